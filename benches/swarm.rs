@@ -10,7 +10,7 @@ const RUNS: usize = 5;
 const FRAME: f64 = 1.0 / 60.0;
 /// The search for the largest swarm counts in these, up to the world's limit.
 const THOUSAND: usize = 1000;
-const MOST_THOUSANDS: usize = 1000;
+const MAX_THOUSANDS: usize = 1000;
 
 fn main() {
     heading("A step for each agent: 100,000 fuzzy dweebs and 1,000 bullies against 10,000 and 100");
@@ -24,7 +24,7 @@ fn main() {
         let agents = crowd.clone().step() as f64;
         (0..RUNS).map(|_| each_agent(&crowd) * agents).take_while(|&step| step < 3.0 * FRAME).any(|step| step <= FRAME)
     };
-    let largest = Vec::from_iter(1..=MOST_THOUSANDS).partition_point(holds);
+    let largest = Vec::from_iter(1..=MAX_THOUSANDS).partition_point(holds);
     figure("The most dweebs at 60 steps a second, on all cores", format!("{largest},000"));
 }
 

@@ -8,7 +8,7 @@ use crate::formats::{Location, ReadError};
 use crate::model::{Side, System};
 
 /// Rows of a table that is held in memory.
-pub const MOST_ROWS: usize = 1_000_000;
+pub const MAX_ROWS: usize = 1_000_000;
 
 /// A table matched to one system's variables.
 #[derive(Debug, PartialEq)]
@@ -49,10 +49,10 @@ impl Data {
         };
         let mut row = Row::default();
         while table.read(&mut row)? {
-            if data.lines.len() == MOST_ROWS {
+            if data.lines.len() == MAX_ROWS {
                 return Err(ReadError::new(
                     Location::Whole,
-                    format!("the table has more than the limit of {MOST_ROWS} rows"),
+                    format!("the table has more than the limit of {MAX_ROWS} rows"),
                 ));
             }
             data.lines.push(row.line());

@@ -7,7 +7,7 @@ use crate::model::rule::{Clause, Statement};
 use crate::model::{Code, Diagnostic, Edit, Place, Rule, Set, System, Variable, name, number};
 
 /// Points beside a gap that are asked what the missing rule should conclude.
-pub const MOST_EVALUATIONS: usize = 12;
+pub const MAX_EVALUATIONS: usize = 12;
 /// How far beside it they are, as a share of the range.
 const BESIDE: f64 = 0.02;
 
@@ -37,7 +37,7 @@ pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usi
         Diagnostic::warning(Code::Gap, Place::Point(point.clone()), message)
     };
     if limited.is_empty() {
-        return warning("; add a rule that concludes it, or mend those that do");
+        return warning("; add a rule that concludes it, or fix those that do");
     }
     if region.is_none() {
         return warning("; degrees there combine or round to zero, so widen the sets or change the operators");
@@ -93,7 +93,7 @@ fn result_around(
         let sides = [extent.min - range.span() * BESIDE, extent.max + range.span() * BESIDE];
         sides.map(|x| (input, range.or_drawable().clamp(x))).into_iter().filter(move |&(_, x)| x != gap.point[input])
     });
-    let results = sides.take(MOST_EVALUATIONS).filter_map(|(input, x)| {
+    let results = sides.take(MAX_EVALUATIONS).filter_map(|(input, x)| {
         let mut beside = gap.point.clone();
         beside[input] = x;
         let result = &engine.trace(&beside).ok()?.outputs[output];

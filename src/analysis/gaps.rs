@@ -12,7 +12,7 @@ use crate::progress::Progress;
 /// How many clauses the search may weigh against regions, over all the outputs.
 const BUDGET: usize = 25_000_000;
 /// For each output.
-const MOST_GAPS: usize = 12;
+const MAX_GAPS: usize = 12;
 /// Where only the arithmetic can tell, a region is tried at so many points.
 const TRIES: usize = 256;
 
@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
                 self.doubt = Some(Doubt::Sampled);
             }
             let gap = if live.is_empty() { self.widened(region) } else { self.tried(&region) };
-            if gap.is_some() && self.gaps.len() == MOST_GAPS {
+            if gap.is_some() && self.gaps.len() == MAX_GAPS {
                 self.doubt = Some(Doubt::TooMany);
                 return;
             }
@@ -197,7 +197,7 @@ impl<'a> Search<'a> {
                 region = with(&region, sure);
             }
         }
-        self.spend((2 + gap_report::MOST_EVALUATIONS) * self.evaluation);
+        self.spend((2 + gap_report::MAX_EVALUATIONS) * self.evaluation);
         // The engine has the last word, so that every reported point is truly a gap.
         let point =
             [&region, &seed].map(|region| self.cells.point(region)).into_iter().find(|point| self.is_gap(point))?;

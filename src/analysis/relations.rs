@@ -8,13 +8,13 @@ use crate::model::{Code, Diagnostic, Edit, Place, SNorm, Side, System};
 use crate::progress::Progress;
 
 /// A rule with more conditions than this has too many subsets to look for one that subsumes it.
-const MOST_PARTS: usize = 8;
+const MAX_PARTS: usize = 8;
 /// Regions to look at for one where a rule fires, before giving it the benefit of the doubt.
-const MOST_REGIONS: usize = 2000;
+const MAX_REGIONS: usize = 2000;
 /// Clauses and inputs that those searches may weigh, over all the rules.
 const BUDGET: usize = 20_000_000;
 /// Rules with one condition that another is compared with.
-const MOST_TWINS: usize = 100;
+const MAX_TWINS: usize = 100;
 
 pub fn find(system: &System, base: &RuleBase, cells: &Cells<'_>, progress: &Progress) -> Vec<Diagnostic> {
     // A condition on an output depends on where the rule stands, so such rules are not compared.
@@ -139,7 +139,7 @@ impl Relations<'_> {
 }
 
 fn listed<'a>(index: &'a Index<'a>, node: &Node) -> impl Iterator<Item = &'a CompiledRule> + Clone + use<'a> {
-    index.get(node).into_iter().flatten().copied().take(MOST_TWINS)
+    index.get(node).into_iter().flatten().copied().take(MAX_TWINS)
 }
 
 /// Whether `rule` concludes all that `other` does.
@@ -192,7 +192,7 @@ fn looser(condition: &Node, widths: &HashSet<usize>) -> Vec<Node> {
             .collect();
         <[Node; 1]>::try_from(kept).map_or_else(|kept| Node::All(*and, kept), |[only]| only)
     };
-    if parts.len() > MOST_PARTS {
+    if parts.len() > MAX_PARTS {
         return parts.clone();
     }
     let wanted: Vec<bool> = (0..parts.len()).map(|width| widths.contains(&width)).collect();
@@ -211,7 +211,7 @@ fn can_fire(base: &RuleBase, cells: &Cells<'_>, everywhere: &Region, condition: 
         return true;
     }
     let mut pending = vec![everywhere.clone()];
-    for _ in 0..MOST_REGIONS {
+    for _ in 0..MAX_REGIONS {
         let Some(region) = pending.pop() else { return false };
         *budget = budget.saturating_sub(variables.len() + region.len());
         let bounds = cells.own_bounds(condition, &region);

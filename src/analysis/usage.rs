@@ -36,7 +36,7 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
                 id.variable.side == Side::Output && rules.terms[id.variable.index].iter().any(|term| term.set == index);
             found.extend(is_concluded.then(|| without_inverse(system, variable, id)).flatten());
             let Some(mut unseen) = out_of_sight(system, variable, id, is_concluded) else { continue };
-            // The mend is for the whole output and holds a copy of it, so it is offered once.
+            // The fix is for the whole output and holds a copy of it, so it is offered once.
             if unseen.code == Code::SetBetweenSamples && !std::mem::replace(&mut offered_exact, true) {
                 let mut exact = variable.clone();
                 exact.output.sampling = Some(Sampling { grid: Grid::Exact, ..system.inference(variable).sampling });

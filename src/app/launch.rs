@@ -36,7 +36,7 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), String> {
             eframe::Error::WinitEventLoop(_) | eframe::Error::Winit(_) => "the display cannot be reached",
             _ => "OpenGL is not available",
         };
-        let mend = if needs_server { format!(", or a library is missing ({LIBRARIES})") } else { String::new() };
-        format!("the editor cannot open: {cause}{mend}; `fuzzyforge --help` lists what works without a window")
+        let fix = if needs_server { format!(", or a library is missing ({LIBRARIES})") } else { String::new() };
+        format!("the editor cannot open: {cause}{fix}; `fuzzyforge --help` lists what works without a window")
     })
 }

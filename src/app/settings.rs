@@ -9,7 +9,7 @@ use crate::files::{self, FileError};
 use crate::sim::WorldKind;
 
 const FILE: &str = "settings.json";
-const MOST_RECENT: usize = 10;
+const MAX_RECENT: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -137,7 +137,7 @@ impl Settings {
         if path.to_str().is_some() {
             self.recent.retain(|recent| recent != path);
             self.recent.insert(0, path.to_owned());
-            self.recent.truncate(MOST_RECENT);
+            self.recent.truncate(MAX_RECENT);
         }
     }
 }

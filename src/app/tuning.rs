@@ -84,7 +84,7 @@ impl Goal {
     pub fn objective(self, document: &Document, stages: &Stages, seed: u64) -> Result<Box<dyn Objective>, String> {
         let Candidate { system, engine } = document.candidate();
         match self {
-            Self::Table if engine.is_partial() => Err("mend the system's errors first".into()),
+            Self::Table if engine.is_partial() => Err("fix the system's errors first".into()),
             Self::Table => {
                 Ok(Box::new(DataObjective::new(document.table().ok_or("load a table first")?, &system, TABLE_SEED)?))
             }

@@ -14,9 +14,9 @@ pub fn say(message: impl Display) {
 
 /// Writes a file's errors and warnings to stderr.
 pub fn say_faults<'a>(path: &Path, system: &System, diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
-    const MOST: usize = 20;
+    const MAX_LISTED: usize = 20;
     let mut faults = diagnostics.into_iter().filter(|diagnostic| diagnostic.severity != Severity::Note);
-    faults.by_ref().take(MOST).for_each(|fault| say(render(path, system, fault)));
+    faults.by_ref().take(MAX_LISTED).for_each(|fault| say(render(path, system, fault)));
     match faults.count() {
         0 => {}
         more => say(format_args!("{}: and {more} more, which `fuzzyforge check` lists", path.display())),

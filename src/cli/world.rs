@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{Failure, assignment};
 use crate::model::{Choice, name};
 use crate::progress::Progress;
-use crate::sim::scenario::MOST_SEED;
+use crate::sim::scenario::MAX_SEED;
 use crate::sim::{Scenario, WorldKind};
 use crate::staging;
 
@@ -22,7 +22,7 @@ pub struct WorldOptions {
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
     /// The first seed [default: the scenario's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_SEED))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
     pub seed: Option<u64>,
 }
 

@@ -14,9 +14,9 @@ use super::output::{Output, Quotients};
 use super::{Engine, EvalError, Scratch};
 
 /// Fewer rows do not repay starting a loop for every step.
-const FEWEST_ROWS: usize = 6;
+const MIN_ROWS: usize = 6;
 /// More would not stay in the cache.
-const MOST_COLUMNS: usize = 1024;
+const MAX_COLUMNS: usize = 1024;
 /// A step on one row alone costs about this many times its share of a step on columns.
 const STEP_ALONE: usize = 25;
 /// And the rest of the work on a row alone costs about as much as so many of those shares.
@@ -44,7 +44,7 @@ impl BlockSizes {
         let (sizes, outputs) = (engine.sizes, &engine.outputs);
         let counts = [sizes.variables, sizes.slots, sizes.depth + 2, sizes.levels];
         let is_merged = outputs.iter().all(|output| output.merge.is_some());
-        (is_merged && counts.iter().sum::<usize>() <= MOST_COLUMNS).then_some(Self(counts))
+        (is_merged && counts.iter().sum::<usize>() <= MAX_COLUMNS).then_some(Self(counts))
     }
 }
 
@@ -75,13 +75,13 @@ impl Engine {
     ) -> Result<(), EvalError> {
         let (width, results) = (self.inputs.len(), self.outputs.len());
         scratch.make_room(self.sizes);
-        let block = self.block.filter(|_| rows >= FEWEST_ROWS && !self.is_sparse(&inputs[..width], scratch));
+        let block = self.block.filter(|_| rows >= MIN_ROWS && !self.is_sparse(&inputs[..width], scratch));
         scratch.block.make_room(block.unwrap_or_default());
 
         let mut fallbacks = 0;
         let done = (0..rows).step_by(ROWS).try_for_each(|first| {
             let count = ROWS.min(rows - first);
-            if block.is_some() && count >= FEWEST_ROWS && self.load(count, &inputs[first * width..], scratch) {
+            if block.is_some() && count >= MIN_ROWS && self.load(count, &inputs[first * width..], scratch) {
                 fallbacks += self.run_block(count, &mut outputs[first * results..], scratch);
                 return Ok(());
             }

@@ -18,9 +18,9 @@ use super::rule_base::{Node, Rule};
 use crate::model::Hedge;
 
 /// A few rules are quicker to run than to search.
-const FEWEST_RULES: usize = 24;
+const MIN_RULES: usize = 24;
 /// A longer path would rule out little more.
-const LONGEST_PATH: usize = 8;
+const MAX_PATH: usize = 8;
 const WORD: usize = u64::BITS as usize;
 
 #[derive(Debug, Default)]
@@ -58,7 +58,7 @@ pub struct Search {
 impl Index {
     /// `None` where an index would not pay. Slots from `input_slots` on belong to outputs.
     pub fn new(rules: &[Rule], input_slots: usize) -> Option<Self> {
-        if rules.len() < FEWEST_RULES {
+        if rules.len() < MIN_RULES {
             return None;
         }
         let path = |rule: &Rule| {
@@ -66,7 +66,7 @@ impl Index {
             needed(&rule.condition, input_slots, &mut slots);
             slots.sort_unstable();
             slots.dedup();
-            slots.truncate(LONGEST_PATH);
+            slots.truncate(MAX_PATH);
             slots
         };
         let mut paths: Vec<(Vec<usize>, u32)> = rules.iter().map(path).zip(0..).collect();

@@ -8,13 +8,13 @@ use super::aggregate::Firing;
 use super::rule_base::{Node, Rule};
 use crate::model::{TNorm, lesser};
 
-const MOST_CLAUSES: usize = 8;
+const MAX_CLAUSES: usize = 8;
 
 #[derive(Debug)]
 #[repr(align(32))]
 pub struct Plain {
     weight: f64,
-    slots: [u16; MOST_CLAUSES],
+    slots: [u16; MAX_CLAUSES],
     clauses: u8,
     and: TNorm,
     output: u16,
@@ -27,7 +27,7 @@ impl Plain {
             Node::All(and @ (TNorm::Minimum | TNorm::Product), parts) => (*and, &parts[..]),
             single => (TNorm::Minimum, std::slice::from_ref(single)),
         };
-        let mut slots = [0; MOST_CLAUSES];
+        let mut slots = [0; MAX_CLAUSES];
         for (index, part) in parts.iter().enumerate() {
             let Node::Is(slot) = part else { return None };
             *slots.get_mut(index)? = u16::try_from(*slot).ok()?;

@@ -59,11 +59,11 @@ impl Vocabulary {
 }
 
 /// Suggestions cost a pass over the names, so a file with very many faults gets them for the first.
-const MOST_HINTS: usize = 500;
-/// A mend holds a parsed copy of its rule, so a rule of more bytes than this is offered none.
-const LONGEST_MENDED: usize = 2 << 10;
+const MAX_HINTS: usize = 500;
+/// A fix holds a parsed copy of its rule, so a rule of more bytes than this is offered none.
+const MAX_FIXED_LENGTH: usize = 2 << 10;
 /// Past this many faults, each further rule gets only one.
-const MOST_IN_FULL: usize = 10_000;
+const MAX_IN_FULL: usize = 10_000;
 
 pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
     let mut resolver = Resolver::new(&vocabulary);
@@ -245,7 +245,7 @@ impl<'a> Resolver<'a> {
         }
         let mut message = format!("{lack} {}", name::quoted(&word.text));
         let mut rewrites = Vec::new();
-        if self.diagnostics.len() < MOST_HINTS {
+        if self.diagnostics.len() < MAX_HINTS {
             message = format!("{message}; {}", name::hint(&word.text, names.clone()));
             let meant = name::nearest(&word.text, names);
             rewrites.extend(meant.map(|meant| (format!("Use {meant}"), word.span.replace(at.rule.text(), meant))));
@@ -267,12 +267,12 @@ impl<'a> Resolver<'a> {
         let says_enough = |last: &Diagnostic| {
             last.severity <= severity && matches!(last.place, Place::Rule(index, _) if index == at.index)
         };
-        if self.diagnostics.len() >= MOST_IN_FULL && self.diagnostics.last().is_some_and(says_enough) {
+        if self.diagnostics.len() >= MAX_IN_FULL && self.diagnostics.last().is_some_and(says_enough) {
             return;
         }
-        let is_mended = self.diagnostics.len() < MOST_HINTS && at.rule.text().len() <= LONGEST_MENDED;
+        let is_fixed = self.diagnostics.len() < MAX_HINTS && at.rule.text().len() <= MAX_FIXED_LENGTH;
         let diagnostic = Diagnostic::new(severity, code, Place::Rule(at.index, Some(span)), message);
-        self.diagnostics.push(rewrites.into_iter().filter(|_| is_mended).fold(
+        self.diagnostics.push(rewrites.into_iter().filter(|_| is_fixed).fold(
             diagnostic,
             |diagnostic, (caption, text)| {
                 diagnostic.with_fix(caption, Edit::ReplaceRule(at.index, at.rule.with_text(text)))

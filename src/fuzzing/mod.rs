@@ -111,7 +111,7 @@ fn exercise(system: &System) {
     assert!(back == *system || is_broken && back.to_json() == saved, "saving changes it:\n{system:#?}\n{back:#?}");
 }
 
-/// Does what a front end does with diagnostics: marks their places and applies a mend.
+/// Does what a front end does with diagnostics: marks their places and applies a fix.
 fn show(system: &System, diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         diagnostic.located(system);

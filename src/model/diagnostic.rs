@@ -88,7 +88,7 @@ impl fmt::Display for Severity {
     }
 }
 
-/// An edit that would mend a fault.
+/// An edit that would fix a fault.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub caption: String,

@@ -76,10 +76,10 @@ pub fn unused(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
 
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 80;
+    const MAX_LENGTH: usize = 80;
     let word = fold(word);
     let length = word.chars().count();
-    if length > LONGEST {
+    if length > MAX_LENGTH {
         return None;
     }
     let allowed = (length / 3).max(1);
@@ -102,7 +102,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
-/// The mend for an unknown `word`: the nearest candidate, or else the ones on offer.
+/// The fix for an unknown `word`: the nearest candidate, or else the ones on offer.
 pub fn hint<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(word, candidates.clone()) {
         Some(meant) => format!("did you mean {}?", quoted(meant)),
@@ -115,9 +115,9 @@ pub fn hint<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clon
 
 /// "a, b and c", cut short when there are many.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
-    const MOST: usize = 24;
+    const MAX_LISTED: usize = 24;
     let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(MOST).map(|item| excerpt(item.as_ref())).collect();
+    let mut shown: Vec<String> = items.by_ref().take(MAX_LISTED).map(|item| excerpt(item.as_ref())).collect();
     match items.count() {
         0 => {}
         more => shown.push(format!("{more} more")),
@@ -136,9 +136,9 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Someone's text as it goes into a message: on one line and of bounded length.
 pub fn excerpt(text: &str) -> String {
-    const MOST: usize = 60;
+    const MAX_LENGTH: usize = 60;
     let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let mut shown: String = chars.by_ref().take(MOST).collect();
+    let mut shown: String = chars.by_ref().take(MAX_LENGTH).collect();
     if chars.next().is_some() {
         shown.push('…');
     }

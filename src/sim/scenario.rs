@@ -16,7 +16,7 @@ const VERSION: usize = 1;
 const BUILT_IN: &str = "built-in:";
 const KEYS: [&str; 6] = ["ScenarioVersion", "World", "Summary", "Seed", "Systems", "Constants"];
 /// The largest seed, which every JSON reader holds exactly.
-pub const MOST_SEED: u64 = 999_999_999_999_999;
+pub const MAX_SEED: u64 = 999_999_999_999_999;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
@@ -69,8 +69,8 @@ impl Scenario {
 
     /// Whether a file is meant as a scenario, rather than a system.
     pub fn is_one(bytes: &[u8]) -> bool {
-        const MOST_BYTES: usize = 1 << 20;
-        let value = (bytes.len() < MOST_BYTES).then(|| syntax::parse(&formats::text::decode(bytes)).ok()).flatten();
+        const MAX_BYTES: usize = 1 << 20;
+        let value = (bytes.len() < MAX_BYTES).then(|| syntax::parse(&formats::text::decode(bytes)).ok()).flatten();
         let has = |wanted| {
             value.iter().filter_map(Value::as_object).flat_map(|map| map.keys()).any(|key| name::same_key(key, wanted))
         };
@@ -88,7 +88,7 @@ impl Scenario {
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
         let scenario = Self {
             summary: fields.or_default("Summary", Node::text)?,
-            seed: fields.optional("Seed", |node| node.whole(0..=MOST_SEED as usize))?.unwrap_or(1) as u64,
+            seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
             constants,
         };

@@ -11,8 +11,8 @@ use super::{Sample, Setup, World};
 
 const STEPS_BETWEEN_COPIES: usize = 20;
 /// Three minutes of the turret.
-const MOST_STEPS: usize = 10_800;
-const MOST_BYTES: usize = 400 << 20;
+const MAX_STEPS: usize = 10_800;
+const MAX_BYTES: usize = 400 << 20;
 
 pub struct Timeline {
     /// The world at the cursor.
@@ -100,7 +100,7 @@ impl Timeline {
     fn keep_copy(&mut self) {
         self.copies.push_back(self.world.clone());
         while self.copies.len() > 2
-            && (self.records.len() > MOST_STEPS || self.copies.len() * self.world.size() > MOST_BYTES)
+            && (self.records.len() > MAX_STEPS || self.copies.len() * self.world.size() > MAX_BYTES)
         {
             let dropped = self.copies[1].steps() - self.first();
             self.copies.pop_front();

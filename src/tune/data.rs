@@ -11,9 +11,9 @@ use crate::statistics;
 
 /// One row in so many is held back.
 const HELD_BACK: usize = 4;
-const FEWEST_ROWS: usize = 8;
+const MIN_ROWS: usize = 8;
 /// More rows than this would slow the search and teach it little more.
-const MOST_TRAINING_ROWS: usize = 2000;
+const MAX_TRAINING_ROWS: usize = 2000;
 
 pub struct DataObjective {
     training: Data,
@@ -35,9 +35,9 @@ impl DataObjective {
         let mut rows: Vec<usize> = (0..data.rows())
             .filter(|&row| data.expected.iter().flatten().any(|column| !column[row].is_nan()))
             .collect();
-        if rows.len() < FEWEST_ROWS {
+        if rows.len() < MIN_ROWS {
             return Err(format!(
-                "fitting needs at least {FEWEST_ROWS} rows with expected outputs, so that some can be held back"
+                "fitting needs at least {MIN_ROWS} rows with expected outputs, so that some can be held back"
             ));
         }
         rows.shuffle(&mut stream(seed, 0));
@@ -48,7 +48,7 @@ impl DataObjective {
             .filter(|_| fitted.next().is_none())
             .map(|(output, _)| (output.name.clone(), output.range.span()));
         Ok(Self {
-            training: data.select(&training[..training.len().min(MOST_TRAINING_ROWS)]),
+            training: data.select(&training[..training.len().min(MAX_TRAINING_ROWS)]),
             held_out: data.select(held_out),
             spans: system.outputs.iter().map(|output| output.range.span()).collect(),
             only,

@@ -85,7 +85,7 @@ fn a_search_that_runs_out_of_budget_says_so() {
 
 #[test]
 fn a_gap_with_no_clear_rule_says_what_to_do() {
-    let nothing = "no rule fires for Y anywhere; add a rule that concludes it, or mend those that do";
+    let nothing = "no rule fires for Y anywhere; add a rule that concludes it, or fix those that do";
     assert_eq!(said(&system(1, &[]), Code::Gap), [nothing]);
     let mut uncovered = system(1, &["IF A IS Low THEN Y IS Low"]);
     uncovered.inputs[0].sets.truncate(1);

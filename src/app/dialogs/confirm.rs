@@ -57,7 +57,7 @@ pub fn overwrite(ui: &mut Ui, document: &Document, next: Next, out: &mut Outbox)
 pub fn delete(ui: &mut Ui, document: &Document, subject: Subject, rules: &[usize], out: &mut Outbox) {
     let (system, count) = (document.system(), name::count(rules.len(), "rule"));
     title(ui, &format!("Delete {}?", subject.name(system)));
-    ui.label(format!("It is used by {count}. A rule that you keep shows as an error until you mend it."));
+    ui.label(format!("It is used by {count}. A rule that you keep shows as an error until you fix it."));
     ScrollArea::vertical().max_height(220.0).auto_shrink([false, true]).show_rows(
         ui,
         16.0,

@@ -42,7 +42,7 @@ impl ExportDialog {
             }
         });
         let ready = trial.and_then(|trial| trial.as_ref().ok());
-        let hindrance = if trial.is_none() { "The trial has not finished" } else { "Mend the errors first" };
+        let hindrance = if trial.is_none() { "The trial has not finished" } else { "Fix the errors first" };
         let pressed = buttons_unless(ui, ready.is_none().then_some(hindrance), "Export…", &["Cancel"]);
         if let (Some("Export…"), Some(ready)) = (pressed, ready) {
             out.push(Action::Pick(Purpose::Export(Rc::new(payload(document, target, ready.text.clone())))));

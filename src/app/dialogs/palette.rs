@@ -22,7 +22,7 @@ struct Entry {
     action: Action,
 }
 
-const MOST_SHOWN: usize = 60;
+const MAX_SHOWN: usize = 60;
 
 impl Palette {
     pub fn new(app: &App) -> Self {
@@ -62,7 +62,7 @@ impl Palette {
         let query = self.query.to_lowercase();
         let matches = |entry: &Entry| query.split_whitespace().all(|word| entry.caption.to_lowercase().contains(word));
         let mut found: Vec<usize> =
-            (0..self.entries.len()).filter(|&index| matches(&self.entries[index])).take(MOST_SHOWN).collect();
+            (0..self.entries.len()).filter(|&index| matches(&self.entries[index])).take(MAX_SHOWN).collect();
         found.sort_by_key(|&index| {
             (self.entries[index].hindrance.is_some(), !self.entries[index].caption.to_lowercase().starts_with(&query))
         });

@@ -71,7 +71,7 @@ impl PartitionDialog {
         };
         let broken = system.rules.iter().filter(|rule| rule.syntax().clauses().iter().any(lost)).count();
         if broken > 0 {
-            let message = format!("{} will name a set that is gone, and need mending", name::count(broken, "rule"));
+            let message = format!("{} will name a set that is gone, and need fixing", name::count(broken, "rule"));
             layout::banner(ui, Severity::Warning, &message, |_| {});
         }
         if buttons(ui, "Replace the sets", &["Cancel"]).is_some_and(|pressed| pressed != "Cancel") {

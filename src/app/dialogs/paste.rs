@@ -10,7 +10,7 @@ use crate::model::{Place, name};
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");
-    ui.weak("One rule on each line. A line with a fault is added too, and marked for mending.");
+    ui.weak("One rule on each line. A line with a fault is added too, and marked for fixing.");
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         let field = TextEdit::multiline(text)
             .desired_rows(12)

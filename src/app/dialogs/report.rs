@@ -12,7 +12,7 @@ use crate::model::{Diagnostic, Severity};
 
 /// The height of a verdict and its list, which is fixed so that the buttons stay where they are.
 const HEIGHT: f32 = 180.0;
-const MOST: usize = 200;
+const MAX_LISTED: usize = 200;
 
 pub fn of_import(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     title(ui, &format!("How {} was imported", document.name()));
@@ -37,7 +37,7 @@ pub fn list(ui: &mut Ui, document: &Document, diagnostics: &[Diagnostic], out: &
     out.document = document.id;
     let shown = ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
         let diagnostics: Vec<&Diagnostic> = diagnostics.iter().collect();
-        problems::list(ui, document, &diagnostics, MOST, out)
+        problems::list(ui, document, &diagnostics, MAX_LISTED, out)
     });
     if shown.inner {
         ui.close();

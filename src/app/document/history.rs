@@ -7,9 +7,9 @@ use super::Selection;
 use crate::model::System;
 
 /// Snapshots share their rules, so this many are cheap.
-const MOST_STEPS: usize = 10_000;
+const MAX_STEPS: usize = 10_000;
 /// Older steps go once they hold this many sets and unshared rules, which bounds the memory.
-const MOST_PARTS: usize = 3_000_000;
+const MAX_PARTS: usize = 3_000_000;
 
 /// Something that the user keeps doing, whose edits all belong to one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl History {
         self.future.clear();
         self.past.push_back(Step { name, snapshot, parts });
         let mut held: usize = self.past.iter().map(|step| step.parts).sum();
-        while self.past.len() > MOST_STEPS || (held > MOST_PARTS && self.past.len() > 1) {
+        while self.past.len() > MAX_STEPS || (held > MAX_PARTS && self.past.len() > 1) {
             held -= self.past.pop_front().map_or(0, |step| step.parts);
         }
     }

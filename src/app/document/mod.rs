@@ -157,7 +157,7 @@ impl Document {
             .update(ctx, version, |Version(then), progress| Findings::of(&then.system, &then.engine, progress));
     }
 
-    /// Whether the findings are for the system as it is now. Only then may their mends be made.
+    /// Whether the findings are for the system as it is now. Only then may their fixes be made.
     pub fn is_analysed(&self) -> bool {
         self.analysis.answer(&self.version()).is_some()
     }

@@ -8,7 +8,7 @@ use crate::model::{Grid, Side, System, name};
 /// A sampled result that is off by more than this share of the range can be seen to be.
 const VISIBLE: f64 = 0.005;
 /// With more rules than this firing, an exact result may not fit in a frame.
-const MOST_FIRING: usize = 256;
+const MAX_FIRING: usize = 256;
 
 pub struct Probe {
     pub inputs: Vec<ProbeInput>,
@@ -102,7 +102,7 @@ impl Probe {
     pub fn check_sampling(&mut self, system: &System) {
         let mut inferences = system.outputs.iter().map(|output| system.inference(output));
         let is_sampled = inferences.any(|own| own.defuzzifier.uses_curve() && own.sampling.grid != Grid::Exact);
-        let is_quick = self.by_strength.get(MOST_FIRING).is_none_or(|&rule| self.trace.strengths()[rule] == 0.0);
+        let is_quick = self.by_strength.get(MAX_FIRING).is_none_or(|&rule| self.trace.strengths()[rule] == 0.0);
         if self.exact.is_none() && is_sampled && is_quick {
             let (engine, values) = &self.traced;
             let engine = self.exact_engine.get_or_insert_with(|| engine.recompiled(&system.exact()));

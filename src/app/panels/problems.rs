@@ -1,4 +1,4 @@
-//! Lists of diagnostics. Each leads to its place, and offers its mends.
+//! Lists of diagnostics. Each leads to its place, and offers its fixes.
 
 use egui::{Label, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
@@ -83,14 +83,14 @@ pub fn list(ui: &mut Ui, document: &Document, problems: &[&Diagnostic], most: us
     followed
 }
 
-/// A button for each of a diagnostic's mends.
+/// A button for each of a diagnostic's fixes.
 pub fn fixes(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut Outbox) {
     let is_finding = || {
         document
             .findings()
             .is_some_and(|findings| findings.diagnostics.as_ptr_range().contains(&std::ptr::from_ref(problem)))
     };
-    // A mend that was worked out for an earlier state could undo what has been done since.
+    // A fix that was worked out for an earlier state could undo what has been done since.
     let is_current = document.is_analysed() || !is_finding();
     for fix in &problem.fixes {
         if ui.button(&fix.caption).on_hover_text(fix.describe()).clicked() && is_current {

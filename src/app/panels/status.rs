@@ -47,7 +47,7 @@ fn problems(ui: &mut Ui, document: &Document) -> egui::Response {
 }
 
 fn compatibility(ui: &mut Ui, document: &Document, out: &mut Outbox) {
-    const MOST: usize = 200;
+    const MAX_LISTED: usize = 200;
     let (colors, obstacles) = (colors(ui), document.obstacles());
     let response = match obstacles.first() {
         None if document.count(Severity::Error) > 0 => return,
@@ -63,7 +63,7 @@ fn compatibility(ui: &mut Ui, document: &Document, out: &mut Outbox) {
         ui.label("This system saves as schema 102, which Unreal's plugin refuses, because it has:");
         ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            for obstacle in obstacles.iter().take(MOST) {
+            for obstacle in obstacles.iter().take(MAX_LISTED) {
                 let place = obstacle.place.describe(document.system()).unwrap_or("settings".into());
                 if ui.add(Button::new(layout::sentence(&obstacle.what)).shortcut_text(place)).clicked() {
                     out.reveal(obstacle.place.clone());

@@ -19,7 +19,7 @@ use crate::sim::{Constants, Nature, Scenario, Setup, World, WorldKind, turret};
 /// A frame takes no more steps than fit in this time, so a heavy world runs slow but the editor does not.
 const FRAME_BUDGET: Duration = Duration::from_millis(12);
 /// After a stall, the world goes on from where it was rather than leaping ahead.
-const LONGEST_FRAME: f64 = 0.1;
+const MAX_FRAME: f64 = 0.1;
 
 pub struct Stages {
     turret: Stage,
@@ -229,7 +229,7 @@ impl Stage {
             return;
         }
         let steps_a_second = if kind == WorldKind::Turret { 1.0 / turret::STEP } else { 30.0 };
-        self.owed += f64::from(ctx.input(|input| input.stable_dt)).min(LONGEST_FRAME) * steps_a_second * self.speed;
+        self.owed += f64::from(ctx.input(|input| input.stable_dt)).min(MAX_FRAME) * steps_a_second * self.speed;
         let started = Instant::now();
         while self.owed >= 1.0 && !self.is_over() {
             self.step();

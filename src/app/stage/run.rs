@@ -9,7 +9,7 @@ use crate::sim::{Point, Setup, Timeline, World};
 
 const TRAIL_STEPS: usize = 24;
 /// Of a larger crowd, only an even sample leaves trails.
-const MOST_TRAILS: usize = 2000;
+const MAX_TRAILS: usize = 2000;
 
 pub struct Run {
     pub timeline: Timeline,
@@ -74,10 +74,10 @@ impl Run {
 
     fn leave_footprints(&mut self) {
         let World::Swarm(swarm) = self.timeline.world() else { return };
-        let stride = swarm.population().div_ceil(MOST_TRAILS).max(1) as u32;
+        let stride = swarm.population().div_ceil(MAX_TRAILS).max(1) as u32;
         let sample = swarm.dweebs.iter().filter(|dweeb| dweeb.id.is_multiple_of(stride));
         self.trails.push_back(Footprints {
-            bullies: swarm.bullies.iter().take(MOST_TRAILS).map(|bully| [bully.previous, bully.position]).collect(),
+            bullies: swarm.bullies.iter().take(MAX_TRAILS).map(|bully| [bully.previous, bully.position]).collect(),
             dweebs: sample.map(|dweeb| [dweeb.previous, dweeb.position]).collect(),
         });
         if self.trails.len() > TRAIL_STEPS {

@@ -99,14 +99,14 @@ impl App {
         let open = self.workspace.with_file(path).and_then(|open| self.workspace.get(open));
         let is_foreign = has_extension(path, &["fis", "fcl", "fll"])
             || open.is_some_and(|open| matches!(open.origin, Origin::Imported(..)));
-        let mend = match open {
+        let fix = match open {
             _ if is_foreign => {
                 "is another tool's kind of file, and Save writes JSON. Choose a name that ends in .json, or use Export"
             }
             Some(other) if other.id != id => "is open as another system. Close that first, or choose another name",
             _ => return None,
         };
-        Some(format!("{} {mend}.", path.display()))
+        Some(format!("{} {fix}.", path.display()))
     }
 
     /// Goes back to what the file holds now, as a step that can be undone.

@@ -74,7 +74,7 @@ fn an_empty_cell_that_a_wider_rule_covers_says_so() {
 }
 
 #[test]
-fn a_gap_leads_to_its_point_and_its_mend_closes_it() {
+fn a_gap_leads_to_its_point_and_its_fix_closes_it() {
     let mut editor = Editor::new();
     editor.click("System RadarAssessment");
     editor.click("Rules");

@@ -133,7 +133,7 @@ fn a_deletion_lists_its_rules_and_can_keep_them() {
 }
 
 #[test]
-fn a_diagnostic_leads_to_its_rule_and_mends_it() {
+fn a_diagnostic_leads_to_its_rule_and_fixes_it() {
     let mut editor = Editor::new();
     editor.click("Rules");
     editor.harness.event(egui::Event::Paste(

@@ -12,7 +12,7 @@ const AREA_TOLERANCE: f64 = 1e-13;
 /// A piece is halved at least this often, so that no bump hides between three points.
 const LEAST_HALVINGS: u32 = 2;
 /// And at most this often, which pins a jump down to a trillionth of the piece.
-const MOST_HALVINGS: u32 = 40;
+const MAX_HALVINGS: u32 = 40;
 /// Pieces that one evaluation may halve, which bounds the time that a hostile curve can take.
 const BUDGET: u32 = 400_000;
 
@@ -156,7 +156,7 @@ impl Refiner<'_> {
         // The first look at the curve may have missed all of its height.
         self.tolerance = self.tolerance.max(TOLERANCE * b);
         let is_close = miss <= self.tolerance || miss * (end - start) <= self.area_tolerance;
-        let settled = (halvings >= LEAST_HALVINGS && is_close) || halvings >= MOST_HALVINGS;
+        let settled = (halvings >= LEAST_HALVINGS && is_close) || halvings >= MAX_HALVINGS;
         self.budget = self.budget.saturating_sub(1);
         for half in
             [Piece { start, end: middle, heights: [a, left, b] }, Piece { start: middle, end, heights: [b, right, c] }]

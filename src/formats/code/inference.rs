@@ -10,7 +10,7 @@ use crate::engine::{CompiledRule, Conclusion, Node, RuleBase};
 use crate::model::{Choice, Side, System};
 
 /// A longer run of ANDs or ORs is cut into steps, since compilers limit how deeply calls nest.
-const LONGEST_RUN: usize = 16;
+const MAX_RUN: usize = 16;
 
 /// Writes the degrees and the rules, and tells `outputs` what they conclude.
 /// `values` name the inputs.
@@ -130,7 +130,7 @@ fn condition(source: &mut Source, node: &Node, degrees: &BTreeMap<usize, String>
 fn joined(source: &mut Source, operator: impl Choice, parts: &[Node], degrees: &BTreeMap<usize, String>) -> String {
     let mut run = condition(source, &parts[0], degrees);
     for (index, part) in parts.iter().enumerate().skip(1) {
-        if index % LONGEST_RUN == 0 {
+        if index % MAX_RUN == 0 {
             let name = source.names.claim("rule_part");
             source.constant(&name, &run);
             run = name;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 /// Longer names are cut, since each use would repeat them.
-const LONGEST: usize = 48;
+const MAX_LENGTH: usize = 48;
 
 /// Hands out identifiers, never the same one twice.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl Names {
 /// A name as lower-case words with `_` between. Callers add a word, so that it is no keyword.
 pub fn snake(name: &str) -> String {
     let mut spaced = String::new();
-    for c in name.chars().take(LONGEST) {
+    for c in name.chars().take(MAX_LENGTH) {
         if c.is_ascii_uppercase() && spaced.ends_with(|last: char| last.is_ascii_lowercase()) {
             spaced.push('_');
         }

@@ -7,7 +7,7 @@ use super::draft::{Dialect, Draft};
 use crate::model::{Side, VariableId, name};
 
 /// A longer name is cut, since every rule that uses it repeats it.
-const LONGEST: usize = 100;
+const MAX_LENGTH: usize = 100;
 
 /// Finds things by their written names. Of two with one name, the first is found.
 #[derive(Default)]
@@ -127,7 +127,7 @@ fn legalise<'a>(
 ) -> Vec<String> {
     let mut taken = HashSet::new();
     let is_fine = |(text, _): (&str, usize)| {
-        text.chars().count() <= LONGEST && name::fault(text).is_none() && taken.insert(name::fold(text))
+        text.chars().count() <= MAX_LENGTH && name::fault(text).is_none() && taken.insert(name::fold(text))
     };
     let fine: Vec<bool> = written.clone().map(is_fine).collect();
     let mut counts: HashMap<String, usize> = HashMap::new();
@@ -136,7 +136,7 @@ fn legalise<'a>(
         if is_fine {
             return text.to_owned();
         }
-        let stem = name::legal(&text.chars().take(LONGEST).collect::<String>(), prefix);
+        let stem = name::legal(&text.chars().take(MAX_LENGTH).collect::<String>(), prefix);
         let count = counts.entry(name::fold(&stem)).or_insert(1);
         let mut legal = stem.clone();
         while !taken.insert(name::fold(&legal)) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::model::{Code, Diagnostic, Place, Severity, name};
 
 /// Remarks of one severity past this many are only counted.
-const MOST: usize = 100;
+const MAX_LISTED: usize = 100;
 
 #[derive(Default)]
 pub struct Report {
@@ -42,7 +42,7 @@ impl Report {
         }
         let count = if severity == Severity::Note { &mut self.notes } else { &mut self.warnings };
         *count += 1;
-        if *count <= MOST {
+        if *count <= MAX_LISTED {
             self.by_message.insert(message.clone(), self.remarks.len());
             self.remarks.push((Diagnostic::new(severity, Code::Assumed, Place::Line(line), message), 0));
         }
@@ -58,9 +58,11 @@ impl Report {
             remark
         });
         let counts = [(Severity::Warning, self.warnings), (Severity::Note, self.notes)];
-        let unlisted = counts.into_iter().filter(|(_, count)| *count > MOST).map(|(severity, count)| {
-            let message =
-                format!("the import report leaves out {}", name::count(count - MOST, &format!("more {severity}")));
+        let unlisted = counts.into_iter().filter(|(_, count)| *count > MAX_LISTED).map(|(severity, count)| {
+            let message = format!(
+                "the import report leaves out {}",
+                name::count(count - MAX_LISTED, &format!("more {severity}"))
+            );
             Diagnostic::new(severity, Code::Assumed, Place::System, message)
         });
         [Diagnostic::note(Code::Assumed, Place::System, summary)].into_iter().chain(remarks).chain(unlisted).collect()

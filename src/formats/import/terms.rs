@@ -2,7 +2,7 @@
 
 use super::draft::{Dialect, Term};
 use super::naming::Scope;
-use super::{Report, fis, mend, number};
+use super::{Report, fis, number, repair};
 use crate::formats::names::{FIS_FURTHER_SHAPES, FIS_SHAPES, FLL_SHAPES, JFUZZYLOGIC_SHAPES, ShapeName};
 use crate::model::formula::Formula;
 use crate::model::shape::{Curve, Linear};
@@ -41,17 +41,17 @@ impl Reader<'_> {
                 let numbers = self.numbers(2, 1)?;
                 let kind = if numbers[1] > numbers[0] { Kind::StepUp } else { Kind::StepDown };
                 let step = Shape::new(kind, &finite(vec![numbers[0]])?);
-                let shape = if numbers[0] == numbers[1] { mend::nothing() } else { step };
+                let shape = if numbers[0] == numbers[1] { repair::nothing() } else { step };
                 return Ok(self.with_height(shape, numbers.get(2).copied()));
             }
             "cosine" if !self.dialect.is_fuzzylite() => {
                 let numbers = self.numbers(2, 0)?;
-                self.mended(Curve::new(Kind::Cosine, &[numbers[1], numbers[0] * 2.0]))?
+                self.repaired(Curve::new(Kind::Cosine, &[numbers[1], numbers[0] * 2.0]))?
             }
             _ => {
                 let named = self.named()?;
                 let numbers = self.numbers(named.arity(), 1)?;
-                let shape = self.mended(named.curve(&numbers))?;
+                let shape = self.repaired(named.curve(&numbers))?;
                 return Ok(self.with_height(shape, numbers.get(named.arity()).copied()));
             }
         };
@@ -68,8 +68,8 @@ impl Reader<'_> {
         named.ok_or_else(|| format!("the shape {} is not supported", name::quoted(word)))
     }
 
-    fn mended(&mut self, curve: Curve) -> Parsed<Shape> {
-        let (shape, oddity) = mend::legal(curve, self.dialect, &self.term.shape)?;
+    fn repaired(&mut self, curve: Curve) -> Parsed<Shape> {
+        let (shape, oddity) = repair::legal(curve, self.dialect, &self.term.shape)?;
         if let Some(oddity) = oddity {
             self.warn(oddity);
         }
@@ -85,7 +85,7 @@ impl Reader<'_> {
             }
             _ => {
                 self.warn("has no height, so it is 0 everywhere");
-                mend::nothing().into()
+                repair::nothing().into()
             }
         }
     }
@@ -159,7 +159,7 @@ impl Reader<'_> {
 }
 
 fn finite(numbers: Vec<f64>) -> Parsed<Vec<f64>> {
-    if numbers.iter().all(|number| number.is_finite()) { Ok(numbers) } else { Err(mend::NOT_FINITE.into()) }
+    if numbers.iter().all(|number| number.is_finite()) { Ok(numbers) } else { Err(repair::NOT_FINITE.into()) }
 }
 
 /// `(x, degree) (x, degree)`, with or without commas between.

@@ -8,7 +8,7 @@ use crate::model::formula::Formula;
 use crate::model::shape::{Form, Linear};
 use crate::model::{Diagnostic, Function, Shape, name};
 
-/// Cannot fail: what is not a function is kept as it is, to be mended or saved again.
+/// Cannot fail: what is not a function is kept as it is, to be fixed or saved again.
 pub fn read(node: Node, remarks: &mut Vec<Diagnostic>) -> Function {
     let source = node.value.clone();
     read_sound(node, remarks).unwrap_or_else(|error| {

@@ -11,7 +11,7 @@ use crate::formats::{Location, ReadError};
 use crate::model::{limits, name};
 
 /// A value takes far more memory than its text, so the file's size alone does not bound it.
-const MOST_VALUES: usize = 1_000_000;
+const MAX_VALUES: usize = 1_000_000;
 
 pub fn parse(text: &str) -> Result<Value, ReadError> {
     parse_with_first_comment(text).map(|(value, _)| value)
@@ -64,8 +64,8 @@ impl<'de> DeserializeSeed<'de> for Builder<'_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         self.values.update(|count| count + 1);
-        if self.values.get() > MOST_VALUES {
-            return Err(de::Error::custom(format!("the file holds more than the limit of {MOST_VALUES} values")));
+        if self.values.get() > MAX_VALUES {
+            return Err(de::Error::custom(format!("the file holds more than the limit of {MAX_VALUES} values")));
         }
         deserializer.deserialize_any(self)
     }

@@ -20,7 +20,7 @@ use lines::Lines;
 /// How much of the start is looked at to learn the dialect.
 const SAMPLE_BYTES: u64 = 64 << 10;
 /// More than a spreadsheet has. Even an empty cell takes memory, in each row of a block.
-const MOST_COLUMNS: usize = 20_000;
+const MAX_COLUMNS: usize = 20_000;
 
 /// A table whose header has been found.
 pub struct Table<'a> {
@@ -80,8 +80,8 @@ impl<'a> Table<'a> {
         }
     }
 
-    /// The error for an input that has no column. `mend` is another way out.
-    pub fn missing(&self, input: &str, mend: &str) -> ReadError {
+    /// The error for an input that has no column. `fix` is another way out.
+    pub fn missing(&self, input: &str, fix: &str) -> ReadError {
         let headings = self.header.iter().map(String::as_str);
         let found = match name::nearest(input, headings.clone()) {
             Some(slip) => format!("is {} a slip for it? If not,", name::quoted(slip)),
@@ -89,7 +89,7 @@ impl<'a> Table<'a> {
         };
         ReadError::new(
             Location::Line(self.header_line),
-            format!("no column for the input {input}; {found} add one or {mend}"),
+            format!("no column for the input {input}; {found} add one or {fix}"),
         )
     }
 
@@ -156,8 +156,8 @@ impl<'a> Table<'a> {
         let mut position = self.reader.position().clone();
         position.set_line((position.line().saturating_sub(1 + inner_breaks)).max(1));
         row.0.set_position(Some(position));
-        if row.0.len() > MOST_COLUMNS {
-            let message = format!("the row has {} cells, and the limit is {MOST_COLUMNS}", row.0.len());
+        if row.0.len() > MAX_COLUMNS {
+            let message = format!("the row has {} cells, and the limit is {MAX_COLUMNS}", row.0.len());
             return Err(ReadError::new(Location::Line(row.line()), message));
         }
         Ok(found)

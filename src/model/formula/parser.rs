@@ -15,7 +15,7 @@ pub struct FormulaError {
 type Parsed = Result<Expression<Name>, FormulaError>;
 
 /// A long sum is as deep a tree as a deep one, and trees are walked by recursion.
-const MOST_OPERATIONS: usize = 500;
+const MAX_OPERATIONS: usize = 500;
 
 pub fn parse(text: &str) -> Parsed {
     let mut parser = Parser { text, at: 0, depth: 0, operations: 0 };
@@ -143,8 +143,8 @@ impl Parser<'_> {
 
     fn call(&mut self, builtin: Builtin, arguments: Vec<Expression<Name>>) -> Parsed {
         self.operations += 1;
-        if self.operations > MOST_OPERATIONS {
-            return self.fail(self.at, &format!("too many operations; the limit is {MOST_OPERATIONS}"));
+        if self.operations > MAX_OPERATIONS {
+            return self.fail(self.at, &format!("too many operations; the limit is {MAX_OPERATIONS}"));
         }
         Ok(Expression::Call(builtin, arguments))
     }

@@ -15,7 +15,7 @@ pub struct Parsed {
 }
 
 /// Past this many, more errors in one rule help nobody.
-const MOST_ERRORS: usize = 10;
+const MAX_ERRORS: usize = 10;
 
 pub fn parse(text: &str) -> Parsed {
     let mut parser = Parser { text, tokens: Vec::new(), at: 0, depth: 0, errors: Vec::new() };
@@ -49,9 +49,9 @@ impl Parser<'_> {
         let (weight, span) = self.weight();
         if let (Some(first), Some(last)) = (self.tokens.get(self.at), self.tokens.last()) {
             let rest = first.span.to(last.span);
-            let mended = rest.replace(self.text, "").trim_end().to_owned();
+            let fixed = rest.replace(self.text, "").trim_end().to_owned();
             let message = format!("{} follows the end of the rule", name::quoted(rest.of(self.text)));
-            self.report(rest, Code::Syntax, message, vec![("Remove it".into(), mended)]);
+            self.report(rest, Code::Syntax, message, vec![("Remove it".into(), fixed)]);
         }
         // There may be very many rules, each with far fewer parts than a list first makes room for.
         conclusions.shrink_to_fit();
@@ -348,7 +348,7 @@ impl Parser<'_> {
 
     fn report(&mut self, span: Span, code: Code, message: String, rewrites: Vec<(String, String)>) {
         // A second complaint about one token is only an echo of the first.
-        if self.errors.len() < MOST_ERRORS && self.errors.iter().all(|error| error.span != span) {
+        if self.errors.len() < MAX_ERRORS && self.errors.iter().all(|error| error.span != span) {
             self.errors.push(SyntaxError { span, code, message, rewrites });
         }
     }

@@ -37,7 +37,7 @@ pub struct SyntaxError {
     pub span: Span,
     pub code: Code,
     pub message: String,
-    /// Captions, each with the whole text as it would be mended.
+    /// Captions, each with the whole text as it would be fixed.
     pub rewrites: Vec<(String, String)>,
 }
 

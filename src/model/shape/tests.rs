@@ -26,7 +26,7 @@ fn a_vertical_side_belongs_to_the_top() {
 }
 
 #[test]
-fn faults_name_the_parameter_and_the_mend() {
+fn faults_name_the_parameter_and_the_fix() {
     for (kind, params, want) in [
         (Kind::Triangle, &[0.0, 5.0, 3.0][..], "Right is 3, and must be at least Peak (5)"),
         (Kind::Ramp, &[1.0, 1.0], "Shoulder is 1, and must differ from Foot"),

@@ -13,7 +13,7 @@ const CHASED: f64 = 0.1;
 const IN_CORNER: f64 = 0.15;
 const NEAR_DIAGONAL: f64 = 0.1;
 const NEAR_CORNER: f64 = 0.3;
-const LONGEST_CROSSING: usize = 200;
+const MAX_CROSSING: usize = 200;
 
 #[derive(Clone, Debug, Default)]
 pub struct Patterns {
@@ -67,7 +67,7 @@ impl Patterns {
         {
             let here = corner(bully.position);
             let is_crossing =
-                |(from, then): (Point, usize)| from.x != here.x && from.y != here.y && step - then <= LONGEST_CROSSING;
+                |(from, then): (Point, usize)| from.x != here.x && from.y != here.y && step - then <= MAX_CROSSING;
             self.crossings += f64::from(last.replace((here, step)).is_some_and(is_crossing));
         }
     }

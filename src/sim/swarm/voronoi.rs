@@ -6,7 +6,7 @@ use crate::sim::{Point, ratio};
 /// A dweeb this near an edge or a wall is on it.
 const NEAR: f64 = 1.0;
 /// Of a larger crowd, an even sample of so many is measured.
-const MOST_MEASURED: usize = 5000;
+const MAX_MEASURED: usize = 5000;
 
 /// The corners of the part of the arena that is nearer to `sites[own]` than to any other site.
 pub fn cell(sites: &[Point], own: usize, side: f64) -> Vec<Point> {
@@ -36,6 +36,6 @@ pub(super) fn share_on_edges(swarm: &Swarm) -> Option<f64> {
         at.x.min(at.y).min(swarm.laws.arena - at.x.max(at.y)) <= NEAR
             || nearest.is_some_and(|own| bullies().any(|other| is_near_bisector(own.position, other)))
     };
-    let sample = swarm.dweebs.iter().step_by(swarm.dweebs.len().div_ceil(MOST_MEASURED).max(1));
+    let sample = swarm.dweebs.iter().step_by(swarm.dweebs.len().div_ceil(MAX_MEASURED).max(1));
     ratio(sample.clone().filter(|dweeb| is_on_edge(dweeb.position)).count() as f64, sample.len() as f64)
 }

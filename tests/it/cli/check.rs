@@ -36,7 +36,7 @@ fn every_file_is_checked_and_any_error_exits_with_1() {
 }
 
 #[test]
-fn the_radar_without_its_last_rule_has_a_gap_that_the_mend_closes() {
+fn the_radar_without_its_last_rule_has_a_gap_that_the_fix_closes() {
     let mut radar: Value = serde_json::from_str(&preset("turret/RadarAssessment")).unwrap();
     radar["Rules"].as_array_mut().unwrap().pop();
     let folder = Folder::new().with("a.json", radar.to_string());

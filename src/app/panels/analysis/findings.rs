@@ -9,7 +9,7 @@ use crate::app::widgets::{Axes, Icon, Named, layout};
 use crate::model::{Code, Diagnostic, Place, Severity, Variable, name};
 
 /// The Problems panel lays out only what is in view, so it can list the rest.
-const MOST: usize = 40;
+const MAX_LISTED: usize = 40;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (colors, document) = (colors(ui), scene.document);
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         })),
         _ => {}
     }
-    problems::list(ui, document, faults, MOST, scene.out);
+    problems::list(ui, document, faults, MAX_LISTED, scene.out);
     if let Some(findings) = document.findings() {
         layout::menu_heading(ui, "What the outputs reach");
         for (output, reach) in document.system().outputs.iter().zip(&findings.reach) {
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     }
     if !notes.is_empty() {
         layout::menu_heading(ui, &name::count(notes.len(), "note"));
-        problems::list(ui, document, notes, MOST, scene.out);
+        problems::list(ui, document, notes, MAX_LISTED, scene.out);
     }
 }
 

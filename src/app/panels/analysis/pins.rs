@@ -9,7 +9,7 @@ use crate::app::theme::{self, RADIUS, colors};
 use crate::app::widgets::{Icon, Number, icon_button, labelled_button, layout, text_field};
 use crate::model::{Edit, Pin, Place, Range, number};
 
-const MOST: usize = 200;
+const MAX_LISTED: usize = 200;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let system = scene.document.system();
@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         );
     }
     // The newest first, since that is the one to fill in.
-    for (index, pin) in system.pins.iter().enumerate().rev().take(MOST) {
+    for (index, pin) in system.pins.iter().enumerate().rev().take(MAX_LISTED) {
         let is_broken = scene.document.broken_pins().iter().any(|fault| fault.place == Place::Pin(index));
         let edge = if is_broken { colors(ui).error } else { colors(ui).border };
         Frame::NONE.fill(colors(ui).card).stroke((1.0, edge)).corner_radius(RADIUS).inner_margin(6).show(ui, |ui| {

@@ -10,7 +10,7 @@ use crate::app::widgets::{chart, layout};
 use crate::model::{Range, System};
 
 /// Of a longer table, an even sample and the worst rows are drawn.
-const MOST_POINTS: usize = 3000;
+const MAX_POINTS: usize = 3000;
 
 /// Returns the row that was clicked.
 pub fn show(ui: &mut Ui, system: &System, results: &Results, output: usize, probed: &[f64]) -> Option<usize> {
@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, output: usize, prob
         ]
     };
     let rows = (0..data.rows())
-        .step_by(data.rows().div_ceil(MOST_POINTS))
+        .step_by(data.rows().div_ceil(MAX_POINTS))
         .chain(results.worst_first[output].iter().copied().take(50));
     let shown: Vec<(usize, [f64; 2])> =
         rows.map(|row| (row, point(row))).filter(|(_, point)| point.iter().all(|value| value.is_finite())).collect();

@@ -8,7 +8,7 @@ use crate::app::stage::Stage;
 use crate::app::theme::{self, ROW, colors};
 use crate::app::widgets::{Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout};
 use crate::model::Range;
-use crate::sim::scenario::MOST_SEED;
+use crate::sim::scenario::MAX_SEED;
 
 const SPEEDS: [(f64, &str); 7] =
     [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];
@@ -34,8 +34,7 @@ pub fn show(ui: &mut Ui, stage: &mut Stage, out: &mut Outbox) {
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if let Some(seed) = Number::whole("Seed", stage.seed as usize, 0..=MOST_SEED as usize).width(44.0).show(ui)
-            {
+            if let Some(seed) = Number::whole("Seed", stage.seed as usize, 0..=MAX_SEED as usize).width(44.0).show(ui) {
                 stage.seed = seed.value.round() as u64;
                 stage.reset();
             }

@@ -10,7 +10,7 @@ use crate::app::workspace::Workspace;
 use crate::model::{Place, Side, Variable, number};
 
 /// With more sets than this, only the strongest are listed.
-const MOST_LISTED: usize = 6;
+const MAX_LISTED: usize = 6;
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, document: &Document, out: &mut Outbox) {
     for index in 0..document.system().inputs.len() {
@@ -91,7 +91,7 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
     let variable = &document.system().inputs[input];
     let degree = |set: usize| document.engine().degree(&document.probe.trace, id.set(set));
     let mut listed: Vec<usize> = (0..variable.sets.len()).collect();
-    if listed.len() > MOST_LISTED {
+    if listed.len() > MAX_LISTED {
         listed.sort_by(|&a, &b| degree(b).total_cmp(&degree(a)));
         listed.truncate(2);
         listed.sort_unstable();

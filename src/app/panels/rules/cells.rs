@@ -12,13 +12,13 @@ use crate::model::{Place, Side, number};
 
 /// The room for the sets' names at the left and the top.
 const HEADERS: Vec2 = vec2(84.0, 34.0);
-const SMALLEST: Vec2 = vec2(46.0, 24.0);
-const LARGEST: Vec2 = vec2(150.0, 96.0);
+const MIN_CELL: Vec2 = vec2(46.0, 24.0);
+const MAX_CELL: Vec2 = vec2(150.0, 96.0);
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout, brush: Option<usize>) {
     let whole = ui.available_rect_before_wrap();
     let counts = vec2(grid.columns as f32, grid.rows as f32);
-    let size = ((whole.size() - HEADERS) / counts.max(Vec2::splat(1.0))).clamp(SMALLEST, LARGEST).floor();
+    let size = ((whole.size() - HEADERS) / counts.max(Vec2::splat(1.0))).clamp(MIN_CELL, MAX_CELL).floor();
     let body = Rect::from_min_max(whole.min + HEADERS, whole.max);
     let inner = &mut ui.new_child(egui::UiBuilder::new().max_rect(body));
     let shown = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0).show_viewport(inner, |ui, viewport| {

@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::model::{Place, System, name};
 
 /// A longer list of rules is better read in the list view.
-const MOST_LISTED: usize = 60;
+const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
 pub struct State {
@@ -132,18 +132,18 @@ fn others(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &mut Layout) 
         }
     };
     heading(ui, grid.beside.len(), "that no cell can hold");
-    for &index in grid.beside.iter().take(MOST_LISTED) {
+    for &index in grid.beside.iter().take(MAX_LISTED) {
         if listed(ui, system, index).clicked() {
             scene.out.reveal(Place::Rule(index, None));
         }
     }
     heading(ui, grid.elsewhere.len(), "for other sets of the rest");
-    for (index, fixed) in grid.elsewhere.iter().take(MOST_LISTED) {
+    for (index, fixed) in grid.elsewhere.iter().take(MAX_LISTED) {
         if listed(ui, system, *index).clicked() {
             layout.fixed.clone_from(fixed);
         }
     }
-    if grid.beside.len().max(grid.elsewhere.len()) > MOST_LISTED {
+    if grid.beside.len().max(grid.elsewhere.len()) > MAX_LISTED {
         ui.label(RichText::new("The list view has them all").small().weak());
     }
 }

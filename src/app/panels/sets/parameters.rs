@@ -8,7 +8,7 @@ use crate::model::shape::{Curve, Linear, Role};
 use crate::model::{Function, Range, Shape, System, Variable, name};
 
 /// More points than this are edited on the plot.
-const MOST_POINT_ROWS: usize = 60;
+const MAX_POINT_ROWS: usize = 60;
 
 pub fn show(ui: &mut Ui, system: &System, variable: &Variable, function: &Function) -> Option<Change<Function>> {
     let range = variable.range.or_drawable();
@@ -58,7 +58,7 @@ fn curve_fields(ui: &mut Ui, function: &Function, mut curve: Curve, range: Range
 fn point_fields(ui: &mut Ui, function: &Function, points: &[[f64; 2]], range: Range) -> Option<Change<Shape>> {
     let mut found = None;
     let mut edited = points.to_vec();
-    for (index, &[x, degree]) in points.iter().enumerate().take(MOST_POINT_ROWS) {
+    for (index, &[x, degree]) in points.iter().enumerate().take(MAX_POINT_ROWS) {
         ui.horizontal(|ui| {
             let width = (ui.available_width() - 36.0) / 2.0;
             if let Some(change) = Number::new(&format!("Position {}", index + 1), x, range).width(width).show(ui) {

@@ -9,7 +9,7 @@ use crate::model::{Edit, Range, Set, Tuning};
 use crate::tune::Scope;
 
 /// A longer list of rules is no use without a filter; their weights follow the scope.
-const MOST_RULES: usize = 200;
+const MAX_RULES: usize = 200;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
     let system = scene.document.system();
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
     let frees = |tuning| scope.frees_weight(tuning);
     let free = system.rules.iter().filter(|rule| frees(rule.tuning)).count();
     layout::counted_fold(ui, "Rule weights", &format!("{free} of {}", system.rules.len()), false, |ui| {
-        for (index, rule) in system.rules.iter().enumerate().take(MOST_RULES) {
+        for (index, rule) in system.rules.iter().enumerate().take(MAX_RULES) {
             let name = format!("Rule {}", index + 1);
             let shown = ui.scope(|ui| row(ui, &name, RichText::new(&name), rule.tuning, Range::UNIT, frees));
             shown.response.on_hover_text(rule.text());

@@ -4,7 +4,7 @@ use crate::model::rule::{Clause, Condition, Connective};
 use crate::model::{Hedge, SNorm, TNorm};
 
 /// The most rules that one rule may be split into.
-pub const MOST_ALTERNATIVES: usize = 64;
+pub const MAX_ALTERNATIVES: usize = 64;
 
 /// Moves hedges from before brackets onto the clauses, and drops the brackets that do nothing.
 pub struct Inward {
@@ -86,7 +86,7 @@ pub fn alternatives(condition: &Condition) -> Option<Vec<Vec<Clause>>> {
         Condition::Hedged(..) => None,
         Condition::Joined(Connective::Or, parts) => parts.iter().try_fold(Vec::new(), |mut all, part| {
             all.extend(alternatives(part)?);
-            (all.len() <= MOST_ALTERNATIVES).then_some(all)
+            (all.len() <= MAX_ALTERNATIVES).then_some(all)
         }),
         Condition::Joined(Connective::And, parts) => parts.iter().try_fold(vec![Vec::new()], |mut all, part| {
             let next = alternatives(part)?;
@@ -95,7 +95,7 @@ pub fn alternatives(condition: &Condition) -> Option<Vec<Vec<Clause>>> {
                 return Some(all);
             }
             let pairs = all.iter().flat_map(|left| next.iter().map(move |right| [&left[..], right].concat()));
-            (all.len() * next.len() <= MOST_ALTERNATIVES).then(|| pairs.collect())
+            (all.len() * next.len() <= MAX_ALTERNATIVES).then(|| pairs.collect())
         }),
     }
 }

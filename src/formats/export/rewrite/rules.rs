@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::condition::{self, Inward, MOST_ALTERNATIVES};
+use super::condition::{self, Inward, MAX_ALTERNATIVES};
 use super::{Draft, DraftRule};
 use crate::engine::Engine;
 use crate::formats::export::profile::Feature;
@@ -135,7 +135,7 @@ impl Draft<'_> {
             return vec![rule];
         }
         let Some(alternatives) = condition::alternatives(condition) else {
-            self.switch_off(&mut rule, &format!("brackets, and it would take over {MOST_ALTERNATIVES} rules"));
+            self.switch_off(&mut rule, &format!("brackets, and it would take over {MAX_ALTERNATIVES} rules"));
             return vec![rule];
         };
         if alternatives.len() > 1 {

@@ -8,7 +8,7 @@ use crate::sim::swarm::{Steering, Swarm, voronoi};
 use crate::sim::{Point, World};
 
 /// The partition takes time in the square of the bullies, so past this many it is not drawn.
-const MOST_CELLS: usize = 400;
+const MAX_CELLS: usize = 400;
 
 /// What is drawn besides the agents.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, between: f64, disc:
     let floor = Rect::from_two_pos(view.screen(Point::default()), view.screen(Point::new(view.side, view.side)));
     painter.rect(floor, 0, colors.canvas, (1.0, colors.hover), egui::StrokeKind::Outside);
 
-    if layers.shows_partition(swarm) && swarm.bullies.len() <= MOST_CELLS {
+    if layers.shows_partition(swarm) && swarm.bullies.len() <= MAX_CELLS {
         let sites: Vec<Point> =
             swarm.bullies.iter().map(|bully| bully.previous.lerp(bully.position, between)).collect();
         for own in 0..sites.len() {

@@ -11,7 +11,7 @@ const EMPTY: &str = "is 0 everywhere, since its vertices are out of order or it 
 const STEPS: u32 = 256;
 
 /// A shape, and what was odd about it if its author should know.
-type Mended = (Shape, Option<&'static str>);
+type Fixed = (Shape, Option<&'static str>);
 
 /// The set that nothing belongs to.
 pub fn nothing() -> Shape {
@@ -19,7 +19,7 @@ pub fn nothing() -> Shape {
 }
 
 /// `word` is the file's name for the curve.
-pub fn legal(curve: Curve, dialect: Dialect, word: &str) -> Result<Mended, &'static str> {
+pub fn legal(curve: Curve, dialect: Dialect, word: &str) -> Result<Fixed, &'static str> {
     let [a, b, c, d] = curve.params;
     let is_finite = curve.params.iter().all(|number| number.is_finite());
     let step = |kind, edge| (Shape::new(kind, &[edge]), Some("has no room for its slope, so it is a step"));
@@ -53,7 +53,7 @@ pub fn legal(curve: Curve, dialect: Dialect, word: &str) -> Result<Mended, &'sta
     })
 }
 
-fn trapezoid(corners @ [a, b, c, d]: [f64; 4]) -> Result<Mended, &'static str> {
+fn trapezoid(corners @ [a, b, c, d]: [f64; 4]) -> Result<Fixed, &'static str> {
     let slope = |foot: f64, shoulder: f64, step| match (foot.is_finite() && shoulder.is_finite(), foot == shoulder) {
         (false, _) => Err(NOT_FINITE),
         (true, true) => Ok((Shape::new(step, &[foot]), None)),
