@@ -45,7 +45,32 @@ impl Format {
 /// Reads a system in any format and encoding, telling which by its content.
 pub fn read(bytes: &[u8]) -> Result<Loaded, ReadError> {
     let text = decode(bytes)?;
-    let loaded = import::read(&text, import::detect(&text)?)?;
+    within_limits(import::read(&text, import::detect(&text)?)?)
+}
+
+/// One of the systems in a file.
+#[derive(Clone, Debug)]
+#[cfg_attr(not(test), allow(dead_code, reason = "only projects open more than a file's first system"))]
+pub struct NamedSystem {
+    /// The name of its function block, as written. It may be empty, or the same as another's.
+    pub name: String,
+    /// The system, with the import report of its own block.
+    pub loaded: Loaded,
+}
+
+/// Reads every system in a file: one for each function block of an `.fcl`, and otherwise just one.
+#[cfg_attr(not(test), allow(dead_code, reason = "only projects open more than a file's first system"))]
+pub fn read_all(bytes: &[u8]) -> Result<Vec<NamedSystem>, ReadError> {
+    let text = decode(bytes)?;
+    let systems = match import::detect(&text)? {
+        Format::Fcl => import::read_function_blocks(&text)?,
+        format => vec![import::read(&text, format)?],
+    };
+    let named = |loaded: Loaded| NamedSystem { name: loaded.system.about.label.clone(), loaded };
+    systems.into_iter().map(|loaded| within_limits(loaded).map(named)).collect()
+}
+
+fn within_limits(loaded: Loaded) -> Result<Loaded, ReadError> {
     match loaded.system.excess() {
         Some(excess) => Err(ReadError::new(Location::Whole, excess)),
         None => Ok(loaded),
@@ -118,5 +143,30 @@ impl fmt::Display for Location {
             Self::Path(path) if !path.is_empty() => write!(f, "{path}: "),
             Self::Whole | Self::Path(_) => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Place;
+
+    const KILN: &str = include_str!("../../tests/samples/import/kiln.fcl");
+
+    #[test]
+    fn every_function_block_is_read_with_its_own_name_and_remarks() {
+        let second = "FUNCTION_BLOCK vent\nVAR_INPUT a : REAL; END_VAR\nFUZZIFY b END_FUZZIFY\nEND_FUNCTION_BLOCK";
+        let text = format!("{KILN}{second}");
+        let [kiln, vent] = &read_all(text.as_bytes()).unwrap()[..] else { panic!("expected two systems") };
+        let alone = read(KILN.as_bytes()).unwrap();
+        assert_eq!((&kiln.loaded.system, &kiln.loaded.remarks), (&alone.system, &alone.remarks));
+        assert_eq!((&*vent.name, vent.loaded.system.inputs.len()), ("vent", 2));
+        let undeclared = vent.loaded.remarks.iter().find(|remark| remark.message.contains("not declared"));
+        assert_eq!(undeclared.unwrap().place, Place::Line(KILN.lines().count() + 3));
+
+        let first = read(text.as_bytes()).unwrap();
+        assert!(first.remarks.iter().any(|remark| remark.message.contains("only the first function block")));
+        let refusal = read_all(KILN.repeat(101).as_bytes()).unwrap_err();
+        assert!(refusal.message.contains("limit of 100"), "{refusal}");
     }
 }

@@ -1,6 +1,6 @@
 //! MATLAB `.fis`, IEC 61131-7 `.fcl` and FuzzyLite `.fll` files.
 //!
-//! Each format's reader fills a [`draft::Draft`] with what the file says. [`variables`] and [`rules`] then
+//! Each format's reader fills a [`Draft`] with what the file says. [`variables`] and [`rules`] then
 //! spell out what its home tool makes of that, so that no quirk reaches the model.
 
 mod detect;
@@ -24,26 +24,48 @@ pub use detect::detect;
 use super::names::Words;
 use super::{Format, Loaded, Location, ReadError, json};
 use crate::model::{Choice, Implication, System, TNorm, name};
+use draft::{Budget, Draft};
 use report::Report;
 
 type Read<T> = Result<T, ReadError>;
 
+const MAX_FUNCTION_BLOCKS: usize = 100;
+
 /// Reads text that is known to be in `format`.
 pub fn read(text: &str, format: Format) -> Read<Loaded> {
     let mut report = Report::default();
-    let mut draft = match format {
+    let draft = match format {
         Format::Json => return json::read(text),
         Format::Fis => fis::read(text, &mut report)?,
         Format::Fcl => fcl::read(text, &mut report)?,
         Format::Fll => fll::read(text, &mut report)?,
     };
+    build(draft, format, report, &mut Budget::default())
+}
+
+/// Reads every function block of FCL text. The limits on size hold for all of them together.
+pub fn read_function_blocks(text: &str) -> Read<Vec<Loaded>> {
+    let text = fcl::without_comments(text);
+    let (mut blocks, mut budget, mut systems) = (fcl::Blocks::new(&text), Budget::default(), Vec::new());
+    loop {
+        let mut report = Report::default();
+        let draft = blocks.read(&mut report)?;
+        systems.push(build(draft, Format::Fcl, report, &mut budget)?);
+        let Some(line) = blocks.find_next() else { return Ok(systems) };
+        if systems.len() == MAX_FUNCTION_BLOCKS {
+            let message = format!("there are more function blocks than the limit of {MAX_FUNCTION_BLOCKS}");
+            return Err(refusal(line, message));
+        }
+    }
+}
+
+fn build(mut draft: Draft, format: Format, mut report: Report, budget: &mut Budget) -> Read<Loaded> {
     let scope = naming::Scope::of(&draft, &mut report);
     let mut system = System::default();
     system.about.label = std::mem::take(&mut draft.title);
     system.about.note = std::mem::take(&mut draft.description);
-    let mut budget = draft::Budget::default();
-    variables::build(&draft, &scope, &mut system, &mut budget, &mut report)?;
-    rules::build(&draft, &scope, &mut system, &mut budget, &mut report)?;
+    variables::build(&draft, &scope, &mut system, budget, &mut report)?;
+    rules::build(&draft, &scope, &mut system, budget, &mut report)?;
     variables::share_settings(&mut system);
     Ok(Loaded { system, remarks: report.finish(draft.dialect.summary()), format })
 }

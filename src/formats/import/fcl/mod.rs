@@ -28,21 +28,54 @@ pub fn starts(line: &str) -> bool {
     Scanner::new(line).peek().is_some_and(scan::is_heading)
 }
 
+/// Reads the first function block, and warns if there is another.
 pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
     let text = without_comments(text);
-    let mut reader = Reader {
-        scanner: Scanner::new(&text),
-        draft: Draft::new(Dialect::Standard),
-        section: Section::Outside,
-        keys: Keys::default(),
-        indices: Default::default(),
-        signs: dialect::Signs::default(),
-        report,
-    };
-    reader.function_block()?;
-    let Reader { mut draft, signs, .. } = reader;
-    dialect::settle(&mut draft, &signs, report);
+    let mut blocks = Blocks::new(&text);
+    let draft = blocks.read(report)?;
+    if let Some(line) = blocks.find_next() {
+        report.warn(line, "only the first function block is read; give each of the others a file of its own");
+    }
     Ok(draft)
+}
+
+/// Reads the function blocks of a file one after another.
+pub struct Blocks<'a>(Scanner<'a>);
+
+impl<'a> Blocks<'a> {
+    /// `text` has no comments.
+    pub fn new(text: &'a str) -> Self {
+        Self(Scanner::new(text))
+    }
+
+    /// Reads as far as the next `END_FUNCTION_BLOCK`.
+    pub fn read(&mut self, report: &mut Report) -> Read<Draft> {
+        let mut reader = Reader {
+            scanner: self.0,
+            draft: Draft::new(Dialect::Standard),
+            section: Section::Outside,
+            keys: Keys::default(),
+            indices: Default::default(),
+            signs: dialect::Signs::default(),
+            report,
+        };
+        reader.function_block()?;
+        let Reader { scanner, mut draft, signs, .. } = reader;
+        self.0 = scanner;
+        dialect::settle(&mut draft, &signs, report);
+        Ok(draft)
+    }
+
+    /// Skips to the start of the next block, and gives its line.
+    pub fn find_next(&mut self) -> Option<usize> {
+        loop {
+            let mut ahead = self.0;
+            if scan::is_heading(ahead.word()?) {
+                return Some(ahead.line);
+            }
+            self.0 = ahead;
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +86,7 @@ enum Section {
     Block(usize),
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'r> {
     scanner: Scanner<'a>,
     draft: Draft,
     section: Section,
@@ -61,10 +94,10 @@ struct Reader<'a> {
     /// The variables, by side.
     indices: [Index; 2],
     signs: dialect::Signs,
-    report: &'a mut Report,
+    report: &'r mut Report,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     fn function_block(&mut self) -> Read<()> {
         while let Some(word) = self.scanner.word() {
             let line = self.scanner.line;
@@ -77,10 +110,7 @@ impl Reader<'_> {
                     self.draft.title = self.scanner.rest_of_line().to_owned();
                 }
                 "FUNCTION_BLOCK" => return Err(refusal(line, "END_FUNCTION_BLOCK is missing before this")),
-                "END_FUNCTION_BLOCK" => {
-                    self.leftovers();
-                    return Ok(());
-                }
+                "END_FUNCTION_BLOCK" => return Ok(()),
                 "VAR_INPUT" => self.section = Section::Declarations(Side::Input),
                 "VAR_OUTPUT" => self.section = Section::Declarations(Side::Output),
                 "FUZZIFY" => self.open_variable(Side::Input)?,
@@ -106,15 +136,6 @@ impl Reader<'_> {
         }
         self.report.warn(self.scanner.line, "the file ends without END_FUNCTION_BLOCK; it may be cut short");
         Ok(())
-    }
-
-    fn leftovers(&mut self) {
-        while let Some(word) = self.scanner.word() {
-            if scan::is_heading(word) {
-                let message = "only the first function block is read; give each of the others a file of its own";
-                return self.report.warn(self.scanner.line, message);
-            }
-        }
     }
 
     /// `a, b : REAL;`, or the range of the variable before.
