@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::Candidate;
 use crate::engine::Engine;
-use crate::model::shape::Role;
-use crate::model::{Function, Range, SetId, Shape, Side, System, Tuning, Variable, choices, number};
+use crate::model::shape::{Linear, Role};
+use crate::model::{Function, Range, SetId, Shape, Side, System, Tuning, Variable, choices, name, number};
+
+/// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
+const FLAT_SLOPE_REACH: f64 = 24.0;
 
 choices! {
     /// What moves, of the sets and rules that have no tuning choice of their own.
@@ -40,7 +43,9 @@ pub struct Space {
 #[derive(Debug)]
 pub struct Parameter {
     target: Target,
+    /// Its value in the original system.
     pub start: f64,
+    /// The values that it may take.
     pub bounds: Range,
 }
 
@@ -48,6 +53,8 @@ pub struct Parameter {
 enum Target {
     /// One of a set's numbers, in the order of [`numbers`].
     Set(SetId, usize),
+    /// What a linear conclusion multiplies the input at this index by.
+    Coefficient(SetId, usize),
     Weight(usize),
 }
 
@@ -69,6 +76,13 @@ impl Space {
             .zip(used)
             .filter(|((id, _, set), used)| *used && scope.frees_set(id.variable.side, set.tuning))
         {
+            if let Shape::Linear(linear) = &set.function.shape {
+                parameters.extend(coefficients(system, variable, linear).map(|(input, start, bounds)| Parameter {
+                    target: Target::Coefficient(id, input),
+                    start,
+                    bounds,
+                }));
+            }
             for (index, (role, start)) in numbers(&set.function).into_iter().enumerate() {
                 let bounds = bounds(system, variable, id, index, role, start);
                 parameters.extend(bounds.map(|bounds| Parameter { target: Target::Set(id, index), start, bounds }));
@@ -105,6 +119,12 @@ impl Space {
                 .clamp(number::round_to(value, 10f64.powf(parameter.bounds.span().log10().floor() - 3.0)));
             match parameter.target {
                 Target::Weight(index) => system.rules.make_mut()[index] = system.rules[index].with_weight(value),
+                Target::Coefficient(id, input) => {
+                    if let Some(Shape::Linear(linear)) = system.set_mut(id).map(|set| &mut set.function.shape) {
+                        store_coefficient(linear, &self.original.system.inputs[input].name, value);
+                    }
+                    moved.push(id);
+                }
                 Target::Set(id, index) => {
                     if let Some(set) = system.set_mut(id) {
                         store(&mut set.function, index, value);
@@ -124,15 +144,41 @@ impl Space {
     }
 }
 
-/// A function's numbers with their roles. A linear conclusion's coefficients have none.
-fn numbers(function: &Function) -> Vec<(Option<Role>, f64)> {
+/// Each input's index, with its coefficient and that one's bounds. A conclusion need not list an
+/// input whose coefficient is 0, but that coefficient is as free as any other.
+fn coefficients(system: &System, output: &Variable, linear: &Linear) -> impl Iterator<Item = (usize, f64, Range)> {
+    system.inputs.iter().enumerate().map(|(index, input)| {
+        let listed = linear.coefficients.iter().find(|(named, _)| name::same(named, &input.name));
+        let start = listed.map_or(0.0, |(_, factor)| *factor);
+        let reach = start.abs().max(output.range.span() / input.range.span());
+        (index, start, Range::new(start - reach, start + reach))
+    })
+}
+
+fn store_coefficient(linear: &mut Linear, input: &str, value: f64) {
+    match linear.coefficients.iter_mut().find(|(named, _)| name::same(named, input)) {
+        Some((_, factor)) => *factor = value,
+        None if value == 0.0 => {}
+        None => linear.coefficients.push((input.to_owned(), value)),
+    }
+}
+
+/// How far outside the output's range a linear conclusion's constant may need to be. The constant
+/// is the value where the inputs are 0, which can be far from their ranges.
+fn constant_margin(system: &System, output: &Variable, function: &Function) -> f64 {
+    let Shape::Linear(linear) = &function.shape else { return 0.0 };
+    let margin = |(input, _, bounds): (usize, f64, Range)| {
+        system.inputs[input].range.clamp(0.0).abs() * bounds.min.abs().max(bounds.max.abs())
+    };
+    coefficients(system, output, linear).filter(|(.., bounds)| bounds.is_sound()).map(margin).sum()
+}
+
+/// A function's numbers with their roles, apart from a linear conclusion's coefficients.
+fn numbers(function: &Function) -> Vec<(Role, f64)> {
     match &function.shape {
-        Shape::Curve(curve) => curve.roles().map(|(role, value)| (Some(role), value)).collect(),
-        Shape::Points(points) => points.iter().map(|point| (Some(Role::Vertex), point[0])).collect(),
-        Shape::Linear(linear) => {
-            let coefficients = linear.coefficients.iter().map(|(_, factor)| (None, *factor));
-            coefficients.chain([(Some(Role::Position), linear.constant)]).collect()
-        }
+        Shape::Curve(curve) => curve.roles().collect(),
+        Shape::Points(points) => points.iter().map(|point| (Role::Vertex, point[0])).collect(),
+        Shape::Linear(linear) => vec![(Role::Position, linear.constant)],
         Shape::Formula(_) | Shape::Unreadable { .. } => Vec::new(),
     }
 }
@@ -141,9 +187,7 @@ fn store(function: &mut Function, index: usize, value: f64) {
     match &mut function.shape {
         Shape::Curve(curve) => curve.params[index] = value,
         Shape::Points(points) => Arc::make_mut(points)[index][0] = value,
-        Shape::Linear(linear) => {
-            *linear.coefficients.get_mut(index).map_or(&mut linear.constant, |(_, factor)| factor) = value
-        }
+        Shape::Linear(linear) => linear.constant = value,
         Shape::Formula(_) | Shape::Unreadable { .. } => {}
     }
 }
@@ -154,7 +198,7 @@ fn repair(function: &mut Function, original: &Function) {
     let corners = |function: &Function| {
         let all = numbers(function).into_iter().enumerate();
         let mut corners: Vec<(usize, f64)> = all
-            .filter(|(_, (role, _))| matches!(role, Some(Role::Vertex | Role::End)))
+            .filter(|(_, (role, _))| matches!(role, Role::Vertex | Role::End))
             .map(|(index, (_, x))| (index, x))
             .collect();
         corners.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -178,21 +222,17 @@ fn holds_an_end(variable: &Variable, id: SetId, index: usize, corner: f64) -> bo
 }
 
 /// `None` for a number that should stay put.
-fn bounds(
-    system: &System,
-    variable: &Variable,
-    id: SetId,
-    index: usize,
-    role: Option<Role>,
-    start: f64,
-) -> Option<Range> {
+fn bounds(system: &System, variable: &Variable, id: SetId, index: usize, role: Role, start: f64) -> Option<Range> {
     let (set, range) = (&variable.sets[id.index], variable.range);
     let is_value = id.variable.side == Side::Output && !system.inference(variable).defuzzifier.uses_curve();
     let around = |reach: f64| Range::new(start - reach, start + reach);
     match role {
-        Some(role) if role.is_position() => match set.tuning {
+        _ if role.is_position() => match set.tuning {
             Tuning::Within(own) => Some(own),
-            _ if is_value => Range::spanning([range.min, range.max, start]),
+            _ if is_value => {
+                let margin = constant_margin(system, variable, &set.function);
+                Range::spanning([range.min - margin, range.max + margin, start])
+            }
             _ if role == Role::Vertex && holds_an_end(variable, id, index, start) => None,
             _ => {
                 let width = set.function.outline().map_or(0.0, |outline| outline.width());
@@ -200,13 +240,37 @@ fn bounds(
                 Range::spanning([range.clamp(near.min), range.clamp(near.max), start])
             }
         },
-        Some(Role::Level) => Some(Range::UNIT),
-        Some(Role::Tolerance { .. }) if is_value => None,
-        Some(_) => Range::spanning([start / 3.0, start * 3.0]),
-        None => {
-            let Shape::Linear(linear) = &set.function.shape else { return None };
-            let input = &system.inputs[system.find_on(Side::Input, &linear.coefficients[index].0)?];
-            Some(around(start.abs().max(range.span() / input.range.span())))
-        }
+        Role::Level => Some(Range::UNIT),
+        Role::Tolerance { .. } if is_value => None,
+        // No multiple of a slope of 0 would move it.
+        Role::Slope { .. } if start == 0.0 => Some(around(FLAT_SLOPE_REACH / range.span())),
+        _ => Range::spanning([start / 3.0, start * 3.0]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Defuzzifier, Kind, Rule, Set};
+
+    #[test]
+    fn a_linear_conclusion_of_zeros_can_become_any_line_across_the_ranges() {
+        let variable = |side, name, range, set| Variable { sets: vec![set], ..Variable::new(side, name, range) };
+        let everywhere = Set::new("Everywhere", Shape::new(Kind::Constant, &[1.0]));
+        let mut system = System {
+            inputs: vec![variable(Side::Input, "x", Range::new(100.0, 110.0), everywhere)],
+            outputs: vec![variable(
+                Side::Output,
+                "y",
+                Range::new(0.0, 20.0),
+                Set::new("Line", Shape::Linear(Linear::default())),
+            )],
+            rules: [Rule::new("IF x IS Everywhere THEN y IS Line")].into_iter().collect(),
+            ..System::default()
+        };
+        system.settings.defuzzifier = Defuzzifier::WeightedAverage;
+        let original = Candidate { engine: Arc::new(Engine::new(&system)), system: Arc::new(system) };
+        let line = Space::new(original, Scope::Outputs).candidate(&[2.0, -200.0]);
+        assert_eq!([100.0, 110.0].map(|x| line.engine.trace(&[x]).unwrap().outputs()[0]), [0.0, 20.0]);
     }
 }
