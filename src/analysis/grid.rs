@@ -6,11 +6,12 @@ use std::collections::{HashMap, HashSet};
 
 use crate::engine::{CompiledRule, Node, RuleBase};
 use crate::model::rule::{Clause, Statement};
-use crate::model::{Edit, Hedge, Rule, Side, System};
+use crate::model::{Edit, Hedge, Rule, Side, System, Variable};
 
 /// Which part of the rule base to show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
+    /// The output whose conclusions are in the cells.
     pub output: usize,
     /// The input whose sets are the columns.
     pub across: usize,
@@ -31,7 +32,9 @@ pub type Entry = (usize, usize);
 
 #[derive(Debug, Default)]
 pub struct Grid {
+    /// How many cells there are across.
     pub columns: usize,
+    /// How many cells there are down.
     pub rows: usize,
     cells: HashMap<Cell, Vec<Entry>>,
     covers: HashMap<Cell, usize>,
@@ -58,11 +61,12 @@ impl Grid {
                     named.is_empty() || outputs.any(|output| output.is_none_or(|output| output == layout.output))
                 }
             };
-            let placed =
-                compiled.and_then(|compiled| plain(system, rules, compiled)).and_then(|(mut sets, concluded)| {
+            let placed = compiled.and_then(|compiled| plain(system, rules, compiled, layout.output)).and_then(
+                |(mut sets, concluded)| {
                     let cell = (sets[layout.across].take()?, layout.down.map_or(Some(0), |down| sets[down].take())?);
                     Some((cell, sets, concluded))
-                });
+                },
+            );
             match placed {
                 _ if !is_about => {}
                 Some((cell, sets, concluded)) if sets == fixed => {
@@ -118,25 +122,27 @@ impl Grid {
     }
 
     /// The edit that leaves each of `cells` with one rule concluding `set`, or with none.
-    /// A rule that is there keeps its weight, note and wording.
+    /// A rule that is there keeps its weight, its note and what it concludes about other outputs.
     pub fn paint(&self, system: &System, layout: &Layout, cells: &[Cell], set: Option<usize>) -> Option<Edit> {
         let (mut edits, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+        let output = &system.outputs[layout.output];
         // A drag may cross a cell twice, or leave the grid.
         let mut seen = HashSet::new();
         for &cell in cells.iter().filter(|&&cell| cell.0 < self.columns && cell.1 < self.rows && seen.insert(cell)) {
             let entries = self.entries(cell);
             let kept = set.and_then(|set| entries.iter().find(|entry| entry.1 == set).or(entries.first()));
-            removed.extend(entries.iter().filter(|&entry| Some(entry) != kept).map(|entry| entry.0));
+            for &(index, _) in entries.iter().filter(|&entry| Some(entry) != kept) {
+                match erased(&system.rules[index], output) {
+                    Some(rest) => edits.push(Edit::ReplaceRule(index, rest)),
+                    None => removed.push(index),
+                }
+            }
             match (set, kept) {
                 (Some(set), None) => added.push(layout.rule(system, cell, set)),
                 (Some(set), Some(&(index, old))) if old != set => {
-                    let rule = &system.rules[index];
-                    let text = rule.syntax().conclusions[0]
-                        .clause
-                        .set
-                        .span
-                        .replace(rule.text(), &system.outputs[layout.output].sets[set].name);
-                    edits.push(Edit::ReplaceRule(index, rule.with_text(text)));
+                    edits.extend(
+                        repainted(&system.rules[index], output, set).map(|rule| Edit::ReplaceRule(index, rule)),
+                    );
                 }
                 _ => {}
             }
@@ -157,9 +163,8 @@ impl Layout {
     /// The layout that shows most of an output's rules, unless the system has nothing to lay out.
     pub fn best(system: &System, rules: &RuleBase, output: usize) -> Option<Self> {
         system.outputs.get(output)?;
-        let own = rules.rules.iter().filter(|rule| rule.conclusions[0].output == output);
-        let named: Vec<Vec<Option<usize>>> =
-            own.filter_map(|rule| plain(system, rules, rule)).map(|(sets, _)| sets).collect();
+        let own = rules.rules.iter().filter_map(|rule| plain(system, rules, rule, output));
+        let named: Vec<Vec<Option<usize>>> = own.map(|(sets, _)| sets).collect();
         let uses = |input: usize| named.iter().filter(|sets| sets[input].is_some()).count();
         let mut inputs: Vec<usize> =
             (0..system.inputs.len()).filter(|&input| !system.inputs[input].sets.is_empty()).collect();
@@ -176,8 +181,7 @@ impl Layout {
 
     /// Whether everything that it refers to exists.
     pub fn fits(&self, system: &System) -> bool {
-        let has =
-            |(set, input): (&Option<usize>, &crate::model::Variable)| set.is_none_or(|set| set < input.sets.len());
+        let has = |(set, input): (&Option<usize>, &Variable)| set.is_none_or(|set| set < input.sets.len());
         self.output < system.outputs.len()
             && self.across < system.inputs.len()
             && self.down.is_none_or(|down| down < system.inputs.len() && down != self.across)
@@ -225,10 +229,24 @@ fn holds(node: &Node, truth: &impl Fn(usize) -> Option<bool>) -> Option<bool> {
     }
 }
 
-/// For a rule that joins plain clauses on different inputs by AND, and has one plain conclusion:
-/// the set that it takes of each input, and the set that it concludes.
-fn plain(system: &System, rules: &RuleBase, rule: &CompiledRule) -> Option<(Vec<Option<usize>>, usize)> {
-    let [conclusion] = &rule.conclusions[..] else { return None };
+/// `rule` concluding another of an output's sets. The rest of its text is untouched.
+fn repainted(rule: &Rule, output: &Variable, set: usize) -> Option<Rule> {
+    let conclusion = rule.syntax().conclusions.iter().find(|each| each.clause.names(&output.name, None))?;
+    Some(rule.with_text(conclusion.clause.set.span.replace(rule.text(), &output.sets[set].name)))
+}
+
+/// `rule` without its conclusion about an output, unless that is the only one.
+fn erased(rule: &Rule, output: &Variable) -> Option<Rule> {
+    let mut statement = rule.syntax().clone();
+    statement.conclusions.retain(|each| !each.clause.names(&output.name, None));
+    (!statement.conclusions.is_empty()).then(|| rule.with_text(statement.to_string()))
+}
+
+/// For a rule that joins plain clauses on different inputs by AND, and has one plain conclusion
+/// about `output`: the set that it takes of each input, and the set that it concludes.
+fn plain(system: &System, rules: &RuleBase, rule: &CompiledRule, output: usize) -> Option<(Vec<Option<usize>>, usize)> {
+    let mut own = rule.conclusions.iter().filter(|conclusion| conclusion.output == output);
+    let (Some(conclusion), None) = (own.next(), own.next()) else { return None };
     let term = Some(&rules.terms[conclusion.output][conclusion.term])
         .filter(|term| term.hedges.is_empty() && conclusion.strength_hedges.is_empty())?;
     let mut sets = vec![None; system.inputs.len()];
