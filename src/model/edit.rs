@@ -14,7 +14,7 @@ pub enum Edit {
     RenameVariable(VariableId, String),
     /// Anything about a variable but its name.
     ReplaceVariable(VariableId, Box<Variable>),
-    /// Stretches a variable's sets from the given range to the one that it has now.
+    /// Stretches a variable's sets, and all else in its units, from the given range to the one that it has now.
     RescaleSets(VariableId, Range),
     InsertSet(SetId, Box<Set>),
     RemoveSet(SetId),

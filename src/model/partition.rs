@@ -30,10 +30,12 @@ impl Partition {
     pub fn sets(self, range: Range) -> Vec<Set> {
         let count = self.count.max(2);
         let last = (count - 1) as f64;
+        // Fine enough that a third is still a third after rescaling, yet it clears the arithmetic's noise.
+        let precision = 10f64.powf(range.min.abs().max(range.max.abs()).log10().ceil() - 14.0);
         let at = |step: f64| match step.clamp(0.0, last) {
             0.0 => range.min,
             step if step == last => range.max,
-            step => number::round_to(range.at(step / last), number::round_step(range.span() * 1e-7)),
+            step => number::round_to(range.at(step / last), precision),
         };
         let shape = |i: f64| match self.style {
             PartitionStyle::Triangles => Shape::new(Kind::Triangle, &[at(i - 1.0), at(i), at(i + 1.0)]),
