@@ -107,9 +107,25 @@ impl Command {
         (Self::Save..=Self::Close).contains(&self) || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }
 
+    /// Whether it can change what an index into the active system refers to.
+    pub fn rearranges(self) -> bool {
+        use Command::*;
+        matches!(self, New | Close | NextSystem | PreviousSystem) || (Undo..=MoveDown).contains(&self)
+    }
+
     /// The shortcut as this platform writes it, or nothing.
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
         self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    /// The command whose shortcut this event is. While the user is `typing`, most keys are text.
+    pub fn of_event(event: &egui::Event, typing: bool) -> Option<Self> {
+        let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+        // Matching exactly keeps Ctrl+Shift+S from also being Ctrl+S.
+        let matches =
+            |shortcut: &KeyboardShortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers);
+        let belongs_to_text = typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F5 | Key::F6);
+        Self::ALL.iter().copied().find(|command| !belongs_to_text && command.shortcuts().iter().any(matches))
     }
 
     /// Takes the shortcuts that were pressed out of the input.
@@ -118,17 +134,7 @@ impl Command {
         let mut pressed = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let egui::Event::Key { key, pressed: true, modifiers, .. } = event else {
-                    return true;
-                };
-                // Matching exactly keeps Ctrl+Shift+S from also being Ctrl+S.
-                let matches = |shortcut: &KeyboardShortcut| {
-                    shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers)
-                };
-                let belongs_to_text =
-                    typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F5 | Key::F6);
-                let command =
-                    Self::ALL.iter().find(|command| !belongs_to_text && command.shortcuts().iter().any(matches));
+                let command = Self::of_event(event, typing);
                 pressed.extend(command);
                 command.is_none()
             });

@@ -68,6 +68,8 @@ impl App {
     }
 
     pub(super) fn edit(&mut self, id: DocumentId, name: String, edit: Edit, gesture: Option<Gesture>) {
+        // A reload from disk can arrive under a dialog, whose indices would then mean other things.
+        self.dialogs.retain(|dialog| !dialog.has_indices_into(id));
         match self.workspace.get_mut(id).map(|document| document.apply(name, edit, gesture)) {
             Some(Err(excess)) => self.dialogs.push(Dialog::failure("The system would be too large", excess)),
             Some(Ok(Some(_))) => self.views.wish(Wish::ScrollToSelection),
@@ -142,6 +144,15 @@ impl App {
         }
     }
 
+    /// What Rename, Duplicate, Delete and Move act on: the selection, as long as it is on show.
+    fn subject(&self) -> Option<Subject> {
+        let document = self.workspace.active().filter(|_| self.settings.preview != PreviewSize::Full)?;
+        Subject::of(document, self.settings.tab).filter(|subject| match *subject {
+            Subject::Rule(index) => self.views.lists_rule(&document.system().rules[index]),
+            _ => true,
+        })
+    }
+
     /// Why a command cannot be used now, if it cannot.
     pub(super) fn hindrance(&self, command: Command) -> Option<&'static str> {
         use Command::*;
@@ -149,7 +160,7 @@ impl App {
         let Some(document) = self.workspace.active() else {
             return unless(!command.needs_system(), "No system is open");
         };
-        let (system, subject) = (document.system(), Subject::of(document, self.settings.tab));
+        let (system, subject) = (document.system(), self.subject());
         match command {
             SaveAll => unless(self.workspace.modified().next().is_some(), "Nothing has changed"),
             Revert => unless(document.is_modified() || document.origin.file().is_some(), "Nothing has changed"),
@@ -175,7 +186,7 @@ impl App {
                 document.table().is_some_and(|data| data.has_expected()),
                 "Load a table with a column for an output",
             ),
-            ToggleRule => unless(matches!(subject, Some(Subject::Rule(_))), "Select a rule in the Rules tab"),
+            ToggleRule => unless(matches!(subject, Some(Subject::Rule(_))), "Select a rule in the list of rules"),
             _ => None,
         }
     }
@@ -322,7 +333,7 @@ impl App {
 
     fn change(&mut self, command: Command) {
         let Some(document) = self.workspace.active() else { return };
-        let Some(subject) = Subject::of(document, self.settings.tab) else { return };
+        let Some(subject) = self.subject() else { return };
         let system = document.system();
         let step = match (command, subject) {
             (Command::Duplicate, _) => subject.duplicate(system),

@@ -18,6 +18,7 @@ pub enum Subject {
 }
 
 impl Subject {
+    /// What is selected in a tab, whether or not it can be seen.
     pub fn of(document: &Document, tab: Tab) -> Option<Self> {
         let selection = document.selection;
         match tab {

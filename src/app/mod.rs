@@ -21,6 +21,7 @@ mod task;
 mod tests;
 mod theme;
 mod toasts;
+mod tracking;
 mod tuning;
 mod widgets;
 mod workspace;
@@ -64,7 +65,7 @@ pub struct App {
     dialogs: Vec<Dialog>,
     picker: storage::Picker,
     watcher: storage::Watcher,
-    keeper: storage::Keeper,
+    recovery: storage::RecoveryWriter,
     toasts: toasts::Toasts,
     title: String,
     /// Whether the user has agreed to close the window.
@@ -80,7 +81,7 @@ impl App {
         let mut app = Self {
             ctx: ctx.clone(),
             watcher: storage::Watcher::new(ctx),
-            keeper: storage::Keeper::new(ctx, environment.home.clone()),
+            recovery: storage::RecoveryWriter::new(ctx, environment.home.clone()),
             environment,
             workspace: Default::default(),
             stages: Default::default(),
@@ -141,9 +142,15 @@ impl App {
 
     fn read_input(&mut self, out: &mut Outbox) {
         let ctx = self.ctx.clone();
-        let commands = if self.dialogs.is_empty() { Command::take_pressed(&ctx) } else { Vec::new() };
+        let mut commands = if self.dialogs.is_empty() { Command::take_pressed(&ctx) } else { Vec::new() };
+        if self.workspace.active().is_some_and(|document| document.gesture() == Some(Gesture::Pointer)) {
+            // A drag refers to its set by index, and would go on with whatever took that place.
+            commands.retain(|command| !command.rearranges());
+        }
+        let dropped: Vec<PathBuf> =
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         let closing = ctx.input(|input| input.viewport().close_requested()) && !self.quitting;
-        if closing || !commands.is_empty() {
+        if closing || !commands.is_empty() || !dropped.is_empty() {
             // A field commits as it loses the keyboard, so Save includes a half-typed name.
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
@@ -154,8 +161,6 @@ impl App {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             out.command(Command::Quit);
         }
-        let dropped: Vec<PathBuf> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         for path in dropped {
             out.push(Action::UseFile(storage::Purpose::Open, path));
         }

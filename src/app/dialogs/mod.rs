@@ -70,6 +70,14 @@ impl Dialog {
         Self::Failure { title: title.into(), message: message.to_string() }
     }
 
+    /// Whether it refers to parts of this document by their places, which an edit may change.
+    pub fn has_indices_into(&self, id: DocumentId) -> bool {
+        match self {
+            Self::Delete { document, .. } | Self::Partition(PartitionDialog { document, .. }) => *document == id,
+            _ => false,
+        }
+    }
+
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,

@@ -11,7 +11,8 @@ use crate::app::workspace::Workspace;
 use crate::model::{Choice, Edit, Partition, PartitionStyle, Set, Severity, Variable, VariableId, name};
 
 pub struct PartitionDialog {
-    document: DocumentId,
+    /// The document that has the variable.
+    pub document: DocumentId,
     variable: VariableId,
     partition: Partition,
     keep_names: bool,

@@ -26,8 +26,8 @@ use super::document::{Document, DocumentId};
 use super::settings::Tab;
 use super::theme::{MARGIN, colors};
 use super::widgets::{Icon, icon_button, labelled_button, layout, tab};
-use crate::model::System;
 use crate::model::rule::Span;
+use crate::model::{Rule, System};
 
 /// What the panels remember between frames. None of it belongs to a system.
 #[derive(Default)]
@@ -63,6 +63,11 @@ pub enum Wish {
 impl Views {
     pub fn wish(&mut self, wish: Wish) {
         self.wishes.push(wish);
+    }
+
+    /// Whether the Rules tab has a row for this rule. The grid and the filter can both hide it.
+    pub fn lists_rule(&self, rule: &Rule) -> bool {
+        !self.show_grid && self.rules.lists(rule)
     }
 }
 
@@ -138,7 +143,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &mut Outbox) {
     let hindrances: Vec<_> =
         Command::ALL.iter().filter_map(|&command| Some((command, app.hindrance(command)?))).collect();
     let has_keyboard = app.dialogs.is_empty() && !ui.text_edit_focused() && !egui::Popup::is_any_open(ui.ctx());
-    let App { workspace, settings, views, stages, tuning, .. } = app;
+    let App { workspace, settings, views, stages, tuning, recovery, .. } = app;
     let wishes = std::mem::take(&mut views.wishes);
     let Some(document) = workspace.active() else {
         CentralPanel::default().frame(layout::padded(colors.canvas)).show(ui, |ui| welcome::show(ui, settings, out));
@@ -160,6 +165,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &mut Outbox) {
     });
 
     CentralPanel::default().frame(Frame::NONE.fill(colors.canvas)).show(ui, |ui| {
+        recovery.failure().into_iter().for_each(|cause| notice::recovery_failure(ui, cause, out));
         notice::show(ui, document, &mut views.fresh_imports, out);
         if views.show_problems {
             let panel = Panel::bottom("problems").resizable(true).default_size(150.0).size_range(90.0..=400.0);

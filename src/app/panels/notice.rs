@@ -1,4 +1,4 @@
-//! A bar above the tabs, for news of the document's file.
+//! Bars above the tabs, for news of the document's file and of the recovery files.
 
 use egui::{Frame, Label, Margin, Panel, RichText, Ui, vec2};
 
@@ -57,10 +57,19 @@ pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId
     }
 }
 
+/// Stays up for as long as unsaved work cannot be written to a recovery file.
+pub fn recovery_failure(ui: &mut Ui, cause: &str, out: &mut Outbox) {
+    bar(ui, Severity::Error, &format!("Unsaved work is not safe from a crash. {cause}"), |ui| {
+        if ui.button(Command::SaveAll.caption()).clicked() {
+            out.command(Command::SaveAll);
+        }
+    });
+}
+
 fn bar(ui: &mut Ui, severity: Severity, message: &str, buttons: impl FnOnce(&mut Ui)) {
     let (color, fill) = colors(ui).tint(severity);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(MARGIN, 4));
-    Panel::top("notice").frame(frame).show(ui, |ui| {
+    Panel::top(format!("{severity} notice")).frame(frame).show(ui, |ui| {
         let words = |ui: &mut Ui| {
             let (_, icon) = ui.allocate_space(vec2(14.0, 14.0));
             Icon::of(severity).paint(ui.painter(), icon.center(), color);

@@ -2,20 +2,20 @@
 //! them, and keeping unsaved work safe.
 
 mod exporting;
-mod keeper;
 mod picker;
 mod recovery;
+mod recovery_store;
+mod recovery_writer;
 mod saving;
 mod scenarios;
 mod session;
-mod shelf;
 mod watcher;
 mod watching;
 
 pub use exporting::Payload;
-pub use keeper::Keeper;
 pub use picker::{Picker, Purpose, Request};
+pub use recovery_store::Abandoned;
+pub use recovery_writer::RecoveryWriter;
 pub use saving::Next;
-pub use shelf::Abandoned;
 pub use watcher::Watcher;
 pub use watching::Choose;

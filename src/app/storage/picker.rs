@@ -47,6 +47,19 @@ pub struct Picker {
 }
 
 impl Request {
+    /// The dialog's file filters, each with its caption. A file of any name may be opened.
+    ///
+    /// On macOS the filters are merged into one list of extensions in which `*` is no wildcard, so
+    /// the only way to allow every file there is to have none.
+    fn filters(&self, is_macos: bool) -> Vec<(String, &[&'static str])> {
+        let usual = (self.extensions.join(", "), &self.extensions[..]);
+        match self.name {
+            Some(_) => vec![usual],
+            None if is_macos => Vec::new(),
+            None => vec![usual, ("All files".into(), &["*"])],
+        }
+    }
+
     /// `path`, with the usual extension if it is to be written and has none.
     pub fn complete(&self, path: PathBuf) -> PathBuf {
         if self.name.is_some() && path.extension().is_none() { path.with_extension(self.extensions[0]) } else { path }
@@ -91,14 +104,15 @@ impl App {
             return self.toasts.add("A file dialog is already open");
         }
         let dialog = rfd::AsyncFileDialog::new().set_title(&request.title).set_directory(&request.folder);
-        let dialog = dialog.add_filter(request.extensions.join(", "), &request.extensions);
+        let filters = request.filters(cfg!(target_os = "macos"));
+        let dialog = filters.into_iter().fold(dialog, |dialog, (name, extensions)| dialog.add_filter(name, extensions));
         // macOS wants the dialog made on this thread; only the waiting happens elsewhere.
         let answer: Pin<Box<dyn Future<Output = Option<Vec<rfd::FileHandle>>> + Send>> = match &request.name {
             Some(name) => {
                 let answer = dialog.set_file_name(name).save_file();
                 Box::pin(async { answer.await.map(|file| vec![file]) })
             }
-            None => Box::pin(dialog.add_filter("All files", &["*"]).pick_files()),
+            None => Box::pin(dialog.pick_files()),
         };
         let wait = |_: &_| pollster::block_on(answer).into_iter().flatten().map(PathBuf::from).collect();
         self.picker = Picker { task: Some(Task::spawn(&self.ctx, wait)), request: Some(request) };
@@ -125,5 +139,19 @@ impl App {
             }
             _ => self.dialogs.push(Dialog::Path(PathDialog::new(request))),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_file_can_be_opened_on_every_platform() {
+        let (title, folder) = Default::default();
+        let open = Request { purpose: Purpose::Open, title, folder, name: None, extensions: vec!["json"] };
+        assert_eq!(open.filters(true), []);
+        assert_eq!(open.filters(false)[1].1, ["*"]);
+        assert_eq!(Request { name: Some("a.json".into()), ..open }.filters(true)[0].1, ["json"]);
     }
 }

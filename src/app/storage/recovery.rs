@@ -1,6 +1,6 @@
 //! Keeping unsaved work, and offering it back after a crash.
 
-use super::shelf::{Abandoned, Draft, Label};
+use super::recovery_store::{Abandoned, Draft, Label};
 use crate::app::App;
 use crate::app::dialogs::Dialog;
 use crate::app::document::{Document, DocumentId};
@@ -13,10 +13,7 @@ impl App {
     pub(in crate::app) fn keep_drafts(&mut self, replaced: Option<Abandoned>) {
         // Quitting has asked about each document, so what is still unsaved was given up.
         let unsaved = self.workspace.modified().filter(|_| !self.quitting);
-        self.keeper.keep(unsaved.map(|document| (document.id.0, draft(document))).collect(), replaced);
-        if let Some(failure) = self.keeper.failure() {
-            self.toasts.add(format!("Unsaved work is not safe from a crash: {failure}"));
-        }
+        self.recovery.keep(unsaved.map(|document| (document.id.0, draft(document))).collect(), replaced);
     }
 
     /// Offers any abandoned work, and says whether there was anything to tell.

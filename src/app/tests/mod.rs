@@ -3,12 +3,17 @@
 mod analysis;
 mod controls;
 mod editing;
+mod fields;
 mod files;
 mod foreign;
+mod grid;
+mod inference;
 mod preview;
 mod probing;
 mod random;
 mod recovery;
+mod rescaling;
+mod visibility;
 mod watching;
 
 use std::path::{Path, PathBuf};

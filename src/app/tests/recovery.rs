@@ -130,10 +130,39 @@ fn the_sample_is_recovered_whole_beside_damaged_files() {
 }
 
 #[test]
-fn a_home_that_cannot_be_written_is_reported() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("recovery"), "a file in the folder's place").unwrap();
-    let mut editor = start(folder.path());
+fn a_failure_to_write_is_shown_until_it_ends() {
+    const WARNING: &str = "Unsaved work is not safe from a crash";
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("recovery"), "a file in the folder's place").unwrap();
+    let mut editor = start(home.path());
     editor.widen_locked();
-    editor.until(|editor| editor.shows("Unsaved work is not safe from a crash"));
+    editor.until(|editor| editor.shows(WARNING));
+    editor.click("System RadarAssessment");
+    editor.run("recover");
+    assert!(editor.shows(WARNING), "neither another system nor a later message takes its place");
+
+    fs::remove_file(home.path().join("recovery")).unwrap();
+    editor.until(|editor| !editor.shows(WARNING));
+    assert_eq!(drafts(home.path()).len(), 1);
+}
+
+#[test]
+fn recovery_files_that_are_removed_are_written_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = folder.path().join("home");
+    let mut editor = start(&home);
+    editor.widen_locked();
+    editor.until(|_| drafts(&home).len() == 1);
+    fs::remove_file(&drafts(&home)[0]).unwrap();
+    editor.until(|_| drafts(&home).len() == 1);
+    fs::remove_dir_all(&home).unwrap();
+    editor.until(|_| drafts(&home).len() == 1);
+    assert!(!start(&home).shows(OFFER), "the new folder is locked too");
+
+    fs::remove_dir_all(home.join("recovery")).unwrap();
+    editor.fill("Right foot", "11");
+    drop(editor);
+    let mut later = start(&home);
+    later.click("Recover");
+    assert_eq!(later.params("AimError", "Locked")[3], 11.0);
 }

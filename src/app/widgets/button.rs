@@ -137,10 +137,17 @@ fn list_below(button: &Response, items: impl FnOnce(&mut Ui)) {
 
 /// A drop-down of a [`Choice`]. Those not in `plain` are set apart as beyond Unreal's plugin.
 pub fn choice<C: Choice>(ui: &mut Ui, name: &str, current: C, plain: &[C], width: f32) -> Option<C> {
+    mixed_choice(ui, name, Some(current), plain, width)
+}
+
+/// As [`choice`], for several things at once. `current` is `None` if they differ.
+pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plain: &[C], width: f32) -> Option<C> {
     let mut picked = None;
-    dropdown(ui, name, current.caption(), Some(width), |ui| picked = choice_items(ui, Some(current), plain))
-        .on_hover_text(current.help());
-    picked.filter(|&picked| picked != current)
+    dropdown(ui, name, current.map_or("Mixed", C::caption), Some(width), |ui| {
+        picked = choice_items(ui, current, plain)
+    })
+    .on_hover_text(current.map_or("A choice here replaces each one's own", C::help));
+    picked.filter(|&picked| Some(picked) != current)
 }
 
 /// As [`choice`], for a setting that follows the system's unless it is given. Says if it changed.

@@ -2,6 +2,7 @@
 
 use egui::{DragValue, Id, Key, Layout, Margin, Response, TextEdit, Ui, UiBuilder, vec2};
 
+use super::commit::commit_before_leaving;
 use crate::app::document::Gesture;
 use crate::app::theme::{ROW, colors};
 use crate::model::{Range, limits, number};
@@ -96,6 +97,7 @@ impl<'a> Number<'a> {
             .custom_formatter(format)
             .custom_parser(number::parse);
         let response = ui.add(field).accessible_name(self.name);
+        commit_before_leaving(&response);
         if response.clicked() || response.gained_focus() {
             select_all(&ui, id);
         }
@@ -150,7 +152,8 @@ pub fn name_field(
             response.request_focus();
         }
     }
-    if response.has_focus() {
+    commit_before_leaving(&response);
+    if ui.memory(|memory| memory.has_focus(id)) {
         ui.data_mut(|data| data.insert_temp(id.with("draft"), text));
         return None;
     }

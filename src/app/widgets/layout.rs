@@ -67,6 +67,12 @@ pub fn wide_row<R>(ui: &mut Ui, label: &str, width: f32, control: impl FnOnce(&m
     .inner
 }
 
+/// Gives `contents` ids that stay the same when a message appears above them, so that a click
+/// which began before it appeared still reaches its control.
+pub fn stable(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(egui::UiBuilder::new().scope_id(ui.scope_id().with(name)), contents);
+}
+
 /// A section that starts closed unless `open`, for what few people need.
 pub fn fold(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     counted_fold(ui, title, "", open, contents);
@@ -77,7 +83,8 @@ pub fn counted_fold(ui: &mut Ui, title: &str, count: &str, open: bool, contents:
     let colors = colors(ui);
     let id = ui.scope_id().with(title);
     let open = ui.data(|data| data.get_temp(id)).unwrap_or(open);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let response = ui.interact(rect, id, Sense::click());
     let color = if response.hovered() || response.has_focus() { colors.strong } else { colors.weak };
     (if open { Icon::Down } else { Icon::Right }).paint(ui.painter(), rect.left_center() + vec2(5.0, 0.0), color);
     let count = ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, count, theme::SMALL, colors.weak);
@@ -94,7 +101,7 @@ pub fn counted_fold(ui: &mut Ui, title: &str, count: &str, open: bool, contents:
     let open = open != response.clicked();
     ui.data_mut(|data| data.insert_temp(id, open));
     if open {
-        contents(ui);
+        ui.scope_builder(egui::UiBuilder::new().scope_id(id.with("contents")), contents);
     }
 }
 

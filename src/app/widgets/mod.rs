@@ -3,6 +3,7 @@
 mod axes;
 mod button;
 mod chart;
+mod commit;
 pub mod curves;
 mod field;
 mod icon;
@@ -11,8 +12,8 @@ pub mod rule_text;
 
 pub use axes::{Axes, ticks};
 pub use button::{
-    Named, choice, dropdown, icon_button, icon_toggle, labelled_button, optional_choice, primary_button, swatch_button,
-    tab, word_menu,
+    Named, choice, dropdown, icon_button, icon_toggle, labelled_button, mixed_choice, optional_choice, primary_button,
+    swatch_button, tab, word_menu,
 };
 pub use chart::chart;
 pub use field::{Change, Number, arrow_steps, name_field, select_all, text_field};

@@ -8,6 +8,8 @@ mod pins;
 mod relief;
 mod sampling;
 
+use std::sync::Arc;
+
 use egui::{Button, CentralPanel, Role, Sense, Ui};
 
 use super::{Scene, Wish};
@@ -16,13 +18,15 @@ use crate::app::command::Command;
 use crate::app::document::DocumentId;
 use crate::app::svg;
 use crate::app::theme::colors;
+use crate::app::tracking::Tracker;
 use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button};
 use crate::model::{Severity, Side, System};
 use palette::Palette;
 
 #[derive(Default)]
 pub struct State {
-    axes: Option<(DocumentId, Choice)>,
+    /// The axes, and the state of the document that their indices refer to.
+    axes: Option<(DocumentId, Arc<System>, Choice)>,
     in_relief: bool,
     as_difference: bool,
     show_pins: bool,
@@ -36,6 +40,15 @@ struct Choice {
     output: usize,
     across: usize,
     up: Option<usize>,
+}
+
+impl Choice {
+    /// The same variables after an edit, unless the output or the first input is gone.
+    fn tracked(self, tracker: Tracker<'_>) -> Option<Self> {
+        let (output, across) = (tracker.index(Side::Output, self.output)?, tracker.index(Side::Input, self.across)?);
+        let up = self.up.and_then(|up| tracker.index(Side::Input, up)).filter(|&up| up != across);
+        Some(Self { output, across, up })
+    }
 }
 
 /// What the three kinds of plot draw from.
@@ -76,10 +89,8 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         if state.show_pins { pins::show(ui, scene) } else { findings::show(ui, scene) }
     });
 
-    let exists = |choice: &Choice| {
-        choice.output < system.outputs.len() && choice.across.max(choice.up.unwrap_or(0)) < system.inputs.len()
-    };
-    let kept = state.axes.filter(|(id, choice)| *id == document.id && exists(choice)).map(|(_, choice)| choice);
+    let kept = state.axes.take().filter(|(id, ..)| *id == document.id);
+    let kept = kept.and_then(|(_, before, choice)| choice.tracked(Tracker { before: &before, now: system }));
     let mut choice = kept.unwrap_or(Choice { output: 0, across: 0, up: (system.inputs.len() > 1).then_some(1) });
     CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
         toolbar(ui, state, &mut choice, scene);
@@ -88,7 +99,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         }
         plot(ui, state, choice, scene);
     });
-    state.axes = Some((document.id, choice));
+    state.axes = Some((document.id, system.clone(), choice));
 }
 
 fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {

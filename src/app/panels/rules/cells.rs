@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, pos2, vec2};
 
+use super::grid::Brush;
 use crate::analysis::grid::{Cell, Grid, Layout};
 use crate::app::document::Gesture;
 use crate::app::panels::Scene;
@@ -15,7 +16,7 @@ const HEADERS: Vec2 = vec2(84.0, 34.0);
 const MIN_CELL: Vec2 = vec2(46.0, 24.0);
 const MAX_CELL: Vec2 = vec2(150.0, 96.0);
 
-pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout, brush: Option<usize>) {
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout, brush: Option<Brush>) {
     let whole = ui.available_rect_before_wrap();
     let counts = vec2(grid.columns as f32, grid.rows as f32);
     let size = ((whole.size() - HEADERS) / counts.max(Vec2::splat(1.0))).clamp(MIN_CELL, MAX_CELL).floor();
@@ -52,10 +53,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout, br
             };
             painted = cells.iter().copied().filter(is_crossed).collect();
         }
-        if let Some(edit) = grid.paint(scene.document.system(), layout, &painted, brush) {
+        if let Some(edit) = brush.and_then(|brush| grid.paint(scene.document.system(), layout, &painted, brush.set())) {
             scene.out.edit_during(
                 Some(Gesture::Pointer),
-                if brush.is_some() { "Paint rules" } else { "Erase rules" },
+                if brush == Some(Brush::Erase) { "Erase rules" } else { "Paint rules" },
                 edit,
             );
         }

@@ -122,7 +122,11 @@ fn text(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
 
 /// The note and the rule's own operators, behind a button.
 fn details(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
-    let settings = &scene.document.system().settings;
+    let system = scene.document.system();
+    let settings = &system.settings;
+    let concluded = rule.syntax().conclusions.first().and_then(|first| system.find(&first.clause.variable.text));
+    let output = concluded.and_then(|id| system.variable(id));
+    let implication = output.map_or(settings.implication, |output| system.inference(output).implication);
     let in_use = !rule.about.note.is_empty() || rule.operators != RuleOperators::default();
     let button = icon_toggle(ui, Icon::More, "Note and operators", in_use);
     layout::flyout(&button, 280.0, |ui| {
@@ -133,9 +137,7 @@ fn details(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
         let own = &mut changed.operators;
         layout::row(ui, "AND", |ui| optional_choice(ui, "Own AND", &mut own.and, settings.and));
         layout::row(ui, "OR", |ui| optional_choice(ui, "Own OR", &mut own.or, settings.or));
-        layout::row(ui, "Implication", |ui| {
-            optional_choice(ui, "Own implication", &mut own.implication, settings.implication)
-        });
+        layout::row(ui, "Implication", |ui| optional_choice(ui, "Own implication", &mut own.implication, implication));
         if changed != *rule {
             scene.out.edit_during(gesture, format!("Change rule {}", index + 1), Edit::ReplaceRule(index, changed));
         }

@@ -1,9 +1,10 @@
 //! Narrows the list to the rules that hold some words.
 
-use crate::model::{Rules, System, name};
+use crate::model::{Rule, Rules, System, name};
 
 #[derive(Default)]
 pub struct Filter {
+    /// The words that the user typed.
     pub text: String,
     /// The rows, and the text and rules that they were found for.
     found: (Vec<usize>, String, Rules),
@@ -12,17 +13,22 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// The indices of the rules whose text or note has every word.
+    /// Tests whether a rule's text or note has every word.
+    pub fn matcher(&self) -> impl Fn(&Rule) -> bool + use<> {
+        let words: Vec<String> = self.text.split_whitespace().map(name::fold).collect();
+        move |rule| {
+            words.is_empty() || {
+                let text = name::fold(rule.text()) + " " + &name::fold(&rule.about.note);
+                words.iter().all(|word| text.contains(word))
+            }
+        }
+    }
+
+    /// The indices of the rules that match.
     pub fn rows(&mut self, system: &System) -> &[usize] {
         if self.found.1 != self.text || !self.found.2.is(&system.rules) {
-            let wanted = name::fold(&self.text);
-            let words: Vec<&str> = wanted.split_whitespace().collect();
-            let rows = system.rules.iter().enumerate().filter(|(_, rule)| {
-                words.is_empty() || {
-                    let text = name::fold(rule.text()) + " " + &name::fold(&rule.about.note);
-                    words.iter().all(|word| text.contains(word))
-                }
-            });
+            let matches = self.matcher();
+            let rows = system.rules.iter().enumerate().filter(|(_, rule)| matches(rule));
             self.found = (rows.map(|(index, _)| index).collect(), self.text.clone(), system.rules.clone());
             self.longest = self.found.0.iter().copied().max_by_key(|&index| system.rules[index].text().len());
         }

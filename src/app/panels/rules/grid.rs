@@ -6,32 +6,84 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::cells;
 use crate::analysis::grid::{Grid, Layout};
-use crate::app::document::DocumentId;
+use crate::app::document::{Document, DocumentId};
 use crate::app::panels::Scene;
 use crate::app::theme::{self, colors};
+use crate::app::tracking::Tracker;
 use crate::app::widgets::{Named, dropdown, layout, rule_text, swatch_button};
 use crate::engine::Engine;
-use crate::model::{Place, System, name};
+use crate::model::{Place, Side, System, name};
 
 /// A longer list of rules is better read in the list view.
 const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
 pub struct State {
-    layout: Option<(DocumentId, Layout)>,
+    /// The layout, and the state of the document that its indices and the brush's refer to.
+    layout: Option<(DocumentId, Arc<System>, Layout)>,
     /// The grid, and what it was read from.
     read: Option<(Arc<Grid>, Arc<Engine>, Layout)>,
-    /// The index of the set to paint with, or one past the last for the eraser.
-    brush: usize,
+    brush: Brush,
+}
+
+/// What a click on a cell does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Brush {
+    /// Concludes the output's set at this index.
+    Set(usize),
+    Erase,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self::Set(0)
+    }
+}
+
+impl Brush {
+    /// The set that it concludes.
+    pub fn set(self) -> Option<usize> {
+        match self {
+            Self::Set(index) => Some(index),
+            Self::Erase => None,
+        }
+    }
+}
+
+impl State {
+    /// The layout for the system as it is now. It and the brush stay with the variables and sets
+    /// that the user chose, wherever edits have moved those.
+    fn current_layout(&mut self, document: &Document) -> Option<Layout> {
+        let now = document.system();
+        let best = |output| Layout::best(now, document.engine().rules(), output);
+        let Some((_, before, layout)) = self.layout.take().filter(|(id, ..)| *id == document.id) else {
+            self.brush = Brush::default();
+            return best(0);
+        };
+        let tracker = Tracker { before: &before, now };
+        if let Brush::Set(index) = self.brush {
+            self.brush = tracker.set(Side::Output.at(layout.output).set(index)).map_or(Brush::default(), Brush::Set);
+        }
+        let Some(output) = tracker.index(Side::Output, layout.output) else { return best(0) };
+        let tracked = || {
+            let mut fixed = vec![None; now.inputs.len()];
+            for (input, set) in layout.fixed.iter().enumerate().filter_map(|(input, set)| Some((input, (*set)?))) {
+                if let Some(moved) = tracker.index(Side::Input, input) {
+                    fixed[moved] = tracker.set(Side::Input.at(input).set(set));
+                }
+            }
+            let down = layout.down.and_then(|down| tracker.index(Side::Input, down));
+            Some(Layout { output, across: tracker.index(Side::Input, layout.across)?, down, fixed })
+        };
+        // A new input may belong on an axis, so the layout is then chosen afresh.
+        tracked().filter(|layout| now.inputs.len() <= before.inputs.len() && layout.fits(now)).or_else(|| best(output))
+    }
 }
 
 /// `switch` draws the buttons that choose between the list and the grid.
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, switch: impl FnOnce(&mut Ui)) {
     let (document, system) = (scene.document, scene.document.system());
-    let kept = state.layout.take().filter(|(id, layout)| *id == document.id && layout.fits(system));
-    let Some(mut layout) =
-        kept.map(|(_, layout)| layout).or_else(|| Layout::best(system, document.engine().rules(), 0))
-    else {
+    let Some(mut layout) = state.current_layout(document) else {
         layout::padded(colors(ui).canvas).show(ui, |ui| ui.horizontal(switch));
         return layout::empty(ui, "Nothing to lay out", "The grid needs an input with sets, and an output.", |_| {});
     };
@@ -49,23 +101,26 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, switch: impl 
     });
     egui::CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
         let sets = &system.outputs[shown.output].sets;
-        state.brush = state.brush.min(sets.len());
-        let brush = Some(state.brush).filter(|&brush| brush < sets.len());
-        layout::sides(ui, switch, |ui| fill_button(ui, scene, &grid, &shown, brush));
+        let brush = Some(state.brush).filter(|brush| brush.set().is_none_or(|set| set < sets.len()));
+        layout::sides(ui, switch, |ui| fill_button(ui, scene, &grid, &shown, brush.and_then(Brush::set)));
         layout::chips(ui, "brushes", |ui| {
-            for (index, name) in sets.iter().map(|set| set.name.as_str()).chain(["Erase"]).enumerate() {
-                let color = (index < sets.len()).then(|| colors(ui).set(index));
-                if swatch_button(ui, name, color, state.brush == index)
-                    .accessible_name(format!("Paint with {name}"))
-                    .clicked()
-                {
-                    state.brush = index;
+            let painters = sets.iter().enumerate().map(|(index, set)| (Brush::Set(index), set.name.as_str()));
+            for (each, name) in painters.chain([(Brush::Erase, "Erase")]) {
+                let color = each.set().map(|index| colors(ui).set(index));
+                let button = swatch_button(ui, name, color, state.brush == each);
+                if button.accessible_name(format!("Paint with {name}")).clicked() {
+                    state.brush = each;
                 }
             }
         });
         cells::show(ui, scene, &grid, &shown, brush);
     });
-    state.layout = Some((document.id, layout));
+    if let Some(set) = state.brush.set().filter(|_| layout.output != shown.output) {
+        let chosen = system.outputs[shown.output].sets.get(set);
+        let namesake = chosen.and_then(|set| system.outputs[layout.output].find_set(&set.name));
+        state.brush = namesake.map_or(Brush::default(), Brush::Set);
+    }
+    state.layout = Some((document.id, system.clone(), layout));
 }
 
 fn fill_button(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout, brush: Option<usize>) {
@@ -105,9 +160,9 @@ fn choices(ui: &mut Ui, scene: &Scene<'_>, layout: &mut Layout) {
         picked
     };
     let names = |side| system.names(side).collect::<Vec<&str>>();
-    let output = pick(ui, "Output", Some(layout.output), names(crate::model::Side::Output), None).unwrap_or(0);
-    let across = pick(ui, "Columns", Some(layout.across), names(crate::model::Side::Input), None).unwrap_or(0);
-    let down = pick(ui, "Rows", layout.down, names(crate::model::Side::Input), Some("None"));
+    let output = pick(ui, "Output", Some(layout.output), names(Side::Output), None).unwrap_or(0);
+    let across = pick(ui, "Columns", Some(layout.across), names(Side::Input), None).unwrap_or(0);
+    let down = pick(ui, "Rows", layout.down, names(Side::Input), Some("None"));
     // Choosing the other axis's input swaps the two.
     (layout.across, layout.down) = match down {
         Some(down) if down == across => (layout.down.unwrap_or(across), layout.down.map(|_| layout.across)),

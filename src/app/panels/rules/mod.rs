@@ -14,18 +14,28 @@ use crate::app::command::Command;
 use crate::app::editing;
 use crate::app::theme::colors;
 use crate::app::widgets::{layout, primary_button};
-use crate::model::name;
+use crate::model::{Rule, name};
 
 #[derive(Default)]
 pub struct State {
     filter: filter::Filter,
     list: list::State,
     grid: grid::State,
+    /// Whether the selected rule's editor was on show in the last frame.
+    was_open: bool,
+}
+
+impl State {
+    /// Whether the filter lets a rule through.
+    pub fn lists(&self, rule: &Rule) -> bool {
+        self.filter.matcher()(rule)
+    }
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, as_grid: bool, scene: &mut Scene<'_>) {
     let (colors, document) = (colors(ui), scene.document);
-    clipboard(ui, scene);
+    let listed = document.selection.rule.filter(|&index| !as_grid && state.lists(&document.system().rules[index]));
+    clipboard(ui, scene, listed);
     if as_grid {
         let mut switched = false;
         grid::show(ui, &mut state.grid, scene, |ui| switched = view_switch(ui, true));
@@ -42,11 +52,19 @@ pub fn show(ui: &mut Ui, state: &mut State, as_grid: bool, scene: &mut Scene<'_>
             scene.command(ui, Command::PasteRules, |ui| ui.button(Command::PasteRules.caption()));
         });
     };
-    if scene.wishes.contains(&Wish::ScrollToSelection) && !state.filter.rows(document.system()).contains(&selected) {
+    let is_revealed = scene.wishes.contains(&Wish::ScrollToSelection);
+    if is_revealed && listed.is_none() {
         state.filter.text.clear();
     }
+    // A rule that is being typed stays open even if its words no longer match the filter.
+    let is_filtering = ui.memory(|memory| memory.has_focus(filter_id()));
+    let is_open = listed.is_some() || is_revealed || (state.was_open && ui.text_edit_focused() && !is_filtering);
+    state.was_open = is_open;
     let most = ui.available_height() * 0.6;
     Panel::bottom("rule editor").resizable(false).frame(layout::padded(colors.panel)).show(ui, |ui| {
+        if !is_open {
+            return drop(ui.weak("Select a rule to edit it"));
+        }
         egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most).auto_shrink([false, true]).show(
             ui,
             |ui| {
@@ -62,12 +80,17 @@ pub fn show(ui: &mut Ui, state: &mut State, as_grid: bool, scene: &mut Scene<'_>
         });
 }
 
+fn filter_id() -> egui::Id {
+    egui::Id::unique("rule filter")
+}
+
 fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (system, focus) = (scene.document.system(), scene.wishes.contains(&Wish::Filter));
     let mut switched = false;
     let left = |ui: &mut Ui| {
         switched = view_switch(ui, false);
-        let field = TextEdit::singleline(&mut state.filter.text).hint_text("Filter").margin(Margin::symmetric(6, 4));
+        let field = TextEdit::singleline(&mut state.filter.text).id(filter_id()).hint_text("Filter");
+        let field = field.margin(Margin::symmetric(6, 4));
         let response = ui.add(field.desired_width((ui.available_width() - 90.0).min(200.0))).accessible_name("Filter");
         if focus {
             response.request_focus();
@@ -94,9 +117,9 @@ fn view_switch(ui: &mut Ui, as_grid: bool) -> bool {
     chosen != as_grid
 }
 
-/// Copies the selected rule, and pastes lines as new rules. Several lines are new rules even when
+/// Copies the `listed` rule, and pastes lines as new rules. Several lines are new rules even when
 /// they are pasted into one rule's text.
-fn clipboard(ui: &Ui, scene: &mut Scene<'_>) {
+fn clipboard(ui: &Ui, scene: &mut Scene<'_>, listed: Option<usize>) {
     let (document, in_text) = (scene.document, editor::has_keyboard(ui));
     let takes = |event: &mut Event| match event {
         Event::Paste(text) => scene.has_keyboard || (in_text && text.trim().contains('\n')),
@@ -105,7 +128,7 @@ fn clipboard(ui: &Ui, scene: &mut Scene<'_>) {
     };
     let events: Vec<Event> = ui.input_mut(|input| input.events.extract_if(.., takes).collect());
     for event in events {
-        match (event, document.selection.rule) {
+        match (event, listed) {
             (Event::Paste(text), _) => {
                 editing::paste_rules(document, &text).into_iter().for_each(|(name, edit)| scene.out.edit(name, edit))
             }

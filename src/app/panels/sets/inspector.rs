@@ -1,14 +1,12 @@
 //! The selected set's properties.
 
-use egui::{Ui, vec2};
+use egui::Ui;
 
 use super::parameters;
+use super::shape::{self, ShapeChoice};
 use crate::app::panels::{Scene, Wish, problems};
-use crate::app::theme::colors;
-use crate::app::widgets::{Axes, Change, Number, curves, dropdown, layout, name_field, text_field};
-use crate::formats::json::schema;
-use crate::model::shape::Form;
-use crate::model::{Defuzzifier, Edit, Function, Kind, Place, Range, Set, SetId, Shape, Side, Variable, name};
+use crate::app::widgets::{Change, Number, layout, name_field, text_field};
+use crate::model::{Edit, Function, Place, Range, Set, SetId, Variable, name};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, set: &Set) {
     let (document, function) = (scene.document, &set.function);
@@ -20,13 +18,11 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, 
     if let Some(new) = name_field(ui, "Set name", &set.name, focus, |text| name::fault(text).or_else(|| taken(text))) {
         scene.out.edit(format!("Rename {}", set.name), Edit::RenameSet(id, new));
     }
-    if let Some(form) = layout::row(ui, "Shape", |ui| form_picker(ui, function, id.variable.side)) {
-        scene.out.edit(format!("Change the shape of {}", set.name), change_form(scene, id, variable, form));
-    }
-    if let Some(Change { value, gesture }) = parameters::show(ui, document.system(), variable, function) {
+    let is_constant = shape::show(ui, scene, id, variable) == Some(ShapeChoice::Constant);
+    if let Some(Change { value, gesture }) = parameters::show(ui, document.system(), variable, function, is_constant) {
         scene.out.edit_during(gesture, format!("Reshape {}", set.name), Edit::Reshape(id, value));
     }
-    if function.has_curve() || function.inverted {
+    if (function.has_curve() && !is_constant) || function.inverted {
         let mut inverted = function.inverted;
         if layout::row(ui, "", |ui| {
             ui.checkbox(&mut inverted, "Inverted").on_hover_text("Use one minus the degree").changed()
@@ -41,47 +37,6 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, 
     }
     let unusual = function.height != 1.0 || set.about != Default::default();
     layout::fold(ui, "Label, note and height", unusual, |ui| more(ui, scene, id, set));
-}
-
-/// A set with no curve needs a weighted output, so the output becomes one in the same step.
-fn change_form(scene: &Scene<'_>, id: SetId, variable: &Variable, form: Form) -> Edit {
-    let function = variable.sets[id.index].function.converted(form, variable.range.or_drawable());
-    if function.has_curve() || !scene.document.system().inference(variable).defuzzifier.uses_curve() {
-        return Edit::Reshape(id, function);
-    }
-    let mut weighted = variable.clone();
-    weighted.output.defuzzifier = Some(Defuzzifier::WeightedAverage);
-    weighted.sets[id.index].function = function;
-    Edit::ReplaceVariable(id.variable, weighted.into())
-}
-
-fn form_picker(ui: &mut Ui, function: &Function, side: Side) -> Option<Form> {
-    let (current, mut picked) = (function.form(), None);
-    let sample = Function::from(Shape::new(Kind::Trapezoid, &[0.1, 0.4, 0.6, 0.9]));
-    dropdown(ui, "Shape", current.map_or("Choose one", Form::caption), Some(ui.available_width()), |ui| {
-        let mut plain = true;
-        for form in Form::all() {
-            let example = sample.converted(form, Range::UNIT);
-            if side == Side::Input && !example.has_curve() {
-                continue;
-            }
-            if std::mem::replace(&mut plain, schema::has_form(form)) != plain {
-                layout::menu_heading(ui, "Not in Unreal's plugin");
-            }
-            let room = egui::Atom { size: Some(vec2(34.0, 12.0)), ..Default::default() };
-            let response = ui.add(egui::Button::selectable(current == Some(form), (room, form.caption())));
-            let thumbnail = egui::Rect::from_min_size(response.rect.left_center() + vec2(4.0, -6.0), vec2(30.0, 12.0));
-            curves::paint_function(
-                ui.painter(),
-                &Axes::degrees(thumbnail, Range::UNIT),
-                &example,
-                (1.2, colors(ui).accent).into(),
-                0.2,
-            );
-            picked = response.on_hover_text(form.words()[2]).clicked().then_some(form).or(picked);
-        }
-    });
-    picked.filter(|&form| Some(form) != current)
 }
 
 fn more(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, set: &Set) {

@@ -4,6 +4,7 @@ mod drag;
 mod inspector;
 mod parameters;
 mod plot;
+mod shape;
 mod snap;
 
 use egui::{Button, CentralPanel, RichText, Ui};
@@ -17,8 +18,10 @@ use crate::model::{Place, Range, Variable, VariableId};
 
 #[derive(Default)]
 pub struct State {
-    /// The stretch of the axis on show, and whose it is, once the user has zoomed or panned.
-    zoom: Option<(DocumentId, VariableId, Range)>,
+    /// The stretch of the axis on show, once the user has zoomed or panned.
+    zoom: Option<Range>,
+    /// The document, name and range of the variable that `zoom` is for.
+    zoomed_variable: Option<(DocumentId, String, Range)>,
     drag: Option<drag::Drag>,
 }
 
@@ -31,7 +34,10 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             scene.command(ui, Command::AddInput, |ui| primary_button(ui, Command::AddInput.caption()));
         });
     };
-    state.zoom = state.zoom.filter(|zoom| (zoom.0, zoom.1) == (document.id, id.variable));
+    let shown = Some((document.id, variable.name.clone(), variable.range));
+    if state.zoomed_variable != shown {
+        (state.zoom, state.zoomed_variable) = (None, shown);
+    }
     if let Some(set) = variable.sets.get(id.index) {
         layout::inspector(ui, |ui| drop(ui.push_id(id, |ui| inspector::show(ui, scene, id, variable, set))));
     }

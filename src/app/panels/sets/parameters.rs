@@ -10,9 +10,18 @@ use crate::model::{Function, Range, Shape, System, Variable, name};
 /// More points than this are edited on the plot.
 const MAX_POINT_ROWS: usize = 60;
 
-pub fn show(ui: &mut Ui, system: &System, variable: &Variable, function: &Function) -> Option<Change<Function>> {
+/// A singleton that `is_constant` shows only its value, unless it has been given a tolerance.
+pub fn show(
+    ui: &mut Ui,
+    system: &System,
+    variable: &Variable,
+    function: &Function,
+    is_constant: bool,
+) -> Option<Change<Function>> {
     let range = variable.range.or_drawable();
     let change = match &function.shape {
+        Shape::Curve(curve) if is_constant && curve.params[1] == 0.0 => field(ui, "Value", curve.params[0], range)
+            .map(|change| change.map(|value| Shape::new(curve.kind, &[value, 0.0]))),
         Shape::Curve(curve) => curve_fields(ui, function, *curve, range),
         Shape::Points(points) => point_fields(ui, function, points, range),
         Shape::Linear(linear) => linear_fields(ui, system, linear, range),

@@ -18,11 +18,10 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
 
-    let view =
-        state.drag.as_ref().map(|drag| drag.view).or(state.zoom.map(|zoom| zoom.2)).unwrap_or_else(|| whole(variable));
+    let view = state.drag.as_ref().map(|drag| drag.view).or(state.zoom).unwrap_or_else(|| whole(variable));
     let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(40.0, 28.0), rect.max - vec2(22.0, 30.0)), view);
     if let Some(view) = zoomed(ui, &response, &axes, variable.range.or_drawable()).filter(|_| state.drag.is_none()) {
-        state.zoom = Some((document.id, selected.variable, view));
+        state.zoom = Some(view);
         ui.request_repaint();
     }
     let hover = Input { scene, drag: &mut state.drag, axes, variable, selected }.handle(ui, &response);

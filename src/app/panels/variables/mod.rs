@@ -1,11 +1,13 @@
 //! The Variables tab: every variable's plot at a glance, and the inference settings.
 
+mod in_force;
 mod inference;
 mod inspector;
+mod range;
 
 use egui::{Align2, Frame, Role, ScrollArea, Sense, StrokeKind, Ui, vec2};
 
-pub use inspector::State;
+pub use range::State;
 
 use super::{Scene, Wish};
 use crate::app::command::Command;

@@ -1,7 +1,7 @@
 //! Recovery files on the disk.
 //!
-//! Each running editor has a shelf: a folder whose lock it holds, and which the system releases
-//! however the editor ends. A shelf that nobody holds is therefore abandoned. A draft on it is an
+//! Each running editor has a store: a folder whose lock it holds, and which the system releases
+//! however the editor ends. A store that nobody holds is therefore abandoned. A draft in it is an
 //! ordinary preset, `N.json`, with its label beside it in `N.origin`, so that it outlives damage
 //! to the label and can be opened by hand.
 
@@ -18,7 +18,8 @@ use crate::app::settings::Source;
 use crate::files::{self, FileError};
 use crate::model::System;
 
-const FOLDER: &str = "recovery";
+/// The folder of stores, inside the editor's own.
+pub const FOLDER: &str = "recovery";
 const LOCK: &str = "lock";
 
 /// A system with unsaved work in it.
@@ -46,16 +47,17 @@ impl Default for Label {
 }
 
 /// A folder of drafts, which no other editor touches while this value lives.
-pub struct Shelf {
+pub struct RecoveryStore {
     folder: PathBuf,
     lock: File,
 }
 
-impl Shelf {
+impl RecoveryStore {
     pub fn create(home: &Path) -> io::Result<Self> {
         fs::create_dir_all(home.join(FOLDER))?;
-        let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(home.join(FOLDER))?.keep();
-        Self::hold(folder)
+        let folder = tempfile::Builder::new().prefix("editor-").tempdir_in(home.join(FOLDER))?;
+        let store = Self::hold(folder.path().to_owned())?;
+        Ok(Self { folder: folder.keep(), ..store })
     }
 
     fn hold(folder: PathBuf) -> io::Result<Self> {
@@ -65,6 +67,17 @@ impl Shelf {
             // Where the disk has no locks, offering work twice is better than losing it.
             _ => Ok(Self { folder, lock }),
         }
+    }
+
+    /// Whether the folder and its lock file are still there.
+    pub fn is_locked(&self) -> bool {
+        self.folder.join(LOCK).is_file()
+    }
+
+    /// Whether a draft and its label are still there.
+    pub fn has(&self, number: u64) -> bool {
+        let path = self.path(number);
+        path.is_file() && path.with_extension("origin").is_file()
     }
 
     pub fn put(&self, number: u64, draft: &Draft) -> Result<(), FileError> {
@@ -78,7 +91,7 @@ impl Shelf {
         remove_draft(&self.path(number));
     }
 
-    /// Removes the shelf and its drafts. A file that was set aside as damaged stays.
+    /// Removes the store and its drafts. A file that was set aside as damaged stays.
     pub fn clear(self) {
         drafts_in(&self.folder).iter().for_each(|path| remove_draft(path));
         drop(self.lock);
@@ -112,18 +125,18 @@ pub struct Abandoned {
     pub drafts: Vec<(Draft, Option<SystemTime>)>,
     /// Where the drafts that cannot be read have been set aside.
     pub damaged: Vec<PathBuf>,
-    shelves: Vec<Shelf>,
+    stores: Vec<RecoveryStore>,
 }
 
 impl Abandoned {
     pub fn find(home: &Path) -> Self {
         let mut found = Self::default();
         let stocked = entries(&home.join(FOLDER)).filter(|folder| !drafts_in(folder).is_empty());
-        for shelf in stocked.filter_map(|folder| Shelf::hold(folder).ok()) {
-            for path in drafts_in(&shelf.folder) {
+        for store in stocked.filter_map(|folder| RecoveryStore::hold(folder).ok()) {
+            for path in drafts_in(&store.folder) {
                 found.read(path);
             }
-            found.shelves.push(shelf);
+            found.stores.push(store);
         }
         found
     }
@@ -141,6 +154,6 @@ impl Abandoned {
 
     /// Deletes the drafts. Merely dropping this leaves them for next time.
     pub fn clear(self) {
-        self.shelves.into_iter().for_each(Shelf::clear);
+        self.stores.into_iter().for_each(RecoveryStore::clear);
     }
 }

@@ -1,0 +1,55 @@
+//! Takagi-Sugeno conclusions, and which inference settings are in force.
+
+use egui::Key;
+
+use super::Editor;
+use crate::model::formula::Formula;
+use crate::model::{Defuzzifier, Edit, Kind, Rule, Shape, Side, TNorm};
+
+impl Editor {
+    fn chosen(&self, dropdown: &str) -> String {
+        self.control(dropdown).value().unwrap()
+    }
+
+    fn defuzzifiers(&self) -> Vec<Defuzzifier> {
+        self.system().outputs.iter().map(|output| self.system().inference(output).defuzzifier).collect()
+    }
+}
+
+#[test]
+fn constant_is_a_takagi_sugeno_constant_at_the_sets_place() {
+    for shape in [Shape::new(Kind::Triangle, &[0.6, 0.9, 1.0]), Shape::Formula(Formula::new("0.4 + A"))] {
+        let mut editor = Editor::two_by_two(&["IF A IS Medium THEN Y IS High"]);
+        let is_formula = matches!(shape, Shape::Formula(_));
+        editor.apply(Edit::Reshape(Side::Output.at(0).set(2), shape.into()));
+        editor.run("go to y high");
+        editor.choose("Shape", "Constant");
+        assert_eq!((editor.result(), editor.chosen("Shape").as_str()), (0.9, "Constant"), "{is_formula}");
+        assert_eq!(editor.defuzzifiers(), [Defuzzifier::WeightedAverage, Defuzzifier::Centroid]);
+        editor.fill("Value", "0.7");
+        assert_eq!(editor.result(), 0.7);
+    }
+}
+
+#[test]
+fn the_inference_panel_shows_and_changes_what_is_in_force() {
+    let mut editor = Editor::two_by_two(&[]);
+    editor.click("More settings");
+    editor.choose("Own defuzzifier", "Bisector");
+    assert!(editor.chosen("Defuzzifier") == "Centroid" && editor.shows("Z uses Bisector"));
+
+    editor.click("Variable Y");
+    editor.click("More settings");
+    editor.choose("Own defuzzifier", "Weighted average");
+    assert!(editor.chosen("Defuzzifier") == "Mixed" && editor.shows("Y uses Weighted average"));
+    editor.key(Key::Delete);
+    assert!(editor.chosen("Defuzzifier") == "Bisector" && !editor.shows("Z uses"));
+    editor.choose("Defuzzifier", "Centroid");
+    assert_eq!(editor.defuzzifiers(), [Defuzzifier::Centroid]);
+
+    let mut rule = Rule::new("IF A IS Low AND B IS Low THEN Z IS Low");
+    rule.operators.and = Some(TNorm::Product);
+    editor.apply(Edit::InsertRules(0, vec![rule]));
+    editor.click_containing("Rule 1 uses Product");
+    assert!(editor.shows("Rule 1: IF"));
+}
