@@ -1,6 +1,7 @@
-//! Questions about a system: its gaps, its rules' relations, its surface and its error on data.
+//! Questions about a system: its gaps, its rules' relations and its surface.
 
 mod cells;
+#[path = "../data/mod.rs"]
 pub mod data;
 mod gap_report;
 mod gaps;

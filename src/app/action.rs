@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::command::Command;
 use super::dialogs::Dialog;
-use super::document::{DocumentId, Gesture};
+use super::document::{DocumentId, Gesture, TableEdit};
 use super::storage::{Abandoned, Choose, Next, Purpose};
 use super::svg::Plot;
 use crate::model::{Edit, Place};
@@ -36,6 +36,8 @@ pub enum Action {
     Pick(Purpose),
     /// Does something with a file whose path is known.
     UseFile(Purpose, PathBuf),
+    /// Changes how a document's table is read.
+    EditTable(DocumentId, TableEdit),
     ExportPlot(Plot),
     Save(DocumentId, Next),
     /// Settles a clash between a document and its changed file.

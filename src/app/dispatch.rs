@@ -64,6 +64,7 @@ impl App {
             Action::ExportPlot(plot) => self.export_plot(&plot),
             Action::UseFile(Purpose::Export(payload), path) => self.write_payload(&payload, &path),
             Action::UseFile(Purpose::LoadTable(id), path) => self.load_table(id, &path),
+            Action::EditTable(id, edit) => self.edit_table(id, edit),
         }
     }
 

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use serde_json::{Map, Value, json};
 
 use super::chain::{Chain, Source, Stage};
-use super::{Failure, assignment, eval_table, explain, report};
+use super::eval_table::EvalTable;
+use super::fuzzy_result::{FuzzyResult, set_key};
+use super::{Failure, assignment, explain, report};
 use crate::engine::{EvalError, Trace};
 use crate::model::{Grid, Sampling, Side, limits, name, number};
 
@@ -26,10 +28,12 @@ pub struct Eval {
     /// Evaluate each row of a table; - reads stdin
     #[arg(long, value_name = "TABLE", conflicts_with_all = ["explain", "json"])]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    table: EvalTable,
     /// Also print each set's degree and each rule's strength
     #[arg(long)]
     explain: bool,
-    /// Print one JSON object, which always has the degrees and strengths
+    /// Print one JSON object, which always has the degrees, strengths and activations
     #[arg(long)]
     json: bool,
     /// Use so many samples of each output, in place of the file's count
@@ -70,7 +74,7 @@ impl Eval {
         }
         given?;
         match &self.csv {
-            Some(table) => eval_table::run(chain, table, out),
+            Some(path) => self.table.run(chain, path, out),
             None => self.one_row(&chain, out),
         }
     }
@@ -88,6 +92,7 @@ impl Eval {
             warnings.extend(warnings_of(stage, &inputs, &trace));
             traces.push(trace);
         }
+        warnings.extend(defaulted_inputs(chain));
         if self.json {
             writeln!(out, "{}", to_json(chain, &traces, &warnings))?;
         } else {
@@ -151,17 +156,45 @@ fn warnings_of(stage: &Stage, given: &[f64], trace: &Trace) -> Vec<(&'static str
     warnings
 }
 
+/// A warning for each input that was given no value. Files that share the input share the warning.
+fn defaulted_inputs(chain: &Chain) -> Vec<(&'static str, String)> {
+    let inputs = chain.stages.iter().flat_map(|stage| stage.system.inputs.iter().zip(&stage.sources));
+    let mut warnings = Vec::new();
+    for (input, _) in inputs.filter(|(_, source)| **source == Source::Default) {
+        let message =
+            format!("{} is not given, so its default of {} is used", input.name, number::short(input.default));
+        let warning = ("input-defaulted", message);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+    warnings
+}
+
 fn to_json(chain: &Chain, traces: &[Trace], warnings: &[(&str, String)]) -> Value {
     let (mut outputs, mut memberships, mut rules) = (Map::new(), Map::new(), Vec::<f64>::new());
+    let (mut activations, mut strongest) = (Map::new(), Map::new());
     for (Stage { system, engine, .. }, trace) in chain.stages.iter().zip(traces) {
         outputs.extend(
             system.names(Side::Output).zip(trace.outputs()).map(|(name, &value)| (name.to_owned(), value.into())),
         );
         for (id, input, set) in system.sets().filter(|(id, ..)| id.variable.side == Side::Input) {
-            memberships.insert(format!("{}.{}", input.name, set.name), engine.degree(trace, id).into());
+            memberships.insert(set_key(input, set), engine.degree(trace, id).into());
         }
         rules.extend(trace.strengths());
+        for (output, result) in system.outputs.iter().zip(FuzzyResult::all(&system.outputs, engine, trace)) {
+            let keys = output.sets.iter().map(|set| set_key(output, set));
+            activations.extend(keys.zip(result.activations.iter().map(|&activation| activation.into())));
+            strongest.insert(output.name.clone(), result.strongest().into());
+        }
     }
     let warnings: Value = warnings.iter().map(|(code, message)| json!({ "code": code, "message": message })).collect();
-    json!({ "outputs": outputs, "memberships": memberships, "rules": rules, "warnings": warnings })
+    json!({
+        "outputs": outputs,
+        "memberships": memberships,
+        "rules": rules,
+        "warnings": warnings,
+        "activations": activations,
+        "strongest": strongest,
+    })
 }

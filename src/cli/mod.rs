@@ -8,8 +8,10 @@ mod convert;
 mod eval;
 mod eval_table;
 mod explain;
+mod fuzzy_result;
 mod report;
 mod sim;
+mod table_options;
 mod tune;
 mod world;
 

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
 use super::{Failure, report};
-use crate::analysis::data::Data;
+use crate::analysis::data::Variables;
 use crate::engine::Engine;
-use crate::files::FileError;
 use crate::model::{Choice, Code, name, number};
 use crate::progress::Progress;
 use crate::sim::WorldKind;
@@ -38,6 +38,8 @@ pub struct Tune {
     /// For `tune data`: a table with a column for each input, and for the outputs to fit
     #[arg(long, value_name = "TABLE", required_if_eq("goal", "data"))]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableOptions,
     #[command(flatten)]
     options: WorldOptions,
     /// Also reward this measure of the swarm
@@ -161,8 +163,7 @@ impl Tune {
 
     fn data_objective(&self, original: &Candidate) -> Result<(Box<dyn Objective>, u64), Failure> {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
-        let data =
-            Data::read(&files::read(path)?, &original.system).map_err(|error| FileError::content(path, error))?;
+        let data = self.table.load(path, &Variables::of(&original.system))?;
         let seed = self.options.seed.unwrap_or(1);
         let objective = DataObjective::new(&data, &original.system, seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;

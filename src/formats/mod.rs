@@ -5,7 +5,6 @@ pub mod export;
 mod import;
 pub mod json;
 pub mod names;
-pub mod table;
 pub mod text;
 
 use std::fmt;

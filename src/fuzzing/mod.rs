@@ -3,8 +3,8 @@
 
 use std::sync::LazyLock;
 
+use crate::analysis::data::{self, Data, ReadOptions, Variables};
 use crate::engine::Engine;
-use crate::formats::table::{Row, Table, Writer};
 use crate::formats::{self, Format, text};
 use crate::model::formula::Formula;
 use crate::model::rule::{self, Rule};
@@ -58,30 +58,15 @@ fn file(bytes: &[u8], format: Format) {
 /// Evaluates every row, and checks that the numbers come back from a table that we write.
 fn table(bytes: &[u8]) {
     static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(&HOST));
-    let variables: Vec<_> = HOST.inputs.iter().collect();
-    let numbers = |bytes: &[u8], copy: &mut Vec<u8>| {
-        let (mut numbers, mut row, mut writer) = (Vec::new(), Row::default(), Writer::new(copy));
-        let mut table = Table::open(bytes, &variables).ok()?;
-        table.missing("X", "give X=VALUE");
-        let columns = [table.column(variables[0]).ok()??, table.column(variables[1]).ok()??];
-        ["X", "Y", "Other"].into_iter().for_each(|heading| writer.text(heading));
-        writer.end_row().unwrap();
-        while table.read(&mut row).ok()? {
-            for column in columns {
-                let number = table.number(&row, column).ok()?;
-                assert!(number.is_finite());
-                writer.number(number);
-                numbers.push(number);
-            }
-            writer.text(&row.cell(2));
-            writer.end_row().unwrap();
+    let (variables, options) = (Variables::of(&HOST), ReadOptions::default());
+    if let Ok(read) = Data::read(bytes, &variables, &options) {
+        assert!(read.inputs.iter().all(|value| value.is_finite()));
+        let copy = data::with_results(bytes, &variables, &options, &ENGINE).unwrap();
+        // Headings that had to be quoted or guarded may no longer match, but no number may change.
+        let options = ReadOptions { decimal_mark: Some(data::DecimalMark::Point), ..options };
+        if let Ok(again) = Data::read(&copy, &variables, &options) {
+            assert_eq!(again.inputs, read.inputs);
         }
-        Some(numbers)
-    };
-    let mut copy = Vec::new();
-    if let Some(inputs) = numbers(bytes, &mut copy) {
-        ENGINE.evaluate_batch(&inputs, &mut vec![0.0; inputs.len()], &mut ENGINE.scratch()).unwrap();
-        assert_eq!(numbers(&copy, &mut Vec::new()), Some(inputs));
     }
 }
 

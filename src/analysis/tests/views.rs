@@ -1,7 +1,6 @@
-//! The grid, the surface and tables.
+//! The grid and the surface.
 
 use super::system;
-use crate::analysis::data::{self, Data};
 use crate::analysis::grid::{Grid, Layout};
 use crate::analysis::surface::{Slice, Surface};
 use crate::engine::Engine;
@@ -74,34 +73,4 @@ fn a_surface_has_the_engines_values_and_marks_gaps() {
     let surface = Surface::of(&engine, &slice, 3, &Progress::default()).unwrap();
     assert_eq!(surface.fired, (0..9).map(|cell| cell == 6).collect::<Vec<_>>());
     assert_eq!(surface.values[2 * surface.columns], engine.trace(&[0.0, 10.0]).unwrap().outputs()[0]);
-}
-
-#[test]
-fn a_table_is_matched_by_name_and_unknown_outputs_are_left_out_of_the_error() {
-    // With no rules, every result is 5.
-    let system = system(2, &[]);
-    let data = Data::read(b"y,note,b,a\n8,x,1,2\n,x,3,4\n\n4,x,5,6\nNA,x,7,8\n", &system).unwrap();
-    assert_eq!((data.row(1), &data.lines[..]), (&[4.0, 3.0][..], &[2, 3, 5, 6][..]));
-    let error = data.error(&data.results(&Engine::new(&system)), 0).unwrap();
-    assert_eq!(error, data::Error { rms: 5f64.sqrt(), worst: 3.0, rows: 2, undefined: 0 });
-}
-
-#[test]
-fn a_bad_table_is_refused_with_its_place() {
-    for (table, parts) in [
-        ("A,B\n1,2\n3,\n", ["line 3", "B"]),
-        ("A,B,Y\n1,2,lots\n", ["line 2", "lots"]),
-        ("A,Y\n1,2\n", ["column", "B"]),
-        ("A,B\n", ["header", "no rows"]),
-    ] {
-        let error = Data::read(table.as_bytes(), &system(2, &[])).unwrap_err().to_string();
-        assert!(parts.iter().all(|part| error.contains(part)), "{error}");
-    }
-}
-
-#[test]
-fn exported_results_follow_the_tables_own_columns() {
-    let system = system(1, &[]);
-    let exported = data::with_results(b"Id;A;Y\n007;1,5;2,5\n008;2;\n", &system, &Engine::new(&system)).unwrap();
-    assert_eq!(String::from_utf8(exported).unwrap(), "Id,A,Y,Y (computed)\n007,1.5,2.5,5\n008,2,,5\n");
 }

@@ -15,7 +15,7 @@ pub use history::Gesture;
 pub use origin::{Fingerprint, Origin, Upset};
 pub use probe::Probe;
 pub use selection::Selection;
-pub use sheet::{Results, Sheet};
+pub use sheet::{Columns, Results, Sheet, TableEdit, TableSource};
 
 use super::task::Crash;
 use crate::analysis::data::Data;

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::picker::Purpose;
-use crate::analysis::data;
+use crate::analysis::data::ReadOptions;
 use crate::app::App;
 use crate::app::dialogs::Dialog;
-use crate::app::document::{DocumentId, Fingerprint, Sheet};
+use crate::app::document::{DocumentId, Fingerprint, Sheet, TableEdit, TableSource};
 use crate::app::settings::Tab;
 use crate::app::svg;
 use crate::files;
@@ -39,11 +39,9 @@ impl App {
         else {
             return;
         };
-        let (candidate, bytes) = (document.candidate(), sheet.bytes.clone());
-        let contents = move |_: &str| {
-            data::with_results(&bytes, &candidate.system, &candidate.engine).map_err(|error| error.to_string())
-        };
-        let stem = format!("{}-results", files::system_name(&sheet.path));
+        let export = sheet.export(document.candidate());
+        let contents = move |_: &str| export().map_err(|problem| problem.to_string());
+        let stem = format!("{}-results", files::system_name(&sheet.source().path));
         self.pick(Purpose::Export(Rc::new(Payload { stem, extension: "csv", contents: Box::new(contents) })));
     }
 
@@ -68,10 +66,19 @@ impl App {
         }
     }
 
+    pub(in crate::app) fn edit_table(&mut self, id: DocumentId, edit: TableEdit) {
+        if let Some(sheet) = self.workspace.get_mut(id).and_then(|document| document.sheet.as_mut()) {
+            sheet.apply(edit);
+        }
+    }
+
     pub(in crate::app) fn load_table(&mut self, id: DocumentId, path: &Path) {
         match (files::read(path), self.workspace.get_mut(id)) {
             (Ok(bytes), Some(document)) => {
-                document.sheet = Some(Sheet::new(path.to_owned(), bytes));
+                // Loading the same file again, as after fixing a cell, keeps what was chosen for it.
+                let known = document.sheet.as_ref().map(Sheet::source).filter(|source| source.path == path).cloned();
+                let source = known.unwrap_or(TableSource { path: path.to_owned(), options: ReadOptions::default() });
+                document.sheet = Some(Sheet::new(source, bytes));
                 self.show_tab(Tab::Data);
             }
             (Ok(_), None) => self

@@ -71,7 +71,9 @@ impl App {
         let near = self
             .workspace
             .active()
-            .and_then(|document| document.sheet.as_ref().map(|sheet| sheet.path.as_path()).or(document.origin.file()))
+            .and_then(|document| {
+                document.sheet.as_ref().map(|sheet| sheet.source().path.as_path()).or(document.origin.file())
+            })
             .or(self.settings.recent.first().map(PathBuf::as_path));
         let folder = near.and_then(|path| path.parent()).filter(|folder| folder.is_dir()).map(PathBuf::from);
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod controls;
+mod data;
 mod editing;
 mod fields;
 mod files;

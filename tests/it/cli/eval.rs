@@ -6,9 +6,26 @@ use super::{Folder, noise};
 use crate::support::{assert_mentions, fan, with};
 
 #[test]
-fn prints_the_outputs_and_uses_defaults() {
+fn prints_the_outputs() {
     Folder::new().run("eval fan.json heat=2.5").prints("Fan = 25\n");
-    Folder::new().run("eval fan.json").prints("Fan = 10\n");
+}
+
+#[test]
+fn an_input_that_is_left_out_takes_its_default_with_a_warning() {
+    let run = Folder::new().run("eval fan.json");
+    assert_eq!((run.status, &*run.stdout), (0, "Fan = 10\n"));
+    assert_eq!(run.stderr, "warning: Heat is not given, so its default of 1 is used\n");
+
+    // The two files share Heat, and the third's input is fed.
+    let warnings =
+        &Folder::new().with("b.json", noise()).run("eval fan.json fan.json b.json --json").json()["warnings"];
+    assert_eq!(warnings.as_array().unwrap().iter().filter(|each| each["code"] == "input-defaulted").count(), 1);
+}
+
+#[test]
+fn the_first_of_equally_strong_sets_is_the_strongest() {
+    let strongest = |heat| Folder::new().run(&format!("eval fan.json Heat={heat} --json")).json()["strongest"].take();
+    assert_eq!([4, 5].map(strongest), [json!({ "Fan": "Off" }), json!({ "Fan": "Full" })]);
 }
 
 #[test]
@@ -28,6 +45,9 @@ fn a_wrong_call_exits_with_2() {
         ("eval fan.json --samples 1", "from 2 to"),
         ("eval fan.json --samples 50 --exact", "--exact"),
         ("eval fan.json --csv - --json", "--json"),
+        ("eval fan.json --missing stop", "--csv"),
+        ("eval fan.json --decimal comma", "--csv"),
+        ("eval fan.json --activations", "--csv"),
         ("evla fan.json", "did you mean \"eval\""),
     ] {
         let run = Folder::new().run(arguments);
@@ -71,14 +91,17 @@ fn a_chain_feeds_outputs_to_later_inputs() {
 fn json_has_every_stage_and_the_warnings() {
     let run = Folder::new().run("eval fan.json Heat=2 --json");
     let memberships = json!({ "Heat.Low": 0.75, "Heat.High": 0.25 });
-    let expected =
-        json!({ "outputs": { "Fan": 20.0 }, "memberships": memberships, "rules": [0.75, 0.25], "warnings": [] });
+    let expected = json!({
+        "outputs": { "Fan": 20.0 }, "memberships": memberships, "rules": [0.75, 0.25], "warnings": [],
+        "activations": { "Fan.Off": 0.75, "Fan.Full": 0.25 }, "strongest": { "Fan": "Off" }
+    });
     assert_eq!(run.json(), expected);
 
     let preset = with(with(fan(), "/Outputs/0/Fallback", "Undefined"), "/Rules", json!([]));
     let run = Folder::new().with("a.json", preset.to_string()).run("eval a.json Heat=-1 --json");
     let printed = run.json();
     assert_eq!((run.status, &printed["outputs"]), (0, &json!({ "Fan": null })));
+    assert_eq!(printed["strongest"], json!({ "Fan": null }));
     assert_eq!([0, 1].map(|at| &printed["warnings"][at]["code"]), ["input-clamped", "no-rule-fired"]);
 }
 

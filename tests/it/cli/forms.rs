@@ -59,5 +59,5 @@ fn whatever_drops_a_presets_comments_says_so() {
         assert_mentions(&folder.run(call).stderr, &["a.json: line 2: saving does not keep comments"]);
     }
     folder.run("convert plain.json b.json").prints("");
-    folder.run("eval a.json").prints("Fan = 10\n");
+    folder.run("eval a.json Heat=1").prints("Fan = 10\n");
 }

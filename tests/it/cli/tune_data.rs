@@ -57,7 +57,8 @@ fn wrong_calls_and_bad_tables_are_refused_before_the_search() {
     let folder = Folder::new()
         .with("in.csv", "Heat\n1\n")
         .with("few.csv", "Heat,Fan\n1,2\n")
-        .with("bad.csv", "Heat,Fan\n1,2\nwarm,3\n");
+        .with("bad.csv", "Heat,Fan\n1,2\nwarm,3\n")
+        .with("quote.csv", "Heat,Fan,Note\n1,2,\"\n3,4,a\n");
     for (call, status, part) in [
         ("data", 2, "--csv"),
         ("turret --csv few.csv", 2, "--csv goes with `tune data`"),
@@ -68,10 +69,28 @@ fn wrong_calls_and_bad_tables_are_refused_before_the_search() {
         ("data --csv gone.csv", 1, "gone.csv"),
         ("data --csv in.csv", 1, "add a column named Fan"),
         ("data --csv few.csv", 1, "at least 8 rows"),
+        ("turret --decimal comma", 2, "--csv"),
+        ("data --csv quote.csv", 1, "quote.csv: line 2: a quote opens"),
         ("data --csv bad.csv", 1, "bad.csv: line 3"),
     ] {
         let run = folder.run(&format!("tune {call} --system fan.json --out new.json"));
         run.fails(status, &[part]);
         assert!(!folder.path("new.json").exists(), "{run:?}");
     }
+}
+
+#[test]
+fn fitting_counts_the_rows_that_it_leaves_out_and_takes_the_decimal_mark() {
+    let rows: String = (1..=8).map(|heat| format!("{heat}.000;{heat}0\n")).collect();
+    let folder = Folder::new().with("t.csv", format!("Heat;Fan\n{rows};5\nNA;6\n"));
+    let fit =
+        |more| folder.run(&format!("tune data --system fan.json --csv t.csv --out new.json --iterations 1{more}"));
+    let guessed = fit("");
+    assert_mentions(&guessed.stderr, &["is read as 1,", "2 rows (the first on line 10)", "left out"]);
+    assert_mentions(&guessed.stdout, &["0 before"]);
+    let stated = fit(" --decimal comma");
+    assert!(
+        stated.status == 0 && !stated.stderr.contains("guess") && !stated.stdout.contains(" 0 before"),
+        "{stated:?}"
+    );
 }

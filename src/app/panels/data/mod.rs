@@ -1,13 +1,16 @@
 //! The Data tab: the system's outputs for every row of a table, and its error where that is known.
 
+mod columns;
 mod plot;
 mod table;
 
-use egui::{CentralPanel, Panel, Ui};
+use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
 
 use super::Scene;
+use crate::analysis::data::{Problem, Remedy};
+use crate::app::action::Action;
 use crate::app::command::Command;
-use crate::app::document::Results;
+use crate::app::document::{Results, Sheet};
 use crate::app::theme::colors;
 use crate::app::widgets::{dropdown, layout, primary_button};
 use crate::model::{Place, Severity, Side, name, number};
@@ -21,16 +24,11 @@ pub struct State {
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (colors, system) = (colors(ui), scene.document.system());
-    let Some(sheet) = &scene.document.sheet else {
-        let advice = format!(
-            "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
-            name::list(system.names(Side::Input), "and")
-        );
-        return layout::empty(ui, "Try a table of inputs", &advice, |ui| {
-            scene.command(ui, Command::LoadTable, |ui| primary_button(ui, Command::LoadTable.caption()));
-        });
+    let Some(sheet) = scene.document.sheet.as_ref().filter(|_| !system.inputs.is_empty()) else {
+        return empty(ui, scene);
     };
-    let (file, current) = (sheet.path.file_name().unwrap_or_default().to_string_lossy(), sheet.current(system));
+    let (file, current) =
+        (sheet.source().path.file_name().unwrap_or_default().to_string_lossy(), sheet.current(system));
     Panel::top("data").frame(layout::padded(colors.canvas)).show_separator_line(false).show(ui, |ui| {
         let rows = current
             .and_then(Result::ok)
@@ -41,17 +39,71 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             for command in [Command::ExportResults, Command::LoadTable] {
                 scene.command(ui, command, |ui| ui.button(command.caption()));
             }
+            let button = ui
+                .add_enabled(sheet.columns(system).is_some(), Button::new("Columns"))
+                .on_hover_text("Choose each variable's column, and the decimal mark")
+                .on_disabled_hover_text("The table's header has not been read");
+            layout::flyout(&button, columns::WIDTH, |ui| columns_form(ui, scene, sheet));
         });
     });
     let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
-    CentralPanel::default().frame(frame).show(ui, |ui| match (sheet.results.crash(), current) {
+    CentralPanel::default().frame(frame).show(ui, |ui| match (sheet.crash(), current) {
         (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
-        (_, Some(Err(error))) => {
-            layout::banner(ui, Severity::Error, &format!("The table cannot be used. {file}: {error}"), |_| {})
+        (_, Some(Err(problem))) => {
+            let message = format!("The table cannot be used. {file}: {}", describe(problem));
+            layout::banner(ui, Severity::Error, &message, |_| {});
         }
-        (_, Some(Ok(results))) => contents(ui, state, scene, results),
+        (_, Some(Ok(results))) => {
+            notes(ui, &results.data.notes);
+            contents(ui, state, scene, results);
+        }
         (_, None) => drop(ui.weak("Reading…")),
     });
+}
+
+fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let system = scene.document.system();
+    let (advice, command) = if system.inputs.is_empty() {
+        ("A table has a column for each input, and this system has no inputs yet.".into(), Command::AddInput)
+    } else {
+        let advice = format!(
+            "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
+            name::list(system.names(Side::Input), "and")
+        );
+        (advice, Command::LoadTable)
+    };
+    layout::empty(ui, "Try a table of inputs", &advice, |ui| {
+        scene.command(ui, command, |ui| primary_button(ui, command.caption()));
+    });
+}
+
+fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, sheet: &Sheet) {
+    let system = scene.document.system();
+    let edit = sheet.columns(system).and_then(|known| columns::show(ui, system, known, &sheet.source().options));
+    if let Some(edit) = edit {
+        scene.out.push(Action::EditTable(scene.document.id, edit));
+    }
+}
+
+/// What was skipped, guessed or left out. A long list scrolls, so that the rows stay in view.
+fn notes(ui: &mut Ui, notes: &[Problem]) {
+    const MAX_HEIGHT: f32 = 76.0;
+    if !notes.is_empty() {
+        let lines: Vec<String> = notes.iter().map(|note| layout::sentence(&describe(note))).collect();
+        ScrollArea::vertical().id_salt("notes").max_height(MAX_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
+            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+        });
+        ui.add_space(4.0);
+    }
+}
+
+/// A problem, and where in the tab it can be settled.
+fn describe(problem: &Problem) -> String {
+    match problem.remedy {
+        Some(Remedy::DecimalMark) => format!("{problem}; state the mark under Columns"),
+        Some(Remedy::Column(_)) => format!("{problem} or choose one under Columns"),
+        None => problem.to_string(),
+    }
 }
 
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {

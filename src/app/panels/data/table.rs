@@ -9,7 +9,7 @@ use crate::model::{Range, System};
 
 const HEIGHT: f32 = 20.0;
 const LINE_WIDTH: f32 = 40.0;
-const LEAST_WIDTH: f32 = 56.0;
+const MIN_WIDTH: f32 = 56.0;
 const MAX_WIDTH: f32 = 130.0;
 
 #[derive(Clone, Copy)]
@@ -137,7 +137,7 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
 /// Each column is wide enough for its heading, and has an even share of any room to spare.
 fn widths<'a>(ui: &Ui, headings: impl Iterator<Item = &'a str>) -> Vec<f32> {
     let needed = |heading: &str| ui.painter().layout_no_wrap(heading.into(), theme::SMALL, colors(ui).weak).size().x;
-    let least: Vec<f32> = headings.map(|heading| (needed(heading) + 10.0).clamp(LEAST_WIDTH, MAX_WIDTH)).collect();
+    let least: Vec<f32> = headings.map(|heading| (needed(heading) + 10.0).clamp(MIN_WIDTH, MAX_WIDTH)).collect();
     let spare = (ui.available_width() - LINE_WIDTH - 10.0 - least.iter().sum::<f32>()).max(0.0) / least.len() as f32;
     least.into_iter().map(|width| (width + spare).min(MAX_WIDTH)).collect()
 }

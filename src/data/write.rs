@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::Row;
+use super::{DecimalMark, Row};
 use crate::model::{name, number};
 
+/// Builds each row cell by cell, and writes it whole.
 pub struct Writer<W: Write> {
     sink: W,
     line: Vec<u8>,
@@ -29,16 +30,22 @@ impl<W: Write> Writer<W> {
         self.line.push(b',');
     }
 
-    /// Adds a cell of another table, which is known to hold a number.
+    /// Adds a row of another table. `values` has an entry for each column: its number, or NaN to
+    /// copy it as text. Numbers keep their spelling unless that table's `mark` is a comma.
     #[inline]
-    pub fn numeric_cell(&mut self, row: &Row, column: usize) {
-        let cell = row.bytes(column);
-        // Without an early exit, the test takes many bytes at a time.
-        if cell.iter().fold(true, |is_plain, byte| is_plain & matches!(byte, b'-'..=b'9')) {
-            self.line.extend_from_slice(cell);
-            self.line.push(b',');
-        } else {
-            self.text(&row.cell(column));
+    pub fn copy(&mut self, row: &Row, values: &[f64], mark: Option<DecimalMark>) {
+        for (column, &value) in values.iter().enumerate() {
+            let cell = row.cell(column);
+            // Without an early exit, the test takes many bytes at a time.
+            let is_plain = || cell.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'-'..=b'9'));
+            if !value.is_nan() && mark == Some(DecimalMark::Comma) {
+                self.number(value);
+            } else if !value.is_nan() && is_plain() {
+                self.line.extend_from_slice(cell.as_bytes());
+                self.line.push(b',');
+            } else {
+                self.text(cell);
+            }
         }
     }
 
@@ -62,6 +69,11 @@ impl<W: Write> Writer<W> {
         let written = self.sink.write_all(&self.line);
         self.line.clear();
         written
+    }
+
+    /// Sends on the rows that are written.
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.sink.flush()
     }
 }
 

@@ -1,0 +1,87 @@
+//! The form that says how a table is read: each variable's column, and the decimal mark.
+
+use egui::{RichText, ScrollArea, Ui};
+
+use crate::analysis::data::{Column, DecimalMark, ReadOptions};
+use crate::app::document::{Columns, TableEdit};
+use crate::app::theme::colors;
+use crate::app::widgets::{dropdown, layout};
+use crate::model::{Side, System, name};
+
+pub const WIDTH: f32 = 300.0;
+const LABEL_WIDTH: f32 = 116.0;
+const MAX_HEIGHT: f32 = 320.0;
+
+/// Returns the change that was asked for.
+pub fn show(ui: &mut Ui, system: &System, columns: &Columns, options: &ReadOptions) -> Option<TableEdit> {
+    let mut edit = None;
+    ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
+        for ((id, variable), &matched) in system.variables().zip(&columns.matched) {
+            let chosen = options.columns.contains_key(&variable.name);
+            layout::wide_row(ui, &variable.name, LABEL_WIDTH, |ui| {
+                edit = column(ui, &variable.name, id.side, &columns.headings, matched, chosen).or(edit.take());
+            });
+        }
+    });
+    ui.separator();
+    layout::wide_row(ui, "Decimal mark", LABEL_WIDTH, |ui| decimal_mark(ui, options.decimal_mark)).or(edit)
+}
+
+/// The list of columns for one variable. `matched` is the one in use, whether or not the user chose it.
+fn column(
+    ui: &mut Ui,
+    variable: &str,
+    side: Side,
+    headings: &[String],
+    matched: Option<usize>,
+    is_chosen: bool,
+) -> Option<TableEdit> {
+    let shown = match (matched, side) {
+        (Some(index), _) => RichText::new(caption(headings, index)),
+        (None, Side::Input) => RichText::new("Choose a column").color(colors(ui).error),
+        (None, Side::Output) => RichText::new("None").weak(),
+    };
+    let mut edit = None;
+    dropdown(ui, &format!("Column for {variable}"), shown, Some(ui.available_width()), |ui| {
+        if ui.selectable_label(!is_chosen, "Match by name").clicked() {
+            edit = Some(TableEdit::MatchColumn(variable.into()));
+        }
+        if side == Side::Output && ui.selectable_label(is_chosen && matched.is_none(), "None").clicked() {
+            edit = Some(TableEdit::ChooseColumn(variable.into(), None));
+        }
+        ui.separator();
+        for (index, heading) in headings.iter().enumerate() {
+            if ui.selectable_label(is_chosen && matched == Some(index), caption(headings, index)).clicked() {
+                edit = Some(TableEdit::ChooseColumn(variable.into(), Some(Column { index, heading: heading.clone() })));
+            }
+        }
+    });
+    edit
+}
+
+/// A column's heading, with its number where the heading alone does not tell which it is.
+fn caption(headings: &[String], index: usize) -> String {
+    let heading = &headings[index];
+    if heading.is_empty() {
+        format!("Column {}", index + 1)
+    } else if headings[..index].contains(heading) {
+        format!("{} (column {})", name::excerpt(heading), index + 1)
+    } else {
+        name::excerpt(heading)
+    }
+}
+
+fn decimal_mark(ui: &mut Ui, stated: Option<DecimalMark>) -> Option<TableEdit> {
+    let caption = |mark| match mark {
+        None => "Automatic",
+        Some(DecimalMark::Point) => "Point (1,234.5)",
+        Some(DecimalMark::Comma) => "Comma (1.234,5)",
+    };
+    let mut picked = stated;
+    dropdown(ui, "Decimal mark", caption(stated), Some(ui.available_width()), |ui| {
+        for mark in [None, Some(DecimalMark::Point), Some(DecimalMark::Comma)] {
+            ui.selectable_value(&mut picked, mark, caption(mark));
+        }
+    });
+    (picked != stated).then_some(TableEdit::SetDecimalMark(picked))
+}

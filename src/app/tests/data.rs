@@ -1,0 +1,74 @@
+//! The Data tab.
+
+use std::fs;
+
+use egui::Key;
+use tempfile::TempDir;
+
+use super::Editor;
+
+/// The tipper, with this table loaded from `meals.csv`.
+fn with_table(table: &str) -> (Editor, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("meals.csv"), table).unwrap();
+    let mut editor = Editor::new();
+    editor.run("open tipper");
+    editor.open(&folder.path().join("meals.csv"));
+    editor.until(|editor| editor.shows("meals.csv") && !editor.shows("Reading…"));
+    (editor, folder)
+}
+
+#[test]
+fn any_column_can_be_chosen_for_a_variable() {
+    let (mut editor, folder) = with_table("Waiter,Kitchen,food_,Paid\n2,3,4,5\n");
+    assert!(editor.shows("no column for the input Service"));
+    editor.click("Columns");
+    editor.choose("Column for Service", "Waiter");
+    editor.until(|editor| editor.document().table().is_some_and(|data| data.inputs == [2.0, 4.0]));
+    editor.choose("Column for Food", "Kitchen");
+    editor.choose("Column for Tip", "Paid");
+    editor.until(|editor| editor.shows("RMS error"));
+    assert_eq!(editor.document().table().unwrap().inputs, [2.0, 3.0]);
+    editor.key(Key::Escape);
+
+    editor.open(&folder.path().join("meals.csv"));
+    editor.until(|editor| editor.shows("RMS error"));
+    editor.click("Export results…");
+    editor.key(Key::Enter);
+    let tip = editor.document().engine().trace(&[2.0, 3.0]).unwrap().outputs()[0];
+    let written = fs::read_to_string(folder.path().join("meals-results.csv")).unwrap();
+    assert_eq!(written, format!("Waiter,Kitchen,food_,Paid,Tip\n2,3,4,5,{tip}\n"));
+}
+
+#[test]
+fn a_guessed_decimal_mark_is_shown_and_can_be_stated() {
+    let (mut editor, _folder) = with_table("Service;Food\n1.500;2\n");
+    assert!(editor.shows("is read as 1.5"));
+    editor.click("Columns");
+    editor.choose("Decimal mark", "Comma (1.234,5)");
+    editor.until(|editor| editor.document().table().is_some_and(|data| data.inputs == [1500.0, 2.0]));
+    editor.settle();
+    assert!(!editor.shows("is read as"));
+}
+
+#[test]
+fn rows_that_are_left_out_are_counted() {
+    let (editor, _folder) = with_table("Service,Food\nstars,stars\n1,2\n,3\nNA,4\n");
+    assert!(["meals.csv · 1 row", "2 rows (the first on line 4)", "units"].iter().all(|words| editor.shows(words)));
+}
+
+#[test]
+fn an_unclosed_quote_is_named() {
+    let (editor, _folder) = with_table("Service,Food,Note\n1,2,ok\n3,4,\"\n5,6,fine\n");
+    assert!(editor.shows("line 3: a quote opens here") && editor.document().table().is_none());
+}
+
+#[test]
+fn a_system_with_no_inputs_is_offered_one() {
+    let mut editor = Editor::new();
+    editor.ctrl(Key::N);
+    editor.click("Data");
+    assert!(editor.shows("no inputs yet") && !editor.shows("a column for ."));
+    editor.click("Add input");
+    assert_eq!(editor.system().inputs.len(), 1);
+}

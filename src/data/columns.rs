@@ -1,0 +1,205 @@
+//! Matches a table's headings to variables.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Problem, ReadOptions, Remedy};
+use crate::model::{System, Variable, name};
+
+/// What a heading may call a variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VariableName {
+    /// Its name, which is also used in messages.
+    pub name: String,
+    /// Its label, or nothing.
+    pub label: String,
+}
+
+impl From<&Variable> for VariableName {
+    fn from(variable: &Variable) -> Self {
+        Self { name: variable.name.clone(), label: variable.about.label.trim().to_owned() }
+    }
+}
+
+/// The variables to look for in a table. Those of the same name get the same column.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Variables {
+    /// Those that must have a column: the inputs.
+    pub required: Vec<VariableName>,
+    /// Those that may have one, such as the outputs.
+    pub optional: Vec<VariableName>,
+}
+
+impl Variables {
+    /// A system's inputs and outputs.
+    pub fn of(system: &System) -> Self {
+        let names = |variables: &[Variable]| variables.iter().map(VariableName::from).collect();
+        Self { required: names(&system.inputs), optional: names(&system.outputs) }
+    }
+
+    /// The required ones, then the optional ones.
+    pub fn all(&self) -> impl Iterator<Item = &VariableName> {
+        self.required.iter().chain(&self.optional)
+    }
+}
+
+/// A column that the user chose. It has both parts, because headings repeat and columns get moved.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Column {
+    /// Its place, from 0.
+    pub index: usize,
+    /// Its heading.
+    pub heading: String,
+}
+
+impl Column {
+    fn find(&self, headings: &[String]) -> Option<usize> {
+        let is_in_place = headings.get(self.index) == Some(&self.heading);
+        if is_in_place { Some(self.index) } else { headings.iter().position(|heading| *heading == self.heading) }
+    }
+}
+
+/// How a heading fits a variable, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Fit {
+    Name,
+    Label,
+    /// But for spaces and the like.
+    Spelling,
+    /// But for that and a unit in brackets.
+    WithUnit,
+}
+
+/// The column of one variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Match {
+    None,
+    Column(usize),
+    /// These columns fit equally well.
+    Both(usize, usize),
+    /// This column is spelt much like the variable, and like another one too.
+    Shared(usize),
+}
+
+impl Match {
+    pub fn column(self) -> Option<usize> {
+        if let Self::Column(column) = self { Some(column) } else { None }
+    }
+
+    /// As [`Self::column`], but an error where it is unclear. The header is on `line`.
+    pub fn resolve(self, variable: &str, headings: &[String], line: usize) -> Result<Option<usize>, Problem> {
+        let message = match self {
+            Self::None | Self::Column(_) => return Ok(self.column()),
+            Self::Both(first, second) => {
+                format!("columns {} and {} are both {variable}; rename one", first + 1, second + 1)
+            }
+            Self::Shared(column) => {
+                let heading = name::quoted(&headings[column]);
+                format!("{heading} fits both {variable} and another variable; spell the heading exactly")
+            }
+        };
+        Err(Problem::at(line, message).with(Remedy::Column(variable.into())))
+    }
+}
+
+/// Looks up variables by heading. They are numbered as in [`Variables::all`].
+pub struct Matcher {
+    /// Each variable's name, folded.
+    names: Vec<String>,
+    by_name: HashMap<String, Vec<usize>>,
+    by_label: HashMap<String, Vec<usize>>,
+    by_spelling: HashMap<String, Vec<usize>>,
+}
+
+impl Matcher {
+    pub fn new(variables: &Variables) -> Self {
+        let index = |keys: &dyn Fn(&VariableName) -> Vec<String>| {
+            let mut map: HashMap<String, Vec<usize>> = HashMap::new();
+            for (at, variable) in variables.all().enumerate() {
+                let mut keys = keys(variable);
+                keys.dedup();
+                keys.into_iter().filter(|key| !key.is_empty()).for_each(|key| map.entry(key).or_default().push(at));
+            }
+            map
+        };
+        Self {
+            names: variables.all().map(|variable| name::fold(&variable.name)).collect(),
+            by_name: index(&|variable| vec![name::fold(&variable.name)]),
+            by_label: index(&|variable| vec![name::fold(&variable.label)]),
+            by_spelling: index(&|variable| vec![spelling(&variable.name), spelling(&variable.label)]),
+        }
+    }
+
+    /// The variables that a heading could stand for.
+    pub fn variables(&self, heading: &str) -> impl Iterator<Item = usize> {
+        self.fits(heading).into_iter().flat_map(|(_, variables)| variables).copied()
+    }
+
+    /// Whether a heading is exactly some variable's name or label.
+    pub fn is_exact(&self, heading: &str) -> bool {
+        self.fits(heading).iter().any(|(fit, _)| *fit <= Fit::Label)
+    }
+
+    /// Each variable's column: the one chosen for it, or else the one that fits best.
+    pub fn columns(&self, headings: &[String], variables: &Variables, options: &ReadOptions) -> Vec<Match> {
+        let mut best: Vec<Option<(Fit, Match)>> = vec![None; self.names.len()];
+        for (column, heading) in headings.iter().enumerate() {
+            for (fit, fitting) in self.fits(heading) {
+                let is_shared = fit > Fit::Label && fitting.iter().any(|&at| self.names[at] != self.names[fitting[0]]);
+                let found = if is_shared { Match::Shared(column) } else { Match::Column(column) };
+                for &variable in fitting {
+                    best[variable] = match best[variable] {
+                        Some((known, Match::Column(first))) if known == fit => Some((fit, Match::Both(first, column))),
+                        Some((known, earlier)) if known <= fit => Some((known, earlier)),
+                        _ => Some((fit, found)),
+                    };
+                }
+            }
+        }
+        let choose = |(variable, best): (&VariableName, Option<(Fit, Match)>)| match options.columns.get(&variable.name)
+        {
+            Some(chosen) => chosen.as_ref().and_then(|column| column.find(headings)).map_or(Match::None, Match::Column),
+            None => best.map_or(Match::None, |(_, found)| found),
+        };
+        variables.all().zip(best).map(choose).collect()
+    }
+
+    /// The variables that a heading fits, in groups by how well. One that fits exactly fits no other loosely.
+    fn fits(&self, heading: &str) -> Vec<(Fit, &[usize])> {
+        let folded = name::fold(heading);
+        let exact = [(Fit::Name, &self.by_name), (Fit::Label, &self.by_label)];
+        let mut fits: Vec<_> = exact.into_iter().filter_map(|(fit, map)| Some((fit, &map.get(&folded)?[..]))).collect();
+        if fits.is_empty() {
+            let loose = |fit, text| Some((fit, &self.by_spelling.get(&spelling(text))?[..]));
+            fits.extend(loose(Fit::Spelling, heading).or_else(|| loose(Fit::WithUnit, without_unit(heading)?)));
+        }
+        fits
+    }
+}
+
+/// The form in which `Aim Error`, `aim_error`, R's `Aim.Error` and numpy's `# AimError` are the same.
+fn spelling(text: &str) -> String {
+    let mut key = name::fold(text.trim_start_matches('#').trim_start());
+    // A leading dash is a minus sign.
+    let is_negated = key.starts_with('-');
+    key.retain(|c| !c.is_whitespace() && !matches!(c, '_' | '-' | '.'));
+    if is_negated { format!("-{key}") } else { key }
+}
+
+/// `Heat` for `Heat (°C)` or `Heat [K]`. A result that we wrote earlier is not the variable in another unit.
+fn without_unit(heading: &str) -> Option<&str> {
+    let (name, unit) = heading.strip_suffix([')', ']'])?.split_once(['(', '['])?;
+    (!unit.starts_with("computed") && unit != "strongest").then_some(name)
+}
+
+/// The error for an input with no column, in a header on `line`.
+pub fn no_column(input: &str, headings: &[String], line: usize) -> Problem {
+    let headings = headings.iter().map(String::as_str).filter(|heading| !heading.is_empty());
+    let found = match name::nearest(input, headings.clone()) {
+        Some(slip) => format!("is {} a slip for it? If not,", name::quoted(slip)),
+        None => format!("the header has {}, so", name::list(headings, "and")),
+    };
+    Problem::at(line, format!("no column for the input {input}; {found} add one")).with(Remedy::Column(input.into()))
+}

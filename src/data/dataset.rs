@@ -1,0 +1,145 @@
+//! A table held whole: rows of inputs, perhaps with the outputs that are expected.
+
+use rayon::prelude::*;
+
+use super::{IncompleteRows, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
+use crate::engine::Engine;
+
+/// Rows of a table that is held in memory.
+const MAX_ROWS: usize = 1_000_000;
+
+/// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left out.
+#[derive(Debug, PartialEq)]
+pub struct Data {
+    /// The line of the file on which each row starts.
+    pub lines: Vec<usize>,
+    /// The rows one after another, with a value for each input.
+    pub inputs: Vec<f64>,
+    /// For each output that has a column, each row's value; NaN where it is missing.
+    pub expected: Vec<Option<Vec<f64>>>,
+    /// What was skipped, guessed or left out, which the user must be told.
+    pub notes: Vec<Problem>,
+}
+
+impl Data {
+    /// The required variables are the inputs, and the optional ones the outputs.
+    ///
+    /// # Errors
+    /// If the table cannot be read, has no complete row, or lacks a column for an input.
+    pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        let mut table = open_whole(bytes, variables, options)?;
+        let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);
+        let mut data = Self {
+            lines: Vec::new(),
+            inputs: Vec::new(),
+            expected: outputs.iter().map(|column| column.map(|_| Vec::new())).collect(),
+            notes: Vec::new(),
+        };
+        let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
+        let (columns, mut incomplete): (Vec<usize>, _) =
+            (table.columns().flatten().collect(), IncompleteRows::default());
+        while table.read(&mut row)? {
+            table.numbers(&row, &columns, &mut values)?;
+            if inputs.iter().any(|&column| values[column].is_nan()) {
+                incomplete.add(row.line);
+                continue;
+            }
+            if data.lines.len() == MAX_ROWS {
+                return Err(Problem::whole(format!("the table has more than the limit of {MAX_ROWS} rows")));
+            }
+            data.lines.push(row.line);
+            data.inputs.extend(inputs.iter().map(|&column| values[column]));
+            for (&column, expected) in outputs.iter().flatten().zip(data.expected.iter_mut().flatten()) {
+                expected.push(values[column]);
+            }
+        }
+        if data.lines.is_empty() {
+            let all_incomplete = incomplete.note("had to be left out, and the table has no other");
+            return Err(all_incomplete.unwrap_or_else(|| Problem::whole("the table has a header and no rows")));
+        }
+        data.notes = table.take_notes();
+        data.notes.extend(incomplete.note("had to be left out"));
+        Ok(data)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// One row's inputs.
+    pub fn row(&self, row: usize) -> &[f64] {
+        let width = self.inputs.len() / self.rows();
+        &self.inputs[row * width..][..width]
+    }
+
+    pub fn has_expected(&self) -> bool {
+        self.expected.iter().any(Option::is_some)
+    }
+
+    /// Some of the rows, which must be at least one.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            inputs: rows.iter().flat_map(|&row| self.row(row)).copied().collect(),
+            expected: self
+                .expected
+                .iter()
+                .map(|column| column.as_ref().map(|column| rows.iter().map(|&row| column[row]).collect()))
+                .collect(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Each row's outputs, one row after another. `engine` is of a system with the same variables.
+    pub fn results(&self, engine: &Engine) -> Vec<f64> {
+        const BLOCK: usize = 4096;
+        let (width, results) = (self.row(0).len(), self.expected.len());
+        let mut outputs = vec![f64::NAN; self.rows() * results];
+        outputs.par_chunks_mut(BLOCK * results.max(1)).enumerate().for_each(|(block, outputs)| {
+            let inputs = &self.inputs[block * BLOCK * width..][..outputs.len() / results * width];
+            engine
+                .evaluate_batch(inputs, outputs, &mut engine.scratch())
+                .expect("a table's numbers are finite, and there is one for each input");
+        });
+        outputs
+    }
+}
+
+/// The table in `bytes` with a column added for each output, in the form that `eval --csv` prints.
+/// `engine` has `variables` as its inputs and outputs.
+pub fn with_results(
+    bytes: &[u8],
+    variables: &Variables,
+    options: &ReadOptions,
+    engine: &Engine,
+) -> Result<Vec<u8>, Problem> {
+    let data = Data::read(bytes, variables, options)?;
+    let (results, width) = (data.results(engine), variables.optional.len());
+    let mut table = open_whole(bytes, variables, options)?;
+    let mut headings = table.headings().to_vec();
+    let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
+    variables.optional.iter().for_each(|output| headings.push(result_heading(&output.name, &headings)));
+
+    let mut text = Vec::new();
+    let mut writer = Writer::new(&mut text);
+    let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
+    headings.iter().for_each(|heading| writer.text(heading));
+    end_row(&mut writer);
+    let columns: Vec<usize> = table.columns().flatten().collect();
+    while table.read(&mut row)? {
+        table.numbers(&row, &columns, &mut values)?;
+        writer.copy(&row, &values, table.decimal_mark());
+        let index = data.lines.binary_search(&row.line).ok();
+        (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
+        end_row(&mut writer);
+    }
+    Ok(text)
+}
+
+/// Opens a table with all its rows at hand, so that any of them can show the decimal mark.
+fn open_whole<'a>(bytes: &'a [u8], variables: &Variables, options: &ReadOptions) -> Result<Table<'a>, Problem> {
+    crate::formats::check_size(bytes).map_err(|error| Problem::whole(error.message))?;
+    let mut table = Table::open(bytes, variables, options)?;
+    while table.fill()? {}
+    Ok(table)
+}

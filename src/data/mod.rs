@@ -1,0 +1,104 @@
+//! Tables: reading them as people save them, matching columns to variables, and measuring error.
+//!
+//! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
+//! and label, so they serve one system or several alike. Whatever they skip or guess is a note.
+
+mod cell;
+mod columns;
+mod dataset;
+mod decimal;
+mod header;
+mod lines;
+mod measures;
+mod quotes;
+mod row;
+mod table;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use columns::{Column, VariableName, Variables};
+pub use dataset::{Data, with_results};
+pub use decimal::DecimalMark;
+pub use measures::ErrorMeasures;
+pub use row::Row;
+pub use table::Table;
+pub use write::{Writer, result_heading};
+
+use crate::formats::Location;
+
+/// What the user has said about how to read a table. All the rest is worked out from the table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct ReadOptions {
+    /// The decimal mark, if it is stated.
+    pub decimal_mark: Option<DecimalMark>,
+    /// The columns that were chosen, by the variable's name. `None` gives a variable no column.
+    pub columns: BTreeMap<String, Option<Column>>,
+}
+
+/// Something about a table that the user must hear: why it was refused, or a note on how it was read.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{location}{message}")]
+pub struct Problem {
+    location: Location,
+    message: String,
+    /// What the user can state to settle it. Each front end says how in its own terms.
+    pub remedy: Option<Remedy>,
+}
+
+/// A way to settle a [`Problem`] without changing the file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    /// State the decimal mark.
+    DecimalMark,
+    /// Say where the values of the variable with this name come from.
+    Column(String),
+}
+
+impl Problem {
+    /// A problem on a line of the file.
+    pub fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { location: Location::Line(line), message: message.into(), remedy: None }
+    }
+
+    fn whole(message: impl Into<String>) -> Self {
+        Self { location: Location::Whole, message: message.into(), remedy: None }
+    }
+
+    fn with(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+}
+
+/// The rows that lack a value for some input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct IncompleteRows {
+    count: usize,
+    first_line: usize,
+}
+
+impl IncompleteRows {
+    /// Counts the row on this line.
+    pub fn add(&mut self, line: usize) {
+        if self.count == 0 {
+            self.first_line = line;
+        }
+        self.count += 1;
+    }
+
+    /// A note that counts the rows, if there are any. `outcome` ends its sentence, as in "got nan".
+    pub fn note(self, outcome: &str) -> Option<Problem> {
+        let Self { count, first_line } = self;
+        let rows = match count {
+            0 => return None,
+            1 => format!("1 row (line {first_line})"),
+            _ => format!("{count} rows (the first on line {first_line})"),
+        };
+        Some(Problem::whole(format!("{rows} with a missing input {outcome}")))
+    }
+}
