@@ -127,7 +127,7 @@ impl App {
                 self.show_tab(Tab::Analysis);
                 self.views.wish(Wish::ShowPins);
             }
-            Place::Line(_) => {}
+            Place::Line(_) | Place::Member(..) | Place::Wire(_) => {}
         }
     }
 

@@ -83,7 +83,8 @@ fn to_json(path: &Path, system: &System, diagnostic: &Diagnostic) -> Object {
         .list("mends", diagnostic.fixes.iter().map(|fix| fix.describe().into()).collect());
     let variable = |id| system.variable(id).map(|variable| variable.name.as_str());
     match &diagnostic.place {
-        Place::System => object,
+        Place::System | Place::Member(..) => object,
+        Place::Wire(index) => object.put("wire", index + 1),
         Place::Variable(id) => object.maybe("variable", variable(*id)),
         Place::Set(id) => {
             object.maybe("variable", variable(id.variable)).maybe("set", system.set(*id).map(|set| set.name.as_str()))

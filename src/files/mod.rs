@@ -1,15 +1,19 @@
 //! The disk: loading within limits, and saving so that a failure loses nothing.
 
+pub mod paths;
+mod project;
 mod save;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain};
 pub use save::{check_writable, save, save_preset};
 
-use crate::formats::{self, Loaded, ReadError};
+use crate::formats::{self, Loaded, Location, ReadError};
 use crate::model::{System, limits};
+use crate::project::Project;
 
 /// Why a file could not be loaded or saved. `Display` gives its name, the place and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -65,7 +69,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// Loads a system, with the reader's remarks.
 pub fn load(path: &Path) -> Result<Loaded, FileError> {
-    formats::read(&read(path)?).map_err(|error| FileError::content(path, error))
+    let bytes = read(path)?;
+    formats::read(&bytes).map_err(|error| {
+        let project = || ReadError::new(Location::Whole, "this is a project, and one system is needed here");
+        FileError::content(path, if Project::is_one(&bytes) { project() } else { error })
+    })
 }
 
 /// The name of the system in a file, which is the file's stem.

@@ -49,7 +49,6 @@ pub fn read(bytes: &[u8]) -> Result<Loaded, ReadError> {
 
 /// One of the systems in a file.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(test), allow(dead_code, reason = "only projects open more than a file's first system"))]
 pub struct NamedSystem {
     /// The name of its function block, as written. It may be empty, or the same as another's.
     pub name: String,
@@ -58,7 +57,6 @@ pub struct NamedSystem {
 }
 
 /// Reads every system in a file: one for each function block of an `.fcl`, and otherwise just one.
-#[cfg_attr(not(test), allow(dead_code, reason = "only projects open more than a file's first system"))]
 pub fn read_all(bytes: &[u8]) -> Result<Vec<NamedSystem>, ReadError> {
     let text = decode(bytes)?;
     let systems = match import::detect(&text)? {

@@ -118,14 +118,24 @@ pub enum Place {
     Point(Vec<f64>),
     /// A line of the file that was read, counted from 1.
     Line(usize),
+    /// In a project, a place within the system at this index.
+    Member(usize, Box<Place>),
+    /// In a project, the wire at this index.
+    Wire(usize),
 }
 
 impl Place {
+    /// In a project, the system at this index as a whole.
+    pub fn member(index: usize) -> Self {
+        Self::Member(index, Box::new(Self::System))
+    }
+
     /// The place in words, unless the message has to speak for itself.
     pub fn describe(&self, system: &System) -> Option<String> {
         let variable = |id| system.variable(id).map(|variable| name::excerpt(&variable.name));
         match self {
-            Self::System | Self::Point(_) => None,
+            Self::System | Self::Point(_) | Self::Member(..) => None,
+            Self::Wire(index) => Some(format!("wire {}", index + 1)),
             Self::Variable(id) => Some(format!("{} {}", id.side.noun(), variable(*id)?)),
             Self::Set(id) => Some(format!("set {}.{}", variable(id.variable)?, name::excerpt(&system.set(*id)?.name))),
             Self::Rule(index, _) => Some(format!("rule {}", index + 1)),
@@ -184,4 +194,9 @@ codes! {
     NoInverse = "no-inverse",
     OutputReach = "output-reach",
     PinBroken = "pin-broken",
+    MissingSystem = "missing-system",
+    BadWire = "bad-wire",
+    AmbiguousInput = "ambiguous-input",
+    Cycle = "cycle",
+    RangeMismatch = "range-mismatch",
 }

@@ -154,7 +154,7 @@ fn read_about(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<About> 
     })
 }
 
-fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> {
+pub fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> {
     let expectation = |node: Node| {
         let mut fields = node.fields()?;
         Ok(Expectation {
@@ -240,7 +240,7 @@ fn write_data(tuning: Tuning, about: &About) -> Object {
         .extras(&about.extras)
 }
 
-fn write_pin(pin: &Pin) -> Value {
+pub fn write_pin(pin: &Pin) -> Value {
     let expectation = |each: &Expectation| {
         Object::default().put("Output", each.output.as_str()).range(each.range).extras(&each.extras)
     };

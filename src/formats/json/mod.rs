@@ -9,5 +9,6 @@ pub mod schema;
 pub mod syntax;
 mod write;
 
+pub use editor_data::{read_pin, write_pin};
 pub use read::read;
 pub use write::write;

@@ -17,6 +17,14 @@ pub fn parse(text: &str) -> Result<Value, ReadError> {
     parse_with_first_comment(text).map(|(value, _)| value)
 }
 
+/// The keys of the object in a file, which tell what kind of file it is. None if it holds no object.
+pub fn top_level_keys(bytes: &[u8]) -> Vec<String> {
+    match crate::formats::decode(bytes).and_then(|text| parse(&text)) {
+        Ok(Value::Object(map)) => map.into_iter().map(|(key, _)| key).collect(),
+        _ => Vec::new(),
+    }
+}
+
 /// The value, and the line of the first comment if there is one.
 pub fn parse_with_first_comment(text: &str) -> Result<(Value, Option<usize>), ReadError> {
     // Comments become spaces, which keeps lines and columns. If that fails, the parser says why.

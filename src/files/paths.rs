@@ -1,0 +1,39 @@
+//! The paths by which a project or a scenario names its systems.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::project::Source;
+
+/// One spelling for a file however it was reached. The file's own name is kept, even if it is a
+/// link, because a system goes by that name.
+pub fn normalized(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
+    folder.zip(absolute.file_name()).map_or_else(|| absolute.clone(), |(folder, name)| folder.join(name))
+}
+
+/// Makes the paths that were read from the file at `owner` usable from here.
+pub fn resolve_sources(sources: &mut [Source], owner: &Path) {
+    for source in sources {
+        if let Source::File(file) = source {
+            *file = owner.with_file_name(&file);
+        }
+    }
+}
+
+/// Makes paths relative to the file at `owner`, so that they can be moved together with it.
+pub fn relativize_sources(sources: &mut [Source], owner: &Path) {
+    let owner = normalized(owner);
+    for source in sources {
+        if let Source::File(file) = source {
+            *file = relative(&normalized(file), owner.parent().unwrap_or(&owner));
+        }
+    }
+}
+
+/// The way from `folder` to `file`, or `file` itself if they are on different drives.
+fn relative(file: &Path, folder: &Path) -> PathBuf {
+    let shared = file.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    if shared == 0 { file.to_owned() } else { up.chain(file.components().skip(shared)).collect() }
+}
