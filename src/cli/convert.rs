@@ -85,9 +85,11 @@ impl Convert {
 
     fn say_report(&self, system: &System, report: &Report) {
         self.say(system, &report.losses);
-        if report.changes.len().max(report.fuzzylite_changes.len()) > 1 {
+        if report.changes.len() > 1 || report.other_tools.iter().any(|(_, changes)| changes.len() > 1) {
             let here = report.changes.iter().map(|change| change.describe());
-            let there = report.fuzzylite_changes.iter().map(|change| format!("in fuzzylite, {}", change.describe()));
+            let there = report.other_tools.iter().flat_map(|(tool, changes)| {
+                changes.iter().map(move |change| format!("in {tool}, {}", change.describe()))
+            });
             here.chain(there).for_each(|line| report::say(format_args!("note: {}: {line}", self.target.display())));
         }
         report::say(format_args!("{}: {}", self.target.display(), report.summary()));

@@ -11,7 +11,9 @@ use multiversion::multiversion;
 
 use super::columns::{self, Column, ROWS};
 use super::output::{Output, Quotients};
+use super::quotient::Quotient;
 use super::{Engine, EvalError, Scratch};
+use crate::model::Defuzzifier;
 
 /// Fewer rows do not repay starting a loop for every step.
 const MIN_ROWS: usize = 6;
@@ -43,8 +45,10 @@ impl BlockSizes {
     pub fn of(engine: &Engine) -> Option<Self> {
         let (sizes, outputs) = (engine.sizes, &engine.outputs);
         let counts = [sizes.variables, sizes.slots, sizes.depth + 2, sizes.levels];
-        let is_merged = outputs.iter().all(|output| output.merge.is_some());
-        (is_merged && counts.iter().sum::<usize>() <= MAX_COLUMNS).then_some(Self(counts))
+        let suits =
+            |output: &Output| output.merge.is_some() && output.inference.defuzzifier != Defuzzifier::ValueAverage;
+        let is_plain = engine.rules.blocks.is_empty() && outputs.iter().all(suits);
+        (is_plain && counts.iter().sum::<usize>() <= MAX_COLUMNS).then_some(Self(counts))
     }
 }
 
@@ -81,8 +85,12 @@ impl Engine {
         let mut fallbacks = 0;
         let done = (0..rows).step_by(ROWS).try_for_each(|first| {
             let count = ROWS.min(rows - first);
-            if block.is_some() && count >= MIN_ROWS && self.load(count, &inputs[first * width..], scratch) {
-                fallbacks += self.run_block(count, &mut outputs[first * results..], scratch);
+            if block.is_some()
+                && count >= MIN_ROWS
+                && self.load(count, &inputs[first * width..], scratch)
+                && let Some(in_block) = self.run_block(count, &mut outputs[first * results..], scratch)
+            {
+                fallbacks += in_block;
                 return Ok(());
             }
             (first..first + count).try_for_each(|row| {
@@ -124,7 +132,9 @@ impl Engine {
     }
 
     /// Evaluates the rows that are loaded, and returns how many results are fallbacks.
-    fn run_block(&self, rows: usize, outputs: &mut [f64], scratch: &mut Scratch) -> usize {
+    ///
+    /// `None` if some row's strengths are so tiny that it has to be evaluated alone.
+    fn run_block(&self, rows: usize, outputs: &mut [f64], scratch: &mut Scratch) -> Option<usize> {
         let Scratch { block: Block { values, degrees, stack, levels, quotients }, conclusions, workspace, .. } =
             scratch;
         let quotients = quotients.get_or_insert_default();
@@ -151,23 +161,24 @@ impl Engine {
         for (index, (output, conclusions)) in self.outputs.iter().zip(conclusions).enumerate() {
             output.defuzzify_columns(rows, &levels[output.levels()], values, quotients, conclusions, workspace);
             let results = &mut values[self.inputs.len() + index][..rows];
-            fallbacks += settle(results, output, &quotients.sums, &quotients.weights);
+            fallbacks += settle(results, output, &quotients.sums, &quotients.weights)?;
             for (row, result) in outputs.chunks_exact_mut(self.outputs.len()).zip(results) {
                 row[index] = *result;
             }
         }
-        fallbacks
+        Some(fallbacks)
     }
 }
 
-/// Returns how many results are fallbacks.
+/// Returns how many results are fallbacks, unless a weight is too tiny to divide by.
 #[multiversion(targets = "simd")]
-fn settle(results: &mut [f64], output: &Output, sums: &[f64], weights: &[f64]) -> usize {
-    let mut fallbacks = 0;
+fn settle(results: &mut [f64], output: &Output, sums: &[f64], weights: &[f64]) -> Option<usize> {
+    let (mut fallbacks, mut tiny) = (0, 0);
     for (result, (&sum, &weight)) in results.iter_mut().zip(sums.iter().zip(weights)) {
         let value = (weight > 0.0).then_some(sum / weight);
         fallbacks += usize::from(value.is_none());
+        tiny += usize::from(Quotient { sum, weight }.is_tiny());
         *result = output.settle(value, None);
     }
-    fallbacks
+    (tiny == 0).then_some(fallbacks)
 }

@@ -40,6 +40,7 @@ impl Engine {
             slots: rules.slots.len(),
             depth: rules.program.depth,
             index: rules.index.as_ref().map_or(0, Index::size),
+            candidates: rules.blocks.iter().map(|block| block.rules.len()).max().unwrap_or(0),
             outputs: system.outputs.len(),
             ..Sizes::default()
         };

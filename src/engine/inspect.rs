@@ -1,6 +1,7 @@
 //! What exports and generated code must know of the engine to give the same numbers.
 
 use super::aggregate::TermCurve;
+pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
 pub use super::rule_base::Term;
 pub use super::sampled::{HALF_TOLERANCE, MAXIMUM_TOLERANCE};
 use super::weighted;

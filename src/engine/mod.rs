@@ -1,5 +1,6 @@
 //! A compiled system: evaluate one row, a batch, or one row with a trace.
 
+mod activation;
 mod aggregate;
 mod batch;
 mod columns;
@@ -11,6 +12,7 @@ pub mod inspect;
 mod output;
 mod plain;
 mod program;
+mod quotient;
 mod resolve;
 mod row;
 mod rule_base;

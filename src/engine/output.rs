@@ -4,9 +4,10 @@ use super::Sizes;
 use super::aggregate::{Aggregate, Firing, TermCurve};
 use super::columns::Column;
 use super::exact::{self, Exact};
+use super::quotient::{Quotient, TINY_WEIGHT, TINY_WEIGHT_SCALE};
 use super::rule_base::{RuleBase, Term};
 use super::sampled::{Overlaps, Summed, Tables};
-use super::weighted::Weighted;
+use super::weighted::{self, Weighted};
 use crate::model::{Defuzzifier, Grid, Implication, Inference, Range, SNorm, System};
 
 #[derive(Debug)]
@@ -19,6 +20,7 @@ pub struct Output {
     pub merge: Option<SNorm>,
     /// How many terms the outputs before it have.
     first_level: usize,
+    range: Range,
     /// The range, if results are clamped to it.
     limits: Option<Range>,
     fallback: f64,
@@ -58,6 +60,8 @@ pub struct Quotients {
 pub struct Workspace {
     curve: Vec<f64>,
     exact: exact::Workspace,
+    /// The value and the strength of each firing.
+    weighted_values: Vec<[f64; 2]>,
 }
 
 impl Output {
@@ -89,6 +93,7 @@ impl Output {
             method,
             merge,
             first_level,
+            range,
             limits: (variable.clamp && range.is_sound()).then_some(range),
             fallback: variable.output.fallback.value(range),
             hold: variable.output.hold,
@@ -141,17 +146,68 @@ impl Output {
         values: &[f64],
         workspace: &mut Workspace,
     ) -> Option<f64> {
-        conclusions.value = match &self.method {
+        let defuzzifier = self.inference.defuzzifier;
+        let quotient = match &self.method {
             Method::Overlaps(overlaps) => overlaps.centroid(levels),
-            Method::Weighted(weighted) if self.merge.is_some() => {
-                weighted.defuzzify(&self.terms, firings_of(levels.iter().copied()), self.inference.defuzzifier, values)
+            Method::Weighted(weighted) if self.merge.is_some() && defuzzifier != Defuzzifier::ValueAverage => {
+                weighted.defuzzify(&self.terms, firings_of(levels.iter().copied()), defuzzifier, values)
             }
             _ => {
                 self.list_firings(levels, conclusions);
                 self.defuzzify_firings(&conclusions.firings, values, workspace)
             }
         };
+        conclusions.value = if quotient.is_tiny() {
+            self.list_firings(levels, conclusions);
+            self.defuzzify_tiny(&mut conclusions.firings, values, workspace)
+        } else {
+            quotient.value()
+        };
         conclusions.value
+    }
+
+    /// Works a result out again with its weights scaled up, so that no product is subnormal.
+    #[cold]
+    fn defuzzify_tiny(&self, firings: &mut [Firing], values: &[f64], workspace: &mut Workspace) -> Option<f64> {
+        let mut total = Quotient::default();
+        match &self.method {
+            Method::Weighted(weighted) => {
+                total = self.average(weighted, firings, values, TINY_WEIGHT_SCALE, workspace);
+            }
+            Method::Exact(exact) => {
+                firings.iter_mut().for_each(|firing| firing.strength *= TINY_WEIGHT_SCALE);
+                total =
+                    exact.defuzzify(self.aggregate(firings), self.inference.defuzzifier, &mut workspace.exact).into();
+                firings.iter_mut().for_each(|firing| firing.strength /= TINY_WEIGHT_SCALE);
+            }
+            _ => {
+                let (curve, points) = (self.aggregate(firings), self.inference.sampling.points(self.range));
+                points.for_each(|x| total.add(x, curve.at(x) * TINY_WEIGHT_SCALE));
+            }
+        }
+        total.value()
+    }
+
+    /// The weighted average, with every weight times `scale`.
+    #[inline(never)]
+    fn average(
+        &self,
+        weighted: &Weighted,
+        firings: &[Firing],
+        values: &[f64],
+        scale: f64,
+        workspace: &mut Workspace,
+    ) -> Quotient {
+        let found = &mut workspace.weighted_values;
+        weighted.list_values(&self.terms, firings, values, found);
+        if self.inference.defuzzifier == Defuzzifier::ValueAverage {
+            weighted::merge_equal_values(found, self.inference.aggregation);
+        }
+        let mut total = Quotient::default();
+        for &[value, strength] in found.iter().filter(|[_, strength]| *strength > 0.0) {
+            total.add(value, strength * scale);
+        }
+        total
     }
 
     /// As [`Self::defuzzify`] for so many rows, whose rules are merged into `levels`.
@@ -177,25 +233,30 @@ impl Output {
             _ => {
                 for row in 0..rows {
                     list_firings(&mut conclusions.firings, levels.iter().map(|levels| levels[row]));
-                    if let Some(value) = self.defuzzify_firings(&conclusions.firings, &[], workspace) {
-                        (quotients.sums[row], quotients.weights[row]) = (value, 1.0);
-                    }
+                    let Quotient { sum, weight } = self.defuzzify_firings(&conclusions.firings, &[], workspace);
+                    (quotients.sums[row], quotients.weights[row]) = (sum, weight);
                 }
             }
         }
     }
 
     #[inline]
-    fn defuzzify_firings(&self, firings: &[Firing], values: &[f64], workspace: &mut Workspace) -> Option<f64> {
+    fn defuzzify_firings(&self, firings: &[Firing], values: &[f64], workspace: &mut Workspace) -> Quotient {
         let (aggregate, defuzzifier) = (self.aggregate(firings), self.inference.defuzzifier);
         match &self.method {
-            _ if firings.is_empty() => None,
+            _ if firings.is_empty() => Quotient::default(),
             Method::Sampled(tables) => tables.defuzzify(aggregate, defuzzifier, &mut workspace.curve),
             Method::Summed(summed) => summed.centroid(firings),
-            Method::Exact(exact) => exact.defuzzify(aggregate, defuzzifier, &mut workspace.exact),
+            Method::Exact(_) if firings.iter().all(|firing| firing.strength < TINY_WEIGHT) => {
+                Quotient { sum: 0.0, weight: firings[0].strength }
+            }
+            Method::Exact(exact) => exact.defuzzify(aggregate, defuzzifier, &mut workspace.exact).into(),
+            Method::Weighted(weighted) if defuzzifier == Defuzzifier::ValueAverage => {
+                self.average(weighted, firings, values, 1.0, workspace)
+            }
             Method::Weighted(weighted) => weighted.defuzzify(&self.terms, firings.iter().copied(), defuzzifier, values),
             Method::Overlaps(_) => unreachable!("overlaps work from the levels"),
-            Method::Faulty => None,
+            Method::Faulty => Quotient::default(),
         }
     }
 
@@ -251,6 +312,8 @@ impl Conclusions {
 impl Workspace {
     pub fn make_room(&mut self, sizes: Sizes) {
         self.curve.resize(sizes.samples.max(self.curve.len()), 0.0);
+        self.weighted_values.clear();
+        self.weighted_values.reserve(sizes.firings);
         self.exact.make_room(sizes.knots, sizes.firings);
     }
 }

@@ -8,8 +8,8 @@ use super::program::Program;
 use super::rule_base::{self, Conclusion, Node, RuleBase, Term};
 use crate::model::rule::{self, Clause, Condition, Connective, Name, Span};
 use crate::model::{
-    Code, Diagnostic, Edit, Implication, Place, Rule, SNorm, SetId, Severity, Side, System, TNorm, VariableId, name,
-    validate,
+    Activation, Code, Diagnostic, Edit, Implication, Place, Rule, RuleBlock, SNorm, SetId, Severity, Side, System,
+    TNorm, VariableId, name, validate,
 };
 
 /// All that resolving rules needs to know of a system, apart from the rules.
@@ -18,6 +18,7 @@ pub struct Vocabulary {
     variables: Vec<Entry>,
     and: TNorm,
     or: SNorm,
+    activation: Activation,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +55,8 @@ impl Vocabulary {
             let (implication, aggregation) = (inference.implication, inference.aggregation);
             Entry { id, name: variable.name.clone(), sets: sets.collect(), implication, aggregation }
         });
-        Self { variables: variables.collect(), and: system.settings.and, or: system.settings.or }
+        let settings = &system.settings;
+        Self { variables: variables.collect(), and: settings.and, or: settings.or, activation: settings.activation }
     }
 }
 
@@ -94,7 +96,13 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
     let slots = system.sets().map(|(id, ..)| id).collect();
     let Resolver { diagnostics, chained, .. } = resolver;
     let input_slots = system.inputs.iter().map(|input| input.sets.len()).sum();
+    let groups = rules.iter().map(|rule| system.rules[rule.index].group.as_deref());
+    let mut blocks = RuleBlock::partition(groups, vocabulary.activation);
+    if blocks.iter().all(|block| block.activation.is_general()) {
+        blocks.clear();
+    }
     RuleBase {
+        blocks,
         program: Program::new(&rules, input_slots),
         plain: rules.iter().map(Plain::of).collect(),
         index: Index::new(&rules, input_slots),

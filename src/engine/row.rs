@@ -1,6 +1,5 @@
 //! Inference on one row.
 
-use super::aggregate::Firing;
 use super::{Engine, EvalError, Scratch, expect_length};
 
 /// Whether an output that is set to hold may keep its last value.
@@ -57,10 +56,13 @@ impl Engine {
     /// Runs the rules, and gathers what they conclude.
     #[inline]
     fn fire(&self, scratch: &mut Scratch, mut strengths: Option<&mut [f64]>) {
+        scratch.levels.fill(0.0);
+        scratch.conclusions.iter_mut().for_each(|conclusions| conclusions.firings.clear());
+        if !self.rules.blocks.is_empty() {
+            return self.fire_blocks(scratch, strengths);
+        }
         let Scratch { degrees, stack, search, levels, conclusions, .. } = scratch;
         let (base, degrees, levels) = (&*self.rules, &mut degrees[..], &mut levels[..]);
-        levels.fill(0.0);
-        conclusions.iter_mut().for_each(|conclusions| conclusions.firings.clear());
         // Only later rules and a trace read the degrees of the outputs' sets.
         let keeps_degrees = base.chained || strengths.is_some();
         let mut conclude =
@@ -81,11 +83,10 @@ impl Engine {
                     strengths[base.rules[rule].index] = strength;
                 }
                 for conclusion in base.program.conclusions(rule) {
-                    let firing = Firing { term: conclusion.term, strength: conclusion.hedged(strength) };
                     if keeps_degrees {
                         conclusion.activate(strength, degrees);
                     }
-                    if firing.strength > 0.0 {
+                    if let Some(firing) = conclusion.firing(strength) {
                         conclude(conclusion.output, firing);
                     }
                 }

@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
+use super::aggregate::Firing;
 use super::index::Index;
 use super::plain::Plain;
 use super::program::{Joint, Program};
 use super::resolve::Vocabulary;
-use crate::model::{Diagnostic, Hedge, Implication, Rules, SNorm, SetId, TNorm};
+use crate::model::{Diagnostic, Hedge, Implication, RuleBlock, Rules, SNorm, SetId, TNorm};
 
 /// The sound, switched-on rules of a system.
 ///
@@ -23,6 +24,8 @@ pub struct RuleBase {
     pub(super) input_slots: usize,
     /// Whether some rule has an output in its condition, which makes the order of rules matter.
     pub chained: bool,
+    /// How `rules` are chosen to fire. It is empty if they all fire, as they mostly do.
+    pub blocks: Vec<RuleBlock>,
     pub(super) program: Program,
     /// Each rule in its short form, where it has one.
     pub(super) plain: Vec<Option<Plain>>,
@@ -88,6 +91,12 @@ impl Conclusion {
     #[inline(always)]
     pub(super) fn hedged(&self, strength: f64) -> f64 {
         if self.strength_hedges.is_empty() { strength } else { Hedge::apply_all(&self.strength_hedges, strength) }
+    }
+
+    /// What a rule of this strength gives its output, unless a hedge makes that zero.
+    #[inline(always)]
+    pub(super) fn firing(&self, strength: f64) -> Option<Firing> {
+        Some(Firing { term: self.term, strength: self.hedged(strength) }).filter(|firing| firing.strength > 0.0)
     }
 
     /// Adds a rule's strength to the concluded set's degree.

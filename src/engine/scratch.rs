@@ -1,5 +1,6 @@
 //! The memory that evaluation works in.
 
+use super::activation::Candidate;
 use super::batch::{Block, BlockSizes};
 use super::index::Search;
 use super::output::{Conclusions, Workspace};
@@ -17,6 +18,8 @@ pub struct Scratch {
     pub(super) degrees: Vec<f64>,
     pub(super) stack: Vec<f64>,
     pub(super) search: Search,
+    /// The rules that an activation method is choosing among.
+    pub(super) candidates: Vec<Candidate>,
     /// The merged strength of each term of each output, where rules are merged.
     pub(super) levels: Vec<f64>,
     pub(super) conclusions: Vec<Conclusions>,
@@ -33,6 +36,7 @@ pub struct Sizes {
     pub slots: usize,
     pub depth: usize,
     pub index: usize,
+    pub candidates: usize,
     pub outputs: usize,
     pub levels: usize,
     pub firings: usize,
@@ -72,6 +76,8 @@ impl Scratch {
         self.degrees.resize(needed.slots, 0.0);
         self.stack.resize(needed.depth, 0.0);
         self.search.make_room(needed.slots, needed.index);
+        self.candidates.clear();
+        self.candidates.reserve(needed.candidates);
         self.levels.resize(needed.levels, 0.0);
         self.conclusions.resize_with(needed.outputs.max(self.conclusions.len()), Conclusions::default);
         self.conclusions.iter_mut().for_each(|conclusions| conclusions.make_room(needed));

@@ -6,8 +6,9 @@ use super::aggregate::{Firing, TermCurve};
 use super::columns::{self, Column};
 use super::exact::Exact;
 use super::output::Quotients;
+use super::quotient::Quotient;
 use crate::model::formula::Expression;
-use crate::model::{Defuzzifier, Range, Shape, System, validate};
+use crate::model::{Defuzzifier, Range, SNorm, Shape, System, validate};
 
 #[derive(Debug)]
 pub struct Weighted {
@@ -52,15 +53,20 @@ impl Weighted {
         firings: impl Iterator<Item = Firing>,
         defuzzifier: Defuzzifier,
         values: &[f64],
-    ) -> Option<f64> {
-        let (mut sum, mut weight) = (0.0, 0.0);
+    ) -> Quotient {
+        let mut total = Quotient::default();
         for firing in firings {
             if let Some(value) = self.value(terms, &firing, values) {
-                sum += firing.strength * value;
-                weight += firing.strength;
+                total.add(value, firing.strength);
             }
         }
-        (weight > 0.0).then(|| if defuzzifier.is_sum() { sum } else { sum / weight })
+        if defuzzifier.is_sum() { Quotient { weight: f64::from(total.weight > 0.0), ..total } } else { total }
+    }
+
+    /// Fills `found` with the value and the strength of each firing that has a value.
+    pub fn list_values(&self, terms: &[TermCurve], firings: &[Firing], values: &[f64], found: &mut Vec<[f64; 2]>) {
+        found.clear();
+        found.extend(firings.iter().filter_map(|firing| Some([self.value(terms, firing, values)?, firing.strength])));
     }
 
     /// Adds the sums and weights of so many rows, whose rules are merged into `levels`.
@@ -111,6 +117,17 @@ impl Weighted {
         let x = term.function.inverse(strength).expect("a shape that has an inverse has it for every degree");
         // A sigmoid only nears 1, so there the end of the range stands in.
         if x.is_finite() { x } else { self.range.clamp(x) }
+    }
+}
+
+/// Merges the strengths of equal values into the first of them, and leaves the others at zero.
+pub fn merge_equal_values(weighted_values: &mut [[f64; 2]], aggregation: SNorm) {
+    let mut rest = weighted_values;
+    while let Some(([value, strength], later)) = rest.split_first_mut() {
+        for [_, other] in later.iter_mut().filter(|[other, strength]| other == value && *strength > 0.0) {
+            *strength = aggregation.apply(*strength, std::mem::take(other));
+        }
+        rest = later;
     }
 }
 

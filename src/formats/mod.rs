@@ -3,6 +3,7 @@
 pub mod code;
 pub mod export;
 mod import;
+mod infix;
 pub mod json;
 pub mod names;
 pub mod text;

@@ -2,6 +2,7 @@
 //!
 //! Where a table has several words for one value, the first is the one to write.
 
+use crate::model::formula::Builtin;
 use crate::model::shape::Curve;
 use crate::model::{Defuzzifier, Hedge, Kind, SNorm, TNorm};
 
@@ -125,7 +126,18 @@ pub const FLL_SHAPES: Shapes = shapes! {
     "Concave" Concave [0, 1];
     "Cosine" Cosine [0, 1];
     "Spike" Spike [0, 1];
+    "Arc" Arc [0, 1];
+    "SemiEllipse" SemiEllipse [0, 1];
 };
+
+/// Those of [`FLL_SHAPES`] that came with pyfuzzylite 8, and that fuzzylite 6 lacks.
+pub const PYFUZZYLITE_KINDS: [Kind; 2] = [Kind::Arc, Kind::SemiEllipse];
+
+/// Whether FuzzyLite takes a name for a hedge or a function, as it does even in a rule.
+pub fn is_fuzzylite_word(word: &str) -> bool {
+    let is_function = (Builtin::function(word).is_some() && word == word.to_ascii_lowercase()) || word == "pi";
+    is_function || Hedge::written(word).is_some()
+}
 
 /// jFuzzyLogic's curves. It also has `COSINE half-width centre`, whose first number is no parameter of ours.
 pub const JFUZZYLOGIC_SHAPES: Shapes = shapes! {
@@ -135,7 +147,7 @@ pub const JFUZZYLOGIC_SHAPES: Shapes = shapes! {
     "GAUSS2" GaussianProduct [0, 1, 2, 3];
     "GBELL" Bell [1, 2, 0];
     "SIGM" Sigmoid [1, 0];
-    "DSIGM" SigmoidDifference [1, 0, 3, 2];
+    "DSIGM" FlooredSigmoidDifference [1, 0, 3, 2];
 };
 
 /// AND and implication in a `.fis`. MATLAB has only the first two built in.
@@ -158,13 +170,15 @@ pub const FIS_DEFUZZIFIERS: Words<Defuzzifier> = words! { Defuzzifier:
 };
 
 /// The hedges that the hundredths of a `.fis` rule's index stand for, in fuzzylite and Octave.
-pub const FIS_HEDGES: [(u32, &[Hedge]); 7] = [
+pub const FIS_HEDGES: [(u32, &[Hedge]); 9] = [
     (0, &[]),
     (1, &[Hedge::Seldom]),
     (5, &[Hedge::Somewhat]),
+    (10, &[]),
     (20, &[Hedge::Very]),
     (30, &[Hedge::Extremely]),
     (40, &[Hedge::Very, Hedge::Very]),
+    (80, &[Hedge::Very, Hedge::Very, Hedge::Very]),
     (99, &[Hedge::Any]),
 ];
 

@@ -3,6 +3,7 @@
 //! The model can hold a broken system, because a system is broken for most of the time that it
 //! is being edited. [`validate`] and the engine's compiler say what is wrong.
 
+mod activation;
 mod choice;
 mod diagnostic;
 mod edit;
@@ -22,6 +23,7 @@ mod system;
 pub mod validate;
 mod variable;
 
+pub use activation::{Activation, ActivationMethod, Comparison, RuleBlock, RuleGroup};
 pub use choice::Choice;
 pub(crate) use choice::choices;
 pub use diagnostic::{Code, Diagnostic, Place, Severity};

@@ -1,26 +1,40 @@
 //! How inference is done, for the whole system and for one output.
 
-use super::{Extras, Implication, Range, SNorm, TNorm, choices};
+use super::{Activation, Extras, Implication, Range, SNorm, TNorm, choices};
 
 /// The system's inference settings.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
+    /// How conditions are joined by AND.
     pub and: TNorm,
+    /// How conditions are joined by OR.
     pub or: SNorm,
+    /// Which rules fire, among those that have no group of their own.
+    pub activation: Activation,
+    /// How a rule's strength shapes its set.
     pub implication: Implication,
+    /// How the rules' conclusions are combined.
     pub aggregation: SNorm,
+    /// How the combination becomes a number.
     pub defuzzifier: Defuzzifier,
+    /// Where the combined curve is measured.
     pub sampling: Sampling,
+    /// Unknown keys of the preset's `Settings`.
     pub extras: Extras,
 }
 
 /// Where one output departs from the system's settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct OutputSettings {
+    /// Its own implication.
     pub implication: Option<Implication>,
+    /// Its own aggregation.
     pub aggregation: Option<SNorm>,
+    /// Its own defuzzifier.
     pub defuzzifier: Option<Defuzzifier>,
+    /// Its own sampling.
     pub sampling: Option<Sampling>,
+    /// What it gives when no rule fires.
     pub fallback: Fallback,
     /// In a running system, keep the last value rather than fall back.
     pub hold: bool,
@@ -41,7 +55,7 @@ impl Inference {
     pub fn merge(self) -> Option<SNorm> {
         match self.defuzzifier {
             Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum => Some(SNorm::Sum),
-            Defuzzifier::SetAverage => Some(self.aggregation),
+            Defuzzifier::SetAverage | Defuzzifier::ValueAverage => Some(self.aggregation),
             Defuzzifier::Tsukamoto | Defuzzifier::TsukamotoSum => None,
             // Every implication grows with the strength, so only the strongest rule shows.
             _ => Some(SNorm::Maximum).filter(|&maximum| self.aggregation == maximum),
@@ -72,6 +86,7 @@ choices! {
         WeightedAverage: "Weighted average", "Each rule's value, weighted by its strength (Takagi-Sugeno)";
         WeightedSum: "Weighted sum", "The sum of each rule's value times its strength";
         SetAverage: "Average of sets", "Each set's value, weighted by its rules' aggregated strength";
+        ValueAverage: "Average of values", "As the average of sets, but sets with equal values count as one";
         Tsukamoto: "Tsukamoto", "The weighted average of the points where each set equals its rule's strength";
         TsukamotoSum: "Tsukamoto sum", "The weighted sum of the points where each set equals its rule's strength";
     }
@@ -81,6 +96,11 @@ impl Defuzzifier {
     /// Whether it works on the aggregated curve, rather than on a value for each rule.
     pub fn uses_curve(self) -> bool {
         self <= Self::LargestOfMaxima
+    }
+
+    /// Whether the aggregation takes part in the result.
+    pub fn uses_aggregation(self) -> bool {
+        self.uses_curve() || matches!(self, Self::SetAverage | Self::ValueAverage)
     }
 
     /// Whether a rule's value is where its set equals its strength.
@@ -99,6 +119,7 @@ choices! {
     Grid {
         Ends: "Even samples", "Evenly spaced points with both ends included, as in MATLAB";
         Midpoints: "Midpoints", "The middles of equal slices, as in FuzzyLite";
+        LeftEnds: "Left ends", "The left ends of equal slices, as in jFuzzyLogic";
         Exact: "Exact", "The continuous curve, with no samples";
     }
 }
@@ -106,6 +127,7 @@ choices! {
 /// How the aggregated curve is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sampling {
+    /// Where the samples lie.
     pub grid: Grid,
     /// Kept under [`Grid::Exact`] too, so that switching back loses nothing.
     pub count: usize,
@@ -124,6 +146,7 @@ impl Sampling {
         // Multiplying before dividing lands on round values exactly, where singletons tend to be.
         (0..count).map(move |i| match self.grid {
             Grid::Midpoints => range.min + range.span() * (i as f64 + 0.5) / count as f64,
+            Grid::LeftEnds => range.min + range.span() * i as f64 / count as f64,
             _ if i + 1 == count => range.max,
             _ => range.min + range.span() * i as f64 / (count - 1) as f64,
         })

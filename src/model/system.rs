@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    About, Extras, Grid, Inference, Pin, Rule, Sampling, Set, SetId, Settings, Side, Variable, VariableId, limits, name,
+    About, Activation, Extras, Grid, Inference, Pin, Rule, Sampling, Set, SetId, Settings, Side, Variable, VariableId,
+    limits, name,
 };
 
 /// A fuzzy system as its author wrote it, faults and all.
@@ -108,6 +109,16 @@ impl System {
     pub(crate) fn rules_using(&self, variable: &str, set: Option<&str>) -> Vec<usize> {
         let uses = |rule: &Rule| rule.syntax().clauses().iter().any(|clause| clause.names(variable, set));
         self.rules.iter().enumerate().filter(|(_, rule)| uses(rule)).map(|(index, _)| index).collect()
+    }
+
+    /// Whether an activation other than General applies to some rule that is switched on.
+    pub(crate) fn chooses_rules(&self) -> bool {
+        self.rules.iter().any(|rule| rule.enabled && !self.activation(rule).is_general())
+    }
+
+    /// The activation in force for a rule.
+    pub(crate) fn activation(&self, rule: &Rule) -> Activation {
+        rule.group.as_ref().map_or(self.settings.activation, |group| group.activation)
     }
 
     /// A copy with every output's sampling changed.

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use fuzzyforge::{Engine, Scratch};
 use proptest::prelude::*;
 
-use crate::generate::{Case, for_all, schema_2, schema_102};
+use crate::generate::{Case, for_all, schema_2, schema_102, schema_103};
 use crate::{naive, support};
 
 /// Sums of a few hundred samples differ only by rounding.
@@ -37,7 +37,7 @@ pub fn agree(cases: u32, strategy: impl Strategy<Value = Case>) {
     // One scratch serves every engine, so whatever one leaves in it would show.
     let scratch = RefCell::new(Scratch::default());
     for_all(cases, strategy, |Case { system, rows }| {
-        let preset = system.to_json(102);
+        let preset = system.to_json(103);
         let (engine, width, scratch) = (support::engine(&preset), system.outputs.len(), &mut *scratch.borrow_mut());
         // A weighted average may hold a set's continuous centroid.
         let sampled = (0..width).map(|at| system.method_of(at)).all(|m| m.uses_curve() && m.sampling != "Exact");
@@ -83,6 +83,12 @@ fn schema_2_systems() {
 #[test]
 fn schema_102_systems() {
     agree(600, schema_102());
+}
+
+#[test]
+fn schema_103_systems() {
+    agree(900, schema_103());
+    agree(120, exact(schema_103(), &["Centroid", "Bisector"]));
 }
 
 #[test]

@@ -6,14 +6,14 @@ use fuzzyforge::{Engine, System};
 use serde_json::{Value, json};
 
 use crate::cli::{Folder, Run};
-use crate::generate::{schema_2, schema_102};
+use crate::generate::{schema_2, schema_102, schema_103};
 use crate::generated::{HOSTILE, presets, random, trial};
 use crate::generated_programs::Trial;
 use crate::support::{assert_mentions, engine, fan, with};
 
 /// The ends of the `convert` calls for the foreign formats.
 pub const FOREIGN: [&str; 4] = ["out.fll", "out.fis", "out.fcl --dialect fuzzylite", "out.fcl"];
-const UNREAL: &str = "out.json --unreal";
+pub const UNREAL: &str = "out.json --unreal";
 
 /// A preset after `convert`.
 pub struct Exported {
@@ -41,6 +41,7 @@ impl Exported {
     /// The change that the report gives for an output. A `.fis` has a second one, for fuzzylite.
     pub fn reported(&self, output: &str, in_fuzzylite: bool) -> f64 {
         let sentences = self.report.lines().flat_map(|line| line.split("; "));
+        let sentences = sentences.filter(|sentence| !sentence.contains("in Octave, "));
         let sentences = sentences.filter(|sentence| in_fuzzylite || !sentence.contains("in fuzzylite, "));
         let size = |sentence: &str| match sentence.split_once(&format!(" {output} changes by up to ")) {
             Some((_, rest)) => rest.split(' ').next().unwrap().parse().unwrap(),
@@ -51,7 +52,7 @@ impl Exported {
     }
 }
 
-fn attempt(preset: &Value, target: &str) -> (Folder, Run) {
+pub fn attempt(preset: &Value, target: &str) -> (Folder, Run) {
     let folder = Folder::new().with("in.json", preset.to_string());
     let run = folder.run(&format!("convert in.json {target}"));
     (folder, run)
@@ -100,7 +101,7 @@ fn reads_back_as_reported(trial: &Trial, target: &str) -> Exported {
 
 /// Asserts that results stay, and that the report says so.
 #[track_caller]
-fn is_exact(preset: &Value, target: &str) -> Exported {
+pub fn is_exact(preset: &Value, target: &str) -> Exported {
     let exported = reads_back_as_reported(&trial(preset.clone()), target);
     assert_eq!(exported.reported("Fan", false), 0.0, "{target}: {}", exported.report);
     exported
@@ -123,9 +124,11 @@ fn presets_read_back_as_reported() {
 
 #[test]
 fn random_systems_read_back_as_reported() {
-    for trial in [random(8, schema_2(), 2), random(24, schema_102(), 102)].concat() {
+    for trial in [random(8, schema_2(), 2), random(24, schema_102(), 102), random(16, schema_103(), 103)].concat() {
         let has_formula = trial.0.to_string().contains("\"Formula\"");
-        for target in FOREIGN.into_iter().filter(|&target| !(has_formula && target == "out.fis")) {
+        let reads_output = ["+ Y0", "+ Y1"].iter().any(|end| trial.0.to_string().contains(end));
+        let is_refused = |target| (has_formula && target == "out.fis") || (reads_output && target == "out.fcl");
+        for target in FOREIGN.into_iter().filter(|&target| !is_refused(target)) {
             reads_back_as_reported(&trial, target);
         }
     }
@@ -133,7 +136,7 @@ fn random_systems_read_back_as_reported() {
 
 #[test]
 fn any_system_can_be_made_unreal_compatible() {
-    for trial in random(40, schema_102(), 102) {
+    for trial in [random(40, schema_102(), 102), random(16, schema_103(), 103)].concat() {
         let text = reads_back_as_reported(&trial, UNREAL).text();
         assert_eq!(serde_json::from_str::<Value>(&text).unwrap()["SchemaVersion"], 2, "{text}");
     }
@@ -157,7 +160,7 @@ fn what_has_an_equivalent_is_rewritten_exactly() {
 fn nothing_is_dropped_silently() {
     let preset = extended(&[
         "IF Heat IS Lwo THEN Fan IS Off",
-        "IF Heat IS High THEN Fan IS Full",
+        "IF Heat IS High THEN Fan IS Full WITH 0.5",
         "IF Fan IS Full THEN Fan IS Off",
     ]);
     let preset = with(with(preset, "/Outputs/0/Fallback", 7), "/Outputs/0/HoldLastValue", true);

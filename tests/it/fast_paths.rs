@@ -7,7 +7,7 @@ use proptest::sample::select;
 
 use crate::agreement::{agree, same_every_way};
 use crate::generate::{Case, for_all, schema_102};
-use crate::naive::{Clause, Condition, Description, Function, Method, Rule, Variable};
+use crate::naive::{Clause, Condition, Description, Function, GENERAL, Method, Rule, Variable};
 use crate::support;
 
 const CURVE_METHODS: &[&str] = &["Centroid", "Bisector", "MeanOfMaxima", "SmallestOfMaxima", "LargestOfMaxima"];
@@ -25,7 +25,7 @@ fn is(variable: usize, set: usize) -> Clause {
 }
 
 fn rule(condition: Condition, set: usize, weight: f64) -> Rule {
-    Rule { condition, conclusions: vec![is(0, set)], weight, operators: None }
+    Rule { condition, conclusions: vec![is(0, set)], weight, operators: None, group: None }
 }
 
 fn triangles(count: usize) -> Variable {
@@ -60,6 +60,7 @@ fn overlapping(
         let system = Description {
             and: "Minimum",
             or: "Maximum",
+            activation: GENERAL,
             method: Method { implication, aggregation, defuzzifier, sampling: "Ends", samples },
             inputs: vec![variable(0.0, vec![function("Ramp", &[0.0, 1.0]), function("Triangle", &[0.0, 0.5, 1.0])])],
             rules: rules.collect(),
@@ -120,6 +121,7 @@ fn the_index_finds_the_cells_of_a_shuffled_grid() {
         let system = Description {
             and: "Product",
             or: "Maximum",
+            activation: GENERAL,
             method: Method { implication: "Clip", aggregation: "Maximum", defuzzifier, sampling: "Ends", samples: 21 },
             inputs: counts.iter().map(|&count| triangles(count)).collect(),
             outputs: vec![triangles(5)],
@@ -162,4 +164,38 @@ fn a_refused_row_is_named_and_those_before_it_are_done() {
     let refusal = engine.evaluate_batch(&inputs, &mut outputs, &mut engine.scratch());
     assert!(matches!(refusal, Err(EvalError::NotFinite { row: 300, input: 0, .. })), "{refusal:?}");
     assert_eq!(outputs[..300], [40.0; 300]);
+}
+
+/// Far out on a Gaussian a strength keeps only a few bits, and a product with it keeps fewer.
+#[test]
+fn a_subnormal_strength_gives_the_result_of_a_merely_small_one() {
+    for (defuzzifier, sampling, implication, aggregation) in [
+        ("WeightedAverage", "Ends", "Clip", "Maximum"),
+        ("ValueAverage", "Ends", "Clip", "Maximum"),
+        ("Centroid", "Ends", "Clip", "Maximum"),
+        ("Centroid", "Ends", "Clip", "Sum"),
+        ("Centroid", "Midpoints", "Clip", "ProbabilisticSum"),
+        ("Centroid", "Exact", "Clip", "Maximum"),
+    ] {
+        let engine =
+            support::engine(&far_tail(Method { implication, aggregation, defuzzifier, sampling, samples: 11 }));
+        let [small, subnormal] = [10.0, 38.55].map(|x| engine.trace(&[x]).unwrap());
+        assert!(subnormal.strengths()[0].is_subnormal());
+        support::assert_near(subnormal.outputs()[0], small.outputs()[0], 1e-12);
+        same_every_way(&engine, &[vec![1.0], vec![38.55], vec![50.0]], &mut Scratch::default()).unwrap();
+    }
+}
+
+/// One rule, whose strength is subnormal at 38.55.
+pub fn far_tail(method: Method) -> serde_json::Value {
+    let system = Description {
+        and: "Minimum",
+        or: "Maximum",
+        activation: GENERAL,
+        method,
+        inputs: vec![Variable { max: 100.0, ..variable(0.0, vec![function("Gaussian", &[0.0, 1.0])]) }],
+        outputs: vec![variable(0.0, vec![function("Triangle", &[0.02, 0.2, 0.47])])],
+        rules: vec![rule(Condition::Input(is(0, 0)), 0, 1.0)],
+    };
+    system.to_json(103)
 }

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::naive::{Clause, Condition, Description, Function, Method, Rule, Variable};
+use crate::naive::{Activation, Clause, Condition, Description, Function, GENERAL, Method, Rule, Variable};
 
 /// Words to choose from: those of schema 2, and those that 102 adds.
 type Words = [&'static str; 2];
@@ -54,6 +54,51 @@ pub fn schema_102() -> impl Strategy<Value = Case> {
     case(true)
 }
 
+/// Systems with all that schema 103 adds.
+pub fn schema_103() -> impl Strategy<Value = Case> {
+    let groups = ([activation(), activation()], vec(weighted(0.3, 0..2usize), 9));
+    (schema_102(), activation(), groups, any::<bool>()).prop_map(|(mut case, shared, (own, groups), by_value)| {
+        let system = &mut case.system;
+        system.activation = shared;
+        for (rule, group) in system.rules.iter_mut().zip(groups) {
+            rule.group = group.map(|number| (number, own[number]));
+        }
+        for set in system.inputs.iter_mut().chain(&mut system.outputs).flat_map(|variable| &mut variable.sets) {
+            set.shape = match set.shape {
+                "Concave" => "Arc",
+                "Ramp" => "SemiEllipse",
+                "SigmoidDifference" | "SigmoidProduct" => "FlooredSigmoidDifference",
+                other => other,
+            };
+        }
+        system.method.sampling = "LeftEnds";
+        if by_value && !system.method.uses_curve() {
+            share_values(system);
+        }
+        case
+    })
+}
+
+/// Makes the outputs average by value, over constants of which every other one is equal.
+fn share_values(system: &mut Description) {
+    system.method.defuzzifier = "ValueAverage";
+    for output in &mut system.outputs {
+        output.method = output.method.map(|own| Method { defuzzifier: "ValueAverage", ..own });
+        let curves = output.sets.iter_mut().filter(|set| !matches!(set.shape, "Linear" | "Formula"));
+        for (set, value) in curves.zip([output.min, output.max].into_iter().cycle()) {
+            *set = Function { shape: "Singleton", numbers: vec![value, 0.0], inverted: false, height: 1.0 };
+        }
+    }
+    system.rules.iter_mut().flat_map(|rule| &mut rule.conclusions).for_each(|clause| clause.hedges.clear());
+}
+
+fn activation() -> impl Strategy<Value = Activation> {
+    let methods = select(&["General", "Highest", "Lowest", "First", "Last", "Threshold", "Proportional"][..]);
+    let comparisons = select(&["AtLeast", "Above", "AtMost", "Below", "Equal", "NotEqual"][..]);
+    (methods, 1..=3usize, comparisons, prop_oneof![Just(0.5), 0.01..0.6])
+        .prop_map(|(method, count, comparison, threshold)| Activation { method, count, comparison, threshold })
+}
+
 fn case(extended: bool) -> impl Strategy<Value = Case> {
     let settings = (word(ANDS, extended), word(ORS, extended), method(extended));
     let variables = (vec(variable(extended), 1..=3), vec(variable(extended), 1..=3));
@@ -62,7 +107,7 @@ fn case(extended: bool) -> impl Strategy<Value = Case> {
     (settings, variables, vec(rule(extended), 0..=9), sugeno, rows).prop_map(
         |((and, or, method), (mut inputs, outputs), rules, sugeno, rows)| {
             inputs.iter_mut().for_each(|input| (input.method, input.fallback) = (None, None));
-            let mut system = Description { and, or, method, inputs, outputs, rules: Vec::new() };
+            let mut system = Description { and, or, activation: GENERAL, method, inputs, outputs, rules: Vec::new() };
             for (index, sugeno) in sugeno.into_iter().enumerate().take(system.outputs.len()) {
                 if let Some((linear, numbers)) = sugeno.filter(|_| !system.method_of(index).uses_curve()) {
                     let (shape, numbers) = match linear {
@@ -179,6 +224,7 @@ fn rule(extended: bool) -> impl Strategy<Value = Rule> {
         conclusions,
         weight,
         operators,
+        group: None,
     })
 }
 

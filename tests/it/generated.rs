@@ -7,8 +7,10 @@ use proptest::strategy::Strategy;
 use serde_json::{Value, json};
 
 use crate::cli::{Folder, Run};
-use crate::generate::{Case, for_all, schema_2, schema_102};
+use crate::fast_paths::far_tail;
+use crate::generate::{Case, for_all, schema_2, schema_102, schema_103};
 use crate::generated_programs::{Trial, agree, build_c, build_rust, convert, program};
+use crate::naive::Method;
 use crate::support::{assert_mentions, fan, in_repository, with};
 
 /// Rows that wander over the inputs' ranges and beyond, often right on a vertex, then some that
@@ -71,13 +73,49 @@ fn schema_102_systems() {
 }
 
 #[test]
+fn schema_103_systems() {
+    agree(&random(150, schema_103(), 103));
+}
+
+#[test]
+fn subnormal_strengths() {
+    let method = |defuzzifier| Method {
+        implication: "Clip",
+        aggregation: "Maximum",
+        defuzzifier,
+        sampling: "Ends",
+        samples: 11,
+    };
+    agree(&["WeightedAverage", "Centroid"].map(|name| (far_tail(method(name)), vec![vec![38.55], vec![3.0]])));
+}
+
+#[test]
+fn capitals_stay_together_and_the_earlier_constants_keep_their_meaning() {
+    let preset = fan().to_string().replace("Low", "NB").replace("Heat", "PID").replace("Fan", "AB");
+    let mut preset: Value = serde_json::from_str(&preset).unwrap();
+    let other = with(preset["Outputs"][0].clone(), "/Name", "A_b_");
+    preset["Outputs"].as_array_mut().unwrap().push(other);
+    let folder = Folder::new();
+    convert(&folder, &preset, "brain");
+    let constants = ["IN_PID 0", "IN_P_I_D 0", "OUT_AB 0", "OUT_A_B 0", "OUT_A_B_2 1"];
+    constants
+        .iter()
+        .for_each(|constant| assert_mentions(&folder.read("brain.h"), &[&format!("#define BRAIN_{constant}\n")]));
+    assert_mentions(&folder.read("brain.rs"), &["let pid_is_nb =", "pub const IN_P_I_D: usize = 0;"]);
+    agree(&[trial(preset)]);
+}
+
+#[test]
 fn formulas_and_inverses() {
-    let unary = "abs sqrt exp log log10 sin cos tan asin acos atan sinh cosh tanh floor ceil round".split(' ');
+    let unary =
+        "abs sqrt exp log log10 sin cos tan asin acos atan sinh cosh tanh floor ceil round log1p asinh acosh atanh"
+            .split(' ');
     let others = [
         "min(Heat, 3) + max(sqrt(Heat - 4), 1) + atan2(Heat, -2)",
         "(Heat - 5) % 3 - -Heat ^ 2 - (1 - (2 - Heat)) / (2 * (Heat + 1)) * -(-e)",
         "1 / (Heat - 4) + 1e-320 + 7 / 2",
         "1 / 0",
+        "gt(Heat, 4) + 2 * ge(Heat, 4) + 4 * lt(Heat, 2) + 8 * le(Heat, 2) + 16 * eq(Heat, 1) + 32 * neq(Heat, 3)",
     ];
     let formulas = unary.map(|function| format!("{function}(Heat / 2 - 1.5)")).chain(others.map(String::from));
     let mut presets: Vec<_> = formulas
@@ -90,6 +128,7 @@ fn formulas_and_inverses() {
         json!({ "Type": "SShape", "Foot": 10, "Shoulder": 70 }),
         json!({ "Type": "ZShape", "Shoulder": 10, "Foot": 70 }),
         json!({ "Type": "Concave", "Inflection": 50, "End": 70 }),
+        json!({ "Type": "Arc", "Foot": 70, "Shoulder": 10 }),
     ] {
         let tsukamoto = with(extended(), "/Settings/DefuzzificationMethod", "Tsukamoto");
         for function in [function.clone(), with(with(function, "/Inverted", true), "/Height", 0.75)] {

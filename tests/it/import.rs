@@ -43,6 +43,13 @@ pub fn changed(text: &str, from: &str, to: &str) -> String {
     text.replace(from, to)
 }
 
+/// Asserts that the import report has a remark with these words.
+#[cfg(feature = "cli")]
+#[track_caller]
+pub fn assert_reported(text: &str, parts: &[&str]) {
+    assert_mentions(&crate::cli::Folder::new().with("system.txt", text).run("check system.txt").stdout, parts);
+}
+
 /// The samples' burner at a heat of 3 and a draught of 1, from the definitions.
 fn burner(samples: impl Iterator<Item = f64>) -> f64 {
     let curve = |x: f64| {
@@ -58,8 +65,9 @@ fn each_format_samples_as_its_home_tool_does() {
     let midpoints = |count: u32| (0..count).map(move |i| (f64::from(i) + 0.5) * 100.0 / f64::from(count));
     assert_gives(FIS, &[3.0, 1.0], burner((0..=100).map(f64::from)));
     assert_gives(FLL, &[3.0, 1.0], burner(midpoints(20)));
-    assert_gives(&changed(FLL, "Centroid 20", "Centroid"), &[3.0, 1.0], burner(midpoints(100)));
-    assert_gives(FCL, &[3.0, 1.0], burner(midpoints(1000)));
+    assert_gives(&changed(FLL, "Centroid 20", "Centroid"), &[3.0, 1.0], burner(midpoints(1000)));
+    assert_gives(FCL, &[3.0, 1.0], burner((0..1000).map(|i| f64::from(i) / 10.0)));
+    assert_gives(&changed(FCL, "1.5;", "1.5; RANGE := (0 .. 4);"), &[3.0, 1.0], burner(midpoints(1000)));
 }
 
 #[test]
@@ -90,6 +98,7 @@ fn other_kinds_of_file_are_refused_by_name() {
     assert_refused("<?xml version=\"1.0\"?>\n<fuzzySystem/>", &["XML"]);
     assert_refused("MATLAB 5.0 MAT-file, Platform: x", &["MAT-file", "writeFIS"]);
     assert_refused("fis = mamfis('Name', 'x');", &["MATLAB script"]);
+    assert_refused("[System]\nName='t'\nNinputs=1\n[Input1]\nMF1='a','triangular',[0,1,2]", &["line 3", "FisPro"]);
     assert_refused("Dear sir,\n", &[".fis", ".fcl", ".fll"]);
 }
 

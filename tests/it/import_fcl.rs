@@ -109,3 +109,72 @@ fn errors_give_the_line_and_the_cause() {
     assert_refused(&changed(FCL, "(0 .. 4)", "(0, 4)"), &["line 6", "(0 .. 10)"]);
     assert_refused(&changed(FCL, "\nFUZZIFY heat", "\nFUZIFY heat"), &["line 15", "\"FUZIFY\""]);
 }
+
+/// `ten` is this formula, and is the only set that is concluded.
+fn formula(text: &str) -> String {
+    changed(&singletons("RULE 1 : IF x IS up THEN y IS ten;"), ":= 10", &format!(":= {text}"))
+}
+
+#[test]
+fn formulas_bind_as_in_jfuzzylogic() {
+    for (text, value) in [
+        ("FUNCTION 2 * x % 3", 4.0),
+        ("FUNCTION x ^ 2 ^ 3", 15625.0),
+        ("FUNCTION 7 % x ^ 2", 4.0),
+        ("FUNCTION -2 ^ 2 - x ^ -1", 3.8),
+        ("FUNCTION Log(1000) * LN(exp(2)) / 4 / 2", 0.75),
+        ("x", 5.0),
+    ] {
+        assert_gives(&formula(text), &[5.0], value);
+    }
+}
+
+#[test]
+fn terms_of_equal_value_accumulate_as_one() {
+    let rules = "ACCU : MAX; RULE 1 : IF x IS up THEN y IS ten; RULE 2 : IF x IS up THEN y IS same;\n\
+                 RULE 3 : IF x IS down THEN y IS nil;";
+    let with_term = |term: &str| changed(&singletons(rules), "TERM nil", &format!("TERM same := {term}; TERM nil"));
+    assert_gives(&with_term("10"), &[5.0], 5.0);
+    assert_gives(&with_term("FUNCTION 2 * x"), &[5.0], 5.0);
+    assert_gives(&with_term("FUNCTION 2 * x"), &[4.0], (0.4 * 10.0 + 0.4 * 8.0) / 1.4);
+    assert_eq!(
+        saved(&import(&changed(&with_term("9"), "MAX", "BSUM")))["Settings"]["DefuzzificationMethod"],
+        "SetAverage"
+    );
+}
+
+#[test]
+fn dsigm_is_never_below_zero() {
+    let text = changed(&against_nil("", "x IS up"), "(0,0) (10,1)", "DSIGM 5 3 1 6");
+    assert_strength(&text, 0.0);
+    assert_strength(&changed(&text, "DSIGM 5 3 1 6", "DSIGM 1 2 20 9"), 0.5);
+}
+
+#[test]
+fn only_a_range_in_defuzzify_bounds_jfuzzylogic_s_defuzzifier() {
+    let declared = changed(FCL, "burner : REAL;", "burner : REAL; RANGE := (0 .. 50);");
+    assert_eq!(import(&declared), import(FCL));
+    let bounded = changed(&declared, "METHOD", "RANGE := (0 .. 70); METHOD");
+    assert_eq!(saved(&import(&bounded))["Outputs"][0]["Range"], json!({ "Min": 0, "Max": 70 }));
+}
+
+#[test]
+fn with_no_default_the_last_value_is_held() {
+    let engine = fuzzyforge::Engine::new(&import(&changed(&formula("10"), "DEFAULT := -1;", "")));
+    let (mut scratch, mut last) = (engine.scratch(), [f64::NAN]);
+    for x in [5.0, 0.0] {
+        engine.step(&[x], &mut last, &mut scratch).unwrap();
+        assert_eq!(last, [10.0]);
+    }
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn the_report_names_what_jfuzzylogic_does_otherwise() {
+    use crate::import::assert_reported;
+    assert_reported(
+        &changed(FCL, "(30, 0) (80, 1)", "(30, 0) (30, 1)"),
+        &["line 22", "vertical step", "takes the first"],
+    );
+    assert_reported(&formula("FUNCTION y + 1"), &["line 4", "an output in a formula"]);
+}

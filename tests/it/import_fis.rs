@@ -70,7 +70,7 @@ fn monotonic_sets_make_it_tsukamoto_and_formulas_follow_renames() {
 #[test]
 fn a_row_that_cannot_be_used_is_kept_switched_off() {
     for row in
-        ["9 1, 1 (1) : 1", "0 0, 1 (1) : 1", "1, 1 (1) : 1", "1.7 1, 1 (1) : 1", "1 1, 1 (1) : 3", "1 1, 1 (-1) : 1"]
+        ["9 1, 1 (1) : 1", "0 0, 1 (1) : 1", "1, 1 (1) : 1", "3.7 1, 1 (1) : 1", "1 1, 1 (1) : 3", "1 1, 1 (-1) : 1"]
     {
         let text = format!("{FIS}{row}");
         assert_eq!(outputs(&text, &[3.0, 1.0]), outputs(FIS, &[3.0, 1.0]));
@@ -85,4 +85,13 @@ fn what_cannot_be_held_is_refused_by_name() {
     assert_refused(&changed(FIS, "MF1='cool'", "MF1U='cool'"), &["Type-2"]);
     assert_refused(&changed(FIS, "'centroid'", "'mydefuzz'"), &["line 13", "DefuzzMethod \"mydefuzz\""]);
     assert_refused(&changed(FIS, "[0 4]", "[0 four]"), &["line 24", "\"four\" is not a number"]);
+}
+
+#[test]
+fn any_other_fraction_is_octave_s_power() {
+    for (index, degree) in
+        [("1.1", 0.3), ("1.8", 0.3f64.powi(8)), ("1.15", 0.3f64.powf(1.5)), ("-2.25", 1.0 - 0.7f64.powf(2.5))]
+    {
+        assert_gives(&sugeno("wtsum", ONE, &format!("{index}, 1 (1) : 1")), &[3.0], degree);
+    }
 }

@@ -1,4 +1,5 @@
-//! The habits of `.fll` files. The odd curves' degrees are those that fuzzylite 6.0 prints.
+//! The habits of `.fll` files. The odd curves' degrees are those that fuzzylite 6.0 prints,
+//! or for the shapes that it lacks, those of their definitions.
 
 use crate::import::{FLL, assert_gives, assert_refused, changed, import, outputs};
 use crate::support::{assert_near, saved};
@@ -35,6 +36,10 @@ fn odd_curves_become_legal_ones_with_the_same_degrees() {
         ("Concave 4 4", [0.0, 1.0, 1.0]),
         ("Binary 5 -inf 0.7", [0.7, 0.7, 0.0]),
         ("Discrete 2 0 5 1 8 0 0.5", [0.167, 0.5, 0.167]),
+        ("Arc 1 11", [0.6, 0.8, 0.917]),
+        ("Arc 7 2", [0.980, 0.8, 0.0]),
+        ("SemiEllipse 12 2 0.5", [0.3, 0.458, 0.5]),
+        ("Function exp(0 - (x - 5) ^ 2 / 4) * gt(x, 4)", [0.0, 1.0, 0.368]),
         ("Constant 0.3", [0.3, 0.3, 0.3]),
     ] {
         for (x, degree) in [3.0, 5.0, 7.0].into_iter().zip(degrees) {
@@ -109,7 +114,71 @@ fn a_rule_that_fuzzylite_skips_is_kept_switched_off() {
 
 #[test]
 fn what_cannot_be_held_is_refused_by_name() {
-    assert_refused(&changed(FLL, "General", "Highest 2"), &["line 23", "activation \"Highest 2\""]);
+    assert_refused(&changed(FLL, "General", "Higest 2"), &["line 23", "did you mean \"Highest\""]);
+    assert_refused(&changed(FLL, "General", "Threshold 0.5"), &["line 23", "as in \"Threshold > 0\""]);
     assert_refused(&changed(FLL, "conjunction: Minimum", "conjunction: Minimun"), &["line 20", "\"Minimum\""]);
     assert_refused(&changed(FLL, "range: 0 4", "range 0 4"), &["line 10", "key: value"]);
+}
+
+/// At 3 these have the strengths 0.3, 0.7, 0.09 and 0.
+const FOUR: &str = "if x is a then y is one\nrule: if x is -1 then y is one\nrule: if x is very a then y is one\n\
+                    rule: if x is not any then y is one";
+
+#[test]
+fn an_activation_method_chooses_the_rules_that_fire() {
+    for (activation, total) in [
+        ("Highest", 0.7),
+        ("Highest 2", 1.0),
+        ("Highest 0", 0.0),
+        ("Lowest 2", 0.39),
+        ("First 1 0.5", 0.7),
+        ("First 2 0.000", 1.0),
+        ("Last", 0.09),
+        ("Last 2 0.2", 1.0),
+        ("Threshold", 1.09),
+        ("Threshold < 0.5", 0.39),
+        ("Threshold != 0.3", 0.79),
+        ("Proportional", 1.0),
+    ] {
+        assert_gives(&rising(&format!("{FOUR}\nactivation: {activation}")), &[3.0], total);
+    }
+}
+
+#[test]
+fn each_block_chooses_among_its_own_rules() {
+    let other = FOUR.replace("y is", "z is");
+    let text = rising(&format!("{FOUR}\nactivation: Highest 1\nRuleBlock:\nactivation: Highest 1\nrule: {other}"));
+    assert_eq!(outputs(&text, &[2.5]), [0.75, 0.75]);
+    assert_eq!(outputs(&text.replacen("Highest 1", "General", 1), &[2.5]), [1.0625, 0.75]);
+}
+
+fn formula(text: &str) -> String {
+    changed(&rising("if x is any then y is one"), "Constant 1", &format!("Function {text}"))
+}
+
+#[test]
+fn formulas_have_fuzzylite_s_comparisons_logic_and_signs() {
+    for (text, value) in [
+        ("gt(x, 3) + 2 * ge(x, 3) + 4 * lt(x, 4) + 8 * le(x, 2) + 16 * eq(x, 3) + 32 * neq(x, 3)", 22.0),
+        ("gt(x, 1) and lt(x, 2) or eq(x, 3)", 1.0),
+        ("!gt(x, 1) + 2 * !x + 4 * (x and 1)", 2.0),
+        ("~x ^ 2 + 2 ^ ~1", 9.5),
+        ("2 ^ x ^ 2 + (0 - x) % 2", 511.0),
+        ("log1p(x) + asinh(x) + acosh(x) + atanh(1 / x)", 5.314_061_584_671),
+        // The ** shows that pyfuzzylite wrote it.
+        (".- x ** 2 + (0 - x) % 2 + 4 * (x and 1)", -4.0),
+    ] {
+        assert_gives(&formula(text), &[3.0], value);
+    }
+}
+
+#[test]
+fn a_file_from_pyfuzzylite_8_merges_a_weighted_output_s_rules_by_its_aggregation() {
+    let rules = format!("{PLAIN}\nrule: {PLAIN}\nrule: if x is any then y is nil");
+    let text = |term| {
+        let weighted = "defuzzifier: WeightedAverage\naggregation: Maximum\nterm: nil Constant 0";
+        changed(&strengths(term, &rules), "defuzzifier: WeightedSum", weighted)
+    };
+    assert_gives(&text("Ramp 0 1"), &[5.0], 2.0 / 3.0);
+    assert_gives(&text("Arc 0 1"), &[5.0], 0.5);
 }

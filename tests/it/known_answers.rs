@@ -69,3 +69,9 @@ fn the_schema_102_sample() {
     let strengths = [0.125, 0.375, 0.75, 0.75, (-1f64).exp(), 0.25, (-2f64).exp(), 0.5, 0.25, 0.2];
     sample("preset-102.json", &strengths, &[3.0, (0.125 * 9.0 + 0.375 * 6.0) / 0.5]);
 }
+
+#[test]
+fn the_schema_103_sample() {
+    // Seven and Step both stand for 7, and merge at 0.8. The left ends are 0, 2, 4 and 6.
+    sample("preset-103.json", &[0.6, 0.8, 0.0, 0.2, 0.0, 0.6], &[7.0 * 0.8, 3.0]);
+}

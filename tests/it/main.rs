@@ -6,6 +6,8 @@ mod allocation;
 mod cli;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "cli")]
+mod export_quirks;
 mod fast_paths;
 mod generate;
 #[cfg(feature = "cli")]

@@ -87,3 +87,20 @@ fn names_formulas_hedges_and_chains() {
     }
     agrees(&with(ramp, "/Settings/DefuzzificationMethod", "Tsukamoto"), &FOREIGN[..1]);
 }
+
+#[test]
+fn activation_methods() {
+    // The weights keep strengths from tying, and from lying on a threshold.
+    let rules = extended(&[
+        "IF Heat IS Low THEN Fan IS Off WITH 0.93",
+        "IF Heat IS High THEN Fan IS Full WITH 0.71",
+        "IF Heat IS Low AND Heat IS High THEN Fan IS Full WITH 0.37",
+    ]);
+    for method in
+        ["Highest", "Lowest", "First", "Last", "Threshold", "Proportional"].into_iter().filter(|_| has_fuzzylite())
+    {
+        let activation = json!({ "Method": method, "Count": 2, "Threshold": 0.123 });
+        let preset = with(with(rules.clone(), "/SchemaVersion", 103), "/Settings/Activation", activation);
+        agrees(&with(preset, "/Settings/DefuzzificationMethod", "WeightedSum"), &FOREIGN[..1]);
+    }
+}

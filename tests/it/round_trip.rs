@@ -5,7 +5,7 @@ use proptest::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::generate::{for_all, schema_2, schema_102};
+use crate::generate::{for_all, schema_2, schema_102, schema_103};
 use crate::support::{engine, fan, in_repository, load, saved, with};
 
 /// What a preset is saved as, having checked that this loads and saves as the same again.
@@ -33,6 +33,12 @@ fn generated_systems_survive() {
     for_all(100, schema_102(), |case| {
         let preset = case.system.to_json(102);
         prop_assert_eq!(&resaved(&preset)["Rules"], &preset["Rules"]);
+        Ok(())
+    });
+    for_all(100, schema_103(), |case| {
+        let preset = case.system.to_json(103);
+        let back = resaved(&preset);
+        prop_assert_eq!([&back["Rules"], &back["Settings"]], [&preset["Rules"], &preset["Settings"]]);
         Ok(())
     });
 }
@@ -122,6 +128,34 @@ fn each_extension_makes_the_schema_102() {
         let preset = with(with(fan(), "/SchemaVersion", 102), path, value);
         assert_eq!(resaved(&preset), preset);
     }
+}
+
+#[test]
+fn what_a_reader_of_102_would_get_wrong_makes_the_schema_103() {
+    let latest = with(fan(), "/SchemaVersion", 103);
+    assert_eq!(resaved(&latest), fan());
+    assert_eq!(resaved(&with(latest.clone(), "/Inputs/0/Clamp", false))["SchemaVersion"], 102);
+    let highest = json!({ "Method": "Highest", "Count": 1 });
+    for (path, value) in [
+        ("/Settings/Activation", highest.clone()),
+        ("/Rules/1", json!({ "Text": "IF Heat IS High THEN Fan IS Full", "Activation": highest })),
+        ("/Settings/Sampling", json!("LeftEnds")),
+        ("/Settings/DefuzzificationMethod", json!("ValueAverage")),
+        ("/Outputs/0/DefuzzificationMethod", json!("ValueAverage")),
+        ("/Inputs/0/Sets/1/Function/Type", json!("Arc")),
+        ("/Outputs/0/Sets/1/Function", json!({ "Type": "Formula", "Expression": "1 + gt(Heat, 2)" })),
+    ] {
+        let preset = with(latest.clone(), path, value);
+        assert_eq!(resaved(&preset), preset);
+    }
+}
+
+#[test]
+fn an_older_preset_with_a_key_named_activation_computes_as_it_did() {
+    let preset = with(fan(), "/Settings/Activation", json!({ "Method": "Highest" }));
+    assert_eq!(resaved(&preset), preset);
+    assert_eq!(engine(&preset).trace(&[2.0]).unwrap().outputs(), [20.0]);
+    assert_eq!(engine(&with(preset, "/SchemaVersion", 103)).trace(&[2.0]).unwrap().outputs(), [0.0]);
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use multiversion::multiversion;
 
 use super::Moments;
+use crate::engine::quotient::Quotient;
 use crate::model::{Defuzzifier, greater};
 
 pub const LANES: usize = 8;
@@ -19,18 +20,23 @@ type Lanes = [f64; LANES];
 
 /// Both slices hold whole groups of lanes.
 #[inline]
-pub fn defuzzify(xs: &[f64], curve: &[f64], defuzzifier: Defuzzifier) -> Option<f64> {
+pub fn defuzzify(xs: &[f64], curve: &[f64], defuzzifier: Defuzzifier) -> Quotient {
     let (xs, curve) = (xs.as_chunks().0, curve.as_chunks().0);
-    let mut sums = [[0.0; LANES]; 2];
     if matches!(defuzzifier, Defuzzifier::Centroid | Defuzzifier::Bisector) {
+        let mut sums = [[0.0; LANES]; 2];
         add_moments(&mut sums, xs, curve);
         let moments = Moments { area: total(&sums[0]), moment: total(&sums[1]) };
         return if defuzzifier == Defuzzifier::Centroid {
             moments.centroid()
         } else {
-            bisector(xs, curve, moments.area)
+            bisector(xs, curve, moments.area).into()
         };
     }
+    maxima(xs, curve, defuzzifier).into()
+}
+
+#[inline]
+fn maxima(xs: &[Lanes], curve: &[Lanes], defuzzifier: Defuzzifier) -> Option<f64> {
     let mut heights = [0.0; LANES];
     raise(&mut heights, curve);
     let height = heights.into_iter().reduce(greater).filter(|&height| height > 0.0)?;
@@ -42,6 +48,7 @@ pub fn defuzzify(xs: &[f64], curve: &[f64], defuzzifier: Defuzzifier) -> Option<
         Defuzzifier::SmallestOfMaxima => maxima.next(),
         Defuzzifier::LargestOfMaxima => maxima.next_back(),
         _ => {
+            let mut sums = [[0.0; LANES]; 2];
             add_maxima(&mut sums, xs, curve, least);
             Some(total(&sums[1]) / total(&sums[0]))
         }

@@ -11,6 +11,7 @@ mod tables;
 
 use std::ops::AddAssign;
 
+use super::quotient::Quotient;
 pub use curve::{HALF_TOLERANCE, MAXIMUM_TOLERANCE};
 pub use overlaps::Overlaps;
 pub use summed::Summed;
@@ -33,8 +34,8 @@ impl Moments {
     }
 
     #[inline]
-    fn centroid(self) -> Option<f64> {
-        (self.area > 0.0).then(|| self.moment / self.area)
+    fn centroid(self) -> Quotient {
+        Quotient { sum: self.moment, weight: self.area }
     }
 }
 

@@ -14,6 +14,7 @@ use super::tables::{Table, Tables};
 use crate::engine::columns::{self, Column};
 use crate::engine::output::Quotients;
 use crate::engine::program::Joint;
+use crate::engine::quotient::Quotient;
 use crate::model::{TNorm, lesser};
 
 /// Sets that all overlap make twice the groups with each one more. Past this many for each set,
@@ -67,7 +68,7 @@ impl Overlaps {
 
     /// `levels` has each term's strength.
     #[inline]
-    pub fn centroid(&self, levels: &[f64]) -> Option<f64> {
+    pub fn centroid(&self, levels: &[f64]) -> Quotient {
         let mut sums = Moments::default();
         for Group { terms, common } in &self.groups {
             let strength = terms[1..].iter().fold(levels[terms[0]], |least, &term| lesser(least, levels[term]));

@@ -7,6 +7,7 @@ use super::Moments;
 use super::clipped::Clipped;
 use super::tables::Tables;
 use crate::engine::aggregate::{Firing, TermCurve};
+use crate::engine::quotient::Quotient;
 use crate::model::Implication;
 
 #[derive(Debug)]
@@ -42,7 +43,7 @@ impl Summed {
     }
 
     #[inline]
-    pub fn centroid(&self, firings: &[Firing]) -> Option<f64> {
+    pub fn centroid(&self, firings: &[Firing]) -> Quotient {
         let mut sums = Moments::default();
         for firing in firings {
             sums += match &self.terms[firing.term] {

@@ -8,6 +8,7 @@ use multiversion::multiversion;
 use super::curve::{self, LANES};
 use crate::engine::aggregate::{Aggregate, TermCurve};
 use crate::engine::columns::specialised;
+use crate::engine::quotient::Quotient;
 use crate::model::{Defuzzifier, Range, SNorm, Sampling, TNorm};
 
 #[derive(Debug)]
@@ -42,10 +43,10 @@ impl Tables {
         self.xs.len()
     }
 
-    pub fn defuzzify(&self, aggregate: Aggregate<'_>, defuzzifier: Defuzzifier, curve: &mut [f64]) -> Option<f64> {
+    pub fn defuzzify(&self, aggregate: Aggregate<'_>, defuzzifier: Defuzzifier, curve: &mut [f64]) -> Quotient {
         let tables = aggregate.firings.iter().map(|firing| &self.terms[firing.term]);
-        let start = tables.clone().map(|table| table.start).min()?;
-        let end = tables.map(Table::end).max()?;
+        let start = tables.clone().map(|table| table.start).min().unwrap_or(0);
+        let end = tables.map(Table::end).max().unwrap_or(0);
         curve[start..end].fill(0.0);
         for firing in aggregate.firings {
             let table = &self.terms[firing.term];

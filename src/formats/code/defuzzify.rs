@@ -10,6 +10,8 @@ use crate::engine::inspect::{self, Term};
 use crate::model::formula::Expression;
 use crate::model::{Choice, Defuzzifier, Grid, Inference, SNorm, Shape, System, Variable, validate};
 
+const TINY_WEIGHTS: &str = "A power of two keeps the products of tiny weights from underflowing.";
+
 /// One output, while its rules are written.
 pub struct Output<'a> {
     variable: &'a Variable,
@@ -107,23 +109,72 @@ impl<'a> Output<'a> {
     }
 
     fn weighted(&self, source: &mut Source, result: &str, values: &[String]) {
-        source.variable("total", "0.0");
-        source.variable("weight", "0.0");
-        for (term, strength) in &self.firings {
+        let with_value = |(term, strength): &(usize, String)| {
             let function = &self.variable.sets[self.terms[*term].set].function;
             let value = match &self.values[*term] {
-                Value::Formula(formula) => Some(expression::formula(formula, values, Binding::Sign)),
-                Value::Inverse => expression::inverse(function, strength, self.variable.range),
-                Value::Nothing => None,
+                Value::Formula(formula) => expression::formula(formula, values, Binding::Sign),
+                Value::Inverse => expression::inverse(function, strength, self.variable.range)?,
+                Value::Nothing => return None,
             };
-            let Some(value) = value else { continue };
+            Some((strength.clone(), value))
+        };
+        let mut terms: Vec<(String, String)> = self.firings.iter().filter_map(with_value).collect();
+        if self.inference.defuzzifier == Defuzzifier::ValueAverage {
+            terms = self.merge_equal_values(source, terms);
+        }
+
+        source.variable("weight", "0.0");
+        terms.iter().for_each(|(strength, _)| source.statement(&format!("weight += {strength}")));
+        let (factor, value) = if self.inference.defuzzifier.is_sum() {
+            ("", "total")
+        } else {
+            source.comment(TINY_WEIGHTS);
+            source.variable("scale", "1.0");
+            source.when(&format!("weight < {}", number(inspect::TINY_WEIGHT)), |source| {
+                source.statement(&format!("scale = {}", number(inspect::TINY_WEIGHT_SCALE)));
+            });
+            (" * scale", "total / (weight * scale)")
+        };
+        source.variable("total", "0.0");
+        for (strength, value) in &terms {
             source.when(&format!("{strength} > 0.0"), |source| {
-                source.statement(&format!("total += {strength} * {value}"));
-                source.statement(&format!("weight += {strength}"));
+                source.statement(&format!("total += {strength}{factor} * {value}"));
             });
         }
-        let value = if self.inference.defuzzifier.is_sum() { "total" } else { "total / weight" };
         source.when("weight > 0.0", |source| source.statement(&format!("{result} = {value}")));
+    }
+
+    /// Gives each strength and value again, with the strengths of equal values merged into the first.
+    fn merge_equal_values(&self, source: &mut Source, terms: Vec<(String, String)>) -> Vec<(String, String)> {
+        use Parameter::{List, Number};
+        let function = source.function_name(&format!("merged_for_{}", snake(&self.variable.name)));
+        let function = source.names.claim(&function);
+        let parameters = [List("strengths"), List("values"), Number("value"), Number("place")];
+        source.function(&function, &parameters, |source| {
+            source.variable("merged", "0.0");
+            source.repeat(terms.len(), |source, index| {
+                source.when(&format!("strengths[i] > 0.0 && (values[i] == value || place == {index})"), |source| {
+                    source.when(&format!("place > {index}"), |source| source.statement("return 0.0"));
+                    source.statement(&format!(
+                        "merged = {}",
+                        call(self.inference.aggregation, &["merged", "strengths[i]"])
+                    ));
+                });
+            });
+            "merged".into()
+        });
+        let (strengths, values): (Vec<_>, Vec<_>) = terms.into_iter().unzip();
+        source.list("strengths", &strengths);
+        source.list("values", &values);
+        let merged = |at: usize| {
+            let name = source.names.claim("merged_strength");
+            source.constant(
+                &name,
+                &format!("@only_if(strengths[{at}], {function}(strengths, values, values[{at}], {at}.0))"),
+            );
+            (name, format!("values[{at}]"))
+        };
+        (0..values.len()).map(merged).collect()
     }
 
     /// Methods that need the whole curve first go over it twice, rather than keep its samples.
@@ -132,7 +183,11 @@ impl<'a> Output<'a> {
         let strengths: Vec<_> = self.firings.iter().map(|firing| firing.1.clone()).collect();
         source.list("strengths", &strengths);
         let (sampling, range) = (self.inference.sampling, ends(self.variable.range));
-        let grid = if sampling.grid == Grid::Midpoints { "midpoint" } else { "even" };
+        let grid = match sampling.grid {
+            Grid::Midpoints => "midpoint",
+            Grid::LeftEnds => "left_end",
+            Grid::Ends | Grid::Exact => "even",
+        };
         let each_sample = |source: &mut Source, body: &dyn Fn(&mut Source)| {
             source.repeat(sampling.count, |source, index| {
                 source.constant("x", &format!("@{grid}_sample({index}, {}.0, {range})", sampling.count));
@@ -153,8 +208,10 @@ impl<'a> Output<'a> {
                 source.variable("area", "0.0");
                 source.variable("moment", "0.0");
                 each_sample(source, &|source| {
-                    source.statement("area += y");
-                    source.statement("moment += x * y");
+                    source.comment(TINY_WEIGHTS);
+                    source.constant("weight", &format!("y * {}", number(inspect::TINY_WEIGHT_SCALE)));
+                    source.statement("area += weight");
+                    source.statement("moment += x * weight");
                 });
                 source.when("area > 0.0", |source| give(source, "moment / area"));
             }

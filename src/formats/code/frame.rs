@@ -3,7 +3,7 @@
 use super::defuzzify::Output;
 use super::expression::{clamped, number};
 use super::source::Source;
-use super::words::{comment, snake};
+use super::words::{comment, snake, snake_by_letter};
 use super::{Language, inference};
 use crate::engine::Engine;
 use crate::model::{Side, System, Variable};
@@ -18,13 +18,7 @@ const ALLOW: &str = "#[allow(dead_code, clippy::all, clippy::pedantic)]\n#[rustf
 pub fn file(system: &System, engine: &Engine, name: &str, language: Language) -> String {
     let mut source = Source::new(language, name);
     let holds = system.outputs.iter().any(|output| output.output.hold);
-    let values: Vec<String> = system
-        .variables()
-        .map(|(id, variable)| {
-            let side = if id.side == Side::Input { "in" } else { "out" };
-            source.names.claim(&format!("{side}_{}", snake(&variable.name)))
-        })
-        .collect();
+    let (values, aliases) = variable_names(&mut source, system);
     body(&mut source, system, engine, &values);
 
     let mut file = String::new();
@@ -34,11 +28,25 @@ pub fn file(system: &System, engine: &Engine, name: &str, language: Language) ->
             file += &format!("// {line}\n");
         }
     }
-    let constants = constants(&source, system, &values);
+    let constants = constants(&source, system, &values, &aliases);
     file + &match language {
         Language::C => c_header(&source, &constants, holds, system.outputs.len()),
         Language::Rust => rust_module(&source, &constants, holds, &values[system.inputs.len()..]),
     }
+}
+
+/// Each variable's name, and the name that the first release gave it. Those are claimed first, so
+/// that a constant that a program already uses never comes to mean another variable.
+fn variable_names(source: &mut Source, system: &System) -> (Vec<String>, Vec<String>) {
+    let spelt = |spell: fn(&str) -> String| {
+        let prefix = |side| if side == Side::Input { "in" } else { "out" };
+        Vec::from_iter(system.variables().map(|(id, it)| format!("{}_{}", prefix(id.side), spell(&it.name))))
+    };
+    let (wanted, earlier) = (spelt(snake), spelt(snake_by_letter));
+    let aliases: Vec<String> = earlier.iter().map(|name| source.names.claim(name)).collect();
+    let name =
+        |at: usize| if wanted[at] == earlier[at] { aliases[at].clone() } else { source.names.claim(&wanted[at]) };
+    ((0..wanted.len()).map(name).collect(), aliases)
 }
 
 /// `values` name the inputs, then the outputs. In capitals, the same names are their indices.
@@ -81,7 +89,7 @@ fn body(source: &mut Source, system: &System, engine: &Engine, values: &[String]
 }
 
 /// The counts, and each variable's index.
-fn constants(source: &Source, system: &System, values: &[String]) -> String {
+fn constants(source: &Source, system: &System, values: &[String], aliases: &[String]) -> String {
     let declare = |about: &str, name: &str, value: usize| {
         let (about, name) = (comment(about), source.constant_name(name));
         source.either(
@@ -91,12 +99,15 @@ fn constants(source: &Source, system: &System, values: &[String]) -> String {
         )
     };
     let mut text = String::new();
-    let mut values = values.iter();
+    let mut names = values.iter().zip(aliases);
     for side in Side::BOTH {
         let (variables, plural) = (system.side(side), format!("{}s", side.noun()));
         text += &declare(&format!("The number of {plural}, then the index of each"), &plural, variables.len());
-        for (index, (variable, name)) in variables.iter().zip(&mut values).enumerate() {
+        for (index, (variable, (name, alias))) in variables.iter().zip(&mut names).enumerate() {
             text += &declare(&describe(variable), name, index);
+            if alias != name {
+                text += &declare("The same, under its earlier name", alias, index);
+            }
         }
         text.push('\n');
     }

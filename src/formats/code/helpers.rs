@@ -60,7 +60,8 @@ const HELPERS: &[Helper] = helpers! {
     clamp("x low high"): "x < low => low", "x > high => high", "x";
     clamp_infinite("x low high"): "@isfinite(x) => x", "@clamp(x, low, high)";
     held("last fallback"): "@isnan(last) => fallback", "last";
-    if_fired("strength hedged"): "strength > 0.0 => hedged", "0.0";
+    only_if("condition value"): "condition > 0.0 => value", "0.0";
+    left_end_sample("i count low high"): "low + (high - low) * i / count";
     even_sample("i count low high"): "i + 1.0 == count => high", "low + (high - low) * i / (count - 1.0)";
     midpoint_sample("i count low high"): "low + (high - low) * (i + 0.5) / count";
 
@@ -83,6 +84,14 @@ const HELPERS: &[Helper] = helpers! {
         "@maximum(a, b) < 1.0 => @minimum(1.0, (a * (1.0 - b) + b * (1.0 - a)) / (1.0 - a * b))", "1.0";
     drastic_sum("a b"): "@minimum(a, b) == 0.0 => @maximum(a, b)", "1.0";
     nilpotent_maximum("a b"): "a + b < 1.0 => @maximum(a, b)", "1.0";
+
+    // Comparisons.
+    gt("a b"): "a > b => 1.0", "0.0";
+    ge("a b"): "a >= b => 1.0", "0.0";
+    lt("a b"): "a < b => 1.0", "0.0";
+    le("a b"): "a <= b => 1.0", "0.0";
+    eq("a b"): "a == b => 1.0", "0.0";
+    neq("a b"): "a != b => 1.0", "0.0";
 
     // Hedges.
     not("degree"): "1.0 - @minimum(degree, 1.0)";
@@ -123,6 +132,12 @@ const HELPERS: &[Helper] = helpers! {
         "@fabs(@sigmoid(x, left, left_slope) - @sigmoid(x, right, right_slope))";
     sigmoid_product("x left left_slope right right_slope"):
         "@sigmoid(x, left, left_slope) * @sigmoid(x, right, right_slope)";
+    floored_sigmoid_difference("x left left_slope right right_slope"):
+        "@maximum(@sigmoid(x, left, left_slope) - @sigmoid(x, right, right_slope), 0.0)";
+    quarter_circle("along"): "t := @clamp(along, 0.0, 1.0) + 0.0", "@sqrt(t * (2.0 - t))";
+    arc("x foot shoulder"): "@quarter_circle((x - foot) / (shoulder - foot))";
+    semi_ellipse("x left right"):
+        "@quarter_circle(2.0 * @minimum((x - left) / (right - left), (right - x) / (right - left)))";
     line("x from_x from_y to_x to_y"): "from_y + (to_y - from_y) * ((x - from_x) / (to_x - from_x))";
 
     // Where a monotonic shape has a degree.
@@ -132,6 +147,7 @@ const HELPERS: &[Helper] = helpers! {
     s_shape_inverse("y foot shoulder"): "foot + @seldom(y) * (shoulder - foot)";
     z_shape_inverse("y shoulder foot"): "@s_shape_inverse(y, foot, shoulder)";
     concave_inverse("y inflection end"): "2.0 * end - inflection - (end - inflection) / y";
+    arc_inverse("y foot shoulder"): "shoulder + @sqrt(1.0 - y * y) * (foot - shoulder)";
 };
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! knows how each language spells it. They follow the engine operation for operation, so that a
 //! sample on a vertical edge or a tie between maxima falls the same way in both.
 
+mod activation;
 mod defuzzify;
 mod expression;
 mod frame;

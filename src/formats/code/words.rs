@@ -27,13 +27,29 @@ impl Names {
 }
 
 /// A name as lower-case words with `_` between. Callers add a word, so that it is no keyword.
+///
+/// A run of capitals is one word, so `NB` is `nb` and `PIDGain` is `pid_gain`.
 pub fn snake(name: &str) -> String {
-    let mut spaced = String::new();
-    for c in name.chars().take(MAX_LENGTH) {
-        if c.is_ascii_uppercase() && spaced.ends_with(|last: char| last.is_ascii_lowercase()) {
+    split_at_capitals(name, |before, after| before.is_ascii_lowercase() || after.is_ascii_lowercase())
+}
+
+/// As [`snake`], but each capital starts a word, so `NB` is `n_b`. Programs rely on the public
+/// constants that the first release named in this way.
+pub fn snake_by_letter(name: &str) -> String {
+    split_at_capitals(name, |_, _| true)
+}
+
+/// `starts_word` is asked of each capital that follows a letter, given its two neighbours.
+fn split_at_capitals(name: &str, starts_word: fn(char, char) -> bool) -> String {
+    let (mut spaced, mut before) = (String::new(), ' ');
+    let mut chars = name.chars().take(MAX_LENGTH).peekable();
+    while let Some(c) = chars.next() {
+        if c.is_ascii_uppercase() && before.is_ascii_alphabetic() && starts_word(before, *chars.peek().unwrap_or(&' '))
+        {
             spaced.push('_');
         }
         spaced.push(c.to_ascii_lowercase());
+        before = c;
     }
     identifier(&spaced)
 }
@@ -73,6 +89,7 @@ mod tests {
     #[test]
     fn names_become_distinct_identifiers() {
         assert_eq!(["AimError", "a__b_", "Größe"].map(snake), ["aim_error", "a_b", "gru00f6u00dfe"]);
+        assert_eq!(["NB", "PIDGain", "dE", "VERY NB", "x1Y"].map(snake), ["nb", "pid_gain", "d_e", "very_nb", "x1y"]);
         assert_eq!(["My brain.v2", "3d", "*/"].map(identifier), ["My_brain_v2", "fuzzy_3d", "fuzzy"]);
         let mut names = Names::default();
         assert_eq!(["a", "a_2", "a", "a_3"].map(|name| names.claim(name)), ["a", "a_2", "a_3", "a_3_2"]);

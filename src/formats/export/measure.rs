@@ -14,11 +14,31 @@ const BUDGET: usize = 20_000_000;
 /// A smaller share of the range than this is rounding.
 const NOISE: f64 = 1e-9;
 
-/// How `other`, which has the same inputs and outputs in the same order, departs from `system`.
-pub fn changes(system: &System, engine: &Engine, other: &Engine) -> Vec<Change> {
-    let rows = (BUDGET / (engine.cost() + other.cost() + 1)).clamp(*ROWS.start(), *ROWS.end());
+/// A tool's own way from the samples of a curve, as `[x, degree]`, to a result.
+pub type Defuzzify = fn(&[[f64; 2]]) -> Option<f64>;
+
+/// An export as some tool runs it.
+pub struct Reading {
+    /// It has the original's inputs and outputs, in the same order.
+    pub system: System,
+    /// What the tool does in place of every output's defuzzifier, if the engine has no such method.
+    pub defuzzify: Option<Defuzzify>,
+}
+
+impl From<System> for Reading {
+    fn from(system: System) -> Self {
+        Self { system, defuzzify: None }
+    }
+}
+
+/// How `reading` departs from `system`.
+pub fn changes(system: &System, engine: &Engine, reading: &Reading) -> Vec<Change> {
+    let other = &Engine::new(&reading.system);
+    // Sampling a curve point by point costs far more than the engine's tables do.
+    let other_cost = other.cost() * if reading.defuzzify.is_some() { 100 } else { 1 };
+    let rows = (BUDGET / (engine.cost() + other_cost + 1)).clamp(*ROWS.start(), *ROWS.end());
     let axes: Vec<Axis> = system.inputs.iter().map(Axis::of).collect();
-    let mut search = Search::new(system, [engine, other]);
+    let mut search = Search::new(system, reading, [engine, other]);
     let mut random = Pcg64::seed_from_u64(0);
 
     for fraction in [0.0, 0.5, 1.0] {
@@ -75,19 +95,30 @@ impl Axis {
 
 struct Search<'a> {
     system: &'a System,
+    reading: &'a Reading,
     sides: [(&'a Engine, Scratch, Vec<f64>); 2],
     worst: Vec<Change>,
 }
 
 impl<'a> Search<'a> {
-    fn new(system: &'a System, engines: [&'a Engine; 2]) -> Self {
+    fn new(system: &'a System, reading: &'a Reading, engines: [&'a Engine; 2]) -> Self {
         let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
         let sides = engines.map(|engine| (engine, engine.scratch(), vec![0.0; system.outputs.len()]));
-        Self { system, sides, worst: system.outputs.iter().map(none).collect() }
+        Self { system, reading, sides, worst: system.outputs.iter().map(none).collect() }
     }
 
     fn has_changed(&self, output: usize) -> bool {
         self.worst[output].share_of_range > NOISE
+    }
+
+    fn defuzzify_as_the_tool_does(&mut self, row: &[f64]) {
+        let (Some(defuzzify), (engine, _, results)) = (self.reading.defuzzify, &mut self.sides[1]) else { return };
+        let (Ok(trace), system) = (engine.trace(row), &self.reading.system) else { return };
+        for (index, (output, result)) in system.outputs.iter().zip(results).enumerate() {
+            let points = system.inference(output).sampling.points(output.range);
+            let samples: Vec<[f64; 2]> = points.map(|x| [x, engine.aggregated(&trace, index, x)]).collect();
+            *result = defuzzify(&samples).unwrap_or(*result);
+        }
     }
 
     fn visit(&mut self, row: impl Iterator<Item = f64>) {
@@ -97,6 +128,7 @@ impl<'a> Search<'a> {
                 results.fill(f64::NAN);
             }
         }
+        self.defuzzify_as_the_tool_does(&row);
         for (index, worst) in self.worst.iter_mut().enumerate() {
             let difference = match (self.sides[0].2[index], self.sides[1].2[index]) {
                 (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
@@ -104,7 +136,7 @@ impl<'a> Search<'a> {
                 (a, b) => (a - b).abs(),
             };
             let span = self.system.outputs[index].range.or_drawable().span();
-            if difference > NOISE * span && self.sides.iter().all(|(_, scratch, _)| scratch.fired(index)) {
+            if difference > NOISE * span && self.sides.iter().any(|(_, scratch, _)| scratch.fired(index)) {
                 worst.while_firing = worst.while_firing.max(difference);
             }
             if difference > worst.largest {

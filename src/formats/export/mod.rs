@@ -1,13 +1,14 @@
 //! Writing a system for another tool, and saying what that costs.
 //!
 //! [`rewrite`] brings the system within a format's [`profile`], [`write`] spells it out, and
-//! [`measure`] compares the original with the text as our own importer reads it.
+//! [`measure`] compares the original with the text as our own importer reads it. [`tools`] knows
+//! where each real tool departs from that reading.
 
-mod fuzzylite;
 mod measure;
 mod profile;
 mod report;
 mod rewrite;
+mod tools;
 mod write;
 
 pub use report::{Change, Report};
@@ -17,6 +18,7 @@ use super::json::schema;
 use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Place, Side, System, choices, name};
 use profile::Profile;
+use report::Losses;
 use write::{Spelling, Writer};
 
 choices! {
@@ -74,23 +76,42 @@ pub fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec
     refuse(losses.refusals())?;
     let text = writer(&Spelling::new(&held, name, target, system, &mut losses));
     let back = read_back(&text, system)?;
-    let changes = measure::changes(system, &engine, &Engine::new(&back));
-    fuzzylite::list_departures(&held, target, &mut losses);
-    let mut report = losses.into_report(changes);
+    let measure = |reading: &measure::Reading| measure::changes(system, &engine, reading);
+    let mut changes = measure(&back.clone().into());
+    tools::list_departures(&held, target, &mut losses);
+    let mut other_tools = Vec::new();
     if target == Target::Fis {
-        report.fuzzylite_changes = measure::changes(system, &engine, &Engine::new(&fuzzylite::reading_of_fis(back)));
+        // Our importer goes by signed value where MATLAB does not, so the report covers both.
+        changes.extend(tools::matlab::reading(&back).iter().flat_map(measure));
+        changes.sort_by(|a, b| b.largest.total_cmp(&a.largest));
+        changes =
+            system.outputs.iter().filter_map(|it| changes.iter().find(|c| c.output == it.name).cloned()).collect();
+        other_tools.push(("fuzzylite", measure(&tools::fuzzylite::reading_of_fis(back.clone()).into())));
+        other_tools.extend(tools::octave::reading(back).map(|reading| ("Octave", measure(&reading))));
     }
-    Ok(Export { text, report })
+    Ok(Export { text, report: Report { other_tools, ..losses.into_report(changes) } })
 }
 
 /// The nearest system that schema 2 can hold.
 pub fn unreal_compatible(system: &System) -> (System, Report) {
-    if schema::obstacles(system).is_empty() {
-        return (system.clone(), Report::default());
+    let (held, mut losses, changes) = if schema::obstacles(system).is_empty() {
+        (system.clone(), Losses::default(), Vec::new())
+    } else {
+        let engine = Engine::new(system);
+        let (held, losses) = rewrite::rewrite(system, &engine, &profile::UNREAL);
+        let changes = measure::changes(system, &engine, &held.clone().into());
+        (held, losses, changes)
+    };
+    // Renaming would break the game that asks for these by name, so that is left to their author.
+    let variables = system.variables().map(|(id, variable)| (Place::Variable(id), &variable.name));
+    let sets = system.sets().map(|(id, _, set)| (Place::Set(id), &set.name));
+    for (place, _) in variables.chain(sets).filter(|(_, name)| !name.is_ascii()) {
+        let noun = if matches!(place, Place::Set(_)) { "set" } else { "variable" };
+        losses.warn(
+            place,
+            format!("the plugin's manual advises ASCII names; rename the {noun}, and keep this name as its label"),
+        );
     }
-    let engine = Engine::new(system);
-    let (held, losses) = rewrite::rewrite(system, &engine, &profile::UNREAL);
-    let changes = measure::changes(system, &engine, &Engine::new(&held));
     (held, losses.into_report(changes))
 }
 

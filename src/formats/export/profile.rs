@@ -1,6 +1,8 @@
 //! What each format can hold. The rewriting passes know a format only through this.
 
 use crate::formats::json::schema;
+use crate::formats::names::PYFUZZYLITE_KINDS;
+use crate::model::formula::Builtin;
 use crate::model::shape::Form;
 use crate::model::{Choice, Defuzzifier, Function, Grid, Implication, Kind, SNorm, Sampling, TNorm, limits};
 
@@ -16,6 +18,9 @@ pub struct Profile {
     /// The forms that a set with a curve may have.
     pub curves: fn(Form) -> bool,
     pub features: &'static [Feature],
+    pub quirks: &'static [Quirk],
+    /// The functions that its formulas lack, each with the same in terms of `a` and `b` if there is a way.
+    pub missing_functions: &'static [(Builtin, Option<&'static str>)],
 }
 
 /// What a format can say about sampling.
@@ -47,6 +52,9 @@ pub enum Feature {
     WeightedCurves,
     Linear,
     Formulas,
+    OutputsInFormulas,
+    /// Activation methods, which choose the rules that fire.
+    Activations,
     Brackets,
     NegatedBrackets,
     /// Hedges in conditions and on a conclusion's strength.
@@ -57,8 +65,23 @@ pub enum Feature {
     /// A rule may name a variable more than once.
     RepeatedVariables,
     OutputsAsConditions,
+    /// A name may be any text, so an imported one can be written as it was.
+    FreeNames,
     /// Labels, notes, pins and switched-off rules.
     EditorData,
+}
+
+/// A habit of one of a format's tools, which the file is written to avoid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quirk {
+    /// Octave refuses a shape whose foot and shoulder coincide.
+    RefusesVerticalSides,
+    /// Octave aggregates along the wrong axis when there is only one rule.
+    MisreadsOneRule,
+    /// pyfuzzylite 8 adds up the rules on one set before it inverts the set.
+    GroupsTsukamotoRules,
+    /// jFuzzyLogic accumulates singletons by their position.
+    MergesEqualValues,
 }
 
 impl Profile {
@@ -98,6 +121,8 @@ pub const UNREAL: Profile = Profile {
         RepeatedVariables,
         EditorData,
     ],
+    quirks: &[],
+    missing_functions: &[],
 };
 
 pub const FIS: Profile = Profile {
@@ -116,7 +141,9 @@ pub const FIS: Profile = Profile {
                 Form::Curve(SShape | ZShape | PiShape | GaussianProduct | SigmoidDifference | SigmoidProduct)
             )
     },
-    features: &[UnpairedOperators, UnclampedInputs, Linear, NegatedConclusions, SeveralConclusions],
+    features: &[UnpairedOperators, UnclampedInputs, Linear, NegatedConclusions, SeveralConclusions, FreeNames],
+    quirks: &[Quirk::RefusesVerticalSides, Quirk::MisreadsOneRule],
+    missing_functions: &[],
 };
 
 pub const FCL: Profile = Profile {
@@ -125,9 +152,18 @@ pub const FCL: Profile = Profile {
     ors: &[SNorm::Maximum, SNorm::ProbabilisticSum, SNorm::BoundedSum],
     implications: &[Implication::Clip, Implication::Scale],
     aggregations: &[SNorm::Maximum, SNorm::ProbabilisticSum, SNorm::BoundedSum, SNorm::Sum],
-    defuzzifiers: &[Centroid, Bisector, MeanOfMaxima, SmallestOfMaxima, LargestOfMaxima, WeightedAverage, SetAverage],
-    samples: Samples::Fixed(Sampling { grid: Grid::Midpoints, count: 1000 }),
-    curves: |form| is_common(form) || form == Form::Points,
+    defuzzifiers: &[
+        Centroid,
+        Bisector,
+        MeanOfMaxima,
+        SmallestOfMaxima,
+        LargestOfMaxima,
+        WeightedAverage,
+        SetAverage,
+        ValueAverage,
+    ],
+    samples: Samples::Fixed(Sampling { grid: Grid::LeftEnds, count: 1000 }),
+    curves: |form| is_common(form) || matches!(form, Form::Points | Form::Curve(Kind::FlooredSigmoidDifference)),
     features: &[
         OwnSettings,
         UnclampedInputs,
@@ -140,7 +176,37 @@ pub const FCL: Profile = Profile {
         SeveralConclusions,
         RepeatedVariables,
     ],
+    quirks: &[Quirk::MergesEqualValues],
+    // 0 ^ 0 is 1, and 0 to any greater power is 0, which makes a comparison.
+    missing_functions: &[
+        (Builtin::Sqrt, Some("a ^ 0.5")),
+        (Builtin::Min, Some("(a + b - abs(a - b)) / 2")),
+        (Builtin::Max, Some("(a + b + abs(a - b)) / 2")),
+        (Builtin::Equal, Some("0 ^ abs(a - b)")),
+        (Builtin::NotEqual, Some("1 - 0 ^ abs(a - b)")),
+        (Builtin::AtLeast, Some("0 ^ (abs(a - b) - (a - b))")),
+        (Builtin::AtMost, Some("0 ^ (abs(a - b) + (a - b))")),
+        (Builtin::Below, Some("1 - 0 ^ (abs(a - b) - (a - b))")),
+        (Builtin::Above, Some("1 - 0 ^ (abs(a - b) + (a - b))")),
+        (Builtin::Floor, Some("a - a % 1 - (1 - 0 ^ (abs(a % 1) - a % 1))")),
+        (Builtin::Ceil, Some("a - a % 1 + (1 - 0 ^ (abs(a % 1) + a % 1))")),
+        (Builtin::Round, Some(ROUND)),
+        (Builtin::Log1p, Some("ln(1 + a)")),
+        (Builtin::Sinh, Some("(exp(a) - exp(-a)) / 2")),
+        (Builtin::Cosh, Some("(exp(a) + exp(-a)) / 2")),
+        (Builtin::Tanh, Some("1 - 2 / (exp(2 * a) + 1)")),
+        (Builtin::Asinh, Some("ln(a + (a ^ 2 + 1) ^ 0.5)")),
+        (Builtin::Acosh, Some("ln(a + (a ^ 2 - 1) ^ 0.5)")),
+        (Builtin::Atanh, Some("ln((1 + a) / (1 - a)) / 2")),
+        (Builtin::Asin, None),
+        (Builtin::Acos, None),
+        (Builtin::Atan, None),
+        (Builtin::Atan2, None),
+    ],
 };
+
+/// The whole part of twice a number, less its own whole part, takes halves away from 0.
+const ROUND: &str = "2 * a - (2 * a) % 1 - (a - a % 1)";
 
 pub const FLL: Profile = Profile {
     name: "FLL",
@@ -160,12 +226,10 @@ pub const FLL: Profile = Profile {
         TsukamotoSum,
     ],
     samples: Samples::Counted(Grid::Midpoints, *limits::SAMPLES.start(), *limits::SAMPLES.end()),
-    curves: |form| match form {
-        Form::Curve(kind) => !matches!(kind, Kind::JShape | Kind::Singleton | Kind::Constant),
-        other => other == Form::Points,
-    },
-    // The two that FuzzyLite's FCL lacks come first.
+    curves: is_in_fll,
+    // The three that FuzzyLite's FCL lacks come first.
     features: &[
+        Activations,
         ClampedInputs,
         ClampedOutputs,
         OwnSettings,
@@ -177,16 +241,40 @@ pub const FLL: Profile = Profile {
         Heights,
         Linear,
         Formulas,
+        OutputsInFormulas,
         Brackets,
         Hedges,
         SeveralConclusions,
         RepeatedVariables,
         OutputsAsConditions,
     ],
+    quirks: &[Quirk::GroupsTsukamotoRules],
+    // pyfuzzylite 8 rounds halves to even, and these comparisons give it booleans, which do not add up.
+    missing_functions: &[
+        (Builtin::Round, Some(ROUND)),
+        (Builtin::Equal, Some("1 * eq(a, b)")),
+        (Builtin::NotEqual, Some("1 * neq(a, b)")),
+        (Builtin::AtLeast, Some("1 * ge(a, b)")),
+        (Builtin::AtMost, Some("1 * le(a, b)")),
+    ],
 };
 
-pub const FCL_FUZZYLITE: Profile =
-    Profile { name: "FCL", samples: Samples::Fixed(FUZZYLITE_SAMPLING), features: FLL.features.split_at(2).1, ..FLL };
+pub const FCL_FUZZYLITE: Profile = Profile {
+    name: "FCL",
+    samples: Samples::Fixed(FUZZYLITE_SAMPLING),
+    curves: |form| is_in_fll(form) && !PYFUZZYLITE_KINDS.map(Form::Curve).contains(&form),
+    features: FLL.features.split_at(3).1,
+    quirks: &[],
+    missing_functions: &[],
+    ..FLL
+};
+
+fn is_in_fll(form: Form) -> bool {
+    match form {
+        Form::Curve(Kind::JShape | Kind::Singleton | Kind::Constant | Kind::FlooredSigmoidDifference) => false,
+        other => matches!(other, Form::Curve(_) | Form::Points),
+    }
+}
 
 /// The shapes that every format has.
 fn is_common(form: Form) -> bool {

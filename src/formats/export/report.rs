@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Code, Diagnostic, Place, Severity, name, number};
+use crate::model::{Code, Diagnostic, Place, Severity, VariableId, name, number};
 
 /// What the target could not hold, and how far that moved the results.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,25 +11,29 @@ pub struct Report {
     pub losses: Vec<Diagnostic>,
     /// One for each output that was seen to change within the inputs' ranges.
     pub changes: Vec<Change>,
-    /// The same for a `.fis` that is run by fuzzylite, which samples it differently from MATLAB.
-    pub fuzzylite_changes: Vec<Change>,
+    /// The same in each tool, by name, that reads the file differently from the format's home tool.
+    pub other_tools: Vec<(&'static str, Vec<Change>)>,
+    /// The names of the outputs that had rules, and now have none.
+    pub outputs_without_rules: Vec<String>,
 }
 
 /// The largest difference that was found in one output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Change {
+    /// The output's name.
     pub output: String,
     /// Infinite where only one side has a value.
     pub largest: f64,
+    /// The same as a fraction of the output's range.
     pub share_of_range: f64,
-    /// The largest where rules fire on both sides, which leaves out what the fallbacks cause.
+    /// The largest where a rule fires on either side, which leaves out what the fallbacks cause.
     pub while_firing: f64,
     /// The inputs that give the largest.
     pub at: Vec<f64>,
 }
 
 impl Report {
-    /// One sentence on the largest change in any output.
+    /// A sentence or two on the largest change in any output.
     pub fn summary(&self) -> String {
         let worst = |changes: &[Change]| {
             changes.iter().max_by(|a, b| a.share_of_range.total_cmp(&b.share_of_range)).map(Change::describe)
@@ -40,10 +44,14 @@ impl Report {
             (None, 0) => "Results are unchanged".into(),
             (None, _) => "No change in results was found within the inputs' ranges".into(),
         };
-        match worst(&self.fuzzylite_changes).filter(|other| Some(other) != own.as_ref()) {
-            Some(other) => format!("{verdict}; in fuzzylite, {other}."),
-            None => format!("{verdict}."),
-        }
+        let others = self.other_tools.iter().filter_map(|(tool, changes)| {
+            worst(changes).filter(|other| Some(other) != own.as_ref()).map(|other| format!("; in {tool}, {other}"))
+        });
+        let emptied = match name::list(&self.outputs_without_rules, "and").as_str() {
+            "" => String::new(),
+            names => format!("No rule is left for {names}. "),
+        };
+        format!("{emptied}{verdict}{}.", others.collect::<String>())
     }
 
     /// How many of the losses can change results.
@@ -64,6 +72,9 @@ impl Change {
         };
         match self.while_firing {
             0.0 => format!("{change}, but not where rules fire"),
+            less if less.is_finite() && self.largest.is_infinite() => {
+                format!("{change}, and changes by up to {} where rules fire", rounded_up(less))
+            }
             less if less < self.largest / 2.0 => {
                 format!("{change}, but by at most {} where rules fire", rounded_up(less))
             }
@@ -83,6 +94,7 @@ fn rounded_up(value: f64) -> String {
 pub struct Losses {
     found: Vec<Merged>,
     by_message: HashMap<String, usize>,
+    outputs_without_rules: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -118,6 +130,12 @@ impl Losses {
         self.add(Diagnostic::note(Code::Rewritten, place, message));
     }
 
+    /// An output that has lost all its rules.
+    pub fn leave_without_rules(&mut self, output: VariableId, name: &str) {
+        self.warn(Place::Variable(output), "no rule is left for the output, so it always gives its fallback");
+        self.outputs_without_rules.push(name.to_owned());
+    }
+
     /// A rewrite: a note if it is exact, and otherwise a warning.
     pub fn rewrote(&mut self, place: Place, exact: bool, message: &str) {
         if exact { self.note(place, message) } else { self.warn(place, format!("{message}, which is approximate")) }
@@ -148,7 +166,7 @@ impl Losses {
         }
         let mut losses: Vec<Diagnostic> = self.found.into_iter().map(Merged::into_diagnostic).collect();
         losses.sort_by_key(|loss| loss.severity);
-        Report { losses, changes, ..Report::default() }
+        Report { losses, changes, other_tools: Vec::new(), outputs_without_rules: self.outputs_without_rules }
     }
 }
 

@@ -1,13 +1,15 @@
 //! What a foreign file says, in its own names and with its gaps still open.
 
 use super::{Read, refusal};
-use crate::model::{Defuzzifier, Fallback, Grid, Range, RuleOperators, SNorm, Sampling, Side, limits};
+use crate::model::{Activation, Defuzzifier, Fallback, Grid, Range, RuleOperators, SNorm, Sampling, Side, limits};
 
 /// The tool whose numbers a file should give.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Dialect {
     Matlab,
     FuzzyLite,
+    /// An `.fll` with something that only pyfuzzylite 8 writes.
+    PyFuzzyLite,
     FuzzyLiteFcl,
     JFuzzyLogic,
     /// FCL that follows the standard where jFuzzyLogic does not.
@@ -16,7 +18,12 @@ pub enum Dialect {
 
 impl Dialect {
     pub fn is_fuzzylite(self) -> bool {
-        matches!(self, Self::FuzzyLite | Self::FuzzyLiteFcl)
+        matches!(self, Self::FuzzyLite | Self::PyFuzzyLite | Self::FuzzyLiteFcl)
+    }
+
+    /// Whether it is FCL that follows jFuzzyLogic wherever the standard is silent.
+    pub fn is_jfuzzylogic_like(self) -> bool {
+        matches!(self, Self::JFuzzyLogic | Self::Standard)
     }
 
     /// How its tool samples, unless the file says otherwise.
@@ -24,7 +31,8 @@ impl Dialect {
         match self {
             Self::Matlab => Sampling { grid: Grid::Ends, count: 101 },
             Self::FuzzyLite | Self::FuzzyLiteFcl => Sampling { grid: Grid::Midpoints, count: 100 },
-            Self::JFuzzyLogic | Self::Standard => Sampling { grid: Grid::Midpoints, count: 1000 },
+            Self::JFuzzyLogic => Sampling { grid: Grid::LeftEnds, count: 1000 },
+            Self::PyFuzzyLite | Self::Standard => Sampling { grid: Grid::Midpoints, count: 1000 },
         }
     }
 
@@ -33,6 +41,7 @@ impl Dialect {
         match self {
             Self::Matlab => "read as MATLAB's .fis: 101 samples, no clamping, the range's middle if no rule fires",
             Self::FuzzyLite => "read as FuzzyLite's .fll: samples at midpoints, the file's clamping and defaults",
+            Self::PyFuzzyLite => "read as pyfuzzylite 8's .fll: 1000 samples at midpoints unless the file has a count",
             Self::FuzzyLiteFcl => "read as FuzzyLite's FCL: 100 samples at midpoints, no clamping, the file's defaults",
             Self::JFuzzyLogic => "read as jFuzzyLogic's FCL: 1000 samples, no clamping, the file's defaults",
             Self::Standard => "read as standard FCL: 1000 samples, no clamping, the file's defaults",
@@ -59,6 +68,8 @@ pub struct Declared {
     pub description: String,
     /// As written, so perhaps empty or infinite.
     pub range: Option<Range>,
+    /// Whether the range comes from FCL's `VAR_INPUT` or `VAR_OUTPUT`.
+    pub range_is_declared: bool,
     pub clamp: bool,
     pub disabled: bool,
     pub terms: Vec<Term>,
@@ -98,6 +109,7 @@ pub struct Block {
     pub line: usize,
     pub disabled: bool,
     pub operators: RuleOperators,
+    pub activation: Activation,
     /// For the outputs that have none of their own.
     pub aggregation: Option<SNorm>,
     pub rules: Vec<Written>,

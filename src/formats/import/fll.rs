@@ -3,8 +3,8 @@
 use super::draft::{Block, Declared, Dialect, Draft, Term};
 use super::keys::Keys;
 use super::{Read, Report, choose, first_word, flag, implication, is_one_of, number, refusal};
-use crate::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, Words};
-use crate::model::{Range, Side, limits, name};
+use crate::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, FLL_SHAPES, PYFUZZYLITE_KINDS, Words};
+use crate::model::{Activation, ActivationMethod, Choice, Comparison, Defuzzifier, Range, Side, limits, name};
 
 const ENGINE_KEYS: &[&str] = &["description", "Engine", "InputVariable", "OutputVariable"];
 #[rustfmt::skip]
@@ -80,7 +80,21 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
             }
         }
     }
+    if Side::BOTH.iter().flat_map(|&side| draft.side(side)).any(is_from_pyfuzzylite) {
+        draft.dialect = Dialect::PyFuzzyLite;
+    }
     Ok(draft)
+}
+
+/// pyfuzzylite 8 leaves out its default resolution, which fuzzylite 6 always writes. It also has
+/// more shapes, and `**`.
+fn is_from_pyfuzzylite(variable: &Declared) -> bool {
+    let is_its_own = |term: &Term| {
+        FLL_SHAPES.find(&term.shape).is_some_and(|shape| PYFUZZYLITE_KINDS.contains(&shape.kind))
+            || term.parameters.contains("**")
+    };
+    (variable.defuzzifier.is_some_and(Defuzzifier::uses_curve) && variable.samples.is_none())
+        || variable.terms.iter().any(is_its_own)
 }
 
 fn term(Entry { value, line, .. }: Entry<'_>) -> Term {
@@ -132,15 +146,42 @@ fn block(block: &mut Block, entry: Entry<'_>) -> Read<()> {
         "enabled" => block.disabled = !flag(value, line)?,
         "conjunction" => block.operators.and = operator(FLL_AND, entry)?,
         "disjunction" => block.operators.or = operator(FLL_OR, entry)?,
-        "activation" if is_one_of(value, &["General", "none", ""]) => {}
+        "activation" if is_one_of(value, &["none", ""]) => {}
         "activation" if FLL_AND.find(value).is_none() => {
-            return Err(refusal(line, format!("the activation {} is not supported; use General", name::quoted(value))));
+            block.activation = activation(value).map_err(|why| refusal(line, why))?;
         }
         // Up to version 5, the implication was called activation.
         "implication" | "activation" => block.operators.implication = operator(FLL_AND, entry)?.map(implication),
         _ => {}
     }
     Ok(())
+}
+
+/// A method, alone or with all its parameters.
+fn activation(text: &str) -> Result<Activation, String> {
+    let (word, parameters) = first_word(text);
+    let method = ActivationMethod::from_key(word).ok_or_else(|| {
+        format!("the activation {} is not known; {}", name::quoted(word), name::hint(word, ActivationMethod::keys()))
+    })?;
+    let comparison = if method.has_comparison() { Comparison::Above } else { Comparison::default() };
+    let usual = Activation { method, comparison, ..Activation::default() };
+    let with_parameters = || {
+        let (mut given, mut words) = (usual, parameters.split_whitespace());
+        if method.has_count() {
+            let count = number(words.next()?).ok().filter(|count| count.fract() == 0.0)?;
+            given.count = (count as usize).min(limits::RULES);
+        }
+        if method.has_comparison() {
+            let symbol = words.next()?;
+            given.comparison = *Comparison::ALL.iter().find(|comparison| comparison.caption() == symbol)?;
+        }
+        if method.has_threshold() {
+            given.threshold = number(words.next()?).ok().filter(|threshold| threshold.is_finite())?;
+        }
+        words.next().is_none().then_some(given)
+    };
+    let fault = || format!("the activation {} should be written as in \"{usual}\"", name::quoted(text));
+    if parameters.is_empty() { Ok(usual) } else { with_parameters().ok_or_else(fault) }
 }
 
 fn operator<T: Copy + PartialEq>(words: Words<T>, Entry { key, value, line }: Entry<'_>) -> Read<Option<T>> {

@@ -8,8 +8,10 @@ mod draft;
 mod fcl;
 mod fis;
 mod fll;
+mod formula;
 mod keys;
 mod naming;
+mod polyline;
 mod range;
 mod repair;
 mod report;
@@ -20,6 +22,7 @@ mod variables;
 mod weights;
 
 pub use detect::detect;
+pub use naming::is_made_from;
 
 use super::names::Words;
 use super::{Format, Loaded, Location, ReadError, json};

@@ -40,7 +40,7 @@ impl Names {
     fn new<'a>(written: impl Iterator<Item = &'a str>, legal: Vec<String>, dialect: Dialect) -> Self {
         let mut index = Index::default();
         written.enumerate().for_each(|(at, written)| index.add(written, at));
-        Self { legal, index, strict: dialect == Dialect::FuzzyLite }
+        Self { legal, index, strict: matches!(dialect, Dialect::FuzzyLite | Dialect::PyFuzzyLite) }
     }
 
     pub fn name(&self, index: usize) -> Option<&str> {
@@ -119,6 +119,18 @@ impl Scope {
     }
 }
 
+fn stem(written: &str, prefix: &str) -> String {
+    name::legal(&written.chars().take(MAX_LENGTH).collect::<String>(), prefix)
+}
+
+/// Whether an import could have made the name `legal` of a file's name `written`.
+pub fn is_made_from(legal: &str, written: &str) -> bool {
+    let is_count = |rest: &str| rest.strip_prefix('_').is_some_and(|count| count.parse::<usize>().is_ok());
+    let follows =
+        |prefix| legal.strip_prefix(&stem(written, prefix)).is_some_and(|rest| rest.is_empty() || is_count(rest));
+    !written.is_empty() && (follows("Variable") || follows("Set"))
+}
+
 /// Names that are fine stay as they are; the others make way for them.
 fn legalise<'a>(
     written: impl Iterator<Item = (&'a str, usize)> + Clone,
@@ -136,7 +148,7 @@ fn legalise<'a>(
         if is_fine {
             return text.to_owned();
         }
-        let stem = name::legal(&text.chars().take(MAX_LENGTH).collect::<String>(), prefix);
+        let stem = stem(text, prefix);
         let count = counts.entry(name::fold(&stem)).or_insert(1);
         let mut legal = stem.clone();
         while !taken.insert(name::fold(&legal)) {

@@ -33,7 +33,9 @@ fn extent(curve: &Curve) -> Vec<f64> {
         Kind::GaussianProduct => vec![a - 4.0 * b, c + 4.0 * d],
         Kind::Bell => around(a, b * 999f64.powf(0.5 / c)),
         Kind::Sigmoid => around(a, 9.0 / b),
-        Kind::SigmoidDifference | Kind::SigmoidProduct => [around(a, 9.0 / b), around(c, 9.0 / d)].concat(),
+        Kind::SigmoidDifference | Kind::FlooredSigmoidDifference | Kind::SigmoidProduct => {
+            [around(a, 9.0 / b), around(c, 9.0 / d)].concat()
+        }
         _ => Function::from(Shape::Curve(*curve)).outline().map_or(Vec::new(), |outline| outline.0.to_vec()),
     }
 }

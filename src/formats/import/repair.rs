@@ -26,14 +26,19 @@ pub fn legal(curve: Curve, dialect: Dialect, word: &str) -> Result<Fixed, &'stat
     // MATLAB puts the step of a backward S or Z halfway, and FuzzyLite at the first number.
     let edge = |a: f64, b: f64| if dialect == Dialect::Matlab { a.midpoint(b) } else { a };
     Ok(match curve.kind {
+        // Where the first sigmoid is never the lower, the plain difference is the same in an older schema.
+        Kind::FlooredSigmoidDifference if b == d && b * (c - a) >= 0.0 && is_finite => {
+            (Shape::new(Kind::SigmoidDifference, &curve.params), None)
+        }
         _ if curve.fault().is_none() => (Shape::Curve(curve), None),
         Kind::Triangle => trapezoid([a, b, b, c])?,
         Kind::Trapezoid => trapezoid([a, b, c, d])?,
+        Kind::Rectangle if dialect == Dialect::PyFuzzyLite && a > b => trapezoid([b, b, a, a])?,
         Kind::Rectangle => trapezoid([a, a, b, b])?,
         _ if !is_finite => return Err(NOT_FINITE),
         Kind::Ramp if a == b && word.eq_ignore_ascii_case("linsmf") => step(Kind::StepUp, a),
         Kind::Ramp if a == b && word.eq_ignore_ascii_case("linzmf") => step(Kind::StepDown, a),
-        Kind::Ramp if a == b => (nothing(), Some(EMPTY)),
+        Kind::Ramp | Kind::Arc | Kind::SemiEllipse if a == b => (nothing(), Some(EMPTY)),
         Kind::Cosine if b <= 0.0 => (nothing(), Some(EMPTY)),
         Kind::Concave if a == b => step(Kind::StepUp, a),
         Kind::SShape if a > b => step(Kind::StepUp, edge(a, b)),

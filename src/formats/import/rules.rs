@@ -1,13 +1,15 @@
 //! From a draft's rules to ours. One that cannot be used is kept, switched off.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::draft::{Block, Budget, Dialect, Draft, Written};
 use super::naming::Scope;
-use super::{Read, Report, fis, sentence, weights};
+use super::{Read, Report, fis, polyline, sentence, variables, weights};
 use crate::model::rule::{Clause, Condition, Connective, Statement};
 use crate::model::{
-    Choice, Defuzzifier, Hedge, Kind, Rule, RuleOperators, SNorm, Set, Shape, Side, System, VariableId, limits,
+    Choice, Defuzzifier, Hedge, Kind, Rule, RuleGroup, RuleOperators, SNorm, Set, Shape, Side, System, Variable,
+    VariableId, limits,
 };
 
 /// What one written rule comes to, in our names.
@@ -37,11 +39,27 @@ pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Bud
 
     let ids = system.variables().map(|(id, variable)| (variable.name.clone(), id)).collect();
     let mut builder = Builder { draft, scope, ids, system, report, budget, rules: Vec::new() };
-    for block in &draft.blocks {
-        if block.disabled && !block.rules.is_empty() {
+    let is_only_block = used().count() == 1;
+    let mut group_names = HashSet::new();
+    for (index, block) in draft.blocks.iter().enumerate().filter(|(_, block)| !block.rules.is_empty()) {
+        let mut group = None;
+        if is_only_block {
+            builder.system.settings.activation = block.activation;
+        } else if !block.activation.is_general() {
+            let mut name = if block.name.is_empty() {
+                format!("block {}", index + 1)
+            } else {
+                crate::model::name::excerpt(&block.name)
+            };
+            while !group_names.insert(name.clone()) {
+                name = format!("{name} {}", index + 1);
+            }
+            group = Some(Arc::new(RuleGroup { name, activation: block.activation }));
+        }
+        if block.disabled {
             builder.report.note(block.line, "the rule block is not enabled, so its rules are switched off");
         }
-        block.rules.iter().try_for_each(|written| builder.add(block, written))?;
+        block.rules.iter().try_for_each(|written| builder.add(block, group.as_ref(), written))?;
     }
     let Builder { ids, mut rules, .. } = builder;
     settle_aggregation(draft, system, report);
@@ -61,15 +79,17 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn add(&mut self, block: &Block, written: &Written) -> Read<()> {
+    fn add(&mut self, block: &Block, group: Option<&Arc<RuleGroup>>, written: &Written) -> Read<()> {
         let (line, text) = (written.line, written.text.as_str());
+        let mut added_sets = 0;
         let reading = match self.draft.dialect {
             _ if text.len() > limits::TEXT_BYTES => Err(format!("it is longer than {} bytes", limits::TEXT_BYTES)),
-            Dialect::Matlab => fis::row::read(text, line, self.scope, self.system, self.report),
+            Dialect::Matlab => fis::row::read(text, line, self.scope, self.system, &mut added_sets, self.report),
             dialect => sentence::read(text, line, dialect, self.scope, self.report),
         };
+        self.budget.spend(added_sets * polyline::STEPS as usize * 2 * variables::NUMBER_BYTES, line)?;
         let Reading { statements, mut fault } =
-            reading.unwrap_or_else(|why| Reading { statements: Vec::new(), fault: Some(why) });
+            reading.unwrap_or_else(|why| Reading { fault: Some(why), ..Reading::default() });
         if statements.iter().any(|statement| !(0.0..=limits::MAGNITUDE).contains(&statement.weight)) {
             fault.get_or_insert("its weight is negative or not finite".into());
         }
@@ -79,6 +99,7 @@ impl Builder<'_> {
 
         let mut rule = Rule::new(if statements.is_empty() { text } else { "" });
         rule.enabled = fault.is_none() && !block.disabled;
+        rule.group = group.cloned();
         let label = if written.label.is_empty() && self.draft.blocks.len() > 1 { &block.name } else { &written.label };
         self.budget.spend(label.len() * statements.len().max(1), line)?;
         rule.about.label.clone_from(label);
@@ -169,6 +190,7 @@ fn assume<T: Choice + Default>(given: Option<T>, what: &str, block: &Block, repo
 /// Gives an aggregation to each output that neither has one nor took one from a rule block.
 fn settle_aggregation(draft: &Draft, system: &mut System, report: &mut Report) {
     for (output, declared) in system.outputs.iter_mut().zip(draft.side(Side::Output)) {
+        let may_share_values = may_share_values(output);
         let own = &mut output.output;
         let uses_curve = own.defuzzifier.is_some_and(Defuzzifier::uses_curve);
         own.aggregation = own.aggregation.or(draft.blocks.first().and_then(|block| block.aggregation));
@@ -176,13 +198,35 @@ fn settle_aggregation(draft: &Draft, system: &mut System, report: &mut Report) {
             report.note(declared.line, "no aggregation is given, so it is Maximum");
         }
         let aggregation = *own.aggregation.get_or_insert(if uses_curve { SNorm::Maximum } else { SNorm::Sum });
-        if aggregation == SNorm::Sum && own.defuzzifier == Some(Defuzzifier::SetAverage) {
-            own.defuzzifier = Some(Defuzzifier::WeightedAverage);
-        } else if aggregation != SNorm::Sum && !uses_curve && draft.dialect.is_fuzzylite() {
-            report
-                .note(declared.line, "a weighted output adds up its rules whatever its aggregation, as in fuzzylite 6");
+        let Some(method) = own.defuzzifier.as_mut().filter(|_| !uses_curve) else { continue };
+        match (*method, draft.dialect) {
+            (Defuzzifier::SetAverage, _) if aggregation == SNorm::Sum => *method = Defuzzifier::WeightedAverage,
+            // FCL accumulates singletons by their position, whatever their names.
+            (Defuzzifier::SetAverage, _) if may_share_values => *method = Defuzzifier::ValueAverage,
+            (Defuzzifier::WeightedAverage, Dialect::PyFuzzyLite) if aggregation != SNorm::Sum => {
+                *method = Defuzzifier::SetAverage;
+            }
+            (_, Dialect::PyFuzzyLite) if aggregation != SNorm::Sum || method.is_tsukamoto() => {
+                report.warn(declared.line, "each rule counts alone here; pyfuzzylite 8 first merges those on one set");
+            }
+            (_, dialect) if aggregation != SNorm::Sum && dialect.is_fuzzylite() => {
+                let message = "a weighted output adds up its rules whatever its aggregation, as in fuzzylite 6; \
+                               for pyfuzzylite 8's result, choose Average of sets";
+                report.note(declared.line, message);
+            }
+            _ => {}
         }
     }
+}
+
+/// Whether two of a weighted output's sets can stand for the same value.
+fn may_share_values(output: &Variable) -> bool {
+    let mut seen = HashSet::new();
+    let is_distinct = |set: &Set| match set.function.value() {
+        Some(value) => seen.insert((value + 0.0).to_bits()),
+        None => !matches!(set.function.shape, Shape::Linear(_) | Shape::Formula(_)),
+    };
+    output.sets.len() > 1 && !output.sets.iter().all(is_distinct)
 }
 
 fn finish(Pending { line, rule, statement }: Pending, report: &mut Report) -> Rule {

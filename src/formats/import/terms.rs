@@ -2,9 +2,8 @@
 
 use super::draft::{Dialect, Term};
 use super::naming::Scope;
-use super::{Report, fis, number, repair};
+use super::{Report, fis, formula, number, repair};
 use crate::formats::names::{FIS_FURTHER_SHAPES, FIS_SHAPES, FLL_SHAPES, JFUZZYLOGIC_SHAPES, ShapeName};
-use crate::model::formula::Formula;
 use crate::model::shape::{Curve, Linear};
 use crate::model::{Function, Kind, Range, Shape, Side, limits, name};
 
@@ -24,13 +23,27 @@ impl Reader<'_> {
     pub fn function(&mut self) -> Parsed<Function> {
         let Term { shape, parameters, .. } = self.term;
         let shape = match shape.to_ascii_lowercase().as_str() {
-            "" if parameters.starts_with('(') => self.points(pairs(parameters)?)?,
+            "" if parameters.starts_with('(') => {
+                let points = pairs(parameters)?;
+                let steps_up = points.windows(2).any(|pair| pair[0][0] == pair[1][0] && pair[0][1] < pair[1][1]);
+                if steps_up && self.dialect == Dialect::JFuzzyLogic {
+                    self.warn("has a vertical step, where it takes the highest degree and jFuzzyLogic takes the first");
+                }
+                self.points(points)?
+            }
             "singletons" => {
                 self.points(pairs(parameters)?.into_iter().flat_map(|[x, y]| [[x, 0.0], [x, y], [x, 0.0]]).collect())?
             }
             "" | "constant" => self.constant()?,
             "linear" => self.linear()?,
-            "function" => self.formula()?,
+            "function" => self.formula(parameters)?,
+            // jFuzzyLogic lets a variable stand in a singleton's place.
+            _ if parameters.is_empty()
+                && self.side == Side::Output
+                && self.scope.find(shape, Side::Input).is_some() =>
+            {
+                self.formula(shape)?
+            }
             "discrete" | "discretemf" => {
                 let numbers = self.all_numbers()?;
                 let (points, height) = numbers.as_chunks();
@@ -70,6 +83,12 @@ impl Reader<'_> {
 
     fn repaired(&mut self, curve: Curve) -> Parsed<Shape> {
         let (shape, oddity) = repair::legal(curve, self.dialect, &self.term.shape)?;
+        if let (Kind::SigmoidDifference, Dialect::Matlab, [a, s, b, t]) = (curve.kind, self.dialect, curve.params)
+            && (s != t || s * (b - a) < 0.0)
+        {
+            let message = "where its second sigmoid is the higher, dsigmf is the absolute difference; Octave gives 0";
+            self.report.note(self.term.line, message);
+        }
         if let Some(oddity) = oddity {
             self.warn(oddity);
         }
@@ -121,15 +140,11 @@ impl Reader<'_> {
         }))
     }
 
-    fn formula(&self) -> Parsed<Shape> {
-        if self.term.parameters.len() > limits::TEXT_BYTES {
+    fn formula(&self, text: &str) -> Parsed<Shape> {
+        if text.len() > limits::TEXT_BYTES {
             return Err(format!("the formula is longer than {} bytes", limits::TEXT_BYTES));
         }
-        let mut text = self.scope.translate(self.term.parameters.trim()).replace('~', "-");
-        if matches!(self.dialect, Dialect::JFuzzyLogic | Dialect::Standard) {
-            text = with_common_logarithms(&text);
-        }
-        Ok(Shape::Formula(Formula::new(text)))
+        Ok(Shape::Formula(formula::read(&self.scope.translate(text.trim()), self.dialect)))
     }
 
     /// `needed` numbers, and up to `optional` more.
@@ -171,14 +186,4 @@ fn pairs(text: &str) -> Parsed<Vec<[f64; 2]>> {
         Ok([number(x)?, number(degree)?])
     };
     text.split(')').map(str::trim).filter(|text| !text.is_empty()).map(pair).collect()
-}
-
-/// jFuzzyLogic's `LOG` is to base 10.
-fn with_common_logarithms(formula: &str) -> String {
-    let respell = |piece: &str| {
-        let start = piece.strip_suffix('(').map_or("", str::trim_end);
-        let before = start.trim_end_matches(name::continues);
-        if start[before.len()..].eq_ignore_ascii_case("log") { format!("{before}log10(") } else { piece.to_owned() }
-    };
-    formula.split_inclusive('(').map(respell).collect()
 }

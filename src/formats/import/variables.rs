@@ -2,14 +2,16 @@
 
 use super::draft::{Budget, Declared, Dialect, Draft, Term};
 use super::naming::Scope;
-use super::{Read, Report, range, terms};
+use super::{Read, Report, polyline, range, terms};
+use crate::formats::names::is_fuzzylite_word;
+use crate::model::formula::{Builtin, CONSTANTS, Expression, Formula};
 use crate::model::{
     Choice, Defuzzifier, Fallback, Function, Kind, OutputSettings, Range, Sampling, Set, Shape, Side, System, Variable,
     VariableId, limits, name, number,
 };
 
 /// What a number may take in a preset.
-const NUMBER_BYTES: usize = 24;
+pub const NUMBER_BYTES: usize = 24;
 
 pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Budget, report: &mut Report) -> Read<()> {
     system.settings.sampling = draft.dialect.sampling();
@@ -51,7 +53,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn variable(&mut self, id: VariableId, declared: &Declared, inputs: &[Variable]) -> Read<Variable> {
         let mut variable = Variable::new(id.side, self.scope.variable(id), Range::UNIT);
-        variable.about.label = label(&declared.name, &variable.name);
+        variable.about.label = label(&declared.name, &variable.name, self.draft.dialect);
         variable.about.note.clone_from(&declared.description);
         for (index, term) in declared.terms.iter().enumerate() {
             variable.sets.push(self.set(id, index, term)?);
@@ -87,13 +89,26 @@ impl Builder<'_> {
         let (dialect, scope, inputs) = (self.draft.dialect, self.scope, self.draft.side(Side::Input).len());
         let function = terms::Reader { term, side: id.side, dialect, scope, inputs, report: self.report }.function();
         let mut set = Set::new(scope.sets(id).name(index).unwrap_or_default(), Shape::missing());
-        set.about.label = label(&term.name, &set.name);
+        set.about.label = label(&term.name, &set.name, dialect);
         match function {
             Ok(function) => set.function = function,
             Err(why) => {
                 self.report
                     .warn(term.line, format!("the set {} is left without a shape: {why}", name::quoted(&term.name)));
                 set.about.note = format!("{} {}", term.shape, term.parameters).trim().to_owned();
+            }
+        }
+        if let Shape::Formula(formula) = &set.function.shape {
+            match self.membership(id, formula) {
+                Some(points) => {
+                    let (quoted, steps) = (name::quoted(&term.name), polyline::STEPS);
+                    let message =
+                        format!("the set {quoted} is a formula, and becomes {steps} straight pieces over its range");
+                    self.report.warn(term.line, message);
+                    set.about.note = formula.text().to_owned();
+                    set.function.shape = points;
+                }
+                None => self.check_formula(formula, term.line),
             }
         }
         let bytes = match &set.function.shape {
@@ -107,6 +122,38 @@ impl Builder<'_> {
         };
         self.budget.spend(bytes, term.line)?;
         Ok(set)
+    }
+
+    /// The curve of a formula that FuzzyLite uses as a membership function, in which `x` is the
+    /// variable's value. `None` if it is no such formula, or depends on other variables too.
+    fn membership(&self, id: VariableId, formula: &Formula) -> Option<Shape> {
+        let declared = &self.draft.side(id.side)[id.index];
+        let needs_curve = id.side == Side::Input || declared.defuzzifier.is_some_and(Defuzzifier::uses_curve);
+        let range = declared.range.filter(|range| range.is_sound() && needs_curve)?;
+        let operand = |word: &str| match self.scope.find(word, Side::Input) {
+            Some(other) => (other == id && id.side == Side::Input).then_some(Expression::Variable(0)),
+            None if word == "x" => Some(Expression::Variable(0)),
+            None => CONSTANTS.iter().find(|(name, _)| *name == word).map(|&(_, value)| Expression::Number(value)),
+        };
+        let expression = formula.expression().ok()?.bind(&|word| operand(&word.text).ok_or(())).ok()?;
+        let is_curve = expression.mentions(&|_| true) && !self.draft.dialect.is_jfuzzylogic_like();
+        is_curve.then(|| polyline::following(range, |x| expression.evaluate(&[x])))
+    }
+
+    /// Warns where the home tool computes something that a formula of ours cannot.
+    fn check_formula(&mut self, formula: &Formula, line: usize) {
+        let is_output = |word: &str| self.scope.find(word, Side::Input).is_some_and(|id| id.side == Side::Output);
+        let reads_output = formula.expression().is_ok_and(|tree| tree.mentions(&|word| is_output(&word.text)));
+        match self.draft.dialect {
+            Dialect::JFuzzyLogic if reads_output => self.report.warn(
+                line,
+                "an output in a formula has its new result here; jFuzzyLogic uses its default or its last value",
+            ),
+            Dialect::PyFuzzyLite if formula.builtins().contains(&Builtin::Round) => {
+                self.report.warn(line, "round takes a half away from 0 here; pyfuzzylite takes it to the even number");
+            }
+            _ => {}
+        }
     }
 
     fn output(&mut self, declared: &Declared, variable: &Variable) -> OutputSettings {
@@ -158,9 +205,17 @@ impl Builder<'_> {
             (Defuzzifier::SmallestOfMaxima | Defuzzifier::LargestOfMaxima, Dialect::Matlab)
                 if variable.range.min < 0.0 =>
             {
-                self.report.note(line, "som and lom go by signed value here; older MATLAB goes by magnitude");
+                let message = "som and lom go by signed value here, as in fuzzylite; MATLAB's manual goes by magnitude";
+                self.report.warn(line, message);
             }
-            (Defuzzifier::MeanOfMaxima, dialect) if dialect.is_fuzzylite() => {
+            (Defuzzifier::Bisector, Dialect::JFuzzyLogic | Dialect::PyFuzzyLite) => {
+                self.report.note(
+                    line,
+                    "the bisector is the first sample to reach half the area; \
+                     the file's tool may take a neighbour or, across a gap, another point",
+                );
+            }
+            (Defuzzifier::MeanOfMaxima, Dialect::FuzzyLite | Dialect::FuzzyLiteFcl) => {
                 self.report.note(line, "the mean is over all tied maxima; fuzzylite 6 takes only the first plateau");
             }
             _ => {}
@@ -186,9 +241,11 @@ impl Builder<'_> {
     }
 }
 
-/// The file's name for something, if ours differs.
-fn label(written: &str, legal: &str) -> String {
-    if written == legal { String::new() } else { written.to_owned() }
+/// The file's name for something, if ours differs. A `.fis` also keeps a name that an export would
+/// respell for fuzzylite's sake, so that it is written back as it came.
+fn label(written: &str, legal: &str, dialect: Dialect) -> String {
+    let is_at_risk = dialect == Dialect::Matlab && (!written.is_ascii() || is_fuzzylite_word(written));
+    if written != legal || is_at_risk { written.to_owned() } else { String::new() }
 }
 
 /// Whether it is a number to conclude, rather than a curve.

@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::rules::{Ids, Pending};
-use crate::model::{Defuzzifier, Implication, SNorm, Side, System, number};
+use crate::model::{ActivationMethod, Defuzzifier, Implication, SNorm, Side, System, number};
 
 /// Divides every weight by the greatest, where that leaves the results as they were. Else caps them.
 pub fn bring_within_one(rules: &mut [Pending], ids: &Ids, system: &mut System, report: &mut Report) {
@@ -40,6 +40,10 @@ fn clipped_outputs(rules: &[Pending], ids: &Ids, system: &System) -> Option<Vec<
     let mut clipped = vec![None; system.outputs.len()];
     for Pending { rule, statement, .. } in rules.iter().filter(|pending| pending.rule.enabled) {
         let statement = statement.as_ref()?;
+        let method = system.activation(rule).method;
+        if method.has_threshold() || method == ActivationMethod::Proportional {
+            return None;
+        }
         if statement.condition.clauses().iter().any(|clause| ids[&clause.variable.text].side == Side::Output) {
             return None;
         }
@@ -49,7 +53,7 @@ fn clipped_outputs(rules: &[Pending], ids: &Ids, system: &System) -> Option<Vec<
             let scales = matches!(inference.aggregation, SNorm::Maximum | SNorm::Sum);
             let clips = match (inference.defuzzifier, rule.operators.implication.unwrap_or(inference.implication)) {
                 (Defuzzifier::WeightedAverage, _) => false,
-                (Defuzzifier::SetAverage, _) if scales => false,
+                (Defuzzifier::SetAverage | Defuzzifier::ValueAverage, _) if scales => false,
                 (method, Implication::Scale) if scales && method.uses_curve() => false,
                 (method, Implication::Clip) if scales && method.uses_curve() && conclusion.clause.hedges.is_empty() => {
                     true

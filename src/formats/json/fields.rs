@@ -104,6 +104,11 @@ impl Fields {
         Ok(value.map(|value| Node { path: self.path_to(key), value }))
     }
 
+    /// Whether the key is there and not yet taken.
+    pub fn has(&self, key: &str) -> bool {
+        self.left.iter().any(|(written, _)| name::same_key(written, key))
+    }
+
     /// Takes and reads a key that may be absent.
     pub fn optional<T>(&mut self, key: &'static str, read: impl FnOnce(Node) -> Read<T>) -> Read<Option<T>> {
         self.take(key)?.map(read).transpose()

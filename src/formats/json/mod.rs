@@ -1,5 +1,6 @@
-//! The JSON preset: schema 2 of Unreal's Fuzzy Logic plugin, and our extension of it, 102.
+//! The JSON preset: schema 2 of Unreal's Fuzzy Logic plugin, and our extensions of it, 102 and 103.
 
+mod activation;
 mod editor_data;
 pub mod fields;
 mod function;

@@ -1,10 +1,12 @@
 //! From a JSON preset to a system.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::fields::{Fields, Node, Read};
-use super::schema::{self, EXTENDED, UNREAL};
-use super::{editor_data, function, syntax};
+use super::schema::{self, EXTENDED, LATEST, UNREAL};
+use super::{activation, editor_data, function, syntax};
 use crate::formats::{Format, Loaded};
 use crate::model::{
     Code, Diagnostic, Fallback, Grid, OutputSettings, Place, Rule, RuleOperators, Sampling, Set, Settings, Side,
@@ -20,15 +22,15 @@ pub fn read(text: &str) -> Read<Loaded> {
 }
 
 fn from_value(value: Value) -> Read<Loaded> {
-    let mut reader = Reader { remarks: Vec::new(), extended: false };
+    let mut reader = Reader { remarks: Vec::new(), version: UNREAL };
     let system = reader.system(Node::root(value).fields()?)?;
     Ok(Loaded { system, remarks: reader.remarks, format: Format::Json })
 }
 
 struct Reader {
     remarks: Vec<Diagnostic>,
-    /// Whether the file declares our own schema.
-    extended: bool,
+    /// The schema that the file declares.
+    version: u32,
 }
 
 impl Reader {
@@ -41,7 +43,7 @@ impl Reader {
         }
         let rules = fields.or_default("Rules", |node| {
             within_limit(&node, limits::RULES, "rules")?;
-            node.each(|node| read_rule(node, &mut self.remarks))
+            node.each(|node| read_rule(node, self.version, &mut self.remarks))
         })?;
         let mut system = System {
             settings: fields.or_default("Settings", |node| self.settings(node.fields()?))?,
@@ -57,14 +59,16 @@ impl Reader {
 
     fn version(&mut self, node: Node) -> Read<()> {
         let version = node.clone().number()?;
-        self.extended = version == f64::from(EXTENDED);
-        if version == 1.0 {
+        if let Some(known) = [UNREAL, EXTENDED, LATEST].into_iter().find(|&known| f64::from(known) == version) {
+            self.version = known;
+        } else if version == 1.0 {
             let message =
                 format!("SchemaVersion 1 is read as if it were {UNREAL}; check that the system is as you expect");
             self.remarks.push(Diagnostic::warning(Code::Assumed, Place::System, message));
-        } else if version != f64::from(UNREAL) && !self.extended {
+        } else {
             let version = number::short(version);
-            let known = format!("this fuzzyforge reads {UNREAL} and {EXTENDED}, so the file may need a newer one");
+            let known =
+                format!("this fuzzyforge reads {UNREAL}, {EXTENDED} and {LATEST}, so the file may need a newer one");
             return Err(node.error(format!("version {version} is not known; {known}")));
         }
         Ok(())
@@ -74,6 +78,8 @@ impl Reader {
         Ok(Settings {
             and: fields.or_default("AndOperator", Node::choice)?,
             or: fields.or_default("OrOperator", Node::choice)?,
+            activation: read_activation(&mut fields, self.version, &mut self.remarks, activation::read)?
+                .unwrap_or_default(),
             implication: fields.or_default("Implication", Node::choice)?,
             aggregation: fields.or_default("Aggregation", Node::choice)?,
             defuzzifier: fields.or_default("DefuzzificationMethod", Node::choice)?,
@@ -83,7 +89,7 @@ impl Reader {
     }
 
     fn sampling(&self, fields: &mut Fields) -> Read<Option<Sampling>> {
-        let bounds = if self.extended { limits::SAMPLES } else { schema::SAMPLES };
+        let bounds = if self.version == UNREAL { schema::SAMPLES } else { limits::SAMPLES };
         let count = fields.optional("SampleCount", |node| node.whole(bounds))?;
         let grid = fields.optional("Sampling", Node::choice::<Grid>)?;
         let sampling = Sampling { grid: grid.unwrap_or_default(), count: count.unwrap_or(Sampling::default().count) };
@@ -128,7 +134,7 @@ impl Reader {
 }
 
 /// A rule's text, or an object with its text and its own operators.
-pub fn read_rule(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Rule> {
+pub fn read_rule(node: Node, version: u32, remarks: &mut Vec<Diagnostic>) -> Read<Rule> {
     if !node.value.is_object() {
         return Ok(Rule::new(node.text()?));
     }
@@ -139,8 +145,29 @@ pub fn read_rule(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Rule> {
         or: fields.optional("OrOperator", Node::choice)?,
         implication: fields.optional("Implication", Node::choice)?,
     };
+    rule.group = read_activation(&mut fields, version, remarks, activation::read_group)?.map(Arc::new);
     rule.extras = fields.finish(remarks);
     Ok(rule)
+}
+
+/// Before schema 103 the key was an unknown one, so an older preset has to go on ignoring it.
+fn read_activation<T>(
+    fields: &mut Fields,
+    version: u32,
+    remarks: &mut Vec<Diagnostic>,
+    read: fn(Node) -> Read<T>,
+) -> Read<Option<T>> {
+    if version == LATEST {
+        return fields.optional(activation::KEY, read);
+    }
+    if fields.has(activation::KEY) {
+        let message = format!("\"{}\" has no effect unless SchemaVersion is {LATEST}", activation::KEY);
+        let remark = Diagnostic::warning(Code::UnknownKey, Place::System, message);
+        if remarks.last() != Some(&remark) {
+            remarks.push(remark);
+        }
+    }
+    Ok(None)
 }
 
 fn fallback(node: Node) -> Read<Fallback> {

@@ -1,18 +1,21 @@
-//! What schema 2 can express, and so what makes a system need 102.
+//! What each schema can express, and so which one a system is saved in.
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use crate::model::formula::Builtin;
 use crate::model::shape::Form;
 use crate::model::{
-    Choice, Defuzzifier, Grid, Hedge, Implication, Kind, OutputSettings, Place, Rule, RuleOperators, SNorm, Side,
-    System, TNorm, name,
+    ActivationMethod, Choice, Defuzzifier, Grid, Hedge, Implication, Kind, OutputSettings, Place, Rule, RuleOperators,
+    SNorm, Sampling, Shape, Side, System, TNorm, name,
 };
 
 /// The schema of Unreal's Fuzzy Logic plugin.
 pub const UNREAL: u32 = 2;
 /// Our extension. The plugin refuses it, rather than misreading it.
 pub const EXTENDED: u32 = 102;
+/// Our second extension, for what a reader of [`EXTENDED`] would get wrong.
+pub const LATEST: u32 = 103;
 
 pub const SAMPLES: RangeInclusive<usize> = 11..=4001;
 pub const ANDS: &[TNorm] = &[TNorm::Minimum, TNorm::Product];
@@ -34,7 +37,39 @@ pub struct Obstacle {
     pub what: String,
 }
 
-/// Everything that makes the system need schema 102.
+/// The lowest version that holds the system.
+pub fn version(system: &System) -> u32 {
+    if needs_latest(system) {
+        LATEST
+    } else if obstacles(system).is_empty() {
+        UNREAL
+    } else {
+        EXTENDED
+    }
+}
+
+/// Whether the system has anything that schema 103 added.
+fn needs_latest(system: &System) -> bool {
+    let is_new_method = |defuzzifier: Option<Defuzzifier>, sampling: Option<Sampling>| {
+        defuzzifier == Some(Defuzzifier::ValueAverage) || sampling.is_some_and(|it| it.grid == Grid::LeftEnds)
+    };
+    let is_new_function = |builtin: Builtin| {
+        builtin.is_comparison() || matches!(builtin, Builtin::Log1p | Builtin::Asinh | Builtin::Acosh | Builtin::Atanh)
+    };
+    let is_new_shape = |shape: &Shape| match shape {
+        Shape::Curve(curve) => curve.kind > Kind::SigmoidProduct,
+        Shape::Formula(formula) => formula.builtins().into_iter().any(is_new_function),
+        _ => false,
+    };
+    let settings = &system.settings;
+    !settings.activation.is_general()
+        || is_new_method(Some(settings.defuzzifier), Some(settings.sampling))
+        || system.outputs.iter().any(|output| is_new_method(output.output.defuzzifier, output.output.sampling))
+        || system.sets().any(|(.., set)| is_new_shape(&set.function.shape))
+        || system.rules.iter().any(|rule| rule.enabled && rule.group.is_some())
+}
+
+/// Everything that makes the system need more than schema 2.
 pub fn obstacles(system: &System) -> Vec<Obstacle> {
     fn beyond<C: Choice>(setting: &str, choice: C, known: &[C]) -> Option<String> {
         (!known.contains(&choice)).then(|| format!("{} as the {setting}", choice.caption()))
@@ -52,6 +87,7 @@ pub fn obstacles(system: &System) -> Vec<Obstacle> {
         &[
             beyond("AND operator", settings.and, ANDS),
             beyond("OR operator", settings.or, ORS),
+            beyond("activation", settings.activation.method, &[ActivationMethod::General]),
             beyond("implication", settings.implication, IMPLICATIONS),
             beyond("aggregation", settings.aggregation, AGGREGATIONS),
             beyond("defuzzifier", settings.defuzzifier, DEFUZZIFIERS),
@@ -90,6 +126,8 @@ fn rule_obstacle(rule: &Rule, outputs: &HashSet<String>) -> Option<&'static str>
     let conditions = statement.condition.clauses();
     if rule.operators != RuleOperators::default() || !rule.extras.is_empty() {
         Some("operators of its own")
+    } else if rule.group.is_some() {
+        Some("an activation of its own")
     } else if statement.conclusions.len() > 1 {
         Some("several conclusions")
     } else if rule.text().contains('(') {

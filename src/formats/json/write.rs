@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::layout::{self, Object, number};
-use super::{editor_data, function, schema};
+use super::{activation, editor_data, function, schema};
 use crate::model::{Fallback, Grid, Rule, RuleOperators, Sampling, Set, Settings, Side, System, Variable};
 
 pub fn write(system: &System) -> String {
@@ -13,7 +13,7 @@ pub fn write(system: &System) -> String {
 fn to_value(system: &System) -> Value {
     let variables = |side| system.side(side).iter().map(|each| variable(each, side)).collect::<Value>();
     Object::default()
-        .put("SchemaVersion", if schema::obstacles(system).is_empty() { schema::UNREAL } else { schema::EXTENDED })
+        .put("SchemaVersion", schema::version(system))
         .put("Settings", settings(&system.settings))
         .put("Inputs", variables(Side::Input))
         .put("Outputs", variables(Side::Output))
@@ -27,6 +27,7 @@ fn settings(settings: &Settings) -> Object {
     Object::default()
         .choice("AndOperator", Some(settings.and))
         .choice("OrOperator", Some(settings.or))
+        .maybe(activation::KEY, (!settings.activation.is_general()).then(|| activation::write(settings.activation)))
         .choice("Implication", Some(settings.implication))
         .choice("Aggregation", Some(settings.aggregation))
         .choice("DefuzzificationMethod", Some(settings.defuzzifier))
@@ -70,7 +71,7 @@ fn set(set: &Set) -> Object {
 }
 
 pub fn write_rule(rule: &Rule) -> Value {
-    if rule.operators == RuleOperators::default() && rule.extras.is_empty() {
+    if rule.operators == RuleOperators::default() && rule.group.is_none() && rule.extras.is_empty() {
         return rule.text().into();
     }
     Object::default()
@@ -78,6 +79,7 @@ pub fn write_rule(rule: &Rule) -> Value {
         .choice("AndOperator", rule.operators.and)
         .choice("OrOperator", rule.operators.or)
         .choice("Implication", rule.operators.implication)
+        .maybe(activation::KEY, rule.group.as_deref().map(activation::write_group))
         .extras(&rule.extras)
         .into()
 }

@@ -17,12 +17,19 @@ choices! {
         Min: "min", "The lesser";
         Max: "max", "The greater";
         Atan2: "atan2", "The angle of a vector, from y and x";
+        Above: "gt", "1 if the first is greater, else 0";
+        AtLeast: "ge", "1 if the first is greater or equal, else 0";
+        Below: "lt", "1 if the first is less, else 0";
+        AtMost: "le", "1 if the first is less or equal, else 0";
+        Equal: "eq", "1 if they are equal, else 0";
+        NotEqual: "neq", "1 if they differ, else 0";
         Negate: "-", "Change of sign";
         Abs: "abs", "Absolute value";
         Sqrt: "sqrt", "Square root";
         Exp: "exp", "Exponential";
         Log: "log", "Natural logarithm";
         Log10: "log10", "Common logarithm";
+        Log1p: "log1p", "Natural logarithm of one more than the argument";
         Sin: "sin", "Sine";
         Cos: "cos", "Cosine";
         Tan: "tan", "Tangent";
@@ -32,6 +39,9 @@ choices! {
         Sinh: "sinh", "Hyperbolic sine";
         Cosh: "cosh", "Hyperbolic cosine";
         Tanh: "tanh", "Hyperbolic tangent";
+        Asinh: "asinh", "Inverse hyperbolic sine";
+        Acosh: "acosh", "Inverse hyperbolic cosine";
+        Atanh: "atanh", "Inverse hyperbolic tangent";
         Floor: "floor", "Round down";
         Ceil: "ceil", "Round up";
         Round: "round", "Round to the nearest, halves away from zero";
@@ -55,6 +65,11 @@ impl Builtin {
         if self < Self::Negate { 2 } else { 1 }
     }
 
+    /// Whether it compares two numbers, and so gives 0 or 1.
+    pub fn is_comparison(self) -> bool {
+        (Self::Above..=Self::NotEqual).contains(&self)
+    }
+
     /// The result. `b` is ignored where there is one argument.
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
@@ -67,12 +82,19 @@ impl Builtin {
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Atan2 => a.atan2(b),
+            Self::Above => f64::from(a > b),
+            Self::AtLeast => f64::from(a >= b),
+            Self::Below => f64::from(a < b),
+            Self::AtMost => f64::from(a <= b),
+            Self::Equal => f64::from(a == b),
+            Self::NotEqual => f64::from(a != b),
             Self::Negate => -a,
             Self::Abs => a.abs(),
             Self::Sqrt => a.sqrt(),
             Self::Exp => a.exp(),
             Self::Log => a.ln(),
             Self::Log10 => a.log10(),
+            Self::Log1p => a.ln_1p(),
             Self::Sin => a.sin(),
             Self::Cos => a.cos(),
             Self::Tan => a.tan(),
@@ -82,6 +104,9 @@ impl Builtin {
             Self::Sinh => a.sinh(),
             Self::Cosh => a.cosh(),
             Self::Tanh => a.tanh(),
+            Self::Asinh => a.asinh(),
+            Self::Acosh => a.acosh(),
+            Self::Atanh => a.atanh(),
             Self::Floor => a.floor(),
             Self::Ceil => a.ceil(),
             Self::Round => a.round(),

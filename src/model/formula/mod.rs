@@ -6,7 +6,7 @@ mod parser;
 use std::sync::Arc;
 
 pub use builtin::{Builtin, CONSTANTS};
-pub use parser::FormulaError;
+pub use parser::{FormulaError, MAX_OPERATIONS};
 
 use super::name;
 use super::rule::Name;
@@ -39,6 +39,11 @@ impl Formula {
         self.0.1.as_ref()
     }
 
+    /// Every operator and function that it uses; none if it does not parse.
+    pub fn builtins(&self) -> Vec<Builtin> {
+        self.expression().map(Expression::builtins).unwrap_or_default()
+    }
+
     /// The formula with one variable renamed, even if it does not parse.
     pub fn renamed(&self, old: &str, new: &str) -> Self {
         let mut text = self.text().to_owned();
@@ -61,6 +66,16 @@ impl<V> Expression<V> {
                 Expression::Call(*builtin, arguments.iter().map(|a| a.bind(lookup)).collect::<Result<_, _>>()?)
             }
         })
+    }
+
+    /// Every operator and function in the tree, each before those in its arguments.
+    pub fn builtins(&self) -> Vec<Builtin> {
+        match self {
+            Self::Call(builtin, arguments) => {
+                [*builtin].into_iter().chain(arguments.iter().flat_map(Self::builtins)).collect()
+            }
+            Self::Number(_) | Self::Variable(_) => Vec::new(),
+        }
     }
 
     /// Whether any variable in the tree passes `test`.

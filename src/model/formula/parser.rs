@@ -15,7 +15,7 @@ pub struct FormulaError {
 type Parsed = Result<Expression<Name>, FormulaError>;
 
 /// A long sum is as deep a tree as a deep one, and trees are walked by recursion.
-const MAX_OPERATIONS: usize = 500;
+pub const MAX_OPERATIONS: usize = 500;
 
 pub fn parse(text: &str) -> Parsed {
     let mut parser = Parser { text, at: 0, depth: 0, operations: 0 };

@@ -13,7 +13,7 @@ pub use complete::complete;
 pub use lexer::{Keyword, Token, TokenKind, tokens};
 pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
 
-use super::{About, Extras, Implication, SNorm, TNorm, Tuning, number};
+use super::{About, Extras, Implication, RuleGroup, SNorm, TNorm, Tuning, number};
 
 /// One rule, sound or not.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,17 +21,26 @@ pub struct Rule {
     source: Arc<Source>,
     /// A rule that is switched off keeps its place and has strength 0.
     pub enabled: bool,
+    /// Where it departs from the system's operators.
     pub operators: RuleOperators,
+    /// The rules that it competes with to fire. Without a group, the system's activation applies.
+    pub group: Option<Arc<RuleGroup>>,
+    /// Whether the tuner may change its weight.
     pub tuning: Tuning,
+    /// Its label and note.
     pub about: About,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
 
 /// Where one rule departs from the system's operators.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RuleOperators {
+    /// Its own AND.
     pub and: Option<TNorm>,
+    /// Its own OR.
     pub or: Option<SNorm>,
+    /// Its own implication, for all its conclusions.
     pub implication: Option<Implication>,
 }
 
@@ -59,6 +68,7 @@ impl Rule {
             source: Source::new(text.into()),
             enabled: true,
             operators: RuleOperators::default(),
+            group: None,
             tuning: Tuning::Default,
             about: About::default(),
             extras: Extras::new(),

@@ -94,5 +94,11 @@ impl Curve {
                 _ => {}
             }
         }
+        match (self.kind, self.params) {
+            (Kind::SemiEllipse, [left, right, ..]) => knots.push(left.midpoint(right)),
+            // The curve leaves 0 where the two sigmoids cross.
+            (Kind::FlooredSigmoidDifference, [a, s, b, t]) if s != t => knots.push((s * a - t * b) / (s - t)),
+            _ => {}
+        }
     }
 }

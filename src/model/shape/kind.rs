@@ -32,6 +32,9 @@ choices! {
         GaussianProduct: "Two Gaussians", "A Gaussian flank on each side of a plateau";
         SigmoidDifference: "Sigmoid difference", "The distance between two sigmoids";
         SigmoidProduct: "Sigmoid product", "The product of two sigmoids";
+        FlooredSigmoidDifference: "Floored sigmoid difference", "One sigmoid minus another, but at least 0";
+        Arc: "Arc", "A quarter of an ellipse from the foot to the shoulder, level beyond both";
+        SemiEllipse: "Semi-ellipse", "The upper half of an ellipse between two edges";
     }
 }
 
@@ -267,6 +270,29 @@ impl Kind {
                 ..TWO_SIGMOIDS
             },
             Self::SigmoidProduct => &TWO_SIGMOIDS,
+            Self::FlooredSigmoidDifference => &Spec {
+                degree: |&[a, s, b, t], x| (sigmoid(a, s, x) - sigmoid(b, t, x)).max(0.0),
+                fit: |o| two_sigmoids(o, 1.0),
+                ..TWO_SIGMOIDS
+            },
+            Self::Arc => &Spec {
+                params: params![Foot: End, Shoulder: End],
+                degree: |&[foot, shoulder, ..], x| quarter_circle((x - foot) / (shoulder - foot)),
+                straight: false,
+                value: Some(|p| p[1]),
+                inverse: Some(|&[foot, shoulder, ..], y| shoulder + (1.0 - y * y).sqrt() * (foot - shoulder)),
+                outline: Some(|p| Outline::slope(p[0], p[1])),
+                fit: |o| [o.foot(), o.shoulder(), 0.0, 0.0],
+            },
+            Self::SemiEllipse => &Spec {
+                params: params![Left: End, Right: End],
+                degree: |&[a, b, ..], x| quarter_circle(2.0 * ((x - a) / (b - a)).min((b - x) / (b - a))),
+                straight: false,
+                value: Some(|p| p[0].midpoint(p[1])),
+                inverse: None,
+                outline: Some(|&[a, b, ..]| Outline::around(a.midpoint(b), (b - a).abs())),
+                fit: |o| [o.left(), o.right(), 0.0, 0.0],
+            },
         }
     }
 }
@@ -323,6 +349,12 @@ fn trapezoid(&[a, b, c, d]: &Params, x: f64) -> f64 {
     } else {
         (d - x) / (d - c)
     }
+}
+
+/// Rises from 0 to 1 along a circle as `t` does, and is level beyond.
+fn quarter_circle(t: f64) -> f64 {
+    let t = t.clamp(0.0, 1.0) + 0.0;
+    (t * (2.0 - t)).sqrt()
 }
 
 fn gaussian(centre: f64, sigma: f64, x: f64) -> f64 {

@@ -38,6 +38,12 @@ pub fn shape(function: &Function, x: f64) -> f64 {
         }
         ("SigmoidDifference", &[a, s, b, t]) => (sigmoid(a, s) - sigmoid(b, t)).abs(),
         ("SigmoidProduct", &[a, s, b, t]) => sigmoid(a, s) * sigmoid(b, t),
+        ("FlooredSigmoidDifference", &[a, s, b, t]) => (sigmoid(a, s) - sigmoid(b, t)).max(0.0),
+        ("Arc", &[foot, shoulder]) => {
+            let line = if foot < shoulder { rise(foot, shoulder) } else { fall(shoulder, foot) };
+            (1.0 - (1.0 - line).powi(2)).sqrt()
+        }
+        ("SemiEllipse", &[a, b]) => 2.0 * ((x - a) * (b - x)).max(0.0).sqrt() / (b - a).abs(),
         ("Points", numbers) => points(numbers, x),
         other => panic!("no curve for {other:?}"),
     }
@@ -55,6 +61,7 @@ pub fn corners(function: &Function) -> Vec<f64> {
     match (function.shape, &function.numbers[..]) {
         ("Singleton", &[value, tolerance]) => vec![value - tolerance, value + tolerance],
         ("Cosine", &[c, w]) => vec![c - w / 2.0, c, c + w / 2.0],
+        ("SemiEllipse", &[a, b]) => vec![a, (a + b) / 2.0, b],
         // A cut at a number that is no position does no harm.
         (_, numbers) => numbers.to_vec(),
     }
@@ -64,9 +71,9 @@ pub fn corners(function: &Function) -> Vec<f64> {
 pub fn value(function: &Function) -> Option<f64> {
     let numbers = &function.numbers;
     match function.shape {
-        "Triangle" | "Ramp" | "SShape" | "Concave" => Some(numbers[1]),
+        "Triangle" | "Ramp" | "SShape" | "Concave" | "Arc" => Some(numbers[1]),
         "Trapezoid" | "PiShape" => Some((numbers[1] + numbers[2]) / 2.0),
-        "Rectangle" => Some((numbers[0] + numbers[1]) / 2.0),
+        "Rectangle" | "SemiEllipse" => Some((numbers[0] + numbers[1]) / 2.0),
         "GaussianProduct" => Some((numbers[0] + numbers[2]) / 2.0),
         "Gaussian" | "Bell" | "Singleton" | "ZShape" | "StepUp" | "StepDown" | "Cosine" | "Spike" => Some(numbers[0]),
         _ => None,
@@ -80,6 +87,7 @@ pub fn inverse(function: &Function, y: f64) -> Option<f64> {
         ("SShape", &[foot, shoulder]) | ("ZShape", &[shoulder, foot]) => foot + hedge("SELDOM", y) * (shoulder - foot),
         ("Sigmoid", &[c, s]) => c + (y / (1.0 - y)).ln() / s,
         ("JShape", &[t, k]) => t + (-(-y).ln_1p() / k).sqrt(),
+        ("Arc", &[foot, shoulder]) => shoulder - (shoulder - foot) * ((1.0 - y) * (1.0 + y)).sqrt(),
         ("Concave", &[i, e]) => 2.0 * e - i - (e - i) / y,
         _ => return None,
     })

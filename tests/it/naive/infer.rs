@@ -1,7 +1,7 @@
 //! Inference, one rule and one sample at a time.
 
 use super::formulas::{self, and, hedge, or};
-use super::{Clause, Condition, Description, Function, Rule, dense};
+use super::{Activation, Clause, Condition, Description, Function, Rule, dense};
 
 #[derive(Debug)]
 pub struct Answer {
@@ -56,12 +56,28 @@ impl Run<'_> {
             inputs.map(|(input, &x)| if input.clamp == Some(false) { x } else { x.clamp(input.min, input.max) });
         let mut answer = Answer { inputs: inputs.collect(), strengths: Vec::new(), outputs: Vec::new(), fell_back: 0 };
         let mut fired = Vec::new();
-        for rule in &system.rules {
-            let strength = self.truth(&rule.condition, rule, &answer.inputs, &fired) * rule.weight;
-            answer.strengths.push(strength);
-            for clause in rule.conclusions.iter().filter(|_| strength > 0.0) {
-                let implication = rule.operators.map_or(system.method_of(clause.variable).implication, |own| own[2]);
-                fired.push(Fired { clause, strength, implication });
+        answer.strengths = vec![0.0; system.rules.len()];
+        for (activation, mut block) in blocks(system) {
+            if activation.method == "Last" {
+                block.reverse();
+            }
+            let strength = |index: usize, fired: &[Fired]| {
+                let rule = &system.rules[index];
+                self.truth(&rule.condition, rule, &answer.inputs, fired) * rule.weight
+            };
+            let at_start: Vec<f64> = block.iter().map(|&index| strength(index, &fired)).collect();
+            let mut count = 0;
+            for (place, &index) in block.iter().enumerate() {
+                let strength = match activation.method {
+                    "Highest" | "Lowest" | "Proportional" => self.compared(activation, &at_start, place),
+                    _ => Some(strength(index, &fired)).filter(|&it| passes(activation, it, count)).unwrap_or(0.0),
+                };
+                (answer.strengths[index], count) = (strength, count + usize::from(strength > 0.0));
+                let rule = &system.rules[index];
+                for clause in rule.conclusions.iter().filter(|_| strength > 0.0) {
+                    let shared = system.method_of(clause.variable).implication;
+                    fired.push(Fired { clause, strength, implication: rule.operators.map_or(shared, |own| own[2]) });
+                }
             }
         }
         for (index, output) in system.outputs.iter().enumerate() {
@@ -75,6 +91,21 @@ impl Run<'_> {
             answer.outputs.push(if output.clamp == Some(true) { value.clamp(output.min, output.max) } else { value });
         }
         answer
+    }
+
+    /// What is left of the strength at `place`, once it is compared with the block's others.
+    fn compared(&self, activation: Activation, strengths: &[f64], place: usize) -> f64 {
+        // Round strengths tie exactly in any evaluator. Others may tie only by rounding.
+        let key = |at: usize| {
+            let error = if (strengths[at] * 64.0).fract() == 0.0 { 0.0 } else { self.nudge * at as f64 };
+            strengths[at] * (1.0 + error) * if activation.method == "Highest" { -1.0 } else { 1.0 }
+        };
+        let ahead = (0..strengths.len()).filter(|&at| strengths[at] > 0.0 && (key(at), at) < (key(place), place));
+        match activation.method {
+            "Proportional" if strengths[place] > 0.0 => strengths[place] / strengths.iter().sum::<f64>(),
+            _ if ahead.count() < activation.count => strengths[place],
+            _ => 0.0,
+        }
     }
 
     fn nudged(&self, degree: f64) -> f64 {
@@ -124,6 +155,7 @@ impl Run<'_> {
         let (span, count) = (output.max - output.min, method.samples as f64);
         let xs = (0..method.samples).map(|i| match method.sampling {
             "Midpoints" => output.min + span * (i as f64 + 0.5) / count,
+            "LeftEnds" => output.min + span * i as f64 / count,
             _ => output.min + span * i as f64 / (count - 1.0),
         });
         on_samples(method.defuzzifier, &xs.map(|x| (x, curve(x))).collect::<Vec<_>>())
@@ -134,10 +166,16 @@ impl Run<'_> {
         let mut terms: Vec<(&Fired, f64)> = Vec::new();
         for each in fired {
             let same = |other: &Fired| {
+                if method.defuzzifier == "ValueAverage" {
+                    return self.value(other, so_far) == self.value(each, so_far);
+                }
                 (other.clause.set, &other.clause.hedges, other.implication)
                     == (each.clause.set, &each.clause.hedges, each.implication)
             };
-            match terms.iter_mut().find(|(other, _)| method.defuzzifier == "SetAverage" && same(other)) {
+            match terms
+                .iter_mut()
+                .find(|(other, _)| matches!(method.defuzzifier, "SetAverage" | "ValueAverage") && same(other))
+            {
                 Some((_, strength)) => *strength = or(method.aggregation, *strength, each.strength),
                 None => terms.push((each, each.strength)),
             }
@@ -174,6 +212,32 @@ impl Run<'_> {
             dense::Curve::new(&curve, output.min, output.max, formulas::corners(function), 31)
                 .defuzzify("Centroid", 0.0)
         })
+    }
+}
+
+/// The rules' indices, with those of one group together at the place of the first.
+fn blocks(system: &Description) -> Vec<(Activation, Vec<usize>)> {
+    let mut blocks: Vec<(Activation, Vec<usize>)> = Vec::new();
+    for (index, rule) in system.rules.iter().enumerate() {
+        let activation = rule.group.map_or(system.activation, |(_, own)| own);
+        match blocks.iter_mut().find(|(_, block)| system.rules[block[0]].group == rule.group) {
+            Some((_, block)) if activation.method != "General" => block.push(index),
+            _ => blocks.push((activation, vec![index])),
+        }
+    }
+    blocks
+}
+
+fn passes(Activation { method, count, comparison, threshold }: Activation, strength: f64, fired: usize) -> bool {
+    match (method, comparison) {
+        ("General", _) => true,
+        ("First" | "Last", _) => fired < count && strength >= threshold,
+        (_, "AtLeast") => strength >= threshold,
+        (_, "Above") => strength > threshold,
+        (_, "AtMost") => strength <= threshold,
+        (_, "Below") => strength < threshold,
+        (_, "Equal") => strength == threshold,
+        _ => strength != threshold,
     }
 }
 

@@ -2,12 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::{Clause, Condition, Description, Function, Method, Rule, Variable};
+use super::{Activation, Clause, Condition, Description, Function, Method, Rule, Variable};
 
 impl Description {
     pub fn to_json(&self, version: u32) -> Value {
         let mut settings = json!({ "AndOperator": self.and, "OrOperator": self.or });
         put_method(&mut settings, self.method);
+        if self.activation.method != "General" {
+            settings["Activation"] = activation(self.activation);
+        }
         let side = |letter, variables: &[Variable]| -> Value {
             variables.iter().enumerate().map(|(index, each)| variable(letter, index, each)).collect()
         };
@@ -16,6 +19,15 @@ impl Description {
             "Inputs": side('X', &self.inputs), "Outputs": side('Y', &self.outputs),
             "Rules": self.rules.iter().map(rule).collect::<Value>()
         })
+    }
+}
+
+fn activation(Activation { method, count, comparison, threshold }: Activation) -> Value {
+    match method {
+        "Highest" | "Lowest" => json!({ "Method": method, "Count": count }),
+        "First" | "Last" => json!({ "Method": method, "Count": count, "Threshold": threshold }),
+        "Threshold" => json!({ "Method": method, "Comparison": comparison, "Threshold": threshold }),
+        _ => json!({ "Method": method }),
     }
 }
 
@@ -74,7 +86,7 @@ fn keys(shape: &str) -> &'static str {
     match shape {
         "Triangle" => "Left Peak Right",
         "Trapezoid" | "PiShape" => "LeftFoot LeftShoulder RightShoulder RightFoot",
-        "Ramp" | "SShape" => "Foot Shoulder",
+        "Ramp" | "SShape" | "Arc" => "Foot Shoulder",
         "Gaussian" => "Center Sigma",
         "Bell" => "Center Width Slope",
         "Sigmoid" => "Center Slope",
@@ -82,12 +94,14 @@ fn keys(shape: &str) -> &'static str {
         "Singleton" => "Value Tolerance",
         "Constant" => "Level",
         "ZShape" => "Shoulder Foot",
-        "Rectangle" => "Left Right",
+        "Rectangle" | "SemiEllipse" => "Left Right",
         "StepUp" | "StepDown" => "Edge",
         "Cosine" | "Spike" => "Center Width",
         "Concave" => "Inflection End",
         "GaussianProduct" => "LeftCenter LeftSigma RightCenter RightSigma",
-        "SigmoidDifference" | "SigmoidProduct" => "LeftCenter LeftSlope RightCenter RightSlope",
+        "SigmoidDifference" | "FlooredSigmoidDifference" | "SigmoidProduct" => {
+            "LeftCenter LeftSlope RightCenter RightSlope"
+        }
         other => panic!("no shape {other}"),
     }
 }
@@ -96,10 +110,16 @@ fn rule(rule: &Rule) -> Value {
     let conclusions: Vec<String> = rule.conclusions.iter().map(|each| clause('Y', each)).collect();
     let weight = if rule.weight == 1.0 { String::new() } else { format!(" WITH {:?}", rule.weight) };
     let text = format!("IF {} THEN {}{weight}", condition(&rule.condition, false), conclusions.join(" AND "));
-    match rule.operators {
+    let mut entry = match rule.operators {
         Some([and, or, then]) => json!({ "Text": text, "AndOperator": and, "OrOperator": or, "Implication": then }),
+        None if rule.group.is_some() => json!({ "Text": text }),
         None => text.into(),
+    };
+    if let Some((number, own)) = rule.group {
+        entry["Activation"] = activation(own);
+        entry["Activation"]["Group"] = format!("G{number}").into();
     }
+    entry
 }
 
 fn condition(whole: &Condition, nested: bool) -> String {

@@ -13,11 +13,22 @@ pub use infer::evaluate;
 pub struct Description {
     pub and: &'static str,
     pub or: &'static str,
+    pub activation: Activation,
     pub method: Method,
     pub inputs: Vec<Variable>,
     pub outputs: Vec<Variable>,
     pub rules: Vec<Rule>,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Activation {
+    pub method: &'static str,
+    pub count: usize,
+    pub comparison: &'static str,
+    pub threshold: f64,
+}
+
+pub const GENERAL: Activation = Activation { method: "General", count: 1, comparison: "AtLeast", threshold: 0.0 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Method {
@@ -57,6 +68,8 @@ pub struct Rule {
     pub weight: f64,
     /// Its own AND, OR and implication.
     pub operators: Option<[&'static str; 3]>,
+    /// The number and the activation of its group.
+    pub group: Option<(usize, Activation)>,
 }
 
 #[derive(Clone, Debug)]

@@ -52,15 +52,15 @@ impl Goal {
     /// A point list that follows the curve. No two points share an x, on which tools disagree.
     pub fn polyline(&self) -> Function {
         let point = |x: f64| [x, self.degree(x).clamp(0.0, 1.0)];
-        let hair = self.domain.min.abs().max(self.domain.max.abs()) * 1e-13;
+        let gap = self.domain.min.abs().max(self.domain.max.abs()) * 1e-13;
         let mut points: Vec<[f64; 2]> = Vec::new();
         for &knot in &self.knots {
             let jumps = |x: &f64| self.domain.contains(*x) && (self.degree(*x) - self.degree(knot)).abs() > 1e-4;
-            let [before, after] = [knot - hair, knot + hair].map(|x| Some(x).filter(jumps));
+            let [before, after] = [knot - gap, knot + gap].map(|x| Some(x).filter(jumps));
             for x in before.into_iter().chain([knot]).chain(after) {
                 match points.last() {
                     Some(last) if x <= last[0] => continue,
-                    Some(&last) if x - last[0] > 4.0 * hair => self.refine(last, point(x), 8, &mut points),
+                    Some(&last) if x - last[0] > 4.0 * gap => self.refine(last, point(x), 8, &mut points),
                     _ => {}
                 }
                 points.push(point(x));
@@ -124,6 +124,11 @@ pub fn candidates(function: &Function, domain: Range) -> Vec<Function> {
                 Kind::JShape => {
                     let sigma = (0.5 / b).sqrt();
                     add(Kind::GaussianProduct, &[low, sigma, a, sigma]);
+                    None
+                }
+                Kind::SigmoidDifference | Kind::FlooredSigmoidDifference => {
+                    add(Kind::SigmoidDifference, &curve.params);
+                    add(Kind::FlooredSigmoidDifference, &curve.params);
                     None
                 }
                 Kind::GaussianProduct => {

@@ -3,20 +3,25 @@
 //! Variables and sets keep their indices throughout, and new sets go last, so that each loss has a
 //! place in the original system.
 
+mod activation;
+mod chains;
 mod condition;
 mod curve;
 mod derived;
 mod fit;
+mod formulas;
 mod nearest;
+mod quirks;
 mod rules;
 mod sets;
 mod settings;
 mod values;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::profile::{Feature, Profile};
 use super::report::Losses;
+use super::write::{fits_in_fis, name_in_fis};
 use crate::engine::Engine;
 use crate::model::rule::{Clause, Statement};
 use crate::model::{About, Function, Place, Range, Rule, Set, SetId, Side, System, Tuning, Variable, VariableId, name};
@@ -28,9 +33,17 @@ pub fn rewrite(system: &System, engine: &Engine, profile: &Profile) -> (System, 
         draft.list_editor_data();
     }
     draft.admit_rules(engine);
+    let concluded = draft.concluded_outputs();
+    draft.drop_activations();
+    draft.inline_chains();
     draft.fit_settings();
     draft.fit_rules();
     draft.fit_sets();
+    draft.share_block_operators();
+    profile.quirks.iter().for_each(|&quirk| draft.avoid(quirk));
+    for &output in concluded.difference(&draft.concluded_outputs()) {
+        draft.losses.leave_without_rules(Side::Output.at(output), &system.outputs[output].name);
+    }
     draft.finish()
 }
 
@@ -144,6 +157,11 @@ impl<'a> Draft<'a> {
         self.rules.iter().filter(|rule| rule.rule.enabled)
     }
 
+    fn concluded_outputs(&self) -> BTreeSet<usize> {
+        let conclusions = self.active_rules().flat_map(|rule| &rule.statement.conclusions);
+        conclusions.map(|conclusion| self.id(&conclusion.clause).variable.index).collect()
+    }
+
     /// Takes out a rule that cannot be expressed. `what` is the thing that the format lacks.
     fn switch_off(&mut self, rule: &mut DraftRule, what: &str) {
         rule.rule.enabled = false;
@@ -171,8 +189,12 @@ impl<'a> Draft<'a> {
             .chain(sets().flat_map(|set| [&set.extras, &set.function.extras]))
             .chain(system.rules.iter().map(|rule| &rule.extras))
             .chain(abouts().flat_map(|about| [&about.extras, &about.tuning_extras]));
+        let names = variables().map(|it| (&it.name, &it.about)).chain(sets().map(|it| (&it.name, &it.about)));
+        let written = names.filter(|(name, about)| name_in_fis(name, &about.label).is_some()).count();
+        let written = written + usize::from(fits_in_fis(&system.about.label));
+        let kept_labels = if self.profile.has(Feature::FreeNames) { written } else { 0 };
         let present = [
-            ("labels", any_about(|about| !about.label.is_empty())),
+            ("labels", abouts().filter(|about| !about.label.is_empty()).count() > kept_labels),
             ("notes", any_about(|about| !about.note.is_empty())),
             ("units", variables().any(|variable| !variable.unit.is_empty())),
             ("default values", variables().any(|variable| variable.default != 0.0)),

@@ -40,7 +40,7 @@ pub fn nearest_sampling(wanted: Sampling, samples: Samples) -> Sampling {
             // Otherwise the spacing is kept, and n slices have n + 1 ends.
             let count = match (wanted.grid, grid) {
                 (Grid::Exact, _) => DENSE,
-                (Grid::Midpoints, Grid::Ends) => wanted.count + 1,
+                (Grid::Midpoints | Grid::LeftEnds, Grid::Ends) => wanted.count + 1,
                 (Grid::Ends, Grid::Midpoints) => wanted.count - 1,
                 _ => wanted.count,
             };

@@ -7,10 +7,10 @@ use super::{Draft, DraftRule};
 use crate::engine::Engine;
 use crate::formats::export::profile::Feature;
 use crate::model::rule::{Clause, Conclusion, Condition, Connective};
-use crate::model::{Hedge, SNorm, Side, TNorm};
+use crate::model::{Hedge, SNorm, SetId, TNorm};
 
 impl Draft<'_> {
-    /// Afterwards every rule that is switched on is sound, and reads only what the format can.
+    /// Afterwards every rule that is switched on is sound.
     pub(super) fn admit_rules(&mut self, engine: &Engine) {
         let mut rules = std::mem::take(&mut self.rules);
         for rule in &mut rules {
@@ -22,16 +22,18 @@ impl Draft<'_> {
                 rule.rule.enabled = false;
                 self.losses
                     .omit(rule.place(), format!("the rule has an error and never fires, so it is {}", self.fate()));
-            } else if !self.profile.has(Feature::OutputsAsConditions) && self.reads_output(rule) {
-                self.switch_off(rule, "an output as a condition");
             }
         }
         self.rules = rules;
     }
 
-    pub(super) fn fit_rules(&mut self) {
+    pub(super) fn sets_in_conditions(&self) -> HashSet<SetId> {
         let clauses = self.active_rules().flat_map(|rule| rule.statement.condition.clauses());
-        let read: HashSet<_> = clauses.map(|clause| self.id(clause)).collect();
+        clauses.map(|clause| self.id(clause)).collect()
+    }
+
+    pub(super) fn fit_rules(&mut self) {
+        let read = self.sets_in_conditions();
         self.each_rule(Self::split_conclusions);
         self.each_rule(|draft, mut rule| {
             draft.move_strength_hedges(&mut rule);
@@ -46,7 +48,12 @@ impl Draft<'_> {
     /// Replaces each rule that is switched on with those that `change` makes of it.
     pub(super) fn each_rule(&mut self, change: impl Fn(&mut Self, DraftRule) -> Vec<DraftRule>) {
         for rule in std::mem::take(&mut self.rules) {
+            let competes = rule.rule.enabled && !self.system.activation(&rule.rule).is_general();
+            let place = rule.place();
             let made = if rule.rule.enabled { change(self, rule) } else { vec![rule] };
+            if competes && made.iter().filter(|rule| rule.rule.enabled).count() != 1 {
+                self.losses.warn(place, "the rule is split or dropped, so its activation chooses among other rules");
+            }
             self.rules.extend(made);
         }
     }
@@ -54,10 +61,6 @@ impl Draft<'_> {
     pub(super) fn operators(&self, rule: &DraftRule) -> (TNorm, SNorm) {
         let (own, settings) = (rule.rule.operators, &self.system.settings);
         (own.and.unwrap_or(settings.and), own.or.unwrap_or(settings.or))
-    }
-
-    fn reads_output(&self, rule: &DraftRule) -> bool {
-        rule.statement.condition.clauses().iter().any(|clause| self.id(clause).variable.side == Side::Output)
     }
 
     fn names_a_variable_twice<'c>(&self, clauses: impl IntoIterator<Item = &'c Clause>) -> bool {

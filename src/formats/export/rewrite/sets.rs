@@ -167,7 +167,10 @@ impl Draft<'_> {
     fn fit_arithmetic(&mut self, id: SetId, function: &Function) {
         let needed = if matches!(function.shape, Shape::Linear(_)) { Feature::Linear } else { Feature::Formulas };
         let expression = validate::expression(&self.system, id.variable.index, &function.shape);
-        let Some(expression) = expression.filter(|_| !self.profile.has(needed)) else { return };
+        let Some(expression) = expression else { return };
+        if self.profile.has(needed) {
+            return self.fit_formula(id, &expression);
+        }
         let (place, format) = (self.place(id), self.profile.name);
         match values::linear(&self.system, &expression) {
             Some(linear) if linear.coefficients.is_empty() => {
@@ -183,7 +186,8 @@ impl Draft<'_> {
                 self.losses.refuse(place, message);
             }
             _ => {
-                let value = Some(expression.evaluate(&self.heartland(id))).filter(|it| it.abs() <= limits::MAGNITUDE);
+                let value =
+                    Some(expression.evaluate(&self.typical_inputs(id))).filter(|it| it.abs() <= limits::MAGNITUDE);
                 self.replace(id, constant(value.unwrap_or(self.domain(id.variable).middle())));
                 self.losses.warn(place, format!("{} becomes its value where its rules fire most", describe(function)));
             }
@@ -191,7 +195,7 @@ impl Draft<'_> {
     }
 
     /// For each variable, the mean peak of the sets that lead to `concluded`, or else its middle.
-    fn heartland(&self, concluded: SetId) -> Vec<f64> {
+    fn typical_inputs(&self, concluded: SetId) -> Vec<f64> {
         let leads = |rule: &&DraftRule| rule.statement.conclusions.iter().any(|it| self.id(&it.clause) == concluded);
         let clauses = self.active_rules().filter(leads).flat_map(|rule| rule.statement.condition.clauses());
         let ids: Vec<SetId> = clauses.filter(|clause| clause.hedges.is_empty()).map(|it| self.id(it)).collect();

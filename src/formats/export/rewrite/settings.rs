@@ -67,7 +67,7 @@ impl Draft<'_> {
             } else {
                 self.replaced(&place, "defuzzifier", wanted.defuzzifier, given.defuzzifier);
             }
-            if given.defuzzifier.uses_curve() || given.defuzzifier == Defuzzifier::SetAverage {
+            if given.defuzzifier.uses_aggregation() {
                 self.replaced(&place, "aggregation", wanted.aggregation, given.aggregation);
             }
             let both_exact = wanted.sampling.grid == Grid::Exact && given.sampling.grid == Grid::Exact;
@@ -224,6 +224,7 @@ fn describe(sampling: Sampling) -> String {
     match sampling.grid {
         Grid::Ends => format!("{} even samples", sampling.count),
         Grid::Midpoints => format!("{} midpoints", sampling.count),
+        Grid::LeftEnds => format!("{} left ends", sampling.count),
         Grid::Exact => "the exact curve".into(),
     }
 }

@@ -1,10 +1,13 @@
 //! IEC 61131-7 FCL, in the two dialects that no one file can serve.
 
-use super::formula::formula;
 use super::rules::{self, Operators};
-use super::{Spelling, Text, constant, fll, number, numbers, shape, word};
+use super::{Spelling, Text, constant, fll, formula, number, numbers, shape, word};
 use crate::formats::names::*;
+use crate::model::formula::Builtin;
 use crate::model::{Defuzzifier, Inference, SNorm, SetId, Shape, Side, Variable, VariableId};
+
+/// jFuzzyLogic's names for the logarithms.
+const FUNCTIONS: &[(Builtin, &str)] = &[(Builtin::Log, "ln"), (Builtin::Log10, "log")];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {
@@ -88,7 +91,7 @@ impl File<'_> {
                 let (kind, values) = shape(JFUZZYLOGIC_SHAPES, curve);
                 format!("{kind} {}", numbers(values))
             }
-            (_, other) => format!("FUNCTION {}", formula(self.names, id.variable.index, other, "ln")),
+            (_, other) => format!("FUNCTION {}", formula(self.names, id.variable.index, other, FUNCTIONS)),
         }
     }
 
@@ -132,7 +135,7 @@ impl File<'_> {
         };
         let mut count = 0;
         for (index, (operators, statements)) in rules::blocks(self.names, accumulation).into_iter().enumerate() {
-            let Operators { and, or, implication, aggregation } = operators;
+            let Operators { and, or, implication, aggregation, .. } = operators;
             self.text.line(format!("\nRULEBLOCK rules{}", index + 1));
             self.text.line(format!("  AND : {};\n  OR : {};", word(and_words, and), word(or_words, or)));
             self.text.line(format!("  ACT : {};", word(and_words, implication)));

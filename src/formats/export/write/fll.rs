@@ -1,9 +1,12 @@
 //! FuzzyLite's `.fll`.
 
-use super::formula::formula;
-use super::{Spelling, Text, constant, factors, number, numbers, rules, shape, word};
+use super::{Spelling, Text, constant, factors, formula, number, numbers, rules, shape, word};
 use crate::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, FLL_SHAPES};
+use crate::model::formula::Builtin;
 use crate::model::{Defuzzifier, Inference, Kind, SNorm, SetId, Shape, Side};
+
+/// To pyfuzzylite, `%` has the sign of the divisor.
+const FUNCTIONS: &[(Builtin, &str)] = &[(Builtin::Remainder, "fmod")];
 
 pub fn fll(names: &Spelling<'_>) -> String {
     let (system, read) = (names.system, rules::outputs_read(names));
@@ -34,7 +37,8 @@ pub fn fll(names: &Spelling<'_>) -> String {
         text.line(format!("RuleBlock: rules{}\n  enabled: true", index + 1));
         text.line(format!("  conjunction: {}", word(FLL_AND, operators.and)));
         text.line(format!("  disjunction: {}", word(FLL_OR, operators.or)));
-        text.line(format!("  implication: {}\n  activation: General", word(FLL_AND, operators.implication)));
+        text.line(format!("  implication: {}", word(FLL_AND, operators.implication)));
+        text.line(format!("  activation: {}", operators.activation));
         for statement in statements {
             text.line(format!("  rule: {}", rules::FUZZYLITE.sentence(names, statement)));
         }
@@ -80,7 +84,7 @@ pub fn term(names: &Spelling<'_>, id: SetId) -> String {
         },
         (_, Shape::Points(points)) => ("Discrete", points.concat()),
         (_, Shape::Linear(linear)) => ("Linear", factors(system, linear)),
-        (_, other) => return format!("Function {}", formula(names, id.variable.index, other, "log")),
+        (_, other) => return format!("Function {}", formula(names, id.variable.index, other, FUNCTIONS)),
     };
     format!("{kind} {}", numbers(values.into_iter().chain(Some(function.height).filter(|&height| height != 1.0))))
 }

@@ -3,19 +3,20 @@
 mod fcl;
 mod fis;
 mod fll;
-mod formula;
 mod rules;
 mod spelling;
 
 pub use fcl::{fuzzylite_fcl, jfuzzylogic_fcl};
 pub use fis::fis;
 pub use fll::fll;
-pub use spelling::Spelling;
+pub use spelling::{Spelling, fits_in_fis, name_in_fis};
 
 use crate::formats::code::words;
+use crate::formats::infix::{Printer, number};
 use crate::formats::names::{Shapes, Words};
+use crate::model::formula::Builtin;
 use crate::model::shape::{Curve, Linear};
-use crate::model::{About, Function, Side, System, Variable};
+use crate::model::{About, Function, Shape, Side, System, Variable, validate};
 
 pub type Writer = fn(&Spelling<'_>) -> String;
 
@@ -39,9 +40,10 @@ impl Text {
     }
 }
 
-/// Exact, and never with an exponent, which fuzzylite's formulas cannot have.
-fn number(value: f64) -> String {
-    if value.is_nan() { "nan".into() } else { (value + 0.0).to_string() }
+/// A `Linear` or `Formula` of the output at `output`. `functions` are those that the tool names otherwise.
+fn formula(names: &Spelling<'_>, output: usize, shape: &Shape, functions: &[(Builtin, &str)]) -> String {
+    let expression = validate::expression(names.system, output, shape).expect("faulty shapes have been replaced");
+    Printer { variable: &|&position: &usize| names.operand(position).to_owned(), functions }.print(&expression)
 }
 
 fn numbers(values: impl IntoIterator<Item = f64>) -> String {

@@ -2,7 +2,7 @@
 
 use super::{Spelling, number};
 use crate::model::rule::{Clause, Condition, Statement};
-use crate::model::{Choice, Hedge, Inference, SNorm, Side, TNorm};
+use crate::model::{Activation, Choice, Hedge, Inference, Rule, RuleBlock, SNorm, Side, TNorm};
 
 /// What the rules of one block share.
 #[derive(Clone, Copy, PartialEq)]
@@ -10,6 +10,7 @@ pub struct Operators {
     pub and: TNorm,
     pub or: SNorm,
     pub implication: TNorm,
+    pub activation: Activation,
     /// Only where the block states it, rather than the output.
     pub aggregation: Option<SNorm>,
 }
@@ -21,20 +22,25 @@ pub fn blocks<'a>(
 ) -> Vec<(Operators, Vec<&'a Statement>)> {
     let system = names.system;
     let order_matters = !outputs_read(names).is_empty();
+    let rules: Vec<&Rule> = system.rules.iter().filter(|rule| rule.enabled).collect();
     let mut blocks: Vec<(Operators, Vec<&Statement>)> = Vec::new();
-    for rule in system.rules.iter().filter(|rule| rule.enabled) {
-        let output = &system.outputs[names.id(&rule.syntax().conclusions[0].clause).variable.index];
-        let inference = system.inference(output);
-        let operators = Operators {
-            and: rule.operators.and.unwrap_or(system.settings.and),
-            or: rule.operators.or.unwrap_or(system.settings.or),
-            implication: rule.operators.implication.unwrap_or(inference.implication).norm(),
-            aggregation: aggregation(inference),
-        };
-        let first_open = if order_matters { blocks.len().saturating_sub(1) } else { 0 };
-        match blocks[first_open..].iter_mut().find(|(known, _)| *known == operators) {
-            Some((_, rules)) => rules.push(rule.syntax()),
-            None => blocks.push((operators, vec![rule.syntax()])),
+    for block in RuleBlock::partition(rules.iter().map(|rule| rule.group.as_deref()), system.settings.activation) {
+        let first_own = blocks.len();
+        for rule in block.rules.iter().map(|&index| rules[index]) {
+            let output = &system.outputs[names.id(&rule.syntax().conclusions[0].clause).variable.index];
+            let inference = system.inference(output);
+            let operators = Operators {
+                and: rule.operators.and.unwrap_or(system.settings.and),
+                or: rule.operators.or.unwrap_or(system.settings.or),
+                implication: rule.operators.implication.unwrap_or(inference.implication).norm(),
+                activation: block.activation,
+                aggregation: aggregation(inference),
+            };
+            let first_open = if order_matters { blocks.len().saturating_sub(1).max(first_own) } else { first_own };
+            match blocks[first_open..].iter_mut().find(|(known, _)| *known == operators) {
+                Some((_, rules)) => rules.push(rule.syntax()),
+                None => blocks.push((operators, vec![rule.syntax()])),
+            }
         }
     }
     blocks

@@ -1,6 +1,6 @@
 //! Which tool an FCL file was written for, and what that tool assumes.
 
-use crate::formats::import::draft::{Dialect, Draft};
+use crate::formats::import::draft::{Declared, Dialect, Draft};
 use crate::formats::import::{Report, is_one_of};
 use crate::formats::names::FLL_SHAPES;
 use crate::model::{Choice, Defuzzifier, SNorm, Side, TNorm};
@@ -37,6 +37,9 @@ pub fn settle(draft: &mut Draft, signs: &Signs, report: &mut Report) {
             other => other,
         });
     }
+    for output in draft.side_mut(Side::Output).iter_mut().filter(|_| dialect == Dialect::JFuzzyLogic) {
+        settle_output(output, report);
+    }
     let lacks_accumulation = draft.side(Side::Output).iter().any(|output| output.aggregation.is_none());
     for (index, block) in draft.blocks.iter_mut().enumerate() {
         let operators = &mut block.operators;
@@ -58,6 +61,20 @@ pub fn settle(draft: &mut Draft, signs: &Signs, report: &mut Report) {
             report.note(block.line, "there is no ACCU, so the rules add up with no cap, as in jFuzzyLogic");
             block.aggregation = Some(SNorm::Sum);
         }
+    }
+}
+
+/// Spells out what jFuzzyLogic makes of an output.
+fn settle_output(output: &mut Declared, report: &mut Report) {
+    if output.range_is_declared && output.defuzzifier.is_none_or(Defuzzifier::uses_curve) {
+        output.range = None;
+        let message = "as in jFuzzyLogic, a RANGE in VAR_OUTPUT does not bound the defuzzifier; one in DEFUZZIFY does";
+        report.warn(output.line, message);
+    }
+    if output.default.is_none() && !output.hold {
+        output.hold = true;
+        report
+            .note(output.line, "there is no DEFAULT, so when no rule fires the last value is held, as in jFuzzyLogic");
     }
 }
 

@@ -152,7 +152,9 @@ impl Reader<'_, '_> {
         }
         let value = self.scanner.rest_of_line();
         match self.draft.side_mut(side).last_mut() {
-            Some(variable) if is_range && value.starts_with('(') => variable.range = Some(range(value, line)?),
+            Some(variable) if is_range && value.starts_with('(') => {
+                (variable.range, variable.range_is_declared) = (Some(range(value, line)?), true);
+            }
             _ => drop(self.declare(side, written)?),
         }
         Ok(())
@@ -203,7 +205,7 @@ impl Reader<'_, '_> {
         let variable = &mut self.draft.side_mut(side)[index];
         self.signs.standard_layout |= key == "ACCU" || (key == "RANGE" && side == Side::Input);
         match key {
-            "RANGE" => variable.range = Some(range(value, line)?),
+            "RANGE" => (variable.range, variable.range_is_declared) = (Some(range(value, line)?), false),
             "METHOD" => variable.defuzzifier = choose(METHODS, value, key, line)?,
             "ACCU" => variable.aggregation = choose(ORS, value, key, line)?,
             "ENABLED" => variable.disabled = !flag(value, line)?,

@@ -110,6 +110,11 @@ fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft) -> R
             ));
         }
         key if key.starts_with("typered") => return Err(type_2(line)),
+        "ninputs" | "noutputs" | "nrules" | "nexceptions" => {
+            let message = "this is FisPro's format, which shares MATLAB's extension and cannot be read; \
+                           use a MATLAB .fis, an .fcl or an .fll";
+            return Err(refusal(line, message));
+        }
         "numinputs" => header.counts[0] = Some(entry),
         "numoutputs" => header.counts[1] = Some(entry),
         "numrules" => header.counts[2] = Some(entry),

@@ -2,12 +2,20 @@
 
 use crate::formats::import::naming::Scope;
 use crate::formats::import::rules::Reading;
-use crate::formats::import::{Report, number};
+use crate::formats::import::{Report, number, polyline};
 use crate::formats::names::FIS_HEDGES;
 use crate::model::rule::{Clause, Conclusion, Condition, Connective, Statement};
-use crate::model::{Hedge, Side, System, VariableId, limits, name};
+use crate::model::{Hedge, Set, Side, System, VariableId, limits, name};
 
-pub fn read(text: &str, line: usize, scope: &Scope, system: &System, report: &mut Report) -> Result<Reading, String> {
+/// `added_sets` counts the point lists that the rule adds to `system`.
+pub fn read(
+    text: &str,
+    line: usize,
+    scope: &Scope,
+    system: &mut System,
+    added_sets: &mut usize,
+    report: &mut Report,
+) -> Result<Reading, String> {
     let (text, connective) = text.split_once(':').unwrap_or((text, "1"));
     let connective = match number(connective.trim_end_matches(';'))? {
         1.0 => Connective::And,
@@ -30,8 +38,17 @@ pub fn read(text: &str, line: usize, scope: &Scope, system: &System, report: &mu
 
     let mut reading = Reading::default();
     let (mut conditions, mut conclusions, mut strength_hedges) = (Vec::new(), Vec::new(), Vec::new());
-    for ((id, variable), index) in system.variables().zip(indices).filter(|(_, index)| *index != 0.0) {
-        let mut clause = clause(id, index, scope, &mut reading)?;
+    let ids: Vec<VariableId> = system.variables().map(|(id, _)| id).collect();
+    for (id, index) in ids.into_iter().zip(indices).filter(|(_, index)| *index != 0.0) {
+        let mut clause = match hedges(index) {
+            Some(hedges) => clause(id, index, hedges, scope, &mut reading),
+            None => {
+                let set = raised_set(id, index, system, added_sets)?;
+                let steps = polyline::STEPS;
+                report.warn(line, format!("Octave's power of a set becomes a new set of {steps} straight pieces"));
+                Clause { hedges: negation(index).collect(), ..Clause::new(scope.variable(id), &set) }
+            }
+        };
         if clause.hedges.contains(&Hedge::Extremely) {
             report.note(line, "an index ending in .3 is FuzzyLite's EXTREMELY; Octave takes the cube");
         }
@@ -40,7 +57,8 @@ pub fn read(text: &str, line: usize, scope: &Scope, system: &System, report: &mu
             continue;
         }
         // NOT complements a curve. The hedges are FuzzyLite's, and act on the strength from here on.
-        let complements = usize::from(index < 0.0 && system.inference(variable).defuzzifier.uses_curve());
+        let complements =
+            usize::from(index < 0.0 && system.inference(&system.outputs[id.index]).defuzzifier.uses_curve());
         strength_hedges.splice(..0, clause.hedges.drain(complements..));
         if strength_hedges.len() > limits::NESTING {
             return Err("it has too many hedges".into());
@@ -54,12 +72,40 @@ pub fn read(text: &str, line: usize, scope: &Scope, system: &System, report: &mu
     Ok(reading)
 }
 
-/// The sign is NOT, the whole part the set, and the hundredths a hedge.
-fn clause(id: VariableId, index: f64, scope: &Scope, reading: &mut Reading) -> Result<Clause, String> {
-    let hundredths = (index.abs().fract() * 100.0).round();
-    let hedges = FIS_HEDGES.iter().find(|(known, _)| f64::from(*known) == hundredths);
-    let hedges =
-        hedges.ok_or_else(|| format!("the fraction of {} is no known hedge", crate::model::number::short(index)))?.1;
+/// In an index the sign is NOT, the whole part the set, and the hundredths a hedge.
+fn hundredths(index: f64) -> f64 {
+    (index.abs().fract() * 100.0).round()
+}
+
+fn hedges(index: f64) -> Option<&'static [Hedge]> {
+    FIS_HEDGES.iter().find(|(known, _)| f64::from(*known) == hundredths(index)).map(|(_, hedges)| *hedges)
+}
+
+fn negation(index: f64) -> impl Iterator<Item = Hedge> {
+    (index < 0.0).then_some(Hedge::Not).into_iter()
+}
+
+/// To Octave, any other hundredths `xy` raise the set to the power x.y. Gives the name of a set for that.
+fn raised_set(id: VariableId, index: f64, system: &mut System, added_sets: &mut usize) -> Result<String, String> {
+    let has_curves = id.side == Side::Input || system.inference(&system.outputs[id.index]).defuzzifier.uses_curve();
+    let (variable, power) = (&mut system.side_mut(id.side)[id.index], hundredths(index) / 10.0);
+    let base = (index.abs() as usize).checked_sub(1).and_then(|set| variable.sets.get(set));
+    let Some(base) = base.filter(|set| has_curves && power < 10.0 && set.function.is_drawable()) else {
+        return Err(format!("the fraction of {} is no known hedge", crate::model::number::short(index)));
+    };
+    let note = format!("{} to the power {power}", base.name);
+    if let Some(made) = variable.sets.iter().find(|set| set.about.note == note) {
+        return Ok(made.name.clone());
+    }
+    let name = variable.unused_set_name(&format!("{}_power_{}", base.name, power.to_string().replace('.', "_")));
+    let mut set = Set::new(&name, polyline::following(variable.range, |x| base.function.degree(x).powf(power)));
+    set.about.note = note;
+    variable.sets.push(set);
+    *added_sets += 1;
+    Ok(name)
+}
+
+fn clause(id: VariableId, index: f64, hedges: &[Hedge], scope: &Scope, reading: &mut Reading) -> Clause {
     let (variable, whole) = (scope.variable(id), index.abs() as usize);
     let set = match whole.checked_sub(1).and_then(|set| scope.sets(id).name(set)) {
         Some(set) => set.to_owned(),
@@ -69,6 +115,5 @@ fn clause(id: VariableId, index: f64, scope: &Scope, reading: &mut Reading) -> R
             format!("Missing{whole}")
         }
     };
-    let hedges = (index < 0.0).then_some(Hedge::Not).into_iter().chain(hedges.iter().copied()).collect();
-    Ok(Clause { hedges, ..Clause::new(variable, &set) })
+    Clause { hedges: negation(index).chain(hedges.iter().copied()).collect(), ..Clause::new(variable, &set) }
 }

@@ -1,18 +1,30 @@
 //! Where fuzzylite 6 departs from the way that we, and MATLAB, read an export.
 
-use super::Target;
-use super::profile::FUZZYLITE_SAMPLING;
-use super::report::Losses;
-use crate::model::{Defuzzifier, Kind, Place, Rule, Side, System};
+use crate::formats::export::profile::FUZZYLITE_SAMPLING;
+use crate::formats::export::report::Losses;
+use crate::formats::names::PYFUZZYLITE_KINDS;
+use crate::model::formula::Builtin;
+use crate::model::{Defuzzifier, Kind, Place, Rule, Shape, Side, System};
 
 /// Names what reading the export back cannot measure.
-pub fn list_departures(system: &System, target: Target, losses: &mut Losses) {
-    if target == Target::Fcl {
-        return;
+pub fn list_departures(system: &System, losses: &mut Losses) {
+    let mut compares = system.chooses_rules();
+    for (id, _, set) in system.sets() {
+        match &set.function.shape {
+            Shape::Curve(curve) if PYFUZZYLITE_KINDS.contains(&curve.kind) => {
+                losses.remark(
+                    Place::Variable(id.variable),
+                    "only pyfuzzylite 8 has Arc and SemiEllipse; fuzzylite 6 refuses them",
+                );
+            }
+            Shape::Formula(formula) => compares |= formula.builtins().into_iter().any(Builtin::is_comparison),
+            _ => {}
+        }
     }
-    if target == Target::Fis {
-        losses
-            .remark(Place::System, "when no rule fires, MATLAB gives the middle of the range and fuzzylite gives nan");
+    if compares {
+        let message = "in a comparison, fuzzylite 6 counts numbers within 1e-6 as equal, and it may break a tie \
+                       between rules another way; this is not measured";
+        losses.remark(Place::System, message);
     }
     let has_tails = system.inputs.iter().flat_map(|input| &input.sets).any(|set| !set.function.is_straight());
     if has_tails || system.rules.iter().any(|rule| rule.enabled && rule.syntax().weight < 1e-3) {

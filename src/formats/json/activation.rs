@@ -1,0 +1,47 @@
+//! The `Activation` object of the settings or of a rule, in both directions.
+
+use super::fields::{Fields, Node, Read};
+use super::layout::{Object, number};
+use crate::model::{Activation, RuleGroup, limits, name};
+
+/// The key that holds it.
+pub const KEY: &str = "Activation";
+
+pub fn read(node: Node) -> Read<Activation> {
+    read_rest(node.fields()?)
+}
+
+pub fn read_group(node: Node) -> Read<RuleGroup> {
+    let mut fields = node.fields()?;
+    Ok(RuleGroup { name: fields.or_default("Group", Node::text)?, activation: read_rest(fields)? })
+}
+
+/// Any other key is refused, since a slip here would quietly change which rules fire.
+fn read_rest(mut fields: Fields) -> Read<Activation> {
+    let usual = Activation::default();
+    let activation = Activation {
+        method: fields.required("Method", Node::choice)?,
+        count: fields.optional("Count", |node| node.whole(0..=limits::RULES))?.unwrap_or(usual.count),
+        threshold: fields.optional("Threshold", Node::number)?.unwrap_or(usual.threshold),
+        comparison: fields.or_default("Comparison", Node::choice)?,
+    };
+    match fields.rest().first() {
+        Some((key, node)) => {
+            Err(node.error(format!("this key is not known; {}", name::hint(key, ["Count", "Threshold", "Comparison"]))))
+        }
+        None => Ok(activation),
+    }
+}
+
+pub fn write(activation: Activation) -> Object {
+    let method = activation.method;
+    Object::default()
+        .choice("Method", Some(method))
+        .maybe("Count", method.has_count().then_some(activation.count))
+        .choice("Comparison", method.has_comparison().then_some(activation.comparison))
+        .maybe("Threshold", method.has_threshold().then(|| number(activation.threshold)))
+}
+
+pub fn write_group(group: &RuleGroup) -> Object {
+    Object::default().text("Group", &group.name).merge(write(group.activation))
+}
