@@ -194,12 +194,12 @@ fn without_unit(heading: &str) -> Option<&str> {
     (!unit.starts_with("computed") && unit != "strongest").then_some(name)
 }
 
-/// The error for an input with no column, in a header on `line`.
-pub fn no_column(input: &str, headings: &[String], line: usize) -> Problem {
-    let headings = headings.iter().map(String::as_str).filter(|heading| !heading.is_empty());
-    let found = match name::nearest(input, headings.clone()) {
+/// The error for an input with no column, in a header on `line`. `is_taken` has an entry for each heading.
+pub fn no_column(input: &str, headings: &[String], is_taken: &[bool], line: usize) -> Problem {
+    let free = headings.iter().zip(is_taken).filter(|(_, is_taken)| !**is_taken).map(|(heading, _)| heading.as_str());
+    let found = match name::nearest(input, free.filter(|heading| !heading.is_empty())) {
         Some(slip) => format!("is {} a slip for it? If not,", name::quoted(slip)),
-        None => format!("the header has {}, so", name::list(headings, "and")),
+        None => format!("the header has {}, so", name::list(headings.iter().filter(|it| !it.is_empty()), "and")),
     };
     Problem::at(line, format!("no column for the input {input}; {found} add one")).with(Remedy::Column(input.into()))
 }

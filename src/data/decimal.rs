@@ -96,11 +96,21 @@ impl NumberReader {
         self.stated.or(self.guess.as_ref().map(|guess| guess.mark)).or(proved)
     }
 
-    /// The cell's value if it is written as programs write numbers, and there is nothing to learn from it.
+    /// The cell's value if it has no grouped thousands, and there is nothing to learn from it.
     #[inline]
     pub fn plain(&self, cell: &str) -> Option<f64> {
-        let is_safe = self.mark() == Some(DecimalMark::Point) || !cell.as_bytes().contains(&b'.');
-        is_safe.then(|| fast_float2::parse(cell).ok()).flatten().filter(|value: &f64| value.is_finite())
+        let value = match self.mark() {
+            Some(DecimalMark::Point) => fast_float2::parse(cell).ok(),
+            _ if cell.as_bytes().contains(&b'.') => None,
+            None => fast_float2::parse(cell).ok(),
+            Some(DecimalMark::Comma) => {
+                let mut buffer = [0; 32];
+                let copy = buffer.get_mut(..cell.len())?;
+                copy.iter_mut().zip(cell.bytes()).for_each(|(to, byte)| *to = if byte == b',' { b'.' } else { byte });
+                fast_float2::parse(copy).ok()
+            }
+        };
+        value.filter(|value: &f64| value.is_finite())
     }
 
     /// Whether [`Self::look_ahead`] should come before this cell is read.

@@ -149,7 +149,9 @@ impl Header {
             names_plainly: known.len() > usize::from(is_spaced),
             words: words.len(),
         };
-        let is_complete = is_borne_out && named.range(..required).count() == required;
+        // A title that mentions one input looks like a header until the next line arrives.
+        let may_be_title = is_spaced && below.is_empty() && known.len() < 2;
+        let is_complete = is_borne_out && !may_be_title && named.range(..required).count() == required;
         Some(Self { delimiter, above, names_any: !named.is_empty(), score, is_complete })
     }
 }

@@ -19,6 +19,20 @@ pub fn refusal(quote: BadQuote, line: usize, has_ended: bool) -> Problem {
     Problem::at(line + opens, format!("a quote opens here and {fault}; {FIX}"))
 }
 
+/// A note if the `text` of a header on `line` runs over further lines that have numbers in them.
+pub fn check_header(text: &str, delimiter: Delimiter, line: usize) -> Option<Problem> {
+    let has_number = |later| Row::ignoring_quotes(later, delimiter).cells().any(cell::is_number);
+    text.lines().skip(1).any(has_number).then(|| joined_lines(line, line + text.lines().count() - 1))
+}
+
+fn joined_lines(first: usize, last: usize) -> Problem {
+    let message = format!(
+        "a quote opens here and closes on line {last}, so these lines are read as one row; if they are rows of their \
+         own, remove the quotes"
+    );
+    Problem::at(first, message)
+}
+
 /// What a row of the table looks like.
 pub struct Pattern<'a> {
     /// What separates its cells.
@@ -47,13 +61,7 @@ impl Pattern<'_> {
                 return Ok(None);
             }
             _ if has_dittos => format!("the rows down to line {last}"),
-            _ => {
-                let message = format!(
-                    "a quote opens here and closes on line {last}, so these lines are read as one row; if they are \
-                     rows of their own, remove the quotes"
-                );
-                return Ok(Some(Problem::at(row.line, message)));
-            }
+            _ => return Ok(Some(joined_lines(row.line, last))),
         };
         Err(Problem::at(row.line, format!("a quote opens here, as a ditto mark does, and takes in {joined}; {FIX}")))
     }

@@ -45,9 +45,13 @@ impl<'a> Table<'a> {
         lines.consume(above);
 
         let (mut row, is_quoted) = (Row::default(), lines.unread().starts_with('"'));
-        while next_row(&mut lines, delimiter, &mut row)?.is_none() {
-            lines.fill()?;
-        }
+        let extent = loop {
+            match next_row(&mut lines, delimiter, &mut row)? {
+                Some(extent) => break extent,
+                None => lines.fill()?,
+            }
+        };
+        let joined = quotes::check_header(lines.consumed(extent), delimiter, row.line);
         let mut headings = header::headings(&row, delimiter);
         if !names_any && !variables.required.is_empty() && is_all_numbers(&headings) {
             let inputs = name::list(variables.required.iter().map(|input| &input.name), "and");
@@ -82,7 +86,7 @@ impl<'a> Table<'a> {
             numbers: NumberReader::new(delimiter, options.decimal_mark),
             is_at_top: true,
             empty_row: None,
-            notes: data_above.map(skipped).into_iter().collect(),
+            notes: data_above.map(skipped).into_iter().chain(joined).collect(),
             row_notes: 0,
         })
     }
@@ -101,7 +105,7 @@ impl<'a> Table<'a> {
         let column = |(input, found): (&VariableName, &Match)| {
             found
                 .resolve(&input.name, &self.headings, self.header_line)?
-                .ok_or_else(|| columns::no_column(&input.name, &self.headings, self.header_line))
+                .ok_or_else(|| columns::no_column(&input.name, &self.headings, &self.is_variable, self.header_line))
         };
         self.variables.required.iter().zip(&self.matches).map(column).collect()
     }

@@ -101,7 +101,7 @@ fn stream(source: impl Read) -> Result<Vec<(usize, Vec<String>)>, Problem> {
 
 #[test]
 fn rows_do_not_depend_on_how_the_bytes_arrive() {
-    let text = "\u{feff}Title\r\n\r\nA;Note\r\n1;\"é\r\nß\"\r\r\n2;温";
+    let text = "\u{feff}Log of A today\r\n\r\nA;Note\r\n1;\"é\r\nß\"\r\r\n2;温";
     let expected = [(4, ["1", "é\nß"]), (7, ["2", "温"])].map(|(line, cells)| (line, cells.map(String::from).into()));
     for bytes in [text.into(), text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<u8>>()] {
         for size in 1..=bytes.len() {

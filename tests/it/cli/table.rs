@@ -140,6 +140,7 @@ fn a_stray_quote_loses_no_row_silently() {
     eval("\"Heat,Note\n2,a\n").fails(1, &["line 1", "never closed"]);
     // This is valid CSV, and may be meant.
     eval("Heat,Note\n2,\"big\n3,5\"\n").warns("Heat,Note,Fan\n2,\"big\n3,5\",20\n", &["line 2", "line 3", "one row"]);
+    eval("Heat,\"Size\n2,5\"\n3,a\n").warns("Heat,\"Size\n2,5\",Fan\n3,a,30\n", &["line 1", "one row"]);
     eval("\"Pipes\nHeat,Note\n2,5\" pipe\n").prints("Heat,Note,Fan\n2,\"5\"\" pipe\",20\n");
 }
 
