@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
     let system = scene.document.system();
     let (advice, command) = if system.inputs.is_empty() {
-        ("A table has a column for each input, and this system has no inputs yet.".into(), Command::AddInput)
+        ("This system has no inputs yet for a table to fill.".into(), Command::AddInput)
     } else {
         let advice = format!(
             "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
