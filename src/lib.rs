@@ -25,6 +25,7 @@
 )]
 
 mod analysis;
+mod data;
 mod engine;
 mod files;
 mod formats;

@@ -1,8 +1,6 @@
 //! Questions about a system: its gaps, its rules' relations and its surface.
 
 mod cells;
-#[path = "../data/mod.rs"]
-pub mod data;
 mod gap_report;
 mod gaps;
 pub mod grid;

@@ -8,7 +8,7 @@ use super::chain::{Chain, Source, Stage};
 use super::fuzzy_result::{self, FuzzyResult};
 use super::table_options::{self, TableOptions};
 use super::{Failure, eval, report};
-use crate::analysis::data::{
+use crate::data::{
     DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
 };
 use crate::engine::{EvalError, Scratch};

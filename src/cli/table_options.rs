@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Failure, report};
-use crate::analysis::data::{Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
+use crate::data::{Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
 use crate::files;
 
 /// How to read the table that `--csv` names.

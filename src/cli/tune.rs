@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
 use super::{Failure, report};
-use crate::analysis::data::Variables;
+use crate::data::Variables;
 use crate::engine::Engine;
 use crate::model::{Choice, Code, name, number};
 use crate::progress::Progress;

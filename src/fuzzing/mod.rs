@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use crate::analysis::data::{self, Data, ReadOptions, Variables};
+use crate::data::{self, Data, ReadOptions, Variables};
 use crate::engine::Engine;
 use crate::formats::{self, Format, text};
 use crate::model::formula::Formula;

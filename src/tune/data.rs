@@ -3,7 +3,7 @@
 use rand::seq::SliceRandom;
 
 use super::{Budget, Candidate, Objective, Scope};
-use crate::analysis::data::Data;
+use crate::data::Data;
 use crate::model::System;
 use crate::progress::Progress;
 use crate::sim::stream;

@@ -18,8 +18,8 @@ pub use selection::Selection;
 pub use sheet::{Columns, Results, Sheet, TableEdit, TableSource};
 
 use super::task::Crash;
-use crate::analysis::data::Data;
 use crate::analysis::{Findings, pins};
+use crate::data::Data;
 use crate::engine::Engine;
 use crate::formats::json::schema::{self, Obstacle};
 use crate::model::{Diagnostic, Edit, Place, Severity, System};

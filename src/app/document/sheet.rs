@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Derived, Version};
-use crate::analysis::data::{self, Column, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables};
 use crate::app::task::Crash;
+use crate::data::{self, Column, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables};
 use crate::model::System;
 use crate::tune::Candidate;
 

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::picker::Purpose;
-use crate::analysis::data::ReadOptions;
 use crate::app::App;
 use crate::app::dialogs::Dialog;
 use crate::app::document::{DocumentId, Fingerprint, Sheet, TableEdit, TableSource};
 use crate::app::settings::Tab;
 use crate::app::svg;
+use crate::data::ReadOptions;
 use crate::files;
 
 /// A file's contents, waiting for a path.

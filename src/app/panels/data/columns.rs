@@ -2,10 +2,10 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use crate::analysis::data::{Column, DecimalMark, ReadOptions};
 use crate::app::document::{Columns, TableEdit};
 use crate::app::theme::colors;
 use crate::app::widgets::{dropdown, layout};
+use crate::data::{Column, DecimalMark, ReadOptions};
 use crate::model::{Side, System, name};
 
 pub const WIDTH: f32 = 300.0;

@@ -7,12 +7,12 @@ mod table;
 use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
 
 use super::Scene;
-use crate::analysis::data::{Problem, Remedy};
 use crate::app::action::Action;
 use crate::app::command::Command;
 use crate::app::document::{Results, Sheet};
 use crate::app::theme::colors;
 use crate::app::widgets::{dropdown, layout, primary_button};
+use crate::data::{Problem, Remedy};
 use crate::model::{Place, Severity, Side, name, number};
 
 #[derive(Default)]
