@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain};
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain, save_copy};
 pub use save::{check_writable, save, save_preset};
 
 use crate::formats::{self, Loaded, Location, ReadError};

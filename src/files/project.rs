@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{FileError, paths, system_name};
+use super::{Cause, FileError, paths, system_name};
 use crate::formats::{self, Loaded, Location, NamedSystem, ReadError};
 use crate::model::{Diagnostic, System, limits, name};
 use crate::project::{Chain, Member, Project, Source};
@@ -107,6 +107,21 @@ fn load_member(path: &Path) -> Result<Loaded, String> {
         Contents::System(loaded) => Ok(loaded),
         _ => Err(format!("{}: {NOT_ONE_SYSTEM}", path.display())),
     }
+}
+
+/// Writes a project to `path`, and a copy of each of the chain's systems into a folder beside it
+/// that has the project's name. The project comes last, so it never names a file that is missing.
+pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), FileError> {
+    let folder = path.with_extension("");
+    std::fs::create_dir_all(&folder).map_err(|error| FileError { path: folder.clone(), cause: Cause::Write(error) })?;
+    let mut copy = Project { systems: Vec::new(), ..project.clone() };
+    for member in chain.members() {
+        let file = folder.join(format!("{}.json", member.name));
+        super::save_preset(&file, &member.system.to_json())?;
+        copy.systems.push(Source::File(file));
+    }
+    paths::relativize_sources(&mut copy.systems, path);
+    super::save_preset(path, &copy.write())
 }
 
 impl Chain {
