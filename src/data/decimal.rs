@@ -79,14 +79,14 @@ pub struct NumberReader {
     hints: Evidence,
     /// Whether the variables' columns have a comma in any number.
     has_commas: bool,
-    has_looked_ahead: bool,
+    has_surveyed: bool,
     guess: Option<Guess>,
 }
 
 impl NumberReader {
     pub fn new(delimiter: Delimiter, stated: Option<DecimalMark>) -> Self {
         let (evidence, hints) = Default::default();
-        Self { delimiter, stated, evidence, hints, has_commas: false, has_looked_ahead: false, guess: None }
+        Self { delimiter, stated, evidence, hints, has_commas: false, has_surveyed: false, guess: None }
     }
 
     /// The mark in use, once there is one.
@@ -113,14 +113,14 @@ impl NumberReader {
         value.filter(|value: &f64| value.is_finite())
     }
 
-    /// Whether [`Self::look_ahead`] should come before this cell is read.
+    /// Whether [`Self::survey`] should come before this cell is read.
     pub fn needs_evidence(&self, cell: &str) -> bool {
-        self.stated.is_none() && !self.has_looked_ahead && is_ambiguous(cell)
+        self.stated.is_none() && !self.has_surveyed && is_ambiguous(cell)
     }
 
-    /// Learns from a row that is still to be read. `is_variable` has an entry for each column.
-    pub fn look_ahead(&mut self, row: &Row, is_variable: &[bool]) {
-        self.has_looked_ahead = true;
+    /// Learns from all of a row's cells. `is_variable` has an entry for each column.
+    pub fn survey(&mut self, row: &Row, is_variable: &[bool]) {
+        self.has_surveyed = true;
         for (cell, &is_variable) in row.cells().zip(is_variable) {
             let evidence = if is_variable { &mut self.evidence } else { &mut self.hints };
             evidence.add(DecimalMark::proved_by(cell));

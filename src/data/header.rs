@@ -35,8 +35,10 @@ struct Score {
     named: usize,
     /// Its line, if there are values under the names. The first such row wins, so that no data is skipped.
     over_values: Option<Reverse<usize>>,
-    /// Whether it names something in a way that is unlikely to be a sentence.
-    names_plainly: bool,
+    /// Whether it names something, and its cells are not just words between spaces.
+    is_delimited: bool,
+    /// Whether it names something in more than one cell.
+    names_several: bool,
     /// The cells that are neither blank nor numbers.
     words: usize,
 }
@@ -97,6 +99,9 @@ impl Header {
                 let is_one_name = matcher.variables(line.trim().trim_matches('"')).next().is_some();
                 let is_possible = |it: &Delimiter| is_one_name || *it == Delimiter::Comma || it.occurs_in(line);
                 for delimiter in Delimiter::ALL.into_iter().filter(is_possible) {
+                    if delimiter == Delimiter::Spaces && best.is_some_and(|best| best.rules_out_spaces(text, above)) {
+                        continue;
+                    }
                     let candidate = Self::candidate(text, above, delimiter, matcher, required);
                     best = candidate.filter(|new| best.as_ref().is_none_or(|old| new.score > old.score)).or(best);
                 }
@@ -104,6 +109,13 @@ impl Header {
             above = Extent { bytes: above.bytes + line.len(), lines: above.lines + 1 };
         }
         (best, above)
+    }
+
+    /// Whether this is the row after `above`, and its delimiter sets off every input and recurs on the
+    /// next line. Spaces are then part of the headings.
+    fn rules_out_spaces(&self, text: &str, above: Extent) -> bool {
+        let mut lines = text[above.bytes..].lines().filter(|line| !cell::is_blank(line)).take(2);
+        self.above == above && self.is_complete && self.names_any && lines.all(|line| self.delimiter.occurs_in(line))
     }
 
     /// Scores the row that follows `above`, unless it cannot be a header.
@@ -146,7 +158,8 @@ impl Header {
         let score = Score {
             named: if is_borne_out { named.len() } else { 0 },
             over_values: below.first().filter(has_values).map(|_| Reverse(above.lines)),
-            names_plainly: known.len() > usize::from(is_spaced),
+            is_delimited: !is_spaced && !known.is_empty(),
+            names_several: known.len() > 1,
             words: words.len(),
         };
         // A title that mentions one input looks like a header until the next line arrives.

@@ -77,9 +77,18 @@ impl<'a> Lines<'a> {
         &self.text[self.start - extent.bytes..self.start]
     }
 
+    /// The unread lines, after the consumed ones that are not yet discarded.
+    pub fn buffered(&self) -> &str {
+        &self.text
+    }
+
+    pub fn discard_consumed(&mut self) {
+        self.text.drain(..std::mem::take(&mut self.start));
+    }
+
     /// Waits until at least one more line has arrived or the source has ended, and no longer.
     pub fn fill(&mut self) -> Result<(), Problem> {
-        self.text.drain(..std::mem::take(&mut self.start));
+        self.discard_consumed();
         while !self.has_ended {
             let known = self.partial.len();
             self.read_chunk()?;

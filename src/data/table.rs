@@ -52,6 +52,7 @@ impl<'a> Table<'a> {
             }
         };
         let joined = quotes::check_header(lines.consumed(extent), delimiter, row.line);
+        lines.discard_consumed();
         let mut headings = header::headings(&row, delimiter);
         if !names_any && !variables.required.is_empty() && is_all_numbers(&headings) {
             let inputs = name::list(variables.required.iter().map(|input| &input.name), "and");
@@ -186,11 +187,10 @@ impl<'a> Table<'a> {
             return Ok(f64::NAN);
         }
         if self.numbers.needs_evidence(cell) {
-            self.numbers.look_ahead(row, &self.is_variable);
-            let (mut later, mut text) = (Row::default(), self.lines.unread());
-            while let Some(extent) = later.split(text, self.delimiter).ok().filter(|_| !text.is_empty()) {
+            let (mut other, mut text) = (Row::default(), self.lines.buffered());
+            while let Some(extent) = other.split(text, self.delimiter).ok().filter(|_| !text.is_empty()) {
                 text = &text[extent.bytes..];
-                self.numbers.look_ahead(&later, &self.is_variable);
+                self.numbers.survey(&other, &self.is_variable);
             }
         }
         self.numbers.read(cell, &self.headings[column], row.line, &mut self.notes)

@@ -165,6 +165,7 @@ fn a_guess_at_the_decimal_mark_is_told_and_can_be_overruled() {
 fn a_decimal_mark_that_the_table_shows_needs_no_note() {
     eval("Id;Heat\na;1.500\nb;2.5\n").prints("Id,Heat,Fan\na,1.500,15\nb,2.5,25\n");
     eval("Id;Heat\na;1,500\nb;2,5\n").prints("Id,Heat,Fan\na,1.5,15\nb,2.5,25\n");
+    eval("Fan;Heat\n0.5;2\n1;1,500\n").warns("Fan,Heat,Fan (computed)\n0.5,2,20\n1,\"1,500\",80\n", &["clamped"]);
     eval("Id,Heat\na,1.500\n").prints("Id,Heat,Fan\na,1.500,15\n");
 }
 
@@ -282,4 +283,10 @@ fn each_row_on_stdin_is_answered_before_the_next_is_sent() {
     }
     drop(stdin);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn spaces_in_the_headings_and_cells_of_a_table_with_tabs_separate_nothing() {
+    eval("Id no\tHeat\tFan\na b\t2\t1\n").prints("Id no,Heat,Fan,Fan (computed)\na b,2,1,20\n");
+    eval("Heat\tOld Fan\n2\t1 234\n").prints("Heat,Old Fan,Fan\n2,1 234,20\n");
 }
