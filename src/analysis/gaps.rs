@@ -43,6 +43,7 @@ pub fn search(
     progress: &Progress,
 ) -> Vec<(Vec<Gap>, Option<Doubt>)> {
     let (base, outputs, evaluation) = (engine.rules(), engine.output_names().len(), super::evaluation_cost(engine));
+    let may_pass_over = base.activation_may_leave_gaps();
     let search = |output: usize| {
         let concludes = |rule: &CompiledRule| rule.conclusions.iter().any(|conclusion| conclusion.output == output);
         let rules: Vec<&CompiledRule> =
@@ -54,6 +55,7 @@ pub fn search(
             cells,
             output,
             rules: &rules,
+            may_pass_over,
             gaps: Vec::new(),
             budget: share,
             evaluation,
@@ -78,7 +80,9 @@ pub fn report(
         found.extend(gaps.iter().map(|gap| gap_report::describe(system, engine, cells, output, gap)));
         found.extend(doubt.map(|doubt| {
             let why = match doubt {
-                Doubt::Sampled => "its operators can give zero inside the sets, so those parts were only sampled",
+                Doubt::Sampled => {
+                    "its operators or activation can give zero inside the sets, so those parts were only sampled"
+                }
                 Doubt::TooMany => "there are more than are listed; close these to see the rest",
                 Doubt::OutOfBudget => "the system is too large to search through, so there may be more",
             };
@@ -94,6 +98,8 @@ struct Search<'a> {
     cells: &'a Cells<'a>,
     output: usize,
     rules: &'a [&'a CompiledRule],
+    /// Whether a rule that is above zero may still not be chosen to fire.
+    may_pass_over: bool,
     gaps: Vec<Gap>,
     budget: usize,
     /// What one evaluation takes from the budget.
@@ -155,6 +161,9 @@ impl<'a> Search<'a> {
             live.push(rule);
             if rule.weight < 1.0 {
                 strength = Bounds { least: strength.least.min(Level::Between), most: Level::Between };
+            }
+            if self.may_pass_over {
+                strength.least = Level::Zero;
             }
             for conclusion in &rule.conclusions {
                 let mut given =

@@ -111,7 +111,7 @@ impl Relations<'_> {
                 inference.defuzzifier.uses_curve() || inference.defuzzifier == crate::model::Defuzzifier::SetAverage;
             aggregates && inference.aggregation == SNorm::Maximum && conclusion.strength_hedges.is_empty()
         });
-        if !takes_the_maximum || self.base.chained || can_pass_one(condition) {
+        if !takes_the_maximum || self.base.chained || !self.base.blocks.is_empty() || can_pass_one(condition) {
             return None;
         }
         let covers = |other: &&CompiledRule| other.weight >= rule.weight && concludes_all(other, rule);

@@ -157,11 +157,13 @@ impl Output {
                 self.defuzzify_firings(&conclusions.firings, values, workspace)
             }
         };
-        conclusions.value = if quotient.is_tiny() {
+        conclusions.value = if quotient.weight >= TINY_WEIGHT {
+            Some(quotient.sum / quotient.weight)
+        } else if quotient.weight > 0.0 {
             self.list_firings(levels, conclusions);
             self.defuzzify_tiny(&mut conclusions.firings, values, workspace)
         } else {
-            quotient.value()
+            None
         };
         conclusions.value
     }
@@ -247,6 +249,7 @@ impl Output {
             _ if firings.is_empty() => Quotient::default(),
             Method::Sampled(tables) => tables.defuzzify(aggregate, defuzzifier, &mut workspace.curve),
             Method::Summed(summed) => summed.centroid(firings),
+            // The tiny weight sends the caller to `defuzzify_tiny`.
             Method::Exact(_) if firings.iter().all(|firing| firing.strength < TINY_WEIGHT) => {
                 Quotient { sum: 0.0, weight: firings[0].strength }
             }

@@ -68,7 +68,7 @@ const MAX_FIXED_LENGTH: usize = 2 << 10;
 const MAX_IN_FULL: usize = 10_000;
 
 pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
-    let mut resolver = Resolver::new(&vocabulary);
+    let mut resolver = Resolver::new(&vocabulary, !system.chooses_rules());
     let mut terms = vec![Vec::new(); system.outputs.len()];
     let mut conclusion_counts = vec![0; system.outputs.len()];
     let mut term_indices = HashMap::new();
@@ -123,6 +123,8 @@ struct Resolver<'a> {
     variables: HashMap<String, (&'a Entry, usize, HashMap<String, usize>)>,
     /// Whether a rule so far concludes the set in each slot.
     concluded: Vec<bool>,
+    /// Whether the rules run from top to bottom, which an activation method can change.
+    runs_in_order: bool,
     chained: bool,
     diagnostics: Vec<Diagnostic>,
 }
@@ -143,7 +145,7 @@ struct Found<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn new(vocabulary: &'a Vocabulary) -> Self {
+    fn new(vocabulary: &'a Vocabulary, runs_in_order: bool) -> Self {
         let mut variables = HashMap::new();
         let mut slots = 0;
         for entry in &vocabulary.variables {
@@ -152,7 +154,14 @@ impl<'a> Resolver<'a> {
             variables.entry(name::fold(&entry.name)).or_insert((entry, slots, sets.collect()));
             slots += entry.sets.len();
         }
-        Self { vocabulary, variables, concluded: vec![false; slots], chained: false, diagnostics: Vec::new() }
+        Self {
+            vocabulary,
+            variables,
+            concluded: vec![false; slots],
+            runs_in_order,
+            chained: false,
+            diagnostics: Vec::new(),
+        }
     }
 
     fn rule(&mut self, index: usize, rule: &Rule) -> Option<(Node, Vec<(Conclusion, Term)>)> {
@@ -177,7 +186,7 @@ impl<'a> Resolver<'a> {
                 let found = self.find(at, clause, Side::Input)?;
                 if found.set.variable.side == Side::Output && at.rule.enabled {
                     self.chained = true;
-                    if !self.concluded[found.slot] {
+                    if self.runs_in_order && !self.concluded[found.slot] {
                         let message = "no earlier rule concludes this, so its degree here is always 0".into();
                         self.report(at, Severity::Warning, Code::BadCondition, clause.span(), message, Vec::new());
                     }

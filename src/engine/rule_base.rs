@@ -8,7 +8,7 @@ use super::index::Index;
 use super::plain::Plain;
 use super::program::{Joint, Program};
 use super::resolve::Vocabulary;
-use crate::model::{Diagnostic, Hedge, Implication, RuleBlock, Rules, SNorm, SetId, TNorm};
+use crate::model::{ActivationMethod, Diagnostic, Hedge, Implication, RuleBlock, Rules, SNorm, SetId, TNorm};
 
 /// The sound, switched-on rules of a system.
 ///
@@ -78,6 +78,17 @@ impl RuleBase {
     /// The compiled form of the system's rule at `index`, if it is sound and switched on.
     pub fn get(&self, index: usize) -> Option<&Rule> {
         self.rules.binary_search_by_key(&index, |rule| rule.index).ok().map(|found| &self.rules[found])
+    }
+
+    /// Whether an activation method can leave an output with no rule, though one for it is above zero.
+    pub fn activation_may_leave_gaps(&self) -> bool {
+        self.blocks.iter().any(|RuleBlock { activation, .. }| match activation.method {
+            ActivationMethod::General | ActivationMethod::Proportional => false,
+            ActivationMethod::Threshold => true,
+            method => {
+                activation.count == 0 || self.terms.len() > 1 || (method.has_threshold() && activation.threshold > 0.0)
+            }
+        })
     }
 
     /// The slot of a set.

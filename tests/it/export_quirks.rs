@@ -101,7 +101,8 @@ fn pyfuzzylite_gets_a_tsukamoto_set_for_each_rule_and_no_name_of_its_own() {
 
 #[test]
 fn only_an_fll_keeps_an_activation() {
-    let preset = with(with(fan(), "/SchemaVersion", 103), "/Settings/Activation", json!({ "Method": "Highest" }));
+    let preset =
+        with(with(fan(), "/SchemaVersion", 103), "/Settings/Activation", json!({ "Method": "Highest", "Count": 1 }));
     assert_mentions(&is_exact(&preset, "out.fll").text(), &["activation: Highest 1"]);
     for target in ["out.fis", "out.fcl", "out.fcl --dialect fuzzylite", UNREAL] {
         assert_mentions(&Exported::new(&preset, target).report, &["every rule fires", "Fan changes by up to 40 "]);

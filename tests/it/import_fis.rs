@@ -95,3 +95,12 @@ fn any_other_fraction_is_octave_s_power() {
         assert_gives(&sugeno("wtsum", ONE, &format!("{index}, 1 (1) : 1")), &[3.0], degree);
     }
 }
+
+#[test]
+fn a_decimal_comma_is_not_taken_for_a_separator() {
+    assert_refused(&changed(FIS, "[0 4]", "[0 4,5]"), &["line 24", "\"4,5\" seems to have a decimal comma"]);
+    assert!(fuzzyforge::Engine::new(&import(&changed(FIS, "[1.5 4]", "[1,5 0]"))).is_partial());
+    for list in ["[-10,0,10]", "[-10, 0,10]", "[-10 ,0 , 10]"] {
+        assert_eq!(import(&changed(FIS, "[-10 0 10]", list)), import(FIS));
+    }
+}

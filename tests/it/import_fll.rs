@@ -182,3 +182,10 @@ fn a_file_from_pyfuzzylite_8_merges_a_weighted_output_s_rules_by_its_aggregation
     assert_gives(&text("Ramp 0 1"), &[5.0], 2.0 / 3.0);
     assert_gives(&text("Arc 0 1"), &[5.0], 0.5);
 }
+
+#[test]
+fn under_last_a_rule_sees_what_the_rules_below_it_conclude() {
+    let text = rising(&format!("if y is one then z is one\nrule: {PLAIN}\nactivation: Last 2 0"));
+    assert_eq!(outputs(&text, &[2.5]), [0.25, 0.25]);
+    assert_eq!(fuzzyforge::Engine::new(&import(&text)).diagnostics(), []);
+}

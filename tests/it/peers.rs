@@ -99,7 +99,7 @@ fn activation_methods() {
     for method in
         ["Highest", "Lowest", "First", "Last", "Threshold", "Proportional"].into_iter().filter(|_| has_fuzzylite())
     {
-        let activation = json!({ "Method": method, "Count": 2, "Threshold": 0.123 });
+        let activation = json!({ "Method": method, "Count": 2, "Comparison": "Above", "Threshold": 0.123 });
         let preset = with(with(rules.clone(), "/SchemaVersion", 103), "/Settings/Activation", activation);
         agrees(&with(preset, "/Settings/DefuzzificationMethod", "WeightedSum"), &FOREIGN[..1]);
     }

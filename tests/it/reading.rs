@@ -81,3 +81,15 @@ fn a_bad_shape_is_a_diagnostic_that_names_its_parameter() {
         assert_eq!(engine.trace(&[2.0]).unwrap().strengths(), [0.0, 0.25]);
     }
 }
+
+#[test]
+fn a_slip_in_an_activation_is_refused() {
+    for (activation, words) in [
+        (json!({ "Method": "First", "Count": 1, "Threshold": null }), "\"Threshold\" is missing"),
+        (json!({ "Method": "Highest", "Cuont": 2 }), "is \"Cuont\" a slip"),
+        (json!({ "Method": "Proportional", "Group": "A" }), "Activation.Group: this key is not known"),
+    ] {
+        let preset = with(with(fan(), "/SchemaVersion", 103), "/Settings/Activation", activation);
+        assert_mentions(&refusal(preset.to_string()), &["Settings.Activation", words]);
+    }
+}

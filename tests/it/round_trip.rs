@@ -152,7 +152,7 @@ fn what_a_reader_of_102_would_get_wrong_makes_the_schema_103() {
 
 #[test]
 fn an_older_preset_with_a_key_named_activation_computes_as_it_did() {
-    let preset = with(fan(), "/Settings/Activation", json!({ "Method": "Highest" }));
+    let preset = with(fan(), "/Settings/Activation", json!({ "Method": "Highest", "Count": 1 }));
     assert_eq!(resaved(&preset), preset);
     assert_eq!(engine(&preset).trace(&[2.0]).unwrap().outputs(), [20.0]);
     assert_eq!(engine(&with(preset, "/SchemaVersion", 103)).trace(&[2.0]).unwrap().outputs(), [0.0]);

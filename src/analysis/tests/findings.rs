@@ -3,7 +3,7 @@ use crate::analysis::cells::Cells;
 use crate::analysis::{pins, relations};
 use crate::engine::Engine;
 use crate::model::shape::Linear;
-use crate::model::{Code, Defuzzifier, Edit, Kind, Place, SNorm, Severity, Shape, Side};
+use crate::model::{ActivationMethod, Code, Defuzzifier, Edit, Kind, Place, SNorm, Severity, Shape, Side};
 use crate::presets;
 use crate::progress::Progress;
 
@@ -140,4 +140,19 @@ fn a_pin_holds_through_a_rename_and_breaks_with_its_rule() {
     let broken = faults_after(Edit::RemoveRules(vec![0]));
     assert!(broken.starts_with("Y is 5, and should be") && broken.ends_with("at Depth = 1"), "{broken}");
     assert!(faults_after(Edit::RemoveVariable(Side::Output.at(0))).starts_with("there is no output"));
+}
+
+#[test]
+fn an_activation_method_can_open_a_gap_and_makes_no_rule_redundant() {
+    let rules =
+        ["IF A IS Low THEN Y IS Low", "IF A IS NOT Low THEN Y IS High", "IF A IS Low AND B IS Low THEN Y IS Low"];
+    let mut system = system(2, &rules);
+    let counts = |system: &_| [Code::Gap, Code::RedundantRule].map(|code| with_code(system, code).len());
+    assert_eq!(counts(&system), [0, 1]);
+    system.settings.activation.method = ActivationMethod::Lowest;
+    assert_eq!(counts(&system), [0, 0]);
+    (system.settings.activation.method, system.settings.activation.threshold) = (ActivationMethod::Threshold, 0.501);
+    assert_eq!(with_code(&system, Code::GapSearchIncomplete).len(), 1);
+    system.settings.activation.threshold = 0.7;
+    assert_eq!(counts(&system), [1, 0]);
 }

@@ -14,7 +14,7 @@ const BUDGET: usize = 20_000_000;
 /// A smaller share of the range than this is rounding.
 const NOISE: f64 = 1e-9;
 
-/// A tool's own way from the samples of a curve, as `[x, degree]`, to a result.
+/// A tool's own way from the samples of a curve, as `[x, degree]`, to a result. `None` leaves ours.
 pub type Defuzzify = fn(&[[f64; 2]]) -> Option<f64>;
 
 /// An export as some tool runs it.

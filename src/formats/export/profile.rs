@@ -76,6 +76,8 @@ pub enum Feature {
 pub enum Quirk {
     /// Octave refuses a shape whose foot and shoulder coincide.
     RefusesVerticalSides,
+    /// Octave refuses a bell whose slope is not a whole number.
+    RefusesFractionalBells,
     /// Octave aggregates along the wrong axis when there is only one rule.
     MisreadsOneRule,
     /// pyfuzzylite 8 adds up the rules on one set before it inverts the set.
@@ -142,7 +144,7 @@ pub const FIS: Profile = Profile {
             )
     },
     features: &[UnpairedOperators, UnclampedInputs, Linear, NegatedConclusions, SeveralConclusions, FreeNames],
-    quirks: &[Quirk::RefusesVerticalSides, Quirk::MisreadsOneRule],
+    quirks: &[Quirk::RefusesVerticalSides, Quirk::RefusesFractionalBells, Quirk::MisreadsOneRule],
     missing_functions: &[],
 };
 

@@ -163,7 +163,7 @@ impl Reader<'_> {
 
     fn all_numbers(&self) -> Parsed<Vec<f64>> {
         match self.dialect {
-            Dialect::Matlab => fis::numbers(&self.term.parameters),
+            Dialect::Matlab => fis::list(&self.term.parameters),
             _ => self.term.parameters.split_whitespace().map(number).collect(),
         }
     }

@@ -16,15 +16,19 @@ pub fn read_group(node: Node) -> Read<RuleGroup> {
     Ok(RuleGroup { name: fields.or_default("Group", Node::text)?, activation: read_rest(fields)? })
 }
 
-/// Any other key is refused, since a slip here would quietly change which rules fire.
+/// A key that is missing or unknown is refused, since a slip here would quietly change which rules fire.
 fn read_rest(mut fields: Fields) -> Read<Activation> {
-    let usual = Activation::default();
-    let activation = Activation {
-        method: fields.required("Method", Node::choice)?,
-        count: fields.optional("Count", |node| node.whole(0..=limits::RULES))?.unwrap_or(usual.count),
-        threshold: fields.optional("Threshold", Node::number)?.unwrap_or(usual.threshold),
-        comparison: fields.or_default("Comparison", Node::choice)?,
-    };
+    let mut activation = Activation { method: fields.required("Method", Node::choice)?, ..Activation::default() };
+    let method = activation.method;
+    if method.has_count() || fields.has("Count") {
+        activation.count = fields.required("Count", |node| node.whole(0..=limits::RULES))?;
+    }
+    if method.has_comparison() || fields.has("Comparison") {
+        activation.comparison = fields.required("Comparison", Node::choice)?;
+    }
+    if method.has_threshold() || fields.has("Threshold") {
+        activation.threshold = fields.required("Threshold", Node::number)?;
+    }
     match fields.rest().first() {
         Some((key, node)) => {
             Err(node.error(format!("this key is not known; {}", name::hint(key, ["Count", "Threshold", "Comparison"]))))

@@ -17,6 +17,8 @@ impl Draft<'_> {
                 let ids: Vec<SetId> = self.system.sets().map(|(id, ..)| id).collect();
                 ids.into_iter().for_each(|id| self.slant_sides(id));
             }
+            // No bell is fitted, and the author's own is right for MATLAB.
+            Quirk::RefusesFractionalBells => {}
             Quirk::MisreadsOneRule => self.add_second_rule(),
             Quirk::GroupsTsukamotoRules => self.copy_shared_sets(),
             Quirk::MergesEqualValues => (0..self.system.outputs.len()).for_each(|index| self.separate_values(index)),

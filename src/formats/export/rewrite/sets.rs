@@ -7,7 +7,7 @@ use super::curve::{Goal, candidates};
 use super::values::{self, constant};
 use super::{Draft, DraftRule, fit};
 use crate::engine::inspect::fixed_value;
-use crate::formats::export::profile::Feature;
+use crate::formats::export::profile::{Feature, Quirk};
 use crate::model::rule::Clause;
 use crate::model::shape::Form;
 use crate::model::{Function, Hedge, Kind, SetId, Shape, Side, Variable, VariableId, limits, validate};
@@ -108,8 +108,11 @@ impl Draft<'_> {
             .or(same.iter().find(|it| with_not(it)))
             .cloned();
         let is_exact = exact.is_some();
-        let mut given =
-            exact.or(polyline).unwrap_or_else(|| fit::closest(&goal, |it| profile.holds(it) || with_not(it)));
+        let fits_bells = !profile.quirks.contains(&Quirk::RefusesFractionalBells);
+        let may_fit = |it: &Function| {
+            (profile.holds(it) || with_not(it)) && (fits_bells || it.form() != Some(Form::Curve(Kind::Bell)))
+        };
+        let mut given = exact.or(polyline).unwrap_or_else(|| fit::closest(&goal, may_fit));
 
         let negates = !profile.holds(&given);
         let manner = if negates { " named Not…, which the rules negate" } else { "" };

@@ -34,8 +34,18 @@ pub fn reading(mut system: System) -> Option<Reading> {
             (curve.kind, is_floored) = (Kind::FlooredSigmoidDifference, true);
         }
     }
-    let defuzzify = (system.settings.defuzzifier == Defuzzifier::Centroid).then_some(trapezoid_centroid as Defuzzify);
+    // To Octave, every sample of an empty curve is a maximum.
+    let defuzzify: Option<Defuzzify> = match system.settings.defuzzifier {
+        Defuzzifier::Centroid => Some(trapezoid_centroid),
+        Defuzzifier::SmallestOfMaxima => Some(|samples| samples.first().filter(|_| is_empty(samples)).map(|[x, _]| *x)),
+        Defuzzifier::LargestOfMaxima => Some(|samples| samples.last().filter(|_| is_empty(samples)).map(|[x, _]| *x)),
+        _ => None,
+    };
     (is_floored || defuzzify.is_some()).then_some(Reading { system, defuzzify })
+}
+
+fn is_empty(samples: &[[f64; 2]]) -> bool {
+    samples.iter().all(|[_, y]| *y == 0.0)
 }
 
 /// The trapezoid rule counts the two end samples by half.

@@ -154,7 +154,7 @@ fn variable(entry: Entry<'_>, side: Side, index: usize, draft: &mut Draft, repor
     let variable = &mut draft.side_mut(side)[index];
     match entry.key.to_ascii_lowercase().as_str() {
         "name" => variable.name = entry.text(),
-        "range" => match numbers(value.trim_matches(['[', ']'])).map_err(|why| refusal(line, why))?[..] {
+        "range" => match list(value.trim_matches(['[', ']'])).map_err(|why| refusal(line, why))?[..] {
             [min, max] => variable.range = Some(Range::new(min, max)),
             _ => return Err(refusal(line, "a range is two numbers, as in Range=[0 10]")),
         },
@@ -199,7 +199,17 @@ fn type_2(line: usize) -> ReadError {
 }
 
 /// The inside of a `[...]`.
-pub fn numbers(text: &str) -> Result<Vec<f64>, String> {
+pub fn list(text: &str) -> Result<Vec<f64>, String> {
+    // MATLAB would part the numbers at these commas too, but hardly anyone mixes the two on purpose.
+    let words = Vec::from_iter(text.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty()));
+    let is_spaced = words.windows(2).any(|pair| !pair[0].ends_with(',') && !pair[1].starts_with(','));
+    match words.iter().find(|word| is_spaced && word.trim_matches(',').contains(',')) {
+        Some(word) => Err(format!("{} seems to have a decimal comma; use a point", name::quoted(word))),
+        None => numbers(text),
+    }
+}
+
+fn numbers(text: &str) -> Result<Vec<f64>, String> {
     text.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'))
         .filter(|word| !word.is_empty())
         .map(number)
