@@ -4,9 +4,11 @@ mod cells;
 mod gap_report;
 mod gaps;
 pub mod grid;
+mod order;
 pub mod pins;
 mod reach;
 mod relations;
+mod seeds;
 pub mod surface;
 #[cfg(test)]
 mod tests;
@@ -33,6 +35,7 @@ impl Findings {
         let cells = cells::Cells::of(system, engine.rules());
         let mut diagnostics = gaps::find(system, engine, &cells, progress);
         diagnostics.extend(relations::find(system, engine.rules(), &cells, progress));
+        diagnostics.extend(order::find(system, engine.rules()));
         diagnostics.extend(usage::find(system, engine.rules()));
         let reach = reach::search(system, engine, progress);
         diagnostics.extend(reach::notes(system, engine, &reach));

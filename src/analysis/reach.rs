@@ -1,10 +1,12 @@
 //! The values that each output really reaches.
 //!
-//! The search tries the sets' corners and an even spread of points, then climbs from the best. So
-//! every value that it reports is reached, though a narrow extreme may lie beyond.
+//! The search starts where the rules that conclude the outermost sets hold, and at the sets' corners
+//! and an even spread of points. It then climbs from the best. So every value that it reports is
+//! reached, though a narrow extreme may lie beyond.
 
 use rand::RngExt;
 
+use super::seeds::Seeds;
 use crate::engine::{Engine, Scratch};
 use crate::model::{Code, Diagnostic, Place, Range, Side, System};
 use crate::progress::Progress;
@@ -12,19 +14,28 @@ use crate::progress::Progress;
 const POINTS: usize = 6000;
 /// Fewer points are tried where the rules are many, to keep the work within this many clauses.
 const WORK: usize = 15_000_000;
+/// However large the system, each end of each output is tried from this many of its rules.
+const MIN_SEEDS: usize = 2;
 /// An output that stays this share of its range away from an end gets a note.
 const SHORTFALL: f64 = 0.02;
 
 /// An output's extremes, each with inputs that give it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reach {
+    /// The lowest value, and the inputs there.
     pub least: (f64, Vec<f64>),
+    /// The highest value, and the inputs there.
     pub most: (f64, Vec<f64>),
 }
 
 impl Reach {
     pub fn range(&self) -> Range {
         Range::new(self.least.0, self.most.0)
+    }
+
+    /// The inputs at the low end for an even `extreme`, and at the high end for an odd one.
+    fn point(&self, extreme: usize) -> Vec<f64> {
+        if extreme.is_multiple_of(2) { self.least.1.clone() } else { self.most.1.clone() }
     }
 }
 
@@ -59,6 +70,11 @@ pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Opti
         );
     }
     let extremes = 2 * system.outputs.len();
+    let share = tries / 8 / extremes.max(1);
+    search.try_outermost_rules(system, &ranges, share.max(MIN_SEEDS), progress);
+    for extreme in (0..extremes).take_while(|_| !progress.is_cancelled()) {
+        search.try_corners(extreme, &corners, share);
+    }
     for (extreme, round) in (0..tries / 2)
         .map(|step| (step % extremes.max(1), step as f64 / tries as f64))
         .take_while(|_| !progress.is_cancelled())
@@ -66,7 +82,7 @@ pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Opti
         let Some(reach) = search.reach.get(extreme / 2).and_then(Option::as_ref).filter(|_| !ranges.is_empty()) else {
             continue;
         };
-        let mut point = if extreme % 2 == 0 { reach.least.1.clone() } else { reach.most.1.clone() };
+        let mut point = reach.point(extreme);
         for input in [(); 2].map(|()| random.random_range(..ranges.len())) {
             let stride = ranges[input].span() * 0.3 * 1e-8f64.powf(round);
             point[input] = ranges[input].clamp(point[input] + stride * (2.0 * random.random::<f64>() - 1.0));
@@ -88,6 +104,38 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Tries up to `count` rules for each end of each output. The inputs that a rule does not test
+    /// take their middles first, and values from an even spread if there are tries to spare.
+    fn try_outermost_rules(&mut self, system: &System, ranges: &[Range], count: usize, progress: &Progress) {
+        const MAX_FILLS: usize = 8;
+        let seeds = Seeds::new(system, self.engine.rules());
+        let fills: Vec<Vec<f64>> = spread(ranges).take(MAX_FILLS).collect();
+        for output in (0..system.outputs.len()).take_while(|_| !progress.is_cancelled()) {
+            let seeds: Vec<_> = seeds.outermost(output, count).collect();
+            let trials = fills.iter().flat_map(|fill| seeds.iter().map(move |seed| (fill, seed)));
+            for (fill, seed) in trials.take(2 * count) {
+                let mut point = fill.clone();
+                seed.iter().for_each(|&(input, value)| point[input] = value);
+                self.consider(&point);
+            }
+        }
+    }
+
+    /// Moves each input in turn to its sets' corners, from the best point so far for one end of an
+    /// output. That finds where the rules that pull the other way stop firing.
+    fn try_corners(&mut self, extreme: usize, corners: &[Vec<f64>], count: usize) {
+        // Each input's corners take turns with the others', so a short search still moves every input.
+        let most = corners.iter().map(Vec::len).max().unwrap_or(0);
+        let moves = (0..most).flat_map(|turn| {
+            corners.iter().enumerate().filter_map(move |(input, own)| Some((input, *own.iter().nth_back(turn)?)))
+        });
+        for (input, value) in moves.take(count) {
+            let Some(mut point) = self.reach[extreme / 2].as_ref().map(|reach| reach.point(extreme)) else { return };
+            point[input] = value;
+            self.consider(&point);
+        }
+    }
+
     fn consider(&mut self, point: &[f64]) {
         if self.engine.evaluate(point, &mut self.outputs, &mut self.scratch).is_err() {
             return;

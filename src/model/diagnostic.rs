@@ -187,6 +187,7 @@ codes! {
     RepeatedRule = "repeated-rule",
     RedundantRule = "redundant-rule",
     NeverFires = "never-fires",
+    RuleOrder = "rule-order",
     UnusedSet = "unused-set",
     UnusedInput = "unused-input",
     SetOutsideRange = "set-outside-range",

@@ -3,7 +3,9 @@ use crate::analysis::cells::Cells;
 use crate::analysis::{pins, relations};
 use crate::engine::Engine;
 use crate::model::shape::Linear;
-use crate::model::{ActivationMethod, Code, Defuzzifier, Edit, Kind, Place, SNorm, Severity, Shape, Side};
+use crate::model::{
+    ActivationMethod, Code, Defuzzifier, Edit, Kind, Place, Range, SNorm, Severity, Shape, Side, System,
+};
 use crate::presets;
 use crate::progress::Progress;
 
@@ -155,4 +157,68 @@ fn an_activation_method_can_open_a_gap_and_makes_no_rule_redundant() {
     assert_eq!(with_code(&system, Code::GapSearchIncomplete).len(), 1);
     system.settings.activation.threshold = 0.7;
     assert_eq!(counts(&system), [1, 0]);
+}
+
+/// The system with a weighted output `Y`, whose sets stand for 0, 5 and 10.
+fn weighted(mut system: System) -> System {
+    system.settings.defuzzifier = Defuzzifier::WeightedAverage;
+    system
+}
+
+fn reach(system: &System) -> Range {
+    findings(system).reach[0].as_ref().unwrap().range()
+}
+
+#[test]
+fn the_reach_includes_a_rule_that_needs_twenty_inputs_at_once() {
+    let clauses =
+        |set: &str, join: &str| ('A'..='T').map(|name| format!("{name} IS {set}")).collect::<Vec<_>>().join(join);
+    let otherwise = format!("IF {} THEN Y IS Low", clauses("NOT High", " OR "));
+    for condition in [clauses("High", " AND "), format!("NOT ({})", clauses("NOT High", " OR "))] {
+        let mut system = weighted(system(20, &[&format!("IF {condition} THEN Y IS High"), &otherwise]));
+        assert_eq!(reach(&system), Range::new(0.0, 10.0));
+        let linear = Linear { coefficients: vec![("A".into(), 2.0)], constant: 0.0 };
+        system.outputs[0].sets[2].function = Shape::Linear(linear).into();
+        assert_eq!(reach(&system), Range::new(0.0, 20.0));
+    }
+}
+
+#[test]
+fn the_reach_includes_the_one_outer_cell_of_a_large_grid() {
+    let rule = |cell: usize| {
+        let clause = |(name, place)| format!("{name} IS {}", ["Low", "Mid", "High"][cell / 3usize.pow(place) % 3]);
+        let conclusion = match cell {
+            1234 => "Low",
+            4321 => "High",
+            _ => "Mid",
+        };
+        format!("IF {} THEN Y IS {conclusion}", ('A'..).zip(0..8).map(clause).collect::<Vec<_>>().join(" AND "))
+    };
+    let rules: Vec<String> = (0..3usize.pow(8)).map(rule).collect();
+    let system = weighted(system(8, &rules.iter().map(String::as_str).collect::<Vec<_>>()));
+    assert_eq!(reach(&system), Range::new(0.0, 10.0));
+}
+
+#[test]
+fn rules_that_test_an_output_too_early_are_found_and_reordered_together() {
+    let rules = [
+        "IF A IS Low THEN Y IS Low",
+        "IF Y IS Low THEN Y IS Mid",
+        "IF Y IS Mid THEN Y IS High",
+        "IF B IS Low THEN Y IS Low",
+        "IF B IS High AND Y IS High THEN Y IS High",
+    ];
+    let mut system = system(2, &rules);
+    let expected = "rule 2: it tests Y IS Low before rule 4 has added to that; move it below that rule";
+    assert_eq!(said(&system, Code::RuleOrder), [expected]);
+    with_code(&system, Code::RuleOrder)[0].fixes[0].edit.clone().apply(&mut system);
+    assert!(system.rules.iter().map(|rule| rule.text()).eq([0, 3, 1, 2, 4].map(|index| rules[index])));
+    assert_eq!(with_code(&system, Code::RuleOrder), []);
+}
+
+#[test]
+fn a_cycle_of_rules_is_noted_with_no_fix() {
+    let system = system(1, &["IF A IS Low THEN Y IS Low", "IF Y IS Low THEN Y IS Mid", "IF Y IS Mid THEN Y IS Low"]);
+    let [cycle] = &with_code(&system, Code::RuleOrder)[..] else { panic!("one rule reads too early") };
+    assert!(cycle.fixes.is_empty() && cycle.message.contains("in a cycle"));
 }

@@ -40,7 +40,12 @@ fn reported_gaps_are_real_and_sampled_gaps_are_reported() {
                     gap.region.is_some() && extents.zip(&point).all(|(extent, &x)| extent.min < x && x < extent.max)
                 };
                 if fires(&engine, output, &point) {
-                    assert!(!gaps.iter().any(is_well_inside), "seed {seed}: a rule fires at {point:?} {} {:?}", system.to_json(), engine.trace(&point).map(|t| t.strengths().to_vec()));
+                    assert!(
+                        !gaps.iter().any(is_well_inside),
+                        "seed {seed}: a rule fires at {point:?} {} {:?}",
+                        system.to_json(),
+                        engine.trace(&point).map(|t| t.strengths().to_vec())
+                    );
                 } else {
                     sampled += 1;
                     assert!(!gaps.is_empty() || doubt.is_some(), "seed {seed}: missed {point:?} of output {output}");
