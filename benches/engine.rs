@@ -1,9 +1,9 @@
-//! The engine through the public API: one row, batches, large rule bases and two cores.
+//! The engine through the public API: one row, batches, large rule bases, exact results and two cores.
 
 mod support;
 
 use fuzzyforge::{Engine, System};
-use support::systems::{Workload, full_grid, preset};
+use support::systems::{Workload, exact_gaussians, full_grid, preset};
 use support::{Target, best_of, by_turns, figure, heading, seconds, time, time_ratio};
 
 const ROWS: usize = 100_000;
@@ -26,6 +26,10 @@ fn main() {
             time_ratio(&format!("{inputs} inputs of {sets} sets, a row {way}"), times, Target::AtMost(10.0));
         }
     }
+
+    heading("Exact results: evenly spaced Gaussian output sets, all of them concluded");
+    let [many, few] = [70, 7].map(|sets| Workload::new(&exact_gaussians(sets), 200));
+    time_ratio("70 sets against 7", by_turns(RUNS, || many.time_alone(), || few.time_alone()), Target::AtMost(15.0));
 
     heading("Two cores");
     let work = Workload::fire_control(&fire_control, 20 * ROWS);

@@ -109,3 +109,26 @@ pub fn full_grid(inputs: u32, sets: usize) -> System {
     assert!(!Engine::new(&system).is_partial());
     system
 }
+
+/// An exact Mamdani system whose input and output have so many evenly spaced Gaussians, with a
+/// rule for each. The input's are wide, so that every rule fires strongly enough to show.
+pub fn exact_gaussians(sets: usize) -> System {
+    let step = 1.0 / (sets - 1) as f64;
+    let variable = |name: &str, sigma: f64| {
+        let set = |index: usize| {
+            let function = json!({ "Type": "Gaussian", "Center": index as f64 * step, "Sigma": sigma });
+            json!({ "Name": format!("S{index}"), "Function": function })
+        };
+        json!({ "Name": name, "Range": { "Min": 0, "Max": 1 }, "Sets": (0..sets).map(set).collect::<Value>() })
+    };
+    let preset = json!({
+        "SchemaVersion": 102,
+        "Settings": { "Sampling": "Exact" },
+        "Inputs": [variable("X", 0.4)],
+        "Outputs": [variable("Y", step / 2.355)],
+        "Rules": (0..sets).map(|index| format!("IF X IS S{index} THEN Y IS S{index}")).collect::<Value>()
+    });
+    let system = System::from_bytes(preset.to_string().as_bytes()).unwrap();
+    assert!(!Engine::new(&system).is_partial());
+    system
+}

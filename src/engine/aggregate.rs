@@ -2,6 +2,12 @@
 
 use crate::model::{Function, Hedge, Implication, SNorm};
 
+#[cfg(test)]
+thread_local! {
+    /// How often this thread has evaluated a term, so that tests can measure work without a clock.
+    pub static EVALUATIONS: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 /// One rule's conclusion on one output, or several on the same term merged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Firing {
@@ -22,6 +28,8 @@ impl TermCurve {
     /// The degree before the rule's strength shapes it.
     #[inline]
     pub fn degree(&self, x: f64) -> f64 {
+        #[cfg(test)]
+        EVALUATIONS.set(EVALUATIONS.get() + 1);
         Hedge::apply_all(&self.hedges, self.function.degree(x))
     }
 

@@ -24,7 +24,7 @@ mod weighted;
 use std::sync::Arc;
 
 pub use exact::edge;
-pub use rule_base::{Conclusion, Node, Rule as CompiledRule, RuleBase};
+pub use rule_base::{Conclusion, Node, Rule as CompiledRule, RuleBase, Term};
 pub use scratch::Scratch;
 pub use trace::Trace;
 

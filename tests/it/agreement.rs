@@ -64,7 +64,7 @@ pub fn agree(cases: u32, strategy: impl Strategy<Value = Case>) {
     assert!(undecided.get() * 10 < compared.get(), "{undecided:?} rows had no firm answer, and {compared:?} had");
 }
 
-fn exact(strategy: impl Strategy<Value = Case>, methods: &'static [&'static str]) -> impl Strategy<Value = Case> {
+pub fn exact(strategy: impl Strategy<Value = Case>, methods: &'static [&'static str]) -> impl Strategy<Value = Case> {
     (strategy, proptest::sample::select(methods)).prop_map(|(mut case, defuzzifier)| {
         let own = case.system.outputs.iter_mut().filter_map(|output| output.method.as_mut());
         for method in own.chain([&mut case.system.method]).filter(|method| method.uses_curve()) {
