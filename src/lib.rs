@@ -57,7 +57,7 @@ pub mod fuzzing;
 #[doc(hidden)]
 pub mod measured;
 
-pub use engine::{Engine, EvalError, Scratch, Trace};
+pub use engine::{Engine, EvalError, Scratch, Trace, Winner};
 pub use files::FileError;
 pub use formats::ReadError;
 pub use model::{Diagnostic, Severity, System};

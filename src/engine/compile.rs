@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::index::Index;
 use super::output::Output;
 use super::resolve::{Vocabulary, resolve};
-use super::{BlockSizes, Engine, Input, RuleBase, Sizes, sampled};
+use super::{BlockSizes, Decision, Engine, Input, RuleBase, Sizes, sampled};
 use crate::model::{Code, Diagnostic, Place, Side, System, limits, validate};
 
 impl Engine {
@@ -66,7 +66,8 @@ impl Engine {
         } else {
             diagnostics.into_iter().chain(rules.diagnostics.iter().cloned()).collect()
         };
-        let engine = Self { inputs, outputs, rules, diagnostics, sizes, block: None };
+        let engine =
+            Self { inputs, outputs, rules, decisions: Decision::all_of(system), diagnostics, sizes, block: None };
         Self { block: BlockSizes::of(&engine), ..engine }
     }
 }

@@ -5,6 +5,7 @@ mod aggregate;
 mod batch;
 mod columns;
 mod compile;
+mod decision;
 mod exact;
 mod index;
 mod input;
@@ -23,6 +24,7 @@ mod weighted;
 
 use std::sync::Arc;
 
+pub use decision::{Decision, Winner};
 pub use exact::edge;
 pub use rule_base::{Conclusion, Node, Rule as CompiledRule, RuleBase, Term};
 pub use scratch::Scratch;
@@ -44,6 +46,7 @@ pub struct Engine {
     inputs: Vec<Input>,
     outputs: Vec<Output>,
     rules: Arc<RuleBase>,
+    decisions: Vec<Decision>,
     diagnostics: Arc<[Diagnostic]>,
     sizes: Sizes,
     /// What a batch needs to work by columns, if it can.

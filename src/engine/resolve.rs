@@ -96,7 +96,7 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
     let slots = system.sets().map(|(id, ..)| id).collect();
     let Resolver { diagnostics, chained, .. } = resolver;
     let input_slots = system.inputs.iter().map(|input| input.sets.len()).sum();
-    let groups = rules.iter().map(|rule| system.rules[rule.index].group.as_deref());
+    let groups = rules.iter().map(|rule| system.rules[rule.index].activation_group.as_deref());
     let mut blocks = RuleBlock::partition(groups, vocabulary.activation);
     if blocks.iter().all(|block| block.activation.is_general()) {
         blocks.clear();

@@ -59,7 +59,7 @@ impl Scratch {
 
     /// Whether the rules gave an output its value in the last single evaluation.
     pub(crate) fn fired(&self, output: usize) -> bool {
-        self.conclusions[output].value.is_some()
+        self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
     }
 
     #[inline]

@@ -110,7 +110,7 @@ impl fmt::Display for Activation {
 ///
 /// Rules belong together if their groups are equal, so no list of groups has to be kept in step.
 #[derive(Clone, Debug, PartialEq)]
-pub struct RuleGroup {
+pub struct ActivationGroup {
     /// Tells apart groups with the same activation. It may be any text.
     pub name: String,
     /// How the group's rules are chosen.
@@ -131,7 +131,7 @@ impl RuleBlock {
     ///
     /// The blocks are in the order in which they run. A group runs where its first rule stands,
     /// and a rule under General runs in its own place.
-    pub fn partition<'a>(groups: impl Iterator<Item = Option<&'a RuleGroup>>, shared: Activation) -> Vec<Self> {
+    pub fn partition<'a>(groups: impl Iterator<Item = Option<&'a ActivationGroup>>, shared: Activation) -> Vec<Self> {
         let mut blocks: Vec<Self> = Vec::new();
         let mut places = std::collections::HashMap::new();
         for (index, group) in groups.enumerate() {

@@ -181,6 +181,7 @@ codes! {
     UnknownSet = "unknown-set",
     BadCondition = "bad-condition",
     BadConclusion = "bad-conclusion",
+    BadDecision = "bad-decision",
     Gap = "gap",
     GapSearchIncomplete = "gap-search-incomplete",
     ConflictingRules = "conflicting-rules",

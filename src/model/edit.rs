@@ -1,6 +1,6 @@
 //! Changes to a system, as data. [`Edit::apply`] is the one function that makes them.
 
-use super::{Function, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId};
+use super::{Decision, Function, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId};
 
 /// One change to a system.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,7 @@ pub enum Edit {
     RemoveRules(Vec<usize>),
     MoveRule(usize, usize),
     ReplaceRule(usize, Rule),
+    ReplaceDecision(usize, Decision),
     AddPin(Pin),
     RemovePin(usize),
     ReplacePin(usize, Pin),
@@ -49,7 +50,11 @@ impl Edit {
                 let index = insert(system.side_mut(id.side), id.index, [*variable]);
                 return Some(Place::Variable(id.side.at(index)));
             }
-            Self::RemoveVariable(id) => remove(system.side_mut(id.side), &[id.index]),
+            Self::RemoveVariable(id) => {
+                let name = system.variable(id)?.name.clone();
+                remove(system.side_mut(id.side), &[id.index]);
+                system.withdraw_from_decisions(&name);
+            }
             Self::MoveVariable(id, to) => {
                 return shift(system.side_mut(id.side), id.index, to).map(|to| Place::Variable(id.side.at(to)));
             }
@@ -80,6 +85,7 @@ impl Edit {
                 return shift(system.rules.make_mut(), from, to).map(|to| Place::Rule(to, None));
             }
             Self::ReplaceRule(index, rule) => *system.rules.make_mut().get_mut(index)? = rule,
+            Self::ReplaceDecision(index, decision) => system.replace_decision(index, decision)?,
             Self::AddPin(pin) => system.pins.push(pin),
             Self::RemovePin(index) => remove(&mut system.pins, &[index]),
             Self::ReplacePin(index, pin) => *system.pins.get_mut(index)? = pin,

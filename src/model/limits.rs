@@ -12,6 +12,8 @@ pub const SETS_IN_ALL: usize = 50_000;
 pub const POINTS: usize = 10_000;
 /// Rules in one system.
 pub const RULES: usize = 200_000;
+/// Decisions in one system.
+pub const DECISIONS: usize = 100;
 /// Bytes in one rule.
 pub const TEXT_BYTES: usize = 64 << 10;
 /// The [`words`] in all of a system's rules and formulas. Parsed, each takes over a hundred bytes.

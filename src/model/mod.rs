@@ -5,6 +5,7 @@
 
 mod activation;
 mod choice;
+mod decision;
 mod diagnostic;
 mod edit;
 pub mod formula;
@@ -23,14 +24,15 @@ mod system;
 pub mod validate;
 mod variable;
 
-pub use activation::{Activation, ActivationMethod, Comparison, RuleBlock, RuleGroup};
+pub use activation::{Activation, ActivationGroup, ActivationMethod, Comparison, RuleBlock};
 pub use choice::Choice;
 pub(crate) use choice::choices;
+pub use decision::Decision;
 pub use diagnostic::{Code, Diagnostic, Place, Severity};
 pub use edit::Edit;
 pub use operator::{Hedge, Implication, SNorm, TNorm, greater, lesser};
 pub use partition::{Partition, PartitionStyle};
-pub use pin::{Expectation, Pin};
+pub use pin::{Expectation, ExpectedWinner, Pin};
 pub use rule::{Rule, RuleOperators};
 pub use settings::{Defuzzifier, Fallback, Grid, Inference, OutputSettings, Sampling, Settings};
 pub use shape::{Function, Kind, Shape};

@@ -2,12 +2,13 @@
 
 use super::{Extras, Range};
 
-/// Inputs, and the ranges in which outputs are expected to lie there.
+/// Inputs, and what the outputs and decisions are expected to come to there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pin {
     /// Values by input name. An input that is not listed takes its default.
     pub inputs: Vec<(String, f64)>,
     pub expectations: Vec<Expectation>,
+    pub winners: Vec<ExpectedWinner>,
     pub note: String,
     pub extras: Extras,
 }
@@ -18,4 +19,12 @@ pub struct Expectation {
     pub output: String,
     pub range: Range,
     pub extras: Extras,
+}
+
+/// The output that is expected to win one decision.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExpectedWinner {
+    pub decision: String,
+    /// The output's name or label.
+    pub output: String,
 }

@@ -4,7 +4,7 @@ use super::rule::{Clause, Span};
 use super::{SetId, Shape, System, VariableId, name};
 
 impl System {
-    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic and the pins.
+    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the decisions and the pins.
     pub(super) fn rename_variable(&mut self, id: VariableId, new: &str) -> Option<()> {
         // Of two variables with one name the first is the one meant, so the second has no uses.
         let is_meant = self.find(&self.variable(id)?.name) == Some(id);
@@ -25,7 +25,9 @@ impl System {
                 _ => {}
             }
         }
+        self.decisions.iter_mut().flat_map(|decision| &mut decision.outputs).for_each(rename);
         for pin in &mut self.pins {
+            pin.winners.iter_mut().for_each(|expected| rename(&mut expected.output));
             pin.inputs.iter_mut().for_each(|(input, _)| rename(input));
             pin.expectations.iter_mut().for_each(|expectation| rename(&mut expectation.output));
         }

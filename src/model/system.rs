@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    About, Activation, Extras, Grid, Inference, Pin, Rule, Sampling, Set, SetId, Settings, Side, Variable, VariableId,
-    limits, name,
+    About, Activation, Decision, Extras, Grid, Inference, Pin, Rule, Sampling, Set, SetId, Settings, Side, Variable,
+    VariableId, limits, name,
 };
 
 /// A fuzzy system as its author wrote it, faults and all.
@@ -17,6 +17,7 @@ pub struct System {
     pub(crate) inputs: Vec<Variable>,
     pub(crate) outputs: Vec<Variable>,
     pub(crate) rules: Rules,
+    pub(crate) decisions: Vec<Decision>,
     pub(crate) pins: Vec<Pin>,
     pub(crate) about: About,
     pub(crate) extras: Extras,
@@ -118,7 +119,7 @@ impl System {
 
     /// The activation in force for a rule.
     pub(crate) fn activation(&self, rule: &Rule) -> Activation {
-        rule.group.as_ref().map_or(self.settings.activation, |group| group.activation)
+        rule.activation_group.as_ref().map_or(self.settings.activation, |group| group.activation)
     }
 
     /// A copy with every output's sampling changed.
@@ -144,6 +145,7 @@ impl System {
             (set_counts.clone().max().unwrap_or(0), limits::SETS, "sets in one variable"),
             (set_counts.sum(), limits::SETS_IN_ALL, "sets"),
             (self.rules.len(), limits::RULES, "rules"),
+            (self.decisions.len(), limits::DECISIONS, "decisions"),
         ]
         .into_iter()
         .find(|(count, limit, _)| count > limit)

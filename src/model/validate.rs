@@ -7,7 +7,7 @@ use super::{
     Choice, Code, Diagnostic, Edit, Place, SetId, Shape, Side, System, Variable, VariableId, limits, name, number,
 };
 
-/// Every fault in the names, ranges and shapes.
+/// Every fault in the names, ranges, shapes and decisions.
 pub fn declarations(system: &System) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut names = HashSet::new();
@@ -24,6 +24,7 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
             found.extend(shape_fault(system, id).map(|fault| Diagnostic::error(Code::BadShape, Place::Set(id), fault)));
         }
     }
+    found.extend(system.decision_faults());
     found
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::wiring::{self, Wiring};
 use super::{Address, Project};
-use crate::engine::Engine;
+use crate::engine::{Decision, Engine};
 use crate::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, name};
 
 /// A project, or a single system, compiled for evaluation.
@@ -16,6 +16,8 @@ pub struct Chain {
     members: Vec<Member>,
     pub(super) wiring: Arc<Wiring>,
     interface: Arc<System>,
+    /// The members' decisions. A system on its own leaves this empty, since its engine has them.
+    pub(super) joint_decisions: Arc<[Decision]>,
 }
 
 /// One system of a chain.
@@ -64,7 +66,12 @@ impl Member {
 impl From<Member> for Chain {
     fn from(member: Member) -> Self {
         let wiring = Wiring::single(&member.system);
-        Self { interface: member.system.clone(), wiring: Arc::new(wiring), members: vec![member] }
+        Self {
+            interface: member.system.clone(),
+            wiring: Arc::new(wiring),
+            members: vec![member],
+            joint_decisions: Arc::default(),
+        }
     }
 }
 
@@ -123,11 +130,12 @@ impl Chain {
     /// This chain with other members, whose variables have the same names and ranges.
     pub(crate) fn with_members(&self, members: Vec<Member>) -> Self {
         let interface = if self.is_one_system() { members[0].system.clone() } else { self.interface.clone() };
-        Self { members, wiring: self.wiring.clone(), interface }
+        Self { members, wiring: self.wiring.clone(), interface, joint_decisions: self.joint_decisions.clone() }
     }
 
     fn assemble(members: Vec<Member>, wiring: Wiring, naming: Naming, pins: Vec<Pin>) -> Self {
-        let mut chain = Self { members, wiring: Arc::new(wiring), interface: Arc::default() };
+        let mut chain = Self { members, wiring: Arc::new(wiring), ..Self::default() };
+        chain.joint_decisions = chain.gather_decisions().into();
         let mut inputs: Vec<Variable> = chain.wiring.inputs.iter().map(|&port| chain.input(port).clone()).collect();
         for (port, feed) in chain.feeds() {
             // An input that several systems read spans what any of them accepts.

@@ -166,8 +166,7 @@ impl Chain {
 impl ChainScratch {
     /// Whether the rules gave an output its value in the last single evaluation.
     pub(crate) fn fired(&self, output: Port) -> bool {
-        let (scratch, ran) = &self.members[output.member];
-        *ran && scratch.fired(output.index)
+        self.members.get(output.member).is_some_and(|(scratch, ran)| *ran && scratch.fired(output.index))
     }
 
     /// How many results of the last evaluation or batch were fallbacks, because no rule fired.

@@ -5,6 +5,7 @@
 //! so whatever evaluates a chain works on both.
 
 mod chain;
+mod decision;
 mod edit;
 mod evaluate;
 mod json;

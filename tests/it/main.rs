@@ -4,6 +4,7 @@ mod agreement;
 mod allocation;
 #[cfg(feature = "cli")]
 mod cli;
+mod decisions;
 mod exact_layouts;
 #[cfg(feature = "cli")]
 mod export;

@@ -8,7 +8,7 @@ use super::naming::Scope;
 use super::{Read, Report, fis, polyline, sentence, variables, weights};
 use crate::model::rule::{Clause, Condition, Connective, Statement};
 use crate::model::{
-    Choice, Defuzzifier, Hedge, Kind, Rule, RuleGroup, RuleOperators, SNorm, Set, Shape, Side, System, Variable,
+    ActivationGroup, Choice, Defuzzifier, Hedge, Kind, Rule, RuleOperators, SNorm, Set, Shape, Side, System, Variable,
     VariableId, limits,
 };
 
@@ -54,7 +54,7 @@ pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Bud
             while !group_names.insert(name.clone()) {
                 name = format!("{name} {}", index + 1);
             }
-            group = Some(Arc::new(RuleGroup { name, activation: block.activation }));
+            group = Some(Arc::new(ActivationGroup { name, activation: block.activation }));
         }
         if block.disabled {
             builder.report.note(block.line, "the rule block is not enabled, so its rules are switched off");
@@ -79,7 +79,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn add(&mut self, block: &Block, group: Option<&Arc<RuleGroup>>, written: &Written) -> Read<()> {
+    fn add(&mut self, block: &Block, group: Option<&Arc<ActivationGroup>>, written: &Written) -> Read<()> {
         let (line, text) = (written.line, written.text.as_str());
         let mut added_sets = 0;
         let reading = match self.draft.dialect {
@@ -99,7 +99,7 @@ impl Builder<'_> {
 
         let mut rule = Rule::new(if statements.is_empty() { text } else { "" });
         rule.enabled = fault.is_none() && !block.disabled;
-        rule.group = group.cloned();
+        rule.activation_group = group.cloned();
         let label = if written.label.is_empty() && self.draft.blocks.len() > 1 { &block.name } else { &written.label };
         self.budget.spend(label.len() * statements.len().max(1), line)?;
         rule.about.label.clone_from(label);

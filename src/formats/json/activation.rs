@@ -2,7 +2,7 @@
 
 use super::fields::{Fields, Node, Read};
 use super::layout::{Object, number};
-use crate::model::{Activation, RuleGroup, limits, name};
+use crate::model::{Activation, ActivationGroup, limits, name};
 
 /// The key that holds it.
 pub const KEY: &str = "Activation";
@@ -11,9 +11,9 @@ pub fn read(node: Node) -> Read<Activation> {
     read_rest(node.fields()?)
 }
 
-pub fn read_group(node: Node) -> Read<RuleGroup> {
+pub fn read_group(node: Node) -> Read<ActivationGroup> {
     let mut fields = node.fields()?;
-    Ok(RuleGroup { name: fields.or_default("Group", Node::text)?, activation: read_rest(fields)? })
+    Ok(ActivationGroup { name: fields.or_default("Group", Node::text)?, activation: read_rest(fields)? })
 }
 
 /// A key that is missing or unknown is refused, since a slip here would quietly change which rules fire.
@@ -46,6 +46,6 @@ pub fn write(activation: Activation) -> Object {
         .maybe("Threshold", method.has_threshold().then(|| number(activation.threshold)))
 }
 
-pub fn write_group(group: &RuleGroup) -> Object {
+pub fn write_group(group: &ActivationGroup) -> Object {
     Object::default().text("Group", &group.name).merge(write(group.activation))
 }

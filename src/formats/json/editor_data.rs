@@ -10,10 +10,13 @@ use serde_json::Value;
 use super::fields::{Fields, Node, Read};
 use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
-use super::read::read_rule;
+use super::read::{read_rule, within_limit};
 use super::schema;
 use super::write::write_rule;
-use crate::model::{About, Code, Diagnostic, Expectation, Pin, Place, Rule, System, Tuning, name, rule};
+use crate::model::{
+    About, Code, Decision, Diagnostic, Expectation, ExpectedWinner, Pin, Place, Rule, System, Tuning, limits, name,
+    rule,
+};
 
 /// Finds things by a key that several may share.
 struct Index<T>(HashMap<String, Vec<T>>);
@@ -79,7 +82,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     read_list(&mut fields, "Rules", system, remarks, |mut entry, system, remarks| {
         let index = rules(system).find(&rule_key(&entry.required("Text", Node::text)?), &mut entry, "Occurrence")?;
         let rule = index.map(|index| &mut system.rules.make_mut()[index]);
-        rule.map_or(Ok(false), |rule| attach(entry, &mut rule.tuning, &mut rule.about, remarks))
+        rule.map_or(Ok(false), |rule| attach_to_rule(entry, rule, remarks))
     })?;
 
     // For each rule that is on, the ones that are off before it; then those at the end.
@@ -91,7 +94,8 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
             None => Some(0),
         };
         rule.enabled = false;
-        attach(entry, &mut rule.tuning, &mut rule.about, remarks)?;
+        rule.off_with_group = entry.or_default("OffWithGroup", Node::flag)?;
+        attach_to_rule(entry, &mut rule, remarks)?;
         switched_off.entry(before.unwrap_or(system.rules.len())).or_default().push(rule);
         Ok(true)
     })?;
@@ -101,6 +105,10 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
             places.flat_map(|(index, on)| switched_off.remove(&index).into_iter().flatten().chain(on)).collect();
     }
 
+    system.decisions = fields.or_default("Decisions", |node| {
+        within_limit(&node, limits::DECISIONS, "decisions")?;
+        node.each(|node| read_decision(node.fields()?, remarks))
+    })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
     system.about = read_about(fields, remarks)?;
     Ok(())
@@ -125,6 +133,15 @@ fn read_list(
         Ok(())
     };
     fields.optional(key, |node| node.each(read_entry)).map(drop)
+}
+
+fn attach_to_rule(mut entry: Fields, rule: &mut Rule, remarks: &mut Vec<Diagnostic>) -> Read<bool> {
+    let group = entry.or_default("Group", Node::text)?;
+    let is_attached = rule.group.is_none() && attach(entry, &mut rule.tuning, &mut rule.about, remarks)?;
+    if is_attached && !group.trim().is_empty() {
+        rule.group = Some(group.trim().into());
+    }
+    Ok(is_attached)
 }
 
 /// Reads the rest of an entry into a set or rule, unless an earlier entry has.
@@ -155,6 +172,17 @@ fn read_about(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<About> 
     })
 }
 
+fn read_decision(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Decision> {
+    Ok(Decision {
+        name: fields.required("Name", Node::text)?,
+        outputs: fields.required("Outputs", |node| {
+            within_limit(&node, limits::VARIABLES, "outputs")?;
+            node.each(Node::text)
+        })?,
+        extras: fields.finish(remarks),
+    })
+}
+
 pub fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> {
     let expectation = |node: Node| {
         let mut fields = node.fields()?;
@@ -164,9 +192,16 @@ pub fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> 
             extras: fields.finish(remarks),
         })
     };
+    let winner = |(decision, node): (String, Node)| Ok(ExpectedWinner { decision, output: node.text()? });
+    let winners: Vec<_> =
+        fields.or_default("Winners", |node| node.fields()?.rest().into_iter().map(winner).collect())?;
     Ok(Pin {
         inputs: fields.or_default("Inputs", read_named_numbers)?,
-        expectations: fields.required("Expect", |node| node.each(expectation))?,
+        expectations: match winners.is_empty() {
+            true => fields.required("Expect", |node| node.each(expectation))?,
+            false => fields.or_default("Expect", |node| node.each(expectation))?,
+        },
+        winners,
         note: fields.or_default("Note", Node::text)?,
         extras: fields.finish(remarks),
     })
@@ -203,6 +238,7 @@ pub fn write(system: &System) -> Option<Object> {
         .merge(with_orphans("Sets", sets))
         .merge(with_orphans("Rules", rules))
         .list("SwitchedOffRules", switched_off)
+        .list("Decisions", system.decisions.iter().map(write_decision).collect())
         .list("Pins", system.pins.iter().map(write_pin).collect())
         .extras(&system.about.extras)
         .non_empty()
@@ -211,7 +247,11 @@ pub fn write(system: &System) -> Option<Object> {
 /// The entries for rules that are on, and for those that are off.
 fn write_rules(system: &System) -> (Vec<Value>, Vec<Value>) {
     let (mut on, mut off) = (Vec::new(), Vec::new());
-    let data = |rule: &Rule| write_data(rule.tuning, &rule.about);
+    let data = |rule: &Rule| {
+        let is_off_with_group = rule.off_with_group && !rule.enabled;
+        let group = Object::default().maybe("Group", rule.group.as_deref());
+        group.maybe("OffWithGroup", is_off_with_group.then_some(true)).merge(write_data(rule.tuning, &rule.about))
+    };
     let count = system.rules.iter().rposition(|rule| !rule.enabled || data(rule).non_empty().is_some());
     let mut seen = Index::of(std::iter::empty());
     let (mut last_text, mut last_occurrence) = (None, None);
@@ -241,13 +281,20 @@ fn write_data(tuning: Tuning, about: &About) -> Object {
         .extras(&about.extras)
 }
 
+fn write_decision(decision: &Decision) -> Value {
+    let entry = Object::default().put("Name", decision.name.as_str()).put("Outputs", decision.outputs.clone());
+    entry.extras(&decision.extras).into()
+}
+
 pub fn write_pin(pin: &Pin) -> Value {
+    let winners = pin.winners.iter().fold(Object::default(), |all, each| all.put(&each.decision, each.output.as_str()));
     let expectation = |each: &Expectation| {
         Object::default().put("Output", each.output.as_str()).range(each.range).extras(&each.extras)
     };
     Object::default()
         .put("Inputs", write_named_numbers(&pin.inputs))
         .put("Expect", pin.expectations.iter().map(expectation).collect::<Value>())
+        .maybe("Winners", winners.non_empty())
         .text("Note", &pin.note)
         .extras(&pin.extras)
         .into()

@@ -145,7 +145,7 @@ pub fn read_rule(node: Node, version: u32, remarks: &mut Vec<Diagnostic>) -> Rea
         or: fields.optional("OrOperator", Node::choice)?,
         implication: fields.optional("Implication", Node::choice)?,
     };
-    rule.group = read_activation(&mut fields, version, remarks, activation::read_group)?.map(Arc::new);
+    rule.activation_group = read_activation(&mut fields, version, remarks, activation::read_group)?.map(Arc::new);
     rule.extras = fields.finish(remarks);
     Ok(rule)
 }
@@ -183,7 +183,7 @@ fn fallback(node: Node) -> Read<Fallback> {
 }
 
 /// Refuses a long list before any time goes into its items.
-fn within_limit(node: &Node, limit: usize, what: &str) -> Read<()> {
+pub fn within_limit(node: &Node, limit: usize, what: &str) -> Read<()> {
     match node.value.as_array().map(Vec::len) {
         Some(count) if count > limit => Err(node.error(format!("there are {count} {what}, and the limit is {limit}"))),
         _ => Ok(()),

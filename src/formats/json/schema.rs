@@ -66,7 +66,7 @@ fn needs_latest(system: &System) -> bool {
         || is_new_method(Some(settings.defuzzifier), Some(settings.sampling))
         || system.outputs.iter().any(|output| is_new_method(output.output.defuzzifier, output.output.sampling))
         || system.sets().any(|(.., set)| is_new_shape(&set.function.shape))
-        || system.rules.iter().any(|rule| rule.enabled && rule.group.is_some())
+        || system.rules.iter().any(|rule| rule.enabled && rule.activation_group.is_some())
 }
 
 /// Everything that makes the system need more than schema 2.
@@ -126,7 +126,7 @@ fn rule_obstacle(rule: &Rule, outputs: &HashSet<String>) -> Option<&'static str>
     let conditions = statement.condition.clauses();
     if rule.operators != RuleOperators::default() || !rule.extras.is_empty() {
         Some("operators of its own")
-    } else if rule.group.is_some() {
+    } else if rule.activation_group.is_some() {
         Some("an activation of its own")
     } else if statement.conclusions.len() > 1 {
         Some("several conclusions")

@@ -71,7 +71,7 @@ fn set(set: &Set) -> Object {
 }
 
 pub fn write_rule(rule: &Rule) -> Value {
-    if rule.operators == RuleOperators::default() && rule.group.is_none() && rule.extras.is_empty() {
+    if rule.operators == RuleOperators::default() && rule.activation_group.is_none() && rule.extras.is_empty() {
         return rule.text().into();
     }
     Object::default()
@@ -79,7 +79,7 @@ pub fn write_rule(rule: &Rule) -> Value {
         .choice("AndOperator", rule.operators.and)
         .choice("OrOperator", rule.operators.or)
         .choice("Implication", rule.operators.implication)
-        .maybe(activation::KEY, rule.group.as_deref().map(activation::write_group))
+        .maybe(activation::KEY, rule.activation_group.as_deref().map(activation::write_group))
         .extras(&rule.extras)
         .into()
 }

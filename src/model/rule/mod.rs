@@ -13,7 +13,7 @@ pub use complete::complete;
 pub use lexer::{Keyword, Token, TokenKind, tokens};
 pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
 
-use super::{About, Extras, Implication, RuleGroup, SNorm, TNorm, Tuning, number};
+use super::{About, ActivationGroup, Extras, Implication, SNorm, TNorm, Tuning, number};
 
 /// One rule, sound or not.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,8 +23,12 @@ pub struct Rule {
     pub enabled: bool,
     /// Where it departs from the system's operators.
     pub operators: RuleOperators,
-    /// The rules that it competes with to fire. Without a group, the system's activation applies.
-    pub group: Option<Arc<RuleGroup>>,
+    /// The rules that it competes with to fire. Without any, the system's activation applies.
+    pub activation_group: Option<Arc<ActivationGroup>>,
+    /// The name under which the author has filed it. It takes no part in inference.
+    pub group: Option<Arc<str>>,
+    /// Whether it is off only because its group was switched off, and so comes back on with it.
+    pub off_with_group: bool,
     /// Whether the tuner may change its weight.
     pub tuning: Tuning,
     /// Its label and note.
@@ -68,7 +72,9 @@ impl Rule {
             source: Source::new(text.into()),
             enabled: true,
             operators: RuleOperators::default(),
+            activation_group: None,
             group: None,
+            off_with_group: false,
             tuning: Tuning::Default,
             about: About::default(),
             extras: Extras::new(),

@@ -17,13 +17,13 @@ impl Draft<'_> {
             self.losses.warn(Place::System, message);
         }
         self.system.settings.activation = Activation::default();
-        self.rules.iter_mut().filter(|rule| rule.rule.enabled).for_each(|rule| rule.rule.group = None);
+        self.rules.iter_mut().filter(|rule| rule.rule.enabled).for_each(|rule| rule.rule.activation_group = None);
     }
 
     /// Rules that compete have to stand in one block, and a block has one of each operator.
     pub(super) fn share_block_operators(&mut self) {
         let active: Vec<usize> = (0..self.rules.len()).filter(|&index| self.rules[index].rule.enabled).collect();
-        let groups = active.iter().map(|&index| self.rules[index].rule.group.as_deref());
+        let groups = active.iter().map(|&index| self.rules[index].rule.activation_group.as_deref());
         let blocks = RuleBlock::partition(groups, self.system.settings.activation);
         for block in blocks.iter().filter(|block| !block.activation.is_general()) {
             let members = || block.rules.iter().map(|&at| active[at]);

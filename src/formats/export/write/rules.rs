@@ -24,7 +24,9 @@ pub fn blocks<'a>(
     let order_matters = !outputs_read(names).is_empty();
     let rules: Vec<&Rule> = system.rules.iter().filter(|rule| rule.enabled).collect();
     let mut blocks: Vec<(Operators, Vec<&Statement>)> = Vec::new();
-    for block in RuleBlock::partition(rules.iter().map(|rule| rule.group.as_deref()), system.settings.activation) {
+    for block in
+        RuleBlock::partition(rules.iter().map(|rule| rule.activation_group.as_deref()), system.settings.activation)
+    {
         let first_own = blocks.len();
         for rule in block.rules.iter().map(|&index| rules[index]) {
             let output = &system.outputs[names.id(&rule.syntax().conclusions[0].clause).variable.index];
