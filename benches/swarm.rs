@@ -2,7 +2,7 @@
 
 mod support;
 
-use fuzzyforge::measured::Crowd;
+use fuzzyforge::bench_support::Crowd;
 use support::{Target, by_turns, figure, heading, seconds, time_ratio};
 
 const STEPS: usize = 10;

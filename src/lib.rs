@@ -33,8 +33,9 @@ mod model;
 mod presets;
 mod progress;
 mod project;
+#[cfg(feature = "gui")]
+mod session;
 mod sim;
-mod staging;
 mod statistics;
 #[cfg(test)]
 mod testing;
@@ -55,7 +56,9 @@ pub mod cli;
 pub mod fuzzing;
 /// What the benchmarks need of the simulations. It is not API.
 #[doc(hidden)]
-pub mod measured;
+pub mod bench_support {
+    pub use crate::sim::worlds::swarm::crowd::Crowd;
+}
 
 pub use engine::{Engine, EvalError, Scratch, Trace, Winner};
 pub use files::FileError;

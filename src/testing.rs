@@ -6,3 +6,14 @@ use proptest::test_runner::{Config, RngSeed};
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
+
+/// The worlds' systems, which tests of every layer use as examples.
+pub mod presets {
+    pub use crate::sim::worlds::swarm::presets::DWEEB;
+    pub use crate::sim::worlds::turret::presets::{FIRE_CONTROL, RADAR};
+}
+
+/// A system on its own, compiled.
+pub fn chain(system: &crate::model::System) -> crate::project::Chain {
+    crate::project::Member::new("Test", system.clone()).into()
+}

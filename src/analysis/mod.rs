@@ -6,6 +6,7 @@ mod gaps;
 pub mod grid;
 mod order;
 pub mod pins;
+pub mod project;
 mod reach;
 mod relations;
 mod seeds;
@@ -17,8 +18,9 @@ mod usage;
 pub use reach::Reach;
 
 use crate::engine::{Engine, Node};
-use crate::model::{Diagnostic, System};
+use crate::model::{Code, Diagnostic, System};
 use crate::progress::Progress;
+use crate::project::Chain;
 
 /// What analysis has to say of a system, besides the compiler's diagnostics and its pins.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +32,23 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// A system's findings, or a project's together with those of its members.
+    pub fn of_chain(chain: &Chain, progress: &Progress) -> Self {
+        let mut members =
+            chain.members().iter().map(|member| (member, Self::of(&member.system, &member.engine, progress)));
+        if chain.is_one_system() {
+            return members.next().map(|(_, findings)| findings).unwrap_or_default();
+        }
+        let mut findings = project::findings(chain, progress);
+        for (index, (member, mut own)) in members.enumerate() {
+            // What a member could reach on its own says little about what it reaches here.
+            own.diagnostics.retain(|diagnostic| diagnostic.code != Code::OutputReach);
+            findings.diagnostics.extend(project::of_member(index, member, &own.diagnostics));
+        }
+        findings.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
+        findings
+    }
+
     /// `engine` is `system` compiled. If `progress` is cancelled, the result is incomplete.
     pub fn of(system: &System, engine: &Engine, progress: &Progress) -> Self {
         let cells = cells::Cells::of(system, engine.rules());

@@ -1,7 +1,7 @@
-//! Checks a system against its pinned points.
+//! Checks a system or a project against its pinned points.
 
-use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Expectation, Pin, Place, Range, Side, System, name, number};
+use crate::project::Chain;
 
 /// A new pin expects each output within this share of its range of the present value.
 const LEEWAY: f64 = 0.05;
@@ -25,9 +25,10 @@ pub fn inputs(system: &System, pin: &Pin) -> Vec<f64> {
 }
 
 /// What each of a pin's outputs comes to; `None` for one that the system no longer has.
-pub fn results(system: &System, engine: &Engine, pin: &Pin) -> Vec<Option<f64>> {
+pub fn results(chain: &Chain, pin: &Pin) -> Vec<Option<f64>> {
+    let system = chain.interface();
     let mut outputs = vec![f64::NAN; system.outputs.len()];
-    let evaluated = engine.evaluate(&inputs(system, pin), &mut outputs, &mut engine.scratch());
+    let evaluated = chain.evaluate(&inputs(system, pin), &mut outputs, &mut chain.scratch());
     pin.expectations
         .iter()
         .map(|expected| Some(outputs[system.find_on(Side::Output, &expected.output).filter(|_| evaluated.is_ok())?]))
@@ -35,8 +36,8 @@ pub fn results(system: &System, engine: &Engine, pin: &Pin) -> Vec<Option<f64>> 
 }
 
 /// An error for each pin that does not hold.
-pub fn check(system: &System, engine: &Engine) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+pub fn check(chain: &Chain) -> Vec<Diagnostic> {
+    let (system, mut found) = (chain.interface(), Vec::new());
     for (index, pin) in system.pins.iter().enumerate() {
         let mut fault = |message| found.push(Diagnostic::error(Code::PinBroken, Place::Pin(index), message));
         for (input, _) in pin.inputs.iter().filter(|(input, _)| system.find_on(Side::Input, input).is_none()) {
@@ -46,7 +47,7 @@ pub fn check(system: &System, engine: &Engine) -> Vec<Diagnostic> {
                 name::hint(input, system.names(Side::Input))
             ));
         }
-        for (Expectation { output, range, .. }, result) in pin.expectations.iter().zip(results(system, engine, pin)) {
+        for (Expectation { output, range, .. }, result) in pin.expectations.iter().zip(results(chain, pin)) {
             match result {
                 None => fault(format!(
                     "there is no output {}; {}",

@@ -6,10 +6,11 @@
 
 use rand::RngExt;
 
-use super::seeds::Seeds;
-use crate::engine::{Engine, Scratch};
+use super::seeds::{Seed, Seeds};
+use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Place, Range, Side, System};
 use crate::progress::Progress;
+use crate::project::{Chain, Feed, Port};
 
 const POINTS: usize = 6000;
 /// Fewer points are tried where the rules are many, to keep the work within this many clauses.
@@ -49,16 +50,53 @@ pub fn spread(ranges: &[Range]) -> impl Iterator<Item = Vec<f64>> {
 
 /// Results that are only the fallback do not count.
 pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Option<Reach>> {
+    let (seeds, mut scratch) = (Seeds::new(system, engine.rules()), engine.scratch());
+    let evaluate = |point: &[f64], outputs: &mut [f64]| {
+        let ran = engine.evaluate(point, outputs, &mut scratch).is_ok();
+        let unfired = outputs.iter_mut().enumerate().filter(|(output, _)| !(ran && scratch.fired(*output)));
+        unfired.for_each(|(_, value)| *value = f64::NAN);
+    };
+    explore(system, tries(engine), |output, count| seeds.outermost(output, count).collect(), evaluate, progress)
+}
+
+/// The same for a project. A member's rules seed those of its inputs that are the project's own.
+pub fn search_chain(chain: &Chain, progress: &Progress) -> Vec<Option<Reach>> {
+    let (ports, mut scratch): (Vec<Port>, _) = (chain.output_ports().collect(), chain.scratch());
+    let seeds: Vec<Seeds> = chain.members().iter().map(|it| Seeds::new(&it.system, it.engine.rules())).collect();
+    let seeds_for = |output: usize, count| {
+        let Port { member, index } = ports[output];
+        let shared = |(index, value)| match chain.feed(Port { member, index }) {
+            Feed::Input(input) => Some((input, value)),
+            Feed::Output(_) => None,
+        };
+        seeds[member].outermost(index, count).map(|seed| seed.into_iter().filter_map(shared).collect()).collect()
+    };
+    let evaluate = |point: &[f64], outputs: &mut [f64]| {
+        let ran = chain.evaluate(point, outputs, &mut scratch).is_ok();
+        let unfired = outputs.iter_mut().zip(&ports).filter(|(_, port)| !(ran && scratch.fired(**port)));
+        unfired.for_each(|(value, _)| *value = f64::NAN);
+    };
+    let cost: usize = chain.engines().map(|(_, engine)| super::evaluation_cost(engine)).sum();
+    explore(chain.interface(), (WORK / cost.max(1)).min(2 * POINTS), seeds_for, evaluate, progress)
+}
+
+/// `seeds_for` gives up to so many seeds for each end of an output. `evaluate` gives NaN for an
+/// output that no rule concluded.
+fn explore(
+    system: &System,
+    tries: usize,
+    seeds_for: impl Fn(usize, usize) -> Vec<Seed>,
+    mut evaluate: impl FnMut(&[f64], &mut [f64]),
+    progress: &Progress,
+) -> Vec<Option<Reach>> {
     let ranges: Vec<Range> = system.inputs.iter().map(|input| input.range.or_drawable()).collect();
     let corners = system.inputs.iter().zip(&ranges).map(|(input, range)| {
         let positions = input.sets.iter().flat_map(|set| set.function.positions()).filter(|&x| range.contains(x));
         positions.chain([range.min, range.max]).collect::<Vec<f64>>()
     });
     let corners: Vec<Vec<f64>> = corners.collect();
-    let tries = tries(engine);
     let mut search = Search {
-        engine,
-        scratch: engine.scratch(),
+        evaluate: &mut evaluate,
         outputs: vec![0.0; system.outputs.len()],
         reach: vec![None; system.outputs.len()],
     };
@@ -71,7 +109,7 @@ pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Opti
     }
     let extremes = 2 * system.outputs.len();
     let share = tries / 8 / extremes.max(1);
-    search.try_outermost_rules(system, &ranges, share.max(MIN_SEEDS), progress);
+    search.try_seeds(seeds_for, &ranges, share.max(MIN_SEEDS), progress);
     for extreme in (0..extremes).take_while(|_| !progress.is_cancelled()) {
         search.try_corners(extreme, &corners, share);
     }
@@ -97,8 +135,7 @@ fn tries(engine: &Engine) -> usize {
 }
 
 struct Search<'a> {
-    engine: &'a Engine,
-    scratch: Scratch,
+    evaluate: &'a mut dyn FnMut(&[f64], &mut [f64]),
     outputs: Vec<f64>,
     reach: Vec<Option<Reach>>,
 }
@@ -106,12 +143,17 @@ struct Search<'a> {
 impl Search<'_> {
     /// Tries up to `count` rules for each end of each output. The inputs that a rule does not test
     /// take their middles first, and values from an even spread if there are tries to spare.
-    fn try_outermost_rules(&mut self, system: &System, ranges: &[Range], count: usize, progress: &Progress) {
+    fn try_seeds(
+        &mut self,
+        seeds_for: impl Fn(usize, usize) -> Vec<Seed>,
+        ranges: &[Range],
+        count: usize,
+        progress: &Progress,
+    ) {
         const MAX_FILLS: usize = 8;
-        let seeds = Seeds::new(system, self.engine.rules());
         let fills: Vec<Vec<f64>> = spread(ranges).take(MAX_FILLS).collect();
-        for output in (0..system.outputs.len()).take_while(|_| !progress.is_cancelled()) {
-            let seeds: Vec<_> = seeds.outermost(output, count).collect();
+        for output in (0..self.outputs.len()).take_while(|_| !progress.is_cancelled()) {
+            let seeds = seeds_for(output, count);
             let trials = fills.iter().flat_map(|fill| seeds.iter().map(move |seed| (fill, seed)));
             for (fill, seed) in trials.take(2 * count) {
                 let mut point = fill.clone();
@@ -137,12 +179,8 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, point: &[f64]) {
-        if self.engine.evaluate(point, &mut self.outputs, &mut self.scratch).is_err() {
-            return;
-        }
-        for (output, &value) in
-            self.outputs.iter().enumerate().filter(|&(output, value)| value.is_finite() && self.scratch.fired(output))
-        {
+        (self.evaluate)(point, &mut self.outputs);
+        for (output, &value) in self.outputs.iter().enumerate().filter(|(_, value)| value.is_finite()) {
             let here = || (value, point.to_vec());
             let reach = self.reach[output].get_or_insert_with(|| Reach { least: here(), most: here() });
             if value < reach.least.0 {

@@ -1,53 +1,33 @@
 //! What the views ask for. They change nothing themselves; the app acts when the frame is drawn.
 
-use std::path::PathBuf;
-
 use super::command::Command;
 use super::dialogs::Dialog;
-use super::document::{DocumentId, Gesture, TableEdit};
-use super::storage::{Abandoned, Choose, Next, Purpose};
 use super::svg::Plot;
-use crate::model::{Edit, Place};
-use crate::presets::Preset;
-use crate::sim::Scenario;
+use crate::model::Place;
+pub use crate::session::Action;
+use crate::session::document::{Change, DocumentId, Gesture};
+use crate::session::probing::ProbeAction;
+use crate::session::storage::Purpose;
+use crate::sim::WorldKind;
 
-pub enum Action {
+/// An [`Action`] for the session, or something that concerns the window as well.
+pub enum UiAction {
+    Session(Action),
     Command(Command),
-    Edit {
-        document: DocumentId,
-        name: String,
-        edit: Edit,
-        gesture: Option<Gesture>,
-    },
-    /// Activates a document and selects something in it.
-    Select(DocumentId, Place),
-    /// As `Select`, and brings it into view.
+    /// Activates a document, selects something in it and brings that into view.
     Reveal(DocumentId, Place),
-    /// Gives one of the probe's inputs a value.
-    Probe(DocumentId, usize, f64),
-    /// Makes one of the probe's inputs follow another system's output, or stop.
-    Follow(DocumentId, usize, bool),
-    ResetProbe(DocumentId),
-    /// Moves the sliders to where the run has the probe, and lets go of the run.
-    KeepProbe,
-    OpenScenario(String, Scenario),
-    OpenPreset(&'static Preset),
+    /// Shows a world's preview, with its systems open and ready to edit.
+    ShowWorld(WorldKind),
     /// Asks for a file.
     Pick(Purpose),
-    /// Does something with a file whose path is known.
-    UseFile(Purpose, PathBuf),
-    /// Changes how a document's table is read.
-    EditTable(DocumentId, TableEdit),
     ExportPlot(Plot),
-    Save(DocumentId, Next),
-    /// Settles a clash between a document and its changed file.
-    Choose(DocumentId, Choose),
-    Recover(Abandoned),
-    /// Goes on with closing or quitting, asking first if work would be lost.
-    Proceed(Next),
-    /// Goes on whatever would be lost.
-    Discard(Next),
     Ask(Dialog),
+}
+
+impl From<Action> for UiAction {
+    fn from(action: Action) -> Self {
+        Self::Session(action)
+    }
 }
 
 /// The frame's actions.
@@ -55,26 +35,26 @@ pub enum Action {
 pub struct Outbox {
     /// The document that the helpers below refer to.
     pub document: DocumentId,
-    actions: Vec<Action>,
+    actions: Vec<UiAction>,
 }
 
 impl Outbox {
-    pub fn push(&mut self, action: Action) {
-        self.actions.push(action);
+    pub fn push(&mut self, action: impl Into<UiAction>) {
+        self.actions.push(action.into());
     }
 
     pub fn command(&mut self, command: Command) {
-        self.push(Action::Command(command));
+        self.push(UiAction::Command(command));
     }
 
     /// An edit that is one undo step.
-    pub fn edit(&mut self, name: impl Into<String>, edit: Edit) {
-        self.edit_during(None, name, edit);
+    pub fn edit(&mut self, name: impl Into<String>, change: impl Into<Change>) {
+        self.edit_during(None, name, change);
     }
 
     /// An edit that may be part of a gesture.
-    pub fn edit_during(&mut self, gesture: Option<Gesture>, name: impl Into<String>, edit: Edit) {
-        self.push(Action::Edit { document: self.document, name: name.into(), edit, gesture });
+    pub fn edit_during(&mut self, gesture: Option<Gesture>, name: impl Into<String>, change: impl Into<Change>) {
+        self.push(Action::Edit { document: self.document, name: name.into(), change: change.into(), gesture });
     }
 
     pub fn select(&mut self, place: Place) {
@@ -82,17 +62,17 @@ impl Outbox {
     }
 
     pub fn reveal(&mut self, place: Place) {
-        self.push(Action::Reveal(self.document, place));
+        self.push(UiAction::Reveal(self.document, place));
     }
 
     pub fn probe(&mut self, input: usize, value: f64) {
-        self.push(Action::Probe(self.document, input, value));
+        self.push(Action::Probe(self.document, ProbeAction::Set(input, value)));
     }
 
     /// The actions, edits first: a field commits as it is left, and the click or key that left it
     /// must find the edit made.
-    pub fn into_actions(mut self) -> Vec<Action> {
-        self.actions.sort_by_key(|action| !matches!(action, Action::Edit { .. }));
+    pub fn into_actions(mut self) -> Vec<UiAction> {
+        self.actions.sort_by_key(|action| !matches!(action, UiAction::Session(Action::Edit { .. })));
         self.actions
     }
 }

@@ -35,6 +35,7 @@ macro_rules! commands {
 
 commands! {
     New "New system" [CTRL N];
+    NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
     OpenByPath "Open by path…" [CTRL_SHIFT O];
     Recover "Recover unsaved work…";
@@ -48,7 +49,7 @@ commands! {
     LoadTable "Load table…";
     ExportResults "Export results…";
     Revert "Revert to saved";
-    Close "Close system" [CTRL W];
+    Close "Close" [CTRL W];
     Quit "Quit" [CTRL Q];
 
     Undo "Undo" [CTRL Z];
@@ -76,22 +77,23 @@ commands! {
     ShowAnalysis "Analysis tab" [CTRL Num4];
     ShowData "Data tab" [CTRL Num5];
     ShowTune "Tune tab" [CTRL Num6];
+    ShowDiagram "Project diagram" [CTRL L];
     NextSystem "Next system" [CTRL PageDown];
     PreviousSystem "Previous system" [CTRL PageUp];
     ToggleSystems "Systems panel" [CTRL B];
     ToggleProblems "Problems panel" [CTRL M];
+    SortByStrength "Strongest rules first";
     LightTheme "Light theme";
     DarkTheme "Dark theme";
     DesktopTheme "Desktop's theme";
 
-    ShowTurret "Turret preview";
-    ShowSwarm "Swarm preview";
     RunOrPause "Run or pause" [NONE F5];
     Step "Step forward" [NONE F6];
     StepBack "Step back" [SHIFT F6];
     Restart "Reset the run" [SHIFT F5];
     Compare "Compare with saved";
-    SaveScenario "Save scenario as…";
+    SaveScenario "Save scenario";
+    SaveScenarioAs "Save scenario as…";
     TogglePreview "Preview panel" [CTRL J];
     EnlargePreview "Enlarge the preview" [CTRL_SHIFT J];
 
@@ -102,15 +104,22 @@ commands! {
 }
 
 impl Command {
-    /// Whether it acts on the active system.
+    /// Whether it acts on one system, and so not on a project.
     pub fn needs_system(self) -> bool {
+        use Command::*;
+        matches!(self, Export | MakeUnrealCompatible | FindRule | ShowGrid) || (AddInput..=ToggleRule).contains(&self)
+    }
+
+    /// Whether it acts on the active system or project.
+    pub fn needs_document(self) -> bool {
         (Self::Save..=Self::Close).contains(&self) || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }
 
     /// Whether it can change what an index into the active system refers to.
     pub fn rearranges(self) -> bool {
         use Command::*;
-        matches!(self, New | Close | NextSystem | PreviousSystem) || (Undo..=MoveDown).contains(&self)
+        matches!(self, New | NewProject | Close | ShowDiagram | NextSystem | PreviousSystem)
+            || (Undo..=MoveDown).contains(&self)
     }
 
     /// The shortcut as this platform writes it, or nothing.

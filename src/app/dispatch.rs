@@ -1,310 +1,227 @@
-//! Carries out actions and commands.
+//! Turns commands into the session's actions, and the session's events into changes of the window.
 
-use super::App;
-use super::action::Action;
+use super::action::{Action, UiAction};
+use super::availability::Availability;
 use super::command::Command;
 use super::dialogs::{Dialog, Help, Palette, PartitionDialog, PathDialog};
-use super::document::{DocumentId, Gesture, Origin};
-use super::editing::{self, Step, Subject};
-use super::panels::Wish;
-use super::settings::{PreviewSize, Tab, Theme};
-use super::storage::Next;
-use super::storage::Purpose;
-use super::tuning::Goal;
+use super::panels::ViewRequest;
+use super::picker::Request;
+use super::{App, svg, theme};
 use crate::analysis::pins;
-use crate::model::{Edit, Place, Side};
-use crate::sim::WorldKind;
+use crate::files;
+use crate::model::{Edit, Place, Severity, Side, name};
+use crate::session::document::{DocumentId, Origin};
+use crate::session::editing::{self, Step, Subject};
+use crate::session::preview::PreviewAction;
+use crate::session::probing::ProbeAction;
+use crate::session::settings::{PreviewSize, Tab, Theme};
+use crate::session::storage::{Payload, Purpose, SavePlan, Then};
+use crate::session::tuning::{Goal, TuningAction};
+use crate::session::{Event, Question};
 
 impl App {
-    pub(super) fn act(&mut self, action: Action) {
-        match action {
-            Action::Command(command) if self.hindrance(command).is_none() => self.run(command),
-            Action::Command(_) => {}
-            Action::Edit { document, name, edit, gesture } => self.edit(document, name, edit, gesture),
-            Action::Select(id, place) => self.select(id, &place),
-            Action::Reveal(id, place) => self.reveal(id, &place),
-            Action::KeepProbe => self.keep_probe(),
-            Action::OpenScenario(name, scenario) => {
-                let failure = self.open_scenario(name, scenario).err();
-                self.dialogs.extend(failure.map(|error| Dialog::failure("The scenario cannot be opened", error)));
+    pub(super) fn act(&mut self, action: impl Into<UiAction>) {
+        match action.into() {
+            UiAction::Session(action) => {
+                self.session.act(action);
+                self.handle_events();
             }
-            Action::UseFile(Purpose::SaveScenario(kind), path) => self.save_scenario(kind, &path),
-            Action::Probe(id, input, value) => {
-                self.keep_probe();
-                if let Some(input) =
-                    self.workspace.get_mut(id).and_then(|document| document.probe.inputs.get_mut(input))
-                {
-                    (input.value, input.follows) = (Some(value), false);
+            UiAction::Command(command) if self.availability().disabled_reason(command).is_none() => self.run(command),
+            UiAction::Command(_) => {}
+            UiAction::Reveal(id, place) => self.reveal(id, &place),
+            UiAction::ShowWorld(kind) => {
+                self.act(Action::OpenRoles(kind));
+                self.session.settings.show_world(kind);
+            }
+            UiAction::Pick(purpose) => self.pick(purpose),
+            UiAction::Ask(dialog) => self.dialogs.push(dialog),
+            UiAction::ExportPlot(plot) => {
+                let text = svg::capture(&self.ctx, &plot, self.ctx.global_style().visuals.window_fill);
+                let payload = Payload::new(name::legal(&plot.name, "Plot"), "svg", move |_, _| Ok(text.clone().into()));
+                self.pick(Purpose::Export(payload));
+            }
+        }
+    }
+
+    pub(super) fn handle_events(&mut self) {
+        for event in self.session.take_events() {
+            match event {
+                Event::Status(message) => self.toasts.add(message),
+                Event::Failed { title, message } => self.dialogs.push(Dialog::Failure { title, message }),
+                Event::Ask(question) => {
+                    // Closing the window twice asks only once.
+                    self.dialogs.retain(|open| {
+                        !matches!(
+                            open,
+                            Dialog::Question(Some(Question::Unsaved { .. } | Question::UnappliedTuning { .. }))
+                        )
+                    });
+                    self.dialogs.push(Dialog::Question(Some(question)));
                 }
-            }
-            Action::Follow(id, input, follows) => {
-                if let Some(input) =
-                    self.workspace.get_mut(id).and_then(|document| document.probe.inputs.get_mut(input))
-                {
-                    input.follows = follows;
+                Event::Pick(purpose) => self.pick(purpose),
+                Event::Opened(id) => self.show_remarks(id),
+                Event::Changed { document, selects } => {
+                    // A reload from disk can arrive under a dialog, whose indices would then mean other things.
+                    self.dialogs.retain(|dialog| !dialog.has_indices_into(document));
+                    self.views.requests.extend(selects.then_some(ViewRequest::ScrollToSelection));
                 }
+                Event::TableLoaded => self.session.settings.show_tab(Tab::Data),
+                Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
+                Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
             }
-            Action::ResetProbe(id) => {
-                self.keep_probe();
-                let inputs = self.workspace.get_mut(id).into_iter().flat_map(|document| &mut document.probe.inputs);
-                inputs.for_each(|input| (input.value, input.follows) = (None, false));
-            }
-            Action::OpenPreset(preset) => {
-                self.workspace.add_preset(preset);
-            }
-            Action::UseFile(Purpose::Open, path) => self.open(&path),
-            Action::UseFile(Purpose::SaveAs(id, next), path) => self.save_to(id, &path, next),
-            Action::Pick(purpose) => self.pick(purpose),
-            Action::Save(id, next) => self.save(id, next),
-            Action::Choose(id, choice) => self.choose(id, choice),
-            Action::Recover(abandoned) => self.recover(abandoned),
-            Action::Proceed(next) => self.proceed(next),
-            Action::Discard(next) => self.discard(next),
-            Action::Ask(dialog) => self.dialogs.push(dialog),
-            Action::ExportPlot(plot) => self.export_plot(&plot),
-            Action::UseFile(Purpose::Export(payload), path) => self.write_payload(&payload, &path),
-            Action::UseFile(Purpose::LoadTable(id), path) => self.load_table(id, &path),
-            Action::EditTable(id, edit) => self.edit_table(id, edit),
         }
     }
 
-    pub(super) fn edit(&mut self, id: DocumentId, name: String, edit: Edit, gesture: Option<Gesture>) {
-        // A reload from disk can arrive under a dialog, whose indices would then mean other things.
-        self.dialogs.retain(|dialog| !dialog.has_indices_into(id));
-        match self.workspace.get_mut(id).map(|document| document.apply(name, edit, gesture)) {
-            Some(Err(excess)) => self.dialogs.push(Dialog::failure("The system would be too large", excess)),
-            Some(Ok(Some(_))) => self.views.wish(Wish::ScrollToSelection),
-            _ => {}
+    fn availability(&self) -> Availability<'_> {
+        Availability::new(&self.session, &self.views)
+    }
+
+    fn pick(&mut self, purpose: Purpose) {
+        match self.picker.ask(Request::new(&self.session, purpose), self.session.jobs()) {
+            Ok(typed) => self.dialogs.extend(typed.map(Dialog::Path)),
+            Err(busy) => self.toasts.add(busy),
         }
     }
 
-    fn keep_probe(&mut self) {
-        let stage = &mut self.stages[self.settings.world];
-        for document in &mut self.workspace.documents {
-            if let Some(values) = stage.probed_inputs(document) {
-                document.probe.set_all(&values);
-            }
-        }
-        stage.probe_follows = false;
-    }
-
-    /// The name of the step that Undo, or Redo, would act on.
-    pub(super) fn step_name(&self, command: Command) -> Option<&str> {
-        let document = self.workspace.active()?;
-        let tried = |undone| self.stages[WorldKind::Turret].tried_last(&self.workspace, undone);
-        match command {
-            Command::Undo => tried(false).or(document.undo_name()),
-            Command::Redo => tried(true).or(document.redo_name()),
-            _ => None,
-        }
-    }
-
-    fn select(&mut self, id: DocumentId, place: &Place) {
-        self.workspace.activate(id);
-        if let Some(document) = self.workspace.get_mut(id) {
-            document.selection.select(place);
-            document.selection.settle(&document.system().clone());
-        }
+    /// Brings up what there is to say about a file that has just been opened.
+    fn show_remarks(&mut self, id: DocumentId) {
+        let Some(document) = self.session.workspace().get(id) else { return };
+        // An import's remarks have a report of their own.
+        let is_imported = matches!(document.origin(), Origin::Imported(..));
+        self.views.show_problems |=
+            document.count(Severity::Error) > 0 || !(is_imported || document.remarks.is_empty());
+        self.views.fresh_imports.extend(is_imported.then_some(id));
     }
 
     fn reveal(&mut self, id: DocumentId, place: &Place) {
-        self.select(id, place);
-        self.views.wish(Wish::ScrollToSelection);
+        self.act(Action::Select(id, place.clone()));
+        self.views.requests.push(ViewRequest::ScrollToSelection);
+        let Some(document) = self.session.workspace().get(id) else { return };
+        let (chain, is_system) = (document.chain().clone(), document.is_system());
         match place {
-            Place::System | Place::Variable(_) => self.show_tab(Tab::Variables),
-            Place::Set(_) => self.show_tab(Tab::Sets),
+            Place::Variable(_) | Place::Set(_) if !is_system => {
+                chain.place_in_member(place).into_iter().for_each(|inner| self.reveal(id, &inner));
+            }
+            Place::System | Place::Variable(_) | Place::Wire(_) => self.session.settings.show_tab(Tab::Variables),
+            Place::Set(_) => self.session.settings.show_tab(Tab::Sets),
             Place::Rule(_, span) => {
                 self.views.show_grid = false;
-                self.show_tab(Tab::Rules);
-                span.iter().for_each(|&span| self.views.wish(Wish::EditRule(span)));
+                self.session.settings.show_tab(Tab::Rules);
+                self.views.requests.extend(span.map(ViewRequest::EditRule));
             }
-            Place::Point(values) => self.move_probe(id, values),
+            Place::Point(values) => self.act(Action::Probe(id, ProbeAction::SetAll(values.clone()))),
             Place::Pin(index) => {
-                let system = self.workspace.get(id).map(|document| document.system().clone()).unwrap_or_default();
-                if let Some(pin) = system.pins.get(*index) {
-                    self.move_probe(id, &pins::inputs(&system, pin));
+                if let Some(pin) = chain.interface().pins.get(*index) {
+                    self.act(Action::Probe(id, ProbeAction::SetAll(pins::inputs(chain.interface(), pin))));
                 }
-                self.show_tab(Tab::Analysis);
-                self.views.wish(Wish::ShowPins);
+                self.session.settings.show_tab(Tab::Analysis);
+                self.views.requests.push(ViewRequest::ShowPins);
             }
-            Place::Line(_) | Place::Member(..) | Place::Wire(_) => {}
-        }
-    }
-
-    fn move_probe(&mut self, id: DocumentId, values: &[f64]) {
-        self.keep_probe();
-        if let Some(document) = self.workspace.get_mut(id) {
-            document.probe.set_all(values);
-        }
-    }
-
-    pub(super) fn show_tab(&mut self, tab: Tab) {
-        self.settings.tab = tab;
-        if self.settings.preview == PreviewSize::Full {
-            self.settings.preview = PreviewSize::Docked;
-        }
-    }
-
-    /// What Rename, Duplicate, Delete and Move act on: the selection, as long as it is on show.
-    fn subject(&self) -> Option<Subject> {
-        let document = self.workspace.active().filter(|_| self.settings.preview != PreviewSize::Full)?;
-        Subject::of(document, self.settings.tab).filter(|subject| match *subject {
-            Subject::Rule(index) => self.views.lists_rule(&document.system().rules[index]),
-            _ => true,
-        })
-    }
-
-    /// Why a command cannot be used now, if it cannot.
-    pub(super) fn hindrance(&self, command: Command) -> Option<&'static str> {
-        use Command::*;
-        let unless = |possible: bool, reason| (!possible).then_some(reason);
-        let Some(document) = self.workspace.active() else {
-            return unless(!command.needs_system(), "No system is open");
-        };
-        let (system, subject) = (document.system(), self.subject());
-        match command {
-            SaveAll => unless(self.workspace.modified().next().is_some(), "Nothing has changed"),
-            Revert => unless(document.is_modified() || document.origin.file().is_some(), "Nothing has changed"),
-            MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It is already"),
-            ImportReport => unless(matches!(document.origin, Origin::Imported(..)), "This system was not imported"),
-            Undo => unless(self.step_name(Undo).is_some(), "There is nothing to undo"),
-            Redo => unless(self.step_name(Redo).is_some(), "There is nothing to redo"),
-            AddSet | EvenSets => unless(document.selection.variable.is_some(), "Add an input or an output first"),
-            AddRule => {
-                unless(editing::add_rule(document).is_some(), "A rule needs an input and an output, each with a set")
+            Place::Member(index, _) if chain.why_missing(*index).is_some() => self.run(Command::ShowDiagram),
+            Place::Member(index, inner) => {
+                self.act(Action::OpenMember(id, *index));
+                let opened = self.session.workspace().active().map(|member| member.id);
+                opened.filter(|&member| member != id).into_iter().for_each(|member| self.reveal(member, inner));
             }
-            Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {
-                Some("Nothing is selected in this tab")
-            }
-            MoveUp => unless(subject.and_then(|subject| subject.shift(system, -1)).is_some(), "It is first already"),
-            MoveDown => unless(subject.and_then(|subject| subject.shift(system, 1)).is_some(), "It is last already"),
-            Pin => unless(
-                document.probe.trace.outputs().iter().any(|value| value.is_finite()),
-                "There is no result to pin",
-            ),
-            ExportResults => unless(document.table().is_some(), "Load a table first"),
-            Fit => unless(
-                document.table().is_some_and(|data| data.has_expected()),
-                "Load a table with a column for an output",
-            ),
-            ToggleRule => unless(matches!(subject, Some(Subject::Rule(_))), "Select a rule in the list of rules"),
-            _ => None,
-        }
-    }
-
-    /// Whether a command that switches something has it on.
-    pub(super) fn is_on(&self, command: Command) -> bool {
-        match command {
-            Command::ToggleSystems => self.settings.show_systems,
-            Command::ToggleProblems => self.views.show_problems,
-            Command::TogglePreview => self.settings.preview != PreviewSize::Hidden,
-            Command::EnlargePreview => self.settings.preview == PreviewSize::Full,
-            Command::Compare => self.stages[self.settings.world].comparison.is_some(),
-            Command::LightTheme => self.settings.theme == Theme::Light,
-            Command::DarkTheme => self.settings.theme == Theme::Dark,
-            Command::DesktopTheme => self.settings.theme == Theme::Desktop,
-            _ => false,
+            Place::Line(_) => {}
         }
     }
 
     fn run(&mut self, command: Command) {
-        let active = self.workspace.active().map(|document| document.id).unwrap_or_default();
+        let workspace = self.session.workspace();
+        let (active, scenario) =
+            (workspace.active().map(|it| it.id).unwrap_or_default(), self.session.preview().scenario);
         match command {
-            Command::New => {
-                self.workspace.add_new("Untitled");
-                self.show_tab(Tab::Variables);
+            Command::New | Command::NewProject => {
+                self.act(if command == Command::New { Action::NewSystem } else { Action::NewProject });
+                self.session.settings.show_tab(Tab::Variables);
             }
             Command::Open => self.pick(Purpose::Open),
-            Command::OpenByPath => self.dialogs.push(Dialog::Path(PathDialog::new(self.request(Purpose::Open)))),
-            Command::Save => self.save(active, Next::Nothing),
-            Command::SaveAs => self.pick(Purpose::SaveAs(active, Next::Nothing)),
-            Command::SaveAll => self.go_on(Next::SaveTheRest),
+            Command::OpenByPath => {
+                self.dialogs.push(Dialog::Path(PathDialog::new(Request::new(&self.session, Purpose::Open))));
+            }
+            Command::Save => self.act(Action::Save(SavePlan::one(active))),
+            Command::SaveAs => self.pick(Purpose::SaveAs(SavePlan::one(active))),
+            Command::SaveAll => {
+                let plan = SavePlan::all(workspace, &workspace.modified().map(|it| it.id).collect::<Vec<_>>(), None);
+                self.act(Action::Save(plan));
+            }
             Command::ExportPlot => self.dialogs.push(Dialog::ChoosePlot),
             Command::LoadTable => self.pick(Purpose::LoadTable(active)),
             Command::ExportResults => self.export_results(),
-            Command::Revert => self.revert(active, "Revert"),
-            Command::Recover => {
-                if !self.offer_recovery() {
-                    self.toasts.add("There is no unsaved work to recover");
-                }
-            }
+            Command::Revert => self.act(Action::Revert(active)),
+            Command::Recover => self.act(Action::FindRecovery),
             Command::Export => self.dialogs.push(Dialog::Export(active, Default::default())),
             Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),
             Command::ImportReport => self.dialogs.push(Dialog::ImportReport(active)),
-            Command::Close => self.proceed(Next::Close(active)),
-            Command::Quit => self.proceed(Next::Quit),
+            Command::Close => self.act(Action::Proceed(Then::Close(active))),
+            Command::Quit => self.act(Action::Proceed(Then::Quit)),
 
-            Command::Undo | Command::Redo
-                if self.stages[WorldKind::Turret].tried_last(&self.workspace, command == Command::Redo).is_some() =>
-            {
-                self.stages[WorldKind::Turret].toggle_tried();
-            }
-            Command::Undo | Command::Redo => {
-                if let Some(document) = self.workspace.active_mut() {
-                    if command == Command::Undo { document.undo() } else { document.redo() }
-                }
-                self.views.wish(Wish::ScrollToSelection);
-            }
+            Command::Undo => self.act(Action::Undo),
+            Command::Redo => self.act(Action::Redo),
             Command::AddInput | Command::AddOutput | Command::AddSet | Command::AddRule => self.add(command),
             Command::Duplicate | Command::Delete | Command::MoveUp | Command::MoveDown | Command::ToggleRule => {
                 self.change(command)
             }
             Command::EvenSets => {
-                self.dialogs.extend(self.workspace.active().and_then(PartitionDialog::new).map(Dialog::Partition))
+                self.dialogs.extend(workspace.active().and_then(PartitionDialog::new).map(Dialog::Partition))
             }
             Command::PasteRules => self.dialogs.push(Dialog::PasteRules(active, String::new())),
-            Command::Rename => self.views.wish(Wish::Rename),
+            Command::Rename => self.views.requests.push(ViewRequest::Rename),
             Command::Pin => {
-                let Some(document) = self.workspace.active() else { return };
+                let Some(document) = workspace.active() else { return };
                 let (system, probe) = (document.system(), &document.probe);
-                let (pin, index) = (pins::pin_at(system, probe.shown(), probe.trace.outputs()), system.pins.len());
-                self.edit(active, "Pin a point".into(), Edit::AddPin(pin), None);
+                let (pin, index) = (pins::pin_at(system, probe.shown(), probe.outputs()), system.pins.len());
+                self.take_step(active, Some(("Pin a point".into(), Edit::AddPin(pin))));
                 self.reveal(active, &Place::Pin(index));
             }
             Command::Fit => {
-                self.tuning.goal = Some(Goal::Table);
-                self.show_tab(Tab::Tune);
-                self.views.wish(Wish::StartTuning);
+                self.act(Action::Tuning(TuningAction::Goal(Goal::Table)));
+                self.act(Action::Tuning(TuningAction::Start));
+                self.session.settings.show_tab(Tab::Tune);
             }
             Command::FindRule => {
                 self.views.show_grid = false;
-                self.show_tab(Tab::Rules);
-                self.views.wish(Wish::Filter);
+                self.session.settings.show_tab(Tab::Rules);
+                self.views.requests.push(ViewRequest::Filter);
             }
 
-            Command::ShowVariables => self.show_tab(Tab::Variables),
-            Command::ShowSets => self.show_tab(Tab::Sets),
-            Command::ShowRules => self.show_tab(Tab::Rules),
+            Command::ShowVariables => self.session.settings.show_tab(Tab::Variables),
+            Command::ShowSets => self.session.settings.show_tab(Tab::Sets),
+            Command::ShowRules => self.session.settings.show_tab(Tab::Rules),
             Command::ShowGrid => {
-                self.views.show_grid = !(self.views.show_grid && self.settings.tab == Tab::Rules);
-                self.show_tab(Tab::Rules);
+                self.views.show_grid = !(self.views.show_grid && self.session.settings.tab == Tab::Rules);
+                self.session.settings.show_tab(Tab::Rules);
             }
-            Command::ShowAnalysis => self.show_tab(Tab::Analysis),
-            Command::ShowData => self.show_tab(Tab::Data),
-            Command::ShowTune => self.show_tab(Tab::Tune),
-            Command::NextSystem => self.workspace.cycle(1),
-            Command::PreviousSystem => self.workspace.cycle(-1),
-            Command::ToggleSystems => self.settings.show_systems ^= true,
+            Command::ShowAnalysis => self.session.settings.show_tab(Tab::Analysis),
+            Command::ShowData => self.session.settings.show_tab(Tab::Data),
+            Command::ShowTune => self.session.settings.show_tab(Tab::Tune),
+            Command::ShowDiagram => {
+                let home = workspace.active().and_then(|member| workspace.home_project(member));
+                self.act(Action::Select(home.map_or(active, |(project, _)| project.id), Place::System));
+                let tab = Some(self.session.settings.tab).filter(|tab| tab.is_for_editing());
+                self.session.settings.show_tab(tab.unwrap_or(Tab::Variables));
+            }
+            Command::NextSystem => self.act(Action::Cycle(1)),
+            Command::PreviousSystem => self.act(Action::Cycle(-1)),
+            Command::ToggleSystems => self.session.settings.show_systems ^= true,
             Command::ToggleProblems => self.views.show_problems ^= true,
+            Command::SortByStrength => self.session.settings.sort_by_strength ^= true,
             Command::LightTheme => self.set_theme(Theme::Light),
             Command::DarkTheme => self.set_theme(Theme::Dark),
             Command::DesktopTheme => self.set_theme(Theme::Desktop),
 
-            Command::ShowTurret => self.show_world(WorldKind::Turret),
-            Command::ShowSwarm => self.show_swarm(),
-            Command::RunOrPause => self.shown_stage().toggle_running(),
-            Command::Step => self.shown_stage().step_once(),
-            Command::StepBack => {
-                let stage = self.shown_stage();
-                stage.seek(stage.position().saturating_sub(1));
-            }
-            Command::Restart => self.shown_stage().reset(),
-            Command::Compare => self.shown_stage().toggle_comparison(),
-            Command::SaveScenario => self.proceed(Next::SaveScenario(self.settings.world)),
-            Command::TogglePreview => self.toggle_preview(PreviewSize::Hidden),
-            Command::EnlargePreview => self.toggle_preview(PreviewSize::Full),
+            Command::RunOrPause => self.preview(PreviewAction::RunOrPause),
+            Command::Step => self.preview(PreviewAction::Step(1)),
+            Command::StepBack => self.preview(PreviewAction::Step(-1)),
+            Command::Restart => self.preview(PreviewAction::Restart),
+            Command::Compare => self.preview(PreviewAction::ToggleComparison),
+            Command::SaveScenario => self.act(Action::Save(SavePlan::one(scenario))),
+            Command::SaveScenarioAs => self.pick(Purpose::SaveAs(SavePlan::one(scenario))),
+            Command::TogglePreview => self.session.settings.toggle_preview(PreviewSize::Hidden),
+            Command::EnlargePreview => self.session.settings.toggle_preview(PreviewSize::Full),
 
-            Command::Palette => self.dialogs.push(Dialog::Palette(Palette::new(self))),
+            Command::Palette => self.dialogs.push(Dialog::Palette(Palette::new(&self.ctx, self.availability()))),
             Command::Shortcuts => self.dialogs.push(Dialog::Help(Help::Shortcuts)),
             Command::RuleLanguage => self.dialogs.push(Dialog::Help(Help::RuleLanguage)),
             Command::About => self.dialogs.push(Dialog::Help(Help::About)),
@@ -312,13 +229,31 @@ impl App {
     }
 
     fn set_theme(&mut self, theme: Theme) {
-        self.settings.theme = theme;
-        self.ctx.set_theme(theme);
+        self.session.settings.theme = theme;
+        theme::choose(&self.ctx, theme);
+    }
+
+    /// Brings the preview into view, and does something to it.
+    fn preview(&mut self, action: PreviewAction) {
+        let kind = self.session.settings.world;
+        self.session.settings.show_world(kind);
+        self.act(Action::Preview(kind, action));
+    }
+
+    fn export_results(&mut self) {
+        let Some((document, table)) = self.session.workspace().active().and_then(|it| Some((it, it.table.as_ref()?)))
+        else {
+            return;
+        };
+        let export = table.export(document.chain().clone());
+        let stem = format!("{}-results", files::system_name(&table.source().path));
+        let payload = Payload::new(stem, "csv", move |_, progress| export(progress).map_err(|it| it.to_string()));
+        self.pick(Purpose::Export(payload));
     }
 
     /// Adds something, and offers its name or text to be typed over.
     fn add(&mut self, command: Command) {
-        let Some(document) = self.workspace.active() else { return };
+        let Some(document) = self.session.workspace().active() else { return };
         let system = document.system();
         let (tab, step) = match command {
             Command::AddInput => (Tab::Variables, Some(editing::add_variable(system, Side::Input))),
@@ -327,14 +262,15 @@ impl App {
             _ => (Tab::Rules, editing::add_rule(document)),
         };
         self.take_step(document.id, step);
-        self.show_tab(tab);
+        self.session.settings.show_tab(tab);
         self.views.show_grid &= tab != Tab::Rules;
-        self.views.wish(Wish::Rename);
+        self.views.requests.push(ViewRequest::Rename);
     }
 
     fn change(&mut self, command: Command) {
-        let Some(document) = self.workspace.active() else { return };
-        let Some(subject) = self.subject() else { return };
+        let Some((document, subject)) = self.session.workspace().active().zip(self.availability().subject) else {
+            return;
+        };
         let system = document.system();
         let step = match (command, subject) {
             (Command::Duplicate, _) => subject.duplicate(system),
@@ -350,9 +286,9 @@ impl App {
         self.take_step(document.id, step);
     }
 
-    fn take_step(&mut self, id: DocumentId, step: Option<Step>) {
+    fn take_step(&mut self, document: DocumentId, step: Option<Step>) {
         if let Some((name, edit)) = step {
-            self.edit(id, name, edit, None);
+            self.act(Action::Edit { document, name, change: edit.into(), gesture: None });
         }
     }
 }

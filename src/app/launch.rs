@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::settings::{self, Settings};
 use super::{App, Environment};
+use crate::session::settings::{self, Settings};
 
 const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 libgl1";
 

@@ -1,43 +1,35 @@
-//! The editor.
+//! The editor's window.
 //!
-//! Each frame, the panels draw the [`Workspace`](workspace::Workspace) and put what the user asked
-//! for in an [`Outbox`]. Only then does anything change.
+//! Each frame, the panels draw the [`Session`] and put what the user asked for in an [`Outbox`].
+//! Only then does anything change.
 
 mod action;
+mod availability;
 mod command;
 mod dialogs;
 mod dispatch;
-mod document;
-mod editing;
 mod launch;
 mod panels;
-mod previewing;
-mod settings;
-mod stage;
-mod storage;
+mod picker;
 mod svg;
-mod task;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod toasts;
 mod tracking;
-mod tuning;
 mod widgets;
-mod workspace;
+mod worlds;
 
 use std::path::PathBuf;
 
 pub use launch::run;
 
-use action::{Action, Outbox};
+use crate::session::document::Gesture;
+use crate::session::storage::{Purpose, Then};
+use crate::session::{Jobs, Session};
+use action::{Action, Outbox, UiAction};
 use command::Command;
 use dialogs::Dialog;
-use document::Gesture;
-use settings::{PreviewSize, Settings};
-
-use crate::model::Choice;
-use crate::sim::WorldKind;
 
 /// What the editor may use of the machine.
 #[derive(Default)]
@@ -48,108 +40,81 @@ pub struct Environment {
     pub desktop_dialogs: bool,
 }
 
-/// The whole editor.
+/// The whole editor: a session, and the state of the window that shows it.
 pub struct App {
     ctx: egui::Context,
-    environment: Environment,
-    workspace: workspace::Workspace,
-    stages: stage::Stages,
-    /// The document that the preview was last suited to.
-    previewed: Option<document::DocumentId>,
-    tuning: tuning::Tuning,
-    settings: Settings,
-    /// The settings as they were last written.
-    stored_settings: Option<Settings>,
+    session: Session,
     views: panels::Views,
     /// The last one is on show.
     dialogs: Vec<Dialog>,
-    picker: storage::Picker,
-    watcher: storage::Watcher,
-    recovery: storage::RecoveryWriter,
+    picker: picker::Picker,
     toasts: toasts::Toasts,
     title: String,
-    /// Whether the user has agreed to close the window.
-    quitting: bool,
 }
 
 impl App {
     /// Restores the last session, opens `files` as well, and offers any work that a crash left.
     pub fn new(ctx: &egui::Context, environment: Environment, files: &[PathBuf]) -> Self {
-        let settings = Settings::load(environment.home.as_deref());
+        let woken = ctx.clone();
+        let session = Session::new(environment.home, files, Jobs::new(move || woken.request_repaint()));
         theme::install(ctx);
-        ctx.set_theme(settings.theme);
+        theme::choose(ctx, session.settings.theme);
         let mut app = Self {
             ctx: ctx.clone(),
-            watcher: storage::Watcher::new(ctx),
-            recovery: storage::RecoveryWriter::new(ctx, environment.home.clone()),
-            environment,
-            workspace: Default::default(),
-            stages: Default::default(),
-            previewed: None,
-            tuning: Default::default(),
-            settings,
-            stored_settings: None,
+            session,
             views: Default::default(),
             dialogs: Vec::new(),
-            picker: Default::default(),
+            picker: picker::Picker::new(environment.desktop_dialogs),
             toasts: Default::default(),
             title: String::new(),
-            quitting: false,
         };
-        app.restore_session();
-        files.iter().for_each(|path| app.open(path));
-        app.offer_recovery();
+        app.handle_events();
         app
     }
 
     /// Draws one frame, and then acts on it.
     pub fn frame(&mut self, ui: &mut egui::Ui) {
         let mut out = Outbox::default();
-        self.poll_picker();
-        self.follow_files();
+        self.picker.poll(&mut out);
         self.read_input(&mut out);
-        self.suit_preview_to_system();
-        self.tuning.update(&self.ctx, &self.workspace, &mut self.stages);
-        for &kind in WorldKind::ALL {
-            let visible = kind == self.settings.world && self.settings.preview != PreviewSize::Hidden;
-            self.stages[kind].update(&self.ctx, &self.workspace, visible);
-        }
-        self.workspace.refresh_probes(&|document| self.stages[self.settings.world].probed_inputs(document));
+        self.session.update(ui.input(|input| input.stable_dt).into());
+        self.handle_events();
 
-        if let Some(document) = self.workspace.active_mut() {
-            document.analyse(&self.ctx);
-        }
-
-        out.document = self.workspace.active().map(|document| document.id).unwrap_or_default();
-        panels::show(ui, self, &mut out);
-        dialogs::show(ui, &mut self.dialogs, &self.workspace, &svg::take_offered(&self.ctx), &mut out);
+        out.document = self.session.workspace().active().map(|document| document.id).unwrap_or_default();
+        let toast = self.toasts.current(&self.ctx);
+        panels::show(ui, &self.session, &mut self.views, toast, !self.dialogs.is_empty(), &mut out);
+        dialogs::show(ui, &mut self.dialogs, &self.session, &svg::take_offered(&self.ctx), &mut out);
 
         let actions = out.into_actions();
-        let worth_remembering = actions.iter().any(|action| !matches!(action, Action::Edit { .. } | Action::Probe(..)));
+        let is_frequent = |action: &UiAction| {
+            matches!(action, UiAction::Session(Action::Edit { .. } | Action::Probe(..) | Action::Preview(..)))
+        };
+        let is_worth_remembering = self.title.is_empty() || !actions.iter().all(is_frequent);
         if !actions.is_empty() {
             ui.request_repaint();
         }
-        for action in actions {
+        actions.into_iter().for_each(|action| self.act(action));
+        for action in self.finished_gestures() {
             self.act(action);
+            ui.request_repaint();
         }
-        self.end_finished_gestures();
-        self.keep_drafts(None);
+        self.session.keep_drafts(None);
         self.update_window();
-        if worth_remembering || self.stored_settings.is_none() {
-            self.remember_session();
+        if is_worth_remembering {
+            self.session.remember();
         }
     }
 
     fn read_input(&mut self, out: &mut Outbox) {
         let ctx = self.ctx.clone();
         let mut commands = if self.dialogs.is_empty() { Command::take_pressed(&ctx) } else { Vec::new() };
-        if self.workspace.active().is_some_and(|document| document.gesture() == Some(Gesture::Pointer)) {
+        if self.session.workspace().active().is_some_and(|document| document.gesture() == Some(Gesture::Pointer)) {
             // A drag refers to its set by index, and would go on with whatever took that place.
             commands.retain(|command| !command.rearranges());
         }
         let dropped: Vec<PathBuf> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        let closing = ctx.input(|input| input.viewport().close_requested()) && !self.quitting;
+        let closing = ctx.input(|input| input.viewport().close_requested()) && !self.session.is_quitting();
         if closing || !commands.is_empty() || !dropped.is_empty() {
             // A field commits as it loses the keyboard, so Save includes a half-typed name.
             ctx.memory_mut(|memory| memory.stop_text_input());
@@ -162,34 +127,35 @@ impl App {
             out.command(Command::Quit);
         }
         for path in dropped {
-            out.push(Action::UseFile(storage::Purpose::Open, path));
+            out.push(Action::UseFile(Purpose::Open, path));
         }
     }
 
-    fn end_finished_gestures(&mut self) {
-        let ctx = &self.ctx;
+    /// An action for each gesture that the user has ended or cancelled.
+    fn finished_gestures(&self) -> Vec<Action> {
+        let (ctx, mut actions) = (&self.ctx, Vec::new());
         let escaped = ctx.input(|input| input.key_pressed(egui::Key::Escape));
-        for document in &mut self.workspace.documents {
+        for document in self.session.workspace().documents() {
             let goes_on = match document.gesture() {
                 None => continue,
                 Some(Gesture::Pointer) if escaped => {
                     ctx.stop_dragging();
-                    document.cancel_gesture();
-                    false
+                    actions.push(Action::CancelGesture(document.id));
+                    continue;
                 }
                 Some(Gesture::Pointer) => ctx.input(|input| input.pointer.any_down()),
                 Some(Gesture::Key) => ctx.input(|input| !input.keys_down.is_empty()),
-                Some(Gesture::Focus(id)) => ctx.memory(|memory| memory.has_focus(id)),
+                Some(Gesture::Focus(id)) => ctx.memory(|memory| memory.focused()).is_some_and(|it| it.value() == id),
             };
             if !goes_on {
-                document.end_gesture();
-                ctx.request_repaint();
+                actions.push(Action::EndGesture(document.id));
             }
         }
+        actions
     }
 
     fn update_window(&mut self) {
-        let title = match self.workspace.active() {
+        let title = match self.session.workspace().active() {
             Some(document) => {
                 format!("{}{} – fuzzyforge", document.name(), if document.is_modified() { " •" } else { "" })
             }
@@ -199,7 +165,7 @@ impl App {
             self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        self.settings.window = (self.ctx.content_rect().size() * self.ctx.zoom_factor()).into();
+        self.session.settings.window = (self.ctx.content_rect().size() * self.ctx.zoom_factor()).into();
     }
 }
 
@@ -211,17 +177,15 @@ impl eframe::App for App {
     /// This runs even while the window is hidden and [`Self::ui`] does not, so that closing a
     /// minimised window also asks first.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested())
-            && !self.quitting
-            && self.workspace.modified().next().is_some()
-        {
+        let closing = ctx.input(|input| input.viewport().close_requested()) && !self.session.is_quitting();
+        if closing && self.session.has_unsaved_work() {
             ctx.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
-            self.proceed(storage::Next::Quit);
+            self.act(Action::Proceed(Then::Quit));
         }
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.remember_session();
+        self.session.remember();
     }
 }

@@ -7,6 +7,7 @@ use egui::{
 };
 
 use crate::model::Severity;
+use crate::session::settings;
 
 /// The colours of one theme.
 pub struct Colors {
@@ -139,6 +140,15 @@ impl Colors {
     pub fn outline(&self) -> Stroke {
         Stroke::new(1.0, self.border)
     }
+}
+
+/// Puts one of the themes in force.
+pub fn choose(ctx: &Context, theme: settings::Theme) {
+    ctx.set_theme(match theme {
+        settings::Theme::Desktop => egui::ThemePreference::System,
+        settings::Theme::Light => egui::ThemePreference::Light,
+        settings::Theme::Dark => egui::ThemePreference::Dark,
+    });
 }
 
 pub fn install(ctx: &Context) {

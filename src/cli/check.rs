@@ -2,26 +2,26 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
 use super::{Failure, report};
-use crate::analysis::{Findings, pins};
-use crate::engine::Engine;
-use crate::files;
-use crate::formats::Loaded;
+use crate::analysis::{Findings, pins, project};
+use crate::files::{self, LoadedChain};
 use crate::formats::json::layout::Object;
 use crate::model::{Code, Diagnostic, Place, Severity, Side, System, name};
 use crate::progress::Progress;
+use crate::project::Chain;
 
-/// List the faults, gaps and broken pins in systems, and exit with 1 if any is an error
+/// List the faults, gaps and broken pins in systems and projects, and exit with 1 if any is an error
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fuzzyforge check presets/turret/*.json
+  fuzzyforge check *.json
   fuzzyforge check Guard.json --json")]
 pub struct Check {
-    /// System files
+    /// Systems, or projects, whose systems are checked too
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
@@ -31,7 +31,7 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
-        let checked: Vec<(&Path, System, Vec<Diagnostic>)> = self.files.iter().map(|path| check(path)).collect();
+        let checked: Vec<Checked> = self.files.iter().flat_map(|path| check(path)).collect();
         let printed = if self.json {
             let each =
                 checked.iter().flat_map(|(path, system, found)| found.iter().map(|each| to_json(path, system, each)));
@@ -51,20 +51,42 @@ impl Check {
     }
 }
 
-fn check(path: &Path) -> (&Path, System, Vec<Diagnostic>) {
-    match files::load(path) {
-        Ok(Loaded { system, remarks: mut found, .. }) => {
-            let engine = Engine::new(&system);
-            found.extend_from_slice(engine.diagnostics());
-            found.extend(pins::check(&system, &engine));
-            found.extend(Findings::of(&system, &engine, &Progress::default()).diagnostics);
-            found.sort_by_key(|diagnostic| diagnostic.severity);
-            (path, system, found)
-        }
+/// A file, the system that its diagnostics' places are in, and those diagnostics.
+type Checked = (PathBuf, Arc<System>, Vec<Diagnostic>);
+
+/// An entry for each system, and for a project one more for what is its own.
+fn check(path: &Path) -> Vec<Checked> {
+    let LoadedChain { chain, project, mut remarks, files } = match files::load_chain(path, |system| system) {
+        Ok(loaded) => loaded,
         Err(error) => {
-            (path, System::default(), vec![Diagnostic::error(Code::Unreadable, Place::System, error.cause.to_string())])
+            let unreadable = Diagnostic::error(Code::Unreadable, Place::System, error.cause.to_string());
+            return vec![(path.to_owned(), Arc::default(), vec![unreadable])];
+        }
+    };
+    let (progress, mut checked) = (Progress::default(), Vec::<Checked>::new());
+    let is_missing =
+        |index| chain.diagnostics().iter().any(|it| it.code == Code::MissingSystem && it.place == Place::member(index));
+    for (index, (member, (file, mut found))) in
+        chain.members().iter().zip(files).enumerate().filter(|(at, _)| !is_missing(*at))
+    {
+        found.extend_from_slice(member.engine.diagnostics());
+        found.extend(pins::check(&Chain::from(member.clone())));
+        found.extend(Findings::of(&member.system, &member.engine, &progress).diagnostics);
+        // Function blocks share one file, so each of their diagnostics says which block it is about.
+        if project.is_some() && file == path {
+            remarks.extend(project::of_member(index, member, &found));
+        } else {
+            checked.push((file, member.system.clone(), found));
         }
     }
+    if project.is_some() {
+        remarks.extend_from_slice(chain.diagnostics());
+        remarks.extend(pins::check(&chain));
+        remarks.extend(project::findings(&chain, &progress).diagnostics);
+        checked.push((path.to_owned(), chain.interface().clone(), remarks));
+    }
+    checked.iter_mut().for_each(|(.., found)| found.sort_by_key(|diagnostic| diagnostic.severity));
+    checked
 }
 
 fn tally(found: &[Diagnostic]) -> String {
@@ -83,7 +105,8 @@ fn to_json(path: &Path, system: &System, diagnostic: &Diagnostic) -> Object {
         .list("mends", diagnostic.fixes.iter().map(|fix| fix.describe().into()).collect());
     let variable = |id| system.variable(id).map(|variable| variable.name.as_str());
     match &diagnostic.place {
-        Place::System | Place::Member(..) => object,
+        Place::System => object,
+        Place::Member(index, _) => object.put("system", index + 1),
         Place::Wire(index) => object.put("wire", index + 1),
         Place::Variable(id) => object.maybe("variable", variable(*id)),
         Place::Set(id) => {

@@ -41,7 +41,7 @@ Examples:
   fuzzyforge eval Tipper.json Service=7 Food=8    work out the outputs
   fuzzyforge check *.json                         look for faults
   fuzzyforge convert tipper.fis Tipper.json       import or export
-  fuzzyforge sim turret --runs 10                 score the stock turret
+  fuzzyforge sim --help                           list the worlds to run systems in
 
 Exit status: 0 done, warnings included; 1 a file or system is bad; 2 the call is wrong.";
 

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use crate::files::LoadedChain;
 use crate::model::rule::Span;
 use crate::model::{Diagnostic, Place, Severity, System};
 
@@ -46,4 +47,20 @@ fn marked(text: &str, span: Span) -> String {
     }
     let shown: String = before.iter().chain(&after).collect();
     format!("\n    {shown}\n    {}{}", " ".repeat(before.len()), "^".repeat(width))
+}
+
+/// Writes the readers' errors and warnings on a system's file, or on a project's and its members'.
+pub fn say_remarks(path: &Path, loaded: &LoadedChain) {
+    say_faults(path, loaded.chain.interface(), &loaded.remarks);
+    for (member, (file, remarks)) in loaded.chain.members().iter().zip(&loaded.files) {
+        say_faults(file, &member.system, remarks);
+    }
+}
+
+/// Writes all the errors and warnings of a system, or of a project and its members.
+pub fn say_chain_faults(path: &Path, loaded: &LoadedChain) {
+    for (member, (file, remarks)) in loaded.chain.members().iter().zip(&loaded.files) {
+        say_faults(file, &member.system, member.engine.diagnostics().iter().chain(remarks));
+    }
+    say_faults(path, loaded.chain.interface(), loaded.chain.diagnostics().iter().chain(&loaded.remarks));
 }

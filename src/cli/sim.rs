@@ -10,19 +10,20 @@ use super::{Failure, report};
 use crate::formats::json::layout::{self, Object};
 use crate::model::{Range, name, number};
 use crate::progress::Progress;
-use crate::sim::scenario::SystemSource;
+use crate::project::Source;
+use crate::sim::roles::{Assignment, Refusal};
 use crate::sim::scorecard::run_seeds;
-use crate::sim::{Measure, Report, Until, WorldKind};
-use crate::{files, staging, statistics};
+use crate::sim::{Measure, Report, Spec, Until, WorldKind, load};
+use crate::{files, statistics};
 
-/// Run the turret or the swarm without a window, and print its figures
+/// Run a simulated world without a window, and print its figures
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, after_long_help = format!("{}\n{EXAMPLES}", world::catalogue()))]
+#[command(after_help = examples(), after_long_help = format!("{}\n{}", world::catalogue(), examples()))]
 pub struct Sim {
     world: WorldKind,
     #[command(flatten)]
     options: WorldOptions,
-    /// Replace the stock system that has the same outputs
+    /// Replace the scenario's system that has the same outputs; a project may replace several
     #[arg(long = "system", value_name = "FILE")]
     systems: Vec<PathBuf>,
     /// How many seeds to run, one after another from the first
@@ -33,11 +34,18 @@ pub struct Sim {
     json: bool,
 }
 
-const EXAMPLES: &str = "\
-Examples:
-  fuzzyforge sim turret --runs 10
-  fuzzyforge sim turret --system FireControl.json --set gate=0.5 --json
-  fuzzyforge sim swarm --scenario massacre --seed 7";
+fn examples() -> String {
+    let of_world = |kind: WorldKind| {
+        let Spec { key, roles, constants, scenarios, .. } = kind.spec();
+        let (system, scenario) = (roles[roles.len() - 1].stock.name, scenarios[scenarios.len() - 1].name);
+        let setting = constants.first().map(|it| format!(" --set {}={}", it.key, it.domain.write(it.default)));
+        format!(
+            "\n  fuzzyforge sim {key} --scenario {scenario} --runs 10\n  fuzzyforge sim {key} --system {system}.json{} --json",
+            setting.unwrap_or_default()
+        )
+    };
+    format!("Examples:{}", WorldKind::all().map(of_world).collect::<String>())
+}
 
 /// Runs are printed in groups of this many, so that a long job shows results as it goes.
 const GROUP: usize = 32;
@@ -45,20 +53,27 @@ const GROUP: usize = 32;
 impl Sim {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let scenario = self.options.scenario(self.world)?;
-        let mut setup = staging::stage(&scenario)?;
-        let mut replaced = Vec::new();
+        let (mut setup, spec) = (load::setup(&scenario)?, self.world.spec());
+        let mut chains = Vec::new();
         for path in &self.systems {
-            let loaded = files::load(path)?;
-            report::say_faults(path, &loaded.system, &loaded.remarks);
-            let role = staging::cast(&mut setup, loaded.system, path)?;
-            if replaced.contains(&role) {
-                return Err(Failure::Usage(format!("{}: an earlier --system has the same outputs", path.display())));
-            }
-            replaced.push(role);
+            let loaded = files::load_chain(path, |system| system)?;
+            report::say_remarks(path, &loaded);
+            chains.push(loaded.chain);
         }
-        let names_a_file = scenario.systems.iter().any(|source| matches!(source, SystemSource::File(_)));
-        if (names_a_file || !replaced.is_empty()) && setup.constants.get("brain") == Some(0.0) {
-            report::say("warning: this scenario's dweebs simply flee; add --set brain=fuzzy to use the system");
+        if let Some((index, _)) =
+            Assignment::of(spec, &chains).refused.iter().find(|(_, why)| matches!(why, Refusal::Taken(_)))
+        {
+            return Err(Failure::Usage(format!(
+                "{}: an earlier --system has the same outputs",
+                self.systems[*index].display()
+            )));
+        }
+        let sources: Vec<Source> = self.systems.iter().cloned().map(Source::File).collect();
+        load::assign_roles(&mut setup, &sources, &chains)?;
+        if scenario.systems.iter().chain(&sources).any(|source| matches!(source, Source::File(_)))
+            && let Some(advice) = setup.constants.world().ignores_systems(&setup.constants)
+        {
+            report::say(format_args!("warning: {advice}"));
         }
 
         let (progress, runs) = (Progress::default(), self.runs as usize);
@@ -73,7 +88,7 @@ impl Sim {
                     return bar.suspend(|| {
                         group
                             .iter()
-                            .try_for_each(|report| writeln!(out, "{}", to_json(report)))
+                            .try_for_each(|report| writeln!(out, "{}", to_json(spec, report)))
                             .and_then(|()| out.flush())
                     });
                 }
@@ -82,19 +97,19 @@ impl Sim {
             })
         })?;
         if !self.json {
-            table(self.world, &reports, out)?;
+            table(spec, &reports, out)?;
         }
         Ok(())
     }
 }
 
-fn to_json(report: &Report) -> Value {
-    let values = report.kind.spec().measures.iter().zip(&report.values);
+fn to_json(spec: &Spec, report: &Report) -> Value {
+    let values = spec.measures.iter().zip(&report.values);
     let seed = Object::default().put("seed", report.seed);
-    values.fold(seed, |object, (measure, value)| object.put(measure.key, value.map(layout::number))).into()
+    values.fold(seed, |object, (measure, value)| object.put(&measure.key, value.map(layout::number))).into()
 }
 
-fn table(kind: WorldKind, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {
+fn table(spec: &Spec, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {
     let seeds = reports.first().zip(reports.last()).map_or((0, 0), |(first, last)| (first.seed, last.seed));
     if reports.len() == 1 {
         writeln!(out, "{:<20}{:>10}", "Seed", seeds.0)?;
@@ -102,7 +117,7 @@ fn table(kind: WorldKind, reports: &[Report], out: &mut impl Write) -> std::io::
         writeln!(out, "{}, seeds {} to {}", name::count(reports.len(), "run"), seeds.0, seeds.1)?;
         writeln!(out, "{:<20}{:>10}{:>10}{:>10}", "", "mean", "least", "most")?;
     }
-    for (index, Measure { caption, decimals, .. }) in kind.spec().measures.iter().enumerate() {
+    for (index, Measure { caption, decimals, .. }) in spec.measures.iter().enumerate() {
         let values = reports.iter().filter_map(|report| report.values[index]);
         let cell = |value: Option<f64>, decimals: usize| {
             format!("{:>10}", value.map_or("-".into(), |value| number::fixed(value, decimals)))

@@ -2,37 +2,32 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
 use super::{Failure, report};
 use crate::data::Variables;
-use crate::engine::Engine;
+use crate::files;
 use crate::model::{Choice, Code, name, number};
 use crate::progress::Progress;
-use crate::sim::WorldKind;
-use crate::sim::swarm::PATTERNS;
-use crate::tune::{self, Budget, Candidate, DataObjective, Objective, Scope, Space, Verdict, WorldObjective};
-use crate::{files, staging};
+use crate::project::{Chain, Source};
+use crate::sim::{WorldKind, load};
+use crate::tune::{self, Budget, DataObjective, Objective, Scope, Space, Verdict, WorldObjective};
 
-/// Improve a system's numbers by particle swarm optimisation
+/// Improve the numbers of a system or a project by particle swarm optimisation
 ///
 /// The result is judged on cases that it was not trained on. If it is no better there, the system
 /// is written unchanged. Ctrl-C stops the search and writes the best so far.
 #[derive(clap::Args)]
-#[command(after_help = "\
-Examples:
-  fuzzyforge tune swarm --scenario fuzzy --system Dweeb.json --out Evolved.json
-  fuzzyforge tune turret --system FireControl.json --out Better.json --move everything
-  fuzzyforge tune data --system Tipper.json --csv tips.csv --out Fitted.json")]
+#[command(after_help = examples())]
 pub struct Tune {
     /// What to do well at
     goal: Goal,
-    /// The system to start from
+    /// The system or project to start from
     #[arg(long, value_name = "FILE")]
     system: PathBuf,
-    /// Where to write the tuned system, as JSON
+    /// Where to write the result, as JSON. A project's systems go into a folder of the same name
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// For `tune data`: a table with a column for each input, and for the outputs to fit
@@ -42,8 +37,8 @@ pub struct Tune {
     table: TableOptions,
     #[command(flatten)]
     options: WorldOptions,
-    /// Also reward this measure of the swarm
-    #[arg(long = "pattern", value_name = "MEASURE", value_parser = PATTERNS)]
+    /// Also reward this measure of the world
+    #[arg(long = "pattern", value_name = "MEASURE", value_parser = rewards())]
     patterns: Vec<String>,
     /// What may move, besides what the file marks as free or locked
     #[arg(long = "move", value_name = "WHAT")]
@@ -59,14 +54,39 @@ pub struct Tune {
     runs: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 enum Goal {
-    /// The turret's score
-    Turret,
-    /// The dweebs' median life
-    Swarm,
-    /// Matching the outputs in a table
+    World(WorldKind),
     Data,
+}
+
+impl clap::ValueEnum for Goal {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Goal>> =
+            LazyLock::new(|| WorldKind::all().map(Goal::World).chain([Goal::Data]).collect());
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(match self {
+            Self::World(kind) => clap::builder::PossibleValue::new(&kind.spec().key).help(&kind.spec().tuning.goal),
+            Self::Data => clap::builder::PossibleValue::new("data").help("Matching the outputs in a table"),
+        })
+    }
+}
+
+fn examples() -> String {
+    let of_world = |kind: WorldKind| {
+        let (key, roles) = (&kind.spec().key, &kind.spec().roles);
+        format!("  fuzzyforge tune {key} --system {}.json --out Better.json\n", roles[roles.len() - 1].stock.name)
+    };
+    let data = "  fuzzyforge tune data --system Tipper.json --csv tips.csv --out Fitted.json --move everything";
+    format!("Examples:\n{}{data}", WorldKind::all().map(of_world).collect::<String>())
+}
+
+/// The measures that some world can reward.
+fn rewards() -> clap::builder::PossibleValuesParser {
+    clap::builder::PossibleValuesParser::new(WorldKind::all().flat_map(|kind| &kind.spec().tuning.rewards))
 }
 
 impl clap::ValueEnum for Scope {
@@ -86,18 +106,17 @@ fn within(bounds: std::ops::RangeInclusive<usize>) -> clap::builder::RangedU64Va
 impl Tune {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
-        let loaded = files::load(&self.system)?;
-        let original = Candidate { engine: Arc::new(Engine::new(&loaded.system)), system: Arc::new(loaded.system) };
-        report::say_faults(&self.system, &original.system, original.engine.diagnostics().iter().chain(&loaded.remarks));
-        if original.engine.is_partial() {
+        let loaded = files::load_chain(&self.system, |system| system)?;
+        report::say_chain_faults(&self.system, &loaded);
+        let original = Arc::new(loaded.chain);
+        if original.is_partial() {
             return Err(Failure::Reported);
         }
         let (objective, seed) = match self.goal {
-            Goal::Turret => self.world_objective(WorldKind::Turret, &original)?,
-            Goal::Swarm => self.world_objective(WorldKind::Swarm, &original)?,
+            Goal::World(kind) => self.world_objective(kind, &original)?,
             Goal::Data => self.data_objective(&original)?,
         };
-        let (scope, budget) = objective.defaults(&original.system);
+        let (scope, budget) = objective.defaults(&original);
         let budget = Budget {
             particles: self.particles.unwrap_or(budget.particles),
             iterations: self.iterations.unwrap_or(budget.iterations),
@@ -111,8 +130,9 @@ impl Tune {
         }
         // Better to hear of a bad path now than after the wait.
         files::check_writable(&self.out)?;
-        for loss in loaded.remarks.iter().filter(|remark| remark.code == Code::NotKept) {
-            report::say(report::render(&self.system, &original.system, loss));
+        for (member, (file, remarks)) in original.members().iter().zip(&loaded.files) {
+            let losses = remarks.iter().filter(|remark| remark.code == Code::NotKept);
+            losses.for_each(|loss| report::say(report::render(file, &member.system, loss)));
         }
 
         let progress = Arc::new(Progress::default());
@@ -125,8 +145,8 @@ impl Tune {
             budget.particles,
             name::count(budget.iterations, "iteration")
         ));
-        let outcome = world::with_bar(&progress, |bar| {
-            tune::tune(&space, objective.as_ref(), budget, seed, &progress, |standing| {
+        let standing = world::with_bar(&progress, |bar| {
+            tune::search(&space, objective.as_ref(), budget, seed, &progress, |standing| {
                 if let Some(&best) = standing.history.last() {
                     bar.set_message(format!("best so far {}", number::short(best)));
                 }
@@ -135,13 +155,19 @@ impl Tune {
         if progress.is_cancelled() {
             report::say("Stopped early, with the best so far");
         }
-        let (kept, what) = if outcome.verdict == Verdict::NothingBetter {
-            (&original, "the system unchanged")
-        } else {
-            (&outcome.standing.best, "the tuned system")
+        // The first Ctrl-C ends only the search, so the judging has a progress of its own.
+        let judgement = tune::judge(&original, &standing.best, objective.as_ref(), &Progress::default())
+            .expect("nothing cancels this progress");
+        let noun = if loaded.project.is_some() { "project" } else { "system" };
+        let (kept, what) = match judgement.verdict {
+            Verdict::NothingBetter => (&original, format!("the {noun} unchanged")),
+            _ => (&standing.best, format!("the tuned {noun}")),
         };
-        files::save_preset(&self.out, &kept.system.to_json())?;
-        Ok(writeln!(out, "{}\nWrote {what} to {}", outcome.summary, self.out.display())?)
+        match &loaded.project {
+            Some(project) => files::save_copy(&self.out, project, kept)?,
+            None => files::save_preset(&self.out, &kept.interface().to_json())?,
+        }
+        Ok(writeln!(out, "{}\nWrote {what} to {}", judgement.summary, self.out.display())?)
     }
 
     /// Refuses options that do not go together, before any file is read.
@@ -149,9 +175,14 @@ impl Tune {
         if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             return Err(Failure::Usage(format!("{}: the name must end in .json", self.out.display())));
         }
-        let (is_data, worlds) = (self.goal == Goal::Data, "`tune turret` or `tune swarm`");
+        let calls = |is_wanted: &dyn Fn(&WorldKind) -> bool| {
+            name::list(WorldKind::all().filter(is_wanted).map(|kind| format!("`tune {}`", kind.spec().key)), "or")
+        };
+        let can_reward = |kind: &WorldKind| self.patterns.iter().all(|it| kind.spec().tuning.rewards.contains(it));
+        let is_rewardable = matches!(self.goal, Goal::World(kind) if can_reward(&kind));
+        let (is_data, worlds, rewarding) = (self.goal == Goal::Data, &*calls(&|_| true), &*calls(&can_reward));
         let misplaced = [
-            (self.goal != Goal::Swarm && !self.patterns.is_empty(), "--pattern", "`tune swarm`"),
+            (!is_rewardable && !self.patterns.is_empty(), "--pattern", rewarding),
             (!is_data && self.csv.is_some(), "--csv", "`tune data`"),
             (is_data && self.options.scenario.is_some(), "--scenario", worlds),
             (is_data && !self.options.settings.is_empty(), "--set", worlds),
@@ -161,21 +192,21 @@ impl Tune {
         first.map_or(Ok(()), |(_, option, goals)| Err(Failure::Usage(format!("{option} goes with {goals}"))))
     }
 
-    fn data_objective(&self, original: &Candidate) -> Result<(Box<dyn Objective>, u64), Failure> {
+    fn data_objective(&self, original: &Chain) -> Result<(Box<dyn Objective>, u64), Failure> {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
-        let data = self.table.load(path, &Variables::of(&original.system))?;
+        let data = self.table.load(path, &Variables::of(original.interface()))?;
         let seed = self.options.seed.unwrap_or(1);
-        let objective = DataObjective::new(&data, &original.system, seed)
+        let objective = DataObjective::new(&data, original.interface(), seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;
         Ok((Box::new(objective), seed))
     }
 
-    fn world_objective(&self, kind: WorldKind, original: &Candidate) -> Result<(Box<dyn Objective>, u64), Failure> {
+    fn world_objective(&self, kind: WorldKind, original: &Arc<Chain>) -> Result<(Box<dyn Objective>, u64), Failure> {
         let scenario = self.options.scenario(kind)?;
-        let mut setup = staging::stage(&scenario)?;
-        let role = staging::cast(&mut setup, original.system.as_ref().clone(), &self.system)?;
-        let patterns = PATTERNS.into_iter().filter(|pattern| self.patterns.iter().any(|wanted| wanted == pattern));
-        let mut objective = WorldObjective::new(setup, role, patterns.collect(), scenario.seed);
+        let mut setup = load::setup(&scenario)?;
+        load::assign_roles(&mut setup, &[Source::File(self.system.clone())], std::slice::from_ref(original))?;
+        let rewards = kind.spec().tuning.rewards.iter().filter(|reward| self.patterns.contains(reward));
+        let mut objective = WorldObjective::new(setup, original.clone(), rewards.cloned().collect(), scenario.seed);
         objective.seeds = self.runs.unwrap_or(objective.seeds);
         Ok((Box::new(objective), scenario.seed))
     }

@@ -1,17 +1,16 @@
 //! The options that `sim` and `tune` share, and their progress bar.
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, assignment};
-use crate::model::{Choice, name};
+use crate::model::name;
 use crate::progress::Progress;
 use crate::sim::scenario::MAX_SEED;
-use crate::sim::{Scenario, WorldKind};
-use crate::staging;
+use crate::sim::{Constant, Scenario, WorldKind, load};
 
 #[derive(clap::Args)]
 pub struct WorldOptions {
@@ -28,11 +27,12 @@ pub struct WorldOptions {
 
 impl clap::ValueEnum for WorldKind {
     fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
+        static ALL: LazyLock<Vec<WorldKind>> = LazyLock::new(|| WorldKind::all().collect());
+        &ALL
     }
 
     fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.word()).help(self.help()))
+        Some(clap::builder::PossibleValue::new(&self.spec().key).help(&self.spec().help))
     }
 }
 
@@ -40,7 +40,9 @@ impl WorldOptions {
     /// The chosen scenario, with the options laid over it.
     pub fn scenario(&self, kind: WorldKind) -> Result<Scenario, Failure> {
         let mut scenario = match self.scenario.as_deref() {
-            Some(wanted) => Scenario::built_in(kind, wanted).map_or_else(|| from_file(kind, wanted), Ok)?,
+            Some(wanted) => {
+                kind.scenario(wanted).map(Scenario::built_in).map_or_else(|| from_file(kind, wanted), Ok)?
+            }
             None => Scenario::stock(kind),
         };
         for setting in &self.settings {
@@ -56,34 +58,37 @@ impl WorldOptions {
 fn from_file(kind: WorldKind, wanted: &str) -> Result<Scenario, Failure> {
     let path = Path::new(wanted);
     if !path.exists() && !wanted.contains(['.', '/', '\\']) {
-        let names = name::list(Scenario::names(kind), "or");
+        let names = name::list(scenario_names(kind), "or");
         return Err(Failure::Usage(format!(
             "the {} has no scenario {}; use {names}, or a file",
-            kind.word(),
+            kind.spec().key,
             name::quoted(wanted)
         )));
     }
-    let scenario = staging::load_scenario(path)?;
-    if scenario.kind() != kind {
+    let scenario = load::scenario(path)?;
+    if scenario.kind != kind {
         return Err(Failure::Bad(format!(
             "{wanted}: this is a scenario for the {}, not the {}",
-            scenario.kind().word(),
-            kind.word()
+            scenario.kind.spec().key,
+            kind.spec().key
         )));
     }
     Ok(scenario)
 }
 
+fn scenario_names(kind: WorldKind) -> impl Iterator<Item = &'static str> {
+    kind.spec().scenarios.iter().map(|preset| preset.name)
+}
+
 /// The constants and scenarios of every world, for `--help`.
 pub fn catalogue() -> String {
-    let world = |kind: &WorldKind| {
-        let line = |constant: &crate::sim::Constant| {
-            format!("  {:<16}{} ({})\n", constant.key, constant.help, constant.domain.describe())
-        };
+    let world = |kind: WorldKind| {
+        let line =
+            |constant: &Constant| format!("  {:<16}{} ({})\n", constant.key, constant.help, constant.domain.describe());
         let constants: String = kind.spec().constants.iter().map(line).collect();
-        format!("{} scenarios: {}\n{constants}", kind.caption(), name::list(Scenario::names(*kind), "and"))
+        format!("{} scenarios: {}\n{constants}", kind.spec().caption, name::list(scenario_names(kind), "and"))
     };
-    WorldKind::ALL.iter().map(world).collect::<Vec<_>>().join("\n")
+    WorldKind::all().map(world).collect::<Vec<_>>().join("\n")
 }
 
 /// Does `work` with a progress bar on stderr, if that is a terminal.

@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::{IncompleteRows, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
-use crate::engine::Engine;
+use crate::progress::Progress;
+use crate::project::Chain;
 
 /// Rows of a table that is held in memory.
 const MAX_ROWS: usize = 1_000_000;
@@ -90,15 +91,15 @@ impl Data {
         }
     }
 
-    /// Each row's outputs, one row after another. `engine` is of a system with the same variables.
-    pub fn results(&self, engine: &Engine) -> Vec<f64> {
+    /// Each row's outputs, one row after another. `chain` has the same variables.
+    pub fn results(&self, chain: &Chain) -> Vec<f64> {
         const BLOCK: usize = 4096;
         let (width, results) = (self.row(0).len(), self.expected.len());
         let mut outputs = vec![f64::NAN; self.rows() * results];
         outputs.par_chunks_mut(BLOCK * results.max(1)).enumerate().for_each(|(block, outputs)| {
             let inputs = &self.inputs[block * BLOCK * width..][..outputs.len() / results * width];
-            engine
-                .evaluate_batch(inputs, outputs, &mut engine.scratch())
+            chain
+                .evaluate_batch(inputs, outputs, &mut chain.scratch())
                 .expect("a table's numbers are finite, and there is one for each input");
         });
         outputs
@@ -106,15 +107,16 @@ impl Data {
 }
 
 /// The table in `bytes` with a column added for each output, in the form that `eval --csv` prints.
-/// `engine` has `variables` as its inputs and outputs.
+/// `chain` has `variables` as its inputs and outputs. If `progress` is cancelled, rows are missing.
 pub fn with_results(
     bytes: &[u8],
     variables: &Variables,
     options: &ReadOptions,
-    engine: &Engine,
+    chain: &Chain,
+    progress: &Progress,
 ) -> Result<Vec<u8>, Problem> {
     let data = Data::read(bytes, variables, options)?;
-    let (results, width) = (data.results(engine), variables.optional.len());
+    let (results, width) = (data.results(chain), variables.optional.len());
     let mut table = open_whole(bytes, variables, options)?;
     let mut headings = table.headings().to_vec();
     let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
@@ -126,7 +128,9 @@ pub fn with_results(
     headings.iter().for_each(|heading| writer.text(heading));
     end_row(&mut writer);
     let columns: Vec<usize> = table.columns().flatten().collect();
-    while table.read(&mut row)? {
+    progress.expect(data.rows());
+    while !progress.is_cancelled() && table.read(&mut row)? {
+        progress.advance();
         table.numbers(&row, &columns, &mut values)?;
         writer.copy(&row, &values, table.decimal_mark());
         let index = data.lines.binary_search(&row.line).ok();

@@ -9,6 +9,8 @@ use crate::formats::{self, Format, text};
 use crate::model::formula::Formula;
 use crate::model::rule::{self, Rule};
 use crate::model::{Diagnostic, Edit, Place, Shape, Side, System};
+use crate::progress::Progress;
+use crate::project::{Chain, Member};
 
 /// Each target's name and check.
 pub const TARGETS: [(&str, fn(&[u8])); 7] = [
@@ -57,11 +59,11 @@ fn file(bytes: &[u8], format: Format) {
 
 /// Evaluates every row, and checks that the numbers come back from a table that we write.
 fn table(bytes: &[u8]) {
-    static ENGINE: LazyLock<Engine> = LazyLock::new(|| Engine::new(&HOST));
+    static CHAIN: LazyLock<Chain> = LazyLock::new(|| Member::new("Host", HOST.clone()).into());
     let (variables, options) = (Variables::of(&HOST), ReadOptions::default());
     if let Ok(read) = Data::read(bytes, &variables, &options) {
         assert!(read.inputs.iter().all(|value| value.is_finite()));
-        let copy = data::with_results(bytes, &variables, &options, &ENGINE).unwrap();
+        let copy = data::with_results(bytes, &variables, &options, &CHAIN, &Progress::default()).unwrap();
         // Headings that had to be quoted or guarded may no longer match, but no number may change.
         let options = ReadOptions { decimal_mark: Some(data::DecimalMark::Point), ..options };
         if let Ok(again) = Data::read(&copy, &variables, &options) {

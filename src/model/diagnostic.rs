@@ -201,4 +201,5 @@ codes! {
     AmbiguousInput = "ambiguous-input",
     Cycle = "cycle",
     RangeMismatch = "range-mismatch",
+    SetNotReached = "set-not-reached",
 }

@@ -130,7 +130,7 @@ mod tests {
     fn widened(mut system: System, id: VariableId) -> System {
         system.variable_mut(id).unwrap().range = WIDE;
         Edit::RescaleSets(id, Range::UNIT).apply(&mut system);
-        assert_eq!(pins::check(&system, &Engine::new(&system)), []);
+        assert_eq!(pins::check(&crate::testing::chain(&system)), []);
         system
     }
 

@@ -220,6 +220,26 @@ impl Chain {
         self.wiring.feeds[input.member][input.index]
     }
 
+    /// The first member's input that reads one of the chain's inputs.
+    pub(crate) fn first_reader(&self, input: usize) -> Port {
+        self.wiring.inputs[input]
+    }
+
+    /// The chain's inputs that a member's outputs depend on, in order.
+    pub(crate) fn inputs_behind(&self, member: usize) -> Vec<usize> {
+        let (mut is_needed, mut inputs) = (vec![false; self.members.len()], std::collections::BTreeSet::new());
+        is_needed[member] = true;
+        for &each in self.order().iter().rev() {
+            for feed in if is_needed[each] { &self.wiring.feeds[each][..] } else { &[] } {
+                match *feed {
+                    Feed::Input(index) => _ = inputs.insert(index),
+                    Feed::Output(from) => is_needed[from.member] = true,
+                }
+            }
+        }
+        inputs.into_iter().collect()
+    }
+
     /// Every member's inputs, each with what feeds it.
     pub(crate) fn feeds(&self) -> impl Iterator<Item = (Port, Feed)> {
         (0..self.members.len()).flat_map(|member| self.inputs_of(member)).map(|port| (port, self.feed(port)))
@@ -252,6 +272,29 @@ impl Chain {
 
     pub(crate) fn output(&self, port: Port) -> &Variable {
         &self.members[port.member].system.outputs[port.index]
+    }
+
+    /// Why a member's system could not be read, if it could not.
+    pub(crate) fn why_missing(&self, member: usize) -> Option<&Diagnostic> {
+        self.diagnostics()
+            .iter()
+            .find(|fault| fault.code == Code::MissingSystem && fault.place == Place::member(member))
+    }
+
+    /// Where one of the chain's variables, or one of their sets, is declared.
+    pub(crate) fn place_in_member(&self, place: &Place) -> Option<Place> {
+        let (id, set) = match *place {
+            Place::Variable(id) => (id, None),
+            Place::Set(set) => (set.variable, Some(set.index)),
+            _ => return None,
+        };
+        let port = if id.side == Side::Input {
+            *self.wiring.inputs.get(id.index)?
+        } else {
+            self.output_ports().nth(id.index)?
+        };
+        let own = id.side.at(port.index);
+        Some(Place::Member(port.member, Box::new(set.map_or(Place::Variable(own), |set| Place::Set(own.set(set))))))
     }
 
     /// How a wire would name a port.

@@ -1,15 +1,23 @@
 //! A world's constants. Each is declared once, for files, `--set` and the window's form.
 
-use super::WorldKind;
+use std::sync::Arc;
+
+use super::World;
 use crate::model::{Range, name, number};
 
+/// A number that a scenario may set.
 #[derive(Debug, PartialEq)]
 pub struct Constant {
-    pub key: &'static str,
-    pub help: &'static str,
+    /// Its name in files and in `--set`.
+    pub key: String,
+    /// One line on what it is.
+    pub help: String,
+    /// Its value when a scenario does not set it.
     pub default: f64,
+    /// The values that it may have.
     pub domain: Domain,
-    pub nature: Nature,
+    /// What changing it means.
+    pub effect: Effect,
 }
 
 /// The values that a constant may have. All are held as numbers.
@@ -25,7 +33,7 @@ pub enum Domain {
 
 /// What changing a constant means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Nature {
+pub enum Effect {
     /// Part of the design on trial, so the two sides of a comparison may differ in it.
     Design,
     /// Part of the world, which takes effect on the next step.
@@ -35,24 +43,36 @@ pub enum Nature {
 }
 
 /// A value for each of a world's constants, always within its domain.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Constants {
-    kind: WorldKind,
+    world: Arc<dyn World>,
     values: Vec<f64>,
 }
 
+impl PartialEq for Constants {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.world, &other.world) && self.values == other.values
+    }
+}
+
 impl Constants {
-    pub fn defaults(kind: WorldKind) -> Self {
-        Self { kind, values: kind.spec().constants.iter().map(|constant| constant.default).collect() }
+    pub fn defaults(world: &Arc<dyn World>) -> Self {
+        Self { world: world.clone(), values: world.spec().constants.iter().map(|constant| constant.default).collect() }
     }
 
-    pub fn kind(&self) -> WorldKind {
-        self.kind
+    /// The world whose constants they are.
+    pub fn world(&self) -> &dyn World {
+        self.world.as_ref()
     }
 
     /// Each constant with its value.
-    pub fn iter(&self) -> impl Iterator<Item = (&'static Constant, f64)> {
-        self.kind.spec().constants.iter().zip(self.values.iter().copied())
+    pub fn iter(&self) -> impl Iterator<Item = (&Constant, f64)> {
+        self.world.spec().constants.iter().zip(self.values.iter().copied())
+    }
+
+    /// The values alone, in the order of the constants.
+    pub fn values(&self) -> &[f64] {
+        &self.values
     }
 
     pub fn get(&self, key: &str) -> Option<f64> {
@@ -64,24 +84,24 @@ impl Constants {
     /// # Errors
     /// With the keys on offer, or the constant's name and allowed values.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
-        let constants = self.kind.spec().constants;
-        let Some(index) = constants.iter().position(|constant| name::same_key(constant.key, key)) else {
-            let hint = name::hint(key, constants.iter().map(|constant| constant.key));
-            return Err(format!("the {} has no constant {}; {hint}", self.kind.word(), name::quoted(key)));
+        let (world, constants) = (&self.world.spec().key, &self.world.spec().constants);
+        let Some(index) = constants.iter().position(|constant| name::same_key(&constant.key, key)) else {
+            let hint = name::hint(key, constants.iter().map(|constant| constant.key.as_str()));
+            return Err(format!("the {world} has no constant {}; {hint}", name::quoted(key)));
         };
-        let Constant { key, domain, .. } = constants[index];
+        let Constant { key, domain, .. } = &constants[index];
         let refusal = || format!("{key} is {}, and must be {}", name::quoted(text), domain.describe());
         self.values[index] = domain.parse(text).ok_or_else(refusal)?;
         Ok(())
     }
 
-    /// These constants, with those of one nature taken from `other`.
-    pub fn with_those_of(&self, other: &Self, nature: Nature) -> Self {
+    /// These constants, with those of one effect taken from `other`.
+    pub fn with_those_of(&self, other: &Self, effect: Effect) -> Self {
         let values = self
             .iter()
             .zip(other.iter())
-            .map(|((constant, own), (_, theirs))| if constant.nature == nature { theirs } else { own });
-        Self { kind: self.kind, values: values.collect() }
+            .map(|((constant, own), (_, theirs))| if constant.effect == effect { theirs } else { own });
+        Self { world: self.world.clone(), values: values.collect() }
     }
 }
 
@@ -143,7 +163,7 @@ impl FromNumber for bool {
 
 /// Declares a world's constants, and a struct with a typed field for each.
 macro_rules! constants {
-    ($(#[$meta:meta])* $name:ident { $($key:ident: $type:ty = $default:expr, $domain:expr, $nature:ident, $help:literal;)+ }) => {
+    ($(#[$meta:meta])* $name:ident { $($key:ident: $type:ty = $default:expr, $domain:expr, $effect:ident, $help:literal;)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug)]
         pub struct $name {
@@ -151,16 +171,18 @@ macro_rules! constants {
         }
 
         impl $name {
-            pub const DECLARED: &[$crate::sim::Constant] = &[$($crate::sim::Constant {
-                key: stringify!($key),
-                help: $help,
-                default: $default,
-                domain: $domain,
-                nature: $crate::sim::Nature::$nature,
-            }),+];
+            pub fn declared() -> Vec<$crate::sim::Constant> {
+                vec![$($crate::sim::Constant {
+                    key: stringify!($key).into(),
+                    help: $help.into(),
+                    default: $default,
+                    domain: $domain,
+                    effect: $crate::sim::Effect::$effect,
+                }),+]
+            }
 
             pub fn of(constants: &$crate::sim::Constants) -> Self {
-                let mut values = constants.iter().map(|(_, value)| value);
+                let mut values = constants.values().iter().copied();
                 Self { $($key: $crate::sim::constant::FromNumber::from_number(values.next().unwrap_or($default)),)+ }
             }
         }

@@ -1,79 +1,61 @@
 //! Scenario files: a world, its constants, a seed and the systems that play in it.
 
-use std::path::PathBuf;
-
 use serde_json::Value;
 
-use super::{Constants, Domain, WorldKind};
+use super::{Constants, Domain, WorldKind, built_in};
 use crate::formats::json::fields::{Fields, Node, Read};
 use crate::formats::json::layout::{self, Object};
 use crate::formats::json::syntax;
 use crate::formats::{self, ReadError};
-use crate::model::{Choice, name};
-use crate::presets::{self, Preset};
+use crate::model::name;
+use crate::presets::Preset;
+use crate::project::Source;
 
 const VERSION: usize = 1;
-const BUILT_IN: &str = "built-in:";
 const KEYS: [&str; 6] = ["ScenarioVersion", "World", "Summary", "Seed", "Systems", "Constants"];
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
 
+/// A world with its constants, its seed and its systems.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
+    /// Which of the listed worlds it is for.
+    pub kind: WorldKind,
     /// One line on what to watch for.
     pub summary: String,
+    /// The seed of its first run.
     pub seed: u64,
+    /// A value for each of the world's constants.
     pub constants: Constants,
-    /// Each takes the role that it has the outputs for. A role left over gets its stock system.
-    pub systems: Vec<SystemSource>,
+    /// Each takes the roles that it has the outputs for. A role left over gets its stock system.
+    pub systems: Vec<Source>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum SystemSource {
-    BuiltIn(&'static Preset),
-    /// Relative to the scenario's own file, unless absolute.
-    File(PathBuf),
+impl WorldKind {
+    /// The world's built-in scenario of that name, in any case.
+    pub fn scenario(self, name: &str) -> Option<&'static Preset> {
+        self.spec().scenarios.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    }
 }
 
 impl Scenario {
-    pub fn kind(&self) -> WorldKind {
-        self.constants.kind()
-    }
-
-    /// The names of a world's built-in scenarios. The first is its default.
-    pub fn names(kind: WorldKind) -> impl Iterator<Item = &'static str> + Clone {
-        presets::SCENARIOS.iter().filter(move |file| kind.key().eq_ignore_ascii_case(file.folder)).map(|file| file.name)
-    }
-
-    pub fn built_in(kind: WorldKind, name: &str) -> Option<Self> {
-        let file = presets::SCENARIOS
-            .iter()
-            .find(|file| kind.key().eq_ignore_ascii_case(file.folder) && file.name.eq_ignore_ascii_case(name))?;
-        let mut scenario = Self::read(file.json.as_bytes()).expect("a test reads every built-in scenario");
-        // The files that it names are compiled in as well.
-        for source in &mut scenario.systems {
-            if let SystemSource::File(path) = source {
-                *source = SystemSource::BuiltIn(Preset::find(path.file_stem()?.to_str()?)?);
-            }
-        }
-        Some(scenario)
+    /// One of a world's built-in scenarios.
+    pub fn built_in(preset: &Preset) -> Self {
+        let mut scenario = Self::read(preset.json.as_bytes()).expect("a test reads every built-in scenario");
+        built_in::compiled_in(&mut scenario.systems);
+        scenario
     }
 
     /// A world's first built-in scenario.
     pub fn stock(kind: WorldKind) -> Self {
-        Self::names(kind)
-            .next()
-            .and_then(|name| Self::built_in(kind, name))
-            .expect("every world has a built-in scenario")
+        Self::built_in(&kind.spec().scenarios[0])
     }
 
-    /// Whether a file is meant as a scenario, rather than a system.
+    /// Whether a file is meant as a scenario, rather than a system or a project.
     pub fn is_one(bytes: &[u8]) -> bool {
         const MAX_BYTES: usize = 1 << 20;
-        let value = (bytes.len() < MAX_BYTES).then(|| syntax::parse(&formats::text::decode(bytes)).ok()).flatten();
-        let has = |wanted| {
-            value.iter().filter_map(Value::as_object).flat_map(|map| map.keys()).any(|key| name::same_key(key, wanted))
-        };
+        let keys = if bytes.len() < MAX_BYTES { syntax::top_level_keys(bytes) } else { Vec::new() };
+        let has = |wanted| keys.iter().any(|key| name::same_key(key, wanted));
         (has("World") || has("ScenarioVersion")) && !has("Inputs")
     }
 
@@ -84,9 +66,11 @@ impl Scenario {
             let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
             node.whole(VERSION..=VERSION).map_err(|_| newer)
         })?;
-        let mut constants = Constants::defaults(fields.required("World", Node::choice)?);
+        let kind = fields.required("World", read_kind)?;
+        let mut constants = Constants::defaults(kind.world());
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
         let scenario = Self {
+            kind,
             summary: fields.or_default("Summary", Node::text)?,
             seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
@@ -102,19 +86,15 @@ impl Scenario {
     pub fn write(&self) -> String {
         let constants =
             self.constants.iter().fold(Object::default(), |object, (constant, value)| match constant.domain {
-                Domain::Flag => object.put(constant.key, value != 0.0),
-                Domain::Word(_) => object.put(constant.key, constant.domain.write(value)),
-                Domain::Number(_) | Domain::Whole(_) => object.number(constant.key, value),
+                Domain::Flag => object.put(&constant.key, value != 0.0),
+                Domain::Word(_) => object.put(&constant.key, constant.domain.write(value)),
+                Domain::Number(_) | Domain::Whole(_) => object.number(&constant.key, value),
             });
-        let source = |source: &SystemSource| match source {
-            SystemSource::BuiltIn(preset) => format!("{BUILT_IN}{}", preset.name),
-            SystemSource::File(path) => path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
-        };
         let object = Object::default()
             .put("ScenarioVersion", VERSION)
-            .put("World", self.kind().word())
+            .put("World", self.kind.spec().key.as_str())
             .text("Summary", &self.summary);
-        let systems: Value = self.systems.iter().map(source).collect();
+        let systems: Value = self.systems.iter().map(Source::to_string).collect();
         layout::print(&object.put("Seed", self.seed).put("Systems", systems).put("Constants", constants).into())
     }
 }
@@ -131,16 +111,20 @@ fn read_constants(fields: Fields, constants: &mut Constants) -> Read<()> {
     Ok(())
 }
 
-fn read_source(node: Node) -> Read<SystemSource> {
+fn read_kind(node: Node) -> Read<WorldKind> {
     let text = node.clone().text()?;
-    if text.trim().is_empty() {
-        return Err(node.error(format!("this is empty; write a file's path, or {BUILT_IN} and a name")));
+    let hint = || name::hint(&text, WorldKind::all().map(|kind| kind.spec().key.as_str()));
+    WorldKind::find(&text).ok_or_else(|| node.error(format!("{} is not known; {}", name::quoted(&text), hint())))
+}
+
+fn read_source(node: Node) -> Read<Source> {
+    match Source::read(node.clone())? {
+        Source::BuiltIn(wanted) => {
+            let hint = || name::hint(&wanted, built_in::all().map(|preset| preset.name));
+            let preset =
+                built_in::find(&wanted).ok_or_else(|| node.error(format!("no such system is built in; {}", hint())));
+            Ok(Source::BuiltIn(preset?.name.into()))
+        }
+        other => Ok(other),
     }
-    let Some(wanted) = text.strip_prefix(BUILT_IN) else {
-        return Ok(SystemSource::File(text.replace('\\', "/").into()));
-    };
-    let hint = || name::hint(wanted, presets::ALL.iter().map(|preset| preset.name));
-    Preset::find(wanted)
-        .map(SystemSource::BuiltIn)
-        .ok_or_else(|| node.error(format!("no such system is built in; {}", hint())))
 }

@@ -8,9 +8,10 @@ use crate::statistics::Comparison;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scorecard {
+    /// How many seeds each side was run on.
     pub seeds: usize,
     /// A measure that either side lacks on every seed has no row.
-    pub rows: Vec<(&'static Measure, Comparison)>,
+    pub rows: Vec<(Measure, Comparison)>,
 }
 
 /// Runs `count` seeds from `first` on, on all cores. `None` if it is cancelled.
@@ -23,7 +24,7 @@ pub fn run_seeds(setup: &Setup, first: u64, count: usize, until: Until, progress
 
 impl Scorecard {
     /// `None` if it is cancelled.
-    pub fn work_out(
+    pub fn compute(
         baseline: &Setup,
         edited: &Setup,
         first_seed: u64,
@@ -37,10 +38,10 @@ impl Scorecard {
         } else {
             run_seeds(edited, first_seed, seeds, Until::Over, progress)?
         };
-        let rows = edited.kind().spec().measures.iter().enumerate().filter_map(|(index, measure)| {
+        let rows = edited.spec().measures.iter().enumerate().filter_map(|(index, measure)| {
             let pairs =
                 before.iter().zip(&after).filter_map(|(before, after)| before.values[index].zip(after.values[index]));
-            Some((measure, Comparison::of(&pairs.collect::<Vec<_>>())?))
+            Some((measure.clone(), Comparison::of(&pairs.collect::<Vec<_>>())?))
         });
         Some(Self { seeds, rows: rows.collect() })
     }

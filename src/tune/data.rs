@@ -2,10 +2,11 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Budget, Candidate, Objective, Scope};
+use super::{Budget, Objective, Scope};
 use crate::data::Data;
 use crate::model::System;
 use crate::progress::Progress;
+use crate::project::Chain;
 use crate::sim::stream;
 use crate::statistics;
 
@@ -56,8 +57,8 @@ impl DataObjective {
     }
 
     /// Each row's mean square miss, negated. An undefined result misses by the whole range.
-    fn scores(&self, data: &Data, candidate: &Candidate) -> impl Iterator<Item = f64> {
-        let results = data.results(&candidate.engine);
+    fn scores(&self, data: &Data, candidate: &Chain) -> impl Iterator<Item = f64> {
+        let results = data.results(candidate);
         (0..data.rows()).map(move |row| {
             let squares = data.expected.iter().enumerate().filter_map(|(output, column)| {
                 let expected = Some(column.as_ref()?[row]).filter(|expected| !expected.is_nan())?;
@@ -70,12 +71,12 @@ impl DataObjective {
 }
 
 impl Objective for DataObjective {
-    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
         if progress.is_cancelled() { None } else { statistics::mean(self.scores(&self.training, candidate)) }
     }
 
-    fn held_out(&self, candidate: &Candidate) -> Vec<f64> {
-        self.scores(&self.held_out, candidate).collect()
+    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
+        (!progress.is_cancelled()).then(|| self.scores(&self.held_out, candidate).collect())
     }
 
     fn figure(&self, fitness: f64) -> f64 {
@@ -92,7 +93,7 @@ impl Objective for DataObjective {
         "row"
     }
 
-    fn defaults(&self, _: &System) -> (Scope, Budget) {
+    fn defaults(&self, _: &Chain) -> (Scope, Budget) {
         (Scope::Sets, Budget { particles: 48, iterations: 700 })
     }
 }

@@ -1,9 +1,10 @@
-//! Tuning a system's numbers by particle swarm optimisation.
+//! Tuning the numbers of a system or a project by particle swarm optimisation.
 //!
 //! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
 
 mod data;
 mod merge;
+mod parameters;
 mod pso;
 mod space;
 #[cfg(test)]
@@ -14,28 +15,27 @@ use std::sync::Arc;
 
 pub use data::DataObjective;
 pub use merge::Merge;
-pub use space::{Scope, Space};
+pub use parameters::Scope;
+pub use space::Space;
 pub use world::WorldObjective;
 
-use crate::engine::Engine;
-use crate::model::{System, number};
+use crate::model::{name, number};
 use crate::progress::Progress;
+use crate::project::Chain;
 use crate::statistics::Comparison;
-
-/// A candidate, compiled.
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub system: Arc<System>,
-    pub engine: Arc<Engine>,
-}
 
 /// What tuning aims for.
 pub trait Objective: Send + Sync {
     /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
-    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
+    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64>;
 
-    /// The same on each of some cases that [`Self::fitness`] never sees.
-    fn held_out(&self, candidate: &Candidate) -> Vec<f64>;
+    /// The same on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
+    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>>;
+
+    /// How many units of progress [`Self::held_out`] reports.
+    fn held_out_work(&self) -> usize {
+        0
+    }
 
     /// A mean fitness as the figure that people are shown.
     fn figure(&self, fitness: f64) -> f64 {
@@ -49,13 +49,15 @@ pub trait Objective: Send + Sync {
     fn case(&self) -> &'static str;
 
     /// What suits this objective when the user does not choose.
-    fn defaults(&self, system: &System) -> (Scope, Budget);
+    fn defaults(&self, chain: &Chain) -> (Scope, Budget);
 }
 
 /// How much searching to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Budget {
+    /// Candidates in each iteration.
     pub particles: usize,
+    /// Rounds of the search.
     pub iterations: usize,
 }
 
@@ -67,15 +69,16 @@ impl Budget {
 /// How things stand after an iteration.
 #[derive(Clone, Debug)]
 pub struct Standing {
-    pub best: Candidate,
+    /// The best candidate so far.
+    pub best: Arc<Chain>,
     /// The training figure of the original, then of the best so far after each iteration.
     pub history: Vec<f64>,
 }
 
-/// The end of a search.
+/// How the best candidate did on cases that it was not trained on.
 #[derive(Clone, Debug)]
-pub struct Outcome {
-    pub standing: Standing,
+pub struct Judgement {
+    /// Whether it is better.
     pub verdict: Verdict,
     /// The verdict in a sentence, with the held-out figures before and after.
     pub summary: String,
@@ -90,28 +93,31 @@ pub enum Verdict {
     NothingBetter,
 }
 
-/// Searches until the budget is spent or `progress` is cancelled, then judges the best so far.
+/// Searches until the budget is spent or `progress` is cancelled, and returns the best so far.
 /// `observe` hears of each iteration. The same seed gives the same outcome on any number of threads.
-pub fn tune(
+pub fn search(
     space: &Space,
     objective: &dyn Objective,
     budget: Budget,
     seed: u64,
     progress: &Progress,
     mut observe: impl FnMut(&Standing),
-) -> Outcome {
-    let original = space.original();
-    let mut standing = Standing { best: original.clone(), history: Vec::new() };
+) -> Standing {
+    let mut standing = Standing { best: space.original().clone(), history: Vec::new() };
     let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);
     pso::maximise(space, budget, seed, progress, fitness, |position, fitness| {
-        standing.best = space.candidate(position);
+        standing.best = Arc::new(space.candidate(position));
         standing.history.push(objective.figure(fitness));
         observe(&standing);
     });
+    standing
+}
 
-    let before = objective.held_out(&original);
-    let after =
-        if standing.best.system == original.system { before.clone() } else { objective.held_out(&standing.best) };
+/// Compares the best candidate with the original. `None` if it is cancelled.
+pub fn judge(original: &Chain, best: &Chain, objective: &dyn Objective, progress: &Progress) -> Option<Judgement> {
+    progress.expect(objective.held_out_work() * if best == original { 1 } else { 2 });
+    let before = objective.held_out(original, progress)?;
+    let after = if best == original { before.clone() } else { objective.held_out(best, progress)? };
     let pairs: Vec<(f64, f64)> = before.into_iter().zip(after).collect();
     let comparison = Comparison::of(&pairs).unwrap_or(Comparison { before: 0.0, after: 0.0, margin: 0.0 });
     let (verdict, words) = match comparison.difference() > 0.0 {
@@ -121,10 +127,7 @@ pub fn tune(
     };
     let [before, after] = [comparison.before, comparison.after]
         .map(|mean| number::exact(number::significant(objective.figure(mean), 4) + 0.0));
-    let cases = crate::model::name::count(pairs.len(), &format!("unseen {}", objective.case()));
-    Outcome {
-        standing,
-        verdict,
-        summary: format!("{words}. {} on {cases}: {before} before, {after} after.", objective.caption()),
-    }
+    let cases = name::count(pairs.len(), &format!("unseen {}", objective.case()));
+    let summary = format!("{words}. {} on {cases}: {before} before, {after} after.", objective.caption());
+    Some(Judgement { verdict, summary })
 }

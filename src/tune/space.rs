@@ -1,276 +1,45 @@
-//! Which of a system's numbers may move, and how far. Every point of the space is a sound system.
+//! The numbers of a system, or of all a project's systems, that a search may move.
 
 use std::sync::Arc;
 
-use super::Candidate;
-use crate::engine::Engine;
-use crate::model::shape::{Linear, Role};
-use crate::model::{Function, Range, SetId, Shape, Side, System, Tuning, Variable, choices, name, number};
+use super::parameters::{self, Parameter, Scope};
+use crate::project::Chain;
 
-/// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
-const FLAT_SLOPE_REACH: f64 = 24.0;
-
-choices! {
-    /// What moves, of the sets and rules that have no tuning choice of their own.
-    Scope {
-        Outputs: "Output sets", "The outputs' sets";
-        Sets: "All sets", "The inputs' and the outputs' sets";
-        Everything: "Sets and weights", "Every set, and every rule's weight";
-        Nothing: "Only those chosen", "Only the sets and rules that are marked as free";
-    }
-}
-
-impl Scope {
-    pub fn frees_set(self, side: Side, tuning: Tuning) -> bool {
-        frees(tuning, matches!(self, Self::Sets | Self::Everything) || (self == Self::Outputs && side == Side::Output))
-    }
-
-    pub fn frees_weight(self, tuning: Tuning) -> bool {
-        frees(tuning, self == Self::Everything)
-    }
-}
-
-fn frees(tuning: Tuning, by_default: bool) -> bool {
-    matches!(tuning, Tuning::Within(_)) || (tuning == Tuning::Default && by_default)
-}
-
+/// The candidates around one design. Every point of the space is sound if the original is.
 #[derive(Debug)]
 pub struct Space {
-    original: Candidate,
+    original: Arc<Chain>,
+    /// The members' parameters, one member after another.
     parameters: Vec<Parameter>,
-}
-
-#[derive(Debug)]
-pub struct Parameter {
-    target: Target,
-    /// Its value in the original system.
-    pub start: f64,
-    /// The values that it may take.
-    pub bounds: Range,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Target {
-    /// One of a set's numbers, in the order of [`numbers`].
-    Set(SetId, usize),
-    /// What a linear conclusion multiplies the input at this index by.
-    Coefficient(SetId, usize),
-    Weight(usize),
+    /// Which of those are each member's.
+    spans: Vec<std::ops::Range<usize>>,
 }
 
 impl Space {
-    /// Sets that no rule uses are left alone, since moving them could only be noise.
-    pub fn new(original: Candidate, scope: Scope) -> Self {
-        let (system, rules) = (&original.system, original.engine.rules());
-        let mut used = vec![false; rules.slots.len()];
-        for rule in &rules.rules {
-            rule.condition
-                .slots()
-                .into_iter()
-                .chain(rule.conclusions.iter().map(|conclusion| conclusion.slot.0))
-                .for_each(|slot| used[slot] = true);
+    pub fn new(original: Arc<Chain>, scope: Scope) -> Self {
+        let (mut all, mut spans) = (Vec::new(), Vec::new());
+        for member in original.members() {
+            let first = all.len();
+            all.extend(parameters::of(member, scope));
+            spans.push(first..all.len());
         }
-        let mut parameters = Vec::new();
-        for ((id, variable, set), _) in system
-            .sets()
-            .zip(used)
-            .filter(|((id, _, set), used)| *used && scope.frees_set(id.variable.side, set.tuning))
-        {
-            if let Shape::Linear(linear) = &set.function.shape {
-                parameters.extend(coefficients(system, variable, linear).map(|(input, start, bounds)| Parameter {
-                    target: Target::Coefficient(id, input),
-                    start,
-                    bounds,
-                }));
-            }
-            for (index, (role, start)) in numbers(&set.function).into_iter().enumerate() {
-                let bounds = bounds(system, variable, id, index, role, start);
-                parameters.extend(bounds.map(|bounds| Parameter { target: Target::Set(id, index), start, bounds }));
-            }
-        }
-        for rule in rules.rules.iter().filter(|rule| scope.frees_weight(system.rules[rule.index].tuning)) {
-            let bounds = match system.rules[rule.index].tuning {
-                Tuning::Within(own) => Range::new(Range::UNIT.clamp(own.min), Range::UNIT.clamp(own.max)),
-                _ => Range::UNIT,
-            };
-            parameters.push(Parameter { target: Target::Weight(rule.index), start: rule.weight, bounds });
-        }
-        parameters.retain(|parameter| parameter.bounds.is_sound());
-        Self { original, parameters }
+        Self { original, parameters: all, spans }
     }
 
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
 
-    pub fn original(&self) -> Candidate {
-        self.original.clone()
+    pub fn original(&self) -> &Arc<Chain> {
+        &self.original
     }
 
-    /// The system with these values. They are rounded first, so that what is scored is what is saved.
-    pub fn candidate(&self, position: &[f64]) -> Candidate {
-        let mut system = System::clone(&self.original.system);
-        let mut moved: Vec<SetId> = Vec::new();
-        for (parameter, &value) in
-            self.parameters.iter().zip(position).filter(|(parameter, value)| parameter.start != **value)
-        {
-            let value = parameter
-                .bounds
-                .clamp(number::round_to(value, 10f64.powf(parameter.bounds.span().log10().floor() - 3.0)));
-            match parameter.target {
-                Target::Weight(index) => system.rules.make_mut()[index] = system.rules[index].with_weight(value),
-                Target::Coefficient(id, input) => {
-                    if let Some(Shape::Linear(linear)) = system.set_mut(id).map(|set| &mut set.function.shape) {
-                        store_coefficient(linear, &self.original.system.inputs[input].name, value);
-                    }
-                    moved.push(id);
-                }
-                Target::Set(id, index) => {
-                    if let Some(set) = system.set_mut(id) {
-                        store(&mut set.function, index, value);
-                    }
-                    moved.push(id);
-                }
-            }
-        }
-        moved.dedup();
-        for id in moved {
-            if let (Some(set), Some(original)) = (system.set_mut(id), self.original.system.set(id)) {
-                repair(&mut set.function, &original.function);
-            }
-        }
-        let engine: Engine = self.original.engine.recompiled(&system);
-        Candidate { system: Arc::new(system), engine: Arc::new(engine) }
-    }
-}
-
-/// Each input's index, with its coefficient and that one's bounds. A conclusion need not list an
-/// input whose coefficient is 0, but that coefficient is as free as any other.
-fn coefficients(system: &System, output: &Variable, linear: &Linear) -> impl Iterator<Item = (usize, f64, Range)> {
-    system.inputs.iter().enumerate().map(|(index, input)| {
-        let listed = linear.coefficients.iter().find(|(named, _)| name::same(named, &input.name));
-        let start = listed.map_or(0.0, |(_, factor)| *factor);
-        let reach = start.abs().max(output.range.span() / input.range.span());
-        (index, start, Range::new(start - reach, start + reach))
-    })
-}
-
-fn store_coefficient(linear: &mut Linear, input: &str, value: f64) {
-    match linear.coefficients.iter_mut().find(|(named, _)| name::same(named, input)) {
-        Some((_, factor)) => *factor = value,
-        None if value == 0.0 => {}
-        None => linear.coefficients.push((input.to_owned(), value)),
-    }
-}
-
-/// How far outside the output's range a linear conclusion's constant may need to be. The constant
-/// is the value where the inputs are 0, which can be far from their ranges.
-fn constant_margin(system: &System, output: &Variable, function: &Function) -> f64 {
-    let Shape::Linear(linear) = &function.shape else { return 0.0 };
-    let margin = |(input, _, bounds): (usize, f64, Range)| {
-        system.inputs[input].range.clamp(0.0).abs() * bounds.min.abs().max(bounds.max.abs())
-    };
-    coefficients(system, output, linear).filter(|(.., bounds)| bounds.is_sound()).map(margin).sum()
-}
-
-/// A function's numbers with their roles, apart from a linear conclusion's coefficients.
-fn numbers(function: &Function) -> Vec<(Role, f64)> {
-    match &function.shape {
-        Shape::Curve(curve) => curve.roles().collect(),
-        Shape::Points(points) => points.iter().map(|point| (Role::Vertex, point[0])).collect(),
-        Shape::Linear(linear) => vec![(Role::Position, linear.constant)],
-        Shape::Formula(_) | Shape::Unreadable { .. } => Vec::new(),
-    }
-}
-
-fn store(function: &mut Function, index: usize, value: f64) {
-    match &mut function.shape {
-        Shape::Curve(curve) => curve.params[index] = value,
-        Shape::Points(points) => Arc::make_mut(points)[index][0] = value,
-        Shape::Linear(linear) => linear.constant = value,
-        Shape::Formula(_) | Shape::Unreadable { .. } => {}
-    }
-}
-
-/// Puts the corners back in the order that the original has them in, so that a falling ramp
-/// still falls. What is still unsound after that stays as it was.
-fn repair(function: &mut Function, original: &Function) {
-    let corners = |function: &Function| {
-        let all = numbers(function).into_iter().enumerate();
-        let mut corners: Vec<(usize, f64)> = all
-            .filter(|(_, (role, _))| matches!(role, Role::Vertex | Role::End))
-            .map(|(index, (_, x))| (index, x))
-            .collect();
-        corners.sort_by(|a, b| a.1.total_cmp(&b.1));
-        corners
-    };
-    for ((index, _), (_, x)) in corners(original).into_iter().zip(corners(function)) {
-        store(function, index, x);
-    }
-    if function.fault().is_some() {
-        function.clone_from(original);
-    }
-}
-
-/// Whether a corner keeps its set against an end of the range. Such a corner stays put, or a gap
-/// would open beside it.
-fn holds_an_end(variable: &Variable, id: SetId, index: usize, corner: f64) -> bool {
-    let (range, last) = (variable.range, numbers(&variable.sets[id.index].function).len() - 1);
-    // The far edge of a set that has slid past an end is free to come back, as is an output's.
-    let is_near_edge = (corner < range.min && 2 * index <= last) || (corner > range.max && 2 * index >= last);
-    corner == range.min || corner == range.max || (is_near_edge && id.variable.side == Side::Input)
-}
-
-/// `None` for a number that should stay put.
-fn bounds(system: &System, variable: &Variable, id: SetId, index: usize, role: Role, start: f64) -> Option<Range> {
-    let (set, range) = (&variable.sets[id.index], variable.range);
-    let is_value = id.variable.side == Side::Output && !system.inference(variable).defuzzifier.uses_curve();
-    let around = |reach: f64| Range::new(start - reach, start + reach);
-    match role {
-        _ if role.is_position() => match set.tuning {
-            Tuning::Within(own) => Some(own),
-            _ if is_value => {
-                let margin = constant_margin(system, variable, &set.function);
-                Range::spanning([range.min - margin, range.max + margin, start])
-            }
-            _ if role == Role::Vertex && holds_an_end(variable, id, index, start) => None,
-            _ => {
-                let width = set.function.outline().map_or(0.0, |outline| outline.width());
-                let near = around((0.6 * width).clamp(0.05 * range.span(), 0.3 * range.span()));
-                Range::spanning([range.clamp(near.min), range.clamp(near.max), start])
-            }
-        },
-        Role::Level => Some(Range::UNIT),
-        Role::Tolerance { .. } if is_value => None,
-        // No multiple of a slope of 0 would move it.
-        Role::Slope { .. } if start == 0.0 => Some(around(FLAT_SLOPE_REACH / range.span())),
-        _ => Range::spanning([start / 3.0, start * 3.0]),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::model::{Defuzzifier, Kind, Rule, Set};
-
-    #[test]
-    fn a_linear_conclusion_of_zeros_can_become_any_line_across_the_ranges() {
-        let variable = |side, name, range, set| Variable { sets: vec![set], ..Variable::new(side, name, range) };
-        let everywhere = Set::new("Everywhere", Shape::new(Kind::Constant, &[1.0]));
-        let mut system = System {
-            inputs: vec![variable(Side::Input, "x", Range::new(100.0, 110.0), everywhere)],
-            outputs: vec![variable(
-                Side::Output,
-                "y",
-                Range::new(0.0, 20.0),
-                Set::new("Line", Shape::Linear(Linear::default())),
-            )],
-            rules: [Rule::new("IF x IS Everywhere THEN y IS Line")].into_iter().collect(),
-            ..System::default()
-        };
-        system.settings.defuzzifier = Defuzzifier::WeightedAverage;
-        let original = Candidate { engine: Arc::new(Engine::new(&system)), system: Arc::new(system) };
-        let line = Space::new(original, Scope::Outputs).candidate(&[2.0, -200.0]);
-        assert_eq!([100.0, 110.0].map(|x| line.engine.trace(&[x]).unwrap().outputs()[0]), [0.0, 20.0]);
+    /// The design with these values, one for each parameter.
+    pub fn candidate(&self, position: &[f64]) -> Chain {
+        let members = self.original.members().iter().zip(&self.spans).map(|(member, span)| match span.is_empty() {
+            true => member.clone(),
+            false => parameters::moved(member, &self.parameters[span.clone()], &position[span.clone()]),
+        });
+        self.original.with_members(members.collect())
     }
 }

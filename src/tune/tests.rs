@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::Engine;
 use crate::model::shape::Form;
-use crate::model::{Choice, Defuzzifier, Edit, Range, SetId, Side, Tuning};
-use crate::sim::WorldKind;
+use crate::model::{Choice, Defuzzifier, Edit, Range, SetId, Side, System, Tuning};
+use crate::project::Member;
 use crate::sim::tests::{Runs, on_threads, setup, with_system};
 use crate::{presets, testing};
 
@@ -11,13 +12,14 @@ const LOCKED: SetId = SetId { variable: crate::model::VariableId { side: Side::I
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };
 
 fn space(system: System, scope: Scope) -> Space {
-    Space::new(Candidate { engine: Arc::new(Engine::new(&system)), system: Arc::new(system) }, scope)
+    Space::new(testing::chain(&system).into(), scope)
 }
 
 /// The candidate at these fractions of the bounds, repeated as needed.
-fn candidate(space: &Space, fractions: &[f64]) -> Candidate {
+fn candidate(space: &Space, fractions: &[f64]) -> Member {
     let pairs = space.parameters().iter().zip(fractions.iter().cycle());
-    space.candidate(&pairs.map(|(parameter, &fraction)| parameter.bounds.at(fraction)).collect::<Vec<_>>())
+    space.candidate(&pairs.map(|(parameter, &fraction)| parameter.bounds.at(fraction)).collect::<Vec<_>>()).members()[0]
+        .clone()
 }
 
 fn fractions() -> impl Strategy<Value = Vec<f64>> {
@@ -28,12 +30,12 @@ fn fractions() -> impl Strategy<Value = Vec<f64>> {
 struct Eager(&'static [f64]);
 
 impl Objective for Eager {
-    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        (!progress.is_cancelled()).then(|| candidate.engine.trace(&[12.0, 0.6, 0.5]).unwrap().outputs()[0])
+    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
+        (!progress.is_cancelled()).then(|| candidate.trace(&[12.0, 0.6, 0.5]).unwrap().outputs[0])
     }
 
-    fn held_out(&self, candidate: &Candidate) -> Vec<f64> {
-        self.0.iter().map(|case| case * self.fitness(candidate, &Progress::default()).unwrap()).collect()
+    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
+        self.0.iter().map(|case| Some(case * self.fitness(candidate, progress)?)).collect()
     }
 
     fn caption(&self) -> String {
@@ -44,13 +46,23 @@ impl Objective for Eager {
         "case"
     }
 
-    fn defaults(&self, _: &System) -> (Scope, Budget) {
+    fn defaults(&self, _: &Chain) -> (Scope, Budget) {
         (Scope::Sets, SMALL)
     }
 }
 
-fn search(space: &Space, objective: &dyn Objective, budget: Budget) -> Outcome {
-    tune(space, objective, budget, 1, &Progress::default(), |_| {})
+fn tune(space: &Space, objective: &dyn Objective, budget: Budget) -> (Standing, Judgement) {
+    let standing = search(space, objective, budget, 1, &Progress::default(), |_| {});
+    let judgement = judge(space.original(), &standing.best, objective, &Progress::default()).unwrap();
+    (standing, judgement)
+}
+
+/// The objective of a swarm scenario, with the space's system as the dweeb.
+fn swarm_objective(scenario: &str, space: &Space, rewards: Vec<String>) -> WorldObjective {
+    let mut setup = setup("swarm", scenario);
+    let spec = setup.spec();
+    setup.controllers[0] = crate::sim::Controller::bind(spec, &spec.roles[0], space.original()).unwrap().into();
+    WorldObjective::new(setup, space.original().clone(), rewards, 1)
 }
 
 proptest! {
@@ -71,7 +83,7 @@ proptest! {
                     }
                 }
                 for space in Scope::ALL.iter().map(|&scope| space(system.clone(), scope)) {
-                    if !space.original().engine.is_partial() {
+                    if !space.original().is_partial() {
                         let fresh = Engine::new(&candidate(&space, &fractions).system);
                         prop_assert!(!fresh.is_partial(), "{form:?} {defuzzifier:?}: {:?}", fresh.diagnostics());
                         tried += 1;
@@ -90,7 +102,7 @@ proptest! {
         system.rules.make_mut()[0].tuning = Tuning::Locked;
         system.rules.make_mut()[1].tuning = Tuning::Within(Range::new(0.25, 0.5));
         for &scope in Scope::ALL {
-            let Candidate { system: moved, engine } = candidate(&space(system.clone(), scope), &fractions);
+            let Member { system: moved, engine, .. } = candidate(&space(system.clone(), scope), &fractions);
             prop_assert!(moved.set(LOCKED) == system.set(LOCKED) && moved.rules[0] == system.rules[0]);
             prop_assert!(moved.set(bounded).unwrap().function.positions().into_iter().all(|x| bounds.contains(x)));
             prop_assert!((0.25..=0.5).contains(&engine.rules().rules[1].weight));
@@ -110,8 +122,7 @@ fn the_verdict_rests_on_the_held_out_cases() {
         (&[-1.0, -1.0, -1.0], Verdict::NothingBetter, "Found nothing better"),
         (&[0.0, 0.0, 0.0], Verdict::NothingBetter, "Found nothing better"),
     ] {
-        let Outcome { standing: Standing { history, .. }, verdict: got, summary } =
-            search(&space, &Eager(cases), SMALL);
+        let (Standing { history, .. }, Judgement { verdict: got, summary }) = tune(&space, &Eager(cases), SMALL);
         assert!(got == verdict && summary.starts_with(words), "{summary}");
         assert!(history.len() == SMALL.iterations + 1 && history.is_sorted() && history[0] < history[8]);
     }
@@ -126,38 +137,36 @@ fn stopping_keeps_the_best_so_far() {
             progress.cancel();
         }
     };
-    let stopped = tune(&space, &objective, SMALL, 1, &progress, stop);
-    let short = search(&space, &objective, Budget { iterations: 2, ..SMALL });
-    assert_eq!((stopped.standing.best.system, stopped.verdict), (short.standing.best.system, Verdict::Better));
-    assert_eq!(tune(&space, &objective, SMALL, 1, &progress, |_| {}).verdict, Verdict::NothingBetter);
+    let stopped = search(&space, &objective, SMALL, 1, &progress, stop);
+    let (short, judgement) = tune(&space, &objective, Budget { iterations: 2, ..SMALL });
+    assert_eq!((&stopped.best, judgement.verdict), (&short.best, Verdict::Better));
+    assert!(judge(space.original(), &stopped.best, &objective, &progress).is_none(), "judging can be stopped too");
 }
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
     let space = space(presets::DWEEB.system(), Scope::Outputs);
-    let objective = WorldObjective::new(setup(WorldKind::Swarm, "fuzzy dweebs=10 steps=60"), 0, vec!["decoy"], 1);
+    let objective = swarm_objective("fuzzy dweebs=10 steps=60", &space, vec!["decoy".into()]);
     let budget = Budget { particles: 6, iterations: 3 };
-    let [one, four] = [1, 4].map(|threads| on_threads(threads, || search(&space, &objective, budget)));
-    assert_eq!((one.standing.history, one.summary), (four.standing.history, four.summary));
-    assert_eq!(one.standing.best.system, four.standing.best.system);
+    let [one, four] = [1, 4].map(|threads| on_threads(threads, || tune(&space, &objective, budget)));
+    assert_eq!((one.0.history, one.0.best, one.1.summary), (four.0.history, four.0.best, four.1.summary));
 }
 
 /// The dweeb that a small search finds in a scenario.
 fn evolved(scenario: &str, budget: Budget, seeds: usize) -> System {
-    let mut objective = WorldObjective::new(setup(WorldKind::Swarm, scenario), 0, Vec::new(), 1);
+    let space = space(presets::DWEEB.system(), Scope::Outputs);
+    let mut objective = swarm_objective(scenario, &space, Vec::new());
     objective.seeds = seeds;
-    let system = presets::DWEEB.system();
-    let space = space(system.clone(), objective.defaults(&system).0);
-    assert_eq!(space.parameters().len(), 19, "the output singletons");
-    let outcome = search(&space, &objective, budget);
-    assert_eq!(outcome.verdict, Verdict::Better);
-    System::clone(&outcome.standing.best.system)
+    assert_eq!((objective.defaults(space.original()).0, space.parameters().len()), (Scope::Outputs, 19));
+    let (standing, judgement) = tune(&space, &objective, budget);
+    assert_eq!(judgement.verdict, Verdict::Better);
+    System::clone(standing.best.interface())
 }
 
 #[test]
 fn evolved_dweebs_outlive_the_hand_written_one_and_plain_flight() {
     let life = |setup| Runs::of(&setup, 10).mean("median_life");
-    let world = |words| setup(WorldKind::Swarm, words);
+    let world = |words| setup("swarm", words);
     let tuned = life(with_system(world("fuzzy"), evolved("fuzzy", Budget { particles: 16, iterations: 6 }, 1)));
     assert!(tuned >= 1.4 * life(world("fuzzy")), "{tuned}");
     assert!(tuned >= 3.0 * life(world("fuzzy brain=flee dweeb_twiddle=0")), "{tuned}");

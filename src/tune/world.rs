@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Budget, Candidate, Objective, Scope};
-use crate::model::{System, name};
+use super::{Budget, Objective, Scope};
 use crate::progress::Progress;
-use crate::sim::{Brain, Setup, Until, WorldKind};
+use crate::project::Chain;
+use crate::sim::{Setup, Until};
 use crate::statistics;
 
 /// Training seeds start this far above the search's seed, and held-out ones twice as far, so
@@ -15,86 +15,73 @@ use crate::statistics;
 const SEED_GAP: u64 = 1_000_000;
 const HELD_OUT_SEEDS: usize = 30;
 
+/// Scores candidates by running them in a world.
 pub struct WorldObjective {
-    setup: Setup,
-    role: usize,
-    /// The keys of measures that are rewarded as well as the score.
-    patterns: Vec<&'static str>,
-    seed: u64,
     /// How many seeds each candidate is trained on.
     pub seeds: usize,
+    setup: Setup,
+    original: Arc<Chain>,
+    /// The keys of measures that are rewarded as well as the score.
+    rewards: Vec<String>,
+    seed: u64,
 }
 
 impl WorldObjective {
-    /// The candidates take `role` in `setup`.
-    pub fn new(mut setup: Setup, role: usize, patterns: Vec<&'static str>, seed: u64) -> Self {
-        // Dweebs that simply flee would never consult the system.
-        if setup.kind() == WorldKind::Swarm {
-            setup.constants.set("brain", "fuzzy").expect("the swarm has this constant");
-        }
-        let seeds = if setup.kind() == WorldKind::Swarm { 3 } else { 4 };
-        Self { setup, role, patterns, seed, seeds }
+    /// Each candidate takes the place of `original`, whose systems have roles in `setup`.
+    pub fn new(mut setup: Setup, original: Arc<Chain>, rewards: Vec<String>, seed: u64) -> Self {
+        let shared = setup.constants.clone();
+        shared.world().use_systems(&mut setup.constants);
+        Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, seed }
     }
 
-    fn setup_for(&self, candidate: &Candidate) -> Setup {
-        let (kind, mut setup) = (self.setup.kind(), self.setup.clone());
-        let brain =
-            Brain::bind(kind, &kind.spec().roles[self.role], candidate.system.clone(), candidate.engine.clone());
-        setup.brains[self.role] =
-            Arc::new(brain.expect("a candidate has the names of the system that was bound, and is sound"));
-        setup
-    }
-
-    fn score(&self, setup: &Setup, seed: u64, progress: &Progress) -> Option<f64> {
-        let report = setup.run(seed, Until::Scored, progress)?;
-        let score = report.get("score")?;
-        if self.patterns.is_empty() {
-            return Some(score);
-        }
-        // Life as a share of the horizon and each pattern, capped at 1, weigh the same.
-        let patterns: f64 = self.patterns.iter().map(|key| report.get(key).unwrap_or(0.0).min(1.0)).sum();
-        Some(score / setup.constants.get("steps")? + patterns)
+    /// The candidate's fitness on so many seeds from `first` on. `None` if it is cancelled.
+    fn scores(
+        &self,
+        candidate: &Chain,
+        first: u64,
+        count: usize,
+        progress: &Progress,
+        on_each: impl Fn() + Sync,
+    ) -> Option<Vec<f64>> {
+        let controllers = self.setup.controllers.iter().map(|it| Arc::new(it.replacing(&self.original, candidate)));
+        let setup = Setup { constants: self.setup.constants.clone(), controllers: controllers.collect() };
+        let score = |seed| {
+            let report = setup.run(seed, Until::Scored, progress).inspect(|_| on_each())?;
+            setup.constants.world().fitness(&report, &setup.constants, &self.rewards)
+        };
+        (first..first + count as u64).into_par_iter().map(score).collect()
     }
 }
 
 impl Objective for WorldObjective {
-    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        let setup = self.setup_for(candidate);
-        let scores = (0..self.seeds as u64)
-            .into_par_iter()
-            .map(|offset| self.score(&setup, self.seed + SEED_GAP + offset, progress));
-        statistics::mean(scores.collect::<Option<Vec<f64>>>()?)
+    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
+        statistics::mean(self.scores(candidate, self.seed + SEED_GAP, self.seeds, progress, || {})?)
     }
 
-    fn held_out(&self, candidate: &Candidate) -> Vec<f64> {
-        let (setup, progress) = (self.setup_for(candidate), Progress::default());
-        (0..HELD_OUT_SEEDS as u64)
-            .into_par_iter()
-            .filter_map(|offset| self.score(&setup, self.seed + 2 * SEED_GAP + offset, &progress))
-            .collect()
+    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
+        self.scores(candidate, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress, || progress.advance())
+    }
+
+    fn held_out_work(&self) -> usize {
+        HELD_OUT_SEEDS
     }
 
     fn figure(&self, fitness: f64) -> f64 {
-        // The survivors that break ties would show as a life longer than the run.
-        let horizon = self.setup.constants.get("steps").filter(|_| self.patterns.is_empty());
-        horizon.map_or(fitness, |horizon| fitness.min(horizon))
+        self.setup.constants.world().fitness_figure(fitness, &self.setup.constants, &self.rewards)
     }
 
     fn caption(&self) -> String {
-        match self.setup.kind() {
-            WorldKind::Turret => "Score".into(),
-            WorldKind::Swarm if self.patterns.is_empty() => "Median life".into(),
-            WorldKind::Swarm => format!("Life plus {}", name::list(&self.patterns, "and")),
-        }
+        self.setup.constants.world().fitness_caption(&self.rewards)
     }
 
     fn case(&self) -> &'static str {
         "seed"
     }
 
-    fn defaults(&self, system: &System) -> (Scope, Budget) {
+    fn defaults(&self, chain: &Chain) -> (Scope, Budget) {
         // Scores are noisy, so few numbers should move. Crisp conclusions alone can reshape a system.
-        let is_crisp = system.outputs.iter().all(|output| !system.inference(output).defuzzifier.uses_curve());
+        let mut systems = chain.members().iter().map(|member| &member.system);
+        let is_crisp = systems.all(|it| it.outputs.iter().all(|output| !it.inference(output).defuzzifier.uses_curve()));
         (if is_crisp { Scope::Outputs } else { Scope::Sets }, Budget { particles: 24, iterations: 15 })
     }
 }

@@ -21,6 +21,7 @@ mod import_fcl;
 mod import_fis;
 mod import_fll;
 mod known_answers;
+mod layers;
 mod naive;
 #[cfg(feature = "cli")]
 mod peers;

@@ -11,7 +11,7 @@ use crate::progress::Progress;
 
 #[test]
 fn every_preset_has_only_notes() {
-    for preset in presets::ALL {
+    for preset in crate::sim::built_in::systems() {
         let found = findings(&preset.system()).diagnostics;
         assert!(found.iter().all(|each| each.severity == Severity::Note), "{}: {found:?}", preset.name);
     }
@@ -135,7 +135,7 @@ fn a_pin_holds_through_a_rename_and_breaks_with_its_rule() {
     let pin = pins::pin_at(&system, &[1.0], Engine::new(&system).trace(&[1.0]).unwrap().outputs());
     let mut faults_after = |edit: Edit| {
         edit.apply(&mut system);
-        pins::check(&system, &Engine::new(&system)).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
+        pins::check(&crate::testing::chain(&system)).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
     };
     assert_eq!(faults_after(Edit::AddPin(pin)), "");
     assert_eq!(faults_after(Edit::RenameVariable(Side::Input.at(0), "Depth".into())), "");

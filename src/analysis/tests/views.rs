@@ -67,10 +67,10 @@ fn the_best_layout_shows_the_rules_and_a_stale_one_does_not_fit() {
 
 #[test]
 fn a_surface_has_the_engines_values_and_marks_gaps() {
-    let engine = Engine::new(&system(2, &["IF A IS Low AND B IS High THEN Y IS Low"]));
+    let chain = crate::testing::chain(&system(2, &["IF A IS Low AND B IS High THEN Y IS Low"]));
     let range = Range::new(0.0, 10.0);
     let slice = Slice { output: 0, across: (0, range), up: Some((1, range)), point: vec![0.0; 2] };
-    let surface = Surface::of(&engine, &slice, 3, &Progress::default()).unwrap();
+    let surface = Surface::of(&chain, &slice, 3, &Progress::default()).unwrap();
     assert_eq!(surface.fired, (0..9).map(|cell| cell == 6).collect::<Vec<_>>());
-    assert_eq!(surface.values[2 * surface.columns], engine.trace(&[0.0, 10.0]).unwrap().outputs()[0]);
+    assert_eq!(surface.values[2 * surface.columns], chain.trace(&[0.0, 10.0]).unwrap().outputs[0]);
 }

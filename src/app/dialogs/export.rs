@@ -1,16 +1,17 @@
 //! Exports a system, saying beforehand what the format cannot hold.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use egui::Ui;
 
-use super::{buttons_unless, report, title};
-use crate::app::action::{Action, Outbox};
-use crate::app::document::{Derived, Document, Version};
-use crate::app::storage::{Payload, Purpose};
+use super::{buttons, report, title};
+use crate::app::action::{Outbox, UiAction};
 use crate::app::widgets::{choice, layout};
 use crate::formats::export::{Export, Target, export};
 use crate::model::{Choice, Diagnostic, Severity};
+use crate::session::document::{Document, Version};
+use crate::session::storage::{Payload, Purpose};
+use crate::session::{Derived, Jobs};
 
 #[derive(Default)]
 pub struct ExportDialog {
@@ -18,7 +19,7 @@ pub struct ExportDialog {
 }
 
 impl ExportDialog {
-    pub fn show(&mut self, ui: &mut Ui, document: &Document, out: &mut Outbox) {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Export {}", document.name()));
         // The format outlives the dialog, since the next export is likely to be of the same kind.
         let key = egui::Id::unique("export format");
@@ -30,7 +31,7 @@ impl ExportDialog {
         });
         let (question, name) = ((document.version(), target), document.name());
         self.trial
-            .update(ui.ctx(), question.clone(), move |(Version(now), target), _| export(&now.system, &name, target));
+            .update(jobs, question.clone(), move |(Version(now), target), _| export(now.interface(), &name, target));
         let trial = self.trial.answer(&question);
         report::area(ui, |ui| match (self.trial.crash(), trial) {
             (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
@@ -42,22 +43,22 @@ impl ExportDialog {
             }
         });
         let ready = trial.and_then(|trial| trial.as_ref().ok());
-        let hindrance = if trial.is_none() { "The trial has not finished" } else { "Fix the errors first" };
-        let pressed = buttons_unless(ui, ready.is_none().then_some(hindrance), "Export…", &["Cancel"]);
-        if let (Some("Export…"), Some(ready)) = (pressed, ready) {
-            out.push(Action::Pick(Purpose::Export(Rc::new(payload(document, target, ready.text.clone())))));
+        let disabled_reason = if trial.is_none() { "The trial has not finished" } else { "Fix the errors first" };
+        let pressed = buttons::confirm_unless(ui, ready.is_none().then_some(disabled_reason), "Export…");
+        if let Some(ready) = ready.filter(|_| pressed) {
+            out.push(UiAction::Pick(Purpose::Export(payload(document, target, ready.text.clone()))));
         }
     }
 }
 
-fn payload(document: &Document, target: Target, text: String) -> Payload {
+fn payload(document: &Document, target: Target, text: String) -> Arc<Payload> {
     let system = document.system().clone();
-    let contents = move |stem: &str| match target {
+    let contents = move |stem: &str, _: &_| match target {
         // The names in generated code follow the file's.
         Target::C | Target::Rust => {
             export(&system, stem, target).map(|export| export.text.into()).map_err(|refusals| refusals[0].to_string())
         }
         _ => Ok(text.clone().into()),
     };
-    Payload { stem: document.name(), extension: target.extension(), contents: Box::new(contents) }
+    Payload::new(document.name(), target.extension(), contents)
 }

@@ -84,7 +84,7 @@ impl Help {
                 ));
             }
         }
-        buttons(ui, "Close", &[]);
+        buttons::close(ui, "Close");
     }
 }
 

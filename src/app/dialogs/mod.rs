@@ -1,18 +1,20 @@
 //! Modal dialogs. One is on show at a time.
 
-mod confirm;
+mod buttons;
+mod delete;
 mod export;
 mod help;
+mod new_member;
 mod palette;
 mod partition;
 mod paste;
 mod path;
 mod plots;
-mod recover;
+mod question;
 mod report;
 mod unreal;
 
-use egui::{Align, Id, Key, Layout, Modal, RichText, Ui};
+use egui::{Id, Modal, RichText, Ui};
 
 pub use help::Help;
 pub use palette::Palette;
@@ -20,35 +22,22 @@ pub use partition::PartitionDialog;
 pub use path::PathDialog;
 
 use super::action::Outbox;
-use super::document::{Document, DocumentId};
-use super::editing::Subject;
-use super::storage::{Abandoned, Next};
 use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
-use super::widgets::primary_button;
-use super::workspace::Workspace;
+use crate::session::document::{Document, DocumentId};
+use crate::session::editing::Subject;
+use crate::session::{Question, Session};
 
 pub enum Dialog {
     Failure {
-        title: String,
+        title: &'static str,
         message: String,
     },
-    SaveFailed {
-        document: DocumentId,
-        message: String,
-        next: Next,
-    },
-    Overwrite {
-        document: DocumentId,
-        next: Next,
-    },
-    Unsaved {
-        documents: Vec<DocumentId>,
-        next: Next,
-    },
-    /// The work is taken out when the user answers.
-    Recover(Option<Abandoned>),
+    /// The question is taken out when the user answers.
+    Question(Option<Question>),
+    /// The project, and the name so far.
+    NewMember(DocumentId, String),
     Delete {
         document: DocumentId,
         subject: Subject,
@@ -66,10 +55,6 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn failure(title: &str, message: impl ToString) -> Self {
-        Self::Failure { title: title.into(), message: message.to_string() }
-    }
-
     /// Whether it refers to parts of this document by their places, which an edit may change.
     pub fn has_indices_into(&self, id: DocumentId) -> bool {
         match self {
@@ -81,13 +66,18 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
-            Self::Path(_) | Self::Recover(_) | Self::Export(..) | Self::Unreal(..) | Self::ImportReport(_) => 560.0,
+            Self::Path(_)
+            | Self::Question(Some(Question::Recover(_)))
+            | Self::Export(..)
+            | Self::Unreal(..)
+            | Self::ImportReport(_) => 560.0,
             _ => 460.0,
         }
     }
 
     /// Draws the contents, which close the dialog with `ui.close()`.
-    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, plots: &[Plot], out: &mut Outbox) {
+    fn show(&mut self, ui: &mut Ui, session: &Session, plots: &[Plot], out: &mut Outbox) {
+        let (workspace, jobs) = (session.workspace(), session.jobs());
         let about = |ui: &mut Ui, id: &DocumentId, show: &mut dyn FnMut(&mut Ui, &Document)| match workspace.get(*id) {
             Some(document) => show(ui, document),
             None => ui.close(),
@@ -96,21 +86,19 @@ impl Dialog {
             Self::Failure { title: heading, message } => {
                 title(ui, heading);
                 ui.add(egui::Label::new(sentence(message)).selectable(true));
-                buttons(ui, "OK", &[]);
+                buttons::close(ui, "OK");
             }
-            Self::SaveFailed { document, message, next } => confirm::save_failed(ui, *document, message, *next, out),
-            Self::Unsaved { documents, next } => confirm::unsaved(ui, workspace, documents, *next, out),
-            Self::Overwrite { document, next } => {
-                about(ui, document, &mut |ui, it| confirm::overwrite(ui, it, *next, out))
+            Self::Question(question) => question::show(ui, workspace, question, out),
+            Self::NewMember(project, text) => {
+                about(ui, project, &mut |ui, it| new_member::show(ui, workspace, it, text, out))
             }
-            Self::Recover(abandoned) => recover::show(ui, abandoned, out),
             Self::Delete { document, subject, rules } => {
-                about(ui, document, &mut |ui, it| confirm::delete(ui, it, *subject, rules, out))
+                about(ui, document, &mut |ui, it| delete::show(ui, it, *subject, rules, out))
             }
             Self::Partition(dialog) => dialog.show(ui, workspace, out),
             Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
-            Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
-            Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
+            Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::ImportReport(document) => about(ui, document, &mut |ui, it| report::of_import(ui, it, out)),
             Self::Path(dialog) => dialog.show(ui, out),
             Self::Palette(palette) => palette.show(ui, out),
@@ -120,7 +108,7 @@ impl Dialog {
     }
 }
 
-pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, workspace: &Workspace, plots: &[Plot], out: &mut Outbox) {
+pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot], out: &mut Outbox) {
     let Some(dialog) = dialogs.last_mut() else {
         return;
     };
@@ -130,7 +118,7 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, workspace: &Workspace, plots: &[
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top);
     let modal = Modal::new(id).area(area).frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
         ui.set_width(dialog.width());
-        dialog.show(ui, workspace, plots, out);
+        dialog.show(ui, session, plots, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
     let keeps_text = matches!(dialog, Dialog::PasteRules(..)) && modal.backdrop_response.clicked();
@@ -143,30 +131,4 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, workspace: &Workspace, plots: &[
 fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(colors(ui).strong));
     ui.add_space(4.0);
-}
-
-/// The row of buttons at a dialog's foot. Each closes it; returns the caption of the one pressed.
-/// Enter presses the main one unless something else has the keyboard.
-fn buttons<'a>(ui: &mut Ui, main: &'a str, others: &[&'a str]) -> Option<&'a str> {
-    buttons_unless(ui, None, main, others)
-}
-
-/// As [`buttons`], with the main one disabled while there is a `hindrance`.
-fn buttons_unless<'a>(ui: &mut Ui, hindrance: Option<&str>, main: &'a str, others: &[&'a str]) -> Option<&'a str> {
-    let entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    let mut pressed = None;
-    ui.add_space(8.0);
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), |ui| {
-        ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
-        let button = ui.add_enabled_ui(hindrance.is_none(), |ui| primary_button(ui, main)).inner;
-        let clicked = button.on_disabled_hover_text(hindrance.unwrap_or_default()).clicked();
-        if clicked || (entered && hindrance.is_none() && !ui.is_sizing_pass()) {
-            pressed = Some(main);
-        }
-        pressed = others.iter().copied().filter(|&caption| ui.button(caption).clicked()).last().or(pressed);
-    });
-    if pressed.is_some() {
-        ui.close();
-    }
-    pressed
 }

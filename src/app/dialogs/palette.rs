@@ -2,11 +2,11 @@
 
 use egui::{Button, Key, Modifiers, ScrollArea, TextEdit, Ui};
 
-use crate::app::App;
-use crate::app::action::{Action, Outbox};
+use crate::app::action::{Action, Outbox, UiAction};
+use crate::app::availability::Availability;
 use crate::app::command::Command;
 use crate::model::Place;
-use crate::presets;
+use crate::sim::{WorldKind, built_in};
 
 pub struct Palette {
     entries: Vec<Entry>,
@@ -18,28 +18,31 @@ pub struct Palette {
 struct Entry {
     caption: String,
     detail: String,
-    hindrance: Option<&'static str>,
-    action: Action,
+    disabled_reason: Option<&'static str>,
+    action: UiAction,
 }
 
 const MAX_SHOWN: usize = 60;
 
 impl Palette {
-    pub fn new(app: &App) -> Self {
-        let entry = |caption: String, detail: String, action| Entry { caption, detail, hindrance: None, action };
+    pub fn new(ctx: &egui::Context, availability: Availability<'_>) -> Self {
+        let entry = |caption: String, detail: String, action| Entry { caption, detail, disabled_reason: None, action };
         let commands = Command::ALL.iter().filter(|&&command| command != Command::Palette).map(|&command| Entry {
-            hindrance: app.hindrance(command),
-            ..entry(command.caption().into(), command.shortcut_text(&app.ctx), Action::Command(command))
+            disabled_reason: availability.disabled_reason(command),
+            ..entry(command.caption().into(), command.shortcut_text(ctx), UiAction::Command(command))
         });
         let mut entries: Vec<Entry> = commands.collect();
-        entries.extend(
-            presets::ALL
-                .iter()
-                .map(|preset| entry(format!("Open {}", preset.name), "Built in".into(), Action::OpenPreset(preset))),
-        );
-        for document in &app.workspace.documents {
-            let go =
-                |name: &str, place| entry(format!("Go to {name}"), document.name(), Action::Reveal(document.id, place));
+        let world = |kind: WorldKind| {
+            entry(format!("{} preview", kind.spec().caption), String::new(), UiAction::ShowWorld(kind))
+        };
+        entries.extend(WorldKind::all().map(world));
+        entries.extend(built_in::all().map(|preset| {
+            entry(format!("Open {}", preset.name), "Built in".into(), Action::OpenBuiltIn(preset).into())
+        }));
+        for document in availability.session.workspace().documents().iter().filter(|it| it.is_system()) {
+            let go = |name: &str, place| {
+                entry(format!("Go to {name}"), document.name(), UiAction::Reveal(document.id, place))
+            };
             let system = document.system();
             entries.extend(system.variables().map(|(id, variable)| go(&variable.name, Place::Variable(id))));
             entries.extend(
@@ -64,7 +67,10 @@ impl Palette {
         let mut found: Vec<usize> =
             (0..self.entries.len()).filter(|&index| matches(&self.entries[index])).take(MAX_SHOWN).collect();
         found.sort_by_key(|&index| {
-            (self.entries[index].hindrance.is_some(), !self.entries[index].caption.to_lowercase().starts_with(&query))
+            (
+                self.entries[index].disabled_reason.is_some(),
+                !self.entries[index].caption.to_lowercase().starts_with(&query),
+            )
         });
         self.chosen = if field.changed() {
             0
@@ -78,9 +84,11 @@ impl Palette {
             for (row, &index) in found.iter().enumerate() {
                 let entry = &self.entries[index];
                 let button = Button::selectable(row == self.chosen, &entry.caption)
-                    .shortcut_text(entry.hindrance.unwrap_or(&entry.detail));
-                let response =
-                    ui.add_enabled(entry.hindrance.is_none(), button.min_size(egui::vec2(ui.available_width(), 26.0)));
+                    .shortcut_text(entry.disabled_reason.unwrap_or(&entry.detail));
+                let response = ui.add_enabled(
+                    entry.disabled_reason.is_none(),
+                    button.min_size(egui::vec2(ui.available_width(), 26.0)),
+                );
                 if row == self.chosen && (down + up > 0 || field.changed()) {
                     response.scroll_to_me(None);
                 }

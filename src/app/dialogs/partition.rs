@@ -4,11 +4,11 @@ use egui::{Align2, Ui, vec2};
 
 use super::{buttons, title};
 use crate::app::action::Outbox;
-use crate::app::document::{Document, DocumentId};
 use crate::app::theme::{self, RADIUS, colors};
 use crate::app::widgets::{Axes, Number, choice, curves, layout};
-use crate::app::workspace::Workspace;
 use crate::model::{Choice, Edit, Partition, PartitionStyle, Set, Severity, Variable, VariableId, name};
+use crate::session::Workspace;
+use crate::session::document::{Document, DocumentId};
 
 pub struct PartitionDialog {
     /// The document that has the variable.
@@ -75,7 +75,7 @@ impl PartitionDialog {
             let message = format!("{} will name a set that is gone, and need fixing", name::count(broken, "rule"));
             layout::banner(ui, Severity::Warning, &message, |_| {});
         }
-        if buttons(ui, "Replace the sets", &["Cancel"]).is_some_and(|pressed| pressed != "Cancel") {
+        if buttons::confirm(ui, "Replace the sets") {
             out.document = self.document;
             out.edit(format!("Even sets for {}", old.name), Edit::ReplaceVariable(self.variable, new.into()));
         }

@@ -4,9 +4,9 @@ use egui::{ScrollArea, TextEdit, Ui};
 
 use super::{buttons, title};
 use crate::app::action::Outbox;
-use crate::app::document::Document;
-use crate::app::editing;
 use crate::model::{Place, name};
+use crate::session::document::Document;
+use crate::session::editing;
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbo
         }
     });
     let add = format!("Add {}", name::count(editing::rule_lines(text).count(), "rule"));
-    if buttons(ui, &add, &["Cancel"]) == Some(&add)
+    if buttons::confirm(ui, &add)
         && let Some((name, edit)) = editing::paste_rules(document, text)
     {
         out.document = document.id;

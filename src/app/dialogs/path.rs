@@ -6,8 +6,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Key, ScrollArea, TextEdit, Ui};
 
 use super::{buttons, title};
-use crate::app::action::{Action, Outbox};
-use crate::app::storage::Request;
+use crate::app::action::{Action, Outbox, UiAction};
+use crate::app::picker::Request;
 use crate::app::widgets::layout;
 use crate::model::Severity;
 
@@ -57,10 +57,10 @@ impl PathDialog {
             }
             Some(_) => "Save",
         };
-        if buttons(ui, verb, &["Cancel"]) == Some(verb) {
+        if buttons::confirm(ui, verb) {
             out.push(match is_folder {
-                true => Action::Ask(super::Dialog::Path(Self::at(self.request.clone(), &self.typed().join("")))),
-                false => Action::UseFile(self.request.purpose.clone(), path),
+                true => UiAction::Ask(super::Dialog::Path(Self::at(self.request.clone(), &self.typed().join("")))),
+                false => Action::UseFile(self.request.purpose.clone(), path).into(),
             });
         }
     }

@@ -3,7 +3,7 @@
 use egui::{Button, LayerId, Order, Ui};
 
 use super::{buttons, title};
-use crate::app::action::{Action, Outbox};
+use crate::app::action::{Outbox, UiAction};
 use crate::app::svg::Plot;
 use crate::app::theme::{RADIUS, colors};
 
@@ -22,11 +22,11 @@ pub fn show(ui: &mut Ui, plots: &[Plot], out: &mut Outbox) {
                     painter.rect_stroke(plot.rect, RADIUS, (3.0, colors(ui).accent), egui::StrokeKind::Outside);
                 }
                 if response.clicked() {
-                    out.push(Action::ExportPlot(plot.clone()));
+                    out.push(UiAction::ExportPlot(plot.clone()));
                     ui.close();
                 }
             }
         },
     );
-    buttons(ui, "Cancel", &[]);
+    buttons::close(ui, "Cancel");
 }

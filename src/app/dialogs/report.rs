@@ -4,11 +4,11 @@ use egui::{ScrollArea, Ui};
 
 use super::{buttons, title};
 use crate::app::action::Outbox;
-use crate::app::document::Document;
 use crate::app::panels::problems;
 use crate::app::widgets::layout;
 use crate::formats::export::Report;
 use crate::model::{Diagnostic, Severity};
+use crate::session::document::Document;
 
 /// The height of a verdict and its list, which is fixed so that the buttons stay where they are.
 const HEIGHT: f32 = 180.0;
@@ -17,7 +17,7 @@ const MAX_LISTED: usize = 200;
 pub fn of_import(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     title(ui, &format!("How {} was imported", document.name()));
     ui.allocate_ui(egui::vec2(ui.available_width(), 340.0), |ui| list(ui, document, &document.remarks, out));
-    buttons(ui, "Close", &[]);
+    buttons::close(ui, "Close");
 }
 
 /// Shows `contents` in a box of the fixed height.

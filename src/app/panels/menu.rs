@@ -2,32 +2,32 @@
 
 use egui::{Button, MenuBar, Ui, vec2};
 
-use crate::app::App;
-use crate::app::action::{Action, Outbox};
+use crate::app::action::{Action, Outbox, UiAction};
+use crate::app::availability::Availability;
 use crate::app::command::Command::{self, *};
-use crate::app::storage::Purpose;
 use crate::app::theme::colors;
 use crate::app::widgets::Icon;
 use crate::model::name;
-use crate::presets;
+use crate::session::storage::Purpose;
+use crate::sim::{WorldKind, built_in};
 
-pub fn show(ui: &mut Ui, app: &App, out: &mut Outbox) {
+pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            groups(ui, app, &[&[New, Open, OpenByPath]], out);
-            submenu(ui, "Open recent", |ui| recent(ui, app, out));
+            groups(ui, availability, &[&[New, NewProject, Open, OpenByPath]], out);
+            submenu(ui, "Open recent", |ui| recent(ui, availability, out));
             submenu(ui, "Open built-in", |ui| {
-                for preset in presets::ALL {
+                for preset in built_in::all() {
                     if ui.button(preset.name).on_hover_text(preset.summary).clicked() {
-                        out.push(Action::OpenPreset(preset));
+                        out.push(Action::OpenBuiltIn(preset));
                     }
                 }
             });
             groups(
                 ui,
-                app,
+                availability,
                 &[
                     &[Recover],
                     &[Save, SaveAs, SaveAll, Revert],
@@ -47,20 +47,27 @@ pub fn show(ui: &mut Ui, app: &App, out: &mut Outbox) {
         ];
         let view: &[&[Command]] = &[
             &[ShowVariables, ShowSets, ShowRules, ShowGrid, ShowAnalysis, ShowData, ShowTune],
-            &[NextSystem, PreviousSystem],
-            &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview],
+            &[ShowDiagram, NextSystem, PreviousSystem],
+            &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview, SortByStrength],
             &[LightTheme, DarkTheme, DesktopTheme],
         ];
-        let preview: &[&[Command]] =
-            &[&[ShowTurret, ShowSwarm], &[RunOrPause, Step, StepBack, Restart], &[Compare, SaveScenario]];
-        for (title, commands) in [
-            ("Edit", edit),
-            ("View", view),
-            ("Preview", preview),
-            ("Help", &[&[Palette, Shortcuts, RuleLanguage], &[About]]),
-        ] {
-            menu(ui, title, |ui| groups(ui, app, commands, out));
-        }
+        menu(ui, "Edit", |ui| groups(ui, availability, edit, out));
+        menu(ui, "View", |ui| groups(ui, availability, view, out));
+        menu(ui, "Preview", |ui| {
+            for kind in WorldKind::all() {
+                if ui
+                    .button((gutter(), format!("{} preview", kind.spec().caption)))
+                    .on_hover_text(&kind.spec().help)
+                    .clicked()
+                {
+                    out.push(UiAction::ShowWorld(kind));
+                }
+            }
+            let commands: &[&[Command]] =
+                &[&[], &[RunOrPause, Step, StepBack, Restart], &[Compare, SaveScenario, SaveScenarioAs]];
+            groups(ui, availability, commands, out);
+        });
+        menu(ui, "Help", |ui| groups(ui, availability, &[&[Palette, Shortcuts, RuleLanguage], &[About]], out));
     });
 }
 
@@ -86,20 +93,21 @@ fn submenu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn groups(ui: &mut Ui, app: &App, groups: &[&[Command]], out: &mut Outbox) {
+fn groups(ui: &mut Ui, availability: Availability<'_>, groups: &[&[Command]], out: &mut Outbox) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
         }
         for &command in *group {
-            let step = app.step_name(command);
+            let step = availability.step_name(command);
             let caption =
                 step.map_or(command.caption().into(), |step| format!("{}: {}", command.caption(), name::excerpt(step)));
-            let hindrance = app.hindrance(command);
+            let disabled_reason = availability.disabled_reason(command);
             let button = Button::new((gutter(), caption)).shortcut_text(command.shortcut_text(ui.ctx()));
-            let response =
-                ui.add_enabled(hindrance.is_none(), button).on_disabled_hover_text(hindrance.unwrap_or_default());
-            if app.is_on(command) {
+            let response = ui
+                .add_enabled(disabled_reason.is_none(), button)
+                .on_disabled_hover_text(disabled_reason.unwrap_or_default());
+            if availability.is_on(command) {
                 Icon::Check.paint(ui.painter(), response.rect.left_center() + vec2(9.0, 0.0), colors(ui).accent);
             }
             if response.clicked() {
@@ -109,11 +117,11 @@ fn groups(ui: &mut Ui, app: &App, groups: &[&[Command]], out: &mut Outbox) {
     }
 }
 
-fn recent(ui: &mut Ui, app: &App, out: &mut Outbox) {
-    if app.settings.recent.is_empty() {
+fn recent(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
+    if availability.session.settings.recent.is_empty() {
         ui.weak("No files yet");
     }
-    for path in &app.settings.recent {
+    for path in &availability.session.settings.recent {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let folder = name::excerpt(&path.parent().unwrap_or(path).to_string_lossy());
         if ui.add(Button::new(name.as_ref()).shortcut_text(folder)).clicked() {

@@ -7,6 +7,7 @@ mod notice;
 mod preview;
 mod probe;
 pub mod problems;
+mod project;
 mod rules;
 mod sets;
 mod status;
@@ -19,15 +20,16 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Response, Ui};
 
-use super::App;
 use super::action::Outbox;
+use super::availability::Availability;
 use super::command::Command;
-use super::document::{Document, DocumentId};
-use super::settings::Tab;
 use super::theme::{MARGIN, colors};
 use super::widgets::{Icon, icon_button, labelled_button, layout, tab};
 use crate::model::rule::Span;
 use crate::model::{Rule, System};
+use crate::session::Session;
+use crate::session::document::{Document, DocumentId};
+use crate::session::settings::Tab;
 
 /// What the panels remember between frames. None of it belongs to a system.
 #[derive(Default)]
@@ -37,19 +39,19 @@ pub struct Views {
     pub show_grid: bool,
     /// The imported documents whose notice is still up.
     pub fresh_imports: Vec<DocumentId>,
+    /// For the next frame.
+    pub requests: Vec<ViewRequest>,
     analysis: analysis::State,
     data: data::State,
     variables: variables::State,
     sets: sets::State,
     rules: rules::State,
-    preview: preview::State,
-    /// For the next frame.
-    wishes: Vec<Wish>,
+    worlds: super::worlds::WorldViews,
 }
 
 /// Something that a command wants the tab on show to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wish {
+pub enum ViewRequest {
     ScrollToSelection,
     /// Offer the selection's name, or a rule's whole text, to be typed over.
     Rename,
@@ -57,14 +59,9 @@ pub enum Wish {
     EditRule(Span),
     Filter,
     ShowPins,
-    StartTuning,
 }
 
 impl Views {
-    pub fn wish(&mut self, wish: Wish) {
-        self.wishes.push(wish);
-    }
-
     /// Whether the Rules tab has a row for this rule. The grid and the filter can both hide it.
     pub fn lists_rule(&self, rule: &Rule) -> bool {
         !self.show_grid && self.rules.lists(rule)
@@ -73,12 +70,12 @@ impl Views {
 
 /// What a tab draws from, and where it sends what the user asks for.
 struct Scene<'a> {
+    session: &'a Session,
     document: &'a Document,
     /// The tuner's best so far.
     tuned: Option<Arc<System>>,
-    wishes: &'a [Wish],
-    /// The commands that cannot be used now, and why.
-    hindrances: &'a [(Command, &'static str)],
+    requests: &'a [ViewRequest],
+    availability: Availability<'a>,
     /// Whether keys pressed now are meant for the tab, rather than a field, menu or dialog.
     has_keyboard: bool,
     out: &'a mut Outbox,
@@ -87,9 +84,9 @@ struct Scene<'a> {
 impl Scene<'_> {
     /// Shows a widget that runs a command, disabled with the reason while it cannot.
     fn command(&mut self, ui: &mut Ui, command: Command, widget: impl FnOnce(&mut Ui) -> Response) {
-        let hindrance = self.hindrances.iter().find(|(hindered, _)| *hindered == command).map(|(_, reason)| *reason);
-        let response = ui.add_enabled_ui(hindrance.is_none(), widget).inner;
-        if response.on_disabled_hover_text(hindrance.unwrap_or_default()).clicked() {
+        let disabled_reason = self.availability.disabled_reason(command);
+        let response = ui.add_enabled_ui(disabled_reason.is_none(), widget).inner;
+        if response.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
             self.out.command(command);
         }
     }
@@ -134,17 +131,23 @@ const TABS: &[(Tab, &str, Command)] = &[
     (Tab::Tune, "Tune", Command::ShowTune),
 ];
 
-pub fn show(ui: &mut Ui, app: &mut App, out: &mut Outbox) {
-    let colors = colors(ui);
+/// `toast` is the message for the status bar.
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    views: &mut Views,
+    toast: Option<&str>,
+    has_dialog: bool,
+    out: &mut Outbox,
+) {
+    let (colors, workspace, settings) = (colors(ui), session.workspace(), &session.settings);
+    let availability = Availability::new(session, views);
     let bar = Frame::NONE.fill(colors.panel).inner_margin(Margin::symmetric(6, 2));
-    Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, app, out));
-    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, app, out));
+    Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, availability, out));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, session, toast, out));
 
-    let hindrances: Vec<_> =
-        Command::ALL.iter().filter_map(|&command| Some((command, app.hindrance(command)?))).collect();
-    let has_keyboard = app.dialogs.is_empty() && !ui.text_edit_focused() && !egui::Popup::is_any_open(ui.ctx());
-    let App { workspace, settings, views, stages, tuning, recovery, .. } = app;
-    let wishes = std::mem::take(&mut views.wishes);
+    let has_keyboard = !has_dialog && !ui.text_edit_focused() && !egui::Popup::is_any_open(ui.ctx());
+    let requests = std::mem::take(&mut views.requests);
     let Some(document) = workspace.active() else {
         CentralPanel::default().frame(layout::padded(colors.canvas)).show(ui, |ui| welcome::show(ui, settings, out));
         return;
@@ -155,47 +158,62 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &mut Outbox) {
     let side = Frame::NONE.fill(colors.panel);
     let systems =
         Panel::left(("systems", narrow)).default_size(if narrow { 176.0 } else { 208.0 }).size_range(150.0..=340.0);
-    systems
-        .frame(side)
-        .show_collapsible(ui, &mut settings.show_systems, |ui| systems::show(ui, workspace, settings.tab, out));
+    let mut is_open = settings.show_systems;
+    systems.frame(side).show_collapsible(ui, &mut is_open, |ui| systems::show(ui, workspace, settings.tab, out));
+    if is_open != settings.show_systems {
+        out.command(Command::ToggleSystems);
+    }
     let probe =
         Panel::right(("probe", narrow)).default_size(if narrow { 256.0 } else { 296.0 }).size_range(230.0..=480.0);
-    probe.frame(side).show(ui, |ui| {
-        probe::show(ui, workspace, document, &stages[settings.world], &mut settings.sort_by_strength, out)
-    });
+    probe.frame(side).show(ui, |ui| probe::show(ui, session, document, out));
 
     CentralPanel::default().frame(Frame::NONE.fill(colors.canvas)).show(ui, |ui| {
-        recovery.failure().into_iter().for_each(|cause| notice::recovery_failure(ui, cause, out));
-        notice::show(ui, document, &mut views.fresh_imports, out);
+        session.storage().recovery_failure().into_iter().for_each(|cause| notice::recovery_failure(ui, cause, out));
+        for each in std::iter::once(document).chain(workspace.get(session.preview().scenario)) {
+            notice::show(ui, each, &mut views.fresh_imports, out);
+        }
         if views.show_problems {
             let panel = Panel::bottom("problems").resizable(true).default_size(150.0).size_range(90.0..=400.0);
             panel.frame(layout::padded(colors.panel)).show(ui, |ui| problems::panel(ui, document, out));
         }
-        if !preview::panel(ui, settings.preview, &mut views.preview, &mut stages[settings.world], workspace, out) {
+        if !preview::panel(ui, session, &mut views.worlds, out) {
             return;
         }
         out.document = document.id;
         let tabs = Frame::NONE.fill(colors.canvas).inner_margin(Margin::symmetric(MARGIN - 6, 0));
-        Panel::top("tabs").frame(tabs).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                for &(each, caption, command) in TABS {
-                    if tab(ui, caption, settings.tab == each).clicked() {
-                        out.command(command);
-                    }
-                }
-            });
-        });
-        let tuned = tuning.best_for(document).map(|best| best.system.clone());
-        let scene = &mut Scene { document, tuned, wishes: &wishes, hindrances: &hindrances, has_keyboard, out };
+        Panel::top("tabs").frame(tabs).show(ui, |ui| ui.horizontal(|ui| tab_bar(ui, session, document, out)));
+        let tuned = session.tuning().best_for(document.id).cloned();
+        let scene = &mut Scene { session, document, tuned, requests: &requests, availability, has_keyboard, out };
         ui.push_id(document.id, |ui| match settings.tab {
+            tab if tab.is_for_editing() && !document.is_system() => project::show(ui, scene),
             Tab::Variables => variables::show(ui, &mut views.variables, scene),
             Tab::Sets => sets::show(ui, &mut views.sets, scene),
             Tab::Analysis => analysis::show(ui, &mut views.analysis, scene),
             Tab::Data => data::show(ui, &mut views.data, scene),
-            Tab::Tune => tune::show(ui, tuning, stages, scene),
+            Tab::Tune => tune::show(ui, scene),
             Tab::Rules => rules::show(ui, &mut views.rules, views.show_grid, scene),
         });
     });
     welcome::paint_drop_target(ui);
+}
+
+/// The tabs, led by the project's diagram where there is one.
+fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
+    let shown = session.settings.tab;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    if !document.is_system() || session.workspace().home_project(document).is_some() {
+        let response = tab(ui, "Diagram", !document.is_system() && shown.is_for_editing());
+        if response.on_hover_text("The project's systems and their wires").clicked() {
+            out.command(Command::ShowDiagram);
+        }
+        if document.is_system() {
+            let (_, gap) = ui.allocate_space(egui::vec2(8.0, 16.0));
+            Icon::Right.paint(ui.painter(), gap.center(), colors(ui).weak);
+        }
+    }
+    for &(each, caption, command) in TABS.iter().filter(|(each, ..)| document.is_system() || !each.is_for_editing()) {
+        if tab(ui, caption, shown == each).clicked() {
+            out.command(command);
+        }
+    }
 }

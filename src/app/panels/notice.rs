@@ -4,32 +4,40 @@ use egui::{Frame, Label, Margin, Panel, RichText, Ui, vec2};
 
 use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
-use crate::app::document::{Document, DocumentId, Origin, Upset};
-use crate::app::storage::Choose;
 use crate::app::theme::{MARGIN, colors};
 use crate::app::widgets::{Icon, icon_button, layout};
 use crate::model::{Severity, name};
+use crate::session::document::{Document, DocumentId, FileConflict, Origin, Revision};
+use crate::session::storage::{Keep, SavePlan};
 
 /// `fresh_imports` are the documents whose import has yet to be acknowledged.
 pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId>, out: &mut Outbox) {
-    match (&document.upset, &document.origin) {
-        (Some(Upset::Changed), _) => {
-            bar(ui, Severity::Warning, "The file has changed on disk, and you have unsaved changes", |ui| {
-                let choices = [
-                    ("Keep mine", "The next Save replaces what is on disk", Choose::Mine),
-                    ("Reload", "Undo brings your changes back", Choose::TheFile),
-                ];
-                for (caption, advice, choice) in choices {
-                    if ui.button(caption).on_hover_text(advice).clicked() {
-                        out.push(Action::Choose(document.id, choice));
+    let noun = document.content(Revision::Present).noun();
+    match (&document.conflict, document.origin()) {
+        (Some(FileConflict::Changed), _) => {
+            let file = if document.is_system() { "The file".into() } else { format!("The {noun}'s file") };
+            bar(
+                ui,
+                noun,
+                Severity::Warning,
+                &format!("{file} has changed on disk, and you have unsaved changes"),
+                |ui| {
+                    let choices = [
+                        ("Keep mine", "The next Save replaces what is on disk", Keep::Mine),
+                        ("Reload", "Undo brings your changes back", Keep::TheFile),
+                    ];
+                    for (caption, advice, choice) in choices {
+                        if ui.button(caption).on_hover_text(advice).clicked() {
+                            out.push(Action::Resolve(document.id, choice));
+                        }
                     }
-                }
-            })
+                },
+            )
         }
-        (Some(Upset::Unreadable(cause)), _) => {
-            bar(ui, Severity::Warning, &format!("The file no longer holds this system. {cause}"), |ui| {
+        (Some(FileConflict::Unreadable(cause)), _) => {
+            bar(ui, noun, Severity::Warning, &format!("The file no longer holds this {noun}. {cause}"), |ui| {
                 if ui.button(Command::Save.caption()).clicked() {
-                    out.command(Command::Save);
+                    out.push(Action::Save(SavePlan::one(document.id)));
                 }
             })
         }
@@ -41,6 +49,7 @@ pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId
             };
             bar(
                 ui,
+                noun,
                 severity,
                 &format!("Imported from {}{with}. Save writes a new JSON file.", format.caption()),
                 |ui| {
@@ -59,17 +68,18 @@ pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId
 
 /// Stays up for as long as unsaved work cannot be written to a recovery file.
 pub fn recovery_failure(ui: &mut Ui, cause: &str, out: &mut Outbox) {
-    bar(ui, Severity::Error, &format!("Unsaved work is not safe from a crash. {cause}"), |ui| {
+    bar(ui, "recovery", Severity::Error, &format!("Unsaved work is not safe from a crash. {cause}"), |ui| {
         if ui.button(Command::SaveAll.caption()).clicked() {
             out.command(Command::SaveAll);
         }
     });
 }
 
-fn bar(ui: &mut Ui, severity: Severity, message: &str, buttons: impl FnOnce(&mut Ui)) {
+/// Bars about different things can be up together.
+fn bar(ui: &mut Ui, about: &str, severity: Severity, message: &str, buttons: impl FnOnce(&mut Ui)) {
     let (color, fill) = colors(ui).tint(severity);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(MARGIN, 4));
-    Panel::top(format!("{severity} notice")).frame(frame).show(ui, |ui| {
+    Panel::top(format!("{about} notice")).frame(frame).show(ui, |ui| {
         let words = |ui: &mut Ui| {
             let (_, icon) = ui.allocate_space(vec2(14.0, 14.0));
             Icon::of(severity).paint(ui.painter(), icon.center(), color);

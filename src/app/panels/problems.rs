@@ -4,10 +4,10 @@ use egui::{Label, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, vec2};
 
 use crate::app::action::Outbox;
 use crate::app::command::Command;
-use crate::app::document::Document;
 use crate::app::theme::{RADIUS, ROW, colors};
 use crate::app::widgets::{Icon, Named, icon_button, layout};
 use crate::model::Diagnostic;
+use crate::session::document::Document;
 
 pub fn panel(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     layout::heading(ui, "Problems", |ui| {

@@ -2,25 +2,34 @@
 
 use egui::{Button, Popup, RichText, ScrollArea, Ui, vec2};
 
-use crate::app::App;
-use crate::app::action::Outbox;
+use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
-use crate::app::document::Document;
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, layout};
 use crate::model::{Severity, name};
+use crate::session::Session;
+use crate::session::document::Document;
 
-pub fn show(ui: &mut Ui, app: &App, out: &mut Outbox) {
-    let document = app.workspace.active();
+pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbox) {
+    let document = session.workspace().active();
     let mut toggled = false;
     let left = |ui: &mut Ui| {
         toggled = document.is_some_and(|document| problems(ui, document).clicked());
-        if let Some(message) = app.toasts.current(ui.ctx()) {
+        if let Some(message) = toast {
             ui.add_space(8.0);
             ui.add(egui::Label::new(RichText::new(message).small().color(colors(ui).accent)).truncate());
         }
     };
-    layout::sides(ui, left, |ui| document.into_iter().for_each(|document| compatibility(ui, document, out)));
+    layout::sides(ui, left, |ui| match (&session.storage().export, document.filter(|it| it.is_system())) {
+        (Some(export), _) => {
+            let progress = |ui: &mut Ui| layout::progress(ui, export.job.fraction(), "Exporting");
+            if ui.allocate_ui(vec2(260.0, ui.available_height()), progress).inner {
+                out.push(Action::StopExport);
+            }
+        }
+        (None, Some(document)) => compatibility(ui, document, out),
+        (None, None) => {}
+    });
     if toggled {
         out.command(Command::ToggleProblems);
     }
@@ -57,10 +66,10 @@ fn compatibility(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     Popup::menu(&response).width(340.0).show(|ui| {
         ui.set_width(340.0);
         if obstacles.is_empty() {
-            ui.label("This system saves as schema 2, the format of Unreal's Fuzzy Logic plugin.");
+            ui.label("Unreal's Fuzzy Logic plugin can load this system's file.");
             return;
         }
-        ui.label("This system saves as schema 102, which Unreal's plugin refuses, because it has:");
+        ui.label("This system uses features that Unreal's plugin lacks:");
         ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             for obstacle in obstacles.iter().take(MAX_LISTED) {

@@ -1,16 +1,16 @@
-//! The open systems, with a thumbnail for each variable.
+//! The open systems and projects, with a thumbnail for each variable.
 
 use egui::{Align2, Frame, Margin, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
 
 use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
-use crate::app::document::{Document, Origin};
-use crate::app::settings::Tab;
-use crate::app::storage::Next;
 use crate::app::theme::{self, ROW, colors};
 use crate::app::widgets::{Axes, Icon, Named, curves, icon_button, layout};
-use crate::app::workspace::Workspace;
 use crate::model::{Place, Severity, Side, Variable, VariableId};
+use crate::session::Workspace;
+use crate::session::document::{Document, Origin, Revision};
+use crate::session::settings::Tab;
+use crate::session::storage::Then;
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, tab: Tab, out: &mut Outbox) {
     Frame::NONE.inner_margin(Margin { left: 12, right: 6, top: 4, bottom: 0 }).show(ui, |ui| {
@@ -25,13 +25,18 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tab: Tab, out: &mut Outbox) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         Frame::NONE.inner_margin(Margin::symmetric(6, 0)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for document in &workspace.documents {
+            for (document, is_member) in workspace.listed() {
                 let active = workspace.active().is_some_and(|active| active.id == document.id);
-                let entry = ui.push_id(document.id, |ui| system(ui, document, active, tab, out)).response;
+                let indent = Frame::NONE.inner_margin(Margin { left: if is_member { 8 } else { 0 }, ..Margin::ZERO });
+                let entry =
+                    indent.show(ui, |ui| ui.push_id(document.id, |ui| system(ui, document, active, tab, out))).response;
+                if is_member {
+                    ui.painter().vline(entry.rect.left() + 4.0, entry.rect.expand(4.5).y_range(), colors(ui).outline());
+                }
                 if active && newly_active {
                     ui.scroll_to_rect(entry.rect.with_max_y(entry.rect.bottom().min(entry.rect.top() + 200.0)), None);
                 }
-                ui.add_space(8.0);
+                ui.add_space(if document.is_system() { 8.0 } else { 4.0 });
             }
         });
     });
@@ -52,39 +57,44 @@ fn system(ui: &mut Ui, document: &Document, active: bool, tab: Tab, out: &mut Ou
         let rect = Rect::from_min_size(pos2(left, rect.top() + 1.0), vec2(ROW, ROW));
         icon_button(&mut ui.new_child(UiBuilder::new().max_rect(rect)), icon, &name).clicked()
     };
-    let toggled = button(
-        rect.left(),
-        if folded { Icon::Right } else { Icon::Down },
-        format!("Show or hide the variables of {name}"),
-    );
+    let fold = if folded { Icon::Right } else { Icon::Down };
+    let toggled = document.is_system() && button(rect.left(), fold, format!("Show or hide the variables of {name}"));
     if hovered && button(rect.right() - ROW, Icon::Close, format!("Close {name}")) {
-        out.push(Action::Proceed(Next::Close(document.id)));
+        out.push(Action::Proceed(Then::Close(document.id)));
     }
     ui.data_mut(|data| data.insert_temp(folded_id, folded != toggled));
 
     let color = if active { colors.strong } else { colors.text };
     let at = rect.left_center() + vec2(ROW, 0.0);
+    if !document.is_system() {
+        Icon::Project.paint(ui.painter(), at - vec2(ROW / 2.0, 0.0), colors.weak);
+    }
     let text =
         layout::text(ui.painter(), at, Align2::LEFT_CENTER, &name, theme::BODY, color, rect.width() - 2.0 * ROW - 4.0);
     if document.is_modified() {
         ui.painter().circle_filled(text.right_center() + vec2(7.0, 0.0), 3.0, colors.accent);
     }
-    let faulty = document.engine().is_partial().then_some(Severity::Error);
-    if let Some(severity) = faulty.or(document.upset.as_ref().map(|_| Severity::Warning)).filter(|_| !hovered) {
+    let faulty = document.chain().is_partial().then_some(Severity::Error);
+    if let Some(severity) = faulty.or(document.conflict.as_ref().map(|_| Severity::Warning)).filter(|_| !hovered) {
         Icon::of(severity).paint(ui.painter(), rect.right_center() - vec2(ROW / 2.0, 0.0), colors.severity(severity));
     }
-    let origin = match &document.origin {
+    let noun = document.content(Revision::Present).noun();
+    let origin = match document.origin() {
         Origin::New(_) => "Not saved yet".into(),
-        Origin::Preset(_) => "A copy of a built-in system".into(),
+        Origin::Preset(_) => format!("A copy of a built-in {noun}"),
         Origin::File(path) => path.display().to_string(),
         Origin::Imported(path, _) => format!("Imported from {}", path.display()),
     };
     let state = if document.is_modified() { ", with unsaved changes" } else { "" };
-    if response.named(Role::Button, &format!("System {name}{state}")).on_hover_text(origin + state).clicked() {
+    if response
+        .named(Role::Button, &format!("{} {name}{state}", layout::sentence(noun)))
+        .on_hover_text(origin + state)
+        .clicked()
+    {
         out.push(Action::Select(document.id, Place::System));
     }
 
-    for (id, each) in document.system().variables().filter(|_| !folded) {
+    for (id, each) in document.system().variables().filter(|_| !folded && document.is_system()) {
         let response = variable(ui, id, each, active && document.selection.variable == Some(id));
         if response.named(Role::Button, &format!("{} of {name}", each.name)).clicked() {
             out.push(Action::Select(document.id, Place::Variable(id)));

@@ -4,11 +4,11 @@ use egui::{Align2, Button, LayerId, Order, Ui, vec2};
 
 use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
-use crate::app::settings::Settings;
-use crate::app::storage::Purpose;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{layout, primary_button};
-use crate::presets;
+use crate::session::settings::Settings;
+use crate::session::storage::Purpose;
+use crate::sim::built_in;
 
 pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
     let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(540.0, 500.0)).intersect(ui.max_rect());
@@ -19,8 +19,10 @@ pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
         if primary_button(ui, Command::New.caption()).clicked() {
             out.command(Command::New);
         }
-        if ui.button(Command::Open.caption()).clicked() {
-            out.command(Command::Open);
+        for command in [Command::NewProject, Command::Open] {
+            if ui.button(command.caption()).clicked() {
+                out.command(command);
+            }
         }
     });
     ui.spacing_mut().item_spacing.y = 1.0;
@@ -30,8 +32,8 @@ pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
     };
     ui.add_space(14.0);
     layout::menu_heading(ui, "Built in");
-    for preset in presets::ALL.iter().filter(|preset| item(ui, preset.name, preset.summary)).collect::<Vec<_>>() {
-        out.push(Action::OpenPreset(preset));
+    for preset in built_in::all().filter(|preset| item(ui, preset.name, preset.summary)).collect::<Vec<_>>() {
+        out.push(Action::OpenBuiltIn(preset));
     }
     if !settings.recent.is_empty() {
         layout::menu_heading(ui, "Recent");

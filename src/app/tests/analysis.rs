@@ -149,6 +149,7 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     editor.until(|editor| editor.shows("RMS error"));
     editor.click("Export results…");
     editor.key(Key::Enter);
+    editor.until(|editor| editor.shows("Wrote"));
     let written = fs::read_to_string(folder.path().join("meals-results.csv")).unwrap();
     assert_eq!((written.lines().next(), written.lines().count()), (Some("Service,Food,Tip,Tip (computed)"), 122));
 }
@@ -162,6 +163,7 @@ fn a_plot_is_exported_as_svg_whose_text_stays_text() {
     editor.run("export plot");
     editor.click("Card of AimError");
     editor.fill("Path", folder.path().join("aim").to_str().unwrap());
+    editor.until(|editor| editor.shows("Wrote"));
     let svg = fs::read_to_string(folder.path().join("aim.svg")).unwrap();
     assert!(
         svg.starts_with("<svg ") && svg.contains(">&lt;b&gt;&amp;</text>") && svg.matches("<path").count() > 3,

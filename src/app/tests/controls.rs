@@ -4,10 +4,11 @@ use egui::{Key, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::Editor;
-use crate::app::action::Action;
-use crate::app::command::Command::{self, *};
+use crate::app::action::{Action, UiAction};
+use crate::app::command::Command::*;
 use crate::model::{Place, Side};
-use crate::presets;
+use crate::project::Source;
+use crate::sim::tests::kind;
 
 impl Editor {
     /// The name and place of each enabled control.
@@ -19,16 +20,21 @@ impl Editor {
     }
 
     /// Returns to a view from wherever a click has led, and takes back what the click changed.
-    fn return_to(&mut self, view: &[Command], place: &Place) {
+    fn return_to(&mut self, view: &dyn Fn() -> UiAction, place: &Place) {
         self.harness.key_press(Key::Escape);
         self.harness.step();
         self.app_mut().dialogs.clear();
-        let id = self.app_mut().copy_of(&presets::FIRE_CONTROL);
-        while self.document().undo_name().is_some() {
-            self.act(Action::Command(Undo));
+        let edited = |editor: &Self| {
+            editor.app().session.workspace().documents().iter().find(|it| it.undo_name().is_some()).map(|it| it.id)
+        };
+        while let Some(id) = edited(self) {
+            self.act(Action::UndoIn(id));
         }
+        self.act(Action::Open(Source::BuiltIn("Turret".into())));
+        self.act(Action::Open(Source::BuiltIn("FireControl".into())));
+        let id = self.document().id;
         self.act(Action::Select(id, place.clone()));
-        view.iter().for_each(|&command| self.act(Action::Command(command)));
+        self.act(view());
         self.harness.run_steps(2);
     }
 }
@@ -36,16 +42,17 @@ impl Editor {
 #[test]
 fn no_control_stops_the_editor() {
     let (input, output) = (Side::Input.at(0), Side::Output.at(0));
-    let views: [(&[Command], Place); 9] = [
-        (&[ShowVariables], Place::Variable(input)),
-        (&[ShowVariables], Place::Variable(output)),
-        (&[ShowSets], Place::Set(output.set(0))),
-        (&[ShowRules], Place::Rule(3, None)),
-        (&[ShowGrid], Place::System),
-        (&[ShowAnalysis], Place::System),
-        (&[ShowData], Place::System),
-        (&[ShowTune], Place::System),
-        (&[ShowSwarm], Place::System),
+    let views: [(&dyn Fn() -> UiAction, Place); 10] = [
+        (&|| UiAction::Command(ShowVariables), Place::Variable(input)),
+        (&|| UiAction::Command(ShowVariables), Place::Variable(output)),
+        (&|| UiAction::Command(ShowSets), Place::Set(output.set(0))),
+        (&|| UiAction::Command(ShowRules), Place::Rule(3, None)),
+        (&|| UiAction::Command(ShowGrid), Place::System),
+        (&|| UiAction::Command(ShowAnalysis), Place::System),
+        (&|| UiAction::Command(ShowData), Place::System),
+        (&|| UiAction::Command(ShowTune), Place::System),
+        (&|| UiAction::Command(ShowDiagram), Place::System),
+        (&|| UiAction::ShowWorld(kind("swarm")), Place::System),
     ];
     let mut clicked: Vec<String> = Vec::new();
     for (view, place) in views {

@@ -24,17 +24,18 @@ fn any_column_can_be_chosen_for_a_variable() {
     assert!(editor.shows("no column for the input Service"));
     editor.click("Columns");
     editor.choose("Column for Service", "Waiter");
-    editor.until(|editor| editor.document().table().is_some_and(|data| data.inputs == [2.0, 4.0]));
+    editor.until(|editor| editor.document().data().is_some_and(|data| data.inputs == [2.0, 4.0]));
     editor.choose("Column for Food", "Kitchen");
     editor.choose("Column for Tip", "Paid");
     editor.until(|editor| editor.shows("RMS error"));
-    assert_eq!(editor.document().table().unwrap().inputs, [2.0, 3.0]);
+    assert_eq!(editor.document().data().unwrap().inputs, [2.0, 3.0]);
     editor.key(Key::Escape);
 
     editor.open(&folder.path().join("meals.csv"));
     editor.until(|editor| editor.shows("RMS error"));
     editor.click("Export results…");
     editor.key(Key::Enter);
+    editor.until(|editor| editor.shows("Wrote"));
     let tip = editor.document().engine().trace(&[2.0, 3.0]).unwrap().outputs()[0];
     let written = fs::read_to_string(folder.path().join("meals-results.csv")).unwrap();
     assert_eq!(written, format!("Waiter,Kitchen,food_,Paid,Tip\n2,3,4,5,{tip}\n"));
@@ -46,7 +47,7 @@ fn a_guessed_decimal_mark_is_shown_and_can_be_stated() {
     assert!(editor.shows("is read as 1.5"));
     editor.click("Columns");
     editor.choose("Decimal mark", "Comma (1.234,5)");
-    editor.until(|editor| editor.document().table().is_some_and(|data| data.inputs == [1500.0, 2.0]));
+    editor.until(|editor| editor.document().data().is_some_and(|data| data.inputs == [1500.0, 2.0]));
     editor.settle();
     assert!(!editor.shows("is read as"));
 }
@@ -60,7 +61,7 @@ fn rows_that_are_left_out_are_counted() {
 #[test]
 fn an_unclosed_quote_is_named() {
     let (editor, _folder) = with_table("Service,Food,Note\n1,2,ok\n3,4,\"\n5,6,fine\n");
-    assert!(editor.shows("line 3: a quote opens here") && editor.document().table().is_none());
+    assert!(editor.shows("line 3: a quote opens here") && editor.document().data().is_none());
 }
 
 #[test]

@@ -10,16 +10,17 @@ use crate::model::System;
 fn the_first_start_opens_the_turret_and_later_ones_what_was_open() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::start(Some(home.path()), Vec::new());
-    assert_eq!(editor.open_names(), ["RadarAssessment", "TrackingControl", "FireControl"]);
+    assert_eq!(editor.open_names(), ["Turret", "RadarAssessment", "TrackingControl", "FireControl"]);
+    editor.run("open guard");
     editor.save_as(&home.path().join("Mine"));
     editor.run("open tipper");
-    editor.click("System RadarAssessment");
+    editor.ctrl(Key::PageDown);
     editor.ctrl(Key::W);
 
     let later = Editor::start(Some(home.path()), Vec::new());
-    assert_eq!(later.open_names(), ["TrackingControl", "Mine", "Tipper"]);
-    assert_eq!(later.document().name(), "TrackingControl");
-    assert_eq!(later.app().settings.recent, [home.path().join("Mine.json")]);
+    assert_eq!(later.open_names(), ["Mine", "Tipper"]);
+    assert_eq!(later.document().name(), "Mine");
+    assert_eq!(later.app().session.settings.recent, [home.path().join("Mine.json")]);
 }
 
 #[test]
@@ -28,10 +29,10 @@ fn the_settings_sample_opens_whole_and_damaged_settings_do_not_stop_the_start() 
     fs::write(home.path().join("settings.json"), include_str!("../../../tests/samples/settings-1.json")).unwrap();
     let editor = Editor::start(Some(home.path()), Vec::new());
     assert_eq!((editor.open_names(), editor.document().probe.shown()), (vec!["Tipper".to_owned()], &[2.5, 7.0][..]));
-    assert!(editor.shows("Not reopened") && editor.shows("Filter") && editor.app().settings.sort_by_strength);
+    assert!(editor.shows("Not reopened") && editor.shows("Filter") && editor.app().session.settings.sort_by_strength);
 
     fs::write(home.path().join("settings.json"), b"{\"Open\": [\xff").unwrap();
-    assert_eq!(Editor::start(Some(home.path()), Vec::new()).open_names().len(), 3);
+    assert_eq!(Editor::start(Some(home.path()), Vec::new()).open_names().len(), 4);
 }
 
 #[test]
@@ -45,7 +46,7 @@ fn an_unreadable_file_is_explained_and_changes_nothing() {
     editor.open(&path);
     assert!(editor.shows("Broken.json: line 2, column 14"));
     editor.click("OK");
-    assert_eq!((editor.system(), editor.open_names().len()), (&before, 3));
+    assert_eq!((editor.system(), editor.open_names().len()), (&before, 4));
 }
 
 #[test]
@@ -96,11 +97,11 @@ fn closing_or_quitting_with_unsaved_work_asks_first() {
     let root = editor.harness.input_mut().viewports.get_mut(&egui::ViewportId::ROOT).unwrap();
     root.events.push(egui::ViewportEvent::Close);
     editor.settle();
-    assert!(editor.shows("The changes to FireControl will be lost") && !editor.app().quitting);
+    assert!(editor.shows("The changes to FireControl will be lost") && !editor.app().session.is_quitting());
     editor.click("Save");
     let path = folder.path().join("Kept.json");
     editor.fill("Path", path.to_str().unwrap());
-    assert!(editor.app().quitting);
+    assert!(editor.app().session.is_quitting());
     assert_eq!(System::load(&path).unwrap(), *editor.system());
 }
 

@@ -9,7 +9,7 @@ impl Editor {
     /// Makes an edit without looking for the controls that would.
     pub(super) fn apply(&mut self, edit: Edit) {
         let (document, name) = (self.document().id, "Edit".to_owned());
-        self.act(super::Action::Edit { document, name, edit, gesture: None });
+        self.act(super::Action::Edit { document, name, change: edit.into(), gesture: None });
         self.settle();
     }
 

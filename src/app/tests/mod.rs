@@ -11,11 +11,13 @@ mod grid;
 mod inference;
 mod preview;
 mod probing;
+mod projects;
 mod random;
 mod recovery;
 mod rescaling;
 mod visibility;
 mod watching;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 
@@ -23,10 +25,10 @@ use egui::{Key, Modifiers, Pos2, Role, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 
-use super::action::Action;
-use super::document::Document;
+use super::action::{Action, UiAction};
 use super::{App, Environment};
 use crate::model::{Range, System};
+use crate::session::document::Document;
 
 /// A running editor with no window.
 struct Editor {
@@ -51,8 +53,10 @@ impl Editor {
         editor
     }
 
+    /// Draws a few frames, and waits for a paused preview to do what was asked of it.
     fn settle(&mut self) {
         self.harness.run_steps(4);
+        self.until(|editor| editor.preview().running || !editor.preview().is_pending());
     }
 
     fn app(&self) -> &App {
@@ -64,12 +68,12 @@ impl Editor {
     }
 
     /// Does what a control would ask for, without looking for the control.
-    fn act(&mut self, action: Action) {
+    fn act(&mut self, action: impl Into<UiAction>) {
         self.app_mut().act(action);
     }
 
     fn document(&self) -> &Document {
-        self.app().workspace.active().unwrap()
+        self.app().session.workspace().active().unwrap()
     }
 
     fn system(&self) -> &System {
@@ -77,7 +81,8 @@ impl Editor {
     }
 
     fn open_names(&self) -> Vec<String> {
-        self.app().workspace.documents.iter().map(Document::name).collect()
+        let listed = self.app().session.workspace().listed();
+        listed.into_iter().map(|(document, _)| document.name()).collect()
     }
 
     fn rule_texts(&self) -> Vec<&str> {
@@ -92,7 +97,7 @@ impl Editor {
 
     /// The first output, as the probe has it.
     fn result(&self) -> f64 {
-        self.document().probe.trace.outputs()[0]
+        self.document().probe.outputs()[0]
     }
 
     /// The topmost control with this name.

@@ -1,72 +1,75 @@
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers, vec2};
 
 use super::Editor;
 use crate::app::action::Action;
-use crate::app::stage::Stage;
-use crate::model::{Edit, Side};
+use crate::model::{Edit, Side, System};
 use crate::progress::Progress;
-use crate::sim::swarm::Swarm;
-use crate::sim::turret::{Channel, FIRE_CONTROL, Signal, Turret};
-use crate::sim::{Scenario, Until, World, WorldKind};
-use crate::staging;
+use crate::session::preview::Preview;
+use crate::sim::worlds::swarm::Swarm;
+use crate::sim::worlds::turret::{Channel, FIRE_CONTROL, Signal, Turret};
+use crate::sim::{State, Timeline, Until};
 
 impl Editor {
-    pub(super) fn stage(&self) -> &Stage {
-        &self.app().stages[self.app().settings.world]
+    pub(super) fn preview(&self) -> &Preview {
+        self.app().session.preview()
+    }
+
+    pub(super) fn timeline(&self) -> &Timeline {
+        &self.preview().runs.edited.timeline
     }
 
     fn turret(&self) -> &Turret {
-        let World::Turret(turret) = self.stage().run.world() else { panic!("the swarm is on show") };
-        turret
+        self.timeline().state().downcast().unwrap()
     }
 
     fn swarm(&self) -> &Swarm {
-        let World::Swarm(swarm) = self.stage().run.world() else { panic!("the turret is on show") };
-        swarm
+        self.timeline().state().downcast().unwrap()
+    }
+
+    /// The system that the next step will run in a role.
+    fn running_system(&self, role: usize) -> &System {
+        self.preview().setup.controllers[role].chain().interface()
     }
 
     /// Draws frames until something is so, giving background work time to get there.
     pub(super) fn until(&mut self, is_so: impl Fn(&Self) -> bool) {
-        for _ in 0..60_000 {
-            if is_so(self) {
-                return;
-            }
+        let started = Instant::now();
+        while !is_so(self) {
+            assert!(started.elapsed() < Duration::from_secs(300), "it never happened");
             self.harness.step();
             std::thread::sleep(Duration::from_millis(2));
         }
-        panic!("it never happened");
     }
 
-    fn run_to(&mut self, step: usize) {
+    pub(super) fn run_to(&mut self, step: usize) {
         self.key(Key::F5);
-        self.until(|editor| editor.stage().position() >= step);
+        self.until(|editor| editor.preview().runs.position() >= step);
         self.key(Key::F5);
     }
 }
 
 #[test]
-fn a_drag_during_a_run_changes_the_very_next_step() {
+fn a_drag_during_a_run_changes_the_next_steps_that_are_ordered() {
     let mut editor = Editor::new();
     editor.click("FireAuthorization of FireControl");
     editor.click("Start");
     editor.until(|editor| editor.turret().signals[Signal::AimError as usize] > 40.0);
     let handle = editor.centre("Right handle of Inhibit");
     editor.hold(handle, vec2(0.0, 0.0));
-    let (mut untouched, stock) = (editor.stage().run.world().clone(), editor.stage().setup.clone());
+    let (mut untouched, stock) = (editor.turret().clone(), editor.preview().setup.clone());
 
+    // Each of the test's frames is worth up to seven steps, and two frames' worth may be under way.
+    let (before, under_way) = (untouched.steps, 14);
     editor.harness.hover_at(handle + vec2(150.0, 0.0));
-    editor.harness.step();
-    let last_stock_step = editor.stage().position();
-    editor.harness.step();
-    assert!(editor.stage().running && editor.stage().position() > last_stock_step);
-    for step in untouched.steps() + 1..=last_stock_step + 1 {
+    editor.until(|editor| editor.preview().runs.position() > before + under_way);
+    let is_changed = |&step: &usize| {
         untouched.step(&stock);
-        let World::Turret(untouched) = &untouched else { unreachable!() };
-        let live = editor.stage().run.timeline.sample(step).unwrap()[Channel::Authorization as usize];
-        assert_eq!(live == untouched.authorization as f32, step <= last_stock_step, "step {step}");
-    }
+        editor.timeline().sample(step).unwrap()[Channel::Authorization as usize] != untouched.authorization as f32
+    };
+    assert!((before + 1..=before + under_way + 1).find(is_changed).is_some());
+    assert!(editor.preview().running && editor.document().gesture().is_some());
 }
 
 #[test]
@@ -74,15 +77,15 @@ fn scrubbing_back_puts_that_steps_inputs_in_the_probe() {
     let mut editor = Editor::new();
     editor.choose("Speed", "8×");
     editor.run_to(40 * 60);
-    let latest = editor.stage().position();
+    let latest = editor.preview().runs.position();
     let rail = editor.control("Moment").rect();
     editor.drag(rail.center(), vec2(-0.35 * rail.width(), 0.0));
     while editor.turret().target.is_none() {
         editor.key(Key::ArrowLeft);
     }
-    let step = editor.stage().position();
+    let step = editor.preview().runs.position();
     assert!(step + 30 * 60 < latest);
-    let recorded = editor.stage().run.timeline.sample(step).unwrap()[Channel::Authorization as usize];
+    let recorded = editor.timeline().sample(step).unwrap()[Channel::Authorization as usize];
     assert_eq!(editor.result() as f32, recorded);
     assert_eq!(editor.document().probe.shown(), editor.turret().readings[FIRE_CONTROL].inputs);
 
@@ -93,9 +96,8 @@ fn scrubbing_back_puts_that_steps_inputs_in_the_probe() {
 
 #[test]
 fn a_seed_gives_the_same_result_at_any_speed_as_without_a_window() {
-    let mut scenario = Scenario::stock(WorldKind::Turret);
-    scenario.constants.set("drones", "12").unwrap();
-    let expected = staging::stage(&scenario).unwrap().run(7, Until::Over, &Progress::default()).unwrap();
+    let setup = crate::sim::tests::setup("turret", "stock drones=12");
+    let expected = setup.run(7, Until::Over, &Progress::default()).unwrap();
     for speed in ["½×", "64×"] {
         let mut editor = Editor::new();
         editor.click("World");
@@ -103,8 +105,8 @@ fn a_seed_gives_the_same_result_at_any_speed_as_without_a_window() {
         editor.fill("Seed", "7");
         editor.choose("Speed", speed);
         editor.key(Key::F5);
-        editor.until(|editor| editor.stage().is_over());
-        assert_eq!(editor.stage().run.world().measures(), expected.values, "{speed}");
+        editor.until(|editor| editor.preview().runs.is_over());
+        assert_eq!(editor.timeline().state().measures(), expected.values, "{speed}");
     }
 }
 
@@ -115,7 +117,7 @@ fn a_faulty_system_leaves_its_last_sound_version_running_and_a_missing_signal_is
     let sound = editor.system().clone();
     editor.fill("Right foot", "1");
     assert!(editor.shows("Running on the last sound version of FireControl"));
-    assert_eq!(*editor.stage().setup.brains[FIRE_CONTROL].system, sound);
+    assert_eq!(*editor.running_system(FIRE_CONTROL), sound);
     editor.ctrl(Key::Z);
 
     editor.ctrl(Key::I);
@@ -146,14 +148,14 @@ fn experiments_are_scored_against_what_is_saved_and_can_be_undone() {
     editor.click("Try: Widen Locked");
     editor.click("Try: Lower the gate to 0.50");
     editor.until(|editor| editor.shows("Worse, over 50 seeds"));
-    let baseline = &editor.stage().comparison.as_ref().unwrap().baseline;
+    let baseline = &editor.preview().comparison.as_ref().unwrap().baseline;
     assert_eq!(
-        (baseline.constants.get("gate"), &baseline.brains[FIRE_CONTROL].system),
+        (baseline.constants.get("gate"), baseline.controllers[FIRE_CONTROL].chain().interface()),
         (Some(0.64), editor.document().saved())
     );
 
     editor.ctrl(Key::Z);
-    assert_eq!((editor.stage().setup.constants.get("gate"), editor.document().is_modified()), (Some(0.64), true));
+    assert_eq!((editor.preview().setup.constants.get("gate"), editor.document().is_modified()), (Some(0.64), true));
     editor.choose("Compare with", "Pin the present ones");
     editor.ctrl(Key::Z);
     editor.until(|editor| editor.shows("Better, over 50 seeds"));
@@ -169,14 +171,15 @@ fn a_saved_scenario_opens_its_whole_chain_from_wherever_it_is_moved() {
     editor.fill("Gate", "0.7");
     editor.run("save scenario");
     assert!(editor.shows("must be saved before it"));
-    editor.click("Save");
-    editor.fill("Path", first.join("systems/Mine.json").to_str().unwrap());
+    editor.click("Cancel");
+    editor.save_as(&first.join("systems/Mine.json"));
+    editor.run("save scenario");
     editor.fill("Path", first.join("duel.json").to_str().unwrap());
     std::fs::rename(&first, &moved).unwrap();
 
     let opened = Editor::start(None, vec![moved.join("duel.json")]);
     assert_eq!(opened.document().name(), "Mine");
-    assert_eq!(opened.stage().setup, editor.stage().setup);
+    assert_eq!(opened.preview().setup, editor.preview().setup);
 }
 
 #[test]
@@ -195,14 +198,14 @@ fn a_dweeb_is_followed_and_a_bully_dragged() {
     let nearest = |editor: &Editor| {
         editor.swarm().bullies.iter().map(|bully| bully.position.distance(dweeb.position)).fold(f64::MAX, f64::min)
     };
-    assert_eq!((editor.stage().followed, editor.document().probe.shown()[0]), (Some(dweeb.id), nearest(&editor)));
+    assert_eq!((editor.preview().followed, editor.document().probe.shown()[0]), (Some(dweeb.id), nearest(&editor)));
 
     let bully = on_screen(editor.swarm().bullies[0].position);
     editor.drag(bully, on_screen(dweeb.position) - bully);
     assert!(editor.document().probe.shown()[0] < 0.01);
-    let step = editor.stage().position();
+    let step = editor.preview().runs.position();
     editor.press(Modifiers::SHIFT, Key::F6);
-    assert_eq!(editor.stage().position(), step - 1);
+    assert_eq!(editor.preview().runs.position(), step - 1);
 }
 
 #[test]
@@ -219,7 +222,7 @@ fn tuning_is_previewed_applied_as_one_step_and_spares_what_the_user_changed() {
     editor.click("Tune");
     editor.until(|editor| editor.shows("unseen seeds"));
     editor.click("Run it in the preview");
-    assert_ne!(*editor.stage().setup.brains[0].system, mine);
+    assert_ne!(*editor.running_system(0), mine);
     assert!(editor.shows("You have changed Momentum.Always"));
 
     editor.click("Apply, keeping mine");
@@ -242,25 +245,25 @@ fn a_tuning_result_outlasts_other_searches_and_renames_but_yields_the_preview_to
     editor.click("Swarm");
     search(&mut editor);
     let (document, tuned) =
-        (editor.document().id, editor.app().tuning.best_for(editor.document()).unwrap().system.clone());
+        (editor.document().id, editor.app().session.tuning().best_for(editor.document().id).unwrap().clone());
     assert_ne!(tuned.outputs[0].sets, editor.system().outputs[0].sets);
     editor.click("System FireControl");
     search(&mut editor);
 
     editor.click("System Dweeb");
     editor.click("Run it in the preview");
-    assert!(editor.stage().cast[0].audition.is_some());
+    assert!(editor.preview().is_tuned);
     let output = Side::Output.at(0);
     let renames = vec![Edit::RenameVariable(output, "Flee".into()), Edit::RenameSet(output.set(0), "Renamed".into())];
-    editor.act(Action::Edit { document, name: "Rename".into(), edit: Edit::All(renames), gesture: None });
+    editor.act(Action::Edit { document, name: "Rename".into(), change: Edit::All(renames).into(), gesture: None });
     editor.settle();
-    assert!(editor.stage().cast[0].audition.is_none());
+    assert!(!editor.preview().is_tuned);
     editor.click("Apply");
     assert!(editor.system().sets().zip(tuned.sets()).all(|(now, tuned)| now.2.function == tuned.2.function));
 }
 
 #[test]
-fn the_preview_makes_way_for_a_system_that_plays_in_no_world() {
+fn the_preview_makes_way_for_a_system_that_has_a_role_in_no_world() {
     let mut editor = Editor::new();
     editor.run("open tipper");
     assert!(!editor.shows("Turret arena"));
@@ -271,4 +274,33 @@ fn the_preview_makes_way_for_a_system_that_plays_in_no_world() {
     editor.click("Hide the preview");
     editor.click("System FireControl");
     assert!(!editor.shows("arena"));
+}
+
+#[test]
+fn turning_on_compare_keeps_the_run_and_brings_the_baseline_level_with_it() {
+    let mut editor = Editor::new();
+    editor.choose("Speed", "8×");
+    editor.run_to(300);
+    editor.click_at(editor.centre("Turret arena") + vec2(0.0, -80.0));
+    editor.run_to(600);
+    let before = (editor.turret().steps, editor.turret().measures());
+    editor.click("Compare");
+    let baseline = editor.preview().runs.baseline.as_ref().unwrap().state();
+    assert_eq!((editor.turret().steps, editor.turret().measures()), before);
+    assert_eq!((baseline.steps(), baseline.measures()), before);
+}
+
+#[test]
+fn quitting_asks_about_a_tuning_that_was_not_applied() {
+    let mut editor = Editor::new();
+    editor.click("Swarm");
+    editor.click("Tune");
+    editor.fill("Particles", "8");
+    editor.fill("Iterations", "3");
+    editor.click("Start tuning");
+    editor.until(|editor| editor.shows("unseen seeds"));
+    editor.ctrl(Key::Q);
+    assert!(editor.shows("What the tuner found for Dweeb will be lost"));
+    editor.click("Apply");
+    assert!(editor.shows("The changes to Dweeb will be lost") && !editor.app().session.is_quitting());
 }

@@ -57,5 +57,5 @@ fn looking_at_everything_changes_nothing_and_then_nothing_repaints() {
         editor.harness.remove_cursor();
         editor.harness.run();
     }
-    assert!(editor.app().workspace.modified().next().is_none());
+    assert!(editor.app().session.workspace().modified().next().is_none());
 }

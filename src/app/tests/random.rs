@@ -5,13 +5,12 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::Editor;
-use crate::app::action::Action;
+use crate::app::action::{Action, UiAction};
 use crate::app::command::Command::{self, *};
-use crate::app::settings::Tab;
-use crate::app::task::Task;
 use crate::model::shape::Form;
 use crate::model::{Choice, Defuzzifier, Edit, Place, Range, Settings, System, Variable};
-use crate::sim::stream;
+use crate::session::settings::Tab;
+use crate::sim::{WorldKind, stream};
 
 const COMMANDS: &[Command] = &[
     AddInput,
@@ -45,11 +44,14 @@ impl Editor {
         // A system that only grew would make the test slow.
         let is_large = system.sets().count() + system.rules.len() + system.pins.len() > 50;
         match random.random_range(0..200) {
-            0..60 if is_large && !system.pins.is_empty() => {
-                self.act(Action::Edit { document, name: "Unpin".into(), edit: Edit::RemovePin(0), gesture: None })
-            }
-            0..30 if is_large => self.act(Action::Command(Delete)),
-            0..80 => self.act(Action::Command(*COMMANDS.choose(random).unwrap())),
+            0..60 if is_large && !system.pins.is_empty() => self.act(Action::Edit {
+                document,
+                name: "Unpin".into(),
+                change: Edit::RemovePin(0).into(),
+                gesture: None,
+            }),
+            0..30 if is_large => self.act(UiAction::Command(Delete)),
+            0..80 => self.act(UiAction::Command(*COMMANDS.choose(random).unwrap())),
             80..95 => {
                 let sets = system.sets().map(|(id, ..)| Place::Set(id));
                 let places: Vec<_> = sets.chain((0..system.rules.len()).map(|rule| Place::Rule(rule, None))).collect();
@@ -59,10 +61,10 @@ impl Editor {
             }
             95..198 => {
                 if let Some(edit) = random_edit(&system, random) {
-                    self.act(Action::Edit { document, name: "Edit".into(), edit, gesture: None });
+                    self.act(Action::Edit { document, name: "Edit".into(), change: edit.into(), gesture: None });
                 }
             }
-            198 if self.app().settings.tab != Tab::Analysis => {
+            198 if self.app().session.settings.tab != Tab::Analysis => {
                 let from = pos2(random.random_range(260.0..970.0), random.random_range(130.0..420.0));
                 self.drag(from, vec2(random.random_range(-90.0..90.0), random.random_range(-30.0..30.0)));
             }
@@ -116,33 +118,26 @@ fn thousands_of_random_edits_are_all_undone_and_redone() {
     assert_eq!(System::from_bytes(edited.to_json().as_bytes()).unwrap().to_json(), edited.to_json());
 
     while editor.document().undo_name().is_some() {
-        editor.act(Action::Command(Undo));
+        editor.act(UiAction::Command(Undo));
         steps += 1;
     }
     editor.settle();
     assert!(steps >= 2000, "only {steps} edits were made");
     assert_eq!((editor.system(), editor.document().is_modified()), (&original, false));
-    (0..steps).for_each(|_| editor.act(Action::Command(Redo)));
+    (0..steps).for_each(|_| editor.act(UiAction::Command(Redo)));
     assert_eq!(*editor.system(), edited);
 }
 
 #[test]
 fn with_nothing_moving_no_tab_asks_for_a_repaint() {
     let mut editor = Editor::new();
-    for command in [ShowVariables, ShowSets, ShowRules, ShowGrid, ShowAnalysis, ShowData, ShowTune, ShowSwarm] {
-        editor.act(Action::Command(command));
+    let commands = [ShowVariables, ShowSets, ShowRules, ShowGrid, ShowAnalysis, ShowData, ShowTune, ShowDiagram];
+    for action in commands.map(UiAction::Command).into_iter().chain(WorldKind::all().map(UiAction::ShowWorld)) {
+        editor.act(action);
         editor.settle();
         let is_idle = |editor: &Editor| {
             editor.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay == std::time::Duration::MAX
         };
         editor.until(|editor| editor.document().is_analysed() && is_idle(editor));
     }
-}
-
-#[test]
-fn a_panic_in_background_work_is_reported_and_outlived() {
-    let mut task =
-        Some(Task::<()>::spawn(&egui::Context::default(), |_| rayon::scope(|scope| scope.spawn(|_| panic!("a bug")))));
-    let outcome = std::iter::repeat_with(|| Task::take(&mut task)).flatten().next().unwrap();
-    assert!(outcome.unwrap_err().to_string().contains("(a bug); your systems are untouched"));
 }

@@ -32,8 +32,8 @@ fn work_in_a_file_a_preset_and_a_new_system_comes_back() {
     editor.ctrl(Key::N);
     editor.click("Add input");
     let systems = |editor: &Editor| {
-        let documents = editor.app().workspace.documents.iter();
-        documents.map(|it| (it.origin.clone(), System::clone(it.system()), it.is_modified())).collect::<Vec<_>>()
+        let documents = editor.app().session.workspace().documents().iter();
+        documents.map(|it| (it.origin().clone(), System::clone(it.system()), it.is_modified())).collect::<Vec<_>>()
     };
     let before = systems(&editor);
     drop(editor);
@@ -105,7 +105,7 @@ fn recovered_work_does_not_overwrite_a_file_that_has_moved_on() {
 #[test]
 fn the_sample_is_recovered_whole_beside_damaged_files() {
     let home = tempfile::tempdir().unwrap();
-    let (shelf, preset) =
+    let (store, preset) =
         (home.path().join("recovery/editor-1"), include_bytes!("../../../tests/samples/preset-102.json"));
     let files: [(&str, &[u8]); 5] = [
         ("1.json", preset),
@@ -114,19 +114,19 @@ fn the_sample_is_recovered_whole_beside_damaged_files() {
         ("2.origin", b"{\"Name\": \xff"),
         ("3.json", &preset[..100]),
     ];
-    fs::create_dir_all(&shelf).unwrap();
+    fs::create_dir_all(&store).unwrap();
     for (name, bytes) in files {
-        fs::write(shelf.join(name), bytes).unwrap();
+        fs::write(store.join(name), bytes).unwrap();
     }
     fs::write(home.path().join("recovery/stray"), "").unwrap();
 
     let mut editor = start(home.path());
     assert!(editor.shows("no-such-folder/Gone.json") && editor.shows("A damaged recovery file was set aside"));
     editor.click("Recover");
-    assert_eq!(editor.open_names()[3..], ["Gone", "Recovered"]);
+    assert_eq!(editor.open_names()[4..], ["Gone", "Recovered"]);
     assert_eq!(*editor.system(), System::from_bytes(preset).unwrap());
     drop(editor);
-    assert_eq!(fs::read(shelf.join("3.damaged")).unwrap(), preset[..100]);
+    assert_eq!(fs::read(store.join("3.damaged")).unwrap(), preset[..100]);
 }
 
 #[test]
@@ -165,4 +165,38 @@ fn recovery_files_that_are_removed_are_written_again() {
     let mut later = start(&home);
     later.click("Recover");
     assert_eq!(later.params("AimError", "Locked")[3], 11.0);
+}
+
+#[test]
+fn the_second_sample_brings_back_a_project_and_its_table() {
+    let home = tempfile::tempdir().unwrap();
+    let store = home.path().join("recovery/editor-1");
+    fs::create_dir_all(&store).unwrap();
+    let table = home.path().join("rows.csv");
+    fs::write(&table, "TargetDistance;ClosingRate\n1.500;2\n").unwrap();
+    let label = include_str!("../../../tests/samples/recovery-2.origin");
+    fs::write(store.join("1.origin"), label.replace("\"rows.csv\"", &serde_json::to_string(&table).unwrap())).unwrap();
+    fs::write(store.join("1.json"), r#"{ "ProjectVersion": 1, "Systems": ["built-in:RadarAssessment"] }"#).unwrap();
+
+    let mut editor = start(home.path());
+    editor.click("Recover");
+    editor.click("Project Radar, with unsaved changes");
+    editor.until(|editor| editor.document().data().is_some());
+    assert_eq!(editor.document().data().unwrap().inputs, [1500.0, 2.0]);
+}
+
+#[test]
+fn a_changed_scenario_is_asked_about_and_comes_back() {
+    let home = tempfile::tempdir().unwrap();
+    let mut editor = start(home.path());
+    editor.fill("Gate", "0.7");
+    editor.ctrl(Key::Q);
+    assert!(editor.shows("The changes to the scenario stock will be lost"));
+    drop(editor);
+
+    let mut later = start(home.path());
+    later.click("Recover");
+    assert_eq!(later.preview().setup.constants.get("gate"), Some(0.7));
+    later.ctrl(Key::Z);
+    assert_eq!(later.preview().setup.constants.get("gate"), Some(0.64));
 }

@@ -3,9 +3,9 @@
 use egui::{DragValue, Id, Key, Layout, Margin, Response, TextEdit, Ui, UiBuilder, vec2};
 
 use super::commit::commit_before_leaving;
-use crate::app::document::Gesture;
 use crate::app::theme::{ROW, colors};
 use crate::model::{Range, limits, number};
+use crate::session::document::Gesture;
 
 /// A new value, and the gesture that it is part of if more may follow.
 pub struct Change<T> {
@@ -104,7 +104,7 @@ impl<'a> Number<'a> {
         let gesture = if response.dragged() {
             Some(Gesture::Pointer)
         } else {
-            response.has_focus().then_some(Gesture::Focus(id))
+            response.has_focus().then_some(Gesture::Focus(id.value()))
         };
         (value != self.value && value.is_finite()).then(|| Change { value: self.bounds.clamp(value), gesture })
     }
@@ -126,7 +126,7 @@ pub fn text_field(ui: &mut Ui, name: &str, current: &str, hint: &str, rows: usiz
             .margin(Margin::symmetric(6, 4)),
     };
     let changed = ui.add(field.hint_text(hint.to_owned())).accessible_name(name).changed();
-    changed.then_some(Change { value: text, gesture: Some(Gesture::Focus(id)) })
+    changed.then_some(Change { value: text, gesture: Some(Gesture::Focus(id.value())) })
 }
 
 /// A name, which takes effect when the field is left, and only if `fault` finds nothing wrong.

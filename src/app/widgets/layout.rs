@@ -73,6 +73,29 @@ pub fn stable(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     ui.scope_builder(egui::UiBuilder::new().scope_id(ui.scope_id().with(name)), contents);
 }
 
+/// A `Ui` that fills `rect`, and draws nothing outside it.
+pub fn child(ui: &mut Ui, rect: Rect, salt: impl egui::AsIdSalt) -> Ui {
+    let mut child =
+        ui.new_child(egui::UiBuilder::new().id_salt(salt).max_rect(rect).layout(Layout::top_down(Align::Min)));
+    child.shrink_clip_rect(rect);
+    child
+}
+
+/// The space between two cards.
+pub const GAP: f32 = 8.0;
+
+/// A left part of this width and, after a gap, the rest.
+pub fn split(rect: Rect, width: f32) -> (Rect, Rect) {
+    let x = (rect.left() + width).round();
+    (rect.with_max_x(x), rect.with_min_x(x + GAP))
+}
+
+/// An upper part of this height and, after a gap, the rest.
+pub fn split_down(rect: Rect, height: f32) -> (Rect, Rect) {
+    let y = (rect.top() + height).round();
+    (rect.with_max_y(y), rect.with_min_y(y + GAP))
+}
+
 /// A section that starts closed unless `open`, for what few people need.
 pub fn fold(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     counted_fold(ui, title, "", open, contents);

@@ -12,15 +12,15 @@ use std::sync::Arc;
 
 use egui::{Button, CentralPanel, Role, Sense, Ui};
 
-use super::{Scene, Wish};
+use super::{Scene, ViewRequest};
 use crate::analysis::surface::{Slice, Surface};
 use crate::app::command::Command;
-use crate::app::document::DocumentId;
 use crate::app::svg;
 use crate::app::theme::colors;
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button};
 use crate::model::{Severity, Side, System};
+use crate::session::document::DocumentId;
 use palette::Palette;
 
 #[derive(Default)]
@@ -65,6 +65,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (document, system) = (scene.document, scene.document.system());
     if system.inputs.is_empty() || system.outputs.is_empty() {
         let command = if system.inputs.is_empty() { Command::AddInput } else { Command::AddOutput };
+        let command = if document.is_system() { command } else { Command::ShowDiagram };
         return layout::empty(
             ui,
             "Nothing to analyse yet",
@@ -74,7 +75,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             },
         );
     }
-    state.show_pins |= scene.wishes.contains(&Wish::ShowPins);
+    state.show_pins |= scene.requests.contains(&ViewRequest::ShowPins);
     layout::inspector(ui, |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -169,10 +170,13 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     };
     // The probe's place along the axes is no part of the picture, so moving it there redraws nothing.
     [Some(choice.across), choice.up].into_iter().flatten().for_each(|input| slice.point[input] = 0.0);
-    let Some((surface, saved_value)) = state.sampling.surface(ui.ctx(), document, &slice, state.as_difference) else {
+    let Some((surface, saved_value)) =
+        state.sampling.surface(scene.session.jobs(), document, &slice, state.as_difference)
+    else {
         return;
     };
-    let (output, trace) = (&system.outputs[choice.output], &document.probe.trace);
+    let output = &system.outputs[choice.output];
+    let inputs: Vec<f64> = (0..system.inputs.len()).map(|index| document.used_input(index)).collect();
     let palette = if state.as_difference {
         Palette::difference(surface, output.range, colors(ui))
     } else {
@@ -183,7 +187,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         slice: &slice,
         surface,
         palette,
-        probe: (trace.inputs(), trace.outputs()[choice.output] - saved_value),
+        probe: (&inputs, document.probe.outputs()[choice.output] - saved_value),
     };
     let moved = match (choice.up, state.in_relief) {
         (None, _) => curve::show(ui, &response, &picture),

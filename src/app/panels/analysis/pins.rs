@@ -60,7 +60,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
     let mut gesture = None;
     let mut dropped = None;
     for (at, (expected, result)) in
-        changed.expectations.iter_mut().zip(pins::results(system, scene.document.engine(), pin)).enumerate()
+        changed.expectations.iter_mut().zip(pins::results(scene.document.chain(), pin)).enumerate()
     {
         let scale = system
             .find(&expected.output)

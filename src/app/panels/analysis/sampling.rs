@@ -1,13 +1,10 @@
 //! Keeps the surface up to date: a coarse one in the same frame as an edit, then a fine one.
 
-use std::sync::Arc;
-
 use crate::analysis::surface::{Slice, Surface};
-use crate::app::document::{Document, Version};
-use crate::app::task::{Crash, Task};
-use crate::engine::Engine;
-use crate::model::{Side, System, name};
+use crate::model::{Side, name};
 use crate::progress::Progress;
+use crate::session::document::{Document, Revision, Version};
+use crate::session::{Crash, Job, Jobs};
 
 /// The work that a frame may put into the coarse surface, in units of `Engine::cost`.
 const FRAME_WORK: usize = 150_000;
@@ -17,18 +14,17 @@ pub struct Sampling {
     shown: Option<(Question, Option<Surface>)>,
     /// Whether the fine surface has been asked for.
     refined: bool,
-    task: Option<Task<Option<Surface>>>,
+    job: Option<Job<Option<Surface>>>,
     /// Why the surface stayed coarse, if it did.
     pub crash: Option<Crash>,
-    saved: Option<(Arc<System>, Arc<Engine>)>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Question {
     version: Version,
     slice: Slice,
-    /// The engine to subtract.
-    less: Option<Arc<Engine>>,
+    /// The version to subtract.
+    less: Option<Version>,
 }
 
 /// Whether the saved system has the same variables, so that the two can be subtracted.
@@ -45,9 +41,9 @@ pub fn saved_is_comparable(document: &Document) -> bool {
 
 impl Question {
     fn answer(&self, side: usize, progress: &Progress) -> Option<Surface> {
-        let surface = Surface::of(&self.version.0.engine, &self.slice, side, progress)?;
+        let surface = Surface::of(&self.version.0, &self.slice, side, progress)?;
         match &self.less {
-            Some(less) => Some(surface.minus(&Surface::of(less, &self.slice, side, progress)?)),
+            Some(less) => Some(surface.minus(&Surface::of(&less.0, &self.slice, side, progress)?)),
             None => Some(surface),
         }
     }
@@ -57,46 +53,33 @@ impl Sampling {
     /// The best surface so far, and what is subtracted from the output at the probe.
     pub fn surface(
         &mut self,
-        ctx: &egui::Context,
+        jobs: &Jobs,
         document: &Document,
         slice: &Slice,
         as_difference: bool,
     ) -> Option<(&Surface, f64)> {
-        let less = as_difference.then(|| self.saved_engine(document));
+        let less = as_difference.then(|| Version(document.chain_at(Revision::Saved).clone()));
         let question = Question { version: document.version(), slice: slice.clone(), less: less.clone() };
-        let is_same = |(old, _): &(Question, _)| {
-            old.version == question.version
-                && old.slice == question.slice
-                && old.less.as_ref().map(Arc::as_ptr) == less.as_ref().map(Arc::as_ptr)
-        };
-        if !self.shown.as_ref().is_some_and(is_same) {
-            let points = FRAME_WORK / (document.engine().cost() + 1);
+        if self.shown.as_ref().is_none_or(|(old, _)| *old != question) {
+            let points = FRAME_WORK / (document.chain().cost() + 1);
             let side = if slice.up.is_some() { points.isqrt().clamp(3, 29) } else { points.clamp(9, 129) };
             let coarse = question.answer(side, &Progress::default());
-            (self.shown, self.task, self.refined, self.crash) = (Some((question, coarse)), None, false, None);
-            ctx.request_repaint();
+            (self.shown, self.job, self.refined, self.crash) = (Some((question, coarse)), None, false, None);
+            jobs.wake();
         } else if !std::mem::replace(&mut self.refined, true) {
             // Only once it has stood still for a frame, or a drag would start a thread in each.
             let side = if slice.up.is_some() { 113 } else { 801 };
-            self.task = Some(Task::spawn(ctx, move |progress| question.answer(side, progress)));
+            self.job = Some(jobs.spawn(move |progress| question.answer(side, progress)));
         }
         let (_, surface) = self.shown.as_mut()?;
-        match Task::take(&mut self.task) {
+        match Job::take(&mut self.job) {
             Some(Ok(Some(fine))) => *surface = Some(fine),
             Some(Err(crash)) => self.crash = Some(crash),
             _ => {}
         }
         let at_probe = less
-            .and_then(|less| less.trace(document.probe.shown()).ok())
-            .map_or(0.0, |trace| trace.outputs()[slice.output]);
+            .and_then(|less| less.0.trace(document.probe.shown()).ok())
+            .map_or(0.0, |trace| trace.outputs[slice.output]);
         Some((surface.as_ref()?, at_probe))
-    }
-
-    fn saved_engine(&mut self, document: &Document) -> Arc<Engine> {
-        self.saved.take_if(|(system, _)| !Arc::ptr_eq(system, document.saved()));
-        self.saved
-            .get_or_insert_with(|| (document.saved().clone(), Arc::new(document.engine().recompiled(document.saved()))))
-            .1
-            .clone()
     }
 }

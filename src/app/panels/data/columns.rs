@@ -2,11 +2,11 @@
 
 use egui::{RichText, ScrollArea, Ui};
 
-use crate::app::document::{Columns, TableEdit};
 use crate::app::theme::colors;
 use crate::app::widgets::{dropdown, layout};
 use crate::data::{Column, DecimalMark, ReadOptions};
 use crate::model::{Side, System, name};
+use crate::session::document::{Columns, TableEdit};
 
 pub const WIDTH: f32 = 300.0;
 const LABEL_WIDTH: f32 = 116.0;

@@ -9,11 +9,11 @@ use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
 use super::Scene;
 use crate::app::action::Action;
 use crate::app::command::Command;
-use crate::app::document::{Results, Sheet};
 use crate::app::theme::colors;
 use crate::app::widgets::{dropdown, layout, primary_button};
 use crate::data::{Problem, Remedy};
 use crate::model::{Place, Severity, Side, name, number};
+use crate::session::document::{LoadedTable, Results};
 
 #[derive(Default)]
 pub struct State {
@@ -24,11 +24,11 @@ pub struct State {
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (colors, system) = (colors(ui), scene.document.system());
-    let Some(sheet) = scene.document.sheet.as_ref().filter(|_| !system.inputs.is_empty()) else {
+    let Some(loaded) = scene.document.table.as_ref().filter(|_| !system.inputs.is_empty()) else {
         return empty(ui, scene);
     };
     let (file, current) =
-        (sheet.source().path.file_name().unwrap_or_default().to_string_lossy(), sheet.current(system));
+        (loaded.source().path.file_name().unwrap_or_default().to_string_lossy(), loaded.current(system));
     Panel::top("data").frame(layout::padded(colors.canvas)).show_separator_line(false).show(ui, |ui| {
         let rows = current
             .and_then(Result::ok)
@@ -40,14 +40,14 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                 scene.command(ui, command, |ui| ui.button(command.caption()));
             }
             let button = ui
-                .add_enabled(sheet.columns(system).is_some(), Button::new("Columns"))
+                .add_enabled(loaded.columns(system).is_some(), Button::new("Columns"))
                 .on_hover_text("Choose each variable's column, and the decimal mark")
                 .on_disabled_hover_text("The table's header has not been read");
-            layout::flyout(&button, columns::WIDTH, |ui| columns_form(ui, scene, sheet));
+            layout::flyout(&button, columns::WIDTH, |ui| columns_form(ui, scene, loaded));
         });
     });
     let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
-    CentralPanel::default().frame(frame).show(ui, |ui| match (sheet.crash(), current) {
+    CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
         (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
         (_, Some(Err(problem))) => {
             let message = format!("The table cannot be used. {file}: {}", describe(problem));
@@ -77,11 +77,11 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
     });
 }
 
-fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, sheet: &Sheet) {
+fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, loaded: &LoadedTable) {
     let system = scene.document.system();
-    let edit = sheet.columns(system).and_then(|known| columns::show(ui, system, known, &sheet.source().options));
+    let edit = loaded.columns(system).and_then(|known| columns::show(ui, system, known, &loaded.source().options));
     if let Some(edit) = edit {
-        scene.out.push(Action::EditTable(scene.document.id, edit));
+        scene.out.push(Action::Table(scene.document.id, edit));
     }
 }
 

@@ -3,11 +3,11 @@
 use egui::Ui;
 use egui_plot::{Line, LineStyle, Points};
 
-use crate::app::document::Results;
 use crate::app::svg;
 use crate::app::theme::colors;
 use crate::app::widgets::{chart, layout};
 use crate::model::{Range, System};
+use crate::session::document::Results;
 
 /// Of a longer table, an even sample and the worst rows are drawn.
 const MAX_POINTS: usize = 3000;

@@ -2,10 +2,10 @@
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
-use crate::app::document::Results;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
 use crate::model::{Range, System};
+use crate::session::document::Results;
 
 const HEIGHT: f32 = 20.0;
 const LINE_WIDTH: f32 = 40.0;

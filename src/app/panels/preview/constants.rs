@@ -2,49 +2,51 @@
 
 use egui::Ui;
 
-use crate::app::stage::Stage;
-use crate::app::widgets::{Number, dropdown, layout};
+use crate::app::widgets::{Change, Number, dropdown, layout};
+use crate::app::worlds::WorldScene;
 use crate::model::Range;
-use crate::sim::{Constant, Domain, Nature};
+use crate::session::document::{Revision, ScenarioEdit};
+use crate::sim::{Constant, Domain, Effect};
 
-pub fn form(ui: &mut Ui, stage: &mut Stage) {
-    let loaded = stage.scenario.1.constants.clone();
+pub fn form(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let [present, saved] = [Revision::Present, Revision::Saved].map(|revision| &scene.scenario(revision).constants);
     layout::heading(ui, "World", |ui| {
-        let button = ui.add_enabled(stage.setup.constants != loaded, egui::Button::new("Restore the scenario's"));
+        let button = ui.add_enabled(present != saved, egui::Button::new("Restore the scenario's"));
         if button.on_disabled_hover_text("Nothing has changed").clicked() {
-            stage.set_constants(loaded);
+            scene.edit("Restore the constants", ScenarioEdit::Constants(saved.clone()), None);
         }
     });
-    let constants: Vec<(&Constant, f64)> = stage.setup.constants.iter().collect();
+    let constants: Vec<(&Constant, f64)> = present.iter().collect();
     ui.spacing_mut().item_spacing.x = 16.0;
     ui.columns(2, |columns| {
         for (index, &(constant, value)) in constants.iter().enumerate() {
             let ui = &mut columns[2 * index / constants.len()];
             let caption = layout::sentence(&constant.key.replace('_', " "));
             let row = ui.scope(|ui| layout::wide_row(ui, &caption, 110.0, |ui| field(ui, &caption, constant, value)));
-            let restarts = if constant.nature == Nature::Initial { ". Changing it restarts the run" } else { "" };
+            let restarts = if constant.effect == Effect::Initial { ". Changing it restarts the run" } else { "" };
             row.response.on_hover_text(format!("{}{restarts}", constant.help));
             if let Some(new) = row.inner {
-                drop(stage.set_constant(constant.key, &constant.domain.write(new)));
+                let edit = ScenarioEdit::Constant(constant.key.clone(), constant.domain.write(new.value));
+                scene.edit(format!("Change {}", caption.to_lowercase()), edit, new.gesture);
             }
         }
     });
 }
 
-fn field(ui: &mut Ui, name: &str, constant: &Constant, value: f64) -> Option<f64> {
-    let width = ui.available_width();
+fn field(ui: &mut Ui, name: &str, constant: &Constant, value: f64) -> Option<Change<f64>> {
+    let (width, at_once) = (ui.available_width(), |value| Change { value, gesture: None });
     match constant.domain {
         Domain::Number(range) => {
             let scale = Range::new(0.0, range.max.min(4.0 * value.max(constant.default).max(0.25)));
-            Number::new(name, value, scale).within(range).width(width).show(ui).map(|change| change.value)
+            Number::new(name, value, scale).within(range).width(width).show(ui)
         }
         Domain::Whole(range) => {
             let field = Number::whole(name, value as usize, range.min as usize..=range.max as usize);
-            field.width(width).show(ui).map(|change| change.value.round())
+            field.width(width).show(ui).map(|change| change.map(f64::round))
         }
         Domain::Flag => {
             let checkbox = ui.add(egui::Checkbox::without_text(&mut (value != 0.0))).accessible_name(name);
-            checkbox.changed().then_some(1.0 - value)
+            checkbox.changed().then_some(1.0 - value).map(at_once)
         }
         Domain::Word(words) => {
             let mut index = value as usize;
@@ -53,7 +55,7 @@ fn field(ui: &mut Ui, name: &str, constant: &Constant, value: f64) -> Option<f64
                     ui.selectable_value(&mut index, each, layout::sentence(word));
                 }
             });
-            Some(index as f64).filter(|&index| index != value)
+            Some(index as f64).filter(|&index| index != value).map(at_once)
         }
     }
 }

@@ -1,64 +1,41 @@
 //! The preview: a world that runs on the open systems, under the editor.
 
-mod cast;
 mod constants;
-mod experiments;
+mod roles;
+mod scenarios;
 mod scorecard;
-mod swarm;
 mod transport;
-mod turret;
 
-use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, Ui, UiBuilder, vec2};
 
-use crate::app::action::{Action, Outbox};
+use crate::app::action::{Outbox, UiAction};
 use crate::app::command::Command;
-use crate::app::settings::PreviewSize;
-use crate::app::stage::{Run, Stage};
 use crate::app::theme::{self, MARGIN, colors};
-use crate::app::widgets::{Icon, dropdown, icon_button, icon_toggle, layout, tab};
-use crate::app::workspace::Workspace;
-use crate::model::Choice;
-use crate::sim::{Scenario, World, WorldKind};
-
-const GAP: f32 = 8.0;
-
-#[derive(Default)]
-pub struct State {
-    turret: turret::State,
-    swarm: swarm::State,
-}
+use crate::app::widgets::layout::{GAP, child, split, split_down};
+use crate::app::widgets::{Icon, icon_button, icon_toggle, layout, primary_button, tab};
+use crate::app::worlds::{RunSide, WorldScene, WorldView, WorldViews};
+use crate::session::Session;
+use crate::session::preview::PreviewAction;
+use crate::session::settings::PreviewSize;
+use crate::sim::WorldKind;
 
 /// Takes its share of the centre, and says whether any is left for the tabs.
-pub fn panel(
-    ui: &mut Ui,
-    size: PreviewSize,
-    state: &mut State,
-    stage: &mut Stage,
-    workspace: &Workspace,
-    out: &mut Outbox,
-) -> bool {
+pub fn panel(ui: &mut Ui, session: &Session, views: &mut WorldViews, out: &mut Outbox) -> bool {
+    let (preview, workspace, size) = (session.preview(), session.workspace(), session.settings.preview);
+    let Some(document) = workspace.get(preview.scenario) else { return true };
+    let (view, scene) = (views.of(preview.kind), &mut WorldScene { preview, workspace, document, out });
     let frame = Frame::NONE.fill(colors(ui).panel);
     let contents = |ui: &mut Ui| {
         let bar = frame.inner_margin(Margin { left: MARGIN - 6, right: MARGIN - 4, top: 0, bottom: 0 });
-        Panel::top("preview header")
-            .frame(bar)
-            .show_separator_line(false)
-            .show(ui, |ui| header(ui, size, stage, workspace, out));
+        Panel::top("preview header").frame(bar).show_separator_line(false).show(ui, |ui| header(ui, size, view, scene));
         if size != PreviewSize::Hidden {
             let bar = frame.inner_margin(Margin::symmetric(MARGIN - 4, 4));
             Panel::bottom("transport")
                 .frame(bar)
                 .show_separator_line(false)
-                .show(ui, |ui| transport::show(ui, stage, out));
+                .show(ui, |ui| transport::show(ui, view, scene));
             let (_, rect) = ui.allocate_space(ui.available_size());
-            body(
-                ui,
-                rect.shrink2(vec2(f32::from(MARGIN), 0.0)).with_min_y(rect.top() + 4.0),
-                state,
-                stage,
-                workspace,
-                out,
-            );
+            body(ui, rect.shrink2(vec2(f32::from(MARGIN), 0.0)).with_min_y(rect.top() + 4.0), view, scene);
         }
     };
     let height = ui.available_height();
@@ -74,22 +51,21 @@ pub fn panel(
     size != PreviewSize::Full
 }
 
-fn header(ui: &mut Ui, size: PreviewSize, stage: &mut Stage, workspace: &Workspace, out: &mut Outbox) {
+fn header(ui: &mut Ui, size: PreviewSize, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     ui.horizontal(|ui| {
         ui.set_height(theme::ROW + 8.0);
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (kind, command) in [(WorldKind::Turret, Command::ShowTurret), (WorldKind::Swarm, Command::ShowSwarm)] {
-            if tab(ui, kind.caption(), stage.kind() == kind && size != PreviewSize::Hidden).clicked() {
-                out.command(command);
+        for kind in WorldKind::all() {
+            let response = tab(ui, &kind.spec().caption, scene.preview.kind == kind && size != PreviewSize::Hidden);
+            if response.on_hover_text(&kind.spec().help).clicked() {
+                scene.out.push(UiAction::ShowWorld(kind));
             }
         }
         ui.spacing_mut().item_spacing.x = 4.0;
         if size != PreviewSize::Hidden {
             ui.add_space(6.0);
-            scenario_picker(ui, stage, out);
-            if stage.kind() == WorldKind::Turret {
-                experiments::button(ui, stage, workspace, out);
-            }
+            scenarios::picker(ui, scene);
+            view.header(ui, scene);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -99,145 +75,83 @@ fn header(ui: &mut Ui, size: PreviewSize, stage: &mut Stage, workspace: &Workspa
                 (Icon::Down, "Hide the preview")
             };
             if icon_button(ui, icon, name).clicked() {
-                out.command(Command::TogglePreview);
+                scene.out.command(Command::TogglePreview);
             }
             if size == PreviewSize::Hidden {
                 return;
             }
             if icon_toggle(ui, Icon::Expand, Command::EnlargePreview.caption(), size == PreviewSize::Full).clicked() {
-                out.command(Command::EnlargePreview);
+                scene.out.command(Command::EnlargePreview);
             }
             let quiet = |caption| Button::new(caption).frame_when_inactive(false);
             let roomy = ui.available_width() > 230.0;
             let mut flyout_button =
                 |caption, icon| if roomy { ui.add(quiet(caption)) } else { icon_button(ui, icon, caption) };
             let (world, roles) = (flyout_button("World", Icon::Sliders), flyout_button("Roles", Icon::Link));
-            layout::flyout(&world, 440.0, |ui| constants::form(ui, stage));
-            layout::flyout(&roles, 400.0, |ui| cast::form(ui, stage, workspace, out));
+            layout::flyout(&world, 440.0, |ui| constants::form(ui, scene));
+            layout::flyout(&roles, 400.0, |ui| roles::form(ui, scene));
             if ui
-                .add(Button::selectable(stage.comparison.is_some(), "Compare"))
+                .add(Button::selectable(scene.preview.comparison.is_some(), "Compare"))
                 .on_hover_text("Is my edit better?")
                 .clicked()
             {
-                out.command(Command::Compare);
+                scene.out.command(Command::Compare);
             }
         });
     });
 }
 
-fn scenario_picker(ui: &mut Ui, stage: &Stage, out: &mut Outbox) {
-    let (kind, (name, loaded)) = (stage.kind(), &stage.scenario);
-    let caption = |name: &str| layout::sentence(&name.replace('-', " "));
-    let shown = caption(name) + if stage.setup.constants == loaded.constants { "" } else { " •" };
-    dropdown(ui, "Scenario", shown, Some(124.0), |ui| {
-        for (each, scenario) in Scenario::names(kind).filter_map(|name| Some((name, Scenario::built_in(kind, name)?))) {
-            let title =
-                egui::Atom { size: Some(vec2(92.0, 16.0)), align: egui::Align2::LEFT_CENTER, ..caption(each).into() };
-            let item = Button::selectable(each == name, (title, RichText::new(&scenario.summary).small().weak()));
-            if ui.add(item).clicked() {
-                out.push(Action::OpenScenario(each.into(), scenario));
-            }
-        }
-        ui.separator();
-        for (caption, command) in
-            [("Open a scenario…", Command::Open), (Command::SaveScenario.caption(), Command::SaveScenario)]
-        {
-            if ui.button(caption).clicked() {
-                out.command(command);
-            }
-        }
-    });
-}
-
-fn body(ui: &mut Ui, rect: Rect, state: &mut State, stage: &mut Stage, workspace: &Workspace, out: &mut Outbox) {
-    let mut arena = |ui: &mut Ui, rect: Rect, stage: &mut Stage, side: Side| {
-        let ui = &mut child(ui, rect, side);
-        match stage.kind() {
-            WorldKind::Turret => turret::arena(ui, stage, side),
-            WorldKind::Swarm => swarm::arena(ui, &mut state.swarm, stage, side),
-        }
-    };
+fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     let is_wide = rect.width() > 1.6 * rect.height();
-    if stage.comparison.is_some() {
+    if scene.preview.comparison.is_some() {
         let (arenas, card) = if is_wide {
             split(rect, rect.width() - 262.0)
         } else {
             split_down(rect, (rect.width() / 2.0).min(rect.height() * 0.6))
         };
         let (left, right) = split(arenas, (arenas.width() - GAP) / 2.0);
-        arena(ui, left, stage, Side::Baseline);
-        arena(ui, right, stage, Side::Edited);
-        scorecard::show(&mut child(ui, card, "scorecard"), stage);
+        arena(ui, left, RunSide::Baseline, view, scene);
+        arena(ui, right, RunSide::Edited, view, scene);
+        scorecard::show(&mut child(ui, card, "scorecard"), scene);
     } else {
-        let side = rect.height() * if stage.kind() == WorldKind::Turret { 1.3 } else { 1.15 };
-        let (main, rest) =
-            if is_wide { split(rect, side.min(rect.width() * 0.55)) } else { split_down(rect, rect.height() * 0.66) };
-        arena(ui, main, stage, Side::Edited);
-        let ui = &mut child(ui, rest, "instruments");
-        match stage.kind() {
-            WorldKind::Turret => turret::instruments(ui, &mut state.turret, stage),
-            WorldKind::Swarm => swarm::instruments(ui, &mut state.swarm, stage),
+        let width = (rect.height() * view.aspect()).min(rect.width() * 0.55);
+        let (main, rest) = if is_wide { split(rect, width) } else { split_down(rect, rect.height() * 0.66) };
+        arena(ui, main, RunSide::Edited, view, scene);
+        view.instruments(&mut child(ui, rest, "instruments"), scene);
+    }
+    roles::faults(ui, rect, scene);
+}
+
+fn arena(ui: &mut Ui, rect: Rect, side: RunSide, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+    let ui = &mut child(ui, rect, side);
+    if scene.run(side).is_some() {
+        view.arena(ui, side, scene);
+    } else {
+        layout::card(ui, rect);
+        let row = Rect::from_center_size(rect.center(), vec2(rect.width() - 24.0, theme::ROW));
+        let done = scene.preview.catching_up();
+        if done.is_some_and(|done| layout::progress(&mut child(ui, row, "progress"), done, "Catching up")) {
+            scene.act(PreviewAction::ToggleComparison);
         }
+        ui.request_repaint_after(std::time::Duration::from_millis(100));
     }
-    cast::faults(ui, rect, stage, workspace, out);
-}
-
-/// Which run an arena shows.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
-enum Side {
-    Baseline,
-    Edited,
-}
-
-impl Side {
-    fn run(self, stage: &Stage) -> &Run {
-        stage.comparison.as_ref().filter(|_| self == Self::Baseline).map_or(&stage.run, |comparison| &comparison.run)
+    if side == RunSide::Edited {
+        start_button(ui, rect, scene);
     }
-
-    fn world(self, stage: &Stage) -> &World {
-        self.run(stage).world()
-    }
-
-    /// What to call the arena, unless it is the only one and runs the documents.
-    fn title(self, stage: &Stage) -> Option<&'static str> {
-        let auditioning = stage.cast.iter().any(|casting| casting.audition.is_some());
-        match (self, &stage.comparison) {
-            (Self::Baseline, Some(comparison)) => Some(if comparison.pinned.is_some() { "Pinned" } else { "Saved" }),
-            _ if auditioning => Some("Tuned"),
-            (_, comparison) => comparison.as_ref().map(|_| "Edited"),
-        }
-    }
-}
-
-fn child(ui: &mut Ui, rect: Rect, salt: impl egui::AsIdSalt) -> Ui {
-    let mut child =
-        ui.new_child(UiBuilder::new().id_salt(salt).max_rect(rect).layout(egui::Layout::top_down(egui::Align::Min)));
-    child.shrink_clip_rect(rect);
-    child
-}
-
-fn split(rect: Rect, width: f32) -> (Rect, Rect) {
-    let x = (rect.left() + width).round();
-    (rect.with_max_x(x), rect.with_min_x(x + GAP))
-}
-
-fn split_down(rect: Rect, height: f32) -> (Rect, Rect) {
-    let y = (rect.top() + height).round();
-    (rect.with_max_y(y), rect.with_min_y(y + GAP))
 }
 
 /// A button in the middle of an arena that has not started, or has finished.
-fn start_button(ui: &mut Ui, stage: &mut Stage, side: Side) {
-    if side == Side::Edited && !stage.running && (stage.position() == 0 || stage.is_over()) {
-        // In a narrow arena it stands above the gauges' numbers, rather than between them.
-        let lift = if ui.max_rect().width() < 190.0 { 52.0 } else { 26.0 };
-        let rect = Rect::from_center_size(ui.max_rect().center_bottom() - vec2(0.0, lift), vec2(88.0, 26.0));
+fn start_button(ui: &mut Ui, arena: Rect, scene: &mut WorldScene<'_>) {
+    let (preview, is_new) = (scene.preview, scene.preview.runs.position() == 0);
+    if !preview.running && (is_new || preview.runs.is_over()) {
+        // In a narrow arena it stands above whatever is in the corners, rather than between.
+        let lift = if arena.width() < 190.0 { 52.0 } else { 26.0 };
+        let rect = Rect::from_center_size(arena.center_bottom() - vec2(0.0, lift), vec2(88.0, 26.0));
         let ui = &mut ui.new_child(
             UiBuilder::new().max_rect(rect).layout(egui::Layout::centered_and_justified(egui::Direction::TopDown)),
         );
-        if crate::app::widgets::primary_button(ui, if stage.position() == 0 { "Start" } else { "Run again" }).clicked()
-        {
-            stage.toggle_running();
+        if primary_button(ui, if is_new { "Start" } else { "Run again" }).clicked() {
+            scene.act(PreviewAction::Run);
         }
     }
 }

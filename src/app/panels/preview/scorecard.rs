@@ -2,35 +2,34 @@
 
 use egui::{Align2, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
-use super::Side;
-use crate::app::stage::Stage;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, dropdown, layout};
+use crate::app::worlds::{RunSide, WorldScene};
 use crate::model::{Severity, name, number};
+use crate::session::preview::PreviewAction;
 use crate::sim::scorecard::Scorecard;
 use crate::sim::{Better, Measure};
 use crate::statistics::Comparison;
 
-pub fn show(ui: &mut Ui, stage: &mut Stage) {
-    let titles = [Side::Baseline, Side::Edited].map(|side| side.title(stage).unwrap_or_default());
-    let (setup, mut restart) = (stage.setup.clone(), false);
-    let Some(comparison) = &mut stage.comparison else { return };
+pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let titles = [RunSide::Baseline, RunSide::Edited].map(|side| scene.title(side).unwrap_or_default());
+    let (setup, Some(comparison)) = (&scene.preview.setup, &scene.preview.comparison) else { return };
     ui.spacing_mut().item_spacing.y = 3.0;
     layout::heading(ui, "Scorecard", |ui| {
         dropdown(ui, "Compare with", format!("Against {}", titles[0].to_lowercase()), None, |ui| {
-            for (caption, pinned) in [("The saved systems", None), ("Pin the present ones", Some(setup.clone()))] {
+            for (caption, pins) in [("The saved systems", false), ("Pin the present ones", true)] {
                 if ui.button(caption).clicked() {
-                    (comparison.pinned, restart) = (pinned, true);
+                    scene.act(PreviewAction::PinBaseline(pins));
                 }
             }
         });
     });
-    if let Some(task) = &comparison.task {
-        if layout::progress(ui, task.progress().fraction(), "") {
-            (comparison.task, comparison.scorecard) = (None, None);
+    if let Some(job) = &comparison.job {
+        if layout::progress(ui, job.fraction(), "") {
+            scene.act(PreviewAction::StopScorecard);
         }
     } else if let Some(Ok(card)) = &comparison.scorecard {
-        let (words, color) = verdict(ui, card, *comparison.baseline == *setup);
+        let (words, color) = verdict(ui, card, comparison.baseline == *setup);
         layout::sides(
             ui,
             |ui| drop(ui.add(egui::Label::new(egui::RichText::new(words).color(color)).truncate())),
@@ -40,20 +39,22 @@ pub fn show(ui: &mut Ui, stage: &mut Stage) {
     if comparison.pinned.is_none() && !comparison.stand_ins.is_empty() {
         layout::hint(
             ui,
-            format!("The saved system cannot play {}, so the stock one does.", name::list(&comparison.stand_ins, "or")),
+            format!(
+                "The saved system for {} cannot run, so the stock one stands in.",
+                name::list(&comparison.stand_ins, "or")
+            ),
         );
     }
     match &comparison.scorecard {
         Some(Ok(card)) => {
-            ui.multiply_opacity(if comparison.task.is_some() { 0.45 } else { 1.0 });
+            ui.multiply_opacity(if comparison.job.is_some() { 0.45 } else { 1.0 });
             table(ui, card, titles);
         }
         Some(Err(crash)) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
-        None if comparison.task.is_none() && ui.button("Work it out").clicked() => comparison.ask_again(),
+        None if comparison.job.is_none() && ui.button("Work it out").clicked() => {
+            scene.act(PreviewAction::RestartScorecard)
+        }
         None => {}
-    }
-    if restart {
-        stage.reset();
     }
 }
 
@@ -97,8 +98,8 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
     };
     line(ui, "", [titles[0], titles[1], "Change ±95%"], theme::TINY, colors.weak);
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-        for &(Measure { caption, decimals, better, .. }, comparison) in &card.rows {
-            let Comparison { before, after, margin } = comparison;
+        for (Measure { caption, decimals, better, .. }, comparison) in &card.rows {
+            let Comparison { before, after, margin } = *comparison;
             let size = before.abs().max(after.abs());
             let decimals = if size >= 100.0 {
                 0

@@ -2,31 +2,45 @@
 
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
-use crate::app::action::{Action, Outbox};
-use crate::app::document::Document;
+use crate::app::action::{Action, Outbox, UiAction};
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Icon, Named, Number, arrow_steps, curves, icon_toggle, layout};
-use crate::app::workspace::Workspace;
 use crate::model::{Place, Side, Variable, number};
+use crate::project::Feed;
+use crate::session::Workspace;
+use crate::session::document::Document;
+use crate::session::probing::{self, ProbeAction};
 
 /// With more sets than this, only the strongest are listed.
 const MAX_LISTED: usize = 6;
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, document: &Document, out: &mut Outbox) {
-    for index in 0..document.system().inputs.len() {
-        let feeder = workspace.feeder(document, index).map(|(feeder, _)| feeder);
-        input(ui, document, index, feeder, out);
+    let feeds: Vec<_> =
+        (0..document.system().inputs.len()).map(|index| probing::feed(workspace, document, index)).collect();
+    let shared = |feed: &Option<(_, Feed)>| if let Some((_, Feed::Input(index))) = feed { Some(*index) } else { None };
+    let mut shown: Vec<usize> = feeds.iter().filter_map(shared).collect();
+    for (index, feed) in feeds.into_iter().enumerate() {
+        let Some((project, Feed::Output(from))) = feed else {
+            input(ui, document, index, None, out);
+            continue;
+        };
+        let feeder = &project.chain().members()[from.member].name;
+        input(ui, document, index, Some(feeder), out);
         // The chain is probed from its start, without leaving this system.
-        if let Some(feeder) = feeder.filter(|_| document.probe.inputs[index].follows) {
+        let mut behind = project.chain().inputs_behind(from.member);
+        behind.retain(|input| !shown.contains(input));
+        if document.probe.inputs[index].follows && !behind.is_empty() {
             ui.indent(index, |ui| {
-                layout::hint(ui, format!("From {}, given", feeder.name()));
-                (0..feeder.system().inputs.len()).for_each(|index| input(ui, feeder, index, None, out));
+                layout::hint(ui, format!("From {feeder}, given"));
+                behind.iter().for_each(|&index| input(ui, project, index, None, out));
             });
+            shown.extend(behind);
         }
     }
 }
 
-fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&Document>, out: &mut Outbox) {
+/// `feeder` is the name of the system that feeds it in a project.
+fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, out: &mut Outbox) {
     let (variable, value) = (&document.system().inputs[index], document.probe.shown()[index]);
     ui.push_id((document.id, index), |ui| {
         let (mut typed, mut followed) = (None, None);
@@ -35,25 +49,22 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&Documen
             typed = Number::new(&name, value, variable.range).steady().width(64.0).show(ui).map(|change| change.value);
             if let Some(feeder) = feeder {
                 let follows = document.probe.inputs[index].follows;
-                followed = icon_toggle(ui, Icon::Link, &format!("Follow {}", feeder.name()), follows)
-                    .clicked()
-                    .then_some(!follows);
+                followed =
+                    icon_toggle(ui, Icon::Link, &format!("Follow {feeder}"), follows).clicked().then_some(!follows);
             }
             if !variable.range.contains(value) {
                 let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover());
                 Icon::Warning.paint(ui.painter(), rect.center(), colors(ui).warning);
-                let used = number::short(document.probe.trace.inputs()[index]);
+                let used = number::short(document.used_input(index));
                 response.on_hover_text(format!("Outside the range of {}; {used} is used", variable.range));
             }
         };
         layout::sides(ui, |ui| super::name_link(ui, document, Side::Input.at(index), out), right);
         if let Some(follows) = followed {
-            out.push(Action::Follow(document.id, index, follows));
+            out.push(Action::Probe(document.id, ProbeAction::Follow(index, follows)));
         }
-        if let Some(new) =
-            typed.or(slider(ui, variable, document.probe.trace.inputs()[index])).filter(|&new| new != value)
-        {
-            out.push(Action::Probe(document.id, index, new));
+        if let Some(new) = typed.or(slider(ui, variable, document.used_input(index))).filter(|&new| new != value) {
+            out.push(Action::Probe(document.id, ProbeAction::Set(index, new)));
         }
         degrees(ui, document, index, out);
         ui.add_space(5.0);
@@ -89,7 +100,7 @@ fn slider(ui: &mut Ui, variable: &Variable, value: f64) -> Option<f64> {
 fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
     let (colors, id) = (colors(ui), Side::Input.at(input));
     let variable = &document.system().inputs[input];
-    let degree = |set: usize| document.engine().degree(&document.probe.trace, id.set(set));
+    let degree = |set: usize| document.degree(id.set(set));
     let mut listed: Vec<usize> = (0..variable.sets.len()).collect();
     if listed.len() > MAX_LISTED {
         listed.sort_by(|&a, &b| degree(b).total_cmp(&degree(a)));
@@ -122,7 +133,7 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
             let response =
                 response.named(Role::Link, &format!("Degree of {} {}", variable.name, variable.sets[set].name));
             if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-                out.push(Action::Reveal(document.id, Place::Set(id.set(set))));
+                out.push(UiAction::Reveal(document.id, Place::Set(id.set(set))));
             }
         }
     });

@@ -6,31 +6,25 @@ mod rules;
 
 use egui::{Frame, Margin, ScrollArea, Ui};
 
-use crate::app::action::{Action, Outbox};
+use crate::app::action::{Action, Outbox, UiAction};
 use crate::app::command::Command;
-use crate::app::document::Document;
-use crate::app::stage::Stage;
 use crate::app::theme::{MARGIN, colors};
 use crate::app::widgets::{Icon, icon_button, icon_toggle, layout};
-use crate::app::workspace::Workspace;
 use crate::model::{Severity, name};
+use crate::session::Session;
+use crate::session::document::Document;
+use crate::session::preview::Preview;
+use crate::session::probing::ProbeAction;
 
-pub fn show(
-    ui: &mut Ui,
-    workspace: &Workspace,
-    document: &Document,
-    stage: &Stage,
-    sorted: &mut bool,
-    out: &mut Outbox,
-) {
-    let system = document.system();
+pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
+    let (system, workspace, preview) = (document.system(), session.workspace(), session.preview());
     let inset = Frame::NONE.inner_margin(Margin::symmetric(MARGIN + 2, 0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.add_space(4.0);
     inset.show(ui, |ui| {
         layout::heading(ui, "Probe", |ui| {
             if icon_button(ui, Icon::Reset, "Reset the inputs to their defaults").clicked() {
-                out.push(Action::ResetProbe(document.id));
+                out.push(Action::Probe(document.id, ProbeAction::Reset));
             }
             if icon_button(ui, Icon::Pin, Command::Pin.caption()).clicked() {
                 out.command(Command::Pin);
@@ -39,8 +33,8 @@ pub fn show(
         });
     });
 
-    if stage.probed_inputs(document).is_some() {
-        inset.show(ui, |ui| run_notice(ui, document, stage, out));
+    if preview.probed_inputs(document).is_some() {
+        inset.show(ui, |ui| run_notice(ui, document, preview, out));
     }
 
     // The outputs stay in view however many inputs there are, and the rules get what is left.
@@ -52,12 +46,16 @@ pub fn show(
         area.auto_shrink([false, true]).show(ui, |ui| inset.show(ui, contents));
         ui.separator();
     };
-    section(ui, "inputs", height - for_rules - for_outputs - 16.0, &mut |ui| {
+    let for_inputs = if document.is_system() { height - for_rules - for_outputs - 16.0 } else { height * 0.5 };
+    section(ui, "inputs", for_inputs, &mut |ui| {
         if system.inputs.is_empty() {
             ui.weak("Each input gets a slider here");
         }
         inputs::show(ui, workspace, document, out);
     });
+    if !document.is_system() {
+        return super::project::explain(ui, document, out);
+    }
     section(ui, "outputs", ui.available_height() - for_rules - 8.0, &mut |ui| {
         if system.outputs.is_empty() {
             ui.weak("Each output shows its result here");
@@ -67,12 +65,15 @@ pub fn show(
             layout::banner(ui, Severity::Error, "Partial result: faulty rules are left out", |_| {});
         }
     });
+    let sorted = session.settings.sort_by_strength;
     inset.show(ui, |ui| {
         layout::heading(ui, "Rule strengths", |ui| {
-            *sorted ^= icon_toggle(ui, Icon::Sort, "Strongest first", *sorted).clicked()
+            if icon_toggle(ui, Icon::Sort, "Strongest first", sorted).clicked() {
+                out.command(Command::SortByStrength);
+            }
         });
     });
-    rules::show(ui, document, *sorted, out);
+    rules::show(ui, document, sorted, out);
 }
 
 fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
@@ -92,11 +93,12 @@ fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
 }
 
 /// Says that the values are the run's, and whether the system has been edited since.
-fn run_notice(ui: &mut Ui, document: &Document, stage: &Stage, out: &mut Outbox) {
-    let then = stage.role_of(document).map(|role| &stage.run.timeline.setup().brains[role].system);
-    let edited = !stage.running && then.is_some_and(|then| then != document.system());
+fn run_notice(ui: &mut Ui, document: &Document, preview: &Preview, out: &mut Outbox) {
+    let then = preview.role_of(document).map(|role| preview.runs.edited.timeline.setup().controllers[role].chain());
+    let ran = |then: &crate::project::Chain| then.members().iter().any(|member| member.system == *document.system());
+    let edited = !preview.running && document.is_system() && then.is_some_and(|then| !ran(then));
     let words =
-        if edited { format!("Edited since {}", stage.moment()) } else { format!("The run at {}", stage.moment()) };
+        if edited { format!("Edited since {}", preview.moment()) } else { format!("The run at {}", preview.moment()) };
     let text = egui::RichText::new(words).small().color(colors(ui).accent);
     let label = |ui: &mut Ui| {
         ui.add(egui::Label::new(text).truncate())
@@ -117,7 +119,7 @@ fn name_link(ui: &mut Ui, document: &Document, id: crate::model::VariableId, out
     let about = [variable.about.label.as_str(), &variable.about.note].into_iter().filter(|text| !text.is_empty());
     let response = about.fold(response, |response, text| response.on_hover_text(text));
     if response.clicked() {
-        out.push(Action::Reveal(document.id, crate::model::Place::Set(id.set(0))));
+        out.push(UiAction::Reveal(document.id, crate::model::Place::Set(id.set(0))));
     }
     if !variable.unit.is_empty() && ui.available_width() > 16.0 {
         ui.add(egui::Label::new(egui::RichText::new(&variable.unit).small().weak()).truncate());

@@ -3,11 +3,11 @@
 use egui::{Align2, Button, Rect, RichText, Sense, Ui, vec2};
 
 use crate::app::action::Outbox;
-use crate::app::document::Document;
 use crate::app::svg;
 use crate::app::theme::{self, RADIUS, colors};
 use crate::app::widgets::{Axes, Icon, Named, curves, layout};
 use crate::model::{Edit, Grid, Place, Sampling, Side, number};
+use crate::session::document::Document;
 
 /// About how tall one output is.
 pub const HEIGHT: f32 = 92.0;

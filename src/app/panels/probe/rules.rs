@@ -3,11 +3,11 @@
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
 use crate::app::action::Outbox;
-use crate::app::document::Document;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout, rule_text};
 use crate::model::rule::{Condition, Connective};
 use crate::model::{Place, number};
+use crate::session::document::Document;
 
 pub const HEIGHT: f32 = 36.0;
 

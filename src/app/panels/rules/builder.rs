@@ -2,11 +2,11 @@
 
 use egui::{Popup, RichText, Ui, vec2};
 
-use crate::app::editing::first_clause;
 use crate::app::theme::{ROW, colors};
 use crate::app::widgets::{Icon, dropdown, icon_button, layout, rule_text, word_menu};
 use crate::model::rule::{Clause, Condition, Connective, Statement};
 use crate::model::{Choice, Hedge, Side, System};
+use crate::session::editing::first_clause;
 
 /// Returns the rule as changed.
 pub fn show(ui: &mut Ui, system: &System, original: &Statement) -> Option<Statement> {

@@ -4,12 +4,12 @@ use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2,
 
 use super::grid::Brush;
 use crate::analysis::grid::{Cell, Grid, Layout};
-use crate::app::document::Gesture;
 use crate::app::panels::Scene;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Icon, Named, layout, rule_text};
 use crate::model::{Place, Side, number};
+use crate::session::document::Gesture;
 
 /// The room for the sets' names at the left and the top.
 const HEADERS: Vec2 = vec2(84.0, 34.0);

@@ -4,12 +4,12 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{CompletionPopup, Id, Key, Margin, Suggestion, TextEdit, Ui};
 
 use super::builder;
-use crate::app::document::Gesture;
-use crate::app::panels::{Scene, Wish, problems};
+use crate::app::panels::{Scene, ViewRequest, problems};
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, Number, icon_toggle, layout, optional_choice, rule_text, select_all, text_field};
 use crate::model::rule::{Keyword, complete};
 use crate::model::{Choice, Edit, Range, Rule, RuleOperators, name};
+use crate::session::document::Gesture;
 
 /// There is one field for a rule's text, whichever rule is selected.
 fn text_id() -> Id {
@@ -94,21 +94,21 @@ fn text(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
     if response.has_focus() && output.accepted.is_none() && ui.input(|input| input.key_pressed(Key::Enter)) {
         response.surrender_focus();
     }
-    if response.lost_focus() && text.ends_with(' ') && document.gesture() == Some(Gesture::Focus(id)) {
+    if response.lost_focus() && text.ends_with(' ') && document.gesture() == Some(Gesture::Focus(id.value())) {
         text.truncate(text.trim_end().len());
     }
     if text != rule.text() {
         scene.out.edit_during(
-            Some(Gesture::Focus(id)),
+            Some(Gesture::Focus(id.value())),
             format!("Edit rule {}", index + 1),
             Edit::ReplaceRule(index, rule.with_text(text)),
         );
     }
 
-    for wish in scene.wishes {
-        match *wish {
-            Wish::Rename => select_all(ui, id),
-            Wish::EditRule(span) => {
+    for request in scene.requests {
+        match *request {
+            ViewRequest::Rename => select_all(ui, id),
+            ViewRequest::EditRule(span) => {
                 let at = |byte: usize| CCursor::new(rule.text().get(..byte).map_or(0, |before| before.chars().count()));
                 let mut state = output.text_edit.state.clone();
                 state.cursor.set_char_range(Some(CCursorRange::two(at(span.start), at(span.end))));

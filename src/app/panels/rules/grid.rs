@@ -6,13 +6,12 @@ use egui::{Button, RichText, Ui, vec2};
 
 use super::cells;
 use crate::analysis::grid::{Grid, Layout};
-use crate::app::document::{Document, DocumentId};
 use crate::app::panels::Scene;
 use crate::app::theme::{self, colors};
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Named, dropdown, layout, rule_text, swatch_button};
-use crate::engine::Engine;
 use crate::model::{Place, Side, System, name};
+use crate::session::document::{Document, DocumentId, Version};
 
 /// A longer list of rules is better read in the list view.
 const MAX_LISTED: usize = 60;
@@ -22,7 +21,7 @@ pub struct State {
     /// The layout, and the state of the document that its indices and the brush's refer to.
     layout: Option<(DocumentId, Arc<System>, Layout)>,
     /// The grid, and what it was read from.
-    read: Option<(Arc<Grid>, Arc<Engine>, Layout)>,
+    read: Option<(Arc<Grid>, Version, Layout)>,
     brush: Brush,
 }
 
@@ -87,11 +86,10 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, switch: impl 
         layout::padded(colors(ui).canvas).show(ui, |ui| ui.horizontal(switch));
         return layout::empty(ui, "Nothing to lay out", "The grid needs an input with sets, and an output.", |_| {});
     };
-    let is_current =
-        |(_, engine, read): &(_, Arc<Engine>, Layout)| Arc::ptr_eq(engine, document.engine()) && *read == layout;
+    let is_current = |(_, version, read): &(_, Version, Layout)| *version == document.version() && *read == layout;
     let read = state.read.take().filter(is_current);
     let read = read.unwrap_or_else(|| {
-        (Arc::new(Grid::of(system, document.engine().rules(), &layout)), document.engine().clone(), layout.clone())
+        (Arc::new(Grid::of(system, document.engine().rules(), &layout)), document.version(), layout.clone())
     });
     let (grid, shown) = (state.read.insert(read).0.clone(), layout.clone());
 
@@ -128,8 +126,8 @@ fn fill_button(ui: &mut Ui, scene: &mut Scene<'_>, grid: &Grid, layout: &Layout,
     let caption = if grid.empty_count() == 0 { "No empty cells".into() } else { format!("Fill {empty}") };
     let button = ui.add_enabled(brush.is_some() && grid.empty_count() > 0, Button::new(caption));
     let button = button.on_hover_text("Adds a rule for each, which concludes the chosen set");
-    let hindrance = if brush.is_none() { "Choose a set to fill with" } else { "Every cell has a rule" };
-    let brush = brush.filter(|_| button.on_disabled_hover_text(hindrance).clicked());
+    let disabled_reason = if brush.is_none() { "Choose a set to fill with" } else { "Every cell has a rule" };
+    let brush = brush.filter(|_| button.on_disabled_hover_text(disabled_reason).clicked());
     if let Some(edit) = brush.and_then(|set| grid.fill(system, layout, set)) {
         scene.out.edit(format!("Fill {empty}"), edit);
     }

@@ -4,11 +4,11 @@ use egui::{Align2, Checkbox, Key, Modifiers, Rect, Role, ScrollArea, Sense, Stro
 
 use super::filter::Filter;
 use crate::app::command::Command;
-use crate::app::editing;
-use crate::app::panels::{Scene, Wish};
+use crate::app::panels::{Scene, ViewRequest};
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Icon, Named, layout, rule_text};
 use crate::model::{Edit, Place, number};
+use crate::session::editing;
 
 const HEIGHT: f32 = 26.0;
 /// About how much of a row the number, the switch and the strength take.
@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, state: &mut State, filter: &mut Filter, scene: &mut Sce
         keys(ui, rows, selected_row, scene);
     }
     let mut area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(HEIGHT);
-    if let Some(row) = selected_row.filter(|_| scene.wishes.contains(&Wish::ScrollToSelection)) {
+    if let Some(row) = selected_row.filter(|_| scene.requests.contains(&ViewRequest::ScrollToSelection)) {
         let top = row as f32 * HEIGHT;
         area =
             area.vertical_scroll_offset(state.offset.max(top + 2.0 * HEIGHT - ui.available_height()).min(top).max(0.0));

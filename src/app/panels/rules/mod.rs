@@ -9,12 +9,12 @@ mod list;
 
 use egui::{CentralPanel, Event, Margin, Panel, TextEdit, Ui};
 
-use super::{Scene, Wish};
+use super::{Scene, ViewRequest};
 use crate::app::command::Command;
-use crate::app::editing;
 use crate::app::theme::colors;
 use crate::app::widgets::{layout, primary_button};
 use crate::model::{Rule, name};
+use crate::session::editing;
 
 #[derive(Default)]
 pub struct State {
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, state: &mut State, as_grid: bool, scene: &mut Scene<'_>
             scene.command(ui, Command::PasteRules, |ui| ui.button(Command::PasteRules.caption()));
         });
     };
-    let is_revealed = scene.wishes.contains(&Wish::ScrollToSelection);
+    let is_revealed = scene.requests.contains(&ViewRequest::ScrollToSelection);
     if is_revealed && listed.is_none() {
         state.filter.text.clear();
     }
@@ -85,7 +85,7 @@ fn filter_id() -> egui::Id {
 }
 
 fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
-    let (system, focus) = (scene.document.system(), scene.wishes.contains(&Wish::Filter));
+    let (system, focus) = (scene.document.system(), scene.requests.contains(&ViewRequest::Filter));
     let mut switched = false;
     let left = |ui: &mut Ui| {
         switched = view_switch(ui, false);

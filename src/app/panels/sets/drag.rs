@@ -3,11 +3,11 @@
 use egui::{CursorIcon, EventFilter, Key, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2};
 
 use super::snap::Snap;
-use crate::app::document::Gesture;
 use crate::app::panels::Scene;
 use crate::app::widgets::{Axes, Named, layout};
 use crate::model::shape::Handle;
 use crate::model::{Edit, Function, Place, Range, SetId, Shape, Side, Variable, number};
+use crate::session::document::Gesture;
 
 /// How much of the screen a handle answers to.
 const GRIP: Vec2 = Vec2::splat(18.0);

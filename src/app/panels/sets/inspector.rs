@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::parameters;
 use super::shape::{self, ShapeChoice};
-use crate::app::panels::{Scene, Wish, problems};
+use crate::app::panels::{Scene, ViewRequest, problems};
 use crate::app::widgets::{Change, Number, layout, name_field, text_field};
 use crate::model::{Edit, Function, Place, Range, Set, SetId, Variable, name};
 
@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, 
     let taken = |text: &str| {
         variable.find_set(text).filter(|&other| other != id.index).map(|_| "another set has this name".into())
     };
-    let focus = scene.wishes.contains(&Wish::Rename);
+    let focus = scene.requests.contains(&ViewRequest::Rename);
     if let Some(new) = name_field(ui, "Set name", &set.name, focus, |text| name::fault(text).or_else(|| taken(text))) {
         scene.out.edit(format!("Rename {}", set.name), Edit::RenameSet(id, new));
     }

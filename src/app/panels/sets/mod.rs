@@ -11,10 +11,10 @@ use egui::{Button, CentralPanel, RichText, Ui};
 
 use super::Scene;
 use crate::app::command::Command;
-use crate::app::document::DocumentId;
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, dropdown, icon_button, layout, primary_button, swatch_button};
 use crate::model::{Place, Range, Variable, VariableId};
+use crate::session::document::DocumentId;
 
 #[derive(Default)]
 pub struct State {
@@ -92,7 +92,7 @@ fn legend(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variabl
             let selected = scene.document.selection.set() == Some(id.set(index));
             let is_sound = !scene.document.declaration_faults().any(|fault| fault.place == place);
             let response = swatch_button(ui, &set.name, is_sound.then(|| colors.set(index)), selected);
-            if selected && scene.wishes.contains(&super::Wish::ScrollToSelection) {
+            if selected && scene.requests.contains(&super::ViewRequest::ScrollToSelection) {
                 response.scroll_to_me(None);
             }
             if response.clicked() || response.secondary_clicked() {

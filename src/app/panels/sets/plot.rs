@@ -4,12 +4,12 @@ use egui::{Align2, Color32, PointerButton, Rect, Response, Role, Sense, Shape, S
 
 use super::State;
 use super::drag::{Input, handle_name};
-use crate::app::document::Document;
 use crate::app::panels::Scene;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Named, curves, layout};
 use crate::model::{Range, SetId, Side, System, Variable, VariableId, number};
+use crate::session::document::Document;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: SetId, variable: &Variable) {
     let (colors, document) = (colors(ui), scene.document);

@@ -2,13 +2,13 @@
 
 use egui::{Ui, vec2};
 
-use crate::app::document::Document;
 use crate::app::panels::Scene;
 use crate::app::theme::colors;
 use crate::app::widgets::{Axes, curves, dropdown, layout};
 use crate::formats::json::schema;
 use crate::model::shape::Form;
 use crate::model::{Defuzzifier, Edit, Function, Kind, Range, SetId, Shape, Side, Variable, number, validate};
+use crate::session::document::Document;
 
 const SINGLETON: Form = Form::Curve(Kind::Singleton);
 /// A preset calls this "Constant", which to users means a Takagi-Sugeno conclusion.

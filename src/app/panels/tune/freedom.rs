@@ -2,18 +2,30 @@
 
 use egui::{RichText, Ui};
 
+use crate::app::action::Outbox;
 use crate::app::panels::Scene;
 use crate::app::theme::colors;
 use crate::app::widgets::{Change, Icon, Number, icon_toggle, layout};
-use crate::model::{Edit, Range, Set, Tuning};
+use crate::model::{Edit, Range, Set, System, Tuning};
 use crate::tune::Scope;
 
 /// A longer list of rules is no use without a filter; their weights follow the scope.
 const MAX_RULES: usize = 200;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
-    let system = scene.document.system();
     ui.spacing_mut().item_spacing.y = 0.0;
+    if scene.document.is_system() {
+        return of_system(ui, scene.document.system(), scope, scene.out);
+    }
+    for member in scene.session.workspace().named_by(scene.document) {
+        scene.out.document = member.id;
+        layout::menu_heading(ui, &member.name());
+        ui.push_id(member.id, |ui| of_system(ui, member.system(), scope, scene.out));
+    }
+    scene.out.document = scene.document.id;
+}
+
+fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
     for (id, variable) in system.variables() {
         let frees = |tuning| scope.frees_set(id.side, tuning);
         let free = variable.sets.iter().filter(|set| frees(set.tuning)).count();
@@ -24,7 +36,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
                     row(ui, &format!("{} {}", variable.name, set.name), caption, set.tuning, variable.range, frees)
                 {
                     let edit = Edit::ReplaceSet(id.set(index), Set { tuning: change.value, ..set.clone() }.into());
-                    scene.out.edit_during(change.gesture, format!("Change how {} is tuned", set.name), edit);
+                    out.edit_during(change.gesture, format!("Change how {} is tuned", set.name), edit);
                 }
                 if let Tuning::Within(bounds) = set.tuning
                     && set.function.positions().iter().any(|&x| !bounds.contains(x))
@@ -44,7 +56,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
             if let Some(change) = shown.inner {
                 let mut changed = rule.clone();
                 let gesture = change.store(&mut changed.tuning);
-                scene.out.edit_during(
+                out.edit_during(
                     gesture,
                     format!("Change how rule {} is tuned", index + 1),
                     Edit::ReplaceRule(index, changed),

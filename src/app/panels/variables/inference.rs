@@ -3,7 +3,6 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::in_force::{InForce, Own, rule_exceptions};
-use crate::app::document::Gesture;
 use crate::app::panels::Scene;
 use crate::app::widgets::{Change, Number, dropdown, layout, mixed_choice, optional_choice, text_field};
 use crate::formats::json::schema;
@@ -11,6 +10,7 @@ use crate::model::{
     Choice, Edit, Fallback, Grid, OutputSettings, Place, RuleOperators, Sampling, Settings, Side, System, Variable,
     limits,
 };
+use crate::session::document::Gesture;
 
 /// More outputs with their own value of one setting than this are only counted.
 const MAX_EXCEPTIONS: usize = 3;

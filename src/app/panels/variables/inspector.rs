@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{inference, range};
 use crate::app::command::Command;
-use crate::app::panels::{Scene, Wish, problems};
+use crate::app::panels::{Scene, ViewRequest, problems};
 use crate::app::widgets::{Change, Number, layout, name_field, text_field};
 use crate::model::{Edit, OutputSettings, Place, Side, Variable, VariableId, name};
 
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: Va
     layout::heading(ui, &layout::sentence(id.side.noun()), |ui| scene.selection_buttons(ui));
     let taken =
         |text: &str| system.find(text).filter(|&other| other != id).map(|_| "another variable has this name".into());
-    let focus = scene.wishes.contains(&Wish::Rename);
+    let focus = scene.requests.contains(&ViewRequest::Rename);
     if let Some(new) =
         name_field(ui, "Variable name", &variable.name, focus, |text| name::fault(text).or_else(|| taken(text)))
     {

@@ -9,7 +9,7 @@ use egui::{Align2, Frame, Role, ScrollArea, Sense, StrokeKind, Ui, vec2};
 
 pub use range::State;
 
-use super::{Scene, Wish};
+use super::{Scene, ViewRequest};
 use crate::app::command::Command;
 use crate::app::svg;
 use crate::app::theme::{self, MARGIN, RADIUS, colors};
@@ -71,7 +71,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
         .named(Role::Button, &format!("Variable {}", variable.name))
         .on_hover_text("Double-click to edit its sets");
     let selected = document.selection.variable == Some(id);
-    if selected && scene.wishes.contains(&Wish::ScrollToSelection) {
+    if selected && scene.requests.contains(&ViewRequest::ScrollToSelection) {
         response.scroll_to_me(None);
     }
     if response.clicked() || response.secondary_clicked() {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::app::document::{Document, DocumentId};
 use crate::app::panels::Scene;
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Change, Number, layout, primary_button};
 use crate::model::{Edit, Fallback, Range, Severity, Side, System, Variable, VariableId};
+use crate::session::document::{Document, DocumentId};
 
 #[derive(Default)]
 pub struct State {

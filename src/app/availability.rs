@@ -1,0 +1,98 @@
+//! Which commands can be used now, and which are switched on.
+
+use super::command::Command::{self, *};
+use super::panels::Views;
+use crate::session::document::Origin;
+use crate::session::editing::{self, Subject};
+use crate::session::settings::{PreviewSize, Theme};
+use crate::session::{Direction, Session};
+
+/// Answers for the menus, the palette and the buttons alike.
+#[derive(Clone, Copy)]
+pub struct Availability<'a> {
+    pub session: &'a Session,
+    /// What Rename, Duplicate, Delete and Move act on: the selection, as long as it is on show.
+    pub subject: Option<Subject>,
+    show_problems: bool,
+}
+
+impl<'a> Availability<'a> {
+    pub fn new(session: &'a Session, views: &Views) -> Self {
+        let document = session.workspace().active().filter(|it| it.is_system());
+        let subject = document.filter(|_| session.settings.preview != PreviewSize::Full).and_then(|document| {
+            Subject::of(document, session.settings.tab).filter(|subject| match *subject {
+                Subject::Rule(index) => views.lists_rule(&document.system().rules[index]),
+                _ => true,
+            })
+        });
+        Self { session, subject, show_problems: views.show_problems }
+    }
+
+    /// The name of the step that Undo, or Redo, would act on.
+    pub fn step_name(self, command: Command) -> Option<&'a str> {
+        match command {
+            Undo => self.session.step_name(Direction::Back),
+            Redo => self.session.step_name(Direction::Forward),
+            _ => None,
+        }
+    }
+
+    /// Why a command cannot be used now, if it cannot.
+    pub fn disabled_reason(self, command: Command) -> Option<&'static str> {
+        let unless = |possible: bool, reason| (!possible).then_some(reason);
+        let (workspace, subject) = (self.session.workspace(), self.subject);
+        if command == SaveAll {
+            return unless(workspace.modified().next().is_some(), "Nothing has changed");
+        }
+        let Some(document) = workspace.active() else {
+            return unless(!command.needs_document(), "No system is open");
+        };
+        let system = document.system();
+        match command {
+            _ if command.needs_system() && !document.is_system() => Some("Open one of the project's systems first"),
+            Revert => unless(document.is_modified() || document.origin().file().is_some(), "Nothing has changed"),
+            MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It is already"),
+            ImportReport => unless(matches!(document.origin(), Origin::Imported(..)), "This system was not imported"),
+            Undo => unless(self.step_name(Undo).is_some(), "There is nothing to undo"),
+            Redo => unless(self.step_name(Redo).is_some(), "There is nothing to redo"),
+            AddSet | EvenSets => unless(document.selection.variable.is_some(), "Add an input or an output first"),
+            AddRule => {
+                unless(editing::add_rule(document).is_some(), "A rule needs an input and an output, each with a set")
+            }
+            Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {
+                Some("Nothing is selected in this tab")
+            }
+            MoveUp => unless(subject.and_then(|subject| subject.shift(system, -1)).is_some(), "It is first already"),
+            MoveDown => unless(subject.and_then(|subject| subject.shift(system, 1)).is_some(), "It is last already"),
+            Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
+            ExportResults => unless(document.data().is_some(), "Load a table first"),
+            Fit => unless(
+                document.data().is_some_and(|data| data.has_expected()),
+                "Load a table with a column for an output",
+            ),
+            ToggleRule => unless(matches!(subject, Some(Subject::Rule(_))), "Select a rule in the list of rules"),
+            ShowDiagram => unless(
+                !document.is_system() || workspace.home_project(document).is_some(),
+                "This system is in no project",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Whether a command that switches something has it on.
+    pub fn is_on(self, command: Command) -> bool {
+        let settings = &self.session.settings;
+        match command {
+            ToggleSystems => settings.show_systems,
+            ToggleProblems => self.show_problems,
+            SortByStrength => settings.sort_by_strength,
+            TogglePreview => settings.preview != PreviewSize::Hidden,
+            EnlargePreview => settings.preview == PreviewSize::Full,
+            Compare => self.session.preview().comparison.is_some(),
+            LightTheme => settings.theme == Theme::Light,
+            DarkTheme => settings.theme == Theme::Dark,
+            DesktopTheme => settings.theme == Theme::Desktop,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Asks what to do with the rules that deleting something would break.
+
+use egui::{ScrollArea, Ui};
+
+use super::{buttons, title};
+use crate::app::action::Outbox;
+use crate::app::theme::colors;
+use crate::app::widgets::rule_text;
+use crate::model::{Edit, name};
+use crate::session::document::Document;
+use crate::session::editing::Subject;
+
+#[derive(Clone, Copy)]
+enum Answer {
+    WithRules,
+    Alone,
+    Cancel,
+}
+
+pub fn show(ui: &mut Ui, document: &Document, subject: Subject, rules: &[usize], out: &mut Outbox) {
+    let (system, count) = (document.system(), name::count(rules.len(), "rule"));
+    title(ui, &format!("Delete {}?", subject.name(system)));
+    ui.label(format!("It is used by {count}. A rule that you keep shows as an error until you fix it."));
+    ScrollArea::vertical().max_height(220.0).auto_shrink([false, true]).show_rows(
+        ui,
+        16.0,
+        rules.len(),
+        |ui, shown| {
+            for (index, rule) in rules[shown].iter().filter_map(|&index| Some((index, system.rules.get(index)?))) {
+                ui.spacing_mut().interact_size.y = 16.0;
+                ui.horizontal(|ui| {
+                    ui.weak(format!("Rule {}", index + 1));
+                    ui.add(egui::Label::new(rule_text::full(rule, system, &[], colors(ui))).truncate());
+                });
+            }
+        },
+    );
+    let (step, edit) = subject.delete(system);
+    out.document = document.id;
+    let with_rules = format!("Delete with {count}");
+    let answers =
+        [(&*with_rules, Answer::WithRules), ("Delete, keep the rules", Answer::Alone), ("Cancel", Answer::Cancel)];
+    match buttons::choose(ui, &answers) {
+        Some(Answer::WithRules) => out.edit(step, Edit::All(vec![edit, Edit::RemoveRules(rules.to_vec())])),
+        Some(Answer::Alone) => out.edit(step, edit),
+        Some(Answer::Cancel) | None => {}
+    }
+}

@@ -1,0 +1,157 @@
+//! What can be asked of a session, and what it has to tell in return.
+
+use std::path::PathBuf;
+
+use super::document::{Change, DocumentId, Gesture, TableEdit};
+use super::preview::PreviewAction;
+use super::probing::ProbeAction;
+use super::storage::{Abandoned, Keep, Purpose, SavePlan, Then};
+use super::tuning::TuningAction;
+use crate::model::Place;
+use crate::presets::Preset;
+use crate::project::Source;
+use crate::sim::WorldKind;
+
+/// Something that the user asks for. [`Session::act`](super::Session::act) carries it out.
+pub enum Action {
+    /// Changes a document, as an undo step called `name` or as part of one during a gesture.
+    Edit {
+        document: DocumentId,
+        name: String,
+        change: Change,
+        gesture: Option<Gesture>,
+    },
+    EndGesture(DocumentId),
+    /// Takes back what the gesture in progress has changed.
+    CancelGesture(DocumentId),
+    Undo,
+    Redo,
+    /// Undoes this document's latest step, whatever has been done to others since.
+    UndoIn(DocumentId),
+    /// Activates a document and selects something in it.
+    Select(DocumentId, Place),
+    /// Activates the document so many places on in the list.
+    Cycle(isize),
+    Probe(DocumentId, ProbeAction),
+    /// Moves the sliders to where the run has the probe, and lets go of the run.
+    KeepProbe,
+    Table(DocumentId, TableEdit),
+    Preview(WorldKind, PreviewAction),
+    Tuning(TuningAction),
+
+    NewSystem,
+    NewProject,
+    /// Makes an empty system of this name a member of a project, and activates it.
+    NewMember(DocumentId, String),
+    /// Activates the system or project, opening it first if it is not open.
+    Open(Source),
+    /// Opens a project's member, and has its probe follow the project's.
+    OpenMember(DocumentId, usize),
+    /// Opens a built-in system or project as it ships, even if a copy has been edited.
+    OpenBuiltIn(&'static Preset),
+    /// Opens the systems that have a world's roles, and activates one.
+    OpenRoles(WorldKind),
+    /// Has the preview run a world's built-in scenario.
+    OpenScenario(&'static Preset),
+    /// Has the preview run an open scenario.
+    UseScenario(DocumentId),
+    /// Gives a system or a project the roles that it suits, in the world's present scenario.
+    GiveRoles(WorldKind, Source),
+
+    /// Does something with a file whose path the user has given.
+    UseFile(Purpose, PathBuf),
+    Save(SavePlan),
+    /// Goes back to what the document's file holds, as a step that can be undone.
+    Revert(DocumentId),
+    /// Settles a clash between a document and its changed file.
+    Resolve(DocumentId, Keep),
+    StopExport,
+    /// Goes on with closing or quitting, asking first if work would be lost.
+    Proceed(Then),
+    /// Goes on whatever would be lost.
+    Discard(Then),
+    /// Looks for work that a crash left.
+    FindRecovery,
+    Recover(Abandoned),
+    DiscardRecovery(Abandoned),
+}
+
+/// Something that whoever drives the session should show or do.
+pub enum Event {
+    /// A short message that needs no answer.
+    Status(String),
+    /// Something that the user asked for could not be done.
+    Failed {
+        title: &'static str,
+        message: String,
+    },
+    Ask(Question),
+    /// A path is needed, and [`Action::UseFile`] should bring it.
+    Pick(Purpose),
+    /// The user opened this document.
+    Opened(DocumentId),
+    /// A document was changed. If `selects`, the change also moved its selection.
+    Changed {
+        document: DocumentId,
+        selects: bool,
+    },
+    TableLoaded,
+    /// This world has a new scenario.
+    ScenarioChosen(WorldKind),
+    /// The user has agreed to end the session.
+    Quit,
+}
+
+/// A choice that stands between the user and losing something.
+pub enum Question {
+    /// These documents must be saved, or given up, before going on.
+    Unsaved { documents: Vec<DocumentId>, then: Then },
+    /// This document's tuning result must be applied, or given up, before going on.
+    UnappliedTuning { document: DocumentId, then: Then },
+    /// The plan's next document names these, which would be saved first.
+    SaveSystemsFirst { documents: Vec<DocumentId>, plan: SavePlan },
+    /// Another program has changed the file that the plan is about to write.
+    Overwrite(SavePlan),
+    /// The plan's next document could not be written.
+    SaveFailed { message: String, plan: SavePlan },
+    /// Work that a crash left is on offer.
+    Recover(Abandoned),
+}
+
+/// The events that have not been taken yet, in order.
+#[derive(Default)]
+pub struct Events {
+    events: Vec<Event>,
+    used_files: Vec<PathBuf>,
+}
+
+impl Events {
+    pub fn push(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    pub fn status(&mut self, message: impl Into<String>) {
+        self.push(Event::Status(message.into()));
+    }
+
+    pub fn fail(&mut self, title: &'static str, message: impl ToString) {
+        self.push(Event::Failed { title, message: message.to_string() });
+    }
+
+    pub fn ask(&mut self, question: Question) {
+        self.push(Event::Ask(question));
+    }
+
+    pub fn take(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Notes a file that was opened or saved, and so belongs among the recent ones.
+    pub fn used_file(&mut self, path: PathBuf) {
+        self.used_files.push(path);
+    }
+
+    pub fn take_files(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.used_files)
+    }
+}

@@ -1,0 +1,318 @@
+//! What the editor is, apart from its window: documents, undo, runs, jobs and recovery.
+//!
+//! Whoever drives a [`Session`] reads its state, hands it [`Action`]s, calls [`Session::update`]
+//! once a frame, and answers its [`Event`]s. Nothing here knows egui.
+
+mod action;
+mod derived;
+pub mod document;
+pub mod editing;
+mod job;
+mod links;
+pub mod preview;
+pub mod probing;
+pub mod settings;
+pub mod storage;
+#[cfg(test)]
+mod tests;
+pub mod tuning;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+
+pub use action::{Action, Event, Events, Question};
+pub use derived::Derived;
+pub use job::{Crash, Job, Jobs};
+pub use workspace::{Direction, Workspace};
+
+use crate::project::{ProjectEdit, Source};
+use crate::sim::WorldKind;
+use document::{Change, Document, DocumentId};
+use preview::{Preview, PreviewAction, Previews};
+use settings::{PreviewSize, Settings, Tab};
+use storage::{Purpose, Storage, Then, open, recovery, reload, save, startup};
+use tuning::{Tuning, TuningAction};
+
+/// Everything that the editor has open, and all that is running.
+pub struct Session {
+    /// The user's preferences, which the window may change as it likes.
+    pub settings: Settings,
+    workspace: Workspace,
+    previews: Previews,
+    tuning: Tuning,
+    storage: Storage,
+    jobs: Jobs,
+    events: Events,
+    /// Whether the user has agreed to end the session.
+    quitting: bool,
+}
+
+impl Session {
+    /// Restores what was open last time, opens `files` as well, and offers any work that a crash
+    /// left. `home` is the folder for settings and recovery files; with none, nothing is kept.
+    pub fn new(home: Option<PathBuf>, files: &[PathBuf], jobs: Jobs) -> Self {
+        let (settings, mut workspace, mut events) =
+            (Settings::load(home.as_deref()), Workspace::default(), Events::default());
+        let mut previews = Previews::new(&mut workspace);
+        for scenario in startup::restore(&mut workspace, &settings, &mut events) {
+            previews.use_scenario(&mut workspace, scenario);
+        }
+        let storage = Storage::new(home, &jobs);
+        let mut session =
+            Self { settings, workspace, previews, tuning: Tuning::default(), storage, jobs, events, quitting: false };
+        files.iter().for_each(|path| session.open(path));
+        recovery::offer(session.storage.home(), &mut session.events);
+        session
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// The preview of the world that is on show, or would be.
+    pub fn preview(&self) -> &Preview {
+        &self.previews[self.settings.world]
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        &self.tuning
+    }
+
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    pub fn jobs(&self) -> &Jobs {
+        &self.jobs
+    }
+
+    pub fn is_quitting(&self) -> bool {
+        self.quitting
+    }
+
+    /// Takes in what jobs and other programs have done, and starts the work that is due. `elapsed`
+    /// is the seconds since the last call, for which a running world moves on.
+    pub fn update(&mut self, elapsed: f64) {
+        self.storage.update(&mut self.workspace, &mut self.events);
+        self.tuning.update(&self.workspace, &self.jobs);
+        self.previews.follow(&mut self.workspace, &self.tuning);
+        self.previews.suit_to_active(&self.workspace, &mut self.settings);
+        let shown = self.shown_world();
+        for kind in WorldKind::all() {
+            let elapsed = (shown == Some(kind)).then_some(elapsed);
+            self.previews[kind].update(&self.workspace, &self.jobs, elapsed);
+        }
+        probing::refresh(&mut self.workspace, &self.previews[self.settings.world]);
+        if let Some(document) = self.workspace.active_mut() {
+            document.analyse(&self.jobs);
+        }
+        if self.settings.tab == Tab::Tune {
+            self.tuning.prepare(&self.workspace, &self.previews);
+        }
+        self.keep_drafts(None);
+    }
+
+    /// What has happened since this was last called.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.events.take_files().iter().for_each(|path| self.settings.note_recent(path));
+        self.events.take()
+    }
+
+    /// Writes the settings and the list of what is open, if they have changed.
+    pub fn remember(&mut self) {
+        startup::note_open(&mut self.settings, &self.workspace, &self.previews);
+        self.storage.store_settings(&self.settings, &mut self.events);
+    }
+
+    /// The name of the step that Undo, or Redo, would act on.
+    pub fn step_name(&self, direction: Direction) -> Option<&str> {
+        self.workspace.step_name(&self.undo_scope(), direction)
+    }
+
+    /// Whether quitting now would lose something.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.workspace.modified().next().is_some() || self.tuning.unapplied(&self.workspace).next().is_some()
+    }
+
+    /// Carries out what the user asked for.
+    pub fn act(&mut self, action: Action) {
+        let (workspace, events) = (&mut self.workspace, &mut self.events);
+        match action {
+            Action::Edit { document, name, change, gesture } => workspace.edit(document, name, change, gesture, events),
+            Action::EndGesture(id) => workspace.end_gesture(id),
+            Action::CancelGesture(id) => workspace.cancel_gesture(id),
+            Action::Undo => self.travel(Direction::Back),
+            Action::Redo => self.travel(Direction::Forward),
+            Action::UndoIn(id) => workspace.travel(&[id], Direction::Back, events),
+            Action::Select(id, place) => workspace.select(id, &place),
+            Action::Cycle(by) => workspace.cycle(by),
+            Action::Probe(id, action) => {
+                self.keep_probe();
+                probing::act(&mut self.workspace, id, action);
+            }
+            Action::KeepProbe => self.keep_probe(),
+            Action::Table(id, edit) => workspace.get_mut(id).into_iter().for_each(|it| it.edit_table(edit.clone())),
+            Action::Preview(kind, action) => self.previews[kind].act(action),
+            Action::Tuning(action) => self.tune(action),
+
+            Action::NewSystem => _ = workspace.add_new_system("Untitled"),
+            Action::NewProject => _ = workspace.add_new_project(),
+            Action::NewMember(project, name) => {
+                let member = workspace.add_new_system(&name);
+                let (id, source) = (member.id, member.source().clone());
+                self.add_member(project, source, None);
+                self.workspace.activate(id);
+            }
+            Action::Open(source) => _ = open::or_report(workspace, &source, events),
+            Action::OpenMember(project, index) => open::member(workspace, project, index, events),
+            Action::OpenBuiltIn(preset) => _ = open::fresh_copy(workspace, preset),
+            Action::OpenRoles(kind) => self.open_roles(kind),
+            Action::OpenScenario(preset) => {
+                let id = open::built_in_scenario(workspace, preset);
+                self.use_scenario(id);
+            }
+            Action::UseScenario(id) => self.use_scenario(id),
+            Action::GiveRoles(kind, source) => self.previews[kind].give_roles(workspace, source, events),
+
+            Action::UseFile(purpose, path) => self.use_file(purpose, &path),
+            Action::Save(plan) => save::run(workspace, plan, events).into_iter().for_each(|then| self.proceed(then)),
+            Action::Revert(id) => reload::revert(workspace, id, "Revert", events),
+            Action::Resolve(id, keep) => reload::resolve(workspace, id, keep, events),
+            Action::StopExport => self.storage.export = None,
+            Action::Proceed(then) => self.proceed(then),
+            Action::Discard(then) => self.finish(then),
+            Action::FindRecovery => {
+                if !recovery::offer(self.storage.home(), events) {
+                    events.status("There is no unsaved work to recover");
+                }
+            }
+            Action::Recover(mut abandoned) => {
+                let scenarios = recovery::recover(workspace, &mut abandoned, events);
+                scenarios.into_iter().for_each(|id| self.use_scenario(id));
+                self.keep_drafts(Some(abandoned));
+            }
+            Action::DiscardRecovery(abandoned) => abandoned.clear(),
+        }
+    }
+
+    fn shown_world(&self) -> Option<WorldKind> {
+        (self.settings.preview != PreviewSize::Hidden).then_some(self.settings.world)
+    }
+
+    /// The documents whose effects are on show: the active one, its members, and the scenario.
+    fn undo_scope(&self) -> Vec<DocumentId> {
+        let active = self.workspace.active().into_iter();
+        let documents = active.flat_map(|active| std::iter::once(active).chain(self.workspace.named_by(active)));
+        documents
+            .map(|document| document.id)
+            .chain(self.shown_world().map(|kind| self.previews[kind].scenario))
+            .collect()
+    }
+
+    fn travel(&mut self, direction: Direction) {
+        self.workspace.travel(&self.undo_scope(), direction, &mut self.events);
+    }
+
+    fn keep_probe(&mut self) {
+        let preview = &mut self.previews[self.settings.world];
+        probing::keep(&mut self.workspace, preview);
+        preview.act(PreviewAction::ProbeFollows(false));
+    }
+
+    fn tune(&mut self, action: TuningAction) {
+        if matches!(action, TuningAction::Start) {
+            // The search starts from the documents, and not from a result that the preview is trying.
+            self.tuning.end_preview();
+            self.previews.follow(&mut self.workspace, &self.tuning);
+        }
+        self.tuning.act(action, &mut self.workspace, &self.previews, &self.jobs, &mut self.events);
+    }
+
+    fn use_file(&mut self, purpose: Purpose, path: &Path) {
+        let (workspace, events) = (&mut self.workspace, &mut self.events);
+        match purpose {
+            Purpose::Open => self.open(path),
+            Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
+            Purpose::LoadTable(id) => open::table(workspace, id, path, events),
+            Purpose::Export(payload) => self.storage.start_export(workspace, payload, path, &self.jobs, events),
+            Purpose::AddMember(project, replacing) => {
+                if let Some(member) = open::system(workspace, path, events) {
+                    self.add_member(project, member, replacing);
+                }
+            }
+        }
+    }
+
+    /// Puts a system into a project, in the place of the member at `replacing` if there is one.
+    fn add_member(&mut self, project: DocumentId, member: Source, replacing: Option<usize>) {
+        let name = format!("Add {}", member.name());
+        let edit = match replacing {
+            Some(index) => ProjectEdit::ReplaceSystem(index, member),
+            None => ProjectEdit::AddSystem(member),
+        };
+        self.workspace.edit(project, name, Change::Project(edit), None, &mut self.events);
+        self.workspace.activate(project);
+    }
+
+    fn open(&mut self, path: &Path) {
+        let opened = open::chosen_file(&mut self.workspace, path, &mut self.events);
+        opened.into_iter().for_each(|id| self.use_scenario(id));
+    }
+
+    /// Does nothing for a document that is no scenario.
+    fn use_scenario(&mut self, id: DocumentId) {
+        let Some(kind) = self.previews.use_scenario(&mut self.workspace, id) else { return };
+        self.previews.follow(&mut self.workspace, &self.tuning);
+        for source in self.workspace.get(id).map(Document::sources).unwrap_or_default().to_vec() {
+            // The preview says in its own place why a system cannot be opened.
+            let _ = open::source(&mut self.workspace, &source);
+        }
+        self.events.push(Event::ScenarioChosen(kind));
+    }
+
+    fn open_roles(&mut self, kind: WorldKind) {
+        let preview = &self.previews[kind];
+        if self.workspace.active().is_some_and(|active| preview.role_of(active).is_some()) {
+            return;
+        }
+        for (state, role) in preview.roles().iter().zip(&kind.spec().roles) {
+            let source = state.source.clone().unwrap_or_else(|| Source::BuiltIn(role.stock.name.into()));
+            let _ = open::source(&mut self.workspace, &source);
+        }
+    }
+
+    /// Goes on with closing or quitting, asking first about anything that would be lost.
+    fn proceed(&mut self, then: Then) {
+        let at_stake = then.documents(&self.workspace);
+        let unsaved: Vec<DocumentId> =
+            self.workspace.modified().map(|it| it.id).filter(|id| at_stake.contains(id)).collect();
+        if let Some(document) = self.tuning.unapplied(&self.workspace).find(|id| at_stake.contains(id)) {
+            self.events.ask(Question::UnappliedTuning { document, then });
+        } else if !unsaved.is_empty() {
+            self.events.ask(Question::Unsaved { documents: unsaved, then });
+        } else if then == Then::Quit && self.storage.export.is_some() {
+            self.events.status("An export is still being written. Wait for it or stop it, and then quit");
+        } else {
+            self.finish(then);
+        }
+    }
+
+    fn finish(&mut self, then: Then) {
+        match then {
+            Then::Close(_) => then.documents(&self.workspace).into_iter().for_each(|id| self.workspace.close(id)),
+            Then::Quit => {
+                self.quitting = true;
+                self.keep_drafts(None);
+                self.events.push(Event::Quit);
+            }
+        }
+    }
+
+    /// Brings the recovery files up to date. `replaced` is work that has just been recovered.
+    pub fn keep_drafts(&mut self, replaced: Option<storage::Abandoned>) {
+        // Quitting has asked about each document, so what is still unsaved was given up.
+        let unsaved =
+            self.workspace.documents().iter().filter(|it| !self.quitting && recovery::is_at_risk(&self.workspace, it));
+        self.storage.recovery.keep(unsaved.map(|it| (it.id.0, recovery::draft(it))).collect(), replaced);
+    }
+}

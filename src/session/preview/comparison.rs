@@ -1,0 +1,100 @@
+//! What the edited design is compared with, and a scorecard of both over many seeds.
+
+use std::sync::Arc;
+
+use super::roles::Roles;
+use crate::session::document::Revision;
+use crate::session::{Crash, Job, Jobs, Workspace};
+use crate::sim::scorecard::Scorecard;
+use crate::sim::{Effect, Scenario, Setup};
+
+/// The other side of a comparison.
+pub struct Comparison {
+    /// A snapshot to compare with, in place of what is saved.
+    pub pinned: Option<Arc<Setup>>,
+    /// What the other side runs with.
+    pub baseline: Arc<Setup>,
+    /// The latest result. While `job` runs, it is out of date.
+    pub scorecard: Option<Result<Scorecard, Crash>>,
+    /// The scorecard that is being worked out.
+    pub job: Option<Job<Option<Scorecard>>>,
+    /// The roles whose saved system cannot run, so that the stock one stands in.
+    pub stand_ins: Vec<String>,
+    /// The baseline, the edited setup and the first seed that the latest scorecard was asked for.
+    asked: Option<(Arc<Setup>, Arc<Setup>, u64)>,
+    /// The stock systems, from which the saved ones are assigned each time.
+    stock: Setup,
+    /// The workspace's generation when the baseline was made.
+    generation: Option<u64>,
+}
+
+impl Comparison {
+    pub(super) fn new(edited: &Arc<Setup>) -> Self {
+        Self {
+            pinned: None,
+            baseline: edited.clone(),
+            scorecard: None,
+            job: None,
+            stand_ins: Vec::new(),
+            asked: None,
+            stock: Setup::stock(edited.constants.clone()),
+            generation: None,
+        }
+    }
+
+    pub(super) fn pin(&mut self, snapshot: Option<Arc<Setup>>) {
+        (self.pinned, self.generation) = (snapshot, None);
+    }
+
+    /// Works the scorecard out afresh.
+    pub(super) fn restart_scorecard(&mut self) {
+        self.asked = None;
+    }
+
+    pub(super) fn stop_scorecard(&mut self) {
+        (self.job, self.scorecard) = (None, None);
+    }
+
+    /// `saved` is the scenario as it was saved, and `present` as it is.
+    pub(super) fn follow(&mut self, workspace: &Workspace, saved: &Scenario, present: &Scenario) {
+        if self.generation.replace(workspace.generation()) == Some(workspace.generation()) {
+            return;
+        }
+        let design = self.pinned.as_deref().cloned().unwrap_or_else(|| self.saved_design(workspace, saved));
+        // Both sides live in one world, and differ only in their design.
+        let constants = present.constants.with_those_of(&design.constants, Effect::Design);
+        let baseline = Setup { constants, controllers: design.controllers };
+        if baseline != *self.baseline {
+            self.baseline = Arc::new(baseline);
+        }
+    }
+
+    fn saved_design(&mut self, workspace: &Workspace, saved: &Scenario) -> Setup {
+        let spec = saved.constants.world().spec();
+        let chains: Vec<_> =
+            saved.systems.iter().map(|source| workspace.chain_of(source, Revision::Saved, &[])).collect();
+        let (mut setup, mut roles) =
+            (Setup { constants: saved.constants.clone(), ..self.stock.clone() }, Roles::stock(spec));
+        roles.assign(&mut setup, saved, &chains, workspace);
+        let is_missing = |source: &Option<_>| source.is_none() && !roles.unused.is_empty();
+        let faulty =
+            spec.roles.iter().zip(&roles.states).filter(|(_, it)| !it.faults.is_empty() || is_missing(&it.source));
+        self.stand_ins = faulty.map(|(role, _)| role.caption.clone()).collect();
+        setup
+    }
+
+    /// Takes in a finished scorecard, and starts another if it is for other designs. During a
+    /// gesture that waits, since the next frame would cancel it.
+    pub(super) fn score(&mut self, workspace: &Workspace, edited: &Arc<Setup>, seed: u64, jobs: &Jobs) {
+        if let Some(outcome) = Job::take(&mut self.job) {
+            self.scorecard = outcome.transpose();
+        }
+        let question = (self.baseline.clone(), edited.clone(), seed);
+        if self.asked.as_ref() != Some(&question) && workspace.documents().iter().all(|it| it.gesture().is_none()) {
+            self.asked = Some(question.clone());
+            let seeds = edited.spec().comparison_seeds;
+            self.job =
+                Some(jobs.spawn(move |progress| Scorecard::compute(&question.0, &question.1, seed, seeds, progress)));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! All that a session does with files: opening, saving, exporting and watching them, and keeping
+//! unsaved work safe.
+
+mod export;
+pub(super) mod open;
+pub(super) mod recovery;
+mod recovery_store;
+mod recovery_writer;
+pub(super) mod reload;
+pub(super) mod save;
+pub(super) mod startup;
+mod watcher;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use export::{Export, Payload};
+pub use recovery_store::Abandoned;
+pub use reload::Keep;
+pub use save::{SavePlan, Then};
+
+use super::document::DocumentId;
+use super::settings::Settings;
+use super::{Events, Jobs, Workspace};
+use recovery_writer::RecoveryWriter;
+use watcher::Watcher;
+
+/// What a file is wanted for.
+#[derive(Clone)]
+pub enum Purpose {
+    Open,
+    /// For the plan's next document.
+    SaveAs(SavePlan),
+    LoadTable(DocumentId),
+    Export(Arc<Payload>),
+    /// As a member of this project, in the place of the one at the index if there is one.
+    AddMember(DocumentId, Option<usize>),
+}
+
+/// The parts of a session that wait on the disk.
+pub struct Storage {
+    /// The export that is being written.
+    pub export: Option<Export>,
+    pub(super) recovery: RecoveryWriter,
+    home: Option<PathBuf>,
+    watcher: Watcher,
+    /// The settings as they were last written.
+    stored_settings: Option<Settings>,
+}
+
+impl Storage {
+    pub(super) fn new(home: Option<PathBuf>, jobs: &Jobs) -> Self {
+        let (recovery, watcher) = (RecoveryWriter::new(jobs, home.clone()), Watcher::new(jobs));
+        Self { export: None, recovery, home, watcher, stored_settings: None }
+    }
+
+    /// The folder for settings and recovery files.
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_deref()
+    }
+
+    /// Why unsaved work cannot be written to a recovery file, for as long as it cannot.
+    pub fn recovery_failure(&self) -> Option<&str> {
+        self.recovery.failure()
+    }
+
+    /// Takes in a finished export, and the files that other programs have changed.
+    pub(super) fn update(&mut self, workspace: &mut Workspace, events: &mut Events) {
+        self.export.take_if(|export| export.poll(workspace, events));
+        let open = workspace.documents().iter().filter_map(|document| document.origin().file());
+        for path in self.watcher.watch(open.chain(workspace.closed_files())) {
+            match workspace.with_file(&path).map(|document| document.id) {
+                Some(id) => reload::compare_with_file(workspace, id, events),
+                None => workspace.reload_closed(&path),
+            }
+        }
+    }
+
+    pub(super) fn start_export(
+        &mut self,
+        workspace: &Workspace,
+        payload: Arc<Payload>,
+        path: &Path,
+        jobs: &Jobs,
+        events: &mut Events,
+    ) {
+        if self.export.is_some() {
+            events.fail("Nothing was exported", "Another export is still being written. Wait for it, or stop it.");
+        } else if workspace.with_file(path).is_some_and(|open| open.path().is_some()) {
+            events.fail(
+                "Nothing was exported",
+                format!("{} is open in the editor. Choose another name.", path.display()),
+            );
+        } else {
+            self.export = Some(Export::start(payload, path, jobs));
+        }
+    }
+
+    /// Writes the settings if they have changed.
+    pub(super) fn store_settings(&mut self, settings: &Settings, events: &mut Events) {
+        let Some(home) = self.home.as_ref().filter(|_| self.stored_settings.as_ref() != Some(settings)) else { return };
+        let is_first_try = self.stored_settings.replace(settings.clone()).is_none();
+        if let (Err(error), true) = (settings.save(home), is_first_try) {
+            events.status(format!("Settings will not be remembered: {error}"));
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! What a world is: the two traits that one implements, and the values that describe it.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use super::{Constant, Constants, Point, Report, Setup};
+use crate::model::{Range, name};
+use crate::presets::Preset;
+
+/// A simulation that systems can control.
+pub trait World: Debug + Send + Sync {
+    /// What the world offers and needs.
+    fn spec(&self) -> &Spec;
+
+    /// The world before its first step.
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State>;
+
+    /// Why a run with these constants would not consult its systems, and the fix.
+    fn ignores_systems(&self, _constants: &Constants) -> Option<String> {
+        None
+    }
+
+    /// Changes the constants so that a run consults its systems.
+    fn use_systems(&self, _constants: &mut Constants) {}
+
+    /// What tuning maximises. `rewards` are the chosen ones of [`TuningSpec::rewards`].
+    fn fitness(&self, report: &Report, _constants: &Constants, _rewards: &[String]) -> Option<f64> {
+        report.values[0]
+    }
+
+    /// A mean fitness as the figure that people are shown.
+    fn fitness_figure(&self, fitness: f64, _constants: &Constants, _rewards: &[String]) -> f64 {
+        fitness
+    }
+
+    /// What that figure is called.
+    fn fitness_caption(&self, _rewards: &[String]) -> String {
+        self.spec().measures[0].caption.clone()
+    }
+}
+
+/// A world at one instant. The same constants, systems and seed must always give the same steps.
+pub trait State: Any + Debug + Send + Sync {
+    /// Advances by one step. `setup` may differ from one step to the next.
+    fn step(&mut self, setup: &Setup);
+
+    /// How many steps have been taken.
+    fn steps(&self) -> usize;
+
+    fn is_over(&self) -> bool;
+
+    /// Whether the score can no longer change, so that tuning need not run any further.
+    fn is_scored(&self) -> bool {
+        false
+    }
+
+    /// The figures so far, in the order of [`Spec::measures`].
+    fn measures(&self) -> Vec<Option<f64>>;
+
+    /// A few numbers on the last step, for charts.
+    fn sample(&self) -> Sample;
+
+    /// What the systems are given at this instant, for the probe. In a world of many agents it is
+    /// about `agent`, and there is nothing to tell without one.
+    fn observe(&self, agent: Option<u32>, setup: &Setup) -> Option<Observation>;
+
+    /// The moves of the last step, if the world's view draws trails.
+    fn trail(&self) -> Option<Trail> {
+        None
+    }
+
+    /// About how many bytes a copy takes.
+    fn size(&self) -> usize;
+
+    fn boxed_clone(&self) -> Box<dyn State>;
+}
+
+impl dyn State {
+    /// The state as its own world's type, for that world's view.
+    pub fn downcast<T: State>(&self) -> Option<&T> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    pub fn downcast_mut<T: State>(&mut self) -> Option<&mut T> {
+        (self as &mut dyn Any).downcast_mut()
+    }
+}
+
+impl Clone for Box<dyn State> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+/// What a world's charts need of one step. Each world says what the numbers are.
+pub type Sample = [f32; 6];
+
+/// For each kind of agent, where some of them moved from and to in one step.
+pub type Trail = Vec<Vec<[Point; 2]>>;
+
+/// What the systems are given at one instant.
+#[derive(Clone, Debug)]
+pub struct Observation {
+    /// For each role, every signal's value as that role's systems read it.
+    pub signals: Vec<Vec<f64>>,
+    /// Anything more that the world has to tell its own view.
+    pub detail: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// What a world offers and needs.
+#[derive(Debug)]
+pub struct Spec {
+    /// Its name on the command line and in scenario files, in lower case.
+    pub key: String,
+    /// Its name in the window.
+    pub caption: String,
+    /// One line on what happens in it.
+    pub help: String,
+    /// The numbers that a scenario may set.
+    pub constants: Vec<Constant>,
+    /// What it offers to the systems' inputs.
+    pub signals: Vec<Signal>,
+    /// The jobs for systems, in the order in which they run.
+    pub roles: Vec<Role>,
+    /// The figures of a run. The first is the score, for which higher is better.
+    pub measures: Vec<Measure>,
+    /// How steps relate to time.
+    pub clock: Clock,
+    /// How many seeds a scorecard runs.
+    pub comparison_seeds: usize,
+    /// How its systems are tuned.
+    pub tuning: TuningSpec,
+    /// The systems that come with it, the roles' stock ones included.
+    pub systems: &'static [Preset],
+    /// The projects that come with it, which may name those systems.
+    pub projects: &'static [Preset],
+    /// The scenarios that come with it. The first is the default, and there must be one.
+    pub scenarios: &'static [Preset],
+}
+
+/// How a world's steps relate to time.
+#[derive(Clone, Copy, Debug)]
+pub enum Clock {
+    /// Each step is so many seconds of the world's time.
+    Seconds(f64),
+    /// Steps are only counted, and so many are shown in a second at normal speed.
+    Steps(f64),
+}
+
+/// How a world's systems are tuned.
+#[derive(Debug)]
+pub struct TuningSpec {
+    /// What tuning aims for, such as "The robot's score".
+    pub goal: String,
+    /// The keys of the measures that can be rewarded as well.
+    pub rewards: Vec<String>,
+    /// How many seeds each candidate is trained on, unless the user says.
+    pub seeds: usize,
+}
+
+/// Something that a world measures, and offers to any input of the same name.
+#[derive(Debug, PartialEq)]
+pub struct Signal {
+    /// The name that an input must have.
+    pub name: String,
+    /// The range to give a new input.
+    pub range: Range,
+    /// The unit, which may be empty.
+    pub unit: String,
+    /// One line on what it is.
+    pub help: String,
+}
+
+/// A job that a system does in a world.
+#[derive(Debug, PartialEq)]
+pub struct Role {
+    /// Its name in the window.
+    pub caption: String,
+    /// The outputs that the world reads.
+    pub outputs: Vec<String>,
+    /// The system that does the job when a scenario names none.
+    pub stock: &'static Preset,
+}
+
+/// A figure that a run yields.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Measure {
+    /// Its key in JSON.
+    pub key: String,
+    /// Its name in tables.
+    pub caption: String,
+    /// The decimals that it is shown with.
+    pub decimals: usize,
+    /// Which way it should move.
+    pub better: Better,
+}
+
+/// Which way a measure should move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Better {
+    Higher,
+    Lower,
+    Neither,
+}
+
+impl Spec {
+    /// The index of the signal of that name.
+    pub fn signal(&self, wanted: &str) -> Option<usize> {
+        self.signals.iter().position(|signal| name::same(&signal.name, wanted))
+    }
+}
+
+impl Clock {
+    /// How many steps are shown in a second at normal speed.
+    pub fn steps_per_second(self) -> f64 {
+        match self {
+            Self::Seconds(step) => 1.0 / step,
+            Self::Steps(rate) => rate,
+        }
+    }
+
+    /// The instant after so many steps, as people count it.
+    pub fn describe(self, steps: usize) -> String {
+        match self {
+            Self::Seconds(step) => format!("{:.2} s", steps as f64 * step),
+            Self::Steps(_) => format!("step {steps}"),
+        }
+    }
+}
+
+impl Signal {
+    pub fn new(name: &str, min: f64, max: f64, unit: &str, help: &str) -> Self {
+        Self { name: name.into(), range: Range::new(min, max), unit: unit.into(), help: help.into() }
+    }
+}
+
+impl Role {
+    pub fn new(caption: &str, outputs: &[&str], stock: &'static Preset) -> Self {
+        Self { caption: caption.into(), outputs: outputs.iter().map(|&output| output.into()).collect(), stock }
+    }
+}
+
+impl Measure {
+    pub fn new(key: &str, caption: &str, decimals: usize, better: Better) -> Self {
+        Self { key: key.into(), caption: caption.into(), decimals, better }
+    }
+}

@@ -1,0 +1,52 @@
+//! The swarm as a world: how it starts, and what tuning aims for in it.
+
+use std::sync::Arc;
+
+use super::{Behaviour, Params, Swarm, spec};
+use crate::model::name;
+use crate::sim::{Constants, Report, Spec, State, World};
+
+pub fn world() -> Arc<dyn World> {
+    Arc::new(SwarmWorld(spec::spec()))
+}
+
+#[derive(Debug)]
+struct SwarmWorld(Spec);
+
+impl World for SwarmWorld {
+    fn spec(&self) -> &Spec {
+        &self.0
+    }
+
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
+        Box::new(Swarm::new(constants, seed))
+    }
+
+    fn ignores_systems(&self, constants: &Constants) -> Option<String> {
+        let advice = "this scenario's dweebs simply flee; add --set brain=fuzzy to use the system";
+        (Params::of(constants).brain == Behaviour::Flee).then(|| advice.into())
+    }
+
+    fn use_systems(&self, constants: &mut Constants) {
+        constants.set("brain", "fuzzy").expect("the swarm has this constant");
+    }
+
+    fn fitness(&self, report: &Report, constants: &Constants, rewards: &[String]) -> Option<f64> {
+        let score = report.values[0]?;
+        if rewards.is_empty() {
+            return Some(score);
+        }
+        // Life as a share of the run's length and each pattern, capped at 1, weigh the same.
+        let patterns: f64 = rewards.iter().map(|key| report.get(&self.0, key).unwrap_or(0.0).min(1.0)).sum();
+        Some(score / Params::of(constants).steps as f64 + patterns)
+    }
+
+    fn fitness_figure(&self, fitness: f64, constants: &Constants, rewards: &[String]) -> f64 {
+        // The survivors that break ties would show as a life longer than the run.
+        if rewards.is_empty() { fitness.min(Params::of(constants).steps as f64) } else { fitness }
+    }
+
+    fn fitness_caption(&self, rewards: &[String]) -> String {
+        if rewards.is_empty() { "Median life".into() } else { format!("Life plus {}", name::list(rewards, "and")) }
+    }
+}
