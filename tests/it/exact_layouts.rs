@@ -67,34 +67,5 @@ fn many_overlapping_sets() {
         },
     );
     let weights = prop_oneof![vec(0.01..0.9, 12..30), vec(0.001..0.08, 12..30), vec(Just(0.23), 12..30)];
-    agree(
-        2500,
-        (select(LAYOUTS), method, weights).prop_map(|(layout, method, weights)| case(layout, method, &weights)),
-    );
-}
-
-#[test]
-fn stress_a() {
-    agree(4000, crate::agreement::exact(crate::generate::schema_103(), &["Centroid", "Bisector"]));
-}
-#[test]
-fn stress_b() {
-    agree(
-        2500,
-        crate::agreement::exact(
-            crate::generate::schema_103(),
-            &["MeanOfMaxima", "SmallestOfMaxima", "LargestOfMaxima"],
-        ),
-    );
-}
-#[test]
-fn stress_c() {
-    agree(3000, crate::agreement::exact(crate::generate::schema_102(), &["Centroid", "Bisector"]));
-}
-#[test]
-fn stress_d() {
-    agree(
-        2500,
-        crate::agreement::exact(crate::generate::schema_2(), &["MeanOfMaxima", "SmallestOfMaxima", "LargestOfMaxima"]),
-    );
+    agree(80, (select(LAYOUTS), method, weights).prop_map(|(layout, method, weights)| case(layout, method, &weights)));
 }

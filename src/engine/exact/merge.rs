@@ -30,12 +30,14 @@ pub fn merge(aggregation: SNorm, a: &Polynomial, b: &Polynomial, tolerance: f64)
             if is_positive(&excess, JUMP_TOLERANCE)? { Ok(Polynomial::ONE) } else { maximum() }
         }
         _ => {
-            let values = from_fn(|node| {
-                let [a, b] = [a, b].map(|each| each.at(NODES[node]).clamp(0.0, 1.0));
-                // Hamacher's sum is mostly rounding noise near 1, where it can fall below its parts.
-                aggregation.apply(a, b).max(a).max(b)
-            });
-            Polynomial::fit(values, tolerance).ok_or(Kink::Unknown)
+            let heights = NODES.map(|t| [a, b].map(|each| each.at(t).clamp(0.0, 1.0)));
+            // Hamacher's sum is mostly rounding noise near 1, where it can fall below its parts.
+            let values = heights.map(|[a, b]| aggregation.apply(a, b).max(a).max(b));
+            // The plain sum is a polynomial already, so only what departs from it can be missed.
+            // Judging the whole would refuse more and more firings as their own ripples add up.
+            let departures = from_fn(|node| values[node] - heights[node][0] - heights[node][1]);
+            let fits = [departures, values].into_iter().any(|values| Polynomial::is_smooth(values, tolerance));
+            fits.then(|| Polynomial::through(values)).ok_or(Kink::Unknown)
         }
     }
 }

@@ -47,6 +47,11 @@ impl Polynomial {
     /// The polynomial with these values at the [`NODES`], unless they suggest that it misses the
     /// curve between them by more than `tolerance`.
     pub fn fit(values: Values, tolerance: f64) -> Option<Self> {
+        Self::is_smooth(values, tolerance).then(|| Self::through(values))
+    }
+
+    /// Whether values at the [`NODES`] suggest that one polynomial follows their curve to within `tolerance`.
+    pub fn is_smooth(values: Values, tolerance: f64) -> bool {
         // The two highest Chebyshev coefficients. For a smooth curve, those left out are far smaller.
         let (mut highest, mut second) = (0.0, 0.0);
         for (i, (value, t)) in values.iter().zip(*NODES).enumerate() {
@@ -54,12 +59,15 @@ impl Polynomial {
             highest += weight * value;
             second += weight * value * 2.0 * (1.0 - 2.0 * t);
         }
-        ((highest.abs() + second.abs()) / DEGREE as f64 <= tolerance).then(|| {
-            // Working from the first value keeps a level curve exactly level.
-            let parts = LAGRANGE.iter().zip(values);
-            let rise = parts.fold(Self::ZERO, |sum, (basis, value)| sum.plus(&Self(*basis), value - values[0]));
-            rise.plus(&Self::ONE, values[0])
-        })
+        (highest.abs() + second.abs()) / DEGREE as f64 <= tolerance
+    }
+
+    /// The polynomial with these values at the [`NODES`].
+    pub fn through(values: Values) -> Self {
+        // Working from the first value keeps a level curve exactly level.
+        let parts = LAGRANGE.iter().zip(values);
+        let rise = parts.fold(Self::ZERO, |sum, (basis, value)| sum.plus(&Self(*basis), value - values[0]));
+        rise.plus(&Self::ONE, values[0])
     }
 
     /// This polynomial plus a multiple of another.

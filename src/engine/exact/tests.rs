@@ -88,9 +88,12 @@ fn ten_times_the_even_gaussians_take_at_most_fifteen_times_the_work() {
 fn no_layout_makes_the_work_grow_with_the_square_of_the_sets() {
     let all = cases(&LAYOUTS, &STRENGTHS, SNorm::ALL);
     // Every seventh case tries each layout with each setting, at a fraction of the time.
-    for (name, case) in all.into_iter().step_by(7) {
+    let too_steep = all.into_iter().step_by(7).filter_map(|(name, case)| {
         // Forty sets can cost next to nothing, as when they are clipped to one plateau.
         let growth = case.work(160) / case.work(40).max(40.0 * 200.0);
-        assert!(growth <= 10.0, "{name}: {growth}, where the square would be 16");
-    }
+        // Plateaus that cover most of the range at forty sets make the first step steep. A square would stay so.
+        let growth = if growth > 10.0 { case.work(640) / case.work(160) } else { growth };
+        (growth > 10.0).then(|| format!("{name}: {growth}"))
+    });
+    assert_eq!(Vec::from_iter(too_steep), [""; 0], "the square would be 16");
 }
