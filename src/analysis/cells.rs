@@ -93,6 +93,15 @@ impl<'a> Cells<'a> {
                 _ => concluded(*slot),
             },
             Node::Hedged(hedge, inner) => of(inner).hedged(*hedge),
+            // Past 1 these operators obey no rule of an AND: max(0, 1.5 + 0 − 1) is above 0.
+            Node::All(and, parts) if !and.keeps_support() && node.may_pass_one(self.rules.input_slots) => {
+                let all = parts.iter().try_fold(Bounds::exactly(Level::One), |all, part| {
+                    let own = of(part);
+                    let may_pass_one = own.most == Level::One && part.may_pass_one(self.rules.input_slots);
+                    (!may_pass_one).then(|| both(*and, all, own))
+                });
+                all.unwrap_or(Bounds::ANY)
+            }
             Node::All(and, parts) => {
                 let mut all = Bounds::exactly(Level::One);
                 for part in parts {

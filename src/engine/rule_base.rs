@@ -21,7 +21,7 @@ pub struct RuleBase {
     /// The set in each slot.
     pub slots: Vec<SetId>,
     /// How many of the slots belong to inputs.
-    pub(super) input_slots: usize,
+    pub input_slots: usize,
     /// Whether some rule has an output in its condition, which makes the order of rules matter.
     pub chained: bool,
     /// How `rules` are chosen to fire. It is empty if they all fire, as they mostly do.
@@ -135,7 +135,7 @@ impl Node {
 
     /// Whether an uncapped sum can take its degree above 1. Slots from `input_slots` on belong to
     /// outputs, which may aggregate that way.
-    pub(super) fn may_pass_one(&self, input_slots: usize) -> bool {
+    pub fn may_pass_one(&self, input_slots: usize) -> bool {
         match self {
             Self::Is(slot) => *slot >= input_slots,
             Self::Hedged(..) => false,
