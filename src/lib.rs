@@ -63,5 +63,7 @@ pub mod bench_support {
 pub use engine::{Engine, EvalError, Scratch, Trace, Winner};
 pub use files::FileError;
 pub use formats::ReadError;
-pub use model::{Diagnostic, Severity, System};
+pub use model::{
+    Defuzzifier, Diagnostic, EditError, Implication, Kind as ShapeKind, SNorm, SetShape, Severity, System, TNorm,
+};
 pub use project::{Chain, ChainScratch};

@@ -1,14 +1,14 @@
 //! `fuzzyforge convert`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Failure, report};
-use crate::engine::Engine;
-use crate::files;
+use crate::files::{self, LoadedChain, paths};
 use crate::formats::export::{self, Report, Target};
-use crate::model::{Choice, Diagnostic, System};
+use crate::model::{Choice, Code, Diagnostic, System};
+use crate::project::{Chain, Project, Source};
 
-/// Write a system in the format that OUT's extension names
+/// Write a system or a project in the format that OUT's extension names
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -17,10 +17,11 @@ Examples:
   fuzzyforge convert Guard.json guard.fcl --dialect fuzzylite  FCL that fuzzylite reads
   fuzzyforge convert draft.json Guard.json --unreal            rewrite for the Unreal plugin
   fuzzyforge convert Guard.json brain.h                        generate C, with brain_eval()
+  fuzzyforge convert plant.fcl Plant.json                      function blocks to a project and Plant/*.json
 
 What OUT cannot hold, and the largest change in results, are reported on stderr.")]
 pub struct Convert {
-    /// The system to read: a preset, .fis, .fcl or .fll
+    /// What to read: a preset, a project, .fis, .fcl or .fll
     #[arg(value_name = "IN")]
     source: PathBuf,
     /// The file to write: .json, .fis, .fcl, .fll, .h (C) or .rs (Rust)
@@ -43,31 +44,96 @@ enum Dialect {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         let target = self.export_target()?;
-        let loaded = files::load(&self.source)?;
-        let system = &loaded.system;
-        self.say(system, &loaded.remarks);
-        let (text, report) = match target {
-            Some(target) => match export::export(system, &files::system_name(&self.target), target) {
-                Ok(export) => (export.text, Some(export.report)),
-                Err(refusals) => {
-                    report::say_faults(&self.source, system, &refusals);
-                    return Err(Failure::Bad(format!("{} was not written", self.target.display())));
-                }
-            },
-            None if self.unreal => {
-                let (rewritten, report) = export::unreal_compatible(system);
-                (rewritten.to_json(), Some(report))
-            }
-            None => (system.to_json(), None),
-        };
+        let loaded = files::load_chain(&self.source, |system| system)?;
+        let chain = &loaded.chain;
+        self.say_of_members(&loaded, |member| &loaded.files[member].1, say_all);
+        say_all(&self.source, chain.interface(), &loaded.remarks);
+        let export = target.map(|target| export::export_chain(chain, &files::system_name(&self.target), target));
+        let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
+
         // A preset holds a faulty system as it is, and an export leaves out the faulty parts.
-        report::say_faults(&self.source, system, Engine::new(system).diagnostics());
-        match target {
-            Some(_) => files::save(&self.target, text.as_bytes())?,
-            None => files::save_preset(&self.target, &text)?,
-        }
-        report.inspect(|report| self.say_report(system, report));
+        let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| report::say_faults(path, system, found);
+        self.say_of_members(&loaded, |member| chain.members()[member].engine.diagnostics(), say_faults);
+        say_faults(&self.source, chain.interface(), chain.diagnostics());
+        let report = match (export, &loaded.project) {
+            (Some(export), _) => files::save(&self.target, export.text.as_bytes()).map(|()| Some(export.report))?,
+            (None, Some(project)) => self.save_project(project, &loaded)?,
+            (None, None) => self.save_system(chain.interface())?,
+        };
+        report.inspect(|report| self.say_report(chain.interface(), report));
         Ok(())
+    }
+
+    fn save_system(&self, system: &System) -> Result<Option<Report>, Failure> {
+        let (rewritten, report) = self.unreal.then(|| export::unreal_compatible(system)).unzip();
+        rewritten.as_ref().unwrap_or(system).save(&self.target)?;
+        Ok(report)
+    }
+
+    /// Writes the project with a copy of each of its systems or, in place, its own file alone.
+    fn save_project(&self, project: &Project, loaded: &LoadedChain) -> Result<Option<Report>, Failure> {
+        let has_own_file = !project.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
+        if has_own_file && !self.unreal && is_same_file(&self.source, &self.target) {
+            let mut project = project.clone();
+            paths::relativize_sources(&mut project.systems, &self.target);
+            files::save_preset(&self.target, &project.write())?;
+            return Ok(None);
+        }
+        self.check_copy(loaded)?;
+        let (mut chain, mut report) = (loaded.chain.clone(), None);
+        if self.unreal {
+            let whole: &mut Report = report.insert(Report::default());
+            let members = chain.members().iter().enumerate().map(|(index, member)| {
+                let (rewritten, own) = export::unreal_compatible(&member.system);
+                whole.extend(own.of_member(&chain, index));
+                member.with_system(rewritten)
+            });
+            chain = chain.with_members(members.collect());
+        }
+        files::save_copy(&self.target, project, &chain)?;
+        for member in chain.members() {
+            report::say(format_args!("note: wrote {}", files::file_of_copy(&self.target, member).display()));
+        }
+        Ok(report)
+    }
+
+    /// Refuses a copy that would lack a system, or be written over one that it is made from.
+    fn check_copy(&self, loaded: &LoadedChain) -> Result<(), Failure> {
+        let chain = &loaded.chain;
+        if chain.diagnostics().iter().any(|fault| matches!(fault.code, Code::MissingSystem | Code::DuplicateName)) {
+            return Err(self.refuse(chain, &[]));
+        }
+        let copies = chain.members().iter().map(|member| files::file_of_copy(&self.target, member));
+        let originals = || loaded.files.iter().map(|(file, _)| file).filter(|file| **file != self.source);
+        match copies.chain([self.target.clone()]).find(|copy| originals().any(|file| is_same_file(file, copy))) {
+            None => Ok(()),
+            Some(copy) => Err(Failure::Bad(format!(
+                "{} was not written, because that would replace the project's own {}; choose another name",
+                self.target.display(),
+                copy.display()
+            ))),
+        }
+    }
+
+    fn refuse(&self, chain: &Chain, reasons: &[Diagnostic]) -> Failure {
+        report::say_faults(&self.source, chain.interface(), reasons);
+        Failure::Bad(format!("{} was not written", self.target.display()))
+    }
+
+    /// Says each member's diagnostics under its own file's name or, for a function block, with its name.
+    fn say_of_members<'a>(
+        &self,
+        loaded: &LoadedChain,
+        found: impl Fn(usize) -> &'a [Diagnostic],
+        say: impl Fn(&Path, &System, &[Diagnostic]),
+    ) {
+        for (index, (member, (file, _))) in loaded.chain.members().iter().zip(&loaded.files).enumerate() {
+            if loaded.project.is_some() && *file == self.source {
+                say(file, &member.system, &Vec::from_iter(found(index).iter().map(|it| member.attribute(index, it))));
+            } else {
+                say(file, &member.system, found(index));
+            }
+        }
     }
 
     /// None for a preset.
@@ -84,7 +150,7 @@ impl Convert {
     }
 
     fn say_report(&self, system: &System, report: &Report) {
-        self.say(system, &report.losses);
+        say_all(&self.source, system, &report.losses);
         if report.changes.len() > 1 || report.other_tools.iter().any(|(_, changes)| changes.len() > 1) {
             let here = report.changes.iter().map(|change| change.describe());
             let there = report.other_tools.iter().flat_map(|(tool, changes)| {
@@ -94,8 +160,12 @@ impl Convert {
         }
         report::say(format_args!("{}: {}", self.target.display(), report.summary()));
     }
+}
 
-    fn say(&self, system: &System, diagnostics: &[Diagnostic]) {
-        diagnostics.iter().for_each(|diagnostic| report::say(report::render(&self.source, system, diagnostic)));
-    }
+fn say_all(path: &Path, system: &System, diagnostics: &[Diagnostic]) {
+    diagnostics.iter().for_each(|diagnostic| report::say(report::render(path, system, diagnostic)));
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -1,14 +1,10 @@
 //! The command line: one file for each subcommand.
 
-mod chain;
 mod check;
 mod completions;
 mod console;
 mod convert;
 mod eval;
-mod eval_table;
-mod explain;
-mod fuzzy_result;
 mod report;
 mod sim;
 mod table_options;

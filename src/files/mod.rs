@@ -8,11 +8,11 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain, save_copy};
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, file_of_copy, load_chain, save_copy};
 pub use save::{check_writable, save, save_preset};
 
 use crate::formats::{self, Loaded, Location, ReadError};
-use crate::model::{System, limits};
+use crate::model::{Diagnostic, System, limits};
 use crate::project::Project;
 
 /// Why a file could not be loaded or saved. `Display` gives its name, the place and the cause.
@@ -88,5 +88,21 @@ impl System {
     /// If the file cannot be read, or as for [`System::from_bytes`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         load(path.as_ref()).map(|loaded| loaded.system)
+    }
+
+    /// As [`System::load`], with the remarks of [`System::from_bytes_with_remarks`].
+    ///
+    /// # Errors
+    /// As for [`System::load`].
+    pub fn load_with_remarks(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), FileError> {
+        load(path.as_ref()).map(|loaded| (loaded.system, loaded.remarks))
+    }
+
+    /// Writes the system as a JSON preset. The file is always the old one or the new one, whole.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or would be too large to be read again.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        save_preset(path.as_ref(), &self.to_json())
     }
 }

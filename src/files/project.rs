@@ -112,16 +112,25 @@ fn load_member(path: &Path) -> Result<Loaded, String> {
 /// Writes a project to `path`, and a copy of each of the chain's systems into a folder beside it
 /// that has the project's name. The project comes last, so it never names a file that is missing.
 pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), FileError> {
-    let folder = path.with_extension("");
+    let folder = folder_of_copy(path);
     std::fs::create_dir_all(&folder).map_err(|error| FileError { path: folder.clone(), cause: Cause::Write(error) })?;
     let mut copy = Project { systems: Vec::new(), ..project.clone() };
     for member in chain.members() {
-        let file = folder.join(format!("{}.json", member.name));
+        let file = file_of_copy(path, member);
         super::save_preset(&file, &member.system.to_json())?;
         copy.systems.push(Source::File(file));
     }
     paths::relativize_sources(&mut copy.systems, path);
     super::save_preset(path, &copy.write())
+}
+
+fn folder_of_copy(project: &Path) -> PathBuf {
+    project.with_extension("")
+}
+
+/// Where [`save_copy`] puts a member of the project that it writes to `project`.
+pub fn file_of_copy(project: &Path, member: &Member) -> PathBuf {
+    folder_of_copy(project).join(format!("{}.json", member.name))
 }
 
 impl Chain {

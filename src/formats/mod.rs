@@ -102,6 +102,27 @@ impl System {
         read(bytes).map(|loaded| loaded.system)
     }
 
+    /// As [`System::from_bytes`], with what the reader has to say about the file: the import
+    /// report of a `.fis`, `.fcl` or `.fll`, or a preset's misspelt keys. A warning among them
+    /// means that results may differ from those of the file's own tool.
+    ///
+    /// ```
+    /// use fuzzyforge::System;
+    ///
+    /// let (_system, remarks) = System::from_bytes_with_remarks(&std::fs::read("tests/samples/import/kiln.fcl")?)?;
+    /// for remark in &remarks {
+    ///     println!("{}, line {:?}: {remark}", remark.severity(), remark.line());
+    /// }
+    /// # assert!(!remarks.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`System::from_bytes`].
+    pub fn from_bytes_with_remarks(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
+        read(bytes).map(|loaded| (loaded.system, loaded.remarks))
+    }
+
     /// The system as a JSON preset.
     pub fn to_json(&self) -> String {
         json::write(self)
@@ -117,6 +138,14 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    /// The line that could not be read, counted from 1, if the fault has one.
+    pub fn line(&self) -> Option<usize> {
+        match self.location {
+            Location::Line(line) | Location::LineColumn(line, _) => Some(line),
+            Location::Whole | Location::Path(_) => None,
+        }
+    }
+
     pub(crate) fn new(location: Location, message: impl Into<String>) -> Self {
         Self { location, message: message.into() }
     }

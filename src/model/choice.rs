@@ -32,6 +32,7 @@ macro_rules! choices {
     ($(#[$meta:meta])* $name:ident { $($variant:ident: $caption:literal, $help:literal;)+ }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[non_exhaustive]
         pub enum $name {
             $(#[doc = $help] $variant,)+
         }

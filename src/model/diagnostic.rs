@@ -5,7 +5,21 @@ use std::fmt;
 use super::rule::Span;
 use super::{Edit, SetId, System, VariableId, name};
 
-/// A fault in a system, or a remark on it. `Display` gives the message.
+/// A fault in a system, or a remark on it. `Display` gives the message, and the methods give its place.
+///
+/// ```
+/// use fuzzyforge::{Engine, System};
+///
+/// let mut system = System::load("presets/starters/Tipper.json")?;
+/// let text = "IF Service IS Por THEN Tip IS Small";
+/// let index = system.add_rule(text)?;
+///
+/// let engine = Engine::new(&system);
+/// let fault = &engine.diagnostics()[0];
+/// assert_eq!((fault.code(), fault.rule()), ("unknown-set", Some(index)));
+/// assert_eq!(fault.span().map(|span| &text[span]), Some("Por"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub(crate) severity: Severity,
@@ -24,6 +38,44 @@ impl Diagnostic {
     /// A stable word for its kind, such as `unknown-set`.
     pub fn code(&self) -> &'static str {
         self.code.key()
+    }
+
+    /// The index of the rule that it is about.
+    pub fn rule(&self) -> Option<usize> {
+        if let Place::Rule(index, _) = self.place.within_member() { Some(*index) } else { None }
+    }
+
+    /// The bytes of that rule's text that it is about, if it is about only a part.
+    pub fn span(&self) -> Option<std::ops::Range<usize>> {
+        if let Place::Rule(_, Some(span)) = self.place.within_member() { Some(span.start..span.end) } else { None }
+    }
+
+    /// The name of the variable that it is about, or whose set it is about, in the `system` that it came from.
+    pub fn variable<'a>(&self, system: &'a System) -> Option<&'a str> {
+        match self.place.within_member() {
+            Place::Variable(id) | Place::Set(SetId { variable: id, .. }) => Some(&system.variable(*id)?.name),
+            _ => None,
+        }
+    }
+
+    /// The name of the set that it is about, in the `system` that it came from.
+    pub fn set<'a>(&self, system: &'a System) -> Option<&'a str> {
+        if let Place::Set(id) = self.place.within_member() { Some(&system.set(*id)?.name) } else { None }
+    }
+
+    /// For a reader's remark, the line of the file, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        if let Place::Line(line) = self.place.within_member() { Some(*line) } else { None }
+    }
+
+    /// In a [`Chain`](crate::Chain), the index of the system that it is about.
+    pub fn system(&self) -> Option<usize> {
+        if let Place::Member(index, _) = self.place { Some(index) } else { None }
+    }
+
+    /// In a [`Chain`](crate::Chain), the index of the wire that it is about.
+    pub fn wire(&self) -> Option<usize> {
+        if let Place::Wire(index) = self.place { Some(index) } else { None }
     }
 
     pub(crate) fn new(severity: Severity, code: Code, place: Place, message: impl Into<String>) -> Self {
@@ -51,8 +103,8 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// The message, led by the place where there is one.
-    pub(crate) fn located(&self, system: &System) -> String {
+    /// The message, led by its place in the `system` that it came from, as in `rule 3: …`.
+    pub fn located(&self, system: &System) -> String {
         match self.place.describe(system) {
             Some(place) => format!("{place}: {}", self.message),
             None => self.message.clone(),
@@ -128,6 +180,11 @@ impl Place {
     /// In a project, the system at this index as a whole.
     pub fn member(index: usize) -> Self {
         Self::Member(index, Box::new(Self::System))
+    }
+
+    /// The place within a project's member, or else this place.
+    fn within_member(&self) -> &Self {
+        if let Self::Member(_, place) = self { place } else { self }
     }
 
     /// The place in words, unless the message has to speak for itself.

@@ -58,7 +58,7 @@ impl Edit {
             Self::MoveVariable(id, to) => {
                 return shift(system.side_mut(id.side), id.index, to).map(|to| Place::Variable(id.side.at(to)));
             }
-            Self::RenameVariable(id, name) => system.rename_variable(id, &name)?,
+            Self::RenameVariable(id, name) => system.rename_variable_at(id, &name)?,
             Self::ReplaceVariable(id, new) => {
                 let variable = system.variable_mut(id)?;
                 *variable = Variable { name: std::mem::take(&mut variable.name), ..*new };
@@ -73,7 +73,7 @@ impl Edit {
                 let sets = &mut system.variable_mut(id.variable)?.sets;
                 return shift(sets, id.index, to).map(|to| Place::Set(id.variable.set(to)));
             }
-            Self::RenameSet(id, name) => system.rename_set(id, &name)?,
+            Self::RenameSet(id, name) => system.rename_set_at(id, &name)?,
             Self::ReplaceSet(id, new) => {
                 let set = system.set_mut(id)?;
                 *set = Set { name: std::mem::take(&mut set.name), ..*new };

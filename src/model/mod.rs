@@ -4,6 +4,7 @@
 //! is being edited. [`validate`] and the engine's compiler say what is wrong.
 
 mod activation;
+mod build;
 mod choice;
 mod decision;
 mod diagnostic;
@@ -25,6 +26,7 @@ pub mod validate;
 mod variable;
 
 pub use activation::{Activation, ActivationGroup, ActivationMethod, Comparison, RuleBlock};
+pub use build::EditError;
 pub use choice::Choice;
 pub(crate) use choice::choices;
 pub use decision::Decision;
@@ -35,6 +37,6 @@ pub use partition::{Partition, PartitionStyle};
 pub use pin::{Expectation, ExpectedWinner, Pin};
 pub use rule::{Rule, RuleOperators};
 pub use settings::{Defuzzifier, Fallback, Grid, Inference, OutputSettings, Sampling, Settings};
-pub use shape::{Function, Kind, Shape};
+pub use shape::{Function, Kind, SetShape, Shape};
 pub use system::{Rules, System};
 pub use variable::{About, Extras, Range, Set, SetId, Side, Tuning, Variable, VariableId};

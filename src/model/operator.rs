@@ -18,7 +18,7 @@ choices! {
 impl TNorm {
     /// `a` AND `b`.
     #[inline(always)]
-    pub fn apply(self, a: f64, b: f64) -> f64 {
+    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Minimum => lesser(a, b),
             Self::Product => a * b,
@@ -35,12 +35,12 @@ impl TNorm {
     }
 
     /// Whether two degrees above zero always give a degree above zero.
-    pub fn keeps_support(self) -> bool {
+    pub(crate) fn keeps_support(self) -> bool {
         !matches!(self, Self::BoundedDifference | Self::DrasticProduct | Self::NilpotentMinimum)
     }
 
     /// The OR that De Morgan's laws pair with this AND.
-    pub fn dual(self) -> SNorm {
+    pub(crate) fn dual(self) -> SNorm {
         match self {
             Self::Minimum => SNorm::Maximum,
             Self::Product => SNorm::ProbabilisticSum,
@@ -70,7 +70,7 @@ choices! {
 impl SNorm {
     /// `a` OR `b`.
     #[inline(always)]
-    pub fn apply(self, a: f64, b: f64) -> f64 {
+    pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Maximum => greater(a, b),
             // In this form, anything OR 1 is exactly 1.
@@ -102,7 +102,7 @@ choices! {
 impl Implication {
     /// The AND that joins a strength with a degree.
     #[inline(always)]
-    pub fn norm(self) -> TNorm {
+    pub(crate) fn norm(self) -> TNorm {
         match self {
             Self::Clip => TNorm::Minimum,
             Self::Scale => TNorm::Product,

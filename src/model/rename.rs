@@ -5,7 +5,7 @@ use super::{SetId, Shape, System, VariableId, name};
 
 impl System {
     /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the decisions and the pins.
-    pub(super) fn rename_variable(&mut self, id: VariableId, new: &str) -> Option<()> {
+    pub(super) fn rename_variable_at(&mut self, id: VariableId, new: &str) -> Option<()> {
         // Of two variables with one name the first is the one meant, so the second has no uses.
         let is_meant = self.find(&self.variable(id)?.name) == Some(id);
         let old = std::mem::replace(&mut self.variable_mut(id)?.name, new.to_owned());
@@ -35,7 +35,7 @@ impl System {
     }
 
     /// Renames a set in its declaration and the rules.
-    pub(super) fn rename_set(&mut self, id: SetId, new: &str) -> Option<()> {
+    pub(super) fn rename_set_at(&mut self, id: SetId, new: &str) -> Option<()> {
         let variable = self.variable(id.variable)?.name.clone();
         let is_meant = self.find_set(&variable, &self.set(id)?.name) == Some(id);
         let old = std::mem::replace(&mut self.set_mut(id)?.name, new.to_owned());

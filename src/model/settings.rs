@@ -94,22 +94,22 @@ choices! {
 
 impl Defuzzifier {
     /// Whether it works on the aggregated curve, rather than on a value for each rule.
-    pub fn uses_curve(self) -> bool {
+    pub(crate) fn uses_curve(self) -> bool {
         self <= Self::LargestOfMaxima
     }
 
     /// Whether the aggregation takes part in the result.
-    pub fn uses_aggregation(self) -> bool {
+    pub(crate) fn uses_aggregation(self) -> bool {
         self.uses_curve() || matches!(self, Self::SetAverage | Self::ValueAverage)
     }
 
     /// Whether a rule's value is where its set equals its strength.
-    pub fn is_tsukamoto(self) -> bool {
+    pub(crate) fn is_tsukamoto(self) -> bool {
         matches!(self, Self::Tsukamoto | Self::TsukamotoSum)
     }
 
     /// Whether the weighted values are summed rather than averaged.
-    pub fn is_sum(self) -> bool {
+    pub(crate) fn is_sum(self) -> bool {
         matches!(self, Self::WeightedSum | Self::TsukamotoSum)
     }
 }

@@ -9,8 +9,8 @@ use super::{
 
 /// A fuzzy system as its author wrote it, faults and all.
 ///
-/// Read one with [`System::load`] or [`System::from_bytes`], then make an
-/// [`Engine`](crate::Engine) of it. Cloning is cheap: the rules are shared until one changes.
+/// Read one with [`System::load`] or [`System::from_bytes`], or start from [`System::new`], then
+/// make an [`Engine`](crate::Engine) of it. Cloning is cheap: the rules are shared until one changes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct System {
     pub(crate) settings: Settings,

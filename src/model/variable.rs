@@ -48,6 +48,11 @@ impl Variable {
         name::unused(wanted, |name| self.find_set(name).is_some())
     }
 
+    /// Whether an input can be evaluated at `value`. Clamping brings even an infinite one into range.
+    pub fn accepts(&self, value: f64) -> bool {
+        value.is_finite() || (self.clamp && !value.is_nan())
+    }
+
     /// Whether `text` is this variable's name or label.
     pub fn answers_to(&self, text: &str) -> bool {
         name::same(&self.name, text) || (!text.is_empty() && name::same(self.about.label.trim(), text))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::wiring::{self, Wiring};
-use super::{Address, Project};
+use super::{Address, Project, Wire};
 use crate::engine::{Decision, Engine};
 use crate::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, name};
 
@@ -49,6 +49,13 @@ pub enum Feed {
     Output(Port),
 }
 
+impl Port {
+    /// The place in its project of the input that this is.
+    pub fn as_input(self) -> Place {
+        Place::Member(self.member, Box::new(Place::Variable(Side::Input.at(self.index))))
+    }
+}
+
 impl Member {
     /// Compiles a system.
     pub fn new(name: impl Into<String>, system: impl Into<Arc<System>>) -> Self {
@@ -60,6 +67,14 @@ impl Member {
     pub fn with_system(&self, system: impl Into<Arc<System>>) -> Self {
         let system = system.into();
         Self { name: self.name.clone(), engine: Arc::new(self.engine.recompiled(&system)), system }
+    }
+
+    /// A diagnostic on this member as its project's, where it is at `index`. Fixes are made in the
+    /// member itself, so they are left out.
+    pub fn attribute(&self, index: usize, diagnostic: &Diagnostic) -> Diagnostic {
+        let message = format!("{}: {}", name::excerpt(&self.name), diagnostic.located(&self.system));
+        let place = Place::Member(index, Box::new(diagnostic.place.clone()));
+        Diagnostic::new(diagnostic.severity, diagnostic.code, place, message)
     }
 }
 
@@ -76,6 +91,36 @@ impl From<Member> for Chain {
 }
 
 impl Chain {
+    /// Compiles named systems and joins them, as a project file would. Each wire goes from an
+    /// output to an input, both written `System.Variable`. An output also feeds the inputs of its
+    /// own name that have no wire.
+    ///
+    /// A faulty wire or a cycle is no error here: check [`Chain::is_partial`].
+    ///
+    /// ```
+    /// use fuzzyforge::{Chain, System};
+    ///
+    /// let radar = System::load("presets/turret/RadarAssessment.json")?;
+    /// let fire = System::load("presets/turret/FireControl.json")?;
+    /// let chain = Chain::new([("Radar", radar), ("Fire", fire)], &[("Radar.ThreatPriority", "Fire.ThreatPriority")]);
+    /// assert!(!chain.is_partial() && chain.input_names().all(|name| name != "ThreatPriority"));
+    ///
+    /// let mut outputs = vec![0.0; chain.output_names().len()];
+    /// chain.evaluate(&chain.default_inputs(), &mut outputs, &mut chain.scratch())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn new<'a>(systems: impl IntoIterator<Item = (&'a str, System)>, wires: &[(&str, &str)]) -> Self {
+        let address = |text: &str| Address::parse(text).unwrap_or_else(|| Address::new("", text));
+        let wires = wires.iter().map(|(from, to)| Wire::new(address(from), address(to))).collect();
+        Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires)
+    }
+
+    /// Joins systems that no project file lists.
+    pub(crate) fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
+        let wiring = wiring::of_project(&members, &wires, Vec::new());
+        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
+    }
+
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
     /// there is none. Whatever is faulty is left out, and becomes a diagnostic.
     pub(crate) fn of_project(project: &Project, systems: Vec<Result<Member, String>>) -> Self {
@@ -191,9 +236,20 @@ impl Chain {
         self.members.iter().map(|member| (member.name.as_str(), member.engine.as_ref()))
     }
 
+    /// The system at `index` of [`Self::engines`], which its diagnostics' places are in.
+    pub fn system(&self, index: usize) -> Option<&System> {
+        self.members.get(index).map(|member| &*member.system)
+    }
+
     /// Whether an error kept a system, a wire or a rule out of the chain. The rest still evaluates.
     pub fn is_partial(&self) -> bool {
         self.diagnostics().iter().any(Diagnostic::is_error) || self.engines().any(|(_, engine)| engine.is_partial())
+    }
+
+    /// What `find` has to say of each member, as the project's diagnostics.
+    pub(crate) fn collect_diagnostics(&self, find: impl Fn(&Member) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let found = self.members.iter().enumerate().map(|(index, member)| (index, member, find(member)));
+        found.flat_map(|(index, member, found)| found.into_iter().map(move |it| member.attribute(index, &it))).collect()
     }
 
     /// The chain as seen from outside: its inputs, outputs and pins. For one system it is that system.
@@ -252,6 +308,11 @@ impl Chain {
 
     pub(crate) fn inputs_of(&self, member: usize) -> impl Iterator<Item = Port> + use<> {
         (0..self.members[member].system.inputs.len()).map(move |index| Port { member, index })
+    }
+
+    /// A member's outputs, under the chain's names for them.
+    pub(crate) fn outputs_of(&self, member: usize) -> &[Variable] {
+        &self.interface.outputs[self.output_indices(member)]
     }
 
     /// The members' outputs, in the order of the chain's.

@@ -10,10 +10,10 @@ use crate::engine::{Engine, EvalError, Scratch, Trace};
 pub struct ChainScratch {
     /// For each member, its engine's memory and whether it ran in the last evaluation.
     members: Vec<(Scratch, bool)>,
-    /// One member's inputs and, in a batch, its outputs and the rows that it cannot run on.
+    /// One member's inputs and, in a batch, its outputs and the rows that it can run on.
     inputs: Vec<f64>,
     outputs: Vec<f64>,
-    undefined_rows: Vec<usize>,
+    rows: Vec<usize>,
 }
 
 /// The stages of one evaluation of a chain.
@@ -68,7 +68,7 @@ impl Chain {
         for &member in self.order() {
             scratch.inputs.clear();
             scratch.inputs.extend(self.given(member, inputs, outputs));
-            let (own, (memory, ran)) = (&mut outputs[self.outputs_of(member)], &mut scratch.members[member]);
+            let (own, (memory, ran)) = (&mut outputs[self.output_indices(member)], &mut scratch.members[member]);
             *ran = run(&self.members()[member].engine, &scratch.inputs, own, memory).is_ok();
             if !*ran {
                 own.fill(f64::NAN);
@@ -88,6 +88,7 @@ impl Chain {
         scratch: &mut ChainScratch,
     ) -> Result<(), EvalError> {
         scratch.members.resize_with(self.members().len(), Default::default);
+        scratch.members.iter_mut().for_each(|(_, ran)| *ran = true);
         if self.is_one_system() {
             return self.members()[0].engine.evaluate_batch(inputs, outputs, &mut scratch.members[0].0);
         }
@@ -95,28 +96,23 @@ impl Chain {
         let rows = inputs.len().checked_div(width).or(outputs.len().checked_div(results)).unwrap_or(0);
         self.check(rows, inputs, outputs.len())?;
         for &member in self.order() {
-            let (each, own) = (&self.members()[member], self.outputs_of(member));
+            let (each, own) = (&self.members()[member], self.output_indices(member));
             scratch.inputs.clear();
-            scratch.undefined_rows.clear();
+            scratch.rows.clear();
             for row in 0..rows {
                 let start = scratch.inputs.len();
                 scratch.inputs.extend(self.given(member, &inputs[row * width..], &outputs[row * results..]));
-                let given = &mut scratch.inputs[start..];
-                let is_refused = |(value, input): (&f64, &crate::model::Variable)| {
-                    value.is_nan() || (value.is_infinite() && !input.clamp)
-                };
-                if given.iter().zip(&each.system.inputs).any(is_refused) {
-                    given.fill(0.0);
-                    scratch.undefined_rows.push(row);
+                if scratch.inputs[start..].iter().zip(&each.system.inputs).all(|(&value, input)| input.accepts(value)) {
+                    scratch.rows.push(row);
+                } else {
+                    scratch.inputs.truncate(start);
+                    outputs[row * results..][own.clone()].fill(f64::NAN);
                 }
             }
-            scratch.outputs.resize(rows * own.len(), 0.0);
+            scratch.outputs.resize(scratch.rows.len() * own.len(), 0.0);
             each.engine.evaluate_batch(&scratch.inputs, &mut scratch.outputs, &mut scratch.members[member].0)?;
-            for &row in &scratch.undefined_rows {
-                scratch.outputs[row * own.len()..][..own.len()].fill(f64::NAN);
-            }
-            for row in 0..rows {
-                outputs[row * results..][own.clone()].copy_from_slice(&scratch.outputs[row * own.len()..][..own.len()]);
+            for (at, row) in scratch.rows.iter().enumerate() {
+                outputs[row * results..][own.clone()].copy_from_slice(&scratch.outputs[at * own.len()..][..own.len()]);
             }
         }
         Ok(())
@@ -132,7 +128,7 @@ impl Chain {
             trace.given[member] = self.given(member, inputs, &trace.outputs).collect();
             trace.members[member] = self.members()[member].engine.trace(&trace.given[member]).ok();
             if let Some(own) = &trace.members[member] {
-                trace.outputs[self.outputs_of(member)].copy_from_slice(own.outputs());
+                trace.outputs[self.output_indices(member)].copy_from_slice(own.outputs());
             }
         }
         Ok(trace)
@@ -146,7 +142,8 @@ impl Chain {
         })
     }
 
-    fn outputs_of(&self, member: usize) -> std::ops::Range<usize> {
+    /// Where a member's outputs are among the chain's.
+    pub(crate) fn output_indices(&self, member: usize) -> std::ops::Range<usize> {
         let first = self.wiring.first_outputs[member];
         first..first + self.members()[member].system.outputs.len()
     }
@@ -171,6 +168,6 @@ impl ChainScratch {
 
     /// How many results of the last evaluation or batch were fallbacks, because no rule fired.
     pub fn fallbacks(&self) -> usize {
-        self.members.iter().map(|(scratch, _)| scratch.fallbacks()).sum()
+        self.members.iter().filter(|(_, ran)| *ran).map(|(scratch, _)| scratch.fallbacks()).sum()
     }
 }

@@ -71,11 +71,9 @@ fn read_wire(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Wire> {
     Ok(Wire { from, to, extras: fields.finish(remarks) })
 }
 
-/// A file's stem may have dots in it, and a variable's name may not.
 fn read_address(node: Node) -> Read<Address> {
     let text = node.clone().text()?;
-    let (system, variable) = text.rsplit_once('.').ok_or_else(|| {
+    Address::parse(&text).ok_or_else(|| {
         node.error(format!("{} does not say which system; write it as \"System.Variable\"", name::quoted(&text)))
-    })?;
-    Ok(Address::new(system.trim(), variable.trim()))
+    })
 }

@@ -79,6 +79,11 @@ impl Address {
         Self { system: system.into(), variable: variable.into() }
     }
 
+    /// Reads `System.Variable`. A file's stem may have dots in it, and a variable's name may not.
+    pub fn parse(text: &str) -> Option<Self> {
+        text.rsplit_once('.').map(|(system, variable)| Self::new(system.trim(), variable.trim()))
+    }
+
     /// Whether both mean the same variable. Names match without regard to case.
     pub fn same(&self, other: &Self) -> bool {
         name::same(&self.system, &other.system) && name::same(&self.variable, &other.variable)

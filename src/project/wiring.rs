@@ -107,7 +107,7 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
                         "{} could be fed by {choices}; add a wire to choose one",
                         describe(members, Side::Input, to)
                     );
-                    diagnostics.push(Diagnostic::error(Code::AmbiguousInput, place_of_input(to), message));
+                    diagnostics.push(Diagnostic::error(Code::AmbiguousInput, to.as_input(), message));
                 }
             }
         }
@@ -215,7 +215,7 @@ fn cycle(members: &[Member], sources: &Sources, inputs: &[Port]) -> Diagnostic {
     };
     let links: Vec<String> = inputs.iter().rev().filter_map(link).collect();
     let message = format!("the systems form a cycle: {}; remove one of these connections", links.join(", and "));
-    Diagnostic::error(Code::Cycle, place_of_input(inputs[inputs.len() - 1]), message)
+    Diagnostic::error(Code::Cycle, inputs[inputs.len() - 1].as_input(), message)
 }
 
 fn range_mismatches(members: &[Member], wiring: &Wiring) -> Vec<Diagnostic> {
@@ -229,15 +229,11 @@ fn range_mismatches(members: &[Member], wiring: &Wiring) -> Vec<Diagnostic> {
                 let (from, input) = (describe(members, Side::Output, from), describe(members, Side::Input, to));
                 let message =
                     format!("{from} ranges from {given}, but feeds {input}, which covers {accepted}; make them agree");
-                found.push(Diagnostic::warning(Code::RangeMismatch, place_of_input(to), message));
+                found.push(Diagnostic::warning(Code::RangeMismatch, to.as_input(), message));
             }
         }
     }
     found
-}
-
-fn place_of_input(port: Port) -> Place {
-    Place::Member(port.member, Box::new(Place::Variable(Side::Input.at(port.index))))
 }
 
 fn describe(members: &[Member], side: Side, port: Port) -> String {

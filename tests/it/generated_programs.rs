@@ -3,10 +3,10 @@
 use std::fs::{self, File};
 use std::process::Command;
 
+use fuzzyforge::Chain;
 use serde_json::Value;
 
 use crate::cli::{Folder, Run};
-use crate::support;
 
 const C_FLAGS: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion";
 
@@ -41,9 +41,14 @@ pub type Trial = (Value, Vec<Vec<f64>>);
 /// Writes `system.json` as both `stem.h` and `stem.rs`.
 pub fn convert(folder: &Folder, preset: &Value, stem: &str) {
     fs::write(folder.path("system.json"), preset.to_string()).unwrap();
+    convert_file(folder, "system.json", stem);
+}
+
+/// Writes a system's or a project's file as both `stem.h` and `stem.rs`.
+pub fn convert_file(folder: &Folder, file: &str, stem: &str) {
     for extension in ["h", "rs"] {
-        let run = Run::of(folder.command("convert system.json").arg(format!("{stem}.{extension}")));
-        assert_eq!(run.status, 0, "{run:?} from {preset}");
+        let run = Run::of(folder.command("convert").arg(file).arg(format!("{stem}.{extension}")));
+        assert_eq!(run.status, 0, "{run:?} from {}", folder.read(file));
     }
 }
 
@@ -75,10 +80,19 @@ pub fn program(folder: &Folder) -> Command {
 /// Asserts that both languages give the engine's numbers, to 1e-9 of each output's range.
 pub fn agree(trials: &[Trial]) {
     let folder = Folder::new();
+    let converted = trials.iter().enumerate().map(|(at, (preset, rows))| {
+        convert(&folder, preset, &format!("s{at}"));
+        (Chain::load(folder.path("system.json")).unwrap(), rows.clone())
+    });
+    let converted: Vec<_> = converted.collect();
+    programs_agree(folder, &converted);
+}
+
+/// As [`agree`], for chains whose code is in the folder already, with the stems `s0`, `s1` and so on.
+pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
     let (mut c, mut rust, mut c_calls, mut rust_calls) = Default::default();
     let add = |text: &mut String, line: String| *text += &line;
-    for (at, (preset, rows)) in trials.iter().enumerate() {
-        convert(&folder, preset, &format!("s{at}"));
+    for (at, (_, rows)) in trials.iter().enumerate() {
         add(&mut c, format!("#include \"s{at}.h\"\n"));
         add(&mut rust, format!("mod s{at};\n"));
         add(&mut c_calls, format!("run(s{at}_eval, S{at}_INPUTS, S{at}_OUTPUTS, {});\n", rows.len()));
@@ -97,23 +111,27 @@ pub fn agree(trials: &[Trial]) {
     compare(trials, &folder, "main.rs");
 }
 
-fn compare(trials: &[Trial], folder: &Folder, main: &str) {
+fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, main: &str) {
     let run = Run::of(program(folder).stdin(File::open(folder.path("inputs")).unwrap()));
     let mut printed = run.stdout.lines().map(|line| f64::from_bits(u64::from_str_radix(line, 16).unwrap()));
-    for (preset, rows) in trials {
-        let engine = support::engine(preset);
-        let outputs = preset["Outputs"].as_array().unwrap();
+    for (chain, rows) in trials {
+        let systems: Vec<_> = (0..).map_while(|index| chain.system(index)).collect();
+        let ranges = chain
+            .engines()
+            .zip(&systems)
+            .flat_map(|((_, engine), system)| engine.output_names().map(|name| system.range(name).unwrap()));
+        let outputs: Vec<_> = chain.output_names().zip(ranges).collect();
         for row in rows {
             let mut expected = vec![0.0; outputs.len()];
-            if engine.evaluate(row, &mut expected, &mut engine.scratch()).is_err() {
+            if chain.evaluate(row, &mut expected, &mut chain.scratch()).is_err() {
                 expected.fill(f64::NAN);
             }
-            for (output, expected) in outputs.iter().zip(expected) {
-                let [min, max] = ["Min", "Max"].map(|end| output["Range"][end].as_f64().unwrap());
+            for ((name, range), expected) in outputs.iter().zip(expected) {
                 let got = printed.next().unwrap();
-                let near = (got - expected).abs() <= 1e-9 * (max - min);
+                let near = (got - expected).abs() <= 1e-9 * (range.end() - range.start());
                 let agrees = near || got == expected || (got.is_nan() && expected.is_nan());
-                assert!(agrees, "{main} gave {} = {got}, not {expected}, at {row:?} of {preset}", output["Name"]);
+                let presets = || systems.iter().map(|system| system.to_json()).collect::<String>();
+                assert!(agrees, "{main} gave {name} = {got}, not {expected}, at {row:?} of {}", presets());
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod allocation;
+mod building;
 #[cfg(feature = "cli")]
 mod cli;
 mod decisions;
@@ -16,6 +17,8 @@ mod generate;
 mod generated;
 #[cfg(feature = "cli")]
 mod generated_programs;
+#[cfg(feature = "cli")]
+mod generated_projects;
 mod import;
 mod import_fcl;
 mod import_fis;

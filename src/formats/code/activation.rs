@@ -23,8 +23,7 @@ pub fn compared(source: &mut Source, activation: Activation, strengths: &[String
         strengths.iter().for_each(|strength| source.statement(&format!("{total} += {strength}")));
         return strengths.iter().map(|strength| format!("@only_if({strength}, {strength} / {total})")).collect();
     }
-    let function = source.function_name("if_chosen");
-    let function = source.names.claim(&function);
+    let function = source.claim_function("if_chosen");
     let parameters = [Parameter::List("strengths"), Parameter::Number("own"), Parameter::Number("place")];
     source.function(&function, &parameters, |source| {
         source.when("own == 0.0", |source| source.statement("return 0.0"));

@@ -147,8 +147,7 @@ impl<'a> Output<'a> {
     /// Gives each strength and value again, with the strengths of equal values merged into the first.
     fn merge_equal_values(&self, source: &mut Source, terms: Vec<(String, String)>) -> Vec<(String, String)> {
         use Parameter::{List, Number};
-        let function = source.function_name(&format!("merged_for_{}", snake(&self.variable.name)));
-        let function = source.names.claim(&function);
+        let function = source.claim_function(&format!("merged_for_{}", snake(&self.variable.name)));
         let parameters = [List("strengths"), List("values"), Number("value"), Number("place")];
         source.function(&function, &parameters, |source| {
             source.variable("merged", "0.0");
@@ -254,8 +253,7 @@ impl<'a> Output<'a> {
 
     /// Defines the aggregated curve as a function of the firings' strengths, and gives its name.
     fn define_curve(&self, source: &mut Source) -> String {
-        let name = source.function_name(&format!("curve_of_{}", snake(&self.variable.name)));
-        let name = source.names.claim(&name);
+        let name = source.claim_function(&format!("curve_of_{}", snake(&self.variable.name)));
         let mut memberships = HashMap::new();
         source.function(&name, &[Parameter::List("strengths"), Parameter::Number("x")], |source| {
             source.variable("y", "0.0");

@@ -50,8 +50,7 @@ impl<'a> Membership<'a> {
         let (callee, parameters) = match &set.function.shape {
             Shape::Curve(curve) => (format!("@{}", snake(curve.kind.key())), parameters(curve)),
             Shape::Points(points) => {
-                let name = source.function_name(&format!("points_of_{}_{}", snake(&variable.name), snake(&set.name)));
-                let name = source.names.claim(&name);
+                let name = source.claim_function(&format!("points_of_{}_{}", snake(&variable.name), snake(&set.name)));
                 source.function(&name, &[Parameter::Number("x")], |source| interpolation(source, points));
                 (name, String::new())
             }

@@ -10,11 +10,13 @@ mod expression;
 mod frame;
 mod helpers;
 mod inference;
+mod project;
 mod source;
 pub(super) mod words;
 
 use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};
+use crate::project::Chain;
 
 /// What to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,17 @@ const MANY_RULES: usize = 5_000;
 /// The source of one file, or every reason why there can be none. `name` starts each name in C.
 pub fn generate(system: &System, name: &str, language: Language) -> Result<String, Vec<Diagnostic>> {
     let engine = Engine::new(system);
+    let refusals = refusals(system, &engine);
+    if refusals.is_empty() { Ok(frame::file(system, &engine, name, language)) } else { Err(refusals) }
+}
+
+/// As [`generate`], for a project whose wiring is sound.
+pub fn generate_project(chain: &Chain, name: &str, language: Language) -> Result<String, Vec<Diagnostic>> {
+    let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine));
+    if refusals.is_empty() { Ok(project::file(chain, name, language)) } else { Err(refusals) }
+}
+
+fn refusals(system: &System, engine: &Engine) -> Vec<Diagnostic> {
     let errors = engine.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned();
     let exact = outputs(system).filter(|(_, output)| {
         let inference = system.inference(output);
@@ -39,8 +52,12 @@ pub fn generate(system: &System, name: &str, language: Language) -> Result<Strin
     let message = "exact sampling cannot be generated as code; choose Even samples or Midpoints, \
                    with more samples for a closer result";
     let exact = exact.map(|(place, _)| Diagnostic::error(Code::NotGenerated, place, message));
-    let refusals: Vec<_> = errors.chain(exact).collect();
-    if refusals.is_empty() { Ok(frame::file(system, &engine, name, language)) } else { Err(refusals) }
+    errors.chain(exact).collect()
+}
+
+/// Whether some output keeps its last value when no rule fires.
+fn holds(system: &System) -> bool {
+    system.outputs.iter().any(|output| output.output.hold)
 }
 
 /// What to know before using the generated code.

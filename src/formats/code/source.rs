@@ -18,6 +18,8 @@ pub struct Source {
     pub text: String,
     /// Each comes after those that it calls.
     pub functions: String,
+    /// Those of `names` that are functions'.
+    function_names: Names,
     depth: usize,
     defined: HashSet<&'static str>,
 }
@@ -37,12 +39,12 @@ impl Source {
             names: Names::default(),
             text: String::new(),
             functions: String::new(),
+            function_names: Names::default(),
             depth: 1,
             defined: HashSet::new(),
         };
         for name in helpers::names().chain(["eval", "step"]) {
-            let name = source.function_name(name);
-            source.names.claim(&name);
+            source.claim_function(name);
         }
         source
     }
@@ -121,19 +123,38 @@ impl Source {
 
     /// Defines a function, away from the text in hand. `body` gives the value that it ends with.
     pub fn function(&mut self, name: &str, parameters: &[Parameter<'_>], body: impl FnOnce(&mut Self) -> String) {
-        // Rust's are nested in the public function, so that `include!` brings in no other names.
-        let depth = self.either(0, 1);
-        let outer = (mem::take(&mut self.text), mem::replace(&mut self.depth, depth));
         let declare = |parameter: &Parameter<'_>| match parameter {
             Parameter::Number(name) => self.either(format!("double {name}"), format!("{name}: f64")),
             Parameter::List(name) => self.either(format!("const double *{name}"), format!("{name}: &[f64]")),
         };
         let list = parameters.iter().map(declare).collect::<Vec<_>>().join(", ");
         let head = self.either(format!("static inline double {name}({list}) "), format!("fn {name}({list}) -> f64 "));
-        self.block(&head, |source| {
+        self.define(&head, |source| {
             let value = body(source);
             source.code(&source.either(format!("return {value};"), value));
         });
+    }
+
+    /// Claims a name for a function, which no later function or local variable may then have.
+    pub fn claim_function(&mut self, name: &str) -> String {
+        let name = self.names.claim(&self.function_name(name));
+        self.function_names.reserve(&name);
+        name
+    }
+
+    /// Lets `write` name local variables afresh, as in a function of its own.
+    pub fn with_own_names(&mut self, write: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.names, self.function_names.clone());
+        write(self);
+        self.names = outer;
+    }
+
+    /// Defines a function with any `head`, away from the text in hand.
+    pub fn define(&mut self, head: &str, body: impl FnOnce(&mut Self)) {
+        // Rust's are nested in the public function, so that `include!` brings in no other names.
+        let depth = self.either(0, 1);
+        let outer = (mem::take(&mut self.text), mem::replace(&mut self.depth, depth));
+        self.block(head, body);
         self.functions += &self.text;
         self.functions.push('\n');
         (self.text, self.depth) = outer;
@@ -147,7 +168,8 @@ impl Source {
         self.line("}");
     }
 
-    fn code(&mut self, code: &str) {
+    /// One line of code, with each `@name` spelt out.
+    pub fn code(&mut self, code: &str) {
         let mut pieces = code.split('@');
         let mut line = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {

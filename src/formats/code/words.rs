@@ -6,7 +6,7 @@ use std::collections::HashMap;
 const MAX_LENGTH: usize = 48;
 
 /// Hands out identifiers, never the same one twice.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     /// Each name that is taken, with the last number tried after it.
     taken: HashMap<String, usize>,
@@ -23,6 +23,11 @@ impl Names {
         }
         self.taken.insert(name.clone(), 1);
         name
+    }
+
+    /// Marks a name as taken, whether or not it was already.
+    pub fn reserve(&mut self, name: &str) {
+        self.taken.entry(name.to_owned()).or_insert(1);
     }
 }
 

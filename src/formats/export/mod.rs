@@ -6,11 +6,13 @@
 
 mod measure;
 mod profile;
+mod project;
 mod report;
 mod rewrite;
 mod tools;
 mod write;
 
+pub use project::export_chain;
 pub use report::{Change, Report};
 
 use super::code::{self, Language};
@@ -42,6 +44,15 @@ impl Target {
             Self::Fll => "fll",
             Self::C => "h",
             Self::Rust => "rs",
+        }
+    }
+
+    /// The programming language, if the target is code.
+    fn language(self) -> Option<Language> {
+        match self {
+            Self::C => Some(Language::C),
+            Self::Rust => Some(Language::Rust),
+            Self::Fis | Self::Fcl | Self::FclFuzzylite | Self::Fll => None,
         }
     }
 }

@@ -107,7 +107,7 @@ macro_rules! params {
 
 impl Kind {
     /// The shape's declaration.
-    pub fn spec(self) -> &'static Spec {
+    pub(crate) fn spec(self) -> &'static Spec {
         use Role::*;
         match self {
             Self::Triangle => &Spec {

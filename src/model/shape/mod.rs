@@ -4,6 +4,7 @@ mod curve;
 mod handle;
 mod kind;
 mod outline;
+mod set_shape;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -14,6 +15,7 @@ pub use curve::Curve;
 pub use handle::Handle;
 pub use kind::{Kind, Params, Role};
 pub use outline::Outline;
+pub use set_shape::SetShape;
 pub use transform::Form;
 
 use super::formula::Formula;

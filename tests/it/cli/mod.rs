@@ -6,6 +6,7 @@ mod eval;
 mod forms;
 mod help;
 mod limits;
+mod project;
 #[cfg(unix)]
 mod saving;
 mod scenario;

@@ -1,13 +1,31 @@
 //! One evaluation laid out for a person.
 
-use super::chain::Stage;
+use super::subject::Subject;
 use crate::engine::Trace;
-use crate::files;
-use crate::model::{Choice, Side, Variable, number};
+use crate::model::{Choice, Side, Variable, name, number};
+use crate::project::{Chain, ChainTrace, Feed, Member, Port};
 
-pub fn explain(stage: &Stage, trace: &Trace) -> String {
-    let Stage { system, engine, .. } = stage;
-    let mut lines = vec![files::system_name(&stage.path), "Inputs".into()];
+/// Each system in the order in which they run.
+pub fn explain(subject: &Subject, trace: &ChainTrace) -> String {
+    let chain = &subject.chain;
+    let parts = chain.order().iter().map(|&member| match &trace.members[member] {
+        Some(own) => explain_member(subject, member, own),
+        None => why_not_run(chain, member, &trace.given[member]) + "\n",
+    });
+    parts.collect::<Vec<_>>().join("\n")
+}
+
+/// Why a member that was fed `given` has no results.
+pub fn why_not_run(chain: &Chain, member: usize, given: &[f64]) -> String {
+    let undefined = chain.links().filter(|&(_, to)| to.member == member && !chain.input(to).accepts(given[to.index]));
+    let sources = name::list(undefined.map(|(from, _)| chain.address(Side::Output, from).to_string()), "and");
+    format!("{} is not run, because it gets no value from {sources}", chain.members()[member].name)
+}
+
+fn explain_member(subject: &Subject, member: usize, trace: &Trace) -> String {
+    let chain = &subject.chain;
+    let Member { name, system, engine } = &chain.members()[member];
+    let mut lines = vec![name.clone(), "Inputs".into()];
     let width = system.sets().map(|(.., set)| set.name.chars().count()).max().unwrap_or(0);
     let degrees = |lines: &mut Vec<String>, side: Side, index: usize| {
         for (at, set) in system.side(side)[index].sets.iter().enumerate() {
@@ -19,7 +37,13 @@ pub fn explain(stage: &Stage, trace: &Trace) -> String {
         }
     };
     for (index, input) in system.inputs.iter().enumerate() {
-        lines.push(reading(input, trace.inputs()[index]));
+        let source = match chain.feed(Port { member, index }) {
+            Feed::Output(from) if subject.is_in_project(member) => {
+                format!("  (from {})", chain.address(Side::Output, from))
+            }
+            _ => String::new(),
+        };
+        lines.push(reading(input, trace.inputs()[index]) + &source);
         degrees(&mut lines, Side::Input, index);
     }
 

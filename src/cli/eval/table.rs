@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use super::chain::{Chain, Source, Stage};
 use super::fuzzy_result::{self, FuzzyResult};
-use super::table_options::{self, TableOptions};
-use super::{Failure, eval, report};
+use super::subject::Subject;
+use crate::cli::table_options::{self, TableOptions};
+use crate::cli::{Failure, report};
 use crate::data::{
     DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
 };
-use crate::engine::{EvalError, Scratch};
 use crate::files::FileError;
 use crate::model::name;
+use crate::project::{Chain, ChainScratch, Feed, Port};
 
 const BLOCK_ROWS: usize = 256;
 
@@ -42,29 +42,27 @@ enum Missing {
 }
 
 impl EvalTable {
-    pub fn run(&self, mut chain: Chain, path: &Path, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn run(&self, subject: &Subject, path: &Path, out: &mut impl Write) -> Result<(), Failure> {
         let (source, path): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(io::stdin().lock()), Path::new("stdin"))
         } else {
             (Box::new(File::open(path).map_err(|error| FileError::reading(path, error))?), path)
         };
         let bad = |problem| failure(path, &problem);
-        let mut table = Table::open(source, &variables(&chain), &self.table.read_options()).map_err(bad)?;
+        let mut table = Table::open(source, &variables(subject), &self.table.read_options()).map_err(bad)?;
         let columns = table.required_columns().map_err(bad)?;
-        let open_inputs = chain.inputs_mut().filter(|(_, source)| **source == Source::Default);
-        open_inputs.zip(&columns).for_each(|((_, source), &column)| *source = Source::Column(column));
 
         let mut writer = Writer::new(out);
-        self.headings(&chain, table.headings()).iter().for_each(|heading| writer.text(heading));
+        self.headings(&subject.chain, table.headings()).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
-        let mut block = Block::new(&chain, table.headings().len(), columns, self.missing.unwrap_or_default());
+        let mut block = Block::new(subject, table.headings().len(), columns, self.missing.unwrap_or_default());
         loop {
             // The rows before a bad one are still written, so that what is printed does not depend
             // on where a block happens to end.
             let read = block.read(&mut table);
-            let evaluated = block.evaluate(&chain);
-            block.write(&chain, table.decimal_mark(), self.activations, &mut writer)?;
+            let evaluated = block.evaluate();
+            block.write(table.decimal_mark(), self.activations, &mut writer)?;
             table.take_notes().iter().for_each(|note| table_options::warn(path, note));
             evaluated.and(read).map_err(bad)?;
             if block.count < BLOCK_ROWS {
@@ -80,9 +78,9 @@ impl EvalTable {
 
     /// The table's own headings, then the results', then the fuzzy results' if they are wanted.
     fn headings(&self, chain: &Chain, own: &[String]) -> Vec<String> {
-        let outputs = || chain.stages.iter().flat_map(|stage| &stage.system.outputs);
+        let outputs = || chain.interface().outputs.iter();
         let fuzzy = outputs().filter(|_| self.activations).flat_map(|output| {
-            let sets = output.sets.iter().map(move |set| fuzzy_result::set_key(output, set));
+            let sets = output.sets.iter().map(move |set| fuzzy_result::set_key(&output.name, set));
             sets.chain([format!("{} (strongest)", output.name)])
         });
         let mut headings = own.to_vec();
@@ -93,16 +91,15 @@ impl EvalTable {
     }
 }
 
-/// An input needs a column unless it is given a value or fed by an earlier file.
-fn variables(chain: &Chain) -> Variables {
-    let mut variables = Variables::default();
-    for Stage { system, sources, .. } in &chain.stages {
-        for (input, source) in system.inputs.iter().zip(sources) {
-            let list = if *source == Source::Default { &mut variables.required } else { &mut variables.optional };
-            list.push(input.into());
-        }
-        variables.optional.extend(system.outputs.iter().map(VariableName::from));
+/// An input needs a column unless it is given a value or fed by another system.
+fn variables(subject: &Subject) -> Variables {
+    let (mut variables, chain) = (Variables::default(), &subject.chain);
+    for (input, given) in chain.interface().inputs.iter().zip(&subject.given) {
+        let list = if given.is_none() { &mut variables.required } else { &mut variables.optional };
+        list.push(input.into());
     }
+    let fed = chain.links().map(|(_, to)| chain.input(to));
+    variables.optional.extend(fed.chain(&chain.interface().outputs).map(VariableName::from));
     variables
 }
 
@@ -115,45 +112,53 @@ fn failure(path: &Path, problem: &Problem) -> Failure {
 }
 
 /// Rows that are read, evaluated and written together, and the counts over all blocks so far.
-struct Block {
+struct Block<'a> {
+    subject: &'a Subject,
+    /// The connections that end the run if they carry an undefined value.
+    links_between_files: Vec<(Port, Port)>,
     rows: Vec<Row>,
     /// How many of `rows` are in use.
     count: usize,
     /// The indices of the rows that are evaluated. The others lack an input.
     evaluated: Vec<usize>,
-    /// The inputs' columns.
+    /// The column of each of the chain's inputs that is given no value.
     columns: Vec<usize>,
     /// The table's columns.
     width: usize,
     /// The rows' cells one after another: numbers in the inputs' columns, and NaN elsewhere.
     cells: Vec<f64>,
-    /// Each stage's inputs for the evaluated rows.
-    inputs: Vec<Vec<f64>>,
-    /// Each stage's results for the evaluated rows.
-    outputs: Vec<Vec<f64>>,
-    scratch: Scratch,
+    /// The chain's inputs for the evaluated rows.
+    inputs: Vec<f64>,
+    /// The chain's results for the evaluated rows.
+    outputs: Vec<f64>,
+    scratch: ChainScratch,
     missing: Missing,
     incomplete: IncompleteRows,
     clamped: usize,
     fell_back: usize,
+    /// How many evaluated rows had a system that was not run, because it was fed an undefined value.
+    cut_short: usize,
 }
 
-impl Block {
-    fn new(chain: &Chain, width: usize, columns: Vec<usize>, missing: Missing) -> Self {
+impl<'a> Block<'a> {
+    fn new(subject: &'a Subject, width: usize, columns: Vec<usize>, missing: Missing) -> Self {
         Self {
+            subject,
+            links_between_files: subject.links_between_files(),
             rows: std::iter::repeat_with(Row::default).take(BLOCK_ROWS).collect(),
             count: 0,
             evaluated: Vec::new(),
             columns,
             width,
             cells: vec![f64::NAN; BLOCK_ROWS * width],
-            inputs: vec![Vec::new(); chain.stages.len()],
-            outputs: vec![Vec::new(); chain.stages.len()],
-            scratch: Scratch::default(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            scratch: ChainScratch::default(),
             missing,
             incomplete: IncompleteRows::default(),
             clamped: 0,
             fell_back: 0,
+            cut_short: 0,
         }
     }
 
@@ -181,61 +186,73 @@ impl Block {
         Ok(())
     }
 
-    /// A row that is refused ends the block, and the rows before it go through the whole chain.
-    fn evaluate(&mut self, chain: &Chain) -> Result<(), Problem> {
-        let mut verdict = Ok(());
-        for (index, stage) in chain.stages.iter().enumerate() {
-            let inputs = &mut self.inputs[index];
-            inputs.clear();
-            for (at, &row) in self.evaluated.iter().enumerate() {
-                for (source, input) in stage.sources.iter().zip(&stage.system.inputs) {
-                    let value = match *source {
-                        Source::Column(column) => {
-                            let cell = self.cells[row * self.width + column];
-                            if cell.is_nan() { input.default } else { cell }
-                        }
-                        Source::Fed(from, output) => {
-                            self.outputs[from][at * chain.stages[from].system.outputs.len() + output]
-                        }
-                        Source::Given(value) => value,
-                        Source::Default => input.default,
-                    };
-                    self.clamped += usize::from(input.clamp && !input.range.contains(value));
-                    inputs.push(value);
-                }
-            }
-            let outputs = &mut self.outputs[index];
-            outputs.resize(self.evaluated.len() * stage.system.outputs.len(), 0.0);
-            if let Err(error) = stage.engine.evaluate_batch(inputs, outputs, &mut self.scratch) {
-                let at = if let EvalError::NotFinite { row, .. } = error { row } else { 0 };
-                self.count = self.evaluated[at];
-                self.evaluated.truncate(at);
-                verdict = Err(Problem::at(self.rows[self.count].line, eval::refusal(stage, error)));
-            }
-            self.fell_back += self.scratch.fallbacks();
-        }
-        verdict
+    /// A row that is refused ends the block.
+    fn evaluate(&mut self) -> Result<(), Problem> {
+        let (chain, rows) = (&self.subject.chain, self.evaluated.len());
+        self.gather_inputs();
+        let results = chain.output_names().len();
+        self.outputs.resize(rows * results, 0.0);
+        let done = chain.evaluate_batch(&self.inputs, &mut self.outputs, &mut self.scratch);
+        done.expect("cells and given values are finite, and so are the defaults of a system with no errors");
+        self.count_warnings();
+        let refusal = |at: usize| self.subject.refusal(&self.links_between_files, &self.outputs[at * results..]);
+        let checked = if self.links_between_files.is_empty() { 0 } else { rows };
+        let Some((at, message)) = (0..checked).find_map(|at| Some((at, refusal(at)?))) else { return Ok(()) };
+        self.count = self.evaluated[at];
+        self.evaluated.truncate(at);
+        Err(Problem::at(self.rows[self.count].line, message))
     }
 
-    fn write(
-        &self,
-        chain: &Chain,
-        mark: Option<DecimalMark>,
-        activations: bool,
-        writer: &mut Writer<impl Write>,
-    ) -> io::Result<()> {
+    /// Fills `inputs` from the cells, the given values and the defaults.
+    fn gather_inputs(&mut self) {
+        let fixed = self.subject.inputs();
+        self.inputs.resize(self.evaluated.len() * fixed.len(), 0.0);
+        let mut columns = self.columns.iter();
+        for (index, (given, &fixed_value)) in self.subject.given.iter().zip(&fixed).enumerate() {
+            let column = if given.is_none() { columns.next() } else { None };
+            for (inputs, &row) in self.inputs.chunks_exact_mut(fixed.len()).zip(&self.evaluated) {
+                let cell = column.map_or(f64::NAN, |column| self.cells[row * self.width + column]);
+                inputs[index] = if cell.is_nan() { fixed_value } else { cell };
+            }
+        }
+    }
+
+    /// Adds the rows that were just evaluated to the counts.
+    fn count_warnings(&mut self) {
+        let chain = &self.subject.chain;
+        self.fell_back += self.scratch.fallbacks();
+        let mut is_cut_short = [false; BLOCK_ROWS];
+        for (port, feed) in chain.feeds() {
+            let input = chain.input(port);
+            let (values, width, index) = match feed {
+                Feed::Input(index) => (&self.inputs, chain.input_names().len(), index),
+                Feed::Output(from) => (&self.outputs, chain.output_names().len(), chain.output_index(from)),
+            };
+            for (row, is_cut_short) in values.chunks_exact(width).zip(&mut is_cut_short) {
+                let value = row[index];
+                if !input.range.contains(value) {
+                    self.clamped += usize::from(input.clamp && !value.is_nan());
+                    *is_cut_short |= !input.accepts(value);
+                }
+            }
+        }
+        self.cut_short += is_cut_short.into_iter().filter(|&it| it).count();
+    }
+
+    fn write(&self, mark: Option<DecimalMark>, activations: bool, writer: &mut Writer<impl Write>) -> io::Result<()> {
+        let chain = &self.subject.chain;
+        let (width, results) = (chain.input_names().len(), chain.output_names().len());
         let mut evaluated = self.evaluated.iter().enumerate().peekable();
         for (index, (row, cells)) in self.rows.iter().zip(self.cells.chunks(self.width)).take(self.count).enumerate() {
             let at = evaluated.next_if(|(_, row)| **row == index).map(|(at, _)| at);
             writer.copy(row, cells, mark);
-            for (stage, outputs) in chain.stages.iter().zip(&self.outputs) {
-                let width = stage.system.outputs.len();
-                (0..width).for_each(|output| writer.number(at.map_or(f64::NAN, |at| outputs[at * width + output])));
-            }
+            (0..results)
+                .for_each(|output| writer.number(at.map_or(f64::NAN, |at| self.outputs[at * results + output])));
             if activations {
-                for (stage, inputs) in chain.stages.iter().zip(&self.inputs) {
-                    let width = stage.system.inputs.len();
-                    write_fuzzy_results(stage, at.map(|at| &inputs[at * width..][..width]), writer);
+                let trace = at.and_then(|at| chain.trace(&self.inputs[at * width..][..width]).ok());
+                for result in FuzzyResult::all(chain, trace.as_ref()) {
+                    result.activations.iter().for_each(|&activation| writer.number(activation));
+                    writer.text(result.strongest().unwrap_or_default());
                 }
             }
             writer.end_row()?;
@@ -255,6 +272,10 @@ impl Block {
             let results = name::count(self.fell_back, "result");
             report::say(format_args!("warning: no rule fired for {results}, which got the fallback"));
         }
+        if self.cut_short > 0 {
+            let rows = name::count(self.cut_short, "row");
+            report::say(format_args!("warning: in {rows} a system was fed an undefined value, so its results are nan"));
+        }
     }
 }
 
@@ -265,19 +286,4 @@ fn missing_cell(row: &Row, column: usize, table: &Table<'_>) -> Problem {
         cell => format!("{} under {heading} is not a finite number", name::quoted(cell)),
     };
     Problem::at(row.line, format!("{fault}; fill it, remove the row, or use --missing nan"))
-}
-
-/// Adds a stage's activations and strongest sets for one row of `inputs`, which is `None` if the row lacks one.
-fn write_fuzzy_results(stage: &Stage, inputs: Option<&[f64]>, writer: &mut Writer<impl Write>) {
-    let Some(trace) = inputs.and_then(|inputs| stage.engine.trace(inputs).ok()) else {
-        for output in &stage.system.outputs {
-            output.sets.iter().for_each(|_| writer.number(f64::NAN));
-            writer.text("");
-        }
-        return;
-    };
-    for result in FuzzyResult::all(&stage.system.outputs, &stage.engine, &trace) {
-        result.activations.iter().for_each(|&activation| writer.number(activation));
-        writer.text(result.strongest().unwrap_or_default());
-    }
 }

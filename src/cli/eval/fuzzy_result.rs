@@ -1,0 +1,35 @@
+//! An output before it is defuzzified: how strongly the rules conclude each of its sets.
+
+use crate::model::{Set, Side, Variable};
+use crate::project::{Chain, ChainTrace};
+
+/// The fuzzy result of one output.
+pub struct FuzzyResult<'a> {
+    /// The output, under the chain's name for it.
+    pub output: &'a Variable,
+    /// For each set, the aggregated strength of the rules that conclude it; NaN if its system was not run.
+    pub activations: Vec<f64>,
+}
+
+impl<'a> FuzzyResult<'a> {
+    /// One for each of the chain's outputs. There is no trace for a row that lacks an input.
+    pub fn all(chain: &'a Chain, trace: Option<&ChainTrace>) -> impl Iterator<Item = Self> {
+        chain.output_ports().zip(&chain.interface().outputs).map(move |(port, output)| {
+            let own = trace.and_then(|trace| trace.members[port.member].as_ref());
+            let engine = &chain.members()[port.member].engine;
+            let activation = |set| own.map_or(f64::NAN, |own| engine.degree(own, Side::Output.at(port.index).set(set)));
+            Self { output, activations: (0..output.sets.len()).map(activation).collect() }
+        })
+    }
+
+    /// The name of the set with the highest activation, or of the first of several. `None` if no rule fired.
+    pub fn strongest(&self) -> Option<&'a str> {
+        let fired = self.output.sets.iter().zip(&self.activations).filter(|(_, activation)| **activation > 0.0);
+        fired.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(set, _)| set.name.as_str())
+    }
+}
+
+/// What a set's degree is called in JSON and in a heading.
+pub fn set_key(variable: &str, set: &Set) -> String {
+    format!("{variable}.{}", set.name)
+}

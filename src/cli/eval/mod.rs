@@ -1,0 +1,93 @@
+//! `fuzzyforge eval`.
+
+mod explain;
+mod fuzzy_result;
+mod row;
+mod subject;
+mod table;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::{Failure, assignment};
+use crate::model::{Grid, Sampling, limits, name, number};
+use row::Style;
+use subject::Subject;
+use table::EvalTable;
+
+/// Work out the outputs of a system or a project, for one row of inputs or a table of them
+///
+/// Several files form a chain: an output feeds the input of the same name in each later file.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  fuzzyforge eval FireControl.json AimError=5 ThreatPriority=0.8 --explain
+  fuzzyforge eval RadarAssessment.json FireControl.json TargetDistance=900 --json
+  fuzzyforge eval Tipper.json --csv meals.csv Food=5 > tips.csv")]
+pub struct Eval {
+    /// System or project files, and values for inputs. An input that is not given takes its default
+    #[arg(required = true, value_name = "FILE|NAME=VALUE")]
+    arguments: Vec<PathBuf>,
+    /// Evaluate each row of a table; - reads stdin
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["explain", "json"])]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    table: EvalTable,
+    /// Also print each set's degree and each rule's strength
+    #[arg(long)]
+    explain: bool,
+    /// Print one JSON object, which always has the degrees, strengths and activations
+    #[arg(long)]
+    json: bool,
+    /// Use so many samples of each output, in place of the file's count
+    #[arg(long, value_name = "N", value_parser = sample_count)]
+    samples: Option<usize>,
+    /// Give the continuous answer, with no samples
+    #[arg(long, conflicts_with = "samples")]
+    exact: bool,
+}
+
+fn sample_count(text: &str) -> Result<usize, String> {
+    let (least, most) = limits::SAMPLES.into_inner();
+    let count = text.parse().ok().filter(|count| limits::SAMPLES.contains(count));
+    count.ok_or_else(|| format!("use a whole number from {least} to {most}"))
+}
+
+impl Eval {
+    pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
+        let (mut files, mut values) = (Vec::new(), Vec::new());
+        for argument in &self.arguments {
+            match argument.to_str().and_then(assignment).filter(|_| !argument.exists()) {
+                Some((input, text)) => values.push((input, value(input, text)?)),
+                None => files.push(argument.clone()),
+            }
+        }
+        if files.is_empty() {
+            return Err(Failure::Usage("name a system file before the inputs' values".into()));
+        }
+        let mut subject = Subject::load(&files, |system| match self.samples {
+            Some(count) => system
+                .resampled(|old| Sampling { count, grid: if old.grid == Grid::Exact { Grid::Ends } else { old.grid } }),
+            None if self.exact => system.exact(),
+            None => system,
+        })?;
+        let given = values.into_iter().try_for_each(|(input, value)| subject.give(input, value));
+        if subject.chain.is_partial() && (given.is_err() || self.csv.is_some()) {
+            return Err(Failure::Reported);
+        }
+        given?;
+        match &self.csv {
+            Some(path) => self.table.run(&subject, path, out),
+            None if self.json => row::run(&subject, Style::Json, out),
+            None if self.explain => row::run(&subject, Style::Explained, out),
+            None => row::run(&subject, Style::Plain, out),
+        }
+    }
+}
+
+fn value(input: &str, text: &str) -> Result<f64, Failure> {
+    let assignment = name::quoted(&format!("{input}={text}"));
+    let fault =
+        || Failure::Usage(format!("{assignment} is not a file, and its value is not a finite number such as 1.5"));
+    number::parse_in(text, number::Mark::Unknown).map_err(|_| fault())
+}

@@ -1,0 +1,135 @@
+//! The results of `eval` for one row: as lines, as JSON, or explained.
+
+use std::io::Write;
+
+use serde_json::{Map, Value, json};
+
+use super::explain;
+use super::fuzzy_result::{FuzzyResult, set_key};
+use super::subject::Subject;
+use crate::cli::{Failure, report};
+use crate::engine::Trace;
+use crate::model::{Side, number};
+use crate::project::{ChainTrace, Port};
+
+/// How to print a row's results.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Plain,
+    Explained,
+    Json,
+}
+
+/// A code for scripts, and a message.
+type Warning = (&'static str, String);
+
+pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), Failure> {
+    let chain = &subject.chain;
+    let trace = chain.trace(&subject.inputs()).map_err(|error| Failure::Bad(error.to_string()))?;
+    if let Some(refusal) = subject.refusal(&subject.links_between_files(), &trace.outputs) {
+        return Err(Failure::Bad(refusal));
+    }
+    let of_members = chain.order().iter().flat_map(|&member| member_warnings(subject, member, &trace));
+    let warnings: Vec<Warning> = of_members.chain(defaulted_inputs(subject)).collect();
+    if style != Style::Json {
+        warnings.iter().for_each(|(_, message)| report::say(format_args!("warning: {message}")));
+    }
+    match style {
+        Style::Json => writeln!(out, "{}", to_json(subject, &trace, &warnings))?,
+        Style::Explained => write!(out, "{}", explain::explain(subject, &trace))?,
+        Style::Plain => {
+            for (output, value) in chain.output_names().zip(&trace.outputs) {
+                writeln!(out, "{output} = {}", number::short(*value))?;
+            }
+        }
+    }
+    if chain.is_partial() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn member_warnings(subject: &Subject, member: usize, trace: &ChainTrace) -> Vec<Warning> {
+    let given = &trace.given[member];
+    let mut warnings = match &trace.members[member] {
+        Some(own) => [input_warnings(subject, member, given, own), output_warnings(subject, member, own)].concat(),
+        None => vec![("undefined-input", explain::why_not_run(&subject.chain, member, given))],
+    };
+    if subject.chain.members()[member].engine.is_partial() {
+        let file = subject.file(member).display();
+        warnings.push(("partial", format!("{file} has errors, so the result leaves out its faulty rules")));
+    }
+    warnings
+}
+
+fn input_warnings(subject: &Subject, member: usize, given: &[f64], trace: &Trace) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for ((port, &given), &used) in subject.chain.inputs_of(member).zip(given).zip(trace.inputs()) {
+        let range = subject.chain.input(port).range;
+        let outside =
+            || format!("{} = {} is outside its range of {range}", subject.input_name(port), number::short(given));
+        if given != used {
+            warnings.push(("input-clamped", format!("{}, so {} is used", outside(), number::short(used))));
+        } else if !range.contains(given) {
+            warnings.push(("input-out-of-range", outside()));
+        }
+    }
+    warnings
+}
+
+fn output_warnings(subject: &Subject, member: usize, trace: &Trace) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (output, result) in subject.chain.outputs_of(member).iter().zip(&trace.outputs) {
+        if result.fell_back {
+            warnings.push(("no-rule-fired", format!("{}: {}", output.name, result.fallback_reason(output))));
+        } else if !result.value.is_finite() {
+            warnings.push(("undefined-output", format!("{}: a formula has no finite value here", output.name)));
+        }
+    }
+    warnings
+}
+
+/// A warning for each input that was given no value. Files that share the input share the warning.
+fn defaulted_inputs(subject: &Subject) -> Vec<Warning> {
+    let inputs = subject.chain.interface().inputs.iter().zip(&subject.given);
+    let mut warnings = Vec::new();
+    for (input, _) in inputs.filter(|(_, given)| given.is_none()) {
+        let message =
+            format!("{} is not given, so its default of {} is used", input.name, number::short(input.default));
+        let warning = ("input-defaulted", message);
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+    warnings
+}
+
+/// A system that was not run has `null` for each of its numbers.
+fn to_json(subject: &Subject, trace: &ChainTrace, warnings: &[Warning]) -> Value {
+    let chain = &subject.chain;
+    let outputs: Map<_, _> =
+        chain.output_names().zip(&trace.outputs).map(|(name, &value)| (name.to_owned(), value.into())).collect();
+    let (mut memberships, mut rules) = (Map::new(), Vec::new());
+    for (member, (each, own)) in chain.members().iter().zip(&trace.members).enumerate() {
+        for (index, input) in each.system.inputs.iter().enumerate() {
+            let name = subject.input_name(Port { member, index });
+            for (at, set) in input.sets.iter().enumerate() {
+                let degree = own.as_ref().map(|own| each.engine.degree(own, Side::Input.at(index).set(at)));
+                memberships.insert(set_key(&name, set), degree.into());
+            }
+        }
+        rules.extend((0..each.system.rules.len()).map(|rule| own.as_ref().map(|own| own.strengths()[rule])));
+    }
+    let (mut activations, mut strongest) = (Map::new(), Map::new());
+    for result in FuzzyResult::all(chain, Some(trace)) {
+        let keys = result.output.sets.iter().map(|set| set_key(&result.output.name, set));
+        activations.extend(keys.zip(result.activations.iter().map(|&activation| activation.into())));
+        strongest.insert(result.output.name.clone(), result.strongest().into());
+    }
+    let warnings: Value = warnings.iter().map(|(code, message)| json!({ "code": code, "message": message })).collect();
+    json!({
+        "outputs": outputs,
+        "memberships": memberships,
+        "rules": rules,
+        "warnings": warnings,
+        "activations": activations,
+        "strongest": strongest,
+    })
+}

@@ -1,0 +1,132 @@
+//! Exporting a whole project, to the targets that can hold several systems.
+
+use super::{Change, Export, Report, Target, export, refuse};
+use crate::formats::{self, code};
+use crate::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
+use crate::project::{Chain, Member, Port};
+
+/// As [`export`], for a system or a project. A project's diagnostics say which system they are about.
+pub fn export_chain(chain: &Chain, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
+    if chain.is_one_system() {
+        return export(chain.interface(), name, target);
+    }
+    refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
+    if let Some(language) = target.language() {
+        let text = code::generate_project(chain, name, language)?;
+        let losses = chain.collect_diagnostics(|member| code::remarks(&member.system));
+        return Ok(Export { text, report: Report { losses, ..Report::default() } });
+    }
+    match chain.members().len() {
+        0 => Err(refusal("the project has no systems".into())),
+        1 => export_member(chain, 0, &chain.members()[0].system, name, target),
+        _ if target == Target::Fcl => function_blocks(chain),
+        count => Err(refusal(format!(
+            "{} holds one system, and this project has {count}; export each system's own file, \
+             or write the project as .json, .fcl for jFuzzyLogic, .h or .rs",
+            target.caption()
+        ))),
+    }
+}
+
+fn refusal(message: String) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(Code::NotKept, Place::System, message)]
+}
+
+/// Exports `system` in the place of a member, and reports in the project's terms.
+fn export_member(
+    chain: &Chain,
+    index: usize,
+    system: &System,
+    name: &str,
+    target: Target,
+) -> Result<Export, Vec<Diagnostic>> {
+    match export(system, name, target) {
+        Ok(Export { text, report }) => Ok(Export { text, report: report.of_member(chain, index) }),
+        Err(reasons) => Err(reasons.iter().map(|reason| chain.members()[index].attribute(index, reason)).collect()),
+    }
+}
+
+/// A function block for each system, in the order of the list.
+fn function_blocks(chain: &Chain) -> Result<Export, Vec<Diagnostic>> {
+    let (mut blocks, mut report) = (Vec::new(), Report::default());
+    for (index, member) in chain.members().iter().enumerate() {
+        let system = with_inputs_named_after_their_sources(chain, index, &mut report);
+        let block = export_member(chain, index, &system, &member.name, Target::Fcl)?;
+        blocks.push(block.text);
+        report.extend(block.report);
+    }
+    let text = blocks.join("\n");
+    check_links(chain, &text)?;
+    if chain.links().next().is_some() {
+        let order = name::list(chain.order().iter().map(|&member| &chain.members()[member].name), "and then");
+        let message = format!(
+            "jFuzzyLogic does not join function blocks, so your program must evaluate {order}, and copy each output \
+             to the inputs of its name; changes in results are measured in each block alone"
+        );
+        report.losses.insert(0, Diagnostic::warning(Code::NotKept, Place::System, message));
+    }
+    Ok(Export { text, report })
+}
+
+/// FCL has no wires, so only a shared name can say that an output feeds an input.
+fn with_inputs_named_after_their_sources(chain: &Chain, index: usize, report: &mut Report) -> System {
+    let member = &chain.members()[index];
+    let mut system = System::clone(&member.system);
+    for (from, to) in chain.links().filter(|(_, to)| to.member == index) {
+        let (source, input) = (&chain.output(from).name, Side::Input.at(to.index));
+        if system.find(source).is_none() {
+            Edit::RenameVariable(input, source.clone()).apply(&mut system);
+            let message = format!("the name is written as {}, after the output that feeds it", name::quoted(source));
+            let note = Diagnostic::note(Code::Rewritten, Place::Variable(input), message);
+            report.losses.push(member.attribute(index, &note));
+        }
+    }
+    system
+}
+
+/// Refuses text whose blocks would be joined in another way than the project's systems are.
+fn check_links(chain: &Chain, text: &str) -> Result<(), Vec<Diagnostic>> {
+    let blocks = formats::read_all(text.as_bytes())
+        .map_err(|error| refusal(format!("the export cannot be read back: {error}")))?;
+    let members = chain.members().iter().zip(blocks).map(|(was, block)| Member::new(&was.name, block.loaded.system));
+    let back = Chain::of_members(members.collect(), Vec::new());
+    let is_ambiguous = |port: Port| back.diagnostics().iter().any(|it| it.is_error() && it.place == port.as_input());
+    match chain.feeds().find(|&(port, feed)| back.feed(port) != feed || is_ambiguous(port)) {
+        None => Ok(()),
+        Some((port, _)) => Err(refusal(format!(
+            "FCL has no wires, and names alone would not feed {} as the project does; \
+             give it and its source a name that nothing else has",
+            chain.address(Side::Input, port)
+        ))),
+    }
+}
+
+impl Report {
+    /// A report on one member, as part of the report on its project.
+    pub fn of_member(self, chain: &Chain, index: usize) -> Self {
+        let member = &chain.members()[index];
+        let in_project = |output: String| match member.system.find_on(Side::Output, &output) {
+            Some(at) => chain.outputs_of(index)[at].name.clone(),
+            None => output,
+        };
+        // The member's inputs are not the project's, so the place of a change is left out.
+        let changes = |changes: Vec<Change>| -> Vec<Change> {
+            changes.into_iter().map(|it| Change { output: in_project(it.output), at: Vec::new(), ..it }).collect()
+        };
+        Self {
+            losses: self.losses.iter().map(|loss| member.attribute(index, loss)).collect(),
+            changes: changes(self.changes),
+            other_tools: self.other_tools.into_iter().map(|(tool, found)| (tool, changes(found))).collect(),
+            outputs_without_rules: self.outputs_without_rules.into_iter().map(in_project).collect(),
+        }
+    }
+
+    /// Adds the report on another member of the same project.
+    pub fn extend(&mut self, other: Self) {
+        self.losses.extend(other.losses);
+        self.losses.sort_by_key(|loss| loss.severity);
+        self.changes.extend(other.changes);
+        self.other_tools.extend(other.other_tools);
+        self.outputs_without_rules.extend(other.outputs_without_rules);
+    }
+}
