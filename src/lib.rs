@@ -16,7 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The default features `gui` and `cli` build the editor and the command line. A game turns both off.
+//! The default features `gui` and `cli` build the editor and the command line. A game turns both off,
+//! and then compiles no simulations, tables, exports or tuner.
 
 #![warn(missing_docs)]
 #![cfg_attr(
@@ -24,21 +25,33 @@
     allow(unused, reason = "the editor and the command line are what use most of the private code")
 )]
 
-mod analysis;
-mod data;
 mod engine;
 mod files;
 mod formats;
 mod model;
-mod presets;
-mod progress;
 mod project;
+
+#[cfg(feature = "tools")]
+mod analysis;
+#[cfg(feature = "tools")]
+mod codegen;
+#[cfg(feature = "tools")]
+mod data;
+#[cfg(feature = "tools")]
+mod export;
+#[cfg(feature = "tools")]
+mod presets;
+#[cfg(feature = "tools")]
+mod progress;
 #[cfg(feature = "gui")]
 mod session;
+#[cfg(feature = "tools")]
 mod sim;
+#[cfg(feature = "tools")]
 mod statistics;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "tools")]
 mod tune;
 
 /// The editor. It is public for the sake of the binary and the benchmarks, and is not API.
@@ -55,6 +68,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 /// What the benchmarks need of the simulations. It is not API.
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod bench_support {
     pub use crate::sim::worlds::swarm::crowd::Crowd;

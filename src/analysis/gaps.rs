@@ -131,7 +131,7 @@ impl<'a> Search<'a> {
             if !live.is_empty() {
                 self.doubt = Some(Doubt::Sampled);
             }
-            let gap = if live.is_empty() { self.widened(region) } else { self.tried(&region) };
+            let gap = if live.is_empty() { self.widened(region) } else { self.sample_for_gap(&region) };
             if gap.is_some() && self.gaps.len() == MAX_GAPS {
                 self.doubt = Some(Doubt::TooMany);
                 return;
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         }
         // Degrees that are above zero can still round to it, as the product of two Gaussians' tails does.
         if self.gaps.is_empty() {
-            let gap = self.tried(&self.cells.everywhere());
+            let gap = self.sample_for_gap(&self.cells.everywhere());
             self.gaps.extend(gap);
         }
     }
@@ -215,7 +215,7 @@ impl<'a> Search<'a> {
 
     /// Looks for a gap by trying points, where an operator such as the bounded difference can make
     /// zero of degrees that are not.
-    fn tried(&mut self, region: &Region) -> Option<Gap> {
+    fn sample_for_gap(&mut self, region: &Region) -> Option<Gap> {
         if self.gaps.iter().any(|gap| gap.region.is_none()) {
             return None;
         }

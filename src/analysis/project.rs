@@ -17,11 +17,7 @@ pub fn faults(chain: &Chain) -> Vec<Diagnostic> {
 
 /// A member's diagnostics as the project's. Their fixes are made in the member, so they are left out.
 pub fn of_member(index: usize, member: &Member, found: &[Diagnostic]) -> impl Iterator<Item = Diagnostic> {
-    found.iter().take(MAX_FROM_MEMBER).map(move |diagnostic| {
-        let message = format!("{}: {}", name::excerpt(&member.name), diagnostic.located(&member.system));
-        let place = Place::Member(index, Box::new(diagnostic.place.clone()));
-        Diagnostic::new(diagnostic.severity, diagnostic.code, place, message)
-    })
+    found.iter().take(MAX_FROM_MEMBER).map(move |diagnostic| member.attribute(index, diagnostic))
 }
 
 /// What a project's outputs reach from its inputs, and what that means for the inputs that they feed.

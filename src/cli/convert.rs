@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::{Failure, report};
+use crate::export::{self, Report, Target};
 use crate::files::{self, LoadedChain, paths};
-use crate::formats::export::{self, Report, Target};
 use crate::model::{Choice, Code, Diagnostic, System};
 use crate::project::{Chain, Project, Source};
 
@@ -46,15 +46,13 @@ impl Convert {
         let target = self.export_target()?;
         let loaded = files::load_chain(&self.source, |system| system)?;
         let chain = &loaded.chain;
-        self.say_of_members(&loaded, |member| &loaded.files[member].1, say_all);
-        say_all(&self.source, chain.interface(), &loaded.remarks);
+        report::for_each_file(&self.source, &loaded, report::Source::Readers, say_all);
         let export = target.map(|target| export::export_chain(chain, &files::system_name(&self.target), target));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
 
         // A preset holds a faulty system as it is, and an export leaves out the faulty parts.
         let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| report::say_faults(path, system, found);
-        self.say_of_members(&loaded, |member| chain.members()[member].engine.diagnostics(), say_faults);
-        say_faults(&self.source, chain.interface(), chain.diagnostics());
+        report::for_each_file(&self.source, &loaded, report::Source::Compiler, say_faults);
         let report = match (export, &loaded.project) {
             (Some(export), _) => files::save(&self.target, export.text.as_bytes()).map(|()| Some(export.report))?,
             (None, Some(project)) => self.save_project(project, &loaded)?,
@@ -118,22 +116,6 @@ impl Convert {
     fn refuse(&self, chain: &Chain, reasons: &[Diagnostic]) -> Failure {
         report::say_faults(&self.source, chain.interface(), reasons);
         Failure::Bad(format!("{} was not written", self.target.display()))
-    }
-
-    /// Says each member's diagnostics under its own file's name or, for a function block, with its name.
-    fn say_of_members<'a>(
-        &self,
-        loaded: &LoadedChain,
-        found: impl Fn(usize) -> &'a [Diagnostic],
-        say: impl Fn(&Path, &System, &[Diagnostic]),
-    ) {
-        for (index, (member, (file, _))) in loaded.chain.members().iter().zip(&loaded.files).enumerate() {
-            if loaded.project.is_some() && *file == self.source {
-                say(file, &member.system, &Vec::from_iter(found(index).iter().map(|it| member.attribute(index, it))));
-            } else {
-                say(file, &member.system, found(index));
-            }
-        }
     }
 
     /// None for a preset.

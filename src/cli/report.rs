@@ -51,16 +51,36 @@ fn marked(text: &str, span: Span) -> String {
 
 /// Writes the readers' errors and warnings on a system's file, or on a project's and its members'.
 pub fn say_remarks(path: &Path, loaded: &LoadedChain) {
-    say_faults(path, loaded.chain.interface(), &loaded.remarks);
-    for (member, (file, remarks)) in loaded.chain.members().iter().zip(&loaded.files) {
-        say_faults(file, &member.system, remarks);
-    }
+    for_each_file(path, loaded, Source::Readers, |path, system, found| say_faults(path, system, found));
 }
 
 /// Writes all the errors and warnings of a system, or of a project and its members.
 pub fn say_chain_faults(path: &Path, loaded: &LoadedChain) {
-    for (member, (file, remarks)) in loaded.chain.members().iter().zip(&loaded.files) {
-        say_faults(file, &member.system, member.engine.diagnostics().iter().chain(remarks));
+    for_each_file(path, loaded, Source::Both, |path, system, found| say_faults(path, system, found));
+}
+
+/// Whose diagnostics are wanted.
+#[derive(Clone, Copy)]
+pub enum Source {
+    Readers,
+    Compiler,
+    Both,
+}
+
+/// Visits each member's file and then the project's, which is at `path`, with the system that its
+/// diagnostics' places are in. Function blocks share a file, so their diagnostics name the block.
+pub fn for_each_file(path: &Path, loaded: &LoadedChain, source: Source, visit: impl Fn(&Path, &System, &[Diagnostic])) {
+    let chosen = |compiled: &[Diagnostic], read: &[Diagnostic]| match source {
+        Source::Readers => read.to_vec(),
+        Source::Compiler => compiled.to_vec(),
+        Source::Both => [compiled, read].concat(),
+    };
+    for (index, (member, (file, remarks))) in loaded.chain.members().iter().zip(&loaded.files).enumerate() {
+        let mut found = chosen(member.engine.diagnostics(), remarks);
+        if loaded.project.is_some() && file == path {
+            found.iter_mut().for_each(|diagnostic| *diagnostic = member.attribute(index, diagnostic));
+        }
+        visit(file, &member.system, &found);
     }
-    say_faults(path, loaded.chain.interface(), loaded.chain.diagnostics().iter().chain(&loaded.remarks));
+    visit(path, loaded.chain.interface(), &chosen(loaded.chain.diagnostics(), &loaded.remarks));
 }

@@ -107,7 +107,7 @@ impl Output {
         sizes.firings = sizes.firings.max(firings);
         match &self.method {
             Method::Sampled(tables) => sizes.samples = sizes.samples.max(tables.samples()),
-            Method::Exact(exact) => sizes.knots = sizes.knots.max(exact.most_knots(firings)),
+            Method::Exact(exact) => sizes.knots = sizes.knots.max(exact.max_knots(firings)),
             Method::Overlaps(_) | Method::Summed(_) | Method::Weighted(_) | Method::Faulty => {}
         }
     }

@@ -1,9 +1,7 @@
 //! Bytes to model and back. Nothing here touches the disk.
 
-pub mod code;
-pub mod export;
-mod import;
-mod infix;
+pub mod import;
+pub mod infix;
 pub mod json;
 pub mod names;
 pub mod text;

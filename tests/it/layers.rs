@@ -12,6 +12,8 @@ const LAYERS: &[&str] = &[
     "formats",
     "project",
     "files",
+    "codegen",
+    "export",
     "presets",
     "data",
     "analysis",

@@ -7,7 +7,7 @@ use egui::Ui;
 use super::{buttons, report, title};
 use crate::app::action::{Outbox, UiAction};
 use crate::app::widgets::{choice, layout};
-use crate::formats::export::{Export, Target, export};
+use crate::export::{Export, Target, export};
 use crate::model::{Choice, Diagnostic, Severity};
 use crate::session::document::{Document, Version};
 use crate::session::storage::{Payload, Purpose};

@@ -6,7 +6,7 @@ use super::{buttons, title};
 use crate::app::action::Outbox;
 use crate::app::panels::problems;
 use crate::app::widgets::layout;
-use crate::formats::export::Report;
+use crate::export::Report;
 use crate::model::{Diagnostic, Severity};
 use crate::session::document::Document;
 

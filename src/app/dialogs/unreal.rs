@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{buttons, report, title};
 use crate::app::action::Outbox;
 use crate::app::widgets::layout;
-use crate::formats::export::{Report, unreal_compatible};
+use crate::export::{Report, unreal_compatible};
 use crate::model::{Edit, Severity, System};
 use crate::session::document::{Document, Version};
 use crate::session::{Derived, Jobs};

@@ -34,14 +34,7 @@ impl Subject {
         let (mut parts, mut origins) = (Vec::new(), Vec::new());
         for (argument, path) in paths.iter().enumerate() {
             let loaded = files::load_chain(path, &prepare)?;
-            for (member, (file, remarks)) in loaded.chain.members().iter().zip(&loaded.files) {
-                report::say_faults(file, &member.system, member.engine.diagnostics().iter().chain(remarks));
-            }
-            report::say_faults(
-                path,
-                loaded.chain.interface(),
-                loaded.chain.diagnostics().iter().chain(&loaded.remarks),
-            );
+            report::say_chain_faults(path, &loaded);
             if loaded.chain.diagnostics().iter().any(Diagnostic::is_error) {
                 return Err(Failure::Reported);
             }

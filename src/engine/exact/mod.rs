@@ -62,7 +62,7 @@ impl Exact {
     }
 
     /// How many corners so many firings can have. Each stretch of a term can gain two.
-    pub fn most_knots(&self, firings: usize) -> usize {
+    pub fn max_knots(&self, firings: usize) -> usize {
         3 * firings * self.outlines.iter().map(|outline| outline.corners.len()).max().unwrap_or(0)
     }
 

@@ -2,7 +2,7 @@
 
 use super::nearest::commonest;
 use super::{Draft, DraftRule};
-use crate::formats::export::profile::Feature;
+use crate::export::profile::Feature;
 use crate::model::rule::Connective;
 use crate::model::{Activation, Place, RuleBlock, RuleOperators};
 

@@ -7,7 +7,7 @@ use super::curve::Goal;
 use super::values::constant;
 use super::{Draft, DraftRule};
 use crate::engine::inspect::fixed_value;
-use crate::formats::export::profile::Feature;
+use crate::export::profile::Feature;
 use crate::model::rule::Clause;
 use crate::model::{Choice, Function, Hedge, Kind, SetId, Shape};
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::nearest::{commonest, nearest, nearest_defuzzifier, nearest_sampling};
 use super::{Draft, DraftRule};
-use crate::formats::export::profile::Feature;
+use crate::export::profile::Feature;
 use crate::model::rule::Connective;
 use crate::model::{
     Choice, Defuzzifier, Fallback, Grid, Implication, Inference, OutputSettings, Place, RuleOperators, SNorm, Sampling,

@@ -1,9 +1,9 @@
 //! Exporting a whole project, to the targets that can hold several systems.
 
 use super::{Change, Export, Report, Target, export, refuse};
-use crate::formats::{self, code};
 use crate::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
 use crate::project::{Chain, Member, Port};
+use crate::{codegen, formats};
 
 /// As [`export`], for a system or a project. A project's diagnostics say which system they are about.
 pub fn export_chain(chain: &Chain, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
@@ -12,8 +12,8 @@ pub fn export_chain(chain: &Chain, name: &str, target: Target) -> Result<Export,
     }
     refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
     if let Some(language) = target.language() {
-        let text = code::generate_project(chain, name, language)?;
-        let losses = chain.collect_diagnostics(|member| code::remarks(&member.system));
+        let text = codegen::generate_project(chain, name, language)?;
+        let losses = chain.collect_diagnostics(|member| codegen::remarks(&member.system));
         return Ok(Export { text, report: Report { losses, ..Report::default() } });
     }
     match chain.members().len() {

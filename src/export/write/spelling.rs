@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::formats::code::words;
-use crate::formats::export::Target;
-use crate::formats::export::report::Losses;
+use crate::codegen::words;
+use crate::export::Target;
+use crate::export::report::Losses;
 use crate::formats::{import, names};
 use crate::model::formula::Builtin;
 use crate::model::rule::{Clause, Keyword};

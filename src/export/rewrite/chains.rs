@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::{Draft, DraftRule};
-use crate::formats::export::profile::Feature;
+use crate::export::profile::Feature;
 use crate::model::rule::{Condition, Connective};
 use crate::model::{SetId, Side, limits};
 

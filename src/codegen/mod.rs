@@ -12,7 +12,7 @@ mod helpers;
 mod inference;
 mod project;
 mod source;
-pub(super) mod words;
+pub mod words;
 
 use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};

@@ -1,7 +1,7 @@
 //! Where fuzzylite 6 departs from the way that we, and MATLAB, read an export.
 
-use crate::formats::export::profile::FUZZYLITE_SAMPLING;
-use crate::formats::export::report::Losses;
+use crate::export::profile::FUZZYLITE_SAMPLING;
+use crate::export::report::Losses;
 use crate::formats::names::PYFUZZYLITE_KINDS;
 use crate::model::formula::Builtin;
 use crate::model::{Defuzzifier, Kind, Place, Rule, Shape, Side, System};

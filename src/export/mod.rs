@@ -15,9 +15,9 @@ mod write;
 pub use project::export_chain;
 pub use report::{Change, Report};
 
-use super::code::{self, Language};
-use super::json::schema;
+use crate::codegen::{self, Language};
 use crate::engine::Engine;
+use crate::formats::{self, json::schema};
 use crate::model::{Code, Diagnostic, Place, Side, System, choices, name};
 use profile::Profile;
 use report::Losses;
@@ -67,8 +67,8 @@ pub struct Export {
 /// The system as `target` can hold it, or every reason why it cannot. `name` is the file's stem.
 pub fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
     let generate = |language| {
-        let text = code::generate(system, name, language)?;
-        Ok(Export { text, report: Report { losses: code::remarks(system), ..Report::default() } })
+        let text = codegen::generate(system, name, language)?;
+        Ok(Export { text, report: Report { losses: codegen::remarks(system), ..Report::default() } })
     };
     let (profile, writer): (&Profile, Writer) = match target {
         Target::Fis => (&profile::FIS, write::fis),
@@ -136,7 +136,7 @@ fn read_back(text: &str, original: &System) -> Result<System, Vec<Diagnostic>> {
         let message = format!("the export cannot be read back, so its results are unknown: {cause}");
         vec![Diagnostic::error(Code::NotKept, Place::System, message)]
     };
-    let back = super::read(text.as_bytes()).map_err(|error| refusal(error.to_string()))?.system;
+    let back = formats::read(text.as_bytes()).map_err(|error| refusal(error.to_string()))?.system;
     if Side::BOTH.into_iter().any(|side| back.side(side).len() != original.side(side).len()) {
         return Err(refusal("it has other variables".into()));
     }

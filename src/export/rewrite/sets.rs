@@ -7,7 +7,7 @@ use super::curve::{Goal, candidates};
 use super::values::{self, constant};
 use super::{Draft, DraftRule, fit};
 use crate::engine::inspect::fixed_value;
-use crate::formats::export::profile::{Feature, Quirk};
+use crate::export::profile::{Feature, Quirk};
 use crate::model::rule::Clause;
 use crate::model::shape::Form;
 use crate::model::{Function, Hedge, Kind, SetId, Shape, Side, Variable, VariableId, limits, validate};

@@ -1,7 +1,7 @@
 //! Formulas for a format that lacks some of their functions.
 
 use super::Draft;
-use crate::formats::export::profile::{Feature, Profile};
+use crate::export::profile::{Feature, Profile};
 use crate::formats::infix::Printer;
 use crate::model::formula::{Builtin, Expression, Formula, MAX_OPERATIONS};
 use crate::model::{Choice, SetId, Shape, name};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Draft;
 use super::values::constant;
-use crate::formats::export::profile::Quirk;
+use crate::export::profile::Quirk;
 use crate::model::{Defuzzifier, Kind, Place, SNorm, SetId, Shape, Side, limits, number};
 
 /// The width that a vertical side inside the range is given, as a share of the range.

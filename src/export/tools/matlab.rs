@@ -1,8 +1,8 @@
 //! Where MATLAB's manual departs from the way that we read a `.fis`.
 
 use crate::engine::inspect::MAXIMUM_TOLERANCE;
-use crate::formats::export::measure::{Defuzzify, Reading};
-use crate::formats::export::report::Losses;
+use crate::export::measure::{Defuzzify, Reading};
+use crate::export::report::Losses;
 use crate::model::{Defuzzifier, Place, System};
 
 pub fn list_departures(system: &System, losses: &mut Losses) {

@@ -11,7 +11,7 @@ pub use fis::fis;
 pub use fll::fll;
 pub use spelling::{Spelling, fits_in_fis, name_in_fis};
 
-use crate::formats::code::words;
+use crate::codegen::words;
 use crate::formats::infix::{Printer, number};
 use crate::formats::names::{Shapes, Words};
 use crate::model::formula::Builtin;

@@ -1,7 +1,7 @@
 //! Where Octave's fuzzy-logic-toolkit 0.4.6 departs from MATLAB in reading a `.fis`.
 
-use crate::formats::export::measure::{Defuzzify, Reading};
-use crate::formats::export::report::Losses;
+use crate::export::measure::{Defuzzify, Reading};
+use crate::export::report::Losses;
 use crate::model::rule::Connective;
 use crate::model::{Defuzzifier, Kind, Place, SNorm, Shape, System};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::condition::{self, Inward, MAX_ALTERNATIVES};
 use super::{Draft, DraftRule};
 use crate::engine::Engine;
-use crate::formats::export::profile::Feature;
+use crate::export::profile::Feature;
 use crate::model::rule::{Clause, Conclusion, Condition, Connective};
 use crate::model::{Hedge, SNorm, SetId, TNorm};
 

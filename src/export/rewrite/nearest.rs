@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats::export::profile::Samples;
+use crate::export::profile::Samples;
 use crate::model::{Choice, Defuzzifier, Grid, Sampling};
 
 /// The samples that stand in for the continuous curve.
