@@ -1,5 +1,6 @@
 //! The window's layout, and a module for each panel.
 
+mod activation;
 mod analysis;
 mod data;
 mod menu;

@@ -1,10 +1,12 @@
 //! Takagi-Sugeno conclusions, and which inference settings are in force.
 
+use std::sync::Arc;
+
 use egui::Key;
 
 use super::Editor;
 use crate::model::formula::Formula;
-use crate::model::{Defuzzifier, Edit, Kind, Rule, Shape, Side, TNorm};
+use crate::model::{Activation, ActivationGroup, ActivationMethod, Defuzzifier, Edit, Kind, Rule, Shape, Side, TNorm};
 
 impl Editor {
     fn chosen(&self, dropdown: &str) -> String {
@@ -52,4 +54,41 @@ fn the_inference_panel_shows_and_changes_what_is_in_force() {
     editor.apply(Edit::InsertRules(0, vec![rule]));
     editor.click_containing("Rule 1 uses Product");
     assert!(editor.shows("Rule 1: IF"));
+}
+
+#[test]
+fn an_activation_method_chooses_the_rules_that_fire() {
+    let mut editor = Editor::two_by_two(&["IF A IS Medium THEN Y IS Low", "IF A IS Medium THEN Y IS High WITH 0.5"]);
+    let both = editor.result();
+    assert!(!editor.shows("Most rules"));
+    editor.choose("Activation", "Strongest");
+    assert!(editor.result() < both);
+    editor.fill("Most rules that fire", "2");
+    assert_eq!(editor.result(), both);
+
+    editor.choose("Activation", "Threshold");
+    editor.choose("Comparison", "<");
+    editor.fill("Activation threshold", "0.75");
+    assert!(editor.result() > both && editor.system().to_json().contains("\"Comparison\": \"Below\""));
+    editor.choose("Activation", "All rules");
+    assert!(editor.result() == both && editor.shows("Unreal-compatible"));
+}
+
+#[test]
+fn a_rule_shows_its_imported_block_and_can_leave_it() {
+    let mut editor = Editor::two_by_two(&[]);
+    let activation = Activation { method: ActivationMethod::Highest, ..Activation::default() };
+    let block = Arc::new(ActivationGroup { name: "mine".into(), activation });
+    let rules = ["IF A IS Medium THEN Y IS High WITH 0.5", "IF A IS Medium THEN Y IS Low"].map(|text| {
+        let mut rule = Rule::new(text);
+        rule.activation_group = Some(block.clone());
+        rule
+    });
+    editor.apply(Edit::InsertRules(0, rules.into()));
+    let strongest_alone = editor.result();
+    editor.click_containing("2 rules use their block's");
+    editor.click("Note and operators");
+    assert!(editor.shows("In the block \"mine\", which has 2 rules") && editor.shows("Only the strongest rule"));
+    editor.click("Take out of the block");
+    assert!(editor.system().rules[0].activation_group.is_none() && editor.result() > strongest_alone);
 }

@@ -4,7 +4,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{CompletionPopup, Id, Key, Margin, Suggestion, TextEdit, Ui};
 
 use super::builder;
-use crate::app::panels::{Scene, ViewRequest, problems};
+use crate::app::panels::{Scene, ViewRequest, activation, problems};
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, Number, icon_toggle, layout, optional_choice, rule_text, select_all, text_field};
 use crate::model::rule::{Keyword, complete};
@@ -127,7 +127,8 @@ fn details(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
     let concluded = rule.syntax().conclusions.first().and_then(|first| system.find(&first.clause.variable.text));
     let output = concluded.and_then(|id| system.variable(id));
     let implication = output.map_or(settings.implication, |output| system.inference(output).implication);
-    let in_use = !rule.about.note.is_empty() || rule.operators != RuleOperators::default();
+    let in_use =
+        !rule.about.note.is_empty() || rule.operators != RuleOperators::default() || rule.activation_group.is_some();
     let button = icon_toggle(ui, Icon::More, "Note and operators", in_use);
     layout::flyout(&button, 280.0, |ui| {
         let mut changed = rule.clone();
@@ -138,6 +139,7 @@ fn details(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
         layout::row(ui, "AND", |ui| optional_choice(ui, "Own AND", &mut own.and, settings.and));
         layout::row(ui, "OR", |ui| optional_choice(ui, "Own OR", &mut own.or, settings.or));
         layout::row(ui, "Implication", |ui| optional_choice(ui, "Own implication", &mut own.implication, implication));
+        activation::block_of_rule(ui, system, &mut changed);
         if changed != *rule {
             scene.out.edit_during(gesture, format!("Change rule {}", index + 1), Edit::ReplaceRule(index, changed));
         }

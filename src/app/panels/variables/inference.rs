@@ -3,7 +3,7 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::in_force::{InForce, Own, rule_exceptions};
-use crate::app::panels::Scene;
+use crate::app::panels::{Scene, activation};
 use crate::app::widgets::{Change, Number, dropdown, layout, mixed_choice, optional_choice, text_field};
 use crate::formats::json::schema;
 use crate::model::{
@@ -93,6 +93,13 @@ impl Form<'_> {
         let uses_curve = |output| system.inference(output).defuzzifier.uses_curve();
         if !system.outputs.is_empty() && !system.outputs.iter().any(uses_curve) {
             layout::hint(ui, "Implication and sampling are not used");
+        }
+
+        if let Some(change) = activation::form(ui, system.settings.activation) {
+            self.gesture = change.store(&mut self.settings.activation);
+        }
+        if let Some((first, words)) = activation::exceptions(system) {
+            self.exception(ui, &words, Place::Rule(first, None));
         }
     }
 
