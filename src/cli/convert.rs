@@ -71,7 +71,7 @@ impl Convert {
     /// Writes the project with a copy of each of its systems or, in place, its own file alone.
     fn save_project(&self, project: &Project, loaded: &LoadedChain) -> Result<Option<Report>, Failure> {
         let has_own_file = !project.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
-        if has_own_file && !self.unreal && is_same_file(&self.source, &self.target) {
+        if has_own_file && !self.unreal && paths::is_same_file(&self.source, &self.target) {
             let mut project = project.clone();
             paths::relativize_sources(&mut project.systems, &self.target);
             files::save_preset(&self.target, &project.write())?;
@@ -101,16 +101,7 @@ impl Convert {
         if chain.diagnostics().iter().any(|fault| matches!(fault.code, Code::MissingSystem | Code::DuplicateName)) {
             return Err(self.refuse(chain, &[]));
         }
-        let copies = chain.members().iter().map(|member| files::file_of_copy(&self.target, member));
-        let originals = || loaded.files.iter().map(|(file, _)| file).filter(|file| **file != self.source);
-        match copies.chain([self.target.clone()]).find(|copy| originals().any(|file| is_same_file(file, copy))) {
-            None => Ok(()),
-            Some(copy) => Err(Failure::Bad(format!(
-                "{} was not written, because that would replace the project's own {}; choose another name",
-                self.target.display(),
-                copy.display()
-            ))),
-        }
+        Ok(loaded.check_copy(&self.source, &self.target)?)
     }
 
     fn refuse(&self, chain: &Chain, reasons: &[Diagnostic]) -> Failure {
@@ -146,8 +137,4 @@ impl Convert {
 
 fn say_all(path: &Path, system: &System, diagnostics: &[Diagnostic]) {
     diagnostics.iter().for_each(|diagnostic| report::say(report::render(path, system, diagnostic)));
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -108,6 +108,9 @@ impl Tune {
         self.check_call()?;
         let loaded = files::load_chain(&self.system, |system| system)?;
         report::say_chain_faults(&self.system, &loaded);
+        if loaded.project.is_some() && !files::paths::is_same_file(&self.system, &self.out) {
+            loaded.check_copy(&self.system, &self.out)?;
+        }
         let original = Arc::new(loaded.chain);
         if original.is_partial() {
             return Err(Failure::Reported);

@@ -31,6 +31,8 @@ pub enum Cause {
     Write(io::Error),
     #[error("is not saved, because it could not be read again: {0}")]
     PastLimit(String),
+    #[error("is not saved, because that would replace the project's own {}; choose another name", .0.display())]
+    ReplacesMember(PathBuf),
     #[error(transparent)]
     Content(ReadError),
 }

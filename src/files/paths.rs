@@ -12,6 +12,11 @@ pub fn normalized(path: &Path) -> PathBuf {
     folder.zip(absolute.file_name()).map_or_else(|| absolute.clone(), |(folder, name)| folder.join(name))
 }
 
+/// Whether both paths lead to one file that exists.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
 /// Makes the paths that were read from the file at `owner` usable from here.
 pub fn resolve_sources(sources: &mut [Source], owner: &Path) {
     for source in sources {

@@ -124,6 +124,19 @@ pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), Fi
     super::save_preset(path, &copy.write())
 }
 
+impl LoadedChain {
+    /// Refuses a copy at `path` that would be written over one of the systems' own files.
+    /// `source` is the file that was loaded.
+    pub fn check_copy(&self, source: &Path, path: &Path) -> Result<(), FileError> {
+        let copies = self.chain.members().iter().map(|member| file_of_copy(path, member));
+        let originals = || self.files.iter().map(|(file, _)| file).filter(|file| *file != source);
+        match copies.chain([path.to_owned()]).find(|copy| originals().any(|file| paths::is_same_file(file, copy))) {
+            None => Ok(()),
+            Some(member) => Err(FileError { path: path.to_owned(), cause: Cause::ReplacesMember(member) }),
+        }
+    }
+}
+
 fn folder_of_copy(project: &Path) -> PathBuf {
     project.with_extension("")
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::sim::preset;
 use super::{Folder, noise};
 use crate::support::{assert_mentions, fan, in_repository, with};
 
@@ -211,4 +212,96 @@ fn the_turret_s_project_gives_what_its_files_give_in_a_row() {
     let whole = outputs(&["projects/Turret"]);
     assert_eq!(whole, outputs(&["RadarAssessment", "TrackingControl", "FireControl"]));
     assert!(whole["FireAuthorization"].is_f64(), "{whole}");
+}
+
+#[test]
+fn check_covers_the_wiring_the_pins_and_each_system() {
+    let pin = json!({ "Inputs": { "Heat": 0.5 }, "Expect": [{ "Output": "Wear", "Min": 0, "Max": 10 }] });
+    let pinned = with(serde_json::from_str(&room().read("room.json")).unwrap(), "/Editor", json!({ "Pins": [pin] }));
+    let folder = room()
+        .with("pinned.json", pinned.to_string())
+        .with("faulty.json", noise().replace("IS Low", "IS Lwo"))
+        .with("heater.json", tenfold("Noise", "Heat").to_string())
+        .with("bad.json", project(&["fan.json", "faulty.json", "heater.json", "lost.json"], &[("fan.Fun", "lost.X")]));
+    let found = |file: &str, severity: &str| {
+        let run = folder.run(&format!("check {file} --json"));
+        let all = run.json()["diagnostics"].as_array().unwrap().clone();
+        let chosen = all.iter().filter(|it| it["severity"] == severity);
+        let mut found: Vec<_> = chosen.map(|it| format!("{} {}", it["file"], it["code"]).replace('"', "")).collect();
+        found.sort();
+        (run.status, found.join(", "))
+    };
+    assert_eq!(found("room.json", "warning"), (0, "room.json range-mismatch, room.json range-mismatch".into()));
+    assert_eq!(found("pinned.json", "error"), (1, "pinned.json pin-broken".into()));
+    let errors = "bad.json bad-wire, bad.json cycle, bad.json missing-system, faulty.json unknown-set";
+    assert_eq!(found("bad.json", "error"), (1, errors.into()));
+    assert_mentions(&folder.run("check room.json").stdout, &["wear.json: 0 errors", "room.json: 0 errors, 2 warnings"]);
+}
+
+#[test]
+fn a_project_past_a_limit_is_refused() {
+    let wires = vec![("fan.Fan", "fan.Heat"); 10_001];
+    let folder = Folder::new()
+        .with("many.json", project(&["fan.json"; 257], &[]))
+        .with("wired.json", project(&["fan.json"], &wires))
+        .with("large.json", project(&["a.json", "b.json"], &[]));
+    for name in ["a.json", "b.json"] {
+        std::fs::File::create(folder.path(name)).unwrap().set_len(17 << 20).unwrap();
+    }
+    folder.run("eval many.json").fails(1, &["257 systems", "limit is 256"]);
+    folder.run("eval wired.json").fails(1, &["10001 wires", "limit is 10000"]);
+    folder.run("eval large.json").fails(1, &["together", "32 MiB"]);
+}
+
+/// The turret's project as `turret.json`, with its fire control changed.
+fn turret(change: impl Fn(String) -> String) -> Folder {
+    Folder::new()
+        .with("radar.json", preset("turret/RadarAssessment"))
+        .with("tracking.json", preset("turret/TrackingControl"))
+        .with("fire.json", change(preset("turret/FireControl")))
+        .with("turret.json", project(&["fire.json", "radar.json", "tracking.json"], &[]))
+}
+
+#[test]
+fn sim_takes_a_project_as_it_takes_its_systems() {
+    let scenario = json!({ "World": "turret", "Systems": ["turret.json"] });
+    let folder = turret(|fire| fire.replace("IS Authorize", "IS Standby")).with("scenario.json", scenario.to_string());
+    let measures = |systems: &str| results(&folder, &format!("sim turret --set drones=4 --json{systems}"));
+    let apart = measures(" --system fire.json");
+    assert_ne!(apart, measures(""));
+    assert_eq!(measures(" --system turret.json"), apart);
+    assert_eq!(measures(" --scenario scenario.json"), apart);
+
+    std::fs::remove_file(folder.path("radar.json")).unwrap();
+    folder.run("sim turret --system turret.json").fails(1, &["radar.json: cannot be read"]);
+}
+
+#[test]
+fn tune_fits_across_the_chain_and_writes_a_copy() {
+    // The table has only the last system's output, and it is the first system that is off.
+    let rows: String = (0..=40).map(|row| format!("{},{}\n", f64::from(row) / 5.0, row)).collect();
+    let first = with(with(fan(), "/Outputs/0/Range/Max", 8), "/Outputs/0/Sets/1/Function/Value", 6);
+    let locked = ["Off", "Full"].map(|set| json!({ "Variable": "Noise", "Name": set, "Tuning": "Locked" }));
+    let second = with(serde_json::from_str(&noise()).unwrap(), "/Editor", json!({ "Sets": locked }));
+    let folder = Folder::new()
+        .with("fan.json", first.to_string())
+        .with("noise.json", second.to_string())
+        .with("p.json", project(&["noise.json", "fan.json"], &[]))
+        .with("t.csv", format!("Heat,Noise\n{rows}"));
+    let call = "tune data --system p.json --csv t.csv --move outputs --iterations 60 --out";
+    assert_mentions(&results(&folder, &format!("{call} new.json")), &["Better.", "the tuned project"]);
+    let noise = |file| folder.run(&format!("eval {file} Heat=4 --json")).json()["outputs"]["Noise"].as_f64().unwrap();
+    assert!(noise("p.json") == 30.0 && (noise("new.json") - 20.0).abs() < 0.5, "{}", noise("new.json"));
+
+    folder.run(&format!("{call} fan.json")).fails(1, &["would replace the project's own fan.json"]);
+    assert_eq!(folder.read("fan.json"), first.to_string());
+}
+
+#[test]
+fn tune_takes_a_project_in_a_world() {
+    let folder = turret(|fire| fire);
+    let budget = "--set drones=2 --particles 2 --iterations 1 --runs 1";
+    let verdict = results(&folder, &format!("tune turret --system turret.json --out new.json {budget}"));
+    assert_mentions(&verdict, &["project", "new.json"]);
+    assert!(folder.run("sim turret --system new.json --set drones=2 --json").json()["score"].is_number());
 }
