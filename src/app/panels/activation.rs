@@ -43,8 +43,8 @@ pub fn exceptions(system: &System) -> Option<(usize, String)> {
     let mut apart = owns.filter(|(_, rule)| rule.activation_group.as_ref().is_some_and(|own| is_apart(own.activation)));
     let (first, _) = apart.next()?;
     let words = match apart.count() {
-        0 => format!("Rule {} uses its block's", first + 1),
-        more => format!("{} use their block's", name::count(more + 1, "rule")),
+        0 => format!("Rule {} is chosen in a block", first + 1),
+        more => format!("{} are chosen in blocks", name::count(more + 1, "rule")),
     };
     Some((first, words))
 }
@@ -53,10 +53,9 @@ pub fn exceptions(system: &System) -> Option<(usize, String)> {
 pub fn block_of_rule(ui: &mut Ui, system: &System, rule: &mut Rule) {
     let Some(block) = rule.activation_group.clone() else { return };
     let size = system.rules.iter().filter(|other| other.activation_group.as_ref() == Some(&block)).count();
-    let title =
-        if block.name.is_empty() { "a block".into() } else { format!("the block {}", name::quoted(&block.name)) };
+    let title = if block.name.is_empty() { "its block".into() } else { name::quoted(&block.name) };
     ui.separator();
-    ui.label(format!("In {title}, which has {}", name::count(size, "rule")));
+    ui.label(format!("Chosen among the {} of {title}", name::count(size, "rule")));
     layout::hint(ui, describe(block.activation));
     let leave = ui.button("Take out of the block");
     if leave.on_hover_text("The rule is then chosen by the system's activation").clicked() {

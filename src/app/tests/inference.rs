@@ -34,6 +34,15 @@ fn constant_is_a_takagi_sugeno_constant_at_the_sets_place() {
 }
 
 #[test]
+fn a_constant_on_the_only_output_keeps_the_system_unreal_compatible() {
+    let mut editor = Editor::new();
+    editor.run("go to fireauthorization authorize");
+    editor.choose("Shape", "Constant");
+    assert_eq!(editor.defuzzifiers(), [Defuzzifier::WeightedAverage]);
+    assert_eq!(editor.document().obstacles(), []);
+}
+
+#[test]
 fn the_inference_panel_shows_and_changes_what_is_in_force() {
     let mut editor = Editor::two_by_two(&[]);
     editor.click("More settings");
@@ -86,9 +95,9 @@ fn a_rule_shows_its_imported_block_and_can_leave_it() {
     });
     editor.apply(Edit::InsertRules(0, rules.into()));
     let strongest_alone = editor.result();
-    editor.click_containing("2 rules use their block's");
+    editor.click_containing("2 rules are chosen in blocks");
     editor.click("Note and operators");
-    assert!(editor.shows("In the block \"mine\", which has 2 rules") && editor.shows("Only the strongest rule"));
+    assert!(editor.shows("Chosen among the 2 rules of \"mine\"") && editor.shows("Only the strongest rule"));
     editor.click("Take out of the block");
     assert!(editor.system().rules[0].activation_group.is_none() && editor.result() > strongest_alone);
 }

@@ -7,7 +7,9 @@ use crate::app::theme::colors;
 use crate::app::widgets::{Axes, curves, dropdown, layout};
 use crate::formats::json::schema;
 use crate::model::shape::Form;
-use crate::model::{Defuzzifier, Edit, Function, Kind, Range, SetId, Shape, Side, Variable, number, validate};
+use crate::model::{
+    Defuzzifier, Edit, Function, Kind, Range, SetId, Settings, Shape, Side, Variable, number, validate,
+};
 use crate::session::document::Document;
 
 const SINGLETON: Form = Form::Curve(Kind::Singleton);
@@ -88,11 +90,18 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable) 
         let mut changed = variable.clone();
         let function = choice.convert(&placed(scene.document, id, &set.function), variable.range.or_drawable());
         // A conclusion that is a value needs a weighted output, so it becomes one in the same step.
+        let (system, mut edits) = (scene.document.system(), Vec::new());
         if !is_weighted && (choice == ShapeChoice::Constant || !function.has_curve()) {
-            changed.output.defuzzifier = Some(Defuzzifier::WeightedAverage);
+            // Unreal's plugin has no settings for one output, so a sole output changes the system's.
+            if system.outputs.len() == 1 {
+                let defuzzifier = Defuzzifier::WeightedAverage;
+                edits.push(Edit::SetSettings(Settings { defuzzifier, ..system.settings.clone() }));
+            }
+            changed.output.defuzzifier = edits.is_empty().then_some(Defuzzifier::WeightedAverage);
         }
         changed.sets[id.index].function = function;
-        scene.out.edit(format!("Change the shape of {}", set.name), Edit::ReplaceVariable(id.variable, changed.into()));
+        edits.push(Edit::ReplaceVariable(id.variable, changed.into()));
+        scene.out.edit(format!("Change the shape of {}", set.name), Edit::All(edits));
     }
     current
 }
