@@ -10,6 +10,7 @@ use crate::model::{Function, Hedge, Range, SNorm, Side, System, TNorm, Variable}
 const SAME: f64 = 1e-13;
 
 pub struct Cells<'a> {
+    /// One for each input.
     pub axes: Vec<Axis>,
     rules: &'a RuleBase,
 }
@@ -27,7 +28,9 @@ pub type Region = Vec<(usize, usize)>;
 /// What is known of a degree throughout a region.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
+    /// The degree is nowhere below this.
     pub least: Level,
+    /// The degree is nowhere above this.
     pub most: Level,
 }
 

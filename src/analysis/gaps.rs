@@ -20,6 +20,7 @@ const TRIES: usize = 256;
 pub struct Gap {
     /// `None` if only the point is known.
     pub region: Option<Region>,
+    /// A value for each input, inside the gap.
     pub point: Vec<f64>,
 }
 

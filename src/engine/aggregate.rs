@@ -11,6 +11,7 @@ thread_local! {
 /// One rule's conclusion on one output, or several on the same term merged.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Firing {
+    /// An index into the output's terms.
     pub term: usize,
     /// Above zero.
     pub strength: f64,
@@ -19,8 +20,11 @@ pub struct Firing {
 /// A concluded set with its hedges.
 #[derive(Clone, Debug)]
 pub struct TermCurve {
+    /// The set's own curve.
     pub function: Function,
+    /// As they are written, so the last acts first.
     pub hedges: Vec<Hedge>,
+    /// How a rule's strength shapes it.
     pub implication: Implication,
 }
 
@@ -42,8 +46,11 @@ impl TermCurve {
 /// The aggregated curve.
 #[derive(Clone, Copy)]
 pub struct Aggregate<'a> {
+    /// What the firings' indices refer to.
     pub terms: &'a [TermCurve],
+    /// The terms that fired, with their strengths.
     pub firings: &'a [Firing],
+    /// How their curves are combined.
     pub aggregation: SNorm,
 }
 

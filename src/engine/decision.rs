@@ -8,6 +8,7 @@ use crate::model::{System, name};
 /// A decision with its outputs' names resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
+    /// As its author wrote it.
     pub name: String,
     /// In the order in which they win a tie. Names that mean no output are left out.
     pub contenders: Vec<Contender>,

@@ -13,7 +13,9 @@ const FEW_SETS: usize = 16;
 
 #[derive(Debug)]
 pub struct Input {
+    /// As the system declares it.
     pub name: String,
+    /// Its value until one is given.
     pub default: f64,
     /// The range, if values are clamped to it.
     limits: Option<Range>,

@@ -12,9 +12,13 @@ use crate::model::{Defuzzifier, Grid, Implication, Inference, Range, SNorm, Syst
 
 #[derive(Debug)]
 pub struct Output {
+    /// As the system declares it.
     pub name: String,
+    /// The settings in force for it.
     pub inference: Inference,
+    /// The distinct things that rules conclude for it.
     pub terms: Vec<TermCurve>,
+    /// How it is defuzzified, with whatever that has worked out beforehand.
     pub method: Method,
     /// How rules on one term can be merged before defuzzifying, without changing the result.
     pub merge: Option<SNorm>,
@@ -41,6 +45,7 @@ pub enum Method {
 /// What the rules have concluded for one output.
 #[derive(Clone, Debug, Default)]
 pub struct Conclusions {
+    /// The terms that fired, with their strengths.
     pub firings: Vec<Firing>,
     /// The defuzzified value, if there was one.
     pub value: Option<f64>,
@@ -49,7 +54,9 @@ pub struct Conclusions {
 /// A block's results, each as a sum over a weight. A row whose weight is not above zero has none.
 #[derive(Debug, Default)]
 pub struct Quotients {
+    /// Each row's numerator.
     pub sums: Column,
+    /// Each row's denominator.
     pub weights: Column,
     /// Room to work in.
     pub spare: Column,

@@ -15,6 +15,7 @@ use crate::model::{ActivationMethod, Diagnostic, Hedge, Implication, RuleBlock, 
 /// Degrees are kept in slots: one for each set of each input, then each set of each output.
 #[derive(Debug)]
 pub struct RuleBase {
+    /// In the system's order.
     pub rules: Vec<Rule>,
     /// For each output, the distinct things that rules conclude.
     pub terms: Vec<Vec<Term>>,
@@ -26,12 +27,15 @@ pub struct RuleBase {
     pub chained: bool,
     /// How `rules` are chosen to fire. It is empty if they all fire, as they mostly do.
     pub blocks: Vec<RuleBlock>,
+    /// The same rules as a flat list of steps.
     pub(super) program: Program,
     /// Each rule in its short form, where it has one.
     pub(super) plain: Vec<Option<Plain>>,
+    /// Finds the rules that may fire, where there are enough for that to pay.
     pub(super) index: Option<Index>,
     /// For each output, how many conclusions name it.
     pub(super) conclusion_counts: Vec<usize>,
+    /// What is wrong with the system's rules.
     pub(super) diagnostics: Arc<[Diagnostic]>,
     /// What it was made from, to tell when it can be used again.
     pub(super) source: (Rules, Vocabulary),
@@ -41,8 +45,11 @@ pub struct RuleBase {
 pub struct Rule {
     /// Its place among all the system's rules.
     pub index: usize,
+    /// What follows IF, with each clause as a slot.
     pub condition: Node,
+    /// What the condition's degree is multiplied by.
     pub weight: f64,
+    /// What follows THEN.
     pub conclusions: Vec<Conclusion>,
 }
 
@@ -58,9 +65,11 @@ pub enum Node {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conclusion {
+    /// The output's index.
     pub output: usize,
     /// An index into the output's terms.
     pub term: usize,
+    /// Those that act on the rule's strength, and not on the set.
     pub strength_hedges: Vec<Hedge>,
     /// The slot of the concluded set, which later rules may read, and how it accumulates.
     pub slot: (usize, SNorm),
@@ -69,8 +78,11 @@ pub struct Conclusion {
 /// A set of an output as some rule concludes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
+    /// The set's index in its output.
     pub set: usize,
+    /// Those that act on the set.
     pub hedges: Vec<Hedge>,
+    /// How a rule's strength shapes it.
     pub implication: Implication,
 }
 

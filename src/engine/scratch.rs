@@ -16,14 +16,19 @@ pub struct Scratch {
     pub(super) values: Vec<f64>,
     /// By slot: the inputs' sets, then the outputs' sets.
     pub(super) degrees: Vec<f64>,
+    /// The partial results of the condition in hand.
     pub(super) stack: Vec<f64>,
+    /// What the index of rules works in.
     pub(super) search: Search,
     /// The rules that an activation method is choosing among.
     pub(super) candidates: Vec<Candidate>,
     /// The merged strength of each term of each output, where rules are merged.
     pub(super) levels: Vec<f64>,
+    /// One for each output.
     pub(super) conclusions: Vec<Conclusions>,
+    /// What defuzzifying works in.
     pub(super) workspace: Workspace,
+    /// The columns of a batch.
     pub(super) block: Block,
     /// How many outputs fell back in the last evaluation.
     pub(super) fallbacks: usize,
@@ -32,15 +37,25 @@ pub struct Scratch {
 /// How much of each thing one row needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sizes {
+    /// Inputs and outputs together.
     pub variables: usize,
+    /// Degrees, one for each set.
     pub slots: usize,
+    /// The stack of the deepest condition.
     pub depth: usize,
+    /// What a search of the index of rules needs.
     pub index: usize,
+    /// Rules that an activation method chooses among at once.
     pub candidates: usize,
+    /// Outputs alone.
     pub outputs: usize,
+    /// The terms of all outputs.
     pub levels: usize,
+    /// The most firings of any output.
     pub firings: usize,
+    /// The most samples of any output.
     pub samples: usize,
+    /// The most corners of any exact output's curve.
     pub knots: usize,
 }
 

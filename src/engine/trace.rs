@@ -13,12 +13,14 @@ pub struct Trace {
     /// By slot. An output set's degree is the aggregated strength of its rules.
     degrees: Vec<f64>,
     strengths: Vec<f64>,
+    /// How each output came about.
     pub(crate) outputs: Vec<OutputTrace>,
 }
 
 /// How one output came about.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OutputTrace {
+    /// The result.
     pub value: f64,
     /// Whether `value` is the fallback.
     pub fell_back: bool,

@@ -60,7 +60,9 @@ impl Target {
 /// A file's text, with what was lost on the way to it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
+    /// The file's contents.
     pub text: String,
+    /// What the target could not hold.
     pub report: Report,
 }
 

@@ -9,15 +9,23 @@ use crate::model::{Choice, Defuzzifier, Function, Grid, Implication, Kind, SNorm
 pub struct Profile {
     /// As the subject of a sentence.
     pub name: &'static str,
+    /// The ANDs that it has.
     pub ands: &'static [TNorm],
+    /// The ORs that it has.
     pub ors: &'static [SNorm],
+    /// The implications that it has.
     pub implications: &'static [Implication],
+    /// The aggregations that it has.
     pub aggregations: &'static [SNorm],
+    /// The defuzzifiers that it has.
     pub defuzzifiers: &'static [Defuzzifier],
+    /// How its home tool samples a curve.
     pub samples: Samples,
     /// The forms that a set with a curve may have.
     pub curves: fn(Form) -> bool,
+    /// What else it can express.
     pub features: &'static [Feature],
+    /// The habits of its tools that an export has to avoid.
     pub quirks: &'static [Quirk],
     /// The functions that its formulas lack, each with the same in terms of `a` and `b` if there is a way.
     pub missing_functions: &'static [(Builtin, Option<&'static str>)],

@@ -19,7 +19,9 @@ use crate::project::Project;
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct FileError {
+    /// The file, as the caller named it.
     pub(crate) path: PathBuf,
+    /// What went wrong.
     pub(crate) cause: Cause,
 }
 

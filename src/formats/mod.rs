@@ -13,9 +13,11 @@ use crate::model::{Diagnostic, System, limits};
 /// A system as it was read, with what the reader has to say about the file.
 #[derive(Clone, Debug)]
 pub struct Loaded {
+    /// What the file holds.
     pub system: System,
     /// For an imported file, the import report: all that was assumed, renamed or changed.
     pub remarks: Vec<Diagnostic>,
+    /// The kind of file that it came from.
     pub format: Format,
 }
 
@@ -131,7 +133,9 @@ impl System {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{location}{message}")]
 pub struct ReadError {
+    /// Where in the file the fault is.
     pub(crate) location: Location,
+    /// The cause, and the fix where there is one.
     pub(crate) message: String,
 }
 

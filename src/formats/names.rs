@@ -30,7 +30,9 @@ impl<T: Copy + PartialEq> Words<T> {
 /// One format's name for a kind of curve, and the order of its numbers.
 #[derive(Clone, Copy, Debug)]
 pub struct ShapeName {
+    /// The format's spelling.
     pub word: &'static str,
+    /// Our curve.
     pub kind: Kind,
     /// For each number in the file, the index of our parameter.
     order: &'static [usize],

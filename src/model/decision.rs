@@ -7,6 +7,7 @@ use super::{Code, Diagnostic, Edit, Extras, Place, Side, System, name};
 /// A choice among outputs, such as a game's actions. It changes no output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
+    /// As its author wrote it.
     pub name: String,
     /// The contenders' names. The first wins a tie.
     pub outputs: Vec<String>,

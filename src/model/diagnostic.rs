@@ -22,10 +22,15 @@ use super::{Edit, SetId, System, VariableId, name};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
+    /// How much it matters.
     pub(crate) severity: Severity,
+    /// Its kind.
     pub(crate) code: Code,
+    /// The cause and the fix, without the place.
     pub(crate) message: String,
+    /// What it is about.
     pub(crate) place: Place,
+    /// Edits that would settle it, the likeliest first.
     pub(crate) fixes: Vec<Fix>,
 }
 
@@ -143,7 +148,9 @@ impl fmt::Display for Severity {
 /// An edit that would fix a fault.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
+    /// What it does, as a button would say.
     pub caption: String,
+    /// The change.
     pub edit: Edit,
 }
 

@@ -15,7 +15,9 @@ choices! {
 /// A recipe for evenly overlapping sets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Partition {
+    /// How many sets.
     pub count: usize,
+    /// Their shape.
     pub style: PartitionStyle,
 }
 

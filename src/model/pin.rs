@@ -7,23 +7,31 @@ use super::{Extras, Range};
 pub struct Pin {
     /// Values by input name. An input that is not listed takes its default.
     pub inputs: Vec<(String, f64)>,
+    /// The ranges that outputs must lie in.
     pub expectations: Vec<Expectation>,
+    /// The outputs that must win decisions.
     pub winners: Vec<ExpectedWinner>,
+    /// Why it is expected.
     pub note: String,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
 
 /// The range in which one output is expected to lie.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
+    /// The output's name.
     pub output: String,
+    /// The values that pass.
     pub range: Range,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
 
 /// The output that is expected to win one decision.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExpectedWinner {
+    /// The decision's name.
     pub decision: String,
     /// The output's name or label.
     pub output: String,

@@ -43,9 +43,13 @@ pub struct OutputSettings {
 /// The settings in force for one output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inference {
+    /// How a rule's strength shapes its set.
     pub implication: Implication,
+    /// How the rules' conclusions are combined.
     pub aggregation: SNorm,
+    /// How the combination becomes a number.
     pub defuzzifier: Defuzzifier,
+    /// Where the combined curve is measured.
     pub sampling: Sampling,
 }
 

@@ -13,13 +13,21 @@ use super::{
 /// make an [`Engine`](crate::Engine) of it. Cloning is cheap: the rules are shared until one changes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct System {
+    /// How inference is done.
     pub(crate) settings: Settings,
+    /// In the order in which their values are passed.
     pub(crate) inputs: Vec<Variable>,
+    /// In the order in which they are worked out and returned.
     pub(crate) outputs: Vec<Variable>,
+    /// Sound or not, and switched on or off.
     pub(crate) rules: Rules,
+    /// The groups of outputs that compete.
     pub(crate) decisions: Vec<Decision>,
+    /// Tests of its results.
     pub(crate) pins: Vec<Pin>,
+    /// Its label and note.
     pub(crate) about: About,
+    /// Unknown keys at the top of its preset.
     pub(crate) extras: Extras,
     /// Editor data for things that another tool renamed or removed, by the list that held it.
     pub(crate) orphans: Extras,

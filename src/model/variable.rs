@@ -5,17 +5,23 @@ use super::{Function, OutputSettings, limits, name, number};
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
+    /// What rules call it.
     pub name: String,
+    /// The values that it is meant to take.
     pub range: Range,
     /// An input's value until one is given. It takes no part in an output's inference.
     pub default: f64,
     /// Whether a value outside the range is brought back into it.
     pub clamp: bool,
+    /// In the author's order.
     pub sets: Vec<Set>,
     /// Always the default on an input.
     pub output: OutputSettings,
+    /// Shown beside its values. Nothing is converted.
     pub unit: String,
+    /// Its label and note.
     pub about: About,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
     /// Unknown keys beside `Min` and `Max`.
     pub range_extras: Extras,
@@ -62,10 +68,15 @@ impl Variable {
 /// A fuzzy set of one variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
+    /// What rules call it.
     pub name: String,
+    /// Its membership function, or the value that it concludes.
     pub function: Function,
+    /// Whether the tuner may move it.
     pub tuning: Tuning,
+    /// Its label and note.
     pub about: About,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
 
@@ -86,9 +97,11 @@ impl Set {
 pub struct About {
     /// A free-form name, such as the one that an imported file used.
     pub label: String,
+    /// Any text, of any number of lines.
     pub note: String,
-    /// Unknown keys of the entry that these came from, and of the `Tuning` in it.
+    /// Unknown keys of the entry that these came from.
     pub extras: Extras,
+    /// Unknown keys of the `Tuning` in that entry.
     pub tuning_extras: Extras,
 }
 
@@ -109,7 +122,9 @@ pub enum Tuning {
 /// An interval with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
+    /// The lower end.
     pub min: f64,
+    /// The upper end.
     pub max: f64,
 }
 
@@ -220,7 +235,9 @@ impl Side {
 /// A variable's place in its system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VariableId {
+    /// Whether it is an input or an output.
     pub side: Side,
+    /// Its index on that side.
     pub index: usize,
 }
 
@@ -234,6 +251,8 @@ impl VariableId {
 /// A set's place in its system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SetId {
+    /// The variable that has it.
     pub variable: VariableId,
+    /// Its index among that variable's sets.
     pub index: usize,
 }

@@ -14,6 +14,7 @@ use crate::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, 
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
     members: Vec<Member>,
+    /// What feeds each input, and the order in which the members run.
     pub(super) wiring: Arc<Wiring>,
     interface: Arc<System>,
     /// The members' decisions. A system on its own leaves this empty, since its engine has them.

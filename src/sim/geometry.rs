@@ -4,7 +4,9 @@ use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
+    /// The first coordinate.
     pub x: f64,
+    /// The second coordinate.
     pub y: f64,
 }
 

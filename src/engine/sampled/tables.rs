@@ -15,6 +15,7 @@ use crate::model::{Defuzzifier, Range, SNorm, Sampling, TNorm};
 pub struct Tables {
     /// The last is repeated as padding, where every degree is zero.
     pub(super) xs: Vec<f64>,
+    /// One for each of the output's terms.
     pub(super) terms: Vec<Table>,
 }
 
@@ -22,6 +23,7 @@ pub struct Tables {
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     start: usize,
+    /// One for each sample from there.
     pub degrees: Vec<f64>,
 }
 

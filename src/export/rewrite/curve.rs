@@ -12,8 +12,10 @@ const FAR: f64 = 10.0;
 
 /// A curve to be matched over a domain: the AND of some hedged functions.
 pub struct Goal {
+    /// Each function, with its hedges.
     pub parts: Vec<(Function, Vec<Hedge>)>,
     and: TNorm,
+    /// Where it has to be matched.
     pub domain: Range,
     /// The ends of the domain, and the points between which the curve is smooth.
     knots: Vec<f64>,

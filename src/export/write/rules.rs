@@ -7,9 +7,13 @@ use crate::model::{Activation, Choice, Hedge, Inference, Rule, RuleBlock, SNorm,
 /// What the rules of one block share.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Operators {
+    /// How conditions are joined by AND.
     pub and: TNorm,
+    /// How conditions are joined by OR.
     pub or: SNorm,
+    /// How a rule's strength shapes its set.
     pub implication: TNorm,
+    /// Which of the rules fire.
     pub activation: Activation,
     /// Only where the block states it, rather than the output.
     pub aggregation: Option<SNorm>,

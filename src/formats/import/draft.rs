@@ -50,11 +50,15 @@ impl Dialect {
 }
 
 pub struct Draft {
+    /// The tool whose habits apply.
     pub dialect: Dialect,
+    /// The file's name for the system.
     pub title: String,
+    /// The file's note on the system.
     pub description: String,
     /// Inputs, then outputs.
     sides: [Vec<Declared>; 2],
+    /// The rules, in the file's order.
     pub blocks: Vec<Block>,
     terms: usize,
     rules: usize,
@@ -63,22 +67,33 @@ pub struct Draft {
 /// A variable. The fields after `terms` are for outputs.
 #[derive(Default)]
 pub struct Declared {
+    /// As written, so perhaps not legal.
     pub name: String,
+    /// Where it is declared, counted from 1.
     pub line: usize,
+    /// The file's note on it.
     pub description: String,
     /// As written, so perhaps empty or infinite.
     pub range: Option<Range>,
     /// Whether the range comes from FCL's `VAR_INPUT` or `VAR_OUTPUT`.
     pub range_is_declared: bool,
+    /// Whether its values are kept within the range.
     pub clamp: bool,
+    /// Whether the file switches it off.
     pub disabled: bool,
+    /// Its sets.
     pub terms: Vec<Term>,
+    /// Its own aggregation, if the file gives one.
     pub aggregation: Option<SNorm>,
+    /// Its defuzzifier, if the file gives one.
     pub defuzzifier: Option<Defuzzifier>,
     /// Whether a weighted method stays Takagi-Sugeno even over monotonic sets.
     pub never_tsukamoto: bool,
+    /// The defuzzifier's resolution, if the file gives one.
     pub samples: Option<usize>,
+    /// What it gives when no rule fires, if the file says.
     pub default: Option<f64>,
+    /// Whether it keeps its last value when no rule fires.
     pub hold: bool,
 }
 
@@ -95,30 +110,42 @@ impl Declared {
 
 /// A set.
 pub struct Term {
+    /// As written, so perhaps not legal.
     pub name: String,
+    /// Where it is declared, counted from 1.
     pub line: usize,
     /// The name of its shape; empty for FCL's bare numbers and point lists.
     pub shape: String,
+    /// The text after the shape's name.
     pub parameters: String,
 }
 
 /// Rules that share their operators.
 #[derive(Default)]
 pub struct Block {
+    /// As written. It may be empty.
     pub name: String,
+    /// Where it starts, counted from 1.
     pub line: usize,
+    /// Whether the file switches it off.
     pub disabled: bool,
+    /// Those that the block states.
     pub operators: RuleOperators,
+    /// Which of its rules fire.
     pub activation: Activation,
     /// For the outputs that have none of their own.
     pub aggregation: Option<SNorm>,
+    /// In the file's order.
     pub rules: Vec<Written>,
 }
 
 /// A rule in the file's own syntax.
 pub struct Written {
+    /// Where it is, counted from 1.
     pub line: usize,
+    /// The file's name or number for it, if it has one.
     pub label: String,
+    /// The rule itself.
     pub text: String,
 }
 

@@ -15,6 +15,7 @@ use crate::model::{
 /// What one written rule comes to, in our names.
 #[derive(Default)]
 pub struct Reading {
+    /// One for each rule of ours.
     pub statements: Vec<Statement>,
     /// The first name that could not be resolved.
     pub fault: Option<String>,
@@ -22,9 +23,11 @@ pub struct Reading {
 
 /// A rule whose weight may yet change.
 pub struct Pending {
+    /// Where it was written, counted from 1.
     pub line: usize,
     /// Its text is empty, unless there is no statement.
     pub rule: Rule,
+    /// What the rule says, if that could be read.
     pub statement: Option<Statement>,
 }
 

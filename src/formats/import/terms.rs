@@ -10,11 +10,17 @@ use crate::model::{Function, Kind, Range, Shape, Side, limits, name};
 type Parsed<T> = Result<T, String>;
 
 pub struct Reader<'a> {
+    /// The set that is being read.
     pub term: &'a Term,
+    /// Whether it belongs to an input or an output.
     pub side: Side,
+    /// The tool whose habits apply.
     pub dialect: Dialect,
+    /// Our names for the file's variables and sets.
     pub scope: &'a Scope,
+    /// How many inputs the system has.
     pub inputs: usize,
+    /// Where remarks go.
     pub report: &'a mut Report,
 }
 

@@ -32,6 +32,7 @@ pub fn has_form(form: Form) -> bool {
 /// Something that schema 2 cannot express.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
+    /// Where in the system it is.
     pub place: Place,
     /// A noun phrase, such as "brackets".
     pub what: String,

@@ -8,6 +8,7 @@ use crate::model::{Choice, Hedge, Side, System, name};
 pub struct Completion {
     /// The word at the cursor, which is empty between words.
     pub span: Span,
+    /// What may stand there.
     pub words: Vec<String>,
 }
 

@@ -8,7 +8,9 @@ use crate::model::{Choice, Code, Hedge, limits, name, number};
 
 #[derive(Debug)]
 pub struct Parsed {
+    /// As much as could be understood.
     pub statement: Statement,
+    /// Every fault in the text.
     pub errors: Vec<SyntaxError>,
     /// WITH and its number.
     pub weight: Option<Span>,

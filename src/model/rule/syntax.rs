@@ -7,7 +7,9 @@ use crate::model::{Choice, Code, Hedge, name, number};
 /// A stretch of a rule's text, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Span {
+    /// The first byte.
     pub start: usize,
+    /// The byte after the last.
     pub end: usize,
 }
 
@@ -34,8 +36,11 @@ impl Span {
 /// A fault in a rule's text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SyntaxError {
+    /// The text that is at fault.
     pub span: Span,
+    /// Its kind.
     pub code: Code,
+    /// The cause and the fix.
     pub message: String,
     /// Captions, each with the whole text as it would be fixed.
     pub rewrites: Vec<(String, String)>,
@@ -44,8 +49,11 @@ pub struct SyntaxError {
 /// A whole rule.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
+    /// What follows IF.
     pub condition: Condition,
+    /// What follows THEN.
     pub conclusions: Vec<Conclusion>,
+    /// What follows WITH, or 1.
     pub weight: f64,
 }
 
@@ -70,21 +78,27 @@ pub enum Connective {
 pub struct Conclusion {
     /// Hedges outside the brackets, as in `VERY (y IS a)`, which act on the rule's strength.
     pub strength_hedges: Vec<Hedge>,
+    /// The output and its set.
     pub clause: Clause,
 }
 
 /// `variable IS [hedges] set`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clause {
+    /// What stands before IS.
     pub variable: Name,
+    /// Those between IS and the set, NOT included.
     pub hedges: Vec<Hedge>,
+    /// The set's name.
     pub set: Name,
 }
 
 /// A name as it is written. It is empty where the text lacks it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Name {
+    /// Its letters, in the author's case.
     pub text: String,
+    /// Where it is in the rule's text.
     pub span: Span,
 }
 

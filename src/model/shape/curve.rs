@@ -6,7 +6,9 @@ use crate::model::{limits, number};
 /// One curve of a [`Kind`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
+    /// Its family.
     pub kind: Kind,
+    /// Its numbers, in the order of the kind's [`Spec`](super::kind::Spec).
     pub params: Params,
 }
 

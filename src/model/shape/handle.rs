@@ -8,7 +8,9 @@ use crate::model::number;
 pub struct Handle {
     /// The index of the parameter or point.
     pub index: usize,
+    /// Its place on the variable's axis.
     pub x: f64,
+    /// Its degree.
     pub y: f64,
     /// Whether dragging sideways does anything.
     pub slides: bool,

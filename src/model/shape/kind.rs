@@ -43,6 +43,7 @@ pub type Params = [f64; 4];
 
 /// Everything that is known of one [`Kind`].
 pub struct Spec {
+    /// Its parameters, in order.
     pub params: &'static [Param],
     /// The degree at a point.
     pub degree: fn(&Params, f64) -> f64,
@@ -62,6 +63,7 @@ pub struct Spec {
 pub struct Param {
     /// The spelling in a preset.
     pub key: &'static str,
+    /// What it measures.
     pub role: Role,
 }
 

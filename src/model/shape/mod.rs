@@ -24,9 +24,13 @@ use super::{Extras, Range, limits, number};
 /// A set's shape and what is done to it: `height × μ`, or `height × (1 − μ)` when inverted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Function {
+    /// What gives μ.
     pub shape: Shape,
+    /// Whether it is the shape's complement.
     pub inverted: bool,
+    /// The highest degree that it can have, above 0 and at most 1.
     pub height: f64,
+    /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
 
@@ -52,6 +56,7 @@ pub enum Shape {
 pub struct Linear {
     /// By input name, so that reordering the inputs changes nothing.
     pub coefficients: Vec<(String, f64)>,
+    /// The value when every input is 0.
     pub constant: f64,
 }
 

@@ -28,9 +28,11 @@ impl Section {
 
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
+    /// What stands before the equals sign.
     pub key: &'a str,
     /// Without its quotation marks.
     pub value: &'a str,
+    /// Where it is, counted from 1.
     pub line: usize,
 }
 

@@ -44,6 +44,7 @@ pub struct Steering {
     /// The weighted pulls: away from each landmark, then momentum and twiddle. They are zero for a
     /// dweeb that simply flees.
     pub pulls: [Point; TWIDDLE + 1],
+    /// The move that they add up to.
     pub step: Point,
 }
 

@@ -23,8 +23,11 @@ pub struct Index {
 /// What a search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Neighbour {
+    /// Its place among the points that were indexed.
     pub index: usize,
+    /// Where it is.
     pub position: Point,
+    /// How far it is from the point that was asked about.
     pub distance: f64,
 }
 

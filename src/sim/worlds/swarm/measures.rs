@@ -19,7 +19,9 @@ const SETTLED: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Death {
+    /// The step in which the dweeb was caught.
     pub step: usize,
+    /// Where it was caught.
     pub position: Point,
 }
 
@@ -27,7 +29,9 @@ pub struct Death {
 pub struct Tally {
     /// In order.
     pub deaths: Vec<Death>,
+    /// The places where dweebs were caught.
     pub spots: Spots,
+    /// The counts behind the measures of patterns.
     pub(super) patterns: Patterns,
     /// Where each bully was when this window began.
     window_starts: Vec<Point>,

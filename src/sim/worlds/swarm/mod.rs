@@ -50,9 +50,11 @@ pub struct Swarm {
     pub steps: usize,
     /// The constants of the last step.
     pub params: Params,
+    /// The chasers.
     pub bullies: Vec<Bully>,
     /// Those that are still free, in the order of their ids.
     pub dweebs: Vec<Dweeb>,
+    /// What the measures are worked out from.
     pub tally: Tally,
     seed: u64,
     workspace: Workspace,
@@ -60,6 +62,7 @@ pub struct Swarm {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bully {
+    /// Where it is.
     pub position: Point,
     /// Where it was a step ago.
     pub previous: Point,
@@ -69,7 +72,9 @@ pub struct Bully {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dweeb {
+    /// Stays the same for the whole run.
     pub id: u32,
+    /// Where it is.
     pub position: Point,
     /// Where it was a step ago.
     pub previous: Point,

@@ -59,6 +59,7 @@ impl World for Toy {
 
 #[derive(Clone, Debug)]
 pub struct Room {
+    /// What the heater controls.
     pub temperature: f64,
     params: Params,
     steps: usize,

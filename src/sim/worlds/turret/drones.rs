@@ -19,11 +19,15 @@ const SHORTEST_INTERVAL: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Drone {
+    /// Stays the same for the whole run.
     pub id: u64,
+    /// Where it is, with the turret at the origin.
     pub position: Point,
     /// Where it was a step ago.
     pub previous: Point,
+    /// In units a second.
     pub speed: f64,
+    /// Seconds since it appeared.
     pub age: f64,
     phase: f64,
     hits_left: usize,

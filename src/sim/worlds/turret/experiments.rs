@@ -3,9 +3,11 @@
 use crate::model::{Defuzzifier, Edit, Function, Kind, Rule, Set, Settings, Shape, System};
 
 pub struct Experiment {
+    /// The change, as a menu item.
     pub title: &'static str,
     /// What to watch for.
     pub watch: &'static str,
+    /// What it does.
     pub change: Change,
 }
 

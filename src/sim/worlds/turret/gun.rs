@@ -11,20 +11,33 @@ use crate::sim::{ratio, stream};
 
 #[derive(Clone, Debug)]
 pub struct Gun {
+    /// From 0 to 1. At 1 the gun jams.
     pub heat: f64,
+    /// Whether it has overheated and not yet cooled.
     pub jammed: bool,
-    /// From 0 to 1, how fast the barrels spin, and how far they have. Spin does not affect shots.
+    /// From 0 to 1, how fast the barrels spin. Spin does not affect shots.
     pub spin: f64,
+    /// How far the barrels have turned.
     pub spun: f64,
+    /// The latest shots, for drawing.
     pub recent: VecDeque<Shot>,
+    /// The time of the latest shot, in seconds.
     pub last_shot: Option<f64>,
+    /// The time of the first shot, in seconds.
     pub first_shot: Option<f64>,
+    /// How many have been fired.
     pub shots: usize,
+    /// How many of them hit.
     pub hits: usize,
+    /// How often it has jammed.
     pub jams: usize,
+    /// The highest heat so far.
     pub peak_heat: f64,
+    /// The largest aim error at any shot.
     pub worst_error: f64,
+    /// The authorization at each shot, added up.
     pub authorization_sum: f64,
+    /// The target's distance at each shot, added up.
     pub distance_sum: f64,
     random: Pcg64Mcg,
 }
@@ -33,7 +46,9 @@ pub struct Gun {
 pub struct Shot {
     /// Counted from 1.
     pub number: usize,
+    /// In seconds since the run began.
     pub time: f64,
+    /// In radians.
     pub direction: f64,
     /// The distance of the drone that it hit.
     pub hit_at: Option<f64>,
@@ -41,10 +56,13 @@ pub struct Shot {
 
 /// How things stand as a shot is fired. Angles are in radians.
 pub struct Aim {
+    /// The barrel's direction.
     pub barrel: f64,
     /// From the barrel to the target.
     pub error: f64,
+    /// To the target.
     pub distance: f64,
+    /// What fire control gave.
     pub authorization: f64,
 }
 

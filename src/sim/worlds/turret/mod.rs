@@ -50,8 +50,11 @@ pub struct Turret {
     pub steps: usize,
     /// The constants of the last step.
     pub params: Params,
+    /// Those in the air.
     pub drones: Vec<Drone>,
+    /// What sends more.
     pub spawner: Spawner,
+    /// Its heat, shots and counts.
     pub gun: Gun,
     /// The barrel's direction in radians, before and after the last step.
     pub barrel: [f64; 2],
@@ -61,9 +64,13 @@ pub struct Turret {
     pub signals: [f64; SIGNALS],
     /// Each role's last evaluation. Nothing is evaluated without a target, so it may be old or empty.
     pub readings: [Reading; 3],
+    /// What fire control last gave.
     pub authorization: f64,
+    /// The drones that ended lately, for drawing.
     pub wrecks: VecDeque<Wreck>,
+    /// How many drones were shot down.
     pub kills: usize,
+    /// How many got through.
     pub breaches: usize,
     /// The signals as each role last read them. The aim error changes within a step.
     read: [[f64; SIGNALS]; 3],
@@ -72,8 +79,11 @@ pub struct Turret {
 /// Where a drone ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Wreck {
+    /// In seconds since the run began.
     pub time: f64,
+    /// As it was at its end.
     pub drone: Drone,
+    /// Whether it got through, and was not shot down.
     pub breached: bool,
 }
 
