@@ -97,25 +97,47 @@ impl Chain {
         self.check(rows, inputs, outputs.len())?;
         for &member in self.order() {
             let (each, own) = (&self.members()[member], self.output_indices(member));
-            scratch.inputs.clear();
-            scratch.rows.clear();
-            for row in 0..rows {
-                let start = scratch.inputs.len();
-                scratch.inputs.extend(self.given(member, &inputs[row * width..], &outputs[row * results..]));
-                if scratch.inputs[start..].iter().zip(&each.system.inputs).all(|(&value, input)| input.accepts(value)) {
-                    scratch.rows.push(row);
-                } else {
-                    scratch.inputs.truncate(start);
-                    outputs[row * results..][own.clone()].fill(f64::NAN);
-                }
-            }
+            self.gather(member, rows, inputs, outputs, scratch);
             scratch.outputs.resize(scratch.rows.len() * own.len(), 0.0);
             each.engine.evaluate_batch(&scratch.inputs, &mut scratch.outputs, &mut scratch.members[member].0)?;
-            for (at, row) in scratch.rows.iter().enumerate() {
-                outputs[row * results..][own.clone()].copy_from_slice(&scratch.outputs[at * own.len()..][..own.len()]);
+            for (at, output) in own.clone().enumerate() {
+                if scratch.rows.len() < rows {
+                    outputs.iter_mut().skip(output).step_by(results).for_each(|value| *value = f64::NAN);
+                }
+                for (row, found) in scratch.rows.iter().zip(scratch.outputs.chunks_exact(own.len())) {
+                    outputs[row * results + output] = found[at];
+                }
             }
         }
         Ok(())
+    }
+
+    /// Puts in the scratch the rows of a batch that a member can run on, and its inputs for them.
+    fn gather(&self, member: usize, rows: usize, inputs: &[f64], outputs: &[f64], scratch: &mut ChainScratch) {
+        let variables = &self.members()[member].system.inputs;
+        let count = variables.len();
+        scratch.inputs.resize(rows * count, 0.0);
+        let mut is_finite = true;
+        for (at, feed) in self.wiring.feeds[member].iter().enumerate() {
+            let (values, width, index) = match *feed {
+                Feed::Input(index) => (inputs, self.input_names().len(), index),
+                Feed::Output(from) => (outputs, self.output_names().len(), self.output_index(from)),
+            };
+            for (own, row) in scratch.inputs.chunks_exact_mut(count).zip(values.chunks_exact(width)) {
+                own[at] = row[index];
+                is_finite &= row[index].is_finite();
+            }
+        }
+        scratch.rows.clear();
+        scratch.rows.extend(0..rows);
+        if !is_finite {
+            let given = &mut scratch.inputs;
+            scratch.rows.retain(|row| variables.iter().zip(&given[row * count..]).all(|(input, &x)| input.accepts(x)));
+            for (at, row) in scratch.rows.iter().enumerate() {
+                given.copy_within(row * count..(row + 1) * count, at * count);
+            }
+            given.truncate(scratch.rows.len() * count);
+        }
     }
 
     /// Evaluates one row and keeps every system's stages.

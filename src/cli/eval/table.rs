@@ -194,9 +194,10 @@ impl<'a> Block<'a> {
         self.outputs.resize(rows * results, 0.0);
         let done = chain.evaluate_batch(&self.inputs, &mut self.outputs, &mut self.scratch);
         done.expect("cells and given values are finite, and so are the defaults of a system with no errors");
+        let was_cut_short = self.cut_short;
         self.count_warnings();
         let refusal = |at: usize| self.subject.refusal(&self.links_between_files, &self.outputs[at * results..]);
-        let checked = if self.links_between_files.is_empty() { 0 } else { rows };
+        let checked = if self.cut_short > was_cut_short { rows } else { 0 };
         let Some((at, message)) = (0..checked).find_map(|at| Some((at, refusal(at)?))) else { return Ok(()) };
         self.count = self.evaluated[at];
         self.evaluated.truncate(at);
