@@ -40,9 +40,13 @@ mod data;
 #[cfg(feature = "tools")]
 mod export;
 #[cfg(feature = "tools")]
+mod palette;
+#[cfg(feature = "tools")]
 mod presets;
 #[cfg(feature = "tools")]
 mod progress;
+#[cfg(feature = "tools")]
+mod report;
 #[cfg(feature = "gui")]
 mod session;
 #[cfg(feature = "tools")]

@@ -1,6 +1,7 @@
 //! Questions about a system: its gaps, its rules' relations and its surface.
 
 mod cells;
+mod decisions;
 mod gap_report;
 mod gaps;
 pub mod grid;
@@ -13,6 +14,7 @@ mod seeds;
 pub mod surface;
 #[cfg(test)]
 mod tests;
+pub mod tidy;
 mod usage;
 
 pub use reach::Reach;
@@ -56,6 +58,7 @@ impl Findings {
         diagnostics.extend(relations::find(system, engine.rules(), &cells, progress));
         diagnostics.extend(order::find(system, engine.rules()));
         diagnostics.extend(usage::find(system, engine.rules()));
+        diagnostics.extend(decisions::find(system, engine, progress));
         let reach = reach::search(system, engine, progress);
         diagnostics.extend(reach::notes(system, engine, &reach));
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);

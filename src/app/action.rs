@@ -2,10 +2,12 @@
 
 use super::command::Command;
 use super::dialogs::Dialog;
+use super::panels::{RulesView, ViewRequest};
 use super::svg::Plot;
 use crate::model::Place;
 pub use crate::session::Action;
 use crate::session::document::{Change, DocumentId, Gesture};
+use crate::session::editing::Step;
 use crate::session::probing::ProbeAction;
 use crate::session::storage::Purpose;
 use crate::sim::WorldKind;
@@ -21,6 +23,13 @@ pub enum UiAction {
     /// Asks for a file.
     Pick(Purpose),
     ExportPlot(Plot),
+    /// Text from the clipboard.
+    Paste(String),
+    ShowRules(RulesView),
+    /// Something for the tab on show to do in the next frame.
+    Request(ViewRequest),
+    /// A message for the status bar.
+    Toast(String),
     Ask(Dialog),
 }
 
@@ -55,6 +64,19 @@ impl Outbox {
     /// An edit that may be part of a gesture.
     pub fn edit_during(&mut self, gesture: Option<Gesture>, name: impl Into<String>, change: impl Into<Change>) {
         self.push(Action::Edit { document: self.document, name: name.into(), change: change.into(), gesture });
+    }
+
+    /// An edit that is one undo step, and may select what it makes.
+    pub fn take(&mut self, step: Step) {
+        step.actions(self.document).for_each(|action| self.push(action));
+    }
+
+    pub fn request(&mut self, request: ViewRequest) {
+        self.push(UiAction::Request(request));
+    }
+
+    pub fn select_several(&mut self, place: Place, others: Vec<usize>) {
+        self.push(Action::SelectSeveral(self.document, place, others));
     }
 
     pub fn select(&mut self, place: Place) {

@@ -1,10 +1,11 @@
 //! Which commands can be used now, and which are switched on.
 
 use super::command::Command::{self, *};
-use super::panels::Views;
+use super::panels::{RulesView, Views};
+use crate::model::Method;
 use crate::session::document::Origin;
 use crate::session::editing::{self, Subject};
-use crate::session::settings::{PreviewSize, Theme};
+use crate::session::settings::{PreviewSize, Tab, Theme};
 use crate::session::{Direction, Session};
 
 /// Answers for the menus, the palette and the buttons alike.
@@ -12,20 +13,30 @@ use crate::session::{Direction, Session};
 pub struct Availability<'a> {
     pub session: &'a Session,
     /// What Rename, Duplicate, Delete and Move act on: the selection, as long as it is on show.
-    pub subject: Option<Subject>,
+    pub subject: Option<Subject<'a>>,
+    /// Whether the rule grid is on show, which then takes Copy, Paste and Delete.
+    pub shows_grid: bool,
+    shows_systems: bool,
     show_problems: bool,
 }
 
 impl<'a> Availability<'a> {
     pub fn new(session: &'a Session, views: &Views) -> Self {
         let document = session.workspace().active().filter(|it| it.is_system());
-        let subject = document.filter(|_| session.settings.preview != PreviewSize::Full).and_then(|document| {
-            Subject::of(document, session.settings.tab).filter(|subject| match *subject {
-                Subject::Rule(index) => views.lists_rule(&document.system().rules[index]),
-                _ => true,
-            })
+        let (settings, document) =
+            (&session.settings, document.filter(|_| session.settings.preview != PreviewSize::Full));
+        let subject = document.and_then(|document| {
+            Subject::of(document, settings.tab)
+                .filter(|subject| !matches!(subject, Subject::Rules(_)) || views.lists_selection(document))
         });
-        Self { session, subject, show_problems: views.show_problems }
+        let shows_grid = document.is_some() && settings.tab == Tab::Rules && views.rules_view == RulesView::Grid;
+        Self {
+            session,
+            subject,
+            shows_grid,
+            shows_systems: views.shows_systems(settings),
+            show_problems: views.show_problems,
+        }
     }
 
     /// The name of the step that Undo, or Redo, would act on.
@@ -59,18 +70,29 @@ impl<'a> Availability<'a> {
             AddRule => {
                 unless(editing::add_rule(document).is_some(), "A rule needs an input and an output, each with a set")
             }
-            Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {
+            AddDecision => unless(system.outputs.len() > 1, "A decision chooses among two or more outputs"),
+            UseMamdani => unless(Method::of(system) != Some(Method::Mamdani), "It is already"),
+            UseSugeno => unless(Method::of(system) != Some(Method::TakagiSugeno), "It is already"),
+            Tidy => unless(system.rules.len() > 1, "There are no rules to merge"),
+            Copy | Delete if self.shows_grid => None,
+            Cut | Copy | Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {
                 Some("Nothing is selected in this tab")
             }
-            MoveUp => unless(subject.and_then(|subject| subject.shift(system, -1)).is_some(), "It is first already"),
-            MoveDown => unless(subject.and_then(|subject| subject.shift(system, 1)).is_some(), "It is last already"),
+            SelectAll => unless(
+                matches!(self.session.settings.tab, Tab::Sets | Tab::Rules),
+                "Only sets and rules can be selected together",
+            ),
+            MoveUp => unless(subject.is_some_and(|subject| subject.can_shift(system, -1)), "It is first already"),
+            MoveDown => unless(subject.is_some_and(|subject| subject.can_shift(system, 1)), "It is last already"),
             Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
             ExportResults => unless(document.data().is_some(), "Load a table first"),
             Fit => unless(
                 document.data().is_some_and(|data| data.has_expected()),
                 "Load a table with a column for an output",
             ),
-            ToggleRule => unless(matches!(subject, Some(Subject::Rule(_))), "Select a rule in the list of rules"),
+            ToggleRule | GroupRules => {
+                unless(matches!(subject, Some(Subject::Rules(_))), "Select a rule in the list of rules")
+            }
             ShowDiagram => unless(
                 !document.is_system() || workspace.home_project(document).is_some(),
                 "This system is in no project",
@@ -83,7 +105,7 @@ impl<'a> Availability<'a> {
     pub fn is_on(self, command: Command) -> bool {
         let settings = &self.session.settings;
         match command {
-            ToggleSystems => settings.show_systems,
+            ToggleSystems => self.shows_systems,
             ToggleProblems => self.show_problems,
             SortByStrength => settings.sort_by_strength,
             TogglePreview => settings.preview != PreviewSize::Hidden,

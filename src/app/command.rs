@@ -34,7 +34,7 @@ macro_rules! commands {
 }
 
 commands! {
-    New "New system" [CTRL N];
+    New "New system…" [CTRL N];
     NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
     OpenByPath "Open by path…" [CTRL_SHIFT O];
@@ -43,6 +43,7 @@ commands! {
     SaveAs "Save as…" [CTRL_SHIFT S];
     SaveAll "Save all";
     Export "Export system…" [CTRL_SHIFT E];
+    ExportReport "Export report or rule table…";
     MakeUnrealCompatible "Make Unreal-compatible…";
     ImportReport "Import report";
     ExportPlot "Export plot as SVG…";
@@ -58,8 +59,19 @@ commands! {
     AddOutput "Add output" [CTRL_SHIFT I];
     AddSet "Add set" [CTRL T];
     EvenSets "Even sets…";
+    AddDecision "Add decision";
     AddRule "Add rule" [CTRL R];
     PasteRules "Paste rules…";
+    Cut "Cut" [CTRL X];
+    Copy "Copy" [CTRL C];
+    Paste "Paste" [CTRL V];
+    SelectAll "Select all" [CTRL A];
+    UseMamdani "Make it Mamdani";
+    UseSugeno "Make it Takagi-Sugeno";
+    GroupRules "Group rules" [CTRL_SHIFT G];
+    Tidy "Tidy rules…";
+    FillDiagonally "Fill the grid diagonally";
+    MirrorGrid "Mirror the grid";
     Rename "Rename" [NONE F2];
     Duplicate "Duplicate" [CTRL D];
     Delete "Delete" [NONE Delete];
@@ -74,6 +86,7 @@ commands! {
     ShowSets "Sets tab" [CTRL Num2];
     ShowRules "Rules tab" [CTRL Num3];
     ShowGrid "Rule grid" [CTRL G];
+    ShowViewer "Rule viewer" [CTRL_SHIFT R];
     ShowAnalysis "Analysis tab" [CTRL Num4];
     ShowData "Data tab" [CTRL Num5];
     ShowTune "Tune tab" [CTRL Num6];
@@ -107,7 +120,8 @@ impl Command {
     /// Whether it acts on one system, and so not on a project.
     pub fn needs_system(self) -> bool {
         use Command::*;
-        matches!(self, Export | MakeUnrealCompatible | FindRule | ShowGrid) || (AddInput..=ToggleRule).contains(&self)
+        matches!(self, Export | MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer)
+            || (AddInput..=ToggleRule).contains(&self)
     }
 
     /// Whether it acts on the active system or project.
@@ -129,11 +143,21 @@ impl Command {
 
     /// The command whose shortcut this event is. While the user is `typing`, most keys are text.
     pub fn of_event(event: &egui::Event, typing: bool) -> Option<Self> {
-        let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+        let (key, modifiers) = match event {
+            egui::Event::Key { key, pressed: true, modifiers, .. } => (key, modifiers),
+            egui::Event::Cut => (&Key::X, &CTRL),
+            egui::Event::Copy => (&Key::C, &CTRL),
+            _ => return None,
+        };
         // Matching exactly keeps Ctrl+Shift+S from also being Ctrl+S.
         let matches =
             |shortcut: &KeyboardShortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers);
-        let belongs_to_text = typing && !modifiers.command && !matches!(key, Key::F1 | Key::F2 | Key::F5 | Key::F6);
+        let is_for_text = match key {
+            Key::F1 | Key::F2 | Key::F5 | Key::F6 => false,
+            Key::A | Key::C | Key::V | Key::X => true,
+            _ => !modifiers.command,
+        };
+        let belongs_to_text = typing && is_for_text;
         Self::ALL.iter().copied().find(|command| !belongs_to_text && command.shortcuts().iter().any(matches))
     }
 

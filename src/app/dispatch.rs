@@ -4,12 +4,13 @@ use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
 use super::dialogs::{Dialog, Help, Palette, PartitionDialog, PathDialog};
-use super::panels::ViewRequest;
+use super::panels::{RulesView, ViewRequest};
 use super::picker::Request;
 use super::{App, svg, theme};
+use crate::analysis::grid::{Diagonal, Mirror};
 use crate::analysis::pins;
 use crate::files;
-use crate::model::{Edit, Place, Severity, Side, name};
+use crate::model::{Choice, Edit, Method, Place, Severity, Side, name};
 use crate::session::document::{DocumentId, Origin};
 use crate::session::editing::{self, Step, Subject};
 use crate::session::preview::PreviewAction;
@@ -33,6 +34,10 @@ impl App {
                 self.act(Action::OpenRoles(kind));
                 self.session.settings.show_world(kind);
             }
+            UiAction::Paste(text) => self.paste(&text),
+            UiAction::ShowRules(view) => self.show_rules(view),
+            UiAction::Request(request) => self.views.requests.push(request),
+            UiAction::Toast(message) => self.toasts.add(message),
             UiAction::Pick(purpose) => self.pick(purpose),
             UiAction::Ask(dialog) => self.dialogs.push(dialog),
             UiAction::ExportPlot(plot) => {
@@ -72,7 +77,7 @@ impl App {
         }
     }
 
-    fn availability(&self) -> Availability<'_> {
+    pub(super) fn availability(&self) -> Availability<'_> {
         Availability::new(&self.session, &self.views)
     }
 
@@ -105,8 +110,7 @@ impl App {
             Place::System | Place::Variable(_) | Place::Wire(_) => self.session.settings.show_tab(Tab::Variables),
             Place::Set(_) => self.session.settings.show_tab(Tab::Sets),
             Place::Rule(_, span) => {
-                self.views.show_grid = false;
-                self.session.settings.show_tab(Tab::Rules);
+                self.show_rules(RulesView::List);
                 self.views.requests.extend(span.map(ViewRequest::EditRule));
             }
             Place::Point(values) => self.act(Action::Probe(id, ProbeAction::SetAll(values.clone()))),
@@ -132,8 +136,9 @@ impl App {
         let (active, scenario) =
             (workspace.active().map(|it| it.id).unwrap_or_default(), self.session.preview().scenario);
         match command {
-            Command::New | Command::NewProject => {
-                self.act(if command == Command::New { Action::NewSystem } else { Action::NewProject });
+            Command::New => self.dialogs.push(Dialog::NewSystem(Default::default())),
+            Command::NewProject => {
+                self.act(Action::NewProject);
                 self.session.settings.show_tab(Tab::Variables);
             }
             Command::Open => self.pick(Purpose::Open),
@@ -152,6 +157,7 @@ impl App {
             Command::Revert => self.act(Action::Revert(active)),
             Command::Recover => self.act(Action::FindRecovery),
             Command::Export => self.dialogs.push(Dialog::Export(active, Default::default())),
+            Command::ExportReport => self.dialogs.push(Dialog::Report(active, Default::default())),
             Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),
             Command::ImportReport => self.dialogs.push(Dialog::ImportReport(active)),
             Command::Close => self.act(Action::Proceed(Then::Close(active))),
@@ -159,9 +165,36 @@ impl App {
 
             Command::Undo => self.act(Action::Undo),
             Command::Redo => self.act(Action::Redo),
-            Command::AddInput | Command::AddOutput | Command::AddSet | Command::AddRule => self.add(command),
-            Command::Duplicate | Command::Delete | Command::MoveUp | Command::MoveDown | Command::ToggleRule => {
-                self.change(command)
+            Command::AddInput | Command::AddOutput | Command::AddDecision | Command::AddSet | Command::AddRule => {
+                self.add(command)
+            }
+            Command::Delete if self.availability().shows_grid => self.views.requests.push(ViewRequest::EraseCell),
+            Command::Duplicate
+            | Command::Delete
+            | Command::MoveUp
+            | Command::MoveDown
+            | Command::ToggleRule
+            | Command::GroupRules => self.change(command),
+            Command::Copy => self.copy(),
+            Command::Cut => {
+                self.copy();
+                self.change(Command::Delete);
+            }
+            Command::Paste => self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::SelectAll => self.views.requests.push(ViewRequest::SelectAll),
+            Command::UseMamdani | Command::UseSugeno => {
+                let method = if command == Command::UseMamdani { Method::Mamdani } else { Method::TakagiSugeno };
+                let edit = workspace.active().map(|document| method.conversion(document.system()));
+                self.take_step(active, edit.map(|edit| Step::new(format!("Make it {}", method.caption()), edit)));
+            }
+            Command::Tidy => self.dialogs.push(Dialog::Tidy(active, Default::default())),
+            Command::FillDiagonally => {
+                self.show_rules(RulesView::Grid);
+                self.views.requests.push(ViewRequest::Fill(Diagonal::default()));
+            }
+            Command::MirrorGrid => {
+                self.show_rules(RulesView::Grid);
+                self.views.requests.push(ViewRequest::Mirror(Mirror::default()));
             }
             Command::EvenSets => {
                 self.dialogs.extend(workspace.active().and_then(PartitionDialog::new).map(Dialog::Partition))
@@ -170,9 +203,9 @@ impl App {
             Command::Rename => self.views.requests.push(ViewRequest::Rename),
             Command::Pin => {
                 let Some(document) = workspace.active() else { return };
-                let (system, probe) = (document.system(), &document.probe);
-                let (pin, index) = (pins::pin_at(system, probe.shown(), probe.outputs()), system.pins.len());
-                self.take_step(active, Some(("Pin a point".into(), Edit::AddPin(pin))));
+                let (pin, index) =
+                    (pins::pin_at(document.chain(), document.probe.shown()), document.system().pins.len());
+                self.take_step(active, Some(Step::new("Pin a point", Edit::AddPin(pin))));
                 self.reveal(active, &Place::Pin(index));
             }
             Command::Fit => {
@@ -181,17 +214,17 @@ impl App {
                 self.session.settings.show_tab(Tab::Tune);
             }
             Command::FindRule => {
-                self.views.show_grid = false;
-                self.session.settings.show_tab(Tab::Rules);
+                self.show_rules(RulesView::List);
                 self.views.requests.push(ViewRequest::Filter);
             }
 
             Command::ShowVariables => self.session.settings.show_tab(Tab::Variables),
             Command::ShowSets => self.session.settings.show_tab(Tab::Sets),
             Command::ShowRules => self.session.settings.show_tab(Tab::Rules),
-            Command::ShowGrid => {
-                self.views.show_grid = !(self.views.show_grid && self.session.settings.tab == Tab::Rules);
-                self.session.settings.show_tab(Tab::Rules);
+            Command::ShowGrid | Command::ShowViewer => {
+                let view = if command == Command::ShowGrid { RulesView::Grid } else { RulesView::Viewer };
+                let is_shown = self.views.rules_view == view && self.session.settings.tab == Tab::Rules;
+                self.show_rules(if is_shown { RulesView::List } else { view });
             }
             Command::ShowAnalysis => self.session.settings.show_tab(Tab::Analysis),
             Command::ShowData => self.session.settings.show_tab(Tab::Data),
@@ -204,7 +237,10 @@ impl App {
             }
             Command::NextSystem => self.act(Action::Cycle(1)),
             Command::PreviousSystem => self.act(Action::Cycle(-1)),
-            Command::ToggleSystems => self.session.settings.show_systems ^= true,
+            Command::ToggleSystems => match &mut self.views.systems_while_narrow {
+                Some(is_shown) => *is_shown ^= true,
+                None => self.session.settings.show_systems ^= true,
+            },
             Command::ToggleProblems => self.views.show_problems ^= true,
             Command::SortByStrength => self.session.settings.sort_by_strength ^= true,
             Command::LightTheme => self.set_theme(Theme::Light),
@@ -226,6 +262,11 @@ impl App {
             Command::RuleLanguage => self.dialogs.push(Dialog::Help(Help::RuleLanguage)),
             Command::About => self.dialogs.push(Dialog::Help(Help::About)),
         }
+    }
+
+    fn show_rules(&mut self, view: RulesView) {
+        self.views.rules_view = view;
+        self.session.settings.show_tab(Tab::Rules);
     }
 
     fn set_theme(&mut self, theme: Theme) {
@@ -258,13 +299,21 @@ impl App {
         let (tab, step) = match command {
             Command::AddInput => (Tab::Variables, Some(editing::add_variable(system, Side::Input))),
             Command::AddOutput => (Tab::Variables, Some(editing::add_variable(system, Side::Output))),
+            Command::AddDecision => (Tab::Variables, Some(editing::add_decision(system))),
             Command::AddSet => (Tab::Sets, document.selection.variable.and_then(|id| editing::add_set(system, id))),
             _ => (Tab::Rules, editing::add_rule(document)),
         };
         self.take_step(document.id, step);
-        self.session.settings.show_tab(tab);
-        self.views.show_grid &= tab != Tab::Rules;
-        self.views.requests.push(ViewRequest::Rename);
+        if tab == Tab::Rules {
+            self.show_rules(RulesView::List)
+        } else {
+            self.session.settings.show_tab(tab)
+        }
+        self.views.requests.push(if command == Command::AddDecision {
+            ViewRequest::RenameDecision
+        } else {
+            ViewRequest::Rename
+        });
     }
 
     fn change(&mut self, command: Command) {
@@ -276,19 +325,29 @@ impl App {
             (Command::Duplicate, _) => subject.duplicate(system),
             (Command::MoveUp, _) => subject.shift(system, -1),
             (Command::MoveDown, _) => subject.shift(system, 1),
-            (Command::ToggleRule, Subject::Rule(index)) => editing::toggle_rule(system, index),
+            (Command::ToggleRule, Subject::Rules(indices)) => Some(editing::toggle_rules(system, indices)),
+            (Command::GroupRules, Subject::Rules(indices)) => {
+                let group = editing::whole_group(system, indices)
+                    .map_or_else(|| system.unused_group_name("Group"), str::to_owned);
+                Some(editing::group_rules(system, indices, Some(&group)))
+            }
             (Command::Delete, _) => match subject.dependants(system) {
                 rules if rules.is_empty() => Some(subject.delete(system)),
-                rules => return self.dialogs.push(Dialog::Delete { document: document.id, subject, rules }),
+                rules => {
+                    return self.dialogs.push(Dialog::Delete {
+                        document: document.id,
+                        step: subject.delete(system),
+                        rules,
+                    });
+                }
             },
             _ => None,
         };
         self.take_step(document.id, step);
+        self.views.requests.extend((command == Command::GroupRules).then_some(ViewRequest::RenameGroup));
     }
 
-    fn take_step(&mut self, document: DocumentId, step: Option<Step>) {
-        if let Some((name, edit)) = step {
-            self.act(Action::Edit { document, name, change: edit.into(), gesture: None });
-        }
+    pub(super) fn take_step(&mut self, document: DocumentId, step: Option<Step>) {
+        step.into_iter().flat_map(|step| step.actions(document)).for_each(|action| self.act(action));
     }
 }

@@ -40,3 +40,15 @@ pub fn run(files: Vec<PathBuf>) -> Result<(), String> {
         format!("the editor cannot open: {cause}{fix}; `fuzzyforge --help` lists what works without a window")
     })
 }
+
+/// Maximises a window that would not fit on its screen with a title bar and a task bar, since its
+/// foot would be out of reach. Says whether the screen's size is known yet.
+pub(super) fn fit_to_screen(ctx: &egui::Context) -> bool {
+    const BARS: egui::Vec2 = egui::vec2(0.0, 64.0);
+    let Some(screen) = ctx.input(|input| input.viewport().monitor_size) else { return false };
+    let needed = ctx.content_rect().size() + BARS;
+    if needed.x > screen.x || needed.y > screen.y {
+        ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    }
+    true
+}

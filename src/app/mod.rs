@@ -5,6 +5,7 @@
 
 mod action;
 mod availability;
+mod clipboard;
 mod command;
 mod dialogs;
 mod dispatch;
@@ -50,6 +51,8 @@ pub struct App {
     picker: picker::Picker,
     toasts: toasts::Toasts,
     title: String,
+    /// Whether the window has been checked against the size of the screen.
+    fits_screen: bool,
 }
 
 impl App {
@@ -67,6 +70,7 @@ impl App {
             picker: picker::Picker::new(environment.desktop_dialogs),
             toasts: Default::default(),
             title: String::new(),
+            fits_screen: false,
         };
         app.handle_events();
         app
@@ -111,6 +115,10 @@ impl App {
         if self.session.workspace().active().is_some_and(|document| document.gesture() == Some(Gesture::Pointer)) {
             // A drag refers to its set by index, and would go on with whatever took that place.
             commands.retain(|command| !command.rearranges());
+        } else if self.dialogs.is_empty() && !ctx.text_edit_focused() {
+            let pasted =
+                |event: &egui::Event| if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None };
+            ctx.input(|input| input.events.iter().filter_map(pasted).for_each(|text| out.push(UiAction::Paste(text))));
         }
         let dropped: Vec<PathBuf> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -161,6 +169,9 @@ impl App {
             }
             None => "fuzzyforge".into(),
         };
+        if !self.fits_screen {
+            self.fits_screen = launch::fit_to_screen(&self.ctx);
+        }
         if title != self.title {
             self.ctx.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -7,6 +7,7 @@ use egui::{
 };
 
 use crate::model::Severity;
+use crate::palette;
 use crate::session::settings;
 
 /// The colours of one theme.
@@ -32,10 +33,12 @@ pub struct Colors {
     pub warning: Color32,
     pub error: Color32,
     /// Okabe and Ito's hues, which colour-blind readers can tell apart, made legible as text.
-    sets: [Color32; 8],
+    sets: [u32; 8],
+    /// How much more opaque a faint colour must be to show as well as it does on the dark theme.
+    boost: f32,
 }
 
-const fn hex(rgb: u32) -> Color32 {
+pub const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
@@ -56,16 +59,8 @@ const DARK: Colors = Colors {
     good: hex(0x4fcf98),
     warning: hex(0xf2b94b),
     error: hex(0xff7b72),
-    sets: [
-        hex(0x56b4e9),
-        hex(0xf0a830),
-        hex(0x2fc79a),
-        hex(0xe58fc0),
-        hex(0xe8dc55),
-        hex(0xf5804f),
-        hex(0xa79dff),
-        hex(0xb5bcc8),
-    ],
+    sets: [0x56b4e9, 0xf0a830, 0x2fc79a, 0xe58fc0, 0xe8dc55, 0xf5804f, 0xa79dff, 0xb5bcc8],
+    boost: 1.0,
 };
 
 const LIGHT: Colors = Colors {
@@ -76,7 +71,7 @@ const LIGHT: Colors = Colors {
     hover: hex(0xd3d8e0),
     selected: hex(0xd7e5fc),
     border: hex(0xd6dae1),
-    grid: hex(0xe9ebef),
+    grid: hex(0xdde0e6),
     strong: hex(0x0e1116),
     text: hex(0x272c35),
     weak: hex(0x606876),
@@ -85,16 +80,8 @@ const LIGHT: Colors = Colors {
     good: hex(0x0b7d50),
     warning: hex(0x9a6200),
     error: hex(0xc62f27),
-    sets: [
-        hex(0x0072b2),
-        hex(0xb56a00),
-        hex(0x00805e),
-        hex(0xb0488a),
-        hex(0x7d7300),
-        hex(0xc4460a),
-        hex(0x5b4fc7),
-        hex(0x5a6270),
-    ],
+    sets: palette::SET_COLORS,
+    boost: 1.7,
 };
 
 /// The height of a button, a field or a line of a list.
@@ -117,10 +104,20 @@ pub fn colors(ui: &Ui) -> &'static Colors {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
+/// The same, for what has only a painter.
+pub fn colors_of(ctx: &Context) -> &'static Colors {
+    if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
+}
+
 impl Colors {
     /// The colour of a variable's set at `index`, the same wherever the set appears.
     pub fn set(&self, index: usize) -> Color32 {
-        self.sets[index % self.sets.len()]
+        hex(self.sets[index % self.sets.len()])
+    }
+
+    /// `color` made faint. The same `opacity` looks about as strong in either theme.
+    pub fn faint(&self, color: Color32, opacity: f32) -> Color32 {
+        color.gamma_multiply((opacity * self.boost).min(1.0))
     }
 
     pub fn severity(&self, severity: Severity) -> Color32 {

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod console;
 mod convert;
+mod document;
 mod eval;
 mod report;
 mod sim;
@@ -46,6 +47,7 @@ enum Command {
     Eval(eval::Eval),
     Check(check::Check),
     Convert(convert::Convert),
+    Report(document::Report),
     Sim(sim::Sim),
     Tune(tune::Tune),
     Completions(completions::Completions),
@@ -87,6 +89,7 @@ pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Eval(eval)) => eval.run(&mut out),
         Some(Command::Check(check)) => check.run(&mut out),
         Some(Command::Convert(convert)) => convert.run(),
+        Some(Command::Report(report)) => report.run(),
         Some(Command::Sim(sim)) => sim.run(&mut out),
         Some(Command::Tune(tune)) => tune.run(&mut out),
         Some(Command::Completions(completions)) => completions.run(&mut out),

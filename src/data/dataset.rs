@@ -106,7 +106,7 @@ impl Data {
     }
 }
 
-/// The table in `bytes` with a column added for each output, in the form that `eval --csv` prints.
+/// The table in `bytes` with a column added for each output and decision, in the form that `eval --csv` prints.
 /// `chain` has `variables` as its inputs and outputs. If `progress` is cancelled, rows are missing.
 pub fn with_results(
     bytes: &[u8],
@@ -121,8 +121,9 @@ pub fn with_results(
     let mut headings = table.headings().to_vec();
     let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
     variables.optional.iter().for_each(|output| headings.push(result_heading(&output.name, &headings)));
+    chain.decision_names().for_each(|decision| headings.push(result_heading(decision, &headings)));
 
-    let mut text = Vec::new();
+    let (mut text, mut scratch) = (Vec::new(), chain.scratch());
     let mut writer = Writer::new(&mut text);
     let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
     headings.iter().for_each(|heading| writer.text(heading));
@@ -135,6 +136,8 @@ pub fn with_results(
         writer.copy(&row, &values, table.decimal_mark());
         let index = data.lines.binary_search(&row.line).ok();
         (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
+        let winners = chain.decide(index.map(|index| data.row(index)), &mut scratch);
+        winners.into_iter().for_each(|winner| writer.text(winner.map_or("", |winner| winner.label)));
         end_row(&mut writer);
     }
     Ok(text)

@@ -60,6 +60,12 @@ impl Decision {
         resolved.collect()
     }
 
+    /// The contender with this name or label.
+    pub fn find(&self, wanted: &str) -> Option<&Contender> {
+        let by = |text: fn(&Contender) -> &str| self.contenders.iter().find(|it| name::same(text(it), wanted));
+        by(|it| &it.name).or_else(|| by(|it| &it.label))
+    }
+
     /// The highest contender, unless no rule `fired` for any. An undefined value never wins.
     pub fn winner(&self, outputs: &[f64], fired: impl Fn(usize) -> bool) -> Option<Winner<'_>> {
         if !self.contenders.iter().any(|contender| fired(contender.output)) {

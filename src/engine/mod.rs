@@ -24,7 +24,7 @@ mod weighted;
 
 use std::sync::Arc;
 
-pub use decision::{Decision, Winner};
+pub use decision::{Contender, Decision, Winner};
 pub use exact::edge;
 pub use rule_base::{Conclusion, Node, Rule as CompiledRule, RuleBase, Term};
 pub use scratch::Scratch;

@@ -13,7 +13,7 @@ pub const NOT_ONE_SYSTEM: &str = "it holds several systems; a project lists each
 /// What a file of systems holds.
 #[derive(Debug)]
 pub enum Contents {
-    System(Loaded),
+    System(Box<Loaded>),
     /// A project with its paths usable from here, and the reader's remarks.
     Project(Project, Vec<Diagnostic>),
     /// The function blocks of an `.fcl` file that has several, each with a name of its own.
@@ -38,7 +38,7 @@ impl Contents {
     pub fn read(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
         let refusal = |error| FileError::content(path, error);
         match formats::read_all(bytes) {
-            Ok(mut only) if only.len() == 1 => return Ok(Self::System(only.remove(0).loaded)),
+            Ok(mut only) if only.len() == 1 => return Ok(Self::System(only.remove(0).loaded.into())),
             Ok(blocks) => return Ok(Self::blocks(blocks)),
             Err(error) if !Project::is_one(bytes) => return Err(refusal(error)),
             Err(_) => {}
@@ -104,7 +104,7 @@ pub fn load_chain(path: &Path, prepare: impl Fn(System) -> System) -> Result<Loa
 
 fn load_member(path: &Path) -> Result<Loaded, String> {
     match super::read(path).and_then(|bytes| Contents::read(path, &bytes)).map_err(|error| error.to_string())? {
-        Contents::System(loaded) => Ok(loaded),
+        Contents::System(loaded) => Ok(*loaded),
         _ => Err(format!("{}: {NOT_ONE_SYSTEM}", path.display())),
     }
 }

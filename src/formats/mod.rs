@@ -1,5 +1,7 @@
 //! Bytes to model and back. Nothing here touches the disk.
 
+#[cfg(feature = "gui")]
+pub mod clipboard;
 pub mod import;
 pub mod infix;
 pub mod json;

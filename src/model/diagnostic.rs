@@ -259,6 +259,8 @@ codes! {
     SetBetweenSamples = "set-between-samples",
     NoInverse = "no-inverse",
     OutputReach = "output-reach",
+    NeverWins = "never-wins",
+    WinsByFallback = "wins-by-fallback",
     PinBroken = "pin-broken",
     MissingSystem = "missing-system",
     BadWire = "bad-wire",

@@ -27,8 +27,9 @@ pub enum Edit {
     InsertRules(usize, Vec<Rule>),
     /// The indices are in rising order.
     RemoveRules(Vec<usize>),
-    MoveRule(usize, usize),
     ReplaceRule(usize, Rule),
+    AddDecision(Decision),
+    RemoveDecision(usize),
     ReplaceDecision(usize, Decision),
     AddPin(Pin),
     RemovePin(usize),
@@ -81,10 +82,9 @@ impl Edit {
             Self::Reshape(id, function) => system.set_mut(id)?.function = function,
             Self::InsertRules(at, rules) => return Some(Place::Rule(insert(system.rules.make_mut(), at, rules), None)),
             Self::RemoveRules(indices) => remove(system.rules.make_mut(), &indices),
-            Self::MoveRule(from, to) => {
-                return shift(system.rules.make_mut(), from, to).map(|to| Place::Rule(to, None));
-            }
             Self::ReplaceRule(index, rule) => *system.rules.make_mut().get_mut(index)? = rule,
+            Self::AddDecision(decision) => system.decisions.push(decision),
+            Self::RemoveDecision(index) => remove(&mut system.decisions, &[index]),
             Self::ReplaceDecision(index, decision) => system.replace_decision(index, decision)?,
             Self::AddPin(pin) => system.pins.push(pin),
             Self::RemovePin(index) => remove(&mut system.pins, &[index]),

@@ -1,6 +1,6 @@
 //! Evenly overlapping sets over a range.
 
-use super::{Kind, Range, Set, Shape, choices, number};
+use super::{Choice, Kind, Range, Set, Shape, Variable, choices, number};
 
 choices! {
     /// The shapes of a [`Partition`].
@@ -28,6 +28,23 @@ impl Default for Partition {
 }
 
 impl Partition {
+    /// The recipe that gives a variable's sets as they are, unless any has been moved or reshaped.
+    pub fn of(variable: &Variable) -> Option<Self> {
+        let (count, range) = (variable.sets.len(), variable.range);
+        let is_alike = |(even, set): (Set, &Set)| match (even.function.curve(), set.function.curve()) {
+            (Some(a), Some(b)) if a.kind == b.kind && !set.function.inverted && set.function.height == 1.0 => {
+                // A Gaussian's width is rounded to four digits, and any stretching since has kept that error.
+                let slack = range.span() * if a.kind == Kind::Gaussian { 1e-3 } else { 1e-9 };
+                a.values().iter().zip(b.values()).all(|(a, b)| (a - b).abs() <= slack)
+            }
+            _ => false,
+        };
+        let mut recipes = PartitionStyle::ALL.iter().map(|&style| Self { count, style });
+        recipes.find(|recipe| {
+            count >= 2 && range.is_sound() && recipe.sets(range).into_iter().zip(&variable.sets).all(is_alike)
+        })
+    }
+
     /// The sets, from left to right.
     pub fn sets(self, range: Range) -> Vec<Set> {
         let count = self.count.max(2);

@@ -119,7 +119,7 @@ mod tests {
         let sets = vec![Set::new("Twice", Shape::Formula(Formula::new("2 * FireAuthorization")))];
         system.outputs.push(Variable { sets, ..Variable::new(Side::Output, "Echo", Range::UNIT) });
         system.rules.make_mut().push(Rule::new("IF AimError IS Locked THEN Echo IS Twice"));
-        system.pins.push(pins::pin_at(&system, &[5.0, 0.8, 0.3], &results(&system, 0.3)));
+        system.pins.push(pins::pin_at(&crate::testing::chain(&system), &[5.0, 0.8, 0.3]));
         system
     }
 

@@ -99,9 +99,14 @@ impl System {
         self.side(side).iter().map(|variable| variable.name.as_str())
     }
 
-    /// `wanted`, numbered if one of the variables has that name.
+    /// Whether a variable or a decision has that name.
+    pub(crate) fn has_name(&self, wanted: &str) -> bool {
+        self.find(wanted).is_some() || self.decisions.iter().any(|decision| name::same(&decision.name, wanted))
+    }
+
+    /// `wanted`, numbered if a variable or a decision has that name.
     pub(crate) fn unused_name(&self, wanted: &str) -> String {
-        name::unused(wanted, |name| self.find(name).is_some())
+        name::unused(wanted, |name| self.has_name(name))
     }
 
     /// Each input's default value.

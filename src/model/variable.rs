@@ -59,6 +59,16 @@ impl Variable {
         value.is_finite() || (self.clamp && !value.is_nan())
     }
 
+    /// The name as it goes on an axis, with the unit in brackets.
+    pub fn caption(&self) -> String {
+        if self.unit.trim().is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.unit.trim()) }
+    }
+
+    /// A value at the precision that suits the range, followed by the unit.
+    pub fn with_unit(&self, value: f64) -> String {
+        format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()
+    }
+
     /// Whether `text` is this variable's name or label.
     pub fn answers_to(&self, text: &str) -> bool {
         name::same(&self.name, text) || (!text.is_empty() && name::same(self.about.label.trim(), text))
@@ -180,6 +190,14 @@ impl Range {
     /// How far along `value` lies.
     pub fn fraction(self, value: f64) -> f64 {
         (value - self.min) / self.span()
+    }
+
+    /// At most about `most` round values within it, for a scale.
+    pub fn ticks(self, most: f64) -> impl Iterator<Item = f64> {
+        let step = number::round_step(self.span() / most.max(1.0));
+        let first = (self.min / step - 1e-9).ceil();
+        let values = (0..100).map(move |index| number::tidy((first + f64::from(index)) * step));
+        values.take_while(move |&value| value <= self.max + step * 1e-9)
     }
 
     /// Decimals enough to tell apart a thousandth of the range.

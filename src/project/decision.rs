@@ -18,6 +18,19 @@ impl Chain {
         self.decisions().get(decision)?.winner(outputs, |output| scratch.fired(self.output_port(output)))
     }
 
+    /// Evaluates a row for the winner of each decision, which a batch does not tell. With no row,
+    /// or one that is refused, there are no winners.
+    pub(crate) fn decide(&self, inputs: Option<&[f64]>, scratch: &mut ChainScratch) -> Vec<Option<Winner<'_>>> {
+        if self.decisions().is_empty() {
+            return Vec::new();
+        }
+        let mut outputs = vec![0.0; self.output_names().len()];
+        let is_evaluated = inputs.is_some_and(|inputs| self.evaluate(inputs, &mut outputs, scratch).is_ok());
+        (0..self.decisions().len())
+            .map(|index| self.winner(index, &outputs, scratch).filter(|_| is_evaluated))
+            .collect()
+    }
+
     /// The decisions, with the chain's indices for their outputs.
     pub(crate) fn decisions(&self) -> &[Decision] {
         if self.is_one_system() { self.members()[0].engine.decisions() } else { &self.joint_decisions }

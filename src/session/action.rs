@@ -1,13 +1,14 @@
 //! What can be asked of a session, and what it has to tell in return.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::document::{Change, DocumentId, Gesture, TableEdit};
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
 use super::storage::{Abandoned, Keep, Purpose, SavePlan, Then};
 use super::tuning::TuningAction;
-use crate::model::Place;
+use crate::model::{Place, System};
 use crate::presets::Preset;
 use crate::project::Source;
 use crate::sim::WorldKind;
@@ -30,6 +31,8 @@ pub enum Action {
     UndoIn(DocumentId),
     /// Activates a document and selects something in it.
     Select(DocumentId, Place),
+    /// As `Select` for a set or a rule, with these others of its list.
+    SelectSeveral(DocumentId, Place, Vec<usize>),
     /// Activates the document so many places on in the list.
     Cycle(isize),
     Probe(DocumentId, ProbeAction),
@@ -39,7 +42,8 @@ pub enum Action {
     Preview(WorldKind, PreviewAction),
     Tuning(TuningAction),
 
-    NewSystem,
+    /// Opens a system that has no file yet, under this name.
+    NewSystem(String, Arc<System>),
     NewProject,
     /// Makes an empty system of this name a member of a project, and activates it.
     NewMember(DocumentId, String),

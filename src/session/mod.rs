@@ -54,6 +54,9 @@ impl Session {
         let (settings, mut workspace, mut events) =
             (Settings::load(home.as_deref()), Workspace::default(), Events::default());
         let mut previews = Previews::new(&mut workspace);
+        if files.is_empty() && settings.open.is_none() {
+            startup::open_examples(&mut workspace);
+        }
         for scenario in startup::restore(&mut workspace, &settings, &mut events) {
             previews.use_scenario(&mut workspace, scenario);
         }
@@ -144,7 +147,8 @@ impl Session {
             Action::Undo => self.travel(Direction::Back),
             Action::Redo => self.travel(Direction::Forward),
             Action::UndoIn(id) => workspace.travel(&[id], Direction::Back, events),
-            Action::Select(id, place) => workspace.select(id, &place),
+            Action::Select(id, place) => workspace.select(id, &place, &[]),
+            Action::SelectSeveral(id, place, others) => workspace.select(id, &place, &others),
             Action::Cycle(by) => workspace.cycle(by),
             Action::Probe(id, action) => {
                 self.keep_probe();
@@ -155,7 +159,7 @@ impl Session {
             Action::Preview(kind, action) => self.previews[kind].act(action),
             Action::Tuning(action) => self.tune(action),
 
-            Action::NewSystem => _ = workspace.add_new_system("Untitled"),
+            Action::NewSystem(name, system) => workspace.add_generated(&name, system),
             Action::NewProject => _ = workspace.add_new_project(),
             Action::NewMember(project, name) => {
                 let member = workspace.add_new_system(&name);
@@ -165,7 +169,7 @@ impl Session {
             }
             Action::Open(source) => _ = open::or_report(workspace, &source, events),
             Action::OpenMember(project, index) => open::member(workspace, project, index, events),
-            Action::OpenBuiltIn(preset) => _ = open::fresh_copy(workspace, preset),
+            Action::OpenBuiltIn(preset) => open::fresh_copy(workspace, preset),
             Action::OpenRoles(kind) => self.open_roles(kind),
             Action::OpenScenario(preset) => {
                 let id = open::built_in_scenario(workspace, preset);

@@ -9,7 +9,9 @@ use super::{Crash, Events, Job, Jobs, Workspace};
 use crate::model::Edit;
 use crate::project::{Chain, Source};
 use crate::sim::{WorldKind, roles};
-use crate::tune::{self, Budget, DataObjective, Judgement, Merge, Objective, Scope, Space, Standing, WorldObjective};
+use crate::tune::{
+    self, Budget, DataObjective, Judgement, Merge, Movement, Objective, Scope, Space, Standing, WorldObjective,
+};
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
 const TABLE_SEED: u64 = 1;
@@ -297,6 +299,18 @@ impl Tuning {
 }
 
 impl Search {
+    /// The numbers in which the best so far differs from the original, the largest change first.
+    pub fn movements(&self) -> Vec<Movement> {
+        let mut all = Vec::new();
+        for (before, after) in self.original.members().iter().zip(self.standing.best.members()) {
+            let prefix = if self.original.is_one_system() { String::new() } else { format!("{}.", before.name) };
+            let own = Movement::between(&before.system, &after.system);
+            all.extend(own.into_iter().map(|it| Movement { what: format!("{prefix}{}", it.what), ..it }));
+        }
+        all.sort_by(|a, b| b.share().abs().total_cmp(&a.share().abs()));
+        all
+    }
+
     /// For each member, what applying the best so far would do to it.
     pub fn merges(&self, workspace: &Workspace) -> Vec<Merge> {
         let members = self.original.members().iter().zip(self.standing.best.members()).zip(&self.sources);

@@ -7,7 +7,7 @@ pub use super::document::Direction;
 use super::document::{Change, Content, Document, DocumentId, Gesture, Origin, Revision, Tick};
 use super::links::{self, Links};
 use super::{Event, Events};
-use crate::model::{Code, Place, name};
+use crate::model::{Code, Place, System, name};
 use crate::project::{Chain, Member, ProjectEdit, Source};
 
 /// The open documents, in the order in which they were opened.
@@ -129,10 +129,10 @@ impl Workspace {
         }
     }
 
-    pub(super) fn select(&mut self, id: DocumentId, place: &Place) {
+    pub(super) fn select(&mut self, id: DocumentId, place: &Place, others: &[usize]) {
         self.activate(id);
         if let Some(document) = self.get_mut(id) {
-            document.selection.select(place);
+            document.selection.select(place, others);
             document.selection.settle(&document.system().clone());
         }
     }
@@ -167,6 +167,15 @@ impl Workspace {
 
     pub(super) fn add_new_system(&mut self, wanted: &str) -> &mut Document {
         self.add_new(wanted, Content::System(Arc::default()))
+    }
+
+    /// Opens a generated system. It is unsaved work from the start, unless there is nothing in it.
+    pub(super) fn add_generated(&mut self, wanted: &str, system: Arc<System>) {
+        let is_blank = system.variables().next().is_none();
+        let id = self.add_new(wanted, Content::System(system)).id;
+        if !is_blank {
+            self.change(id, |document| document.set_saved(Content::System(Arc::default())));
+        }
     }
 
     pub(super) fn add_new_project(&mut self) -> &mut Document {

@@ -4,6 +4,7 @@
 
 mod data;
 mod merge;
+mod movement;
 mod parameters;
 mod pso;
 mod space;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use data::DataObjective;
 pub use merge::Merge;
+pub use movement::Movement;
 pub use parameters::Scope;
 pub use space::Space;
 pub use world::WorldObjective;

@@ -190,7 +190,8 @@ fn original_and_tuned() -> (System, System) {
 fn merging_follows_names_and_text() {
     let (original, mut tuned) = original_and_tuned();
     let mut current = original.clone();
-    let own = Edit::All(vec![Edit::MoveRule(0, 3), Edit::MoveSet(LOCKED, 2), Edit::SetNote("Mine".into())]);
+    let moved = Edit::All(vec![Edit::RemoveRules(vec![0]), Edit::InsertRules(3, vec![original.rules[0].clone()])]);
+    let own = Edit::All(vec![moved, Edit::MoveSet(LOCKED, 2), Edit::SetNote("Mine".into())]);
     own.clone().apply(&mut current);
     let merge = Merge::of(&original, &tuned, &current);
     assert_eq!(merge.conflicts, []);

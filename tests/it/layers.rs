@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&str] = &[
     "progress",
     "statistics",
+    "palette",
     "model",
     "engine",
     "formats",
@@ -17,6 +18,7 @@ const LAYERS: &[&str] = &[
     "presets",
     "data",
     "analysis",
+    "report",
     "sim",
     "tune",
     "session",

@@ -132,7 +132,7 @@ fn sets_that_the_range_or_the_samples_miss_are_warned_of() {
 #[test]
 fn a_pin_holds_through_a_rename_and_breaks_with_its_rule() {
     let mut system = system(1, &["IF A IS Low THEN Y IS Low"]);
-    let pin = pins::pin_at(&system, &[1.0], Engine::new(&system).trace(&[1.0]).unwrap().outputs());
+    let pin = pins::pin_at(&crate::testing::chain(&system), &[1.0]);
     let mut faults_after = |edit: Edit| {
         edit.apply(&mut system);
         pins::check(&crate::testing::chain(&system)).iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")

@@ -1,5 +1,6 @@
 //! Small systems for the analysis's tests.
 
+mod authoring;
 mod findings;
 mod gaps;
 mod generate;

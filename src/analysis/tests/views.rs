@@ -1,8 +1,8 @@
 //! The grid and the surface.
 
 use super::system;
-use crate::analysis::grid::{Grid, Layout};
-use crate::analysis::surface::{Slice, Surface};
+use crate::analysis::grid::{Content, Grid, Layout};
+use crate::analysis::surface::{Quantity, Slice, Surface};
 use crate::engine::Engine;
 use crate::model::{Range, System};
 use crate::progress::Progress;
@@ -40,7 +40,10 @@ fn painting_and_filling_touch_only_the_rules_in_cells() {
     assert!(first.conflicts((0, 0)) && first.empty_count() == 4);
     assert_eq!([(2, 0), (0, 2), (1, 1)].map(|cell| first.cover(cell)), [Some(0), Some(0), None]);
 
-    first.paint(&system, &layout(), &[(0, 0), (2, 1), (2, 1), (3, 0)], Some(2)).unwrap().apply(&mut system);
+    first
+        .assign(&system, &layout(), &[(0, 0), (2, 1), (2, 1), (3, 0)].map(|cell| (cell, Content::Set(2))))
+        .unwrap()
+        .apply(&mut system);
     let painted: Vec<&str> = system.rules[8..].iter().map(|rule| rule.text()).collect();
     assert_eq!(
         painted,
@@ -52,8 +55,8 @@ fn painting_and_filling_touch_only_the_rules_in_cells() {
     assert_eq!((full.empty_count(), full.entries((0, 0)), system.rules.len()), (0, &[(8, 2)][..], 13));
     assert_eq!(full.fill(&system, &layout(), 0), None);
 
-    let all: Vec<_> = (0..9).map(|cell| (cell % 3, cell / 3)).collect();
-    full.paint(&system, &layout(), &all, None).unwrap().apply(&mut system);
+    let all: Vec<_> = (0..9).map(|cell| ((cell % 3, cell / 3), Content::Empty)).collect();
+    full.assign(&system, &layout(), &all).unwrap().apply(&mut system);
     assert_eq!(system.rules[..], untouchable);
 }
 
@@ -69,7 +72,7 @@ fn the_best_layout_shows_the_rules_and_a_stale_one_does_not_fit() {
 fn a_surface_has_the_engines_values_and_marks_gaps() {
     let chain = crate::testing::chain(&system(2, &["IF A IS Low AND B IS High THEN Y IS Low"]));
     let range = Range::new(0.0, 10.0);
-    let slice = Slice { output: 0, across: (0, range), up: Some((1, range)), point: vec![0.0; 2] };
+    let slice = Slice { quantity: Quantity::Output(0), across: (0, range), up: Some((1, range)), point: vec![0.0; 2] };
     let surface = Surface::of(&chain, &slice, 3, &Progress::default()).unwrap();
     assert_eq!(surface.fired, (0..9).map(|cell| cell == 6).collect::<Vec<_>>());
     assert_eq!(surface.values[2 * surface.columns], chain.trace(&[0.0, 10.0]).unwrap().outputs[0]);

@@ -8,7 +8,7 @@ use crate::app::theme::colors;
 use crate::app::widgets::rule_text;
 use crate::model::{Edit, name};
 use crate::session::document::Document;
-use crate::session::editing::Subject;
+use crate::session::editing::Step;
 
 #[derive(Clone, Copy)]
 enum Answer {
@@ -17,9 +17,9 @@ enum Answer {
     Cancel,
 }
 
-pub fn show(ui: &mut Ui, document: &Document, subject: Subject, rules: &[usize], out: &mut Outbox) {
+pub fn show(ui: &mut Ui, document: &Document, step: &Step, rules: &[usize], out: &mut Outbox) {
     let (system, count) = (document.system(), name::count(rules.len(), "rule"));
-    title(ui, &format!("Delete {}?", subject.name(system)));
+    title(ui, &format!("{}?", step.name));
     ui.label(format!("It is used by {count}. A rule that you keep shows as an error until you fix it."));
     ScrollArea::vertical().max_height(220.0).auto_shrink([false, true]).show_rows(
         ui,
@@ -35,14 +35,15 @@ pub fn show(ui: &mut Ui, document: &Document, subject: Subject, rules: &[usize],
             }
         },
     );
-    let (step, edit) = subject.delete(system);
     out.document = document.id;
     let with_rules = format!("Delete with {count}");
     let answers =
         [(&*with_rules, Answer::WithRules), ("Delete, keep the rules", Answer::Alone), ("Cancel", Answer::Cancel)];
     match buttons::choose(ui, &answers) {
-        Some(Answer::WithRules) => out.edit(step, Edit::All(vec![edit, Edit::RemoveRules(rules.to_vec())])),
-        Some(Answer::Alone) => out.edit(step, edit),
+        Some(Answer::WithRules) => {
+            out.edit(&step.name, Edit::All(vec![step.edit.clone(), Edit::RemoveRules(rules.to_vec())]))
+        }
+        Some(Answer::Alone) => out.take(step.clone()),
         Some(Answer::Cancel) | None => {}
     }
 }

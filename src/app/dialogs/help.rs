@@ -27,7 +27,11 @@ const GESTURES: &[(&str, &str)] = &[
     ("Choose a rule", "↑ ↓"),
     ("Reorder rules", "Drag a row"),
     ("Complete a word", "Tab"),
-    ("Copy or paste rules", "Ctrl+C, Ctrl+V"),
+    ("Select several", "Click with Ctrl or Shift"),
+    ("Fold or unfold a group", "← →"),
+    ("Move in the grid", "Arrows"),
+    ("Fill a cell", "Type a set or number, Enter"),
+    ("Paint or erase a cell", "Space, Delete"),
     ("Zoom the window", "Ctrl+Plus, Ctrl+Minus"),
 ];
 

@@ -2,9 +2,11 @@
 
 mod buttons;
 mod delete;
+mod document;
 mod export;
 mod help;
 mod new_member;
+mod new_system;
 mod palette;
 mod partition;
 mod paste;
@@ -12,6 +14,7 @@ mod path;
 mod plots;
 mod question;
 mod report;
+mod tidy;
 mod unreal;
 
 use egui::{Id, Modal, RichText, Ui};
@@ -26,7 +29,7 @@ use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
 use crate::session::document::{Document, DocumentId};
-use crate::session::editing::Subject;
+use crate::session::editing::Step;
 use crate::session::{Question, Session};
 
 pub enum Dialog {
@@ -40,9 +43,12 @@ pub enum Dialog {
     NewMember(DocumentId, String),
     Delete {
         document: DocumentId,
-        subject: Subject,
+        step: Step,
         rules: Vec<usize>,
     },
+    NewSystem(Box<new_system::NewSystem>),
+    Tidy(DocumentId, Box<tidy::TidyDialog>),
+    Report(DocumentId, Box<document::ReportDialog>),
     Partition(PartitionDialog),
     PasteRules(DocumentId, String),
     Export(DocumentId, Box<export::ExportDialog>),
@@ -66,7 +72,9 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
+            Self::NewSystem(_) | Self::Tidy(..) => 760.0,
             Self::Path(_)
+            | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
             | Self::Export(..)
             | Self::Unreal(..)
@@ -92,9 +100,12 @@ impl Dialog {
             Self::NewMember(project, text) => {
                 about(ui, project, &mut |ui, it| new_member::show(ui, workspace, it, text, out))
             }
-            Self::Delete { document, subject, rules } => {
-                about(ui, document, &mut |ui, it| delete::show(ui, it, *subject, rules, out))
+            Self::Delete { document, step, rules } => {
+                about(ui, document, &mut |ui, it| delete::show(ui, it, step, rules, out))
             }
+            Self::NewSystem(dialog) => dialog.show(ui, out),
+            Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Partition(dialog) => dialog.show(ui, workspace, out),
             Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
@@ -117,11 +128,12 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot
     let top = egui::vec2(0.0, (ui.content_rect().height() - 560.0).max(40.0) * 0.5);
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top);
     let modal = Modal::new(id).area(area).frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
-        ui.set_width(dialog.width());
+        ui.set_width(dialog.width().min(ui.content_rect().width() - 56.0));
         dialog.show(ui, session, plots, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
-    let keeps_text = matches!(dialog, Dialog::PasteRules(..)) && modal.backdrop_response.clicked();
+    let keeps_text =
+        matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_)) && modal.backdrop_response.clicked();
     if modal.should_close() && !keeps_text {
         dialogs.pop();
         ui.request_repaint();

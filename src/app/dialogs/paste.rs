@@ -3,14 +3,16 @@
 use egui::{ScrollArea, TextEdit, Ui};
 
 use super::{buttons, title};
-use crate::app::action::Outbox;
-use crate::model::{Place, name};
+use crate::app::action::{Outbox, UiAction};
+use crate::app::panels::RulesView;
+use crate::formats::clipboard;
+use crate::model::name;
 use crate::session::document::Document;
 use crate::session::editing;
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");
-    ui.weak("One rule on each line. A line with a fault is added too, and marked for fixing.");
+    ui.weak("One rule on each line. [Name] starts a group, and # starts a note. A rule with a fault is added too, and marked.");
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         let field = TextEdit::multiline(text)
             .desired_rows(12)
@@ -21,12 +23,12 @@ pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbo
             response.request_focus();
         }
     });
-    let add = format!("Add {}", name::count(editing::rule_lines(text).count(), "rule"));
-    if buttons::confirm(ui, &add)
-        && let Some((name, edit)) = editing::paste_rules(document, text)
+    let rules = clipboard::read_lines(text);
+    if buttons::confirm(ui, &format!("Add {}", name::count(rules.len(), "rule")))
+        && let Some(step) = editing::paste_rules(document, rules)
     {
         out.document = document.id;
-        out.edit(name, edit);
-        out.reveal(Place::Rule(document.selection.rule.map_or(0, |index| index + 1), None));
+        out.take(step);
+        out.push(UiAction::ShowRules(RulesView::List));
     }
 }

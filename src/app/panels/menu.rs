@@ -32,26 +32,29 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                     &[Recover],
                     &[Save, SaveAs, SaveAll, Revert],
                     &[Export, MakeUnrealCompatible, ImportReport],
-                    &[ExportPlot, LoadTable, ExportResults],
+                    &[ExportReport, ExportPlot, LoadTable, ExportResults],
                     &[Close, Quit],
                 ],
                 out,
             );
         });
-        let edit: &[&[Command]] = &[
-            &[Undo, Redo],
-            &[AddInput, AddOutput, AddSet, EvenSets, AddRule, PasteRules],
-            &[Rename, Duplicate, MoveUp, MoveDown, Delete],
-            &[ToggleRule, FindRule],
-            &[Pin, Fit],
-        ];
         let view: &[&[Command]] = &[
-            &[ShowVariables, ShowSets, ShowRules, ShowGrid, ShowAnalysis, ShowData, ShowTune],
+            &[ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune],
             &[ShowDiagram, NextSystem, PreviousSystem],
             &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview, SortByStrength],
             &[LightTheme, DarkTheme, DesktopTheme],
         ];
+        let edit: &[&[Command]] =
+            &[&[Undo, Redo], &[Cut, Copy, Paste, SelectAll], &[Rename, Duplicate, MoveUp, MoveDown, Delete]];
+        let system: &[&[Command]] = &[
+            &[AddInput, AddOutput, AddDecision, AddSet, EvenSets],
+            &[AddRule, PasteRules, ToggleRule, GroupRules, FindRule],
+            &[FillDiagonally, MirrorGrid, Tidy],
+            &[UseMamdani, UseSugeno],
+            &[Pin, Fit],
+        ];
         menu(ui, "Edit", |ui| groups(ui, availability, edit, out));
+        menu(ui, "System", |ui| groups(ui, availability, system, out));
         menu(ui, "View", |ui| groups(ui, availability, view, out));
         menu(ui, "Preview", |ui| {
             for kind in WorldKind::all() {
@@ -68,6 +71,12 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             groups(ui, availability, commands, out);
         });
         menu(ui, "Help", |ui| groups(ui, availability, &[&[Palette, Shortcuts, RuleLanguage], &[About]], out));
+        if !availability.is_on(ToggleSystems) {
+            let workspace = availability.session.workspace();
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                super::systems::switcher(ui, workspace, out)
+            });
+        }
     });
 }
 
@@ -76,7 +85,8 @@ fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
         ui.set_min_width(230.0);
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        items(ui);
+        let height = ui.content_rect().height() - 52.0;
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
     });
 }
 

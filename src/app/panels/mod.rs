@@ -26,18 +26,21 @@ use super::availability::Availability;
 use super::command::Command;
 use super::theme::{MARGIN, colors};
 use super::widgets::{Icon, icon_button, labelled_button, layout, tab};
+use crate::analysis::grid::{Diagonal, Mirror};
+use crate::model::System;
 use crate::model::rule::Span;
-use crate::model::{Rule, System};
 use crate::session::Session;
 use crate::session::document::{Document, DocumentId};
-use crate::session::settings::Tab;
+use crate::session::editing::Subject;
+use crate::session::settings::{Settings, Tab};
 
 /// What the panels remember between frames. None of it belongs to a system.
 #[derive(Default)]
 pub struct Views {
     pub show_problems: bool,
-    /// Whether the Rules tab shows the grid rather than the list.
-    pub show_grid: bool,
+    pub rules_view: RulesView,
+    /// While the window is too narrow to show the list of systems unasked: whether it was asked for.
+    pub systems_while_narrow: Option<bool>,
     /// The imported documents whose notice is still up.
     pub fresh_imports: Vec<DocumentId>,
     /// For the next frame.
@@ -50,22 +53,45 @@ pub struct Views {
     worlds: super::worlds::WorldViews,
 }
 
+/// How the Rules tab shows the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum RulesView {
+    #[default]
+    List,
+    Grid,
+    /// The textbook's picture of the inference.
+    Viewer,
+}
+
 /// Something that a command wants the tab on show to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ViewRequest {
     ScrollToSelection,
     /// Offer the selection's name, or a rule's whole text, to be typed over.
     Rename,
     /// Put the cursor on this part of the selected rule.
     EditRule(Span),
+    RenameGroup,
+    /// Offer the last decision's name to be typed over.
+    RenameDecision,
+    SelectAll,
     Filter,
+    Fill(Diagonal),
+    Mirror(Mirror),
+    EraseCell,
+    CopyGrid,
+    PasteTable(String),
     ShowPins,
 }
 
 impl Views {
-    /// Whether the Rules tab has a row for this rule. The grid and the filter can both hide it.
-    pub fn lists_rule(&self, rule: &Rule) -> bool {
-        !self.show_grid && self.rules.lists(rule)
+    /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide it.
+    pub fn lists_selection(&self, document: &Document) -> bool {
+        self.rules_view == RulesView::List && self.rules.lists_selection(document)
+    }
+
+    pub fn shows_systems(&self, settings: &Settings) -> bool {
+        self.systems_while_narrow.unwrap_or(settings.show_systems)
     }
 }
 
@@ -115,7 +141,13 @@ impl Scene<'_> {
 
     /// The same commands for a context menu.
     fn selection_menu(&mut self, ui: &mut Ui) {
-        for command in [Command::Rename, Command::Duplicate, Command::MoveUp, Command::MoveDown, Command::Delete] {
+        use Command::*;
+        let for_rules =
+            matches!(self.availability.subject, Some(Subject::Rules(_))).then_some([GroupRules, ToggleRule]);
+        for command in [Cut, Copy, Paste, Rename, Duplicate, MoveUp, MoveDown, Delete]
+            .into_iter()
+            .chain(for_rules.into_iter().flatten())
+        {
             self.command(ui, command, |ui| {
                 ui.add(egui::Button::new(command.caption()).shortcut_text(command.shortcut_text(ui.ctx())))
             });
@@ -142,6 +174,7 @@ pub fn show(
     out: &mut Outbox,
 ) {
     let (colors, workspace, settings) = (colors(ui), session.workspace(), &session.settings);
+    views.systems_while_narrow = (ui.available_width() < 1000.0).then(|| views.systems_while_narrow.unwrap_or(false));
     let availability = Availability::new(session, views);
     let bar = Frame::NONE.fill(colors.panel).inner_margin(Margin::symmetric(6, 2));
     Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, availability, out));
@@ -159,9 +192,9 @@ pub fn show(
     let side = Frame::NONE.fill(colors.panel);
     let systems =
         Panel::left(("systems", narrow)).default_size(if narrow { 176.0 } else { 208.0 }).size_range(150.0..=340.0);
-    let mut is_open = settings.show_systems;
+    let mut is_open = views.shows_systems(settings);
     systems.frame(side).show_collapsible(ui, &mut is_open, |ui| systems::show(ui, workspace, settings.tab, out));
-    if is_open != settings.show_systems {
+    if is_open != views.shows_systems(settings) {
         out.command(Command::ToggleSystems);
     }
     let probe =
@@ -192,7 +225,7 @@ pub fn show(
             Tab::Analysis => analysis::show(ui, &mut views.analysis, scene),
             Tab::Data => data::show(ui, &mut views.data, scene),
             Tab::Tune => tune::show(ui, scene),
-            Tab::Rules => rules::show(ui, &mut views.rules, views.show_grid, scene),
+            Tab::Rules => rules::show(ui, &mut views.rules, views.rules_view, scene),
         });
     });
     welcome::paint_drop_target(ui);

@@ -52,7 +52,11 @@ fn problems(ui: &mut Ui, document: &Document) -> egui::Response {
         Some(&(severity, _)) => (Icon::of(severity), colors.severity(severity)),
         None => (Icon::Check, colors.good),
     };
-    item(ui, icon, color, &text.join(" · ")).on_hover_text("Show or hide the problems")
+    // Until the findings catch up with an edit, the counts are not to be trusted.
+    let is_current = document.is_analysed() || document.analysis_crash().is_some();
+    let (color, text) =
+        if is_current { (color, text.join(" · ")) } else { (colors.weak, text.join(" · ") + " · checking…") };
+    item(ui, icon, color, &text).on_hover_text("Show or hide the problems")
 }
 
 fn compatibility(ui: &mut Ui, document: &Document, out: &mut Outbox) {

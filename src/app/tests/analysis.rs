@@ -17,7 +17,7 @@ impl Editor {
 fn a_complete_five_by_five_controller_is_painted_on_the_grid() {
     const SETS: [&str; 5] = ["VeryLow", "Low", "Medium", "High", "VeryHigh"];
     let mut editor = Editor::new();
-    editor.ctrl(Key::N);
+    editor.new_blank();
     for (button, name) in [("Add input", "Error"), ("Add input", "Change"), ("Add output", "Power")] {
         editor.click(button);
         editor.enter(name);
@@ -27,7 +27,6 @@ fn a_complete_five_by_five_controller_is_painted_on_the_grid() {
     }
     editor.click("Rules");
     editor.click("Paint a grid");
-    assert!(editor.shows("Fill 25 empty cells"));
     for row in [0, 1, 3, 4] {
         editor.click(&format!("Paint with {}", SETS[row]));
         let [first, last] = [0, 4].map(|column| editor.centre(&format!("Cell {}, {}", SETS[column], SETS[row])));
@@ -35,7 +34,7 @@ fn a_complete_five_by_five_controller_is_painted_on_the_grid() {
     }
     editor.click("Cell VeryLow, High");
     editor.click("Paint with Medium");
-    editor.click("Fill 5 empty cells");
+    editor.choose("Fill", "Fill 5 empty cells");
 
     assert_eq!(editor.system().rules.len(), 25);
     assert!(editor.rule_texts().contains(&"IF Error IS VeryLow AND Change IS High THEN Power IS VeryHigh"));
@@ -70,7 +69,7 @@ fn an_empty_cell_that_a_wider_rule_covers_says_so() {
     editor.click("Rule 1 is on");
     editor.ctrl(Key::G);
     editor.harness.hover_at(editor.centre("Cell Unsafe, High"));
-    editor.until(|editor| editor.shows("No rule. Click or drag"));
+    editor.until(|editor| editor.shows("No rule. Paint one"));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn an_unclosed_quote_is_named() {
 #[test]
 fn a_system_with_no_inputs_is_offered_one() {
     let mut editor = Editor::new();
-    editor.ctrl(Key::N);
+    editor.new_blank();
     editor.click("Data");
     assert!(editor.shows("no inputs yet") && !editor.shows("a column for ."));
     editor.click("Add input");

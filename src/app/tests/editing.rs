@@ -7,14 +7,13 @@ use crate::model::{Kind, Range};
 fn a_two_input_system_is_built_from_nothing_saved_and_reopened() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Editor::new();
-    editor.ctrl(Key::N);
+    editor.new_blank();
     for (button, name, maximum) in
         [("Add input", "Heat", "100"), ("Add input", "Load", "10"), ("Add output", "Fan", "50")]
     {
         editor.click(button);
         editor.enter(name);
         editor.fill("Maximum", maximum);
-        editor.click("Rescale sets");
     }
     assert_eq!(editor.params("Heat", "Medium"), [0.0, 50.0, 100.0]);
 
@@ -201,7 +200,9 @@ fn only_the_rules_in_view_are_laid_out() {
     editor.harness.event(egui::Event::Paste("IF WeaponHeat IS Hot THEN FireAuthorization IS Inhibit\n".repeat(5000)));
     editor.settle();
     editor.key(Key::End);
-    assert!(editor.shows("Rule 5005:") && !editor.shows("Rule 4900:") && !editor.shows("Strength of rule 100:"));
+    assert_eq!(editor.document().selection.rules(), [5004]);
+    assert!(editor.shows("Rule 5005:"));
+    assert!(!editor.shows("Rule 4900:") && !editor.shows("Strength of rule 100:"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ impl Editor {
     /// Inputs `A` and `B` and outputs `Y` and `Z`, each with `Low`, `Medium` and `High`.
     pub(super) fn two_by_two(rules: &[&str]) -> Self {
         let mut editor = Self::new();
-        editor.ctrl(Key::N);
+        editor.new_blank();
         for (button, name) in [("Add input", "A"), ("Add input", "B"), ("Add output", "Y"), ("Add output", "Z")] {
             editor.click(button);
             editor.enter(name);

@@ -1,13 +1,16 @@
 //! The editor as a user meets it.
 
 mod analysis;
+mod authoring;
 mod controls;
 mod data;
+mod deciding;
 mod editing;
 mod fields;
 mod files;
 mod foreign;
 mod grid;
+mod groups;
 mod inference;
 mod preview;
 mod probing;
@@ -162,6 +165,13 @@ impl Editor {
         self.settle();
         self.ctrl(Key::A);
         self.enter(text);
+    }
+
+    /// Starts a system with nothing in it.
+    fn new_blank(&mut self) {
+        self.ctrl(Key::N);
+        self.click("Blank");
+        self.click("Create");
     }
 
     /// Runs a command from the palette.

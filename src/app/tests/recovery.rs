@@ -29,7 +29,7 @@ fn work_in_a_file_a_preset_and_a_new_system_comes_back() {
     editor.widen_locked();
     editor.click("System RadarAssessment");
     editor.click("Add set");
-    editor.ctrl(Key::N);
+    editor.new_blank();
     editor.click("Add input");
     let systems = |editor: &Editor| {
         let documents = editor.app().session.workspace().documents().iter();

@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::Editor;
-use crate::model::{Edit, Fallback, Range, Side, Tuning};
+use crate::model::{Edit, Fallback, Kind, Range, Shape, Side, Tuning};
 
 #[test]
 fn rescaling_takes_pins_bounds_the_fallback_and_the_probe_along() {
@@ -32,6 +32,7 @@ fn rescaling_takes_pins_bounds_the_fallback_and_the_probe_along() {
 fn a_default_follows_its_range_unless_it_was_typed_or_kept() {
     let mut editor = Editor::two_by_two(&["IF A IS Low THEN Y IS Low"]);
     let default = |editor: &Editor| editor.system().inputs[0].default;
+    editor.apply(Edit::Reshape(Side::Input.at(0).set(1), Shape::new(Kind::Triangle, &[0.0, 0.4, 1.0]).into()));
     editor.click("Variable A");
     editor.fill("Minimum", "10");
     editor.fill("Maximum", "30");
@@ -59,6 +60,5 @@ fn thirds_are_thirds() {
     assert!((editor.params("Z", "PositiveSmall")[1] - 1.0 / 3.0).abs() < 1e-13);
     editor.fill("Minimum", "-3");
     editor.fill("Maximum", "3");
-    editor.click("Rescale sets");
     assert_eq!(editor.params("Z", "PositiveSmall"), [0.0, 1.0, 2.0]);
 }

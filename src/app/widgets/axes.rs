@@ -48,6 +48,11 @@ impl Axes {
 
     /// Paints the numbers along both axes and, if `lines`, the grid.
     pub fn paint_scales(&self, ui: &Ui, lines: bool) {
+        self.paint_x_scale(ui, lines);
+        self.paint_y_scale(ui, lines);
+    }
+
+    pub fn paint_x_scale(&self, ui: &Ui, lines: bool) {
         let (colors, painter, rect) = (colors(ui), ui.painter(), self.rect);
         let stroke = if lines { Stroke::new(1.0, colors.grid) } else { Stroke::NONE };
         for x in ticks(self.x, rect.width() / 56.0) {
@@ -55,6 +60,11 @@ impl Axes {
             painter.vline(at, rect.y_range(), stroke);
             painter.text(pos2(at, rect.bottom() + 8.0), Align2::CENTER_TOP, number::exact(x), theme::TINY, colors.weak);
         }
+    }
+
+    pub fn paint_y_scale(&self, ui: &Ui, lines: bool) {
+        let (colors, painter, rect) = (colors(ui), ui.painter(), self.rect);
+        let stroke = if lines { Stroke::new(1.0, colors.grid) } else { Stroke::NONE };
         for y in ticks(self.y, rect.height() / 36.0) {
             let at = self.screen_y(y);
             painter.hline(rect.x_range(), at, stroke);
@@ -65,8 +75,5 @@ impl Axes {
 
 /// At most about `most` round values within `range`.
 pub fn ticks(range: Range, most: f32) -> impl Iterator<Item = f64> {
-    let step = number::round_step(range.span() / f64::from(most.max(1.0)));
-    let first = (range.min / step - 1e-9).ceil();
-    let values = (0..100).map(move |index| number::tidy((first + f64::from(index)) * step));
-    values.take_while(move |&value| value <= range.max + step * 1e-9)
+    range.ticks(most.into())
 }

@@ -69,6 +69,34 @@ pub fn primary_button(ui: &mut Ui, caption: &str) -> Response {
     ui.add(Button::new(RichText::new(caption).color(colors.on_accent)).fill(colors.accent))
 }
 
+/// A few choices side by side, of which `current` is on. Returns another, if that is picked.
+pub fn segments<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: Option<T>,
+    choices: impl IntoIterator<Item = (T, impl Into<WidgetText>)>,
+) -> Option<T> {
+    let choices: Vec<_> = choices
+        .into_iter()
+        .map(|(choice, caption)| {
+            (choice, caption.into().into_galley(ui, Some(egui::TextWrapMode::Extend), f32::INFINITY, theme::BODY))
+        })
+        .collect();
+    let width =
+        choices.iter().map(|(_, galley)| galley.size().x + 16.0).sum::<f32>() + 2.0 * (choices.len() as f32 - 1.0);
+    let (_, rect) = ui.allocate_space(vec2(width, ROW));
+    ui.painter().rect_filled(rect, RADIUS - 1, colors(ui).control.gamma_multiply(0.6));
+    let ui = &mut ui
+        .new_child(egui::UiBuilder::new().max_rect(rect).layout(egui::Layout::left_to_right(egui::Align::Center)));
+    (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 8.0);
+    let mut picked = None;
+    for (choice, galley) in choices {
+        if ui.add(Button::selectable(current == Some(choice), galley)).clicked() && current != Some(choice) {
+            picked = Some(choice);
+        }
+    }
+    picked
+}
+
 /// One of a row of tabs.
 pub fn tab(ui: &mut Ui, caption: &str, selected: bool) -> Response {
     let colors = colors(ui);

@@ -12,7 +12,8 @@ pub fn points(function: &Function, axes: &Axes) -> Vec<Pos2> {
     trace_curve(axes, function.knots(axes.x), !function.is_straight(), |x| function.degree(x))
 }
 
-fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f64) -> f64) -> Vec<Pos2> {
+/// The screen points of any curve that is smooth between `knots`.
+pub fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f64) -> f64) -> Vec<Pos2> {
     let beside = axes.per_point() * 1e-4;
     let mut xs: Vec<f64> =
         knots.into_iter().flat_map(|x| [x - beside, x, x + beside]).filter(|&x| axes.x.contains(x)).collect();
@@ -65,10 +66,14 @@ pub fn stroke(painter: &Painter, points: &[Pos2], baseline: f32, stroke: Stroke)
 
 /// Paints one function, filled with `opacity` of its colour.
 pub fn paint_function(painter: &Painter, axes: &Axes, function: &Function, line: Stroke, opacity: f32) {
+    if let Some(x) = function.as_constant().filter(|&x| function.is_drawable() && axes.x.contains(x)) {
+        // A singleton has no area to see it by, so its stem has a head.
+        painter.circle_filled(axes.screen(x, function.height), (axes.rect.height() / 20.0).clamp(1.5, 5.5), line.color);
+    }
     if function.is_drawable() {
         let points = points(function, axes);
         if opacity > 0.0 {
-            fill(painter, &points, axes.rect.bottom(), line.color.gamma_multiply(opacity));
+            fill(painter, &points, axes.rect.bottom(), theme::colors_of(painter.ctx()).faint(line.color, opacity));
         }
         stroke(painter, &points, axes.rect.bottom(), line);
     }
@@ -82,7 +87,7 @@ pub fn paint_sets(ui: &Ui, axes: &Axes, variable: &Variable, strength: f32) {
     let stride = (variable.sets.len() as f32 * 3.0 / axes.rect.width()).ceil().max(1.0) as usize;
     let width = if axes.rect.height() < 24.0 { 1.0 } else { 1.4 };
     for (index, set) in variable.sets.iter().enumerate().step_by(stride) {
-        let line = Stroke::new(width, colors.set(index).gamma_multiply(strength));
+        let line = Stroke::new(width, colors.faint(colors.set(index), strength));
         paint_function(ui.painter(), axes, &set.function, line, 0.14);
     }
 }
@@ -103,8 +108,10 @@ pub fn paint_conclusion(ui: &Ui, axes: &Axes, output: (usize, &Variable), engine
         for (set, value, strength) in stems.into_iter().filter(|stem| !stem.1.is_nan()) {
             let [foot, top] = [0.0, strength.min(1.0)].map(|y| axes.screen(axes.x.clamp(value), y));
             if axes.x.contains(value) {
-                painter.line_segment([foot, top], Stroke::new(3.0, colors.set(set)));
-                painter.circle_filled(top, 3.5, colors.set(set));
+                // Wider than a singleton's own stem, and capped like the aggregated curve.
+                let half = vec2((axes.rect.width() / 70.0).clamp(2.0, 5.0), 0.0);
+                painter.line_segment([foot, top], Stroke::new(2.0 * half.x, colors.set(set)));
+                painter.line_segment([top - half * 1.4, top + half * 1.4], Stroke::new(2.0, colors.strong));
             } else {
                 // A value beyond the axis is dashed at its end, and points the way.
                 painter.extend(Shape::dashed_line(&[foot, top], (1.5, colors.set(set)), 3.0, 3.0));

@@ -39,13 +39,13 @@ pub struct Number<'a> {
     /// With `None`, as many decimals as the value needs.
     decimals: Option<usize>,
     bounds: Range,
-    width: f32,
+    size: egui::Vec2,
 }
 
 impl<'a> Number<'a> {
     pub fn new(name: &'a str, value: f64, scale: Range) -> Self {
         let bounds = Range::new(-limits::MAGNITUDE, limits::MAGNITUDE);
-        Self { name, value, scale: scale.or_drawable(), decimals: None, bounds, width: 72.0 }
+        Self { name, value, scale: scale.or_drawable(), decimals: None, bounds, size: vec2(72.0, ROW) }
     }
 
     /// A whole number within bounds.
@@ -66,16 +66,20 @@ impl<'a> Number<'a> {
     }
 
     pub fn width(self, width: f32) -> Self {
-        Self { width, ..self }
+        self.size(width, ROW)
+    }
+
+    pub fn size(self, width: f32, height: f32) -> Self {
+        Self { size: vec2(width, height), ..self }
     }
 
     pub fn show(self, ui: &mut Ui) -> Option<Change<f64>> {
         // An id of its own keeps a drag alive when a message appears above the field.
-        let (_, rect) = ui.allocate_space(vec2(self.width, ROW));
+        let (_, rect) = ui.allocate_space(self.size);
         let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
         let mut ui =
             ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(self.name)).max_rect(rect).layout(layout));
-        ui.spacing_mut().button_padding.x = 2.0;
+        ui.spacing_mut().button_padding = vec2(2.0, 2.0);
         let id = ui.next_auto_id();
         let typing = ui.memory(|memory| memory.has_focus(id));
         let format = |value: f64, _| match self.decimals {
@@ -112,6 +116,16 @@ impl<'a> Number<'a> {
 
 fn line(text: &mut String, id: Id, width: f32) -> TextEdit<'_> {
     TextEdit::singleline(text).id(id).desired_width(width).margin(Margin::symmetric(6, 4))
+}
+
+/// A line of a dialog's form. Its text is selected as it takes the keyboard, so typing replaces it.
+pub fn entry(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32) -> Response {
+    let id = ui.scope_id().with(name);
+    let response = ui.add_sized([width, ROW], line(text, id, width).hint_text(hint.to_owned())).accessible_name(name);
+    if !response.has_focus() || response.gained_focus() {
+        select_all(ui, id);
+    }
+    response
 }
 
 /// Text that takes effect as it is typed. It grows to several lines if `rows` is more than 1.

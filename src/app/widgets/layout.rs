@@ -42,7 +42,13 @@ pub fn heading(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
 
 /// One line, with `right` laid out first from the right end, and `left` in what remains.
 pub fn sides(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(vec2(ui.available_width(), ROW), Layout::right_to_left(Align::Center), |ui| {
+    sides_of_height(ui, ROW, left, right);
+}
+
+/// As [`sides`], for a line that is lower than a button.
+pub fn sides_of_height(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().interact_size.y = height;
         ui.spacing_mut().item_spacing.x = 3.0;
         right(ui);
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

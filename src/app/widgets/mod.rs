@@ -8,13 +8,14 @@ pub mod curves;
 mod field;
 mod icon;
 pub mod layout;
+pub mod map;
 pub mod rule_text;
 
 pub use axes::{Axes, ticks};
 pub use button::{
     Named, choice, dropdown, icon_button, icon_toggle, labelled_button, mixed_choice, optional_choice, primary_button,
-    swatch_button, tab, word_menu,
+    segments, swatch_button, tab, word_menu,
 };
 pub use chart::chart;
-pub use field::{Change, Number, arrow_steps, name_field, select_all, text_field};
+pub use field::{Change, Number, arrow_steps, entry, name_field, select_all, text_field};
 pub use icon::Icon;

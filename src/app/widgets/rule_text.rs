@@ -34,21 +34,30 @@ pub fn full(rule: &Rule, system: &System, faults: &[Diagnostic], colors: &Colors
     job
 }
 
+/// Which variables a brief rule names. Where a name is left out, the set's stands alone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    All,
+    Inputs,
+    Outputs,
+}
+
 /// The rule in few words, as "Locked and High → Authorize", with one clause underlined.
 pub fn brief(
     rule: &Rule,
     system: &System,
-    with_variables: bool,
+    naming: Naming,
     underlined: Option<usize>,
     font: FontId,
     colors: &Colors,
 ) -> LayoutJob {
+    let with_variables = naming != Naming::Outputs;
     let mut brief = Brief { job: LayoutJob::default(), system, colors, font, with_variables, underlined, clauses: 0 };
     brief.condition(&rule.syntax().condition);
     for (index, conclusion) in rule.syntax().conclusions.iter().enumerate() {
-        brief.quiet(if index == 0 { " → " } else { ", " });
+        brief.quiet(if index == 0 { " →\u{a0}" } else { ", " });
         brief.hedges(&conclusion.strength_hedges);
-        brief.with_variables = with_variables && system.outputs.len() > 1;
+        brief.with_variables = naming != Naming::Inputs && system.outputs.len() > 1;
         brief.clause(&conclusion.clause);
     }
     if rule.syntax().weight != 1.0 {

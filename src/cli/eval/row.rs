@@ -34,14 +34,28 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
     if style != Style::Json {
         warnings.iter().for_each(|(_, message)| report::say(format_args!("warning: {message}")));
     }
+    let winners = || chain.decision_names().zip(chain.decide(Some(&subject.inputs()), &mut chain.scratch()));
     match style {
-        Style::Json => writeln!(out, "{}", to_json(subject, &trace, &warnings))?,
+        Style::Json => {
+            let mut object = to_json(subject, &trace, &warnings);
+            for (decision, winner) in winners() {
+                object["decisions"][decision] = winner.map(|winner| winner.label).into();
+            }
+            writeln!(out, "{object}")?;
+        }
         Style::Explained => write!(out, "{}", explain::explain(subject, &trace))?,
         Style::Plain => {
             for (output, value) in chain.output_names().zip(&trace.outputs) {
                 writeln!(out, "{output} = {}", number::short(*value))?;
             }
         }
+    }
+    for (decision, winner) in winners().filter(|_| style != Style::Json) {
+        let margin =
+            winner.map(|winner| winner.margin).filter(|margin| style == Style::Explained && margin.is_finite());
+        let margin = margin.map_or(String::new(), |margin| format!("  (by {})", number::short(margin)));
+        let label = winner.map_or("(none)", |winner| winner.label).replace(char::is_control, " ");
+        writeln!(out, "{decision} = {label}{margin}")?;
     }
     if chain.is_partial() { Err(Failure::Reported) } else { Ok(()) }
 }

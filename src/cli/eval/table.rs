@@ -76,7 +76,7 @@ impl EvalTable {
         }
     }
 
-    /// The table's own headings, then the results', then the fuzzy results' if they are wanted.
+    /// The table's own headings, then the results', the fuzzy results' if they are wanted, and the decisions'.
     fn headings(&self, chain: &Chain, own: &[String]) -> Vec<String> {
         let outputs = || chain.interface().outputs.iter();
         let fuzzy = outputs().filter(|_| self.activations).flat_map(|output| {
@@ -84,7 +84,9 @@ impl EvalTable {
             sets.chain([format!("{} (strongest)", output.name)])
         });
         let mut headings = own.to_vec();
-        for wanted in outputs().map(|output| output.name.clone()).chain(fuzzy) {
+        for wanted in
+            outputs().map(|output| output.name.clone()).chain(fuzzy).chain(chain.decision_names().map(str::to_owned))
+        {
             headings.push(result_heading(&wanted, &headings));
         }
         headings
@@ -243,6 +245,7 @@ impl<'a> Block<'a> {
     fn write(&self, mark: Option<DecimalMark>, activations: bool, writer: &mut Writer<impl Write>) -> io::Result<()> {
         let chain = &self.subject.chain;
         let (width, results) = (chain.input_names().len(), chain.output_names().len());
+        let mut scratch = ChainScratch::default();
         let mut evaluated = self.evaluated.iter().enumerate().peekable();
         for (index, (row, cells)) in self.rows.iter().zip(self.cells.chunks(self.width)).take(self.count).enumerate() {
             let at = evaluated.next_if(|(_, row)| **row == index).map(|(at, _)| at);
@@ -255,6 +258,9 @@ impl<'a> Block<'a> {
                     result.activations.iter().for_each(|&activation| writer.number(activation));
                     writer.text(result.strongest().unwrap_or_default());
                 }
+            }
+            for winner in chain.decide(at.map(|at| &self.inputs[at * width..][..width]), &mut scratch) {
+                writer.text(winner.map_or("", |winner| winner.label));
             }
             writer.end_row()?;
         }

@@ -3,6 +3,7 @@
 mod complete;
 mod lexer;
 mod parser;
+mod query;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use complete::complete;
 pub use lexer::{Keyword, Token, TokenKind, tokens};
+pub use query::Query;
 pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
 
 use super::{About, ActivationGroup, Extras, Implication, SNorm, TNorm, Tuning, number};
@@ -98,6 +100,20 @@ impl Rule {
     /// The same rule with other text.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self { source: Source::new(text.into()), ..self.clone() }
+    }
+
+    pub fn is_in(&self, group: &str) -> bool {
+        self.group.as_deref() == Some(group)
+    }
+
+    /// The same rule, switched on or off on its own.
+    pub fn switched(&self, enabled: bool) -> Self {
+        Self { enabled, off_with_group: false, ..self.clone() }
+    }
+
+    /// The same rule in another group, or in none.
+    pub fn filed_under(&self, group: Option<Arc<str>>) -> Self {
+        Self { off_with_group: self.off_with_group && group == self.group, group, ..self.clone() }
     }
 
     /// The same rule with another weight, and the rest of its text untouched.

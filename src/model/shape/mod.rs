@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use curve::Curve;
 pub use handle::Handle;
-pub use kind::{Kind, Params, Role};
+pub use kind::{Kind, Param, Params, Role};
 pub use outline::Outline;
 pub use set_shape::SetShape;
 pub use transform::Form;

@@ -193,6 +193,17 @@ impl Document {
         trace.map_or(0.0, |trace| self.chain.members()[reader.member].engine.degree(trace, set))
     }
 
+    /// Whether the rules gave an output its value at the probe.
+    pub fn fired(&self, output: usize) -> bool {
+        let port = self.chain.output_port(output);
+        let trace = if self.is_system() {
+            Some(&self.probe.trace)
+        } else {
+            self.probe.chain_trace.members[port.member].as_ref()
+        };
+        trace.is_some_and(|trace| !trace.outputs[port.index].fell_back)
+    }
+
     /// The probe's value for an input, once it has been clamped.
     pub fn used_input(&self, index: usize) -> f64 {
         let (input, value) = (&self.system().inputs[index], self.probe.shown()[index]);
@@ -297,8 +308,11 @@ impl Document {
     /// Takes new content as a step called `name`, or as part of one if a gesture is under way.
     pub(super) fn commit(&mut self, name: String, tick: Tick, gesture: Option<Gesture>, new: (Content, Option<Place>)) {
         self.history.begin(name, tick, gesture.unwrap_or(Gesture::Key), self.snapshot());
-        let mut selection = self.selection;
-        new.1.iter().for_each(|place| selection.select(place));
+        let mut selection = self.selection.clone();
+        if let Content::System(system) = &new.0 {
+            selection.narrow(self.system(), system);
+        }
+        new.1.iter().for_each(|place| selection.select(place, &[]));
         self.restore(Snapshot { content: new.0, selection });
         if gesture.is_none() {
             self.end_gesture();
@@ -355,7 +369,7 @@ impl Document {
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot { content: self.content.clone(), selection: self.selection }
+        Snapshot { content: self.content.clone(), selection: self.selection.clone() }
     }
 
     fn restore(&mut self, snapshot: Snapshot) {

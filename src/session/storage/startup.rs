@@ -8,15 +8,17 @@ use crate::session::settings::{Location, Remembered, Settings};
 use crate::session::{Events, Workspace};
 use crate::sim::{WorldKind, built_in};
 
-/// Opens what was open last time or, the first time, the first world's systems. Returns the documents.
+/// Opens the first world's systems, for a first start with no file.
+pub fn open_examples(workspace: &mut Workspace) {
+    let spec = WorldKind::default().spec();
+    for preset in spec.projects.iter().take(1).chain(spec.roles.iter().map(|role| role.stock)) {
+        let _ = open::source(workspace, &Source::BuiltIn(preset.name.into()));
+    }
+}
+
+/// Opens what was open last time. Returns the documents.
 pub fn restore(workspace: &mut Workspace, settings: &Settings, events: &mut Events) -> Vec<DocumentId> {
-    let Some(remembered) = settings.open.clone() else {
-        let spec = WorldKind::default().spec();
-        for preset in spec.projects.iter().take(1).chain(spec.roles.iter().map(|role| role.stock)) {
-            let _ = open::source(workspace, &Source::BuiltIn(preset.name.into()));
-        }
-        return Vec::new();
-    };
+    let remembered = settings.open.clone().unwrap_or_default();
     let mut restored = Vec::new();
     for Remembered { source, probe, table } in remembered {
         let id = match source {

@@ -2,11 +2,13 @@
 
 mod check;
 mod convert;
+mod decisions;
 mod eval;
 mod forms;
 mod help;
 mod limits;
 mod project;
+mod report;
 #[cfg(unix)]
 mod saving;
 mod scenario;

@@ -6,7 +6,7 @@ use crate::analysis::Reach;
 use crate::app::panels::{Scene, problems};
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Icon, Named, layout};
-use crate::model::{Code, Diagnostic, Place, Severity, Variable, name};
+use crate::model::{Code, Diagnostic, Place, Severity, Variable};
 
 /// The Problems panel lays out only what is in view, so it can list the rest.
 const MAX_LISTED: usize = 40;
@@ -16,6 +16,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let mut all: Vec<&Diagnostic> = document.problems().filter(|problem| problem.code != Code::OutputReach).collect();
     all.sort_by_key(|problem| problem.severity);
     let (faults, notes) = all.split_at(all.partition_point(|problem| problem.severity != Severity::Note));
+    if !document.is_analysed() {
+        // What is listed is for the system as it was a moment ago.
+        ui.multiply_opacity(0.6);
+    }
     match (document.analysis_crash(), document.findings()) {
         (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
         (_, None) => drop(ui.weak("Looking…")),
@@ -34,7 +38,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         }
     }
     if !notes.is_empty() {
-        layout::menu_heading(ui, &name::count(notes.len(), "note"));
+        layout::menu_heading(ui, "Notes");
         problems::list(ui, document, notes, MAX_LISTED, scene.out);
     }
 }
@@ -43,7 +47,7 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
     let colors = colors(ui);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 28.0));
     let words = reach.map_or("nothing fires".into(), |reach| {
-        format!("{} – {}", output.range.format(reach.least.0), output.range.format(reach.most.0))
+        format!("{} – {}", output.range.format(reach.least.0), output.with_unit(reach.most.0))
     });
     let numbers = ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, words, theme::SMALL_NUMBER, colors.text);
     layout::text(

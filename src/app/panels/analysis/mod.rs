@@ -7,19 +7,20 @@ mod palette;
 mod pins;
 mod relief;
 mod sampling;
+mod winners;
 
 use std::sync::Arc;
 
-use egui::{Button, CentralPanel, Role, Sense, Ui};
+use egui::{CentralPanel, Role, Sense, Ui};
 
 use super::{Scene, ViewRequest};
-use crate::analysis::surface::{Slice, Surface};
+use crate::analysis::surface::{Quantity, Slice, Surface, main_inputs};
 use crate::app::command::Command;
 use crate::app::svg;
 use crate::app::theme::colors;
 use crate::app::tracking::Tracker;
-use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button};
-use crate::model::{Severity, Side, System};
+use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
+use crate::model::{Severity, Side, System, Variable};
 use crate::session::document::DocumentId;
 use palette::Palette;
 
@@ -37,23 +38,29 @@ pub struct State {
 /// The indices of the variables on show.
 #[derive(Clone, Copy)]
 struct Choice {
-    output: usize,
+    quantity: Quantity,
     across: usize,
     up: Option<usize>,
 }
 
 impl Choice {
     /// The same variables after an edit, unless the output or the first input is gone.
-    fn tracked(self, tracker: Tracker<'_>) -> Option<Self> {
-        let (output, across) = (tracker.index(Side::Output, self.output)?, tracker.index(Side::Input, self.across)?);
+    fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
+        let quantity = match self.quantity {
+            Quantity::Output(index) => Quantity::Output(tracker.index(Side::Output, index)?),
+            Quantity::Winner(index) => (index < decisions).then_some(self.quantity)?,
+        };
+        let across = tracker.index(Side::Input, self.across)?;
         let up = self.up.and_then(|up| tracker.index(Side::Input, up)).filter(|&up| up != across);
-        Some(Self { output, across, up })
+        Some(Self { quantity, across, up })
     }
 }
 
-/// What the three kinds of plot draw from.
+/// What the kinds of plot draw from.
 struct Picture<'a> {
     system: &'a System,
+    /// The output on show, or the first one under a map of winners.
+    output: &'a Variable,
     slice: &'a Slice,
     surface: &'a Surface,
     palette: Palette,
@@ -91,8 +98,14 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     });
 
     let kept = state.axes.take().filter(|(id, ..)| *id == document.id);
-    let kept = kept.and_then(|(_, before, choice)| choice.tracked(Tracker { before: &before, now: system }));
-    let mut choice = kept.unwrap_or(Choice { output: 0, across: 0, up: (system.inputs.len() > 1).then_some(1) });
+    let kept = kept.and_then(|(_, before, choice)| {
+        choice.tracked(Tracker { before: &before, now: system }, document.chain().decisions().len())
+    });
+    let mut choice = kept.unwrap_or_else(|| {
+        let quantity = Quantity::first(document.chain());
+        let (across, up) = main_inputs(document.chain(), quantity).unwrap_or_default();
+        Choice { quantity, across, up }
+    });
     CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
         toolbar(ui, state, &mut choice, scene);
         if let Some(crash) = &state.sampling.crash {
@@ -104,21 +117,29 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 }
 
 fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
-    let (system, before) = (scene.document.system(), *choice);
+    let (chain, system, before) = (scene.document.chain(), scene.document.system(), *choice);
+    let winners = chain.decision_names().enumerate().map(|(index, name)| (Quantity::Winner(index), name));
+    let outputs = system.names(Side::Output).enumerate().map(|(index, name)| (Quantity::Output(index), name));
+    let quantities: Vec<(Quantity, &str)> = winners.chain(outputs).collect();
+    let is_output = matches!(choice.quantity, Quantity::Output(_));
+    let comparable = is_output && sampling::saved_is_comparable(scene.document);
+    // In a short tab the plot needs the room, so the second line's switches fold into a menu.
+    let is_short = ui.available_height() < 330.0;
+    let has_second = choice.up.is_some();
+
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let width = Some(((ui.available_width() - 56.0) / 3.0).min(170.0));
-        let pick = |ui: &mut Ui, name: &str, side: Side, current: &mut usize| {
-            dropdown(ui, name, &system.side(side)[*current].name, width, |ui| {
-                system
-                    .names(side)
-                    .enumerate()
-                    .for_each(|(index, name)| drop(ui.selectable_value(current, index, name)));
-            });
-        };
-        pick(ui, "Output to plot", Side::Output, &mut choice.output);
+        let width = Some(((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
+        let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
+        dropdown(ui, "Output to plot", shown, width, |ui| {
+            quantities.iter().for_each(|&(each, name)| drop(ui.selectable_value(&mut choice.quantity, each, name)));
+        });
         layout::hint(ui, "by");
-        pick(ui, "First input", Side::Input, &mut choice.across);
+        dropdown(ui, "First input", &system.inputs[choice.across].name, width, |ui| {
+            for (index, name) in system.names(Side::Input).enumerate() {
+                ui.selectable_value(&mut choice.across, index, name);
+            }
+        });
         layout::hint(ui, "and");
         dropdown(ui, "Second input", choice.up.map_or("Nothing else", |up| &system.inputs[up].name), width, |ui| {
             ui.selectable_value(&mut choice.up, None, "Nothing else");
@@ -126,30 +147,36 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
                 ui.selectable_value(&mut choice.up, Some(index), name);
             }
         });
+        if is_short && is_output {
+            let button = icon_button(ui, Icon::More, "How to draw it");
+            layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));
+        }
     });
     if choice.up == Some(choice.across) {
         choice.up = Some(before.across);
     }
-    let comparable = sampling::saved_is_comparable(scene.document);
-    let switches = |ui: &mut Ui| {
-        for (in_relief, caption) in [(false, "Map"), (true, "3-D")] {
-            let button = ui.add_enabled(
-                choice.up.is_some(),
-                Button::selectable(choice.up.is_some() && state.in_relief == in_relief, caption),
-            );
-            if button.on_disabled_hover_text("Choose a second input").clicked() {
-                state.in_relief = in_relief;
-            }
-        }
-        ui.add_space(6.0);
-        let checkbox =
-            ui.add_enabled(comparable, egui::Checkbox::new(&mut state.as_difference, "Difference from saved"));
-        checkbox.on_disabled_hover_text("The saved system has other variables");
-    };
-    layout::sides(ui, switches, |ui| {
-        scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()))
-    });
-    state.as_difference &= comparable;
+    if !is_short {
+        let left = |ui: &mut Ui| match is_output {
+            true => switches(ui, state, has_second, comparable),
+            false if system.inputs.len() > 2 => drop(layout::hint(ui, "The other inputs are where the probe has them")),
+            false => drop(layout::hint(ui, "Click or drag to probe")),
+        };
+        layout::sides(ui, left, |ui| {
+            scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()))
+        });
+    }
+    state.as_difference &= comparable && matches!(choice.quantity, Quantity::Output(_));
+}
+
+fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool, comparable: bool) {
+    let views =
+        |ui: &mut Ui| segments(ui, has_second_input.then_some(state.in_relief), [(false, "Map"), (true, "3-D")]);
+    let shown = ui.add_enabled_ui(has_second_input, views);
+    state.in_relief = shown.inner.unwrap_or(state.in_relief);
+    shown.response.on_disabled_hover_text("Choose a second input");
+    ui.add_space(6.0);
+    let checkbox = ui.add_enabled(comparable, egui::Checkbox::new(&mut state.as_difference, "Difference from saved"));
+    checkbox.on_disabled_hover_text("The saved system has other variables");
 }
 
 fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
@@ -161,13 +188,8 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
 
-    let axis = |input: usize| (input, system.inputs[input].range.or_drawable());
-    let mut slice = Slice {
-        output: choice.output,
-        across: axis(choice.across),
-        up: choice.up.map(axis),
-        point: document.probe.shown().to_vec(),
-    };
+    let at_defaults = Slice::at_defaults(system, choice.quantity, choice.across, choice.up);
+    let mut slice = Slice { point: document.probe.shown().to_vec(), ..at_defaults };
     // The probe's place along the axes is no part of the picture, so moving it there redraws nothing.
     [Some(choice.across), choice.up].into_iter().flatten().for_each(|input| slice.point[input] = 0.0);
     let Some((surface, saved_value)) =
@@ -175,7 +197,11 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     else {
         return;
     };
-    let output = &system.outputs[choice.output];
+    let (index, decision) = match choice.quantity {
+        Quantity::Output(index) => (index, None),
+        Quantity::Winner(index) => (0, document.chain().decisions().get(index)),
+    };
+    let output = &system.outputs[index];
     let inputs: Vec<f64> = (0..system.inputs.len()).map(|index| document.used_input(index)).collect();
     let palette = if state.as_difference {
         Palette::difference(surface, output.range, colors(ui))
@@ -184,18 +210,24 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     };
     let picture = Picture {
         system,
+        output,
         slice: &slice,
         surface,
         palette,
-        probe: (&inputs, document.probe.outputs()[choice.output] - saved_value),
+        probe: (&inputs, document.probe.outputs()[index] - saved_value),
     };
-    let moved = match (choice.up, state.in_relief) {
-        (None, _) => curve::show(ui, &response, &picture),
-        (Some(_), false) => heat_map::show(ui, &response, &picture),
-        (Some(_), true) => relief::show(ui, &response, &picture, &mut state.camera),
+    let moved = match (decision, choice.up, state.in_relief) {
+        (Some(decision), ..) => winners::show(ui, &response, &picture, decision),
+        (_, None, _) => curve::show(ui, &response, &picture),
+        (_, Some(_), false) => heat_map::show(ui, &response, &picture),
+        (_, Some(_), true) => relief::show(ui, &response, &picture, &mut state.camera),
     };
     for (input, value) in moved.into_iter().filter(|&(input, value)| document.probe.shown()[input] != value) {
         scene.out.probe(input, value);
     }
-    svg::offer(ui, rect, format!("Control surface of {}", output.name));
+    svg::offer(
+        ui,
+        rect,
+        decision.map_or(format!("Control surface of {}", output.name), |it| format!("Map of {}", it.name)),
+    );
 }

@@ -20,8 +20,7 @@ impl Palette {
     pub fn values(surface: &Surface, output: Range) -> Self {
         let output = output.or_drawable();
         let range = Range::spanning(surface.values.iter().copied().chain([output.min, output.max])).unwrap_or(output);
-        let stops = [(68, 1, 84), (59, 82, 139), (33, 145, 140), (94, 201, 98), (253, 231, 37)]
-            .map(|(r, g, b)| Color32::from_rgb(r, g, b));
+        let stops = crate::palette::VIRIDIS.map(theme::hex);
         Self { range: range.or_drawable(), stops, is_difference: false }
     }
 

@@ -6,8 +6,9 @@ use crate::analysis::pins;
 use crate::app::command::Command;
 use crate::app::panels::Scene;
 use crate::app::theme::{self, RADIUS, colors};
-use crate::app::widgets::{Icon, Number, icon_button, labelled_button, layout, text_field};
-use crate::model::{Edit, Pin, Place, Range, number};
+use crate::app::widgets::{Icon, Number, dropdown, icon_button, labelled_button, layout, text_field};
+use crate::model::{Edit, ExpectedWinner, Pin, Place, Range, number};
+use crate::project::Chain;
 
 const MAX_LISTED: usize = 200;
 
@@ -59,6 +60,8 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
     let mut changed = pin.clone();
     let mut gesture = None;
     let mut dropped = None;
+    let is_last = pin.expectations.len() + pin.winners.len() == 1;
+    changed.winners.retain_mut(|expected| winner(ui, scene.document.chain(), pin, expected, is_last));
     for (at, (expected, result)) in
         changed.expectations.iter_mut().zip(pins::results(scene.document.chain(), pin)).enumerate()
     {
@@ -73,9 +76,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
             ui,
             |ui| drop(ui.add(egui::Label::new(&expected.output).truncate())),
             |ui| {
-                if pin.expectations.len() > 1
-                    && icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.output)).clicked()
-                {
+                if !is_last && icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.output)).clicked() {
                     dropped = Some(at);
                 }
                 ui.label(value);
@@ -101,4 +102,30 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
     if changed != *pin {
         scene.out.edit_during(gesture, format!("Change {name}"), Edit::ReplacePin(index, changed));
     }
+}
+
+/// Who wins a decision at the pin, and who should. Says whether to go on testing that.
+fn winner(ui: &mut Ui, chain: &Chain, pin: &Pin, expected: &mut ExpectedWinner, is_last: bool) -> bool {
+    let decision = pins::decision(chain, expected);
+    let found = decision.and_then(|decision| pins::winner(chain, pin, decision));
+    let holds = found.is_some() && found == decision.and_then(|decision| decision.find(&expected.output));
+    let color = if holds { colors(ui).text } else { colors(ui).error };
+    let mut keeps = true;
+    layout::sides(
+        ui,
+        |ui| drop(ui.add(egui::Label::new(&expected.decision).truncate())),
+        |ui| {
+            keeps = is_last || !icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.decision)).clicked();
+            ui.colored_label(color, found.map_or("no winner", |winner| &winner.name));
+        },
+    );
+    layout::wide_row(ui, "Should be", 64.0, |ui| {
+        let name = format!("Expected winner of {}", expected.decision);
+        dropdown(ui, &name, expected.output.clone(), Some(ui.available_width()), |ui| {
+            for contender in decision.iter().flat_map(|decision| &decision.contenders) {
+                ui.selectable_value(&mut expected.output, contender.name.clone(), &contender.name);
+            }
+        });
+    });
+    keeps
 }

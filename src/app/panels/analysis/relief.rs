@@ -105,13 +105,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
         ui,
         Rect::from_min_max(card.right_top() + vec2(-52.0, 26.0), card.right_bottom() - vec2(42.0, 38.0)),
     );
-    ui.painter().text(
-        card.right_top() + vec2(-8.0, 6.0),
-        Align2::RIGHT_TOP,
-        picture.caption(),
-        theme::TINY,
-        colors.weak,
-    );
+    picture.paint_title(ui, card, &picture.caption());
     let under = [slice.across, up].map(|(input, range)| range.fraction(range.clamp(picture.probe.0[input])) as f32);
     heat_map::paint_probe(ui, view.screen(under, height(picture.probe.1)));
 
@@ -148,7 +142,7 @@ fn labels(ui: &Ui, view: &Projection, picture: &Picture<'_>, axes: [(usize, Rang
         let at =
             |along: f32, by: f32| view.screen(if axis == 0 { [along, outside(by)] } else { [outside(by), along] }, 0.0);
         let anchor = if at(0.5, 0.1).x < at(0.5, 0.0).x { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
-        let name = &picture.system.inputs[input].name;
+        let name = &picture.system.inputs[input].caption();
         layout::text(ui.painter(), at(0.5, 0.05), anchor, name, theme::TINY, colors.text, layout::NAME_WIDTH);
         for (along, value) in [(0.04, range.min), (0.96, range.max)] {
             ui.painter().text(at(along, 0.02), anchor, number::short(value), theme::TINY, colors.weak);

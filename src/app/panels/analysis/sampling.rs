@@ -1,6 +1,6 @@
 //! Keeps the surface up to date: a coarse one in the same frame as an edit, then a fine one.
 
-use crate::analysis::surface::{Slice, Surface};
+use crate::analysis::surface::{Quantity, Slice, Surface};
 use crate::model::{Side, name};
 use crate::progress::Progress;
 use crate::session::document::{Document, Revision, Version};
@@ -77,9 +77,10 @@ impl Sampling {
             Some(Err(crash)) => self.crash = Some(crash),
             _ => {}
         }
-        let at_probe = less
-            .and_then(|less| less.0.trace(document.probe.shown()).ok())
-            .map_or(0.0, |trace| trace.outputs[slice.output]);
+        let at_probe = match (less.and_then(|less| less.0.trace(document.probe.shown()).ok()), slice.quantity) {
+            (Some(trace), Quantity::Output(index)) => trace.outputs[index],
+            _ => 0.0,
+        };
         Some((surface.as_ref()?, at_probe))
     }
 }

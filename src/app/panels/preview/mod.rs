@@ -43,7 +43,7 @@ pub fn panel(ui: &mut Ui, session: &Session, views: &mut WorldViews, out: &mut O
     match size {
         PreviewSize::Hidden => bottom("preview bar").resizable(false).exact_size(34.0).show(ui, contents),
         PreviewSize::Docked => {
-            let range = 190.0..=(height - 200.0).max(190.0);
+            let range = 190.0..=(height - 270.0).max(190.0);
             bottom("preview").resizable(true).default_size(height * 0.44).size_range(range).show(ui, contents)
         }
         PreviewSize::Full => CentralPanel::default().frame(frame).show(ui, contents),

@@ -1,50 +1,123 @@
 //! Each rule's strength, with the condition that limits it. Only the rows in view are laid out.
+//!
+//! A long list starts with the rules that fire. Where there are several outputs those stand under
+//! the output that they conclude, the winner's first, which answers why it won.
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
+use super::decision;
 use crate::app::action::Outbox;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Named, layout, rule_text};
+use crate::app::widgets::rule_text::{self, Naming};
+use crate::app::widgets::{Named, layout};
 use crate::model::rule::{Condition, Connective};
 use crate::model::{Place, number};
 use crate::session::document::Document;
 
-pub const HEIGHT: f32 = 36.0;
+pub const HEIGHT: f32 = 34.0;
+const HEADING: f32 = 20.0;
+/// A list with no more rules than this can keep its order, since all of it is in view.
+pub const MAX_UNSORTED: usize = 8;
 
-pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
-    let count = document.system().rules.len();
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().id_salt(document.id).auto_shrink(false).min_scrolled_height(0.0).show_rows(
-        ui,
-        HEIGHT,
-        count,
-        |ui, shown| {
-            shown.for_each(|at| row(ui, document, if sorted { document.probe.by_strength[at] } else { at }, out));
-        },
-    );
+/// Some rules under one heading.
+struct Section<'a> {
+    title: Option<String>,
+    rules: std::borrow::Cow<'a, [usize]>,
+    naming: Naming,
 }
 
-fn row(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) {
+fn sections(document: &Document, sorted: bool) -> Vec<Section<'_>> {
+    let (system, probe) = (document.system(), &document.probe);
+    if system.rules.len() <= MAX_UNSORTED {
+        let rules = if sorted { probe.by_strength[..].into() } else { (0..system.rules.len()).collect() };
+        return vec![Section { title: None, rules, naming: Naming::All }];
+    }
+    let (firing, idle) =
+        probe.by_strength.split_at(probe.by_strength.partition_point(|&rule| probe.trace.strengths()[rule] > 0.0));
+    let mut sections = Vec::new();
+    if system.outputs.len() == 1 {
+        sections.push(Section { title: None, rules: firing.into(), naming: Naming::All });
+    } else {
+        let mut by_output = vec![Vec::new(); system.outputs.len()];
+        for rule in firing.iter().filter_map(|&rule| document.engine().rules().get(rule)) {
+            rule.conclusions.iter().for_each(|conclusion| by_output[conclusion.output].push(rule.index));
+        }
+        let decisions = document.chain().decisions().iter();
+        let ranked =
+            decisions.flat_map(|it| decision::ranking(document, it).into_iter().map(|at| it.contenders[at].output));
+        for output in ranked.chain(0..system.outputs.len()) {
+            let mut rules = std::mem::take(&mut by_output[output]);
+            rules.dedup();
+            let title = Some(format!("For {}", system.outputs[output].name));
+            sections.push(Section { title, rules: rules.into(), naming: Naming::Inputs });
+        }
+    }
+    sections.push(Section { title: Some("Not firing".into()), rules: idle.into(), naming: Naming::All });
+    sections.retain(|section| !section.rules.is_empty());
+    sections
+}
+
+pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
+    let sections = sections(document, sorted);
+    let heading = |section: &Section<'_>| if section.title.is_some() { HEADING } else { 0.0 };
+    let height: f32 = sections.iter().map(|section| heading(section) + HEIGHT * section.rules.len() as f32).sum();
+    ScrollArea::vertical().id_salt(document.id).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+        let mut top = whole.top();
+        for (number, section) in sections.iter().enumerate() {
+            if let Some(title) = &section.title {
+                let (colors, at) = (colors(ui), pos2(whole.left() + 12.0, top + HEADING / 2.0 + 1.0));
+                let color = if number == 0 { colors.strong } else { colors.weak };
+                let text = layout::text(
+                    ui.painter(),
+                    at,
+                    Align2::LEFT_CENTER,
+                    title,
+                    theme::SMALL,
+                    color,
+                    whole.width() - 40.0,
+                );
+                ui.painter().hline(text.right() + 6.0..=whole.right() - 12.0, at.y, colors.outline());
+            }
+            top += heading(section);
+            let [first, last] =
+                [ui.clip_rect().top(), ui.clip_rect().bottom() + HEIGHT].map(|y| ((y - top) / HEIGHT) as usize);
+            for (at, &index) in section.rules.iter().enumerate().take(last).skip(first) {
+                let rect =
+                    Rect::from_min_size(pos2(whole.left(), top + HEIGHT * at as f32), vec2(whole.width(), HEIGHT));
+                let response = ui.interact(rect, ui.scope_id().with((number, index)), Sense::click());
+                row(ui, response, document, index, section.naming, out);
+            }
+            top += HEIGHT * section.rules.len() as f32;
+        }
+    });
+}
+
+fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, naming: Naming, out: &mut Outbox) {
     let (colors, system, trace) = (colors(ui), document.system(), &document.probe.trace);
     let (rule, strength) = (&system.rules[index], trace.strengths()[index]);
-    let (whole, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::click());
-    layout::highlight(ui, whole.shrink2(vec2(6.0, 0.0)), &response, false);
-    let rect = whole.shrink2(vec2(12.0, 3.0));
+    layout::highlight(ui, response.rect.shrink2(vec2(6.0, 0.0)), &response, false);
+    let rect = response.rect.shrink2(vec2(12.0, 2.5));
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(if strength > 0.0 { 1.0 } else { 0.62 });
+    painter.text(
+        rect.min + vec2(0.0, 1.0),
+        Align2::LEFT_TOP,
+        number::fixed(strength, 2),
+        theme::SMALL_NUMBER,
+        colors.strong,
+    );
+    let bar = Rect::from_min_size(rect.min + vec2(0.0, 18.0), vec2(27.0, 5.0));
+    layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
 
-    let deciding = document.engine().deciding_clause(trace, index);
-    let line = |with_variables| {
-        layout::one_line(
-            &painter,
-            rule_text::brief(rule, system, with_variables, deciding, theme::SMALL, colors),
-            rect.width(),
-        )
+    let (deciding, text) = (document.engine().deciding_clause(trace, index), rect.with_min_x(rect.left() + 35.0));
+    let naming = if rule.syntax().conclusions.len() > 1 { Naming::All } else { naming };
+    let lay_out = |naming| {
+        let mut job = rule_text::brief(rule, system, naming, deciding, theme::SMALL, colors);
+        (job.wrap.max_width, job.wrap.max_rows) = (text.width(), 2);
+        painter.layout_job(job)
     };
-    let galley = Some(line(true)).filter(|galley| !galley.elided).unwrap_or_else(|| line(false));
-    painter.galley(rect.min, galley, colors.text);
-
-    let y = rect.bottom() - 7.0;
+    let galley = Some(lay_out(naming)).filter(|galley| !galley.elided).unwrap_or_else(|| lay_out(Naming::Outputs));
     let (remark, color) = match deciding {
         _ if !rule.enabled => ("switched off".into(), colors.weak),
         _ if document.engine().rules().get(index).is_none() => ("faulty, left out".into(), colors.error),
@@ -55,27 +128,21 @@ fn row(ui: &mut Ui, document: &Document, index: usize, out: &mut Outbox) {
         }
         None => (String::new(), colors.weak),
     };
-    let bar = Rect::from_min_size(pos2(rect.left(), y - 3.0), vec2((rect.width() - 180.0).clamp(40.0, 140.0), 6.0));
-    layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
-    let value = painter.text(
-        pos2(bar.right() + 6.0, y),
-        Align2::LEFT_CENTER,
-        number::fixed(strength, 2),
-        theme::SMALL_NUMBER,
-        colors.strong,
-    );
-    layout::text(
-        ui.painter(),
-        pos2(rect.right(), y),
-        Align2::RIGHT_CENTER,
-        &remark,
-        theme::TINY,
-        color,
-        rect.right() - value.right() - 6.0,
-    );
+    // The author's own words say most, and the underline still shows which condition decides.
+    let group = rule.group.as_deref().filter(|group| system.find(group).is_none());
+    let remark = match (rule.about.note.as_str(), group) {
+        (note, _) if !note.is_empty() && document.engine().rules().get(index).is_some() => note.replace('\n', " "),
+        (_, Some(group)) if !remark.is_empty() => format!("{group} · {remark}"),
+        (_, group) => group.map_or(remark, str::to_owned),
+    };
+    if galley.rows.len() == 1 {
+        layout::text(ui.painter(), text.left_bottom(), Align2::LEFT_BOTTOM, &remark, theme::TINY, color, text.width());
+    }
+    painter.galley(text.min, galley, colors.text);
 
     let name = format!("Strength of rule {}: {}", index + 1, number::fixed(strength, 2));
-    if response.named(Role::Link, &name).on_hover_text(format!("Rule {}: {}", index + 1, rule.text())).clicked() {
+    let tip = format!("Rule {}: {}\n{remark}", index + 1, rule.text());
+    if response.named(Role::Link, &name).on_hover_text(tip.trim_end()).clicked() {
         out.reveal(Place::Rule(index, None));
     }
 }

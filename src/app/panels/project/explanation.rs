@@ -5,6 +5,7 @@ use egui::{Align2, CursorIcon, Frame, Margin, Rect, RichText, Role, ScrollArea, 
 
 use crate::app::action::{Action, Outbox};
 use crate::app::theme::{self, MARGIN, colors};
+use crate::app::widgets::rule_text::Naming;
 use crate::app::widgets::{Axes, Named, curves, layout, rule_text};
 use crate::engine::Trace;
 use crate::model::{Place, Severity, Side, number};
@@ -115,18 +116,12 @@ fn rule(ui: &mut Ui, member: &Member, trace: &Trace, index: usize) -> egui::Resp
     layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
     let at = bar.right_center() + vec2(5.0, 0.0);
     let left = ui.painter().text(at, Align2::LEFT_CENTER, &figure, theme::SMALL_NUMBER, colors.text).right() + 6.0;
-    let line = |with_variables| {
-        let job = rule_text::brief(
-            rule,
-            system,
-            with_variables,
-            member.engine.deciding_clause(trace, index),
-            theme::SMALL,
-            colors,
-        );
+    let line = |naming| {
+        let job =
+            rule_text::brief(rule, system, naming, member.engine.deciding_clause(trace, index), theme::SMALL, colors);
         layout::one_line(ui.painter(), job, rect.right() - left)
     };
-    let galley = Some(line(true)).filter(|galley| !galley.elided).unwrap_or_else(|| line(false));
+    let galley = Some(line(Naming::All)).filter(|galley| !galley.elided).unwrap_or_else(|| line(Naming::Outputs));
     ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, colors.text);
     let name = format!("Strength of rule {} in {}: {figure}", index + 1, member.name);
     response.named(Role::Link, &name).on_hover_text(format!("Rule {}: {}", index + 1, rule.text()))

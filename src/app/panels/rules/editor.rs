@@ -39,6 +39,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, index: usize) {
         }
         ui.add_space(6.0);
         ui.weak("Weight");
+        ui.add_space(8.0);
+        super::group::field(ui, scene, false);
     });
     text(ui, scene, index, rule);
 
@@ -106,7 +108,7 @@ fn text(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, rule: &Rule) {
     }
 
     for request in scene.requests {
-        match *request {
+        match request {
             ViewRequest::Rename => select_all(ui, id),
             ViewRequest::EditRule(span) => {
                 let at = |byte: usize| CCursor::new(rule.text().get(..byte).map_or(0, |before| before.chars().count()));

@@ -12,6 +12,9 @@ use crate::session::document::Gesture;
 /// How much of the screen a handle answers to.
 const GRIP: Vec2 = Vec2::splat(18.0);
 
+/// How far from its stem a singleton can be grabbed.
+const STEM_REACH: f32 = 10.0;
+
 /// A drag in progress. It always works from where it began, so that it can be taken back.
 pub struct Drag {
     grip: Grip,
@@ -89,8 +92,13 @@ impl Input<'_, '_> {
         }
         if clicked || dragged {
             response.request_focus();
+            let selected = self.scene.document.selection.sets();
+            let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command) && response.clicked();
             if let Some(index) = under {
-                self.scene.out.select(Place::Set(id.set(index)));
+                let keeps = adds || (response.secondary_clicked() && selected.contains(&index));
+                self.scene
+                    .out
+                    .select_several(Place::Set(id.set(index)), if keeps { selected.to_vec() } else { Vec::new() });
             }
         }
         match (under, pointer) {
@@ -113,6 +121,16 @@ impl Input<'_, '_> {
     fn set_at(&self, at: Pos2) -> Option<usize> {
         let [x, y] = self.axes.value(at);
         let (near, slack) = (self.axes.per_point() * 4.0, 4.0 / f64::from(self.axes.rect.height()));
+        // A singleton has no inside, so the nearest one answers to the room around its stem and head.
+        let stems =
+            self.variable.sets.iter().enumerate().filter_map(|(index, set)| Some((index, set.function.as_constant()?)));
+        let stems = stems.map(|(index, value)| (index, (self.axes.screen_x(value) - at.x).abs()));
+        let nearest = stems
+            .filter(|stem| stem.1 <= STEM_REACH && self.axes.rect.expand(STEM_REACH).contains(at))
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        if let Some((index, _)) = nearest {
+            return Some(index);
+        }
         let heights =
             self.variable.sets.iter().enumerate().filter(|(_, set)| set.function.is_drawable()).map(|(index, set)| {
                 let around = set.function.knots(Range::new(x - near, x + near));

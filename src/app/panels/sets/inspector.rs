@@ -10,7 +10,13 @@ use crate::model::{Edit, Function, Place, Range, Set, SetId, Variable, name};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, set: &Set) {
     let (document, function) = (scene.document, &set.function);
-    layout::heading(ui, "Set", |ui| scene.selection_buttons(ui));
+    let count = document.selection.sets().len();
+    layout::heading(ui, &if count > 1 { name::count(count, "set") } else { "Set".into() }, |ui| {
+        scene.selection_buttons(ui)
+    });
+    if count > 1 {
+        return drop(layout::hint(ui, "Cut, copy, duplicate, move or delete them together. Select one to edit it."));
+    }
     let taken = |text: &str| {
         variable.find_set(text).filter(|&other| other != id.index).map(|_| "another set has this name".into())
     };

@@ -6,14 +6,15 @@ mod parameters;
 mod plot;
 mod shape;
 mod snap;
+mod table;
 
-use egui::{Button, CentralPanel, RichText, Ui};
+use egui::{Button, CentralPanel, Response, RichText, Ui};
 
 use super::Scene;
 use crate::app::command::Command;
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, dropdown, icon_button, layout, primary_button, swatch_button};
-use crate::model::{Place, Range, Variable, VariableId};
+use crate::model::{Method, Place, Range, SetId, Side, Variable, VariableId};
 use crate::session::document::DocumentId;
 
 #[derive(Default)]
@@ -48,6 +49,22 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             return layout::empty(ui, &format!("{} has no sets", variable.name), advice, |ui| {
                 scene.command(ui, Command::EvenSets, |ui| primary_button(ui, "Give it even sets…"));
             });
+        }
+        if scene.requests.contains(&super::ViewRequest::SelectAll) {
+            scene.out.select_several(Place::Set(id), (0..variable.sets.len()).collect());
+        }
+        if id.variable.side == Side::Output
+            && Method::of_output(document.system(), variable) == Some(Method::TakagiSugeno)
+        {
+            let whole = ui.available_rect_before_wrap();
+            if whole.height() < 220.0 {
+                // There is no room for both, and the probe shows the stems too.
+                return table::show(ui, scene, id.variable, variable);
+            }
+            let height = table::height(variable).min(whole.height() - 130.0);
+            let (plot, table) = layout::split_down(whole, whole.height() - height - layout::GAP);
+            table::show(&mut layout::child(ui, table, "table"), scene, id.variable, variable);
+            return plot::show(&mut layout::child(ui, plot, "plot"), state, scene, id, variable);
         }
         legend(ui, scene, id.variable, variable);
         plot::show(ui, state, scene, id, variable);
@@ -89,17 +106,33 @@ fn legend(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variabl
     layout::chips(ui, "sets", |ui| {
         for (index, set) in variable.sets.iter().enumerate() {
             let place = Place::Set(id.set(index));
-            let selected = scene.document.selection.set() == Some(id.set(index));
+            let selected = scene.document.selection.sets().contains(&index);
             let is_sound = !scene.document.declaration_faults().any(|fault| fault.place == place);
             let response = swatch_button(ui, &set.name, is_sound.then(|| colors.set(index)), selected);
             if selected && scene.requests.contains(&super::ViewRequest::ScrollToSelection) {
                 response.scroll_to_me(None);
             }
-            if response.clicked() || response.secondary_clicked() {
-                response.surrender_focus();
-                scene.out.select(place);
-            }
-            response.context_menu(|ui| scene.selection_menu(ui));
+            select(&response, scene, id.set(index));
         }
     });
+}
+
+/// Acts on a click on a set's name: alone it selects the set, with Ctrl it adds it or takes it
+/// out, and with Shift it selects all up to it.
+fn select(response: &Response, scene: &mut Scene<'_>, id: SetId) {
+    let selection = &scene.document.selection;
+    let is_selected = selection.sets().contains(&id.index);
+    response.context_menu(|ui| scene.selection_menu(ui));
+    if !(response.clicked() || (response.secondary_clicked() && !is_selected)) {
+        return;
+    }
+    response.surrender_focus();
+    let (modifiers, from) = (response.ctx.input(|input| input.modifiers), selection.set().map_or(0, |set| set.index));
+    let others: Vec<usize> = match (modifiers.shift, modifiers.command) {
+        (true, _) => (from.min(id.index)..=from.max(id.index)).collect(),
+        (_, true) => selection.sets().iter().copied().filter(|&set| set != id.index).collect(),
+        _ => Vec::new(),
+    };
+    let main = others.first().copied().filter(|_| modifiers.command && is_selected).unwrap_or(id.index);
+    scene.out.select_several(Place::Set(id.variable.set(main)), others);
 }

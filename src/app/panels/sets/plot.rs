@@ -19,7 +19,8 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
     ui.shrink_clip_rect(rect);
 
     let view = state.drag.as_ref().map(|drag| drag.view).or(state.zoom).unwrap_or_else(|| whole(variable));
-    let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(40.0, 28.0), rect.max - vec2(22.0, 30.0)), view);
+    let below = if variable.unit.is_empty() { 30.0 } else { 38.0 };
+    let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(40.0, 28.0), rect.max - vec2(22.0, below)), view);
     if let Some(view) = zoomed(ui, &response, &axes, variable.range.or_drawable()).filter(|_| state.drag.is_none()) {
         state.zoom = Some(view);
         ui.request_repaint();
@@ -30,13 +31,24 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
     svg::offer(ui, rect, format!("Sets of {}", variable.name));
     layout::card(ui, rect);
     axes.paint_scales(ui, true);
+    if !variable.unit.is_empty() {
+        layout::text(
+            ui.painter(),
+            rect.max - vec2(8.0, 3.0),
+            Align2::RIGHT_BOTTOM,
+            &variable.unit,
+            theme::TINY,
+            colors.text,
+            120.0,
+        );
+    }
     ui.painter().hline(axes.rect.x_range(), axes.rect.bottom(), Stroke::new(1.0, colors.weak.gamma_multiply(0.6)));
     let mut order: Vec<usize> = (0..variable.sets.len()).collect();
     order.sort_by_key(|&index| index == selected.index);
     for &index in &order {
         let (width, opacity) = if index == selected.index {
             (2.4, 0.22)
-        } else if hover.set == Some(index) {
+        } else if hover.set == Some(index) || document.selection.sets().contains(&index) {
             (2.0, 0.16)
         } else {
             (1.4, 0.07)
@@ -153,7 +165,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
     }
     curves::paint_marker(ui.painter(), axes, x, color);
     let at = axes.screen(axes.x.clamp(x), 0.0);
-    let value = match variable.range.format(x) {
+    let value = match variable.with_unit(x) {
         value if x < axes.x.min => format!("← {value}"),
         value if x > axes.x.max => format!("{value} →"),
         value => value,

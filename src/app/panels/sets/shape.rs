@@ -66,7 +66,7 @@ impl ShapeChoice {
         let mut converted = function.converted(self.form(), range);
         if self == Self::Constant {
             let value = function.value().or(converted.value()).unwrap_or(range.middle());
-            converted = Function { extras: converted.extras, ..constant(value) };
+            converted = Function { extras: converted.extras, ..Function::constant(value) };
         }
         converted
     }
@@ -74,10 +74,6 @@ impl ShapeChoice {
     fn example(self) -> Function {
         self.convert(&Shape::new(Kind::Trapezoid, &[0.1, 0.4, 0.6, 0.9]).into(), Range::UNIT)
     }
-}
-
-fn constant(value: f64) -> Function {
-    Shape::new(Kind::Singleton, &[value, 0.0]).into()
 }
 
 /// Returns the set's present shape, unless that could not be read.
@@ -113,7 +109,9 @@ fn placed(document: &Document, id: SetId, function: &Function) -> Function {
         Some(&function.shape).filter(|shape| matches!(shape, Shape::Formula(_)) && id.variable.side == Side::Output);
     let expression = formula.and_then(|shape| validate::expression(document.system(), id.variable.index, shape));
     match expression.map(|expression| expression.evaluate(&[trace.inputs(), trace.outputs()].concat())) {
-        Some(value) if value.is_finite() => Function { shape: constant(number::tidy(value)).shape, ..function.clone() },
+        Some(value) if value.is_finite() => {
+            Function { shape: Function::constant(number::tidy(value)).shape, ..function.clone() }
+        }
         _ => function.clone(),
     }
 }

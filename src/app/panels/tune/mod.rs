@@ -1,6 +1,7 @@
 //! The Tune tab: choose a goal and what may move, watch the search, and apply what it found.
 
 mod freedom;
+mod moved;
 
 use egui::{CentralPanel, Ui};
 use egui_plot::Line;
@@ -10,7 +11,7 @@ use crate::app::action::{Action, UiAction};
 use crate::app::command::Command;
 use crate::app::svg;
 use crate::app::theme::colors;
-use crate::app::widgets::{Number, chart, choice, dropdown, layout, primary_button};
+use crate::app::widgets::{Number, chart, choice, dropdown, layout, primary_button, segments};
 use crate::model::{Choice, Place, Range, Severity, name, number};
 use crate::session::tuning::{Conflicts, Goal, Phase, Search, TuningAction};
 use crate::sim::WorldKind;
@@ -155,7 +156,16 @@ fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
             }
         },
     );
-    convergence(ui, search);
+    if !matches!(search.phase, Phase::Done(_)) {
+        return convergence(ui, search);
+    }
+    let (movements, key) = (search.movements(), ui.scope_id().with("shows convergence"));
+    let shows_chart = ui.data(|data| data.get_temp(key)).unwrap_or(false);
+    let views = [(false, format!("What moved ({})", movements.len())), (true, "Progress".into())];
+    if let Some(picked) = segments(ui, Some(shows_chart), views) {
+        ui.data_mut(|data| data.insert_temp(key, picked));
+    }
+    if shows_chart { convergence(ui, search) } else { moved::show(ui, &movements) }
 }
 
 fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scene<'_>) {

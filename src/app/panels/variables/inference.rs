@@ -3,12 +3,13 @@
 use egui::{Align, Layout, RichText, Ui};
 
 use super::in_force::{InForce, Own, rule_exceptions};
+use crate::app::command::Command;
 use crate::app::panels::{Scene, activation};
-use crate::app::widgets::{Change, Number, dropdown, layout, mixed_choice, optional_choice, text_field};
+use crate::app::widgets::{Change, Number, dropdown, layout, mixed_choice, optional_choice, segments, text_field};
 use crate::formats::json::schema;
 use crate::model::{
-    Choice, Edit, Fallback, Grid, OutputSettings, Place, RuleOperators, Sampling, Settings, Side, System, Variable,
-    limits,
+    Choice, Edit, Fallback, Grid, Method, OutputSettings, Place, RuleOperators, Sampling, Settings, Side, System,
+    Variable, limits,
 };
 use crate::session::document::Gesture;
 
@@ -19,7 +20,13 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let system = scene.document.system();
     let outputs = system.outputs.iter().map(|output| output.output).collect();
     let mut form = Form { system, settings: system.settings.clone(), outputs, gesture: None, followed: None };
-    layout::heading(ui, "Inference", |_| {});
+    layout::heading(ui, "Inference", |ui| {
+        match segments(ui, Method::of(system), Method::ALL.iter().map(|&it| (it, it.caption()))) {
+            Some(Method::Mamdani) => scene.out.command(Command::UseMamdani),
+            Some(Method::TakagiSugeno) => scene.out.command(Command::UseSugeno),
+            None => {}
+        }
+    });
     if ui.available_width() > 470.0 {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 20.0;

@@ -11,8 +11,10 @@ use crate::model::{Edit, OutputSettings, Place, Side, Variable, VariableId, name
 pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
     let (document, system) = (scene.document, scene.document.system());
     layout::heading(ui, &layout::sentence(id.side.noun()), |ui| scene.selection_buttons(ui));
-    let taken =
-        |text: &str| system.find(text).filter(|&other| other != id).map(|_| "another variable has this name".into());
+    let taken = |text: &str| match system.find(text) {
+        Some(other) => (other != id).then(|| "another variable has this name".into()),
+        None => system.has_name(text).then(|| "a decision has this name".into()),
+    };
     let focus = scene.requests.contains(&ViewRequest::Rename);
     if let Some(new) =
         name_field(ui, "Variable name", &variable.name, focus, |text| name::fault(text).or_else(|| taken(text)))

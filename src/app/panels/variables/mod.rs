@@ -1,5 +1,6 @@
 //! The Variables tab: every variable's plot at a glance, and the inference settings.
 
+mod decisions;
 mod in_force;
 mod inference;
 mod inspector;
@@ -18,6 +19,8 @@ use crate::model::{Place, Side, Variable, VariableId, number};
 
 const CARD_HEIGHT: f32 = 92.0;
 const LEAST_CARD_WIDTH: f32 = 160.0;
+/// With more variables than this, the cards are smaller.
+const MAX_LARGE_CARDS: usize = 6;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let system = scene.document.system();
@@ -37,6 +40,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                 cards(ui, scene, side);
                 ui.add_space(4.0);
             }
+            decisions::show(ui, scene);
             inference::show(ui, scene);
         });
     });
@@ -53,20 +57,21 @@ fn cards(ui: &mut Ui, scene: &mut Scene<'_>, side: Side) {
     }
     let gap = ui.spacing().item_spacing.x;
     let most = Side::BOTH.map(|side| scene.document.system().side(side).len()).into_iter().max().unwrap_or(1).max(2);
-    let columns = (((ui.available_width() + gap) / (LEAST_CARD_WIDTH + gap)) as usize).clamp(1, most);
+    let shrink = if scene.document.system().variables().count() > MAX_LARGE_CARDS { 0.76 } else { 1.0 };
+    let columns = (((ui.available_width() + gap) / (LEAST_CARD_WIDTH * shrink + gap)) as usize).clamp(1, most);
     let width = ((ui.available_width() + gap) / columns as f32 - gap).floor();
     for (row, chunk) in variables.chunks(columns).enumerate() {
         ui.horizontal(|ui| {
             for (column, variable) in chunk.iter().enumerate() {
-                card(ui, scene, side.at(row * columns + column), variable, width);
+                card(ui, scene, side.at(row * columns + column), variable, vec2(width, (CARD_HEIGHT * shrink).round()));
             }
         });
     }
 }
 
-fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable, width: f32) {
+fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable, size: egui::Vec2) {
     let (colors, document) = (colors(ui), scene.document);
-    let (rect, response) = ui.allocate_exact_size(vec2(width, CARD_HEIGHT), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let response = response
         .named(Role::Button, &format!("Variable {}", variable.name))
         .on_hover_text("Double-click to edit its sets");

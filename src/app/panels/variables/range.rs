@@ -1,4 +1,4 @@
-//! The fields for a variable's range, and the offer to rescale what was made for the old one.
+//! The fields for a variable's range, which even sets follow, and the offer to rescale any others.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use egui::Ui;
 use crate::app::panels::Scene;
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Change, Number, layout, primary_button};
-use crate::model::{Edit, Fallback, Range, Severity, Side, System, Variable, VariableId};
-use crate::session::document::{Document, DocumentId};
+use crate::model::{Edit, Fallback, Partition, Range, Severity, Side, System, Variable, VariableId};
+use crate::session::document::{Document, DocumentId, Gesture};
 
 #[derive(Default)]
 pub struct State {
@@ -45,7 +45,13 @@ pub fn fields(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: Variabl
     let default = if has_own_default(old, variable) { variable.default } else { default_in(old, change.value) };
     let changed = Variable { range: change.value, default, ..variable.clone() };
     let name = format!("Change the range of {}", variable.name);
-    scene.out.edit_during(change.gesture, name, Edit::ReplaceVariable(id, changed.into()));
+    if Partition::of(old).is_some() && change.value.is_sound() {
+        // Nobody has shaped these sets, so there is nothing to ask.
+        rescale(scene, change.gesture, name, id, old, &changed);
+        state.before_change = None;
+    } else {
+        scene.out.edit_during(change.gesture, name, Edit::ReplaceVariable(id, changed.into()));
+    }
 }
 
 /// The default of `old` once its range is `range`. One that was the middle, or would be left
@@ -74,7 +80,7 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
         });
     });
     if rescaled {
-        rescale(scene, id, old, now);
+        rescale(scene, None, format!("Rescale the sets of {}", now.name), id, old, now);
     } else if kept {
         keep(scene, id, old, now);
     } else {
@@ -83,7 +89,14 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
     state.before_change = None;
 }
 
-fn rescale(scene: &mut Scene<'_>, id: VariableId, old: &Variable, now: &Variable) {
+fn rescale(
+    scene: &mut Scene<'_>,
+    gesture: Option<Gesture>,
+    step: String,
+    id: VariableId,
+    old: &Variable,
+    now: &Variable,
+) {
     // Rescaling takes every number to be in the old units, but one typed since is in the new.
     let in_old_units = |value| old.range.at(now.range.fraction(value));
     let mut unscaled = now.clone();
@@ -94,7 +107,7 @@ fn rescale(scene: &mut Scene<'_>, id: VariableId, old: &Variable, now: &Variable
         unscaled.output.fallback = Fallback::Value(in_old_units(value));
     }
     let edits = vec![Edit::ReplaceVariable(id, unscaled.into()), Edit::RescaleSets(id, old.range)];
-    scene.out.edit(format!("Rescale the sets of {}", now.name), Edit::All(edits));
+    scene.out.edit_during(gesture, step, Edit::All(edits));
 
     let slider = scene.document.probe.inputs.get(id.index).filter(|input| id.side == Side::Input && !input.follows);
     if let Some(value) = slider.and_then(|input| input.value).filter(|&value| old.range.contains(value)) {

@@ -2,11 +2,16 @@
 //!
 //! The grid holds nothing of its own. It is read from the rules and changed by editing them.
 
-use std::collections::{HashMap, HashSet};
+mod patterns;
+mod text;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+pub use patterns::{Diagonal, Mirror};
 
 use crate::engine::{CompiledRule, Node, RuleBase};
 use crate::model::rule::{Clause, Statement};
-use crate::model::{Edit, Hedge, Rule, Side, System, Variable};
+use crate::model::{Edit, Function, Hedge, Rule, Set, Side, System, Variable, number};
 
 /// Which part of the rule base to show.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +34,26 @@ pub type Cell = (usize, usize);
 
 /// A rule's index, and the index of the set that it concludes.
 pub type Entry = (usize, usize);
+
+/// What is to be put in a cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Content {
+    Empty,
+    /// The output's set at this index.
+    Set(usize),
+    /// A Takagi-Sugeno constant, for which a set is made unless one has that value.
+    Constant(f64),
+}
+
+/// The name of a set that is made for a number.
+fn constant_name(value: f64) -> String {
+    format!("C{}", number::exact(value + 0.0).replace('-', "Minus").replace('.', "_"))
+}
+
+/// The value of a set that was made for a number, and so is best shown as that number.
+pub fn constant_of(set: &Set) -> Option<f64> {
+    set.function.as_constant().filter(|&value| set.name == constant_name(value))
+}
 
 #[derive(Debug, Default)]
 pub struct Grid {
@@ -95,9 +120,13 @@ impl Grid {
         self.empty_cells().take_while(|_| !others.is_empty()).filter_map(cover).collect()
     }
 
+    /// Every cell, row by row.
+    pub fn all_cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| (column, row)))
+    }
+
     fn empty_cells(&self) -> impl Iterator<Item = Cell> {
-        let all = (0..self.rows).flat_map(|row| (0..self.columns).map(move |column| (column, row)));
-        all.filter(|cell| !self.cells.contains_key(cell) && !self.covers.contains_key(cell))
+        self.all_cells().filter(|cell| !self.cells.contains_key(cell) && !self.covers.contains_key(cell))
     }
 
     /// The rules in a cell.
@@ -121,14 +150,55 @@ impl Grid {
         self.columns * self.rows - self.cells.len() - self.covers.len()
     }
 
-    /// The edit that leaves each of `cells` with one rule concluding `set`, or with none.
-    /// A rule that is there keeps its weight, its note and what it concludes about other outputs.
-    pub fn paint(&self, system: &System, layout: &Layout, cells: &[Cell], set: Option<usize>) -> Option<Edit> {
-        let (mut edits, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
-        let output = &system.outputs[layout.output];
+    /// The edit that gives each cell its content. A rule that is there keeps its weight, its note
+    /// and what it concludes about other outputs.
+    pub fn assign(&self, system: &System, layout: &Layout, cells: &[(Cell, Content)]) -> Option<Edit> {
+        let (id, mut output) = (Side::Output.at(layout.output), system.outputs[layout.output].clone());
+        let mut edits = Vec::new();
+        let mut set_for = |value: f64| {
+            output.sets.iter().position(|set| set.function.as_constant() == Some(value)).unwrap_or_else(|| {
+                let set = Set::new(output.unused_set_name(&constant_name(value)), Function::constant(value));
+                edits.push(Edit::InsertSet(id.set(usize::MAX), set.clone().into()));
+                output.sets.push(set);
+                output.sets.len() - 1
+            })
+        };
         // A drag may cross a cell twice, or leave the grid.
         let mut seen = HashSet::new();
-        for &cell in cells.iter().filter(|&&cell| cell.0 < self.columns && cell.1 < self.rows && seen.insert(cell)) {
+        let within =
+            cells.iter().filter(|&&(cell, _)| cell.0 < self.columns && cell.1 < self.rows && seen.insert(cell));
+        let cells = within.map(|&(cell, content)| match content {
+            Content::Empty => (cell, None),
+            Content::Set(set) => (cell, Some(set)),
+            Content::Constant(value) => (cell, Some(set_for(value))),
+        });
+        let cells: Vec<(Cell, Option<usize>)> = cells.collect();
+        edits.extend(self.rule_edits(system, layout, &output, &cells));
+
+        // A set that was made for a number goes with the last rule that concludes it.
+        let replaced = cells.iter().flat_map(|&(cell, _)| self.entries(cell)).map(|&(_, set)| set);
+        let made: BTreeSet<usize> = replaced.filter(|&set| constant_of(&output.sets[set]).is_some()).collect();
+        if !made.is_empty() {
+            let mut after = system.clone();
+            Edit::All(edits.clone()).apply(&mut after);
+            let unused = made
+                .into_iter()
+                .rev()
+                .filter(|&set| after.rules_using(&output.name, Some(&output.sets[set].name)).is_empty());
+            edits.extend(unused.map(|set| Edit::RemoveSet(id.set(set))));
+        }
+        (!edits.is_empty()).then_some(Edit::All(edits))
+    }
+
+    fn rule_edits(
+        &self,
+        system: &System,
+        layout: &Layout,
+        output: &Variable,
+        cells: &[(Cell, Option<usize>)],
+    ) -> Vec<Edit> {
+        let (mut edits, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+        for &(cell, set) in cells {
             let entries = self.entries(cell);
             let kept = set.and_then(|set| entries.iter().find(|entry| entry.1 == set).or(entries.first()));
             for &(index, _) in entries.iter().filter(|&entry| Some(entry) != kept) {
@@ -138,7 +208,7 @@ impl Grid {
                 }
             }
             match (set, kept) {
-                (Some(set), None) => added.push(layout.rule(system, cell, set)),
+                (Some(set), None) => added.push(layout.rule(system, output, cell, set)),
                 (Some(set), Some(&(index, old))) if old != set => {
                     edits.extend(
                         repainted(&system.rules[index], output, set).map(|rule| Edit::ReplaceRule(index, rule)),
@@ -150,12 +220,12 @@ impl Grid {
         removed.sort_unstable();
         edits.extend((!removed.is_empty()).then_some(Edit::RemoveRules(removed)));
         edits.extend((!added.is_empty()).then_some(Edit::InsertRules(usize::MAX, added)));
-        (!edits.is_empty()).then_some(Edit::All(edits))
+        edits
     }
 
     /// The edit that gives each empty cell a rule concluding `set`.
     pub fn fill(&self, system: &System, layout: &Layout, set: usize) -> Option<Edit> {
-        self.paint(system, layout, &self.empty_cells().collect::<Vec<Cell>>(), Some(set))
+        self.assign(system, layout, &self.empty_cells().map(|cell| (cell, Content::Set(set))).collect::<Vec<_>>())
     }
 }
 
@@ -199,13 +269,12 @@ impl Layout {
         sets
     }
 
-    fn rule(&self, system: &System, cell: Cell, set: usize) -> Rule {
+    fn rule(&self, system: &System, output: &Variable, cell: Cell, set: usize) -> Rule {
         let conditions = system
             .inputs
             .iter()
             .zip(self.sets(cell))
             .filter_map(|(input, set)| Some(Clause::new(&input.name, &input.sets[set?].name)));
-        let output = &system.outputs[self.output];
         Rule::from(&Statement::simple(conditions.collect(), Clause::new(&output.name, &output.sets[set].name)))
     }
 }
