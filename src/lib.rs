@@ -20,10 +20,6 @@
 //! and then compiles no simulations, tables, exports or tuner.
 
 #![warn(missing_docs)]
-#![cfg_attr(
-    not(all(feature = "cli", feature = "gui")),
-    allow(unused, reason = "the editor and the command line are what use most of the private code")
-)]
 
 mod engine;
 mod files;
@@ -50,12 +46,14 @@ mod report;
 #[cfg(feature = "gui")]
 mod session;
 #[cfg(feature = "tools")]
+#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 mod sim;
 #[cfg(feature = "tools")]
 mod statistics;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "tools")]
+#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 mod tune;
 
 /// The editor. It is public for the sake of the binary and the benchmarks, and is not API.

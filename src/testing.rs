@@ -8,12 +8,14 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 /// The worlds' systems, which tests of every layer use as examples.
+#[cfg(feature = "tools")]
 pub mod presets {
     pub use crate::sim::worlds::swarm::presets::DWEEB;
     pub use crate::sim::worlds::turret::presets::{FIRE_CONTROL, RADAR};
 }
 
 /// A system on its own, compiled.
+#[cfg(feature = "tools")]
 pub fn chain(system: &crate::model::System) -> crate::project::Chain {
     crate::project::Member::new("Test", system.clone()).into()
 }

@@ -14,6 +14,7 @@ mod seeds;
 pub mod surface;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "gui")]
 pub mod tidy;
 mod usage;
 
@@ -30,6 +31,7 @@ pub struct Findings {
     /// Warnings, for what is probably not meant, and then notes.
     pub diagnostics: Vec<Diagnostic>,
     /// For each output, the values that it was seen to reach.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub reach: Vec<Option<Reach>>,
 }
 

@@ -8,6 +8,7 @@ use crate::project::{Chain, ChainScratch};
 const LEEWAY: f64 = 0.05;
 
 /// A pin that holds at `inputs`. It expects the winner of each decision, and the other outputs' values.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub fn pin_at(chain: &Chain, inputs: &[f64]) -> Pin {
     let system = chain.interface();
     let inputs = system.names(Side::Input).map(str::to_owned).zip(inputs.iter().copied());

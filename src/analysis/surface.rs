@@ -17,6 +17,7 @@ pub enum Quantity {
 
 impl Quantity {
     /// What to show of a chain first.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn first(chain: &Chain) -> Self {
         if chain.decisions().is_empty() { Self::Output(0) } else { Self::Winner(0) }
     }
@@ -122,6 +123,7 @@ impl Surface {
     }
 
     /// This surface less another of the same size.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn minus(mut self, other: &Self) -> Self {
         self.values.iter_mut().zip(&other.values).for_each(|(value, other)| *value -= other);
         self

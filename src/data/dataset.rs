@@ -108,6 +108,7 @@ impl Data {
 
 /// The table in `bytes` with a column added for each output and decision, in the form that `eval --csv` prints.
 /// `chain` has `variables` as its inputs and outputs. If `progress` is cancelled, rows are missing.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub fn with_results(
     bytes: &[u8],
     variables: &Variables,

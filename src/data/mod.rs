@@ -9,6 +9,7 @@ mod dataset;
 mod decimal;
 mod header;
 mod lines;
+#[cfg(feature = "gui")]
 mod measures;
 mod quotes;
 mod row;
@@ -22,8 +23,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use columns::{Column, VariableName, Variables};
-pub use dataset::{Data, with_results};
+pub use dataset::Data;
+#[cfg(feature = "gui")]
+pub use dataset::with_results;
 pub use decimal::DecimalMark;
+#[cfg(feature = "gui")]
 pub use measures::ErrorMeasures;
 pub use row::Row;
 pub use table::Table;

@@ -6,7 +6,6 @@ use serde_json::json;
 use super::row::Delimiter;
 use super::*;
 use crate::model::{Range, Side, System, Variable};
-use crate::testing;
 use crate::testing::seeded;
 
 /// A system with no rules, so that its output `Y` is always 5.
@@ -20,11 +19,12 @@ fn read(table: &str, inputs: &[&str]) -> Result<Data, Problem> {
     Data::read(table.as_bytes(), &Variables::of(&system(inputs)), &ReadOptions::default())
 }
 
+#[cfg(feature = "gui")]
 #[test]
 fn unknown_outputs_are_left_out_of_the_error() {
     let data = read("y,note,b,a\n8,x,1,2\n,x,3,4\n\n4,x,5,6\nNA,x,7,8\n", &["A", "B"]).unwrap();
     assert_eq!((data.row(1), &data.lines[..]), (&[4.0, 3.0][..], &[2, 3, 5, 6][..]));
-    let error = data.error(&data.results(&testing::chain(&system(&["A", "B"]))), 0).unwrap();
+    let error = data.error(&data.results(&crate::testing::chain(&system(&["A", "B"]))), 0).unwrap();
     assert_eq!(error, ErrorMeasures { rms: 5f64.sqrt(), worst: 3.0, rows: 2, undefined: 0 });
 }
 
@@ -42,6 +42,7 @@ fn a_bad_table_is_refused_with_its_place() {
     }
 }
 
+#[cfg(feature = "gui")]
 #[test]
 fn exported_results_follow_the_tables_own_columns_and_keep_every_row() {
     let (system, table) = (system(&["A"]), b"Id;A;Y\n007;1,5;2,5\n008;NA;1\n009;2;\n");
@@ -49,7 +50,7 @@ fn exported_results_follow_the_tables_own_columns_and_keep_every_row() {
         table,
         &Variables::of(&system),
         &ReadOptions::default(),
-        &testing::chain(&system),
+        &crate::testing::chain(&system),
         &Default::default(),
     );
     assert_eq!(exported.unwrap(), b"Id,A,Y,Y (computed)\n007,1.5,2.5,5\n008,NA,1,nan\n009,2,,5\n");

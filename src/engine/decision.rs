@@ -61,6 +61,7 @@ impl Decision {
     }
 
     /// The contender with this name or label.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn find(&self, wanted: &str) -> Option<&Contender> {
         let by = |text: fn(&Contender) -> &str| self.contenders.iter().find(|it| name::same(text(it), wanted));
         by(|it| &it.name).or_else(|| by(|it| &it.label))

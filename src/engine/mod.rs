@@ -9,6 +9,7 @@ mod decision;
 mod exact;
 mod index;
 mod input;
+#[cfg(feature = "tools")]
 pub mod inspect;
 mod output;
 mod plain;
@@ -24,9 +25,14 @@ mod weighted;
 
 use std::sync::Arc;
 
-pub use decision::{Contender, Decision, Winner};
+#[cfg(feature = "tools")]
+pub use decision::Contender;
+pub use decision::{Decision, Winner};
+#[cfg(feature = "tools")]
 pub use exact::edge;
-pub use rule_base::{Conclusion, Node, Rule as CompiledRule, RuleBase, Term};
+pub use rule_base::RuleBase;
+#[cfg(feature = "tools")]
+pub use rule_base::{Conclusion, Node, Rule as CompiledRule, Term};
 pub use scratch::Scratch;
 pub use trace::Trace;
 
@@ -143,6 +149,7 @@ impl Engine {
     }
 
     /// The rules with their names resolved.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn rules(&self) -> &RuleBase {
         &self.rules
     }

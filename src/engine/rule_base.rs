@@ -86,6 +86,7 @@ pub struct Term {
     pub implication: Implication,
 }
 
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 impl RuleBase {
     /// The compiled form of the system's rule at `index`, if it is sound and switched on.
     pub fn get(&self, index: usize) -> Option<&Rule> {
@@ -133,6 +134,7 @@ impl Conclusion {
 
 impl Node {
     /// How far the condition holds.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn degree(&self, degrees: &[f64]) -> f64 {
         match self {
             Self::Is(slot) => degrees[*slot],
@@ -157,6 +159,7 @@ impl Node {
     }
 
     /// The slots that it reads, in the order of the text.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn slots(&self) -> Vec<usize> {
         match self {
             Self::Is(slot) => vec![*slot],
@@ -167,6 +170,7 @@ impl Node {
 
     /// Which clause, counted in the order of the text, decides the degree: the weakest under AND
     /// and the strongest under OR.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(super) fn deciding_clause(&self, degrees: &[f64]) -> usize {
         let (parts, sign) = match self {
             Self::Is(_) => return 0,

@@ -27,6 +27,7 @@ pub struct OutputTrace {
     firings: Vec<Firing>,
 }
 
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 impl OutputTrace {
     /// Whether any rule fired. One can, and the output still fall back, if the samples miss its set.
     pub fn any_rule_fired(&self) -> bool {
@@ -80,11 +81,13 @@ impl Engine {
     }
 
     /// The degree of a set in a trace of this engine.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn degree(&self, trace: &Trace, set: SetId) -> f64 {
         self.rules.slot(set).and_then(|slot| trace.degrees.get(slot)).copied().unwrap_or(0.0)
     }
 
     /// Which of a rule's clauses set its strength, if it has more than one.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn deciding_clause(&self, trace: &Trace, rule: usize) -> Option<usize> {
         let condition = &self.rules.get(rule)?.condition;
         if condition.slots().len() < 2 {
@@ -106,12 +109,14 @@ impl Engine {
     }
 
     /// The height of an output's aggregated curve at `x`.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn aggregated(&self, trace: &Trace, output: usize, x: f64) -> f64 {
         self.outputs[output].aggregate(&trace.outputs[output].firings).at(x)
     }
 
     /// The set, value and strength of each thing that a weighted output averages, or `None` for
     /// an output that is defuzzified from its curve.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub(crate) fn weighted_values(&self, trace: &Trace, index: usize) -> Option<Vec<(usize, f64, f64)>> {
         let output = &self.outputs[index];
         let Method::Weighted(weighted) = &output.method else {

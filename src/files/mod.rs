@@ -8,8 +8,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, file_of_copy, load_chain, save_copy};
-pub use save::{check_writable, save, save_preset};
+#[cfg(feature = "gui")]
+pub use project::{Contents, NOT_ONE_SYSTEM};
+#[cfg(feature = "tools")]
+pub use project::{LoadedChain, file_of_copy, load_chain, save_copy};
+pub use save::save_preset;
+#[cfg(feature = "tools")]
+pub use save::{check_writable, save};
 
 use crate::formats::{self, Loaded, Location, ReadError};
 use crate::model::{Diagnostic, System, limits};

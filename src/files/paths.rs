@@ -6,6 +6,7 @@ use crate::project::Source;
 
 /// One spelling for a file however it was reached. The file's own name is kept, even if it is a
 /// link, because a system goes by that name.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn normalized(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
@@ -13,6 +14,7 @@ pub fn normalized(path: &Path) -> PathBuf {
 }
 
 /// Whether both paths lead to one file that exists.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
@@ -27,6 +29,7 @@ pub fn resolve_sources(sources: &mut [Source], owner: &Path) {
 }
 
 /// Makes paths relative to the file at `owner`, so that they can be moved together with it.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn relativize_sources(sources: &mut [Source], owner: &Path) {
     let owner = normalized(owner);
     for source in sources {

@@ -26,8 +26,10 @@ pub struct LoadedChain {
     /// The systems, wired together.
     pub chain: Chain,
     /// The project, unless the file holds one system.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub project: Option<Project>,
     /// The reader's remarks on the project's own file.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub remarks: Vec<Diagnostic>,
     /// For each of the chain's members, its file and the reader's remarks on it.
     pub files: Vec<(PathBuf, Vec<Diagnostic>)>,
@@ -111,6 +113,7 @@ fn load_member(path: &Path) -> Result<Loaded, String> {
 
 /// Writes a project to `path`, and a copy of each of the chain's systems into a folder beside it
 /// that has the project's name. The project comes last, so it never names a file that is missing.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), FileError> {
     let folder = folder_of_copy(path);
     std::fs::create_dir_all(&folder).map_err(|error| FileError { path: folder.clone(), cause: Cause::Write(error) })?;
@@ -127,6 +130,7 @@ pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), Fi
 impl LoadedChain {
     /// Refuses a copy at `path` that would be written over one of the systems' own files.
     /// `source` is the file that was loaded.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn check_copy(&self, source: &Path, path: &Path) -> Result<(), FileError> {
         let copies = self.chain.members().iter().map(|member| file_of_copy(path, member));
         let originals = || self.files.iter().map(|(file, _)| file).filter(|file| *file != source);
@@ -142,6 +146,7 @@ fn folder_of_copy(project: &Path) -> PathBuf {
 }
 
 /// Where [`save_copy`] puts a member of the project that it writes to `project`.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn file_of_copy(project: &Path, member: &Member) -> PathBuf {
     folder_of_copy(project).join(format!("{}.json", member.name))
 }

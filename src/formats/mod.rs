@@ -20,6 +20,7 @@ pub struct Loaded {
     /// For an imported file, the import report: all that was assumed, renamed or changed.
     pub remarks: Vec<Diagnostic>,
     /// The kind of file that it came from.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub format: Format,
 }
 
@@ -34,6 +35,7 @@ pub enum Format {
 
 impl Format {
     /// Its name for people.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn caption(self) -> &'static str {
         match self {
             Self::Json => "JSON preset",

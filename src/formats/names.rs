@@ -17,6 +17,7 @@ impl<T: Copy + PartialEq> Words<T> {
     }
 
     /// The word to write, if the format has one.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn word(self, value: T) -> Option<&'static str> {
         self.0.iter().find(|(_, known)| *known == value).map(|&(word, _)| word)
     }
@@ -52,6 +53,7 @@ impl ShapeName {
     }
 
     /// A curve's numbers in the file's order.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn numbers(self, curve: &Curve) -> Vec<f64> {
         self.order.iter().map(|&index| curve.params[index]).collect()
     }
@@ -68,6 +70,7 @@ impl Shapes {
     }
 
     /// The name to write, if the format has one.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn of(self, kind: Kind) -> Option<ShapeName> {
         self.0.iter().copied().find(|shape| shape.kind == kind)
     }

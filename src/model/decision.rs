@@ -15,6 +15,7 @@ pub struct Decision {
     pub extras: Extras,
 }
 
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 impl Decision {
     pub fn new(name: impl Into<String>, outputs: Vec<String>) -> Self {
         Self { name: name.into(), outputs, extras: Extras::new() }

@@ -156,6 +156,7 @@ pub struct Fix {
 
 impl Fix {
     /// The caption, with the text of the rule that it would write, if it writes one.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn describe(&self) -> String {
         match &self.edit {
             Edit::InsertRules(_, rules) if rules.len() == 1 => format!("{}: {}", self.caption, rules[0].text()),
@@ -166,6 +167,7 @@ impl Fix {
 
 /// Where something is in a system.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub enum Place {
     System,
     Variable(VariableId),
@@ -213,6 +215,7 @@ macro_rules! codes {
     ($($variant:ident = $key:literal,)+) => {
         /// The kind of a diagnostic. Scripts rely on the keys, so none may change.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[cfg_attr(not(feature = "tools"), allow(dead_code))]
         pub enum Code {
             $($variant,)+
         }

@@ -4,6 +4,7 @@ use super::{Decision, Function, Pin, Place, Range, Rule, Set, SetId, Settings, S
 
 /// One change to a system.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub enum Edit {
     SetSettings(Settings),
     SetNote(String),
@@ -113,7 +114,7 @@ fn shift<T>(list: &mut Vec<T>, from: usize, to: usize) -> Option<usize> {
     Some(insert(list, to, [item]))
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests {
     use super::*;
     use crate::model::Side;

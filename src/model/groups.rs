@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Edit, Rule, Side, System, name};
 
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 impl System {
     /// The groups' names, in the order of their first rules.
     pub(crate) fn groups(&self) -> impl Iterator<Item = &Arc<str>> {
@@ -78,7 +79,7 @@ impl System {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "gui"))]
 mod tests {
     use super::*;
     use crate::model::template::{Template, TemplateKind};

@@ -34,6 +34,7 @@ impl Method {
         }
     }
 
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn defuzzifier(self) -> Defuzzifier {
         match self {
             Self::Mamdani => Defuzzifier::Centroid,
@@ -43,6 +44,7 @@ impl Method {
 
     /// The edit that has every output use this method. Sets keep their names and places, so the
     /// rules stay as they are. A conclusion that varies takes its value at the inputs' middles.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn conversion(self, system: &System) -> Edit {
         let outputs = system.outputs.iter().enumerate().map(|(index, output)| {
             let mut converted = output.clone();
@@ -94,6 +96,7 @@ impl Function {
     }
 
     /// A constant or a linear conclusion, as its coefficients.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn as_linear(&self) -> Option<Linear> {
         match &self.shape {
             Shape::Linear(linear) => Some(linear.clone()),
@@ -110,7 +113,7 @@ impl From<Linear> for Function {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "gui"))]
 mod tests {
     use super::*;
     use crate::engine::Engine;

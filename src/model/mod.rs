@@ -10,12 +10,15 @@ mod decision;
 mod diagnostic;
 mod edit;
 pub mod formula;
+#[cfg(feature = "tools")]
 mod groups;
 pub mod limits;
+#[cfg(feature = "tools")]
 mod method;
 pub mod name;
 pub mod number;
 mod operator;
+#[cfg(feature = "gui")]
 mod partition;
 mod pin;
 mod rename;
@@ -24,6 +27,7 @@ pub mod rule;
 mod settings;
 pub mod shape;
 mod system;
+#[cfg(feature = "gui")]
 pub mod template;
 pub mod validate;
 mod variable;
@@ -35,8 +39,10 @@ pub(crate) use choice::choices;
 pub use decision::Decision;
 pub use diagnostic::{Code, Diagnostic, Place, Severity};
 pub use edit::Edit;
+#[cfg(feature = "tools")]
 pub use method::Method;
 pub use operator::{Hedge, Implication, SNorm, TNorm, greater, lesser};
+#[cfg(feature = "gui")]
 pub use partition::{Partition, PartitionStyle};
 pub use pin::{Expectation, ExpectedWinner, Pin};
 pub use rule::{Rule, RuleOperators};

@@ -35,6 +35,7 @@ impl TNorm {
     }
 
     /// Whether two degrees above zero always give a degree above zero.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn keeps_support(self) -> bool {
         !matches!(self, Self::BoundedDifference | Self::DrasticProduct | Self::NilpotentMinimum)
     }

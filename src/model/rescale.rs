@@ -98,7 +98,7 @@ impl Conversion {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "tools"))]
 mod tests {
     use super::*;
     use crate::analysis::pins;

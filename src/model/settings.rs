@@ -103,6 +103,7 @@ impl Defuzzifier {
     }
 
     /// Whether the aggregation takes part in the result.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn uses_aggregation(self) -> bool {
         self.uses_curve() || matches!(self, Self::SetAverage | Self::ValueAverage)
     }

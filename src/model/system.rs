@@ -120,6 +120,7 @@ impl System {
     }
 
     /// The rules that name a variable, or one set of it.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub(crate) fn rules_using(&self, variable: &str, set: Option<&str>) -> Vec<usize> {
         let uses = |rule: &Rule| rule.syntax().clauses().iter().any(|clause| clause.names(variable, set));
         self.rules.iter().enumerate().filter(|(_, rule)| uses(rule)).map(|(index, _)| index).collect()
@@ -136,6 +137,7 @@ impl System {
     }
 
     /// A copy with every output's sampling changed.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn resampled(&self, change: impl Fn(Sampling) -> Sampling) -> Self {
         let mut system = self.clone();
         system.settings.sampling = change(system.settings.sampling);
@@ -146,6 +148,7 @@ impl System {
     }
 
     /// A copy that gives the continuous answer for every output.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn exact(&self) -> Self {
         self.resampled(|sampling| Sampling { grid: Grid::Exact, ..sampling })
     }

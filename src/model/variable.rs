@@ -60,16 +60,19 @@ impl Variable {
     }
 
     /// The name as it goes on an axis, with the unit in brackets.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn caption(&self) -> String {
         if self.unit.trim().is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.unit.trim()) }
     }
 
     /// A value at the precision that suits the range, followed by the unit.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn with_unit(&self, value: f64) -> String {
         format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()
     }
 
     /// Whether `text` is this variable's name or label.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn answers_to(&self, text: &str) -> bool {
         name::same(&self.name, text) || (!text.is_empty() && name::same(self.about.label.trim(), text))
     }

@@ -139,6 +139,7 @@ impl Chain {
     }
 
     /// Joins chains in a row: each input is fed by the latest earlier output of its name.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn sequence(mut parts: Vec<Self>) -> Self {
         if parts.len() == 1 {
             return parts.remove(0);
@@ -150,6 +151,7 @@ impl Chain {
 
     /// The members that `outputs` depend on, as a chain of their own. A wire from an output to an
     /// input for which `is_cut` holds is not followed, and leaves that input unfed.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn upstream_of(&self, outputs: &[Port], is_cut: impl Fn(&Variable, &Variable) -> bool) -> Self {
         let source = |input: Port| match self.feed(input) {
             Feed::Output(from) if !is_cut(self.output(from), self.input(input)) => Some(from),
@@ -174,6 +176,7 @@ impl Chain {
     }
 
     /// This chain with other members, whose variables have the same names and ranges.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn with_members(&self, members: Vec<Member>) -> Self {
         let interface = if self.is_one_system() { members[0].system.clone() } else { self.interface.clone() };
         Self { members, wiring: self.wiring.clone(), interface, joint_decisions: self.joint_decisions.clone() }
@@ -246,7 +249,11 @@ impl Chain {
     pub fn is_partial(&self) -> bool {
         self.diagnostics().iter().any(Diagnostic::is_error) || self.engines().any(|(_, engine)| engine.is_partial())
     }
+}
 
+// What the other modules ask of a chain.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
+impl Chain {
     /// What `find` has to say of each member, as the project's diagnostics.
     pub(crate) fn collect_diagnostics(&self, find: impl Fn(&Member) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
         let found = self.members.iter().enumerate().map(|(index, member)| (index, member, find(member)));

@@ -20,6 +20,7 @@ impl Chain {
 
     /// Evaluates a row for the winner of each decision, which a batch does not tell. With no row,
     /// or one that is refused, there are no winners.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn decide(&self, inputs: Option<&[f64]>, scratch: &mut ChainScratch) -> Vec<Option<Winner<'_>>> {
         if self.decisions().is_empty() {
             return Vec::new();

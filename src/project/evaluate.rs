@@ -141,6 +141,7 @@ impl Chain {
     }
 
     /// Evaluates one row and keeps every system's stages.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn trace(&self, inputs: &[f64]) -> Result<ChainTrace, EvalError> {
         let (count, results) = (self.members().len(), self.output_names().len());
         self.check(1, inputs, results)?;

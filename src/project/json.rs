@@ -44,6 +44,7 @@ impl Project {
     }
 
     /// The project as the text of its file.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn write(&self) -> String {
         let wire = |wire: &Wire| {
             Object::default().put("From", wire.from.to_string()).put("To", wire.to.to_string()).extras(&wire.extras)

@@ -6,6 +6,7 @@
 
 mod chain;
 mod decision;
+#[cfg(feature = "gui")]
 mod edit;
 mod evaluate;
 mod json;
@@ -15,8 +16,11 @@ pub mod tests;
 mod wiring;
 
 pub use chain::{Chain, Feed, Member, Port};
+#[cfg(feature = "gui")]
 pub use edit::{ProjectEdit, Rename};
-pub use evaluate::{ChainScratch, ChainTrace};
+pub use evaluate::ChainScratch;
+#[cfg(feature = "tools")]
+pub use evaluate::ChainTrace;
 pub use source::Source;
 
 use crate::model::{Extras, Pin, name};
@@ -63,6 +67,7 @@ pub struct Address {
 
 impl Project {
     /// The index of the first system of that name.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn find(&self, wanted: &str) -> Option<usize> {
         self.systems.iter().position(|source| name::same(&source.name(), wanted))
     }
@@ -85,6 +90,7 @@ impl Address {
     }
 
     /// Whether both mean the same variable. Names match without regard to case.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn same(&self, other: &Self) -> bool {
         name::same(&self.system, &other.system) && name::same(&self.variable, &other.variable)
     }

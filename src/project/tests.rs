@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::*;
-use crate::model::{Edit, Side, System};
+use crate::model::{Edit, System};
 
 /// A system whose every output is `10 - mean of the inputs`, all from 0 to 10.
 pub fn inverter(inputs: &[&str], outputs: &[&str]) -> System {
@@ -148,6 +148,7 @@ fn a_missing_system_has_one_error_and_the_others_run() {
     assert_eq!(results(&chain, &[4.0]), [6.0]);
 }
 
+#[cfg(feature = "gui")]
 #[test]
 fn renaming_any_variable_keeps_every_connection_and_renaming_back_restores_the_project() {
     let before = project(&["A: x > p s", "B: p x > q", "C: p level q > r"], &["A.s > C.level"]);
@@ -166,7 +167,7 @@ fn renaming_any_variable_keeps_every_connection_and_renaming_back_restores_the_p
         }
     }
     let mut moved = System::clone(&before.1[2]);
-    Edit::MoveVariable(Side::Input.at(0), 1).apply(&mut moved);
+    Edit::MoveVariable(crate::model::Side::Input.at(0), 1).apply(&mut moved);
     assert_eq!(Rename::between(&before.1[2], &moved), []);
 }
 

@@ -120,6 +120,7 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
 }
 
 /// The parts keep their own wiring and inputs, but for those that an earlier part's output feeds.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn of_sequence(parts: &[Chain]) -> Wiring {
     let mut wiring = Wiring::default();
     let mut outputs: HashMap<String, Port> = HashMap::new();

@@ -71,7 +71,7 @@ fn numbers(system: &System, function: &Function, range: Range) -> Vec<(String, f
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "gui"))]
 mod tests {
     use super::*;
     use crate::model::Kind;

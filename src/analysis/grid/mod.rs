@@ -7,6 +7,7 @@ mod text;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+#[cfg(feature = "gui")]
 pub use patterns::{Diagonal, Mirror};
 
 use crate::engine::{CompiledRule, Node, RuleBase};
@@ -135,12 +136,14 @@ impl Grid {
     }
 
     /// Whether a cell's rules conclude different sets.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn conflicts(&self, cell: Cell) -> bool {
         self.entries(cell).windows(2).any(|pair| pair[0].1 != pair[1].1)
     }
 
     /// A rule from outside the cells that holds in full wherever this cell's sets do, whatever
     /// the inputs that the cell does not test. A cell that has one is not empty.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn cover(&self, cell: Cell) -> Option<usize> {
         self.covers.get(&cell).copied()
     }
@@ -152,6 +155,7 @@ impl Grid {
 
     /// The edit that gives each cell its content. A rule that is there keeps its weight, its note
     /// and what it concludes about other outputs.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn assign(&self, system: &System, layout: &Layout, cells: &[(Cell, Content)]) -> Option<Edit> {
         let (id, mut output) = (Side::Output.at(layout.output), system.outputs[layout.output].clone());
         let mut edits = Vec::new();
@@ -224,6 +228,7 @@ impl Grid {
     }
 
     /// The edit that gives each empty cell a rule concluding `set`.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn fill(&self, system: &System, layout: &Layout, set: usize) -> Option<Edit> {
         self.assign(system, layout, &self.empty_cells().map(|cell| (cell, Content::Set(set))).collect::<Vec<_>>())
     }
@@ -250,6 +255,7 @@ impl Layout {
     }
 
     /// Whether everything that it refers to exists.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn fits(&self, system: &System) -> bool {
         let has = |(set, input): (&Option<usize>, &Variable)| set.is_none_or(|set| set < input.sets.len());
         self.output < system.outputs.len()

@@ -31,6 +31,7 @@ fn ranked(output: &Variable) -> Vec<usize> {
     order
 }
 
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 impl Grid {
     /// A conclusion for every cell, the same along each diagonal. Each step away from the middle
     /// takes the next set, until they run out; with more sets than steps, the corners take the last.

@@ -23,6 +23,7 @@ impl Grid {
 
     /// What a pasted table puts in each cell. With headings, cells go where those say; without, a
     /// table that is smaller than the grid starts at `cursor`.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn read(
         &self,
         system: &System,
@@ -71,6 +72,7 @@ impl Grid {
 
 impl Content {
     /// What typed or pasted text means in a cell: a set, a Takagi-Sugeno constant, or nothing.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn read(system: &System, output: &Variable, text: &str) -> Result<Self, String> {
         let text = text.trim();
         match (find_set(output, text), number::parse(text)) {

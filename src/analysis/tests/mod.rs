@@ -1,5 +1,6 @@
 //! Small systems for the analysis's tests.
 
+#[cfg(feature = "gui")]
 mod authoring;
 mod findings;
 mod gaps;

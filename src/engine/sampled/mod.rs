@@ -12,7 +12,9 @@ mod tables;
 use std::ops::AddAssign;
 
 use super::quotient::Quotient;
-pub use curve::{HALF_TOLERANCE, MAXIMUM_TOLERANCE};
+pub use curve::HALF_TOLERANCE;
+#[cfg(feature = "tools")]
+pub use curve::MAXIMUM_TOLERANCE;
 pub use overlaps::Overlaps;
 pub use summed::Summed;
 pub use tables::Tables;

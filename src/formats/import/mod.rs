@@ -22,6 +22,7 @@ mod variables;
 mod weights;
 
 pub use detect::detect;
+#[cfg(feature = "tools")]
 pub use naming::is_made_from;
 
 use super::names::Words;

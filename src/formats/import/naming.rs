@@ -124,6 +124,7 @@ fn stem(written: &str, prefix: &str) -> String {
 }
 
 /// Whether an import could have made the name `legal` of a file's name `written`.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn is_made_from(legal: &str, written: &str) -> bool {
     let is_count = |rest: &str| rest.strip_prefix('_').is_some_and(|count| count.parse::<usize>().is_ok());
     let follows =

@@ -1,8 +1,10 @@
 //! Rules. A rule is its text; the syntax tree is derived from it once and kept beside it.
 
+#[cfg(any(feature = "gui", fuzzing))]
 mod complete;
 mod lexer;
 mod parser;
+#[cfg(feature = "gui")]
 mod query;
 mod syntax;
 #[cfg(test)]
@@ -10,8 +12,10 @@ mod tests;
 
 use std::sync::Arc;
 
+#[cfg(any(feature = "gui", fuzzing))]
 pub use complete::complete;
 pub use lexer::{Keyword, Token, TokenKind, tokens};
+#[cfg(feature = "gui")]
 pub use query::Query;
 pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
 
@@ -102,21 +106,25 @@ impl Rule {
         Self { source: Source::new(text.into()), ..self.clone() }
     }
 
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn is_in(&self, group: &str) -> bool {
         self.group.as_deref() == Some(group)
     }
 
     /// The same rule, switched on or off on its own.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn switched(&self, enabled: bool) -> Self {
         Self { enabled, off_with_group: false, ..self.clone() }
     }
 
     /// The same rule in another group, or in none.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn filed_under(&self, group: Option<Arc<str>>) -> Self {
         Self { off_with_group: self.off_with_group && group == self.group, group, ..self.clone() }
     }
 
     /// The same rule with another weight, and the rest of its text untouched.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn with_weight(&self, weight: f64) -> Self {
         let (text, written) = (self.text(), number::exact(weight));
         self.with_text(match self.source.parsed.weight {

@@ -28,6 +28,7 @@ impl Span {
         format!("{}{with}{}", &text[..self.start], &text[self.end..])
     }
 
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn covers(self, other: Self) -> bool {
         self.start <= other.start && other.end <= self.end
     }
@@ -110,6 +111,7 @@ impl From<&str> for Name {
 
 impl Statement {
     /// The plainest kind of rule: clauses joined by AND, and one conclusion.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn simple(conditions: Vec<Clause>, conclusion: Clause) -> Self {
         Self {
             condition: Condition::joined(Connective::And, conditions.into_iter().map(Condition::Is).collect()),

@@ -2,7 +2,6 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::model::Hedge;
-use crate::presets;
 use crate::testing::seeded;
 
 /// Each error as "marked text: message".
@@ -71,9 +70,10 @@ fn a_new_weight_leaves_the_rest_of_the_text() {
     assert_eq!(rule.with_weight(1.0).text(), "if a is x  then b is y");
 }
 
+#[cfg(feature = "gui")]
 #[test]
 fn completion_follows_the_grammar() {
-    let system = presets::FIRE_CONTROL.system();
+    let system = crate::presets::FIRE_CONTROL.system();
     let words = |text: &str| complete(&system, text, text.len()).words.join(" ");
     assert_eq!(words(""), "IF");
     assert_eq!(words("IF "), "AimError ThreatPriority WeaponHeat");

@@ -23,6 +23,7 @@ impl Curve {
     }
 
     /// The curve of this kind that fills `outline`.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn fitted(kind: Kind, outline: Outline) -> Self {
         let params = (kind.spec().fit)(outline);
         Self { kind, params }

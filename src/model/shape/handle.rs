@@ -69,12 +69,6 @@ impl Function {
         }
     }
 
-    /// Takes `shape` unless that would break a sound function.
-    pub(super) fn with_sound_shape(&self, shape: Shape) -> Self {
-        let changed = Self { shape, ..self.clone() };
-        if changed.fault().is_some() && self.fault().is_none() { self.clone() } else { changed }
-    }
-
     fn shown(&self, degree: f64) -> f64 {
         self.height * if self.inverted { 1.0 - degree } else { degree }
     }

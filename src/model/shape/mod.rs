@@ -1,6 +1,7 @@
 //! Membership functions, and the values that Takagi-Sugeno rules conclude.
 
 mod curve;
+#[cfg(feature = "gui")]
 mod handle;
 mod kind;
 mod outline;
@@ -12,8 +13,11 @@ mod transform;
 use std::sync::Arc;
 
 pub use curve::Curve;
+#[cfg(feature = "gui")]
 pub use handle::Handle;
-pub use kind::{Kind, Param, Params, Role};
+#[cfg(feature = "tools")]
+pub use kind::Param;
+pub use kind::{Kind, Params, Role};
 pub use outline::Outline;
 pub use set_shape::SetShape;
 pub use transform::Form;

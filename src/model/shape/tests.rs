@@ -1,7 +1,9 @@
+#[cfg(feature = "gui")]
 use proptest::prelude::*;
 
 use super::*;
 use crate::model::Choice;
+#[cfg(feature = "gui")]
 use crate::testing::seeded;
 
 const RANGE: Range = Range::new(0.0, 100.0);
@@ -82,6 +84,7 @@ fn rescaling_keeps_every_degree() {
     }
 }
 
+#[cfg(feature = "gui")]
 #[test]
 fn a_dragged_handle_follows_the_pointer() {
     for shape in every_shape() {
@@ -92,6 +95,7 @@ fn a_dragged_handle_follows_the_pointer() {
     }
 }
 
+#[cfg(feature = "gui")]
 proptest! {
     #![proptest_config(seeded(64))]
 

@@ -76,6 +76,7 @@ impl Function {
     }
 
     /// The function as another type, at the same position and with the same width.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn converted(&self, form: Form, range: Range) -> Self {
         if self.form() == Some(form) {
             return self.clone();
@@ -117,6 +118,7 @@ impl Function {
     }
 
     /// The function moved along its axis.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn shifted(&self, by: f64) -> Self {
         if by == 0.0 {
             return self.clone();
@@ -149,6 +151,12 @@ impl Function {
             }),
             other => other.clone(),
         }
+    }
+
+    /// Takes `shape` unless that would break a sound function.
+    pub(super) fn with_sound_shape(&self, shape: Shape) -> Self {
+        let changed = Self { shape, ..self.clone() };
+        if changed.fault().is_some() && self.fault().is_none() { self.clone() } else { changed }
     }
 }
 
