@@ -103,7 +103,7 @@ fn spell(wanted: Vec<(Place, &str, &str)>, taken: &[&str], target: Target, losse
             return own.replace('\'', "''");
         }
         let stem = match wanted {
-            _ if !wanted.is_ascii() && !(suits_fuzzylite && name::fault(&kept).is_none()) => words::identifier(wanted),
+            _ if !(wanted.is_ascii() || (suits_fuzzylite && name::fault(&kept).is_none())) => words::identifier(wanted),
             _ if is_reserved(wanted, target) || taken.contains(&wanted) => format!("{wanted}_"),
             _ => return wanted.to_owned(),
         };
