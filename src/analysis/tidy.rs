@@ -28,6 +28,7 @@ pub struct Tidy {
 pub struct Merge {
     /// The indices of the rules that it replaces, in rising order.
     pub replaced: Vec<usize>,
+    /// What takes the place of the first of them.
     pub rule: Rule,
 }
 

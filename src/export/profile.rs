@@ -75,7 +75,7 @@ pub enum Feature {
     OutputsAsConditions,
     /// A name may be any text, so an imported one can be written as it was.
     FreeNames,
-    /// Labels, notes, pins and switched-off rules.
+    /// Labels, notes, groups, decisions, pins and switched-off rules.
     EditorData,
 }
 

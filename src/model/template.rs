@@ -37,19 +37,26 @@ impl TemplateKind {
 /// The answers from which a system is generated.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Template {
+    /// What the system is for.
     pub kind: TemplateKind,
+    /// Its inputs, in order.
     pub inputs: Vec<Plan>,
+    /// Its outputs, which are a game decision's actions.
     pub outputs: Vec<Plan>,
     /// How many sets each of a controller's variables has: one of [`Self::SET_COUNTS`].
     pub set_count: usize,
+    /// What its rules conclude.
     pub method: Method,
 }
 
 /// What is asked about one variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
+    /// As it was typed, which may not be a legal name.
     pub name: String,
+    /// The range that its sets are spread over.
     pub range: Range,
+    /// It may be empty.
     pub unit: String,
     /// For an action of a game decision, what calls for it.
     pub trigger: Trigger,
@@ -60,6 +67,7 @@ pub struct Plan {
 pub struct Trigger {
     /// The input's index.
     pub input: usize,
+    /// Whether it is the upper end.
     pub is_high: bool,
 }
 

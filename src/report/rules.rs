@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::Table;
 use crate::analysis::grid::{Grid, Layout};
 use crate::engine::Engine;
-use crate::model::rule::{Clause, Connective};
+use crate::model::rule::{Clause, Connective, Keyword};
 use crate::model::{Choice, Rule, RuleOperators, Side, System, choices, name, number};
 
 /// With more variables than this, a column for each would be mostly empty.
@@ -73,10 +73,17 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
 
 /// A row for each rule. A column that no rule has anything for is left out.
 fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>> {
-    let variables: Vec<&str> = system.variables().map(|(_, variable)| variable.name.as_str()).collect();
+    let heading = |side| if side == Side::Input { Keyword::If } else { Keyword::Then };
+    let variables: Vec<String> =
+        system.variables().map(|(id, variable)| format!("{} {}", heading(id.side), variable.name)).collect();
     let columns = if variables.len() <= MAX_COLUMNS { &variables[..] } else { &[] };
     let ends = ["Text", "Weight", "Operators", "State", "Note"];
-    let head = ["Rule", "Group"].iter().chain(columns).chain(&ends).map(|&heading| heading.to_owned()).collect();
+    let head = ["Rule", "Group"]
+        .into_iter()
+        .chain(columns.iter().map(String::as_str))
+        .chain(ends)
+        .map(str::to_owned)
+        .collect();
     let row = |&index: &usize| {
         let (rule, statement) = (&system.rules[index], system.rules[index].syntax());
         let is_sound = engine.rules().get(index).is_some();

@@ -17,7 +17,9 @@ use crate::model::{
 /// An edit, with the name of its undo step.
 #[derive(Clone)]
 pub struct Step {
+    /// What Undo calls it.
     pub name: String,
+    /// The change itself.
     pub edit: Edit,
     /// What to select afterwards, where the edit would not select it by itself.
     selects: Option<(Place, Vec<usize>)>,

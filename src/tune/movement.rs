@@ -8,7 +8,9 @@ use crate::model::{Function, Range, Shape, Side, System, name};
 pub struct Movement {
     /// Which number it is, such as "Error NB: Peak".
     pub what: String,
+    /// Its value in the original.
     pub from: f64,
+    /// Its value in the tuned system.
     pub to: f64,
     /// The change that would count as the whole: the variable's range, for a position or a width.
     pub scale: f64,

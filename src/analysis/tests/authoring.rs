@@ -124,6 +124,15 @@ proptest! {
     #![proptest_config(crate::testing::seeded(150))]
 
     #[test]
+    fn any_text_is_read_as_cells_of_the_grid_or_refused(text in "((Low|Mid|A|B|1|ö|)[\t,;| /\n-]){0,18}", has_rows: bool) {
+        let (system, layout) = (system(2, &[]), Layout { down: has_rows.then_some(1), ..layout() });
+        let grid = Grid::of(&system, Engine::new(&system).rules(), &layout);
+        for ((column, row), _) in grid.read(&system, &layout, &text, (2, 0)).unwrap_or_default() {
+            prop_assert!(column < grid.columns && row < grid.rows);
+        }
+    }
+
+    #[test]
     fn tidy_never_changes_a_result(
         rules in prop::collection::vec(([0..4usize, 0..4usize, 0..5usize], 0..2usize, 0..8usize), 5..40),
         and in prop::sample::select(vec![TNorm::Product, TNorm::Product, TNorm::Minimum, TNorm::EinsteinProduct]),

@@ -38,6 +38,7 @@ use crate::session::settings::{Settings, Tab};
 #[derive(Default)]
 pub struct Views {
     pub show_problems: bool,
+    /// How the Rules tab shows the rules.
     pub rules_view: RulesView,
     /// While the window is too narrow to show the list of systems unasked: whether it was asked for.
     pub systems_while_narrow: Option<bool>,
@@ -88,6 +89,12 @@ impl Views {
     /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide it.
     pub fn lists_selection(&self, document: &Document) -> bool {
         self.rules_view == RulesView::List && self.rules.lists_selection(document)
+    }
+
+    /// Whether the Analysis tab's surface is still the coarse one.
+    #[cfg(test)]
+    pub fn is_sampling(&self) -> bool {
+        self.analysis.sampling.job.is_some()
     }
 
     pub fn shows_systems(&self, settings: &Settings) -> bool {

@@ -18,6 +18,7 @@ mod projects;
 mod random;
 mod recovery;
 mod rescaling;
+mod snapshots;
 mod visibility;
 mod watching;
 mod worlds;

@@ -8,7 +8,7 @@ use super::Editor;
 use crate::app::action::{Action, UiAction};
 use crate::app::command::Command::{self, *};
 use crate::model::shape::Form;
-use crate::model::{Choice, Defuzzifier, Edit, Place, Range, Settings, System, Variable};
+use crate::model::{Choice, Defuzzifier, Edit, Place, Range, Settings, Side, System, Variable};
 use crate::session::settings::Tab;
 use crate::sim::{WorldKind, stream};
 
@@ -129,9 +129,66 @@ fn thousands_of_random_edits_are_all_undone_and_redone() {
 }
 
 #[test]
+fn no_mix_of_selecting_grouping_pasting_and_filling_breaks_a_view_or_the_file() {
+    const AUTHORING: &[Command] = &[
+        Cut,
+        Duplicate,
+        Delete,
+        MoveUp,
+        MoveDown,
+        ToggleRule,
+        GroupRules,
+        SelectAll,
+        AddRule,
+        AddOutput,
+        AddDecision,
+        UseSugeno,
+        UseMamdani,
+        FillDiagonally,
+        MirrorGrid,
+        Pin,
+        Undo,
+        ShowSets,
+        ShowVariables,
+        ShowRules,
+        ShowGrid,
+        ShowViewer,
+        ShowAnalysis,
+    ];
+    const PASTED: &[&str] =
+        &["Low\t2,5\n-\tHigh", "\t\n|", "[Flee]\nIF Health IS Low THEN Flee IS Low # why\n[]\nif", "{}"];
+    const KEYS: &[Key] =
+        &[Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight, Key::End, Key::PageDown, Key::Enter, Key::Escape];
+    let (mut editor, mut random) = (Editor::of_template("Game decision"), stream(13, 0));
+    let original = editor.system().clone();
+    for _ in 0..500 {
+        let (document, system) = (editor.document().id, editor.system().clone());
+        let mut several = |count: usize| (0..count).filter(|_| random.random_bool(0.3)).collect::<Vec<usize>>();
+        let (rules, sets) = (several(system.rules.len()), several(3));
+        let clip = editor.app().availability().subject.and_then(|subject| subject.copy(&system));
+        match random.random_range(0..10) {
+            0 => editor.act(Action::SelectSeveral(document, Place::Rule(random.random_range(0..9), None), rules)),
+            1 => editor.act(Action::SelectSeveral(document, Place::Set(Side::Output.at(0).set(0)), sets)),
+            2 if system.rules.len() + system.sets().count() < 80 => editor
+                .act(UiAction::Paste(clip.map_or((*PASTED.choose(&mut random).unwrap()).into(), |it| it.to_text()))),
+            3 => editor.harness.key_press(*KEYS.choose(&mut random).unwrap()),
+            _ => editor.act(UiAction::Command(*AUTHORING.choose(&mut random).unwrap())),
+        }
+        editor.harness.step();
+        editor.app_mut().dialogs.clear();
+        assert_eq!(System::from_bytes(editor.system().to_json().as_bytes()).unwrap().rules, editor.system().rules);
+    }
+    while editor.document().undo_name().is_some() {
+        editor.act(UiAction::Command(Undo));
+    }
+    assert_eq!(*editor.system(), original);
+}
+
+#[test]
 fn with_nothing_moving_no_tab_asks_for_a_repaint() {
     let mut editor = Editor::new();
-    let commands = [ShowVariables, ShowSets, ShowRules, ShowGrid, ShowAnalysis, ShowData, ShowTune, ShowDiagram];
+    let commands =
+        [ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune, ShowDiagram];
     for action in commands.map(UiAction::Command).into_iter().chain(WorldKind::all().map(UiAction::ShowWorld)) {
         editor.act(action);
         editor.settle();

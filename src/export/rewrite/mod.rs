@@ -198,6 +198,8 @@ impl<'a> Draft<'a> {
             ("notes", any_about(|about| !about.note.is_empty())),
             ("units", variables().any(|variable| !variable.unit.is_empty())),
             ("default values", variables().any(|variable| variable.default != 0.0)),
+            ("groups of rules", system.rules.iter().any(|rule| rule.group.is_some())),
+            ("decisions", !system.decisions.is_empty()),
             ("pins", !system.pins.is_empty()),
             ("tuning limits", tunings.any(|tuning| tuning != Tuning::Default)),
             ("unknown keys", extras.any(|extras| !extras.is_empty())),

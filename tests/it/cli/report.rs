@@ -39,7 +39,10 @@ fn a_note_stays_text_in_each_table() {
     let folder = folder();
     let csv = written(&folder, "rules.csv", "");
     let mut reader = csv::Reader::from_reader(csv.as_bytes());
-    assert_eq!(reader.headers().unwrap(), vec!["Rule", "Group", "Health", "Attack", "Flee", "State", "Note"]);
+    assert_eq!(
+        reader.headers().unwrap(),
+        vec!["Rule", "Group", "IF Health", "THEN Attack", "THEN Flee", "State", "Note"]
+    );
     let rows: Vec<_> = reader.records().map(Result::unwrap).collect();
     assert_eq!(rows[0], vec!["1", "Fighting", "High", "Yes", "", "", &format!("'{NOTE}")]);
     assert_eq!(rows[4], vec!["5", "Berserk", "Low", "Yes", "", "Off", ""]);

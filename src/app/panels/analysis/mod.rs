@@ -32,7 +32,8 @@ pub struct State {
     as_difference: bool,
     show_pins: bool,
     camera: relief::Camera,
-    sampling: sampling::Sampling,
+    /// The surface on show.
+    pub sampling: sampling::Sampling,
 }
 
 /// The indices of the variables on show.

@@ -14,7 +14,8 @@ pub struct Sampling {
     shown: Option<(Question, Option<Surface>)>,
     /// Whether the fine surface has been asked for.
     refined: bool,
-    job: Option<Job<Option<Surface>>>,
+    /// The work on the fine surface, while it goes on.
+    pub job: Option<Job<Option<Surface>>>,
     /// Why the surface stayed coarse, if it did.
     pub crash: Option<Crash>,
 }

@@ -11,7 +11,7 @@ use crate::app::theme::{self, colors};
 use crate::app::widgets::rule_text::{self, Naming};
 use crate::app::widgets::{Named, layout};
 use crate::model::rule::{Condition, Connective};
-use crate::model::{Place, number};
+use crate::model::{Place, Rule, number};
 use crate::session::document::Document;
 
 pub const HEIGHT: f32 = 34.0;
@@ -23,20 +23,21 @@ pub const MAX_UNSORTED: usize = 8;
 struct Section<'a> {
     title: Option<String>,
     rules: std::borrow::Cow<'a, [usize]>,
-    naming: Naming,
+    /// The index of the output that they are listed for, if they are for one.
+    output: Option<usize>,
 }
 
 fn sections(document: &Document, sorted: bool) -> Vec<Section<'_>> {
     let (system, probe) = (document.system(), &document.probe);
     if system.rules.len() <= MAX_UNSORTED {
         let rules = if sorted { probe.by_strength[..].into() } else { (0..system.rules.len()).collect() };
-        return vec![Section { title: None, rules, naming: Naming::All }];
+        return vec![Section { title: None, rules, output: None }];
     }
     let (firing, idle) =
         probe.by_strength.split_at(probe.by_strength.partition_point(|&rule| probe.trace.strengths()[rule] > 0.0));
     let mut sections = Vec::new();
     if system.outputs.len() == 1 {
-        sections.push(Section { title: None, rules: firing.into(), naming: Naming::All });
+        sections.push(Section { title: None, rules: firing.into(), output: None });
     } else {
         let mut by_output = vec![Vec::new(); system.outputs.len()];
         for rule in firing.iter().filter_map(|&rule| document.engine().rules().get(rule)) {
@@ -49,16 +50,18 @@ fn sections(document: &Document, sorted: bool) -> Vec<Section<'_>> {
             let mut rules = std::mem::take(&mut by_output[output]);
             rules.dedup();
             let title = Some(format!("For {}", system.outputs[output].name));
-            sections.push(Section { title, rules: rules.into(), naming: Naming::Inputs });
+            sections.push(Section { title, rules: rules.into(), output: Some(output) });
         }
     }
-    sections.push(Section { title: Some("Not firing".into()), rules: idle.into(), naming: Naming::All });
+    sections.push(Section { title: Some("Not firing".into()), rules: idle.into(), output: None });
     sections.retain(|section| !section.rules.is_empty());
     sections
 }
 
 pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
-    let sections = sections(document, sorted);
+    // Even a short list must not leave the rules that fire out of sight.
+    let is_cut_off = HEIGHT * document.system().rules.len() as f32 > ui.available_height();
+    let sections = sections(document, sorted || is_cut_off);
     let heading = |section: &Section<'_>| if section.title.is_some() { HEADING } else { 0.0 };
     let height: f32 = sections.iter().map(|section| heading(section) + HEIGHT * section.rules.len() as f32).sum();
     ScrollArea::vertical().id_salt(document.id).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
@@ -86,14 +89,14 @@ pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
                 let rect =
                     Rect::from_min_size(pos2(whole.left(), top + HEIGHT * at as f32), vec2(whole.width(), HEIGHT));
                 let response = ui.interact(rect, ui.scope_id().with((number, index)), Sense::click());
-                row(ui, response, document, index, section.naming, out);
+                row(ui, response, document, index, section.output, out);
             }
             top += HEIGHT * section.rules.len() as f32;
         }
     });
 }
 
-fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, naming: Naming, out: &mut Outbox) {
+fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, output: Option<usize>, out: &mut Outbox) {
     let (colors, system, trace) = (colors(ui), document.system(), &document.probe.trace);
     let (rule, strength) = (&system.rules[index], trace.strengths()[index]);
     layout::highlight(ui, response.rect.shrink2(vec2(6.0, 0.0)), &response, false);
@@ -111,9 +114,16 @@ fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, nam
     layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
 
     let (deciding, text) = (document.engine().deciding_clause(trace, index), rect.with_min_x(rect.left() + 35.0));
-    let naming = if rule.syntax().conclusions.len() > 1 { Naming::All } else { naming };
+    // Under an output's heading, what the rule concludes for other outputs is left out.
+    let narrowed = output.filter(|_| rule.syntax().conclusions.len() > 1).map(|output| {
+        let mut statement = rule.syntax().clone();
+        statement.conclusions.retain(|conclusion| conclusion.clause.names(&system.outputs[output].name, None));
+        Rule::from(&statement)
+    });
+    let naming = if output.is_some() { Naming::Inputs } else { Naming::All };
     let lay_out = |naming| {
-        let mut job = rule_text::brief(rule, system, naming, deciding, theme::SMALL, colors);
+        let mut job =
+            rule_text::brief(narrowed.as_ref().unwrap_or(rule), system, naming, deciding, theme::SMALL, colors);
         (job.wrap.max_width, job.wrap.max_rows) = (text.width(), 2);
         painter.layout_job(job)
     };

@@ -25,6 +25,7 @@ pub struct Filter {
 
 #[derive(Default)]
 pub struct Rows {
+    /// From the top down.
     pub rows: Vec<Row>,
     /// The indices of the rules that the filter finds, folded or not.
     pub found: Vec<usize>,
@@ -34,11 +35,13 @@ pub struct Rows {
 }
 
 pub struct Row {
+    /// Whether it is a rule or a heading.
     pub kind: Kind,
     /// The rules that it stands for, as a stretch of `found`.
     rules: Range<usize>,
     /// From the top of the list.
     pub top: f32,
+    /// A rule with a note is taller.
     pub height: f32,
 }
 

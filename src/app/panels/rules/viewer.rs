@@ -87,7 +87,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 fn picture(ui: &mut Ui, rect: Rect, columns: Columns, rules: &[usize], expected: usize, scene: &mut Scene<'_>) {
     let (document, system) = (scene.document, scene.document.system());
     let foot_height = (rect.height() * 0.2).clamp(60.0, 104.0);
-    let height = ((rect.height() - HEAD - foot_height) / expected as f32).floor().clamp(MIN_ROW, MAX_ROW);
+    let height = ((rect.height() - HEAD - foot_height - 6.0) / expected as f32).floor().clamp(MIN_ROW, MAX_ROW);
     let head = rect.with_max_y(rect.top() + HEAD);
     let foot = rect.with_min_y(rect.bottom() - foot_height);
     let body = rect.with_min_y(head.bottom()).with_max_y(foot.top() - 4.0);

@@ -36,10 +36,10 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
             ui.painter(),
             rect.max - vec2(8.0, 3.0),
             Align2::RIGHT_BOTTOM,
-            &variable.unit,
+            &variable.caption(),
             theme::TINY,
             colors.text,
-            120.0,
+            rect.width() / 2.0,
         );
     }
     ui.painter().hline(axes.rect.x_range(), axes.rect.bottom(), Stroke::new(1.0, colors.weak.gamma_multiply(0.6)));

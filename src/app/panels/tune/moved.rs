@@ -30,12 +30,15 @@ fn row(ui: &mut Ui, movement: &Movement, largest: f64) {
 
     let painter = ui.painter();
     painter.text(rect.right_center(), Align2::RIGHT_CENTER, &share, theme::SMALL_NUMBER, colors.text);
-    let middle = pos2(rect.right() - 72.0, rect.center().y);
-    let length = (movement.share() / largest) as f32 * 20.0;
-    painter.rect_filled(Rect::from_two_pos(middle - vec2(0.0, 3.0), middle + vec2(length, 3.0)), 1, colors.accent);
-    painter.vline(middle.x, rect.shrink(4.0).y_range(), (1.0, colors.weak));
-    let left =
-        painter.text(middle - vec2(28.0, 0.0), Align2::RIGHT_CENTER, &figures, theme::SMALL_NUMBER, colors.weak).left();
+    // In a narrow list the names need the bar's room.
+    let (has_bar, middle) = (rect.width() > 420.0, pos2(rect.right() - 72.0, rect.center().y));
+    if has_bar {
+        let length = (movement.share() / largest) as f32 * 20.0;
+        painter.rect_filled(Rect::from_two_pos(middle - vec2(0.0, 3.0), middle + vec2(length, 3.0)), 1, colors.accent);
+        painter.vline(middle.x, rect.shrink(4.0).y_range(), (1.0, colors.weak));
+    }
+    let end = middle + vec2(if has_bar { -28.0 } else { 24.0 }, 0.0);
+    let left = painter.text(end, Align2::RIGHT_CENTER, &figures, theme::SMALL_NUMBER, colors.weak).left();
     layout::text(
         painter,
         rect.left_center(),

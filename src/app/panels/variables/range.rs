@@ -14,9 +14,18 @@ use crate::session::document::{Document, DocumentId, Gesture};
 pub struct State {
     /// The system before a variable's range was changed, and that variable's id in it.
     before_change: Option<(DocumentId, Arc<System>, VariableId)>,
+    /// The variable whose even sets have followed its range, by name, and the range that it had.
+    followed: Option<(DocumentId, String, Range)>,
 }
 
 impl State {
+    /// The range that a variable had before its sets followed it, unless they have been touched since.
+    fn followed_from(&self, document: &Document, now: &Variable) -> Option<Range> {
+        let (.., range) =
+            self.followed.as_ref().filter(|(owner, name, _)| *owner == document.id && *name == now.name)?;
+        (*range != now.range && Partition::of(now).is_some()).then_some(*range)
+    }
+
     /// The variable before its range changed, unless its sets have been touched since.
     fn original(&self, document: &Document, id: VariableId) -> Option<&Variable> {
         let (_, before, old_id) = self.before_change.as_ref().filter(|(owner, ..)| *owner == document.id)?;
@@ -48,7 +57,8 @@ pub fn fields(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: Variabl
     if Partition::of(old).is_some() && change.value.is_sound() {
         // Nobody has shaped these sets, so there is nothing to ask.
         rescale(scene, change.gesture, name, id, old, &changed);
-        state.before_change = None;
+        let from = state.followed_from(document, old).unwrap_or(old.range);
+        (state.before_change, state.followed) = (None, Some((document.id, variable.name.clone(), from)));
     } else {
         scene.out.edit_during(change.gesture, name, Edit::ReplaceVariable(id, changed.into()));
     }
@@ -69,6 +79,7 @@ fn has_own_default(old: &Variable, now: &Variable) -> bool {
 
 /// After a change of range, asks whether the sets should follow.
 pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
+    put_back_offer(ui, state, scene, id, now);
     let original = state.original(scene.document, id);
     let Some(old) = original.filter(|old| !old.sets.is_empty() && now.range.is_sound()) else { return };
     let (mut rescaled, mut kept) = (false, false);
@@ -87,6 +98,23 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
         return;
     }
     state.before_change = None;
+}
+
+/// After even sets have followed the range, offers to leave them where they were.
+fn put_back_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
+    let Some(from) = state.followed_from(scene.document, now) else { return };
+    let left = |ui: &mut Ui| drop(layout::hint(ui, "The sets followed"));
+    layout::sides(ui, left, |ui| {
+        if ui.button("Put back").on_hover_text(format!("Keep the new range, with the sets on {from}")).clicked() {
+            let mut system = System::clone(scene.document.system());
+            system.side_mut(id.side)[id.index].range = from;
+            Edit::RescaleSets(id, now.range).apply(&mut system);
+            let variable = &mut system.side_mut(id.side)[id.index];
+            (variable.range, variable.default) = (now.range, now.range.clamp(variable.default));
+            scene.out.edit(format!("Put back the sets of {}", now.name), Edit::ReplaceSystem(system.into()));
+            state.followed = None;
+        }
+    });
 }
 
 fn rescale(

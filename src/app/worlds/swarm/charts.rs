@@ -28,12 +28,14 @@ pub fn show(ui: &mut Ui, swarm: &Swarm) {
         median.map(|step| VLine::new("Median", step as f64).color(colors.strong).style(LineStyle::dashed_dense()));
 
     svg::offer(ui, ui.available_rect_before_wrap(), "Survival and deaths");
-    let height = (ui.available_height() - 56.0).max(40.0);
+    // Two charts in too little room would both be unreadable, and the first says most.
+    let has_deaths = ui.available_height() > 120.0;
+    let height = if has_deaths { (ui.available_height() - 56.0) * 0.55 } else { ui.available_height() - 18.0 };
     let life = median.map_or("no median yet".into(), |step| format!("median life {step}"));
     layout::hint(ui, format!("{free} of {population} free · {life}"));
     chart(ui, "Survival")
-        .height(height * 0.55)
-        .show_axes([false, true])
+        .height(height)
+        .show_axes([!has_deaths, true])
         .default_x_bounds(0.0, end as f64)
         .default_y_bounds(0.0, population.max(1.0) * 1.1)
         .show(ui, |plot| {
@@ -42,6 +44,9 @@ pub fn show(ui: &mut Ui, swarm: &Swarm) {
                 plot.vline(mark);
             }
         });
+    if !has_deaths {
+        return;
+    }
     ui.add_space(6.0);
     layout::hint(ui, if width == 1 { "Deaths in each step".into() } else { format!("Deaths in each {width} steps") });
     let top = deaths.iter().copied().fold(4.0, f64::max) * 1.15;

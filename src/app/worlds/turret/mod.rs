@@ -101,7 +101,7 @@ fn instruments(ui: &mut Ui, state: &mut TurretView, scene: &mut WorldScene<'_>) 
     let rect = ui.max_rect();
     let halves = split(rect, rect.width() * 0.5);
     // Where there is room for only one, the switch chooses between them.
-    let (left, right) = match (state.fire_control_hidden, rect.width() > 380.0) {
+    let (left, right) = match (state.fire_control_hidden, rect.width() > 300.0) {
         (true, _) => (None, Some(rect)),
         (false, false) => (Some(rect), None),
         (false, true) => (Some(halves.0), Some(halves.1)),

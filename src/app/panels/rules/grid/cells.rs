@@ -15,12 +15,15 @@ const MIN_CELL: Vec2 = vec2(30.0, 19.0);
 const MAX_CELL: Vec2 = vec2(150.0, 96.0);
 
 pub struct Cells<'a> {
+    /// The grid and its layout.
     pub part: &'a Part,
     /// Which of the grids it is.
     pub index: usize,
     /// The input that has a grid for each of its sets.
     pub split: Option<usize>,
+    /// What a click does.
     pub brush: Brush,
+    /// The cursor, which a click moves here.
     pub cursor: &'a mut Cursor,
 }
 

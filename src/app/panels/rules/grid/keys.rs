@@ -12,6 +12,7 @@ use crate::model::{System, Variable, name};
 pub struct Cursor {
     /// Which of the grids it is in.
     pub part: usize,
+    /// The cell that it is on.
     pub cell: Cell,
     /// What has been typed for the cell so far.
     pub typed: String,

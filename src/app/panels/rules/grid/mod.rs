@@ -7,7 +7,7 @@ mod view;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use egui::{Button, EventFilter, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, EventFilter, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
 
 use crate::analysis::grid::{Cell, Content, Diagonal, Grid, Layout, Mirror};
 use crate::app::action::UiAction;
@@ -106,19 +106,29 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         state.brush = Brush::Select;
     }
 
+    let part = &parts[state.cursor.part];
+    let frame = layout::padded(colors(ui).canvas);
+    egui::Panel::top("grid tools").frame(frame.inner_margin(Margin { bottom: 6, ..frame.inner_margin })).show(
+        ui,
+        |ui| {
+            let mut switched = None;
+            layout::sides(
+                ui,
+                |ui| switched = super::view_switch(ui, RulesView::Grid),
+                |ui| fill_menu(ui, scene, part, state.brush),
+            );
+            switched.into_iter().for_each(|action| scene.out.push(action));
+            brushes(ui, &mut state.brush, system, shown.layout.output);
+        },
+    );
     layout::inspector(ui, |ui| {
         view.form(ui, document);
         others(ui, scene, &parts, &mut view);
     });
-    egui::CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
-        let (part, mut switched) = (&parts[state.cursor.part], None);
-        layout::sides(
-            ui,
-            |ui| switched = super::view_switch(ui, RulesView::Grid),
-            |ui| fill_menu(ui, scene, part, state.brush),
-        );
-        switched.into_iter().for_each(|action| scene.out.push(action));
-        brushes(ui, &mut state.brush, system, shown.layout.output);
+    egui::CentralPanel::default().frame(frame.inner_margin(Margin { top: 4, ..frame.inner_margin })).show(ui, |ui| {
+        if scene.requests.contains(&ViewRequest::EraseCell) {
+            state.cursor.place(state.cursor.part, state.cursor.cell);
+        }
         scene.requests.iter().for_each(|request| answer(ui, request, part, state.cursor.cell, scene));
 
         let whole = ui.available_rect_before_wrap();

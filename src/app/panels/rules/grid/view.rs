@@ -14,6 +14,7 @@ const MAX_GRIDS: usize = 12;
 
 #[derive(Clone, PartialEq)]
 pub struct View {
+    /// What the grids share.
     pub layout: Layout,
     /// A third input, which has a small grid for each of its sets.
     pub split: Option<usize>,
