@@ -3,7 +3,7 @@
 use egui::{Event, Key, Modifiers, OutputCommand, vec2};
 
 use super::Editor;
-use crate::model::{Method, Range, System};
+use crate::model::{Method, Range, Side, System};
 
 impl Editor {
     /// A system from a template with its stock answers, made with the keys.
@@ -169,4 +169,24 @@ fn a_table_of_the_rules_is_exported() {
     editor.fill("Path", path.to_str().unwrap());
     editor.until(|editor| editor.shows("Wrote"));
     assert!(std::fs::read_to_string(path).unwrap().ends_with("| **Good** | Fair | Good | Excellent |\n"));
+}
+
+#[test]
+fn a_table_shows_the_winner_of_each_row() {
+    let (mut editor, folder) = (Editor::of_template("Game decision"), tempfile::tempdir().unwrap());
+    let headings = editor.system().names(Side::Input).collect::<Vec<_>>().join(",");
+    let row = |at: f64| editor.system().inputs.iter().map(|input| input.range.at(at).to_string()).collect::<Vec<_>>();
+    let path = folder.path().join("moments.csv");
+    std::fs::write(&path, format!("{headings}\n{}\n{}\n", row(0.1).join(","), row(0.9).join(","))).unwrap();
+    editor.open(&path);
+    editor.until(|editor| editor.shows("Line 3"));
+    for (row, line) in ["Line 2", "Line 3"].into_iter().enumerate() {
+        editor.click(line);
+        let (document, engine) = (editor.document(), editor.document().engine());
+        let (mut outputs, mut scratch) = (vec![0.0; editor.system().outputs.len()], engine.scratch());
+        engine.evaluate(&document.probe.shown(), &mut outputs, &mut scratch).unwrap();
+        let results = document.table.as_ref().unwrap().current(editor.system()).unwrap().unwrap();
+        assert_eq!(results.winner(row, 0), Some(engine.winner(0, &outputs, &scratch).unwrap().label));
+        assert_ne!(results.winner(0, 0), results.winner(1, 0));
+    }
 }

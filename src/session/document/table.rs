@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Version;
 use crate::data::{self, Column, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables};
+use crate::engine::Decision;
 use crate::files::{self, FileError};
 use crate::model::System;
 use crate::progress::Progress;
@@ -68,6 +69,10 @@ pub struct Results {
     pub errors: Vec<Option<ErrorMeasures>>,
     /// For each output, the rows with the largest miss first.
     pub worst_first: Vec<Vec<usize>>,
+    /// The decisions that the system had when these results were worked out.
+    pub decisions: Vec<Decision>,
+    /// Each row's winning output for each decision, one row after another.
+    winners: Vec<Option<usize>>,
 }
 
 impl LoadedTable {
@@ -148,6 +153,17 @@ impl Results {
         });
         let (errors, worst_first) =
             (outputs.map(|output| data.error(&values, output)).collect(), worst_first.collect());
-        Self { data, values, errors, worst_first }
+        let (mut scratch, mut winners) = (chain.scratch(), Vec::new());
+        for row in 0..data.rows() {
+            let won = chain.decide(Some(data.row(row)), &mut scratch);
+            winners.extend(won.into_iter().map(|winner| Some(winner?.output)));
+        }
+        Self { data, values, errors, worst_first, decisions: chain.decisions().to_vec(), winners }
+    }
+
+    /// The label of the output that wins a decision in a row.
+    pub fn winner(&self, row: usize, decision: usize) -> Option<&str> {
+        let output = self.winners[row * self.decisions.len() + decision]?;
+        Some(&self.decisions[decision].contenders.iter().find(|contender| contender.output == output)?.label)
     }
 }

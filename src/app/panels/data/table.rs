@@ -1,10 +1,10 @@
 //! The rows with their results. Only those in view are laid out.
 
-use egui::{Align2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
-use crate::model::{Range, System};
+use crate::model::{Range, Side, System};
 use crate::session::document::Results;
 
 const HEIGHT: f32 = 20.0;
@@ -15,27 +15,45 @@ const MAX_WIDTH: f32 = 130.0;
 #[derive(Clone, Copy)]
 enum Column {
     Input(usize),
+    Winner(usize),
     Result(usize),
     Expected(usize),
     Miss(usize),
 }
 
+impl Column {
+    /// What the column says in a row, and in which colour.
+    fn cell(self, ui: &Ui, system: &System, results: &Results, row: usize) -> (String, Color32) {
+        let (colors, data) = (colors(ui), &results.data);
+        let result = |output: usize| results.values[row * system.outputs.len() + output];
+        let expected = |output: usize| data.expected[output].as_ref().map_or(f64::NAN, |column| column[row]);
+        let absent = || ("–".to_owned(), colors.weak);
+        let number =
+            |range: Range, value: f64, color| if value.is_nan() { absent() } else { (range.format(value), color) };
+        match self {
+            Self::Input(input) => number(system.inputs[input].range, data.row(row)[input], colors.text),
+            Self::Winner(decision) => {
+                results.winner(row, decision).map_or_else(absent, |it| (it.into(), colors.strong))
+            }
+            Self::Result(output) => (system.outputs[output].range.format(result(output)), colors.strong),
+            Self::Expected(output) => number(system.outputs[output].range, expected(output), colors.text),
+            Self::Miss(output) => {
+                let (range, miss) = (system.outputs[output].range, result(output) - expected(output));
+                number(range, miss, if miss.abs() > 0.05 * range.span() { colors.warning } else { colors.text })
+            }
+        }
+    }
+}
+
 /// Returns the row that was chosen. The one whose inputs are `probed` is marked.
 pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usize]>, probed: &[f64]) -> Option<usize> {
     let (colors, data) = (colors(ui), &results.data);
-    let mut columns: Vec<(Column, &str, Range)> = system
-        .inputs
-        .iter()
-        .enumerate()
-        .map(|(index, input)| (Column::Input(index), input.name.as_str(), input.range))
-        .collect();
+    let mut columns: Vec<(Column, &str)> = (0..).map(Column::Input).zip(system.names(Side::Input)).collect();
+    columns.extend((0..).map(Column::Winner).zip(results.decisions.iter().map(|decision| decision.name.as_str())));
     for (index, output) in system.outputs.iter().enumerate() {
-        columns.push((Column::Result(index), &output.name, output.range));
+        columns.push((Column::Result(index), &output.name));
         if data.expected[index].is_some() {
-            columns.extend([
-                (Column::Expected(index), "Expected", output.range),
-                (Column::Miss(index), "Error", output.range),
-            ]);
+            columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
         }
     }
     let widths = widths(ui, columns.iter().map(|column| column.1));
@@ -48,16 +66,6 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
         .collect();
     let size = vec2(ends.last().unwrap_or(&LINE_WIDTH) + 8.0, HEIGHT);
     let right_of = |rect: Rect, column: usize| pos2(rect.left() + ends[column], rect.center().y);
-    let value = |row: usize, column: Column| {
-        let result = |output: usize| results.values[row * system.outputs.len() + output];
-        let expected = |output: usize| data.expected[output].as_ref().map_or(f64::NAN, |column| column[row]);
-        match column {
-            Column::Input(input) => data.row(row)[input],
-            Column::Result(output) => result(output),
-            Column::Expected(output) => expected(output),
-            Column::Miss(output) => result(output) - expected(output),
-        }
-    };
 
     let mut chosen = None;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
@@ -71,8 +79,9 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
             theme::SMALL,
             colors.weak,
         );
-        for (at, &(column, heading, _)) in columns.iter().enumerate() {
-            let color = if matches!(column, Column::Result(_)) { colors.strong } else { colors.weak };
+        for (at, &(column, heading)) in columns.iter().enumerate() {
+            let color =
+                if matches!(column, Column::Winner(_) | Column::Result(_)) { colors.strong } else { colors.weak };
             layout::text(
                 ui.painter(),
                 right_of(header, at),
@@ -98,20 +107,12 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
                         theme::SMALL_NUMBER,
                         colors.weak,
                     );
-                    for (at, &(column, _, range)) in columns
+                    for (at, &(column, _)) in columns
                         .iter()
                         .enumerate()
                         .filter(|(at, _)| ui.clip_rect().expand(MAX_WIDTH).contains(right_of(rect, *at)))
                     {
-                        let value = value(row, column);
-                        let (text, color) = match column {
-                            Column::Result(_) => (range.format(value), colors.strong),
-                            _ if value.is_nan() => ("–".into(), colors.weak),
-                            Column::Miss(_) if value.abs() > 0.05 * range.span() => {
-                                (range.format(value), colors.warning)
-                            }
-                            _ => (range.format(value), colors.text),
-                        };
+                        let (text, color) = column.cell(ui, system, results, row);
                         layout::text(
                             ui.painter(),
                             right_of(rect, at),

@@ -176,8 +176,10 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
             card.width() - 6.0,
         );
     }
+    // Inset, so that one variable's maximum is not read together with the next one's minimum.
+    let ends = cell.shrink2(vec2(4.0, 0.0));
     for (at, anchor, end) in
-        [(cell.left_bottom(), Align2::LEFT_BOTTOM, plot.x.min), (cell.right_bottom(), Align2::RIGHT_BOTTOM, plot.x.max)]
+        [(ends.left_bottom(), Align2::LEFT_BOTTOM, plot.x.min), (ends.right_bottom(), Align2::RIGHT_BOTTOM, plot.x.max)]
     {
         layout::text(ui.painter(), at, anchor, &number::short(end), theme::TINY, colors.weak, cell.width() / 2.0);
     }
