@@ -6,7 +6,7 @@ mod parser;
 use std::sync::Arc;
 
 pub use builtin::{Builtin, CONSTANTS};
-pub use parser::{FormulaError, MAX_OPERATIONS};
+pub use parser::{Extension, FormulaError, MAX_OPERATIONS, parse, variable_spans};
 
 use super::name;
 use super::rule::Name;
@@ -27,7 +27,7 @@ pub enum Expression<V> {
 impl Formula {
     pub fn new(text: impl Into<String>) -> Self {
         let text = text.into();
-        let parsed = parser::parse(&text);
+        let parsed = parse(&text, None);
         Self(Arc::new((text, parsed)))
     }
 
@@ -46,14 +46,19 @@ impl Formula {
 
     /// The formula with one variable renamed, even if it does not parse.
     pub fn renamed(&self, old: &str, new: &str) -> Self {
-        let mut text = self.text().to_owned();
-        for span in parser::variable_spans(self.text()).into_iter().rev() {
-            if name::same(span.of(self.text()), old) {
-                text.replace_range(span.start..span.end, new);
-            }
-        }
-        Self::new(text)
+        Self::new(renamed(self.text(), old, new))
     }
+}
+
+/// A formula's text with one variable renamed.
+pub fn renamed(formula: &str, old: &str, new: &str) -> String {
+    let mut text = formula.to_owned();
+    for span in variable_spans(formula).into_iter().rev() {
+        if name::same(span.of(formula), old) {
+            text.replace_range(span.start..span.end, new);
+        }
+    }
+    text
 }
 
 impl<V> Expression<V> {

@@ -12,20 +12,41 @@ pub struct FormulaError {
     message: String,
 }
 
-type Parsed = Result<Expression<Name>, FormulaError>;
+type Parsed<V> = Result<Expression<V>, FormulaError>;
+
+/// A wider language than a preset's: it has `<`, `==` and the like, and these functions as well.
+pub struct Extension<V: 'static> {
+    /// Each function's name, and the numbers of arguments that it may have.
+    pub functions: Vec<(&'static str, &'static [usize])>,
+    /// Makes a leaf of the tree from a function's index and its arguments.
+    pub call: fn(usize, Vec<Expression<V>>) -> V,
+}
+
+/// Longer signs come first, so that `<=` is not read as `<`.
+const COMPARISONS: [(&str, Builtin); 9] = [
+    ("<=", Builtin::AtMost),
+    (">=", Builtin::AtLeast),
+    ("==", Builtin::Equal),
+    ("!=", Builtin::NotEqual),
+    ("≤", Builtin::AtMost),
+    ("≥", Builtin::AtLeast),
+    ("≠", Builtin::NotEqual),
+    ("<", Builtin::Below),
+    (">", Builtin::Above),
+];
 
 /// A long sum is as deep a tree as a deep one, and trees are walked by recursion.
 pub const MAX_OPERATIONS: usize = 500;
 
-pub fn parse(text: &str) -> Parsed {
-    let mut parser = Parser { text, at: 0, depth: 0, operations: 0 };
-    let expression = parser.sum()?;
+pub fn parse<V: From<Name>>(text: &str, extension: Option<&Extension<V>>) -> Parsed<V> {
+    let mut parser = Parser { text, extension, at: 0, depth: 0, operations: 0 };
+    let expression = parser.comparison()?;
     if parser.peek().is_some() { parser.fail(parser.at, "expected an operator") } else { Ok(expression) }
 }
 
 /// Where the names of variables are, found without parsing.
 pub fn variable_spans(text: &str) -> Vec<Span> {
-    let mut parser = Parser { text, at: 0, depth: 0, operations: 0 };
+    let mut parser = Parser::<Name> { text, extension: None, at: 0, depth: 0, operations: 0 };
     let mut spans = Vec::new();
     while let Some(next) = parser.peek() {
         if name::continues(next) {
@@ -40,23 +61,42 @@ pub fn variable_spans(text: &str) -> Vec<Span> {
     spans
 }
 
-struct Parser<'a> {
+struct Parser<'a, V: 'static> {
     text: &'a str,
+    extension: Option<&'a Extension<V>>,
     at: usize,
     depth: usize,
     operations: usize,
 }
 
-impl Parser<'_> {
-    fn sum(&mut self) -> Parsed {
+impl<V: From<Name>> Parser<'_, V> {
+    fn comparison(&mut self) -> Parsed<V> {
+        let left = self.sum()?;
+        let Some(builtin) = self.take_comparison() else { return Ok(left) };
+        let right = self.sum()?;
+        let at = self.at;
+        if self.take_comparison().is_some() {
+            return self.fail(at, "comparisons do not chain; write (a < b) * (b < c)");
+        }
+        self.call(builtin, vec![left, right])
+    }
+
+    fn take_comparison(&mut self) -> Option<Builtin> {
+        self.extension.and(self.peek())?;
+        let (sign, builtin) = COMPARISONS.into_iter().find(|(sign, _)| self.text[self.at..].starts_with(sign))?;
+        self.at += sign.len();
+        Some(builtin)
+    }
+
+    fn sum(&mut self) -> Parsed<V> {
         self.chain(&[('+', Builtin::Add), ('-', Builtin::Subtract)], Self::product)
     }
 
-    fn product(&mut self) -> Parsed {
+    fn product(&mut self) -> Parsed<V> {
         self.chain(&[('*', Builtin::Multiply), ('/', Builtin::Divide), ('%', Builtin::Remainder)], Self::signed)
     }
 
-    fn chain(&mut self, operators: &[(char, Builtin)], operand: fn(&mut Self) -> Parsed) -> Parsed {
+    fn chain(&mut self, operators: &[(char, Builtin)], operand: fn(&mut Self) -> Parsed<V>) -> Parsed<V> {
         let mut left = operand(self)?;
         while let Some(&(_, builtin)) = operators.iter().find(|(symbol, _)| self.take(*symbol)) {
             let right = operand(self)?;
@@ -65,7 +105,7 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn signed(&mut self) -> Parsed {
+    fn signed(&mut self) -> Parsed<V> {
         self.depth += 1;
         if self.depth > limits::NESTING {
             return self.fail(self.at, "the formula nests too deeply");
@@ -82,7 +122,7 @@ impl Parser<'_> {
         value
     }
 
-    fn power(&mut self) -> Parsed {
+    fn power(&mut self) -> Parsed<V> {
         let base = self.atom()?;
         if !self.take('^') {
             return Ok(base);
@@ -91,42 +131,56 @@ impl Parser<'_> {
         self.call(Builtin::Power, vec![base, exponent])
     }
 
-    fn atom(&mut self) -> Parsed {
+    fn atom(&mut self) -> Parsed<V> {
         match self.peek() {
             Some('(') => {
                 self.at += 1;
-                let inner = self.sum()?;
+                let inner = self.comparison()?;
                 self.close(inner)
             }
             Some('0'..='9' | '.') => self.number(),
             Some(first) if name::starts(first) => {
                 let span = self.word();
                 let text = span.of(self.text).to_owned();
-                if self.take('(') { self.function(span) } else { Ok(Expression::Variable(Name { text, span })) }
+                if self.take('(') { self.function(span) } else { Ok(Expression::Variable(Name { text, span }.into())) }
             }
             _ => self.fail(self.at, "expected a number, a name or a bracket"),
         }
     }
 
-    fn function(&mut self, span: Span) -> Parsed {
+    fn function(&mut self, span: Span) -> Parsed<V> {
         let word = span.of(self.text);
-        let Some(builtin) = Builtin::function(word) else {
+        let added = self.extension.map_or(&[][..], |extension| &extension.functions);
+        let index = added.iter().position(|(name, _)| name.eq_ignore_ascii_case(word));
+        let call = if let Some((index, extension)) = index.zip(self.extension) {
+            let arguments = self.arguments(span, added[index].1)?;
+            self.operation(Expression::Variable((extension.call)(index, arguments)))?
+        } else if let Some(builtin) = Builtin::function(word) {
+            let arguments = self.arguments(span, &[builtin.arity()])?;
+            self.call(builtin, arguments)?
+        } else {
             let names = Builtin::ALL.iter().map(|builtin| builtin.caption()).filter(|name| name.len() > 1);
+            let names = added.iter().map(|(name, _)| *name).chain(names);
             let message = format!("there is no function {}; {}", name::quoted(word), name::hint(word, names));
             return self.fail(span.start, &message);
         };
-        let mut arguments = vec![self.sum()?];
-        while self.take(',') {
-            arguments.push(self.sum()?);
-        }
-        if arguments.len() != builtin.arity() {
-            return self.fail(span.start, &format!("{word} takes {}", name::count(builtin.arity(), "argument")));
-        }
-        let call = self.call(builtin, arguments)?;
         self.close(call)
     }
 
-    fn number(&mut self) -> Parsed {
+    /// The arguments of the function whose name is at `span`, which takes one of `counts`.
+    fn arguments(&mut self, span: Span, counts: &[usize]) -> Result<Vec<Expression<V>>, FormulaError> {
+        let mut arguments = vec![self.comparison()?];
+        while self.take(',') {
+            arguments.push(self.comparison()?);
+        }
+        if !counts.contains(&arguments.len()) {
+            let counts = name::list(counts.iter().map(|&count| name::count(count, "argument")), "or");
+            return self.fail(span.start, &format!("{} takes {counts}", span.of(self.text)));
+        }
+        Ok(arguments)
+    }
+
+    fn number(&mut self) -> Parsed<V> {
         let (start, bytes) = (self.at, self.text.as_bytes());
         while let Some(byte) = bytes.get(self.at) {
             let signs_exponent = matches!(byte, b'+' | b'-') && matches!(bytes[self.at - 1], b'e' | b'E');
@@ -141,15 +195,19 @@ impl Parser<'_> {
         }
     }
 
-    fn call(&mut self, builtin: Builtin, arguments: Vec<Expression<Name>>) -> Parsed {
+    fn call(&mut self, builtin: Builtin, arguments: Vec<Expression<V>>) -> Parsed<V> {
+        self.operation(Expression::Call(builtin, arguments))
+    }
+
+    fn operation(&mut self, expression: Expression<V>) -> Parsed<V> {
         self.operations += 1;
         if self.operations > MAX_OPERATIONS {
             return self.fail(self.at, &format!("too many operations; the limit is {MAX_OPERATIONS}"));
         }
-        Ok(Expression::Call(builtin, arguments))
+        Ok(expression)
     }
 
-    fn close(&mut self, inner: Expression<Name>) -> Parsed {
+    fn close(&mut self, inner: Expression<V>) -> Parsed<V> {
         if self.take(')') { Ok(inner) } else { self.fail(self.at, "expected a closing bracket") }
     }
 
@@ -170,7 +228,7 @@ impl Parser<'_> {
         found
     }
 
-    fn fail(&self, at: usize, message: &str) -> Parsed {
+    fn fail<T>(&self, at: usize, message: &str) -> Result<T, FormulaError> {
         Err(FormulaError { column: self.text[..at].chars().count() + 1, message: message.to_owned() })
     }
 }
