@@ -73,6 +73,7 @@ pub mod fuzzing;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub mod bench_support {
+    pub use crate::sim::worlds::plant::closed_loop::ClosedLoop;
     pub use crate::sim::worlds::swarm::crowd::Crowd;
 }
 

@@ -1,5 +1,6 @@
 //! How long work reports its progress and learns that it should stop, without a clock or I/O.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// Shared between the work and whoever watches it.
@@ -7,10 +8,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 pub struct Progress {
     done: AtomicU64,
     total: AtomicU64,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
+    /// For a part of the work that counts in units of its own. It is cancelled with the whole.
+    pub fn part(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), ..Self::default() }
+    }
+
     /// Announces so many more units of work.
     pub fn expect(&self, units: usize) {
         self.total.fetch_add(units as u64, Relaxed);

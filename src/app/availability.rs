@@ -85,6 +85,9 @@ impl<'a> Availability<'a> {
             MoveUp => unless(subject.is_some_and(|subject| subject.can_shift(system, -1)), "It is first already"),
             MoveDown => unless(subject.is_some_and(|subject| subject.can_shift(system, 1)), "It is last already"),
             Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
+            PreviewSystem => {
+                unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
+            }
             ExportResults => unless(document.data().is_some(), "Load a table first"),
             Fit => unless(
                 document.data().is_some_and(|data| data.has_expected()),

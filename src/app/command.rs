@@ -100,6 +100,7 @@ commands! {
     DarkTheme "Dark theme";
     DesktopTheme "Desktop's theme";
 
+    PreviewSystem "Preview this system…";
     RunOrPause "Run or pause" [NONE F5];
     Step "Step forward" [NONE F6];
     StepBack "Step back" [SHIFT F6];
@@ -126,7 +127,9 @@ impl Command {
 
     /// Whether it acts on the active system or project.
     pub fn needs_document(self) -> bool {
-        (Self::Save..=Self::Close).contains(&self) || (Self::Undo..=Self::PreviousSystem).contains(&self)
+        self == Self::PreviewSystem
+            || (Self::Save..=Self::Close).contains(&self)
+            || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }
 
     /// Whether it can change what an index into the active system refers to.

@@ -6,7 +6,7 @@ use super::command::Command;
 use super::dialogs::{Dialog, Help, Palette, PartitionDialog, PathDialog};
 use super::panels::{RulesView, ViewRequest};
 use super::picker::Request;
-use super::{App, svg, theme};
+use super::{App, svg, theme, worlds};
 use crate::analysis::grid::{Diagonal, Mirror};
 use crate::analysis::pins;
 use crate::files;
@@ -247,6 +247,9 @@ impl App {
             Command::DarkTheme => self.set_theme(Theme::Dark),
             Command::DesktopTheme => self.set_theme(Theme::Desktop),
 
+            Command::PreviewSystem => {
+                self.dialogs.extend(worlds::starter().map(|(kind, it)| Dialog::Starter(active, kind, it)))
+            }
             Command::RunOrPause => self.preview(PreviewAction::RunOrPause),
             Command::Step => self.preview(PreviewAction::Step(1)),
             Command::StepBack => self.preview(PreviewAction::Step(-1)),

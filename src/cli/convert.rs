@@ -17,7 +17,7 @@ Examples:
   fuzzyforge convert Guard.json guard.fcl --dialect fuzzylite  FCL that fuzzylite reads
   fuzzyforge convert draft.json Guard.json --unreal            rewrite for the Unreal plugin
   fuzzyforge convert Guard.json brain.h                        generate C, with brain_eval()
-  fuzzyforge convert plant.fcl Plant.json                      function blocks to a project and Plant/*.json
+  fuzzyforge convert crane.fcl Crane.json                      function blocks to a project and Crane/*.json
 
 What OUT cannot hold, and the largest change in results, are reported on stderr.")]
 pub struct Convert {

@@ -1,19 +1,20 @@
 //! `fuzzyforge sim`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::world::{self, WorldOptions};
-use super::{Failure, report};
+use super::{Failure, assignment, report};
 use crate::formats::json::layout::{self, Object};
 use crate::model::{Range, name, number};
 use crate::progress::Progress;
-use crate::project::Source;
+use crate::project::{Chain, Source};
 use crate::sim::roles::{Assignment, Refusal};
-use crate::sim::scorecard::run_seeds;
-use crate::sim::{Measure, Report, Spec, Until, WorldKind, load};
+use crate::sim::sweep::{self, Case, Sweep};
+use crate::sim::{Aim, Outcome, Recording, Report, Scenario, Setup, Spec, Until, WorldKind, load};
 use crate::{files, statistics};
 
 /// Run a simulated world without a window, and print its figures
@@ -26,9 +27,18 @@ pub struct Sim {
     /// Replace the scenario's system that has the same outputs; a project may replace several
     #[arg(long = "system", value_name = "FILE")]
     systems: Vec<PathBuf>,
-    /// How many seeds to run, one after another from the first
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    runs: u32,
+    /// Run the scenario's baseline in place of its systems
+    #[arg(long)]
+    baseline: bool,
+    /// Write every sample of the run as a table
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
+    /// Run once for each of --runs evenly spaced values of a parameter [default runs: 11]
+    #[arg(long, value_name = "KEY=FROM:TO")]
+    sweep: Option<String>,
+    /// How many seeds to run, one after another from the first [default: 1]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    runs: Option<u32>,
     /// Print one JSON object on a line for each run
     #[arg(long)]
     json: bool,
@@ -36,8 +46,8 @@ pub struct Sim {
 
 fn examples() -> String {
     let of_world = |kind: WorldKind| {
-        let Spec { key, roles, constants, scenarios, .. } = kind.spec();
-        let (system, scenario) = (roles[roles.len() - 1].stock.name, scenarios[scenarios.len() - 1].name);
+        let Spec { key, constants, scenarios, .. } = kind.spec();
+        let (system, scenario) = (world::example_system(kind.spec()), scenarios[scenarios.len() - 1].name);
         let setting = constants.first().map(|it| format!(" --set {}={}", it.key, it.domain.write(it.default)));
         format!(
             "\n  fuzzyforge sim {key} --scenario {scenario} --runs 10\n  fuzzyforge sim {key} --system {system}.json{} --json",
@@ -49,24 +59,90 @@ fn examples() -> String {
 
 /// Runs are printed in groups of this many, so that a long job shows results as it goes.
 const GROUP: usize = 32;
+const SWEEP_RUNS: u32 = 11;
 
 impl Sim {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
+        self.check_call()?;
         let scenario = self.options.scenario(self.world)?;
-        let (mut setup, spec) = (load::setup(&scenario)?, self.world.spec());
-        let mut chains = Vec::new();
+        let (setup, sweep) = (self.setup(&scenario)?, self.sweep(&scenario)?);
+        let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
+        let case = |index: usize| sweep.case(&setup, scenario.seed, index);
+        progress.expect(if self.trace.is_some() { 0 } else { sweep.count });
+        world::with_bar(&progress, |bar| {
+            for first in (0..sweep.count).step_by(GROUP) {
+                let cases: Vec<Case> = (first..sweep.count.min(first + GROUP)).map(case).collect();
+                let group: Vec<Report> = match &self.trace {
+                    Some(path) => trace(&cases[0], path, &progress)?.into_iter().collect(),
+                    None => {
+                        let run =
+                            |it: &Case| it.setup.run(it.seed, Until::Over, &progress).inspect(|_| progress.advance());
+                        cases.par_iter().filter_map(run).collect()
+                    }
+                };
+                for (case, report) in cases.iter().zip(group) {
+                    if let Outcome::Failed(faults) = &report.outcome {
+                        let which =
+                            if sweep.count > 1 { format!(" (with {})", sweep.describe(case)) } else { String::new() };
+                        return Err(self
+                            .options
+                            .blame(self.world, faults.iter().map(|fault| format!("{fault}{which}"))));
+                    } else if self.json {
+                        bar.suspend(|| writeln!(out, "{}", to_json(spec, &sweep, case, &report)))?;
+                    } else {
+                        reports.push(report);
+                    }
+                }
+                out.flush()?;
+            }
+            Ok(())
+        })?;
+        if !self.json {
+            table(spec, &sweep, &reports, out)?;
+            if let Some(aim) =
+                Aim::stock(spec).filter(|aim| reports.len() > 1 && spec.aimable_measure(&aim.measure).is_ok())
+                && let Some(worst) = sweep::worst(&setup, &aim, &reports)
+            {
+                writeln!(out, "Worst by {}: {}", aim.measure, sweep.describe(&case(worst)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses options that do not go together, before any file is read.
+    fn check_call(&self) -> Result<(), Failure> {
+        let given =
+            [("--baseline", self.baseline), ("--trace", self.trace.is_some()), ("--sweep", self.sweep.is_some())];
+        if let Some((option, _)) = given.iter().find(|(_, is_given)| *is_given && !world::is_recorded(self.world)) {
+            return Err(Failure::Usage(format!("{option} goes with {}", world::calls("sim", world::is_recorded))));
+        }
+        match &self.trace {
+            Some(_) if self.sweep.is_some() || self.runs.is_some_and(|runs| runs > 1) => {
+                Err(Failure::Usage("--trace writes one run; choose it with --seed or --set".into()))
+            }
+            Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) => {
+                Err(Failure::Usage(format!("{}: a trace is a table; end its name in .csv", path.display())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn setup(&self, scenario: &Scenario) -> Result<Setup, Failure> {
+        let spec = scenario.constants.world().spec();
+        if self.baseline {
+            let lacking = || self.options.blame(self.world, [format!("this {} has no Baseline to run", spec.key)]);
+            return Setup::stock(scenario.constants.clone()).baseline().ok_or_else(lacking);
+        }
+        let (mut setup, mut chains) = (load::setup(scenario)?, Vec::<Chain>::new());
         for path in &self.systems {
             let loaded = files::load_chain(path, |system| system)?;
             report::say_remarks(path, &loaded);
             chains.push(loaded.chain);
         }
-        if let Some((index, _)) =
-            Assignment::of(spec, &chains).refused.iter().find(|(_, why)| matches!(why, Refusal::Taken(_)))
-        {
-            return Err(Failure::Usage(format!(
-                "{}: an earlier --system has the same outputs",
-                self.systems[*index].display()
-            )));
+        let refused = Assignment::of(spec, &chains).refused;
+        if let Some((index, _)) = refused.iter().find(|(_, why)| matches!(why, Refusal::Taken(_))) {
+            let path = self.systems[*index].display();
+            return Err(Failure::Usage(format!("{path}: an earlier --system has the same outputs")));
         }
         let sources: Vec<Source> = self.systems.iter().cloned().map(Source::File).collect();
         load::assign_roles(&mut setup, &sources, &chains)?;
@@ -75,63 +151,75 @@ impl Sim {
         {
             report::say(format_args!("warning: {advice}"));
         }
+        Ok(setup)
+    }
 
-        let (progress, runs) = (Progress::default(), self.runs as usize);
-        progress.expect(runs);
-        let mut reports = Vec::new();
-        world::with_bar(&progress, |bar| {
-            (0..runs).step_by(GROUP).try_for_each(|done| {
-                let group =
-                    run_seeds(&setup, scenario.seed + done as u64, GROUP.min(runs - done), Until::Over, &progress)
-                        .unwrap_or_default();
-                if self.json {
-                    return bar.suspend(|| {
-                        group
-                            .iter()
-                            .try_for_each(|report| writeln!(out, "{}", to_json(spec, report)))
-                            .and_then(|()| out.flush())
-                    });
-                }
-                reports.extend(group);
-                Ok(())
-            })
-        })?;
-        if !self.json {
-            table(spec, &reports, out)?;
-        }
-        Ok(())
+    /// What differs from one run to the next.
+    fn sweep(&self, scenario: &Scenario) -> Result<Sweep, Failure> {
+        let Some(text) = &self.sweep else {
+            return Ok(Sweep { constant: None, count: self.runs.unwrap_or(1) as usize });
+        };
+        let parts = assignment(text).and_then(|(key, range)| Some((key, range.split_once(':')?)));
+        let (key, (from, to)) =
+            parts.ok_or_else(|| Failure::Usage(format!("--sweep {}: write KEY=FROM:TO", name::excerpt(text))))?;
+        let end = |text: &str| {
+            let mut constants = scenario.constants.clone();
+            constants.set(key, text).map_err(Failure::Usage)?;
+            let index = constants.find(key).expect("it has just been set");
+            Ok::<_, Failure>((constants.world().spec().constants[index].key.clone(), constants.values()[index]))
+        };
+        let ((key, from), (_, to)) = (end(from)?, end(to)?);
+        Ok(Sweep { constant: Some((key, Range::new(from, to))), count: self.runs.unwrap_or(SWEEP_RUNS) as usize })
     }
 }
 
-fn to_json(spec: &Spec, report: &Report) -> Value {
-    let values = spec.measures.iter().zip(&report.values);
-    let seed = Object::default().put("seed", report.seed);
-    values.fold(seed, |object, (measure, value)| object.put(&measure.key, value.map(layout::number))).into()
+/// Makes one run and writes its samples. A run that fails part way leaves those before its fault.
+fn trace(case: &Case, path: &Path, progress: &Progress) -> Result<Option<Report>, Failure> {
+    files::check_writable(path)?;
+    let world = case.setup.constants.world().recorded();
+    let Some(recording) = world.and_then(|world| Recording::of(world, &case.setup, case.seed, progress)) else {
+        return Ok(None);
+    };
+    if recording.rows() > 0 {
+        files::save(path, &recording.to_table())?;
+    }
+    Ok(Some(recording.report))
 }
 
-fn table(spec: &Spec, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {
+fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &Report) -> Value {
+    let swept = sweep.constant.as_ref().zip(case.value).map(|((key, _), value)| Object::default().number(key, value));
+    let start = Object::default().put("seed", report.seed).maybe("set", swept);
+    let values = spec.measures.iter().zip(&report.values);
+    values.fold(start, |object, (measure, value)| object.put(&measure.key, value.map(layout::number))).into()
+}
+
+fn table(spec: &Spec, sweep: &Sweep, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {
     let seeds = reports.first().zip(reports.last()).map_or((0, 0), |(first, last)| (first.seed, last.seed));
     if reports.len() == 1 {
         writeln!(out, "{:<20}{:>10}", "Seed", seeds.0)?;
     } else {
-        writeln!(out, "{}, seeds {} to {}", name::count(reports.len(), "run"), seeds.0, seeds.1)?;
+        let varied = match &sweep.constant {
+            Some((key, range)) => format!("{key} from {} to {}", number::short(range.min), number::short(range.max)),
+            None => format!("seeds {} to {}", seeds.0, seeds.1),
+        };
+        writeln!(out, "{}, {varied}", name::count(reports.len(), "run"))?;
         writeln!(out, "{:<20}{:>10}{:>10}{:>10}", "", "mean", "least", "most")?;
     }
-    for (index, Measure { caption, decimals, .. }) in spec.measures.iter().enumerate() {
+    for (index, measure) in spec.measures.iter().enumerate() {
         let values = reports.iter().filter_map(|report| report.values[index]);
         let cell = |value: Option<f64>, decimals: usize| {
-            format!("{:>10}", value.map_or("-".into(), |value| number::fixed(value, decimals)))
+            format!("{:>10}", value.map_or("-".into(), |value| measure.format(value, decimals)))
         };
-        let (mean, span) = (statistics::mean(values.clone()), Range::spanning(values));
-        let cells = match reports.len() {
-            1 => cell(mean, *decimals),
-            _ => {
-                cell(mean, (*decimals).max(1))
-                    + &cell(span.map(|span| span.min), *decimals)
-                    + &cell(span.map(|span| span.max), *decimals)
-            }
+        let (mean, span, count) = (statistics::mean(values.clone()), Range::spanning(values.clone()), values.count());
+        let mut cells = match reports.len() {
+            1 => cell(mean, 0),
+            _ => cell(mean, 1) + &cell(span.map(|span| span.min), 0) + &cell(span.map(|span| span.max), 0),
         };
-        writeln!(out, "{caption:<20}{cells}")?;
+        // A run that never settles must not hide behind the mean of those that do.
+        if measure.decimals.is_none() && (1..reports.len()).contains(&count) {
+            cells += &format!("  in {count} of them");
+        }
+        writeln!(out, "{:<20}{cells}", measure.caption)?;
     }
     Ok(())
 }

@@ -1,21 +1,23 @@
 //! `fuzzyforge tune`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
-use super::{Failure, report};
+use super::{Failure, assignment, report};
 use crate::data::Variables;
 use crate::files;
 use crate::model::{Choice, Code, name, number};
 use crate::progress::Progress;
 use crate::project::{Chain, Source};
-use crate::sim::{WorldKind, load};
-use crate::tune::{self, Budget, DataObjective, Objective, Scope, Space, Verdict, WorldObjective};
+use crate::sim::{Aim, Contender, Scenario, WorldKind, load};
+use crate::tune::{
+    self, Budget, Candidate, DataObjective, MeasureObjective, Objective, Scope, Space, Verdict, WorldObjective,
+};
 
-/// Improve the numbers of a system or a project by particle swarm optimisation
+/// Improve the numbers of a system or a project by searching for better ones
 ///
 /// The result is judged on cases that it was not trained on. If it is no better there, the system
 /// is written unchanged. Ctrl-C stops the search and writes the best so far.
@@ -25,11 +27,23 @@ pub struct Tune {
     /// What to do well at
     goal: Goal,
     /// The system or project to start from
-    #[arg(long, value_name = "FILE")]
-    system: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "baseline")]
+    system: Option<PathBuf>,
     /// Where to write the result, as JSON. A project's systems go into a folder of the same name
+    #[arg(long, value_name = "FILE", required_unless_present = "baseline")]
+    out: Option<PathBuf>,
+    /// Also move the scenario's bounded parameters, and write a scenario that has them
     #[arg(long, value_name = "FILE")]
-    out: PathBuf,
+    scenario_out: Option<PathBuf>,
+    /// Tune the gains of the scenario's baseline, and no system
+    #[arg(long, requires = "scenario_out", conflicts_with_all = ["system", "out", "scope"])]
+    baseline: bool,
+    /// The measure to lower, in a world that has no score
+    #[arg(long, value_name = "KEY")]
+    measure: Option<String>,
+    /// Keep a measure's size at or under a limit, such as overshoot=5
+    #[arg(long = "limit", value_name = "KEY=MAX")]
+    limits: Vec<String>,
     /// For `tune data`: a table with a column for each input, and for the outputs to fit
     #[arg(long, value_name = "TABLE", required_if_eq("goal", "data"))]
     csv: Option<PathBuf>,
@@ -77,8 +91,8 @@ impl clap::ValueEnum for Goal {
 
 fn examples() -> String {
     let of_world = |kind: WorldKind| {
-        let (key, roles) = (&kind.spec().key, &kind.spec().roles);
-        format!("  fuzzyforge tune {key} --system {}.json --out Better.json\n", roles[roles.len() - 1].stock.name)
+        let (key, system) = (&kind.spec().key, world::example_system(kind.spec()));
+        format!("  fuzzyforge tune {key} --system {system}.json --out Better.json\n")
     };
     let data = "  fuzzyforge tune data --system Tipper.json --csv tips.csv --out Fitted.json --move everything";
     format!("Examples:\n{}{data}", WorldKind::all().map(of_world).collect::<String>())
@@ -106,34 +120,37 @@ fn within(bounds: std::ops::RangeInclusive<usize>) -> clap::builder::RangedU64Va
 impl Tune {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
-        let loaded = files::load_chain(&self.system, |system| system)?;
-        report::say_chain_faults(&self.system, &loaded);
-        if loaded.project.is_some() && !files::paths::is_same_file(&self.system, &self.out) {
-            loaded.check_copy(&self.system, &self.out)?;
+        let loaded = self.system.as_deref().map(load_sound).transpose()?;
+        if let (Some(loaded), Some(system), Some(out)) = (&loaded, &self.system, &self.out)
+            && loaded.project.is_some()
+            && !files::paths::is_same_file(system, out)
+        {
+            loaded.check_copy(system, out)?;
         }
-        let original = Arc::new(loaded.chain);
-        if original.is_partial() {
-            return Err(Failure::Reported);
-        }
-        let (objective, seed) = match self.goal {
-            Goal::World(kind) => self.world_objective(kind, &original)?,
-            Goal::Data => self.data_objective(&original)?,
+        let original = Arc::new(loaded.as_ref().map(|loaded| loaded.chain.clone()).unwrap_or_default());
+        let (objective, scenario) = match self.goal {
+            Goal::World(kind) => {
+                let scenario = self.options.scenario(kind)?;
+                (self.world_objective(&scenario, &original)?, Some(scenario))
+            }
+            Goal::Data => (self.data_objective(&original)?, None),
         };
+        let seed = scenario.as_ref().map_or(self.options.seed.unwrap_or(1), |scenario| scenario.seed);
         let (scope, budget) = objective.defaults(&original);
         let budget = Budget {
             particles: self.particles.unwrap_or(budget.particles),
             iterations: self.iterations.unwrap_or(budget.iterations),
         };
-        let space = Space::new(original.clone(), self.scope.unwrap_or(scope));
-        if space.parameters().is_empty() {
-            return Err(Failure::Bad(format!(
-                "{}: nothing is free to move; try --move everything",
-                self.system.display()
-            )));
+        let space = Space::of(original.clone(), self.scope.unwrap_or(scope), objective.as_ref());
+        if space.dimensions().is_empty() {
+            return Err(Failure::Bad(match &self.system {
+                Some(system) => format!("{}: nothing is free to move; try --move everything", system.display()),
+                None => "the baseline has no gains of its own to move; make them parameters with Min and Max".into(),
+            }));
         }
         // Better to hear of a bad path now than after the wait.
-        files::check_writable(&self.out)?;
-        for (member, (file, remarks)) in original.members().iter().zip(&loaded.files) {
+        self.out.iter().chain(&self.scenario_out).try_for_each(|path| files::check_writable(path))?;
+        for (member, (file, remarks)) in original.members().iter().zip(loaded.iter().flat_map(|it| &it.files)) {
             let losses = remarks.iter().filter(|remark| remark.code == Code::NotKept);
             losses.for_each(|loss| report::say(report::render(file, &member.system, loss)));
         }
@@ -142,7 +159,7 @@ impl Tune {
         let stop = progress.clone();
         // Without the handler, Ctrl-C ends the program as usual, and no file is harmed.
         let _ = ctrlc::set_handler(move || if stop.is_cancelled() { std::process::exit(130) } else { stop.cancel() });
-        let moving = name::count(space.parameters().len(), "number");
+        let moving = name::count(space.dimensions().len(), "number");
         report::say(format_args!(
             "Tuning {moving} with {} particles for {}",
             budget.particles,
@@ -150,7 +167,7 @@ impl Tune {
         ));
         let standing = world::with_bar(&progress, |bar| {
             tune::search(&space, objective.as_ref(), budget, seed, &progress, |standing| {
-                if let Some(&best) = standing.history.last() {
+                if let Some(&best) = standing.history.last().filter(|best| best.is_finite()) {
                     bar.set_message(format!("best so far {}", number::short(best)));
                 }
             })
@@ -159,32 +176,68 @@ impl Tune {
             report::say("Stopped early, with the best so far");
         }
         // The first Ctrl-C ends only the search, so the judging has a progress of its own.
-        let judgement = tune::judge(&original, &standing.best, objective.as_ref(), &Progress::default())
+        let judgement = tune::judge(space.original(), &standing.best, objective.as_ref(), &Progress::default())
             .expect("nothing cancels this progress");
-        let noun = if loaded.project.is_some() { "project" } else { "system" };
-        let (kept, what) = match judgement.verdict {
-            Verdict::NothingBetter => (&original, format!("the {noun} unchanged")),
-            _ => (&standing.best, format!("the tuned {noun}")),
-        };
-        match &loaded.project {
-            Some(project) => files::save_copy(&self.out, project, kept)?,
-            None => files::save_preset(&self.out, &kept.interface().to_json())?,
+        let is_changed = judgement.verdict != Verdict::NothingBetter;
+        let kept = if is_changed { &standing.best } else { space.original() };
+        let mut written = Vec::new();
+        if let Some((loaded, path)) = loaded.as_ref().zip(self.out.as_ref()) {
+            match &loaded.project {
+                Some(project) => files::save_copy(path, project, &kept.chain)?,
+                None => files::save_preset(path, &kept.chain.interface().to_json())?,
+            }
+            written.push((if loaded.project.is_some() { "project" } else { "system" }, path));
         }
-        Ok(writeln!(out, "{}\nWrote {what} to {}", judgement.summary, self.out.display())?)
+        if let Some((scenario, path)) = scenario.zip(self.scenario_out.as_ref()) {
+            self.save_scenario(scenario, kept, path)?;
+            written.push(("scenario", path));
+        }
+        writeln!(out, "{}", judgement.summary)?;
+        for (before, after) in space.original().gains.iter().zip(&kept.gains).filter(|(before, after)| before != after)
+        {
+            writeln!(out, "{}: {} to {}", after.key, number::exact(before.value), number::exact(after.value))?;
+        }
+        for (noun, path) in written {
+            let what = if is_changed { format!("the tuned {noun}") } else { format!("the {noun} unchanged") };
+            writeln!(out, "Wrote {what} to {}", path.display())?;
+        }
+        Ok(())
+    }
+
+    /// Writes the scenario with a result's gains, and with its systems in place of those they replace.
+    fn save_scenario(&self, mut scenario: Scenario, result: &Candidate, path: &Path) -> Result<(), Failure> {
+        result.set_gains(&mut scenario.constants);
+        if let Some(out) = &self.out {
+            let is_replaced =
+                |source: &Source| load::chain(source).is_ok_and(|old| old.shares_an_output(&result.chain));
+            scenario.systems.retain(|source| !is_replaced(source));
+            scenario.systems.push(Source::File(out.clone()));
+        }
+        files::paths::relativize_sources(&mut scenario.systems, path);
+        Ok(files::save_preset(path, &scenario.write())?)
     }
 
     /// Refuses options that do not go together, before any file is read.
     fn check_call(&self) -> Result<(), Failure> {
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            return Err(Failure::Usage(format!("{}: the name must end in .json", self.out.display())));
+        for path in self.out.iter().chain(&self.scenario_out) {
+            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+                return Err(Failure::Usage(format!("{}: the name must end in .json", path.display())));
+            }
         }
-        let calls = |is_wanted: &dyn Fn(&WorldKind) -> bool| {
-            name::list(WorldKind::all().filter(is_wanted).map(|kind| format!("`tune {}`", kind.spec().key)), "or")
-        };
-        let can_reward = |kind: &WorldKind| self.patterns.iter().all(|it| kind.spec().tuning.rewards.contains(it));
-        let is_rewardable = matches!(self.goal, Goal::World(kind) if can_reward(&kind));
-        let (is_data, worlds, rewarding) = (self.goal == Goal::Data, &*calls(&|_| true), &*calls(&can_reward));
+        let file = |path: &Option<PathBuf>| path.as_deref().map(files::paths::normalized);
+        if self.scenario_out.is_some() && [&self.out, &self.system].map(file).contains(&file(&self.scenario_out)) {
+            return Err(Failure::Usage("--scenario-out would overwrite the system; give it a name of its own".into()));
+        }
+        let can_reward = |kind: WorldKind| self.patterns.iter().all(|it| kind.spec().tuning.rewards.contains(it));
+        let is_rewardable = matches!(self.goal, Goal::World(kind) if can_reward(kind));
+        let is_recorded = matches!(self.goal, Goal::World(kind) if world::is_recorded(kind));
+        let (is_data, worlds) = (self.goal == Goal::Data, &*world::calls("tune", |_| true));
+        let (rewarding, recorded) = (&*world::calls("tune", can_reward), &*world::calls("tune", world::is_recorded));
         let misplaced = [
+            (!is_recorded && self.baseline, "--baseline", recorded),
+            (!is_recorded && self.scenario_out.is_some(), "--scenario-out", recorded),
+            (!is_recorded && self.measure.is_some(), "--measure", recorded),
+            (!is_recorded && !self.limits.is_empty(), "--limit", recorded),
             (!is_rewardable && !self.patterns.is_empty(), "--pattern", rewarding),
             (!is_data && self.csv.is_some(), "--csv", "`tune data`"),
             (is_data && self.options.scenario.is_some(), "--scenario", worlds),
@@ -195,22 +248,51 @@ impl Tune {
         first.map_or(Ok(()), |(_, option, goals)| Err(Failure::Usage(format!("{option} goes with {goals}"))))
     }
 
-    fn data_objective(&self, original: &Chain) -> Result<(Box<dyn Objective>, u64), Failure> {
+    fn data_objective(&self, original: &Chain) -> Result<Box<dyn Objective>, Failure> {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
         let data = self.table.load(path, &Variables::of(original.interface()))?;
         let seed = self.options.seed.unwrap_or(1);
         let objective = DataObjective::new(&data, original.interface(), seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;
-        Ok((Box::new(objective), seed))
+        Ok(Box::new(objective))
     }
 
-    fn world_objective(&self, kind: WorldKind, original: &Arc<Chain>) -> Result<(Box<dyn Objective>, u64), Failure> {
-        let scenario = self.options.scenario(kind)?;
-        let mut setup = load::setup(&scenario)?;
-        load::assign_roles(&mut setup, &[Source::File(self.system.clone())], std::slice::from_ref(original))?;
-        let rewards = kind.spec().tuning.rewards.iter().filter(|reward| self.patterns.contains(reward));
-        let mut objective = WorldObjective::new(setup, original.clone(), rewards.cloned().collect(), scenario.seed);
+    fn world_objective(&self, scenario: &Scenario, original: &Arc<Chain>) -> Result<Box<dyn Objective>, Failure> {
+        let mut setup = load::setup(scenario)?;
+        if let Some(system) = &self.system {
+            load::assign_roles(&mut setup, &[Source::File(system.clone())], std::slice::from_ref(original))?;
+        }
+        let spec = scenario.constants.world().spec();
+        let Some(stock) = Aim::stock(spec) else {
+            let rewards = spec.tuning.rewards.iter().filter(|reward| self.patterns.contains(reward));
+            let mut objective = WorldObjective::new(setup, original.clone(), rewards.cloned().collect(), scenario.seed);
+            objective.seeds = self.runs.unwrap_or(objective.seeds);
+            return Ok(Box::new(objective));
+        };
+        let limits = self.limits.iter().map(|text| read_limit(text)).collect::<Result<_, _>>()?;
+        let aim = Aim { measure: self.measure.clone().unwrap_or(stock.measure), limits };
+        let contender = if self.baseline { Contender::Baseline } else { Contender::Systems };
+        let mut objective = MeasureObjective::new(&setup, contender, original.clone(), &aim, scenario.seed)
+            .map_err(|why| self.options.blame(scenario.kind, [why]))?;
         objective.seeds = self.runs.unwrap_or(objective.seeds);
-        Ok((Box::new(objective), scenario.seed))
+        objective.gains.retain(|_| self.scenario_out.is_some());
+        Ok(Box::new(objective))
     }
+}
+
+/// Loads a system or a project, and fails if it has an error.
+fn load_sound(path: &Path) -> Result<files::LoadedChain, Failure> {
+    let loaded = files::load_chain(path, |system| system)?;
+    report::say_chain_faults(path, &loaded);
+    if loaded.chain.is_partial() { Err(Failure::Reported) } else { Ok(loaded) }
+}
+
+/// Reads `overshoot=5`, which may also be written `overshoot<5%`.
+fn read_limit(text: &str) -> Result<(String, f64), Failure> {
+    let plain = text.replace("<=", "=").replace('<', "=");
+    let limit =
+        assignment(&plain).and_then(|(key, most)| Some((key.to_owned(), number::parse(most.trim_end_matches('%'))?)));
+    let usage =
+        || Failure::Usage(format!("--limit {}: write KEY=MAX, with a number that is 0 or more", name::excerpt(text)));
+    limit.filter(|(_, most)| *most >= 0.0).ok_or_else(usage)
 }

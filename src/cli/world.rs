@@ -10,14 +10,14 @@ use super::{Failure, assignment};
 use crate::model::name;
 use crate::progress::Progress;
 use crate::sim::scenario::MAX_SEED;
-use crate::sim::{Constant, Scenario, WorldKind, load};
+use crate::sim::{Constant, Scenario, Spec, WorldKind, load};
 
 #[derive(clap::Args)]
 pub struct WorldOptions {
     /// A built-in scenario's name, or a scenario file
     #[arg(long, value_name = "NAME|FILE")]
     pub scenario: Option<String>,
-    /// Change one of the world's constants
+    /// Change one of the world's constants or parameters
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
     /// The first seed [default: the scenario's]
@@ -36,7 +36,29 @@ impl clap::ValueEnum for WorldKind {
     }
 }
 
+/// The calls of a subcommand for the worlds that pass `test`, for a message on a misplaced option.
+pub fn calls(subcommand: &str, test: impl Fn(WorldKind) -> bool) -> String {
+    let kinds = WorldKind::all().filter(|&kind| test(kind));
+    name::list(kinds.map(|kind| format!("`{subcommand} {}`", kind.spec().key)), "or")
+}
+
+pub fn is_recorded(kind: WorldKind) -> bool {
+    kind.world().recorded().is_some()
+}
+
+/// A system to name in a world's examples.
+pub fn example_system(spec: &Spec) -> &'static str {
+    spec.roles.last().map(|role| role.stock).or(spec.systems.first()).map_or("Mine", |preset| preset.name)
+}
+
 impl WorldOptions {
+    /// A failure that has its cause in the chosen scenario, with a line for each message.
+    pub fn blame(&self, kind: WorldKind, messages: impl IntoIterator<Item = impl std::fmt::Display>) -> Failure {
+        let scenario = self.scenario.as_deref().unwrap_or(kind.spec().scenarios[0].name);
+        let lines: Vec<String> = messages.into_iter().map(|message| format!("{scenario}: {message}")).collect();
+        Failure::Bad(lines.join("\nerror: "))
+    }
+
     /// The chosen scenario, with the options laid over it.
     pub fn scenario(&self, kind: WorldKind) -> Result<Scenario, Failure> {
         let mut scenario = match self.scenario.as_deref() {

@@ -85,6 +85,12 @@ pub fn short(value: f64) -> String {
     exact(significant(value, 6) + 0.0)
 }
 
+/// `value` to four significant digits, for a figure of any size in a narrow column.
+pub fn brief(value: f64) -> String {
+    let is_plain = value == 0.0 || (1e-3..1e6).contains(&value.abs());
+    if is_plain { exact(significant(value, 4) + 0.0) } else { format!("{value:.1e}") }
+}
+
 /// `value` with so many decimals, never as "-0.00".
 pub fn fixed(value: f64, decimals: usize) -> String {
     if value.abs() >= 1e12 || decimals > 10 {

@@ -372,6 +372,10 @@ impl Chain {
         Address::new(&member.name, &member.system.side(side)[port.index].name)
     }
 
+    pub(crate) fn shares_an_output(&self, other: &Self) -> bool {
+        self.output_names().any(|own| other.output_names().any(|theirs| name::same(own, theirs)))
+    }
+
     /// Roughly how much work one evaluation is, as for [`Engine::cost`].
     pub(crate) fn cost(&self) -> usize {
         self.engines().map(|(_, engine)| engine.cost()).sum()

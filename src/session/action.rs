@@ -11,7 +11,7 @@ use super::tuning::TuningAction;
 use crate::model::{Place, System};
 use crate::presets::Preset;
 use crate::project::Source;
-use crate::sim::WorldKind;
+use crate::sim::{Scenario, WorldKind};
 
 /// Something that the user asks for. [`Session::act`](super::Session::act) carries it out.
 pub enum Action {
@@ -57,6 +57,8 @@ pub enum Action {
     OpenRoles(WorldKind),
     /// Has the preview run a world's built-in scenario.
     OpenScenario(&'static Preset),
+    /// Opens a scenario that has no file yet under this name, and has the preview run it.
+    NewScenario(String, Box<Scenario>),
     /// Has the preview run an open scenario.
     UseScenario(DocumentId),
     /// Gives a system or a project the roles that it suits, in the world's present scenario.

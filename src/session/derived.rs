@@ -39,6 +39,11 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Derived<Q, A> {
         self.latest().filter(|(answered, _)| *answered == question).map(|(_, answer)| answer)
     }
 
+    /// How far the work has got, while there is any.
+    pub fn fraction(&self) -> Option<f64> {
+        self.job.as_ref().map(Job::fraction)
+    }
+
     pub fn crash(&self) -> Option<&Crash> {
         self.latest.as_ref()?.1.as_ref().err()
     }

@@ -45,6 +45,14 @@ impl Jobs {
         job
     }
 
+    /// Starts `work` on one thread of its own. This suits work that is started on every frame, needs
+    /// no other threads, and may still turn out long.
+    pub fn spawn_single<T: Send + 'static>(&self, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Job<T> {
+        let (job, run) = self.prepare(work);
+        std::thread::spawn(run);
+        job
+    }
+
     /// Starts `work` on the shared threads. This suits work that is started on every frame.
     pub fn spawn_brief<T: Send + 'static>(&self, work: impl FnOnce(&Progress) -> T + Send + 'static) -> Job<T> {
         let (job, run) = self.prepare(work);
@@ -78,6 +86,11 @@ impl<T> Job<T> {
     /// The outcome, once the job has finished. It is given only once.
     pub fn poll(&self) -> Option<Result<T, Crash>> {
         self.result.try_recv().ok()
+    }
+
+    /// As [`Self::poll`], after waiting for up to so long.
+    pub fn wait(&self, patience: Duration) -> Option<Result<T, Crash>> {
+        self.result.recv_timeout(patience).ok()
     }
 
     /// Takes the outcome out of `slot` if the job there has finished, leaving it empty.

@@ -101,7 +101,7 @@ impl Links {
         if chain.is_one_system() { Ok(chain) } else { Err(format!("{source}: {}", crate::files::NOT_ONE_SYSTEM)) }
     }
 
-    /// Keeps the wires and pins of every project that has the system at `source`, which was `before`.
+    /// Keeps the wires, pins and formulas that name the system at `source`, which was `before`.
     pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &System) {
         let renames = find(documents, source).map(|it| Rename::between(before, it.system())).unwrap_or_default();
         if renames.is_empty() {
@@ -112,6 +112,12 @@ impl Links {
             self.closed.iter().filter_map(|(own, it)| Some((own.clone(), it.as_ref().ok()?.interface().clone())));
         let known: Vec<(Source, Arc<System>)> = open.chain(closed).collect();
         let system = |wanted: &Source| known.iter().find(|(own, _)| own == wanted).map(|(_, it)| it.clone());
+
+        let projects = documents.iter().filter(|it| it.project().is_some() && it.sources().contains(source));
+        let holders: Vec<Source> = projects.map(Document::source).chain([source]).cloned().collect();
+        for scenario in documents.iter_mut().filter(|it| it.scenario(Revision::Present).is_some()) {
+            scenario.rewrite(|content| rename_in_world(content, &holders, &renames));
+        }
 
         for index in 0..documents.len() {
             if documents[index].project().is_none() {
@@ -137,6 +143,18 @@ impl Links {
     /// Drops what was read from a closed file, so that the next update reads it again.
     pub fn forget(&mut self, path: &Path) {
         self.closed.retain(|(source, _)| !matches!(source, Source::File(own) if own == path));
+    }
+}
+
+/// A recorded world meets its systems by their variables' names, so it follows them.
+fn rename_in_world(content: &mut Content, holders: &[Source], renames: &[Rename]) {
+    let Content::Scenario(scenario) = content else { return };
+    for Rename { old, new, .. } in renames {
+        let world =
+            scenario.constants.world().recorded().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
+        if let Some(constants) = world.map(|world| world.renamed(&scenario.constants, old, new)) {
+            Arc::make_mut(scenario).constants = constants;
+        }
     }
 }
 

@@ -27,8 +27,8 @@ pub use workspace::{Direction, Workspace};
 
 use crate::project::{ProjectEdit, Source};
 use crate::sim::WorldKind;
-use document::{Change, Document, DocumentId};
-use preview::{Preview, PreviewAction, Previews};
+use document::{Change, Content, Document, DocumentId};
+use preview::{Preview, PreviewAction, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
 use storage::{Purpose, Storage, Then, open, recovery, reload, save, startup};
 use tuning::{Tuning, TuningAction};
@@ -75,6 +75,15 @@ impl Session {
     /// The preview of the world that is on show, or would be.
     pub fn preview(&self) -> &Preview {
         &self.previews[self.settings.world]
+    }
+
+    /// The inputs that the recorded run on show gave a document.
+    pub fn run_path(&self, document: &Document) -> Option<RunPath> {
+        self.previews[self.shown_world()?].path(document)
+    }
+
+    pub fn preview_of(&self, kind: WorldKind) -> &Preview {
+        &self.previews[kind]
     }
 
     pub fn tuning(&self) -> &Tuning {
@@ -173,6 +182,10 @@ impl Session {
             Action::OpenRoles(kind) => self.open_roles(kind),
             Action::OpenScenario(preset) => {
                 let id = open::built_in_scenario(workspace, preset);
+                self.use_scenario(id);
+            }
+            Action::NewScenario(name, scenario) => {
+                let id = workspace.add_new(&name, Content::Scenario((*scenario).into())).id;
                 self.use_scenario(id);
             }
             Action::UseScenario(id) => self.use_scenario(id),
@@ -279,8 +292,10 @@ impl Session {
         if self.workspace.active().is_some_and(|active| preview.role_of(active).is_some()) {
             return;
         }
-        for (state, role) in preview.roles().iter().zip(&kind.spec().roles) {
-            let source = state.source.clone().unwrap_or_else(|| Source::BuiltIn(role.stock.name.into()));
+        let stock = |role: usize| Some(Source::BuiltIn(kind.spec().roles.get(role)?.stock.name.into()));
+        for source in
+            preview.roles().iter().enumerate().filter_map(|(role, it)| it.source.clone().or_else(|| stock(role)))
+        {
             let _ = open::source(&mut self.workspace, &source);
         }
     }

@@ -47,7 +47,7 @@ impl Session {
             self.act(Action::Preview(self.settings.world, action));
         }
         self.until(|session| !session.preview().running);
-        self.preview().runs.edited.state().measures()
+        self.preview().runs().unwrap().edited.state().measures()
     }
 }
 

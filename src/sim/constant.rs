@@ -51,7 +51,8 @@ pub struct Constants {
 
 impl PartialEq for Constants {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.world, &other.world) && self.values == other.values
+        let is_alike = || self.world.recorded().is_some_and(|world| world.is_same(other.world()));
+        self.values == other.values && (Arc::ptr_eq(&self.world, &other.world) || is_alike())
     }
 }
 
@@ -79,13 +80,28 @@ impl Constants {
         self.iter().find(|(constant, _)| constant.key == key).map(|(_, value)| value)
     }
 
+    /// The index of the constant whose key a user means. Of two that differ in their underscores
+    /// alone, it is the one that is spelt so.
+    pub fn find(&self, key: &str) -> Option<usize> {
+        let position = |same: fn(&str, &str) -> bool| self.iter().position(|(constant, _)| same(&constant.key, key));
+        position(name::same).or_else(|| position(name::same_key))
+    }
+
+    /// Sets a constant, if there is one of that key and it may have that value.
+    pub fn set_number(&mut self, key: &str, value: f64) {
+        if let Some(index) = self.find(key) {
+            let domain = self.world.spec().constants[index].domain;
+            self.values[index] = domain.parse(&domain.write(value)).unwrap_or(self.values[index]);
+        }
+    }
+
     /// Sets a constant from its written form.
     ///
     /// # Errors
     /// With the keys on offer, or the constant's name and allowed values.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
         let (world, constants) = (&self.world.spec().key, &self.world.spec().constants);
-        let Some(index) = constants.iter().position(|constant| name::same_key(&constant.key, key)) else {
+        let Some(index) = self.find(key) else {
             let hint = name::hint(key, constants.iter().map(|constant| constant.key.as_str()));
             return Err(format!("the {world} has no constant {}; {hint}", name::quoted(key)));
         };
@@ -95,12 +111,10 @@ impl Constants {
         Ok(())
     }
 
-    /// These constants, with those of one effect taken from `other`.
+    /// These constants, with those of one effect taken from `other` if it has them.
     pub fn with_those_of(&self, other: &Self, effect: Effect) -> Self {
-        let values = self
-            .iter()
-            .zip(other.iter())
-            .map(|((constant, own), (_, theirs))| if constant.effect == effect { theirs } else { own });
+        let theirs = |constant: &Constant| (constant.effect == effect).then(|| other.get(&constant.key)).flatten();
+        let values = self.iter().map(|(constant, own)| theirs(constant).unwrap_or(own));
         Self { world: self.world.clone(), values: values.collect() }
     }
 }

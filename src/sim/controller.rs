@@ -80,9 +80,7 @@ impl Controller {
     /// # Errors
     /// With the output that is missing, or else every input that has no signal and the first error.
     pub fn bind(spec: &Spec, role: &Role, whole: &Chain) -> Result<Self, Vec<BindFault>> {
-        if let Some(error) = whole.diagnostics().iter().find(|fault| fault.is_error()) {
-            return Err(vec![BindFault::new(error.located(whole.interface()))]);
-        }
+        wiring_fault(whole).map_or(Ok(()), |fault| Err(vec![fault]))?;
         // What one role decides reaches the others as a signal, whichever system has that role.
         let is_carried = |output: &str| {
             let is_decided = spec.roles.iter().flat_map(|role| &role.outputs).any(|own| name::same(own, output));
@@ -101,17 +99,21 @@ impl Controller {
                 None => faults.push(BindFault { message: no_signal(spec, input), input: at }),
             }
         }
-        let first_error = |member: &Member| {
-            let error = member.engine.diagnostics().iter().find(|fault| Diagnostic::is_error(fault))?;
-            let system = if whole.is_one_system() { String::new() } else { format!("{}: ", member.name) };
-            Some(BindFault::new(system + &error.located(&member.system)))
-        };
-        faults.extend(chain.members().iter().find_map(first_error));
+        faults.extend(system_fault(&chain, whole));
         if !faults.is_empty() {
             return Err(faults);
         }
         let outputs = ports.iter().map(|&port| chain.output_index(port)).collect();
         Ok(Self { main: ports[0].member, chain, signals, outputs })
+    }
+
+    /// All of a system or a project, for a recorded world, which does the wiring itself.
+    ///
+    /// # Errors
+    /// With its first error.
+    pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
+        let fault = wiring_fault(chain).or_else(|| system_fault(chain, chain));
+        fault.map_or_else(|| Ok(Self { chain: chain.clone(), signals: Vec::new(), outputs: Vec::new(), main: 0 }), Err)
     }
 
     pub fn stock(spec: &Spec, role: &Role) -> Self {
@@ -158,6 +160,20 @@ impl Controller {
             .expect("signals are finite, and there is one for each input");
         self.output(&reading.outputs, 0)
     }
+}
+
+fn wiring_fault(chain: &Chain) -> Option<BindFault> {
+    let error = chain.diagnostics().iter().find(|fault| fault.is_error())?;
+    Some(BindFault::new(error.located(chain.interface())))
+}
+
+/// The first error in any of the systems of `part`, which is taken from `whole`.
+fn system_fault(part: &Chain, whole: &Chain) -> Option<BindFault> {
+    part.members().iter().find_map(|member| {
+        let error = member.engine.diagnostics().iter().find(|fault| Diagnostic::is_error(fault))?;
+        let system = if whole.is_one_system() { String::new() } else { format!("{}: ", member.name) };
+        Some(BindFault::new(system + &error.located(&member.system)))
+    })
 }
 
 fn no_signal(spec: &Spec, input: &str) -> String {

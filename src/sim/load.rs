@@ -1,11 +1,13 @@
 //! Scenarios on disk, and the systems that they name.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::roles::Assignment;
-use super::{Scenario, Setup, built_in};
+use super::{Controller, Scenario, Setup, built_in};
 use crate::files::{self, FileError, paths};
 use crate::formats::{Location, ReadError};
+use crate::model::name;
 use crate::project::{Chain, Source};
 
 /// Reads the bytes of the scenario at `path`, and makes the paths in it usable from here.
@@ -32,12 +34,40 @@ pub fn chain(source: &Source) -> Result<Chain, FileError> {
 pub fn setup(scenario: &Scenario) -> Result<Setup, FileError> {
     let mut setup = Setup::stock(scenario.constants.clone());
     let chains: Vec<Chain> = scenario.systems.iter().map(chain).collect::<Result<_, _>>()?;
-    assign_roles(&mut setup, &scenario.systems, &chains)?;
+    match scenario.constants.world().recorded() {
+        Some(_) => {
+            let controllers = scenario.systems.iter().zip(&chains).map(|(source, chain)| whole(source, chain));
+            setup.controllers = controllers.collect::<Result<_, _>>()?;
+        }
+        None => assign_roles(&mut setup, &scenario.systems, &chains)?,
+    }
     Ok(setup)
 }
 
-/// Gives each of `chains`, which came from `sources`, the roles that it has the outputs for.
+fn whole(source: &Source, chain: &Chain) -> Result<Arc<Controller>, FileError> {
+    Controller::whole(chain).map(Arc::new).map_err(|fault| refusal(source, fault.message))
+}
+
+/// Gives each of `chains`, which came from `sources`, the roles that it has the outputs for. In a
+/// recorded world it takes the place of the systems that have any of its outputs.
 pub fn assign_roles(setup: &mut Setup, sources: &[Source], chains: &[Chain]) -> Result<(), FileError> {
+    if let Some(world) = setup.constants.world().recorded() {
+        let mut added = Vec::new();
+        for (source, chain) in sources.iter().zip(chains) {
+            added.push(whole(source, chain)?);
+            let count = setup.controllers.len();
+            setup.controllers.retain(|old| !old.chain().shares_an_output(chain));
+            if setup.controllers.len() == count && !chain.output_names().any(|output| world.reads(output)) {
+                let (key, own) = (&world.spec().key, name::list(chain.output_names(), "or"));
+                return Err(refusal(
+                    source,
+                    format!("the {key} reads no output named {own}; rename an output, or use it in a formula"),
+                ));
+            }
+        }
+        setup.controllers.extend(added);
+        return Ok(());
+    }
     let assignment = Assignment::of(setup.spec(), chains);
     assignment.apply(setup).map_err(|(index, why)| {
         let message = assignment.explain(setup.spec(), why, |index| path_of(&sources[index]).display().to_string());

@@ -4,28 +4,37 @@
 //! and systems, and a [`Setup`] has those systems bound to their roles. Nothing here knows any one
 //! world: they are listed in [`worlds`].
 
+mod aim;
 pub mod built_in;
 mod constant;
 mod controller;
 mod geometry;
 pub mod load;
+mod recorded;
+mod recording;
 pub mod roles;
 pub mod scenario;
 pub mod scorecard;
 mod setup;
+pub mod sweep;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
 mod world;
 pub mod worlds;
 
+pub use aim::Aim;
 pub use constant::{Constant, Constants, Domain, Effect};
 pub use controller::{BindFault, Controller, Reading};
 pub use geometry::Point;
+pub use recorded::{Contender, Fault, Gain, Outcome, RecordedWorld, Stepper};
+pub use recording::{Columns, Recording, Tracked};
 pub use scenario::Scenario;
 pub use setup::{Report, Setup, Until};
 pub use timeline::Timeline;
-pub use world::{Better, Clock, Measure, Observation, Role, Sample, Signal, Spec, State, Trail, TuningSpec, World};
+pub use world::{
+    Better, Clock, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, Trail, TuningSpec, World,
+};
 pub use worlds::WorldKind;
 
 /// One of many independent random streams of a seed. The generator is the same on every platform.

@@ -11,8 +11,8 @@ use crate::model::name;
 use crate::presets::Preset;
 use crate::project::Source;
 
-const VERSION: usize = 1;
-const KEYS: [&str; 6] = ["ScenarioVersion", "World", "Summary", "Seed", "Systems", "Constants"];
+/// Version 2 may have a section in which a world is written. A file without one is still version 1.
+const VERSION: usize = 2;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
 
@@ -63,11 +63,12 @@ impl Scenario {
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut fields = Node::root(syntax::parse(&formats::decode(bytes)?)?).fields()?;
         fields.optional("ScenarioVersion", |node| {
-            let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
-            node.whole(VERSION..=VERSION).map_err(|_| newer)
+            let newer = node.error(format!("this version is not known; this fuzzyforge reads up to {VERSION}"));
+            node.whole(1..=VERSION).map_err(|_| newer)
         })?;
         let kind = fields.required("World", read_kind)?;
-        let mut constants = Constants::defaults(kind.world());
+        let written = kind.world().recorded().map(|world| fields.required(world.section(), |node| world.read(node)));
+        let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
         let scenario = Self {
             kind,
@@ -76,27 +77,30 @@ impl Scenario {
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
             constants,
         };
-        match fields.rest().first() {
-            Some((key, node)) => Err(node.error(format!("this key is not known; {}", name::hint(key, KEYS)))),
-            None => Ok(scenario),
-        }
+        fields.refuse_rest().map(|()| scenario)
     }
 
     /// Every constant is written, so that the file means the same if a default ever changes.
     pub fn write(&self) -> String {
-        let constants =
-            self.constants.iter().fold(Object::default(), |object, (constant, value)| match constant.domain {
-                Domain::Flag => object.put(&constant.key, value != 0.0),
-                Domain::Word(_) => object.put(&constant.key, constant.domain.write(value)),
-                Domain::Number(_) | Domain::Whole(_) => object.number(&constant.key, value),
-            });
+        let (version, key, section) = match self.constants.world().recorded() {
+            Some(world) => (VERSION, world.section(), world.write(&self.constants)),
+            None => (1, "Constants", write_constants(&self.constants).into()),
+        };
         let object = Object::default()
-            .put("ScenarioVersion", VERSION)
+            .put("ScenarioVersion", version)
             .put("World", self.kind.spec().key.as_str())
             .text("Summary", &self.summary);
         let systems: Value = self.systems.iter().map(Source::to_string).collect();
-        layout::print(&object.put("Seed", self.seed).put("Systems", systems).put("Constants", constants).into())
+        layout::print(&object.put("Seed", self.seed).put("Systems", systems).put(key, section).into())
     }
+}
+
+fn write_constants(constants: &Constants) -> Object {
+    constants.iter().fold(Object::default(), |object, (constant, value)| match constant.domain {
+        Domain::Flag => object.put(&constant.key, value != 0.0),
+        Domain::Word(_) => object.put(&constant.key, constant.domain.write(value)),
+        Domain::Number(_) | Domain::Whole(_) => object.number(&constant.key, value),
+    })
 }
 
 fn read_constants(fields: Fields, constants: &mut Constants) -> Read<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Constants, Controller, Spec, State};
+use super::{Constants, Controller, Mode, Outcome, Spec, State, recording};
 use crate::progress::Progress;
 
 /// Everything that a run depends on but its seed.
@@ -10,7 +10,7 @@ use crate::progress::Progress;
 pub struct Setup {
     /// The constants, which also say which world it is.
     pub constants: Constants,
-    /// One for each of the world's roles.
+    /// One for each of the world's roles or, in a recorded world, for each system or project.
     pub controllers: Vec<Arc<Controller>>,
 }
 
@@ -22,6 +22,8 @@ pub struct Report {
     /// In the order of the world's measures. One is `None` where it has no meaning, such as the
     /// hit rate of no shots.
     pub values: Vec<Option<f64>>,
+    /// How it ended. A run that failed has no values.
+    pub outcome: Outcome,
 }
 
 /// How far to run a world.
@@ -50,13 +52,25 @@ impl Setup {
         self.constants.world().spec()
     }
 
-    /// The world before its first step.
+    /// The setup that runs a recorded world's baseline, if it has one.
+    pub fn baseline(&self) -> Option<Self> {
+        let has_one = self.constants.world().recorded()?.has_baseline();
+        has_one.then(|| Self { constants: self.constants.clone(), controllers: Vec::new() })
+    }
+
+    /// A live world before its first step.
     pub fn start(&self, seed: u64) -> Box<dyn State> {
-        self.constants.world().start(&self.constants, seed)
+        match self.constants.world().mode() {
+            Mode::Live(world) => world.start(&self.constants, seed),
+            Mode::Recorded(_) => unreachable!("a recorded world is never put on a timeline"),
+        }
     }
 
     /// Runs one seed, unless it is cancelled.
     pub fn run(&self, seed: u64, until: Until, progress: &Progress) -> Option<Report> {
+        if let Some(world) = self.constants.world().recorded() {
+            return recording::run(world.start(self, seed), self, seed, progress, |_| {});
+        }
         let mut state = self.start(seed);
         while !(state.is_over() || (until == Until::Scored && state.is_scored())) {
             if progress.is_cancelled() {
@@ -64,6 +78,6 @@ impl Setup {
             }
             state.step(self);
         }
-        Some(Report { seed, values: state.measures() })
+        Some(Report { seed, values: state.measures(), outcome: Outcome::Whole })
     }
 }

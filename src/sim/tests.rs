@@ -70,9 +70,15 @@ fn every_built_in_scenario_reads_runs_and_survives_saving() {
         if !scenario.systems.is_empty() {
             assert!(load::setup(&load::scenario(path.as_ref()).unwrap()).unwrap() == setup, "{path}");
         }
-        let mut state = setup.start(1);
-        state.step(&setup);
-        assert_eq!(state.measures().len(), kind.spec().measures.len());
+        let measures = match setup.constants.world().recorded() {
+            Some(world) => world.start(&setup, 1).unwrap().measures(),
+            None => {
+                let mut state = setup.start(1);
+                state.step(&setup);
+                state.measures()
+            }
+        };
+        assert_eq!(measures.len(), setup.spec().measures.len());
     }
     assert!(!Scenario::is_one(presets::DWEEB.system().to_json().as_bytes()));
 }

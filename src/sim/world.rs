@@ -1,20 +1,20 @@
-//! What a world is: the two traits that one implements, and the values that describe it.
+//! What a world is: the traits that one implements, and the values that describe it.
 
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Constant, Constants, Point, Report, Setup};
-use crate::model::{Range, name};
+use super::{Constant, Constants, Point, RecordedWorld, Report, Setup};
+use crate::model::{Range, name, number};
 use crate::presets::Preset;
 
 /// A simulation that systems can control.
-pub trait World: Debug + Send + Sync {
+pub trait World: Any + Debug + Send + Sync {
     /// What the world offers and needs.
     fn spec(&self) -> &Spec;
 
-    /// The world before its first step.
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State>;
+    /// How it runs.
+    fn mode(&self) -> Mode<'_>;
 
     /// Why a run with these constants would not consult its systems, and the fix.
     fn ignores_systems(&self, _constants: &Constants) -> Option<String> {
@@ -40,7 +40,26 @@ pub trait World: Debug + Send + Sync {
     }
 }
 
-/// A world at one instant. The same constants, systems and seed must always give the same steps.
+/// The two ways in which a world can run.
+#[derive(Clone, Copy)]
+pub enum Mode<'a> {
+    Live(&'a dyn LiveWorld),
+    Recorded(&'a dyn RecordedWorld),
+}
+
+/// A world that is watched step by step, and takes in an edit from the next step on.
+pub trait LiveWorld: World {
+    /// The world before its first step.
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State>;
+}
+
+impl dyn World {
+    pub fn recorded(&self) -> Option<&dyn RecordedWorld> {
+        if let Mode::Recorded(world) = self.mode() { Some(world) } else { None }
+    }
+}
+
+/// A live world at one instant. The same constants, systems and seed must always give the same steps.
 pub trait State: Any + Debug + Send + Sync {
     /// Advances by one step. `setup` may differ from one step to the next.
     fn step(&mut self, setup: &Setup);
@@ -123,7 +142,7 @@ pub struct Spec {
     pub signals: Vec<Signal>,
     /// The jobs for systems, in the order in which they run.
     pub roles: Vec<Role>,
-    /// The figures of a run. The first is the score, for which higher is better.
+    /// The figures of a run. In a live world the first is the score, for which higher is better.
     pub measures: Vec<Measure>,
     /// How steps relate to time.
     pub clock: Clock,
@@ -155,6 +174,8 @@ pub struct TuningSpec {
     pub goal: String,
     /// The keys of the measures that can be rewarded as well.
     pub rewards: Vec<String>,
+    /// The key of the measure that is lowered unless the user says, in a world that has no score.
+    pub measure: Option<String>,
     /// How many seeds each candidate is trained on, unless the user says.
     pub seeds: usize,
 }
@@ -190,8 +211,10 @@ pub struct Measure {
     pub key: String,
     /// Its name in tables.
     pub caption: String,
-    /// The decimals that it is shown with.
-    pub decimals: usize,
+    /// One line on what it is, which may be empty.
+    pub help: String,
+    /// The decimals that it is shown with. With none it can have any size, and gets four digits.
+    pub decimals: Option<usize>,
     /// Which way it should move.
     pub better: Better,
 }
@@ -201,6 +224,7 @@ pub struct Measure {
 pub enum Better {
     Higher,
     Lower,
+    NearerZero,
     Neither,
 }
 
@@ -223,7 +247,10 @@ impl Clock {
     /// The instant after so many steps, as people count it.
     pub fn describe(self, steps: usize) -> String {
         match self {
-            Self::Seconds(step) => format!("{:.2} s", steps as f64 * step),
+            Self::Seconds(step) => {
+                let decimals = (-step.log10().floor()).max(2.0) as usize;
+                format!("{} s", number::fixed(steps as f64 * step, decimals))
+            }
             Self::Steps(_) => format!("step {steps}"),
         }
     }
@@ -243,6 +270,15 @@ impl Role {
 
 impl Measure {
     pub fn new(key: &str, caption: &str, decimals: usize, better: Better) -> Self {
-        Self { key: key.into(), caption: caption.into(), decimals, better }
+        Self { decimals: Some(decimals), ..Self::of_any_size(key, caption, "", better) }
+    }
+
+    pub fn of_any_size(key: &str, caption: &str, help: &str, better: Better) -> Self {
+        Self { key: key.into(), caption: caption.into(), help: help.into(), decimals: None, better }
+    }
+
+    /// A value as it is shown, with at least so many decimals if it has a fixed number.
+    pub fn format(&self, value: f64, least: usize) -> String {
+        self.decimals.map_or_else(|| number::brief(value), |decimals| number::fixed(value, decimals.max(least)))
     }
 }

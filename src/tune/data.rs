@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Budget, Objective, Scope};
+use super::{Budget, Candidate, Objective, Scope};
 use crate::data::Data;
 use crate::model::System;
 use crate::progress::Progress;
@@ -71,12 +71,12 @@ impl DataObjective {
 }
 
 impl Objective for DataObjective {
-    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
-        if progress.is_cancelled() { None } else { statistics::mean(self.scores(&self.training, candidate)) }
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+        if progress.is_cancelled() { None } else { statistics::mean(self.scores(&self.training, &candidate.chain)) }
     }
 
-    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
-        (!progress.is_cancelled()).then(|| self.scores(&self.held_out, candidate).collect())
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        (!progress.is_cancelled()).then(|| self.scores(&self.held_out, &candidate.chain).collect())
     }
 
     fn figure(&self, fitness: f64) -> f64 {
@@ -89,8 +89,8 @@ impl Objective for DataObjective {
             .map_or("RMS error as a share of the ranges".into(), |(output, _)| format!("RMS error of {output}"))
     }
 
-    fn case(&self) -> &'static str {
-        "row"
+    fn case(&self) -> Option<&'static str> {
+        Some("row")
     }
 
     fn defaults(&self, _: &Chain) -> (Scope, Budget) {

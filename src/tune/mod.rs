@@ -1,8 +1,10 @@
-//! Tuning the numbers of a system or a project by particle swarm optimisation.
+//! Tuning the numbers of a system or a project.
 //!
 //! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
 
 mod data;
+mod evolution;
+mod measure;
 mod merge;
 mod movement;
 mod parameters;
@@ -12,27 +14,27 @@ mod space;
 mod tests;
 mod world;
 
-use std::sync::Arc;
-
 pub use data::DataObjective;
+pub use measure::MeasureObjective;
 pub use merge::Merge;
 pub use movement::Movement;
 pub use parameters::Scope;
-pub use space::Space;
+pub use space::{Candidate, Space, Structure};
 pub use world::WorldObjective;
 
 use crate::model::{name, number};
 use crate::progress::Progress;
 use crate::project::Chain;
+use crate::sim::Gain;
 use crate::statistics::Comparison;
 
 /// What tuning aims for.
 pub trait Objective: Send + Sync {
     /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
-    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64>;
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
 
     /// The same on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
-    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>>;
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>>;
 
     /// How many units of progress [`Self::held_out`] reports.
     fn held_out_work(&self) -> usize {
@@ -44,14 +46,47 @@ pub trait Objective: Send + Sync {
         fitness
     }
 
+    /// A candidate's mean fitness on the held-out cases, in words.
+    fn describe(&self, _candidate: &Candidate, fitness: f64) -> String {
+        number::exact(number::significant(self.figure(fitness), 4) + 0.0)
+    }
+
+    /// Whether a mean fitness meets the objective's conditions, if it has any.
+    fn is_acceptable(&self, _fitness: f64) -> bool {
+        true
+    }
+
+    /// The world's constants that may move along with the systems.
+    fn gains(&self) -> Vec<Gain> {
+        Vec::new()
+    }
+
     /// What that figure is called.
     fn caption(&self) -> String;
 
-    /// What one held-out case is called.
-    fn case(&self) -> &'static str;
+    /// What one held-out case is called. `None` if chance plays no part, so that there is only one.
+    fn case(&self) -> Option<&'static str>;
+
+    fn structure(&self) -> Structure {
+        Structure::Ignored
+    }
+
+    /// How to search.
+    fn method(&self) -> Method {
+        Method::Particles
+    }
 
     /// What suits this objective when the user does not choose.
     fn defaults(&self, chain: &Chain) -> (Scope, Budget);
+}
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// It ranges widely, which suits a rough or noisy objective.
+    Particles,
+    /// It follows narrow valleys, which suits a smooth one.
+    Evolution,
 }
 
 /// How much searching to do.
@@ -72,7 +107,7 @@ impl Budget {
 #[derive(Clone, Debug)]
 pub struct Standing {
     /// The best candidate so far.
-    pub best: Arc<Chain>,
+    pub best: Candidate,
     /// The training figure of the original, then of the best so far after each iteration.
     pub history: Vec<f64>,
 }
@@ -90,7 +125,7 @@ pub struct Judgement {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Better,
-    /// Better on average, but by no more than chance could give.
+    /// Better on average, but by no more than chance could give, or still short of a condition.
     Unclear,
     NothingBetter,
 }
@@ -107,29 +142,41 @@ pub fn search(
 ) -> Standing {
     let mut standing = Standing { best: space.original().clone(), history: Vec::new() };
     let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);
-    pso::maximise(space, budget, seed, progress, fitness, |position, fitness| {
-        standing.best = Arc::new(space.candidate(position));
+    let note = |position: &[f64], fitness: f64| {
+        standing.best = space.candidate(position);
         standing.history.push(objective.figure(fitness));
         observe(&standing);
-    });
+    };
+    match objective.method() {
+        Method::Evolution if space.dimensions().len() <= evolution::MAX_DIMENSIONS => {
+            evolution::maximise(space, budget, seed, progress, fitness, note);
+        }
+        _ => pso::maximise(space, budget, seed, progress, fitness, note),
+    }
     standing
 }
 
 /// Compares the best candidate with the original. `None` if it is cancelled.
-pub fn judge(original: &Chain, best: &Chain, objective: &dyn Objective, progress: &Progress) -> Option<Judgement> {
+pub fn judge(
+    original: &Candidate,
+    best: &Candidate,
+    objective: &dyn Objective,
+    progress: &Progress,
+) -> Option<Judgement> {
     progress.expect(objective.held_out_work() * if best == original { 1 } else { 2 });
     let before = objective.held_out(original, progress)?;
     let after = if best == original { before.clone() } else { objective.held_out(best, progress)? };
     let pairs: Vec<(f64, f64)> = before.into_iter().zip(after).collect();
     let comparison = Comparison::of(&pairs).unwrap_or(Comparison { before: 0.0, after: 0.0, margin: 0.0 });
     let (verdict, words) = match comparison.difference() > 0.0 {
-        true if comparison.is_clear() => (Verdict::Better, "Better"),
+        true if !objective.is_acceptable(comparison.after) => (Verdict::Unclear, "Closer, but the aim is not met"),
+        true if comparison.is_clear() || objective.case().is_none() => (Verdict::Better, "Better"),
         true => (Verdict::Unclear, "Not clearly better; the gain could be chance"),
         false => (Verdict::NothingBetter, "Found nothing better"),
     };
-    let [before, after] = [comparison.before, comparison.after]
-        .map(|mean| number::exact(number::significant(objective.figure(mean), 4) + 0.0));
-    let cases = name::count(pairs.len(), &format!("unseen {}", objective.case()));
-    let summary = format!("{words}. {} on {cases}: {before} before, {after} after.", objective.caption());
+    let (before, after) = (objective.describe(original, comparison.before), objective.describe(best, comparison.after));
+    let cases = objective.case().map(|case| format!(" on {}", name::count(pairs.len(), &format!("unseen {case}"))));
+    let summary =
+        format!("{words}. {}{}: {before} before, {after} after.", objective.caption(), cases.unwrap_or_default());
     Some(Judgement { verdict, summary })
 }

@@ -1,5 +1,6 @@
 //! Which of a system's numbers may move, and how far. Any values within the bounds give a sound system.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::model::shape::{Linear, Role};
@@ -8,6 +9,9 @@ use crate::project::Member;
 
 /// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
 const FLAT_SLOPE_REACH: f64 = 24.0;
+
+/// Positions within this share of their range count as one.
+const NEARNESS: f64 = 1e-6;
 
 choices! {
     /// What moves, of the sets and rules that have no tuning choice of their own.
@@ -88,6 +92,97 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
     }
     parameters.retain(|parameter| parameter.bounds.is_sound());
     parameters
+}
+
+/// How a parameter depends on another, so that the system keeps its structure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tie {
+    Free,
+    /// It is its own mirror image.
+    Fixed,
+    /// It is this sum less the parameter at an earlier index.
+    Mirrors(usize, f64),
+    Equals(usize),
+}
+
+/// A tie for each parameter. A symmetric system stays symmetric, and positions of an input's sets
+/// that coincide stay together, so that no gap opens between neighbours.
+pub fn ties(system: &System, parameters: &[Parameter]) -> Vec<Tie> {
+    let mirrored = symmetry(system, parameters);
+    let input_position = |parameter: &Parameter| match parameter.target {
+        Target::Set(id, index) if id.variable.side == Side::Input => {
+            numbers(&system.set(id)?.function)[index].0.is_position().then_some(id.variable)
+        }
+        _ => None,
+    };
+    let inputs: Vec<_> = parameters.iter().map(input_position).collect();
+    let tie = |(own, parameter): (usize, &Parameter)| {
+        let Some(range) = inputs[own].and_then(|id| system.variable(id)).map(|input| input.range) else {
+            return mirrored.as_ref().map_or(Tie::Free, |ties| ties[own]);
+        };
+        let (sum, is_at) =
+            (2.0 * range.middle(), |value: f64| (value - parameter.start).abs() <= NEARNESS * range.span());
+        if mirrored.is_some() && is_at(range.middle()) {
+            return Tie::Fixed;
+        }
+        let tie_to = |earlier: usize| match parameters[earlier].start {
+            start if is_at(start) => Some(Tie::Equals(earlier)),
+            start => (mirrored.is_some() && is_at(sum - start)).then_some(Tie::Mirrors(earlier, sum)),
+        };
+        (0..own).filter(|&earlier| inputs[earlier] == inputs[own]).find_map(tie_to).unwrap_or(Tie::Free)
+    };
+    parameters.iter().enumerate().map(tie).collect()
+}
+
+/// Lets tied parameters go as far as the freest of them, so that none is left behind at a bound.
+/// Bounds that the user gave stay as they are.
+pub fn share_bounds(system: &System, parameters: &mut [Parameter], ties: &[Tie]) {
+    let is_own = |parameter: &Parameter| match parameter.target {
+        Target::Set(id, _) => system.set(id).is_some_and(|set| matches!(set.tuning, Tuning::Within(_))),
+        _ => true,
+    };
+    let links = ties.iter().enumerate().filter_map(|(own, tie)| match *tie {
+        Tie::Equals(twin) => Some((own, twin, None)),
+        Tie::Mirrors(twin, sum) => Some((own, twin, Some(sum))),
+        Tie::Free | Tie::Fixed => None,
+    });
+    for (from, to, sum) in links.clone().chain(links.map(|(own, twin, sum)| (twin, own, sum))) {
+        let (theirs, own) = (parameters[from].bounds, parameters[to].bounds);
+        let ends = [theirs.min, theirs.max].map(|end| sum.map_or(end, |sum| sum - end));
+        if !is_own(&parameters[to]) {
+            parameters[to].bounds = Range::spanning([own.min, own.max, ends[0], ends[1]]).unwrap_or(own);
+        }
+    }
+}
+
+/// A tie for each parameter, if the first set of each variable mirrors the last about the middle of
+/// the range, the second the last but one, and so on.
+fn symmetry(system: &System, parameters: &[Parameter]) -> Option<Vec<Tie>> {
+    let tie = |(own, parameter): (usize, &Parameter)| {
+        let Target::Set(id, index) = parameter.target else { return Some(Tie::Free) };
+        let variable = system.variable(id.variable)?;
+        let (opposite, sum) = (id.variable.set(variable.sets.len() - 1 - id.index), 2.0 * variable.range.middle());
+        let [mine, theirs] = [id, opposite].map(|set| numbers(&variable.sets[set.index].function));
+        let find = |index: usize| parameters.iter().position(|it| it.target == Target::Set(opposite, index));
+        if !mine[index].0.is_position() {
+            let twin = find(index).filter(|&twin| twin < own && parameters[twin].start == parameter.start);
+            return Some(twin.map_or(Tie::Free, Tie::Equals));
+        }
+        let positions = |numbers: &[(Role, f64)]| {
+            let mut indices: Vec<usize> = (0..numbers.len()).filter(|&at| numbers[at].0.is_position()).collect();
+            indices.sort_by(|&a, &b| numbers[a].1.total_cmp(&numbers[b].1));
+            indices
+        };
+        let rank = positions(&mine).into_iter().position(|at| at == index)?;
+        let twin = find(positions(&theirs).into_iter().nth_back(rank)?)?;
+        let is_mirrored = (parameters[twin].start + parameter.start - sum).abs() <= NEARNESS * variable.range.span();
+        is_mirrored.then_some(match twin.cmp(&own) {
+            Ordering::Less => Tie::Mirrors(twin, sum),
+            Ordering::Equal => Tie::Fixed,
+            Ordering::Greater => Tie::Free,
+        })
+    };
+    parameters.iter().enumerate().map(tie).collect()
 }
 
 /// The system with these values. They are rounded first, so that what is scored is what is saved.
@@ -247,8 +342,14 @@ mod tests {
             ..System::default()
         };
         system.settings.defuzzifier = Defuzzifier::WeightedAverage;
-        let line =
-            crate::tune::Space::new(crate::testing::chain(&system).into(), Scope::Outputs).candidate(&[2.0, -200.0]);
+        let line = crate::tune::Space::new(
+            crate::testing::chain(&system).into(),
+            Scope::Outputs,
+            Vec::new(),
+            crate::tune::Structure::Ignored,
+        )
+        .candidate(&[2.0, -200.0])
+        .chain;
         assert_eq!([100.0, 110.0].map(|x| line.trace(&[x]).unwrap().outputs[0]), [0.0, 20.0]);
     }
 }

@@ -35,7 +35,7 @@ pub fn maximise(
     mut observe: impl FnMut(&[f64], f64),
 ) {
     progress.expect(budget.particles * budget.iterations);
-    let start: Vec<f64> = space.parameters().iter().map(|parameter| parameter.start).collect();
+    let start: Vec<f64> = space.dimensions().iter().map(|parameter| parameter.start).collect();
     let Some(at_start) = fitness(&start) else { return };
     let mut best = (at_start, start.clone());
     observe(&best.1, best.0);
@@ -44,7 +44,7 @@ pub fn maximise(
     let mut random = stream(seed, u64::MAX);
     let mut particles: Vec<Particle> = (0..budget.particles)
         .map(|index| {
-            let place = space.parameters().iter().map(|parameter| {
+            let place = space.dimensions().iter().map(|parameter| {
                 let (bounds, chance) = (parameter.bounds, random.random::<f64>());
                 // Half search near a design that already works, and half anywhere.
                 if index % 2 == 0 {
@@ -76,7 +76,7 @@ pub fn maximise(
         let leader = |index| if is_exploring { best_nearby(&particles, index).to_vec() } else { best.1.clone() };
         let leaders: Vec<Vec<f64>> = (0..particles.len()).map(leader).collect();
         for (Particle { position, velocity, best: own_best }, leader) in particles.iter_mut().zip(leaders) {
-            for (index, parameter) in space.parameters().iter().enumerate() {
+            for (index, parameter) in space.dimensions().iter().enumerate() {
                 let mut pull = |toward: &[f64]| PULL * random.random::<f64>() * (toward[index] - position[index]);
                 let limit = TOP_SPEED * parameter.bounds.span();
                 let wanted = (INERTIA * velocity[index] + pull(&own_best.1) + pull(&leader)).clamp(-limit, limit);

@@ -1,45 +1,129 @@
-//! The numbers of a system, or of all a project's systems, that a search may move.
+//! The numbers that a search may move: a system's, or those of all a project's systems, and some
+//! of a world's constants.
 
 use std::sync::Arc;
 
-use super::parameters::{self, Parameter, Scope};
-use crate::project::Chain;
+use super::Objective;
+use super::parameters::{self, Parameter, Scope, Tie};
+use crate::model::{Range, number};
+use crate::project::{Chain, Member};
+use crate::sim::{Constants, Gain};
+
+/// A gain whose bounds are so many times apart is searched by its logarithm.
+const WIDE: f64 = 10.0;
+
+/// One design.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// Its systems.
+    pub chain: Arc<Chain>,
+    /// The world's constants that are part of it.
+    pub gains: Vec<Gain>,
+}
 
 /// The candidates around one design. Every point of the space is sound if the original is.
 #[derive(Debug)]
 pub struct Space {
-    original: Arc<Chain>,
-    /// The members' parameters, one member after another.
-    parameters: Vec<Parameter>,
-    /// Which of those are each member's.
-    spans: Vec<std::ops::Range<usize>>,
+    original: Candidate,
+    /// Each member's parameters, and how each is tied to the others.
+    parameters: Vec<(Vec<Parameter>, Vec<Tie>)>,
+    /// The free ones of those, one member after another, and then the gains.
+    dimensions: Vec<Dimension>,
+}
+
+/// What becomes of sets that mirror each other, and of corners that neighbours share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Structure {
+    Ignored,
+    /// They move as one. A controller then keeps its zero, gets no gaps where the run happens not to
+    /// go, and has far fewer numbers to find.
+    Kept,
+}
+
+/// One number as the search sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Dimension {
+    /// Its value in the original.
+    pub start: f64,
+    /// The values that it may take.
+    pub bounds: Range,
+}
+
+impl Candidate {
+    /// Gives the constants the values of its gains.
+    pub fn set_gains(&self, constants: &mut Constants) {
+        self.gains.iter().for_each(|gain| constants.set_number(&gain.key, gain.value));
+    }
 }
 
 impl Space {
-    pub fn new(original: Arc<Chain>, scope: Scope) -> Self {
-        let (mut all, mut spans) = (Vec::new(), Vec::new());
-        for member in original.members() {
-            let first = all.len();
-            all.extend(parameters::of(member, scope));
-            spans.push(first..all.len());
-        }
-        Self { original, parameters: all, spans }
+    /// The space that an objective asks for.
+    pub fn of(chain: Arc<Chain>, scope: Scope, objective: &dyn Objective) -> Self {
+        Self::new(chain, scope, objective.gains(), objective.structure())
     }
 
-    pub fn parameters(&self) -> &[Parameter] {
-        &self.parameters
+    pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure) -> Self {
+        let of_member = |member: &Member| {
+            let mut own = parameters::of(member, scope);
+            let ties = match structure {
+                Structure::Kept => parameters::ties(&member.system, &own),
+                Structure::Ignored => vec![Tie::Free; own.len()],
+            };
+            parameters::share_bounds(&member.system, &mut own, &ties);
+            (own, ties)
+        };
+        let parameters: Vec<_> = chain.members().iter().map(of_member).collect();
+        let free = parameters.iter().flat_map(|(own, ties)| own.iter().zip(ties)).filter(|(_, tie)| **tie == Tie::Free);
+        let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds });
+        let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();
+        Self { original: Candidate { chain, gains }, parameters, dimensions }
     }
 
-    pub fn original(&self) -> &Arc<Chain> {
+    pub fn dimensions(&self) -> &[Dimension] {
+        &self.dimensions
+    }
+
+    pub fn original(&self) -> &Candidate {
         &self.original
     }
 
-    /// The design with these values, one for each parameter.
-    pub fn candidate(&self, position: &[f64]) -> Chain {
-        let members = self.original.members().iter().zip(&self.spans).map(|(member, span)| match span.is_empty() {
-            true => member.clone(),
-            false => parameters::moved(member, &self.parameters[span.clone()], &position[span.clone()]),
+    /// The design with these values, one for each dimension.
+    pub fn candidate(&self, mut position: &[f64]) -> Candidate {
+        let members = self.original.chain.members().iter().zip(&self.parameters).map(|(member, (own, ties))| {
+            let mut values: Vec<f64> = Vec::with_capacity(own.len());
+            for (parameter, tie) in own.iter().zip(ties) {
+                values.push(match *tie {
+                    Tie::Free => position.split_off_first().map_or(parameter.start, |&value| value),
+                    Tie::Mirrors(twin, sum) if values[twin] != own[twin].start => sum - values[twin],
+                    Tie::Equals(twin) if values[twin] != own[twin].start => values[twin],
+                    Tie::Fixed | Tie::Mirrors(..) | Tie::Equals(_) => parameter.start,
+                });
+            }
+            if own.is_empty() { member.clone() } else { parameters::moved(member, own, &values) }
         });
-        self.original.with_members(members.collect())
+        let chain = Arc::new(self.original.chain.with_members(members.collect()));
+        Candidate {
+            chain,
+            gains: self.original.gains.iter().zip(position).map(|(gain, &at)| moved(gain, at)).collect(),
+        }
     }
+}
+
+fn is_logarithmic(gain: &Gain) -> bool {
+    gain.bounds.min > 0.0 && gain.value > 0.0 && gain.bounds.max >= WIDE * gain.bounds.min
+}
+
+fn dimension(gain: &Gain) -> Dimension {
+    let scale = |value: f64| if is_logarithmic(gain) { value.ln() } else { value };
+    Dimension { start: scale(gain.value), bounds: Range::new(scale(gain.bounds.min), scale(gain.bounds.max)) }
+}
+
+/// The gain at a place in its dimension, rounded so that what is scored is what is saved.
+fn moved(gain: &Gain, at: f64) -> Gain {
+    let value = match is_logarithmic(gain) {
+        _ if at == dimension(gain).start => return gain.clone(),
+        true => number::significant(at.exp(), 4),
+        false => number::round_to(at, 10f64.powf(gain.bounds.span().log10().floor() - 4.0)),
+    };
+    Gain { value: gain.bounds.clamp(value), ..gain.clone() }
 }

@@ -12,13 +12,16 @@ const LOCKED: SetId = SetId { variable: crate::model::VariableId { side: Side::I
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };
 
 fn space(system: System, scope: Scope) -> Space {
-    Space::new(testing::chain(&system).into(), scope)
+    Space::new(testing::chain(&system).into(), scope, Vec::new(), Structure::Ignored)
 }
 
 /// The candidate at these fractions of the bounds, repeated as needed.
 fn candidate(space: &Space, fractions: &[f64]) -> Member {
-    let pairs = space.parameters().iter().zip(fractions.iter().cycle());
-    space.candidate(&pairs.map(|(parameter, &fraction)| parameter.bounds.at(fraction)).collect::<Vec<_>>()).members()[0]
+    let pairs = space.dimensions().iter().zip(fractions.iter().cycle());
+    space
+        .candidate(&pairs.map(|(parameter, &fraction)| parameter.bounds.at(fraction)).collect::<Vec<_>>())
+        .chain
+        .members()[0]
         .clone()
 }
 
@@ -30,11 +33,11 @@ fn fractions() -> impl Strategy<Value = Vec<f64>> {
 struct Eager(&'static [f64]);
 
 impl Objective for Eager {
-    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
-        (!progress.is_cancelled()).then(|| candidate.trace(&[12.0, 0.6, 0.5]).unwrap().outputs[0])
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+        (!progress.is_cancelled()).then(|| candidate.chain.trace(&[12.0, 0.6, 0.5]).unwrap().outputs[0])
     }
 
-    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
         self.0.iter().map(|case| Some(case * self.fitness(candidate, progress)?)).collect()
     }
 
@@ -42,8 +45,8 @@ impl Objective for Eager {
         "Eagerness".into()
     }
 
-    fn case(&self) -> &'static str {
-        "case"
+    fn case(&self) -> Option<&'static str> {
+        Some("case")
     }
 
     fn defaults(&self, _: &Chain) -> (Scope, Budget) {
@@ -61,8 +64,8 @@ fn tune(space: &Space, objective: &dyn Objective, budget: Budget) -> (Standing, 
 fn swarm_objective(scenario: &str, space: &Space, rewards: Vec<String>) -> WorldObjective {
     let mut setup = setup("swarm", scenario);
     let spec = setup.spec();
-    setup.controllers[0] = crate::sim::Controller::bind(spec, &spec.roles[0], space.original()).unwrap().into();
-    WorldObjective::new(setup, space.original().clone(), rewards, 1)
+    setup.controllers[0] = crate::sim::Controller::bind(spec, &spec.roles[0], &space.original().chain).unwrap().into();
+    WorldObjective::new(setup, space.original().chain.clone(), rewards, 1)
 }
 
 proptest! {
@@ -83,7 +86,7 @@ proptest! {
                     }
                 }
                 for space in Scope::ALL.iter().map(|&scope| space(system.clone(), scope)) {
-                    if !space.original().is_partial() {
+                    if !space.original().chain.is_partial() {
                         let fresh = Engine::new(&candidate(&space, &fractions).system);
                         prop_assert!(!fresh.is_partial(), "{form:?} {defuzzifier:?}: {:?}", fresh.diagnostics());
                         tried += 1;
@@ -157,10 +160,10 @@ fn evolved(scenario: &str, budget: Budget, seeds: usize) -> System {
     let space = space(presets::DWEEB.system(), Scope::Outputs);
     let mut objective = swarm_objective(scenario, &space, Vec::new());
     objective.seeds = seeds;
-    assert_eq!((objective.defaults(space.original()).0, space.parameters().len()), (Scope::Outputs, 19));
+    assert_eq!((objective.defaults(&space.original().chain).0, space.dimensions().len()), (Scope::Outputs, 19));
     let (standing, judgement) = tune(&space, &objective, budget);
     assert_eq!(judgement.verdict, Verdict::Better);
-    System::clone(standing.best.interface())
+    System::clone(standing.best.chain.interface())
 }
 
 #[test]
@@ -219,4 +222,65 @@ fn merging_overwrites_nothing_that_the_user_changed() {
     Edit::All(merge.edits).apply(&mut merged);
     assert!(merged.inputs[..2] == current.inputs[..2] && merged.rules[..2] == current.rules[..2]);
     assert!(merged.outputs == tuned.outputs && merged.rules[2..] == tuned.rules[2..]);
+}
+
+/// Rewards a narrow valley that lies across the axes, with its lowest point at 0.7 in each.
+struct Valley;
+
+impl Objective for Valley {
+    fn fitness(&self, candidate: &Candidate, _: &Progress) -> Option<f64> {
+        let values: Vec<f64> = candidate.gains.iter().map(|gain| gain.value - 0.7).collect();
+        let across: f64 = values.windows(2).map(|pair| (pair[0] - pair[1]).powi(2)).sum();
+        Some(-1000.0 * across - values.iter().sum::<f64>().powi(2) / 100.0)
+    }
+
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        Some(vec![self.fitness(candidate, progress)?])
+    }
+
+    fn caption(&self) -> String {
+        "Depth".into()
+    }
+
+    fn case(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn method(&self) -> Method {
+        Method::Evolution
+    }
+
+    fn defaults(&self, _: &Chain) -> (Scope, Budget) {
+        (Scope::Sets, SMALL)
+    }
+}
+
+#[test]
+fn evolution_follows_a_narrow_valley_on_any_number_of_threads() {
+    let gain = |index| crate::sim::Gain { key: format!("x{index}"), value: 0.1, bounds: Range::UNIT };
+    let space = Space::new(Default::default(), Scope::Sets, (0..6).map(gain).collect(), Structure::Ignored);
+    let [one, four] =
+        [1, 4].map(|threads| on_threads(threads, || tune(&space, &Valley, Budget { particles: 12, iterations: 300 })));
+    assert!(one.0.best.gains.iter().all(|gain| (gain.value - 0.7).abs() < 0.01), "{:?}", one.0.best.gains);
+    assert_eq!((one.0.best, one.1.verdict), (four.0.best, Verdict::Better));
+}
+
+#[test]
+fn a_controller_keeps_its_symmetry_and_the_corners_that_its_sets_share() {
+    let chain = std::sync::Arc::new(crate::sim::built_in::chain("FuzzyPD").unwrap());
+    let [kept, ignored] =
+        [Structure::Kept, Structure::Ignored].map(|it| Space::new(chain.clone(), Scope::Sets, Vec::new(), it));
+    assert!(2 * kept.dimensions().len() < ignored.dimensions().len());
+    let moved = candidate(&kept, &[0.7, 0.2, 0.6, 0.1, 0.4]);
+    let output = |inputs: [f64; 2]| moved.engine.trace(&inputs).unwrap().outputs()[0];
+    assert!(moved.system != chain.members()[0].system && output([0.0, 0.0]).abs() < 1e-9);
+    assert!((output([0.3, 0.6]) + output([-0.3, -0.6])).abs() < 1e-9);
+
+    for (input, x) in moved.system.inputs.iter().flat_map(|input| (-9..=9).map(move |x| (input, f64::from(x) / 10.0))) {
+        assert!(
+            (input.sets.iter().map(|set| set.function.degree(x)).sum::<f64>() - 1.0).abs() < 1e-9,
+            "{} at {x}",
+            input.name
+        );
+    }
 }

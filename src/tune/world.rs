@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Budget, Objective, Scope};
+use super::{Budget, Candidate, Objective, Scope};
 use crate::progress::Progress;
 use crate::project::Chain;
 use crate::sim::{Setup, Until};
@@ -12,8 +12,8 @@ use crate::statistics;
 
 /// Training seeds start this far above the search's seed, and held-out ones twice as far, so
 /// that neither meets the other or the small seeds that people check a result on.
-const SEED_GAP: u64 = 1_000_000;
-const HELD_OUT_SEEDS: usize = 30;
+pub(super) const SEED_GAP: u64 = 1_000_000;
+pub(super) const HELD_OUT_SEEDS: usize = 30;
 
 /// Scores candidates by running them in a world.
 pub struct WorldObjective {
@@ -54,12 +54,12 @@ impl WorldObjective {
 }
 
 impl Objective for WorldObjective {
-    fn fitness(&self, candidate: &Chain, progress: &Progress) -> Option<f64> {
-        statistics::mean(self.scores(candidate, self.seed + SEED_GAP, self.seeds, progress, || {})?)
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+        statistics::mean(self.scores(&candidate.chain, self.seed + SEED_GAP, self.seeds, progress, || {})?)
     }
 
-    fn held_out(&self, candidate: &Chain, progress: &Progress) -> Option<Vec<f64>> {
-        self.scores(candidate, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress, || progress.advance())
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        self.scores(&candidate.chain, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress, || progress.advance())
     }
 
     fn held_out_work(&self) -> usize {
@@ -74,8 +74,8 @@ impl Objective for WorldObjective {
         self.setup.constants.world().fitness_caption(&self.rewards)
     }
 
-    fn case(&self) -> &'static str {
-        "seed"
+    fn case(&self) -> Option<&'static str> {
+        Some("seed")
     }
 
     fn defaults(&self, chain: &Chain) -> (Scope, Budget) {

@@ -19,6 +19,14 @@ pub fn confirm_unless(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str)
     row(ui, disabled_reason, &[(caption, true), ("Cancel", false)]) == Some(true)
 }
 
+/// As [`confirm_unless`], with a second way to confirm while the first is possible. Says whether
+/// that was the one, once either has been pressed.
+pub fn confirm_either(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str, second: Option<&str>) -> Option<bool> {
+    let second = second.filter(|_| disabled_reason.is_none()).map(|second| (second, Some(true)));
+    let answers: Vec<_> = [(caption, Some(false))].into_iter().chain(second).chain([("Cancel", None)]).collect();
+    row(ui, disabled_reason, &answers).flatten()
+}
+
 /// A button for each answer, the main one first. Returns the answer that was given.
 pub fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
     row(ui, None, answers)

@@ -14,6 +14,7 @@ mod path;
 mod plots;
 mod question;
 mod report;
+mod starter;
 mod tidy;
 mod unreal;
 
@@ -28,9 +29,11 @@ use super::action::Outbox;
 use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
+use super::worlds::Starter;
 use crate::session::document::{Document, DocumentId};
 use crate::session::editing::Step;
 use crate::session::{Question, Session};
+use crate::sim::WorldKind;
 
 pub enum Dialog {
     Failure {
@@ -54,6 +57,7 @@ pub enum Dialog {
     Export(DocumentId, Box<export::ExportDialog>),
     Unreal(DocumentId, Box<unreal::UnrealDialog>),
     ImportReport(DocumentId),
+    Starter(DocumentId, WorldKind, Box<dyn Starter>),
     Path(PathDialog),
     Palette(Palette),
     Help(Help),
@@ -111,6 +115,9 @@ impl Dialog {
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::ImportReport(document) => about(ui, document, &mut |ui, it| report::of_import(ui, it, out)),
+            Self::Starter(document, kind, questions) => {
+                about(ui, document, &mut |ui, it| starter::show(ui, it, *kind, questions.as_mut(), out))
+            }
             Self::Path(dialog) => dialog.show(ui, out),
             Self::Palette(palette) => palette.show(ui, out),
             Self::ChoosePlot => plots::show(ui, plots, out),
@@ -132,8 +139,8 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot
         dialog.show(ui, session, plots, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
-    let keeps_text =
-        matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_)) && modal.backdrop_response.clicked();
+    let keeps_text = matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Starter(..))
+        && modal.backdrop_response.clicked();
     if modal.should_close() && !keeps_text {
         dialogs.pop();
         ui.request_repaint();

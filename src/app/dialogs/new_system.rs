@@ -96,15 +96,20 @@ impl NewSystem {
         let fault = draft.template.fault().map(|fault| layout::sentence(&fault));
         summary(&mut layout::child(ui, picture, "picture"), draft, fault.as_deref());
 
-        if buttons::confirm_unless(ui, fault.as_deref(), "Create") {
+        let preview = draft.template.kind.is_controller().then_some("Create and preview…");
+        if let Some(previews) = buttons::confirm_either(ui, fault.as_deref(), "Create", preview) {
             // The name becomes a file's stem.
             let name = self.name.trim().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
             let name = if name.is_empty() { default_name(draft.template.kind).into() } else { name };
             out.push(Action::NewSystem(name, draft.chain.interface().clone()));
             out.command(match draft.template.kind {
                 TemplateKind::Blank => Command::ShowVariables,
+                _ if previews => Command::ShowSets,
                 _ => Command::ShowAnalysis,
             });
+            if previews {
+                out.command(Command::PreviewSystem);
+            }
         }
     }
 

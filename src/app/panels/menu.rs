@@ -66,8 +66,12 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                     out.push(UiAction::ShowWorld(kind));
                 }
             }
-            let commands: &[&[Command]] =
-                &[&[], &[RunOrPause, Step, StepBack, Restart], &[Compare, SaveScenario, SaveScenarioAs]];
+            let commands: &[&[Command]] = &[
+                &[],
+                &[PreviewSystem],
+                &[RunOrPause, Step, StepBack, Restart],
+                &[Compare, SaveScenario, SaveScenarioAs],
+            ];
             groups(ui, availability, commands, out);
         });
         menu(ui, "Help", |ui| groups(ui, availability, &[&[Palette, Shortcuts, RuleLanguage], &[About]], out));

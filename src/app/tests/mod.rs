@@ -12,6 +12,7 @@ mod foreign;
 mod grid;
 mod groups;
 mod inference;
+mod plant;
 mod preview;
 mod probing;
 mod projects;

@@ -14,11 +14,11 @@ fn a_new_world_gets_roles_rewinding_comparing_and_tuning() {
     editor.key(Key::Escape);
 
     editor.run_to(10);
-    let latest = editor.preview().runs.position();
+    let latest = editor.preview().position();
     editor.press(Modifiers::SHIFT, Key::F6);
     editor.settle();
     let earlier = f64::from(editor.timeline().sample(latest - 2).unwrap()[0]);
-    assert_eq!(editor.preview().runs.position(), latest - 1);
+    assert_eq!(editor.preview().position(), latest - 1);
     assert!((editor.document().probe.shown()[0] - (20.0 - earlier)).abs() < 1e-4, "the probe shows that step");
 
     editor.click("Compare");

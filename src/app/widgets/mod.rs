@@ -9,6 +9,7 @@ mod field;
 mod icon;
 pub mod layout;
 pub mod map;
+mod path;
 pub mod rule_text;
 
 pub use axes::{Axes, ticks};
@@ -19,3 +20,4 @@ pub use button::{
 pub use chart::chart;
 pub use field::{Change, Number, arrow_steps, entry, name_field, select_all, text_field};
 pub use icon::Icon;
+pub use path::run_path;

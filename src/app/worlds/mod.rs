@@ -6,12 +6,13 @@ use egui::Ui;
 
 pub use scene::{RunSide, WorldScene};
 
-use crate::sim::WorldKind;
+use crate::session::document::Document;
+use crate::sim::{Constants, WorldKind};
 
 /// One world's pictures and controls. The preview panel supplies all that worlds have in common:
 /// running, rewinding, constants, roles and comparing.
 pub trait WorldView {
-    /// Draws one run, in all of `ui`.
+    /// Draws one run, in all of `ui`. A recorded world gets the whole preview for this, once.
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>);
 
     /// Draws charts and readings beside the arena, unless a comparison needs the room.
@@ -27,6 +28,25 @@ pub trait WorldView {
 
     /// Adds controls to the transport bar, from right to left, after the seed.
     fn transport(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
+
+    /// The questions with which this world makes a scenario for any system, if it can.
+    fn starter(&self) -> Option<Box<dyn Starter>> {
+        None
+    }
+}
+
+/// A world's part of the dialog "Preview this system…".
+pub trait Starter {
+    /// Draws the questions, and gives the constants of the world that the answers make.
+    ///
+    /// # Errors
+    /// With why they make none.
+    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String>;
+}
+
+/// The first world that can run any system, with its questions.
+pub fn starter() -> Option<(WorldKind, Box<dyn Starter>)> {
+    WorldKind::all().find_map(|kind| Some((kind, view_of(kind).starter()?)))
 }
 
 /// Declares each view's module, which has a function `view`, and finds one by its world's key.
@@ -46,6 +66,7 @@ macro_rules! views {
 views! {
     turret,
     swarm,
+    plant,
     #[cfg(test)] toy,
 }
 

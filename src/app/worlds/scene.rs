@@ -34,7 +34,7 @@ impl<'a> WorldScene<'a> {
 
     /// There is no baseline until it has caught up with the edited run.
     pub fn run(&self, side: RunSide) -> Option<&'a Run> {
-        let runs = &self.preview.runs;
+        let runs = self.preview.runs()?;
         if side == RunSide::Edited { Some(&runs.edited) } else { runs.baseline.as_ref() }
     }
 
@@ -46,7 +46,7 @@ impl<'a> WorldScene<'a> {
     /// What to call an arena, unless it is the only one and runs the documents.
     pub fn title(&self, side: RunSide) -> Option<&'static str> {
         match (side, &self.preview.comparison) {
-            (RunSide::Baseline, Some(comparison)) => Some(if comparison.pinned.is_some() { "Pinned" } else { "Saved" }),
+            (RunSide::Baseline, Some(comparison)) => Some(comparison.title()),
             _ if self.preview.is_tuned => Some("Tuned"),
             (_, comparison) => comparison.as_ref().map(|_| "Edited"),
         }

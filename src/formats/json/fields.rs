@@ -148,6 +148,14 @@ impl Fields {
         self.left
     }
 
+    /// Fails on a key that nobody took, for a file in which a misspelt key would change the result.
+    pub fn refuse_rest(self) -> Read<()> {
+        let absent = self.absent.clone();
+        let Some((key, node)) = self.rest().into_iter().next() else { return Ok(()) };
+        let fix = name::nearest(&key, absent).map_or("remove it".into(), |meant| format!("did you mean \"{meant}\"?"));
+        Err(node.error(format!("this key is not known; {fix}")))
+    }
+
     /// The keys that nobody took, each with its value.
     pub fn rest(mut self) -> Vec<(String, Node)> {
         let left = std::mem::take(&mut self.left);

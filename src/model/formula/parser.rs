@@ -12,6 +12,13 @@ pub struct FormulaError {
     message: String,
 }
 
+impl FormulaError {
+    /// What is wrong, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
 type Parsed<V> = Result<Expression<V>, FormulaError>;
 
 /// A wider language than a preset's: it has `<`, `==` and the like, and these functions as well.

@@ -32,6 +32,9 @@ pub enum ScenarioEdit {
     Seed(u64),
     /// A constant's key and its new value as text. A value that is not allowed changes nothing.
     Constant(String, String),
+    /// The keys of some constants, each with its new value.
+    Numbers(Vec<(String, f64)>),
+    /// They may be those of another world of the same kind, which is how a recorded one is edited.
     Constants(Constants),
     Systems(Vec<Source>),
 }
@@ -162,6 +165,7 @@ impl ScenarioEdit {
         match self {
             Self::Seed(seed) => scenario.seed = seed,
             Self::Constant(key, text) => _ = scenario.constants.set(&key, &text),
+            Self::Numbers(values) => values.iter().for_each(|(key, value)| scenario.constants.set_number(key, *value)),
             Self::Constants(constants) => scenario.constants = constants,
             Self::Systems(systems) => scenario.systems = systems,
         }

@@ -223,7 +223,8 @@ impl Document {
     /// Whether closing it would lose something: it differs from what was last saved or opened, or
     /// its file no longer holds that.
     pub fn is_modified(&self) -> bool {
-        self.modified || self.conflict.is_some()
+        let is_generated_scenario = matches!((&self.origin, &self.content), (Origin::New(_), Content::Scenario(_)));
+        self.modified || self.conflict.is_some() || is_generated_scenario
     }
 
     /// What keeps a system from being Unreal-compatible, as of the last finished gesture.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::roles::Roles;
+use crate::project::Source;
 use crate::session::document::Revision;
 use crate::session::{Crash, Job, Jobs, Workspace};
 use crate::sim::scorecard::Scorecard;
@@ -22,6 +23,10 @@ pub struct Comparison {
     pub stand_ins: Vec<String>,
     /// The baseline, the edited setup and the first seed that the latest scorecard was asked for.
     asked: Option<(Arc<Setup>, Arc<Setup>, u64)>,
+    /// In a recorded world, the design as it first ran, while one of its systems has never been saved.
+    first: Option<Arc<Setup>>,
+    /// Whether all of the saved systems can run.
+    is_whole: bool,
     /// The stock systems, from which the saved ones are assigned each time.
     stock: Setup,
     /// The workspace's generation when the baseline was made.
@@ -37,6 +42,8 @@ impl Comparison {
             job: None,
             stand_ins: Vec::new(),
             asked: None,
+            first: None,
+            is_whole: true,
             stock: Setup::stock(edited.constants.clone()),
             generation: None,
         }
@@ -44,6 +51,23 @@ impl Comparison {
 
     pub(super) fn pin(&mut self, snapshot: Option<Arc<Setup>>) {
         (self.pinned, self.generation) = (snapshot, None);
+    }
+
+    /// What to call the other side.
+    pub fn title(&self) -> &'static str {
+        match (&self.pinned, &self.first) {
+            (Some(_), _) => "Pinned",
+            (None, Some(_)) => "First",
+            (None, None) => "Saved",
+        }
+    }
+
+    /// Notes a recorded world's design, which stands in for the saved one until there is one.
+    pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario) {
+        let is_unsaved = scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
+        if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
+            (self.first, self.generation) = (is_unsaved.then(|| setup.clone()), None);
+        }
     }
 
     /// Works the scorecard out afresh.
@@ -60,7 +84,12 @@ impl Comparison {
         if self.generation.replace(workspace.generation()) == Some(workspace.generation()) {
             return;
         }
-        let design = self.pinned.as_deref().cloned().unwrap_or_else(|| self.saved_design(workspace, saved));
+        let design = self
+            .pinned
+            .as_deref()
+            .or(self.first.as_deref())
+            .cloned()
+            .unwrap_or_else(|| self.saved_design(workspace, saved));
         // Both sides live in one world, and differ only in their design.
         let constants = present.constants.with_those_of(&design.constants, Effect::Design);
         let baseline = Setup { constants, controllers: design.controllers };
@@ -80,7 +109,13 @@ impl Comparison {
         let faulty =
             spec.roles.iter().zip(&roles.states).filter(|(_, it)| !it.faults.is_empty() || is_missing(&it.source));
         self.stand_ins = faulty.map(|(role, _)| role.caption.clone()).collect();
+        self.is_whole = roles.states.iter().all(|state| state.faults.is_empty());
         setup
+    }
+
+    /// What the other side runs with, unless that lacks one of its systems.
+    pub(super) fn whole_baseline(&self) -> Option<&Arc<Setup>> {
+        (self.is_whole || self.pinned.is_some() || self.first.is_some()).then_some(&self.baseline)
     }
 
     /// Takes in a finished scorecard, and starts another if it is for other designs. During a

@@ -30,7 +30,9 @@ impl Previews {
     pub(in crate::session) fn use_scenario(&mut self, workspace: &mut Workspace, id: DocumentId) -> Option<WorldKind> {
         let kind = workspace.get(id)?.scenario(Revision::Present)?.kind;
         let old = workspace.get(self[kind].scenario).filter(|old| old.id != id && !old.is_modified());
-        if let Some(old) = old.filter(|old| matches!(old.origin(), Origin::Preset(_))) {
+        // A tuning result may hold gains for a recorded world's scenario, so that stays as well.
+        let is_live = kind.world().recorded().is_none();
+        if let Some(old) = old.filter(|old| is_live && matches!(old.origin(), Origin::Preset(_))) {
             workspace.close(old.id);
         }
         self[kind].use_scenario(id);
@@ -57,7 +59,9 @@ impl Previews {
     /// Takes in the documents' edits.
     pub(in crate::session) fn follow(&mut self, workspace: &mut Workspace, tuning: &Tuning) {
         self.previews.iter_mut().for_each(|preview| preview.adopt(workspace));
-        self.previews.iter_mut().for_each(|preview| preview.follow(workspace, tuning.previewed(preview.kind)));
+        self.previews
+            .iter_mut()
+            .for_each(|preview| preview.follow(workspace, tuning.previewed(preview.kind, preview.scenario)));
     }
 }
 

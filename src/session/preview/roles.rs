@@ -7,7 +7,7 @@ use crate::project::{Chain, Member, Source};
 use crate::session::Workspace;
 use crate::session::document::{Document, DocumentId, Origin, Revision};
 use crate::sim::roles::{self, Assignment, Refusal};
-use crate::sim::{BindFault, Controller, Role, Scenario, Setup, Spec};
+use crate::sim::{BindFault, Controller, Scenario, Setup, Spec};
 
 /// Who has one role.
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ pub struct RoleState {
 /// Who has each role, and what is wrong with the scenario's other systems.
 #[derive(Clone)]
 pub struct Roles {
-    /// One for each of the world's roles.
+    /// One for each of the world's roles or, in a recorded world, for each of the scenario's systems.
     pub states: Vec<RoleState>,
     /// A message for each of the scenario's systems that cannot be read or gets no role.
     pub unused: Vec<String>,
@@ -45,6 +45,9 @@ impl Roles {
         chains: &[Result<Arc<Chain>, String>],
         workspace: &Workspace,
     ) {
+        if scenario.constants.world().recorded().is_some() {
+            return self.take_all(setup, scenario, chains, workspace);
+        }
         let spec = scenario.constants.world().spec();
         let found = scenario.systems.iter().zip(chains);
         let offered: Vec<(&Source, &Chain)> =
@@ -68,7 +71,7 @@ impl Roles {
                 continue;
             };
             let (source, chain) = offered[at];
-            state.follow(source, chain, role, controller.as_ref().ok(), workspace);
+            state.follow(source, chain, role.outputs.first(), controller.as_ref().ok(), workspace);
             state.faults = controller.as_ref().err().cloned().unwrap_or_default();
             controller.into_iter().for_each(|sound| setup.controllers[index] = Arc::new(sound));
         }
@@ -78,6 +81,26 @@ impl Roles {
         });
         self.unused = chains.iter().filter_map(|chain| chain.as_ref().err().cloned()).chain(refused).collect();
     }
+
+    /// In a recorded world each of the scenario's systems has a role of its own.
+    fn take_all(
+        &mut self,
+        setup: &mut Setup,
+        scenario: &Scenario,
+        chains: &[Result<Arc<Chain>, String>],
+        workspace: &Workspace,
+    ) {
+        (self.states, setup.controllers) = (Vec::new(), Vec::new());
+        for (source, chain) in scenario.systems.iter().zip(chains) {
+            let mut state = RoleState::default();
+            state.follow(source, chain.as_deref().unwrap_or(&Chain::default()), None, None, workspace);
+            match chain.clone().map_err(BindFault::new).and_then(|chain| Controller::whole(&chain)) {
+                Ok(controller) => setup.controllers.push(Arc::new(controller)),
+                Err(fault) => state.faults.push(fault),
+            }
+            self.states.push(state);
+        }
+    }
 }
 
 impl RoleState {
@@ -85,7 +108,7 @@ impl RoleState {
         &mut self,
         source: &Source,
         whole: &Chain,
-        role: &Role,
+        output: Option<&String>,
         sound: Option<&Controller>,
         workspace: &Workspace,
     ) {
@@ -94,7 +117,7 @@ impl RoleState {
             Some(project) => workspace.find(&project.systems[project.find(&member.name)?]),
             None => holder,
         };
-        let has_output = |member: &&Member| member.system.find_on(Side::Output, &role.outputs[0]).is_some();
+        let has_output = |member: &&Member| output.is_some_and(|it| member.system.find_on(Side::Output, it).is_some());
         let main = whole.members().iter().find(has_output).map_or(holder.filter(|it| it.is_system()), document_of);
         let members = sound.map_or(whole, Controller::chain).members().iter().filter_map(document_of);
         self.documents = members.chain(holder).map(|document| document.id).collect();

@@ -17,6 +17,7 @@ macro_rules! worlds {
 worlds! {
     turret,
     swarm,
+    plant,
     #[cfg(test)] toy,
 }
 

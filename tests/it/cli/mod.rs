@@ -7,6 +7,7 @@ mod eval;
 mod forms;
 mod help;
 mod limits;
+mod plant;
 mod project;
 mod report;
 #[cfg(unix)]

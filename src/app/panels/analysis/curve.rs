@@ -29,6 +29,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
     for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
         ui.painter().line(stretch.iter().flatten().copied().collect(), (2.0, colors.accent));
     }
+    picture.paint_path(ui, |[across, _]| axes.rect.left_bottom() + vec2(across * axes.rect.width(), -5.0));
     picture.paint_captions(ui, &axes, &picture.caption());
     let (x, value) = (axes.x.clamp(picture.probe.0[slice.across.0]), picture.probe.1);
     ui.painter().vline(axes.screen_x(x), axes.rect.y_range(), (1.0, colors.weak));

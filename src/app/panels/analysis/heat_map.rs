@@ -4,7 +4,8 @@ use egui::{Align2, Color32, Pos2, Rect, Response, Ui, pos2, vec2};
 
 use super::Picture;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, layout, map};
+use crate::app::widgets::{Axes, layout, map, run_path};
+use crate::model::Range;
 
 /// Returns the inputs that the pointer moved.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, f64)> {
@@ -40,6 +41,7 @@ pub fn interact(
 ) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, probe, .. } = picture;
     if let Some((up, _)) = slice.up {
+        picture.paint_path(ui, |at| axes.rect.lerp_inside([at[0], 1.0 - at[1]]));
         paint_probe(ui, axes.screen(axes.x.clamp(probe.0[slice.across.0]), axes.y.clamp(probe.0[up])));
     }
     let pointed = |at: Pos2| {
@@ -74,6 +76,19 @@ pub fn hatch(ui: &Ui, rect: Rect, is_gap: impl Fn(Pos2) -> bool) {
 }
 
 impl Picture<'_> {
+    /// Paints a run's way. `screen` places a point that is given as a fraction of each input's axis.
+    pub fn paint_path(&self, ui: &Ui, screen: impl Fn([f32; 2]) -> Pos2) {
+        const MAX_POINTS: usize = 4000;
+        let Some(path) = &self.path else { return };
+        let along = |(input, range): (usize, Range), sample| {
+            Some(range.fraction(range.clamp(path.value(input, sample)?)) as f32)
+        };
+        let point = |sample| {
+            Some([along(self.slice.across, sample)?, self.slice.up.map_or(Some(0.0), |up| along(up, sample))?])
+        };
+        run_path(ui, path.samples(MAX_POINTS).map(|sample| point(sample).map(&screen)));
+    }
+
     /// What the values are.
     pub fn caption(&self) -> String {
         format!("{}{}", if self.palette.is_difference { "Change in " } else { "" }, self.output.caption())

@@ -22,6 +22,7 @@ use crate::app::tracking::Tracker;
 use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
 use crate::model::{Severity, Side, System, Variable};
 use crate::session::document::DocumentId;
+use crate::session::preview::RunPath;
 use palette::Palette;
 
 #[derive(Default)]
@@ -67,6 +68,8 @@ struct Picture<'a> {
     palette: Palette,
     /// The probe's inputs, and the value there.
     probe: (&'a [f64], f64),
+    /// The way that a recorded run took through the inputs.
+    path: Option<RunPath>,
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
@@ -216,6 +219,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         surface,
         palette,
         probe: (&inputs, document.probe.outputs()[index] - saved_value),
+        path: scene.session.run_path(document),
     };
     let moved = match (decision, choice.up, state.in_relief) {
         (Some(decision), ..) => winners::show(ui, &response, &picture, decision),

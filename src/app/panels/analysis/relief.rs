@@ -106,6 +106,13 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
         Rect::from_min_max(card.right_top() + vec2(-52.0, 26.0), card.right_bottom() - vec2(42.0, 38.0)),
     );
     picture.paint_title(ui, card, &picture.caption());
+    picture.paint_path(ui, |at| {
+        // The height between the four points around it.
+        let [x, y] = at.map(|along| (along * (side - 1) as f32).min(side as f32 - 1.001));
+        let on_row =
+            |row: usize| egui::lerp(heights[row * side + x as usize]..=heights[row * side + x as usize + 1], x.fract());
+        view.screen(at, egui::lerp(on_row(y as usize)..=on_row(y as usize + 1), y.fract()))
+    });
     let under = [slice.across, up].map(|(input, range)| range.fraction(range.clamp(picture.probe.0[input])) as f32);
     heat_map::paint_probe(ui, view.screen(under, height(picture.probe.1)));
 

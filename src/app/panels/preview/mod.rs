@@ -15,6 +15,7 @@ use crate::app::widgets::layout::{GAP, child, split, split_down};
 use crate::app::widgets::{Icon, icon_button, icon_toggle, layout, primary_button, tab};
 use crate::app::worlds::{RunSide, WorldScene, WorldView, WorldViews};
 use crate::session::Session;
+use crate::session::document::Document;
 use crate::session::preview::PreviewAction;
 use crate::session::settings::PreviewSize;
 use crate::sim::WorldKind;
@@ -78,10 +79,13 @@ fn header(ui: &mut Ui, size: PreviewSize, view: &mut dyn WorldView, scene: &mut 
                 scene.out.command(Command::TogglePreview);
             }
             if size == PreviewSize::Hidden {
-                return;
+                return offer_preview(ui, scene);
             }
             if icon_toggle(ui, Icon::Expand, Command::EnlargePreview.caption(), size == PreviewSize::Full).clicked() {
                 scene.out.command(Command::EnlargePreview);
+            }
+            if scene.preview.responses().is_some() {
+                return offer_preview(ui, scene);
             }
             let quiet = |caption| Button::new(caption).frame_when_inactive(false);
             let roomy = ui.available_width() > 230.0;
@@ -101,7 +105,20 @@ fn header(ui: &mut Ui, size: PreviewSize, view: &mut dyn WorldView, scene: &mut 
     });
 }
 
+/// A button for a system or a project that has no part in the world on show.
+fn offer_preview(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let is_left_out =
+        |document: &Document| scene.preview.role_of(document).is_none() && !document.system().outputs.is_empty();
+    let caption = if ui.available_width() > 160.0 { Command::PreviewSystem.caption() } else { "Preview…" };
+    if scene.workspace.active().is_some_and(is_left_out) && ui.button(caption).clicked() {
+        scene.out.command(Command::PreviewSystem);
+    }
+}
+
 fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+    if scene.preview.responses().is_some() {
+        return view.arena(&mut child(ui, rect, "responses"), RunSide::Edited, scene);
+    }
     let is_wide = rect.width() > 1.6 * rect.height();
     if scene.preview.comparison.is_some() {
         let (arenas, card) = if is_wide {
@@ -142,8 +159,8 @@ fn arena(ui: &mut Ui, rect: Rect, side: RunSide, view: &mut dyn WorldView, scene
 
 /// A button in the middle of an arena that has not started, or has finished.
 fn start_button(ui: &mut Ui, arena: Rect, scene: &mut WorldScene<'_>) {
-    let (preview, is_new) = (scene.preview, scene.preview.runs.position() == 0);
-    if !preview.running && (is_new || preview.runs.is_over()) {
+    let (preview, is_new) = (scene.preview, scene.preview.position() == 0);
+    if !preview.running && (is_new || preview.is_over()) {
         // In a narrow arena it stands above whatever is in the corners, rather than between.
         let lift = if arena.width() < 190.0 { 52.0 } else { 26.0 };
         let rect = Rect::from_center_size(arena.center_bottom() - vec2(0.0, lift), vec2(88.0, 26.0));

@@ -11,7 +11,9 @@ use crate::sim::Scenario;
 
 pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (kind, current) = (scene.preview.kind, scene.document);
-    dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(124.0), |ui| {
+    // A recorded world's header has fewer buttons, and its scenarios have longer names.
+    let width = if scene.preview.responses().is_some() { 148.0 } else { 124.0 };
+    dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(width), |ui| {
         let is_own = |it: &&Document| it.scenario(Revision::Present).is_some_and(|scenario| scenario.kind == kind);
         let open: Vec<&Document> = scene.workspace.documents().iter().filter(is_own).collect();
         let item = |ui: &mut Ui, name: &str, document: Option<&Document>, summary: &str| {
@@ -33,7 +35,7 @@ pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             }
         }
         ui.separator();
-        for command in [Command::Open, Command::SaveScenario, Command::SaveScenarioAs] {
+        for command in [Command::PreviewSystem, Command::Open, Command::SaveScenario, Command::SaveScenarioAs] {
             if ui.button(command.caption()).clicked() {
                 scene.out.command(command);
             }

@@ -106,7 +106,7 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
             } else if size >= 10.0 {
                 1
             } else {
-                (*decimals).max(1)
+                decimals.unwrap_or(3).max(1)
             };
             let figure = |value| number::fixed(value, decimals);
             let color = match (comparison.is_clear() && figure(after - before) != figure(0.0), better) {

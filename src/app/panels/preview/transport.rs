@@ -61,24 +61,24 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
 }
 
 fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
-    let (colors, runs) = (colors(ui), &scene.preview.runs);
+    let (colors, preview) = (colors(ui), scene.preview);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), ROW), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::slider(true, runs.position() as f64, "Moment"));
-    let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), runs.extent().into_inner());
+    response.widget_info(|| WidgetInfo::slider(true, preview.position() as f64, "Moment"));
+    let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), preview.extent().into_inner());
     let span = (last - first).max(1) as f32;
     if let Some(pointer) = response.interact_pointer_pos() {
         response.request_focus();
         let share = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
         let step = (first + (share * span).round() as usize).min(last);
-        if step != runs.position() || scene.preview.running || !scene.preview.probe_follows {
+        if step != preview.position() || scene.preview.running || !scene.preview.probe_follows {
             scene.act(PreviewAction::Seek(step));
         }
     }
     let steps = arrow_steps(ui, &response);
     if steps != 0 {
-        scene.act(PreviewAction::Seek(runs.position().saturating_add_signed(steps)));
+        scene.act(PreviewAction::Seek(preview.position().saturating_add_signed(steps)));
     }
-    let fraction = (runs.position() - first) as f32 / span;
+    let fraction = (preview.position() - first) as f32 / span;
     let lit = response.hovered() || response.has_focus();
     layout::bar(ui, rail, fraction.into(), colors.accent.gamma_multiply(0.7));
     ui.painter().circle_filled(
@@ -89,5 +89,8 @@ fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     if response.dragged() || response.has_focus() && ui.input(|input| !input.keys_down.is_empty()) {
         ui.request_repaint();
     }
-    response.on_hover_text("Drag back to see why it did that. Running on from there replaces what followed.");
+    response.on_hover_text(match preview.runs() {
+        Some(_) => "Drag back to see why it did that. Running on from there replaces what followed.",
+        None => "Drag to see why it did that",
+    });
 }

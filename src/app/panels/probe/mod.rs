@@ -36,6 +36,11 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
 
     if preview.probed_inputs(document).is_some() {
         inset.show(ui, |ui| run_notice(ui, document, preview, out));
+    } else if session.run_path(document).is_some() {
+        // The notice comes and goes with the pointer, so its line is kept for it.
+        let advice =
+            egui::Label::new(egui::RichText::new("Point at the response to see an instant here").small().weak());
+        inset.show(ui, |ui| layout::sides(ui, |ui| drop(ui.add(advice.truncate())), |_| {}));
     }
 
     // The results always get their room. Inputs and outputs take less each before the rules get too little.
@@ -141,7 +146,10 @@ fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
 
 /// Says that the values are the run's, and whether the system has been edited since.
 fn run_notice(ui: &mut Ui, document: &Document, preview: &Preview, out: &mut Outbox) {
-    let then = preview.role_of(document).map(|role| preview.runs.edited.timeline.setup().controllers[role].chain());
+    let then = preview
+        .role_of(document)
+        .zip(preview.runs())
+        .map(|(role, runs)| runs.edited.timeline.setup().controllers[role].chain());
     let ran = |then: &crate::project::Chain| then.members().iter().any(|member| member.system == *document.system());
     let edited = !preview.running && document.is_system() && then.is_some_and(|then| !ran(then));
     let words =

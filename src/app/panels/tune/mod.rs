@@ -1,5 +1,6 @@
 //! The Tune tab: choose a goal and what may move, watch the search, and apply what it found.
 
+mod aim;
 mod freedom;
 mod moved;
 
@@ -13,7 +14,7 @@ use crate::app::svg;
 use crate::app::theme::colors;
 use crate::app::widgets::{Number, chart, choice, dropdown, layout, primary_button, segments};
 use crate::model::{Choice, Place, Range, Severity, name, number};
-use crate::session::tuning::{Conflicts, Goal, Phase, Search, TuningAction};
+use crate::session::tuning::{Conflicts, Goal, Phase, Plan, Search, TuningAction};
 use crate::sim::WorldKind;
 use crate::tune::{Budget, Scope, Verdict};
 
@@ -28,6 +29,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             "The tuner improves a system that has a role in the preview, or fits one to a table with expected outputs.";
         return layout::empty(ui, "Nothing to tune for", advice, |ui| {
             scene.command(ui, Command::LoadTable, |ui| primary_button(ui, Command::LoadTable.caption()));
+            scene.command(ui, Command::PreviewSystem, |ui| ui.button(Command::PreviewSystem.caption()));
             if ui.button("Try it on an example").clicked() {
                 scene.out.push(UiAction::ShowWorld(WorldKind::default()));
             }
@@ -38,6 +40,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         Err(fault) => {
             CentralPanel::default().frame(frame).show(ui, |ui| {
                 goal_picker(ui, goal, &plan.goals).into_iter().for_each(|goal| act(scene, TuningAction::Goal(goal)));
+                aim_form(ui, plan, scene);
                 layout::banner(ui, Severity::Warning, fault, |_| {});
                 progress(ui, scene);
             });
@@ -47,6 +50,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 
     layout::inspector(ui, |ui| {
         layout::heading(ui, "What may move", |_| {});
+        aim::gains(ui, &plan.gains);
+        if !goal.moves_systems() {
+            return;
+        }
         if let Some(scope) = choice(ui, "What may move", scope, Scope::ALL, ui.available_width()) {
             act(scene, TuningAction::Scope(scope));
         }
@@ -70,6 +77,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             },
         );
         picked.into_iter().for_each(|goal| act(scene, TuningAction::Goal(goal)));
+        aim_form(ui, plan, scene);
         ui.horizontal(|ui| {
             budget_fields(ui, budget).into_iter().for_each(|budget| act(scene, TuningAction::Budget(budget)));
             let free = egui::RichText::new(format!("{} free", name::count(free, "number"))).weak();
@@ -81,6 +89,14 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 
 fn act(scene: &mut Scene<'_>, action: TuningAction) {
     scene.out.push(Action::Tuning(action));
+}
+
+fn aim_form(ui: &mut Ui, plan: &Plan, scene: &mut Scene<'_>) {
+    if let Some((aim, kind)) = plan.aim.as_ref().zip(plan.goal.and_then(Goal::world))
+        && let Some(new) = aim::form(ui, aim, scene.session.preview_of(kind).setup.spec())
+    {
+        act(scene, TuningAction::Aim(new));
+    }
 }
 
 fn goal_picker(ui: &mut Ui, goal: Goal, goals: &[Goal]) -> Option<Goal> {
@@ -109,7 +125,7 @@ fn budget_fields(ui: &mut Ui, budget: Budget) -> Option<Budget> {
 fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
     let tuning = scene.session.tuning();
     let Some(search) = tuning.running().or(tuning.search(scene.document.id)) else {
-        let advice = "The search runs in the background, and changes nothing until you apply it. Its result is judged on cases that it never trained on.";
+        let advice = "The search runs in the background, and changes nothing until you apply it. Where chance plays a part, its result is judged on cases that it never trained on.";
         return layout::empty(ui, "Let it find better numbers", advice, |_| {});
     };
     let is_stopped = match &search.phase {
@@ -142,14 +158,17 @@ fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
         }
         Phase::Searching(_) | Phase::Judging(_) => {}
     }
-    let best = search.standing.history.last().map_or("…".into(), |&best| number::exact(number::significant(best, 4)));
+    let best = search.standing.history.last().map_or("…".into(), |&best| match best.is_finite() {
+        true => number::exact(number::significant(best, 4)),
+        false => "none within the limits".into(),
+    });
     layout::sides(
         ui,
         |ui| drop(layout::hint(ui, format!("{} in training: {best}", search.caption))),
         |ui| {
             let mut previewed = search.previewed_for.is_some();
             if is_own
-                && matches!(search.goal, Goal::World(..))
+                && search.goal.world().is_some()
                 && ui.checkbox(&mut previewed, "Run it in the preview").on_hover_text("Until your next edit").changed()
             {
                 act(scene, TuningAction::Preview(previewed.then_some(search.document)));
@@ -171,18 +190,23 @@ fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
 fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scene<'_>) {
     let merges = search.merges(scene.session.workspace());
     let conflicts: Vec<_> = merges.iter().flat_map(|merge| &merge.conflicts).collect();
-    if !conflicts.is_empty() {
-        let changed = name::list(conflicts.iter().map(|conflict| &conflict.0), "and");
+    let gains = search.gain_changes(scene.session.workspace());
+    let changed: Vec<&String> =
+        conflicts.iter().map(|it| &it.0).chain(gains.iter().filter(|it| it.is_conflict).map(|it| &it.key)).collect();
+    if !changed.is_empty() {
+        let changed = name::list(&changed, "and");
         layout::hint(ui, format!("You have changed {changed} since it began."));
     }
     ui.horizontal_wrapped(|ui| {
-        let caption = if conflicts.is_empty() { "Apply" } else { "Apply, keeping mine" };
-        if merges.iter().any(|merge| !merge.edits.is_empty())
+        let caption = if changed.is_empty() { "Apply" } else { "Apply, keeping mine" };
+        if (merges.iter().any(|merge| !merge.edits.is_empty()) || gains.iter().any(|gain| !gain.is_conflict))
             && (if is_better { primary_button(ui, caption) } else { ui.button(caption) }).clicked()
         {
             act(scene, TuningAction::Apply(search.document, Conflicts::KeepMine));
         }
-        if conflicts.iter().any(|conflict| conflict.1.is_some()) && ui.button("Apply over mine").clicked() {
+        if (conflicts.iter().any(|conflict| conflict.1.is_some()) || gains.iter().any(|gain| gain.is_conflict))
+            && ui.button("Apply over mine").clicked()
+        {
             act(scene, TuningAction::Apply(search.document, Conflicts::Overwrite));
         }
         if ui.button("Discard").clicked() {
@@ -195,7 +219,12 @@ fn convergence(ui: &mut Ui, search: &Search) {
     svg::offer(ui, ui.available_rect_before_wrap(), "Convergence");
     let history = &search.standing.history;
     let seen = Range::spanning(history.iter().copied()).unwrap_or(Range::UNIT).or_drawable();
-    let points: Vec<[f64; 2]> = history.iter().enumerate().map(|(iteration, &best)| [iteration as f64, best]).collect();
+    let points: Vec<[f64; 2]> = history
+        .iter()
+        .enumerate()
+        .filter(|(_, best)| best.is_finite())
+        .map(|(iteration, &best)| [iteration as f64, best])
+        .collect();
     let line = Line::new("Best", points).color(colors(ui).accent).width(2.0);
     let plot = chart(ui, "Convergence")
         .default_x_bounds(0.0, search.budget.iterations as f64)

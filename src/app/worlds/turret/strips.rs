@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let room = ui.available_rect_before_wrap().translate(vec2(0.0, -6.0));
     svg::offer(ui, room, "Strip charts");
     let response = ui.interact(room, ui.scope_id().with("strips"), Sense::CLICK).named(Role::Canvas, "Strip charts");
-    let timeline = &scene.preview.runs.edited.timeline;
+    let Some(timeline) = scene.preview.runs().map(|runs| &runs.edited.timeline) else { return };
     let now = timeline.state().steps();
     // When wound back, the cursor stands in the middle with what followed to its right.
     let end = (now + WINDOW / 2).min(*timeline.extent().end()).max(WINDOW);

@@ -77,7 +77,7 @@ key: "swarm".into(), caption: "Swarm".into(), help: "Bullies chase dweebs".into(
         Measure::new("decoy", "Decoy", 2, Neither),
     ],
 clock: Clock::Steps(30.0), comparison_seeds: 20,
-tuning: TuningSpec { goal: "The dweebs' median life".into(), rewards: PATTERNS.map(String::from).into(), seeds: 3 },
+tuning: TuningSpec { goal: "The dweebs' median life".into(), rewards: PATTERNS.map(String::from).into(), measure: None, seeds: 3 },
 systems: presets::SYSTEMS, projects: &[], scenarios: presets::SCENARIOS,
 }}
 

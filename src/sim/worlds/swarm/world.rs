@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Behaviour, Params, Swarm, spec};
 use crate::model::name;
-use crate::sim::{Constants, Report, Spec, State, World};
+use crate::sim::{LiveWorld, Mode, Constants, Report, Spec, State, World};
 
 pub fn world() -> Arc<dyn World> {
     Arc::new(SwarmWorld(spec::spec()))
@@ -13,13 +13,19 @@ pub fn world() -> Arc<dyn World> {
 #[derive(Debug)]
 struct SwarmWorld(Spec);
 
+impl LiveWorld for SwarmWorld {
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
+        Box::new(Swarm::new(constants, seed))
+    }
+}
+
 impl World for SwarmWorld {
     fn spec(&self) -> &Spec {
         &self.0
     }
 
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
-        Box::new(Swarm::new(constants, seed))
+    fn mode(&self) -> Mode<'_> {
+        Mode::Live(self)
     }
 
     fn ignores_systems(&self, constants: &Constants) -> Option<String> {

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use crate::presets::Preset;
 use crate::sim::constant::{constants, number, whole};
-use crate::sim::{
+use crate::sim::{LiveWorld, Mode, 
     Better, Clock, Constants, Measure, Observation, Reading, Role, Sample, Setup, Signal, Spec, State, TuningSpec, World,
     stream,
 };
@@ -35,7 +35,7 @@ pub fn world() -> Arc<dyn World> {
         measures: vec![Measure::new("comfort", "Comfort", 1, Better::Higher)],
         clock: Clock::Seconds(0.1),
         comparison_seeds: 8,
-        tuning: TuningSpec { goal: "The room's comfort".into(), rewards: Vec::new(), seeds: 2 },
+        tuning: TuningSpec { goal: "The room's comfort".into(), rewards: Vec::new(), measure: None, seeds: 2 },
         systems: &[HEATER],
         projects: &[],
         scenarios: &[WINTER],
@@ -45,15 +45,21 @@ pub fn world() -> Arc<dyn World> {
 #[derive(Debug)]
 struct Toy(Spec);
 
+impl LiveWorld for Toy {
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
+        let temperature = stream(seed, 0).random_range(0.0..10.0);
+        let params = Params::of(constants);
+        Box::new(Room { temperature, params, steps: 0, chill: 0.0, discomfort: 0.0, reading: Reading::default() })
+    }
+}
+
 impl World for Toy {
     fn spec(&self) -> &Spec {
         &self.0
     }
 
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
-        let temperature = stream(seed, 0).random_range(0.0..10.0);
-        let params = Params::of(constants);
-        Box::new(Room { temperature, params, steps: 0, chill: 0.0, discomfort: 0.0, reading: Reading::default() })
+    fn mode(&self) -> Mode<'_> {
+        Mode::Live(self)
     }
 }
 

@@ -16,7 +16,7 @@ pub use drones::{BREACH_DISTANCE, Drone, RADAR_RANGE};
 pub use gun::Shot;
 pub use spec::{FIRE_CONTROL, Params, Signal};
 
-use crate::sim::{Constants, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio};
+use crate::sim::{LiveWorld, Mode, Constants, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio};
 use drones::Spawner;
 use gun::Gun;
 use spec::{RADAR, SIGNALS, TRACKING};
@@ -33,13 +33,19 @@ pub fn world() -> Arc<dyn World> {
 #[derive(Debug)]
 struct TurretWorld(Spec);
 
+impl LiveWorld for TurretWorld {
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
+        Box::new(Turret::new(constants, seed))
+    }
+}
+
 impl World for TurretWorld {
     fn spec(&self) -> &Spec {
         &self.0
     }
 
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
-        Box::new(Turret::new(constants, seed))
+    fn mode(&self) -> Mode<'_> {
+        Mode::Live(self)
     }
 }
 

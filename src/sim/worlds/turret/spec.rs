@@ -80,6 +80,6 @@ key: "turret".into(), caption: "Turret".into(), help: "A turret defends itself a
         Measure::new("jams", "Jams", 0, Lower),
     ],
 clock: Clock::Seconds(STEP), comparison_seeds: 50,
-tuning: TuningSpec { goal: "The turret's score".into(), rewards: Vec::new(), seeds: 4 },
+tuning: TuningSpec { goal: "The turret's score".into(), rewards: Vec::new(), measure: None, seeds: 4 },
 systems: presets::SYSTEMS, projects: presets::PROJECTS, scenarios: presets::SCENARIOS,
 }}

@@ -3,6 +3,7 @@
 use egui::{Align2, Rect, Response, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use super::keys::Cursor;
+use super::visits::Visits;
 use super::{Brush, Part};
 use crate::analysis::grid::{Cell, constant_of};
 use crate::app::panels::Scene;
@@ -66,6 +67,7 @@ impl Cells<'_> {
         let (counts, headers) = (vec2(grid.columns as f32, grid.rows as f32), headers(ui, system, self.part));
         let size = ((whole.size() - headers) / counts.max(Vec2::splat(1.0))).clamp(MIN_CELL, MAX_CELL).floor();
         let body = Rect::from_min_max(whole.min + headers, whole.max);
+        let visits = scene.session.run_path(scene.document).map(|path| Visits::of(&path, system, self.part));
         let inner = &mut ui.new_child(egui::UiBuilder::new().max_rect(body));
         let shown =
             ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0).show_viewport(inner, |ui, viewport| {
@@ -81,6 +83,7 @@ impl Cells<'_> {
                 let cells: Vec<Cell> =
                     rows.clone().flat_map(|row| columns.clone().map(move |column| (column, row))).collect();
                 self.interact(ui, scene, &cells, rect_of);
+                visits.iter().for_each(|visits| visits.paint(ui, &cells, origin, size));
                 if self.cursor.part == self.index && !cells.is_empty() {
                     self.paint_cursor(ui, system, rect_of(self.cursor.cell));
                 }
@@ -100,6 +103,22 @@ impl Cells<'_> {
         }
         let (top, across) = (pos2(extent.center().x, whole.top()), &inputs[layout.across].name);
         layout::text(ui.painter(), top, Align2::CENTER_TOP, across, theme::SMALL, colors.weak, extent.width());
+        if let Some(summary) = visits.filter(|_| extent.width() > 300.0).map(|visits| visits.summary()) {
+            let at = pos2(extent.right(), whole.top());
+            let rect = layout::text(
+                ui.painter(),
+                at,
+                Align2::RIGHT_TOP,
+                &summary,
+                theme::TINY,
+                colors.weak,
+                extent.width() * 0.4,
+            );
+            let label = ui.interact(rect, ui.scope_id().with((self.index, "visits")), Sense::hover());
+            label
+                .named(Role::Label, &summary)
+                .on_hover_text("The line is its way through the cells. It never reaches the dim ones");
+        }
         let Some(down) = layout.down else { return };
         for row in rows {
             let at = pos2(body.left() - 6.0, origin.y + size.y * (row as f32 + 0.5));

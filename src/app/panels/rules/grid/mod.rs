@@ -3,6 +3,7 @@
 mod cells;
 mod keys;
 mod view;
+mod visits;
 
 use std::rc::Rc;
 use std::sync::Arc;

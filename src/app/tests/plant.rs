@@ -1,0 +1,196 @@
+//! A system in a loop with a plant.
+
+use std::sync::Arc;
+
+use egui::{Key, Vec2};
+
+use super::{Action, Editor};
+use crate::model::{Edit, Side};
+use crate::session::document::{Change, DocumentId, Revision, ScenarioEdit};
+use crate::session::preview::Responses;
+use crate::session::tuning::TuningAction;
+use crate::sim::worlds::plant::Plant;
+use crate::sim::{Recording, Until, load};
+use crate::tune::Budget;
+
+impl Editor {
+    /// A new PD controller on the default plant, with fewer samples so that tests are quick.
+    fn with_loop() -> Self {
+        let mut editor = Self::new();
+        editor.ctrl(Key::N);
+        editor.click("Create and preview…");
+        editor.click("Preview");
+        let constants = Plant { step: 0.05, ..editor.plant() }.into_constants();
+        editor.edit(editor.preview().scenario, ScenarioEdit::Constants(constants));
+        editor
+    }
+
+    fn edit(&mut self, document: DocumentId, change: impl Into<Change>) {
+        self.act(Action::Edit { document, name: "Edit".into(), change: change.into(), gesture: None });
+        self.settle();
+    }
+
+    fn plant(&self) -> Plant {
+        let document = self.app().session.workspace().get(self.preview().scenario).unwrap();
+        Plant::of(&document.scenario(Revision::Present).unwrap().constants).unwrap()
+    }
+
+    fn responses(&self) -> &Responses {
+        self.preview().responses().unwrap()
+    }
+
+    fn response(&self) -> Arc<Recording> {
+        self.responses().edited.recording.clone().unwrap()
+    }
+
+    fn parameter(&self, name: &str) -> f64 {
+        self.plant().parameters.iter().find(|parameter| parameter.name == name).unwrap().value.value
+    }
+
+    /// Scrolls to a field, and replaces its text.
+    fn reach_and_fill(&mut self, field: &str, text: &str) {
+        self.control(field).scroll_to_me();
+        self.harness.run_steps(3);
+        self.fill(field, text);
+    }
+}
+
+fn itae(recording: &Recording) -> f64 {
+    recording.report.get(recording.setup.spec(), "itae").unwrap()
+}
+
+#[test]
+fn a_drag_bends_the_response_and_leaves_the_saved_one_behind_it() {
+    let mut editor = Editor::with_loop();
+    let before = editor.response();
+    assert!(editor.shows(": Fuzzy, Baseline") && editor.responses().saved.recording.is_none());
+
+    editor.run("go to error ps");
+    let handle = editor.centre("Peak handle of PS");
+    editor.hold(handle, Vec2::new(-30.0, 0.0));
+    assert_ne!(itae(&editor.response()), itae(&before), "the pointer is still down");
+    assert_eq!(editor.responses().saved.recording.as_ref().unwrap().report, before.report);
+    assert!(editor.shows(": Fuzzy, First, Baseline"));
+    editor.release(handle);
+
+    editor.click("Rules");
+    editor.ctrl(Key::G);
+    editor.until(|editor| editor.shows("The run reaches"));
+}
+
+#[test]
+fn pointing_at_an_instant_puts_its_inputs_in_the_probe() {
+    let mut editor = Editor::with_loop();
+    let (own, plot) = (editor.document().probe.shown().to_vec(), editor.control("Response").rect());
+    editor.harness.hover_at(plot.lerp_inside([0.1, 0.5]));
+    editor.settle();
+    let (run, sample) = (editor.response(), editor.preview().position());
+    let at = |name: &str| run.row(sample).unwrap()[run.find(name).unwrap()];
+    assert_eq!(sample, (run.rows() - 1) / 10);
+    assert_eq!(
+        (editor.document().probe.shown(), editor.result()),
+        (&[at("Error"), at("ErrorRate")][..], at("Control"))
+    );
+
+    editor.harness.hover_at(egui::Pos2::ZERO);
+    editor.settle();
+    assert_eq!(editor.document().probe.shown(), own);
+}
+
+#[test]
+fn a_fault_shows_in_place_and_keeps_the_last_good_curve() {
+    let mut editor = Editor::with_loop();
+    let (good, original) = (editor.response(), editor.plant());
+    editor.click("Formulas");
+    editor.reach_and_fill("the formula of Target", "2 * Setpont");
+    assert!(editor.shows("There is no name \"Setpont\"") && editor.shows("Fuzzy, stale"));
+    assert!(Arc::ptr_eq(&editor.response(), &good));
+
+    editor.ctrl(Key::Z);
+    assert!(editor.plant() == original && !editor.shows("stale"));
+    editor.reach_and_fill("the transfer function Actual", "s / (s + 1)");
+    assert!(editor.shows("It is not strictly proper"));
+    editor.fill("the transfer function Actual", "1 / (Tau s + 1)^2");
+    editor.click("Add a parameter Tau");
+    assert!((itae(&editor.response()) - itae(&good)).abs() < 1e-9 && !editor.shows("stale"));
+}
+
+#[test]
+fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
+    let (mut editor, folder) = (Editor::with_loop(), tempfile::tempdir().unwrap());
+    let before = editor.response();
+    editor.edit(editor.document().id, Edit::RenameVariable(Side::Input.at(0), "Miss".into()));
+    assert!(editor.response().find("Miss").is_some() && editor.response().report == before.report);
+
+    editor.save_as(&folder.path().join("Controller.json"));
+    editor.run("Save scenario as");
+    editor.fill("Path", folder.path().join("loop.json").to_str().unwrap());
+    let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
+    assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), before.report);
+
+    for (item, file, start) in [("Trace as CSV…", "run.csv", "t,Actual,"), ("Plot as SVG…", "run.svg", "<svg")] {
+        let path = folder.path().join(file);
+        editor.choose("Export the run", item);
+        editor.fill("Path", path.to_str().unwrap());
+        editor.until(|editor| editor.app().session.storage().export.is_none());
+        assert!(std::fs::read_to_string(path).unwrap().starts_with(start));
+    }
+}
+
+#[test]
+fn a_sweep_shows_the_worst_case_and_leads_to_it() {
+    let mut editor = Editor::with_loop();
+    editor.click("Robustness");
+    editor.choose("Vary", "Load");
+    editor.until(|editor| editor.shows("Worst: Load = -"));
+    let worst = editor.responses().bands().unwrap().edited.worst.1.clone();
+    editor.click("Go to it");
+    assert_eq!(editor.response().report, worst.report);
+}
+
+#[test]
+fn tuning_either_side_is_one_undo_step() {
+    let mut editor = Editor::with_loop();
+    editor.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
+    editor.click("Tune");
+    let baseline = |editor: &Editor| itae(editor.responses().baseline.recording.as_ref().unwrap());
+    let (plant, system, before) =
+        (editor.plant(), editor.system().clone(), (itae(&editor.response()), baseline(&editor)));
+    for goal in ["The baseline's gains", "The plant's response"] {
+        editor.choose("Goal", goal);
+        editor.click("Start tuning");
+        editor.until(|editor| editor.shows("Better. ITAE"));
+        editor.click("Apply");
+    }
+    assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1 && *editor.system() != system);
+    let kp = editor.parameter("Kp");
+    editor.ctrl(Key::Z);
+    assert!(*editor.system() == system && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0);
+    editor.ctrl(Key::Z);
+    assert_eq!(editor.plant(), plant);
+}
+
+#[test]
+fn an_example_opens_with_its_controller_and_plays() {
+    let mut editor = Editor::new();
+    editor.click("Plant");
+    assert_eq!(editor.document().name(), "TankControl");
+    editor.run_to(5);
+    assert!(editor.shows("Overshoot %: "));
+}
+
+#[test]
+fn a_long_run_leaves_the_window_free_and_can_be_stopped() {
+    let mut editor = Editor::with_loop();
+    let (short, plant) = (editor.response(), editor.plant());
+    let mut long = Plant { duration: 900_000.0 * plant.step, ..plant };
+    long.transfer_functions[0].value.input = "Drive + cos(300 * t)".into();
+    let change = ScenarioEdit::Constants(long.into_constants()).into();
+    editor.act(Action::Edit { document: editor.preview().scenario, name: "Edit".into(), change, gesture: None });
+    editor.until(|editor| editor.shows("Stop"));
+    assert!(Arc::ptr_eq(&editor.response(), &short));
+    editor.click("Stop");
+    assert!(editor.shows("The run was stopped"));
+    editor.ctrl(Key::Z);
+    assert_eq!(editor.response().report, short.report);
+}

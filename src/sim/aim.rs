@@ -1,0 +1,90 @@
+//! What makes one run better than another: a measure to lower, and limits on others.
+
+use super::{Better, Measure, Outcome, Report, Spec};
+use crate::model::{name, number};
+
+/// A cost lies in one of these bands, so that any run of a worse kind costs more than any of a
+/// better. They are far enough apart for that to hold of a mean over seeds too.
+const WITHIN_LIMITS: f64 = 1e100;
+const OUTSIDE_LIMITS: f64 = 1e110;
+const STOPPED: f64 = 1e130;
+const FAILED: f64 = 1e140;
+/// A measure that has no value counts as so many times its limit.
+const NO_VALUE: f64 = 1e3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aim {
+    /// The key of the measure whose size is to be least.
+    pub measure: String,
+    /// The keys of measures, each with the greatest size that it may have.
+    pub limits: Vec<(String, f64)>,
+}
+
+impl Spec {
+    /// The measures that an aim can be about.
+    pub fn aimable(&self) -> impl Iterator<Item = &Measure> + Clone {
+        self.measures.iter().filter(|measure| measure.better == Better::NearerZero)
+    }
+
+    /// Such a measure, by a key as a user may type it.
+    ///
+    /// # Errors
+    /// With the keys on offer.
+    pub fn aimable_measure(&self, key: &str) -> Result<&Measure, String> {
+        let keys = self.aimable().map(|measure| measure.key.as_str());
+        let found = self.aimable().find(|measure| name::same_key(&measure.key, &key.replace('-', "_")));
+        found.ok_or_else(|| match keys.clone().next() {
+            Some(_) => format!("there is no measure {}; {}", name::quoted(key), name::hint(key, keys)),
+            None => format!("this {} has no measures; give it a Track", self.key),
+        })
+    }
+}
+
+impl Aim {
+    /// The least of the world's default measure, if it has one.
+    pub fn stock(spec: &Spec) -> Option<Self> {
+        Some(Self { measure: spec.tuning.measure.clone()?, limits: Vec::new() })
+    }
+
+    /// Whether a cost, or a mean of costs, is that of whole runs within the limits. It is then the
+    /// size of the measure.
+    pub fn is_met(cost: f64) -> bool {
+        cost <= WITHIN_LIMITS
+    }
+
+    /// Lower is better.
+    pub fn cost(&self, spec: &Spec, report: &Report) -> f64 {
+        match report.outcome {
+            Outcome::Failed(_) => return FAILED,
+            Outcome::Stopped(share) => return STOPPED * (2.0 - share),
+            Outcome::Whole => {}
+        }
+        let size = |key: &str| report.get(spec, key).map(f64::abs);
+        // Among runs that lack a value, such as those that never settle, the default measure leads the way.
+        let no_value =
+            NO_VALUE + spec.tuning.measure.as_deref().and_then(size).unwrap_or(0.0).min(WITHIN_LIMITS).ln_1p();
+        let excess = |(key, limit): &(String, f64)| match size(key) {
+            Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
+            None => no_value,
+        };
+        match (size(&self.measure), self.limits.iter().map(excess).sum::<f64>()) {
+            (Some(size), 0.0) => size.min(WITHIN_LIMITS),
+            (Some(_), excess) => OUTSIDE_LIMITS * (1.0 + excess),
+            (None, excess) => OUTSIDE_LIMITS * (1.0 + excess + no_value),
+        }
+    }
+
+    /// What keeps a run from meeting the aim, in a few words.
+    pub fn shortfall(&self, spec: &Spec, report: &Report) -> Option<String> {
+        let broken = |(key, limit): &(String, f64)| match report.get(spec, key) {
+            Some(value) if value.abs() <= *limit => None,
+            Some(value) => Some(format!("{key} is {}, over its limit", number::brief(value))),
+            None => Some(format!("{key} has no value")),
+        };
+        match report.outcome {
+            Outcome::Failed(_) => Some("the run fails".into()),
+            Outcome::Stopped(_) => Some("the run stops early".into()),
+            Outcome::Whole => self.limits.iter().chain([&(self.measure.clone(), f64::INFINITY)]).find_map(broken),
+        }
+    }
+}

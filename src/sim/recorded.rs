@@ -1,0 +1,124 @@
+//! The kind of world that a user writes in a scenario, and that is run from start to end at once.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{Columns, Constants, Setup, World};
+use crate::formats::json::fields::{Node, Read};
+use crate::model::Range;
+
+/// A world that has no roles: all of a scenario's systems take part, and meet it by their names.
+/// A setup with no systems runs its baseline.
+pub trait RecordedWorld: World {
+    /// The scenario's key under which it is written.
+    fn section(&self) -> &'static str;
+
+    /// Another world of this kind, from a scenario's section.
+    fn read(&self, section: Node) -> Read<Arc<dyn World>>;
+
+    /// Its section, with these values for its constants.
+    fn write(&self, constants: &Constants) -> Value;
+
+    /// Whether another world differs from it in no more than its constants' defaults.
+    fn is_same(&self, other: &dyn World) -> bool;
+
+    /// Whether it uses an output of this name.
+    fn reads(&self, output: &str) -> bool;
+
+    /// These constants in a world that has followed the renaming of a system's variable.
+    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants;
+
+    fn has_baseline(&self) -> bool;
+
+    /// Whether the seed makes a difference.
+    fn is_random(&self) -> bool;
+
+    /// The constants that the tuner may move to improve one side of a setup.
+    fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain>;
+
+    /// A run at its first sample.
+    ///
+    /// # Errors
+    /// With all that keeps it from starting.
+    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn Stepper>, Vec<Fault>>;
+}
+
+/// One run of a [`RecordedWorld`], at one sample.
+pub trait Stepper {
+    /// Goes on to the next sample. The run must have no outcome yet.
+    fn step(&mut self);
+
+    /// How many steps a whole run has.
+    fn length(&self) -> usize;
+
+    /// How it has ended, if it has.
+    fn outcome(&self) -> Option<&Outcome>;
+
+    fn columns(&self) -> &Arc<Columns>;
+
+    /// Appends this sample's value for each column.
+    fn push_row(&self, cells: &mut Vec<f64>);
+
+    /// The figures so far, in the order of the world's measures.
+    fn measures(&self) -> Vec<Option<f64>>;
+}
+
+/// Who controls a recorded world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Contender {
+    Systems,
+    Baseline,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    Whole,
+    /// The world ended it after this share of its length.
+    Stopped(f64),
+    /// It could not start, or could not go on.
+    Failed(Vec<Fault>),
+}
+
+/// Why a run failed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// Where in the scenario the cause is, such as `Systems`. It is empty if it is nowhere there.
+    pub path: String,
+    /// The cause and the fix.
+    pub message: String,
+}
+
+/// A constant that is part of a design.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Gain {
+    /// The constant's key.
+    pub key: String,
+    /// Its present value.
+    pub value: f64,
+    /// The values that the tuner may give it.
+    pub bounds: Range,
+}
+
+impl Fault {
+    /// The path of a fault that lies in the scenario's systems.
+    pub const SYSTEMS: &str = "Systems";
+
+    pub fn new(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { path: path.into(), message: message.into() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.is_empty() { f.write_str(&self.message) } else { write!(f, "{}: {}", self.path, self.message) }
+    }
+}
+
+impl Outcome {
+    pub fn faults(&self) -> &[Fault] {
+        if let Self::Failed(faults) = self { faults } else { &[] }
+    }
+}

@@ -1,0 +1,185 @@
+//! The nodes of a plant that is being compiled, and the order in which they can be worked out.
+
+use rand::RngExt;
+
+use super::program::{self, CompiledSystem, Node, Slot, TIME_SLOT};
+use crate::model::formula::Builtin;
+use crate::sim::stream;
+
+/// When a slot's value can change.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Variation {
+    Constant,
+    /// At samples.
+    Sampled,
+    Continuous,
+}
+
+/// Why a slot has no place in the order.
+#[derive(Debug)]
+pub enum Obstacle {
+    /// Each of these needs the next, and the last needs the first.
+    Loop(Vec<Slot>),
+    /// The node in this slot has an argument that is not allowed.
+    Argument(Slot, &'static str),
+}
+
+#[derive(Debug)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    /// A slot's value is known once it is resolved, if it is constant.
+    pub values: Vec<f64>,
+    /// The resolved slots, each after those that it needs.
+    pub order: Vec<Slot>,
+    pub systems: Vec<CompiledSystem>,
+    /// The length of each resolved delay in samples.
+    pub delays: Vec<usize>,
+    marks: Vec<Mark>,
+    step: f64,
+    seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Mark {
+    New,
+    /// It waits for something that it needs.
+    Open,
+    Resolved(Variation),
+}
+
+impl Graph {
+    pub fn new(step: f64, seed: u64) -> Self {
+        Self {
+            nodes: vec![Node::Given],
+            values: vec![0.0],
+            order: vec![TIME_SLOT],
+            systems: Vec::new(),
+            delays: Vec::new(),
+            marks: vec![Mark::Resolved(Variation::Continuous)],
+            step,
+            seed,
+        }
+    }
+
+    pub fn add(&mut self, node: Node) -> Slot {
+        self.nodes.push(node);
+        self.values.push(0.0);
+        self.marks.push(Mark::New);
+        self.nodes.len() - 1
+    }
+
+    pub fn number(&mut self, value: f64) -> Slot {
+        let slot = self.add(Node::Number);
+        self.values[slot] = value;
+        slot
+    }
+
+    pub fn apply(&mut self, builtin: Builtin, a: Slot, b: Slot) -> Slot {
+        self.add(Node::Apply(builtin, a, b))
+    }
+
+    pub fn delay(&mut self, value: Slot, time: Slot) -> Node {
+        self.delays.push(0);
+        Node::Delay { value, time, line: self.delays.len() - 1 }
+    }
+
+    /// When a resolved slot's value can change.
+    pub fn variation(&self, slot: Slot) -> Variation {
+        if let Mark::Resolved(variation) = self.marks[slot] { variation } else { Variation::Continuous }
+    }
+
+    /// A resolved slot's value, if it never changes.
+    pub fn constant(&self, slot: Slot) -> Option<f64> {
+        (self.variation(slot) == Variation::Constant).then_some(self.values[slot])
+    }
+
+    /// Puts a slot into the order, after all that it needs. A chain of signals can be long, so
+    /// this keeps a stack of its own.
+    pub fn resolve(&mut self, root: Slot) -> Result<(), Obstacle> {
+        let mut stack = vec![(root, 0)];
+        while let Some(&mut (slot, ref mut next)) = stack.last_mut() {
+            if matches!(self.marks[slot], Mark::Resolved(_)) {
+                stack.pop();
+                continue;
+            }
+            self.marks[slot] = Mark::Open;
+            let needed = self.needed(slot, *next);
+            *next += 1;
+            match needed {
+                Some(needed) if self.marks[needed] == Mark::Open => {
+                    let slots = stack.iter().map(|(slot, _)| *slot).skip_while(|&slot| slot != needed);
+                    return Err(Obstacle::Loop(slots.collect()));
+                }
+                Some(needed) => stack.push((needed, 0)),
+                None => self.finish(slot).map_err(|why| Obstacle::Argument(slot, why))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// The slots that a resolved one is worked out from, at the same instant.
+    pub fn all_needed(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        (0..).map_while(move |index| self.needed(slot, index))
+    }
+
+    /// One of those. The earlier ones must be resolved, since a delay's length decides whether it
+    /// needs its input now.
+    fn needed(&self, slot: Slot, index: usize) -> Option<Slot> {
+        let among = |slots: &[Slot]| slots.get(index).copied();
+        match self.nodes[slot] {
+            Node::Number | Node::Given | Node::Integral { bounds: None, .. } => None,
+            Node::Copy(from) | Node::Hold(from) | Node::Rate(from) | Node::Output(from) => among(&[from]),
+            Node::Step { time: from } | Node::Noise { sigma: from, .. } => among(&[from]),
+            Node::Apply(_, a, b) => among(&[a, b]),
+            Node::Clamp { value, bounds: [low, high] } => among(&[value, low, high]),
+            Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } => among(&bounds),
+            Node::Delay { value, time, .. } if self.samples(time) == Some(0) => among(&[time, value]),
+            Node::Delay { time, .. } => among(&[time]),
+            Node::System(system) => among(&self.systems[system].inputs),
+        }
+    }
+
+    /// The constant time in a slot, in whole samples.
+    fn samples(&self, time: Slot) -> Option<usize> {
+        self.constant(time).filter(|&time| time >= 0.0).map(|time| whole_steps(time, self.step))
+    }
+
+    fn finish(&mut self, slot: Slot) -> Result<(), &'static str> {
+        let most = |a: Variation, b: Variation| if a < b { b } else { a };
+        let of_arguments = self.all_needed(slot).map(|it| self.variation(it)).fold(Variation::Constant, most);
+        let node = self.nodes[slot];
+        if let Node::Clamp { bounds, .. } | Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } = node
+            && let [Some(low), Some(high)] = bounds.map(|bound| self.constant(bound))
+            && low > high
+        {
+            return Err("the low bound is above the high one; swap them");
+        }
+        let variation = match node {
+            Node::Given => Variation::Continuous,
+            Node::Number | Node::Copy(_) | Node::Apply(..) | Node::Clamp { .. } => of_arguments,
+            Node::Uniform { .. } if of_arguments != Variation::Constant => {
+                return Err("uniform draws once for the whole run, so its bounds must be numbers or parameters");
+            }
+            Node::Uniform { bounds, stream: own } => {
+                self.values[slot] = program::range(bounds, &self.values).at(stream(self.seed, own).random());
+                Variation::Constant
+            }
+            Node::Delay { time, line, .. } => {
+                self.delays[line] = self.samples(time).ok_or("a delay must be 0 or more, and made of numbers and parameters")?;
+                Variation::Sampled
+            }
+            _ => Variation::Sampled,
+        };
+        if variation == Variation::Constant {
+            self.values[slot] = node.evaluate(&self.values).unwrap_or(self.values[slot]);
+        }
+        self.marks[slot] = Mark::Resolved(variation);
+        self.order.push(slot);
+        Ok(())
+    }
+}
+
+/// A time as the nearest whole number of steps.
+pub fn whole_steps(time: f64, step: f64) -> usize {
+    (time / step).round() as usize
+}

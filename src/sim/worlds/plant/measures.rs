@@ -1,0 +1,102 @@
+//! The standard measures of a response, kept up as the samples come.
+
+use crate::sim::{Better, Measure};
+
+/// How close to the target counts as settled, as a share of the step.
+pub const SETTLING_BAND: f64 = 0.02;
+
+/// The measures of a plant with a `Track`, in the order of [`Measures::values`].
+pub fn tracking() -> Vec<Measure> {
+    [
+        ("iae", "IAE", "The integral of the error's size"),
+        ("ise", "ISE", "The integral of the squared error"),
+        ("itae", "ITAE", "The integral of the error's size times the time, so that late errors weigh most"),
+        ("effort", "Effort", "The integral of the squared effort"),
+        ("final_error", "Final error", "The target less the actual value, at the end"),
+        ("overshoot", "Overshoot %", "How far it goes past the target, as a share of the last step"),
+        ("rise_time", "Rise time", "The time from 10% to 90% of the last step"),
+        ("settling_time", "Settling time", "The time from the last step until it stays within 2% of the target"),
+    ]
+    .map(|(key, caption, help)| Measure::of_any_size(key, caption, help, Better::NearerZero))
+    .into()
+}
+
+/// The measure of a plant with a `Stop`.
+pub fn stopping() -> Measure {
+    Measure::of_any_size("stopped_at", "Stopped at", "The time at which the Stop formula ended the run", Better::Higher)
+}
+
+/// The tracked values at one sample.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub actual: f64,
+    pub target: f64,
+    pub effort: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Measures {
+    /// How many samples there have been, and the last of them, which the sums do not have yet.
+    samples: usize,
+    last: Point,
+    /// The sums of |e|, e², k·|e| and u².
+    sums: [f64; 4],
+    response: StepResponse,
+}
+
+/// The response to the latest change of the target.
+#[derive(Clone, Debug, Default)]
+struct StepResponse {
+    start: usize,
+    from: f64,
+    /// Whether there is a way to go, and the target jumped to its value rather than slid there.
+    is_step: bool,
+    /// The largest share of the way so far.
+    peak: f64,
+    /// The first samples at 10% and at 90% of the way.
+    rise: [Option<usize>; 2],
+    last_unsettled: usize,
+}
+
+impl Measures {
+    pub fn add(&mut self, point: Point) {
+        let (index, Point { actual, target, .. }) = (self.samples, point);
+        if index > 0 {
+            let error = self.last.target - self.last.actual;
+            let terms = [error.abs(), error * error, (index - 1) as f64 * error.abs(), self.last.effort.unwrap_or(0.0).powi(2)];
+            self.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        }
+        if index == 0 || target != self.last.target {
+            let is_sliding = index > 1 && self.response.start == index - 1;
+            let has_way = (target - actual).abs() > 1e-12 * target.abs().max(actual.abs());
+            self.response = StepResponse { start: index, from: actual, is_step: has_way && !is_sliding, ..StepResponse::default() };
+        }
+        let response = &mut self.response;
+        let share = (actual - response.from) / (target - response.from);
+        response.peak = response.peak.max(share);
+        for (first, level) in response.rise.iter_mut().zip([0.1, 0.9]) {
+            *first = first.or((share >= level).then_some(index));
+        }
+        if (share - 1.0).abs() > SETTLING_BAND {
+            response.last_unsettled = index;
+        }
+        (self.samples, self.last) = (index + 1, point);
+    }
+
+    /// The figures so far, for samples that are `step` apart.
+    pub fn values(&self, step: f64) -> [Option<f64>; 8] {
+        let ([absolute, squared, timed, effort], last) = (self.sums, self.samples.saturating_sub(1));
+        let response = Some(&self.response).filter(|response| response.is_step && response.start < last);
+        let time = |samples: usize| crate::model::number::tidy(samples as f64 * step);
+        [
+            Some(step * absolute),
+            Some(step * squared),
+            Some(step * step * timed),
+            self.last.effort.map(|_| step * effort),
+            Some(self.last.target - self.last.actual),
+            response.map(|it| 100.0 * (it.peak - 1.0).max(0.0)),
+            response.and_then(|it| Some(time(it.rise[1]? - it.rise[0]?))),
+            response.filter(|it| it.last_unsettled < last).map(|it| time(it.last_unsettled + 1 - it.start)),
+        ]
+    }
+}

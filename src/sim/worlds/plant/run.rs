@@ -1,0 +1,251 @@
+//! A plant running in a loop with its systems.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
+
+use super::limits;
+use super::measures::{Measures, Point};
+use super::program::{self, Node, Program, Slot, TIME_SLOT};
+use super::solver::{Cause, Dynamics, Failure, Solver};
+use crate::engine::Scratch;
+use crate::model::{self, number};
+use crate::sim::{Columns, Fault, Outcome, Stepper, stream};
+
+/// The share of its work that the solver may do at once. The rest it earns sample by sample, so
+/// that a run which could never finish is refused early.
+const WORK_IN_ADVANCE: f64 = 0.002;
+/// However few samples a run has, none earns more of the solver's steps than these.
+const MAX_EARNINGS: f64 = 30_000.0;
+
+/// The loop at one sample.
+#[derive(Debug)]
+pub struct Run {
+    program: Arc<Program>,
+    sample: usize,
+    values: Vec<f64>,
+    /// For each slot of a sampled function, what it keeps from the last sample.
+    memory: Vec<f64>,
+    /// Each integral and delay, which take in their input once the whole sample is worked out.
+    lagging: Vec<(Slot, Node)>,
+    delays: Vec<VecDeque<f64>>,
+    noise: Vec<Pcg64Mcg>,
+    scratches: Vec<Scratch>,
+    /// A system's inputs, or the rates.
+    buffer: Vec<f64>,
+    states: Vec<f64>,
+    solver: Solver,
+    /// The solver's steps that one sample earns.
+    earnings: f64,
+    measures: Measures,
+    outcome: Option<Outcome>,
+}
+
+impl Run {
+    /// The loop at its first sample.
+    pub fn new(program: Program, seed: u64) -> Self {
+        let states: Vec<f64> = program.states.iter().map(|state| program.values[state.slot]).collect();
+        let mut solver = Solver::new(&states, program.states.iter().map(|state| state.bounds).collect());
+        let work_of_a_step = 100 + 8 * (program.between_samples.len() + 4 * states.len());
+        let solver_steps = limits::SOLVER_WORK / work_of_a_step as f64;
+        solver.allowance = WORK_IN_ADVANCE * solver_steps;
+        let lagging = program.at_sample.iter().filter(|(_, node)| matches!(node, Node::Integral { .. } | Node::Delay { .. }));
+        let mut run = Self {
+            sample: 0,
+            values: program.values.clone(),
+            memory: vec![0.0; program.values.len()],
+            lagging: lagging.copied().collect(),
+            delays: vec![VecDeque::new(); program.delays.len()],
+            noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
+            scratches: program.systems.iter().map(|system| system.member.engine.scratch()).collect(),
+            buffer: Vec::new(),
+            states,
+            solver,
+            earnings: (solver_steps / program.steps as f64).clamp(2.0, MAX_EARNINGS),
+            measures: Measures::default(),
+            outcome: None,
+            program: Arc::new(program),
+        };
+        run.take_sample(&run.program.clone());
+        run
+    }
+
+    fn time(&self) -> f64 {
+        self.sample as f64 * self.program.step
+    }
+
+    fn take_sample(&mut self, program: &Program) {
+        let time = self.time();
+        place(program, time, &self.states, &mut self.values);
+        for &(slot, node) in &program.at_sample {
+            self.values[slot] = node.evaluate(&self.values).unwrap_or_else(|| self.sampled(program, slot, node));
+        }
+        for &(slot, node) in &self.lagging {
+            match node {
+                Node::Integral { value, .. } => self.memory[slot] = self.values[slot] + program.step * self.values[value],
+                Node::Delay { value, line, .. } if program.delays[line] > 0 => self.delays[line].push_back(self.values[value]),
+                _ => {}
+            }
+        }
+        if let Some(fault) = self.fault_in_values(time) {
+            self.outcome = Some(Outcome::Failed(vec![fault]));
+            return;
+        }
+        if let Some(track) = program.track {
+            let value = |slot: Slot| self.values[slot];
+            self.measures.add(Point { actual: value(track.actual), target: value(track.target), effort: track.effort.map(value) });
+        }
+        if program.stop.is_some_and(|stop| self.values[stop] != 0.0) {
+            self.outcome = Some(Outcome::Stopped(self.sample as f64 / program.steps as f64));
+        } else if self.sample == program.steps {
+            self.outcome = Some(Outcome::Whole);
+        }
+    }
+
+    /// The value of a node that has a memory.
+    fn sampled(&mut self, program: &Program, slot: Slot, node: Node) -> f64 {
+        let (values, step, is_first) = (&self.values, program.step, self.sample == 0);
+        match node {
+            Node::Step { time } if values[time].is_nan() => f64::NAN,
+            Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
+            Node::Rate(value) => {
+                let before = std::mem::replace(&mut self.memory[slot], values[value]);
+                if is_first { 0.0 } else { (values[value] - before) / step }
+            }
+            Node::Integral { bounds: Some(bounds), .. } if !is_first => program::range(bounds, values).clamp(self.memory[slot]),
+            Node::Integral { .. } => self.memory[slot],
+            Node::Delay { value, line, .. } => match program.delays[line] {
+                0 => values[value],
+                length if self.sample < length => 0.0,
+                _ => self.delays[line].pop_front().unwrap_or(0.0),
+            },
+            Node::Noise { sigma, stream } => values[sigma] * self.noise[stream].sample::<f64, _>(StandardNormal),
+            Node::System(index) => {
+                let system = &program.systems[index];
+                self.buffer.clear();
+                self.buffer.extend(system.inputs.iter().map(|&input| values[input]));
+                let outputs = &mut self.values[system.first_output..][..system.member.system.outputs.len()];
+                if system.member.engine.step(&self.buffer, outputs, &mut self.scratches[index]).is_err() {
+                    outputs.fill(f64::NAN);
+                }
+                0.0
+            }
+            _ => values[slot],
+        }
+    }
+
+    /// The first value that is not finite or is absurdly large, which the others follow from.
+    fn fault_in_values(&self, time: f64) -> Option<Fault> {
+        let program = &self.program;
+        if let Some(state) = self.states.iter().position(|state| state.is_nan() || state.abs() > limits::STATE_SIZE) {
+            return Some(self.fault_in_state(Failure { time, state, cause: Cause::BlowsUp }));
+        }
+        let is_sound = |slot: Slot| self.values[slot].abs() <= model::limits::MAGNITUDE;
+        let label = program.labels.iter().find(|label| !is_sound(label.slot))?;
+        let what = match self.values[label.slot] {
+            value if value.is_finite() => "blows up; the loop may be unstable",
+            _ if label.is_output => "has no value; add a rule for these inputs, or give the output a default",
+            _ => "has no finite value; look for a division by 0, or a root or logarithm of a negative number",
+        };
+        Some(fault_at(&label.path, time, &format!("{} {what}", label.name)))
+    }
+
+    fn fault_in_state(&self, Failure { time, state, cause }: Failure) -> Fault {
+        let label = self.program.label(self.program.states[state].named).expect("every state has a name");
+        let what = match cause {
+            Cause::NoRate | Cause::BlowsUp => "blows up; the loop may be unstable",
+            Cause::TooManySteps => "changes too fast to follow within the solver's limit; slow its fastest part down, or shorten the run",
+        };
+        fault_at(&label.path, time, &format!("{} {what}", label.name))
+    }
+
+    fn move_states(&mut self, program: &Program) -> Result<(), Fault> {
+        if let Some(linear) = &program.linear {
+            self.buffer.clear();
+            self.buffer.extend(program.states.iter().map(|state| self.values[state.rate]));
+            linear.advance(&mut self.states, &self.buffer);
+            return Ok(());
+        }
+        self.solver.allowance += self.earnings;
+        let time = self.time();
+        let mut rates = Rates { program, values: &mut self.values };
+        self.solver.advance(&mut rates, time, program.step, &mut self.states).map_err(|failure| {
+            let in_formula = (failure.cause == Cause::NoRate).then(|| self.fault_in_values(failure.time));
+            in_formula.flatten().unwrap_or_else(|| self.fault_in_state(failure))
+        })
+    }
+}
+
+fn fault_at(path: &str, time: f64, what: &str) -> Fault {
+    Fault::new(path, format!("at t = {}, {what}", number::short(time)))
+}
+
+fn place(program: &Program, time: f64, states: &[f64], values: &mut [f64]) {
+    values[TIME_SLOT] = time;
+    program.states.iter().zip(states).for_each(|(state, &value)| values[state.slot] = value);
+}
+
+/// The plant between two samples, where all that is sampled is held.
+struct Rates<'a> {
+    program: &'a Program,
+    values: &'a mut [f64],
+}
+
+impl Dynamics for Rates<'_> {
+    fn rates(&mut self, time: f64, states: &[f64], rates: &mut [f64]) {
+        place(self.program, time, states, self.values);
+        for &(slot, node) in self.program.between_samples.iter().filter(|(_, node)| !node.is_switch()) {
+            self.values[slot] = node.evaluate(self.values).unwrap_or(f64::NAN);
+        }
+        rates.iter_mut().zip(&self.program.states).for_each(|(rate, state)| *rate = self.values[state.rate]);
+    }
+
+    fn set_switches(&mut self, time: f64, states: &[f64]) -> bool {
+        let nodes = &self.program.between_samples;
+        let Some(last) = nodes.iter().rposition(|(_, node)| node.is_switch()) else { return false };
+        place(self.program, time, states, self.values);
+        nodes[..=last].iter().fold(false, |has_changed, &(slot, node)| {
+            let value = node.evaluate(self.values).unwrap_or(f64::NAN);
+            let old = std::mem::replace(&mut self.values[slot], value);
+            has_changed || (node.is_switch() && old != value)
+        })
+    }
+}
+
+impl Stepper for Run {
+    fn step(&mut self) {
+        let program = self.program.clone();
+        match self.move_states(&program) {
+            Ok(()) => {
+                self.sample += 1;
+                self.take_sample(&program);
+            }
+            Err(fault) => self.outcome = Some(Outcome::Failed(vec![fault])),
+        }
+    }
+
+    fn length(&self) -> usize {
+        self.program.steps
+    }
+
+    fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    fn columns(&self) -> &Arc<Columns> {
+        &self.program.columns.0
+    }
+
+    fn push_row(&self, cells: &mut Vec<f64>) {
+        cells.extend(self.program.columns.1.iter().map(|&slot| self.values[slot]));
+    }
+
+    fn measures(&self) -> Vec<Option<f64>> {
+        let tracking = self.program.track.map(|_| self.measures.values(self.program.step));
+        let stopped_at = matches!(self.outcome, Some(Outcome::Stopped(_))).then(|| number::tidy(self.time()));
+        tracking.into_iter().flatten().chain(self.program.stop.map(|_| stopped_at)).collect()
+    }
+}

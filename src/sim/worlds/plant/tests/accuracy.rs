@@ -1,0 +1,119 @@
+//! Responses against their closed forms.
+
+use super::*;
+use crate::model::Range;
+
+/// The largest error in a signal, as a share of its swing.
+fn error(keys: &str, name: &str, exact: impl Fn(f64) -> f64) -> f64 {
+    let recording = run(keys);
+    let wanted: Vec<f64> = recording.column(0).map(exact).collect();
+    let swing = Range::spanning(wanted.iter().copied()).unwrap().span();
+    values(&recording, name).iter().zip(wanted).map(|(got, want)| (got - want).abs() / swing).fold(0.0, f64::max)
+}
+
+/// Holds a transfer function's step response to `exact`, by the exact step and by the solver. A
+/// bounded state anywhere in a plant is enough to bring the solver in.
+fn check_step_response(times: &str, function: &str, exact: impl Fn(f64) -> f64) {
+    let block = format!(r#"{times}, "TransferFunctions": {{ "Y": {{ "Input": "1", {function} }} }}"#);
+    let bounded = format!(r#"{block}, "States": {{ "Idle": {{ "Rate": 0, "Min": -1 }} }}"#);
+    for (keys, is_linear, limit) in [(&block, true, 1e-9), (&bounded, false, 1e-5)] {
+        assert_eq!(super::super::compile::compile(&plant(keys), &[], &[], 1).unwrap().linear.is_some(), is_linear);
+        let error = error(keys, "Y", &exact);
+        assert!(error < limit, "{keys}: {error}");
+    }
+}
+
+const TEN_SECONDS: &str = r#""Step": 0.1, "Duration": 10"#;
+
+#[test]
+fn first_order() {
+    check_step_response(TEN_SECONDS, r#""Numerator": [3], "Denominator": [2, 1]"#, |t| 3.0 * (1.0 - (-t / 2.0).exp()));
+}
+
+#[test]
+fn second_order() {
+    check_step_response(TEN_SECONDS, r#""Numerator": [1], "Denominator": [1, 2, 1]"#, |t| 1.0 - (1.0 + t) * (-t).exp());
+    check_step_response(TEN_SECONDS, r#""Numerator": [26], "Denominator": [1, 2, 26]"#, |t| {
+        1.0 - (-t).exp() * ((5.0 * t).cos() + (5.0 * t).sin() / 5.0)
+    });
+    check_step_response(TEN_SECONDS, r#""Numerator": [0, -1, 1], "Denominator": [0, 1, 2, 1]"#, |t| 1.0 - (1.0 + 2.0 * t) * (-t).exp());
+    check_step_response(TEN_SECONDS, r#""Numerator": [1], "Denominator": [1, 0, 0]"#, |t| t * t / 2.0);
+}
+
+#[test]
+fn a_pole_far_faster_than_the_step() {
+    for pole in [1e2, 1e4, 1e7, 1e12] {
+        let function = format!(r#""Numerator": [{pole}], "Denominator": [1, {}, {pole}]"#, pole + 1.0);
+        check_step_response(TEN_SECONDS, &function, |t| 1.0 - (pole * (-t).exp() - (-pole * t).exp()) / (pole - 1.0));
+    }
+}
+
+#[test]
+fn ringing_far_faster_than_the_step() {
+    let function = r#""Numerator": [250001], "Denominator": [1, 2, 250001]"#;
+    check_step_response(r#""Step": 0.1, "Duration": 2"#, function, |t| 1.0 - (-t).exp() * ((500.0 * t).cos() + (500.0 * t).sin() / 500.0));
+}
+
+#[test]
+fn a_slow_plant_of_high_order() {
+    let function = r#""Numerator": [1], "Denominator": [1e15, 5e12, 1e10, 1e7, 5e3, 1]"#;
+    check_step_response(r#""Step": 500, "Duration": 20000"#, function, |t| {
+        let x = t / 1000.0;
+        1.0 - (-x).exp() * (1.0 + x + x.powi(2) / 2.0 + x.powi(3) / 6.0 + x.powi(4) / 24.0)
+    });
+}
+
+#[test]
+fn a_delay_is_a_whole_number_of_samples() {
+    for written in [1.5, 1.46, 1.54] {
+        let function = format!(r#""Numerator": [1], "Denominator": [2, 1], "Delay": {written}"#);
+        check_step_response(TEN_SECONDS, &function, |t| 1.0 - (-(t - 1.5).max(0.0) / 2.0).exp());
+    }
+}
+
+#[test]
+fn nonlinear_plants() {
+    let check = |state: &str, exact: &dyn Fn(f64) -> f64| {
+        let error = error(&format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ {state} }} }}"#), "X", exact);
+        assert!(error < 1e-5, "{state}: {error}");
+    };
+    check(r#""Start": 0.01, "Rate": "3 * X * (1 - X)""#, &|t| 1.0 / (1.0 + 99.0 * (-3.0 * t).exp()));
+    check(r#""Rate": "cos(40 * t)""#, &|t| (40.0 * t).sin() / 40.0);
+    // A small swing on a large value.
+    check(r#""Start": 1e6, "Rate": "-(X - 1e6 - 1)^3""#, &|t| 1e6 + 1.0 - 1.0 / (1.0 + 2.0 * t).sqrt());
+    // Prothero and Robinson's stiff test, made nonlinear.
+    check(r#""Rate": "cos(t) - 1e7 * (X - sin(t)) * (1 + X^2)""#, &f64::sin);
+    // A tank that runs dry, and stays so.
+    check(r#""Start": 4, "Rate": "-sqrt(X)", "Min": 0"#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
+    check(r#""Start": 4, "Rate": "-sqrt(X * (X > 0))""#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
+    // Switches between samples.
+    check(r#""Rate": "(t > 1.013) * (t <= 1.027)""#, &|t| (t - 1.013).clamp(0.0, 0.014));
+    check(r#""Rate": "2.5 - t", "Max": 2"#, &|t| if t < 1.0 { 2.5 * t - t * t / 2.0 } else { 2.0 - (t - 2.5).max(0.0).powi(2) / 2.0 });
+}
+
+#[test]
+fn robertsons_reactions_keep_their_known_course() {
+    let recording = run(r#""Step": 1, "Duration": 40, "States": {
+        "A": { "Start": 1, "Rate": "-0.04 * A + 1e4 * B * C" },
+        "B": { "Rate": "0.04 * A - 1e4 * B * C - 3e7 * B^2" },
+        "C": { "Rate": "3e7 * B^2" } }"#);
+    for (name, known) in [("A", 0.715_827_07), ("B", 9.185_535e-6), ("C", 0.284_163_75)] {
+        let got = values(&recording, name)[40];
+        assert!((got / known - 1.0).abs() < 1e-5, "{name} is {got}");
+    }
+}
+
+#[test]
+fn dry_friction_stops_a_mass_and_holds_it() {
+    let keys = r#""Step": 0.02, "Duration": 1.4, "States": {
+        "X": { "Rate": "V" }, "V": { "Start": 1, "Rate": "0.5 - 1.5 * sign(V)" } }"#;
+    assert!(error(keys, "V", |t| (1.0 - t).max(0.0)) < 1e-4);
+    assert!(error(keys, "X", |t| t.min(1.0) - t.min(1.0).powi(2) / 2.0) < 1e-4);
+}
+
+#[test]
+fn the_baseline_is_held_between_samples_and_a_signal_is_not() {
+    let with = |section: &str| format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ "Start": 1, "Rate": "U" }} }}, "{section}": {{ "U": "-X" }}"#);
+    assert!(error(&with("Signals"), "X", |t| (-t).exp()) < 1e-9);
+    assert!(error(&with("Baseline"), "X", |t| 0.9f64.powf(t * 10.0)) < 1e-9);
+}

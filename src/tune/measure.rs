@@ -1,0 +1,132 @@
+//! The objective of lowering one of a recorded world's measures, within limits on others.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::world::{HELD_OUT_SEEDS, SEED_GAP};
+use super::{Budget, Candidate, Method, Objective, Scope, Structure};
+use crate::model::number;
+use crate::progress::Progress;
+use crate::project::Chain;
+use crate::sim::{Aim, Contender, Gain, Report, Setup, Until};
+use crate::statistics;
+
+pub struct MeasureObjective {
+    /// How many seeds each candidate is trained on.
+    pub seeds: usize,
+    /// The world's constants that may move.
+    pub gains: Vec<Gain>,
+    setup: Setup,
+    original: Arc<Chain>,
+    aim: Aim,
+    seed: u64,
+    is_random: bool,
+}
+
+impl MeasureObjective {
+    /// Each candidate takes the place of `original`, whose systems are in `setup`. For the baseline
+    /// it has no systems.
+    ///
+    /// # Errors
+    /// If the aim names a measure that the world lacks, or the setup cannot start.
+    pub fn new(
+        whole: &Setup,
+        contender: Contender,
+        original: Arc<Chain>,
+        aim: &Aim,
+        seed: u64,
+    ) -> Result<Self, String> {
+        let (spec, world) =
+            (whole.spec(), whole.constants.world().recorded().ok_or("this world has no such measures")?);
+        let setup = match contender {
+            Contender::Systems => whole.clone(),
+            Contender::Baseline => whole.baseline().ok_or_else(|| format!("this {} has no baseline", spec.key))?,
+        };
+        if let Some(fault) = world.start(&setup, seed).err().into_iter().flatten().next() {
+            return Err(fault.to_string());
+        }
+        let key = |key: &str| spec.aimable_measure(key).map(|measure| measure.key.clone());
+        let limits = aim.limits.iter().map(|(own, limit)| Ok((key(own)?, *limit))).collect::<Result<_, String>>()?;
+        let (aim, seeds, is_random) =
+            (Aim { measure: key(&aim.measure)?, limits }, spec.tuning.seeds, world.is_random());
+        Ok(Self { seeds, gains: world.gains(whole, contender), setup, original, aim, seed, is_random })
+    }
+
+    /// The candidate's runs on so many seeds from `first` on, or on one if that makes no difference.
+    fn reports(&self, candidate: &Candidate, first: u64, count: usize, progress: &Progress) -> Option<Vec<Report>> {
+        let controllers =
+            self.setup.controllers.iter().map(|it| Arc::new(it.replacing(&self.original, &candidate.chain)));
+        let mut setup = Setup { constants: self.setup.constants.clone(), controllers: controllers.collect() };
+        candidate.set_gains(&mut setup.constants);
+        let count = if self.is_random { count as u64 } else { 1 };
+        (first..first + count).into_par_iter().map(|seed| setup.run(seed, Until::Over, progress)).collect()
+    }
+
+    fn held_out_reports(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Report>> {
+        self.reports(candidate, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress)
+    }
+
+    fn scores(&self, reports: Vec<Report>) -> impl Iterator<Item = f64> {
+        reports.into_iter().map(|report| -self.aim.cost(self.setup.spec(), &report))
+    }
+}
+
+impl Objective for MeasureObjective {
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+        statistics::mean(self.scores(self.reports(candidate, self.seed + SEED_GAP, self.seeds, progress)?))
+    }
+
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        Some(self.scores(self.held_out_reports(candidate, progress).inspect(|_| progress.advance())?).collect())
+    }
+
+    fn held_out_work(&self) -> usize {
+        1
+    }
+
+    fn figure(&self, fitness: f64) -> f64 {
+        if self.is_acceptable(fitness) { -fitness } else { f64::NAN }
+    }
+
+    fn describe(&self, candidate: &Candidate, fitness: f64) -> String {
+        if self.is_acceptable(fitness) {
+            return number::brief(-fitness);
+        }
+        let (spec, reports) =
+            (self.setup.spec(), self.held_out_reports(candidate, &Progress::default()).unwrap_or_default());
+        let sizes = reports.iter().filter_map(|report| report.get(spec, &self.aim.measure)).map(f64::abs);
+        let shortfalls: Vec<String> = reports.iter().filter_map(|report| self.aim.shortfall(spec, report)).collect();
+        let how_often = if self.is_random { format!("on {} of them ", shortfalls.len()) } else { String::new() };
+        let size = statistics::mean(sizes).map_or("none".into(), number::brief);
+        shortfalls.first().map_or(size.clone(), |first| format!("{size} ({how_often}{first})"))
+    }
+
+    fn is_acceptable(&self, fitness: f64) -> bool {
+        Aim::is_met(-fitness)
+    }
+
+    fn gains(&self) -> Vec<Gain> {
+        self.gains.clone()
+    }
+
+    fn caption(&self) -> String {
+        self.setup.spec().aimable_measure(&self.aim.measure).map(|measure| measure.caption.clone()).unwrap_or_default()
+    }
+
+    fn case(&self) -> Option<&'static str> {
+        self.is_random.then_some("seed")
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Kept
+    }
+
+    fn method(&self) -> Method {
+        Method::Evolution
+    }
+
+    fn defaults(&self, _: &Chain) -> (Scope, Budget) {
+        (Scope::Sets, Budget { particles: 24, iterations: 100 })
+    }
+}
