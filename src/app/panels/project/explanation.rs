@@ -1,5 +1,5 @@
 //! A project's part of the probe: each system in the order in which it runs, with its results and
-//! the rule that does most for each.
+//! its strongest rules.
 
 use egui::{Align2, CursorIcon, Frame, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
@@ -14,6 +14,8 @@ use crate::session::document::Document;
 
 /// The rest of a system's rules are one click away, in its own probe.
 const MAX_RULES: usize = 3;
+/// A weaker rule would be shown as 0.00.
+const MIN_STRENGTH: f64 = 0.005;
 
 pub fn explain(ui: &mut Ui, project: &Document, out: &mut Outbox) {
     let chain = project.chain();
@@ -56,7 +58,7 @@ fn system(ui: &mut Ui, project: &Document, index: usize, out: &mut Outbox) {
         return ui.add_space(rule_height(ui) * member.system.rules.len().min(MAX_RULES) as f32);
     }
     let strengths = trace.strengths();
-    let mut fired: Vec<usize> = (0..strengths.len()).filter(|&rule| strengths[rule] > 0.0).collect();
+    let mut fired: Vec<usize> = (0..strengths.len()).filter(|&rule| strengths[rule] >= MIN_STRENGTH).collect();
     fired.sort_by(|&a, &b| strengths[b].total_cmp(&strengths[a]));
     // Empty rows are kept, so that nothing below moves as rules start and stop firing.
     for row in 0..strengths.len().min(MAX_RULES) {

@@ -5,6 +5,7 @@ mod explanation;
 mod placement;
 mod wires;
 
+use egui::scroll_area::{DragScroll, ScrollSource};
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
 pub use explanation::explain;
@@ -62,12 +63,14 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             },
         );
         let faults = chain.diagnostics().iter().filter(|fault| fault.is_error() && fault.code != Code::MissingSystem);
-        faults.take(MAX_FAULTS).for_each(|fault| fault_banner(ui, project, chain, fault, scene));
+        let mut faults: Vec<&Diagnostic> = faults.collect();
+        faults.dedup_by_key(|fault| &fault.place);
+        faults.into_iter().take(MAX_FAULTS).for_each(|fault| fault_banner(ui, project, chain, fault, scene));
     });
     CentralPanel::default().frame(frame.inner_margin(egui::Margin { top: 0, ..frame.inner_margin })).show(ui, |ui| {
         let room = ui.available_rect_before_wrap();
         svg::offer(ui, room, format!("Diagram of {}", document.name()));
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::both().auto_shrink(false).scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL }).show(ui, |ui| {
             let mut placement = Placement::of(chain, room.size());
             let (_, rect) = ui.allocate_space(placement.size.max(room.size() - egui::Vec2::splat(2.0)));
             placement.translate((rect.center() - placement.size / 2.0).round().to_vec2());

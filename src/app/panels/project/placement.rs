@@ -55,6 +55,8 @@ impl Placement {
 
         let total = |width: f32, gap: f32| columns.len() as f32 * (width + gap) - gap + 4.0 * PADDING;
         let share = egui::remap_clamp(room.x, total(WIDTH.0, GAP.0)..=total(WIDTH.1, GAP.1), 0.0..=1.0);
+        // What has to scroll anyway might as well be roomy.
+        let share = if room.x < total(WIDTH.0, GAP.0) { 0.8 } else { share };
         let [width, gap] = [WIDTH, GAP].map(|(least, most)| egui::lerp(least..=most, share).floor());
         let members = levels.iter().zip(chain.members()).map(|(&level, it)| (level, it.system.inputs.len())).collect();
         let mut placement = Self { size: Vec2::ZERO, boxes: vec![Rect::ZERO; levels.len()], members, slots };

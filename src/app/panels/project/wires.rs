@@ -26,7 +26,7 @@ pub fn paint(ui: &Ui, diagram: Diagram<'_>, trace: &ChainTrace) {
     let is_hovered = |side, port| pointer.is_some_and(|at| placement.row(side, port).contains(at));
     for (from, to) in chain.links() {
         let is_lit = is_hovered(Side::Output, from) || is_hovered(Side::Input, to);
-        let stroke = if is_lit { (2.2, colors.strong) } else { (1.5, colors.accent.gamma_multiply(0.8)) };
+        let stroke = if is_lit { (2.2, colors.strong) } else { (1.5, colors.accent.lerp_to_gamma(colors.canvas, 0.2)) };
         placement.route(from, to).windows(2).for_each(|pair| curve(ui.painter(), pair[0], pair[1], stroke));
     }
     // Each value is shown once, where its wires leave the output.
