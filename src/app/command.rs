@@ -121,7 +121,7 @@ impl Command {
     /// Whether it acts on one system, and so not on a project.
     pub fn needs_system(self) -> bool {
         use Command::*;
-        matches!(self, Export | MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer)
+        matches!(self, MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer)
             || (AddInput..=ToggleRule).contains(&self)
     }
 

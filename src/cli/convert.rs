@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Failure, report};
-use crate::export::{self, Report, Target};
+use crate::codegen::{Approximation, Precision};
+use crate::export::{self, Format, Report, Target};
 use crate::files::{self, LoadedChain, paths};
-use crate::model::{Choice, Code, Diagnostic, System};
+use crate::formats::text;
+use crate::model::{Code, Diagnostic, System};
 use crate::project::{Chain, Project, Source};
 
 /// Write a system or a project in the format that OUT's extension names
@@ -18,13 +20,15 @@ Examples:
   fuzzyforge convert draft.json Guard.json --unreal            rewrite for the Unreal plugin
   fuzzyforge convert Guard.json brain.h                        generate C, with brain_eval()
   fuzzyforge convert crane.fcl Crane.json                      function blocks to a project and Crane/*.json
+  fuzzyforge convert Guard.json brain.h --float --table 17     C for a small chip
+  fuzzyforge convert Guard.json Brain.cs --check               fail if Brain.cs is out of date
 
 What OUT cannot hold, and the largest change in results, are reported on stderr.")]
 pub struct Convert {
     /// What to read: a preset, a project, .fis, .fcl or .fll
     #[arg(value_name = "IN")]
     source: PathBuf,
-    /// The file to write: .json, .fis, .fcl, .fll, .h (C) or .rs (Rust)
+    /// The file to write: .json, .fis, .fcl, .fll, or code as .h, .cs, .gd, .rs, .py, .js or .st
     #[arg(value_name = "OUT")]
     target: PathBuf,
     /// The tool that an .fcl is for [default: jfuzzylogic]
@@ -33,6 +37,15 @@ pub struct Convert {
     /// Rewrite a .json into schema 2, which the Unreal plugin reads
     #[arg(long)]
     unreal: bool,
+    /// Use float in place of double in a .h
+    #[arg(long)]
+    float: bool,
+    /// Interpolate in a table with N points on each axis in a .h, for up to three inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
+    table: Option<u32>,
+    /// Write nothing, and exit with 1 if OUT is not what would be written
+    #[arg(long)]
+    check: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -43,17 +56,24 @@ enum Dialect {
 
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
-        let target = self.export_target()?;
+        let format = self.export_format()?;
         let loaded = files::load_chain(&self.source, |system| system)?;
         let chain = &loaded.chain;
         report::for_each_file(&self.source, &loaded, report::Source::Readers, say_all);
-        let export = target.map(|target| export::export_chain(chain, &files::system_name(&self.target), target));
+        let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
 
         // A preset holds a faulty system as it is, and an export leaves out the faulty parts.
         let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| report::say_faults(path, system, found);
         report::for_each_file(&self.source, &loaded, report::Source::Compiler, say_faults);
         let report = match (export, &loaded.project) {
+            (Some(export), _) if self.check => return self.compare(&export.text),
+            (None, None) if self.check => return self.compare(&self.rewritten(chain.interface()).0.to_json()),
+            (None, Some(_)) if self.check => {
+                return Err(Failure::Usage(
+                    "--check cannot compare a copy of a project; check each system's file".into(),
+                ));
+            }
             (Some(export), _) => files::save(&self.target, export.text.as_bytes()).map(|()| Some(export.report))?,
             (None, Some(project)) => self.save_project(project, &loaded)?,
             (None, None) => self.save_system(chain.interface())?,
@@ -62,9 +82,28 @@ impl Convert {
         Ok(())
     }
 
-    fn save_system(&self, system: &System) -> Result<Option<Report>, Failure> {
+    /// Fails unless OUT holds `wanted`. Git may have changed its line ends, which do not count.
+    fn compare(&self, wanted: &str) -> Result<(), Failure> {
+        let (source, target) = (self.source.display(), self.target.display());
+        let state = match self.target.exists().then(|| files::read(&self.target)).transpose()? {
+            Some(bytes) if text::decode(&bytes).lines().eq(wanted.lines()) => {
+                report::say(format_args!("{target} is up to date with {source}"));
+                return Ok(());
+            }
+            Some(_) => "is out of date",
+            None => "does not exist",
+        };
+        Err(Failure::Bad(format!("{target} {state}; convert {source} again without --check")))
+    }
+
+    fn rewritten(&self, system: &System) -> (System, Option<Report>) {
         let (rewritten, report) = self.unreal.then(|| export::unreal_compatible(system)).unzip();
-        rewritten.as_ref().unwrap_or(system).save(&self.target)?;
+        (rewritten.unwrap_or_else(|| system.clone()), report)
+    }
+
+    fn save_system(&self, system: &System) -> Result<Option<Report>, Failure> {
+        let (rewritten, report) = self.rewritten(system);
+        rewritten.save(&self.target)?;
         Ok(report)
     }
 
@@ -110,15 +149,20 @@ impl Convert {
     }
 
     /// None for a preset.
-    fn export_target(&self) -> Result<Option<Target>, Failure> {
+    fn export_format(&self) -> Result<Option<Format>, Failure> {
         let refuse = |why: &str| Err(Failure::Usage(format!("{}: {why}", self.target.display())));
         let is = |wanted: &str| self.target.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-        match Target::ALL.iter().copied().find(|target| is(target.extension())) {
-            None if !is("json") => refuse("the name must end in .json, .fis, .fcl, .fll, .h or .rs"),
+        let precision = if self.float { Precision::Single } else { Precision::Double };
+        let approximation = Approximation { precision, table: self.table.map(|points| points as usize) };
+        match Target::of_path(&self.target) {
+            None if !is("json") => {
+                refuse("the name must end in .json, .fis, .fcl, .fll, .h, .cs, .gd, .rs, .py, .js or .st")
+            }
             _ if self.dialect.is_some() && !is("fcl") => refuse("--dialect needs a name that ends in .fcl"),
+            _ if !approximation.is_exact() && !is("h") => refuse("--float and --table need a name that ends in .h"),
             Some(_) if self.unreal => refuse("--unreal needs a name that ends in .json"),
-            _ if self.dialect == Some(Dialect::Fuzzylite) => Ok(Some(Target::FclFuzzylite)),
-            target => Ok(target),
+            _ if self.dialect == Some(Dialect::Fuzzylite) => Ok(Some(Target::FclFuzzylite.into())),
+            target => Ok(target.map(|target| Format { target, approximation })),
         }
     }
 

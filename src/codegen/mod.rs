@@ -1,81 +1,107 @@
-//! A system as C or Rust source that needs nothing of ours to run.
+//! A system or a project as source code that needs nothing of ours to run.
 //!
-//! [`inference`] and [`defuzzify`] write the arithmetic once, through [`source::Source`], which
-//! knows how each language spells it. They follow the engine operation for operation, so that a
-//! sample on a vertical edge or a tie between maxima falls the same way in both.
+//! [`lower`] turns it into one small typed [`Program`], and [`print`] spells that in each language.
 
-mod activation;
-mod defuzzify;
-mod expression;
-mod frame;
-mod helpers;
-mod inference;
-mod project;
-mod source;
+mod lower;
+mod print;
+mod program;
+mod prune;
+mod run;
 pub mod words;
+
+pub use lower::table::MAX_INPUTS as MAX_TABLE_INPUTS;
+pub use print::Language;
+pub use program::{Precision, Program};
 
 use crate::engine::Engine;
 use crate::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};
 use crate::project::Chain;
 
-/// What to generate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    /// One C99 header.
-    C,
-    /// One Rust module.
-    Rust,
-}
-
 /// Past this many rules, the one long function is a burden on a compiler and on a small stack.
 const MANY_RULES: usize = 5_000;
 
-/// The source of one file, or every reason why there can be none. `name` starts each name in C.
-pub fn generate(system: &System, name: &str, language: Language) -> Result<String, Vec<Diagnostic>> {
-    let engine = Engine::new(system);
-    let refusals = refusals(system, &engine);
-    if refusals.is_empty() { Ok(frame::file(system, &engine, name, language)) } else { Err(refusals) }
+/// What a small chip may trade exactness for. Only C offers these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Approximation {
+    pub precision: Precision,
+    /// To interpolate between so many points on each axis, in place of inferring.
+    pub table: Option<usize>,
 }
 
-/// As [`generate`], for a project whose wiring is sound.
-pub fn generate_project(chain: &Chain, name: &str, language: Language) -> Result<String, Vec<Diagnostic>> {
-    let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine));
-    if refusals.is_empty() { Ok(project::file(chain, name, language)) } else { Err(refusals) }
+/// One file of code.
+pub struct Generated {
+    pub text: String,
+    /// A few lines that call it.
+    pub usage: String,
+    /// What it does, in a form that can be run here.
+    pub program: Program,
+    /// What to know before using it.
+    pub remarks: Vec<Diagnostic>,
 }
 
-fn refusals(system: &System, engine: &Engine) -> Vec<Diagnostic> {
-    let errors = engine.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).cloned();
-    let exact = outputs(system).filter(|(_, output)| {
+impl Approximation {
+    pub fn is_exact(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// The code for a file with the stem `name`, or every reason why there can be none.
+pub fn generate(
+    chain: &Chain,
+    name: &str,
+    language: Language,
+    approximation: Approximation,
+) -> Result<Generated, Vec<Diagnostic>> {
+    let is_table = approximation.table.is_some();
+    let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine, language, is_table));
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+    let refusal = |message: String| vec![Diagnostic::error(Code::NotGenerated, Place::System, message)];
+    let has = |builtin| language.has(builtin, approximation.precision);
+    let mut program = lower::lower(chain, approximation, &has).map_err(refusal)?;
+    program.prune();
+    let (text, usage) = language.print(&program, name).map_err(refusal)?;
+    let remarks = chain.collect_diagnostics(|member| remarks(&member.system, language, is_table));
+    Ok(Generated { text, usage, program, remarks })
+}
+
+fn refusals(system: &System, engine: &Engine, language: Language, is_table: bool) -> Vec<Diagnostic> {
+    let mut refusals: Vec<_> = engine.diagnostics().iter().filter(|it| it.is_error()).cloned().collect();
+    for (place, output) in outputs(system).filter(|_| !is_table) {
         let inference = system.inference(output);
-        inference.defuzzifier.uses_curve() && inference.sampling.grid == Grid::Exact
-    });
-    let message = "exact sampling cannot be generated as code; choose Even samples or Midpoints, \
-                   with more samples for a closer result";
-    let exact = exact.map(|(place, _)| Diagnostic::error(Code::NotGenerated, place, message));
-    errors.chain(exact).collect()
+        let mut refuse = |message: &str| refusals.push(Diagnostic::error(Code::NotGenerated, place.clone(), message));
+        if inference.defuzzifier.uses_curve() && inference.sampling.grid == Grid::Exact {
+            refuse(
+                "exact sampling cannot be generated as code; choose Even samples or Midpoints, \
+                 with more samples for a closer result",
+            );
+        }
+        if language == Language::StructuredText && output.output.fallback == Fallback::Undefined {
+            refuse("Structured Text has no NaN to give when no rule fires; set a fallback");
+        }
+    }
+    refusals
 }
 
-/// Whether some output keeps its last value when no rule fires.
-fn holds(system: &System) -> bool {
-    system.outputs.iter().any(|output| output.output.hold)
-}
-
-/// What to know before using the generated code.
-pub fn remarks(system: &System) -> Vec<Diagnostic> {
+fn remarks(system: &System, language: Language, is_table: bool) -> Vec<Diagnostic> {
     let mut remarks = Vec::new();
     for (place, output) in outputs(system) {
-        if output.output.hold {
-            let message = "generated code keeps no state, so eval gives the fallback when no rule fires; \
-                           to hold the last value, call step with the last outputs";
-            remarks.push(Diagnostic::note(Code::Assumed, place.clone(), message));
+        let mut note = |message: &str| remarks.push(Diagnostic::note(Code::Assumed, place.clone(), message));
+        if output.output.hold && is_table {
+            note("a table does not hold the last value, and gives the fallback where no rule fires");
+        } else if output.output.hold && language != Language::StructuredText {
+            note(
+                "generated code keeps no state, so it gives the fallback when no rule fires; \
+                 to hold the last value, call step with the last outputs",
+            );
         }
-        if output.output.fallback == Fallback::Undefined {
-            let message = "generated code gives NaN when no rule fires; test for it, or set a fallback";
-            remarks.push(Diagnostic::note(Code::Assumed, place, message));
+        if output.output.fallback == Fallback::Undefined && !is_table {
+            note("generated code gives NaN when no rule fires; test for it, or set a fallback");
         }
     }
     let rules = system.rules.iter().filter(|rule| rule.enabled).count();
-    if rules > MANY_RULES {
+    if rules > MANY_RULES && !is_table {
         let message = format!("{rules} rules make one long function, which is slow to compile and needs more stack");
         remarks.push(Diagnostic::note(Code::TooLarge, Place::System, message));
     }

@@ -44,6 +44,25 @@ pub fn snake_by_letter(name: &str) -> String {
     split_at_capitals(name, |_, _| true)
 }
 
+/// A name in snake case with each word capitalised, and no `_` unless a digit follows a digit.
+pub fn pascal(snake: &str) -> String {
+    let mut joined = String::new();
+    for word in snake.split('_').filter(|word| !word.is_empty()) {
+        let is_digit = |c: char| c.is_ascii_digit();
+        if joined.ends_with(is_digit) && word.starts_with(is_digit) {
+            joined.push('_');
+        }
+        joined += &(word[..1].to_ascii_uppercase() + &word[1..]);
+    }
+    joined
+}
+
+/// As [`pascal`], with a small first letter.
+pub fn camel(snake: &str) -> String {
+    let pascal = pascal(snake);
+    pascal[..1].to_ascii_lowercase() + &pascal[1..]
+}
+
 /// `starts_word` is asked of each capital that follows a letter, given its two neighbours.
 fn split_at_capitals(name: &str, starts_word: fn(char, char) -> bool) -> String {
     let (mut spaced, mut before) = (String::new(), ' ');
@@ -70,19 +89,35 @@ pub fn identifier(text: &str) -> String {
     words.join("_")
 }
 
-/// Text that stays within one `//` comment, and reads as it is stored.
+fn steers_text(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text as a string literal of C#, GDScript or Python.
+pub fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c != ' ' && (steers_text(c) || c.is_control() || c.is_whitespace()) => format!("\\u{:04x}", u32::from(c)),
+        _ => c.into(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+/// Text that stays within a comment of one line, and reads as it is stored.
 pub fn comment(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {
-        let steers_text =
-            matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         // Two question marks start a trigraph, and the reader may wrap the file in a block comment.
-        if matches!((safe.chars().next_back(), c), (Some('?'), '?') | (Some('*'), '/') | (Some('/'), '*')) {
+        if matches!((safe.chars().next_back(), c), (Some('?'), '?') | (Some('*'), '/' | ')') | (Some('/' | '('), '*')) {
             safe.push(' ');
         }
-        safe.push(if steers_text || c.is_control() || c.is_whitespace() { ' ' } else { c });
+        safe.push(if steers_text(c) || c.is_control() || c.is_whitespace() { ' ' } else { c });
     }
     let safe = safe.trim();
+    // A checker of Python or JavaScript would take these as orders.
+    if ["type:", "mypy:", "ruff:", "noqa", "@ts-"].iter().any(|order| safe.starts_with(order)) {
+        return comment(&format!("Note: {safe}"));
+    }
     // In C, a backslash would join the next line to the comment.
     if safe.ends_with('\\') { format!("{safe}.") } else { safe.to_owned() }
 }

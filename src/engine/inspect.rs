@@ -1,15 +1,33 @@
 //! What exports and generated code must know of the engine to give the same numbers.
 
+use super::Engine;
 use super::aggregate::TermCurve;
+use super::output::Method;
 pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
 pub use super::rule_base::Term;
-pub use super::sampled::{HALF_TOLERANCE, MAXIMUM_TOLERANCE};
+pub use super::sampled::{ClippedGroup, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
 use super::weighted;
-use crate::model::{Function, Hedge, Implication, Range};
+use crate::model::{Function, Hedge, Implication, Range, SNorm};
 
 /// The number that a hedged set stands for in a weighted average; none if it is zero over the
 /// whole range.
 pub fn fixed_value(function: &Function, hedges: &[Hedge], range: Range) -> Option<f64> {
     let term = TermCurve { function: function.clone(), hedges: hedges.to_vec(), implication: Implication::Scale };
     weighted::fixed_value(&term, range)
+}
+
+impl Engine {
+    /// How the rules on one term of an output are merged before defuzzifying, if they are.
+    pub(crate) fn merge(&self, output: usize) -> Option<SNorm> {
+        self.outputs[output].merge
+    }
+
+    /// The sums that give an output's centroid without visiting the samples, if the engine has them.
+    pub(crate) fn centroid_shortcut(&self, output: usize) -> Option<Vec<ClippedGroup>> {
+        match &self.outputs[output].method {
+            Method::Overlaps(overlaps) => Some(overlaps.clipped_groups()),
+            Method::Summed(summed) => Some(summed.clipped_groups()),
+            _ => None,
+        }
+    }
 }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::Change;
-use crate::engine::{Engine, Scratch};
+use crate::engine::Engine;
 use crate::model::{Range, System, Variable};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
@@ -31,14 +31,53 @@ impl From<System> for Reading {
     }
 }
 
+/// What two ways of evaluating give for one row.
+pub struct Outcome {
+    pub values: [Vec<f64>; 2],
+    /// For each output, whether a rule fired on either side.
+    pub fired: Vec<bool>,
+}
+
 /// How `reading` departs from `system`.
 pub fn changes(system: &System, engine: &Engine, reading: &Reading) -> Vec<Change> {
-    let other = &Engine::new(&reading.system);
+    let (other, count) = (&Engine::new(&reading.system), system.outputs.len());
     // Sampling a curve point by point costs far more than the engine's tables do.
     let other_cost = other.cost() * if reading.defuzzify.is_some() { 100 } else { 1 };
-    let rows = (BUDGET / (engine.cost() + other_cost + 1)).clamp(*ROWS.start(), *ROWS.end());
+    let mut sides = [engine, other].map(|engine| (engine, engine.scratch()));
+    search(system, engine.cost() + other_cost, |row| {
+        let mut values = sides.each_mut().map(|(engine, scratch)| {
+            let mut results = vec![0.0; count];
+            if engine.evaluate(row, &mut results, scratch).is_err() {
+                results.fill(f64::NAN);
+            }
+            results
+        });
+        reading.defuzzify_as_the_tool_does(other, row, &mut values[1]);
+        Outcome {
+            values,
+            fired: (0..count).map(|index| sides.iter().any(|(_, scratch)| scratch.fired(index))).collect(),
+        }
+    })
+}
+
+impl Reading {
+    fn defuzzify_as_the_tool_does(&self, engine: &Engine, row: &[f64], results: &mut [f64]) {
+        let Some(defuzzify) = self.defuzzify else { return };
+        let Ok(trace) = engine.trace(row) else { return };
+        for (index, (output, result)) in self.system.outputs.iter().zip(results).enumerate() {
+            let points = self.system.inference(output).sampling.points(output.range);
+            let samples: Vec<[f64; 2]> = points.map(|x| [x, engine.aggregated(&trace, index, x)]).collect();
+            *result = defuzzify(&samples).unwrap_or(*result);
+        }
+    }
+}
+
+/// The largest difference in each output of `system`. One call of `evaluate` is `cost` units of work.
+pub fn search(system: &System, cost: usize, mut evaluate: impl FnMut(&[f64]) -> Outcome) -> Vec<Change> {
+    let rows = (BUDGET / (cost + 1)).clamp(*ROWS.start(), *ROWS.end());
     let axes: Vec<Axis> = system.inputs.iter().map(Axis::of).collect();
-    let mut search = Search::new(system, reading, [engine, other]);
+    let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
+    let mut search = Search { system, evaluate: &mut evaluate, worst: system.outputs.iter().map(none).collect() };
     let mut random = Pcg64::seed_from_u64(0);
 
     for fraction in [0.0, 0.5, 1.0] {
@@ -95,48 +134,26 @@ impl Axis {
 
 struct Search<'a> {
     system: &'a System,
-    reading: &'a Reading,
-    sides: [(&'a Engine, Scratch, Vec<f64>); 2],
+    evaluate: &'a mut dyn FnMut(&[f64]) -> Outcome,
     worst: Vec<Change>,
 }
 
-impl<'a> Search<'a> {
-    fn new(system: &'a System, reading: &'a Reading, engines: [&'a Engine; 2]) -> Self {
-        let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
-        let sides = engines.map(|engine| (engine, engine.scratch(), vec![0.0; system.outputs.len()]));
-        Self { system, reading, sides, worst: system.outputs.iter().map(none).collect() }
-    }
-
+impl Search<'_> {
     fn has_changed(&self, output: usize) -> bool {
         self.worst[output].share_of_range > NOISE
     }
 
-    fn defuzzify_as_the_tool_does(&mut self, row: &[f64]) {
-        let (Some(defuzzify), (engine, _, results)) = (self.reading.defuzzify, &mut self.sides[1]) else { return };
-        let (Ok(trace), system) = (engine.trace(row), &self.reading.system) else { return };
-        for (index, (output, result)) in system.outputs.iter().zip(results).enumerate() {
-            let points = system.inference(output).sampling.points(output.range);
-            let samples: Vec<[f64; 2]> = points.map(|x| [x, engine.aggregated(&trace, index, x)]).collect();
-            *result = defuzzify(&samples).unwrap_or(*result);
-        }
-    }
-
     fn visit(&mut self, row: impl Iterator<Item = f64>) {
         let row: Vec<f64> = row.collect();
-        for (engine, scratch, results) in &mut self.sides {
-            if engine.evaluate(&row, results, scratch).is_err() {
-                results.fill(f64::NAN);
-            }
-        }
-        self.defuzzify_as_the_tool_does(&row);
+        let Outcome { values, fired } = (self.evaluate)(&row);
         for (index, worst) in self.worst.iter_mut().enumerate() {
-            let difference = match (self.sides[0].2[index], self.sides[1].2[index]) {
+            let difference = match (values[0][index], values[1][index]) {
                 (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
                 (a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
                 (a, b) => (a - b).abs(),
             };
             let span = self.system.outputs[index].range.or_drawable().span();
-            if difference > NOISE * span && self.sides.iter().any(|(_, scratch, _)| scratch.fired(index)) {
+            if difference > NOISE * span && fired[index] {
                 worst.while_firing = worst.while_firing.max(difference);
             }
             if difference > worst.largest {

@@ -4,6 +4,8 @@
 //! [`measure`] compares the original with the text as our own importer reads it. [`tools`] knows
 //! where each real tool departs from that reading.
 
+mod code;
+mod format;
 mod measure;
 mod profile;
 mod project;
@@ -12,50 +14,16 @@ mod rewrite;
 mod tools;
 mod write;
 
+pub use format::{Format, Target};
 pub use project::export_chain;
 pub use report::{Change, Report};
 
-use crate::codegen::{self, Language};
 use crate::engine::Engine;
 use crate::formats::{self, json::schema};
-use crate::model::{Code, Diagnostic, Place, Side, System, choices, name};
+use crate::model::{Code, Diagnostic, Place, Side, System, name};
 use profile::Profile;
 use report::Losses;
 use write::{Spelling, Writer};
-
-choices! {
-    /// What a system can be exported as.
-    Target {
-        Fis: "MATLAB .fis", "For MATLAB's Fuzzy Logic Toolbox, with its built-in names only";
-        Fcl: "FCL for jFuzzyLogic", "IEC 61131-7 Fuzzy Control Language, as jFuzzyLogic reads it";
-        FclFuzzylite: "FCL for fuzzylite", "IEC 61131-7 Fuzzy Control Language, as fuzzylite reads it";
-        Fll: "FuzzyLite .fll", "For fuzzylite, pyfuzzylite and jfuzzylite; it holds the most";
-        C: "C header", "One C99 header that needs only math.h";
-        Rust: "Rust module", "One Rust module with no dependencies";
-    }
-}
-
-impl Target {
-    /// Without the dot.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Fis => "fis",
-            Self::Fcl | Self::FclFuzzylite => "fcl",
-            Self::Fll => "fll",
-            Self::C => "h",
-            Self::Rust => "rs",
-        }
-    }
-
-    /// The programming language, if the target is code.
-    fn language(self) -> Option<Language> {
-        match self {
-            Self::C => Some(Language::C),
-            Self::Rust => Some(Language::Rust),
-            Self::Fis | Self::Fcl | Self::FclFuzzylite | Self::Fll => None,
-        }
-    }
-}
 
 /// A file's text, with what was lost on the way to it.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,21 +32,18 @@ pub struct Export {
     pub text: String,
     /// What the target could not hold.
     pub report: Report,
+    /// For code, a few lines that call it.
+    pub usage: Option<String>,
 }
 
 /// The system as `target` can hold it, or every reason why it cannot. `name` is the file's stem.
-pub fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
-    let generate = |language| {
-        let text = codegen::generate(system, name, language)?;
-        Ok(Export { text, report: Report { losses: codegen::remarks(system), ..Report::default() } })
-    };
+fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
     let (profile, writer): (&Profile, Writer) = match target {
         Target::Fis => (&profile::FIS, write::fis),
         Target::Fcl => (&profile::FCL, write::jfuzzylogic_fcl),
         Target::FclFuzzylite => (&profile::FCL_FUZZYLITE, write::fuzzylite_fcl),
         Target::Fll => (&profile::FLL, write::fll),
-        Target::C => return generate(Language::C),
-        Target::Rust => return generate(Language::Rust),
+        _ => unreachable!("code is generated from the whole chain"),
     };
     let engine = Engine::new(system);
     // Faulty rules and shapes can be left out, but a variable cannot.
@@ -102,7 +67,7 @@ pub fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec
         other_tools.push(("fuzzylite", measure(&tools::fuzzylite::reading_of_fis(back.clone()).into())));
         other_tools.extend(tools::octave::reading(back).map(|reading| ("Octave", measure(&reading))));
     }
-    Ok(Export { text, report: Report { other_tools, ..losses.into_report(changes) } })
+    Ok(Export { text, report: Report { other_tools, ..losses.into_report(changes) }, usage: None })
 }
 
 /// The nearest system that schema 2 can hold.

@@ -1,20 +1,22 @@
 //! Exporting a whole project, to the targets that can hold several systems.
 
-use super::{Change, Export, Report, Target, export, refuse};
+use super::{Change, Export, Format, Report, Target, code, export, refuse};
+use crate::formats;
 use crate::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
 use crate::project::{Chain, Member, Port};
-use crate::{codegen, formats};
 
-/// As [`export`], for a system or a project. A project's diagnostics say which system they are about.
-pub fn export_chain(chain: &Chain, name: &str, target: Target) -> Result<Export, Vec<Diagnostic>> {
+/// A system or a project as `format` can hold it, or every reason why it cannot. `name` is the file's
+/// stem. A project's diagnostics say which system they are about.
+pub fn export_chain(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Diagnostic>> {
+    let target = format.target;
+    if !chain.is_one_system() {
+        refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
+    }
+    if let Some(language) = target.language() {
+        return code::export(chain, name, language, format.approximation);
+    }
     if chain.is_one_system() {
         return export(chain.interface(), name, target);
-    }
-    refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
-    if let Some(language) = target.language() {
-        let text = codegen::generate_project(chain, name, language)?;
-        let losses = chain.collect_diagnostics(|member| codegen::remarks(&member.system));
-        return Ok(Export { text, report: Report { losses, ..Report::default() } });
     }
     match chain.members().len() {
         0 => Err(refusal("the project has no systems".into())),
@@ -22,7 +24,7 @@ pub fn export_chain(chain: &Chain, name: &str, target: Target) -> Result<Export,
         _ if target == Target::Fcl => function_blocks(chain),
         count => Err(refusal(format!(
             "{} holds one system, and this project has {count}; export each system's own file, \
-             or write the project as .json, .fcl for jFuzzyLogic, .h or .rs",
+             or write the project as .json, as .fcl for jFuzzyLogic or as code",
             target.caption()
         ))),
     }
@@ -41,7 +43,7 @@ fn export_member(
     target: Target,
 ) -> Result<Export, Vec<Diagnostic>> {
     match export(system, name, target) {
-        Ok(Export { text, report }) => Ok(Export { text, report: report.of_member(chain, index) }),
+        Ok(export) => Ok(Export { report: export.report.of_member(chain, index), ..export }),
         Err(reasons) => Err(reasons.iter().map(|reason| chain.members()[index].attribute(index, reason)).collect()),
     }
 }
@@ -65,7 +67,7 @@ fn function_blocks(chain: &Chain) -> Result<Export, Vec<Diagnostic>> {
         );
         report.losses.insert(0, Diagnostic::warning(Code::NotKept, Place::System, message));
     }
-    Ok(Export { text, report })
+    Ok(Export { text, report, usage: None })
 }
 
 /// FCL has no wires, so only a shared name can say that an output feeds an input.
@@ -118,6 +120,7 @@ impl Report {
             changes: changes(self.changes),
             other_tools: self.other_tools.into_iter().map(|(tool, found)| (tool, changes(found))).collect(),
             outputs_without_rules: self.outputs_without_rules.into_iter().map(in_project).collect(),
+            constant_bytes: self.constant_bytes,
         }
     }
 

@@ -15,6 +15,8 @@ pub struct Report {
     pub other_tools: Vec<(&'static str, Vec<Change>)>,
     /// The names of the outputs that had rules, and now have none.
     pub outputs_without_rules: Vec<String>,
+    /// The size of the tables in code for a small chip.
+    pub constant_bytes: Option<usize>,
 }
 
 /// The largest difference that was found in one output.
@@ -51,7 +53,8 @@ impl Report {
             "" => String::new(),
             names => format!("No rule is left for {names}. "),
         };
-        format!("{emptied}{verdict}{}.", others.collect::<String>())
+        let size = self.constant_bytes.map(|bytes| format!(" Constant data takes {bytes} bytes.")).unwrap_or_default();
+        format!("{emptied}{verdict}{}.{size}", others.collect::<String>())
     }
 
     /// How many of the losses can change results.
@@ -166,7 +169,7 @@ impl Losses {
         }
         let mut losses: Vec<Diagnostic> = self.found.into_iter().map(Merged::into_diagnostic).collect();
         losses.sort_by_key(|loss| loss.severity);
-        Report { losses, changes, other_tools: Vec::new(), outputs_without_rules: self.outputs_without_rules }
+        Report { losses, changes, outputs_without_rules: self.outputs_without_rules, ..Report::default() }
     }
 }
 

@@ -37,6 +37,16 @@ impl Chain {
         if self.is_one_system() { self.members()[0].engine.decisions() } else { &self.joint_decisions }
     }
 
+    /// What each output is called when it wins a decision.
+    pub(crate) fn output_labels(&self) -> Vec<String> {
+        let outputs = self.members().iter().flat_map(|member| &member.system.outputs);
+        outputs
+            .map(|output| {
+                Some(output.about.label.trim()).filter(|label| !label.is_empty()).unwrap_or(&output.name).into()
+            })
+            .collect()
+    }
+
     /// The member's output that has this index among the chain's.
     pub(crate) fn output_port(&self, output: usize) -> Port {
         let member = self.wiring.first_outputs.partition_point(|&first| first <= output) - 1;

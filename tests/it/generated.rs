@@ -1,4 +1,4 @@
-//! Generated C and Rust compile without a warning and give the engine's numbers.
+//! Generated code compiles without a warning and gives the engine's numbers.
 
 use std::cell::RefCell;
 use std::fs;
@@ -170,7 +170,10 @@ fn degenerate_and_unusual_systems() {
 }
 
 /// Any of these would stop the compiler if it got out of its comment.
-pub const HOSTILE: [&str; 7] = [
+pub const HOSTILE: [&str; 10] = [
+    "coding: rot13 \"\"\" broken",
+    "type: broken",
+    "*) broken (* { </summary>",
     "*/ broken /* broken",
     "ends in a backslash \\ ",
     "trigraph ??/",
@@ -182,7 +185,7 @@ pub const HOSTILE: [&str; 7] = [
 
 #[test]
 fn names_and_notes_stay_in_their_places() {
-    let names = "int fn Self NAN a_b a__b aB Größe 温度 clamp INPUTS eval x in rule_1".split(' ');
+    let names = "int fn Self NAN def class var END_IF Inputs Equals Math heat1 heat_1 a_b a__b aB Größe 温度 clamp INPUTS eval x in rule_1".split(' ');
     let names: Vec<_> = names.map(String::from).chain([1, 2].map(|n| format!("{}{n}", "long".repeat(30)))).collect();
     let trials = HOSTILE.map(|note| {
         let inputs = names.iter().map(|name| with(fan()["Inputs"][0].clone(), "/Name", name.as_str()));
@@ -264,7 +267,7 @@ fn the_code_reads_like_the_system() {
     let folder = Folder::new();
     convert(&folder, &fan(), "brain");
     let header = folder.read("brain.h");
-    let rule = "    // 2. IF Heat IS High THEN Fan IS Full\n    fan_is_full = brain_sum(fan_is_full, heat_is_high);\n";
+    let rule = "    // 2. IF Heat IS High THEN Fan IS Full\n    fan_is_full += heat_is_high;\n";
     assert_mentions(&header, &["void brain_eval(const double *in, double *out)", rule]);
     assert!(!header.contains("triangle"), "{header}");
 }
@@ -280,4 +283,39 @@ fn what_cannot_be_generated_is_refused_by_name() {
     assert!(!folder.path("brain.h").exists() && !folder.path("brain.rs").exists());
     // A weighted average takes no samples, so the setting is no obstacle.
     convert(&folder, &exact, "brain");
+}
+
+#[test]
+fn decisions_have_the_engines_winners() {
+    let output = |name| with(fan()["Outputs"][0].clone(), "/Name", name);
+    let rules =
+        ["IF Heat IS High THEN Flee IS Full AND Tied IS Full", "IF Heat IS Low AND Heat IS High THEN Stay IS Full"];
+    let mut preset =
+        with(with(extended(), "/Outputs", ["Stay", "Flee", "Tied"].map(output).as_slice()), "/Rules", rules.as_slice());
+    preset["Editor"] = json!({ "Decisions": [
+        { "Name": "Action", "Outputs": ["Stay", "Tied", "Flee"] },
+        { "Name": "class", "Outputs": ["Flee", "Stay"] }
+    ] });
+    let undefined = with(preset.clone(), "/Outputs/0/Fallback", "Undefined");
+    let centroid = with(preset.clone(), "/Settings/DefuzzificationMethod", "Centroid");
+    agree(&[preset, undefined, centroid].map(trial));
+}
+
+#[test]
+fn structured_text_refuses_what_needs_nan() {
+    let folder = Folder::new().with("gap.json", with(extended(), "/Outputs/0/Fallback", "Undefined").to_string());
+    folder.run("convert gap.json gap.st").fails(1, &["Fan", "no NaN", "set a fallback"]);
+}
+
+#[test]
+fn check_writes_nothing_and_tells_whether_the_file_is_current() {
+    let folder = Folder::new().with("fan.json", fan().to_string());
+    folder.run("convert fan.json Fan.cs --check").fails(1, &["Fan.cs does not exist"]);
+    assert_eq!(folder.run("convert fan.json Fan.cs").status, 0);
+    let code = folder.read("Fan.cs").replace('\n', "\r\n");
+    let folder = folder.with("Fan.cs", code.clone());
+    assert_eq!(folder.run("convert fan.json Fan.cs --check").status, 0);
+    let folder = folder.with("fan.json", with(fan(), "/Outputs/0/Sets/1/Function/Value", 75).to_string());
+    folder.run("convert fan.json Fan.cs --check").fails(1, &["Fan.cs is out of date"]);
+    assert_eq!(folder.read("Fan.cs"), code);
 }

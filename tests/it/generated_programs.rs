@@ -1,4 +1,7 @@
 //! Builds generated code into one program for each language, and compares it with the engine.
+//!
+//! C and Rust are always tried. The other languages need the tools that `.ci/languages` installs,
+//! and are tried if `FUZZYFORGE_LANGUAGES` is set.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -7,48 +10,38 @@ use fuzzyforge::Chain;
 use serde_json::Value;
 
 use crate::cli::{Folder, Run};
+use crate::generated_drivers::{self as drivers, Call};
 
 const C_FLAGS: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion";
 
-/// Both drivers read and print numbers as their bits, in hexadecimal.
-const C_DRIVER: &str = r#"
-#include <stdio.h>
-#include <string.h>
-static void run(void (*eval)(const double *, double *), int inputs, int outputs, int rows) {
-    double in[64], out[64];
-    unsigned long long bits;
-    while (rows--) {
-        for (int i = 0; i < inputs && scanf("%llx", &bits) == 1; i++) memcpy(&in[i], &bits, 8);
-        eval(in, out);
-        for (int i = 0; i < outputs; i++) { memcpy(&bits, &out[i], 8); printf("%llx\n", bits); }
-    }
-}
-"#;
-const RUST_DRIVER: &str = r#"
-fn next() -> f64 {
-    f64::from_bits(u64::from_str_radix(&std::io::stdin().lines().next().unwrap().unwrap(), 16).unwrap())
-}
-fn run<const I: usize, const O: usize>(eval: fn(&[f64; I]) -> [f64; O], rows: usize) {
-    for _ in 0..rows {
-        for value in eval(&[0; I].map(|_| next())) { println!("{:x}", value.to_bits()); }
-    }
-}
-"#;
+pub const GODOT_PROJECT: &str = "config_version=4
+[debug]
+gdscript/warnings/treat_warnings_as_errors=true
+[logging]
+file_logging/enable_file_logging=false
+file_logging/enable_file_logging.pc=false
+";
 
 /// A preset, with rows to evaluate.
 pub type Trial = (Value, Vec<Vec<f64>>);
 
-/// Writes `system.json` as both `stem.h` and `stem.rs`.
+pub fn tries_every_language() -> bool {
+    std::env::var_os("FUZZYFORGE_LANGUAGES").is_some()
+}
+
+/// Writes `system.json` as code with this stem, in each language.
 pub fn convert(folder: &Folder, preset: &Value, stem: &str) {
     fs::write(folder.path("system.json"), preset.to_string()).unwrap();
     convert_file(folder, "system.json", stem);
 }
 
-/// Writes a system's or a project's file as both `stem.h` and `stem.rs`.
+/// Writes a system's or a project's file as code with this stem, in each language.
 pub fn convert_file(folder: &Folder, file: &str, stem: &str) {
-    for extension in ["h", "rs"] {
+    let extensions = ["h", "rs", "cs", "gd", "py", "js", "st"];
+    for extension in &extensions[..if tries_every_language() { 7 } else { 2 }] {
         let run = Run::of(folder.command("convert").arg(file).arg(format!("{stem}.{extension}")));
-        assert_eq!(run.status, 0, "{run:?} from {}", folder.read(file));
+        let lacks_nan = *extension == "st" && run.status == 1 && run.stderr.contains("has no NaN");
+        assert!(run.status == 0 || lacks_nan, "{run:?} from {}", folder.read(file));
     }
 }
 
@@ -67,17 +60,31 @@ pub fn build_rust(folder: &Folder) {
     build(folder, "rustc -D warnings --edition 2024 main.rs -o program");
 }
 
-fn build(folder: &Folder, line: &str) {
+pub fn tool(folder: &Folder, line: &str) -> Command {
     let words: Vec<_> = line.split_whitespace().collect();
-    let run = Run::of(Command::new(words[0]).args(&words[1..]).current_dir(folder.path("")));
-    assert_eq!((run.status, &*run.stderr), (0, ""), "{line}");
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).current_dir(folder.path(""));
+    command
+}
+
+/// Runs `main.gd`. Only the debugger reports warnings, and it waits for a command at each one.
+pub fn godot(folder: &Folder) -> Command {
+    let mut command = tool(folder, "sh -c");
+    command.arg("yes quit | timeout 300 godot3-server --debug --script main.gd");
+    command
+}
+
+/// Runs a tool that must succeed without a complaint.
+pub fn build(folder: &Folder, line: &str) {
+    let run = Run::of(&mut tool(folder, line));
+    assert_eq!((run.status, &*run.stderr), (0, ""), "{line}\n{}", run.stdout);
 }
 
 pub fn program(folder: &Folder) -> Command {
     Command::new(folder.path("program"))
 }
 
-/// Asserts that both languages give the engine's numbers, to 1e-9 of each output's range.
+/// Asserts that each language gives the engine's winners, and its numbers to 1e-9 of each output's range.
 pub fn agree(trials: &[Trial]) {
     let folder = Folder::new();
     let converted = trials.iter().enumerate().map(|(at, (preset, rows))| {
@@ -90,30 +97,62 @@ pub fn agree(trials: &[Trial]) {
 
 /// As [`agree`], for chains whose code is in the folder already, with the stems `s0`, `s1` and so on.
 pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
-    let (mut c, mut rust, mut c_calls, mut rust_calls) = Default::default();
-    let add = |text: &mut String, line: String| *text += &line;
-    for (at, (_, rows)) in trials.iter().enumerate() {
-        add(&mut c, format!("#include \"s{at}.h\"\n"));
-        add(&mut rust, format!("mod s{at};\n"));
-        add(&mut c_calls, format!("run(s{at}_eval, S{at}_INPUTS, S{at}_OUTPUTS, {});\n", rows.len()));
-        add(&mut rust_calls, format!("run(s{at}::eval, {});\n", rows.len()));
-    }
-    let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).map(|value| format!("{:x}\n", value.to_bits()));
-    let folder = folder
-        .with("inputs", inputs.collect::<String>())
-        .with("main.c", format!("{c}{C_DRIVER}int main(void) {{\n{c_calls}return 0;\n}}\n"))
-        .with("main.rs", format!("{rust}{RUST_DRIVER}fn main() {{\n{rust_calls}}}\n"));
+    let call = |(at, (chain, rows)): (usize, &(Chain, Vec<_>))| Call {
+        at,
+        rows: rows.len(),
+        decides: chain.decision_names().len() > 0,
+    };
+    let calls: Vec<Call> = trials.iter().enumerate().map(call).collect();
+    let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).flat_map(f64::to_le_bytes);
+    let folder = folder.with("inputs", inputs.collect::<Vec<u8>>()).with("main.c", drivers::c(&calls));
+    let folder = folder.with("main.rs", drivers::rust(&calls));
 
     build_cpp(&folder);
     build_c(&folder, "");
-    compare(trials, &folder, "main.c");
+    compare(trials, &folder, program(&folder), "C");
     build_rust(&folder);
-    compare(trials, &folder, "main.rs");
+    compare(trials, &folder, program(&folder), "Rust");
+    if tries_every_language() {
+        others_agree(folder, trials, &calls);
+    }
 }
 
-fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, main: &str) {
-    let run = Run::of(program(folder).stdin(File::open(folder.path("inputs")).unwrap()));
-    let mut printed = run.stdout.lines().map(|line| f64::from_bits(u64::from_str_radix(line, 16).unwrap()));
+fn others_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)], calls: &[Call]) {
+    let folder = folder
+        .with("Main.cs", drivers::csharp(calls))
+        .with("main.py", drivers::python(calls))
+        .with("main.js", drivers::javascript(calls))
+        .with("package.json", r#"{ "type": "module" }"#)
+        .with("main.gd", drivers::gdscript(calls))
+        .with("project.godot", GODOT_PROJECT);
+    let files = |extension: &str| {
+        let names = calls.iter().map(|call| format!("s{}.{extension}", call.at));
+        names.filter(|name| folder.path(name).exists()).collect::<Vec<_>>()
+    };
+    build(&folder, &format!("mcs -langversion:7 -warn:4 -warnaserror Main.cs {}", files("cs").join(" ")));
+    compare(trials, &folder, tool(&folder, "mono Main.exe"), "C#");
+    build(&folder, &format!("ruff check --quiet --no-cache {}", files("py").join(" ")));
+    build(&folder, &format!("mypy --strict {}", files("py").join(" ")));
+    compare(trials, &folder, tool(&folder, "python3 -W error main.py"), "Python");
+    compare(trials, &folder, tool(&folder, "node main.js"), "JavaScript");
+    compare(trials, &folder, godot(&folder), "GDScript");
+
+    // These parsers take seconds for a file, so each gets a few.
+    let few = |extension, count| files(extension).into_iter().step_by(calls.len().div_ceil(count));
+    build(&folder, &format!("gdparse {}", few("gd", 16).collect::<Vec<_>>().join(" ")));
+    let blocks: String = few("st", 4).map(|name| folder.read(&name)).collect();
+    assert_ne!(blocks, "");
+    build(&folder.with("blocks.st", blocks), "blark parse blocks.st");
+}
+
+/// Runs a driver, which reads the file `inputs` and writes the file `outputs`.
+fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Command, language: &str) {
+    File::create(folder.path("outputs")).unwrap();
+    let run = Run::of(driver.current_dir(folder.path("")));
+    let complains = run.stderr.contains("SCRIPT") || run.stdout.contains("Debugger Break");
+    assert!(run.status == 0 && !complains, "{language}: {run:?}");
+    let written = fs::read(folder.path("outputs")).unwrap();
+    let mut written = written.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
     for (chain, rows) in trials {
         let systems: Vec<_> = (0..).map_while(|index| chain.system(index)).collect();
         let ranges = chain
@@ -121,19 +160,25 @@ fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, main: &str) {
             .zip(&systems)
             .flat_map(|((_, engine), system)| engine.output_names().map(|name| system.range(name).unwrap()));
         let outputs: Vec<_> = chain.output_names().zip(ranges).collect();
+        let presets = || systems.iter().map(|system| system.to_json()).collect::<String>();
         for row in rows {
-            let mut expected = vec![0.0; outputs.len()];
-            if chain.evaluate(row, &mut expected, &mut chain.scratch()).is_err() {
+            let (mut expected, mut scratch) = (vec![0.0; outputs.len()], chain.scratch());
+            let is_refused = chain.evaluate(row, &mut expected, &mut scratch).is_err();
+            if is_refused {
                 expected.fill(f64::NAN);
             }
-            for ((name, range), expected) in outputs.iter().zip(expected) {
-                let got = printed.next().unwrap();
+            for ((name, range), &expected) in outputs.iter().zip(&expected) {
+                let got = written.next().unwrap_or_else(|| panic!("{language} ended early: {run:?}"));
                 let near = (got - expected).abs() <= 1e-9 * (range.end() - range.start());
                 let agrees = near || got == expected || (got.is_nan() && expected.is_nan());
-                let presets = || systems.iter().map(|system| system.to_json()).collect::<String>();
-                assert!(agrees, "{main} gave {name} = {got}, not {expected}, at {row:?} of {}", presets());
+                assert!(agrees, "{language} gave {name} = {got}, not {expected}, at {row:?} of {}", presets());
+            }
+            for decision in 0..chain.decision_names().len() {
+                let winner = chain.winner(decision, &expected, &scratch).filter(|_| !is_refused);
+                let wanted = winner.map_or(-1.0, |winner| winner.output as f64);
+                assert_eq!(written.next(), Some(wanted), "{language}'s winner at {row:?} of {}", presets());
             }
         }
     }
-    assert_eq!(printed.next(), None);
+    assert_eq!(written.next(), None);
 }

@@ -16,6 +16,8 @@ mod generate;
 #[cfg(feature = "cli")]
 mod generated;
 #[cfg(feature = "cli")]
+mod generated_drivers;
+mod generated_for_chips;
 mod generated_programs;
 #[cfg(feature = "cli")]
 mod generated_projects;

@@ -1,21 +1,37 @@
-//! Exports a system, saying beforehand what the format cannot hold.
+//! Exports a system or a project, showing beforehand the text and what the format cannot hold.
 
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::{buttons, report, title};
 use crate::app::action::{Outbox, UiAction};
-use crate::app::widgets::{choice, layout};
-use crate::export::{Export, Target, export};
+use crate::app::theme::{self, colors};
+use crate::app::widgets::{Number, choice, layout, segments};
+use crate::codegen::{Approximation, MAX_TABLE_INPUTS, Precision};
+use crate::export::{Export, Format, Target, export_chain};
 use crate::model::{Choice, Diagnostic, Severity};
 use crate::session::document::{Document, Version};
 use crate::session::storage::{Payload, Purpose};
 use crate::session::{Derived, Jobs};
 
+/// The points on each axis when a table is first turned on.
+const TABLE_POINTS: usize = 17;
+/// The text is laid out a line at a time, and a longer line is cut.
+const MAX_COLUMNS: usize = 400;
+
 #[derive(Default)]
 pub struct ExportDialog {
-    trial: Derived<(Version, Target), Result<Export, Vec<Diagnostic>>>,
+    trial: Derived<(Version, Format), Result<Export, Vec<Diagnostic>>>,
+    /// The one that the user chose.
+    page: Option<Page>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    Text,
+    Usage,
+    Notes,
 }
 
 impl ExportDialog {
@@ -23,42 +39,121 @@ impl ExportDialog {
         title(ui, &format!("Export {}", document.name()));
         // The format outlives the dialog, since the next export is likely to be of the same kind.
         let key = egui::Id::unique("export format");
-        let mut target: Target = ui.data(|data| data.get_temp(key)).unwrap_or_default();
-        ui.horizontal(|ui| {
-            target = choice(ui, "Format", target, Target::ALL, 200.0).unwrap_or(target);
-            ui.data_mut(|data| data.insert_temp(key, target));
-            ui.add(egui::Label::new(egui::RichText::new(target.help()).small().weak()).truncate());
-        });
-        let (question, name) = ((document.version(), target), document.name());
+        let mut format: Format = ui.data(|data| data.get_temp(key)).unwrap_or_default();
+        choose_format(ui, &mut format, document.system().inputs.len());
+        ui.data_mut(|data| data.insert_temp(key, format));
+
+        let (question, name) = ((document.version(), format), document.name());
         self.trial
-            .update(jobs, question.clone(), move |(Version(now), target), _| export(now.interface(), &name, target));
+            .update(jobs, question.clone(), move |(Version(chain), format), _| export_chain(&chain, &name, format));
         let trial = self.trial.answer(&question);
-        report::area(ui, |ui| match (self.trial.crash(), trial) {
-            (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
-            (_, None) => drop(ui.weak("Trying the export…")),
-            (_, Some(Ok(export))) => report::show(ui, document, &export.report, out),
+        // The height is fixed, so that the buttons stay where they are.
+        let (_, rect) = ui
+            .allocate_space(egui::vec2(ui.available_width(), (ui.content_rect().height() - 240.0).clamp(160.0, 380.0)));
+        let area = &mut layout::child(ui, rect, "trial");
+        match (self.trial.crash(), trial) {
+            (Some(crash), _) => layout::banner(area, Severity::Error, &crash.to_string(), |_| {}),
+            (_, None) => drop(area.weak("Trying the export…")),
+            (_, Some(Ok(export))) => pages(area, &mut self.page, document, export, out),
             (_, Some(Err(refusals))) => {
-                layout::banner(ui, Severity::Error, "This system cannot be exported as it is", |_| {});
-                report::list(ui, document, refusals, out);
+                layout::banner(area, Severity::Error, "This cannot be exported as it is", |_| {});
+                report::list(area, document, refusals, out);
             }
-        });
-        let ready = trial.and_then(|trial| trial.as_ref().ok());
+        }
+        let is_ready = trial.is_some_and(Result::is_ok);
         let disabled_reason = if trial.is_none() { "The trial has not finished" } else { "Fix the errors first" };
-        let pressed = buttons::confirm_unless(ui, ready.is_none().then_some(disabled_reason), "Export…");
-        if let Some(ready) = ready.filter(|_| pressed) {
-            out.push(UiAction::Pick(Purpose::Export(payload(document, target, ready.text.clone()))));
+        if buttons::confirm_unless(ui, (!is_ready).then_some(disabled_reason), "Export…") {
+            out.push(UiAction::Pick(Purpose::Export(payload(document, format))));
         }
     }
 }
 
-fn payload(document: &Document, target: Target, text: String) -> Arc<Payload> {
-    let system = document.system().clone();
-    let contents = move |stem: &str, _: &_| match target {
-        // The names in generated code follow the file's.
-        Target::C | Target::Rust => {
-            export(&system, stem, target).map(|export| export.text.into()).map_err(|refusals| refusals[0].to_string())
+fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inputs: usize) {
+    ui.horizontal(|ui| {
+        *target = choice(ui, "Format", *target, Target::ALL, 200.0).unwrap_or(*target);
+        if *target != Target::C {
+            *approximation = Approximation::default();
+            ui.add(Label::new(RichText::new(target.help()).small().weak()).truncate());
+            return;
         }
-        _ => Ok(text.clone().into()),
+        let mut is_single = approximation.precision == Precision::Single;
+        ui.checkbox(&mut is_single, "Use float").on_hover_text("For a microcontroller: no double anywhere");
+        approximation.precision = if is_single { Precision::Single } else { Precision::Double };
+
+        let can_tabulate = (1..=MAX_TABLE_INPUTS).contains(&inputs);
+        let mut is_table = approximation.table.is_some() && can_tabulate;
+        ui.add_enabled(can_tabulate, egui::Checkbox::new(&mut is_table, "Look results up in a table"))
+            .on_hover_text("For the smallest chips: it interpolates, and does no inference")
+            .on_disabled_hover_text(format!("A table can have from 1 to {MAX_TABLE_INPUTS} inputs"));
+        approximation.table = is_table.then(|| {
+            let mut points = approximation.table.unwrap_or(TABLE_POINTS) as f64;
+            Number::whole("Points on each axis", points as usize, 2..=1024)
+                .width(48.0)
+                .show(ui)
+                .map(|it| it.store(&mut points));
+            ui.weak("points on each axis");
+            points as usize
+        });
+    });
+}
+
+fn pages(ui: &mut Ui, page: &mut Option<Page>, document: &Document, export: &Export, out: &mut Outbox) {
+    let Export { text, report, usage } = export;
+    let severity = if report.warnings() > 0 { Severity::Warning } else { Severity::Note };
+    layout::banner(ui, severity, &report.summary(), |_| {});
+    let notes = format!("Notes ({})", report.losses.len());
+    // What another tool's format loses matters more than its text.
+    let mut choices = vec![(Page::Text, if usage.is_some() { "Code" } else { "Text" })];
+    choices.extend(usage.is_some().then_some((Page::Usage, "How to call it")));
+    if !report.losses.is_empty() {
+        choices.insert(if usage.is_some() { 2 } else { 0 }, (Page::Notes, &notes));
+    }
+    let mut shown = page.filter(|page| choices.iter().any(|it| it.0 == *page)).unwrap_or(choices[0].0);
+    let contents = |page| match page {
+        Page::Text => Some(text),
+        Page::Usage => usage.as_ref(),
+        Page::Notes => None,
     };
-    Payload::new(document.name(), target.extension(), contents)
+    ui.horizontal(|ui| {
+        if let Some(chosen) = segments(ui, Some(shown), choices.iter().copied()) {
+            (*page, shown) = (Some(chosen), chosen);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(contents) = contents(shown).filter(|_| ui.button("Copy").clicked()) {
+                ui.copy_text(contents.clone());
+                out.push(UiAction::Toast("Copied".into()));
+            }
+        });
+    });
+    match contents(shown) {
+        Some(contents) => listing(ui, shown, contents),
+        None => report::list(ui, document, &report.losses, out),
+    }
+}
+
+/// Text in a fixed-width font, with its comments dimmed.
+fn listing(ui: &mut Ui, page: Page, text: &str) {
+    let lines: Vec<&str> = text.lines().collect();
+    layout::padded(colors(ui).canvas).corner_radius(theme::RADIUS).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = 0.0;
+        let height = ui.fonts_mut(|fonts| fonts.row_height(&theme::SMALL_NUMBER));
+        ScrollArea::both().id_salt(page as u8).auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {
+            for line in &lines[rows] {
+                let is_comment = ["//", "# "].iter().any(|marker| line.trim_start().starts_with(marker));
+                let shown = RichText::new(line.chars().take(MAX_COLUMNS).collect::<String>()).font(theme::SMALL_NUMBER);
+                ui.add(Label::new(if is_comment { shown.weak() } else { shown }).extend());
+            }
+        });
+    });
+}
+
+fn payload(document: &Document, format: Format) -> Arc<Payload> {
+    let (chain, name) = (document.chain().clone(), document.name());
+    let contents = move |stem: &str, _: &_| {
+        // The names in generated code follow the file's.
+        let name = if format.target.language().is_some() { stem } else { &name };
+        export_chain(&chain, name, format).map(|export| export.text.into()).map_err(|refusals| refusals[0].to_string())
+    };
+    Payload::new(document.name(), format.target.extension(), contents)
 }

@@ -76,11 +76,10 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
-            Self::NewSystem(_) | Self::Tidy(..) => 760.0,
+            Self::NewSystem(_) | Self::Tidy(..) | Self::Export(..) => 760.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
-            | Self::Export(..)
             | Self::Unreal(..)
             | Self::ImportReport(_) => 560.0,
             _ => 460.0,

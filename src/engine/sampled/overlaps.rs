@@ -8,9 +8,9 @@
 //! No group's area is larger than the whole, so the subtractions lose almost nothing to rounding,
 //! however tiny the strengths.
 
-use super::Moments;
 use super::clipped::Clipped;
 use super::tables::{Table, Tables};
+use super::{ClippedGroup, Moments};
 use crate::engine::columns::{self, Column};
 use crate::engine::output::Quotients;
 use crate::engine::program::Joint;
@@ -77,6 +77,10 @@ impl Overlaps {
             }
         }
         sums.centroid()
+    }
+
+    pub fn clipped_groups(&self) -> Vec<ClippedGroup> {
+        self.groups.iter().map(|it| ClippedGroup { terms: it.terms.clone(), rows: it.common.rows() }).collect()
     }
 
     /// Adds the moments and areas of so many rows.

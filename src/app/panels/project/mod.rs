@@ -70,15 +70,18 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(frame.inner_margin(egui::Margin { top: 0, ..frame.inner_margin })).show(ui, |ui| {
         let room = ui.available_rect_before_wrap();
         svg::offer(ui, room, format!("Diagram of {}", document.name()));
-        ScrollArea::both().auto_shrink(false).scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL }).show(ui, |ui| {
-            let mut placement = Placement::of(chain, room.size());
-            let (_, rect) = ui.allocate_space(placement.size.max(room.size() - egui::Vec2::splat(2.0)));
-            placement.translate((rect.center() - placement.size / 2.0).round().to_vec2());
-            let diagram = Diagram { project, chain, placement: &placement };
-            wires::paint(ui, diagram, &document.probe.chain_trace);
-            (0..chain.members().len()).for_each(|member| boxes::show(ui, diagram, member, scene));
-            wires::drag(ui, diagram, scene);
-        });
+        ScrollArea::both()
+            .auto_shrink(false)
+            .scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL })
+            .show(ui, |ui| {
+                let mut placement = Placement::of(chain, room.size());
+                let (_, rect) = ui.allocate_space(placement.size.max(room.size() - egui::Vec2::splat(2.0)));
+                placement.translate((rect.center() - placement.size / 2.0).round().to_vec2());
+                let diagram = Diagram { project, chain, placement: &placement };
+                wires::paint(ui, diagram, &document.probe.chain_trace);
+                (0..chain.members().len()).for_each(|member| boxes::show(ui, diagram, member, scene));
+                wires::drag(ui, diagram, scene);
+            });
     });
 }
 

@@ -1,0 +1,135 @@
+//! One output: gathers what the rules conclude, and turns that into its value.
+
+use super::{Builder, sampled, sets, weighted};
+use crate::codegen::program::{Local, Real, Test};
+use crate::codegen::words::snake;
+use crate::engine::Engine;
+use crate::engine::inspect::{self, Term};
+use crate::model::formula::Expression;
+use crate::model::{Choice, Inference, SNorm, Shape, System, Variable, validate};
+
+/// One output, while its rules are written.
+pub struct Output<'a> {
+    pub variable: &'a Variable,
+    pub inference: Inference,
+    pub terms: &'a [Term],
+    /// By term, for a weighted method.
+    pub values: Vec<TermValue>,
+    /// The engine's way to a centroid that visits no samples, where it has one.
+    pub shortcut: Option<Vec<inspect::ClippedGroup>>,
+    /// Each term that may fire and its strength, by term if they are merged and else by rule.
+    pub firings: Vec<(usize, Real)>,
+    /// How the rules on one term are merged into one level, if they can be.
+    merge: Option<SNorm>,
+}
+
+/// What a term stands for in a weighted method.
+#[derive(PartialEq)]
+pub enum TermValue {
+    Formula(Expression<usize>),
+    /// The point at which the set equals the rule's strength.
+    Inverse,
+    /// The set is zero over the whole range, so its rules say nothing.
+    Nothing,
+}
+
+/// Where an output's value goes.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// It holds the fallback, which stays if no rule gives a value.
+    pub result: Local,
+    /// One for each decision that the output is in, which is set to 1 when a rule gives the value.
+    pub fired: &'a [Local],
+}
+
+impl Target<'_> {
+    /// Runs `body` if the rules gave a value, which `test` tells.
+    pub fn when_fired(self, builder: &mut Builder, test: Test, body: impl FnOnce(&mut Builder)) {
+        builder.when(test, |builder| {
+            body(builder);
+            self.fired.iter().for_each(|&fired| builder.set(fired, 1.0));
+        });
+    }
+}
+
+impl<'a> Output<'a> {
+    pub fn new(system: &'a System, engine: &'a Engine, index: usize) -> Self {
+        let (variable, terms) = (&system.outputs[index], &engine.rules().terms[index]);
+        let inference = system.inference(variable);
+        let value = |term: &Term| {
+            let function = &variable.sets[term.set].function;
+            let formula = match &function.shape {
+                shape @ (Shape::Linear(_) | Shape::Formula(_)) => validate::expression(system, index, shape),
+                _ if inference.defuzzifier.is_tsukamoto()
+                    && term.hedges.is_empty()
+                    && function.inverse(0.5).is_some() =>
+                {
+                    return TermValue::Inverse;
+                }
+                _ => inspect::fixed_value(function, &term.hedges, variable.range).map(Expression::Number),
+            };
+            formula.map_or(TermValue::Nothing, TermValue::Formula)
+        };
+        let values = terms.iter().filter(|_| !inference.defuzzifier.uses_curve()).map(value).collect();
+        let shortcut = engine.centroid_shortcut(index).filter(|groups| sampled::is_small(groups));
+        Self { variable, inference, terms, values, shortcut, firings: Vec::new(), merge: engine.merge(index) }
+    }
+
+    /// What its locals' names start with. The first word keeps them from being keywords.
+    pub fn stem(&self) -> String {
+        format!("out_{}", snake(&self.variable.name))
+    }
+
+    /// Whether rules that conclude this term can change the result.
+    pub fn counts(&self, term: usize) -> bool {
+        self.values.get(term) != Some(&TermValue::Nothing)
+    }
+
+    /// Whether each rule's strength is used up at once, rather than kept until the end.
+    pub fn merges(&self) -> bool {
+        self.merge.is_some()
+    }
+
+    /// A term as a rule would write it.
+    pub fn caption(&self, term: usize) -> String {
+        let Term { set, hedges, .. } = &self.terms[term];
+        hedges.iter().flat_map(|hedge| [hedge.caption(), " "]).chain([self.variable.sets[*set].name.as_str()]).collect()
+    }
+
+    /// Declares a local for each term's merged strength.
+    pub fn declare_levels(&mut self, builder: &mut Builder) {
+        for (index, term) in self.terms.iter().enumerate() {
+            if self.merges() && self.counts(index) {
+                builder.comment(&self.variable.sets[term.set].about.note);
+                let level =
+                    builder.declare(&format!("{}_is_{}", snake(&self.variable.name), snake(&self.caption(index))), 0.0);
+                self.firings.push((index, level.into()));
+            }
+        }
+    }
+
+    pub fn conclude(&mut self, builder: &mut Builder, term: usize, strength: Real) {
+        let found = self.firings.get(self.firings.partition_point(|firing| firing.0 < term));
+        match (self.merge, found) {
+            (Some(SNorm::Sum), Some(&(_, Real::Local(level)))) => builder.increase(level, strength),
+            (Some(merge), Some(&(_, Real::Local(level)))) => {
+                let merged = builder.apply(merge, level, strength);
+                builder.set(level, merged);
+            }
+            _ => self.firings.push((term, strength)),
+        }
+    }
+
+    /// Works the value out. `values` are the inputs and the earlier outputs.
+    pub fn write(&self, builder: &mut Builder, target: Target<'_>, values: &[Local]) {
+        match self.inference.defuzzifier.uses_curve() {
+            _ if self.firings.is_empty() => {}
+            true => sampled::write(builder, self, target),
+            false => weighted::write(builder, self, target, values),
+        }
+        if self.variable.clamp {
+            let clamped = sets::clamped(builder, self.variable, target.result.into());
+            builder.set(target.result, clamped);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! A program that does no inference, and interpolates between results that were worked out here.
+
+use super::{Builder, sets};
+use crate::codegen::program::{Index, Local, Real, Table};
+use crate::codegen::words::snake;
+use crate::model::{TNorm, Variable, name, number};
+use crate::project::Chain;
+
+/// The most inputs that a table may have.
+pub const MAX_INPUTS: usize = 3;
+/// The most numbers that a table may hold.
+pub const MAX_CELLS: usize = 1 << 20;
+
+/// Writes the look-up for a chain's `inputs`, with so many points on each axis, and gives the outputs.
+///
+/// # Errors
+/// With why there can be no table, and the fix.
+pub fn write(builder: &mut Builder, chain: &Chain, inputs: &[Local], points: usize) -> Result<Vec<Local>, String> {
+    let system = chain.interface();
+    let cells = results(chain, points)?;
+    let axes = name::list(system.inputs.iter().map(|input| &input.name), "and");
+    let about = vec![
+        format!("The outputs at {points} even points along each of {axes}."),
+        "The last input changes from one row to the next.".into(),
+    ];
+    let table = builder.table(Table { name: "results".into(), about, width: system.outputs.len(), cells });
+
+    builder.blank();
+    builder.comment("The cell that the inputs lie in, and how far across it they are.");
+    let (mut row, mut shares) = (None::<Index>, Vec::new());
+    for (input, &value) in system.inputs.iter().zip(inputs) {
+        let (stem, range, last) = (format!("in_{}", snake(&input.name)), input.range, (points - 1) as f64);
+        let value = sets::clamped(builder, &Variable { clamp: !input.clamp, ..input.clone() }, value.into());
+        let value = if range.min == 0.0 { value } else { value - range.min };
+        let place = builder.declare(&format!("{stem}_place"), value * (last / range.span()));
+        let inside = builder.apply(TNorm::Minimum, place, last - 1.0);
+        let cell = Index::Local(builder.declare(&format!("{stem}_cell"), Index::Floor(inside.into())));
+        shares.push(builder.declare(&format!("{stem}_share"), place - Real::Of(cell.clone().into())));
+        let earlier = row.map(|row| Index::Product([row, Index::Number(points)].into()));
+        row = Some(earlier.map_or(cell.clone(), |earlier| Index::Sum([earlier, cell].into())));
+    }
+    let row = Index::Local(builder.declare("row", row.unwrap_or(Index::Number(0))));
+
+    let mut outputs = Vec::new();
+    for (column, output) in system.outputs.iter().enumerate() {
+        builder.blank();
+        let stem = format!("out_{}", snake(&output.name));
+        let offset = |corner: usize| (0..shares.len()).map(|axis| (corner >> axis & 1) * points.pow(axis as u32)).sum();
+        let at =
+            |offset| if offset == 0 { row.clone() } else { Index::Sum([row.clone(), Index::Number(offset)].into()) };
+        let mut values: Vec<Real> =
+            (0..1 << shares.len()).map(|corner| Real::Cell(table, at(offset(corner)).into(), column)).collect();
+        for &share in shares.iter().rev() {
+            let is_last = values.len() == 2;
+            let mix = |pair: &[Real]| {
+                let mixed = builder.call("mix", [pair[0].clone(), pair[1].clone(), share.into()]);
+                if is_last { mixed } else { builder.declare(&format!("{stem}_part"), mixed).into() }
+            };
+            values = values.chunks(2).map(mix).collect();
+        }
+        outputs.push(builder.declare(&stem, values.remove(0)));
+    }
+    Ok(outputs)
+}
+
+/// The outputs at every point, with the last input changing fastest.
+fn results(chain: &Chain, points: usize) -> Result<Vec<f64>, String> {
+    let (system, width) = (chain.interface(), chain.output_names().len());
+    let count = system.inputs.len();
+    if !(1..=MAX_INPUTS).contains(&count) || width == 0 {
+        return Err(format!(
+            "a table needs an output and from 1 to {MAX_INPUTS} inputs, and there are {count}; use --float alone"
+        ));
+    }
+    let rows = points.checked_pow(count as u32).filter(|rows| rows.saturating_mul(width) <= MAX_CELLS);
+    let rows = rows.ok_or_else(|| format!("the table would have over {MAX_CELLS} numbers; use fewer points"))?;
+    let along =
+        |row: usize, axis: usize| (row / points.pow((count - 1 - axis) as u32) % points) as f64 / (points - 1) as f64;
+    let point = |row| system.inputs.iter().enumerate().map(move |(axis, input)| input.range.at(along(row, axis)));
+    let (inputs, mut cells): (Vec<f64>, _) = ((0..rows).flat_map(point).collect(), vec![0.0; rows * width]);
+    chain.evaluate_batch(&inputs, &mut cells, &mut chain.scratch()).map_err(|error| error.to_string())?;
+    let Some(at) = cells.iter().position(|cell| !cell.is_finite()) else { return Ok(cells) };
+    let place =
+        system.inputs.iter().zip(point(at / width)).map(|(input, x)| format!("{} = {}", input.name, number::short(x)));
+    let output = &system.outputs[at % width].name;
+    Err(format!(
+        "{output} has no finite value at {}, so it cannot be interpolated; give it a fallback",
+        name::list(place, "and")
+    ))
+}
