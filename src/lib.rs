@@ -36,6 +36,8 @@ mod data;
 #[cfg(feature = "tools")]
 mod export;
 #[cfg(feature = "tools")]
+mod link;
+#[cfg(feature = "tools")]
 mod palette;
 #[cfg(feature = "tools")]
 mod presets;

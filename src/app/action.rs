@@ -20,6 +20,8 @@ pub enum UiAction {
     Reveal(DocumentId, Place),
     /// Shows a world's preview, with its systems open and ready to edit.
     ShowWorld(WorldKind),
+    /// Sets the port for the next time that the live link is turned on.
+    LinkPort(u16),
     /// Asks for a file.
     Pick(Purpose),
     ExportPlot(Plot),

@@ -3,7 +3,7 @@
 use super::command::Command::{self, *};
 use super::panels::{RulesView, Views};
 use crate::model::Method;
-use crate::session::document::Origin;
+use crate::session::document::{Origin, Revision};
 use crate::session::editing::{self, Subject};
 use crate::session::settings::{PreviewSize, Tab, Theme};
 use crate::session::{Direction, Session};
@@ -88,6 +88,9 @@ impl<'a> Availability<'a> {
             PreviewSystem => {
                 unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
             }
+            ExportAgain => {
+                unless(!document.content(Revision::Present).exports().is_empty(), "No export is remembered yet")
+            }
             ExportResults => unless(document.data().is_some(), "Load a table first"),
             Fit => unless(
                 document.data().is_some_and(|data| data.has_expected()),
@@ -114,6 +117,7 @@ impl<'a> Availability<'a> {
             TogglePreview => settings.preview != PreviewSize::Hidden,
             EnlargePreview => settings.preview == PreviewSize::Full,
             Compare => self.session.preview().comparison.is_some(),
+            ToggleLink => self.session.live_link().address().is_some(),
             LightTheme => settings.theme == Theme::Light,
             DarkTheme => settings.theme == Theme::Dark,
             DesktopTheme => settings.theme == Theme::Desktop,

@@ -43,6 +43,7 @@ commands! {
     SaveAs "Save as…" [CTRL_SHIFT S];
     SaveAll "Save all";
     Export "Export system…" [CTRL_SHIFT E];
+    ExportAgain "Export again" [NONE F7];
     ExportReport "Export report or rule table…";
     MakeUnrealCompatible "Make Unreal-compatible…";
     ImportReport "Import report";
@@ -108,6 +109,8 @@ commands! {
     Compare "Compare with saved";
     SaveScenario "Save scenario";
     SaveScenarioAs "Save scenario as…";
+    ShowGame "Game preview";
+    ToggleLink "Live link";
     TogglePreview "Preview panel" [CTRL J];
     EnlargePreview "Enlarge the preview" [CTRL_SHIFT J];
 
@@ -156,7 +159,7 @@ impl Command {
         let matches =
             |shortcut: &KeyboardShortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers);
         let is_for_text = match key {
-            Key::F1 | Key::F2 | Key::F5 | Key::F6 => false,
+            Key::F1 | Key::F2 | Key::F5 | Key::F6 | Key::F7 => false,
             Key::A | Key::C | Key::V | Key::X => true,
             _ => !modifiers.command,
         };

@@ -13,6 +13,7 @@ use crate::files;
 use crate::model::{Choice, Edit, Method, Place, Severity, Side, name};
 use crate::session::document::{DocumentId, Origin};
 use crate::session::editing::{self, Step, Subject};
+use crate::session::live_link::LinkAction;
 use crate::session::preview::PreviewAction;
 use crate::session::probing::ProbeAction;
 use crate::session::settings::{PreviewSize, Tab, Theme};
@@ -34,6 +35,7 @@ impl App {
                 self.act(Action::OpenRoles(kind));
                 self.session.settings.show_world(kind);
             }
+            UiAction::LinkPort(port) => self.session.settings.link_port = port,
             UiAction::Paste(text) => self.paste(&text),
             UiAction::ShowRules(view) => self.show_rules(view),
             UiAction::Request(request) => self.views.requests.push(request),
@@ -135,6 +137,7 @@ impl App {
         let workspace = self.session.workspace();
         let (active, scenario) =
             (workspace.active().map(|it| it.id).unwrap_or_default(), self.session.preview().scenario);
+        let shows_game = self.session.settings.shows_game;
         match command {
             Command::New => self.dialogs.push(Dialog::NewSystem(Default::default())),
             Command::NewProject => {
@@ -157,6 +160,7 @@ impl App {
             Command::Revert => self.act(Action::Revert(active)),
             Command::Recover => self.act(Action::FindRecovery),
             Command::Export => self.dialogs.push(Dialog::Export(active, Default::default())),
+            Command::ExportAgain => self.act(Action::ExportAgain(active)),
             Command::ExportReport => self.dialogs.push(Dialog::Report(active, Default::default())),
             Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),
             Command::ImportReport => self.dialogs.push(Dialog::ImportReport(active)),
@@ -250,6 +254,17 @@ impl App {
             Command::PreviewSystem => {
                 self.dialogs.extend(worlds::starter().map(|(kind, it)| Dialog::Starter(active, kind, it)))
             }
+            Command::ShowGame => self.session.settings.show_game(),
+            Command::ToggleLink if self.session.live_link().address().is_some() => {
+                self.act(Action::Link(LinkAction::TurnOff))
+            }
+            Command::ToggleLink => {
+                self.session.settings.show_game();
+                self.act(Action::Link(LinkAction::TurnOn(self.session.settings.link_port)));
+            }
+            Command::RunOrPause if shows_game => self.act(Action::Link(LinkAction::PauseOrResume)),
+            Command::Step if shows_game => self.act(Action::Link(LinkAction::Step(1))),
+            Command::StepBack if shows_game => self.act(Action::Link(LinkAction::Step(-1))),
             Command::RunOrPause => self.preview(PreviewAction::RunOrPause),
             Command::Step => self.preview(PreviewAction::Step(1)),
             Command::StepBack => self.preview(PreviewAction::Step(-1)),

@@ -49,7 +49,9 @@ impl Request {
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let (title, name, extensions): (_, _, &[&str]) = match &purpose {
             Purpose::LoadTable(_) => ("Load a table".into(), None, &["csv", "tsv", "txt"]),
-            Purpose::Export(payload) => ("Export as".into(), Some(payload.stem.clone()), &[payload.extension]),
+            Purpose::Export(payload) | Purpose::RememberedExport(payload, ..) => {
+                ("Export as".into(), Some(payload.stem.clone()), &[payload.extension])
+            }
             Purpose::Open => ("Open".into(), None, &["json", "fis", "fcl", "fll", "csv"]),
             Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "fcl", "fll"]),
             Purpose::SaveAs(_) => {

@@ -7,6 +7,7 @@ mod convert;
 mod document;
 mod eval;
 mod report;
+mod serve;
 mod sim;
 mod table_options;
 mod tune;
@@ -48,6 +49,7 @@ enum Command {
     Check(check::Check),
     Convert(convert::Convert),
     Report(document::Report),
+    Serve(serve::Serve),
     Sim(sim::Sim),
     Tune(tune::Tune),
     Completions(completions::Completions),
@@ -90,6 +92,7 @@ pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Check(check)) => check.run(&mut out),
         Some(Command::Convert(convert)) => convert.run(),
         Some(Command::Report(report)) => report.run(),
+        Some(Command::Serve(serve)) => serve.run(&mut out),
         Some(Command::Sim(sim)) => sim.run(&mut out),
         Some(Command::Tune(tune)) => tune.run(&mut out),
         Some(Command::Completions(completions)) => completions.run(&mut out),

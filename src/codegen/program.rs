@@ -191,12 +191,6 @@ impl Program {
     }
 }
 
-impl Table {
-    pub fn rows(&self) -> usize {
-        self.cells.len() / self.width
-    }
-}
-
 impl Function {
     /// For each local, whether it changes after it is declared.
     pub fn changing_locals(&self) -> Vec<bool> {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::codegen::{Approximation, Language};
-use crate::model::{Choice, choices};
+use crate::codegen::{Approximation, Language, Precision};
+use crate::model::{Choice, RememberedExport, choices};
 
 choices! {
     /// What a system can be exported as.
@@ -33,6 +33,28 @@ pub struct Format {
 impl From<Target> for Format {
     fn from(target: Target) -> Self {
         Self { target, approximation: Approximation::default() }
+    }
+}
+
+impl Format {
+    /// None if its path does not end as any format's files do.
+    pub fn of_remembered(export: &RememberedExport) -> Option<Self> {
+        let precision = if export.is_float { Precision::Single } else { Precision::Double };
+        Some(match Target::of_path(&export.path)? {
+            Target::C => Self { target: Target::C, approximation: Approximation { precision, table: export.table } },
+            Target::Fcl if export.is_for_fuzzylite => Target::FclFuzzylite.into(),
+            target => target.into(),
+        })
+    }
+
+    /// Its options, with no path yet.
+    pub fn to_remembered(self) -> RememberedExport {
+        RememberedExport {
+            is_float: self.approximation.precision == Precision::Single,
+            table: self.approximation.table,
+            is_for_fuzzylite: self.target == Target::FclFuzzylite,
+            ..RememberedExport::default()
+        }
     }
 }
 

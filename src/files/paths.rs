@@ -31,12 +31,17 @@ pub fn resolve_sources(sources: &mut [Source], owner: &Path) {
 /// Makes paths relative to the file at `owner`, so that they can be moved together with it.
 #[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn relativize_sources(sources: &mut [Source], owner: &Path) {
-    let owner = normalized(owner);
     for source in sources {
         if let Source::File(file) = source {
-            *file = relative(&normalized(file), owner.parent().unwrap_or(&owner));
+            *file = relative_to(file, owner);
         }
     }
+}
+
+/// The way to `file` from the folder of the file at `owner`.
+pub fn relative_to(file: &Path, owner: &Path) -> PathBuf {
+    let owner = normalized(owner);
+    relative(&normalized(file), owner.parent().unwrap_or(&owner))
 }
 
 /// The way from `folder` to `file`, or `file` itself if they are on different drives.

@@ -21,6 +21,7 @@ mod operator;
 #[cfg(feature = "gui")]
 mod partition;
 mod pin;
+mod remembered_export;
 mod rename;
 mod rescale;
 pub mod rule;
@@ -45,6 +46,7 @@ pub use operator::{Hedge, Implication, SNorm, TNorm, greater, lesser};
 #[cfg(feature = "gui")]
 pub use partition::{Partition, PartitionStyle};
 pub use pin::{Expectation, ExpectedWinner, Pin};
+pub use remembered_export::{MAX_EXPORTS, RememberedExport};
 pub use rule::{Rule, RuleOperators};
 pub use settings::{Defuzzifier, Fallback, Grid, Inference, OutputSettings, Sampling, Settings};
 pub use shape::{Function, Kind, SetShape, Shape};

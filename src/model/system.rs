@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    About, Activation, Decision, Extras, Grid, Inference, Pin, Rule, Sampling, Set, SetId, Settings, Side, Variable,
-    VariableId, limits, name,
+    About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Rule, Sampling, Set, SetId, Settings,
+    Side, Variable, VariableId, limits, name,
 };
 
 /// A fuzzy system as its author wrote it, faults and all.
@@ -25,6 +25,8 @@ pub struct System {
     pub(crate) decisions: Vec<Decision>,
     /// Tests of its results.
     pub(crate) pins: Vec<Pin>,
+    /// The exports that it remembers.
+    pub(crate) exports: Vec<RememberedExport>,
     /// Its label and note.
     pub(crate) about: About,
     /// Unknown keys at the top of its preset.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::{Address, MAX_SYSTEMS, MAX_WIRES, Project, Source, Wire};
 use crate::formats::json::fields::{Node, Read};
 use crate::formats::json::layout::{self, Object};
-use crate::formats::json::{read_pin, syntax, write_pin};
+use crate::formats::json::{read_exports, read_pin, syntax, write_export, write_pin};
 use crate::formats::{self, ReadError};
 use crate::model::{Code, Diagnostic, Extras, Place, name};
 
@@ -31,16 +31,17 @@ impl Project {
         let systems = fields.required("Systems", |node| at_most(MAX_SYSTEMS, "systems", node)?.each(Source::read))?;
         let wires = fields
             .or_default("Wires", |node| at_most(MAX_WIRES, "wires", node)?.each(|it| read_wire(it, &mut remarks)))?;
-        let (pins, editor_extras) = fields.or_default("Editor", |node| {
+        let (pins, exports, editor_extras) = fields.or_default("Editor", |node| {
             let mut editor = node.fields()?;
             let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
-            Ok((pins, editor.finish(&mut remarks)))
+            let exports = editor.or_default("Exports", |node| read_exports(node, &mut remarks))?;
+            Ok((pins, exports, editor.finish(&mut remarks)))
         })?;
         let extras: Extras = fields.finish(&mut remarks);
         let dropped =
             |line| Diagnostic::note(Code::NotKept, Place::Line(line), "saving the project drops its comments");
         remarks.extend(comment.map(dropped));
-        Ok((Self { systems, wires, pins, extras, editor_extras }, remarks))
+        Ok((Self { systems, wires, pins, exports, extras, editor_extras }, remarks))
     }
 
     /// The project as the text of its file.
@@ -50,6 +51,7 @@ impl Project {
             Object::default().put("From", wire.from.to_string()).put("To", wire.to.to_string()).extras(&wire.extras)
         };
         let editor = Object::default().list("Pins", self.pins.iter().map(write_pin).collect());
+        let editor = editor.list("Exports", self.exports.iter().map(write_export).collect());
         let object = Object::default()
             .put("ProjectVersion", VERSION)
             .put("Systems", self.systems.iter().map(Source::to_string).collect::<Value>())

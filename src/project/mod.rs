@@ -23,7 +23,7 @@ pub use evaluate::ChainScratch;
 pub use evaluate::ChainTrace;
 pub use source::Source;
 
-use crate::model::{Extras, Pin, name};
+use crate::model::{Extras, Pin, RememberedExport, name};
 
 /// The most systems that a project may have.
 pub const MAX_SYSTEMS: usize = 256;
@@ -39,6 +39,8 @@ pub struct Project {
     pub wires: Vec<Wire>,
     /// Tests of the whole chain, by the project's names for its inputs and outputs.
     pub pins: Vec<Pin>,
+    /// The exports that it remembers.
+    pub exports: Vec<RememberedExport>,
     /// Unknown keys, kept so that saving loses nothing.
     pub extras: Extras,
     /// Unknown keys under `Editor`.

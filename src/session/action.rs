@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::document::{Change, DocumentId, Gesture, TableEdit};
+use super::live_link::LinkAction;
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
-use super::storage::{Abandoned, Keep, Purpose, SavePlan, Then};
+use super::storage::{Abandoned, Keep, Occasion, Purpose, SavePlan, Then};
 use super::tuning::TuningAction;
 use crate::model::{Place, System};
 use crate::presets::Preset;
@@ -40,6 +41,7 @@ pub enum Action {
     KeepProbe,
     Table(DocumentId, TableEdit),
     Preview(WorldKind, PreviewAction),
+    Link(LinkAction),
     Tuning(TuningAction),
 
     /// Opens a system that has no file yet, under this name.
@@ -71,6 +73,10 @@ pub enum Action {
     Revert(DocumentId),
     /// Settles a clash between a document and its changed file.
     Resolve(DocumentId, Keep),
+    /// Makes the document's remembered exports.
+    ExportAgain(DocumentId),
+    /// Lets the document write to these places, and goes on with its exports.
+    AllowExports(DocumentId, Vec<PathBuf>, Occasion),
     StopExport,
     /// Goes on with closing or quitting, asking first if work would be lost.
     Proceed(Then),
@@ -120,6 +126,8 @@ pub enum Question {
     Overwrite(SavePlan),
     /// The plan's next document could not be written.
     SaveFailed { message: String, plan: SavePlan },
+    /// The document's exports go to places that the user has not agreed to.
+    AllowExports { document: DocumentId, targets: Vec<PathBuf>, occasion: Occasion },
     /// Work that a crash left is on offer.
     Recover(Abandoned),
 }
@@ -129,6 +137,8 @@ pub enum Question {
 pub struct Events {
     events: Vec<Event>,
     used_files: Vec<PathBuf>,
+    /// The documents that have just been saved, whose exports may be due.
+    pub(super) saved: Vec<DocumentId>,
 }
 
 impl Events {

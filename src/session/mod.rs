@@ -9,6 +9,7 @@ pub mod document;
 pub mod editing;
 mod job;
 mod links;
+pub mod live_link;
 pub mod preview;
 pub mod probing;
 pub mod settings;
@@ -25,12 +26,14 @@ pub use derived::Derived;
 pub use job::{Crash, Job, Jobs};
 pub use workspace::{Direction, Workspace};
 
+use crate::model::RememberedExport;
 use crate::project::{ProjectEdit, Source};
 use crate::sim::WorldKind;
 use document::{Change, Content, Document, DocumentId};
+use live_link::{LinkAction, LiveLink};
 use preview::{Preview, PreviewAction, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
-use storage::{Purpose, Storage, Then, open, recovery, reload, save, startup};
+use storage::{Occasion, Purpose, Storage, Then, open, recovery, reload, remembered, save, startup};
 use tuning::{Tuning, TuningAction};
 
 /// Everything that the editor has open, and all that is running.
@@ -39,6 +42,7 @@ pub struct Session {
     pub settings: Settings,
     workspace: Workspace,
     previews: Previews,
+    live_link: LiveLink,
     tuning: Tuning,
     storage: Storage,
     jobs: Jobs,
@@ -61,8 +65,17 @@ impl Session {
             previews.use_scenario(&mut workspace, scenario);
         }
         let storage = Storage::new(home, &jobs);
-        let mut session =
-            Self { settings, workspace, previews, tuning: Tuning::default(), storage, jobs, events, quitting: false };
+        let mut session = Self {
+            settings,
+            workspace,
+            previews,
+            live_link: LiveLink::default(),
+            tuning: Tuning::default(),
+            storage,
+            jobs,
+            events,
+            quitting: false,
+        };
         files.iter().for_each(|path| session.open(path));
         recovery::offer(session.storage.home(), &mut session.events);
         session
@@ -86,6 +99,10 @@ impl Session {
         &self.previews[kind]
     }
 
+    pub fn live_link(&self) -> &LiveLink {
+        &self.live_link
+    }
+
     pub fn tuning(&self) -> &Tuning {
         &self.tuning
     }
@@ -105,7 +122,10 @@ impl Session {
     /// Takes in what jobs and other programs have done, and starts the work that is due. `elapsed`
     /// is the seconds since the last call, for which a running world moves on.
     pub fn update(&mut self, elapsed: f64) {
-        self.storage.update(&mut self.workspace, &mut self.events);
+        self.storage.update(&mut self.workspace, &self.jobs, &mut self.events);
+        if self.storage.export.is_none() && std::mem::take(&mut self.storage.quits_after_exports) {
+            self.proceed(Then::Quit);
+        }
         self.tuning.update(&self.workspace, &self.jobs);
         self.previews.follow(&mut self.workspace, &self.tuning);
         self.previews.suit_to_active(&self.workspace, &mut self.settings);
@@ -114,6 +134,7 @@ impl Session {
             let elapsed = (shown == Some(kind)).then_some(elapsed);
             self.previews[kind].update(&self.workspace, &self.jobs, elapsed);
         }
+        self.live_link.update(&mut self.workspace, &self.jobs);
         probing::refresh(&mut self.workspace, &self.previews[self.settings.world]);
         if let Some(document) = self.workspace.active_mut() {
             document.analyse(&self.jobs);
@@ -166,6 +187,7 @@ impl Session {
             Action::KeepProbe => self.keep_probe(),
             Action::Table(id, edit) => workspace.get_mut(id).into_iter().for_each(|it| it.edit_table(edit.clone())),
             Action::Preview(kind, action) => self.previews[kind].act(action),
+            Action::Link(action) => self.live_link.act(action, workspace, &self.jobs),
             Action::Tuning(action) => self.tune(action),
 
             Action::NewSystem(name, system) => workspace.add_generated(&name, system),
@@ -192,10 +214,21 @@ impl Session {
             Action::GiveRoles(kind, source) => self.previews[kind].give_roles(workspace, source, events),
 
             Action::UseFile(purpose, path) => self.use_file(purpose, &path),
-            Action::Save(plan) => save::run(workspace, plan, events).into_iter().for_each(|then| self.proceed(then)),
+            Action::Save(plan) => {
+                let then = save::run(workspace, plan, events);
+                self.export_saved();
+                then.into_iter().for_each(|then| self.proceed(then));
+            }
             Action::Revert(id) => reload::revert(workspace, id, "Revert", events),
             Action::Resolve(id, keep) => reload::resolve(workspace, id, keep, events),
-            Action::StopExport => self.storage.export = None,
+            Action::ExportAgain(id) => self.export_again(id, Occasion::Asked),
+            Action::AllowExports(id, targets, occasion) => {
+                if let Some(document) = workspace.get_mut(id) {
+                    remembered::agree(document, targets, &mut self.settings);
+                }
+                self.export_again(id, occasion);
+            }
+            Action::StopExport => self.storage.stop_exports(),
             Action::Proceed(then) => self.proceed(then),
             Action::Discard(then) => self.finish(then),
             Action::FindRecovery => {
@@ -213,7 +246,7 @@ impl Session {
     }
 
     fn shown_world(&self) -> Option<WorldKind> {
-        (self.settings.preview != PreviewSize::Hidden).then_some(self.settings.world)
+        (self.settings.preview != PreviewSize::Hidden && !self.settings.shows_game).then_some(self.settings.world)
     }
 
     /// The documents whose effects are on show: the active one, its members, and the scenario.
@@ -234,6 +267,7 @@ impl Session {
         let preview = &mut self.previews[self.settings.world];
         probing::keep(&mut self.workspace, preview);
         preview.act(PreviewAction::ProbeFollows(false));
+        self.live_link.act(LinkAction::ProbeFollows(false), &self.workspace, &self.jobs);
     }
 
     fn tune(&mut self, action: TuningAction) {
@@ -251,13 +285,41 @@ impl Session {
             Purpose::Open => self.open(path),
             Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
             Purpose::LoadTable(id) => open::table(workspace, id, path, events),
-            Purpose::Export(payload) => self.storage.start_export(workspace, payload, path, &self.jobs, events),
+            Purpose::Export(payload) => {
+                self.storage.queue_export(payload, path.into());
+                self.storage.start_next_export(workspace, &self.jobs, events);
+            }
+            Purpose::RememberedExport(payload, id, export) => {
+                let export = RememberedExport { path: path.into(), ..export };
+                remembered::remember(workspace, id, export, &mut self.settings, events);
+                self.use_file(Purpose::Export(payload), path);
+            }
             Purpose::AddMember(project, replacing) => {
                 if let Some(member) = open::system(workspace, path, events) {
                     self.add_member(project, member, replacing);
                 }
             }
         }
+    }
+
+    fn export_again(&mut self, id: DocumentId, occasion: Occasion) {
+        let Some(document) = self.workspace.get(id) else { return };
+        remembered::export_again(&mut self.storage, document, occasion, &self.settings, &mut self.events);
+        self.storage.start_next_export(&self.workspace, &self.jobs, &mut self.events);
+    }
+
+    /// Makes the exports that the latest saves call for. Saving a system also changes its projects.
+    fn export_saved(&mut self) {
+        let mut due = std::mem::take(&mut self.events.saved);
+        for &id in &due {
+            self.workspace.get_mut(id).into_iter().for_each(|it| remembered::agree(it, Vec::new(), &mut self.settings));
+        }
+        let projects =
+            due.iter().filter_map(|&id| self.workspace.get(id)).flat_map(|it| self.workspace.projects_of(it));
+        due.extend(projects.map(|project| project.id).collect::<Vec<_>>());
+        due.sort_by_key(|id| id.0);
+        due.dedup();
+        due.into_iter().for_each(|id| self.export_again(id, Occasion::Saved));
     }
 
     /// Puts a system into a project, in the place of the member at `replacing` if there is one.
@@ -310,7 +372,8 @@ impl Session {
         } else if !unsaved.is_empty() {
             self.events.ask(Question::Unsaved { documents: unsaved, then });
         } else if then == Then::Quit && self.storage.export.is_some() {
-            self.events.status("An export is still being written. Wait for it or stop it, and then quit");
+            self.storage.quits_after_exports = true;
+            self.events.status("Quitting once the export is written or stopped");
         } else {
             self.finish(then);
         }

@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Origin, TableSource};
 use crate::files::{self, FileError};
+use crate::link;
 use crate::project::Source;
 use crate::sim::WorldKind;
 
 const FILE: &str = "settings.json";
 const MAX_RECENT: usize = 10;
+const MAX_AGREED: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
@@ -33,6 +35,12 @@ pub struct Settings {
     /// The world that the preview shows.
     #[serde(with = "by_key")]
     pub world: WorldKind,
+    /// Whether the preview shows the user's own game in the world's place.
+    pub shows_game: bool,
+    /// The port that the live link listens on once it is turned on.
+    pub link_port: u16,
+    /// Where documents may write their remembered exports, the latest last.
+    pub agreed_exports: Vec<AgreedExport>,
     /// Whether the list of systems is open.
     pub show_systems: bool,
     /// Whether the probe lists the strongest rules first.
@@ -53,6 +61,9 @@ impl Default for Settings {
             preview: PreviewSize::Docked,
             preview_is_parked: false,
             world: WorldKind::default(),
+            shows_game: false,
+            link_port: link::DEFAULT_PORT,
+            agreed_exports: Vec::new(),
             show_systems: true,
             sort_by_strength: false,
             window: [1280.0, 800.0],
@@ -103,6 +114,16 @@ mod by_key {
     pub fn deserialize<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<WorldKind, D::Error> {
         Ok(WorldKind::find(&String::deserialize(deserializer)?).unwrap_or_default())
     }
+}
+
+/// A place that this user lets one document's exports go to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct AgreedExport {
+    /// The document's file.
+    pub document: PathBuf,
+    /// The file that it may write.
+    pub target: PathBuf,
 }
 
 /// A document that was open.
@@ -172,7 +193,17 @@ impl Settings {
 
     /// Shows a world, which a hidden preview would not.
     pub fn show_world(&mut self, kind: WorldKind) {
-        self.world = kind;
+        (self.world, self.shows_game) = (kind, false);
+        self.reveal_preview();
+    }
+
+    /// As [`Self::show_world`], for the user's own game.
+    pub fn show_game(&mut self) {
+        self.shows_game = true;
+        self.reveal_preview();
+    }
+
+    fn reveal_preview(&mut self) {
         if self.preview == PreviewSize::Hidden {
             self.toggle_preview(PreviewSize::Hidden);
         }
@@ -182,6 +213,13 @@ impl Settings {
     pub fn toggle_preview(&mut self, size: PreviewSize) {
         self.preview = if self.preview == size { PreviewSize::Docked } else { size };
         self.preview_is_parked = false;
+    }
+
+    pub fn agree(&mut self, agreed: AgreedExport) {
+        if !self.agreed_exports.contains(&agreed) {
+            self.agreed_exports.drain(..self.agreed_exports.len().saturating_sub(MAX_AGREED - 1));
+            self.agreed_exports.push(agreed);
+        }
     }
 
     pub fn note_recent(&mut self, path: &Path) {

@@ -17,6 +17,7 @@ const LAYERS: &[&str] = &[
     "export",
     "presets",
     "data",
+    "link",
     "analysis",
     "report",
     "sim",

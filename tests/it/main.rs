@@ -27,6 +27,8 @@ mod import_fis;
 mod import_fll;
 mod known_answers;
 mod layers;
+mod link;
+mod link_clients;
 mod naive;
 #[cfg(feature = "cli")]
 mod peers;

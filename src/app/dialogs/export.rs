@@ -1,17 +1,15 @@
 //! Exports a system or a project, showing beforehand the text and what the format cannot hold.
 
-use std::sync::Arc;
-
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::{buttons, report, title};
-use crate::app::action::{Outbox, UiAction};
+use crate::app::action::{Action, Outbox, UiAction};
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Number, choice, layout, segments};
+use crate::app::widgets::{Icon, Number, choice, icon_button, layout, segments};
 use crate::codegen::{Approximation, MAX_TABLE_INPUTS, Precision};
 use crate::export::{Export, Format, Target, export_chain};
-use crate::model::{Choice, Diagnostic, Severity};
-use crate::session::document::{Document, Version};
+use crate::model::{Choice, Diagnostic, RememberedExport, Severity, choices};
+use crate::session::document::{Change, Document, Revision, Version};
 use crate::session::storage::{Payload, Purpose};
 use crate::session::{Derived, Jobs};
 
@@ -25,6 +23,17 @@ pub struct ExportDialog {
     trial: Derived<(Version, Format), Result<Export, Vec<Diagnostic>>>,
     /// The one that the user chose.
     page: Option<Page>,
+    /// The one that the user chose.
+    memory: Option<Memory>,
+}
+
+choices! {
+    /// Whether an export is remembered.
+    Memory {
+        Once: "Just this once", "The document does not change";
+        Remember: "Remember it for Export again", "The document keeps the path and the options";
+        OnSave: "Export again on each save", "Your game's copy then stays current";
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +58,7 @@ impl ExportDialog {
         let trial = self.trial.answer(&question);
         // The height is fixed, so that the buttons stay where they are.
         let (_, rect) = ui
-            .allocate_space(egui::vec2(ui.available_width(), (ui.content_rect().height() - 240.0).clamp(160.0, 380.0)));
+            .allocate_space(egui::vec2(ui.available_width(), (ui.content_rect().height() - 270.0).clamp(160.0, 380.0)));
         let area = &mut layout::child(ui, rect, "trial");
         match (self.trial.crash(), trial) {
             (Some(crash), _) => layout::banner(area, Severity::Error, &crash.to_string(), |_| {}),
@@ -60,10 +69,25 @@ impl ExportDialog {
                 report::list(area, document, refusals, out);
             }
         }
+        // Code is what a game must keep current, and only a document with a file can remember for long.
+        let usual = if format.target.language().is_some() && document.path().is_some() {
+            Memory::Remember
+        } else {
+            Memory::Once
+        };
+        let mut chosen = self.memory.unwrap_or(usual);
+        memory(ui, &mut chosen, document, out);
+        self.memory = (self.memory.is_some() || chosen != usual).then_some(chosen);
+
         let is_ready = trial.is_some_and(Result::is_ok);
         let disabled_reason = if trial.is_none() { "The trial has not finished" } else { "Fix the errors first" };
         if buttons::confirm_unless(ui, (!is_ready).then_some(disabled_reason), "Export…") {
-            out.push(UiAction::Pick(Purpose::Export(payload(document, format))));
+            let payload = Payload::of_chain(document.name(), document.chain().clone(), format);
+            let export = RememberedExport { on_save: chosen == Memory::OnSave, ..format.to_remembered() };
+            out.push(UiAction::Pick(match chosen {
+                Memory::Once => Purpose::Export(payload),
+                Memory::Remember | Memory::OnSave => Purpose::RememberedExport(payload, document.id, export),
+            }));
         }
     }
 }
@@ -148,12 +172,33 @@ fn listing(ui: &mut Ui, page: Page, text: &str) {
     });
 }
 
-fn payload(document: &Document, format: Format) -> Arc<Payload> {
-    let (chain, name) = (document.chain().clone(), document.name());
-    let contents = move |stem: &str, _: &_| {
-        // The names in generated code follow the file's.
-        let name = if format.target.language().is_some() { stem } else { &name };
-        export_chain(&chain, name, format).map(|export| export.text.into()).map_err(|refusals| refusals[0].to_string())
-    };
-    Payload::new(document.name(), format.target.extension(), contents)
+/// Whether to remember this export, and those that are remembered already.
+fn memory(ui: &mut Ui, memory: &mut Memory, document: &Document, out: &mut Outbox) {
+    let exports = document.content(Revision::Present).exports();
+    ui.horizontal(|ui| {
+        *memory = choice(ui, "When to export", *memory, Memory::ALL, 240.0).unwrap_or(*memory);
+        if exports.is_empty() {
+            return;
+        }
+        let button = ui.button(format!("Remembered ({})", exports.len()));
+        layout::flyout(&button, 480.0, |ui| {
+            let mut changed = exports.to_vec();
+            changed.retain_mut(|export| {
+                let (mut is_kept, path) = (true, export.path.display().to_string());
+                layout::sides(
+                    ui,
+                    |ui| drop(ui.add(Label::new(&path).truncate())),
+                    |ui| {
+                        is_kept = !icon_button(ui, Icon::Delete, "Forget this export").clicked();
+                        ui.checkbox(&mut export.on_save, "On each save");
+                    },
+                );
+                is_kept
+            });
+            if changed != exports {
+                let (name, change) = ("Change the remembered exports".into(), Change::Exports(changed));
+                out.push(Action::Edit { document: document.id, name, change, gesture: None });
+            }
+        });
+    });
 }

@@ -47,6 +47,9 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, open: &mut Option<Question>, out
         (Question::Overwrite(plan) | Question::SaveFailed { plan, .. }, _) => {
             out.push(UiAction::Pick(Purpose::SaveAs(plan)))
         }
+        (Question::AllowExports { document, targets, occasion }, _) => {
+            out.push(Action::AllowExports(document, targets, occasion))
+        }
         (Question::Recover(work), true) => out.push(Action::Recover(work)),
         (Question::Recover(work), false) => out.push(Action::DiscardRecovery(work)),
     }
@@ -88,6 +91,20 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
             ui.add(Label::new(message).selectable(true));
             ui.weak("The old file is as it was, and your changes are still open.");
             buttons::choose(ui, &[elsewhere, CANCEL])
+        }
+        Question::AllowExports { document, targets, .. } => {
+            title(ui, "Write these files?");
+            ui.label(format!(
+                "{} remembers exports that you have not made from it on this computer:",
+                names(&[*document])
+            ));
+            ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
+                for target in targets {
+                    let replaces = if target.exists() { " (replaces the file there)" } else { "" };
+                    ui.label(RichText::new(format!("{}{replaces}", target.display())).color(colors(ui).strong));
+                }
+            });
+            buttons::choose(ui, &[("Don't write", Answer::Cancel), ("Allow", Answer::Discard)])
         }
         Question::Recover(abandoned) => recover(ui, abandoned),
     }

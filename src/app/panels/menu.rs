@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                 &[
                     &[Recover],
                     &[Save, SaveAs, SaveAll, Revert],
-                    &[Export, MakeUnrealCompatible, ImportReport],
+                    &[Export, ExportAgain, MakeUnrealCompatible, ImportReport],
                     &[ExportReport, ExportPlot, LoadTable, ExportResults],
                     &[Close, Quit],
                 ],
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             }
             let commands: &[&[Command]] = &[
                 &[],
-                &[PreviewSystem],
+                &[PreviewSystem, ShowGame, ToggleLink],
                 &[RunOrPause, Step, StepBack, Restart],
                 &[Compare, SaveScenario, SaveScenarioAs],
             ];

@@ -3,6 +3,7 @@
 mod activation;
 mod analysis;
 mod data;
+mod game;
 mod menu;
 mod notice;
 mod preview;

@@ -12,9 +12,12 @@ use crate::session::document::Document;
 
 pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbox) {
     let document = session.workspace().active();
-    let mut toggled = false;
+    let (mut toggled, mut shows_game) = (false, false);
     let left = |ui: &mut Ui| {
         toggled = document.is_some_and(|document| problems(ui, document).clicked());
+        if let Some((words, clients)) = super::game::status(ui, session.live_link()) {
+            shows_game = item(ui, Icon::Link, colors(ui).good, &words).on_hover_text(clients).clicked();
+        }
         if let Some(message) = toast {
             ui.add_space(8.0);
             ui.add(egui::Label::new(RichText::new(message).small().color(colors(ui).accent)).truncate());
@@ -30,6 +33,9 @@ pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbo
         (None, Some(document)) => compatibility(ui, document, out),
         (None, None) => {}
     });
+    if shows_game {
+        out.command(Command::ShowGame);
+    }
     if toggled {
         out.command(Command::ToggleProblems);
     }

@@ -83,7 +83,7 @@ fn an_export_says_what_is_lost_before_it_writes() {
     editor.fill("Right foot", "-5");
     editor.run("export system");
     editor.choose("Format", "Rust module");
-    editor.until(|editor| editor.shows("This system cannot be exported as it is"));
+    editor.until(|editor| editor.shows("This cannot be exported as it is"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::exports::{read_exports, write_export};
 use super::fields::{Fields, Node, Read};
 use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
@@ -110,6 +111,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
         node.each(|node| read_decision(node.fields()?, remarks))
     })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
+    system.exports = fields.or_default("Exports", |node| read_exports(node, remarks))?;
     system.about = read_about(fields, remarks)?;
     Ok(())
 }
@@ -240,6 +242,7 @@ pub fn write(system: &System) -> Option<Object> {
         .list("SwitchedOffRules", switched_off)
         .list("Decisions", system.decisions.iter().map(write_decision).collect())
         .list("Pins", system.pins.iter().map(write_pin).collect())
+        .list("Exports", system.exports.iter().map(write_export).collect())
         .extras(&system.about.extras)
         .non_empty()
 }

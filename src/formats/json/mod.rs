@@ -2,6 +2,7 @@
 
 mod activation;
 mod editor_data;
+mod exports;
 pub mod fields;
 mod function;
 pub mod layout;
@@ -11,5 +12,6 @@ pub mod syntax;
 mod write;
 
 pub use editor_data::{read_pin, write_pin};
+pub use exports::{read_exports, write_export};
 pub use read::read;
 pub use write::write;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::files::paths;
-use crate::model::{Edit, Place, System, name};
+use crate::model::{Edit, Place, RememberedExport, System, name};
 use crate::project::{self, Project, ProjectEdit, Source};
 use crate::sim::{Constants, Scenario};
 
@@ -23,6 +23,8 @@ pub enum Change {
     System(Edit),
     Project(ProjectEdit),
     Scenario(ScenarioEdit),
+    /// Replaces the remembered exports of a system or a project.
+    Exports(Vec<RememberedExport>),
     Replace(Content),
 }
 
@@ -76,6 +78,24 @@ impl Content {
         }
     }
 
+    /// The exports that it remembers.
+    pub fn exports(&self) -> &[RememberedExport] {
+        match self {
+            Self::System(system) => &system.exports,
+            Self::Project(project) => &project.exports,
+            Self::Scenario(_) => &[],
+        }
+    }
+
+    /// Content without any stays shared.
+    pub fn exports_mut(&mut self) -> &mut [RememberedExport] {
+        match self {
+            Self::System(system) if !system.exports.is_empty() => &mut Arc::make_mut(system).exports,
+            Self::Project(project) if !project.exports.is_empty() => &mut Arc::make_mut(project).exports,
+            _ => &mut [],
+        }
+    }
+
     /// Names `new` wherever it named `old`.
     pub fn replace_source(&mut self, old: &Source, new: &Source) {
         let Some(index) = self.sources().iter().position(|source| source == old) else { return };
@@ -90,6 +110,8 @@ impl Content {
         let mut content = self.clone();
         if let Some(path) = path {
             paths::relativize_sources(content.sources_mut(), path);
+            let exports = content.exports_mut().iter_mut().filter(|export| export.path.is_absolute());
+            exports.for_each(|export| export.path = paths::relative_to(&export.path, path));
         }
         match content {
             Self::System(system) => system.to_json(),
@@ -126,6 +148,8 @@ impl Content {
                 check_name(project, &edit)?;
                 edit.apply(Arc::make_mut(project));
             }
+            (Self::System(system), Change::Exports(exports)) => Arc::make_mut(system).exports = exports,
+            (Self::Project(project), Change::Exports(exports)) => Arc::make_mut(project).exports = exports,
             (Self::Scenario(scenario), Change::Scenario(edit)) => edit.apply(Arc::make_mut(scenario)),
             _ => {}
         }

@@ -65,6 +65,8 @@ pub struct Document {
     pub remarks: Vec<Diagnostic>,
     /// The table that is loaded beside it.
     pub table: Option<LoadedTable>,
+    /// The places that the user has let its exports go to since it was opened.
+    pub agreed_exports: Vec<std::path::PathBuf>,
     origin: Origin,
     source: Source,
     content: Content,
@@ -95,6 +97,7 @@ impl Document {
             probe: Probe::new(&chain),
             remarks: Vec::new(),
             table: None,
+            agreed_exports: Vec::new(),
             source: origin.source(),
             origin,
             saved: content.clone(),

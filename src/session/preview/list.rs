@@ -43,7 +43,7 @@ impl Previews {
     /// the tabs get the room. A running world, and a size that the user chose, are left alone.
     pub(in crate::session) fn suit_to_active(&mut self, workspace: &Workspace, settings: &mut Settings) {
         let Some(document) = workspace.active() else { return };
-        let is_free = settings.preview == PreviewSize::Docked || settings.preview_is_parked;
+        let is_free = (settings.preview == PreviewSize::Docked || settings.preview_is_parked) && !settings.shows_game;
         if self.suited_to.replace(document.id) == Some(document.id) || !is_free || self[settings.world].running {
             return;
         }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::export::{Format, export_chain};
 use crate::files;
 use crate::progress::Progress;
+use crate::project::Chain;
 use crate::session::document::Fingerprint;
 use crate::session::{Events, Job, Jobs, Workspace};
 
@@ -36,6 +38,15 @@ impl Payload {
     ) -> Arc<Self> {
         Arc::new(Self { stem, extension, contents: Box::new(contents) })
     }
+
+    /// A system or a project called `name`, in another format.
+    pub fn of_chain(name: String, chain: Arc<Chain>, format: Format) -> Arc<Self> {
+        Self::new(name.clone(), format.target.extension(), move |stem, _| {
+            // The names in generated code follow the file's.
+            let export = export_chain(&chain, if format.target.language().is_some() { stem } else { &name }, format);
+            export.map(|export| export.text.into()).map_err(|refusals| format!("{name}: {}", refusals[0]))
+        })
+    }
 }
 
 impl Export {
@@ -43,7 +54,8 @@ impl Export {
         let target = path.to_owned();
         let job = jobs.spawn(move |progress| {
             let bytes = (payload.contents)(&files::system_name(&target), progress)?;
-            if !progress.is_cancelled() {
+            // A game's tools rebuild whenever a file is touched.
+            if !progress.is_cancelled() && !files::read(&target).is_ok_and(|old| old == bytes) {
                 files::save(&target, &bytes).map_err(|error| error.to_string())?;
             }
             Ok(Fingerprint::of(&bytes))
@@ -51,10 +63,11 @@ impl Export {
         Self { path: path.to_owned(), job }
     }
 
-    /// Reports the outcome if the export has ended, and says whether it has.
-    pub(super) fn poll(&self, workspace: &mut Workspace, events: &mut Events) -> bool {
-        let Some(outcome) = self.job.poll() else { return false };
-        match outcome.unwrap_or_else(|crash| Err(crash.to_string())) {
+    /// Reports the outcome if the export has ended, and says whether it was written.
+    pub(super) fn poll(&self, workspace: &mut Workspace, events: &mut Events) -> Option<bool> {
+        let outcome = self.job.poll()?.unwrap_or_else(|crash| Err(crash.to_string()));
+        let is_written = outcome.is_ok();
+        match outcome {
             Ok(fingerprint) => {
                 // An export over the file that was imported is not someone else's change.
                 if let Some(open) = workspace.with_file(&self.path).map(|it| it.id).and_then(|id| workspace.get_mut(id))
@@ -65,6 +78,6 @@ impl Export {
             }
             Err(cause) => events.fail("Nothing was exported", cause),
         }
-        true
+        Some(is_written)
     }
 }

@@ -7,21 +7,25 @@ pub(super) mod recovery;
 mod recovery_store;
 mod recovery_writer;
 pub(super) mod reload;
+pub(super) mod remembered;
 pub(super) mod save;
 pub(super) mod startup;
 mod watcher;
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use export::{Export, Payload};
 pub use recovery_store::Abandoned;
 pub use reload::Keep;
+pub use remembered::Occasion;
 pub use save::{SavePlan, Then};
 
 use super::document::DocumentId;
 use super::settings::Settings;
 use super::{Events, Jobs, Workspace};
+use crate::model::RememberedExport;
 use recovery_writer::RecoveryWriter;
 use watcher::Watcher;
 
@@ -33,6 +37,8 @@ pub enum Purpose {
     SaveAs(SavePlan),
     LoadTable(DocumentId),
     Export(Arc<Payload>),
+    /// As `Export`, and the document then remembers it under the path that is chosen.
+    RememberedExport(Arc<Payload>, DocumentId, RememberedExport),
     /// As a member of this project, in the place of the one at the index if there is one.
     AddMember(DocumentId, Option<usize>),
 }
@@ -41,6 +47,10 @@ pub enum Purpose {
 pub struct Storage {
     /// The export that is being written.
     pub export: Option<Export>,
+    /// The exports that wait for that one.
+    queued: VecDeque<(Arc<Payload>, PathBuf)>,
+    /// Whether to quit once all are written.
+    pub(super) quits_after_exports: bool,
     pub(super) recovery: RecoveryWriter,
     home: Option<PathBuf>,
     watcher: Watcher,
@@ -51,7 +61,15 @@ pub struct Storage {
 impl Storage {
     pub(super) fn new(home: Option<PathBuf>, jobs: &Jobs) -> Self {
         let (recovery, watcher) = (RecoveryWriter::new(jobs, home.clone()), Watcher::new(jobs));
-        Self { export: None, recovery, home, watcher, stored_settings: None }
+        Self {
+            export: None,
+            queued: VecDeque::new(),
+            quits_after_exports: false,
+            recovery,
+            home,
+            watcher,
+            stored_settings: None,
+        }
     }
 
     /// The folder for settings and recovery files.
@@ -65,8 +83,12 @@ impl Storage {
     }
 
     /// Takes in a finished export, and the files that other programs have changed.
-    pub(super) fn update(&mut self, workspace: &mut Workspace, events: &mut Events) {
-        self.export.take_if(|export| export.poll(workspace, events));
+    pub(super) fn update(&mut self, workspace: &mut Workspace, jobs: &Jobs, events: &mut Events) {
+        if let Some(is_written) = self.export.as_ref().and_then(|export| export.poll(workspace, events)) {
+            // The user must get to see why it failed.
+            (self.export, self.quits_after_exports) = (None, self.quits_after_exports && is_written);
+        }
+        self.start_next_export(workspace, jobs, events);
         let open = workspace.documents().iter().filter_map(|document| document.origin().file());
         for path in self.watcher.watch(open.chain(workspace.closed_files())) {
             match workspace.with_file(&path).map(|document| document.id) {
@@ -76,24 +98,28 @@ impl Storage {
         }
     }
 
-    pub(super) fn start_export(
-        &mut self,
-        workspace: &Workspace,
-        payload: Arc<Payload>,
-        path: &Path,
-        jobs: &Jobs,
-        events: &mut Events,
-    ) {
-        if self.export.is_some() {
-            events.fail("Nothing was exported", "Another export is still being written. Wait for it, or stop it.");
-        } else if workspace.with_file(path).is_some_and(|open| open.path().is_some()) {
-            events.fail(
-                "Nothing was exported",
-                format!("{} is open in the editor. Choose another name.", path.display()),
-            );
-        } else {
-            self.export = Some(Export::start(payload, path, jobs));
+    /// It takes the place of one to the same file that is still waiting.
+    pub(super) fn queue_export(&mut self, payload: Arc<Payload>, path: PathBuf) {
+        self.queued.retain(|(_, other)| *other != path);
+        self.queued.push_back((payload, path));
+    }
+
+    pub(super) fn start_next_export(&mut self, workspace: &Workspace, jobs: &Jobs, events: &mut Events) {
+        while let Some((payload, path)) = self.queued.pop_front_if(|_| self.export.is_none()) {
+            if workspace.with_file(&path).is_some_and(|open| open.path().is_some()) {
+                events.fail(
+                    "Nothing was exported",
+                    format!("{} is open in the editor. Choose another name.", path.display()),
+                );
+            } else {
+                self.export = Some(Export::start(payload, &path, jobs));
+            }
         }
+    }
+
+    pub(super) fn stop_exports(&mut self) {
+        self.export = None;
+        self.queued.clear();
     }
 
     /// Writes the settings if they have changed.

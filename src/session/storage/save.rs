@@ -9,7 +9,7 @@ use super::Purpose;
 use super::open::has_extension;
 use crate::files;
 use crate::model::name;
-use crate::session::document::{Document, DocumentId, Fingerprint, Origin, Revision};
+use crate::session::document::{Content, Document, DocumentId, Fingerprint, Origin, Revision};
 use crate::session::{Event, Events, Question, Workspace};
 
 /// Something that would lose unsaved work.
@@ -134,6 +134,7 @@ pub fn run(workspace: &mut Workspace, mut plan: SavePlan, events: &mut Events) -
         plan.saved.push(files::system_name(&path));
         events.status(format!("Saved {}", name::list(&plan.saved, "and")));
         events.used_file(path);
+        events.saved.push(step.document);
     }
     plan.then
 }
@@ -177,6 +178,16 @@ fn objection(workspace: &Workspace, document: &Document, path: &Path) -> Option<
 }
 
 fn write(workspace: &mut Workspace, id: DocumentId, path: &Path) -> Result<(), String> {
+    // An export goes on going to the same place when the document moves.
+    let has_exports = |it: &&Document| !it.content(Revision::Present).exports().is_empty();
+    if let Some(old) =
+        workspace.get(id).filter(has_exports).and_then(Document::path).filter(|old| *old != path).map(Path::to_owned)
+    {
+        let anchor = |content: &mut Content| {
+            content.exports_mut().iter_mut().for_each(|it| it.path = old.with_file_name(&it.path))
+        };
+        workspace.change(id, |document| document.rewrite(anchor));
+    }
     let Some(content) = workspace.get(id).map(|it| it.content(Revision::Present).clone()) else { return Ok(()) };
     let json = content.to_json(Some(path));
     files::save_preset(path, &json).map_err(|error| error.to_string())?;

@@ -8,6 +8,7 @@ mod transport;
 
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, Ui, UiBuilder, vec2};
 
+use super::game;
 use crate::app::action::{Outbox, UiAction};
 use crate::app::command::Command;
 use crate::app::theme::{self, MARGIN, colors};
@@ -28,8 +29,14 @@ pub fn panel(ui: &mut Ui, session: &Session, views: &mut WorldViews, out: &mut O
     let frame = Frame::NONE.fill(colors(ui).panel);
     let contents = |ui: &mut Ui| {
         let bar = frame.inner_margin(Margin { left: MARGIN - 6, right: MARGIN - 4, top: 0, bottom: 0 });
-        Panel::top("preview header").frame(bar).show_separator_line(false).show(ui, |ui| header(ui, size, view, scene));
-        if size != PreviewSize::Hidden {
+        Panel::top("preview header")
+            .frame(bar)
+            .show_separator_line(false)
+            .show(ui, |ui| header(ui, session, view, scene));
+        if size != PreviewSize::Hidden && session.settings.shows_game {
+            let (_, rect) = ui.allocate_space(ui.available_size());
+            game::body(ui, rect.shrink2(vec2(f32::from(MARGIN), 0.0)).with_min_y(rect.top() + 4.0), session, scene.out);
+        } else if size != PreviewSize::Hidden {
             let bar = frame.inner_margin(Margin::symmetric(MARGIN - 4, 4));
             Panel::bottom("transport")
                 .frame(bar)
@@ -52,18 +59,24 @@ pub fn panel(ui: &mut Ui, session: &Session, views: &mut WorldViews, out: &mut O
     size != PreviewSize::Full
 }
 
-fn header(ui: &mut Ui, size: PreviewSize, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+fn header(ui: &mut Ui, session: &Session, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+    let size = session.settings.preview;
+    let [shows_world, shows_game] =
+        [false, true].map(|game| size != PreviewSize::Hidden && session.settings.shows_game == game);
     ui.horizontal(|ui| {
         ui.set_height(theme::ROW + 8.0);
         ui.spacing_mut().item_spacing.x = 2.0;
         for kind in WorldKind::all() {
-            let response = tab(ui, &kind.spec().caption, scene.preview.kind == kind && size != PreviewSize::Hidden);
+            let response = tab(ui, &kind.spec().caption, scene.preview.kind == kind && shows_world);
             if response.on_hover_text(&kind.spec().help).clicked() {
                 scene.out.push(UiAction::ShowWorld(kind));
             }
         }
+        if tab(ui, "Game", shows_game).on_hover_text("Your own running game, over the live link").clicked() {
+            scene.out.command(Command::ShowGame);
+        }
         ui.spacing_mut().item_spacing.x = 4.0;
-        if size != PreviewSize::Hidden {
+        if shows_world {
             ui.add_space(6.0);
             scenarios::picker(ui, scene);
             view.header(ui, scene);
@@ -83,6 +96,9 @@ fn header(ui: &mut Ui, size: PreviewSize, view: &mut dyn WorldView, scene: &mut 
             }
             if icon_toggle(ui, Icon::Expand, Command::EnlargePreview.caption(), size == PreviewSize::Full).clicked() {
                 scene.out.command(Command::EnlargePreview);
+            }
+            if shows_game {
+                return game::header(ui, session, scene.out);
             }
             if scene.preview.responses().is_some() {
                 return offer_preview(ui, scene);

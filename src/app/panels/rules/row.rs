@@ -58,7 +58,9 @@ pub fn rule(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, index: usize, brief:
 
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(if rule.enabled { 1.0 } else { 0.45 });
-    let (left, room) = (switch.right() + 2.0, status.left() - switch.right() - 8.0);
+    let share = scene.session.live_link().firing(document).map(|shares| shares[index]);
+    let end = share.map_or(status.left(), |share| firing(ui, status, share));
+    let (left, room) = (switch.right() + 2.0, end - switch.right() - 8.0);
     let mut galley = layout::one_line(&painter, rule_text::full(rule, system, faults, colors), room);
     let shortened = brief || galley.elided;
     for (font, naming) in [(theme::BODY, Naming::All), (theme::SMALL, Naming::All), (theme::BODY, Naming::Outputs)] {
@@ -82,7 +84,9 @@ pub fn rule(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, index: usize, brief:
         ui.interact(rect, id.with("note"), Sense::hover()).named(Role::Label, &rule.about.note);
     }
 
-    let tips = [shortened.then(|| rule.text().to_owned()), Some(rule.about.note.clone())].into_iter().flatten();
+    let in_game = share.map(|share| format!("It fires in {} of the game's moments", percent(share)));
+    let tips =
+        [shortened.then(|| rule.text().to_owned()), Some(rule.about.note.clone()), in_game].into_iter().flatten();
     let tips: Vec<String> =
         tips.chain(faults.iter().map(|fault| layout::sentence(&fault.message))).filter(|tip| !tip.is_empty()).collect();
     if tips.is_empty() { response } else { response.on_hover_text(tips.join("\n")) }
@@ -141,6 +145,19 @@ pub fn heading(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, rules: &[usize], 
         strength(ui, status, strengths.fold(0.0, f64::max), colors.accent);
     }
     (response, fold.clicked())
+}
+
+/// Only a rule that never fires has 0%.
+fn percent(share: f64) -> String {
+    if share > 0.0 && share < 0.01 { "<1%".into() } else { format!("{:.0}%", share * 100.0) }
+}
+
+/// Shows how often the game fires a rule, to the left of `status`. Gives the left of that.
+fn firing(ui: &Ui, status: Rect, share: f64) -> f32 {
+    let (colors, right) = (colors(ui), status.left_center() - vec2(8.0, 0.0));
+    let color = if share > 0.0 { colors.weak } else { colors.warning };
+    ui.painter().text(right, Align2::RIGHT_CENTER, format!("{} in game", percent(share)), theme::SMALL, color);
+    right.x - 76.0
 }
 
 fn left_out(ui: &Ui, rect: Rect, is_faulty: bool) {

@@ -1,0 +1,152 @@
+//! One agent's decisions, outputs and inputs over time. A click or a drag goes to a moment.
+
+use egui::{Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
+
+use crate::app::action::{Action, Outbox};
+use crate::app::theme::{self, colors};
+use crate::app::widgets::{Axes, Named, arrow_steps, layout};
+use crate::link::{Moment, Review, Timeline};
+use crate::model::{Range, Variable, number};
+use crate::session::document::Document;
+use crate::session::live_link::{LinkAction, LiveLink};
+
+/// The width of a strip's name and reading.
+const LEGEND: f32 = 132.0;
+const LEAST_HEIGHT: f32 = 30.0;
+
+/// The timeline's moments, laid over a width.
+struct Strips<'a> {
+    moments: &'a [Moment],
+    /// So many moments share a point of the screen.
+    stride: usize,
+    x: Range,
+}
+
+pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, out: &mut Outbox) {
+    let (colors, system, Timeline { moments, .. }) = (colors(ui), subject.system(), &review.timeline);
+    layout::card(ui, ui.max_rect());
+    let Some((index, now)) = link.moment(review) else {
+        return layout::empty(ui, "No moments", "This agent's moments have left the recording.", |_| {});
+    };
+    let (decisions, room) = (subject.chain().decisions(), ui.max_rect().shrink2(vec2(8.0, 4.0)));
+    let count = decisions.len() + system.outputs.len() + system.inputs.len();
+    let height = (room.height() / count.max(1) as f32).max(LEAST_HEIGHT);
+    ScrollArea::vertical().auto_shrink(false).show(&mut layout::child(ui, room, "strips"), |ui| {
+        let (_, all) = ui.allocate_space(vec2(ui.available_width(), height * count as f32 - 0.5));
+        let plot = all.with_min_x(all.left() + LEGEND.min(all.width() * 0.35));
+        let x = Range::new(0.0, (moments.len() - 1).max(1) as f64);
+        let strips = Strips { moments, x, stride: moments.len().div_ceil(plot.width().max(1.0) as usize) };
+        let whole = Axes::degrees(plot, x);
+        for (from, to, _) in strips.runs(|group| group.iter().any(|moment| moment.differs)).filter(|run| run.2) {
+            let band = Rect::from_x_y_ranges(whole.screen_x(from)..=whole.screen_x(to) + 1.0, plot.y_range());
+            ui.painter().rect_filled(band, 0.0, colors.warning.gamma_multiply(0.1));
+        }
+
+        let mut rows = (0..count).map(|row| {
+            let top = all.top() + row as f32 * height;
+            let rect = Rect::from_x_y_ranges(all.x_range(), top + 2.0..=top + height - 2.0);
+            (rect.with_max_x(plot.left() - 8.0), rect.with_min_x(plot.left()))
+        });
+        for ((at, decision), (legend, rect)) in decisions.iter().enumerate().zip(&mut rows) {
+            let column = system.outputs.len() + at;
+            let label = |winner: f64| decision.contenders.iter().find(|it| it.output as f64 == winner).map_or("None", |it| &it.label);
+            caption(ui, legend, &decision.name, [now.told[column], now.replayed[column]].map(|it| label(it).to_owned()));
+            strips.winners(ui, rect, column, label);
+        }
+        for ((at, output), (legend, rect)) in system.outputs.iter().enumerate().zip(&mut rows) {
+            caption(ui, legend, &output.name, [now.told[at], now.replayed[at]].map(|it| reading(output, it)));
+            strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
+            strips.line(ui, rect, output, colors.set(at), |moment| moment.replayed[at]);
+        }
+        for ((at, input), (legend, rect)) in system.inputs.iter().enumerate().zip(&mut rows) {
+            caption(ui, legend, &input.name, [now.inputs[at]; 2].map(|it| reading(input, it)));
+            strips.line(ui, rect, input, colors.text, |moment| moment.inputs[at]);
+        }
+        if link.is_paused {
+            ui.painter().vline(whole.screen_x(index as f64), plot.y_range(), (1.0, colors.strong));
+        }
+
+        let response = ui.interact(plot, ui.scope_id().with("timeline"), Sense::click_and_drag()).named(Role::Canvas, "Timeline");
+        if let Some(pointer) = response.interact_pointer_pos() {
+            response.request_focus();
+            out.push(Action::Link(LinkAction::Seek(x.clamp(whole.value(pointer)[0]).round() as usize)));
+        }
+        Some(arrow_steps(ui, &response)).filter(|&by| by != 0).into_iter().for_each(|by| out.push(Action::Link(LinkAction::Step(by))));
+        if !response.dragged() {
+            response.on_hover_text("Click a moment to see why in the probe. Where an edit changes a result, grey is what the game was told.");
+        }
+    });
+}
+
+fn reading(variable: &Variable, value: f64) -> String {
+    if value.is_nan() { "–".into() } else { number::fixed(value, if variable.range.span() > 10.0 { 1 } else { 2 }) }
+}
+
+/// A strip's name, and under it what the game was told and what it would be told now.
+fn caption(ui: &Ui, rect: Rect, name: &str, [told, now]: [String; 2]) {
+    let (colors, painter, at) = (colors(ui), ui.painter(), rect.left_center());
+    layout::text(painter, at, Align2::LEFT_BOTTOM, name, theme::TINY, colors.weak, rect.width());
+    let (words, color) = if told == now { (now, colors.strong) } else { (format!("{told} → {now}"), colors.warning) };
+    layout::text(painter, at, Align2::LEFT_TOP, &words, theme::SMALL_NUMBER, color, rect.width());
+}
+
+impl Strips<'_> {
+    /// The stretches over which `value` stays the same: each one's first and last x, and the value.
+    fn runs<T: PartialEq + Copy>(&self, value: impl Fn(&[Moment]) -> T) -> impl Iterator<Item = (f64, f64, T)> {
+        let mut runs: Vec<(f64, f64, T)> = Vec::new();
+        for (at, group) in self.moments.chunks(self.stride).enumerate() {
+            let (from, to) = ((at * self.stride) as f64, self.x.clamp(((at + 1) * self.stride) as f64));
+            match (runs.last_mut(), value(group)) {
+                (Some(last), value) if last.2 == value => last.1 = to,
+                (_, value) => runs.push((from, to, value)),
+            }
+        }
+        runs.into_iter()
+    }
+
+    /// A band in each winner's colour. Where an edit changes the winner, its top shows the old one.
+    fn winners<'l>(&self, ui: &Ui, rect: Rect, column: usize, label: impl Fn(f64) -> &'l str) {
+        let (colors, axes) =
+            (colors(ui), Axes::degrees(rect.shrink2(vec2(0.0, (rect.height() - 22.0).max(0.0) / 2.0)), self.x));
+        let fill = |winner: f64| {
+            if winner.is_nan() { colors.control } else { colors.set(winner as usize).gamma_multiply(0.45) }
+        };
+        for (from, to, bits) in self.runs(|group| [&group[0].told, &group[0].replayed].map(|it| it[column].to_bits())) {
+            let ([told, now], band) = (
+                bits.map(f64::from_bits),
+                Rect::from_x_y_ranges(axes.screen_x(from)..=axes.screen_x(to), axes.rect.y_range()),
+            );
+            let edge = band.top() + if bits[0] == bits[1] { 0.0 } else { 5.0 };
+            ui.painter().rect_filled(band.with_max_y(edge), 0.0, fill(told));
+            ui.painter().rect_filled(band.with_min_y(edge), 0.0, fill(now));
+            if band.width() > 40.0 {
+                layout::text(
+                    ui.painter(),
+                    band.center(),
+                    Align2::CENTER_CENTER,
+                    label(now),
+                    theme::TINY,
+                    colors.strong,
+                    band.width() - 4.0,
+                );
+            }
+        }
+    }
+
+    /// Where moments share a point, the line goes through their lowest and highest values.
+    fn line(&self, ui: &Ui, rect: Rect, variable: &Variable, color: Color32, value: impl Fn(&Moment) -> f64) {
+        let axes = Axes { rect, x: self.x, y: variable.range.or_drawable() };
+        ui.painter().hline(rect.x_range(), rect.bottom(), colors(ui).outline());
+        let mut points: Vec<Option<Pos2>> = Vec::new();
+        for (at, group) in self.moments.chunks(self.stride).enumerate() {
+            let ends = [f64::min, f64::max].map(|pick| group.iter().map(&value).fold(f64::NAN, pick));
+            let x = axes.screen_x((at * self.stride) as f64);
+            let [low, high] = ends.map(|y| (!y.is_nan()).then(|| pos2(x, axes.screen_y(axes.y.clamp(y)))));
+            let is_wide = low.zip(high).is_some_and(|(low, high)| low.y - high.y > 2.0);
+            points.extend([low].into_iter().chain(is_wide.then_some(high)));
+        }
+        for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
+            ui.painter().line(stretch.iter().flatten().copied().collect(), (1.2, color));
+        }
+    }
+}
