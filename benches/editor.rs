@@ -5,8 +5,10 @@
 
 mod support;
 
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportCommand, ViewportId, pos2, vec2};
 use fuzzyforge::app::{App, Environment};
@@ -22,6 +24,7 @@ fn main() {
     previews();
     let peak = support::process::peak_memory_of(std::process::id());
     figure("Peak memory of the above", peak.map_or("unknown".into(), |size| format!("{size:.0} MB")));
+    live_link();
     large_systems((2, 100), (2, 10));
     large_systems((4, 10), (2, 10));
 }
@@ -41,6 +44,48 @@ fn previews() {
     window.rest();
     let repaints = (0..100).filter(|_| (window.frame([]), window.wants_repaint).1).count();
     figure("Repaints asked for in 100 frames with nothing moving", repaints);
+}
+
+/// 1,000 agents ask 60 times a second, for long enough to fill the recording twice.
+fn live_link() {
+    heading("The Game tab while 1,000 agents ask 60 times a second");
+    let (home, port) = (tempfile::tempdir().expect("a temporary folder"), free_port());
+    std::fs::write(home.path().join("settings.json"), format!(r#"{{ "LinkPort": {port} }}"#)).expect("room for a file");
+    let mut window = Window::open_in(Environment { home: Some(home.path().into()), ..Environment::default() }, &[]);
+    window.command("Live link");
+    window.rest();
+    let idle = window.paced(120);
+
+    let game = std::thread::spawn(move || play(port, 60 * 30));
+    let peak = || support::process::peak_memory_of(std::process::id()).unwrap_or(f64::NAN);
+    window.paced(60 * 15);
+    let (half_way, busy, at_the_end) = (peak(), window.paced(60 * 14), peak());
+    figure("Requests answered in a second", format!("{:.0}", game.join().expect("the game ran")));
+    time_ratio("A frame, against one before the game came", [busy, idle], Target::AtMost(2.0));
+    figure("Peak memory after 15 s, and after 29 s", format!("{half_way:.0} MB, {at_the_end:.0} MB"));
+}
+
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr()).expect("a free port").port()
+}
+
+/// Sends each frame's requests together and then reads the answers. Gives the answers in a second.
+fn play(port: u16, frames: u32) -> f64 {
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).expect("the link is on");
+    let (mut reader, start, mut line) = (BufReader::new(stream.try_clone().unwrap()), Instant::now(), String::new());
+    for frame in 0..frames {
+        let request = |agent: u32| {
+            let inputs = format!(r#""AimError":{},"ThreatPriority":0.8,"WeaponHeat":0.3"#, (frame / 4 + agent) % 40);
+            format!("{{\"system\":\"FireControl\",\"agent\":\"turret-{agent}\",\"inputs\":{{{inputs}}}}}\n")
+        };
+        stream.write_all((0..1000).map(request).collect::<String>().as_bytes()).unwrap();
+        for _ in 0..1000 {
+            line.clear();
+            assert!(reader.read_line(&mut line).is_ok() && line.contains("outputs"), "{line}");
+        }
+        std::thread::sleep((Duration::from_secs(1) * (frame + 1) / 60).saturating_sub(start.elapsed()));
+    }
+    f64::from(frames) * 1000.0 / start.elapsed().as_secs_f64()
 }
 
 /// Each shape is a count of inputs and of sets in each.
@@ -83,14 +128,12 @@ struct Window {
 
 impl Window {
     fn open(files: &[PathBuf]) -> Self {
+        Self::open_in(Environment::default(), files)
+    }
+
+    fn open_in(environment: Environment, files: &[PathBuf]) -> Self {
         let ctx = egui::Context::default();
-        Self {
-            app: App::new(&ctx, Environment::default(), files),
-            ctx,
-            frames: 0,
-            title: String::new(),
-            wants_repaint: true,
-        }
+        Self { app: App::new(&ctx, environment, files), ctx, frames: 0, title: String::new(), wants_repaint: true }
     }
 
     /// Draws a frame, and returns its seconds.
@@ -127,6 +170,17 @@ impl Window {
         let mut times: Vec<f64> = (0..61).map(|frame| self.frame(events(frame))).collect();
         times.sort_by(f64::total_cmp);
         times[30]
+    }
+
+    /// The median of so many frames, at 60 a second.
+    fn paced(&mut self, frames: usize) -> f64 {
+        let mut times = vec![0.0; frames];
+        for time in &mut times {
+            *time = self.frame([]);
+            std::thread::sleep(Duration::from_secs_f64((1.0 / 60.0 - *time).max(0.0)));
+        }
+        times.sort_by(f64::total_cmp);
+        times[frames / 2]
     }
 
     /// The median frame of a drag, in which each frame moves on by more than a snap's reach.

@@ -185,7 +185,7 @@ pub const HOSTILE: [&str; 10] = [
 
 #[test]
 fn names_and_notes_stay_in_their_places() {
-    let names = "int fn Self NAN def class var END_IF Inputs Equals Math heat1 heat_1 a_b a__b aB Größe 温度 clamp INPUTS eval x in rule_1".split(' ');
+    let names = "int fn Self NAN def class var END_IF Outputs Equals Math heat1 heat_1 a_b a__b aB Größe 温度 clamp INPUTS eval x in rule_1".split(' ');
     let names: Vec<_> = names.map(String::from).chain([1, 2].map(|n| format!("{}{n}", "long".repeat(30)))).collect();
     let trials = HOSTILE.map(|note| {
         let inputs = names.iter().map(|name| with(fan()["Inputs"][0].clone(), "/Name", name.as_str()));

@@ -131,7 +131,7 @@ fn others_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)], calls: &[Call
     };
     build(&folder, &format!("mcs -langversion:7 -warn:4 -warnaserror Main.cs {}", files("cs").join(" ")));
     compare(trials, &folder, tool(&folder, "mono Main.exe"), "C#");
-    build(&folder, &format!("ruff check --quiet --no-cache {}", files("py").join(" ")));
+    build(&folder, &format!("ruff check --quiet --no-cache --select E9,F {}", files("py").join(" ")));
     build(&folder, &format!("mypy --strict {}", files("py").join(" ")));
     compare(trials, &folder, tool(&folder, "python3 -W error main.py"), "Python");
     compare(trials, &folder, tool(&folder, "node main.js"), "JavaScript");

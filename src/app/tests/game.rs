@@ -61,7 +61,7 @@ fn a_moment_is_explained_and_replayed_through_an_edit() {
     editor.click("Agent turret-10");
     editor.until(|editor| editor.document().probe.shown()[0] == 72.0);
 
-    editor.widen_locked();
+    editor.fill("Right foot", "12");
     editor.until(|editor| editor.shows("1 of 11 moments would now differ"));
     editor.click_containing("would now differ");
     assert_eq!(editor.document().probe.shown()[0], 8.0);
