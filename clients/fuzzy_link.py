@@ -1,10 +1,9 @@
 """Asks a running fuzzyforge for each answer, and uses the exported code when none is listening.
 
-    import brain
-    from fuzzy_link import FuzzyLink
-
-    link = FuzzyLink("Guard", brain)
-    outputs = link.evaluate([0.4, 12.0], agent="guard-1")
+>>> import brain
+>>> from fuzzy_link import FuzzyLink
+>>> link = FuzzyLink("Guard", brain)
+>>> outputs = link.evaluate([0.4, 12.0], agent="guard-1")
 """
 
 from __future__ import annotations

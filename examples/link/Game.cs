@@ -16,6 +16,7 @@ internal static class Game
         double[][] orcs = { new[] { 100.0, 12.0 }, new[] { 70.0, 20.0 }, new[] { 40.0, 6.0 } };
         double[][] outputs = names.Select(_ => new double[Orc.OutputCount]).ToArray();
         string[][] winners = names.Select(_ => new string[Orc.DecisionCount]).ToArray();
+        var actions = new string[names.Length];
         int seconds = arguments.Length > 0 ? int.Parse(arguments[0]) : 600;
         for (int frame = 0; frame * Step < seconds; frame++)
         {
@@ -23,9 +24,10 @@ internal static class Game
             string line = link.IsLive ? "editor" : "code  ";
             for (int i = 0; i < orcs.Length; i++)
             {
-                string action = winners[i][Orc.DecisionAction] ?? "Rest";
-                Move(orcs[i], action);
-                line += $" | {action,-6} at health {orcs[i][Orc.InHealth],3:F0}";
+                // An orc keeps to its choice for two seconds, or it would dither where two are level.
+                if (frame % 120 == 0) actions[i] = winners[i][Orc.DecisionAction] ?? "Rest";
+                Move(orcs[i], actions[i]);
+                line += $" | {actions[i],-6} at health {orcs[i][Orc.InHealth],3:F0}";
             }
             if (frame % 30 == 0) Console.WriteLine(line);
             Thread.Sleep((int)(Step * 1000));

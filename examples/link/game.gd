@@ -10,14 +10,17 @@ func _init() -> void:
 	var link = preload("res://fuzzy_link.gd").new("Orc", preload("res://orc.gd"))
 	# Each is a health and a distance from the knight, in the order of the system's inputs.
 	var orcs: Array = [[100.0, 12.0], [70.0, 20.0], [40.0, 6.0]]
+	var actions: Array = ["Rest", "Rest", "Rest"]
 	var seconds: float = float(OS.get_environment("DURATION")) if OS.has_environment("DURATION") else 600.0
 	for frame in range(int(seconds / STEP)):
 		var answers: Array = link.ask(orcs, NAMES, frame * STEP)
 		var line: String = "editor" if link.is_live() else "code  "
 		for index in range(orcs.size()):
-			var action = answers[index].decisions.Action
-			_move(orcs[index], action if action else "Rest")
-			line += " | %-6s at health %3.0f" % [action, orcs[index][0]]
+			# An orc keeps to its choice for two seconds, or it would dither where two are level.
+			if frame % 120 == 0 and answers[index].decisions.Action:
+				actions[index] = answers[index].decisions.Action
+			_move(orcs[index], actions[index])
+			line += " | %-6s at health %3.0f" % [actions[index], orcs[index][0]]
 		if frame % 30 == 0:
 			print(line)
 		OS.delay_msec(int(STEP * 1000.0))

@@ -16,7 +16,10 @@ def main() -> None:
     # Each is a health and a distance from the knight, in the order of the system's inputs.
     orcs = [[100.0, 12.0], [70.0, 20.0], [40.0, 6.0]]
     for frame in range(int(float(sys.argv[1] if sys.argv[1:] else 600) / STEP)):
-        actions = [answer.decisions["Action"] or "Rest" for answer in link.ask(orcs, names, frame * STEP)]
+        answers = link.ask(orcs, names, frame * STEP)
+        # An orc keeps to its choice for two seconds, or it would dither where two are level.
+        if frame % 120 == 0:
+            actions = [answer.decisions["Action"] or "Rest" for answer in answers]
         for state, action in zip(orcs, actions):
             health, distance = state
             healing = -20.0 if distance < 4 else 8.0 if action == "Rest" else 0.0

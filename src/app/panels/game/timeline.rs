@@ -117,7 +117,9 @@ impl Strips<'_> {
                 Rect::from_x_y_ranges(axes.screen_x(from)..=axes.screen_x(to), axes.rect.y_range()),
             );
             let edge = band.top() + if bits[0] == bits[1] { 0.0 } else { 5.0 };
-            ui.painter().rect_filled(band.with_max_y(edge), 0.0, fill(told));
+            if edge > band.top() {
+                ui.painter().rect_filled(band.with_max_y(edge), 0.0, fill(told));
+            }
             ui.painter().rect_filled(band.with_min_y(edge), 0.0, fill(now));
             if band.width() > 40.0 {
                 layout::text(
