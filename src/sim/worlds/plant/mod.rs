@@ -6,6 +6,7 @@
 pub mod closed_loop;
 mod compile;
 pub mod definition;
+mod dynamics;
 pub mod formula;
 mod graph;
 mod json;

@@ -7,10 +7,11 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
+use super::dynamics::{Rates, Slide, place};
 use super::limits;
 use super::measures::{Measures, Point};
 use super::program::{self, Node, Program, Slot, TIME_SLOT};
-use super::solver::{Cause, Dynamics, Failure, Solver};
+use super::solver::{Cause, Failure, Solver};
 use crate::engine::Scratch;
 use crate::model::{self, number};
 use crate::sim::{Columns, Fault, Outcome, Stepper, stream};
@@ -38,6 +39,7 @@ pub struct Run {
     buffer: Vec<f64>,
     states: Vec<f64>,
     solver: Solver,
+    slide: Option<Slide>,
     /// The solver's steps that one sample earns.
     earnings: f64,
     measures: Measures,
@@ -64,6 +66,7 @@ impl Run {
             buffer: Vec::new(),
             states,
             solver,
+            slide: None,
             earnings: (solver_steps / program.steps as f64).clamp(2.0, MAX_EARNINGS),
             measures: Measures::default(),
             outcome: None,
@@ -157,7 +160,7 @@ impl Run {
         let label = self.program.label(self.program.states[state].named).expect("every state has a name");
         let what = match cause {
             Cause::NoRate | Cause::BlowsUp => "blows up; the loop may be unstable",
-            Cause::TooManySteps => "changes too fast to follow within the solver's limit; slow its fastest part down, or shorten the run",
+            Cause::TooManySteps => "changes too fast to follow within the solver's limit; look for a division by nearly 0, or slow it down",
         };
         fault_at(&label.path, time, &format!("{} {what}", label.name))
     }
@@ -171,7 +174,8 @@ impl Run {
         }
         self.solver.allowance += self.earnings;
         let time = self.time();
-        let mut rates = Rates { program, values: &mut self.values };
+        let mut rates = Rates { program, values: &mut self.values, slide: &mut self.slide };
+        rates.check_slide(time, &self.states);
         self.solver.advance(&mut rates, time, program.step, &mut self.states).map_err(|failure| {
             let in_formula = (failure.cause == Cause::NoRate).then(|| self.fault_in_values(failure.time));
             in_formula.flatten().unwrap_or_else(|| self.fault_in_state(failure))
@@ -181,38 +185,6 @@ impl Run {
 
 fn fault_at(path: &str, time: f64, what: &str) -> Fault {
     Fault::new(path, format!("at t = {}, {what}", number::short(time)))
-}
-
-fn place(program: &Program, time: f64, states: &[f64], values: &mut [f64]) {
-    values[TIME_SLOT] = time;
-    program.states.iter().zip(states).for_each(|(state, &value)| values[state.slot] = value);
-}
-
-/// The plant between two samples, where all that is sampled is held.
-struct Rates<'a> {
-    program: &'a Program,
-    values: &'a mut [f64],
-}
-
-impl Dynamics for Rates<'_> {
-    fn rates(&mut self, time: f64, states: &[f64], rates: &mut [f64]) {
-        place(self.program, time, states, self.values);
-        for &(slot, node) in self.program.between_samples.iter().filter(|(_, node)| !node.is_switch()) {
-            self.values[slot] = node.evaluate(self.values).unwrap_or(f64::NAN);
-        }
-        rates.iter_mut().zip(&self.program.states).for_each(|(rate, state)| *rate = self.values[state.rate]);
-    }
-
-    fn set_switches(&mut self, time: f64, states: &[f64]) -> bool {
-        let nodes = &self.program.between_samples;
-        let Some(last) = nodes.iter().rposition(|(_, node)| node.is_switch()) else { return false };
-        place(self.program, time, states, self.values);
-        nodes[..=last].iter().fold(false, |has_changed, &(slot, node)| {
-            let value = node.evaluate(self.values).unwrap_or(f64::NAN);
-            let old = std::mem::replace(&mut self.values[slot], value);
-            has_changed || (node.is_switch() && old != value)
-        })
-    }
 }
 
 impl Stepper for Run {

@@ -17,11 +17,11 @@ const EXPLICIT_TOLERANCE: f64 = 1e-8;
 const IMPLICIT_TOLERANCE: f64 = 1e-6;
 /// So many explicit steps near their limit of stability, in one sample, mean that the plant is stiff.
 const STIFF_STEPS: usize = 10;
-/// How closely a switch is found, as a share of the sample. After a few in one sample it is
-/// chattering, as dry friction does at rest, and is found less closely.
+/// How closely a switch is found, as a share of the sample. After many in one sample the
+/// plant is chattering, and they are found less closely.
 const SWITCH_RESOLUTION: f64 = 1e-6;
 const CHATTER_RESOLUTION: f64 = 1e-3;
-const CHATTER_SWITCHES: usize = 8;
+const CHATTER_SWITCHES: usize = 100;
 /// No step is shorter than this share of the sample.
 const SHORTEST_STEP: f64 = 1e-24;
 
@@ -43,8 +43,17 @@ pub trait Dynamics {
     /// The rates at a point, with every switch as it is.
     fn rates(&mut self, time: f64, states: &[f64], rates: &mut [f64]);
 
+    fn has_switches(&self) -> bool {
+        false
+    }
+
     /// Sets every switch for a point, and says whether any has changed.
-    fn set_switches(&mut self, time: f64, states: &[f64]) -> bool;
+    fn set_switches(&mut self, _time: f64, _states: &[f64]) -> bool {
+        false
+    }
+
+    /// Takes note of a very short step, from one time and states to another, in which a switch changed.
+    fn cross_switch(&mut self, _points: [(f64, &[f64]); 2]) {}
 }
 
 /// Why the solver could not reach the next sample.
@@ -65,6 +74,27 @@ pub enum Cause {
     TooManySteps,
 }
 
+/// When switches last changed. One that turns on and off again within a step would be missed, so
+/// steps are kept shorter than the pulses that have been seen.
+#[derive(Clone, Debug, Default)]
+struct Pulses {
+    last: f64,
+    /// The two times between the last three changes.
+    gaps: [f64; 2],
+}
+
+impl Pulses {
+    fn note(&mut self, time: f64) {
+        (self.last, self.gaps) = (time, [time - self.last, self.gaps[0]]);
+    }
+
+    fn longest_step(&self, time: f64, period: f64) -> f64 {
+        let (quiet, [a, b]) = (time - self.last, self.gaps);
+        let is_due = quiet < 2.0 * a.max(b) && a.min(b) > CHATTER_RESOLUTION * period;
+        (if is_due { 0.9 * a.min(b) } else { quiet / 10.0 }).max(CHATTER_RESOLUTION * period)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Solver {
     /// How many more steps it may take. The run tops this up.
@@ -72,6 +102,7 @@ pub struct Solver {
     bounds: Vec<Range>,
     /// The values that each state has had.
     swings: Vec<Range>,
+    pulses: Pulses,
     /// The step that each sample starts with.
     first_step: f64,
     /// The rates at the start of a step, and then each stage.
@@ -94,6 +125,7 @@ impl Solver {
             allowance: 0.0,
             bounds,
             swings: start.iter().map(|&value| Range::new(value, value)).collect(),
+            pulses: Pulses::default(),
             first_step: f64::INFINITY,
             stages: std::array::from_fn(|_| zeros()),
             start: zeros(),
@@ -110,12 +142,14 @@ impl Solver {
     pub fn advance(&mut self, dynamics: &mut impl Dynamics, from: f64, period: f64, states: &mut [f64]) -> Result<(), Failure> {
         let (mut done, mut wanted, mut worst) = (0.0, self.first_step.min(period), 0);
         let (mut stiff_steps, mut switches, mut next_switch) = (0, 0, f64::INFINITY);
+        let has_switches = dynamics.has_switches();
         self.begin_step(dynamics, from, states)?;
         loop {
             let (time, left, is_stiff) = (from + done, period - done, stiff_steps >= STIFF_STEPS);
             let is_chattering = switches >= CHATTER_SWITCHES;
             let resolution = period * if is_chattering { CHATTER_RESOLUTION } else { SWITCH_RESOLUTION };
             let step = wanted.min((next_switch / 2.0).max(resolution));
+            let step = if has_switches { step.min(self.pulses.longest_step(time, period)) } else { step };
             let step = if step > left * (1.0 - 1e-9) { left } else { step };
             self.allowance -= 1.0;
             if self.allowance < 0.0 {
@@ -125,7 +159,7 @@ impl Solver {
             let mut error;
             (worst, error) = if is_stiff { self.implicit(dynamics, time, step) } else { self.explicit(dynamics, time, step) };
             let is_shortest = step <= (SHORTEST_STEP * period).max(4.0 * f64::EPSILON * done);
-            if error.is_infinite() && (is_shortest || self.changes_nothing(step)) {
+            if error.is_infinite() && (is_shortest || (step <= SWITCH_RESOLUTION * period && self.changes_nothing(step))) {
                 // Just ahead the rates have no value. Going there shows whether that is a fault, or
                 // only a switch that is due.
                 let nudge = step.max(left.min(SWITCH_RESOLUTION * period));
@@ -147,7 +181,11 @@ impl Solver {
                 next_switch = step;
                 continue;
             }
-            switches += usize::from(has_switched);
+            if has_switched {
+                switches += 1;
+                self.pulses.note(time + step);
+                dynamics.cross_switch([(time, &self.start), (time + step, &self.end)]);
+            }
             next_switch = match has_switched {
                 true if is_chattering => resolution,
                 false if next_switch > step => next_switch - step,

@@ -83,6 +83,8 @@ fn nonlinear_plants() {
     check(r#""Start": 1e6, "Rate": "-(X - 1e6 - 1)^3""#, &|t| 1e6 + 1.0 - 1.0 / (1.0 + 2.0 * t).sqrt());
     // Prothero and Robinson's stiff test, made nonlinear.
     check(r#""Rate": "cos(t) - 1e7 * (X - sin(t)) * (1 + X^2)""#, &f64::sin);
+    // A diode that starts at rest, and whose rate overflows in the first trial step.
+    check(r#""Rate": "exp(500 * (20 * t - X)) - 1""#, &|t| 20.0 * t + ((1.0 + 20.0 * (-10_500.0 * t).exp()) / 21.0).ln() / 500.0);
     // A tank that runs dry, and stays so.
     check(r#""Start": 4, "Rate": "-sqrt(X)", "Min": 0"#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
     check(r#""Start": 4, "Rate": "-sqrt(X * (X > 0))""#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
@@ -104,11 +106,27 @@ fn robertsons_reactions_keep_their_known_course() {
 }
 
 #[test]
-fn dry_friction_stops_a_mass_and_holds_it() {
-    let keys = r#""Step": 0.02, "Duration": 1.4, "States": {
-        "X": { "Rate": "V" }, "V": { "Start": 1, "Rate": "0.5 - 1.5 * sign(V)" } }"#;
-    assert!(error(keys, "V", |t| (1.0 - t).max(0.0)) < 1e-4);
-    assert!(error(keys, "X", |t| t.min(1.0) - t.min(1.0).powi(2) / 2.0) < 1e-4);
+fn pulses_far_shorter_than_the_step_are_all_counted() {
+    for (wave, duty) in [("t * 50 % 1 < 0.3", 0.3), ("sin(200 * pi * t) > 0", 0.5), ("t * 20 % 1 < 0.05", 0.05)] {
+        let keys = format!(r#""Step": 0.1, "Duration": 1, "States": {{ "X": {{ "Rate": "{wave}" }} }}"#);
+        assert!(error(&keys, "X", |t| duty * t) < 1e-4, "{wave}");
+    }
+}
+
+#[test]
+fn a_relay_holds_a_moving_target() {
+    let keys = format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ "Start": -1, "Rate": "2 * sign(t^2 / 8 - X)" }} }}"#);
+    let caught = 8.0 - 56f64.sqrt();
+    let exact = |t: f64| if t < caught { 2.0 * t - 1.0 } else if t < 8.0 { t * t / 8.0 } else { 2.0 * t - 8.0 };
+    assert!(error(&keys, "X", exact) < 1e-5);
+}
+
+#[test]
+fn dry_friction_stops_a_mass_and_holds_it_until_the_force_is_enough() {
+    let keys = r#""Step": 0.02, "Duration": 60, "States": {
+        "X": { "Rate": "V" }, "V": { "Start": 1, "Rate": "0.5 - 3 * step(59) - 1.5 * sign(V)" } }"#;
+    assert!(error(keys, "V", |t| (1.0 - t).max(0.0) - (t - 59.0).max(0.0)) < 1e-5);
+    assert!(error(keys, "X", |t| t.min(1.0) - (t.min(1.0).powi(2) + (t - 59.0).max(0.0).powi(2)) / 2.0) < 1e-5);
 }
 
 #[test]

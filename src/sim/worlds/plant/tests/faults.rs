@@ -80,10 +80,6 @@ fn the_solver_gives_up_when_its_allowance_is_spent() {
         fn rates(&mut self, time: f64, _: &[f64], rates: &mut [f64]) {
             rates[0] = (1e9 * time).cos();
         }
-
-        fn set_switches(&mut self, _: f64, _: &[f64]) -> bool {
-            false
-        }
     }
     let mut solver = Solver::new(&[0.0], vec![crate::model::Range::new(-1.0, 1.0)]);
     solver.allowance = 1000.0;
