@@ -36,6 +36,10 @@ mod data;
 #[cfg(feature = "tools")]
 mod export;
 #[cfg(feature = "tools")]
+mod learn;
+#[cfg(feature = "tools")]
+mod least_squares;
+#[cfg(feature = "tools")]
 mod link;
 #[cfg(feature = "tools")]
 mod palette;

@@ -35,6 +35,7 @@ macro_rules! commands {
 
 commands! {
     New "New system…" [CTRL N];
+    Learn "New system from a table…";
     NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
     OpenByPath "Open by path…" [CTRL_SHIFT O];

@@ -73,6 +73,15 @@ impl App {
                     self.views.requests.extend(selects.then_some(ViewRequest::ScrollToSelection));
                 }
                 Event::TableLoaded => self.session.settings.show_tab(Tab::Data),
+                Event::LearningStarted => {
+                    self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Learn));
+                    self.dialogs.push(Dialog::Learn);
+                }
+                Event::Learned => {
+                    // No world runs a learned system yet, and its rules need the room.
+                    self.session.settings.preview = PreviewSize::Hidden;
+                    self.show_rules(RulesView::List);
+                }
                 Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
                 Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
             }
@@ -140,6 +149,7 @@ impl App {
         let shows_game = self.session.settings.shows_game;
         match command {
             Command::New => self.dialogs.push(Dialog::NewSystem(Default::default())),
+            Command::Learn => self.pick(Purpose::Learn),
             Command::NewProject => {
                 self.act(Action::NewProject);
                 self.session.settings.show_tab(Tab::Variables);

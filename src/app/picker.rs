@@ -49,6 +49,7 @@ impl Request {
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
         let (title, name, extensions): (_, _, &[&str]) = match &purpose {
             Purpose::LoadTable(_) => ("Load a table".into(), None, &["csv", "tsv", "txt"]),
+            Purpose::Learn => ("Learn from a table".into(), None, &["csv", "tsv", "txt"]),
             Purpose::Export(payload) | Purpose::RememberedExport(payload, ..) => {
                 ("Export as".into(), Some(payload.stem.clone()), &[payload.extension])
             }

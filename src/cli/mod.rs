@@ -6,6 +6,7 @@ mod console;
 mod convert;
 mod document;
 mod eval;
+mod learn;
 mod report;
 mod serve;
 mod sim;
@@ -14,7 +15,7 @@ mod tune;
 mod world;
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -39,6 +40,7 @@ Examples:
   fuzzyforge eval Tipper.json Service=7 Food=8    work out the outputs
   fuzzyforge check *.json                         look for faults
   fuzzyforge convert tipper.fis Tipper.json       import or export
+  fuzzyforge learn --help                         learn a system from a table
   fuzzyforge sim --help                           list the worlds to run systems in
 
 Exit status: 0 done, warnings included; 1 a file or system is bad; 2 the call is wrong.";
@@ -52,6 +54,7 @@ enum Command {
     Serve(serve::Serve),
     Sim(sim::Sim),
     Tune(tune::Tune),
+    Learn(learn::Learn),
     Completions(completions::Completions),
 }
 
@@ -95,6 +98,7 @@ pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Serve(serve)) => serve.run(&mut out),
         Some(Command::Sim(sim)) => sim.run(&mut out),
         Some(Command::Tune(tune)) => tune.run(&mut out),
+        Some(Command::Learn(learn)) => learn.run(&mut out),
         Some(Command::Completions(completions)) => completions.run(&mut out),
         None => refuse_misspelt_command(&arguments.files)
             .and_then(|()| editor(arguments.files).map_err(Failure::Bad))
@@ -127,4 +131,15 @@ fn refuse_misspelt_command(files: &[PathBuf]) -> Result<(), Failure> {
 /// Splits `KEY=VALUE`.
 fn assignment(text: &str) -> Option<(&str, &str)> {
     text.rsplit_once('=').map(|(key, value)| (key.trim(), value.trim()))
+}
+
+fn within(bounds: std::ops::RangeInclusive<usize>) -> clap::builder::RangedU64ValueParser<usize> {
+    (*bounds.start() as u64..=*bounds.end() as u64).into()
+}
+
+fn require_json_name(path: &Path) -> Result<(), Failure> {
+    match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        true => Ok(()),
+        false => Err(Failure::Usage(format!("{}: the name must end in .json", path.display()))),
+    }
 }

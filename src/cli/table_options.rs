@@ -6,7 +6,7 @@ use super::{Failure, report};
 use crate::data::{Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
 use crate::files;
 
-/// How to read the table that `--csv` names.
+/// How to read the table in the argument called `csv`.
 #[derive(clap::Args)]
 pub struct TableOptions {
     /// The table's decimal mark, for numbers such as 1.500 that do not show it

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
-use super::{Failure, assignment, report};
+use super::{Failure, assignment, report, within};
 use crate::data::Variables;
 use crate::files;
 use crate::model::{Choice, Code, name, number};
@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::project::{Chain, Source};
 use crate::sim::{Aim, Contender, Scenario, WorldKind, load};
 use crate::tune::{
-    self, Budget, Candidate, DataObjective, MeasureObjective, Objective, Scope, Space, Verdict, WorldObjective,
+    self, Budget, Candidate, DataObjective, MeasureObjective, Method, Objective, Scope, Space, Verdict, WorldObjective,
 };
 
 /// Improve the numbers of a system or a project by searching for better ones
@@ -57,7 +57,7 @@ pub struct Tune {
     /// What may move, besides what the file marks as free or locked
     #[arg(long = "move", value_name = "WHAT")]
     scope: Option<Scope>,
-    /// Candidates in each iteration
+    /// Candidates in each iteration. Giving it has `tune data` use the swarm where it would use least squares
     #[arg(long, value_name = "N", value_parser = within(Budget::PARTICLES))]
     particles: Option<usize>,
     /// Rounds of the search
@@ -113,10 +113,6 @@ impl clap::ValueEnum for Scope {
     }
 }
 
-fn within(bounds: std::ops::RangeInclusive<usize>) -> clap::builder::RangedU64ValueParser<usize> {
-    (*bounds.start() as u64..=*bounds.end() as u64).into()
-}
-
 impl Tune {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
@@ -155,16 +151,15 @@ impl Tune {
             losses.for_each(|loss| report::say(report::render(file, &member.system, loss)));
         }
 
-        let progress = Arc::new(Progress::default());
-        let stop = progress.clone();
-        // Without the handler, Ctrl-C ends the program as usual, and no file is harmed.
-        let _ = ctrlc::set_handler(move || if stop.is_cancelled() { std::process::exit(130) } else { stop.cancel() });
+        let progress = world::stopped_by_ctrl_c();
         let moving = name::count(space.dimensions().len(), "number");
-        report::say(format_args!(
-            "Tuning {moving} with {} particles for {}",
-            budget.particles,
-            name::count(budget.iterations, "iteration")
-        ));
+        report::say(match objective.method() {
+            Method::LeastSquares => format!("Fitting {moving} by least squares"),
+            _ => {
+                let iterations = name::count(budget.iterations, "iteration");
+                format!("Tuning {moving} with {} particles for {iterations}", budget.particles)
+            }
+        });
         let standing = world::with_bar(&progress, |bar| {
             tune::search(&space, objective.as_ref(), budget, seed, &progress, |standing| {
                 if let Some(&best) = standing.history.last().filter(|best| best.is_finite()) {
@@ -219,11 +214,7 @@ impl Tune {
 
     /// Refuses options that do not go together, before any file is read.
     fn check_call(&self) -> Result<(), Failure> {
-        for path in self.out.iter().chain(&self.scenario_out) {
-            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-                return Err(Failure::Usage(format!("{}: the name must end in .json", path.display())));
-            }
-        }
+        self.out.iter().chain(&self.scenario_out).try_for_each(|path| super::require_json_name(path))?;
         let file = |path: &Option<PathBuf>| path.as_deref().map(files::paths::normalized);
         if self.scenario_out.is_some() && [&self.out, &self.system].map(file).contains(&file(&self.scenario_out)) {
             return Err(Failure::Usage("--scenario-out would overwrite the system; give it a name of its own".into()));
@@ -252,8 +243,11 @@ impl Tune {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
         let data = self.table.load(path, &Variables::of(original.interface()))?;
         let seed = self.options.seed.unwrap_or(1);
-        let objective = DataObjective::new(&data, original.interface(), seed)
+        let mut objective = DataObjective::new(&data, original, seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;
+        if self.particles.is_some() {
+            objective.method = Method::Particles;
+        }
         Ok(Box::new(objective))
     }
 

@@ -1,7 +1,7 @@
 //! The options that `sim` and `tune` share, and their progress bar.
 
 use std::path::Path;
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -111,6 +111,15 @@ pub fn catalogue() -> String {
         format!("{} scenarios: {}\n{constants}", kind.spec().caption, name::list(scenario_names(kind), "and"))
     };
     WorldKind::all().map(world).collect::<Vec<_>>().join("\n")
+}
+
+/// A progress that the first Ctrl-C cancels. The second ends the program.
+pub fn stopped_by_ctrl_c() -> Arc<Progress> {
+    let progress = Arc::new(Progress::default());
+    let stop = progress.clone();
+    // Without the handler, Ctrl-C ends the program as usual, and no file is harmed.
+    let _ = ctrlc::set_handler(move || if stop.is_cancelled() { std::process::exit(130) } else { stop.cancel() });
+    progress
 }
 
 /// Does `work` with a progress bar on stderr, if that is a terminal.

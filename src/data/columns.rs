@@ -29,18 +29,21 @@ pub struct Variables {
     pub required: Vec<VariableName>,
     /// Those that may have one, such as the outputs.
     pub optional: Vec<VariableName>,
+    /// Those that may have one of text: the decisions.
+    pub decisions: Vec<VariableName>,
 }
 
 impl Variables {
-    /// A system's inputs and outputs.
+    /// A system's inputs, outputs and decisions.
     pub fn of(system: &System) -> Self {
         let names = |variables: &[Variable]| variables.iter().map(VariableName::from).collect();
-        Self { required: names(&system.inputs), optional: names(&system.outputs) }
+        let decisions = system.decisions.iter().map(|it| VariableName { name: it.name.clone(), label: String::new() });
+        Self { required: names(&system.inputs), optional: names(&system.outputs), decisions: decisions.collect() }
     }
 
-    /// The required ones, then the optional ones.
+    /// The required ones, the optional ones, and then the decisions.
     pub fn all(&self) -> impl Iterator<Item = &VariableName> {
-        self.required.iter().chain(&self.optional)
+        self.required.iter().chain(&self.optional).chain(&self.decisions)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::{IncompleteRows, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
+use super::{IncompleteRows, Labels, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
 use crate::progress::Progress;
 use crate::project::Chain;
 
 /// Rows of a table that is held in memory.
-const MAX_ROWS: usize = 1_000_000;
+pub(super) const MAX_ROWS: usize = 1_000_000;
 
 /// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left out.
 #[derive(Debug, PartialEq)]
@@ -18,6 +18,8 @@ pub struct Data {
     pub inputs: Vec<f64>,
     /// For each output that has a column, each row's value; NaN where it is missing.
     pub expected: Vec<Option<Vec<f64>>>,
+    /// For each decision that has a column, each row's class.
+    pub classes: Vec<Option<Labels>>,
     /// What was skipped, guessed or left out, which the user must be told.
     pub notes: Vec<Problem>,
 }
@@ -30,15 +32,16 @@ impl Data {
     pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
         let mut table = open_whole(bytes, variables, options)?;
         let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);
+        let decisions = table.decision_columns();
         let mut data = Self {
+            classes: decisions.iter().map(|column| column.map(|_| Labels::default())).collect(),
             lines: Vec::new(),
             inputs: Vec::new(),
             expected: outputs.iter().map(|column| column.map(|_| Vec::new())).collect(),
             notes: Vec::new(),
         };
         let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
-        let (columns, mut incomplete): (Vec<usize>, _) =
-            (table.columns().flatten().collect(), IncompleteRows::default());
+        let (columns, mut incomplete) = (table.numeric_columns(), IncompleteRows::default());
         while table.read(&mut row)? {
             table.numbers(&row, &columns, &mut values)?;
             if inputs.iter().any(|&column| values[column].is_nan()) {
@@ -52,6 +55,9 @@ impl Data {
             data.inputs.extend(inputs.iter().map(|&column| values[column]));
             for (&column, expected) in outputs.iter().flatten().zip(data.expected.iter_mut().flatten()) {
                 expected.push(values[column]);
+            }
+            for (&column, labels) in decisions.iter().flatten().zip(data.classes.iter_mut().flatten()) {
+                labels.push(row.cell(column));
             }
         }
         if data.lines.is_empty() {
@@ -77,7 +83,7 @@ impl Data {
         self.expected.iter().any(Option::is_some)
     }
 
-    /// Some of the rows, which must be at least one.
+    /// The numbers in some of the rows, which must be at least one.
     pub fn select(&self, rows: &[usize]) -> Self {
         Self {
             lines: rows.iter().map(|&row| self.lines[row]).collect(),
@@ -87,6 +93,7 @@ impl Data {
                 .iter()
                 .map(|column| column.as_ref().map(|column| rows.iter().map(|&row| column[row]).collect()))
                 .collect(),
+            classes: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -129,7 +136,7 @@ pub fn with_results(
     let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
     headings.iter().for_each(|heading| writer.text(heading));
     end_row(&mut writer);
-    let columns: Vec<usize> = table.columns().flatten().collect();
+    let columns = table.numeric_columns();
     progress.expect(data.rows());
     while !progress.is_cancelled() && table.read(&mut row)? {
         progress.advance();
@@ -145,7 +152,11 @@ pub fn with_results(
 }
 
 /// Opens a table with all its rows at hand, so that any of them can show the decimal mark.
-fn open_whole<'a>(bytes: &'a [u8], variables: &Variables, options: &ReadOptions) -> Result<Table<'a>, Problem> {
+pub(super) fn open_whole<'a>(
+    bytes: &'a [u8],
+    variables: &Variables,
+    options: &ReadOptions,
+) -> Result<Table<'a>, Problem> {
     crate::formats::check_size(bytes).map_err(|error| Problem::whole(error.message))?;
     let mut table = Table::open(bytes, variables, options)?;
     while table.fill()? {}

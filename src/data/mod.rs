@@ -1,18 +1,20 @@
 //! Tables: reading them as people save them, matching columns to variables, and measuring error.
 //!
 //! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
-//! and label, so they serve one system or several alike. Whatever they skip or guess is a note.
+//! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning.
+//! Whatever they skip or guess is a note.
 
 mod cell;
 mod columns;
 mod dataset;
 mod decimal;
 mod header;
+mod labels;
 mod lines;
-#[cfg(feature = "gui")]
 mod measures;
 mod quotes;
 mod row;
+mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -27,9 +29,11 @@ pub use dataset::Data;
 #[cfg(feature = "gui")]
 pub use dataset::with_results;
 pub use decimal::DecimalMark;
+pub use labels::Labels;
 #[cfg(feature = "gui")]
-pub use measures::ErrorMeasures;
+pub use measures::{Confusion, ErrorMeasures};
 pub use row::Row;
+pub use sheet::{Cells, MAX_CLASSES, Sheet};
 pub use table::Table;
 pub use write::{Writer, result_heading};
 
@@ -70,8 +74,14 @@ impl Problem {
         Self { location: Location::Line(line), message: message.into(), remedy: None }
     }
 
-    fn whole(message: impl Into<String>) -> Self {
+    /// A problem with the table as a whole.
+    pub fn whole(message: impl Into<String>) -> Self {
         Self { location: Location::Whole, message: message.into(), remedy: None }
+    }
+
+    /// The problem with the way to fix it, unless it has a remedy already.
+    pub fn followed_by(self, fix: &str) -> Self {
+        if self.remedy.is_some() { self } else { Self { message: format!("{}; {fix}", self.message), ..self } }
     }
 
     fn with(self, remedy: Remedy) -> Self {
@@ -97,12 +107,17 @@ impl IncompleteRows {
 
     /// A note that counts the rows, if there are any. `outcome` ends its sentence, as in "got nan".
     pub fn note(self, outcome: &str) -> Option<Problem> {
+        self.note_of("input", outcome)
+    }
+
+    /// As [`Self::note`], for rows that lack something else.
+    pub fn note_of(self, missing: &str, outcome: &str) -> Option<Problem> {
         let Self { count, first_line } = self;
         let rows = match count {
             0 => return None,
             1 => format!("1 row (line {first_line})"),
             _ => format!("{count} rows (the first on line {first_line})"),
         };
-        Some(Problem::whole(format!("{rows} with a missing input {outcome}")))
+        Some(Problem::whole(format!("{rows} with a missing {missing} {outcome}")))
     }
 }

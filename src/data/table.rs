@@ -101,6 +101,16 @@ impl<'a> Table<'a> {
         self.matches.iter().map(|found| found.column())
     }
 
+    /// The columns that the required and the optional variables have.
+    pub fn numeric_columns(&self) -> Vec<usize> {
+        self.columns().take(self.matches.len() - self.variables.decisions.len()).flatten().collect()
+    }
+
+    /// The column of each decision, where that is clear.
+    pub fn decision_columns(&self) -> Vec<Option<usize>> {
+        self.columns().skip(self.matches.len() - self.variables.decisions.len()).collect()
+    }
+
     /// The column of each required variable.
     pub fn required_columns(&self) -> Result<Vec<usize>, Problem> {
         let column = |(input, found): (&VariableName, &Match)| {

@@ -25,7 +25,8 @@ fn unknown_outputs_are_left_out_of_the_error() {
     let data = read("y,note,b,a\n8,x,1,2\n,x,3,4\n\n4,x,5,6\nNA,x,7,8\n", &["A", "B"]).unwrap();
     assert_eq!((data.row(1), &data.lines[..]), (&[4.0, 3.0][..], &[2, 3, 5, 6][..]));
     let error = data.error(&data.results(&crate::testing::chain(&system(&["A", "B"]))), 0).unwrap();
-    assert_eq!(error, ErrorMeasures { rms: 5f64.sqrt(), worst: 3.0, rows: 2, undefined: 0 });
+    let (mean_absolute, r_squared) = (2.0, Some(-0.25));
+    assert_eq!(error, ErrorMeasures { rms: 5f64.sqrt(), mean_absolute, r_squared, worst: 3.0, rows: 2, undefined: 0 });
 }
 
 #[test]

@@ -61,12 +61,15 @@ pub struct Moment {
     pub differs: bool,
 }
 
+/// The index of each thing of one list in another, if it is there.
+type Places = Vec<Option<usize>>;
+
 struct Replayer<'a> {
     chain: &'a Chain,
     scratch: ChainScratch,
     columns: Columns,
     /// Where the last record's columns have each input, output and decision, and each of its outputs now.
-    places: Option<(Arc<Columns>, [Vec<Option<usize>>; 4])>,
+    places: Option<(Arc<Columns>, [Places; 4])>,
     moment: Moment,
 }
 

@@ -129,6 +129,22 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str)
     }
 }
 
+/// Names for so many sets, from the lowest to the highest.
+#[cfg(feature = "tools")]
+pub fn levels(count: usize) -> Vec<String> {
+    let names = match count {
+        1 => "Medium",
+        2 => "Low High",
+        3 => "Low Medium High",
+        4 => "VeryLow Low High VeryHigh",
+        5 => "VeryLow Low Medium High VeryHigh",
+        6 => "VeryLow Low MediumLow MediumHigh High VeryHigh",
+        7 => "VeryLow Low MediumLow Medium MediumHigh High VeryHigh",
+        _ => return (1..=count).map(|level| format!("Level{level}")).collect(),
+    };
+    names.split(' ').map(str::to_owned).collect()
+}
+
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -1,6 +1,6 @@
 //! Evenly overlapping sets over a range.
 
-use super::{Choice, Kind, Range, Set, Shape, Variable, choices, number};
+use super::{Choice, Kind, Range, Set, Shape, Variable, choices, name, number};
 
 choices! {
     /// The shapes of a [`Partition`].
@@ -72,20 +72,13 @@ impl Partition {
 }
 
 fn names(count: usize, range: Range) -> Vec<String> {
-    let signed = range.min == -range.max;
-    let names = match (signed, count) {
+    let names = match (range.min == -range.max, count) {
         (true, 2) => "Negative Positive",
         (true, 3) => "Negative Zero Positive",
         (true, 4) => "NegativeBig NegativeSmall PositiveSmall PositiveBig",
         (true, 5) => "NegativeBig NegativeSmall Zero PositiveSmall PositiveBig",
         (true, 7) => "NegativeBig NegativeMedium NegativeSmall Zero PositiveSmall PositiveMedium PositiveBig",
-        (_, 2) => "Low High",
-        (_, 3) => "Low Medium High",
-        (_, 4) => "VeryLow Low High VeryHigh",
-        (_, 5) => "VeryLow Low Medium High VeryHigh",
-        (_, 6) => "VeryLow Low MediumLow MediumHigh High VeryHigh",
-        (_, 7) => "VeryLow Low MediumLow Medium MediumHigh High VeryHigh",
-        _ => return (1..=count).map(|level| format!("Level{level}")).collect(),
+        _ => return name::levels(count),
     };
     names.split(' ').map(str::to_owned).collect()
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::document::{Change, DocumentId, Gesture, TableEdit};
+use super::learning::LearningAction;
 use super::live_link::LinkAction;
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
@@ -43,6 +44,9 @@ pub enum Action {
     Preview(WorldKind, PreviewAction),
     Link(LinkAction),
     Tuning(TuningAction),
+    Learning(LearningAction),
+    /// Gives up the table that is being learned from.
+    EndLearning,
 
     /// Opens a system that has no file yet, under this name.
     NewSystem(String, Arc<System>),
@@ -108,6 +112,10 @@ pub enum Event {
         selects: bool,
     },
     TableLoaded,
+    /// A table is being read, to learn a new system from.
+    LearningStarted,
+    /// A learned system has been opened.
+    Learned,
     /// This world has a new scenario.
     ScenarioChosen(WorldKind),
     /// The user has agreed to end the session.

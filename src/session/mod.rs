@@ -8,6 +8,7 @@ mod derived;
 pub mod document;
 pub mod editing;
 mod job;
+pub mod learning;
 mod links;
 pub mod live_link;
 pub mod preview;
@@ -30,6 +31,7 @@ use crate::model::RememberedExport;
 use crate::project::{ProjectEdit, Source};
 use crate::sim::WorldKind;
 use document::{Change, Content, Document, DocumentId};
+use learning::Learning;
 use live_link::{LinkAction, LiveLink};
 use preview::{Preview, PreviewAction, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
@@ -44,6 +46,8 @@ pub struct Session {
     previews: Previews,
     live_link: LiveLink,
     tuning: Tuning,
+    /// While a new system is being learned from a table.
+    learning: Option<Learning>,
     storage: Storage,
     jobs: Jobs,
     events: Events,
@@ -71,6 +75,7 @@ impl Session {
             previews,
             live_link: LiveLink::default(),
             tuning: Tuning::default(),
+            learning: None,
             storage,
             jobs,
             events,
@@ -107,6 +112,10 @@ impl Session {
         &self.tuning
     }
 
+    pub fn learning(&self) -> Option<&Learning> {
+        self.learning.as_ref()
+    }
+
     pub fn storage(&self) -> &Storage {
         &self.storage
     }
@@ -127,6 +136,7 @@ impl Session {
             self.proceed(Then::Quit);
         }
         self.tuning.update(&self.workspace, &self.jobs);
+        self.learning.iter_mut().for_each(|learning| learning.update(&self.jobs));
         self.previews.follow(&mut self.workspace, &self.tuning);
         self.previews.suit_to_active(&self.workspace, &mut self.settings);
         let shown = self.shown_world();
@@ -189,6 +199,12 @@ impl Session {
             Action::Preview(kind, action) => self.previews[kind].act(action),
             Action::Link(action) => self.live_link.act(action, workspace, &self.jobs),
             Action::Tuning(action) => self.tune(action),
+            Action::Learning(action) => {
+                if let Some(learning) = &mut self.learning {
+                    learning.act(action, workspace, &self.jobs, events);
+                }
+            }
+            Action::EndLearning => self.learning = None,
 
             Action::NewSystem(name, system) => workspace.add_generated(&name, system),
             Action::NewProject => _ = workspace.add_new_project(),
@@ -285,6 +301,7 @@ impl Session {
             Purpose::Open => self.open(path),
             Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
             Purpose::LoadTable(id) => open::table(workspace, id, path, events),
+            Purpose::Learn => self.learn(path),
             Purpose::Export(payload) => {
                 self.storage.queue_export(payload, path.into());
                 self.storage.start_next_export(workspace, &self.jobs, events);
@@ -333,7 +350,24 @@ impl Session {
         self.workspace.activate(project);
     }
 
+    fn learn(&mut self, path: &Path) {
+        match Learning::start(path, &self.jobs) {
+            Ok(learning) => {
+                self.learning = Some(learning);
+                self.events.push(Event::LearningStarted);
+            }
+            Err(error) => self.events.fail(open::CANNOT_OPEN_TABLE, error),
+        }
+    }
+
     fn open(&mut self, path: &Path) {
+        if open::has_extension(path, &["csv", "tsv"]) {
+            // A table for the system on show is its data. Any other is one to learn from.
+            return match self.workspace.active().filter(|active| open::is_table_for(active, path)) {
+                Some(active) => self.use_file(Purpose::LoadTable(active.id), path),
+                None => self.learn(path),
+            };
+        }
         let opened = open::chosen_file(&mut self.workspace, path, &mut self.events);
         opened.into_iter().for_each(|id| self.use_scenario(id));
     }

@@ -10,8 +10,8 @@ use crate::model::Edit;
 use crate::project::{Chain, Source};
 use crate::sim::{Aim, Contender, Gain, WorldKind, roles};
 use crate::tune::{
-    self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Merge, Movement, Objective, Scope, Space,
-    Standing, WorldObjective,
+    self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Merge, Method, Movement, Objective, Scope,
+    Space, Standing, WorldObjective,
 };
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
@@ -78,6 +78,8 @@ pub struct Plan {
     pub aim: Option<Aim>,
     /// The world's constants that would move as well.
     pub gains: Vec<Gain>,
+    /// How the search would go about it.
+    pub method: Method,
     /// What may move, the budget and how many numbers are free, or why there can be no search.
     pub search: Result<(Scope, Budget, usize), String>,
 }
@@ -203,7 +205,7 @@ impl Goal {
                 return Err(format!("fix the {}'s errors first", document.content(Revision::Present).noun()));
             }
             let data = document.data().ok_or("load a table first")?;
-            return Ok(Arc::new(DataObjective::new(data, chain.interface(), TABLE_SEED)?));
+            return Ok(Arc::new(DataObjective::new(data, chain, TABLE_SEED)?));
         };
         let (preview, mut setup) = (&previews[kind], previews[kind].setup.as_ref().clone());
         match preview.role_of(document).map(|role| preview.roles()[role].faults.first()) {
@@ -293,19 +295,19 @@ impl Tuning {
         let goal = self.goal.filter(|goal| goals.contains(goal)).or(goals.first().copied());
         let stock = goal.and_then(Goal::world).and_then(|kind| Aim::stock(kind.spec()));
         let aim = stock.map(|stock| self.aim.clone().unwrap_or(stock));
-        let mut gains = Vec::new();
+        let (mut gains, mut method) = (Vec::new(), Method::Particles);
         let search = goal.ok_or_else(String::new).and_then(|goal| {
             let objective = goal.objective(document, aim.as_ref(), previews, 1)?;
             let (scope, budget) = objective.defaults(document.chain());
             let scope = self.scope.unwrap_or(scope);
-            gains = objective.gains();
+            (gains, method) = (objective.gains(), objective.method());
             Ok((
                 scope,
                 self.budget.unwrap_or(budget),
                 Space::of(goal.chain(document), scope, objective.as_ref()).dimensions().len(),
             ))
         });
-        self.plan = Some((key, Plan { goals, goal, aim, gains, search }));
+        self.plan = Some((key, Plan { goals, goal, aim, gains, method, search }));
     }
 
     pub(super) fn act(

@@ -2,9 +2,9 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Budget, Candidate, Objective, Scope};
+use super::{Budget, Candidate, Method, Objective, Scope};
 use crate::data::Data;
-use crate::model::System;
+use crate::model::{self, System};
 use crate::progress::Progress;
 use crate::project::Chain;
 use crate::sim::stream;
@@ -17,6 +17,8 @@ const MIN_ROWS: usize = 8;
 const MAX_TRAINING_ROWS: usize = 2000;
 
 pub struct DataObjective {
+    /// Least squares for Takagi-Sugeno systems, and the swarm for others.
+    pub method: Method,
     training: Data,
     held_out: Data,
     /// Each output's range, in which its misses are measured so that all outputs weigh the same.
@@ -28,7 +30,8 @@ pub struct DataObjective {
 impl DataObjective {
     /// # Errors
     /// If the table has no expected outputs, or too few rows to hold some back.
-    pub fn new(data: &Data, system: &System, seed: u64) -> Result<Self, String> {
+    pub fn new(data: &Data, chain: &Chain, seed: u64) -> Result<Self, String> {
+        let system = chain.interface();
         if !data.has_expected() {
             let outputs = crate::model::name::list(system.names(crate::model::Side::Output), "or");
             return Err(format!("the table has nothing to fit to; add a column named {outputs}"));
@@ -48,7 +51,10 @@ impl DataObjective {
             .next()
             .filter(|_| fitted.next().is_none())
             .map(|(output, _)| (output.name.clone(), output.range.span()));
+        let is_sugeno = |system: &System| model::Method::of(system) == Some(model::Method::TakagiSugeno);
+        let is_smooth = chain.members().iter().all(|member| is_sugeno(&member.system));
         Ok(Self {
+            method: if is_smooth { Method::LeastSquares } else { Method::Particles },
             training: data.select(&training[..training.len().min(MAX_TRAINING_ROWS)]),
             held_out: data.select(held_out),
             spans: system.outputs.iter().map(|output| output.range.span()).collect(),
@@ -56,17 +62,20 @@ impl DataObjective {
         })
     }
 
-    /// Each row's mean square miss, negated. An undefined result misses by the whole range.
+    /// A row's misses, as shares of the ranges. An undefined result misses by the whole range.
+    fn row_misses(&self, data: &Data, results: &[f64], row: usize) -> impl Iterator<Item = f64> + Clone {
+        data.expected.iter().enumerate().filter_map(move |(output, column)| {
+            let expected = Some(column.as_ref()?[row]).filter(|expected| !expected.is_nan())?;
+            let miss = (results[row * self.spans.len() + output] - expected) / self.spans[output];
+            Some(if miss.is_finite() { miss } else { 1.0 })
+        })
+    }
+
+    /// Each row's mean square miss, negated.
     fn scores(&self, data: &Data, candidate: &Chain) -> impl Iterator<Item = f64> {
         let results = data.results(candidate);
-        (0..data.rows()).map(move |row| {
-            let squares = data.expected.iter().enumerate().filter_map(|(output, column)| {
-                let expected = Some(column.as_ref()?[row]).filter(|expected| !expected.is_nan())?;
-                let miss = (results[row * self.spans.len() + output] - expected) / self.spans[output];
-                Some(if miss.is_finite() { miss * miss } else { 1.0 })
-            });
-            -statistics::mean(squares).unwrap_or(0.0)
-        })
+        let score = move |row| statistics::mean(self.row_misses(data, &results, row).map(|miss| miss * miss));
+        (0..data.rows()).map(move |row| -score(row).unwrap_or(0.0))
     }
 }
 
@@ -77,6 +86,20 @@ impl Objective for DataObjective {
 
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
         (!progress.is_cancelled()).then(|| self.scores(&self.held_out, &candidate.chain).collect())
+    }
+
+    fn misses(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
+        let weighted = |row: usize| {
+            let misses = self.row_misses(&self.training, &results, row);
+            let root_count = (misses.clone().count() as f64).sqrt();
+            misses.map(move |miss| miss / root_count)
+        };
+        Some((0..self.training.rows()).flat_map(weighted).collect())
+    }
+
+    fn method(&self) -> Method {
+        self.method
     }
 
     fn figure(&self, fitness: f64) -> f64 {
@@ -94,6 +117,6 @@ impl Objective for DataObjective {
     }
 
     fn defaults(&self, _: &Chain) -> (Scope, Budget) {
-        (Scope::Sets, Budget { particles: 48, iterations: 700 })
+        (Scope::Sets, Budget { particles: 48, iterations: if self.method == Method::LeastSquares { 100 } else { 700 } })
     }
 }

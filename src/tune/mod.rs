@@ -4,6 +4,7 @@
 
 mod data;
 mod evolution;
+mod fit;
 mod measure;
 mod merge;
 mod movement;
@@ -22,6 +23,8 @@ pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};
 pub use world::WorldObjective;
 
+use parameters::DimensionRole;
+
 use crate::model::{name, number};
 use crate::progress::Progress;
 use crate::project::Chain;
@@ -35,6 +38,11 @@ pub trait Objective: Send + Sync {
 
     /// The same on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>>;
+
+    /// The training cases' misses, if the fitness falls with the sum of their squares. `None` if cancelled.
+    fn misses(&self, _candidate: &Candidate, _progress: &Progress) -> Option<Vec<f64>> {
+        None
+    }
 
     /// How many units of progress [`Self::held_out`] reports.
     fn held_out_work(&self) -> usize {
@@ -87,6 +95,8 @@ pub enum Method {
     Particles,
     /// It follows narrow valleys, which suits a smooth one.
     Evolution,
+    /// It follows the gradient of [`Objective::misses`], and leaves sets with jumps to the particles.
+    LeastSquares,
 }
 
 /// How much searching to do.
@@ -142,16 +152,34 @@ pub fn search(
 ) -> Standing {
     let mut standing = Standing { best: space.original().clone(), history: Vec::new() };
     let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);
-    let note = |position: &[f64], fitness: f64| {
-        standing.best = space.candidate(position);
+    let mut note = |candidate: Candidate, fitness: f64| {
+        standing.best = candidate;
         standing.history.push(objective.figure(fitness));
         observe(&standing);
     };
+    let dimensions = space.dimensions();
     match objective.method() {
-        Method::Evolution if space.dimensions().len() <= evolution::MAX_DIMENSIONS => {
-            evolution::maximise(space, budget, seed, progress, fitness, note);
+        Method::Evolution if dimensions.len() <= evolution::MAX_DIMENSIONS => {
+            evolution::maximise(space, budget, seed, progress, fitness, |at, fitness| {
+                note(space.candidate(at), fitness)
+            });
         }
-        _ => pso::maximise(space, budget, seed, progress, fitness, note),
+        Method::LeastSquares if dimensions.len() <= fit::MAX_DIMENSIONS => {
+            let (misses, mut best) = (|it: &Candidate| objective.misses(it, progress), f64::NEG_INFINITY);
+            let mut note_gain = |candidate: Candidate| {
+                if let Some(fitness) = objective.fitness(&candidate, progress).filter(|&fitness| fitness > best) {
+                    best = fitness;
+                    note(candidate, fitness);
+                }
+            };
+            let reached = fit::minimise(space, budget.iterations, progress, misses, &mut note_gain);
+            if dimensions.iter().any(|dimension| dimension.role == DimensionRole::Jump) {
+                pso::maximise(space, reached, budget, seed, progress, fitness, |at, _| note_gain(space.candidate(at)));
+            }
+        }
+        _ => {
+            pso::maximise(space, space.start(), budget, seed, progress, fitness, |at, it| note(space.candidate(at), it))
+        }
     }
     standing
 }

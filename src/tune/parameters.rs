@@ -4,11 +4,14 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::model::shape::{Linear, Role};
-use crate::model::{Function, Range, SetId, Shape, Side, System, Tuning, Variable, choices, name, number};
+use crate::model::{Function, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, choices, name, number};
 use crate::project::Member;
 
 /// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
 const FLAT_SLOPE_REACH: f64 = 24.0;
+
+/// Under least squares, a conclusion's bounds grow by so many times their span on each side.
+const CONCLUSION_ROOM: f64 = 4.0;
 
 /// Positions within this share of their range count as one.
 const NEARNESS: f64 = 1e-6;
@@ -45,6 +48,18 @@ pub struct Parameter {
     pub start: f64,
     /// The values that it may take.
     pub bounds: Range,
+    /// What it does.
+    pub role: DimensionRole,
+}
+
+/// What a number does, as far as that decides how it is best found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DimensionRole {
+    /// It is part of a Takagi-Sugeno conclusion, so the result is linear in it.
+    Conclusion,
+    /// It places the edge of a crisp set, so the result has no gradient by it.
+    Jump,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,11 +91,13 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
                 target: Target::Coefficient(id, input),
                 start,
                 bounds,
+                role: DimensionRole::Conclusion,
             }));
         }
         for (index, (role, start)) in numbers(&set.function).into_iter().enumerate() {
             let bounds = bounds(system, variable, id, index, role, start);
-            parameters.extend(bounds.map(|bounds| Parameter { target: Target::Set(id, index), start, bounds }));
+            let (target, role) = (Target::Set(id, index), dimension_role(id, &set.function));
+            parameters.extend(bounds.map(|bounds| Parameter { target, start, bounds, role }));
         }
     }
     for rule in rules.rules.iter().filter(|rule| scope.frees_weight(system.rules[rule.index].tuning)) {
@@ -88,10 +105,30 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
             Tuning::Within(own) => Range::new(Range::UNIT.clamp(own.min), Range::UNIT.clamp(own.max)),
             _ => Range::UNIT,
         };
-        parameters.push(Parameter { target: Target::Weight(rule.index), start: rule.weight, bounds });
+        let (target, role) = (Target::Weight(rule.index), DimensionRole::Other);
+        parameters.push(Parameter { target, start: rule.weight, bounds, role });
     }
     parameters.retain(|parameter| parameter.bounds.is_sound());
     parameters
+}
+
+fn dimension_role(id: SetId, function: &Function) -> DimensionRole {
+    match (id.variable.side, function.curve().map(|curve| curve.kind)) {
+        (Side::Output, _) if function.as_linear().is_some() => DimensionRole::Conclusion,
+        (Side::Input, Some(Kind::Rectangle | Kind::StepUp | Kind::StepDown | Kind::Singleton)) => DimensionRole::Jump,
+        _ => DimensionRole::Other,
+    }
+}
+
+/// Gives conclusions far more room, which costs a solver nothing. Bounds that the user gave stay as they are.
+pub fn widen_conclusions(system: &System, parameters: &mut [Parameter]) {
+    for parameter in parameters.iter_mut().filter(|parameter| parameter.role == DimensionRole::Conclusion) {
+        let is_bounded = |id| system.set(id).is_some_and(|set| matches!(set.tuning, Tuning::Within(_)));
+        if !matches!(parameter.target, Target::Set(id, _) if is_bounded(id)) {
+            parameter.bounds =
+                Range::new(parameter.bounds.at(-CONCLUSION_ROOM), parameter.bounds.at(1.0 + CONCLUSION_ROOM));
+        }
+    }
 }
 
 /// How a parameter depends on another, so that the system keeps its structure.
@@ -186,12 +223,12 @@ fn symmetry(system: &System, parameters: &[Parameter]) -> Option<Vec<Tie>> {
 }
 
 /// The system with these values. They are rounded first, so that what is scored is what is saved.
-pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64]) -> Member {
+pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digits: Option<i32>) -> Member {
     let mut system = System::clone(&original.system);
     let mut moved: Vec<SetId> = Vec::new();
     for (parameter, &value) in parameters.iter().zip(position).filter(|(parameter, value)| parameter.start != **value) {
-        let value =
-            parameter.bounds.clamp(number::round_to(value, 10f64.powf(parameter.bounds.span().log10().floor() - 3.0)));
+        let step = |digits: i32| 10f64.powf(parameter.bounds.span().log10().floor() - f64::from(digits));
+        let value = parameter.bounds.clamp(digits.map_or(value, |digits| number::round_to(value, step(digits))));
         match parameter.target {
             Target::Weight(index) => system.rules.make_mut()[index] = system.rules[index].with_weight(value),
             Target::Coefficient(id, input) => {
@@ -324,7 +361,7 @@ fn bounds(system: &System, variable: &Variable, id: SetId, index: usize, role: R
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Defuzzifier, Kind, Rule, Set};
+    use crate::model::{Defuzzifier, Rule, Set};
 
     #[test]
     fn a_linear_conclusion_of_zeros_can_become_any_line_across_the_ranges() {
@@ -347,6 +384,7 @@ mod tests {
             Scope::Outputs,
             Vec::new(),
             crate::tune::Structure::Ignored,
+            crate::tune::Method::Particles,
         )
         .candidate(&[2.0, -200.0])
         .chain;

@@ -28,6 +28,7 @@ struct Particle {
 /// `fitness` gives `None` once the search is cancelled.
 pub fn maximise(
     space: &Space,
+    start: Vec<f64>,
     budget: Budget,
     seed: u64,
     progress: &Progress,
@@ -35,7 +36,6 @@ pub fn maximise(
     mut observe: impl FnMut(&[f64], f64),
 ) {
     progress.expect(budget.particles * budget.iterations);
-    let start: Vec<f64> = space.dimensions().iter().map(|parameter| parameter.start).collect();
     let Some(at_start) = fitness(&start) else { return };
     let mut best = (at_start, start.clone());
     observe(&best.1, best.0);
@@ -44,11 +44,11 @@ pub fn maximise(
     let mut random = stream(seed, u64::MAX);
     let mut particles: Vec<Particle> = (0..budget.particles)
         .map(|index| {
-            let place = space.dimensions().iter().map(|parameter| {
+            let place = space.dimensions().iter().zip(&start).map(|(parameter, start)| {
                 let (bounds, chance) = (parameter.bounds, random.random::<f64>());
                 // Half search near a design that already works, and half anywhere.
                 if index % 2 == 0 {
-                    bounds.clamp(parameter.start + (2.0 * chance - 1.0) * NEAR * bounds.span())
+                    bounds.clamp(start + (2.0 * chance - 1.0) * NEAR * bounds.span())
                 } else {
                     bounds.at(chance)
                 }

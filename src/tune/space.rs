@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::Objective;
-use super::parameters::{self, Parameter, Scope, Tie};
+use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
+use super::{Method, Objective};
 use crate::model::{Range, number};
 use crate::project::{Chain, Member};
 use crate::sim::{Constants, Gain};
@@ -29,6 +29,8 @@ pub struct Space {
     parameters: Vec<(Vec<Parameter>, Vec<Tie>)>,
     /// The free ones of those, one member after another, and then the gains.
     dimensions: Vec<Dimension>,
+    /// A number is rounded to so many digits of its bounds.
+    digits: i32,
 }
 
 /// What becomes of sets that mirror each other, and of corners that neighbours share.
@@ -47,6 +49,8 @@ pub struct Dimension {
     pub start: f64,
     /// The values that it may take.
     pub bounds: Range,
+    /// What it does.
+    pub role: DimensionRole,
 }
 
 impl Candidate {
@@ -59,12 +63,15 @@ impl Candidate {
 impl Space {
     /// The space that an objective asks for.
     pub fn of(chain: Arc<Chain>, scope: Scope, objective: &dyn Objective) -> Self {
-        Self::new(chain, scope, objective.gains(), objective.structure())
+        Self::new(chain, scope, objective.gains(), objective.structure(), objective.method())
     }
 
-    pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure) -> Self {
+    pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure, method: Method) -> Self {
         let of_member = |member: &Member| {
             let mut own = parameters::of(member, scope);
+            if method == Method::LeastSquares {
+                parameters::widen_conclusions(&member.system, &mut own);
+            }
             let ties = match structure {
                 Structure::Kept => parameters::ties(&member.system, &own),
                 Structure::Ignored => vec![Tie::Free; own.len()],
@@ -74,9 +81,10 @@ impl Space {
         };
         let parameters: Vec<_> = chain.members().iter().map(of_member).collect();
         let free = parameters.iter().flat_map(|(own, ties)| own.iter().zip(ties)).filter(|(_, tie)| **tie == Tie::Free);
-        let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds });
+        let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds, role: it.role });
         let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();
-        Self { original: Candidate { chain, gains }, parameters, dimensions }
+        let digits = if method == Method::LeastSquares { 6 } else { 3 };
+        Self { original: Candidate { chain, gains }, parameters, dimensions, digits }
     }
 
     pub fn dimensions(&self) -> &[Dimension] {
@@ -87,8 +95,18 @@ impl Space {
         &self.original
     }
 
+    /// The original's position.
+    pub fn start(&self) -> Vec<f64> {
+        self.dimensions.iter().map(|dimension| dimension.start).collect()
+    }
+
     /// The design with these values, one for each dimension.
-    pub fn candidate(&self, mut position: &[f64]) -> Candidate {
+    pub fn candidate(&self, position: &[f64]) -> Candidate {
+        self.rounded_candidate(position, Some(self.digits))
+    }
+
+    /// As [`Self::candidate`], with the systems' numbers rounded to so many digits of their bounds, or not at all.
+    pub fn rounded_candidate(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
         let members = self.original.chain.members().iter().zip(&self.parameters).map(|(member, (own, ties))| {
             let mut values: Vec<f64> = Vec::with_capacity(own.len());
             for (parameter, tie) in own.iter().zip(ties) {
@@ -99,7 +117,7 @@ impl Space {
                     Tie::Fixed | Tie::Mirrors(..) | Tie::Equals(_) => parameter.start,
                 });
             }
-            if own.is_empty() { member.clone() } else { parameters::moved(member, own, &values) }
+            if own.is_empty() { member.clone() } else { parameters::moved(member, own, &values, digits) }
         });
         let chain = Arc::new(self.original.chain.with_members(members.collect()));
         Candidate {
@@ -115,7 +133,8 @@ fn is_logarithmic(gain: &Gain) -> bool {
 
 fn dimension(gain: &Gain) -> Dimension {
     let scale = |value: f64| if is_logarithmic(gain) { value.ln() } else { value };
-    Dimension { start: scale(gain.value), bounds: Range::new(scale(gain.bounds.min), scale(gain.bounds.max)) }
+    let bounds = Range::new(scale(gain.bounds.min), scale(gain.bounds.max));
+    Dimension { start: scale(gain.value), bounds, role: DimensionRole::Other }
 }
 
 /// The gain at a place in its dimension, rounded so that what is scored is what is saved.

@@ -12,7 +12,7 @@ const LOCKED: SetId = SetId { variable: crate::model::VariableId { side: Side::I
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };
 
 fn space(system: System, scope: Scope) -> Space {
-    Space::new(testing::chain(&system).into(), scope, Vec::new(), Structure::Ignored)
+    Space::new(testing::chain(&system).into(), scope, Vec::new(), Structure::Ignored, Method::Particles)
 }
 
 /// The candidate at these fractions of the bounds, repeated as needed.
@@ -258,7 +258,8 @@ impl Objective for Valley {
 #[test]
 fn evolution_follows_a_narrow_valley_on_any_number_of_threads() {
     let gain = |index| crate::sim::Gain { key: format!("x{index}"), value: 0.1, bounds: Range::UNIT };
-    let space = Space::new(Default::default(), Scope::Sets, (0..6).map(gain).collect(), Structure::Ignored);
+    let space =
+        Space::new(Default::default(), Scope::Sets, (0..6).map(gain).collect(), Structure::Ignored, Method::Particles);
     let [one, four] =
         [1, 4].map(|threads| on_threads(threads, || tune(&space, &Valley, Budget { particles: 12, iterations: 300 })));
     assert!(one.0.best.gains.iter().all(|gain| (gain.value - 0.7).abs() < 0.01), "{:?}", one.0.best.gains);
@@ -268,8 +269,8 @@ fn evolution_follows_a_narrow_valley_on_any_number_of_threads() {
 #[test]
 fn a_controller_keeps_its_symmetry_and_the_corners_that_its_sets_share() {
     let chain = std::sync::Arc::new(crate::sim::built_in::chain("FuzzyPD").unwrap());
-    let [kept, ignored] =
-        [Structure::Kept, Structure::Ignored].map(|it| Space::new(chain.clone(), Scope::Sets, Vec::new(), it));
+    let [kept, ignored] = [Structure::Kept, Structure::Ignored]
+        .map(|it| Space::new(chain.clone(), Scope::Sets, Vec::new(), it, Method::Particles));
     assert!(2 * kept.dimensions().len() < ignored.dimensions().len());
     let moved = candidate(&kept, &[0.7, 0.2, 0.6, 0.1, 0.4]);
     let output = |inputs: [f64; 2]| moved.engine.trace(&inputs).unwrap().outputs()[0];

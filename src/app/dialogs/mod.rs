@@ -5,6 +5,7 @@ mod delete;
 mod document;
 mod export;
 mod help;
+mod learn;
 mod new_member;
 mod new_system;
 mod palette;
@@ -25,7 +26,7 @@ pub use palette::Palette;
 pub use partition::PartitionDialog;
 pub use path::PathDialog;
 
-use super::action::Outbox;
+use super::action::{Action, Outbox};
 use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
@@ -50,6 +51,8 @@ pub enum Dialog {
         rules: Vec<usize>,
     },
     NewSystem(Box<new_system::NewSystem>),
+    /// Its state is the session's.
+    Learn,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
     Report(DocumentId, Box<document::ReportDialog>),
     Partition(PartitionDialog),
@@ -76,7 +79,7 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
-            Self::NewSystem(_) | Self::Tidy(..) | Self::Export(..) => 760.0,
+            Self::NewSystem(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
@@ -107,6 +110,10 @@ impl Dialog {
                 about(ui, document, &mut |ui, it| delete::show(ui, it, step, rules, out))
             }
             Self::NewSystem(dialog) => dialog.show(ui, out),
+            Self::Learn => match session.learning() {
+                Some(learning) => learn::show(ui, learning, out),
+                None => ui.close(),
+            },
             Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Partition(dialog) => dialog.show(ui, workspace, out),
@@ -138,10 +145,13 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot
         dialog.show(ui, session, plots, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
-    let keeps_text = matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Starter(..))
-        && modal.backdrop_response.clicked();
+    let keeps_text =
+        matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::Starter(..))
+            && modal.backdrop_response.clicked();
     if modal.should_close() && !keeps_text {
-        dialogs.pop();
+        if let Some(Dialog::Learn) = dialogs.pop() {
+            out.push(Action::EndLearning);
+        }
         ui.request_repaint();
     }
 }

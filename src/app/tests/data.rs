@@ -13,7 +13,8 @@ fn with_table(table: &str) -> (Editor, TempDir) {
     fs::write(folder.path().join("meals.csv"), table).unwrap();
     let mut editor = Editor::new();
     editor.run("open tipper");
-    editor.open(&folder.path().join("meals.csv"));
+    editor.run("load table");
+    editor.fill("Path", folder.path().join("meals.csv").to_str().unwrap());
     editor.until(|editor| editor.shows("meals.csv") && !editor.shows("Reading…"));
     (editor, folder)
 }

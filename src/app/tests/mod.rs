@@ -14,6 +14,7 @@ mod game;
 mod grid;
 mod groups;
 mod inference;
+mod learning;
 mod plant;
 mod preview;
 mod probing;

@@ -5,12 +5,14 @@ mod button;
 mod chart;
 mod commit;
 pub mod curves;
+mod decimal_mark;
 mod field;
 mod icon;
 pub mod layout;
 pub mod map;
 mod path;
 pub mod rule_text;
+pub mod table_rows;
 
 pub use axes::{Axes, ticks};
 pub use button::{
@@ -18,6 +20,7 @@ pub use button::{
     segments, swatch_button, tab, word_menu,
 };
 pub use chart::chart;
+pub use decimal_mark::decimal_mark;
 pub use field::{Change, Number, arrow_steps, entry, name_field, select_all, text_field};
 pub use icon::Icon;
 pub use path::run_path;

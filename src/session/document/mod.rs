@@ -244,7 +244,12 @@ impl Document {
 
     /// The loaded table's rows, if they fit the variables.
     pub fn data(&self) -> Option<&Data> {
-        Some(&self.table.as_ref()?.current(self.system())?.ok()?.data)
+        Some(&self.results()?.data)
+    }
+
+    /// The latest results on the loaded table, if it fits the variables.
+    pub fn results(&self) -> Option<&Results> {
+        self.table.as_ref()?.current(self.system())?.ok()
     }
 
     pub fn broken_pins(&self) -> &[Diagnostic] {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Version;
-use crate::data::{self, Column, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables};
+use crate::data::{self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables};
 use crate::engine::Decision;
 use crate::files::{self, FileError};
 use crate::model::System;
@@ -55,7 +55,7 @@ struct Reading {
 pub struct Columns {
     /// Each column's heading.
     pub headings: Vec<String>,
-    /// The column of each input, and then of each output.
+    /// The column of each input, each output and then each decision.
     pub matched: Vec<Option<usize>>,
 }
 
@@ -70,15 +70,31 @@ pub struct Results {
     /// For each output, the rows with the largest miss first.
     pub worst_first: Vec<Vec<usize>>,
     /// The decisions that the system had when these results were worked out.
-    pub decisions: Vec<Decision>,
-    /// Each row's winning output for each decision, one row after another.
-    winners: Vec<Option<usize>>,
+    pub decisions: Vec<Decided>,
+}
+
+/// One decision's results on the table's rows.
+pub struct Decided {
+    /// The decision.
+    pub decision: Decision,
+    /// The index among its contenders of each row's winner.
+    pub winners: Vec<Option<usize>>,
+    /// How those compare with the table's classes, if it has any.
+    pub confusion: Option<Confusion>,
+    /// The rows, with those that get the wrong winner first.
+    pub wrong_first: Vec<usize>,
 }
 
 impl LoadedTable {
     /// Reads the source's file. Making sense of it is left to [`Self::update`].
     pub fn load(source: TableSource) -> Result<Self, FileError> {
-        Ok(Self { bytes: files::read(&source.path)?.into(), source, reading: Derived::default() })
+        let bytes = files::read(&source.path)?.into();
+        Ok(Self::of(source, bytes))
+    }
+
+    /// As [`Self::load`], for a file that has been read.
+    pub fn of(source: TableSource, bytes: Arc<[u8]>) -> Self {
+        Self { source, bytes, reading: Derived::default() }
     }
 
     /// The source, unless its path cannot be written in JSON.
@@ -125,6 +141,12 @@ impl LoadedTable {
         self.latest(system)?.1.columns.as_ref()
     }
 
+    /// Whether the table has a column for some input of `system`. A table that cannot be read counts as having one.
+    pub fn names_an_input(&self, system: &System) -> bool {
+        let table = Table::open(&*self.bytes, &Variables::of(system), &self.source.options);
+        table.map_or(true, |table| table.columns().take(system.inputs.len()).any(|column| column.is_some()))
+    }
+
     pub fn crash(&self) -> Option<&Crash> {
         self.reading.crash()
     }
@@ -153,17 +175,26 @@ impl Results {
         });
         let (errors, worst_first) =
             (outputs.map(|output| data.error(&values, output)).collect(), worst_first.collect());
-        let (mut scratch, mut winners) = (chain.scratch(), Vec::new());
-        for row in 0..data.rows() {
-            let won = chain.decide(Some(data.row(row)), &mut scratch);
-            winners.extend(won.into_iter().map(|winner| Some(winner?.output)));
-        }
-        Self { data, values, errors, worst_first, decisions: chain.decisions().to_vec(), winners }
+        let decided = |(index, winners): (usize, Vec<Option<usize>>)| {
+            let (decision, confusion) = (chain.decisions()[index].clone(), data.confusion(chain, index, &winners));
+            let mut decided = Decided { decision, winners, confusion, wrong_first: Vec::new() };
+            let (wrong, others): (Vec<usize>, _) = (0..data.rows()).partition(|&row| decided.is_wrong(row));
+            decided.wrong_first = [wrong, others].concat();
+            decided
+        };
+        let decisions = data.winners(chain).into_iter().enumerate().map(decided).collect();
+        Self { data, values, errors, worst_first, decisions }
+    }
+}
+
+impl Decided {
+    /// The label of a row's winner.
+    pub fn winner(&self, row: usize) -> Option<&str> {
+        Some(&self.decision.contenders[self.winners[row]?].label)
     }
 
-    /// The label of the output that wins a decision in a row.
-    pub fn winner(&self, row: usize, decision: usize) -> Option<&str> {
-        let output = self.winners[row * self.decisions.len() + decision]?;
-        Some(&self.decisions[decision].contenders.iter().find(|contender| contender.output == output)?.label)
+    /// Whether a row expects another winner than it gets.
+    pub fn is_wrong(&self, row: usize) -> bool {
+        self.confusion.as_ref().and_then(|it| it.expected[row]).is_some_and(|class| Some(class) != self.winners[row])
     }
 }

@@ -36,6 +36,8 @@ pub enum Purpose {
     /// For the plan's next document.
     SaveAs(SavePlan),
     LoadTable(DocumentId),
+    /// As the table to learn a new system from.
+    Learn,
     Export(Arc<Payload>),
     /// As `Export`, and the document then remembers it under the path that is chosen.
     RememberedExport(Arc<Payload>, DocumentId, RememberedExport),

@@ -9,11 +9,14 @@ use crate::formats::{Format, Location, NamedSystem, ReadError};
 use crate::model::Diagnostic;
 use crate::presets::Preset;
 use crate::project::{Project, Source};
-use crate::session::document::{Content, DocumentId, Fingerprint, LoadedTable, Origin, Revision, TableSource};
+use crate::session::document::{
+    Content, Document, DocumentId, Fingerprint, LoadedTable, Origin, Revision, TableSource,
+};
 use crate::session::{Event, Events, Workspace};
 use crate::sim::{Scenario, built_in, load};
 
 const CANNOT_OPEN: &str = "The file cannot be opened";
+pub const CANNOT_OPEN_TABLE: &str = "The table cannot be opened";
 
 /// What a file holds.
 pub struct Read {
@@ -161,12 +164,8 @@ pub fn built_in_scenario(workspace: &mut Workspace, preset: &'static Preset) -> 
     open.unwrap_or_else(|| workspace.add(Origin::Preset(preset), content()).id)
 }
 
-/// Opens whatever kind of file the user has chosen, and returns its document.
+/// Opens a system, a project or a scenario that the user has chosen, and returns its document.
 pub fn chosen_file(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Option<DocumentId> {
-    if has_extension(path, &["csv", "tsv"]) {
-        table(workspace, workspace.active().map(|active| active.id).unwrap_or_default(), path, events);
-        return None;
-    }
     let id = file(workspace, path).map_err(|error| events.fail(CANNOT_OPEN, error)).ok()?;
     events.used_file(workspace.get(id)?.origin().file()?.to_owned());
     events.push(Event::Opened(id));
@@ -183,10 +182,17 @@ pub fn system(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Op
     Some(workspace.get(id)?.source().clone())
 }
 
+/// Whether a document has this table loaded, or has an input that the table names.
+pub fn is_table_for(document: &Document, path: &Path) -> bool {
+    let is_loaded = document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path));
+    let load = || LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
+    is_loaded || load().is_ok_and(|table| table.names_an_input(document.system()))
+}
+
 /// Loads a table beside a document, at the user's request.
 pub fn table(workspace: &mut Workspace, id: DocumentId, path: &Path, events: &mut Events) {
     let Some(document) = workspace.get_mut(id) else {
-        return events.fail("The table cannot be opened", "Open the system that it is for first.");
+        return events.fail(CANNOT_OPEN_TABLE, "Open the system that it is for first.");
     };
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     // Loading the same file again, as after fixing a cell, keeps what was chosen for it.
@@ -196,7 +202,7 @@ pub fn table(workspace: &mut Workspace, id: DocumentId, path: &Path, events: &mu
             document.table = Some(table);
             events.push(Event::TableLoaded);
         }
-        Err(error) => events.fail("The table cannot be opened", error),
+        Err(error) => events.fail(CANNOT_OPEN_TABLE, error),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Folder;
 use crate::support::assert_mentions;
 
-const SUBCOMMANDS: [&str; 6] = ["eval", "check", "convert", "sim", "tune", "completions"];
+const SUBCOMMANDS: [&str; 9] = ["eval", "check", "convert", "report", "serve", "sim", "tune", "learn", "completions"];
 
 #[test]
 fn every_subcommand_is_listed_and_has_examples() {

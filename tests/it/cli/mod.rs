@@ -6,6 +6,7 @@ mod decisions;
 mod eval;
 mod forms;
 mod help;
+mod learn;
 mod limits;
 mod plant;
 mod project;

@@ -1,9 +1,10 @@
 //! `tune data`.
 
-use fuzzyforge::{Engine, System};
+use fuzzyforge::{Engine, SetShape, System};
 use serde_json::{Value, json};
 
 use super::Folder;
+use super::learn::{known, largest_gap, rows_of};
 use super::sim::preset;
 use crate::support::{assert_mentions, engine, fan, with};
 
@@ -93,4 +94,27 @@ fn fitting_counts_the_rows_that_it_leaves_out_and_takes_the_decimal_mark() {
         stated.status == 0 && !stated.stderr.contains("guess") && !stated.stdout.contains(" 0 before"),
         "{stated:?}"
     );
+}
+
+#[test]
+fn a_sugeno_system_is_fitted_by_least_squares_within_its_locks_and_bounds() {
+    let mut start = known();
+    start.set_shape("A", "Low", SetShape::gaussian(3.0, 2.5)).unwrap();
+    ["Low", "High"].iter().for_each(|set| start.set_shape("Y", set, SetShape::linear(&[], 0.0)).unwrap());
+    let mut held: Value = serde_json::from_str(&start.to_json()).unwrap();
+    held["Editor"] = json!({ "Sets": [
+        { "Variable": "A", "Name": "Low", "Tuning": { "Min": 2.6, "Max": 4 } },
+        { "Variable": "Y", "Name": "High", "Tuning": "Locked" },
+    ] });
+    let folder = Folder::new().with("t.csv", rows_of(&known(), 200, 1));
+    let folder = folder.with("free.json", start.to_json()).with("held.json", held.to_string());
+    let fit = |file: &str| {
+        let run = folder.run(&format!("tune data --system {file} --csv t.csv --out new.json"));
+        assert!(run.stderr.contains("by least squares") && run.stdout.starts_with("Better."), "{run:?}");
+        System::load(folder.path("new.json")).unwrap()
+    };
+    assert!(largest_gap(&fit("free.json"), &known()) < 0.01, "{}", folder.read("new.json"));
+    let held = fit("held.json");
+    assert_eq!(held.shape("Y", "High"), start.shape("Y", "High"));
+    assert!((2.6..=4.0).contains(&held.shape("A", "Low").unwrap().parameters().unwrap().1[0]));
 }

@@ -22,6 +22,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
             !surface.fired[(axes.x.fraction(axes.value(at)[0]).clamp(0.0, 1.0) * last).round() as usize]
         });
     }
+    picture.paint_rows(ui, |[across, _], height| Some(axes.rect.lerp_inside([across, 1.0 - height.unwrap_or(0.0)])));
     let point = |(column, value): (usize, &f64)| {
         value.is_finite().then(|| axes.screen(axes.x.at(column as f64 / last), *value))
     };

@@ -3,8 +3,9 @@
 use egui::{Align2, Color32, Pos2, Rect, Response, Ui, pos2, vec2};
 
 use super::Picture;
+use crate::analysis::surface::Quantity;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, layout, map, run_path};
+use crate::app::widgets::{Axes, layout, map, run_path, table_rows};
 use crate::model::Range;
 
 /// Returns the inputs that the pointer moved.
@@ -40,6 +41,7 @@ pub fn interact(
     describe: impl Fn(usize) -> String,
 ) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, probe, .. } = picture;
+    picture.paint_rows(ui, |at, _| Some(axes.rect.lerp_inside([at[0], 1.0 - at[1]])));
     if let Some((up, _)) = slice.up {
         picture.paint_path(ui, |at| axes.rect.lerp_inside([at[0], 1.0 - at[1]]));
         paint_probe(ui, axes.screen(axes.x.clamp(probe.0[slice.across.0]), axes.y.clamp(probe.0[up])));
@@ -87,6 +89,27 @@ impl Picture<'_> {
             Some([along(self.slice.across, sample)?, self.slice.up.map_or(Some(0.0), |up| along(up, sample))?])
         };
         run_path(ui, path.samples(MAX_POINTS).map(|sample| point(sample).map(&screen)));
+    }
+
+    /// Paints the table's rows, in the colour of what each expects. `screen` places a row that is given
+    /// as a fraction of each input's axis, and of the scale of values if it expects one.
+    pub fn paint_rows(&self, ui: &Ui, screen: impl Fn([f32; 2], Option<f32>) -> Option<Pos2>) {
+        let Some(results) = self.table else { return };
+        for row in table_rows::sample(results) {
+            let (expected, color) = match self.slice.quantity {
+                Quantity::Winner(decision) => (None, table_rows::class_color(ui, results, decision, row)),
+                Quantity::Output(output) => {
+                    let expected = results.data.expected[output].as_ref().map(|it| it[row]).filter(|it| !it.is_nan());
+                    (expected, expected.map(|value| self.palette.color(value)))
+                }
+            };
+            let along =
+                |(input, range): (usize, Range)| range.fraction(range.clamp(results.data.row(row)[input])) as f32;
+            let height = expected.map(|value| self.palette.range.fraction(value).clamp(0.0, 1.0) as f32);
+            if let Some(at) = screen([along(self.slice.across), self.slice.up.map_or(0.5, along)], height) {
+                table_rows::paint_dot(ui, at, color.unwrap_or(Color32::WHITE));
+            }
+        }
     }
 
     /// What the values are.

@@ -21,7 +21,7 @@ use crate::app::theme::colors;
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
 use crate::model::{Severity, Side, System, Variable};
-use crate::session::document::DocumentId;
+use crate::session::document::{DocumentId, Results};
 use crate::session::preview::RunPath;
 use palette::Palette;
 
@@ -31,6 +31,7 @@ pub struct State {
     axes: Option<(DocumentId, Arc<System>, Choice)>,
     in_relief: bool,
     as_difference: bool,
+    hides_rows: bool,
     show_pins: bool,
     camera: relief::Camera,
     /// The surface on show.
@@ -70,6 +71,8 @@ struct Picture<'a> {
     probe: (&'a [f64], f64),
     /// The way that a recorded run took through the inputs.
     path: Option<RunPath>,
+    /// The loaded table, if its rows are to be drawn.
+    table: Option<&'a Results>,
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
@@ -160,14 +163,21 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
         choice.up = Some(before.across);
     }
     if !is_short {
+        let mut is_hidden = state.hides_rows;
         let left = |ui: &mut Ui| match is_output {
             true => switches(ui, state, has_second, comparable),
             false if system.inputs.len() > 2 => drop(layout::hint(ui, "The other inputs are where the probe has them")),
             false => drop(layout::hint(ui, "Click or drag to probe")),
         };
         layout::sides(ui, left, |ui| {
-            scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()))
+            scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()));
+            if scene.document.results().is_some() {
+                let toggle =
+                    ui.selectable_label(!is_hidden, "Rows").on_hover_text("Draw the table's rows over the plot");
+                is_hidden ^= toggle.clicked();
+            }
         });
+        state.hides_rows = is_hidden;
     }
     state.as_difference &= comparable && matches!(choice.quantity, Quantity::Output(_));
 }
@@ -220,6 +230,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         palette,
         probe: (&inputs, document.probe.outputs()[index] - saved_value),
         path: scene.session.run_path(document),
+        table: document.results().filter(|_| !state.hides_rows && !state.as_difference),
     };
     let moved = match (decision, choice.up, state.in_relief) {
         (Some(decision), ..) => winners::show(ui, &response, &picture, decision),

@@ -100,6 +100,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
     }
     ui.painter().add(mesh);
+    picture.paint_rows(ui, |at, height| Some(view.screen(at, height?)));
     labels(ui, &view, picture, [slice.across, up]);
     palette.paint_bar(
         ui,

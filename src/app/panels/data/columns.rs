@@ -3,8 +3,8 @@
 use egui::{RichText, ScrollArea, Ui};
 
 use crate::app::theme::colors;
-use crate::app::widgets::{dropdown, layout};
-use crate::data::{Column, DecimalMark, ReadOptions};
+use crate::app::widgets::{decimal_mark, dropdown, layout};
+use crate::data::{Column, ReadOptions};
 use crate::model::{Side, System, name};
 use crate::session::document::{Columns, TableEdit};
 
@@ -16,15 +16,19 @@ const MAX_HEIGHT: f32 = 320.0;
 pub fn show(ui: &mut Ui, system: &System, columns: &Columns, options: &ReadOptions) -> Option<TableEdit> {
     let mut edit = None;
     ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
-        for ((id, variable), &matched) in system.variables().zip(&columns.matched) {
-            let chosen = options.columns.contains_key(&variable.name);
-            layout::wide_row(ui, &variable.name, LABEL_WIDTH, |ui| {
-                edit = column(ui, &variable.name, id.side, &columns.headings, matched, chosen).or(edit.take());
+        let variables = system.variables().map(|(id, variable)| (id.side, &variable.name));
+        let decisions = system.decisions.iter().map(|decision| (Side::Output, &decision.name));
+        for ((side, name), &matched) in variables.chain(decisions).zip(&columns.matched) {
+            let chosen = options.columns.contains_key(name);
+            layout::wide_row(ui, name, LABEL_WIDTH, |ui| {
+                edit = column(ui, name, side, &columns.headings, matched, chosen).or(edit.take());
             });
         }
     });
     ui.separator();
-    layout::wide_row(ui, "Decimal mark", LABEL_WIDTH, |ui| decimal_mark(ui, options.decimal_mark)).or(edit)
+    layout::wide_row(ui, "Decimal mark", LABEL_WIDTH, |ui| decimal_mark(ui, options.decimal_mark))
+        .map(TableEdit::SetDecimalMark)
+        .or(edit)
 }
 
 /// The list of columns for one variable. `matched` is the one in use, whether or not the user chose it.
@@ -69,19 +73,4 @@ fn caption(headings: &[String], index: usize) -> String {
     } else {
         name::excerpt(heading)
     }
-}
-
-fn decimal_mark(ui: &mut Ui, stated: Option<DecimalMark>) -> Option<TableEdit> {
-    let caption = |mark| match mark {
-        None => "Automatic",
-        Some(DecimalMark::Point) => "Point (1,234.5)",
-        Some(DecimalMark::Comma) => "Comma (1.234,5)",
-    };
-    let mut picked = stated;
-    dropdown(ui, "Decimal mark", caption(stated), Some(ui.available_width()), |ui| {
-        for mark in [None, Some(DecimalMark::Point), Some(DecimalMark::Comma)] {
-            ui.selectable_value(&mut picked, mark, caption(mark));
-        }
-    });
-    (picked != stated).then_some(TableEdit::SetDecimalMark(picked))
 }

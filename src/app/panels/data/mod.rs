@@ -1,7 +1,9 @@
 //! The Data tab: the system's outputs for every row of a table, and its error where that is known.
 
 mod columns;
+mod confusion;
 mod plot;
+mod summary;
 mod table;
 
 use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
@@ -10,17 +12,12 @@ use super::Scene;
 use crate::app::action::Action;
 use crate::app::command::Command;
 use crate::app::theme::colors;
-use crate::app::widgets::{dropdown, layout, primary_button};
+use crate::app::widgets::{layout, primary_button};
 use crate::data::{Problem, Remedy};
-use crate::model::{Place, Severity, Side, name, number};
+use crate::model::{Place, Severity, Side, name};
 use crate::session::document::{LoadedTable, Results};
 
-#[derive(Default)]
-pub struct State {
-    /// The index of the output that is plotted and sorted by.
-    output: usize,
-    worst_first: bool,
-}
+pub use summary::State;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (colors, system) = (colors(ui), scene.document.system());
@@ -74,6 +71,7 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
     };
     layout::empty(ui, "Try a table of inputs", &advice, |ui| {
         scene.command(ui, command, |ui| primary_button(ui, command.caption()));
+        scene.command(ui, Command::Learn, |ui| ui.button(Command::Learn.caption()));
     });
 }
 
@@ -108,37 +106,17 @@ fn describe(problem: &Problem) -> String {
 
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
     let system = scene.document.system();
-    state.output = state.output.min(system.outputs.len().saturating_sub(1));
     let (mut clicked, probed) = (None, scene.document.probe.shown());
-    if let Some(output) = system.outputs.get(state.output) {
+    if !system.outputs.is_empty() {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });
         Panel::right("data plot")
             .resizable(false)
-            .exact_size((ui.available_width() * 0.34).max(190.0))
+            .exact_size((ui.available_width() * 0.36).max(190.0))
             .frame(frame)
             .show_separator_line(false)
-            .show(ui, |ui| {
-                if system.outputs.len() > 1 {
-                    dropdown(ui, "Output to plot", &output.name, Some(ui.available_width()), |ui| {
-                        system
-                            .names(Side::Output)
-                            .enumerate()
-                            .for_each(|(index, name)| drop(ui.selectable_value(&mut state.output, index, name)));
-                    });
-                }
-                if let Some(error) = results.errors[state.output] {
-                    let [rms, worst] =
-                        [error.rms, error.worst].map(|value| number::short(number::significant(value, 3)));
-                    let undefined =
-                        if error.undefined > 0 { format!(" · {} undefined", error.undefined) } else { String::new() };
-                    ui.label(format!("RMS error {rms} · worst {worst}{undefined}"));
-                    ui.checkbox(&mut state.worst_first, "Worst rows first");
-                }
-                clicked = plot::show(ui, system, results, state.output, probed);
-            });
+            .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed));
     }
-    let order = results.worst_first.get(state.output).filter(|order| state.worst_first && !order.is_empty());
-    if let Some(row) = table::show(ui, system, results, order.map(Vec::as_slice), probed).or(clicked) {
+    if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked) {
         scene.out.reveal(Place::Point(results.data.row(row).to_vec()));
     }
 }

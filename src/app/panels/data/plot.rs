@@ -1,4 +1,4 @@
-//! The results against what is expected or, where nothing is, against the line of the file.
+//! The results, or their residuals, against what is expected or, where nothing is, against the line of the file.
 
 use egui::Ui;
 use egui_plot::{Line, LineStyle, Points};
@@ -13,14 +13,19 @@ use crate::session::document::Results;
 const MAX_POINTS: usize = 3000;
 
 /// Returns the row that was clicked.
-pub fn show(ui: &mut Ui, system: &System, results: &Results, output: usize, probed: &[f64]) -> Option<usize> {
+pub fn show(
+    ui: &mut Ui,
+    system: &System,
+    results: &Results,
+    output: usize,
+    as_residuals: bool,
+    probed: &[f64],
+) -> Option<usize> {
     let (colors, data, variable) = (colors(ui), &results.data, &system.outputs[output]);
     let expected = data.expected[output].as_ref();
     let point = |row: usize| {
-        [
-            expected.map_or(data.lines[row] as f64, |expected| expected[row]),
-            results.values[row * system.outputs.len() + output],
-        ]
+        let x = expected.map_or(data.lines[row] as f64, |expected| expected[row]);
+        [x, results.values[row * system.outputs.len() + output] - if as_residuals { x } else { 0.0 }]
     };
     let rows = (0..data.rows())
         .step_by(data.rows().div_ceil(MAX_POINTS))
@@ -33,16 +38,24 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, output: usize, prob
             .or_drawable();
         Range::new(range.at(-0.06), range.at(1.06))
     };
-    let (x, y) =
-        if expected.is_some() { (spanning(&[0, 1]), spanning(&[0, 1])) } else { (spanning(&[0]), spanning(&[1])) };
+    let (x, y, perfect) = match expected {
+        Some(_) if as_residuals => {
+            let reach = spanning(&[1]).min.abs().max(spanning(&[1]).max.abs());
+            (spanning(&[0]), Range::new(-reach, reach), Some(0.0))
+        }
+        Some(_) => (spanning(&[0, 1]), spanning(&[0, 1]), Some(1.0)),
+        None => (spanning(&[0]), spanning(&[1]), None),
+    };
 
     let whole = ui.available_rect_before_wrap();
-    let title = format!("{} against {}", variable.name, if expected.is_some() { "expected" } else { "line" });
+    let (of, against) =
+        (if as_residuals { "Error of " } else { "" }, if expected.is_some() { "expected" } else { "line" });
+    let title = format!("{of}{} against {against}", variable.name);
     layout::hint(ui, &title);
     let drawn = chart(ui, "Data").default_x_bounds(x.min, x.max).default_y_bounds(y.min, y.max).show(ui, |plot| {
-        if expected.is_some() {
+        if let Some(slope) = perfect {
             plot.line(
-                Line::new("Perfect", vec![[x.min; 2], [x.max; 2]])
+                Line::new("Perfect", vec![[x.min, slope * x.min], [x.max, slope * x.max]])
                     .color(colors.weak)
                     .style(LineStyle::dashed_dense())
                     .allow_hover(false),

@@ -16,6 +16,7 @@ const MAX_WIDTH: f32 = 130.0;
 enum Column {
     Input(usize),
     Winner(usize),
+    ExpectedWinner(usize),
     Result(usize),
     Expected(usize),
     Miss(usize),
@@ -33,7 +34,13 @@ impl Column {
         match self {
             Self::Input(input) => number(system.inputs[input].range, data.row(row)[input], colors.text),
             Self::Winner(decision) => {
-                results.winner(row, decision).map_or_else(absent, |it| (it.into(), colors.strong))
+                let decided = &results.decisions[decision];
+                let color = if decided.is_wrong(row) { colors.warning } else { colors.strong };
+                decided.winner(row).map_or_else(absent, |it| (it.into(), color))
+            }
+            Self::ExpectedWinner(decision) => {
+                let class = data.classes[decision].as_ref().and_then(|labels| labels.of(row));
+                class.map_or_else(absent, |it| (it.into(), colors.text))
             }
             Self::Result(output) => (system.outputs[output].range.format(result(output)), colors.strong),
             Self::Expected(output) => number(system.outputs[output].range, expected(output), colors.text),
@@ -49,14 +56,24 @@ impl Column {
 pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usize]>, probed: &[f64]) -> Option<usize> {
     let (colors, data) = (colors(ui), &results.data);
     let mut columns: Vec<(Column, &str)> = (0..).map(Column::Input).zip(system.names(Side::Input)).collect();
-    columns.extend((0..).map(Column::Winner).zip(results.decisions.iter().map(|decision| decision.name.as_str())));
+    for (index, decided) in results.decisions.iter().enumerate() {
+        columns.push((Column::Winner(index), &decided.decision.name));
+        columns.extend(decided.confusion.is_some().then_some((Column::ExpectedWinner(index), "Expected")));
+    }
     for (index, output) in system.outputs.iter().enumerate() {
         columns.push((Column::Result(index), &output.name));
         if data.expected[index].is_some() {
             columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
         }
     }
-    let widths = widths(ui, columns.iter().map(|column| column.1));
+    let widest = |&(column, heading): &(Column, _)| match column {
+        Column::Winner(index) | Column::ExpectedWinner(index) => {
+            let labels = results.decisions[index].decision.contenders.iter().map(|it| it.label.chars().count());
+            (heading, labels.max().unwrap_or(0))
+        }
+        _ => (heading, 0),
+    };
+    let widths = widths(ui, columns.iter().map(widest));
     let ends: Vec<f32> = widths
         .iter()
         .scan(LINE_WIDTH, |end, width| {
@@ -135,10 +152,12 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
     chosen
 }
 
-/// Each column is wide enough for its heading, and has an even share of any room to spare.
-fn widths<'a>(ui: &Ui, headings: impl Iterator<Item = &'a str>) -> Vec<f32> {
+/// Each column is wide enough for its heading and for so many letters, and has an even share of any room to spare.
+fn widths<'a>(ui: &Ui, headings: impl Iterator<Item = (&'a str, usize)>) -> Vec<f32> {
     let needed = |heading: &str| ui.painter().layout_no_wrap(heading.into(), theme::SMALL, colors(ui).weak).size().x;
-    let least: Vec<f32> = headings.map(|heading| (needed(heading) + 10.0).clamp(MIN_WIDTH, MAX_WIDTH)).collect();
+    let least: Vec<f32> = headings
+        .map(|(heading, letters)| (needed(heading).max(7.0 * letters as f32) + 10.0).clamp(MIN_WIDTH, MAX_WIDTH))
+        .collect();
     let spare = (ui.available_width() - LINE_WIDTH - 10.0 - least.iter().sum::<f32>()).max(0.0) / least.len() as f32;
     least.into_iter().map(|width| (width + spare).min(MAX_WIDTH)).collect()
 }

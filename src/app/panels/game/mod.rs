@@ -19,9 +19,8 @@ use crate::session::storage::{Payload, Purpose};
 /// The controls at the right of the preview's header, from right to left.
 pub fn header(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     let (link, quiet) = (session.live_link(), |caption| Button::new(caption).frame_when_inactive(false));
-    if link.address().is_some() && ui.add(quiet("Turn off")).clicked() {
-        out.command(Command::ToggleLink);
-    } else if link.address().is_none() && link.subject.is_some() && ui.add(quiet("Turn on")).clicked() {
+    let switch = link.address().map(|_| "Turn off").or(link.subject.as_ref().map(|_| "Turn on"));
+    if switch.is_some_and(|caption| ui.add(quiet(caption)).clicked()) {
         out.command(Command::ToggleLink);
     }
     let clients =

@@ -7,7 +7,7 @@ use super::drag::{Input, handle_name};
 use crate::app::panels::Scene;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, Named, curves, layout};
+use crate::app::widgets::{Axes, Named, curves, layout, table_rows};
 use crate::model::{Range, SetId, Side, System, Variable, VariableId, number};
 use crate::session::document::Document;
 
@@ -62,6 +62,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
         );
     }
     scene.tuned.iter().for_each(|tuned| ghosts(ui, &axes, variable, tuned));
+    document.results().into_iter().for_each(|results| table_rows::paint_rug(ui, &axes, results, selected.variable));
     shade_outside(ui, &axes, variable.range.or_drawable());
     names(ui, &axes, variable, &order);
     probe(ui, &axes, document, selected.variable, variable);

@@ -16,7 +16,7 @@ use crate::app::widgets::{Number, chart, choice, dropdown, layout, primary_butto
 use crate::model::{Choice, Place, Range, Severity, name, number};
 use crate::session::tuning::{Conflicts, Goal, Phase, Plan, Search, TuningAction};
 use crate::sim::WorldKind;
-use crate::tune::{Budget, Scope, Verdict};
+use crate::tune::{Budget, Method, Scope, Verdict};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (tuning, frame) = (scene.session.tuning(), layout::padded(colors(ui).canvas));
@@ -79,7 +79,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         picked.into_iter().for_each(|goal| act(scene, TuningAction::Goal(goal)));
         aim_form(ui, plan, scene);
         ui.horizontal(|ui| {
-            budget_fields(ui, budget).into_iter().for_each(|budget| act(scene, TuningAction::Budget(budget)));
+            budget_fields(ui, budget, plan.method)
+                .into_iter()
+                .for_each(|budget| act(scene, TuningAction::Budget(budget)));
             let free = egui::RichText::new(format!("{} free", name::count(free, "number"))).weak();
             ui.add(egui::Label::new(free).truncate());
         });
@@ -109,11 +111,11 @@ fn goal_picker(ui: &mut Ui, goal: Goal, goals: &[Goal]) -> Option<Goal> {
     (picked != goal).then_some(picked)
 }
 
-fn budget_fields(ui: &mut Ui, budget: Budget) -> Option<Budget> {
+fn budget_fields(ui: &mut Ui, budget: Budget, method: Method) -> Option<Budget> {
     let mut new = budget;
-    for (name, value, bounds) in
-        [("Particles", &mut new.particles, Budget::PARTICLES), ("Iterations", &mut new.iterations, Budget::ITERATIONS)]
-    {
+    let particles = (method != Method::LeastSquares).then_some(("Particles", &mut new.particles, Budget::PARTICLES));
+    let iterations = if particles.is_some() { "Iterations" } else { "Most steps of least squares" };
+    for (name, value, bounds) in particles.into_iter().chain([(iterations, &mut new.iterations, Budget::ITERATIONS)]) {
         ui.weak(name);
         if let Some(change) = Number::whole(name, *value, bounds).width(48.0).show(ui) {
             *value = change.value.round() as usize;

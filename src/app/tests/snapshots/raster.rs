@@ -76,8 +76,8 @@ fn mix(from: Values, to: Values, axis: usize, at: f32) -> Values {
 }
 
 fn shade(values: Values, atlas: &ColorImage) -> [f32; 4] {
-    let [x, y] =
-        [0, 1].map(|axis| ((values[2 + axis] * atlas.size()[axis] as f32) as usize).min(atlas.size()[axis] - 1));
+    let [x, y] = [0, 1]
+        .map(|axis| ((values[2 + axis] * atlas.resolution()[axis] as f32) as usize).min(atlas.resolution()[axis] - 1));
     let texel = atlas[(x, y)].to_array();
     std::array::from_fn(|part| values[4 + part] * f32::from(texel[part]) / 255.0)
 }

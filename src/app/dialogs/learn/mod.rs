@@ -1,0 +1,144 @@
+//! New system from a table: the columns on the left, and what is learned from them on the right.
+
+mod candidates;
+mod columns;
+
+use egui::{ScrollArea, Ui};
+
+use super::{buttons, title};
+use crate::app::action::{Action, Outbox};
+use crate::app::widgets::{choice, decimal_mark, dropdown, layout};
+use crate::data::{Problem, Remedy};
+use crate::learn::{Method, Options};
+use crate::model::{Choice, Severity, name};
+use crate::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
+
+const COLUMNS_WIDTH: f32 = 330.0;
+const MAX_HEIGHT: f32 = 400.0;
+const RULE_LIMITS: [usize; 7] = [4, 8, 16, 32, 64, 200, 1000];
+
+pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
+    title(ui, "New system from a table");
+    let file = learning.path.file_name().unwrap_or_default().to_string_lossy();
+    let mut act = |action: LearningAction| out.push(Action::Learning(action));
+    let attempt = match &learning.stage {
+        Stage::Read(attempt) => attempt,
+        Stage::Reading(_) => {
+            ui.weak(format!("Reading {file}…"));
+            return buttons::close(ui, "Cancel");
+        }
+        Stage::Unreadable(problem) => {
+            layout::banner(ui, Severity::Error, &format!("The table cannot be used. {file}: {problem}"), |_| {});
+            mark_form(ui, learning, std::iter::once(problem), &mut act);
+            return buttons::close(ui, "Close");
+        }
+    };
+    ui.weak(format!("{file} · {}", name::count(attempt.sheet.lines.len(), "row")));
+    let height = (ui.content_rect().height() - 210.0).clamp(200.0, MAX_HEIGHT);
+    let (_, body) = ui.allocate_space(egui::vec2(ui.available_width(), height));
+    let (left, right) = layout::split(body, COLUMNS_WIDTH.min(body.width() * 0.42));
+    let side = &mut layout::child(ui, left, "columns");
+    columns::show(side, attempt, |ui| notes(ui, learning, attempt)).into_iter().for_each(&mut act);
+
+    let side = &mut layout::child(ui, right.with_min_x(right.left() + layout::GAP), "candidates");
+    options_form(side, learning.options).map(LearningAction::Options).into_iter().for_each(&mut act);
+    let mut opened = None;
+    match &attempt.run {
+        Ok(run) => opened = progress(side, run, &mut act),
+        Err(problem) => layout::banner(side, Severity::Error, &problem.to_string(), |_| {}),
+    }
+    let outcome = attempt.run.as_ref().ok().and_then(|run| run.outcome.as_ref());
+    let caption = outcome.map_or("Open".into(), |outcome| {
+        format!("Open with {}", name::count(outcome.candidates[outcome.chosen].system.rules.len(), "rule"))
+    });
+    if buttons::confirm_unless(ui, outcome.is_none().then_some("Nothing has been learned yet"), &caption) {
+        opened = outcome.map(|outcome| outcome.chosen);
+    }
+    if let Some(index) = opened {
+        act(LearningAction::Open(index));
+        ui.close();
+    }
+}
+
+/// What was skipped, guessed or left out.
+fn notes(ui: &mut Ui, learning: &Learning, attempt: &Attempt) -> Option<LearningAction> {
+    let notes = attempt.sheet.notes.iter().chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
+    let lines: Vec<String> = notes.clone().map(|note| layout::sentence(&note.to_string())).collect();
+    if !lines.is_empty() {
+        ScrollArea::vertical().id_salt("notes").max_height(64.0).min_scrolled_height(0.0).show(ui, |ui| {
+            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+        });
+    }
+    let faults = attempt.unsuitable.iter().flatten().filter_map(|why| why.problem());
+    let mut action = None;
+    mark_form(ui, learning, notes.chain(faults), &mut |stated| action = Some(stated));
+    action
+}
+
+/// Asks for the decimal mark, but only where it is in doubt or has been stated.
+fn mark_form<'a>(
+    ui: &mut Ui,
+    learning: &Learning,
+    mut problems: impl Iterator<Item = &'a Problem>,
+    act: &mut impl FnMut(LearningAction),
+) {
+    let stated = learning.read_options.decimal_mark;
+    if (stated.is_some() || problems.any(|problem| problem.remedy == Some(Remedy::DecimalMark)))
+        && let Some(mark) = layout::row(ui, "Decimal mark", |ui| decimal_mark(ui, stated))
+    {
+        act(LearningAction::DecimalMark(mark));
+    }
+}
+
+fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
+    let mut new = options;
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+        if let Some(method) = choice(ui, "Method", options.method, Method::ALL, width) {
+            new = Options { method, sets: None, ..options };
+        }
+        let limit = |most: Option<usize>| most.map_or("Any size".into(), |most| format!("Up to {most} rules"));
+        optional(ui, "Most rules", &mut new.max_rules, &RULE_LIMITS, width, limit);
+        if matches!(options.method, Method::Grid | Method::Rules) {
+            let sets = |sets: Option<usize>| sets.map_or("Any sets".into(), |sets| format!("{sets} sets each"));
+            optional(ui, "Sets on each input", &mut new.sets, &[2, 3, 4, 5, 7], width, sets);
+        }
+    });
+    (new != options).then_some(new)
+}
+
+fn optional(
+    ui: &mut Ui,
+    name: &str,
+    current: &mut Option<usize>,
+    offered: &[usize],
+    width: f32,
+    caption: impl Fn(Option<usize>) -> String,
+) {
+    dropdown(ui, name, caption(*current), Some(width), |ui| {
+        for each in [None].into_iter().chain(offered.iter().copied().map(Some)) {
+            ui.selectable_value(current, each, caption(each));
+        }
+    });
+}
+
+/// Returns the candidate that was clicked.
+fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Option<usize> {
+    match (&run.job, &run.crash, &run.outcome) {
+        (Some(job), ..) => {
+            if layout::progress(ui, job.fraction(), "Learning") {
+                act(LearningAction::Stop);
+            }
+        }
+        (_, Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (.., None) => layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {}),
+        (.., Some(outcome)) => {
+            let verdict = match outcome.beats_baseline(&outcome.candidates[outcome.chosen]) {
+                true => "The marked one is the smallest that is about as good as the best".into(),
+                false => format!("The marked one does no better than the {}", outcome.measure.baseline()),
+            };
+            layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});
+        }
+    }
+    candidates::show(ui, run.outcome.as_ref()?)
+}

@@ -1,0 +1,133 @@
+//! Tries one plan on held-back rows, and so settles how it is to be trained.
+
+use rayon::prelude::*;
+
+use super::examples::Examples;
+use super::model::{Model, Tally};
+use super::plan::Plan;
+use super::rows::{Fold, Rows};
+use super::simplify::simplified;
+use super::training::Trainer;
+use super::{Method, Options};
+use crate::progress::Progress;
+
+/// From weak to strong.
+pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
+/// How different two sets may be and still be merged, from bold to careful.
+const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
+const MAX_STEPS: usize = 30;
+/// The multiplications that training one model may take. A large model gets fewer steps.
+const WORK: usize = 8_000_000_000;
+/// The sets are tuned on at most so many rows. The conclusions are then solved for on all.
+const MAX_TUNING_ROWS: usize = 4000;
+
+/// What all trials share.
+pub struct Context<'a> {
+    pub examples: &'a Examples,
+    pub options: &'a Options,
+    /// The examples' rows, shuffled.
+    pub rows: Rows,
+    pub folds: Vec<Fold>,
+    pub progress: &'a Progress,
+}
+
+/// A plan with the training that suits it best.
+#[derive(Clone)]
+pub struct Trial {
+    pub plan: Plan,
+    pub ridge: f64,
+    steps: usize,
+    tolerance: f64,
+    /// The model that each fold's training rows gave.
+    models: Vec<Model>,
+    /// How those did on the held-back rows.
+    pub tally: Tally,
+}
+
+impl Context<'_> {
+    /// The worst loss that is still about as good as `best`.
+    pub fn allowance(&self, best: f64) -> f64 {
+        if self.examples.class_count().is_some() { best * 1.03 + 0.005 } else { best * 1.02 + 0.002 }
+    }
+
+    fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
+        let own = |rows: &Rows| rows.with_inputs(&plan.inputs);
+        self.folds.iter().map(|fold| Fold { training: own(&fold.training), held_back: own(&fold.held_back) }).collect()
+    }
+}
+
+impl Trial {
+    /// Chooses among `ridges`, the number of steps and how far to simplify. `None` if it is cancelled.
+    pub fn run(context: &Context<'_>, plan: Plan, ridges: &[f64]) -> Option<Self> {
+        let folds = context.folds_of(&plan);
+        let starts: Vec<Model> =
+            folds.par_iter().map(|fold| plan.start(context.examples, context.options, &fold.training)).collect();
+        let ridges = if starts[0].has_lines() { ridges } else { &ridges[..1] };
+        let most = max_steps(&starts[0], &folds[0].training);
+        let with_ridge = |&ridge: &f64| {
+            let train = |(fold, start): (&Fold, &Model)| {
+                let history = Trainer::new(&fold.training, ridge).history(start.clone(), most, context.progress);
+                history.into_iter().map(|model| (model.tally(&fold.held_back), model)).collect::<Vec<_>>()
+            };
+            let histories: Vec<Vec<(Tally, Model)>> = folds.par_iter().zip(&starts).map(train).collect();
+            let after = |steps: usize| histories.iter().map(move |history| history.get(steps).or(history.last()));
+            let tally = |steps: usize| after(steps).map(|reached| Some(reached?.0)).sum::<Option<Tally>>();
+            let tallies = (0..=most).filter_map(|steps| Some((steps, tally(steps)?)));
+            let (steps, tally) = tallies.min_by(|a, b| a.1.squares.total_cmp(&b.1.squares))?;
+            let models = after(steps).flatten().map(|(_, model)| model.clone()).collect();
+            Some(Self { plan: plan.clone(), ridge, steps, tolerance: 0.0, models, tally })
+        };
+        let trials: Vec<Self> = ridges.par_iter().filter_map(with_ridge).collect();
+        let best = trials.into_iter().min_by(|a, b| a.tally.squares.total_cmp(&b.tally.squares))?;
+        let tolerances = if plan.method == Method::Clusters { &TOLERANCES[..] } else { &[] };
+        let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance(best.tally.loss());
+        let simpler =
+            tolerances.iter().filter_map(|&it| best.simplified(&folds, it, context.progress)).find(is_as_good);
+        (!context.progress.is_cancelled()).then(|| simpler.unwrap_or(best))
+    }
+
+    fn simplified(&self, folds: &[Fold], tolerance: f64, progress: &Progress) -> Option<Self> {
+        let mut trial = Self { tolerance, ..self.clone() };
+        let simplify = |(fold, model): (&Fold, &Model)| trial.simplify(model.clone(), &fold.training, progress);
+        trial.models = folds.par_iter().zip(&self.models).map(simplify).collect::<Option<_>>()?;
+        trial.tally = folds.iter().zip(&trial.models).map(|(fold, model)| model.tally(&fold.held_back)).sum();
+        Some(trial)
+    }
+
+    /// Merged sets are tuned a little more, to make up for the merging.
+    fn simplify(&self, model: Model, rows: &Rows, progress: &Progress) -> Option<Model> {
+        let steps = if self.tolerance > 0.0 { self.steps.div_ceil(3) } else { 0 };
+        Trainer::new(rows, self.ridge).train(simplified(model, rows, self.tolerance), steps, progress)
+    }
+
+    /// For each of the plan's inputs, the held-back loss when that input is scrambled.
+    pub fn losses_without_each_input(&self, context: &Context<'_>) -> Vec<f64> {
+        let folds = context.folds_of(&self.plan);
+        let without = |input: usize| {
+            let tallies =
+                folds.iter().zip(&self.models).map(|(fold, model)| model.tally(&fold.held_back.scrambled(input)));
+            tallies.sum::<Tally>().loss()
+        };
+        (0..self.plan.inputs.len()).into_par_iter().map(without).collect()
+    }
+
+    /// The model that this training gives on `rows`, which are all rows with only the plan's inputs.
+    pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
+        let some = if self.plan.method == Method::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
+        let start = self.plan.start(context.examples, context.options, &some);
+        let tuned = Trainer::new(&some, self.ridge).train(start, self.steps, context.progress)?;
+        let model = self.simplify(tuned, &some, context.progress)?;
+        let model = if some.len() < rows.len() {
+            Trainer::new(rows, self.ridge).train(model, 0, context.progress)?
+        } else {
+            model
+        };
+        (!context.progress.is_cancelled()).then_some(model)
+    }
+}
+
+fn max_steps(model: &Model, rows: &Rows) -> usize {
+    let lines = if model.has_lines() { model.rules.len() * (rows.width() + 1) } else { 0 };
+    let unknowns = lines + model.sets.len() * model.family.unknowns();
+    (WORK / ((rows.len() + unknowns) * unknowns * unknowns).max(1)).min(MAX_STEPS)
+}

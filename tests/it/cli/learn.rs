@@ -1,0 +1,154 @@
+//! `learn`.
+
+use fuzzyforge::{Defuzzifier, Engine, SNorm, SetShape, System, TNorm};
+use rand::{RngExt, SeedableRng};
+
+use super::{Folder, Run};
+use crate::support::assert_mentions;
+
+/// A table whose lines come from three random numbers between 0 and 1, and the row's index.
+fn table(header: &str, rows: usize, seed: u64, line: impl Fn([f64; 3], usize) -> String) -> String {
+    let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+    (0..rows).fold(format!("{header}\n"), |text, row| text + &line(random.random(), row) + "\n")
+}
+
+fn wave(rows: usize, seed: u64) -> String {
+    table("A,B,Noise,Y", rows, seed, |[a, b, c], _| format!("{a},{b},{c},{}", (4.0 * a).sin() + b * b))
+}
+
+fn birds(rows: usize, seed: u64) -> String {
+    table("Wing (mm),Beak,Kind of bird", rows, seed, |[a, b, _], row| {
+        let (wing, beak, kind) = [(60.0, 9.0, "Blue tit"), (90.0, 9.0, "None"), (90.0, 15.0, "2nd, rare")][row % 3];
+        format!("{},{},\"{kind}\"", wing + 20.0 * a, beak + 4.0 * b)
+    })
+}
+
+/// Two rules, which part on `A`.
+pub fn known() -> System {
+    let mut system = System::new();
+    system.set_defuzzifier(Defuzzifier::WeightedAverage);
+    system.set_operators(TNorm::Product, SNorm::Maximum);
+    system.add_input("A", 0.0..=10.0).unwrap();
+    system.add_input("B", 100.0..=101.0).unwrap();
+    system.add_output("Y", -20.0..=20.0).unwrap();
+    for (set, centre, line) in [("Low", 2.0, [2.0, 3.0, -300.0]), ("High", 8.0, [-1.0, -4.0, 420.0])] {
+        system.add_set("A", set, SetShape::gaussian(centre, 2.0)).unwrap();
+        system.add_set("Y", set, SetShape::linear(&[("A", line[0]), ("B", line[1])], line[2])).unwrap();
+        system.add_rule(&format!("IF A IS {set} THEN Y IS {set}")).unwrap();
+    }
+    system
+}
+
+pub fn rows_of(system: &System, rows: usize, seed: u64) -> String {
+    let engine = Engine::new(system);
+    table("A,B,Y", rows, seed, |[a, b, _], _| {
+        format!("{},{},{}", 10.0 * a, 100.0 + b, engine.trace(&[10.0 * a, 100.0 + b]).unwrap().outputs()[0])
+    })
+}
+
+/// The largest difference between two systems like [`known`], on a grid.
+pub fn largest_gap(a: &System, b: &System) -> f64 {
+    let (a, b) = (Engine::new(a), Engine::new(b));
+    let points = (0..121).map(|index| [f64::from(index / 11), 100.0 + f64::from(index % 11) / 10.0]);
+    points.map(|at| (a.trace(&at).unwrap().outputs()[0] - b.trace(&at).unwrap().outputs()[0]).abs()).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_known_system_is_recovered_from_its_own_rows() {
+    let folder = Folder::new().with("t.csv", rows_of(&known(), 200, 1));
+    assert_mentions(&folder.run("learn t.csv --output Y --out new.json").stdout, &["Learned 2 rules", "linear fit"]);
+    let learned = System::load(folder.path("new.json")).unwrap();
+    assert!(largest_gap(&learned, &known()) < 0.02, "{}", folder.read("new.json"));
+    assert_eq!(Vec::from_iter(learned.rule_texts()), Vec::from_iter(known().rule_texts()));
+}
+
+#[test]
+fn neither_the_check_table_nor_the_threads_change_the_system() {
+    let wrong = table("A,B,Noise,Y", 40, 3, |[a, b, c], _| format!("{a},{b},{c},{}", 50.0 * c));
+    let folder = Folder::new().with("t.csv", wave(100, 1)).with("same.csv", wave(50, 2)).with("wrong.csv", wrong);
+    let learn = |more: &str, threads: &str| {
+        let mut command = folder.command(&format!("learn t.csv --output y --out new.json --max-rules 4 --json{more}"));
+        (Run::of(command.env("RAYON_NUM_THREADS", threads)).json(), folder.read("new.json"))
+    };
+    let (plain, same, wrong) = (learn("", "1"), learn(" --check same.csv", "3"), learn(" --check wrong.csv", "2"));
+    assert!(plain.1 == same.1 && plain.1 == wrong.1 && plain.0["candidates"] == wrong.0["candidates"]);
+    let figure = |report: &serde_json::Value, key: &str| report[key].as_f64().unwrap();
+    assert!(figure(&same.0, "check") < figure(&same.0, "baseline") / 4.0 && figure(&wrong.0, "check") > 10.0);
+    assert_eq!(plain.0["inputs"], serde_json::json!(["A", "B"]), "the useless input is dropped");
+}
+
+#[test]
+fn classes_are_named_as_the_table_spelt_them() {
+    let folder = Folder::new().with("t.csv", birds(60, 1)).with("new.csv", birds(30, 2));
+    assert_mentions(&folder.run("learn t.csv --output kind_of_bird --out b.json").stdout, &["commonest class"]);
+    assert_mentions(&folder.read("b.json"), &["Supported by 20 of 60 rows", "Wing_mm IS Low"]);
+    let results = folder.run("eval b.json --csv new.csv").stdout;
+    let rows: Vec<_> = csv::Reader::from_reader(results.as_bytes()).records().map(Result::unwrap).collect();
+    assert!(rows.len() == 30 && rows.iter().all(|row| row[2] == row[row.len() - 1]), "{results}");
+}
+
+#[test]
+fn plain_rules_say_where_they_leave_gaps() {
+    let diagonal = table("A,B,Y", 60, 1, |[a, b, _], _| format!("{a},{},{}", a + b / 20.0, a * a));
+    let run = Folder::new().with("t.csv", diagonal).run("learn t.csv --output Y --out r.json --method rules --sets 5");
+    assert_mentions(&run.stderr, &["r.json", "no rule"]);
+    assert_eq!(run.status, 0);
+}
+
+#[test]
+fn what_is_left_out_is_named_and_counted() {
+    let messy = table("Row,Site,Probe,A,Y", 40, 1, |[a, ..], row| {
+        format!("{},north,7,{},{}", row + 1, if row % 10 == 3 { "NA".into() } else { a.to_string() }, a * a)
+    });
+    let run = Folder::new().with("t.csv", messy).run("learn t.csv --output Y --out new.json --json");
+    let notes = ["Row looks like an id", "Site is text", "Probe is constant", "4 rows (the first on line 5)"];
+    assert_mentions(&run.stderr, &notes);
+    assert_eq!((run.json()["rows"].as_u64(), &run.json()["inputs"]), (Some(36), &serde_json::json!(["A"])));
+}
+
+#[test]
+fn a_table_as_a_spreadsheet_saves_it_gives_the_same_system() {
+    let clean = table("A,Y", 40, 1, |[a, ..], _| format!("{a:.4},{:.4}", a * a));
+    let saved = format!("\u{feff}Trial 7\r\n\r\n{}", clean.replace(',', ";").replace('.', ",").replace('\n', "\r\n"));
+    let folder = Folder::new().with("a.csv", clean).with("b.csv", saved);
+    ["a", "b"]
+        .iter()
+        .for_each(|it| assert_eq!(folder.run(&format!("learn {it}.csv --output Y --out {it}.json")).status, 0));
+    assert_eq!(folder.read("a.json"), folder.read("b.json"));
+}
+
+#[test]
+fn tables_and_options_that_cannot_work_are_refused() {
+    let folder = Folder::new()
+        .with("t.csv", wave(40, 1))
+        .with("few.csv", wave(5, 1))
+        .with("birds.csv", birds(30, 1))
+        .with("bare.csv", wave(40, 1).replace("A,B,Noise,Y\n", ""))
+        .with("slip.csv", wave(40, 1) + "0.5,O.7,0.1,1\n")
+        .with("flat.csv", table("A,Y", 40, 1, |[a, ..], _| format!("{a},3")));
+    for (call, status, parts) in [
+        ("t.csv --output Y --method grid --sets 5", 1, &["125 rules", "40 rows", "clusters"][..]),
+        ("t.csv --output Y --method clusters --sets 3", 2, &["--sets goes with"]),
+        ("t.csv --output Nois", 1, &["t.csv", "did you mean \"Noise\""]),
+        ("t.csv --output Y --inputs A,Y", 1, &["Y is the output"]),
+        ("few.csv --output Y", 1, &["5 complete rows", "at least 12"]),
+        ("bare.csv --output Y", 1, &["no header"]),
+        ("slip.csv --output Y", 1, &["line 42", "\"O.7\" under B", "correct the cell"]),
+        ("flat.csv --output Y", 1, &["Y is constant"]),
+        ("birds.csv --output KindOfBird --max-rules 2", 1, &["3 classes"]),
+    ] {
+        folder.run(&format!("learn {call} --out new.json")).fails(status, parts);
+        assert!(!folder.path("new.json").exists(), "{call}");
+    }
+}
+
+#[test]
+fn a_learned_system_gives_the_same_results_as_a_fis_file() {
+    let folder = Folder::new().with("t.csv", wave(100, 1));
+    folder.run("learn t.csv --output Y --out new.json --max-rules 4");
+    assert_eq!(folder.run("convert new.json new.fis").status, 0);
+    let [own, exported] = ["new.json", "new.fis"].map(|file| Engine::new(&System::load(folder.path(file)).unwrap()));
+    for at in [[0.1, 0.9], [0.5, 0.5], [0.8, 0.2]] {
+        assert!((own.trace(&at).unwrap().outputs()[0] - exported.trace(&at).unwrap().outputs()[0]).abs() < 1e-9);
+    }
+}
