@@ -13,7 +13,6 @@ const MIN_DAMPING: f64 = 1e-13;
 const MAX_TRIES: usize = 8;
 /// A step that lowers the mean square by less than this share has stalled.
 const MIN_GAIN: f64 = 1e-3;
-const MAX_STALLS: usize = 3;
 
 /// One number that is sought.
 #[derive(Clone, Copy, Debug)]
@@ -65,9 +64,9 @@ impl Solver {
         &self.position
     }
 
-    /// Whether further steps are unlikely to help.
-    pub fn has_converged(&self) -> bool {
-        self.stalls >= MAX_STALLS
+    /// How many steps in a row have gained next to nothing. It is the largest number once no step can be found.
+    pub fn stalls(&self) -> usize {
+        self.stalls
     }
 
     /// Moves to a better position if it finds one, and returns what `measure` made there.
@@ -107,7 +106,7 @@ impl Solver {
             }
             self.damping *= 6.0;
         }
-        self.stalls = MAX_STALLS;
+        self.stalls = usize::MAX;
         None
     }
 

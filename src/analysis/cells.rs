@@ -4,7 +4,7 @@
 //! is exact where sampling would miss a sliver.
 
 use crate::engine::{Node, RuleBase, edge};
-use crate::model::{Function, Hedge, Range, SNorm, Side, System, TNorm, Variable};
+use crate::model::{Bound, Function, Hedge, Range, SNorm, Side, System, TNorm, Variable};
 
 /// An end of a support this near a knot, as a share of the range, is that knot.
 const SAME: f64 = 1e-13;
@@ -13,13 +13,16 @@ pub struct Cells<'a> {
     /// One for each input.
     pub axes: Vec<Axis>,
     rules: &'a RuleBase,
+    is_type_2: bool,
 }
 
 /// One input. Cell `2i` is the point `cuts[i]`, and cell `2i + 1` is what lies between it and the next.
 pub struct Axis {
     cuts: Vec<f64>,
-    /// For each set, the first cell of each stretch of cells, and the set's degree throughout it.
+    /// For each set's upper curve, the first cell of each stretch of cells, and the degree throughout it.
     sets: Vec<Vec<(usize, Bounds)>>,
+    /// The same for the lower curves. It is empty if no set has one.
+    lower_sets: Vec<Vec<(usize, Bounds)>>,
 }
 
 /// For each input, its first and last cell.
@@ -72,7 +75,7 @@ impl Bounds {
 
 impl<'a> Cells<'a> {
     pub fn of(system: &System, rules: &'a RuleBase) -> Self {
-        Self { axes: system.inputs.iter().map(Axis::of).collect(), rules }
+        Self { axes: system.inputs.iter().map(Axis::of).collect(), rules, is_type_2: system.is_type_2() }
     }
 
     /// Every input's whole range.
@@ -87,15 +90,23 @@ impl<'a> Cells<'a> {
 
     /// Bounds on a condition. An output's set has those that `concluded` gives for its slot.
     pub fn bounds(&self, node: &Node, region: &Region, concluded: &dyn Fn(usize) -> Bounds) -> Bounds {
-        let of = |part| self.bounds(part, region, concluded);
+        self.bounds_of(node, Bound::Upper, region, concluded)
+    }
+
+    /// A type-2 rule fires where its upper strength is above zero, and under NOT that comes from a lower curve.
+    fn bounds_of(&self, node: &Node, bound: Bound, region: &Region, concluded: &dyn Fn(usize) -> Bounds) -> Bounds {
+        let of = |part| self.bounds_of(part, bound, region, concluded);
         match node {
             Node::Is(slot) => match self.rules.slots[*slot] {
                 set if set.variable.side == Side::Input => {
-                    self.axes[set.variable.index].bounds(set.index, region[set.variable.index])
+                    self.axes[set.variable.index].bounds(set.index, bound, region[set.variable.index])
                 }
+                _ if bound == Bound::Lower && self.is_type_2 => Bounds { least: Level::Zero, ..concluded(*slot) },
                 _ => concluded(*slot),
             },
-            Node::Hedged(hedge, inner) => of(inner).hedged(*hedge),
+            Node::Hedged(hedge, inner) => {
+                self.bounds_of(inner, bound.before(&[*hedge]), region, concluded).hedged(*hedge)
+            }
             // Past 1 these operators obey no rule of an AND: max(0, 1.5 + 0 − 1) is above 0.
             Node::All(and, parts) if !and.keeps_support() && node.may_pass_one(self.rules.input_slots) => {
                 let all = parts.iter().try_fold(Bounds::exactly(Level::One), |all, part| {
@@ -129,9 +140,10 @@ impl<'a> Cells<'a> {
         let sets =
             node.slots().into_iter().map(|slot| self.rules.slots[slot]).filter(|set| set.variable.side == Side::Input);
         let cuts = sets.flat_map(|set| {
-            let (input, stretches) = (set.variable.index, &self.axes[set.variable.index].sets[set.index]);
-            let inner =
-                stretches.windows(2).filter(move |pair| region[input].0 < pair[1].0 && pair[1].0 <= region[input].1);
+            let (input, axis) = (set.variable.index, &self.axes[set.variable.index]);
+            let pairs =
+                axis.lower_sets.get(set.index).into_iter().chain([&axis.sets[set.index]]).flat_map(|it| it.windows(2));
+            let inner = pairs.filter(move |pair| region[input].0 < pair[1].0 && pair[1].0 <= region[input].1);
             inner.map(move |pair| (pair[0].1.least != Level::Zero && pair[1].1.least != Level::Zero, input, pair[1].0))
         });
         // The edge of a support settles more than the edge of a plateau.
@@ -155,7 +167,10 @@ pub fn either(or: SNorm, a: Bounds, b: Bounds) -> Bounds {
 impl Axis {
     fn of(input: &Variable) -> Self {
         let range = input.range.or_drawable();
-        let functions = || input.sets.iter().map(|set| Some(&set.function).filter(|function| function.is_drawable()));
+        let has_lower = input.sets.iter().any(|set| set.function.lower.is_some());
+        let curves =
+            |bound| input.sets.iter().map(move |set| set.function.is_drawable().then(|| set.function.bound(bound)));
+        let functions = || curves(Bound::Upper).chain(curves(Bound::Lower).filter(|_| has_lower));
         let own_cuts: Vec<Vec<f64>> =
             functions().map(|function| function.map_or_else(Vec::new, |function| cuts(function, range))).collect();
         let mut all: Vec<f64> = own_cuts.iter().flatten().copied().chain([range.min, range.max]).collect();
@@ -173,11 +188,12 @@ impl Axis {
             stretches.dedup_by_key(|stretch| stretch.1);
             stretches
         };
-        Self { sets: functions().zip(&own_cuts).map(stretches).collect(), cuts: all }
+        let mut sets: Vec<_> = functions().zip(&own_cuts).map(stretches).collect();
+        Self { lower_sets: sets.split_off(input.sets.len()), sets, cuts: all }
     }
 
-    fn bounds(&self, set: usize, (first, last): (usize, usize)) -> Bounds {
-        let stretches = &self.sets[set];
+    fn bounds(&self, set: usize, bound: Bound, (first, last): (usize, usize)) -> Bounds {
+        let stretches = self.lower_sets.get(set).filter(|_| bound == Bound::Lower).unwrap_or(&self.sets[set]);
         let from = stretches.partition_point(|stretch| stretch.0 <= first) - 1;
         let within = stretches[from..].iter().take_while(|stretch| stretch.0 <= last).map(|stretch| stretch.1);
         within.reduce(|a, b| Bounds { least: a.least.min(b.least), most: a.most.max(b.most) }).unwrap_or(Bounds::ANY)

@@ -11,6 +11,9 @@ use crate::project::Chain;
 pub enum Quantity {
     /// The output at this index.
     Output(usize),
+    /// How wide the interval is that the output at this index is the middle of.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
+    Width(usize),
     /// The winner of the chain's decision at this index.
     Winner(usize),
 }
@@ -25,7 +28,9 @@ impl Quantity {
     /// The indices of the outputs that it is made of.
     fn outputs(self, chain: &Chain) -> Vec<usize> {
         match self {
-            Self::Output(index) => Vec::from_iter((index < chain.output_names().len()).then_some(index)),
+            Self::Output(index) | Self::Width(index) => {
+                Vec::from_iter((index < chain.output_names().len()).then_some(index))
+            }
             Self::Winner(index) => {
                 chain.decisions().get(index).iter().flat_map(|it| &it.contenders).map(|it| it.output).collect()
             }
@@ -104,6 +109,10 @@ impl Surface {
                 chain.evaluate(&point, &mut outputs, &mut scratch).ok().filter(|()| !progress.is_cancelled())?;
                 Some(match slice.quantity {
                     Quantity::Output(index) => (*outputs.get(index)?, (scratch.fired(chain.output_port(index)), None)),
+                    Quantity::Width(index) => {
+                        let port = (index < outputs.len()).then(|| chain.output_port(index))?;
+                        (scratch.interval(port).map_or(0.0, |it| it.upper - it.lower), (scratch.fired(port), None))
+                    }
                     Quantity::Winner(index) => {
                         chain.winner(index, &outputs, &scratch).map_or((0.0, (false, None)), |winner| {
                             let span = chain.interface().outputs[winner.output].range.or_drawable().span();

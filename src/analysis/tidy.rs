@@ -205,6 +205,6 @@ fn add_up_to_one(system: &System, conditions: &[&Condition]) -> bool {
         let third = (pair[1] - pair[0]) / 3.0;
         [pair[0], pair[0] + third, pair[1] - third, pair[1]]
     });
-    functions().all(|function| function.is_straight())
+    functions().all(|function| function.is_straight() && function.lower.is_none())
         && points.all(|x| (functions().map(|function| function.degree(x)).sum::<f64>() - 1.0).abs() < 1e-12)
 }

@@ -73,6 +73,8 @@ impl<'a> Availability<'a> {
             AddDecision => unless(system.outputs.len() > 1, "A decision chooses among two or more outputs"),
             UseMamdani => unless(Method::of(system) != Some(Method::Mamdani), "It is already"),
             UseSugeno => unless(Method::of(system) != Some(Method::TakagiSugeno), "It is already"),
+            UseType2 => unless(system.sets().any(|(id, ..)| system.can_widen(id)), "There are no sets to widen"),
+            UseType1 => unless(system.is_type_2(), "It is already"),
             Tidy => unless(system.rules.len() > 1, "There are no rules to merge"),
             Copy | Delete if self.shows_grid => None,
             Cut | Copy | Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {

@@ -70,6 +70,8 @@ commands! {
     SelectAll "Select all" [CTRL A];
     UseMamdani "Make it Mamdani";
     UseSugeno "Make it Takagi-Sugeno";
+    UseType2 "Make it type-2…";
+    UseType1 "Make it type-1";
     GroupRules "Group rules" [CTRL_SHIFT G];
     Tidy "Tidy rules…";
     FillDiagonally "Fill the grid diagonally";

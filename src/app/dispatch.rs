@@ -201,6 +201,11 @@ impl App {
                 let edit = workspace.active().map(|document| method.conversion(document.system()));
                 self.take_step(active, edit.map(|edit| Step::new(format!("Make it {}", method.caption()), edit)));
             }
+            Command::UseType2 => self.dialogs.push(Dialog::Widen(active, Default::default())),
+            Command::UseType1 => {
+                let edit = workspace.active().map(|document| document.system().narrowing());
+                self.take_step(active, edit.map(|edit| Step::new("Make it type-1", edit)));
+            }
             Command::Tidy => self.dialogs.push(Dialog::Tidy(active, Default::default())),
             Command::FillDiagonally => {
                 self.show_rules(RulesView::Grid);

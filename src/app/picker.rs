@@ -53,8 +53,8 @@ impl Request {
             Purpose::Export(payload) | Purpose::RememberedExport(payload, ..) => {
                 ("Export as".into(), Some(payload.stem.clone()), &[payload.extension])
             }
-            Purpose::Open => ("Open".into(), None, &["json", "fis", "fcl", "fll", "csv"]),
-            Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "fcl", "fll"]),
+            Purpose::Open => ("Open".into(), None, &["json", "fis", "t2fis", "fcl", "fll", "csv"]),
+            Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "t2fis", "fcl", "fll"]),
             Purpose::SaveAs(_) => {
                 let (title, name) = subject.map(|document| (document.title(), document.name())).unwrap_or_default();
                 (format!("Save {title} as"), Some(name), &["json"])

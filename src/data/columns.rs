@@ -166,7 +166,14 @@ impl Matcher {
             Some(chosen) => chosen.as_ref().and_then(|column| column.find(headings)).map_or(Match::None, Match::Column),
             None => best.map_or(Match::None, |(_, found)| found),
         };
-        variables.all().zip(best).map(choose).collect()
+        let mut matches: Vec<Match> = variables.all().zip(best).map(choose).collect();
+        // In a column headed Fraud, one of the classes may be Fraud too. The column is the decision's.
+        let (others, decisions) = matches.split_at_mut(variables.required.len() + variables.optional.len());
+        others[variables.required.len()..]
+            .iter_mut()
+            .filter(|it| decisions.contains(it))
+            .for_each(|it| *it = Match::None);
+        matches
     }
 
     /// The variables that a heading fits, in groups by how well. One that fits exactly fits no other loosely.

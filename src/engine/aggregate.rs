@@ -1,6 +1,7 @@
 //! The curve that an output's fired rules add up to.
 
-use crate::model::{Function, Hedge, Implication, SNorm};
+use super::rule_base::Term;
+use crate::model::{Bound, Function, Hedge, Implication, SNorm, System};
 
 #[cfg(test)]
 thread_local! {
@@ -29,6 +30,17 @@ pub struct TermCurve {
 }
 
 impl TermCurve {
+    /// One bound of each term of the output at `output`.
+    pub fn all_of(system: &System, output: usize, terms: &[Term], bound: Bound) -> Vec<Self> {
+        let variable = &system.outputs[output];
+        let uses_curve = system.inference(variable).defuzzifier.uses_curve();
+        let curve = |term: &Term| {
+            let function = variable.sets[term.set].function.concluded(bound, &term.hedges, uses_curve).clone();
+            Self { function, hedges: term.hedges.clone(), implication: term.implication }
+        };
+        terms.iter().map(curve).collect()
+    }
+
     /// The degree before the rule's strength shapes it.
     #[inline]
     pub fn degree(&self, x: f64) -> f64 {

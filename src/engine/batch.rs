@@ -10,10 +10,10 @@
 use multiversion::multiversion;
 
 use super::columns::{self, Column, ROWS};
-use super::output::{Output, Quotients};
+use super::output::{Levels, Output, Quotients};
 use super::quotient::Quotient;
 use super::{Engine, EvalError, Scratch};
-use crate::model::Defuzzifier;
+use crate::model::{Defuzzifier, SNorm};
 
 /// Fewer rows do not repay starting a loop for every step.
 const MIN_ROWS: usize = 6;
@@ -31,8 +31,12 @@ pub struct Block {
     values: Vec<Column>,
     degrees: Vec<Column>,
     stack: Vec<Column>,
-    /// The merged strength of each term of each output.
+    /// For each output, the merged strength of each term. If its rules cannot merge, that of each conclusion.
     levels: Vec<Column>,
+    /// The term that each of the levels is of.
+    terms: Vec<usize>,
+    /// For each output, its first level. If its rules cannot merge, the first that is still unused.
+    next_levels: Vec<usize>,
     quotients: Option<Box<Quotients>>,
 }
 
@@ -44,20 +48,22 @@ impl BlockSizes {
     /// `None` if the engine cannot work by columns.
     pub fn of(engine: &Engine) -> Option<Self> {
         let (sizes, outputs) = (engine.sizes, &engine.outputs);
-        let counts = [sizes.variables, sizes.slots, sizes.depth + 2, sizes.levels];
-        let suits =
-            |output: &Output| output.merge.is_some() && output.inference.defuzzifier != Defuzzifier::ValueAverage;
-        let is_plain = engine.rules.blocks.is_empty() && outputs.iter().all(suits);
+        let levels = (0..outputs.len()).map(|output| engine.level_columns(output)).sum();
+        let counts = [sizes.variables, sizes.slots, sizes.depth + 2, levels];
+        let suits = |output: &Output| output.inference.defuzzifier != Defuzzifier::ValueAverage;
+        let is_plain = engine.rules.blocks.is_empty() && !engine.is_type_2() && outputs.iter().all(suits);
         (is_plain && counts.iter().sum::<usize>() <= MAX_COLUMNS).then_some(Self(counts))
     }
 }
 
 impl Block {
     pub fn make_room(&mut self, BlockSizes(counts): BlockSizes) {
-        let Self { values, degrees, stack, levels, quotients } = self;
-        for (columns, count) in [values, degrees, stack, levels].into_iter().zip(counts) {
+        let Self { values, degrees, stack, levels, terms, next_levels, quotients } = self;
+        for (columns, count) in [&mut *values, degrees, stack, &mut *levels].into_iter().zip(counts) {
             columns.resize_with(count.max(columns.len()), Column::default);
         }
+        terms.resize(levels.len(), 0);
+        next_levels.resize(values.len(), 0);
         if counts != [0; 4] {
             quotients.get_or_insert_default();
         }
@@ -107,6 +113,12 @@ impl Engine {
         done
     }
 
+    /// How many of a block's levels the output at this index has.
+    fn level_columns(&self, index: usize) -> usize {
+        let output = &self.outputs[index];
+        if output.merge.is_some() { output.terms.len() } else { self.rules.conclusion_counts[index] }
+    }
+
     /// Whether rows like this one leave so few rules to run that columns would be slower.
     fn is_sparse(&self, row: &[f64], scratch: &mut Scratch) -> bool {
         let size = self.rules.program.size();
@@ -135,8 +147,8 @@ impl Engine {
     ///
     /// `None` if some row's strengths are so tiny that it has to be evaluated alone.
     fn run_block(&self, rows: usize, outputs: &mut [f64], scratch: &mut Scratch) -> Option<usize> {
-        let Scratch { block: Block { values, degrees, stack, levels, quotients }, conclusions, workspace, .. } =
-            scratch;
+        let Scratch { block, conclusions, workspace, .. } = scratch;
+        let Block { values, degrees, stack, levels, terms, next_levels, quotients } = block;
         let quotients = quotients.get_or_insert_default();
         let clear = |columns: &mut [Column]| columns.iter_mut().for_each(|column| column[..rows].fill(0.0));
 
@@ -146,20 +158,29 @@ impl Engine {
         if self.rules.chained {
             clear(&mut degrees[self.rules.input_slots..self.sizes.slots]);
         }
-        self.outputs.iter().for_each(|output| clear(&mut levels[output.levels()]));
+        let mut first = 0;
+        for (index, next) in next_levels[..self.outputs.len()].iter_mut().enumerate() {
+            let own = first..first + self.level_columns(index);
+            terms[own.clone()].iter_mut().enumerate().for_each(|(at, term)| *term = at);
+            (*next, first) = (own.start, own.end);
+        }
+        clear(&mut levels[..first]);
         self.rules.program.fire_columns(rows, degrees, stack, |conclusion, strengths, weight, degrees| {
-            let output = &self.outputs[conclusion.output];
-            let merge = output.merge.expect("only an engine whose outputs all merge has a block");
-            columns::merge(&mut levels[output.levels()][conclusion.term], merge, strengths, weight);
+            let (merge, next) = (self.outputs[conclusion.output].merge, &mut next_levels[conclusion.output]);
+            let level = if merge.is_some() { *next + conclusion.term } else { std::mem::replace(next, *next + 1) };
+            terms[level] = conclusion.term;
+            columns::merge(&mut levels[level], merge.unwrap_or(SNorm::Maximum), strengths, weight);
             if self.rules.chained {
                 let (slot, accumulation) = conclusion.slot;
                 columns::merge(&mut degrees[slot], accumulation, strengths, weight);
             }
         });
 
-        let mut fallbacks = 0;
+        let (mut fallbacks, mut own) = (0, 0..0);
         for (index, (output, conclusions)) in self.outputs.iter().zip(conclusions).enumerate() {
-            output.defuzzify_columns(rows, &levels[output.levels()], values, quotients, conclusions, workspace);
+            own = own.end..own.end + self.level_columns(index);
+            let levels = Levels { terms: &terms[own.clone()], strengths: &levels[own.clone()] };
+            output.defuzzify_columns(rows, levels, values, quotients, conclusions, workspace);
             let results = &mut values[self.inputs.len() + index][..rows];
             fallbacks += settle(results, output, &quotients.sums, &quotients.weights)?;
             for (row, result) in outputs.chunks_exact_mut(self.outputs.len()).zip(results) {

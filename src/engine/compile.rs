@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::index::Index;
 use super::output::Output;
 use super::resolve::{Vocabulary, resolve};
-use super::{BlockSizes, Decision, Engine, Input, RuleBase, Sizes, sampled};
-use crate::model::{Code, Diagnostic, Place, Side, System, limits, validate};
+use super::{BlockSizes, Decision, Engine, Input, RuleBase, Sizes, Type2, sampled};
+use crate::model::{Bound, Code, Diagnostic, Place, Side, System, limits, validate};
 
 impl Engine {
     /// Compiles a system.
@@ -28,13 +28,7 @@ impl Engine {
     fn assemble(system: &System, rules: Arc<RuleBase>) -> Self {
         let mut diagnostics = validate::declarations(system);
 
-        let mut slots = 0;
-        let inputs = system.inputs.iter().map(|input| {
-            slots += input.sets.len();
-            Input::new(input, slots - input.sets.len())
-        });
-        let inputs = inputs.collect();
-
+        let inputs = Input::all_of(system, Bound::Upper);
         let mut sizes = Sizes {
             variables: system.inputs.len() + system.outputs.len(),
             slots: rules.slots.len(),
@@ -56,18 +50,28 @@ impl Engine {
                 let message = format!("sets times samples come to over {}; use fewer samples", limits::TABLE_CELLS);
                 diagnostics.push(Diagnostic::error(Code::TooLarge, Place::Variable(Side::Output.at(index)), message));
             }
-            let output = Output::new(system, index, &rules, sizes.levels, fits.then_some(&mut sorted_room));
-            output.reserve(&mut sizes, rules.conclusion_counts[index]);
-            outputs.push(output);
+            let first_level = outputs.last().map_or(0, |last: &Output| last.levels().end);
+            outputs.push(Output::new(system, index, &rules, first_level, fits.then_some(&mut sorted_room)));
         }
+        let type_2 = Type2::new(system, &rules, &mut outputs, &mut diagnostics).map(Box::new);
+        sizes.has_lower_ends = type_2.is_some();
+        outputs.iter().zip(&rules.conclusion_counts).for_each(|(output, &count)| output.reserve(&mut sizes, count));
 
         let diagnostics = if diagnostics.is_empty() {
             rules.diagnostics.clone()
         } else {
             diagnostics.into_iter().chain(rules.diagnostics.iter().cloned()).collect()
         };
-        let engine =
-            Self { inputs, outputs, rules, decisions: Decision::all_of(system), diagnostics, sizes, block: None };
+        let engine = Self {
+            inputs,
+            outputs,
+            rules,
+            decisions: Decision::all_of(system),
+            diagnostics,
+            sizes,
+            block: None,
+            type_2,
+        };
         Self { block: BlockSizes::of(&engine), ..engine }
     }
 }

@@ -6,7 +6,7 @@
 use multiversion::multiversion;
 
 use super::columns::Column;
-use crate::model::{Function, Kind, Range, Variable, greater, lesser};
+use crate::model::{Bound, Function, Kind, Range, System, Variable, greater, lesser};
 
 /// Up to so many, working out every degree is quicker than a test that cannot be foreseen.
 const FEW_SETS: usize = 16;
@@ -29,12 +29,22 @@ pub struct Input {
 struct Trapezoid([f64; 4]);
 
 impl Input {
-    pub fn new(variable: &Variable, first_slot: usize) -> Self {
+    /// A system's inputs, each with one of the two curves of its sets.
+    pub fn all_of(system: &System, bound: Bound) -> Vec<Self> {
+        let mut slots = 0;
+        let input = |input: &Variable| {
+            slots += input.sets.len();
+            Self::new(input, slots - input.sets.len(), bound)
+        };
+        system.inputs.iter().map(input).collect()
+    }
+
+    fn new(variable: &Variable, first_slot: usize, bound: Bound) -> Self {
         let (mut trapezoids, mut others) = (Vec::new(), Vec::new());
         for (slot, set) in (first_slot..).zip(&variable.sets).filter(|(_, set)| set.function.is_drawable()) {
-            match Trapezoid::of(&set.function) {
+            match Trapezoid::of(set.function.bound(bound)) {
                 Some(trapezoid) => trapezoids.push((slot, trapezoid)),
-                None => others.push((slot, set.function.clone())),
+                None => others.push((slot, set.function.bound(bound).clone())),
             }
         }
         let limits = (variable.clamp && variable.range.is_sound()).then_some(variable.range);

@@ -22,6 +22,11 @@ impl Engine {
         self.outputs[output].merge
     }
 
+    /// Whether an output's result is the middle of an interval.
+    pub(crate) fn reduces(&self, output: usize) -> bool {
+        self.type_2.as_ref().is_some_and(|type_2| type_2.outputs[output].is_some())
+    }
+
     /// The sums that give an output's centroid without visiting the samples, if the engine has them.
     pub(crate) fn centroid_shortcut(&self, output: usize) -> Option<Vec<ClippedGroup>> {
         match &self.outputs[output].method {

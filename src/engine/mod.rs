@@ -11,6 +11,7 @@ mod index;
 mod input;
 #[cfg(feature = "tools")]
 pub mod inspect;
+mod interval;
 mod output;
 mod plain;
 mod program;
@@ -39,6 +40,7 @@ pub use trace::Trace;
 use crate::model::Diagnostic;
 use batch::BlockSizes;
 use input::Input;
+use interval::Type2;
 use output::Output;
 use row::Memory;
 use scratch::Sizes;
@@ -57,6 +59,8 @@ pub struct Engine {
     sizes: Sizes,
     /// What a batch needs to work by columns, if it can.
     block: Option<BlockSizes>,
+    /// The lower curves, if any set has one.
+    type_2: Option<Box<Type2>>,
 }
 
 /// Why an evaluation was refused.
@@ -154,6 +158,11 @@ impl Engine {
         &self.rules
     }
 
+    /// Whether degrees and strengths are intervals.
+    pub(crate) fn is_type_2(&self) -> bool {
+        self.type_2.is_some()
+    }
+
     /// Roughly how much work one evaluation is, in units of one rule, for budgeting a search.
     pub(crate) fn cost(&self) -> usize {
         let curves = self.outputs.iter().map(|output| match &output.method {
@@ -162,7 +171,7 @@ impl Engine {
             output::Method::Overlaps(_) => 2 * output.terms.len(),
             _ => output.terms.len(),
         });
-        self.rules.rules.len() + self.sizes.slots + curves.sum::<usize>()
+        (self.rules.rules.len() + self.sizes.slots + curves.sum::<usize>()) * if self.is_type_2() { 3 } else { 1 }
     }
 }
 

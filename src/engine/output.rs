@@ -5,10 +5,10 @@ use super::aggregate::{Aggregate, Firing, TermCurve};
 use super::columns::Column;
 use super::exact::{self, Exact};
 use super::quotient::{Quotient, TINY_WEIGHT, TINY_WEIGHT_SCALE};
-use super::rule_base::{RuleBase, Term};
+use super::rule_base::RuleBase;
 use super::sampled::{Overlaps, Summed, Tables};
 use super::weighted::{self, Weighted};
-use crate::model::{Defuzzifier, Grid, Implication, Inference, Range, SNorm, System};
+use crate::model::{Bound, Defuzzifier, Grid, Implication, Inference, Interval, Range, SNorm, System};
 
 #[derive(Debug)]
 pub struct Output {
@@ -49,6 +49,25 @@ pub struct Conclusions {
     pub firings: Vec<Firing>,
     /// The defuzzified value, if there was one.
     pub value: Option<f64>,
+    /// What the result is the middle of. Only a type-2 engine writes it.
+    pub interval: Interval,
+}
+
+/// What the rules have concluded for one output in a block. Merged rules have a column for each term, in order.
+#[derive(Clone, Copy)]
+pub struct Levels<'a> {
+    /// The term that each column is of.
+    pub terms: &'a [usize],
+    /// Each row's strength, which is zero where nothing fired.
+    pub strengths: &'a [Column],
+}
+
+impl Levels<'_> {
+    #[inline]
+    fn firings(self, row: usize) -> impl Iterator<Item = Firing> {
+        let all = self.terms.iter().zip(self.strengths).map(move |(&term, it)| Firing { term, strength: it[row] });
+        all.filter(|firing| firing.strength > 0.0)
+    }
 }
 
 /// A block's results, each as a sum over a weight. A row whose weight is not above zero has none.
@@ -76,12 +95,7 @@ impl Output {
     pub fn new(system: &System, index: usize, rules: &RuleBase, first_level: usize, room: Option<&mut usize>) -> Self {
         let variable = &system.outputs[index];
         let (range, inference) = (variable.range, system.inference(variable));
-        let curve = |term: &Term| TermCurve {
-            function: variable.sets[term.set].function.clone(),
-            hedges: term.hedges.clone(),
-            implication: term.implication,
-        };
-        let terms: Vec<TermCurve> = rules.terms[index].iter().map(curve).collect();
+        let terms = TermCurve::all_of(system, index, &rules.terms[index], Bound::Upper);
         let method = match room.filter(|_| range.is_sound()) {
             None => Method::Faulty,
             _ if !inference.defuzzifier.uses_curve() => Method::Weighted(Weighted::new(system, index, &terms)),
@@ -140,7 +154,8 @@ impl Output {
     #[inline]
     pub fn list_firings(&self, levels: &[f64], conclusions: &mut Conclusions) {
         if self.merge.is_some() {
-            list_firings(&mut conclusions.firings, levels.iter().copied());
+            conclusions.firings.clear();
+            conclusions.firings.extend(firings_of(levels.iter().copied()));
         }
     }
 
@@ -219,11 +234,11 @@ impl Output {
         total
     }
 
-    /// As [`Self::defuzzify`] for so many rows, whose rules are merged into `levels`.
+    /// As [`Self::defuzzify`] for so many rows.
     pub fn defuzzify_columns(
         &self,
         rows: usize,
-        levels: &[Column],
+        levels: Levels<'_>,
         values: &[Column],
         quotients: &mut Quotients,
         conclusions: &mut Conclusions,
@@ -232,7 +247,7 @@ impl Output {
         quotients.sums[..rows].fill(0.0);
         quotients.weights[..rows].fill(0.0);
         match &self.method {
-            Method::Overlaps(overlaps) => overlaps.add_columns(rows, levels, quotients),
+            Method::Overlaps(overlaps) => overlaps.add_columns(rows, levels.strengths, quotients),
             Method::Weighted(weighted) => {
                 weighted.add_columns(rows, &self.terms, levels, values, quotients);
                 if self.inference.defuzzifier.is_sum() {
@@ -241,7 +256,8 @@ impl Output {
             }
             _ => {
                 for row in 0..rows {
-                    list_firings(&mut conclusions.firings, levels.iter().map(|levels| levels[row]));
+                    conclusions.firings.clear();
+                    conclusions.firings.extend(levels.firings(row));
                     let Quotient { sum, weight } = self.defuzzify_firings(&conclusions.firings, &[], workspace);
                     (quotients.sums[row], quotients.weights[row]) = (sum, weight);
                 }
@@ -283,9 +299,18 @@ impl Output {
 }
 
 impl Method {
+    /// The way that gives the whole curve, or each value, which type reduction needs.
+    pub fn plain(system: &System, index: usize, terms: &[TermCurve]) -> Self {
+        let (range, inference) = (system.outputs[index].range, system.inference(&system.outputs[index]));
+        match inference.defuzzifier.uses_curve() {
+            true => Self::Sampled(Tables::new(terms, range, inference.sampling.or_even(), inference.aggregation)),
+            false => Self::Weighted(Weighted::new(system, index, terms)),
+        }
+    }
+
     /// The quickest way that suits the operators.
     fn sampled(terms: &[TermCurve], range: Range, inference: Inference, room: &mut usize) -> Self {
-        let tables = Tables::new(terms, range, inference.sampling);
+        let tables = Tables::new(terms, range, inference.sampling, inference.aggregation);
         let shortcut = match (inference.defuzzifier, inference.aggregation) {
             (Defuzzifier::Centroid, SNorm::Maximum) if all_are(terms, Implication::Clip) => {
                 Overlaps::new(&tables, room).map(Self::Overlaps)
@@ -304,12 +329,6 @@ fn all_are(terms: &[TermCurve], implication: Implication) -> bool {
 #[inline]
 fn firings_of(levels: impl Iterator<Item = f64>) -> impl Iterator<Item = Firing> {
     levels.enumerate().filter(|&(_, level)| level > 0.0).map(|(term, strength)| Firing { term, strength })
-}
-
-#[inline]
-fn list_firings(firings: &mut Vec<Firing>, levels: impl Iterator<Item = f64>) {
-    firings.clear();
-    firings.extend(firings_of(levels));
 }
 
 impl Conclusions {

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::columns::{self, Column};
 use super::rule_base::{Conclusion, Node, Rule};
-use crate::model::{Hedge, SNorm, TNorm};
+use crate::model::{Hedge, Interval, SNorm, TNorm};
 
 #[derive(Debug, Default)]
 pub struct Program {
@@ -121,6 +121,26 @@ impl Program {
             }
         }
         degree * rule.weight
+    }
+
+    /// As [`Self::strength`], from the lower and the upper degrees.
+    #[inline]
+    pub fn strength_interval(&self, rule: usize, [lower, upper]: [&[f64]; 2], stack: &mut [Interval]) -> Interval {
+        let (rule, mut degree, mut depth) = (&self.rules[rule], Interval::default(), 0);
+        let load = |slot: u32| Interval { lower: lower[slot as usize], upper: upper[slot as usize] };
+        for &step in part(&self.steps, &rule.steps) {
+            match step {
+                Step::Zero => degree = Interval::default(),
+                Step::Load(slot) => degree = load(slot),
+                Step::Join(joint, slot) => degree = degree.join(load(slot), |a, b| joint.apply(a, b)),
+                Step::Hedge(hedge) => degree = degree.hedged(&[hedge]),
+                Step::Push => (stack[depth], depth) = (degree, depth + 1),
+                Step::Pop(joint) => {
+                    (degree, depth) = (stack[depth - 1].join(degree, |a, b| joint.apply(a, b)), depth - 1)
+                }
+            }
+        }
+        degree.map(|end| end * rule.weight)
     }
 
     #[inline(always)]

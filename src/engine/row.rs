@@ -24,6 +24,10 @@ impl Engine {
         expect_length(self.outputs.len(), outputs.len())?;
         scratch.make_room(self.sizes);
         self.fuzzify(inputs, scratch)?;
+        if let Some(type_2) = &self.type_2 {
+            self.run_type_2(type_2, outputs, scratch, memory, strengths);
+            return Ok(());
+        }
         self.fire(scratch, strengths);
 
         let Scratch { values, levels, conclusions, workspace, fallbacks, .. } = scratch;

@@ -3,7 +3,9 @@
 use super::activation::Candidate;
 use super::batch::{Block, BlockSizes};
 use super::index::Search;
+use super::interval::LowerEnds;
 use super::output::{Conclusions, Workspace};
+use crate::model::Interval;
 
 /// The memory that evaluation works in, so that it need not allocate.
 ///
@@ -28,6 +30,8 @@ pub struct Scratch {
     pub(super) conclusions: Vec<Conclusions>,
     /// What defuzzifying works in.
     pub(super) workspace: Workspace,
+    /// What only a type-2 engine needs.
+    pub(super) lower: LowerEnds,
     /// The columns of a batch.
     pub(super) block: Block,
     /// How many outputs fell back in the last evaluation.
@@ -57,6 +61,8 @@ pub struct Sizes {
     pub samples: usize,
     /// The most corners of any exact output's curve.
     pub knots: usize,
+    /// Whether degrees, levels and curves are needed twice.
+    pub has_lower_ends: bool,
 }
 
 impl Scratch {
@@ -75,6 +81,12 @@ impl Scratch {
     /// Whether the rules gave an output its value in the last single evaluation.
     pub(crate) fn fired(&self, output: usize) -> bool {
         self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
+    }
+
+    /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    pub(crate) fn interval(&self, output: usize) -> Option<Interval> {
+        self.conclusions.get(output).filter(|_| self.sizes.has_lower_ends).map(|conclusions| conclusions.interval)
     }
 
     #[inline]
@@ -97,6 +109,9 @@ impl Scratch {
         self.conclusions.resize_with(needed.outputs.max(self.conclusions.len()), Conclusions::default);
         self.conclusions.iter_mut().for_each(|conclusions| conclusions.make_room(needed));
         self.workspace.make_room(needed);
+        if needed.has_lower_ends {
+            self.lower.make_room(needed);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::aggregate::Firing;
 use super::output::Method;
 use super::{BlockSizes, Engine, EvalError, Memory, Scratch};
-use crate::model::{Fallback, SetId, Variable};
+use crate::model::{Fallback, Interval, SetId, Variable};
 
 /// The stages of one evaluation.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,6 +13,9 @@ pub struct Trace {
     /// By slot. An output set's degree is the aggregated strength of its rules.
     degrees: Vec<f64>,
     strengths: Vec<f64>,
+    /// The lower ends of the degrees and of the strengths. They are empty for a type-1 system.
+    lower_degrees: Vec<f64>,
+    lower_strengths: Vec<f64>,
     /// How each output came about.
     pub(crate) outputs: Vec<OutputTrace>,
 }
@@ -24,7 +27,10 @@ pub struct OutputTrace {
     pub value: f64,
     /// Whether `value` is the fallback.
     pub fell_back: bool,
+    /// In a type-2 system, the interval that the result is the middle of.
+    pub interval: Option<Interval>,
     firings: Vec<Firing>,
+    lower_firings: Vec<Firing>,
 }
 
 #[cfg_attr(not(feature = "tools"), allow(dead_code))]
@@ -57,8 +63,20 @@ impl Trace {
     }
 
     /// The strength of each of the system's rules; 0 for one that is faulty or switched off.
+    /// In a type-2 system it is the upper end of an interval.
     pub fn strengths(&self) -> &[f64] {
         &self.strengths
+    }
+
+    /// In a type-2 system, the interval that the output at this index is the middle of.
+    pub fn interval(&self, output: usize) -> Option<std::ops::RangeInclusive<f64>> {
+        self.outputs.get(output)?.interval.map(|interval| interval.lower..=interval.upper)
+    }
+
+    /// In a type-2 system, both ends of the strength of the rule at this index.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    pub(crate) fn strength_interval(&self, rule: usize) -> Option<Interval> {
+        Some(Interval { lower: *self.lower_strengths.get(rule)?, upper: self.strengths[rule] })
     }
 }
 
@@ -71,13 +89,47 @@ impl Engine {
         let mut scratch = Scratch::new(self.sizes, BlockSizes::default());
         let mut results = vec![0.0; self.outputs.len()];
         let mut strengths = vec![0.0; self.rules.source.0.len()];
+        scratch.lower.strengths.resize(if self.is_type_2() { strengths.len() } else { 0 }, 0.0);
         self.run(inputs, &mut results, &mut scratch, Memory::None, Some(&mut strengths))?;
-        let stages = self.outputs.iter().zip(scratch.conclusions).zip(results);
-        let outputs = stages.map(|((output, mut conclusions), value)| {
-            output.list_firings(&scratch.levels[output.levels()], &mut conclusions);
-            OutputTrace { value, fell_back: conclusions.value.is_none(), firings: conclusions.firings }
+        let Scratch { values, degrees, levels, conclusions, mut lower, .. } = scratch;
+        let stages = self.outputs.iter().zip(conclusions).zip(results).enumerate();
+        let outputs = stages.map(|(index, ((output, mut conclusions), value))| {
+            output.list_firings(&levels[output.levels()], &mut conclusions);
+            let lower_firings = lower.conclusions.get_mut(index).map(|own| {
+                output.list_firings(&lower.levels[output.levels()], own);
+                std::mem::take(&mut own.firings)
+            });
+            OutputTrace {
+                value,
+                fell_back: conclusions.value.is_none(),
+                interval: self.is_type_2().then_some(conclusions.interval),
+                firings: conclusions.firings,
+                lower_firings: lower_firings.unwrap_or_default(),
+            }
         });
-        Ok(Trace { values: scratch.values, degrees: scratch.degrees, strengths, outputs: outputs.collect() })
+        let outputs = outputs.collect();
+        Ok(Trace {
+            values,
+            degrees,
+            strengths,
+            lower_degrees: lower.degrees,
+            lower_strengths: lower.strengths,
+            outputs,
+        })
+    }
+
+    /// In a type-2 system, both ends of the degree of a set.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    pub(crate) fn degree_interval(&self, trace: &Trace, set: SetId) -> Option<Interval> {
+        let slot = self.rules.slot(set)?;
+        Some(Interval { lower: *trace.lower_degrees.get(slot)?, upper: trace.degrees[slot] })
+    }
+
+    /// The height at `x` of an output's lower aggregated curve, if it has one.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
+    pub(crate) fn lower_aggregated(&self, trace: &Trace, output: usize, x: f64) -> Option<f64> {
+        let lower = self.type_2.as_ref()?.outputs[output].as_ref()?;
+        Some(lower.aggregate(&self.outputs[output], &trace.outputs[output].lower_firings).at(x))
     }
 
     /// The degree of a set in a trace of this engine.

@@ -5,7 +5,7 @@ use multiversion::multiversion;
 use super::aggregate::{Firing, TermCurve};
 use super::columns::{self, Column};
 use super::exact::Exact;
-use super::output::Quotients;
+use super::output::{Levels, Quotients};
 use super::quotient::Quotient;
 use crate::model::formula::Expression;
 use crate::model::{Defuzzifier, Range, SNorm, Shape, System, validate};
@@ -69,19 +69,19 @@ impl Weighted {
         found.extend(firings.iter().filter_map(|firing| Some([self.value(terms, firing, values)?, firing.strength])));
     }
 
-    /// Adds the sums and weights of so many rows, whose rules are merged into `levels`.
+    /// Adds the sums and weights of so many rows.
     pub fn add_columns(
         &self,
         rows: usize,
         terms: &[TermCurve],
-        levels: &[Column],
+        levels: Levels<'_>,
         values: &[Column],
         quotients: &mut Quotients,
     ) {
         let Quotients { sums, weights, spare } = quotients;
         let stood_for = &mut spare[..rows];
-        for ((value, term), levels) in self.values.iter().zip(terms).zip(levels) {
-            match value {
+        for (&term, levels) in levels.terms.iter().zip(levels.strengths) {
+            match &self.values[term] {
                 Value::Fixed(value) => stood_for.fill(*value),
                 Value::Linear(factors, constant) => {
                     stood_for.fill(*constant);
@@ -91,7 +91,7 @@ impl Weighted {
                     stood_for[row] = expression.evaluate_with(&|variable| values[variable][row]);
                 }),
                 Value::Inverse => columns::each_above_zero(&levels[..rows], |row, level| {
-                    stood_for[row] = self.inverse(term, level);
+                    stood_for[row] = self.inverse(&terms[term], level);
                 }),
                 Value::Nothing => continue,
             }

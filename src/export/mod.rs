@@ -58,7 +58,7 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
     let mut changes = measure(&back.clone().into());
     tools::list_departures(&held, target, &mut losses);
     let mut other_tools = Vec::new();
-    if target == Target::Fis {
+    if target == Target::Fis && !held.is_type_2() {
         // Our importer goes by signed value where MATLAB does not, so the report covers both.
         changes.extend(tools::matlab::reading(&back).iter().flat_map(measure));
         changes.sort_by(|a, b| b.largest.total_cmp(&a.largest));

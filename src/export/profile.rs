@@ -75,6 +75,8 @@ pub enum Feature {
     OutputsAsConditions,
     /// A name may be any text, so an imported one can be written as it was.
     FreeNames,
+    /// Type-2 sets whose lower curve is a scale and lags of the upper.
+    Lags,
     /// Labels, notes, groups, decisions, pins and switched-off rules.
     EditorData,
 }
@@ -151,7 +153,7 @@ pub const FIS: Profile = Profile {
                 Form::Curve(SShape | ZShape | PiShape | GaussianProduct | SigmoidDifference | SigmoidProduct)
             )
     },
-    features: &[UnpairedOperators, UnclampedInputs, Linear, NegatedConclusions, SeveralConclusions, FreeNames],
+    features: &[UnpairedOperators, UnclampedInputs, Linear, NegatedConclusions, SeveralConclusions, FreeNames, Lags],
     quirks: &[Quirk::RefusesVerticalSides, Quirk::RefusesFractionalBells, Quirk::MisreadsOneRule],
     missing_functions: &[],
 };

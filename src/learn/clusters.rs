@@ -12,6 +12,8 @@ const ACCEPT: f64 = 0.5;
 const REJECT: f64 = 0.15;
 /// The work grows with the square of the rows, and so many show where the clusters are.
 const MAX_ROWS: usize = 600;
+/// Sets of this width can still part the two values of a switch.
+const MAX_SPACING: f64 = 0.25;
 /// A class is split only into clusters of about so many rows or more.
 const MIN_CLUSTER_ROWS: usize = 8;
 
@@ -22,8 +24,13 @@ pub fn for_numbers(rows: &Rows, count: usize) -> Model {
     let points: Vec<Vec<f64>> = rows.iter().map(|(row, it)| [row, &[targets.fraction(it.value())]].concat()).collect();
     let (centres, radius) = find(&points, count);
     let mut model = Model { family: Family::Gaussian, sets: Vec::new(), rules: Vec::new() };
+    // Rows say nothing of what lies between an input's values, and held-back rows share those values.
+    // A set that is narrower than their spacing could bend the result there unseen.
+    let spacing = |input: usize| (1.0 / (rows.distinct(input) as f64 - 1.0)).clamp(WIDTHS.min, MAX_SPACING);
+    let spacings: Vec<f64> = (0..rows.width()).map(spacing).collect();
     for centre in centres {
-        let sets = rows.row(centre).0.iter().map(|&value| (value, radius / 8f64.sqrt()));
+        let sets =
+            rows.row(centre).0.iter().zip(&spacings).map(|(&value, &spacing)| [value, radius / 8f64.sqrt(), spacing]);
         add_rule(&mut model, sets, Conclusion::Line(Vec::new()));
     }
     model
@@ -45,7 +52,7 @@ pub fn for_classes(rows: &Rows, classes: usize, each: usize) -> Model {
                 let middle = mean(members.iter().map(|point| point[input])).unwrap_or(points[centre][input]);
                 let variance = mean(members.iter().map(|point| (point[input] - middle).powi(2))).unwrap_or_default();
                 // A few rows understate their spread.
-                (middle, (variance + 0.05 / (members.len() + 1) as f64).sqrt())
+                [middle, (variance + 0.05 / (members.len() + 1) as f64).sqrt(), WIDTHS.min]
             });
             add_rule(&mut model, sets, Conclusion::Class(class));
         }
@@ -53,10 +60,16 @@ pub fn for_classes(rows: &Rows, classes: usize, each: usize) -> Model {
     model
 }
 
-/// `sets` has a centre and a width for each input.
-fn add_rule(model: &mut Model, sets: impl Iterator<Item = (f64, f64)>, conclusion: Conclusion) {
+/// `sets` has a centre, a width and a least width for each input.
+fn add_rule(model: &mut Model, sets: impl Iterator<Item = [f64; 3]>, conclusion: Conclusion) {
     let first = model.sets.len();
-    let set = |(input, (centre, width))| Set { input, centre, width: WIDTHS.clamp(width), slope: 1.0 };
+    let set = |(input, [centre, width, min_width]): (usize, [f64; 3])| Set {
+        input,
+        centre,
+        width: width.clamp(min_width, WIDTHS.max),
+        min_width,
+        slope: 1.0,
+    };
     model.sets.extend(sets.enumerate().map(set));
     model.rules.push(Rule { conditions: (first..model.sets.len()).collect(), conclusion });
 }

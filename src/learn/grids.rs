@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::model::{Conclusion, Family, Model, Rule, Set, strongest};
+use super::model::{Conclusion, Family, Model, Rule, Set, WIDTHS, strongest};
 use super::rows::{Rows, Target};
 
 /// A bell for each of `count` sets, and a line for every combination (Jang, 1993).
@@ -61,6 +61,12 @@ fn nearest_level(members: &[(f64, Target)], levels: &[f64]) -> Conclusion {
 fn even(family: Family, inputs: usize, count: usize) -> Vec<Set> {
     let spacing = 1.0 / (count - 1) as f64;
     let width = if family == Family::Bell { spacing / 2.0 } else { spacing };
-    let set = |index: usize| Set { input: index / count, centre: (index % count) as f64 * spacing, width, slope: 2.0 };
+    let set = |index: usize| Set {
+        input: index / count,
+        centre: (index % count) as f64 * spacing,
+        width,
+        min_width: WIDTHS.min,
+        slope: 2.0,
+    };
     (0..inputs * count).map(set).collect()
 }

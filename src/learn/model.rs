@@ -8,7 +8,7 @@ use crate::model::Range;
 
 /// Narrower sets would follow single rows, and leave places where every strength rounds to zero.
 pub const WIDTHS: Range = Range::new(0.04, 2.0);
-const CENTRES: Range = Range::new(-0.1, 1.1);
+const CENTRES: Range = Range::new(-0.3, 1.3);
 const SLOPES: Range = Range::new(0.7, 5.0);
 
 /// The shape of all of a model's sets.
@@ -25,6 +25,8 @@ pub struct Set {
     pub centre: f64,
     /// A Gaussian's sigma, a bell's width, or half a triangle's base.
     pub width: f64,
+    /// Training makes it no narrower than this.
+    pub min_width: f64,
     /// Only a bell has one.
     pub slope: f64,
 }
@@ -128,7 +130,11 @@ impl Model {
         };
         let of_set = |set: &Set| {
             let centre = Unknown { start: set.centre, spread: 0.15, bounds: CENTRES };
-            [centre, logarithm(set.width, 0.5, WIDTHS), logarithm(set.slope, 0.4, SLOPES)]
+            [
+                centre,
+                logarithm(set.width, 0.5, Range::new(set.min_width, WIDTHS.max)),
+                logarithm(set.slope, 0.4, SLOPES),
+            ]
         };
         self.sets.iter().flat_map(|set| of_set(set).into_iter().take(self.family.unknowns())).collect()
     }

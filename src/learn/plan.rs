@@ -16,6 +16,8 @@ const MAX_PLAIN_RULES: usize = 200;
 const MAX_UNKNOWNS: usize = 1500;
 /// The same for a model that is only one of those tried.
 const MAX_TRIED_UNKNOWNS: usize = 650;
+/// Bells can be steep between the values of an input that has fewer, so a grid is then tried only if asked for.
+const MIN_VALUES_FOR_BELLS: usize = 16;
 /// A class's rule in a grid needs about so many rows.
 const ROWS_FOR_EACH_CELL: usize = 2;
 
@@ -68,6 +70,10 @@ pub fn methods(options: &Options) -> Vec<Method> {
 impl Plan {
     /// A method's plans for some inputs, from small to large.
     pub fn all(examples: &Examples, options: &Options, method: Method, inputs: &[usize]) -> Vec<Self> {
+        let is_coarse = |&input: &usize| examples.rows.thinned(1000).distinct(input) < MIN_VALUES_FOR_BELLS;
+        if method != methods(options)[0] && inputs.iter().any(is_coarse) {
+            return Vec::new();
+        }
         let sizes = match (method, options.sets, examples.class_count()) {
             (Method::Clusters, _, Some(_)) => CLUSTERS_FOR_EACH_CLASS.to_vec(),
             (Method::Clusters, _, None) => CLUSTER_COUNTS.to_vec(),

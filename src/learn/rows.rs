@@ -85,6 +85,13 @@ impl Rows {
         Self::new(inputs.len(), values.collect(), self.targets.clone())
     }
 
+    /// How many different values an input takes.
+    pub fn distinct(&self, input: usize) -> usize {
+        let mut values: Vec<f64> = self.iter().map(|(row, _)| row[input]).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        values.chunk_by(|a, b| a == b).count()
+    }
+
     /// The rows with one input taken from far-off rows, so that it no longer says anything.
     pub fn scrambled(&self, input: usize) -> Self {
         let (mut rows, mut order) = (self.clone(), Vec::from_iter(0..self.len()));

@@ -10,8 +10,10 @@ use crate::progress::Progress;
 
 /// Rows are summed in blocks of this size, in order, so the number of threads changes nothing.
 const BLOCK: usize = 512;
+/// Training ends after so many steps in a row that gain next to nothing.
+const MAX_STALLS: usize = 3;
 /// Classes can often be parted perfectly by ever narrower sets, which would do worse on new rows.
-const CLASS_VARIANCE: f64 = 0.02;
+const CLASS_VARIANCE: f64 = 0.2;
 
 /// Trains models on one set of rows.
 pub struct Trainer<'a> {
@@ -43,7 +45,7 @@ impl<'a> Trainer<'a> {
         let steps = if unknowns.is_empty() { 0 } else { steps };
         let min_variance = if solved.model.has_lines() { 1e-12 } else { CLASS_VARIANCE };
         let mut solver = Solver::new(unknowns, self.rows.len(), solved.squares, min_variance);
-        while history.len() <= steps && !solver.has_converged() && !progress.is_cancelled() {
+        while history.len() <= steps && solver.stalls() < MAX_STALLS && !progress.is_cancelled() {
             let measure = |position: &[f64]| self.solve(solved.model.moved(position)).map(|next| (next.squares, next));
             if let Some(next) = solver.step(&self.equations(&solved), measure) {
                 history.push(next.model.clone());

@@ -47,7 +47,11 @@ pub struct Trial {
 impl Context<'_> {
     /// The worst loss that is still about as good as `best`.
     pub fn allowance(&self, best: f64) -> f64 {
-        if self.examples.class_count().is_some() { best * 1.03 + 0.005 } else { best * 1.02 + 0.002 }
+        match self.examples.class_count() {
+            // A gain of less than half a row is chance, and is not worth more rules.
+            Some(_) => (best * best * 1.06 + 0.5 / self.rows.len() as f64).sqrt() + 0.005,
+            None => best * 1.02 + 0.002,
+        }
     }
 
     fn folds_of(&self, plan: &Plan) -> Vec<Fold> {

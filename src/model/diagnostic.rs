@@ -249,6 +249,7 @@ codes! {
     BadCondition = "bad-condition",
     BadConclusion = "bad-conclusion",
     BadDecision = "bad-decision",
+    NotForType2 = "not-for-type-2",
     Gap = "gap",
     GapSearchIncomplete = "gap-search-incomplete",
     ConflictingRules = "conflicting-rules",

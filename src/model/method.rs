@@ -66,6 +66,27 @@ impl Method {
     }
 }
 
+#[cfg(feature = "gui")]
+impl System {
+    /// Whether a set has a curve that counts, so that a lower curve would mean something.
+    pub(crate) fn can_widen(&self, id: super::SetId) -> bool {
+        self.uses_curves(id.variable) && self.set(id).is_some_and(|set| set.function.with_lower(None).is_drawable())
+    }
+
+    /// The edit that gives every such set a lower curve. `amount` lies from 0 to below 1.
+    pub(crate) fn widening(&self, amount: f64) -> Edit {
+        let sets = self.sets().filter(|(id, ..)| self.can_widen(*id));
+        Edit::All(
+            sets.map(|(id, it, set)| Edit::Reshape(id, set.function.widened(amount, it.range.or_drawable()))).collect(),
+        )
+    }
+
+    /// The edit that makes it type-1 again.
+    pub(crate) fn narrowing(&self) -> Edit {
+        Edit::All(self.sets().map(|(id, _, set)| Edit::Reshape(id, set.function.without_lower())).collect())
+    }
+}
+
 fn value(system: &System, output: usize, function: &Function) -> f64 {
     let middles = || system.variables().map(|(_, variable)| variable.range.middle()).collect::<Vec<f64>>();
     let computed = validate::expression(system, output, &function.shape).map(|tree| tree.evaluate(&middles()));

@@ -12,6 +12,7 @@ mod edit;
 pub mod formula;
 #[cfg(feature = "tools")]
 mod groups;
+mod interval;
 pub mod limits;
 #[cfg(feature = "tools")]
 mod method;
@@ -40,6 +41,7 @@ pub(crate) use choice::choices;
 pub use decision::Decision;
 pub use diagnostic::{Code, Diagnostic, Place, Severity};
 pub use edit::Edit;
+pub use interval::{Bound, Interval};
 #[cfg(feature = "tools")]
 pub use method::Method;
 pub use operator::{Hedge, Implication, SNorm, TNorm, greater, lesser};

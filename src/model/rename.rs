@@ -18,8 +18,9 @@ impl System {
                 new.clone_into(text);
             }
         };
-        for set in self.outputs.iter_mut().flat_map(|output| &mut output.sets) {
-            match &mut set.function.shape {
+        for shape in self.outputs.iter_mut().flat_map(|output| &mut output.sets).flat_map(|it| it.function.shapes_mut())
+        {
+            match shape {
                 Shape::Linear(linear) => linear.coefficients.iter_mut().for_each(|(input, _)| rename(input)),
                 Shape::Formula(formula) => *formula = formula.renamed(&old, new),
                 _ => {}

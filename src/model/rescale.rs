@@ -33,7 +33,8 @@ impl System {
         }
         for set in &mut variable.sets {
             set.function = set.function.rescaled(from, to);
-            if let Shape::Formula(formula) = &mut set.function.shape {
+            for shape in set.function.shapes_mut() {
+                let Shape::Formula(formula) = shape else { continue };
                 *formula = Formula::new(match formula.text().trim().parse() {
                     Ok(constant) => number::exact(from.map_to(to, constant)),
                     Err(_) => Conversion::new(from, to).of(&format!("({})", formula.text().trim())),
@@ -58,8 +59,9 @@ impl System {
     /// Makes the conclusions that read `variable` convert it back to the units that they expect.
     fn substitute(&mut self, variable: &str, back: Conversion) {
         let text = format!("({})", back.of(variable));
-        for set in self.outputs.iter_mut().flat_map(|output| &mut output.sets) {
-            match &mut set.function.shape {
+        for shape in self.outputs.iter_mut().flat_map(|output| &mut output.sets).flat_map(|it| it.function.shapes_mut())
+        {
+            match shape {
                 Shape::Linear(linear) => {
                     let own = linear.coefficients.iter_mut().filter(|(named, _)| name::same(named, variable));
                     for (_, coefficient) in own {

@@ -113,6 +113,11 @@ impl Defuzzifier {
         matches!(self, Self::Tsukamoto | Self::TsukamotoSum)
     }
 
+    /// Whether it has a meaning for type-2 sets.
+    pub(crate) fn reduces(self) -> bool {
+        matches!(self, Self::Centroid | Self::WeightedAverage | Self::WeightedSum | Self::SetAverage)
+    }
+
     /// Whether the weighted values are summed rather than averaged.
     pub(crate) fn is_sum(self) -> bool {
         matches!(self, Self::WeightedSum | Self::TsukamotoSum)
@@ -145,6 +150,11 @@ impl Default for Sampling {
 }
 
 impl Sampling {
+    /// This sampling, with even samples in place of none.
+    pub fn or_even(self) -> Self {
+        Self { grid: if self.grid == Grid::Exact { Grid::Ends } else { self.grid }, ..self }
+    }
+
     /// The sample points over `range`; none when exact.
     pub fn points(self, range: Range) -> impl Iterator<Item = f64> + Clone {
         let count = if self.grid == Grid::Exact { 0 } else { self.count };

@@ -128,6 +128,17 @@ impl System {
         self.rules.iter().enumerate().filter(|(_, rule)| uses(rule)).map(|(index, _)| index).collect()
     }
 
+    /// Whether a variable's sets count by their curves, and do not stand for values.
+    pub(crate) fn uses_curves(&self, id: VariableId) -> bool {
+        id.side == Side::Input
+            || self.variable(id).is_some_and(|output| self.inference(output).defuzzifier.uses_curve())
+    }
+
+    /// Whether any set has a lower function.
+    pub(crate) fn is_type_2(&self) -> bool {
+        self.sets().any(|(.., set)| set.function.lower.is_some())
+    }
+
     /// Whether an activation other than General applies to some rule that is switched on.
     pub(crate) fn chooses_rules(&self) -> bool {
         self.rules.iter().any(|rule| rule.enabled && !self.activation(rule).is_general())

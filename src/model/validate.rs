@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use super::formula::{Builtin, CONSTANTS, Expression};
 use super::{
-    Choice, Code, Diagnostic, Edit, Place, SetId, Shape, Side, System, Variable, VariableId, limits, name, number,
+    Choice, Code, Diagnostic, Edit, Function, Place, SetId, Shape, Side, System, Variable, VariableId, limits, name,
+    number,
 };
 
 /// Every fault in the names, ranges, shapes and decisions.
@@ -21,7 +22,13 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
             let id = id.set(index);
             let rename = |wanted: &str| Edit::RenameSet(id, variable.unused_set_name(&name::legal(wanted, "Set")));
             found.extend(name_fault(&set.name, &mut set_names, Place::Set(id), "set of this variable", rename));
-            found.extend(shape_fault(system, id).map(|fault| Diagnostic::error(Code::BadShape, Place::Set(id), fault)));
+            found.extend(shape_fault(system, id).map(|message| {
+                let fault = Diagnostic::error(Code::BadShape, Place::Set(id), message);
+                match set.function.with_lower_fitted(variable.range.or_drawable()) {
+                    fitted if fitted == set.function => fault,
+                    fitted => fault.with_fix("Fit the lower curve under it", Edit::Reshape(id, fitted)),
+                }
+            }));
         }
     }
     found.extend(system.decision_faults());
@@ -31,8 +38,21 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
 /// Why a set cannot be used where it is, if it cannot.
 pub fn shape_fault(system: &System, id: SetId) -> Option<String> {
     let (variable, function) = (system.variable(id.variable)?, &system.set(id)?.function);
-    if function.has_curve() || function.fault().is_some() {
-        return function.fault();
+    if let Some(fault) = function.fault() {
+        return Some(fault);
+    }
+    let Some(lower) = &function.lower else { return value_fault(system, id, variable, function) };
+    let has_band = system.uses_curves(id.variable) || !function.is_interval_of_values();
+    let crossing = || function.crossing(variable.range.or_drawable()).filter(|_| has_band);
+    value_fault(system, id, variable, function).or_else(|| value_fault(system, id, variable, lower)).or_else(|| {
+        Some(format!("the lower curve rises above the upper at {}; lower or narrow it", number::short(crossing()?)))
+    })
+}
+
+/// Why a conclusion that has no curve cannot be used where it is.
+fn value_fault(system: &System, id: SetId, variable: &Variable, function: &Function) -> Option<String> {
+    if function.has_curve() {
+        return None;
     }
     let form = function.form()?.key();
     let defuzzifier = system.inference(variable).defuzzifier;

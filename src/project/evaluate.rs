@@ -189,8 +189,22 @@ impl ChainScratch {
         self.members.get(output.member).is_some_and(|(scratch, ran)| *ran && scratch.fired(output.index))
     }
 
+    /// The interval that a type-2 output was the middle of in the last single evaluation.
+    #[cfg(feature = "tools")]
+    pub(crate) fn interval(&self, output: Port) -> Option<crate::model::Interval> {
+        self.members.get(output.member).filter(|(_, ran)| *ran)?.0.interval(output.index)
+    }
+
     /// How many results of the last evaluation or batch were fallbacks, because no rule fired.
     pub fn fallbacks(&self) -> usize {
         self.members.iter().filter(|(_, ran)| *ran).map(|(scratch, _)| scratch.fallbacks()).sum()
+    }
+}
+
+#[cfg(feature = "tools")]
+impl ChainTrace {
+    /// The interval that an output of a type-2 member is the middle of.
+    pub fn interval(&self, output: Port) -> Option<crate::model::Interval> {
+        self.members[output.member].as_ref()?.outputs[output.index].interval
     }
 }

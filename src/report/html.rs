@@ -106,6 +106,9 @@ fn variable(page: &mut Page, variable: &Variable) {
     );
 }
 
+/// A longer list, such as an import makes of a curve, is only counted.
+const MAX_LISTED_POINTS: usize = 40;
+
 fn describe(function: &Function) -> String {
     let numbers = |values: &[f64]| values.iter().map(|&value| number::short(value)).collect::<Vec<_>>().join(", ");
     let shape = match &function.shape {
@@ -113,6 +116,7 @@ fn describe(function: &Function) -> String {
             Some(value) if curve.params[1] == 0.0 => format!("Singleton {}", number::short(value)),
             _ => format!("{} {}", curve.kind.caption(), numbers(curve.values())),
         },
+        Shape::Points(points) if points.len() > MAX_LISTED_POINTS => format!("{} points", points.len()),
         Shape::Points(points) => {
             points.iter().map(|point| format!("({})", numbers(point))).collect::<Vec<_>>().join(" ")
         }
@@ -122,7 +126,8 @@ fn describe(function: &Function) -> String {
     };
     let height =
         if function.height == 1.0 { String::new() } else { format!(", height {}", number::short(function.height)) };
-    format!("{shape}{}{height}", if function.inverted { ", inverted" } else { "" })
+    let lower = function.lower.as_ref().map_or(String::new(), |lower| format!("; lower: {}", describe(lower)));
+    format!("{shape}{}{height}{lower}", if function.inverted { ", inverted" } else { "" })
 }
 
 fn inference(page: &mut Page, system: &System) {

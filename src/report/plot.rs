@@ -80,12 +80,18 @@ pub fn sets(variable: &Variable) -> String {
     for (index, set) in variable.sets.iter().enumerate().take(MAX_SETS).filter(|(_, set)| set.function.is_drawable()) {
         let beside = range.span() * 1e-6;
         let mut xs: Vec<f64> =
-            set.function.knots(range).into_iter().flat_map(|x| [x - beside, x, x + beside]).collect();
-        xs.extend((0..=120).filter(|_| !set.function.is_straight()).map(|step| range.at(f64::from(step) / 120.0)));
+            set.function.band_knots(range).into_iter().flat_map(|x| [x - beside, x, x + beside]).collect();
+        xs.extend(
+            (0..=120).filter(|_| !set.function.has_straight_band()).map(|step| range.at(f64::from(step) / 120.0)),
+        );
         xs.retain(|&x| range.contains(x));
         xs.sort_by(f64::total_cmp);
         let curve = xs.iter().map(|&x| (x, set.function.degree(x)));
         plot.line([(range.min, 0.0)].into_iter().chain(curve).chain([(range.max, 0.0)]), set_color(index), 0.12);
+        if set.function.lower.is_some() {
+            let curve = xs.iter().map(|&x| (x, set.function.degrees(x).lower));
+            plot.line([(range.min, 0.0)].into_iter().chain(curve).chain([(range.max, 0.0)]), set_color(index), 0.0);
+        }
 
         let peak = range.clamp(set.function.outline().map_or(range.middle(), |outline| outline.centre()));
         let (name, (x, _)) = (crate::model::name::excerpt(&set.name), plot.at(peak, 1.0));
@@ -125,7 +131,7 @@ pub fn surface(
             }
             decision.name.clone()
         }
-        Quantity::Output(index) => {
+        Quantity::Output(index) | Quantity::Width(index) => {
             let output = &system.outputs[index];
             let values = Range::spanning(surface.values.iter().copied().chain([output.range.min, output.range.max]))?
                 .or_drawable();

@@ -53,7 +53,8 @@ impl Runs {
 
 /// Enough of a world to tell two instants apart.
 fn picture(state: &dyn State) -> String {
-    let turret = state.downcast().map(|it: &Turret| (&it.drones, &it.gun, it.barrel, &it.readings));
+    let readings = |turret: &Turret| turret.readings.clone().map(|reading| (reading.inputs, reading.outputs));
+    let turret = state.downcast().map(|it: &Turret| (&it.drones, &it.gun, it.barrel, readings(it)));
     format!("{turret:?} {:?}", state.downcast().map(|it: &Swarm| (&it.dweebs, &it.bullies, &it.tally.deaths)))
 }
 

@@ -12,6 +12,9 @@ use crate::progress::Progress;
 
 /// A step's time grows with the square of the numbers that move.
 pub const MAX_DIMENSIONS: usize = 1500;
+/// Numbers in the table's own units differ so much in effect that some move only once the damping
+/// has fallen, which takes about so many steps.
+const MAX_STALLS: usize = 16;
 /// The share of its bounds by which a number is moved to find a derivative.
 const NUDGE: f64 = 1e-7;
 /// The digits of its bounds that a number may be rounded to, from few to many.
@@ -51,7 +54,7 @@ pub fn minimise(
         let Some(mut current) = misses_at(&Vec::from_iter(unknowns.iter().map(|it| it.start))) else { break };
         let mut solver = Solver::new(unknowns.clone(), current.len(), squares(&current), 1e-18);
         let last = if moves_sets { steps } else { steps.div_ceil(2) };
-        while !moving.is_empty() && taken < last && !solver.has_converged() {
+        while !moving.is_empty() && taken < last && solver.stalls() < MAX_STALLS {
             let Some(equations) = equations(&unknowns, solver.position(), &current, &misses_at) else { break };
             if let Some(next) = solver.step(&equations, |values| misses_at(values).map(|it| (squares(&it), it))) {
                 (current, position, taken) = (next, whole(solver.position()), taken + 1);

@@ -21,7 +21,8 @@ impl Movement {
     pub fn between(original: &System, tuned: &System) -> Vec<Self> {
         let mut all = Vec::new();
         for ((_, variable, before), (.., after)) in original.sets().zip(tuned.sets()).filter(|(a, b)| a.2 != b.2) {
-            let [old, new] = [before, after].map(|set| numbers(original, &set.function, variable.range.or_drawable()));
+            let [old, new] =
+                [before, after].map(|set| band_numbers(original, &set.function, variable.range.or_drawable()));
             for ((part, from, scale), (_, to, _)) in old.into_iter().zip(new) {
                 all.push(Self { what: format!("{} {}: {part}", variable.name, before.name), from, to, scale });
             }
@@ -40,6 +41,18 @@ impl Movement {
     pub fn share(&self) -> f64 {
         (self.to - self.from) / self.scale
     }
+}
+
+/// The [`numbers`] of a function, and then those of its lower one.
+fn band_numbers(system: &System, function: &Function, range: Range) -> Vec<(String, f64, f64)> {
+    let mut all = numbers(system, function, range);
+    if let Some(lower) = &function.lower {
+        all.push(("Lower height".into(), lower.height, 1.0));
+        all.extend(
+            numbers(system, lower, range).into_iter().map(|(part, it, scale)| (format!("Lower {part}"), it, scale)),
+        );
+    }
+    all
 }
 
 /// Each of a function's numbers, with its name and its scale.

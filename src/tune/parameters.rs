@@ -13,6 +13,8 @@ const FLAT_SLOPE_REACH: f64 = 24.0;
 /// Under least squares, a conclusion's bounds grow by so many times their span on each side.
 const CONCLUSION_ROOM: f64 = 4.0;
 
+const MIN_LOWER_HEIGHT: f64 = 0.1;
+
 /// Positions within this share of their range count as one.
 const NEARNESS: f64 = 1e-6;
 
@@ -68,6 +70,8 @@ enum Target {
     Set(SetId, usize),
     /// What a linear conclusion multiplies the input at this index by.
     Coefficient(SetId, usize),
+    /// The height of a type-2 set's lower curve.
+    LowerHeight(SetId),
     Weight(usize),
 }
 
@@ -93,6 +97,11 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
                 bounds,
                 role: DimensionRole::Conclusion,
             }));
+        }
+        if let Some(lower) = set.function.lower.as_ref().filter(|_| system.uses_curves(id.variable)) {
+            let (target, bounds) =
+                (Target::LowerHeight(id), Range::new(MIN_LOWER_HEIGHT.min(lower.height), set.function.height));
+            parameters.push(Parameter { target, start: lower.height, bounds, role: DimensionRole::Other });
         }
         for (index, (role, start)) in numbers(&set.function).into_iter().enumerate() {
             let bounds = bounds(system, variable, id, index, role, start);
@@ -196,6 +205,12 @@ pub fn share_bounds(system: &System, parameters: &mut [Parameter], ties: &[Tie])
 /// the range, the second the last but one, and so on.
 fn symmetry(system: &System, parameters: &[Parameter]) -> Option<Vec<Tie>> {
     let tie = |(own, parameter): (usize, &Parameter)| {
+        if let Target::LowerHeight(id) = parameter.target {
+            let opposite =
+                Target::LowerHeight(id.variable.set(system.variable(id.variable)?.sets.len() - 1 - id.index));
+            let twin = parameters[..own].iter().position(|it| it.target == opposite && it.start == parameter.start);
+            return Some(twin.map_or(Tie::Free, Tie::Equals));
+        }
         let Target::Set(id, index) = parameter.target else { return Some(Tie::Free) };
         let variable = system.variable(id.variable)?;
         let (opposite, sum) = (id.variable.set(variable.sets.len() - 1 - id.index), 2.0 * variable.range.middle());
@@ -231,6 +246,12 @@ pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digi
         let value = parameter.bounds.clamp(digits.map_or(value, |digits| number::round_to(value, step(digits))));
         match parameter.target {
             Target::Weight(index) => system.rules.make_mut()[index] = system.rules[index].with_weight(value),
+            Target::LowerHeight(id) => {
+                if let Some(lower) = system.set_mut(id).and_then(|set| set.function.lower.as_mut()) {
+                    Arc::make_mut(lower).height = value;
+                }
+                moved.push(id);
+            }
             Target::Coefficient(id, input) => {
                 if let Some(Shape::Linear(linear)) = system.set_mut(id).map(|set| &mut set.function.shape) {
                     store_coefficient(linear, &original.system.inputs[input].name, value);
@@ -247,8 +268,12 @@ pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digi
     }
     moved.dedup();
     for id in moved {
+        let range = original.system.side(id.variable.side)[id.variable.index].range;
         if let (Some(set), Some(original)) = (system.set_mut(id), original.system.set(id)) {
             repair(&mut set.function, &original.function);
+            if let Some(lower) = set.function.lower.as_deref().cloned() {
+                set.function = original.function.with_lower(Some(lower)).with_upper(&set.function, range);
+            }
         }
     }
     original.with_system(system)

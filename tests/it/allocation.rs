@@ -59,3 +59,14 @@ fn not_even_on_the_first_call_or_with_a_copied_scratch() {
         Ok(())
     });
 }
+
+#[test]
+fn nor_with_type_2_sets() {
+    for_all(100, crate::type_2::bands(), |(Case { system, rows }, lower)| {
+        let engine = support::engine(&crate::type_2::preset(&system, &lower));
+        let (batch, mut outputs, mut scratch) =
+            (rows.concat(), vec![0.0; rows.len() * system.outputs.len()], engine.scratch());
+        prop_assert_eq!(allocations(|| engine.evaluate_batch(&batch, &mut outputs, &mut scratch).unwrap()), 0);
+        Ok(())
+    });
+}

@@ -12,6 +12,7 @@ use crate::generate::{Case, for_all, schema_2, schema_102, schema_103};
 use crate::generated_programs::{Trial, agree, build_c, build_rust, convert, program};
 use crate::naive::Method;
 use crate::support::{assert_mentions, fan, in_repository, with};
+use crate::type_2::{bands, unsure_fan};
 
 /// Rows that wander over the inputs' ranges and beyond, often right on a vertex, then some that
 /// are not finite.
@@ -75,6 +76,25 @@ fn schema_102_systems() {
 #[test]
 fn schema_103_systems() {
     agree(&random(150, schema_103(), 103));
+}
+
+#[test]
+fn type_2_systems() {
+    let trials = RefCell::new(Vec::new());
+    for_all(40, bands(), |(Case { system, .. }, lower)| {
+        trials.borrow_mut().push(trial(crate::type_2::preset(&system, &lower)));
+        Ok(())
+    });
+    let by_method =
+        ["WeightedSum", "SetAverage"].map(|method| with(unsure_fan(), "/Settings/DefuzzificationMethod", method));
+    let line = json!({ "Type": "Linear", "Coefficients": { "Heat": -20 }, "Constant": 90 });
+    let sample: Value = serde_json::from_slice(&fs::read(in_repository("tests/samples/type-2.json")).unwrap()).unwrap();
+    let others = [
+        with(unsure_fan(), "/Outputs/0/Sets/1/LowerFunction", line),
+        with(sample.clone(), "/Settings/SampleCount", 3001),
+        sample,
+    ];
+    agree(&[trials.into_inner(), by_method.into_iter().chain(others).map(trial).collect()].concat());
 }
 
 #[test]

@@ -80,9 +80,8 @@ fn a_row_that_cannot_be_used_is_kept_switched_off() {
 
 #[test]
 fn what_cannot_be_held_is_refused_by_name() {
-    assert_refused(&changed(FIS, "Version=2.0", "TypeReductionMethod='karnikmendel'"), &["line 5", "Type-2"]);
-    assert_refused(&changed(FIS, "[1.5 4]", "[1.5 4],[1],[0.2]"), &["line 26", "Type-2"]);
-    assert_refused(&changed(FIS, "MF1='cool'", "MF1U='cool'"), &["Type-2"]);
+    assert_refused(&changed(FIS, "[1.5 4]", "[1.5 4],[2],[0.2]"), &["line 26", "scale must be"]);
+    assert_refused(&changed(FIS, "MF1='cool'", "MF1L='cool'"), &["right after MF1U"]);
     assert_refused(&changed(FIS, "'centroid'", "'mydefuzz'"), &["line 13", "DefuzzMethod \"mydefuzz\""]);
     assert_refused(&changed(FIS, "[0 4]", "[0 four]"), &["line 24", "\"four\" is not a number"]);
 }

@@ -36,3 +36,4 @@ mod pitfalls;
 mod reading;
 mod round_trip;
 mod support;
+mod type_2;

@@ -18,6 +18,7 @@ mod report;
 mod starter;
 mod tidy;
 mod unreal;
+mod widen;
 
 use egui::{Id, Modal, RichText, Ui};
 
@@ -56,6 +57,7 @@ pub enum Dialog {
     Tidy(DocumentId, Box<tidy::TidyDialog>),
     Report(DocumentId, Box<document::ReportDialog>),
     Partition(PartitionDialog),
+    Widen(DocumentId, Box<widen::WidenDialog>),
     PasteRules(DocumentId, String),
     Export(DocumentId, Box<export::ExportDialog>),
     Unreal(DocumentId, Box<unreal::UnrealDialog>),
@@ -116,6 +118,7 @@ impl Dialog {
             },
             Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Widen(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
             Self::Partition(dialog) => dialog.show(ui, workspace, out),
             Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),

@@ -52,7 +52,7 @@ impl Draft {
         };
         match slice.quantity {
             Quantity::Winner(_) => map::paint(ui, rect, surface, |point| map::winner_color(ui, surface, point)),
-            Quantity::Output(index) => {
+            Quantity::Output(index) | Quantity::Width(index) => {
                 let range = self.chain.interface().outputs[index].range;
                 map::paint(ui, rect, surface, |point| map::viridis(range.fraction(surface.values[point])));
             }

@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             &[AddInput, AddOutput, AddDecision, AddSet, EvenSets],
             &[AddRule, PasteRules, ToggleRule, GroupRules, FindRule],
             &[FillDiagonally, MirrorGrid, Tidy],
-            &[UseMamdani, UseSugeno],
+            &[UseMamdani, UseSugeno, UseType2, UseType1],
             &[Pin, Fit],
         ];
         menu(ui, "Edit", |ui| groups(ui, availability, edit, out));

@@ -23,6 +23,7 @@ mod random;
 mod recovery;
 mod rescaling;
 mod snapshots;
+mod type_2;
 mod visibility;
 mod watching;
 mod worlds;

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Mesh, Painter, Pos2, Shape, Stroke, Ui, pos2, vec2};
 use super::Axes;
 use crate::app::theme::{self, colors};
 use crate::engine::{Engine, Trace};
-use crate::model::{Function, Range, Variable, name};
+use crate::model::{Function, Interval, Range, Variable, name};
 
 /// The screen points of a function. A vertical side has a point at each end.
 pub fn points(function: &Function, axes: &Axes) -> Vec<Pos2> {
@@ -14,6 +14,14 @@ pub fn points(function: &Function, axes: &Axes) -> Vec<Pos2> {
 
 /// The screen points of any curve that is smooth between `knots`.
 pub fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f64) -> f64) -> Vec<Pos2> {
+    let xs = places(axes, knots, smooth).into_iter();
+    let mut points: Vec<Pos2> = xs.map(|x| axes.screen(x, height(x).min(axes.y.max))).collect();
+    points.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
+    points
+}
+
+/// Where such a curve has to be looked at.
+fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
     let beside = axes.per_point() * 1e-4;
     let mut xs: Vec<f64> =
         knots.into_iter().flat_map(|x| [x - beside, x, x + beside]).filter(|&x| axes.x.contains(x)).collect();
@@ -22,9 +30,7 @@ pub fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f
         xs.extend((0..=steps).map(|step| axes.x.at(f64::from(step) / f64::from(steps))));
         xs.sort_by(f64::total_cmp);
     }
-    let mut points: Vec<Pos2> = xs.into_iter().map(|x| axes.screen(x, height(x).min(axes.y.max))).collect();
-    points.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
-    points
+    xs
 }
 
 /// Fills between a curve and the baseline. Unlike a polygon, this is right for any outline.
@@ -70,12 +76,55 @@ pub fn paint_function(painter: &Painter, axes: &Axes, function: &Function, line:
         // A singleton has no area to see it by, so its stem has a head.
         painter.circle_filled(axes.screen(x, function.height), (axes.rect.height() / 20.0).clamp(1.5, 5.5), line.color);
     }
-    if function.is_drawable() {
+    if function.is_drawable() && function.lower.is_some() {
+        let (knots, color) =
+            (function.band_knots(axes.x), theme::colors_of(painter.ctx()).faint(line.color, 0.1 + opacity));
+        paint_band(painter, axes, knots, !function.has_straight_band(), |x| function.degrees(x), line, color);
+        if let Some(lower) = function.lower.as_ref().filter(|_| function.is_interval_of_values()) {
+            paint_function(painter, axes, lower, line, opacity);
+        }
+    } else if function.is_drawable() {
         let points = points(function, axes);
         if opacity > 0.0 {
             fill(painter, &points, axes.rect.bottom(), theme::colors_of(painter.ctx()).faint(line.color, opacity));
         }
         stroke(painter, &points, axes.rect.bottom(), line);
+    }
+}
+
+/// Paints two curves that are smooth between `knots`, and fills what lies between them.
+fn paint_band(
+    painter: &Painter,
+    axes: &Axes,
+    knots: Vec<f64>,
+    smooth: bool,
+    heights: impl Fn(f64) -> Interval,
+    line: Stroke,
+    color: Color32,
+) {
+    let (mut mesh, mut curves) = (Mesh::default(), [Vec::new(), Vec::new()]);
+    for (index, x) in (0..).zip(places(axes, knots, smooth)) {
+        let Interval { lower, upper } = heights(x);
+        for (curve, height) in curves.iter_mut().zip([lower, upper]) {
+            curve.push(axes.screen(x, height.min(axes.y.max)));
+            mesh.colored_vertex(curve[curve.len() - 1], color);
+        }
+        mesh.indices.extend([0, 1, 2, 1, 2, 3].into_iter().filter(|_| index > 0).map(|corner| 2 * index + corner - 2));
+    }
+    painter.add(mesh);
+    for (mut curve, width) in curves.into_iter().zip([0.7 * line.width, line.width]) {
+        curve.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
+        stroke(painter, &curve, axes.rect.bottom(), Stroke { width, ..line });
+    }
+}
+
+/// Marks the interval that a type-2 result is the middle of.
+pub fn paint_interval(ui: &Ui, axes: &Axes, interval: Interval) {
+    let (accent, [left, right]) =
+        (colors(ui).accent, [interval.lower, interval.upper].map(|x| axes.screen_x(axes.x.clamp(x))));
+    if left < right {
+        ui.painter().rect_filled(axes.rect.with_min_x(left).with_max_x(right), 0, accent.gamma_multiply(0.12));
+        ui.painter().hline(left..=right, axes.rect.bottom(), Stroke::new(3.0, accent));
     }
 }
 
@@ -104,6 +153,7 @@ pub fn paint_thumbnail(ui: &Ui, axes: &Axes, variable: &Variable) {
 /// Paints what the rules conclude for an output: the aggregated curve, or a stem for each value.
 pub fn paint_conclusion(ui: &Ui, axes: &Axes, output: (usize, &Variable), engine: &Engine, trace: &Trace) {
     let (colors, painter, (index, variable)) = (colors(ui), ui.painter(), output);
+    trace.outputs[index].interval.into_iter().for_each(|interval| paint_interval(ui, axes, interval));
     if let Some(stems) = engine.weighted_values(trace, index) {
         for (set, value, strength) in stems.into_iter().filter(|stem| !stem.1.is_nan()) {
             let [foot, top] = [0.0, strength.min(1.0)].map(|y| axes.screen(axes.x.clamp(value), y));
@@ -127,11 +177,26 @@ pub fn paint_conclusion(ui: &Ui, axes: &Axes, output: (usize, &Variable), engine
         return;
     }
     let rect = axes.rect.with_min_x(axes.screen_x(shown.min)).with_max_x(axes.screen_x(shown.max));
-    let knots = variable.sets.iter().filter(|set| set.function.is_drawable()).flat_map(|set| set.function.knots(shown));
+    let knots =
+        variable.sets.iter().filter(|set| set.function.is_drawable()).flat_map(|set| set.function.band_knots(shown));
     let mut knots: Vec<f64> = knots.collect();
     knots.sort_by(f64::total_cmp);
     knots.dedup();
-    let points = trace_curve(&Axes { rect, x: shown, y: axes.y }, knots, true, |x| engine.aggregated(trace, index, x));
+    let axes = &Axes { rect, x: shown, y: axes.y };
+    if engine.lower_aggregated(trace, index, shown.min).is_some() {
+        let lower = |x| engine.lower_aggregated(trace, index, x).unwrap_or_default();
+        let heights = |x| Interval { lower: lower(x), upper: engine.aggregated(trace, index, x) };
+        return paint_band(
+            painter,
+            axes,
+            knots,
+            true,
+            heights,
+            Stroke::new(1.5, colors.strong),
+            colors.strong.gamma_multiply(0.25),
+        );
+    }
+    let points = trace_curve(axes, knots, true, |x| engine.aggregated(trace, index, x));
     fill(painter, &points, rect.bottom(), colors.strong.gamma_multiply(0.2));
     stroke(painter, &points, rect.bottom(), Stroke::new(1.5, colors.strong));
 }
@@ -151,9 +216,11 @@ pub fn paint_marker(painter: &Painter, axes: &Axes, x: f64, color: Color32) {
 /// Paints a dot where each of an input's sets has its degree at `x`.
 pub fn paint_degrees(ui: &Ui, axes: &Axes, variable: &Variable, x: f64, radius: f32) {
     for (index, set) in variable.sets.iter().enumerate() {
-        let degree = set.function.degree(x);
-        if degree > 0.004 && axes.x.contains(x) && set.function.is_drawable() {
-            ui.painter().circle(axes.screen(x, degree), radius, colors(ui).set(index), (1.0, colors(ui).card));
+        let degrees = set.function.degrees(x);
+        if degrees.upper > 0.004 && axes.x.contains(x) && set.function.is_drawable() {
+            for degree in set.function.lower.iter().map(|_| degrees.lower).chain([degrees.upper]) {
+                ui.painter().circle(axes.screen(x, degree), radius, colors(ui).set(index), (1.0, colors(ui).card));
+            }
         }
     }
 }

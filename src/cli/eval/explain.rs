@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::engine::Trace;
-use crate::model::{Choice, Side, Variable, name, number};
+use crate::model::{Choice, Interval, Side, Variable, name, number};
 use crate::project::{Chain, ChainTrace, Feed, Member, Port};
 
 /// Each system in the order in which they run.
@@ -29,11 +29,9 @@ fn explain_member(subject: &Subject, member: usize, trace: &Trace) -> String {
     let width = system.sets().map(|(.., set)| set.name.chars().count()).max().unwrap_or(0);
     let degrees = |lines: &mut Vec<String>, side: Side, index: usize| {
         for (at, set) in system.side(side)[index].sets.iter().enumerate() {
-            lines.push(
-                format!("    {:width$}  {}", set.name, bar(engine.degree(trace, side.at(index).set(at))))
-                    .trim_end()
-                    .into(),
-            );
+            let id = side.at(index).set(at);
+            let bar = bar(engine.degree(trace, id), engine.degree_interval(trace, id));
+            lines.push(format!("    {:width$}  {bar}", set.name).trim_end().into());
         }
     };
     for (index, input) in system.inputs.iter().enumerate() {
@@ -58,13 +56,19 @@ fn explain_member(subject: &Subject, member: usize, trace: &Trace) -> String {
             _ => String::new(),
         };
         let text = rule.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        lines.push(format!("  {:digits$}  {}  {text}{remark}", index + 1, bar(strength)));
+        lines.push(format!(
+            "  {:digits$}  {}  {text}{remark}",
+            index + 1,
+            bar(strength, trace.strength_interval(index))
+        ));
     }
 
     lines.push("Outputs".into());
     for (index, (output, result)) in system.outputs.iter().zip(&trace.outputs).enumerate() {
         let how = if result.fell_back {
             result.fallback_reason(output)
+        } else if let Some(Interval { lower, upper }) = result.interval {
+            format!("the middle of {} to {}", number::short(lower), number::short(upper))
         } else {
             system.inference(output).defuzzifier.caption().to_lowercase()
         };
@@ -78,6 +82,9 @@ fn reading(variable: &Variable, value: f64) -> String {
     format!("  {} = {} {}", variable.name, number::short(value), variable.unit).trim_end().into()
 }
 
-fn bar(degree: f64) -> String {
-    format!("{degree:.3} {:10}", "█".repeat((degree.min(1.0) * 10.0).ceil() as usize))
+/// In a type-2 system, `interval` has both ends of the degree, and what lies between them is shaded.
+fn bar(degree: f64, interval: Option<Interval>) -> String {
+    let blocks = |degree: f64| (degree.min(1.0) * 10.0).ceil() as usize;
+    let (figure, sure) = interval.map_or((format!("{degree:.3}"), degree), |it| (it.format(3), it.lower));
+    format!("{figure} {:10}", "█".repeat(blocks(sure)) + &"░".repeat(blocks(degree).saturating_sub(blocks(sure))))
 }

@@ -38,6 +38,11 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
     match style {
         Style::Json => {
             let mut object = to_json(subject, &trace, &warnings);
+            for (index, output) in chain.output_names().enumerate() {
+                if let Some(interval) = trace.interval(chain.output_port(index)) {
+                    object["intervals"][output] = json!([interval.lower, interval.upper]);
+                }
+            }
             for (decision, winner) in winners() {
                 object["decisions"][decision] = winner.map(|winner| winner.label).into();
             }

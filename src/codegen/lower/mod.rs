@@ -6,6 +6,7 @@
 mod activation;
 mod builder;
 mod helpers;
+mod interval;
 mod notation;
 mod output;
 mod rules;
@@ -21,7 +22,7 @@ use super::Approximation;
 use super::program::{Decision, Local, Port, Program, Real, Statement, Test, Value, compare, is_positive};
 use super::words::snake;
 use crate::model::formula::Builtin;
-use crate::model::{Choice, Comparison, Fallback, Shape, System, Variable};
+use crate::model::{Bound, Choice, Comparison, Fallback, Shape, System, Variable};
 use crate::project::{self, Chain, Feed};
 
 /// A chain's outputs as they are worked out.
@@ -152,8 +153,9 @@ fn output_name(chain: &Chain, index: usize) -> String {
 /// Writes one system, whose inputs have been clamped.
 fn system(builder: &mut Builder, chain: &Chain, index: usize, inputs: &[Local], results: &mut Results) {
     let (system, engine) = (&*chain.members()[index].system, &*chain.members()[index].engine);
-    let mut outputs: Vec<Output<'_>> = (0..system.outputs.len()).map(|at| Output::new(system, engine, at)).collect();
-    rules::write(builder, system, engine.rules(), inputs, &mut outputs);
+    let output = |at: usize| Output::new(system, engine, at, Bound::Upper);
+    let mut outputs: Vec<Output<'_>> = (0..system.outputs.len()).map(output).collect();
+    rules::write(builder, system, engine, inputs, &mut outputs);
     let mut values = inputs.to_vec();
     for (own, output) in outputs.iter().enumerate() {
         let (variable, at) = (output.variable, chain.output_index(project::Port { member: index, index: own }));

@@ -1,16 +1,20 @@
 //! One output: gathers what the rules conclude, and turns that into its value.
 
-use super::{Builder, sampled, sets, weighted};
+use super::{Builder, interval, sampled, sets, weighted};
 use crate::codegen::program::{Local, Real, Test};
 use crate::codegen::words::snake;
 use crate::engine::Engine;
 use crate::engine::inspect::{self, Term};
 use crate::model::formula::Expression;
-use crate::model::{Choice, Inference, SNorm, Shape, System, Variable, validate};
+use crate::model::{Bound, Choice, Function, Inference, SNorm, Shape, System, Variable, validate};
 
 /// One output, while its rules are written.
 pub struct Output<'a> {
     pub variable: &'a Variable,
+    /// Which curves and strengths it gathers. For a type-1 output it is the upper.
+    pub bound: Bound,
+    /// The same output with the lower ones, if its result is the middle of an interval.
+    pub lower: Option<Box<Output<'a>>>,
     pub inference: Inference,
     pub terms: &'a [Term],
     /// By term, for a weighted method.
@@ -53,11 +57,11 @@ impl Target<'_> {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(system: &'a System, engine: &'a Engine, index: usize) -> Self {
+    pub fn new(system: &'a System, engine: &'a Engine, index: usize, bound: Bound) -> Self {
         let (variable, terms) = (&system.outputs[index], &engine.rules().terms[index]);
         let inference = system.inference(variable);
         let value = |term: &Term| {
-            let function = &variable.sets[term.set].function;
+            let function = variable.sets[term.set].function.concluded(bound, &term.hedges, false);
             let formula = match &function.shape {
                 shape @ (Shape::Linear(_) | Shape::Formula(_)) => validate::expression(system, index, shape),
                 _ if inference.defuzzifier.is_tsukamoto()
@@ -72,7 +76,29 @@ impl<'a> Output<'a> {
         };
         let values = terms.iter().filter(|_| !inference.defuzzifier.uses_curve()).map(value).collect();
         let shortcut = engine.centroid_shortcut(index).filter(|groups| sampled::is_small(groups));
-        Self { variable, inference, terms, values, shortcut, firings: Vec::new(), merge: engine.merge(index) }
+        let has_lower = bound == Bound::Upper && engine.reduces(index);
+        let lower = has_lower.then(|| Self::new(system, engine, index, Bound::Lower).into());
+        Self {
+            variable,
+            bound,
+            lower,
+            inference,
+            terms,
+            values,
+            shortcut,
+            firings: Vec::new(),
+            merge: engine.merge(index),
+        }
+    }
+
+    /// The curve that a term's hedges are applied to.
+    pub fn curve(&self, term: usize) -> &'a Function {
+        self.variable.sets[self.terms[term].set].function.concluded(self.bound, &self.terms[term].hedges, true)
+    }
+
+    /// The output that gathers one end of the strengths, if any does.
+    pub fn gathering(&mut self, bound: Bound) -> Option<&mut Self> {
+        if bound == self.bound { Some(self) } else { self.lower.as_deref_mut() }
     }
 
     /// What its locals' names start with. The first word keeps them from being keywords.
@@ -101,11 +127,12 @@ impl<'a> Output<'a> {
         for (index, term) in self.terms.iter().enumerate() {
             if self.merges() && self.counts(index) {
                 builder.comment(&self.variable.sets[term.set].about.note);
-                let level =
-                    builder.declare(&format!("{}_is_{}", snake(&self.variable.name), snake(&self.caption(index))), 0.0);
+                let name = format!("{}_is_{}", snake(&self.variable.name), snake(&self.caption(index)));
+                let level = builder.declare(&(name + sets::suffix(self.bound)), 0.0);
                 self.firings.push((index, level.into()));
             }
         }
+        self.lower.iter_mut().for_each(|lower| lower.declare_levels(builder));
     }
 
     pub fn conclude(&mut self, builder: &mut Builder, term: usize, strength: Real) {
@@ -122,10 +149,11 @@ impl<'a> Output<'a> {
 
     /// Works the value out. `values` are the inputs and the earlier outputs.
     pub fn write(&self, builder: &mut Builder, target: Target<'_>, values: &[Local]) {
-        match self.inference.defuzzifier.uses_curve() {
+        match (&self.lower, self.inference.defuzzifier.uses_curve()) {
             _ if self.firings.is_empty() => {}
-            true => sampled::write(builder, self, target),
-            false => weighted::write(builder, self, target, values),
+            (Some(lower), _) => interval::write(builder, lower, self, target, values),
+            (None, true) => sampled::write(builder, self, target),
+            (None, false) => weighted::write(builder, self, target, values),
         }
         if self.variable.clamp {
             let clamped = sets::clamped(builder, self.variable, target.result.into());

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::output::Output;
-use super::sets::Membership;
+use super::sets::{self, Membership};
 use super::{Builder, activation};
 use crate::codegen::program::{Local, Real};
 use crate::codegen::words::snake;
-use crate::engine::{CompiledRule, Conclusion, Node, RuleBase};
+use crate::engine::{CompiledRule, Conclusion, Engine, Node, RuleBase};
 use crate::model::formula::Builtin;
-use crate::model::{Activation, ActivationMethod, Choice, RuleBlock, Side, System};
+use crate::model::{Activation, ActivationMethod, Bound, Choice, RuleBlock, Side, System, TNorm};
 
 /// A longer run of ANDs or ORs is cut into steps, since compilers limit how deeply calls nest.
 const MAX_RUN: usize = 16;
@@ -18,13 +18,17 @@ const MAX_RUN: usize = 16;
 struct Writer<'a, 'b> {
     builder: &'a mut Builder,
     system: &'a System,
+    /// The ends that degrees have, which is only the upper in a type-1 system.
+    bounds: &'static [Bound],
     /// By slot, each degree that a rule reads.
-    degrees: BTreeMap<usize, Local>,
+    degrees: BTreeMap<(usize, Bound), Local>,
     outputs: &'a mut [Output<'b>],
 }
 
 /// Writes the degrees and the rules, and tells `outputs` what they conclude.
-pub fn write(builder: &mut Builder, system: &System, rules: &RuleBase, inputs: &[Local], outputs: &mut [Output<'_>]) {
+pub fn write(builder: &mut Builder, system: &System, engine: &Engine, inputs: &[Local], outputs: &mut [Output<'_>]) {
+    let (rules, bounds) =
+        (engine.rules(), if engine.is_type_2() { &[Bound::Upper, Bound::Lower][..] } else { &[Bound::Upper] });
     let (blocks, read) = live_blocks(rules, outputs);
     let mut degrees = BTreeMap::new();
     builder.blank();
@@ -32,21 +36,26 @@ pub fn write(builder: &mut Builder, system: &System, rules: &RuleBase, inputs: &
         let id = rules.slots[slot];
         let variable = &system.side(id.variable.side)[id.variable.index];
         let set = &variable.sets[id.index];
-        let (suffix, degree) = match id.variable.side {
-            Side::Input => ("", Membership::new(builder, variable, set).at(builder, inputs[id.variable.index].into())),
-            Side::Output => ("_so_far", Real::Number(0.0)),
-        };
         builder.comment(&set.about.note);
-        degrees.insert(
-            slot,
-            builder.declare(&format!("{}_is_{}{suffix}", snake(&variable.name), snake(&set.name)), degree),
-        );
+        for &bound in bounds {
+            let (suffix, degree) = match (id.variable.side, degrees.get(&(slot, Bound::Upper))) {
+                (Side::Output, _) => ("_so_far", Real::Number(0.0)),
+                (Side::Input, Some(&upper)) if set.function.lower.is_none() => ("", Real::Local(upper)),
+                (Side::Input, upper) => {
+                    let membership = Membership::new(builder, variable, set, set.function.bound(bound));
+                    let degree = membership.at(builder, inputs[id.variable.index].into());
+                    ("", upper.map_or(degree.clone(), |&upper| builder.apply(TNorm::Minimum, degree, upper)))
+                }
+            };
+            let name = format!("{}_is_{}{suffix}{}", snake(&variable.name), snake(&set.name), sets::suffix(bound));
+            degrees.insert((slot, bound), builder.declare(&name, degree));
+        }
     }
 
     builder.blank();
     outputs.iter_mut().for_each(|output| output.declare_levels(builder));
     builder.blank();
-    let mut writer = Writer { builder, system, degrees, outputs };
+    let mut writer = Writer { builder, system, bounds, degrees, outputs };
     for (activation, rules) in &blocks {
         if activation.is_general() {
             rules.iter().for_each(|rule| writer.rule(rule));
@@ -110,6 +119,12 @@ impl Writer<'_, '_> {
     /// Writes a rule that always fires.
     fn rule(&mut self, rule: &LiveRule<'_>) {
         let mut strength = self.strength(rule);
+        if self.bounds.len() > 1 {
+            let lower = self.weighted(rule, Bound::Lower);
+            let [upper, lower] =
+                [("rule", strength), ("rule_lower", lower)].map(|(stem, it)| self.declare(rule, stem, it));
+            return self.conclude_ends(rule, &lower.into(), &upper.into());
+        }
         let fits_one_line = matches!(&rule.effects[..], [Effect { conclusion, feeds_rules: false, .. }]
             if conclusion.strength_hedges.is_empty() && self.outputs[conclusion.output].merges());
         if !fits_one_line {
@@ -148,11 +163,15 @@ impl Writer<'_, '_> {
     }
 
     /// Writes the rule's text as a comment, and gives an expression for its strength.
-    fn strength(&mut self, LiveRule { rule, .. }: &LiveRule<'_>) -> Real {
-        let written = &self.system.rules[rule.index];
-        self.builder.comment(&format!("{}. {}", rule.index + 1, written.text()));
+    fn strength(&mut self, rule: &LiveRule<'_>) -> Real {
+        let written = &self.system.rules[rule.rule.index];
+        self.builder.comment(&format!("{}. {}", rule.rule.index + 1, written.text()));
         self.builder.comment(&written.about.note);
-        let degree = self.condition(&rule.condition);
+        self.weighted(rule, Bound::Upper)
+    }
+
+    fn weighted(&mut self, LiveRule { rule, .. }: &LiveRule<'_>, bound: Bound) -> Real {
+        let degree = self.condition(&rule.condition, bound);
         if rule.weight == 1.0 { degree } else { degree * rule.weight }
     }
 
@@ -162,42 +181,49 @@ impl Writer<'_, '_> {
     }
 
     fn conclude(&mut self, rule: &LiveRule<'_>, strength: &Real) {
-        for &Effect { conclusion, feeds_output, feeds_rules } in &rule.effects {
-            let mut strength = strength.clone();
-            if !conclusion.strength_hedges.is_empty() {
-                let hedged = self.builder.hedged(&conclusion.strength_hedges, strength.clone());
-                strength = self.builder.call("only_if", [strength, hedged]);
+        self.conclude_ends(rule, strength, strength);
+    }
+
+    fn conclude_ends(&mut self, rule: &LiveRule<'_>, lower: &Real, upper: &Real) {
+        let effects = rule.effects.iter().flat_map(|effect| self.bounds.iter().map(move |&bound| (effect, bound)));
+        for (&Effect { conclusion, feeds_output, feeds_rules }, bound) in effects.collect::<Vec<_>>() {
+            let feeds_output = feeds_output && self.outputs[conclusion.output].gathering(bound).is_some();
+            let hedges = &conclusion.strength_hedges;
+            let mut strength = if bound.before(hedges) == Bound::Lower { lower.clone() } else { upper.clone() };
+            if !hedges.is_empty() && (feeds_output || feeds_rules) {
+                let hedged = self.builder.hedged(hedges, strength);
+                strength = self.builder.call("only_if", [upper.clone(), hedged]);
             }
             if feeds_rules {
-                let degree = self.degrees[&conclusion.slot.0];
+                let degree = self.degrees[&(conclusion.slot.0, bound)];
                 let accumulated = self.builder.apply(conclusion.slot.1, degree, strength.clone());
                 self.builder.set(degree, accumulated);
             }
-            if feeds_output {
-                self.outputs[conclusion.output].conclude(self.builder, conclusion.term, strength);
+            if let Some(output) = self.outputs[conclusion.output].gathering(bound).filter(|_| feeds_output) {
+                output.conclude(self.builder, conclusion.term, strength);
             }
         }
     }
 
-    fn condition(&mut self, node: &Node) -> Real {
+    fn condition(&mut self, node: &Node, bound: Bound) -> Real {
         match node {
-            Node::Is(slot) => self.degrees[slot].into(),
+            Node::Is(slot) => self.degrees[&(*slot, if self.bounds.len() > 1 { bound } else { Bound::Upper })].into(),
             Node::Hedged(hedge, inner) => {
-                let degree = self.condition(inner);
+                let degree = self.condition(inner, bound.before(&[*hedge]));
                 self.builder.hedged(&[*hedge], degree)
             }
-            Node::All(and, parts) => self.joined(*and, parts),
-            Node::Any(or, parts) => self.joined(*or, parts),
+            Node::All(and, parts) => self.joined(*and, parts, bound),
+            Node::Any(or, parts) => self.joined(*or, parts, bound),
         }
     }
 
-    fn joined(&mut self, operator: impl Choice, parts: &[Node]) -> Real {
-        let mut run = self.condition(&parts[0]);
+    fn joined(&mut self, operator: impl Choice, parts: &[Node], bound: Bound) -> Real {
+        let mut run = self.condition(&parts[0], bound);
         for (index, part) in parts.iter().enumerate().skip(1) {
             if index % MAX_RUN == 0 {
                 run = self.builder.declare("rule_part", run).into();
             }
-            let next = self.condition(part);
+            let next = self.condition(part, bound);
             run = self.builder.apply(operator, run, next);
         }
         run

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 
 use super::Builder;
 use super::output::{Output, Target};
-use super::sets::Membership;
+use super::sets::{self, Membership};
 use super::weighted::TINY_WEIGHTS;
 use crate::codegen::program::{
     FunctionId, Index, Local, Precision, Real, Statement, Table, TableId, Test, Type, compare, is_positive,
 };
 use crate::codegen::words::snake;
 use crate::engine::inspect::{ClippedGroup, HALF_TOLERANCE, MAXIMUM_TOLERANCE, TINY_WEIGHT_SCALE};
-use crate::model::{Comparison, Defuzzifier, Grid, Hedge, SNorm, TNorm, name};
+use crate::model::{Bound, Comparison, Defuzzifier, Grid, Hedge, SNorm, TNorm, name};
 
 /// An output whose table would have more numbers than this works its degrees out as it goes.
 const MAX_CELLS: usize = 8192;
@@ -173,67 +173,74 @@ fn define_search(builder: &mut Builder, table: TableId, output: &str) -> Functio
 }
 
 /// The sample points of one output, and its terms' degrees there.
-struct Samples<'a> {
+pub struct Samples<'a> {
     output: &'a Output<'a>,
     /// Each point and then each term's degree, unless there would be too many.
     table: Option<TableId>,
-    /// By set, where there is no table.
+    /// By term, where there is no table.
     memberships: BTreeMap<usize, Membership<'a>>,
 }
 
 impl<'a> Samples<'a> {
-    fn new(builder: &mut Builder, output: &'a Output<'a>) -> Self {
+    pub fn new(builder: &mut Builder, output: &'a Output<'a>) -> Self {
         let (Output { variable, terms, .. }, sampling) = (output, output.inference.sampling);
         let (width, mut memberships) = (terms.len() + 1, BTreeMap::new());
         if sampling.count * width > MAX_CELLS {
-            for term in output.firings.iter().map(|firing| &terms[firing.0]) {
-                memberships
-                    .entry(term.set)
-                    .or_insert_with(|| Membership::new(builder, variable, &variable.sets[term.set]));
+            for &(term, _) in &output.firings {
+                let set = &variable.sets[terms[term].set];
+                memberships.entry(term).or_insert_with(|| Membership::new(builder, variable, set, output.curve(term)));
             }
             return Self { output, table: None, memberships };
         }
-        let degrees = |x| {
-            terms.iter().map(move |term| Hedge::apply_all(&term.hedges, variable.sets[term.set].function.degree(x)))
-        };
+        let degrees =
+            |x| (0..terms.len()).map(move |at| Hedge::apply_all(&terms[at].hedges, output.curve(at).degree(x)));
         let cells = sampling.points(variable.range).flat_map(|x| [x].into_iter().chain(degrees(x))).collect();
         let columns = name::list((0..terms.len()).map(|term| output.caption(term)), "and");
-        let about = vec![format!("Each sample point of {}, then the degree there of {columns}.", variable.name)];
-        let table = builder.table(Table { name: format!("samples_{}", snake(&variable.name)), about, width, cells });
-        Self { output, table: Some(table), memberships }
+        let degree = if output.bound == Bound::Lower { "lower degree" } else { "degree" };
+        let about = vec![format!("Each sample point of {}, then the {degree} there of {columns}.", variable.name)];
+        let name = format!("samples_{}{}", snake(&variable.name), sets::suffix(output.bound));
+        Self { output, table: Some(builder.table(Table { name, about, width, cells })), memberships }
     }
 
     /// A loop whose body is given each point and the aggregated curve's height there.
-    fn each(&self, builder: &mut Builder, body: impl FnOnce(&mut Builder, Real, Local)) {
-        let Output { inference, terms, variable, .. } = self.output;
-        builder.repeat("i", inference.sampling.count, |builder, index| {
-            let x = match self.table {
-                Some(table) => Real::Cell(table, index.clone().into(), 0),
-                None => {
-                    let helper = match inference.sampling.grid {
-                        Grid::Midpoints => "midpoint_sample",
-                        Grid::LeftEnds => "left_end_sample",
-                        Grid::Ends | Grid::Exact => "even_sample",
-                    };
-                    let numbers =
-                        [inference.sampling.count as f64, variable.range.min, variable.range.max].map(Real::Number);
-                    builder.call(helper, [Real::Of(index.clone().into())].into_iter().chain(numbers))
-                }
-            };
-            let y = builder.declare("y", 0.0);
-            for (term, strength) in &self.output.firings {
-                let degree = match self.table {
-                    Some(table) => Real::Cell(table, index.clone().into(), term + 1),
-                    None => {
-                        let degree = self.memberships[&terms[*term].set].at(builder, x.clone());
-                        builder.hedged(&terms[*term].hedges, degree)
-                    }
-                };
-                let shaped = builder.apply(terms[*term].implication.norm(), strength.clone(), degree);
-                let aggregated = builder.apply(inference.aggregation, y, shaped);
-                builder.when(is_positive(strength.clone()), |builder| builder.set(y, aggregated));
-            }
+    pub fn each(&self, builder: &mut Builder, body: impl FnOnce(&mut Builder, Real, Local)) {
+        builder.repeat("i", self.output.inference.sampling.count, |builder, index| {
+            let x = self.point(builder, &index);
+            let y = self.height(builder, &index, &x);
             body(builder, x, y);
         });
+    }
+
+    pub fn point(&self, builder: &mut Builder, index: &Index) -> Real {
+        let (sampling, range) = (self.output.inference.sampling, self.output.variable.range);
+        if let Some(table) = self.table {
+            return Real::Cell(table, index.clone().into(), 0);
+        }
+        let helper = match sampling.grid {
+            Grid::Midpoints => "midpoint_sample",
+            Grid::LeftEnds => "left_end_sample",
+            Grid::Ends | Grid::Exact => "even_sample",
+        };
+        let numbers = [sampling.count as f64, range.min, range.max].map(Real::Number);
+        builder.call(helper, [Real::Of(index.clone().into())].into_iter().chain(numbers))
+    }
+
+    /// The aggregated curve's height at a sample, whose point is `x`.
+    pub fn height(&self, builder: &mut Builder, index: &Index, x: &Real) -> Local {
+        let Output { inference, terms, firings, bound, .. } = self.output;
+        let y = builder.declare(&format!("y{}", sets::suffix(*bound)), 0.0);
+        for (term, strength) in firings {
+            let degree = match self.table {
+                Some(table) => Real::Cell(table, index.clone().into(), term + 1),
+                None => {
+                    let degree = self.memberships[term].at(builder, x.clone());
+                    builder.hedged(&terms[*term].hedges, degree)
+                }
+            };
+            let shaped = builder.apply(terms[*term].implication.norm(), strength.clone(), degree);
+            let aggregated = builder.apply(inference.aggregation, y, shaped);
+            builder.when(is_positive(strength.clone()), |builder| builder.set(y, aggregated));
+        }
+        y
     }
 }

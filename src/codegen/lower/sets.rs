@@ -5,12 +5,17 @@ use crate::codegen::program::{FunctionId, Local, Real, Type, compare};
 use crate::codegen::words::snake;
 use crate::model::formula::Expression;
 use crate::model::shape::Curve;
-use crate::model::{Choice, Comparison, Function, Range, Set, Shape, Variable};
+use crate::model::{Bound, Choice, Comparison, Function, Range, Set, Shape, Variable};
 
 /// `value`, brought within the variable's range if the variable asks for that.
 pub fn clamped(builder: &mut Builder, variable: &Variable, value: Real) -> Real {
     let Range { min, max } = variable.range;
     if variable.clamp { builder.call("clamp", [value, min.into(), max.into()]) } else { value }
+}
+
+/// What ends the name of something that holds one bound. A type-1 system has only the upper.
+pub fn suffix(bound: Bound) -> &'static str {
+    if bound == Bound::Lower { "_lower" } else { "" }
 }
 
 /// A set's curve, ready to be asked for its degree anywhere.
@@ -21,12 +26,13 @@ pub struct Membership<'a> {
 }
 
 impl<'a> Membership<'a> {
-    pub fn new(builder: &mut Builder, variable: &Variable, set: &'a Set) -> Self {
-        let Shape::Points(points) = &set.function.shape else { return Self { function: &set.function, points: None } };
+    /// `function` is one of the curves of `set`.
+    pub fn new(builder: &mut Builder, variable: &Variable, set: &Set, function: &'a Function) -> Self {
+        let Shape::Points(points) = &function.shape else { return Self { function, points: None } };
         let name = format!("points_of_{}_{}", snake(&variable.name), snake(&set.name));
         let points = builder
             .function([&name, ""], &[("x", Type::Real)], |builder, x| interpolation(builder, x[0], points).into());
-        Self { function: &set.function, points: Some(points) }
+        Self { function, points: Some(points) }
     }
 
     pub fn at(&self, builder: &mut Builder, x: Real) -> Real {

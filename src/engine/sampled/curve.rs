@@ -35,6 +35,19 @@ pub fn defuzzify(xs: &[f64], curve: &[f64], defuzzifier: Defuzzifier) -> Quotien
     maxima(xs, curve, defuzzifier).into()
 }
 
+/// The sums of y and of x times y, with each y times `scale`. Both slices hold whole groups of lanes.
+#[multiversion(targets = "simd")]
+pub fn moments(xs: &[f64], curve: &[f64], scale: f64) -> Quotient {
+    let (mut areas, mut moments) = ([0.0; LANES], [0.0; LANES]);
+    for (xs, ys) in xs.as_chunks::<LANES>().0.iter().zip(curve.as_chunks::<LANES>().0) {
+        for lane in 0..LANES {
+            areas[lane] += ys[lane] * scale;
+            moments[lane] += xs[lane] * (ys[lane] * scale);
+        }
+    }
+    Quotient { sum: total(&moments), weight: total(&areas) }
+}
+
 #[inline]
 fn maxima(xs: &[Lanes], curve: &[Lanes], defuzzifier: Defuzzifier) -> Option<f64> {
     let mut heights = [0.0; LANES];

@@ -5,6 +5,7 @@
 
 mod clipped;
 mod curve;
+mod dense;
 mod overlaps;
 mod summed;
 mod tables;
@@ -12,9 +13,9 @@ mod tables;
 use std::ops::AddAssign;
 
 use super::quotient::Quotient;
-pub use curve::HALF_TOLERANCE;
 #[cfg(feature = "tools")]
 pub use curve::MAXIMUM_TOLERANCE;
+pub use curve::{HALF_TOLERANCE, moments};
 pub use overlaps::Overlaps;
 pub use summed::Summed;
 pub use tables::Tables;

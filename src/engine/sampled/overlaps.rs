@@ -115,7 +115,12 @@ mod tests {
                 implication: Implication::Clip,
             }
         };
-        let tables = Tables::new(&Vec::from_iter((0..count).map(term)), Range::UNIT, Sampling::default());
+        let tables = Tables::new(
+            &Vec::from_iter((0..count).map(term)),
+            Range::UNIT,
+            Sampling::default(),
+            crate::model::SNorm::Maximum,
+        );
         Overlaps::new(&tables, &mut room).map(|overlaps| overlaps.groups.len())
     }
 

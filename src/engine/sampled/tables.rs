@@ -6,6 +6,7 @@
 use multiversion::multiversion;
 
 use super::curve::{self, LANES};
+use super::dense::{self, Dense};
 use crate::engine::aggregate::{Aggregate, TermCurve};
 use crate::engine::columns::specialised;
 use crate::engine::quotient::Quotient;
@@ -17,6 +18,7 @@ pub struct Tables {
     pub(super) xs: Vec<f64>,
     /// One for each of the output's terms.
     pub(super) terms: Vec<Table>,
+    dense: Option<Dense>,
 }
 
 /// A curve's degrees from the sample at `start` on. It is zero at all others.
@@ -28,16 +30,16 @@ pub(super) struct Table {
 }
 
 impl Tables {
-    pub fn new(terms: &[TermCurve], range: Range, sampling: Sampling) -> Self {
+    pub fn new(terms: &[TermCurve], range: Range, sampling: Sampling, aggregation: SNorm) -> Self {
         let mut xs: Vec<f64> = sampling.points(range).collect();
         let mut degrees = vec![0.0; xs.len().next_multiple_of(LANES)];
         let table = |term: &TermCurve| {
             degrees.iter_mut().zip(&xs).for_each(|(degree, &x)| *degree = term.degree(x));
             Table::trimmed(0, &degrees)
         };
-        let terms = terms.iter().map(table).collect();
+        let tables: Vec<Table> = terms.iter().map(table).collect();
         xs.resize(degrees.len(), range.max);
-        Self { xs, terms }
+        Self { dense: Dense::of(terms, &tables, xs.len(), aggregation), xs, terms: tables }
     }
 
     /// How many there are with the padding.
@@ -45,7 +47,22 @@ impl Tables {
         self.xs.len()
     }
 
+    /// The sample points, with the padding.
+    pub fn xs(&self) -> &[f64] {
+        &self.xs
+    }
+
     pub fn defuzzify(&self, aggregate: Aggregate<'_>, defuzzifier: Defuzzifier, curve: &mut [f64]) -> Quotient {
+        let stretch = self.aggregate(aggregate, curve);
+        curve::defuzzify(&self.xs[stretch.clone()], &curve[stretch], defuzzifier)
+    }
+
+    /// Writes the curve over the stretch of samples where it may be above zero, and returns that stretch.
+    pub fn aggregate(&self, aggregate: Aggregate<'_>, curve: &mut [f64]) -> std::ops::Range<usize> {
+        if let Some(dense) = self.dense {
+            dense::aggregate(dense, &mut curve[..self.samples()], &self.terms, aggregate.firings);
+            return 0..self.samples();
+        }
         let tables = aggregate.firings.iter().map(|firing| &self.terms[firing.term]);
         let start = tables.clone().map(|table| table.start).min().unwrap_or(0);
         let end = tables.map(Table::end).max().unwrap_or(0);
@@ -55,7 +72,7 @@ impl Tables {
             let implication = aggregate.terms[firing.term].implication.norm();
             add(&mut curve[table.start..], &table.degrees, firing.strength, implication, aggregate.aggregation);
         }
-        curve::defuzzify(&self.xs[start..end], &curve[start..end], defuzzifier)
+        start..end
     }
 }
 

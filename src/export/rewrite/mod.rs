@@ -15,6 +15,7 @@ mod quirks;
 mod rules;
 mod sets;
 mod settings;
+mod type_2;
 mod values;
 
 use std::collections::{BTreeSet, HashMap};
@@ -32,6 +33,7 @@ pub fn rewrite(system: &System, engine: &Engine, profile: &Profile) -> (System, 
     if !profile.has(Feature::EditorData) {
         draft.list_editor_data();
     }
+    draft.remove_lower_curves();
     draft.admit_rules(engine);
     let concluded = draft.concluded_outputs();
     draft.drop_activations();
@@ -41,6 +43,9 @@ pub fn rewrite(system: &System, engine: &Engine, profile: &Profile) -> (System, 
     draft.fit_sets();
     draft.share_block_operators();
     profile.quirks.iter().for_each(|&quirk| draft.avoid(quirk));
+    if profile.has(Feature::Lags) {
+        draft.restore_lower_curves();
+    }
     for &output in concluded.difference(&draft.concluded_outputs()) {
         draft.losses.leave_without_rules(Side::Output.at(output), &system.outputs[output].name);
     }
@@ -127,7 +132,7 @@ impl<'a> Draft<'a> {
     }
 
     fn is_weighted(&self, id: VariableId) -> bool {
-        id.side == Side::Output && !self.system.inference(self.variable(id)).defuzzifier.uses_curve()
+        !self.system.uses_curves(id)
     }
 
     /// Where a variable's curves count: its range, and some way beyond if nothing clamps it.

@@ -11,6 +11,9 @@ use crate::model::{Defuzzifier, Fallback, Kind, Place, SNorm, Side, System};
 
 /// Names the departures that apply to `system`, which is within the target's profile.
 pub fn list_departures(system: &System, target: Target, losses: &mut Losses) {
+    if system.is_type_2() {
+        return losses.remark(Place::System, "of the tools that read a .fis, only MATLAB has type-2 sets");
+    }
     if target == Target::Fis {
         let message = "when no rule fires, MATLAB gives the middle of the range and fuzzylite gives nan; \
                        in Octave a centroid is NaN and a Sugeno system stops";

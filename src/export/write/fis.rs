@@ -13,13 +13,17 @@ pub fn fis(names: &Spelling<'_>) -> String {
         true => ("mamdani", settings.implication.norm(), settings.aggregation),
         false => ("sugeno", TNorm::Product, SNorm::Sum),
     };
-    let mut text = Text::default();
-    text.line(format!("[System]\nName='{}'\nType='{kind}'\nVersion=2.0", names.title));
+    let (mut text, is_type_2) = (Text::default(), system.is_type_2());
+    let version = if is_type_2 { "3.0" } else { "2.0" };
+    text.line(format!("[System]\nName='{}'\nType='{kind}'\nVersion={version}", names.title));
     text.line(format!("NumInputs={}\nNumOutputs={}", system.inputs.len(), system.outputs.len()));
     text.line(format!("NumRules={}", rules.len()));
     text.line(format!("AndMethod='{}'\nOrMethod='{}'", word(FIS_AND, settings.and), word(FIS_OR, settings.or)));
     text.line(format!("ImpMethod='{}'\nAggMethod='{}'", word(FIS_AND, implication), word(FIS_OR, aggregation)));
     text.line(format!("DefuzzMethod='{}'", word(FIS_DEFUZZIFIERS, settings.defuzzifier)));
+    if is_type_2 {
+        text.line("TypeReductionMethod='karnikmendel'");
+    }
 
     for (id, variable) in system.variables() {
         let section = if id.side == Side::Input { "Input" } else { "Output" };
@@ -33,7 +37,10 @@ pub fn fis(names: &Spelling<'_>) -> String {
                 (_, Shape::Curve(curve)) => shape(FIS_SHAPES, curve),
                 _ => unreachable!("the profile admits no other shapes"),
             };
-            text.line(format!("MF{}='{}':'{kind}',[{}]", index + 1, names.set(id.set(index)), numbers(values)));
+            let has_lag = is_type_2 && !matches!(kind, "constant" | "linear");
+            let lag = has_lag.then(|| set.function.nearest_lag(variable.range));
+            let lag = lag.map_or(String::new(), |lag| format!(",[{}],[{}]", number(lag.scale), numbers(lag.sides)));
+            text.line(format!("MF{}='{}':'{kind}',[{}]{lag}", index + 1, names.set(id.set(index)), numbers(values)));
         }
     }
 

@@ -1,6 +1,7 @@
 //! What a foreign file says, in its own names and with its gaps still open.
 
 use super::{Read, refusal};
+use crate::model::shape::Lag;
 use crate::model::{Activation, Defuzzifier, Fallback, Grid, Range, RuleOperators, SNorm, Sampling, Side, limits};
 
 /// The tool whose numbers a file should give.
@@ -118,6 +119,29 @@ pub struct Term {
     pub shape: String,
     /// The text after the shape's name.
     pub parameters: String,
+    /// Whether a height follows those, in a dialect that otherwise has none.
+    pub has_height: bool,
+    /// What makes it type-2.
+    pub lower: Option<Lower>,
+}
+
+/// A set's lower curve.
+pub enum Lower {
+    Lagged(Lag),
+    Own(Box<Term>),
+}
+
+impl Term {
+    pub fn new(name: &str, line: usize, shape: &str, parameters: &str) -> Self {
+        Self {
+            name: name.into(),
+            line,
+            shape: shape.into(),
+            parameters: parameters.into(),
+            has_height: false,
+            lower: None,
+        }
+    }
 }
 
 /// Rules that share their operators.

@@ -100,7 +100,7 @@ fn is_from_pyfuzzylite(variable: &Declared) -> bool {
 fn term(Entry { value, line, .. }: Entry<'_>) -> Term {
     let (name, rest) = first_word(value);
     let (shape, parameters) = first_word(rest);
-    Term { name: name.into(), line, shape: shape.into(), parameters: parameters.into() }
+    Term::new(name, line, shape, parameters)
 }
 
 fn variable(variable: &mut Declared, entry: Entry<'_>, report: &mut Report) -> Read<()> {

@@ -157,7 +157,7 @@ impl Reader<'_> {
     fn numbers(&mut self, needed: usize, optional: usize) -> Parsed<Vec<f64>> {
         let mut numbers = self.all_numbers()?;
         // Old MATLAB pads with zeros, and no MATLAB looks past the numbers that it needs.
-        if self.dialect == Dialect::Matlab && numbers.len() > needed {
+        if self.dialect == Dialect::Matlab && numbers.len() > needed + usize::from(self.term.has_height) {
             if numbers.split_off(needed).iter().any(|&extra| extra != 0.0) {
                 self.warn("has numbers to spare, which are ignored");
             }

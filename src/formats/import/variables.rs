@@ -1,6 +1,6 @@
 //! From a draft's variables to ours: their sets, ranges and methods.
 
-use super::draft::{Budget, Declared, Dialect, Draft, Term};
+use super::draft::{Budget, Declared, Dialect, Draft, Lower, Term};
 use super::naming::Scope;
 use super::{Read, Report, polyline, range, terms};
 use crate::formats::names::is_fuzzylite_word;
@@ -111,6 +111,11 @@ impl Builder<'_> {
                 None => self.check_formula(formula, term.line),
             }
         }
+        if let Some(lower) = term.lower.as_ref().filter(|_| set.function.fault().is_none()) {
+            set.function = set.function.with_lower(self.lower(id, term, lower, &set.function));
+            let points = set.function.lower.as_ref().map_or(0, |lower| lower.positions().len());
+            self.budget.spend(points * 2 * NUMBER_BYTES, term.line)?;
+        }
         let bytes = match &set.function.shape {
             Shape::Linear(linear) => linear.coefficients.iter().map(|(input, _)| input.len() + NUMBER_BYTES).sum(),
             Shape::Formula(formula) => {
@@ -122,6 +127,31 @@ impl Builder<'_> {
         };
         self.budget.spend(bytes, term.line)?;
         Ok(set)
+    }
+
+    fn lower(&mut self, id: VariableId, term: &Term, lower: &Lower, upper: &Function) -> Option<Function> {
+        let (dialect, scope, inputs) = (self.draft.dialect, self.scope, self.draft.side(Side::Input).len());
+        let lag = match lower {
+            Lower::Own(term) => {
+                let read =
+                    terms::Reader { term, side: id.side, dialect, scope, inputs, report: self.report }.function();
+                let why = |why| Shape::Unreadable { source: term.parameters.clone().into(), why }.into();
+                return Some(read.unwrap_or_else(why));
+            }
+            Lower::Lagged(_) if is_value(upper) => return None,
+            Lower::Lagged(lag) => *lag,
+        };
+        upper.lagged(lag).filter(|lower| lower.fault().is_none()).or_else(|| {
+            let message = format!(
+                "the lower curve of {} is taken to be scale × (upper − lag) / (1 − lag) over its range, as for a \
+                 straight shape; MATLAB does not say how it lags a curved one",
+                name::quoted(&term.name)
+            );
+            self.report.warn(term.line, message);
+            let range = self.draft.side(id.side)[id.index].range.unwrap_or(Range::UNIT).or_drawable();
+            let lower = polyline::following(range, |x| upper.lagged_degree(lag, x));
+            upper.with_lower(Some(lower.into())).with_lower_fitted(range).lower.as_deref().cloned()
+        })
     }
 
     /// The curve of a formula that FuzzyLite uses as a membership function, in which `x` is the

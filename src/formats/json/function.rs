@@ -28,6 +28,7 @@ fn read_sound(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Function> {
         shape: read_shape(form, &mut fields)?,
         inverted: fields.or_default("Inverted", Node::flag)?,
         height: fields.optional("Height", Node::number)?.unwrap_or(1.0),
+        lower: None,
         extras: fields.finish(remarks),
     })
 }

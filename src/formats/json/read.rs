@@ -129,6 +129,8 @@ impl Reader {
     fn set(&mut self, mut fields: Fields) -> Read<Set> {
         let name = fields.required("Name", Node::text)?;
         let function = function::read(fields.take("Function")?.unwrap_or(Node::root(Value::Null)), &mut self.remarks);
+        let lower = fields.take("LowerFunction")?.filter(|node| !node.value.is_null());
+        let function = function.with_lower(lower.map(|node| function::read(node, &mut self.remarks)));
         Ok(Set { extras: fields.finish(&mut self.remarks), ..Set::new(name, function) })
     }
 }

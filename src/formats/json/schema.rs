@@ -64,6 +64,7 @@ fn needs_latest(system: &System) -> bool {
     };
     let settings = &system.settings;
     !settings.activation.is_general()
+        || system.is_type_2()
         || is_new_method(Some(settings.defuzzifier), Some(settings.sampling))
         || system.outputs.iter().any(|output| is_new_method(output.output.defuzzifier, output.output.sampling))
         || system.sets().any(|(.., set)| is_new_shape(&set.function.shape))
@@ -112,7 +113,11 @@ pub fn obstacles(system: &System) -> Vec<Obstacle> {
         let form = set.function.form().filter(|&form| !has_form(form));
         add(
             Place::Set(id),
-            &[form.map(|form| format!("the shape {}", form.caption())), when(set.function.height != 1.0, "a height")],
+            &[
+                form.map(|form| format!("the shape {}", form.caption())),
+                when(set.function.height != 1.0, "a height"),
+                when(set.function.lower.is_some(), "a lower curve"),
+            ],
         );
     }
     let outputs: HashSet<String> = system.names(Side::Output).map(name::fold).collect();

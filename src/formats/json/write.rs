@@ -67,6 +67,7 @@ fn set(set: &Set) -> Object {
     Object::default()
         .put("Name", set.name.as_str())
         .maybe("Function", function::write(&set.function))
+        .maybe("LowerFunction", set.function.lower.as_deref().and_then(function::write))
         .extras(&set.extras)
 }
 

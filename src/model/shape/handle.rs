@@ -1,11 +1,13 @@
 //! The points by which a shape is dragged. No drag makes a sound shape unsound.
 
 use super::{Curve, Function, Role, Shape};
-use crate::model::number;
+use crate::model::{Bound, Range, number};
 
 /// A point on a curve that stands for one parameter, or for one point of a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handle {
+    /// The curve that it is on.
+    pub bound: Bound,
     /// The index of the parameter or point.
     pub index: usize,
     /// Its place on the variable's axis.
@@ -18,27 +20,72 @@ pub struct Handle {
     pub lifts: bool,
 }
 
+/// An imported lower curve can have thousands of points, whose handles would hide it.
+const MAX_LOWER_HANDLES: usize = 24;
+/// A handle that would cross the upper curve is taken back toward its start in so many steps.
+const STEPS_BACK: u32 = 64;
 /// A slope's handle lies this many times one over the slope from the centre, at a degree of 0.88.
 const SLOPE_REACH: f64 = 2.0;
 /// A bell's exponent is dragged where its degree is one over one plus this, which is 0.1.
 const BELL_ODDS: f64 = 9.0;
 
 impl Function {
-    /// Every handle. `middle` is where to put one that has no place of its own along the axis.
+    /// Every handle of this curve. `middle` is where to put one that has no place of its own along the axis.
     pub fn handles(&self, middle: f64) -> Vec<Handle> {
         match &self.shape {
             Shape::Curve(curve) => (curve.roles().enumerate())
                 .map(|(index, (role, _))| {
                     let x = handle_x(curve, index).unwrap_or(middle);
                     let y = self.shown(handle_degree(curve, index, x));
-                    Handle { index, x, y, slides: role != Role::Level, lifts: role == Role::Level }
+                    Handle { bound: Bound::Upper, index, x, y, slides: role != Role::Level, lifts: role == Role::Level }
                 })
                 .collect(),
             Shape::Points(points) => (points.iter().enumerate())
-                .map(|(index, &[x, y])| Handle { index, x, y: self.shown(y), slides: true, lifts: true })
+                .map(|(index, &[x, y])| Handle {
+                    bound: Bound::Upper,
+                    index,
+                    x,
+                    y: self.shown(y),
+                    slides: true,
+                    lifts: true,
+                })
                 .collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// The handles of a type-2 set's lower curve, and then those of [`Self::handles`]. Lifting the
+    /// top of a lower curve changes its height.
+    pub fn band_handles(&self, middle: f64) -> Vec<Handle> {
+        let lower = self.lower.iter().filter(|lower| lower.is_drawable()).flat_map(|lower| {
+            let is_top = |handle: &Handle| lower.curve().is_some() && handle.y == lower.height;
+            let own =
+                lower.handles(middle).into_iter().step_by(lower.positions().len().div_ceil(MAX_LOWER_HANDLES).max(1));
+            own.map(move |it| Handle { bound: Bound::Lower, lifts: it.lifts || is_top(&it), ..it })
+        });
+        lower.chain(self.handles(middle)).collect()
+    }
+
+    /// As [`Self::dragged`], for any of [`Self::band_handles`]. The lower curve follows the upper, and
+    /// itself stops where it meets it.
+    pub fn band_dragged(&self, handle: Handle, to: [f64; 2], least_width: f64, range: Range) -> Self {
+        let Some(lower) = self.lower.as_deref().filter(|_| handle.bound == Bound::Lower) else {
+            return self.with_upper(&self.dragged(handle.index, to, least_width), range);
+        };
+        let raises = handle.lifts && handle.slides && lower.curve().is_some() && !self.is_interval_of_values();
+        let moved = |x: f64, y: f64| {
+            let height = if raises { number::round_to(y.clamp(0.01, 1.0), 0.001) } else { lower.height };
+            self.with_lower(Some(Self { height, ..lower.dragged(handle.index, [x, y], least_width) }))
+        };
+        let fits = |it: &Self| self.is_interval_of_values() || it.crossing(range).is_none();
+        // Each way is tried in turn, so that the handle slides along what stops it.
+        let farthest = |from: f64, to: f64, is_allowed: &dyn Fn(f64) -> bool| {
+            let nearer =
+                (1..STEPS_BACK).map(|back| range.round(to + (from - to) * f64::from(back) / f64::from(STEPS_BACK)));
+            std::iter::once(to).chain(nearer).find(|&value| is_allowed(value)).unwrap_or(from)
+        };
+        let x = farthest(handle.x, to[0], &|x| fits(&moved(x, to[1].min(handle.y))));
+        moved(x, farthest(handle.y, to[1], &|y| fits(&moved(x, y))))
     }
 
     /// The function with one handle brought as near to `[x, y]` as it may go.

@@ -1,5 +1,6 @@
 //! Membership functions, and the values that Takagi-Sugeno rules conclude.
 
+mod band;
 mod curve;
 #[cfg(feature = "gui")]
 mod handle;
@@ -12,6 +13,7 @@ mod transform;
 
 use std::sync::Arc;
 
+pub use band::Lag;
 pub use curve::Curve;
 #[cfg(feature = "gui")]
 pub use handle::Handle;
@@ -34,6 +36,8 @@ pub struct Function {
     pub inverted: bool,
     /// The highest degree that it can have, above 0 and at most 1.
     pub height: f64,
+    /// The lower curve of a type-2 set, whose upper curve this then is. It has none of its own.
+    pub lower: Option<Arc<Function>>,
     /// Unknown keys of its entry in a preset.
     pub extras: Extras,
 }
@@ -78,7 +82,7 @@ impl Shape {
 
 impl From<Shape> for Function {
     fn from(shape: Shape) -> Self {
-        Self { shape, inverted: false, height: 1.0, extras: Extras::new() }
+        Self { shape, inverted: false, height: 1.0, lower: None, extras: Extras::new() }
     }
 }
 
@@ -146,6 +150,15 @@ impl Function {
 
     /// Why it cannot be used, if it cannot. The names in a formula are checked elsewhere.
     pub fn fault(&self) -> Option<String> {
+        self.own_fault().or_else(|| {
+            let lower = self.lower.as_ref()?;
+            let is_alike = lower.has_curve() == self.has_curve() || self.is_interval_of_values();
+            let unlike = || (!is_alike).then(|| "it must be a curve if the upper is one, and a value if not".into());
+            Some(format!("the lower function: {}", lower.own_fault().or_else(unlike)?))
+        })
+    }
+
+    fn own_fault(&self) -> Option<String> {
         if !(self.height > 0.0 && self.height <= 1.0) {
             return Some(format!("Height is {}, and must be above 0 and at most 1", number::short(self.height)));
         }

@@ -76,7 +76,7 @@ impl SetShape {
 
     /// The complement of this shape.
     pub fn inverted(self) -> Self {
-        Self(Function { inverted: !self.0.inverted, ..self.0 })
+        Self(self.0.complement())
     }
 
     /// The kind and the parameters, if it is a parametric curve.

@@ -1,5 +1,7 @@
 //! Moving, rescaling and converting whole shapes.
 
+use std::sync::Arc;
+
 use super::{Curve, Function, Kind, Linear, Outline, Role, Shape};
 use crate::model::formula::Formula;
 use crate::model::{Choice, Range, number};
@@ -98,7 +100,11 @@ impl Function {
             })),
         };
         let changed = Self { shape, ..self.clone() };
-        if changed.has_curve() { changed } else { Self { inverted: false, height: 1.0, ..changed } }
+        match (changed.has_curve(), self.is_interval_of_values()) {
+            (true, false) => changed.with_lower_fitted(range),
+            (true, true) => changed.with_lower(None),
+            (false, keeps) => Self { inverted: false, height: 1.0, lower: changed.lower.filter(|_| keeps), ..changed },
+        }
     }
 
     fn as_points(&self, outline: Outline, range: Range) -> Vec<[f64; 2]> {
@@ -125,16 +131,21 @@ impl Function {
         }
         // Rounding relative to the operands, so that 0.1 + 0.2 − 0.3 comes to 0.
         let moved = |x: f64| number::round_to(x + by, number::round_step((x.abs() + by.abs()) * 1e-13));
-        self.with_sound_shape(self.stretched(moved, 1.0))
+        self.with_sound_shape(self.stretched(moved, 1.0)).with_lower(self.lower.as_ref().map(|it| it.shifted(by)))
     }
 
     /// The function stretched so that it lies in `to` as it lay in `from`.
     pub fn rescaled(&self, from: Range, to: Range) -> Self {
         let shape = self.stretched(|x| number::tidy(to.at(from.fraction(x))), to.span() / from.span());
-        self.with_sound_shape(shape)
+        self.with_sound_shape(shape).with_lower(self.lower.as_ref().map(|lower| lower.rescaled(from, to)))
     }
 
-    fn stretched(&self, position: impl Fn(f64) -> f64, factor: f64) -> Shape {
+    /// Its shape, and then that of its lower function if it has one.
+    pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut Shape> {
+        std::iter::once(&mut self.shape).chain(self.lower.as_mut().map(|lower| &mut Arc::make_mut(lower).shape))
+    }
+
+    pub(super) fn stretched(&self, position: impl Fn(f64) -> f64, factor: f64) -> Shape {
         let scaled = |value: f64, power| if factor == 1.0 { value } else { number::tidy(value * factor.powi(power)) };
         match &self.shape {
             Shape::Curve(curve) => Shape::Curve(curve.mapped(|role, value| match role {

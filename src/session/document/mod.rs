@@ -186,6 +186,15 @@ impl Document {
 
     /// The degree of an input's set at the probe.
     pub fn degree(&self, set: SetId) -> f64 {
+        self.probed(set, Engine::degree).unwrap_or(0.0)
+    }
+
+    /// Both ends of that degree, in a type-2 system.
+    pub fn degree_interval(&self, set: SetId) -> Option<crate::model::Interval> {
+        self.probed(set, Engine::degree_interval).flatten()
+    }
+
+    fn probed<T>(&self, set: SetId, read: impl Fn(&Engine, &crate::engine::Trace, SetId) -> T) -> Option<T> {
         let reader = self.chain.first_reader(set.variable.index);
         let trace = if self.is_system() {
             Some(&self.probe.trace)
@@ -193,7 +202,15 @@ impl Document {
             self.probe.chain_trace.members[reader.member].as_ref()
         };
         let set = Side::Input.at(reader.index).set(set.index);
-        trace.map_or(0.0, |trace| self.chain.members()[reader.member].engine.degree(trace, set))
+        trace.map(|trace| read(&self.chain.members()[reader.member].engine, trace, set))
+    }
+
+    /// The interval that a type-2 output is the middle of at the probe.
+    pub fn interval(&self, output: usize) -> Option<crate::model::Interval> {
+        match self.is_system() {
+            true => self.probe.trace.outputs.get(output)?.interval,
+            false => self.probe.chain_trace.interval(self.chain.output_port(output)),
+        }
     }
 
     /// Whether the rules gave an output its value at the probe.

@@ -154,7 +154,7 @@ fn must_precede(workspace: &Workspace, owner: &Document, named: &Document) -> bo
 /// Why a document must not be written to `path`, if it must not.
 fn objection(workspace: &Workspace, document: &Document, path: &Path) -> Option<String> {
     let open = workspace.with_file(path);
-    let is_foreign = has_extension(path, &["fis", "fcl", "fll"])
+    let is_foreign = has_extension(path, &["fis", "t2fis", "fcl", "fll"])
         || open.is_some_and(|it| matches!(it.origin(), Origin::Imported(..)));
     let stem = files::system_name(path);
     let has_namesake = |project: &Document| {

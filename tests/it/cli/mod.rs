@@ -18,6 +18,7 @@ mod sim;
 mod table;
 mod tune;
 mod tune_data;
+mod type_2;
 
 use std::path::PathBuf;
 use std::process::Command;

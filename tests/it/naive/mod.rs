@@ -4,9 +4,11 @@
 mod dense;
 mod formulas;
 mod infer;
+mod intervals;
 mod json;
 
 pub use infer::evaluate;
+pub use intervals::intervals;
 
 /// Inputs are named X0, X1, ..., outputs Y0, Y1, ... and each variable's sets S0, S1, ...
 #[derive(Clone, Debug)]

@@ -98,6 +98,7 @@ impl Picture<'_> {
         for row in table_rows::sample(results) {
             let (expected, color) = match self.slice.quantity {
                 Quantity::Winner(decision) => (None, table_rows::class_color(ui, results, decision, row)),
+                Quantity::Width(_) => (None, None),
                 Quantity::Output(output) => {
                     let expected = results.data.expected[output].as_ref().map(|it| it[row]).filter(|it| !it.is_nan());
                     (expected, expected.map(|value| self.palette.color(value)))
@@ -114,7 +115,12 @@ impl Picture<'_> {
 
     /// What the values are.
     pub fn caption(&self) -> String {
-        format!("{}{}", if self.palette.is_difference { "Change in " } else { "" }, self.output.caption())
+        let lead = match self.slice.quantity {
+            Quantity::Width(_) => "Width of the interval of ",
+            _ if self.palette.is_difference => "Change in ",
+            _ => "",
+        };
+        format!("{lead}{}", self.output.caption())
     }
 
     /// Writes what is shown in the card's top right corner.

@@ -20,7 +20,7 @@ use crate::app::svg;
 use crate::app::theme::colors;
 use crate::app::tracking::Tracker;
 use crate::app::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
-use crate::model::{Severity, Side, System, Variable};
+use crate::model::{Range, Severity, Side, System, Variable};
 use crate::session::document::{DocumentId, Results};
 use crate::session::preview::RunPath;
 use palette::Palette;
@@ -51,6 +51,7 @@ impl Choice {
     fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
         let quantity = match self.quantity {
             Quantity::Output(index) => Quantity::Output(tracker.index(Side::Output, index)?),
+            Quantity::Width(index) => Quantity::Width(tracker.index(Side::Output, index)?),
             Quantity::Winner(index) => (index < decisions).then_some(self.quantity)?,
         };
         let across = tracker.index(Side::Input, self.across)?;
@@ -125,11 +126,18 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 
 fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
     let (chain, system, before) = (scene.document.chain(), scene.document.system(), *choice);
-    let winners = chain.decision_names().enumerate().map(|(index, name)| (Quantity::Winner(index), name));
-    let outputs = system.names(Side::Output).enumerate().map(|(index, name)| (Quantity::Output(index), name));
-    let quantities: Vec<(Quantity, &str)> = winners.chain(outputs).collect();
-    let is_output = matches!(choice.quantity, Quantity::Output(_));
-    let comparable = is_output && sampling::saved_is_comparable(scene.document);
+    let winners = chain.decision_names().enumerate().map(|(index, name)| (Quantity::Winner(index), name.to_owned()));
+    let outputs = system.names(Side::Output).enumerate();
+    let is_type_2 = |&(index, _): &(usize, &str)| chain.members()[chain.output_port(index).member].engine.is_type_2();
+    let widths =
+        outputs.clone().filter(is_type_2).map(|(index, name)| (Quantity::Width(index), format!("Width of {name}")));
+    let outputs = outputs.map(|(index, name)| (Quantity::Output(index), name.to_owned()));
+    let quantities: Vec<(Quantity, String)> = winners.chain(outputs).chain(widths).collect();
+    if quantities.iter().all(|(each, _)| *each != choice.quantity) {
+        choice.quantity = Quantity::first(chain);
+    }
+    let is_output = !matches!(choice.quantity, Quantity::Winner(_));
+    let comparable = matches!(choice.quantity, Quantity::Output(_)) && sampling::saved_is_comparable(scene.document);
     // In a short tab the plot needs the room, so the second line's switches fold into a menu.
     let is_short = ui.available_height() < 330.0;
     let has_second = choice.up.is_some();
@@ -139,7 +147,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
         let width = Some(((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
         let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
         dropdown(ui, "Output to plot", shown, width, |ui| {
-            quantities.iter().for_each(|&(each, name)| drop(ui.selectable_value(&mut choice.quantity, each, name)));
+            quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
         });
         layout::hint(ui, "by");
         dropdown(ui, "First input", &system.inputs[choice.across].name, width, |ui| {
@@ -212,12 +220,16 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         return;
     };
     let (index, decision) = match choice.quantity {
-        Quantity::Output(index) => (index, None),
+        Quantity::Output(index) | Quantity::Width(index) => (index, None),
         Quantity::Winner(index) => (0, document.chain().decisions().get(index)),
     };
     let output = &system.outputs[index];
     let inputs: Vec<f64> = (0..system.inputs.len()).map(|index| document.used_input(index)).collect();
-    let palette = if state.as_difference {
+    let is_width = matches!(choice.quantity, Quantity::Width(_));
+    let interval = document.interval(index).filter(|_| is_width);
+    let palette = if is_width {
+        Palette::values(surface, Range::new(0.0, output.range.span() / 100.0))
+    } else if state.as_difference {
         Palette::difference(surface, output.range, colors(ui))
     } else {
         Palette::values(surface, output.range)
@@ -228,7 +240,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         slice: &slice,
         surface,
         palette,
-        probe: (&inputs, document.probe.outputs()[index] - saved_value),
+        probe: (&inputs, interval.map_or(document.probe.outputs()[index] - saved_value, |it| it.upper - it.lower)),
         path: scene.session.run_path(document),
         table: document.results().filter(|_| !state.hides_rows && !state.as_difference),
     };

@@ -22,7 +22,7 @@ impl State {
     /// The order in which the rows are to be listed, unless it is the table's own.
     pub fn order<'a>(&self, system: &System, results: &'a Results) -> Option<&'a [usize]> {
         let order = match self.shown(&quantities(system, results))?.0 {
-            Quantity::Output(output) => &results.worst_first[output],
+            Quantity::Output(output) | Quantity::Width(output) => &results.worst_first[output],
             Quantity::Winner(decision) => &results.decisions[decision].wrong_first,
         };
         Some(&order[..]).filter(|order| self.worst_first && !order.is_empty())
@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, state: &mut State, system: &System, results: &Results, 
             ui.checkbox(&mut state.worst_first, "Wrong rows first");
             confusion::show(ui, &decided.decision, confusion, &decided.winners)
         }
-        Quantity::Output(output) => {
+        Quantity::Output(output) | Quantity::Width(output) => {
             if let Some(error) = results.errors[output] {
                 error_figures(ui, error);
                 ui.checkbox(&mut state.worst_first, "Worst rows first");

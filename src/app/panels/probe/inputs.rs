@@ -169,17 +169,13 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(9.0, 1.0);
         for (&set, name) in listed.iter().zip(names) {
-            let (rect, response) = ui.allocate_exact_size(vec2(name.size().x + 30.0, 15.0), Sense::CLICK);
+            let interval = document.degree_interval(id.set(set));
+            let (figure, room) = interval.map_or((number::fixed(degree(set), 2), 30.0), |it| (it.format(2), 64.0));
+            let (rect, response) = ui.allocate_exact_size(vec2(name.size().x + room, 15.0), Sense::CLICK);
             let mut painter = ui.painter().clone();
             painter.multiply_opacity(if degree(set) > 0.0 || response.hovered() { 1.0 } else { 0.55 });
             painter.galley(pos2(rect.left(), rect.center().y - name.size().y / 2.0), name, colors.text);
-            painter.text(
-                rect.right_center(),
-                Align2::RIGHT_CENTER,
-                number::fixed(degree(set), 2),
-                theme::SMALL_NUMBER,
-                colors.text,
-            );
+            painter.text(rect.right_center(), Align2::RIGHT_CENTER, figure, theme::SMALL_NUMBER, colors.text);
             let response =
                 response.named(Role::Link, &format!("Degree of {} {}", variable.name, variable.sets[set].name));
             if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {

@@ -23,6 +23,10 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
         label
             .named(egui::Role::Label, &format!("{} is {value}", variable.name))
             .on_hover_text(number::exact(result.value));
+        if let Some(interval) = result.interval.filter(|_| size != Size::Compact && !result.fell_back) {
+            let [left, right] = [interval.lower, interval.upper].map(|end| variable.range.format(end));
+            ui.label(RichText::new(format!("{left} to {right} ")).font(theme::TINY).color(colors.accent));
+        }
         if let Some(exact) = document.probe.exact_if_off(document.system(), index).filter(|_| size != Size::Compact) {
             let words = RichText::new(format!("exact {}", variable.range.format(exact)));
             let button = Button::new(words.font(theme::TINY).color(colors.warning)).frame_when_inactive(false);

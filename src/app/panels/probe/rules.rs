@@ -103,17 +103,19 @@ fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, out
     let rect = response.rect.shrink2(vec2(12.0, 2.5));
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(if strength > 0.0 { 1.0 } else { 0.62 });
-    painter.text(
-        rect.min + vec2(0.0, 1.0),
-        Align2::LEFT_TOP,
-        number::fixed(strength, 2),
-        theme::SMALL_NUMBER,
-        colors.strong,
+    let interval = trace.strength_interval(index);
+    let (figure, width) = interval.map_or((number::fixed(strength, 2), 27.0), |interval| (interval.format(2), 60.0));
+    painter.text(rect.min + vec2(0.0, 1.0), Align2::LEFT_TOP, &figure, theme::SMALL_NUMBER, colors.strong);
+    let (bar, color) = (
+        Rect::from_min_size(rect.min + vec2(0.0, 18.0), vec2(width, 5.0)),
+        rule_text::conclusion_color(rule, system, colors),
     );
-    let bar = Rect::from_min_size(rect.min + vec2(0.0, 18.0), vec2(27.0, 5.0));
-    layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
+    layout::bar(ui, bar, strength, if interval.is_some() { color.gamma_multiply(0.45) } else { color });
+    if let Some(interval) = interval.filter(|interval| interval.lower > 0.0) {
+        ui.painter().rect_filled(bar.with_max_x(bar.left() + width * interval.lower.min(1.0) as f32), 2, color);
+    }
 
-    let (deciding, text) = (document.engine().deciding_clause(trace, index), rect.with_min_x(rect.left() + 35.0));
+    let (deciding, text) = (document.engine().deciding_clause(trace, index), rect.with_min_x(bar.right() + 8.0));
     // Under an output's heading, what the rule concludes for other outputs is left out.
     let narrowed = output.filter(|_| rule.syntax().conclusions.len() > 1).map(|output| {
         let mut statement = rule.syntax().clone();
@@ -150,7 +152,7 @@ fn row(ui: &Ui, response: egui::Response, document: &Document, index: usize, out
     }
     painter.galley(text.min, galley, colors.text);
 
-    let name = format!("Strength of rule {}: {}", index + 1, number::fixed(strength, 2));
+    let name = format!("Strength of rule {}: {figure}", index + 1);
     let tip = format!("Rule {}: {}\n{remark}", index + 1, rule.text());
     if response.named(Role::Link, &name).on_hover_text(tip.trim_end()).clicked() {
         out.reveal(Place::Rule(index, None));

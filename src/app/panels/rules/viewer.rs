@@ -8,7 +8,7 @@ use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Named, arrow_steps, curves, layout};
 use crate::model::rule::{Clause, Connective};
-use crate::model::{Choice, Function, Hedge, Place, Side, Variable, VariableId, name, number, validate};
+use crate::model::{Choice, Function, Hedge, Interval, Place, Side, Variable, VariableId, name, number, validate};
 use crate::session::document::Document;
 
 /// The room at the left for each rule's number and strength.
@@ -256,7 +256,10 @@ fn row(ui: &Ui, band: Rect, columns: Columns, index: usize, scene: &mut Scene<'_
         }
         layout::card(ui, cell.rect);
         for (clause, set) in tested.filter_map(|clause| Some((clause, variable.find_set(&clause.set.text)?))) {
-            let degree = Hedge::apply_all(&clause.hedges, document.engine().degree(&document.probe.trace, id.set(set)));
+            let (engine, trace) = (document.engine(), &document.probe.trace);
+            let degrees = engine.degree_interval(trace, id.set(set));
+            let degree =
+                degrees.unwrap_or(Interval::exactly(engine.degree(trace, id.set(set)))).hedged(&clause.hedges).upper;
             cell.set(set, &clause.hedges, |height| height.min(if is_used { degree } else { 0.0 }));
             captions.push((set, format!("{}{}", if id.side == Side::Output { "if " } else { "" }, caption(clause))));
         }
@@ -316,10 +319,14 @@ impl Cell<'_> {
     fn set(&self, set: usize, hedges: &[Hedge], cut: impl Fn(f64) -> f64) {
         let (colors, painter, plot) = (colors(self.ui), self.ui.painter(), axes(self.rect, self.variable));
         let Some(function) = Some(&self.variable.sets[set].function).filter(|it| it.is_drawable()) else { return };
-        let height = |x: f64| Hedge::apply_all(hedges, function.degree(x));
-        let trace = |height: &dyn Fn(f64) -> f64| curves::trace_curve(&plot, function.knots(plot.x), true, height);
+        let height = |x: f64| function.degrees(x).hedged(hedges).upper;
+        let trace = |height: &dyn Fn(f64) -> f64| curves::trace_curve(&plot, function.band_knots(plot.x), true, height);
         curves::fill(painter, &trace(&|x| cut(height(x))), plot.rect.bottom(), colors.faint(colors.set(set), 0.5));
         curves::stroke(painter, &trace(&height), plot.rect.bottom(), Stroke::new(1.2, colors.set(set)));
+        if function.lower.is_some() {
+            let lower = trace(&|x| function.degrees(x).hedged(hedges).lower);
+            curves::stroke(painter, &lower, plot.rect.bottom(), Stroke::new(0.8, colors.set(set)));
+        }
     }
 
     /// A Takagi-Sugeno conclusion: a thin stem at its value, and a thick one as tall as the rule is strong.

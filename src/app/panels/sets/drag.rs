@@ -6,7 +6,7 @@ use super::snap::Snap;
 use crate::app::panels::Scene;
 use crate::app::widgets::{Axes, Named, layout};
 use crate::model::shape::Handle;
-use crate::model::{Edit, Function, Place, Range, SetId, Shape, Side, Variable, number};
+use crate::model::{Bound, Edit, Function, Place, Range, SetId, Shape, Side, Variable, number};
 use crate::session::document::Gesture;
 
 /// How much of the screen a handle answers to.
@@ -45,7 +45,7 @@ pub struct Input<'a, 's> {
 #[derive(Default)]
 pub struct Hover {
     pub set: Option<usize>,
-    pub handle: Option<usize>,
+    pub handle: Option<Handle>,
 }
 
 impl Input<'_, '_> {
@@ -63,6 +63,10 @@ impl Input<'_, '_> {
 
     fn function(&self) -> &Function {
         &self.variable.sets[self.selected.index].function
+    }
+
+    fn range(&self) -> Range {
+        self.variable.range.or_drawable()
     }
 
     fn begin(&mut self, ui: &Ui, grip: Grip) {
@@ -142,25 +146,24 @@ impl Input<'_, '_> {
     }
 
     fn handle_at(&self, at: Pos2) -> Option<Handle> {
-        let handles = self.function().handles(self.variable.range.middle()).into_iter();
+        let handles = self.function().band_handles(self.variable.range.middle()).into_iter();
         handles.rev().find(|handle| Rect::from_center_size(self.axes.screen(handle.x, handle.y), GRIP).contains(at))
     }
 
     /// Returns the handle that is hovered, dragged or focused.
-    fn handles(&mut self, ui: &Ui) -> Option<usize> {
+    fn handles(&mut self, ui: &Ui) -> Option<Handle> {
         let (function, mut lit) = (self.function().clone(), None);
         let set = &self.variable.sets[self.selected.index].name;
-        for handle in function.handles(self.variable.range.middle()) {
+        for handle in function.band_handles(self.variable.range.middle()) {
             let at = self.axes.screen(handle.x, handle.y);
             if !self.axes.rect.expand(10.0).contains(at) {
                 continue;
             }
-            let id = ui.scope_id().with((self.selected, handle.index));
+            let id = ui.scope_id().with((self.selected, handle.bound, handle.index));
             let response = ui.interact(Rect::from_center_size(at, GRIP), id, Sense::drag());
-            let response =
-                response.named(Role::Button, &format!("{} handle of {set}", handle_name(&function, handle.index)));
+            let response = response.named(Role::Button, &format!("{} handle of {set}", handle_name(&function, handle)));
             if response.hovered() || response.dragged() || (response.has_focus() && lit.is_none()) {
-                lit = Some(handle.index);
+                lit = Some(handle);
             }
             let response = response.on_hover_cursor(match (handle.slides, handle.lifts) {
                 (true, false) => CursorIcon::ResizeHorizontal,
@@ -174,6 +177,7 @@ impl Input<'_, '_> {
                 response.request_focus();
             }
             if response.contains_pointer()
+                && handle.bound == Bound::Upper
                 && ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
             {
                 self.change_points("Remove a point of", |points| {
@@ -188,7 +192,7 @@ impl Input<'_, '_> {
                     Gesture::Key,
                     "Reshape",
                     self.selected,
-                    function.dragged(handle.index, to, self.axes.per_point()),
+                    function.band_dragged(handle, to, self.axes.per_point(), self.range()),
                 );
             }
         }
@@ -217,7 +221,10 @@ impl Input<'_, '_> {
             if let Grip::Handle(_, start, held) = &mut drag.grip
                 && pointer.x < drag.origin.x
             {
-                let twin = start.handles(held.x).into_iter().find(|other| (other.x, other.y) == (held.x, held.y));
+                let twin = start
+                    .band_handles(held.x)
+                    .into_iter()
+                    .find(|it| (it.bound, it.x, it.y) == (held.bound, held.x, held.y));
                 *held = twin.unwrap_or(*held);
             }
         }
@@ -234,7 +241,7 @@ impl Input<'_, '_> {
                     Gesture::Pointer,
                     "Reshape",
                     *id,
-                    start.dragged(handle.index, [x.value, y], self.axes.per_point()),
+                    start.band_dragged(*handle, [x.value, y], self.axes.per_point(), self.range()),
                 );
             }
             Grip::Body(id, start) => {
@@ -280,12 +287,16 @@ impl Input<'_, '_> {
 
     fn reshape(&mut self, gesture: Gesture, verb: &str, id: SetId, function: Function) {
         if let Some(set) = self.variable.sets.get(id.index).filter(|set| set.function != function) {
+            // A move can bring a crossing from outside the range into it.
+            let function = function.with_lower_fitted(self.range());
             self.scene.out.edit_during(Some(gesture), format!("{verb} {}", set.name), Edit::Reshape(id, function));
         }
     }
 }
 
-/// "Left foot", or "Point 3".
-pub fn handle_name(function: &Function, index: usize) -> String {
-    function.curve().map_or(format!("Point {}", index + 1), |curve| layout::words(curve.kind.spec().params[index].key))
+/// "Left foot", "Point 3" or "Lower peak".
+pub fn handle_name(function: &Function, handle: Handle) -> String {
+    let key = function.bound(handle.bound).curve().map(|curve| curve.kind.spec().params[handle.index].key);
+    let name = key.map_or(format!("Point {}", handle.index + 1), layout::words);
+    if handle.bound == Bound::Lower { format!("Lower {}", name.to_lowercase()) } else { name }
 }

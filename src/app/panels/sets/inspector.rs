@@ -2,11 +2,11 @@
 
 use egui::Ui;
 
-use super::parameters;
 use super::shape::{self, ShapeChoice};
+use super::{lower, parameters};
 use crate::app::panels::{Scene, ViewRequest, problems};
 use crate::app::widgets::{Change, Number, layout, name_field, text_field};
-use crate::model::{Edit, Function, Place, Range, Set, SetId, Variable, name};
+use crate::model::{Edit, Place, Range, Set, SetId, Variable, name};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, set: &Set) {
     let (document, function) = (scene.document, &set.function);
@@ -26,6 +26,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, 
     }
     let is_constant = shape::show(ui, scene, id, variable) == Some(ShapeChoice::Constant);
     if let Some(Change { value, gesture }) = parameters::show(ui, document.system(), variable, function, is_constant) {
+        let value = function.with_upper(&value, variable.range.or_drawable());
         scene.out.edit_during(gesture, format!("Reshape {}", set.name), Edit::Reshape(id, value));
     }
     if (function.has_curve() && !is_constant) || function.inverted {
@@ -33,16 +34,18 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, 
         if layout::row(ui, "", |ui| {
             ui.checkbox(&mut inverted, "Inverted").on_hover_text("Use one minus the degree").changed()
         }) {
-            scene
-                .out
-                .edit(format!("Invert {}", set.name), Edit::Reshape(id, Function { inverted, ..function.clone() }));
+            scene.out.edit(format!("Invert {}", set.name), Edit::Reshape(id, function.complement()));
         }
     }
+    lower::show(ui, scene, id, variable);
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Set(id)) {
         problems::banner(ui, document, fault, scene.out);
     }
     let unusual = function.height != 1.0 || set.about != Default::default();
-    layout::fold(ui, "Label, note and height", unusual, |ui| more(ui, scene, id, set));
+    layout::fold(ui, "Label, note and height", unusual, |ui| {
+        more(ui, scene, id, set);
+        lower::offer(ui, scene, id, variable);
+    });
 }
 
 fn more(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, set: &Set) {

@@ -2,6 +2,7 @@
 
 mod drag;
 mod inspector;
+mod lower;
 mod parameters;
 mod plot;
 mod shape;

@@ -8,7 +8,8 @@ use crate::app::panels::Scene;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Named, curves, layout, table_rows};
-use crate::model::{Range, SetId, Side, System, Variable, VariableId, number};
+use crate::model::shape::Handle;
+use crate::model::{Bound, Range, SetId, Side, System, Variable, VariableId, number};
 use crate::session::document::Document;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: SetId, variable: &Variable) {
@@ -181,7 +182,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
     degrees.retain(|&(_, degree)| degree >= 0.005);
     degrees.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (anchor, aside) =
-        if at.x > axes.rect.right() - 50.0 { (Align2::RIGHT_CENTER, -9.0) } else { (Align2::LEFT_CENTER, 9.0) };
+        if at.x > axes.rect.right() - 80.0 { (Align2::RIGHT_CENTER, -9.0) } else { (Align2::LEFT_CENTER, 9.0) };
     let mut floor = axes.rect.top() + 12.0;
     degrees.truncate(6);
     for (&(set, degree), below) in degrees.iter().zip((0..degrees.len()).rev()) {
@@ -190,7 +191,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
             ui,
             pos2(at.x + aside, y),
             anchor,
-            number::fixed(degree, 2),
+            document.engine().degree_interval(trace, id.set(set)).map_or(number::fixed(degree, 2), |it| it.format(2)),
             colors.card.gamma_multiply(0.85),
             colors.set(set),
         );
@@ -198,18 +199,25 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
     }
 }
 
-fn handles(ui: &Ui, axes: &Axes, variable: &Variable, selected: usize, lit: Option<usize>) {
+fn handles(ui: &Ui, axes: &Axes, variable: &Variable, selected: usize, lit: Option<Handle>) {
     let (colors, function) = (colors(ui), &variable.sets[selected].function);
-    let shown =
-        function.handles(variable.range.middle()).into_iter().map(|handle| (handle, axes.screen(handle.x, handle.y)));
+    let shown = function
+        .band_handles(variable.range.middle())
+        .into_iter()
+        .map(|handle| (handle, axes.screen(handle.x, handle.y)));
     for (handle, at) in shown.filter(|(_, at)| axes.rect.expand(10.0).contains(*at)) {
-        if lit != Some(handle.index) {
-            ui.painter().circle(at, 4.5, colors.card, (2.0, colors.set(selected)));
+        if lit != Some(handle) {
+            ui.painter().circle(
+                at,
+                if handle.bound == Bound::Lower { 3.5 } else { 4.5 },
+                colors.card,
+                (2.0, colors.set(selected)),
+            );
             continue;
         }
         ui.painter().circle(at, 6.0, colors.set(selected), (2.0, colors.strong));
-        let value = function.curve().map_or(handle.x, |curve| curve.params[handle.index]);
-        let text = format!("{} {}", handle_name(function, handle.index), number::short(value));
+        let value = function.bound(handle.bound).curve().map_or(handle.x, |curve| curve.params[handle.index]);
+        let text = format!("{} {}", handle_name(function, handle), number::short(value));
         let (anchor, offset) = if handle.y > 0.5 { (Align2::CENTER_TOP, 13.0) } else { (Align2::CENTER_BOTTOM, -13.0) };
         tag(ui, at + vec2(0.0, offset), anchor, text, colors.hover, colors.strong);
     }

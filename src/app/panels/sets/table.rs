@@ -112,6 +112,10 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, name:
     }
     if let Some(gesture) = gesture {
         let function = Function { extras: set.function.extras.clone(), ..linear.into() };
-        scene.out.edit_during(gesture, format!("Change {}", set.name), Edit::Reshape(id, function));
+        scene.out.edit_during(
+            gesture,
+            format!("Change {}", set.name),
+            Edit::Reshape(id, set.function.with_upper(&function, range)),
+        );
     }
 }

@@ -29,7 +29,8 @@ impl Names {
         let start = name::fold(word);
         let fits = |own: &str| name::fold(own).starts_with(&start);
         let own = Function::ALL.iter().map(|it| (it.caption(), it.help()));
-        let functions = own.chain(Builtin::ALL.iter().map(|it| (it.caption(), it.help()))).filter(|(name, _)| fits(name));
+        let functions =
+            own.chain(Builtin::ALL.iter().map(|it| (it.caption(), it.help()))).filter(|(name, _)| fits(name));
         let functions = functions.map(|(name, help)| {
             let help = egui::RichText::new(help).small().weak();
             Suggestion::new(format!("{name}(")).content((name, help))
@@ -55,7 +56,14 @@ fn typed<T>(value: T, id: Id) -> Change<T> {
 }
 
 /// A formula, which takes effect as it is typed.
-pub fn formula(ui: &mut Ui, label: &str, current: &str, hint: &str, width: f32, names: &Names) -> Option<Change<Formula>> {
+pub fn formula(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    hint: &str,
+    width: f32,
+    names: &Names,
+) -> Option<Change<Formula>> {
     let (id, colors, mut text) = (ui.scope_id().with(label), colors(ui), current.to_owned());
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width: f32| {
         let (text, mut job, mut done) = (text.as_str(), LayoutJob::default(), 0);
@@ -72,7 +80,8 @@ pub fn formula(ui: &mut Ui, label: &str, current: &str, hint: &str, width: f32, 
     };
     let popup = CompletionPopup::new(id).word_boundary(|c| !name::continues(c)).align(egui::RectAlign::BOTTOM_START);
     let output = popup.show(ui, wrapping(&mut text, hint, width).layouter(&mut layouter), |query| {
-        let is_inside_word = query.text.chars().nth(query.word_range.end.0).is_some_and(|c| name::continues(c) || c == '(');
+        let is_inside_word =
+            query.text.chars().nth(query.word_range.end.0).is_some_and(|c| name::continues(c) || c == '(');
         if is_inside_word { Vec::new() } else { names.completions(query.word) }
     });
     let response = output.text_edit.response.response.clone().accessible_name(label);
@@ -84,7 +93,12 @@ pub fn formula(ui: &mut Ui, label: &str, current: &str, hint: &str, width: f32, 
 
 /// A transfer function as one line. It takes effect whenever it can be read, and until then the
 /// field keeps the text and gives the reason.
-pub fn transfer_function(ui: &mut Ui, label: &str, current: &TransferFunction, width: f32) -> Result<Option<Change<TransferFunction>>, String> {
+pub fn transfer_function(
+    ui: &mut Ui,
+    label: &str,
+    current: &TransferFunction,
+    width: f32,
+) -> Result<Option<Change<TransferFunction>>, String> {
     let id = ui.scope_id().with(label);
     // A draft is dropped once the function has changed in any other way, as by an undo.
     let draft = ui.data_mut(|data| data.remove_temp::<(String, String)>(id.with("draft")));

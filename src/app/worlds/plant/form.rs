@@ -39,7 +39,8 @@ pub fn show(ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut World
     let outputs: Vec<String> = chains.flat_map(|chain| chain.output_names()).map(str::to_owned).collect();
     let own = plant.names().map(|(_, name)| name).filter(|own| !outputs.iter().any(|output| name::same(output, own)));
     let names = Names(own.map(str::to_owned).chain(outputs.iter().cloned()).collect());
-    let of_baseline = responses.baseline.faults.iter().filter(|it| responses.edited.faults.iter().all(|own| own.path != it.path));
+    let of_baseline =
+        responses.baseline.faults.iter().filter(|it| responses.edited.faults.iter().all(|own| own.path != it.path));
     let faults = responses.edited.faults.iter().chain(of_baseline).collect();
     let mut form = Form { plant, names, outputs, faults, step: None, renamed: None, new_parameter: None };
 
@@ -59,13 +60,31 @@ pub fn show(ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut World
 impl Form<'_> {
     fn all(&mut self, ui: &mut Ui, plant: &mut Plant) {
         self.faults_at(ui, SECTION);
-        let lag = TransferFunction { input: "0".into(), numerator: vec!["1".into()], denominator: vec!["1".into(); 2], delay: None };
-        self.list(ui, Section::TransferFunctions, &mut plant.transfer_functions, ("Response", lag), Self::transfer_function);
+        let lag = TransferFunction {
+            input: "0".into(),
+            numerator: vec!["1".into()],
+            denominator: vec!["1".into(); 2],
+            delay: None,
+        };
+        self.list(
+            ui,
+            Section::TransferFunctions,
+            &mut plant.transfer_functions,
+            ("Response", lag),
+            Self::transfer_function,
+        );
         let state = StateVariable { start: None, rate: "0".into(), min: None, max: None };
         self.list(ui, Section::States, &mut plant.states, ("State", state), Self::state);
         self.list(ui, Section::Signals, &mut plant.signals, ("Signal", "0".into()), Self::plain);
-        let lacking = self.outputs.iter().find(|output| plant.baseline.iter().all(|it| !name::same(&it.name, output))).cloned();
-        self.list(ui, Section::Baseline, &mut plant.baseline, (lacking.as_deref().unwrap_or("Output"), "0".into()), Self::plain);
+        let lacking =
+            self.outputs.iter().find(|output| plant.baseline.iter().all(|it| !name::same(&it.name, output))).cloned();
+        self.list(
+            ui,
+            Section::Baseline,
+            &mut plant.baseline,
+            (lacking.as_deref().unwrap_or("Output"), "0".into()),
+            Self::plain,
+        );
         self.list(ui, Section::Parameters, &mut plant.parameters, ("Parameter", 1.0.into()), Self::parameter);
         layout::stable(ui, "track", |ui| self.track(ui, &mut plant.track));
         layout::stable(ui, "run", |ui| self.run(ui, plant));
@@ -95,7 +114,8 @@ impl Form<'_> {
         layout::stable(ui, section.key(), |ui| {
             layout::heading(ui, &layout::words(section.key()), |ui| {
                 let has_room = self.plant.names().count() < limits::NAMES;
-                let add = ui.add_enabled_ui(has_room, |ui| icon_button(ui, Icon::Add, &format!("Add a {}", section.caption())));
+                let add = ui
+                    .add_enabled_ui(has_room, |ui| icon_button(ui, Icon::Add, &format!("Add a {}", section.caption())));
                 is_added = add.inner.on_disabled_hover_text("The plant has as many names as it may").clicked();
             });
             self.faults_at(ui, &path(section.key()));
@@ -125,7 +145,9 @@ impl Form<'_> {
             }
         });
         if is_added {
-            let is_taken = |name: &str| self.plant.name_fault(name).is_some() || (section != Section::Baseline && self.names.has(name));
+            let is_taken = |name: &str| {
+                self.plant.name_fault(name).is_some() || (section != Section::Baseline && self.names.has(name))
+            };
             entries.push(Named { name: name::unused(stem, is_taken), value: blank });
             self.step = Some((format!("Add a {}", section.caption()), None));
         }
@@ -134,7 +156,9 @@ impl Form<'_> {
     fn name(&mut self, ui: &mut Ui, section: Section, current: &str, focus: bool) {
         ui.allocate_ui(vec2(NAME_WIDTH, ROW), |ui| {
             let fault = |wanted: &str| if name::same(wanted, current) { None } else { self.plant.name_fault(wanted) };
-            if let Some(new) = name_field(ui, &format!("Name of the {} {current}", section.caption()), current, focus, fault) {
+            if let Some(new) =
+                name_field(ui, &format!("Name of the {} {current}", section.caption()), current, focus, fault)
+            {
                 self.step = Some((format!("Rename {current}"), None));
                 self.renamed = Some((current.into(), new));
             }
@@ -162,7 +186,9 @@ impl Form<'_> {
     fn offer_parameter<'a>(&mut self, ui: &mut Ui, formulas: impl IntoIterator<Item = &'a Formula>) {
         let unknown = formulas.into_iter().flat_map(Formula::names).find(|name| !self.names.has(name));
         if let Some(name) = unknown.filter(|_| self.plant.names().count() < limits::NAMES)
-            && ui.add(Button::new(RichText::new(format!("Add a parameter {}", name::excerpt(name))).small()).truncate()).clicked()
+            && ui
+                .add(Button::new(RichText::new(format!("Add a parameter {}", name::excerpt(name))).small()).truncate())
+                .clicked()
         {
             self.step = Some((format!("Add {name}"), None));
             self.new_parameter = Some(name.into());
@@ -183,7 +209,11 @@ impl Form<'_> {
         ui.horizontal_top(|ui| {
             lead(ui, "start");
             let width = (ui.available_width() - 8.0) / 3.0;
-            for (what, hint, formula) in [("start", "0", &mut state.start), ("least value", "Min", &mut state.min), ("greatest value", "Max", &mut state.max)] {
+            for (what, hint, formula) in [
+                ("start", "0", &mut state.start),
+                ("least value", "Min", &mut state.min),
+                ("greatest value", "Max", &mut state.max),
+            ] {
                 self.optional(ui, &format!("the {what} of {name}"), hint, width, formula);
             }
         });
@@ -191,7 +221,12 @@ impl Form<'_> {
         self.offer_parameter(ui, [&state.start, &state.min, &state.max].into_iter().flatten().chain([&state.rate]));
     }
 
-    fn transfer_function(&mut self, ui: &mut Ui, section: Section, Named { name, value: block }: &mut Named<TransferFunction>) {
+    fn transfer_function(
+        &mut self,
+        ui: &mut Ui,
+        section: Section,
+        Named { name, value: block }: &mut Named<TransferFunction>,
+    ) {
         let label = format!("the transfer function {name}");
         let typed = ui.horizontal_top(|ui| {
             lead(ui, "G(s)");
@@ -201,7 +236,10 @@ impl Form<'_> {
         self.formula(ui, "input", &format!("the input of {name}"), &mut block.input);
         unread.iter().for_each(|why| complain(ui, &format!("G(s) is not in use yet: {why}")));
         self.faults_in(ui, section, name, &["Numerator", "Denominator", "Delay", "Input"]);
-        self.offer_parameter(ui, block.numerator.iter().chain(&block.denominator).chain(&block.delay).chain([&block.input]));
+        self.offer_parameter(
+            ui,
+            block.numerator.iter().chain(&block.denominator).chain(&block.delay).chain([&block.input]),
+        );
     }
 
     fn parameter(&mut self, ui: &mut Ui, _: Section, Named { name, value: parameter }: &mut Named<Parameter>) {
@@ -230,7 +268,8 @@ impl Form<'_> {
         }
         let Some(bounds) = &mut parameter.bounds else { return };
         for (caption, end) in [("Min", &mut bounds.min), ("Max", &mut bounds.max)] {
-            let change = layout::row(ui, caption, |ui| Number::new(caption, *end, scale).width(ui.available_width()).show(ui));
+            let change =
+                layout::row(ui, caption, |ui| Number::new(caption, *end, scale).width(ui.available_width()).show(ui));
             *end = self.take(&label, change).unwrap_or(*end);
         }
         if ui.checkbox(&mut !parameter.is_locked, "The tuner may move it").changed() {
@@ -242,7 +281,8 @@ impl Form<'_> {
     fn track(&mut self, ui: &mut Ui, track: &mut Option<Track>) {
         layout::heading(ui, "Track", |_| {});
         let given = |formula: &Formula| Some(formula.clone()).filter(|formula| !formula.text().is_empty());
-        let mut parts = track.as_ref().map_or([None, None, None], |it| [given(&it.actual), given(&it.target), it.effort.clone()]);
+        let mut parts =
+            track.as_ref().map_or([None, None, None], |it| [given(&it.actual), given(&it.target), it.effort.clone()]);
         let before = parts.clone();
         let rows = [("Actual", "The controlled value"), ("Target", "What it should be"), ("Effort", "What that costs")];
         for ((key, hint), part) in rows.into_iter().zip(&mut parts) {
@@ -253,7 +293,11 @@ impl Form<'_> {
         if parts != before {
             let is_used = parts.iter().any(Option::is_some);
             let ([actual, target, effort], empty) = (parts, || Formula::new(""));
-            *track = is_used.then(|| Track { actual: actual.unwrap_or_else(empty), target: target.unwrap_or_else(empty), effort });
+            *track = is_used.then(|| Track {
+                actual: actual.unwrap_or_else(empty),
+                target: target.unwrap_or_else(empty),
+                effort,
+            });
         }
     }
 
@@ -266,11 +310,16 @@ impl Form<'_> {
                 ui.add_sized([10.0, ROW], Label::new(RichText::new("s").weak()));
             });
         }
-        self.row(ui, "Stop when", "Stop", |form, ui| form.optional(ui, "the stop condition", "Never", ui.available_width(), &mut plant.stop));
+        self.row(ui, "Stop when", "Stop", |form, ui| {
+            form.optional(ui, "the stop condition", "Never", ui.available_width(), &mut plant.stop)
+        });
         self.row(ui, "Picture", "Picture", |form, ui| {
             dropdown(ui, "Picture", plant.picture.map_or("None", Choice::caption), Some(120.0), |ui| {
                 for picture in [None].into_iter().chain(Picture::ALL.iter().copied().map(Some)) {
-                    if ui.selectable_value(&mut plant.picture, picture, picture.map_or("None", Choice::caption)).changed() {
+                    if ui
+                        .selectable_value(&mut plant.picture, picture, picture.map_or("None", Choice::caption))
+                        .changed()
+                    {
                         form.take("the picture", Some(Change { value: (), gesture: None }));
                     }
                 }
@@ -300,7 +349,8 @@ fn complain(ui: &mut Ui, message: &str) {
 fn systems(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let present = &scene.scenario(Revision::Present).systems;
     let mut systems = present.clone();
-    let others: Vec<&Source> = scene.workspace.listed().into_iter().map(|(it, _)| it.source()).filter(|it| !present.contains(it)).collect();
+    let others: Vec<&Source> =
+        scene.workspace.listed().into_iter().map(|(it, _)| it.source()).filter(|it| !present.contains(it)).collect();
     let pick = |ui: &mut Ui, label: &str, shown: &str| {
         let mut picked = None;
         dropdown(ui, label, shown, Some(150.0), |ui| {
@@ -315,7 +365,9 @@ fn systems(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         layout::heading(ui, "Systems", |_| {});
         for (index, source) in present.iter().enumerate() {
             ui.horizontal(|ui| {
-                pick(ui, &format!("System {}", index + 1), &source.name()).into_iter().for_each(|new| systems[index] = new);
+                pick(ui, &format!("System {}", index + 1), &source.name())
+                    .into_iter()
+                    .for_each(|new| systems[index] = new);
                 if ui.button("Open").accessible_name(format!("Open {}", source.name())).clicked() {
                     scene.out.push(Action::Open(source.clone()));
                 }

@@ -19,7 +19,8 @@ pub fn in_order(spec: &Spec) -> impl Iterator<Item = &Measure> {
 }
 
 pub fn table(ui: &mut Ui, series: &[Series<'_>]) {
-    let Some(spec) = series.first().map(|first| first.recording.setup.spec()).filter(|spec| !spec.measures.is_empty()) else {
+    let Some(spec) = series.first().map(|first| first.recording.setup.spec()).filter(|spec| !spec.measures.is_empty())
+    else {
         return;
     };
     let colors = colors(ui);
@@ -30,7 +31,9 @@ pub fn table(ui: &mut Ui, series: &[Series<'_>]) {
         for measure in in_order(spec) {
             let value = |it: &Series<'_>| it.recording.report.get(it.recording.setup.spec(), &measure.key);
             // A run that ended early has small sums, which must not pass for good ones.
-            let size = |it: &Series<'_>| value(it).filter(|_| !it.is_stale && it.recording.report.outcome == Outcome::Whole).map(f64::abs);
+            let size = |it: &Series<'_>| {
+                value(it).filter(|_| !it.is_stale && it.recording.report.outcome == Outcome::Whole).map(f64::abs)
+            };
             let least = series.iter().filter_map(size).min_by(f64::total_cmp);
             if measure.better != Better::NearerZero && series.iter().all(|it| value(it).is_none()) {
                 continue;
@@ -55,7 +58,15 @@ pub fn line(ui: &mut Ui, caption: &str, cells: &[(String, Color32)], font: FontI
     const CAPTION_WIDTH: f32 = 74.0;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
     let width = ((rect.width() - CAPTION_WIDTH) / cells.len() as f32).min(130.0);
-    layout::text(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, caption, theme::SMALL, colors(ui).text, CAPTION_WIDTH + 8.0);
+    layout::text(
+        ui.painter(),
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        caption,
+        theme::SMALL,
+        colors(ui).text,
+        CAPTION_WIDTH + 8.0,
+    );
     for (index, (text, color)) in cells.iter().rev().enumerate() {
         let at = pos2(rect.right() - index as f32 * width, rect.center().y);
         ui.painter().text(at, Align2::RIGHT_CENTER, text, font.clone(), *color);

@@ -140,9 +140,10 @@ impl WorldView for PlantView {
         Popup::menu(&icon_button(ui, Icon::Export, "Export the run")).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let name = scene.document.name();
-            for (caption, suffix, response) in
-                [("Trace as CSV…", "trace", &responses.edited), ("The baseline's trace as CSV…", "baseline", &responses.baseline)]
-            {
+            for (caption, suffix, response) in [
+                ("Trace as CSV…", "trace", &responses.edited),
+                ("The baseline's trace as CSV…", "baseline", &responses.baseline),
+            ] {
                 let recording = response.recording.clone().filter(|_| response.faults.is_empty());
                 let button = ui.add_enabled(recording.is_some(), egui::Button::new(caption));
                 if let Some(recording) = recording.filter(|_| button.clicked()) {
@@ -163,7 +164,14 @@ impl WorldView for PlantView {
 }
 
 impl PlantView {
-    fn side(&mut self, ui: &mut Ui, plant: &Plant, series: &[Series<'_>], responses: &Responses, scene: &mut WorldScene<'_>) {
+    fn side(
+        &mut self,
+        ui: &mut Ui,
+        plant: &Plant,
+        series: &[Series<'_>],
+        responses: &Responses,
+        scene: &mut WorldScene<'_>,
+    ) {
         let inset = Frame::NONE.inner_margin(egui::Margin::symmetric(7, 0));
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.horizontal(|ui| {
@@ -192,7 +200,8 @@ impl PlantView {
     /// Lies over the foot of the plot, so that nothing moves as faults come and go.
     fn notices(&mut self, ui: &mut Ui, responses: &Responses, scene: &mut WorldScene<'_>) {
         if let Some(done) = scene.preview.catching_up() {
-            let row = Rect::from_center_size(ui.max_rect().center(), vec2(ui.max_rect().width().min(300.0) - 24.0, ROW));
+            let row =
+                Rect::from_center_size(ui.max_rect().center(), vec2(ui.max_rect().width().min(300.0) - 24.0, ROW));
             layout::card(ui, row.expand(6.0));
             if layout::progress(&mut child(ui, row, "progress"), done, "Running") {
                 scene.act(PreviewAction::StopRecording);
@@ -200,13 +209,18 @@ impl PlantView {
         } else if responses.is_pending() {
             ui.request_repaint_after(std::time::Duration::from_millis(100));
         }
-        let of_baseline = responses.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
+        let of_baseline =
+            responses.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
         let fault = responses.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
         if fault.is_none() && scene.preview.crash.is_none() {
             return;
         }
         Panel::bottom("faults").frame(Frame::NONE).resizable(false).show_separator_line(false).show(ui, |ui| {
-            scene.preview.crash.iter().for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
+            scene
+                .preview
+                .crash
+                .iter()
+                .for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
             let Some((severity, lead, fault)) = fault else { return };
             let place = fault.path.strip_prefix(&path("")).map(|place| format!("{place}: ")).unwrap_or_default();
             layout::banner(ui, severity, &format!("{lead}{place}{}", fault.message), |ui| {

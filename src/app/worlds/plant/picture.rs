@@ -44,7 +44,10 @@ pub fn paint(ui: &Ui, frame: Rect, picture: Picture, series: &[Series<'_>], samp
     layout::card(ui, frame);
     let instants: Vec<Instant> = series.iter().filter_map(|series| Instant::of(series, sample)).collect();
     let Some(own) = instants.first() else { return };
-    let rect = Rect::from_center_size(frame.center() - vec2(0.0, 8.0), vec2(frame.width() - 16.0, (frame.height() - 40.0).min(190.0)));
+    let rect = Rect::from_center_size(
+        frame.center() - vec2(0.0, 8.0),
+        vec2(frame.width() - 16.0, (frame.height() - 40.0).min(190.0)),
+    );
     let reading = match picture {
         Picture::Tank => {
             tank(ui, rect, &instants);
@@ -71,9 +74,15 @@ fn tank(ui: &Ui, rect: Rect, instants: &[Instant]) {
     if own.effort > 0.0 {
         painter.vline(spout.x, spout.y..=height(own.actual), Stroke::new(6.0 * own.effort, water.gamma_multiply(0.7)));
     }
-    painter.line(vec![pos2(rect.left(), rect.top() + 4.0), pos2(spout.x, rect.top() + 4.0), spout], Stroke::new(7.0, colors.hover));
+    painter.line(
+        vec![pos2(rect.left(), rect.top() + 4.0), pos2(spout.x, rect.top() + 4.0), spout],
+        Stroke::new(7.0, colors.hover),
+    );
     let drain = body.right_bottom() - vec2(0.0, 3.0);
-    painter.line_segment([drain, drain + vec2(12.0, 0.0)], Stroke::new(4.0, if own.actual > 0.0 { water.gamma_multiply(0.6) } else { colors.hover }));
+    painter.line_segment(
+        [drain, drain + vec2(12.0, 0.0)],
+        Stroke::new(4.0, if own.actual > 0.0 { water.gamma_multiply(0.6) } else { colors.hover }),
+    );
     painter.line(vec![body.left_top(), body.left_bottom(), body.right_bottom(), body.right_top()], walls);
 
     let target = [body.left(), body.right()].map(|x| pos2(x, height(own.target)));
@@ -89,14 +98,22 @@ fn pendulum(ui: &Ui, rect: Rect, instants: &[Instant]) {
     let (pivot, length) = (cart.center_top(), (rect.height() - 48.0).min(96.0));
     let tip = |angle: f64| -> Pos2 { pivot + length * vec2(angle.sin() as f32, -angle.cos() as f32) };
     let painter = painter.with_clip_rect(rect.expand(7.0));
-    painter.extend(egui::Shape::dashed_line(&[pivot, tip(instants[0].target)], Stroke::new(1.0, colors.text), 1.5, 3.0));
+    painter.extend(egui::Shape::dashed_line(
+        &[pivot, tip(instants[0].target)],
+        Stroke::new(1.0, colors.text),
+        1.5,
+        3.0,
+    ));
     for (index, instant) in instants.iter().enumerate().rev() {
-        let (width, color) = if index == 0 { (3.0, instant.kind.color(ui)) } else { (1.5, instant.kind.color(ui).gamma_multiply(0.7)) };
+        let (width, color) =
+            if index == 0 { (3.0, instant.kind.color(ui)) } else { (1.5, instant.kind.color(ui).gamma_multiply(0.7)) };
         painter.line_segment([pivot, tip(instant.actual)], Stroke::new(width, color));
         painter.circle_filled(tip(instant.actual), 2.2 * width, color);
     }
     painter.rect(cart, 3, colors.control, Stroke::new(1.0, colors.weak), StrokeKind::Inside);
-    [-11.0, 11.0].into_iter().for_each(|x| _ = painter.circle_filled(cart.center_bottom() + vec2(x, 1.0), 4.0, colors.weak));
+    [-11.0, 11.0]
+        .into_iter()
+        .for_each(|x| _ = painter.circle_filled(cart.center_bottom() + vec2(x, 1.0), 4.0, colors.weak));
     painter.hline(rect.x_range(), cart.bottom() + 6.0, Stroke::new(1.0, colors.weak));
     if instants[0].effort.abs() > 0.03 {
         let push = vec2(instants[0].effort * rect.width() / 2.0, 0.0);

@@ -69,7 +69,8 @@ impl State {
             return;
         };
         svg::offer(ui, rect, format!("{} response", scene.document.name()));
-        let is_hidden = |series: &&Series<'_>| self.hides_baseline && series.kind == SeriesKind::Baseline && all.len() > 1;
+        let is_hidden =
+            |series: &&Series<'_>| self.hides_baseline && series.kind == SeriesKind::Baseline && all.len() > 1;
         let series: Vec<Series<'_>> = all.iter().filter(|series| !is_hidden(series)).copied().collect();
 
         let step = curve::step_of(first.recording);
@@ -85,7 +86,9 @@ impl State {
         let chosen = chosen.as_deref().map(Subject::Named).filter(|it| it.column(first.recording).is_some());
         let any = Subject::Named(columns.names.get(1).map_or("", String::as_str));
         let (main, strip) = match columns.tracked {
-            Some(Tracked { effort, .. }) => (Subject::Actual, chosen.unwrap_or(effort.map_or(any, |_| Subject::Effort))),
+            Some(Tracked { effort, .. }) => {
+                (Subject::Actual, chosen.unwrap_or(effort.map_or(any, |_| Subject::Effort)))
+            }
             None => (chosen.unwrap_or(any), any),
         };
         let has_strip = main == Subject::Actual && area.height() >= STRIP_FROM;
@@ -102,7 +105,13 @@ impl State {
             let at = pos2(time.screen_x(x), area.bottom() + 4.0);
             ui.painter().text(at, Align2::CENTER_TOP, number::short(x), theme::TINY, colors(ui).weak);
         }
-        ui.painter().text(pos2(area.left() - 14.0, area.bottom() + 4.0), Align2::RIGHT_TOP, "t, s", theme::TINY, colors(ui).weak);
+        ui.painter().text(
+            pos2(area.left() - 14.0, area.bottom() + 4.0),
+            Align2::RIGHT_TOP,
+            "t, s",
+            theme::TINY,
+            colors(ui).weak,
+        );
 
         let is_pointing = responses.pointed.is_some() || scene.preview.probe_follows || position > 0;
         let instant = is_pointing.then_some(position);
@@ -114,8 +123,17 @@ impl State {
     }
 
     /// Pointing shows an instant, a click keeps it, and the wheel zooms.
-    fn interact(&mut self, ui: &Ui, time: Axes, whole: Range, step: f64, responses: &Responses, scene: &mut WorldScene<'_>) {
-        let response = ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
+    fn interact(
+        &mut self,
+        ui: &Ui,
+        time: Axes,
+        whole: Range,
+        step: f64,
+        responses: &Responses,
+        scene: &mut WorldScene<'_>,
+    ) {
+        let response =
+            ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
         let time_at = |pointer: Pos2| time.x.clamp(time.value(pointer)[0]);
         let sample_at = |pointer: Pos2| (time_at(pointer) / step).round() as usize;
         if let Some(pointer) = response.interact_pointer_pos() {
@@ -135,9 +153,18 @@ impl State {
         self.zoom.take_if(|_| response.double_clicked());
     }
 
-    fn pane(&mut self, ui: &Ui, index: usize, time: Axes, subject: Subject<'_>, series: &[Series<'_>], responses: &Responses) {
+    fn pane(
+        &mut self,
+        ui: &Ui,
+        index: usize,
+        time: Axes,
+        subject: Subject<'_>,
+        series: &[Series<'_>],
+        responses: &Responses,
+    ) {
         let (colors, first) = (colors(ui), series[0].recording);
-        let mut curve = |recording: &Arc<Recording>, column: Option<usize>| Some(self.curves.get(recording, column?, time.x));
+        let mut curve =
+            |recording: &Arc<Recording>, column: Option<usize>| Some(self.curves.get(recording, column?, time.x));
         let curves: Vec<(&Series<'_>, Curve)> =
             series.iter().filter_map(|it| Some((it, curve(it.recording, subject.column(it.recording))?))).collect();
         let is_main = subject == Subject::Actual;
@@ -157,7 +184,9 @@ impl State {
         let of_baseline = bands.and_then(|bands| bands.baseline.as_ref()).filter(|_| !self.hides_baseline);
         let shown_bands = bands.map(|bands| &bands.edited).into_iter().chain(of_baseline);
         let banded = Range::spanning(shown_bands.flat_map(|band| stretches(band, time.x)).flat_map(|(_, it)| ends(it)));
-        let wanted = Range::spanning(others.chain(banded).flat_map(ends).map(|value| room.clamp(value)).chain(ends(own))).unwrap_or(own);
+        let wanted =
+            Range::spanning(others.chain(banded).flat_map(ends).map(|value| room.clamp(value)).chain(ends(own)))
+                .unwrap_or(own);
         let wanted = Range::new(wanted.at(-0.05), wanted.at(1.06));
         let held = self.scales[index].filter(|_| ui.input(|input| input.pointer.any_down()));
         let y = held.and_then(|held| Range::spanning([held, wanted].into_iter().flat_map(ends))).unwrap_or(wanted);
@@ -166,10 +195,13 @@ impl State {
         let axes = Axes { y, ..time };
         paint_grid(ui, axes);
         if let Some(bands) = bands {
-            of_baseline.iter().for_each(|band| paint_band(ui, axes, band, SeriesKind::Baseline.color(ui).gamma_multiply(0.14)));
+            of_baseline
+                .iter()
+                .for_each(|band| paint_band(ui, axes, band, SeriesKind::Baseline.color(ui).gamma_multiply(0.14)));
             paint_band(ui, axes, &bands.edited, SeriesKind::Edited.color(ui).gamma_multiply(0.25));
         }
-        let on_screen = |curve: &Curve| -> Vec<Pos2> { curve.iter().map(|&[x, value]| axes.screen(x, y.clamp(value))).collect() };
+        let on_screen =
+            |curve: &Curve| -> Vec<Pos2> { curve.iter().map(|&[x, value]| axes.screen(x, y.clamp(value))).collect() };
         target.iter().for_each(|target| paint_line(ui, on_screen(target), None, 1.0));
         worst.iter().for_each(|worst| _ = ui.painter().line(on_screen(worst), Stroke::new(1.2, colors.error)));
         for (series, curve) in curves.iter().rev() {
@@ -182,12 +214,21 @@ impl State {
         let (recording, colors) = (series.recording, colors(ui));
         let (names, column) = (&recording.columns.names, subject.column(recording));
         let name = column.and_then(|column| names.get(column)).map_or("Effort", String::as_str);
-        let label = layout::text(ui.painter(), at, Align2::LEFT_CENTER, &format!("{name} ▾"), theme::SMALL, colors.text, 160.0);
+        let label =
+            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &format!("{name} ▾"), theme::SMALL, colors.text, 160.0);
         if let Some((row, column)) = recording.row(position).zip(column).filter(|_| position > 0) {
             let value = number::brief(row[column]);
-            ui.painter().text(label.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, value, theme::SMALL_NUMBER, colors.weak);
+            ui.painter().text(
+                label.right_center() + vec2(6.0, 0.0),
+                Align2::LEFT_CENTER,
+                value,
+                theme::SMALL_NUMBER,
+                colors.weak,
+            );
         }
-        let button = ui.interact(label.expand(3.0), ui.scope_id().with("signal"), Sense::click()).named(Role::ComboBox, "Signal to plot");
+        let button = ui
+            .interact(label.expand(3.0), ui.scope_id().with("signal"), Sense::click())
+            .named(Role::ComboBox, "Signal to plot");
         Popup::menu(&button.on_hover_text("Plot another signal")).show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
@@ -203,16 +244,23 @@ impl State {
     /// Each line's name, with its value while an instant is on show.
     fn legend(&mut self, ui: &Ui, row: Rect, all: &[Series<'_>], subject: Subject<'_>, instant: Option<usize>) {
         let colors = colors(ui);
-        let target = all[0].recording.columns.tracked.map(|tracked| (None, "Target", all[0].recording, Some(tracked.target), false));
-        let lines = all.iter().map(|it| (Some(it.kind), it.caption, it.recording, subject.column(it.recording), it.is_stale));
+        let target = all[0]
+            .recording
+            .columns
+            .tracked
+            .map(|tracked| (None, "Target", all[0].recording, Some(tracked.target), false));
+        let lines =
+            all.iter().map(|it| (Some(it.kind), it.caption, it.recording, subject.column(it.recording), it.is_stale));
         let entries: Vec<_> = lines.chain(target).collect();
         let width = ((row.width() - 16.0) / entries.len() as f32).min(124.0);
         for (index, (kind, caption, recording, column, is_stale)) in entries.into_iter().enumerate() {
-            let cell = Rect::from_min_size(row.min + vec2(10.0 + index as f32 * width, 3.0), vec2(width, row.height() - 4.0));
+            let cell =
+                Rect::from_min_size(row.min + vec2(10.0 + index as f32 * width, 3.0), vec2(width, row.height() - 4.0));
             let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);
             let stroke = vec![cell.left_center(), cell.left_center() + vec2(15.0, 0.0)];
             paint_line(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
-            let value = instant.and_then(|sample| Some(number::brief(recording.row(sample)?[column?]))).filter(|_| !is_hidden);
+            let value =
+                instant.and_then(|sample| Some(number::brief(recording.row(sample)?[column?]))).filter(|_| !is_hidden);
             let (text, color) = match value {
                 _ if is_stale => (format!("{caption}, stale"), colors.warning),
                 Some(value) if width > 100.0 => (format!("{caption} {value}"), colors.text),
@@ -221,9 +269,15 @@ impl State {
             };
             let at = cell.left_center() + vec2(19.0, 0.0);
             layout::text(ui.painter(), at, Align2::LEFT_CENTER, &text, theme::SMALL, color, width - 21.0);
-            let response = ui.interact(cell, ui.scope_id().with(caption), if kind == Some(SeriesKind::Baseline) { Sense::click() } else { Sense::hover() });
+            let response = ui.interact(
+                cell,
+                ui.scope_id().with(caption),
+                if kind == Some(SeriesKind::Baseline) { Sense::click() } else { Sense::hover() },
+            );
             if kind == Some(SeriesKind::Baseline) && !is_stale {
-                let response = response.named(Role::Button, "Show or hide the baseline").on_hover_text("Show or hide the baseline");
+                let response = response
+                    .named(Role::Button, "Show or hide the baseline")
+                    .on_hover_text("Show or hide the baseline");
                 self.hides_baseline ^= response.clicked();
             } else {
                 response.named(Role::Label, &text);
@@ -275,7 +329,9 @@ fn stretches(band: &Band, window: Range) -> impl Iterator<Item = (f64, Range)> {
 fn paint_band(ui: &Ui, axes: Axes, band: &Band, color: Color32) {
     let mut mesh = Mesh::default();
     for (index, (time, extent)) in stretches(band, axes.x).enumerate() {
-        [extent.min, extent.max].into_iter().for_each(|y| mesh.colored_vertex(axes.screen(time, axes.y.clamp(y)), color));
+        [extent.min, extent.max]
+            .into_iter()
+            .for_each(|y| mesh.colored_vertex(axes.screen(time, axes.y.clamp(y)), color));
         if let Some(corner) = (2 * index as u32).checked_sub(2) {
             mesh.add_triangle(corner, corner + 1, corner + 2);
             mesh.add_triangle(corner + 2, corner + 1, corner + 3);

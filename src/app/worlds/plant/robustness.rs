@@ -47,7 +47,10 @@ impl State {
     /// Says whether the user has stopped the test.
     pub fn show(&mut self, ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut WorldScene<'_>) -> bool {
         let Some((_, sweep, aim)) = self.wanted(plant, scene).and(self.0.as_mut()) else {
-            layout::hint(ui, "A robustness test needs something to track, and a parameter or some noise to vary. Add them under Formulas.");
+            layout::hint(
+                ui,
+                "A robustness test needs something to track, and a parameter or some noise to vary. Add them under Formulas.",
+            );
             return false;
         };
         layout::wide_row(ui, "Vary", LABEL_WIDTH, |ui| varied(ui, sweep, plant));
@@ -103,28 +106,38 @@ fn varied(ui: &mut Ui, sweep: &mut Sweep, plant: &Plant) {
 fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
     let (words, recording) = &bands.edited.worst;
     let label = egui::Label::new(egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error)).truncate();
-    layout::sides(ui, |ui| _ = ui.add(label), |ui| {
-        if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
-            let swept = scene.preview.responses().and_then(|it| Some(it.sweep.as_ref()?.0.constant.clone()?.0));
-            let value = swept.and_then(|key| Some((key.clone(), recording.setup.constants.get(&key)?)));
-            let edit = value.map_or(ScenarioEdit::Seed(recording.report.seed), |value| ScenarioEdit::Numbers(vec![value]));
-            scene.edit("Go to the worst case", edit, None);
-        }
-    });
+    layout::sides(
+        ui,
+        |ui| _ = ui.add(label),
+        |ui| {
+            if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
+                let swept = scene.preview.responses().and_then(|it| Some(it.sweep.as_ref()?.0.constant.clone()?.0));
+                let value = swept.and_then(|key| Some((key.clone(), recording.setup.constants.get(&key)?)));
+                let edit =
+                    value.map_or(ScenarioEdit::Seed(recording.report.seed), |value| ScenarioEdit::Numbers(vec![value]));
+                scene.edit("Go to the worst case", edit, None);
+            }
+        },
+    );
 }
 
 /// Each measure's worst value over the runs.
 fn table(ui: &mut Ui, bands: &Bands) {
     let (colors, spec) = (colors(ui), bands.edited.worst.1.setup.spec());
-    let sides = [("Fuzzy", SeriesKind::Edited, Some(&bands.edited)), ("Baseline", SeriesKind::Baseline, bands.baseline.as_ref())];
-    let sides: Vec<(&str, SeriesKind, &Band)> = sides.into_iter().filter_map(|(name, kind, band)| Some((name, kind, band?))).collect();
+    let sides = [
+        ("Fuzzy", SeriesKind::Edited, Some(&bands.edited)),
+        ("Baseline", SeriesKind::Baseline, bands.baseline.as_ref()),
+    ];
+    let sides: Vec<(&str, SeriesKind, &Band)> =
+        sides.into_iter().filter_map(|(name, kind, band)| Some((name, kind, band?))).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     let headings: Vec<_> = sides.iter().map(|(name, kind, _)| ((*name).to_owned(), kind.color(ui))).collect();
     measures::line(ui, "At worst", &headings, theme::SMALL);
     let ended = |band: &Band| band.reports.iter().filter(|report| report.outcome != Outcome::Whole).count();
     if sides.iter().any(|(.., band)| ended(band) > 0) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(ended(band), "run"), colors.error)).collect();
-        measures::line(ui, "Ended early", &cells, theme::SMALL_NUMBER).on_hover_text("These runs stopped or blew up, and are left out below");
+        measures::line(ui, "Ended early", &cells, theme::SMALL_NUMBER)
+            .on_hover_text("These runs stopped or blew up, and are left out below");
     }
     let largest = |band: &Band, measure: &Measure| {
         let whole = band.reports.iter().filter(|report| report.outcome == Outcome::Whole);
@@ -133,6 +146,7 @@ fn table(ui: &mut Ui, bands: &Bands) {
     };
     for measure in measures::in_order(spec).filter(|measure| spec.aimable_measure(&measure.key).is_ok()) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (largest(band, measure), colors.text)).collect();
-        measures::line(ui, &measure.caption, &cells, theme::SMALL_NUMBER).on_hover_text("The largest over the runs. It has no value if one of them has none");
+        measures::line(ui, &measure.caption, &cells, theme::SMALL_NUMBER)
+            .on_hover_text("The largest over the runs. It has no value if one of them has none");
     }
 }

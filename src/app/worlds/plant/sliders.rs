@@ -17,15 +17,21 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
     let setup = &scene.preview.setup;
     let Some(world) = setup.constants.world().recorded() else { return };
     let gains = [Contender::Systems, Contender::Baseline].map(|contender| (contender, world.gains(setup, contender)));
-    let owner = |name: &str| gains.iter().find(|(_, gains)| gains.iter().any(|gain| gain.key == name)).map(|(it, _)| *it);
-    for (title, group) in [("Fuzzy gains", Some(Contender::Systems)), ("Baseline gains", Some(Contender::Baseline)), ("Plant", None)] {
+    let owner =
+        |name: &str| gains.iter().find(|(_, gains)| gains.iter().any(|gain| gain.key == name)).map(|(it, _)| *it);
+    for (title, group) in
+        [("Fuzzy gains", Some(Contender::Systems)), ("Baseline gains", Some(Contender::Baseline)), ("Plant", None)]
+    {
         let own = plant.parameters.iter().filter(|parameter| owner(&parameter.name) == group);
-        let bounded: Vec<_> = own.filter_map(|it| Some((it, it.value.bounds.filter(|bounds| bounds.is_sound())?))).collect();
+        let bounded: Vec<_> =
+            own.filter_map(|it| Some((it, it.value.bounds.filter(|bounds| bounds.is_sound())?))).collect();
         if bounded.is_empty() {
             continue;
         }
         ui.add_space(2.0);
-        layout::heading(ui, title, |ui| group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene)));
+        layout::heading(ui, title, |ui| {
+            group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene))
+        });
         for (parameter, bounds) in bounded {
             if let Some((value, gesture)) = row(ui, &parameter.name, parameter.value.value, bounds) {
                 let edit = ScenarioEdit::Numbers(vec![(parameter.name.clone(), value)]);

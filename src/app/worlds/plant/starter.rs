@@ -42,10 +42,14 @@ impl Starter for LoopStarter {
             }
         });
         layout::wide_row(ui, "Transfer function", LABEL_WIDTH, |ui| {
-            let field = TextEdit::singleline(&mut self.text).char_limit(limits::TEXT_BYTES / 4).margin(Margin::symmetric(6, 4));
+            let field =
+                TextEdit::singleline(&mut self.text).char_limit(limits::TEXT_BYTES / 4).margin(Margin::symmetric(6, 4));
             ui.add(field.desired_width(ui.available_width())).accessible_name("Transfer function");
         });
-        layout::hint(ui, "Type or paste your own, also as tf([1], [1 2 1]). States and nonlinear formulas can be added afterwards.");
+        layout::hint(
+            ui,
+            "Type or paste your own, also as tf([1], [1 2 1]). States and nonlinear formulas can be added afterwards.",
+        );
 
         ui.add_space(4.0);
         layout::heading(ui, "The loop", |_| {});
@@ -53,7 +57,8 @@ impl Starter for LoopStarter {
         egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
             for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
                 let label = format!("{} gets", input.name);
-                let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, Feed::ALL, 200.0));
+                let picked =
+                    layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, Feed::ALL, 200.0));
                 *feed = picked.unwrap_or(*feed);
             }
         });
@@ -68,7 +73,8 @@ impl Starter for LoopStarter {
             });
         }
         let label = format!("{driver} sets");
-        let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, Drive::ALL, 200.0));
+        let picked =
+            layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, Drive::ALL, 200.0));
         wiring.drive = picked.unwrap_or(wiring.drive);
 
         self.made.take_if(|_| before.0 != self.text || before.1 != *wiring);

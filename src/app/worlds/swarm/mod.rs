@@ -6,11 +6,11 @@ mod picture;
 use egui::{Align2, PointerButton, Pos2, Response, Role, Sense, Ui, vec2};
 
 use super::{RunSide, WorldScene, WorldView};
-use crate::session::document::Revision;
-use crate::session::preview::PreviewAction;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
+use crate::session::document::Revision;
+use crate::session::preview::PreviewAction;
 use crate::sim::Point;
 use crate::sim::worlds::swarm::{Steering, Swarm};
 use picture::{Layers, View};
@@ -50,7 +50,8 @@ fn arena(ui: &mut Ui, state: &mut SwarmView, side: RunSide, scene: &mut WorldSce
     let between = if run.state().is_over() { 1.0 } else { scene.preview.between };
     picture::paint(ui, view, run, state.layers, between, disc);
     let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
-    let steering = scene.preview.runs().and_then(|runs| runs.observation.as_ref()?.detail.as_ref()?.downcast_ref::<Steering>());
+    let steering =
+        scene.preview.runs().and_then(|runs| runs.observation.as_ref()?.detail.as_ref()?.downcast_ref::<Steering>());
     if let Some((dweeb, steering)) = followed.zip(steering) {
         picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
     }

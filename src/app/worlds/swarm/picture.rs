@@ -2,10 +2,10 @@
 
 use egui::{Align2, Color32, ColorImage, Mesh, Pos2, Rect, Shape, TextureHandle, TextureId, Ui, Vec2, pos2, vec2};
 
-use crate::session::preview::{Run, TRAIL_STEPS};
 use crate::app::theme::{self, colors};
-use crate::sim::worlds::swarm::{Steering, Swarm, voronoi};
+use crate::session::preview::{Run, TRAIL_STEPS};
 use crate::sim::Point;
+use crate::sim::worlds::swarm::{Steering, Swarm, voronoi};
 
 /// The partition takes time in the square of the bullies, so past this many it is not drawn.
 const MAX_CELLS: usize = 400;

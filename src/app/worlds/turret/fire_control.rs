@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Shape, Ui, vec2};
 
-use crate::project::Member;
-use crate::session::preview::Preview;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, curves, layout};
 use crate::model::{Side, Variable};
-use crate::sim::worlds::turret::{FIRE_CONTROL, Params, Turret};
+use crate::project::Member;
+use crate::session::preview::Preview;
 use crate::sim::Controller;
+use crate::sim::worlds::turret::{FIRE_CONTROL, Params, Turret};
 
 /// One evaluation, with the system that made it.
 #[derive(Clone)]

@@ -67,7 +67,11 @@ impl WorldView for TurretView {
     fn transport(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let gate = Params::of(&scene.preview.setup.constants).gate;
         if let Some(change) = Number::new("Gate", gate, Range::UNIT).within(Range::UNIT).width(48.0).show(ui) {
-            scene.edit("Change the gate", ScenarioEdit::Constant("gate".into(), change.value.to_string()), change.gesture);
+            scene.edit(
+                "Change the gate",
+                ScenarioEdit::Constant("gate".into(), change.value.to_string()),
+                change.gesture,
+            );
         }
         layout::hint(ui, "Gate");
     }

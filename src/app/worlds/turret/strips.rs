@@ -2,12 +2,12 @@
 
 use egui::{Align2, Pos2, Rect, Role, Sense, Shape, Ui, vec2};
 
-use crate::app::worlds::WorldScene;
-use crate::session::preview::PreviewAction;
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Axes, Named};
+use crate::app::worlds::WorldScene;
 use crate::model::{Range, number};
+use crate::session::preview::PreviewAction;
 use crate::sim::worlds::turret::{Channel, STEP};
 
 const WINDOW: usize = (12.0 / STEP) as usize;

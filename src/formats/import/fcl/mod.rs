@@ -191,8 +191,7 @@ impl Reader<'_, '_> {
         let text = self.scanner.statement().0;
         let named = text.starts_with(name::starts) && number(text).is_err();
         let length = if named { text.find(|c| !name::continues(c)).unwrap_or(text.len()) } else { 0 };
-        let (shape, parameters) = (text[..length].into(), text[length..].trim().into());
-        self.draft.add_term(side, variable, Term { name: name.into(), line, shape, parameters })
+        self.draft.add_term(side, variable, Term::new(name, line, &text[..length], text[length..].trim()))
     }
 
     fn variable_setting(&mut self, side: Side, index: usize, key: &str, word: &str) -> Read<()> {

@@ -2,13 +2,13 @@
 
 pub mod row;
 mod sections;
+mod type_2;
 
 use sections::{Entry, Section};
 
 use super::draft::{Dialect, Draft, Term};
 use super::keys::Keys;
 use super::{Read, Report, choose, flag, implication, is_one_of, refusal};
-use crate::formats::ReadError;
 use crate::formats::names::{FIS_AND, FIS_DEFUZZIFIERS, FIS_OR, Words};
 use crate::model::formula::{CONSTANTS, Expression, Formula};
 use crate::model::{Defuzzifier, Range, SNorm, Side, name};
@@ -16,11 +16,11 @@ use crate::model::{Defuzzifier, Range, SNorm, Side, name};
 #[rustfmt::skip]
 const SYSTEM_KEYS: &[&str] = &[
     "Name", "Type", "Version", "DisableStructuralChecks", "NumInputs", "NumOutputs", "NumRules", "AndMethod",
-    "OrMethod", "ImpMethod", "AggMethod", "DefuzzMethod",
+    "OrMethod", "ImpMethod", "AggMethod", "DefuzzMethod", "TypeReductionMethod", "TypeRedMethod", "outputType",
 ];
-/// Besides the sets. Those after `NumMFs` are FuzzyLite's.
+/// Besides the sets. Those after `NumMFs` are FuzzyLite's, but for the last, which a `.t2fis` has.
 const VARIABLE_KEYS: &[&str] =
-    &["Name", "Range", "NumMFs", "Enabled", "Default", "LockPrevious", "LockValid", "LockRange"];
+    &["Name", "Range", "NumMFs", "Enabled", "Default", "LockPrevious", "LockValid", "LockRange", "CrispInterval"];
 
 /// Whether only this format has such a line.
 pub fn starts(line: &str) -> bool {
@@ -61,7 +61,7 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
             Section::System => {
                 let entry = Entry::of(content, line)?;
                 keys.check(entry.key, SYSTEM_KEYS, line, report);
-                system(entry, &mut header, &mut draft)?;
+                system(entry, &mut header, &mut draft, report)?;
             }
             Section::Variable(side, number) => {
                 let entry = Entry::of(content, line)?;
@@ -93,23 +93,23 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
     Ok(draft)
 }
 
-fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft) -> Read<()> {
+fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft, report: &mut Report) -> Read<()> {
     let Entry { value, line, .. } = entry;
-    let operators = &mut draft.blocks[0].operators;
+    let kind = value.to_ascii_lowercase().replace("type2", "").replace("type-2", "");
+    let (kind, operators) = (kind.trim(), &mut draft.blocks[0].operators);
     match entry.key.to_ascii_lowercase().as_str() {
         "name" => draft.title = entry.text(),
-        "type" if value.contains('2') => return Err(type_2(line)),
-        "type" if is_one_of(value, &["sugeno", "takagi-sugeno", "tsukamoto", "inverse tsukamoto"]) => {
+        "type" if is_one_of(kind, &["sugeno", "takagi-sugeno", "tsukamoto", "inverse tsukamoto"]) => {
             header.is_sugeno = true;
         }
-        "type" if is_one_of(value, &["mamdani", "larsen", "hybrid", "unknown", ""]) => {}
+        "type" if is_one_of(kind, &["mamdani", "larsen", "hybrid", "unknown", ""]) => {}
         "type" => {
             return Err(refusal(
                 line,
                 format!("the type {} is not supported; use mamdani or sugeno", name::quoted(value)),
             ));
         }
-        key if key.starts_with("typered") => return Err(type_2(line)),
+        key if key.starts_with("typered") => type_2::check_reduction(entry, report),
         "ninputs" | "noutputs" | "nrules" | "nexceptions" => {
             let message = "this is FisPro's format, which shares MATLAB's extension and cannot be read; \
                            use a MATLAB .fis, an .fcl or an .fll";
@@ -163,8 +163,17 @@ fn variable(entry: Entry<'_>, side: Side, index: usize, draft: &mut Draft, repor
         "lockprevious" | "lockvalid" => variable.hold = flag(value, line)?,
         "lockrange" => variable.clamp = flag(value, line)?,
         key if key.starts_with("mf") => {
-            let (term, place) = (term(entry)?, variable.terms.len() + 1);
-            if key[2..].trim().parse() != Ok(place) {
+            let (mut term, place) = (term(entry)?, variable.terms.len() + 1);
+            term.has_height = key.ends_with(['u', 'l']);
+            let written = key[2..].trim_end_matches(['u', 'l']);
+            if key.ends_with('l') {
+                return type_2::add_lower(&mut variable.terms, written, term);
+            }
+            let inputs = draft.side(Side::Input);
+            if side == Side::Output && inputs.iter().flat_map(|input| input.terms.first()).any(|it| it.has_height) {
+                type_2::split_conclusion(&mut term, inputs.len());
+            }
+            if written.trim().parse() != Ok(place) {
                 report.warn(
                     line,
                     format!("{} is set {place} by its place, and rules count it so", name::excerpt(entry.key)),
@@ -186,16 +195,9 @@ fn term(entry: Entry<'_>) -> Read<Term> {
     let Some((name, shape, (parameters, after))) = parts else {
         return Err(refusal(entry.line, "a set is written as in MF1='low':'trimf',[0 1 2]"));
     };
-    let has_lower_curve = entry.key.ends_with(['U', 'L']) || after.contains(|c: char| c.is_ascii_digit());
-    if has_lower_curve || shape.contains("type2") {
-        return Err(type_2(entry.line));
-    }
     let name = Entry { value: sections::unquoted(name), ..entry }.text();
-    Ok(Term { name, line: entry.line, shape: shape.into(), parameters: parameters.into() })
-}
-
-fn type_2(line: usize) -> ReadError {
-    refusal(line, "this is a Type-2 system, which is not supported; in MATLAB, convertToType1 makes one that is")
+    let lower = if after.contains(|c: char| c.is_ascii_digit()) { type_2::lag(after, entry.line)? } else { None };
+    Ok(Term { lower, ..Term::new(&name, entry.line, shape, parameters) })
 }
 
 /// The inside of a `[...]`.

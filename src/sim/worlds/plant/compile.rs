@@ -105,7 +105,10 @@ impl Compiler<'_> {
             self.fault(path("Duration"), format!("the run must last at least one step of {}", number::short(step)));
         } else if steps > limits::STEPS {
             let (steps, limit) = (number::short((duration / step).round()), limits::STEPS);
-            self.fault(path("Duration"), format!("this is {steps} steps, and the limit is {limit}; shorten the run or lengthen the step"));
+            self.fault(
+                path("Duration"),
+                format!("this is {steps} steps, and the limit is {limit}; shorten the run or lengthen the step"),
+            );
         }
         steps
     }
@@ -132,14 +135,21 @@ impl Compiler<'_> {
             let mut output_names = chain.output_names();
             for member in chain.members() {
                 let system = self.graph.add(Node::System(self.graph.systems.len()));
-                self.graph.systems.push(CompiledSystem { member: member.clone(), inputs: Vec::new(), first_output: system + 1 });
+                self.graph.systems.push(CompiledSystem {
+                    member: member.clone(),
+                    inputs: Vec::new(),
+                    first_output: system + 1,
+                });
                 for name in output_names.by_ref().take(member.system.outputs.len()) {
                     let slot = self.graph.add(Node::Output(system));
                     shown.push(self.labels.len());
                     if name::same(name, TIME) {
                         self.fault(Fault::SYSTEMS, definition::clash(&format!("the output {name}"), "time", TIME));
                     }
-                    self.name("output", Label { slot, name: name.into(), path: Fault::SYSTEMS.into(), is_output: true });
+                    self.name(
+                        "output",
+                        Label { slot, name: name.into(), path: Fault::SYSTEMS.into(), is_output: true },
+                    );
                 }
             }
         }
@@ -182,7 +192,12 @@ impl Compiler<'_> {
                 if slot.is_none() {
                     let (system, hint) = (&chain.members()[port.member].name, self.hint(input));
                     let input = name::quoted(input);
-                    self.fault(Fault::SYSTEMS, format!("{system} has an input {input}, and the plant has no such name; add that signal, or {hint}"));
+                    self.fault(
+                        Fault::SYSTEMS,
+                        format!(
+                            "{system} has an input {input}, and the plant has no such name; add that signal, or {hint}"
+                        ),
+                    );
                 }
                 self.graph.systems[first + port.member].inputs.extend(slot);
             }
@@ -192,7 +207,8 @@ impl Compiler<'_> {
 
     fn lower_signals(&mut self) {
         let baseline = self.plant.baseline.iter().filter(|_| self.is_baseline).map(|entry| (Section::Baseline, entry));
-        let entries: Vec<_> = self.plant.signals.iter().map(|entry| (Section::Signals, entry)).chain(baseline).collect();
+        let entries: Vec<_> =
+            self.plant.signals.iter().map(|entry| (Section::Signals, entry)).chain(baseline).collect();
         for (section, Named { name, value }) in entries {
             let root = self.lower(value, section.path(name));
             let slot = self.find(name).unwrap_or(root);
@@ -202,7 +218,8 @@ impl Compiler<'_> {
 
     fn lower_track(&mut self) -> Option<TrackSlots> {
         let track = self.plant.track.as_ref()?;
-        let mut lower = |formula: &Formula, key: &str| self.labelled(formula, formula.text().into(), path(&format!("Track.{key}")));
+        let mut lower =
+            |formula: &Formula, key: &str| self.labelled(formula, formula.text().into(), path(&format!("Track.{key}")));
         Some(TrackSlots {
             actual: lower(&track.actual, "Actual"),
             target: lower(&track.target, "Target"),
@@ -243,7 +260,10 @@ impl Compiler<'_> {
         self.draws = 0;
         match formula.expression() {
             _ if self.graph.nodes.len() > limits::OPERATIONS => {
-                self.fault(definition::SECTION, format!("the formulas come to more than the limit of {} operations", limits::OPERATIONS));
+                self.fault(
+                    definition::SECTION,
+                    format!("the formulas come to more than the limit of {} operations", limits::OPERATIONS),
+                );
             }
             _ if formula.text().trim().is_empty() => self.fault(path, "this is empty; write a formula"),
             Err(error) => self.fault(path, error.to_string()),
@@ -300,7 +320,9 @@ impl Compiler<'_> {
                 let [above, below] = [Builtin::Above, Builtin::Below].map(|side| self.graph.apply(side, value, zero));
                 Node::Apply(Builtin::Subtract, above, below)
             }
-            (Function::Clamp | Function::Uniform | Function::Delay, None) => unreachable!("the parser counts arguments"),
+            (Function::Clamp | Function::Uniform | Function::Delay, None) => {
+                unreachable!("the parser counts arguments")
+            }
         };
         self.graph.add(node)
     }
@@ -309,7 +331,8 @@ impl Compiler<'_> {
     /// the systems, and an edit elsewhere leaves it as it was.
     fn next_stream(&mut self, path: &str) -> u64 {
         self.draws += 1;
-        let hash = name::fold(path).bytes().fold(0u64, |hash, byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into()));
+        let hash =
+            name::fold(path).bytes().fold(0u64, |hash, byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into()));
         hash.wrapping_mul(1_000_003).wrapping_add(self.draws)
     }
 
@@ -333,7 +356,10 @@ impl Compiler<'_> {
         let names: Vec<&str> = named.iter().chain(named.first()).map(|label| label.name.as_str()).collect();
         let shown = if names.len() > 12 { [&names[..10], &["…"], &names[..1]].concat() } else { names };
         let fix = "put a state, a transfer function or a delay of at least one step into it";
-        self.fault(place, format!("there is an algebraic loop, in which each needs the next: {}; {fix}", shown.join(" → ")));
+        self.fault(
+            place,
+            format!("there is an algebraic loop, in which each needs the next: {}; {fix}", shown.join(" → ")),
+        );
     }
 
     /// The value of a formula that may use only numbers and parameters.
@@ -347,7 +373,8 @@ impl Compiler<'_> {
     }
 
     fn finish_state(&mut self, LoweredState { slot, rate, constants }: LoweredState) -> CompiledState {
-        let [start, min, max] = constants.each_ref().map(|it| it.as_ref().map(|(slot, path)| self.constant(*slot, path)));
+        let [start, min, max] =
+            constants.each_ref().map(|it| it.as_ref().map(|(slot, path)| self.constant(*slot, path)));
         let bounds = Range::new(min.unwrap_or(f64::NEG_INFINITY), max.unwrap_or(f64::INFINITY));
         if let [_, Some((_, path)), _] = constants
             && bounds.min > bounds.max
@@ -379,11 +406,18 @@ impl Compiler<'_> {
     fn check_sizes(&mut self, states: usize) {
         if states > limits::STATES {
             let limit = limits::STATES;
-            self.fault(path("States"), format!("there are {states} states, with the transfer functions' orders, and the limit is {limit}"));
+            self.fault(
+                path("States"),
+                format!("there are {states} states, with the transfer functions' orders, and the limit is {limit}"),
+            );
         }
-        if self.graph.delays.iter().fold(0, |sum: usize, &length| sum.saturating_add(length)) > limits::DELAYED_SAMPLES {
+        if self.graph.delays.iter().fold(0, |sum: usize, &length| sum.saturating_add(length)) > limits::DELAYED_SAMPLES
+        {
             let limit = limits::DELAYED_SAMPLES;
-            self.fault(definition::SECTION, format!("the delays come to more than the limit of {limit} steps; shorten them or lengthen the step"));
+            self.fault(
+                definition::SECTION,
+                format!("the delays come to more than the limit of {limit} steps; shorten them or lengthen the step"),
+            );
         }
     }
 
@@ -397,8 +431,13 @@ impl Compiler<'_> {
                 slots.len() - 1
             })
         };
-        let tracked = track.map(|it| Tracked { actual: column(it.actual), target: column(it.target), effort: it.effort.map(&mut column) });
-        let mut systems = self.graph.systems.iter().map(|system| system.inputs.iter().map(|&slot| column(slot)).collect());
+        let tracked = track.map(|it| Tracked {
+            actual: column(it.actual),
+            target: column(it.target),
+            effort: it.effort.map(&mut column),
+        });
+        let mut systems =
+            self.graph.systems.iter().map(|system| system.inputs.iter().map(|&slot| column(slot)).collect());
         let inputs = chains.iter().map(|chain| systems.by_ref().take(chain.members().len()).collect()).collect();
         let names = std::iter::once(TIME.into()).chain(shown().map(|label| label.name.clone())).collect();
         (Arc::new(Columns { names, width: slots.len(), tracked, inputs }), slots)
@@ -428,9 +467,12 @@ impl Compiler<'_> {
         labels.sort_by_key(|label| (graph.nodes[label.slot] != Node::Given, rank[label.slot]));
 
         let changing = graph.order.iter().filter(|&&slot| graph.variation(slot) != Variation::Constant);
-        let at_sample: Vec<(Slot, Node)> =
-            changing.map(|&slot| (slot, graph.nodes[slot])).filter(|(_, node)| !matches!(node, Node::Given | Node::Output(_))).collect();
-        let between_samples: Vec<(Slot, Node)> = at_sample.iter().copied().filter(|(slot, _)| feeds_a_rate[*slot]).collect();
+        let at_sample: Vec<(Slot, Node)> = changing
+            .map(|&slot| (slot, graph.nodes[slot]))
+            .filter(|(_, node)| !matches!(node, Node::Given | Node::Output(_)))
+            .collect();
+        let between_samples: Vec<(Slot, Node)> =
+            at_sample.iter().copied().filter(|(slot, _)| feeds_a_rate[*slot]).collect();
         Program {
             step: plant.step,
             steps,

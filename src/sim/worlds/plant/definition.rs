@@ -166,7 +166,9 @@ impl Plant {
     /// Renames an entry, and every use of it in a formula.
     pub fn rename(&mut self, old: &str, new: &str) {
         fn within<T>(list: &mut [Named<T>], old: &str, new: &str) {
-            list.iter_mut().filter(|entry| name::same(&entry.name, old)).for_each(|entry| new.clone_into(&mut entry.name));
+            list.iter_mut()
+                .filter(|entry| name::same(&entry.name, old))
+                .for_each(|entry| new.clone_into(&mut entry.name));
         }
         within(&mut self.parameters, old, new);
         within(&mut self.states, old, new);
@@ -196,7 +198,8 @@ impl Plant {
         let states = self.states.iter().map(|entry| &entry.value);
         let blocks = self.transfer_functions.iter().map(|entry| &entry.value);
         let of_states = states.flat_map(|it| [&it.start, &it.min, &it.max].into_iter().flatten().chain([&it.rate]));
-        of_states.chain(blocks.flat_map(|it| it.numerator.iter().chain(&it.denominator).chain(&it.delay).chain([&it.input])))
+        of_states
+            .chain(blocks.flat_map(|it| it.numerator.iter().chain(&it.denominator).chain(&it.delay).chain([&it.input])))
     }
 
     /// These names and all that they read through signals, each folded.

@@ -90,7 +90,8 @@ impl Rates<'_> {
         let old = self.values.to_vec();
         self.update_switches(after.0, after.1);
         let new = &*self.values;
-        let changed = self.program.between_samples.iter().filter(|(slot, node)| node.is_switch() && old[*slot] != new[*slot]);
+        let changed =
+            self.program.between_samples.iter().filter(|(slot, node)| node.is_switch() && old[*slot] != new[*slot]);
         let [a, b] = changed.clone().find_map(|(_, node)| match *node {
             Node::Apply(builtin, a, b) if builtin.is_comparison() => Some([a, b]),
             _ => None,

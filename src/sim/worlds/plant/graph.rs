@@ -148,7 +148,8 @@ impl Graph {
         let most = |a: Variation, b: Variation| if a < b { b } else { a };
         let of_arguments = self.all_needed(slot).map(|it| self.variation(it)).fold(Variation::Constant, most);
         let node = self.nodes[slot];
-        if let Node::Clamp { bounds, .. } | Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } = node
+        if let Node::Clamp { bounds, .. } | Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } =
+            node
             && let [Some(low), Some(high)] = bounds.map(|bound| self.constant(bound))
             && low > high
         {
@@ -165,7 +166,8 @@ impl Graph {
                 Variation::Constant
             }
             Node::Delay { time, line, .. } => {
-                self.delays[line] = self.samples(time).ok_or("a delay must be 0 or more, and made of numbers and parameters")?;
+                self.delays[line] =
+                    self.samples(time).ok_or("a delay must be 0 or more, and made of numbers and parameters")?;
                 Variation::Sampled
             }
             _ => Variation::Sampled,

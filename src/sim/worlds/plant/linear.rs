@@ -36,7 +36,9 @@ impl LinearStep {
                 Node::Apply(Builtin::Negate, a, _) => vec![(-1.0, a)],
                 Node::Apply(Builtin::Add, a, b) => vec![(1.0, a), (1.0, b)],
                 Node::Apply(Builtin::Subtract, a, b) => vec![(1.0, a), (-1.0, b)],
-                Node::Apply(Builtin::Multiply, a, b) => vec![graph.constant(a).zip(Some(b)).or(graph.constant(b).zip(Some(a)))?],
+                Node::Apply(Builtin::Multiply, a, b) => {
+                    vec![graph.constant(a).zip(Some(b)).or(graph.constant(b).zip(Some(a)))?]
+                }
                 Node::Apply(Builtin::Divide, a, b) => vec![(1.0 / graph.constant(b)?, a)],
                 _ => return None,
             };

@@ -63,13 +63,15 @@ impl Measures {
         let (index, Point { actual, target, .. }) = (self.samples, point);
         if index > 0 {
             let error = self.last.target - self.last.actual;
-            let terms = [error.abs(), error * error, (index - 1) as f64 * error.abs(), self.last.effort.unwrap_or(0.0).powi(2)];
+            let terms =
+                [error.abs(), error * error, (index - 1) as f64 * error.abs(), self.last.effort.unwrap_or(0.0).powi(2)];
             self.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
         }
         if index == 0 || target != self.last.target {
             let is_sliding = index > 1 && self.response.start == index - 1;
             let has_way = (target - actual).abs() > 1e-12 * target.abs().max(actual.abs());
-            self.response = StepResponse { start: index, from: actual, is_step: has_way && !is_sliding, ..StepResponse::default() };
+            self.response =
+                StepResponse { start: index, from: actual, is_step: has_way && !is_sliding, ..StepResponse::default() };
         }
         let response = &mut self.response;
         let share = (actual - response.from) / (target - response.from);

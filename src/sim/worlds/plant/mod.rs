@@ -35,7 +35,8 @@ use crate::formats::json::fields::{Node, Read};
 use crate::model::{self, name};
 use crate::sim::constant::number;
 use crate::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Mode, RecordedWorld, Setup, Spec, Stepper, TuningSpec, World,
+    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Mode, RecordedWorld, Setup, Spec, Stepper, TuningSpec,
+    World,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.

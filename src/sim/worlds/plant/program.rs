@@ -56,15 +56,33 @@ pub enum Node {
     Hold(Slot),
     /// A function of one argument ignores the second.
     Apply(Builtin, Slot, Slot),
-    Clamp { value: Slot, bounds: [Slot; 2] },
-    Uniform { bounds: [Slot; 2], stream: u64 },
-    Step { time: Slot },
+    Clamp {
+        value: Slot,
+        bounds: [Slot; 2],
+    },
+    Uniform {
+        bounds: [Slot; 2],
+        stream: u64,
+    },
+    Step {
+        time: Slot,
+    },
     Rate(Slot),
-    Integral { value: Slot, bounds: Option<[Slot; 2]> },
+    Integral {
+        value: Slot,
+        bounds: Option<[Slot; 2]>,
+    },
     /// `line` is an index into [`Program::delays`].
-    Delay { value: Slot, time: Slot, line: usize },
+    Delay {
+        value: Slot,
+        time: Slot,
+        line: usize,
+    },
     /// `stream` is an index into [`Program::noise_streams`].
-    Noise { sigma: Slot, stream: usize },
+    Noise {
+        sigma: Slot,
+        stream: usize,
+    },
     /// Evaluates the system at this index, which fills its outputs' slots.
     System(usize),
     /// An output of the system that the node in this slot evaluates.

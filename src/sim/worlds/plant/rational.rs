@@ -41,11 +41,15 @@ pub fn parse(text: &str, input: Formula) -> Result<TransferFunction, String> {
     }
     if text.contains('[') {
         let lists: Vec<&str> = text.split('[').skip(1).filter_map(|rest| Some(rest.split_once(']')?.0)).collect();
-        let bare = text.split('[').next().map(|before| before.trim_start_matches("tf").trim_matches(['(', ',', '/', ' ']));
+        let bare =
+            text.split('[').next().map(|before| before.trim_start_matches("tf").trim_matches(['(', ',', '/', ' ']));
         return match (&lists[..], bare.filter(|bare| !bare.is_empty())) {
-            (&[numerator, denominator], _) | (&[denominator], Some(numerator)) => {
-                Ok(TransferFunction { input, numerator: list(numerator)?, denominator: list(denominator)?, delay: None })
-            }
+            (&[numerator, denominator], _) | (&[denominator], Some(numerator)) => Ok(TransferFunction {
+                input,
+                numerator: list(numerator)?,
+                denominator: list(denominator)?,
+                delay: None,
+            }),
             _ => Err("write two lists of coefficients, such as [1] / [1 2 1]".into()),
         };
     }
@@ -56,7 +60,12 @@ pub fn parse(text: &str, input: Formula) -> Result<TransferFunction, String> {
         polynomial[..=degree].iter().rev().map(Coefficient::formula).collect()
     };
     let delay = Some(ratio.delay).filter(|delay| *delay != Number(0.0)).map(|delay| delay.formula());
-    Ok(TransferFunction { input, numerator: written(&ratio.numerator), denominator: written(&ratio.denominator), delay })
+    Ok(TransferFunction {
+        input,
+        numerator: written(&ratio.numerator),
+        denominator: written(&ratio.denominator),
+        delay,
+    })
 }
 
 /// Text that [`parse`] reads back as the same function.
@@ -69,10 +78,15 @@ pub fn print(block: &TransferFunction) -> String {
 }
 
 fn polynomial(coefficients: &[Formula]) -> String {
-    let terms = coefficients.iter().rev().enumerate().rev().filter(|(_, coefficient)| coefficient.number() != Some(0.0));
+    let terms =
+        coefficients.iter().rev().enumerate().rev().filter(|(_, coefficient)| coefficient.number() != Some(0.0));
     let term = |(power, coefficient): (usize, &Formula)| {
         let power = if power > 1 { format!("s^{power}") } else { "s".repeat(power) };
-        if coefficient.number() == Some(1.0) && !power.is_empty() { power } else { format!("{} {power}", factor(coefficient)) }
+        if coefficient.number() == Some(1.0) && !power.is_empty() {
+            power
+        } else {
+            format!("{} {power}", factor(coefficient))
+        }
     };
     let text = terms.map(term).collect::<Vec<_>>().join(" + ").trim().replace("+ -", "- ");
     if text.is_empty() { "0".into() } else { text }
@@ -86,7 +100,8 @@ fn factor(formula: &Formula) -> String {
 }
 
 fn list(text: &str) -> Result<Vec<Formula>, String> {
-    let items: Vec<&str> = if text.contains(',') { text.split(',').map(str::trim).collect() } else { text.split_whitespace().collect() };
+    let items: Vec<&str> =
+        if text.contains(',') { text.split(',').map(str::trim).collect() } else { text.split_whitespace().collect() };
     if items.len() > limits::STATES + 1 {
         return Err(too_high());
     }
@@ -112,7 +127,8 @@ fn on_one_line(text: &str) -> String {
 
 /// The text with its superscripts as powers, and a star wherever a product is only implied.
 fn spelt_out(text: &str) -> String {
-    let text = text.replace(['−', '–'], "-").replace('·', "*").replace('{', "(").replace('}', ")").replace("e^(", "exp(");
+    let text =
+        text.replace(['−', '–'], "-").replace('·', "*").replace('{', "(").replace('}', ")").replace("e^(", "exp(");
     let (mut spelt, mut rest, mut follows_value) = (String::new(), text.trim_start(), false);
     while let Some(first) = rest.chars().next() {
         let length = |test: fn(char) -> bool| rest.find(|c| !test(c)).unwrap_or(rest.len());
@@ -127,9 +143,11 @@ fn spelt_out(text: &str) -> String {
         if follows_value && (is_value || first == '(') {
             spelt.push('*');
         }
-        let digits: String = token.chars().filter_map(|c| Some(SUPERSCRIPTS.iter().position(|&own| own == c)?.to_string())).collect();
+        let digits: String =
+            token.chars().filter_map(|c| Some(SUPERSCRIPTS.iter().position(|&own| own == c)?.to_string())).collect();
         spelt += &if digits.is_empty() { token.to_owned() } else { format!("^{digits}") };
-        let is_function = after.trim_start().starts_with('(') && name::starts(first) && Builtin::function(token).is_some();
+        let is_function =
+            after.trim_start().starts_with('(') && name::starts(first) && Builtin::function(token).is_some();
         follows_value = (is_value && !is_function) || first == ')' || !digits.is_empty();
         rest = after.trim_start();
     }
@@ -235,7 +253,8 @@ impl Ratio {
         if self.delay != other.delay {
             return Err("a dead time must multiply the whole function".into());
         }
-        let numerator = sum(&product(&self.numerator, &other.denominator)?, &product(&other.numerator, &self.denominator)?);
+        let numerator =
+            sum(&product(&self.numerator, &other.denominator)?, &product(&other.numerator, &self.denominator)?);
         Ok(Self { numerator, denominator: product(&self.denominator, &other.denominator)?, delay: self.delay.clone() })
     }
 
@@ -247,7 +266,9 @@ impl Ratio {
             }
             Expression::Variable(Term::Name(it)) => return Ok(Self::polynomial(vec![Product(it.text.clone())])),
             Expression::Variable(Term::Call(..)) => return Err("it may have only numbers, parameters and s".into()),
-            Expression::Call(builtin, arguments) => (*builtin, arguments.iter().map(Self::of).collect::<Result<Vec<_>, _>>()?),
+            Expression::Call(builtin, arguments) => {
+                (*builtin, arguments.iter().map(Self::of).collect::<Result<Vec<_>, _>>()?)
+            }
         };
         let (a, b) = (&arguments[0], &arguments[arguments.len() - 1]);
         match (builtin, a.constant(), b.constant()) {
@@ -257,9 +278,12 @@ impl Ratio {
             (Builtin::Negate, ..) => a.negated(),
             (Builtin::Multiply, ..) => a.times(b),
             (Builtin::Divide, ..) => a.times(&b.clone().inverse()),
-            (Builtin::Power, _, Some(Number(power))) if power.fract() == 0.0 && power.abs() <= limits::STATES as f64 => {
+            (Builtin::Power, _, Some(Number(power)))
+                if power.fract() == 0.0 && power.abs() <= limits::STATES as f64 =>
+            {
                 let base = if power < 0.0 { a.clone().inverse() } else { a.clone() };
-                (0..power.abs() as usize).try_fold(Self::polynomial(vec![Number(1.0)]), |product, _| product.times(&base))
+                (0..power.abs() as usize)
+                    .try_fold(Self::polynomial(vec![Number(1.0)]), |product, _| product.times(&base))
             }
             (Builtin::Power, ..) => Err(format!("a power must be a whole number up to {}", limits::STATES)),
             (Builtin::Exp, ..) => match (&a.numerator[..], &a.denominator[..]) {

@@ -54,7 +54,8 @@ impl Run {
         let work_of_a_step = 100 + 8 * (program.between_samples.len() + 4 * states.len());
         let solver_steps = limits::SOLVER_WORK / work_of_a_step as f64;
         solver.allowance = WORK_IN_ADVANCE * solver_steps;
-        let lagging = program.at_sample.iter().filter(|(_, node)| matches!(node, Node::Integral { .. } | Node::Delay { .. }));
+        let lagging =
+            program.at_sample.iter().filter(|(_, node)| matches!(node, Node::Integral { .. } | Node::Delay { .. }));
         let mut run = Self {
             sample: 0,
             values: program.values.clone(),
@@ -88,8 +89,12 @@ impl Run {
         }
         for &(slot, node) in &self.lagging {
             match node {
-                Node::Integral { value, .. } => self.memory[slot] = self.values[slot] + program.step * self.values[value],
-                Node::Delay { value, line, .. } if program.delays[line] > 0 => self.delays[line].push_back(self.values[value]),
+                Node::Integral { value, .. } => {
+                    self.memory[slot] = self.values[slot] + program.step * self.values[value]
+                }
+                Node::Delay { value, line, .. } if program.delays[line] > 0 => {
+                    self.delays[line].push_back(self.values[value])
+                }
                 _ => {}
             }
         }
@@ -99,7 +104,11 @@ impl Run {
         }
         if let Some(track) = program.track {
             let value = |slot: Slot| self.values[slot];
-            self.measures.add(Point { actual: value(track.actual), target: value(track.target), effort: track.effort.map(value) });
+            self.measures.add(Point {
+                actual: value(track.actual),
+                target: value(track.target),
+                effort: track.effort.map(value),
+            });
         }
         if program.stop.is_some_and(|stop| self.values[stop] != 0.0) {
             self.outcome = Some(Outcome::Stopped(self.sample as f64 / program.steps as f64));
@@ -118,7 +127,9 @@ impl Run {
                 let before = std::mem::replace(&mut self.memory[slot], values[value]);
                 if is_first { 0.0 } else { (values[value] - before) / step }
             }
-            Node::Integral { bounds: Some(bounds), .. } if !is_first => program::range(bounds, values).clamp(self.memory[slot]),
+            Node::Integral { bounds: Some(bounds), .. } if !is_first => {
+                program::range(bounds, values).clamp(self.memory[slot])
+            }
             Node::Integral { .. } => self.memory[slot],
             Node::Delay { value, line, .. } => match program.delays[line] {
                 0 => values[value],
@@ -160,7 +171,9 @@ impl Run {
         let label = self.program.label(self.program.states[state].named).expect("every state has a name");
         let what = match cause {
             Cause::NoRate | Cause::BlowsUp => "blows up; the loop may be unstable",
-            Cause::TooManySteps => "changes too fast to follow within the solver's limit; look for a division by nearly 0, or slow it down",
+            Cause::TooManySteps => {
+                "changes too fast to follow within the solver's limit; look for a division by nearly 0, or slow it down"
+            }
         };
         fault_at(&label.path, time, &format!("{} {what}", label.name))
     }

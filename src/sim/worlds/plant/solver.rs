@@ -139,7 +139,13 @@ impl Solver {
     }
 
     /// Moves `states` on by `period`. The switches must be set for the start.
-    pub fn advance(&mut self, dynamics: &mut impl Dynamics, from: f64, period: f64, states: &mut [f64]) -> Result<(), Failure> {
+    pub fn advance(
+        &mut self,
+        dynamics: &mut impl Dynamics,
+        from: f64,
+        period: f64,
+        states: &mut [f64],
+    ) -> Result<(), Failure> {
         let (mut done, mut wanted, mut worst) = (0.0, self.first_step.min(period), 0);
         let (mut stiff_steps, mut switches, mut next_switch) = (0, 0, f64::INFINITY);
         let has_switches = dynamics.has_switches();
@@ -157,9 +163,12 @@ impl Solver {
             }
 
             let mut error;
-            (worst, error) = if is_stiff { self.implicit(dynamics, time, step) } else { self.explicit(dynamics, time, step) };
+            (worst, error) =
+                if is_stiff { self.implicit(dynamics, time, step) } else { self.explicit(dynamics, time, step) };
             let is_shortest = step <= (SHORTEST_STEP * period).max(4.0 * f64::EPSILON * done);
-            if error.is_infinite() && (is_shortest || (step <= SWITCH_RESOLUTION * period && self.changes_nothing(step))) {
+            if error.is_infinite()
+                && (is_shortest || (step <= SWITCH_RESOLUTION * period && self.changes_nothing(step)))
+            {
                 // Just ahead the rates have no value. Going there shows whether that is a fault, or
                 // only a switch that is due.
                 let nudge = step.max(left.min(SWITCH_RESOLUTION * period));
@@ -277,7 +286,8 @@ impl Solver {
             self.rates_at_end(dynamics, time + node * step, index + 1);
         }
         for (at, error) in self.error.iter_mut().enumerate() {
-            *error = step * ERROR_WEIGHTS.iter().zip(&self.stages).map(|(weight, stage)| weight * stage[at]).sum::<f64>();
+            *error =
+                step * ERROR_WEIGHTS.iter().zip(&self.stages).map(|(weight, stage)| weight * stage[at]).sum::<f64>();
         }
         self.worst_error(EXPLICIT_TOLERANCE)
     }
@@ -301,8 +311,10 @@ impl Solver {
                 self.rates_at_end(dynamics, time + step, source);
             }
             for at in 0..self.end.len() {
-                let coupled: f64 = COUPLING[index].iter().zip(&self.stages[1..]).map(|(weight, it)| weight * it[at]).sum();
-                self.stages[stage][at] = self.stages[source][at] + coupled / step + TIME_WEIGHTS[index] * step * self.stages[5][at];
+                let coupled: f64 =
+                    COUPLING[index].iter().zip(&self.stages[1..]).map(|(weight, it)| weight * it[at]).sum();
+                self.stages[stage][at] =
+                    self.stages[source][at] + coupled / step + TIME_WEIGHTS[index] * step * self.stages[5][at];
             }
             self.matrix.solve(&self.pivots, &mut self.stages[stage]);
         }

@@ -75,20 +75,25 @@ impl Wiring {
             if has(&["integ", "sum", "total"]) || input == "ie" {
                 Some(Feed::Integral)
             } else {
-                (has(&["rate", "change", "delta", "dot", "deriv"]) || ["de", "ce", "derror"].contains(&&*input)).then_some(Feed::Rate)
+                (has(&["rate", "change", "delta", "dot", "deriv"]) || ["de", "ce", "derror"].contains(&&*input))
+                    .then_some(Feed::Rate)
             }
         };
         let mut feeds: Vec<Feed> = Vec::new();
         for guessed in chain.input_names().map(by_name) {
             let is_named = |feed: Feed| chain.input_names().any(|input| by_name(input) == Some(feed));
             let by_order = [Feed::Error, Feed::Rate].into_iter().filter(|&feed| !is_named(feed));
-            feeds.push(guessed.into_iter().chain(by_order).find(|feed| !feeds.contains(feed)).unwrap_or(Feed::Constant));
+            feeds
+                .push(guessed.into_iter().chain(by_order).find(|feed| !feeds.contains(feed)).unwrap_or(Feed::Constant));
         }
         if let Some(first) = Some(0).filter(|_| !feeds.contains(&Feed::Error)).and_then(|at| feeds.get_mut(at)) {
             *first = Feed::Error;
         }
         // A project's last system is the one that the others feed.
-        let output = chain.order().last().map_or(0, |&member| chain.output_ports().take_while(|port| port.member != member).count());
+        let output = chain
+            .order()
+            .last()
+            .map_or(0, |&member| chain.output_ports().take_while(|port| port.member != member).count());
         Self { feeds, output, drive: Drive::Input }
     }
 }
@@ -106,9 +111,12 @@ pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, 
     let block = rational::parse(text, Formula::new(""))?;
     let response = FrequencyResponse::of(&block)?;
     let mut design = response.design();
-    let build = |design, strength| Builder { chain, wiring, output, design, strength, plant: Plant::default() }.build(block.clone());
+    let build = |design, strength| {
+        Builder { chain, wiring, output, design, strength, plant: Plant::default() }.build(block.clone())
+    };
     let cost = |plant: Plant, controller: Option<Controller>| {
-        let setup = Setup { constants: plant.into_constants(), controllers: controller.into_iter().map(Arc::new).collect() };
+        let setup =
+            Setup { constants: plant.into_constants(), controllers: controller.into_iter().map(Arc::new).collect() };
         let report = setup.run(1, Until::Over, &Progress::default());
         report.zip(Aim::stock(setup.spec())).map_or(f64::INFINITY, |(report, aim)| aim.cost(setup.spec(), &report))
     };
@@ -168,7 +176,8 @@ impl FrequencyResponse {
     /// The size and the angle at a frequency, without the dead time.
     fn at(&self, frequency: f64) -> (f64, f64) {
         let polar = |coefficients: &[f64]| {
-            let (real, imaginary) = coefficients.iter().fold((0.0, 0.0), |(re, im): (f64, f64), it| (it - im * frequency, re * frequency));
+            let (real, imaginary) =
+                coefficients.iter().fold((0.0, 0.0), |(re, im): (f64, f64), it| (it - im * frequency, re * frequency));
             (real.hypot(imaginary), imaginary.atan2(real))
         };
         let [above, below] = [&self.numerator, &self.denominator].map(|it| polar(it));
@@ -220,7 +229,9 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// `wanted`, numbered if the system or the plant has that name.
     fn free(&self, wanted: &str) -> String {
-        name::unused(wanted, |name| self.chain.interface().find(name).is_some() || self.plant.name_fault(name).is_some())
+        name::unused(wanted, |name| {
+            self.chain.interface().find(name).is_some() || self.plant.name_fault(name).is_some()
+        })
     }
 
     fn parameter(&mut self, wanted: &str, value: f64, bounds: Range, is_locked: bool) -> String {
@@ -280,7 +291,8 @@ impl Builder<'_> {
                 Feed::Rate => ("RateGain", on_rate, format!("rate({deviation})")),
                 Feed::Integral => ("IntegralGain", on_integral, format!("integral({deviation})")),
                 Feed::Constant => {
-                    let parameter = Parameter { value: input.default, bounds: Some(input.range.or_drawable()), is_locked: true };
+                    let parameter =
+                        Parameter { value: input.default, bounds: Some(input.range.or_drawable()), is_locked: true };
                     self.plant.parameters.push(Named::new(&input.name, parameter));
                     continue;
                 }
@@ -292,7 +304,8 @@ impl Builder<'_> {
         let [kp, ki, kd] = [("Kp", 0), ("Ki", 1), ("Kd", 2)].map(|(name, term)| self.gain(name, design.pid[term]));
         let plant_gain = self.parameter("PlantGain", 1.0, Range::new(0.5, 2.0), true);
         let size = number::significant(design.limit, 2);
-        let limit = self.parameter("DriveLimit", size, Range::new(number::tidy(size / 10.0), number::tidy(4.0 * size)), true);
+        let limit =
+            self.parameter("DriveLimit", size, Range::new(number::tidy(size / 10.0), number::tidy(4.0 * size)), true);
         let reach = number::significant(size / 4.0, 1);
         let load = self.parameter("Load", 0.0, Range::new(-reach, reach), true);
 
@@ -302,13 +315,18 @@ impl Builder<'_> {
         let (name, shift) = (&self.output.name, offset(self.output.range, " - ", ""));
         let centred = if shift.is_empty() { name.clone() } else { format!("({name}{shift})") };
         let (function, pid) = match self.wiring.drive {
-            Drive::Input => ("clamp", format!("{kp} * {deviation} + {ki} * integral({deviation}) + {kd} * rate({deviation})")),
-            Drive::Rate => ("integral", format!("{ki} * {deviation} + {kp} * rate({deviation}) + {kd} * rate(rate({deviation}))")),
+            Drive::Input => {
+                ("clamp", format!("{kp} * {deviation} + {ki} * integral({deviation}) + {kd} * rate({deviation})"))
+            }
+            Drive::Rate => {
+                ("integral", format!("{ki} * {deviation} + {kp} * rate({deviation}) + {kd} * rate(rate({deviation}))"))
+            }
         };
         self.signal(&drive, format!("{function}({output_gain} * {centred}, -{limit}, {limit})"));
         let baseline = format!("{}({pid}) / {output_gain}", offset(self.output.range, "", " + "));
         self.plant.baseline.push(Named::new(name, Formula::new(baseline)));
-        let input = Formula::new(format!("{plant_gain} * {drive} + {load} * step({})", number::exact(design.duration / 2.0)));
+        let input =
+            Formula::new(format!("{plant_gain} * {drive} + {load} * step({})", number::exact(design.duration / 2.0)));
         self.plant.transfer_functions.push(Named::new(&actual, TransferFunction { input, ..block }));
         let [actual, target, effort] = [actual, target, drive].map(Formula::new);
         Plant { track: Some(Track { actual, target, effort: Some(effort) }), ..self.plant }

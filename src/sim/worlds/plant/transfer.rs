@@ -56,7 +56,8 @@ pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, S
 impl ObserverForm {
     /// Adds the nodes of its states and their rates. The first state has the slot `output`.
     pub fn add_states(&self, graph: &mut Graph, input: Slot, output: Slot) -> Vec<CompiledState> {
-        let slots: Vec<Slot> = std::iter::once(output).chain(self.gain[1..].iter().map(|_| graph.add(Node::Given))).collect();
+        let slots: Vec<Slot> =
+            std::iter::once(output).chain(self.gain[1..].iter().map(|_| graph.add(Node::Given))).collect();
         let state = |(index, &slot): (usize, &Slot)| {
             let next = slots.get(index + 1).map(|&next| (self.frequency, next));
             let terms = [(self.feedback[index], output), (self.gain[index], input)].into_iter().chain(next);

@@ -2,9 +2,10 @@
 
 use rand::RngExt;
 
-use super::index::{Index, Neighbour};
+use super::index::Index;
 use super::spec::{LANDMARKS, MOMENTUM, SIGNALS, SPEED, TWIDDLE};
-use super::{Dweeb, Params, Behaviour, Swarm, agent_stream, any_direction, inside};
+use super::tree::Neighbour;
+use super::{Behaviour, Dweeb, Params, Swarm, agent_stream, any_direction, inside};
 use crate::project::ChainScratch;
 use crate::sim::{Controller, Point};
 
@@ -57,9 +58,9 @@ impl Senses {
             params,
             seed: swarm.seed,
             step: swarm.steps,
-            bullies: Index::new(swarm.bullies.iter().map(|bully| bully.position)),
+            bullies: Index::new(swarm.bullies.iter().map(|bully| bully.position)).for_many_threads(),
             pursued_ids: chased().map(|(dweeb, pursuers)| (dweeb.id, pursuers)).collect(),
-            pursued: Index::new(chased().map(|(dweeb, _)| dweeb.position)),
+            pursued: Index::new(chased().map(|(dweeb, _)| dweeb.position)).for_many_threads(),
             survivors: swarm.dweebs.len() as f64 / swarm.population().max(1) as f64,
         }
     }
@@ -146,7 +147,13 @@ impl Senses {
             * self.params.dweeb_speed
     }
 
-    fn pulls(&self, dweeb: &Dweeb, away: &[Point; LANDMARKS], controller: &Controller, outputs: &[f64]) -> [Point; TWIDDLE + 1] {
+    fn pulls(
+        &self,
+        dweeb: &Dweeb,
+        away: &[Point; LANDMARKS],
+        controller: &Controller,
+        outputs: &[f64],
+    ) -> [Point; TWIDDLE + 1] {
         std::array::from_fn(|index| {
             let direction = match index {
                 MOMENTUM => dweeb.heading,

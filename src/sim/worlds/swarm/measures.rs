@@ -115,26 +115,26 @@ impl Tally {
 
 /// The figures so far, in the order of the world's measures.
 pub fn of(swarm: &Swarm) -> Vec<Option<f64>> {
-        let (tally, count) = (&swarm.tally, |count: usize| Some(count as f64));
-        let mut kills: Vec<usize> = tally.killing_steps().map(|(_, kills)| kills).collect();
-        kills.sort_unstable_by(|a, b| b.cmp(a));
-        let median_life = swarm.median_death().unwrap_or(swarm.params.steps) as f64;
-        let survivors = ratio(swarm.dweebs.len() as f64, swarm.population() as f64).filter(|_| !swarm.is_scored());
-        let mut values = vec![
-            Some(median_life + survivors.unwrap_or(0.0)),
-            Some(median_life),
-            count(tally.deaths.len()),
-            count(swarm.population()),
-            count(swarm.steps),
-            count(tally.spots.groups.len()),
-            ratio(kills.iter().take(10).sum::<usize>() as f64, tally.deaths.len() as f64),
-            count(kills.len()),
-            ratio(kills.iter().filter(|&&kills| kills == 1).count() as f64, kills.len() as f64),
-            count(kills.iter().filter(|&&kills| kills >= MASSACRE).count()),
-            ratio(tally.net_move, tally.path),
-            ratio(tally.positions, tally.position_counts),
-            voronoi::share_on_edges(swarm),
-        ];
-        values.extend(tally.patterns.measures());
-        values
-    }
+    let (tally, count) = (&swarm.tally, |count: usize| Some(count as f64));
+    let mut kills: Vec<usize> = tally.killing_steps().map(|(_, kills)| kills).collect();
+    kills.sort_unstable_by(|a, b| b.cmp(a));
+    let median_life = swarm.median_death().unwrap_or(swarm.params.steps) as f64;
+    let survivors = ratio(swarm.dweebs.len() as f64, swarm.population() as f64).filter(|_| !swarm.is_scored());
+    let mut values = vec![
+        Some(median_life + survivors.unwrap_or(0.0)),
+        Some(median_life),
+        count(tally.deaths.len()),
+        count(swarm.population()),
+        count(swarm.steps),
+        count(tally.spots.groups.len()),
+        ratio(kills.iter().take(10).sum::<usize>() as f64, tally.deaths.len() as f64),
+        count(kills.len()),
+        ratio(kills.iter().filter(|&&kills| kills == 1).count() as f64, kills.len() as f64),
+        count(kills.iter().filter(|&&kills| kills >= MASSACRE).count()),
+        ratio(tally.net_move, tally.path),
+        ratio(tally.positions, tally.position_counts),
+        voronoi::share_on_edges(swarm),
+    ];
+    values.extend(tally.patterns.measures());
+    values
+}

@@ -5,6 +5,7 @@
 
 pub mod crowd;
 mod dweebs;
+mod grid;
 mod index;
 mod measures;
 mod patterns;
@@ -12,6 +13,7 @@ pub mod presets;
 mod spec;
 #[cfg(test)]
 mod tests;
+mod tree;
 pub mod voronoi;
 mod world;
 
@@ -24,13 +26,14 @@ use rayon::prelude::*;
 
 pub use dweebs::Steering;
 pub use measures::Death;
-pub use spec::{Params, Behaviour};
+pub use spec::{Behaviour, Params};
 pub use world::world;
 
 use crate::sim::{Constants, Controller, Observation, Point, Sample, Setup, State, Trail, stream};
 use dweebs::{Senses, Workspace};
-use index::{Index, Neighbour};
+use index::Index;
 use measures::Tally;
+use tree::Neighbour;
 
 /// No dweeb starts this near a bully, where the arena has room.
 const HEAD_START: f64 = 3.0;
@@ -141,7 +144,7 @@ impl Swarm {
     fn targets(&self) -> Vec<Option<Neighbour>> {
         let dweebs = || self.dweebs.iter().map(|dweeb| dweeb.position);
         if self.bullies.len() <= FEW_BULLIES {
-            return self.bullies.iter().map(|bully| index::scan(dweebs(), bully.position)).collect();
+            return self.bullies.iter().map(|bully| tree::scan(dweebs(), bully.position)).collect();
         }
         let index = Index::new(dweebs());
         self.bullies.iter().map(|bully| index.nearest(bully.position, None)).collect()
@@ -190,7 +193,6 @@ impl Swarm {
             self.tally.record(Death { step: self.steps, position: dweeb.position });
         }
     }
-
 }
 
 impl State for Swarm {

@@ -2,7 +2,7 @@
 //!
 //! Distances are fractions of the arena's side.
 
-use super::index::Neighbour;
+use super::tree::Neighbour;
 use super::{Bully, Dweeb, Params};
 use crate::sim::{Point, ratio};
 

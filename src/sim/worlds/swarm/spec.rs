@@ -45,41 +45,62 @@ pub const TWIDDLE: usize = LANDMARKS + 1;
 pub const SPEED: usize = LANDMARKS + 2;
 
 pub fn spec() -> Spec {
- Spec {
-key: "swarm".into(), caption: "Swarm".into(), help: "Bullies chase dweebs".into(),
-    constants: Params::declared(),
-    signals: vec![
-        sim::Signal::new("BullyDistance", 0.0, 40.0, "", "To the nearest bully"),
-        sim::Signal::new("WallDistance", 0.0, 30.0, "", "To the nearest wall"),
-        sim::Signal::new("CornerDistance", 0.0, 50.0, "", "To the nearest corner"),
-        sim::Signal::new("PursuedDistance", 0.0, 40.0, "", "To the nearest other dweeb that is some bully's nearest"),
-        sim::Signal::new("Pursuers", 0.0, 4.0, "", "How many bullies have this dweeb as their nearest"),
-        sim::Signal::new("Survivors", 0.0, 1.0, "", "The share of the dweebs that are still free"),
-    ],
-    roles: vec![Role::new("Dweeb", &["FleeBully", "AvoidWall", "AvoidCorner", "AvoidPursued", "Momentum", "Twiddle", "Speed"], &presets::DWEEB)],
-    measures: vec![
-        Measure::new("score", "Score", 1, Higher),
-        Measure::new("median_life", "Median life", 0, Higher),
-        Measure::new("caught", "Caught", 0, Lower),
-        Measure::new("dweebs", "Dweebs", 0, Neither),
-        Measure::new("steps", "Steps", 0, Neither),
-        Measure::new("death_spots", "Death spots", 0, Neither),
-        Measure::new("worst_ten_share", "Worst 10 steps", 2, Neither),
-        Measure::new("killing_steps", "Killing steps", 0, Neither),
-        Measure::new("single_kill_share", "Single kills", 2, Neither),
-        Measure::new("massacres", "Massacres", 0, Neither),
-        Measure::new("straightness", "Straightness", 2, Neither),
-        Measure::new("bully_positions", "Bully positions", 1, Neither),
-        Measure::new("on_voronoi", "On the partition", 2, Neither),
-        Measure::new("corner_watch", "Corner watch", 2, Neither),
-        Measure::new("on_diagonal", "On diagonal", 2, Neither),
-        Measure::new("crossings", "Crossings", 1, Neither),
-        Measure::new("decoy", "Decoy", 2, Neither),
-    ],
-clock: Clock::Steps(30.0), comparison_seeds: 20,
-tuning: TuningSpec { goal: "The dweebs' median life".into(), rewards: PATTERNS.map(String::from).into(), measure: None, seeds: 3 },
-systems: presets::SYSTEMS, projects: &[], scenarios: presets::SCENARIOS,
-}}
+    Spec {
+        key: "swarm".into(),
+        caption: "Swarm".into(),
+        help: "Bullies chase dweebs".into(),
+        constants: Params::declared(),
+        signals: vec![
+            sim::Signal::new("BullyDistance", 0.0, 40.0, "", "To the nearest bully"),
+            sim::Signal::new("WallDistance", 0.0, 30.0, "", "To the nearest wall"),
+            sim::Signal::new("CornerDistance", 0.0, 50.0, "", "To the nearest corner"),
+            sim::Signal::new(
+                "PursuedDistance",
+                0.0,
+                40.0,
+                "",
+                "To the nearest other dweeb that is some bully's nearest",
+            ),
+            sim::Signal::new("Pursuers", 0.0, 4.0, "", "How many bullies have this dweeb as their nearest"),
+            sim::Signal::new("Survivors", 0.0, 1.0, "", "The share of the dweebs that are still free"),
+        ],
+        roles: vec![Role::new(
+            "Dweeb",
+            &["FleeBully", "AvoidWall", "AvoidCorner", "AvoidPursued", "Momentum", "Twiddle", "Speed"],
+            &presets::DWEEB,
+        )],
+        measures: vec![
+            Measure::new("score", "Score", 1, Higher),
+            Measure::new("median_life", "Median life", 0, Higher),
+            Measure::new("caught", "Caught", 0, Lower),
+            Measure::new("dweebs", "Dweebs", 0, Neither),
+            Measure::new("steps", "Steps", 0, Neither),
+            Measure::new("death_spots", "Death spots", 0, Neither),
+            Measure::new("worst_ten_share", "Worst 10 steps", 2, Neither),
+            Measure::new("killing_steps", "Killing steps", 0, Neither),
+            Measure::new("single_kill_share", "Single kills", 2, Neither),
+            Measure::new("massacres", "Massacres", 0, Neither),
+            Measure::new("straightness", "Straightness", 2, Neither),
+            Measure::new("bully_positions", "Bully positions", 1, Neither),
+            Measure::new("on_voronoi", "On the partition", 2, Neither),
+            Measure::new("corner_watch", "Corner watch", 2, Neither),
+            Measure::new("on_diagonal", "On diagonal", 2, Neither),
+            Measure::new("crossings", "Crossings", 1, Neither),
+            Measure::new("decoy", "Decoy", 2, Neither),
+        ],
+        clock: Clock::Steps(30.0),
+        comparison_seeds: 20,
+        tuning: TuningSpec {
+            goal: "The dweebs' median life".into(),
+            rewards: PATTERNS.map(String::from).into(),
+            measure: None,
+            seeds: 3,
+        },
+        systems: presets::SYSTEMS,
+        projects: &[],
+        scenarios: presets::SCENARIOS,
+    }
+}
 
 /// The measures of a pattern of behaviour, which tuning can reward.
 const PATTERNS: [&str; 4] = ["corner_watch", "on_diagonal", "crossings", "decoy"];

@@ -151,7 +151,7 @@ proptest! {
         for to in queries.into_iter().chain(points.get(except).copied()) {
             let others = points.iter().enumerate().filter(|(at, _)| *at != except).map(|(_, point)| *point);
             let found = index.nearest(to, Some(except));
-            prop_assert_eq!(found.map(|found| found.distance), index::scan(others, to).map(|found| found.distance));
+            prop_assert_eq!(found.map(|found| found.distance), tree::scan(others, to).map(|found| found.distance));
             prop_assert!(found.is_none_or(|found| found.index != except && points[found.index] == found.position));
         }
     }

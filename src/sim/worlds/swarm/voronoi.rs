@@ -30,7 +30,7 @@ pub fn cell(sites: &[Point], own: usize, side: f64) -> Vec<Point> {
 pub(super) fn share_on_edges(swarm: &Swarm) -> Option<f64> {
     let bullies = || swarm.bullies.iter().map(|bully| bully.position);
     let is_on_edge = |at: Point| {
-        let nearest = super::index::scan(bullies(), at);
+        let nearest = super::tree::scan(bullies(), at);
         let is_near_bisector =
             |own: Point, other: Point| other != own && (own.lerp(other, 0.5) - at).dot((other - own).unit()) <= NEAR;
         at.x.min(at.y).min(swarm.params.arena - at.x.max(at.y)) <= NEAR

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Behaviour, Params, Swarm, spec};
 use crate::model::name;
-use crate::sim::{LiveWorld, Mode, Constants, Report, Spec, State, World};
+use crate::sim::{Constants, LiveWorld, Mode, Report, Spec, State, World};
 
 pub fn world() -> Arc<dyn World> {
     Arc::new(SwarmWorld(spec::spec()))

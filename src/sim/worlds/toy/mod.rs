@@ -6,9 +6,9 @@ use rand::RngExt;
 
 use crate::presets::Preset;
 use crate::sim::constant::{constants, number, whole};
-use crate::sim::{LiveWorld, Mode, 
-    Better, Clock, Constants, Measure, Observation, Reading, Role, Sample, Setup, Signal, Spec, State, TuningSpec, World,
-    stream,
+use crate::sim::{
+    Better, Clock, Constants, LiveWorld, Measure, Mode, Observation, Reading, Role, Sample, Setup, Signal, Spec, State,
+    TuningSpec, World, stream,
 };
 
 const TARGET: f64 = 20.0;

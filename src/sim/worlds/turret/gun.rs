@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Params, MEMORY, STEP};
+use super::{MEMORY, Params, STEP};
 use crate::sim::{ratio, stream};
 
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ pub use drones::{BREACH_DISTANCE, Drone, RADAR_RANGE};
 pub use gun::Shot;
 pub use spec::{FIRE_CONTROL, Params, Signal};
 
-use crate::sim::{LiveWorld, Mode, Constants, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio};
+use crate::sim::{Constants, LiveWorld, Mode, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio};
 use drones::Spawner;
 use gun::Gun;
 use spec::{RADAR, SIGNALS, TRACKING};

@@ -2,8 +2,8 @@ use super::experiments::{self, Change};
 use super::*;
 use crate::model::{Kind, Range, Rule, Set, Shape, Side, System, Variable};
 use crate::presets;
-use crate::sim::tests::{Runs, with_system};
 use crate::sim::Controller;
+use crate::sim::tests::{Runs, with_system};
 
 fn setup(words: &str) -> Setup {
     crate::sim::tests::setup("turret", words)
@@ -125,7 +125,9 @@ fn any_signal_can_be_an_input() {
 
 #[test]
 fn binding_faults_name_what_is_on_offer() {
-    let faults = |system| Controller::bind(&spec::spec(), &spec::spec().roles[FIRE_CONTROL], &crate::testing::chain(&system)).unwrap_err();
+    let faults = |system| {
+        Controller::bind(&spec::spec(), &spec::spec().roles[FIRE_CONTROL], &crate::testing::chain(&system)).unwrap_err()
+    };
     let fault = &faults(holding_fire("DronesInRang", 1.0))[0];
     assert_eq!(fault.input.as_ref().map(|(_, id)| *id), Some(Side::Input.at(0)));
     assert!(fault.message.contains("did you mean DronesInRange?"), "{fault:?}");
@@ -146,5 +148,8 @@ fn a_system_with_other_inputs_takes_over_on_the_next_step() {
     turret.step(&edited);
     let reading = &turret.readings[FIRE_CONTROL];
     assert_eq!(reading.inputs[0], turret.drones.len() as f64);
-    assert_eq!(edited.controllers[FIRE_CONTROL].chain().trace(&reading.inputs).unwrap().outputs, [turret.authorization]);
+    assert_eq!(
+        edited.controllers[FIRE_CONTROL].chain().trace(&reading.inputs).unwrap().outputs,
+        [turret.authorization]
+    );
 }

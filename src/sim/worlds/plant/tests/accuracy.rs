@@ -36,7 +36,9 @@ fn second_order() {
     check_step_response(TEN_SECONDS, r#""Numerator": [26], "Denominator": [1, 2, 26]"#, |t| {
         1.0 - (-t).exp() * ((5.0 * t).cos() + (5.0 * t).sin() / 5.0)
     });
-    check_step_response(TEN_SECONDS, r#""Numerator": [0, -1, 1], "Denominator": [0, 1, 2, 1]"#, |t| 1.0 - (1.0 + 2.0 * t) * (-t).exp());
+    check_step_response(TEN_SECONDS, r#""Numerator": [0, -1, 1], "Denominator": [0, 1, 2, 1]"#, |t| {
+        1.0 - (1.0 + 2.0 * t) * (-t).exp()
+    });
     check_step_response(TEN_SECONDS, r#""Numerator": [1], "Denominator": [1, 0, 0]"#, |t| t * t / 2.0);
 }
 
@@ -51,7 +53,9 @@ fn a_pole_far_faster_than_the_step() {
 #[test]
 fn ringing_far_faster_than_the_step() {
     let function = r#""Numerator": [250001], "Denominator": [1, 2, 250001]"#;
-    check_step_response(r#""Step": 0.1, "Duration": 2"#, function, |t| 1.0 - (-t).exp() * ((500.0 * t).cos() + (500.0 * t).sin() / 500.0));
+    check_step_response(r#""Step": 0.1, "Duration": 2"#, function, |t| {
+        1.0 - (-t).exp() * ((500.0 * t).cos() + (500.0 * t).sin() / 500.0)
+    });
 }
 
 #[test]
@@ -84,13 +88,17 @@ fn nonlinear_plants() {
     // Prothero and Robinson's stiff test, made nonlinear.
     check(r#""Rate": "cos(t) - 1e7 * (X - sin(t)) * (1 + X^2)""#, &f64::sin);
     // A diode that starts at rest, and whose rate overflows in the first trial step.
-    check(r#""Rate": "exp(500 * (20 * t - X)) - 1""#, &|t| 20.0 * t + ((1.0 + 20.0 * (-10_500.0 * t).exp()) / 21.0).ln() / 500.0);
+    check(r#""Rate": "exp(500 * (20 * t - X)) - 1""#, &|t| {
+        20.0 * t + ((1.0 + 20.0 * (-10_500.0 * t).exp()) / 21.0).ln() / 500.0
+    });
     // A tank that runs dry, and stays so.
     check(r#""Start": 4, "Rate": "-sqrt(X)", "Min": 0"#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
     check(r#""Start": 4, "Rate": "-sqrt(X * (X > 0))""#, &|t| (2.0 - t / 2.0).max(0.0).powi(2));
     // Switches between samples.
     check(r#""Rate": "(t > 1.013) * (t <= 1.027)""#, &|t| (t - 1.013).clamp(0.0, 0.014));
-    check(r#""Rate": "2.5 - t", "Max": 2"#, &|t| if t < 1.0 { 2.5 * t - t * t / 2.0 } else { 2.0 - (t - 2.5).max(0.0).powi(2) / 2.0 });
+    check(r#""Rate": "2.5 - t", "Max": 2"#, &|t| {
+        if t < 1.0 { 2.5 * t - t * t / 2.0 } else { 2.0 - (t - 2.5).max(0.0).powi(2) / 2.0 }
+    });
 }
 
 #[test]
@@ -117,7 +125,15 @@ fn pulses_far_shorter_than_the_step_are_all_counted() {
 fn a_relay_holds_a_moving_target() {
     let keys = format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ "Start": -1, "Rate": "2 * sign(t^2 / 8 - X)" }} }}"#);
     let caught = 8.0 - 56f64.sqrt();
-    let exact = |t: f64| if t < caught { 2.0 * t - 1.0 } else if t < 8.0 { t * t / 8.0 } else { 2.0 * t - 8.0 };
+    let exact = |t: f64| {
+        if t < caught {
+            2.0 * t - 1.0
+        } else if t < 8.0 {
+            t * t / 8.0
+        } else {
+            2.0 * t - 8.0
+        }
+    };
     assert!(error(&keys, "X", exact) < 1e-5);
 }
 
@@ -131,7 +147,9 @@ fn dry_friction_stops_a_mass_and_holds_it_until_the_force_is_enough() {
 
 #[test]
 fn the_baseline_is_held_between_samples_and_a_signal_is_not() {
-    let with = |section: &str| format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ "Start": 1, "Rate": "U" }} }}, "{section}": {{ "U": "-X" }}"#);
+    let with = |section: &str| {
+        format!(r#"{TEN_SECONDS}, "States": {{ "X": {{ "Start": 1, "Rate": "U" }} }}, "{section}": {{ "U": "-X" }}"#)
+    };
     assert!(error(&with("Signals"), "X", |t| (-t).exp()) < 1e-9);
     assert!(error(&with("Baseline"), "X", |t| 0.9f64.powf(t * 10.0)) < 1e-9);
 }

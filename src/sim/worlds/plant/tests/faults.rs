@@ -17,27 +17,48 @@ fn each_fault_names_its_place_and_its_cause() {
     let block = |function: &str| format!(r#""TransferFunctions": {{ "Y": {{ "Input": "1", {function} }} }}"#);
     let state = |keys: &str| format!(r#""States": {{ "X": {{ {keys} }} }}, "Track": {{ "Actual": "X", "Target": 0 }}"#);
     for (keys, wanted) in [
-        (r#""Signals": { "Error": "1", "A": "2 * Eror" }"#, r#"Plant.Signals.A: there is no name "Eror"; did you mean "Error"?"#),
-        (r#""Signals": { "A": "integal(1)" }"#, r#"Plant.Signals.A: at character 1: there is no function "integal"; did you mean "integral"?"#),
+        (
+            r#""Signals": { "Error": "1", "A": "2 * Eror" }"#,
+            r#"Plant.Signals.A: there is no name "Eror"; did you mean "Error"?"#,
+        ),
+        (
+            r#""Signals": { "A": "integal(1)" }"#,
+            r#"Plant.Signals.A: at character 1: there is no function "integal"; did you mean "integral"?"#,
+        ),
         (r#""Signals": { "A": "integral(1, 2)" }"#, "integral takes 1 argument or 3 arguments"),
         (r#""Signals": { "A": "0 < t < 1" }"#, "comparisons do not chain"),
-        (r#""Parameters": { "m": 1, "M": 2 }"#, "Plant.Parameters.M: M clashes with the parameter m, since names ignore case"),
+        (
+            r#""Parameters": { "m": 1, "M": 2 }"#,
+            "Plant.Parameters.M: M clashes with the parameter m, since names ignore case",
+        ),
         (r#""Signals": { "T": "1" }"#, "Plant.Signals.T: T clashes with the time t"),
-        (r#""Signals": { "Z": "A", "A": "B + 1", "B": "rate(C)", "C": "delay(A, 0.04)" }"#, "algebraic loop, in which each needs the next: A → B → C → A;"),
+        (
+            r#""Signals": { "Z": "A", "A": "B + 1", "B": "rate(C)", "C": "delay(A, 0.04)" }"#,
+            "algebraic loop, in which each needs the next: A → B → C → A;",
+        ),
         (r#""Signals": { "A": "delay(1, t)" }"#, "Plant.Signals.A: a delay must be 0 or more"),
         (r#""Signals": { "A": "1", "B": "clamp(t, 2, 1)" }"#, "Plant.Signals.B: the low bound is above"),
         (r#""Signals": { "A": "uniform(0, t)" }"#, "uniform draws once"),
-        (&block(r#""Numerator": [1, 1], "Denominator": [0, 1, 2]"#), "Plant.TransferFunctions.Y: it is not strictly proper: the numerator's degree (1)"),
+        (
+            &block(r#""Numerator": [1, 1], "Denominator": [0, 1, 2]"#),
+            "Plant.TransferFunctions.Y: it is not strictly proper: the numerator's degree (1)",
+        ),
         (&block(r#""Numerator": [1], "Denominator": []"#), "the denominator is 0"),
         (&block(r#""Numerator": ["t"], "Denominator": [1, 1]"#), "Y.Numerator: this must not change during a run"),
         (&block(r#""Numerator": [1], "Denominator": [1, 1], "Delay": -1"#), "Y.Delay: a delay must be 0 or more"),
         (&state(r#""Rate": 1, "Start": "t""#), "Plant.States.X.Start: this must not change"),
         (&state(r#""Rate": 1, "Min": 2, "Max": 1"#), "Min must not be above Max"),
         (&state(r#""Start": 0.8, "Rate": "X^2""#), "Plant.States.X: at t = 1.25, X blows up"),
-        (r#""States": { "X": { "Start": 0.8, "Rate": "X^2" }, "Fast": { "Rate": "1e9 * (cos(t) - Fast)" } }"#, "at t = 1.25, X blows up"),
+        (
+            r#""States": { "X": { "Start": 0.8, "Rate": "X^2" }, "Fast": { "Rate": "1e9 * (cos(t) - Fast)" } }"#,
+            "at t = 1.25, X blows up",
+        ),
         (&state(r#""Start": 1, "Rate": "20 * X""#), "Plant.States.X: at t = 3.5, X blows up"),
         (&state(r#""Start": 1, "Rate": "1e6 * X""#), "X blows up"),
-        (&state(r#""Start": 4, "Rate": "-1 - 0 * sqrt(X)""#), "Plant.States.X.Rate: at t = 4, the rate of X has no finite value"),
+        (
+            &state(r#""Start": 4, "Rate": "-1 - 0 * sqrt(X)""#),
+            "Plant.States.X.Rate: at t = 4, the rate of X has no finite value",
+        ),
         (r#""Signals": { "B": "2 * A", "A": "1 / (t - 2)" }"#, "Plant.Signals.A: at t = 2, A has no finite value"),
         (r#""Signals": { "A": "1 + 1e9 * delay(A, 0.1)" }"#, "at t = 1.2, A blows up"),
         (r#""Step": 0, "Duration": 1"#, "Plant.Step: the step must be above 0"),
@@ -67,7 +88,9 @@ fn the_limits_hold_and_a_long_chain_of_signals_does_not_overflow_the_stack() {
     let states = list(101, &|index| format!(r#""X{index}": {{ "Rate": 1 }}"#));
     assert!(faults(&format!(r#""States": {{ {states} }}"#), &[])[0].contains("101 states"));
     let chain = |terms: usize| list(999, &|index| format!(r#""S{index}": "S{}{}""#, index + 1, " + 1".repeat(terms)));
-    assert!(faults(&format!(r#""Signals": {{ {}, "S999": 0 }}"#, chain(20)), &[])[0].contains("limit of 20000 operations"));
+    assert!(
+        faults(&format!(r#""Signals": {{ {}, "S999": 0 }}"#, chain(20)), &[])[0].contains("limit of 20000 operations")
+    );
     let recording = run(&format!(r#""Step": 1, "Duration": 1, "Signals": {{ {}, "S999": "t" }}"#, chain(8)));
     assert_eq!(values(&recording, "S0"), [7992.0, 7993.0]);
 }
@@ -89,8 +112,20 @@ fn the_solver_gives_up_when_its_allowance_is_spent() {
 fn formula() -> impl Strategy<Value = String> {
     let leaf = prop::sample::select(&["X", "Y", "A", "t", "0", "1", "-2", "0.3"][..]).prop_map(String::from);
     leaf.prop_recursive(3, 8, 2, |inner| {
-        let forms = ["(@ + #)", "(@ * #)", "(@ / #)", "(@ - #)", "sqrt(@)", "rate(@)", "step(@)", "delay(@, #)", "integral(@, -1, #)", "noise(@)"];
-        (prop::sample::select(forms.to_vec()), inner.clone(), inner).prop_map(|(form, a, b)| form.replace('@', &a).replace('#', &b))
+        let forms = [
+            "(@ + #)",
+            "(@ * #)",
+            "(@ / #)",
+            "(@ - #)",
+            "sqrt(@)",
+            "rate(@)",
+            "step(@)",
+            "delay(@, #)",
+            "integral(@, -1, #)",
+            "noise(@)",
+        ];
+        (prop::sample::select(forms.to_vec()), inner.clone(), inner)
+            .prop_map(|(form, a, b)| form.replace('@', &a).replace('#', &b))
     })
 }
 

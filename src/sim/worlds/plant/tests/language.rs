@@ -38,7 +38,11 @@ fn draws_depend_on_the_seed_and_on_their_place_alone() {
     let [first, again, other] = [1, 1, 2].map(|seed| record(&setup(plant(keys), &[]), seed));
     let deviation = |name| (values(&first, name).iter().map(|value| value * value).sum::<f64>() / 4001.0).sqrt();
     assert!((deviation("A") - 2.0).abs() < 0.1 && (deviation("B") - 8f64.sqrt()).abs() < 0.1);
-    assert!(["A", "S"].iter().all(|name| values(&first, name) == values(&again, name) && values(&first, name) != values(&other, name)));
+    assert!(
+        ["A", "S"]
+            .iter()
+            .all(|name| values(&first, name) == values(&again, name) && values(&first, name) != values(&other, name))
+    );
     assert!(values(&first, "S").iter().all(|&value| value == values(&first, "S")[0] && (2.0..3.0).contains(&value)));
     let edited = run(&keys.replace(r#""A":"#, r#""Earlier": "noise(1)", "A":"#));
     assert_eq!(values(&edited, "A"), values(&first, "A"));
@@ -66,7 +70,9 @@ fn the_measures_are_as_defined() {
 #[test]
 fn a_stopped_run_says_when_and_is_worse_than_any_whole_one() {
     let stopping_at = |time: f64, target: f64| {
-        run(&format!(r#""Step": 0.1, "Duration": 1, "Stop": "t > {time}", "Track": {{ "Actual": "t", "Target": {target} }}"#))
+        run(&format!(
+            r#""Step": 0.1, "Duration": 1, "Stop": "t > {time}", "Track": {{ "Actual": "t", "Target": {target} }}"#
+        ))
     };
     let [early, late, whole] = [stopping_at(0.25, 0.0), stopping_at(0.65, 0.0), stopping_at(9.0, 1e60)];
     assert_eq!((early.rows(), measure(&early, "stopped_at"), measure(&whole, "stopped_at")), (4, Some(0.3), None));
@@ -81,7 +87,8 @@ fn systems_meet_the_plant_and_each_other_by_name() {
     for (id, name) in [(Side::Input.at(0), "Half"), (Side::Output.at(0), "Again")] {
         Edit::RenameVariable(id, name.into()).apply(&mut second);
     }
-    let keys = r#""Step": 1, "Duration": 9, "Parameters": { "FOOD": 7 }, "Signals": { "Half": "tip / 2", "service": "t" }"#;
+    let keys =
+        r#""Step": 1, "Duration": 9, "Parameters": { "FOOD": 7 }, "Signals": { "Half": "tip / 2", "service": "t" }"#;
     let recording = record(&setup(plant(keys), &[&testing::chain(&second), &tipper]), 1);
     assert_eq!(recording.columns.names, ["t", "Half", "service", "Again", "Tip"]);
     let tip = |service: f64| tipper.trace(&[service, 7.0]).unwrap().outputs[0];
@@ -105,8 +112,10 @@ fn example(name: &str) -> Scenario {
 
 #[test]
 fn a_broken_plant_survives_saving_and_only_a_plant_needs_version_2() {
-    let broken = plant(r#""Step": -1, "Duration": 0, "Parameters": { "m": { "Value": 1, "Min": 3, "Max": 2 }, "M": 2 },
-        "Signals": { "A": "1 +", "B": "", "C": "1.50" }, "Track": { "Actual": "", "Target": "Nothing" }"#);
+    let broken = plant(
+        r#""Step": -1, "Duration": 0, "Parameters": { "m": { "Value": 1, "Min": 3, "Max": 2 }, "M": 2 },
+        "Signals": { "A": "1 +", "B": "", "C": "1.50" }, "Track": { "Actual": "", "Target": "Nothing" }"#,
+    );
     let scenario = Scenario { constants: broken.into_constants(), ..example("tank") };
     assert_eq!(Scenario::read(scenario.write().as_bytes()).unwrap(), scenario);
     assert_ne!(scenario, example("tank"));
@@ -118,7 +127,9 @@ fn a_broken_plant_survives_saving_and_only_a_plant_needs_version_2() {
 fn renaming_changes_no_run() {
     let before = load::setup(&example("tank")).unwrap();
     let mut plant = Plant::of(&before.constants).unwrap();
-    [("Level", "Depth"), ("ValveLag", "Lag"), ("Valve", "Tap2"), ("Target", "Goal")].iter().for_each(|(old, new)| plant.rename(old, new));
+    [("Level", "Depth"), ("ValveLag", "Lag"), ("Valve", "Tap2"), ("Target", "Goal")]
+        .iter()
+        .for_each(|(old, new)| plant.rename(old, new));
     let after = Setup { constants: plant.into_constants(), ..before.clone() };
     assert_eq!(record(&after, 1).report, record(&before, 1).report);
 }
@@ -130,7 +141,9 @@ fn each_side_may_tune_only_its_own_gains() {
     plant.parameters.iter_mut().for_each(|parameter| parameter.value.is_locked &= parameter.name != "Tap");
     plant.signals[0].value = "Tap * 40".into();
     let setup = Setup { constants: plant.into_constants(), ..setup };
-    let keys = |contender| setup.constants.world().recorded().unwrap().gains(&setup, contender).into_iter().map(|gain| gain.key);
+    let keys = |contender| {
+        setup.constants.world().recorded().unwrap().gains(&setup, contender).into_iter().map(|gain| gain.key)
+    };
     assert!(keys(Contender::Systems).eq(["ErrorGain", "RateGain", "OutputGain", "ResetTime"]));
     assert!(keys(Contender::Baseline).eq(["Kp", "Ki", "Kd"]));
 }

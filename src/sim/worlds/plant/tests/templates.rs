@@ -28,7 +28,17 @@ fn a_transfer_function_is_read_as_people_write_it() {
         assert_eq!(rational::print(&read(text)), wanted);
         assert_eq!(read(wanted), read(text));
     }
-    for text in ["", "1 / (s + ", "1 / s^0.5", "sin(s)", "1 / (s + 1)^99 / s^9", "1 / (a + b + s)^40", "exp(-s) + 1", "[1]", "1 / 0 / s"] {
+    for text in [
+        "",
+        "1 / (s + ",
+        "1 / s^0.5",
+        "sin(s)",
+        "1 / (s + 1)^99 / s^9",
+        "1 / (a + b + s)^40",
+        "exp(-s) + 1",
+        "[1]",
+        "1 / 0 / s",
+    ] {
         assert!(rational::parse(text, Formula::new("U")).is_err(), "{text}");
     }
 }
@@ -45,7 +55,8 @@ fn inputs_are_guessed_from_their_names_and_their_order() {
 fn both_sides_of_a_new_loop_control_the_plant() {
     let chain = built_in::chain("FuzzyPD").unwrap();
     let own = ["-40 / (s^2 + 3s + 2)", "1 / (s^2 - 1)", "5 / (100s + 1)^3"];
-    let cases = Model::ALL.iter().map(|model| model.transfer_function()).chain(own).map(|text| (text, Drive::Input, 0.4));
+    let cases =
+        Model::ALL.iter().map(|model| model.transfer_function()).chain(own).map(|text| (text, Drive::Input, 0.4));
     for (text, drive, offset) in cases.chain([(Model::FirstOrder.transfer_function(), Drive::Rate, 0.02)]) {
         let plant = template::closed_loop(&chain, &Wiring { drive, ..Wiring::guess(&chain) }, text).unwrap();
         let fuzzy = setup(plant, &[&chain]);
@@ -68,7 +79,9 @@ fn any_built_in_system_makes_a_loop_that_runs() {
         }
     }
     let chain = built_in::chain("FuzzyPD").unwrap();
-    for (text, why) in [("s / (s + 1)", "not strictly proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")] {
+    for (text, why) in
+        [("s / (s + 1)", "not strictly proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")]
+    {
         assert!(template::closed_loop(&chain, &Wiring::guess(&chain), text).unwrap_err().contains(why), "{text}");
     }
 }
@@ -77,5 +90,7 @@ fn any_built_in_system_makes_a_loop_that_runs() {
 fn the_untuned_example_is_the_template() {
     let template = Template { set_count: 5, ..Template::new(TemplateKind::Pd) }.system();
     let example = built_in::find("FuzzyPD").unwrap().system();
-    assert!(example.inputs == template.inputs && example.outputs == template.outputs && example.rules == template.rules);
+    assert!(
+        example.inputs == template.inputs && example.outputs == template.outputs && example.rules == template.rules
+    );
 }
