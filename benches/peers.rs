@@ -12,7 +12,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use fuzzyforge::System;
 use support::process::{fuzzyforge, run};
-use support::systems::{Workload, preset, ranges};
+use support::systems::{Workload, gaussians, preset, ranges};
 use support::{Target, by_turns, heading, ratio, time_ratio};
 
 const RUNS: usize = 3;
@@ -34,8 +34,8 @@ fn main() -> ExitCode {
     }
     let folder = tempfile::tempdir().unwrap();
     let peer = Peer { system: folder.path().join("system.fll"), rows: folder.path().join("rows.fld") };
-    if let Err(why) = fire_control(&peer) {
-        eprintln!("error: FireControl: {why}");
+    if let Err(why) = fire_control(&peer).and_then(|()| gaussian_tables(&peer)) {
+        eprintln!("error: {why}");
         return ExitCode::FAILURE;
     }
     groups.iter().for_each(|folder| compare_all(&peer, folder));
@@ -50,18 +50,23 @@ fn fire_control(peer: &Peer) -> Result<(), String> {
         return Err(difference);
     }
     time_ratio("A batch", peer.race(&work), Target::AtLeast(80.0));
+    time_ratio("A table of 200,000 rows, whole process", peer.race_table(&work), Target::AtLeast(20.0));
+    Ok(())
+}
 
-    let (table, results) = (peer.rows.with_extension("csv"), peer.rows.with_extension("out"));
-    fs::write(&table, work.table(",")).unwrap();
-    let ours = || {
-        run(fuzzyforge().arg("eval").arg(&peer.system).arg("--csv").arg(&table).stdout(File::create(&results).unwrap()))
-    };
-    let times = by_turns(
-        RUNS,
-        || run(&mut peer.evaluation(&results)),
-        || (0..RUNS).map(|_| ours()).fold(f64::INFINITY, f64::min),
-    );
-    time_ratio("A table of 200,000 rows, whole process", times, Target::AtLeast(20.0));
+fn gaussian_tables(peer: &Peer) -> Result<(), String> {
+    heading("Tables of 100,000 rows through 25 rules on five Gaussians, whole process, one core");
+    let file = peer.system.with_extension("json");
+    for (aggregation, defuzzifier) in
+        [("Maximum", "Centroid"), ("Maximum", "Bisector"), ("Maximum", "MeanOfMaxima"), ("ProbabilisticSum", "Centroid")]
+    {
+        gaussians(aggregation, defuzzifier).save(&file).map_err(|error| error.to_string())?;
+        let system = peer.take(&file)?;
+        let difference = peer.check(&system, &Workload::new(&system, 2000))?;
+        let remark = difference.map(|it| format!(" ({it})")).unwrap_or_default();
+        let times = peer.race_table(&Workload::new(&system, 100_000));
+        time_ratio(&format!("{aggregation}, {defuzzifier}{remark}"), times, Target::AtLeast(60.0));
+    }
     Ok(())
 }
 
@@ -76,11 +81,11 @@ fn compare_all(peer: &Peer, folder: &Path) {
         });
         match compared {
             Ok((None, times)) => {
-                time_ratio(&name, times, Target::AtLeast(3.0));
+                time_ratio(&name, times, Target::AtLeast(20.0));
                 agreeing.push(times[0] / times[1]);
             }
             Ok((Some(difference), times)) => {
-                time_ratio(&format!("{name} ({difference})"), times, Target::AtLeast(3.0));
+                time_ratio(&format!("{name} ({difference})"), times, Target::AtLeast(20.0));
                 differing.push(times[0] / times[1]);
             }
             Err(why) => left_out.push(format!("  {name} is left out: {why}")),
@@ -96,8 +101,8 @@ fn compare_all(peer: &Peer, folder: &Path) {
 fn summarise(which: &str, ratios: &[f64]) {
     if let Some(least) = ratios.iter().copied().reduce(f64::min) {
         let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-        ratio(&format!("Geometric mean of the {} {which}", ratios.len()), mean, Target::AtLeast(20.0), "");
-        ratio("The least of them", least, Target::AtLeast(3.0), "");
+        ratio(&format!("Geometric mean of the {} {which}", ratios.len()), mean, Target::AtLeast(60.0), "");
+        ratio("The least of them", least, Target::AtLeast(20.0), "");
     }
 }
 
@@ -166,6 +171,19 @@ impl Peer {
         });
         let share = 1.0 - agreeing.count() as f64 / ours.len() as f64;
         Ok((share > SHARE_THAT_MAY_DIFFER).then(|| format!("{:.0}% of results differ", share * 100.0)))
+    }
+
+    /// The seconds that fuzzylite's command takes to write the results for a table, and that ours does.
+    fn race_table(&self, work: &Workload) -> [f64; 2] {
+        let (table, results) = (self.rows.with_extension("csv"), self.rows.with_extension("out"));
+        fs::write(&self.rows, work.table(" ")).unwrap();
+        fs::write(&table, work.table(",")).unwrap();
+        let ours = |_| {
+            let mut command = fuzzyforge();
+            command.env("RAYON_NUM_THREADS", "1").arg("eval").arg(&self.system).arg("--csv").arg(&table);
+            run(command.stdout(File::create(&results).unwrap()))
+        };
+        by_turns(2, || run(&mut self.evaluation(&results)), || (0..RUNS).map(ours).fold(f64::INFINITY, f64::min))
     }
 
     /// fuzzylite's seconds for each of the rows that were last checked, and ours.

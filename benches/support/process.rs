@@ -1,5 +1,6 @@
 //! Measures whole processes.
 
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -34,4 +35,18 @@ pub fn peak_memory_of(id: u32) -> Option<f64> {
     let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
     let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next())?;
     Some(kibibytes.parse::<f64>().ok()? * 1024.0 / 1e6)
+}
+
+/// The seconds that a peer in `python_peers.py` takes on one core, and its results. `None` if it is not installed.
+pub fn python_peer(peer: &str, files: [&Path; 2]) -> Option<(f64, Vec<Option<f64>>)> {
+    let mut command = Command::new(std::env::var_os("FUZZYFORGE_PYTHON").unwrap_or("python3".into()));
+    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/python_peers.py")).arg(peer).args(files);
+    let output = command.envs([("RAYON_NUM_THREADS", "1"), ("OMP_NUM_THREADS", "1")]).output().ok()?;
+    let found = serde_json::from_slice(&output.stdout).ok();
+    if found.is_none() {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        println!("  {peer} did not run; FUZZYFORGE_PYTHON may name an interpreter that has it");
+        println!("  {}", errors.lines().last().unwrap_or_default());
+    }
+    found
 }

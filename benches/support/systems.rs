@@ -132,3 +132,51 @@ pub fn exact_gaussians(sets: usize) -> System {
     assert!(!Engine::new(&system).is_partial());
     system
 }
+
+/// Two inputs and an output with five sets each, and a rule for each combination. `set` gives all
+/// of a set but its name, from its middle and whether it is the output's.
+fn five_by_five(settings: Value, set: impl Fn(f64, bool) -> Value) -> System {
+    let variable = |name: &str| {
+        let named = |index: u8| {
+            let mut set = set(f64::from(index) / 4.0, name == "Y");
+            set["Name"] = format!("S{index}").into();
+            set
+        };
+        json!({ "Name": name, "Range": { "Min": 0, "Max": 1 }, "Sets": (0..5).map(named).collect::<Value>() })
+    };
+    let rule = |cell: i32| {
+        let (a, b) = (cell / 5, cell % 5);
+        format!("IF A IS S{a} AND B IS S{b} THEN Y IS S{}", (a + b - 2).clamp(0, 4))
+    };
+    let preset = json!({
+        "SchemaVersion": 103,
+        "Settings": settings,
+        "Inputs": [variable("A"), variable("B")],
+        "Outputs": [variable("Y")],
+        "Rules": (0..25).map(rule).collect::<Value>()
+    });
+    let system = System::from_bytes(preset.to_string().as_bytes()).unwrap();
+    assert!(!Engine::new(&system).is_partial());
+    system
+}
+
+/// 25 Mamdani rules on Gaussians that cross at about a half.
+pub fn gaussians(aggregation: &str, defuzzifier: &str) -> System {
+    let settings = json!({ "Aggregation": aggregation, "DefuzzificationMethod": defuzzifier, "SampleCount": 201 });
+    five_by_five(settings, |middle, _| json!({ "Function": { "Type": "Gaussian", "Center": middle, "Sigma": 0.106 } }))
+}
+
+/// 25 rules on type-2 triangles, which conclude the same or constants.
+pub fn type_2(is_weighted: bool) -> System {
+    let method = if is_weighted { "WeightedAverage" } else { "Centroid" };
+    five_by_five(json!({ "DefuzzificationMethod": method, "SampleCount": 101 }), |middle, is_output| {
+        let triangle = |reach: f64, height: f64| {
+            let (left, right) = (middle - reach, middle + reach);
+            json!({ "Type": "Triangle", "Left": left, "Peak": middle, "Right": right, "Height": height })
+        };
+        match is_output && is_weighted {
+            true => json!({ "Function": { "Type": "Singleton", "Value": middle, "Tolerance": 0 } }),
+            false => json!({ "Function": triangle(0.25, 1.0), "LowerFunction": triangle(0.2, 0.8) }),
+        }
+    })
+}

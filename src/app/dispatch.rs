@@ -148,7 +148,7 @@ impl App {
             (workspace.active().map(|it| it.id).unwrap_or_default(), self.session.preview().scenario);
         let shows_game = self.session.settings.shows_game;
         match command {
-            Command::New => self.dialogs.push(Dialog::NewSystem(Default::default())),
+            Command::New => self.dialogs.push(Dialog::new_system(crate::model::template::TemplateKind::Pd)),
             Command::Learn => self.pick(Purpose::Learn),
             Command::NewProject => {
                 self.act(Action::NewProject);

@@ -1,26 +1,32 @@
 //! What must hold for any bytes. The program in `fuzz/` runs these checks, which are here to
 //! reach the private parsers.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::data::{self, Data, ReadOptions, Variables};
 use crate::engine::Engine;
 use crate::formats::{self, Format, text};
+use crate::link::{Answerer, Served};
 use crate::model::formula::Formula;
 use crate::model::rule::{self, Rule};
 use crate::model::{Diagnostic, Edit, Place, Shape, Side, System};
 use crate::progress::Progress;
-use crate::project::{Chain, Member};
+use crate::project::{Chain, Member, Project};
+use crate::sim::{Controller, Recording, Scenario, Setup};
 
 /// Each target's name and check.
-pub const TARGETS: [(&str, fn(&[u8])); 7] = [
+pub const TARGETS: [(&str, fn(&[u8])); 11] = [
     ("rule", rule),
     ("formula", formula),
     ("json", |bytes| file(bytes, Format::Json)),
     ("fis", |bytes| file(bytes, Format::Fis)),
     ("fcl", |bytes| file(bytes, Format::Fcl)),
     ("fll", |bytes| file(bytes, Format::Fll)),
+    ("type-2", type_2),
     ("table", table),
+    ("project", project),
+    ("plant", plant),
+    ("link", link),
 ];
 
 /// The system that a rule, a formula or a table is tried on.
@@ -54,6 +60,55 @@ fn file(bytes: &[u8], format: Format) {
     if let Some(loaded) = formats::read(bytes).ok().filter(|loaded| loaded.format == format) {
         show(&loaded.system, &loaded.remarks);
         exercise(&loaded.system);
+    }
+}
+
+/// A file in any format, whose sets have lower curves.
+fn type_2(bytes: &[u8]) {
+    if let Some(loaded) = formats::read(bytes).ok().filter(|loaded| loaded.system.is_type_2()) {
+        show(&loaded.system, &loaded.remarks);
+        exercise(&loaded.system);
+    }
+}
+
+/// Every system that the project names is the host, with its variables renamed in every other one.
+fn project(bytes: &[u8]) {
+    let Ok((project, _)) = Project::read(bytes) else { return };
+    let mut other = HOST.clone();
+    for (id, name) in [(Side::Input.at(0), "P"), (Side::Output.at(0), "Q"), (Side::Output.at(1), "R")] {
+        Edit::RenameVariable(id, name.into()).apply(&mut other);
+    }
+    let members = [&*HOST, &other].into_iter().cycle().map(|system| Ok(Member::new("", system.clone())));
+    let chain = Chain::of_project(&project, members.take(project.systems.len()).collect());
+    let mut outputs = vec![0.0; chain.output_names().len()];
+    let result = chain.evaluate(&chain.default_inputs(), &mut outputs, &mut chain.scratch());
+    assert!(result.is_ok() || chain.is_partial());
+    let saved = project.write();
+    assert_eq!(Project::read(saved.as_bytes()).unwrap().0.write(), saved);
+}
+
+/// Runs the start of a plant's loop with the host as its controller.
+fn plant(bytes: &[u8]) {
+    const MAX_STEPS: usize = 30;
+    let Ok(scenario) = Scenario::read(bytes) else { return };
+    let saved = scenario.write();
+    assert_eq!(Scenario::read(saved.as_bytes()).unwrap().write(), saved);
+    let controller = Controller::whole(&Member::new("Host", HOST.clone()).into()).ok().map(Arc::new);
+    let setup = Setup { constants: scenario.constants, controllers: Vec::from_iter(controller) };
+    if let Some(world) = setup.constants.world().recorded()
+        && world.start(&setup, 1).is_ok_and(|stepper| stepper.length() <= MAX_STEPS)
+    {
+        Recording::of(world, &setup, 1, &Progress::default());
+    }
+}
+
+/// A line that does not end the connection gets one line of JSON back.
+fn link(bytes: &[u8]) {
+    let (mut served, mut answerer) = (Served::new("Host".into()), Answerer::default());
+    served.offer(&Arc::new(Member::new("Host", HOST.clone()).into()));
+    if answerer.answer(bytes, &[served], 0.0).is_ok() {
+        assert_eq!(answerer.text.iter().position(|&byte| byte == b'\n'), Some(answerer.text.len() - 1));
+        assert!(serde_json::from_slice::<serde_json::Value>(&answerer.text).unwrap().is_object());
     }
 }
 

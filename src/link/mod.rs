@@ -7,6 +7,8 @@ mod recording;
 mod review;
 mod server;
 
+#[cfg(fuzzing)]
+pub use protocol::Answerer;
 pub use protocol::Served;
 pub use recording::{CsvWriter, Snapshot};
 pub use review::{Moment, Review, Timeline};

@@ -32,6 +32,7 @@ use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
 use super::worlds::Starter;
+use crate::model::template::TemplateKind;
 use crate::session::document::{Document, DocumentId};
 use crate::session::editing::Step;
 use crate::session::{Question, Session};
@@ -70,6 +71,11 @@ pub enum Dialog {
 }
 
 impl Dialog {
+    /// The dialog for a new system, with one template chosen.
+    pub fn new_system(kind: TemplateKind) -> Self {
+        Self::NewSystem(new_system::NewSystem::new(kind).into())
+    }
+
     /// Whether it refers to parts of this document by their places, which an edit may change.
     pub fn has_indices_into(&self, id: DocumentId) -> bool {
         match self {

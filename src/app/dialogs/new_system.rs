@@ -60,14 +60,13 @@ impl Draft {
     }
 }
 
-impl Default for NewSystem {
-    fn default() -> Self {
-        let drafts = TemplateKind::ALL.iter().map(|&kind| Draft::new(Template::new(kind))).collect();
-        Self { drafts, chosen: 0, name: String::new(), is_new: true }
-    }
-}
-
 impl NewSystem {
+    pub fn new(kind: TemplateKind) -> Self {
+        let drafts = TemplateKind::ALL.iter().map(|&kind| Draft::new(Template::new(kind))).collect();
+        let chosen = TemplateKind::ALL.iter().position(|&each| each == kind).unwrap_or(0);
+        Self { drafts, chosen, name: String::new(), is_new: true }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, out: &mut Outbox) {
         title(ui, "New system");
         let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));

@@ -12,6 +12,7 @@ pub mod problems;
 mod project;
 mod rules;
 mod sets;
+mod starts;
 mod status;
 mod systems;
 mod tune;

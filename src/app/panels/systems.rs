@@ -1,7 +1,8 @@
 //! The open systems and projects, with a thumbnail for each variable.
 
-use egui::{Align2, Frame, Margin, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
+use egui::{Align2, Frame, Margin, Panel, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
 
+use super::starts;
 use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
 use crate::app::theme::{self, ROW, colors};
@@ -30,6 +31,13 @@ pub fn switcher(ui: &mut Ui, workspace: &Workspace, out: &mut Outbox) {
 }
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, tab: Tab, out: &mut Outbox) {
+    if starts::are_wanted(workspace) {
+        Panel::bottom("starts").frame(Frame::NONE.inner_margin(6)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            layout::menu_heading(ui, "Start your own");
+            starts::show(ui, out);
+        });
+    }
     Frame::NONE.inner_margin(Margin { left: 12, right: 6, top: 4, bottom: 0 }).show(ui, |ui| {
         layout::heading(ui, "Systems", |ui| {
             if icon_button(ui, Icon::Add, Command::New.caption()).clicked() {

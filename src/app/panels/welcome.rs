@@ -2,35 +2,32 @@
 
 use egui::{Align2, Button, LayerId, Order, Ui, vec2};
 
+use super::starts;
 use crate::app::action::{Action, Outbox};
-use crate::app::command::Command;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{layout, primary_button};
+use crate::app::widgets::layout;
 use crate::session::settings::Settings;
 use crate::session::storage::Purpose;
 use crate::sim::built_in;
 
 pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
-    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(540.0, 500.0)).intersect(ui.max_rect());
-    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 700.0)).intersect(ui.max_rect());
+    let page = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    egui::ScrollArea::vertical().auto_shrink(false).show(page, |ui| choices(ui, settings, out));
+    paint_drop_target(ui);
+}
+
+fn choices(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
     ui.label(egui::RichText::new("No system is open").heading().color(colors(ui).strong));
     ui.weak("Start one, open a file, or drop a file here.");
-    ui.horizontal(|ui| {
-        if primary_button(ui, Command::New.caption()).clicked() {
-            out.command(Command::New);
-        }
-        for command in [Command::NewProject, Command::Open] {
-            if ui.button(command.caption()).clicked() {
-                out.command(command);
-            }
-        }
-    });
     ui.spacing_mut().item_spacing.y = 1.0;
     let item = |ui: &mut Ui, name: &str, detail: &str| {
         let button = Button::new(name).shortcut_text(detail).frame_when_inactive(false).truncate();
-        ui.add(button.min_size(vec2(rect.width(), 26.0))).clicked()
+        ui.add(button.min_size(vec2(ui.available_width(), theme::ROW))).clicked()
     };
-    ui.add_space(14.0);
+    ui.add_space(6.0);
+    layout::menu_heading(ui, "Start your own");
+    starts::show(ui, out);
     layout::menu_heading(ui, "Built in");
     for preset in built_in::all().filter(|preset| item(ui, preset.name, preset.summary)).collect::<Vec<_>>() {
         out.push(Action::OpenBuiltIn(preset));
@@ -43,7 +40,6 @@ pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
             out.push(Action::UseFile(Purpose::Open, path.clone()));
         }
     }
-    paint_drop_target(ui);
 }
 
 pub fn paint_drop_target(ui: &Ui) {

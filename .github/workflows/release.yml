@@ -1,0 +1,55 @@
+# A tag such as v0.2.0 builds an archive for each platform, and attaches them to a draft release.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest Ubuntu gives a program that starts on the most distributions.
+          - { runner: ubuntu-22.04, platform: linux, target: x86_64-unknown-linux-gnu, program: fuzzyforge }
+          - { runner: windows-latest, platform: windows, target: x86_64-pc-windows-msvc, program: fuzzyforge.exe }
+          - { runner: macos-latest, platform: macos, target: aarch64-apple-darwin, program: fuzzyforge }
+          - { runner: macos-latest, platform: macos, target: x86_64-apple-darwin, program: fuzzyforge }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+      PROGRAM: target/${{ matrix.target }}/release/${{ matrix.program }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup update --no-self-update stable && rustup default stable && rustup target add "$TARGET"
+      - name: Give the program its icon
+        if: matrix.platform == 'windows'
+        run: |
+          llvm-rc -fo assets/icon.res assets/icon.rc
+          echo "LINK_ICON=-Clink-arg=assets/icon.res" >>"$GITHUB_ENV"
+      - run: cargo rustc --locked --release --target "$TARGET" --bin fuzzyforge -- ${LINK_ICON:+"$LINK_ICON"}
+      - run: '"$PROGRAM" check presets/turret/FireControl.json'
+      - run: bash .ci/package ${{ matrix.platform }} "$PROGRAM" "fuzzyforge-${GITHUB_REF_NAME//\//-}-$TARGET"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: fuzzyforge-*
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" fuzzyforge-* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
+        env:
+          GH_TOKEN: ${{ github.token }}

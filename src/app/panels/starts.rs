@@ -1,0 +1,47 @@
+//! The four ways to begin something of one's own, for as long as only demos are open.
+
+use egui::{Button, Ui, vec2};
+
+use crate::app::action::{Outbox, UiAction};
+use crate::app::command::Command;
+use crate::app::dialogs::Dialog;
+use crate::app::theme::{ROW, colors};
+use crate::model::template::TemplateKind;
+use crate::session::Workspace;
+use crate::session::document::Origin;
+
+#[derive(Clone, Copy)]
+enum Start {
+    Template(TemplateKind),
+    Command(Command),
+}
+
+/// Each with its caption, and where it leads.
+const STARTS: [(Start, &str, &str); 4] = [
+    (Start::Template(TemplateKind::Pd), "A controller…", "Tune it on your plant, and export C"),
+    (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
+    (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
+    (Start::Command(Command::Open), "From a file…", "MATLAB's .fis, type-2 too, or .fcl, .fll and presets"),
+];
+
+/// Whether nothing of the user's own is open.
+pub fn are_wanted(workspace: &Workspace) -> bool {
+    workspace.listed().iter().all(|(document, _)| matches!(document.origin(), Origin::Preset(_)))
+}
+
+/// Where there is room, each says where it leads. Elsewhere its tooltip does.
+pub fn show(ui: &mut Ui, out: &mut Outbox) {
+    let has_room = ui.available_width() > 420.0;
+    for (start, caption, detail) in STARTS {
+        let button = Button::new(egui::RichText::new(caption).color(colors(ui).accent));
+        let button = button.shortcut_text(if has_room { detail } else { "" }).frame_when_inactive(false).truncate();
+        let response = ui.add(button.min_size(vec2(ui.available_width(), ROW)));
+        let response = if has_room { response } else { response.on_hover_text(detail) };
+        if response.clicked() {
+            out.push(match start {
+                Start::Template(kind) => UiAction::Ask(Dialog::new_system(kind)),
+                Start::Command(command) => UiAction::Command(command),
+            });
+        }
+    }
+}
