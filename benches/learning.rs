@@ -43,7 +43,9 @@ fn public_tables(folder: &Path, out: &Path) {
     let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     for training in paths {
-        let Some(name) = training.file_name().and_then(|name| name.to_str()?.strip_suffix("-train.csv")) else { continue };
+        let Some(name) = training.file_name().and_then(|name| name.to_str()?.strip_suffix("-train.csv")) else {
+            continue;
+        };
         let test = folder.join(format!("{name}-test.csv"));
         let mut command = learn(&training, out);
         command.args(if name == SERIES { &GRID[..] } else { &[] });

@@ -57,9 +57,12 @@ fn fire_control(peer: &Peer) -> Result<(), String> {
 fn gaussian_tables(peer: &Peer) -> Result<(), String> {
     heading("Tables of 100,000 rows through 25 rules on five Gaussians, whole process, one core");
     let file = peer.system.with_extension("json");
-    for (aggregation, defuzzifier) in
-        [("Maximum", "Centroid"), ("Maximum", "Bisector"), ("Maximum", "MeanOfMaxima"), ("ProbabilisticSum", "Centroid")]
-    {
+    for (aggregation, defuzzifier) in [
+        ("Maximum", "Centroid"),
+        ("Maximum", "Bisector"),
+        ("Maximum", "MeanOfMaxima"),
+        ("ProbabilisticSum", "Centroid"),
+    ] {
         gaussians(aggregation, defuzzifier).save(&file).map_err(|error| error.to_string())?;
         let system = peer.take(&file)?;
         let difference = peer.check(&system, &Workload::new(&system, 2000))?;

@@ -38,7 +38,8 @@ fn compare(caption: &str, system: &System, work: impl Fn(usize) -> Workload, (pe
     let Some((_, results)) = python_peer(peer, [&file, &table]) else { return };
 
     // ferrifuzz has no result where no rule fires.
-    let gap = |(row, result): (&[f64], &Option<f64>)| Some((theirs.engine.trace(row).ok()?.outputs()[0] - (*result)?).abs());
+    let gap =
+        |(row, result): (&[f64], &Option<f64>)| Some((theirs.engine.trace(row).ok()?.outputs()[0] - (*result)?).abs());
     let gap = theirs.each_row().zip(&results).filter_map(gap).reduce(f64::max).unwrap_or(f64::INFINITY);
     let remark = if gap <= TOLERANCE { String::new() } else { format!(" (results differ by up to {gap:.1e})") };
     let times = by_turns(

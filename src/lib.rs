@@ -52,14 +52,12 @@ mod report;
 #[cfg(feature = "gui")]
 mod session;
 #[cfg(feature = "tools")]
-#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 mod sim;
 #[cfg(feature = "tools")]
 mod statistics;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "tools")]
-#[cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 mod tune;
 
 /// The editor. It is public for the sake of the binary and the benchmarks, and is not API.

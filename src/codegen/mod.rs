@@ -9,6 +9,7 @@ mod prune;
 mod run;
 pub mod words;
 
+#[cfg(feature = "gui")]
 pub use lower::table::MAX_INPUTS as MAX_TABLE_INPUTS;
 pub use print::Language;
 pub use program::{Precision, Program};

@@ -29,6 +29,7 @@ pub struct SheetColumn {
     /// It may be empty.
     pub heading: String,
     /// Its first few cells.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub sample: Vec<String>,
     /// What it holds.
     pub cells: Cells,

@@ -56,16 +56,24 @@ macro_rules! specialised {
     ($name:ident: Hedge => $body:expr) => {
         specialised!($name, Hedge => $body; Not Very Somewhat Extremely Seldom Any)
     };
-    ($name:ident, $kind:ident => $body:expr; $($variant:ident)+) => {
+    ($name:ident, $kind:ident => $body:expr $(, else $otherwise:expr)?; $($variant:ident)+) => {
         match $name {
             $($crate::model::$kind::$variant => {
                 let $name = $crate::model::$kind::$variant;
                 $body
             })+
+            $(_ => $otherwise,)?
         }
     };
 }
 pub(super) use specialised;
+
+/// The same number, unless it is −0. Where a loop may store what it has just loaded, the compiler
+/// would otherwise use a masked store, which is many times slower on AMD's processors.
+#[inline(always)]
+pub fn unmasked(value: f64) -> f64 {
+    value + 0.0
+}
 
 /// Joins each of `degrees` with its match in `others`.
 #[multiversion(targets = "simd")]
@@ -73,10 +81,10 @@ pub fn join(degrees: &mut [f64], joint: Joint, others: &[f64]) {
     let pairs = degrees.iter_mut().zip(others);
     match joint {
         Joint::And(and) => specialised!(and: TNorm => for (degree, &other) in pairs {
-            *degree = Joint::And(and).apply(*degree, other);
+            *degree = unmasked(Joint::And(and).apply(*degree, other));
         }),
         Joint::Or(or) => specialised!(or: SNorm => for (degree, &other) in pairs {
-            *degree = or.apply(*degree, other);
+            *degree = unmasked(or.apply(*degree, other));
         }),
     }
 }
@@ -93,20 +101,26 @@ pub fn hedge(degrees: &mut [f64], hedge: Hedge) {
 pub fn merge(levels: &mut [f64], merge: SNorm, strengths: &[f64], weight: f64) {
     specialised!(merge: SNorm => for (level, &strength) in levels.iter_mut().zip(strengths) {
         let merged = merge.apply(*level, strength * weight);
-        *level = if strength * weight > 0.0 { merged } else { *level };
+        *level = unmasked(if strength * weight > 0.0 { merged } else { *level });
     });
 }
 
-/// Calls `visit` for each row whose level is above zero. They are listed first, because a test
-/// for each row would be a branch that the processor cannot foresee.
+/// Calls `visit` for each row whose level is above zero. They are marked in a word first, because a
+/// test for each row would be a branch that the processor cannot foresee.
 #[inline(always)]
 pub fn each_above_zero(levels: &[f64], mut visit: impl FnMut(usize, f64)) {
-    let (mut rows, mut count) = ([0; ROWS], 0);
-    for (row, &level) in levels.iter().enumerate() {
-        rows[count % ROWS] = row as u8;
-        count += usize::from(level > 0.0);
+    const WORD: usize = u64::BITS as usize;
+    for (word, levels) in levels.chunks(WORD).enumerate() {
+        let mut marks = marks_above_zero(levels);
+        while marks != 0 {
+            let bit = marks.trailing_zeros() as usize;
+            visit(word * WORD + bit, levels[bit]);
+            marks &= marks - 1;
+        }
     }
-    for &row in &rows[..count] {
-        visit(usize::from(row), levels[usize::from(row)]);
-    }
+}
+
+#[multiversion(targets = "simd")]
+fn marks_above_zero(levels: &[f64]) -> u64 {
+    levels.iter().enumerate().fold(0, |marks, (bit, &level)| marks | u64::from(level > 0.0) << bit)
 }

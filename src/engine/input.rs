@@ -6,7 +6,8 @@
 use multiversion::multiversion;
 
 use super::columns::Column;
-use crate::model::{Bound, Function, Kind, Range, System, Variable, greater, lesser};
+use super::shapes;
+use crate::model::{Bound, Function, Kind, Range, System, Variable, greater};
 
 /// Up to so many, working out every degree is quicker than a test that cannot be foreseen.
 const FEW_SETS: usize = 16;
@@ -24,9 +25,12 @@ pub struct Input {
     others: Vec<(usize, Function)>,
 }
 
-/// The four corners from left to right.
 #[derive(Clone, Copy, Debug)]
-struct Trapezoid([f64; 4]);
+struct Trapezoid {
+    /// From left to right.
+    corners: [f64; 4],
+    height: f64,
+}
 
 impl Input {
     /// A system's inputs, each with one of the two curves of its sets.
@@ -62,7 +66,7 @@ impl Input {
     pub fn fuzzify(&self, x: f64, degrees: &mut [f64]) {
         let are_few = self.trapezoids.len() <= FEW_SETS;
         for (slot, trapezoid) in &self.trapezoids {
-            if are_few || (trapezoid.0[0] <= x) & (x <= trapezoid.0[3]) {
+            if are_few || (trapezoid.corners[0] <= x) & (x <= trapezoid.corners[3]) {
                 degrees[*slot] = trapezoid.degree(x);
             }
         }
@@ -77,7 +81,7 @@ impl Input {
             trapezoid_degrees(&mut degrees[slot], trapezoid, xs);
         }
         for (slot, function) in &self.others {
-            degrees[*slot].iter_mut().zip(xs).for_each(|(degree, &x)| *degree = function.degree(x));
+            shapes::degrees(&mut degrees[*slot], function, xs);
         }
     }
 }
@@ -85,23 +89,25 @@ impl Input {
 impl Trapezoid {
     fn of(function: &Function) -> Option<Self> {
         const FAR: f64 = f64::INFINITY;
-        let curve = function.curve().filter(|_| !function.inverted && function.height == 1.0)?;
-        Some(Self(match (curve.kind, curve.params) {
+        let curve = function.curve().filter(|_| !function.inverted)?;
+        let corners = match (curve.kind, curve.params) {
             (Kind::Trapezoid, corners) => corners,
             (Kind::Triangle, [left, peak, right, _]) => [left, peak, peak, right],
             (Kind::Ramp, [foot, shoulder, ..]) if foot < shoulder => [foot, shoulder, FAR, FAR],
             (Kind::Ramp, [foot, shoulder, ..]) => [-FAR, -FAR, shoulder, foot],
             _ => return None,
-        }))
+        };
+        Some(Self { corners, height: function.height })
     }
 
     /// To the last bit what the shape's own formula gives.
     #[inline(always)]
     fn degree(self, x: f64) -> f64 {
-        let [a, b, c, d] = self.0;
+        let [a, b, c, d] = self.corners;
+        // Choosing the side first saves a division.
+        let (run, width) = if x < b { (x - a, b - a) } else { (d - x, d - c) };
         // On a vertical edge or an endless plateau the quotient is NaN, which must count as 1.
-        let capped = |side: f64| if side < 1.0 { side } else { 1.0 };
-        greater(lesser(capped((x - a) / (b - a)), capped((d - x) / (d - c))), 0.0)
+        self.height * greater(if run / width < 1.0 { run / width } else { 1.0 }, 0.0)
     }
 }
 

@@ -3,6 +3,7 @@
 mod activation;
 mod aggregate;
 mod batch;
+mod block;
 mod columns;
 mod compile;
 mod decision;
@@ -21,6 +22,7 @@ mod row;
 mod rule_base;
 mod sampled;
 mod scratch;
+mod shapes;
 mod trace;
 mod weighted;
 
@@ -38,7 +40,7 @@ pub use scratch::Scratch;
 pub use trace::Trace;
 
 use crate::model::Diagnostic;
-use batch::BlockSizes;
+use block::BlockSizes;
 use input::Input;
 use interval::Type2;
 use output::Output;

@@ -6,7 +6,7 @@ use super::columns::Column;
 use super::exact::{self, Exact};
 use super::quotient::{Quotient, TINY_WEIGHT, TINY_WEIGHT_SCALE};
 use super::rule_base::RuleBase;
-use super::sampled::{Overlaps, Summed, Tables};
+use super::sampled::{Overlaps, Rows, Summed, Tables};
 use super::weighted::{self, Weighted};
 use crate::model::{Bound, Defuzzifier, Grid, Implication, Inference, Interval, Range, SNorm, System};
 
@@ -63,10 +63,16 @@ pub struct Levels<'a> {
 }
 
 impl Levels<'_> {
+    /// Lists one row's firings, without a test that the processor would have to foresee.
     #[inline]
-    fn firings(self, row: usize) -> impl Iterator<Item = Firing> {
-        let all = self.terms.iter().zip(self.strengths).map(move |(&term, it)| Firing { term, strength: it[row] });
-        all.filter(|firing| firing.strength > 0.0)
+    fn list(self, row: usize, firings: &mut Vec<Firing>) {
+        firings.resize(self.terms.len(), Firing { term: 0, strength: 0.0 });
+        let mut count = 0;
+        for (&term, strengths) in self.terms.iter().zip(self.strengths) {
+            firings[count] = Firing { term, strength: strengths[row] };
+            count += usize::from(strengths[row] > 0.0);
+        }
+        firings.truncate(count);
     }
 }
 
@@ -79,6 +85,8 @@ pub struct Quotients {
     pub weights: Column,
     /// Room to work in.
     pub spare: Column,
+    /// Room for the curves of a few rows.
+    pub curves: Vec<Rows>,
 }
 
 /// Room for the defuzzifiers.
@@ -254,10 +262,12 @@ impl Output {
                     quotients.weights[..rows].iter_mut().for_each(|weight| *weight = f64::from(*weight > 0.0));
                 }
             }
+            Method::Sampled(tables) if tables.suits_columns(rows, levels) => {
+                tables.defuzzify_columns(rows, (&self.terms, self.inference), levels, quotients);
+            }
             _ => {
                 for row in 0..rows {
-                    conclusions.firings.clear();
-                    conclusions.firings.extend(levels.firings(row));
+                    levels.list(row, &mut conclusions.firings);
                     let Quotient { sum, weight } = self.defuzzify_firings(&conclusions.firings, &[], workspace);
                     (quotients.sums[row], quotients.weights[row]) = (sum, weight);
                 }

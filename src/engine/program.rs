@@ -107,6 +107,12 @@ impl Program {
         self.steps.len() + self.conclusions.len()
     }
 
+    /// Whether any condition or strength is complemented.
+    pub fn has_not(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Hedge(Hedge::Not)))
+            || self.conclusions.iter().any(|conclusion| conclusion.strength_hedges.contains(&Hedge::Not))
+    }
+
     /// One rule's strength.
     pub fn strength(&self, rule: usize, degrees: &[f64], stack: &mut [f64]) -> f64 {
         let (rule, mut degree, mut depth) = (&self.rules[rule], 0.0, 0);
@@ -180,11 +186,14 @@ impl Program {
                     conclude(conclusion, &condition[..rows], rule.weight, degrees);
                     continue;
                 }
-                for (hedged, degree) in hedged.iter_mut().zip(&condition[..rows]) {
-                    let strength = Some(degree * rule.weight).filter(|&strength| strength > 0.0);
-                    *hedged = strength.map_or(0.0, |strength| conclusion.hedged(strength));
+                let (hedged, condition) = (&mut hedged[..rows], &condition[..rows]);
+                hedged.iter_mut().zip(condition).for_each(|(strength, degree)| *strength = degree * rule.weight);
+                conclusion.strength_hedges.iter().rev().for_each(|&hedge| columns::hedge(hedged, hedge));
+                // A rule that does not fire concludes nothing, whatever its hedges make of zero.
+                for (strength, degree) in hedged.iter_mut().zip(condition) {
+                    *strength = columns::unmasked(if degree * rule.weight > 0.0 { *strength } else { 0.0 });
                 }
-                conclude(conclusion, &hedged[..rows], 1.0, degrees);
+                conclude(conclusion, hedged, 1.0, degrees);
             }
         }
     }

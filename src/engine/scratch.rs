@@ -1,7 +1,7 @@
 //! The memory that evaluation works in.
 
 use super::activation::Candidate;
-use super::batch::{Block, BlockSizes};
+use super::block::{Block, BlockSizes};
 use super::index::Search;
 use super::interval::LowerEnds;
 use super::output::{Conclusions, Workspace};

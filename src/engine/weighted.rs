@@ -7,6 +7,7 @@ use super::columns::{self, Column};
 use super::exact::Exact;
 use super::output::{Levels, Quotients};
 use super::quotient::Quotient;
+use super::shapes;
 use crate::model::formula::Expression;
 use crate::model::{Defuzzifier, Range, SNorm, Shape, System, validate};
 
@@ -78,7 +79,7 @@ impl Weighted {
         values: &[Column],
         quotients: &mut Quotients,
     ) {
-        let Quotients { sums, weights, spare } = quotients;
+        let Quotients { sums, weights, spare, .. } = quotients;
         let stood_for = &mut spare[..rows];
         for (&term, levels) in levels.terms.iter().zip(levels.strengths) {
             match &self.values[term] {
@@ -90,9 +91,10 @@ impl Weighted {
                 Value::Formula(expression) => columns::each_above_zero(&levels[..rows], |row, _| {
                     stood_for[row] = expression.evaluate_with(&|variable| values[variable][row]);
                 }),
-                Value::Inverse => columns::each_above_zero(&levels[..rows], |row, level| {
-                    stood_for[row] = self.inverse(&terms[term], level);
-                }),
+                Value::Inverse => {
+                    shapes::inverses(stood_for, &terms[term].function, &levels[..rows]);
+                    stood_for.iter_mut().for_each(|x| *x = columns::unmasked(self.finite(*x)));
+                }
                 Value::Nothing => continue,
             }
             weigh(sums, weights, levels, stood_for);
@@ -114,8 +116,12 @@ impl Weighted {
     }
 
     fn inverse(&self, term: &TermCurve, strength: f64) -> f64 {
-        let x = term.function.inverse(strength).expect("a shape that has an inverse has it for every degree");
-        // A sigmoid only nears 1, so there the end of the range stands in.
+        self.finite(term.function.inverse(strength).expect("a shape that has an inverse has it for every degree"))
+    }
+
+    /// A sigmoid only nears 1, so there the end of the range stands in.
+    #[inline(always)]
+    fn finite(&self, x: f64) -> f64 {
         if x.is_finite() { x } else { self.range.clamp(x) }
     }
 }
@@ -148,6 +154,7 @@ fn add_multiple(sums: &mut [f64], factor: f64, xs: &[f64]) {
 fn weigh(sums: &mut [f64], weights: &mut [f64], levels: &[f64], values: &[f64]) {
     for ((sum, weight), (&level, value)) in sums.iter_mut().zip(weights).zip(levels.iter().zip(values)) {
         let (new_sum, new_weight) = (*sum + level * value, *weight + level);
-        (*sum, *weight) = if level > 0.0 { (new_sum, new_weight) } else { (*sum, *weight) };
+        *sum = columns::unmasked(if level > 0.0 { new_sum } else { *sum });
+        *weight = columns::unmasked(if level > 0.0 { new_weight } else { *weight });
     }
 }

@@ -38,6 +38,7 @@ impl From<Target> for Format {
 
 impl Format {
     /// None if its path does not end as any format's files do.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn of_remembered(export: &RememberedExport) -> Option<Self> {
         let precision = if export.is_float { Precision::Single } else { Precision::Double };
         Some(match Target::of_path(&export.path)? {
@@ -48,6 +49,7 @@ impl Format {
     }
 
     /// Its options, with no path yet.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn to_remembered(self) -> RememberedExport {
         RememberedExport {
             is_float: self.approximation.precision == Precision::Single,

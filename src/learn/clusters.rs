@@ -1,5 +1,6 @@
 //! A rule for each cluster of rows, by subtractive clustering (Chiu, 1994).
 
+use super::discriminant::moved_to_discriminant;
 use super::model::{Conclusion, Family, Model, Rule, Set, WIDTHS};
 use super::rows::{Rows, Target};
 use crate::model::Range;
@@ -12,8 +13,10 @@ const ACCEPT: f64 = 0.5;
 const REJECT: f64 = 0.15;
 /// The work grows with the square of the rows, and so many show where the clusters are.
 const MAX_ROWS: usize = 600;
+/// A set is at least so many times as wide as the spacing of its input's values.
+const SPACINGS_IN_A_SET: f64 = 3.0;
 /// Sets of this width can still part the two values of a switch.
-const MAX_SPACING: f64 = 0.25;
+const MAX_MIN_WIDTH: f64 = 0.6;
 /// A class is split only into clusters of about so many rows or more.
 const MIN_CLUSTER_ROWS: usize = 8;
 
@@ -25,12 +28,13 @@ pub fn for_numbers(rows: &Rows, count: usize) -> Model {
     let (centres, radius) = find(&points, count);
     let mut model = Model { family: Family::Gaussian, sets: Vec::new(), rules: Vec::new() };
     // Rows say nothing of what lies between an input's values, and held-back rows share those values.
-    // A set that is narrower than their spacing could bend the result there unseen.
-    let spacing = |input: usize| (1.0 / (rows.distinct(input) as f64 - 1.0)).clamp(WIDTHS.min, MAX_SPACING);
-    let spacings: Vec<f64> = (0..rows.width()).map(spacing).collect();
+    // A set that spans few of them could bend the result there unseen.
+    let spacing = |input: usize| 1.0 / (rows.distinct(input) as f64 - 1.0);
+    let min_widths: Vec<f64> =
+        (0..rows.width()).map(|input| (SPACINGS_IN_A_SET * spacing(input)).clamp(WIDTHS.min, MAX_MIN_WIDTH)).collect();
     for centre in centres {
         let sets =
-            rows.row(centre).0.iter().zip(&spacings).map(|(&value, &spacing)| [value, radius / 8f64.sqrt(), spacing]);
+            rows.row(centre).0.iter().zip(&min_widths).map(|(&value, &least)| [value, radius / 8f64.sqrt(), least]);
         add_rule(&mut model, sets, Conclusion::Line(Vec::new()));
     }
     model
@@ -52,12 +56,13 @@ pub fn for_classes(rows: &Rows, classes: usize, each: usize) -> Model {
                 let middle = mean(members.iter().map(|point| point[input])).unwrap_or(points[centre][input]);
                 let variance = mean(members.iter().map(|point| (point[input] - middle).powi(2))).unwrap_or_default();
                 // A few rows understate their spread.
-                [middle, (variance + 0.05 / (members.len() + 1) as f64).sqrt(), WIDTHS.min]
+                [middle, (variance + 0.3 / (members.len() + 1) as f64).sqrt(), WIDTHS.min]
             });
             add_rule(&mut model, sets, Conclusion::Class(class));
         }
     }
-    model
+    let has_one_each = each == 1 && model.rules.len() == classes;
+    has_one_each.then(|| moved_to_discriminant(&model, rows)).flatten().unwrap_or(model)
 }
 
 /// `sets` has a centre, a width and a least width for each input.

@@ -5,6 +5,7 @@
 
 mod clusters;
 mod columns;
+mod discriminant;
 mod examples;
 mod grids;
 mod model;

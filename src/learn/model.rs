@@ -8,7 +8,9 @@ use crate::model::Range;
 
 /// Narrower sets would follow single rows, and leave places where every strength rounds to zero.
 pub const WIDTHS: Range = Range::new(0.04, 2.0);
-const CENTRES: Range = Range::new(-0.3, 1.3);
+/// A centre may lie outside its input's range by so many times its set's least width. A set that must
+/// stay wide can then still follow a steep, smooth tail.
+const REACH: f64 = 2.5;
 const SLOPES: Range = Range::new(0.7, 5.0);
 
 /// The shape of all of a model's sets.
@@ -106,6 +108,13 @@ impl Family {
     }
 }
 
+impl Set {
+    /// Where its centre may lie.
+    pub fn centres(&self) -> Range {
+        Range::new(-REACH * self.min_width, 1.0 + REACH * self.min_width)
+    }
+}
+
 impl Conclusion {
     fn value(&self, row: &[f64], target: Target) -> f64 {
         match self {
@@ -128,11 +137,13 @@ impl Model {
             spread,
             bounds: Range::new(bounds.min.ln(), bounds.max.ln()),
         };
+        // A class's sets start with the spread of its own rows, which is seldom far off.
+        let width_spread = if self.has_lines() { 0.5 } else { 0.2 };
         let of_set = |set: &Set| {
-            let centre = Unknown { start: set.centre, spread: 0.15, bounds: CENTRES };
+            let centre = Unknown { start: set.centre, spread: set.min_width.max(0.15), bounds: set.centres() };
             [
                 centre,
-                logarithm(set.width, 0.5, Range::new(set.min_width, WIDTHS.max)),
+                logarithm(set.width, width_spread, Range::new(set.min_width, WIDTHS.max)),
                 logarithm(set.slope, 0.4, SLOPES),
             ]
         };

@@ -83,7 +83,8 @@ impl Search<'_> {
             let without = |count: usize| {
                 let kept = (0..losses.len()).filter(|input| !order[..count].contains(input));
                 let plan = Plan { inputs: kept.map(|input| current.plan.inputs[input]).collect(), ..current.plan };
-                self.trial(plan, &[current.ridge]).filter(|it| it.tally.loss() <= self.context.allowance(best))
+                self.trial(plan, &[current.ridge])
+                    .filter(|it| it.tally.loss() <= self.context.allowance_for_simplifying(best))
             };
             let Some(next) = counts.into_iter().filter(|_| !is_needed).find_map(without) else { break };
             (best, current) = (best.min(next.tally.loss()), next);

@@ -13,7 +13,7 @@ const BLOCK: usize = 512;
 /// Training ends after so many steps in a row that gain next to nothing.
 const MAX_STALLS: usize = 3;
 /// Classes can often be parted perfectly by ever narrower sets, which would do worse on new rows.
-const CLASS_VARIANCE: f64 = 0.2;
+const CLASS_VARIANCE: f64 = 0.05;
 
 /// Trains models on one set of rows.
 pub struct Trainer<'a> {

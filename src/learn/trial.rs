@@ -15,11 +15,16 @@ use crate::progress::Progress;
 pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
 /// How different two sets may be and still be merged, from bold to careful.
 const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
-const MAX_STEPS: usize = 30;
+const MAX_STEPS: usize = 60;
 /// The multiplications that training one model may take. A large model gets fewer steps.
 const WORK: usize = 8_000_000_000;
 /// The sets are tuned on at most so many rows. The conclusions are then solved for on all.
 const MAX_TUNING_ROWS: usize = 4000;
+/// In a small table, so many sets of clusters are tried for so many steps.
+const STARTS: u64 = 4;
+const STEPS_FOR_A_START: usize = 15;
+/// Where more than this is left unexplained, the start that does best mostly follows the noise.
+const MAX_LOSS_FOR_STARTS: f64 = 0.05;
 
 /// What all trials share.
 pub struct Context<'a> {
@@ -50,8 +55,32 @@ impl Context<'_> {
         match self.examples.class_count() {
             // A gain of less than half a row is chance, and is not worth more rules.
             Some(_) => (best * best * 1.06 + 0.5 / self.rows.len() as f64).sqrt() + 0.005,
-            None => best * 1.02 + 0.002,
+            None => best * 1.02 + 0.0005,
         }
+    }
+
+    /// The worst loss that merging sets or dropping an input may lead to. Few rows lie near the borders
+    /// of classes, so there a loss that looks small costs more on new rows.
+    pub fn allowance_for_simplifying(&self, best: f64) -> f64 {
+        if self.examples.class_count().is_some() { best + 0.001 } else { self.allowance(best) }
+    }
+
+    /// The model that training starts from. Where clusters begin decides which minimum they reach, so
+    /// if time allows, those of a few random thirds of the rows compete with those of all.
+    fn start(&self, plan: &Plan, rows: &Rows, ridge: f64) -> Model {
+        let start = |rows: &Rows| plan.start(self.examples, self.options, rows);
+        let first = start(rows);
+        if plan.method != Method::Clusters || !first.has_lines() || self.folds.len() == 1 {
+            return first;
+        }
+        let (steps, trainer) = (STEPS_FOR_A_START.min(max_steps(&first, rows)), Trainer::new(rows, ridge));
+        let tried = |seed: u64| {
+            let start = if seed == 0 { first.clone() } else { start(&rows.shuffled(seed).thinned(rows.len() / 3)) };
+            Some((trainer.train(start.clone(), steps, self.progress)?.tally(rows).loss(), start))
+        };
+        let Some(own) = tried(0).filter(|(loss, _)| *loss < MAX_LOSS_FOR_STARTS) else { return first };
+        let others: Vec<(f64, Model)> = (1..STARTS).into_par_iter().filter_map(tried).collect();
+        std::iter::once(own).chain(others).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(first, |(_, start)| start)
     }
 
     fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
@@ -64,8 +93,7 @@ impl Trial {
     /// Chooses among `ridges`, the number of steps and how far to simplify. `None` if it is cancelled.
     pub fn run(context: &Context<'_>, plan: Plan, ridges: &[f64]) -> Option<Self> {
         let folds = context.folds_of(&plan);
-        let starts: Vec<Model> =
-            folds.par_iter().map(|fold| plan.start(context.examples, context.options, &fold.training)).collect();
+        let starts: Vec<Model> = folds.par_iter().map(|fold| context.start(&plan, &fold.training, ridges[0])).collect();
         let ridges = if starts[0].has_lines() { ridges } else { &ridges[..1] };
         let most = max_steps(&starts[0], &folds[0].training);
         let with_ridge = |&ridge: &f64| {
@@ -84,7 +112,7 @@ impl Trial {
         let trials: Vec<Self> = ridges.par_iter().filter_map(with_ridge).collect();
         let best = trials.into_iter().min_by(|a, b| a.tally.squares.total_cmp(&b.tally.squares))?;
         let tolerances = if plan.method == Method::Clusters { &TOLERANCES[..] } else { &[] };
-        let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance(best.tally.loss());
+        let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance_for_simplifying(best.tally.loss());
         let simpler =
             tolerances.iter().filter_map(|&it| best.simplified(&folds, it, context.progress)).find(is_as_good);
         (!context.progress.is_cancelled()).then(|| simpler.unwrap_or(best))
@@ -118,7 +146,7 @@ impl Trial {
     /// The model that this training gives on `rows`, which are all rows with only the plan's inputs.
     pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
         let some = if self.plan.method == Method::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
-        let start = self.plan.start(context.examples, context.options, &some);
+        let start = context.start(&self.plan, &some, self.ridge);
         let tuned = Trainer::new(&some, self.ridge).train(start, self.steps, context.progress)?;
         let model = self.simplify(tuned, &some, context.progress)?;
         let model = if some.len() < rows.len() {

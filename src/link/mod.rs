@@ -4,20 +4,27 @@
 
 mod protocol;
 mod recording;
+#[cfg(any(test, feature = "gui"))]
 mod review;
 mod server;
 
 #[cfg(fuzzing)]
 pub use protocol::Answerer;
 pub use protocol::Served;
-pub use recording::{CsvWriter, Snapshot};
+pub use recording::CsvWriter;
+#[cfg(feature = "gui")]
+pub use recording::Snapshot;
+#[cfg(any(test, feature = "gui"))]
 pub use review::{Moment, Review, Timeline};
-pub use server::{Server, Status};
+pub use server::Server;
+#[cfg(feature = "gui")]
+pub use server::Status;
 
 /// The port that the clients try unless they are told another.
 pub const DEFAULT_PORT: u16 = 7455;
 
 /// A file that a game includes in order to use the link.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub struct Client {
     /// The language, and who uses it.
     pub caption: &'static str,
@@ -29,6 +36,7 @@ pub struct Client {
     pub text: &'static str,
 }
 
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub const CLIENTS: [Client; 3] = [
     Client {
         caption: "C#, for Unity or Godot",

@@ -42,6 +42,7 @@ struct Chunk {
 /// One request with its answer.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub columns: &'a Arc<Columns>,
     pub agent: &'a str,
     pub time: f64,
@@ -160,6 +161,7 @@ impl Recording {
 
 impl Snapshot {
     /// The names of the systems that were asked.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn systems(&self) -> Vec<&str> {
         let mut names: Vec<&str> = self.0.iter().map(|chunk| chunk.columns.system.as_str()).collect();
         names.sort_unstable();
@@ -168,11 +170,13 @@ impl Snapshot {
     }
 
     /// One system's moments, the oldest first.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub(super) fn records<'a>(&'a self, system: &'a str) -> impl DoubleEndedIterator<Item = Record<'a>> {
         self.0.iter().filter(move |chunk| chunk.columns.system == system).flat_map(|chunk| chunk.records())
     }
 
     /// One system's moments as a table.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn to_csv(&self, system: &str) -> io::Result<Vec<u8>> {
         let own = Self(self.0.iter().filter(|chunk| chunk.columns.system == system).cloned().collect());
         let mut bytes = Vec::new();

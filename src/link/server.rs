@@ -99,6 +99,7 @@ impl Server {
     }
 
     /// Whether anything has happened since [`Self::status`] was last called.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn has_news(&self) -> bool {
         lock(&self.shared.state).has_news
     }
@@ -112,6 +113,7 @@ impl Server {
         }
     }
 
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn snapshot(&self) -> Snapshot {
         lock(&self.shared.state).recording.snapshot()
     }

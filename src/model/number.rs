@@ -86,6 +86,7 @@ pub fn short(value: f64) -> String {
 }
 
 /// `value` to four significant digits, for a figure of any size in a narrow column.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub fn brief(value: f64) -> String {
     let is_plain = value == 0.0 || (1e-3..1e6).contains(&value.abs());
     if is_plain { exact(significant(value, 4) + 0.0) } else { format!("{value:.1e}") }

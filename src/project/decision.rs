@@ -38,6 +38,7 @@ impl Chain {
     }
 
     /// What each output is called when it wins a decision.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub(crate) fn output_labels(&self) -> Vec<String> {
         let outputs = self.members().iter().flat_map(|member| &member.system.outputs);
         outputs

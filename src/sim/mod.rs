@@ -14,11 +14,13 @@ mod recorded;
 mod recording;
 pub mod roles;
 pub mod scenario;
+#[cfg(any(test, feature = "gui"))]
 pub mod scorecard;
 mod setup;
 pub mod sweep;
 #[cfg(test)]
 pub mod tests;
+#[cfg(any(test, feature = "gui"))]
 mod timeline;
 mod world;
 pub mod worlds;
@@ -31,6 +33,7 @@ pub use recorded::{Contender, Fault, Gain, Outcome, RecordedWorld, Stepper};
 pub use recording::{Columns, Recording, Tracked};
 pub use scenario::Scenario;
 pub use setup::{Report, Setup, Until};
+#[cfg(any(test, feature = "gui"))]
 pub use timeline::Timeline;
 pub use world::{
     Better, Clock, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, Trail, TuningSpec, World,

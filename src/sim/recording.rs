@@ -36,6 +36,7 @@ pub struct Tracked {
 #[derive(Debug)]
 pub struct Recording {
     /// What ran.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub setup: Setup,
     /// Its measures, and how it ended.
     pub report: Report,
@@ -102,6 +103,7 @@ impl Recording {
     }
 
     /// The values at a sample, or at the last one if the run ended before it.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn row(&self, sample: usize) -> Option<&[f64]> {
         let row = sample.min(self.rows().checked_sub(1)?);
         Some(&self.cells[row * self.columns.width..][..self.columns.width])
@@ -113,11 +115,13 @@ impl Recording {
     }
 
     /// The column of that name.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn find(&self, wanted: &str) -> Option<usize> {
         self.columns.names.iter().position(|own| name::same(own, wanted))
     }
 
     /// The column of an input of a controller: of its member of that name, or of it as a whole.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn input(&self, controller: usize, member: Option<&str>, wanted: &str) -> Option<usize> {
         let chain = self.setup.controllers.get(controller)?.chain();
         let member = member.filter(|_| !chain.is_one_system());

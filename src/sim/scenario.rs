@@ -52,6 +52,7 @@ impl Scenario {
     }
 
     /// Whether a file is meant as a scenario, rather than a system or a project.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn is_one(bytes: &[u8]) -> bool {
         const MAX_BYTES: usize = 1 << 20;
         let keys = if bytes.len() < MAX_BYTES { syntax::top_level_keys(bytes) } else { Vec::new() };

@@ -28,6 +28,7 @@ pub struct Case {
 
 /// What a sweep found.
 #[derive(Debug)]
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub struct Band {
     /// Each run's figures.
     pub reports: Vec<Report>,
@@ -38,6 +39,7 @@ pub struct Band {
 }
 
 impl Sweep {
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub const COUNTS: std::ops::RangeInclusive<usize> = 2..=1000;
 
     /// The run at `index`, for a setup whose first seed is `seed`.
@@ -63,6 +65,7 @@ impl Sweep {
     }
 
     /// Makes every run, on all cores. `None` if it is cancelled.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn band(
         &self,
         world: &dyn RecordedWorld,

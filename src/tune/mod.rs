@@ -6,7 +6,9 @@ mod data;
 mod evolution;
 mod fit;
 mod measure;
+#[cfg(any(test, feature = "gui"))]
 mod merge;
+#[cfg(any(test, feature = "gui"))]
 mod movement;
 mod parameters;
 mod pso;
@@ -17,7 +19,9 @@ mod world;
 
 pub use data::DataObjective;
 pub use measure::MeasureObjective;
+#[cfg(any(test, feature = "gui"))]
 pub use merge::Merge;
+#[cfg(any(test, feature = "gui"))]
 pub use movement::Movement;
 pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};

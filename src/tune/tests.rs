@@ -193,14 +193,17 @@ fn original_and_tuned() -> (System, System) {
 fn merging_follows_names_and_text() {
     let (original, mut tuned) = original_and_tuned();
     let mut current = original.clone();
-    let moved = Edit::All(vec![Edit::RemoveRules(vec![0]), Edit::InsertRules(3, vec![original.rules[0].clone()])]);
-    let own = Edit::All(vec![moved, Edit::MoveSet(LOCKED, 2), Edit::SetNote("Mine".into())]);
-    own.clone().apply(&mut current);
+    let rearrange = |system: &mut System| {
+        let moved = [Edit::RemoveRules(vec![0]), Edit::InsertRules(3, vec![system.rules[0].clone()])];
+        Edit::All(moved.into_iter().chain([Edit::MoveSet(LOCKED, 2), Edit::SetNote("Mine".into())]).collect())
+            .apply(system);
+    };
+    rearrange(&mut current);
     let merge = Merge::of(&original, &tuned, &current);
     assert_eq!(merge.conflicts, []);
     Edit::All(merge.edits).apply(&mut current);
     assert_eq!(Merge::of(&original, &tuned, &current), Merge::default());
-    own.apply(&mut tuned);
+    rearrange(&mut tuned);
     assert_eq!(current, tuned);
 }
 

@@ -18,7 +18,7 @@ enum Start {
 
 /// Each with its caption, and where it leads.
 const STARTS: [(Start, &str, &str); 4] = [
-    (Start::Template(TemplateKind::Pd), "A controller…", "Tune it on your plant, and export C"),
+    (Start::Template(TemplateKind::Pd), "A controller…", "Tune it in a closed loop, and export C"),
     (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
     (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
     (Start::Command(Command::Open), "From a file…", "MATLAB's .fis, type-2 too, or .fcl, .fll and presets"),
@@ -34,9 +34,9 @@ pub fn show(ui: &mut Ui, out: &mut Outbox) {
     let has_room = ui.available_width() > 420.0;
     for (start, caption, detail) in STARTS {
         let button = Button::new(egui::RichText::new(caption).color(colors(ui).accent));
-        let button = button.shortcut_text(if has_room { detail } else { "" }).frame_when_inactive(false).truncate();
-        let response = ui.add(button.min_size(vec2(ui.available_width(), ROW)));
-        let response = if has_room { response } else { response.on_hover_text(detail) };
+        let button = button.frame_when_inactive(false).truncate().min_size(vec2(ui.available_width(), ROW));
+        let response =
+            if has_room { ui.add(button.shortcut_text(detail)) } else { ui.add(button).on_hover_text(detail) };
         if response.clicked() {
             out.push(match start {
                 Start::Template(kind) => UiAction::Ask(Dialog::new_system(kind)),

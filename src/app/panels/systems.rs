@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tab: Tab, out: &mut Outbox) {
     if starts::are_wanted(workspace) {
         Panel::bottom("starts").frame(Frame::NONE.inner_margin(6)).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            layout::menu_heading(ui, "Start your own");
+            Frame::NONE.inner_margin(Margin::symmetric(8, 3)).show(ui, |ui| layout::hint(ui, "Start your own"));
             starts::show(ui, out);
         });
     }

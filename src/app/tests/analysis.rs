@@ -1,6 +1,7 @@
 use std::fs;
 
 use egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::Editor;
 use crate::model::Severity;
@@ -129,7 +130,7 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     let mut editor = Editor::new();
     editor.run("open tipper");
     editor.open(&folder.path().join("meals.csv"));
-    editor.until(|editor| editor.shows("RMS error 0 · worst 0"));
+    editor.until(|editor| editor.shows("Worst rows first") && editor.harness.query_by_label("RMS error 0").is_some());
     editor.click("Line 4");
     assert_eq!(editor.document().probe.shown(), [2.0, 0.0]);
 
@@ -139,7 +140,7 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     editor.until(|editor| editor.shows("Iterations"));
     editor.fill("Iterations", "40");
     editor.click("Data");
-    editor.until(|editor| editor.shows("RMS error") && !editor.shows("RMS error 0 "));
+    editor.until(|editor| editor.shows("RMS error") && editor.harness.query_by_label("RMS error 0").is_none());
     editor.click("Fit");
     editor.until(|editor| editor.shows("Better. RMS error of Tip on 30 unseen rows"));
     editor.click("Apply");

@@ -195,7 +195,7 @@ fn a_table_shows_the_winner_of_each_row() {
 fn the_first_screen_offers_four_starts_until_something_of_ones_own_is_open() {
     let mut editor = Editor::new();
     assert!(["A controller…", "From a table…", "From a file…"].iter().all(|start| editor.shows(start)));
-    editor.click("A game enemy…");
+    editor.click_containing("A game enemy…");
     editor.click("Create");
     assert_eq!(editor.system().decisions.len(), 1);
     assert!(!editor.shows("A game enemy…"));

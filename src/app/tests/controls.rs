@@ -72,7 +72,7 @@ fn no_control_stops_the_editor() {
 #[test]
 fn a_list_in_a_dialog_opens_on_top_every_time() {
     let mut editor = Editor::new();
-    for (format, help) in [("C header", "C99"), ("Rust module", "no dependencies"), ("MATLAB .fis", "Toolbox")] {
+    for (format, help) in [("GDScript", "Godot 3"), ("Rust module", "no dependencies"), ("MATLAB .fis", "Toolbox")] {
         editor.run("export system");
         editor.choose("Format", format);
         assert!(editor.shows(help), "{format}");

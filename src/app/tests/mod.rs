@@ -137,7 +137,9 @@ impl Editor {
 
     fn choose(&mut self, dropdown: &str, item: &str) {
         self.click(dropdown);
-        self.click(item);
+        let is_item = |node: &Node<'_>| !matches!(node.accesskit_node().role(), Role::Label | Role::CheckBox);
+        self.harness.get_all_by_label(item).rfind(is_item).unwrap().click();
+        self.settle();
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {

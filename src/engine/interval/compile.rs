@@ -10,7 +10,7 @@ use crate::model::{Bound, Choice, Code, Defuzzifier, Diagnostic, Edit, Grid, Pla
 #[derive(Debug)]
 pub struct Type2 {
     /// The inputs with their lower curves.
-    pub(super) inputs: Vec<Input>,
+    pub inputs: Vec<Input>,
     /// For each output whose result is an interval, its lower curves.
     pub outputs: Vec<Option<LowerOutput>>,
 }

@@ -9,7 +9,9 @@ mod reduce;
 pub use compile::{LowerOutput, Type2};
 
 use super::aggregate::Firing;
-use super::output::{Conclusions, Method, Output};
+use super::columns::Column;
+use super::output::{Conclusions, Method, Output, Quotients};
+use super::quotient::Quotient;
 use super::{Engine, Memory, Scratch, Sizes};
 use crate::model::{Interval, lesser};
 use reduce::Weight;
@@ -79,12 +81,14 @@ impl Engine {
     }
 
     fn fire_intervals(&self, scratch: &mut Scratch, mut strengths: Option<&mut [f64]>) {
-        let Scratch { degrees, levels, conclusions, lower, .. } = scratch;
+        let Scratch { degrees, search, levels, conclusions, lower, .. } = scratch;
         let base = &*self.rules;
         levels.fill(0.0);
         lower.levels.fill(0.0);
         conclusions.iter_mut().chain(&mut lower.conclusions).for_each(|conclusions| conclusions.firings.clear());
-        for rule in 0..base.rules.len() {
+        let candidates = base.index.as_ref().map(|index| index.candidates(degrees, search));
+        for at in 0..candidates.map_or(base.rules.len(), <[u32]>::len) {
+            let rule = candidates.map_or(at, |candidates| candidates[at] as usize);
             let strength = base.program.strength_interval(rule, [&lower.degrees, degrees], &mut lower.stack);
             if strength.upper <= 0.0 {
                 continue;
@@ -109,6 +113,40 @@ impl Engine {
                 conclude(strength.lower, &mut lower.degrees, &mut lower.levels, &mut lower.conclusions);
                 conclude(strength.upper, degrees, levels, conclusions);
             }
+        }
+    }
+}
+
+/// What a block has for one output whose rules merge.
+#[derive(Clone, Copy)]
+pub struct Columns<'a> {
+    /// The lower end of each term's strength.
+    pub lower: &'a [Column],
+    /// The upper end of each term's strength.
+    pub upper: &'a [Column],
+    /// The inputs and the earlier outputs.
+    pub values: &'a [Column],
+}
+
+impl LowerOutput {
+    /// Reduces so many rows of the output at `index`, one at a time. `levels` and `values` are room for one row's.
+    pub fn reduce_columns(
+        &self,
+        (index, output): (usize, &Output),
+        rows: usize,
+        columns: Columns<'_>,
+        (levels, values, conclusions): (&mut [f64], &mut [f64], &mut Conclusions),
+        lower: &mut LowerEnds,
+        quotients: &mut Quotients,
+    ) {
+        for row in 0..rows {
+            let copy = |to: &mut [f64], from: &[Column]| to.iter_mut().zip(from).for_each(|(to, it)| *to = it[row]);
+            copy(levels, columns.upper);
+            copy(&mut lower.levels[output.levels()], columns.lower);
+            copy(values, columns.values);
+            let interval = reduced(output, self, index, (levels, conclusions), values, lower);
+            let Quotient { sum, weight } = interval.map(Interval::middle).into();
+            (quotients.sums[row], quotients.weights[row]) = (sum, weight);
         }
     }
 }

@@ -7,6 +7,9 @@
 
 use super::Moments;
 
+/// Straight sides seldom put more degrees than this in a slice, and comparing so many at once beats a search.
+const MIN_WINDOW: usize = 4;
+
 #[derive(Debug)]
 pub struct Clipped {
     /// The distinct degrees in rising order, then infinities to fill the last window.
@@ -56,7 +59,7 @@ impl Clipped {
             let slice = clipped.slice_of(clipped.degrees[index]);
             clipped.starts[slice] += 1;
         }
-        clipped.window = clipped.starts.iter().copied().max().unwrap_or(0) as usize;
+        clipped.window = clipped.starts.iter().copied().fold(MIN_WINDOW as u32, u32::max) as usize;
         clipped.starts.iter_mut().fold(0, |before, count| before + std::mem::replace(count, before));
         clipped.degrees.extend(std::iter::repeat_n(f64::INFINITY, clipped.window));
         clipped
@@ -65,13 +68,19 @@ impl Clipped {
     #[inline(always)]
     pub fn at(&self, strength: f64) -> Moments {
         let start = self.starts[self.slice_of(strength)] as usize;
-        let place = start + self.degrees[start..][..self.window].partition_point(|&degree| degree < strength);
+        let near = &self.degrees[start..][..self.window];
+        let place = start
+            + match <&[f64; MIN_WINDOW]>::try_from(near) {
+                Ok(near) => near.iter().filter(|&&degree| degree < strength).count(),
+                Err(_) => near.partition_point(|&degree| degree < strength),
+            };
         let Split { mut below, above } = self.splits[place];
         below += above.times(strength);
         below
     }
 
     /// The rows of a [`ClippedGroup`](super::ClippedGroup).
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn rows(&self) -> Vec<[f64; 5]> {
         let starts = [0.0].into_iter().chain(self.degrees.iter().copied());
         let rows = starts.zip(&self.splits).zip(self.degrees.iter().chain([&f64::INFINITY]));

@@ -72,20 +72,24 @@ fn bisector(xs: &[Lanes], curve: &[Lanes], area: f64) -> Option<f64> {
     let half = Some(area * (0.5 - HALF_TOLERANCE)).filter(|&half| half > 0.0)?;
     let mut running = 0.0;
     xs.iter().zip(curve).find_map(|(xs, ys)| {
-        let after = running + total(ys);
-        if after < half {
-            running = after;
-            return None;
-        }
-        xs.iter().zip(ys).find_map(|(&x, y)| {
-            running += y;
-            (running >= half).then_some(x)
-        })
+        let before = running;
+        running += total(ys);
+        (running >= half).then(|| xs[lane_of_half(before, half, |lane| ys[lane])])
     })
 }
 
-#[inline]
-fn total([a, b, c, d, e, f, g, h]: &Lanes) -> f64 {
+/// The lane in which a running sum reaches `half`, in a group whose total takes it that far.
+#[inline(always)]
+pub(super) fn lane_of_half(mut running: f64, half: f64, height: impl Fn(usize) -> f64) -> usize {
+    let is_below = |&lane: &usize| {
+        running += height(lane);
+        running < half
+    };
+    (0..LANES - 1).filter(is_below).count()
+}
+
+#[inline(always)]
+pub(super) fn total([a, b, c, d, e, f, g, h]: &Lanes) -> f64 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 

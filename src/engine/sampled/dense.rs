@@ -6,7 +6,7 @@
 use multiversion::multiversion;
 
 use super::curve::LANES;
-use super::tables::Table;
+use super::tables::{Table, aggregated};
 use crate::engine::aggregate::{Firing, TermCurve};
 use crate::model::{Implication, SNorm, greater, lesser};
 
@@ -39,8 +39,7 @@ impl Dense {
 /// Writes all of `curve`, which is as long as each table.
 #[multiversion(targets = "simd")]
 pub(super) fn aggregate(dense: Dense, curve: &mut [f64], tables: &[Table], firings: &[Firing]) {
-    // In this form too, anything OR 1 is exactly 1.
-    let or = |sum: f64, degree: f64| sum + degree * (1.0 - sum);
+    let or = |sum: f64, share: f64| aggregated(SNorm::ProbabilisticSum, sum, share);
     match dense {
         Dense::ClipMaximum => fill(curve, tables, firings, |sum, level, y| greater(sum, lesser(level, y))),
         Dense::ScaleMaximum => fill(curve, tables, firings, |sum, level, y| greater(sum, level * y)),
@@ -51,7 +50,9 @@ pub(super) fn aggregate(dense: Dense, curve: &mut [f64], tables: &[Table], firin
 
 #[inline(always)]
 fn fill(curve: &mut [f64], tables: &[Table], firings: &[Firing], add: impl Fn(f64, f64, f64) -> f64 + Copy) {
-    let done = fill_spans::<{ 5 * LANES }>(curve, 0, tables, firings, add);
+    // A longer span would not fit in AVX2's registers.
+    let done = fill_spans::<{ 4 * LANES }>(curve, 0, tables, firings, add);
+    let done = fill_spans::<{ 2 * LANES }>(curve, done, tables, firings, add);
     fill_spans::<LANES>(curve, done, tables, firings, add);
 }
 

@@ -3,6 +3,7 @@
 //! [`Tables`] can do it for any operators. For the commonest centroids, [`Overlaps`] and [`Summed`]
 //! get the same sums without visiting the samples.
 
+mod across;
 mod clipped;
 mod curve;
 mod dense;
@@ -13,6 +14,7 @@ mod tables;
 use std::ops::AddAssign;
 
 use super::quotient::Quotient;
+pub use across::{MAX_SAMPLES as MAX_COLUMN_SAMPLES, Rows};
 #[cfg(feature = "tools")]
 pub use curve::MAXIMUM_TOLERANCE;
 pub use curve::{HALF_TOLERANCE, moments};
@@ -24,6 +26,7 @@ pub use tables::Tables;
 pub const SORTED_CELLS: usize = 1 << 18;
 
 /// What some terms add to a centroid's sums, at the least of their strengths.
+#[cfg_attr(not(feature = "tools"), allow(dead_code))]
 pub struct ClippedGroup {
     pub terms: Vec<usize>,
     /// Each holds for strengths above its first number. The next two are the area's constant and

@@ -8,6 +8,8 @@
 //! No group's area is larger than the whole, so the subtractions lose almost nothing to rounding,
 //! however tiny the strengths.
 
+use multiversion::multiversion;
+
 use super::clipped::Clipped;
 use super::tables::{Table, Tables};
 use super::{ClippedGroup, Moments};
@@ -79,24 +81,30 @@ impl Overlaps {
         sums.centroid()
     }
 
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn clipped_groups(&self) -> Vec<ClippedGroup> {
         self.groups.iter().map(|it| ClippedGroup { terms: it.terms.clone(), rows: it.common.rows() }).collect()
     }
 
     /// Adds the moments and areas of so many rows.
     pub fn add_columns(&self, rows: usize, levels: &[Column], quotients: &mut Quotients) {
-        let Quotients { sums, weights, spare } = quotients;
+        let Quotients { sums, weights, spare, .. } = quotients;
         let strengths = &mut spare[..rows];
         for Group { terms, common } in &self.groups {
             strengths.copy_from_slice(&levels[terms[0]][..rows]);
             terms[1..].iter().for_each(|&term| columns::join(strengths, Joint::And(TNorm::Minimum), &levels[term]));
-            columns::each_above_zero(strengths, |row, strength| {
-                let Moments { area, moment } = common.at(strength);
-                weights[row] += area;
-                sums[row] += moment;
-            });
+            add_clipped(sums, weights, strengths, common);
         }
     }
+}
+
+#[multiversion(targets = "simd")]
+fn add_clipped(moments: &mut Column, areas: &mut Column, strengths: &[f64], common: &Clipped) {
+    columns::each_above_zero(strengths, |row, strength| {
+        let Moments { area, moment } = common.at(strength);
+        areas[row] += area;
+        moments[row] += moment;
+    });
 }
 
 #[cfg(test)]

@@ -42,6 +42,7 @@ impl Summed {
         Some(Self { terms })
     }
 
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn clipped_groups(&self) -> Vec<ClippedGroup> {
         let rows = |shaped: &Shaped| match shaped {
             Shaped::Scaled(whole) => vec![[0.0, 0.0, whole.area, 0.0, whole.moment]],

@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use super::curve::{self, LANES};
 use super::dense::{self, Dense};
 use crate::engine::aggregate::{Aggregate, TermCurve};
-use crate::engine::columns::specialised;
+use crate::engine::columns::{specialised, unmasked};
 use crate::engine::quotient::Quotient;
 use crate::model::{Defuzzifier, Range, SNorm, Sampling, TNorm};
 
@@ -24,7 +24,7 @@ pub struct Tables {
 /// A curve's degrees from the sample at `start` on. It is zero at all others.
 #[derive(Clone, Debug)]
 pub(super) struct Table {
-    start: usize,
+    pub start: usize,
     /// One for each sample from there.
     pub degrees: Vec<f64>,
 }
@@ -45,6 +45,10 @@ impl Tables {
     /// How many there are with the padding.
     pub fn samples(&self) -> usize {
         self.xs.len()
+    }
+
+    pub(super) fn is_dense(&self) -> bool {
+        self.dense.is_some()
     }
 
     /// The sample points, with the padding.
@@ -101,12 +105,19 @@ impl Table {
     }
 }
 
+/// A sample of the curve with one more rule's share in it.
+#[inline(always)]
+pub(super) fn aggregated(aggregation: SNorm, sum: f64, share: f64) -> f64 {
+    // This form of the probabilistic sum is quicker, and anything OR 1 is still exactly 1.
+    if aggregation == SNorm::ProbabilisticSum { sum + share * (1.0 - sum) } else { aggregation.apply(sum, share) }
+}
+
 #[multiversion(targets = "simd")]
 fn add(curve: &mut [f64], degrees: &[f64], strength: f64, implication: TNorm, aggregation: SNorm) {
     let (curve, degrees) = (curve.as_chunks_mut::<LANES>().0, degrees.as_chunks::<LANES>().0);
     let pairs = curve.as_flattened_mut().iter_mut().zip(degrees.as_flattened());
     specialised!(implication: TNorm => specialised!(aggregation: SNorm => for (sum, &degree) in pairs {
-        let added = aggregation.apply(*sum, implication.apply(strength, degree));
-        *sum = if degree > 0.0 { added } else { *sum };
+        let added = aggregated(aggregation, *sum, implication.apply(strength, degree));
+        *sum = unmasked(if degree > 0.0 { added } else { *sum });
     }));
 }

@@ -149,6 +149,7 @@ impl Fields {
     }
 
     /// Fails on a key that nobody took, for a file in which a misspelt key would change the result.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn refuse_rest(self) -> Read<()> {
         let absent = self.absent.clone();
         let Some((key, node)) = self.rest().into_iter().next() else { return Ok(()) };

@@ -14,6 +14,7 @@ pub struct FormulaError {
 
 impl FormulaError {
     /// What is wrong, without the place.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn message(&self) -> &str {
         &self.message
     }

@@ -115,10 +115,6 @@ impl Function {
             None => self.clone(),
         }
     }
-
-    fn shown(&self, degree: f64) -> f64 {
-        self.height * if self.inverted { 1.0 - degree } else { degree }
-    }
 }
 
 fn handle_x(curve: &Curve, index: usize) -> Option<f64> {

@@ -109,7 +109,8 @@ macro_rules! params {
 
 impl Kind {
     /// The shape's declaration.
-    pub(crate) fn spec(self) -> &'static Spec {
+    #[inline]
+    pub(crate) const fn spec(self) -> &'static Spec {
         use Role::*;
         match self {
             Self::Triangle => &Spec {
@@ -354,26 +355,40 @@ fn trapezoid(&[a, b, c, d]: &Params, x: f64) -> f64 {
 }
 
 /// Rises from 0 to 1 along a circle as `t` does, and is level beyond.
+#[inline(always)]
 fn quarter_circle(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0) + 0.0;
     (t * (2.0 - t)).sqrt()
 }
 
+#[inline(always)]
 fn gaussian(centre: f64, sigma: f64, x: f64) -> f64 {
     let z = (x - centre) / sigma;
     (-0.5 * z * z).exp()
 }
 
+#[inline(always)]
 fn sigmoid(centre: f64, slope: f64, x: f64) -> f64 {
     1.0 / (1.0 + (-slope * (x - centre)).exp())
 }
 
 /// Bells mostly have a small whole exponent, for which multiplying is far quicker than `powf`.
+#[inline(always)]
 fn power(base: f64, exponent: f64) -> f64 {
     let whole = exponent as i32;
-    if f64::from(whole) == exponent && (0..=16).contains(&whole) { base.powi(whole) } else { base.powf(exponent) }
+    if f64::from(whole) != exponent || !(0..=16).contains(&whole) {
+        return base.powf(exponent);
+    }
+    // This is what `powi` does, written out so that a loop over many values can be vectorised.
+    let (mut product, mut square) = (1.0, base);
+    for bit in [1, 2, 4, 8, 16] {
+        product *= if whole & bit == 0 { 1.0 } else { square };
+        square *= square;
+    }
+    product
 }
 
+#[inline(always)]
 fn s_curve(foot: f64, shoulder: f64, x: f64) -> f64 {
     let t = (x - foot) / (shoulder - foot);
     if x >= shoulder {
@@ -387,6 +402,7 @@ fn s_curve(foot: f64, shoulder: f64, x: f64) -> f64 {
     }
 }
 
+#[inline(always)]
 fn s_curve_inverse(foot: f64, shoulder: f64, degree: f64) -> f64 {
     let t = if degree <= 0.5 { (degree / 2.0).sqrt() } else { 1.0 - ((1.0 - degree) / 2.0).sqrt() };
     foot + t * (shoulder - foot)

@@ -17,7 +17,7 @@ pub use band::Lag;
 pub use curve::Curve;
 #[cfg(feature = "gui")]
 pub use handle::Handle;
-#[cfg(feature = "tools")]
+#[cfg(feature = "gui")]
 pub use kind::Param;
 pub use kind::{Kind, Params, Role};
 pub use outline::Outline;
@@ -95,6 +95,12 @@ impl Function {
             Shape::Points(points) => interpolate(points, x),
             _ => return 0.0,
         };
+        self.shown(degree)
+    }
+
+    /// The set's degree where its shape has this one.
+    #[inline]
+    pub fn shown(&self, degree: f64) -> f64 {
         self.height * if self.inverted { 1.0 - degree } else { degree }
     }
 

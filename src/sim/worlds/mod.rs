@@ -36,6 +36,7 @@ impl WorldKind {
     }
 
     /// Its place in the list.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn index(self) -> usize {
         self.0
     }

@@ -145,22 +145,28 @@ impl Input<'_, '_> {
         hit.min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(index, _)| index)
     }
 
+    /// The nearest handle within reach, since those of a narrow band overlap.
     fn handle_at(&self, at: Pos2) -> Option<Handle> {
-        let handles = self.function().band_handles(self.variable.range.middle()).into_iter();
-        handles.rev().find(|handle| Rect::from_center_size(self.axes.screen(handle.x, handle.y), GRIP).contains(at))
+        let handles = self.function().band_handles(self.variable.range.middle()).into_iter().rev();
+        let placed = handles.map(|handle| (handle, self.axes.screen(handle.x, handle.y)));
+        let near = placed.filter(|&(_, centre)| Rect::from_center_size(centre, GRIP).contains(at));
+        near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))).map(|(handle, _)| handle)
     }
 
     /// Returns the handle that is hovered, dragged or focused.
     fn handles(&mut self, ui: &Ui) -> Option<Handle> {
         let (function, mut lit) = (self.function().clone(), None);
         let set = &self.variable.sets[self.selected.index].name;
+        let nearest = ui.input(|input| input.pointer.latest_pos()).and_then(|at| self.handle_at(at));
         for handle in function.band_handles(self.variable.range.middle()) {
             let at = self.axes.screen(handle.x, handle.y);
             if !self.axes.rect.expand(10.0).contains(at) {
                 continue;
             }
             let id = ui.scope_id().with((self.selected, handle.bound, handle.index));
-            let response = ui.interact(Rect::from_center_size(at, GRIP), id, Sense::drag());
+            // Only the nearest answers the pointer, wherever it lies in the order.
+            let reach = if nearest.is_some_and(|nearest| nearest != handle) { Vec2::ZERO } else { GRIP };
+            let response = ui.interact(Rect::from_center_size(at, reach), id, Sense::drag());
             let response = response.named(Role::Button, &format!("{} handle of {set}", handle_name(&function, handle)));
             if response.hovered() || response.dragged() || (response.has_focus() && lit.is_none()) {
                 lit = Some(handle);
@@ -171,7 +177,8 @@ impl Input<'_, '_> {
                 (true, true) => CursorIcon::Move,
             });
             if response.drag_started_by(PointerButton::Primary) {
-                self.begin(ui, Grip::Handle(self.selected, function.clone(), handle));
+                let pressed = ui.input(|input| input.pointer.press_origin()).and_then(|at| self.handle_at(at));
+                self.begin(ui, Grip::Handle(self.selected, function.clone(), pressed.unwrap_or(handle)));
             }
             if response.dragged() || response.drag_stopped() {
                 response.request_focus();

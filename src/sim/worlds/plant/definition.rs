@@ -109,6 +109,7 @@ pub fn path(key: &str) -> String {
 }
 
 impl<T> Named<T> {
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn new(name: impl Into<String>, value: impl Into<T>) -> Self {
         Self { name: name.into(), value: value.into() }
     }

@@ -16,9 +16,11 @@ mod matrix;
 pub mod measures;
 mod presets;
 mod program;
+#[cfg(any(test, feature = "gui"))]
 pub mod rational;
 mod run;
 mod solver;
+#[cfg(any(test, feature = "gui"))]
 pub mod template;
 #[cfg(test)]
 mod tests;

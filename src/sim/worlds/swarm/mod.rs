@@ -127,6 +127,7 @@ impl Swarm {
     }
 
     /// Puts a bully somewhere and holds it there, or with `None` lets it go.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn hold_bully(&mut self, index: usize, at: Option<Point>) {
         if let Some(bully) = self.bullies.get_mut(index) {
             let position = at.map_or(bully.position, |at| inside(at, &self.params));

@@ -9,6 +9,7 @@ const NEAR: f64 = 1.0;
 const MAX_MEASURED: usize = 5000;
 
 /// The corners of the part of the arena that is nearer to `sites[own]` than to any other site.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub fn cell(sites: &[Point], own: usize, side: f64) -> Vec<Point> {
     let mut corners = vec![Point::new(0.0, 0.0), Point::new(side, 0.0), Point::new(side, side), Point::new(0.0, side)];
     for &other in sites {

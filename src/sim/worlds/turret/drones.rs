@@ -97,6 +97,7 @@ impl Spawner {
         Some(self.make(Point::toward(bearing * TAU) * RADAR_RANGE, speed, phase * TAU, params))
     }
 
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub(super) fn by_hand(&mut self, at: Point, params: &Params) -> Drone {
         let position = Point::toward(at.angle()) * at.length().clamp(2.0 * BREACH_DISTANCE, RADAR_RANGE);
         self.make(position, params.drone_speed, 0.0, params)

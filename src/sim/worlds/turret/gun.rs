@@ -45,10 +45,12 @@ pub struct Gun {
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
     /// Counted from 1.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub number: usize,
     /// In seconds since the run began.
     pub time: f64,
     /// In radians.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub direction: f64,
     /// The distance of the drone that it hit.
     pub hit_at: Option<f64>,

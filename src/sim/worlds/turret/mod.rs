@@ -1,6 +1,7 @@
 //! A turret that defends itself with three chained systems: radar, tracking and fire control.
 
 mod drones;
+#[cfg(any(test, feature = "gui"))]
 pub mod experiments;
 mod gun;
 pub mod presets;
@@ -12,7 +13,10 @@ use std::collections::VecDeque;
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-pub use drones::{BREACH_DISTANCE, Drone, RADAR_RANGE};
+#[cfg(any(test, feature = "gui"))]
+pub use drones::RADAR_RANGE;
+pub use drones::{BREACH_DISTANCE, Drone};
+#[cfg(feature = "gui")]
 pub use gun::Shot;
 pub use spec::{FIRE_CONTROL, Params, Signal};
 
@@ -88,13 +92,16 @@ pub struct Wreck {
     /// In seconds since the run began.
     pub time: f64,
     /// As it was at its end.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub drone: Drone,
     /// Whether it got through, and was not shot down.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub breached: bool,
 }
 
 /// What the numbers of a [`Sample`] are. The last three are NaN without a target.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
 pub enum Channel {
     Fired,
     Hit,
@@ -135,6 +142,7 @@ impl Turret {
     }
 
     /// Adds a drone by hand. The seeded drones stay the same.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn add_drone(&mut self, at: Point) {
         self.drones.push(self.spawner.by_hand(at, &self.params));
     }
