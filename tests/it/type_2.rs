@@ -91,6 +91,20 @@ fn type_reduction_agrees_with_brute_force() {
 }
 
 #[test]
+fn a_batch_gives_the_bits_of_its_rows() {
+    for_all(300, bands(), |(Case { system, rows }, lower)| {
+        let (engine, rows) = (engine(&preset(&system, &lower)), [&rows[..]; 6].concat());
+        let mut batch = vec![0.0; rows.len() * system.outputs.len()];
+        engine.evaluate_batch(&rows.concat(), &mut batch, &mut engine.scratch()).unwrap();
+        let alone = rows.iter().flat_map(|row| engine.trace(row).unwrap().outputs().to_vec());
+        for (a, b) in batch.into_iter().zip(alone) {
+            prop_assert!(a == b || (a.is_nan() && b.is_nan()), "{a} and {b}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
 fn equal_curves_give_the_type_1_result() {
     for_all(300, bands(), |(Case { system, rows }, _)| {
         let (plain, doubled) = (engine(&system.to_json(103)), engine(&preset(&system, &system)));

@@ -38,8 +38,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
         inset.show(ui, |ui| run_notice(ui, document, preview, out));
     } else if session.run_path(document).is_some() {
         // The notice comes and goes with the pointer, so its line is kept for it.
-        let advice =
-            egui::Label::new(egui::RichText::new("Point at the response to see an instant here").small().weak());
+        let advice = egui::Label::new(egui::RichText::new("Point at the response to probe it").small().weak());
         inset.show(ui, |ui| layout::sides(ui, |ui| drop(ui.add(advice.truncate())), |_| {}));
     }
 
