@@ -97,14 +97,14 @@ def rows_within(inputs: list[Variable]) -> Table:
     return [[value(variable) for variable in inputs] for _ in range(ROWS)]
 
 
-def evaluate_ourselves(binary: Path, preset: Path, inputs: list[Variable], rows: Table) -> Table:
+def evaluate_ourselves(binary: Path, preset: Path, inputs: list[Variable], outputs: int, rows: Table) -> Table:
     table = preset.with_suffix(".csv")
     with table.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(variable.name for variable in inputs)
         writer.writerows(rows)
     printed = run(binary, "eval", preset, "--csv", table).stdout.splitlines()[1:]
-    return [[float(cell) for cell in line[len(inputs) :]] for line in csv.reader(printed)]
+    return [[float(cell) for cell in line[len(inputs) :][:outputs]] for line in csv.reader(printed)]
 
 
 def reported_change(report: str, output: Variable, tool: Tool) -> float:
@@ -149,7 +149,7 @@ def check(binary: Path, system: Path, tool: Tool, folder: Path, *, is_built_in: 
             raise
         return "skipped, since the format cannot hold its formula"
     rows = rows_within(inputs)
-    ours = evaluate_ourselves(binary, preset, inputs, rows)
+    ours = evaluate_ourselves(binary, preset, inputs, len(outputs), rows)
     try:
         return compare(outputs, ours, tool.evaluate(export, rows), report, tool)
     except RuntimeError:

@@ -36,7 +36,8 @@ def corners(function: Json, variable: Json) -> list[float]:
     """A straight-sided shape as a trapezoid."""
     if function["Type"] != "Ramp":
         return [function[key] for key in CORNERS[function["Type"]]]
-    foot, shoulder, low, high = function["Foot"], function["Shoulder"], *variable["Range"].values()
+    foot, shoulder = function["Foot"], function["Shoulder"]
+    low, high = variable["Range"]["Min"], variable["Range"]["Max"]
     return [foot, shoulder, high, high] if foot < shoulder else [low, low, shoulder, foot]
 
 

@@ -58,8 +58,9 @@ impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.export_format()?;
         let loaded = files::load_chain(&self.source, |system| system)?;
-        let chain = &loaded.chain;
         report::for_each_file(&self.source, &loaded, report::Source::Readers, say_all);
+        let first_block = self.first_block(&loaded, format);
+        let chain = first_block.as_ref().unwrap_or(&loaded.chain);
         let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
 
@@ -80,6 +81,19 @@ impl Convert {
         };
         report.inspect(|report| self.say_report(chain.interface(), report));
         Ok(())
+    }
+
+    /// The first of an `.fcl`'s several function blocks, if the format holds only one system.
+    fn first_block(&self, loaded: &LoadedChain, format: Option<Format>) -> Option<Chain> {
+        let holds_one = matches!(format?.target, Target::Fis | Target::Fll | Target::FclFuzzylite);
+        let is_block = matches!(loaded.project.as_ref()?.systems.first()?, Source::Unsaved(_));
+        let first = loaded.chain.members().first().filter(|_| holds_one && is_block)?;
+        report::say(format_args!(
+            "warning: {}: only the first function block, {}, is written; convert to .json to get the others",
+            self.source.display(),
+            first.name
+        ));
+        Some(first.clone().into())
     }
 
     /// Fails unless OUT holds `wanted`. Git may have changed its line ends, which do not count.

@@ -66,7 +66,7 @@ impl Examples {
         if complete.len() < MIN_ROWS {
             let rows = name::count(complete.len(), "complete row");
             let message = format!("too few rows: the table has {rows}, and learning needs at least {MIN_ROWS}");
-            return Err(Problem::whole(message));
+            return Err(notes.pop().map_or_else(|| Problem::whole(message.clone()), |note| note.followed_by(&message)));
         }
 
         let column = |index: usize| Column { index, heading: sheet.columns[index].heading.clone() };

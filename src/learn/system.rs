@@ -66,6 +66,17 @@ pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) 
 }
 
 impl Examples {
+    /// The first row's value for each input of a system that was learned from them.
+    #[cfg(feature = "gui")]
+    pub fn first_row(&self, system: &System) -> Vec<f64> {
+        let value = |variable: &Variable| {
+            let heading = if variable.about.label.is_empty() { &variable.name } else { &variable.about.label };
+            let index = self.inputs.iter().position(|input| input.column.heading == *heading);
+            index.map_or(variable.default, |index| number::tidy(variable.range.at(self.rows.row(0).0[index])))
+        };
+        system.inputs.iter().map(value).collect()
+    }
+
     /// How to read a table like the examples' for a system that was learned from them. Only a
     /// decision needs its column stated, because variables have the headings as their labels.
     pub fn read_options(&self, system: &System, options: &ReadOptions) -> ReadOptions {

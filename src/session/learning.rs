@@ -117,7 +117,10 @@ impl Learning {
         let options = run.examples.read_options(system, &self.read_options);
         workspace.add_generated(&files::system_name(&self.path), system.clone());
         let source = TableSource { path: self.path.clone(), options };
-        workspace.active_mut()?.table = Some(LoadedTable::of(source, self.bytes.clone()));
+        let document = workspace.active_mut()?;
+        document.table = Some(LoadedTable::of(source, self.bytes.clone()));
+        // The middle of all ranges is often far from any row, and next to nothing fires there.
+        document.probe.set_all(&run.examples.first_row(system));
         events.push(Event::Learned);
         Some(())
     }

@@ -140,9 +140,18 @@ fn others_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)], calls: &[Call
     // These parsers take seconds for a file, so each gets a few.
     let few = |extension, count| files(extension).into_iter().step_by(calls.len().div_ceil(count));
     build(&folder, &format!("gdparse {}", few("gd", 16).collect::<Vec<_>>().join(" ")));
-    let blocks: String = few("st", 4).map(|name| folder.read(&name)).collect();
+    let blocks: String = few("st", 4).map(|name| with_short_tables(&folder.read(&name))).collect();
     assert_ne!(blocks, "");
     build(&folder.with("blocks.st", blocks), "blark parse blocks.st");
+}
+
+/// Keeps only the last two of each run of lines of numbers, on which blark would spend minutes.
+fn with_short_tables(code: &str) -> String {
+    let is_numbers =
+        |line: &str| line.contains(',') && line.chars().all(|c| c.is_ascii_digit() || " .,-+eE".contains(c));
+    let lines: Vec<&str> = code.lines().collect();
+    let runs = lines.chunk_by(|a, b| is_numbers(a) && is_numbers(b));
+    runs.flat_map(|run| &run[run.len().saturating_sub(2)..]).map(|line| format!("{line}\n")).collect()
 }
 
 /// Runs a driver, which reads the file `inputs` and writes the file `outputs`.
@@ -169,7 +178,9 @@ fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Comma
             }
             for ((name, range), &expected) in outputs.iter().zip(&expected) {
                 let got = written.next().unwrap_or_else(|| panic!("{language} ended early: {run:?}"));
-                let near = (got - expected).abs() <= 1e-9 * (range.end() - range.start());
+                // A result far outside its range can show the last bit of a language's own `exp`.
+                let near = (got - expected).abs()
+                    <= 1e-9 * (range.end() - range.start()) + 1e-14 * expected.abs().min(f64::MAX);
                 let agrees = near || got == expected || (got.is_nan() && expected.is_nan());
                 assert!(agrees, "{language} gave {name} = {got}, not {expected}, at {row:?} of {}", presets());
             }

@@ -39,8 +39,10 @@ fn a_table_of_classes_becomes_a_classifier_with_its_confusion_matrix() {
     editor.click("Open with 3 rules");
     assert!(editor.app().session.learning().is_none() && editor.document().is_modified());
     assert_eq!((editor.document().name().as_str(), editor.system().decisions[0].name.as_str()), ("fruit", "Kind"));
+    let probed = editor.document().probe.shown().to_vec();
     editor.click("Data");
     editor.until(|editor| editor.shows("Rows right 100.0%"));
+    assert!(probed.iter().zip(editor.document().data().unwrap().row(0)).all(|(a, b)| (a - b).abs() < 1e-9));
     editor.click("15 of plum taken for plum");
     assert_eq!(editor.document().probe.shown(), editor.document().data().unwrap().row(1));
 }
