@@ -26,7 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use columns::{Column, VariableName, Variables};
 pub use dataset::Data;
-#[cfg(feature = "gui")]
+#[cfg(any(fuzzing, feature = "gui"))]
 pub use dataset::with_results;
 pub use decimal::DecimalMark;
 pub use labels::Labels;

@@ -9,7 +9,7 @@ use crate::formats::{self, Format, text};
 use crate::link::{Answerer, Served};
 use crate::model::formula::Formula;
 use crate::model::rule::{self, Rule};
-use crate::model::{Diagnostic, Edit, Place, Shape, Side, System};
+use crate::model::{Bound, Diagnostic, Edit, Place, Shape, Side, System};
 use crate::progress::Progress;
 use crate::project::{Chain, Member, Project};
 use crate::sim::{Controller, Recording, Scenario, Setup};
@@ -149,7 +149,8 @@ fn exercise(system: &System) {
     let saved = system.to_json();
     let back = System::from_bytes(saved.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{saved}"));
     // What is wrong with a broken shape is worded by the reader, so such a system is compared as text.
-    let is_broken = system.sets().any(|(.., set)| matches!(set.function.shape, Shape::Unreadable { .. }));
+    let mut curves = system.sets().flat_map(|(.., set)| [Bound::Upper, Bound::Lower].map(|it| set.function.bound(it)));
+    let is_broken = curves.any(|curve| matches!(curve.shape, Shape::Unreadable { .. }));
     assert!(back == *system || is_broken && back.to_json() == saved, "saving changes it:\n{system:#?}\n{back:#?}");
 }
 

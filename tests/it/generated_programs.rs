@@ -176,13 +176,16 @@ fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Comma
             if is_refused {
                 expected.fill(f64::NAN);
             }
-            for ((name, range), &expected) in outputs.iter().zip(&expected) {
+            for (index, (name, range)) in outputs.iter().enumerate() {
                 let got = written.next().unwrap_or_else(|| panic!("{language} ended early: {run:?}"));
                 // A result far outside its range can show the last bit of a language's own `exp`.
-                let near = (got - expected).abs()
-                    <= 1e-9 * (range.end() - range.start()) + 1e-14 * expected.abs().min(f64::MAX);
-                let agrees = near || got == expected || (got.is_nan() && expected.is_nan());
-                assert!(agrees, "{language} gave {name} = {got}, not {expected}, at {row:?} of {}", presets());
+                let room = 1e-9 * (range.end() - range.start()) + 1e-14 * got.abs().min(f64::MAX);
+                let is =
+                    |wanted: f64| (got - wanted).abs() <= room || got == wanted || (got.is_nan() && wanted.is_nan());
+                // So can an operator that jumps. Only JavaScript does not use the system's functions.
+                let agrees = is(expected[index])
+                    || language == "JavaScript" && results_around(chain, row).any(|results| is(results[index]));
+                assert!(agrees, "{language} gave {name} = {got}, not {}, at {row:?} of {}", expected[index], presets());
             }
             for decision in 0..chain.decision_names().len() {
                 let winner = chain.winner(decision, &expected, &scratch).filter(|_| !is_refused);
@@ -192,4 +195,13 @@ fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Comma
         }
     }
     assert_eq!(written.next(), None);
+}
+
+/// The engine's results for rows that differ from this one only in their last digits.
+fn results_around(chain: &Chain, row: &[f64]) -> impl Iterator<Item = Vec<f64>> {
+    (-20..=20).filter_map(|step| {
+        let nudged: Vec<f64> = row.iter().map(|value| value * (1.0 + f64::from(step) * 1e-15)).collect();
+        let mut results = vec![0.0; chain.output_names().len()];
+        chain.evaluate(&nudged, &mut results, &mut chain.scratch()).ok().map(|()| results)
+    })
 }

@@ -53,7 +53,10 @@ pub fn compared(builder: &mut Builder, activation: Activation, strengths: &[Loca
     };
     builder.comment("Each turn finds the next rule to fire. Those up to the last one found are chosen.");
     let last = [builder.declare("last_strength", 0.0), builder.declare("last_place", -1.0)];
-    builder.repeat("turn", activation.count, |builder, _| {
+    // Godot warns of a loop's counter that nothing reads.
+    let turns = builder.declare("turns", activation.count.min(strengths.len()) as f64);
+    builder.repeat_while(is_positive(turns), |builder| {
+        builder.set(turns, Real::from(turns) - Real::Number(1.0));
         let next = [builder.declare("next_strength", 0.0), builder.declare("next_place", -1.0)];
         for (place, &strength) in strengths.iter().enumerate() {
             let is_best = Test::Any(vec![compare(next[1], Comparison::Below, 0.0), compare(strength, beats, next[0])]);
