@@ -62,7 +62,7 @@ impl Input {
     }
 
     /// Puts its sets' degrees at `x` in their slots, which start at zero.
-    #[inline]
+    #[inline(always)]
     pub fn fuzzify(&self, x: f64, degrees: &mut [f64]) {
         let are_few = self.trapezoids.len() <= FEW_SETS;
         for (slot, trapezoid) in &self.trapezoids {

@@ -69,15 +69,13 @@ impl Engine {
         let (base, degrees, levels) = (&*self.rules, &mut degrees[..], &mut levels[..]);
         // Only later rules and a trace read the degrees of the outputs' sets.
         let keeps_degrees = base.chained || strengths.is_some();
-        let mut conclude =
-            |output: usize, firing| self.outputs[output].conclude(firing, levels, &mut conclusions[output]);
 
         let candidates = base.index.as_ref().map(|index| index.candidates(degrees, search));
         for at in 0..candidates.map_or(base.rules.len(), <[u32]>::len) {
             let rule = candidates.map_or(at, |candidates| candidates[at] as usize);
             if let Some(plain) = base.plain[rule].as_ref().filter(|_| !keeps_degrees) {
                 if let Some((output, firing)) = plain.fire(degrees) {
-                    conclude(output, firing);
+                    self.outputs[output].conclude(firing, levels, &mut conclusions[output]);
                 }
                 continue;
             }
@@ -91,7 +89,7 @@ impl Engine {
                         conclusion.activate(strength, degrees);
                     }
                     if let Some(firing) = conclusion.firing(strength) {
-                        conclude(conclusion.output, firing);
+                        self.outputs[conclusion.output].conclude(firing, levels, &mut conclusions[conclusion.output]);
                     }
                 }
             }

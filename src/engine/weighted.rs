@@ -47,7 +47,7 @@ impl Weighted {
         Self { values: terms.iter().map(|term| value(term).unwrap_or(Value::Nothing)).collect(), range }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn defuzzify(
         &self,
         terms: &[TermCurve],
@@ -104,6 +104,15 @@ impl Weighted {
     /// The value that one firing stands for.
     #[inline(always)]
     pub fn value(&self, terms: &[TermCurve], firing: &Firing, values: &[f64]) -> Option<f64> {
+        match self.values[firing.term] {
+            // One test for the commonest kind is quicker than a jump among all.
+            Value::Fixed(value) => Some(value),
+            _ => self.any_value(terms, firing, values),
+        }
+    }
+
+    #[inline(never)]
+    fn any_value(&self, terms: &[TermCurve], firing: &Firing, values: &[f64]) -> Option<f64> {
         match &self.values[firing.term] {
             Value::Fixed(value) => Some(*value),
             Value::Linear(factors, constant) => {

@@ -108,6 +108,7 @@ impl Senses {
     }
 
     /// The signals, and the unit vector away from each landmark.
+    #[inline(always)]
     fn sense(&self, dweeb: &Dweeb) -> ([f64; SIGNALS], [Point; LANDMARKS]) {
         let (Point { x, y }, side) = (dweeb.position, self.params.arena);
         let corner = Point::new(if x < side / 2.0 { 0.0 } else { side }, if y < side / 2.0 { 0.0 } else { side });

@@ -30,7 +30,7 @@ impl Index {
     }
 
     /// The point nearest to `to`, leaving out the one at index `except`.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, to: Point, except: Option<usize>) -> Option<Neighbour> {
         let by_grid = self.grid.as_ref().filter(|_| except.is_none()).and_then(|grid| grid.nearest(to));
         by_grid.or_else(|| self.tree().nearest(to, except))

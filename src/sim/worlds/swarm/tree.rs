@@ -39,11 +39,14 @@ impl Tree {
     }
 
     /// The point nearest to `to`, leaving out the one at index `except`.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, to: Point, except: Option<usize>) -> Option<Neighbour> {
         let mut search =
             Search { tree: self, to, except: except.unwrap_or(usize::MAX), best: usize::MAX, square: f64::INFINITY };
-        search.visit(0, self.points.len(), 0, self.boxes.len());
+        match self.boxes.len() {
+            1 => search.scan_leaf(0, self.points.len()),
+            nodes => search.visit(0, self.points.len(), 0, nodes),
+        }
         let &(position, index) = self.points.get(search.best)?;
         Some(Neighbour { index, position, distance: search.square.sqrt() })
     }
@@ -116,7 +119,7 @@ impl Search<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn scan_leaf(&mut self, start: usize, count: usize) {
         let (mut best, mut least) = (self.best, self.square);
         for (place, &(point, index)) in (start..).zip(&self.tree.points[start..][..count]) {
