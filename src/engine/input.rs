@@ -7,7 +7,7 @@ use multiversion::multiversion;
 
 use super::columns::Column;
 use super::shapes;
-use crate::model::{Bound, Function, Kind, Range, System, Variable, greater};
+use crate::model::{Bound, Function, Kind, Range, System, Variable, greater, lesser};
 
 /// Up to so many, working out every degree is quicker than a test that cannot be foreseen.
 const FEW_SETS: usize = 16;
@@ -104,17 +104,33 @@ impl Trapezoid {
     #[inline(always)]
     fn degree(self, x: f64) -> f64 {
         let [a, b, c, d] = self.corners;
-        // Choosing the side first saves a division.
-        let (run, width) = if x < b { (x - a, b - a) } else { (d - x, d - c) };
-        // On a vertical edge or an endless plateau the quotient is NaN, which must count as 1.
-        self.height * greater(if run / width < 1.0 { run / width } else { 1.0 }, 0.0)
+        self.degree_on(lesser(capped((x - a) / (b - a)), capped((d - x) / (d - c))))
     }
+
+    /// The same with one division, which is quicker down a column and slower for one value.
+    #[inline(always)]
+    fn degree_in_column(self, x: f64) -> f64 {
+        let [a, b, c, d] = self.corners;
+        let (run, width) = if x < b { (x - a, b - a) } else { (d - x, d - c) };
+        self.degree_on(capped(run / width))
+    }
+
+    #[inline(always)]
+    fn degree_on(self, side: f64) -> f64 {
+        self.height * greater(side, 0.0)
+    }
+}
+
+/// On a vertical edge or an endless plateau a side is NaN, which must count as 1.
+#[inline(always)]
+fn capped(side: f64) -> f64 {
+    if side < 1.0 { side } else { 1.0 }
 }
 
 #[multiversion(targets = "simd")]
 fn trapezoid_degrees(degrees: &mut [f64], trapezoid: Trapezoid, xs: &[f64]) {
     for (degree, &x) in degrees.iter_mut().zip(xs) {
-        *degree = trapezoid.degree(x);
+        *degree = trapezoid.degree_in_column(x);
     }
 }
 
@@ -134,6 +150,7 @@ mod tests {
                 let near = places.into_iter().flat_map(|x| [x.next_down(), x, x.next_up(), x + 0.13]);
                 for x in near.chain([f64::MIN, f64::MAX]) {
                     assert_eq!(trapezoid.degree(x).to_bits(), function.degree(x).to_bits(), "{function:?} at {x}");
+                    assert_eq!(trapezoid.degree_in_column(x).to_bits(), trapezoid.degree(x).to_bits());
                     compared += 1;
                 }
             }
