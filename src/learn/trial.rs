@@ -78,9 +78,9 @@ impl Context<'_> {
             let start = if seed == 0 { first.clone() } else { start(&rows.shuffled(seed).thinned(rows.len() / 3)) };
             Some((trainer.train(start.clone(), steps, self.progress)?.tally(rows).loss(), start))
         };
-        let Some(own) = tried(0).filter(|(loss, _)| *loss < MAX_LOSS_FOR_STARTS) else { return first };
-        let others: Vec<(f64, Model)> = (1..STARTS).into_par_iter().filter_map(tried).collect();
-        std::iter::once(own).chain(others).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(first, |(_, start)| start)
+        let all: Vec<(f64, Model)> = (0..STARTS).into_par_iter().filter_map(tried).collect();
+        let best = all.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        best.filter(|(loss, _)| *loss < MAX_LOSS_FOR_STARTS).map_or(first, |(_, start)| start)
     }
 
     fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
