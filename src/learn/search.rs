@@ -57,9 +57,11 @@ impl Search<'_> {
                 if let Some(trial) = (failures < PATIENCE).then(|| self.trial(plan, ridges)).flatten() {
                     let is_gain = self.context.allowance(trial.tally.loss()) < best;
                     (best, failures) = (best.min(trial.tally.loss()), if is_gain { 0 } else { failures + 1 });
-                    // More rules need as much ridge as fewer did, or a little more.
-                    let weakest = RIDGES.partition_point(|&ridge| ridge < trial.ridge).min(RIDGES.len() - 2);
-                    ridges = &RIDGES[weakest..][..2];
+                    // More rules mostly need as much ridge as fewer did. Only a large table cannot try them all.
+                    if !self.context.is_small() {
+                        let weakest = RIDGES.partition_point(|&ridge| ridge < trial.ridge).min(RIDGES.len() - 2);
+                        ridges = &RIDGES[weakest..][..2];
+                    }
                     self.keep(trial);
                 }
                 progress.advance();

@@ -50,6 +50,11 @@ pub struct Trial {
 }
 
 impl Context<'_> {
+    /// Whether there are few enough rows to afford a wider search.
+    pub fn is_small(&self) -> bool {
+        self.folds.len() > 1
+    }
+
     /// The worst loss that is still about as good as `best`.
     pub fn allowance(&self, best: f64) -> f64 {
         match self.examples.class_count() {
@@ -70,7 +75,7 @@ impl Context<'_> {
     fn start(&self, plan: &Plan, rows: &Rows, ridge: f64) -> Model {
         let start = |rows: &Rows| plan.start(self.examples, self.options, rows);
         let first = start(rows);
-        if plan.method != Method::Clusters || !first.has_lines() || self.folds.len() == 1 {
+        if plan.method != Method::Clusters || !first.has_lines() || !self.is_small() {
             return first;
         }
         let (steps, trainer) = (STEPS_FOR_A_START.min(max_steps(&first, rows)), Trainer::new(rows, ridge));
