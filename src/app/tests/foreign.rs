@@ -78,6 +78,7 @@ fn an_export_says_what_is_lost_before_it_writes() {
     editor.key(Key::End);
     (0.."FireControl.h".len()).for_each(|_| editor.key(Key::Backspace));
     editor.enter(folder.path().join("brain").to_str().unwrap());
+    editor.until(|editor| editor.shows("Wrote"));
     assert!(fs::read_to_string(folder.path().join("brain.h")).unwrap().contains("void brain_eval("));
 
     editor.fill("Right foot", "-5");
