@@ -182,9 +182,10 @@ fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Comma
                 let room = 1e-9 * (range.end() - range.start()) + 1e-14 * got.abs().min(f64::MAX);
                 let is =
                     |wanted: f64| (got - wanted).abs() <= room || got == wanted || (got.is_nan() && wanted.is_nan());
-                // So can an operator that jumps. Only JavaScript does not use the system's functions.
+                // So can an operator that jumps, as it can the last bit of a literal that Godot 3 has read.
                 let agrees = is(expected[index])
-                    || language == "JavaScript" && results_around(chain, row).any(|results| is(results[index]));
+                    || ["JavaScript", "GDScript"].contains(&language)
+                        && results_around(chain, row).any(|results| is(results[index]));
                 assert!(agrees, "{language} gave {name} = {got}, not {}, at {row:?} of {}", expected[index], presets());
             }
             for decision in 0..chain.decision_names().len() {
