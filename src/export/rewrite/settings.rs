@@ -222,9 +222,9 @@ impl Draft<'_> {
 
 fn describe(sampling: Sampling) -> String {
     match sampling.grid {
-        Grid::Ends => format!("{} even samples", sampling.count),
         Grid::Midpoints => format!("{} midpoints", sampling.count),
         Grid::LeftEnds => format!("{} left ends", sampling.count),
         Grid::Exact => "the exact curve".into(),
+        _ => format!("{} even samples", sampling.count),
     }
 }
