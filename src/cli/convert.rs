@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, report};
+use super::{Failure, Force, report};
 use crate::codegen::{Approximation, Precision};
 use crate::export::{self, Format, Report, Target};
-use crate::files::{self, LoadedChain, paths};
+use crate::files::{self, FileKind, LoadedChain, ProjectCopy, paths};
 use crate::formats::text;
 use crate::model::{Code, Diagnostic, System};
 use crate::project::{Chain, Project, Source};
@@ -46,6 +46,8 @@ pub struct Convert {
     /// Write nothing, and exit with 1 if OUT is not what would be written
     #[arg(long)]
     check: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -59,8 +61,7 @@ impl Convert {
         let format = self.export_format()?;
         let loaded = files::load_chain(&self.source, |system| system)?;
         report::for_each_file(&self.source, &loaded, report::Source::Readers, say_all);
-        let first_block = self.first_block(&loaded, format);
-        let chain = first_block.as_ref().unwrap_or(&loaded.chain);
+        let chain = &loaded.chain;
         let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
 
@@ -75,7 +76,7 @@ impl Convert {
                     "--check cannot compare a copy of a project; check each system's file".into(),
                 ));
             }
-            (Some(export), _) => files::save(&self.target, export.text.as_bytes()).map(|()| Some(export.report))?,
+            (Some(export), _) => self.save(FileKind::of(&export.text), &export.text).map(|()| Some(export.report))?,
             (None, Some(project)) => self.save_project(project, &loaded)?,
             (None, None) => self.save_system(chain.interface())?,
         };
@@ -83,17 +84,8 @@ impl Convert {
         Ok(())
     }
 
-    /// The first of an `.fcl`'s several function blocks, if the format holds only one system.
-    fn first_block(&self, loaded: &LoadedChain, format: Option<Format>) -> Option<Chain> {
-        let holds_one = matches!(format?.target, Target::Fis | Target::Fll | Target::FclFuzzylite);
-        let is_block = matches!(loaded.project.as_ref()?.systems.first()?, Source::Unsaved(_));
-        let first = loaded.chain.members().first().filter(|_| holds_one && is_block)?;
-        report::say(format_args!(
-            "warning: {}: only the first function block, {}, is written; convert to .json to get the others",
-            self.source.display(),
-            first.name
-        ));
-        Some(first.clone().into())
+    fn save(&self, kind: FileKind, text: &str) -> Result<(), Failure> {
+        Ok(files::save_result(&self.target, kind, text.as_bytes(), self.force.consent())?)
     }
 
     /// Fails unless OUT holds `wanted`. Git may have changed its line ends, which do not count.
@@ -117,7 +109,7 @@ impl Convert {
 
     fn save_system(&self, system: &System) -> Result<Option<Report>, Failure> {
         let (rewritten, report) = self.rewritten(system);
-        rewritten.save(&self.target)?;
+        self.save(FileKind::Preset, &rewritten.to_json())?;
         Ok(report)
     }
 
@@ -127,7 +119,7 @@ impl Convert {
         if has_own_file && !self.unreal && paths::is_same_file(&self.source, &self.target) {
             let mut project = project.clone();
             paths::relativize_sources(&mut project.systems, &self.target);
-            files::save_preset(&self.target, &project.write())?;
+            self.save(FileKind::Project, &project.write())?;
             return Ok(None);
         }
         self.check_copy(loaded)?;
@@ -141,9 +133,10 @@ impl Convert {
             });
             chain = chain.with_members(members.collect());
         }
-        files::save_copy(&self.target, project, &chain)?;
+        let copy = ProjectCopy { path: &self.target, consent: self.force.consent() };
+        copy.save(project, &chain)?;
         for member in chain.members() {
-            report::say(format_args!("note: wrote {}", files::file_of_copy(&self.target, member).display()));
+            report::say(format_args!("note: wrote {}", copy.file_of(member).display()));
         }
         Ok(report)
     }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Failure;
-use crate::files;
+use super::{Failure, Force};
+use crate::files::{self, FileKind};
 use crate::model::Choice;
 use crate::progress::Progress;
 use crate::report::{self, Arrangement, Format};
@@ -25,6 +25,8 @@ pub struct Report {
     /// Lay a table out with one input's sets across and another's down
     #[arg(long)]
     grid: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 impl Report {
@@ -47,6 +49,7 @@ impl Report {
         }
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
         let text = report::write(&files::system_name(&self.source), &chain, format, arrangement, &Progress::default());
-        Ok(files::save(&self.target, text.as_bytes())?)
+        let kind = if format == Format::Html { FileKind::Report } else { FileKind::RuleTable };
+        Ok(files::save_result(&self.target, kind, text.as_bytes(), self.force.consent())?)
     }
 }

@@ -20,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::files::FileError;
+use crate::files::{Consent, FileError};
 use crate::model::name;
 
 /// Author, test and ship fuzzy inference systems.
@@ -58,6 +58,20 @@ enum Command {
     Completions(completions::Completions),
 }
 
+/// The option of every subcommand that writes a file.
+#[derive(Clone, Copy, clap::Args)]
+struct Force {
+    /// Replace the output file whatever it holds
+    #[arg(long)]
+    force: bool,
+}
+
+impl Force {
+    fn consent(self) -> Consent {
+        if self.force { Consent::Anything } else { Consent::SameKind }
+    }
+}
+
 /// Why a subcommand did not finish.
 #[derive(Debug)]
 enum Failure {
@@ -72,7 +86,8 @@ enum Failure {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        Self::Bad(error.to_string())
+        let fix = if error.objection().is_some() { "; choose another name, or give --force" } else { "" };
+        Self::Bad(format!("{error}{fix}"))
     }
 }
 

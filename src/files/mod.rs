@@ -1,8 +1,16 @@
 //! The disk: loading within limits, and saving so that a failure loses nothing.
 
+#[cfg(feature = "tools")]
+mod copy;
+#[cfg(feature = "tools")]
+mod kind;
 pub mod paths;
 mod project;
+#[cfg(feature = "tools")]
+mod replace;
 mod save;
+#[cfg(feature = "tools")]
+mod seal;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,10 +19,19 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "gui")]
 pub use project::{Contents, NOT_ONE_SYSTEM};
 #[cfg(feature = "tools")]
-pub use project::{LoadedChain, file_of_copy, load_chain, save_copy};
+pub use project::{LoadedChain, load_chain, save_copy};
 pub use save::save_preset;
 #[cfg(feature = "tools")]
 pub use save::{check_writable, save};
+#[cfg(feature = "gui")]
+pub use seal::Checksum;
+#[cfg(feature = "tools")]
+pub use {
+    copy::ProjectCopy,
+    kind::FileKind,
+    replace::{Consent, Objection, check_replace, check_result, save_result},
+    seal::sealed,
+};
 
 use crate::formats::{self, Loaded, Location, ReadError};
 use crate::model::{Diagnostic, System, limits};
@@ -40,6 +57,9 @@ pub enum Cause {
     PastLimit(String),
     #[error("is not saved, because that would replace the project's own {}; choose another name", .0.display())]
     ReplacesMember(PathBuf),
+    #[cfg(feature = "tools")]
+    #[error("was not replaced, because it {0}")]
+    WouldLose(Objection),
     #[error(transparent)]
     Content(ReadError),
 }
@@ -47,6 +67,12 @@ pub enum Cause {
 impl FileError {
     pub(crate) fn content(path: &Path, error: ReadError) -> Self {
         Self { path: path.to_owned(), cause: Cause::Content(error) }
+    }
+
+    /// Why the file was not replaced, if the user's consent is all that is missing.
+    #[cfg(feature = "tools")]
+    pub(crate) fn objection(&self) -> Option<&Objection> {
+        if let Cause::WouldLose(objection) = &self.cause { Some(objection) } else { None }
     }
 
     pub(crate) fn reading(path: &Path, error: io::Error) -> Self {

@@ -1,5 +1,6 @@
 //! The paths by which a project or a scenario names its systems.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use crate::project::Source;
@@ -11,6 +12,25 @@ pub fn normalized(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let folder = absolute.parent().and_then(|folder| folder.canonicalize().ok());
     folder.zip(absolute.file_name()).map_or_else(|| absolute.clone(), |(folder, name)| folder.join(name))
+}
+
+/// The file that writing to `path` changes. Unlike `canonicalize`, this also follows a link to a file
+/// that does not exist yet.
+pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match std::fs::read_link(&path) {
+            Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links form a loop"))
+}
+
+/// One spelling for the file that writing to `path` changes, which is what a user must be asked about.
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
+pub fn destination(path: &Path) -> PathBuf {
+    normalized(follow_links(path).as_deref().unwrap_or(path))
 }
 
 /// Whether both paths lead to one file that exists.

@@ -147,7 +147,7 @@ fn folder_of_copy(project: &Path) -> PathBuf {
 
 /// Where [`save_copy`] puts a member of the project that it writes to `project`.
 #[cfg_attr(not(feature = "tools"), allow(dead_code))]
-pub fn file_of_copy(project: &Path, member: &Member) -> PathBuf {
+fn file_of_copy(project: &Path, member: &Member) -> PathBuf {
     folder_of_copy(project).join(format!("{}.json", member.name))
 }
 

@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
+use super::paths::follow_links;
 use super::{Cause, FileError};
 use crate::formats::{self, json};
 
@@ -64,17 +66,45 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     temporary.as_file_mut().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target).map(drop).map_err(|error| error.error)
+    let mut temporary = temporary.into_temp_path();
+    patiently(|| fs::rename(&temporary, &target), is_passing)?;
+    temporary.disable_cleanup(true);
+    Ok(())
 }
 
-/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
-    let mut path = path.to_owned();
-    for _ in 0..40 {
-        match fs::read_link(&path) {
-            Ok(target) => path = path.parent().unwrap_or(Path::new("")).join(target),
-            Err(_) => return Ok(path),
+/// On Windows a rename fails for a moment while a virus scanner or an indexer has either file open.
+fn is_passing(error: &io::Error) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows)
+        && (error.kind() == io::ErrorKind::PermissionDenied || error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+/// Tries again for up to a second while the failure is of a kind that passes.
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>, is_passing: fn(&io::Error) -> bool) -> io::Result<()> {
+    for wait in (0..10).map(|doublings| Duration::from_millis(1 << doublings)) {
+        match attempt() {
+            Err(error) if is_passing(&error) => std::thread::sleep(wait),
+            done => return done,
         }
     }
-    Err(io::Error::other("its symbolic links form a loop"))
+    attempt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rename_is_tried_again_only_while_its_failure_may_pass() {
+        let attempts = |failure: io::ErrorKind| {
+            let mut count = 0;
+            let fail_thrice = || {
+                count += 1;
+                if count <= 3 { Err(failure.into()) } else { Ok(()) }
+            };
+            (patiently(fail_thrice, |error| error.kind() == io::ErrorKind::PermissionDenied).is_ok(), count)
+        };
+        assert_eq!(attempts(io::ErrorKind::PermissionDenied), (true, 4));
+        assert_eq!(attempts(io::ErrorKind::NotFound), (false, 1));
+    }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gui")]
 pub mod clipboard;
+pub mod comments;
 pub mod import;
 pub mod infix;
 pub mod json;

@@ -41,7 +41,7 @@ impl Project {
         let dropped =
             |line| Diagnostic::note(Code::NotKept, Place::Line(line), "saving the project drops its comments");
         remarks.extend(comment.map(dropped));
-        Ok((Self { systems, wires, pins, exports, extras, editor_extras }, remarks))
+        Ok((Self { systems, wires, pins, exports, extras, editor_extras, ..Self::default() }, remarks))
     }
 
     /// The project as the text of its file.

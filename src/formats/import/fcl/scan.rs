@@ -1,6 +1,8 @@
 //! FCL as words and statements. Semicolons are often missing, so a statement also ends where the
 //! next one plainly starts.
 
+use std::ops::Range;
+
 use crate::formats::import::is_one_of;
 
 const SYMBOLS: [char; 7] = [':', ';', '=', '(', ')', ',', '|'];
@@ -8,17 +10,15 @@ const HEADINGS: [&str; 6] = ["FUNCTION_BLOCK", "VAR_INPUT", "VAR_OUTPUT", "FUZZI
 const ENDS: [&str; 5] = ["END_FUNCTION_BLOCK", "END_VAR", "END_FUZZIFY", "END_DEFUZZIFY", "END_RULEBLOCK"];
 const SETTINGS: [&str; 9] = ["RANGE", "METHOD", "DEFAULT", "ACCU", "ACT", "AND", "OR", "LOCK", "ENABLED"];
 
-/// The text with a space for each comment, and every line where it was. A comment that is never
-/// closed stays.
-pub fn without_comments(text: &str) -> String {
-    let (mut plain, mut rest) = (String::with_capacity(text.len()), text);
+/// Where the comments are. One that is never closed is none.
+pub fn comments(text: &str) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), 0);
     // The last close of each kind tells at once whether an opening has one.
     let last_closes = ["*)", "*/"].map(|close| text.rfind(close));
-    while let Some(at) = rest.find(['(', '/', '#']) {
-        plain += &rest[..at];
-        rest = &rest[at..];
+    while let Some(start) = text[at..].find(['(', '/', '#']).map(|offset| at + offset) {
+        let rest = &text[start..];
         let block = |kind: usize, close: &str| {
-            last_closes[kind].filter(|&last| last >= text.len() - rest.len() + 2)?;
+            last_closes[kind].filter(|&last| last >= start + 2)?;
             rest[2..].find(close).map(|length| length + 4)
         };
         let length = match rest.as_bytes() {
@@ -27,13 +27,20 @@ pub fn without_comments(text: &str) -> String {
             [b'/', b'/', ..] | [b'#', ..] => Some(rest.find('\n').unwrap_or(rest.len())),
             _ => None,
         };
-        match length {
-            Some(length) => plain.extend([" "].into_iter().chain(rest[..length].matches('\n'))),
-            None => plain += &rest[..1],
-        }
-        rest = &rest[length.unwrap_or(1)..];
+        found.extend(length.map(|length| start..start + length));
+        at = start + length.unwrap_or(1);
     }
-    plain + rest
+    found
+}
+
+/// The text with a space for each comment, and every line where it was.
+pub fn without_comments(text: &str) -> String {
+    let (mut plain, mut copied) = (String::with_capacity(text.len()), 0);
+    for comment in comments(text) {
+        plain.extend([&text[copied..comment.start], " "].into_iter().chain(text[comment.clone()].matches('\n')));
+        copied = comment.end;
+    }
+    plain + &text[copied..]
 }
 
 /// A place in text that has no comments.

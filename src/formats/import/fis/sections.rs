@@ -69,7 +69,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// `%` and `#` start a comment, except in a name or a formula.
-fn uncommented(line: &str) -> &str {
+pub fn uncommented(line: &str) -> &str {
     let (mut quoted, mut bracketed) = (false, false);
     let comment = line.char_indices().find(|&(_, c)| {
         match c {
