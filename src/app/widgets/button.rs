@@ -20,6 +20,12 @@ impl Named for Response {
     }
 }
 
+/// Where the left button is pressing a widget, or has just let go of it. The right one is for menus.
+pub fn primary_pointer(response: &Response) -> Option<egui::Pos2> {
+    let is_primary = response.ctx.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+    response.interact_pointer_pos().filter(|_| is_primary)
+}
+
 /// A button with only an icon. `name` is its tooltip and its accessible name.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     icon_toggle(ui, icon, name, false)
