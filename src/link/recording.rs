@@ -217,19 +217,30 @@ fn keys(columns: &Columns) -> impl Iterator<Item = String> {
 impl<W: Write> CsvWriter<W> {
     /// Writes the heading.
     pub fn new<'a>(sink: W, systems: impl IntoIterator<Item = &'a Columns>) -> io::Result<Self> {
-        let (mut writer, mut places, mut headings) = (Writer::new(sink), HashMap::new(), Vec::<String>::new());
+        let (mut table, headings) = Self::laid_out(sink, systems);
+        for own in ["system", "agent", "time"] {
+            table.writer.text(&name::unused(own, |wanted| headings.iter().any(|it| name::same(it, wanted))));
+        }
+        headings.iter().for_each(|heading| table.writer.text(heading));
+        table.writer.end_row()?;
+        Ok(table)
+    }
+
+    /// Goes on with a table that has the heading which [`Self::new`] writes for these systems.
+    pub fn resume<'a>(sink: W, systems: impl IntoIterator<Item = &'a Columns>) -> Self {
+        Self::laid_out(sink, systems).0
+    }
+
+    /// A writer that has written nothing, and the headings of its columns after the first three.
+    fn laid_out<'a>(sink: W, systems: impl IntoIterator<Item = &'a Columns>) -> (Self, Vec<String>) {
+        let (mut places, mut headings) = (HashMap::new(), Vec::<String>::new());
         for (heading, key) in systems.into_iter().flat_map(|columns| names(columns).zip(keys(columns))) {
             places.entry(key).or_insert_with(|| {
                 headings.push(name::unused(heading, |wanted| headings.iter().any(|it| name::same(it, wanted))));
                 headings.len() - 1
             });
         }
-        for own in ["system", "agent", "time"] {
-            writer.text(&name::unused(own, |wanted| headings.iter().any(|it| name::same(it, wanted))));
-        }
-        headings.iter().for_each(|heading| writer.text(heading));
-        writer.end_row()?;
-        Ok(Self { writer, places })
+        (Self { writer: Writer::new(sink), places }, headings)
     }
 
     /// Whether each of a system's variables and decisions has a column.

@@ -41,6 +41,8 @@ pub struct Settings {
     pub link_port: u16,
     /// Where documents may write their remembered exports, the latest last.
     pub agreed_exports: Vec<AgreedExport>,
+    /// What each remembered export's file held when it was last written, the latest last.
+    pub written_exports: Vec<WrittenExport>,
     /// Whether the list of systems is open.
     pub show_systems: bool,
     /// Whether the probe lists the strongest rules first.
@@ -64,6 +66,7 @@ impl Default for Settings {
             shows_game: false,
             link_port: link::DEFAULT_PORT,
             agreed_exports: Vec::new(),
+            written_exports: Vec::new(),
             show_systems: true,
             sort_by_strength: false,
             window: [1280.0, 800.0],
@@ -124,6 +127,16 @@ pub struct AgreedExport {
     pub document: PathBuf,
     /// The file that it may write.
     pub target: PathBuf,
+}
+
+/// A file as a remembered export left it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct WrittenExport {
+    /// The file.
+    pub target: PathBuf,
+    /// The checksum of its text.
+    pub checksum: files::Checksum,
 }
 
 /// A document that was open.
@@ -220,6 +233,12 @@ impl Settings {
             self.agreed_exports.drain(..self.agreed_exports.len().saturating_sub(MAX_AGREED - 1));
             self.agreed_exports.push(agreed);
         }
+    }
+
+    pub fn note_export(&mut self, written: WrittenExport) {
+        self.written_exports.retain(|old| old.target != written.target);
+        self.written_exports.drain(..self.written_exports.len().saturating_sub(MAX_AGREED - 1));
+        self.written_exports.push(written);
     }
 
     pub fn note_recent(&mut self, path: &Path) {
