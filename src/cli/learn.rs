@@ -9,7 +9,7 @@ use super::table_options::{self, TableOptions};
 use super::{Failure, report, world};
 use crate::analysis::Findings;
 use crate::data::{Data, Problem, ReadOptions, Sheet, Variables};
-use crate::files;
+use crate::files::{self, FileKind};
 use crate::learn::{self, Candidate, Columns, Examples, Measure, Method, Options, Outcome, Unsuitable};
 use crate::model::{Choice, Code, Side, System, name};
 use crate::progress::Progress;
@@ -32,6 +32,8 @@ pub struct Learn {
     /// Where to write the system, as JSON
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: super::Force,
     /// The columns to predict from [default: the other columns of numbers, less those that do not help]
     #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
     inputs: Vec<String>,
@@ -90,7 +92,7 @@ impl Learn {
         let examples = self.examples()?;
         learn::check(&examples, &options).map_err(|why| Failure::Bad(format!("{}: {why}", self.csv.display())))?;
         // Better to hear of a bad path now than after the wait.
-        files::check_writable(&self.out)?;
+        files::check_result(&self.out, FileKind::Preset, self.force.consent())?;
         let check_table = self.check.as_deref().map(files::read).transpose()?;
 
         let progress = world::stopped_by_ctrl_c();
@@ -107,7 +109,7 @@ impl Learn {
             report::say("Stopped early, with the best so far");
         }
         let chosen = &outcome.candidates[outcome.chosen];
-        files::save_preset(&self.out, &chosen.system.to_json())?;
+        files::save_result(&self.out, FileKind::Preset, chosen.system.to_json().as_bytes(), self.force.consent())?;
         self.warn_of_weaknesses(&outcome, chosen);
         let options = examples.read_options(&chosen.system, &self.table.read_options());
         let check = |(path, bytes): (&Path, Vec<u8>)| check(path, &bytes, &chosen.system, &options);

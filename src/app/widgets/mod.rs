@@ -17,7 +17,7 @@ pub mod table_rows;
 pub use axes::{Axes, ticks};
 pub use button::{
     Named, choice, dropdown, icon_button, icon_toggle, labelled_button, mixed_choice, optional_choice, primary_button,
-    segments, swatch_button, tab, word_menu,
+    primary_pointer, segments, swatch_button, tab, word_menu,
 };
 pub use chart::chart;
 pub use decimal_mark::decimal_mark;

@@ -49,15 +49,3 @@ fn a_duplicate_key_is_named() {
         assert_mentions(&eval(&changed(text, line, &line.repeat(2))).1, &[named]);
     }
 }
-
-#[test]
-fn whatever_drops_a_presets_comments_says_so() {
-    let plain = fan().to_string().replace("Minimum\"", "Minimum\",\"Link\":\"a//b\"").replace(']', ",]");
-    let folder = Folder::new().with("plain.json", &plain).with("a.json", format!("\n/* Fan */ {plain}"));
-    let folder = folder.with("t.csv", format!("Heat,Fan\n{}", "1,10\n".repeat(9)));
-    for call in ["convert a.json b.json", "tune data --system a.json --csv t.csv --out b.json --iterations 1"] {
-        assert_mentions(&folder.run(call).stderr, &["a.json: line 2: saving does not keep comments"]);
-    }
-    folder.run("convert plain.json b.json").prints("");
-    folder.run("eval a.json Heat=1").prints("Fan = 10\n");
-}
