@@ -4,6 +4,7 @@
 //     link.Evaluate(inputs, outputs, "guard-1");
 
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
@@ -24,6 +25,16 @@ public sealed class FuzzyLink : IDisposable
     public bool Enabled = true;
     /// <summary>Why the editor last refused a request.</summary>
     public string Error = "";
+    /// <summary>All that the editor has found wrong with the requests.</summary>
+    public readonly List<string> Warnings = new List<string>();
+    /// <summary>Is given each of the warnings when it first comes.</summary>
+#if UNITY_5_3_OR_NEWER
+    public Action<string> Report = message => UnityEngine.Debug.LogWarning(message);
+#elif GODOT
+    public Action<string> Report = message => Godot.GD.PushWarning(message);
+#else
+    public Action<string> Report = message => Console.Error.WriteLine(message);
+#endif
 
     private readonly string system;
     private readonly string[] inputNames, outputNames;
@@ -153,7 +164,14 @@ public sealed class FuzzyLink : IDisposable
         if (line.StartsWith("{\"error\":", StringComparison.Ordinal))
         {
             Error = Member(line, "error", 0);
+            Warn(Error);
             return false;
+        }
+        int warnings = line.IndexOf(WarningsOpening, StringComparison.Ordinal);
+        if (warnings >= 0)
+        {
+            foreach (Match text in Text.Matches(line, warnings + WarningsOpening.Length))
+                Warn(Regex.Unescape(text.Groups[1].Value));
         }
         for (int i = 0; i < outputNames.Length; i++)
         {
@@ -168,6 +186,13 @@ public sealed class FuzzyLink : IDisposable
         return true;
     }
 
+    private void Warn(string message)
+    {
+        if (Warnings.Contains(message)) return;
+        Warnings.Add(message);
+        Report("fuzzyforge: " + message);
+    }
+
     // A member's value as text: null for JSON's null, and empty if there is no such member.
     private static string Member(string line, string key, int from)
     {
@@ -179,6 +204,8 @@ public sealed class FuzzyLink : IDisposable
         return value.Value == "null" ? null : value.Value;
     }
 
+    private const string WarningsOpening = "},\"warnings\":[";
+    private static readonly Regex Text = new Regex(@"\G,?""((?:[^""\\]|\\.)*)""");
     private static readonly Regex Value = new Regex(@"\G(?:""((?:[^""\\]|\\.)*)""|[^,}]*)");
     private static readonly Regex Control = new Regex(@"[\x00-\x1f]");
 

@@ -15,6 +15,8 @@ const NEWLINE: int = 10
 var enabled: bool = OS.is_debug_build()
 # Why the editor last refused a request.
 var error: String = ""
+# All that the editor has found wrong with the requests. Each is reported when it first comes.
+var warnings: Array = []
 
 var _system: String
 var _code: Object
@@ -130,6 +132,10 @@ func _read(line: String) -> Dictionary:
 	if typeof(answer) != TYPE_DICTIONARY:
 		return {}
 	error = answer.get("error", error)
+	for message in [error] if answer.has("error") else answer.get("warnings", []):
+		if not warnings.has(message):
+			warnings.append(message)
+			push_warning("fuzzyforge: " + message)
 	var outputs: Array = []
 	for output in _code.OUTPUT_NAMES:
 		if not answer.get("outputs", {}).has(output):

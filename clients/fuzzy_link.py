@@ -8,8 +8,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
+import logging
 import math
+import selectors
 import socket
 from collections.abc import Sequence
 from time import monotonic
@@ -37,12 +40,15 @@ class FuzzyLink:
         """Set this to False in a release, so that no connection is ever tried."""
         self.error: str | None = None
         """Why the editor last refused a request."""
+        self.warnings: list[str] = []
+        """All that the editor has found wrong with the requests. Each is logged when it first comes."""
         self._socket: socket.socket | None = None
+        self._is_connected = False
         self._next_try = 0.0
 
     @property
     def is_live(self) -> bool:
-        return self._socket is not None
+        return self._is_connected
 
     def evaluate(self, inputs: Sequence[float], agent: str = "", time: float | None = None) -> list[float]:
         return self.ask([inputs], [agent], time)[0].outputs
@@ -62,26 +68,45 @@ class FuzzyLink:
     def close(self) -> None:
         if self._socket:
             self._socket.close()
-        self._socket, self._next_try = None, monotonic() + RETRY
+        self._socket, self._is_connected, self._next_try = None, False, monotonic() + RETRY
+
+    def _connect(self) -> socket.socket | None:
+        """It never waits: until the connection is made, the exported code answers."""
+        if not self._socket:
+            self._socket = socket.socket()
+            self._socket.setblocking(False)
+            with contextlib.suppress(BlockingIOError):
+                self._socket.connect(("127.0.0.1", self.port))
+        if not self._is_connected:
+            with selectors.DefaultSelector() as selector:
+                selector.register(self._socket, selectors.EVENT_WRITE)
+                if not selector.select(0):
+                    return None
+            if self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                raise ConnectionError
+            self._socket.settimeout(TIMEOUT)
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._is_connected = True
+        return self._socket
+
+    def _request(self, row: Sequence[float], agent: str, time: float | None) -> str:
+        # JSON has no NaN. The editor refuses the null, and the exported code answers.
+        inputs = {name: float(x) if math.isfinite(x) else None for name, x in zip(self.code.INPUT_NAMES, row)}
+        return json.dumps({"system": self.system, "agent": agent, "time": time, "inputs": inputs}) + "\n"
 
     def _exchange(self, rows: Sequence[Sequence[float]], agents: Sequence[str], time: float | None) -> list[bytes]:
         """A line for each row, or none at all."""
         if not self.enabled or monotonic() < self._next_try:
             return []
-        requests = ""
-        for index, row in enumerate(rows):
-            # JSON has no NaN. The editor refuses the null, and the exported code answers.
-            inputs = {name: float(x) if math.isfinite(x) else None for name, x in zip(self.code.INPUT_NAMES, row)}
-            agent = agents[index] if index < len(agents) else ""
-            requests += json.dumps({"system": self.system, "agent": agent, "time": time, "inputs": inputs}) + "\n"
         try:
-            if not self._socket:
-                self._socket = socket.create_connection(("127.0.0.1", self.port), TIMEOUT)
-                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._socket.sendall(requests.encode())
+            connection = self._connect()
+            if not connection:
+                return []
+            names = [*agents, *[""] * (len(rows) - len(agents))]
+            connection.sendall("".join(self._request(row, name, time) for row, name in zip(rows, names)).encode())
             received = b""
             while received.count(b"\n") < len(rows):
-                more = self._socket.recv(1 << 16)
+                more = connection.recv(1 << 16)
                 if not more:
                     raise ConnectionError
                 received += more
@@ -94,6 +119,10 @@ class FuzzyLink:
         try:
             answer = json.loads(line)
             self.error = answer.get("error", self.error)
+            for message in [answer["error"]] if "error" in answer else answer.get("warnings", []):
+                if message not in self.warnings:
+                    self.warnings.append(message)
+                    logging.getLogger(__name__).warning("fuzzyforge: %s", message)
             outputs = [answer["outputs"][name] for name in self.code.OUTPUT_NAMES]
             return Answer([math.nan if x is None else float(x) for x in outputs], answer.get("decisions", {}))
         except (AttributeError, KeyError, TypeError, ValueError):

@@ -15,7 +15,7 @@ pub use recording::CsvWriter;
 #[cfg(feature = "gui")]
 pub use recording::Snapshot;
 #[cfg(any(test, feature = "gui"))]
-pub use review::{Moment, Review, Timeline};
+pub use review::{Break, Moment, Review, Timeline};
 pub use server::Server;
 #[cfg(feature = "gui")]
 pub use server::Status;

@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::recording::{Batch, Columns};
-use crate::model::name;
+use crate::model::{Variable, name};
 use crate::project::{Chain, ChainScratch};
 
 const KEYS: [&str; 4] = ["system", "agent", "time", "inputs"];
@@ -29,6 +29,8 @@ pub struct NotAnObject;
 #[derive(Default)]
 pub struct Answerer {
     scratch: ChainScratch,
+    /// The inputs as the request has them, with NaN for one that it leaves out.
+    sent: Vec<f64>,
     inputs: Vec<f64>,
     outputs: Vec<f64>,
     winners: Vec<f64>,
@@ -97,17 +99,19 @@ impl Answerer {
         let agent = agent.ok_or_else(|| format!("agent must be a number, or text of at most {MAX_AGENT} bytes"))?;
         self.read_inputs(field("inputs"), chain, &served.name)?;
 
+        self.inputs.clear();
+        self.inputs.extend(columns.used_inputs(&self.sent));
         self.outputs.resize(columns.outputs.len(), 0.0);
         chain.evaluate(&self.inputs, &mut self.outputs, &mut self.scratch).map_err(|error| error.to_string())?;
         self.write_answer(chain, columns);
-        self.batch.push(columns, agent, time, [&self.inputs, &self.outputs, &self.winners]);
+        self.batch.push(columns, agent, time, [&self.sent, &self.outputs, &self.winners]);
         Ok(())
     }
 
     fn read_inputs(&mut self, given: Option<&Value>, chain: &Chain, system: &str) -> Result<(), String> {
         let inputs = &chain.interface().inputs;
-        self.inputs.clear();
-        self.inputs.extend(inputs.iter().map(|input| input.default));
+        self.sent.clear();
+        self.sent.resize(inputs.len(), f64::NAN);
         let Some(given) = given else { return Ok(()) };
         let given = given.as_object().ok_or(r#"inputs must be an object, such as {"Health": 0.5}"#)?;
         for (place, (key, value)) in given.iter().enumerate() {
@@ -121,7 +125,7 @@ impl Answerer {
                     hint(key, chain.input_names().collect::<Vec<_>>())
                 )
             };
-            self.inputs[index.ok_or_else(unknown)?] =
+            self.sent[index.ok_or_else(unknown)?] =
                 value.as_f64().ok_or_else(|| format!("{key} must be a number"))?;
         }
         Ok(())
@@ -140,8 +144,27 @@ impl Answerer {
             write_member(text, decision, &winner.as_ref().map(|winner| winner.label));
             self.winners.push(winner.map_or(f64::NAN, |winner| winner.output as f64));
         }
-        text.extend(b"}}\n");
+        text.push(b'}');
+        let inputs = chain.interface().inputs.iter().zip(&self.sent);
+        let warnings: Vec<String> = inputs.filter_map(|(input, &sent)| warning(&columns.system, input, sent)).collect();
+        if !warnings.is_empty() {
+            write_member(text, "warnings", &warnings);
+        }
+        text.extend(b"}\n");
     }
+}
+
+/// The words hold no number, so that they stay the same and a client can report them once.
+fn warning(system: &str, input: &Variable, sent: f64) -> Option<String> {
+    let fault = match (sent < input.range.min, sent > input.range.max, input.clamp) {
+        _ if sent.is_nan() => "was not sent, so its default was used",
+        (true, _, true) => "was below its range, so the bottom of the range was used",
+        (_, true, true) => "was above its range, so the top of the range was used",
+        (true, _, false) => "was below its range",
+        (_, true, false) => "was above its range",
+        (false, false, _) => return None,
+    };
+    Some(format!("{system}'s input {} {fault}", input.name))
 }
 
 /// A number that is not finite is written as null.

@@ -20,6 +20,8 @@ pub struct Columns {
     pub system: String,
     /// The inputs' names.
     pub inputs: Vec<String>,
+    /// What stands in for each input that a request leaves out.
+    pub defaults: Vec<f64>,
     /// The outputs' names.
     pub outputs: Vec<String>,
     /// The decisions' names.
@@ -37,6 +39,8 @@ struct Chunk {
     /// The agents' names, one after another, and where each one ends.
     agents: String,
     ends: Vec<u32>,
+    /// For each moment, the number of the connection that asked.
+    connections: Vec<u32>,
 }
 
 /// One request with its answer.
@@ -45,16 +49,24 @@ pub struct Record<'a> {
     #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub columns: &'a Arc<Columns>,
     pub agent: &'a str,
+    /// The number of the connection that asked. A later one has a higher number.
+    pub connection: u32,
     pub time: f64,
+    /// An input that the request left out is NaN.
     pub inputs: &'a [f64],
     pub outputs: &'a [f64],
     /// Each decision's winning output, by index, or NaN.
     pub winners: &'a [f64],
 }
 
-/// Moments that are still being gathered, in a chunk for each system.
+/// One connection's moments that are still being gathered.
 #[derive(Default)]
-pub struct Batch(Vec<Chunk>);
+pub struct Batch {
+    /// The connection's number.
+    pub connection: u32,
+    /// One for each system.
+    chunks: Vec<Chunk>,
+}
 
 #[derive(Default)]
 pub struct Recording {
@@ -73,6 +85,7 @@ impl Columns {
         Self {
             system: system.into(),
             inputs: chain.input_names().map(String::from).collect(),
+            defaults: chain.default_inputs(),
             outputs: chain.output_names().map(String::from).collect(),
             decisions: chain.decision_names().map(String::from).collect(),
             labels: chain.output_labels(),
@@ -83,6 +96,11 @@ impl Columns {
         1 + self.inputs.len() + self.outputs.len() + self.decisions.len()
     }
 
+    /// The inputs that were evaluated for a request that sent these, where NaN is one that it left out.
+    pub fn used_inputs(&self, sent: &[f64]) -> impl Iterator<Item = f64> {
+        sent.iter().zip(&self.defaults).map(|(&sent, &default)| if sent.is_nan() { default } else { sent })
+    }
+
     /// The label of a recorded winner.
     pub fn winner(&self, winner: f64) -> Option<&str> {
         (!winner.is_nan()).then(|| self.labels[winner as usize].as_str())
@@ -91,17 +109,18 @@ impl Columns {
 
 impl Chunk {
     fn new(columns: &Arc<Columns>) -> Self {
-        Self { columns: columns.clone(), numbers: Vec::new(), agents: String::new(), ends: Vec::new() }
+        Self { columns: columns.clone(), numbers: Vec::new(), agents: String::new(), ends: Vec::new(), connections: Vec::new() }
     }
 
     /// With something for its columns, so that many tiny chunks cannot outgrow the ring.
     fn bytes(&self) -> usize {
-        self.numbers.len() * 8 + self.agents.len() + self.ends.len() * 4 + self.columns.width() * 64
+        self.numbers.len() * 8 + self.agents.len() + self.ends.len() * 8 + self.columns.width() * 64
     }
 
-    fn push(&mut self, agent: &str, time: f64, parts: [&[f64]; 3]) {
+    fn push(&mut self, connection: u32, agent: &str, time: f64, parts: [&[f64]; 3]) {
         self.numbers.push(time);
         parts.into_iter().for_each(|part| self.numbers.extend_from_slice(part));
+        self.connections.push(connection);
         self.agents += agent;
         self.ends.push(self.agents.len() as u32);
     }
@@ -112,7 +131,8 @@ impl Chunk {
             let (inputs, results) = numbers[1..].split_at(self.columns.inputs.len());
             let (outputs, winners) = results.split_at(self.columns.outputs.len());
             let agent = &self.agents[start as usize..self.ends[at] as usize];
-            Record { columns: &self.columns, agent, time: numbers[0], inputs, outputs, winners }
+            let (connection, time) = (self.connections[at], numbers[0]);
+            Record { columns: &self.columns, agent, connection, time, inputs, outputs, winners }
         })
     }
 }
@@ -120,26 +140,27 @@ impl Chunk {
 impl Batch {
     /// `parts` are the inputs, the outputs and the winners.
     pub fn push(&mut self, columns: &Arc<Columns>, agent: &str, time: f64, parts: [&[f64]; 3]) {
-        let at = self.0.iter().position(|chunk| Arc::ptr_eq(&chunk.columns, columns)).unwrap_or(self.0.len());
-        if at == self.0.len() {
-            self.0.push(Chunk::new(columns));
+        let chunks = &mut self.chunks;
+        let at = chunks.iter().position(|chunk| Arc::ptr_eq(&chunk.columns, columns)).unwrap_or(chunks.len());
+        if at == chunks.len() {
+            chunks.push(Chunk::new(columns));
         }
-        self.0[at].push(agent, time, parts);
+        chunks[at].push(self.connection, agent, time, parts);
     }
 }
 
 impl Recording {
     /// Takes in a batch, which is left empty.
     pub fn add(&mut self, batch: &mut Batch) {
-        for chunk in batch.0.drain(..) {
+        for chunk in batch.chunks.drain(..) {
             match self.open.iter().position(|open| open.columns.system == chunk.columns.system) {
                 None => self.open.push(chunk),
                 Some(at)
                     if self.open[at].bytes() < CHUNK_BYTES && Arc::ptr_eq(&self.open[at].columns, &chunk.columns) =>
                 {
-                    chunk
-                        .records()
-                        .for_each(|it| self.open[at].push(it.agent, it.time, [it.inputs, it.outputs, it.winners]));
+                    for it in chunk.records() {
+                        self.open[at].push(it.connection, it.agent, it.time, [it.inputs, it.outputs, it.winners]);
+                    }
                 }
                 Some(at) => {
                     // The copy has no spare capacity.
@@ -254,7 +275,7 @@ impl<W: Write> CsvWriter<W> {
             let places: Vec<Option<usize>> = keys(&chunk.columns).map(|key| self.places.get(&key).copied()).collect();
             let mut cells = vec![Cell::Text(""); self.places.len()];
             for record in chunk.records() {
-                let numbers = record.inputs.iter().chain(record.outputs).map(|&number| Cell::Number(number));
+                let numbers = chunk.columns.used_inputs(record.inputs).chain(record.outputs.iter().copied()).map(Cell::Number);
                 let winners =
                     record.winners.iter().map(|&winner| Cell::Text(chunk.columns.winner(winner).unwrap_or("")));
                 for (cell, place) in numbers.chain(winners).zip(&places) {
@@ -284,6 +305,7 @@ mod tests {
         let columns = Columns {
             system: "Wide".into(),
             inputs: names(99),
+            defaults: vec![0.0; 99],
             outputs: names(0),
             decisions: names(0),
             labels: names(0),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::recording::{Columns, Record, Snapshot};
-use crate::model::name;
+use crate::model::{Variable, name, number};
 use crate::project::{Chain, ChainScratch};
 
 /// The most moments of one agent that a timeline has.
@@ -19,8 +19,12 @@ const NOISE: f64 = 1e-6;
 pub struct Review {
     /// How many moments were replayed.
     pub moments: usize,
+    /// Whether the recording has earlier moments than those.
+    pub is_cut_short: bool,
     /// How many of those would now differ.
     pub differing: usize,
+    /// A sentence for each input that the game left out, and for each that it sent out of range.
+    pub warnings: Vec<String>,
     /// In the order of their names, with numbers by their values.
     pub agents: Vec<Agent>,
     /// That of the agent that was asked for, or else of the first.
@@ -51,14 +55,34 @@ pub struct Timeline {
 pub struct Moment {
     /// The game's own time, or else the seconds since the link was turned on.
     pub time: f64,
-    /// An input that the game did not know has its default.
+    /// An input that the game did not send has its default.
     pub inputs: Vec<f64>,
     /// The outputs and then the winners' indices that the game was told. NaN stands for none.
     pub told: Vec<f64>,
     /// The same as the design would give them.
     pub replayed: Vec<f64>,
-    /// Whether those two differ.
+    /// Whether those two differ in a decision's winner, or in an output that is no step towards one.
     pub differs: bool,
+    /// What parts it from the agent's previous moment, if that is not of the same run of the game.
+    pub after: Option<Break>,
+}
+
+/// How it shows that a game has started again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Break {
+    /// Its clock went back.
+    Restart,
+    /// It asked over a new connection.
+    Reconnection,
+}
+
+/// What was wrong with one input, over many moments.
+#[derive(Clone, Default)]
+struct Misfits {
+    unsent: usize,
+    outside: usize,
+    /// The lowest value below its range, and the highest above it.
+    extremes: [Option<f64>; 2],
 }
 
 /// The index of each thing of one list in another, if it is there.
@@ -70,21 +94,26 @@ struct Replayer<'a> {
     columns: Columns,
     /// Where the last record's columns have each input, output and decision, and each of its outputs now.
     places: Option<(Arc<Columns>, [Places; 4])>,
+    /// For each output, the least change that is a difference, or none if no change of it is one.
+    tolerances: Vec<Option<f64>>,
+    /// The last record's inputs in the design's order, with NaN for one that the game did not send.
+    sent: Vec<f64>,
     moment: Moment,
 }
 
 impl Review {
     /// Replays at most the latest `limit` moments of `system`.
     pub fn of(snapshot: &Snapshot, system: &str, chain: &Chain, agent: Option<&str>, limit: usize) -> Self {
-        let columns = Columns::of(system, chain);
-        let mut replayer =
-            Replayer { chain, scratch: chain.scratch(), columns, places: None, moment: Moment::default() };
+        let mut replayer = Replayer::new(system, chain);
         let latest = || snapshot.records(system).rev().take(limit);
         let mut counts: HashMap<&str, [usize; 2]> = HashMap::new();
+        let inputs = &chain.interface().inputs;
+        let mut misfits = vec![Misfits::default(); inputs.len()];
         for record in latest() {
             let [moments, differing] = counts.entry(record.agent).or_default();
             *moments += 1;
             *differing += usize::from(replayer.replay(record).differs);
+            misfits.iter_mut().zip(inputs).zip(&replayer.sent).for_each(|((own, input), &sent)| own.note(input, sent));
         }
         let listed =
             counts.into_iter().map(|(name, [moments, differing])| Agent { name: name.into(), moments, differing });
@@ -93,11 +122,12 @@ impl Review {
 
         let agent = agent.or(agents.first().map(|first| &*first.name)).unwrap_or_default().to_owned();
         let own = snapshot.records(system).rev().filter(|record| record.agent == agent).take(TIMELINE_MOMENTS);
-        let mut moments: Vec<Moment> = own.map(|record| replayer.replay(record).clone()).collect();
-        moments.reverse();
+        let moments = replayer.timeline(own.collect());
         let total = agents.iter().map(|agent| agent.moments).sum();
         Self {
             moments: total,
+            is_cut_short: total == limit && snapshot.records(system).nth(limit).is_some(),
+            warnings: misfits.iter().zip(inputs).flat_map(|(own, input)| own.warnings(input, total)).collect(),
             differing: agents.iter().map(|agent| agent.differing).sum(),
             firing: replayer.firing(latest(), total),
             timeline: Timeline { agent, moments },
@@ -111,7 +141,61 @@ fn natural_order(name: &str) -> (&str, usize, &str) {
     (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
 }
 
-impl Replayer<'_> {
+impl Misfits {
+    fn note(&mut self, input: &Variable, sent: f64) {
+        let [lowest, highest] = &mut self.extremes;
+        if sent.is_nan() {
+            self.unsent += 1;
+        } else if sent < input.range.min {
+            (self.outside, *lowest) = (self.outside + 1, Some(sent.min(lowest.unwrap_or(sent))));
+        } else if sent > input.range.max {
+            (self.outside, *highest) = (self.outside + 1, Some(sent.max(highest.unwrap_or(sent))));
+        }
+    }
+
+    fn warnings(&self, input: &Variable, moments: usize) -> impl Iterator<Item = String> {
+        let (Variable { name, range, .. }, moments) = (input, name::count(moments, "moment"));
+        let unsent = (self.unsent > 0).then(|| {
+            let default = number::short(input.default);
+            format!("{name} was not sent in {} of {moments}, so its default of {default} is used", self.unsent)
+        });
+        let outside = (self.outside > 0).then(|| {
+            let ways = ["down", "up"].into_iter().zip(self.extremes);
+            let ways = name::list(ways.filter_map(|(way, to)| Some(format!("{way} to {}", number::short(to?)))), "and");
+            format!("{name} went {ways}, outside its range of {range}, in {} of {moments}", self.outside)
+        });
+        unsent.into_iter().chain(outside)
+    }
+}
+
+impl<'a> Replayer<'a> {
+    fn new(system: &str, chain: &'a Chain) -> Self {
+        let outputs = chain.interface().outputs.iter();
+        let mut tolerances: Vec<_> = outputs.map(|output| Some(NOISE * output.range.span())).collect();
+        // A game acts on a decision's winner, and not on the scores or the other systems' results behind it.
+        let scores = chain.decisions().iter().flat_map(|decision| &decision.contenders).map(|it| it.output);
+        let fed = chain.links().filter(|_| !chain.decisions().is_empty()).map(|(from, _)| chain.output_index(from));
+        scores.chain(fed).for_each(|output| tolerances[output] = None);
+        let (scratch, columns) = (chain.scratch(), Columns::of(system, chain));
+        Self { chain, scratch, columns, places: None, tolerances, sent: Vec::new(), moment: Moment::default() }
+    }
+
+    /// One agent's moments, the oldest first, from its records, the latest first.
+    fn timeline(&mut self, records: Vec<Record<'_>>) -> Vec<Moment> {
+        // Two clients may ask for one agent by turns, so only a connection that is the newest yet is a break.
+        let mut before: Option<(f64, u32)> = None;
+        let moment = |record: Record<'_>| {
+            let after = match before {
+                Some((time, _)) if record.time < time => Some(Break::Restart),
+                Some((_, newest)) if record.connection > newest => Some(Break::Reconnection),
+                _ => None,
+            };
+            before = Some((record.time, before.map_or(0, |(_, newest)| newest).max(record.connection)));
+            Moment { after, ..self.replay(record).clone() }
+        };
+        records.into_iter().rev().map(moment).collect()
+    }
+
     fn replay(&mut self, record: Record<'_>) -> &Moment {
         let (now, then, moment) = (&self.columns, record.columns, &mut self.moment);
         self.places.take_if(|(columns, _)| !Arc::ptr_eq(columns, then));
@@ -124,12 +208,11 @@ impl Replayer<'_> {
             ];
             (then.clone(), pairs.map(|(wanted, among)| places(wanted, among)))
         });
-        let system = self.chain.interface();
+        self.sent.clear();
+        self.sent.extend(inputs.iter().map(|at| at.map_or(f64::NAN, |at| record.inputs[at])));
         moment.time = record.time;
         moment.inputs.clear();
-        moment.inputs.extend(
-            inputs.iter().zip(&system.inputs).map(|(at, input)| at.map_or(input.default, |at| record.inputs[at])),
-        );
+        moment.inputs.extend(now.used_inputs(&self.sent));
         moment.told.clear();
         moment.told.extend(outputs.iter().map(|at| at.map_or(f64::NAN, |at| record.outputs[at])));
         let winners = decisions.iter().map(|at| at.map(|at| record.winners[at]).filter(|winner| !winner.is_nan()));
@@ -145,9 +228,9 @@ impl Replayer<'_> {
             let winner = self.chain.winner(decision, &moment.replayed[..outputs.len()], &self.scratch);
             moment.replayed.push(winner.map_or(f64::NAN, |winner| winner.output as f64));
         }
-        let tolerances = system.outputs.iter().map(|output| NOISE * output.range.span()).chain(std::iter::repeat(0.0));
-        let is_same = |((a, b), tolerance): ((&f64, &f64), f64)| {
-            a == b || (a - b).abs() <= tolerance || (a.is_nan() && b.is_nan())
+        let tolerances = self.tolerances.iter().copied().chain(std::iter::repeat(Some(0.0)));
+        let is_same = |((a, b), tolerance): ((&f64, &f64), Option<f64>)| {
+            tolerance.is_none_or(|tolerance| a == b || (a - b).abs() <= tolerance || (a.is_nan() && b.is_nan()))
         };
         moment.differs = !moment.told.iter().zip(&moment.replayed).zip(tolerances).all(is_same);
         moment

@@ -55,6 +55,8 @@ struct State {
     recording: Recording,
     /// Each client's stream, so that it can be shut, and its count of requests.
     clients: BTreeMap<SocketAddr, (Arc<TcpStream>, usize)>,
+    /// How many connections there have been.
+    connections: u32,
     fault: Option<String>,
     has_news: bool,
     is_stopping: bool,
@@ -165,7 +167,9 @@ impl Shared {
                 Ok((stream, address)) => {
                     let (stream, shared) = (Arc::new(stream), self.clone());
                     state.clients.insert(address, (stream.clone(), 0));
-                    if thread::Builder::new().spawn(move || shared.attend(&stream, address)).is_err() {
+                    state.connections = state.connections.saturating_add(1);
+                    let number = state.connections;
+                    if thread::Builder::new().spawn(move || shared.attend(&stream, address, number)).is_err() {
                         state.clients.remove(&address);
                     }
                 }
@@ -178,10 +182,10 @@ impl Shared {
         }
     }
 
-    fn attend(&self, stream: &TcpStream, address: SocketAddr) {
+    fn attend(&self, stream: &TcpStream, address: SocketAddr, number: u32) {
         self.change(|_| {});
         // An error here means that the client has gone.
-        let fault = self.converse(stream, address).unwrap_or_default();
+        let fault = self.converse(stream, address, number).unwrap_or_default();
         self.change(|state| {
             state.clients.remove(&address);
             state.fault = fault.map(|cause| format!("closed a connection: {cause}")).or(state.fault.take());
@@ -189,10 +193,11 @@ impl Shared {
     }
 
     /// Answers until the client ends, or until a line is refused, and then says why.
-    fn converse(&self, mut stream: &TcpStream, address: SocketAddr) -> io::Result<Option<&'static str>> {
+    fn converse(&self, mut stream: &TcpStream, address: SocketAddr, number: u32) -> io::Result<Option<&'static str>> {
         stream.set_nodelay(true)?;
         let (mut reader, mut line, mut answerer) =
             (BufReader::with_capacity(BUFFER, stream), Vec::new(), Answerer::default());
+        answerer.batch.connection = number;
         loop {
             reader.fill_buf()?;
             let (mut count, mut fault, mut systems) = (0, None, None);

@@ -43,7 +43,7 @@ pub struct LiveLink {
     pub snapshot: Snapshot,
     /// Whether that is held.
     pub is_paused: bool,
-    /// Whether the probe shows the timeline's moment.
+    /// Whether the probe is to show the timeline's moment. Moving that turns this on, and moving a slider off.
     pub probe_follows: bool,
     /// The document whose recording is on show.
     pub subject: Option<DocumentId>,
@@ -91,6 +91,12 @@ impl LiveLink {
         (question.document == subject.id && shape(&question.version.0) == shape(subject.chain())).then_some(review)
     }
 
+    /// Whether the recording on show is a document's own, or that of the project that it is probed in.
+    pub fn is_about(&self, document: &Document, workspace: &Workspace) -> bool {
+        let home = workspace.home_project(document).map(|(project, _)| project.id);
+        self.subject.is_some_and(|subject| subject == document.id || Some(subject) == home)
+    }
+
     /// The index and the moment that the timeline stands at.
     pub fn moment<'a>(&self, review: &'a Review) -> Option<(usize, &'a Moment)> {
         let index = review.timeline.moments.len().checked_sub(1)?.min(self.cursor.unwrap_or(usize::MAX));
@@ -116,7 +122,7 @@ impl LiveLink {
                 (self.server, self.status) = (None, Status::default());
             }
             LinkAction::PauseOrResume if self.is_paused => {
-                (self.is_paused, self.cursor) = (false, None);
+                (self.is_paused, self.cursor, self.probe_follows) = (false, None, true);
                 self.refresh();
             }
             LinkAction::PauseOrResume => self.pause(),
@@ -141,7 +147,7 @@ impl LiveLink {
     }
 
     fn turn_on(&mut self, port: u16, workspace: &Workspace, jobs: &Jobs) {
-        *self = Self::default();
+        *self = Self { probe_follows: true, ..Self::default() };
         self.follow(workspace);
         let jobs = jobs.clone();
         match Server::start(port, self.systems(), move || jobs.wake()) {
@@ -156,12 +162,12 @@ impl LiveLink {
             self.snapshot = question.snapshot.clone();
             self.agent.get_or_insert_with(|| review.timeline.agent.clone());
         }
-        self.is_paused = true;
+        (self.is_paused, self.probe_follows) = (true, true);
     }
 
     fn seek(&mut self, index: usize) {
         self.pause();
-        (self.cursor, self.probe_follows) = (Some(index), true);
+        self.cursor = Some(index);
     }
 
     fn systems(&self) -> Vec<Served> {
@@ -188,7 +194,7 @@ impl LiveLink {
         }
     }
 
-    pub(super) fn update(&mut self, workspace: &mut Workspace, jobs: &Jobs) {
+    pub(super) fn update(&mut self, workspace: &Workspace, jobs: &Jobs) {
         if self.server.is_some() && self.follow(workspace) {
             self.server.iter().for_each(|server| server.serve(self.systems()));
         }
@@ -207,10 +213,17 @@ impl LiveLink {
         self.review.update(jobs, question, |it, _| {
             Review::of(&it.snapshot, &it.name, &it.version.0, it.agent.as_deref(), it.limit)
         });
+    }
 
+    /// Puts the timeline's moment in the subject's probe, if that follows it.
+    pub(super) fn lead_probe(&self, workspace: &mut Workspace) {
         let moment = self.review(workspace).and_then(|review| self.moment(review)).filter(|_| self.probe_follows);
-        if let Some((id, inputs)) = moment.map(|(_, moment)| (subject.id, moment.inputs.clone())) {
-            probing::act(workspace, id, ProbeAction::SetAll(inputs));
+        let Some((subject, (_, moment))) = self.subject.and_then(|id| workspace.get(id)).zip(moment) else { return };
+        let (id, members): (_, Vec<_>) = (subject.id, workspace.named_by(subject).map(|member| member.id).collect());
+        probing::act(workspace, id, ProbeAction::SetAll(moment.inputs.clone()));
+        for member in members {
+            let inputs = workspace.get_mut(member).into_iter().flat_map(|member| &mut member.probe.inputs);
+            inputs.for_each(|input| input.follows = true);
         }
     }
 

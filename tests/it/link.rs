@@ -127,6 +127,18 @@ fn a_wrong_request_gets_an_error_and_the_connection_stays() {
 }
 
 #[test]
+fn an_input_that_is_left_out_or_out_of_range_gets_a_warning_whose_words_stay_the_same() {
+    let server = Server::start(&Folder::new(), "fan.json");
+    let mut client = server.connect();
+    let mut warnings = |inputs: Value| client.ask(json!({ "inputs": inputs }))["warnings"].clone();
+    assert_eq!(warnings(json!({})), json!(["fan's input Heat was not sent, so its default was used"]));
+    let above = json!(["fan's input Heat was above its range, so the top of the range was used"]);
+    assert_eq!([11, 5000].map(|heat| warnings(json!({ "Heat": heat }))), [above.clone(), above]);
+    assert_mentions(warnings(json!({ "Heat": -1 }))[0].as_str().unwrap(), &["below its range"]);
+    assert_eq!([0, 8].map(|heat| warnings(json!({ "heat": heat }))), [Value::Null, Value::Null]);
+}
+
+#[test]
 fn winners_are_answered_and_recorded() {
     let folder = Folder::new().with("vent.json", deciding().to_string());
     let server = Server::start(&folder, "vent.json --record run.csv");

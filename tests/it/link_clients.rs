@@ -10,11 +10,15 @@ use crate::link::{Server, deciding};
 use crate::support::{in_repository, with};
 
 // Each waits a little for the connection, and then prints the last of 500 answers and a refused one.
+// The second and third of the 500 are out of range.
 const PYTHON: &str = r#"
-import brain, math
+import brain, math, time
 from fuzzy_link import FuzzyLink
 link = FuzzyLink("system", brain, PORT)
-answer = link.ask([[8]] * 499 + [[2]], ["é\"\n"] * 500, 1.5)[499]
+for _ in range(100):
+    if not link.is_live and link.evaluate([8]):
+        time.sleep(0.01)
+answer = link.ask([[8], [11], [12]] + [[8]] * 496 + [[2]], ["é\"\n"] * 500, 1.5)[499]
 print("got", round(link.evaluate([8])[0]), answer.decisions["Action"], math.isnan(link.evaluate([math.nan])[0]))
 "#;
 const CSHARP: &str = r#"
@@ -26,7 +30,7 @@ static class Game {
         for (int i = 0; i < 100 && !link.IsLive; i++) { link.Evaluate(new[] { 8.0 }, full); System.Threading.Thread.Sleep(10); }
         var rows = Enumerable.Range(0, 500);
         var winners = rows.Select(_ => new string[1]).ToArray();
-        link.Ask(rows.Select(i => new[] { i < 499 ? 8.0 : 2.0 }).ToArray(), rows.Select(_ => new double[2]).ToArray(), rows.Select(_ => "é\"\n").ToArray(), 1.5, winners);
+        link.Ask(rows.Select(i => new[] { i == 1 || i == 2 ? 10.0 + i : i < 499 ? 8.0 : 2.0 }).ToArray(), rows.Select(_ => new double[2]).ToArray(), rows.Select(_ => "é\"\n").ToArray(), 1.5, winners);
         link.Evaluate(new[] { 8.0 }, full);
         link.Evaluate(new[] { double.NaN }, refused);
         System.Console.OutputEncoding = new System.Text.UTF8Encoding(false);
@@ -41,7 +45,7 @@ func _init():
     var rows = []
     var agents = []
     for i in range(500):
-        rows.append([8 if i < 499 else 2])
+        rows.append([10 + i if i in [1, 2] else (8 if i < 499 else 2)])
         agents.append("é\"\n")
         if i < 100 and not link.is_live() and link.evaluate([8]):
             OS.delay_msec(10)
@@ -62,22 +66,52 @@ fn plays(client: &str, [main, game]: [&str; 2], command: impl Fn(&Folder) -> Com
     convert(&folder, &deciding(), "brain");
     let edited =
         with(with(deciding(), "/Outputs/0/Sets/1/Function/Value", 70), "/Editor/Variables/0/Label", "Now \"é\"");
+    let unsent = with(edited["Inputs"][0].clone(), "/Name", "Wind");
+    let edited = with(edited.clone(), "/Inputs", serde_json::json!([edited["Inputs"][0], unsent]));
     let folder = folder.with("system.json", edited.to_string());
     let server = Server::start(&folder, "system.json");
     let folder = folder.with(main, game.replace("PORT", &server.port.to_string()));
-    let says = |expected: &str| {
+    let says = |expected: &str, reports: usize| {
         let run = Run::of(command(&folder).env("LC_ALL", "C.UTF-8"));
         assert_eq!(run.stdout.lines().find(|line| line.starts_with("got ")), Some(expected), "{run:?}");
+        for words in ["Heat was above its range", "Wind was not sent", "Heat must be a number"] {
+            assert_eq!(run.stderr.matches(words).count(), reports, "{words}: {run:?}");
+        }
     };
-    says("got 70 Now \"é\" True");
+    says("got 70 Now \"é\" True", 1);
     drop(server);
-    says("got 80 Open \"it\" \\ é True");
+    says("got 80 Open \"it\" \\ é True", 0);
 }
 
 #[test]
 #[ignore = "needs the tools of .ci/languages"]
 fn python() {
     plays("fuzzy_link.py", ["main.py", PYTHON], |folder| tool(folder, "python3 -W error::SyntaxWarning main.py"));
+}
+
+/// Once its queue is full, a listener that accepts nobody leaves a connection pending, as Windows
+/// does for two seconds with a port that nobody listens on.
+const PYTHON_WITH_A_PENDING_CONNECTION: &str = r#"
+import brain, faulthandler, fuzzy_link, socket
+faulthandler.dump_traceback_later(20, exit=True)
+fuzzy_link.TIMEOUT = 600
+listener = socket.create_server(("127.0.0.1", 0), backlog=0)
+queue = [socket.socket() for _ in range(8)]
+for waiting in queue:
+    waiting.setblocking(False)
+    waiting.connect_ex(listener.getsockname())
+link = fuzzy_link.FuzzyLink("system", brain, listener.getsockname()[1])
+print([round(link.evaluate([8])[0]) for _ in range(3)], link.is_live)
+"#;
+
+#[test]
+#[ignore = "needs the tools of .ci/languages"]
+fn python_does_not_wait_for_a_connection() {
+    let client = std::fs::read_to_string(in_repository("clients/fuzzy_link.py")).unwrap();
+    let folder = Folder::new().with("fuzzy_link.py", client).with("main.py", PYTHON_WITH_A_PENDING_CONNECTION);
+    convert(&folder, &deciding(), "brain");
+    let run = Run::of(&mut tool(&folder, "python3 main.py"));
+    assert_eq!(run.stdout.trim(), "[80, 80, 80] False", "{run:?}");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The live link in the window, with a client of the test's own.
 
+mod reviewing;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 

@@ -34,7 +34,9 @@ pub fn show(ui: &mut Ui, subject: &Document, review: &Review, out: &mut Outbox) 
                 rect.width() - 40.0,
             );
             if agent.differing > 0 {
-                let share = format!("{}%", (100 * agent.differing).div_ceil(agent.moments));
+                // Neither 0% nor 100% is said unless it is so.
+                let most = if agent.differing < agent.moments { 99.0 } else { 100.0 };
+                let share = format!("{:.0}%", (100.0 * agent.differing as f64 / agent.moments as f64).clamp(1.0, most));
                 painter.text(rect.right_center(), Align2::RIGHT_CENTER, share, theme::SMALL_NUMBER, colors.warning);
             }
             let tip =

@@ -16,6 +16,9 @@ use crate::session::document::Document;
 use crate::session::live_link::{LinkAction, LiveLink, REFRESH};
 use crate::session::storage::{Payload, Purpose};
 
+/// More warnings than this would leave the timeline no room.
+const MAX_WARNINGS: usize = 2;
+
 /// The controls at the right of the preview's header, from right to left.
 pub fn header(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     let (link, quiet) = (session.live_link(), |caption| Button::new(caption).frame_when_inactive(false));
@@ -48,12 +51,25 @@ pub fn body(ui: &mut Ui, rect: Rect, session: &Session, out: &mut Outbox) {
         layout::banner(ui, Severity::Warning, &message, |_| {});
     }
     let Some((subject, review)) = subject.zip(link.review(workspace)) else { return waiting(ui, session, out) };
+    warnings(ui, &review.warnings);
     let room = ui.available_rect_before_wrap();
     let (main, bar) = layout::split_down(room, room.height() - theme::ROW - 4.0 - layout::GAP);
     let (list, strips) = layout::split(main, (main.width() * 0.26).clamp(120.0, 190.0));
     agents::show(&mut layout::child(ui, list, "agents"), subject, review, out);
     timeline::show(&mut layout::child(ui, strips, "timeline"), link, subject, review, out);
-    layout::child(ui, bar, "transport").horizontal(|ui| transport(ui, link, subject, review, out));
+    layout::child(ui, bar, "transport").horizontal(|ui| transport(ui, session, subject, review, out));
+}
+
+/// What is wrong with the inputs that the game sends. The pointer brings up all that do not fit.
+fn warnings(ui: &mut Ui, warnings: &[String]) {
+    let (shown, rest) = warnings.split_at(warnings.len().min(MAX_WARNINGS));
+    if !shown.is_empty() {
+        layout::banner(ui, Severity::Warning, &shown.join("\n"), |ui| {
+            if !rest.is_empty() {
+                ui.label(RichText::new(format!("And {} more", rest.len())).small().weak()).on_hover_text(rest.join("\n"));
+            }
+        });
+    }
 }
 
 fn waiting(ui: &mut Ui, session: &Session, out: &mut Outbox) {
@@ -92,7 +108,8 @@ fn waiting(ui: &mut Ui, session: &Session, out: &mut Outbox) {
     });
 }
 
-fn transport(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, out: &mut Outbox) {
+fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review, out: &mut Outbox) {
+    let (link, workspace) = (session.live_link(), session.workspace());
     ui.spacing_mut().item_spacing.x = 4.0;
     let mut act = |clicked: bool, action| clicked.then(|| out.push(Action::Link(action)));
     let (icon, caption) =
@@ -101,10 +118,11 @@ fn transport(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, 
         icon_button(ui, icon, caption).on_hover_text("The game is answered either way").clicked(),
         LinkAction::PauseOrResume,
     );
-    act(
-        icon_toggle(ui, Icon::Probe, "Probe follows the agent", link.probe_follows).clicked(),
-        LinkAction::ProbeFollows(!link.probe_follows),
-    );
+    let can_follow = workspace.active().is_some_and(|active| link.is_about(active, workspace));
+    let follows = can_follow && link.probe_follows;
+    let toggle = ui.add_enabled_ui(can_follow, |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows)).inner;
+    let toggle = toggle.on_disabled_hover_text(format!("Select {} first", subject.name()));
+    act(toggle.clicked(), LinkAction::ProbeFollows(!follows));
     if let Some((_, moment)) = link.moment(review) {
         ui.add_sized(
             [84.0, theme::ROW],
@@ -115,9 +133,9 @@ fn transport(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, 
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         act(icon_button(ui, Icon::Delete, "Clear the recording").clicked(), LinkAction::Clear);
         saves = icon_button(ui, Icon::Export, "Save the recording as CSV…").clicked();
-        let moments = name::count(review.moments, "moment");
+        let moments = if review.is_cut_short { "the latest " } else { "" }.to_owned() + &name::count(review.moments, "moment");
         if review.differing == 0 {
-            ui.add(Label::new(RichText::new(moments).small().weak()).truncate());
+            ui.add(Label::new(RichText::new(layout::sentence(&moments)).small().weak()).truncate());
         } else {
             let words = RichText::new(format!("{} of {moments} would now differ", review.differing))
                 .small()

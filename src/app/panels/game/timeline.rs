@@ -1,11 +1,12 @@
 //! One agent's decisions, outputs and inputs over time. A click or a drag goes to a moment.
 
-use egui::{Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::epaint::RectShape;
+use egui::{Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
 use crate::app::action::{Action, Outbox};
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, Named, arrow_steps, layout};
-use crate::link::{Moment, Review, Timeline};
+use crate::app::widgets::{Axes, Named, arrow_steps, layout, primary_pointer};
+use crate::link::{Break, Moment, Review, Timeline};
 use crate::model::{Range, Variable, number};
 use crate::session::document::Document;
 use crate::session::live_link::{LinkAction, LiveLink};
@@ -34,7 +35,8 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
     ScrollArea::vertical().auto_shrink(false).show(&mut layout::child(ui, room, "strips"), |ui| {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), height * count as f32 - 0.5));
         let plot = all.with_min_x(all.left() + LEGEND.min(all.width() * 0.35));
-        let x = Range::new(0.0, (moments.len() - 1).max(1) as f64);
+        // Each moment has the same width, and its index is at the middle of that.
+        let x = Range::new(-0.5, moments.len() as f64 - 0.5);
         let strips = Strips { moments, x, stride: moments.len().div_ceil(plot.width().max(1.0) as usize) };
         let whole = Axes::degrees(plot, x);
         for (from, to, _) in strips.runs(|group| group.iter().any(|moment| moment.differs)).filter(|run| run.2) {
@@ -67,9 +69,10 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
         }
 
         let response = ui.interact(plot, ui.scope_id().with("timeline"), Sense::click_and_drag()).named(Role::Canvas, "Timeline");
-        if let Some(pointer) = response.interact_pointer_pos() {
+        strips.breaks(ui, &whole);
+        if let Some(pointer) = primary_pointer(&response) {
             response.request_focus();
-            out.push(Action::Link(LinkAction::Seek(x.clamp(whole.value(pointer)[0]).round() as usize)));
+            out.push(Action::Link(LinkAction::Seek((whole.value(pointer)[0].round() as usize).min(moments.len() - 1))));
         }
         Some(arrow_steps(ui, &response)).filter(|&by| by != 0).into_iter().for_each(|by| out.push(Action::Link(LinkAction::Step(by))));
         if !response.dragged() {
@@ -90,52 +93,82 @@ fn caption(ui: &Ui, rect: Rect, name: &str, [told, now]: [String; 2]) {
     layout::text(painter, at, Align2::LEFT_TOP, &words, theme::SMALL_NUMBER, color, rect.width());
 }
 
+/// Each winner among some moments, with the share of them that it won. `None` stands for no winner.
+fn shares(winners: impl ExactSizeIterator<Item = f64>) -> Vec<(Option<usize>, f32)> {
+    let total = winners.len() as f32;
+    let mut winners: Vec<Option<usize>> = winners.map(|it| (!it.is_nan()).then_some(it as usize)).collect();
+    winners.sort_unstable();
+    winners.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as f32 / total)).collect()
+}
+
 impl Strips<'_> {
     /// The stretches over which `value` stays the same: each one's first and last x, and the value.
-    fn runs<T: PartialEq + Copy>(&self, value: impl Fn(&[Moment]) -> T) -> impl Iterator<Item = (f64, f64, T)> {
+    fn runs<T: PartialEq>(&self, value: impl Fn(&[Moment]) -> T) -> impl Iterator<Item = (f64, f64, T)> {
         let mut runs: Vec<(f64, f64, T)> = Vec::new();
         for (at, group) in self.moments.chunks(self.stride).enumerate() {
-            let (from, to) = ((at * self.stride) as f64, self.x.clamp(((at + 1) * self.stride) as f64));
-            match (runs.last_mut(), value(group)) {
-                (Some(last), value) if last.2 == value => last.1 = to,
-                (_, value) => runs.push((from, to, value)),
+            let from = self.x.min + (at * self.stride) as f64;
+            match (runs.last_mut(), from + group.len() as f64, value(group)) {
+                (Some(last), to, value) if last.2 == value => last.1 = to,
+                (_, to, value) => runs.push((from, to, value)),
             }
         }
         runs.into_iter()
     }
 
-    /// A band in each winner's colour. Where an edit changes the winner, its top shows the old one.
+    /// A band in each winner's colour. Where several win within a point of the screen, each gets its
+    /// share of the height. Where an edit changes a winner, the top shows the old ones.
     fn winners<'l>(&self, ui: &Ui, rect: Rect, column: usize, label: impl Fn(f64) -> &'l str) {
-        let (colors, axes) =
-            (colors(ui), Axes::degrees(rect.shrink2(vec2(0.0, (rect.height() - 22.0).max(0.0) / 2.0)), self.x));
-        let fill = |winner: f64| {
-            if winner.is_nan() { colors.control } else { colors.set(winner as usize).gamma_multiply(0.45) }
-        };
-        for (from, to, bits) in self.runs(|group| [&group[0].told, &group[0].replayed].map(|it| it[column].to_bits())) {
-            let ([told, now], band) = (
-                bits.map(f64::from_bits),
-                Rect::from_x_y_ranges(axes.screen_x(from)..=axes.screen_x(to), axes.rect.y_range()),
-            );
-            let edge = band.top() + if bits[0] == bits[1] { 0.0 } else { 5.0 };
-            if edge > band.top() {
-                ui.painter().rect_filled(band.with_max_y(edge), 0.0, fill(told));
+        let (colors, painter) = (colors(ui), ui.painter());
+        let axes = Axes::degrees(rect.shrink2(vec2(0.0, (rect.height() - 22.0).max(0.0) / 2.0)), self.x);
+        let stack = |rect: Rect, shares: &[(Option<usize>, f32)]| {
+            let mut top = rect.top();
+            for &(winner, share) in shares {
+                let fill = winner.map_or(colors.control, |winner| colors.set(winner).gamma_multiply(0.45));
+                let part = Rect::from_x_y_ranges(rect.x_range(), top..=top + share * rect.height());
+                // A part that is snapped to the pixels can vanish.
+                painter.add(RectShape::filled(part, 0.0, fill).with_round_to_pixels(shares.len() == 1));
+                top = part.bottom();
             }
-            ui.painter().rect_filled(band.with_min_y(edge), 0.0, fill(now));
+        };
+        let both = |group: &[Moment]| {
+            let is_changed = group.iter().any(|it| it.told[column].to_bits() != it.replayed[column].to_bits());
+            let told = is_changed.then(|| shares(group.iter().map(|moment| moment.told[column])));
+            (told, shares(group.iter().map(|moment| moment.replayed[column])))
+        };
+        for (from, to, (told, now)) in self.runs(both) {
+            let band = Rect::from_x_y_ranges(axes.screen_x(from)..=axes.screen_x(to), axes.rect.y_range());
+            let edge = band.top() + if told.is_some() { 5.0 } else { 0.0 };
+            told.iter().for_each(|told| stack(band.with_max_y(edge), told));
+            stack(band.with_min_y(edge), &now);
             if band.width() > 40.0 {
-                layout::text(
-                    ui.painter(),
-                    band.center(),
-                    Align2::CENTER_CENTER,
-                    label(now),
-                    theme::TINY,
-                    colors.strong,
-                    band.width() - 4.0,
-                );
+                let names: Vec<&str> = now.iter().map(|(winner, _)| label(winner.map_or(f64::NAN, |it| it as f64))).collect();
+                let (at, width) = (band.center(), band.width() - 4.0);
+                layout::text(painter, at, Align2::CENTER_CENTER, &names.join(" and "), theme::TINY, colors.strong, width);
             }
         }
     }
 
-    /// Where moments share a point, the line goes through their lowest and highest values.
+    /// A dashed line wherever the game started again, with a flag that says how that is known.
+    fn breaks(&self, ui: &Ui, axes: &Axes) {
+        let (color, mut last_x) = (colors(ui).strong, f32::MIN);
+        for (index, pair) in self.moments.windows(2).enumerate() {
+            let x = axes.screen_x(index as f64 + 0.5);
+            let Some(kind) = pair[1].after.filter(|_| x - last_x >= 3.0) else { continue };
+            last_x = x;
+            let (top, bottom) = (pos2(x, axes.rect.top()), pos2(x, axes.rect.bottom()));
+            ui.painter().extend(Shape::dashed_line(&[top, bottom], (1.0, color), 3.0, 3.0));
+            let flag = vec![top - vec2(4.0, 0.0), top + vec2(4.0, 0.0), top + vec2(0.0, 6.0)];
+            ui.painter().add(Shape::convex_polygon(flag, color, egui::Stroke::NONE));
+            let verb = if kind == Break::Restart { "Restarted" } else { "Reconnected" };
+            let words = format!("{verb} after {} s", number::fixed(pair[0].time, 2));
+            let area = Rect::from_x_y_ranges(x - 3.0..=x + 3.0, axes.rect.y_range());
+            let response = ui.interact(area, ui.scope_id().with(("break", index)), Sense::hover());
+            response.named(Role::Label, &words).on_hover_text(words);
+        }
+    }
+
+    /// Where moments share a point, the line goes through their lowest and highest values. It has
+    /// a gap where the game started again.
     fn line(&self, ui: &Ui, rect: Rect, variable: &Variable, color: Color32, value: impl Fn(&Moment) -> f64) {
         let axes = Axes { rect, x: self.x, y: variable.range.or_drawable() };
         ui.painter().hline(rect.x_range(), rect.bottom(), colors(ui).outline());
@@ -145,10 +178,15 @@ impl Strips<'_> {
             let x = axes.screen_x((at * self.stride) as f64);
             let [low, high] = ends.map(|y| (!y.is_nan()).then(|| pos2(x, axes.screen_y(axes.y.clamp(y)))));
             let is_wide = low.zip(high).is_some_and(|(low, high)| low.y - high.y > 2.0);
+            points.extend(group.iter().any(|moment| moment.after.is_some()).then_some(None));
             points.extend([low].into_iter().chain(is_wide.then_some(high)));
         }
-        for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
-            ui.painter().line(stretch.iter().flatten().copied().collect(), (1.2, color));
+        for stretch in points.split(Option::is_none) {
+            match stretch {
+                [] => {}
+                [Some(alone)] => drop(ui.painter().circle_filled(*alone, 1.0, color)),
+                _ => drop(ui.painter().line(stretch.iter().flatten().copied().collect(), (1.2, color))),
+            }
         }
     }
 }
