@@ -125,8 +125,7 @@ impl Answerer {
                     hint(key, chain.input_names().collect::<Vec<_>>())
                 )
             };
-            self.sent[index.ok_or_else(unknown)?] =
-                value.as_f64().ok_or_else(|| format!("{key} must be a number"))?;
+            self.sent[index.ok_or_else(unknown)?] = value.as_f64().ok_or_else(|| format!("{key} must be a number"))?;
         }
         Ok(())
     }

@@ -109,7 +109,13 @@ impl Columns {
 
 impl Chunk {
     fn new(columns: &Arc<Columns>) -> Self {
-        Self { columns: columns.clone(), numbers: Vec::new(), agents: String::new(), ends: Vec::new(), connections: Vec::new() }
+        Self {
+            columns: columns.clone(),
+            numbers: Vec::new(),
+            agents: String::new(),
+            ends: Vec::new(),
+            connections: Vec::new(),
+        }
     }
 
     /// With something for its columns, so that many tiny chunks cannot outgrow the ring.
@@ -275,7 +281,8 @@ impl<W: Write> CsvWriter<W> {
             let places: Vec<Option<usize>> = keys(&chunk.columns).map(|key| self.places.get(&key).copied()).collect();
             let mut cells = vec![Cell::Text(""); self.places.len()];
             for record in chunk.records() {
-                let numbers = chunk.columns.used_inputs(record.inputs).chain(record.outputs.iter().copied()).map(Cell::Number);
+                let numbers =
+                    chunk.columns.used_inputs(record.inputs).chain(record.outputs.iter().copied()).map(Cell::Number);
                 let winners =
                     record.winners.iter().map(|&winner| Cell::Text(chunk.columns.winner(winner).unwrap_or("")));
                 for (cell, place) in numbers.chain(winners).zip(&places) {

@@ -22,6 +22,8 @@ pub struct Settings {
     pub theme: Theme,
     /// `None` before the first run.
     pub open: Option<Vec<Remembered>>,
+    /// The built-in scenarios that were open, with the one that each world ran last.
+    pub scenarios: Vec<RememberedScenario>,
     /// An index into `open`.
     pub active: usize,
     /// The latest first.
@@ -57,6 +59,7 @@ impl Default for Settings {
             version: 1,
             theme: Theme::Desktop,
             open: None,
+            scenarios: Vec::new(),
             active: 0,
             recent: Vec::new(),
             tab: Tab::Sets,
@@ -152,6 +155,22 @@ pub struct Remembered {
     /// The table that was loaded beside it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<TableSource>,
+    /// The members of a built-in project, since one may have been saved under another name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub systems: Vec<Location>,
+}
+
+/// A built-in scenario that was open.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct RememberedScenario {
+    /// The world that it comes with.
+    #[serde(with = "by_key")]
+    pub world: WorldKind,
+    /// Its name among that world's.
+    pub name: String,
+    /// The systems that it ran, which may be the user's own.
+    pub systems: Vec<Location>,
 }
 
 /// Where a document can be opened from again.
@@ -167,6 +186,15 @@ impl Location {
         match self {
             Self::File(path) => Source::File(files::paths::normalized(&path)),
             Self::Preset(name) => Source::BuiltIn(name),
+        }
+    }
+
+    /// As [`Self::of`], for what a project or a scenario names.
+    pub fn of_source(source: &Source) -> Option<Self> {
+        match source {
+            Source::BuiltIn(name) => Some(Self::Preset(name.clone())),
+            Source::File(path) => Some(Self::File(path.to_str()?.into())),
+            Source::Unsaved(_) => None,
         }
     }
 

@@ -36,7 +36,8 @@ pub use setup::{Report, Setup, Until};
 #[cfg(any(test, feature = "gui"))]
 pub use timeline::Timeline;
 pub use world::{
-    Better, Clock, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, Trail, TuningSpec, World,
+    Better, Clock, Idleness, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, SystemSwitch,
+    Trail, TuningSpec, World,
 };
 pub use worlds::WorldKind;
 

@@ -16,13 +16,16 @@ pub trait World: Any + Debug + Send + Sync {
     /// How it runs.
     fn mode(&self) -> Mode<'_>;
 
-    /// Why a run with these constants would not consult its systems, and the fix.
-    fn ignores_systems(&self, _constants: &Constants) -> Option<String> {
+    /// The constant that decides whether a run consults its systems at all, if there is one.
+    fn system_switch(&self) -> Option<SystemSwitch> {
         None
     }
 
-    /// Changes the constants so that a run consults its systems.
-    fn use_systems(&self, _constants: &mut Constants) {}
+    /// Why what the role at this index decides makes no difference to a run, if it makes none.
+    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
+    fn idleness(&self, _role: usize, _setup: &Setup) -> Option<Idleness> {
+        None
+    }
 
     /// What tuning maximises. `rewards` are the chosen ones of [`TuningSpec::rewards`].
     fn fitness(&self, report: &Report, _constants: &Constants, _rewards: &[String]) -> Option<f64> {
@@ -38,6 +41,27 @@ pub trait World: Any + Debug + Send + Sync {
     fn fitness_caption(&self, _rewards: &[String]) -> String {
         self.spec().measures[0].caption.clone()
     }
+}
+
+/// A constant with which a world can run without its systems.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemSwitch {
+    /// The constant's key.
+    pub key: &'static str,
+    /// The value with which the systems run.
+    pub on: &'static str,
+    /// What happens with any other value, as a clause.
+    pub otherwise: &'static str,
+}
+
+/// Why a role has no effect on a run.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "gui"), allow(dead_code))]
+pub struct Idleness {
+    /// The cause, as a clause.
+    pub cause: &'static str,
+    /// The key of the constant whose default would cure it, if a constant is the cause.
+    pub constant: Option<&'static str>,
 }
 
 /// The two ways in which a world can run.
@@ -56,6 +80,26 @@ pub trait LiveWorld: World {
 impl dyn World {
     pub fn recorded(&self) -> Option<&dyn RecordedWorld> {
         if let Mode::Recorded(world) = self.mode() { Some(world) } else { None }
+    }
+
+    /// The switch that keeps a run with these constants from consulting its systems.
+    pub fn switch_that_is_off(&self, constants: &Constants) -> Option<SystemSwitch> {
+        let switch = self.system_switch()?;
+        let (constant, value) = constants.iter().find(|(constant, _)| constant.key == switch.key)?;
+        (constant.domain.write(value) != switch.on).then_some(switch)
+    }
+
+    /// Why a run with these constants would not consult its systems, and the fix on the command line.
+    pub fn ignores_systems(&self, constants: &Constants) -> Option<String> {
+        let SystemSwitch { key, on, otherwise } = self.switch_that_is_off(constants)?;
+        Some(format!("{otherwise}; add --set {key}={on} to use the system"))
+    }
+
+    /// Changes the constants so that a run consults its systems.
+    pub fn use_systems(&self, constants: &mut Constants) {
+        if let Some(switch) = self.system_switch() {
+            constants.set(switch.key, switch.on).expect("a world's switch is one of its constants");
+        }
     }
 }
 
@@ -80,9 +124,11 @@ pub trait State: Any + Debug + Send + Sync {
     /// A few numbers on the last step, for charts.
     fn sample(&self) -> Sample;
 
-    /// What the systems are given at this instant, for the probe. In a world of many agents it is
-    /// about `agent`, and there is nothing to tell without one.
-    fn observe(&self, agent: Option<u32>, setup: &Setup) -> Option<Observation>;
+    /// What the systems were last given, for the probe. In a world of many agents it is about `agent`.
+    ///
+    /// # Errors
+    /// With a few words on why there is nothing to tell.
+    fn observe(&self, agent: Option<u32>, setup: &Setup) -> Result<Observation, &'static str>;
 
     /// The moves of the last step, if the world's view draws trails.
     fn trail(&self) -> Option<Trail> {
@@ -121,6 +167,8 @@ pub type Trail = Vec<Vec<[Point; 2]>>;
 /// What the systems are given at one instant.
 #[derive(Clone, Debug)]
 pub struct Observation {
+    /// The step at which they were given it.
+    pub step: usize,
     /// For each role, every signal's value as that role's systems read it.
     pub signals: Vec<Vec<f64>>,
     /// Anything more that the world has to tell its own view.

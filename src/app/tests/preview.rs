@@ -1,3 +1,6 @@
+mod following;
+mod holders;
+
 use std::time::{Duration, Instant};
 
 use egui::{Key, Modifiers, vec2};
@@ -20,7 +23,7 @@ impl Editor {
         &self.preview().runs().unwrap().edited.timeline
     }
 
-    fn turret(&self) -> &Turret {
+    pub(super) fn turret(&self) -> &Turret {
         self.timeline().state().downcast().unwrap()
     }
 

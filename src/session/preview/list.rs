@@ -3,12 +3,14 @@
 use std::ops::{Index, IndexMut};
 
 use super::Preview;
+use crate::presets::Preset;
+use crate::project::Source;
 use crate::session::Workspace;
-use crate::session::document::{DocumentId, Origin, Revision};
+use crate::session::document::{Document, DocumentId, Origin, Revision};
 use crate::session::settings::{PreviewSize, Settings};
 use crate::session::storage::open;
 use crate::session::tuning::Tuning;
-use crate::sim::{WorldKind, roles};
+use crate::sim::{Scenario, WorldKind, roles};
 
 /// One for each of the listed worlds.
 pub struct Previews {
@@ -39,6 +41,52 @@ impl Previews {
         Some(kind)
     }
 
+    /// Opens the systems that a world's scenario names and selects one, unless the scenario uses none.
+    /// If the selected document is among them, it stays selected.
+    pub(in crate::session) fn open_systems(&self, workspace: &mut Workspace, kind: WorldKind) {
+        let sources = workspace.get(self[kind].scenario).map(Document::sources).unwrap_or_default().to_vec();
+        self.open(workspace, kind, &sources);
+    }
+
+    /// Gets a world ready to be shown. A selected document that can run there stays selected, and runs
+    /// unless the user has chosen otherwise. Any other makes way for the systems that do run.
+    pub(in crate::session) fn open_roles(&mut self, workspace: &mut Workspace, kind: WorldKind) {
+        let preview = &self[kind];
+        match workspace.active() {
+            Some(active) if preview.part_of(active).is_some() => {}
+            Some(active) if let Some(home) = preview.responses().and_then(|_| Home::of(active, kind, workspace)) => {
+                let id = match home {
+                    Home::Open(id) => id,
+                    Home::BuiltIn(preset) => open::built_in_scenario(workspace, preset),
+                };
+                self.use_scenario(workspace, id);
+            }
+            Some(active) if preview.could_run(active, workspace) => {
+                // A live world takes up the selected system by itself.
+                let selected = active.source().clone();
+                preview.change_built_in(workspace, |_, present, workspace| {
+                    preview.responses().and_then(|_| preview.systems_with(present, &selected, workspace))
+                });
+            }
+            _ => {
+                let holders: Vec<Source> = (0..preview.roles().len()).filter_map(|role| preview.holder(role)).collect();
+                self.open(workspace, kind, &holders);
+            }
+        }
+    }
+
+    fn open(&self, workspace: &mut Workspace, kind: WorldKind, sources: &[Source]) {
+        if self[kind].switch_that_is_off().is_some() {
+            return;
+        }
+        let selected = workspace.active().filter(|active| self[kind].part_of(active).is_some()).map(|active| active.id);
+        for source in sources {
+            // The preview says in its own place why a system cannot be opened.
+            let _ = open::source(workspace, source);
+        }
+        selected.into_iter().for_each(|id| workspace.activate(id));
+    }
+
     /// When another document becomes active, shows the world that it has a role in. If there is none,
     /// the tabs get the room. A running world, and a size that the user chose, are left alone.
     pub(in crate::session) fn suit_to_active(&mut self, workspace: &Workspace, settings: &mut Settings) {
@@ -62,6 +110,24 @@ impl Previews {
         self.previews
             .iter_mut()
             .for_each(|preview| preview.follow(workspace, tuning.previewed(preview.kind, preview.scenario)));
+    }
+}
+
+/// The scenario that was made for a system. Recorded worlds differ so much that it belongs in that one.
+enum Home {
+    Open(DocumentId),
+    BuiltIn(&'static Preset),
+}
+
+impl Home {
+    fn of(system: &Document, kind: WorldKind, workspace: &Workspace) -> Option<Self> {
+        let names_it = |scenario: &Scenario| scenario.kind == kind && scenario.systems.contains(system.source());
+        let open =
+            workspace.documents().iter().rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
+        let is_closed =
+            |preset: &&'static Preset| workspace.documents().iter().all(|it| *it.origin() != Origin::Preset(preset));
+        let built_in = || kind.spec().scenarios.iter().filter(is_closed).find(|it| names_it(&Scenario::built_in(it)));
+        open.map(|it| Self::Open(it.id)).or_else(|| built_in().map(Self::BuiltIn))
     }
 }
 

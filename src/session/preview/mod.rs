@@ -1,8 +1,10 @@
 //! A world running on the open documents.
 
+mod adoption;
 mod comparison;
 mod list;
 mod path;
+mod probed;
 mod responses;
 mod roles;
 mod runs;
@@ -14,17 +16,19 @@ use std::time::Duration;
 pub use comparison::Comparison;
 pub use list::Previews;
 pub use path::RunPath;
+pub use probed::RunProbe;
 pub use responses::{Bands, Responses};
 pub use roles::RoleState;
 pub use runs::{Intervention, Run, Runs, TRAIL_STEPS};
 
-use super::document::{Content, Document, DocumentId, Origin, Revision, ScenarioEdit};
+use super::document::{Change, Content, Document, DocumentId, Origin, Revision};
 use super::{Crash, Events, Job, Jobs, Workspace};
 use crate::model::Range;
 use crate::project::{Chain, Member, Source};
 use crate::sim::sweep::Sweep;
-use crate::sim::{Aim, Effect, Fault, Mode, Scenario, Setup, WorldKind};
+use crate::sim::{Aim, Effect, Fault, Mode, Scenario, Setup, SystemSwitch, WorldKind};
 use crate::tune::Candidate;
+use adoption::Latest;
 use responses::Wanted;
 use roles::Roles;
 use runs::{Batch, Order};
@@ -82,6 +86,8 @@ pub struct Preview {
     pub kind: WorldKind,
     /// The document that holds its scenario.
     pub scenario: DocumentId,
+    /// What to watch for: the scenario's summary, unless that is about a system that does not run.
+    pub summary: String,
     /// The scenario's seed.
     pub seed: u64,
     /// What the next step will run with.
@@ -92,7 +98,7 @@ pub struct Preview {
     pub running: bool,
     /// How many times as fast as the world's own clock it runs.
     pub speed: f64,
-    /// Whether the probe shows the run rather than its own sliders.
+    /// Whether the probe is to show the run. Moving the run turns this on, and moving a slider off.
     pub probe_follows: bool,
     /// The agent that the user is watching.
     pub followed: Option<u32>,
@@ -103,8 +109,10 @@ pub struct Preview {
     /// Why the run stopped, if a bug stopped it.
     pub crash: Option<Crash>,
     roles: Roles,
-    /// The workspace's generation when a built-in scenario last looked for systems to adopt.
-    adopted: Option<u64>,
+    /// Whether the world is in view.
+    is_shown: bool,
+    /// The workspace's generation and its selected document when the scenario last looked for systems to adopt.
+    adopted: Option<(u64, Option<DocumentId>)>,
     /// The generation and the tuning result that the roles were last assigned for.
     assigned: Option<(u64, Option<Arc<Chain>>)>,
     playback: Playback,
@@ -126,6 +134,7 @@ impl Preview {
         Self {
             kind,
             scenario,
+            summary: stock.summary,
             seed: stock.seed,
             setup,
             comparison,
@@ -137,6 +146,7 @@ impl Preview {
             between: 1.0,
             crash: None,
             roles: Roles::stock(kind.spec()),
+            is_shown: false,
             adopted: None,
             assigned: None,
             playback,
@@ -158,6 +168,32 @@ impl Preview {
     pub fn role_of(&self, document: &Document) -> Option<usize> {
         let own = self.roles().iter().position(|role| role.main == Some(document.id));
         own.or_else(|| self.roles().iter().rposition(|role| role.documents.contains(&document.id)))
+    }
+
+    /// As [`Self::role_of`], and also for a project each of whose members has a role by itself.
+    pub fn part_of(&self, document: &Document) -> Option<usize> {
+        let held_by = |member: &Source| self.roles().iter().position(|role| role.source.as_ref() == Some(member));
+        let of_members = || document.sources().iter().map(held_by).collect::<Option<Vec<_>>>()?.into_iter().max();
+        self.role_of(document).or_else(of_members)
+    }
+
+    /// The system or project that has the role at this index.
+    pub fn holder(&self, role: usize) -> Option<Source> {
+        let stock = || Some(Source::BuiltIn(self.setup.spec().roles.get(role)?.stock.name.into()));
+        self.roles().get(role)?.source.clone().or_else(stock)
+    }
+
+    /// Whether a document has the variables to take the place of one of the systems that run.
+    pub fn could_run(&self, document: &Document, workspace: &Workspace) -> bool {
+        workspace
+            .get(self.scenario)
+            .and_then(|own| self.systems_with(own.sources(), document.source(), workspace))
+            .is_some()
+    }
+
+    /// The constant that keeps the scenario from using any system, if one does.
+    pub fn switch_that_is_off(&self) -> Option<SystemSwitch> {
+        self.setup.constants.world().switch_that_is_off(&self.setup.constants)
     }
 
     /// A live world's runs.
@@ -193,8 +229,13 @@ impl Preview {
 
     /// The step on show, as people count it.
     pub fn moment(&self) -> String {
+        self.describe(self.position())
+    }
+
+    /// Any step of the run on show, as people count it.
+    pub fn describe(&self, step: usize) -> String {
         let recording = self.responses().and_then(|responses| responses.edited.recording.as_ref());
-        recording.map_or(&*self.setup, |recording| &recording.setup).spec().clock.describe(self.position())
+        recording.map_or(&*self.setup, |recording| &recording.setup).spec().clock.describe(step)
     }
 
     /// Whether the runs on show have yet to take in something that was asked of them.
@@ -215,58 +256,17 @@ impl Preview {
         }
     }
 
-    /// The inputs that a recorded run gave a document.
-    pub fn path(&self, document: &Document) -> Option<RunPath> {
-        let (responses, role) = (self.responses()?, self.role_of(document)?);
-        let (recording, member) = (responses.edited.recording.clone()?, document.is_system().then(|| document.name()));
-        let columns =
-            document.chain().input_names().map(|input| recording.input(role, member.as_deref(), input)).collect();
-        Some(RunPath { recording, columns, position: responses.position() })
-    }
-
-    /// A document's inputs at the step on show, if the probe is to show them.
-    pub fn probed_inputs(&self, document: &Document) -> Option<Vec<f64>> {
-        if !self.probe_follows && self.responses().is_none_or(|responses| responses.pointed.is_none()) {
-            return None;
-        }
-        let given = match &self.playback {
-            Playback::Live { runs, .. } => self.live_inputs(runs, document)?,
-            Playback::Recorded(_) => {
-                let path = self.path(document)?;
-                (0..path.columns.len()).map(|input| path.value(input, path.position)).collect()
-            }
-        };
-        let own = document.probe.own_values(document.system()).into_iter();
-        Some(own.zip(given).map(|(own, given)| given.filter(|given| given.is_finite()).unwrap_or(own)).collect())
-    }
-
-    fn live_inputs(&self, runs: &Runs, document: &Document) -> Option<Vec<Option<f64>>> {
-        let role = self.role_of(document)?;
-        let (signals, controller) = (&runs.observation.as_ref()?.signals[role], &self.setup.controllers[role]);
-        let chain = controller.chain();
-        let member = chain.members().iter().position(|member| Arc::ptr_eq(&member.system, document.system()));
-        if let Some(member) = member.filter(|_| !chain.is_one_system()) {
-            let trace = chain.trace(&controller.inputs(signals).collect::<Vec<_>>()).ok()?;
-            return Some(trace.given[member].iter().copied().map(Some).collect());
-        }
-        let signal = |input: &str| self.setup.spec().signal(input).map(|index| signals[index]);
-        Some(document.chain().input_names().map(signal).collect())
-    }
-
     pub(super) fn act(&mut self, action: PreviewAction) {
         match action {
-            PreviewAction::RunOrPause if self.running => self.running = false,
+            PreviewAction::RunOrPause if self.running => (self.running, self.probe_follows) = (false, true),
             PreviewAction::Run | PreviewAction::RunOrPause => {
                 if self.is_over() && !self.is_pending() {
                     self.restart();
                 }
-                self.running = true;
+                (self.running, self.probe_follows) = (true, true);
             }
-            PreviewAction::Step(by) => {
-                let is_new = by == 1 && self.position() == *self.extent().end();
-                self.pause_for(Order::Move(by), !is_new);
-            }
-            PreviewAction::Seek(step) => self.pause_for(Order::Seek(step), true),
+            PreviewAction::Step(by) => self.pause_for(Order::Move(by)),
+            PreviewAction::Seek(step) => self.pause_for(Order::Seek(step)),
             PreviewAction::Restart => self.restart(),
             PreviewAction::Speed(speed) => self.speed = speed,
             PreviewAction::ProbeFollows(follows) => self.probe_follows = follows,
@@ -305,17 +305,27 @@ impl Preview {
         }
     }
 
-    /// Gives a system or a project the roles that it suits, as an edit of the scenario.
+    /// `systems` with `new` in the place of those whose work it can do, if it can do any.
+    fn systems_with(&self, systems: &[Source], new: &Source, workspace: &Workspace) -> Option<Vec<Source>> {
+        let spec = self.setup.spec();
+        if self.runs().is_some() {
+            let is_suited = !roles::suited(spec, new, workspace).is_empty();
+            return is_suited.then(|| roles::with_holder(spec, systems, new, workspace));
+        }
+        let (chain, mut systems) = (workspace.chain_of(new, Revision::Present, &[]).ok()?, systems.to_vec());
+        let at = roles::counterpart(&systems, &chain, workspace)?;
+        systems[at] = new.clone();
+        Some(systems)
+    }
+
+    /// Has a system or a project run in the roles that it suits, as one edit of the scenario.
     pub(super) fn give_roles(&self, workspace: &mut Workspace, source: Source, events: &mut Events) {
-        let Some(scenario) = workspace.get(self.scenario) else { return };
-        let systems = roles::with_holder(self.setup.spec(), scenario.sources(), &source, workspace);
-        workspace.edit(
-            self.scenario,
-            format!("Run {}", source.name()),
-            ScenarioEdit::Systems(systems).into(),
-            None,
-            events,
-        );
+        let Some(old) = workspace.get(self.scenario).and_then(|it| it.scenario(Revision::Present)) else { return };
+        let Some(systems) = self.systems_with(&old.systems, &source, workspace) else { return };
+        let mut new = Scenario { systems, ..Scenario::clone(old) };
+        old.constants.world().use_systems(&mut new.constants);
+        let change = Change::Replace(Content::Scenario(new.into()));
+        workspace.edit(self.scenario, format!("Run {}", source.name()), change, None, events);
     }
 
     fn order(&mut self, order: Order) {
@@ -328,8 +338,8 @@ impl Preview {
         orders.push(order);
     }
 
-    fn pause_for(&mut self, order: Order, looks_back: bool) {
-        (self.running, self.probe_follows) = (false, self.probe_follows || looks_back);
+    fn pause_for(&mut self, order: Order) {
+        (self.running, self.probe_follows) = (false, true);
         self.order(order);
     }
 
@@ -353,25 +363,40 @@ impl Preview {
         self.restart();
     }
 
-    /// Has a built-in scenario take up the user's own systems, unless they have chosen its systems.
+    /// Has a built-in scenario take up the user's own systems.
     fn adopt(&mut self, workspace: &mut Workspace) {
-        if self.adopted == Some(workspace.generation()) {
+        let selected = workspace.active().map(|document| document.id);
+        if self.adopted == Some((workspace.generation(), selected)) {
             return;
         }
+        let latest = if self.adopted.is_none() { Latest::ChoseScenario } else { Latest::Worked };
+        self.change_built_in(workspace, |shipped, present, workspace| {
+            Some(adoption::adopt(shipped, present, workspace, latest))
+        });
+        // After a scenario is chosen, whatever is selected by the next frame gets its turn.
+        self.adopted = Some((workspace.generation(), selected.filter(|_| latest == Latest::Worked)));
+    }
+
+    /// Gives a built-in scenario other systems as no undo step, unless the user has chosen its systems.
+    /// `choose` gets the scenario as it ships, and the systems that it has now.
+    fn change_built_in(
+        &self,
+        workspace: &mut Workspace,
+        choose: impl FnOnce(&Scenario, &[Source], &Workspace) -> Option<Vec<Source>>,
+    ) {
         if let Some(document) = workspace.get(self.scenario)
             && let Origin::Preset(preset) = document.origin()
             && let present = document.sources().to_vec()
             && present == document.content(Revision::Saved).sources()
-            && let adopted = roles::adopt(self.setup.spec(), &Scenario::built_in(preset).systems, &present, workspace)
-            && adopted != present
+            && let Some(chosen) = choose(&Scenario::built_in(preset), &present, workspace)
+            && chosen != present
         {
             let replace = |content: &mut Content| match content {
-                Content::Scenario(own) if own.systems == present => Arc::make_mut(own).systems.clone_from(&adopted),
+                Content::Scenario(own) if own.systems == present => Arc::make_mut(own).systems.clone_from(&chosen),
                 _ => {}
             };
             workspace.change(self.scenario, |document| document.rewrite(replace));
         }
-        self.adopted = Some(workspace.generation());
     }
 
     /// Takes in the scenario and its systems. `tuned` is a tuning result to run in their place,
@@ -389,6 +414,7 @@ impl Preview {
             return;
         }
         (self.assigned, self.is_tuned) = (Some(now), tuned.is_some());
+        self.summary = stand_in(document, scenario).unwrap_or_else(|| scenario.summary.clone());
 
         let pairs =
             tuned.into_iter().flat_map(|(sources, best)| sources.iter().cloned().zip(best.chain.members().to_vec()));
@@ -416,7 +442,8 @@ impl Preview {
     /// Takes in the steps that were taken, and orders those that are due. `elapsed` is the seconds
     /// that have passed, or `None` while the world is out of sight and waits.
     pub(super) fn update(&mut self, workspace: &Workspace, jobs: &Jobs, elapsed: Option<f64>) {
-        if let Err(crash) = self.take_in(workspace, jobs, elapsed.is_some()) {
+        self.is_shown = elapsed.is_some();
+        if let Err(crash) = self.take_in(workspace, jobs) {
             (self.crash, self.running) = (Some(crash), false);
         }
         let is_busy = matches!(self.playback, Playback::Live { job: Some(_), .. });
@@ -449,14 +476,14 @@ impl Preview {
     }
 
     /// Takes in what jobs have done. A recorded world is only run while it is on show.
-    fn take_in(&mut self, workspace: &Workspace, jobs: &Jobs, is_shown: bool) -> Result<(), Crash> {
+    fn take_in(&mut self, workspace: &Workspace, jobs: &Jobs) -> Result<(), Crash> {
         match &mut self.playback {
             Playback::Live { runs, job, .. } => {
                 self.comparison.iter_mut().for_each(|it| it.score(workspace, &self.setup, self.seed, jobs));
                 Job::take(job).transpose()?.into_iter().for_each(|new| *runs = Arc::new(new));
                 Ok(())
             }
-            Playback::Recorded(responses) if is_shown => {
+            Playback::Recorded(responses) if self.is_shown => {
                 let faults = self.roles.states.iter().filter_map(|state| {
                     let message = format!("{}: {}", state.source.as_ref()?.name(), state.faults.first()?.message);
                     Some(Fault::new(Fault::SYSTEMS, message))
@@ -473,4 +500,16 @@ impl Preview {
             }
         }
     }
+}
+
+/// A sentence on the system that runs in a built-in scenario which was made for another, or for none.
+fn stand_in(document: &Document, scenario: &Scenario) -> Option<String> {
+    let Origin::Preset(preset) = document.origin() else { return None };
+    let shipped = Scenario::built_in(preset).systems;
+    let is_used = scenario.constants.world().switch_that_is_off(&scenario.constants).is_none();
+    let own = scenario.systems.iter().find(|source| is_used && !shipped.contains(source))?.name();
+    Some(match shipped.iter().find(|source| !scenario.systems.contains(source)) {
+        Some(replaced) => format!("{own} runs in place of {}.", replaced.name()),
+        None => format!("{own} runs here."),
+    })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::model::Side;
 use crate::project::{Chain, Member, Source};
 use crate::session::Workspace;
-use crate::session::document::{Document, DocumentId, Origin, Revision};
+use crate::session::document::{DocumentId, Revision};
 use crate::sim::roles::{self, Assignment, Refusal};
 use crate::sim::{BindFault, Controller, Scenario, Setup, Spec};
 
@@ -126,7 +126,7 @@ impl RoleState {
 }
 
 /// The roles that the system or project at `source` has the outputs for.
-fn suited(spec: &Spec, source: &Source, workspace: &Workspace) -> Vec<usize> {
+pub fn suited(spec: &Spec, source: &Source, workspace: &Workspace) -> Vec<usize> {
     workspace.chain_of(source, Revision::Present, &[]).map(|chain| roles::suited(spec, &chain)).unwrap_or_default()
 }
 
@@ -143,35 +143,12 @@ pub fn with_holder(spec: &Spec, systems: &[Source], new: &Source, workspace: &Wo
     kept
 }
 
-/// The systems that a built-in scenario should have, given what is open. It ships with `shipped`
-/// and has `present`.
-///
-/// Opening one's own system is enough to see it run: it takes the place of an untouched stock one,
-/// and gives that place back when it is closed. A scenario file is never changed in this way.
-pub fn adopt(spec: &Spec, shipped: &[Source], present: &[Source], workspace: &Workspace) -> Vec<Source> {
-    let is_at_hand = |source: &Source| shipped.contains(source) || workspace.find(source).is_some();
-    let mut systems = if present.iter().all(is_at_hand) { present } else { shipped }.to_vec();
-    if systems.iter().any(|source| suited(spec, source, workspace).is_empty()) {
-        return systems;
-    }
-    let mut candidates: Vec<&Document> =
-        workspace.documents().iter().rev().filter(|it| !it.chain().members().is_empty()).collect();
-    candidates.sort_by_key(|candidate| candidate.is_system());
-    for candidate in candidates {
-        let is_built_in = matches!(candidate.origin(), Origin::Preset(_));
-        let gives_way = |holder: &Source| {
-            let is_stock = spec.roles.iter().any(|role| *holder == Source::BuiltIn(role.stock.name.into()));
-            let is_untouched =
-                workspace.find(holder).is_none_or(|open| !open.is_modified() && candidate.origin().file().is_some());
-            (is_stock && is_untouched) || candidate.sources().contains(holder)
-        };
-        let is_new = !systems.contains(candidate.source()) && (candidate.is_system() || !is_built_in);
-        if is_new && !roles::suited(spec, candidate.chain()).is_empty() {
-            let adopted = with_holder(spec, &systems, candidate.source(), workspace);
-            if systems.iter().all(|holder| adopted.contains(holder) || gives_way(holder)) {
-                systems = adopted;
-            }
-        }
-    }
-    systems
+/// In a world that has no roles, the index of the scenario's system that `chain` could stand in for.
+/// It must have all of that system's outputs, and one of its inputs.
+pub fn counterpart(systems: &[Source], chain: &Chain, workspace: &Workspace) -> Option<usize> {
+    let has = |side, variable: &str| chain.interface().find_on(side, variable).is_some();
+    let is_alike = |own: Arc<Chain>| {
+        own.output_names().all(|it| has(Side::Output, it)) && own.input_names().any(|it| has(Side::Input, it))
+    };
+    systems.iter().position(|source| workspace.chain_of(source, Revision::Present, &[]).is_ok_and(is_alike))
 }

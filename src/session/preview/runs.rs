@@ -33,8 +33,8 @@ pub struct Runs {
     pub edited: Run,
     /// The run to compare it with, on the same seed.
     pub baseline: Option<Run>,
-    /// What the edited run's systems are given at the step on show.
-    pub observation: Option<Observation>,
+    /// What the edited run's systems are given at the step on show, or why there is nothing to tell.
+    pub observation: Result<Observation, &'static str>,
     /// What has been done to the world and at which step, so that a baseline can catch up.
     log: Vec<(usize, Logged)>,
 }
@@ -113,7 +113,8 @@ impl Run {
 impl Runs {
     pub fn new(setup: &Arc<Setup>, seed: u64) -> Self {
         let log = vec![(0, Logged::Constants(setup.constants.clone()))];
-        Self { edited: Run::new(setup, seed), baseline: None, observation: None, log }
+        let edited = Run::new(setup, seed);
+        Self { observation: edited.state().observe(None, setup), edited, baseline: None, log }
     }
 
     fn both(&self) -> impl Iterator<Item = &Run> {

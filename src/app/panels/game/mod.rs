@@ -66,7 +66,8 @@ fn warnings(ui: &mut Ui, warnings: &[String]) {
     if !shown.is_empty() {
         layout::banner(ui, Severity::Warning, &shown.join("\n"), |ui| {
             if !rest.is_empty() {
-                ui.label(RichText::new(format!("And {} more", rest.len())).small().weak()).on_hover_text(rest.join("\n"));
+                ui.label(RichText::new(format!("And {} more", rest.len())).small().weak())
+                    .on_hover_text(rest.join("\n"));
             }
         });
     }
@@ -133,7 +134,8 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         act(icon_button(ui, Icon::Delete, "Clear the recording").clicked(), LinkAction::Clear);
         saves = icon_button(ui, Icon::Export, "Save the recording as CSV…").clicked();
-        let moments = if review.is_cut_short { "the latest " } else { "" }.to_owned() + &name::count(review.moments, "moment");
+        let moments =
+            if review.is_cut_short { "the latest " } else { "" }.to_owned() + &name::count(review.moments, "moment");
         if review.differing == 0 {
             ui.add(Label::new(RichText::new(layout::sentence(&moments)).small().weak()).truncate());
         } else {

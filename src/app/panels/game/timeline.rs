@@ -141,9 +141,18 @@ impl Strips<'_> {
             told.iter().for_each(|told| stack(band.with_max_y(edge), told));
             stack(band.with_min_y(edge), &now);
             if band.width() > 40.0 {
-                let names: Vec<&str> = now.iter().map(|(winner, _)| label(winner.map_or(f64::NAN, |it| it as f64))).collect();
+                let names: Vec<&str> =
+                    now.iter().map(|(winner, _)| label(winner.map_or(f64::NAN, |it| it as f64))).collect();
                 let (at, width) = (band.center(), band.width() - 4.0);
-                layout::text(painter, at, Align2::CENTER_CENTER, &names.join(" and "), theme::TINY, colors.strong, width);
+                layout::text(
+                    painter,
+                    at,
+                    Align2::CENTER_CENTER,
+                    &names.join(" and "),
+                    theme::TINY,
+                    colors.strong,
+                    width,
+                );
             }
         }
     }

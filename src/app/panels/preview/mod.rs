@@ -1,6 +1,7 @@
 //! The preview: a world that runs on the open systems, under the editor.
 
 mod constants;
+mod notice;
 mod roles;
 mod scenarios;
 mod scorecard;
@@ -132,6 +133,7 @@ fn offer_preview(ui: &mut Ui, scene: &mut WorldScene<'_>) {
 }
 
 fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+    let rect = notice::show(ui, rect, scene);
     if scene.preview.responses().is_some() {
         return view.arena(&mut child(ui, rect, "responses"), RunSide::Edited, scene);
     }

@@ -4,10 +4,12 @@ use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
 
 use crate::app::command::Command;
 use crate::app::theme::{self, ROW, colors};
-use crate::app::widgets::{Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout};
+use crate::app::widgets::{
+    Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout, primary_pointer,
+};
 use crate::app::worlds::{WorldScene, WorldView};
 use crate::session::document::ScenarioEdit;
-use crate::session::preview::PreviewAction;
+use crate::session::preview::{PreviewAction, RunProbe};
 use crate::sim::scenario::MAX_SEED;
 
 const SPEEDS: [(f64, &str); 7] =
@@ -43,9 +45,7 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
             }
             layout::hint(ui, "Seed");
             view.transport(ui, scene);
-            if icon_toggle(ui, Icon::Probe, "Probe follows the run", preview.probe_follows).clicked() {
-                scene.act(PreviewAction::ProbeFollows(!preview.probe_follows));
-            }
+            probe_toggle(ui, scene);
             let (rect, response) = ui.allocate_exact_size(vec2(64.0, ROW), Sense::hover());
             ui.painter().text(
                 rect.right_center(),
@@ -60,13 +60,29 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     });
 }
 
+/// It is lit only while the probe on show does follow the run.
+fn probe_toggle(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let probe = scene.workspace.active().and_then(|active| scene.preview.probe(active));
+    let follows = scene.preview.probe_follows && matches!(probe, Some(RunProbe::Follows(_)));
+    let obstacle = match probe {
+        None => Some("The selected system has no part in this run"),
+        Some(RunProbe::Unable(reason)) => Some(reason),
+        Some(_) => None,
+    };
+    let toggle =
+        ui.add_enabled_ui(obstacle.is_none(), |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows));
+    if toggle.inner.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+        scene.act(PreviewAction::ProbeFollows(!follows));
+    }
+}
+
 fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (colors, preview) = (colors(ui), scene.preview);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), ROW), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, preview.position() as f64, "Moment"));
     let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), preview.extent().into_inner());
     let span = (last - first).max(1) as f32;
-    if let Some(pointer) = response.interact_pointer_pos() {
+    if let Some(pointer) = primary_pointer(&response) {
         response.request_focus();
         let share = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
         let step = (first + (share * span).round() as usize).min(last);

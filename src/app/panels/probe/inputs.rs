@@ -5,7 +5,7 @@ use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use super::Size;
 use crate::app::action::{Action, Outbox, UiAction};
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, Icon, Named, Number, arrow_steps, curves, icon_toggle, layout};
+use crate::app::widgets::{Axes, Icon, Named, Number, arrow_steps, curves, icon_toggle, layout, primary_pointer};
 use crate::model::{Place, Side, Variable, number};
 use crate::project::Feed;
 use crate::session::Workspace;
@@ -110,7 +110,7 @@ fn slider(ui: &mut Ui, variable: &Variable, value: f64, size: Size) -> Option<f6
         curves::paint_degrees(ui, &axes, variable, value, if size == Size::Compact { 2.0 } else { 2.8 });
         ui.painter().circle(knob, 5.0, if lit { colors.accent } else { colors.strong }, (1.5, colors.panel));
     }
-    if let Some(pointer) = response.interact_pointer_pos() {
+    if let Some(pointer) = primary_pointer(&response) {
         response.request_focus();
         return Some(axes.pointed_x(pointer));
     }

@@ -4,6 +4,7 @@ mod decision;
 mod inputs;
 mod outputs;
 mod rules;
+mod source;
 
 use egui::{Frame, Margin, ScrollArea, Ui};
 
@@ -14,11 +15,10 @@ use crate::app::widgets::{Icon, icon_button, icon_toggle, layout};
 use crate::model::{Severity, name};
 use crate::session::Session;
 use crate::session::document::Document;
-use crate::session::preview::Preview;
 use crate::session::probing::ProbeAction;
 
 pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
-    let (system, workspace, preview) = (document.system(), session.workspace(), session.preview());
+    let (system, workspace) = (document.system(), session.workspace());
     let inset = Frame::NONE.inner_margin(Margin::symmetric(MARGIN + 2, 0));
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.add_space(4.0);
@@ -34,13 +34,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
         });
     });
 
-    if preview.probed_inputs(document).is_some() {
-        inset.show(ui, |ui| run_notice(ui, document, preview, out));
-    } else if session.run_path(document).is_some() {
-        // The notice comes and goes with the pointer, so its line is kept for it.
-        let advice = egui::Label::new(egui::RichText::new("Point at the response to probe it").small().weak());
-        inset.show(ui, |ui| layout::sides(ui, |ui| drop(ui.add(advice.truncate())), |_| {}));
-    }
+    inset.show(ui, |ui| source::show(ui, session, document, out));
 
     // The results always get their room. Inputs and outputs take less each before the rules get too little.
     let (height, decisions) = (ui.available_height(), document.chain().decisions());
@@ -141,28 +135,6 @@ fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
             out.reveal(first[0].place.clone());
         }
     }
-}
-
-/// Says that the values are the run's, and whether the system has been edited since.
-fn run_notice(ui: &mut Ui, document: &Document, preview: &Preview, out: &mut Outbox) {
-    let then = preview
-        .role_of(document)
-        .zip(preview.runs())
-        .map(|(role, runs)| runs.edited.timeline.setup().controllers[role].chain());
-    let ran = |then: &crate::project::Chain| then.members().iter().any(|member| member.system == *document.system());
-    let edited = !preview.running && document.is_system() && then.is_some_and(|then| !ran(then));
-    let words =
-        if edited { format!("Edited since {}", preview.moment()) } else { format!("The run at {}", preview.moment()) };
-    let text = egui::RichText::new(words).small().color(colors(ui).accent);
-    let label = |ui: &mut Ui| {
-        ui.add(egui::Label::new(text).truncate())
-            .on_hover_text("These are the run's inputs, worked through the system as it is now");
-    };
-    layout::sides(ui, label, |ui| {
-        if ui.button("Copy to sliders").clicked() {
-            out.push(Action::KeepProbe);
-        }
-    });
 }
 
 /// A variable's name, which leads to its sets.

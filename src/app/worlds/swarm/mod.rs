@@ -9,7 +9,6 @@ use super::{RunSide, WorldScene, WorldView};
 use crate::app::svg;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
-use crate::session::document::Revision;
 use crate::session::preview::PreviewAction;
 use crate::sim::Point;
 use crate::sim::worlds::swarm::{Steering, Swarm};
@@ -50,8 +49,10 @@ fn arena(ui: &mut Ui, state: &mut SwarmView, side: RunSide, scene: &mut WorldSce
     let between = if run.state().is_over() { 1.0 } else { scene.preview.between };
     picture::paint(ui, view, run, state.layers, between, disc);
     let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
-    let steering =
-        scene.preview.runs().and_then(|runs| runs.observation.as_ref()?.detail.as_ref()?.downcast_ref::<Steering>());
+    let steering = scene
+        .preview
+        .runs()
+        .and_then(|runs| runs.observation.as_ref().ok()?.detail.as_ref()?.downcast_ref::<Steering>());
     if let Some((dweeb, steering)) = followed.zip(steering) {
         picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
     }
@@ -118,11 +119,16 @@ fn nearest(view: View, pointer: Pos2, agents: impl Iterator<Item = Point>) -> Op
 
 fn instruments(ui: &mut Ui, state: &mut SwarmView, scene: &WorldScene<'_>) {
     let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
-    let summary = &scene.scenario(Revision::Present).summary;
+    let (preview, summary) = (scene.preview, &scene.preview.summary);
+    let is_probed = scene.workspace.active().is_some_and(|active| preview.probed_inputs(active).is_some());
     ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
-    let line = match scene.preview.followed {
+    let line = match preview.followed {
         Some(id) if swarm.dweeb(id).is_none() => format!("Dweeb {id} was caught. Step back to see how."),
-        Some(id) => format!("Following dweeb {id}. The arrows are its pulls, and the probe shows its rules."),
+        Some(id) if preview.switch_that_is_off().is_some() => format!("Following dweeb {id}."),
+        Some(id) if is_probed => {
+            format!("Following dweeb {id}. The arrows are its pulls, and the probe shows its rules.")
+        }
+        Some(id) => format!("Following dweeb {id}. The arrows are its pulls."),
         None if summary.is_empty() => "Click a dweeb to follow it. Drag a bully to move it.".into(),
         None => summary.clone(),
     };

@@ -230,9 +230,10 @@ impl State for Swarm {
     }
 
     /// The detail is the dweeb's [`Steering`].
-    fn observe(&self, agent: Option<u32>, setup: &Setup) -> Option<Observation> {
-        let steering = self.steering(agent?, setup)?;
-        Some(Observation { signals: vec![steering.signals.into()], detail: Some(Arc::new(steering)) })
+    fn observe(&self, agent: Option<u32>, setup: &Setup) -> Result<Observation, &'static str> {
+        let steering =
+            self.steering(agent.ok_or("Click a dweeb to probe it")?, setup).ok_or("That dweeb was caught")?;
+        Ok(Observation { step: self.steps, signals: vec![steering.signals.into()], detail: Some(Arc::new(steering)) })
     }
 
     /// The dweebs' moves, then the bullies'.

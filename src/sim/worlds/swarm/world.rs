@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Behaviour, Params, Swarm, spec};
+use super::{Params, Swarm, spec};
 use crate::model::name;
-use crate::sim::{Constants, LiveWorld, Mode, Report, Spec, State, World};
+use crate::sim::{Constants, Idleness, LiveWorld, Mode, Report, Setup, Spec, State, SystemSwitch, World};
 
 pub fn world() -> Arc<dyn World> {
     Arc::new(SwarmWorld(spec::spec()))
@@ -28,13 +28,17 @@ impl World for SwarmWorld {
         Mode::Live(self)
     }
 
-    fn ignores_systems(&self, constants: &Constants) -> Option<String> {
-        let advice = "this scenario's dweebs simply flee; add --set brain=fuzzy to use the system";
-        (Params::of(constants).brain == Behaviour::Flee).then(|| advice.into())
+    fn system_switch(&self) -> Option<SystemSwitch> {
+        Some(SystemSwitch { key: "brain", on: "fuzzy", otherwise: "these dweebs simply flee" })
     }
 
-    fn use_systems(&self, constants: &mut Constants) {
-        constants.set("brain", "fuzzy").expect("the swarm has this constant");
+    fn idleness(&self, _: usize, setup: &Setup) -> Option<Idleness> {
+        let (cause, constant) = match Params::of(&setup.constants) {
+            Params { dweebs: 0, .. } => ("there are no dweebs", "dweebs"),
+            Params { dweeb_speed: 0.0, .. } => ("the dweebs cannot move", "dweeb_speed"),
+            _ => return None,
+        };
+        Some(Idleness { cause, constant: Some(constant) })
     }
 
     fn fitness(&self, report: &Report, constants: &Constants, rewards: &[String]) -> Option<f64> {

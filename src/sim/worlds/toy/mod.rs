@@ -99,8 +99,8 @@ impl State for Room {
         [self.temperature as f32; 6]
     }
 
-    fn observe(&self, _: Option<u32>, _: &Setup) -> Option<Observation> {
-        Some(Observation { signals: vec![vec![self.chill]], detail: None })
+    fn observe(&self, _: Option<u32>, _: &Setup) -> Result<Observation, &'static str> {
+        Ok(Observation { step: self.steps, signals: vec![vec![self.chill]], detail: None })
     }
 
     fn size(&self) -> usize {

@@ -20,7 +20,10 @@ pub use drones::{BREACH_DISTANCE, Drone};
 pub use gun::Shot;
 pub use spec::{FIRE_CONTROL, Params, Signal};
 
-use crate::sim::{Constants, LiveWorld, Mode, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio};
+use crate::model::{Side, name};
+use crate::sim::{
+    Constants, Idleness, LiveWorld, Mode, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio,
+};
 use drones::Spawner;
 use gun::Gun;
 use spec::{RADAR, SIGNALS, TRACKING};
@@ -50,6 +53,23 @@ impl World for TurretWorld {
 
     fn mode(&self) -> Mode<'_> {
         Mode::Live(self)
+    }
+
+    fn idleness(&self, role: usize, setup: &Setup) -> Option<Idleness> {
+        let (params, chain) = (Params::of(&setup.constants), |role: usize| setup.controllers[role].chain());
+        let fire_control = &chain(FIRE_CONTROL).members()[setup.controllers[FIRE_CONTROL].main()].system;
+        let authorization =
+            &fire_control.outputs[fire_control.find_on(Side::Output, &self.0.roles[FIRE_CONTROL].outputs[0])?];
+        let reads_threat =
+            |role| chain(role).input_names().any(|input| name::same(input, &self.0.roles[RADAR].outputs[0]));
+        let (cause, constant) = match role {
+            _ if params.drones == 0 => ("no drones come", Some("drones")),
+            RADAR if !reads_threat(TRACKING) && !reads_threat(FIRE_CONTROL) => ("no system reads ThreatPriority", None),
+            TRACKING if params.turn_rate == 0.0 => ("the barrel cannot turn", Some("turn_rate")),
+            FIRE_CONTROL if params.gate >= authorization.range.max.max(1.0) => ("the gun can never fire", Some("gate")),
+            _ => return None,
+        };
+        Some(Idleness { cause, constant })
     }
 }
 
@@ -84,6 +104,8 @@ pub struct Turret {
     pub breaches: usize,
     /// The signals as each role last read them. The aim error changes within a step.
     read: [[f64; SIGNALS]; 3],
+    /// The latest step that had a target.
+    last_engaged: Option<usize>,
 }
 
 /// Where a drone ended.
@@ -128,6 +150,7 @@ impl Turret {
             kills: 0,
             breaches: 0,
             read: Default::default(),
+            last_engaged: None,
         }
     }
 
@@ -149,6 +172,7 @@ impl Turret {
 
     fn engage(&mut self, index: usize, setup: &Setup) {
         let (drone, params, time) = (self.drones[index], self.params, self.time());
+        self.last_engaged = Some(self.steps);
         let distance = drone.position.length();
         let is_new = self.target.replace(drone.id) != Some(drone.id);
         let closing = if is_new { 0.0 } else { (drone.previous.length() - distance) / STEP };
@@ -219,9 +243,9 @@ impl State for Turret {
         self.drones.is_empty() && self.spawner.is_spent(&self.params)
     }
 
-    fn observe(&self, _: Option<u32>, _: &Setup) -> Option<Observation> {
-        let has_engaged = !self.readings[RADAR].outputs.is_empty();
-        has_engaged.then(|| Observation { signals: self.read.map(Vec::from).into(), detail: None })
+    fn observe(&self, _: Option<u32>, _: &Setup) -> Result<Observation, &'static str> {
+        let step = self.last_engaged.ok_or("The turret has had no target yet")?;
+        Ok(Observation { step, signals: self.read.map(Vec::from).into(), detail: None })
     }
 
     fn boxed_clone(&self) -> Box<dyn State> {
