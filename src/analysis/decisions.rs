@@ -1,4 +1,4 @@
-//! Looks for contenders that never win their decision, or that win with no rule behind them.
+//! Looks for contenders that never win their decision.
 //!
 //! The search starts from an even spread of points and from where each contender's strongest rules
 //! hold, and then climbs toward a win. So a win that it finds is real, and a narrow one may be missed.
@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::reach::spread;
 use super::seeds::Seeds;
 use crate::engine::{Decision, Engine, Scratch};
-use crate::model::{Code, Diagnostic, Edit, Fallback, Place, Range, Side, System, name, number};
+use crate::model::{Code, Diagnostic, Place, Range, Side, System, name, number};
 use crate::progress::Progress;
 
 const POINTS: usize = 6000;
@@ -23,8 +23,6 @@ struct Record {
     has_won: bool,
     /// How far it was behind, which output won, and the inputs there.
     closest: Option<(f64, usize, Vec<f64>)>,
-    /// Inputs at which it won though no rule fired for it.
-    by_fallback: Option<Vec<f64>>,
 }
 
 struct Search<'a> {
@@ -48,7 +46,6 @@ pub fn find(system: &System, engine: &Engine, progress: &Progress) -> Vec<Diagno
             let unbeaten = (!record.has_won && tries >= MIN_POINTS)
                 .then(|| never_wins(system, decision, contender.output, &record));
             found.extend(unbeaten);
-            found.extend(record.by_fallback.map(|point| wins_by_fallback(system, decision, contender.output, point)));
         }
     }
     found
@@ -86,12 +83,12 @@ impl Search<'_> {
         let Some(winner) = evaluated.ok().and_then(|()| self.decision.winner(&self.outputs, fired)) else { return };
         for (contender, record) in self.decision.contenders.iter().zip(&mut self.records) {
             let behind = self.outputs[winner.output] - self.outputs[contender.output];
+            let is_in_the_running = fired(contender.output) && !behind.is_nan();
             if contender.output == winner.output {
                 record.has_won = true;
-                if !fired(winner.output) && record.by_fallback.is_none() {
-                    record.by_fallback = Some(point.to_vec());
-                }
-            } else if !record.has_won && !behind.is_nan() && record.closest.as_ref().is_none_or(|best| behind <= best.0)
+            } else if !record.has_won
+                && is_in_the_running
+                && record.closest.as_ref().is_none_or(|best| behind <= best.0)
             {
                 record.closest = Some((behind, winner.output, point.to_vec()));
             }
@@ -112,7 +109,8 @@ fn never_wins(system: &System, decision: &Decision, output: usize, record: &Reco
     let variable = &system.outputs[output];
     let verdict = format!("{} never wins {} in a search of the inputs", variable.name, decision.name);
     let Some((behind, rival, point)) = &record.closest else {
-        return Diagnostic::warning(Code::NeverWins, Place::Variable(Side::Output.at(output)), verdict);
+        let message = format!("{verdict}; no rule gave it a value");
+        return Diagnostic::warning(Code::NeverWins, Place::Variable(Side::Output.at(output)), message);
     };
     let (rival, at) = (&system.outputs[*rival].name, describe(system, point));
     let message = match behind {
@@ -120,15 +118,4 @@ fn never_wins(system: &System, decision: &Decision, output: usize, record: &Reco
         _ => format!("{verdict}; at best it is {} behind {rival}, at {at}", variable.range.format(*behind)),
     };
     Diagnostic::warning(Code::NeverWins, Place::Point(point.clone()), message)
-}
-
-fn wins_by_fallback(system: &System, decision: &Decision, output: usize, point: Vec<f64>) -> Diagnostic {
-    let mut variable = system.outputs[output].clone();
-    let (name, at, least) = (&variable.name, describe(system, &point), Fallback::Value(variable.range.min));
-    let message = format!("{name} wins {} by its fallback, with no rule firing for it, at {at}", decision.name);
-    let warning = Diagnostic::warning(Code::WinsByFallback, Place::Point(point), message);
-    if std::mem::replace(&mut variable.output.fallback, least) == least {
-        return warning;
-    }
-    warning.with_fix("Fall back to its lowest", Edit::ReplaceVariable(Side::Output.at(output), variable.into()))
 }

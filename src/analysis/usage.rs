@@ -23,7 +23,7 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
             }
             continue;
         }
-        let mut offered_exact = false;
+        let mut is_fix_offered = false;
         for (index, set) in variable.sets.iter().enumerate() {
             let id = id.set(index);
             if !named.contains(&(folded.clone(), name::fold(&set.name))) {
@@ -37,10 +37,10 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
             found.extend(is_concluded.then(|| without_inverse(system, variable, id)).flatten());
             let Some(mut unseen) = out_of_sight(system, variable, id, is_concluded) else { continue };
             // The fix is for the whole output and holds a copy of it, so it is offered once.
-            if unseen.code == Code::SetBetweenSamples && !std::mem::replace(&mut offered_exact, true) {
-                let mut exact = variable.clone();
-                exact.output.sampling = Some(Sampling { grid: Grid::Exact, ..system.inference(variable).sampling });
-                unseen = unseen.with_fix("Use exact results", Edit::ReplaceVariable(id.variable, exact.into()));
+            if unseen.code == Code::SetBetweenSamples && !std::mem::replace(&mut is_fix_offered, true) {
+                let mut fixed = variable.clone();
+                fixed.output.sampling = Some(Sampling { grid: Grid::Automatic, ..system.inference(variable).sampling });
+                unseen = unseen.with_fix("Use automatic sampling", Edit::ReplaceVariable(id.variable, fixed.into()));
             }
             found.push(unseen);
         }
@@ -86,12 +86,12 @@ fn out_of_sight(system: &System, variable: &Variable, id: SetId, is_concluded: b
             format!("it is zero throughout the range of {range}; move it or widen the range"),
         ));
     }
-    let is_sampled = is_concluded && !is_value && inference.sampling.grid != Grid::Exact;
-    if !is_sampled || height(&mut inference.sampling.points(range)) >= 0.5 * top {
+    let has_fixed_grid = is_concluded && !is_value && !matches!(inference.sampling.grid, Grid::Automatic | Grid::Exact);
+    if !has_fixed_grid || height(&mut inference.sampling.points(range)) >= 0.5 * top {
         return None;
     }
     let message = format!(
-        "it is so narrow that the {} samples miss its top; widen it or use more samples",
+        "it is so narrow that the {} samples miss its top; widen it or use automatic sampling",
         inference.sampling.count
     );
     Some(Diagnostic::warning(Code::SetBetweenSamples, Place::Set(id), message))

@@ -1,7 +1,7 @@
 //! The curve that an output's fired rules add up to.
 
 use super::rule_base::Term;
-use crate::model::{Bound, Function, Hedge, Implication, SNorm, System};
+use crate::model::{Bound, Function, Hedge, Implication, Range, SNorm, System, lesser};
 
 #[cfg(test)]
 thread_local! {
@@ -23,6 +23,8 @@ pub struct Firing {
 pub struct TermCurve {
     /// The set's own curve.
     pub function: Function,
+    /// The upper curve that it is cut to, if it is a band's lower curve.
+    pub ceiling: Option<Box<Function>>,
     /// As they are written, so the last acts first.
     pub hedges: Vec<Hedge>,
     /// How a rule's strength shapes it.
@@ -35,8 +37,13 @@ impl TermCurve {
         let variable = &system.outputs[output];
         let uses_curve = system.inference(variable).defuzzifier.uses_curve();
         let curve = |term: &Term| {
-            let function = variable.sets[term.set].function.concluded(bound, &term.hedges, uses_curve).clone();
-            Self { function, hedges: term.hedges.clone(), implication: term.implication }
+            let (set, hedges) = (&variable.sets[term.set].function, &term.hedges);
+            Self {
+                function: set.concluded(bound, hedges, uses_curve).clone(),
+                ceiling: set.ceiling(bound, hedges, uses_curve).cloned().map(Box::new),
+                hedges: hedges.clone(),
+                implication: term.implication,
+            }
         };
         terms.iter().map(curve).collect()
     }
@@ -46,12 +53,20 @@ impl TermCurve {
     pub fn degree(&self, x: f64) -> f64 {
         #[cfg(test)]
         EVALUATIONS.set(EVALUATIONS.get() + 1);
-        Hedge::apply_all(&self.hedges, self.function.degree(x))
+        let degree = self.function.degree(x);
+        Hedge::apply_all(&self.hedges, self.ceiling.as_ref().map_or(degree, |upper| lesser(degree, upper.degree(x))))
+    }
+
+    /// Its shape's own positions within `range`, such as its feet and its peak.
+    pub fn corners(&self, range: Range) -> impl Iterator<Item = f64> + use<> {
+        self.function.positions().into_iter().filter(move |&x| range.contains(x))
     }
 
     /// Whether it is made of straight lines between its knots.
     pub fn is_straight(&self) -> bool {
-        self.function.is_straight() && self.hedges.iter().all(|hedge| matches!(hedge, Hedge::Not | Hedge::Any))
+        self.ceiling.is_none()
+            && self.function.is_straight()
+            && self.hedges.iter().all(|hedge| matches!(hedge, Hedge::Not | Hedge::Any))
     }
 }
 

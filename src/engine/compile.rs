@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::index::Index;
 use super::output::Output;
+use super::plan::OutputPlan;
 use super::resolve::{Vocabulary, resolve};
 use super::{BlockSizes, Decision, Engine, Input, RuleBase, Sizes, Type2, sampled};
 use crate::model::{Bound, Code, Diagnostic, Place, Side, System, limits, validate};
@@ -40,18 +41,17 @@ impl Engine {
         };
         let (mut cells, mut sorted_room) = (0, sampled::SORTED_CELLS);
         let mut outputs = Vec::new();
-        for (index, terms) in rules.terms.iter().enumerate() {
-            let inference = system.inference(&system.outputs[index]);
-            let needed = terms.len() * if inference.defuzzifier.uses_curve() { inference.sampling.count } else { 0 };
-            let fits = cells + needed <= limits::TABLE_CELLS;
+        for index in 0..system.outputs.len() {
+            let plan = OutputPlan::new(system, index, &rules);
+            let fits = cells + plan.cells <= limits::TABLE_CELLS;
             if fits {
-                cells += needed;
+                cells += plan.cells;
             } else {
                 let message = format!("sets times samples come to over {}; use fewer samples", limits::TABLE_CELLS);
                 diagnostics.push(Diagnostic::error(Code::TooLarge, Place::Variable(Side::Output.at(index)), message));
             }
             let first_level = outputs.last().map_or(0, |last: &Output| last.levels().end);
-            outputs.push(Output::new(system, index, &rules, first_level, fits.then_some(&mut sorted_room)));
+            outputs.push(Output::new(system, index, &rules, plan, first_level, fits.then_some(&mut sorted_room)));
         }
         let type_2 = Type2::new(system, &rules, &mut outputs, &mut diagnostics).map(Box::new);
         sizes.has_lower_ends = type_2.is_some();
@@ -69,6 +69,7 @@ impl Engine {
             decisions: Decision::all_of(system),
             diagnostics,
             sizes,
+            table_cells: cells,
             block: None,
             type_2,
         };

@@ -33,7 +33,7 @@ pub struct Winner<'a> {
     pub output: usize,
     /// The output's label, or its name if it has none.
     pub label: &'a str,
-    /// How far it is ahead of the runner-up: 0 in a tie, and infinite if there is no runner-up.
+    /// How far it is ahead of the runner-up: 0 in a tie, and infinite if no rule fired for any other.
     pub margin: f64,
 }
 
@@ -67,13 +67,10 @@ impl Decision {
         by(|it| &it.name).or_else(|| by(|it| &it.label))
     }
 
-    /// The highest contender, unless no rule `fired` for any. An undefined value never wins.
+    /// The highest of the contenders for which a rule `fired`. An undefined value never wins.
     pub fn winner(&self, outputs: &[f64], fired: impl Fn(usize) -> bool) -> Option<Winner<'_>> {
-        if !self.contenders.iter().any(|contender| fired(contender.output)) {
-            return None;
-        }
         let (mut best, mut second) = (None::<(&Contender, f64)>, f64::NEG_INFINITY);
-        for contender in &self.contenders {
+        for contender in self.contenders.iter().filter(|contender| fired(contender.output)) {
             let value = *outputs.get(contender.output)?;
             match best {
                 _ if value.is_nan() => {}
@@ -94,8 +91,8 @@ impl Engine {
     /// The winner of the decision at this index: the highest of its outputs, and the first in a tie.
     ///
     /// Pass `outputs` and `scratch` as [`Self::evaluate`] or [`Self::step`] has just left them; a
-    /// batch does not keep what is needed. There is no winner if no rule fired for any of the
-    /// decision's outputs, or if there is no such decision.
+    /// batch does not keep what is needed. An output for which no rule fired cannot win, whatever
+    /// its fallback. So there is no winner if none fired for any of them, or if there is no such decision.
     pub fn winner(&self, decision: usize, outputs: &[f64], scratch: &Scratch) -> Option<Winner<'_>> {
         self.decisions.get(decision)?.winner(outputs, |output| scratch.fired(output))
     }

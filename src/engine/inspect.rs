@@ -1,18 +1,25 @@
 //! What exports and generated code must know of the engine to give the same numbers.
 
+use std::collections::BTreeSet;
+
 use super::Engine;
 use super::aggregate::TermCurve;
 use super::output::Method;
 pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
 pub use super::rule_base::Term;
-pub use super::sampled::{ClippedGroup, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
+pub use super::sampled::{ClippedGroup, Fitted, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
 use super::weighted;
-use crate::model::{Function, Hedge, Implication, Range, SNorm};
+use crate::model::{Function, Hedge, Implication, Range, SNorm, SetId, Side};
 
 /// The number that a hedged set stands for in a weighted average; none if it is zero over the
 /// whole range.
 pub fn fixed_value(function: &Function, hedges: &[Hedge], range: Range) -> Option<f64> {
-    let term = TermCurve { function: function.clone(), hedges: hedges.to_vec(), implication: Implication::Scale };
+    let term = TermCurve {
+        function: function.clone(),
+        ceiling: None,
+        hedges: hedges.to_vec(),
+        implication: Implication::Scale,
+    };
     weighted::fixed_value(&term, range)
 }
 
@@ -20,6 +27,22 @@ impl Engine {
     /// How the rules on one term of an output are merged before defuzzifying, if they are.
     pub(crate) fn merge(&self, output: usize) -> Option<SNorm> {
         self.outputs[output].merge
+    }
+
+    /// The samples of an output whose sets are too narrow for even ones.
+    pub(crate) fn fitted_samples(&self, output: usize) -> Option<&Fitted> {
+        self.outputs[output].fitted.as_ref()
+    }
+
+    /// The concluded sets for whose sake automatic sampling has left its even samples. If there are
+    /// none, [`Sampling::plain`](crate::model::Sampling::plain) gives the very same results.
+    pub(crate) fn sets_between_samples(&self) -> impl Iterator<Item = SetId> {
+        self.outputs.iter().zip(&self.rules.terms).enumerate().flat_map(|(index, (output, terms))| {
+            // The terms with the lower curves follow those with the upper.
+            let missed = output.fitted.iter().flat_map(|fitted| &fitted.missed);
+            let sets: BTreeSet<usize> = missed.map(|term| terms[term % terms.len()].set).collect();
+            sets.into_iter().map(move |set| Side::Output.at(index).set(set))
+        })
     }
 
     /// Whether an output's result is the middle of an interval.

@@ -15,6 +15,7 @@ pub mod inspect;
 mod interval;
 mod output;
 mod plain;
+mod plan;
 mod program;
 mod quotient;
 mod resolve;
@@ -59,6 +60,8 @@ pub struct Engine {
     decisions: Vec<Decision>,
     diagnostics: Arc<[Diagnostic]>,
     sizes: Sizes,
+    /// Terms times samples, over the outputs that it has tables for.
+    table_cells: usize,
     /// What a batch needs to work by columns, if it can.
     block: Option<BlockSizes>,
     /// The lower curves, if any set has one.

@@ -4,11 +4,12 @@ use super::Sizes;
 use super::aggregate::{Aggregate, Firing, TermCurve};
 use super::columns::Column;
 use super::exact::{self, Exact};
+use super::plan::OutputPlan;
 use super::quotient::{Quotient, TINY_WEIGHT, TINY_WEIGHT_SCALE};
 use super::rule_base::RuleBase;
-use super::sampled::{Overlaps, Rows, Summed, Tables};
+use super::sampled::{Fitted, Overlaps, Rows, Summed, Tables};
 use super::weighted::{self, Weighted};
-use crate::model::{Bound, Defuzzifier, Grid, Implication, Inference, Interval, Range, SNorm, System};
+use crate::model::{Defuzzifier, Grid, Implication, Inference, Interval, Range, SNorm, System};
 
 #[derive(Debug)]
 pub struct Output {
@@ -18,6 +19,8 @@ pub struct Output {
     pub inference: Inference,
     /// The distinct things that rules conclude for it.
     pub terms: Vec<TermCurve>,
+    /// Its samples, if its sets are too narrow for even ones.
+    pub fitted: Option<Fitted>,
     /// How it is defuzzified, with whatever that has worked out beforehand.
     pub method: Method,
     /// How rules on one term can be merged before defuzzifying, without changing the result.
@@ -49,7 +52,7 @@ pub struct Conclusions {
     pub firings: Vec<Firing>,
     /// The defuzzified value, if there was one.
     pub value: Option<f64>,
-    /// What the result is the middle of. Only a type-2 engine writes it.
+    /// The least and the greatest result that the intervals allow. Only a type-2 engine writes it.
     pub interval: Interval,
 }
 
@@ -100,15 +103,22 @@ pub struct Workspace {
 
 impl Output {
     /// `room` is how many more samples may be kept sorted, or `None` if even its tables do not fit.
-    pub fn new(system: &System, index: usize, rules: &RuleBase, first_level: usize, room: Option<&mut usize>) -> Self {
+    pub fn new(
+        system: &System,
+        index: usize,
+        rules: &RuleBase,
+        plan: OutputPlan,
+        first_level: usize,
+        room: Option<&mut usize>,
+    ) -> Self {
         let variable = &system.outputs[index];
         let (range, inference) = (variable.range, system.inference(variable));
-        let terms = TermCurve::all_of(system, index, &rules.terms[index], Bound::Upper);
+        let OutputPlan { terms, fitted, .. } = plan;
         let method = match room.filter(|_| range.is_sound()) {
             None => Method::Faulty,
             _ if !inference.defuzzifier.uses_curve() => Method::Weighted(Weighted::new(system, index, &terms)),
             _ if inference.sampling.grid == Grid::Exact => Method::Exact(Exact::new(&terms, range)),
-            Some(room) => Method::sampled(&terms, range, inference, room),
+            Some(room) => Method::sampled(&terms, range, inference, fitted.as_ref(), room),
         };
         let is_sampled = inference.defuzzifier.uses_curve() && inference.sampling.grid != Grid::Exact;
         let is_linear = is_sampled && inference.aggregation == SNorm::Sum && all_are(&terms, Implication::Scale);
@@ -119,6 +129,7 @@ impl Output {
             name: variable.name.clone(),
             inference,
             terms,
+            fitted,
             method,
             merge,
             first_level,
@@ -213,8 +224,12 @@ impl Output {
                 firings.iter_mut().for_each(|firing| firing.strength /= TINY_WEIGHT_SCALE);
             }
             _ => {
-                let (curve, points) = (self.aggregate(firings), self.inference.sampling.points(self.range));
-                points.for_each(|x| total.add(x, curve.at(x) * TINY_WEIGHT_SCALE));
+                let curve = self.aggregate(firings);
+                let mut add = |(x, width): (f64, f64)| total.add(x, curve.at(x) * TINY_WEIGHT_SCALE * width);
+                match &self.fitted {
+                    Some(fitted) => fitted.samples().for_each(add),
+                    None => self.inference.sampling.points(self.range).for_each(|x| add((x, 1.0))),
+                }
             }
         }
         total.value()
@@ -310,17 +325,29 @@ impl Output {
 
 impl Method {
     /// The way that gives the whole curve, or each value, which type reduction needs.
-    pub fn plain(system: &System, index: usize, terms: &[TermCurve]) -> Self {
+    pub fn plain(system: &System, index: usize, terms: &[TermCurve], fitted: Option<&Fitted>) -> Self {
         let (range, inference) = (system.outputs[index].range, system.inference(&system.outputs[index]));
         match inference.defuzzifier.uses_curve() {
-            true => Self::Sampled(Tables::new(terms, range, inference.sampling.or_even(), inference.aggregation)),
+            true => Self::Sampled(Tables::new(
+                terms,
+                range,
+                inference.sampling.or_automatic(),
+                fitted,
+                inference.aggregation,
+            )),
             false => Self::Weighted(Weighted::new(system, index, terms)),
         }
     }
 
     /// The quickest way that suits the operators.
-    fn sampled(terms: &[TermCurve], range: Range, inference: Inference, room: &mut usize) -> Self {
-        let tables = Tables::new(terms, range, inference.sampling, inference.aggregation);
+    fn sampled(
+        terms: &[TermCurve],
+        range: Range,
+        inference: Inference,
+        fitted: Option<&Fitted>,
+        room: &mut usize,
+    ) -> Self {
+        let tables = Tables::new(terms, range, inference.sampling, fitted, inference.aggregation);
         let shortcut = match (inference.defuzzifier, inference.aggregation) {
             (Defuzzifier::Centroid, SNorm::Maximum) if all_are(terms, Implication::Clip) => {
                 Overlaps::new(&tables, room).map(Self::Overlaps)

@@ -94,7 +94,8 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
         });
     }
     let slots = system.sets().map(|(id, ..)| id).collect();
-    let Resolver { diagnostics, chained, .. } = resolver;
+    let Resolver { mut diagnostics, chained, .. } = resolver;
+    diagnostics.extend(crate::model::stray_keys::in_rules(system));
     let input_slots = system.inputs.iter().map(|input| input.sets.len()).sum();
     let groups = rules.iter().map(|rule| system.rules[rule.index].activation_group.as_deref());
     let mut blocks = RuleBlock::partition(groups, vocabulary.activation);

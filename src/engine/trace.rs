@@ -27,7 +27,7 @@ pub struct OutputTrace {
     pub value: f64,
     /// Whether `value` is the fallback.
     pub fell_back: bool,
-    /// In a type-2 system, the interval that the result is the middle of.
+    /// In a type-2 system, the least and the greatest result that the intervals allow.
     pub interval: Option<Interval>,
     firings: Vec<Firing>,
     lower_firings: Vec<Firing>,
@@ -68,7 +68,8 @@ impl Trace {
         &self.strengths
     }
 
-    /// In a type-2 system, the interval that the output at this index is the middle of.
+    /// In a type-2 system, the least and the greatest value that the output at this index could have.
+    /// The result is the middle of that, except under Nie-Tan reduction.
     pub fn interval(&self, output: usize) -> Option<std::ops::RangeInclusive<f64>> {
         self.outputs.get(output)?.interval.map(|interval| interval.lower..=interval.upper)
     }

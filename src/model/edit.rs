@@ -1,5 +1,6 @@
 //! Changes to a system, as data. [`Edit::apply`] is the one function that makes them.
 
+use super::stray_keys::Holder;
 use super::{Decision, Function, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId};
 
 /// One change to a system.
@@ -35,6 +36,8 @@ pub enum Edit {
     AddPin(Pin),
     RemovePin(usize),
     ReplacePin(usize, Pin),
+    /// Takes an unknown key out of the part of the preset that holds it.
+    RemoveKey(Holder, String),
     ReplaceSystem(Box<System>),
     /// Several edits, one after another.
     All(Vec<Edit>),
@@ -90,6 +93,7 @@ impl Edit {
             Self::AddPin(pin) => system.pins.push(pin),
             Self::RemovePin(index) => remove(&mut system.pins, &[index]),
             Self::ReplacePin(index, pin) => *system.pins.get_mut(index)? = pin,
+            Self::RemoveKey(holder, key) => holder.extras_mut(system)?.retain(|(own, _)| *own != key),
             Self::ReplaceSystem(new) => *system = *new,
             Self::All(edits) => return edits.into_iter().filter_map(|edit| edit.apply(system)).last(),
         }

@@ -22,7 +22,7 @@ pub const WORDS: usize = 5_000_000;
 pub const NESTING: usize = 64;
 /// The sample counts that an output may have.
 pub const SAMPLES: std::ops::RangeInclusive<usize> = 2..=100_001;
-/// Samples of all concluded sets together, which the engine keeps in tables.
+/// Samples of all concluded sets together, which engines keep in tables: of one system, or of all in a project.
 pub const TABLE_CELLS: usize = 30_000_000;
 /// The size of any number in a system. Squares and sums of such numbers stay finite.
 pub const MAGNITUDE: f64 = 1e100;
@@ -41,4 +41,9 @@ pub fn words(text: &str) -> usize {
 /// The refusal of a file that is past [`WORDS`].
 pub fn too_many_words() -> String {
     format!("the rules, formulas and other text come to more than the limit of {WORDS} words and signs")
+}
+
+/// The refusal of systems that are past [`TABLE_CELLS`] together.
+pub fn too_many_samples_together() -> String {
+    format!("in all of the systems together, sets times samples come to over {TABLE_CELLS}; use fewer samples")
 }

@@ -28,6 +28,7 @@ mod rescale;
 pub mod rule;
 mod settings;
 pub mod shape;
+pub mod stray_keys;
 mod system;
 #[cfg(feature = "gui")]
 pub mod template;
@@ -50,7 +51,7 @@ pub use partition::{Partition, PartitionStyle};
 pub use pin::{Expectation, ExpectedWinner, Pin};
 pub use remembered_export::{MAX_EXPORTS, RememberedExport};
 pub use rule::{Rule, RuleOperators};
-pub use settings::{Defuzzifier, Fallback, Grid, Inference, OutputSettings, Sampling, Settings};
+pub use settings::{Defuzzifier, Fallback, Grid, Inference, OutputSettings, Reduction, Sampling, Settings};
 pub use shape::{Function, Kind, SetShape, Shape};
 pub use system::{Rules, System};
 pub use variable::{About, Extras, Range, Set, SetId, Side, Tuning, Variable, VariableId};

@@ -19,6 +19,8 @@ pub struct Settings {
     pub defuzzifier: Defuzzifier,
     /// Where the combined curve is measured.
     pub sampling: Sampling,
+    /// How a type-2 system's intervals become a number.
+    pub reduction: Reduction,
     /// Unknown keys of the preset's `Settings`.
     pub extras: Extras,
 }
@@ -125,8 +127,17 @@ impl Defuzzifier {
 }
 
 choices! {
+    /// How the intervals of a type-2 system become one number.
+    Reduction {
+        KarnikMendel: "Karnik-Mendel", "The middle between the least and the greatest result that the intervals allow";
+        NieTan: "Nie-Tan", "The result when every weight is the middle of its interval";
+    }
+}
+
+choices! {
     /// Where the aggregated curve is measured.
     Grid {
+        Automatic: "Automatic", "Even samples, with more of them wherever a concluded set is too narrow for those";
         Ends: "Even samples", "Evenly spaced points with both ends included, as in MATLAB";
         Midpoints: "Midpoints", "The middles of equal slices, as in FuzzyLite";
         LeftEnds: "Left ends", "The left ends of equal slices, as in jFuzzyLogic";
@@ -145,17 +156,23 @@ pub struct Sampling {
 
 impl Default for Sampling {
     fn default() -> Self {
-        Self { grid: Grid::Ends, count: 201 }
+        Self { grid: Grid::Automatic, count: 201 }
     }
 }
 
 impl Sampling {
-    /// This sampling, with even samples in place of none.
-    pub fn or_even(self) -> Self {
-        Self { grid: if self.grid == Grid::Exact { Grid::Ends } else { self.grid }, ..self }
+    /// This sampling, with automatic samples in place of none.
+    pub fn or_automatic(self) -> Self {
+        Self { grid: if self.grid == Grid::Exact { Grid::Automatic } else { self.grid }, ..self }
     }
 
-    /// The sample points over `range`; none when exact.
+    /// This sampling as a tool reads it that never adds samples for a narrow set.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
+    pub fn plain(self) -> Self {
+        Self { grid: if self.grid == Grid::Automatic { Grid::Ends } else { self.grid }, ..self }
+    }
+
+    /// The evenly spaced sample points over `range`; none when exact.
     pub fn points(self, range: Range) -> impl Iterator<Item = f64> + Clone {
         let count = if self.grid == Grid::Exact { 0 } else { self.count };
         // Multiplying before dividing lands on round values exactly, where singletons tend to be.

@@ -8,7 +8,7 @@ use super::{
     number,
 };
 
-/// Every fault in the names, ranges, shapes and decisions.
+/// Every fault in the names, ranges, shapes, decisions and unknown keys.
 pub fn declarations(system: &System) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut names = HashSet::new();
@@ -32,6 +32,7 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
         }
     }
     found.extend(system.decision_faults());
+    found.extend(super::stray_keys::in_declarations(system));
     found
 }
 
@@ -43,7 +44,7 @@ pub fn shape_fault(system: &System, id: SetId) -> Option<String> {
     }
     let Some(lower) = &function.lower else { return value_fault(system, id, variable, function) };
     let has_band = system.uses_curves(id.variable) || !function.is_interval_of_values();
-    let crossing = || function.crossing(variable.range.or_drawable()).filter(|_| has_band);
+    let crossing = || function.large_excess(variable.range.or_drawable()).filter(|_| has_band);
     value_fault(system, id, variable, function).or_else(|| value_fault(system, id, variable, lower)).or_else(|| {
         Some(format!("the lower curve rises above the upper at {}; lower or narrow it", number::short(crossing()?)))
     })

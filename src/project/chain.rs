@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::wiring::{self, Wiring};
 use super::{Address, Project, Wire};
 use crate::engine::{Decision, Engine};
-use crate::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, name};
+use crate::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, limits, name};
 
 /// A project, or a single system, compiled for evaluation.
 ///
@@ -96,7 +96,8 @@ impl Chain {
     /// output to an input, both written `System.Variable`. An output also feeds the inputs of its
     /// own name that have no wire.
     ///
-    /// A faulty wire or a cycle is no error here: check [`Chain::is_partial`].
+    /// A faulty wire or a cycle is no error here: check [`Chain::is_partial`]. Nor are systems that
+    /// are past the limit on samples together, which give a chain with none of them.
     ///
     /// ```
     /// use fuzzyforge::{Chain, System};
@@ -113,6 +114,11 @@ impl Chain {
     pub fn new<'a>(systems: impl IntoIterator<Item = (&'a str, System)>, wires: &[(&str, &str)]) -> Self {
         let address = |text: &str| Address::parse(text).unwrap_or_else(|| Address::new("", text));
         let wires = wires.iter().map(|(from, to)| Wire::new(address(from), address(to))).collect();
+        let systems: Vec<(&str, System)> = systems.into_iter().collect();
+        if let Some(excess) = Engine::joint_excess(systems.iter().map(|(_, system)| system)) {
+            let wiring = wiring::of_project(&[], &[], vec![Diagnostic::error(Code::TooLarge, Place::System, excess)]);
+            return Self::assemble(Vec::new(), wiring, Naming::Qualified, Vec::new());
+        }
         Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires)
     }
 
@@ -125,16 +131,20 @@ impl Chain {
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
     /// there is none. Whatever is faulty is left out, and becomes a diagnostic.
     pub(crate) fn of_project(project: &Project, systems: Vec<Result<Member, String>>) -> Self {
-        let mut missing = Vec::new();
+        let mut faults = wiring::stray_wires(project);
         let members = project.systems.iter().zip(systems).enumerate().map(|(index, (source, system))| match system {
             Ok(member) => Member { name: source.name(), ..member },
             Err(cause) => {
-                missing.push(Diagnostic::error(Code::MissingSystem, Place::member(index), cause));
+                faults.push(Diagnostic::error(Code::MissingSystem, Place::member(index), cause));
                 Member::new(source.name(), System::default())
             }
         });
         let members: Vec<Member> = members.collect();
-        let wiring = wiring::of_project(&members, &project.wires, missing);
+        // Members that are edited one by one can come to what would be refused on loading.
+        if members.iter().map(|member| member.engine.table_cells()).sum::<usize>() > limits::TABLE_CELLS {
+            faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
+        }
+        let wiring = wiring::of_project(&members, &project.wires, faults);
         Self::assemble(members, wiring, Naming::Qualified, project.pins.clone())
     }
 

@@ -41,6 +41,8 @@ pub struct Project {
     pub pins: Vec<Pin>,
     /// The exports that it remembers.
     pub exports: Vec<RememberedExport>,
+    /// The author's notes, among them what the file's comments said.
+    pub notes: Vec<String>,
     /// Unknown keys, kept so that saving loses nothing.
     pub extras: Extras,
     /// Unknown keys under `Editor`.

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Address, Chain, Feed, Member, Port, Wire};
-use crate::model::{Code, Diagnostic, Place, Side, System, name};
+use super::{Address, Chain, Feed, Member, Port, Project, Wire};
+use crate::model::{Code, Diagnostic, Place, Side, System, name, stray_keys};
 
 /// For each input of each member, the output that feeds it, if one does.
 type Sources = Vec<Vec<Option<Port>>>;
@@ -244,4 +244,14 @@ fn describe(members: &[Member], side: Side, port: Port) -> String {
 
 fn excerpt(address: &Address) -> String {
     format!("{}.{}", name::excerpt(&address.system), name::excerpt(&address.variable))
+}
+
+/// An error for each unknown key of a project that holds wires, which would otherwise be left out without a word.
+pub fn stray_wires(project: &Project) -> Vec<Diagnostic> {
+    let is_meant = |key: &str| ["Wires", "Connections", "Links"].iter().any(|it| stray_keys::is_slip_for(key, it));
+    let own = project.extras.iter().map(|extra| (extra, "did you mean \"Wires\"?"));
+    let editors = project.editor_extras.iter().map(|extra| (extra, "\"Wires\" belongs in the top level"));
+    let stray = own.chain(editors).filter(|((key, value), _)| stray_keys::has(&value[0], "To") && is_meant(key));
+    let fault = |message| Diagnostic::error(Code::UnknownKey, Place::System, message);
+    stray.map(|((key, _), advice)| fault(format!("{} would be ignored; {advice}", name::quoted(key)))).collect()
 }

@@ -1,5 +1,9 @@
 //! Generated code compiles without a warning and gives the engine's numbers.
 
+mod narrow_sets;
+mod reductions;
+mod unfired_actions;
+
 use std::cell::RefCell;
 use std::fs;
 

@@ -1,5 +1,7 @@
 //! Presets as people type and save them, and the messages for those that cannot be read.
 
+mod stray_keys;
+
 use fuzzyforge::{Engine, System};
 use serde_json::{Value, json};
 

@@ -27,7 +27,7 @@ fn sample(version: u32) -> Value {
 #[test]
 fn generated_systems_survive() {
     for_all(100, schema_2(), |case| {
-        prop_assert_eq!(&resaved(&case.system.to_json(102))["SchemaVersion"], 2);
+        prop_assert_eq!(&resaved(&with(case.system.to_json(2), "/SchemaVersion", 102))["SchemaVersion"], 2);
         Ok(())
     });
     for_all(100, schema_102(), |case| {

@@ -5,12 +5,12 @@
 
 use super::Builder;
 use super::output::{Output, Target, TermValue};
-use super::sampled::Samples;
+use super::samples::Samples;
 use super::sets;
 use super::weighted::TINY_WEIGHTS;
 use crate::codegen::program::{Index, Local, Precision, Real, Statement, Test, compare, is_positive};
 use crate::engine::inspect::TINY_WEIGHT_SCALE;
-use crate::model::{Bound, Comparison, SNorm, TNorm};
+use crate::model::{Bound, Comparison, Reduction, SNorm, TNorm};
 
 /// A weighted sum and its total weight.
 #[derive(Clone, Copy)]
@@ -51,9 +51,12 @@ impl Mean {
 }
 
 /// `lower` is the same output with the lower ends. `values` are the inputs and the earlier outputs.
-pub fn write(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, target: Target<'_>, values: &[Local]) {
+pub fn write(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, target: Target, values: &[Local]) {
     if builder.precision == Precision::Double && !upper.inference.defuzzifier.is_sum() {
         builder.comment(TINY_WEIGHTS);
+    }
+    if upper.reduction == Reduction::NieTan {
+        return nie_tan(builder, lower, upper, target, values);
     }
     let [left, right] = match upper.inference.defuzzifier.uses_curve() {
         true => of_curves(builder, lower, upper),
@@ -62,6 +65,45 @@ pub fn write(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, targ
     let middle = (left.sum / left.weight - right.sum / right.weight) / 2.0;
     let has_weight = Test::All(vec![is_positive(left.weight), is_positive(right.weight)]);
     target.when_fired(builder, has_weight, |builder| builder.set(target.result, middle));
+}
+
+/// Weighs by the lower and the upper end together, which is the same as by their middle.
+fn nie_tan(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, target: Target, values: &[Local]) {
+    builder.comment("Nie-Tan reduction: each weight is the middle of its interval");
+    let (mean, is_sum) =
+        (Mean::new(builder, &upper.stem(), [0.0.into(), 0.0.into()]), upper.inference.defuzzifier.is_sum());
+    for output in [lower, upper].into_iter().filter(|_| upper.inference.defuzzifier.uses_curve()) {
+        Samples::new(builder, output).each_weighted(builder, |builder, x, y| mean.add(builder, x, y.into()));
+    }
+    for ([a, b], least, most) in weighted_terms(builder, lower, upper, values) {
+        let (at, weight) = (if a == b { a } else { (a + b) / 2.0 }, least + most.clone());
+        builder.when(is_positive(most), |builder| match is_sum {
+            true => {
+                builder.increase(mean.sum, at * weight);
+                builder.set(mean.weight, 2.0);
+            }
+            false => mean.add(builder, at, weight),
+        });
+    }
+    target.when_fired(builder, is_positive(mean.weight), |builder| builder.set(target.result, mean.sum / mean.weight));
+}
+
+/// For each term of a weighted output, both ends of its value and then those of its strength.
+fn weighted_terms(
+    builder: &mut Builder,
+    lower: &Output<'_>,
+    upper: &Output<'_>,
+    values: &[Local],
+) -> Vec<([Real; 2], Real, Real)> {
+    let mut terms = Vec::new();
+    for ((term, least), (_, most)) in lower.firings.iter().zip(&upper.firings) {
+        if let [Some(TermValue::Formula(a)), Some(TermValue::Formula(b))] =
+            [lower, upper].map(|it| it.values.get(*term))
+        {
+            terms.push(([a, b].map(|formula| sets::formula(builder, formula, values)), least.clone(), most.clone()));
+        }
+    }
+    terms
 }
 
 fn comment(builder: &mut Builder, end: Bound) -> &'static str {
@@ -75,10 +117,10 @@ fn comment(builder: &mut Builder, end: Bound) -> &'static str {
 fn of_curves(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>) -> [Mean; 2] {
     let (below, above, stem) = (Samples::new(builder, lower), Samples::new(builder, upper), upper.stem());
     let start = Mean::new(builder, &format!("{stem}_lower"), [0.0.into(), 0.0.into()]);
-    below.each(builder, |builder, x, y| start.add(builder, x, y.into()));
+    below.each_weighted(builder, |builder, x, y| start.add(builder, x, y.into()));
     [Bound::Lower, Bound::Upper].map(|end| {
         let mirrored = |value: Real| if end == Bound::Upper { -value } else { value };
-        let (name, count) = (comment(builder, end), upper.inference.sampling.count);
+        let (name, count) = (comment(builder, end), above.count);
         let mean = Mean::new(builder, &format!("{stem}_{name}"), [mirrored(start.sum.into()), start.weight.into()]);
         builder.repeat("i", count, |builder, step| {
             let index = match end {
@@ -90,7 +132,7 @@ fn of_curves(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>) -> [
             let at = above.point(builder, &index);
             let x = builder.declare("at", mirrored(at.clone()));
             mean.stop_at(builder, x.into());
-            let [least, most] = [&below, &above].map(|samples| samples.height(builder, &index, &at));
+            let [least, most] = [&below, &above].map(|samples| samples.weight(builder, &index, &at));
             let room = builder.apply(SNorm::Maximum, most - least, 0.0);
             mean.add(builder, x.into(), room);
         });
@@ -99,18 +141,13 @@ fn of_curves(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>) -> [
 }
 
 fn of_values(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, values: &[Local]) -> [Mean; 2] {
-    let mut terms = Vec::new();
-    for ((term, least), (_, most)) in lower.firings.iter().zip(&upper.firings) {
-        if let (TermValue::Formula(a), TermValue::Formula(b)) = (&lower.values[*term], &upper.values[*term]) {
-            terms.push(([a, b].map(|formula| sets::formula(builder, formula, values)), least, most));
-        }
-    }
+    let terms = weighted_terms(builder, lower, upper, values);
     [Bound::Lower, Bound::Upper].map(|end| {
         let stem = format!("{}_{}", upper.stem(), comment(builder, end));
-        let point = |([a, b], least, most): &([Real; 2], &Real, &Real)| {
+        let point = |([a, b], least, most): &([Real; 2], Real, Real)| {
             let [a, b] = [a, b].map(|value| if end == Bound::Upper { -value.clone() } else { value.clone() });
             let at = if a == b { a } else { builder.apply(TNorm::Minimum, a, b) };
-            Point { at: builder.declare(&format!("{stem}_value"), at), lower: (*least).clone(), upper: (*most).clone() }
+            Point { at: builder.declare(&format!("{stem}_value"), at), lower: least.clone(), upper: most.clone() }
         };
         let points: Vec<Point> = terms.iter().map(point).collect();
         let mean = Mean::new(builder, &stem, [0.0.into(), 0.0.into()]);

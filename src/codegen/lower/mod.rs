@@ -11,6 +11,7 @@ mod notation;
 mod output;
 mod rules;
 mod sampled;
+mod samples;
 mod sets;
 pub mod table;
 mod weighted;
@@ -31,8 +32,8 @@ struct Results {
     values: Vec<Option<Local>>,
     /// For each output, whether its value may fail to be finite.
     is_risky: Vec<bool>,
-    /// For each decision, whether a rule has fired for any of its outputs.
-    fired: Vec<Local>,
+    /// For each output that is in a decision, what is 1 once a rule has given it a value, and else 0.
+    fired: Vec<Option<Local>>,
 }
 
 /// Lowers a chain that has no errors. `has` tells which standard functions the language has.
@@ -57,12 +58,12 @@ pub fn lower(chain: &Chain, approximation: Approximation, has: &dyn Fn(Builtin) 
     }
 
     let (results, fired) = match table {
-        Some(points) => (table::write(builder, chain, &inputs, points)?, Vec::new()),
+        Some(points) => table::write(builder, chain, &inputs, points)?,
         None => infer(builder, chain, &inputs),
     };
-    let decisions = chain.decisions().iter().enumerate().map(|(index, decision)| {
+    let decisions = chain.decisions().iter().map(|decision| {
         let contenders: Vec<_> = decision.contenders.iter().map(|it| (it.output, it.label.clone())).collect();
-        let winner = decide(builder, &decision.name, &contenders, &results, fired.get(index).copied());
+        let winner = decide(builder, &decision.name, &contenders, &results, &fired);
         Decision { name: decision.name.clone(), contenders, winner }
     });
     let decisions = decisions.collect();
@@ -88,10 +89,11 @@ fn port(variable: &Variable, initial: f64) -> Port {
     Port { name: variable.name.clone(), about, initial }
 }
 
-/// Writes each system in its turn. Gives the outputs, and for each decision whether a rule fired.
-fn infer(builder: &mut Builder, chain: &Chain, inputs: &[Local]) -> (Vec<Local>, Vec<Local>) {
+/// Writes each system in its turn. Gives the outputs, and for each contender whether a rule fired.
+fn infer(builder: &mut Builder, chain: &Chain, inputs: &[Local]) -> (Vec<Local>, Vec<Option<Local>>) {
     let count = chain.output_names().len();
-    let fired = chain.decisions().iter().map(|it| builder.declare(&format!("decision_{}_fired", snake(&it.name)), 0.0));
+    let fired =
+        (0..count).map(|at| contends(chain, at).then(|| builder.declare(&(output_name(chain, at) + "_fired"), 0.0)));
     let mut results = Results { values: vec![None; count], is_risky: vec![false; count], fired: fired.collect() };
     if chain.is_one_system() {
         system(builder, chain, 0, inputs, &mut results);
@@ -146,6 +148,11 @@ fn project_member(builder: &mut Builder, chain: &Chain, index: usize, inputs: &[
     });
 }
 
+/// Whether the chain's output at this index is in a decision.
+fn contends(chain: &Chain, output: usize) -> bool {
+    chain.decisions().iter().flat_map(|decision| &decision.contenders).any(|it| it.output == output)
+}
+
 fn output_name(chain: &Chain, index: usize) -> String {
     format!("out_{}", snake(&chain.interface().outputs[index].name))
 }
@@ -165,11 +172,8 @@ fn system(builder: &mut Builder, chain: &Chain, index: usize, inputs: &[Local], 
         if variable.output.hold {
             fallback = builder.call("held", [Real::Last(at), fallback]);
         }
-        let decisions = chain.decisions().iter().zip(&results.fired);
-        let decisions: Vec<Local> =
-            decisions.filter(|(it, _)| it.contenders.iter().any(|it| it.output == at)).map(|it| *it.1).collect();
         let result = builder.declare(&output_name(chain, at), fallback);
-        output.write(builder, Target { result, fired: &decisions }, &values);
+        output.write(builder, Target { result, fired: results.fired[at] }, &values);
         values.push(result);
         (results.values[at], results.is_risky[at]) = (Some(result), may_not_be_finite(system, variable));
     }
@@ -185,31 +189,27 @@ fn may_not_be_finite(system: &System, output: &Variable) -> bool {
         || output.sets.iter().any(|set| is_unbounded(&set.function.shape))
 }
 
-/// Finds the highest contender, and the first in a tie. An undefined value never wins.
+/// Finds the highest contender for which a rule `fired`, and the first in a tie. An undefined value never wins.
 fn decide(
     builder: &mut Builder,
     name: &str,
     contenders: &[(usize, String)],
     results: &[Local],
-    fired: Option<Local>,
+    fired: &[Option<Local>],
 ) -> Local {
     builder.blank();
     builder.comment(&format!("The decision {name}"));
     let stem = format!("decision_{}", snake(name));
     let winner = builder.declare(&stem, Value::Winner(None));
-    let compare_all = |builder: &mut Builder| {
-        let best = builder.declare(&format!("{stem}_best"), builder.precision.lowest());
-        // Going backwards, an equal value takes the win, so the first of equals has it at the end.
-        for &(output, _) in contenders.iter().rev() {
-            builder.when(compare(results[output], Comparison::AtLeast, best), |builder| {
-                builder.set(winner, Value::Winner(Some(output)));
-                builder.set(best, Real::from(results[output]));
-            });
-        }
-    };
-    match fired {
-        Some(fired) => builder.when(is_positive(fired), compare_all),
-        None => compare_all(builder),
+    let best = builder.declare(&format!("{stem}_best"), builder.precision.lowest());
+    // Going backwards, an equal value takes the win, so the first of equals has it at the end.
+    for &(output, _) in contenders.iter().rev() {
+        let tests =
+            fired[output].map(is_positive).into_iter().chain([compare(results[output], Comparison::AtLeast, best)]);
+        builder.when(Test::All(tests.collect()), |builder| {
+            builder.set(winner, Value::Winner(Some(output)));
+            builder.set(best, Real::from(results[output]));
+        });
     }
     winner
 }

@@ -6,7 +6,7 @@ use crate::codegen::words::snake;
 use crate::engine::Engine;
 use crate::engine::inspect::{self, Term};
 use crate::model::formula::Expression;
-use crate::model::{Bound, Choice, Function, Inference, SNorm, Shape, System, Variable, validate};
+use crate::model::{Bound, Choice, Function, Inference, Reduction, SNorm, Shape, System, Variable, validate};
 
 /// One output, while its rules are written.
 pub struct Output<'a> {
@@ -16,6 +16,10 @@ pub struct Output<'a> {
     /// The same output with the lower ones, if its result is the middle of an interval.
     pub lower: Option<Box<Output<'a>>>,
     pub inference: Inference,
+    /// How its intervals become a number, if it has any.
+    pub reduction: Reduction,
+    /// The engine's samples, where they are not the even ones.
+    pub fitted: Option<&'a inspect::Fitted>,
     pub terms: &'a [Term],
     /// By term, for a weighted method.
     pub values: Vec<TermValue>,
@@ -39,14 +43,14 @@ pub enum TermValue {
 
 /// Where an output's value goes.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct Target {
     /// It holds the fallback, which stays if no rule gives a value.
     pub result: Local,
-    /// One for each decision that the output is in, which is set to 1 when a rule gives the value.
-    pub fired: &'a [Local],
+    /// For an output that is in a decision, what is set to 1 when a rule gives the value.
+    pub fired: Option<Local>,
 }
 
-impl Target<'_> {
+impl Target {
     /// Runs `body` if the rules gave a value, which `test` tells.
     pub fn when_fired(self, builder: &mut Builder, test: Test, body: impl FnOnce(&mut Builder)) {
         builder.when(test, |builder| {
@@ -83,6 +87,8 @@ impl<'a> Output<'a> {
             bound,
             lower,
             inference,
+            reduction: system.settings.reduction,
+            fitted: engine.fitted_samples(index),
             terms,
             values,
             shortcut,
@@ -94,6 +100,19 @@ impl<'a> Output<'a> {
     /// The curve that a term's hedges are applied to.
     pub fn curve(&self, term: usize) -> &'a Function {
         self.variable.sets[self.terms[term].set].function.concluded(self.bound, &self.terms[term].hedges, true)
+    }
+
+    /// The upper curve that a term's curve is cut to, if it is a lower one that passes it.
+    pub fn ceiling(&self, term: usize) -> Option<&'a Function> {
+        let Term { set, hedges, .. } = &self.terms[term];
+        let ceiling = self.variable.sets[*set].function.ceiling(self.bound, hedges, true)?;
+        let passes = |&x: &f64| self.curve(term).degree(x) > ceiling.degree(x);
+        self.points().iter().any(passes).then_some(ceiling)
+    }
+
+    /// Where its curve is sampled.
+    pub fn points(&self) -> Vec<f64> {
+        self.fitted.map_or_else(|| self.inference.sampling.points(self.variable.range).collect(), |it| it.xs.clone())
     }
 
     /// The output that gathers one end of the strengths, if any does.
@@ -148,7 +167,7 @@ impl<'a> Output<'a> {
     }
 
     /// Works the value out. `values` are the inputs and the earlier outputs.
-    pub fn write(&self, builder: &mut Builder, target: Target<'_>, values: &[Local]) {
+    pub fn write(&self, builder: &mut Builder, target: Target, values: &[Local]) {
         match (&self.lower, self.inference.defuzzifier.uses_curve()) {
             _ if self.firings.is_empty() => {}
             (Some(lower), _) => interval::write(builder, lower, self, target, values),

@@ -3,21 +3,17 @@
 //! The commonest centroids look their sums up and visit no samples. Other methods go over a table
 //! of the sets' degrees, twice if they need the whole curve first.
 
-use std::collections::BTreeMap;
-
 use super::Builder;
 use super::output::{Output, Target};
-use super::sets::{self, Membership};
+use super::samples::{MAX_CELLS, Samples};
 use super::weighted::TINY_WEIGHTS;
 use crate::codegen::program::{
     FunctionId, Index, Local, Precision, Real, Statement, Table, TableId, Test, Type, compare, is_positive,
 };
 use crate::codegen::words::snake;
 use crate::engine::inspect::{ClippedGroup, HALF_TOLERANCE, MAXIMUM_TOLERANCE, TINY_WEIGHT_SCALE};
-use crate::model::{Bound, Comparison, Defuzzifier, Grid, Hedge, SNorm, TNorm, name};
+use crate::model::{Comparison, Defuzzifier, SNorm, TNorm, name};
 
-/// An output whose table would have more numbers than this works its degrees out as it goes.
-const MAX_CELLS: usize = 8192;
 /// In single precision, sums that differ by a smaller share than this count as equal.
 const SINGLE_TOLERANCE: f64 = 1e-6;
 
@@ -26,7 +22,7 @@ pub fn is_small(groups: &[ClippedGroup]) -> bool {
     groups.iter().map(|group| group.rows.as_flattened().len()).sum::<usize>() <= MAX_CELLS
 }
 
-pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target<'_>) {
+pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target) {
     let stem = output.stem();
     let declare = |builder: &mut Builder, name: &str, value: Real| builder.declare(&format!("{stem}_{name}"), value);
     let zero = || Real::Number(0.0);
@@ -36,7 +32,7 @@ pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target<'_>) {
         let scale = (builder.precision == Precision::Double).then_some(TINY_WEIGHT_SCALE);
         match &output.shortcut {
             Some(groups) => look_up(builder, output, groups, sums, scale),
-            None => Samples::new(builder, output).each(builder, |builder, x, y| {
+            None => Samples::new(builder, output).each_weighted(builder, |builder, x, y| {
                 let weight = scale.map_or(y, |scale| {
                     builder.comment(TINY_WEIGHTS);
                     builder.declare("weight", y * scale)
@@ -58,11 +54,11 @@ pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target<'_>) {
     };
     if output.inference.defuzzifier == Defuzzifier::Bisector {
         let area = declare(builder, "area", zero());
-        samples.each(builder, |builder, _, y| builder.increase(area, y));
+        samples.each_weighted(builder, |builder, _, y| builder.increase(area, y));
         let half = declare(builder, "half", area * (Real::Number(0.5) - tolerance(HALF_TOLERANCE)));
         return target.when_fired(builder, is_positive(half), |builder| {
             let running = builder.declare("running", 0.0);
-            samples.each(builder, |builder, x, y| {
+            samples.each_weighted(builder, |builder, x, y| {
                 builder.increase(running, y);
                 give_first(builder, compare(running, Comparison::AtLeast, half), x);
             });
@@ -85,10 +81,12 @@ pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target<'_>) {
             }
             _ => {
                 let (total, count) = (builder.declare("total", 0.0), builder.declare("count", 0.0));
-                samples.each(builder, |builder, x, y| {
+                builder.repeat("i", samples.count, |builder, index| {
+                    let (x, width) = (samples.point(builder, &index), samples.width(&index));
+                    let y = samples.height(builder, &index, &x);
                     builder.when(is_highest(y), |builder| {
-                        builder.increase(total, x);
-                        builder.increase(count, 1.0);
+                        builder.increase(total, width.clone().map_or(x.clone(), |width| x * width));
+                        builder.increase(count, width.unwrap_or(1.0.into()));
                     });
                 });
                 give(builder, total / count);
@@ -170,77 +168,4 @@ fn define_search(builder: &mut Builder, table: TableId, output: &str) -> Functio
         });
         Index::Local(row).into()
     })
-}
-
-/// The sample points of one output, and its terms' degrees there.
-pub struct Samples<'a> {
-    output: &'a Output<'a>,
-    /// Each point and then each term's degree, unless there would be too many.
-    table: Option<TableId>,
-    /// By term, where there is no table.
-    memberships: BTreeMap<usize, Membership<'a>>,
-}
-
-impl<'a> Samples<'a> {
-    pub fn new(builder: &mut Builder, output: &'a Output<'a>) -> Self {
-        let (Output { variable, terms, .. }, sampling) = (output, output.inference.sampling);
-        let (width, mut memberships) = (terms.len() + 1, BTreeMap::new());
-        if sampling.count * width > MAX_CELLS {
-            for &(term, _) in &output.firings {
-                let set = &variable.sets[terms[term].set];
-                memberships.entry(term).or_insert_with(|| Membership::new(builder, variable, set, output.curve(term)));
-            }
-            return Self { output, table: None, memberships };
-        }
-        let degrees =
-            |x| (0..terms.len()).map(move |at| Hedge::apply_all(&terms[at].hedges, output.curve(at).degree(x)));
-        let cells = sampling.points(variable.range).flat_map(|x| [x].into_iter().chain(degrees(x))).collect();
-        let columns = name::list((0..terms.len()).map(|term| output.caption(term)), "and");
-        let degree = if output.bound == Bound::Lower { "lower degree" } else { "degree" };
-        let about = vec![format!("Each sample point of {}, then the {degree} there of {columns}.", variable.name)];
-        let name = format!("samples_{}{}", snake(&variable.name), sets::suffix(output.bound));
-        Self { output, table: Some(builder.table(Table { name, about, width, cells })), memberships }
-    }
-
-    /// A loop whose body is given each point and the aggregated curve's height there.
-    pub fn each(&self, builder: &mut Builder, body: impl FnOnce(&mut Builder, Real, Local)) {
-        builder.repeat("i", self.output.inference.sampling.count, |builder, index| {
-            let x = self.point(builder, &index);
-            let y = self.height(builder, &index, &x);
-            body(builder, x, y);
-        });
-    }
-
-    pub fn point(&self, builder: &mut Builder, index: &Index) -> Real {
-        let (sampling, range) = (self.output.inference.sampling, self.output.variable.range);
-        if let Some(table) = self.table {
-            return Real::Cell(table, index.clone().into(), 0);
-        }
-        let helper = match sampling.grid {
-            Grid::Midpoints => "midpoint_sample",
-            Grid::LeftEnds => "left_end_sample",
-            Grid::Ends | Grid::Exact => "even_sample",
-        };
-        let numbers = [sampling.count as f64, range.min, range.max].map(Real::Number);
-        builder.call(helper, [Real::Of(index.clone().into())].into_iter().chain(numbers))
-    }
-
-    /// The aggregated curve's height at a sample, whose point is `x`.
-    pub fn height(&self, builder: &mut Builder, index: &Index, x: &Real) -> Local {
-        let Output { inference, terms, firings, bound, .. } = self.output;
-        let y = builder.declare(&format!("y{}", sets::suffix(*bound)), 0.0);
-        for (term, strength) in firings {
-            let degree = match self.table {
-                Some(table) => Real::Cell(table, index.clone().into(), term + 1),
-                None => {
-                    let degree = self.memberships[term].at(builder, x.clone());
-                    builder.hedged(&terms[*term].hedges, degree)
-                }
-            };
-            let shaped = builder.apply(terms[*term].implication.norm(), strength.clone(), degree);
-            let aggregated = builder.apply(inference.aggregation, y, shaped);
-            builder.when(is_positive(strength.clone()), |builder| builder.set(y, aggregated));
-        }
-        y
-    }
 }

@@ -10,20 +10,34 @@ use crate::project::Chain;
 pub const MAX_INPUTS: usize = 3;
 /// The most numbers that a table may hold.
 pub const MAX_CELLS: usize = 1 << 20;
+/// Marks that are all 1 interpolate to more than this, even in single precision.
+const FULL_COVERAGE: f64 = 0.9999;
 
 /// Writes the look-up for a chain's `inputs`, with so many points on each axis, and gives the outputs.
+/// For each contender that some point has no rule for, it also gives what is above 0 only where the
+/// value is made of points at which a rule fired.
 ///
 /// # Errors
 /// With why there can be no table, and the fix.
-pub fn write(builder: &mut Builder, chain: &Chain, inputs: &[Local], points: usize) -> Result<Vec<Local>, String> {
+pub fn write(
+    builder: &mut Builder,
+    chain: &Chain,
+    inputs: &[Local],
+    points: usize,
+) -> Result<(Vec<Local>, Vec<Option<Local>>), String> {
     let system = chain.interface();
-    let cells = results(chain, points)?;
+    let (cells, patchy) = results(chain, points)?;
     let axes = name::list(system.inputs.iter().map(|input| &input.name), "and");
-    let about = vec![
+    let mut about = vec![
         format!("The outputs at {points} even points along each of {axes}."),
         "The last input changes from one row to the next.".into(),
     ];
-    let table = builder.table(Table { name: "results".into(), about, width: system.outputs.len(), cells });
+    if !patchy.is_empty() {
+        let names = name::list(patchy.iter().map(|&output| &system.outputs[output].name), "and");
+        about.push(format!("A row ends with 1 or 0 for whether a rule fires for {names}."));
+    }
+    let width = system.outputs.len() + patchy.len();
+    let table = builder.table(Table { name: "results".into(), about, width, cells });
 
     builder.blank();
     builder.comment("The cell that the inputs lie in, and how far across it they are.");
@@ -42,9 +56,10 @@ pub fn write(builder: &mut Builder, chain: &Chain, inputs: &[Local], points: usi
     let row = Index::Local(builder.declare("row", row.unwrap_or(Index::Number(0))));
 
     let mut outputs = Vec::new();
-    for (column, output) in system.outputs.iter().enumerate() {
+    let stem = |output: usize| format!("out_{}", snake(&system.outputs[output].name));
+    let stems = (0..system.outputs.len()).map(stem).chain(patchy.iter().map(|&output| stem(output) + "_coverage"));
+    for (column, stem) in stems.enumerate() {
         builder.blank();
-        let stem = format!("out_{}", snake(&output.name));
         let offset = |corner: usize| (0..shares.len()).map(|axis| (corner >> axis & 1) * points.pow(axis as u32)).sum();
         let at =
             |offset| if offset == 0 { row.clone() } else { Index::Sum([row.clone(), Index::Number(offset)].into()) };
@@ -60,11 +75,35 @@ pub fn write(builder: &mut Builder, chain: &Chain, inputs: &[Local], points: usi
         }
         outputs.push(builder.declare(&stem, values.remove(0)));
     }
-    Ok(outputs)
+    let mut fired = vec![None; system.outputs.len()];
+    for (output, coverage) in patchy.into_iter().zip(outputs.split_off(system.outputs.len())) {
+        fired[output] = Some(builder.declare(&(stem(output) + "_fired"), coverage - FULL_COVERAGE));
+    }
+    Ok((outputs, fired))
 }
 
-/// The outputs at every point, with the last input changing fastest.
-fn results(chain: &Chain, points: usize) -> Result<Vec<f64>, String> {
+/// Adds to each row of `cells` whether a rule fires there, for each contender that lacks one in
+/// some row, and gives those contenders.
+fn with_coverage(chain: &Chain, inputs: &[f64], cells: Vec<f64>) -> Result<(Vec<f64>, Vec<usize>), String> {
+    let (count, width) = (chain.input_names().len(), chain.output_names().len());
+    let mut contenders: Vec<(usize, Vec<bool>)> =
+        (0..width).filter(|&output| super::contends(chain, output)).map(|output| (output, Vec::new())).collect();
+    if contenders.is_empty() {
+        return Ok((cells, Vec::new()));
+    }
+    let (mut outputs, mut scratch) = (vec![0.0; width], chain.scratch());
+    for row in inputs.chunks(count) {
+        chain.evaluate(row, &mut outputs, &mut scratch).map_err(|error| error.to_string())?;
+        contenders.iter_mut().for_each(|(output, fired)| fired.push(scratch.fired(chain.output_port(*output))));
+    }
+    contenders.retain(|(_, fired)| fired.contains(&false));
+    let marks = |row: usize| contenders.iter().map(move |(_, fired)| f64::from(fired[row]));
+    let cells = cells.chunks(width).enumerate().flat_map(|(row, own)| own.iter().copied().chain(marks(row))).collect();
+    Ok((cells, contenders.into_iter().map(|(output, _)| output).collect()))
+}
+
+/// The outputs at every point, with the last input changing fastest, as [`with_coverage`] gives them.
+fn results(chain: &Chain, points: usize) -> Result<(Vec<f64>, Vec<usize>), String> {
     let (system, width) = (chain.interface(), chain.output_names().len());
     let count = system.inputs.len();
     if !(1..=MAX_INPUTS).contains(&count) || width == 0 {
@@ -79,7 +118,7 @@ fn results(chain: &Chain, points: usize) -> Result<Vec<f64>, String> {
     let point = |row| system.inputs.iter().enumerate().map(move |(axis, input)| input.range.at(along(row, axis)));
     let (inputs, mut cells): (Vec<f64>, _) = ((0..rows).flat_map(point).collect(), vec![0.0; rows * width]);
     chain.evaluate_batch(&inputs, &mut cells, &mut chain.scratch()).map_err(|error| error.to_string())?;
-    let Some(at) = cells.iter().position(|cell| !cell.is_finite()) else { return Ok(cells) };
+    let Some(at) = cells.iter().position(|cell| !cell.is_finite()) else { return with_coverage(chain, &inputs, cells) };
     let place =
         system.inputs.iter().zip(point(at / width)).map(|(input, x)| format!("{} = {}", input.name, number::short(x)));
     let output = &system.outputs[at % width].name;

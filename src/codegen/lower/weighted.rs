@@ -9,7 +9,7 @@ use crate::model::{Comparison, Defuzzifier};
 pub const TINY_WEIGHTS: &str = "A power of two keeps the products of tiny weights from underflowing.";
 
 /// `values` are the inputs and the earlier outputs.
-pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target<'_>, values: &[Local]) {
+pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target, values: &[Local]) {
     let with_value = |(term, strength): &(usize, Real)| {
         let function = &output.variable.sets[output.terms[*term].set].function;
         let value = match &output.values[*term] {

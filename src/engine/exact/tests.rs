@@ -48,6 +48,7 @@ impl Case {
         let step = 1.0 / (sets - 1) as f64;
         let term = |index| TermCurve {
             function: (self.layout)(index as f64 * step, step).into(),
+            ceiling: None,
             hedges: Vec::new(),
             implication: self.implication,
         };

@@ -4,7 +4,7 @@ use crate::engine::aggregate::{Aggregate, Firing, TermCurve};
 use crate::engine::input::Input;
 use crate::engine::output::{Method, Output};
 use crate::engine::rule_base::RuleBase;
-use crate::model::{Bound, Choice, Code, Defuzzifier, Diagnostic, Edit, Grid, Place, Side, System};
+use crate::model::{Bound, Choice, Code, Defuzzifier, Diagnostic, Edit, Grid, Place, Reduction, Side, System};
 
 /// What an engine needs besides its type-1 parts, which hold the upper curves.
 #[derive(Debug)]
@@ -20,6 +20,7 @@ pub struct Type2 {
 pub struct LowerOutput {
     pub(super) terms: Vec<TermCurve>,
     pub(super) method: Method,
+    pub(super) reduction: Reduction,
 }
 
 impl LowerOutput {
@@ -51,8 +52,9 @@ impl Type2 {
                 return None;
             }
             let terms = TermCurve::all_of(system, index, &rules.terms[index], Bound::Lower);
-            output.method = Method::plain(system, index, &output.terms);
-            Some(LowerOutput { method: Method::plain(system, index, &terms), terms })
+            output.method = Method::plain(system, index, &output.terms, output.fitted.as_ref());
+            let method = Method::plain(system, index, &terms, output.fitted.as_ref());
+            Some(LowerOutput { method, terms, reduction: system.settings.reduction })
         };
         let outputs = outputs.iter_mut().zip(reached_outputs(system, rules)).enumerate().map(lower).collect();
         Some(Self { inputs: Input::all_of(system, Bound::Lower), outputs })
@@ -87,10 +89,9 @@ fn unsuited_method(system: &System, index: usize) -> Option<Diagnostic> {
             (Diagnostic::error(Code::NotForType2, Place::Variable(id), message), format!("Use {}", better.caption()))
         }
         Defuzzifier::Centroid if inference.sampling.grid == Grid::Exact => {
-            output.output.sampling = Some(inference.sampling.or_even());
-            let message =
-                format!("a type-2 result is never exact, and is taken on {} samples", inference.sampling.count);
-            (Diagnostic::warning(Code::NotForType2, Place::Variable(id), message), "Use even samples".into())
+            output.output.sampling = Some(inference.sampling.or_automatic());
+            let message = "a type-2 result is never exact, and is taken on automatic samples";
+            (Diagnostic::warning(Code::NotForType2, Place::Variable(id), message), "Use automatic samples".into())
         }
         _ => return None,
     };

@@ -13,7 +13,7 @@ use super::columns::Column;
 use super::output::{Conclusions, Method, Output, Quotients};
 use super::quotient::Quotient;
 use super::{Engine, Memory, Scratch, Sizes};
-use crate::model::{Interval, lesser};
+use crate::model::{Interval, Reduction, lesser};
 use reduce::Weight;
 
 /// The lower ends of what a [`Scratch`] has the upper ends of, and room to reduce in.
@@ -67,11 +67,12 @@ impl Engine {
         *fallbacks = 0;
         for (index, (output, result)) in self.outputs.iter().zip(outputs).enumerate() {
             let (levels, own) = (&levels[output.levels()], &mut conclusions[index]);
-            let interval = match &type_2.outputs[index] {
+            let reduced = match &type_2.outputs[index] {
                 Some(lower_output) => reduced(output, lower_output, index, (levels, own), values, lower),
-                None => output.defuzzify(levels, own, values, workspace).map(Interval::exactly),
+                None => output.defuzzify(levels, own, values, workspace).map(|it| (it, Interval::exactly(it))),
             };
-            own.value = interval.map(Interval::middle);
+            let (value, interval) = reduced.unzip();
+            own.value = value;
             *fallbacks += usize::from(interval.is_none());
             *result = output.settle(own.value, (memory == Memory::LastOutputs).then_some(*result));
             own.interval =
@@ -144,14 +145,15 @@ impl LowerOutput {
             copy(levels, columns.upper);
             copy(&mut lower.levels[output.levels()], columns.lower);
             copy(values, columns.values);
-            let interval = reduced(output, self, index, (levels, conclusions), values, lower);
-            let Quotient { sum, weight } = interval.map(Interval::middle).into();
+            let reduced = reduced(output, self, index, (levels, conclusions), values, lower);
+            let Quotient { sum, weight } = reduced.map(|(value, _)| value).into();
             (quotients.sums[row], quotients.weights[row]) = (sum, weight);
         }
     }
 }
 
-/// The least and the greatest result that the output at `index` can have, unless no rule gives one.
+/// The result of the output at `index`, and the least and the greatest that its intervals allow,
+/// unless no rule gives one.
 fn reduced(
     output: &Output,
     lower_output: &LowerOutput,
@@ -159,8 +161,8 @@ fn reduced(
     (levels, conclusions): (&[f64], &mut Conclusions),
     values: &[f64],
     lower: &mut LowerEnds,
-) -> Option<Interval> {
-    let lower_levels = &lower.levels[output.levels()];
+) -> Option<(f64, Interval)> {
+    let (lower_levels, is_nie_tan) = (&lower.levels[output.levels()], lower_output.reduction == Reduction::NieTan);
     match (&lower_output.method, &output.method) {
         (Method::Sampled(lower_tables), Method::Sampled(tables)) => {
             output.list_firings(levels, conclusions);
@@ -169,7 +171,11 @@ fn reduced(
             let stretch = tables.aggregate(output.aggregate(&conclusions.firings), above);
             below[stretch.clone()].fill(0.0);
             lower_tables.aggregate(lower_output.aggregate(output, &lower.conclusions[index].firings), below);
-            reduce::of_curves(&tables.xs()[stretch.clone()], &below[stretch.clone()], &above[stretch])
+            tables.weigh(stretch.clone(), below);
+            tables.weigh(stretch.clone(), above);
+            let (xs, below, above) = (&tables.xs()[stretch.clone()], &below[stretch.clone()], &above[stretch]);
+            let interval = reduce::of_curves(xs, below, above)?;
+            Some((if is_nie_tan { reduce::nie_tan_of_curves(xs, below, above)? } else { interval.middle() }, interval))
         }
         (Method::Weighted(lower_values), Method::Weighted(upper_values)) => {
             let [lefts, rights] = &mut lower.points;
@@ -195,8 +201,11 @@ fn reduced(
                     rights.push(Weight { at: -right, lower: least, upper: strength });
                 }
             }
-            let least = if output.inference.defuzzifier.is_sum() { reduce::least_sum } else { reduce::least_mean };
-            Some(Interval { lower: least(lefts)?, upper: 0.0 - least(rights)? })
+            let is_sum = output.inference.defuzzifier.is_sum();
+            let nie_tan = is_nie_tan.then(|| reduce::nie_tan_of_values(lefts, rights, is_sum)).flatten();
+            let least = if is_sum { reduce::least_sum } else { reduce::least_mean };
+            let interval = Interval { lower: least(lefts)?, upper: 0.0 - least(rights)? };
+            Some((nie_tan.unwrap_or(interval.middle()), interval))
         }
         _ => None,
     }

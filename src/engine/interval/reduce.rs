@@ -4,6 +4,8 @@
 //! the point lies below the mean, so going up through the points until that fails finds the least.
 //! This is the switch point that Karnik-Mendel and its variants seek. The greatest is the least of
 //! the mirror image.
+//!
+//! Nie-Tan's result lies between the two: it is the mean with every weight in the middle of its interval.
 
 use crate::engine::quotient::{Quotient, TINY_WEIGHT_SCALE};
 use crate::engine::sampled;
@@ -26,6 +28,21 @@ pub fn of_curves(xs: &[f64], lower: &[f64], upper: &[f64]) -> Option<Interval> {
         lower: raise(start, points)?,
         upper: 0.0 - raise(Quotient { sum: -start.sum, ..start }, mirrored)?,
     })
+}
+
+/// The centroid of the curve that lies halfway between two others.
+pub fn nie_tan_of_curves(xs: &[f64], lower: &[f64], upper: &[f64]) -> Option<f64> {
+    let [lower, upper] = [lower, upper].map(|curve| sampled::moments(xs, curve, TINY_WEIGHT_SCALE));
+    Quotient { sum: lower.sum + upper.sum, weight: lower.weight + upper.weight }.value()
+}
+
+/// The mean or the sum of the middles of some values, given their left ends and their mirrored right ends.
+pub fn nie_tan_of_values(lefts: &[Weight], rights: &[Weight], is_sum: bool) -> Option<f64> {
+    let (mut total, scale) = (Quotient::default(), if is_sum { 0.5 } else { TINY_WEIGHT_SCALE });
+    for (left, right) in lefts.iter().zip(rights) {
+        total.add((left.at - right.at) / 2.0, (left.lower + left.upper) * scale);
+    }
+    if is_sum { Some(total.sum) } else { total.value() }
 }
 
 /// It sorts the points.

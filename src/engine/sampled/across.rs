@@ -47,7 +47,7 @@ impl Tables {
         }
         // Dense tables keep a row's sums in registers, which columns cannot.
         let fired = if self.is_dense() { fired * 2 / 3 } else { fired + fired / 2 };
-        self.samples() <= MAX_SAMPLES && all + self.samples() * rows < fired + ROW_ALONE * rows
+        self.is_even() && self.samples() <= MAX_SAMPLES && all + self.samples() * rows < fired + ROW_ALONE * rows
     }
 
     /// Defuzzifies so many rows.

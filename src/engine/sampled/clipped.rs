@@ -6,6 +6,7 @@
 //! curve's height lead to within a few places of it.
 
 use super::Moments;
+use super::tables::Point;
 
 /// Straight sides seldom put more degrees than this in a slice, and comparing so many at once beats a search.
 const MIN_WINDOW: usize = 4;
@@ -32,19 +33,19 @@ struct Split {
 }
 
 impl Clipped {
-    /// `points` are the x and the degree of each sample above zero. `sign` multiplies every result.
-    pub fn new(points: impl Iterator<Item = (f64, f64)>, sign: f64) -> Self {
-        let mut points: Vec<(f64, f64)> = points.collect();
+    /// `points` are the samples above zero. `sign` multiplies every result.
+    pub(super) fn new(points: impl Iterator<Item = Point>, sign: f64) -> Self {
+        let mut points: Vec<Point> = points.collect();
         // The stable sort merges runs, and a set is mostly one rising and one falling run.
-        points.sort_by(|a, b| a.1.total_cmp(&b.1));
+        points.sort_by(|a, b| a.degree.total_cmp(&b.degree));
         let (mut degrees, mut splits) = (Vec::with_capacity(points.len() + 8), Vec::with_capacity(points.len() + 1));
         let mut below = Moments::default();
-        for equal in points.chunk_by(|a, b| a.1 == b.1) {
-            let above =
-                Moments { area: equal.len() as f64, moment: equal.iter().map(|point| point.0).sum() }.times(sign);
-            degrees.push(equal[0].1);
+        for equal in points.chunk_by(|a, b| a.degree == b.degree) {
+            let mut above = Moments::default();
+            equal.iter().for_each(|point| above += point.moments.times(sign));
+            degrees.push(equal[0].degree);
             splits.push(Split { below, above });
-            below += above.times(equal[0].1);
+            below += above.times(equal[0].degree);
         }
         splits.push(Split { below, above: Moments::default() });
         for index in (0..degrees.len()).rev() {

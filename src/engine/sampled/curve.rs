@@ -48,6 +48,12 @@ pub fn moments(xs: &[f64], curve: &[f64], scale: f64) -> Quotient {
     Quotient { sum: total(&moments), weight: total(&areas) }
 }
 
+/// Sets the samples that count as maxima to 1, and the others to 0.
+pub fn mark_maxima(curve: &mut [f64]) {
+    let least = curve.iter().copied().fold(0.0, greater) * (1.0 - MAXIMUM_TOLERANCE);
+    curve.iter_mut().for_each(|y| *y = f64::from(*y >= least && *y > 0.0));
+}
+
 #[inline]
 fn maxima(xs: &[Lanes], curve: &[Lanes], defuzzifier: Defuzzifier) -> Option<f64> {
     let mut heights = [0.0; LANES];

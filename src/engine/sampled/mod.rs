@@ -7,6 +7,7 @@ mod across;
 mod clipped;
 mod curve;
 mod dense;
+mod fitted;
 mod overlaps;
 mod summed;
 mod tables;
@@ -18,6 +19,7 @@ pub use across::{MAX_SAMPLES as MAX_COLUMN_SAMPLES, Rows};
 #[cfg(feature = "tools")]
 pub use curve::MAXIMUM_TOLERANCE;
 pub use curve::{HALF_TOLERANCE, moments};
+pub use fitted::Fitted;
 pub use overlaps::Overlaps;
 pub use summed::Summed;
 pub use tables::Tables;

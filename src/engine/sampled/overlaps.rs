@@ -63,7 +63,7 @@ impl Overlaps {
         *room = left;
         let group = |(terms, table): (Vec<usize>, Table)| {
             let sign = if terms.len() % 2 == 1 { 1.0 } else { -1.0 };
-            Group { terms, common: Clipped::new(table.points(&tables.xs), sign) }
+            Group { terms, common: Clipped::new(tables.points(&table), sign) }
         };
         Some(Self { groups: groups.into_iter().map(group).collect() })
     }
@@ -119,6 +119,7 @@ mod tests {
             let corners = [-half_width, 0.0, half_width].map(|offset| f64::from(index) / 10.0 + offset);
             TermCurve {
                 function: Shape::new(Kind::Triangle, &corners).into(),
+                ceiling: None,
                 hedges: Vec::new(),
                 implication: Implication::Clip,
             }
@@ -127,6 +128,7 @@ mod tests {
             &Vec::from_iter((0..count).map(term)),
             Range::UNIT,
             Sampling::default(),
+            None,
             crate::model::SNorm::Maximum,
         );
         Overlaps::new(&tables, &mut room).map(|overlaps| overlaps.groups.len())

@@ -28,12 +28,12 @@ impl Summed {
         let shaped = terms.iter().zip(&tables.terms).map(|(term, table)| match term.implication {
             Implication::Scale => {
                 let mut whole = Moments::default();
-                table.points(&tables.xs).for_each(|(x, y)| whole += Moments { area: y, moment: x * y });
+                tables.points(table).for_each(|point| whole += point.moments.times(point.degree));
                 Some(Shaped::Scaled(whole))
             }
             Implication::Clip => {
                 left = left.checked_sub(table.degrees.len())?;
-                Some(Shaped::Clipped(Clipped::new(table.points(&tables.xs), 1.0)))
+                Some(Shaped::Clipped(Clipped::new(tables.points(table), 1.0)))
             }
             _ => None,
         });

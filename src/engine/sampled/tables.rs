@@ -3,10 +3,13 @@
 //! Each term's degrees are worked out once, and kept only over the stretch where they are above
 //! zero. The stretches are padded to whole groups of lanes, so that no loop has a ragged end.
 
+use std::iter::repeat;
+
 use multiversion::multiversion;
 
 use super::curve::{self, LANES};
 use super::dense::{self, Dense};
+use super::{Fitted, Moments};
 use crate::engine::aggregate::{Aggregate, TermCurve};
 use crate::engine::columns::{specialised, unmasked};
 use crate::engine::quotient::Quotient;
@@ -16,6 +19,8 @@ use crate::model::{Defuzzifier, Range, SNorm, Sampling, TNorm};
 pub struct Tables {
     /// The last is repeated as padding, where every degree is zero.
     pub(super) xs: Vec<f64>,
+    /// How much each sample counts, with the padding. It is empty where all count alike.
+    widths: Vec<f64>,
     /// One for each of the output's terms.
     pub(super) terms: Vec<Table>,
     dense: Option<Dense>,
@@ -29,9 +34,24 @@ pub(super) struct Table {
     pub degrees: Vec<f64>,
 }
 
+/// A sample at which a curve is above zero.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub degree: f64,
+    /// What the sample would add to the sums if its degree were 1.
+    pub moments: Moments,
+}
+
 impl Tables {
-    pub fn new(terms: &[TermCurve], range: Range, sampling: Sampling, aggregation: SNorm) -> Self {
-        let mut xs: Vec<f64> = sampling.points(range).collect();
+    /// The samples are the `fitted` ones if there are any, and else those of `sampling`.
+    pub fn new(
+        terms: &[TermCurve],
+        range: Range,
+        sampling: Sampling,
+        fitted: Option<&Fitted>,
+        aggregation: SNorm,
+    ) -> Self {
+        let mut xs: Vec<f64> = fitted.map_or_else(|| sampling.points(range).collect(), |fitted| fitted.xs.clone());
         let mut degrees = vec![0.0; xs.len().next_multiple_of(LANES)];
         let table = |term: &TermCurve| {
             degrees.iter_mut().zip(&xs).for_each(|(degree, &x)| *degree = term.degree(x));
@@ -39,7 +59,9 @@ impl Tables {
         };
         let tables: Vec<Table> = terms.iter().map(table).collect();
         xs.resize(degrees.len(), range.max);
-        Self { dense: Dense::of(terms, &tables, xs.len(), aggregation), xs, terms: tables }
+        let padded = |fitted: &Fitted| fitted.widths.iter().copied().chain(repeat(0.0)).take(xs.len()).collect();
+        let widths = fitted.map(padded).unwrap_or_default();
+        Self { dense: Dense::of(terms, &tables, xs.len(), aggregation), xs, widths, terms: tables }
     }
 
     /// How many there are with the padding.
@@ -51,6 +73,27 @@ impl Tables {
         self.dense.is_some()
     }
 
+    /// Whether every sample counts alike.
+    pub(super) fn is_even(&self) -> bool {
+        self.widths.is_empty()
+    }
+
+    /// The samples at which one of its curves is above zero.
+    pub(super) fn points(&self, table: &Table) -> impl Iterator<Item = Point> {
+        (table.start..).zip(&table.degrees).filter(|(_, degree)| **degree > 0.0).map(|(index, &degree)| {
+            let width = self.widths.get(index).copied().unwrap_or(1.0);
+            Point { degree, moments: Moments { area: width, moment: self.xs[index] * width } }
+        })
+    }
+
+    /// Multiplies a stretch of a curve by the samples' widths.
+    #[inline]
+    pub fn weigh(&self, stretch: std::ops::Range<usize>, curve: &mut [f64]) {
+        if let Some(widths) = self.widths.get(stretch.clone()) {
+            curve[stretch].iter_mut().zip(widths).for_each(|(y, width)| *y *= width);
+        }
+    }
+
     /// The sample points, with the padding.
     pub fn xs(&self) -> &[f64] {
         &self.xs
@@ -58,6 +101,17 @@ impl Tables {
 
     pub fn defuzzify(&self, aggregate: Aggregate<'_>, defuzzifier: Defuzzifier, curve: &mut [f64]) -> Quotient {
         let stretch = self.aggregate(aggregate, curve);
+        match defuzzifier {
+            _ if self.is_even() => {}
+            Defuzzifier::Centroid | Defuzzifier::Bisector => self.weigh(stretch.clone(), curve),
+            Defuzzifier::MeanOfMaxima => {
+                // It is the centroid of the samples that are at the top.
+                curve::mark_maxima(&mut curve[stretch.clone()]);
+                self.weigh(stretch.clone(), curve);
+                return curve::defuzzify(&self.xs[stretch.clone()], &curve[stretch], Defuzzifier::Centroid);
+            }
+            _ => {}
+        }
         curve::defuzzify(&self.xs[stretch.clone()], &curve[stretch], defuzzifier)
     }
 
@@ -97,11 +151,6 @@ impl Table {
         let (own, others) = (self.degrees.get(start - self.start..)?, other.degrees.get(start - other.start..)?);
         let least: Vec<f64> = own.iter().zip(others).map(|(a, b)| a.min(*b)).collect();
         Some(Self::trimmed(start, &least)).filter(|table| !table.degrees.is_empty())
-    }
-
-    /// The x and the degree of each sample that is above zero.
-    pub fn points(&self, xs: &[f64]) -> impl Iterator<Item = (f64, f64)> {
-        xs[self.start..].iter().copied().zip(self.degrees.iter().copied()).filter(|&(_, degree)| degree > 0.0)
     }
 }
 

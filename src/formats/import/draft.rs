@@ -2,7 +2,9 @@
 
 use super::{Read, refusal};
 use crate::model::shape::Lag;
-use crate::model::{Activation, Defuzzifier, Fallback, Grid, Range, RuleOperators, SNorm, Sampling, Side, limits};
+use crate::model::{
+    Activation, Defuzzifier, Fallback, Grid, Range, Reduction, RuleOperators, SNorm, Sampling, Side, limits,
+};
 
 /// The tool whose numbers a file should give.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +59,8 @@ pub struct Draft {
     pub title: String,
     /// The file's note on the system.
     pub description: String,
+    /// How the file's type-2 sets give a number.
+    pub reduction: Reduction,
     /// Inputs, then outputs.
     sides: [Vec<Declared>; 2],
     /// The rules, in the file's order.
@@ -175,8 +179,8 @@ pub struct Written {
 
 impl Draft {
     pub fn new(dialect: Dialect) -> Self {
-        let (title, description) = Default::default();
-        Self { dialect, title, description, sides: Default::default(), blocks: Vec::new(), terms: 0, rules: 0 }
+        let (title, description, reduction, sides, blocks) = Default::default();
+        Self { dialect, title, description, reduction, sides, blocks, terms: 0, rules: 0 }
     }
 
     pub fn side(&self, side: Side) -> &[Declared] {

@@ -65,15 +65,15 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
             ("rule", Section::Block(block)) => draft.add_rule(block, line, "", value)?,
             ("rule", _) => return Err(refusal(line, "a rule belongs under a RuleBlock")),
             (_, Section::Variable(side, index)) => {
-                keys.check(key, VARIABLE_KEYS, line, report);
+                keys.check((key, value), VARIABLE_KEYS, BLOCK_KEYS, line, report)?;
                 variable(&mut draft.side_mut(side)[index], entry, report)?;
             }
             (_, Section::Block(index)) => {
-                keys.check(key, BLOCK_KEYS, line, report);
+                keys.check((key, value), BLOCK_KEYS, VARIABLE_KEYS, line, report)?;
                 block(&mut draft.blocks[index], entry)?;
             }
             (_, Section::Engine) => {
-                keys.check(key, ENGINE_KEYS, line, report);
+                keys.check((key, value), ENGINE_KEYS, &[VARIABLE_KEYS, BLOCK_KEYS].concat(), line, report)?;
                 if key == "description" {
                     draft.description = value.to_owned();
                 }

@@ -63,6 +63,25 @@ pub fn read_function_blocks(text: &str) -> Read<Vec<Loaded>> {
     }
 }
 
+/// Where the comments are in another tool's file.
+pub fn comments(text: &str, format: Format) -> Vec<std::ops::Range<usize>> {
+    if format == Format::Fcl {
+        return fcl::comments(text);
+    }
+    let code = |line: &str| match format {
+        Format::Fis => fis::uncommented(line).len(),
+        _ if line.trim_start().starts_with("//") => line.len() - line.trim_start().len(),
+        _ => line.find('#').unwrap_or(line.len()),
+    };
+    let mut end = 0;
+    let spans = text.split_inclusive('\n').map(|line| {
+        let (start, content) = (end, line.trim_end());
+        end += line.len();
+        start + code(content)..start + content.len()
+    });
+    spans.filter(|span| !span.is_empty()).collect()
+}
+
 fn build(mut draft: Draft, format: Format, mut report: Report, budget: &mut Budget) -> Read<Loaded> {
     let scope = naming::Scope::of(&draft, &mut report);
     let mut system = System::default();

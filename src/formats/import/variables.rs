@@ -15,6 +15,7 @@ pub const NUMBER_BYTES: usize = 24;
 
 pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Budget, report: &mut Report) -> Read<()> {
     system.settings.sampling = draft.dialect.sampling();
+    system.settings.reduction = draft.reduction;
     let mut builder = Builder { draft, scope, report, budget };
     for side in Side::BOTH {
         for (index, declared) in draft.side(side).iter().enumerate() {

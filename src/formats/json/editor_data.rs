@@ -89,7 +89,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     // For each rule that is on, the ones that are off before it; then those at the end.
     let mut switched_off: HashMap<usize, Vec<Rule>> = HashMap::new();
     read_list(&mut fields, "SwitchedOffRules", system, remarks, |mut entry, system, remarks| {
-        let mut rule = entry.required("Rule", |node| read_rule(node, schema::LATEST, remarks))?;
+        let mut rule = entry.required("Rule", |node| read_rule(node, schema::WITH_ACTIVATION, remarks))?;
         let before = match entry.optional("After", Node::text)? {
             Some(text) => rules(system).find(&rule_key(&text), &mut entry, "AfterOccurrence")?.map(|index| index + 1),
             None => Some(0),

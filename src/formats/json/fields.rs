@@ -136,6 +136,11 @@ impl Fields {
         Ok(Range::new(self.required("Min", Node::number)?, self.required("Max", Node::number)?))
     }
 
+    /// The keys that nobody took, of an object whose slips [`stray_keys`](crate::model::stray_keys) finds.
+    pub fn into_extras(self) -> Extras {
+        self.left
+    }
+
     /// The keys that nobody took, with a warning for each that looks like a slip.
     pub fn finish(self, remarks: &mut Vec<Diagnostic>) -> Extras {
         for (key, _) in &self.left {

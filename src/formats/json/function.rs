@@ -6,17 +6,17 @@ use super::fields::{Fields, Node, Read};
 use super::layout::{Object, number};
 use crate::model::formula::Formula;
 use crate::model::shape::{Form, Linear};
-use crate::model::{Diagnostic, Function, Shape, name};
+use crate::model::{Function, Shape, name};
 
 /// Cannot fail: what is not a function is kept as it is, to be fixed or saved again.
-pub fn read(node: Node, remarks: &mut Vec<Diagnostic>) -> Function {
+pub fn read(node: Node) -> Function {
     let source = node.value.clone();
-    read_sound(node, remarks).unwrap_or_else(|error| {
+    read_sound(node).unwrap_or_else(|error| {
         if source.is_null() { Shape::missing() } else { Shape::Unreadable { source, why: error.to_string() } }.into()
     })
 }
 
-fn read_sound(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Function> {
+fn read_sound(node: Node) -> Read<Function> {
     let mut fields = node.fields()?;
     let form = fields.required("Type", |node| {
         let text = node.clone().text()?;
@@ -29,7 +29,7 @@ fn read_sound(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Function> {
         inverted: fields.or_default("Inverted", Node::flag)?,
         height: fields.optional("Height", Node::number)?.unwrap_or(1.0),
         lower: None,
-        extras: fields.finish(remarks),
+        extras: fields.into_extras(),
     })
 }
 

@@ -1,6 +1,7 @@
-//! The JSON preset: schema 2 of Unreal's Fuzzy Logic plugin, and our extensions of it, 102 and 103.
+//! The JSON preset: schema 2 of Unreal's Fuzzy Logic plugin, and our extensions of it, 102 to 104.
 
 mod activation;
+pub mod comments;
 mod editor_data;
 mod exports;
 pub mod fields;

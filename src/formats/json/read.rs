@@ -5,23 +5,16 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fields::{Fields, Node, Read};
-use super::schema::{self, EXTENDED, LATEST, UNREAL};
+use super::schema::{self, UNREAL, VERSIONS, WITH_ACTIVATION, WITH_REDUCTION};
 use super::{activation, editor_data, function, syntax};
 use crate::formats::{Format, Loaded};
 use crate::model::{
-    Code, Diagnostic, Fallback, Grid, OutputSettings, Place, Rule, RuleOperators, Sampling, Set, Settings, Side,
-    System, Variable, limits, name, number,
+    Code, Diagnostic, Fallback, Grid, OutputSettings, Place, Reduction, Rule, RuleOperators, Sampling, Set, Settings,
+    Side, System, Variable, limits, name, number,
 };
 
 pub fn read(text: &str) -> Read<Loaded> {
-    let (value, comment) = syntax::parse_with_first_comment(text)?;
-    let mut loaded = from_value(value)?;
-    let message = "saving does not keep comments; move what they say into notes";
-    loaded.remarks.extend(comment.map(|line| Diagnostic::note(Code::NotKept, Place::Line(line), message)));
-    Ok(loaded)
-}
-
-fn from_value(value: Value) -> Read<Loaded> {
+    let value = syntax::parse(text)?;
     let mut reader = Reader { remarks: Vec::new(), version: UNREAL };
     let system = reader.system(Node::root(value).fields()?)?;
     Ok(Loaded { system, remarks: reader.remarks, format: Format::Json })
@@ -53,13 +46,13 @@ impl Reader {
             ..System::default()
         };
         fields.optional("Editor", |node| editor_data::read(node.fields()?, &mut system, &mut self.remarks))?;
-        system.extras = fields.finish(&mut self.remarks);
+        system.extras = fields.into_extras();
         Ok(system)
     }
 
     fn version(&mut self, node: Node) -> Read<()> {
         let version = node.clone().number()?;
-        if let Some(known) = [UNREAL, EXTENDED, LATEST].into_iter().find(|&known| f64::from(known) == version) {
+        if let Some(known) = VERSIONS.into_iter().find(|&known| f64::from(known) == version) {
             self.version = known;
         } else if version == 1.0 {
             let message =
@@ -67,8 +60,8 @@ impl Reader {
             self.remarks.push(Diagnostic::warning(Code::Assumed, Place::System, message));
         } else {
             let version = number::short(version);
-            let known =
-                format!("this fuzzyforge reads {UNREAL}, {EXTENDED} and {LATEST}, so the file may need a newer one");
+            let known = name::list(VERSIONS.map(|known| known.to_string()), "and");
+            let known = format!("this fuzzyforge reads {known}, so the file may need a newer one");
             return Err(node.error(format!("version {version} is not known; {known}")));
         }
         Ok(())
@@ -84,7 +77,11 @@ impl Reader {
             aggregation: fields.or_default("Aggregation", Node::choice)?,
             defuzzifier: fields.or_default("DefuzzificationMethod", Node::choice)?,
             sampling: self.sampling(&mut fields)?.unwrap_or_default(),
-            extras: fields.finish(&mut self.remarks),
+            reduction: match self.version >= WITH_REDUCTION {
+                true => fields.or_default("TypeReduction", Node::choice)?,
+                false => Reduction::default(),
+            },
+            extras: fields.into_extras(),
         })
     }
 
@@ -105,7 +102,7 @@ impl Reader {
         let name = fields.required("Name", Node::text)?;
         let mut range = fields.required("Range", Node::fields)?;
         let mut variable = Variable::new(side, name, range.range()?);
-        variable.range_extras = range.finish(&mut self.remarks);
+        variable.range_extras = range.into_extras();
         variable.default = fields.or_default("DefaultValue", Node::number)?;
         variable.clamp = fields.optional("Clamp", Node::flag)?.unwrap_or(variable.clamp);
         if side == Side::Output {
@@ -122,16 +119,16 @@ impl Reader {
             within_limit(&node, limits::SETS, "sets in one variable")?;
             node.each(|node| self.set(node.fields()?))
         })?;
-        variable.extras = fields.finish(&mut self.remarks);
+        variable.extras = fields.into_extras();
         Ok(variable)
     }
 
     fn set(&mut self, mut fields: Fields) -> Read<Set> {
         let name = fields.required("Name", Node::text)?;
-        let function = function::read(fields.take("Function")?.unwrap_or(Node::root(Value::Null)), &mut self.remarks);
+        let function = function::read(fields.take("Function")?.unwrap_or(Node::root(Value::Null)));
         let lower = fields.take("LowerFunction")?.filter(|node| !node.value.is_null());
-        let function = function.with_lower(lower.map(|node| function::read(node, &mut self.remarks)));
-        Ok(Set { extras: fields.finish(&mut self.remarks), ..Set::new(name, function) })
+        let function = function.with_lower(lower.map(function::read));
+        Ok(Set { extras: fields.into_extras(), ..Set::new(name, function) })
     }
 }
 
@@ -148,7 +145,7 @@ pub fn read_rule(node: Node, version: u32, remarks: &mut Vec<Diagnostic>) -> Rea
         implication: fields.optional("Implication", Node::choice)?,
     };
     rule.activation_group = read_activation(&mut fields, version, remarks, activation::read_group)?.map(Arc::new);
-    rule.extras = fields.finish(remarks);
+    rule.extras = fields.into_extras();
     Ok(rule)
 }
 
@@ -159,11 +156,12 @@ fn read_activation<T>(
     remarks: &mut Vec<Diagnostic>,
     read: fn(Node) -> Read<T>,
 ) -> Read<Option<T>> {
-    if version == LATEST {
+    if version >= WITH_ACTIVATION {
         return fields.optional(activation::KEY, read);
     }
     if fields.has(activation::KEY) {
-        let message = format!("\"{}\" has no effect unless SchemaVersion is {LATEST}", activation::KEY);
+        let message =
+            format!("\"{}\" has no effect unless SchemaVersion is {WITH_ACTIVATION} or later", activation::KEY);
         let remark = Diagnostic::warning(Code::UnknownKey, Place::System, message);
         if remarks.last() != Some(&remark) {
             remarks.push(remark);

@@ -6,16 +6,20 @@ use std::ops::RangeInclusive;
 use crate::model::formula::Builtin;
 use crate::model::shape::Form;
 use crate::model::{
-    ActivationMethod, Choice, Defuzzifier, Grid, Hedge, Implication, Kind, OutputSettings, Place, Rule, RuleOperators,
-    SNorm, Sampling, Shape, Side, System, TNorm, name,
+    ActivationMethod, Choice, Defuzzifier, Grid, Hedge, Implication, Kind, OutputSettings, Place, Reduction, Rule,
+    RuleOperators, SNorm, Sampling, Shape, Side, System, TNorm, name,
 };
 
 /// The schema of Unreal's Fuzzy Logic plugin.
 pub const UNREAL: u32 = 2;
 /// Our extension. The plugin refuses it, rather than misreading it.
 pub const EXTENDED: u32 = 102;
-/// Our second extension, for what a reader of [`EXTENDED`] would get wrong.
-pub const LATEST: u32 = 103;
+/// The first schema with activation methods, type-2 sets and a few more shapes.
+pub const WITH_ACTIVATION: u32 = 103;
+/// The first schema with a choice of type reduction.
+pub const WITH_REDUCTION: u32 = 104;
+/// Every schema that is read, oldest first. Each has all that those before it have.
+pub const VERSIONS: [u32; 4] = [UNREAL, EXTENDED, WITH_ACTIVATION, WITH_REDUCTION];
 
 pub const SAMPLES: RangeInclusive<usize> = 11..=4001;
 pub const ANDS: &[TNorm] = &[TNorm::Minimum, TNorm::Product];
@@ -40,8 +44,10 @@ pub struct Obstacle {
 
 /// The lowest version that holds the system.
 pub fn version(system: &System) -> u32 {
-    if needs_latest(system) {
-        LATEST
+    if system.settings.reduction != Reduction::default() && system.is_type_2() {
+        WITH_REDUCTION
+    } else if needs_103(system) {
+        WITH_ACTIVATION
     } else if obstacles(system).is_empty() {
         UNREAL
     } else {
@@ -50,7 +56,7 @@ pub fn version(system: &System) -> u32 {
 }
 
 /// Whether the system has anything that schema 103 added.
-fn needs_latest(system: &System) -> bool {
+fn needs_103(system: &System) -> bool {
     let is_new_method = |defuzzifier: Option<Defuzzifier>, sampling: Option<Sampling>| {
         defuzzifier == Some(Defuzzifier::ValueAverage) || sampling.is_some_and(|it| it.grid == Grid::LeftEnds)
     };
@@ -93,7 +99,8 @@ pub fn obstacles(system: &System) -> Vec<Obstacle> {
             beyond("implication", settings.implication, IMPLICATIONS),
             beyond("aggregation", settings.aggregation, AGGREGATIONS),
             beyond("defuzzifier", settings.defuzzifier, DEFUZZIFIERS),
-            beyond("sampling", settings.sampling.grid, &[Grid::Ends]),
+            beyond("sampling", settings.sampling.grid, &[Grid::Automatic, Grid::Ends]),
+            when(settings.sampling.grid == Grid::Ends, "Even samples in place of Automatic sampling"),
             (!SAMPLES.contains(&count)).then(|| format!("{count} samples")),
         ],
     );

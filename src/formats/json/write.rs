@@ -12,9 +12,10 @@ pub fn write(system: &System) -> String {
 
 fn to_value(system: &System) -> Value {
     let variables = |side| system.side(side).iter().map(|each| variable(each, side)).collect::<Value>();
+    let version = schema::version(system);
     Object::default()
-        .put("SchemaVersion", schema::version(system))
-        .put("Settings", settings(&system.settings))
+        .put("SchemaVersion", version)
+        .put("Settings", settings(&system.settings, version))
         .put("Inputs", variables(Side::Input))
         .put("Outputs", variables(Side::Output))
         .put("Rules", system.rules.iter().filter(|rule| rule.enabled).map(write_rule).collect::<Value>())
@@ -23,7 +24,7 @@ fn to_value(system: &System) -> Value {
         .into()
 }
 
-fn settings(settings: &Settings) -> Object {
+fn settings(settings: &Settings, version: u32) -> Object {
     Object::default()
         .choice("AndOperator", Some(settings.and))
         .choice("OrOperator", Some(settings.or))
@@ -32,13 +33,14 @@ fn settings(settings: &Settings) -> Object {
         .choice("Aggregation", Some(settings.aggregation))
         .choice("DefuzzificationMethod", Some(settings.defuzzifier))
         .merge(sampling(settings.sampling))
+        .choice("TypeReduction", (version >= schema::WITH_REDUCTION).then_some(settings.reduction))
         .extras(&settings.extras)
 }
 
 fn sampling(sampling: Sampling) -> Object {
     Object::default()
         .put("SampleCount", sampling.count)
-        .choice("Sampling", Some(sampling.grid).filter(|&grid| grid != Grid::Ends))
+        .choice("Sampling", Some(sampling.grid).filter(|&grid| grid != Grid::Automatic))
 }
 
 fn variable(variable: &Variable, side: Side) -> Object {

@@ -9,6 +9,9 @@ use crate::model::{Bound, Hedge, Interval, Range, lesser, number};
 
 /// A lower curve that is above the upper by no more than this only shows rounding.
 const SLACK: f64 = 1e-9;
+/// A lower curve may pass the upper by less than this, as a Gaussian's tail does at a triangle's foot,
+/// and is cut to it there. More is taken for a mistake.
+const SLIGHT_EXCESS: f64 = 0.05;
 /// Smooth curves are compared at so many points between two knots.
 const POINTS_BETWEEN_KNOTS: u32 = 8;
 /// A lower curve is never flattened below this height to make it fit.
@@ -39,7 +42,12 @@ impl Function {
         }
     }
 
-    /// Both degrees at `x`. Outside the variable's range the curves may cross, and there they count as one.
+    /// The curve that [`Self::concluded`] is cut to, if that is a band's lower curve.
+    pub fn ceiling(&self, bound: Bound, hedges: &[Hedge], uses_curve: bool) -> Option<&Self> {
+        (uses_curve && self.lower.is_some() && bound.before(hedges) == Bound::Lower).then_some(self)
+    }
+
+    /// Both degrees at `x`. Where the lower curve passes the upper, it is cut to it.
     #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn degrees(&self, x: f64) -> Interval {
         let upper = self.degree(x);
@@ -67,6 +75,12 @@ impl Function {
     pub fn crossing(&self, range: Range) -> Option<f64> {
         let lower = self.lower.as_ref()?;
         self.comparison_points(range).find(|&x| lower.degree(x) > self.degree(x) + SLACK)
+    }
+
+    /// The first point of `range` at which the lower curve is too far above the upper to be cut to it.
+    pub fn large_excess(&self, range: Range) -> Option<f64> {
+        let lower = self.lower.as_ref()?;
+        self.comparison_points(range).find(|&x| lower.degree(x) >= self.degree(x) + SLIGHT_EXCESS - SLACK)
     }
 
     /// The ends of `range` and the points in it between which both curves are smooth, in order.

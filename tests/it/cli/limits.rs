@@ -52,3 +52,35 @@ fn a_row_that_is_too_wide_or_too_long_is_refused() {
         Folder::new().with("t.csv", table).run("eval fan.json --csv t.csv").fails(1, &parts);
     }
 }
+
+/// A system whose sets times samples come to a little under the limit.
+fn finely_sampled(samples: usize) -> String {
+    let set = |at: u32| json!({ "Name": format!("S{at}"), "Function": { "Type": "Gaussian", "Center": 40, "Sigma": 9 + at } });
+    let rules: Vec<String> = (0..290).map(|at| format!("IF Heat IS Low THEN Fan IS S{at}")).collect();
+    let preset = with(with(fan(), "/Rules", rules), "/Outputs/0/Sets", Vec::from_iter((0..290).map(set)));
+    with(with(preset, "/SchemaVersion", 102), "/Settings", json!({ "SampleCount": samples })).to_string()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_limit_on_samples_holds_for_all_systems_together() {
+    let terms: String = (0..400).map(|at| format!("TERM t{at} := gauss 5 {};\n", 2 + at)).collect();
+    let rules: String = (0..400).map(|at| format!("RULE {at} : IF x IS a THEN y IS t{at};\n")).collect();
+    let block = format!(
+        "FUNCTION_BLOCK b\nVAR_INPUT x : REAL; END_VAR\nVAR_OUTPUT y : REAL; END_VAR\n\
+         FUZZIFY x TERM a := (0, 0) (1, 1); END_FUZZIFY\n\
+         DEFUZZIFY y {terms} METHOD : COG; RANGE := (0 .. 10); END_DEFUZZIFY\n\
+         RULEBLOCK r\n{rules}END_RULEBLOCK\nEND_FUNCTION_BLOCK\n"
+    );
+    let mut folder = Folder::new().with("blocks.fcl", block.repeat(80));
+    for (stem, samples) in [("fine", 100_001), ("usual", 201)] {
+        let names: Vec<String> = (0..10).map(|at| format!("{stem}{at}.json")).collect();
+        folder = names.iter().fold(folder, |folder, name| folder.with(name, finely_sampled(samples)));
+        folder = folder.with(&format!("{stem}.json"), json!({ "Systems": names }).to_string());
+    }
+    for call in ["eval fine.json", "check fine.json", "eval usual.json --samples 100001", "eval blocks.fcl"] {
+        // One system's tables would not fit in this much, so the refusal must come before any are made.
+        let run = super::Run::of(&mut folder.script(&format!("ulimit -v 200000; $0 {call} 1>&2")));
+        run.fails(1, &["together", "30000000"]);
+    }
+}

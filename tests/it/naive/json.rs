@@ -14,6 +14,10 @@ impl Description {
         let side = |letter, variables: &[Variable]| -> Value {
             variables.iter().enumerate().map(|(index, each)| variable(letter, index, each)).collect()
         };
+        if version == 2 {
+            // Schema 2 has no way to insist on a grid.
+            settings.as_object_mut().unwrap().shift_remove("Sampling");
+        }
         json!({
             "SchemaVersion": version, "Settings": settings,
             "Inputs": side('X', &self.inputs), "Outputs": side('Y', &self.outputs),
@@ -36,9 +40,7 @@ fn put_method(object: &mut Value, method: Method) {
     object["Aggregation"] = method.aggregation.into();
     object["DefuzzificationMethod"] = method.defuzzifier.into();
     object["SampleCount"] = method.samples.into();
-    if method.sampling != "Ends" {
-        object["Sampling"] = method.sampling.into();
-    }
+    object["Sampling"] = method.sampling.into();
 }
 
 fn variable(letter: char, index: usize, variable: &Variable) -> Value {

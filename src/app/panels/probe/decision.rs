@@ -15,10 +15,13 @@ pub fn height(decision: &Decision) -> f32 {
     ROW + 6.0 + (BAR_ROW + 2.0) * decision.contenders.len() as f32
 }
 
-/// The contenders' indices, the highest first. Those that tie keep their order, as they do to win.
+/// The contenders' indices, the highest first. Those that tie keep their order, as they do to win,
+/// and those for which no rule fired come last.
 pub fn ranking(document: &Document, decision: &Decision) -> Vec<usize> {
-    let value =
-        |&index: &usize| Some(document.probe.outputs()[decision.contenders[index].output]).filter(|it| !it.is_nan());
+    let value = |&index: &usize| {
+        let output = decision.contenders[index].output;
+        Some(document.probe.outputs()[output]).filter(|it| document.fired(output) && !it.is_nan())
+    };
     let mut order: Vec<usize> = (0..decision.contenders.len()).collect();
     order.sort_by(|a, b| value(b).partial_cmp(&value(a)).unwrap_or(std::cmp::Ordering::Equal));
     order
@@ -34,7 +37,7 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
                 f64::INFINITY => String::new(),
                 margin => format!("by {}", outputs[winner.output].range.format(margin)),
             };
-            (winner.label, if document.fired(winner.output) { colors.strong } else { colors.warning }, margin)
+            (winner.label, colors.strong, margin)
         }
         None => ("No winner", colors.warning, String::new()),
     };
@@ -60,7 +63,7 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
         layout::highlight(ui, rect.expand2(vec2(4.0, 1.0)), &response, false);
         let wins = winner.is_some_and(|winner| winner.output == contender.output);
         let ink = if !fired {
-            colors.warning
+            colors.weak
         } else if wins {
             colors.strong
         } else {
@@ -75,7 +78,7 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
             ink,
             label_width + 1.0,
         );
-        let figure = variable.range.format(value);
+        let figure = if fired { variable.range.format(value) } else { "–".into() };
         let end = ui
             .painter()
             .text(rect.right_center(), Align2::RIGHT_CENTER, &figure, theme::NUMBER, ink)
@@ -85,24 +88,26 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
             pos2(rect.left() + label_width + 8.0, rect.top() + 4.0),
             pos2(end - 8.0, rect.bottom() - 4.0),
         );
-        let fill = if fired { colors.set(index).gamma_multiply(if wins { 1.0 } else { 0.6 }) } else { colors.hover };
-        layout::bar(ui, bar, scale.fraction(value), fill);
+        let fill = colors.set(index).gamma_multiply(if wins { 1.0 } else { 0.6 });
+        layout::bar(ui, bar, if fired { scale.fraction(value) } else { 0.0 }, fill);
         if !fired {
             ui.painter().text(
                 bar.left_center() + vec2(4.0, 0.0),
                 Align2::LEFT_CENTER,
                 "no rule fired",
                 theme::TINY,
-                colors.warning,
+                colors.weak,
             );
         }
-        let tip = format!(
-            "{} is {}{}",
-            variable.name,
-            number::exact(value),
-            if fired { "" } else { ", which is its fallback" }
-        );
-        if response.named(Role::Link, &format!("{} is {figure}", variable.name)).on_hover_text(tip).clicked() {
+        let (name, exact) = (&variable.name, number::exact(value));
+        let (summary, tip) = match fired {
+            true => (format!("{name} is {figure}"), format!("{name} is {exact}")),
+            false => (
+                format!("{name} cannot win"),
+                format!("No rule fired for {name}, so it cannot win. Its value is its fallback, {exact}."),
+            ),
+        };
+        if response.named(Role::Link, &summary).on_hover_text(tip).clicked() {
             out.reveal(Place::Set(Side::Output.at(contender.output).set(0)));
         }
     }

@@ -8,8 +8,8 @@ use crate::app::panels::{Scene, activation};
 use crate::app::widgets::{Change, Number, dropdown, layout, mixed_choice, optional_choice, segments, text_field};
 use crate::formats::json::schema;
 use crate::model::{
-    Choice, Edit, Fallback, Grid, Method, OutputSettings, Place, RuleOperators, Sampling, Settings, Side, System,
-    Variable, limits,
+    Choice, Edit, Fallback, Grid, Method, OutputSettings, Place, Reduction, RuleOperators, Sampling, Settings, Side,
+    System, Variable, limits,
 };
 use crate::session::document::Gesture;
 
@@ -85,7 +85,7 @@ impl Form<'_> {
 
         let in_force = InForce::of(&system.outputs, sampling, |own| &mut own.sampling);
         let mut changed = in_force.value;
-        if let Some(grid) = pick(ui, "Sampling", changed.map(|sampling| sampling.grid), &[Grid::Ends]) {
+        if let Some(grid) = pick(ui, "Sampling", changed.map(|sampling| sampling.grid), &[Grid::Automatic]) {
             changed = Some(Sampling { grid, ..changed.unwrap_or(sampling) });
         }
         self.gesture = changed.as_mut().and_then(|sampling| count(ui, "Samples", sampling));
@@ -95,11 +95,17 @@ impl Form<'_> {
         }
         self.output_exceptions(ui, &in_force, |own| match own.grid {
             Grid::Exact => own.grid.caption().into(),
+            Grid::Automatic => format!("{} automatic samples", own.count),
             grid => format!("{} {}", own.count, grid.caption().to_lowercase()),
         });
         let uses_curve = |output| system.inference(output).defuzzifier.uses_curve();
         if !system.outputs.is_empty() && !system.outputs.iter().any(uses_curve) {
             layout::hint(ui, "Implication and sampling are not used");
+        }
+
+        if system.is_type_2() {
+            let reduction = system.settings.reduction;
+            self.settings.reduction = pick(ui, "Type reduction", Some(reduction), Reduction::ALL).unwrap_or(reduction);
         }
 
         if let Some(change) = activation::form(ui, system.settings.activation) {

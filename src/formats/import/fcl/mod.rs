@@ -4,7 +4,7 @@ mod dialect;
 mod scan;
 
 use scan::Scanner;
-pub use scan::without_comments;
+pub use scan::{comments, without_comments};
 
 use super::draft::{Declared, Dialect, Draft, Term};
 use super::keys::Keys;
@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
                     Section::Outside if is_one_of(key, &["VAR", "OPTION", "OPTIONS"]) => {
                         let end = format!("END_{key}");
                         while self.scanner.word().is_some_and(|word| !word.eq_ignore_ascii_case(&end)) {}
-                        self.keys.check(word, &[], line, self.report);
+                        self.keys.check((word, ""), &[], &[], line, self.report)?;
                     }
                     Section::Outside => {
                         return Err(self.unexpected("VAR_INPUT, VAR_OUTPUT, FUZZIFY, DEFUZZIFY or RULEBLOCK", word));
@@ -199,8 +199,8 @@ impl Reader<'_, '_> {
         if !self.scanner.assignment() && key != "RANGE" {
             return Err(self.unexpected("TERM, a setting or the block's end", word));
         }
-        self.keys.check(word, VARIABLE_KEYS, line, self.report);
         let value = self.scanner.statement().0;
+        self.keys.check((word, value), VARIABLE_KEYS, BLOCK_KEYS, line, self.report)?;
         let variable = &mut self.draft.side_mut(side)[index];
         self.signs.standard_layout |= key == "ACCU" || (key == "RANGE" && side == Side::Input);
         match key {
@@ -231,8 +231,8 @@ impl Reader<'_, '_> {
         if !self.scanner.assignment() {
             return Err(self.unexpected("RULE, a setting or END_RULEBLOCK", word));
         }
-        self.keys.check(word, BLOCK_KEYS, line, self.report);
         let (value, block) = (self.scanner.statement().0, &mut self.draft.blocks[index]);
+        self.keys.check((word, value), BLOCK_KEYS, VARIABLE_KEYS, line, self.report)?;
         match key {
             "AND" => block.operators.and = choose(ANDS, value, key, line)?,
             "OR" => {

@@ -4,6 +4,7 @@ pub mod row;
 mod sections;
 mod type_2;
 
+pub use sections::uncommented;
 use sections::{Entry, Section};
 
 use super::draft::{Dialect, Draft, Term};
@@ -60,13 +61,13 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
             Section::Rules => draft.add_rule(block, line, "", content)?,
             Section::System => {
                 let entry = Entry::of(content, line)?;
-                keys.check(entry.key, SYSTEM_KEYS, line, report);
-                system(entry, &mut header, &mut draft, report)?;
+                keys.check((entry.key, entry.value), SYSTEM_KEYS, VARIABLE_KEYS, line, report)?;
+                system(entry, &mut header, &mut draft)?;
             }
             Section::Variable(side, number) => {
                 let entry = Entry::of(content, line)?;
                 if !entry.key.to_ascii_lowercase().starts_with("mf") {
-                    keys.check(entry.key, VARIABLE_KEYS, line, report);
+                    keys.check((entry.key, entry.value), VARIABLE_KEYS, SYSTEM_KEYS, line, report)?;
                 }
                 set_counts.extend(entry.is("NumMFs").then_some((side.at(number - 1), entry)));
                 variable(entry, side, number - 1, &mut draft, report)?;
@@ -93,7 +94,7 @@ pub fn read(text: &str, report: &mut Report) -> Read<Draft> {
     Ok(draft)
 }
 
-fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft, report: &mut Report) -> Read<()> {
+fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft) -> Read<()> {
     let Entry { value, line, .. } = entry;
     let kind = value.to_ascii_lowercase().replace("type2", "").replace("type-2", "");
     let (kind, operators) = (kind.trim(), &mut draft.blocks[0].operators);
@@ -109,7 +110,7 @@ fn system<'a>(entry: Entry<'a>, header: &mut Header<'a>, draft: &mut Draft, repo
                 format!("the type {} is not supported; use mamdani or sugeno", name::quoted(value)),
             ));
         }
-        key if key.starts_with("typered") => type_2::check_reduction(entry, report),
+        key if key.starts_with("typered") => draft.reduction = type_2::reduction(entry)?,
         "ninputs" | "noutputs" | "nrules" | "nexceptions" => {
             let message = "this is FisPro's format, which shares MATLAB's extension and cannot be read; \
                            use a MATLAB .fis, an .fcl or an .fll";

@@ -6,18 +6,25 @@
 use super::list;
 use super::sections::Entry;
 use crate::formats::import::draft::{Lower, Term};
-use crate::formats::import::{Read, Report, refusal};
+use crate::formats::import::{Read, refusal};
 use crate::model::shape::Lag;
-use crate::model::{name, number};
+use crate::model::{Reduction, name, number};
 
 /// The names of the methods that all find the exact interval, in lower case and without dashes.
 const EXACT_METHODS: [&str; 7] = ["karnikmendel", "km", "ekm", "enhancedkm", "iasc", "eiasc", "eods"];
 
-pub fn check_reduction(entry: Entry<'_>, report: &mut Report) {
-    let key = entry.value.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    if !key.is_empty() && !EXACT_METHODS.contains(&key.as_str()) {
-        let method = name::quoted(entry.value);
-        report.warn(entry.line, format!("the type reduction {method} becomes Karnik-Mendel's, so results may differ"));
+/// The spellings of Nie-Tan's method, in the same form.
+const NIE_TAN: [&str; 2] = ["nt", "nietan"];
+
+pub fn reduction(entry: Entry<'_>) -> Read<Reduction> {
+    match entry.value.to_ascii_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str() {
+        key if key.is_empty() || EXACT_METHODS.contains(&key) => Ok(Reduction::KarnikMendel),
+        key if NIE_TAN.contains(&key) => Ok(Reduction::NieTan),
+        _ => {
+            let method = name::quoted(entry.value);
+            let message = format!("the type reduction {method} is not supported; use KM, EKM, IASC, EIASC, EODS or NT");
+            Err(refusal(entry.line, message))
+        }
     }
 }
 
