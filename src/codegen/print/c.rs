@@ -7,6 +7,35 @@ use crate::codegen::words::identifier;
 use crate::model::Choice;
 use crate::model::formula::Builtin;
 
+/// Turns fast maths off. GCC does not inline across a change of options, so it is asked only if need be.
+const STRICT_MATHS: &str = r#"// Results depend on NaN and on the order of operations, so fast maths is off in this file.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma float_control(precise, on, push)
+#pragma clang fp contract(off)
+#elif defined(_MSC_VER)
+#pragma float_control(precise, on, push)
+#elif __GNUC__ && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
+#pragma GCC push_options
+#pragma GCC optimize("no-fast-math", "fp-contract=off")
+#endif
+"#;
+
+/// Gives the including file its own options back.
+const END_OF_STRICT_MATHS: &str = "#if defined(__clang__)
+#pragma float_control(pop)
+#pragma clang diagnostic pop
+#elif defined(_MSC_VER)
+#pragma float_control(pop)
+#elif __GNUC__ && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
+#pragma GCC pop_options
+#endif
+";
+
+/// The functions that make and recognise NaN.
+const NAN_FUNCTIONS: [&str; 3] = ["nan", "is_nan", "is_finite"];
+
 pub struct C {
     /// What every name starts with.
     prefix: String,
@@ -33,6 +62,28 @@ impl C {
 
     fn entry_name(&self, entry: Entry) -> String {
         self.name(Role::Function, if entry == Entry::Evaluate { "eval" } else { entry.name() })
+    }
+
+    /// A call that gives NaN.
+    fn nan(&self) -> String {
+        self.name(Role::Function, "nan") + "()"
+    }
+
+    /// Those of the [`NAN_FUNCTIONS`] that `code` calls.
+    ///
+    /// The pragmas do not reach `math.h`, and clang still assumes that no argument or result is NaN.
+    fn nan_functions(&self, code: &str) -> String {
+        let (real, [nan, is_nan, is_finite]) = (self.kind(Type::Real), NAN_FUNCTIONS.map(|it| self.name(Role::Function, it)));
+        let lines = [
+            (&nan, format!("{real} {nan}(void) {{ volatile {real} zero = 0; return fabs{}(zero / zero); }}", self.suffix())),
+            (&is_nan, format!("int {is_nan}({real} x) {{ volatile {real} seen = x; return seen != seen; }}")),
+            (&is_finite, format!("int {is_finite}({real} x) {{ volatile {real} seen = x; return seen - seen == 0; }}")),
+        ];
+        let used = lines.iter().filter(|(name, _)| code.contains(&format!("{name}(")));
+        match used.map(|(_, line)| format!("static inline {line}\n")).collect::<String>() {
+            lines if lines.is_empty() => lines,
+            lines => format!("// No compiler may assume that a volatile number is finite.\n{lines}"),
+        }
     }
 
     /// Macros that keep the tables out of an AVR's few bytes of RAM. Its numbers have 32 bits.
@@ -62,7 +113,7 @@ impl C {
             body += &joined([parts.body.clone(), lines.map(|line| format!("    {line}")).collect()], "\n");
         } else {
             if parts.program.holds && !parts.takes_last(entry) {
-                body += &format!("    const {real} last[] = {{{}}};\n", listed(parts.outputs.iter().map(|_| "NAN")));
+                body += &format!("    const {real} last[] = {{{}}};\n", listed(parts.outputs.iter().map(|_| self.nan())));
             }
             let mut arguments = parts.forwarded(entry, "in", "last") + ", out";
             if main == Entry::Decide {
@@ -91,15 +142,16 @@ impl Printer for C {
     }
 
     fn reserved(&self) -> Vec<String> {
-        [Entry::Evaluate, Entry::Step, Entry::Decide].map(|entry| self.entry_name(entry)).into()
+        let entries = [Entry::Evaluate, Entry::Step, Entry::Decide].map(|entry| self.entry_name(entry));
+        [entries, NAN_FUNCTIONS.map(|name| self.name(Role::Function, name))].concat()
     }
 
     fn has_aliases(&self) -> bool {
         true
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["NAN", "INFINITY"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some([self.nan(), "INFINITY".into()])
     }
 
     fn number(&self, finite: f64) -> String {
@@ -123,11 +175,11 @@ impl Printer for C {
     }
 
     fn is_nan(&self, value: &str) -> String {
-        format!("isnan({value})")
+        format!("{}({value})", self.name(Role::Function, "is_nan"))
     }
 
     fn is_not_finite(&self, value: &str) -> String {
-        format!("!isfinite({value})")
+        format!("!{}({value})", self.name(Role::Function, "is_finite"))
     }
 
     fn input(&self, parts: &Parts<'_>, index: usize) -> String {
@@ -151,7 +203,7 @@ impl Printer for C {
     }
 
     fn refuse(&self, parts: &Parts<'_>) -> String {
-        let (nans, nones) = (vec!["NAN".into(); parts.outputs.len()], vec!["-1".into(); parts.decisions.len()]);
+        let (nans, nones) = (vec![self.nan(); parts.outputs.len()], vec!["-1".into(); parts.decisions.len()]);
         store("out", &parts.outputs, &nans).chain(store("winners", &parts.decisions, &nones)).collect::<String>()
             + "return;"
     }
@@ -177,7 +229,9 @@ impl Printer for C {
         ];
         let entries = parts.entries().into_iter().map(|entry| self.entry(parts, entry));
         let definitions = parts.tables.iter().chain(&parts.functions).cloned();
-        joined(opening.into_iter().chain(definitions).chain(entries).chain(["#endif\n".into()]), "\n")
+        let code = joined(definitions.chain(entries), "\n");
+        let strict = [STRICT_MATHS.into(), self.nan_functions(&code), code, END_OF_STRICT_MATHS.into()];
+        joined(opening.into_iter().chain(strict).chain(["#endif\n".into()]), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {

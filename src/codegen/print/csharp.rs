@@ -151,8 +151,8 @@ impl Printer for CSharp {
         INHERITED.iter().chain(&OWN).map(|&name| name.into()).chain([self.class.clone()]).collect()
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["double.NaN", "double.PositiveInfinity"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some(["double.NaN", "double.PositiveInfinity"].map(String::from))
     }
 
     fn math(&self, builtin: Builtin) -> Option<Math> {

@@ -59,16 +59,16 @@ impl Printer for GdScript {
         vec!["DECISION_NAMES".into()]
     }
 
-    fn comment(&self) -> &'static str {
-        "#"
+    fn comment(&self, words: &str) -> String {
+        format!("# {words}")
     }
 
     fn end(&self) -> &'static str {
         ""
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["NAN", "INF"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some(["NAN", "INF"].map(String::from))
     }
 
     /// Godot divides the digits by a power of ten, which overflows for the smallest numbers.

@@ -49,8 +49,8 @@ impl Printer for JavaScript {
         "  "
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["NaN", "Infinity"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some(["NaN", "Infinity"].map(String::from))
     }
 
     fn math(&self, builtin: Builtin) -> Option<Math> {

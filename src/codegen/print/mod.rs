@@ -7,6 +7,7 @@ mod c;
 mod csharp;
 mod gdscript;
 mod javascript;
+mod literals;
 mod parts;
 mod python;
 mod rust;
@@ -55,6 +56,7 @@ impl Language {
     /// If the language cannot hold the program.
     pub(super) fn print(self, program: &Program, stem: &str) -> Result<(String, String), String> {
         let printer = self.printer(stem, program.precision);
+        printer.refusal(program).map_or(Ok(()), Err)?;
         let parts = writer::write(program, &*printer)?;
         Ok((printer.file(&parts), printer.usage(&parts, stem)))
     }
@@ -87,7 +89,7 @@ trait Printer {
     /// The identifier for a name in snake case.
     fn name(&self, role: Role, name: &str) -> String;
     /// The spelling of NaN and of infinity, if there is one.
-    fn non_finite(&self) -> Option<[&'static str; 2]>;
+    fn non_finite(&self) -> Option<[String; 2]>;
     /// None if the language lacks it. A division that may be by 0 is then plain.
     fn math(&self, builtin: Builtin) -> Option<Math>;
     fn is_nan(&self, value: &str) -> String;
@@ -120,9 +122,24 @@ trait Printer {
         "    "
     }
 
-    /// What starts a comment.
-    fn comment(&self) -> &'static str {
-        "//"
+    /// A comment of one line, whose words have been made safe.
+    fn comment(&self, words: &str) -> String {
+        format!("// {words}")
+    }
+
+    /// Whether each function declares the tables that it reads, in place of the file.
+    fn has_local_tables(&self) -> bool {
+        false
+    }
+
+    /// Whether a literal must lie within single precision's range: see [`literals`].
+    fn has_narrow_literals(&self) -> bool {
+        false
+    }
+
+    /// Why the language cannot hold the program, if that is not for want of NaN.
+    fn refusal(&self, _program: &Program) -> Option<String> {
+        None
     }
 
     /// What ends a statement.

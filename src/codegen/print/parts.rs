@@ -14,6 +14,7 @@ pub struct Parts<'a> {
     pub decisions: Vec<Constant>,
     /// The number of inputs, of outputs and of decisions.
     pub counts: [Constant; 3],
+    /// All the tables or, where each function declares its own, those of the evaluation.
     pub tables: Vec<String>,
     pub functions: Vec<String>,
     /// The statements of the evaluation, indented once.
@@ -42,6 +43,8 @@ pub struct Signature {
     pub parameters: Vec<(String, Type)>,
     /// Its other locals.
     pub locals: Vec<(String, Type)>,
+    /// The tables that it reads, where each function declares its own.
+    pub tables: Vec<String>,
     pub returns: Type,
 }
 

@@ -66,16 +66,16 @@ impl Printer for Python {
         vec!["DECISION_NAMES".into()]
     }
 
-    fn comment(&self) -> &'static str {
-        "#"
+    fn comment(&self, words: &str) -> String {
+        format!("# {words}")
     }
 
     fn end(&self) -> &'static str {
         ""
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["math.nan", "math.inf"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some(["math.nan", "math.inf"].map(String::from))
     }
 
     fn math(&self, builtin: Builtin) -> Option<Math> {

@@ -57,8 +57,8 @@ impl Printer for Rust {
         true
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
-        Some(["f64::NAN", "f64::INFINITY"])
+    fn non_finite(&self) -> Option<[String; 2]> {
+        Some(["f64::NAN", "f64::INFINITY"].map(String::from))
     }
 
     fn math(&self, builtin: Builtin) -> Option<Math> {

@@ -1,11 +1,12 @@
 //! One function block in IEC 61131-3 Structured Text, with the functions and tables that it needs.
 //!
-//! Each maker adds keywords of its own, so every name has a prefix that none of them uses.
+//! Each maker adds keywords of its own, so every name has a prefix that none of them uses. The text keeps to
+//! what matiec takes: comments in brackets, tables that are local, and literals within single precision.
 
-use super::parts::{Constant, Parts, Signature};
-use super::{Math, Printer, Role, indented, joined, listed};
-use crate::codegen::program::Type;
-use crate::codegen::words::{pascal, snake};
+use super::parts::{Constant, ORIGIN, Parts, Signature};
+use super::{Math, Printer, Role, indented, joined, listed, literals};
+use crate::codegen::program::{Program, Type};
+use crate::codegen::words::{comment, pascal, snake};
 use crate::model::formula::Builtin;
 use crate::model::{Choice, Comparison};
 
@@ -35,9 +36,20 @@ impl StructuredText {
 
     /// A variable of the block, with its first value.
     fn port(&self, constant: &Constant, initial: f64) -> String {
-        let sign = if initial < 0.0 { "-" } else { "" };
-        format!("// {}\n{} : LREAL := {sign}{};\n", constant.about, constant.name, self.number(initial.abs()))
+        format!("{}\n{} : LREAL := {};\n", self.comment(&constant.about), constant.name, first_value(initial))
     }
+}
+
+fn literal(number: f64) -> String {
+    match format!("{number:?}").split_once('e') {
+        Some((digits, exponent)) => format!("{digits}{}E{exponent}", if digits.contains('.') { "" } else { ".0" }),
+        None => format!("{number:?}"),
+    }
+}
+
+/// Only a literal will do here, so a number that is too small for one becomes 0.
+fn first_value(number: f64) -> String {
+    literal(if literals::fits(number) { number } else { 0.0 })
 }
 
 fn kind(kind: Type) -> &'static str {
@@ -51,6 +63,10 @@ fn section(word: &str, lines: &str) -> String {
 
 fn variables(word: &str, variables: &[(String, Type)]) -> String {
     section(word, &variables.iter().map(|(name, own)| format!("{name} : {};\n", kind(*own))).collect::<String>())
+}
+
+fn constants(tables: &[String]) -> String {
+    section("VAR CONSTANT", &tables.join("\n"))
 }
 
 impl Printer for StructuredText {
@@ -69,15 +85,35 @@ impl Printer for StructuredText {
         name.to_ascii_lowercase()
     }
 
-    fn non_finite(&self) -> Option<[&'static str; 2]> {
+    fn non_finite(&self) -> Option<[String; 2]> {
         None
     }
 
     fn number(&self, finite: f64) -> String {
-        match format!("{finite:?}").split_once('e') {
-            Some((digits, exponent)) => format!("{digits}{}E{exponent}", if digits.contains('.') { "" } else { ".0" }),
-            None => format!("{finite:?}"),
+        match literals::split(finite) {
+            (_, 0) => literal(finite),
+            (scaled, exponent) => format!("({} * EXPT(LREAL#2.0, LREAL#{exponent}.0))", literal(scaled)),
         }
+    }
+
+    fn comment(&self, words: &str) -> String {
+        format!("(* {words} *)")
+    }
+
+    fn has_local_tables(&self) -> bool {
+        true
+    }
+
+    fn has_narrow_literals(&self) -> bool {
+        true
+    }
+
+    fn refusal(&self, program: &Program) -> Option<String> {
+        let port = program.inputs.iter().chain(&program.outputs).find(|it| it.initial.abs() > f32::MAX.into())?;
+        Some(format!(
+            "the first value of {} is beyond ±3.4e38, which matiec refuses; give it a smaller default or fallback",
+            port.name
+        ))
     }
 
     fn math(&self, builtin: Builtin) -> Option<Math> {
@@ -98,7 +134,7 @@ impl Printer for StructuredText {
     }
 
     fn is_not_finite(&self, value: &str) -> String {
-        format!("NOT (ABS({value}) <= 1.7976931348623157E308)")
+        format!("NOT (ABS({value}) <= {})", self.number(f64::MAX))
     }
 
     fn input(&self, parts: &Parts<'_>, index: usize) -> String {
@@ -182,8 +218,8 @@ impl Printer for StructuredText {
         )
     }
 
-    fn function(&self, Signature { name, parameters, locals, returns }: &Signature, body: &str) -> String {
-        let declarations = variables("VAR_INPUT", parameters) + &variables("VAR", locals);
+    fn function(&self, Signature { name, parameters, locals, tables, returns }: &Signature, body: &str) -> String {
+        let declarations = variables("VAR_INPUT", parameters) + &constants(tables) + &variables("VAR", locals);
         format!("FUNCTION {name} : {}\n{declarations}{body}END_FUNCTION\n", kind(*returns))
     }
 
@@ -197,26 +233,28 @@ impl Printer for StructuredText {
             let meanings = listed(
                 decision.contenders.iter().map(|&(index, _)| format!("{index} for {}", parts.outputs[index].name)),
             );
-            outputs += &format!("// The winner: {meanings}, or -1\n{} : DINT := -1;\n", constant.name);
+            outputs += &format!("(* The winner: {meanings}, or -1 *)\n{} : DINT := -1;\n", constant.name);
         }
-        outputs += "// False while an input is NaN, or infinite and not clamped. The outputs then stay as they were.\nis_Valid : BOOL;\n";
+        outputs += "(* False while an input is NaN, or infinite and not clamped. The outputs then stay as they were. *)\nis_Valid : BOOL;\n";
         let results = parts.outputs.iter().zip(&parts.results).chain(parts.decisions.iter().zip(&parts.winners));
         let results: String = results.map(|(it, local)| format!("    {} := {local};\n", it.name)).collect();
         let block = format!(
-            "FUNCTION_BLOCK {}\n{}{}{}{}END_FUNCTION_BLOCK\n",
+            "FUNCTION_BLOCK {}\n{}{}{}{}{}END_FUNCTION_BLOCK\n",
             self.block_name(),
             section("VAR_INPUT", &inputs),
             section("VAR_OUTPUT", &outputs),
+            constants(&parts.tables),
             variables("VAR_TEMP", &parts.locals),
             joined([parts.body.clone(), results + "    is_Valid := TRUE;\n"], "\n"),
         );
-        let tables = section("VAR_GLOBAL CONSTANT", &parts.tables.join("\n"));
-        joined([parts.heading("//"), tables].into_iter().chain(parts.functions.clone()).chain([block]), "\n")
+        let about = [ORIGIN.into()].into_iter().chain(program.about.iter().map(|line| comment(line)));
+        let heading = about.filter(|line| !line.is_empty()).map(|line| self.comment(&line) + "\n").collect();
+        joined([heading].into_iter().chain(parts.functions.clone()).chain([block]), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, _: &str) -> String {
-        let inputs =
-            listed(parts.inputs.iter().zip(parts.examples()).map(|(it, value)| format!("{} := {value}", it.name)));
+        let inputs = parts.inputs.iter().zip(&parts.program.inputs);
+        let inputs = listed(inputs.map(|(it, port)| format!("{} := {}", it.name, first_value(port.initial))));
         format!("VAR\n    fuzzy : {};\n    result : LREAL;\nEND_VAR\n\nfuzzy({inputs});\n", self.block_name())
             + &parts.example_output(|output| format!("result := fuzzy.{output};"))
     }

@@ -1,11 +1,11 @@
 //! Walks a program, gives everything a name of its own, and has a printer spell each part.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::parts::{Constant, Parts, Signature};
-use super::{Math, Printer, Role, indented, listed};
+use super::{Math, Printer, Role, indented, listed, literals};
 use crate::codegen::program::{
-    Function, FunctionId, Index, Port, Program, Real, Statement, Table, TableId, Test, Type, Value, visit,
+    Function, FunctionId, Index, Port, Program, Real, Statement, TableId, Test, Type, Value, visit,
 };
 use crate::codegen::words::{Names, comment, snake, snake_by_letter};
 use crate::model::formula::Builtin;
@@ -33,7 +33,10 @@ struct Writer<'a> {
     names: Names,
     /// Each one's name, and whether anything that has been written uses it.
     functions: Vec<(String, bool)>,
-    tables: Vec<(String, bool)>,
+    /// Each one's name, and the columns that are written as a number and a power of two.
+    tables: Vec<(String, Vec<usize>)>,
+    /// The indices of the tables that have been read, and are yet to be declared.
+    read_tables: BTreeSet<usize>,
     guards: BTreeMap<Builtin, (String, bool)>,
     /// Of the function in hand.
     function: String,
@@ -54,9 +57,11 @@ pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts
     let guarded = Builtin::ALL.iter().filter(|&&builtin| matches!(printer.math(builtin), Some(Math::Guarded(_))));
     let guards = guarded.map(|&builtin| (builtin, unused(Role::Function, &snake(builtin.key())))).collect();
     let functions = program.functions.iter().map(|function| unused(Role::Function, &function.name)).collect();
-    let tables = program.tables.iter().map(|table| unused(Role::Table, &table.name)).collect();
-    let (function, locals, changes, lacks_nan) = Default::default();
-    let mut writer = Writer { printer, parts, names, functions, tables, guards, function, locals, changes, lacks_nan };
+    let split = |table| if printer.has_narrow_literals() { literals::unfit_columns(table) } else { Vec::new() };
+    let tables = program.tables.iter().map(|table| (unused(Role::Table, &table.name).0, split(table))).collect();
+    let (read_tables, function, locals, changes, lacks_nan) = Default::default();
+    let mut writer =
+        Writer { printer, parts, names, functions, tables, read_tables, guards, function, locals, changes, lacks_nan };
 
     writer.main(program);
     // A function comes after those that it calls, so going backwards finds all that are used.
@@ -67,11 +72,8 @@ pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts
     }
     writer.define_guards();
     writer.parts.functions.reverse();
-    for (index, table) in program.tables.iter().enumerate() {
-        if writer.tables[index].1 {
-            writer.define_table(TableId(index), table);
-        }
-    }
+    let shared = writer.declare_read_tables();
+    writer.parts.tables.extend(shared);
     if writer.lacks_nan { Err(NO_NAN.into()) } else { Ok(writer.parts) }
 }
 
@@ -132,6 +134,7 @@ fn constants<'a>(program: &'a Program, printer: &dyn Printer, names: &mut Names)
 impl Writer<'_> {
     fn main(&mut self, program: &Program) {
         self.parts.body = self.body(&program.main);
+        self.parts.tables = self.local_tables();
         self.parts.locals = self.declared(&program.main);
         self.parts.results = program.results.iter().map(|local| self.locals[local.0].0.clone()).collect();
         self.parts.winners = program.decisions.iter().map(|it| self.locals[it.winner.0].0.clone()).collect();
@@ -141,7 +144,8 @@ impl Writer<'_> {
         self.function.clone_from(&self.functions[id.0].0);
         let body = self.body(function);
         let (parameters, locals) = (self.locals[..function.parameters].to_vec(), self.declared(function));
-        let signature = Signature { name: self.function.clone(), parameters, locals, returns: function.returns };
+        let tables = self.local_tables();
+        let signature = Signature { name: self.function.clone(), parameters, locals, tables, returns: function.returns };
         self.parts.functions.push(self.comments([&function.about]) + &self.printer.function(&signature, &body));
     }
 
@@ -150,23 +154,36 @@ impl Writer<'_> {
             let Some(Math::Guarded(body)) = self.printer.math(builtin) else { continue };
             let parameter = |&name| (self.printer.name(Role::Local(Type::Real), name), Type::Real);
             let parameters = ["a", "b"][..builtin.arity()].iter().map(parameter).collect();
-            let signature = Signature { name: name.clone(), parameters, locals: Vec::new(), returns: Type::Real };
+            let (locals, tables) = Default::default();
+            let signature = Signature { name: name.clone(), parameters, locals, tables, returns: Type::Real };
             let body = indented(&body.replace('@', name), self.printer.indent());
             self.parts.functions.push(self.printer.function(&signature, &body));
         }
     }
 
-    fn define_table(&mut self, id: TableId, table: &Table) {
-        let rows: Vec<String> =
-            table.cells.chunks(table.width).map(|row| listed(row.iter().map(|&it| self.number(it).0))).collect();
-        self.parts
-            .tables
-            .push(self.comments(&table.about) + &self.printer.table(&self.tables[id.0].0, table.width, &rows));
+    /// The tables that the function in hand declares for itself.
+    fn local_tables(&mut self) -> Vec<String> {
+        if self.printer.has_local_tables() { self.declare_read_tables() } else { Vec::new() }
+    }
+
+    fn declare_read_tables(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.read_tables).into_iter().map(|index| self.declare_table(index)).collect()
+    }
+
+    fn declare_table(&mut self, index: usize) -> String {
+        let (table, (name, split)) = (&self.parts.program.tables[index], self.tables[index].clone());
+        let row = |row| listed(literals::split_row(row, &split).map(|cell| self.number(cell).0));
+        let rows: Vec<String> = table.cells.chunks(table.width).map(row).collect();
+        let powers = (!split.is_empty()).then(|| {
+            let columns = name::list(split.iter().map(usize::to_string), "and");
+            format!("Each row ends with the power of two that multiplies its column {columns}, counted from 0.")
+        });
+        self.comments(table.about.iter().chain(&powers)) + &self.printer.table(&name, table.width + split.len(), &rows)
     }
 
     fn comments<'t>(&self, lines: impl IntoIterator<Item = &'t String>) -> String {
         let lines = lines.into_iter().map(|line| comment(line)).filter(|line| !line.is_empty());
-        lines.map(|line| format!("{} {line}\n", self.printer.comment())).collect()
+        lines.map(|line| self.printer.comment(&line) + "\n").collect()
     }
 
     /// Names the function's locals, and gives its statements.
@@ -235,8 +252,8 @@ impl Writer<'_> {
         let number = self.parts.program.precision.round(number);
         let size = match self.printer.non_finite() {
             _ if number.is_finite() => self.printer.number(number.abs()),
-            Some([nan, _]) if number.is_nan() => return (nan.into(), Binding::Atom),
-            Some([_, infinity]) => infinity.into(),
+            Some([nan, _]) if number.is_nan() => return (nan, Binding::Atom),
+            Some([_, infinity]) => infinity,
             None => {
                 self.lacks_nan = true;
                 String::new()
@@ -253,15 +270,24 @@ impl Writer<'_> {
             Real::Local(local) => self.locals[local.0].0.clone(),
             Real::Input(index) => self.printer.input(&self.parts, *index),
             Real::Last(index) => self.printer.last(&self.parts, *index),
-            Real::Cell(table, row, column) => {
-                let row = self.index(row).0;
-                self.tables[table.0].1 = true;
-                self.printer.cell(&self.tables[table.0].0, &row, *column)
-            }
+            Real::Cell(table, row, column) => return self.cell(*table, row, *column),
             Real::Call(function, arguments) => self.call(*function, arguments),
             Real::Of(index) => self.printer.real_of(&atom(self.index(index))),
         };
         (text, Binding::Atom)
+    }
+
+    fn cell(&mut self, table: TableId, row: &Index, column: usize) -> Spelt {
+        self.read_tables.insert(table.0);
+        let (row, (name, split_columns)) = (self.index(row).0, &self.tables[table.0]);
+        let cell = |column| self.printer.cell(name, &row, column);
+        match (split_columns.iter().position(|&it| it == column), self.printer.math(Builtin::Power)) {
+            (Some(at), Some(Math::Call(power))) => {
+                let exponent = cell(self.parts.program.tables[table.0].width + at);
+                (format!("{} * {power}(2.0, {exponent})", cell(column)), Binding::Product)
+            }
+            _ => (cell(column), Binding::Atom),
+        }
     }
 
     fn math(&mut self, builtin: Builtin, arguments: &[Real]) -> Spelt {
