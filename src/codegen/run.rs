@@ -1,4 +1,4 @@
-//! Runs a program as its printed form would run, to measure what less precision or a table costs.
+//! Runs a program as its printed form would run, to measure it against the engine.
 
 use super::program::{FunctionId, Index, Program, Real, Statement, Test, Value};
 use crate::model::formula::Builtin;
@@ -18,13 +18,15 @@ enum Exit {
 }
 
 impl Program {
-    /// Works out the outputs, with nothing held from an earlier time.
-    pub fn run(&self, inputs: &[f64], outputs: &mut [f64]) {
+    /// Works out the outputs, with nothing held from an earlier time, and gives each decision's winner.
+    pub fn run(&self, inputs: &[f64], outputs: &mut [f64]) -> Vec<Option<usize>> {
         let mut frame = Frame { program: self, inputs, locals: vec![f64::NAN; self.main.locals.len()] };
         let is_refused = frame.block(&self.main.body).is_err();
         for (output, local) in outputs.iter_mut().zip(&self.results) {
             *output = if is_refused { f64::NAN } else { frame.locals[local.0] };
         }
+        let winners = self.decisions.iter().map(|decision| frame.locals[decision.winner.0]);
+        winners.map(|winner| (!is_refused && !winner.is_nan()).then_some(winner as usize)).collect()
     }
 
     /// Roughly how many statements one evaluation runs.
@@ -55,23 +57,26 @@ impl Frame<'_> {
                 Statement::For(counter, count, body) => {
                     for turn in 0..*count {
                         self.locals[counter.0] = turn as f64;
-                        match self.block(body) {
-                            Err(Exit::Break) => break,
-                            other => other?,
+                        if !self.turn(body)? {
+                            break;
                         }
                     }
                 }
-                Statement::While(test, body) => {
-                    while self.test(test) {
-                        self.block(body)?;
-                    }
-                }
+                Statement::While(test, body) => while self.test(test) && self.turn(body)? {},
                 Statement::Break => return Err(Exit::Break),
                 Statement::Return(value) => return Err(Exit::Return(self.value(value))),
                 Statement::Refuse => return Err(Exit::Refuse),
             }
         }
         Ok(())
+    }
+
+    /// Runs a loop's body once, and says whether the loop goes on.
+    fn turn(&mut self, body: &[Statement]) -> Result<bool, Exit> {
+        match self.block(body) {
+            Err(Exit::Break) => Ok(false),
+            other => other.map(|()| true),
+        }
     }
 
     fn value(&self, value: &Value) -> f64 {

@@ -83,6 +83,16 @@ impl Target {
         }
     }
 
+    /// What opens and what closes a comment of one line, if every tool reads one.
+    pub fn comment_marks(self) -> Option<[&'static str; 2]> {
+        match self {
+            Self::Fis => None,
+            Self::Fll | Self::Python | Self::GdScript => Some(["#", ""]),
+            Self::StructuredText => Some(["(*", "*)"]),
+            Self::Fcl | Self::FclFuzzylite | Self::C | Self::CSharp | Self::Rust | Self::JavaScript => Some(["//", ""]),
+        }
+    }
+
     /// The programming language, if the target is code.
     pub fn language(self) -> Option<Language> {
         match self {

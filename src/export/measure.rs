@@ -4,8 +4,10 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::Change;
+use super::reading::{Reading, Runner};
 use crate::engine::Engine;
 use crate::model::{Range, System, Variable};
+use crate::project::{Chain, Feed, Port};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
 const ROWS: std::ops::RangeInclusive<usize> = 16..=4096;
@@ -13,23 +15,8 @@ const ROWS: std::ops::RangeInclusive<usize> = 16..=4096;
 const BUDGET: usize = 20_000_000;
 /// A smaller share of the range than this is rounding.
 const NOISE: f64 = 1e-9;
-
-/// A tool's own way from the samples of a curve, as `[x, degree]`, to a result. `None` leaves ours.
-pub type Defuzzify = fn(&[[f64; 2]]) -> Option<f64>;
-
-/// An export as some tool runs it.
-pub struct Reading {
-    /// It has the original's inputs and outputs, in the same order.
-    pub system: System,
-    /// What the tool does in place of every output's defuzzifier, if the engine has no such method.
-    pub defuzzify: Option<Defuzzify>,
-}
-
-impl From<System> for Reading {
-    fn from(system: System) -> Self {
-        Self { system, defuzzify: None }
-    }
-}
+/// So is a smaller share of the result itself than this.
+const LAST_DIGITS: f64 = 1e-14;
 
 /// What two ways of evaluating give for one row.
 pub struct Outcome {
@@ -40,36 +27,47 @@ pub struct Outcome {
 
 /// How `reading` departs from `system`.
 pub fn changes(system: &System, engine: &Engine, reading: &Reading) -> Vec<Change> {
-    let (other, count) = (&Engine::new(&reading.system), system.outputs.len());
-    // Sampling a curve point by point costs far more than the engine's tables do.
-    let other_cost = other.cost() * if reading.defuzzify.is_some() { 100 } else { 1 };
-    let mut sides = [engine, other].map(|engine| (engine, engine.scratch()));
-    search(system, engine.cost() + other_cost, |row| {
-        let mut values = sides.each_mut().map(|(engine, scratch)| {
-            let mut results = vec![0.0; count];
-            if engine.evaluate(row, &mut results, scratch).is_err() {
-                results.fill(f64::NAN);
-            }
-            results
-        });
-        reading.defuzzify_as_the_tool_does(other, row, &mut values[1]);
-        Outcome {
-            values,
-            fired: (0..count).map(|index| sides.iter().any(|(_, scratch)| scratch.fired(index))).collect(),
+    let (mut other, mut scratch, count) = (reading.runner(), engine.scratch(), system.outputs.len());
+    search(system, engine.cost() + other.cost(), |row| {
+        let mut values = [vec![0.0; count], vec![0.0; count]];
+        if engine.evaluate(row, &mut values[0], &mut scratch).is_err() {
+            values[0].fill(f64::NAN);
         }
+        other.evaluate(row, &mut values[1]);
+        Outcome { values, fired: (0..count).map(|index| scratch.fired(index) || other.fired(index)).collect() }
     })
 }
 
-impl Reading {
-    fn defuzzify_as_the_tool_does(&self, engine: &Engine, row: &[f64], results: &mut [f64]) {
-        let Some(defuzzify) = self.defuzzify else { return };
-        let Ok(trace) = engine.trace(row) else { return };
-        for (index, (output, result)) in self.system.outputs.iter().zip(results).enumerate() {
-            let points = self.system.inference(output).sampling.points(output.range);
-            let samples: Vec<[f64; 2]> = points.map(|x| [x, engine.aggregated(&trace, index, x)]).collect();
-            *result = defuzzify(&samples).unwrap_or(*result);
+/// How a project departs from `chain` if it has these readings of the members, joined in the same way.
+pub fn project_changes(chain: &Chain, readings: &[Reading]) -> Vec<Change> {
+    let mut others: Vec<Runner<'_>> = readings.iter().map(Reading::runner).collect();
+    let (mut scratch, count) = (chain.scratch(), chain.output_names().len());
+    search(chain.interface(), chain.cost() + others.iter().map(Runner::cost).sum::<usize>(), |row| {
+        let [mut ours, mut theirs] = [vec![0.0; count], vec![0.0; count]];
+        if chain.evaluate(row, &mut ours, &mut scratch).is_err() {
+            ours.fill(f64::NAN);
         }
-    }
+        for &member in chain.order() {
+            let given = chain.inputs_of(member).map(|port| match chain.feed(port) {
+                Feed::Input(index) => row[index],
+                Feed::Output(from) => theirs[chain.output_index(from)],
+            });
+            let (given, first): (Vec<f64>, _) = (given.collect(), chain.output_index(Port { member, index: 0 }));
+            others[member].evaluate(&given, &mut theirs[first..][..chain.outputs_of(member).len()]);
+        }
+        let fired = chain.output_ports().map(|port| scratch.fired(port) || others[port.member].fired(port.index));
+        Outcome { values: [ours, theirs], fired: fired.collect() }
+    })
+}
+
+/// For each output of `system`, the larger of its changes in two readings.
+pub fn larger(system: &System, first: Vec<Change>, second: Vec<Change>) -> Vec<Change> {
+    let of_output = |output: &Variable| {
+        let own = || first.iter().chain(&second).filter(|change| change.output == output.name);
+        let while_firing = own().fold(0.0, |most, change| change.while_firing.max(most));
+        Some(Change { while_firing, ..own().max_by(|a, b| a.largest.total_cmp(&b.largest))?.clone() })
+    };
+    system.outputs.iter().filter_map(of_output).collect()
 }
 
 /// The largest difference in each output of `system`. One call of `evaluate` is `cost` units of work.
@@ -150,6 +148,8 @@ impl Search<'_> {
             let difference = match (values[0][index], values[1][index]) {
                 (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
                 (a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
+                // A result far outside its range has rounding of its own size.
+                (a, b) if (a - b).abs() <= LAST_DIGITS * a.abs().min(b.abs()) => 0.0,
                 (a, b) => (a - b).abs(),
             };
             let span = self.system.outputs[index].range.or_drawable().span();
@@ -159,6 +159,7 @@ impl Search<'_> {
             if difference > worst.largest {
                 (worst.largest, worst.share_of_range) = (difference, difference / span);
                 worst.at.clone_from(&row);
+                worst.values = [values[0][index], values[1][index]];
             }
         }
     }

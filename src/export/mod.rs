@@ -2,27 +2,30 @@
 //!
 //! [`rewrite`] brings the system within a format's [`profile`], [`write`] spells it out, and
 //! [`measure`] compares the original with the text as our own importer reads it. [`tools`] knows
-//! where each real tool departs from that reading.
+//! where each real tool departs from that reading, and gives a [`reading`] of its own to measure.
 
 mod code;
 mod format;
 mod measure;
 mod profile;
 mod project;
+mod reading;
 mod report;
 mod rewrite;
 mod tools;
+mod unreal;
 mod write;
 
 pub use format::{Format, Target};
-pub use project::export_chain;
+pub use project::{chain_for_unreal, export_chain};
 pub use report::{Change, Report};
+#[cfg(feature = "gui")]
+pub use unreal::UnrealCheck;
 
 use crate::engine::Engine;
-use crate::formats::{self, json::schema};
+use crate::formats;
 use crate::model::{Code, Diagnostic, Place, Side, System, name};
 use profile::Profile;
-use report::Losses;
 use write::{Spelling, Writer};
 
 /// A file's text, with what was lost on the way to it.
@@ -46,51 +49,32 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
         _ => unreachable!("code is generated from the whole chain"),
     };
     let engine = Engine::new(system);
-    // Faulty rules and shapes can be left out, but a variable cannot.
-    let is_fatal = |fault: &&Diagnostic| matches!(fault.code, Code::BadName | Code::DuplicateName | Code::BadRange);
-    refuse(engine.diagnostics().iter().filter(is_fatal).cloned().collect())?;
+    refuse_faults(&engine)?;
 
-    let (held, mut losses) = rewrite::rewrite(system, &engine, profile);
+    let (held, mut losses) = rewrite::rewrite(system, profile);
     refuse(losses.refusals())?;
     let text = writer(&Spelling::new(&held, name, target, system, &mut losses));
     let back = read_back(&text, system)?;
-    let measure = |reading: &measure::Reading| measure::changes(system, &engine, reading);
-    let mut changes = measure(&back.clone().into());
-    tools::list_departures(&held, target, &mut losses);
-    let mut other_tools = Vec::new();
-    if target == Target::Fis && !held.is_type_2() {
-        // Our importer goes by signed value where MATLAB does not, so the report covers both.
-        changes.extend(tools::matlab::reading(&back).iter().flat_map(measure));
-        changes.sort_by(|a, b| b.largest.total_cmp(&a.largest));
-        changes =
-            system.outputs.iter().filter_map(|it| changes.iter().find(|c| c.output == it.name).cloned()).collect();
-        other_tools.push(("fuzzylite", measure(&tools::fuzzylite::reading_of_fis(back.clone()).into())));
-        other_tools.extend(tools::octave::reading(back).map(|reading| ("Octave", measure(&reading))));
+    tools::list_departures(&back, target, &mut losses);
+
+    let measure = |reading: &reading::Reading| measure::changes(system, &engine, reading);
+    let home = tools::home_reading(&back, target).map_or(Vec::new(), |reading| measure(&reading));
+    if target == Target::Fcl {
+        tools::jfuzzylogic::explain_maxima(system, &back, &home, &mut losses);
     }
-    Ok(Export { text, report: Report { other_tools, ..losses.into_report(changes) }, usage: None })
+    let other_tools = tools::other_readings(&back, target).iter().map(|(tool, it)| (*tool, measure(it))).collect();
+    let changes = measure::larger(system, home, measure(&back.into()));
+    Ok(Export { text, report: Report { other_tools, ..losses.into_report(system, changes) }, usage: None })
 }
 
-/// The nearest system that schema 2 can hold.
+/// As [`chain_for_unreal`], for a system that may be faulty.
 pub fn unreal_compatible(system: &System) -> (System, Report) {
-    let (held, mut losses, changes) = if schema::obstacles(system).is_empty() {
-        (system.clone(), Losses::default(), Vec::new())
-    } else {
-        let engine = Engine::new(system);
-        let (held, losses) = rewrite::rewrite(system, &engine, &profile::UNREAL);
-        let changes = measure::changes(system, &engine, &held.clone().into());
-        (held, losses, changes)
-    };
-    // Renaming would break the game that asks for these by name, so that is left to their author.
-    let variables = system.variables().map(|(id, variable)| (Place::Variable(id), &variable.name));
-    let sets = system.sets().map(|(id, _, set)| (Place::Set(id), &set.name));
-    for (place, _) in variables.chain(sets).filter(|(_, name)| !name.is_ascii()) {
-        let noun = if matches!(place, Place::Set(_)) { "set" } else { "variable" };
-        losses.warn(
-            place,
-            format!("the plugin's manual advises ASCII names; rename the {noun}, and keep this name as its label"),
-        );
-    }
-    (held, losses.into_report(changes))
+    unreal::for_unreal(system).unwrap_or_else(|losses| (system.clone(), Report { losses, ..Report::default() }))
+}
+
+/// An export that left a faulty part out would not be the system that its author meant.
+fn refuse_faults(engine: &Engine) -> Result<(), Vec<Diagnostic>> {
+    refuse(engine.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())
 }
 
 fn refuse(reasons: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
@@ -98,17 +82,18 @@ fn refuse(reasons: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
 }
 
 /// A file that we cannot read in full cannot be measured, and so is not handed out.
+fn unreadable(cause: impl std::fmt::Display) -> Vec<Diagnostic> {
+    let message = format!("the export cannot be read back, so its results are unknown: {cause}");
+    vec![Diagnostic::error(Code::NotKept, Place::System, message)]
+}
+
 fn read_back(text: &str, original: &System) -> Result<System, Vec<Diagnostic>> {
-    let refusal = |cause: String| {
-        let message = format!("the export cannot be read back, so its results are unknown: {cause}");
-        vec![Diagnostic::error(Code::NotKept, Place::System, message)]
-    };
-    let back = formats::read(text.as_bytes()).map_err(|error| refusal(error.to_string()))?.system;
+    let back = formats::read(text.as_bytes()).map_err(unreadable)?.system;
     if Side::BOTH.into_iter().any(|side| back.side(side).len() != original.side(side).len()) {
-        return Err(refusal("it has other variables".into()));
+        return Err(unreadable("it has other variables"));
     }
     match back.rules.iter().find(|rule| !rule.enabled) {
-        Some(rule) => Err(refusal(format!("{} was not understood", name::quoted(rule.text())))),
+        Some(rule) => Err(unreadable(format!("{} was not understood", name::quoted(rule.text())))),
         None => Ok(back),
     }
 }

@@ -122,7 +122,7 @@ pub const UNREAL: Profile = Profile {
     implications: schema::IMPLICATIONS,
     aggregations: schema::AGGREGATIONS,
     defuzzifiers: schema::DEFUZZIFIERS,
-    samples: Samples::Counted(Grid::Ends, *schema::SAMPLES.start(), *schema::SAMPLES.end()),
+    samples: Samples::Counted(Grid::Automatic, *schema::SAMPLES.start(), *schema::SAMPLES.end()),
     curves: schema::has_form,
     features: &[
         UnpairedOperators,

@@ -1,13 +1,24 @@
 //! Exporting a whole project, to the targets that can hold several systems.
 
-use super::{Change, Export, Format, Report, Target, code, export, refuse};
-use crate::formats;
+use super::reading::Reading;
+use super::{Change, Export, Format, Report, Target, code, export, measure, refuse, tools, unreadable};
+use super::unreal::{self, for_unreal};
+use crate::{files, formats};
 use crate::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
 use crate::project::{Chain, Member, Port};
 
 /// A system or a project as `format` can hold it, or every reason why it cannot. `name` is the file's
 /// stem. A project's diagnostics say which system they are about.
 pub fn export_chain(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Diagnostic>> {
+    let export = unsealed(chain, name, format)?;
+    Ok(match format.target.comment_marks() {
+        Some([open, close]) => Export { text: files::sealed(&export.text, open, close), ..export },
+        None => export,
+    })
+}
+
+/// The export without its last line, which is a comment that holds its checksum.
+fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Diagnostic>> {
     let target = format.target;
     if !chain.is_one_system() {
         refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
@@ -58,12 +69,16 @@ fn function_blocks(chain: &Chain) -> Result<Export, Vec<Diagnostic>> {
         report.extend(block.report);
     }
     let text = blocks.join("\n");
-    check_links(chain, &text)?;
+    let back = read_blocks(chain, &text)?;
+    let changes = |read: fn(System) -> Reading| {
+        measure::project_changes(chain, &back.iter().cloned().map(read).collect::<Vec<_>>())
+    };
+    report.changes = measure::larger(chain.interface(), changes(tools::jfuzzylogic::reading), changes(Reading::from));
     if chain.links().next().is_some() {
         let order = name::list(chain.order().iter().map(|&member| &chain.members()[member].name), "and then");
         let message = format!(
             "jFuzzyLogic does not join function blocks, so your program must evaluate {order}, and copy each output \
-             to the inputs of its name; changes in results are measured in each block alone"
+             to the inputs of its name"
         );
         report.losses.insert(0, Diagnostic::warning(Code::NotKept, Place::System, message));
     }
@@ -86,21 +101,42 @@ fn with_inputs_named_after_their_sources(chain: &Chain, index: usize, report: &m
     system
 }
 
-/// Refuses text whose blocks would be joined in another way than the project's systems are.
-fn check_links(chain: &Chain, text: &str) -> Result<(), Vec<Diagnostic>> {
-    let blocks = formats::read_all(text.as_bytes())
-        .map_err(|error| refusal(format!("the export cannot be read back: {error}")))?;
+/// The systems in `text`, unless they would be joined in another way than the project's are.
+fn read_blocks(chain: &Chain, text: &str) -> Result<Vec<System>, Vec<Diagnostic>> {
+    let blocks = formats::read_all(text.as_bytes()).map_err(unreadable)?;
     let members = chain.members().iter().zip(blocks).map(|(was, block)| Member::new(&was.name, block.loaded.system));
     let back = Chain::of_members(members.collect(), Vec::new());
     let is_ambiguous = |port: Port| back.diagnostics().iter().any(|it| it.is_error() && it.place == port.as_input());
     match chain.feeds().find(|&(port, feed)| back.feed(port) != feed || is_ambiguous(port)) {
-        None => Ok(()),
+        None => Ok(back.members().iter().map(|member| System::clone(&member.system)).collect()),
         Some((port, _)) => Err(refusal(format!(
             "FCL has no wires, and names alone would not feed {} as the project does; \
              give it and its source a name that nothing else has",
             chain.address(Side::Input, port)
         ))),
     }
+}
+
+/// A system or a project with each system as [`for_unreal`] gives it, or the faults that must be fixed first.
+pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, Report), Vec<Diagnostic>> {
+    if chain.is_one_system() {
+        let (system, report) = for_unreal(chain.interface())?;
+        return Ok((chain.with_members(vec![chain.members()[0].with_system(system)]), report));
+    }
+    refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
+    let (mut members, mut report) = (Vec::new(), Report::default());
+    for (index, member) in chain.members().iter().enumerate() {
+        let attribute = |reasons: Vec<Diagnostic>| Vec::from_iter(reasons.iter().map(|it| member.attribute(index, it)));
+        let (system, own) = for_unreal(&member.system).map_err(attribute)?;
+        report.extend(own.of_member(chain, index));
+        members.push(member.with_system(system));
+    }
+    let changes = |read: fn(&System) -> System| {
+        measure::project_changes(chain, &Vec::from_iter(members.iter().map(|member| read(&member.system).into())))
+    };
+    report.changes = changes(System::clone);
+    report.other_tools = vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))];
+    Ok((chain.with_members(members), report))
 }
 
 impl Report {
@@ -120,7 +156,7 @@ impl Report {
             changes: changes(self.changes),
             other_tools: self.other_tools.into_iter().map(|(tool, found)| (tool, changes(found))).collect(),
             outputs_without_rules: self.outputs_without_rules.into_iter().map(in_project).collect(),
-            constant_bytes: self.constant_bytes,
+            ..self
         }
     }
 
@@ -131,5 +167,7 @@ impl Report {
         self.changes.extend(other.changes);
         self.other_tools.extend(other.other_tools);
         self.outputs_without_rules.extend(other.outputs_without_rules);
+        self.is_partly_measured |= other.is_partly_measured;
+        self.has_unreal_cautions |= other.has_unreal_cautions;
     }
 }

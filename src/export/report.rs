@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Code, Diagnostic, Place, Severity, VariableId, name, number};
+use crate::model::{Code, Diagnostic, Place, Severity, System, VariableId, name, number};
+
+/// The cause that is given for a change that no loss explains.
+pub const ROUNDING: &str = "results differ where they turn on rounding, as at an edge or a tie";
 
 /// What the target could not hold, and how far that moved the results.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +18,12 @@ pub struct Report {
     pub other_tools: Vec<(&'static str, Vec<Change>)>,
     /// The names of the outputs that had rules, and now have none.
     pub outputs_without_rules: Vec<String>,
+    /// The names of the decisions that were seen to have another winner.
+    pub changed_decisions: Vec<String>,
+    /// Whether a tool is known to depart from us in a way that the changes do not cover.
+    pub is_partly_measured: bool,
+    /// Whether a preset that was rewritten for Unreal still has something that only its author can settle.
+    pub has_unreal_cautions: bool,
     /// The size of the tables in code for a small chip.
     pub constant_bytes: Option<usize>,
 }
@@ -32,6 +41,8 @@ pub struct Change {
     pub while_firing: f64,
     /// The inputs that give the largest.
     pub at: Vec<f64>,
+    /// Our result there, and the export's.
+    pub values: [f64; 2],
 }
 
 impl Report {
@@ -41,20 +52,28 @@ impl Report {
             changes.iter().max_by(|a, b| a.share_of_range.total_cmp(&b.share_of_range)).map(Change::describe)
         };
         let own = worst(&self.changes);
-        let verdict = match (&own, self.warnings()) {
-            (Some(change), _) => format!("Output {change}"),
-            (None, 0) => "Results are unchanged".into(),
-            (None, _) => "No change in results was found within the inputs' ranges".into(),
-        };
         let others = self.other_tools.iter().filter_map(|(tool, changes)| {
             worst(changes).filter(|other| Some(other) != own.as_ref()).map(|other| format!("; in {tool}, {other}"))
         });
-        let emptied = match name::list(&self.outputs_without_rules, "and").as_str() {
-            "" => String::new(),
-            names => format!("No rule is left for {names}. "),
+        let others: String = others.collect();
+        let is_in_doubt = self.warnings() > 0 || self.is_partly_measured;
+        let verdict = match &own {
+            Some(change) => format!("Output {change}"),
+            None if !self.changed_decisions.is_empty() => "No output was seen to change".into(),
+            None if !others.is_empty() => "No change was found when fuzzyforge reads it".into(),
+            None if is_in_doubt => "No change in results was found within the inputs' ranges".into(),
+            None => "Results are unchanged".into(),
         };
-        let size = self.constant_bytes.map(|bytes| format!(" Constant data takes {bytes} bytes.")).unwrap_or_default();
-        format!("{emptied}{verdict}{}.{size}", others.collect::<String>())
+        let emptied = Some(name::list(&self.outputs_without_rules, "and")).filter(|names| !names.is_empty());
+        let winners = self.changed_decisions.iter().map(|name| format!("{name} has another winner for some inputs."));
+        let sentences = [
+            emptied.map(|names| format!("No rule is left for {names}.")),
+            Some(format!("{verdict}{others}.")),
+            self.is_partly_measured.then(|| "The notes say what was not measured.".into()),
+            self.has_unreal_cautions.then(|| "It is not yet Unreal-compatible; the warnings say why.".into()),
+            self.constant_bytes.map(|bytes| format!("Constant data takes {bytes} bytes.")),
+        ];
+        sentences.into_iter().flatten().chain(winners).collect::<Vec<_>>().join(" ")
     }
 
     /// How many of the losses can change results.
@@ -98,6 +117,7 @@ pub struct Losses {
     found: Vec<Merged>,
     by_message: HashMap<String, usize>,
     outputs_without_rules: Vec<String>,
+    is_partly_measured: bool,
 }
 
 #[derive(Clone)]
@@ -116,6 +136,12 @@ impl Losses {
     /// Something that one of the format's tools does its own way.
     pub fn remark(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::note(Code::Assumed, place, message));
+    }
+
+    /// Something that one of the format's tools does its own way, and that no reading of ours follows.
+    pub fn unmeasured(&mut self, place: Place, message: &str) {
+        self.remark(place, format!("{message}; this is not measured"));
+        self.is_partly_measured = true;
     }
 
     /// Something that can change results.
@@ -163,13 +189,22 @@ impl Losses {
         self.found.iter().filter(|merged| merged.first.is_error()).cloned().map(Merged::into_diagnostic).collect()
     }
 
-    pub fn into_report(mut self, changes: Vec<Change>) -> Report {
+    /// A loss in a set that `original` lacks is put down to its variable.
+    pub fn into_report(mut self, original: &System, changes: Vec<Change>) -> Report {
         if !changes.is_empty() && self.found.iter().all(|merged| merged.first.severity == Severity::Note) {
-            self.warn(Place::System, "results differ where they turn on rounding, as at an edge or a tie");
+            self.warn(Place::System, ROUNDING);
         }
         let mut losses: Vec<Diagnostic> = self.found.into_iter().map(Merged::into_diagnostic).collect();
         losses.sort_by_key(|loss| loss.severity);
-        Report { losses, changes, outputs_without_rules: self.outputs_without_rules, ..Report::default() }
+        for loss in &mut losses {
+            if let Place::Set(id) = loss.place
+                && original.set(id).is_none()
+            {
+                loss.place = Place::Variable(id.variable);
+            }
+        }
+        let Self { outputs_without_rules, is_partly_measured, .. } = self;
+        Report { losses, changes, outputs_without_rules, is_partly_measured, ..Report::default() }
     }
 }
 

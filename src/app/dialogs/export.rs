@@ -123,7 +123,7 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
 
 fn pages(ui: &mut Ui, page: &mut Option<Page>, document: &Document, export: &Export, out: &mut Outbox) {
     let Export { text, report, usage } = export;
-    let severity = if report.warnings() > 0 { Severity::Warning } else { Severity::Note };
+    let severity = if report.warnings() > 0 || !report.changed_decisions.is_empty() { Severity::Warning } else { Severity::Note };
     layout::banner(ui, severity, &report.summary(), |_| {});
     let notes = format!("Notes ({})", report.losses.len());
     // What another tool's format loses matters more than its text.
@@ -164,7 +164,7 @@ fn listing(ui: &mut Ui, page: Page, text: &str) {
         let height = ui.fonts_mut(|fonts| fonts.row_height(&theme::SMALL_NUMBER));
         ScrollArea::both().id_salt(page as u8).auto_shrink(false).show_rows(ui, height, lines.len(), |ui, rows| {
             for line in &lines[rows] {
-                let is_comment = ["//", "# "].iter().any(|marker| line.trim_start().starts_with(marker));
+                let is_comment = ["//", "# ", "(*"].iter().any(|marker| line.trim_start().starts_with(marker));
                 let shown = RichText::new(line.chars().take(MAX_COLUMNS).collect::<String>()).font(theme::SMALL_NUMBER);
                 ui.add(Label::new(if is_comment { shown.weak() } else { shown }).extend());
             }

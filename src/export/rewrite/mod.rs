@@ -23,18 +23,18 @@ use std::collections::{BTreeSet, HashMap};
 use super::profile::{Feature, Profile};
 use super::report::Losses;
 use super::write::{fits_in_fis, name_in_fis};
-use crate::engine::Engine;
 use crate::model::rule::{Clause, Statement};
 use crate::model::{About, Function, Place, Range, Rule, Set, SetId, Side, System, Tuning, Variable, VariableId, name};
 
-/// The system as `profile` can hold it, unless the losses have a refusal among them.
-pub fn rewrite(system: &System, engine: &Engine, profile: &Profile) -> (System, Losses) {
+/// A system with no faults as `profile` can hold it, unless the losses have a refusal among them.
+pub fn rewrite(system: &System, profile: &Profile) -> (System, Losses) {
     let mut draft = Draft::new(system, profile);
     if !profile.has(Feature::EditorData) {
         draft.list_editor_data();
+        draft.list_switched_off_rules();
     }
     draft.remove_lower_curves();
-    draft.admit_rules(engine);
+    draft.fit_reduction();
     let concluded = draft.concluded_outputs();
     draft.drop_activations();
     draft.inline_chains();

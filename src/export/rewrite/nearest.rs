@@ -38,9 +38,9 @@ pub fn nearest_sampling(wanted: Sampling, samples: Samples) -> Sampling {
         Samples::Fixed(sampling) => sampling,
         Samples::Counted(grid, least, most) => {
             // Otherwise the spacing is kept, and n slices have n + 1 ends.
-            let count = match (wanted.grid, grid) {
+            let count = match (wanted.plain().grid, grid) {
                 (Grid::Exact, _) => DENSE,
-                (Grid::Midpoints | Grid::LeftEnds, Grid::Ends) => wanted.count + 1,
+                (Grid::Midpoints | Grid::LeftEnds, Grid::Automatic) => wanted.count + 1,
                 (Grid::Ends, Grid::Midpoints) => wanted.count - 1,
                 _ => wanted.count,
             };

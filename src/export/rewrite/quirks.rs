@@ -76,9 +76,8 @@ impl Draft<'_> {
                     continue;
                 }
                 if read.contains(&id) || output.sets.len() >= limits::SETS {
-                    let message =
-                        "pyfuzzylite 8 adds up this set's rules before it inverts the set; this is not measured";
-                    self.losses.warn(self.place(id), message);
+                    let message = "pyfuzzylite 8 adds up this set's rules before it inverts the set";
+                    self.losses.unmeasured(self.place(id), message);
                 } else {
                     let copy = self.add_set(id.variable, &set.name, set.function);
                     clause.set = self.set(copy).name.as_str().into();

@@ -4,27 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::condition::{self, Inward, MAX_ALTERNATIVES};
 use super::{Draft, DraftRule};
-use crate::engine::Engine;
 use crate::export::profile::Feature;
 use crate::model::rule::{Clause, Conclusion, Condition, Connective};
 use crate::model::{Hedge, SNorm, SetId, TNorm};
 
 impl Draft<'_> {
-    /// Afterwards every rule that is switched on is sound.
-    pub(super) fn admit_rules(&mut self, engine: &Engine) {
-        let mut rules = std::mem::take(&mut self.rules);
-        for rule in &mut rules {
-            if !rule.rule.enabled {
-                if !self.profile.has(Feature::EditorData) {
-                    self.losses.omit(rule.place(), "the rule is switched off, and so is left out");
-                }
-            } else if engine.rules().get(rule.origin).is_none() {
-                rule.rule.enabled = false;
-                self.losses
-                    .omit(rule.place(), format!("the rule has an error and never fires, so it is {}", self.fate()));
-            }
+    pub(super) fn list_switched_off_rules(&mut self) {
+        for rule in self.rules.iter().filter(|rule| !rule.rule.enabled) {
+            self.losses.omit(rule.place(), "the rule is switched off, and so is left out");
         }
-        self.rules = rules;
     }
 
     pub(super) fn sets_in_conditions(&self) -> HashSet<SetId> {

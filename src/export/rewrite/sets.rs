@@ -58,16 +58,7 @@ impl Draft<'_> {
 
     fn fit_set(&mut self, id: SetId) -> Consequence {
         let function = self.set(id).function.clone();
-        if validate::shape_fault(self.original, id).is_some() {
-            // Only a preset can keep a faulty shape. No sound rule names it, so any other will do.
-            let is_beyond = !self.profile.holds(&function) && (function.form().is_some() || function.height != 1.0);
-            if is_beyond || !self.profile.has(Feature::EditorData) {
-                let middle = self.domain(id.variable).middle();
-                self.replace(id, Shape::new(Kind::Triangle, &[middle; 3]).into());
-                self.losses.warn(self.place(id), "the shape has an error, so a single point takes its place");
-            }
-            Consequence::None
-        } else if !function.has_curve() {
+        if !function.has_curve() {
             self.fit_arithmetic(id, &function);
             Consequence::None
         } else if self.is_weighted(id.variable) {

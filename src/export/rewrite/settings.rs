@@ -71,7 +71,7 @@ impl Draft<'_> {
                 self.replaced(&place, "aggregation", wanted.aggregation, given.aggregation);
             }
             let both_exact = wanted.sampling.grid == Grid::Exact && given.sampling.grid == Grid::Exact;
-            if given.defuzzifier.uses_curve() && wanted.sampling != given.sampling && !both_exact {
+            if given.defuzzifier.uses_curve() && wanted.sampling.plain() != given.sampling.plain() && !both_exact {
                 let (given, wanted) = (describe(given.sampling), describe(wanted.sampling));
                 self.losses.warn(place, format!("{} is read with {given} in place of {wanted}", profile.name));
             }

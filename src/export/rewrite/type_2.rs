@@ -2,7 +2,7 @@
 
 use super::Draft;
 use crate::export::profile::Feature;
-use crate::model::{Function, Place, SetId, Shape};
+use crate::model::{Choice, Function, Place, Reduction, SetId, Shape};
 
 /// A lower curve is compared with what is written at so many points.
 const POINTS: u32 = 400;
@@ -16,6 +16,15 @@ impl Draft<'_> {
         if self.original.is_type_2() && !self.profile.has(Feature::Lags) {
             let message = format!("{} has no type-2 sets, so the lower curves are lost", self.profile.name);
             self.losses.warn(Place::System, message);
+        }
+    }
+
+    /// MATLAB's type reductions all give Karnik-Mendel's result, and no other format has one.
+    pub(super) fn fit_reduction(&mut self) {
+        let wanted = std::mem::replace(&mut self.system.settings.reduction, Reduction::KarnikMendel);
+        if wanted != Reduction::KarnikMendel && self.original.is_type_2() && self.profile.has(Feature::Lags) {
+            let (wanted, given) = (wanted.caption(), Reduction::KarnikMendel.caption());
+            self.losses.warn(Place::System, format!("the type reduction {wanted} becomes {given}"));
         }
     }
 
@@ -43,8 +52,8 @@ impl Draft<'_> {
                 .warn(Place::Set(id), "the lower curve becomes a scale and lags of the upper, which is approximate");
         }
         if band.lagged(lag).is_none() && !matches!(band.shape, Shape::Points(_)) {
-            let message = "MATLAB is assumed to lag a curved shape as it does a straight one; this is not measured";
-            self.losses.remark(Place::Set(id), message);
+            let message = "MATLAB is assumed to lag a curved shape as it does a straight one";
+            self.losses.unmeasured(Place::Set(id), message);
         }
         self.set_mut(id).function = band;
     }

@@ -1,16 +1,40 @@
 //! Where the real tools depart from the way that our importer reads an export.
 
-pub mod fuzzylite;
-pub mod matlab;
-pub mod octave;
+mod fuzzylite;
+pub mod jfuzzylogic;
+mod matlab;
+mod octave;
 
 use super::Target;
+use super::reading::Reading;
 use super::report::Losses;
 use crate::model::shape::Form;
-use crate::model::{Defuzzifier, Fallback, Kind, Place, SNorm, Side, System};
+use crate::model::{Defuzzifier, Kind, Place, SNorm, Side, System};
 
-/// Names the departures that apply to `system`, which is within the target's profile.
+/// An export that was read back as `system`, as its format's home tool runs it, if that differs.
+pub fn home_reading(system: &System, target: Target) -> Option<Reading> {
+    match target {
+        Target::Fis if !system.is_type_2() => Some(matlab::reading(system.clone())).filter(Reading::has_own_methods),
+        Target::Fcl => Some(jfuzzylogic::reading(system.clone())),
+        _ => None,
+    }
+}
+
+/// The same export as each other tool runs it, by that tool's name.
+pub fn other_readings(system: &System, target: Target) -> Vec<(&'static str, Reading)> {
+    match target {
+        Target::Fis if !system.is_type_2() => {
+            let octave = octave::reading(system.clone()).map(|reading| ("Octave", reading));
+            [("fuzzylite", fuzzylite::reading_of_fis(system.clone()))].into_iter().chain(octave).collect()
+        }
+        Target::Fll | Target::FclFuzzylite => vec![("fuzzylite", fuzzylite::reading(system.clone()))],
+        _ => Vec::new(),
+    }
+}
+
+/// Names the departures that apply to an export that was read back as `system`.
 pub fn list_departures(system: &System, target: Target, losses: &mut Losses) {
+    list_missed_sets(system, losses);
     if system.is_type_2() {
         return losses.remark(Place::System, "of the tools that read a .fis, only MATLAB has type-2 sets");
     }
@@ -22,7 +46,7 @@ pub fn list_departures(system: &System, target: Target, losses: &mut Losses) {
         octave::list_departures(system, losses);
     }
     match target {
-        Target::Fcl => list_jfuzzylogic_departures(system, losses),
+        Target::Fcl => jfuzzylogic::list_departures(system, losses),
         _ => fuzzylite::list_departures(system, losses),
     }
     if target == Target::Fll {
@@ -30,14 +54,16 @@ pub fn list_departures(system: &System, target: Target, losses: &mut Losses) {
     }
 }
 
-fn list_jfuzzylogic_departures(system: &System, losses: &mut Losses) {
-    for (index, output) in system.outputs.iter().enumerate() {
-        let place = || Place::Variable(Side::Output.at(index));
-        if output.output.fallback == Fallback::Undefined && !output.output.hold {
-            losses.warn(place(), "when no rule fires, jFuzzyLogic keeps the last value in place of giving none");
-        }
-        if system.inference(output).defuzzifier == Defuzzifier::Bisector {
-            losses.remark(place(), "jFuzzyLogic may take a neighbouring sample as the bisector; this is not measured");
+/// Names the outputs' sets that peak within the range, and yet are zero at every sample.
+fn list_missed_sets(system: &System, losses: &mut Losses) {
+    let curves = system.sets().filter(|(id, ..)| id.variable.side == Side::Output && system.uses_curves(id.variable));
+    for (id, output, set) in curves {
+        let is_above_zero = |x: f64| output.range.contains(x) && set.function.degree(x) > 0.0;
+        let mut samples = system.inference(output).sampling.points(output.range);
+        if set.function.positions().into_iter().any(is_above_zero) && !samples.any(is_above_zero) {
+            let message = "the set lies between the samples that the file is read with, so its rules count for \
+                           nothing; widen it, or use Weighted average";
+            losses.warn(Place::Set(id), message);
         }
     }
 }
@@ -63,6 +89,6 @@ fn list_pyfuzzylite_departures(system: &System, losses: &mut Losses) {
             _ if has(Form::Formula) => "gives another result wherever a formula has no finite value",
             _ => continue,
         };
-        losses.remark(Place::Variable(id), format!("pyfuzzylite 8 {departure}; this is not measured"));
+        losses.unmeasured(Place::Variable(id), &format!("pyfuzzylite 8 {departure}"));
     }
 }

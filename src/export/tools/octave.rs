@@ -1,6 +1,7 @@
 //! Where Octave's fuzzy-logic-toolkit 0.4.6 departs from MATLAB in reading a `.fis`.
 
-use crate::export::measure::{Defuzzify, Reading};
+use crate::engine::inspect::MAXIMUM_TOLERANCE;
+use crate::export::reading::{Reading, centroid, maxima};
 use crate::export::report::Losses;
 use crate::model::rule::Connective;
 use crate::model::{Defuzzifier, Kind, Place, SNorm, Shape, System};
@@ -15,7 +16,7 @@ pub fn list_departures(system: &System, losses: &mut Losses) {
     }
     if settings.defuzzifier == Defuzzifier::Bisector {
         let message = "for the bisector, Octave's toolkit 0.4.6 gives a sample's number and not its position";
-        losses.remark(Place::System, message);
+        losses.unmeasured(Place::System, message);
     }
     for (id, _, set) in system.sets() {
         if set.function.curve().is_some_and(|curve| curve.kind == Kind::Bell && curve.params[2].fract() != 0.0) {
@@ -34,26 +35,12 @@ pub fn reading(mut system: System) -> Option<Reading> {
             (curve.kind, is_floored) = (Kind::FlooredSigmoidDifference, true);
         }
     }
-    // To Octave, every sample of an empty curve is a maximum.
-    let defuzzify: Option<Defuzzify> = match system.settings.defuzzifier {
-        Defuzzifier::Centroid => Some(trapezoid_centroid),
-        Defuzzifier::SmallestOfMaxima => Some(|samples| samples.first().filter(|_| is_empty(samples)).map(|[x, _]| *x)),
-        Defuzzifier::LargestOfMaxima => Some(|samples| samples.last().filter(|_| is_empty(samples)).map(|[x, _]| *x)),
+    // The trapezoid rule counts the two end samples by half, and every sample of an empty curve is a maximum.
+    let reading = Reading::new(system, |defuzzifier, _| match defuzzifier {
+        Defuzzifier::Centroid => Some(|samples| centroid(samples.windows(2).flatten())),
+        Defuzzifier::SmallestOfMaxima => Some(|it| maxima(it, MAXIMUM_TOLERANCE).next().or(Some(it.first()?[0]))),
+        Defuzzifier::LargestOfMaxima => Some(|it| maxima(it, MAXIMUM_TOLERANCE).last().or(Some(it.last()?[0]))),
         _ => None,
-    };
-    (is_floored || defuzzify.is_some()).then_some(Reading { system, defuzzify })
-}
-
-fn is_empty(samples: &[[f64; 2]]) -> bool {
-    samples.iter().all(|[_, y]| *y == 0.0)
-}
-
-/// The trapezoid rule counts the two end samples by half.
-fn trapezoid_centroid(samples: &[[f64; 2]]) -> Option<f64> {
-    let (mut area, mut moment) = (0.0, 0.0);
-    for &[x, y] in samples.windows(2).flatten() {
-        area += y;
-        moment += x * y;
-    }
-    (area > 0.0).then(|| moment / area)
+    });
+    (is_floored || reading.has_own_methods()).then_some(reading)
 }

@@ -42,7 +42,7 @@ impl Text {
 
 /// A `Linear` or `Formula` of the output at `output`. `functions` are those that the tool names otherwise.
 fn formula(names: &Spelling<'_>, output: usize, shape: &Shape, functions: &[(Builtin, &str)]) -> String {
-    let expression = validate::expression(names.system, output, shape).expect("faulty shapes have been replaced");
+    let expression = validate::expression(names.system, output, shape).expect("a faulty system is not exported");
     Printer { variable: &|&position: &usize| names.operand(position).to_owned(), functions }.print(&expression)
 }
 
