@@ -1,11 +1,11 @@
 //! Exporting a whole project, to the targets that can hold several systems.
 
 use super::reading::Reading;
-use super::{Change, Export, Format, Report, Target, code, export, measure, refuse, tools, unreadable};
 use super::unreal::{self, for_unreal};
-use crate::{files, formats};
+use super::{Change, Export, Format, Report, Target, code, export, measure, refuse, tools, unreadable};
 use crate::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
 use crate::project::{Chain, Member, Port};
+use crate::{files, formats};
 
 /// A system or a project as `format` can hold it, or every reason why it cannot. `name` is the file's
 /// stem. A project's diagnostics say which system they are about.

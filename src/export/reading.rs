@@ -80,9 +80,9 @@ impl Runner<'_> {
         let Some(trace) = outputs.peek().and_then(|_| self.engine.trace(row).ok()) else { return };
         for index in outputs {
             let (output, any_rule_fired) = (&system.outputs[index], trace.outputs[index].any_rule_fired());
-            let found = methods[index].filter(|_| any_rule_fired || !is_nan_without_area).and_then(|defuzzify| {
-                defuzzify(&self.samples(output, |x| self.engine.aggregated(&trace, index, x)))
-            });
+            let found = methods[index]
+                .filter(|_| any_rule_fired || !is_nan_without_area)
+                .and_then(|defuzzify| defuzzify(&self.samples(output, |x| self.engine.aggregated(&trace, index, x))));
             let fallback = output.output.fallback.value(output.range);
             let value = found.unwrap_or(if any_rule_fired && *is_nan_without_area { f64::NAN } else { fallback });
             results[index] = if output.clamp && !value.is_nan() { output.range.clamp(value) } else { value };

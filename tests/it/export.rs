@@ -1,5 +1,9 @@
 //! Exports say what they lose, and read back within what they reported.
 
+mod claims;
+mod fast_maths;
+pub mod structured_text;
+
 use std::fs;
 
 use fuzzyforge::{Engine, System};
@@ -10,6 +14,7 @@ use crate::generate::{schema_2, schema_102, schema_103};
 use crate::generated::{HOSTILE, presets, random, trial};
 use crate::generated_programs::Trial;
 use crate::support::{assert_mentions, engine, fan, with};
+pub use claims::tied;
 
 /// The ends of the `convert` calls for the foreign formats.
 pub const FOREIGN: [&str; 4] = ["out.fll", "out.fis", "out.fcl --dialect fuzzylite", "out.fcl"];
@@ -38,10 +43,11 @@ impl Exported {
         Engine::new(&System::load(self.folder.path(&self.file)).unwrap())
     }
 
-    /// The change that the report gives for an output. A `.fis` has a second one, for fuzzylite.
+    /// The change that the report gives for an output. There may be a second one, for fuzzylite.
     pub fn reported(&self, output: &str, in_fuzzylite: bool) -> f64 {
         let sentences = self.report.lines().flat_map(|line| line.split("; "));
-        let sentences = sentences.filter(|sentence| !sentence.contains("in Octave, "));
+        let sentences =
+            sentences.filter(|sentence| !sentence.contains("in Octave, ") && !sentence.contains("in the plugin, "));
         let sentences = sentences.filter(|sentence| in_fuzzylite || !sentence.contains("in fuzzylite, "));
         let size = |sentence: &str| match sentence.split_once(&format!(" {output} changes by up to ")) {
             Some((_, rest)) => rest.split(' ').next().unwrap().parse().unwrap(),
@@ -158,16 +164,11 @@ fn what_has_an_equivalent_is_rewritten_exactly() {
 
 #[test]
 fn nothing_is_dropped_silently() {
-    let preset = extended(&[
-        "IF Heat IS Lwo THEN Fan IS Off",
-        "IF Heat IS High THEN Fan IS Full WITH 0.5",
-        "IF Fan IS Full THEN Fan IS Off",
-    ]);
+    let preset = extended(&["IF Heat IS High THEN Fan IS Full WITH 0.5", "IF Fan IS Full THEN Fan IS Off"]);
     let preset = with(with(preset, "/Outputs/0/Fallback", 7), "/Outputs/0/HoldLastValue", true);
     let editor = json!({ "Note": "Mine", "SwitchedOffRules": [{ "Rule": "IF Heat IS Low THEN Fan IS Off" }] });
     let report = Exported::new(&with(preset, "/Editor", editor), "out.fis").report;
-    let parts =
-        ["switched off", "has an error", "an output as a condition", "in place of 7", "the last value", "notes"];
+    let parts = ["switched off", "an output as a condition", "in place of 7", "the last value", "notes"];
     assert_mentions(&report, &parts);
     assert_mentions(&report, &["does not clamp inputs", "out.fis: Output Fan changes by up to 40 (50% of its range)"]);
 }

@@ -1,7 +1,7 @@
 //! Builds generated code into one program for each language, and compares it with the engine.
 //!
 //! C and Rust are always tried. The other languages need the tools that `.ci/languages` installs,
-//! and are tried if `FUZZYFORGE_LANGUAGES` is set.
+//! and are tried by the test `in_the_other_languages`, which is ignored unless it is asked for.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -27,6 +27,14 @@ pub type Trial = (Value, Vec<Vec<f64>>);
 
 pub fn tries_every_language() -> bool {
     std::env::var_os("FUZZYFORGE_LANGUAGES").is_some()
+}
+
+/// Runs the tests of generated code again, with every language's tools.
+#[test]
+#[ignore = "needs the tools of .ci/languages; without them only C and Rust are run"]
+fn in_the_other_languages() {
+    let mut tests = Command::new(std::env::current_exe().unwrap());
+    assert!(tests.arg("generated").env("FUZZYFORGE_LANGUAGES", "1").status().unwrap().success());
 }
 
 /// Writes `system.json` as code with this stem, in each language.
@@ -97,24 +105,33 @@ pub fn agree(trials: &[Trial]) {
 
 /// As [`agree`], for chains whose code is in the folder already, with the stems `s0`, `s1` and so on.
 pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
-    let call = |(at, (chain, rows)): (usize, &(Chain, Vec<_>))| Call {
-        at,
-        rows: rows.len(),
-        decides: chain.decision_names().len() > 0,
-    };
-    let calls: Vec<Call> = trials.iter().enumerate().map(call).collect();
-    let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).flat_map(f64::to_le_bytes);
-    let folder = folder.with("inputs", inputs.collect::<Vec<u8>>()).with("main.c", drivers::c(&calls));
-    let folder = folder.with("main.rs", drivers::rust(&calls));
-
+    c_agrees(&folder, trials, &format!("cc -std=c99 {C_FLAGS}"));
     build_cpp(&folder);
-    build_c(&folder, "");
-    compare(trials, &folder, program(&folder), "C");
+    let calls = calls(trials);
+    let folder = folder.with("main.rs", drivers::rust(&calls));
     build_rust(&folder);
     compare(trials, &folder, program(&folder), "Rust");
     if tries_every_language() {
         others_agree(folder, trials, &calls);
     }
+}
+
+/// As [`programs_agree`], for the headers alone. `compiler` is a command with its options.
+pub fn c_agrees(folder: &Folder, trials: &[(Chain, Vec<Vec<f64>>)], compiler: &str) {
+    let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).flat_map(f64::to_le_bytes);
+    fs::write(folder.path("inputs"), inputs.collect::<Vec<u8>>()).unwrap();
+    fs::write(folder.path("main.c"), drivers::c(&calls(trials))).unwrap();
+    build(folder, &format!("{compiler} main.c -lm -o program"));
+    compare(trials, folder, program(folder), compiler);
+}
+
+fn calls(trials: &[(Chain, Vec<Vec<f64>>)]) -> Vec<Call> {
+    let call = |(at, (chain, rows)): (usize, &(Chain, Vec<_>))| Call {
+        at,
+        rows: rows.len(),
+        decides: chain.decision_names().len() > 0,
+    };
+    trials.iter().enumerate().map(call).collect()
 }
 
 fn others_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)], calls: &[Call]) {

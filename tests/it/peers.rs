@@ -6,19 +6,11 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::cli::Run;
-use crate::export::{Exported, FOREIGN, awkward_names, concluding, distance, evaluate, extended, range, rows_in_range};
+use crate::export::{
+    Exported, FOREIGN, awkward_names, concluding, distance, evaluate, extended, range, rows_in_range, tied,
+};
 use crate::generated::trial;
-use crate::support::{assert_mentions, engine, in_repository, with};
-
-/// Without the program these tests pass, unless `FUZZYFORGE_PEERS` is set.
-fn has_fuzzylite() -> bool {
-    let found = Command::new("fuzzylite").output().is_ok();
-    if !found {
-        assert!(std::env::var_os("FUZZYFORGE_PEERS").is_none(), "FUZZYFORGE_PEERS is set, but fuzzylite is absent");
-        println!("skipped: fuzzylite is not installed");
-    }
-    found
-}
+use crate::support::{assert_mentions, engine, fan, in_repository, with};
 
 fn fuzzylite(exported: &Exported, rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let line = |row: &Vec<f64>| row.iter().map(|x| format!("{x} ")).collect::<String>() + "\n";
@@ -57,18 +49,17 @@ fn agrees(preset: &Value, targets: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs fuzzylite, which .ci/peers installs"]
 fn turret_presets() {
-    for name in ["RadarAssessment", "TrackingControl", "FireControl"].into_iter().filter(|_| has_fuzzylite()) {
+    for name in ["RadarAssessment", "TrackingControl", "FireControl"] {
         let bytes = fs::read(in_repository(&format!("presets/turret/{name}.json"))).unwrap();
         agrees(&serde_json::from_slice(&bytes).unwrap(), &FOREIGN[..3]);
     }
 }
 
 #[test]
+#[ignore = "needs fuzzylite, which .ci/peers installs"]
 fn names_formulas_hedges_and_chains() {
-    if !has_fuzzylite() {
-        return;
-    }
     agrees(&awkward_names(), &FOREIGN[..3]);
     let formula = "-Heat ^ 2 - (1 - -pi) / (2 * (Heat + 1)) + 1e-7 * max(-Heat, -3) + log(Heat + 1) % 0.7";
     let rules = extended(&[
@@ -89,6 +80,7 @@ fn names_formulas_hedges_and_chains() {
 }
 
 #[test]
+#[ignore = "needs fuzzylite, which .ci/peers installs"]
 fn activation_methods() {
     // The weights keep strengths from tying, and from lying on a threshold.
     let rules = extended(&[
@@ -96,11 +88,27 @@ fn activation_methods() {
         "IF Heat IS High THEN Fan IS Full WITH 0.71",
         "IF Heat IS Low AND Heat IS High THEN Fan IS Full WITH 0.37",
     ]);
-    for method in
-        ["Highest", "Lowest", "First", "Last", "Threshold", "Proportional"].into_iter().filter(|_| has_fuzzylite())
-    {
+    for method in ["Highest", "Lowest", "First", "Last", "Threshold", "Proportional"] {
         let activation = json!({ "Method": method, "Count": 2, "Comparison": "Above", "Threshold": 0.123 });
         let preset = with(with(rules.clone(), "/SchemaVersion", 103), "/Settings/Activation", activation);
         agrees(&with(preset, "/Settings/DefuzzificationMethod", "WeightedSum"), &FOREIGN[..1]);
     }
+}
+
+#[test]
+#[ignore = "needs fuzzylite, which .ci/peers installs"]
+fn tied_maxima_and_bisectors() {
+    for method in ["MeanOfMaxima", "SmallestOfMaxima", "LargestOfMaxima", "Bisector"] {
+        // With the fan's own inputs, the two sets tie as plateaus at half their height.
+        agrees(&with(tied(method), "/Inputs", fan()["Inputs"].clone()), &FOREIGN[..3]);
+        agrees(&tied(method), &FOREIGN[..3]);
+    }
+}
+
+#[test]
+#[ignore = "needs fuzzylite, which .ci/peers installs"]
+fn rules_too_weak_to_fire_there() {
+    let far = json!({ "Type": "Gaussian", "Center": 8, "Sigma": 1 });
+    let preset = with(extended(&["IF Heat IS High THEN Fan IS Full"]), "/Inputs/0/Sets/1/Function", far);
+    agrees(&preset, &[FOREIGN[0], FOREIGN[2]]);
 }

@@ -123,7 +123,8 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
 
 fn pages(ui: &mut Ui, page: &mut Option<Page>, document: &Document, export: &Export, out: &mut Outbox) {
     let Export { text, report, usage } = export;
-    let severity = if report.warnings() > 0 || !report.changed_decisions.is_empty() { Severity::Warning } else { Severity::Note };
+    let severity =
+        if report.warnings() > 0 || !report.changed_decisions.is_empty() { Severity::Warning } else { Severity::Note };
     layout::banner(ui, severity, &report.summary(), |_| {});
     let notes = format!("Notes ({})", report.losses.len());
     // What another tool's format loses matters more than its text.

@@ -113,3 +113,34 @@ fn the_probe_shows_when_sampling_is_off_and_offers_the_exact_result() {
     assert_eq!((editor.result(), editor.system().outputs[0].output.sampling.unwrap().grid), (exact, Grid::Exact));
     assert!(!editor.shows("exact 0"));
 }
+
+#[test]
+fn a_faulty_system_is_neither_exported_nor_rewritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = with_fan(folder.path());
+    editor.fill("Left", "50");
+    editor.run("export system");
+    editor.until(|editor| !editor.shows("Trying the export"));
+    assert!(editor.shows("This cannot be exported as it is"));
+    editor.click("Cancel");
+    editor.run("make unreal");
+    editor.until(|editor| !editor.shows("Trying the rewrite"));
+    assert!(editor.shows("This cannot be rewritten as it is"));
+}
+
+#[test]
+fn what_the_plugin_warns_of_is_not_called_unreal_compatible() {
+    let folder = tempfile::tempdir().unwrap();
+    let tipper = include_str!("../../../presets/starters/Tipper.json");
+    let spare = r#""Outputs": [{ "Name": "Spare", "Range": { "Min": 0, "Max": 1 }, "Sets": [] },"#;
+    for (from, to, verdict) in [
+        ("Food", "Food", "Unreal-compatible"),
+        ("Food", "Café", "Check for Unreal: a name outside ASCII"),
+        (r#""Outputs": ["#, spare, "Check for Unreal: an output with no rule"),
+    ] {
+        fs::write(folder.path().join("Own.json"), tipper.replace(from, to)).unwrap();
+        let editor = Editor::start(None, vec![folder.path().join("Own.json")]);
+        assert!(editor.shows(verdict), "{verdict}");
+        assert_eq!(editor.shows("Unreal-compatible"), from == to);
+    }
+}

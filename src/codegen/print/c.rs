@@ -73,9 +73,16 @@ impl C {
     ///
     /// The pragmas do not reach `math.h`, and clang still assumes that no argument or result is NaN.
     fn nan_functions(&self, code: &str) -> String {
-        let (real, [nan, is_nan, is_finite]) = (self.kind(Type::Real), NAN_FUNCTIONS.map(|it| self.name(Role::Function, it)));
+        let (real, [nan, is_nan, is_finite]) =
+            (self.kind(Type::Real), NAN_FUNCTIONS.map(|it| self.name(Role::Function, it)));
         let lines = [
-            (&nan, format!("{real} {nan}(void) {{ volatile {real} zero = 0; return fabs{}(zero / zero); }}", self.suffix())),
+            (
+                &nan,
+                format!(
+                    "{real} {nan}(void) {{ volatile {real} zero = 0; return fabs{}(zero / zero); }}",
+                    self.suffix()
+                ),
+            ),
             (&is_nan, format!("int {is_nan}({real} x) {{ volatile {real} seen = x; return seen != seen; }}")),
             (&is_finite, format!("int {is_finite}({real} x) {{ volatile {real} seen = x; return seen - seen == 0; }}")),
         ];
@@ -113,7 +120,8 @@ impl C {
             body += &joined([parts.body.clone(), lines.map(|line| format!("    {line}")).collect()], "\n");
         } else {
             if parts.program.holds && !parts.takes_last(entry) {
-                body += &format!("    const {real} last[] = {{{}}};\n", listed(parts.outputs.iter().map(|_| self.nan())));
+                body +=
+                    &format!("    const {real} last[] = {{{}}};\n", listed(parts.outputs.iter().map(|_| self.nan())));
             }
             let mut arguments = parts.forwarded(entry, "in", "last") + ", out";
             if main == Entry::Decide {

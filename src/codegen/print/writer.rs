@@ -145,7 +145,8 @@ impl Writer<'_> {
         let body = self.body(function);
         let (parameters, locals) = (self.locals[..function.parameters].to_vec(), self.declared(function));
         let tables = self.local_tables();
-        let signature = Signature { name: self.function.clone(), parameters, locals, tables, returns: function.returns };
+        let signature =
+            Signature { name: self.function.clone(), parameters, locals, tables, returns: function.returns };
         self.parts.functions.push(self.comments([&function.about]) + &self.printer.function(&signature, &body));
     }
 

@@ -102,7 +102,8 @@ fn has_weak_rules(system: &System) -> bool {
 
 /// The samples from the last that clearly beats all before it, for as long as they stay level.
 fn first_top(samples: &[[f64; 2]]) -> Option<&[[f64; 2]]> {
-    let start = (0..samples.len()).reduce(|top, at| if samples[at][1] - samples[top][1] < TOLERANCE { top } else { at })?;
+    let start =
+        (0..samples.len()).reduce(|top, at| if samples[at][1] - samples[top][1] < TOLERANCE { top } else { at })?;
     let level = samples[start..].iter().take_while(|[_, y]| samples[start][1] - y < TOLERANCE).count();
     Some(&samples[start..start + level])
 }
