@@ -36,7 +36,7 @@ pub enum Format {
 
 impl Format {
     /// Its name for people.
-    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub fn caption(self) -> &'static str {
         match self {
             Self::Json => "JSON preset",
@@ -50,7 +50,10 @@ impl Format {
 /// Reads a system in any format and encoding, telling which by its content.
 pub fn read(bytes: &[u8]) -> Result<Loaded, ReadError> {
     let text = decode(bytes)?;
-    within_limits(import::read(&text, import::detect(&text)?)?)
+    let format = import::detect(&text)?;
+    let mut loaded = import::read(&text, format)?;
+    comments::keep(&text, format, std::slice::from_mut(&mut loaded));
+    within_limits(loaded)
 }
 
 /// One of the systems in a file.
@@ -65,10 +68,12 @@ pub struct NamedSystem {
 /// Reads every system in a file: one for each function block of an `.fcl`, and otherwise just one.
 pub fn read_all(bytes: &[u8]) -> Result<Vec<NamedSystem>, ReadError> {
     let text = decode(bytes)?;
-    let systems = match import::detect(&text)? {
+    let format = import::detect(&text)?;
+    let mut systems = match format {
         Format::Fcl => import::read_function_blocks(&text)?,
-        format => vec![import::read(&text, format)?],
+        _ => vec![import::read(&text, format)?],
     };
+    comments::keep(&text, format, &mut systems);
     let named = |loaded: Loaded| NamedSystem { name: loaded.system.about.label.clone(), loaded };
     systems.into_iter().map(|loaded| within_limits(loaded).map(named)).collect()
 }

@@ -3,11 +3,12 @@
 use serde_json::Value;
 
 use super::{Address, MAX_SYSTEMS, MAX_WIRES, Project, Source, Wire};
+use crate::formats::json::comments::{self, Comment};
 use crate::formats::json::fields::{Node, Read};
 use crate::formats::json::layout::{self, Object};
 use crate::formats::json::{read_exports, read_pin, syntax, write_export, write_pin};
 use crate::formats::{self, ReadError};
-use crate::model::{Code, Diagnostic, Extras, Place, name};
+use crate::model::{Diagnostic, Extras, name};
 
 const VERSION: usize = 1;
 
@@ -22,8 +23,8 @@ impl Project {
 
     /// Reads a project, with remarks on the file. Its paths are left as they are written.
     pub fn read(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
-        let (value, comment) = syntax::parse_with_first_comment(&formats::decode(bytes)?)?;
-        let (mut fields, mut remarks) = (Node::root(value).fields()?, Vec::new());
+        let text = formats::decode(bytes)?;
+        let (mut fields, mut remarks) = (Node::root(syntax::parse(&text)?).fields()?, Vec::new());
         fields.optional("ProjectVersion", |node| {
             let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
             node.whole(VERSION..=VERSION).map_err(|_| newer)
@@ -31,17 +32,16 @@ impl Project {
         let systems = fields.required("Systems", |node| at_most(MAX_SYSTEMS, "systems", node)?.each(Source::read))?;
         let wires = fields
             .or_default("Wires", |node| at_most(MAX_WIRES, "wires", node)?.each(|it| read_wire(it, &mut remarks)))?;
-        let (pins, exports, editor_extras) = fields.or_default("Editor", |node| {
+        let (pins, exports, mut notes, editor_extras) = fields.or_default("Editor", |node| {
             let mut editor = node.fields()?;
             let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
             let exports = editor.or_default("Exports", |node| read_exports(node, &mut remarks))?;
-            Ok((pins, exports, editor.finish(&mut remarks)))
+            let notes = editor.or_default("Notes", |node| node.each(Node::text))?;
+            Ok((pins, exports, notes, editor.finish(&mut remarks)))
         })?;
-        let extras: Extras = fields.finish(&mut remarks);
-        let dropped =
-            |line| Diagnostic::note(Code::NotKept, Place::Line(line), "saving the project drops its comments");
-        remarks.extend(comment.map(dropped));
-        Ok((Self { systems, wires, pins, exports, extras, editor_extras, ..Self::default() }, remarks))
+        let extras: Extras = fields.into_extras();
+        notes.extend(comments::find(&text).iter().map(Comment::to_note));
+        Ok((Self { systems, wires, pins, exports, notes, extras, editor_extras }, remarks))
     }
 
     /// The project as the text of its file.
@@ -52,6 +52,7 @@ impl Project {
         };
         let editor = Object::default().list("Pins", self.pins.iter().map(write_pin).collect());
         let editor = editor.list("Exports", self.exports.iter().map(write_export).collect());
+        let editor = editor.list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let object = Object::default()
             .put("ProjectVersion", VERSION)
             .put("Systems", self.systems.iter().map(Source::to_string).collect::<Value>())

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{Constants, Domain, WorldKind, built_in};
+use crate::formats::json::comments::{self, Comment};
 use crate::formats::json::fields::{Fields, Node, Read};
 use crate::formats::json::layout::{self, Object};
 use crate::formats::json::syntax;
@@ -11,8 +12,9 @@ use crate::model::name;
 use crate::presets::Preset;
 use crate::project::Source;
 
-/// Version 2 may have a section in which a world is written. A file without one is still version 1.
-const VERSION: usize = 2;
+/// Version 2 added the section in which a world is written, and version 3 the notes. A file is
+/// written in the lowest version that holds it.
+const VERSION: usize = 3;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
 
@@ -23,6 +25,8 @@ pub struct Scenario {
     pub kind: WorldKind,
     /// One line on what to watch for.
     pub summary: String,
+    /// The author's notes, among them what the file's comments said.
+    pub notes: Vec<String>,
     /// The seed of its first run.
     pub seed: u64,
     /// A value for each of the world's constants.
@@ -52,7 +56,6 @@ impl Scenario {
     }
 
     /// Whether a file is meant as a scenario, rather than a system or a project.
-    #[cfg_attr(not(feature = "gui"), allow(dead_code))]
     pub fn is_one(bytes: &[u8]) -> bool {
         const MAX_BYTES: usize = 1 << 20;
         let keys = if bytes.len() < MAX_BYTES { syntax::top_level_keys(bytes) } else { Vec::new() };
@@ -62,7 +65,8 @@ impl Scenario {
 
     /// Unlike a preset, a scenario may have no unknown key: a misspelt one would change the run.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        let mut fields = Node::root(syntax::parse(&formats::decode(bytes)?)?).fields()?;
+        let text = formats::decode(bytes)?;
+        let mut fields = Node::root(syntax::parse(&text)?).fields()?;
         fields.optional("ScenarioVersion", |node| {
             let newer = node.error(format!("this version is not known; this fuzzyforge reads up to {VERSION}"));
             node.whole(1..=VERSION).map_err(|_| newer)
@@ -71,8 +75,11 @@ impl Scenario {
         let written = kind.world().recorded().map(|world| fields.required(world.section(), |node| world.read(node)));
         let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
+        let mut notes = fields.or_default("Notes", |node| node.each(Node::text))?;
+        notes.extend(comments::find(&text).iter().map(Comment::to_note));
         let scenario = Self {
             kind,
+            notes,
             summary: fields.or_default("Summary", Node::text)?,
             seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
@@ -84,13 +91,14 @@ impl Scenario {
     /// Every constant is written, so that the file means the same if a default ever changes.
     pub fn write(&self) -> String {
         let (version, key, section) = match self.constants.world().recorded() {
-            Some(world) => (VERSION, world.section(), world.write(&self.constants)),
+            Some(world) => (2, world.section(), world.write(&self.constants)),
             None => (1, "Constants", write_constants(&self.constants).into()),
         };
         let object = Object::default()
-            .put("ScenarioVersion", version)
+            .put("ScenarioVersion", if self.notes.is_empty() { version } else { 3 })
             .put("World", self.kind.spec().key.as_str())
-            .text("Summary", &self.summary);
+            .text("Summary", &self.summary)
+            .list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let systems: Value = self.systems.iter().map(Source::to_string).collect();
         layout::print(&object.put("Seed", self.seed).put("Systems", systems).put(key, section).into())
     }

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn
         && let Ok(constants) = answer
     {
         let scenario =
-            Scenario { kind, summary: String::new(), seed: 1, constants, systems: vec![document.source().clone()] };
+            Scenario { kind, summary: String::new(), notes: Vec::new(), seed: 1, constants, systems: vec![document.source().clone()] };
         out.push(Action::NewScenario(format!("{}-loop", document.name()), scenario.into()));
     }
 }

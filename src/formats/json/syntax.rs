@@ -13,10 +13,6 @@ use crate::model::{limits, name};
 /// A value takes far more memory than its text, so the file's size alone does not bound it.
 const MAX_VALUES: usize = 1_000_000;
 
-pub fn parse(text: &str) -> Result<Value, ReadError> {
-    parse_with_first_comment(text).map(|(value, _)| value)
-}
-
 /// The keys of the object in a file, which tell what kind of file it is. None if it holds no object.
 pub fn top_level_keys(bytes: &[u8]) -> Vec<String> {
     match crate::formats::decode(bytes).and_then(|text| parse(&text)) {
@@ -25,8 +21,8 @@ pub fn top_level_keys(bytes: &[u8]) -> Vec<String> {
     }
 }
 
-/// The value, and the line of the first comment if there is one.
-pub fn parse_with_first_comment(text: &str) -> Result<(Value, Option<usize>), ReadError> {
+/// The value that the text holds.
+pub fn parse(text: &str) -> Result<Value, ReadError> {
     // Comments become spaces, which keeps lines and columns. If that fails, the parser says why.
     let mut plain = text.to_owned();
     if json_strip_comments::strip(&mut plain).is_err() {
@@ -37,9 +33,7 @@ pub fn parse_with_first_comment(text: &str) -> Result<(Value, Option<usize>), Re
         plain.bytes().zip(text.bytes()).map(|(new, old)| if old == b'\n' { old } else { new }).collect();
     let mut deserializer = serde_json::Deserializer::from_slice(&plain);
     let value = Builder { values: &Cell::new(0), words: &Cell::new(0) }.deserialize(&mut deserializer);
-    let value = value.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| explain(&error, text))?;
-    let comment = plain.iter().zip(text.bytes()).position(|(&new, old)| new != old && old != b',');
-    Ok((value, comment.map(|at| plain[..at].split(|&byte| byte == b'\n').count())))
+    value.and_then(|value| deserializer.end().map(|()| value)).map_err(|error| explain(&error, text))
 }
 
 fn explain(error: &serde_json::Error, text: &str) -> ReadError {
