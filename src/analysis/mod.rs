@@ -2,6 +2,7 @@
 
 mod cells;
 mod decisions;
+mod exceptions;
 mod gap_report;
 mod gaps;
 pub mod grid;
@@ -58,6 +59,7 @@ impl Findings {
         let cells = cells::Cells::of(system, engine.rules());
         let mut diagnostics = gaps::find(system, engine, &cells, progress);
         diagnostics.extend(relations::find(system, engine.rules(), &cells, progress));
+        diagnostics.extend(exceptions::find(system, engine, progress));
         diagnostics.extend(order::find(system, engine.rules()));
         diagnostics.extend(usage::find(system, engine.rules()));
         diagnostics.extend(decisions::find(system, engine, progress));

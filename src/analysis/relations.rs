@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::cells::{Cells, Level, Region};
-use crate::engine::{CompiledRule, Node, RuleBase};
-use crate::model::{Code, Diagnostic, Edit, Place, SNorm, Side, System};
+use crate::engine::{CompiledRule, Conclusion, Node, RuleBase};
+use crate::model::{Code, Diagnostic, Edit, Hedge, Place, SNorm, Side, System};
 use crate::progress::Progress;
 
 /// A rule with more conditions than this has too many subsets to look for one that subsumes it.
@@ -81,18 +81,7 @@ impl Relations<'_> {
         let (other, output) = earlier.into_iter().find_map(|other| {
             let pairs =
                 rule.conclusions.iter().flat_map(|own| other.conclusions.iter().map(move |theirs| (own, theirs)));
-            let set = |conclusion: &crate::engine::Conclusion| {
-                let term = &self.base.terms[conclusion.output][conclusion.term];
-                (term.set, term.hedges.contains(&crate::model::Hedge::Not))
-            };
-            // "High" and "not Low" agree; "High" disagrees with "Low" and with "not High".
-            let disagree = |(a, a_not): (usize, bool), (b, b_not): (usize, bool)| {
-                if a == b { a_not != b_not } else { !a_not && !b_not }
-            };
-            pairs
-                .into_iter()
-                .find(|(own, theirs)| own.output == theirs.output && disagree(set(own), set(theirs)))
-                .map(|(own, _)| (other, own.output))
+            pairs.into_iter().find(|(own, theirs)| disagree(self.base, own, theirs)).map(|(own, _)| (other, own.output))
         })?;
         let message = format!(
             "rule {} has the same conditions, and concludes otherwise for {}",
@@ -147,7 +136,16 @@ fn concludes_all(rule: &CompiledRule, other: &CompiledRule) -> bool {
     other.conclusions.iter().all(|conclusion| rule.conclusions.contains(conclusion))
 }
 
-fn and_parts(condition: &Node) -> &[Node] {
+/// "High" and "not Low" agree; "High" disagrees with "Low" and with "not High".
+pub fn disagree(base: &RuleBase, a: &Conclusion, b: &Conclusion) -> bool {
+    let [(a_set, a_not), (b_set, b_not)] = [a, b].map(|conclusion| {
+        let term = &base.terms[conclusion.output][conclusion.term];
+        (term.set, term.hedges.contains(&Hedge::Not))
+    });
+    a.output == b.output && if a_set == b_set { a_not != b_not } else { !a_not && !b_not }
+}
+
+pub fn and_parts(condition: &Node) -> &[Node] {
     if let Node::All(_, parts) = condition { parts } else { std::slice::from_ref(condition) }
 }
 
@@ -165,7 +163,7 @@ fn removable(diagnostic: Diagnostic, rule: &CompiledRule) -> Diagnostic {
 }
 
 /// The same condition with its parts in a fixed order.
-fn canonical(node: &Node) -> Node {
+pub fn canonical(node: &Node) -> Node {
     let sorted = |parts: &[Node]| {
         let mut parts: Vec<Node> = parts.iter().map(canonical).collect();
         parts.sort();

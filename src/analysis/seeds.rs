@@ -1,4 +1,5 @@
-//! Points at which the rules that conclude an output's outermost sets hold as fully as they can.
+//! Points at which rules hold as fully as they can, such as those that conclude an output's
+//! outermost sets.
 //!
 //! With many inputs, such a rule fires in so small a part of the space that no even spread of
 //! points would land in it.
@@ -76,10 +77,15 @@ impl<'a> Seeds<'a> {
         ranked.into_iter().map(|(_, rule)| self.seed(rule))
     }
 
-    /// In the order of the inputs. Where two clauses test one input, the first has its way.
     fn seed(&self, rule: &CompiledRule) -> Seed {
+        self.meeting(&[&rule.condition])
+    }
+
+    /// A seed for several conditions, in the order of the inputs. Where two clauses test one input,
+    /// the first has its way.
+    pub fn meeting(&self, conditions: &[&Node]) -> Seed {
         let mut seed = Seed::new();
-        self.satisfy(&rule.condition, true, &mut { MAX_CHAIN }, &mut seed);
+        conditions.iter().for_each(|condition| self.satisfy(condition, true, &mut { MAX_CHAIN }, &mut seed));
         seed.sort_by_key(|&(input, _)| input);
         seed.dedup_by_key(|&mut (input, _)| input);
         seed

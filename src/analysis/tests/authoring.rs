@@ -178,11 +178,9 @@ fn a_contender_that_never_wins_is_found_and_one_that_wins_narrowly_is_not() {
 }
 
 #[test]
-fn winning_by_the_fallback_is_found_and_fixed() {
+fn an_action_with_no_rule_never_wins() {
     let mut system = Template::new(TemplateKind::Decision).system();
     system.rules.make_mut().retain(|rule| !rule.is_in("Patrol"));
-    let [warning] = &super::with_code(&system, Code::WinsByFallback)[..] else { panic!("expected one finding") };
-    assert!(warning.message.starts_with("Patrol wins Action by its fallback"), "{warning}");
-    warning.fixes[0].edit.clone().apply(&mut system);
-    assert_eq!((said(&system, Code::WinsByFallback).len(), said(&system, Code::NeverWins).len()), (0, 1));
+    let [message] = &said(&system, Code::NeverWins)[..] else { panic!("expected one finding") };
+    assert!(message.starts_with("Patrol never wins Action") && message.ends_with("no rule gave it a value"), "{message}");
 }

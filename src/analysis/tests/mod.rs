@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gui")]
 mod authoring;
+mod exceptions;
 mod findings;
 mod gaps;
 mod generate;
