@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Cause, FileError, paths, system_name};
+use crate::engine::Engine;
 use crate::formats::{self, Loaded, Location, NamedSystem, ReadError};
 use crate::model::{Diagnostic, System, limits, name};
 use crate::project::{Chain, Member, Project, Source};
@@ -51,6 +52,21 @@ impl Contents {
         Ok(Self::Project(project, remarks))
     }
 
+    /// Refuses a project or a file of blocks whose systems are past the limit on samples together.
+    #[cfg(feature = "gui")]
+    pub fn within_sample_limit(self, path: &Path) -> Result<Self, FileError> {
+        match &self {
+            Self::System(_) => {}
+            Self::Blocks(blocks) => check_samples(path, blocks.iter().map(|block| &block.loaded.system))?,
+            Self::Project(project, _) => {
+                let load = |source: &Source| if let Source::File(file) = source { load_member(file).ok() } else { None };
+                let members: Vec<Loaded> = project.systems.iter().filter_map(load).collect();
+                check_samples(path, members.iter().map(|member| &member.system))?;
+            }
+        }
+        Ok(self)
+    }
+
     /// A block's name is to be a file's stem, so it is made plain and unique.
     fn blocks(mut blocks: Vec<NamedSystem>) -> Self {
         for index in 0..blocks.len() {
@@ -71,17 +87,23 @@ fn check_total_size(project: &Project) -> Result<(), ReadError> {
     Err(ReadError::new(Location::Whole, message))
 }
 
+/// This comes before any of the systems is compiled, since compiling takes the memory.
+fn check_samples<'a>(path: &Path, systems: impl Iterator<Item = &'a System>) -> Result<(), FileError> {
+    let refusal = |excess| FileError::content(path, ReadError::new(Location::Whole, excess));
+    Engine::joint_excess(systems).map(refusal).map_or(Ok(()), Err)
+}
+
 /// Loads a system or a project. `prepare` may change each system before it is compiled.
 ///
 /// A project's system that cannot be read is no error here: it becomes a diagnostic of the chain.
 pub fn load_chain(path: &Path, prepare: impl Fn(System) -> System) -> Result<LoadedChain, FileError> {
     let mut files = Vec::new();
-    let mut compile = |name: String, file: &Path, loaded: Result<Loaded, String>| {
+    let mut gather = |name: String, file: &Path, loaded: Result<Loaded, String>| {
         let (system, remarks) = loaded.map_or_else(|cause| (Err(cause), Vec::new()), |it| (Ok(it.system), it.remarks));
         files.push((file.to_owned(), remarks));
-        system.map(|system| Member::new(name, prepare(system)))
+        system.map(|system| (name, prepare(system)))
     };
-    let (project, remarks, members) = match Contents::read(path, &super::read(path)?)? {
+    let (project, remarks, members): (_, _, Vec<_>) = match Contents::read(path, &super::read(path)?)? {
         Contents::System(loaded) => {
             let chain = Member::new(system_name(path), prepare(loaded.system)).into();
             let files = vec![(path.to_owned(), loaded.remarks)];
@@ -89,18 +111,20 @@ pub fn load_chain(path: &Path, prepare: impl Fn(System) -> System) -> Result<Loa
         }
         Contents::Project(project, remarks) => {
             let members = project.systems.iter().map(|source| match source {
-                Source::File(file) => compile(source.name(), file, load_member(file)),
-                _ => compile(source.name(), path, Err(format!("{source} is not a file; save it, and name its file"))),
+                Source::File(file) => gather(source.name(), file, load_member(file)),
+                _ => gather(source.name(), path, Err(format!("{source} is not a file; save it, and name its file"))),
             });
             let members = members.collect();
             (project, remarks, members)
         }
         Contents::Blocks(blocks) => {
             let systems = blocks.iter().map(|block| Source::Unsaved(block.name.clone())).collect();
-            let members = blocks.into_iter().map(|block| compile(block.name, path, Ok(block.loaded))).collect();
+            let members = blocks.into_iter().map(|block| gather(block.name, path, Ok(block.loaded))).collect();
             (Project { systems, ..Project::default() }, Vec::new(), members)
         }
     };
+    check_samples(path, members.iter().flatten().map(|(_, system)| system))?;
+    let members = members.into_iter().map(|member| member.map(|(name, system)| Member::new(name, system))).collect();
     Ok(LoadedChain { chain: Chain::of_project(&project, members), project: Some(project), remarks, files })
 }
 

@@ -7,7 +7,7 @@ use super::roles::Assignment;
 use super::{Controller, Scenario, Setup, built_in};
 use crate::files::{self, FileError, paths};
 use crate::formats::{Location, ReadError};
-use crate::model::name;
+use crate::model::{limits, name};
 use crate::project::{Chain, Source};
 
 /// Reads the bytes of the scenario at `path`, and makes the paths in it usable from here.
@@ -33,7 +33,7 @@ pub fn chain(source: &Source) -> Result<Chain, FileError> {
 /// The scenario with its systems loaded and bound.
 pub fn setup(scenario: &Scenario) -> Result<Setup, FileError> {
     let mut setup = Setup::stock(scenario.constants.clone());
-    let chains: Vec<Chain> = scenario.systems.iter().map(chain).collect::<Result<_, _>>()?;
+    let chains = chains_within_limit(&scenario.systems)?;
     match scenario.constants.world().recorded() {
         Some(_) => {
             let controllers = scenario.systems.iter().zip(&chains).map(|(source, chain)| whole(source, chain));
@@ -42,6 +42,19 @@ pub fn setup(scenario: &Scenario) -> Result<Setup, FileError> {
         None => assign_roles(&mut setup, &scenario.systems, &chains)?,
     }
     Ok(setup)
+}
+
+fn chains_within_limit(sources: &[Source]) -> Result<Vec<Chain>, FileError> {
+    let (mut chains, mut cells) = (Vec::new(), 0);
+    for source in sources {
+        let loaded = chain(source)?;
+        cells += loaded.engines().map(|(_, engine)| engine.table_cells()).sum::<usize>();
+        if cells > limits::TABLE_CELLS {
+            return Err(refusal(source, limits::too_many_samples_together()));
+        }
+        chains.push(loaded);
+    }
+    Ok(chains)
 }
 
 fn whole(source: &Source, chain: &Chain) -> Result<Arc<Controller>, FileError> {

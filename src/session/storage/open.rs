@@ -36,7 +36,7 @@ pub struct Read {
 pub fn read(path: &Path) -> Result<Read, FileError> {
     let bytes = files::read(path)?;
     let (mut blocks, mut format, mut remarks) = (Vec::new(), Format::Json, Vec::new());
-    let mut content = match Contents::read(path, &bytes) {
+    let mut content = match Contents::read(path, &bytes).and_then(|contents| contents.within_sample_limit(path)) {
         Ok(Contents::System(loaded)) => {
             (format, remarks) = (loaded.format, loaded.remarks);
             Content::System(Arc::new(loaded.system))
