@@ -8,20 +8,21 @@ use serde_json::{Value, json};
 
 use super::{Failure, report};
 use crate::analysis::{Findings, pins, project};
-use crate::files::{self, LoadedChain};
+use crate::files::{self, FileError, LoadedChain};
 use crate::formats::json::layout::Object;
 use crate::model::{Code, Diagnostic, Place, Severity, Side, System, name};
 use crate::progress::Progress;
-use crate::project::Chain;
+use crate::project::{Chain, Source};
+use crate::sim::{Outcome, Scenario, Setup, Until, load};
 
-/// List the faults, gaps and broken pins in systems and projects, and exit with 1 if any is an error
+/// List the faults, gaps and broken pins in systems, projects and scenarios, and exit with 1 if any is an error
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   fuzzyforge check *.json
   fuzzyforge check Guard.json --json")]
 pub struct Check {
-    /// Systems, or projects, whose systems are checked too
+    /// Systems, or projects and scenarios, whose systems are checked too
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
@@ -54,14 +55,55 @@ impl Check {
 /// A file, the system that its diagnostics' places are in, and those diagnostics.
 type Checked = (PathBuf, Arc<System>, Vec<Diagnostic>);
 
-/// An entry for each system, and for a project one more for what is its own.
 fn check(path: &Path) -> Vec<Checked> {
+    match files::read(path) {
+        Ok(bytes) if Scenario::is_one(&bytes) => check_scenario(path, &bytes),
+        _ => check_systems(path),
+    }
+}
+
+fn unreadable(path: &Path, error: &FileError) -> Vec<Checked> {
+    let fault = Diagnostic::error(Code::Unreadable, Place::System, error.cause.to_string());
+    vec![(path.to_owned(), Arc::default(), vec![fault])]
+}
+
+/// The entries of the files that a scenario names, and then its own.
+fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
+    let scenario = match load::read_scenario(path, bytes) {
+        Ok(scenario) => scenario,
+        Err(error) => return unreadable(path, &error),
+    };
+    let file = |source: &Source| if let Source::File(file) = source { Some(file.clone()) } else { None };
+    let files: Vec<PathBuf> = scenario.systems.iter().filter_map(file).collect();
+    let mut checked: Vec<Checked> = files.iter().filter(|file| file.exists()).flat_map(|it| check_systems(it)).collect();
+    let faults = faults_in_running(&scenario).into_iter();
+    let mut found: Vec<_> = faults.map(|fault| Diagnostic::error(Code::BadScenario, Place::System, fault)).collect();
+    let advice = scenario.constants.world().ignores_systems(&scenario.constants).filter(|_| !files.is_empty());
+    found.extend(advice.map(|advice| Diagnostic::warning(Code::BadScenario, Place::System, advice)));
+    checked.push((path.to_owned(), Arc::default(), found));
+    checked
+}
+
+/// What `sim` would refuse a scenario for. A world that the user wrote can fail part way, so it is run.
+fn faults_in_running(scenario: &Scenario) -> Vec<String> {
+    let setup = match load::setup(scenario) {
+        Ok(setup) => setup,
+        Err(error) => return vec![error.to_string()],
+    };
+    let is_written = scenario.constants.world().recorded().is_some();
+    let baseline = setup.baseline().filter(|_| !scenario.systems.is_empty());
+    let run = |setup: Setup| match setup.run(scenario.seed, Until::Over, &Progress::default())?.outcome {
+        Outcome::Failed(faults) => Some(faults.iter().map(ToString::to_string).collect()),
+        _ => None,
+    };
+    [setup].into_iter().chain(baseline).filter(|_| is_written).find_map(run).unwrap_or_default()
+}
+
+/// An entry for each system, and for a project one more for what is its own.
+fn check_systems(path: &Path) -> Vec<Checked> {
     let LoadedChain { chain, project, mut remarks, files } = match files::load_chain(path, |system| system) {
         Ok(loaded) => loaded,
-        Err(error) => {
-            let unreadable = Diagnostic::error(Code::Unreadable, Place::System, error.cause.to_string());
-            return vec![(path.to_owned(), Arc::default(), vec![unreadable])];
-        }
+        Err(error) => return unreadable(path, &error),
     };
     let (progress, mut checked) = (Progress::default(), Vec::<Checked>::new());
     let is_missing =

@@ -1,14 +1,14 @@
 //! `fuzzyforge serve`.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Failure, report};
-use crate::files::{self, paths};
+use super::{Failure, Force, report};
+use crate::files::{self, Consent, FileKind, paths};
 use crate::link::{self, CsvWriter, Served, Server};
 use crate::model::name;
 
@@ -30,9 +30,11 @@ pub struct Serve {
     /// The port on 127.0.0.1; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = link::DEFAULT_PORT)]
     port: u16,
-    /// Write each request and its answer to this table
+    /// Write each request and its answer to this table, after the rows of an earlier recording
     #[arg(long, value_name = "FILE.csv")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 /// A file that is served, and how it and its members were when they were last read.
@@ -78,7 +80,7 @@ impl Serve {
         let (is_stopped, is_recording) = (Arc::new(AtomicBool::new(false)), self.record.is_some());
         let server = Server::start(self.port, all(&files), move || _ = is_recording && wake.try_send(()).is_ok());
         let server = server.map_err(|error| Failure::Bad(format!("{error} with --port")))?;
-        let mut table = self.record.as_ref().map(|path| start_table(path, &files)).transpose()?;
+        let mut table = self.record.as_ref().map(|path| start_table(path, &files, self.force.consent())).transpose()?;
         let stop = is_stopped.clone();
         // Without the handler, Ctrl-C ends the program as usual, and at worst the last rows are lost.
         let _ = ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed));
@@ -143,14 +145,33 @@ fn reload(file: &mut Watched, table: Option<&CsvWriter<impl Write>>) -> String {
     }
 }
 
-fn start_table(path: &Path, files: &[Watched]) -> Result<CsvWriter<BufWriter<File>>, Failure> {
+/// A game cannot be played again, so an earlier recording with the same columns is added to.
+fn start_table(path: &Path, files: &[Watched], consent: Consent) -> Result<CsvWriter<BufWriter<File>>, Failure> {
     if files.iter().flat_map(|file| &file.stamps).any(|(served, _)| paths::is_same_file(served, path)) {
         return Err(Failure::Usage(format!("{} is being served; record to another file", path.display())));
     }
-    let columns = files.iter().filter_map(|file| file.served.columns()).map(|columns| &**columns);
-    File::create(path)
-        .and_then(|file| CsvWriter::new(BufWriter::new(file), columns))
-        .map_err(|error| unwritable(path, &error))
+    let columns = || files.iter().filter_map(|file| file.served.columns()).map(|columns| &**columns);
+    let mut heading = Vec::new();
+    CsvWriter::new(&mut heading, columns())?;
+    let table = if consent != Consent::Anything && path.is_file() && files::read(path)?.starts_with(&heading) {
+        report::say(format_args!("note: adding to the recording in {}; --force starts it afresh", path.display()));
+        open_at_next_row(path).map(|file| CsvWriter::resume(BufWriter::new(file), columns()))
+    } else {
+        files::check_result(path, FileKind::Recording, consent)?;
+        File::create(path).and_then(|file| CsvWriter::new(BufWriter::new(file), columns()))
+    };
+    table.map_err(|error| unwritable(path, &error))
+}
+
+/// Opens a table to add rows. A kill may have cut its last row short.
+fn open_at_next_row(path: &Path) -> io::Result<File> {
+    let (mut file, mut last) = (File::options().read(true).append(true).open(path)?, [0]);
+    file.seek(SeekFrom::End(-1))?;
+    file.read_exact(&mut last)?;
+    if last != *b"\n" {
+        file.write_all(b"\n")?;
+    }
+    Ok(file)
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Failure {

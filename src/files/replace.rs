@@ -38,7 +38,7 @@ pub enum Objection {
     MoreBlocks(usize),
     #[error("has comments that would be lost")]
     Comments,
-    #[error("holds an earlier recording")]
+    #[error("holds an earlier recording, which cannot be made again")]
     Recording,
     #[error("is not part of the project that is being replaced")]
     NotMember,

@@ -88,3 +88,21 @@ fn a_large_full_grid_is_searched_to_the_end_and_one_hole_in_it_found() {
         &["where a is 42 and b is 17", "IF a IS s42 AND b IS s17 THEN Fan IS Off", "0 errors, 1 warning,"],
     );
 }
+
+#[test]
+fn a_scenario_is_checked_with_its_systems_and_by_running_it() {
+    let plant = std::fs::read_to_string(crate::support::in_repository("tests/samples/scenario-3.json")).unwrap();
+    let law = crate::support::fan().to_string().replace("Heat", "Y").replace("Fan", "U");
+    let with_law = plant.replace("\"Systems\": []", "\"Systems\": [\"law.json\"]");
+    let folder = Folder::new().with("law.json", law).with("turret.json", r#"{ "World": "turret" }"#);
+    let folder = folder.with("alone.json", &plant).with("sound.json", &with_law);
+    let run = folder.run("check sound.json alone.json turret.json");
+    assert_eq!(run.status, 0, "{run:?}");
+    crate::support::assert_mentions(&run.stdout, &["law.json: 0 errors", "sound.json: 0 errors", "turret.json: 0 errors"]);
+
+    for (sound, faulty, cause) in [("law.json", "gone.json", "gone.json"), ("R - Y", "R - Z", "Z"), ("Step", "Stpe", "Stpe")] {
+        std::fs::write(folder.path("faulty.json"), with_law.replace(sound, faulty)).unwrap();
+        let run = folder.run("check faulty.json");
+        assert!(run.status == 1 && run.stdout.contains(cause), "{run:?}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The real binary, run in a folder of its own.
 
 mod check;
+mod comments;
 mod convert;
 mod decisions;
 mod eval;
@@ -10,6 +11,7 @@ mod learn;
 mod limits;
 mod plant;
 mod project;
+mod replacing;
 mod report;
 #[cfg(unix)]
 mod saving;

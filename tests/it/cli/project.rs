@@ -180,8 +180,12 @@ fn fcl_holds_a_project_as_function_blocks_and_they_open_as_one() {
     assert_eq!(folder.read("room.fcl").matches("END_FUNCTION_BLOCK").count(), 3);
     assert_eq!(results(&folder, "eval room.fcl Heat=0.5"), AT_A_HALF);
 
-    folder.run("convert room.fcl first.fis").fails(0, &["only the first function block, noise,"]);
-    assert!(results(&folder, "eval first.fis Fan=1").starts_with("Noise = "));
+    let whole = folder.read("room.fcl");
+    for lossy in ["first.fis", "first.fll", "room.fcl --dialect fuzzylite"] {
+        folder.run(&format!("convert room.fcl {lossy}")).fails(1, &["holds one system", "has 3"]);
+    }
+    folder.run("convert fan.json room.fcl").fails(1, &["3 function blocks", "--force"]);
+    assert_eq!(folder.read("room.fcl"), whole);
 
     results(&folder, "convert room.fcl blocks.json");
     assert_eq!(results(&folder, "eval blocks.json Heat=0.5"), AT_A_HALF);

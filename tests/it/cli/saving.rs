@@ -8,13 +8,14 @@ use std::process::Command;
 use super::{Folder, Run};
 use crate::support::{fan, load};
 
+const OLD: &str = r#"{ "Inputs": [], "Outputs": [] }"#;
 const CALLS: [&str; 2] = ["convert fan.json", "tune data --system fan.json --csv t.csv --iterations 1 --out"];
 
 /// Has `kept/old.json`, and a table that `fan.json` already fits.
 fn folder() -> Folder {
     let folder = Folder::new().with("t.csv", format!("Heat,Fan\n{}", "2,20\n".repeat(9)));
     fs::create_dir(folder.path("kept")).unwrap();
-    folder.with("kept/old.json", "old")
+    folder.with("kept/old.json", OLD)
 }
 
 fn set_mode(folder: &Folder, name: &str, mode: u32) {
@@ -23,7 +24,7 @@ fn set_mode(folder: &Folder, name: &str, mode: u32) {
 
 #[track_caller]
 fn assert_untouched(folder: &Folder) {
-    assert_eq!(folder.read("kept/old.json"), "old");
+    assert_eq!(folder.read("kept/old.json"), OLD);
     assert_eq!(fs::read_dir(folder.path("kept")).unwrap().count(), 1);
 }
 
