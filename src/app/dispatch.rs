@@ -158,8 +158,8 @@ impl App {
             Command::OpenByPath => {
                 self.dialogs.push(Dialog::Path(PathDialog::new(Request::new(&self.session, Purpose::Open))));
             }
-            Command::Save => self.act(Action::Save(SavePlan::one(active))),
-            Command::SaveAs => self.pick(Purpose::SaveAs(SavePlan::one(active))),
+            Command::Save => self.act(Action::Save(self.session.save_plan(active))),
+            Command::SaveAs => self.pick(Purpose::SaveAs(self.session.save_plan(active))),
             Command::SaveAll => {
                 let plan = SavePlan::all(workspace, &workspace.modified().map(|it| it.id).collect::<Vec<_>>(), None);
                 self.act(Action::Save(plan));

@@ -165,7 +165,7 @@ impl App {
     fn update_window(&mut self) {
         let title = match self.session.workspace().active() {
             Some(document) => {
-                format!("{}{} – fuzzyforge", document.name(), if document.is_modified() { " •" } else { "" })
+                format!("{}{} – fuzzyforge", document.name(), if self.session.is_unsaved(document) { " •" } else { "" })
             }
             None => "fuzzyforge".into(),
         };

@@ -75,7 +75,8 @@ fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
     };
     let file = |source: &Source| if let Source::File(file) = source { Some(file.clone()) } else { None };
     let files: Vec<PathBuf> = scenario.systems.iter().filter_map(file).collect();
-    let mut checked: Vec<Checked> = files.iter().filter(|file| file.exists()).flat_map(|it| check_systems(it)).collect();
+    let mut checked: Vec<Checked> =
+        files.iter().filter(|file| file.exists()).flat_map(|it| check_systems(it)).collect();
     let faults = faults_in_running(&scenario).into_iter();
     let mut found: Vec<_> = faults.map(|fault| Diagnostic::error(Code::BadScenario, Place::System, fault)).collect();
     let advice = scenario.constants.world().ignores_systems(&scenario.constants).filter(|_| !files.is_empty());

@@ -59,7 +59,8 @@ impl Contents {
             Self::System(_) => {}
             Self::Blocks(blocks) => check_samples(path, blocks.iter().map(|block| &block.loaded.system))?,
             Self::Project(project, _) => {
-                let load = |source: &Source| if let Source::File(file) = source { load_member(file).ok() } else { None };
+                let load =
+                    |source: &Source| if let Source::File(file) = source { load_member(file).ok() } else { None };
                 let members: Vec<Loaded> = project.systems.iter().filter_map(load).collect();
                 check_samples(path, members.iter().map(|member| &member.system))?;
             }

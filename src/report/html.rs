@@ -134,11 +134,16 @@ fn inference(page: &mut Page, system: &System) {
     let settings = &system.settings;
     let (and, or, activation) = (settings.and.caption(), settings.or.caption(), settings.activation);
     page.element("p", &format!("AND: {and}. OR: {or}. Activation: {activation}."));
+    if system.is_type_2() {
+        page.element("p", &format!("Type reduction: {}.", settings.reduction.caption()));
+    }
     let row = |output: &Variable| {
         let own = system.inference(output);
+        let fallback = output.range.format(output.output.fallback.value(output.range));
         let used = |is_used: bool, text: &str| if is_used { text.to_owned() } else { "Not used".into() };
         let sampling = match own.sampling.grid {
             Grid::Exact => Grid::Exact.caption().into(),
+            Grid::Automatic => format!("{} automatic samples", own.sampling.count),
             grid => format!("{} {}", own.sampling.count, grid.caption().to_lowercase()),
         };
         [
@@ -147,7 +152,7 @@ fn inference(page: &mut Page, system: &System) {
             used(own.defuzzifier.uses_aggregation(), own.aggregation.caption()),
             own.defuzzifier.caption().into(),
             used(own.defuzzifier.uses_curve(), &sampling),
-            output.range.format(output.output.fallback.value(output.range)),
+            if output.output.hold { format!("Its last value, or at first {fallback}") } else { fallback },
         ]
     };
     page.table(

@@ -8,8 +8,9 @@ use super::learning::LearningAction;
 use super::live_link::LinkAction;
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
-use super::storage::{Abandoned, Keep, Occasion, Purpose, SavePlan, Then};
+use super::storage::{Abandoned, Destination, Keep, Occasion, Order, Purpose, SavePlan, Then};
 use super::tuning::TuningAction;
+use crate::files::Objection;
 use crate::model::{Place, System};
 use crate::presets::Preset;
 use crate::project::Source;
@@ -81,6 +82,8 @@ pub enum Action {
     ExportAgain(DocumentId),
     /// Lets the document write to these places, and goes on with its exports.
     AllowExports(DocumentId, Vec<PathBuf>, Occasion),
+    /// Makes an export that has been asked about.
+    Export(Order),
     StopExport,
     /// Goes on with closing or quitting, asking first if work would be lost.
     Proceed(Then),
@@ -132,10 +135,14 @@ pub enum Question {
     SaveSystemsFirst { documents: Vec<DocumentId>, plan: SavePlan },
     /// Another program has changed the file that the plan is about to write.
     Overwrite(SavePlan),
+    /// The plan's next document would replace a file of another kind.
+    SaveOver(SavePlan, Destination, Objection),
+    /// An export would replace a file that cannot be made again.
+    ExportOver(Order, Destination, Objection),
     /// The plan's next document could not be written.
     SaveFailed { message: String, plan: SavePlan },
     /// The document's exports go to places that the user has not agreed to.
-    AllowExports { document: DocumentId, targets: Vec<PathBuf>, occasion: Occasion },
+    AllowExports { document: DocumentId, targets: Vec<Destination>, occasion: Occasion },
     /// Work that a crash left is on offer.
     Recover(Abandoned),
 }

@@ -27,7 +27,6 @@ pub use derived::Derived;
 pub use job::{Crash, Job, Jobs};
 pub use workspace::{Direction, Workspace};
 
-use crate::model::RememberedExport;
 use crate::project::{ProjectEdit, Source};
 use crate::sim::WorldKind;
 use document::{Change, Content, Document, DocumentId};
@@ -35,7 +34,7 @@ use learning::Learning;
 use live_link::{LinkAction, LiveLink};
 use preview::{Preview, PreviewAction, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
-use storage::{Occasion, Purpose, Storage, Then, open, recovery, reload, remembered, save, startup};
+use storage::{Occasion, Order, Purpose, SavePlan, Storage, Then, open, recovery, reload, remembered, save, startup};
 use tuning::{Tuning, TuningAction};
 
 /// Everything that the editor has open, and all that is running.
@@ -131,7 +130,7 @@ impl Session {
     /// Takes in what jobs and other programs have done, and starts the work that is due. `elapsed`
     /// is the seconds since the last call, for which a running world moves on.
     pub fn update(&mut self, elapsed: f64) {
-        self.storage.update(&mut self.workspace, &self.jobs, &mut self.events);
+        self.storage.update(&mut self.workspace, &mut self.settings, &self.jobs, &mut self.events);
         if self.storage.export.is_none() && std::mem::take(&mut self.storage.quits_after_exports) {
             self.proceed(Then::Quit);
         }
@@ -144,7 +143,10 @@ impl Session {
             let elapsed = (shown == Some(kind)).then_some(elapsed);
             self.previews[kind].update(&self.workspace, &self.jobs, elapsed);
         }
-        self.live_link.update(&mut self.workspace, &self.jobs);
+        self.live_link.update(&self.workspace, &self.jobs);
+        if self.settings.shows_game {
+            self.live_link.lead_probe(&mut self.workspace);
+        }
         probing::refresh(&mut self.workspace, &self.previews[self.settings.world]);
         if let Some(document) = self.workspace.active_mut() {
             document.analyse(&self.jobs);
@@ -170,6 +172,18 @@ impl Session {
     /// The name of the step that Undo, or Redo, would act on.
     pub fn step_name(&self, direction: Direction) -> Option<&str> {
         self.workspace.step_name(&self.undo_scope(), direction)
+    }
+
+    /// How Save and Save as go about a document.
+    pub fn save_plan(&self, id: DocumentId) -> SavePlan {
+        SavePlan::with_scenarios(&self.workspace, id)
+    }
+
+    /// Whether Save would write changes of this document's, or of one that it saves with it.
+    pub fn is_unsaved(&self, document: &Document) -> bool {
+        document.is_modified()
+            || self.workspace.named_by(document).any(Document::is_modified)
+            || save::changed_scenarios(&self.workspace, document).next().is_some()
     }
 
     /// Whether quitting now would lose something.
@@ -217,7 +231,7 @@ impl Session {
             Action::Open(source) => _ = open::or_report(workspace, &source, events),
             Action::OpenMember(project, index) => open::member(workspace, project, index, events),
             Action::OpenBuiltIn(preset) => open::fresh_copy(workspace, preset),
-            Action::OpenRoles(kind) => self.open_roles(kind),
+            Action::OpenRoles(kind) => self.previews.open_roles(workspace, kind),
             Action::OpenScenario(preset) => {
                 let id = open::built_in_scenario(workspace, preset);
                 self.use_scenario(id);
@@ -232,6 +246,9 @@ impl Session {
             Action::UseFile(purpose, path) => self.use_file(purpose, &path),
             Action::Save(plan) => {
                 let then = save::run(workspace, plan, events);
+                if self.tuning.unapplied(workspace).any(|id| events.saved.contains(&id)) {
+                    events.status("Saved without the tuner's result, which has not been applied");
+                }
                 self.export_saved();
                 then.into_iter().for_each(|then| self.proceed(then));
             }
@@ -243,6 +260,10 @@ impl Session {
                     remembered::agree(document, targets, &mut self.settings);
                 }
                 self.export_again(id, occasion);
+            }
+            Action::Export(order) => {
+                self.storage.queue_export(order);
+                self.storage.start_next_export(workspace, &self.jobs, events);
             }
             Action::StopExport => self.storage.stop_exports(),
             Action::Proceed(then) => self.proceed(then),
@@ -279,11 +300,14 @@ impl Session {
         self.workspace.travel(&self.undo_scope(), direction, &mut self.events);
     }
 
+    /// Has the probe let go of the game or the run that is on show, and stay where that had it.
     fn keep_probe(&mut self) {
+        if self.settings.shows_game {
+            return self.live_link.act(LinkAction::ProbeFollows(false), &self.workspace, &self.jobs);
+        }
         let preview = &mut self.previews[self.settings.world];
         probing::keep(&mut self.workspace, preview);
         preview.act(PreviewAction::ProbeFollows(false));
-        self.live_link.act(LinkAction::ProbeFollows(false), &self.workspace, &self.jobs);
     }
 
     fn tune(&mut self, action: TuningAction) {
@@ -302,14 +326,9 @@ impl Session {
             Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
             Purpose::LoadTable(id) => open::table(workspace, id, path, events),
             Purpose::Learn => self.learn(path),
-            Purpose::Export(payload) => {
-                self.storage.queue_export(payload, path.into());
-                self.storage.start_next_export(workspace, &self.jobs, events);
-            }
+            Purpose::Export(payload) => self.act(Action::Export(Order::new(payload, path))),
             Purpose::RememberedExport(payload, id, export) => {
-                let export = RememberedExport { path: path.into(), ..export };
-                remembered::remember(workspace, id, export, &mut self.settings, events);
-                self.use_file(Purpose::Export(payload), path);
+                self.act(Action::Export(Order { remembered_by: Some((id, export)), ..Order::new(payload, path) }));
             }
             Purpose::AddMember(project, replacing) => {
                 if let Some(member) = open::system(workspace, path, events) {
@@ -376,24 +395,8 @@ impl Session {
     fn use_scenario(&mut self, id: DocumentId) {
         let Some(kind) = self.previews.use_scenario(&mut self.workspace, id) else { return };
         self.previews.follow(&mut self.workspace, &self.tuning);
-        for source in self.workspace.get(id).map(Document::sources).unwrap_or_default().to_vec() {
-            // The preview says in its own place why a system cannot be opened.
-            let _ = open::source(&mut self.workspace, &source);
-        }
+        self.previews.open_systems(&mut self.workspace, kind);
         self.events.push(Event::ScenarioChosen(kind));
-    }
-
-    fn open_roles(&mut self, kind: WorldKind) {
-        let preview = &self.previews[kind];
-        if self.workspace.active().is_some_and(|active| preview.role_of(active).is_some()) {
-            return;
-        }
-        let stock = |role: usize| Some(Source::BuiltIn(kind.spec().roles.get(role)?.stock.name.into()));
-        for source in
-            preview.roles().iter().enumerate().filter_map(|(role, it)| it.source.clone().or_else(|| stock(role)))
-        {
-            let _ = open::source(&mut self.workspace, &source);
-        }
     }
 
     /// Goes on with closing or quitting, asking first about anything that would be lost.

@@ -8,10 +8,11 @@ use super::{buttons, title};
 use crate::app::action::{Action, Outbox, UiAction};
 use crate::app::theme::colors;
 use crate::app::widgets::layout;
+use crate::files::{Consent, Objection};
 use crate::model::name;
 use crate::session::document::{Document, DocumentId};
 use crate::session::settings::Location;
-use crate::session::storage::{Abandoned, Purpose, SavePlan};
+use crate::session::storage::{Abandoned, Destination, Order, Purpose, SavePlan};
 use crate::session::tuning::{Conflicts, TuningAction};
 use crate::session::{Question, Workspace};
 
@@ -42,13 +43,18 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, open: &mut Option<Question>, out
         (Question::SaveSystemsFirst { plan, .. }, _) => out.push(Action::Save(plan.with_systems())),
         (Question::Overwrite(plan), false) => {
             let path = plan.next().and_then(|id| workspace.get(id)?.path());
-            path.into_iter().for_each(|path| out.push(Action::Save(plan.clone().at(path))));
+            path.into_iter().for_each(|path| out.push(Action::Save(plan.clone().replacing(path))));
         }
-        (Question::Overwrite(plan) | Question::SaveFailed { plan, .. }, _) => {
+        (Question::SaveOver(plan, place, _), false) => out.push(Action::Save(plan.replacing(&place.path))),
+        (Question::ExportOver(order, ..), true) => out.push(UiAction::Pick(order.elsewhere())),
+        (Question::ExportOver(order, ..), false) => {
+            out.push(Action::Export(Order { consent: Consent::Anything, ..order }))
+        }
+        (Question::Overwrite(plan) | Question::SaveOver(plan, ..) | Question::SaveFailed { plan, .. }, _) => {
             out.push(UiAction::Pick(Purpose::SaveAs(plan)))
         }
         (Question::AllowExports { document, targets, occasion }, _) => {
-            out.push(Action::AllowExports(document, targets, occasion))
+            out.push(Action::AllowExports(document, targets.into_iter().map(|it| it.file).collect(), occasion))
         }
         (Question::Recover(work), true) => out.push(Action::Recover(work)),
         (Question::Recover(work), false) => out.push(Action::DiscardRecovery(work)),
@@ -86,6 +92,8 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
             ui.weak("Overwriting it loses that change.");
             buttons::choose(ui, &[elsewhere, ("Overwrite", Answer::Discard), CANCEL])
         }
+        Question::SaveOver(_, place, objection) => replace(ui, place, objection, elsewhere),
+        Question::ExportOver(_, place, objection) => replace(ui, place, objection, ("Export elsewhere…", Answer::Keep)),
         Question::SaveFailed { message, plan } => {
             title(ui, &layout::sentence(&format!("{} was not saved", names(plan.next().as_slice()))));
             ui.add(Label::new(message).selectable(true));
@@ -100,14 +108,21 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
             ));
             ScrollArea::vertical().max_height(200.0).auto_shrink([false, true]).show(ui, |ui| {
                 for target in targets {
-                    let replaces = if target.exists() { " (replaces the file there)" } else { "" };
-                    ui.label(RichText::new(format!("{}{replaces}", target.display())).color(colors(ui).strong));
+                    let replaces = if target.exists { " (replaces the file there)" } else { "" };
+                    ui.label(RichText::new(format!("{target}{replaces}")).color(colors(ui).strong));
                 }
             });
             buttons::choose(ui, &[("Don't write", Answer::Cancel), ("Allow", Answer::Discard)])
         }
         Question::Recover(abandoned) => recover(ui, abandoned),
     }
+}
+
+fn replace(ui: &mut Ui, place: &Destination, objection: &Objection, elsewhere: (&str, Answer)) -> Option<Answer> {
+    title(ui, &format!("Replace {}?", name::excerpt(&place.file.file_name().unwrap_or_default().to_string_lossy())));
+    ui.label(format!("{place} {objection}."));
+    ui.weak("Replacing it cannot be undone.");
+    buttons::choose(ui, &[elsewhere, ("Replace", Answer::Discard), CANCEL])
 }
 
 fn recover(ui: &mut Ui, abandoned: &Abandoned) -> Option<Answer> {

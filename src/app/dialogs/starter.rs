@@ -18,8 +18,14 @@ pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn
     if buttons::confirm_unless(ui, fault.as_deref(), "Preview")
         && let Ok(constants) = answer
     {
-        let scenario =
-            Scenario { kind, summary: String::new(), notes: Vec::new(), seed: 1, constants, systems: vec![document.source().clone()] };
+        let scenario = Scenario {
+            kind,
+            summary: String::new(),
+            notes: Vec::new(),
+            seed: 1,
+            constants,
+            systems: vec![document.source().clone()],
+        };
         out.push(Action::NewScenario(format!("{}-loop", document.name()), scenario.into()));
     }
 }

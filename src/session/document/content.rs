@@ -88,11 +88,11 @@ impl Content {
     }
 
     /// Content without any stays shared.
-    pub fn exports_mut(&mut self) -> &mut [RememberedExport] {
+    pub fn exports_mut(&mut self) -> Option<&mut Vec<RememberedExport>> {
         match self {
-            Self::System(system) if !system.exports.is_empty() => &mut Arc::make_mut(system).exports,
-            Self::Project(project) if !project.exports.is_empty() => &mut Arc::make_mut(project).exports,
-            _ => &mut [],
+            Self::System(system) if !system.exports.is_empty() => Some(&mut Arc::make_mut(system).exports),
+            Self::Project(project) if !project.exports.is_empty() => Some(&mut Arc::make_mut(project).exports),
+            _ => None,
         }
     }
 
@@ -110,7 +110,7 @@ impl Content {
         let mut content = self.clone();
         if let Some(path) = path {
             paths::relativize_sources(content.sources_mut(), path);
-            let exports = content.exports_mut().iter_mut().filter(|export| export.path.is_absolute());
+            let exports = content.exports_mut().into_iter().flatten().filter(|export| export.path.is_absolute());
             exports.for_each(|export| export.path = paths::relative_to(&export.path, path));
         }
         match content {

@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::{Destination, Purpose, remembered};
 use crate::export::{Format, export_chain};
-use crate::files;
+use crate::files::{self, Checksum, Consent, FileKind, Objection};
+use crate::formats::text;
+use crate::model::RememberedExport;
 use crate::progress::Progress;
 use crate::project::Chain;
-use crate::session::document::Fingerprint;
-use crate::session::{Events, Job, Jobs, Workspace};
+use crate::session::document::{DocumentId, Fingerprint};
+use crate::session::settings::Settings;
+use crate::session::{Events, Job, Jobs, Question, Workspace};
 
 /// A file's contents, waiting for a path.
 pub struct Payload {
@@ -22,12 +26,34 @@ pub struct Payload {
 /// Makes a file's bytes, given the stem that the user chose for its name.
 type Contents = dyn Fn(&str, &Progress) -> Result<Vec<u8>, String> + Send + Sync;
 
+/// A request to write a payload to a file.
+#[derive(Clone)]
+pub struct Order {
+    /// What to write.
+    pub payload: Arc<Payload>,
+    /// Where it goes.
+    pub path: PathBuf,
+    /// What it may replace there.
+    pub consent: Consent,
+    /// The document that is to remember this export once it is written, and its options.
+    pub remembered_by: Option<(DocumentId, RememberedExport)>,
+}
+
 /// An export that is being written.
 pub struct Export {
     /// Where it goes.
     pub path: PathBuf,
-    /// The work, which gives the fingerprint of what it wrote.
-    pub job: Job<Result<Fingerprint, String>>,
+    order: Order,
+    /// The work.
+    pub job: Job<Outcome>,
+}
+
+/// How an export ended.
+pub enum Outcome {
+    Written(Fingerprint, Checksum),
+    /// It would have replaced a file that the user has not given up.
+    Withheld(Objection),
+    Failed(String),
 }
 
 impl Payload {
@@ -49,34 +75,64 @@ impl Payload {
     }
 }
 
-impl Export {
-    pub(super) fn start(payload: Arc<Payload>, path: &Path, jobs: &Jobs) -> Self {
-        let target = path.to_owned();
-        let job = jobs.spawn(move |progress| {
-            let bytes = (payload.contents)(&files::system_name(&target), progress)?;
-            // A game's tools rebuild whenever a file is touched.
-            if !progress.is_cancelled() && !files::read(&target).is_ok_and(|old| old == bytes) {
-                files::save(&target, &bytes).map_err(|error| error.to_string())?;
+impl Order {
+    /// An order for the path that the user has just chosen.
+    pub fn new(payload: Arc<Payload>, path: &Path) -> Self {
+        Self { payload, path: path.into(), consent: Consent::SameKind, remembered_by: None }
+    }
+
+    /// What to ask for, to make the same export to another path.
+    pub fn elsewhere(self) -> Purpose {
+        match self.remembered_by {
+            Some((document, export)) => Purpose::RememberedExport(self.payload, document, export),
+            None => Purpose::Export(self.payload),
+        }
+    }
+
+    fn carry_out(&self, progress: &Progress) -> Outcome {
+        let bytes = match (self.payload.contents)(&files::system_name(&self.path), progress) {
+            Ok(bytes) => bytes,
+            Err(cause) => return Outcome::Failed(cause),
+        };
+        let text = text::decode(&bytes);
+        // A game's tools rebuild whenever a file is touched.
+        let is_needed = !progress.is_cancelled() && !files::read(&self.path).is_ok_and(|old| old == bytes);
+        match is_needed.then(|| files::save_result(&self.path, FileKind::of(&text), &bytes, self.consent)) {
+            Some(Err(error)) => {
+                error.objection().cloned().map_or(Outcome::Failed(error.to_string()), Outcome::Withheld)
             }
-            Ok(Fingerprint::of(&bytes))
-        });
-        Self { path: path.to_owned(), job }
+            _ => Outcome::Written(Fingerprint::of(&bytes), Checksum::of(&text)),
+        }
+    }
+}
+
+impl Export {
+    pub(super) fn start(order: Order, jobs: &Jobs) -> Self {
+        let own = order.clone();
+        Self { path: order.path.clone(), order, job: jobs.spawn(move |progress| own.carry_out(progress)) }
     }
 
     /// Reports the outcome if the export has ended, and says whether it was written.
-    pub(super) fn poll(&self, workspace: &mut Workspace, events: &mut Events) -> Option<bool> {
-        let outcome = self.job.poll()?.unwrap_or_else(|crash| Err(crash.to_string()));
-        let is_written = outcome.is_ok();
+    pub(super) fn poll(&self, workspace: &mut Workspace, settings: &mut Settings, events: &mut Events) -> Option<bool> {
+        let outcome = self.job.poll()?.unwrap_or_else(|crash| Outcome::Failed(crash.to_string()));
+        let (is_written, path) = (matches!(outcome, Outcome::Written(..)), &self.order.path);
         match outcome {
-            Ok(fingerprint) => {
+            Outcome::Written(fingerprint, checksum) => {
                 // An export over the file that was imported is not someone else's change.
-                if let Some(open) = workspace.with_file(&self.path).map(|it| it.id).and_then(|id| workspace.get_mut(id))
-                {
+                if let Some(open) = workspace.with_file(path).map(|it| it.id).and_then(|id| workspace.get_mut(id)) {
                     (open.fingerprint, open.conflict) = (Some(fingerprint), None);
                 }
-                events.status(format!("Wrote {}", self.path.display()));
+                if let Some((document, export)) = self.order.remembered_by.clone() {
+                    let export = RememberedExport { path: path.clone(), ..export };
+                    remembered::remember(workspace, document, export, settings, events);
+                }
+                remembered::note_written(workspace, path, checksum, settings);
+                events.status(format!("Wrote {}", path.display()));
             }
-            Err(cause) => events.fail("Nothing was exported", cause),
+            Outcome::Withheld(objection) => {
+                events.ask(Question::ExportOver(self.order.clone(), Destination::of(path), objection))
+            }
+            Outcome::Failed(cause) => events.fail("Nothing was exported", cause),
         }
         Some(is_written)
     }

@@ -13,10 +13,11 @@ pub(super) mod startup;
 mod watcher;
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use export::{Export, Payload};
+pub use export::{Export, Order, Payload};
 pub use recovery_store::Abandoned;
 pub use reload::Keep;
 pub use remembered::Occasion;
@@ -25,6 +26,7 @@ pub use save::{SavePlan, Then};
 use super::document::DocumentId;
 use super::settings::Settings;
 use super::{Events, Jobs, Workspace};
+use crate::files::paths;
 use crate::model::RememberedExport;
 use recovery_writer::RecoveryWriter;
 use watcher::Watcher;
@@ -45,12 +47,36 @@ pub enum Purpose {
     AddMember(DocumentId, Option<usize>),
 }
 
+/// A place that the user is asked about writing to. `Display` names the file that would change.
+pub struct Destination {
+    /// The path as it was given.
+    pub path: PathBuf,
+    /// The file that it leads to, through any symbolic links.
+    pub file: PathBuf,
+    /// Whether there is a file there now.
+    pub exists: bool,
+    is_link: bool,
+}
+
+impl Destination {
+    fn of(path: &Path) -> Self {
+        Self { path: path.into(), file: paths::destination(path), exists: path.exists(), is_link: path.is_symlink() }
+    }
+}
+
+impl fmt::Display for Destination {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.file.display().fmt(f)?;
+        if self.is_link { write!(f, " (through the link {})", self.path.display()) } else { Ok(()) }
+    }
+}
+
 /// The parts of a session that wait on the disk.
 pub struct Storage {
     /// The export that is being written.
     pub export: Option<Export>,
     /// The exports that wait for that one.
-    queued: VecDeque<(Arc<Payload>, PathBuf)>,
+    queued: VecDeque<Order>,
     /// Whether to quit once all are written.
     pub(super) quits_after_exports: bool,
     pub(super) recovery: RecoveryWriter,
@@ -85,8 +111,14 @@ impl Storage {
     }
 
     /// Takes in a finished export, and the files that other programs have changed.
-    pub(super) fn update(&mut self, workspace: &mut Workspace, jobs: &Jobs, events: &mut Events) {
-        if let Some(is_written) = self.export.as_ref().and_then(|export| export.poll(workspace, events)) {
+    pub(super) fn update(
+        &mut self,
+        workspace: &mut Workspace,
+        settings: &mut Settings,
+        jobs: &Jobs,
+        events: &mut Events,
+    ) {
+        if let Some(is_written) = self.export.as_ref().and_then(|export| export.poll(workspace, settings, events)) {
             // The user must get to see why it failed.
             (self.export, self.quits_after_exports) = (None, self.quits_after_exports && is_written);
         }
@@ -101,20 +133,20 @@ impl Storage {
     }
 
     /// It takes the place of one to the same file that is still waiting.
-    pub(super) fn queue_export(&mut self, payload: Arc<Payload>, path: PathBuf) {
-        self.queued.retain(|(_, other)| *other != path);
-        self.queued.push_back((payload, path));
+    pub(super) fn queue_export(&mut self, order: Order) {
+        self.queued.retain(|other| other.path != order.path);
+        self.queued.push_back(order);
     }
 
     pub(super) fn start_next_export(&mut self, workspace: &Workspace, jobs: &Jobs, events: &mut Events) {
-        while let Some((payload, path)) = self.queued.pop_front_if(|_| self.export.is_none()) {
-            if workspace.with_file(&path).is_some_and(|open| open.path().is_some()) {
+        while let Some(order) = self.queued.pop_front_if(|_| self.export.is_none()) {
+            if workspace.with_file(&order.path).is_some_and(|open| open.path().is_some()) {
                 events.fail(
                     "Nothing was exported",
-                    format!("{} is open in the editor. Choose another name.", path.display()),
+                    format!("{} is open in the editor. Choose another name.", order.path.display()),
                 );
             } else {
-                self.export = Some(Export::start(payload, &path, jobs));
+                self.export = Some(Export::start(order, jobs));
             }
         }
     }

@@ -1,16 +1,17 @@
 //! Making a document's remembered exports again.
 //!
 //! A file from someone else can name any place, so nothing is written until this user has agreed to
-//! that document writing there. Choosing the path in the export dialog counts as agreeing.
+//! that document writing there. Choosing the path in the export dialog counts as agreeing. An
+//! agreement is about the file that a symbolic link leads to, and never about the link.
 
 use std::path::{Path, PathBuf};
 
-use super::{Payload, Storage};
+use super::{Destination, Order, Payload, Storage};
 use crate::export::Format;
-use crate::files::paths;
+use crate::files::{Checksum, Consent, paths};
 use crate::model::{MAX_EXPORTS, RememberedExport};
 use crate::session::document::{Change, Document, DocumentId, Revision};
-use crate::session::settings::{AgreedExport, Settings};
+use crate::session::settings::{AgreedExport, Settings, WrittenExport};
 use crate::session::{Events, Question, Workspace};
 
 /// What calls for a document's exports.
@@ -30,13 +31,14 @@ pub fn target(document: &Document, export: &RememberedExport) -> Option<PathBuf>
 }
 
 fn is_agreed(document: &Document, target: &Path, settings: &Settings) -> bool {
-    let is_listed = |it: &AgreedExport| Some(&*it.document) == document.path() && it.target == target;
+    let target = &paths::destination(target);
+    let is_listed = |it: &AgreedExport| Some(&*it.document) == document.path() && it.target == *target;
     document.agreed_exports.iter().any(|agreed| agreed == target) || settings.agreed_exports.iter().any(is_listed)
 }
 
 /// Lets a document write to these places, now and, once it has a file, in later sessions.
 pub fn agree(document: &mut Document, targets: Vec<PathBuf>, settings: &mut Settings) {
-    document.agreed_exports.extend(targets);
+    document.agreed_exports.extend(targets.iter().map(|target| paths::destination(target)));
     let Some(path) = document.path().filter(|path| path.to_str().is_some()) else { return };
     for target in document.agreed_exports.iter().filter(|target| target.to_str().is_some()) {
         settings.agree(AgreedExport { document: path.into(), target: target.clone() });
@@ -66,6 +68,18 @@ pub fn remember(
     workspace.edit(id, "Remember the export".into(), Change::Exports(exports), None, events);
 }
 
+/// Keeps the checksum of a file that has just been exported, if an open document remembers it.
+pub fn note_written(workspace: &Workspace, path: &Path, checksum: Checksum, settings: &mut Settings) {
+    let written = paths::destination(path);
+    let goes_there = |document: &Document| {
+        let targets = document.content(Revision::Present).exports().iter().filter_map(|it| target(document, it));
+        targets.map(|target| paths::destination(&target)).any(|target| target == written)
+    };
+    if written.to_str().is_some() && workspace.documents().iter().any(goes_there) {
+        settings.note_export(WrittenExport { target: written, checksum });
+    }
+}
+
 /// Queues the exports, or asks about those that have not been agreed to.
 pub fn export_again(
     storage: &mut Storage,
@@ -79,12 +93,13 @@ pub fn export_again(
     for export in document.content(revision).exports().iter().filter(|it| it.on_save || occasion == Occasion::Asked) {
         match (Format::of_remembered(export), target(document, export)) {
             (Some(format), Some(path)) if is_agreed(document, &path, settings) => {
-                storage.queue_export(
-                    Payload::of_chain(document.name(), document.chain_at(revision).clone(), format),
-                    path,
-                );
+                let payload = Payload::of_chain(document.name(), document.chain_at(revision).clone(), format);
+                let written = paths::destination(&path);
+                let last = settings.written_exports.iter().find(|it| it.target == written);
+                let consent = last.map_or(Consent::SameKind, |last| Consent::Unedited(last.checksum));
+                storage.queue_export(Order { consent, ..Order::new(payload, &path) });
             }
-            (Some(_), Some(path)) => unagreed.push(path),
+            (Some(_), Some(path)) => unagreed.push(Destination::of(&path)),
             (None, _) => events.fail(
                 "An export was skipped",
                 format!("{} does not end as any format's files do.", export.path.display()),

@@ -5,9 +5,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Purpose;
 use super::open::has_extension;
-use crate::files;
+use super::{Destination, Purpose};
+use crate::files::{self, Consent, FileKind, paths};
 use crate::model::name;
 use crate::session::document::{Content, Document, DocumentId, Fingerprint, Origin, Revision};
 use crate::session::{Event, Events, Question, Workspace};
@@ -34,10 +34,22 @@ pub struct SavePlan {
 #[derive(Clone, Debug)]
 struct Step {
     document: DocumentId,
-    /// Where it goes, once that is settled and may be overwritten.
+    /// Where it goes, once the user has chosen that.
     path: Option<PathBuf>,
+    /// What it may replace there.
+    consent: Consent,
     /// Whether to pass over it if it has no unsaved work by its turn.
     only_if_modified: bool,
+}
+
+impl Step {
+    fn new(document: DocumentId) -> Self {
+        Self { document, path: None, consent: Consent::SameKind, only_if_modified: false }
+    }
+
+    fn if_modified(document: &Document) -> Self {
+        Self { only_if_modified: true, ..Self::new(document.id) }
+    }
 }
 
 impl Then {
@@ -53,7 +65,13 @@ impl Then {
 impl SavePlan {
     /// Saves one document, and what it names.
     pub fn one(document: DocumentId) -> Self {
-        Self { steps: vec![Step { document, path: None, only_if_modified: false }], ..Self::default() }
+        Self { steps: vec![Step::new(document)], ..Self::default() }
+    }
+
+    /// Saves a system or a project, and then the changed scenarios that hold its gains.
+    pub fn with_scenarios(workspace: &Workspace, id: DocumentId) -> Self {
+        let scenarios = workspace.get(id).into_iter().flat_map(|document| changed_scenarios(workspace, document));
+        Self { steps: scenarios.map(Step::if_modified).chain([Step::new(id)]).collect(), ..Self::default() }
     }
 
     /// Saves the unsaved work in some documents.
@@ -61,7 +79,7 @@ impl SavePlan {
         // Projects come first, so that members with no file yet are put beside theirs.
         let mut order: Vec<&Document> = documents.iter().rev().filter_map(|&id| workspace.get(id)).collect();
         order.sort_by_key(|document| (document.project().is_some(), document.is_system()));
-        let steps = order.into_iter().map(|it| Step { document: it.id, path: None, only_if_modified: true });
+        let steps = order.into_iter().map(Step::if_modified);
         Self { steps: steps.collect(), then, saves_systems: true, saved: Vec::new() }
     }
 
@@ -70,18 +88,36 @@ impl SavePlan {
         self.steps.last().map(|step| step.document)
     }
 
-    /// This plan, with its next document going to `path` whatever is there.
+    /// This plan, with its next document going to `path`, which the user has chosen.
     pub fn at(mut self, path: &Path) -> Self {
         if let Some(step) = self.steps.last_mut() {
             step.path = Some(std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+            step.consent = Consent::SameKind;
         }
         self
+    }
+
+    /// This plan, with its next document going to `path` whatever is there.
+    pub fn replacing(self, path: &Path) -> Self {
+        let mut plan = self.at(path);
+        plan.steps.last_mut().into_iter().for_each(|step| step.consent = Consent::Anything);
+        plan
     }
 
     /// This plan, now that the user has agreed to saving a scenario's systems.
     pub fn with_systems(self) -> Self {
         Self { saves_systems: true, ..self }
     }
+}
+
+/// The scenarios with unsaved changes in which the user has written a world around this system or
+/// project. A controller's gains are parameters of such a world.
+pub fn changed_scenarios<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
+    workspace.modified().filter(move |it| {
+        let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().recorded().is_some());
+        let mut designs = workspace.projects_of(document).chain([document]);
+        is_written && designs.any(|design| it.sources().contains(design.source()))
+    })
 }
 
 /// Carries out a plan until it needs an answer. If it gets to the end, returns what to go on with.
@@ -98,8 +134,8 @@ pub fn run(workspace: &mut Workspace, mut plan: SavePlan, events: &mut Events) -
             events.ask(Question::SaveSystemsFirst { documents: first.iter().map(|it| it.id).collect(), plan });
             return None;
         }
-        let path = match (step.path, document.path()) {
-            (Some(path), _) => path,
+        let (path, consent) = match (step.path, document.path()) {
+            (Some(path), _) => (path, step.consent),
             // The watcher may not have seen the latest change yet, so the file itself is asked.
             (None, Some(path))
                 if files::read(path).is_ok_and(|it| Some(Fingerprint::of(&it)) != document.fingerprint) =>
@@ -107,32 +143,42 @@ pub fn run(workspace: &mut Workspace, mut plan: SavePlan, events: &mut Events) -
                 events.ask(Question::Overwrite(plan));
                 return None;
             }
-            (None, Some(path)) => path.to_owned(),
+            (None, Some(path)) => (path.to_owned(), Consent::Anything),
             (None, None) => {
                 events.push(Event::Pick(Purpose::SaveAs(plan)));
                 return None;
             }
         };
-        let written = match (objection(workspace, document, &path), first.first()) {
-            (Some(objection), _) => Err(objection),
+        let (obstacle, kind) = (obstacle(workspace, document, &path), kind_of(document.content(Revision::Present)));
+        let refusal = files::check_replace(&path, kind, None, consent).err().filter(|_| obstacle.is_none());
+        if let Some(objection) = refusal.as_ref().and_then(|refusal| refusal.objection()) {
+            events.ask(Question::SaveOver(plan, Destination::of(&path), objection.clone()));
+            return None;
+        }
+        let written = match (obstacle, first.first()) {
+            (Some(obstacle), _) => Err(obstacle),
             (None, Some(named)) => {
                 let beside = path.with_file_name(format!("{}.json", named.name()));
                 let is_free = named.path().is_none()
                     && !beside.exists()
                     && !name::same(&named.name(), &files::system_name(&path));
-                plan = plan.at(&path);
-                plan.steps.push(Step { document: named.id, path: is_free.then_some(beside), only_if_modified: false });
+                plan.steps.last_mut().into_iter().for_each(|it| (it.path, it.consent) = (Some(path.clone()), consent));
+                plan.steps.push(Step { path: is_free.then_some(beside), ..Step::new(named.id) });
                 continue;
             }
-            (None, None) => write(workspace, step.document, &path),
+            (None, None) => write(workspace, step.document, &path, consent),
         };
-        if let Err(message) = written {
-            events.ask(Question::SaveFailed { message, plan });
-            return None;
-        }
+        let left_exports = match written {
+            Ok(left_exports) => left_exports,
+            Err(message) => {
+                events.ask(Question::SaveFailed { message, plan });
+                return None;
+            }
+        };
         plan.steps.pop();
         plan.saved.push(files::system_name(&path));
-        events.status(format!("Saved {}", name::list(&plan.saved, "and")));
+        let caveat = if left_exports { "; the remembered exports stay with the original" } else { "" };
+        events.status(format!("Saved {}{caveat}", name::list(&plan.saved, "and")));
         events.used_file(path);
         events.saved.push(step.document);
     }
@@ -152,7 +198,7 @@ fn must_precede(workspace: &Workspace, owner: &Document, named: &Document) -> bo
 }
 
 /// Why a document must not be written to `path`, if it must not.
-fn objection(workspace: &Workspace, document: &Document, path: &Path) -> Option<String> {
+fn obstacle(workspace: &Workspace, document: &Document, path: &Path) -> Option<String> {
     let open = workspace.with_file(path);
     let is_foreign = has_extension(path, &["fis", "t2fis", "fcl", "fll"])
         || open.is_some_and(|it| matches!(it.origin(), Origin::Imported(..)));
@@ -177,27 +223,44 @@ fn objection(workspace: &Workspace, document: &Document, path: &Path) -> Option<
     Some(format!("{} {fix}.", path.display()))
 }
 
-fn write(workspace: &mut Workspace, id: DocumentId, path: &Path) -> Result<(), String> {
-    // An export goes on going to the same place when the document moves.
-    let has_exports = |it: &&Document| !it.content(Revision::Present).exports().is_empty();
-    if let Some(old) =
-        workspace.get(id).filter(has_exports).and_then(Document::path).filter(|old| *old != path).map(Path::to_owned)
-    {
-        let anchor = |content: &mut Content| {
-            content.exports_mut().iter_mut().for_each(|it| it.path = old.with_file_name(&it.path))
-        };
-        workspace.change(id, |document| document.rewrite(anchor));
+fn kind_of(content: &Content) -> FileKind {
+    match content {
+        Content::System(_) => FileKind::Preset,
+        Content::Project(_) => FileKind::Project,
+        Content::Scenario(_) => FileKind::Scenario,
     }
-    let Some(content) = workspace.get(id).map(|it| it.content(Revision::Present).clone()) else { return Ok(()) };
+}
+
+/// Writes a document, and says whether it is now a copy that has left exports to its original.
+fn write(workspace: &mut Workspace, id: DocumentId, path: &Path, consent: Consent) -> Result<bool, String> {
+    let Some(document) = workspace.get(id) else { return Ok(false) };
+    // A copy that kept them would write its own code over the original's.
+    let is_copy = document.path().is_some_and(|own| own.exists() && !paths::is_same_file(own, path));
+    let old_path = document.path().filter(|old| *old != path).map(Path::to_owned);
+    let move_exports =
+        |content: &mut Content| match old_path.as_ref().and_then(|old| Some((old, content.exports_mut()?))) {
+            Some((_, exports)) if is_copy => exports.clear(),
+            Some((old, exports)) => exports.iter_mut().for_each(|it| it.path = old.with_file_name(&it.path)),
+            None => {}
+        };
+    let mut content = document.content(Revision::Present).clone();
+    let left_exports = is_copy && !content.exports().is_empty();
+    move_exports(&mut content);
     let json = content.to_json(Some(path));
-    files::save_preset(path, &json).map_err(|error| error.to_string())?;
+    files::save_result(path, kind_of(&content), json.as_bytes(), consent).map_err(|error| error.to_string())?;
     workspace.change(id, |document| {
         if document.path().is_none() {
             document.remarks.clear();
         }
+        if is_copy {
+            document.agreed_exports.clear();
+        }
+        if old_path.is_some() {
+            document.rewrite(move_exports);
+        }
         document.set_origin(Origin::File(path.to_owned()));
         (document.fingerprint, document.conflict) = (Some(Fingerprint::of(json.as_bytes())), None);
-        document.set_saved(content);
+        document.set_saved(document.content(Revision::Present).clone());
     });
-    Ok(())
+    Ok(left_exports)
 }

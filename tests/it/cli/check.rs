@@ -98,9 +98,14 @@ fn a_scenario_is_checked_with_its_systems_and_by_running_it() {
     let folder = folder.with("alone.json", &plant).with("sound.json", &with_law);
     let run = folder.run("check sound.json alone.json turret.json");
     assert_eq!(run.status, 0, "{run:?}");
-    crate::support::assert_mentions(&run.stdout, &["law.json: 0 errors", "sound.json: 0 errors", "turret.json: 0 errors"]);
+    crate::support::assert_mentions(
+        &run.stdout,
+        &["law.json: 0 errors", "sound.json: 0 errors", "turret.json: 0 errors"],
+    );
 
-    for (sound, faulty, cause) in [("law.json", "gone.json", "gone.json"), ("R - Y", "R - Z", "Z"), ("Step", "Stpe", "Stpe")] {
+    for (sound, faulty, cause) in
+        [("law.json", "gone.json", "gone.json"), ("R - Y", "R - Z", "Z"), ("Step", "Stpe", "Stpe")]
+    {
         std::fs::write(folder.path("faulty.json"), with_law.replace(sound, faulty)).unwrap();
         let run = folder.run("check faulty.json");
         assert!(run.status == 1 && run.stdout.contains(cause), "{run:?}");

@@ -54,7 +54,8 @@ fn a_projects_and_a_scenarios_comments_become_their_notes() {
 
     let sample = std::fs::read_to_string(in_repository("tests/samples/scenario-3.json")).unwrap();
     let folder = folder.with("rig.json", sample.replace("\"Step\": 0.5,", "\"Step\": 0.5, // as the PLC scans"));
-    let run = folder.run("tune plant --scenario rig.json --baseline --particles 2 --iterations 1 --scenario-out rig.json");
+    let run =
+        folder.run("tune plant --scenario rig.json --baseline --particles 2 --iterations 1 --scenario-out rig.json");
     assert_eq!(run.status, 0, "{run:?}");
     assert_eq!(saved(&folder, "rig.json")["Notes"], json!(["Measured on a cold day", "Plant.Step: as the PLC scans"]));
 }

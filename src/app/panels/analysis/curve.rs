@@ -4,7 +4,7 @@ use egui::{Pos2, Rect, Response, Ui, vec2};
 
 use super::{Picture, heat_map};
 use crate::app::theme::colors;
-use crate::app::widgets::Axes;
+use crate::app::widgets::{Axes, primary_pointer};
 
 /// Returns the input, if the pointer moved it.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, f64)> {
@@ -37,5 +37,5 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
     if value.is_finite() {
         heat_map::paint_probe(ui, axes.screen(x, value));
     }
-    response.interact_pointer_pos().map(|at| (slice.across.0, axes.pointed_x(at))).into_iter().collect()
+    primary_pointer(response).map(|at| (slice.across.0, axes.pointed_x(at))).into_iter().collect()
 }

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Pos2, Rect, Response, Ui, pos2, vec2};
 use super::Picture;
 use crate::analysis::surface::Quantity;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, layout, map, run_path, table_rows};
+use crate::app::widgets::{Axes, layout, map, primary_pointer, run_path, table_rows};
 use crate::model::Range;
 
 /// Returns the inputs that the pointer moved.
@@ -55,7 +55,7 @@ pub fn interact(
         let value = describe(map::point_at(axes.rect, surface, at));
         response.clone().on_hover_text_at_pointer(format!("{}: {value}", place.join(", ")));
     }
-    response.interact_pointer_pos().into_iter().flat_map(pointed).collect()
+    primary_pointer(response).into_iter().flat_map(pointed).collect()
 }
 
 /// A ring that shows on any colour.

@@ -6,7 +6,7 @@ use egui::{Align2, CentralPanel, CursorIcon, Rect, Role, ScrollArea, Sense, Stro
 use crate::app::panels::{RulesView, Scene};
 use crate::app::svg;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, Named, arrow_steps, curves, layout};
+use crate::app::widgets::{Axes, Named, arrow_steps, curves, layout, primary_pointer};
 use crate::model::rule::{Clause, Connective};
 use crate::model::{Choice, Function, Hedge, Interval, Place, Side, Variable, VariableId, name, number, validate};
 use crate::session::document::Document;
@@ -202,7 +202,7 @@ fn line(ui: &Ui, plot: &Axes, top: f32, input: usize, scene: &mut Scene<'_>) {
     ui.painter().circle(knob, 4.5, color, (1.5, colors.card));
 
     let step = number::round_step(plot.x.span() / 200.0);
-    let moved = match (response.interact_pointer_pos(), arrow_steps(ui, &response)) {
+    let moved = match (primary_pointer(&response), arrow_steps(ui, &response)) {
         (Some(pointer), _) => plot.pointed_x(pointer),
         (None, 0) => return,
         (None, steps) => plot.x.clamp(number::round_to(value + steps as f64 * step, step)),
