@@ -2,7 +2,7 @@
 
 use super::subject::Subject;
 use crate::engine::Trace;
-use crate::model::{Choice, Interval, Side, Variable, name, number};
+use crate::model::{Choice, Interval, Reduction, Side, Variable, name, number};
 use crate::project::{Chain, ChainTrace, Feed, Member, Port};
 
 /// Each system in the order in which they run.
@@ -68,7 +68,8 @@ fn explain_member(subject: &Subject, member: usize, trace: &Trace) -> String {
         let how = if result.fell_back {
             result.fallback_reason(output)
         } else if let Some(Interval { lower, upper }) = result.interval {
-            format!("the middle of {} to {}", number::short(lower), number::short(upper))
+            let place = if system.settings.reduction == Reduction::NieTan { "within" } else { "the middle of" };
+            format!("{place} {} to {}", number::short(lower), number::short(upper))
         } else {
             system.inference(output).defuzzifier.caption().to_lowercase()
         };

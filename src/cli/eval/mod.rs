@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Failure, assignment};
-use crate::model::{Grid, Sampling, limits, name, number};
+use crate::model::{Sampling, limits, name, number};
 use row::Style;
 use subject::Subject;
 use table::EvalTable;
@@ -39,7 +39,7 @@ pub struct Eval {
     /// Print one JSON object, which always has the degrees, strengths and activations
     #[arg(long)]
     json: bool,
-    /// Use so many samples of each output, in place of the file's count
+    /// Use exactly so many evenly spaced samples of each output, even if they miss a narrow set
     #[arg(long, value_name = "N", value_parser = sample_count)]
     samples: Option<usize>,
     /// Give the continuous answer, with no samples
@@ -66,8 +66,7 @@ impl Eval {
             return Err(Failure::Usage("name a system file before the inputs' values".into()));
         }
         let mut subject = Subject::load(&files, |system| match self.samples {
-            Some(count) => system
-                .resampled(|old| Sampling { count, grid: if old.grid == Grid::Exact { Grid::Ends } else { old.grid } }),
+            Some(count) => system.resampled(|old| Sampling { count, ..old.or_automatic().plain() }),
             None if self.exact => system.exact(),
             None => system,
         })?;

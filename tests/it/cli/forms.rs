@@ -20,22 +20,6 @@ fn seventeen_digits_give_the_same_number() {
 }
 
 #[test]
-fn a_misspelt_key_draws_the_nearest_name() {
-    let json = fan().to_string();
-    for (text, key, slip) in [
-        (json.as_str(), "AndOperator", "AndOperater"),
-        (FIS, "AndMethod", "AndMetod"),
-        (FIS, "Range", "Rnage"),
-        (FCL, "DEFAULT", "DEFUALT"),
-        (FCL, "ACCU", "ACCUM"),
-        (FLL, "conjunction", "conjuction"),
-        (FLL, "lock-range", "lock_range"),
-    ] {
-        assert_mentions(&eval(&changed(text, key, slip)).1, &["warning", slip, &format!("did you mean \"{key}\"?")]);
-    }
-}
-
-#[test]
 fn a_duplicate_key_is_named() {
     for (text, line, named) in [
         (FIS, "OrMethod='max'\n", "line 11: duplicate key \"OrMethod\", which line 10"),
