@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::world::{self, WorldOptions};
-use super::{Failure, assignment, report};
+use super::{Failure, Force, assignment, report};
+use crate::files::{self, Consent, FileKind};
 use crate::formats::json::layout::{self, Object};
 use crate::model::{Range, name, number};
 use crate::progress::Progress;
@@ -15,7 +16,7 @@ use crate::project::{Chain, Source};
 use crate::sim::roles::{Assignment, Refusal};
 use crate::sim::sweep::{self, Case, Sweep};
 use crate::sim::{Aim, Outcome, Recording, Report, Scenario, Setup, Spec, Until, WorldKind, load};
-use crate::{files, statistics};
+use crate::statistics;
 
 /// Run a simulated world without a window, and print its figures
 #[derive(clap::Args)]
@@ -42,6 +43,8 @@ pub struct Sim {
     /// Print one JSON object on a line for each run
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn examples() -> String {
@@ -67,13 +70,14 @@ impl Sim {
         let scenario = self.options.scenario(self.world)?;
         let (setup, sweep) = (self.setup(&scenario)?, self.sweep(&scenario)?);
         let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
+        let mut clamped = ClampedInputs::default();
         let case = |index: usize| sweep.case(&setup, scenario.seed, index);
         progress.expect(if self.trace.is_some() { 0 } else { sweep.count });
         world::with_bar(&progress, |bar| {
             for first in (0..sweep.count).step_by(GROUP) {
                 let cases: Vec<Case> = (first..sweep.count.min(first + GROUP)).map(case).collect();
                 let group: Vec<Report> = match &self.trace {
-                    Some(path) => trace(&cases[0], path, &progress)?.into_iter().collect(),
+                    Some(path) => trace(&cases[0], path, self.force.consent(), &progress)?.into_iter().collect(),
                     None => {
                         let run =
                             |it: &Case| it.setup.run(it.seed, Until::Over, &progress).inspect(|_| progress.advance());
@@ -81,6 +85,7 @@ impl Sim {
                     }
                 };
                 for (case, report) in cases.iter().zip(group) {
+                    clamped.add(&report);
                     if let Outcome::Failed(faults) = &report.outcome {
                         let which =
                             if sweep.count > 1 { format!(" (with {})", sweep.describe(case)) } else { String::new() };
@@ -106,6 +111,8 @@ impl Sim {
                 writeln!(out, "Worst by {}: {}", aim.measure, sweep.describe(&case(worst)))?;
             }
         }
+        out.flush()?;
+        clamped.warn(sweep.count);
         Ok(())
     }
 
@@ -173,15 +180,39 @@ impl Sim {
     }
 }
 
+/// For each input that some run has clamped: its name, its range and the samples at which that happened.
+#[derive(Default)]
+struct ClampedInputs(Vec<(String, Range, usize)>);
+
+impl ClampedInputs {
+    fn add(&mut self, report: &Report) {
+        for clamping in &report.clamped {
+            match self.0.iter_mut().find(|(input, ..)| *input == clamping.input) {
+                Some((.., samples)) => *samples += clamping.samples,
+                None => self.0.push((clamping.input.clone(), clamping.range, clamping.samples)),
+            }
+        }
+    }
+
+    fn warn(&self, runs: usize) {
+        let of_runs = if runs > 1 { format!(" of the {runs} runs") } else { String::new() };
+        for (input, range, samples) in &self.0 {
+            let samples = name::count(*samples, "sample");
+            report::say(format_args!(
+                "warning: {input} lay outside its range of {range} and got clamped at {samples}{of_runs}"
+            ));
+        }
+    }
+}
+
 /// Makes one run and writes its samples. A run that fails part way leaves those before its fault.
-fn trace(case: &Case, path: &Path, progress: &Progress) -> Result<Option<Report>, Failure> {
-    files::check_writable(path)?;
+fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Result<Option<Report>, Failure> {
     let world = case.setup.constants.world().recorded();
     let Some(recording) = world.and_then(|world| Recording::of(world, &case.setup, case.seed, progress)) else {
         return Ok(None);
     };
     if recording.rows() > 0 {
-        files::save(path, &recording.to_table())?;
+        files::save_result(path, FileKind::Trace, &recording.to_table(), consent)?;
     }
     Ok(Some(recording.report))
 }
@@ -190,7 +221,9 @@ fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &Report) -> Value {
     let swept = sweep.constant.as_ref().zip(case.value).map(|((key, _), value)| Object::default().number(key, value));
     let start = Object::default().put("seed", report.seed).maybe("set", swept);
     let values = spec.measures.iter().zip(&report.values);
-    values.fold(start, |object, (measure, value)| object.put(&measure.key, value.map(layout::number))).into()
+    let measured = values.fold(start, |object, (measure, value)| object.put(&measure.key, value.map(layout::number)));
+    let clamped = report.clamped.iter().fold(Object::default(), |object, it| object.put(&it.input, it.samples));
+    measured.maybe("clamped", clamped.non_empty()).into()
 }
 
 fn table(spec: &Spec, sweep: &Sweep, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {

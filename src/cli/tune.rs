@@ -6,12 +6,12 @@ use std::sync::{Arc, LazyLock};
 
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
-use super::{Failure, assignment, report, within};
+use super::{Failure, Force, assignment, report, within};
 use crate::data::Variables;
-use crate::files;
-use crate::model::{Choice, Code, name, number};
+use crate::files::{self, FileKind, ProjectCopy};
+use crate::model::{Choice, System, name, number};
 use crate::progress::Progress;
-use crate::project::{Chain, Source};
+use crate::project::{Chain, Member, Source};
 use crate::sim::{Aim, Contender, Scenario, WorldKind, load};
 use crate::tune::{
     self, Budget, Candidate, DataObjective, MeasureObjective, Method, Objective, Scope, Space, Verdict, WorldObjective,
@@ -66,6 +66,8 @@ pub struct Tune {
     /// Seeds that each candidate is trained on
     #[arg(long, value_name = "K", value_parser = within(1..=1000))]
     runs: Option<usize>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,6 +140,14 @@ impl Tune {
             iterations: self.iterations.unwrap_or(budget.iterations),
         };
         let space = Space::of(original.clone(), self.scope.unwrap_or(scope), objective.as_ref());
+        let moves_gains = scenario.as_ref().filter(|_| self.scenario_out.is_some());
+        let own = moves_gains.and_then(|it| it.constants.world().recorded()).map(|world| world.own_constants());
+        if let Some(own) = own.filter(|own| !own.is_empty()) {
+            report::say(format_args!(
+                "note: leaving {} alone, as part of the plant; give a gain \"Locked\": false to have it tuned",
+                name::list(own, "and")
+            ));
+        }
         if space.dimensions().is_empty() {
             return Err(Failure::Bad(match &self.system {
                 Some(system) => format!("{}: nothing is free to move; try --move everything", system.display()),
@@ -145,11 +155,18 @@ impl Tune {
             }));
         }
         // Better to hear of a bad path now than after the wait.
-        self.out.iter().chain(&self.scenario_out).try_for_each(|path| files::check_writable(path))?;
-        for (member, (file, remarks)) in original.members().iter().zip(loaded.iter().flat_map(|it| &it.files)) {
-            let losses = remarks.iter().filter(|remark| remark.code == Code::NotKept);
-            losses.for_each(|loss| report::say(report::render(file, &member.system, loss)));
+        let consent = self.force.consent();
+        if let Some((loaded, path)) = loaded.as_ref().zip(self.out.as_ref()) {
+            if loaded.project.is_some() {
+                ProjectCopy { path, consent }.check(&loaded.chain)?;
+            }
+            files::check_result(
+                path,
+                if loaded.project.is_some() { FileKind::Project } else { FileKind::Preset },
+                consent,
+            )?;
         }
+        self.scenario_out.iter().try_for_each(|path| files::check_result(path, FileKind::Scenario, consent))?;
 
         let progress = world::stopped_by_ctrl_c();
         let moving = name::count(space.dimensions().len(), "number");
@@ -170,16 +187,19 @@ impl Tune {
         if progress.is_cancelled() {
             report::say("Stopped early, with the best so far");
         }
+        let best = as_written(standing.best)?;
         // The first Ctrl-C ends only the search, so the judging has a progress of its own.
-        let judgement = tune::judge(space.original(), &standing.best, objective.as_ref(), &Progress::default())
+        let judgement = tune::judge(space.original(), &best, objective.as_ref(), &Progress::default())
             .expect("nothing cancels this progress");
         let is_changed = judgement.verdict != Verdict::NothingBetter;
-        let kept = if is_changed { &standing.best } else { space.original() };
+        let kept = if is_changed { &best } else { space.original() };
         let mut written = Vec::new();
         if let Some((loaded, path)) = loaded.as_ref().zip(self.out.as_ref()) {
             match &loaded.project {
-                Some(project) => files::save_copy(path, project, &kept.chain)?,
-                None => files::save_preset(path, &kept.chain.interface().to_json())?,
+                Some(project) => ProjectCopy { path, consent }.save(project, &kept.chain)?,
+                None => {
+                    files::save_result(path, FileKind::Preset, kept.chain.interface().to_json().as_bytes(), consent)?
+                }
             }
             written.push((if loaded.project.is_some() { "project" } else { "system" }, path));
         }
@@ -209,7 +229,7 @@ impl Tune {
             scenario.systems.push(Source::File(out.clone()));
         }
         files::paths::relativize_sources(&mut scenario.systems, path);
-        Ok(files::save_preset(path, &scenario.write())?)
+        Ok(files::save_result(path, FileKind::Scenario, scenario.write().as_bytes(), self.force.consent())?)
     }
 
     /// Refuses options that do not go together, before any file is read.
@@ -272,6 +292,16 @@ impl Tune {
         objective.gains.retain(|_| self.scenario_out.is_some());
         Ok(Box::new(objective))
     }
+}
+
+/// A result as it will be read from its files, since that is what the verdict must be about.
+fn as_written(result: Candidate) -> Result<Candidate, Failure> {
+    let reread = |member: &Member| match System::from_bytes(member.system.to_json().as_bytes()) {
+        Ok(system) => Ok(Member::new(&member.name, system)),
+        Err(error) => Err(Failure::Bad(format!("the tuned {} could not be read again: {error}", member.name))),
+    };
+    let members = result.chain.members().iter().map(reread).collect::<Result<_, _>>()?;
+    Ok(Candidate { chain: Arc::new(result.chain.with_members(members)), ..result })
 }
 
 /// Loads a system or a project, and fails if it has an error.

@@ -1,6 +1,10 @@
 //! The tuner, run in the background.
 
+mod retrial;
+
 use std::sync::{Arc, Mutex};
+
+use retrial::{Basis, Retrial};
 
 use super::document::{Change, Content, Document, DocumentId, Revision, ScenarioEdit, Version};
 use super::preview::Previews;
@@ -11,7 +15,7 @@ use crate::project::{Chain, Source};
 use crate::sim::{Aim, Contender, Gain, WorldKind, roles};
 use crate::tune::{
     self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Merge, Method, Movement, Objective, Scope,
-    Space, Standing, WorldObjective,
+    Space, Standing, Verdict, WorldObjective,
 };
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
@@ -108,6 +112,13 @@ pub struct Search {
     sources: Vec<Source>,
     members: Vec<Option<DocumentId>>,
     objective: Arc<dyn Objective>,
+    /// What the objective was made from.
+    aim: Option<Aim>,
+    seed: u64,
+    basis: Basis,
+    /// The result tried again, while the documents differ from that basis.
+    retrial: Option<Retrial>,
+    jobs: Jobs,
     /// Where the search leaves each new standing.
     latest: Arc<Mutex<Option<Standing>>>,
 }
@@ -285,6 +296,9 @@ impl Tuning {
     /// to make, so the plan is kept until something that it depends on changes.
     pub(super) fn prepare(&mut self, workspace: &Workspace, previews: &Previews) {
         let Some(document) = workspace.active() else { return };
+        if let Some(search) = self.searches.iter_mut().find(|search| search.document == document.id) {
+            search.follow_edits(document, workspace, previews);
+        }
         let data = document.data().map(|data| std::ptr::from_ref(data).addr());
         let key =
             (document.version(), self.goal, self.aim.clone(), self.scope, self.budget, data, workspace.generation());
@@ -359,6 +373,7 @@ impl Tuning {
             true => vec![document.source().clone()],
             false => document.sources().to_vec(),
         };
+        let aim = plan.aim.clone();
         self.started += 1;
         self.searches.retain(|search| search.document != document.id);
         self.searches.push(Search {
@@ -375,6 +390,11 @@ impl Tuning {
             members: sources.iter().map(|source| workspace.find(source).map(|member| member.id)).collect(),
             sources,
             objective,
+            aim,
+            seed,
+            basis: Basis::of(goal, document, previews),
+            retrial: None,
+            jobs: jobs.clone(),
             latest,
         });
         Some(())
@@ -453,7 +473,13 @@ impl Search {
             Phase::Judging(job) => job.poll().map(Phase::Done),
             Phase::Done(_) => None,
         };
-        next.into_iter().for_each(|next| self.phase = next);
+        if let Some(next) = next {
+            // What is no better is not offered, drawn or run in the preview.
+            if matches!(&next, Phase::Done(Ok(Some(judgement))) if judgement.verdict == Verdict::NothingBetter) {
+                self.standing.best = self.original.clone();
+            }
+            self.phase = next;
+        }
     }
 
     fn stop(&mut self) {

@@ -1,12 +1,13 @@
 //! What makes one run better than another: a measure to lower, and limits on others.
 
-use super::{Better, Measure, Outcome, Report, Spec};
+use super::{Better, Measure, Outcome, Report, Spec, World};
 use crate::model::{name, number};
 
 /// A cost lies in one of these bands, so that any run of a worse kind costs more than any of a
 /// better. They are far enough apart for that to hold of a mean over seeds too.
 const WITHIN_LIMITS: f64 = 1e100;
 const OUTSIDE_LIMITS: f64 = 1e110;
+const IDLE: f64 = 1e120;
 const STOPPED: f64 = 1e130;
 const FAILED: f64 = 1e140;
 /// A measure that has no value counts as so many times its limit.
@@ -53,16 +54,19 @@ impl Aim {
     }
 
     /// Lower is better.
-    pub fn cost(&self, spec: &Spec, report: &Report) -> f64 {
+    pub fn cost(&self, world: &dyn World, report: &Report) -> f64 {
         match report.outcome {
             Outcome::Failed(_) => return FAILED,
             Outcome::Stopped(share) => return STOPPED * (2.0 - share),
             Outcome::Whole => {}
         }
-        let size = |key: &str| report.get(spec, key).map(f64::abs);
+        let size = |key: &str| report.get(world.spec(), key).map(f64::abs);
         // Among runs that lack a value, such as those that never settle, the default measure leads the way.
-        let no_value =
-            NO_VALUE + spec.tuning.measure.as_deref().and_then(size).unwrap_or(0.0).min(WITHIN_LIMITS).ln_1p();
+        let lead = world.spec().tuning.measure.as_deref().and_then(size).unwrap_or(0.0);
+        let no_value = NO_VALUE + (lead.min(WITHIN_LIMITS) * WITHIN_LIMITS).ln_1p();
+        if self.is_idle(world, report) {
+            return IDLE * no_value;
+        }
         let excess = |(key, limit): &(String, f64)| match size(key) {
             Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
             None => no_value,
@@ -74,16 +78,24 @@ impl Aim {
         }
     }
 
+    /// Whether a run never arrives, where that would flatter it. Doing nothing has no overshoot and
+    /// takes no effort, so it meets no limit and is best at no such measure.
+    fn is_idle(&self, world: &dyn World, report: &Report) -> bool {
+        let is_punished = world.recorded().is_some_and(|world| world.counts_the_error(&self.measure));
+        !report.has_arrived && !(is_punished && self.limits.is_empty())
+    }
+
     /// What keeps a run from meeting the aim, in a few words.
-    pub fn shortfall(&self, spec: &Spec, report: &Report) -> Option<String> {
-        let broken = |(key, limit): &(String, f64)| match report.get(spec, key) {
+    pub fn shortfall(&self, world: &dyn World, report: &Report) -> Option<String> {
+        let broken = |(key, limit): &(String, f64)| match report.get(world.spec(), key) {
             Some(value) if value.abs() <= *limit => None,
-            Some(value) => Some(format!("{key} is {}, over its limit", number::brief(value))),
+            Some(value) => Some(format!("{key} is {}, over its limit", number::short(number::significant(value, 4)))),
             None => Some(format!("{key} has no value")),
         };
         match report.outcome {
             Outcome::Failed(_) => Some("the run fails".into()),
             Outcome::Stopped(_) => Some("the run stops early".into()),
+            Outcome::Whole if self.is_idle(world, report) => Some("it never reaches the target".into()),
             Outcome::Whole => self.limits.iter().chain([&(self.measure.clone(), f64::INFINITY)]).find_map(broken),
         }
     }

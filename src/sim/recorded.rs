@@ -35,8 +35,14 @@ pub trait RecordedWorld: World {
     /// Whether the seed makes a difference.
     fn is_random(&self) -> bool;
 
+    /// Whether the measure with this key grows for a run that never arrives at its target.
+    fn counts_the_error(&self, key: &str) -> bool;
+
     /// The constants that the tuner may move to improve one side of a setup.
     fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain>;
+
+    /// The keys of the constants that have bounds and no lock, and that stay put as part of the world itself.
+    fn own_constants(&self) -> Vec<String>;
 
     /// A run at its first sample.
     ///
@@ -60,6 +66,12 @@ pub trait Stepper {
 
     /// Appends this sample's value for each column.
     fn push_row(&self, cells: &mut Vec<f64>);
+
+    /// Whether it has come near its target, or has none to go to.
+    fn has_arrived(&self) -> bool;
+
+    /// The systems' inputs that have been clamped so far.
+    fn clamped(&self) -> Vec<Clamping>;
 
     /// The figures so far, in the order of the world's measures.
     fn measures(&self) -> Vec<Option<f64>>;
@@ -91,6 +103,17 @@ pub struct Fault {
     pub message: String,
 }
 
+/// An input that a run took outside its range, so that its system saw the nearest end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clamping {
+    /// The input's name, after its system's if the run has several.
+    pub input: String,
+    /// The input's range.
+    pub range: Range,
+    /// At how many samples it was outside.
+    pub samples: usize,
+}
+
 /// A constant that is part of a design.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gain {
@@ -98,7 +121,7 @@ pub struct Gain {
     pub key: String,
     /// Its present value.
     pub value: f64,
-    /// The values that the tuner may give it.
+    /// The values that the tuner may give it, which include the present one.
     pub bounds: Range,
 }
 

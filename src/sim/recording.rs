@@ -54,8 +54,10 @@ pub(super) fn run(
     progress: &Progress,
     mut observe: impl FnMut(&dyn Stepper),
 ) -> Option<Report> {
-    let failed =
-        |faults| Report { seed, values: vec![None; setup.spec().measures.len()], outcome: Outcome::Failed(faults) };
+    let failed = |faults| Report {
+        outcome: Outcome::Failed(faults),
+        ..Report::new(seed, vec![None; setup.spec().measures.len()])
+    };
     let mut stepper = match started {
         Ok(stepper) => stepper,
         Err(faults) => return Some(failed(faults)),
@@ -65,7 +67,8 @@ pub(super) fn run(
             Some(Outcome::Failed(faults)) => return Some(failed(faults.clone())),
             Some(outcome) => {
                 observe(stepper.as_ref());
-                return Some(Report { seed, values: stepper.measures(), outcome: outcome.clone() });
+                let (values, has_arrived, clamped) = (stepper.measures(), stepper.has_arrived(), stepper.clamped());
+                return Some(Report { seed, values, outcome: outcome.clone(), has_arrived, clamped });
             }
             None => observe(stepper.as_ref()),
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::recorded::Clamping;
 use super::{Constants, Controller, Mode, Outcome, Spec, State, recording};
 use crate::progress::Progress;
 
@@ -24,6 +25,10 @@ pub struct Report {
     pub values: Vec<Option<f64>>,
     /// How it ended. A run that failed has no values.
     pub outcome: Outcome,
+    /// Whether it came near its target, or had none to go to.
+    pub has_arrived: bool,
+    /// In a recorded world, the systems' inputs that were clamped.
+    pub clamped: Vec<Clamping>,
 }
 
 /// How far to run a world.
@@ -35,6 +40,11 @@ pub enum Until {
 }
 
 impl Report {
+    /// The report of a whole run that has nothing to tell but its measures.
+    pub fn new(seed: u64, values: Vec<Option<f64>>) -> Self {
+        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, clamped: Vec::new() }
+    }
+
     /// The measure with this key, in the world that `spec` describes.
     pub fn get(&self, spec: &Spec, key: &str) -> Option<f64> {
         self.values[spec.measures.iter().position(|measure| measure.key == key)?]
@@ -78,6 +88,6 @@ impl Setup {
             }
             state.step(self);
         }
-        Some(Report { seed, values: state.measures(), outcome: Outcome::Whole })
+        Some(Report::new(seed, state.measures()))
     }
 }

@@ -96,6 +96,6 @@ impl Sweep {
 
 /// The index of the first of the runs that do worst.
 pub fn worst(setup: &Setup, aim: &Aim, reports: &[Report]) -> Option<usize> {
-    let cost = |index: &usize| aim.cost(setup.spec(), &reports[*index]);
+    let cost = |index: &usize| aim.cost(setup.constants.world(), &reports[*index]);
     (0..reports.len()).rev().max_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Budget, Candidate, Method, Objective, Scope};
+use super::{Budget, Candidate, Method, Objective, Scope, Trial};
 use crate::data::Data;
 use crate::model::{self, System};
 use crate::progress::Progress;
@@ -71,21 +71,31 @@ impl DataObjective {
         })
     }
 
-    /// Each row's mean square miss, negated.
-    fn scores(&self, data: &Data, candidate: &Chain) -> impl Iterator<Item = f64> {
-        let results = data.results(candidate);
-        let score = move |row| statistics::mean(self.row_misses(data, &results, row).map(|miss| miss * miss));
-        (0..data.rows()).map(move |row| -score(row).unwrap_or(0.0))
+    /// A row's mean square miss, negated.
+    fn score(&self, data: &Data, results: &[f64], row: usize) -> f64 {
+        -statistics::mean(self.row_misses(data, results, row).map(|miss| miss * miss)).unwrap_or(0.0)
+    }
+
+    /// A held-out row's trial. One with an undefined result has no error to give, as in `eval`.
+    fn trial(&self, results: &[f64], row: usize) -> Trial {
+        let (fitness, width) = (self.score(&self.held_out, results, row), self.spans.len());
+        let mut pairs = self.held_out.expected.iter().zip(&results[row * width..][..width]);
+        match pairs.any(|(column, result)| column.as_ref().is_some_and(|it| !it[row].is_nan()) && !result.is_finite()) {
+            true => Trial { fitness, goal: None, shortfall: Some("there is no result".into()) },
+            false => Trial::plain(fitness),
+        }
     }
 }
 
 impl Objective for DataObjective {
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        if progress.is_cancelled() { None } else { statistics::mean(self.scores(&self.training, &candidate.chain)) }
+        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
+        statistics::mean((0..self.training.rows()).map(|row| self.score(&self.training, &results, row)))
     }
 
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        (!progress.is_cancelled()).then(|| self.scores(&self.held_out, &candidate.chain).collect())
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        let results = (!progress.is_cancelled()).then(|| self.held_out.results(&candidate.chain))?;
+        Some((0..self.held_out.rows()).map(|row| self.trial(&results, row)).collect())
     }
 
     fn misses(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {

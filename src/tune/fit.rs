@@ -22,6 +22,11 @@ const DIGITS: std::ops::RangeInclusive<i32> = 3..=9;
 /// Rounding may raise the sum of squares by this share.
 const ROUNDING_SHARE: f64 = 0.005;
 
+/// A miss at a pin weighs so many times as much as the same miss in every row: lightly while the
+/// search finds its way, and then so much that the pins hold.
+const LIGHT_PINS: f64 = 1.0;
+const HEAVY_PINS: f64 = 30.0;
+
 /// Calls `observe` with the start, and then after each step. Returns the last position.
 /// `misses` gives `None` once the search is cancelled.
 pub fn minimise(
@@ -35,7 +40,17 @@ pub fn minimise(
     progress.expect(steps);
     observe(space.original().clone());
     // The conclusions go first. While they are far off, the sets would only be bent to make up for them.
-    for moves_sets in [false, true] {
+    let mut stages = vec![(false, LIGHT_PINS, steps.div_ceil(2)), (true, LIGHT_PINS, steps)];
+    if !space.pins().is_empty() {
+        stages = vec![(false, LIGHT_PINS, steps / 3), (true, LIGHT_PINS, 2 * steps / 3), (true, HEAVY_PINS, steps)];
+    }
+    for (moves_sets, pin_weight, last) in stages {
+        let misses = |candidate: &Candidate| {
+            let mut all = misses(candidate)?;
+            let weight = pin_weight * (all.len() as f64).sqrt();
+            all.extend(space.pins().misses(&candidate.chain).into_iter().map(|miss| weight * miss));
+            Some(all)
+        };
         let dimensions = space.dimensions().iter().enumerate();
         let moving: Vec<usize> =
             dimensions.filter(|(_, it)| moves_sets || it.role == DimensionRole::Conclusion).map(|it| it.0).collect();
@@ -45,7 +60,7 @@ pub fn minimise(
             moving.iter().zip(values).for_each(|(&index, &value)| position[index] = value);
             position
         };
-        let misses_at = |values: &[f64]| misses(&space.rounded_candidate(&whole(values), None));
+        let misses_at = |values: &[f64]| misses(&space.design(&whole(values), None));
         let unknown = |&index: &usize| {
             let bounds = space.dimensions()[index].bounds;
             Unknown { start: bounds.clamp(start[index]), spread: bounds.span() / 4.0, bounds }
@@ -53,15 +68,14 @@ pub fn minimise(
         let unknowns: Vec<Unknown> = moving.iter().map(unknown).collect();
         let Some(mut current) = misses_at(&Vec::from_iter(unknowns.iter().map(|it| it.start))) else { break };
         let mut solver = Solver::new(unknowns.clone(), current.len(), squares(&current), 1e-18);
-        let last = if moves_sets { steps } else { steps.div_ceil(2) };
         while !moving.is_empty() && taken < last && solver.stalls() < MAX_STALLS {
             let Some(equations) = equations(&unknowns, solver.position(), &current, &misses_at) else { break };
             if let Some(next) = solver.step(&equations, |values| misses_at(values).map(|it| (squares(&it), it))) {
                 (current, position, taken) = (next, whole(solver.position()), taken + 1);
                 let allowed = squares(&current) * (1.0 + ROUNDING_SHARE);
-                let mut rounded = DIGITS.map(|digits| space.rounded_candidate(&position, Some(digits)));
-                let short = rounded.find(|candidate| misses(candidate).is_some_and(|it| squares(&it) <= allowed));
-                observe(short.unwrap_or_else(|| space.rounded_candidate(&position, Some(*DIGITS.end()))));
+                let rounded = |digits: i32| misses(&space.design(&position, Some(digits)));
+                let digits = DIGITS.clone().find(|&digits| rounded(digits).is_some_and(|it| squares(&it) <= allowed));
+                observe(space.rounded_candidate(&position, digits.unwrap_or(*DIGITS.end())));
                 progress.advance();
             }
         }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::world::{HELD_OUT_SEEDS, SEED_GAP};
-use super::{Budget, Candidate, Method, Objective, Scope, Structure};
-use crate::model::number;
+use super::{Budget, Candidate, Method, Objective, Scope, Structure, Trial};
 use crate::progress::Progress;
 use crate::project::Chain;
-use crate::sim::{Aim, Contender, Gain, Report, Setup, Until};
+use crate::sim::{Aim, Contender, Gain, Outcome, Report, Setup, Until};
 use crate::statistics;
 
 pub struct MeasureObjective {
@@ -63,22 +62,28 @@ impl MeasureObjective {
         (first..first + count).into_par_iter().map(|seed| setup.run(seed, Until::Over, progress)).collect()
     }
 
-    fn held_out_reports(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Report>> {
-        self.reports(candidate, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress)
+    fn fitness_of(&self, report: &Report) -> f64 {
+        -self.aim.cost(self.setup.constants.world(), report)
     }
 
-    fn scores(&self, reports: Vec<Report>) -> impl Iterator<Item = f64> {
-        reports.into_iter().map(|report| -self.aim.cost(self.setup.spec(), &report))
+    fn trial(&self, report: &Report) -> Trial {
+        // A run that ended early has small sums, which must not pass for good ones.
+        let size = report.get(self.setup.spec(), &self.aim.measure).filter(|_| report.outcome == Outcome::Whole);
+        let shortfall = self.aim.shortfall(self.setup.constants.world(), report);
+        Trial { fitness: self.fitness_of(report), goal: size.map(|size| -size.abs()), shortfall }
     }
 }
 
 impl Objective for MeasureObjective {
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        statistics::mean(self.scores(self.reports(candidate, self.seed + SEED_GAP, self.seeds, progress)?))
+        let reports = self.reports(candidate, self.seed + SEED_GAP, self.seeds, progress)?;
+        statistics::mean(reports.iter().map(|report| self.fitness_of(report)))
     }
 
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        Some(self.scores(self.held_out_reports(candidate, progress).inspect(|_| progress.advance())?).collect())
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        let reports = self.reports(candidate, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress)?;
+        progress.advance();
+        Some(reports.iter().map(|report| self.trial(report)).collect())
     }
 
     fn held_out_work(&self) -> usize {
@@ -86,24 +91,7 @@ impl Objective for MeasureObjective {
     }
 
     fn figure(&self, fitness: f64) -> f64 {
-        if self.is_acceptable(fitness) { -fitness } else { f64::NAN }
-    }
-
-    fn describe(&self, candidate: &Candidate, fitness: f64) -> String {
-        if self.is_acceptable(fitness) {
-            return number::brief(-fitness);
-        }
-        let (spec, reports) =
-            (self.setup.spec(), self.held_out_reports(candidate, &Progress::default()).unwrap_or_default());
-        let sizes = reports.iter().filter_map(|report| report.get(spec, &self.aim.measure)).map(f64::abs);
-        let shortfalls: Vec<String> = reports.iter().filter_map(|report| self.aim.shortfall(spec, report)).collect();
-        let how_often = if self.is_random { format!("on {} of them ", shortfalls.len()) } else { String::new() };
-        let size = statistics::mean(sizes).map_or("none".into(), number::brief);
-        shortfalls.first().map_or(size.clone(), |first| format!("{size} ({how_often}{first})"))
-    }
-
-    fn is_acceptable(&self, fitness: f64) -> bool {
-        Aim::is_met(-fitness)
+        if Aim::is_met(-fitness) { -fitness } else { f64::NAN }
     }
 
     fn gains(&self) -> Vec<Gain> {

@@ -11,10 +11,12 @@ mod merge;
 #[cfg(any(test, feature = "gui"))]
 mod movement;
 mod parameters;
+mod pins;
 mod pso;
 mod space;
 #[cfg(test)]
 mod tests;
+mod verdict;
 mod world;
 
 pub use data::DataObjective;
@@ -25,23 +27,24 @@ pub use merge::Merge;
 pub use movement::Movement;
 pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};
+#[cfg(feature = "gui")]
+pub use verdict::{Judgement, judge_again};
+pub use verdict::{Trial, Verdict, judge};
 pub use world::WorldObjective;
 
 use parameters::DimensionRole;
 
-use crate::model::{name, number};
 use crate::progress::Progress;
 use crate::project::Chain;
 use crate::sim::Gain;
-use crate::statistics::Comparison;
 
 /// What tuning aims for.
 pub trait Objective: Send + Sync {
     /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
 
-    /// The same on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>>;
+    /// How it does on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>>;
 
     /// The training cases' misses, if the fitness falls with the sum of their squares. `None` if cancelled.
     fn misses(&self, _candidate: &Candidate, _progress: &Progress) -> Option<Vec<f64>> {
@@ -53,19 +56,10 @@ pub trait Objective: Send + Sync {
         0
     }
 
-    /// A mean fitness as the figure that people are shown.
+    /// A mean fitness or goal as the figure that people are shown. It is NaN for a fitness that is
+    /// short of a condition.
     fn figure(&self, fitness: f64) -> f64 {
         fitness
-    }
-
-    /// A candidate's mean fitness on the held-out cases, in words.
-    fn describe(&self, _candidate: &Candidate, fitness: f64) -> String {
-        number::exact(number::significant(self.figure(fitness), 4) + 0.0)
-    }
-
-    /// Whether a mean fitness meets the objective's conditions, if it has any.
-    fn is_acceptable(&self, _fitness: f64) -> bool {
-        true
     }
 
     /// The world's constants that may move along with the systems.
@@ -126,24 +120,6 @@ pub struct Standing {
     pub history: Vec<f64>,
 }
 
-/// How the best candidate did on cases that it was not trained on.
-#[derive(Clone, Debug)]
-pub struct Judgement {
-    /// Whether it is better.
-    pub verdict: Verdict,
-    /// The verdict in a sentence, with the held-out figures before and after.
-    pub summary: String,
-}
-
-/// What the held-out cases say of the best candidate.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    Better,
-    /// Better on average, but by no more than chance could give, or still short of a condition.
-    Unclear,
-    NothingBetter,
-}
-
 /// Searches until the budget is spent or `progress` is cancelled, and returns the best so far.
 /// `observe` hears of each iteration. The same seed gives the same outcome on any number of threads.
 pub fn search(
@@ -186,29 +162,4 @@ pub fn search(
         }
     }
     standing
-}
-
-/// Compares the best candidate with the original. `None` if it is cancelled.
-pub fn judge(
-    original: &Candidate,
-    best: &Candidate,
-    objective: &dyn Objective,
-    progress: &Progress,
-) -> Option<Judgement> {
-    progress.expect(objective.held_out_work() * if best == original { 1 } else { 2 });
-    let before = objective.held_out(original, progress)?;
-    let after = if best == original { before.clone() } else { objective.held_out(best, progress)? };
-    let pairs: Vec<(f64, f64)> = before.into_iter().zip(after).collect();
-    let comparison = Comparison::of(&pairs).unwrap_or(Comparison { before: 0.0, after: 0.0, margin: 0.0 });
-    let (verdict, words) = match comparison.difference() > 0.0 {
-        true if !objective.is_acceptable(comparison.after) => (Verdict::Unclear, "Closer, but the aim is not met"),
-        true if comparison.is_clear() || objective.case().is_none() => (Verdict::Better, "Better"),
-        true => (Verdict::Unclear, "Not clearly better; the gain could be chance"),
-        false => (Verdict::NothingBetter, "Found nothing better"),
-    };
-    let (before, after) = (objective.describe(original, comparison.before), objective.describe(best, comparison.after));
-    let cases = objective.case().map(|case| format!(" on {}", name::count(pairs.len(), &format!("unseen {case}"))));
-    let summary =
-        format!("{words}. {}{}: {before} before, {after} after.", objective.caption(), cases.unwrap_or_default());
-    Some(Judgement { verdict, summary })
 }

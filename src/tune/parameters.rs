@@ -1,4 +1,6 @@
 //! Which of a system's numbers may move, and how far. Any values within the bounds give a sound system.
+//!
+//! Bounds always take in the present value, even those that the user gave.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -111,7 +113,9 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
     }
     for rule in rules.rules.iter().filter(|rule| scope.frees_weight(system.rules[rule.index].tuning)) {
         let bounds = match system.rules[rule.index].tuning {
-            Tuning::Within(own) => Range::new(Range::UNIT.clamp(own.min), Range::UNIT.clamp(own.max)),
+            Tuning::Within(own) => {
+                Range::new(Range::UNIT.clamp(own.min).min(rule.weight), Range::UNIT.clamp(own.max).max(rule.weight))
+            }
             _ => Range::UNIT,
         };
         let (target, role) = (Target::Weight(rule.index), DimensionRole::Other);
@@ -363,7 +367,7 @@ fn bounds(system: &System, variable: &Variable, id: SetId, index: usize, role: R
     let around = |reach: f64| Range::new(start - reach, start + reach);
     match role {
         _ if role.is_position() => match set.tuning {
-            Tuning::Within(own) => Some(own),
+            Tuning::Within(own) => Some(Range::new(own.min.min(start), own.max.max(start))),
             _ if is_value => {
                 let margin = constant_margin(system, variable, &set.function);
                 Range::spanning([range.min - margin, range.max + margin, start])

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
+use super::pins::HeldPins;
 use super::{Method, Objective};
 use crate::model::{Range, number};
 use crate::project::{Chain, Member};
@@ -11,6 +12,9 @@ use crate::sim::{Constants, Gain};
 
 /// A gain whose bounds are so many times apart is searched by its logarithm.
 const WIDE: f64 = 10.0;
+
+/// The way from the original to a candidate that breaks a pin is halved so many times, to find how much of it keeps them.
+const HALVINGS: usize = 6;
 
 /// One design.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +25,7 @@ pub struct Candidate {
     pub gains: Vec<Gain>,
 }
 
-/// The candidates around one design. Every point of the space is sound if the original is.
+/// The candidates around one design. Each is sound if the original is, and keeps the pins that hold in that.
 #[derive(Debug)]
 pub struct Space {
     original: Candidate,
@@ -31,6 +35,7 @@ pub struct Space {
     dimensions: Vec<Dimension>,
     /// A number is rounded to so many digits of its bounds.
     digits: i32,
+    pins: HeldPins,
 }
 
 /// What becomes of sets that mirror each other, and of corners that neighbours share.
@@ -84,7 +89,7 @@ impl Space {
         let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds, role: it.role });
         let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();
         let digits = if method == Method::LeastSquares { 6 } else { 3 };
-        Self { original: Candidate { chain, gains }, parameters, dimensions, digits }
+        Self { pins: HeldPins::of(&chain), original: Candidate { chain, gains }, parameters, dimensions, digits }
     }
 
     pub fn dimensions(&self) -> &[Dimension] {
@@ -100,13 +105,39 @@ impl Space {
         self.dimensions.iter().map(|dimension| dimension.start).collect()
     }
 
-    /// The design with these values, one for each dimension.
-    pub fn candidate(&self, position: &[f64]) -> Candidate {
-        self.rounded_candidate(position, Some(self.digits))
+    /// The pins that every candidate keeps.
+    pub fn pins(&self) -> &HeldPins {
+        &self.pins
     }
 
-    /// As [`Self::candidate`], with the systems' numbers rounded to so many digits of their bounds, or not at all.
-    pub fn rounded_candidate(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
+    /// The candidate for these values, one for each dimension.
+    pub fn candidate(&self, position: &[f64]) -> Candidate {
+        self.rounded_candidate(position, self.digits)
+    }
+
+    /// As [`Self::candidate`], with the systems' numbers rounded to so many digits of their bounds.
+    /// Where those numbers would break a pin, they go only as much of the way there as keeps them all.
+    pub fn rounded_candidate(&self, position: &[f64], digits: i32) -> Candidate {
+        let wanted = self.design(position, Some(digits));
+        if self.pins.hold_in(&wanted.chain) {
+            return wanted;
+        }
+        let (mut chain, mut shares) = (self.original.chain.clone(), Range::UNIT);
+        for _ in 0..HALVINGS {
+            let between = |(it, to): (&Dimension, &f64)| it.start + shares.middle() * (to - it.start);
+            let tried = self.design(&Vec::from_iter(self.dimensions.iter().zip(position).map(between)), Some(digits));
+            if self.pins.hold_in(&tried.chain) {
+                (chain, shares.min) = (tried.chain, shares.middle());
+            } else {
+                shares.max = shares.middle();
+            }
+        }
+        Candidate { chain, ..wanted }
+    }
+
+    /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
+    /// rounded to so many digits of their bounds, or not at all.
+    pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
         let members = self.original.chain.members().iter().zip(&self.parameters).map(|(member, (own, ties))| {
             let mut values: Vec<f64> = Vec::with_capacity(own.len());
             for (parameter, tie) in own.iter().zip(ties) {
@@ -128,12 +159,13 @@ impl Space {
 }
 
 fn is_logarithmic(gain: &Gain) -> bool {
-    gain.bounds.min > 0.0 && gain.value > 0.0 && gain.bounds.max >= WIDE * gain.bounds.min
+    let ratio = gain.bounds.max / gain.bounds.min;
+    ratio.is_normal() && ratio > 0.0 && ratio.max(1.0 / ratio) >= WIDE
 }
 
 fn dimension(gain: &Gain) -> Dimension {
-    let scale = |value: f64| if is_logarithmic(gain) { value.ln() } else { value };
-    let bounds = Range::new(scale(gain.bounds.min), scale(gain.bounds.max));
+    let scale = |value: f64| if is_logarithmic(gain) { value.abs().ln() } else { value };
+    let bounds = Range::spanning([gain.bounds.min, gain.bounds.max].map(scale)).unwrap_or(gain.bounds);
     Dimension { start: scale(gain.value), bounds, role: DimensionRole::Other }
 }
 
@@ -141,7 +173,7 @@ fn dimension(gain: &Gain) -> Dimension {
 fn moved(gain: &Gain, at: f64) -> Gain {
     let value = match is_logarithmic(gain) {
         _ if at == dimension(gain).start => return gain.clone(),
-        true => number::significant(at.exp(), 4),
+        true => number::significant(at.exp(), 4).copysign(gain.value),
         false => number::round_to(at, 10f64.powf(gain.bounds.span().log10().floor() - 4.0)),
     };
     Gain { value: gain.bounds.clamp(value), ..gain.clone() }

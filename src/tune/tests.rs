@@ -1,5 +1,6 @@
 use proptest::prelude::*;
 
+use super::verdict::Judgement;
 use super::*;
 use crate::engine::Engine;
 use crate::model::shape::Form;
@@ -37,8 +38,8 @@ impl Objective for Eager {
         (!progress.is_cancelled()).then(|| candidate.chain.trace(&[12.0, 0.6, 0.5]).unwrap().outputs[0])
     }
 
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        self.0.iter().map(|case| Some(case * self.fitness(candidate, progress)?)).collect()
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        self.0.iter().map(|case| Some(Trial::plain(case * self.fitness(candidate, progress)?))).collect()
     }
 
     fn caption(&self) -> String {
@@ -107,8 +108,11 @@ proptest! {
         for &scope in Scope::ALL {
             let Member { system: moved, engine, .. } = candidate(&space(system.clone(), scope), &fractions);
             prop_assert!(moved.set(LOCKED) == system.set(LOCKED) && moved.rules[0] == system.rules[0]);
-            prop_assert!(moved.set(bounded).unwrap().function.positions().into_iter().all(|x| bounds.contains(x)));
-            prop_assert!((0.25..=0.5).contains(&engine.rules().rules[1].weight));
+            // Bounds stretch to take in the present value, which for the weight is 1.
+            let [starts, positions] = [&system, &*moved].map(|it| it.set(bounded).unwrap().function.positions());
+            let reach = Range::spanning(starts.into_iter().chain([bounds.min, bounds.max])).unwrap();
+            prop_assert!(positions.into_iter().all(|x| reach.contains(x)));
+            prop_assert!((0.25..=1.0).contains(&engine.rules().rules[1].weight));
             prop_assert!(scope == Scope::Everything || moved.rules[2..] == system.rules[2..]);
             prop_assert!(matches!(scope, Scope::Sets | Scope::Everything) || moved.inputs[1..] == system.inputs[1..]);
             prop_assert_eq!(scope == Scope::Nothing, moved.outputs == system.outputs);
@@ -237,8 +241,8 @@ impl Objective for Valley {
         Some(-1000.0 * across - values.iter().sum::<f64>().powi(2) / 100.0)
     }
 
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        Some(vec![self.fitness(candidate, progress)?])
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        Some(vec![Trial::plain(self.fitness(candidate, progress)?)])
     }
 
     fn caption(&self) -> String {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Budget, Candidate, Objective, Scope};
+use super::{Budget, Candidate, Objective, Scope, Trial};
+use crate::model::name;
 use crate::progress::Progress;
 use crate::project::Chain;
 use crate::sim::{Setup, Until};
@@ -23,6 +24,8 @@ pub struct WorldObjective {
     original: Arc<Chain>,
     /// The keys of measures that are rewarded as well as the score.
     rewards: Vec<String>,
+    /// The constants that had to change for a run to consult its systems, as `--set` would have them.
+    changed: Vec<String>,
     seed: u64,
 }
 
@@ -31,35 +34,42 @@ impl WorldObjective {
     pub fn new(mut setup: Setup, original: Arc<Chain>, rewards: Vec<String>, seed: u64) -> Self {
         let shared = setup.constants.clone();
         shared.world().use_systems(&mut setup.constants);
-        Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, seed }
+        let changed = setup.constants.iter().zip(shared.values()).filter(|((_, new), old)| new != *old);
+        let changed = changed.map(|((it, new), _)| format!("{}={}", it.key, it.domain.write(new))).collect();
+        Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, changed, seed }
     }
 
-    /// The candidate's fitness on so many seeds from `first` on. `None` if it is cancelled.
-    fn scores(
+    /// The candidate's trials on so many seeds from `first` on. `None` if it is cancelled.
+    fn trials(
         &self,
         candidate: &Chain,
         first: u64,
         count: usize,
         progress: &Progress,
         on_each: impl Fn() + Sync,
-    ) -> Option<Vec<f64>> {
+    ) -> Option<Vec<Trial>> {
         let controllers = self.setup.controllers.iter().map(|it| Arc::new(it.replacing(&self.original, candidate)));
         let setup = Setup { constants: self.setup.constants.clone(), controllers: controllers.collect() };
-        let score = |seed| {
+        // A score may break ties in the measure that it is named after, and the figure shown is that measure.
+        let caption = setup.constants.world().fitness_caption(&self.rewards);
+        let shown = setup.spec().measures.iter().position(|measure| measure.caption == caption);
+        let trial = |seed| {
             let report = setup.run(seed, Until::Scored, progress).inspect(|_| on_each())?;
-            setup.constants.world().fitness(&report, &setup.constants, &self.rewards)
+            let fitness = setup.constants.world().fitness(&report, &setup.constants, &self.rewards)?;
+            Some(Trial { goal: shown.map_or(Some(fitness), |index| report.values[index]), ..Trial::plain(fitness) })
         };
-        (first..first + count as u64).into_par_iter().map(score).collect()
+        (first..first + count as u64).into_par_iter().map(trial).collect()
     }
 }
 
 impl Objective for WorldObjective {
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        statistics::mean(self.scores(&candidate.chain, self.seed + SEED_GAP, self.seeds, progress, || {})?)
+        let trials = self.trials(&candidate.chain, self.seed + SEED_GAP, self.seeds, progress, || {})?;
+        statistics::mean(trials.iter().map(|trial| trial.fitness))
     }
 
-    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        self.scores(&candidate.chain, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress, || progress.advance())
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        self.trials(&candidate.chain, self.seed + 2 * SEED_GAP, HELD_OUT_SEEDS, progress, || progress.advance())
     }
 
     fn held_out_work(&self) -> usize {
@@ -71,7 +81,8 @@ impl Objective for WorldObjective {
     }
 
     fn caption(&self) -> String {
-        self.setup.constants.world().fitness_caption(&self.rewards)
+        let caption = self.setup.constants.world().fitness_caption(&self.rewards);
+        if self.changed.is_empty() { caption } else { format!("{caption} with {}", name::list(&self.changed, "and")) }
     }
 
     fn case(&self) -> Option<&'static str> {

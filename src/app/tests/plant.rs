@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use egui::{Key, Vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::{Action, Editor};
-use crate::model::{Edit, Side};
+use crate::analysis::pins;
+use crate::model::{Edit, Range, Side, number};
 use crate::session::document::{Change, DocumentId, Revision, ScenarioEdit};
 use crate::session::preview::Responses;
 use crate::session::tuning::TuningAction;
 use crate::sim::worlds::plant::Plant;
+use crate::sim::worlds::plant::definition::{Named, Parameter};
 use crate::sim::{Recording, Until, load};
 use crate::tune::Budget;
 
@@ -108,8 +111,8 @@ fn a_fault_shows_in_place_and_keeps_the_last_good_curve() {
 
     editor.ctrl(Key::Z);
     assert!(editor.plant() == original && !editor.shows("stale"));
-    editor.reach_and_fill("the transfer function Actual", "s / (s + 1)");
-    assert!(editor.shows("It is not strictly proper"));
+    editor.reach_and_fill("the transfer function Actual", "s^2 / (s + 1)");
+    assert!(editor.shows("It is not proper"));
     editor.fill("the transfer function Actual", "1 / (Tau s + 1)^2");
     editor.click("Add a parameter Tau");
     assert!((itae(&editor.response()) - itae(&good)).abs() < 1e-9 && !editor.shows("stale"));
@@ -193,4 +196,99 @@ fn a_long_run_leaves_the_window_free_and_can_be_stopped() {
     assert!(editor.shows("The run was stopped"));
     editor.ctrl(Key::Z);
     assert_eq!(editor.response().report, short.report);
+}
+
+impl Editor {
+    /// Runs a short search for the system in the loop, and gives its verdict.
+    fn tune_briefly(&mut self) -> String {
+        self.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
+        self.click("Tune");
+        self.click("Start tuning");
+        self.verdict()
+    }
+
+    fn verdict(&mut self) -> String {
+        self.until(|editor| editor.shows(" before, "));
+        let node = self.harness.get_all_by_label_contains(" before, ").next().unwrap().accesskit_node();
+        node.label().or(node.value()).unwrap()
+    }
+
+    fn edit_plant(&mut self, change: impl FnOnce(&mut Plant)) {
+        let mut plant = self.plant();
+        change(&mut plant);
+        self.edit(self.preview().scenario, ScenarioEdit::Constants(plant.into_constants()));
+    }
+}
+
+/// The ITAE that a verdict gives for the design on show.
+fn shown_itae(editor: &Editor) -> String {
+    number::exact(number::significant(itae(&editor.response()), 4))
+}
+
+#[test]
+fn a_typed_gain_takes_its_bounds_along() {
+    let mut editor = Editor::with_loop();
+    let bounds = |editor: &Editor| editor.plant().parameters[0].value.bounds.unwrap();
+    editor.reach_and_fill("ErrorGain", "500");
+    assert_eq!(bounds(&editor).max, 500.0);
+    editor.fill("ErrorGain", "300");
+    assert_eq!((editor.parameter("ErrorGain"), bounds(&editor).max), (300.0, 500.0));
+}
+
+#[test]
+fn tuning_leaves_the_plants_own_constants_alone_until_the_user_frees_them() {
+    let mut editor = Editor::with_loop();
+    editor.edit_plant(|plant| {
+        plant.parameters.push(Named::new("Tau", Parameter { bounds: Some(Range::new(0.1, 9.0)), ..2.0.into() }));
+        plant.transfer_functions[0].value.denominator[1] = "Tau".into();
+    });
+    let before = itae(&editor.response());
+    editor.tune_briefly();
+    editor.click("Apply");
+    assert!(editor.parameter("Tau") == 2.0 && itae(&editor.response()) < before);
+
+    editor.click("Formulas");
+    editor.control("Slider of Tau").scroll_to_me();
+    editor.harness.run_steps(3);
+    editor.click("Slider of Tau");
+    editor.click("The tuner may move it");
+    editor.key(Key::Escape);
+    editor.tune_briefly();
+    editor.click("Apply");
+    assert_ne!(editor.parameter("Tau"), 2.0);
+}
+
+#[test]
+fn the_verdict_is_on_what_apply_would_give_after_any_edit() {
+    let mut editor = Editor::with_loop();
+    editor.tune_briefly();
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("PlantGain".into(), 0.7)]));
+    let (verdict, before) = (editor.verdict(), shown_itae(&editor));
+    editor.click("Apply");
+    assert!(verdict.contains(&format!("{before} before, {} after", shown_itae(&editor))), "{verdict}");
+}
+
+#[test]
+fn tuning_in_the_window_keeps_a_pin() {
+    let mut editor = Editor::with_loop();
+    for inputs in [[0.2, 0.0], [0.4, 0.3], [0.1, -0.3]] {
+        let mut pin = pins::pin_at(editor.document().chain(), &inputs);
+        let middle = pin.expectations[0].range.middle();
+        pin.expectations[0].range = Range::new(middle - 0.01, middle + 0.01);
+        editor.edit(editor.document().id, Edit::AddPin(pin));
+    }
+    let system = editor.system().clone();
+    assert!(editor.tune_briefly().starts_with("Better."));
+    editor.click("Apply");
+    assert!(*editor.system() != system && pins::check(editor.document().chain()).is_empty());
+}
+
+#[test]
+fn the_measures_count_the_samples_at_which_an_input_is_clamped() {
+    let mut editor = Editor::with_loop();
+    assert!(!editor.shows("Error clamped"));
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("ErrorGain".into(), 5.0)]));
+    let run = editor.response();
+    let outside = run.column(run.find("Error").unwrap()).filter(|error| error.abs() > 1.0).count();
+    assert!(outside > 0 && editor.shows(&format!("Error clamped: {outside}, ")));
 }

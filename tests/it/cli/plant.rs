@@ -24,7 +24,7 @@ fn figure(run: &Run, key: &str) -> f64 {
 #[test]
 fn the_measures_follow_from_the_trace() {
     let folder = folder();
-    let run = folder.run("sim plant --scenario loop.json --trace run.csv --json");
+    let run = folder.run("sim plant --scenario loop.json --set Gain=0.5 --trace run.csv --json");
     let keys: Vec<String> = run.json().as_object().unwrap().keys().cloned().collect();
     assert_eq!(keys.join(" "), "seed iae ise itae effort final_error overshoot rise_time settling_time stopped_at");
     let trace = folder.read("run.csv");
@@ -64,7 +64,7 @@ fn a_bad_plant_is_refused_with_its_file_and_its_place() {
     for (old, new, parts) in [
         ("Leak * Level", "Leak * Levl", &["Plant.States.Level.Rate", "did you mean \"Level\""][..]),
         ("-0.1 * rate(Level)", "Control", &["algebraic loop", "ErrorRate → Control → ErrorRate"]),
-        ("\"Numerator\": [1]", "\"Numerator\": [1, 0]", &["Plant.TransferFunctions.Flow", "not strictly proper"]),
+        ("\"Numerator\": [1]", "\"Numerator\": [1, 0, 0]", &["Plant.TransferFunctions.Flow", "not proper"]),
         ("0.2 + step(1)", "sqrt(2 - t)", &["Plant.Signals.Target", "at t = 2.1"]),
         ("\"Duration\": 10", "\"Duration\": 1e9", &["Plant.Duration", "limit"]),
         ("\"Signals\"", "\"Singals\"", &["Plant.Singals", "Signals"]),
@@ -120,4 +120,17 @@ fn each_example_comes_with_a_controller_that_beats_the_untuned_one_by_a_fifth() 
         assert!(itae("") < 0.8 * itae(" --system pd.json"), "{example}");
         assert!(itae(" --baseline") < 0.8 * itae(" --system pd.json"), "{example}");
     }
+}
+
+#[test]
+fn the_samples_at_which_an_input_is_clamped_are_counted() {
+    let folder = folder();
+    let run = folder.run("sim plant --scenario loop.json --set Gain=3 --trace run.csv --json");
+    let trace = folder.read("run.csv");
+    let errors = trace.lines().skip(1).map(|line| line.split(',').nth(4).unwrap().parse::<f64>().unwrap());
+    let outside = errors.filter(|error| error.abs() > 1.0).count();
+    assert!(outside > 1 && run.json()["clamped"] == serde_json::json!({ "Error": outside }), "{run:?}");
+    let twice = folder.run("sim plant --scenario loop.json --set Gain=3 --runs 2");
+    twice.fails(0, &[&format!("Error lay outside its range of -1 to 1 and got clamped at {} samples", 2 * outside)]);
+    assert_eq!(folder.run("sim plant --scenario loop.json --set Gain=0.5").stderr, "");
 }

@@ -1,3 +1,6 @@
+mod claims;
+mod pins;
+
 use super::Folder;
 use super::sim::preset;
 use crate::support::assert_mentions;

@@ -41,7 +41,7 @@ fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
                 if let Tuning::Within(bounds) = set.tuning
                     && set.function.positions().iter().any(|&x| !bounds.contains(x))
                 {
-                    ui.label(RichText::new("The set now lies outside these bounds").small().color(colors(ui).warning));
+                    layout::hint(ui, "The bounds stretch to where the set now lies");
                 }
             }
         });

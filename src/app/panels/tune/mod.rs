@@ -148,11 +148,14 @@ fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
                 scene.out.push(Action::Select(search.document, Place::System));
             }
         }),
-        Phase::Done(Ok(judgement)) => {
-            let is_better = judgement.as_ref().is_some_and(|judgement| judgement.verdict == Verdict::Better);
-            let summary =
-                judgement.as_ref().map_or("Stopped before the result was tried on unseen cases.", |it| &it.summary);
-            let severity = if is_better { Severity::Note } else { Severity::Warning };
+        Phase::Done(Ok(_)) => {
+            let is_better = search.judgement().is_some_and(|judgement| judgement.verdict == Verdict::Better);
+            let (severity, summary) = match search.judgement() {
+                Some(judgement) if is_better => (Severity::Note, &*judgement.summary),
+                Some(judgement) => (Severity::Warning, &*judgement.summary),
+                None if search.is_retrying() => (Severity::Note, "Trying the result with your changes…"),
+                None => (Severity::Warning, "The result has not been tried on the design as it is now."),
+            };
             layout::banner(ui, severity, summary, |ui| apply_buttons(ui, search, is_better, scene));
         }
         Phase::Done(Err(crash)) => {
@@ -197,7 +200,7 @@ fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scen
         conflicts.iter().map(|it| &it.0).chain(gains.iter().filter(|it| it.is_conflict).map(|it| &it.key)).collect();
     if !changed.is_empty() {
         let changed = name::list(&changed, "and");
-        layout::hint(ui, format!("You have changed {changed} since it began."));
+        layout::hint(ui, format!("You have changed {changed} since it began, and the figures keep that."));
     }
     ui.horizontal_wrapped(|ui| {
         let caption = if changed.is_empty() { "Apply" } else { "Apply, keeping mine" };

@@ -1,6 +1,6 @@
 //! The plant as a form, with each fault under the field that causes it.
 
-use egui::{Button, Label, RichText, Ui, vec2};
+use egui::{Button, Checkbox, Label, RichText, Ui, vec2};
 
 use super::fields::{self, Names};
 use crate::app::action::Action;
@@ -11,12 +11,12 @@ use crate::model::{Choice, Range, name, number};
 use crate::project::Source;
 use crate::session::document::{Gesture, Revision, ScenarioEdit};
 use crate::session::preview::Responses;
-use crate::sim::Fault;
 use crate::sim::worlds::plant::definition::{
     Named, Parameter, Picture, SECTION, Section, StateVariable, Track, TransferFunction, path,
 };
 use crate::sim::worlds::plant::formula::Formula;
 use crate::sim::worlds::plant::{Plant, limits};
+use crate::sim::{Effect, Fault};
 
 const NAME_WIDTH: f32 = 84.0;
 
@@ -27,6 +27,8 @@ struct Form<'a> {
     names: Names,
     /// The systems' outputs, which are among those names.
     outputs: Vec<String>,
+    /// The parameters that are part of a controller, and that the tuner may move.
+    gains: Vec<String>,
     faults: Vec<&'a Fault>,
     /// The name of the undo step, and its gesture.
     step: Option<(String, Option<Gesture>)>,
@@ -42,7 +44,9 @@ pub fn show(ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut World
     let of_baseline =
         responses.baseline.faults.iter().filter(|it| responses.edited.faults.iter().all(|own| own.path != it.path));
     let faults = responses.edited.faults.iter().chain(of_baseline).collect();
-    let mut form = Form { plant, names, outputs, faults, step: None, renamed: None, new_parameter: None };
+    let constants = scene.scenario(Revision::Present).constants.iter();
+    let gains = constants.filter(|(it, _)| it.effect == Effect::Design).map(|(it, _)| it.key.clone()).collect();
+    let mut form = Form { plant, names, outputs, gains, faults, step: None, renamed: None, new_parameter: None };
 
     let mut edited = plant.clone();
     ui.spacing_mut().item_spacing.x = 4.0;
@@ -246,9 +250,9 @@ impl Form<'_> {
         let scale = Range::new(0.0, 4.0 * parameter.value.abs().max(1e-3));
         ui.horizontal(|ui| {
             let change = Number::new(&format!("Value of {name}"), parameter.value, scale).width(72.0).show(ui);
-            parameter.value = self.take(name, change).unwrap_or(parameter.value);
+            self.take(name, change).into_iter().for_each(|value| parameter.set(value));
             let words = match parameter.bounds {
-                Some(bounds) => format!("{bounds}{}", if parameter.is_locked { ", locked" } else { "" }),
+                Some(bounds) => format!("{bounds}{}", if self.is_gain(name) { "" } else { ", not tuned" }),
                 None => "No slider".into(),
             };
             let button = Button::new(RichText::new(words).small().weak()).frame_when_inactive(false).truncate();
@@ -257,13 +261,16 @@ impl Form<'_> {
         });
     }
 
+    fn is_gain(&self, parameter: &str) -> bool {
+        self.gains.iter().any(|gain| gain == parameter)
+    }
+
     fn bounds(&mut self, ui: &mut Ui, name: &str, parameter: &mut Parameter, scale: Range) {
         let label = format!("the slider of {name}");
         if ui.checkbox(&mut parameter.bounds.is_some(), "It has a slider").changed() {
             let around = Range::spanning([0.2, 5.0].map(|factor| number::tidy(factor * parameter.value)));
             parameter.bounds = around.filter(|_| parameter.bounds.is_none()).map(Range::or_drawable);
-            // What gets a slider in the form is most often part of the plant.
-            parameter.is_locked = parameter.bounds.is_some();
+            parameter.is_locked = None;
             self.take(&label, Some(Change { value: (), gesture: None }));
         }
         let Some(bounds) = &mut parameter.bounds else { return };
@@ -272,8 +279,15 @@ impl Form<'_> {
                 layout::row(ui, caption, |ui| Number::new(caption, *end, scale).width(ui.available_width()).show(ui));
             *end = self.take(&label, change).unwrap_or(*end);
         }
-        if ui.checkbox(&mut !parameter.is_locked, "The tuner may move it").changed() {
-            parameter.is_locked ^= true;
+        if bounds.is_sound() {
+            parameter.value = bounds.clamp(parameter.value);
+        }
+        let is_gain = self.is_gain(name);
+        // A parameter that has been freed and is still no gain is one that the measures themselves read.
+        let is_criterion = !is_gain && parameter.is_locked == Some(false) && bounds.is_sound();
+        let checkbox = ui.add_enabled(!is_criterion, Checkbox::new(&mut { is_gain }, "The tuner may move it"));
+        if checkbox.on_disabled_hover_text("The target, the tracked value or Stop reads it").changed() {
+            parameter.is_locked = Some(is_gain);
             self.take(&label, Some(Change { value: (), gesture: None }));
         }
     }

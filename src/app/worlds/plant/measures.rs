@@ -5,11 +5,15 @@ use egui::{Align2, Color32, FontId, Response, Role, Sense, Ui, pos2, vec2};
 use super::Series;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
-use crate::sim::{Better, Measure, Outcome, Spec};
+use crate::sim::{Aim, Better, Measure, Spec};
 
 const LINE: f32 = 15.0;
-/// The height of a table with every measure.
-pub const HEIGHT: f32 = 10.0 * LINE;
+
+/// The height of a table with every measure, and with the inputs that the runs clamp.
+pub fn height(series: &[Series<'_>]) -> f32 {
+    let clamped = series.iter().map(|it| it.recording.report.clamped.len()).max().unwrap_or(0);
+    (10 + clamped.min(4)) as f32 * LINE
+}
 
 /// The measures that describe a step come first, since they are what the plot shows.
 pub fn in_order(spec: &Spec) -> impl Iterator<Item = &Measure> {
@@ -30,9 +34,12 @@ pub fn table(ui: &mut Ui, series: &[Series<'_>]) {
         line(ui, "", &headings, theme::SMALL);
         for measure in in_order(spec) {
             let value = |it: &Series<'_>| it.recording.report.get(it.recording.setup.spec(), &measure.key);
-            // A run that ended early has small sums, which must not pass for good ones.
+            // A run that ends early has small sums, and one that never arrives has no overshoot. Neither
+            // must pass for a good one.
+            let aim = Aim { measure: measure.key.clone(), limits: Vec::new() };
             let size = |it: &Series<'_>| {
-                value(it).filter(|_| !it.is_stale && it.recording.report.outcome == Outcome::Whole).map(f64::abs)
+                let is_fair = aim.shortfall(it.recording.setup.constants.world(), &it.recording.report).is_none();
+                value(it).filter(|_| is_fair && !it.is_stale).map(f64::abs)
             };
             let least = series.iter().filter_map(size).min_by(f64::total_cmp);
             if measure.better != Better::NearerZero && series.iter().all(|it| value(it).is_none()) {
@@ -50,7 +57,29 @@ pub fn table(ui: &mut Ui, series: &[Series<'_>]) {
             let cells: Vec<_> = series.iter().map(cell).collect();
             line(ui, &measure.caption, &cells, theme::SMALL_NUMBER).on_hover_text(&measure.help);
         }
+        clamped_inputs(ui, series);
     });
+}
+
+/// A line for each input that a run has taken outside its range.
+fn clamped_inputs(ui: &mut Ui, series: &[Series<'_>]) {
+    let mut shown: Vec<&str> = Vec::new();
+    for clamping in series.iter().flat_map(|it| &it.recording.report.clamped) {
+        if shown.contains(&clamping.input.as_str()) {
+            continue;
+        }
+        shown.push(&clamping.input);
+        let cell = |it: &Series<'_>| match it.recording.report.clamped.iter().find(|own| own.input == clamping.input) {
+            Some(own) => (own.samples.to_string(), colors(ui).warning),
+            None => ("–".into(), colors(ui).weak),
+        };
+        let cells: Vec<_> = series.iter().map(cell).collect();
+        let help = format!(
+            "The samples at which {} lay outside its range of {}, so that the system saw the nearest end",
+            clamping.input, clamping.range
+        );
+        line(ui, &format!("{} clamped", clamping.input), &cells, theme::SMALL_NUMBER).on_hover_text(help);
+    }
 }
 
 /// A caption, and cells that are aligned at their right ends.
@@ -58,6 +87,11 @@ pub fn line(ui: &mut Ui, caption: &str, cells: &[(String, Color32)], font: FontI
     const CAPTION_WIDTH: f32 = 74.0;
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::hover());
     let width = ((rect.width() - CAPTION_WIDTH) / cells.len() as f32).min(130.0);
+    // The caption may take the room that the first cell leaves.
+    let first = cells
+        .first()
+        .map_or(0.0, |(text, color)| ui.painter().layout_no_wrap(text.clone(), font.clone(), *color).size().x);
+    let room = rect.width() - cells.len().saturating_sub(1) as f32 * width - first - 6.0;
     layout::text(
         ui.painter(),
         rect.left_center(),
@@ -65,7 +99,7 @@ pub fn line(ui: &mut Ui, caption: &str, cells: &[(String, Color32)], font: FontI
         caption,
         theme::SMALL,
         colors(ui).text,
-        CAPTION_WIDTH + 8.0,
+        room.max(CAPTION_WIDTH),
     );
     for (index, (text, color)) in cells.iter().rev().enumerate() {
         let at = pos2(rect.right() - index as f32 * width, rect.center().y);

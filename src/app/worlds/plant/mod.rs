@@ -106,7 +106,7 @@ impl WorldView for PlantView {
         let (mut main, side) = split(rect, rect.width() - side_width - GAP);
         if rect.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
             let below;
-            (main, below) = split_down(main, main.height() - measures::HEIGHT - 2.0 * GAP - GAP);
+            (main, below) = split_down(main, main.height() - measures::height(&series) - 2.0 * GAP - GAP);
             layout::card(ui, below);
             measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
         }

@@ -8,7 +8,7 @@ use super::curve::{self, Curve, Curves};
 use super::{Series, SeriesKind};
 use crate::app::svg;
 use crate::app::theme::{self, colors};
-use crate::app::widgets::{Axes, Named, layout, ticks};
+use crate::app::widgets::{Axes, Named, layout, primary_pointer, ticks};
 use crate::app::worlds::WorldScene;
 use crate::model::{Range, number};
 use crate::session::document::DocumentId;
@@ -136,7 +136,7 @@ impl State {
             ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
         let time_at = |pointer: Pos2| time.x.clamp(time.value(pointer)[0]);
         let sample_at = |pointer: Pos2| (time_at(pointer) / step).round() as usize;
-        if let Some(pointer) = response.interact_pointer_pos() {
+        if let Some(pointer) = primary_pointer(&response) {
             scene.act(PreviewAction::Seek(sample_at(pointer)));
         }
         let is_idle = !scene.preview.running && !ui.input(|input| input.pointer.any_down());

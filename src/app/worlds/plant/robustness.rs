@@ -12,7 +12,7 @@ use crate::session::preview::{Bands, Responses};
 use crate::sim::sweep::{Band, Sweep};
 use crate::sim::worlds::plant::Plant;
 use crate::sim::worlds::plant::definition::{Named, Parameter};
-use crate::sim::{Aim, Measure, Outcome};
+use crate::sim::{Aim, Effect, Measure, Outcome};
 
 const RUNS: usize = 21;
 const LABEL_WIDTH: f32 = 60.0;
@@ -37,7 +37,10 @@ impl State {
         };
         self.0.take_if(|(scenario, sweep, _)| *scenario != scene.document.id || !exists(sweep));
         if self.0.is_none() {
-            let likeliest = plant.parameters.iter().min_by_key(|it| (!it.value.is_locked, it.value.is_gain()));
+            let parameters = plant.parameters.iter().zip(&scene.preview.setup.spec().constants);
+            let likeliest =
+                parameters.min_by_key(|(it, own)| (own.effect == Effect::Design, it.value.bounds.is_none()));
+            let likeliest = likeliest.map(|(parameter, _)| parameter);
             let sweep = Some(Sweep { constant: likeliest.and_then(over), count: RUNS }).filter(exists)?;
             self.0 = Some((scene.document.id, sweep, Aim::stock(scene.preview.setup.spec())?));
         }

@@ -34,7 +34,15 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
         });
         for (parameter, bounds) in bounded {
             if let Some((value, gesture)) = row(ui, &parameter.name, parameter.value.value, bounds) {
-                let edit = ScenarioEdit::Numbers(vec![(parameter.name.clone(), value)]);
+                let edit = if bounds.contains(value) {
+                    ScenarioEdit::Numbers(vec![(parameter.name.clone(), value)])
+                } else {
+                    // The bounds follow the value, and stay wide when it comes back.
+                    let mut widened = plant.clone();
+                    let own = widened.parameters.iter_mut().filter(|it| it.name == parameter.name);
+                    own.for_each(|it| it.value.set(value));
+                    ScenarioEdit::Constants(widened.into_constants())
+                };
                 scene.edit(format!("Change {}", parameter.name), edit, gesture);
             }
         }

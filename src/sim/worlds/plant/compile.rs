@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::definition::{self, Named, Plant, Section, StateVariable, TransferFunction, path};
 use super::formula::{Formula, Function, TIME, Term};
-use super::graph::{self, Graph, Obstacle, Variation};
-use super::linear::LinearStep;
+use super::graph::{Graph, Obstacle};
 use super::program::{CompiledState, CompiledSystem, Label, Node, Program, Slot, TIME_SLOT, TrackSlots};
-use super::{limits, transfer};
+use super::schedule::Schedule;
+use super::{delay, limits, transfer};
 use crate::model::formula::{Builtin, CONSTANTS, Expression};
 use crate::model::{Choice, Range, name, number};
 use crate::project::{Chain, Feed};
@@ -45,9 +45,12 @@ pub fn compile(plant: &Plant, parameters: &[f64], chains: &[&Chain], seed: u64) 
     compiler.resolve_all()?;
     let mut states: Vec<CompiledState> = states.into_iter().map(|state| compiler.finish_state(state)).collect();
     blocks.into_iter().for_each(|block| states.extend(compiler.finish_block(block)));
+    // A transfer function with a direct part needs its input at once, which its coefficients have only now shown.
+    compiler.graph.unresolve();
     compiler.resolve_all()?;
     compiler.check_sizes(states.len());
     compiler.check()?;
+    compiler.graph.vary_with_delays();
     Ok(compiler.into_program(steps, states, stop, track, &declared, chains))
 }
 
@@ -98,7 +101,7 @@ impl Compiler<'_> {
 
     fn count_steps(&mut self) -> usize {
         let Plant { step, duration, .. } = *self.plant;
-        let steps = graph::whole_steps(duration, step);
+        let steps = (duration / step).round() as usize;
         if step <= 0.0 {
             self.fault(path("Step"), "the step must be above 0");
         } else if steps == 0 {
@@ -306,7 +309,7 @@ impl Compiler<'_> {
         let node = match (function, last_two) {
             (Function::Clamp, Some(bounds)) => Node::Clamp { value, bounds },
             (Function::Uniform, Some(bounds)) => Node::Uniform { bounds, stream: self.next_stream(path) },
-            (Function::Delay, Some([_, time])) => self.graph.delay(value, time),
+            (Function::Delay, Some([_, time])) => Node::Delay { value, time },
             (Function::Integral, bounds) => Node::Integral { value, bounds },
             (Function::Step, _) => Node::Step { time: value },
             (Function::Rate, _) => Node::Rate(value),
@@ -355,10 +358,14 @@ impl Compiler<'_> {
         let place = named.iter().find(|label| !label.is_output).map_or(Fault::SYSTEMS, |label| &label.path).to_owned();
         let names: Vec<&str> = named.iter().chain(named.first()).map(|label| label.name.as_str()).collect();
         let shown = if names.len() > 12 { [&names[..10], &["…"], &names[..1]].concat() } else { names };
-        let fix = "put a state, a transfer function or a delay of at least one step into it";
+        let is_block = |label: &&&Label| label.path == Section::TransferFunctions.path(&label.name);
+        let direct = named.iter().find(is_block).map_or(String::new(), |block| {
+            format!(", and {} passes its input straight through, since its two degrees are equal", block.name)
+        });
+        let fix = "put a lag or a delay into it, such as a state for the sensor";
         self.fault(
             place,
-            format!("there is an algebraic loop, in which each needs the next: {}; {fix}", shown.join(" → ")),
+            format!("there is an algebraic loop, in which each needs the next: {}{direct}; {fix}", shown.join(" → ")),
         );
     }
 
@@ -390,10 +397,9 @@ impl Compiler<'_> {
         let [numerator, denominator]: [Vec<f64>; 2] =
             block.polynomials.map(|(slots, path)| slots.into_iter().map(|slot| self.constant(slot, &path)).collect());
         let mut input = block.input;
-        if let Some(time) = block.delay.filter(|&time| self.graph.constant(time) != Some(0.0)) {
+        if let Some(time) = block.delay {
             self.formulas.push((self.graph.nodes.len(), format!("{}.Delay", block.path)));
-            let node = self.graph.delay(input, time);
-            input = self.graph.add(node);
+            input = self.graph.add(Node::Delay { value: input, time });
         }
         match transfer::realise(&numerator, &denominator) {
             _ if self.faults.len() > known_faults => {}
@@ -411,8 +417,11 @@ impl Compiler<'_> {
                 format!("there are {states} states, with the transfer functions' orders, and the limit is {limit}"),
             );
         }
-        if self.graph.delays.iter().fold(0, |sum: usize, &length| sum.saturating_add(length)) > limits::DELAYED_SAMPLES
-        {
+        let steps = |node: &Node| match *node {
+            Node::Delay { time, .. } => self.graph.ticks(time).map(|length| length.div_ceil(delay::STEP_TICKS)),
+            _ => None,
+        };
+        if self.graph.nodes.iter().filter_map(steps).sum::<u64>() > limits::DELAYED_SAMPLES as u64 {
             let limit = limits::DELAYED_SAMPLES;
             self.fault(
                 definition::SECTION,
@@ -454,35 +463,22 @@ impl Compiler<'_> {
     ) -> Program {
         let columns = self.columns(shown, track, chains);
         let Self { plant, graph, mut labels, noise_streams, .. } = self;
-        let mut feeds_a_rate = vec![false; graph.nodes.len()];
-        states.iter().for_each(|state| feeds_a_rate[state.rate] = true);
         let mut rank = vec![0; graph.nodes.len()];
-        for (index, &slot) in graph.order.iter().enumerate().rev() {
-            rank[slot] = index;
-            feeds_a_rate[slot] &= graph.variation(slot) == Variation::Continuous;
-            if feeds_a_rate[slot] {
-                graph.all_needed(slot).for_each(|needed| feeds_a_rate[needed] = true);
-            }
-        }
+        graph.order.iter().enumerate().for_each(|(index, &slot)| rank[slot] = index);
         labels.sort_by_key(|label| (graph.nodes[label.slot] != Node::Given, rank[label.slot]));
-
-        let changing = graph.order.iter().filter(|&&slot| graph.variation(slot) != Variation::Constant);
-        let at_sample: Vec<(Slot, Node)> = changing
-            .map(|&slot| (slot, graph.nodes[slot]))
-            .filter(|(_, node)| !matches!(node, Node::Given | Node::Output(_)))
-            .collect();
-        let between_samples: Vec<(Slot, Node)> =
-            at_sample.iter().copied().filter(|(slot, _)| feeds_a_rate[*slot]).collect();
+        let Schedule { at_sample, at_stop, between_samples, delays, linear } =
+            Schedule::of(&graph, &states, plant.step);
         Program {
             step: plant.step,
             steps,
-            linear: LinearStep::of(&graph, &between_samples, &states, plant.step),
+            linear,
             values: graph.values,
             at_sample,
+            at_stop,
             between_samples,
             states,
             systems: graph.systems,
-            delays: graph.delays,
+            delays,
             noise_streams,
             labels,
             stop,

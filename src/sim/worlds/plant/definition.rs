@@ -1,7 +1,5 @@
 //! A plant as its author wrote it, faults and all.
 
-use std::collections::HashSet;
-
 use super::formula::{Formula, TIME};
 use crate::model::rule::Keyword;
 use crate::model::{Choice, Range, choices, name};
@@ -43,8 +41,8 @@ pub struct Parameter {
     pub value: f64,
     /// The ends of its slider, and how far the tuner may move it.
     pub bounds: Option<Range>,
-    /// Whether the tuner must leave it alone, because it describes the plant and not the design.
-    pub is_locked: bool,
+    /// Whether the tuner must leave it alone, if its author has said. Otherwise its uses decide that.
+    pub is_locked: Option<bool>,
 }
 
 /// A quantity that moves by its rate.
@@ -116,15 +114,18 @@ impl<T> Named<T> {
 }
 
 impl Parameter {
-    /// Whether it is part of the design, which the tuner may move.
-    pub fn is_gain(self) -> bool {
-        self.bounds.is_some_and(Range::is_sound) && !self.is_locked
+    /// Gives it a value. If that lies outside its bounds, they widen to take it in.
+    pub fn set(&mut self, value: f64) {
+        self.value = value;
+        if let Some(bounds) = self.bounds.as_mut().filter(|bounds| bounds.is_sound()) {
+            *bounds = Range::new(bounds.min.min(value), bounds.max.max(value));
+        }
     }
 }
 
 impl From<f64> for Parameter {
     fn from(value: f64) -> Self {
-        Self { value, bounds: None, is_locked: false }
+        Self { value, bounds: None, is_locked: None }
     }
 }
 
@@ -195,24 +196,12 @@ impl Plant {
     }
 
     /// The formulas of every state and transfer function.
-    pub fn dynamics(&self) -> impl Iterator<Item = &Formula> {
+    fn dynamics(&self) -> impl Iterator<Item = &Formula> {
         let states = self.states.iter().map(|entry| &entry.value);
         let blocks = self.transfer_functions.iter().map(|entry| &entry.value);
         let of_states = states.flat_map(|it| [&it.start, &it.min, &it.max].into_iter().flatten().chain([&it.rate]));
         of_states
             .chain(blocks.flat_map(|it| it.numerator.iter().chain(&it.denominator).chain(&it.delay).chain([&it.input])))
-    }
-
-    /// These names and all that they read through signals, each folded.
-    pub fn reached_from<'a>(&'a self, names: impl IntoIterator<Item = &'a str>) -> HashSet<String> {
-        let (mut reached, mut pending) = (HashSet::new(), Vec::from_iter(names));
-        while let Some(next) = pending.pop() {
-            if reached.insert(name::fold(next)) {
-                let signal = self.signals.iter().find(|signal| name::same(&signal.name, next));
-                pending.extend(signal.into_iter().flat_map(|signal| signal.value.names()));
-            }
-        }
-        reached
     }
 }
 

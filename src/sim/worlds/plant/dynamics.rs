@@ -4,6 +4,7 @@
 //! Following that would take endless tiny steps. The states *slide* along the switch instead, by
 //! Filippov's mixture of the two sides' rates.
 
+use super::delay::DelayLines;
 use super::program::{Node, Program, Slot, TIME_SLOT};
 use super::solver::Dynamics;
 
@@ -13,6 +14,7 @@ const LOOK_AHEAD: f64 = 1e-4;
 pub struct Rates<'a> {
     pub program: &'a Program,
     pub values: &'a mut [f64],
+    pub delays: &'a mut DelayLines,
     pub slide: &'a mut Option<Slide>,
 }
 
@@ -35,8 +37,9 @@ pub fn place(program: &Program, time: f64, states: &[f64], values: &mut [f64]) {
 }
 
 /// Works out all that moves, apart from the switches.
-fn evaluate(program: &Program, time: f64, states: &[f64], values: &mut [f64]) {
+fn evaluate(program: &Program, delays: &DelayLines, time: f64, states: &[f64], values: &mut [f64]) {
     place(program, time, states, values);
+    delays.place(time, values);
     for &(slot, node) in program.between_samples.iter().filter(|(_, node)| !node.is_switch()) {
         values[slot] = node.evaluate(values).unwrap_or(f64::NAN);
     }
@@ -49,24 +52,24 @@ fn copy_rates(program: &Program, values: &[f64], rates: &mut [f64]) {
 impl Slide {
     /// Works out both sides' rates, and gives the second side's share in the mixture that stays on
     /// the switch. That is between 0 and 1 if both sides drive towards it.
-    fn share(&mut self, program: &Program, time: f64, states: &[f64], values: &mut [f64]) -> f64 {
+    fn share(&mut self, program: &Program, delays: &DelayLines, time: f64, states: &[f64], values: &mut [f64]) -> f64 {
         let (moment, [a, b]) = (LOOK_AHEAD * program.step, self.compared);
         let [first, second] = [0, 1].map(|side| {
             self.switches.iter().for_each(|&(slot, both)| values[slot] = both[side]);
-            evaluate(program, time, states, values);
+            evaluate(program, delays, time, states, values);
             copy_rates(program, values, &mut self.rates[side]);
             let now = values[a] - values[b];
             for ((ahead, state), rate) in self.ahead.iter_mut().zip(states).zip(&self.rates[side]) {
                 *ahead = state + moment * rate;
             }
-            evaluate(program, time + moment, &self.ahead, values);
+            evaluate(program, delays, time + moment, &self.ahead, values);
             values[a] - values[b] - now
         });
         if first > second { first / (first - second) } else { -1.0 }
     }
 
-    fn holds(&mut self, program: &Program, time: f64, states: &[f64], values: &mut [f64]) -> bool {
-        (0.0..=1.0).contains(&self.share(program, time, states, values))
+    fn holds(&mut self, program: &Program, delays: &DelayLines, time: f64, states: &[f64], values: &mut [f64]) -> bool {
+        (0.0..=1.0).contains(&self.share(program, delays, time, states, values))
     }
 }
 
@@ -77,6 +80,7 @@ impl Rates<'_> {
         let Some(last) = nodes.iter().rposition(|(_, node)| node.is_switch()) else { return false };
         let is_slid = |slot: Slot| self.slide.iter().flat_map(|slide| &slide.switches).any(|(own, _)| *own == slot);
         place(self.program, time, states, self.values);
+        self.delays.place(time, self.values);
         nodes[..=last].iter().fold(false, |has_changed, &(slot, node)| {
             let value = node.evaluate(self.values).unwrap_or(f64::NAN);
             let old = std::mem::replace(&mut self.values[slot], value);
@@ -106,7 +110,7 @@ impl Rates<'_> {
 
     /// Ends a slide that no longer holds, as after the held values have jumped at a sample.
     pub fn check_slide(&mut self, time: f64, states: &[f64]) {
-        if self.slide.take_if(|slide| !slide.holds(self.program, time, states, self.values)).is_some() {
+        if self.slide.take_if(|slide| !slide.holds(self.program, self.delays, time, states, self.values)).is_some() {
             self.update_switches(time, states);
         }
     }
@@ -115,10 +119,10 @@ impl Rates<'_> {
 impl Dynamics for Rates<'_> {
     fn rates(&mut self, time: f64, states: &[f64], rates: &mut [f64]) {
         let Some(slide) = self.slide else {
-            evaluate(self.program, time, states, self.values);
+            evaluate(self.program, self.delays, time, states, self.values);
             return copy_rates(self.program, self.values, rates);
         };
-        let share = slide.share(self.program, time, states, self.values).clamp(0.0, 1.0);
+        let share = slide.share(self.program, self.delays, time, states, self.values).clamp(0.0, 1.0);
         for ((rate, first), second) in rates.iter_mut().zip(&slide.rates[0]).zip(&slide.rates[1]) {
             *rate = first + share * (second - first);
         }
@@ -130,7 +134,21 @@ impl Dynamics for Rates<'_> {
 
     fn set_switches(&mut self, time: f64, states: &[f64]) -> bool {
         self.update_switches(time, states)
-            | self.slide.as_mut().is_some_and(|slide| !slide.holds(self.program, time, states, self.values))
+            | self
+                .slide
+                .as_mut()
+                .is_some_and(|slide| !slide.holds(self.program, self.delays, time, states, self.values))
+    }
+
+    fn longest_step(&self, period: f64) -> f64 {
+        self.delays.longest_step(period)
+    }
+
+    fn end_step(&mut self, time: f64, states: &[f64], has_switched: bool) {
+        if self.delays.follows_a_course() {
+            evaluate(self.program, self.delays, time, states, self.values);
+            self.delays.follow(time, has_switched, self.values);
+        }
     }
 
     fn cross_switch(&mut self, points: [(f64, &[f64]); 2]) {

@@ -15,7 +15,7 @@ choices! {
         Step: "step", "step(T) is 0 before the time T, and 1 from then on";
         Rate: "rate", "rate(x) is the change of x since the last sample, per second";
         Integral: "integral", "integral(x) or integral(x, low, high) adds x up over time";
-        Delay: "delay", "delay(x, T) is what x was T seconds ago";
+        Delay: "delay", "delay(x, T) is what x was T seconds ago, and 0 until then";
         Noise: "noise", "noise(sigma) is a normal draw for each sample";
         Uniform: "uniform", "uniform(low, high) is one draw for the whole run";
         Clamp: "clamp", "clamp(x, low, high) keeps x within bounds";

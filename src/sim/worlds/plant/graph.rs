@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::delay::{self, Ticks};
 use super::program::{self, CompiledSystem, Node, Slot, TIME_SLOT};
 use crate::model::formula::Builtin;
 use crate::sim::stream;
@@ -12,6 +13,8 @@ pub enum Variation {
     Constant,
     /// At samples.
     Sampled,
+    /// At samples, and where a delay brings a jump between two of them.
+    Stepwise,
     Continuous,
 }
 
@@ -32,8 +35,6 @@ pub struct Graph {
     /// The resolved slots, each after those that it needs.
     pub order: Vec<Slot>,
     pub systems: Vec<CompiledSystem>,
-    /// The length of each resolved delay in samples.
-    pub delays: Vec<usize>,
     marks: Vec<Mark>,
     step: f64,
     seed: u64,
@@ -54,7 +55,6 @@ impl Graph {
             values: vec![0.0],
             order: vec![TIME_SLOT],
             systems: Vec::new(),
-            delays: Vec::new(),
             marks: vec![Mark::Resolved(Variation::Continuous)],
             step,
             seed,
@@ -78,9 +78,10 @@ impl Graph {
         self.add(Node::Apply(builtin, a, b))
     }
 
-    pub fn delay(&mut self, value: Slot, time: Slot) -> Node {
-        self.delays.push(0);
-        Node::Delay { value, time, line: self.delays.len() - 1 }
+    /// Forgets the order, since some slots are about to get other nodes.
+    pub fn unresolve(&mut self) {
+        self.marks[TIME_SLOT + 1..].fill(Mark::New);
+        self.order = vec![TIME_SLOT];
     }
 
     /// When a resolved slot's value can change.
@@ -122,8 +123,8 @@ impl Graph {
         (0..).map_while(move |index| self.needed(slot, index))
     }
 
-    /// One of those. The earlier ones must be resolved, since a delay's length decides whether it
-    /// needs its input now.
+    /// The slot at `index` among those that `slot` is worked out from. The earlier ones must be
+    /// resolved, since a delay's length decides whether it needs its input now.
     fn needed(&self, slot: Slot, index: usize) -> Option<Slot> {
         let among = |slots: &[Slot]| slots.get(index).copied();
         match self.nodes[slot] {
@@ -133,18 +134,50 @@ impl Graph {
             Node::Apply(_, a, b) => among(&[a, b]),
             Node::Clamp { value, bounds: [low, high] } => among(&[value, low, high]),
             Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } => among(&bounds),
-            Node::Delay { value, time, .. } if self.samples(time) == Some(0) => among(&[time, value]),
+            Node::Delay { value, time } if self.ticks(time) == Some(0) => among(&[time, value]),
             Node::Delay { time, .. } => among(&[time]),
             Node::System(system) => among(&self.systems[system].inputs),
         }
     }
 
-    /// The constant time in a slot, in whole samples.
-    fn samples(&self, time: Slot) -> Option<usize> {
-        self.constant(time).filter(|&time| time >= 0.0).map(|time| whole_steps(time, self.step))
+    /// The time in a resolved slot, if it is a constant of 0 or more.
+    pub fn ticks(&self, time: Slot) -> Option<Ticks> {
+        self.constant(time).filter(|&time| time >= 0.0).map(|time| delay::ticks(time, self.step))
+    }
+
+    /// Lets each delay's output vary as its input does, and all that reads it too. This needs every
+    /// slot resolved, since an input may itself depend on its delay.
+    pub fn vary_with_delays(&mut self) {
+        let mut readers = vec![Vec::new(); self.nodes.len()];
+        let mut pending = Vec::new();
+        for (slot, &node) in self.nodes.iter().enumerate() {
+            match node {
+                Node::Copy(_) | Node::Apply(..) | Node::Clamp { .. } => {
+                    self.all_needed(slot).for_each(|needed| readers[needed].push(slot));
+                }
+                Node::Delay { value, time } => {
+                    readers[value].push(slot);
+                    pending.push((slot, self.variation(value)));
+                    let is_whole = self.ticks(time).is_some_and(|length| length.is_multiple_of(delay::STEP_TICKS));
+                    pending.extend((!is_whole).then_some((slot, Variation::Stepwise)));
+                }
+                _ => {}
+            }
+        }
+        while let Some((slot, variation)) = pending.pop() {
+            if self.variation(slot) < variation {
+                self.marks[slot] = Mark::Resolved(variation);
+                pending.extend(readers[slot].iter().map(|&reader| (reader, variation)));
+            }
+        }
     }
 
     fn finish(&mut self, slot: Slot) -> Result<(), &'static str> {
+        if let Node::Delay { value, time } = self.nodes[slot]
+            && self.ticks(time).ok_or("a delay must be 0 or more, and made of numbers and parameters")? == 0
+        {
+            self.nodes[slot] = Node::Copy(value);
+        }
         let most = |a: Variation, b: Variation| if a < b { b } else { a };
         let of_arguments = self.all_needed(slot).map(|it| self.variation(it)).fold(Variation::Constant, most);
         let node = self.nodes[slot];
@@ -165,11 +198,6 @@ impl Graph {
                 self.values[slot] = program::range(bounds, &self.values).at(stream(self.seed, own).random());
                 Variation::Constant
             }
-            Node::Delay { time, line, .. } => {
-                self.delays[line] =
-                    self.samples(time).ok_or("a delay must be 0 or more, and made of numbers and parameters")?;
-                Variation::Sampled
-            }
             _ => Variation::Sampled,
         };
         if variation == Variation::Constant {
@@ -179,9 +207,4 @@ impl Graph {
         self.order.push(slot);
         Ok(())
     }
-}
-
-/// A time as the nearest whole number of steps.
-pub fn whole_steps(time: f64, step: f64) -> usize {
-    (time / step).round() as usize
 }

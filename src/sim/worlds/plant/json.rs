@@ -63,11 +63,12 @@ fn read_parameter(node: Node) -> Read<Parameter> {
         return node.number().map(Parameter::from);
     }
     let mut fields = node.fields()?;
-    let parameter = Parameter {
+    let mut parameter = Parameter {
         value: fields.required("Value", Node::number)?,
         bounds: (fields.has("Min") || fields.has("Max")).then(|| fields.range()).transpose()?,
-        is_locked: fields.or_default("Locked", Node::flag)?,
+        is_locked: fields.optional("Locked", Node::flag)?,
     };
+    parameter.set(parameter.value);
     fields.refuse_rest().map(|()| parameter)
 }
 
@@ -142,7 +143,7 @@ fn write_parameter(parameter: &Parameter) -> Value {
         return layout::number(parameter.value);
     }
     let object = parameter.bounds.into_iter().fold(Object::default().number("Value", parameter.value), Object::range);
-    object.maybe("Locked", parameter.is_locked.then_some(true)).into()
+    object.maybe("Locked", parameter.is_locked).into()
 }
 
 fn write_state(state: &StateVariable) -> Value {

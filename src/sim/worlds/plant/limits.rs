@@ -10,6 +10,8 @@ pub const NAMES: usize = 1_000;
 pub const OPERATIONS: usize = 20_000;
 /// Samples in all delays together.
 pub const DELAYED_SAMPLES: usize = 10_000_000;
+/// Values on their way along all delays at once. A moving input takes several for each sample.
+pub const DELAYED_VALUES: usize = 2 * DELAYED_SAMPLES;
 /// A state beyond this size has blown up.
 pub const STATE_SIZE: f64 = 1e30;
 /// The solver's work on a whole run, in operations. It is about a minute's.

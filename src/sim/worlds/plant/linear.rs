@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use super::delay::{STEP_TICKS, Ticks};
 use super::graph::{Graph, Variation};
 use super::matrix::{self, Matrix};
 use super::program::{CompiledState, Node, Slot};
@@ -13,12 +14,24 @@ use crate::model::formula::Builtin;
 /// Enough terms of the exponential's series for a matrix whose norm is at most a half.
 const TERMS: usize = 14;
 
-#[derive(Debug)]
-pub struct LinearStep(Matrix);
+/// Delays cut a step into only a few different lengths, so this many matrices are nearly always enough.
+const KEPT_PARTS: usize = 64;
 
-impl LinearStep {
+/// Rates that are linear in the states.
+#[derive(Clone, Debug)]
+pub struct LinearRates {
+    /// The matrix `A`.
+    system: Matrix,
+    step: f64,
+    /// The matrix `Ψ` for a whole step, and for the parts of one that were taken lately.
+    whole: Matrix,
+    parts: HashMap<Ticks, Matrix>,
+}
+
+impl LinearRates {
     /// `None` unless every rate is linear in the states with constant coefficients, and none is bounded.
-    pub fn of(graph: &Graph, between_samples: &[(Slot, Node)], states: &[CompiledState], step: f64) -> Option<Self> {
+    /// `moving` are the nodes that the rates depend on and that move between samples.
+    pub fn of(graph: &Graph, moving: &[(Slot, Node)], states: &[CompiledState], step: f64) -> Option<Self> {
         if states.iter().any(|state| state.bounds.min.is_finite() || state.bounds.max.is_finite()) {
             return None;
         }
@@ -30,7 +43,7 @@ impl LinearStep {
             Variation::Continuous => slopes.get(&slot).cloned(),
             _ => Some(vec![0.0; size]),
         };
-        for &(slot, node) in between_samples {
+        for &(slot, node) in moving {
             let terms = match node {
                 Node::Copy(from) => vec![(1.0, from)],
                 Node::Apply(Builtin::Negate, a, _) => vec![(-1.0, a)],
@@ -50,11 +63,18 @@ impl LinearStep {
         }
         let rows: Vec<Vec<f64>> = states.iter().map(|state| slope(&slopes, state.rate)).collect::<Option<_>>()?;
         let system = Some(Matrix::from_fn(size, |row, column| rows[row][column])).filter(Matrix::is_finite)?;
-        Some(integrated_exponential(&system, step)).filter(Matrix::is_finite).map(Self)
+        let whole = Some(integrated_exponential(&system, step)).filter(Matrix::is_finite)?;
+        Some(Self { system, step, whole, parts: HashMap::new() })
     }
 
-    pub fn advance(&self, states: &mut [f64], rates: &[f64]) {
-        states.iter_mut().enumerate().for_each(|(row, state)| *state += matrix::dot(self.0.row(row), rates));
+    /// Moves the states on by a step or by a part of one, from their present rates.
+    pub fn advance(&mut self, length: Ticks, states: &mut [f64], rates: &[f64]) {
+        if self.parts.len() > KEPT_PARTS {
+            self.parts.clear();
+        }
+        let part = || integrated_exponential(&self.system, self.step * length as f64 / STEP_TICKS as f64);
+        let integral = if length == STEP_TICKS { &self.whole } else { self.parts.entry(length).or_insert_with(part) };
+        states.iter_mut().enumerate().for_each(|(row, state)| *state += matrix::dot(integral.row(row), rates));
     }
 }
 

@@ -21,6 +21,9 @@ pub fn tracking() -> Vec<Measure> {
     .into()
 }
 
+/// The keys of the measures that grow with the error. A run can be good at any other by doing nothing.
+pub const OF_THE_ERROR: [&str; 4] = ["iae", "ise", "itae", "final_error"];
+
 /// The measure of a plant with a `Stop`.
 pub fn stopping() -> Measure {
     Measure::of_any_size("stopped_at", "Stopped at", "The time at which the Stop formula ended the run", Better::Higher)
@@ -85,10 +88,20 @@ impl Measures {
         (self.samples, self.last) = (index + 1, point);
     }
 
+    /// The response to the target's last change, if that was a step and there has been time to follow it.
+    fn step_response(&self) -> Option<&StepResponse> {
+        Some(&self.response).filter(|response| response.is_step && response.start + 1 < self.samples)
+    }
+
+    /// Whether the response has covered 90% of the last step, if there is one.
+    pub fn has_arrived(&self) -> bool {
+        self.step_response().is_none_or(|response| response.rise[1].is_some())
+    }
+
     /// The figures so far, for samples that are `step` apart.
     pub fn values(&self, step: f64) -> [Option<f64>; 8] {
         let ([absolute, squared, timed, effort], last) = (self.sums, self.samples.saturating_sub(1));
-        let response = Some(&self.response).filter(|response| response.is_step && response.start < last);
+        let response = self.step_response();
         let time = |samples: usize| crate::model::number::tidy(samples as f64 * step);
         [
             Some(step * absolute),

@@ -6,8 +6,10 @@
 pub mod closed_loop;
 mod compile;
 pub mod definition;
+mod delay;
 mod dynamics;
 pub mod formula;
+mod gains;
 mod graph;
 mod json;
 pub mod limits;
@@ -19,6 +21,7 @@ mod program;
 #[cfg(any(test, feature = "gui"))]
 pub mod rational;
 mod run;
+mod schedule;
 mod solver;
 #[cfg(any(test, feature = "gui"))]
 pub mod template;
@@ -31,6 +34,7 @@ use std::sync::Arc;
 
 pub use definition::Plant;
 use formula::Function;
+use gains::Network;
 use serde_json::Value;
 
 use crate::formats::json::fields::{Node, Read};
@@ -53,6 +57,7 @@ pub fn world() -> Arc<dyn World> {
 struct PlantWorld {
     /// Its parameters' values are all 0, since the constants hold them.
     plant: Plant,
+    network: Network,
     spec: Spec,
 }
 
@@ -60,7 +65,7 @@ impl Plant {
     /// The plant that a scenario's constants belong to, with their values. `None` for another world's.
     pub fn of(constants: &Constants) -> Option<Self> {
         let mut plant = (constants.world() as &dyn Any).downcast_ref::<PlantWorld>()?.plant.clone();
-        plant.parameters.iter_mut().zip(constants.values()).for_each(|(own, &value)| own.value.value = value);
+        plant.parameters.iter_mut().zip(constants.values()).for_each(|(own, &value)| own.value.set(value));
         Some(plant)
     }
 
@@ -76,12 +81,14 @@ impl Plant {
 
 impl PlantWorld {
     fn new(mut plant: Plant) -> Self {
+        plant.parameters.iter_mut().for_each(|parameter| parameter.value.set(parameter.value.value));
+        let network = Network::of(&plant);
         let constants = plant.parameters.iter_mut().map(|parameter| Constant {
             key: parameter.name.clone(),
             help: "A parameter of the plant".into(),
             default: std::mem::take(&mut parameter.value.value),
             domain: number(-model::limits::MAGNITUDE, model::limits::MAGNITUDE),
-            effect: if parameter.value.is_gain() { Effect::Design } else { Effect::Initial },
+            effect: if network.is_gain(parameter) { Effect::Design } else { Effect::Initial },
         });
         let constants = constants.collect();
         let tracking = plant.track.iter().flat_map(|_| measures::tracking());
@@ -106,7 +113,7 @@ impl PlantWorld {
             projects: &[],
             scenarios: presets::SCENARIOS,
         };
-        Self { plant, spec }
+        Self { plant, network, spec }
     }
 }
 
@@ -159,26 +166,31 @@ impl RecordedWorld for PlantWorld {
         self.plant.is_random()
     }
 
+    fn counts_the_error(&self, key: &str) -> bool {
+        measures::OF_THE_ERROR.contains(&key)
+    }
+
     /// The baseline's gains are those that the systems' run does not use, so tuning one side never
-    /// changes the other's own. Neither side may move the target.
+    /// changes the other's own.
     fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
-        let plant = &self.plant;
         let inputs = setup.controllers.iter().flat_map(|controller| controller.chain().input_names());
-        let dynamics = plant.dynamics().chain(plant.track.iter().flat_map(|track| &track.effort));
-        let shared = plant.reached_from(dynamics.flat_map(|formula| formula.names()).chain(inputs));
-        let of_baseline = plant.reached_from(plant.baseline.iter().flat_map(|entry| entry.value.names()));
-        let judged = plant.track.iter().flat_map(|track| [&track.target, &track.actual]).chain(&plant.stop);
-        let fixed = plant.reached_from(judged.flat_map(|formula| formula.names()));
-        let is_own = |name: &String| match contender {
-            Contender::Baseline => of_baseline.contains(name) && !shared.contains(name),
-            Contender::Systems => shared.contains(name),
+        let (shared, of_baseline) = (self.network.used_with(inputs), self.network.used_by_baseline());
+        let gain = |(named, &value): (&definition::Named<definition::Parameter>, &f64)| {
+            let (folded, mut parameter) = (name::fold(&named.name), named.value);
+            let is_own = match contender {
+                Contender::Baseline => of_baseline.contains(&folded) && !shared.contains(&folded),
+                Contender::Systems => shared.contains(&folded),
+            };
+            parameter.set(value);
+            let bounds = parameter.bounds.filter(|_| is_own && self.network.is_gain(named))?;
+            Some(Gain { key: named.name.clone(), value, bounds })
         };
-        let gain = |(parameter, &value): (&definition::Named<definition::Parameter>, &f64)| {
-            let folded = name::fold(&parameter.name);
-            let is_free = parameter.value.is_gain() && is_own(&folded) && !fixed.contains(&folded);
-            Some(Gain { key: parameter.name.clone(), value, bounds: parameter.value.bounds.filter(|_| is_free)? })
-        };
-        plant.parameters.iter().zip(setup.constants.values()).filter_map(gain).collect()
+        self.plant.parameters.iter().zip(setup.constants.values()).filter_map(gain).collect()
+    }
+
+    fn own_constants(&self) -> Vec<String> {
+        let open = self.plant.parameters.iter().filter(|it| it.value.bounds.is_some() && it.value.is_locked.is_none());
+        open.filter(|it| !self.network.is_gain(it)).map(|it| it.name.clone()).collect()
     }
 
     fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn Stepper>, Vec<Fault>> {

@@ -5,7 +5,8 @@
 
 use std::sync::Arc;
 
-use super::linear::LinearStep;
+use super::delay::Delay;
+use super::linear::LinearRates;
 use crate::model::Range;
 use crate::model::formula::Builtin;
 use crate::project::Member;
@@ -26,14 +27,15 @@ pub struct Program {
     pub values: Vec<f64>,
     /// What is worked out at each sample, in order.
     pub at_sample: Vec<(Slot, Node)>,
-    /// The part of that which the rates depend on, and which moves between samples.
+    /// The part of that which can change between samples, and is worked out wherever a delay stops the run.
+    pub at_stop: Vec<(Slot, Node)>,
+    /// The part that moves all the time, and that the solver needs: for the rates, or for a delay to follow.
     pub between_samples: Vec<(Slot, Node)>,
     pub states: Vec<CompiledState>,
-    /// How the states move in one step, if that can be worked out exactly.
-    pub linear: Option<LinearStep>,
+    /// How the rates depend on the states, if their course can be worked out exactly.
+    pub linear: Option<LinearRates>,
     pub systems: Vec<CompiledSystem>,
-    /// The length of each delay in samples.
-    pub delays: Vec<usize>,
+    pub delays: Vec<Delay>,
     /// The random stream of each place where `noise` is written.
     pub noise_streams: Vec<u64>,
     /// The slots that must have finite values, each before those that depend on it.
@@ -72,11 +74,10 @@ pub enum Node {
         value: Slot,
         bounds: Option<[Slot; 2]>,
     },
-    /// `line` is an index into [`Program::delays`].
+    /// The run fills it from one of [`Program::delays`].
     Delay {
         value: Slot,
         time: Slot,
-        line: usize,
     },
     /// `stream` is an index into [`Program::noise_streams`].
     Noise {

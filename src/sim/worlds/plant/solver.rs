@@ -1,4 +1,4 @@
-//! Moves the states of a nonlinear plant from one sample to the next.
+//! Moves the states of a nonlinear plant from one sample to the next, or over a part of that way.
 //!
 //! It takes steps of its own, as short as the error needs. They are Dormand and Prince's explicit
 //! ones, until a fast pole rather than the error is what keeps them short. The rest of the sample
@@ -51,6 +51,14 @@ pub trait Dynamics {
     fn set_switches(&mut self, _time: f64, _states: &[f64]) -> bool {
         false
     }
+
+    /// The longest step that may be taken in covering `period`.
+    fn longest_step(&self, _period: f64) -> f64 {
+        f64::INFINITY
+    }
+
+    /// Takes note of where a step has ended, and of whether a switch changed in it.
+    fn end_step(&mut self, _time: f64, _states: &[f64], _has_switched: bool) {}
 
     /// Takes note of a very short step, from one time and states to another, in which a switch changed.
     fn cross_switch(&mut self, _points: [(f64, &[f64]); 2]) {}
@@ -148,13 +156,13 @@ impl Solver {
     ) -> Result<(), Failure> {
         let (mut done, mut wanted, mut worst) = (0.0, self.first_step.min(period), 0);
         let (mut stiff_steps, mut switches, mut next_switch) = (0, 0, f64::INFINITY);
-        let has_switches = dynamics.has_switches();
+        let (has_switches, longest) = (dynamics.has_switches(), dynamics.longest_step(period));
         self.begin_step(dynamics, from, states)?;
         loop {
             let (time, left, is_stiff) = (from + done, period - done, stiff_steps >= STIFF_STEPS);
             let is_chattering = switches >= CHATTER_SWITCHES;
             let resolution = period * if is_chattering { CHATTER_RESOLUTION } else { SWITCH_RESOLUTION };
-            let step = wanted.min((next_switch / 2.0).max(resolution));
+            let step = wanted.min(longest).min((next_switch / 2.0).max(resolution));
             let step = if has_switches { step.min(self.pulses.longest_step(time, period)) } else { step };
             let step = if step > left * (1.0 - 1e-9) { left } else { step };
             self.allowance -= 1.0;
@@ -208,6 +216,7 @@ impl Solver {
             }
 
             states.copy_from_slice(&self.end);
+            dynamics.end_step(time + step, states, has_switched);
             for (swing, &value) in self.swings.iter_mut().zip(&self.end) {
                 *swing = Range::new(swing.min.min(value), swing.max.max(value));
             }

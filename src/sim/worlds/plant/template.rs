@@ -118,7 +118,9 @@ pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, 
         let setup =
             Setup { constants: plant.into_constants(), controllers: controller.into_iter().map(Arc::new).collect() };
         let report = setup.run(1, Until::Over, &Progress::default());
-        report.zip(Aim::stock(setup.spec())).map_or(f64::INFINITY, |(report, aim)| aim.cost(setup.spec(), &report))
+        report
+            .zip(Aim::stock(setup.spec()))
+            .map_or(f64::INFINITY, |(report, aim)| aim.cost(setup.constants.world(), &report))
     };
     let strength = least(&LOOP_FACTORS, |factor| cost(build(design, factor), Controller::whole(chain).ok()));
     for (factors, terms) in [(&LOOP_FACTORS[..], 0..3), (&DERIVATIVE_FACTORS, 2..3), (&INTEGRAL_FACTORS, 1..2)] {
@@ -154,6 +156,8 @@ struct Design {
     /// The most that the drive may be, either way.
     limit: f64,
     duration: f64,
+    /// Whether the plant passes its input straight through, so that the loop needs a sensor's delay.
+    is_instant: bool,
 }
 
 impl FrequencyResponse {
@@ -206,8 +210,17 @@ impl FrequencyResponse {
         let lead = (lag - 120f64.to_radians()).clamp(-1.0, 1.1);
         let proportional = sign * lead.cos() / self.at(crossover).0;
         let derivative_time = (lead.tan() + 1.0 / lead.cos()) / 2.0 / crossover;
-        let rule = [proportional, proportional / (4.0 * derivative_time), proportional * derivative_time];
+        let mut rule = [proportional, proportional / (4.0 * derivative_time), proportional * derivative_time];
+        let is_direct = self.numerator.len() == self.denominator.len();
+        if is_direct {
+            // Its gain never falls away, so the loop's must stay under 1, and the integral does the work.
+            let peak =
+                (-20..=20).map(|power| self.at(slowest * 10f64.powf(f64::from(power) / 10.0)).0).fold(0.0, f64::max);
+            crossover = slowest / 2.0;
+            rule = [0.3, crossover, 1e-4 / crossover].map(|gain| sign * gain / peak);
+        }
         Design {
+            is_instant: is_direct && self.delay == 0.0,
             rule,
             pid: rule,
             limit: 2.0 * proportional.abs().max(1.0 / self.at(slowest / 100.0).0),
@@ -236,7 +249,9 @@ impl Builder<'_> {
 
     fn parameter(&mut self, wanted: &str, value: f64, bounds: Range, is_locked: bool) -> String {
         let name = self.free(wanted);
-        self.plant.parameters.push(Named::new(&name, Parameter { value, bounds: Some(bounds), is_locked }));
+        self.plant
+            .parameters
+            .push(Named::new(&name, Parameter { value, bounds: Some(bounds), is_locked: is_locked.then_some(true) }));
         name
     }
 
@@ -291,8 +306,11 @@ impl Builder<'_> {
                 Feed::Rate => ("RateGain", on_rate, format!("rate({deviation})")),
                 Feed::Integral => ("IntegralGain", on_integral, format!("integral({deviation})")),
                 Feed::Constant => {
-                    let parameter =
-                        Parameter { value: input.default, bounds: Some(input.range.or_drawable()), is_locked: true };
+                    let parameter = Parameter {
+                        value: input.default,
+                        bounds: Some(input.range.or_drawable()),
+                        is_locked: Some(true),
+                    };
                     self.plant.parameters.push(Named::new(&input.name, parameter));
                     continue;
                 }
@@ -310,7 +328,11 @@ impl Builder<'_> {
         let load = self.parameter("Load", 0.0, Range::new(-reach, reach), true);
 
         self.signal(&target, "1".into());
-        self.signal(&deviation, format!("{target} - {actual}"));
+        let measured = match design.is_instant {
+            true => format!("delay({actual}, {})", number::exact(self.plant.step)),
+            false => actual.clone(),
+        };
+        self.signal(&deviation, format!("{target} - {measured}"));
         fed.into_iter().for_each(|(input, formula)| self.signal(input, formula));
         let (name, shift) = (&self.output.name, offset(self.output.range, " - ", ""));
         let centred = if shift.is_empty() { name.clone() } else { format!("({name}{shift})") };

@@ -5,7 +5,7 @@ use super::program::{CompiledState, Node, Slot};
 use crate::model::Range;
 use crate::model::formula::Builtin;
 
-/// The observer canonical form, in which the first state is the output:
+/// The observer canonical form, in which the output is `z[0] + direct·input`, and
 /// `z[k]' = feedback[k]·z[0] + gain[k]·input + frequency·z[k + 1]`.
 ///
 /// The states are scaled by the poles' mean frequency. They then all have about the output's size,
@@ -15,6 +15,8 @@ pub struct ObserverForm {
     feedback: Vec<f64>,
     gain: Vec<f64>,
     frequency: f64,
+    /// The share of the input that reaches the output with no lag.
+    pub direct: f64,
 }
 
 /// The coefficients without leading zeros.
@@ -30,46 +32,59 @@ pub fn mean_root(coefficients: &[f64]) -> Option<f64> {
 }
 
 /// # Errors
-/// With the reason, if the function is not strictly proper.
+/// With the reason, if the function is not proper.
 pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, String> {
     let (numerator, denominator) = (trimmed(numerator), trimmed(denominator));
     let Some((&leading, rest)) = denominator.split_first() else { return Err("the denominator is 0".into()) };
     let order = rest.len();
-    if numerator.len() > order || order == 0 {
+    if numerator.len() > denominator.len() {
         return Err(format!(
-            "it is not strictly proper: the numerator's degree ({}) must be below the denominator's ({order}), or the \
-             output would follow the input with no lag; add a fast pole, or write the direct part as a signal",
-            numerator.len().saturating_sub(1)
+            "it is not proper: the numerator's degree ({}) must not be above the denominator's ({order}), or a step \
+             would make the output infinite; add a fast pole, or use rate(x) in a signal",
+            numerator.len() - 1
         ));
     }
+    let padded: Vec<f64> =
+        std::iter::repeat_n(0.0, denominator.len() - numerator.len()).chain(numerator.iter().copied()).collect();
+    let direct = padded[0] / leading;
+    let lagging = padded[1..].iter().zip(rest).map(|(above, below)| above - direct * below);
     let frequency = mean_root(denominator).unwrap_or(1.0);
     let scaled = |(index, coefficient): (usize, f64)| coefficient / leading / frequency.powi(index as i32);
-    let padded = std::iter::repeat_n(0.0, order - numerator.len()).chain(numerator.iter().copied());
     let feedback: Vec<f64> = rest.iter().map(|coefficient| -coefficient).enumerate().map(scaled).collect();
-    let gain: Vec<f64> = padded.enumerate().map(scaled).collect();
-    if !feedback.iter().chain(&gain).all(|value| value.is_finite()) {
+    let gain: Vec<f64> = lagging.enumerate().map(scaled).collect();
+    if !feedback.iter().chain(&gain).chain([&direct]).all(|value| value.is_finite()) {
         return Err("its coefficients differ too much in size to work with; use other units".into());
     }
-    Ok(ObserverForm { feedback, gain, frequency })
+    Ok(ObserverForm { feedback, gain, frequency, direct })
 }
 
 impl ObserverForm {
-    /// Adds the nodes of its states and their rates. The first state has the slot `output`.
+    /// Adds the nodes of its states and their rates, and makes the slot `output` its output.
     pub fn add_states(&self, graph: &mut Graph, input: Slot, output: Slot) -> Vec<CompiledState> {
+        let is_output = |index: usize| index == 0 && self.direct == 0.0;
         let slots: Vec<Slot> =
-            std::iter::once(output).chain(self.gain[1..].iter().map(|_| graph.add(Node::Given))).collect();
+            (0..self.gain.len()).map(|index| if is_output(index) { output } else { graph.add(Node::Given) }).collect();
+        if slots.first() != Some(&output) {
+            let terms = slots.first().map(|&first| (1.0, first)).into_iter().chain([(self.direct, input)]);
+            graph.nodes[output] = Node::Copy(weighted_sum(graph, terms));
+        }
         let state = |(index, &slot): (usize, &Slot)| {
             let next = slots.get(index + 1).map(|&next| (self.frequency, next));
-            let terms = [(self.feedback[index], output), (self.gain[index], input)].into_iter().chain(next);
-            let mut rate = None;
-            for (factor, value) in terms.filter(|(factor, _)| *factor != 0.0) {
-                let factor = graph.number(factor);
-                let product = graph.apply(Builtin::Multiply, factor, value);
-                rate = Some(rate.map_or(product, |sum| graph.apply(Builtin::Add, sum, product)));
-            }
-            let rate = rate.unwrap_or_else(|| graph.number(0.0));
+            let terms = [(self.feedback[index], slots[0]), (self.gain[index], input)].into_iter().chain(next);
+            let rate = weighted_sum(graph, terms);
             CompiledState { slot, rate, bounds: Range::new(f64::NEG_INFINITY, f64::INFINITY), named: output }
         };
         slots.iter().enumerate().map(state).collect()
     }
+}
+
+/// Adds the nodes that sum some slots, each times its factor.
+fn weighted_sum(graph: &mut Graph, terms: impl Iterator<Item = (f64, Slot)>) -> Slot {
+    let mut sum = None;
+    for (factor, value) in terms.filter(|(factor, _)| *factor != 0.0) {
+        let factor = graph.number(factor);
+        let product = graph.apply(Builtin::Multiply, factor, value);
+        sum = Some(sum.map_or(product, |sum| graph.apply(Builtin::Add, sum, product)));
+    }
+    sum.unwrap_or_else(|| graph.number(0.0))
 }

@@ -67,12 +67,94 @@ fn a_slow_plant_of_high_order() {
     });
 }
 
+/// The step response of a lag of 2 that begins at `start`.
+fn lag_from(start: f64) -> impl Fn(f64) -> f64 {
+    move |t| 1.0 - (-(t - start).max(0.0) / 2.0).exp()
+}
+
+const DELAYS: [f64; 7] = [0.0, 1e-5, 0.004, 0.03, 0.1, 1.46, 1.5];
+
 #[test]
-fn a_delay_is_a_whole_number_of_samples() {
-    for written in [1.5, 1.46, 1.54] {
-        let function = format!(r#""Numerator": [1], "Denominator": [2, 1], "Delay": {written}"#);
-        check_step_response(TEN_SECONDS, &function, |t| 1.0 - (-(t - 1.5).max(0.0) / 2.0).exp());
+fn a_delay_of_a_held_value_is_exact() {
+    for delay in DELAYS {
+        let function = format!(r#""Numerator": [1], "Denominator": [2, 1], "Delay": {delay}"#);
+        check_step_response(TEN_SECONDS, &function, lag_from(delay));
+        for (input, start) in [("delay(step(1), D)", 1.0 + delay), ("delay(2 * delay(0.5, 0.27), D)", 0.27 + delay)] {
+            let keys = format!(
+                r#"{TEN_SECONDS}, "Parameters": {{ "D": {delay} }}, "States": {{ "Y": {{ "Rate": "({input} - Y) / 2" }} }}"#
+            );
+            assert!(error(&keys, "Y", lag_from(start)) < 1e-9, "{keys}");
+        }
     }
+}
+
+#[test]
+fn a_delay_of_a_moving_value_is_exact() {
+    for delay in DELAYS {
+        let with = |rest: &str| {
+            format!(
+                r#""Step": 0.1, "Duration": 3, "Parameters": {{ "D": {delay} }},
+                "States": {{ "X": {{ "Rate": "(1 - X) / 2" }}, "Fast": {{ "Rate": "200 * (1 - Fast)" }} }}, {rest}"#
+            )
+        };
+        assert!(error(&with(r#""Signals": { "Y": "delay(X, D)" }"#), "Y", lag_from(delay)) < 1e-9, "{delay}");
+        let twice = with(r#""Signals": { "Y": "delay(delay(X, D), 0.27)" }"#);
+        assert!(error(&twice, "Y", lag_from(delay + 0.27)) < 1e-5, "{delay}");
+
+        let after = |input: &str| {
+            with(&format!(
+                r#""TransferFunctions": {{ "Y": {{ "Input": "{input}", "Numerator": [1], "Denominator": [1, 0], "Delay": "D" }} }}"#
+            ))
+        };
+        let since = |t: f64| (t - delay).max(0.0);
+        let errors = [
+            error(&after("X"), "Y", |t| since(t) - 2.0 * lag_from(delay)(t)),
+            error(&after("Fast"), "Y", |t| since(t) - (1.0 - (-200.0 * since(t)).exp()) / 200.0),
+            error(&after("t > 0.333"), "Y", |t| (since(t) - 0.333).max(0.0)),
+        ];
+        // A moving value cannot be followed more closely than about a thousandth of a step.
+        let limit = if delay == 1e-5 { 1e-4 } else { 1e-5 };
+        assert!(errors.iter().all(|&error| error < limit), "{delay}: {errors:?}");
+    }
+}
+
+#[test]
+fn a_state_that_reads_its_own_past_follows_the_method_of_steps() {
+    for delay in [0.04, 0.37, 0.5] {
+        let keys = format!(
+            r#""Step": 0.1, "Duration": 3, "States": {{ "X": {{ "Start": 1, "Rate": "-delay(X, {delay})" }} }}"#
+        );
+        let term =
+            |t: f64, k: u32| (1..=k).map(|j| -(t - f64::from(k) * delay).max(0.0) / f64::from(j)).product::<f64>();
+        assert!(error(&keys, "X", |t| (0..80).map(|k| term(t, k)).sum()) < 1e-5, "{delay}");
+    }
+}
+
+#[test]
+fn a_sampled_loop_with_a_dead_time_follows_its_difference_equation() {
+    let recording = run(r#""Step": 2, "Duration": 120, "Baseline": { "U": "0.7 * (70 - Y)" },
+        "TransferFunctions": { "Y": { "Input": "U", "Numerator": [2.5], "Denominator": [60, 1], "Delay": 8.6 } }"#);
+    let (y, u) = (values(&recording, "Y"), values(&recording, "U"));
+    let after = |y: f64, u: f64, time: f64| 2.5 * u + (y - 2.5 * u) * (-time / 60.0).exp();
+    for k in 5..60 {
+        assert!((after(after(y[k], u[k - 5], 0.6), u[k - 4], 1.4) - y[k + 1]).abs() < 1e-9, "{k}");
+    }
+}
+
+#[test]
+fn a_transfer_function_may_pass_its_input_straight_through() {
+    check_step_response(TEN_SECONDS, r#""Numerator": [3, 1], "Denominator": [1, 1]"#, |t| 1.0 + 2.0 * (-t).exp());
+    check_step_response(TEN_SECONDS, r#""Numerator": [2, 0, 0], "Denominator": [2, 0, 8], "Delay": 0.25"#, |t| {
+        if t < 0.25 { 0.0 } else { (2.0 * (t - 0.25)).cos() }
+    });
+    check_step_response(TEN_SECONDS, r#""Numerator": [3], "Denominator": [2], "Delay": 0.25"#, |t| {
+        1.5 * f64::from(t > 0.25)
+    });
+    let behind_a_lag = format!(
+        r#"{TEN_SECONDS}, "TransferFunctions": {{ "Lead": {{ "Input": "1 - Y", "Numerator": [2, 1], "Denominator": [1, 1] }},
+        "Y": {{ "Input": "Lead", "Numerator": [1, 1], "Denominator": [4, 2, 0] }} }}"#
+    );
+    assert!(error(&behind_a_lag, "Y", lag_from(0.0)) < 1e-9);
 }
 
 #[test]

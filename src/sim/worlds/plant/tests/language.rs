@@ -20,7 +20,8 @@ fn each_function_has_its_values() {
         ("integral(2 + 2 * t)", [0.0, 1.0, 2.5, 4.5, 7.0]),
         ("integral(2 - 4 * step(1), -9, 1.5)", [0.0, 1.0, 1.5, 0.5, -0.5]),
         ("delay(1 + t, 1)", [0.0, 0.0, 1.0, 1.5, 2.0]),
-        ("delay(1 + t, 0.2) + delay(1, 99)", [1.0, 1.5, 2.0, 2.5, 3.0]),
+        ("delay(1 + t, 0.125) + delay(1, 99)", [0.0, 1.375, 1.875, 2.375, 2.875]),
+        ("delay(1 + step(1), 0.125) + delay(t, 0)", [0.0, 1.5, 2.0, 3.5, 4.0]),
         ("1 + delay(X, 0.5)", [1.0, 2.0, 3.0, 4.0, 5.0]),
         ("1 + integral(2 * x)", [1.0, 2.0, 4.0, 8.0, 16.0]),
         ("clamp(t, 0.25, 1.25) * sign(t − 1)", [-0.25, -0.5, 0.0, 1.25, 1.25]),
@@ -77,7 +78,7 @@ fn a_stopped_run_says_when_and_is_worse_than_any_whole_one() {
     let [early, late, whole] = [stopping_at(0.25, 0.0), stopping_at(0.65, 0.0), stopping_at(9.0, 1e60)];
     assert_eq!((early.rows(), measure(&early, "stopped_at"), measure(&whole, "stopped_at")), (4, Some(0.3), None));
     let aim = Aim::stock(whole.setup.spec()).unwrap();
-    let costs = [whole, late, early].map(|it| aim.cost(it.setup.spec(), &it.report));
+    let costs = [whole, late, early].map(|it| aim.cost(it.setup.constants.world(), &it.report));
     assert!(costs.is_sorted_by(|a, b| a < b) && Aim::is_met(costs[0]) && !Aim::is_met(costs[1]));
 }
 
@@ -138,7 +139,7 @@ fn renaming_changes_no_run() {
 fn each_side_may_tune_only_its_own_gains() {
     let setup = load::setup(&example("tank")).unwrap();
     let mut plant = Plant::of(&setup.constants).unwrap();
-    plant.parameters.iter_mut().for_each(|parameter| parameter.value.is_locked &= parameter.name != "Tap");
+    plant.parameters.iter_mut().filter(|it| it.name == "Tap").for_each(|it| it.value.is_locked = Some(false));
     plant.signals[0].value = "Tap * 40".into();
     let setup = Setup { constants: plant.into_constants(), ..setup };
     let keys = |contender| {

@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod faults;
+mod gains;
 mod language;
 mod templates;
 

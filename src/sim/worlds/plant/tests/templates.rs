@@ -57,7 +57,8 @@ fn both_sides_of_a_new_loop_control_the_plant() {
     let own = ["-40 / (s^2 + 3s + 2)", "1 / (s^2 - 1)", "5 / (100s + 1)^3"];
     let cases =
         Model::ALL.iter().map(|model| model.transfer_function()).chain(own).map(|text| (text, Drive::Input, 0.4));
-    for (text, drive, offset) in cases.chain([(Model::FirstOrder.transfer_function(), Drive::Rate, 0.02)]) {
+    let summed = [Model::FirstOrder.transfer_function(), "(0.5s^2 + 6s + 20) / (1.5s^2 + 7s + 20)", "2 exp(-3s)"];
+    for (text, drive, offset) in cases.chain(summed.map(|text| (text, Drive::Rate, 0.02))) {
         let plant = template::closed_loop(&chain, &Wiring { drive, ..Wiring::guess(&chain) }, text).unwrap();
         let fuzzy = setup(plant, &[&chain]);
         for (setup, offset) in [(fuzzy.baseline().unwrap(), 0.02), (fuzzy, offset)] {
@@ -79,8 +80,9 @@ fn any_built_in_system_makes_a_loop_that_runs() {
         }
     }
     let chain = built_in::chain("FuzzyPD").unwrap();
-    for (text, why) in
-        [("s / (s + 1)", "not strictly proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")]
+    let direct = template::closed_loop(&chain, &Wiring::guess(&chain), "(s + 2) / (s + 1)").unwrap();
+    assert_eq!(record(&setup(direct, &[&chain]), 1).report.outcome.faults(), []);
+    for (text, why) in [("s^2 / (s + 1)", "not proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")]
     {
         assert!(template::closed_loop(&chain, &Wiring::guess(&chain), text).unwrap_err().contains(why), "{text}");
     }
