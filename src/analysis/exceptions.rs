@@ -16,7 +16,7 @@ const MAX_PARTS: usize = 8;
 const MAX_TWINS: usize = 100;
 /// Clauses that may be weighed in confirming exceptions, over all the rules.
 const BUDGET: usize = 50_000_000;
-/// A general rule that is weaker than this share of its exception is taken as a deliberate default.
+/// A general rule that is no stronger than this share of its exception is taken as a deliberate default.
 const WEAK: f64 = 0.5;
 
 /// A rule that is blended with a more general one.
@@ -61,7 +61,7 @@ pub fn find(system: &System, engine: &Engine, progress: &Progress) -> Vec<Diagno
             seeds.meeting(&[way, general_way]).into_iter().for_each(|(input, value)| point[input] = value);
             let Ok(trace) = engine.trace(&point) else { continue };
             let (own, theirs) = (trace.strengths()[rule.index], trace.strengths()[general.index]);
-            if own > 0.0 && theirs >= WEAK * own {
+            if own > 0.0 && theirs > WEAK * own {
                 found.entry(general.index).or_default().push(Exception { rule: rule.index, extra, outputs });
             }
         }

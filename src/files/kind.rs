@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::formats::json::syntax;
+use crate::formats::json::{self, syntax};
 use crate::formats::{Format, import};
 use crate::model::{name, number};
 
@@ -58,8 +58,8 @@ impl FileKind {
     fn of_json(text: &str) -> Self {
         let keys = syntax::top_level_keys(text.as_bytes());
         let has = |wanted: &str| keys.iter().any(|key| name::same_key(key, wanted));
-        if has("Inputs") && has("Outputs") || has("SchemaVersion") && has("Rules") {
-            Self::Preset
+        if has("Inputs") || has("Outputs") {
+            if json::read(text).is_ok() { Self::Preset } else { Self::Other }
         } else if has("ScenarioVersion") || has("World") && ["Systems", "Constants", "Seed"].into_iter().any(has) {
             Self::Scenario
         } else if has("ProjectVersion") || has("Systems") && (has("Wires") || keys.len() == 1) {

@@ -182,8 +182,5 @@ fn an_action_with_no_rule_never_wins() {
     let mut system = Template::new(TemplateKind::Decision).system();
     system.rules.make_mut().retain(|rule| !rule.is_in("Patrol"));
     let [message] = &said(&system, Code::NeverWins)[..] else { panic!("expected one finding") };
-    assert!(
-        message.starts_with("Patrol never wins Action") && message.ends_with("no rule gave it a value"),
-        "{message}"
-    );
+    assert!(message.contains("Patrol never wins Action") && message.ends_with("no rule gave it a value"), "{message}");
 }

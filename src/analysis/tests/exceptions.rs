@@ -63,7 +63,7 @@ fn rules_that_agree_only_overlap_or_are_a_weak_default_are_left_alone() {
         ["IF A IS High THEN Y IS Low", "IF A IS High AND B IS Mid THEN Y IS Low"],
         ["IF A IS High THEN Y IS NOT Low", "IF A IS High AND B IS Mid THEN Y IS High"],
         ["IF A IS High THEN Y IS Low", "IF B IS High THEN Y IS High"],
-        ["IF A IS High THEN Y IS Low WITH 0.1", "IF A IS High AND B IS Mid THEN Y IS High"],
+        ["IF A IS High THEN Y IS Low WITH 0.5", "IF A IS High AND B IS Mid THEN Y IS High"],
         ["IF A IS High AND B IS NOT Low THEN Y IS Low", "IF A IS High AND B IS NOT High THEN Y IS High"],
     ] {
         assert_eq!(said(&system(2, &rules), Code::BlendedException), [""; 0], "{rules:?}");

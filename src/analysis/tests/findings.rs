@@ -121,6 +121,8 @@ fn sets_that_the_range_or_the_samples_miss_are_warned_of() {
     let mut system = system(1, &["IF A IS Low THEN Y IS Mid"]);
     system.inputs[0].sets[2].function = Shape::new(Kind::Triangle, &[10.0, 11.0, 12.0]).into();
     system.outputs[0].sets[1].function = Shape::new(Kind::Triangle, &[5.01, 5.02, 5.03]).into();
+    assert_eq!(with_code(&system, Code::SetBetweenSamples), []);
+    system.settings.sampling = system.settings.sampling.plain();
     let [outside] = &with_code(&system, Code::SetOutsideRange)[..] else { panic!("one set is outside") };
     let [narrow] = &with_code(&system, Code::SetBetweenSamples)[..] else { panic!("one set is narrow") };
     assert_eq!(outside.place, Place::Set(Side::Input.at(0).set(2)));

@@ -37,6 +37,7 @@ fn an_export_is_remembered_beside_its_system_and_made_on_each_save() {
     editor.choose("When to export", "Export again on each save");
     editor.click("Export…");
     editor.fill("Path", code.to_str().unwrap());
+    editor.finish_exports();
     editor.ctrl(Key::S);
     editor.finish_exports();
     assert!(fs::read_to_string(&system).unwrap().contains(r#""Path": "../brain.gd""#));

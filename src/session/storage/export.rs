@@ -41,8 +41,6 @@ pub struct Order {
 
 /// An export that is being written.
 pub struct Export {
-    /// Where it goes.
-    pub path: PathBuf,
     order: Order,
     /// The work.
     pub job: Job<Outcome>,
@@ -109,7 +107,7 @@ impl Order {
 impl Export {
     pub(super) fn start(order: Order, jobs: &Jobs) -> Self {
         let own = order.clone();
-        Self { path: order.path.clone(), order, job: jobs.spawn(move |progress| own.carry_out(progress)) }
+        Self { order, job: jobs.spawn(move |progress| own.carry_out(progress)) }
     }
 
     /// Reports the outcome if the export has ended, and says whether it was written.

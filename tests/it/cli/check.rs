@@ -17,11 +17,11 @@ fn the_samples_have_no_errors_or_unknown_keys() {
 }
 
 #[test]
-fn a_misspelt_key_is_only_a_warning() {
+fn a_misspelt_key_is_an_error_that_suggests_the_key() {
     let text = fan().to_string().replace("AndOperator", "AndOperater");
     let run = Folder::new().with("a.json", text).run("check a.json");
-    assert_eq!(run.status, 0);
-    assert_mentions(&run.stdout, &["warning: a.json: Settings.AndOperater", "\"AndOperator\"", "a.json: 0 errors"]);
+    assert_eq!(run.status, 1);
+    assert_mentions(&run.stdout, &["error: a.json: Settings.AndOperater", "\"AndOperator\"", "a.json: 1 error,"]);
 }
 
 #[test]

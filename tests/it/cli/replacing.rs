@@ -57,7 +57,9 @@ fn a_users_own_file_is_replaced_only_by_force() {
     let readme = "# Notes\n\n| Rule | THEN Fan |\n| --- | --- |\n";
     for (call, name) in CALLS {
         let (folder, call) = (folder(), call.replace("OUT", name));
-        for own in [log, readme, "int main(void) {}\n", r#"{ "name": "my-game", "inputs": ["keyboard"] }"#] {
+        for own in
+            [log, readme, "int main(void) {}\n", r#"{ "name": "my-game", "schemaVersion": 2, "inputs": ["keyboard"] }"#]
+        {
             fs::write(folder.path(name), own).unwrap();
             assert_refused(&folder, &call, name, &[]);
         }
