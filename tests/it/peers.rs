@@ -10,7 +10,7 @@ use crate::export::{
     Exported, FOREIGN, awkward_names, concluding, distance, evaluate, extended, range, rows_in_range, tied,
 };
 use crate::generated::trial;
-use crate::support::{assert_mentions, engine, fan, in_repository, with};
+use crate::support::{engine, fan, in_repository, with};
 
 fn fuzzylite(exported: &Exported, rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
     let line = |row: &Vec<f64>| row.iter().map(|x| format!("{x} ")).collect::<String>() + "\n";
@@ -32,10 +32,6 @@ fn agrees(preset: &Value, targets: &[&str]) {
             for (index, (a, b)) in evaluate(&ours, row).into_iter().zip(theirs).enumerate() {
                 let output = &preset["Outputs"][index];
                 let ([min, max], name) = (range(output), output["Name"].as_str().unwrap());
-                if b.is_nan() && *target == "out.fis" && a == min.midpoint(max) {
-                    assert_mentions(&exported.report, &["fuzzylite gives nan"]);
-                    continue;
-                }
                 let allowed = exported.reported(name, true) + 1e-6 * (max - min);
                 assert!(
                     distance(a, b) <= allowed,

@@ -57,6 +57,13 @@ fn float_changes_a_weighted_type_2_system_by_rounding_alone() {
 }
 
 #[test]
+fn a_fis_says_that_it_has_no_nie_tan_reduction() {
+    let preset = with(with(unsure_fan(), "/SchemaVersion", 104), "/Settings/TypeReduction", "NieTan");
+    let exported = super::reads_back_as_reported(&crate::generated::trial(preset), "out.fis");
+    assert_mentions(&exported.report, &["Nie-Tan becomes Karnik-Mendel", "Fan changes by up to"]);
+}
+
+#[test]
 fn a_table_says_that_it_changes_winners() {
     let output = |name| with(fan()["Outputs"][0].clone(), "/Name", name);
     let rules = ["IF Heat IS High THEN Flee IS Full", "IF Heat IS High THEN Stay IS Off"];

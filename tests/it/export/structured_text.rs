@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::claims::tied;
 use super::{attempt, concluding};
 use crate::cli::Folder;
-use crate::generated::{HOSTILE, trial};
+use crate::generate::schema_103;
+use crate::generated::{HOSTILE, random, trial};
 use crate::generated_programs::c_agrees;
 use crate::support::{fan, in_repository, with};
 use crate::type_2::unsure_fan;
@@ -135,6 +136,14 @@ fn tables_decisions_and_intervals() {
     let read = |path| serde_json::from_slice(&std::fs::read(in_repository(path)).unwrap()).unwrap();
     let stored = ["presets/starters/Guard.json", "presets/starters/Tipper.json", "tests/samples/type-2.json"].map(read);
     agree(&[stored.as_slice(), &[fan(), unsure_fan(), tied("Bisector")]].concat());
+}
+
+#[test]
+fn random_systems() {
+    let presets = random(16, schema_103(), 103).into_iter().map(|(preset, _)| preset);
+    let presets: Vec<Value> = presets.filter(|preset| !preset.to_string().contains("Undefined")).collect();
+    assert!(presets.len() > 4);
+    agree(&presets);
 }
 
 #[test]
