@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::project::Contents;
+use super::project::{Contents, LoadedChain};
 use super::{Cause, Consent, FileError, FileKind, Objection, check_replace, paths, save_result};
 use crate::project::{Chain, Member, Project, Source};
 
@@ -59,5 +59,19 @@ impl ProjectCopy<'_> {
 
     fn folder(self) -> PathBuf {
         self.path.with_extension("")
+    }
+}
+
+impl LoadedChain {
+    /// Refuses a copy at `path` that would be written over one of the systems' own files.
+    /// `source` is the file that was loaded.
+    pub fn check_copy(&self, source: &Path, path: &Path) -> Result<(), FileError> {
+        let copy = ProjectCopy { path, consent: Consent::SameKind };
+        let copies = self.chain.members().iter().map(|member| copy.file_of(member));
+        let originals = || self.files.iter().map(|(file, _)| file).filter(|file| *file != source);
+        match copies.chain([path.to_owned()]).find(|copy| originals().any(|file| paths::is_same_file(file, copy))) {
+            None => Ok(()),
+            Some(member) => Err(FileError { path: path.to_owned(), cause: Cause::ReplacesMember(member) }),
+        }
     }
 }

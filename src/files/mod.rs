@@ -1,4 +1,6 @@
 //! The disk: loading within limits, and saving so that a failure loses nothing.
+//!
+//! Whatever goes to a path of the user's goes through `save_result`. Plain `save` is for the editor's own folder.
 
 #[cfg(feature = "tools")]
 mod copy;
@@ -19,10 +21,9 @@ use std::path::{Path, PathBuf};
 #[cfg(feature = "gui")]
 pub use project::{Contents, NOT_ONE_SYSTEM};
 #[cfg(feature = "tools")]
-pub use project::{LoadedChain, load_chain, save_copy};
-pub use save::save_preset;
-#[cfg(feature = "tools")]
-pub use save::{check_writable, save};
+pub use project::{LoadedChain, load_chain};
+#[cfg(feature = "gui")]
+pub use save::save;
 #[cfg(feature = "gui")]
 pub use seal::Checksum;
 #[cfg(feature = "tools")]
@@ -55,6 +56,7 @@ pub enum Cause {
     Write(io::Error),
     #[error("is not saved, because it could not be read again: {0}")]
     PastLimit(String),
+    #[cfg(feature = "tools")]
     #[error("is not saved, because that would replace the project's own {}; choose another name", .0.display())]
     ReplacesMember(PathBuf),
     #[cfg(feature = "tools")]
@@ -138,6 +140,6 @@ impl System {
     /// # Errors
     /// If the file cannot be written, or would be too large to be read again.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        save_preset(path.as_ref(), &self.to_json())
+        save::save_preset(path.as_ref(), &self.to_json())
     }
 }

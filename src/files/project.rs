@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cause, FileError, paths, system_name};
+use super::{FileError, paths, system_name};
 use crate::engine::Engine;
 use crate::formats::{self, Loaded, Location, NamedSystem, ReadError};
 use crate::model::{Diagnostic, System, limits, name};
@@ -134,46 +134,6 @@ fn load_member(path: &Path) -> Result<Loaded, String> {
         Contents::System(loaded) => Ok(*loaded),
         _ => Err(format!("{}: {NOT_ONE_SYSTEM}", path.display())),
     }
-}
-
-/// Writes a project to `path`, and a copy of each of the chain's systems into a folder beside it
-/// that has the project's name. The project comes last, so it never names a file that is missing.
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
-pub fn save_copy(path: &Path, project: &Project, chain: &Chain) -> Result<(), FileError> {
-    let folder = folder_of_copy(path);
-    std::fs::create_dir_all(&folder).map_err(|error| FileError { path: folder.clone(), cause: Cause::Write(error) })?;
-    let mut copy = Project { systems: Vec::new(), ..project.clone() };
-    for member in chain.members() {
-        let file = file_of_copy(path, member);
-        super::save_preset(&file, &member.system.to_json())?;
-        copy.systems.push(Source::File(file));
-    }
-    paths::relativize_sources(&mut copy.systems, path);
-    super::save_preset(path, &copy.write())
-}
-
-impl LoadedChain {
-    /// Refuses a copy at `path` that would be written over one of the systems' own files.
-    /// `source` is the file that was loaded.
-    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
-    pub fn check_copy(&self, source: &Path, path: &Path) -> Result<(), FileError> {
-        let copies = self.chain.members().iter().map(|member| file_of_copy(path, member));
-        let originals = || self.files.iter().map(|(file, _)| file).filter(|file| *file != source);
-        match copies.chain([path.to_owned()]).find(|copy| originals().any(|file| paths::is_same_file(file, copy))) {
-            None => Ok(()),
-            Some(member) => Err(FileError { path: path.to_owned(), cause: Cause::ReplacesMember(member) }),
-        }
-    }
-}
-
-fn folder_of_copy(project: &Path) -> PathBuf {
-    project.with_extension("")
-}
-
-/// Where [`save_copy`] puts a member of the project that it writes to `project`.
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
-fn file_of_copy(project: &Path, member: &Member) -> PathBuf {
-    folder_of_copy(project).join(format!("{}.json", member.name))
 }
 
 impl Chain {

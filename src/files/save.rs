@@ -24,7 +24,7 @@ pub fn save_preset(path: &Path, text: &str) -> Result<(), FileError> {
 }
 
 /// Finds out ahead of long work whether [`save`] is likely to succeed, and changes nothing.
-#[cfg_attr(not(feature = "tools"), allow(dead_code))]
+#[cfg(feature = "tools")]
 pub fn check_writable(path: &Path) -> Result<(), FileError> {
     let attempt = || match fs::metadata(path) {
         Ok(existing) if existing.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
