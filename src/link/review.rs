@@ -96,6 +96,8 @@ struct Replayer<'a> {
     places: Option<(Arc<Columns>, [Places; 4])>,
     /// For each output, the least change that is a difference, or none if no change of it is one.
     tolerances: Vec<Option<f64>>,
+    /// Whether the design has errors. The game gets no answer from such a one, so nothing would differ.
+    is_faulty: bool,
     /// The last record's inputs in the design's order, with NaN for one that the game did not send.
     sent: Vec<f64>,
     moment: Moment,
@@ -177,7 +179,16 @@ impl<'a> Replayer<'a> {
         let fed = chain.links().filter(|_| !chain.decisions().is_empty()).map(|(from, _)| chain.output_index(from));
         scores.chain(fed).for_each(|output| tolerances[output] = None);
         let (scratch, columns) = (chain.scratch(), Columns::of(system, chain));
-        Self { chain, scratch, columns, places: None, tolerances, sent: Vec::new(), moment: Moment::default() }
+        Self {
+            chain,
+            scratch,
+            columns,
+            places: None,
+            tolerances,
+            is_faulty: chain.is_partial(),
+            sent: Vec::new(),
+            moment: Moment::default(),
+        }
     }
 
     /// One agent's moments, the oldest first, from its records, the latest first.
@@ -232,7 +243,7 @@ impl<'a> Replayer<'a> {
         let is_same = |((a, b), tolerance): ((&f64, &f64), Option<f64>)| {
             tolerance.is_none_or(|tolerance| a == b || (a - b).abs() <= tolerance || (a.is_nan() && b.is_nan()))
         };
-        moment.differs = !moment.told.iter().zip(&moment.replayed).zip(tolerances).all(is_same);
+        moment.differs = !self.is_faulty && !moment.told.iter().zip(&moment.replayed).zip(tolerances).all(is_same);
         moment
     }
 

@@ -1,7 +1,6 @@
 //! One agent's decisions, outputs and inputs over time. A click or a drag goes to a moment.
 
-use egui::epaint::RectShape;
-use egui::{Align2, Color32, Pos2, Rect, Role, ScrollArea, Sense, Shape, Ui, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Pos2, Rect, Role, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
 use crate::app::action::{Action, Outbox};
 use crate::app::theme::{self, colors};
@@ -57,7 +56,9 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
         }
         for ((at, output), (legend, rect)) in system.outputs.iter().enumerate().zip(&mut rows) {
             caption(ui, legend, &output.name, [now.told[at], now.replayed[at]].map(|it| reading(output, it)));
-            strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
+            if moments.iter().any(|moment| moment.told[at].to_bits() != moment.replayed[at].to_bits()) {
+                strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
+            }
             strips.line(ui, rect, output, colors.set(at), |moment| moment.replayed[at]);
         }
         for ((at, input), (legend, rect)) in system.inputs.iter().enumerate().zip(&mut rows) {
@@ -124,9 +125,9 @@ impl Strips<'_> {
             let mut top = rect.top();
             for &(winner, share) in shares {
                 let fill = winner.map_or(colors.control, |winner| colors.set(winner).gamma_multiply(0.45));
-                let part = Rect::from_x_y_ranges(rect.x_range(), top..=top + share * rect.height());
-                // A part that is snapped to the pixels can vanish.
-                painter.add(RectShape::filled(part, 0.0, fill).with_round_to_pixels(shares.len() == 1));
+                // However rarely it wins, it gets a whole point.
+                let part = Rect::from_x_y_ranges(rect.x_range(), top..=top + (share * rect.height()).max(1.0));
+                painter.rect_filled(part, 0.0, fill);
                 top = part.bottom();
             }
         };
@@ -136,7 +137,8 @@ impl Strips<'_> {
             (told, shares(group.iter().map(|moment| moment.replayed[column])))
         };
         for (from, to, (told, now)) in self.runs(both) {
-            let band = Rect::from_x_y_ranges(axes.screen_x(from)..=axes.screen_x(to), axes.rect.y_range());
+            let band =
+                Rect::from_x_y_ranges(axes.screen_x(from).round()..=axes.screen_x(to).round(), axes.rect.y_range());
             let edge = band.top() + if told.is_some() { 5.0 } else { 0.0 };
             told.iter().for_each(|told| stack(band.with_max_y(edge), told));
             stack(band.with_min_y(edge), &now);
@@ -176,25 +178,37 @@ impl Strips<'_> {
         }
     }
 
-    /// Where moments share a point, the line goes through their lowest and highest values. It has
-    /// a gap where the game started again.
+    /// Where moments share a point and differ, the line parts into their lowest and highest values, and
+    /// is shaded between. It has a gap where the game started again.
     fn line(&self, ui: &Ui, rect: Rect, variable: &Variable, color: Color32, value: impl Fn(&Moment) -> f64) {
-        let axes = Axes { rect, x: self.x, y: variable.range.or_drawable() };
-        ui.painter().hline(rect.x_range(), rect.bottom(), colors(ui).outline());
-        let mut points: Vec<Option<Pos2>> = Vec::new();
+        let (axes, painter) = (Axes { rect, x: self.x, y: variable.range.or_drawable() }, ui.painter());
+        painter.hline(rect.x_range(), rect.bottom(), colors(ui).outline());
+        let mut spans: Vec<Option<[Pos2; 2]>> = Vec::new();
         for (at, group) in self.moments.chunks(self.stride).enumerate() {
             let ends = [f64::min, f64::max].map(|pick| group.iter().map(&value).fold(f64::NAN, pick));
             let x = axes.screen_x((at * self.stride) as f64);
-            let [low, high] = ends.map(|y| (!y.is_nan()).then(|| pos2(x, axes.screen_y(axes.y.clamp(y)))));
-            let is_wide = low.zip(high).is_some_and(|(low, high)| low.y - high.y > 2.0);
-            points.extend(group.iter().any(|moment| moment.after.is_some()).then_some(None));
-            points.extend([low].into_iter().chain(is_wide.then_some(high)));
+            spans.extend(group.iter().any(|moment| moment.after.is_some()).then_some(None));
+            spans.push((!ends[0].is_nan()).then(|| ends.map(|y| pos2(x, axes.screen_y(axes.y.clamp(y))))));
         }
-        for stretch in points.split(Option::is_none) {
-            match stretch {
-                [] => {}
-                [Some(alone)] => drop(ui.painter().circle_filled(*alone, 1.0, color)),
-                _ => drop(ui.painter().line(stretch.iter().flatten().copied().collect(), (1.2, color))),
+        for stretch in spans.split(Option::is_none) {
+            let [lows, highs] = [0, 1].map(|end| stretch.iter().flatten().map(|span| span[end]).collect::<Vec<_>>());
+            let mut edges = vec![lows];
+            if edges[0] != highs {
+                let mut shade = Mesh::default();
+                stretch
+                    .iter()
+                    .flatten()
+                    .flatten()
+                    .for_each(|&end| shade.colored_vertex(end, color.gamma_multiply(0.25)));
+                (2..shade.vertices.len() as u32).for_each(|last| shade.add_triangle(last - 2, last - 1, last));
+                painter.add(shade);
+                edges.push(highs);
+            }
+            for edge in edges {
+                painter.add(match edge[..] {
+                    [alone] => Shape::circle_filled(alone, 1.0, color),
+                    _ => Shape::line(edge, (1.2, color)),
+                });
             }
         }
     }

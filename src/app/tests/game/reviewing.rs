@@ -98,6 +98,16 @@ fn only_another_action_counts_as_a_difference() {
 }
 
 #[test]
+fn a_design_with_errors_never_reaches_the_game_and_so_makes_no_difference() {
+    let (mut editor, mut game) = linked();
+    game.ask("turret", 0, 8.0);
+    editor.fill("Right foot", "12");
+    editor.until(|editor| editor.shows("1 of 1 moment would now differ"));
+    editor.fill("Right foot", "-5");
+    editor.until(|editor| !editor.shows("would now differ"));
+}
+
+#[test]
 fn an_input_that_is_left_out_or_out_of_range_is_shown_until_the_design_fits_the_game() {
     let (mut editor, mut game) = with_orc();
     game.play(0..10, |frame| json!({ "Health": 20 * frame }));
