@@ -106,10 +106,10 @@ fn report(system: &System, base: &RuleBase, general: usize, exceptions: &[Except
     let outputs = (0..system.outputs.len()).filter(is_disputed).map(|output| &system.outputs[output].name);
     let (outputs, rules) = (name::list(outputs, "and"), name::list(numbers.iter().map(usize::to_string), "and"));
     let (subject, caption) = match numbers.len() {
-        1 => (format!("rule {rules} reads as an exception"), "Take the exception out of this rule"),
-        _ => (format!("rules {rules} read as exceptions"), "Take the exceptions out of this rule"),
+        1 => (format!("rule {rules} makes an exception"), "Take the exception out"),
+        _ => (format!("rules {rules} make exceptions"), "Take the exceptions out"),
     };
-    let message = format!("{subject} to it, but it fires there too, so their conclusions for {outputs} are blended");
+    let message = format!("it still fires where {subject} to it, so their conclusions for {outputs} are blended");
 
     let mut rules = narrowed(system, base, general, exceptions).into_iter();
     let mut next_rule = || rules.next().map(|statement| system.rules[general].with_text(statement.to_string()));

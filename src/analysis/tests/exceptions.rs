@@ -26,7 +26,7 @@ fn once_taken_out_an_exception_decides_alone_and_nothing_else_changes() {
     let (blended, alone) = (system(2, &["IF A IS High THEN Y IS Low", exception]), system(2, &[exception]));
     assert_eq!(
         said(&blended, Code::BlendedException),
-        ["rule 1: rule 2 reads as an exception to it, but it fires there too, so their conclusions for Y are blended"]
+        ["rule 1: it still fires where rule 2 makes an exception to it, so their conclusions for Y are blended"]
     );
     let mended = fixed(blended.clone());
     assert_eq!(texts(&mended)[0], "IF A IS High AND B IS NOT Mid THEN Y IS Low");
