@@ -32,9 +32,8 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
             }
             broken_pins(ui, document, out);
         });
+        source::show(ui, session, document, out);
     });
-
-    inset.show(ui, |ui| source::show(ui, session, document, out));
 
     // The results always get their room. Inputs and outputs take less each before the rules get too little.
     let (height, decisions) = (ui.available_height(), document.chain().decisions());
