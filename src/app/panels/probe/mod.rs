@@ -69,7 +69,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
             decisions.iter().for_each(|each| decision::show(ui, document, each, out));
             outputs.iter().for_each(|&index| outputs::show(ui, document, index, size, out));
             if document.engine().is_partial() {
-                layout::banner(ui, Severity::Error, "Partial result: faulty rules are left out", |_| {});
+                layout::banner(ui, Severity::Error, "Partial result: the system has errors", |_| {});
             }
         });
     }
