@@ -64,7 +64,7 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
     }
     let other_tools = tools::other_readings(&back, target).iter().map(|(tool, it)| (*tool, measure(it))).collect();
     let changes = measure::larger(system, home, measure(&back.into()));
-    Ok(Export { text, report: Report { other_tools, ..losses.into_report(system, changes) }, usage: None })
+    Ok(Export { text, report: losses.into_report(system, changes).with_other_tools(other_tools), usage: None })
 }
 
 /// As [`chain_for_unreal`], for a system that may be faulty.

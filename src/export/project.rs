@@ -135,7 +135,7 @@ pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, Report), Vec<Diagnostic
         measure::project_changes(chain, &Vec::from_iter(members.iter().map(|member| read(&member.system).into())))
     };
     report.changes = changes(System::clone);
-    report.other_tools = vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))];
+    let report = report.with_other_tools(vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))]);
     Ok((chain.with_members(members), report))
 }
 

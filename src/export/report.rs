@@ -1,6 +1,6 @@
 //! What an export or a rewrite cost.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{Code, Diagnostic, Place, Severity, System, VariableId, name, number};
 
@@ -52,9 +52,7 @@ impl Report {
             changes.iter().max_by(|a, b| a.share_of_range.total_cmp(&b.share_of_range)).map(Change::describe)
         };
         let own = worst(&self.changes);
-        let others = self.other_tools.iter().filter_map(|(tool, changes)| {
-            worst(changes).filter(|other| Some(other) != own.as_ref()).map(|other| format!("; in {tool}, {other}"))
-        });
+        let others = self.other_tools.iter().filter_map(|(tool, it)| Some(format!("; in {tool}, {}", worst(it)?)));
         let others: String = others.collect();
         let is_in_doubt = self.warnings() > 0 || self.is_partly_measured;
         let verdict = match &own {
@@ -74,6 +72,13 @@ impl Report {
             self.constant_bytes.map(|bytes| format!("Constant data takes {bytes} bytes.")),
         ];
         sentences.into_iter().flatten().chain(winners).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Takes each tool's changes, without those that would only repeat [`Self::changes`].
+    pub(super) fn with_other_tools(self, mut other_tools: Vec<(&'static str, Vec<Change>)>) -> Self {
+        let own: HashSet<String> = self.changes.iter().map(Change::describe).collect();
+        other_tools.iter_mut().for_each(|(_, changes)| changes.retain(|change| !own.contains(&change.describe())));
+        Self { other_tools, ..self }
     }
 
     /// How many of the losses can change results.

@@ -79,5 +79,5 @@ pub fn for_unreal(system: &System) -> Result<(System, Report), Vec<Diagnostic>> 
     let changes = |read: System| measure::changes(system, &engine, &read.into());
     let other_tools = vec![(PLUGIN, changes(as_the_plugin_runs_it(&back)))];
     let report = losses.into_report(system, changes(back));
-    Ok((held, Report { other_tools, has_unreal_cautions: !cautions.is_empty(), ..report }))
+    Ok((held, Report { has_unreal_cautions: !cautions.is_empty(), ..report.with_other_tools(other_tools) }))
 }

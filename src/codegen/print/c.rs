@@ -16,7 +16,7 @@ const STRICT_MATHS: &str = r#"// Results depend on NaN and on the order of opera
 #pragma clang fp contract(off)
 #elif defined(_MSC_VER)
 #pragma float_control(precise, on, push)
-#elif __GNUC__ && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
+#elif defined(__GNUC__) && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
 #pragma GCC push_options
 #pragma GCC optimize("no-fast-math", "fp-contract=off")
 #endif
@@ -28,7 +28,7 @@ const END_OF_STRICT_MATHS: &str = "#if defined(__clang__)
 #pragma clang diagnostic pop
 #elif defined(_MSC_VER)
 #pragma float_control(pop)
-#elif __GNUC__ && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
+#elif defined(__GNUC__) && (__FINITE_MATH_ONLY__ || defined(__ASSOCIATIVE_MATH__))
 #pragma GCC pop_options
 #endif
 ";
