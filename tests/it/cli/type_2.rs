@@ -23,7 +23,7 @@ fn eval_gives_intervals_only_for_a_type_2_system() {
 fn a_fis_keeps_its_lags_and_other_formats_say_what_is_lost() {
     let folder = Folder::new().with("in.fis", lagged_fis());
     assert_mentions(&folder.run("convert in.fis two.json").stderr, &["\"high\"", "how it lags a curved one"]);
-    assert_mentions(&folder.run("convert two.json out.fis").stderr, &["unchanged"]);
+    assert_mentions(&folder.run("convert two.json out.fis").stderr, &["No change in results was found"]);
     assert_mentions(&folder.read("out.fis"), &["Version=3.0", "karnikmendel", "[0.8],[0.2 0.2]", "[0.5],[0.25 0.25]"]);
     assert_mentions(
         &folder.run("convert two.json out.fll").stderr,
