@@ -266,7 +266,6 @@ codes! {
     NoInverse = "no-inverse",
     OutputReach = "output-reach",
     NeverWins = "never-wins",
-    WinsByFallback = "wins-by-fallback",
     PinBroken = "pin-broken",
     MissingSystem = "missing-system",
     BadWire = "bad-wire",

@@ -112,13 +112,14 @@ fn limits_hold_and_declared_counts_are_not_believed() {
 }
 
 #[test]
-fn deep_rules_are_switched_off() {
+fn deep_rules_are_faulty() {
     let clause = "heat IS hot";
     let alternating = format!("{}{clause}", format!("{clause} AND {clause} OR ").repeat(2000));
     let hedged = format!("heat IS {}hot", "very ".repeat(10_000));
     for condition in ["(".repeat(60_000), "NOT ".repeat(15_000), alternating, hedged] {
         let text = changed(FCL, "IF heat IS hot THEN", &format!("IF {condition} THEN"));
-        assert!(import(&text).to_json().contains("SwitchedOffRules"));
+        let system = fuzzyforge::System::from_bytes(text.as_bytes()).unwrap();
+        assert!(fuzzyforge::Engine::new(&system).is_partial());
     }
 }
 

@@ -89,7 +89,9 @@ fn loose_punctuation_and_any_comment_are_fine() {
         ("// Level", "/* TERM a := 1;\n */ //"),
         ("END_FUNCTION_BLOCK", "END_FUNCTION_BLOCK\nFUNCTION_BLOCK other\nEND_FUNCTION_BLOCK"),
     ] {
-        assert_eq!(import(&changed(FCL, from, to)), import(FCL), "{to}");
+        // Comments become the system's note, which quotes the lines that they are on.
+        let without_note = |text: &str| crate::support::with(saved(&import(text)), "/Editor/Note", "");
+        assert_eq!(without_note(&changed(FCL, from, to)), without_note(FCL), "{to}");
     }
 }
 

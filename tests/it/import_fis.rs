@@ -68,13 +68,14 @@ fn monotonic_sets_make_it_tsukamoto_and_formulas_follow_renames() {
 }
 
 #[test]
-fn a_row_that_cannot_be_used_is_kept_switched_off() {
+fn a_row_that_cannot_be_used_is_kept_as_a_faulty_rule() {
     for row in
         ["9 1, 1 (1) : 1", "0 0, 1 (1) : 1", "1, 1 (1) : 1", "3.7 1, 1 (1) : 1", "1 1, 1 (1) : 3", "1 1, 1 (-1) : 1"]
     {
         let text = format!("{FIS}{row}");
-        assert_eq!(outputs(&text, &[3.0, 1.0]), outputs(FIS, &[3.0, 1.0]));
-        assert_eq!(saved(&import(&text))["Editor"]["SwitchedOffRules"].as_array().unwrap().len(), 1, "{row}");
+        let engine = fuzzyforge::Engine::new(&fuzzyforge::System::from_bytes(text.as_bytes()).unwrap());
+        assert_eq!(engine.trace(&[3.0, 1.0]).unwrap().outputs(), outputs(FIS, &[3.0, 1.0]));
+        assert!(engine.is_partial() && engine.diagnostics().iter().all(|fault| fault.rule() == Some(3)), "{row}");
     }
 }
 

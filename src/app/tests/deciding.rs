@@ -3,6 +3,7 @@
 use egui::{Key, vec2};
 
 use super::Editor;
+use crate::model::{Edit, Rule};
 
 #[test]
 fn the_probe_ranks_the_contenders_and_leads_with_the_winners_rules() {
@@ -40,4 +41,16 @@ fn a_decision_follows_its_outputs_as_they_are_added_renamed_and_taken_out() {
     editor.click("Variable Heal");
     editor.key(Key::Delete);
     assert!(editor.system().decisions[0].outputs.len() == 2 && !editor.document().engine().is_partial());
+}
+
+#[test]
+fn an_action_with_no_rule_comes_last_and_cannot_win() {
+    let mut editor = Editor::of_template("Game decision");
+    let rules = editor.system().rules.len();
+    editor.apply(Edit::RemoveRules((0..rules).collect()));
+    assert!(editor.shows("Action: No winner"));
+    editor.apply(Edit::InsertRules(0, vec![Rule::new("IF Health IS ANY Low THEN Patrol IS Low")]));
+    assert!(editor.shows("Action: Patrol"));
+    let top = |name| editor.control(name).rect().top();
+    assert!(top("Patrol is 0.165") < top("Attack cannot win") && top("Attack cannot win") < top("Flee cannot win"));
 }

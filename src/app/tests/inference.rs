@@ -101,3 +101,46 @@ fn a_rule_shows_its_imported_block_and_can_leave_it() {
     editor.click("Take out of the block");
     assert!(editor.system().rules[0].activation_group.is_none() && editor.result() > strongest_alone);
 }
+
+#[test]
+fn a_type_2_system_offers_its_type_reduction() {
+    let mut editor = Editor::new();
+    editor.click("Variables");
+    assert!(!editor.shows("Reduction"));
+    editor.open(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/type-2.json"));
+    let before = editor.result();
+    editor.click("Variables");
+    editor.choose("Reduction", "Nie-Tan");
+    assert!(editor.result() != before && editor.system().to_json().contains("NieTan"));
+}
+
+#[test]
+fn a_misspelt_setting_opens_as_a_problem_with_a_fix() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Editor::new());
+    let (path, slip) = (folder.path().join("Slip.json"), r#""DefuzzMethod": "Bisector", "SampleCount""#);
+    std::fs::write(&path, editor.system().to_json().replace("\"SampleCount\"", slip)).unwrap();
+    editor.open(&path);
+    assert!(editor.document().engine().is_partial() && editor.shows("did you mean \"DefuzzificationMethod\"?"));
+    editor.click_containing("Remove the key");
+    assert!(!editor.document().engine().is_partial() && !editor.system().to_json().contains("DefuzzMethod"));
+}
+
+#[test]
+fn a_project_past_the_limit_on_samples_is_refused_before_its_systems_open() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), Editor::new());
+    let mut system = editor.system().clone();
+    system.settings.sampling.count = 100_001;
+    let (output, set) = (system.outputs[0].name.clone(), system.outputs[0].sets[0].clone());
+    let condition = format!("{} IS {}", system.inputs[0].name, system.inputs[0].sets[0].name);
+    for name in (0..160).map(|at| format!("S{at}")) {
+        system.rules.make_mut().push(Rule::new(format!("IF {condition} THEN {output} IS {name}")));
+        system.outputs[0].sets.push(crate::model::Set { name, ..set.clone() });
+    }
+    let project = r#"{ "Systems": ["a.json", "b.json"] }"#.to_owned();
+    for (name, text) in [("a.json", system.to_json()), ("b.json", system.to_json()), ("p.json", project)] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let before = editor.open_names();
+    editor.open(&folder.path().join("p.json"));
+    assert!(editor.shows("in all of the systems together") && editor.open_names() == before);
+}

@@ -59,6 +59,8 @@ const HELPERS: &[Helper] = helpers! {
     clamp("x low high"): "x < low => low", "x > high => high", "x";
     clamp_infinite("x low high"): "is_not_finite(x) => clamp(x, low, high)", "x";
     held("last fallback"): "is_nan(last) => fallback", "last";
+    has_value("x"): "is_nan(x) => 0", "1";
+    has_finite_value("x"): "is_not_finite(x) => 0", "1";
     only_if("condition value"): "condition > 0 => value", "0";
     left_end_sample("i count low high"): "low + (high - low) * i / count";
     even_sample("i count low high"): "i + 1 == count => high", "low + (high - low) * i / (count - 1)";

@@ -129,8 +129,9 @@ fn project_member(builder: &mut Builder, chain: &Chain, index: usize, inputs: &[
         } else {
             source
         };
-        // The product is NaN for an infinite value as well.
-        tests.extend(is_risky.then(|| compare(value * 0.0, Comparison::Equal, 0.0)));
+        // The source is tested, since under fast maths a compiler may take a clamped value to be a number.
+        let is_usable = if input.clamp { "has_value" } else { "has_finite_value" };
+        tests.extend(is_risky.then(|| is_positive(builder.call(is_usable, [source.into()]))));
         given.push(value);
     }
     if tests.is_empty() {

@@ -1,4 +1,5 @@
-//! From a draft's rules to ours. One that cannot be used is kept, switched off.
+//! From a draft's rules to ours. One that cannot be used is kept as a faulty rule, or
+//! switched off where the file's own tool passes over it too.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use super::{Read, Report, fis, polyline, sentence, variables, weights};
 use crate::model::rule::{Clause, Condition, Connective, Statement};
 use crate::model::{
     ActivationGroup, Choice, Defuzzifier, Hedge, Kind, Rule, RuleOperators, SNorm, Set, Shape, Side, System, Variable,
-    VariableId, limits,
+    VariableId, limits, name,
 };
 
 /// What one written rule comes to, in our names.
@@ -29,6 +30,10 @@ pub struct Pending {
     pub rule: Rule,
     /// What the rule says, if that could be read.
     pub statement: Option<Statement>,
+    /// Why it cannot be used, if it cannot. The rule is off until that has been reported.
+    fault: Option<String>,
+    /// Whether the file switches its block off.
+    is_disabled: bool,
 }
 
 /// The variables by their legal names.
@@ -49,11 +54,8 @@ pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Bud
         if is_only_block {
             builder.system.settings.activation = block.activation;
         } else if !block.activation.is_general() {
-            let mut name = if block.name.is_empty() {
-                format!("block {}", index + 1)
-            } else {
-                crate::model::name::excerpt(&block.name)
-            };
+            let mut name =
+                if block.name.is_empty() { format!("block {}", index + 1) } else { name::excerpt(&block.name) };
             while !group_names.insert(name.clone()) {
                 name = format!("{name} {}", index + 1);
             }
@@ -67,7 +69,8 @@ pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Bud
     let Builder { ids, mut rules, .. } = builder;
     settle_aggregation(draft, system, report);
     weights::bring_within_one(&mut rules, &ids, system, report);
-    system.rules = rules.into_iter().map(|pending| finish(pending, report)).collect();
+    let sets = system.sets().map(|(_, variable, set)| (name::fold(&variable.name), name::fold(&set.name))).collect();
+    system.rules = rules.into_iter().map(|pending| finish(pending, draft.dialect, &sets, report)).collect();
     Ok(())
 }
 
@@ -96,9 +99,8 @@ impl Builder<'_> {
         if statements.iter().any(|statement| !(0.0..=limits::MAGNITUDE).contains(&statement.weight)) {
             fault.get_or_insert("its weight is negative or not finite".into());
         }
-        if let Some(why) = &fault {
-            switched_off(line, why, self.report);
-        }
+        let pending =
+            |rule, statement| Pending { line, rule, statement, fault: fault.clone(), is_disabled: block.disabled };
 
         let mut rule = Rule::new(if statements.is_empty() { text } else { "" });
         rule.enabled = fault.is_none() && !block.disabled;
@@ -108,7 +110,7 @@ impl Builder<'_> {
         rule.about.label.clone_from(label);
         if statements.is_empty() {
             self.budget.spend_words(limits::words(rule.text()), line)?;
-            self.rules.push(Pending { line, rule: rule.clone(), statement: None });
+            self.rules.push(pending(rule.clone(), None));
         }
         for mut statement in statements {
             let printed = statement.to_string();
@@ -120,7 +122,7 @@ impl Builder<'_> {
                 self.settle_conclusions(&mut statement, &mut rule, block, text);
             }
             rule.operators = self.operators(block, &statement);
-            self.rules.push(Pending { line, rule, statement: Some(statement) });
+            self.rules.push(pending(rule, Some(statement)));
         }
         Ok(())
     }
@@ -232,15 +234,17 @@ fn may_share_values(output: &Variable) -> bool {
     output.sets.len() > 1 && !output.sets.iter().all(is_distinct)
 }
 
-fn finish(Pending { line, rule, statement }: Pending, report: &mut Report) -> Rule {
+/// `sets` are the folded names of each set's variable and of the set.
+fn finish(pending: Pending, dialect: Dialect, sets: &HashSet<(String, String)>, report: &mut Report) -> Rule {
+    let Pending { line, rule, statement, fault, is_disabled } = pending;
     let mut rule = statement.map_or(rule.clone(), |statement| rule.with_text(statement.to_string()));
-    if let Some(error) = rule.errors().first().filter(|_| rule.enabled) {
-        switched_off(line, &error.message, report);
-        rule.enabled = false;
-    }
+    let own_fault = rule.errors().first().filter(|_| rule.enabled).map(|error| error.message.clone());
+    let Some(why) = fault.or(own_fault) else { return rule };
+    // Our language is the more lenient, and a rule that it happens to accept must not start to fire.
+    let is_known = |clause: &&Clause| sets.contains(&(name::fold(&clause.variable.text), name::fold(&clause.set.text)));
+    let stays_faulty = !rule.errors().is_empty() || !rule.syntax().clauses().iter().all(is_known);
+    let is_passed_over = matches!(dialect, Dialect::FuzzyLite | Dialect::FuzzyLiteFcl);
+    rule.enabled = stays_faulty && !is_disabled && !is_passed_over;
+    report.warn(line, format!("the rule is {}: {why}", if rule.enabled { "faulty" } else { "switched off" }));
     rule
-}
-
-fn switched_off(line: usize, why: &str, report: &mut Report) {
-    report.warn(line, format!("the rule is switched off: {why}"));
 }

@@ -71,10 +71,17 @@ impl Function {
         is_value(self) && self.lower.as_deref().is_some_and(is_value)
     }
 
-    /// The first point of `range` at which the lower curve is above the upper.
+    /// The first point of `range` at which the lower curve is further above the upper than editing lets it be.
     pub fn crossing(&self, range: Range) -> Option<f64> {
-        let lower = self.lower.as_ref()?;
-        self.comparison_points(range).find(|&x| lower.degree(x) > self.degree(x) + SLACK)
+        let (lower, slack) = (self.lower.as_ref()?, self.slack());
+        self.comparison_points(range).find(|&x| lower.degree(x) > self.degree(x) + slack)
+    }
+
+    /// How far editing lets the lower curve pass the upper. The tail of a smooth curve may be unable
+    /// to stay under one of another kind.
+    fn slack(&self) -> f64 {
+        let (lower, kind) = (self.bound(Bound::Lower), |it: &Self| it.curve().map(|curve| curve.kind));
+        if lower.is_straight() || kind(lower) == kind(self) { SLACK } else { SLIGHT_EXCESS - 2.0 * SLACK }
     }
 
     /// The first point of `range` at which the lower curve is too far above the upper to be cut to it.
@@ -214,7 +221,7 @@ impl Function {
     pub fn with_lower_fitted(&self, range: Range) -> Self {
         let is_needed = self.is_drawable() && !self.is_interval_of_values() && self.crossing(range).is_some();
         let Some(lower) = self.lower.as_deref().filter(|_| is_needed) else { return self.clone() };
-        let room = |x: f64| (self.degree(x) + SLACK / 2.0) / lower.degree(x);
+        let room = |x: f64| (self.degree(x) + self.slack() / 2.0) / lower.degree(x);
         let height = (lower.height * self.comparison_points(range).map(room).fold(1.0, f64::min) * 1e3).floor() / 1e3;
         self.with_lower(Some(match height >= MIN_HEIGHT {
             true => Self { height, ..lower.clone() },

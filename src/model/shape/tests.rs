@@ -110,3 +110,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+#[cfg(feature = "tools")]
+fn a_gaussian_under_a_triangle_stays_a_gaussian_when_the_triangle_is_moved() {
+    let triangle = |right: f64| Function::from(Shape::new(Kind::Triangle, &[0.0, 3.0, right]));
+    let lower = Function { height: 0.6, ..Shape::new(Kind::Gaussian, &[3.0, 1.0]).into() };
+    let range = Range::new(0.0, 10.0);
+    let band = triangle(6.0).with_lower(Some(lower.clone()));
+    assert_eq!(band.with_upper(&triangle(6.2), range).lower.as_deref(), Some(&lower));
+    assert_eq!(band.with_upper(&triangle(4.5), range).large_excess(range), None);
+}

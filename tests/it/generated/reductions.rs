@@ -79,3 +79,21 @@ fn generated_code_and_batches_reduce_and_cut_alike() {
     }
     agree(&presets.map(|preset| (preset, rows.clone())));
 }
+
+#[test]
+fn the_sample_of_schema_104_opens_whole_and_gives_the_centroid_of_its_middle_curve() {
+    let text = include_str!("../../samples/preset-104.json");
+    let system = System::from_bytes(text.as_bytes()).unwrap();
+    assert_eq!(saved(&system), serde_json::from_str::<Value>(text).unwrap());
+
+    let rise = |x: f64, foot: f64, top: f64| ((x - foot) / (top - foot)).clamp(0.0, 1.0);
+    let loud = |sigma: f64| (-0.5 * (30.0 / sigma).powi(2)).exp();
+    let (mut area, mut moment) = (0.0, 0.0);
+    for x in (0..=100).map(|step| f64::from(step) / 10.0) {
+        let soft = rise(x, 0.0, 3.0).min(rise(x, 6.0, 3.0));
+        let upper = soft.min(0.5).max(rise(x, 4.0, 7.0).min(rise(x, 10.0, 9.0)).min(loud(22.0)));
+        let lower = soft.min(0.9 * 8.0 / 33.0).max((0.8 * rise(x, 6.0, 8.0).min(rise(x, 9.5, 8.0))).min(loud(15.0)));
+        (area, moment) = (area + lower + upper, moment + x * (lower + upper));
+    }
+    assert_near(Engine::new(&system).trace(&[60.0]).unwrap().outputs()[0], moment / area, 1e-12);
+}

@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     if result.fell_back {
         let words = match (size, result.any_rule_fired()) {
             (Size::Compact, _) => "None",
-            (_, true) => "The samples miss the set",
+            (_, true) => "The curve is empty",
             (_, false) => "No rule fired",
         };
         let plate = Rect::from_center_size(axes.rect.center(), vec2(words.len() as f32 * 6.6 + 44.0, 22.0));

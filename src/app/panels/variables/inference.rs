@@ -75,6 +75,10 @@ impl Form<'_> {
         self.rule_exceptions(ui, InForce::of(&self.system.outputs, implication, own).value, |own| own.implication);
         self.settings.aggregation =
             self.overridable(ui, "Aggregation", aggregation, |own| &mut own.aggregation, schema::AGGREGATIONS);
+        if self.system.is_type_2() {
+            let reduction = self.system.settings.reduction;
+            self.settings.reduction = pick(ui, "Reduction", Some(reduction), Reduction::ALL).unwrap_or(reduction);
+        }
     }
 
     fn defuzzification(&mut self, ui: &mut Ui) {
@@ -101,11 +105,6 @@ impl Form<'_> {
         let uses_curve = |output| system.inference(output).defuzzifier.uses_curve();
         if !system.outputs.is_empty() && !system.outputs.iter().any(uses_curve) {
             layout::hint(ui, "Implication and sampling are not used");
-        }
-
-        if system.is_type_2() {
-            let reduction = system.settings.reduction;
-            self.settings.reduction = pick(ui, "Type reduction", Some(reduction), Reduction::ALL).unwrap_or(reduction);
         }
 
         if let Some(change) = activation::form(ui, system.settings.activation) {
