@@ -15,7 +15,7 @@ use crate::project::{Chain, Source};
 use crate::sim::{Aim, Contender, Gain, WorldKind, roles};
 use crate::tune::{
     self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Merge, Method, Movement, Objective, Scope,
-    Space, Standing, Verdict, WorldObjective,
+    Space, Standing, WorldObjective,
 };
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
@@ -466,20 +466,14 @@ impl Search {
                         (self.original.clone(), standing.best.clone(), self.objective.clone());
                     self.standing = standing;
                     Phase::Judging(
-                        jobs.spawn(move |progress| tune::judge(&original, &best, objective.as_ref(), progress)),
+                        jobs.spawn(move |progress| tune::judge_offer(&original, &best, objective.as_ref(), progress)),
                     )
                 }
             }),
             Phase::Judging(job) => job.poll().map(Phase::Done),
             Phase::Done(_) => None,
         };
-        if let Some(next) = next {
-            // What is no better is not offered, drawn or run in the preview.
-            if matches!(&next, Phase::Done(Ok(Some(judgement))) if judgement.verdict == Verdict::NothingBetter) {
-                self.standing.best = self.original.clone();
-            }
-            self.phase = next;
-        }
+        next.into_iter().for_each(|next| self.phase = next);
     }
 
     fn stop(&mut self) {

@@ -2,7 +2,7 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Budget, Candidate, Method, Objective, Scope, Trial};
+use super::{Budget, Candidate, Method, Objective, Scope, Structure, Trial};
 use crate::data::Data;
 use crate::model::{self, System};
 use crate::progress::Progress;
@@ -106,6 +106,10 @@ impl Objective for DataObjective {
             misses.map(move |miss| miss / root_count)
         };
         Some((0..self.training.rows()).flat_map(weighted).collect())
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Covering
     }
 
     fn method(&self) -> Method {

@@ -2,6 +2,7 @@
 //!
 //! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
 
+mod coverage;
 mod data;
 mod evolution;
 mod fit;
@@ -28,8 +29,10 @@ pub use movement::Movement;
 pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};
 #[cfg(feature = "gui")]
-pub use verdict::{Judgement, judge_again};
-pub use verdict::{Trial, Verdict, judge};
+pub use verdict::{Judgement, judge_offer};
+#[cfg(any(test, feature = "cli"))]
+pub use verdict::judge;
+pub use verdict::{Trial, Verdict};
 pub use world::WorldObjective;
 
 use parameters::DimensionRole;

@@ -80,14 +80,7 @@ enum Target {
 /// What may move in a system. Sets that no rule uses are left alone, since that could only be noise.
 pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
     let (system, rules) = (&original.system, original.engine.rules());
-    let mut used = vec![false; rules.slots.len()];
-    for rule in &rules.rules {
-        rule.condition
-            .slots()
-            .into_iter()
-            .chain(rule.conclusions.iter().map(|conclusion| conclusion.slot.0))
-            .for_each(|slot| used[slot] = true);
-    }
+    let used = used_sets(original);
     let mut parameters = Vec::new();
     for ((id, variable, set), _) in
         system.sets().zip(used).filter(|((id, _, set), used)| *used && scope.frees_set(id.variable.side, set.tuning))
@@ -123,6 +116,17 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
     }
     parameters.retain(|parameter| parameter.bounds.is_sound());
     parameters
+}
+
+/// For each of a system's sets, whether a rule uses it.
+pub fn used_sets(member: &Member) -> Vec<bool> {
+    let rules = member.engine.rules();
+    let mut used = vec![false; rules.slots.len()];
+    for rule in &rules.rules {
+        let concluded = rule.conclusions.iter().map(|conclusion| conclusion.slot.0);
+        rule.condition.slots().into_iter().chain(concluded).for_each(|slot| used[slot] = true);
+    }
+    used
 }
 
 fn dimension_role(id: SetId, function: &Function) -> DimensionRole {
@@ -242,8 +246,8 @@ fn symmetry(system: &System, parameters: &[Parameter]) -> Option<Vec<Tie>> {
 }
 
 /// The system with these values. They are rounded first, so that what is scored is what is saved.
-pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digits: Option<i32>) -> Member {
-    let mut system = System::clone(&original.system);
+pub fn moved(original: &System, parameters: &[Parameter], position: &[f64], digits: Option<i32>) -> System {
+    let mut system = original.clone();
     let mut moved: Vec<SetId> = Vec::new();
     for (parameter, &value) in parameters.iter().zip(position).filter(|(parameter, value)| parameter.start != **value) {
         let step = |digits: i32| 10f64.powf(parameter.bounds.span().log10().floor() - f64::from(digits));
@@ -258,7 +262,7 @@ pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digi
             }
             Target::Coefficient(id, input) => {
                 if let Some(Shape::Linear(linear)) = system.set_mut(id).map(|set| &mut set.function.shape) {
-                    store_coefficient(linear, &original.system.inputs[input].name, value);
+                    store_coefficient(linear, &original.inputs[input].name, value);
                 }
                 moved.push(id);
             }
@@ -272,15 +276,15 @@ pub fn moved(original: &Member, parameters: &[Parameter], position: &[f64], digi
     }
     moved.dedup();
     for id in moved {
-        let range = original.system.side(id.variable.side)[id.variable.index].range;
-        if let (Some(set), Some(original)) = (system.set_mut(id), original.system.set(id)) {
+        let range = original.side(id.variable.side)[id.variable.index].range;
+        if let (Some(set), Some(original)) = (system.set_mut(id), original.set(id)) {
             repair(&mut set.function, &original.function);
             if let Some(lower) = set.function.lower.as_deref().cloned() {
                 set.function = original.function.with_lower(Some(lower)).with_upper(&set.function, range);
             }
         }
     }
-    original.with_system(system)
+    system
 }
 
 /// Each input's index, with its coefficient and that one's bounds. A conclusion need not list an

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::coverage::CoveredInput;
 use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
 use super::pins::HeldPins;
 use super::{Method, Objective};
@@ -36,12 +37,17 @@ pub struct Space {
     /// A number is rounded to so many digits of its bounds.
     digits: i32,
     pins: HeldPins,
+    /// For each member, the inputs in which no gap may open.
+    covered: Vec<Vec<CoveredInput>>,
 }
 
 /// What becomes of sets that mirror each other, and of corners that neighbours share.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Structure {
     Ignored,
+    /// They move freely, but an input whose sets cover its range goes on covering it. A table says
+    /// nothing of the values between its rows, and the system must still have a result there.
+    Covering,
     /// They move as one. A controller then keeps its zero, gets no gaps where the run happens not to
     /// go, and has far fewer numbers to find.
     Kept,
@@ -79,7 +85,7 @@ impl Space {
             }
             let ties = match structure {
                 Structure::Kept => parameters::ties(&member.system, &own),
-                Structure::Ignored => vec![Tie::Free; own.len()],
+                Structure::Ignored | Structure::Covering => vec![Tie::Free; own.len()],
             };
             parameters::share_bounds(&member.system, &mut own, &ties);
             (own, ties)
@@ -89,7 +95,9 @@ impl Space {
         let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds, role: it.role });
         let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();
         let digits = if method == Method::LeastSquares { 6 } else { 3 };
-        Self { pins: HeldPins::of(&chain), original: Candidate { chain, gains }, parameters, dimensions, digits }
+        let covered = |member| if structure == Structure::Covering { CoveredInput::all_of(member) } else { Vec::new() };
+        let covered = chain.members().iter().map(covered).collect();
+        Self { covered, pins: HeldPins::of(&chain), original: Candidate { chain, gains }, parameters, dimensions, digits }
     }
 
     pub fn dimensions(&self) -> &[Dimension] {
@@ -138,7 +146,8 @@ impl Space {
     /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
     /// rounded to so many digits of their bounds, or not at all.
     pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
-        let members = self.original.chain.members().iter().zip(&self.parameters).map(|(member, (own, ties))| {
+        let members = self.original.chain.members().iter().zip(&self.parameters).zip(&self.covered);
+        let members = members.map(|((member, (own, ties)), covered)| {
             let mut values: Vec<f64> = Vec::with_capacity(own.len());
             for (parameter, tie) in own.iter().zip(ties) {
                 values.push(match *tie {
@@ -148,7 +157,12 @@ impl Space {
                     Tie::Fixed | Tie::Mirrors(..) | Tie::Equals(_) => parameter.start,
                 });
             }
-            if own.is_empty() { member.clone() } else { parameters::moved(member, own, &values, digits) }
+            if own.is_empty() {
+                return member.clone();
+            }
+            let mut system = parameters::moved(&member.system, own, &values, digits);
+            covered.iter().for_each(|input| input.restore_if_gapped(&mut system, &member.system));
+            member.with_system(system)
         });
         let chain = Arc::new(self.original.chain.with_members(members.collect()));
         Candidate {

@@ -63,6 +63,7 @@ impl Trial {
 
 /// Compares a search's best with the original. If it is nothing better, the user is to keep the
 /// original, and both figures are that one's. `None` if it is cancelled.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub fn judge(
     original: &Candidate,
     best: &Candidate,
@@ -76,19 +77,18 @@ pub fn judge(
     Some(Judgement { verdict, summary: summary(verdict.words(), &before, kept, objective) })
 }
 
-/// Compares a design that has been edited since a search with what applying the result would make
-/// of it. `None` if it is cancelled.
+/// Compares a design with what applying a result would make of it. The user may apply it whatever
+/// the verdict, so the second figure is always the result's. `None` if it is cancelled.
 #[cfg(feature = "gui")]
-pub fn judge_again(
-    edited: &Candidate,
+pub fn judge_offer(
+    present: &Candidate,
     applied: &Candidate,
     objective: &dyn Objective,
     progress: &Progress,
 ) -> Option<Judgement> {
-    let [before, after] = showings(edited, applied, objective, progress)?;
+    let [before, after] = showings(present, applied, objective, progress)?;
     let (verdict, words) = match verdict(&before, &after, objective) {
-        _ if !HeldPins::of(&edited.chain).hold_in(&applied.chain) => (Verdict::NothingBetter, "It would break a pin"),
-        Verdict::NothingBetter => (Verdict::NothingBetter, "No gain, after your changes"),
+        _ if !HeldPins::of(&present.chain).hold_in(&applied.chain) => (Verdict::NothingBetter, "It would break a pin"),
         verdict => (verdict, verdict.words()),
     };
     Some(Judgement { verdict, summary: summary(words, &before, &after, objective) })

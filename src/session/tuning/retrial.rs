@@ -118,6 +118,6 @@ impl Search {
         }
         let [before, after] = gains;
         let (before, after) = (Candidate { chain, gains: before }, Candidate { chain: applied, gains: after });
-        Some(self.jobs.spawn(move |progress| tune::judge_again(&before, &after, objective.as_ref(), progress)))
+        Some(self.jobs.spawn(move |progress| tune::judge_offer(&before, &after, objective.as_ref(), progress)))
     }
 }

@@ -86,9 +86,9 @@ fn fitting_counts_the_rows_that_it_leaves_out_and_takes_the_decimal_mark() {
     let folder = Folder::new().with("t.csv", format!("Heat;Fan\n{rows};5\nNA;6\n"));
     let fit =
         |more| folder.run(&format!("tune data --system fan.json --csv t.csv --out new.json --iterations 1{more}"));
-    let guessed = fit("");
-    assert_mentions(&guessed.stderr, &["is read as 1,", "2 rows (the first on line 10)", "left out"]);
-    assert_mentions(&guessed.stdout, &["0 before"]);
+    let with_point = fit(" --decimal point");
+    assert_mentions(&with_point.stderr, &["2 rows (the first on line 10)", "left out"]);
+    assert_mentions(&with_point.stdout, &["0 before"]);
     let stated = fit(" --decimal comma");
     assert!(
         stated.status == 0 && !stated.stderr.contains("guess") && !stated.stdout.contains(" 0 before"),
@@ -117,4 +117,20 @@ fn a_sugeno_system_is_fitted_by_least_squares_within_its_locks_and_bounds() {
     let held = fit("held.json");
     assert_eq!(held.shape("Y", "High"), start.shape("Y", "High"));
     assert!((2.6..=4.0).contains(&held.shape("A", "Low").unwrap().parameters().unwrap().1[0]));
+}
+
+#[test]
+fn a_fit_opens_no_gap_where_the_table_has_no_rows() {
+    let ramp = |foot: f64, shoulder: f64| json!({ "Type": "Ramp", "Foot": foot, "Shoulder": shoulder });
+    let start = with(with(fan(), "/Inputs/0/Sets/0/Function", ramp(5.0, 1.0)), "/Inputs/0/Sets/1/Function", ramp(3.0, 7.0));
+    // Only sets that stay clear of each other's rows fit these exactly, and the rows do not say how far.
+    let rows: String = (0..=20).map(|n| f64::from(n) * 0.19).map(|x| format!("{x},10\n{},70\n", 8.0 - x)).collect();
+    let folder = Folder::new().with("a.json", start.to_string()).with("t.csv", format!("Heat,Fan\n{rows}"));
+    for seed in 2..=6 {
+        let call = format!("tune data --system a.json --csv t.csv --out new.json --particles 12 --iterations 40 --seed {seed}");
+        assert!(folder.run(&call).stdout.contains("the tuned system"));
+        let fitted = System::load(folder.path("new.json")).unwrap();
+        let degree = |x: f64| ["Low", "High"].map(|set| fitted.shape("Heat", set).unwrap().degree(x)).iter().sum::<f64>();
+        assert!((0..800).all(|step| degree(f64::from(step) / 100.0 + 0.00123) > 0.0), "{}", folder.read("new.json"));
+    }
 }

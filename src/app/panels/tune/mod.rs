@@ -200,7 +200,7 @@ fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scen
         conflicts.iter().map(|it| &it.0).chain(gains.iter().filter(|it| it.is_conflict).map(|it| &it.key)).collect();
     if !changed.is_empty() {
         let changed = name::list(&changed, "and");
-        layout::hint(ui, format!("You have changed {changed} since it began, and the figures keep that."));
+        layout::hint(ui, format!("You have changed {changed} since it began. The figures are for keeping yours."));
     }
     ui.horizontal_wrapped(|ui| {
         let caption = if changed.is_empty() { "Apply" } else { "Apply, keeping mine" };

@@ -82,7 +82,7 @@ fn tuning_in_any_world_keeps_the_pins() {
     for (name, world, shares) in [
         ("plant/FuzzyPD", "plant --scenario pendulum --iterations 2", [0.6, 0.8]),
         ("turret/FireControl", "turret --set drones=20 --iterations 2 --runs 2", [0.1, 0.3]),
-        ("swarm/Dweeb", "swarm --set dweebs=8 --set steps=150 --set bullies=8 --iterations 2 --runs 1", [0.1, 0.3]),
+        ("swarm/Dweeb", "swarm --set dweebs=10 --set steps=300 --iterations 2 --runs 1", [0.1, 0.3]),
     ] {
         let system: Value = serde_json::from_str(&preset(name)).unwrap();
         let ends = |variable: &Value| ["Min", "Max"].map(|end| variable["Range"][end].as_f64().unwrap());
