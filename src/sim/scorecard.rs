@@ -12,6 +12,8 @@ pub struct Scorecard {
     pub seeds: usize,
     /// A measure that either side lacks on every seed has no row.
     pub rows: Vec<(Measure, Comparison)>,
+    /// For each row, on how many seeds both sides have the measure. Its figures are for those alone.
+    pub paired_seeds: Vec<usize>,
 }
 
 /// Runs `count` seeds from `first` on, on all cores. `None` if it is cancelled.
@@ -41,8 +43,10 @@ impl Scorecard {
         let rows = edited.spec().measures.iter().enumerate().filter_map(|(index, measure)| {
             let pairs =
                 before.iter().zip(&after).filter_map(|(before, after)| before.values[index].zip(after.values[index]));
-            Some((measure.clone(), Comparison::of(&pairs.collect::<Vec<_>>())?))
+            let pairs: Vec<(f64, f64)> = pairs.collect();
+            Some(((measure.clone(), Comparison::of(&pairs)?), pairs.len()))
         });
-        Some(Self { seeds, rows: rows.collect() })
+        let (rows, paired_seeds) = rows.unzip();
+        Some(Self { seeds, rows, paired_seeds })
     }
 }

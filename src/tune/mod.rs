@@ -28,10 +28,10 @@ pub use merge::Merge;
 pub use movement::Movement;
 pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};
-#[cfg(feature = "gui")]
-pub use verdict::{Judgement, judge_offer};
 #[cfg(any(test, feature = "cli"))]
 pub use verdict::judge;
+#[cfg(feature = "gui")]
+pub use verdict::{Judgement, judge_offer};
 pub use verdict::{Trial, Verdict};
 pub use world::WorldObjective;
 

@@ -97,7 +97,14 @@ impl Space {
         let digits = if method == Method::LeastSquares { 6 } else { 3 };
         let covered = |member| if structure == Structure::Covering { CoveredInput::all_of(member) } else { Vec::new() };
         let covered = chain.members().iter().map(covered).collect();
-        Self { covered, pins: HeldPins::of(&chain), original: Candidate { chain, gains }, parameters, dimensions, digits }
+        Self {
+            covered,
+            pins: HeldPins::of(&chain),
+            original: Candidate { chain, gains },
+            parameters,
+            dimensions,
+            digits,
+        }
     }
 
     pub fn dimensions(&self) -> &[Dimension] {

@@ -126,7 +126,6 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     assert!(editor.response().find("Miss").is_some() && editor.response().report == before.report);
 
     editor.save_as(&folder.path().join("Controller.json"));
-    editor.run("Save scenario as");
     editor.fill("Path", folder.path().join("loop.json").to_str().unwrap());
     let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
     assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), before.report);
@@ -149,6 +148,11 @@ fn a_sweep_shows_the_worst_case_and_leads_to_it() {
     let worst = editor.responses().bands().unwrap().edited.worst.1.clone();
     editor.click("Go to it");
     assert_eq!(editor.response().report, worst.report);
+
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("OutputGain".into(), 0.1)]));
+    let band = &editor.responses().bands().unwrap().edited;
+    let short = band.reports.iter().filter(|report| report.get(worst.setup.spec(), "rise_time").is_none()).count();
+    assert!(short > 1 && editor.shows(&format!("Never arrived: {short} runs")));
 }
 
 #[test]
@@ -286,9 +290,10 @@ fn tuning_in_the_window_keeps_a_pin() {
 #[test]
 fn the_measures_count_the_samples_at_which_an_input_is_clamped() {
     let mut editor = Editor::with_loop();
-    assert!(!editor.shows("Error clamped"));
+    assert!(editor.shows("Inputs clamped: 0, –"));
     editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("ErrorGain".into(), 5.0)]));
     let run = editor.response();
-    let outside = run.column(run.find("Error").unwrap()).filter(|error| error.abs() > 1.0).count();
-    assert!(outside > 0 && editor.shows(&format!("Error clamped: {outside}, ")));
+    let values = ["Error", "ErrorRate"].into_iter().flat_map(|input| run.column(run.find(input).unwrap()));
+    let outside = values.filter(|value| value.abs() > 1.0).count();
+    assert!(outside > 0 && editor.shows(&format!("Inputs clamped: {outside}, ")));
 }

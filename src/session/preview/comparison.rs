@@ -15,7 +15,7 @@ pub struct Comparison {
     pub pinned: Option<Arc<Setup>>,
     /// What the other side runs with.
     pub baseline: Arc<Setup>,
-    /// The latest result. While `job` runs, it is out of date.
+    /// The latest result, which is out of date unless [`Self::is_scored`].
     pub scorecard: Option<Result<Scorecard, Crash>>,
     /// The scorecard that is being worked out.
     pub job: Option<Job<Option<Scorecard>>>,
@@ -68,6 +68,13 @@ impl Comparison {
         if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
             (self.first, self.generation) = (is_unsaved.then(|| setup.clone()), None);
         }
+    }
+
+    /// Whether the scorecard is about the designs as they are now. During a drag it is not.
+    pub fn is_scored(&self, edited: &Arc<Setup>, seed: u64) -> bool {
+        let is_asked =
+            |(a, b, first): &(Arc<Setup>, Arc<Setup>, u64)| *a == self.baseline && b == edited && *first == seed;
+        self.job.is_none() && self.asked.as_ref().is_some_and(is_asked)
     }
 
     /// Works the scorecard out afresh.

@@ -122,15 +122,19 @@ fn a_sugeno_system_is_fitted_by_least_squares_within_its_locks_and_bounds() {
 #[test]
 fn a_fit_opens_no_gap_where_the_table_has_no_rows() {
     let ramp = |foot: f64, shoulder: f64| json!({ "Type": "Ramp", "Foot": foot, "Shoulder": shoulder });
-    let start = with(with(fan(), "/Inputs/0/Sets/0/Function", ramp(5.0, 1.0)), "/Inputs/0/Sets/1/Function", ramp(3.0, 7.0));
+    let start =
+        with(with(fan(), "/Inputs/0/Sets/0/Function", ramp(5.0, 1.0)), "/Inputs/0/Sets/1/Function", ramp(3.0, 7.0));
     // Only sets that stay clear of each other's rows fit these exactly, and the rows do not say how far.
     let rows: String = (0..=20).map(|n| f64::from(n) * 0.19).map(|x| format!("{x},10\n{},70\n", 8.0 - x)).collect();
     let folder = Folder::new().with("a.json", start.to_string()).with("t.csv", format!("Heat,Fan\n{rows}"));
     for seed in 2..=6 {
-        let call = format!("tune data --system a.json --csv t.csv --out new.json --particles 12 --iterations 40 --seed {seed}");
+        let call = format!(
+            "tune data --system a.json --csv t.csv --out new.json --particles 12 --iterations 40 --seed {seed}"
+        );
         assert!(folder.run(&call).stdout.contains("the tuned system"));
         let fitted = System::load(folder.path("new.json")).unwrap();
-        let degree = |x: f64| ["Low", "High"].map(|set| fitted.shape("Heat", set).unwrap().degree(x)).iter().sum::<f64>();
+        let degree =
+            |x: f64| ["Low", "High"].map(|set| fitted.shape("Heat", set).unwrap().degree(x)).iter().sum::<f64>();
         assert!((0..800).all(|step| degree(f64::from(step) / 100.0 + 0.00123) > 0.0), "{}", folder.read("new.json"));
     }
 }

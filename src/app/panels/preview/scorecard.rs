@@ -24,12 +24,16 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             }
         });
     });
+    let is_scored = comparison.is_scored(setup, scene.preview.seed);
     if let Some(job) = &comparison.job {
         if layout::progress(ui, job.fraction(), "") {
             scene.act(PreviewAction::StopScorecard);
         }
     } else if let Some(Ok(card)) = &comparison.scorecard {
-        let (words, color) = verdict(ui, card, comparison.baseline == *setup);
+        let (words, color) = match is_scored {
+            true => verdict(ui, card, comparison.baseline == *setup),
+            false => ("Waiting for the edit to end".into(), colors(ui).weak),
+        };
         layout::sides(
             ui,
             |ui| drop(ui.add(egui::Label::new(egui::RichText::new(words).color(color)).truncate())),
@@ -47,7 +51,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     }
     match &comparison.scorecard {
         Some(Ok(card)) => {
-            ui.multiply_opacity(if comparison.job.is_some() { 0.45 } else { 1.0 });
+            ui.multiply_opacity(if is_scored { 1.0 } else { 0.45 });
             table(ui, card, titles);
         }
         Some(Err(crash)) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
@@ -98,7 +102,14 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
     };
     line(ui, "", [titles[0], titles[1], "Change ±95%"], theme::TINY, colors.weak);
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-        for (Measure { caption, decimals, better, .. }, comparison) in &card.rows {
+        for ((Measure { caption, decimals, better, .. }, comparison), &seeds) in
+            card.rows.iter().zip(&card.paired_seeds)
+        {
+            let caption = &if seeds < card.seeds {
+                format!("{caption} ({})", name::count(seeds, "seed"))
+            } else {
+                caption.clone()
+            };
             let Comparison { before, after, margin } = *comparison;
             let size = before.abs().max(after.abs());
             let decimals = if size >= 100.0 {

@@ -5,15 +5,12 @@ use egui::{Align2, Color32, FontId, Response, Role, Sense, Ui, pos2, vec2};
 use super::Series;
 use crate::app::theme::{self, colors};
 use crate::app::widgets::{Named, layout};
+use crate::model::name;
 use crate::sim::{Aim, Better, Measure, Spec};
 
 const LINE: f32 = 15.0;
-
-/// The height of a table with every measure, and with the inputs that the runs clamp.
-pub fn height(series: &[Series<'_>]) -> f32 {
-    let clamped = series.iter().map(|it| it.recording.report.clamped.len()).max().unwrap_or(0);
-    (10 + clamped.min(4)) as f32 * LINE
-}
+/// The height of a table with every measure.
+pub const HEIGHT: f32 = 11.0 * LINE;
 
 /// The measures that describe a step come first, since they are what the plot shows.
 pub fn in_order(spec: &Spec) -> impl Iterator<Item = &Measure> {
@@ -61,25 +58,23 @@ pub fn table(ui: &mut Ui, series: &[Series<'_>]) {
     });
 }
 
-/// A line for each input that a run has taken outside its range.
+/// How often each run has taken an input outside its range. The line is there even if none has, so
+/// that the sliders below stay still during a drag.
 fn clamped_inputs(ui: &mut Ui, series: &[Series<'_>]) {
-    let mut shown: Vec<&str> = Vec::new();
-    for clamping in series.iter().flat_map(|it| &it.recording.report.clamped) {
-        if shown.contains(&clamping.input.as_str()) {
-            continue;
+    let cell = |it: &Series<'_>| match it.recording.report.clamped.iter().map(|own| own.samples).sum::<usize>() {
+        _ if it.recording.setup.controllers.is_empty() => ("–".into(), colors(ui).weak),
+        0 => ("0".into(), colors(ui).weak),
+        count => (count.to_string(), colors(ui).warning),
+    };
+    let cells: Vec<_> = series.iter().map(cell).collect();
+    let mut help = "How often an input lay outside its range, so that its system saw the nearest end".to_owned();
+    for it in series {
+        for own in &it.recording.report.clamped {
+            let samples = name::count(own.samples, "sample");
+            help += &format!("\n{}: {} was outside {} at {samples}", it.caption, own.input, own.range);
         }
-        shown.push(&clamping.input);
-        let cell = |it: &Series<'_>| match it.recording.report.clamped.iter().find(|own| own.input == clamping.input) {
-            Some(own) => (own.samples.to_string(), colors(ui).warning),
-            None => ("–".into(), colors(ui).weak),
-        };
-        let cells: Vec<_> = series.iter().map(cell).collect();
-        let help = format!(
-            "The samples at which {} lay outside its range of {}, so that the system saw the nearest end",
-            clamping.input, clamping.range
-        );
-        line(ui, &format!("{} clamped", clamping.input), &cells, theme::SMALL_NUMBER).on_hover_text(help);
     }
+    line(ui, "Inputs clamped", &cells, theme::SMALL_NUMBER).on_hover_text(help);
 }
 
 /// A caption, and cells that are aligned at their right ends.

@@ -79,15 +79,19 @@ impl SeriesKind {
     }
 }
 
-/// The runs that there are, the edited one first.
-fn all_series<'a>(scene: &WorldScene<'a>, responses: &'a Responses) -> Vec<Series<'a>> {
-    let edited = match scene.preview.roles() {
+/// What to call the run of the documents as they are.
+fn edited_caption(scene: &WorldScene<'_>) -> &'static str {
+    match scene.preview.roles() {
         _ if scene.preview.is_tuned => "Tuned",
         [] => "Plant",
         _ => "Fuzzy",
-    };
+    }
+}
+
+/// The runs that there are, the edited one first.
+fn all_series<'a>(scene: &WorldScene<'a>, responses: &'a Responses) -> Vec<Series<'a>> {
     let all = [
-        (SeriesKind::Edited, edited, &responses.edited),
+        (SeriesKind::Edited, edited_caption(scene), &responses.edited),
         (SeriesKind::Saved, scene.title(RunSide::Baseline).unwrap_or_default(), &responses.saved),
         (SeriesKind::Baseline, "Baseline", &responses.baseline),
     ];
@@ -106,7 +110,7 @@ impl WorldView for PlantView {
         let (mut main, side) = split(rect, rect.width() - side_width - GAP);
         if rect.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
             let below;
-            (main, below) = split_down(main, main.height() - measures::height(&series) - 2.0 * GAP - GAP);
+            (main, below) = split_down(main, main.height() - measures::HEIGHT - 2.0 * GAP - GAP);
             layout::card(ui, below);
             measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
         }

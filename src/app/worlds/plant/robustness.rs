@@ -77,7 +77,7 @@ impl State {
             (Some(bands), progress) => {
                 worst(ui, bands, scene);
                 ui.multiply_opacity(if progress.is_some() { 0.6 } else { 1.0 });
-                table(ui, bands);
+                table(ui, bands, super::edited_caption(scene));
                 return progress.is_some_and(|done| layout::progress(ui, done, ""));
             }
             (None, None) => {}
@@ -125,10 +125,10 @@ fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
 }
 
 /// Each measure's worst value over the runs.
-fn table(ui: &mut Ui, bands: &Bands) {
+fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
     let (colors, spec) = (colors(ui), bands.edited.worst.1.setup.spec());
     let sides = [
-        ("Fuzzy", SeriesKind::Edited, Some(&bands.edited)),
+        (edited_caption, SeriesKind::Edited, Some(&bands.edited)),
         ("Baseline", SeriesKind::Baseline, bands.baseline.as_ref()),
     ];
     let sides: Vec<(&str, SeriesKind, &Band)> =
@@ -141,6 +141,12 @@ fn table(ui: &mut Ui, bands: &Bands) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(ended(band), "run"), colors.error)).collect();
         measures::line(ui, "Ended early", &cells, theme::SMALL_NUMBER)
             .on_hover_text("These runs stopped or blew up, and are left out below");
+    }
+    let astray = |band: &Band| band.reports.iter().filter(|it| it.outcome == Outcome::Whole && !it.has_arrived).count();
+    if sides.iter().any(|(.., band)| astray(band) > 0) {
+        let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(astray(band), "run"), colors.warning)).collect();
+        measures::line(ui, "Never arrived", &cells, theme::SMALL_NUMBER)
+            .on_hover_text("These runs never cover 90% of the step, so their lack of overshoot is no merit");
     }
     let largest = |band: &Band, measure: &Measure| {
         let whole = band.reports.iter().filter(|report| report.outcome == Outcome::Whole);
