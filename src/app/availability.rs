@@ -62,7 +62,7 @@ impl<'a> Availability<'a> {
         match command {
             _ if command.needs_system() && !document.is_system() => Some("Open one of the project's systems first"),
             Revert => unless(document.is_modified() || document.origin().file().is_some(), "Nothing has changed"),
-            MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It is already"),
+            MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It uses nothing that the plugin lacks"),
             ImportReport => unless(matches!(document.origin(), Origin::Imported(..)), "This system was not imported"),
             Undo => unless(self.step_name(Undo).is_some(), "There is nothing to undo"),
             Redo => unless(self.step_name(Redo).is_some(), "There is nothing to redo"),

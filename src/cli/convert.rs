@@ -64,21 +64,24 @@ impl Convert {
         let chain = &loaded.chain;
         let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
+        let unreal = self.unreal.then(|| export::chain_for_unreal(chain)).transpose();
+        let (for_unreal, unreal_report) = unreal.map_err(|refusals| self.refuse(chain, &refusals))?.unzip();
+        let copied = for_unreal.as_ref().unwrap_or(chain);
 
-        // A preset holds a faulty system as it is, and an export leaves out the faulty parts.
+        // A preset holds a faulty system as it is.
         let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| report::say_faults(path, system, found);
         report::for_each_file(&self.source, &loaded, report::Source::Compiler, say_faults);
         let report = match (export, &loaded.project) {
             (Some(export), _) if self.check => return self.compare(&export.text),
-            (None, None) if self.check => return self.compare(&self.rewritten(chain.interface()).0.to_json()),
+            (None, None) if self.check => return self.compare(&copied.interface().to_json()),
             (None, Some(_)) if self.check => {
                 return Err(Failure::Usage(
                     "--check cannot compare a copy of a project; check each system's file".into(),
                 ));
             }
             (Some(export), _) => self.save(FileKind::of(&export.text), &export.text).map(|()| Some(export.report))?,
-            (None, Some(project)) => self.save_project(project, &loaded)?,
-            (None, None) => self.save_system(chain.interface())?,
+            (None, Some(project)) => self.save_project(project, &loaded, copied).map(|()| unreal_report)?,
+            (None, None) => self.save(FileKind::Preset, &copied.interface().to_json()).map(|()| unreal_report)?,
         };
         report.inspect(|report| self.say_report(chain.interface(), report));
         Ok(())
@@ -102,43 +105,21 @@ impl Convert {
         Err(Failure::Bad(format!("{target} {state}; convert {source} again without --check")))
     }
 
-    fn rewritten(&self, system: &System) -> (System, Option<Report>) {
-        let (rewritten, report) = self.unreal.then(|| export::unreal_compatible(system)).unzip();
-        (rewritten.unwrap_or_else(|| system.clone()), report)
-    }
-
-    fn save_system(&self, system: &System) -> Result<Option<Report>, Failure> {
-        let (rewritten, report) = self.rewritten(system);
-        self.save(FileKind::Preset, &rewritten.to_json())?;
-        Ok(report)
-    }
-
     /// Writes the project with a copy of each of its systems or, in place, its own file alone.
-    fn save_project(&self, project: &Project, loaded: &LoadedChain) -> Result<Option<Report>, Failure> {
+    fn save_project(&self, project: &Project, loaded: &LoadedChain, chain: &Chain) -> Result<(), Failure> {
         let has_own_file = !project.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
         if has_own_file && !self.unreal && paths::is_same_file(&self.source, &self.target) {
             let mut project = project.clone();
             paths::relativize_sources(&mut project.systems, &self.target);
-            self.save(FileKind::Project, &project.write())?;
-            return Ok(None);
+            return self.save(FileKind::Project, &project.write());
         }
         self.check_copy(loaded)?;
-        let (mut chain, mut report) = (loaded.chain.clone(), None);
-        if self.unreal {
-            let whole: &mut Report = report.insert(Report::default());
-            let members = chain.members().iter().enumerate().map(|(index, member)| {
-                let (rewritten, own) = export::unreal_compatible(&member.system);
-                whole.extend(own.of_member(&chain, index));
-                member.with_system(rewritten)
-            });
-            chain = chain.with_members(members.collect());
-        }
         let copy = ProjectCopy { path: &self.target, consent: self.force.consent() };
-        copy.save(project, &chain)?;
+        copy.save(project, chain)?;
         for member in chain.members() {
             report::say(format_args!("note: wrote {}", copy.file_of(member).display()));
         }
-        Ok(report)
+        Ok(())
     }
 
     /// Refuses a copy that would lack a system, or be written over one that it is made from.

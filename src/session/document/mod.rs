@@ -21,7 +21,8 @@ use super::{Crash, Derived, Jobs};
 use crate::analysis::{self, Findings, pins};
 use crate::data::Data;
 use crate::engine::Engine;
-use crate::formats::json::schema::{self, Obstacle};
+use crate::export::UnrealCheck;
+use crate::formats::json::schema::Obstacle;
 use crate::model::{Diagnostic, Place, SetId, Severity, Side, System};
 use crate::project::{Chain, Member, Project, Source};
 use crate::sim::Scenario;
@@ -76,7 +77,7 @@ pub struct Document {
     saved_chain: Arc<Chain>,
     history: History,
     modified: bool,
-    obstacles: Vec<Obstacle>,
+    unreal_check: UnrealCheck,
     broken_pins: Vec<Diagnostic>,
     /// For a project, what is wrong with its wiring and its members.
     project_faults: Vec<Diagnostic>,
@@ -106,7 +107,7 @@ impl Document {
             chain: chain.clone(),
             history: History::default(),
             modified: false,
-            obstacles: Vec::new(),
+            unreal_check: UnrealCheck::default(),
             broken_pins: Vec::new(),
             project_faults: Vec::new(),
             analysis: Derived::default(),
@@ -247,9 +248,14 @@ impl Document {
         self.modified || self.conflict.is_some() || is_generated_scenario
     }
 
-    /// What keeps a system from being Unreal-compatible, as of the last finished gesture.
+    /// What a system has that Unreal's plugin cannot load, as of the last finished gesture.
     pub fn obstacles(&self) -> &[Obstacle] {
-        &self.obstacles
+        &self.unreal_check.obstacles
+    }
+
+    /// Whether Unreal's plugin runs a system as we do, as of the last finished gesture.
+    pub fn unreal_check(&self) -> &UnrealCheck {
+        &self.unreal_check
     }
 
     /// Every diagnostic.
@@ -347,7 +353,8 @@ impl Document {
 
     pub(super) fn end_gesture(&mut self) {
         self.history.end(&self.content);
-        self.obstacles = if self.is_system() { schema::obstacles(self.system()) } else { Vec::new() };
+        self.unreal_check =
+            if self.is_system() { UnrealCheck::of(self.system(), self.engine()) } else { UnrealCheck::default() };
     }
 
     pub(super) fn cancel_gesture(&mut self) {
