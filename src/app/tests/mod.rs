@@ -25,6 +25,7 @@ mod random;
 mod recovery;
 mod rescaling;
 mod saving;
+mod scorecard;
 mod snapshots;
 mod type_2;
 mod visibility;
