@@ -67,11 +67,6 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
     Ok(Export { text, report: losses.into_report(system, changes).with_other_tools(other_tools), usage: None })
 }
 
-/// As [`chain_for_unreal`], for a system that may be faulty.
-pub fn unreal_compatible(system: &System) -> (System, Report) {
-    unreal::for_unreal(system).unwrap_or_else(|losses| (system.clone(), Report { losses, ..Report::default() }))
-}
-
 /// An export that left a faulty part out would not be the system that its author meant.
 fn refuse_faults(engine: &Engine) -> Result<(), Vec<Diagnostic>> {
     refuse(engine.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())

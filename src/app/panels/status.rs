@@ -6,7 +6,8 @@ use crate::app::action::{Action, Outbox};
 use crate::app::command::Command;
 use crate::app::theme::colors;
 use crate::app::widgets::{Icon, layout};
-use crate::model::{Severity, name};
+use crate::export::UnrealCheck;
+use crate::model::{Place, Severity, name};
 use crate::session::Session;
 use crate::session::document::Document;
 
@@ -67,31 +68,50 @@ fn problems(ui: &mut Ui, document: &Document) -> egui::Response {
 
 fn compatibility(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     const MAX_LISTED: usize = 200;
-    let (colors, obstacles) = (colors(ui), document.obstacles());
-    let response = match obstacles.first() {
-        None if document.count(Severity::Error) > 0 => return,
-        None => item(ui, Icon::Check, colors.good, "Unreal-compatible"),
-        Some(first) => item(ui, Icon::Note, colors.warning, &format!("Not for Unreal: {}", first.what)),
+    let (colors, UnrealCheck { obstacles, cautions }) = (colors(ui), document.unreal_check());
+    let response = match (obstacles.first(), cautions.first()) {
+        (Some(first), _) => item(ui, Icon::Note, colors.warning, &format!("Not for Unreal: {}", first.what)),
+        _ if document.count(Severity::Error) > 0 => return,
+        (None, Some(first)) => item(ui, Icon::Note, colors.warning, &format!("Check for Unreal: {}", first.what)),
+        (None, None) => item(ui, Icon::Check, colors.good, "Unreal-compatible"),
     };
     Popup::menu(&response).width(340.0).show(|ui| {
         ui.set_width(340.0);
-        if obstacles.is_empty() {
+        if obstacles.is_empty() && cautions.is_empty() {
             ui.label("Unreal's Fuzzy Logic plugin can load this system's file.");
             return;
         }
-        ui.label("This system uses features that Unreal's plugin lacks:");
-        ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            for obstacle in obstacles.iter().take(MAX_LISTED) {
-                let place = obstacle.place.describe(document.system()).unwrap_or("settings".into());
-                if ui.add(Button::new(layout::sentence(&obstacle.what)).shortcut_text(place)).clicked() {
-                    out.reveal(obstacle.place.clone());
+        let mut entry = |ui: &mut Ui, what: &str, place: &Place| {
+            let words = place.describe(document.system()).unwrap_or("settings".into());
+            if ui.add(Button::new(layout::sentence(what)).shortcut_text(words)).clicked() {
+                out.reveal(place.clone());
+            }
+        };
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            if !obstacles.is_empty() {
+                ui.label("This system uses features that Unreal's plugin lacks:");
+                ui.scope(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    obstacles.iter().take(MAX_LISTED).for_each(|it| entry(ui, &it.what, &it.place));
+                });
+            }
+            for (index, alike) in cautions.chunk_by(|a, b| a.what == b.what).enumerate() {
+                if index > 0 || !obstacles.is_empty() {
+                    ui.separator();
                 }
+                ui.scope(|ui| {
+                    ui.spacing_mut().item_spacing.y = 0.0;
+                    alike.iter().take(MAX_LISTED).for_each(|it| entry(ui, it.what, &it.place));
+                    // A menu would justify the lines.
+                    ui.vertical(|ui| ui.weak(format!("{}.", layout::sentence(alike[0].advice))));
+                });
             }
         });
-        ui.separator();
-        if ui.button(Command::MakeUnrealCompatible.caption()).clicked() {
-            out.command(Command::MakeUnrealCompatible);
+        if !obstacles.is_empty() {
+            ui.separator();
+            if ui.button(Command::MakeUnrealCompatible.caption()).clicked() {
+                out.command(Command::MakeUnrealCompatible);
+            }
         }
     });
 }
