@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::table_options::{self, TableOptions};
+use super::table_options::{self, DecimalOption};
 use super::{Failure, report, world};
 use crate::analysis::Findings;
-use crate::data::{Data, Problem, ReadOptions, Sheet, Variables};
+use crate::data::{Data, Problem, ReadOptions, Remedy, Sheet, Variables};
 use crate::files::{self, FileKind};
 use crate::learn::{self, Candidate, Columns, Examples, Measure, Method, Options, Outcome, Unsuitable};
 use crate::model::{Choice, Code, Side, System, name};
@@ -18,8 +18,9 @@ use crate::sim::scenario::MAX_SEED;
 
 /// Learn a readable system from a table
 ///
-/// Systems of several sizes are judged on rows that they were not trained on, and the smallest that
-/// is about as good as the best is written. Ctrl-C stops early and writes the best so far.
+/// Systems of several sizes are compared by cross-validation, and the smallest that is about as good
+/// as the best is written. Its error is measured on rows that had no part in making or choosing it.
+/// Ctrl-C stops early and writes the best so far.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Learn {
@@ -56,7 +57,7 @@ pub struct Learn {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    table: TableOptions,
+    table: DecimalOption,
 }
 
 const EXAMPLES: &str = "\
@@ -156,7 +157,8 @@ impl Learn {
                 // Leaving out a whole input for one slip would give a worse system, and few read warnings.
                 return Err(problem.followed_by("correct the cell, empty it, or name the other columns with --inputs"));
             }
-            let note = format!("{} {why}, so it is left out", sheet.caption(column));
+            let fix = if why.is_usable() { "; to use it, name the inputs with --inputs" } else { "" };
+            let note = format!("{} {why}, so it is left out{fix}", sheet.caption(column));
             table_options::warn(&self.csv, &Problem::whole(note));
         }
         Ok(columns)
@@ -183,17 +185,22 @@ impl Learn {
         checked: Option<Checked>,
     ) -> std::io::Result<()> {
         let (measure, chosen) = (outcome.measure, &outcome.candidates[outcome.chosen]);
-        writeln!(out, "{}\n  Rules  Inputs  Method    Training  Held back", measure.caption())?;
+        writeln!(out, "{}\n  Rules  Inputs  Method    Training  Validation  Held back", measure.caption())?;
         for candidate in &outcome.candidates {
             let (system, mark) = (&candidate.system, if candidate == chosen { '*' } else { ' ' });
             let (rules, inputs, method) =
                 (system.rules.len(), system.inputs.len(), candidate.method.key().to_lowercase());
-            let [training, held_back] = [candidate.training, candidate.held_back].map(|figure| measure.format(figure));
-            writeln!(out, "{mark} {rules:>5}  {inputs:>6}  {method:<8}  {training:>8}  {held_back:>9}")?;
+            let [training, validation, held_back] =
+                [candidate.training, candidate.validation, candidate.held_back].map(|figure| measure.format(figure));
+            writeln!(
+                out,
+                "{mark} {rules:>5}  {inputs:>6}  {method:<8}  {training:>8}  {validation:>10}  {held_back:>9}"
+            )?;
         }
         let inputs = name::list(chosen.system.names(Side::Input), "and");
         let rules = name::count(chosen.system.rules.len(), "rule");
-        writeln!(out, "Learned {rules} on {inputs} from {} rows.", examples.row_count())?;
+        let learned_from = examples.row_count() - outcome.held_back_rows;
+        writeln!(out, "Learned {rules} on {inputs} from {learned_from} rows, and chose them by validation.")?;
         let [own, baseline] = [chosen.held_back, outcome.baseline].map(|figure| measure.format(figure));
         let (caption, rows) = (measure.caption(), outcome.held_back_rows);
         writeln!(out, "{caption} on {rows} held-back rows: {own}, against {baseline} for the {}.", measure.baseline())?;
@@ -205,7 +212,11 @@ impl Learn {
 }
 
 fn check(path: &Path, bytes: &[u8], system: &System, options: &ReadOptions) -> Result<Checked, Failure> {
-    let blame = |problem: Problem| Failure::Bad(table_options::describe(path, &problem));
+    let blame = |mut problem: Problem| {
+        // This command has no option for choosing a column.
+        problem.remedy.take_if(|remedy| matches!(remedy, Remedy::AcceptUnit(..)));
+        Failure::Bad(table_options::describe(path, &problem))
+    };
     let data = Data::read(bytes, &Variables::of(system), options).map_err(blame)?;
     data.notes.iter().for_each(|note| table_options::warn(path, note));
     let chain = Chain::new([("Learned", system.clone())], &[]);
@@ -230,6 +241,7 @@ fn as_json(examples: &Examples, outcome: &Outcome, checked: Option<Checked>) -> 
             "rules": candidate.system.rules.len(),
             "inputs": Vec::from_iter(candidate.system.names(Side::Input)),
             "training": candidate.training,
+            "validation": candidate.validation,
             "held_back": candidate.held_back,
         })
     };

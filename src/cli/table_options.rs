@@ -3,12 +3,23 @@
 use std::path::Path;
 
 use super::{Failure, report};
-use crate::data::{Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
+use crate::data::{Column, Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
 use crate::files;
+use crate::model::name;
 
 /// How to read the table in the argument called `csv`.
 #[derive(clap::Args)]
 pub struct TableOptions {
+    #[command(flatten)]
+    decimal: DecimalOption,
+    /// Read a variable from the column with this heading, whatever its name or unit
+    #[arg(long = "column", value_name = "NAME=HEADING", requires = "csv", value_parser = chosen_column)]
+    columns: Vec<(String, String)>,
+}
+
+/// The decimal mark of the table in the argument called `csv`.
+#[derive(clap::Args)]
+pub struct DecimalOption {
     /// The table's decimal mark, for numbers such as 1.500 that do not show it
     #[arg(long, value_name = "MARK", requires = "csv")]
     decimal: Option<Mark>,
@@ -24,7 +35,12 @@ enum Mark {
     Comma,
 }
 
-impl TableOptions {
+fn chosen_column(text: &str) -> Result<(String, String), String> {
+    let (variable, heading) = text.split_once('=').ok_or("write the variable's name, = and the column's heading")?;
+    Ok((variable.trim().into(), heading.trim().into()))
+}
+
+impl DecimalOption {
     pub fn read_options(&self) -> ReadOptions {
         let decimal_mark = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,
@@ -32,10 +48,26 @@ impl TableOptions {
         });
         ReadOptions { decimal_mark, ..ReadOptions::default() }
     }
+}
 
-    /// Reads a table whole, and warns of whatever was skipped or guessed.
+impl TableOptions {
+    /// How to read a table for these variables.
+    pub fn read_options(&self, variables: &Variables) -> Result<ReadOptions, Failure> {
+        let mut options = self.decimal.read_options();
+        for (wanted, heading) in &self.columns {
+            let names = || variables.all().map(|variable| variable.name.as_str());
+            let variable = names().find(|known| name::same(known, wanted)).ok_or_else(|| {
+                let hint = name::hint(wanted, Vec::from_iter(names()));
+                Failure::Usage(format!("--column: there is no variable {}; {hint}", name::quoted(wanted)))
+            })?;
+            options.columns.insert(variable.into(), Some(Column { index: 0, heading: heading.clone() }));
+        }
+        Ok(options)
+    }
+
+    /// Reads a table whole, and warns of whatever was skipped.
     pub fn load(&self, path: &Path, variables: &Variables) -> Result<Data, Failure> {
-        let data = Data::read(&files::read(path)?, variables, &self.read_options())
+        let data = Data::read(&files::read(path)?, variables, &self.read_options(variables)?)
             .map_err(|problem| Failure::Bad(describe(path, &problem)))?;
         data.notes.iter().for_each(|note| warn(path, note));
         Ok(data)
@@ -44,9 +76,12 @@ impl TableOptions {
 
 /// A problem with its file's name, and the option that would settle it.
 pub fn describe(path: &Path, problem: &Problem) -> String {
-    let remedy = match problem.remedy {
-        Some(Remedy::DecimalMark) => "; state the mark with --decimal point or --decimal comma",
-        Some(Remedy::Column(_)) | None => "",
+    let remedy = match &problem.remedy {
+        Some(Remedy::DecimalMark) => "; state the mark with --decimal point or --decimal comma".into(),
+        Some(Remedy::AcceptUnit(variable, column)) => {
+            format!(", or take its numbers as they are with --column \"{variable}={}\"", column.heading)
+        }
+        Some(Remedy::Column(_)) | None => String::new(),
     };
     format!("{}: {problem}{remedy}", path.display())
 }

@@ -1,10 +1,10 @@
 //! What a cell's text is, before anything is known of its table.
 
+use super::unit;
 use crate::model::number::{self, Mark, Unclear};
 
 /// How spreadsheets, R, pandas, databases and C spell a value that is not there.
 const MISSING: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
-const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 
 /// Whether the cell shows nothing. Some DOS programs end a file with Ctrl-Z.
 #[inline]
@@ -17,15 +17,17 @@ pub fn is_missing(cell: &str) -> bool {
     is_one_of(&MISSING, cell.trim())
 }
 
-/// Whether the cell labels a row of totals.
-#[inline]
-pub fn is_totals_label(cell: &str) -> bool {
-    cell.starts_with(char::is_alphabetic) && is_one_of(&TOTALS, cell.trim_end_matches([':', ' ']))
+/// Whether the cell is a number under either decimal mark, with or without a unit.
+pub fn is_number(cell: &str) -> bool {
+    let is_bare_number = |text: &str| number::parse_in(text, Mark::Unknown) != Err(Unclear::NotANumber);
+    is_bare_number(cell) || unit::split(cell).is_some_and(|(number, _)| is_bare_number(&number))
 }
 
-/// Whether the cell is a number under either decimal mark.
-pub fn is_number(cell: &str) -> bool {
-    cell.bytes().any(|byte| byte.is_ascii_digit()) && number::parse_in(cell, Mark::Unknown) != Err(Unclear::NotANumber)
+/// Whether the cell could be a date with no year, such as `01.03` or `24.12.`.
+pub fn is_day_and_month(cell: &str) -> bool {
+    let is_up_to = |digits: &str, most: u8| digits.parse().is_ok_and(|number| (1..=most).contains(&number));
+    let parts = cell.trim().trim_end_matches('.').split_once('.');
+    parts.is_some_and(|(day, month)| day.len() <= 2 && month.len() == 2 && is_up_to(day, 31) && is_up_to(month, 12))
 }
 
 /// Whether the cell could be a unit, such as `°C`, `[m/s2]`, `1/min` or `-`. A faulty value, such as

@@ -4,21 +4,31 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, ReadOptions, Remedy};
+use super::{Problem, ReadOptions, Remedy, column_units, unit};
 use crate::model::{System, Variable, name};
 
 /// What a heading may call a variable.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct VariableName {
     /// Its name, which is also used in messages.
     pub name: String,
     /// Its label, or nothing.
     pub label: String,
+    /// Its unit, or nothing.
+    pub unit: String,
+}
+
+impl VariableName {
+    /// For something with no label and no unit.
+    pub fn plain(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
 }
 
 impl From<&Variable> for VariableName {
     fn from(variable: &Variable) -> Self {
-        Self { name: variable.name.clone(), label: variable.about.label.trim().to_owned() }
+        let (label, unit) = (variable.about.label.trim(), variable.unit.trim());
+        Self { name: variable.name.clone(), label: label.to_owned(), unit: unit.to_owned() }
     }
 }
 
@@ -37,7 +47,7 @@ impl Variables {
     /// A system's inputs, outputs and decisions.
     pub fn of(system: &System) -> Self {
         let names = |variables: &[Variable]| variables.iter().map(VariableName::from).collect();
-        let decisions = system.decisions.iter().map(|it| VariableName { name: it.name.clone(), label: String::new() });
+        let decisions = system.decisions.iter().map(|it| VariableName::plain(&it.name));
         Self { required: names(&system.inputs), optional: names(&system.outputs), decisions: decisions.collect() }
     }
 
@@ -73,6 +83,8 @@ enum Fit {
     Spelling,
     /// But for that and a unit in brackets.
     WithUnit,
+    /// The same, where the variable has another unit.
+    WithOtherUnit,
 }
 
 /// The column of one variable.
@@ -84,6 +96,10 @@ pub enum Match {
     Both(usize, usize),
     /// This column is spelt much like the variable, and like another one too.
     Shared(usize),
+    /// This column has the variable's name, and another unit.
+    OtherUnit(usize),
+    /// The column that the user chose is not there.
+    ChosenIsAbsent,
 }
 
 impl Match {
@@ -92,9 +108,25 @@ impl Match {
     }
 
     /// As [`Self::column`], but an error where it is unclear. The header is on `line`.
-    pub fn resolve(self, variable: &str, headings: &[String], line: usize) -> Result<Option<usize>, Problem> {
+    pub fn resolve(self, wanted: &VariableName, headings: &[String], line: usize) -> Result<Option<usize>, Problem> {
+        let variable = &wanted.name;
         let message = match self {
             Self::None | Self::Column(_) => return Ok(self.column()),
+            Self::OtherUnit(index) => {
+                let heading = &headings[index];
+                let written = name_and_unit(heading).map_or("", |(_, unit)| unit);
+                return Err(column_units::other_unit(
+                    wanted,
+                    written,
+                    Column { index, heading: heading.clone() },
+                    line,
+                ));
+            }
+            Self::ChosenIsAbsent => {
+                let known = name::list(headings.iter().filter(|it| !it.is_empty()), "or");
+                let message = format!("the column that was chosen for {variable} is not there; choose {known}");
+                return Err(Problem::at(line, message));
+            }
             Self::Both(first, second) => {
                 format!("columns {} and {} are both {variable}; rename one", first + 1, second + 1)
             }
@@ -148,11 +180,19 @@ impl Matcher {
     /// Each variable's column: the one chosen for it, or else the one that fits best.
     pub fn columns(&self, headings: &[String], variables: &Variables, options: &ReadOptions) -> Vec<Match> {
         let mut best: Vec<Option<(Fit, Match)>> = vec![None; self.names.len()];
+        let units: Vec<&str> = variables.all().map(|variable| variable.unit.as_str()).collect();
         for (column, heading) in headings.iter().enumerate() {
             for (fit, fitting) in self.fits(heading) {
                 let is_shared = fit > Fit::Label && fitting.iter().any(|&at| self.names[at] != self.names[fitting[0]]);
                 let found = if is_shared { Match::Shared(column) } else { Match::Column(column) };
                 for &variable in fitting {
+                    let is_other = |(_, written)| !units[variable].is_empty() && !unit::same(written, units[variable]);
+                    let (fit, found) = match fit {
+                        Fit::WithUnit if name_and_unit(heading).is_some_and(is_other) => {
+                            (Fit::WithOtherUnit, Match::OtherUnit(column))
+                        }
+                        _ => (fit, found),
+                    };
                     best[variable] = match best[variable] {
                         Some((known, Match::Column(first))) if known == fit => Some((fit, Match::Both(first, column))),
                         Some((known, earlier)) if known <= fit => Some((known, earlier)),
@@ -163,7 +203,8 @@ impl Matcher {
         }
         let choose = |(variable, best): (&VariableName, Option<(Fit, Match)>)| match options.columns.get(&variable.name)
         {
-            Some(chosen) => chosen.as_ref().and_then(|column| column.find(headings)).map_or(Match::None, Match::Column),
+            Some(Some(chosen)) => chosen.find(headings).map_or(Match::ChosenIsAbsent, Match::Column),
+            Some(None) => Match::None,
             None => best.map_or(Match::None, |(_, found)| found),
         };
         let mut matches: Vec<Match> = variables.all().zip(best).map(choose).collect();
@@ -183,7 +224,7 @@ impl Matcher {
         let mut fits: Vec<_> = exact.into_iter().filter_map(|(fit, map)| Some((fit, &map.get(&folded)?[..]))).collect();
         if fits.is_empty() {
             let loose = |fit, text| Some((fit, &self.by_spelling.get(&spelling(text))?[..]));
-            fits.extend(loose(Fit::Spelling, heading).or_else(|| loose(Fit::WithUnit, without_unit(heading)?)));
+            fits.extend(loose(Fit::Spelling, heading).or_else(|| loose(Fit::WithUnit, name_and_unit(heading)?.0)));
         }
         fits
     }
@@ -198,10 +239,10 @@ fn spelling(text: &str) -> String {
     if is_negated { format!("-{key}") } else { key }
 }
 
-/// `Heat` for `Heat (°C)` or `Heat [K]`. A result that we wrote earlier is not the variable in another unit.
-fn without_unit(heading: &str) -> Option<&str> {
+/// `Heat` and `°C` for `Heat (°C)` or `Heat [°C]`. A result that we wrote earlier is not the variable in another unit.
+fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = heading.strip_suffix([')', ']'])?.split_once(['(', '['])?;
-    (!unit.starts_with("computed") && unit != "strongest").then_some(name)
+    (!unit.starts_with("computed") && unit != "strongest").then_some((name, unit))
 }
 
 /// The error for an input with no column, in a header on `line`. `is_taken` has an entry for each heading.

@@ -9,7 +9,8 @@ use crate::project::Chain;
 /// Rows of a table that is held in memory.
 pub(super) const MAX_ROWS: usize = 1_000_000;
 
-/// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left out.
+/// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left
+/// out, and so are rows of totals.
 #[derive(Debug, PartialEq)]
 pub struct Data {
     /// The line of the file on which each row starts.
@@ -20,7 +21,7 @@ pub struct Data {
     pub expected: Vec<Option<Vec<f64>>>,
     /// For each decision that has a column, each row's class.
     pub classes: Vec<Option<Labels>>,
-    /// What was skipped, guessed or left out, which the user must be told.
+    /// What was skipped or left out, which the user must be told.
     pub notes: Vec<Problem>,
 }
 
@@ -30,7 +31,7 @@ impl Data {
     /// # Errors
     /// If the table cannot be read, has no complete row, or lacks a column for an input.
     pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
-        let mut table = open_whole(bytes, variables, options)?;
+        let mut table = Table::open_whole(bytes, variables, options)?;
         let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);
         let decisions = table.decision_columns();
         let mut data = Self {
@@ -125,7 +126,7 @@ pub fn with_results(
 ) -> Result<Vec<u8>, Problem> {
     let data = Data::read(bytes, variables, options)?;
     let (results, width) = (data.results(chain), variables.optional.len());
-    let mut table = open_whole(bytes, variables, options)?;
+    let mut table = Table::open_with_summaries(bytes, variables, options)?;
     let mut headings = table.headings().to_vec();
     let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
     variables.optional.iter().for_each(|output| headings.push(result_heading(&output.name, &headings)));
@@ -140,7 +141,12 @@ pub fn with_results(
     progress.expect(data.rows());
     while !progress.is_cancelled() && table.read(&mut row)? {
         progress.advance();
-        table.numbers(&row, &columns, &mut values)?;
+        for &column in &columns {
+            // Only a row of totals can still have text among its numbers.
+            if table.numbers(&row, &[column], &mut values).is_err() {
+                values[column] = f64::NAN;
+            }
+        }
         writer.copy(&row, &values, table.decimal_mark());
         let index = data.lines.binary_search(&row.line).ok();
         (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
@@ -149,16 +155,4 @@ pub fn with_results(
         end_row(&mut writer);
     }
     Ok(text)
-}
-
-/// Opens a table with all its rows at hand, so that any of them can show the decimal mark.
-pub(super) fn open_whole<'a>(
-    bytes: &'a [u8],
-    variables: &Variables,
-    options: &ReadOptions,
-) -> Result<Table<'a>, Problem> {
-    crate::formats::check_size(bytes).map_err(|error| Problem::whole(error.message))?;
-    let mut table = Table::open(bytes, variables, options)?;
-    while table.fill()? {}
-    Ok(table)
 }

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::row::{Delimiter, Row};
-use super::{Problem, Remedy};
-use crate::model::name;
+use super::row::Row;
+use super::{cell, unit};
 use crate::model::number::{self, Mark};
 
 /// What stands between a number's whole part and its fraction.
@@ -17,18 +16,23 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
-    /// The mark that a number's own text proves.
-    fn proved_by(cell: &str) -> Option<Self> {
-        match number::mark_of(cell) {
+    /// The only mark under which the text is a number, if there is just one.
+    fn needed_by(text: &str) -> Option<Self> {
+        match number::mark_of(text) {
             Mark::Point => Some(Self::Point),
             Mark::Comma => Some(Self::Comma),
             Mark::Unknown => None,
         }
-        .filter(|mark| mark.parse(cell).is_some())
+        .filter(|mark| mark.parse(text).is_some())
     }
 
-    fn parse(self, cell: &str) -> Option<f64> {
-        number::parse_in(cell, if self == Self::Point { Mark::Point } else { Mark::Comma }).ok()
+    /// The mark that a number proves its table to have. One that may be a date proves nothing.
+    fn proved_by(text: &str) -> Option<Self> {
+        Self::needed_by(text).filter(|_| !cell::is_day_and_month(text))
+    }
+
+    pub(super) fn parse(self, text: &str) -> Option<f64> {
+        number::parse_in(text, if self == Self::Point { Mark::Point } else { Mark::Comma }).ok()
     }
 
     fn noun(self) -> &'static str {
@@ -36,10 +40,14 @@ impl DecimalMark {
     }
 }
 
-/// Whether a cell is a different number under each decimal mark.
-fn is_ambiguous(cell: &str) -> bool {
-    let both = || DecimalMark::Point.parse(cell).zip(DecimalMark::Comma.parse(cell));
-    cell.contains(['.', ',']) && number::mark_of(cell) == Mark::Unknown && both().is_some_and(|(a, b)| a != b)
+/// The two things that a number could be, as the rest of a sentence about it, if the mark decides between them.
+pub fn doubt(text: &str) -> Option<String> {
+    if !text.contains(['.', ',']) || number::mark_of(text) != Mark::Unknown {
+        return None;
+    }
+    let (a, b) = (DecimalMark::Point.parse(text)?, DecimalMark::Comma.parse(text)?);
+    let [small, large] = if a.abs() < b.abs() { [a, b] } else { [b, a] }.map(number::exact);
+    (a != b).then(|| format!("may be {small} or, with grouped thousands, {large}"))
 }
 
 /// The marks that some cells prove.
@@ -52,54 +60,56 @@ enum Evidence {
 }
 
 impl Evidence {
-    fn add(&mut self, mark: Option<DecimalMark>) {
-        match (*self, mark) {
-            (Self::None, Some(mark)) => *self = Self::One(mark),
-            (Self::One(known), Some(mark)) if known != mark => *self = Self::Both,
-            _ => {}
-        }
+    fn add(&mut self, mark: DecimalMark) {
+        *self = if *self == Self::None || *self == Self::One(mark) { Self::One(mark) } else { Self::Both };
+    }
+
+    fn mark(self) -> Option<DecimalMark> {
+        if let Self::One(mark) = self { Some(mark) } else { None }
     }
 }
 
-/// A mark that was used without proof.
-struct Guess {
-    mark: DecimalMark,
-    /// The first cell that depended on it, and its line.
-    cell: String,
-    line: usize,
+/// Why a cell was not read.
+pub enum Unread {
+    NotANumber,
+    /// The decimal mark is at fault, as this rest of a sentence about the cell says.
+    Mark(String),
 }
 
 /// Reads the numbers of one table, and learns its decimal mark from them.
 pub struct NumberReader {
-    delimiter: Delimiter,
     stated: Option<DecimalMark>,
-    /// From the variables' columns.
-    evidence: Evidence,
-    /// From the other columns, where `1,2` may be a list and `1.2` a version.
-    hints: Evidence,
-    /// Whether the variables' columns have a comma in any number.
-    has_commas: bool,
-    has_surveyed: bool,
-    guess: Option<Guess>,
+    /// The mark that all numbers are read with from now on.
+    settled: Option<DecimalMark>,
+    /// What each column proves.
+    columns: Vec<Evidence>,
+    /// What the variables' columns prove together. In the others, `1,2` may be a list and `1.2` a version.
+    variables: Evidence,
+    /// Whether commas or spaces separate the columns. Programs that write those write decimal points.
+    is_from_program: bool,
 }
 
 impl NumberReader {
-    pub fn new(delimiter: Delimiter, stated: Option<DecimalMark>) -> Self {
-        let (evidence, hints) = Default::default();
-        Self { delimiter, stated, evidence, hints, has_commas: false, has_surveyed: false, guess: None }
+    pub fn new(width: usize, is_from_program: bool, stated: Option<DecimalMark>) -> Self {
+        let columns = vec![Evidence::None; width];
+        Self { stated, settled: stated, columns, variables: Evidence::None, is_from_program }
     }
 
-    /// The mark in use, once there is one.
+    /// The mark of the whole table, once it has one.
     #[inline]
     pub fn mark(&self) -> Option<DecimalMark> {
-        let proved = if let Evidence::One(mark) = self.evidence { Some(mark) } else { None };
-        self.stated.or(self.guess.as_ref().map(|guess| guess.mark)).or(proved)
+        self.settled
+    }
+
+    /// Whether a column's numbers can be read with no help from other columns.
+    pub fn is_settled_by(&self, column: usize) -> bool {
+        self.stated.is_some() || self.columns[column].mark().is_some() || self.implies_point()
     }
 
     /// The cell's value if it has no grouped thousands, and there is nothing to learn from it.
     #[inline]
     pub fn plain(&self, cell: &str) -> Option<f64> {
-        let value = match self.mark() {
+        let value = match self.settled {
             Some(DecimalMark::Point) => fast_float2::parse(cell).ok(),
             _ if cell.as_bytes().contains(&b'.') => None,
             None => fast_float2::parse(cell).ok(),
@@ -113,76 +123,50 @@ impl NumberReader {
         value.filter(|value: &f64| value.is_finite())
     }
 
-    /// Whether [`Self::survey`] should come before this cell is read.
-    pub fn needs_evidence(&self, cell: &str) -> bool {
-        self.stated.is_none() && !self.has_surveyed && is_ambiguous(cell)
-    }
-
     /// Learns from all of a row's cells. `is_variable` has an entry for each column.
     pub fn survey(&mut self, row: &Row, is_variable: &[bool]) {
-        self.has_surveyed = true;
-        for (cell, &is_variable) in row.cells().zip(is_variable) {
-            let evidence = if is_variable { &mut self.evidence } else { &mut self.hints };
-            evidence.add(DecimalMark::proved_by(cell));
-            self.has_commas |= is_variable && cell.contains(',') && is_ambiguous(cell);
+        for ((cell, evidence), &is_variable) in row.cells().zip(&mut self.columns).zip(is_variable) {
+            let may_be_news = match evidence {
+                Evidence::None => cell.contains(['.', ',']),
+                Evidence::One(DecimalMark::Point) => cell.contains(','),
+                Evidence::One(DecimalMark::Comma) => cell.contains('.'),
+                Evidence::Both => false,
+            };
+            if !may_be_news {
+                continue;
+            }
+            let without_unit = unit::split(cell).map(|(number, _)| number);
+            if let Some(mark) = DecimalMark::proved_by(without_unit.as_deref().unwrap_or(cell)) {
+                evidence.add(mark);
+                if is_variable {
+                    self.variables.add(mark);
+                }
+            }
         }
     }
 
-    /// Reads a cell on `line` under `heading`. The first guess that is worth a word is added to `notes`.
-    pub fn read(&mut self, cell: &str, heading: &str, line: usize, notes: &mut Vec<Problem>) -> Result<f64, Problem> {
-        let cell = cell.trim();
-        let about =
-            |rest: &str| Problem::at(line, format!("{} under {} {rest}", name::quoted(cell), name::excerpt(heading)));
-        let proved = DecimalMark::proved_by(cell);
-        if let Some(conflict) = proved.and_then(|proved| self.conflict(proved)) {
-            return Err(about(&conflict).with(Remedy::DecimalMark));
-        }
-        self.evidence.add(proved);
-        if !is_ambiguous(cell) {
-            return number::parse_in(cell, Mark::Unknown).map_err(|_| about("is not a finite number"));
-        }
-
-        let known = self.mark();
-        let mark = known.unwrap_or_else(|| self.likeliest_mark());
-        // A comma is never taken to group thousands on a guess.
-        let is_certain = self.stated.is_some() || self.evidence == Evidence::One(mark);
-        let value = mark.parse(cell).filter(|_| is_certain || mark == DecimalMark::Comma || !cell.contains(','));
-        let value = value.ok_or_else(|| {
-            about("has a comma that may be a decimal mark or group thousands").with(Remedy::DecimalMark)
-        })?;
-        if known.is_none() {
-            self.guess = Some(Guess { mark, cell: cell.to_owned(), line });
-            let is_doubtful = !self.is_from_program() && self.hints != Evidence::One(DecimalMark::Point);
-            if is_doubtful || mark == DecimalMark::Comma || self.evidence == Evidence::Both {
-                let guess = format!("is read as {}, on the guess of a decimal {}", number::exact(value), mark.noun());
-                notes.push(about(&guess).with(Remedy::DecimalMark));
+    /// Reads a number of a column, from which `unit` has been taken. Until the table has a mark, the
+    /// rows that have arrived must have been surveyed.
+    pub fn read(&mut self, text: &str, unit: &str, column: usize) -> Result<f64, Unread> {
+        self.settled = self.settled.or(self.variables.mark());
+        let Some(doubt) = doubt(text) else {
+            let own = if self.stated.is_some() { DecimalMark::needed_by(text) } else { DecimalMark::proved_by(text) };
+            if let Some((own, settled)) = own.zip(self.settled).filter(|(own, settled)| own != settled) {
+                let cause = if self.stated.is_some() { "the mark is stated to be" } else { "other rows have" };
+                return Err(Unread::Mark(format!("has a decimal {}, but {cause} a {}", own.noun(), settled.noun())));
             }
-        }
-        Ok(value)
-    }
-
-    /// What is wrong, if anything, with a number that proves this mark.
-    fn conflict(&self, proved: DecimalMark) -> Option<String> {
-        let used = self.mark().filter(|&used| used != proved)?.noun();
-        let but = match (&self.guess, self.stated) {
-            (_, Some(_)) => format!("the decimal mark is stated to be a {used}"),
-            (Some(Guess { cell, line, .. }), _) if self.evidence != Evidence::Both => {
-                format!("{} on line {line} was read with a decimal {used}", name::quoted(cell))
-            }
-            _ => return None,
+            return number::parse_in(text, Mark::Unknown).map_err(|_| Unread::NotANumber);
         };
-        Some(format!("has a decimal {}, but {but}", proved.noun()))
+        // The delimiter is not enough to take a comma for grouping, unless it is in dollars or pounds.
+        let suits_point = !text.contains(',') || matches!(unit, "$" | "£");
+        if self.settled.is_none() && suits_point && self.implies_point() {
+            self.settled = Some(DecimalMark::Point);
+        }
+        self.settled.or(self.columns[column].mark()).and_then(|mark| mark.parse(text)).ok_or(Unread::Mark(doubt))
     }
 
-    fn likeliest_mark(&self) -> DecimalMark {
-        // Spreadsheets separate with semicolons where the comma is the decimal mark.
-        let suggests_comma = (self.has_commas && self.delimiter == Delimiter::Semicolon)
-            || (self.hints == Evidence::One(DecimalMark::Comma) && !self.is_from_program());
-        if suggests_comma && self.evidence == Evidence::None { DecimalMark::Comma } else { DecimalMark::Point }
-    }
-
-    /// Whether the delimiter is one that goes with decimal points wherever it is used.
-    fn is_from_program(&self) -> bool {
-        matches!(self.delimiter, Delimiter::Comma | Delimiter::Spaces)
+    fn implies_point(&self) -> bool {
+        let has_no_comma = |column: &Evidence| matches!(column, Evidence::None | Evidence::One(DecimalMark::Point));
+        self.is_from_program && self.columns.iter().all(has_no_comma)
     }
 }

@@ -2,9 +2,10 @@
 //!
 //! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
 //! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning.
-//! Whatever they skip or guess is a note.
+//! Whatever they skip is a note, and what they would have to guess is refused.
 
 mod cell;
+mod column_units;
 mod columns;
 mod dataset;
 mod decimal;
@@ -18,6 +19,8 @@ mod sheet;
 mod table;
 #[cfg(test)]
 mod tests;
+mod totals;
+mod unit;
 mod write;
 
 use std::collections::BTreeMap;
@@ -38,6 +41,7 @@ pub use table::Table;
 pub use write::{Writer, result_heading};
 
 use crate::formats::Location;
+use crate::model::name;
 
 /// What the user has said about how to read a table. All the rest is worked out from the table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -66,6 +70,8 @@ pub enum Remedy {
     DecimalMark,
     /// Say where the values of the variable with this name come from.
     Column(String),
+    /// Choose this column for the variable with this name, although it is in another unit.
+    AcceptUnit(String, Column),
 }
 
 impl Problem {
@@ -82,6 +88,11 @@ impl Problem {
     /// The problem with the way to fix it, unless it has a remedy already.
     pub fn followed_by(self, fix: &str) -> Self {
         if self.remedy.is_some() { self } else { Self { message: format!("{}; {fix}", self.message), ..self } }
+    }
+
+    /// A problem with a cell. `fault` is the rest of a sentence that starts with its text and its heading.
+    fn of_cell(line: usize, cell: &str, heading: &str, fault: &str) -> Self {
+        Self::at(line, format!("{} under {} {fault}", name::quoted(cell), name::excerpt(heading)))
     }
 
     fn with(self, remedy: Remedy) -> Self {

@@ -1,7 +1,7 @@
 //! A table read with no system in mind: every column, as numbers or as text.
 
-use super::dataset::{MAX_ROWS, open_whole};
-use super::{Labels, Problem, ReadOptions, Remedy, Row, Table, VariableName, Variables, cell};
+use super::dataset::MAX_ROWS;
+use super::{Labels, Problem, ReadOptions, Remedy, Row, Table, VariableName, Variables, cell, decimal, unit};
 use crate::model::name;
 
 /// A column with more different texts than this holds names or remarks, not classes.
@@ -19,7 +19,7 @@ pub struct Sheet {
     pub columns: Vec<SheetColumn>,
     /// The line of the file on which each row starts.
     pub lines: Vec<usize>,
-    /// What was skipped or guessed, which the user must be told.
+    /// What was skipped, which the user must be told.
     pub notes: Vec<Problem>,
 }
 
@@ -33,6 +33,12 @@ pub struct SheetColumn {
     pub sample: Vec<String>,
     /// What it holds.
     pub cells: Cells,
+    /// The unit that its cells or the row of units give, or nothing.
+    pub unit: String,
+    /// Whether it shows the decimal mark, or the table needs no column to.
+    settles_mark: bool,
+    /// Its first number that the decimal mark decides.
+    first_in_doubt: Option<Problem>,
 }
 
 /// What a column holds.
@@ -56,6 +62,10 @@ struct Reading {
     labels: Labels,
     /// How many cells are not numbers, and the first of them.
     unread: Option<(usize, Problem)>,
+    first_in_doubt: Option<Problem>,
+    /// Whether some cell cannot be a day and a month, and whether some cell starts as only a date does.
+    has_other_than_dates: bool,
+    has_leading_zero: bool,
 }
 
 impl Sheet {
@@ -65,7 +75,7 @@ impl Sheet {
     /// If the table cannot be read, has no header or no rows, or is too large.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
         let as_variables = |headings: &mut dyn Iterator<Item = &str>| Variables {
-            optional: headings.map(|heading| VariableName { name: heading.into(), label: String::new() }).collect(),
+            optional: headings.map(VariableName::plain).collect(),
             ..Variables::default()
         };
         let headings = Table::open(bytes, &as_variables(&mut known.iter().copied()), options)?.headings().to_vec();
@@ -78,7 +88,7 @@ impl Sheet {
         }
         // With its headings known, the table is read as for a system, so units and decimal marks are found alike.
         let mut named = headings.iter().map(|heading| heading.trim_start_matches('#').trim_start());
-        let mut table = open_whole(bytes, &as_variables(&mut named), options)?;
+        let mut table = Table::open_whole(bytes, &as_variables(&mut named), options)?;
         let mut readings: Vec<Reading> = table.headings().iter().map(|_| Reading::default()).collect();
         let (mut row, mut values, mut lines) = (Row::default(), vec![f64::NAN; readings.len()], Vec::new());
         while table.read(&mut row)? {
@@ -89,12 +99,16 @@ impl Sheet {
             lines.push(row.line);
             for (column, reading) in readings.iter_mut().enumerate() {
                 reading.push(row.cell(column), table.numbers(&row, &[column], &mut values).map(|()| values[column]));
+                if reading.first_in_doubt.is_none() && !table.is_mark_settled_by(column) {
+                    reading.first_in_doubt = doubt(&row, column, &table.headings()[column]);
+                }
             }
         }
         if lines.is_empty() {
             return Err(Problem::whole("the table has a header and no rows"));
         }
-        let columns = table.headings().iter().zip(readings).map(|(heading, reading)| reading.finish(heading)).collect();
+        let columns =
+            readings.into_iter().enumerate().map(|(column, reading)| reading.finish(&table, column)).collect();
         Ok(Self { columns, lines, notes: table.take_notes() })
     }
 
@@ -104,15 +118,27 @@ impl Sheet {
     /// If there is none, or more than one.
     pub fn find(&self, wanted: &str) -> Result<usize, Problem> {
         let headings: Vec<String> = self.columns.iter().map(|column| column.heading.clone()).collect();
-        let name = VariableName { name: wanted.trim().into(), label: String::new() };
-        let variables = Variables { optional: vec![name], ..Variables::default() };
+        let variables = Variables { optional: vec![VariableName::plain(wanted.trim())], ..Variables::default() };
         let found = super::columns::Matcher::new(&variables).columns(&headings, &variables, &ReadOptions::default());
         let missing = || {
             let hint = name::hint(wanted, headings.iter().map(String::as_str));
             Problem::whole(format!("there is no column {}; {hint}", name::quoted(wanted)))
         };
         let unclear = |problem: Problem| Problem::whole(problem.message);
-        found[0].resolve(&name::quoted(wanted), &headings, 0).map_err(unclear)?.ok_or_else(missing)
+        found[0]
+            .resolve(&VariableName::plain(&name::quoted(wanted)), &headings, 0)
+            .map_err(unclear)?
+            .ok_or_else(missing)
+    }
+
+    /// Refuses the numbers in some columns if only other columns show their decimal mark.
+    ///
+    /// # Errors
+    /// With the first number that is in doubt.
+    pub fn check_decimal_mark(&self, used: impl Iterator<Item = usize> + Clone) -> Result<(), Problem> {
+        let mut used = used.map(|column| &self.columns[column]);
+        let is_settled = used.clone().any(|column| column.settles_mark);
+        used.find_map(|column| column.first_in_doubt.clone()).filter(|_| !is_settled).map_or(Ok(()), Err)
     }
 
     /// What to call a column in a message.
@@ -124,6 +150,16 @@ impl Sheet {
     }
 }
 
+/// The refusal of a cell, if the decimal mark decides what number it is.
+fn doubt(row: &Row, column: usize, heading: &str) -> Option<Problem> {
+    let cell = row.cell(column).trim();
+    let doubt = cell.contains(['.', ',']).then(|| match unit::split(cell) {
+        Some((number, _)) => decimal::doubt(&number),
+        None => decimal::doubt(cell),
+    })??;
+    Some(Problem::of_cell(row.line, cell, heading, &doubt).with(Remedy::DecimalMark))
+}
+
 impl Reading {
     fn push(&mut self, text: &str, number: Result<f64, Problem>) {
         if self.sample.len() < SAMPLE_ROWS {
@@ -132,15 +168,21 @@ impl Reading {
         if self.labels.classes.len() <= MAX_CLASSES {
             self.labels.push(text);
         }
+        if !self.has_other_than_dates && !cell::is_missing(text) {
+            self.has_other_than_dates = !cell::is_day_and_month(text);
+            self.has_leading_zero |= text.trim_start().starts_with('0');
+        }
         self.numbers.push(number.unwrap_or_else(|problem| {
             self.unread.get_or_insert((0, problem)).0 += 1;
             f64::NAN
         }));
     }
 
-    fn finish(self, heading: &str) -> SheetColumn {
+    fn finish(self, table: &Table<'_>, column: usize) -> SheetColumn {
         let numbers = self.numbers.iter().filter(|number| !number.is_nan()).count();
+        let is_dates = !self.has_other_than_dates && (self.has_leading_zero || self.unread.is_some());
         let cells = match self.unread {
+            _ if is_dates => Cells::Text,
             None => Cells::Numbers(self.numbers),
             Some((count, first)) if count < numbers || first.remedy == Some(Remedy::DecimalMark) => {
                 Cells::Faulty(first)
@@ -148,6 +190,13 @@ impl Reading {
             Some(_) if self.labels.classes.len() <= MAX_CLASSES => Cells::Classes(self.labels),
             Some(_) => Cells::Text,
         };
-        SheetColumn { heading: heading.to_owned(), sample: self.sample, cells }
+        SheetColumn {
+            heading: table.headings()[column].clone(),
+            sample: self.sample,
+            cells,
+            unit: table.unit(column).to_owned(),
+            settles_mark: table.is_mark_settled_by(column),
+            first_in_doubt: self.first_in_doubt,
+        }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::io::Read;
 
+use super::column_units::ColumnUnit;
 use super::columns::{self, Match, Matcher};
-use super::decimal::NumberReader;
+use super::decimal::{NumberReader, Unread};
 use super::header::{self, Header};
 use super::lines::Lines;
 use super::row::{BadQuote, Delimiter, Extent, MAX_ROW_BYTES};
-use super::{DecimalMark, Problem, ReadOptions, Remedy, Row, VariableName, Variables, cell, quotes};
+use super::{DecimalMark, Problem, ReadOptions, Remedy, Row, VariableName, Variables, cell, quotes, totals, unit};
 use crate::model::name;
 
 /// More than a spreadsheet has. Even an empty cell takes memory, in each row of a block.
@@ -27,6 +28,12 @@ pub struct Table<'a> {
     /// Whether each column belongs to a variable.
     is_variable: Vec<bool>,
     numbers: NumberReader,
+    /// Whether the rows that have arrived were searched for the decimal mark.
+    is_surveyed: bool,
+    /// One for each column.
+    units: Vec<ColumnUnit>,
+    /// The lines of the rows that are skipped because they sum up others, in order.
+    summaries: Vec<usize>,
     /// Whether no row has been read yet, so that the next may hold units.
     is_at_top: bool,
     /// The first row of empty cells since the last row with any.
@@ -73,6 +80,15 @@ impl<'a> Table<'a> {
         let matches = matcher.columns(&headings, variables, options);
         let mut is_variable = vec![false; headings.len()];
         matches.iter().filter_map(|found| found.column()).for_each(|column| is_variable[column] = true);
+        let mut units = vec![ColumnUnit::default(); headings.len()];
+        for (variable, column) in variables.all().zip(&matches).filter_map(|(it, found)| Some((it, found.column()?))) {
+            if !variable.unit.is_empty() && !options.columns.contains_key(&variable.name) {
+                units[column].variable = Some(variable.clone());
+            }
+        }
+        // A table of one column has no delimiter to go by.
+        let is_from_program = headings.len() > 1 && matches!(delimiter, Delimiter::Comma | Delimiter::Spaces);
+        let numbers = NumberReader::new(headings.len(), is_from_program, options.decimal_mark);
         let skipped = |index: usize| {
             Problem::at(index + 1, format!("the numbers here are skipped, since the header is on line {}", row.line))
         };
@@ -84,12 +100,34 @@ impl<'a> Table<'a> {
             variables: variables.clone(),
             matches,
             is_variable,
-            numbers: NumberReader::new(delimiter, options.decimal_mark),
+            numbers,
+            is_surveyed: false,
+            units,
+            summaries: Vec::new(),
             is_at_top: true,
             empty_row: None,
             notes: data_above.map(skipped).into_iter().chain(joined).collect(),
             row_notes: 0,
         })
+    }
+
+    /// Opens a table with all its rows at hand, so that any of them can show the decimal mark, and
+    /// those that sum up others can be skipped.
+    pub(super) fn open_whole(bytes: &'a [u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        let summaries = totals::lines(Self::open_with_summaries(bytes, variables, options)?);
+        Ok(Self { summaries, ..Self::open_with_summaries(bytes, variables, options)? })
+    }
+
+    /// As [`Self::open_whole`], but no row is skipped for summing up others.
+    pub(super) fn open_with_summaries(
+        bytes: &'a [u8],
+        variables: &Variables,
+        options: &ReadOptions,
+    ) -> Result<Self, Problem> {
+        crate::formats::check_size(bytes).map_err(|error| Problem::whole(error.message))?;
+        let mut table = Self::open(bytes, variables, options)?;
+        while table.fill()? {}
+        Ok(table)
     }
 
     pub fn headings(&self) -> &[String] {
@@ -115,7 +153,7 @@ impl<'a> Table<'a> {
     pub fn required_columns(&self) -> Result<Vec<usize>, Problem> {
         let column = |(input, found): (&VariableName, &Match)| {
             found
-                .resolve(&input.name, &self.headings, self.header_line)?
+                .resolve(input, &self.headings, self.header_line)?
                 .ok_or_else(|| columns::no_column(&input.name, &self.headings, &self.is_variable, self.header_line))
         };
         self.variables.required.iter().zip(&self.matches).map(column).collect()
@@ -124,7 +162,7 @@ impl<'a> Table<'a> {
     /// The column of each optional variable that has one.
     pub fn optional_columns(&self) -> Result<Vec<Option<usize>>, Problem> {
         let pairs = self.variables.optional.iter().zip(&self.matches[self.variables.required.len()..]);
-        pairs.map(|(variable, found)| found.resolve(&variable.name, &self.headings, self.header_line)).collect()
+        pairs.map(|(variable, found)| found.resolve(variable, &self.headings, self.header_line)).collect()
     }
 
     /// The decimal mark, as far as it is known from the numbers read so far.
@@ -132,7 +170,17 @@ impl<'a> Table<'a> {
         self.numbers.mark()
     }
 
-    /// What was skipped or guessed since the last call.
+    /// Whether a column's numbers can be read with no other column to show the decimal mark.
+    pub(super) fn is_mark_settled_by(&self, column: usize) -> bool {
+        self.numbers.is_settled_by(column)
+    }
+
+    /// The unit that a column's cells or the row of units have given so far, or nothing.
+    pub(super) fn unit(&self, column: usize) -> &str {
+        self.units[column].written()
+    }
+
+    /// What was skipped since the last call.
     pub fn take_notes(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.notes)
     }
@@ -140,6 +188,7 @@ impl<'a> Table<'a> {
     /// Waits for more of the table. Returns false if it had already ended.
     pub fn fill(&mut self) -> Result<bool, Problem> {
         let had_ended = self.lines.has_ended();
+        self.is_surveyed = false;
         self.lines.fill().map(|()| !had_ended)
     }
 
@@ -168,12 +217,17 @@ impl<'a> Table<'a> {
             if std::mem::take(&mut self.is_at_top) && self.is_units(row) {
                 let units = name::list(row.cells().map(str::trim).filter(|unit| !unit.is_empty()), "and");
                 self.notes.push(Problem::at(row.line, format!("skipped as a row of units ({units})")));
+                self.take_units(row)?;
+                continue;
+            }
+            if self.summaries.binary_search(&row.line).is_ok() {
+                self.note_row(Problem::at(row.line, "the row has the totals or averages of others, and is left out"));
                 continue;
             }
             if row.len() != width {
                 self.check_width(row)?;
             }
-            if cell::is_totals_label(row.cell(0)) {
+            if totals::is_label(row.cell(0)) {
                 self.note_row(Problem::at(row.line, "this looks like a row of totals, but is read as data"));
             }
             return Ok(true);
@@ -185,25 +239,54 @@ impl<'a> Table<'a> {
     #[inline]
     pub fn numbers(&mut self, row: &Row, columns: &[usize], values: &mut [f64]) -> Result<(), Problem> {
         for &column in columns {
-            let plain = self.numbers.plain(row.cell(column));
-            values[column] = plain.map_or_else(|| self.number_in_any_form(row, column), Ok)?;
+            let plain = self.numbers.plain(row.cell(column)).map(|value| (value, false));
+            let (value, has_unit) = plain.map_or_else(|| self.number_in_any_form(row, column), Ok)?;
+            self.units[column].add_number(value, has_unit, row.line, &self.headings[column])?;
+            values[column] = value;
         }
         Ok(())
     }
 
-    fn number_in_any_form(&mut self, row: &Row, column: usize) -> Result<f64, Problem> {
-        let cell = row.cell(column);
+    /// A cell's number, and whether it is written with a unit.
+    fn number_in_any_form(&mut self, row: &Row, column: usize) -> Result<(f64, bool), Problem> {
+        let cell = row.cell(column).trim();
         if cell::is_missing(cell) {
-            return Ok(f64::NAN);
+            return Ok((f64::NAN, false));
         }
-        if self.numbers.needs_evidence(cell) {
-            let (mut other, mut text) = (Row::default(), self.lines.buffered());
-            while let Some(extent) = other.split(text, self.delimiter).ok().filter(|_| !text.is_empty()) {
-                text = &text[extent.bytes..];
-                self.numbers.survey(&other, &self.is_variable);
+        if !self.is_surveyed && self.numbers.mark().is_none() && cell.contains(['.', ',']) {
+            self.survey(row);
+        }
+        let (split, heading) = (unit::split(cell), &self.headings[column]);
+        let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
+        let value = self.numbers.read(text, unit, column).map_err(|unread| match unread {
+            Unread::NotANumber => Problem::of_cell(row.line, cell, heading, "is not a finite number"),
+            Unread::Mark(fault) => Problem::of_cell(row.line, cell, heading, &fault).with(Remedy::DecimalMark),
+        })?;
+        if !unit.is_empty() {
+            self.units[column].add(unit, row.line, column, heading)?;
+        }
+        Ok((value, !unit.is_empty()))
+    }
+
+    /// Looks for the decimal mark in `current` and in the other rows that have arrived.
+    fn survey(&mut self, current: &Row) {
+        self.is_surveyed = true;
+        self.numbers.survey(current, &self.is_variable);
+        let (mut other, mut text) = (Row::default(), self.lines.buffered());
+        while let Some(extent) = other.split(text, self.delimiter).ok().filter(|_| !text.is_empty()) {
+            text = &text[extent.bytes..];
+            self.numbers.survey(&other, &self.is_variable);
+        }
+    }
+
+    /// Takes each column's unit from a row of units. A dash means none.
+    fn take_units(&mut self, row: &Row) -> Result<(), Problem> {
+        for (column, written) in row.cells().map(unit::bare).enumerate().take(self.units.len()) {
+            if !cell::is_missing(written) && written != "-" {
+                self.units[column].add(written, row.line, column, &self.headings[column])?;
             }
         }
-        self.numbers.read(cell, &self.headings[column], row.line, &mut self.notes)
+        Ok(())
     }
 
     fn note_row(&mut self, note: Problem) {

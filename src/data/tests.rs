@@ -84,6 +84,32 @@ fn any_row_of_a_whole_table_can_show_the_decimal_mark() {
     assert_eq!((data.inputs[0], data.notes), (1500.0, Vec::new()));
 }
 
+/// Small whole numbers, columns that follow from each other and long tails make sums and means by chance.
+#[test]
+fn ordinary_rows_are_never_taken_for_totals() {
+    use rand::RngExt;
+    let mut random = crate::sim::stream(1, 0);
+    for case in 0..3000 {
+        let mut value = || match case % 5 {
+            0 => f64::from(random.random_range(0..2)),
+            1 => f64::from(random.random_range(1..=10)),
+            2 => f64::from(random.random_range(-20..=20)),
+            3 => (1.0 / random.random_range(0.002..1.0f64)).round(),
+            _ => f64::from(random.random_range(0..1000)) / 10.0,
+        };
+        let rows = 4 + case % 37;
+        let mut line = || match (value(), value(), value()) {
+            (a, b, y) if case % 3 == 0 => format!("{a},{b},{y}\n"),
+            (a, b, _) if case % 3 == 1 => format!("{a},{b},{:.3}\n", 1.237 * a + 0.519 * b),
+            (a, ..) => format!("{a},{:.2},{:.4}\n", 2.54 * a, 0.4536 * a),
+        };
+        let table = (0..rows).fold("Claim,A,B,Y\n".to_owned(), |table, row| {
+            table + if rows > 20 && row % 3 == 0 { "Total loss," } else { "Repair," } + &line()
+        });
+        assert_eq!(read(&table, &["A", "B"]).unwrap().rows(), rows, "{table}");
+    }
+}
+
 /// A source that gives so many bytes at a time.
 struct Pieces<'a>(&'a [u8], usize);
 

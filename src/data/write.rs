@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{DecimalMark, Row};
+use super::{DecimalMark, Row, cell, unit};
 use crate::model::{name, number};
 
 /// Builds each row cell by cell, and writes it whole.
@@ -19,7 +19,7 @@ impl<W: Write> Writer<W> {
     /// Adds a cell that stays text: a spreadsheet will not run it as a formula.
     #[inline]
     pub fn text(&mut self, cell: &str) {
-        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && number::parse(cell).is_none();
+        let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell::is_number(cell);
         let needs_quotes = cell.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\n' | b'\r' | b'\t'));
         if is_formula || needs_quotes {
             let (quote, guard) = (if needs_quotes { "\"" } else { "" }, if is_formula { "'" } else { "" });
@@ -30,22 +30,36 @@ impl<W: Write> Writer<W> {
         self.line.push(b',');
     }
 
-    /// Adds a row of another table. `values` has an entry for each column: its number, or NaN to
-    /// copy it as text. Numbers keep their spelling unless that table's `mark` is a comma.
+    /// Adds a row of another table, whose decimal mark is `mark`. `values` has an entry for each
+    /// column: its number, or NaN to copy it as text.
+    pub(super) fn copy(&mut self, row: &Row, values: &[f64], mark: Option<DecimalMark>) {
+        values.iter().enumerate().for_each(|(column, &value)| self.copy_cell(row.cell(column), value, mark));
+    }
+
+    /// As [`Self::copy`], for one cell. A number keeps its unit, and its spelling unless that has a decimal comma.
     #[inline]
-    pub fn copy(&mut self, row: &Row, values: &[f64], mark: Option<DecimalMark>) {
-        for (column, &value) in values.iter().enumerate() {
-            let cell = row.cell(column);
-            // Without an early exit, the test takes many bytes at a time.
-            let is_plain = || cell.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'-'..=b'9'));
-            if !value.is_nan() && mark == Some(DecimalMark::Comma) {
-                self.number(value);
-            } else if !value.is_nan() && is_plain() {
-                self.line.extend_from_slice(cell.as_bytes());
-                self.line.push(b',');
-            } else {
-                self.text(cell);
-            }
+    pub fn copy_cell(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
+        // Without an early exit, the test takes many bytes at a time.
+        let is_plain = || cell.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'-'..=b'9'));
+        if value.is_nan() {
+            self.text(cell);
+        } else if mark == Some(DecimalMark::Point) && is_plain() || cell.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.line.extend_from_slice(cell.as_bytes());
+            self.line.push(b',');
+        } else {
+            self.copy_number(cell, value, mark);
+        }
+    }
+
+    fn copy_number(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
+        let split = unit::split(cell);
+        let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
+        let may_have_comma = mark == Some(DecimalMark::Comma) || (mark.is_none() && text.contains(','));
+        match unit {
+            _ if !may_have_comma && DecimalMark::Point.parse(text) == Some(value) => self.text(cell),
+            "" => self.number(value),
+            "%" => self.text(&format!("{}%", number::exact(value))),
+            _ => self.text(&format!("{} {unit}", number::exact(value))),
         }
     }
 

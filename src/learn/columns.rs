@@ -3,11 +3,29 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use crate::data::{Cells, Problem, Sheet};
+use crate::data::{Cells, Problem, Remedy, Sheet};
 use crate::model::{Range, name};
 
-/// Headings that mark a column of different whole numbers as an id. pandas leaves its index unnamed.
-const ID_WORDS: [&str; 10] = ["", "id", "index", "idx", "no", "nr", "row", "key", "serial", "unnamed"];
+/// Last words of a heading that mark a column of different whole numbers as an id.
+const ID_WORDS: [&str; 7] = ["id", "idx", "no", "nr", "key", "serial", "unnamed"];
+/// Whole headings that do so. In `Heat index` or `Mach number`, such a word means a quantity.
+const ID_HEADINGS: [&str; 15] = [
+    "index",
+    "row",
+    "number",
+    "num",
+    "nummer",
+    "line",
+    "record",
+    "entry",
+    "item",
+    "sample",
+    "case",
+    "obs",
+    "observation",
+    "subject",
+    "patient",
+];
 
 /// The chosen columns, by their places in the table.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,15 +66,14 @@ impl Unsuitable {
         }
     }
 
-    /// The cell that is at fault, if one is.
-    #[cfg(feature = "gui")]
-    pub fn problem(&self) -> Option<&Problem> {
-        if let Self::Faulty(problem) = self { Some(problem) } else { None }
+    /// Whether the column is numbers that only lack a decimal mark.
+    pub fn needs_decimal_mark(&self) -> bool {
+        matches!(self, Self::Faulty(problem) if problem.remedy == Some(Remedy::DecimalMark))
     }
 
     /// Whether the column can be an input all the same, if the user asks for it.
     pub fn is_usable(&self) -> bool {
-        matches!(self, Self::MostlyMissing | Self::Id)
+        matches!(self, Self::MostlyMissing | Self::Id) || self.needs_decimal_mark()
     }
 }
 
@@ -65,6 +82,7 @@ impl fmt::Display for Unsuitable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Text => f.write_str("is text"),
+            Self::Faulty(_) if self.needs_decimal_mark() => f.write_str("needs the decimal mark"),
             Self::Faulty(problem) => write!(f, "has text among its numbers ({problem})"),
             Self::Constant => f.write_str("is constant"),
             Self::Empty => f.write_str("is empty"),
@@ -74,14 +92,17 @@ impl fmt::Display for Unsuitable {
     }
 }
 
-/// Whether the numbers count the rows, or are all different and whole under a heading such as `PatientId`.
+/// Whether the numbers are all different and whole, under a heading such as `PatientId` or none.
+/// Counting 1, 2, 3 is not enough, since curves are tabulated so.
 fn is_id(heading: &str, numbers: &[f64]) -> bool {
-    let is_id_word = |word: &str| ID_WORDS.iter().any(|known| name::same(known, word));
-    let mut words = heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_named_so = words.next_back().is_none_or(is_id_word) || heading.ends_with("Id") || heading.ends_with("ID");
-    let counts = numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0) && (0.0..=1.0).contains(&numbers[0]);
+    let is_among = |known: &[&str], word: &str| known.iter().any(|known| name::same(known, word));
+    let words = || heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let before_id = heading.strip_suffix("Id").or_else(|| heading.strip_suffix("ID"));
+    let is_named_so = words().all(|word| is_among(&ID_HEADINGS, word))
+        || words().next_back().is_some_and(|word| is_among(&ID_WORDS, word))
+        || before_id.is_some_and(|start| start.ends_with(char::is_lowercase));
     let mut seen = HashSet::new();
-    counts || (is_named_so && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits())))
+    is_named_so && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits()))
 }
 
 /// The last column that could be an output.
@@ -89,7 +110,7 @@ fn is_id(heading: &str, numbers: &[f64]) -> bool {
 pub fn guess_output(sheet: &Sheet) -> usize {
     let could_be = |&column: &usize| match &sheet.columns[column].cells {
         Cells::Classes(labels) => labels.classes.len() > 1 && 2 * labels.classes.len() <= sheet.lines.len(),
-        _ => Unsuitable::of(sheet, column).is_none(),
+        _ => Unsuitable::of(sheet, column).is_none_or(|why| why.needs_decimal_mark()),
     };
     (0..sheet.columns.len()).rev().find(could_be).unwrap_or(sheet.columns.len() - 1)
 }
@@ -99,7 +120,8 @@ impl Columns {
     pub fn guess(sheet: &Sheet, output: usize) -> (Self, Vec<(usize, Unsuitable)>) {
         let (mut inputs, mut left_out) = (Vec::new(), Vec::new());
         for column in (0..sheet.columns.len()).filter(|&column| column != output) {
-            match Unsuitable::of(sheet, column) {
+            // Learning then stops to ask for the mark, and does not go on without the column.
+            match Unsuitable::of(sheet, column).filter(|why| !why.needs_decimal_mark()) {
                 Some(why) => left_out.push((column, why)),
                 None => inputs.push(column),
             }

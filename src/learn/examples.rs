@@ -17,6 +17,7 @@ pub struct Examples {
     pub(super) inputs: Vec<Input>,
     pub(super) output: Output,
     pub(super) output_column: Column,
+    pub(super) output_unit: String,
     pub(super) rows: Rows,
     pub(super) keeps_inputs: bool,
     /// What was left out, which the user must be told.
@@ -26,6 +27,7 @@ pub struct Examples {
 #[derive(Debug)]
 pub(super) struct Input {
     pub column: Column,
+    pub unit: String,
     /// Its values rounded outward, which is also what scales them to lie from 0 to 1.
     pub range: Range,
 }
@@ -43,6 +45,7 @@ impl Examples {
     /// If a chosen column cannot be used, or too few rows are complete.
     pub fn of(sheet: &Sheet, columns: &Columns) -> Result<Self, Problem> {
         let numbers = input_numbers(sheet, columns)?;
+        sheet.check_decimal_mark(columns.inputs.iter().copied().chain([columns.output]))?;
         let (cells, caption) = (&sheet.columns[columns.output].cells, sheet.caption(columns.output));
         let target = |row: usize| match cells {
             Cells::Numbers(values) => Ok(Some(values[row]).filter(|value| !value.is_nan()).map(Target::Number)),
@@ -73,7 +76,7 @@ impl Examples {
         let mut inputs = Vec::new();
         for (&index, values) in columns.inputs.iter().zip(&numbers) {
             let range = range_of(complete.iter().map(|&row| values[row]), &sheet.caption(index))?;
-            inputs.push(Input { column: column(index), range });
+            inputs.push(Input { column: column(index), unit: sheet.columns[index].unit.clone(), range });
         }
         let output = match cells {
             Cells::Classes(labels) => number_classes(&labels.classes, &mut targets, &caption, &mut notes)?,
@@ -82,7 +85,8 @@ impl Examples {
         let scaled = |&row: &usize| inputs.iter().zip(&numbers).map(move |(it, values)| it.range.fraction(values[row]));
         let rows = Rows::new(inputs.len(), complete.iter().flat_map(scaled).collect(), targets);
         let (output_column, keeps_inputs) = (column(columns.output), columns.keeps_inputs);
-        Ok(Self { inputs, output, output_column, rows, keeps_inputs, notes })
+        let output_unit = sheet.columns[columns.output].unit.clone();
+        Ok(Self { inputs, output, output_column, output_unit, rows, keeps_inputs, notes })
     }
 
     /// How many complete rows there are.

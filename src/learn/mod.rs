@@ -1,7 +1,8 @@
 //! Learns a readable system from a table.
 //!
-//! [`Examples`] are the columns to learn from. [`learn`] tries systems of several sizes, judges each
-//! on rows that it did not train on, and chooses the smallest that is about as good as the best.
+//! [`Examples`] are the columns to learn from. [`learn`] holds some rows back, tries systems of several
+//! sizes on the others, and chooses by cross-validation the smallest that is about as good as the best.
+//! The held-back rows train nothing and choose nothing. They only measure each finished system.
 
 mod clusters;
 mod columns;
@@ -18,6 +19,7 @@ mod system;
 mod tests;
 mod training;
 mod trial;
+mod written;
 
 use std::sync::Arc;
 
@@ -33,7 +35,7 @@ use crate::model::{System, choices, number};
 choices! {
     /// How rules are laid over the rows.
     Method {
-        Auto: "Automatic", "Tries clusters and small grids, and keeps what does best on held-back rows";
+        Auto: "Automatic", "Tries clusters and small grids, and keeps what does best in validation";
         Grid: "Grid", "Bells on each input, and a Takagi-Sugeno rule for each combination (ANFIS)";
         Clusters: "Clusters", "A Takagi-Sugeno rule with Gaussian sets for each cluster of rows";
         Rules: "Plain rules", "Even triangles, and a Mamdani rule for each combination that the rows visit";
@@ -94,13 +96,15 @@ impl Measure {
 /// One learned system.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// The system, trained on all rows.
+    /// The system, as it reads back from its JSON.
     pub system: Arc<System>,
     /// The method that made it, which is never `Auto`.
     pub method: Method,
     /// Its figure on the rows that it was trained on.
     pub training: f64,
-    /// The figure that the same recipe reached on rows that it was not trained on.
+    /// The figure that its recipe reached in cross-validation, where the candidates were compared.
+    pub validation: f64,
+    /// Its figure on the rows that had no part in training or choosing it.
     pub held_back: f64,
 }
 
@@ -109,7 +113,7 @@ pub struct Candidate {
 pub struct Outcome {
     /// At least one, from few rules to many.
     pub candidates: Vec<Candidate>,
-    /// The index of the smallest that is about as good as the best.
+    /// The index of the smallest that is about as good as the best in validation.
     pub chosen: usize,
     /// What the figures are.
     pub measure: Measure,

@@ -1,4 +1,4 @@
-//! Scaled rows, and how they are split into training and held-back ones.
+//! Scaled rows, and how they are split into those for training, for validation and to hold back.
 
 use nalgebra::DVector;
 use rand::seq::SliceRandom;
@@ -6,9 +6,12 @@ use rand::seq::SliceRandom;
 use crate::least_squares::gram;
 use crate::sim::stream;
 
-/// One row in so many is held back.
+/// One row in so many is held back, up to a number that measures a system well enough.
+const HELD_BACK_ONE_IN: usize = 5;
+const MAX_HELD_BACK_ROWS: usize = 5000;
+/// Of the other rows, one in so many is for validation.
 const FOLDS: usize = 4;
-/// In a table of up to so many rows, one quarter says too little, so each is held back in turn.
+/// In a table of up to so many rows, one quarter says too little, so each is used in turn.
 const MAX_ROWS_FOR_ALL_FOLDS: usize = 1000;
 /// More rows would slow the search, and hardly change what it chooses.
 const MAX_FOLD_ROWS: usize = 3000;
@@ -43,7 +46,7 @@ pub struct Rows {
 /// One split of the rows.
 pub struct Fold {
     pub training: Rows,
-    pub held_back: Rows,
+    pub validation: Rows,
 }
 
 impl Rows {
@@ -110,13 +113,25 @@ impl Rows {
         self.select(order.into_iter())
     }
 
-    /// The splits to judge by. The rows must have been shuffled.
+    /// The rows to learn from, and those to hold back. The rows must have been shuffled.
+    pub fn split(&self) -> (Self, Self) {
+        let one_in = HELD_BACK_ONE_IN.max(self.len() / MAX_HELD_BACK_ROWS);
+        // A class needs a row to learn from, so the next row stands in for its first.
+        let is_first_of_class = |row: usize| self.targets[row].class() != self.targets[row - 1].class();
+        let stand_in = |row: usize| (row..self.len().min(row + one_in)).find(|&row| !is_first_of_class(row));
+        let held_back: Vec<usize> = (one_in / 2..self.len()).step_by(one_in).filter_map(stand_in).collect();
+        let others = (0..self.len()).filter(|row| held_back.binary_search(row).is_err());
+        (self.select(others), self.select(held_back.iter().copied()))
+    }
+
+    /// The splits to choose by. The rows must have been shuffled.
     pub fn folds(&self) -> Vec<Fold> {
-        let part = |fold: usize, is_held_back: bool| {
-            self.select((0..self.len()).filter(move |row| (row % FOLDS == fold) == is_held_back)).thinned(MAX_FOLD_ROWS)
+        let part = |fold: usize, is_validation: bool| {
+            self.select((0..self.len()).filter(move |row| (row % FOLDS == fold) == is_validation))
+                .thinned(MAX_FOLD_ROWS)
         };
         let count = if self.len() <= MAX_ROWS_FOR_ALL_FOLDS { FOLDS } else { 1 };
-        (0..count).map(|fold| Fold { training: part(fold, false), held_back: part(fold, true) }).collect()
+        (0..count).map(|fold| Fold { training: part(fold, false), validation: part(fold, true) }).collect()
     }
 
     /// The line that fits the targets best, in the form that [`on_line`] takes.

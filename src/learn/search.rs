@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use super::examples::{Examples, Output};
 use super::model::{Tally, strongest};
 use super::plan::{self, Plan};
-use super::rows::{Fold, Target, on_line};
+use super::rows::{Rows, Target, on_line};
 use super::trial::{Context, RIDGES, Trial};
+use super::written::Written;
 use super::{Candidate, Method, Options, Outcome, system};
 use crate::progress::Progress;
 
@@ -15,6 +16,8 @@ const PATIENCE: usize = 2;
 
 struct Search<'a> {
     context: Context<'a>,
+    /// These are kept out of the context, so that no training or choice can see them.
+    held_back: Rows,
     /// Each trial so far, with the system that it led to.
     found: Vec<(Trial, Candidate)>,
     observe: &'a mut dyn FnMut(&Outcome),
@@ -30,9 +33,9 @@ pub fn learn(
     progress: &Progress,
     mut observe: impl FnMut(&Outcome),
 ) -> Option<Outcome> {
-    let rows = examples.rows.shuffled(options.seed);
+    let (rows, held_back) = examples.rows.shuffled(options.seed).split();
     let context = Context { examples, options, folds: rows.folds(), rows, progress };
-    let mut search = Search { context, found: Vec::new(), observe: &mut observe };
+    let mut search = Search { context, held_back, found: Vec::new(), observe: &mut observe };
     let all = Vec::from_iter(0..examples.inputs.len());
     search.grow(&all);
     if !examples.keeps_inputs && options.sets.is_none() {
@@ -103,18 +106,22 @@ impl Search<'_> {
         }
     }
 
-    /// Trains on all rows as the trial did on some, and adds the system to the candidates.
+    /// Trains on all the context's rows as the trial did on some, and adds the system to the candidates.
     fn keep(&mut self, trial: Trial) {
         if self.found.iter().any(|(known, _)| known.plan == trial.plan) {
             return;
         }
         let rows = self.context.rows.with_inputs(&trial.plan.inputs);
         let Some(model) = trial.train_on_all(&self.context, &rows) else { return };
+        let Context { examples, rows, .. } = &self.context;
+        let (system, inputs) = system::build(examples, &trial.plan.inputs, &model, rows);
+        let written = Written::new(examples, &inputs, &system);
         let candidate = Candidate {
-            system: system::build(self.context.examples, &trial.plan.inputs, &model, &rows).into(),
+            system: written.with_support().into(),
             method: trial.plan.method,
-            training: self.figure(model.tally(&rows)),
-            held_back: self.figure(trial.tally),
+            training: written.figure(rows),
+            validation: self.figure(trial.tally),
+            held_back: written.figure(&self.held_back),
         };
         self.found.push((trial, candidate));
         if let Some(outcome) = self.outcome() {
@@ -136,7 +143,7 @@ impl Search<'_> {
         let chosen = self.simplest(all.clone())?;
         let of_size = |index| Some((rules(index), self.simplest(all.clone().filter(|&it| rules(it) == rules(index)))?));
         let listed: BTreeMap<usize, usize> = all.clone().filter_map(of_size).chain([(rules(chosen), chosen)]).collect();
-        let baseline: Tally = self.context.folds.iter().map(baseline).sum();
+        let baseline = baseline(&self.context.rows, &self.held_back);
         Some(Outcome {
             candidates: listed.values().map(|&index| self.found[index].1.clone()).collect(),
             chosen: listed.range(..rules(chosen)).count(),
@@ -155,14 +162,14 @@ impl Search<'_> {
 }
 
 /// How a linear fit, or naming the commonest class, does on the held-back rows.
-fn baseline(fold: &Fold) -> Tally {
-    let (line, mut counts) = (fold.training.linear_fit(), vec![0.0; crate::data::MAX_CLASSES]);
-    fold.training.iter().filter_map(|(_, target)| target.class()).for_each(|class| counts[class] += 1.0);
+fn baseline(training: &Rows, held_back: &Rows) -> Tally {
+    let (line, mut counts) = (training.linear_fit(), vec![0.0; crate::data::MAX_CLASSES]);
+    training.iter().filter_map(|(_, target)| target.class()).for_each(|class| counts[class] += 1.0);
     let commonest = strongest(&counts).map(Target::Class);
     let tally = |(row, target): (&[f64], Target)| Tally {
         rows: 1,
         squares: (target.value() - on_line(&line, row)).powi(2),
         right: usize::from(Some(target) == commonest),
     };
-    fold.held_back.iter().map(tally).sum()
+    held_back.iter().map(tally).sum()
 }

@@ -1,10 +1,10 @@
 //! Turns a model into an ordinary system, in the table's own units and with names that read well.
 
 use super::examples::{Examples, Input, Output};
-use super::model::{self, Conclusion, Family, Firing, Model, strongest};
+use super::model::{self, Conclusion, Family, Firing, Model};
 use super::rows::{Rows, on_line};
+use super::written::Written;
 use crate::data::{Column, ReadOptions};
-use crate::engine::Engine;
 use crate::model::rule::{Clause, Statement};
 use crate::model::shape::Linear;
 use crate::model::{
@@ -18,13 +18,11 @@ const LEVELS: usize = 7;
 const DIGITS: std::ops::RangeInclusive<i32> = 3..=12;
 /// Rounding may move the results by this share of the model's own error.
 const ROUNDING_SHARE: f64 = 0.05;
-const MAX_COMPARED_ROWS: usize = 500;
+const MAX_COMPARED_ROWS: usize = 2000;
 
 /// What the rows say of one rule.
 #[derive(Clone, Copy, Default)]
 struct Support {
-    /// The rows on which it is the strongest.
-    rows: usize,
     /// The sum of its shares of all rows, and the same with each times what it concludes there.
     shares: f64,
     concluded: f64,
@@ -34,6 +32,8 @@ struct Builder<'a> {
     examples: &'a Examples,
     /// The model's inputs.
     inputs: Vec<&'a Input>,
+    /// The indices among those of the ones that the system has.
+    kept: Vec<usize>,
     model: &'a Model,
     support: Vec<Support>,
 }
@@ -44,25 +44,40 @@ pub fn levels(output: &Output) -> Vec<f64> {
     (0..LEVELS).map(|level| (range.at(level as f64 / (LEVELS - 1) as f64) - mean) / deviation).collect()
 }
 
-/// `inputs` are the indices among the examples' of those that `model` and `rows` have.
-pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) -> System {
-    let inputs = inputs.iter().map(|&input| &examples.inputs[input]).collect();
-    let builder = Builder { examples, inputs, model, support: support(model, rows) };
-    let Output::Number { deviation, .. } = examples.output else { return builder.system(*DIGITS.start()) };
+/// `inputs` are the indices among the examples' of those that `model` has, and `rows` have them all.
+/// Also returns the indices of those that the system has.
+pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) -> (System, Vec<usize>) {
     let rows = rows.thinned(MAX_COMPARED_ROWS);
-    let values = rows.iter().flat_map(|(row, _)| builder.inputs.iter().zip(row).map(|(input, &x)| input.range.at(x)));
-    let values: Vec<f64> = values.collect();
-    let results = |system: &System| {
-        let (engine, mut results) = (Engine::new(system), vec![f64::NAN; rows.len()]);
-        engine.evaluate_batch(&values, &mut results, &mut engine.scratch()).map(|()| results).unwrap_or_default()
+    let own_rows = rows.with_inputs(inputs);
+    let is_kept = |&input: &usize| {
+        examples.keeps_inputs || examples.class_count().is_none() || model.sets.iter().any(|set| set.input == input)
     };
+    let builder = Builder {
+        examples,
+        inputs: inputs.iter().map(|&input| &examples.inputs[input]).collect(),
+        kept: (0..inputs.len()).filter(is_kept).collect(),
+        model,
+        support: support(model, &own_rows),
+    };
+    let kept: Vec<usize> = builder.kept.iter().map(|&input| inputs[input]).collect();
+    let written = |system: &System| Written::new(examples, &kept, system);
     let finest = builder.system(*DIGITS.end());
-    let (exact, allowed) = (results(&finest), ROUNDING_SHARE * deviation * model.tally(&rows).loss().max(1e-7));
-    let is_close = |system: &System| {
-        let squares = results(system).into_iter().zip(&exact).map(|(result, exact)| (result - exact).powi(2));
-        crate::statistics::mean(squares).is_some_and(|mean| mean.sqrt() <= allowed)
+    let mut roundings = DIGITS.map(|digits| builder.system(digits));
+    let rounded = match examples.output {
+        Output::Classes(_) => {
+            let exact = written(&finest).figure(&rows);
+            roundings.find(|system| written(system).figure(&rows) >= exact)
+        }
+        Output::Number { deviation, .. } => {
+            let exact = written(&finest).results(&rows);
+            let allowed = ROUNDING_SHARE * deviation * model.tally(&own_rows).loss().max(1e-7);
+            roundings.find(|system| {
+                let squares = written(system).results(&rows).into_iter().zip(&exact).map(|(a, b)| (a - b).powi(2));
+                crate::statistics::mean(squares).is_some_and(|mean| mean.sqrt() <= allowed)
+            })
+        }
     };
-    DIGITS.map(|digits| builder.system(digits)).find(is_close).unwrap_or(finest)
+    (rounded.unwrap_or(finest), kept)
 }
 
 impl Examples {
@@ -72,7 +87,7 @@ impl Examples {
         let value = |variable: &Variable| {
             let heading = if variable.about.label.is_empty() { &variable.name } else { &variable.about.label };
             let index = self.inputs.iter().position(|input| input.column.heading == *heading);
-            index.map_or(variable.default, |index| number::tidy(variable.range.at(self.rows.row(0).0[index])))
+            index.map_or(variable.default, |index| number::tidy(self.inputs[index].range.at(self.rows.row(0).0[index])))
         };
         system.inputs.iter().map(value).collect()
     }
@@ -89,7 +104,6 @@ fn support(model: &Model, rows: &Rows) -> Vec<Support> {
     let (mut support, mut firing) = (vec![Support::default(); model.rules.len()], Firing::default());
     for (row, _) in rows.iter() {
         model.fire(row, &mut firing);
-        strongest(&firing.shares).into_iter().for_each(|rule| support[rule].rows += 1);
         for ((own, rule), share) in support.iter_mut().zip(&model.rules).zip(&firing.shares) {
             if let Conclusion::Line(line) = &rule.conclusion {
                 (own.shares, own.concluded) = (own.shares + share, own.concluded + share * on_line(line, row));
@@ -119,7 +133,7 @@ impl Builder<'_> {
         system.settings.and = TNorm::Product;
         // Each set's clause, and its place in the order of its input's sets.
         let mut clauses = vec![(0, Clause::new("", "")); self.model.sets.len()];
-        for index in 0..self.inputs.len() {
+        for &index in &self.kept {
             self.add_input(&mut system, index, digits, &mut clauses);
         }
         let conclusions = match self.examples.output {
@@ -129,11 +143,9 @@ impl Builder<'_> {
             }
             Output::Number { range, mean, .. } => self.add_levels(&mut system, range, mean),
         };
-        let total: usize = self.examples.row_count();
-        let rules = self.model.rules.iter().zip(conclusions).zip(&self.support).map(|((own, conclusion), support)| {
+        let rules = self.model.rules.iter().zip(conclusions).map(|(own, conclusion)| {
             let conditions = own.conditions.iter().map(|&set| clauses[set].1.clone()).collect();
-            let mut rule = Rule::from(&Statement::simple(conditions, conclusion));
-            rule.about.note = format!("Supported by {} of {total} rows", support.rows);
+            let rule = Rule::from(&Statement::simple(conditions, conclusion));
             let class = if let Conclusion::Class(class) = own.conclusion { class } else { 0 };
             ((class, Vec::from_iter(own.conditions.iter().map(|&it| (self.model.sets[it].input, clauses[it].0)))), rule)
         });
@@ -144,18 +156,18 @@ impl Builder<'_> {
     }
 
     fn add_input(&self, system: &mut System, index: usize, digits: i32, clauses: &mut [(usize, Clause)]) {
-        let (Input { column, range }, sets) = (self.inputs[index], &self.model.sets);
+        let (Input { column, unit, range }, sets) = (self.inputs[index], &self.model.sets);
         let mut own: Vec<usize> = (0..sets.len()).filter(|&set| sets[set].input == index).collect();
-        if own.is_empty() && self.examples.class_count().is_some() && !self.examples.keeps_inputs {
-            return;
-        }
         own.sort_by(|&a, &b| sets[a].centre.total_cmp(&sets[b].centre));
         let names = match own[..] {
             [only] => vec![name::levels(3).swap_remove((sets[only].centre * 3.0).clamp(0.0, 2.0) as usize)],
             _ => name::levels(own.len()),
         };
         let mut input = variable(system, Side::Input, &column.heading, "Column", *range);
-        input.default = number::tidy(range.middle());
+        // Lines go on beyond the rows. Clamping them would add an error that no held-back row can show,
+        // since the range holds all of those.
+        input.clamp = !self.model.has_lines();
+        (input.default, input.unit) = (number::tidy(range.middle()), unit.clone());
         for (rank, (set, name)) in own.into_iter().zip(names).enumerate() {
             clauses[set] = (rank, Clause::new(&input.name, &name));
             input.sets.push(Set::new(name, self.shape(&sets[set], *range, digits)));
@@ -177,7 +189,8 @@ impl Builder<'_> {
     }
 
     fn output(&self, system: &System, range: Range) -> Variable {
-        variable(system, Side::Output, &self.examples.output_column.heading, "Column", range)
+        let output = variable(system, Side::Output, &self.examples.output_column.heading, "Column", range);
+        Variable { unit: self.examples.output_unit.clone(), ..output }
     }
 
     /// A line's factors and its constant, in the table's units.

@@ -62,7 +62,7 @@ fn a_strong_ridge_gives_every_rule_the_linear_fit() {
 
 /// The inputs lie far from 0 and in different units, which is where rounding a line goes wrong.
 #[test]
-fn every_candidate_has_in_the_engine_the_training_figure_that_is_reported() {
+fn every_candidate_has_in_the_engine_the_figures_that_are_reported() {
     let mut random = stream(3, 0);
     let line = |_| {
         let (x, y): (f64, f64) = (random.random(), random.random());
@@ -85,7 +85,10 @@ fn every_candidate_has_in_the_engine_the_training_figure_that_is_reported() {
                 2 => data.error(&data.results(&chain), 0).unwrap().rms,
                 _ => data.confusion(&chain, 0, &data.winners(&chain)[0]).unwrap().accuracy(),
             };
-            assert!((figure / candidate.training - 1.0).abs() < 0.02, "{method:?}: {figure}, {}", candidate.training);
+            // 96 rows are for training and 24 are held back. Errors add up as squares.
+            let power = if output == 2 { 2.0 } else { 1.0 };
+            let both = (0.8 * candidate.training.powf(power) + 0.2 * candidate.held_back.powf(power)).powf(1.0 / power);
+            assert!((figure - both).abs() < 1e-6 * both, "{method:?}: {figure}, {both}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Tries one plan on held-back rows, and so settles how it is to be trained.
+//! Tries one plan by cross-validation, and so settles how it is to be trained.
 
 use rayon::prelude::*;
 
@@ -13,6 +13,8 @@ use crate::progress::Progress;
 
 /// From weak to strong.
 pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
+/// A stronger ridge is safer on rows unlike those seen, so it is taken at up to so many times the loss.
+const RIDGE_ALLOWANCE: f64 = 1.03;
 /// How different two sets may be and still be merged, from bold to careful.
 const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
 const MAX_STEPS: usize = 60;
@@ -30,7 +32,7 @@ const MAX_LOSS_FOR_STARTS: f64 = 0.05;
 pub struct Context<'a> {
     pub examples: &'a Examples,
     pub options: &'a Options,
-    /// The examples' rows, shuffled.
+    /// The examples' rows that are not held back, shuffled.
     pub rows: Rows,
     pub folds: Vec<Fold>,
     pub progress: &'a Progress,
@@ -45,7 +47,7 @@ pub struct Trial {
     tolerance: f64,
     /// The model that each fold's training rows gave.
     models: Vec<Model>,
-    /// How those did on the held-back rows.
+    /// How those did on the validation rows.
     pub tally: Tally,
 }
 
@@ -90,7 +92,10 @@ impl Context<'_> {
 
     fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
         let own = |rows: &Rows| rows.with_inputs(&plan.inputs);
-        self.folds.iter().map(|fold| Fold { training: own(&fold.training), held_back: own(&fold.held_back) }).collect()
+        self.folds
+            .iter()
+            .map(|fold| Fold { training: own(&fold.training), validation: own(&fold.validation) })
+            .collect()
     }
 }
 
@@ -104,7 +109,7 @@ impl Trial {
         let with_ridge = |&ridge: &f64| {
             let train = |(fold, start): (&Fold, &Model)| {
                 let history = Trainer::new(&fold.training, ridge).history(start.clone(), most, context.progress);
-                history.into_iter().map(|model| (model.tally(&fold.held_back), model)).collect::<Vec<_>>()
+                history.into_iter().map(|model| (model.tally(&fold.validation), model)).collect::<Vec<_>>()
             };
             let histories: Vec<Vec<(Tally, Model)>> = folds.par_iter().zip(&starts).map(train).collect();
             let after = |steps: usize| histories.iter().map(move |history| history.get(steps).or(history.last()));
@@ -115,7 +120,8 @@ impl Trial {
             Some(Self { plan: plan.clone(), ridge, steps, tolerance: 0.0, models, tally })
         };
         let trials: Vec<Self> = ridges.par_iter().filter_map(with_ridge).collect();
-        let best = trials.into_iter().min_by(|a, b| a.tally.squares.total_cmp(&b.tally.squares))?;
+        let least = trials.iter().map(|trial| trial.tally.loss()).reduce(f64::min)?;
+        let best = trials.into_iter().rfind(|trial| trial.tally.loss() <= least * RIDGE_ALLOWANCE)?;
         let tolerances = if plan.method == Method::Clusters { &TOLERANCES[..] } else { &[] };
         let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance_for_simplifying(best.tally.loss());
         let simpler =
@@ -127,7 +133,7 @@ impl Trial {
         let mut trial = Self { tolerance, ..self.clone() };
         let simplify = |(fold, model): (&Fold, &Model)| trial.simplify(model.clone(), &fold.training, progress);
         trial.models = folds.par_iter().zip(&self.models).map(simplify).collect::<Option<_>>()?;
-        trial.tally = folds.iter().zip(&trial.models).map(|(fold, model)| model.tally(&fold.held_back)).sum();
+        trial.tally = folds.iter().zip(&trial.models).map(|(fold, model)| model.tally(&fold.validation)).sum();
         Some(trial)
     }
 
@@ -137,29 +143,34 @@ impl Trial {
         Trainer::new(rows, self.ridge).train(simplified(model, rows, self.tolerance), steps, progress)
     }
 
-    /// For each of the plan's inputs, the held-back loss when that input is scrambled.
+    /// For each of the plan's inputs, the validation loss when that input is scrambled.
     pub fn losses_without_each_input(&self, context: &Context<'_>) -> Vec<f64> {
         let folds = context.folds_of(&self.plan);
         let without = |input: usize| {
             let tallies =
-                folds.iter().zip(&self.models).map(|(fold, model)| model.tally(&fold.held_back.scrambled(input)));
+                folds.iter().zip(&self.models).map(|(fold, model)| model.tally(&fold.validation.scrambled(input)));
             tallies.sum::<Tally>().loss()
         };
         (0..self.plan.inputs.len()).into_par_iter().map(without).collect()
     }
 
-    /// The model that this training gives on `rows`, which are all rows with only the plan's inputs.
+    /// The model that this training gives on `rows`, which are the context's with only the plan's inputs.
+    ///
+    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the
+    /// folds' models, which validation vouches for, are tuned further on all rows, and the best fit is taken.
     pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
-        let some = if self.plan.method == Method::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
-        let start = context.start(&self.plan, &some, self.ridge);
-        let tuned = Trainer::new(&some, self.ridge).train(start, self.steps, context.progress)?;
-        let model = self.simplify(tuned, &some, context.progress)?;
-        let model = if some.len() < rows.len() {
-            Trainer::new(rows, self.ridge).train(model, 0, context.progress)?
-        } else {
-            model
-        };
-        (!context.progress.is_cancelled()).then_some(model)
+        let (progress, method) = (context.progress, self.plan.method);
+        let some = if method == Method::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
+        let trainer = Trainer::new(&some, self.ridge);
+        let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress);
+        let anew = tuned.and_then(|tuned| self.simplify(tuned, &some, progress));
+        let refit = |model: &Model| trainer.train(model.clone(), self.steps.div_ceil(3), progress);
+        let refitted: Vec<Model> = self.models.par_iter().filter_map(refit).collect();
+        let tallied = anew.into_iter().chain(refitted).map(|model| (model.tally(&some).squares, model));
+        let (_, model) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let model =
+            if some.len() < rows.len() { Trainer::new(rows, self.ridge).train(model, 0, progress)? } else { model };
+        (!progress.is_cancelled()).then_some(model)
     }
 }
 

@@ -43,14 +43,28 @@ fn any_column_can_be_chosen_for_a_variable() {
 }
 
 #[test]
-fn a_guessed_decimal_mark_is_shown_and_can_be_stated() {
-    let (mut editor, _folder) = with_table("Service;Food\n1.500;2\n");
-    assert!(editor.shows("is read as 1.5"));
-    editor.click("Columns");
-    editor.choose("Decimal mark", "Comma (1.234,5)");
+fn an_unclear_decimal_mark_is_asked_for() {
+    let (mut editor, _folder) = with_table("Service;Food;Date\n1.500;2;01.03\n");
+    assert!(editor.shows("may be 1.5") && editor.document().data().is_none());
+    editor.click("Comma (1.234,5)");
     editor.until(|editor| editor.document().data().is_some_and(|data| data.inputs == [1500.0, 2.0]));
-    editor.settle();
-    assert!(!editor.shows("is read as"));
+    editor.click("Columns");
+    editor.choose("Decimal mark", "Point (1,234.5)");
+    editor.until(|editor| editor.document().data().is_some_and(|data| data.inputs == [1.5, 2.0]));
+}
+
+#[test]
+fn a_column_in_another_unit_is_used_only_on_request() {
+    let (mut editor, _folder) = with_table("Service,Food,Tip ($)\n1,2,7\n");
+    assert!(editor.shows("is in $, but Tip is in %") && editor.document().data().is_none());
+    editor.click("Use its numbers as they are");
+    editor.until(|editor| editor.shows("RMS error"));
+}
+
+#[test]
+fn a_row_of_totals_is_not_counted_in_the_error() {
+    let (editor, _folder) = with_table("Service,Food,Tip\n1.5,2,7%\n6,3,12%\n8,9.5,21%\nYhteensä,14.5,40%\n");
+    assert!(editor.shows("meals.csv · 3 rows") && editor.shows("Line 5: the row has the totals"));
 }
 
 #[test]

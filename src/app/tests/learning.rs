@@ -65,6 +65,17 @@ fn other_columns_and_any_candidate_can_be_chosen() {
 }
 
 #[test]
+fn an_unclear_decimal_mark_is_asked_for_before_anything_is_learned() {
+    let line = |row: u32| format!("{};{}.{};{}\n", row % 3, 1 + row % 7, 100 + 37 * row, row % 7 * 5);
+    let (mut editor, _folder) = learned_from(format!("Lane;Far;Time\n{}", (0..20).map(line).collect::<String>()));
+    assert!(editor.shows("may be 1.1") && !editor.shows("Open with"));
+    editor.click("Comma (1.234,5)");
+    wait(&mut editor);
+    editor.click("Open with 2 rules");
+    assert!(editor.system().inputs.iter().any(|input| input.name == "Far" && input.range.max > 7000.0));
+}
+
+#[test]
 fn a_table_that_cannot_be_read_is_named_and_changes_nothing() {
     let (mut editor, _folder) = learned_from("Weight,Kind\n8,\"\n9,cherry\n".into());
     assert!(editor.shows("fruit.csv: line 2: a quote opens"));

@@ -20,7 +20,7 @@ pub use button::{
     primary_pointer, segments, swatch_button, tab, word_menu,
 };
 pub use chart::chart;
-pub use decimal_mark::decimal_mark;
+pub use decimal_mark::{decimal_mark, decimal_mark_question};
 pub use field::{Change, Number, arrow_steps, entry, name_field, select_all, text_field};
 pub use icon::Icon;
 pub use path::run_path;

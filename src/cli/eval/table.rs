@@ -49,14 +49,15 @@ impl EvalTable {
             (Box::new(File::open(path).map_err(|error| FileError::reading(path, error))?), path)
         };
         let bad = |problem| failure(path, &problem);
-        let mut table = Table::open(source, &variables(subject), &self.table.read_options()).map_err(bad)?;
+        let variables = variables(subject);
+        let mut table = Table::open(source, &variables, &self.table.read_options(&variables)?).map_err(bad)?;
         let columns = table.required_columns().map_err(bad)?;
 
         let mut writer = Writer::new(out);
         self.headings(&subject.chain, table.headings()).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
-        let mut block = Block::new(subject, table.headings().len(), columns, self.missing.unwrap_or_default());
+        let mut block = Block::new(subject, &table, columns, self.missing.unwrap_or_default());
         loop {
             // The rows before a bad one are still written, so that what is printed does not depend
             // on where a block happens to end.
@@ -101,8 +102,41 @@ fn variables(subject: &Subject) -> Variables {
         list.push(input.into());
     }
     let fed = chain.links().map(|(_, to)| chain.input(to));
-    variables.optional.extend(fed.chain(&chain.interface().outputs).map(VariableName::from));
+    // These columns are not read, so they may be in any unit.
+    let in_any_unit = |variable| VariableName { unit: String::new(), ..VariableName::from(variable) };
+    variables.optional.extend(fed.chain(&chain.interface().outputs).map(in_any_unit));
     variables
+}
+
+/// Where the value that is printed in one of the table's own columns comes from.
+#[derive(Clone, Copy)]
+enum Shown {
+    Cell,
+    /// The cell, or this default where that is missing and the row is evaluated.
+    CellOr(f64),
+    /// The value that the command line gives to the column's input.
+    Given(f64),
+    /// The result at this index, which feeds the column's input.
+    Fed(usize),
+}
+
+/// What to print in each of the columns of a table that was opened with [`variables`].
+fn shown(subject: &Subject, table: &Table<'_>) -> Vec<Shown> {
+    let chain = &subject.chain;
+    let defaults = subject.given.iter().zip(subject.inputs()).filter(|(given, _)| given.is_none());
+    let sources = (defaults.map(|(_, default)| Shown::CellOr(default)))
+        .chain(subject.given.iter().flatten().map(|&value| Shown::Given(value)))
+        .chain(chain.links().map(|(from, _)| Shown::Fed(chain.output_index(from))))
+        .chain(chain.output_names().map(|_| Shown::Cell));
+    let mut shown = vec![Shown::Cell; table.headings().len()];
+    for (column, source) in table.columns().zip(sources).filter_map(|(column, source)| Some((column?, source))) {
+        shown[column] = match (shown[column], source) {
+            // A column that some input reads stays, and so does one that holds what is expected of an output.
+            (known @ Shown::CellOr(_), _) | (known @ Shown::Given(_), Shown::Cell) => known,
+            _ => source,
+        };
+    }
+    shown
 }
 
 fn failure(path: &Path, problem: &Problem) -> Failure {
@@ -125,8 +159,10 @@ struct Block<'a> {
     evaluated: Vec<usize>,
     /// The column of each of the chain's inputs that is given no value.
     columns: Vec<usize>,
-    /// The table's columns.
+    /// How many columns the table has.
     width: usize,
+    /// One for each of the table's columns.
+    shown: Vec<Shown>,
     /// The rows' cells one after another: numbers in the inputs' columns, and NaN elsewhere.
     cells: Vec<f64>,
     /// The chain's inputs for the evaluated rows.
@@ -143,7 +179,8 @@ struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    fn new(subject: &'a Subject, width: usize, columns: Vec<usize>, missing: Missing) -> Self {
+    fn new(subject: &'a Subject, table: &Table<'_>, columns: Vec<usize>, missing: Missing) -> Self {
+        let width = table.headings().len();
         Self {
             subject,
             links_between_files: subject.links_between_files(),
@@ -152,6 +189,7 @@ impl<'a> Block<'a> {
             evaluated: Vec::new(),
             columns,
             width,
+            shown: shown(subject, table),
             cells: vec![f64::NAN; BLOCK_ROWS * width],
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -249,9 +287,16 @@ impl<'a> Block<'a> {
         let mut evaluated = self.evaluated.iter().enumerate().peekable();
         for (index, (row, cells)) in self.rows.iter().zip(self.cells.chunks(self.width)).take(self.count).enumerate() {
             let at = evaluated.next_if(|(_, row)| **row == index).map(|(at, _)| at);
-            writer.copy(row, cells, mark);
-            (0..results)
-                .for_each(|output| writer.number(at.map_or(f64::NAN, |at| self.outputs[at * results + output])));
+            let result = |output: usize| at.map_or(f64::NAN, |at| self.outputs[at * results + output]);
+            for (column, (&shown, &value)) in self.shown.iter().zip(cells).enumerate() {
+                match shown {
+                    Shown::CellOr(default) if value.is_nan() && at.is_some() => writer.number(default),
+                    Shown::Cell | Shown::CellOr(_) => writer.copy_cell(row.cell(column), value, mark),
+                    Shown::Given(given) => writer.number(given),
+                    Shown::Fed(output) => writer.number(result(output)),
+                }
+            }
+            (0..results).for_each(|output| writer.number(result(output)));
             if activations {
                 let trace = at.and_then(|at| chain.trace(&self.inputs[at * width..][..width]).ok());
                 for result in FuzzyResult::all(chain, trace.as_ref()) {

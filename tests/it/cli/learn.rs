@@ -1,5 +1,7 @@
 //! `learn`.
 
+mod agreement;
+
 use fuzzyforge::{Defuzzifier, Engine, SNorm, SetShape, System, TNorm};
 use rand::{RngExt, SeedableRng};
 
@@ -104,6 +106,34 @@ fn what_is_left_out_is_named_and_counted() {
     let notes = ["Row looks like an id", "Site is text", "Probe is constant", "4 rows (the first on line 5)"];
     assert_mentions(&run.stderr, &notes);
     assert_eq!((run.json()["rows"].as_u64(), &run.json()["inputs"]), (Some(36), &serde_json::json!(["A"])));
+}
+
+#[test]
+fn an_input_that_counts_is_used() {
+    for heading in ["Temp", "Heat index", "HUMID"] {
+        let counting =
+            table(&format!("{heading},Noise,Y"), 40, 1, |[a, ..], row| format!("{},{a},{}", row + 1, row * row));
+        let run =
+            Folder::new().with("t.csv", counting).run("learn t.csv --output Y --out new.json --max-rules 3 --json");
+        assert_eq!(run.json()["inputs"][0], heading.replace(' ', "_"), "{run:?}");
+    }
+}
+
+#[test]
+fn only_the_columns_that_are_learned_from_settle_the_decimal_mark() {
+    let with = |other: fn(usize) -> String| {
+        table("Far;Other;Y", 20, 1, |_, row| format!("{}.{};{};{}", 1 + row % 7, 100 + 37 * row, other(row), row * row))
+    };
+    let folder = Folder::new().with("dates.csv", with(|row| format!("{:02}.03", row + 1)));
+    let folder = folder.with("versions.csv", with(|row| format!("1.{}", row % 4)));
+    let learn = |call: &str| folder.run(&format!("learn {call} --output Y --out new.json --max-rules 2"));
+    for call in ["dates.csv", "versions.csv --inputs Far"] {
+        learn(call).fails(1, &["line 2", "\"1.100\" under Far may be 1.1", "--decimal"]);
+    }
+    assert_eq!(learn("versions.csv").status, 0);
+    assert_mentions(&learn("dates.csv --decimal comma").stderr, &["Other is text"]);
+    let learned: serde_json::Value = serde_json::from_str(&folder.read("new.json")).unwrap();
+    assert!(learned["Inputs"][0]["Range"]["Max"].as_f64().unwrap() > 7000.0);
 }
 
 #[test]

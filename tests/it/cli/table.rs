@@ -1,5 +1,8 @@
 //! `eval --csv`.
 
+mod totals;
+mod units;
+
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
@@ -145,20 +148,36 @@ fn a_stray_quote_loses_no_row_silently() {
 }
 
 #[test]
-fn a_guess_at_the_decimal_mark_is_told_and_can_be_overruled() {
-    let table = "Id;Heat\na;1.500\nb;2.500\n";
-    let as_written = "Id,Heat,Fan\na,1.500,15\nb,2.500,25\n";
-    let guessed = eval(table);
-    guessed.warns(as_written, &["t.csv: line 2", "\"1.500\" under Heat is read as 1.5", "--decimal comma"]);
-    assert_eq!(guessed.stderr.lines().count(), 1);
-    eval_with("--decimal point", table).prints(as_written);
-    eval_with("--decimal comma", table).warns("Id,Heat,Fan\na,1500,80\nb,2500,80\n", &["clamped"]);
+fn a_number_that_the_variables_columns_do_not_settle_is_refused() {
+    for table in [
+        "Id;Heat\na;1.500\nb;2.500\n",
+        "Id;Heat\na;1,500\n",
+        "Id\tHeat\na\t1.500\n",
+        "Heat\n1.500\n",
+        "Date;Heat\n01.03;1.500\n",
+        "Version;Heat\n1.2;1.500 €\n",
+        "Cost;Heat\n2,5;1.500\n",
+        "Cost,Heat\n\"2,5\",1.500\n",
+    ] {
+        let folder = Folder::new().with("t.csv", table);
+        for call in ["eval fan.json --csv t.csv", "tune data --system fan.json --csv t.csv --out new.json"] {
+            folder.run(call).fails(1, &["t.csv: line 2", "under Heat may be 1.5", "1500", "--decimal comma"]);
+        }
+    }
+}
 
-    eval("Id\tHeat\na\t1.500\n").warns("Id,Heat,Fan\na,1.500,15\n", &["guess of a decimal point"]);
-    eval("Id;Heat\na;1,500\n").warns("Id,Heat,Fan\na,1.5,15\n", &["guess of a decimal comma"]);
-    eval("Cost;Heat\n2,5;1.500\n").warns("Cost,Heat,Fan\n\"2,5\",1500,80\n", &["read as 1500"]);
+#[test]
+fn the_decimal_mark_can_be_stated() {
+    let table = "Id;Heat\na;1.500\nb;2.500\n";
+    eval_with("--decimal point", table).prints("Id,Heat,Fan\na,1.500,15\nb,2.500,25\n");
+    eval_with("--decimal comma", table).warns("Id,Heat,Fan\na,1500,80\nb,2500,80\n", &["clamped"]);
     eval_with("--decimal comma", "Heat\n2,5\n").prints("Heat,Fan\n2.5,25\n");
     eval_with("--decimal comma", "Id;Heat\na;2.5\n").fails(1, &["line 2", "has a decimal point"]);
+}
+
+#[test]
+fn a_column_shows_the_value_that_was_used() {
+    eval_with("Heat=4", "Id,Heat\na,2\nb,warm\n").prints("Id,Heat,Fan\na,4,40\nb,4,40\n");
 }
 
 #[test]
@@ -170,16 +189,18 @@ fn a_decimal_mark_that_the_table_shows_needs_no_note() {
 }
 
 #[test]
-fn a_guess_that_a_far_later_row_disproves_ends_the_run() {
-    eval(format!("Id;Heat\na;1.500\n{}z;2,5\n", "b;2\n".repeat(30_000))).fails(1, &["line 30003", "on line 2"]);
+fn a_mark_that_a_far_later_row_disproves_ends_the_run() {
+    let rows = "b;1.500\n".repeat(30_000);
+    eval(format!("Id;Heat\na;0.5\n{rows}z;2,5\n")).fails(1, &["line 30003", "has a decimal comma"]);
 }
 
 #[test]
 fn a_missing_input_gives_nan_or_the_default_or_an_error() {
     let table = "Id,Heat\na,2\nb,\nc,NaN\nd, NA\ne\nf,3\n";
-    let rows = |fan| format!("Id,Heat,Fan\na,2,20\nb,,{fan}\nc,NaN,{fan}\nd, NA,{fan}\ne,,{fan}\nf,3,30\n");
-    eval(table).warns(&rows("nan"), &["4 rows", "line 3", "nan"]);
-    eval_with("--missing default", table).warns(&rows("10"), &["4 rows", "default"]);
+    let with_nan = "Id,Heat,Fan\na,2,20\nb,,nan\nc,NaN,nan\nd, NA,nan\ne,,nan\nf,3,30\n";
+    eval(table).warns(with_nan, &["4 rows", "line 3", "nan"]);
+    let with_default = "Id,Heat,Fan\na,2,20\nb,1,10\nc,1,10\nd,1,10\ne,1,10\nf,3,30\n";
+    eval_with("--missing default", table).warns(with_default, &["4 rows", "default"]);
     let stopped = eval_with("--missing stop", table);
     stopped.fails(1, &["t.csv: line 3", "under Heat is empty"]);
     assert_eq!(stopped.stdout, "Id,Heat,Fan\na,2,20\n");
@@ -195,7 +216,7 @@ fn a_row_of_units_is_skipped_but_a_faulty_value_is_not() {
     for units in ["s,°C", ",[m/s2]", "-,-", ",1/min"] {
         eval(format!("Id,Heat\n{units}\na,2\n")).warns("Id,Heat,Fan\na,2,20\n", &["line 2", "units"]);
     }
-    for row in ["a,2..5", "a,about 2", "a,inf", "a,#DIV/0!", "a,$2", "1,warm"] {
+    for row in ["a,2..5", "a,about 2", "a,inf", "a,#DIV/0!", "a,2k", "1,warm"] {
         eval(format!("Id,Heat\n{row}\na,2\n")).fails(1, &["line 2", "not a finite number"]);
     }
 }

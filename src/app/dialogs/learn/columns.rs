@@ -53,6 +53,7 @@ fn row(ui: &mut Ui, attempt: &Attempt, column: usize) -> Option<LearningAction> 
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
     let (left, right) = layout::split(rect, rect.width() * 0.48);
     let (detail, color) = match why {
+        Some(why) if why.needs_decimal_mark() => (why.to_string(), colors(ui).warning),
         Some(Unsuitable::Faulty(_)) => ("has text among numbers".into(), colors(ui).warning),
         Some(why) => (why.to_string(), colors(ui).weak),
         None => (attempt.sheet.columns[column].sample.join("  ") + " …", colors(ui).weak),

@@ -7,7 +7,7 @@ use egui::{ScrollArea, Ui};
 
 use super::{buttons, title};
 use crate::app::action::{Action, Outbox};
-use crate::app::widgets::{choice, decimal_mark, dropdown, layout};
+use crate::app::widgets::{choice, decimal_mark, decimal_mark_question, dropdown, layout};
 use crate::data::{Problem, Remedy};
 use crate::learn::{Method, Options};
 use crate::model::{Choice, Severity, name};
@@ -28,8 +28,7 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
             return buttons::close(ui, "Cancel");
         }
         Stage::Unreadable(problem) => {
-            layout::banner(ui, Severity::Error, &format!("The table cannot be used. {file}: {problem}"), |_| {});
-            mark_form(ui, learning, std::iter::once(problem), &mut act);
+            refusal(ui, problem, &format!("The table cannot be used. {file}: {problem}"), &mut act);
             return buttons::close(ui, "Close");
         }
     };
@@ -45,7 +44,7 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     let mut opened = None;
     match &attempt.run {
         Ok(run) => opened = progress(side, run, &mut act),
-        Err(problem) => layout::banner(side, Severity::Error, &problem.to_string(), |_| {}),
+        Err(problem) => refusal(side, problem, &problem.to_string(), &mut act),
     }
     let outcome = attempt.run.as_ref().ok().and_then(|run| run.outcome.as_ref());
     let caption = outcome.map_or("Open".into(), |outcome| {
@@ -60,34 +59,27 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     }
 }
 
-/// What was skipped, guessed or left out.
+/// What was skipped or left out, and the decimal mark if it was stated.
 fn notes(ui: &mut Ui, learning: &Learning, attempt: &Attempt) -> Option<LearningAction> {
     let notes = attempt.sheet.notes.iter().chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
-    let lines: Vec<String> = notes.clone().map(|note| layout::sentence(&note.to_string())).collect();
+    let lines: Vec<String> = notes.map(|note| layout::sentence(&note.to_string())).collect();
     if !lines.is_empty() {
         ScrollArea::vertical().id_salt("notes").max_height(64.0).min_scrolled_height(0.0).show(ui, |ui| {
             layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
         });
     }
-    let faults = attempt.unsuitable.iter().flatten().filter_map(|why| why.problem());
-    let mut action = None;
-    mark_form(ui, learning, notes.chain(faults), &mut |stated| action = Some(stated));
-    action
+    let stated = learning.read_options.decimal_mark?;
+    layout::row(ui, "Decimal mark", |ui| decimal_mark(ui, Some(stated))).map(LearningAction::DecimalMark)
 }
 
-/// Asks for the decimal mark, but only where it is in doubt or has been stated.
-fn mark_form<'a>(
-    ui: &mut Ui,
-    learning: &Learning,
-    mut problems: impl Iterator<Item = &'a Problem>,
-    act: &mut impl FnMut(LearningAction),
-) {
-    let stated = learning.read_options.decimal_mark;
-    if (stated.is_some() || problems.any(|problem| problem.remedy == Some(Remedy::DecimalMark)))
-        && let Some(mark) = layout::row(ui, "Decimal mark", |ui| decimal_mark(ui, stated))
-    {
-        act(LearningAction::DecimalMark(mark));
-    }
+/// Says why nothing can be learned, and asks for the decimal mark if that would settle it.
+fn refusal(ui: &mut Ui, problem: &Problem, message: &str, act: &mut impl FnMut(LearningAction)) {
+    let needs_mark = problem.remedy == Some(Remedy::DecimalMark);
+    layout::banner(ui, if needs_mark { Severity::Warning } else { Severity::Error }, message, |ui| {
+        if needs_mark && let Some(mark) = decimal_mark_question(ui) {
+            act(LearningAction::DecimalMark(Some(mark)));
+        }
+    });
 }
 
 fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
@@ -134,7 +126,7 @@ fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Opt
         (.., None) => layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {}),
         (.., Some(outcome)) => {
             let verdict = match outcome.beats_baseline(&outcome.candidates[outcome.chosen]) {
-                true => "The marked one is the smallest that is about as good as the best".into(),
+                true => "The marked one is the smallest that validates about as well as the best".into(),
                 false => format!("The marked one does no better than the {}", outcome.measure.baseline()),
             };
             layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});

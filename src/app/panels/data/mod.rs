@@ -12,10 +12,10 @@ use super::Scene;
 use crate::app::action::Action;
 use crate::app::command::Command;
 use crate::app::theme::colors;
-use crate::app::widgets::{layout, primary_button};
+use crate::app::widgets::{decimal_mark_question, layout, primary_button};
 use crate::data::{Problem, Remedy};
 use crate::model::{Place, Severity, Side, name};
-use crate::session::document::{LoadedTable, Results};
+use crate::session::document::{LoadedTable, Results, TableEdit};
 
 pub use summary::State;
 
@@ -47,8 +47,9 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
         (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
         (_, Some(Err(problem))) => {
-            let message = format!("The table cannot be used. {file}: {}", describe(problem));
-            layout::banner(ui, Severity::Error, &message, |_| {});
+            if let Some(edit) = refusal(ui, &file, problem) {
+                scene.out.push(Action::Table(scene.document.id, edit));
+            }
         }
         (_, Some(Ok(results))) => {
             notes(ui, &results.data.notes);
@@ -56,6 +57,32 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         }
         (_, None) => drop(ui.weak("Reading…")),
     });
+}
+
+/// Says why the table cannot be used, and asks what would settle that. Returns the answer.
+fn refusal(ui: &mut Ui, file: &str, problem: &Problem) -> Option<TableEdit> {
+    let mut edit = None;
+    match &problem.remedy {
+        Some(Remedy::DecimalMark) => layout::banner(ui, Severity::Warning, &format!("In {file}, {problem}"), |ui| {
+            edit = decimal_mark_question(ui).map(|mark| TableEdit::SetDecimalMark(Some(mark)));
+        }),
+        remedy => {
+            let choose = if matches!(remedy, Some(Remedy::Column(_))) { " or choose one under Columns" } else { "" };
+            layout::banner(
+                ui,
+                Severity::Error,
+                &format!("The table cannot be used. {file}: {problem}{choose}"),
+                |ui| {
+                    if let Some(Remedy::AcceptUnit(variable, column)) = remedy
+                        && ui.button("Use its numbers as they are").clicked()
+                    {
+                        edit = Some(TableEdit::ChooseColumn(variable.clone(), Some(column.clone())));
+                    }
+                },
+            );
+        }
+    }
+    edit
 }
 
 fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
@@ -83,24 +110,15 @@ fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, loaded: &LoadedTable) {
     }
 }
 
-/// What was skipped, guessed or left out. A long list scrolls, so that the rows stay in view.
+/// What was skipped or left out. A long list scrolls, so that the rows stay in view.
 fn notes(ui: &mut Ui, notes: &[Problem]) {
     const MAX_HEIGHT: f32 = 76.0;
     if !notes.is_empty() {
-        let lines: Vec<String> = notes.iter().map(|note| layout::sentence(&describe(note))).collect();
+        let lines: Vec<String> = notes.iter().map(|note| layout::sentence(&note.to_string())).collect();
         ScrollArea::vertical().id_salt("notes").max_height(MAX_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
             layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
         });
         ui.add_space(4.0);
-    }
-}
-
-/// A problem, and where in the tab it can be settled.
-fn describe(problem: &Problem) -> String {
-    match problem.remedy {
-        Some(Remedy::DecimalMark) => format!("{problem}; state the mark under Columns"),
-        Some(Remedy::Column(_)) => format!("{problem} or choose one under Columns"),
-        None => problem.to_string(),
     }
 }
 
