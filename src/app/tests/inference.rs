@@ -80,7 +80,7 @@ fn an_activation_method_chooses_the_rules_that_fire() {
     editor.fill("Activation threshold", "0.75");
     assert!(editor.result() > both && editor.system().to_json().contains("\"Comparison\": \"Below\""));
     editor.choose("Activation", "All rules");
-    assert!(editor.result() == both && editor.shows("Unreal-compatible"));
+    assert!(editor.result() == both && editor.document().obstacles().is_empty());
 }
 
 #[test]

@@ -34,6 +34,7 @@ pub struct Fitted {
     /// How much of the range each point stands for, in steps of the even samples.
     pub widths: Vec<f64>,
     /// The indices of the terms that even samples get wrong.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub missed: Vec<usize>,
 }
 
