@@ -82,7 +82,8 @@ impl Aim {
     /// takes no effort, so it meets no limit and is best at no such measure.
     fn is_idle(&self, world: &dyn World, report: &Report) -> bool {
         let is_punished = world.recorded().is_some_and(|world| world.counts_the_error(&self.measure));
-        !report.has_arrived && !(is_punished && self.limits.is_empty())
+        let would_be_flattered = !is_punished || !self.limits.is_empty();
+        would_be_flattered && !report.has_arrived
     }
 
     /// What keeps a run from meeting the aim, in a few words.
