@@ -3,7 +3,7 @@ use std::fs;
 use egui::Key;
 
 use super::Editor;
-use crate::model::{Grid, System};
+use crate::model::{Choice, Grid, System};
 
 const FAN: &str = "\
 [System]
@@ -107,6 +107,7 @@ fn the_probe_shows_when_sampling_is_off_and_offers_the_exact_result() {
     let mut editor = Editor::new();
     assert!(!editor.shows("exact "));
     editor.click("Variables");
+    editor.choose("Sampling", Grid::Ends.caption());
     editor.fill("Samples", "5");
     let exact = editor.document().probe.exact_if_off(editor.system(), 0).unwrap();
     editor.click(&format!("exact {exact:.3}"));
