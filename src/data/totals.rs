@@ -177,7 +177,7 @@ impl Numbers {
     fn summaries(&self) -> Vec<usize> {
         let (rows, mut found) = (self.lines.len(), self.subtotals());
         let (mut above, mut footers) = (self.no_terms(), Vec::new());
-        for row in 0..rows {
+        for (row, is_found) in found.iter_mut().enumerate() {
             let is_in_footer = row + FOOTER_ROWS >= rows;
             // Rows such as Min and Max may come between the terms and their sum.
             if is_in_footer {
@@ -187,8 +187,8 @@ impl Numbers {
                 true => footers.iter().any(|terms| self.is_summary(row, terms, MIN_TERMS_AT_AN_END, true)),
                 false => self.is_summary(row, &above, MIN_TERMS_IN_THE_MIDDLE, false),
             };
-            found[row] |= is_summary || (row + 1 == rows && self.is_stale_total(row, &above));
-            if !found[row] {
+            *is_found |= is_summary || (row + 1 == rows && self.is_stale_total(row, &above));
+            if !*is_found {
                 self.add(row, &mut above);
             }
         }

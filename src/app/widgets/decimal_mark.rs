@@ -20,10 +20,8 @@ pub fn decimal_mark(ui: &mut Ui, stated: Option<DecimalMark>) -> Option<Option<D
 
 /// Asks for the mark, with a button for each. Returns the answer.
 pub fn decimal_mark_question(ui: &mut Ui) -> Option<DecimalMark> {
-    let row = ui.horizontal_wrapped(|ui| {
-        ui.label("Which is the decimal mark?");
-        MARKS.map(|mark| ui.button(caption(mark)).clicked().then_some(mark))
-    });
+    ui.label("Which is the decimal mark?");
+    let row = ui.horizontal(|ui| MARKS.map(|mark| ui.button(caption(mark)).clicked().then_some(mark)));
     row.inner.into_iter().flatten().next()
 }
 

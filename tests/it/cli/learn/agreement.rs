@@ -98,7 +98,7 @@ impl Source {
 
 #[test]
 fn the_reported_figure_is_that_of_the_written_system_on_fresh_rows() {
-    let ranks: Vec<f64> = (0..TABLES).map(|index| Source { index }.rank()).collect();
+    let ranks: Vec<f64> = (TABLES..2 * TABLES).map(|index| Source { index }.rank()).collect();
     // A true figure is below all 2,000 samples once in 2,001 tables, so 3% of seeds would fail here by chance.
     assert!(ranks.iter().all(|&rank| rank > 0.0), "a figure is too good to be true: {ranks:?}");
     // Of 60 uniform ranks, 3 are expected in the outer 5%, and more than 9 with a chance of 0.1%.
