@@ -33,6 +33,7 @@ pub struct LoadedChain {
     #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub remarks: Vec<Diagnostic>,
     /// For each of the chain's members, its file and the reader's remarks on it.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code))]
     pub files: Vec<(PathBuf, Vec<Diagnostic>)>,
 }
 

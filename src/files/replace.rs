@@ -46,12 +46,14 @@ pub enum Objection {
 
 /// Finds out ahead of long work whether [`save_result`] is likely to succeed, and changes nothing.
 pub fn check_result(path: &Path, kind: FileKind, consent: Consent) -> Result<(), FileError> {
-    check_replace(path, kind, None, consent)?;
-    save::check_writable(path)
+    save::check_writable(path)?;
+    check_replace(path, kind, None, consent)
 }
 
 /// Saves a result, unless that would lose a file that the user has not given up.
 pub fn save_result(path: &Path, kind: FileKind, bytes: &[u8], consent: Consent) -> Result<(), FileError> {
+    // No consent would help with a file that cannot be written, so that is said first.
+    save::check_writable(path)?;
     let text = text::decode(bytes);
     check_replace(path, kind, Some(&text), consent)?;
     match kind {

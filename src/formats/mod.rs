@@ -113,7 +113,7 @@ impl System {
     }
 
     /// As [`System::from_bytes`], with what the reader has to say about the file: the import
-    /// report of a `.fis`, `.fcl` or `.fll`, or a preset's misspelt keys. A warning among them
+    /// report of a `.fis`, `.fcl` or `.fll`, or slips in a preset's editor data. A warning among them
     /// means that results may differ from those of the file's own tool.
     ///
     /// ```

@@ -56,7 +56,7 @@ fn the_dialect_decides_how_rules_are_written() {
 #[test]
 fn links_and_permissions_are_kept() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let folder = Folder::new().with("real.json", "old");
+    let folder = Folder::new().with("real.json", super::noise());
     let mode = |name| fs::metadata(folder.path(name)).unwrap().permissions().mode() & 0o777;
     fs::set_permissions(folder.path("real.json"), fs::Permissions::from_mode(0o640)).unwrap();
     for (link, target, expected) in [("a.json", "real.json", 0o640), ("b.json", "new.json", mode("fan.json"))] {

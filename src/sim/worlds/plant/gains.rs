@@ -53,6 +53,8 @@ enum Site {
     Feedback,
     /// It feeds the plant.
     Forward,
+    /// It is the input of one of the plant's transfer functions, where a factor may be the plant's own gain.
+    PlantInput,
     /// All of it is the plant's.
     Plant,
 }
@@ -236,7 +238,7 @@ impl Uses {
                 self.sort_formulas([&block.input], Site::ControllerMemory);
             } else {
                 self.sort_formulas(coefficients, Site::Plant);
-                self.sort_formulas([&block.input], Site::Forward);
+                self.sort_formulas([&block.input], Site::PlantInput);
             }
             self.sort_formulas(&block.delay, Site::Plant);
         }
@@ -292,6 +294,7 @@ impl Uses {
                     let is_gain = match site {
                         Site::Baseline => plant || output || target,
                         Site::ControllerMemory | Site::Feedback => plant || output,
+                        Site::PlantInput => plant && target,
                         // What divides a force on its way is a mass or the like.
                         _ => (plant && target) || (output && !plant && !drive && !divides),
                     };

@@ -23,7 +23,9 @@ fn a_transfer_functions_numbers_are_the_plants_and_the_factors_around_the_system
         "Signals": { "R": "Pi", "Error": "Pb * (R - Y)", "ErrorRate": "-rate(Y) / Pc" },
         "Baseline": { "Control": "clamp(Pj * (R - Y + integral(R - Y) / Pk) + Pl, -Pm, Pm)" },
         "Track": { "Actual": "Y", "Target": "R", "Effort": "Control" }"#;
-    assert_eq!(gains(keys), ["abc", "jkl"]);
+    assert_eq!(gains(keys), ["bc", "jkl"]);
+    let in_a_signal = keys.replace("Pa * Control", "U").replace(r#""R": "Pi""#, r#""R": "Pi", "U": "Pa * Control""#);
+    assert_eq!(gains(&in_a_signal), ["abc", "jkl"]);
 }
 
 #[test]
