@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Failure, Force, report};
 use crate::codegen::{Approximation, Precision};
 use crate::export::{self, Format, Report, Target};
-use crate::files::{self, FileKind, LoadedChain, ProjectCopy, paths};
+use crate::files::{self, Consent, FileKind, LoadedChain, ProjectCopy, paths};
 use crate::formats::text;
 use crate::model::{Code, Diagnostic, System};
 use crate::project::{Chain, Project, Source};
@@ -88,7 +88,11 @@ impl Convert {
     }
 
     fn save(&self, kind: FileKind, text: &str) -> Result<(), Failure> {
-        Ok(files::save_result(&self.target, kind, text.as_bytes(), self.force.consent())?)
+        let consent = match self.force.consent() {
+            Consent::SameKind if paths::is_same_file(&self.source, &self.target) => Consent::Source,
+            consent => consent,
+        };
+        Ok(files::save_result(&self.target, kind, text.as_bytes(), consent)?)
     }
 
     /// Fails unless OUT holds `wanted`. Git may have changed its line ends, which do not count.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::files::LoadedChain;
 use crate::model::rule::Span;
-use crate::model::{Diagnostic, Place, Severity, System};
+use crate::model::{Code, Diagnostic, Place, Severity, System};
 
 /// Writes a line to stderr. If even that is closed, there is nobody to tell.
 pub fn say(message: impl Display) {
@@ -29,7 +29,9 @@ pub fn render(path: &Path, system: &System, diagnostic: &Diagnostic) -> String {
     let line = format!("{}: {}: {}", diagnostic.severity, path.display(), diagnostic.located(system));
     match diagnostic.place {
         Place::Rule(index, Some(span)) if span.start < span.end => line + &marked(system.rules[index].text(), span),
-        Place::Point(_) => diagnostic.fixes.iter().fold(line, |line, fix| format!("{line}\n    {}", fix.describe())),
+        _ if matches!(diagnostic.code, Code::Gap | Code::BlendedException) => {
+            diagnostic.fixes.iter().fold(line, |line, fix| format!("{line}\n    {}", fix.describe()))
+        }
         _ => line,
     }
 }

@@ -135,7 +135,7 @@ impl NumberReader {
             if !may_be_news {
                 continue;
             }
-            let without_unit = unit::split(cell).map(|(number, _)| number);
+            let without_unit = unit::split_value(cell).map(|(number, _)| number);
             if let Some(mark) = DecimalMark::proved_by(without_unit.as_deref().unwrap_or(cell)) {
                 evidence.add(mark);
                 if is_variable {

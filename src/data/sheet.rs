@@ -66,6 +66,8 @@ struct Reading {
     /// Whether some cell cannot be a day and a month, and whether some cell starts as only a date does.
     has_other_than_dates: bool,
     has_leading_zero: bool,
+    /// Whether some cell that was not read is no number in any form.
+    has_text: bool,
 }
 
 impl Sheet {
@@ -153,7 +155,7 @@ impl Sheet {
 /// The refusal of a cell, if the decimal mark decides what number it is.
 fn doubt(row: &Row, column: usize, heading: &str) -> Option<Problem> {
     let cell = row.cell(column).trim();
-    let doubt = cell.contains(['.', ',']).then(|| match unit::split(cell) {
+    let doubt = cell.contains(['.', ',']).then(|| match unit::split_value(cell) {
         Some((number, _)) => decimal::doubt(&number),
         None => decimal::doubt(cell),
     })??;
@@ -173,6 +175,7 @@ impl Reading {
             self.has_leading_zero |= text.trim_start().starts_with('0');
         }
         self.numbers.push(number.unwrap_or_else(|problem| {
+            self.has_text |= !cell::is_number(text);
             self.unread.get_or_insert((0, problem)).0 += 1;
             f64::NAN
         }));
@@ -181,20 +184,22 @@ impl Reading {
     fn finish(self, table: &Table<'_>, column: usize) -> SheetColumn {
         let numbers = self.numbers.iter().filter(|number| !number.is_nan()).count();
         let is_dates = !self.has_other_than_dates && (self.has_leading_zero || self.unread.is_some());
+        let (unit, has_few_texts) = (table.unit(column), self.labels.classes.len() <= MAX_CLASSES);
+        // In classes such as `0 No` and `1 Yes`, the first word was taken for a unit.
+        let is_numbered_words = has_few_texts && !unit.is_empty() && !unit::is_known(unit);
         let cells = match self.unread {
             _ if is_dates => Cells::Text,
             None => Cells::Numbers(self.numbers),
-            Some((count, first)) if count < numbers || first.remedy == Some(Remedy::DecimalMark) => {
-                Cells::Faulty(first)
-            }
-            Some(_) if self.labels.classes.len() <= MAX_CLASSES => Cells::Classes(self.labels),
+            Some((_, first)) if !self.has_text || first.remedy == Some(Remedy::DecimalMark) => Cells::Faulty(first),
+            Some((count, first)) if count < numbers && !is_numbered_words => Cells::Faulty(first),
+            Some(_) if has_few_texts => Cells::Classes(self.labels),
             Some(_) => Cells::Text,
         };
         SheetColumn {
             heading: table.headings()[column].clone(),
             sample: self.sample,
             cells,
-            unit: table.unit(column).to_owned(),
+            unit: unit.to_owned(),
             settles_mark: table.is_mark_settled_by(column),
             first_in_doubt: self.first_in_doubt,
         }

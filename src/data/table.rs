@@ -256,7 +256,7 @@ impl<'a> Table<'a> {
         if !self.is_surveyed && self.numbers.mark().is_none() && cell.contains(['.', ',']) {
             self.survey(row);
         }
-        let (split, heading) = (unit::split(cell), &self.headings[column]);
+        let (split, heading) = (unit::split_value(cell), &self.headings[column]);
         let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
         let value = self.numbers.read(text, unit, column).map_err(|unread| match unread {
             Unread::NotANumber => Problem::of_cell(row.line, cell, heading, "is not a finite number"),

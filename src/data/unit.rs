@@ -68,6 +68,9 @@ const CURRENCY_WORDS: &[&str] = &[
     "TWD", "THB", "IDR", "MYR", "PHP", "VND", "ILS", "AED", "SAR", "EGP", "NGN", "kr", "Kr", "zł", "Kč", "Ft", "Fr",
     "lei", "Rs", "Rp", "RM", "TL", "руб", "грн", "лв", "円", "元", "원",
 ];
+/// Words after a number that make it a multiple, a date or a time of day.
+const NO_UNITS: &str = "thousand tsd million millions mio mn MM billion bn mrd am pm jan feb mar apr may jun jul aug \
+    sep sept oct nov dec january february march april june july august september october november december";
 const MINUS: [char; 2] = ['-', '−'];
 
 /// Whether two texts name the same unit, as `km/h` and `kilometres per hour` do.
@@ -111,6 +114,22 @@ pub fn split(cell: &str) -> Option<(String, &str)> {
         1 if is_sound && (is_currency(unit) || !after.contains(MINUS)) => Some((format!("-{digits}"), unit)),
         _ => None,
     }
+}
+
+/// As [`split`], also for a unit of the table's own, as in `250 gold`. A heading such as `2024 sales`
+/// has that form too, so this is only for cells that are known to be values.
+pub fn split_value(cell: &str) -> Option<(String, &str)> {
+    split(cell).or_else(|| {
+        let (number, word) = cell.trim().rsplit_once(char::is_whitespace)?;
+        let is_word = word.chars().count() > 1 && word.chars().all(char::is_alphabetic);
+        let is_unit = is_word && !NO_UNITS.split_whitespace().any(|other| other.eq_ignore_ascii_case(word));
+        (is_unit && number.ends_with(|c: char| c.is_ascii_digit())).then(|| (number.to_owned(), word))
+    })
+}
+
+/// Whether we know this unit or currency, unlike one that a game has made up.
+pub fn is_known(unit: &str) -> bool {
+    is_currency(unit) || is_measure(unit, false)
 }
 
 /// The place of the last digit that is not an exponent of the unit, as the 2 of `m/s2` is.

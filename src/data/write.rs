@@ -52,7 +52,7 @@ impl<W: Write> Writer<W> {
     }
 
     fn copy_number(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
-        let split = unit::split(cell);
+        let split = unit::split_value(cell);
         let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
         let may_have_comma = mark == Some(DecimalMark::Comma) || (mark.is_none() && text.contains(','));
         match unit {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::kind::{self, FileKind};
 use super::seal::{Checksum, Seal};
 use super::{Cause, FileError, save};
-use crate::formats::{self, text};
+use crate::formats::{self, Format, text};
 use crate::model::limits;
 
 /// What the user lets a result replace.
@@ -17,6 +17,8 @@ pub enum Consent {
     /// The user named the file, so it may go if it is of the result's own kind.
     #[default]
     SameKind,
+    /// As `SameKind`, for the very file that the result was made from.
+    Source,
     /// As `SameKind`, for an export that is made again unasked. The file must still be what was last
     /// exported there, which had this checksum.
     #[cfg_attr(not(feature = "gui"), allow(dead_code))]
@@ -34,6 +36,8 @@ pub enum Objection {
     Unrecognised(FileKind),
     #[error("has been edited since it was exported")]
     Edited,
+    #[error("was not exported by fuzzyforge")]
+    HandWritten,
     #[error("has {0} function blocks, and some would be lost")]
     MoreBlocks(usize),
     #[error("has comments that would be lost")]
@@ -88,7 +92,8 @@ fn objection(old: &str, wanted: FileKind, new: Option<&str>, consent: Consent) -
         (found, _) if found != wanted => Some(Objection::OtherKind(found)),
         (FileKind::Code | FileKind::Foreign(_), _) if is_edited(old, consent) => Some(Objection::Edited),
         (FileKind::Recording, _) => Some(Objection::Recording),
-        (FileKind::Foreign(_), _) => loss_in_foreign(old, new),
+        (FileKind::Foreign(format), _) => loss_in_foreign(old, new)
+            .or((consent != Consent::Source && is_hand_written(old, format)).then_some(Objection::HandWritten)),
         _ => None,
     }
 }
@@ -100,6 +105,13 @@ fn is_edited(export: &str, consent: Consent) -> bool {
         (None, Consent::Unedited(last)) => last != Checksum::of(export),
         (None, _) => false,
     }
+}
+
+/// People write FCL and FLL as they write code. An export with no checksum is known by the name that
+/// we give its first rule block. A `.fis` is written by tools, and all of them write it alike.
+fn is_hand_written(text: &str, format: Format) -> bool {
+    let has_our_block = || text.lines().any(|line| matches!(line, "RULEBLOCK rules1" | "RuleBlock: rules1"));
+    format != Format::Fis && Seal::of(text).is_none() && !has_our_block()
 }
 
 /// A grid of one input has no mark of its own, so it is known by the names down its side.

@@ -2,7 +2,7 @@
 
 use super::examples::{Examples, Input, Output};
 use super::model::{self, Conclusion, Family, Firing, Model};
-use super::rows::{Rows, on_line};
+use super::rows::Rows;
 use super::written::Written;
 use crate::data::{Column, ReadOptions};
 use crate::model::rule::{Clause, Statement};
@@ -23,9 +23,9 @@ const MAX_COMPARED_ROWS: usize = 2000;
 /// What the rows say of one rule.
 #[derive(Clone, Copy, Default)]
 struct Support {
-    /// The sum of its shares of all rows, and the same with each times what it concludes there.
+    /// The sum of its shares of all rows, and the same with each times that row's target.
     shares: f64,
-    concluded: f64,
+    targets: f64,
 }
 
 struct Builder<'a> {
@@ -102,12 +102,10 @@ impl Examples {
 
 fn support(model: &Model, rows: &Rows) -> Vec<Support> {
     let (mut support, mut firing) = (vec![Support::default(); model.rules.len()], Firing::default());
-    for (row, _) in rows.iter() {
+    for (row, target) in rows.iter() {
         model.fire(row, &mut firing);
-        for ((own, rule), share) in support.iter_mut().zip(&model.rules).zip(&firing.shares) {
-            if let Conclusion::Line(line) = &rule.conclusion {
-                (own.shares, own.concluded) = (own.shares + share, own.concluded + share * on_line(line, row));
-            }
+        for (own, share) in support.iter_mut().zip(&firing.shares) {
+            (own.shares, own.targets) = (own.shares + share, own.targets + share * target.value());
         }
     }
     support
@@ -204,7 +202,8 @@ impl Builder<'_> {
         (factors, rounded(mean + deviation * line[0] - at_middle, deviation, digits))
     }
 
-    /// Adds an output with a line for each rule, named by what it concludes on its own rows.
+    /// Adds an output with a line for each rule, named by what the table has in that rule's rows.
+    /// Where rules overlap, their lines make up for each other, and each alone can say the opposite.
     fn add_lines(
         &self,
         system: &mut System,
@@ -213,7 +212,7 @@ impl Builder<'_> {
     ) -> Vec<Clause> {
         system.settings.defuzzifier = Defuzzifier::WeightedAverage;
         let (mut output, count) = (self.output(system, range), self.model.rules.len());
-        let typical = |rule: usize| self.support[rule].concluded / self.support[rule].shares;
+        let typical = |rule: usize| self.support[rule].targets / self.support[rule].shares;
         let (mut order, mut clauses) = (Vec::from_iter(0..count), vec![Clause::new("", ""); count]);
         order.sort_by(|&a, &b| typical(a).total_cmp(&typical(b)));
         for (rule, name) in order.into_iter().zip(name::levels(count)) {

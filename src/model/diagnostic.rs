@@ -160,6 +160,7 @@ impl Fix {
     pub fn describe(&self) -> String {
         match &self.edit {
             Edit::InsertRules(_, rules) if rules.len() == 1 => format!("{}: {}", self.caption, rules[0].text()),
+            Edit::ReplaceRule(_, rule) => format!("{}: {}", self.caption, rule.text()),
             _ => self.caption.clone(),
         }
     }

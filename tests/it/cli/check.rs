@@ -111,3 +111,18 @@ fn a_scenario_is_checked_with_its_systems_and_by_running_it() {
         assert!(run.status == 1 && run.stdout.contains(cause), "{run:?}");
     }
 }
+
+#[test]
+fn a_blended_exception_is_printed_with_the_rule_that_would_mend_it() {
+    let rules = serde_json::json!([
+        "IF Service IS Fair THEN Tip IS Usual",
+        "IF Food IS Tasty AND Service IS Fair THEN Tip IS Large"
+    ]);
+    let tipper = std::fs::read(crate::support::in_repository("presets/starters/Tipper.json")).unwrap();
+    let preset = with(serde_json::from_slice(&tipper).unwrap(), "/Rules", rules);
+    let run = Folder::new().with("a.json", preset.to_string()).run("check a.json");
+    assert_mentions(
+        &run.stdout,
+        &["Take the exception out: IF Service IS Fair AND Food IS NOT Tasty THEN Tip IS Usual"],
+    );
+}

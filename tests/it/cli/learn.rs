@@ -182,3 +182,23 @@ fn a_learned_system_gives_the_same_results_as_a_fis_file() {
         assert!((own.trace(&at).unwrap().outputs()[0] - exported.trace(&at).unwrap().outputs()[0]).abs() < 1e-9);
     }
 }
+
+#[test]
+fn a_games_own_currency_is_a_unit_and_numbered_words_stay_classes() {
+    let rows = table("Level,Price,Rare", 60, 1, |[a, ..], _| {
+        let level = (40.0 * a).round();
+        format!("{level},{} gold,{}", 30.0 + 10.0 * level, if level > 30.0 { "1 Yes" } else { "0 No" })
+    });
+    let folder = Folder::new().with("t.csv", rows);
+    assert_eq!(folder.run("learn t.csv --output Price --out p.json --json").json()["measure"], "rms");
+    let price = folder.run("eval p.json Level=12 --json").json()["outputs"]["Price"].as_f64().unwrap();
+    assert!((price - 150.0).abs() < 0.1 && folder.read("p.json").contains(r#""Unit": "gold""#), "{price}");
+    assert_eq!(folder.run("learn t.csv --output Rare --out r.json --json").json()["measure"], "accuracy");
+}
+
+#[test]
+fn a_share_among_percentages_is_named_and_not_called_text() {
+    let rows = table("Damage,Crit,Price", 60, 1, |[a, b, _], _| format!("{a},{:.0}%,{}", 5.0 + 40.0 * b, a + b));
+    let folder = Folder::new().with("t.csv", rows.replacen('\n', "\n0.5,0.08,0.6\n", 1));
+    folder.run("learn t.csv --output Price --out p.json --inputs Damage,Crit").fails(1, &["line 2", "write it with %"]);
+}

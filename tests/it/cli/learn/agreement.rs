@@ -10,7 +10,7 @@ use rand_pcg::Pcg64Mcg;
 
 use crate::cli::Folder;
 
-const TABLES: usize = 60;
+const TABLES: usize = 120;
 const FRESH_ROWS: usize = 4000;
 const SAMPLES: usize = 2000;
 const CLASSES: [&str; 3] = ["red", "green", "blue"];
@@ -98,15 +98,15 @@ impl Source {
 
 #[test]
 fn the_reported_figure_is_that_of_the_written_system_on_fresh_rows() {
-    let ranks: Vec<f64> = (TABLES..2 * TABLES).map(|index| Source { index }.rank()).collect();
-    // A true figure is below all 2,000 samples once in 2,001 tables, so 3% of seeds would fail here by chance.
+    let ranks: Vec<f64> = (0..TABLES).map(|index| Source { index }.rank()).collect();
+    // A true figure is below all 2,000 samples once in 2,001 tables, so 6% of seeds would fail here by chance.
     assert!(ranks.iter().all(|&rank| rank > 0.0), "a figure is too good to be true: {ranks:?}");
-    // Of 60 uniform ranks, 3 are expected in the outer 5%, and more than 9 with a chance of 0.1%.
+    // Of 120 uniform ranks, 6 are expected in the outer 5%, and more than 14 with a chance of 0.1%.
     let outer = ranks.iter().filter(|&&rank| !(0.025..=0.975).contains(&rank)).count();
-    assert!(outer <= 9, "{outer} figures are outside the range of 95% of samples: {ranks:?}");
-    // The mean of 60 uniform ranks has a standard error of 0.037, and 3.3 of those are passed with a chance of 0.1%.
+    assert!(outer <= 14, "{outer} figures are outside the range of 95% of samples: {ranks:?}");
+    // The mean of 120 uniform ranks has a standard error of 0.026, and 3.3 of those are passed with a chance of 0.1%.
     let mean = ranks.iter().sum::<f64>() / TABLES as f64;
-    assert!((mean - 0.5).abs() < 0.123, "the figures are biased, with a mean rank of {mean}");
+    assert!((mean - 0.5).abs() < 0.087, "the figures are biased, with a mean rank of {mean}");
 }
 
 /// Merging sets can ruin a fit, and a product of inputs is where it did.
@@ -122,5 +122,19 @@ fn a_product_is_learned_well_whatever_rows_are_drawn() {
         let folder = Folder::new().with("t.csv", watts(80, seed)).with("new.csv", watts(200, 100 + seed));
         let report = folder.run("learn t.csv --output Watts --out w.json --max-rules 3 --check new.csv --json").json();
         assert!(report["check"].as_f64().unwrap() < 1.0, "seed {seed}: {report}");
+    }
+}
+
+#[test]
+fn a_conclusion_is_named_as_the_table_has_it() {
+    for seed in 0..8 {
+        let rows = super::table("Damage,Speed,Price", 120, seed, |[a, b, noise], _| {
+            let (damage, speed) = (100.0 + 4000.0 * a, 0.5 + 2.0 * b);
+            format!("{damage:.0},{speed:.2},{:.0}", 400.0 + 0.05 * damage.powf(1.4) + 90.0 * speed + 100.0 * noise)
+        });
+        let folder = Folder::new().with("t.csv", rows);
+        assert_eq!(folder.run("learn t.csv --output Price --out p.json --inputs Damage --max-rules 2").status, 0);
+        let saved = folder.read("p.json");
+        assert!(!saved.contains("Damage IS Low THEN Price IS High"), "seed {seed}: {saved}");
     }
 }
