@@ -3,7 +3,7 @@
 use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
-use super::dialogs::{Dialog, Help, Palette, PartitionDialog, PathDialog};
+use super::dialogs::{Dialog, ExportDialog, Help, Palette, PartitionDialog, PathDialog};
 use super::panels::{RulesView, ViewRequest};
 use super::picker::Request;
 use super::{App, svg, theme, worlds};
@@ -158,8 +158,14 @@ impl App {
             Command::OpenByPath => {
                 self.dialogs.push(Dialog::Path(PathDialog::new(Request::new(&self.session, Purpose::Open))));
             }
-            Command::Save => self.act(Action::Save(self.session.save_plan(active))),
-            Command::SaveAs => self.pick(Purpose::SaveAs(self.session.save_plan(active))),
+            Command::Save => {
+                let plan = workspace.active().map(|document| SavePlan::with_loops(workspace, document));
+                self.act(Action::Save(plan.unwrap_or_default()));
+            }
+            Command::SaveAs => {
+                let plan = workspace.active().map(|document| SavePlan::copy_with_loops(workspace, document));
+                self.pick(Purpose::SaveAs(plan.unwrap_or_default()));
+            }
             Command::SaveAll => {
                 let plan = SavePlan::all(workspace, &workspace.modified().map(|it| it.id).collect::<Vec<_>>(), None);
                 self.act(Action::Save(plan));
@@ -169,7 +175,10 @@ impl App {
             Command::ExportResults => self.export_results(),
             Command::Revert => self.act(Action::Revert(active)),
             Command::Recover => self.act(Action::FindRecovery),
-            Command::Export => self.dialogs.push(Dialog::Export(active, Default::default())),
+            Command::Export => {
+                let gains = workspace.active().map(|document| self.session.gains_around(document));
+                self.dialogs.push(Dialog::Export(active, ExportDialog::new(gains.unwrap_or_default()).into()));
+            }
             Command::ExportAgain => self.act(Action::ExportAgain(active)),
             Command::ExportReport => self.dialogs.push(Dialog::Report(active, Default::default())),
             Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),

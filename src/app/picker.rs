@@ -77,9 +77,12 @@ impl Request {
         }
     }
 
-    /// `path`, with the usual extension if it is to be written and has none.
+    /// `path`, with the usual extension if it is to be written and has none. The end of
+    /// `Oven v1.2` or `Mr. Orc` is part of the name.
     pub fn complete(&self, path: PathBuf) -> PathBuf {
-        if self.name.is_some() && path.extension().is_none() { path.with_extension(self.extensions[0]) } else { path }
+        let is_extension = |end: &str| end.starts_with(char::is_alphabetic) && end.chars().all(char::is_alphanumeric);
+        let has_one = path.extension().is_some_and(|end| is_extension(&end.to_string_lossy()));
+        if self.name.is_none() || has_one { path } else { path.with_added_extension(self.extensions[0]) }
     }
 }
 

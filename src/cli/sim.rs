@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::project::{Chain, Source};
 use crate::sim::roles::{Assignment, Refusal};
 use crate::sim::sweep::{self, Case, Sweep};
-use crate::sim::{Aim, Outcome, Recording, Report, Scenario, Setup, Spec, Until, WorldKind, load};
+use crate::sim::{Aim, EarlierFigure, Outcome, Recording, Report, Scenario, Setup, Spec, Until, WorldKind, load};
 use crate::statistics;
 
 /// Run a simulated world without a window, and print its figures
@@ -70,7 +70,7 @@ impl Sim {
         let scenario = self.options.scenario(self.world)?;
         let (setup, sweep) = (self.setup(&scenario)?, self.sweep(&scenario)?);
         let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
-        let mut clamped = ClampedInputs::default();
+        let (mut clamped, mut worse_earlier) = (ClampedInputs::default(), None::<EarlierFigure>);
         let case = |index: usize| sweep.case(&setup, scenario.seed, index);
         progress.expect(if self.trace.is_some() { 0 } else { sweep.count });
         world::with_bar(&progress, |bar| {
@@ -86,6 +86,8 @@ impl Sim {
                 };
                 for (case, report) in cases.iter().zip(group) {
                     clamped.add(&report);
+                    let both = [worse_earlier, report.worse_earlier].into_iter().flatten();
+                    worse_earlier = both.max_by(|a, b| a.value.total_cmp(&b.value));
                     if let Outcome::Failed(faults) = &report.outcome {
                         let which =
                             if sweep.count > 1 { format!(" (with {})", sweep.describe(case)) } else { String::new() };
@@ -113,6 +115,10 @@ impl Sim {
         }
         out.flush()?;
         clamped.warn(sweep.count);
+        if let Some(EarlierFigure { key, value }) = worse_earlier.filter(|_| !self.json) {
+            let value = number::short(number::significant(value, 4));
+            report::say(format_args!("note: {key} is that of the target's last step; at an earlier one it is {value}"));
+        }
         Ok(())
     }
 

@@ -144,7 +144,7 @@ impl Tune {
         let own = moves_gains.and_then(|it| it.constants.world().recorded()).map(|world| world.own_constants());
         if let Some(own) = own.filter(|own| !own.is_empty()) {
             report::say(format_args!(
-                "note: leaving {} alone, as part of the plant; give a gain \"Locked\": false to have it tuned",
+                "note: leaving {} alone, as part of what is controlled; give a gain \"Locked\": false to have it tuned",
                 name::list(own, "and")
             ));
         }

@@ -28,13 +28,13 @@ pub use job::{Crash, Job, Jobs};
 pub use workspace::{Direction, Workspace};
 
 use crate::project::{ProjectEdit, Source};
-use crate::sim::WorldKind;
-use document::{Change, Content, Document, DocumentId};
+use crate::sim::{Contender, Controller, Gain, Setup, WorldKind};
+use document::{Change, Content, Document, DocumentId, Revision};
 use learning::Learning;
 use live_link::{LinkAction, LiveLink};
 use preview::{Preview, PreviewAction, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
-use storage::{Occasion, Order, Purpose, SavePlan, Storage, Then, open, recovery, reload, remembered, save, startup};
+use storage::{Occasion, Order, Purpose, Storage, Then, open, recovery, reload, remembered, save, startup};
 use tuning::{Tuning, TuningAction};
 
 /// Everything that the editor has open, and all that is running.
@@ -174,16 +174,22 @@ impl Session {
         self.workspace.step_name(&self.undo_scope(), direction)
     }
 
-    /// How Save and Save as go about a document.
-    pub fn save_plan(&self, id: DocumentId) -> SavePlan {
-        SavePlan::with_scenarios(&self.workspace, id)
+    /// The gains that an open loop puts around a system or a project, which no export holds.
+    pub fn gains_around(&self, document: &Document) -> Vec<Gain> {
+        let gains = |scenario: &Document| {
+            let constants = scenario.scenario(Revision::Present)?.constants.clone();
+            let setup = Setup { constants, controllers: vec![Controller::whole(document.chain()).ok()?.into()] };
+            Some(setup.constants.world().recorded()?.gains(&setup, Contender::Systems))
+        };
+        let is_on_show = |scenario: &&Document| scenario.id == self.preview().scenario;
+        save::loops_around(&self.workspace, document).max_by_key(is_on_show).and_then(gains).unwrap_or_default()
     }
 
     /// Whether Save would write changes of this document's, or of one that it saves with it.
     pub fn is_unsaved(&self, document: &Document) -> bool {
         document.is_modified()
             || self.workspace.named_by(document).any(Document::is_modified)
-            || save::changed_scenarios(&self.workspace, document).next().is_some()
+            || save::loops_around(&self.workspace, document).any(Document::is_modified)
     }
 
     /// Whether quitting now would lose something.

@@ -67,7 +67,7 @@ impl Aim {
         if self.is_idle(world, report) {
             return IDLE * no_value;
         }
-        let excess = |(key, limit): &(String, f64)| match size(key) {
+        let excess = |(key, limit): &(String, f64)| match report.earlier(key).or(size(key)) {
             Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
             None => no_value,
         };
@@ -88,16 +88,25 @@ impl Aim {
 
     /// What keeps a run from meeting the aim, in a few words.
     pub fn shortfall(&self, world: &dyn World, report: &Report) -> Option<String> {
-        let broken = |(key, limit): &(String, f64)| match report.get(world.spec(), key) {
-            Some(value) if value.abs() <= *limit => None,
-            Some(value) => Some(format!("{key} is {}, over its limit", number::short(number::significant(value, 4)))),
-            None => Some(format!("{key} has no value")),
+        let figure = |value: f64| number::short(number::significant(value, 4));
+        let broken = |(key, limit): &(String, f64)| match (report.earlier(key), report.get(world.spec(), key)) {
+            (_, None) => Some(format!("{key} has no value")),
+            (_, Some(value)) if value.abs() > *limit => Some(format!("{key} is {}, over its limit", figure(value))),
+            (Some(value), _) if value > *limit => {
+                Some(format!("{key} is {} at an earlier step, over its limit", figure(value)))
+            }
+            _ => None,
         };
         match report.outcome {
             Outcome::Failed(_) => Some("the run fails".into()),
             Outcome::Stopped(_) => Some("the run stops early".into()),
             Outcome::Whole if self.is_idle(world, report) => Some("it never reaches the target".into()),
-            Outcome::Whole => self.limits.iter().chain([&(self.measure.clone(), f64::INFINITY)]).find_map(broken),
+            Outcome::Whole => {
+                let goal = (self.measure.clone(), f64::INFINITY);
+                let mut all: Vec<String> = self.limits.iter().chain([&goal]).filter_map(broken).collect();
+                all.dedup();
+                (!all.is_empty()).then(|| all.join("; "))
+            }
         }
     }
 }

@@ -29,7 +29,7 @@ pub use aim::Aim;
 pub use constant::{Constant, Constants, Domain, Effect};
 pub use controller::{BindFault, Controller, Reading};
 pub use geometry::Point;
-pub use recorded::{Contender, Fault, Gain, Outcome, RecordedWorld, Stepper};
+pub use recorded::{Contender, EarlierFigure, Fault, Gain, Outcome, RecordedWorld, Stepper};
 pub use recording::{Columns, Recording, Tracked};
 pub use scenario::Scenario;
 pub use setup::{Report, Setup, Until};

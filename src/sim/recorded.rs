@@ -70,6 +70,9 @@ pub trait Stepper {
     /// Whether it has come near its target, or has none to go to.
     fn has_arrived(&self) -> bool;
 
+    /// A measure of the target's last step that was worse at an earlier one.
+    fn worse_earlier(&self) -> Option<EarlierFigure>;
+
     /// The systems' inputs that have been clamped so far.
     fn clamped(&self) -> Vec<Clamping>;
 
@@ -82,6 +85,15 @@ pub trait Stepper {
 pub enum Contender {
     Systems,
     Baseline,
+}
+
+/// What a measure of the target's last step came to at an earlier step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EarlierFigure {
+    /// The measure's key.
+    pub key: &'static str,
+    /// Its value at that step.
+    pub value: f64,
 }
 
 /// How a run ended.

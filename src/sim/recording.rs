@@ -68,7 +68,8 @@ pub(super) fn run(
             Some(outcome) => {
                 observe(stepper.as_ref());
                 let (values, has_arrived, clamped) = (stepper.measures(), stepper.has_arrived(), stepper.clamped());
-                return Some(Report { seed, values, outcome: outcome.clone(), has_arrived, clamped });
+                let worse_earlier = stepper.worse_earlier();
+                return Some(Report { seed, values, outcome: outcome.clone(), has_arrived, worse_earlier, clamped });
             }
             None => observe(stepper.as_ref()),
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::recorded::Clamping;
-use super::{Constants, Controller, Mode, Outcome, Spec, State, recording};
+use super::{Constants, Controller, EarlierFigure, Mode, Outcome, Spec, State, recording};
 use crate::progress::Progress;
 
 /// Everything that a run depends on but its seed.
@@ -27,6 +27,8 @@ pub struct Report {
     pub outcome: Outcome,
     /// Whether it came near its target, or had none to go to.
     pub has_arrived: bool,
+    /// A measure that was worse before the target's last step, which a limit must hold for too.
+    pub worse_earlier: Option<EarlierFigure>,
     /// In a recorded world, the systems' inputs that were clamped.
     pub clamped: Vec<Clamping>,
 }
@@ -42,7 +44,12 @@ pub enum Until {
 impl Report {
     /// The report of a whole run that has nothing to tell but its measures.
     pub fn new(seed: u64, values: Vec<Option<f64>>) -> Self {
-        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, clamped: Vec::new() }
+        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, worse_earlier: None, clamped: Vec::new() }
+    }
+
+    /// The value of a measure at an earlier step, if it was worse there than at the last.
+    pub fn earlier(&self, key: &str) -> Option<f64> {
+        self.worse_earlier.filter(|earlier| earlier.key == key).map(|earlier| earlier.value)
     }
 
     /// The measure with this key, in the world that `spec` describes.

@@ -30,14 +30,17 @@ fn encodings_make_no_difference() {
 fn loose_spellings_make_no_difference() {
     let text = fan().to_string();
     for loose in [
-        format!("// über\n/* two\nlines */{text} // last"),
-        text.replace('}', ",}").replace(']', ", /* é */ ]"),
+        text.replace('}', ",}").replace(']', ", /* — */ ]"),
         text.replace(":80", ":\"80\"").replace(":201", ":201.0"),
         text.replace("DefaultValue", "default_value").replace("WeightedAverage", "weighted average"),
         text.replace("Ramp", "RAMP").replace("\"SchemaVersion\":2,", ""),
     ] {
         assert_eq!(System::from_bytes(loose.as_bytes()), Ok(load(&fan())), "{loose}");
     }
+    let commented = format!("// über\n/* two\nlines */{text} // last");
+    let mut noted = fan();
+    noted["Editor"] = serde_json::json!({ "Note": "über\ntwo\nlines\nlast" });
+    assert_eq!(System::from_bytes(commented.as_bytes()), Ok(load(&noted)));
 }
 
 #[test]

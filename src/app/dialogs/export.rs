@@ -8,10 +8,11 @@ use crate::app::theme::{self, colors};
 use crate::app::widgets::{Icon, Number, choice, icon_button, layout, segments};
 use crate::codegen::{Approximation, MAX_TABLE_INPUTS, Precision};
 use crate::export::{Export, Format, Target, export_chain};
-use crate::model::{Choice, Diagnostic, RememberedExport, Severity, choices};
+use crate::model::{Choice, Diagnostic, RememberedExport, Severity, choices, name, number};
 use crate::session::document::{Change, Document, Revision, Version};
 use crate::session::storage::{Payload, Purpose};
 use crate::session::{Derived, Jobs};
+use crate::sim::Gain;
 
 /// The points on each axis when a table is first turned on.
 const TABLE_POINTS: usize = 17;
@@ -25,6 +26,8 @@ pub struct ExportDialog {
     page: Option<Page>,
     /// The one that the user chose.
     memory: Option<Memory>,
+    /// The gains that the previewed loop puts around what is exported.
+    gains: Vec<Gain>,
 }
 
 choices! {
@@ -44,6 +47,10 @@ enum Page {
 }
 
 impl ExportDialog {
+    pub fn new(gains: Vec<Gain>) -> Self {
+        Self { gains, ..Self::default() }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Export {}", document.name()));
         // The format outlives the dialog, since the next export is likely to be of the same kind.
@@ -63,7 +70,10 @@ impl ExportDialog {
         match (self.trial.crash(), trial) {
             (Some(crash), _) => layout::banner(area, Severity::Error, &crash.to_string(), |_| {}),
             (_, None) => drop(area.weak("Trying the export…")),
-            (_, Some(Ok(export))) => pages(area, &mut self.page, document, export, out),
+            (_, Some(Ok(export))) => {
+                gains_left_out(area, &self.gains);
+                pages(area, &mut self.page, document, export, out);
+            }
             (_, Some(Err(refusals))) => {
                 layout::banner(area, Severity::Error, "This cannot be exported as it is", |_| {});
                 report::list(area, document, refusals, out);
@@ -119,6 +129,16 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
             points as usize
         });
     });
+}
+
+fn gains_left_out(ui: &mut Ui, gains: &[Gain]) {
+    if gains.iter().any(|gain| gain.value != 1.0) {
+        let gains = name::list(gains.iter().map(|gain| format!("{} = {}", gain.key, number::exact(gain.value))), "and");
+        let words = format!(
+            "This is the system without its loop. To get the response in the preview, apply {gains} as the loop's formulas do"
+        );
+        layout::banner(ui, Severity::Warning, &words, |_| {});
+    }
 }
 
 fn pages(ui: &mut Ui, page: &mut Option<Page>, document: &Document, export: &Export, out: &mut Outbox) {

@@ -22,6 +22,7 @@ mod widen;
 
 use egui::{Id, Modal, RichText, Ui};
 
+pub use export::ExportDialog;
 pub use help::Help;
 pub use palette::Palette;
 pub use partition::PartitionDialog;
@@ -60,7 +61,7 @@ pub enum Dialog {
     Partition(PartitionDialog),
     Widen(DocumentId, Box<widen::WidenDialog>),
     PasteRules(DocumentId, String),
-    Export(DocumentId, Box<export::ExportDialog>),
+    Export(DocumentId, Box<ExportDialog>),
     Unreal(DocumentId, Box<unreal::UnrealDialog>),
     ImportReport(DocumentId),
     Starter(DocumentId, WorldKind, Box<dyn Starter>),

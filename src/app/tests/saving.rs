@@ -46,4 +46,17 @@ fn save_takes_along_the_gains_and_the_title_is_marked_until_they_are_saved() {
     assert!(is_marked(&editor));
     editor.ctrl(Key::S);
     assert!(!is_marked(&editor) && fs::read_to_string(&scenario).unwrap().contains("0.8125"));
+
+    editor.run("export system");
+    editor.until(|editor| editor.shows("Notes"));
+    assert!(editor.shows(&format!("{gain} = 0.8125")));
+    editor.click("Cancel");
+
+    // The earlier version goes on needing its own loop.
+    let earlier = fs::read_to_string(&scenario).unwrap();
+    editor.save_as(&folder.path().join("Servo v1.2"));
+    editor.fill("Path", folder.path().join("Rig v1.2").to_str().unwrap());
+    assert_eq!(fs::read_to_string(&scenario).unwrap(), earlier);
+    assert!(fs::read_to_string(folder.path().join("Rig v1.2.json")).unwrap().contains("Servo v1.2.json"));
+    assert!(!is_marked(&editor));
 }

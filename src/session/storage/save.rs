@@ -40,11 +40,13 @@ struct Step {
     consent: Consent,
     /// Whether to pass over it if it has no unsaved work by its turn.
     only_if_modified: bool,
+    /// Whether to ask where it goes even if it has a file.
+    asks_for_path: bool,
 }
 
 impl Step {
     fn new(document: DocumentId) -> Self {
-        Self { document, path: None, consent: Consent::SameKind, only_if_modified: false }
+        Self { document, path: None, consent: Consent::SameKind, only_if_modified: false, asks_for_path: false }
     }
 
     fn if_modified(document: &Document) -> Self {
@@ -69,9 +71,22 @@ impl SavePlan {
     }
 
     /// Saves a system or a project, and then the changed scenarios that hold its gains.
-    pub fn with_scenarios(workspace: &Workspace, id: DocumentId) -> Self {
-        let scenarios = workspace.get(id).into_iter().flat_map(|document| changed_scenarios(workspace, document));
-        Self { steps: scenarios.map(Step::if_modified).chain([Step::new(id)]).collect(), ..Self::default() }
+    pub fn with_loops(workspace: &Workspace, document: &Document) -> Self {
+        let steps = loops_around(workspace, document).map(Step::if_modified).chain([Step::new(document.id)]);
+        Self { steps: steps.collect(), ..Self::default() }
+    }
+
+    /// As [`Self::with_loops`], for Save as. The original needs its own gains, so a copy's loops get
+    /// new files too.
+    pub fn copy_with_loops(workspace: &Workspace, document: &Document) -> Self {
+        if document.path().is_none() {
+            return Self::with_loops(workspace, document);
+        }
+        let copy = |scenario: &Document| Step { asks_for_path: true, ..Step::new(scenario.id) };
+        Self {
+            steps: loops_around(workspace, document).map(copy).chain([Step::new(document.id)]).collect(),
+            ..Self::default()
+        }
     }
 
     /// Saves the unsaved work in some documents.
@@ -110,10 +125,10 @@ impl SavePlan {
     }
 }
 
-/// The scenarios with unsaved changes in which the user has written a world around this system or
+/// The open scenarios in which the user has written a world around this system or
 /// project. A controller's gains are parameters of such a world.
-pub fn changed_scenarios<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
-    workspace.modified().filter(move |it| {
+pub fn loops_around<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
+    workspace.documents().iter().filter(move |it| {
         let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().recorded().is_some());
         let mut designs = workspace.projects_of(document).chain([document]);
         is_written && designs.any(|design| it.sources().contains(design.source()))
@@ -134,7 +149,7 @@ pub fn run(workspace: &mut Workspace, mut plan: SavePlan, events: &mut Events) -
             events.ask(Question::SaveSystemsFirst { documents: first.iter().map(|it| it.id).collect(), plan });
             return None;
         }
-        let (path, consent) = match (step.path, document.path()) {
+        let (path, consent) = match (step.path, document.path().filter(|_| !step.asks_for_path)) {
             (Some(path), _) => (path, step.consent),
             // The watcher may not have seen the latest change yet, so the file itself is asked.
             (None, Some(path))

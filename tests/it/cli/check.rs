@@ -21,7 +21,10 @@ fn a_misspelt_key_is_an_error_that_suggests_the_key() {
     let text = fan().to_string().replace("AndOperator", "AndOperater");
     let run = Folder::new().with("a.json", text).run("check a.json");
     assert_eq!(run.status, 1);
-    assert_mentions(&run.stdout, &["error: a.json: Settings.AndOperater", "\"AndOperator\"", "a.json: 1 error,"]);
+    assert_mentions(
+        &run.stdout,
+        &["error: a.json: \"AndOperater\" in Settings", "\"AndOperator\"", "a.json: 1 error,"],
+    );
 }
 
 #[test]

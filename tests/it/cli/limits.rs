@@ -83,4 +83,6 @@ fn the_limit_on_samples_holds_for_all_systems_together() {
         let run = super::Run::of(&mut folder.script(&format!("ulimit -v 200000; $0 {call} 1>&2")));
         run.fails(1, &["together", "30000000"]);
     }
+    let folder = folder.with("both.json", r#"{ "World": "turret", "Systems": ["fine0.json", "fine1.json"] }"#);
+    folder.run("sim turret --scenario both.json").fails(1, &["fine1.json", "together", "30000000"]);
 }

@@ -38,7 +38,7 @@ fn a_bad_file_is_refused_by_name() {
     for (keys, parts) in [
         (r#""Sed": 1"#, &["Sed", "Seed"][..]),
         (r#""Seed": -1"#, &["Seed", "whole number from 0"]),
-        (r#""ScenarioVersion": 3"#, &["ScenarioVersion", "reads up to 2"]),
+        (r#""ScenarioVersion": 4"#, &["ScenarioVersion", "reads up to 3"]),
         (r#""Constants": { "gait": 0.5 }"#, &["gait", "gate"]),
         (r#""Constants": { "gate": -0.5 }"#, &["gate", "0 to 1"]),
         (r#""Constants": { "gate": "NaN" }"#, &["gate", "0 to 1"]),

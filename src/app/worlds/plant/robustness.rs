@@ -135,7 +135,7 @@ fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
         sides.into_iter().filter_map(|(name, kind, band)| Some((name, kind, band?))).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     let headings: Vec<_> = sides.iter().map(|(name, kind, _)| ((*name).to_owned(), kind.color(ui))).collect();
-    measures::line(ui, "At worst", &headings, theme::SMALL);
+    measures::line(ui, "Worst of each", &headings, theme::SMALL);
     let ended = |band: &Band| band.reports.iter().filter(|report| report.outcome != Outcome::Whole).count();
     if sides.iter().any(|(.., band)| ended(band) > 0) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(ended(band), "run"), colors.error)).collect();

@@ -1,9 +1,13 @@
 //! The standard measures of a response, kept up as the samples come.
 
-use crate::sim::{Better, Measure};
+use crate::sim::{Better, EarlierFigure, Measure};
 
 /// How close to the target counts as settled, as a share of the step.
 pub const SETTLING_BAND: f64 = 0.02;
+
+/// An earlier step counts if it is at least this share of the largest. A run that starts a hair from
+/// its target overshoots that hair many times over.
+const LEAST_STEP: f64 = 0.1;
 
 /// The measures of a plant with a `Track`, in the order of [`Measures::values`].
 pub fn tracking() -> Vec<Measure> {
@@ -45,6 +49,8 @@ pub struct Measures {
     /// The sums of |e|, e², k·|e| and u².
     sums: [f64; 4],
     response: StepResponse,
+    /// For each step before the last, its size and its overshoot.
+    earlier: Vec<(f64, f64)>,
 }
 
 /// The response to the latest change of the target.
@@ -61,6 +67,12 @@ struct StepResponse {
     last_unsettled: usize,
 }
 
+impl StepResponse {
+    fn overshoot(&self) -> f64 {
+        100.0 * (self.peak - 1.0).max(0.0)
+    }
+}
+
 impl Measures {
     pub fn add(&mut self, point: Point) {
         let (index, Point { actual, target, .. }) = (self.samples, point);
@@ -71,6 +83,7 @@ impl Measures {
             self.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
         }
         if index == 0 || target != self.last.target {
+            self.earlier.extend(self.step_response().map(|it| (self.size_of_step(), it.overshoot())));
             let is_sliding = index > 1 && self.response.start == index - 1;
             let has_way = (target - actual).abs() > 1e-12 * target.abs().max(actual.abs());
             self.response =
@@ -93,6 +106,18 @@ impl Measures {
         Some(&self.response).filter(|response| response.is_step && response.start + 1 < self.samples)
     }
 
+    fn size_of_step(&self) -> f64 {
+        (self.last.target - self.response.from).abs()
+    }
+
+    /// The overshoot at an earlier step, if that is worse than at the last.
+    pub fn worse_earlier(&self) -> Option<EarlierFigure> {
+        let last = self.step_response()?.overshoot();
+        let largest = self.earlier.iter().map(|step| step.0).fold(self.size_of_step(), f64::max);
+        let overshoots = self.earlier.iter().filter(|step| step.0 >= LEAST_STEP * largest).map(|step| step.1);
+        overshoots.reduce(f64::max).filter(|&worst| worst > last).map(|value| EarlierFigure { key: "overshoot", value })
+    }
+
     /// Whether the response has covered 90% of the last step, if there is one.
     pub fn has_arrived(&self) -> bool {
         self.step_response().is_none_or(|response| response.rise[1].is_some())
@@ -109,7 +134,7 @@ impl Measures {
             Some(step * step * timed),
             self.last.effort.map(|_| step * effort),
             Some(self.last.target - self.last.actual),
-            response.map(|it| 100.0 * (it.peak - 1.0).max(0.0)),
+            response.map(StepResponse::overshoot),
             response.and_then(|it| Some(time(it.rise[1]? - it.rise[0]?))),
             response.filter(|it| it.last_unsettled < last).map(|it| time(it.last_unsettled + 1 - it.start)),
         ]

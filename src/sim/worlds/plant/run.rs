@@ -16,7 +16,7 @@ use super::{definition, limits};
 use crate::engine::Scratch;
 use crate::model::{self, number};
 use crate::sim::recorded::Clamping;
-use crate::sim::{Columns, Fault, Outcome, Stepper, stream};
+use crate::sim::{Columns, EarlierFigure, Fault, Outcome, Stepper, stream};
 
 /// The share of its work that the solver may do at once. The rest it earns sample by sample, so
 /// that a run which could never finish is refused early.
@@ -264,6 +264,10 @@ impl Stepper for Run {
 
     fn push_row(&self, cells: &mut Vec<f64>) {
         cells.extend(self.program.columns.1.iter().map(|&slot| self.values[slot]));
+    }
+
+    fn worse_earlier(&self) -> Option<EarlierFigure> {
+        self.measures.worse_earlier()
     }
 
     fn has_arrived(&self) -> bool {

@@ -257,3 +257,20 @@ fn on_generated_tables_the_figures_are_those_of_eval_on_a_quarter_of_the_rows() 
     }
     assert!(improved >= 12, "{improved}");
 }
+
+#[test]
+fn a_limit_on_overshoot_holds_at_every_step_of_the_target() {
+    // The loop's gain rises with the level, so the high first step overshoots more than the low last one.
+    let folder = with_plant(&json!({ "ScenarioVersion": 2, "World": "plant", "Plant": {
+        "Step": 0.25, "Duration": 160, "Parameters": { "Ki": { "Value": 0.05, "Min": 0.02, "Max": 2 } },
+        "TransferFunctions": { "Y": { "Input": "U * U / 60", "Numerator": [1], "Denominator": [2, 1] } },
+        "Signals": { "R": "80 - 60 * step(80)" }, "Baseline": { "U": "max(0, Ki * integral(R - Y))" },
+        "Track": { "Actual": "Y", "Target": "R", "Effort": "U" },
+    } }));
+    let run = folder.run(&format!("{TUNE_BASELINE} --limit overshoot=2"));
+    assert!(run.stdout.starts_with("Better"), "{run:?}");
+    assert_eq!(folder.run("sim plant --scenario out.json --baseline --trace run.csv").status, 0);
+    let trace = folder.read("run.csv");
+    let peak = trace.lines().skip(1).map(|row| row.split(',').nth(1).unwrap().parse().unwrap()).fold(0.0, f64::max);
+    assert!(trace.starts_with("t,Y,") && (80.0..=80.0 * 1.02).contains(&peak), "{peak}");
+}
