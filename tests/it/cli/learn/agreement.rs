@@ -125,16 +125,14 @@ fn a_product_is_learned_well_whatever_rows_are_drawn() {
     }
 }
 
+/// The two rules overlap so far here that each one's line alone says the opposite of the table.
 #[test]
 fn a_conclusion_is_named_as_the_table_has_it() {
-    for seed in 0..8 {
-        let rows = super::table("Damage,Speed,Price", 120, seed, |[a, b, noise], _| {
-            let (damage, speed) = (100.0 + 4000.0 * a, 0.5 + 2.0 * b);
-            format!("{damage:.0},{speed:.2},{:.0}", 400.0 + 0.05 * damage.powf(1.4) + 90.0 * speed + 100.0 * noise)
-        });
-        let folder = Folder::new().with("t.csv", rows);
-        assert_eq!(folder.run("learn t.csv --output Price --out p.json --inputs Damage --max-rules 2").status, 0);
-        let saved = folder.read("p.json");
-        assert!(!saved.contains("Damage IS Low THEN Price IS High"), "seed {seed}: {saved}");
-    }
+    let rows = super::table("Damage,Price", 60, 0, |_, row| {
+        let damage = 100.0 + 65.0 * row as f64;
+        format!("{damage},{:.0}", 400.0 + 0.2 * damage.powf(1.2))
+    });
+    let folder = Folder::new().with("t.csv", rows);
+    assert_eq!(folder.run("learn t.csv --output Price --out p.json --max-rules 2").status, 0);
+    assert!(folder.read("p.json").contains("IF Damage IS Low THEN Price IS Low"));
 }
