@@ -74,7 +74,11 @@ TOOLS = [
         lacks_fallback=False,
     ),
     Tool(
-        "Octave", "fis", evaluate_in_octave, r"(?<!since )Octave(?: has no| refuses|'s toolkit).*", lacks_fallback=True
+        "Octave",
+        "fis",
+        evaluate_in_octave,
+        r"(?<!since )Octave(?: has no| refuses|'s toolkit).*|only MATLAB has type-2 sets",
+        lacks_fallback=True,
     ),
 ]
 
