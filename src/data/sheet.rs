@@ -2,7 +2,7 @@
 
 use super::dataset::MAX_ROWS;
 use super::{Labels, Problem, ReadOptions, Remedy, Row, Table, VariableName, Variables, cell, decimal, unit};
-use crate::model::name;
+use crate::model::{Range, name};
 
 /// A column with more different texts than this holds names or remarks, not classes.
 pub const MAX_CLASSES: usize = 50;
@@ -185,8 +185,9 @@ impl Reading {
         let numbers = self.numbers.iter().filter(|number| !number.is_nan()).count();
         let is_dates = !self.has_other_than_dates && (self.has_leading_zero || self.unread.is_some());
         let (unit, has_few_texts) = (table.unit(column), self.labels.classes.len() <= MAX_CLASSES);
-        // In classes such as `0 No` and `1 Yes`, the first word was taken for a unit.
-        let is_numbered_words = has_few_texts && !unit.is_empty() && !unit::is_known(unit);
+        // In classes such as `0 No` and `1 Yes`, the first word was taken for a unit. It goes with one number only.
+        let is_one_number = Range::spanning(self.numbers.iter().copied()).is_some_and(|read| read.span() == 0.0);
+        let is_numbered_words = has_few_texts && is_one_number && !unit.is_empty() && !unit::is_known(unit);
         let cells = match self.unread {
             _ if is_dates => Cells::Text,
             None => Cells::Numbers(self.numbers),

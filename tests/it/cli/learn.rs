@@ -194,6 +194,8 @@ fn a_games_own_currency_is_a_unit_and_numbered_words_stay_classes() {
     let price = folder.run("eval p.json Level=12 --json").json()["outputs"]["Price"].as_f64().unwrap();
     assert!((price - 150.0).abs() < 0.1 && folder.read("p.json").contains(r#""Unit": "gold""#), "{price}");
     assert_eq!(folder.run("learn t.csv --output Rare --out r.json --json").json()["measure"], "accuracy");
+    let slipped = folder.read("t.csv") + "7,100 glod,0 No\n";
+    folder.with("t.csv", slipped).run("learn t.csv --output Price --out p.json").fails(1, &["line 62", "glod"]);
 }
 
 #[test]
