@@ -36,7 +36,7 @@ pub enum Objection {
     Unrecognised(FileKind),
     #[error("has been edited since it was exported")]
     Edited,
-    #[error("was not exported by fuzzyforge")]
+    #[error("has no checksum of fuzzyforge's, and may be written by hand")]
     HandWritten,
     #[error("has {0} function blocks, and some would be lost")]
     MoreBlocks(usize),
@@ -107,11 +107,10 @@ fn is_edited(export: &str, consent: Consent) -> bool {
     }
 }
 
-/// People write FCL and FLL as they write code. An export with no checksum is known by the name that
-/// we give its first rule block. A `.fis` is written by tools, and all of them write it alike.
+/// People write FCL and FLL as they write code, and only our exports have a checksum. A `.fis` is
+/// written by tools, and all of them write it alike.
 fn is_hand_written(text: &str, format: Format) -> bool {
-    let has_our_block = || text.lines().any(|line| matches!(line, "RULEBLOCK rules1" | "RuleBlock: rules1"));
-    format != Format::Fis && Seal::of(text).is_none() && !has_our_block()
+    format != Format::Fis && Seal::of(text).is_none()
 }
 
 /// A grid of one input has no mark of its own, so it is known by the names down its side.

@@ -158,16 +158,12 @@ fn a_recording_is_added_to_and_replaces_nothing() {
 
 #[test]
 fn hand_written_rules_are_replaced_only_by_their_own_conversion() {
-    for (name, block) in [("own.fcl", "RULEBLOCK "), ("own.fll", "RuleBlock: ")] {
+    for name in ["own.fcl", "own.fll"] {
         let folder = folder();
         assert_eq!(folder.run(&format!("convert fan.json {name}")).status, 0);
         let unsealed: String = folder.read(name).split_inclusive('\n').filter(|it| !it.contains("checksum")).collect();
-        let folder = folder.with(name, unsealed.replace(&format!("{block}rules1"), &format!("{block}cooling")));
-        assert_refused(&folder, &format!("convert fan.json {name}"), name, &["not exported by fuzzyforge"]);
-        assert_eq!(folder.run(&format!("convert {name} {name}")).status, 0);
-
-        // The last release's exports have no checksum.
         let folder = folder.with(name, unsealed.replace("80", "85"));
-        assert_eq!(folder.run(&format!("convert fan.json {name}")).status, 0);
+        assert_refused(&folder, &format!("convert fan.json {name}"), name, &["written by hand"]);
+        assert_eq!(folder.run(&format!("convert {name} {name}")).status, 0);
     }
 }
