@@ -1,6 +1,6 @@
 //! The command line as a whole process: start-up, tables, memory and tuning.
 
-mod support;
+pub mod support;
 
 use std::fs::{self, File};
 use std::path::Path;

@@ -3,15 +3,22 @@
 //! A frame's time is what the UI thread spends from taking its input to having its triangles.
 //! Putting those on the screen is the graphics driver's work, and is left out.
 
-mod support;
+/// The program's own editor, compiled into this benchmark.
+#[path = "../src/editor"]
+pub mod editor {
+    pub mod authoring;
+    pub mod session;
+    pub mod ui;
+}
+pub mod support;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use editor::ui::{App, Environment};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportCommand, ViewportId, pos2, vec2};
-use fuzzyforge::app::{App, Environment};
 use support::{Target, by_turns, figure, heading, seconds, time, time_ratio};
 
 /// Inside a set on the Sets tab's plot, and on the probe's first slider.

@@ -1,6 +1,6 @@
 //! The engine through the public API: one row, batches, large rule bases, exact results and two cores.
 
-mod support;
+pub mod support;
 
 use fuzzyforge::{Engine, System};
 use support::systems::{Workload, exact_gaussians, full_grid, preset};

@@ -3,7 +3,7 @@
 //! `cargo bench --bench learning -- FOLDER` also learns each `NAME-train.csv` in FOLDER, and checks it
 //! on `NAME-test.csv`. `FUZZYFORGE_PYTHON` may name an interpreter that has anfis-toolbox.
 
-mod support;
+pub mod support;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@
 //! Both sides read one `.fll` file, so they take the same samples: our export of a preset, or
 //! fuzzylite's own of any other file.
 
-mod support;
+pub mod support;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

@@ -2,13 +2,13 @@
 //!
 //! `FUZZYFORGE_PYTHON` may name an interpreter that has pyfuzzylite 8. It is run and never linked.
 
-mod support;
+pub mod support;
 
 use std::path::Path;
 use std::process::Command;
 
 use fuzzyforge::System;
-use fuzzyforge::bench_support::ClosedLoop;
+use fuzzyforge::internal::sim::worlds::plant::closed_loop::ClosedLoop;
 use support::{Target, best_of, by_turns, figure, heading, ratio, seconds, time, time_ratio};
 
 const RUNS: usize = 50;

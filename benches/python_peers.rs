@@ -2,7 +2,7 @@
 //!
 //! `FUZZYFORGE_PYTHON` may name an interpreter that has them.
 
-mod support;
+pub mod support;
 
 use std::fs;
 

@@ -1,6 +1,6 @@
 //! Generated code against the engine and on a small chip, and a round trip over the live link.
 
-mod support;
+pub mod support;
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};

@@ -1,8 +1,8 @@
 //! How the swarm's step scales.
 
-mod support;
+pub mod support;
 
-use fuzzyforge::bench_support::Crowd;
+use fuzzyforge::internal::sim::worlds::swarm::crowd::Crowd;
 use support::{Target, by_turns, figure, heading, seconds, time_ratio};
 
 const STEPS: usize = 10;

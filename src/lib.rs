@@ -19,72 +19,26 @@
 //! The default features `gui` and `cli` build the editor and the command line. A game turns both off,
 //! and then compiles no simulations, tables, exports or tuner.
 
-#![warn(missing_docs)]
-
-mod engine;
-mod files;
-mod formats;
-mod model;
-mod project;
-
-#[cfg(feature = "tools")]
-mod analysis;
-#[cfg(feature = "tools")]
-mod codegen;
-#[cfg(feature = "tools")]
-mod data;
-#[cfg(feature = "tools")]
-mod export;
-#[cfg(feature = "tools")]
-mod learn;
-#[cfg(feature = "tools")]
-mod least_squares;
-#[cfg(feature = "tools")]
-mod link;
-#[cfg(feature = "tools")]
-mod palette;
-#[cfg(feature = "tools")]
-mod presets;
-#[cfg(feature = "tools")]
-mod progress;
-#[cfg(feature = "tools")]
-mod report;
-#[cfg(feature = "gui")]
-mod session;
-#[cfg(feature = "tools")]
-mod sim;
-#[cfg(feature = "tools")]
-mod statistics;
 #[cfg(test)]
-mod testing;
-#[cfg(feature = "tools")]
-mod tune;
+extern crate self as fuzzyforge;
 
-/// The editor. It is public for the sake of the binary and the benchmarks, and is not API.
-#[cfg(feature = "gui")]
-#[doc(hidden)]
-pub mod app;
-/// The command line. It is public for the binary's sake, and is not API.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-
-/// What the fuzzer runs. It is not API.
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub mod fuzzing;
-/// What the benchmarks need of the simulations. It is not API.
+mod runtime;
 #[cfg(feature = "tools")]
+mod tools;
+
+/// The library's insides, for the `fuzzyforge` program, its benchmarks and its fuzzer. They are not API, and change
+/// without notice.
 #[doc(hidden)]
-pub mod bench_support {
-    pub use crate::sim::worlds::plant::closed_loop::ClosedLoop;
-    pub use crate::sim::worlds::swarm::crowd::Crowd;
+pub mod internal {
+    pub use crate::runtime::*;
+    #[cfg(feature = "tools")]
+    pub use crate::tools::*;
 }
 
-pub use engine::{Engine, EvalError, Scratch, Trace, Winner};
-pub use files::FileError;
-pub use formats::ReadError;
-pub use model::{
+pub use runtime::engine::{Engine, EvalError, Scratch, Trace, Winner};
+pub use runtime::files::FileError;
+pub use runtime::formats::ReadError;
+pub use runtime::model::{
     Defuzzifier, Diagnostic, EditError, Implication, Kind as ShapeKind, SNorm, SetShape, Severity, System, TNorm,
 };
-pub use project::{Chain, ChainScratch};
+pub use runtime::project::{Chain, ChainScratch};

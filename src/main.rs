@@ -2,16 +2,18 @@
 
 #![cfg_attr(all(windows, feature = "gui"), windows_subsystem = "windows")]
 
-use std::process::ExitCode;
+mod cli;
+#[cfg(feature = "gui")]
+mod editor;
 
-fn main() -> ExitCode {
-    fuzzyforge::cli::run(open_editor)
+/// What stands in for the editor in a build without one.
+#[cfg(not(feature = "gui"))]
+mod editor {
+    pub fn run(_: Vec<std::path::PathBuf>) -> Result<(), String> {
+        Err("this build has no editor; run `fuzzyforge --help` for the command line".into())
+    }
 }
 
-#[cfg(feature = "gui")]
-use fuzzyforge::app::run as open_editor;
-
-#[cfg(not(feature = "gui"))]
-fn open_editor(_: Vec<std::path::PathBuf>) -> Result<(), String> {
-    Err("this build has no editor; run `fuzzyforge --help` for the command line".into())
+fn main() -> std::process::ExitCode {
+    cli::run(editor::run)
 }

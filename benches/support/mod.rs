@@ -2,8 +2,8 @@
 //!
 //! Other work on the machine only ever adds time, so a figure is the best of several runs. The
 //! two sides of a ratio take turns, so that a busy spell falls on both.
-
-#![allow(dead_code, reason = "each benchmark uses a part")]
+//!
+//! Each benchmark uses only a part of this module, and so declares it `pub`.
 
 pub mod process;
 pub mod systems;

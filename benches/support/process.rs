@@ -5,7 +5,6 @@ use std::process::Command;
 use std::time::Duration;
 
 /// The real binary, with nothing to print to.
-#[cfg(feature = "cli")]
 pub fn fuzzyforge() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fuzzyforge"));
     command.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null());

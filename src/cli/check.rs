@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use fuzzyforge::internal::analysis::{Findings, pins, project};
+use fuzzyforge::internal::files::{self, FileError, LoadedChain};
+use fuzzyforge::internal::formats::json::layout::Object;
+use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, Side, System, name};
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::{Chain, Source};
+use fuzzyforge::internal::sim::{Outcome, Scenario, Setup, Until, load};
 use serde_json::{Value, json};
 
-use super::{Failure, report};
-use crate::analysis::{Findings, pins, project};
-use crate::files::{self, FileError, LoadedChain};
-use crate::formats::json::layout::Object;
-use crate::model::{Code, Diagnostic, Place, Severity, Side, System, name};
-use crate::progress::Progress;
-use crate::project::{Chain, Source};
-use crate::sim::{Outcome, Scenario, Setup, Until, load};
+use super::{Failure, messages};
 
 /// List the faults, gaps and broken pins in systems, projects and scenarios, and exit with 1 if any is an error
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ impl Check {
             writeln!(out, "{}", json!({ "diagnostics": each.collect::<Value>() }))
         } else {
             checked.iter().try_for_each(|(path, system, found)| {
-                found.iter().try_for_each(|each| writeln!(out, "{}", report::render(path, system, each)))?;
+                found.iter().try_for_each(|each| writeln!(out, "{}", messages::render(path, system, each)))?;
                 writeln!(out, "{}: {}", path.display(), tally(found))
             })
         };

@@ -1,10 +1,11 @@
 //! Windows gives a program with a window no console, so one that has something to print must ask.
 
-/// Prints to the console that started the program from now on, if there is one.
+/// Prints to the console that started the program from now on, if there is one. A program that
+/// has a console already keeps it.
 ///
 /// The editor does not call this, because closing a console ends all that is attached to it.
 pub fn attach() {
-    #[cfg(all(windows, feature = "gui"))]
+    #[cfg(windows)]
     {
         use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_UNKNOWN, GetFileType};
         use windows_sys::Win32::System::Console::{

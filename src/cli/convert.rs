@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Force, report};
-use crate::codegen::{Approximation, Precision};
-use crate::export::{self, Format, Report, Target};
-use crate::files::{self, Consent, FileKind, LoadedChain, ProjectCopy, paths};
-use crate::formats::text;
-use crate::model::{Code, Diagnostic, System};
-use crate::project::{Chain, Project, Source};
+use fuzzyforge::internal::codegen::{Approximation, Precision};
+use fuzzyforge::internal::export::{self, ExportReport, Format, Target};
+use fuzzyforge::internal::files::{self, Consent, FileKind, LoadedChain, ProjectCopy, paths};
+use fuzzyforge::internal::formats::text;
+use fuzzyforge::internal::model::{Code, Diagnostic, System};
+use fuzzyforge::internal::project::{Chain, Project, Source};
+
+use super::{Failure, Force, messages};
 
 /// Write a system or a project in the format that OUT's extension names
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.export_format()?;
         let loaded = files::load_chain(&self.source, |system| system)?;
-        report::for_each_file(&self.source, &loaded, report::Source::Readers, say_all);
+        messages::for_each_file(&self.source, &loaded, messages::Source::Readers, say_all);
         let chain = &loaded.chain;
         let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
         let export = export.transpose().map_err(|refusals| self.refuse(chain, &refusals))?;
@@ -69,8 +70,8 @@ impl Convert {
         let copied = for_unreal.as_ref().unwrap_or(chain);
 
         // A preset holds a faulty system as it is.
-        let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| report::say_faults(path, system, found);
-        report::for_each_file(&self.source, &loaded, report::Source::Compiler, say_faults);
+        let say_faults = |path: &Path, system: &System, found: &[Diagnostic]| messages::say_faults(path, system, found);
+        messages::for_each_file(&self.source, &loaded, messages::Source::Compiler, say_faults);
         let report = match (export, &loaded.project) {
             (Some(export), _) if self.check => return self.compare(&export.text),
             (None, None) if self.check => return self.compare(&copied.interface().to_json()),
@@ -100,7 +101,7 @@ impl Convert {
         let (source, target) = (self.source.display(), self.target.display());
         let state = match self.target.exists().then(|| files::read(&self.target)).transpose()? {
             Some(bytes) if text::decode(&bytes).lines().eq(wanted.lines()) => {
-                report::say(format_args!("{target} is up to date with {source}"));
+                messages::say(format_args!("{target} is up to date with {source}"));
                 return Ok(());
             }
             Some(_) => "is out of date",
@@ -121,7 +122,7 @@ impl Convert {
         let copy = ProjectCopy { path: &self.target, consent: self.force.consent() };
         copy.save(project, chain)?;
         for member in chain.members() {
-            report::say(format_args!("note: wrote {}", copy.file_of(member).display()));
+            messages::say(format_args!("note: wrote {}", copy.file_of(member).display()));
         }
         Ok(())
     }
@@ -136,7 +137,7 @@ impl Convert {
     }
 
     fn refuse(&self, chain: &Chain, reasons: &[Diagnostic]) -> Failure {
-        report::say_faults(&self.source, chain.interface(), reasons);
+        messages::say_faults(&self.source, chain.interface(), reasons);
         Failure::Bad(format!("{} was not written", self.target.display()))
     }
 
@@ -158,19 +159,19 @@ impl Convert {
         }
     }
 
-    fn say_report(&self, system: &System, report: &Report) {
+    fn say_report(&self, system: &System, report: &ExportReport) {
         say_all(&self.source, system, &report.losses);
         if report.changes.len() > 1 || report.other_tools.iter().any(|(_, changes)| changes.len() > 1) {
             let here = report.changes.iter().map(|change| change.describe());
             let there = report.other_tools.iter().flat_map(|(tool, changes)| {
                 changes.iter().map(move |change| format!("in {tool}, {}", change.describe()))
             });
-            here.chain(there).for_each(|line| report::say(format_args!("note: {}: {line}", self.target.display())));
+            here.chain(there).for_each(|line| messages::say(format_args!("note: {}: {line}", self.target.display())));
         }
-        report::say(format_args!("{}: {}", self.target.display(), report.summary()));
+        messages::say(format_args!("{}: {}", self.target.display(), report.summary()));
     }
 }
 
 fn say_all(path: &Path, system: &System, diagnostics: &[Diagnostic]) {
-    diagnostics.iter().for_each(|diagnostic| report::say(report::render(path, system, diagnostic)));
+    diagnostics.iter().for_each(|diagnostic| messages::say(messages::render(path, system, diagnostic)));
 }

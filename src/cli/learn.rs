@@ -3,18 +3,20 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use fuzzyforge::internal::analysis::Findings;
+use fuzzyforge::internal::data::{Data, Problem, ReadOptions, Remedy, Sheet, Variables};
+use fuzzyforge::internal::files::{self, FileKind};
+use fuzzyforge::internal::learn::{
+    self, Candidate, ChosenColumns, Examples, LearningMethod, Measure, Options, Outcome, Unsuitable,
+};
+use fuzzyforge::internal::model::{Choice, Code, Side, System, name};
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::sim::scenario::MAX_SEED;
 use serde_json::json;
 
 use super::table_options::{self, DecimalOption};
-use super::{Failure, report, world};
-use crate::analysis::Findings;
-use crate::data::{Data, Problem, ReadOptions, Remedy, Sheet, Variables};
-use crate::files::{self, FileKind};
-use crate::learn::{self, Candidate, Columns, Examples, Measure, Method, Options, Outcome, Unsuitable};
-use crate::model::{Choice, Code, Side, System, name};
-use crate::progress::Progress;
-use crate::project::Chain;
-use crate::sim::scenario::MAX_SEED;
+use super::{Failure, messages, world};
 
 /// Learn a readable system from a table
 ///
@@ -39,8 +41,8 @@ pub struct Learn {
     #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
     inputs: Vec<String>,
     /// How rules are laid over the rows
-    #[arg(long, value_name = "METHOD", default_value = "auto")]
-    method: Method,
+    #[arg(long, value_name = "METHOD", default_value = "auto", value_parser = super::choice::<LearningMethod>())]
+    method: LearningMethod,
     /// Sets on each input, for the grid and rules methods [default: several are tried]
     #[arg(long, value_name = "N", value_parser = super::within(Options::SETS))]
     sets: Option<usize>,
@@ -65,16 +67,6 @@ Examples:
   fuzzyforge learn cars.csv --output MPG --out Cars.json
   fuzzyforge learn birds.csv --output Species --out Birds.json --max-rules 6 --check more-birds.csv";
 
-impl clap::ValueEnum for Method {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.key().to_lowercase()).help(self.help()))
-    }
-}
-
 /// The figure on the table of `--check`, and the rows that it is for.
 struct Checked {
     figure: f64,
@@ -84,7 +76,7 @@ struct Checked {
 impl Learn {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         super::require_json_name(&self.out)?;
-        if self.method == Method::Clusters && self.sets.is_some() {
+        if self.method == LearningMethod::Clusters && self.sets.is_some() {
             return Err(Failure::Usage(
                 "--sets goes with --method grid or rules; for clusters, use --max-rules".into(),
             ));
@@ -107,7 +99,7 @@ impl Learn {
         });
         let outcome = outcome.ok_or_else(|| Failure::Bad("stopped before any system was learned".into()))?;
         if progress.is_cancelled() {
-            report::say("Stopped early, with the best so far");
+            messages::say("Stopped early, with the best so far");
         }
         let chosen = &outcome.candidates[outcome.chosen];
         files::save_result(&self.out, FileKind::Preset, chosen.system.to_json().as_bytes(), self.force.consent())?;
@@ -115,7 +107,7 @@ impl Learn {
         let options = examples.read_options(&chosen.system, &self.table.read_options());
         let check = |(path, bytes): (&Path, Vec<u8>)| check(path, &bytes, &chosen.system, &options);
         let checked = self.check.as_deref().zip(check_table).map(check).transpose().inspect_err(|_| {
-            report::say(format_args!("Wrote the system to {}, but could not check it", self.out.display()));
+            messages::say(format_args!("Wrote the system to {}, but could not check it", self.out.display()));
         })?;
         if self.json {
             writeln!(out, "{:#}", as_json(&examples, &outcome, checked))?;
@@ -142,16 +134,16 @@ impl Learn {
         Ok(examples)
     }
 
-    fn columns(&self, sheet: &Sheet) -> Result<Columns, Problem> {
+    fn columns(&self, sheet: &Sheet) -> Result<ChosenColumns, Problem> {
         let output = sheet.find(&self.output)?;
         if !self.inputs.is_empty() {
             let mut inputs = Vec::new();
             for column in self.inputs.iter().map(|input| sheet.find(input)) {
                 inputs.extend(Some(column?).filter(|column| !inputs.contains(column)));
             }
-            return Ok(Columns { output, inputs, keeps_inputs: true });
+            return Ok(ChosenColumns { output, inputs, keeps_inputs: true });
         }
-        let (columns, left_out) = Columns::guess(sheet, output);
+        let (columns, left_out) = ChosenColumns::guess(sheet, output);
         for (column, why) in left_out {
             if let Unsuitable::Faulty(problem) = why {
                 // Leaving out a whole input for one slip would give a worse system, and few read warnings.
@@ -166,14 +158,17 @@ impl Learn {
 
     fn warn_of_weaknesses(&self, outcome: &Outcome, chosen: &Candidate) {
         if !outcome.beats_baseline(chosen) {
-            report::say(format_args!("warning: the system does no better than the {}", outcome.measure.baseline()));
+            messages::say(format_args!("warning: the system does no better than the {}", outcome.measure.baseline()));
         }
-        if chosen.method == Method::Rules {
-            let findings =
-                Findings::of(&chosen.system, &crate::engine::Engine::new(&chosen.system), &Progress::default());
+        if chosen.method == LearningMethod::Rules {
+            let findings = Findings::of(
+                &chosen.system,
+                &fuzzyforge::internal::engine::Engine::new(&chosen.system),
+                &Progress::default(),
+            );
             let gaps =
                 findings.diagnostics.iter().filter(|it| matches!(it.code, Code::Gap | Code::GapSearchIncomplete));
-            report::say_faults(&self.out, &chosen.system, gaps);
+            messages::say_faults(&self.out, &chosen.system, gaps);
         }
     }
 

@@ -4,9 +4,9 @@ mod check;
 mod completions;
 mod console;
 mod convert;
-mod document;
 mod eval;
 mod learn;
+mod messages;
 mod report;
 mod serve;
 mod sim;
@@ -18,10 +18,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::files::{Consent, FileError};
-use crate::model::name;
+use fuzzyforge::internal::files::{Consent, FileError};
+use fuzzyforge::internal::model::{Choice, name};
 
 /// Author, test and ship fuzzy inference systems.
 #[derive(Parser)]
@@ -50,7 +50,7 @@ enum Command {
     Eval(eval::Eval),
     Check(check::Check),
     Convert(convert::Convert),
-    Report(document::Report),
+    Report(report::Report),
     Serve(serve::Serve),
     Sim(sim::Sim),
     Tune(tune::Tune),
@@ -128,7 +128,7 @@ pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Err(Failure::Bad(message)) => (message, 1),
         Err(Failure::Usage(message)) => (message, 2),
     };
-    report::say(format_args!("error: {message}"));
+    messages::say(format_args!("error: {message}"));
     ExitCode::from(status)
 }
 
@@ -157,4 +157,21 @@ fn require_json_name(path: &Path) -> Result<(), Failure> {
         true => Ok(()),
         false => Err(Failure::Usage(format!("{}: the name must end in .json", path.display()))),
     }
+}
+
+/// A parser of one of `values`, each of which `describe` gives a name and a line of help.
+fn one_of<T: Clone + Send + Sync + 'static>(
+    values: impl IntoIterator<Item = T>,
+    describe: impl Fn(&T) -> PossibleValue,
+) -> impl TypedValueParser<Value = T> {
+    let named: Vec<(PossibleValue, T)> = values.into_iter().map(|value| (describe(&value), value)).collect();
+    PossibleValuesParser::new(named.iter().map(|(name, _)| name.clone())).map(move |text| {
+        let found = named.iter().find(|(name, _)| name.matches(&text, true));
+        found.expect("the parser lets no other text through").1.clone()
+    })
+}
+
+/// A parser of a [`Choice`], by its key in lower case.
+fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    one_of(T::ALL.iter().copied(), |choice| PossibleValue::new(choice.key().to_lowercase()).help(choice.help()))
 }

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{Failure, Force, report};
-use crate::files::{self, Consent, FileKind, paths};
-use crate::link::{self, CsvWriter, Served, Server};
-use crate::model::name;
+use fuzzyforge::internal::files::{self, Consent, FileKind, paths};
+use fuzzyforge::internal::link::{self, CsvWriter, Served, Server};
+use fuzzyforge::internal::model::name;
+
+use super::{Failure, Force, messages};
 
 /// How often the files are looked at.
 const POLL: Duration = Duration::from_millis(100);
@@ -61,13 +62,15 @@ impl Watched {
         // Each stamp is older than its reading, so that a write in between is seen later.
         self.stamps.iter_mut().for_each(|(path, was)| *was = stamp(path));
         let loaded = files::load_chain(&self.path, |system| system);
-        let Ok(loaded) = loaded.inspect_err(|error| report::say(format_args!("error: {error}"))) else { return false };
+        let Ok(loaded) = loaded.inspect_err(|error| messages::say(format_args!("error: {error}"))) else {
+            return false;
+        };
         for (path, _) in &loaded.files {
             if self.stamps.iter().all(|(known, _)| known != path) {
                 self.stamps.push((path.clone(), stamp(path)));
             }
         }
-        report::say_chain_faults(&self.path, &loaded);
+        messages::say_chain_faults(&self.path, &loaded);
         self.served.offer(&Arc::new(loaded.chain))
     }
 }
@@ -96,7 +99,7 @@ impl Serve {
                 table.write(&recording).map_err(|error| unwritable(path, &error))?;
             }
             if let Some(fault) = fault.filter(|fault| Some(fault) != last_fault.as_ref()) {
-                report::say(format_args!("warning: {}", last_fault.insert(fault)));
+                messages::say(format_args!("warning: {}", last_fault.insert(fault)));
             }
             if is_last {
                 return Ok(());
@@ -106,7 +109,7 @@ impl Serve {
                 let changed: Vec<_> =
                     files.iter_mut().filter(|it| it.has_changed()).map(|it| reload(it, table.as_ref())).collect();
                 server.serve(all(&files));
-                changed.into_iter().for_each(report::say);
+                changed.into_iter().for_each(messages::say);
             }
         }
     }
@@ -154,7 +157,7 @@ fn start_table(path: &Path, files: &[Watched], consent: Consent) -> Result<CsvWr
     let mut heading = Vec::new();
     CsvWriter::new(&mut heading, columns())?;
     let table = if consent != Consent::Anything && path.is_file() && files::read(path)?.starts_with(&heading) {
-        report::say(format_args!("note: adding to the recording in {}; --force starts it afresh", path.display()));
+        messages::say(format_args!("note: adding to the recording in {}; --force starts it afresh", path.display()));
         open_at_next_row(path).map(|file| CsvWriter::resume(BufWriter::new(file), columns()))
     } else {
         files::check_result(path, FileKind::Recording, consent)?;

@@ -3,25 +3,28 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use fuzzyforge::internal::files::{self, Consent, FileKind};
+use fuzzyforge::internal::formats::json::layout::{self, Object};
+use fuzzyforge::internal::model::{Range, name, number};
+use fuzzyforge::internal::numerics::statistics;
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::{Chain, Source};
+use fuzzyforge::internal::sim::roles::{Assignment, Refusal};
+use fuzzyforge::internal::sim::sweep::{self, Case, Sweep};
+use fuzzyforge::internal::sim::{
+    Aim, EarlierFigure, Outcome, Recording, RunSummary, Scenario, Setup, Spec, Until, WorldKind, load,
+};
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::world::{self, WorldOptions};
-use super::{Failure, Force, assignment, report};
-use crate::files::{self, Consent, FileKind};
-use crate::formats::json::layout::{self, Object};
-use crate::model::{Range, name, number};
-use crate::progress::Progress;
-use crate::project::{Chain, Source};
-use crate::sim::roles::{Assignment, Refusal};
-use crate::sim::sweep::{self, Case, Sweep};
-use crate::sim::{Aim, EarlierFigure, Outcome, Recording, Report, Scenario, Setup, Spec, Until, WorldKind, load};
-use crate::statistics;
+use super::{Failure, Force, assignment, messages};
 
 /// Run a simulated world without a window, and print its figures
 #[derive(clap::Args)]
 #[command(after_help = examples(), after_long_help = format!("{}\n{}", world::catalogue(), examples()))]
 pub struct Sim {
+    #[arg(value_parser = world::parser())]
     world: WorldKind,
     #[command(flatten)]
     options: WorldOptions,
@@ -76,7 +79,7 @@ impl Sim {
         world::with_bar(&progress, |bar| {
             for first in (0..sweep.count).step_by(GROUP) {
                 let cases: Vec<Case> = (first..sweep.count.min(first + GROUP)).map(case).collect();
-                let group: Vec<Report> = match &self.trace {
+                let group: Vec<RunSummary> = match &self.trace {
                     Some(path) => trace(&cases[0], path, self.force.consent(), &progress)?.into_iter().collect(),
                     None => {
                         let run =
@@ -117,7 +120,9 @@ impl Sim {
         clamped.warn(sweep.count);
         if let Some(EarlierFigure { key, value }) = worse_earlier.filter(|_| !self.json) {
             let value = number::short(number::significant(value, 4));
-            report::say(format_args!("note: {key} is that of the target's last step; at an earlier one it is {value}"));
+            messages::say(format_args!(
+                "note: {key} is that of the target's last step; at an earlier one it is {value}"
+            ));
         }
         Ok(())
     }
@@ -149,7 +154,7 @@ impl Sim {
         let (mut setup, mut chains) = (load::setup(scenario)?, Vec::<Chain>::new());
         for path in &self.systems {
             let loaded = files::load_chain(path, |system| system)?;
-            report::say_remarks(path, &loaded);
+            messages::say_remarks(path, &loaded);
             chains.push(loaded.chain);
         }
         let refused = Assignment::of(spec, &chains).refused;
@@ -162,7 +167,7 @@ impl Sim {
         if scenario.systems.iter().chain(&sources).any(|source| matches!(source, Source::File(_)))
             && let Some(advice) = setup.constants.world().ignores_systems(&setup.constants)
         {
-            report::say(format_args!("warning: {advice}"));
+            messages::say(format_args!("warning: {advice}"));
         }
         Ok(setup)
     }
@@ -191,7 +196,7 @@ impl Sim {
 struct ClampedInputs(Vec<(String, Range, usize)>);
 
 impl ClampedInputs {
-    fn add(&mut self, report: &Report) {
+    fn add(&mut self, report: &RunSummary) {
         for clamping in &report.clamped {
             match self.0.iter_mut().find(|(input, ..)| *input == clamping.input) {
                 Some((.., samples)) => *samples += clamping.samples,
@@ -204,7 +209,7 @@ impl ClampedInputs {
         let of_runs = if runs > 1 { format!(" of the {runs} runs") } else { String::new() };
         for (input, range, samples) in &self.0 {
             let samples = name::count(*samples, "sample");
-            report::say(format_args!(
+            messages::say(format_args!(
                 "warning: {input} lay outside its range of {range} and got clamped at {samples}{of_runs}"
             ));
         }
@@ -212,7 +217,7 @@ impl ClampedInputs {
 }
 
 /// Makes one run and writes its samples. A run that fails part way leaves those before its fault.
-fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Result<Option<Report>, Failure> {
+fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Result<Option<RunSummary>, Failure> {
     let world = case.setup.constants.world().recorded();
     let Some(recording) = world.and_then(|world| Recording::of(world, &case.setup, case.seed, progress)) else {
         return Ok(None);
@@ -223,7 +228,7 @@ fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Res
     Ok(Some(recording.report))
 }
 
-fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &Report) -> Value {
+fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary) -> Value {
     let swept = sweep.constant.as_ref().zip(case.value).map(|((key, _), value)| Object::default().number(key, value));
     let start = Object::default().put("seed", report.seed).maybe("set", swept);
     let values = spec.measures.iter().zip(&report.values);
@@ -232,7 +237,7 @@ fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &Report) -> Value {
     measured.maybe("clamped", clamped.non_empty()).into()
 }
 
-fn table(spec: &Spec, sweep: &Sweep, reports: &[Report], out: &mut impl Write) -> std::io::Result<()> {
+fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Write) -> std::io::Result<()> {
     let seeds = reports.first().zip(reports.last()).map_or((0, 0), |(first, last)| (first.seed, last.seed));
     if reports.len() == 1 {
         writeln!(out, "{:<20}{:>10}", "Seed", seeds.0)?;

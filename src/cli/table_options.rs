@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::{Failure, report};
-use crate::data::{Column, Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
-use crate::files;
-use crate::model::name;
+use fuzzyforge::internal::data::{Column, Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
+use fuzzyforge::internal::files;
+use fuzzyforge::internal::model::name;
+
+use super::{Failure, messages};
 
 /// How to read the table in the argument called `csv`.
 #[derive(clap::Args)]
@@ -87,5 +88,5 @@ pub fn describe(path: &Path, problem: &Problem) -> String {
 }
 
 pub fn warn(path: &Path, note: &Problem) {
-    report::say(format_args!("warning: {}", describe(path, note)));
+    messages::say(format_args!("warning: {}", describe(path, note)));
 }

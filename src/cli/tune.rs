@@ -4,18 +4,20 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use fuzzyforge::internal::data::Variables;
+use fuzzyforge::internal::files::{self, FileKind, ProjectCopy};
+use fuzzyforge::internal::model::{System, name, number};
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::{Chain, Member, Source};
+use fuzzyforge::internal::sim::{Aim, Contender, Scenario, WorldKind, load};
+use fuzzyforge::internal::tune::{
+    self, Budget, Candidate, DataObjective, MeasureObjective, Objective, Scope, SearchMethod, Space, Verdict,
+    WorldObjective,
+};
+
 use super::table_options::TableOptions;
 use super::world::{self, WorldOptions};
-use super::{Failure, Force, assignment, report, within};
-use crate::data::Variables;
-use crate::files::{self, FileKind, ProjectCopy};
-use crate::model::{Choice, System, name, number};
-use crate::progress::Progress;
-use crate::project::{Chain, Member, Source};
-use crate::sim::{Aim, Contender, Scenario, WorldKind, load};
-use crate::tune::{
-    self, Budget, Candidate, DataObjective, MeasureObjective, Method, Objective, Scope, Space, Verdict, WorldObjective,
-};
+use super::{Failure, Force, assignment, messages, within};
 
 /// Improve the numbers of a system or a project by searching for better ones
 ///
@@ -55,7 +57,7 @@ pub struct Tune {
     #[arg(long = "pattern", value_name = "MEASURE", value_parser = rewards())]
     patterns: Vec<String>,
     /// What may move, besides what the file marks as free or locked
-    #[arg(long = "move", value_name = "WHAT")]
+    #[arg(long = "move", value_name = "WHAT", value_parser = super::choice::<Scope>())]
     scope: Option<Scope>,
     /// Candidates in each iteration. Giving it has `tune data` use the swarm where it would use least squares
     #[arg(long, value_name = "N", value_parser = within(Budget::PARTICLES))]
@@ -105,16 +107,6 @@ fn rewards() -> clap::builder::PossibleValuesParser {
     clap::builder::PossibleValuesParser::new(WorldKind::all().flat_map(|kind| &kind.spec().tuning.rewards))
 }
 
-impl clap::ValueEnum for Scope {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(self.key().to_lowercase()).help(self.help()))
-    }
-}
-
 impl Tune {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
@@ -143,7 +135,7 @@ impl Tune {
         let moves_gains = scenario.as_ref().filter(|_| self.scenario_out.is_some());
         let own = moves_gains.and_then(|it| it.constants.world().recorded()).map(|world| world.own_constants());
         if let Some(own) = own.filter(|own| !own.is_empty()) {
-            report::say(format_args!(
+            messages::say(format_args!(
                 "note: leaving {} alone, as part of what is controlled; give a gain \"Locked\": false to have it tuned",
                 name::list(own, "and")
             ));
@@ -170,8 +162,8 @@ impl Tune {
 
         let progress = world::stopped_by_ctrl_c();
         let moving = name::count(space.dimensions().len(), "number");
-        report::say(match objective.method() {
-            Method::LeastSquares => format!("Fitting {moving} by least squares"),
+        messages::say(match objective.method() {
+            SearchMethod::LeastSquares => format!("Fitting {moving} by least squares"),
             _ => {
                 let iterations = name::count(budget.iterations, "iteration");
                 format!("Tuning {moving} with {} particles for {iterations}", budget.particles)
@@ -185,7 +177,7 @@ impl Tune {
             })
         });
         if progress.is_cancelled() {
-            report::say("Stopped early, with the best so far");
+            messages::say("Stopped early, with the best so far");
         }
         let best = as_written(standing.best)?;
         // The first Ctrl-C ends only the search, so the judging has a progress of its own.
@@ -266,7 +258,7 @@ impl Tune {
         let mut objective = DataObjective::new(&data, original, seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;
         if self.particles.is_some() {
-            objective.method = Method::Particles;
+            objective.method = SearchMethod::Particles;
         }
         Ok(Box::new(objective))
     }
@@ -307,7 +299,7 @@ fn as_written(result: Candidate) -> Result<Candidate, Failure> {
 /// Loads a system or a project, and fails if it has an error.
 fn load_sound(path: &Path) -> Result<files::LoadedChain, Failure> {
     let loaded = files::load_chain(path, |system| system)?;
-    report::say_chain_faults(path, &loaded);
+    messages::say_chain_faults(path, &loaded);
     if loaded.chain.is_partial() { Err(Failure::Reported) } else { Ok(loaded) }
 }
 

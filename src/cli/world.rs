@@ -1,16 +1,17 @@
 //! The options that `sim` and `tune` share, and their progress bar.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use clap::builder::{PossibleValue, TypedValueParser};
+use fuzzyforge::internal::model::name;
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::sim::scenario::MAX_SEED;
+use fuzzyforge::internal::sim::{Constant, Scenario, Spec, WorldKind, load};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, assignment};
-use crate::model::name;
-use crate::progress::Progress;
-use crate::sim::scenario::MAX_SEED;
-use crate::sim::{Constant, Scenario, Spec, WorldKind, load};
 
 #[derive(clap::Args)]
 pub struct WorldOptions {
@@ -25,15 +26,9 @@ pub struct WorldOptions {
     pub seed: Option<u64>,
 }
 
-impl clap::ValueEnum for WorldKind {
-    fn value_variants<'a>() -> &'a [Self] {
-        static ALL: LazyLock<Vec<WorldKind>> = LazyLock::new(|| WorldKind::all().collect());
-        &ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(clap::builder::PossibleValue::new(&self.spec().key).help(&self.spec().help))
-    }
+/// A parser of a world's key.
+pub fn parser() -> impl TypedValueParser<Value = WorldKind> {
+    super::one_of(WorldKind::all(), |kind| PossibleValue::new(&kind.spec().key).help(&kind.spec().help))
 }
 
 /// The calls of a subcommand for the worlds that pass `test`, for a message on a misplaced option.

@@ -44,7 +44,6 @@ pub fn changed(text: &str, from: &str, to: &str) -> String {
 }
 
 /// Asserts that the import report has a remark with these words.
-#[cfg(feature = "cli")]
 #[track_caller]
 pub fn assert_reported(text: &str, parts: &[&str]) {
     assert_mentions(&crate::cli::Folder::new().with("system.txt", text).run("check system.txt").stdout, parts);
@@ -154,7 +153,6 @@ fn mutated_files_never_panic_and_survive_saving() {
     assert!(opened > 300, "only {opened} files opened");
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn the_report_gives_lines_and_counts_repeats() {
     let text = changed(FLL, "burner is low", "burner is lwo");

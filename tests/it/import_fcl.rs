@@ -170,7 +170,6 @@ fn with_no_default_the_last_value_is_held() {
     }
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn the_report_names_what_jfuzzylogic_does_otherwise() {
     use crate::import::assert_reported;

@@ -57,7 +57,7 @@ func _init():
 /// Runs a game against a server whose design differs from the exported one, and then with no server.
 fn plays(client: &str, [main, game]: [&str; 2], command: impl Fn(&Folder) -> Command) {
     // The machine that runs the tests may be too busy for a game's timeout.
-    let source = std::fs::read_to_string(in_repository(&format!("clients/{client}"))).unwrap();
+    let source = std::fs::read_to_string(in_repository(&format!("assets/clients/{client}"))).unwrap();
     let patient = source
         .replace("TIMEOUT = 0.05", "TIMEOUT = 20")
         .replace(" = 50\n", " = 20000\n")
@@ -107,7 +107,7 @@ print([round(link.evaluate([8])[0]) for _ in range(3)], link.is_live)
 #[test]
 #[ignore = "needs the tools of .ci/languages"]
 fn python_does_not_wait_for_a_connection() {
-    let client = std::fs::read_to_string(in_repository("clients/fuzzy_link.py")).unwrap();
+    let client = std::fs::read_to_string(in_repository("assets/clients/fuzzy_link.py")).unwrap();
     let folder = Folder::new().with("fuzzy_link.py", client).with("main.py", PYTHON_WITH_A_PENDING_CONNECTION);
     convert(&folder, &deciding(), "brain");
     let run = Run::of(&mut tool(&folder, "python3 main.py"));

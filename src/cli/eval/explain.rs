@@ -1,9 +1,10 @@
 //! One evaluation laid out for a person.
 
+use fuzzyforge::internal::engine::Trace;
+use fuzzyforge::internal::model::{Choice, Interval, Reduction, Side, Variable, name, number};
+use fuzzyforge::internal::project::{Chain, ChainTrace, Feed, Member, Port};
+
 use super::subject::Subject;
-use crate::engine::Trace;
-use crate::model::{Choice, Interval, Reduction, Side, Variable, name, number};
-use crate::project::{Chain, ChainTrace, Feed, Member, Port};
 
 /// Each system in the order in which they run.
 pub fn explain(subject: &Subject, trace: &ChainTrace) -> String {

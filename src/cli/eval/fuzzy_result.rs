@@ -1,7 +1,7 @@
 //! An output before it is defuzzified: how strongly the rules conclude each of its sets.
 
-use crate::model::{Set, Side, Variable};
-use crate::project::{Chain, ChainTrace};
+use fuzzyforge::internal::model::{Set, Side, Variable};
+use fuzzyforge::internal::project::{Chain, ChainTrace};
 
 /// The fuzzy result of one output.
 pub struct FuzzyResult<'a> {

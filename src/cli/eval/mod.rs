@@ -9,8 +9,9 @@ mod table;
 use std::io::Write;
 use std::path::PathBuf;
 
+use fuzzyforge::internal::model::{Sampling, limits, name, number};
+
 use super::{Failure, assignment};
-use crate::model::{Sampling, limits, name, number};
 use row::Style;
 use subject::Subject;
 use table::EvalTable;

@@ -2,15 +2,15 @@
 
 use std::io::Write;
 
+use fuzzyforge::internal::engine::Trace;
+use fuzzyforge::internal::model::{Side, number};
+use fuzzyforge::internal::project::{ChainTrace, Port};
 use serde_json::{Map, Value, json};
 
 use super::explain;
 use super::fuzzy_result::{FuzzyResult, set_key};
 use super::subject::Subject;
-use crate::cli::{Failure, report};
-use crate::engine::Trace;
-use crate::model::{Side, number};
-use crate::project::{ChainTrace, Port};
+use crate::cli::{Failure, messages};
 
 /// How to print a row's results.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +32,7 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
     let of_members = chain.order().iter().flat_map(|&member| member_warnings(subject, member, &trace));
     let warnings: Vec<Warning> = of_members.chain(defaulted_inputs(subject)).collect();
     if style != Style::Json {
-        warnings.iter().for_each(|(_, message)| report::say(format_args!("warning: {message}")));
+        warnings.iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
     }
     let winners = || chain.decision_names().zip(chain.decide(Some(&subject.inputs()), &mut chain.scratch()));
     match style {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Failure, report};
-use crate::files;
-use crate::model::{Diagnostic, Side, System, Variable, name};
-use crate::project::{Chain, Feed, Port};
+use fuzzyforge::internal::files;
+use fuzzyforge::internal::model::{Diagnostic, Side, System, Variable, name};
+use fuzzyforge::internal::project::{Chain, Feed, Port};
+
+use crate::cli::{Failure, messages};
 
 /// The systems and projects on the command line, in a row.
 pub struct Subject {
@@ -34,7 +35,7 @@ impl Subject {
         let (mut parts, mut origins) = (Vec::new(), Vec::new());
         for (argument, path) in paths.iter().enumerate() {
             let loaded = files::load_chain(path, &prepare)?;
-            report::say_chain_faults(path, &loaded);
+            messages::say_chain_faults(path, &loaded);
             if loaded.chain.diagnostics().iter().any(Diagnostic::is_error) {
                 return Err(Failure::Reported);
             }

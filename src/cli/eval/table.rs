@@ -4,16 +4,17 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use fuzzyforge::internal::data::{
+    DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
+};
+use fuzzyforge::internal::files::FileError;
+use fuzzyforge::internal::model::name;
+use fuzzyforge::internal::project::{Chain, ChainScratch, Feed, Port};
+
 use super::fuzzy_result::{self, FuzzyResult};
 use super::subject::Subject;
 use crate::cli::table_options::{self, TableOptions};
-use crate::cli::{Failure, report};
-use crate::data::{
-    DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
-};
-use crate::files::FileError;
-use crate::model::name;
-use crate::project::{Chain, ChainScratch, Feed, Port};
+use crate::cli::{Failure, messages};
 
 const BLOCK_ROWS: usize = 256;
 
@@ -318,15 +319,17 @@ impl<'a> Block<'a> {
         self.incomplete.note(outcome).iter().for_each(|note| table_options::warn(path, note));
         if self.clamped > 0 {
             let values = name::count(self.clamped, "input value");
-            report::say(format_args!("warning: {values} lay outside the range and got clamped"));
+            messages::say(format_args!("warning: {values} lay outside the range and got clamped"));
         }
         if self.fell_back > 0 {
             let results = name::count(self.fell_back, "result");
-            report::say(format_args!("warning: no rule fired for {results}, which got the fallback"));
+            messages::say(format_args!("warning: no rule fired for {results}, which got the fallback"));
         }
         if self.cut_short > 0 {
             let rows = name::count(self.cut_short, "row");
-            report::say(format_args!("warning: in {rows} a system was fed an undefined value, so its results are nan"));
+            messages::say(format_args!(
+                "warning: in {rows} a system was fed an undefined value, so its results are nan"
+            ));
         }
     }
 }

@@ -1,0 +1,139 @@
+//! Rules, sets and variables as text, for cutting, copying and pasting.
+//!
+//! Rules are plain lines, with `[Name]` above a group and a note after `#`. Whatever lines cannot
+//! hold is a small preset whose `Copied` key says which part of it is meant.
+
+use std::sync::Arc;
+
+use fuzzyforge::internal::formats::ReadError;
+use fuzzyforge::internal::model::{Edit, Rule, Set, SetId, Side, System, Variable, VariableId, name};
+
+const KEY: &str = "Copied";
+
+/// What the clipboard holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Clip {
+    Rules(Vec<Rule>),
+    /// The variable that they came from, with only the copied sets.
+    Sets(Box<Variable>),
+    /// Some of a system's variables, with its settings.
+    Variables(Box<System>),
+}
+
+impl Clip {
+    pub fn of_rules(system: &System, indices: &[usize]) -> Self {
+        Self::Rules(indices.iter().filter_map(|&index| system.rules.get(index)).cloned().collect())
+    }
+
+    pub fn of_sets(variable: &Variable, indices: &[usize]) -> Self {
+        let sets = indices.iter().filter_map(|&index| variable.sets.get(index)).cloned().collect();
+        Self::Sets(Variable { sets, ..Variable::new(Side::Output, &variable.name, variable.range) }.into())
+    }
+
+    pub fn of_variable(system: &System, id: VariableId) -> Self {
+        let mut part = System { settings: system.settings.clone(), ..System::default() };
+        part.side_mut(id.side).extend(system.variable(id).cloned());
+        Self::Variables(part.into())
+    }
+
+    /// Such as "3 rules".
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Rules(rules) => name::count(rules.len(), "rule"),
+            Self::Sets(variable) => name::count(variable.sets.len(), "set"),
+            Self::Variables(part) => name::list(part.variables().map(|(_, variable)| &variable.name), "and"),
+        }
+    }
+
+    pub fn to_text(&self) -> String {
+        let (what, mut part) = match self {
+            Self::Rules(rules) => match write_lines(rules) {
+                lines if read_lines(&lines) == *rules => return lines,
+                _ => ("Rules", System { rules: rules.iter().cloned().collect(), ..System::default() }),
+            },
+            Self::Sets(variable) => ("Sets", System { outputs: vec![(**variable).clone()], ..System::default() }),
+            Self::Variables(part) => ("Variables", (**part).clone()),
+        };
+        part.extras.push((KEY.into(), what.into()));
+        part.to_json()
+    }
+
+    /// Reads copied text. A whole preset gives its variables, and any other text gives rules.
+    pub fn from_text(text: &str) -> Result<Self, ReadError> {
+        fuzzyforge::internal::formats::check_size(text.as_bytes())?;
+        let text = text.trim_start_matches('\u{feff}');
+        if !text.trim_start().starts_with('{') {
+            return Ok(Self::Rules(read_lines(text)));
+        }
+        let mut part = System::from_bytes(text.as_bytes())?;
+        let what = part.extras.drain(..).find(|(key, _)| key == KEY).map(|(_, what)| what);
+        Ok(match what.as_ref().and_then(|what| what.as_str()) {
+            Some("Rules") => Self::Rules(part.rules.to_vec()),
+            Some("Sets") if part.outputs.len() == 1 => Self::Sets(part.outputs.remove(0).into()),
+            _ => Self::Variables(part.into()),
+        })
+    }
+}
+
+/// Inserts copied sets, stretched from their variable's range to that of the one they go into.
+pub fn pasting_sets(system: &System, from: &Variable, at: SetId) -> Option<Edit> {
+    let mut target = system.variable(at.variable)?.clone();
+    let mut part = System { outputs: vec![Variable { range: target.range, ..from.clone() }], ..System::default() };
+    Edit::RescaleSets(Side::Output.at(0), from.range).apply(&mut part);
+    let mut edits = Vec::new();
+    for (offset, set) in part.outputs.remove(0).sets.into_iter().enumerate() {
+        let set = Set { name: target.unused_set_name(&set.name), ..set };
+        target.sets.push(set.clone());
+        edits.push(Edit::InsertSet(at.variable.set(at.index + offset), set.into()));
+    }
+    Some(Edit::All(edits))
+}
+
+/// Adds copied variables under names that are free. An output keeps its kind of conclusion.
+pub fn pasting_variables(system: &System, part: &System) -> Edit {
+    let mut taken: Vec<String> = system.variables().map(|(_, variable)| variable.name.clone()).collect();
+    let pasted = part.variables().map(|(id, original)| {
+        let mut variable = original.clone();
+        variable.name = name::unused(&original.name, |name| taken.iter().any(|other| name::same(other, name)));
+        taken.push(variable.name.clone());
+        let defuzzifier = part.inference(original).defuzzifier;
+        if id.side == Side::Output && defuzzifier.uses_curve() != system.inference(original).defuzzifier.uses_curve() {
+            variable.output.defuzzifier = Some(defuzzifier);
+        }
+        Edit::InsertVariable(id.side.at(usize::MAX), variable.into())
+    });
+    Edit::All(pasted.collect())
+}
+
+fn write_lines(rules: &[Rule]) -> String {
+    let (mut lines, mut group) = (Vec::new(), None);
+    for rule in rules {
+        if std::mem::replace(&mut group, rule.group.as_deref()) != group {
+            lines.push(format!("[{}]", group.unwrap_or("")));
+        }
+        lines.push(match rule.about.note.as_str() {
+            "" => rule.text().to_owned(),
+            note => format!("{}  # {note}", rule.text()),
+        });
+    }
+    lines.join("\n")
+}
+
+/// A rule for each line, without the numbers, quotes and commas that a list or a JSON file adds.
+pub fn read_lines(text: &str) -> Vec<Rule> {
+    let mut group: Option<Arc<str>> = None;
+    let rule = |line: &str| {
+        let line = line.trim();
+        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
+            group = (!name.is_empty()).then(|| name.into());
+            return None;
+        }
+        let (line, note) = line.split_once('#').unwrap_or((line, ""));
+        let line = line.trim_end().trim_end_matches([',', ';']).trim_matches('"');
+        let line = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(['.', ')', ':']).trim();
+        let mut rule = Some(line).filter(|line| !line.is_empty()).map(Rule::new)?;
+        (rule.group, rule.about.note) = (group.clone(), note.trim().into());
+        Some(rule)
+    };
+    text.split(['\n', '\r']).filter_map(rule).collect()
+}

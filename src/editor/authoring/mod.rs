@@ -1,0 +1,13 @@
+//! The ways in which a person changes a design. Each function here reads the model, and returns an edit or a new value.
+
+pub mod clipboard;
+pub mod completion;
+pub mod conversion;
+pub mod groups;
+pub mod handles;
+pub mod painting;
+pub mod partition;
+pub mod project_edit;
+pub mod query;
+pub mod template;
+pub mod tidy;

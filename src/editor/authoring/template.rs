@@ -1,0 +1,246 @@
+//! Generates a system to start from, given a few names and ranges.
+
+use std::collections::HashSet;
+
+use fuzzyforge::internal::model::rule::{Clause, Statement};
+use fuzzyforge::internal::model::{Decision, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name};
+
+use crate::editor::authoring::partition::{Partition, PartitionStyle};
+
+choices! {
+    /// What a new system is for.
+    TemplateKind {
+        Pd: "PD controller", "Drives an error to zero, and damps it by how fast it changes";
+        Pi: "PI controller", "Drives an error to zero, and removes what is left by its integral";
+        Decision: "Game decision", "Scores several actions, and picks the highest";
+        Rating: "Rating", "Combines several qualities into one score";
+        Blank: "Blank", "No variables and no rules";
+    }
+}
+
+impl TemplateKind {
+    pub fn is_controller(self) -> bool {
+        matches!(self, Self::Pd | Self::Pi)
+    }
+
+    /// How many variables it can have on one side.
+    pub fn counts(self, side: Side) -> std::ops::RangeInclusive<usize> {
+        match (self, side) {
+            (Self::Blank, _) => 0..=0,
+            (Self::Decision, Side::Input) => 1..=12,
+            (Self::Decision, Side::Output) => 2..=12,
+            (Self::Rating, Side::Input) => 1..=4,
+            (_, Side::Input) => 2..=2,
+            (_, Side::Output) => 1..=1,
+        }
+    }
+}
+
+/// The answers from which a system is generated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Template {
+    /// What the system is for.
+    pub kind: TemplateKind,
+    /// Its inputs, in order.
+    pub inputs: Vec<Plan>,
+    /// Its outputs, which are a game decision's actions.
+    pub outputs: Vec<Plan>,
+    /// How many sets each of a controller's variables has: one of [`Self::SET_COUNTS`].
+    pub set_count: usize,
+    /// What its rules conclude.
+    pub method: SystemType,
+}
+
+/// What is asked about one variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// As it was typed, which may not be a legal name.
+    pub name: String,
+    /// The range that its sets are spread over.
+    pub range: Range,
+    /// It may be empty.
+    pub unit: String,
+    /// For an action of a game decision, what calls for it.
+    pub trigger: Trigger,
+}
+
+/// One end of one input's range.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Trigger {
+    /// The input's index.
+    pub input: usize,
+    /// Whether it is the upper end.
+    pub is_high: bool,
+}
+
+const SIGNED: [(&str, &str); 7] = [
+    ("NB", "Negative big"),
+    ("NM", "Negative medium"),
+    ("NS", "Negative small"),
+    ("ZE", "Zero"),
+    ("PS", "Positive small"),
+    ("PM", "Positive medium"),
+    ("PB", "Positive big"),
+];
+const LEVELS: [&str; 3] = ["Low", "Medium", "High"];
+
+impl Plan {
+    fn new(name: &str, min: f64, max: f64) -> Self {
+        Self { name: name.into(), range: Range::new(min, max), unit: String::new(), trigger: Trigger::default() }
+    }
+
+    fn action(name: &str, input: usize, is_high: bool) -> Self {
+        Self { trigger: Trigger { input, is_high }, ..Self::new(name, 0.0, 1.0) }
+    }
+}
+
+impl Template {
+    pub const SET_COUNTS: [usize; 3] = [3, 5, 7];
+
+    pub fn new(kind: TemplateKind) -> Self {
+        let signed = |name| Plan::new(name, -1.0, 1.0);
+        let (inputs, outputs) = match kind {
+            TemplateKind::Pd => (vec![signed("Error"), signed("ErrorRate")], vec![signed("Control")]),
+            TemplateKind::Pi => (vec![signed("Error"), signed("ErrorIntegral")], vec![signed("Control")]),
+            TemplateKind::Decision => (
+                vec![Plan::new("Health", 0.0, 100.0), Plan::new("Distance", 0.0, 50.0)],
+                vec![Plan::action("Attack", 1, false), Plan::action("Flee", 0, false), Plan::action("Patrol", 1, true)],
+            ),
+            TemplateKind::Rating => (
+                vec![Plan::new("Service", 0.0, 10.0), Plan::new("Food", 0.0, 10.0)],
+                vec![Plan::new("Rating", 0.0, 100.0)],
+            ),
+            TemplateKind::Blank => (Vec::new(), Vec::new()),
+        };
+        Self { kind, inputs, outputs, set_count: 7, method: SystemType::Mamdani }
+    }
+
+    pub fn side_mut(&mut self, side: Side) -> &mut Vec<Plan> {
+        if side == Side::Input { &mut self.inputs } else { &mut self.outputs }
+    }
+
+    /// Adds a variable like the last one on its side. A new action takes a trigger that is free.
+    pub fn add(&mut self, side: Side) {
+        let is_taken = |name: &str| self.plans().any(|plan| name::same(&plan.name, name));
+        let name = name::unused(if side == Side::Input { "Input" } else { "Choice" }, is_taken);
+        let mut triggers =
+            (0..self.inputs.len()).rev().flat_map(|input| [true, false].map(|is_high| Trigger { input, is_high }));
+        let trigger = triggers.find(|free| self.outputs.iter().all(|plan| plan.trigger != *free)).unwrap_or_default();
+        let plans = self.side_mut(side);
+        let range = plans.last().map_or(Range::UNIT, |last| last.range);
+        plans.push(Plan { name, range, unit: String::new(), trigger });
+    }
+
+    /// Removes a variable. The actions keep their triggers, unless that was this input.
+    pub fn remove(&mut self, side: Side, index: usize) {
+        self.side_mut(side).remove(index);
+        for trigger in self.outputs.iter_mut().map(|plan| &mut plan.trigger).filter(|_| side == Side::Input) {
+            trigger.input = trigger.input.saturating_sub(usize::from(trigger.input >= index));
+        }
+    }
+
+    /// What keeps the answers from making a sound system, if anything does.
+    pub fn fault(&self) -> Option<String> {
+        let mut names = HashSet::new();
+        self.plans().find_map(|plan| match plan.legal_name() {
+            name if name.is_empty() => Some("every variable needs a name".into()),
+            name if !names.insert(name::fold(&name)) => {
+                Some(format!("two variables are called {}", name::excerpt(&name)))
+            }
+            name => (!plan.range.is_sound()).then(|| format!("the range of {} must rise", name::excerpt(&name))),
+        })
+    }
+
+    pub fn system(&self) -> System {
+        let mut system = System::default();
+        system.settings.defuzzifier = self.method.defuzzifier();
+        if self.method == SystemType::TakagiSugeno {
+            // The product makes the surface flat between the rules, where the minimum ripples.
+            system.settings.and = TNorm::Product;
+        }
+        system.inputs = self.inputs.iter().map(|plan| self.variable(Side::Input, plan)).collect();
+        system.outputs = self.outputs.iter().map(|plan| self.variable(Side::Output, plan)).collect();
+        match self.kind {
+            TemplateKind::Pd | TemplateKind::Pi => {
+                let last = system.outputs[0].sets.len() - 1;
+                system.rules = table(&system, |sum| sum.saturating_sub(last / 2).min(last)).collect();
+            }
+            TemplateKind::Rating => {
+                let count = self.inputs.len();
+                system.rules = table(&system, |sum| (4 * sum + count) / (2 * count)).collect();
+            }
+            TemplateKind::Decision => {
+                let actions = self.outputs.iter().zip(&system.outputs);
+                system.rules =
+                    actions.flat_map(|(plan, output)| action_rules(&system.inputs, plan.trigger, output)).collect();
+                let contenders = system.names(Side::Output).map(str::to_owned).collect();
+                system.decisions.push(Decision::new(system.unused_name("Action"), contenders));
+            }
+            TemplateKind::Blank => {}
+        }
+        system
+    }
+
+    fn plans(&self) -> impl Iterator<Item = &Plan> {
+        self.inputs.iter().chain(&self.outputs)
+    }
+
+    fn variable(&self, side: Side, plan: &Plan) -> Variable {
+        let unlabelled = |names: &[&'static str]| names.iter().map(|&name| (name, "")).collect();
+        let names: Vec<(&str, &str)> = match (self.kind, side, self.set_count) {
+            (TemplateKind::Pd | TemplateKind::Pi, _, 3) => [0, 3, 6].map(|index| SIGNED[index]).into(),
+            (TemplateKind::Pd | TemplateKind::Pi, _, 5) => [0, 2, 3, 4, 6].map(|index| SIGNED[index]).into(),
+            (TemplateKind::Pd | TemplateKind::Pi, ..) => SIGNED.into(),
+            (TemplateKind::Rating, Side::Input, _) => unlabelled(&["Poor", "Fair", "Good"]),
+            (TemplateKind::Rating, Side::Output, _) => unlabelled(&["Bad", "Poor", "Fair", "Good", "Excellent"]),
+            _ => unlabelled(&LEVELS),
+        };
+        let is_constant = side == Side::Output && self.method == SystemType::TakagiSugeno;
+        let style = if is_constant { PartitionStyle::Singletons } else { PartitionStyle::Triangles };
+        let range = plan.range.or_drawable();
+        let mut variable = Variable::new(side, plan.legal_name(), range);
+        variable.sets = Partition { count: names.len(), style }.sets(range);
+        for (set, (name, label)) in variable.sets.iter_mut().zip(names) {
+            (set.name, set.about.label) = (name.into(), label.into());
+        }
+        if variable.name != plan.name.trim() {
+            variable.about.label = plan.name.trim().into();
+        }
+        Variable { default: range.middle(), unit: plan.unit.trim().into(), ..variable }
+    }
+}
+
+impl Plan {
+    /// The name that rules will use. What was typed is kept as the label if it differs.
+    fn legal_name(&self) -> String {
+        if self.name.trim().is_empty() { String::new() } else { name::legal(self.name.trim(), "Variable") }
+    }
+}
+
+fn clause(variable: &Variable, set: usize) -> Clause {
+    Clause::new(&variable.name, &variable.sets[set].name)
+}
+
+/// A rule for each combination of the inputs' sets, whose indices' sum decides what it concludes.
+fn table(system: &System, concluded: impl Fn(usize) -> usize) -> impl Iterator<Item = Rule> {
+    let combinations = system.inputs.iter().fold(vec![Vec::new()], |combinations: Vec<Vec<usize>>, input| {
+        let extended = |sets: Vec<usize>| (0..input.sets.len()).map(move |set| [&sets[..], &[set]].concat());
+        combinations.into_iter().flat_map(extended).collect()
+    });
+    combinations.into_iter().map(move |sets| {
+        let conditions = system.inputs.iter().zip(&sets).map(|(input, &set)| clause(input, set)).collect();
+        Rule::from(&Statement::simple(conditions, clause(&system.outputs[0], concluded(sets.iter().sum()))))
+    })
+}
+
+/// A group of rules that scores an action at every value of its trigger, so that it has no gap.
+fn action_rules(inputs: &[Variable], trigger: Trigger, action: &Variable) -> Vec<Rule> {
+    let rule = |level: usize| {
+        let tested = if trigger.is_high { level } else { LEVELS.len() - 1 - level };
+        let mut rule =
+            Rule::from(&Statement::simple(vec![clause(&inputs[trigger.input], tested)], clause(action, level)));
+        rule.group = Some(action.name.as_str().into());
+        rule
+    };
+    (0..LEVELS.len()).rev().map(rule).collect()
+}

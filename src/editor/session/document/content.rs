@@ -1,0 +1,217 @@
+//! What a document holds, and the changes that can be made to it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use fuzzyforge::internal::files::paths;
+use fuzzyforge::internal::model::{Edit, Place, RememberedExport, System, name};
+use fuzzyforge::internal::project::{self, Project, Source};
+use fuzzyforge::internal::sim::{Constants, Scenario};
+
+use crate::editor::authoring::project_edit::ProjectEdit;
+
+/// One state of a document. A clone shares it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    System(Arc<System>),
+    Project(Arc<Project>),
+    Scenario(Arc<Scenario>),
+}
+
+/// One change to a document. A change that is meant for another kind of document does nothing.
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// On a project, only the edits of pins have an effect.
+    System(Edit),
+    Project(ProjectEdit),
+    Scenario(ScenarioEdit),
+    /// Replaces the remembered exports of a system or a project.
+    Exports(Vec<RememberedExport>),
+    Replace(Content),
+}
+
+/// One change to a scenario.
+#[derive(Clone, Debug)]
+pub enum ScenarioEdit {
+    Seed(u64),
+    /// A constant's key and its new value as text. A value that is not allowed changes nothing.
+    Constant(String, String),
+    /// The keys of some constants, each with its new value.
+    Numbers(Vec<(String, f64)>),
+    /// They may be those of another world of the same kind, which is how a recorded one is edited.
+    Constants(Constants),
+    Systems(Vec<Source>),
+}
+
+impl Content {
+    /// What to call this kind of document in a message.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::System(_) => "system",
+            Self::Project(_) => "project",
+            Self::Scenario(_) => "scenario",
+        }
+    }
+
+    /// Whether both are the very same state, which takes no time to find out.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::System(a), Self::System(b)) => Arc::ptr_eq(a, b),
+            (Self::Project(a), Self::Project(b)) => Arc::ptr_eq(a, b),
+            (Self::Scenario(a), Self::Scenario(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
+    /// The systems and projects that it names.
+    pub fn sources(&self) -> &[Source] {
+        match self {
+            Self::System(_) => &[],
+            Self::Project(project) => &project.systems,
+            Self::Scenario(scenario) => &scenario.systems,
+        }
+    }
+
+    pub fn sources_mut(&mut self) -> &mut [Source] {
+        match self {
+            Self::System(_) => &mut [],
+            Self::Project(project) => &mut Arc::make_mut(project).systems,
+            Self::Scenario(scenario) => &mut Arc::make_mut(scenario).systems,
+        }
+    }
+
+    /// The exports that it remembers.
+    pub fn exports(&self) -> &[RememberedExport] {
+        match self {
+            Self::System(system) => &system.exports,
+            Self::Project(project) => &project.exports,
+            Self::Scenario(_) => &[],
+        }
+    }
+
+    /// Content without any stays shared.
+    pub fn exports_mut(&mut self) -> Option<&mut Vec<RememberedExport>> {
+        match self {
+            Self::System(system) if !system.exports.is_empty() => Some(&mut Arc::make_mut(system).exports),
+            Self::Project(project) if !project.exports.is_empty() => Some(&mut Arc::make_mut(project).exports),
+            _ => None,
+        }
+    }
+
+    /// Names `new` wherever it named `old`.
+    pub fn replace_source(&mut self, old: &Source, new: &Source) {
+        let Some(index) = self.sources().iter().position(|source| source == old) else { return };
+        match self {
+            Self::Project(project) => ProjectEdit::ReplaceSystem(index, new.clone()).apply(Arc::make_mut(project)),
+            _ => self.sources_mut()[index] = new.clone(),
+        }
+    }
+
+    /// The text of its file. Paths are made relative to `path`, or with `None` stay absolute.
+    pub fn to_json(&self, path: Option<&Path>) -> String {
+        let mut content = self.clone();
+        if let Some(path) = path {
+            paths::relativize_sources(content.sources_mut(), path);
+            let exports = content.exports_mut().into_iter().flatten().filter(|export| export.path.is_absolute());
+            exports.for_each(|export| export.path = paths::relative_to(&export.path, path));
+        }
+        match content {
+            Self::System(system) => system.to_json(),
+            Self::Project(project) => project.write(),
+            Self::Scenario(scenario) => scenario.write(),
+        }
+    }
+
+    /// About how many parts it holds that `other` does not share, which bounds the memory of undo.
+    pub fn size_beside(&self, other: &Self) -> usize {
+        match (self, other) {
+            (Self::System(own), Self::System(other)) if own.rules.is(&other.rules) => own.sets().count(),
+            (Self::System(own), _) => own.sets().count() + own.rules.len(),
+            (Self::Project(own), _) => own.systems.len() + own.wires.len() + own.pins.len(),
+            (Self::Scenario(_), _) => 1,
+        }
+    }
+
+    /// This content with a change made, and the place to look at if there is a new one.
+    ///
+    /// # Errors
+    /// With the reason, if the result could not be opened again.
+    pub fn changed(&self, change: Change) -> Result<(Self, Option<Place>), String> {
+        let (mut content, mut place) = (self.clone(), None);
+        match (&mut content, change) {
+            (content, Change::Replace(new)) => *content = new,
+            (Self::System(system), Change::System(edit)) => place = edit.apply(Arc::make_mut(system)),
+            (Self::Project(project), Change::System(edit)) => {
+                let mut holder = System { pins: project.pins.clone(), ..System::default() };
+                edit.apply(&mut holder);
+                Arc::make_mut(project).pins = holder.pins;
+            }
+            (Self::Project(project), Change::Project(edit)) => {
+                check_name(project, &edit)?;
+                edit.apply(Arc::make_mut(project));
+            }
+            (Self::System(system), Change::Exports(exports)) => Arc::make_mut(system).exports = exports,
+            (Self::Project(project), Change::Exports(exports)) => Arc::make_mut(project).exports = exports,
+            (Self::Scenario(scenario), Change::Scenario(edit)) => edit.apply(Arc::make_mut(scenario)),
+            _ => {}
+        }
+        content.excess().map_or(Ok((content, place)), Err)
+    }
+
+    fn excess(&self) -> Option<String> {
+        match self {
+            Self::System(system) => system.excess(),
+            Self::Project(project) => [
+                (project.systems.len(), project::MAX_SYSTEMS, "systems"),
+                (project.wires.len(), project::MAX_WIRES, "wires"),
+            ]
+            .into_iter()
+            .find(|(count, limit, _)| count > limit)
+            .map(|(_, limit, what)| format!("a project may have at most {limit} {what}")),
+            Self::Scenario(_) => None,
+        }
+    }
+}
+
+/// Wires know a system by its name alone, so no two may share one.
+fn check_name(project: &Project, edit: &ProjectEdit) -> Result<(), String> {
+    let (source, replaced) = match edit {
+        ProjectEdit::AddSystem(source) => (source, None),
+        ProjectEdit::ReplaceSystem(index, source) => (source, Some(*index)),
+        _ => return Ok(()),
+    };
+    match project.find(&source.name()).filter(|&index| Some(index) != replaced) {
+        Some(_) => Err(format!("the project has a system called {} already", name::quoted(&source.name()))),
+        None => Ok(()),
+    }
+}
+
+impl ScenarioEdit {
+    fn apply(self, scenario: &mut Scenario) {
+        match self {
+            Self::Seed(seed) => scenario.seed = seed,
+            Self::Constant(key, text) => _ = scenario.constants.set(&key, &text),
+            Self::Numbers(values) => values.iter().for_each(|(key, value)| scenario.constants.set_number(key, *value)),
+            Self::Constants(constants) => scenario.constants = constants,
+            Self::Systems(systems) => scenario.systems = systems,
+        }
+    }
+}
+
+impl From<Edit> for Change {
+    fn from(edit: Edit) -> Self {
+        Self::System(edit)
+    }
+}
+
+impl From<ProjectEdit> for Change {
+    fn from(edit: ProjectEdit) -> Self {
+        Self::Project(edit)
+    }
+}
+
+impl From<ScenarioEdit> for Change {
+    fn from(edit: ScenarioEdit) -> Self {
+        Self::Scenario(edit)
+    }
+}

@@ -1,0 +1,424 @@
+//! One open system, project or scenario, with its history and all that is derived from it.
+
+mod content;
+mod history;
+mod origin;
+mod probe;
+mod selection;
+mod table;
+
+pub use content::{Change, Content, ScenarioEdit};
+pub use history::{Direction, Gesture, Tick};
+pub use origin::{FileConflict, Fingerprint, Origin};
+pub use probe::Probe;
+pub use selection::Selection;
+pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableSource};
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use fuzzyforge::internal::analysis::{self, Findings, pins};
+use fuzzyforge::internal::data::Data;
+use fuzzyforge::internal::engine::Engine;
+use fuzzyforge::internal::export::UnrealCheck;
+use fuzzyforge::internal::formats::json::schema::Obstacle;
+use fuzzyforge::internal::model::{Diagnostic, Place, SetId, Severity, Side, System};
+use fuzzyforge::internal::project::{Chain, Member, Project, Source};
+use fuzzyforge::internal::sim::Scenario;
+
+use super::{Crash, Derived, Jobs};
+use history::{History, Snapshot};
+
+/// Names a document for as long as it is open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct DocumentId(pub u64);
+
+/// One state of a document, compiled. Two are equal only if they are the very same, which is quick to tell.
+#[derive(Clone)]
+pub struct Version(pub Arc<Chain>);
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Which of a document's two states is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Revision {
+    Present,
+    /// As it was last saved or opened.
+    Saved,
+}
+
+/// Something that the user can change and would miss.
+pub struct Document {
+    /// Its name in the workspace.
+    pub id: DocumentId,
+    /// What its file held when it was last read or written.
+    pub fingerprint: Option<Fingerprint>,
+    /// What another program has done to its file.
+    pub conflict: Option<FileConflict>,
+    /// What is selected in it.
+    pub selection: Selection,
+    /// The point at which it is being probed.
+    pub probe: Probe,
+    /// What the reader had to say about the file.
+    pub remarks: Vec<Diagnostic>,
+    /// The table that is loaded beside it.
+    pub table: Option<LoadedTable>,
+    /// The places that the user has let its exports go to since it was opened.
+    pub agreed_exports: Vec<std::path::PathBuf>,
+    origin: Origin,
+    source: Source,
+    content: Content,
+    saved: Content,
+    /// `content` and `saved` compiled. The workspace links a project's, and a scenario's are empty.
+    chain: Arc<Chain>,
+    saved_chain: Arc<Chain>,
+    history: History,
+    modified: bool,
+    unreal_check: UnrealCheck,
+    broken_pins: Vec<Diagnostic>,
+    /// For a project, what is wrong with its wiring and its members.
+    project_faults: Vec<Diagnostic>,
+    analysis: Derived<Version, Findings>,
+}
+
+impl Document {
+    pub(super) fn new(id: DocumentId, origin: Origin, content: Content) -> Self {
+        let chain = Arc::new(match &content {
+            Content::System(system) => Member::new(origin.name(), system.clone()).into(),
+            _ => Chain::default(),
+        });
+        let mut document = Self {
+            id,
+            fingerprint: None,
+            conflict: None,
+            selection: Selection::default(),
+            probe: Probe::new(&chain),
+            remarks: Vec::new(),
+            table: None,
+            agreed_exports: Vec::new(),
+            source: origin.source(),
+            origin,
+            saved: content.clone(),
+            content,
+            saved_chain: chain.clone(),
+            chain: chain.clone(),
+            history: History::default(),
+            modified: false,
+            unreal_check: UnrealCheck::default(),
+            broken_pins: Vec::new(),
+            project_faults: Vec::new(),
+            analysis: Derived::default(),
+        };
+        document.set_chain(Revision::Present, chain);
+        document.end_gesture();
+        document
+    }
+
+    pub fn name(&self) -> String {
+        self.origin.name()
+    }
+
+    /// Its name in a sentence. A scenario's name alone would say too little.
+    pub fn title(&self) -> String {
+        if let Content::Scenario(_) = self.content { format!("the scenario {}", self.name()) } else { self.name() }
+    }
+
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// How a project or a scenario refers to it.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The file that Save writes, if it has one yet.
+    pub fn path(&self) -> Option<&Path> {
+        if let Origin::File(path) = &self.origin { Some(path) } else { None }
+    }
+
+    pub fn content(&self, revision: Revision) -> &Content {
+        if revision == Revision::Present { &self.content } else { &self.saved }
+    }
+
+    /// The systems and projects that it names.
+    pub fn sources(&self) -> &[Source] {
+        self.content.sources()
+    }
+
+    pub fn is_system(&self) -> bool {
+        matches!(self.content, Content::System(_))
+    }
+
+    pub fn project(&self) -> Option<&Arc<Project>> {
+        if let Content::Project(project) = &self.content { Some(project) } else { None }
+    }
+
+    pub fn scenario(&self, revision: Revision) -> Option<&Arc<Scenario>> {
+        if let Content::Scenario(scenario) = self.content(revision) { Some(scenario) } else { None }
+    }
+
+    pub fn chain(&self) -> &Arc<Chain> {
+        &self.chain
+    }
+
+    pub fn chain_at(&self, revision: Revision) -> &Arc<Chain> {
+        if revision == Revision::Present { &self.chain } else { &self.saved_chain }
+    }
+
+    /// The system or, for a project, its inputs, outputs and pins.
+    pub fn system(&self) -> &Arc<System> {
+        self.chain.interface()
+    }
+
+    /// The same as it was last saved or opened.
+    pub fn saved(&self) -> &Arc<System> {
+        self.saved_chain.interface()
+    }
+
+    /// A system's engine. Other documents have no rules of their own, and so an empty one.
+    pub fn engine(&self) -> &Engine {
+        static EMPTY: LazyLock<Engine> = LazyLock::new(|| Engine::new(&System::default()));
+        if self.is_system() { &self.chain.members()[0].engine } else { &EMPTY }
+    }
+
+    /// The degree of an input's set at the probe.
+    pub fn degree(&self, set: SetId) -> f64 {
+        self.probed(set, Engine::degree).unwrap_or(0.0)
+    }
+
+    /// Both ends of that degree, in a type-2 system.
+    pub fn degree_interval(&self, set: SetId) -> Option<fuzzyforge::internal::model::Interval> {
+        self.probed(set, Engine::degree_interval).flatten()
+    }
+
+    fn probed<T>(
+        &self,
+        set: SetId,
+        read: impl Fn(&Engine, &fuzzyforge::internal::engine::Trace, SetId) -> T,
+    ) -> Option<T> {
+        let reader = self.chain.first_reader(set.variable.index);
+        let trace = if self.is_system() {
+            Some(&self.probe.trace)
+        } else {
+            self.probe.chain_trace.members[reader.member].as_ref()
+        };
+        let set = Side::Input.at(reader.index).set(set.index);
+        trace.map(|trace| read(&self.chain.members()[reader.member].engine, trace, set))
+    }
+
+    /// The interval that a type-2 output is the middle of at the probe.
+    pub fn interval(&self, output: usize) -> Option<fuzzyforge::internal::model::Interval> {
+        match self.is_system() {
+            true => self.probe.trace.outputs.get(output)?.interval,
+            false => self.probe.chain_trace.interval(self.chain.output_port(output)),
+        }
+    }
+
+    /// Whether the rules gave an output its value at the probe.
+    pub fn fired(&self, output: usize) -> bool {
+        let port = self.chain.output_port(output);
+        let trace = if self.is_system() {
+            Some(&self.probe.trace)
+        } else {
+            self.probe.chain_trace.members[port.member].as_ref()
+        };
+        trace.is_some_and(|trace| !trace.outputs[port.index].fell_back)
+    }
+
+    /// The probe's value for an input, once it has been clamped.
+    pub fn used_input(&self, index: usize) -> f64 {
+        let (input, value) = (&self.system().inputs[index], self.probe.shown()[index]);
+        let clamped = if input.clamp { input.range.or_drawable().clamp(value) } else { value };
+        self.probe.trace.inputs().get(index).copied().unwrap_or(clamped)
+    }
+
+    /// The name of the step that Undo would take back in this document.
+    pub fn undo_name(&self) -> Option<&str> {
+        self.next_step(Direction::Back).map(|(_, name)| name)
+    }
+
+    pub fn version(&self) -> Version {
+        Version(self.chain.clone())
+    }
+
+    /// Whether closing it would lose something: it differs from what was last saved or opened, or
+    /// its file no longer holds that.
+    pub fn is_modified(&self) -> bool {
+        let is_generated_scenario = matches!((&self.origin, &self.content), (Origin::New(_), Content::Scenario(_)));
+        self.modified || self.conflict.is_some() || is_generated_scenario
+    }
+
+    /// What a system has that Unreal's plugin cannot load, as of the last finished gesture.
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.unreal_check.obstacles
+    }
+
+    /// Whether Unreal's plugin runs a system as we do, as of the last finished gesture.
+    pub fn unreal_check(&self) -> &UnrealCheck {
+        &self.unreal_check
+    }
+
+    /// Every diagnostic.
+    pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
+        let found = self.findings().into_iter().flat_map(|findings| &findings.diagnostics);
+        let compiled = self.engine().diagnostics().iter().chain(&self.project_faults);
+        compiled.chain(&self.broken_pins).chain(&self.remarks).chain(found)
+    }
+
+    /// The loaded table's rows, if they fit the variables.
+    pub fn data(&self) -> Option<&Data> {
+        Some(&self.results()?.data)
+    }
+
+    /// The latest results on the loaded table, if it fits the variables.
+    pub fn results(&self) -> Option<&Results> {
+        self.table.as_ref()?.current(self.system())?.ok()
+    }
+
+    pub fn broken_pins(&self) -> &[Diagnostic] {
+        &self.broken_pins
+    }
+
+    /// Whether the findings are for the document as it is now. Only then may their fixes be made.
+    pub fn is_analysed(&self) -> bool {
+        self.analysis.answer(&self.version()).is_some()
+    }
+
+    /// The latest findings, as long as only numbers have changed since and their places still hold.
+    pub fn findings(&self) -> Option<&Findings> {
+        let (then, findings) = self.analysis.latest()?;
+        let has_same_rules = || std::ptr::eq(then.0.members()[0].engine.rules(), self.engine().rules());
+        (*then == self.version() || (self.is_system() && has_same_rules())).then_some(findings)
+    }
+
+    pub fn analysis_crash(&self) -> Option<&Crash> {
+        self.analysis.crash()
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.problems().filter(|problem| problem.severity == severity).count()
+    }
+
+    /// The compiler's diagnostics on one rule.
+    pub fn rule_faults(&self, rule: usize) -> &[Diagnostic] {
+        // Those on rules come last, in the rules' order.
+        let key = |fault: &Diagnostic| if let Place::Rule(index, _) = fault.place { Some(index) } else { None };
+        let all = self.engine().diagnostics();
+        &all[all.partition_point(|fault| key(fault) < Some(rule))
+            ..all.partition_point(|fault| key(fault) <= Some(rule))]
+    }
+
+    /// The compiler's diagnostics on the variables and sets.
+    pub fn declaration_faults(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.engine().diagnostics().iter().take_while(|fault| !matches!(fault.place, Place::Rule(..)))
+    }
+
+    pub fn gesture(&self) -> Option<Gesture> {
+        self.history.gesture()
+    }
+
+    /// The tick and name of the step that Undo, or Redo, would act on in this document.
+    pub fn next_step(&self, direction: Direction) -> Option<(Tick, &str)> {
+        self.history.next(direction)
+    }
+
+    /// Keeps up to date what only the document on show needs: the probe's exact values and, in the
+    /// background, the findings and the table's results.
+    pub(super) fn analyse(&mut self, jobs: &Jobs) {
+        self.probe.check_sampling();
+        let version = self.version();
+        self.table.iter_mut().for_each(|table| table.update(jobs, version.clone()));
+        self.analysis.update(jobs, version, |Version(chain), progress| Findings::of_chain(&chain, progress));
+    }
+
+    pub(super) fn edit_table(&mut self, edit: TableEdit) {
+        if let Some(table) = &mut self.table {
+            table.apply(edit);
+        }
+    }
+
+    /// Takes new content as a step called `name`, or as part of one if a gesture is under way.
+    pub(super) fn commit(&mut self, name: String, tick: Tick, gesture: Option<Gesture>, new: (Content, Option<Place>)) {
+        self.history.begin(name, tick, gesture.unwrap_or(Gesture::Key), self.snapshot());
+        let mut selection = self.selection.clone();
+        if let Content::System(system) = &new.0 {
+            selection.narrow(self.system(), system);
+        }
+        new.1.iter().for_each(|place| selection.select(place, &[]));
+        self.restore(Snapshot { content: new.0, selection });
+        if gesture.is_none() {
+            self.end_gesture();
+        }
+    }
+
+    pub(super) fn end_gesture(&mut self) {
+        self.history.end(&self.content);
+        self.unreal_check =
+            if self.is_system() { UnrealCheck::of(self.system(), self.engine()) } else { UnrealCheck::default() };
+    }
+
+    pub(super) fn cancel_gesture(&mut self) {
+        self.history.cancel().into_iter().for_each(|before| self.restore(before));
+        self.end_gesture();
+    }
+
+    pub(super) fn travel(&mut self, direction: Direction, tick: Tick) {
+        self.history.travel(direction, tick, self.snapshot()).into_iter().for_each(|target| self.restore(target));
+        self.end_gesture();
+    }
+
+    /// Changes the present and every state in the history alike, as no step. This is how a document
+    /// keeps up with what it refers to. A built-in file has nothing to go stale, so the change is
+    /// no unsaved work there.
+    pub(super) fn rewrite(&mut self, change: impl Fn(&mut Content)) {
+        let saved = matches!(self.origin, Origin::Preset(_)).then_some(&mut self.saved);
+        self.history.contents_mut().chain([&mut self.content]).chain(saved).for_each(change);
+        self.modified = self.content != self.saved;
+    }
+
+    pub(super) fn set_origin(&mut self, origin: Origin) {
+        (self.source, self.origin) = (origin.source(), origin);
+    }
+
+    /// Records what the origin now holds.
+    pub(super) fn set_saved(&mut self, saved: Content) {
+        self.end_gesture();
+        self.modified = saved != self.content;
+        if let Content::System(system) = &saved {
+            self.saved_chain = if self.modified { self.compile(system) } else { self.chain.clone() };
+        }
+        self.saved = saved;
+    }
+
+    pub(super) fn set_chain(&mut self, revision: Revision, chain: Arc<Chain>) {
+        if revision == Revision::Saved {
+            return self.saved_chain = chain;
+        }
+        self.chain = chain;
+        self.selection.settle(self.chain.interface());
+        self.probe.adapt(&self.chain);
+        self.broken_pins = pins::check(&self.chain);
+        self.project_faults = analysis::project::faults(&self.chain);
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        Snapshot { content: self.content.clone(), selection: self.selection.clone() }
+    }
+
+    fn restore(&mut self, snapshot: Snapshot) {
+        (self.content, self.selection) = (snapshot.content, snapshot.selection);
+        self.modified = self.content != self.saved;
+        if let Content::System(system) = &self.content {
+            self.set_chain(Revision::Present, self.compile(system));
+        }
+    }
+
+    fn compile(&self, system: &Arc<System>) -> Arc<Chain> {
+        Arc::new(self.chain.members()[0].with_system(system.clone()).into())
+    }
+}

@@ -1,0 +1,204 @@
+//! The table that is loaded beside a document, and the system's results on it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use fuzzyforge::internal::data::{
+    self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables,
+};
+use fuzzyforge::internal::engine::Decision;
+use fuzzyforge::internal::files::{self, FileError};
+use fuzzyforge::internal::model::System;
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Chain;
+use serde::{Deserialize, Serialize};
+
+use super::Version;
+use crate::editor::session::{Crash, Derived, Jobs};
+
+/// All that the user has chosen about a table. With the file, it is enough to load the table again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct TableSource {
+    /// The file.
+    pub path: PathBuf,
+    /// The decimal mark and the chosen columns.
+    #[serde(flatten)]
+    pub options: ReadOptions,
+}
+
+/// A change to how a loaded table is read.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TableEdit {
+    /// States the decimal mark, or with `None` leaves it to be worked out.
+    SetDecimalMark(Option<DecimalMark>),
+    /// Gives the variable with this name a column, or none.
+    ChooseColumn(String, Option<Column>),
+    /// Goes back to finding the column of the variable with this name by its heading.
+    MatchColumn(String),
+}
+
+/// A loaded table.
+pub struct LoadedTable {
+    source: TableSource,
+    /// Kept, so that the columns can be matched again when the variables or the options change.
+    bytes: Arc<[u8]>,
+    reading: Derived<(Version, ReadOptions), Reading>,
+}
+
+/// What was made of the table for one version of the system.
+struct Reading {
+    columns: Option<MatchedColumns>,
+    results: Result<Results, Problem>,
+}
+
+/// The table's columns, which are known even when its rows cannot be used.
+#[derive(Clone)]
+pub struct MatchedColumns {
+    /// Each column's heading.
+    pub headings: Vec<String>,
+    /// The column of each input, each output and then each decision.
+    pub matched: Vec<Option<usize>>,
+}
+
+/// The system's results on the table's rows.
+pub struct Results {
+    /// The rows.
+    pub data: Arc<Data>,
+    /// Each row's outputs, one row after another.
+    pub values: Vec<f64>,
+    /// For each output, its error if anything is expected of it.
+    pub errors: Vec<Option<ErrorMeasures>>,
+    /// For each output, the rows with the largest miss first.
+    pub worst_first: Vec<Vec<usize>>,
+    /// The decisions that the system had when these results were worked out.
+    pub decisions: Vec<Decided>,
+}
+
+/// One decision's results on the table's rows.
+pub struct Decided {
+    /// The decision.
+    pub decision: Decision,
+    /// The index among its contenders of each row's winner.
+    pub winners: Vec<Option<usize>>,
+    /// How those compare with the table's classes, if it has any.
+    pub confusion: Option<Confusion>,
+    /// The rows, with those that get the wrong winner first.
+    pub wrong_first: Vec<usize>,
+}
+
+impl LoadedTable {
+    /// Reads the source's file. Making sense of it is left to [`Self::update`].
+    pub fn load(source: TableSource) -> Result<Self, FileError> {
+        let bytes = files::read(&source.path)?.into();
+        Ok(Self::of(source, bytes))
+    }
+
+    /// As [`Self::load`], for a file that has been read.
+    pub fn of(source: TableSource, bytes: Arc<[u8]>) -> Self {
+        Self { source, bytes, reading: Derived::default() }
+    }
+
+    /// The source, unless its path cannot be written in JSON.
+    pub fn storable_source(&self) -> Option<TableSource> {
+        self.source.path.to_str().map(|_| self.source.clone())
+    }
+
+    pub fn source(&self) -> &TableSource {
+        &self.source
+    }
+
+    /// The only way to change how the table is read.
+    pub fn apply(&mut self, edit: TableEdit) {
+        let options = &mut self.source.options;
+        match edit {
+            TableEdit::SetDecimalMark(mark) => options.decimal_mark = mark,
+            TableEdit::ChooseColumn(variable, column) => drop(options.columns.insert(variable, column)),
+            TableEdit::MatchColumn(variable) => drop(options.columns.remove(&variable)),
+        }
+    }
+
+    /// Works out the results in the background, and reads the table again first if that is needed.
+    pub fn update(&mut self, jobs: &Jobs, version: Version) {
+        let (bytes, system) = (self.bytes.clone(), version.0.interface());
+        let known = self.current(system).and_then(Result::ok).map(|results| results.data.clone());
+        let question = (version, self.source.options.clone());
+        self.reading.update(jobs, question, move |(Version(chain), options), _| {
+            let variables = Variables::of(chain.interface());
+            let columns = Table::open(&*bytes, &variables, &options).map(|table| MatchedColumns {
+                headings: table.headings().to_vec(),
+                matched: table.columns().collect(),
+            });
+            let data = known.map_or_else(|| Data::read(&bytes, &variables, &options).map(Arc::new), Ok);
+            Reading { columns: columns.ok(), results: data.map(|data| Results::of(data, &chain)) }
+        });
+    }
+
+    /// The latest results, if they are for the present options and the same variables as `system` has.
+    pub fn current(&self, system: &System) -> Option<Result<&Results, &Problem>> {
+        let (options, reading) = self.latest(system)?;
+        (*options == self.source.options).then_some(reading.results.as_ref())
+    }
+
+    /// The columns as they were last matched to the variables of `system`, if the table has a header.
+    pub fn columns(&self, system: &System) -> Option<&MatchedColumns> {
+        self.latest(system)?.1.columns.as_ref()
+    }
+
+    /// Whether the table has a column for some input of `system`. A table that cannot be read counts as having one.
+    pub fn names_an_input(&self, system: &System) -> bool {
+        let table = Table::open(&*self.bytes, &Variables::of(system), &self.source.options);
+        table.map_or(true, |table| table.columns().take(system.inputs.len()).any(|column| column.is_some()))
+    }
+
+    pub fn crash(&self) -> Option<&Crash> {
+        self.reading.crash()
+    }
+
+    /// A function that gives the table as CSV, with a column added for each of the chain's outputs.
+    pub fn export(&self, chain: Arc<Chain>) -> impl Fn(&Progress) -> Result<Vec<u8>, Problem> + use<> {
+        let (bytes, options) = (self.bytes.clone(), self.source.options.clone());
+        move |progress| data::with_results(&bytes, &Variables::of(chain.interface()), &options, &chain, progress)
+    }
+
+    fn latest(&self, system: &System) -> Option<(&ReadOptions, &Reading)> {
+        let ((Version(then), options), reading) = self.reading.latest()?;
+        (Variables::of(then.interface()) == Variables::of(system)).then_some((options, reading))
+    }
+}
+
+impl Results {
+    fn of(data: Arc<Data>, chain: &Chain) -> Self {
+        let (values, outputs) = (data.results(chain), 0..chain.interface().outputs.len());
+        let worst_first = outputs.clone().map(|output| {
+            let sizes: Vec<f64> =
+                data.misses(&values, output).map(|miss| if miss.is_nan() { -1.0 } else { miss.abs() }).collect();
+            let mut rows: Vec<usize> = (0..sizes.len()).collect();
+            rows.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+            rows
+        });
+        let (errors, worst_first) =
+            (outputs.map(|output| data.error(&values, output)).collect(), worst_first.collect());
+        let decided = |(index, winners): (usize, Vec<Option<usize>>)| {
+            let (decision, confusion) = (chain.decisions()[index].clone(), data.confusion(chain, index, &winners));
+            let mut decided = Decided { decision, winners, confusion, wrong_first: Vec::new() };
+            let (wrong, others): (Vec<usize>, _) = (0..data.rows()).partition(|&row| decided.is_wrong(row));
+            decided.wrong_first = [wrong, others].concat();
+            decided
+        };
+        let decisions = data.winners(chain).into_iter().enumerate().map(decided).collect();
+        Self { data, values, errors, worst_first, decisions }
+    }
+}
+
+impl Decided {
+    /// The label of a row's winner.
+    pub fn winner(&self, row: usize) -> Option<&str> {
+        Some(&self.decision.contenders[self.winners[row]?].label)
+    }
+
+    /// Whether a row expects another winner than it gets.
+    pub fn is_wrong(&self, row: usize) -> bool {
+        self.confusion.as_ref().and_then(|it| it.expected[row]).is_some_and(|class| Some(class) != self.winners[row])
+    }
+}

@@ -1,0 +1,160 @@
+//! Learning a new system from a table, in the background. Any change of a choice starts it again.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+
+use fuzzyforge::internal::data::{DecimalMark, Problem, ReadOptions, Sheet};
+use fuzzyforge::internal::files::{self, FileError};
+use fuzzyforge::internal::learn::{self, ChosenColumns, Examples, Options, Outcome, Unsuitable};
+
+use super::document::{LoadedTable, TableSource};
+use super::{Crash, Event, Events, Job, Jobs, Workspace};
+
+/// Something to do about learning.
+pub enum LearningAction {
+    DecimalMark(Option<DecimalMark>),
+    /// Predicts this column, from the other columns of numbers.
+    Output(usize),
+    /// Takes a column as an input, or leaves it out.
+    Input(usize, bool),
+    Options(Options),
+    /// Ends the search, and keeps the candidates so far.
+    Stop,
+    /// Opens the candidate at this index as a new system, with the table beside it.
+    Open(usize),
+}
+
+/// A table that is being learned from.
+pub struct Learning {
+    /// The table's file.
+    pub path: PathBuf,
+    /// How it is read.
+    pub read_options: ReadOptions,
+    /// How it is learned from.
+    pub options: Options,
+    /// How far things have got.
+    pub stage: Stage,
+    bytes: Arc<[u8]>,
+}
+
+/// How far learning has got.
+pub enum Stage {
+    Reading(Job<Result<Sheet, Problem>>),
+    Unreadable(Problem),
+    Read(Box<Attempt>),
+}
+
+/// The table's columns, and what has been learned from the chosen ones.
+pub struct Attempt {
+    /// The table.
+    pub sheet: Sheet,
+    /// For each column, why it is no input by default.
+    pub unsuitable: Vec<Option<Unsuitable>>,
+    /// The user's choice.
+    pub columns: ChosenColumns,
+    /// The search, or why there can be none.
+    pub run: Result<Run, Problem>,
+}
+
+/// One search.
+pub struct Run {
+    /// What it learns from.
+    pub examples: Arc<Examples>,
+    /// The work, while it goes on.
+    pub job: Option<Job<()>>,
+    /// What it has found so far.
+    pub outcome: Option<Outcome>,
+    /// Why it ended early, if a bug ended it.
+    pub crash: Option<Crash>,
+    news: mpsc::Receiver<Outcome>,
+}
+
+impl Learning {
+    pub(super) fn start(path: &Path, jobs: &Jobs) -> Result<Self, FileError> {
+        let (bytes, read_options): (Arc<[u8]>, _) = (files::read(path)?.into(), ReadOptions::default());
+        let (path, stage) = (std::path::absolute(path).unwrap_or(path.into()), read(&bytes, &read_options, jobs));
+        Ok(Self { path, read_options, options: Options::default(), stage, bytes })
+    }
+
+    /// Takes in the jobs' news.
+    pub(super) fn update(&mut self, jobs: &Jobs) {
+        match &mut self.stage {
+            Stage::Reading(job) => match job.poll() {
+                Some(Ok(Ok(sheet))) => self.stage = Stage::Read(Attempt::new(sheet, self.options, jobs).into()),
+                Some(Ok(Err(problem))) => self.stage = Stage::Unreadable(problem),
+                Some(Err(crash)) => self.stage = Stage::Unreadable(Problem::whole(crash.to_string())),
+                None => {}
+            },
+            Stage::Read(attempt) => attempt.run.iter_mut().for_each(Run::update),
+            Stage::Unreadable(_) => {}
+        }
+    }
+
+    pub(super) fn act(&mut self, action: LearningAction, workspace: &mut Workspace, jobs: &Jobs, events: &mut Events) {
+        if let LearningAction::DecimalMark(mark) = action {
+            self.read_options.decimal_mark = mark;
+            self.stage = read(&self.bytes, &self.read_options, jobs);
+        }
+        let Stage::Read(attempt) = &mut self.stage else { return };
+        match action {
+            LearningAction::Output(column) => attempt.columns = ChosenColumns::guess(&attempt.sheet, column).0,
+            LearningAction::Input(column, is_wanted) => {
+                attempt.columns.inputs.retain(|&input| input != column);
+                attempt.columns.inputs.extend(is_wanted.then_some(column));
+                attempt.columns.inputs.sort_unstable();
+            }
+            LearningAction::Options(options) => self.options = options,
+            LearningAction::Stop => return attempt.run.iter_mut().flat_map(|run| &mut run.job).for_each(Job::stop),
+            LearningAction::Open(index) => return self.open(index, workspace, events).unwrap_or_default(),
+            LearningAction::DecimalMark(_) => return,
+        }
+        attempt.run = Run::start(&attempt.sheet, &attempt.columns, self.options, jobs);
+    }
+
+    fn open(&self, index: usize, workspace: &mut Workspace, events: &mut Events) -> Option<()> {
+        let Stage::Read(attempt) = &self.stage else { return None };
+        let run = attempt.run.as_ref().ok()?;
+        let system = &run.outcome.as_ref()?.candidates.get(index)?.system;
+        let options = run.examples.read_options(system, &self.read_options);
+        workspace.add_generated(&files::system_name(&self.path), system.clone());
+        let source = TableSource { path: self.path.clone(), options };
+        let document = workspace.active_mut()?;
+        document.table = Some(LoadedTable::of(source, self.bytes.clone()));
+        // The middle of all ranges is often far from any row, and next to nothing fires there.
+        document.probe.set_all(&run.examples.first_row(system));
+        events.push(Event::Learned);
+        Some(())
+    }
+}
+
+fn read(bytes: &Arc<[u8]>, options: &ReadOptions, jobs: &Jobs) -> Stage {
+    let (bytes, options) = (bytes.clone(), options.clone());
+    Stage::Reading(jobs.spawn_single(move |_| Sheet::read(&bytes, &[], &options)))
+}
+
+impl Attempt {
+    fn new(sheet: Sheet, options: Options, jobs: &Jobs) -> Self {
+        let (columns, _) = ChosenColumns::guess(&sheet, learn::guess_output(&sheet));
+        let unsuitable = (0..sheet.columns.len()).map(|column| Unsuitable::of(&sheet, column)).collect();
+        Self { run: Run::start(&sheet, &columns, options, jobs), sheet, unsuitable, columns }
+    }
+}
+
+impl Run {
+    fn start(sheet: &Sheet, columns: &ChosenColumns, options: Options, jobs: &Jobs) -> Result<Self, Problem> {
+        let examples = Arc::new(Examples::of(sheet, columns)?);
+        learn::check(&examples, &options).map_err(Problem::whole)?;
+        let ((sender, news), own) = (mpsc::channel(), examples.clone());
+        let job = jobs.spawn(move |progress| {
+            learn::learn(&own, &options, progress, |outcome| drop(sender.send(outcome.clone())));
+        });
+        Ok(Self { examples, job: Some(job), outcome: None, crash: None, news })
+    }
+
+    fn update(&mut self) {
+        if let Some(ended) = Job::take(&mut self.job) {
+            self.crash = ended.err();
+        }
+        self.outcome = self.news.try_iter().last().or(self.outcome.take());
+    }
+}

@@ -1,0 +1,143 @@
+//! What the edited design is compared with, and a scorecard of both over many seeds.
+
+use std::sync::Arc;
+
+use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::sim::scorecard::Scorecard;
+use fuzzyforge::internal::sim::{Effect, Scenario, Setup};
+
+use super::roles::Roles;
+use crate::editor::session::document::Revision;
+use crate::editor::session::{Crash, Job, Jobs, Workspace};
+
+/// The other side of a comparison.
+pub struct Comparison {
+    /// A snapshot to compare with, in place of what is saved.
+    pub pinned: Option<Arc<Setup>>,
+    /// What the other side runs with.
+    pub baseline: Arc<Setup>,
+    /// The latest result, which is out of date unless [`Self::is_scored`].
+    pub scorecard: Option<Result<Scorecard, Crash>>,
+    /// The scorecard that is being worked out.
+    pub job: Option<Job<Option<Scorecard>>>,
+    /// The roles whose saved system cannot run, so that the stock one stands in.
+    pub stand_ins: Vec<String>,
+    /// The baseline, the edited setup and the first seed that the latest scorecard was asked for.
+    asked: Option<(Arc<Setup>, Arc<Setup>, u64)>,
+    /// In a recorded world, the design as it first ran, while one of its systems has never been saved.
+    first: Option<Arc<Setup>>,
+    /// Whether all of the saved systems can run.
+    is_whole: bool,
+    /// The stock systems, from which the saved ones are assigned each time.
+    stock: Setup,
+    /// The workspace's generation when the baseline was made.
+    generation: Option<u64>,
+}
+
+impl Comparison {
+    pub(super) fn new(edited: &Arc<Setup>) -> Self {
+        Self {
+            pinned: None,
+            baseline: edited.clone(),
+            scorecard: None,
+            job: None,
+            stand_ins: Vec::new(),
+            asked: None,
+            first: None,
+            is_whole: true,
+            stock: Setup::stock(edited.constants.clone()),
+            generation: None,
+        }
+    }
+
+    pub(super) fn pin(&mut self, snapshot: Option<Arc<Setup>>) {
+        (self.pinned, self.generation) = (snapshot, None);
+    }
+
+    /// What to call the other side.
+    pub fn title(&self) -> &'static str {
+        match (&self.pinned, &self.first) {
+            (Some(_), _) => "Pinned",
+            (None, Some(_)) => "First",
+            (None, None) => "Saved",
+        }
+    }
+
+    /// Notes a recorded world's design, which stands in for the saved one until there is one.
+    pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario) {
+        let is_unsaved = scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
+        if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
+            (self.first, self.generation) = (is_unsaved.then(|| setup.clone()), None);
+        }
+    }
+
+    /// Whether the scorecard is about the designs as they are now. During a drag it is not.
+    pub fn is_scored(&self, edited: &Arc<Setup>, seed: u64) -> bool {
+        let is_asked =
+            |(a, b, first): &(Arc<Setup>, Arc<Setup>, u64)| *a == self.baseline && b == edited && *first == seed;
+        self.job.is_none() && self.asked.as_ref().is_some_and(is_asked)
+    }
+
+    /// Works the scorecard out afresh.
+    pub(super) fn restart_scorecard(&mut self) {
+        self.asked = None;
+    }
+
+    pub(super) fn stop_scorecard(&mut self) {
+        (self.job, self.scorecard) = (None, None);
+    }
+
+    /// `saved` is the scenario as it was saved, and `present` as it is.
+    pub(super) fn follow(&mut self, workspace: &Workspace, saved: &Scenario, present: &Scenario) {
+        if self.generation.replace(workspace.generation()) == Some(workspace.generation()) {
+            return;
+        }
+        let design = self
+            .pinned
+            .as_deref()
+            .or(self.first.as_deref())
+            .cloned()
+            .unwrap_or_else(|| self.saved_design(workspace, saved));
+        // Both sides live in one world, and differ only in their design.
+        let constants = present.constants.with_those_of(&design.constants, Effect::Design);
+        let baseline = Setup { constants, controllers: design.controllers };
+        if baseline != *self.baseline {
+            self.baseline = Arc::new(baseline);
+        }
+    }
+
+    fn saved_design(&mut self, workspace: &Workspace, saved: &Scenario) -> Setup {
+        let spec = saved.constants.world().spec();
+        let chains: Vec<_> =
+            saved.systems.iter().map(|source| workspace.chain_of(source, Revision::Saved, &[])).collect();
+        let (mut setup, mut roles) =
+            (Setup { constants: saved.constants.clone(), ..self.stock.clone() }, Roles::stock(spec));
+        roles.assign(&mut setup, saved, &chains, workspace);
+        let is_missing = |source: &Option<_>| source.is_none() && !roles.unused.is_empty();
+        let faulty =
+            spec.roles.iter().zip(&roles.states).filter(|(_, it)| !it.faults.is_empty() || is_missing(&it.source));
+        self.stand_ins = faulty.map(|(role, _)| role.caption.clone()).collect();
+        self.is_whole = roles.states.iter().all(|state| state.faults.is_empty());
+        setup
+    }
+
+    /// What the other side runs with, unless that lacks one of its systems.
+    pub(super) fn whole_baseline(&self) -> Option<&Arc<Setup>> {
+        (self.is_whole || self.pinned.is_some() || self.first.is_some()).then_some(&self.baseline)
+    }
+
+    /// Takes in a finished scorecard, and starts another if it is for other designs. During a
+    /// gesture that waits, since the next frame would cancel it.
+    pub(super) fn score(&mut self, workspace: &Workspace, edited: &Arc<Setup>, seed: u64, jobs: &Jobs) {
+        if let Some(outcome) = Job::take(&mut self.job) {
+            self.scorecard = outcome.transpose();
+        }
+        let question = (self.baseline.clone(), edited.clone(), seed);
+        if self.asked.as_ref() != Some(&question) && workspace.documents().iter().all(|it| it.gesture().is_none()) {
+            self.asked = Some(question.clone());
+            let seeds = edited.spec().comparison_seeds;
+            self.job =
+                Some(jobs.spawn(move |progress| Scorecard::compute(&question.0, &question.1, seed, seeds, progress)));
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A preview for each world, and which scenario each one runs.
+
+use std::ops::{Index, IndexMut};
+
+use fuzzyforge::internal::presets::Preset;
+use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::sim::{Scenario, WorldKind, roles};
+
+use super::Preview;
+use crate::editor::session::Workspace;
+use crate::editor::session::document::{Document, DocumentId, Origin, Revision};
+use crate::editor::session::settings::{PreviewSize, Settings};
+use crate::editor::session::storage::open;
+use crate::editor::session::tuning::Tuning;
+
+/// One for each of the listed worlds.
+pub struct Previews {
+    previews: Vec<Preview>,
+    /// The document that the world on show was last chosen for.
+    suited_to: Option<DocumentId>,
+}
+
+impl Previews {
+    /// Opens each world's default scenario.
+    pub(in crate::editor::session) fn new(workspace: &mut Workspace) -> Self {
+        let preview =
+            |kind: WorldKind| Preview::new(kind, open::built_in_scenario(workspace, &kind.spec().scenarios[0]));
+        Self { previews: WorldKind::all().map(preview).collect(), suited_to: None }
+    }
+
+    /// Has its world run a scenario, and says which world that is. The scenario that it replaces
+    /// stays open if it has unsaved work or a file.
+    pub(in crate::editor::session) fn use_scenario(
+        &mut self,
+        workspace: &mut Workspace,
+        id: DocumentId,
+    ) -> Option<WorldKind> {
+        let kind = workspace.get(id)?.scenario(Revision::Present)?.kind;
+        let old = workspace.get(self[kind].scenario).filter(|old| old.id != id && !old.is_modified());
+        // A tuning result may hold gains for a recorded world's scenario, so that stays as well.
+        let is_live = kind.world().recorded().is_none();
+        if let Some(old) = old.filter(|old| is_live && matches!(old.origin(), Origin::Preset(_))) {
+            workspace.close(old.id);
+        }
+        self[kind].use_scenario(id);
+        Some(kind)
+    }
+
+    /// Opens the systems that a world's scenario names and selects one, unless the scenario uses none.
+    /// If the selected document is among them, it stays selected.
+    pub(in crate::editor::session) fn open_systems(&self, workspace: &mut Workspace, kind: WorldKind) {
+        let sources = workspace.get(self[kind].scenario).map(Document::sources).unwrap_or_default().to_vec();
+        self.open(workspace, kind, &sources);
+    }
+
+    /// Gets a world ready to be shown. A selected document that can run there stays selected, and runs
+    /// unless the user has chosen otherwise. Any other makes way for the systems that do run.
+    pub(in crate::editor::session) fn open_roles(&mut self, workspace: &mut Workspace, kind: WorldKind) {
+        let preview = &self[kind];
+        match workspace.active() {
+            Some(active) if preview.part_of(active).is_some() => {}
+            Some(active) if let Some(home) = preview.responses().and_then(|_| Home::of(active, kind, workspace)) => {
+                let id = match home {
+                    Home::Open(id) => id,
+                    Home::BuiltIn(preset) => open::built_in_scenario(workspace, preset),
+                };
+                self.use_scenario(workspace, id);
+            }
+            Some(active) if preview.could_run(active, workspace) => {
+                // A live world takes up the selected system by itself.
+                let selected = active.source().clone();
+                preview.change_built_in(workspace, |_, present, workspace| {
+                    preview.responses().and_then(|_| preview.systems_with(present, &selected, workspace))
+                });
+            }
+            _ => {
+                let holders: Vec<Source> = (0..preview.roles().len()).filter_map(|role| preview.holder(role)).collect();
+                self.open(workspace, kind, &holders);
+            }
+        }
+    }
+
+    fn open(&self, workspace: &mut Workspace, kind: WorldKind, sources: &[Source]) {
+        if self[kind].switch_that_is_off().is_some() {
+            return;
+        }
+        let selected = workspace.active().filter(|active| self[kind].part_of(active).is_some()).map(|active| active.id);
+        for source in sources {
+            // The preview says in its own place why a system cannot be opened.
+            let _ = open::source(workspace, source);
+        }
+        selected.into_iter().for_each(|id| workspace.activate(id));
+    }
+
+    /// When another document becomes active, shows the world that it has a role in. If there is none,
+    /// the tabs get the room. A running world, and a size that the user chose, are left alone.
+    pub(in crate::editor::session) fn suit_to_active(&mut self, workspace: &Workspace, settings: &mut Settings) {
+        let Some(document) = workspace.active() else { return };
+        let is_free = (settings.preview == PreviewSize::Docked || settings.preview_is_parked) && !settings.shows_game;
+        if self.suited_to.replace(document.id) == Some(document.id) || !is_free || self[settings.world].running {
+            return;
+        }
+        let has_role = |kind: &WorldKind| {
+            self[*kind].role_of(document).is_some() || !roles::suited(kind.spec(), document.chain()).is_empty()
+        };
+        let world = std::iter::once(settings.world).chain(WorldKind::all()).find(has_role);
+        settings.world = world.unwrap_or(settings.world);
+        settings.preview_is_parked = world.is_none();
+        settings.preview = if world.is_none() { PreviewSize::Hidden } else { PreviewSize::Docked };
+    }
+
+    /// Takes in the documents' edits.
+    pub(in crate::editor::session) fn follow(&mut self, workspace: &mut Workspace, tuning: &Tuning) {
+        self.previews.iter_mut().for_each(|preview| preview.adopt(workspace));
+        self.previews
+            .iter_mut()
+            .for_each(|preview| preview.follow(workspace, tuning.previewed(preview.kind, preview.scenario)));
+    }
+}
+
+/// The scenario that was made for a system. Recorded worlds differ so much that it belongs in that one.
+enum Home {
+    Open(DocumentId),
+    BuiltIn(&'static Preset),
+}
+
+impl Home {
+    fn of(system: &Document, kind: WorldKind, workspace: &Workspace) -> Option<Self> {
+        let names_it = |scenario: &Scenario| scenario.kind == kind && scenario.systems.contains(system.source());
+        let open =
+            workspace.documents().iter().rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
+        let is_closed =
+            |preset: &&'static Preset| workspace.documents().iter().all(|it| *it.origin() != Origin::Preset(preset));
+        let built_in = || kind.spec().scenarios.iter().filter(is_closed).find(|it| names_it(&Scenario::built_in(it)));
+        open.map(|it| Self::Open(it.id)).or_else(|| built_in().map(Self::BuiltIn))
+    }
+}
+
+impl Index<WorldKind> for Previews {
+    type Output = Preview;
+
+    fn index(&self, kind: WorldKind) -> &Preview {
+        &self.previews[kind.index()]
+    }
+}
+
+impl IndexMut<WorldKind> for Previews {
+    fn index_mut(&mut self, kind: WorldKind) -> &mut Preview {
+        &mut self.previews[kind.index()]
+    }
+}

@@ -1,0 +1,515 @@
+//! The tuner, run in the background.
+
+pub mod merge;
+pub mod movement;
+mod retrial;
+
+use std::sync::{Arc, Mutex};
+
+use fuzzyforge::internal::model::Edit;
+use fuzzyforge::internal::project::{Chain, Source};
+use fuzzyforge::internal::sim::{Aim, Contender, Gain, WorldKind, roles};
+use fuzzyforge::internal::tune::{
+    self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Objective, Scope, SearchMethod, Space,
+    Standing, WorldObjective,
+};
+
+use super::document::{Change, Content, Document, DocumentId, Revision, ScenarioEdit, Version};
+use super::preview::Previews;
+use super::storage::open;
+use super::{Crash, Events, Job, Jobs, Workspace};
+use crate::editor::session::tuning::merge::Merge;
+use crate::editor::session::tuning::movement::Movement;
+use retrial::{Basis, Retrial};
+
+/// The same rows are held back in every search, or a second one would train on the first one's test.
+const TABLE_SEED: u64 = 1;
+
+/// What to tune for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// The world as the preview has it, and the index of a measure to reward as well as its score.
+    World(WorldKind, Option<usize>),
+    /// The aim in a recorded world as the preview has it, for its systems or for its baseline.
+    Measure(WorldKind, Contender),
+    /// The expected outputs in the document's table.
+    Table,
+}
+
+/// Something to do about tuning.
+pub enum TuningAction {
+    Goal(Goal),
+    Aim(Aim),
+    Scope(Scope),
+    Budget(Budget),
+    /// Starts a search for the active document.
+    Start,
+    /// Ends the search, or the judging that follows it, and keeps the best so far.
+    Stop(DocumentId),
+    /// Runs a document's best in the preview or, with `None`, the documents again.
+    Preview(Option<DocumentId>),
+    Apply(DocumentId, Conflicts),
+    Discard(DocumentId),
+}
+
+/// What to do where the user has changed something that the tuner also moved.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conflicts {
+    KeepMine,
+    Overwrite,
+}
+
+/// The user's choices, and the searches that are running or have ended.
+#[derive(Default)]
+pub struct Tuning {
+    /// Each of these stands for the default while it is `None`.
+    goal: Option<Goal>,
+    aim: Option<Aim>,
+    scope: Option<Scope>,
+    budget: Option<Budget>,
+    /// At most one for each document, kept until it is applied or discarded.
+    searches: Vec<Search>,
+    started: u64,
+    /// What Start would do for the active document, and what that was worked out from.
+    plan: Option<(PlanKey, Plan)>,
+}
+
+type PlanKey = (Version, Option<Goal>, Option<Aim>, Option<Scope>, Option<Budget>, Option<usize>, u64);
+
+/// The search that Start would begin.
+pub struct Plan {
+    /// All that the document could be tuned for.
+    pub goals: Vec<Goal>,
+    /// The chosen one, unless there are none.
+    pub goal: Option<Goal>,
+    /// The measure to lower and the limits to keep, if the goal has them.
+    pub aim: Option<Aim>,
+    /// The world's constants that would move as well.
+    pub gains: Vec<Gain>,
+    /// How the search would go about it.
+    pub method: SearchMethod,
+    /// What may move, the budget and how many numbers are free, or why there can be no search.
+    pub search: Result<(Scope, Budget, usize), String>,
+}
+
+/// One document's search.
+pub struct Search {
+    /// The system or project that is tuned.
+    pub document: DocumentId,
+    /// What it is tuned for.
+    pub goal: Goal,
+    /// What the figures are.
+    pub caption: String,
+    /// How long the search may go on.
+    pub budget: Budget,
+    /// The best so far.
+    pub standing: Standing,
+    /// How far it has got.
+    pub phase: Phase,
+    /// While the preview runs the best so far: the version of the document that it stands in for.
+    /// An edit ends that, or the preview would seem to ignore the edit.
+    pub previewed_for: Option<Version>,
+    original: Candidate,
+    /// The scenario that its gains are in, and what that held when the preview began to run the best.
+    scenario: Option<(DocumentId, Content)>,
+    /// Where each of its members is, and its document if that was open.
+    sources: Vec<Source>,
+    members: Vec<Option<DocumentId>>,
+    objective: Arc<dyn Objective>,
+    /// What the objective was made from.
+    aim: Option<Aim>,
+    seed: u64,
+    basis: Basis,
+    /// The result tried again, while the documents differ from that basis.
+    retrial: Option<Retrial>,
+    jobs: Jobs,
+    /// Where the search leaves each new standing.
+    latest: Arc<Mutex<Option<Standing>>>,
+}
+
+/// What a tuning result would do to one of a world's constants.
+pub struct GainChange {
+    /// The constant's key.
+    pub key: String,
+    /// Its value in the result.
+    pub to: f64,
+    /// Whether the user has changed it since the search began.
+    pub is_conflict: bool,
+}
+
+/// How far a search has got.
+pub enum Phase {
+    Searching(Job<Standing>),
+    /// The best is being tried on cases that it was not trained on.
+    Judging(Job<Option<Judgement>>),
+    /// There is no judgement if the user stopped it.
+    Done(Result<Option<Judgement>, Crash>),
+}
+
+impl Goal {
+    fn all_for(document: &Document, previews: &Previews) -> Vec<Self> {
+        let mut goals = Vec::from_iter(document.data().filter(|data| data.has_expected()).map(|_| Self::Table));
+        let takes_part = |kind: WorldKind| {
+            let is_upstream =
+                previews[kind].role_of(document).is_some_and(|role| previews[kind].roles()[role].faults.is_empty());
+            is_upstream || !roles::suited(kind.spec(), document.chain()).is_empty()
+        };
+        for kind in WorldKind::all().filter(|&kind| takes_part(kind)) {
+            if let Some(world) = previews[kind].setup.constants.world().recorded() {
+                goals.push(Self::Measure(kind, Contender::Systems));
+                goals.extend(world.has_baseline().then_some(Self::Measure(kind, Contender::Baseline)));
+                continue;
+            }
+            let rewards = (0..kind.spec().tuning.rewards.len()).map(Some);
+            goals.extend([None].into_iter().chain(rewards).map(|reward| Self::World(kind, reward)));
+        }
+        goals
+    }
+
+    pub fn caption(self) -> String {
+        match self {
+            Self::Table => "The table's expected outputs".into(),
+            Self::World(kind, None) | Self::Measure(kind, Contender::Systems) => kind.spec().tuning.goal.clone(),
+            Self::Measure(_, Contender::Baseline) => "The baseline's gains".into(),
+            Self::World(kind, Some(reward)) => {
+                format!(
+                    "{} and {}",
+                    kind.world().fitness_caption(&[]),
+                    kind.spec().tuning.rewards[reward].replace('_', " ")
+                )
+            }
+        }
+    }
+
+    /// The world that it is about.
+    pub fn world(self) -> Option<WorldKind> {
+        match self {
+            Self::World(kind, _) | Self::Measure(kind, _) => Some(kind),
+            Self::Table => None,
+        }
+    }
+
+    /// Whether the search moves the document's numbers, and not only a world's constants.
+    pub fn moves_systems(self) -> bool {
+        !matches!(self, Self::Measure(_, Contender::Baseline))
+    }
+
+    /// The systems whose numbers the search moves.
+    fn chain(self, document: &Document) -> Arc<Chain> {
+        if self.moves_systems() { document.chain().clone() } else { Arc::default() }
+    }
+
+    /// # Errors
+    /// With why the document cannot be tuned for this now.
+    fn objective(
+        self,
+        document: &Document,
+        aim: Option<&Aim>,
+        previews: &Previews,
+        seed: u64,
+    ) -> Result<Arc<dyn Objective>, String> {
+        let chain = &self.chain(document);
+        if let (Self::Measure(kind, contender), Some(aim)) = (self, aim) {
+            if let Some(fault) = previews[kind].roles().iter().find_map(|role| role.faults.first()) {
+                return Err(fault.message.clone());
+            }
+            return Ok(Arc::new(MeasureObjective::new(&previews[kind].setup, contender, chain.clone(), aim, seed)?));
+        }
+        let Self::World(kind, reward) = self else {
+            if chain.is_partial() {
+                return Err(format!("fix the {}'s errors first", document.content(Revision::Present).noun()));
+            }
+            let data = document.data().ok_or("load a table first")?;
+            return Ok(Arc::new(DataObjective::new(data, chain, TABLE_SEED)?));
+        };
+        let (preview, mut setup) = (&previews[kind], previews[kind].setup.as_ref().clone());
+        match preview.role_of(document).map(|role| preview.roles()[role].faults.first()) {
+            Some(Some(fault)) => return Err(fault.message.clone()),
+            Some(None) => {}
+            None => {
+                let assignment = roles::Assignment::of(kind.spec(), [chain.as_ref()]);
+                assignment
+                    .apply(&mut setup)
+                    .map_err(|(_, why)| assignment.explain(kind.spec(), why, |_| document.name()))?;
+            }
+        }
+        let rewards = reward.map(|index| kind.spec().tuning.rewards[index].clone());
+        Ok(Arc::new(WorldObjective::new(setup, chain.clone(), rewards.into_iter().collect(), seed)))
+    }
+}
+
+impl Tuning {
+    /// What Start would do for a document, once [`Self::prepare`] has worked it out.
+    pub fn plan(&self, document: &Document) -> Option<&Plan> {
+        self.plan.as_ref().filter(|(key, _)| key.0 == document.version()).map(|(_, plan)| plan)
+    }
+
+    pub fn search(&self, document: DocumentId) -> Option<&Search> {
+        self.searches.iter().find(|search| search.document == document)
+    }
+
+    /// Only one search runs at a time, since it takes every core.
+    pub fn running(&self) -> Option<&Search> {
+        self.searches.iter().find(|search| !matches!(search.phase, Phase::Done(_)))
+    }
+
+    /// The best so far for a system, by itself or in a project, to be drawn as ghosts over its sets.
+    pub fn best_for(&self, system: DocumentId) -> Option<&Arc<fuzzyforge::internal::model::System>> {
+        self.searches.iter().rev().find_map(|search| {
+            let member = search.members.iter().position(|member| *member == Some(system))?;
+            Some(&search.standing.best.chain.members()[member].system)
+        })
+    }
+
+    /// The documents whose search has found something that they do not have yet.
+    pub fn unapplied<'a>(&'a self, workspace: &'a Workspace) -> impl Iterator<Item = DocumentId> {
+        let is_pending =
+            |merge: &Merge| !merge.edits.is_empty() || merge.conflicts.iter().any(|(_, edit)| edit.is_some());
+        let has_news =
+            move |it: &&Search| it.merges(workspace).iter().any(is_pending) || !it.gain_changes(workspace).is_empty();
+        self.searches.iter().filter(has_news).map(|it| it.document)
+    }
+
+    /// The result that a world's preview is to run, with the source of each of its members.
+    pub(super) fn previewed(&self, kind: WorldKind, scenario: DocumentId) -> Option<(&[Source], &Candidate)> {
+        let is_shown = |it: &&Search| {
+            it.previewed_for.is_some()
+                && it.goal.world() == Some(kind)
+                && it.scenario.as_ref().is_none_or(|(own, _)| *own == scenario)
+        };
+        self.searches.iter().find(is_shown).map(|search| (&search.sources[..], &search.standing.best))
+    }
+
+    pub(super) fn end_preview(&mut self) {
+        self.searches.iter_mut().for_each(|search| search.previewed_for = None);
+    }
+
+    fn preview(&mut self, id: Option<DocumentId>, workspace: &Workspace) {
+        for search in &mut self.searches {
+            search.previewed_for = workspace.get(search.document).filter(|it| Some(it.id) == id).map(Document::version);
+            if let Some((scenario, content)) = &mut search.scenario {
+                workspace
+                    .get(*scenario)
+                    .into_iter()
+                    .for_each(|open| content.clone_from(open.content(Revision::Present)));
+            }
+        }
+    }
+
+    /// Works out the plan for the active document. A table's objective takes a pass over its rows
+    /// to make, so the plan is kept until something that it depends on changes.
+    pub(super) fn prepare(&mut self, workspace: &Workspace, previews: &Previews) {
+        let Some(document) = workspace.active() else { return };
+        if let Some(search) = self.searches.iter_mut().find(|search| search.document == document.id) {
+            search.follow_edits(document, workspace, previews);
+        }
+        let data = document.data().map(|data| std::ptr::from_ref(data).addr());
+        let key =
+            (document.version(), self.goal, self.aim.clone(), self.scope, self.budget, data, workspace.generation());
+        if self.plan.as_ref().is_some_and(|(known, _)| *known == key) {
+            return;
+        }
+        let goals = Goal::all_for(document, previews);
+        let goal = self.goal.filter(|goal| goals.contains(goal)).or(goals.first().copied());
+        let stock = goal.and_then(Goal::world).and_then(|kind| Aim::stock(kind.spec()));
+        let aim = stock.map(|stock| self.aim.clone().unwrap_or(stock));
+        let (mut gains, mut method) = (Vec::new(), SearchMethod::Particles);
+        let search = goal.ok_or_else(String::new).and_then(|goal| {
+            let objective = goal.objective(document, aim.as_ref(), previews, 1)?;
+            let (scope, budget) = objective.defaults(document.chain());
+            let scope = self.scope.unwrap_or(scope);
+            (gains, method) = (objective.gains(), objective.method());
+            Ok((
+                scope,
+                self.budget.unwrap_or(budget),
+                Space::of(goal.chain(document), scope, objective.as_ref()).dimensions().len(),
+            ))
+        });
+        self.plan = Some((key, Plan { goals, goal, aim, gains, method, search }));
+    }
+
+    pub(super) fn act(
+        &mut self,
+        action: TuningAction,
+        workspace: &mut Workspace,
+        previews: &Previews,
+        jobs: &Jobs,
+        events: &mut Events,
+    ) {
+        match action {
+            TuningAction::Goal(goal) => self.goal = Some(goal),
+            TuningAction::Aim(aim) => self.aim = Some(aim),
+            TuningAction::Scope(scope) => self.scope = Some(scope),
+            TuningAction::Budget(budget) => self.budget = Some(budget),
+            TuningAction::Start => _ = self.start(workspace, previews, jobs),
+            TuningAction::Stop(id) => self.searches.iter_mut().filter(|it| it.document == id).for_each(Search::stop),
+            TuningAction::Preview(id) => self.preview(id, workspace),
+            TuningAction::Apply(id, conflicts) => {
+                self.searches
+                    .extract_if(.., |it| it.document == id)
+                    .for_each(|it| it.apply(conflicts, workspace, events));
+            }
+            TuningAction::Discard(id) => self.searches.retain(|search| search.document != id),
+        }
+    }
+
+    fn start(&mut self, workspace: &Workspace, previews: &Previews, jobs: &Jobs) -> Option<()> {
+        self.prepare(workspace, previews);
+        let document = workspace.active().filter(|_| self.running().is_none())?;
+        let plan = self.plan(document)?;
+        let (goal, (scope, budget, _)) = (plan.goal?, plan.search.clone().ok().filter(|(.., free)| *free > 0)?);
+        // No earlier search has had this seed, so trying again may find more.
+        let seed = 1 + 1000 * self.started;
+        let objective = goal.objective(document, plan.aim.as_ref(), previews, seed).ok()?;
+        let space = Space::of(goal.chain(document), scope, objective.as_ref());
+        let (original, latest) = (space.original().clone(), Arc::new(Mutex::new(None)));
+        let scenario = plan.aim.as_ref().and(goal.world()).and_then(|kind| workspace.get(previews[kind].scenario));
+        let (own_objective, mailbox) = (objective.clone(), latest.clone());
+        let job = jobs.spawn(move |progress| {
+            tune::search(&space, own_objective.as_ref(), budget, seed, progress, |standing| {
+                if let Ok(mut latest) = mailbox.lock() {
+                    *latest = Some(standing.clone());
+                }
+            })
+        });
+        let sources = match document.is_system() {
+            _ if !goal.moves_systems() => Vec::new(),
+            true => vec![document.source().clone()],
+            false => document.sources().to_vec(),
+        };
+        let aim = plan.aim.clone();
+        self.started += 1;
+        self.searches.retain(|search| search.document != document.id);
+        self.searches.push(Search {
+            document: document.id,
+            goal,
+            caption: objective.caption(),
+            budget,
+            standing: Standing { best: original.clone(), history: Vec::new() },
+            phase: Phase::Searching(job),
+            // A recorded response is redrawn at no cost, so the user watches it improve.
+            previewed_for: scenario.map(|_| document.version()),
+            original,
+            scenario: scenario.map(|scenario| (scenario.id, scenario.content(Revision::Present).clone())),
+            members: sources.iter().map(|source| workspace.find(source).map(|member| member.id)).collect(),
+            sources,
+            objective,
+            aim,
+            seed,
+            basis: Basis::of(goal, document, previews),
+            retrial: None,
+            jobs: jobs.clone(),
+            latest,
+        });
+        Some(())
+    }
+
+    /// Takes in the searches' news.
+    pub(super) fn update(&mut self, workspace: &Workspace, jobs: &Jobs) {
+        self.searches
+            .retain_mut(|search| workspace.get(search.document).map(|it| search.update(it, workspace, jobs)).is_some());
+    }
+}
+
+impl Search {
+    /// The numbers in which the best so far differs from the original, the largest change first.
+    pub fn movements(&self) -> Vec<Movement> {
+        let mut all = Vec::new();
+        for (before, after) in self.original.chain.members().iter().zip(self.standing.best.chain.members()) {
+            let prefix = if self.original.chain.is_one_system() { String::new() } else { format!("{}.", before.name) };
+            let own = Movement::between(&before.system, &after.system);
+            all.extend(own.into_iter().map(|it| Movement { what: format!("{prefix}{}", it.what), ..it }));
+        }
+        for (before, after) in self.original.gains.iter().zip(&self.standing.best.gains).filter(|(a, b)| a != b) {
+            let scale = if before.value == 0.0 { before.bounds.span() } else { before.value.abs() };
+            all.push(Movement { what: before.key.clone(), from: before.value, to: after.value, scale });
+        }
+        all.sort_by(|a, b| b.share().abs().total_cmp(&a.share().abs()));
+        all
+    }
+
+    /// For each member, what applying the best so far would do to it.
+    pub fn merges(&self, workspace: &Workspace) -> Vec<Merge> {
+        let members = self.original.chain.members().iter().zip(self.standing.best.chain.members()).zip(&self.sources);
+        let merge =
+            members.map(|((original, best), source)| match workspace.chain_of(source, Revision::Present, &[]) {
+                Ok(current) => Merge::of(&original.system, &best.system, current.interface()),
+                Err(_) => Merge::default(),
+            });
+        merge.collect()
+    }
+
+    /// The gains that applying the best so far would change.
+    pub fn gain_changes(&self, workspace: &Workspace) -> Vec<GainChange> {
+        let scenario = self.scenario.as_ref().and_then(|(id, _)| workspace.get(*id)?.scenario(Revision::Present));
+        let change = |(original, best): (&Gain, &Gain)| {
+            let now =
+                scenario?.constants.get(&best.key).filter(|&now| now != best.value && original.value != best.value)?;
+            Some(GainChange { key: best.key.clone(), to: best.value, is_conflict: now != original.value })
+        };
+        self.original.gains.iter().zip(&self.standing.best.gains).filter_map(change).collect()
+    }
+
+    fn update(&mut self, document: &Document, workspace: &Workspace, jobs: &Jobs) {
+        let is_edited =
+            |(id, then): &(_, Content)| workspace.get(*id).is_none_or(|it| !it.content(Revision::Present).is(then));
+        self.previewed_for
+            .take_if(|version| *version != document.version() || self.scenario.as_ref().is_some_and(is_edited));
+        // A member has another source once it has been saved under a new name.
+        for (source, member) in self.sources.iter_mut().zip(&self.members) {
+            member.and_then(|id| workspace.get(id)).into_iter().for_each(|open| source.clone_from(open.source()));
+        }
+        if let Some(standing) = self.latest.lock().ok().and_then(|mut latest| latest.take()) {
+            self.standing = standing;
+        }
+        let next = match &self.phase {
+            Phase::Searching(job) => job.poll().map(|ended| match ended {
+                Err(crash) => Phase::Done(Err(crash)),
+                Ok(standing) => {
+                    let (original, best, objective) =
+                        (self.original.clone(), standing.best.clone(), self.objective.clone());
+                    self.standing = standing;
+                    Phase::Judging(
+                        jobs.spawn(move |progress| tune::judge_offer(&original, &best, objective.as_ref(), progress)),
+                    )
+                }
+            }),
+            Phase::Judging(job) => job.poll().map(Phase::Done),
+            Phase::Done(_) => None,
+        };
+        next.into_iter().for_each(|next| self.phase = next);
+    }
+
+    fn stop(&mut self) {
+        match &mut self.phase {
+            Phase::Searching(job) => job.stop(),
+            Phase::Judging(_) => self.phase = Phase::Done(Ok(None)),
+            Phase::Done(_) => {}
+        }
+    }
+
+    /// Makes the result one undo step, however many systems it changes.
+    fn apply(self, conflicts: Conflicts, workspace: &mut Workspace, events: &mut Events) {
+        let mut changes = Vec::new();
+        for (merge, source) in self.merges(workspace).into_iter().zip(&self.sources) {
+            let overwrites = merge.conflicts.into_iter().filter_map(|(_, edit)| edit);
+            let edits: Vec<Edit> =
+                merge.edits.into_iter().chain(overwrites.filter(|_| conflicts == Conflicts::Overwrite)).collect();
+            if !edits.is_empty()
+                && let Some(id) = open::or_report(workspace, source, events)
+            {
+                changes.push((id, Change::System(Edit::All(edits))));
+            }
+        }
+        if let Some((id, _)) = self.scenario {
+            let wanted = self
+                .gain_changes(workspace)
+                .into_iter()
+                .filter(|it| !it.is_conflict || conflicts == Conflicts::Overwrite);
+            let values: Vec<(String, f64)> = wanted.map(|change| (change.key, change.to)).collect();
+            changes.extend((!values.is_empty()).then(|| (id, ScenarioEdit::Numbers(values).into())));
+        }
+        workspace.edit_together("Apply tuning".into(), changes, None, events);
+        workspace.activate(self.document);
+    }
+}

@@ -1,0 +1,87 @@
+//! The numbers in which a tuned system differs from its original.
+
+use fuzzyforge::internal::model::shape::Role;
+use fuzzyforge::internal::model::{Function, Range, Shape, Side, System, name};
+
+/// One number that has changed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Movement {
+    /// Which number it is, such as "Error NB: Peak".
+    pub what: String,
+    /// Its value in the original.
+    pub from: f64,
+    /// Its value in the tuned system.
+    pub to: f64,
+    /// The change that would count as the whole: the variable's range, for a position or a width.
+    pub scale: f64,
+}
+
+impl Movement {
+    /// `tuned` differs from `original` in its numbers alone.
+    pub fn between(original: &System, tuned: &System) -> Vec<Self> {
+        let mut all = Vec::new();
+        for ((_, variable, before), (.., after)) in original.sets().zip(tuned.sets()).filter(|(a, b)| a.2 != b.2) {
+            let [old, new] =
+                [before, after].map(|set| band_numbers(original, &set.function, variable.range.or_drawable()));
+            for ((part, from, scale), (_, to, _)) in old.into_iter().zip(new) {
+                all.push(Self { what: format!("{} {}: {part}", variable.name, before.name), from, to, scale });
+            }
+        }
+        for (index, (before, after)) in
+            original.rules.iter().zip(tuned.rules.iter()).enumerate().filter(|(_, (a, b))| a != b)
+        {
+            let (from, to) = (before.syntax().weight, after.syntax().weight);
+            all.push(Self { what: format!("Rule {}: Weight", index + 1), from, to, scale: 1.0 });
+        }
+        all.retain(|movement| movement.from != movement.to);
+        all
+    }
+
+    /// The change as a signed share of the scale.
+    pub fn share(&self) -> f64 {
+        (self.to - self.from) / self.scale
+    }
+}
+
+/// The [`numbers`] of a function, and then those of its lower one.
+fn band_numbers(system: &System, function: &Function, range: Range) -> Vec<(String, f64, f64)> {
+    let mut all = numbers(system, function, range);
+    if let Some(lower) = &function.lower {
+        all.push(("Lower height".into(), lower.height, 1.0));
+        all.extend(
+            numbers(system, lower, range).into_iter().map(|(part, it, scale)| (format!("Lower {part}"), it, scale)),
+        );
+    }
+    all
+}
+
+/// Each of a function's numbers, with its name and its scale.
+fn numbers(system: &System, function: &Function, range: Range) -> Vec<(String, f64, f64)> {
+    match &function.shape {
+        Shape::Curve(curve) => {
+            let number = |(param, &value): (&fuzzyforge::internal::model::shape::Param, &f64)| match param.role {
+                Role::Level => (param.key.to_owned(), value, 1.0),
+                Role::Slope { .. } | Role::Steepness { .. } | Role::Exponent => {
+                    (param.key.to_owned(), value, value.abs().max(1e-9))
+                }
+                _ => (param.key.to_owned(), value, range.span()),
+            };
+            curve.kind.spec().params.iter().zip(curve.values()).map(number).collect()
+        }
+        Shape::Points(points) => {
+            let point = |(index, &[x, degree]): (usize, &[f64; 2])| {
+                [(format!("Position {}", index + 1), x, range.span()), (format!("Degree {}", index + 1), degree, 1.0)]
+            };
+            points.iter().enumerate().flat_map(point).collect()
+        }
+        Shape::Linear(linear) => {
+            let factors = system.side(Side::Input).iter().map(|input| {
+                let factor =
+                    linear.coefficients.iter().find(|(named, _)| name::same(named, &input.name)).map_or(0.0, |it| it.1);
+                (format!("× {}", input.name), factor, range.span() / input.range.or_drawable().span())
+            });
+            [("Constant".to_owned(), linear.constant, range.span())].into_iter().chain(factors).collect()
+        }
+        Shape::Formula(_) | Shape::Unreadable { .. } => Vec::new(),
+    }
+}

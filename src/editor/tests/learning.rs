@@ -1,0 +1,84 @@
+//! New system from a table.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::Editor;
+use crate::editor::session::learning::Stage;
+
+/// The editor with this table opened, once it has learned all it can.
+fn learned_from(table: String) -> (Editor, TempDir) {
+    let (mut editor, folder) = (Editor::new(), tempfile::tempdir().unwrap());
+    fs::write(folder.path().join("fruit.csv"), table).unwrap();
+    editor.open(&folder.path().join("fruit.csv"));
+    wait(&mut editor);
+    (editor, folder)
+}
+
+fn wait(editor: &mut Editor) {
+    editor.until(|editor| match &editor.app().session.learning().unwrap().stage {
+        Stage::Read(attempt) => attempt.run.iter().all(|run| run.job.is_none()),
+        stage => matches!(stage, Stage::Unreadable(_)),
+    });
+    editor.settle();
+}
+
+fn fruit() -> String {
+    let line = |row: u32| {
+        let (kind, weight) = [("cherry", 8.0), ("plum", 60.0), ("apple", 150.0)][row as usize % 3];
+        let weight = weight + f64::from(row * 7 % 11);
+        format!("{row},{weight},{},{kind}\n", f64::sqrt(weight))
+    };
+    format!("Id,Weight,Width,Kind\n{}", (0..45).map(line).collect::<String>())
+}
+
+#[test]
+fn a_table_of_classes_becomes_a_classifier_with_its_confusion_matrix() {
+    let (mut editor, _folder) = learned_from(fruit());
+    editor.click("Open with 3 rules");
+    assert!(editor.app().session.learning().is_none() && editor.document().is_modified());
+    assert_eq!((editor.document().name().as_str(), editor.system().decisions[0].name.as_str()), ("fruit", "Kind"));
+    let probed = editor.document().probe.shown().to_vec();
+    editor.click("Data");
+    editor.until(|editor| editor.shows("Rows right 100.0%"));
+    assert!(probed.iter().zip(editor.document().data().unwrap().row(0)).all(|(a, b)| (a - b).abs() < 1e-9));
+    editor.click("15 of plum taken for plum");
+    assert_eq!(editor.document().probe.shown(), editor.document().data().unwrap().row(1));
+}
+
+#[test]
+fn other_columns_and_any_candidate_can_be_chosen() {
+    let (mut editor, _folder) = learned_from(fruit());
+    editor.choose("Column to predict", "Width");
+    wait(&mut editor);
+    editor.click("Weight");
+    assert!(editor.shows("There is no input"));
+    editor.click("Weight");
+    wait(&mut editor);
+    editor.click("2 rules, 1 input");
+    assert_eq!((editor.system().rules.len(), editor.system().outputs[0].name.as_str()), (2, "Width"));
+    editor.click("Data");
+    editor.until(|editor| editor.shows("R² ") && editor.shows("Mean absolute"));
+    editor.click("Residuals");
+    assert!(editor.shows("Error of Width against expected"));
+}
+
+#[test]
+fn an_unclear_decimal_mark_is_asked_for_before_anything_is_learned() {
+    let line = |row: u32| format!("{};{}.{};{}\n", row % 3, 1 + row % 7, 100 + 37 * row, row % 7 * 5);
+    let (mut editor, _folder) = learned_from(format!("Lane;Far;Time\n{}", (0..20).map(line).collect::<String>()));
+    assert!(editor.shows("may be 1.1") && !editor.shows("Open with"));
+    editor.click("Comma (1.234,5)");
+    wait(&mut editor);
+    editor.click("Open with 2 rules");
+    assert!(editor.system().inputs.iter().any(|input| input.name == "Far" && input.range.max > 7000.0));
+}
+
+#[test]
+fn a_table_that_cannot_be_read_is_named_and_changes_nothing() {
+    let (mut editor, _folder) = learned_from("Weight,Kind\n8,\"\n9,cherry\n".into());
+    assert!(editor.shows("fruit.csv: line 2: a quote opens"));
+    editor.click("Close");
+    assert!(editor.app().session.learning().is_none() && !editor.app().session.has_unsaved_work());
+}

@@ -1,0 +1,299 @@
+//! A system in a loop with a plant.
+
+use std::sync::Arc;
+
+use egui::{Key, Vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
+use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::model::{Edit, Range, Side, number};
+use fuzzyforge::internal::sim::worlds::plant::Plant;
+use fuzzyforge::internal::sim::worlds::plant::definition::{Named, Parameter};
+use fuzzyforge::internal::sim::{Recording, Until, load};
+use fuzzyforge::internal::tune::Budget;
+
+use super::{Action, Editor};
+use crate::editor::session::document::{Change, DocumentId, Revision, ScenarioEdit};
+use crate::editor::session::preview::Responses;
+use crate::editor::session::tuning::TuningAction;
+
+impl Editor {
+    /// A new PD controller on the default plant, with fewer samples so that tests are quick.
+    fn with_loop() -> Self {
+        let mut editor = Self::new();
+        editor.ctrl(Key::N);
+        editor.click("Create and preview…");
+        editor.click("Preview");
+        let constants = Plant { step: 0.05, ..editor.plant() }.into_constants();
+        editor.edit(editor.preview().scenario, ScenarioEdit::Constants(constants));
+        editor
+    }
+
+    fn edit(&mut self, document: DocumentId, change: impl Into<Change>) {
+        self.act(Action::Edit { document, name: "Edit".into(), change: change.into(), gesture: None });
+        self.settle();
+    }
+
+    fn plant(&self) -> Plant {
+        let document = self.app().session.workspace().get(self.preview().scenario).unwrap();
+        Plant::of(&document.scenario(Revision::Present).unwrap().constants).unwrap()
+    }
+
+    fn responses(&self) -> &Responses {
+        self.preview().responses().unwrap()
+    }
+
+    fn response(&self) -> Arc<Recording> {
+        self.responses().edited.recording.clone().unwrap()
+    }
+
+    fn parameter(&self, name: &str) -> f64 {
+        self.plant().parameters.iter().find(|parameter| parameter.name == name).unwrap().value.value
+    }
+
+    /// Scrolls to a field, and replaces its text.
+    fn reach_and_fill(&mut self, field: &str, text: &str) {
+        self.control(field).scroll_to_me();
+        self.harness.run_steps(3);
+        self.fill(field, text);
+    }
+}
+
+fn itae(recording: &Recording) -> f64 {
+    recording.report.get(recording.setup.spec(), "itae").unwrap()
+}
+
+#[test]
+fn a_drag_bends_the_response_and_leaves_the_saved_one_behind_it() {
+    let mut editor = Editor::with_loop();
+    let before = editor.response();
+    assert!(editor.shows(": Fuzzy, Baseline") && editor.responses().saved.recording.is_none());
+
+    editor.run("go to error ps");
+    let handle = editor.centre("Peak handle of PS");
+    editor.hold(handle, Vec2::new(-30.0, 0.0));
+    assert_ne!(itae(&editor.response()), itae(&before), "the pointer is still down");
+    assert_eq!(editor.responses().saved.recording.as_ref().unwrap().report, before.report);
+    assert!(editor.shows(": Fuzzy, First, Baseline"));
+    editor.release(handle);
+
+    editor.click("Rules");
+    editor.ctrl(Key::G);
+    editor.until(|editor| editor.shows("The run reaches"));
+}
+
+#[test]
+fn pointing_at_an_instant_puts_its_inputs_in_the_probe() {
+    let mut editor = Editor::with_loop();
+    let (own, plot) = (editor.document().probe.shown().to_vec(), editor.control("Response").rect());
+    editor.harness.hover_at(plot.lerp_inside([0.1, 0.5]));
+    editor.settle();
+    let (run, sample) = (editor.response(), editor.preview().position());
+    let at = |name: &str| run.row(sample).unwrap()[run.find(name).unwrap()];
+    assert_eq!(sample, (run.rows() - 1) / 10);
+    assert_eq!(
+        (editor.document().probe.shown(), editor.result()),
+        (&[at("Error"), at("ErrorRate")][..], at("Control"))
+    );
+
+    editor.harness.hover_at(egui::Pos2::ZERO);
+    editor.settle();
+    assert_eq!(editor.document().probe.shown(), own);
+}
+
+#[test]
+fn a_fault_shows_in_place_and_keeps_the_last_good_curve() {
+    let mut editor = Editor::with_loop();
+    let (good, original) = (editor.response(), editor.plant());
+    editor.click("Formulas");
+    editor.reach_and_fill("the formula of Target", "2 * Setpont");
+    assert!(editor.shows("There is no name \"Setpont\"") && editor.shows("Fuzzy, stale"));
+    assert!(Arc::ptr_eq(&editor.response(), &good));
+
+    editor.ctrl(Key::Z);
+    assert!(editor.plant() == original && !editor.shows("stale"));
+    editor.reach_and_fill("the transfer function Actual", "s^2 / (s + 1)");
+    assert!(editor.shows("It is not proper"));
+    editor.fill("the transfer function Actual", "1 / (Tau s + 1)^2");
+    editor.click("Add a parameter Tau");
+    assert!((itae(&editor.response()) - itae(&good)).abs() < 1e-9 && !editor.shows("stale"));
+}
+
+#[test]
+fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
+    let (mut editor, folder) = (Editor::with_loop(), tempfile::tempdir().unwrap());
+    let before = editor.response();
+    editor.edit(editor.document().id, Edit::RenameVariable(Side::Input.at(0), "Miss".into()));
+    assert!(editor.response().find("Miss").is_some() && editor.response().report == before.report);
+
+    editor.save_as(&folder.path().join("Controller.json"));
+    editor.fill("Path", folder.path().join("loop.json").to_str().unwrap());
+    let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
+    assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), before.report);
+
+    for (item, file, start) in [("Trace as CSV…", "run.csv", "t,Actual,"), ("Plot as SVG…", "run.svg", "<svg")] {
+        let path = folder.path().join(file);
+        editor.choose("Export the run", item);
+        editor.fill("Path", path.to_str().unwrap());
+        editor.until(|editor| editor.app().session.storage().export.is_none());
+        assert!(std::fs::read_to_string(path).unwrap().starts_with(start));
+    }
+}
+
+#[test]
+fn a_sweep_shows_the_worst_case_and_leads_to_it() {
+    let mut editor = Editor::with_loop();
+    editor.click("Robustness");
+    editor.choose("Vary", "Load");
+    editor.until(|editor| editor.shows("Worst: Load = -"));
+    let worst = editor.responses().bands().unwrap().edited.worst.1.clone();
+    editor.click("Go to it");
+    assert_eq!(editor.response().report, worst.report);
+
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("OutputGain".into(), 0.1)]));
+    let band = &editor.responses().bands().unwrap().edited;
+    let short = band.reports.iter().filter(|report| report.get(worst.setup.spec(), "rise_time").is_none()).count();
+    assert!(short > 1 && editor.shows(&format!("Never arrived: {short} runs")));
+}
+
+#[test]
+fn tuning_either_side_is_one_undo_step() {
+    let mut editor = Editor::with_loop();
+    editor.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
+    editor.click("Tune");
+    let baseline = |editor: &Editor| itae(editor.responses().baseline.recording.as_ref().unwrap());
+    let (plant, system, before) =
+        (editor.plant(), editor.system().clone(), (itae(&editor.response()), baseline(&editor)));
+    for goal in ["The baseline's gains", "The plant's response"] {
+        editor.choose("Goal", goal);
+        editor.click("Start tuning");
+        editor.until(|editor| editor.shows("Better. ITAE"));
+        editor.click("Apply");
+    }
+    assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1 && *editor.system() != system);
+    let kp = editor.parameter("Kp");
+    editor.ctrl(Key::Z);
+    assert!(*editor.system() == system && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0);
+    editor.ctrl(Key::Z);
+    assert_eq!(editor.plant(), plant);
+}
+
+#[test]
+fn an_example_opens_with_its_controller_and_plays() {
+    let mut editor = Editor::new();
+    editor.click("Plant");
+    assert_eq!(editor.document().name(), "TankControl");
+    editor.run_to(5);
+    assert!(editor.shows("Overshoot %: "));
+}
+
+#[test]
+fn a_long_run_leaves_the_window_free_and_can_be_stopped() {
+    let mut editor = Editor::with_loop();
+    let (short, plant) = (editor.response(), editor.plant());
+    let mut long = Plant { duration: 900_000.0 * plant.step, ..plant };
+    long.transfer_functions[0].value.input = "Drive + cos(300 * t)".into();
+    let change = ScenarioEdit::Constants(long.into_constants()).into();
+    editor.act(Action::Edit { document: editor.preview().scenario, name: "Edit".into(), change, gesture: None });
+    editor.until(|editor| editor.shows("Stop"));
+    assert!(Arc::ptr_eq(&editor.response(), &short));
+    editor.click("Stop");
+    assert!(editor.shows("The run was stopped"));
+    editor.ctrl(Key::Z);
+    assert_eq!(editor.response().report, short.report);
+}
+
+impl Editor {
+    /// Runs a short search for the system in the loop, and gives its verdict.
+    fn tune_briefly(&mut self) -> String {
+        self.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
+        self.click("Tune");
+        self.click("Start tuning");
+        self.verdict()
+    }
+
+    fn verdict(&mut self) -> String {
+        self.until(|editor| editor.shows(" before, "));
+        let node = self.harness.get_all_by_label_contains(" before, ").next().unwrap().accesskit_node();
+        node.label().or(node.value()).unwrap()
+    }
+
+    fn edit_plant(&mut self, change: impl FnOnce(&mut Plant)) {
+        let mut plant = self.plant();
+        change(&mut plant);
+        self.edit(self.preview().scenario, ScenarioEdit::Constants(plant.into_constants()));
+    }
+}
+
+/// The ITAE that a verdict gives for the design on show.
+fn shown_itae(editor: &Editor) -> String {
+    number::exact(number::significant(itae(&editor.response()), 4))
+}
+
+#[test]
+fn a_typed_gain_takes_its_bounds_along() {
+    let mut editor = Editor::with_loop();
+    let bounds = |editor: &Editor| editor.plant().parameters[0].value.bounds.unwrap();
+    editor.reach_and_fill("ErrorGain", "500");
+    assert_eq!(bounds(&editor).max, 500.0);
+    editor.fill("ErrorGain", "300");
+    assert_eq!((editor.parameter("ErrorGain"), bounds(&editor).max), (300.0, 500.0));
+}
+
+#[test]
+fn tuning_leaves_the_plants_own_constants_alone_until_the_user_frees_them() {
+    let mut editor = Editor::with_loop();
+    editor.edit_plant(|plant| {
+        plant.parameters.push(Named::new("Tau", Parameter { bounds: Some(Range::new(0.1, 9.0)), ..2.0.into() }));
+        plant.transfer_functions[0].value.denominator[1] = "Tau".into();
+    });
+    let before = itae(&editor.response());
+    editor.tune_briefly();
+    editor.click("Apply");
+    assert!(editor.parameter("Tau") == 2.0 && itae(&editor.response()) < before);
+
+    editor.click("Formulas");
+    editor.control("Slider of Tau").scroll_to_me();
+    editor.harness.run_steps(3);
+    editor.click("Slider of Tau");
+    editor.click("The tuner may move it");
+    editor.key(Key::Escape);
+    editor.tune_briefly();
+    editor.click("Apply");
+    assert_ne!(editor.parameter("Tau"), 2.0);
+}
+
+#[test]
+fn the_verdict_is_on_what_apply_would_give_after_any_edit() {
+    let mut editor = Editor::with_loop();
+    editor.tune_briefly();
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("PlantGain".into(), 0.7)]));
+    let (verdict, before) = (editor.verdict(), shown_itae(&editor));
+    editor.click("Apply");
+    assert!(verdict.contains(&format!("{before} before, {} after", shown_itae(&editor))), "{verdict}");
+}
+
+#[test]
+fn tuning_in_the_window_keeps_a_pin() {
+    let mut editor = Editor::with_loop();
+    for inputs in [[0.2, 0.0], [0.4, 0.3], [0.1, -0.3]] {
+        let mut pin = pins::pin_at(editor.document().chain(), &inputs);
+        let middle = pin.expectations[0].range.middle();
+        pin.expectations[0].range = Range::new(middle - 0.01, middle + 0.01);
+        editor.edit(editor.document().id, Edit::AddPin(pin));
+    }
+    let system = editor.system().clone();
+    assert!(editor.tune_briefly().starts_with("Better."));
+    editor.click("Apply");
+    assert!(*editor.system() != system && pins::check(editor.document().chain()).is_empty());
+}
+
+#[test]
+fn the_measures_count_the_samples_at_which_an_input_is_clamped() {
+    let mut editor = Editor::with_loop();
+    assert!(editor.shows("Inputs clamped: 0, –"));
+    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("ErrorGain".into(), 5.0)]));
+    let run = editor.response();
+    let values = ["Error", "ErrorRate"].into_iter().flat_map(|input| run.column(run.find(input).unwrap()));
+    let outside = values.filter(|value| value.abs() > 1.0).count();
+    assert!(outside > 0 && editor.shows(&format!("Inputs clamped: {outside}, ")));
+}

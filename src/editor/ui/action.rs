@@ -1,0 +1,103 @@
+//! What the views ask for. They change nothing themselves; the app acts when the frame is drawn.
+
+pub use crate::editor::session::Action;
+use fuzzyforge::internal::model::Place;
+use fuzzyforge::internal::sim::WorldKind;
+
+use super::command::Command;
+use super::dialogs::Dialog;
+use super::panels::{RulesView, ViewRequest};
+use super::svg::Plot;
+use crate::editor::session::document::{Change, DocumentId, Gesture};
+use crate::editor::session::editing::Step;
+use crate::editor::session::probing::ProbeAction;
+use crate::editor::session::storage::Purpose;
+
+/// An [`Action`] for the session, or something that concerns the window as well.
+pub enum UiAction {
+    Session(Action),
+    Command(Command),
+    /// Activates a document, selects something in it and brings that into view.
+    Reveal(DocumentId, Place),
+    /// Shows a world's preview, with its systems open and ready to edit.
+    ShowWorld(WorldKind),
+    /// Sets the port for the next time that the live link is turned on.
+    LinkPort(u16),
+    /// Asks for a file.
+    Pick(Purpose),
+    ExportPlot(Plot),
+    /// Text from the clipboard.
+    Paste(String),
+    ShowRules(RulesView),
+    /// Something for the tab on show to do in the next frame.
+    Request(ViewRequest),
+    /// A message for the status bar.
+    Toast(String),
+    Ask(Dialog),
+}
+
+impl From<Action> for UiAction {
+    fn from(action: Action) -> Self {
+        Self::Session(action)
+    }
+}
+
+/// The frame's actions.
+#[derive(Default)]
+pub struct Outbox {
+    /// The document that the helpers below refer to.
+    pub document: DocumentId,
+    actions: Vec<UiAction>,
+}
+
+impl Outbox {
+    pub fn push(&mut self, action: impl Into<UiAction>) {
+        self.actions.push(action.into());
+    }
+
+    pub fn command(&mut self, command: Command) {
+        self.push(UiAction::Command(command));
+    }
+
+    /// An edit that is one undo step.
+    pub fn edit(&mut self, name: impl Into<String>, change: impl Into<Change>) {
+        self.edit_during(None, name, change);
+    }
+
+    /// An edit that may be part of a gesture.
+    pub fn edit_during(&mut self, gesture: Option<Gesture>, name: impl Into<String>, change: impl Into<Change>) {
+        self.push(Action::Edit { document: self.document, name: name.into(), change: change.into(), gesture });
+    }
+
+    /// An edit that is one undo step, and may select what it makes.
+    pub fn take(&mut self, step: Step) {
+        step.actions(self.document).for_each(|action| self.push(action));
+    }
+
+    pub fn request(&mut self, request: ViewRequest) {
+        self.push(UiAction::Request(request));
+    }
+
+    pub fn select_several(&mut self, place: Place, others: Vec<usize>) {
+        self.push(Action::SelectSeveral(self.document, place, others));
+    }
+
+    pub fn select(&mut self, place: Place) {
+        self.push(Action::Select(self.document, place));
+    }
+
+    pub fn reveal(&mut self, place: Place) {
+        self.push(UiAction::Reveal(self.document, place));
+    }
+
+    pub fn probe(&mut self, input: usize, value: f64) {
+        self.push(Action::Probe(self.document, ProbeAction::Set(input, value)));
+    }
+
+    /// The actions, edits first: a field commits as it is left, and the click or key that left it
+    /// must find the edit made.
+    pub fn into_actions(mut self) -> Vec<UiAction> {
+        self.actions.sort_by_key(|action| !matches!(action, UiAction::Session(Action::Edit { .. })));
+        self.actions
+    }
+}

@@ -1,0 +1,133 @@
+//! Which commands can be used now, and which are switched on.
+
+use fuzzyforge::internal::model::SystemType;
+
+use super::command::Command::{self, *};
+use super::panels::{RulesView, Views};
+use crate::editor::authoring::conversion;
+use crate::editor::session::document::{Origin, Revision};
+use crate::editor::session::editing::{self, Subject};
+use crate::editor::session::settings::{PreviewSize, Tab, Theme};
+use crate::editor::session::{Direction, Session};
+
+/// Answers for the menus, the palette and the buttons alike.
+#[derive(Clone, Copy)]
+pub struct Availability<'a> {
+    pub session: &'a Session,
+    /// What Rename, Duplicate, Delete and Move act on: the selection, as long as it is on show.
+    pub subject: Option<Subject<'a>>,
+    /// Whether the rule grid is on show, which then takes Copy, Paste and Delete.
+    pub shows_grid: bool,
+    shows_systems: bool,
+    show_problems: bool,
+}
+
+impl<'a> Availability<'a> {
+    pub fn new(session: &'a Session, views: &Views) -> Self {
+        let document = session.workspace().active().filter(|it| it.is_system());
+        let (settings, document) =
+            (&session.settings, document.filter(|_| session.settings.preview != PreviewSize::Full));
+        let subject = document.and_then(|document| {
+            Subject::of(document, settings.tab)
+                .filter(|subject| !matches!(subject, Subject::Rules(_)) || views.lists_selection(document))
+        });
+        let shows_grid = document.is_some() && settings.tab == Tab::Rules && views.rules_view == RulesView::Grid;
+        Self {
+            session,
+            subject,
+            shows_grid,
+            shows_systems: views.shows_systems(settings),
+            show_problems: views.show_problems,
+        }
+    }
+
+    /// The name of the step that Undo, or Redo, would act on.
+    pub fn step_name(self, command: Command) -> Option<&'a str> {
+        match command {
+            Undo => self.session.step_name(Direction::Back),
+            Redo => self.session.step_name(Direction::Forward),
+            _ => None,
+        }
+    }
+
+    /// Why a command cannot be used now, if it cannot.
+    pub fn disabled_reason(self, command: Command) -> Option<&'static str> {
+        let unless = |possible: bool, reason| (!possible).then_some(reason);
+        let (workspace, subject) = (self.session.workspace(), self.subject);
+        if command == SaveAll {
+            return unless(workspace.modified().next().is_some(), "Nothing has changed");
+        }
+        let Some(document) = workspace.active() else {
+            return unless(!command.needs_document(), "No system is open");
+        };
+        let system = document.system();
+        match command {
+            _ if command.needs_system() && !document.is_system() => Some("Open one of the project's systems first"),
+            Revert => unless(document.is_modified() || document.origin().file().is_some(), "Nothing has changed"),
+            MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It uses nothing that the plugin lacks"),
+            ImportReport => unless(matches!(document.origin(), Origin::Imported(..)), "This system was not imported"),
+            Undo => unless(self.step_name(Undo).is_some(), "There is nothing to undo"),
+            Redo => unless(self.step_name(Redo).is_some(), "There is nothing to redo"),
+            AddSet | EvenSets => unless(document.selection.variable.is_some(), "Add an input or an output first"),
+            AddRule => {
+                unless(editing::add_rule(document).is_some(), "A rule needs an input and an output, each with a set")
+            }
+            AddDecision => unless(system.outputs.len() > 1, "A decision chooses among two or more outputs"),
+            UseMamdani => unless(SystemType::of(system) != Some(SystemType::Mamdani), "It is already"),
+            UseSugeno => unless(SystemType::of(system) != Some(SystemType::TakagiSugeno), "It is already"),
+            UseType2 => {
+                unless(system.sets().any(|(id, ..)| conversion::can_widen(system, id)), "There are no sets to widen")
+            }
+            UseType1 => unless(system.is_type_2(), "It is already"),
+            Tidy => unless(system.rules.len() > 1, "There are no rules to merge"),
+            Copy | Delete if self.shows_grid => None,
+            Cut | Copy | Rename | Duplicate | Delete | MoveUp | MoveDown if subject.is_none() => {
+                Some("Nothing is selected in this tab")
+            }
+            SelectAll => unless(
+                matches!(self.session.settings.tab, Tab::Sets | Tab::Rules),
+                "Only sets and rules can be selected together",
+            ),
+            MoveUp => unless(subject.is_some_and(|subject| subject.can_shift(system, -1)), "It is first already"),
+            MoveDown => unless(subject.is_some_and(|subject| subject.can_shift(system, 1)), "It is last already"),
+            Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
+            PreviewSystem => {
+                unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
+            }
+            ExportAgain => {
+                unless(!document.content(Revision::Present).exports().is_empty(), "No export is remembered yet")
+            }
+            ExportResults => unless(document.data().is_some(), "Load a table first"),
+            Fit => unless(
+                document.data().is_some_and(|data| data.has_expected()),
+                "Load a table with a column for an output",
+            ),
+            ToggleRule | GroupRules => {
+                unless(matches!(subject, Some(Subject::Rules(_))), "Select a rule in the list of rules")
+            }
+            ShowDiagram => unless(
+                !document.is_system() || workspace.home_project(document).is_some(),
+                "This system is in no project",
+            ),
+            _ => None,
+        }
+    }
+
+    /// Whether a command that switches something has it on.
+    pub fn is_on(self, command: Command) -> bool {
+        let settings = &self.session.settings;
+        match command {
+            ToggleSystems => self.shows_systems,
+            ToggleProblems => self.show_problems,
+            SortByStrength => settings.sort_by_strength,
+            TogglePreview => settings.preview != PreviewSize::Hidden,
+            EnlargePreview => settings.preview == PreviewSize::Full,
+            Compare => self.session.preview().comparison.is_some(),
+            ToggleLink => self.session.live_link().address().is_some(),
+            LightTheme => settings.theme == Theme::Light,
+            DarkTheme => settings.theme == Theme::Dark,
+            DesktopTheme => settings.theme == Theme::Desktop,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! New system from a table: the columns on the left, and what is learned from them on the right.
+
+mod candidates;
+mod columns;
+
+use egui::{ScrollArea, Ui};
+use fuzzyforge::internal::data::{Problem, Remedy};
+use fuzzyforge::internal::learn::{LearningMethod, Options};
+use fuzzyforge::internal::model::{Choice, Severity, name};
+
+use super::{buttons, title};
+use crate::editor::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
+use crate::editor::ui::action::{Action, Outbox};
+use crate::editor::ui::widgets::{choice, decimal_mark, decimal_mark_question, dropdown, layout};
+
+const COLUMNS_WIDTH: f32 = 330.0;
+const MAX_HEIGHT: f32 = 400.0;
+const RULE_LIMITS: [usize; 7] = [4, 8, 16, 32, 64, 200, 1000];
+
+pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
+    title(ui, "New system from a table");
+    let file = learning.path.file_name().unwrap_or_default().to_string_lossy();
+    let mut act = |action: LearningAction| out.push(Action::Learning(action));
+    let attempt = match &learning.stage {
+        Stage::Read(attempt) => attempt,
+        Stage::Reading(_) => {
+            ui.weak(format!("Reading {file}…"));
+            return buttons::close(ui, "Cancel");
+        }
+        Stage::Unreadable(problem) => {
+            refusal(ui, problem, &format!("The table cannot be used. {file}: {problem}"), &mut act);
+            return buttons::close(ui, "Close");
+        }
+    };
+    ui.weak(format!("{file} · {}", name::count(attempt.sheet.lines.len(), "row")));
+    let height = (ui.content_rect().height() - 210.0).clamp(200.0, MAX_HEIGHT);
+    let (_, body) = ui.allocate_space(egui::vec2(ui.available_width(), height));
+    let (left, right) = layout::split(body, COLUMNS_WIDTH.min(body.width() * 0.42));
+    let side = &mut layout::child(ui, left, "columns");
+    columns::show(side, attempt, |ui| notes(ui, learning, attempt)).into_iter().for_each(&mut act);
+
+    let side = &mut layout::child(ui, right.with_min_x(right.left() + layout::GAP), "candidates");
+    options_form(side, learning.options).map(LearningAction::Options).into_iter().for_each(&mut act);
+    let mut opened = None;
+    match &attempt.run {
+        Ok(run) => opened = progress(side, run, &mut act),
+        Err(problem) => refusal(side, problem, &problem.to_string(), &mut act),
+    }
+    let outcome = attempt.run.as_ref().ok().and_then(|run| run.outcome.as_ref());
+    let caption = outcome.map_or("Open".into(), |outcome| {
+        format!("Open with {}", name::count(outcome.candidates[outcome.chosen].system.rules.len(), "rule"))
+    });
+    if buttons::confirm_unless(ui, outcome.is_none().then_some("Nothing has been learned yet"), &caption) {
+        opened = outcome.map(|outcome| outcome.chosen);
+    }
+    if let Some(index) = opened {
+        act(LearningAction::Open(index));
+        ui.close();
+    }
+}
+
+/// What was skipped or left out, and the decimal mark if it was stated.
+fn notes(ui: &mut Ui, learning: &Learning, attempt: &Attempt) -> Option<LearningAction> {
+    let notes = attempt.sheet.notes.iter().chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
+    let lines: Vec<String> = notes.map(|note| layout::sentence(&note.to_string())).collect();
+    if !lines.is_empty() {
+        ScrollArea::vertical().id_salt("notes").max_height(64.0).min_scrolled_height(0.0).show(ui, |ui| {
+            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+        });
+    }
+    let stated = learning.read_options.decimal_mark?;
+    layout::row(ui, "Decimal mark", |ui| decimal_mark(ui, Some(stated))).map(LearningAction::DecimalMark)
+}
+
+/// Says why nothing can be learned, and asks for the decimal mark if that would settle it.
+fn refusal(ui: &mut Ui, problem: &Problem, message: &str, act: &mut impl FnMut(LearningAction)) {
+    let needs_mark = problem.remedy == Some(Remedy::DecimalMark);
+    layout::banner(ui, if needs_mark { Severity::Warning } else { Severity::Error }, message, |ui| {
+        if needs_mark && let Some(mark) = decimal_mark_question(ui) {
+            act(LearningAction::DecimalMark(Some(mark)));
+        }
+    });
+}
+
+fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
+    let mut new = options;
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
+        if let Some(method) = choice(ui, "Method", options.method, LearningMethod::ALL, width) {
+            new = Options { method, sets: None, ..options };
+        }
+        let limit = |most: Option<usize>| most.map_or("Any size".into(), |most| format!("Up to {most} rules"));
+        optional(ui, "Most rules", &mut new.max_rules, &RULE_LIMITS, width, limit);
+        if matches!(options.method, LearningMethod::Grid | LearningMethod::Rules) {
+            let sets = |sets: Option<usize>| sets.map_or("Any sets".into(), |sets| format!("{sets} sets each"));
+            optional(ui, "Sets on each input", &mut new.sets, &[2, 3, 4, 5, 7], width, sets);
+        }
+    });
+    (new != options).then_some(new)
+}
+
+fn optional(
+    ui: &mut Ui,
+    name: &str,
+    current: &mut Option<usize>,
+    offered: &[usize],
+    width: f32,
+    caption: impl Fn(Option<usize>) -> String,
+) {
+    dropdown(ui, name, caption(*current), Some(width), |ui| {
+        for each in [None].into_iter().chain(offered.iter().copied().map(Some)) {
+            ui.selectable_value(current, each, caption(each));
+        }
+    });
+}
+
+/// Returns the candidate that was clicked.
+fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Option<usize> {
+    match (&run.job, &run.crash, &run.outcome) {
+        (Some(job), ..) => {
+            if layout::progress(ui, job.fraction(), "Learning") {
+                act(LearningAction::Stop);
+            }
+        }
+        (_, Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (.., None) => layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {}),
+        (.., Some(outcome)) => {
+            let verdict = match outcome.beats_baseline(&outcome.candidates[outcome.chosen]) {
+                true => "The marked one is the smallest that validates about as well as the best".into(),
+                false => format!("The marked one does no better than the {}", outcome.measure.baseline()),
+            };
+            layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});
+        }
+    }
+    candidates::show(ui, run.outcome.as_ref()?)
+}

@@ -1,0 +1,172 @@
+//! Modal dialogs. One is on show at a time.
+
+mod buttons;
+mod delete;
+mod document;
+mod export;
+mod help;
+mod learn;
+mod new_member;
+mod new_system;
+mod palette;
+mod partition;
+mod paste;
+mod path;
+mod plots;
+mod question;
+mod report;
+mod starter;
+mod tidy;
+mod unreal;
+mod widen;
+
+pub use export::ExportDialog;
+pub use help::Help;
+pub use palette::Palette;
+pub use partition::PartitionDialog;
+pub use path::PathDialog;
+
+use egui::{Id, Modal, RichText, Ui};
+use fuzzyforge::internal::sim::WorldKind;
+
+use super::action::{Action, Outbox};
+use super::svg::Plot;
+use super::theme::colors;
+use super::widgets::layout::sentence;
+use super::worlds::Starter;
+use crate::editor::authoring::template::TemplateKind;
+use crate::editor::session::document::{Document, DocumentId};
+use crate::editor::session::editing::Step;
+use crate::editor::session::{Question, Session};
+
+pub enum Dialog {
+    Failure {
+        title: &'static str,
+        message: String,
+    },
+    /// The question is taken out when the user answers.
+    Question(Option<Question>),
+    /// The project, and the name so far.
+    NewMember(DocumentId, String),
+    Delete {
+        document: DocumentId,
+        step: Step,
+        rules: Vec<usize>,
+    },
+    NewSystem(Box<new_system::NewSystem>),
+    /// Its state is the session's.
+    Learn,
+    Tidy(DocumentId, Box<tidy::TidyDialog>),
+    Report(DocumentId, Box<document::ReportDialog>),
+    Partition(PartitionDialog),
+    Widen(DocumentId, Box<widen::WidenDialog>),
+    PasteRules(DocumentId, String),
+    Export(DocumentId, Box<ExportDialog>),
+    Unreal(DocumentId, Box<unreal::UnrealDialog>),
+    ImportReport(DocumentId),
+    Starter(DocumentId, WorldKind, Box<dyn Starter>),
+    Path(PathDialog),
+    Palette(Palette),
+    Help(Help),
+    ChoosePlot,
+}
+
+impl Dialog {
+    /// The dialog for a new system, with one template chosen.
+    pub fn new_system(kind: TemplateKind) -> Self {
+        Self::NewSystem(new_system::NewSystem::new(kind).into())
+    }
+
+    /// Whether it refers to parts of this document by their places, which an edit may change.
+    pub fn has_indices_into(&self, id: DocumentId) -> bool {
+        match self {
+            Self::Delete { document, .. } | Self::Partition(PartitionDialog { document, .. }) => *document == id,
+            _ => false,
+        }
+    }
+
+    fn width(&self) -> f32 {
+        match self {
+            Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
+            Self::NewSystem(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
+            Self::Path(_)
+            | Self::Report(..)
+            | Self::Question(Some(Question::Recover(_)))
+            | Self::Unreal(..)
+            | Self::ImportReport(_) => 560.0,
+            _ => 460.0,
+        }
+    }
+
+    /// Draws the contents, which close the dialog with `ui.close()`.
+    fn show(&mut self, ui: &mut Ui, session: &Session, plots: &[Plot], out: &mut Outbox) {
+        let (workspace, jobs) = (session.workspace(), session.jobs());
+        let about = |ui: &mut Ui, id: &DocumentId, show: &mut dyn FnMut(&mut Ui, &Document)| match workspace.get(*id) {
+            Some(document) => show(ui, document),
+            None => ui.close(),
+        };
+        match self {
+            Self::Failure { title: heading, message } => {
+                title(ui, heading);
+                ui.add(egui::Label::new(sentence(message)).selectable(true));
+                buttons::close(ui, "OK");
+            }
+            Self::Question(question) => question::show(ui, workspace, question, out),
+            Self::NewMember(project, text) => {
+                about(ui, project, &mut |ui, it| new_member::show(ui, workspace, it, text, out))
+            }
+            Self::Delete { document, step, rules } => {
+                about(ui, document, &mut |ui, it| delete::show(ui, it, step, rules, out))
+            }
+            Self::NewSystem(dialog) => dialog.show(ui, out),
+            Self::Learn => match session.learning() {
+                Some(learning) => learn::show(ui, learning, out),
+                None => ui.close(),
+            },
+            Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Widen(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
+            Self::Partition(dialog) => dialog.show(ui, workspace, out),
+            Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
+            Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
+            Self::ImportReport(document) => about(ui, document, &mut |ui, it| report::of_import(ui, it, out)),
+            Self::Starter(document, kind, questions) => {
+                about(ui, document, &mut |ui, it| starter::show(ui, it, *kind, questions.as_mut(), out))
+            }
+            Self::Path(dialog) => dialog.show(ui, out),
+            Self::Palette(palette) => palette.show(ui, out),
+            Self::ChoosePlot => plots::show(ui, plots, out),
+            Self::Help(help) => help.show(ui),
+        }
+    }
+}
+
+pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot], out: &mut Outbox) {
+    let Some(dialog) = dialogs.last_mut() else {
+        return;
+    };
+    let id = Id::unique(("dialog", std::mem::discriminant(dialog)));
+    // Anchored by its top, so that it does not jump when its contents grow.
+    let top = egui::vec2(0.0, (ui.content_rect().height() - 560.0).max(40.0) * 0.5);
+    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top);
+    let modal = Modal::new(id).area(area).frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
+        ui.set_width(dialog.width().min(ui.content_rect().width() - 56.0));
+        dialog.show(ui, session, plots, out);
+    });
+    // A stray click beside the dialog must not throw away what was typed into it.
+    let keeps_text =
+        matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::Starter(..))
+            && modal.backdrop_response.clicked();
+    if modal.should_close() && !keeps_text {
+        if let Some(Dialog::Learn) = dialogs.pop() {
+            out.push(Action::EndLearning);
+        }
+        ui.request_repaint();
+    }
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).heading().color(colors(ui).strong));
+    ui.add_space(4.0);
+}

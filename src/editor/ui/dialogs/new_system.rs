@@ -1,0 +1,274 @@
+//! Starts a system from a template, with a picture that follows the answers.
+
+use egui::{Align2, Key, Modifiers, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
+use fuzzyforge::internal::model::{Choice, Side, System, SystemType, name};
+use fuzzyforge::internal::project::{Chain, Member};
+
+use super::{buttons, title};
+use crate::editor::authoring::template::{Plan, Template, TemplateKind, Trigger};
+use crate::editor::ui::action::{Action, Outbox};
+use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::{self, ROW, colors};
+use crate::editor::ui::widgets::{
+    Axes, Icon, Number, curves, dropdown, entry, icon_button, labelled_button, layout, map, segments,
+};
+
+const MIN_HEIGHT: f32 = 330.0;
+const LIST_WIDTH: f32 = 164.0;
+const PICTURE_WIDTH: f32 = 180.0;
+
+pub struct NewSystem {
+    /// One for each kind, so that looking at another loses nothing that was typed.
+    drafts: Vec<Draft>,
+    chosen: usize,
+    name: String,
+    is_new: bool,
+}
+
+/// A template, and what it generates.
+struct Draft {
+    template: Template,
+    chain: Chain,
+    picture: Option<(Slice, Surface)>,
+}
+
+impl Draft {
+    fn new(template: Template) -> Self {
+        let chain = Chain::from(Member::new("", template.system()));
+        let quantity = Quantity::first(&chain);
+        let picture = main_inputs(&chain, quantity).and_then(|(across, up)| {
+            let slice = Slice::at_defaults(chain.interface(), quantity, across, up);
+            let surface = Surface::of(&chain, &slice, 31, &Default::default())?;
+            Some((slice, surface))
+        });
+        Self { template, chain, picture }
+    }
+
+    fn paint(&self, ui: &Ui, rect: Rect) {
+        let Some((slice, surface)) = &self.picture else {
+            ui.painter().rect_stroke(rect, 2, (1.0, colors(ui).weak), egui::StrokeKind::Inside);
+            return;
+        };
+        match slice.quantity {
+            Quantity::Winner(_) => map::paint(ui, rect, surface, |point| map::winner_color(ui, surface, point)),
+            Quantity::Output(index) | Quantity::Width(index) => {
+                let range = self.chain.interface().outputs[index].range;
+                map::paint(ui, rect, surface, |point| map::viridis(range.fraction(surface.values[point])));
+            }
+        }
+    }
+}
+
+impl NewSystem {
+    pub fn new(kind: TemplateKind) -> Self {
+        let drafts = TemplateKind::ALL.iter().map(|&kind| Draft::new(Template::new(kind))).collect();
+        let chosen = TemplateKind::ALL.iter().position(|&each| each == kind).unwrap_or(0);
+        Self { drafts, chosen, name: String::new(), is_new: true }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, out: &mut Outbox) {
+        title(ui, "New system");
+        let pressed = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        self.chosen =
+            (self.chosen + pressed(Key::PageDown)).saturating_sub(pressed(Key::PageUp)).min(self.drafts.len() - 1);
+
+        let shown = &self.drafts[self.chosen].template;
+        let needed = 216.0 + (ROW + 5.0) * (shown.inputs.len() + shown.outputs.len()) as f32;
+        let height = needed.max(MIN_HEIGHT).min(ui.content_rect().bottom() - ui.cursor().top() - 84.0);
+        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+        let (list, rest) = layout::split(whole, LIST_WIDTH);
+        let (form, picture) = layout::split(rest, rest.width() - PICTURE_WIDTH - layout::GAP);
+        self.list(&mut layout::child(ui, list, "templates"));
+        let mut template = self.drafts[self.chosen].template.clone();
+        ScrollArea::vertical().auto_shrink(false).show(
+            &mut layout::child(ui, form.shrink2(vec2(8.0, 0.0)), "form"),
+            |ui| {
+                ui.set_max_width(ui.available_width() - 6.0);
+                self.form(ui, &mut template);
+            },
+        );
+        if template != self.drafts[self.chosen].template {
+            self.drafts[self.chosen] = Draft::new(template);
+        }
+        let draft = &self.drafts[self.chosen];
+        let fault = draft.template.fault().map(|fault| layout::sentence(&fault));
+        summary(&mut layout::child(ui, picture, "picture"), draft, fault.as_deref());
+
+        let preview = draft.template.kind.is_controller().then_some("Create and preview…");
+        if let Some(previews) = buttons::confirm_either(ui, fault.as_deref(), "Create", preview) {
+            // The name becomes a file's stem.
+            let name = self.name.trim().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+            let name = if name.is_empty() { default_name(draft.template.kind).into() } else { name };
+            out.push(Action::NewSystem(name, draft.chain.interface().clone()));
+            out.command(match draft.template.kind {
+                TemplateKind::Blank => Command::ShowVariables,
+                _ if previews => Command::ShowSets,
+                _ => Command::ShowAnalysis,
+            });
+            if previews {
+                out.command(Command::PreviewSystem);
+            }
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui) {
+        let colors = colors(ui);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (index, draft) in self.drafts.iter().enumerate() {
+            let (kind, is_chosen) = (draft.template.kind, index == self.chosen);
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 48.0), Sense::click());
+            layout::highlight(ui, rect, &response, is_chosen);
+            draft.paint(ui, Rect::from_min_size(rect.min + vec2(7.0, 7.0), vec2(34.0, 34.0)));
+            let color = if is_chosen { colors.strong } else { colors.text };
+            ui.painter().text(
+                rect.left_center() + vec2(50.0, 0.0),
+                Align2::LEFT_CENTER,
+                kind.caption(),
+                theme::BODY,
+                color,
+            );
+            response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, kind.caption()));
+            if response.on_hover_text(kind.help()).clicked() {
+                self.chosen = index;
+            }
+        }
+        ui.add_space(6.0);
+        layout::hint(ui, "Page Up and Page Down choose");
+    }
+
+    fn form(&mut self, ui: &mut Ui, template: &mut Template) {
+        ui.spacing_mut().item_spacing = vec2(4.0, 5.0);
+        layout::wide_row(ui, "Name", 54.0, |ui| {
+            let field = entry(ui, "System name", &mut self.name, default_name(template.kind), ui.available_width());
+            if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
+                field.request_focus();
+            }
+        });
+        if template.kind != TemplateKind::Blank {
+            Side::BOTH.into_iter().for_each(|side| variables(ui, template, side));
+        }
+        ui.add_space(8.0);
+        if template.kind.is_controller() {
+            let counts = Template::SET_COUNTS.map(|count| (count, count.to_string()));
+            let picked = layout::wide_row(ui, "Sets", 54.0, |ui| segments(ui, Some(template.set_count), counts));
+            template.set_count = picked.unwrap_or(template.set_count);
+        }
+        let methods = SystemType::ALL.iter().map(|&method| (method, method.caption()));
+        let picked = layout::wide_row(ui, "Method", 54.0, |ui| segments(ui, Some(template.method), methods));
+        template.method = picked.unwrap_or(template.method);
+        layout::wide_row(ui, "", 54.0, |ui| {
+            ui.add(egui::Label::new(egui::RichText::new(template.method.help()).small().weak()).wrap())
+        });
+    }
+}
+
+fn default_name(kind: TemplateKind) -> &'static str {
+    match kind {
+        TemplateKind::Pd | TemplateKind::Pi => "Controller",
+        TemplateKind::Decision => "Enemy",
+        TemplateKind::Rating => "Rating",
+        TemplateKind::Blank => "Untitled",
+    }
+}
+
+/// A row for each variable on one side.
+fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
+    const NUMBER: f32 = 62.0;
+    const UNIT: f32 = 52.0;
+    let (kind, counts) = (template.kind, template.kind.counts(side));
+    let is_action = kind == TemplateKind::Decision && side == Side::Output;
+    let noun = if is_action { "action" } else { side.noun() };
+    let name_width =
+        ui.available_width() - 2.0 * NUMBER - UNIT - 12.0 - if kind.is_controller() { 0.0 } else { ROW + 4.0 };
+
+    ui.add_space(4.0);
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 13.0));
+    let title = layout::sentence(noun) + if *counts.end() > 1 { "s" } else { "" };
+    let columns = [title.as_str(), if is_action { "Called for when" } else { "From" }, "To", "Unit"];
+    let lefts = [0.0, name_width + 4.0, name_width + NUMBER + 8.0, name_width + 2.0 * NUMBER + 12.0];
+    for (caption, left) in columns.into_iter().zip(lefts).take(if is_action { 2 } else { 4 }) {
+        ui.painter().text(rect.min + vec2(left, 0.0), Align2::LEFT_TOP, caption, theme::SMALL, colors(ui).weak);
+    }
+
+    let inputs: Vec<String> = template.inputs.iter().map(|input| input.name.clone()).collect();
+    let (count, mut removed) = (template.side_mut(side).len(), None);
+    let added_id = ui.scope_id().with(("added", side));
+    let added = ui.data_mut(|data| data.remove_temp::<usize>(added_id));
+    for (index, plan) in template.side_mut(side).iter_mut().enumerate() {
+        let which = format!("{noun} {}", index + 1);
+        ui.horizontal(|ui| {
+            let field = entry(ui, &format!("Name of {which}"), &mut plan.name, "", name_width);
+            if added == Some(index) {
+                field.request_focus();
+                field.scroll_to_me(None);
+            }
+            if is_action {
+                trigger(ui, &which, &mut plan.trigger, &inputs, 2.0 * NUMBER + UNIT + 8.0);
+            } else {
+                range(ui, &which, plan, kind.is_controller(), NUMBER);
+                entry(ui, &format!("Unit of {which}"), &mut plan.unit, "", UNIT);
+            }
+            if count > *counts.start() && icon_button(ui, Icon::Close, &format!("Remove {which}")).clicked() {
+                removed = Some(index);
+            }
+        });
+    }
+    removed.into_iter().for_each(|index| template.remove(side, index));
+    if count < *counts.end() && labelled_button(ui, Icon::Add, &format!("Add {noun}")).clicked() {
+        template.add(side);
+        ui.data_mut(|data| data.insert_temp(added_id, count));
+    }
+}
+
+/// With `mirrors`, a range that is even about zero stays so when its lower end is typed.
+fn range(ui: &mut Ui, which: &str, plan: &mut Plan, mirrors: bool, width: f32) {
+    let range = plan.range;
+    if let Some(min) = Number::new(&format!("Minimum of {which}"), range.min, range).width(width).show(ui) {
+        plan.range.min = min.value;
+        if mirrors && range.min == -range.max && min.value < 0.0 {
+            plan.range.max = -min.value;
+        }
+    }
+    if let Some(max) = Number::new(&format!("Maximum of {which}"), range.max, range).width(width).show(ui) {
+        plan.range.max = max.value;
+    }
+}
+
+fn trigger(ui: &mut Ui, which: &str, trigger: &mut Trigger, inputs: &[String], width: f32) {
+    let caption = |it: Trigger| format!("{} is {}", inputs[it.input], if it.is_high { "high" } else { "low" });
+    dropdown(ui, &format!("What calls for {which}"), caption(*trigger), Some(width), |ui| {
+        for each in (0..inputs.len()).flat_map(|input| [false, true].map(|is_high| Trigger { input, is_high })) {
+            ui.selectable_value(trigger, each, caption(each));
+        }
+    });
+}
+
+/// The surface or the map of winners, the first input's sets, and what there will be.
+fn summary(ui: &mut Ui, draft: &Draft, fault: Option<&str>) {
+    let (colors, system): (_, &System) = (colors(ui), draft.chain.interface());
+    if let Some((slice, surface)) = &draft.picture {
+        let (_, rect) = ui.allocate_space(vec2(PICTURE_WIDTH, PICTURE_WIDTH + 24.0));
+        let plot = rect.shrink2(vec2(0.0, 16.0));
+        draft.paint(ui, plot);
+        if let Quantity::Winner(decision) = slice.quantity {
+            map::name_regions(ui, plot, surface, &draft.chain.decisions()[decision]);
+        }
+        let up = slice.up.map(|(input, _)| (rect.left_top(), Align2::LEFT_TOP, "↑", input));
+        for (at, anchor, arrow, input) in
+            up.into_iter().chain([(rect.right_bottom(), Align2::RIGHT_BOTTOM, "→", slice.across.0)])
+        {
+            let caption = format!("{arrow} {}", system.inputs[input].caption());
+            layout::text(ui.painter(), at, anchor, &caption, theme::TINY, colors.weak, rect.width());
+        }
+        let (_, rect) = ui.allocate_space(vec2(PICTURE_WIDTH, 26.0));
+        let input = &system.inputs[slice.across.0];
+        curves::paint_sets(ui, &Axes::degrees(rect, input.range), input, 1.0);
+        let sets: Vec<&str> = input.sets.iter().map(|set| set.name.as_str()).collect();
+        layout::hint(ui, format!("{}, on {}", name::count(system.rules.len(), "rule"), sets.join(" ")));
+    }
+    match fault {
+        Some(fault) => drop(ui.colored_label(colors.error, fault)),
+        None => drop(layout::hint(ui, draft.template.kind.help())),
+    }
+}

@@ -1,0 +1,31 @@
+//! "Preview this system…": a world's own questions, and then a new scenario for the system.
+
+use egui::Ui;
+use fuzzyforge::internal::model::Severity;
+use fuzzyforge::internal::sim::{Scenario, WorldKind};
+
+use super::{buttons, title};
+use crate::editor::session::document::Document;
+use crate::editor::ui::action::{Action, Outbox};
+use crate::editor::ui::widgets::layout;
+use crate::editor::ui::worlds::Starter;
+
+pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn Starter, out: &mut Outbox) {
+    title(ui, &format!("Preview {}", document.name()));
+    let answer = starter.show(ui, document);
+    let fault = answer.as_ref().err().cloned();
+    fault.iter().for_each(|fault| layout::banner(ui, Severity::Error, fault, |_| {}));
+    if buttons::confirm_unless(ui, fault.as_deref(), "Preview")
+        && let Ok(constants) = answer
+    {
+        let scenario = Scenario {
+            kind,
+            summary: String::new(),
+            notes: Vec::new(),
+            seed: 1,
+            constants,
+            systems: vec![document.source().clone()],
+        };
+        out.push(Action::NewScenario(format!("{}-loop", document.name()), scenario.into()));
+    }
+}

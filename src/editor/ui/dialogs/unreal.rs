@@ -1,0 +1,43 @@
+//! Rewrites a system for Unreal's plugin, saying beforehand what that costs.
+
+use egui::Ui;
+use fuzzyforge::internal::export::{ExportReport, chain_for_unreal};
+use fuzzyforge::internal::model::{Diagnostic, Edit, Severity, System};
+use fuzzyforge::internal::project::Chain;
+
+use super::{buttons, report, title};
+use crate::editor::session::document::{Document, Version};
+use crate::editor::session::{Derived, Jobs};
+use crate::editor::ui::action::Outbox;
+use crate::editor::ui::widgets::layout;
+
+#[derive(Default)]
+pub struct UnrealDialog(Derived<Version, Result<(Chain, ExportReport), Vec<Diagnostic>>>);
+
+impl UnrealDialog {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
+        title(ui, &format!("Make {} Unreal-compatible", document.name()));
+        ui.weak("What the plugin lacks is put another way, or left out. Undo brings it back.");
+        self.0.update(jobs, document.version(), |Version(now), _| chain_for_unreal(&now));
+        let trial = self.0.answer(&document.version());
+        report::area(ui, |ui| match (self.0.crash(), trial) {
+            (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+            (_, None) => drop(ui.weak("Trying the rewrite…")),
+            (_, Some(Ok((_, cost)))) => report::show(ui, document, cost, out),
+            (_, Some(Err(refusals))) => {
+                layout::banner(ui, Severity::Error, "This cannot be rewritten as it is", |_| {});
+                report::list(ui, document, refusals, out);
+            }
+        });
+        let disabled_reason = match trial {
+            None => Some("The trial has not finished"),
+            Some(Err(_)) => Some("Fix the errors first"),
+            Some(Ok(_)) => None,
+        };
+        let pressed = buttons::confirm_unless(ui, disabled_reason, "Rewrite");
+        if let Some(Ok((rewritten, _))) = trial.filter(|_| pressed) {
+            out.document = document.id;
+            out.edit("Make Unreal-compatible", Edit::ReplaceSystem(System::clone(rewritten.interface()).into()));
+        }
+    }
+}

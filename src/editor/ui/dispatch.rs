@@ -1,0 +1,399 @@
+//! Turns commands into the session's actions, and the session's events into changes of the window.
+
+use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::files;
+use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType, name};
+
+use super::action::{Action, UiAction};
+use super::availability::Availability;
+use super::command::Command;
+use super::dialogs::{Dialog, ExportDialog, Help, Palette, PartitionDialog, PathDialog};
+use super::panels::{RulesView, ViewRequest};
+use super::picker::Request;
+use super::{App, svg, theme, worlds};
+use crate::editor::authoring::conversion;
+use crate::editor::authoring::groups;
+use crate::editor::authoring::painting::{Diagonal, Mirror};
+use crate::editor::session::document::{DocumentId, Origin};
+use crate::editor::session::editing::{self, Step, Subject};
+use crate::editor::session::live_link::LinkAction;
+use crate::editor::session::preview::PreviewAction;
+use crate::editor::session::probing::ProbeAction;
+use crate::editor::session::settings::{PreviewSize, Tab, Theme};
+use crate::editor::session::storage::{Payload, Purpose, SavePlan, Then};
+use crate::editor::session::tuning::{Goal, TuningAction};
+use crate::editor::session::{Event, Question};
+
+impl App {
+    pub fn act(&mut self, action: impl Into<UiAction>) {
+        match action.into() {
+            UiAction::Session(action) => {
+                self.session.act(action);
+                self.handle_events();
+            }
+            UiAction::Command(command) if self.availability().disabled_reason(command).is_none() => self.run(command),
+            UiAction::Command(_) => {}
+            UiAction::Reveal(id, place) => self.reveal(id, &place),
+            UiAction::ShowWorld(kind) => {
+                self.act(Action::OpenRoles(kind));
+                self.session.settings.show_world(kind);
+            }
+            UiAction::LinkPort(port) => self.session.settings.link_port = port,
+            UiAction::Paste(text) => self.paste(&text),
+            UiAction::ShowRules(view) => self.show_rules(view),
+            UiAction::Request(request) => self.views.requests.push(request),
+            UiAction::Toast(message) => self.toasts.add(message),
+            UiAction::Pick(purpose) => self.pick(purpose),
+            UiAction::Ask(dialog) => self.dialogs.push(dialog),
+            UiAction::ExportPlot(plot) => {
+                let text = svg::capture(&self.ctx, &plot, self.ctx.global_style().visuals.window_fill);
+                let payload = Payload::new(name::legal(&plot.name, "Plot"), "svg", move |_, _| Ok(text.clone().into()));
+                self.pick(Purpose::Export(payload));
+            }
+        }
+    }
+
+    pub(super) fn handle_events(&mut self) {
+        for event in self.session.take_events() {
+            match event {
+                Event::Status(message) => self.toasts.add(message),
+                Event::Failed { title, message } => self.dialogs.push(Dialog::Failure { title, message }),
+                Event::Ask(question) => {
+                    // Closing the window twice asks only once.
+                    self.dialogs.retain(|open| {
+                        !matches!(
+                            open,
+                            Dialog::Question(Some(Question::Unsaved { .. } | Question::UnappliedTuning { .. }))
+                        )
+                    });
+                    self.dialogs.push(Dialog::Question(Some(question)));
+                }
+                Event::Pick(purpose) => self.pick(purpose),
+                Event::Opened(id) => self.show_remarks(id),
+                Event::Changed { document, selects } => {
+                    // A reload from disk can arrive under a dialog, whose indices would then mean other things.
+                    self.dialogs.retain(|dialog| !dialog.has_indices_into(document));
+                    self.views.requests.extend(selects.then_some(ViewRequest::ScrollToSelection));
+                }
+                Event::TableLoaded => self.session.settings.show_tab(Tab::Data),
+                Event::LearningStarted => {
+                    self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Learn));
+                    self.dialogs.push(Dialog::Learn);
+                }
+                Event::Learned => {
+                    // No world runs a learned system yet, and its rules need the room.
+                    self.session.settings.preview = PreviewSize::Hidden;
+                    self.show_rules(RulesView::List);
+                }
+                Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
+                Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
+            }
+        }
+    }
+
+    pub fn availability(&self) -> Availability<'_> {
+        Availability::new(&self.session, &self.views)
+    }
+
+    fn pick(&mut self, purpose: Purpose) {
+        match self.picker.ask(Request::new(&self.session, purpose), self.session.jobs()) {
+            Ok(typed) => self.dialogs.extend(typed.map(Dialog::Path)),
+            Err(busy) => self.toasts.add(busy),
+        }
+    }
+
+    /// Brings up what there is to say about a file that has just been opened.
+    fn show_remarks(&mut self, id: DocumentId) {
+        let Some(document) = self.session.workspace().get(id) else { return };
+        // An import's remarks have a report of their own.
+        let is_imported = matches!(document.origin(), Origin::Imported(..));
+        self.views.show_problems |=
+            document.count(Severity::Error) > 0 || !(is_imported || document.remarks.is_empty());
+        self.views.fresh_imports.extend(is_imported.then_some(id));
+    }
+
+    fn reveal(&mut self, id: DocumentId, place: &Place) {
+        self.act(Action::Select(id, place.clone()));
+        self.views.requests.push(ViewRequest::ScrollToSelection);
+        let Some(document) = self.session.workspace().get(id) else { return };
+        let (chain, is_system) = (document.chain().clone(), document.is_system());
+        match place {
+            Place::Variable(_) | Place::Set(_) if !is_system => {
+                chain.place_in_member(place).into_iter().for_each(|inner| self.reveal(id, &inner));
+            }
+            Place::System | Place::Variable(_) | Place::Wire(_) => self.session.settings.show_tab(Tab::Variables),
+            Place::Set(_) => self.session.settings.show_tab(Tab::Sets),
+            Place::Rule(_, span) => {
+                self.show_rules(RulesView::List);
+                self.views.requests.extend(span.map(ViewRequest::EditRule));
+            }
+            Place::Point(values) => self.act(Action::Probe(id, ProbeAction::SetAll(values.clone()))),
+            Place::Pin(index) => {
+                if let Some(pin) = chain.interface().pins.get(*index) {
+                    self.act(Action::Probe(id, ProbeAction::SetAll(pins::inputs(chain.interface(), pin))));
+                }
+                self.session.settings.show_tab(Tab::Analysis);
+                self.views.requests.push(ViewRequest::ShowPins);
+            }
+            Place::Member(index, _) if chain.why_missing(*index).is_some() => self.run(Command::ShowDiagram),
+            Place::Member(index, inner) => {
+                self.act(Action::OpenMember(id, *index));
+                let opened = self.session.workspace().active().map(|member| member.id);
+                opened.filter(|&member| member != id).into_iter().for_each(|member| self.reveal(member, inner));
+            }
+            Place::Line(_) => {}
+        }
+    }
+
+    fn run(&mut self, command: Command) {
+        let workspace = self.session.workspace();
+        let (active, scenario) =
+            (workspace.active().map(|it| it.id).unwrap_or_default(), self.session.preview().scenario);
+        let shows_game = self.session.settings.shows_game;
+        match command {
+            Command::New => self.dialogs.push(Dialog::new_system(crate::editor::authoring::template::TemplateKind::Pd)),
+            Command::Learn => self.pick(Purpose::Learn),
+            Command::NewProject => {
+                self.act(Action::NewProject);
+                self.session.settings.show_tab(Tab::Variables);
+            }
+            Command::Open => self.pick(Purpose::Open),
+            Command::OpenByPath => {
+                self.dialogs.push(Dialog::Path(PathDialog::new(Request::new(&self.session, Purpose::Open))));
+            }
+            Command::Save => {
+                let plan = workspace.active().map(|document| SavePlan::with_loops(workspace, document));
+                self.act(Action::Save(plan.unwrap_or_default()));
+            }
+            Command::SaveAs => {
+                let plan = workspace.active().map(|document| SavePlan::copy_with_loops(workspace, document));
+                self.pick(Purpose::SaveAs(plan.unwrap_or_default()));
+            }
+            Command::SaveAll => {
+                let plan = SavePlan::all(workspace, &workspace.modified().map(|it| it.id).collect::<Vec<_>>(), None);
+                self.act(Action::Save(plan));
+            }
+            Command::ExportPlot => self.dialogs.push(Dialog::ChoosePlot),
+            Command::LoadTable => self.pick(Purpose::LoadTable(active)),
+            Command::ExportResults => self.export_results(),
+            Command::Revert => self.act(Action::Revert(active)),
+            Command::Recover => self.act(Action::FindRecovery),
+            Command::Export => {
+                let gains = workspace.active().map(|document| self.session.gains_around(document));
+                self.dialogs.push(Dialog::Export(active, ExportDialog::new(gains.unwrap_or_default()).into()));
+            }
+            Command::ExportAgain => self.act(Action::ExportAgain(active)),
+            Command::ExportReport => self.dialogs.push(Dialog::Report(active, Default::default())),
+            Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),
+            Command::ImportReport => self.dialogs.push(Dialog::ImportReport(active)),
+            Command::Close => self.act(Action::Proceed(Then::Close(active))),
+            Command::Quit => self.act(Action::Proceed(Then::Quit)),
+
+            Command::Undo => self.act(Action::Undo),
+            Command::Redo => self.act(Action::Redo),
+            Command::AddInput | Command::AddOutput | Command::AddDecision | Command::AddSet | Command::AddRule => {
+                self.add(command)
+            }
+            Command::Delete if self.availability().shows_grid => self.views.requests.push(ViewRequest::EraseCell),
+            Command::Duplicate
+            | Command::Delete
+            | Command::MoveUp
+            | Command::MoveDown
+            | Command::ToggleRule
+            | Command::GroupRules => self.change(command),
+            Command::Copy => self.copy(),
+            Command::Cut => {
+                self.copy();
+                self.change(Command::Delete);
+            }
+            Command::Paste => self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::SelectAll => self.views.requests.push(ViewRequest::SelectAll),
+            Command::UseMamdani | Command::UseSugeno => {
+                let method =
+                    if command == Command::UseMamdani { SystemType::Mamdani } else { SystemType::TakagiSugeno };
+                let edit = workspace.active().map(|document| conversion::conversion(document.system(), method));
+                self.take_step(active, edit.map(|edit| Step::new(format!("Make it {}", method.caption()), edit)));
+            }
+            Command::UseType2 => self.dialogs.push(Dialog::Widen(active, Default::default())),
+            Command::UseType1 => {
+                let edit = workspace.active().map(|document| conversion::narrowing(document.system()));
+                self.take_step(active, edit.map(|edit| Step::new("Make it type-1", edit)));
+            }
+            Command::Tidy => self.dialogs.push(Dialog::Tidy(active, Default::default())),
+            Command::FillDiagonally => {
+                self.show_rules(RulesView::Grid);
+                self.views.requests.push(ViewRequest::Fill(Diagonal::default()));
+            }
+            Command::MirrorGrid => {
+                self.show_rules(RulesView::Grid);
+                self.views.requests.push(ViewRequest::Mirror(Mirror::default()));
+            }
+            Command::EvenSets => {
+                self.dialogs.extend(workspace.active().and_then(PartitionDialog::new).map(Dialog::Partition))
+            }
+            Command::PasteRules => self.dialogs.push(Dialog::PasteRules(active, String::new())),
+            Command::Rename => self.views.requests.push(ViewRequest::Rename),
+            Command::Pin => {
+                let Some(document) = workspace.active() else { return };
+                let (pin, index) =
+                    (pins::pin_at(document.chain(), document.probe.shown()), document.system().pins.len());
+                self.take_step(active, Some(Step::new("Pin a point", Edit::AddPin(pin))));
+                self.reveal(active, &Place::Pin(index));
+            }
+            Command::Fit => {
+                self.act(Action::Tuning(TuningAction::Goal(Goal::Table)));
+                self.act(Action::Tuning(TuningAction::Start));
+                self.session.settings.show_tab(Tab::Tune);
+            }
+            Command::FindRule => {
+                self.show_rules(RulesView::List);
+                self.views.requests.push(ViewRequest::Filter);
+            }
+
+            Command::ShowVariables => self.session.settings.show_tab(Tab::Variables),
+            Command::ShowSets => self.session.settings.show_tab(Tab::Sets),
+            Command::ShowRules => self.session.settings.show_tab(Tab::Rules),
+            Command::ShowGrid | Command::ShowViewer => {
+                let view = if command == Command::ShowGrid { RulesView::Grid } else { RulesView::Viewer };
+                let is_shown = self.views.rules_view == view && self.session.settings.tab == Tab::Rules;
+                self.show_rules(if is_shown { RulesView::List } else { view });
+            }
+            Command::ShowAnalysis => self.session.settings.show_tab(Tab::Analysis),
+            Command::ShowData => self.session.settings.show_tab(Tab::Data),
+            Command::ShowTune => self.session.settings.show_tab(Tab::Tune),
+            Command::ShowDiagram => {
+                let home = workspace.active().and_then(|member| workspace.home_project(member));
+                self.act(Action::Select(home.map_or(active, |(project, _)| project.id), Place::System));
+                let tab = Some(self.session.settings.tab).filter(|tab| tab.is_for_editing());
+                self.session.settings.show_tab(tab.unwrap_or(Tab::Variables));
+            }
+            Command::NextSystem => self.act(Action::Cycle(1)),
+            Command::PreviousSystem => self.act(Action::Cycle(-1)),
+            Command::ToggleSystems => match &mut self.views.systems_while_narrow {
+                Some(is_shown) => *is_shown ^= true,
+                None => self.session.settings.show_systems ^= true,
+            },
+            Command::ToggleProblems => self.views.show_problems ^= true,
+            Command::SortByStrength => self.session.settings.sort_by_strength ^= true,
+            Command::LightTheme => self.set_theme(Theme::Light),
+            Command::DarkTheme => self.set_theme(Theme::Dark),
+            Command::DesktopTheme => self.set_theme(Theme::Desktop),
+
+            Command::PreviewSystem => {
+                self.dialogs.extend(worlds::starter().map(|(kind, it)| Dialog::Starter(active, kind, it)))
+            }
+            Command::ShowGame => self.session.settings.show_game(),
+            Command::ToggleLink if self.session.live_link().address().is_some() => {
+                self.act(Action::Link(LinkAction::TurnOff))
+            }
+            Command::ToggleLink => {
+                self.session.settings.show_game();
+                self.act(Action::Link(LinkAction::TurnOn(self.session.settings.link_port)));
+            }
+            Command::RunOrPause if shows_game => self.act(Action::Link(LinkAction::PauseOrResume)),
+            Command::Step if shows_game => self.act(Action::Link(LinkAction::Step(1))),
+            Command::StepBack if shows_game => self.act(Action::Link(LinkAction::Step(-1))),
+            Command::RunOrPause => self.preview(PreviewAction::RunOrPause),
+            Command::Step => self.preview(PreviewAction::Step(1)),
+            Command::StepBack => self.preview(PreviewAction::Step(-1)),
+            Command::Restart => self.preview(PreviewAction::Restart),
+            Command::Compare => self.preview(PreviewAction::ToggleComparison),
+            Command::SaveScenario => self.act(Action::Save(SavePlan::one(scenario))),
+            Command::SaveScenarioAs => self.pick(Purpose::SaveAs(SavePlan::one(scenario))),
+            Command::TogglePreview => self.session.settings.toggle_preview(PreviewSize::Hidden),
+            Command::EnlargePreview => self.session.settings.toggle_preview(PreviewSize::Full),
+
+            Command::Palette => self.dialogs.push(Dialog::Palette(Palette::new(&self.ctx, self.availability()))),
+            Command::Shortcuts => self.dialogs.push(Dialog::Help(Help::Shortcuts)),
+            Command::RuleLanguage => self.dialogs.push(Dialog::Help(Help::RuleLanguage)),
+            Command::About => self.dialogs.push(Dialog::Help(Help::About)),
+        }
+    }
+
+    fn show_rules(&mut self, view: RulesView) {
+        self.views.rules_view = view;
+        self.session.settings.show_tab(Tab::Rules);
+    }
+
+    fn set_theme(&mut self, theme: Theme) {
+        self.session.settings.theme = theme;
+        theme::choose(&self.ctx, theme);
+    }
+
+    /// Brings the preview into view, and does something to it.
+    fn preview(&mut self, action: PreviewAction) {
+        let kind = self.session.settings.world;
+        self.session.settings.show_world(kind);
+        self.act(Action::Preview(kind, action));
+    }
+
+    fn export_results(&mut self) {
+        let Some((document, table)) = self.session.workspace().active().and_then(|it| Some((it, it.table.as_ref()?)))
+        else {
+            return;
+        };
+        let export = table.export(document.chain().clone());
+        let stem = format!("{}-results", files::system_name(&table.source().path));
+        let payload = Payload::new(stem, "csv", move |_, progress| export(progress).map_err(|it| it.to_string()));
+        self.pick(Purpose::Export(payload));
+    }
+
+    /// Adds something, and offers its name or text to be typed over.
+    fn add(&mut self, command: Command) {
+        let Some(document) = self.session.workspace().active() else { return };
+        let system = document.system();
+        let (tab, step) = match command {
+            Command::AddInput => (Tab::Variables, Some(editing::add_variable(system, Side::Input))),
+            Command::AddOutput => (Tab::Variables, Some(editing::add_variable(system, Side::Output))),
+            Command::AddDecision => (Tab::Variables, Some(editing::add_decision(system))),
+            Command::AddSet => (Tab::Sets, document.selection.variable.and_then(|id| editing::add_set(system, id))),
+            _ => (Tab::Rules, editing::add_rule(document)),
+        };
+        self.take_step(document.id, step);
+        if tab == Tab::Rules {
+            self.show_rules(RulesView::List)
+        } else {
+            self.session.settings.show_tab(tab)
+        }
+        self.views.requests.push(if command == Command::AddDecision {
+            ViewRequest::RenameDecision
+        } else {
+            ViewRequest::Rename
+        });
+    }
+
+    fn change(&mut self, command: Command) {
+        let Some((document, subject)) = self.session.workspace().active().zip(self.availability().subject) else {
+            return;
+        };
+        let system = document.system();
+        let step = match (command, subject) {
+            (Command::Duplicate, _) => subject.duplicate(system),
+            (Command::MoveUp, _) => subject.shift(system, -1),
+            (Command::MoveDown, _) => subject.shift(system, 1),
+            (Command::ToggleRule, Subject::Rules(indices)) => Some(editing::toggle_rules(system, indices)),
+            (Command::GroupRules, Subject::Rules(indices)) => {
+                let group = editing::whole_group(system, indices)
+                    .map_or_else(|| groups::unused_name(system, "Group"), str::to_owned);
+                Some(editing::group_rules(system, indices, Some(&group)))
+            }
+            (Command::Delete, _) => match subject.dependants(system) {
+                rules if rules.is_empty() => Some(subject.delete(system)),
+                rules => {
+                    return self.dialogs.push(Dialog::Delete {
+                        document: document.id,
+                        step: subject.delete(system),
+                        rules,
+                    });
+                }
+            },
+            _ => None,
+        };
+        self.take_step(document.id, step);
+        self.views.requests.extend((command == Command::GroupRules).then_some(ViewRequest::RenameGroup));
+    }
+
+    pub(super) fn take_step(&mut self, document: DocumentId, step: Option<Step>) {
+        step.into_iter().flat_map(|step| step.actions(document)).for_each(|action| self.act(action));
+    }
+}

@@ -1,0 +1,261 @@
+//! The Analysis tab: the control surface, the findings and the pinned points.
+
+mod curve;
+mod findings;
+mod heat_map;
+mod palette;
+mod pins;
+mod relief;
+mod sampling;
+mod winners;
+
+use std::sync::Arc;
+
+use egui::{CentralPanel, Role, Sense, Ui};
+use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
+use fuzzyforge::internal::model::{Range, Severity, Side, System, Variable};
+
+use super::{Scene, ViewRequest};
+use crate::editor::session::document::{DocumentId, Results};
+use crate::editor::session::preview::RunPath;
+use crate::editor::ui::command::Command;
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::colors;
+use crate::editor::ui::tracking::Tracker;
+use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
+use palette::Palette;
+
+#[derive(Default)]
+pub struct State {
+    /// The axes, and the state of the document that their indices refer to.
+    axes: Option<(DocumentId, Arc<System>, Choice)>,
+    in_relief: bool,
+    as_difference: bool,
+    hides_rows: bool,
+    show_pins: bool,
+    camera: relief::Camera,
+    /// The surface on show.
+    pub sampling: sampling::Sampling,
+}
+
+/// The indices of the variables on show.
+#[derive(Clone, Copy)]
+struct Choice {
+    quantity: Quantity,
+    across: usize,
+    up: Option<usize>,
+}
+
+impl Choice {
+    /// The same variables after an edit, unless the output or the first input is gone.
+    fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
+        let quantity = match self.quantity {
+            Quantity::Output(index) => Quantity::Output(tracker.index(Side::Output, index)?),
+            Quantity::Width(index) => Quantity::Width(tracker.index(Side::Output, index)?),
+            Quantity::Winner(index) => (index < decisions).then_some(self.quantity)?,
+        };
+        let across = tracker.index(Side::Input, self.across)?;
+        let up = self.up.and_then(|up| tracker.index(Side::Input, up)).filter(|&up| up != across);
+        Some(Self { quantity, across, up })
+    }
+}
+
+/// What the kinds of plot draw from.
+struct Picture<'a> {
+    system: &'a System,
+    /// The output on show, or the first one under a map of winners.
+    output: &'a Variable,
+    slice: &'a Slice,
+    surface: &'a Surface,
+    palette: Palette,
+    /// The probe's inputs, and the value there.
+    probe: (&'a [f64], f64),
+    /// The way that a recorded run took through the inputs.
+    path: Option<RunPath>,
+    /// The loaded table, if its rows are to be drawn.
+    table: Option<&'a Results>,
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    if system.inputs.is_empty() || system.outputs.is_empty() {
+        let command = if system.inputs.is_empty() { Command::AddInput } else { Command::AddOutput };
+        let command = if document.is_system() { command } else { Command::ShowDiagram };
+        return layout::empty(
+            ui,
+            "Nothing to analyse yet",
+            "The control surface shows an output against the inputs.",
+            |ui| {
+                scene.command(ui, command, |ui| primary_button(ui, command.caption()));
+            },
+        );
+    }
+    state.show_pins |= scene.requests.contains(&ViewRequest::ShowPins);
+    layout::inspector(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.selectable_value(&mut state.show_pins, false, "Findings");
+            ui.selectable_value(
+                &mut state.show_pins,
+                true,
+                if system.pins.is_empty() { "Pins".into() } else { format!("Pins ({})", system.pins.len()) },
+            );
+        });
+        ui.add_space(4.0);
+        if state.show_pins { pins::show(ui, scene) } else { findings::show(ui, scene) }
+    });
+
+    let kept = state.axes.take().filter(|(id, ..)| *id == document.id);
+    let kept = kept.and_then(|(_, before, choice)| {
+        choice.tracked(Tracker { before: &before, now: system }, document.chain().decisions().len())
+    });
+    let mut choice = kept.unwrap_or_else(|| {
+        let quantity = Quantity::first(document.chain());
+        let (across, up) = main_inputs(document.chain(), quantity).unwrap_or_default();
+        Choice { quantity, across, up }
+    });
+    CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
+        toolbar(ui, state, &mut choice, scene);
+        if let Some(crash) = &state.sampling.crash {
+            layout::banner(ui, Severity::Error, &crash.to_string(), |_| {});
+        }
+        plot(ui, state, choice, scene);
+    });
+    state.axes = Some((document.id, system.clone(), choice));
+}
+
+fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
+    let (chain, system, before) = (scene.document.chain(), scene.document.system(), *choice);
+    let winners = chain.decision_names().enumerate().map(|(index, name)| (Quantity::Winner(index), name.to_owned()));
+    let outputs = system.names(Side::Output).enumerate();
+    let is_type_2 = |&(index, _): &(usize, &str)| chain.members()[chain.output_port(index).member].engine.is_type_2();
+    let widths =
+        outputs.clone().filter(is_type_2).map(|(index, name)| (Quantity::Width(index), format!("Width of {name}")));
+    let outputs = outputs.map(|(index, name)| (Quantity::Output(index), name.to_owned()));
+    let quantities: Vec<(Quantity, String)> = winners.chain(outputs).chain(widths).collect();
+    if quantities.iter().all(|(each, _)| *each != choice.quantity) {
+        choice.quantity = Quantity::first(chain);
+    }
+    let is_output = !matches!(choice.quantity, Quantity::Winner(_));
+    let comparable = matches!(choice.quantity, Quantity::Output(_)) && sampling::saved_is_comparable(scene.document);
+    // In a short tab the plot needs the room, so the second line's switches fold into a menu.
+    let is_short = ui.available_height() < 330.0;
+    let has_second = choice.up.is_some();
+
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let width = Some(((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
+        let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
+        dropdown(ui, "Output to plot", shown, width, |ui| {
+            quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
+        });
+        layout::hint(ui, "by");
+        dropdown(ui, "First input", &system.inputs[choice.across].name, width, |ui| {
+            for (index, name) in system.names(Side::Input).enumerate() {
+                ui.selectable_value(&mut choice.across, index, name);
+            }
+        });
+        layout::hint(ui, "and");
+        dropdown(ui, "Second input", choice.up.map_or("Nothing else", |up| &system.inputs[up].name), width, |ui| {
+            ui.selectable_value(&mut choice.up, None, "Nothing else");
+            for (index, name) in system.names(Side::Input).enumerate().filter(|(index, _)| *index != choice.across) {
+                ui.selectable_value(&mut choice.up, Some(index), name);
+            }
+        });
+        if is_short && is_output {
+            let button = icon_button(ui, Icon::More, "How to draw it");
+            layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));
+        }
+    });
+    if choice.up == Some(choice.across) {
+        choice.up = Some(before.across);
+    }
+    if !is_short {
+        let mut is_hidden = state.hides_rows;
+        let left = |ui: &mut Ui| match is_output {
+            true => switches(ui, state, has_second, comparable),
+            false if system.inputs.len() > 2 => drop(layout::hint(ui, "The other inputs are where the probe has them")),
+            false => drop(layout::hint(ui, "Click or drag to probe")),
+        };
+        layout::sides(ui, left, |ui| {
+            scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()));
+            if scene.document.results().is_some() {
+                let toggle =
+                    ui.selectable_label(!is_hidden, "Rows").on_hover_text("Draw the table's rows over the plot");
+                is_hidden ^= toggle.clicked();
+            }
+        });
+        state.hides_rows = is_hidden;
+    }
+    state.as_difference &= comparable && matches!(choice.quantity, Quantity::Output(_));
+}
+
+fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool, comparable: bool) {
+    let views =
+        |ui: &mut Ui| segments(ui, has_second_input.then_some(state.in_relief), [(false, "Map"), (true, "3-D")]);
+    let shown = ui.add_enabled_ui(has_second_input, views);
+    state.in_relief = shown.inner.unwrap_or(state.in_relief);
+    shown.response.on_disabled_hover_text("Choose a second input");
+    ui.add_space(6.0);
+    let checkbox = ui.add_enabled(comparable, egui::Checkbox::new(&mut state.as_difference, "Difference from saved"));
+    checkbox.on_disabled_hover_text("The saved system has other variables");
+}
+
+fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    let (rect, response) =
+        ui.allocate_exact_size(ui.available_size().max(egui::vec2(160.0, 100.0)), Sense::click_and_drag());
+    let response = response.named(Role::Canvas, "Control surface");
+    layout::card(ui, rect);
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    ui.shrink_clip_rect(rect);
+
+    let at_defaults = Slice::at_defaults(system, choice.quantity, choice.across, choice.up);
+    let mut slice = Slice { point: document.probe.shown().to_vec(), ..at_defaults };
+    // The probe's place along the axes is no part of the picture, so moving it there redraws nothing.
+    [Some(choice.across), choice.up].into_iter().flatten().for_each(|input| slice.point[input] = 0.0);
+    let Some((surface, saved_value)) =
+        state.sampling.surface(scene.session.jobs(), document, &slice, state.as_difference)
+    else {
+        return;
+    };
+    let (index, decision) = match choice.quantity {
+        Quantity::Output(index) | Quantity::Width(index) => (index, None),
+        Quantity::Winner(index) => (0, document.chain().decisions().get(index)),
+    };
+    let output = &system.outputs[index];
+    let inputs: Vec<f64> = (0..system.inputs.len()).map(|index| document.used_input(index)).collect();
+    let is_width = matches!(choice.quantity, Quantity::Width(_));
+    let interval = document.interval(index).filter(|_| is_width);
+    let palette = if is_width {
+        Palette::values(surface, Range::new(0.0, output.range.span() / 100.0))
+    } else if state.as_difference {
+        Palette::difference(surface, output.range, colors(ui))
+    } else {
+        Palette::values(surface, output.range)
+    };
+    let picture = Picture {
+        system,
+        output,
+        slice: &slice,
+        surface,
+        palette,
+        probe: (&inputs, interval.map_or(document.probe.outputs()[index] - saved_value, |it| it.upper - it.lower)),
+        path: scene.session.run_path(document),
+        table: document.results().filter(|_| !state.hides_rows && !state.as_difference),
+    };
+    let moved = match (decision, choice.up, state.in_relief) {
+        (Some(decision), ..) => winners::show(ui, &response, &picture, decision),
+        (_, None, _) => curve::show(ui, &response, &picture),
+        (_, Some(_), false) => heat_map::show(ui, &response, &picture),
+        (_, Some(_), true) => relief::show(ui, &response, &picture, &mut state.camera),
+    };
+    for (input, value) in moved.into_iter().filter(|&(input, value)| document.probe.shown()[input] != value) {
+        scene.out.probe(input, value);
+    }
+    svg::offer(
+        ui,
+        rect,
+        decision.map_or(format!("Control surface of {}", output.name), |it| format!("Map of {}", it.name)),
+    );
+}

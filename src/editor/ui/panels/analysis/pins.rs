@@ -1,0 +1,131 @@
+//! The pinned points: tests that are saved with the system.
+
+use egui::{Frame, RichText, Ui};
+use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::model::{Edit, ExpectedWinner, Pin, Place, Range, number};
+use fuzzyforge::internal::project::Chain;
+
+use crate::editor::ui::command::Command;
+use crate::editor::ui::panels::Scene;
+use crate::editor::ui::theme::{self, RADIUS, colors};
+use crate::editor::ui::widgets::{Icon, Number, dropdown, icon_button, labelled_button, layout, text_field};
+
+const MAX_LISTED: usize = 200;
+
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let system = scene.document.system();
+    scene.command(ui, Command::Pin, |ui| labelled_button(ui, Icon::Pin, Command::Pin.caption()));
+    if system.pins.is_empty() {
+        layout::hint(
+            ui,
+            "A pin holds the probe's inputs and the outputs that you expect there. It turns red when an edit breaks it, and fails the check command.",
+        );
+    }
+    // The newest first, since that is the one to fill in.
+    for (index, pin) in system.pins.iter().enumerate().rev().take(MAX_LISTED) {
+        let is_broken = scene.document.broken_pins().iter().any(|fault| fault.place == Place::Pin(index));
+        let edge = if is_broken { colors(ui).error } else { colors(ui).border };
+        Frame::NONE.fill(colors(ui).card).stroke((1.0, edge)).corner_radius(RADIUS).inner_margin(6).show(ui, |ui| {
+            ui.push_id(index, |ui| card(ui, scene, index, pin, is_broken));
+        });
+    }
+}
+
+fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: bool) {
+    let (colors, system) = (colors(ui), scene.document.system());
+    let name = format!("pin {}", index + 1);
+    let (state, color) = if is_broken { ("is broken", colors.error) } else { ("holds", colors.good) };
+    layout::sides(
+        ui,
+        |ui| drop(ui.colored_label(color, format!("Pin {} {state}", index + 1))),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if icon_button(ui, Icon::Delete, &format!("Delete {name}")).clicked() {
+                scene.out.edit(format!("Delete {name}"), Edit::RemovePin(index));
+            }
+            if icon_button(ui, Icon::Probe, &format!("Probe at {name}")).clicked() {
+                scene.out.reveal(Place::Pin(index));
+            }
+        },
+    );
+    layout::hint(
+        ui,
+        pin.inputs
+            .iter()
+            .map(|(input, value)| format!("{input}\u{a0}{}", number::short(*value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+    );
+
+    let mut changed = pin.clone();
+    let mut gesture = None;
+    let mut dropped = None;
+    let is_last = pin.expectations.len() + pin.winners.len() == 1;
+    changed.winners.retain_mut(|expected| winner(ui, scene.document.chain(), pin, expected, is_last));
+    for (at, (expected, result)) in
+        changed.expectations.iter_mut().zip(pins::results(scene.document.chain(), pin)).enumerate()
+    {
+        let scale = system
+            .find(&expected.output)
+            .and_then(|id| system.variable(id))
+            .map_or(expected.range, |output| output.range);
+        let color = if result.is_some_and(|value| expected.range.contains(value)) { colors.text } else { colors.error };
+        let value =
+            RichText::new(result.map_or("gone".into(), |value| scale.format(value))).font(theme::NUMBER).color(color);
+        layout::sides(
+            ui,
+            |ui| drop(ui.add(egui::Label::new(&expected.output).truncate())),
+            |ui| {
+                if !is_last && icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.output)).clicked() {
+                    dropped = Some(at);
+                }
+                ui.label(value);
+            },
+        );
+        ui.horizontal(|ui| {
+            let (Range { min, max }, width) = (expected.range, (ui.available_width() - 26.0) / 2.0);
+            let least = Number::new(&format!("Least {}", expected.output), min, scale).width(width).show(ui);
+            ui.weak("to");
+            let most = Number::new(&format!("Most {}", expected.output), max, scale).width(width).show(ui);
+            let change = least.map(|change| change.map(|min| Range::new(min, max.max(min))));
+            if let Some(change) = change.or(most.map(|change| change.map(|max| Range::new(min.min(max), max)))) {
+                gesture = change.store(&mut expected.range);
+            }
+        });
+    }
+    if let Some(at) = dropped {
+        drop(changed.expectations.remove(at));
+    }
+    if let Some(note) = text_field(ui, "Pin note", &pin.note, "Why it matters", 1) {
+        gesture = note.store(&mut changed.note);
+    }
+    if changed != *pin {
+        scene.out.edit_during(gesture, format!("Change {name}"), Edit::ReplacePin(index, changed));
+    }
+}
+
+/// Who wins a decision at the pin, and who should. Says whether to go on testing that.
+fn winner(ui: &mut Ui, chain: &Chain, pin: &Pin, expected: &mut ExpectedWinner, is_last: bool) -> bool {
+    let decision = pins::decision(chain, expected);
+    let found = decision.and_then(|decision| pins::winner(chain, pin, decision));
+    let holds = found.is_some() && found == decision.and_then(|decision| decision.find(&expected.output));
+    let color = if holds { colors(ui).text } else { colors(ui).error };
+    let mut keeps = true;
+    layout::sides(
+        ui,
+        |ui| drop(ui.add(egui::Label::new(&expected.decision).truncate())),
+        |ui| {
+            keeps = is_last || !icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.decision)).clicked();
+            ui.colored_label(color, found.map_or("no winner", |winner| &winner.name));
+        },
+    );
+    layout::wide_row(ui, "Should be", 64.0, |ui| {
+        let name = format!("Expected winner of {}", expected.decision);
+        dropdown(ui, &name, expected.output.clone(), Some(ui.available_width()), |ui| {
+            for contender in decision.iter().flat_map(|decision| &decision.contenders) {
+                ui.selectable_value(&mut expected.output, contender.name.clone(), &contender.name);
+            }
+        });
+    });
+    keeps
+}

@@ -1,0 +1,49 @@
+//! Who wins a decision where, against one or two inputs.
+
+use egui::{Response, Ui};
+use fuzzyforge::internal::engine::Decision;
+use fuzzyforge::internal::model::{Range, number};
+
+use super::{Picture, heat_map};
+use crate::editor::ui::theme::colors;
+use crate::editor::ui::widgets::{Axes, map};
+
+/// Returns the inputs that the pointer moved.
+pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Decision) -> Vec<(usize, f64)> {
+    let Picture { system, slice, surface, .. } = picture;
+    let rect = egui::Rect::from_min_max(
+        response.rect.min + egui::vec2(44.0, 26.0),
+        response.rect.max - egui::vec2(22.0, 38.0),
+    );
+    let axes = Axes { rect, x: slice.across.1, y: slice.up.map_or(Range::UNIT, |up| up.1) };
+    map::paint(ui, rect, surface, |point| map::winner_color(ui, surface, point));
+    if surface.fired.contains(&false) {
+        heat_map::hatch(ui, rect, |at| !surface.fired[map::point_at(rect, surface, at)]);
+    }
+    map::name_regions(ui, rect, surface, decision);
+    axes.paint_x_scale(ui, false);
+    picture.paint_captions(ui, &axes, &slice.up.map_or(String::new(), |up| system.inputs[up.0].caption()));
+    picture.paint_title(ui, response.rect, &format!("{}: stronger where it wins by more", decision.name));
+    if slice.up.is_none() {
+        ui.painter().vline(
+            axes.screen_x(axes.x.clamp(picture.probe.0[slice.across.0])),
+            rect.y_range(),
+            (1.5, colors(ui).strong),
+        );
+    } else {
+        axes.paint_y_scale(ui, false);
+    }
+    heat_map::interact(ui, response, picture, &axes, |point| match surface.winners[point] {
+        Some(winner) => {
+            let contender = &decision.contenders[winner];
+            let margin = surface.values[point] * system.outputs[contender.output].range.or_drawable().span();
+            let lead = if margin.is_finite() {
+                format!(", by {}", number::short(number::significant(margin, 2)))
+            } else {
+                String::new()
+            };
+            format!("{}{lead}", contender.label)
+        }
+        None => "no rule fires".into(),
+    })
+}

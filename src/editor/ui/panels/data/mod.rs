@@ -1,0 +1,140 @@
+//! The Data tab: the system's outputs for every row of a table, and its error where that is known.
+
+mod columns;
+mod confusion;
+mod plot;
+mod summary;
+mod table;
+
+use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
+use fuzzyforge::internal::data::{Problem, Remedy};
+use fuzzyforge::internal::model::{Place, Severity, Side, name};
+
+use super::Scene;
+use crate::editor::session::document::{LoadedTable, Results, TableEdit};
+use crate::editor::ui::action::Action;
+use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::colors;
+use crate::editor::ui::widgets::{decimal_mark_question, layout, primary_button};
+
+pub use summary::State;
+
+pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
+    let (colors, system) = (colors(ui), scene.document.system());
+    let Some(loaded) = scene.document.table.as_ref().filter(|_| !system.inputs.is_empty()) else {
+        return empty(ui, scene);
+    };
+    let (file, current) =
+        (loaded.source().path.file_name().unwrap_or_default().to_string_lossy(), loaded.current(system));
+    Panel::top("data").frame(layout::padded(colors.canvas)).show_separator_line(false).show(ui, |ui| {
+        let rows = current
+            .and_then(Result::ok)
+            .map(|results| format!(" · {}", name::count(results.data.rows(), "row")))
+            .unwrap_or_default();
+        layout::heading(ui, &format!("{file}{rows}"), |ui| {
+            scene.command(ui, Command::Fit, |ui| primary_button(ui, "Fit"));
+            for command in [Command::ExportResults, Command::LoadTable] {
+                scene.command(ui, command, |ui| ui.button(command.caption()));
+            }
+            let button = ui
+                .add_enabled(loaded.columns(system).is_some(), Button::new("Columns"))
+                .on_hover_text("Choose each variable's column, and the decimal mark")
+                .on_disabled_hover_text("The table's header has not been read");
+            layout::flyout(&button, columns::WIDTH, |ui| columns_form(ui, scene, loaded));
+        });
+    });
+    let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
+    CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
+        (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (_, Some(Err(problem))) => {
+            if let Some(edit) = refusal(ui, &file, problem) {
+                scene.out.push(Action::Table(scene.document.id, edit));
+            }
+        }
+        (_, Some(Ok(results))) => {
+            notes(ui, &results.data.notes);
+            contents(ui, state, scene, results);
+        }
+        (_, None) => drop(ui.weak("Reading…")),
+    });
+}
+
+/// Says why the table cannot be used, and asks what would settle that. Returns the answer.
+fn refusal(ui: &mut Ui, file: &str, problem: &Problem) -> Option<TableEdit> {
+    let mut edit = None;
+    match &problem.remedy {
+        Some(Remedy::DecimalMark) => layout::banner(ui, Severity::Warning, &format!("In {file}, {problem}"), |ui| {
+            edit = decimal_mark_question(ui).map(|mark| TableEdit::SetDecimalMark(Some(mark)));
+        }),
+        remedy => {
+            let choose = if matches!(remedy, Some(Remedy::Column(_))) { " or choose one under Columns" } else { "" };
+            layout::banner(
+                ui,
+                Severity::Error,
+                &format!("The table cannot be used. {file}: {problem}{choose}"),
+                |ui| {
+                    if let Some(Remedy::AcceptUnit(variable, column)) = remedy
+                        && ui.button("Use its numbers as they are").clicked()
+                    {
+                        edit = Some(TableEdit::ChooseColumn(variable.clone(), Some(column.clone())));
+                    }
+                },
+            );
+        }
+    }
+    edit
+}
+
+fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let system = scene.document.system();
+    let (advice, command) = if system.inputs.is_empty() {
+        ("This system has no inputs yet for a table to fill.".into(), Command::AddInput)
+    } else {
+        let advice = format!(
+            "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
+            name::list(system.names(Side::Input), "and")
+        );
+        (advice, Command::LoadTable)
+    };
+    layout::empty(ui, "Try a table of inputs", &advice, |ui| {
+        scene.command(ui, command, |ui| primary_button(ui, command.caption()));
+        scene.command(ui, Command::Learn, |ui| ui.button(Command::Learn.caption()));
+    });
+}
+
+fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, loaded: &LoadedTable) {
+    let system = scene.document.system();
+    let edit = loaded.columns(system).and_then(|known| columns::show(ui, system, known, &loaded.source().options));
+    if let Some(edit) = edit {
+        scene.out.push(Action::Table(scene.document.id, edit));
+    }
+}
+
+/// What was skipped or left out. A long list scrolls, so that the rows stay in view.
+fn notes(ui: &mut Ui, notes: &[Problem]) {
+    const MAX_HEIGHT: f32 = 76.0;
+    if !notes.is_empty() {
+        let lines: Vec<String> = notes.iter().map(|note| layout::sentence(&note.to_string())).collect();
+        ScrollArea::vertical().id_salt("notes").max_height(MAX_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
+            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+        });
+        ui.add_space(4.0);
+    }
+}
+
+fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
+    let system = scene.document.system();
+    let (mut clicked, probed) = (None, scene.document.probe.shown());
+    if !system.outputs.is_empty() {
+        let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });
+        Panel::right("data plot")
+            .resizable(false)
+            .exact_size((ui.available_width() * 0.36).max(190.0))
+            .frame(frame)
+            .show_separator_line(false)
+            .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed));
+    }
+    if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked) {
+        scene.out.reveal(Place::Point(results.data.row(row).to_vec()));
+    }
+}

@@ -1,0 +1,114 @@
+//! The right side of the Data tab: how well one output or decision matches the table.
+
+use egui::{Align2, Role, Sense, Ui, vec2};
+use fuzzyforge::internal::analysis::surface::Quantity;
+use fuzzyforge::internal::data::ErrorMeasures;
+use fuzzyforge::internal::model::{Side, System, number};
+
+use super::{confusion, plot};
+use crate::editor::session::document::Results;
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{Named, dropdown, layout, segments};
+
+#[derive(Default)]
+pub struct State {
+    /// What the user chose to look at.
+    chosen: Option<Quantity>,
+    as_residuals: bool,
+    worst_first: bool,
+}
+
+impl State {
+    /// The order in which the rows are to be listed, unless it is the table's own.
+    pub fn order<'a>(&self, system: &System, results: &'a Results) -> Option<&'a [usize]> {
+        let order = match self.shown(&quantities(system, results))?.0 {
+            Quantity::Output(output) | Quantity::Width(output) => &results.worst_first[output],
+            Quantity::Winner(decision) => &results.decisions[decision].wrong_first,
+        };
+        Some(&order[..]).filter(|order| self.worst_first && !order.is_empty())
+    }
+
+    fn shown<'a>(&self, all: &[(Quantity, &'a str)]) -> Option<(Quantity, &'a str)> {
+        all.iter().find(|(quantity, _)| Some(*quantity) == self.chosen).or(all.first()).copied()
+    }
+}
+
+/// The decisions that the table has classes for, and then the outputs.
+fn quantities<'a>(system: &'a System, results: &'a Results) -> Vec<(Quantity, &'a str)> {
+    let decisions = results.decisions.iter().enumerate().filter(|(_, decided)| decided.confusion.is_some());
+    let outputs = system.names(Side::Output).enumerate().map(|(index, name)| (Quantity::Output(index), name));
+    decisions.map(|(index, it)| (Quantity::Winner(index), it.decision.name.as_str())).chain(outputs).collect()
+}
+
+/// Returns the row that was clicked.
+pub fn show(ui: &mut Ui, state: &mut State, system: &System, results: &Results, probed: &[f64]) -> Option<usize> {
+    let all = quantities(system, results);
+    let (quantity, name) = state.shown(&all)?;
+    if all.len() > 1 {
+        dropdown(ui, "Output to plot", name, Some(ui.available_width()), |ui| {
+            for &(each, name) in &all {
+                if ui.selectable_label(each == quantity, name).clicked() {
+                    state.chosen = Some(each);
+                }
+            }
+        });
+    }
+    match quantity {
+        Quantity::Winner(index) => {
+            let (decided, confusion) = (&results.decisions[index], results.decisions[index].confusion.as_ref()?);
+            let wrong = confusion.rows() - confusion.right();
+            figures(
+                ui,
+                &[("Rows right", format!("{:.1}%", 100.0 * confusion.accuracy())), ("Rows wrong", wrong.to_string())],
+            );
+            ui.checkbox(&mut state.worst_first, "Wrong rows first");
+            confusion::show(ui, &decided.decision, confusion, &decided.winners)
+        }
+        Quantity::Output(output) | Quantity::Width(output) => {
+            if let Some(error) = results.errors[output] {
+                error_figures(ui, error);
+                ui.checkbox(&mut state.worst_first, "Worst rows first");
+                let views = [(false, "Results"), (true, "Residuals")];
+                state.as_residuals = segments(ui, Some(state.as_residuals), views).unwrap_or(state.as_residuals);
+            }
+            plot::show(ui, system, results, output, state.as_residuals && results.errors[output].is_some(), probed)
+        }
+    }
+}
+
+fn error_figures(ui: &mut Ui, error: ErrorMeasures) {
+    let brief = |value: f64| number::brief(number::significant(value, 3));
+    let r_squared = error.r_squared.map_or("–".into(), |value| number::brief(number::round_to(value, 1e-4)));
+    let all = [
+        ("RMS error", brief(error.rms)),
+        ("Mean absolute", brief(error.mean_absolute)),
+        ("R²", r_squared),
+        ("Worst", brief(error.worst)),
+    ];
+    all.chunks(if ui.available_width() < 300.0 { 2 } else { 4 }).for_each(|line| figures(ui, line));
+    if error.undefined > 0 {
+        layout::hint(ui, format!("Not counting {} undefined", error.undefined));
+    }
+}
+
+/// Figures side by side, each under its caption.
+fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
+    let (colors, width) = (colors(ui), ui.available_width() / figures.len() as f32);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (caption, value) in figures {
+            let (rect, response) = ui.allocate_exact_size(vec2(width.floor(), 30.0), Sense::hover());
+            layout::text(ui.painter(), rect.left_top(), Align2::LEFT_TOP, caption, theme::TINY, colors.weak, width);
+            layout::text(
+                ui.painter(),
+                rect.left_bottom(),
+                Align2::LEFT_BOTTOM,
+                value,
+                theme::BODY,
+                colors.strong,
+                width,
+            );
+            response.named(Role::Label, &format!("{caption} {value}"));
+        }
+    });
+}

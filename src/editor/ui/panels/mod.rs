@@ -1,0 +1,256 @@
+//! The window's layout, and a module for each panel.
+
+mod activation;
+pub mod analysis;
+mod data;
+mod game;
+mod menu;
+mod notice;
+mod preview;
+mod probe;
+pub mod problems;
+pub mod project;
+mod rules;
+mod sets;
+mod starts;
+mod status;
+mod systems;
+mod tune;
+mod variables;
+mod welcome;
+
+use std::sync::Arc;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Response, Ui};
+use fuzzyforge::internal::model::System;
+use fuzzyforge::internal::model::rule::Span;
+
+use super::action::Outbox;
+use super::availability::Availability;
+use super::command::Command;
+use super::theme::{MARGIN, colors};
+use super::widgets::{Icon, icon_button, labelled_button, layout, tab};
+use crate::editor::authoring::painting::{Diagonal, Mirror};
+use crate::editor::session::Session;
+use crate::editor::session::document::{Document, DocumentId};
+use crate::editor::session::editing::Subject;
+use crate::editor::session::settings::{Settings, Tab};
+
+/// What the panels remember between frames. None of it belongs to a system.
+#[derive(Default)]
+pub struct Views {
+    pub show_problems: bool,
+    /// How the Rules tab shows the rules.
+    pub rules_view: RulesView,
+    /// While the window is too narrow to show the list of systems unasked: whether it was asked for.
+    pub systems_while_narrow: Option<bool>,
+    /// The imported documents whose notice is still up.
+    pub fresh_imports: Vec<DocumentId>,
+    /// For the next frame.
+    pub requests: Vec<ViewRequest>,
+    pub analysis: analysis::State,
+    data: data::State,
+    variables: variables::State,
+    sets: sets::State,
+    rules: rules::State,
+    worlds: super::worlds::WorldViews,
+}
+
+/// How the Rules tab shows the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum RulesView {
+    #[default]
+    List,
+    Grid,
+    /// The textbook's picture of the inference.
+    Viewer,
+}
+
+/// Something that a command wants the tab on show to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ViewRequest {
+    ScrollToSelection,
+    /// Offer the selection's name, or a rule's whole text, to be typed over.
+    Rename,
+    /// Put the cursor on this part of the selected rule.
+    EditRule(Span),
+    RenameGroup,
+    /// Offer the last decision's name to be typed over.
+    RenameDecision,
+    SelectAll,
+    Filter,
+    Fill(Diagonal),
+    Mirror(Mirror),
+    EraseCell,
+    CopyGrid,
+    PasteTable(String),
+    ShowPins,
+}
+
+impl Views {
+    /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide it.
+    pub fn lists_selection(&self, document: &Document) -> bool {
+        self.rules_view == RulesView::List && self.rules.lists_selection(document)
+    }
+
+    pub fn shows_systems(&self, settings: &Settings) -> bool {
+        self.systems_while_narrow.unwrap_or(settings.show_systems)
+    }
+}
+
+/// What a tab draws from, and where it sends what the user asks for.
+pub struct Scene<'a> {
+    session: &'a Session,
+    document: &'a Document,
+    /// The tuner's best so far.
+    tuned: Option<Arc<System>>,
+    requests: &'a [ViewRequest],
+    availability: Availability<'a>,
+    /// Whether keys pressed now are meant for the tab, rather than a field, menu or dialog.
+    has_keyboard: bool,
+    out: &'a mut Outbox,
+}
+
+impl Scene<'_> {
+    /// Shows a widget that runs a command, disabled with the reason while it cannot.
+    fn command(&mut self, ui: &mut Ui, command: Command, widget: impl FnOnce(&mut Ui) -> Response) {
+        let disabled_reason = self.availability.disabled_reason(command);
+        let response = ui.add_enabled_ui(disabled_reason.is_none(), widget).inner;
+        if response.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
+            self.out.command(command);
+        }
+    }
+
+    /// A button with a plus that runs one of the Add commands.
+    fn add_button(&mut self, ui: &mut Ui, command: Command) {
+        self.command(ui, command, |ui| {
+            labelled_button(ui, Icon::Add, command.caption()).on_hover_text(command.shortcut_text(ui.ctx()))
+        });
+    }
+
+    /// The buttons that delete, duplicate and move the selection, from right to left.
+    fn selection_buttons(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let buttons = [
+            (Command::Delete, Icon::Delete),
+            (Command::Duplicate, Icon::Duplicate),
+            (Command::MoveDown, Icon::Down),
+            (Command::MoveUp, Icon::Up),
+        ];
+        for (command, icon) in buttons {
+            self.command(ui, command, |ui| icon_button(ui, icon, command.caption()));
+        }
+    }
+
+    /// The same commands for a context menu.
+    fn selection_menu(&mut self, ui: &mut Ui) {
+        use Command::*;
+        let for_rules =
+            matches!(self.availability.subject, Some(Subject::Rules(_))).then_some([GroupRules, ToggleRule]);
+        for command in [Cut, Copy, Paste, Rename, Duplicate, MoveUp, MoveDown, Delete]
+            .into_iter()
+            .chain(for_rules.into_iter().flatten())
+        {
+            self.command(ui, command, |ui| {
+                ui.add(egui::Button::new(command.caption()).shortcut_text(command.shortcut_text(ui.ctx())))
+            });
+        }
+    }
+}
+
+const TABS: &[(Tab, &str, Command)] = &[
+    (Tab::Variables, "Variables", Command::ShowVariables),
+    (Tab::Sets, "Sets", Command::ShowSets),
+    (Tab::Rules, "Rules", Command::ShowRules),
+    (Tab::Analysis, "Analysis", Command::ShowAnalysis),
+    (Tab::Data, "Data", Command::ShowData),
+    (Tab::Tune, "Tune", Command::ShowTune),
+];
+
+/// `toast` is the message for the status bar.
+pub fn show(
+    ui: &mut Ui,
+    session: &Session,
+    views: &mut Views,
+    toast: Option<&str>,
+    has_dialog: bool,
+    out: &mut Outbox,
+) {
+    let (colors, workspace, settings) = (colors(ui), session.workspace(), &session.settings);
+    views.systems_while_narrow = (ui.available_width() < 1000.0).then(|| views.systems_while_narrow.unwrap_or(false));
+    let availability = Availability::new(session, views);
+    let bar = Frame::NONE.fill(colors.panel).inner_margin(Margin::symmetric(6, 2));
+    Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, availability, out));
+    Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, session, toast, out));
+
+    let has_keyboard = !has_dialog && !ui.text_edit_focused() && !egui::Popup::is_any_open(ui.ctx());
+    let requests = std::mem::take(&mut views.requests);
+    let Some(document) = workspace.active() else {
+        CentralPanel::default().frame(layout::padded(colors.canvas)).show(ui, |ui| welcome::show(ui, settings, out));
+        return;
+    };
+
+    // Each width has its own id, so that a small window starts with narrow panels.
+    let narrow = ui.available_width() < 1150.0;
+    let side = Frame::NONE.fill(colors.panel);
+    let systems =
+        Panel::left(("systems", narrow)).default_size(if narrow { 176.0 } else { 208.0 }).size_range(150.0..=340.0);
+    let mut is_open = views.shows_systems(settings);
+    systems.frame(side).show_collapsible(ui, &mut is_open, |ui| systems::show(ui, workspace, settings.tab, out));
+    if is_open != views.shows_systems(settings) {
+        out.command(Command::ToggleSystems);
+    }
+    let probe =
+        Panel::right(("probe", narrow)).default_size(if narrow { 256.0 } else { 296.0 }).size_range(230.0..=480.0);
+    probe.frame(side).show(ui, |ui| probe::show(ui, session, document, out));
+
+    CentralPanel::default().frame(Frame::NONE.fill(colors.canvas)).show(ui, |ui| {
+        session.storage().recovery_failure().into_iter().for_each(|cause| notice::recovery_failure(ui, cause, out));
+        for each in std::iter::once(document).chain(workspace.get(session.preview().scenario)) {
+            notice::show(ui, each, &mut views.fresh_imports, out);
+        }
+        if views.show_problems {
+            let panel = Panel::bottom("problems").resizable(true).default_size(150.0).size_range(90.0..=400.0);
+            panel.frame(layout::padded(colors.panel)).show(ui, |ui| problems::panel(ui, document, out));
+        }
+        if !preview::panel(ui, session, &mut views.worlds, out) {
+            return;
+        }
+        out.document = document.id;
+        let tabs = Frame::NONE.fill(colors.canvas).inner_margin(Margin::symmetric(MARGIN - 6, 0));
+        Panel::top("tabs").frame(tabs).show(ui, |ui| ui.horizontal(|ui| tab_bar(ui, session, document, out)));
+        let tuned = session.tuning().best_for(document.id).cloned();
+        let scene = &mut Scene { session, document, tuned, requests: &requests, availability, has_keyboard, out };
+        ui.push_id(document.id, |ui| match settings.tab {
+            tab if tab.is_for_editing() && !document.is_system() => project::show(ui, scene),
+            Tab::Variables => variables::show(ui, &mut views.variables, scene),
+            Tab::Sets => sets::show(ui, &mut views.sets, scene),
+            Tab::Analysis => analysis::show(ui, &mut views.analysis, scene),
+            Tab::Data => data::show(ui, &mut views.data, scene),
+            Tab::Tune => tune::show(ui, scene),
+            Tab::Rules => rules::show(ui, &mut views.rules, views.rules_view, scene),
+        });
+    });
+    welcome::paint_drop_target(ui);
+}
+
+/// The tabs, led by the project's diagram where there is one.
+fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
+    let shown = session.settings.tab;
+    ui.spacing_mut().item_spacing.x = 2.0;
+    if !document.is_system() || session.workspace().home_project(document).is_some() {
+        let response = tab(ui, "Diagram", !document.is_system() && shown.is_for_editing());
+        if response.on_hover_text("The project's systems and their wires").clicked() {
+            out.command(Command::ShowDiagram);
+        }
+        if document.is_system() {
+            let (_, gap) = ui.allocate_space(egui::vec2(8.0, 16.0));
+            Icon::Right.paint(ui.painter(), gap.center(), colors(ui).weak);
+        }
+    }
+    for &(each, caption, command) in TABS.iter().filter(|(each, ..)| document.is_system() || !each.is_for_editing()) {
+        if tab(ui, caption, shown == each).clicked() {
+            out.command(command);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! A line above the world that says when edits cannot show in it, with the button that cures that.
+
+use egui::{Frame, Label, Margin, Rect, RichText, Ui, vec2};
+use fuzzyforge::internal::model::{Severity, name};
+use fuzzyforge::internal::project::Source;
+
+use crate::editor::session::document::ScenarioEdit;
+use crate::editor::ui::action::Action;
+use crate::editor::ui::theme::{RADIUS, ROW, colors};
+use crate::editor::ui::widgets::{Icon, layout};
+use crate::editor::ui::worlds::WorldScene;
+
+const HEIGHT: f32 = ROW + 6.0;
+
+enum Cure {
+    /// Gives this system or project its roles, and selects it.
+    Run(Source),
+    /// Gives the constant with this key its default.
+    Restore(&'static str),
+}
+
+/// Takes the top of `rect` if there is anything to say, and returns the rest.
+pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
+    let Some((message, cure)) = hindrance(scene) else { return rect };
+    let (color, fill) = colors(ui).tint(Severity::Warning);
+    let frame = Frame::NONE.fill(fill).corner_radius(RADIUS).inner_margin(Margin { left: 8, ..Margin::same(3) });
+    frame.show(&mut layout::child(ui, rect.with_max_y(rect.top() + HEIGHT), "notice"), |ui| {
+        let words = |ui: &mut Ui| {
+            let (_, icon) = ui.allocate_space(vec2(14.0, 15.0));
+            Icon::of(Severity::Warning).paint(ui.painter(), icon.center(), color);
+            ui.add(Label::new(RichText::new(layout::sentence(&message)).small().color(colors(ui).text)).truncate());
+        };
+        layout::sides(ui, words, |ui| cure.into_iter().for_each(|cure| button(ui, cure, scene)));
+    });
+    rect.with_min_y(rect.top() + HEIGHT + 6.0)
+}
+
+/// What keeps the selected system, or else any, from having an effect.
+fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
+    let (preview, active) = (scene.preview, scene.workspace.active());
+    let left_out = active.filter(|it| preview.part_of(it).is_none() && preview.could_run(it, scene.workspace));
+    if let Some(switch) = preview.switch_that_is_off() {
+        let system = left_out.map(|it| it.source().clone()).or_else(|| preview.holder(0))?;
+        return Some((format!("{}, so no fuzzy system runs here", switch.otherwise), Some(Cure::Run(system))));
+    }
+    if let Some(document) = left_out {
+        let message = format!("Edits to {} do not show here, since this scenario runs another system", document.name());
+        return Some((message, Some(Cure::Run(document.source().clone()))));
+    }
+    let mut roles = active.and_then(|it| preview.part_of(it)).into_iter().chain(0..preview.roles().len());
+    let world = preview.setup.constants.world();
+    let (role, idleness) = roles.find_map(|role| Some((role, world.idleness(role, &preview.setup)?)))?;
+    let main = preview.roles()[role].main.and_then(|id| scene.workspace.get(id));
+    let system = main.map(|it| it.name()).or_else(|| Some(preview.holder(role)?.name()))?;
+    Some((format!("{}, so edits to {system} have no effect", idleness.cause), idleness.constant.map(Cure::Restore)))
+}
+
+fn button(ui: &mut Ui, cure: Cure, scene: &mut WorldScene<'_>) {
+    match cure {
+        Cure::Run(system) => {
+            if ui.button(format!("Run {}", name::excerpt(&system.name()))).clicked() {
+                scene.out.push(Action::GiveRoles(scene.preview.kind, system.clone()));
+                scene.out.push(Action::Open(system));
+            }
+        }
+        Cure::Restore(key) => {
+            let Some(constant) = scene.preview.setup.spec().constants.iter().find(|it| it.key == key) else { return };
+            let value = constant.domain.write(constant.default);
+            let caption = format!("Set {} to {value}", key.replace('_', " "));
+            if ui.button(&caption).clicked() {
+                scene.edit(caption, ScenarioEdit::Constant(key.into(), value), None);
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The two sides' figures over many seeds.
+
+use egui::{Align2, Role, ScrollArea, Sense, Ui, pos2, vec2};
+use fuzzyforge::internal::model::{Severity, name, number};
+use fuzzyforge::internal::numerics::statistics::Comparison;
+use fuzzyforge::internal::sim::scorecard::Scorecard;
+use fuzzyforge::internal::sim::{Better, Measure};
+
+use crate::editor::session::preview::PreviewAction;
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{Named, dropdown, layout};
+use crate::editor::ui::worlds::{RunSide, WorldScene};
+
+pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let titles = [RunSide::Baseline, RunSide::Edited].map(|side| scene.title(side).unwrap_or_default());
+    let (setup, Some(comparison)) = (&scene.preview.setup, &scene.preview.comparison) else { return };
+    ui.spacing_mut().item_spacing.y = 3.0;
+    layout::heading(ui, "Scorecard", |ui| {
+        dropdown(ui, "Compare with", format!("Against {}", titles[0].to_lowercase()), None, |ui| {
+            for (caption, pins) in [("The saved systems", false), ("Pin the present ones", true)] {
+                if ui.button(caption).clicked() {
+                    scene.act(PreviewAction::PinBaseline(pins));
+                }
+            }
+        });
+    });
+    let is_scored = comparison.is_scored(setup, scene.preview.seed);
+    if let Some(job) = &comparison.job {
+        if layout::progress(ui, job.fraction(), "") {
+            scene.act(PreviewAction::StopScorecard);
+        }
+    } else if let Some(Ok(card)) = &comparison.scorecard {
+        let (words, color) = match is_scored {
+            true => verdict(ui, card, comparison.baseline == *setup),
+            false => ("Waiting for the edit to end".into(), colors(ui).weak),
+        };
+        layout::sides(
+            ui,
+            |ui| drop(ui.add(egui::Label::new(egui::RichText::new(words).color(color)).truncate())),
+            |_| {},
+        );
+    }
+    if comparison.pinned.is_none() && !comparison.stand_ins.is_empty() {
+        layout::hint(
+            ui,
+            format!(
+                "The saved system for {} cannot run, so the stock one stands in.",
+                name::list(&comparison.stand_ins, "or")
+            ),
+        );
+    }
+    match &comparison.scorecard {
+        Some(Ok(card)) => {
+            ui.multiply_opacity(if is_scored { 1.0 } else { 0.45 });
+            table(ui, card, titles);
+        }
+        Some(Err(crash)) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        None if comparison.job.is_none() && ui.button("Work it out").clicked() => {
+            scene.act(PreviewAction::RestartScorecard)
+        }
+        None => {}
+    }
+}
+
+fn verdict(ui: &Ui, card: &Scorecard, identical: bool) -> (String, egui::Color32) {
+    let (colors, seeds) = (colors(ui), card.seeds);
+    match card.rows.first().map(|row| row.1) {
+        _ if identical => ("The same so far. Make an edit".into(), colors.weak),
+        Some(score) if score.is_clear() && score.difference() > 0.0 => {
+            (format!("Better, over {seeds} seeds"), colors.good)
+        }
+        Some(score) if score.is_clear() => (format!("Worse, over {seeds} seeds"), colors.error),
+        _ => (format!("No clear difference, over {seeds} seeds"), colors.text),
+    }
+}
+
+fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
+    let colors = colors(ui);
+    let line = |ui: &mut Ui, caption: &str, cells: [&str; 3], font: egui::FontId, color| {
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(ui.available_width().min(460.0) - 6.0, 14.0), Sense::hover());
+        let unit = (rect.width() / 248.0).max(1.0);
+        layout::text(
+            ui.painter(),
+            rect.left_center(),
+            Align2::LEFT_CENTER,
+            caption,
+            theme::SMALL,
+            colors.text,
+            rect.width() - 164.0 * unit,
+        );
+        for (cell, (inset, color)) in cells.into_iter().zip([(126.0, colors.weak), (82.0, colors.weak), (0.0, color)]) {
+            ui.painter().text(
+                pos2(rect.right() - inset * unit, rect.center().y),
+                Align2::RIGHT_CENTER,
+                cell,
+                font.clone(),
+                color,
+            );
+        }
+        response
+    };
+    line(ui, "", [titles[0], titles[1], "Change ±95%"], theme::TINY, colors.weak);
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        for ((Measure { caption, decimals, better, .. }, comparison), &seeds) in
+            card.rows.iter().zip(&card.paired_seeds)
+        {
+            let caption = &if seeds < card.seeds {
+                format!("{caption} ({})", name::count(seeds, "seed"))
+            } else {
+                caption.clone()
+            };
+            let Comparison { before, after, margin } = *comparison;
+            let size = before.abs().max(after.abs());
+            let decimals = if size >= 100.0 {
+                0
+            } else if size >= 10.0 {
+                1
+            } else {
+                decimals.unwrap_or(3).max(1)
+            };
+            let figure = |value| number::fixed(value, decimals);
+            let color = match (comparison.is_clear() && figure(after - before) != figure(0.0), better) {
+                (false, _) => colors.weak,
+                (true, Better::Neither) => colors.strong,
+                (true, _) if (*better == Better::Higher) == (after > before) => colors.good,
+                (true, _) => colors.error,
+            };
+            let change =
+                format!("{}{}±{}", if after > before { "+" } else { "" }, figure(after - before), figure(margin));
+            let words = format!("{caption}: {} to {}", figure(before), figure(after));
+            let sureness =
+                if comparison.is_clear() { "larger than chance would give" } else { "within what chance could give" };
+            let response = line(ui, caption, [&figure(before), &figure(after), &change], theme::SMALL_NUMBER, color);
+            response.named(Role::Label, &words).on_hover_text(format!("{words}, a change {sureness}"));
+        }
+    });
+}

@@ -1,0 +1,112 @@
+//! Run, pause, step, speed, seed and the scrubber, for any world.
+
+use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
+use fuzzyforge::internal::sim::scenario::MAX_SEED;
+
+use crate::editor::session::document::ScenarioEdit;
+use crate::editor::session::preview::{PreviewAction, RunProbe};
+use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::{self, ROW, colors};
+use crate::editor::ui::widgets::{
+    Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout, primary_pointer,
+};
+use crate::editor::ui::worlds::{WorldScene, WorldView};
+
+const SPEEDS: [(f64, &str); 7] =
+    [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];
+
+pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
+    let preview = scene.preview;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let (icon, name) = if preview.running { (Icon::Pause, "Pause") } else { (Icon::Play, "Run") };
+        for (icon, name, command) in [
+            (icon, name, Command::RunOrPause),
+            (Icon::Step, "Step", Command::Step),
+            (Icon::Reset, "Reset", Command::Restart),
+        ] {
+            if icon_button(ui, icon, name).on_hover_text(command.shortcut_text(ui.ctx())).clicked() {
+                scene.out.command(command);
+            }
+        }
+        let shown = SPEEDS.iter().find(|(speed, _)| *speed == preview.speed).map_or("", |(_, caption)| caption);
+        dropdown(ui, "Speed", shown, Some(56.0), |ui| {
+            for (speed, caption) in SPEEDS {
+                if ui.selectable_label(preview.speed == speed, caption).clicked() {
+                    scene.act(PreviewAction::Speed(speed));
+                }
+            }
+        });
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            if let Some(seed) = Number::whole("Seed", preview.seed as usize, 0..=MAX_SEED as usize).width(44.0).show(ui)
+            {
+                scene.edit("Change the seed", ScenarioEdit::Seed(seed.value.round() as u64), seed.gesture);
+            }
+            layout::hint(ui, "Seed");
+            view.transport(ui, scene);
+            probe_toggle(ui, scene);
+            let (rect, response) = ui.allocate_exact_size(vec2(64.0, ROW), Sense::hover());
+            ui.painter().text(
+                rect.right_center(),
+                Align2::RIGHT_CENTER,
+                preview.moment(),
+                theme::SMALL_NUMBER,
+                colors(ui).text,
+            );
+            response.named(Role::Label, &preview.moment());
+            scrubber(ui, scene);
+        });
+    });
+}
+
+/// It is lit only while the probe on show does follow the run.
+fn probe_toggle(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let probe = scene.workspace.active().and_then(|active| scene.preview.probe(active));
+    let follows = scene.preview.probe_follows && matches!(probe, Some(RunProbe::Follows(_)));
+    let obstacle = match probe {
+        None => Some("The selected system has no part in this run"),
+        Some(RunProbe::Unable(reason)) => Some(reason),
+        Some(_) => None,
+    };
+    let toggle =
+        ui.add_enabled_ui(obstacle.is_none(), |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows));
+    if toggle.inner.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+        scene.act(PreviewAction::ProbeFollows(!follows));
+    }
+}
+
+fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let (colors, preview) = (colors(ui), scene.preview);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), ROW), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::slider(true, preview.position() as f64, "Moment"));
+    let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), preview.extent().into_inner());
+    let span = (last - first).max(1) as f32;
+    if let Some(pointer) = primary_pointer(&response) {
+        response.request_focus();
+        let share = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
+        let step = (first + (share * span).round() as usize).min(last);
+        if step != preview.position() || scene.preview.running || !scene.preview.probe_follows {
+            scene.act(PreviewAction::Seek(step));
+        }
+    }
+    let steps = arrow_steps(ui, &response);
+    if steps != 0 {
+        scene.act(PreviewAction::Seek(preview.position().saturating_add_signed(steps)));
+    }
+    let fraction = (preview.position() - first) as f32 / span;
+    let lit = response.hovered() || response.has_focus();
+    layout::bar(ui, rail, fraction.into(), colors.accent.gamma_multiply(0.7));
+    ui.painter().circle_filled(
+        rail.left_center() + vec2(fraction * rail.width(), 0.0),
+        5.5,
+        if lit { colors.accent } else { colors.strong },
+    );
+    if response.dragged() || response.has_focus() && ui.input(|input| !input.keys_down.is_empty()) {
+        ui.request_repaint();
+    }
+    response.on_hover_text(match preview.runs() {
+        Some(_) => "Drag back to see why it did that. Running on from there replaces what followed.",
+        None => "Drag to see why it did that",
+    });
+}

@@ -1,0 +1,90 @@
+//! An output's number, aggregated curve and marker.
+
+use egui::{Align2, Button, Rect, RichText, Sense, Ui, vec2};
+use fuzzyforge::internal::model::{Edit, Grid, Place, Sampling, Side, number};
+
+use super::Size;
+use crate::editor::session::document::Document;
+use crate::editor::ui::action::Outbox;
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::{self, RADIUS, colors};
+use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout};
+
+pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mut Outbox) {
+    let (colors, trace, id) = (colors(ui), &document.probe.trace, Side::Output.at(index));
+    let (variable, result) = (&document.system().outputs[index], &trace.outputs[index]);
+    let color = if result.fell_back { colors.warning } else { colors.strong };
+    let value = variable.range.format(result.value);
+    let mut make_exact = false;
+    let number = |ui: &mut Ui| {
+        super::unit(ui, variable);
+        let font = if size == Size::Compact { theme::NUMBER } else { theme::LARGE_NUMBER };
+        let label = ui.label(RichText::new(&value).font(font).color(color));
+        label
+            .named(egui::Role::Label, &format!("{} is {value}", variable.name))
+            .on_hover_text(number::exact(result.value));
+        if let Some(interval) = result.interval.filter(|_| size != Size::Compact && !result.fell_back) {
+            let [left, right] = [interval.lower, interval.upper].map(|end| variable.range.format(end));
+            ui.label(RichText::new(format!("{left} to {right} ")).font(theme::TINY).color(colors.accent));
+        }
+        if let Some(exact) = document.probe.exact_if_off(document.system(), index).filter(|_| size != Size::Compact) {
+            let words = RichText::new(format!("exact {}", variable.range.format(exact)));
+            let button = Button::new(words.font(theme::TINY).color(colors.warning)).frame_when_inactive(false);
+            ui.spacing_mut().button_padding.x = 3.0;
+            let advice = "Sampling puts the result visibly off the exact one. Click to make this output exact.";
+            make_exact = ui.add(button).on_hover_text(advice).clicked();
+        }
+    };
+    // On one line, the plot stands between the name and the value.
+    let line = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), theme::ROW + 2.0));
+    let between = line.with_min_x(line.left() + line.width() * 0.38).with_max_x(line.right() - line.width() * 0.3);
+    let name = |ui: &mut Ui| {
+        if size == Size::Compact {
+            ui.set_max_width(between.left() - line.left());
+        }
+        super::name_link(ui, document, id, out);
+    };
+    layout::sides(ui, name, number);
+    if make_exact {
+        let mut changed = variable.clone();
+        changed.output.sampling =
+            Some(Sampling { grid: Grid::Exact, ..document.system().inference(variable).sampling });
+        out.edit(format!("Make {} exact", variable.name), Edit::ReplaceVariable(id, changed.into()));
+    }
+
+    let rect = match size {
+        Size::Roomy => ui.allocate_space(vec2(ui.available_width(), 62.0)).1,
+        Size::Medium => ui.allocate_space(vec2(ui.available_width(), 44.0)).1,
+        Size::Compact => between,
+    };
+    let response = ui.interact(rect, ui.scope_id().with(id), Sense::CLICK);
+    if response.clone().named(egui::Role::Link, &format!("Aggregated curve of {}", variable.name)).clicked() {
+        out.reveal(Place::Set(id.set(0)));
+    }
+    if !ui.is_rect_visible(rect) {
+        return;
+    }
+    svg::offer(ui, rect.union(line), format!("Result for {}", variable.name));
+    let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(5.0, 3.0), rect.max - vec2(5.0, 7.0)), variable.range);
+    curves::paint_sets(ui, &axes, variable, 0.55);
+    curves::paint_conclusion(ui, &axes, (index, variable), document.engine(), trace);
+    curves::paint_marker(
+        ui.painter(),
+        &axes,
+        result.value,
+        if result.fell_back { colors.warning } else { colors.accent },
+    );
+    if result.fell_back {
+        let words = match (size, result.any_rule_fired()) {
+            (Size::Compact, _) => "None",
+            (_, true) => "The curve is empty",
+            (_, false) => "No rule fired",
+        };
+        let plate = Rect::from_center_size(axes.rect.center(), vec2(words.len() as f32 * 6.6 + 44.0, 22.0));
+        ui.painter().rect_filled(plate, RADIUS, colors.warning);
+        Icon::Warning.paint(ui.painter(), plate.left_center() + vec2(15.0, 0.0), colors.canvas);
+        ui.painter().text(plate.center() + vec2(9.0, 0.0), Align2::CENTER_CENTER, words, theme::BODY, colors.canvas);
+        let reason = layout::sentence(&result.fallback_reason(variable));
+        response.named(egui::Role::Link, &reason).on_hover_text(reason);
+    }
+}

@@ -1,0 +1,114 @@
+//! The rows of the list: the rules that the filter finds, under the headings of their groups.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use fuzzyforge::internal::model::{Rules, System};
+
+use crate::editor::authoring::query::Query;
+
+pub const RULE_HEIGHT: f32 = 26.0;
+const NOTE_HEIGHT: f32 = 14.0;
+const HEADING_HEIGHT: f32 = 30.0;
+
+/// A group's name, or `None` for the rules that are in none.
+pub type Group = Option<Arc<str>>;
+
+/// What the rows are found for.
+#[derive(Clone, Default, PartialEq)]
+pub struct Filter {
+    /// The words that the user typed.
+    pub text: String,
+    /// The groups that show only their headings, while there are no words.
+    pub folded: BTreeSet<Group>,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    /// From the top down.
+    pub rows: Vec<Row>,
+    /// The indices of the rules that the filter finds, folded or not.
+    pub found: Vec<usize>,
+    /// The index of the longest of them.
+    pub longest: Option<usize>,
+    source: (Filter, Rules),
+}
+
+pub struct Row {
+    /// Whether it is a rule or a heading.
+    pub kind: Kind,
+    /// The rules that it stands for, as a stretch of `found`.
+    rules: Range<usize>,
+    /// From the top of the list.
+    pub top: f32,
+    /// A rule with a note is taller.
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Rule,
+    /// Above a run of rules with one group.
+    Heading {
+        is_folded: bool,
+    },
+}
+
+impl Rows {
+    /// Finds the rows again, if the filter or the rules have changed.
+    pub fn update(&mut self, system: &System, filter: &Filter) {
+        if self.source.0 == *filter && self.source.1.is(&system.rules) {
+            return;
+        }
+        let (query, rules) = (Query::new(&filter.text, system), &system.rules);
+        let found: Vec<usize> = (0..rules.len()).filter(|&index| query.finds(&rules[index])).collect();
+        let has_groups = rules.iter().any(|rule| rule.group.is_some());
+        let (mut rows, mut start) = (Vec::<Row>::new(), 0);
+        let mut push = |kind, rules, height| {
+            rows.push(Row { kind, rules, top: rows.last().map_or(0.0, |last| last.top + last.height), height })
+        };
+        for run in found.chunk_by(|&a, &b| rules[a].group == rules[b].group) {
+            let is_folded = has_groups && filter.text.trim().is_empty() && filter.folded.contains(&rules[run[0]].group);
+            if has_groups {
+                push(Kind::Heading { is_folded }, start..start + run.len(), HEADING_HEIGHT);
+            }
+            for (at, &index) in (start..).zip(run).filter(|_| !is_folded) {
+                push(
+                    Kind::Rule,
+                    at..at + 1,
+                    RULE_HEIGHT + if rules[index].about.note.is_empty() { 0.0 } else { NOTE_HEIGHT },
+                );
+            }
+            start += run.len();
+        }
+        let longest = found.iter().copied().max_by_key(|&index| rules[index].text().len());
+        *self = Self { rows, found, longest, source: (filter.clone(), rules.clone()) };
+    }
+
+    /// The indices of the rules that a row stands for.
+    pub fn rules(&self, row: usize) -> &[usize] {
+        &self.found[self.rows[row].rules.clone()]
+    }
+
+    /// The indices of the rules of two rows and all between them.
+    pub fn rules_between(&self, a: usize, b: usize) -> &[usize] {
+        let (a, b) = (&self.rows[a].rules, &self.rows[b].rules);
+        &self.found[a.start.min(b.start)..a.end.max(b.end)]
+    }
+
+    /// The row of a rule, or the heading that it is folded under.
+    pub fn row_of(&self, rule: usize) -> Option<usize> {
+        let at = self.found.binary_search(&rule).ok()?;
+        self.rows.partition_point(|row| row.rules.start <= at).checked_sub(1)
+    }
+
+    pub fn height(&self) -> f32 {
+        self.rows.last().map_or(0.0, |last| last.top + last.height)
+    }
+
+    /// The rows that reach between two heights.
+    pub fn within(&self, top: f32, bottom: f32) -> Range<usize> {
+        self.rows.partition_point(|row| row.top + row.height < top)..self.rows.partition_point(|row| row.top < bottom)
+    }
+}

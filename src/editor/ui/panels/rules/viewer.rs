@@ -1,0 +1,353 @@
+//! The textbook's picture of inference: a row for each rule, with each condition's set filled to
+//! its degree and each conclusion cut to the rule's strength, and the aggregates below.
+
+use egui::{Align2, CentralPanel, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use fuzzyforge::internal::model::rule::{Clause, Connective};
+use fuzzyforge::internal::model::{
+    Choice, Function, Hedge, Interval, Place, Side, Variable, VariableId, name, number, validate,
+};
+
+use crate::editor::session::document::Document;
+use crate::editor::ui::panels::{RulesView, Scene};
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{Axes, Named, arrow_steps, curves, layout, primary_pointer};
+
+/// The room at the left for each rule's number and strength.
+const GUTTER: f32 = 44.0;
+/// The room between the inputs and the outputs.
+const ARROW: f32 = 16.0;
+const MIN_COLUMN: f32 = 48.0;
+const HEAD: f32 = 34.0;
+const MIN_ROW: f32 = 38.0;
+const MAX_ROW: f32 = 120.0;
+/// With more rules than this, only those that fire are shown until the user asks for all.
+const MAX_SHOWN_UNASKED: usize = 12;
+
+#[derive(Default)]
+pub struct State {
+    /// `None` until the user says.
+    only_firing: Option<bool>,
+}
+
+/// Where each variable's plots go across the picture.
+#[derive(Clone, Copy)]
+struct PlotLayout {
+    left: f32,
+    width: f32,
+    inputs: usize,
+}
+
+impl PlotLayout {
+    /// A variable's part of a band across the picture.
+    fn cell(self, id: VariableId, band: Rect) -> Rect {
+        let skipped = if id.side == Side::Input { 0.0 } else { self.inputs as f32 * self.width + ARROW };
+        let left = self.left + GUTTER + skipped + id.index as f32 * self.width;
+        band.with_min_x(left).with_max_x(left + self.width).shrink(2.0)
+    }
+}
+
+/// The plot within a cell, below a line for its caption.
+fn axes(cell: Rect, variable: &Variable) -> Axes {
+    Axes::degrees(Rect::from_min_max(cell.min + vec2(4.0, 14.0), cell.max - vec2(4.0, 3.0)), variable.range)
+}
+
+pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    let strengths = document.probe.trace.strengths();
+    CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
+        let mut only_firing = state.only_firing.unwrap_or(system.rules.len() > MAX_SHOWN_UNASKED);
+        let mut switched = None;
+        let firing = strengths.iter().filter(|&&strength| strength > 0.0).count();
+        let left = |ui: &mut Ui| {
+            switched = super::view_switch(ui, RulesView::Viewer);
+            let words = format!("{firing} of {} fire. Drag an input's line", name::count(system.rules.len(), "rule"));
+            ui.add(egui::Label::new(egui::RichText::new(words).small().weak()).truncate());
+        };
+        layout::sides(ui, left, |ui| {
+            if ui.checkbox(&mut only_firing, "Only rules that fire").changed() {
+                state.only_firing = Some(only_firing);
+            }
+        });
+        switched.into_iter().for_each(|action| scene.out.push(action));
+
+        let rules: Vec<usize> = (0..strengths.len()).filter(|&rule| !only_firing || strengths[rule] > 0.0).collect();
+        let (count, room) = ((system.inputs.len() + system.outputs.len()).max(1) as f32, ui.available_size());
+        let width = ((room.x - GUTTER - ARROW - 6.0) / count).floor().max(MIN_COLUMN);
+        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            let (_, rect) = ui.allocate_space(vec2(GUTTER + ARROW + width * count + 6.0, room.y));
+            let columns = PlotLayout { left: rect.left(), width, inputs: system.inputs.len() };
+            // Rows keep one height while rules start and stop firing.
+            let overlapping = 1 << system.inputs.len().clamp(2, 4);
+            let expected = if only_firing { system.rules.len().min(overlapping) } else { rules.len() };
+            picture(ui, rect, columns, &rules, expected, scene);
+            svg::offer(ui, rect, "Rule viewer");
+        });
+    });
+}
+
+fn picture(ui: &mut Ui, rect: Rect, columns: PlotLayout, rules: &[usize], expected: usize, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    let foot_height = (rect.height() * 0.2).clamp(60.0, 104.0);
+    let height = ((rect.height() - HEAD - foot_height - 6.0) / expected as f32).floor().clamp(MIN_ROW, MAX_ROW);
+    let head = rect.with_max_y(rect.top() + HEAD);
+    let foot = rect.with_min_y(rect.bottom() - foot_height);
+    let body = rect.with_min_y(head.bottom()).with_max_y(foot.top() - 4.0);
+
+    let inner = &mut layout::child(ui, body, "rows");
+    inner.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
+        inner,
+        height,
+        rules.len(),
+        |ui, shown| {
+            for &rule in &rules[shown] {
+                let (_, band) = ui.allocate_space(vec2(ui.available_width(), height));
+                row(ui, band, columns, rule, scene);
+            }
+        },
+    );
+    if rules.is_empty() {
+        ui.painter().text(body.center(), Align2::CENTER_CENTER, "No rule fires here", theme::BODY, colors(ui).warning);
+    }
+    ui.painter().hline(rect.x_range(), foot.top() - 2.0, colors(ui).outline());
+    for (id, variable) in system.variables().filter(|(id, _)| ui.is_rect_visible(columns.cell(*id, rect))) {
+        let value =
+            if id.side == Side::Input { document.used_input(id.index) } else { document.probe.outputs()[id.index] };
+        title(ui, columns.cell(id, head), variable, value);
+        let plot = summary(ui, columns.cell(id, foot), document, id, value);
+        if id.side == Side::Input {
+            line(ui, &plot, body.top(), id.index, scene);
+        }
+    }
+}
+
+fn title(ui: &Ui, cell: Rect, variable: &Variable, value: f64) {
+    let (colors, painter) = (colors(ui), ui.painter());
+    layout::text(
+        painter,
+        cell.center_top(),
+        Align2::CENTER_TOP,
+        &variable.name,
+        theme::SMALL,
+        colors.text,
+        cell.width(),
+    );
+    let at = cell.center_bottom();
+    layout::text(
+        painter,
+        at,
+        Align2::CENTER_BOTTOM,
+        &variable.with_unit(value),
+        theme::SMALL_NUMBER,
+        colors.strong,
+        cell.width(),
+    );
+}
+
+/// An input's sets or an output's aggregate, with the ends of its range. Returns the plot's axes.
+fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64) -> Axes {
+    let (colors, variable) = (colors(ui), &document.system().side(id.side)[id.index]);
+    let card = cell.with_max_y(cell.bottom() - 13.0);
+    let plot = axes(card, variable);
+    layout::card(ui, card);
+    curves::paint_sets(ui, &plot, variable, if id.side == Side::Input { 0.8 } else { 0.35 });
+    if id.side == Side::Output {
+        let color = if document.fired(id.index) { colors.accent } else { colors.warning };
+        curves::paint_conclusion(ui, &plot, (id.index, variable), document.engine(), &document.probe.trace);
+        curves::paint_marker(ui.painter(), &plot, value, color);
+        let decisions = document.chain().decisions().iter();
+        let wins = decisions
+            .filter_map(|it| it.winner(document.probe.outputs(), |output| document.fired(output)))
+            .any(|it| it.output == id.index);
+        let words = if wins {
+            "Wins"
+        } else if document.fired(id.index) {
+            if card.width() > 64.0 { "Aggregate" } else { "" }
+        } else {
+            "No rule"
+        };
+        let color = if wins || !document.fired(id.index) { color } else { colors.weak };
+        layout::text(
+            ui.painter(),
+            card.min + vec2(4.0, 1.0),
+            Align2::LEFT_TOP,
+            words,
+            theme::TINY,
+            color,
+            card.width() - 6.0,
+        );
+    }
+    // Inset, so that one variable's maximum is not read together with the next one's minimum.
+    let ends = cell.shrink2(vec2(4.0, 0.0));
+    for (at, anchor, end) in
+        [(ends.left_bottom(), Align2::LEFT_BOTTOM, plot.x.min), (ends.right_bottom(), Align2::RIGHT_BOTTOM, plot.x.max)]
+    {
+        layout::text(ui.painter(), at, anchor, &number::short(end), theme::TINY, colors.weak, cell.width() / 2.0);
+    }
+    plot
+}
+
+/// An input's line, from `top` down to its axis. Its whole column takes a drag.
+fn line(ui: &Ui, plot: &Axes, top: f32, input: usize, scene: &mut Scene<'_>) {
+    let (colors, value) = (colors(ui), scene.document.used_input(input));
+    let rect = plot.rect.expand(4.0).with_min_y(top);
+    let response = ui.interact(rect, ui.scope_id().with(("line", input)), Sense::click_and_drag());
+    response.widget_info(|| {
+        WidgetInfo::slider(true, value, format!("Line of {}", scene.document.system().inputs[input].name))
+    });
+    let response = response.on_hover_cursor(CursorIcon::ResizeHorizontal);
+    let color =
+        if response.hovered() || response.dragged() || response.has_focus() { colors.accent } else { colors.strong };
+    let knob = plot.screen(plot.x.clamp(value), 0.0);
+    ui.painter().vline(knob.x, top..=knob.y, (1.0, color.gamma_multiply(0.7)));
+    ui.painter().circle(knob, 4.5, color, (1.5, colors.card));
+
+    let step = number::round_step(plot.x.span() / 200.0);
+    let moved = match (primary_pointer(&response), arrow_steps(ui, &response)) {
+        (Some(pointer), _) => plot.pointed_x(pointer),
+        (None, 0) => return,
+        (None, steps) => plot.x.clamp(number::round_to(value + steps as f64 * step, step)),
+    };
+    if moved != value {
+        scene.out.probe(input, moved);
+    }
+}
+
+fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene<'_>) {
+    let (colors, document, system) = (colors(ui), scene.document, scene.document.system());
+    let (rule, strength) = (&system.rules[index], document.probe.trace.strengths()[index]);
+    let gutter = band.with_max_x(band.left() + GUTTER - 2.0).shrink2(vec2(0.0, 2.0));
+    let response = ui.interact(gutter, ui.scope_id().with(index), Sense::click());
+    layout::highlight(ui, gutter, &response, false);
+    let is_used = document.engine().rules().get(index).is_some();
+    let (figure, color) = match (is_used, rule.enabled) {
+        (true, _) => (number::fixed(strength, 2), if strength > 0.0 { colors.strong } else { colors.weak }),
+        (false, true) => ("Faulty".into(), colors.error),
+        (false, false) => ("Off".into(), colors.weak),
+    };
+    let joint = if rule.syntax().condition.uses(Connective::Or) { " or" } else { "" };
+    ui.painter().text(
+        gutter.center(),
+        Align2::CENTER_BOTTOM,
+        format!("{}{joint}", index + 1),
+        theme::TINY,
+        colors.weak,
+    );
+    ui.painter().text(gutter.center(), Align2::CENTER_TOP, &figure, theme::SMALL_NUMBER, color);
+    let name = format!("Rule {}: {}", index + 1, rule.text());
+    if response.named(Role::Link, &name).on_hover_text(&name).clicked() {
+        scene.out.reveal(Place::Rule(index, None));
+    }
+    let arrow = pos2(columns.cell(Side::Output.at(0), band).left() - 2.0 - ARROW / 2.0, band.center().y);
+    ui.painter().text(arrow, Align2::CENTER_CENTER, "→", theme::SMALL, colors.weak);
+
+    let conditions = rule.syntax().condition.clauses();
+    for (id, variable) in system.variables().filter(|(id, _)| ui.is_rect_visible(columns.cell(*id, band))) {
+        let cell = Cell { ui, rect: columns.cell(id, band), variable };
+        let tested = conditions.iter().copied().filter(|clause| clause.names(&variable.name, None));
+        let concluded = rule
+            .syntax()
+            .conclusions
+            .iter()
+            .filter(|it| id.side == Side::Output && it.clause.names(&variable.name, None));
+        let mut captions = Vec::new();
+        if tested.clone().next().is_none() && concluded.clone().next().is_none() {
+            ui.painter().rect_stroke(cell.rect, theme::RADIUS, (1.0, colors.grid), egui::StrokeKind::Inside);
+            continue;
+        }
+        layout::card(ui, cell.rect);
+        for (clause, set) in tested.filter_map(|clause| Some((clause, variable.find_set(&clause.set.text)?))) {
+            let (engine, trace) = (document.engine(), &document.probe.trace);
+            let degrees = engine.degree_interval(trace, id.set(set));
+            let degree =
+                degrees.unwrap_or(Interval::exactly(engine.degree(trace, id.set(set)))).hedged(&clause.hedges).upper;
+            cell.set(set, &clause.hedges, |height| height.min(if is_used { degree } else { 0.0 }));
+            captions.push((set, format!("{}{}", if id.side == Side::Output { "if " } else { "" }, caption(clause))));
+        }
+        for (conclusion, set) in concluded.filter_map(|it| Some((it, variable.find_set(&it.clause.set.text)?))) {
+            let strength = if strength > 0.0 { Hedge::apply_all(&conclusion.strength_hedges, strength) } else { 0.0 };
+            let (inference, function) = (system.inference(variable), &variable.sets[set].function);
+            if inference.defuzzifier.uses_curve() {
+                let implication = rule.operators.implication.unwrap_or(inference.implication).norm();
+                cell.set(set, &conclusion.clause.hedges, |height| implication.apply(strength.min(1.0), height));
+            } else {
+                cell.stem(
+                    set,
+                    concluded_value(document, id.index, function, &conclusion.clause.hedges, strength),
+                    strength,
+                );
+            }
+            captions.push((set, caption(&conclusion.clause)));
+        }
+        cell.captions(&captions);
+    }
+}
+
+fn caption(clause: &Clause) -> String {
+    clause.hedges.iter().map(|hedge| hedge.caption().to_lowercase() + " ").collect::<String>() + &clause.set.text
+}
+
+/// The number that a rule gives a weighted output at the probe.
+fn concluded_value(
+    document: &Document,
+    output: usize,
+    function: &Function,
+    hedges: &[Hedge],
+    strength: f64,
+) -> Option<f64> {
+    let (system, trace) = (document.system(), &document.probe.trace);
+    let variable = &system.outputs[output];
+    let computed = validate::expression(system, output, &function.shape)
+        .map(|tree| tree.evaluate(&[trace.inputs(), trace.outputs()].concat()));
+    let inverse = || function.inverse(strength).filter(|_| system.inference(variable).defuzzifier.is_tsukamoto());
+    let fixed = || {
+        function.is_drawable().then(|| {
+            fuzzyforge::internal::engine::inspect::fixed_value(function, hedges, variable.range.or_drawable())
+        })?
+    };
+    computed.or_else(inverse).or_else(fixed).filter(|value| !value.is_nan())
+}
+
+/// One variable's plot in one rule's row.
+struct Cell<'a> {
+    ui: &'a Ui,
+    rect: Rect,
+    variable: &'a Variable,
+}
+
+impl Cell<'_> {
+    /// A set's outline, and within it the part that `cut` leaves.
+    fn set(&self, set: usize, hedges: &[Hedge], cut: impl Fn(f64) -> f64) {
+        let (colors, painter, plot) = (colors(self.ui), self.ui.painter(), axes(self.rect, self.variable));
+        let Some(function) = Some(&self.variable.sets[set].function).filter(|it| it.is_drawable()) else { return };
+        let height = |x: f64| function.degrees(x).hedged(hedges).upper;
+        let trace = |height: &dyn Fn(f64) -> f64| curves::trace_curve(&plot, function.band_knots(plot.x), true, height);
+        curves::fill(painter, &trace(&|x| cut(height(x))), plot.rect.bottom(), colors.faint(colors.set(set), 0.5));
+        curves::stroke(painter, &trace(&height), plot.rect.bottom(), Stroke::new(1.2, colors.set(set)));
+        if function.lower.is_some() {
+            let lower = trace(&|x| function.degrees(x).hedged(hedges).lower);
+            curves::stroke(painter, &lower, plot.rect.bottom(), Stroke::new(0.8, colors.set(set)));
+        }
+    }
+
+    /// A Takagi-Sugeno conclusion: a thin stem at its value, and a thick one as tall as the rule is strong.
+    fn stem(&self, set: usize, value: Option<f64>, strength: f64) {
+        let (color, plot) = (colors(self.ui).set(set), axes(self.rect, self.variable));
+        let Some(x) = value.map(|value| plot.x.clamp(value)) else { return };
+        for (height, width) in [(1.0, 1.0), (strength.min(1.0), 5.0)] {
+            self.ui.painter().line_segment([plot.screen(x, 0.0), plot.screen(x, height)], (width, color));
+        }
+    }
+
+    fn captions(&self, captions: &[(usize, String)]) {
+        let mut at = self.rect.min + vec2(4.0, 1.0);
+        for (set, caption) in captions {
+            let (color, room) = (colors(self.ui).set(*set), self.rect.right() - at.x - 2.0);
+            if room > 12.0 {
+                at.x = layout::text(self.ui.painter(), at, Align2::LEFT_TOP, caption, theme::TINY, color, room).right()
+                    + 5.0;
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! The four ways to begin something of one's own, for as long as only demos are open.
+
+use egui::{Button, Ui, vec2};
+
+use crate::editor::authoring::template::TemplateKind;
+use crate::editor::session::Workspace;
+use crate::editor::session::document::Origin;
+use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::command::Command;
+use crate::editor::ui::dialogs::Dialog;
+use crate::editor::ui::theme::{ROW, colors};
+
+#[derive(Clone, Copy)]
+enum Start {
+    Template(TemplateKind),
+    Command(Command),
+}
+
+/// Each with its caption, and where it leads.
+const STARTS: [(Start, &str, &str); 4] = [
+    (Start::Template(TemplateKind::Pd), "A controller…", "Tune it in a closed loop, and export C"),
+    (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
+    (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
+    (Start::Command(Command::Open), "From a file…", "MATLAB's .fis, type-2 too, or .fcl, .fll and presets"),
+];
+
+/// Whether nothing of the user's own is open.
+pub fn are_wanted(workspace: &Workspace) -> bool {
+    workspace.listed().iter().all(|(document, _)| matches!(document.origin(), Origin::Preset(_)))
+}
+
+/// Where there is room, each says where it leads. Elsewhere its tooltip does.
+pub fn show(ui: &mut Ui, out: &mut Outbox) {
+    let has_room = ui.available_width() > 420.0;
+    for (start, caption, detail) in STARTS {
+        let button = Button::new(egui::RichText::new(caption).color(colors(ui).accent));
+        let button = button.frame_when_inactive(false).truncate().min_size(vec2(ui.available_width(), ROW));
+        let response =
+            if has_room { ui.add(button.shortcut_text(detail)) } else { ui.add(button).on_hover_text(detail) };
+        if response.clicked() {
+            out.push(match start {
+                Start::Template(kind) => UiAction::Ask(Dialog::new_system(kind)),
+                Start::Command(command) => UiAction::Command(command),
+            });
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! The decisions: which outputs compete, and under what name.
+
+use egui::{Button, Frame, Ui, vec2};
+use fuzzyforge::internal::model::{Code, Decision, Edit, Side, name};
+
+use crate::editor::ui::command::Command;
+use crate::editor::ui::panels::{Scene, ViewRequest, problems};
+use crate::editor::ui::theme::{RADIUS, ROW, colors};
+use crate::editor::ui::widgets::{Icon, icon_button, layout, name_field, swatch_button};
+
+pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    if system.outputs.len() < 2 && system.decisions.is_empty() {
+        return;
+    }
+    layout::heading(ui, "Decisions", |ui| scene.add_button(ui, Command::AddDecision));
+    if system.decisions.is_empty() {
+        layout::hint(ui, "A decision picks the highest of several outputs, such as a game's actions.");
+    }
+    for (index, decision) in system.decisions.iter().enumerate() {
+        let frame =
+            Frame::NONE.fill(colors(ui).card).stroke(colors(ui).outline()).corner_radius(RADIUS).inner_margin(6);
+        frame.show(ui, |ui| ui.push_id(("decision", index), |ui| card(ui, scene, index, decision)));
+    }
+    for fault in document.declaration_faults().filter(|fault| fault.code == Code::BadDecision) {
+        problems::banner(ui, document, fault, scene.out);
+    }
+    ui.add_space(4.0);
+}
+
+fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
+    let (system, mut changed) = (scene.document.system(), decision.clone());
+    let focus = scene.requests.contains(&ViewRequest::RenameDecision) && index + 1 == system.decisions.len();
+    let fault = |text: &str| {
+        let is_taken = system.has_name(text) && !name::same(text, &decision.name);
+        name::fault(text).or(is_taken.then(|| "a variable or another decision has this name".into()))
+    };
+    let left = |ui: &mut Ui| {
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width().min(140.0), ROW));
+        if focus {
+            ui.scroll_to_rect(rect, None);
+        }
+        if let Some(new) =
+            name_field(&mut layout::child(ui, rect, "name"), "Decision name", &decision.name, focus, fault)
+        {
+            changed.name = new;
+        }
+        ui.add(egui::Label::new(egui::RichText::new("is the highest of").weak()).truncate());
+    };
+    layout::sides(ui, left, |ui| {
+        if icon_button(ui, Icon::Delete, &format!("Delete the decision {}", decision.name)).clicked() {
+            scene.out.edit(format!("Delete {}", decision.name), Edit::RemoveDecision(index));
+        }
+    });
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        for (at, output) in decision.outputs.iter().enumerate() {
+            let button = swatch_button(ui, output, Some(colors(ui).set(at)), true)
+                .accessible_name(format!("Take {output} out of {}", decision.name));
+            if button.on_hover_text("Click to take it out. The first wins a tie").clicked() {
+                changed.outputs.retain(|other| other != output);
+            }
+        }
+        for output in system.names(Side::Output).filter(|output| !decision.has(output)) {
+            let button = ui.add(Button::new(format!("+ {output}")).frame_when_inactive(false));
+            if button.accessible_name(format!("Put {output} in {}", decision.name)).clicked() {
+                changed.outputs.push(output.to_owned());
+            }
+        }
+    });
+    if changed != *decision {
+        scene.out.edit(format!("Change {}", decision.name), Edit::ReplaceDecision(index, changed));
+    }
+}

@@ -1,0 +1,142 @@
+//! A rule's text in colour.
+
+use egui::text::LayoutJob;
+use egui::{Color32, FontId, Stroke, TextFormat};
+use fuzzyforge::internal::model::rule::{Clause, Condition, Connective, Span, TokenKind, tokens};
+use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, System, number};
+
+use crate::editor::ui::theme::{self, Colors};
+
+/// The rule as it is written, with each set in its colour and each fault marked.
+pub fn full(rule: &Rule, system: &System, faults: &[Diagnostic], colors: &Colors) -> LayoutJob {
+    let (text, clauses) = (rule.text(), rule.syntax().clauses());
+    let mut job = LayoutJob::default();
+    let mut at = 0;
+    for token in tokens(text).take(2000) {
+        let mut format = TextFormat::simple(theme::BODY, colors.text);
+        job.append(&text[at..token.span.start], 0.0, format.clone());
+        if let Some(clause) = clauses.iter().find(|clause| clause.set.span == token.span) {
+            format.color = set_color(clause, system, colors);
+        } else if !matches!(token.kind, TokenKind::Word | TokenKind::Number) {
+            format.color = colors.weak;
+        }
+        let marks = |span: Span| span.covers(token.span);
+        if let Some(fault) =
+            faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(span)) if marks(span)))
+        {
+            format.color = colors.severity(fault.severity);
+            format.underline = Stroke::new(1.5, format.color);
+        }
+        job.append(token.span.of(text), 0.0, format);
+        at = token.span.end;
+    }
+    job.append(&text[at..], 0.0, TextFormat::simple(theme::BODY, colors.text));
+    job
+}
+
+/// Which variables a brief rule names. Where a name is left out, the set's stands alone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Naming {
+    All,
+    Inputs,
+    Outputs,
+}
+
+/// The rule in few words, as "Locked and High → Authorize", with one clause underlined.
+pub fn brief(
+    rule: &Rule,
+    system: &System,
+    naming: Naming,
+    underlined: Option<usize>,
+    font: FontId,
+    colors: &Colors,
+) -> LayoutJob {
+    let with_variables = naming != Naming::Outputs;
+    let mut brief = Brief { job: LayoutJob::default(), system, colors, font, with_variables, underlined, clauses: 0 };
+    brief.condition(&rule.syntax().condition);
+    for (index, conclusion) in rule.syntax().conclusions.iter().enumerate() {
+        brief.quiet(if index == 0 { " →\u{a0}" } else { ", " });
+        brief.hedges(&conclusion.strength_hedges);
+        brief.with_variables = naming != Naming::Inputs && system.outputs.len() > 1;
+        brief.clause(&conclusion.clause);
+    }
+    if rule.syntax().weight != 1.0 {
+        brief.quiet(&format!(" ×{}", number::short(rule.syntax().weight)));
+    }
+    brief.job
+}
+
+/// The colour of the set that a clause names.
+pub fn set_color(clause: &Clause, system: &System, colors: &Colors) -> Color32 {
+    system.find_set(&clause.variable.text, &clause.set.text).map_or(colors.text, |set| colors.set(set.index))
+}
+
+/// The colour of the set that a rule concludes first.
+pub fn conclusion_color(rule: &Rule, system: &System, colors: &Colors) -> Color32 {
+    rule.syntax().conclusions.first().map_or(colors.text, |conclusion| set_color(&conclusion.clause, system, colors))
+}
+
+struct Brief<'a> {
+    job: LayoutJob,
+    system: &'a System,
+    colors: &'a Colors,
+    font: FontId,
+    with_variables: bool,
+    underlined: Option<usize>,
+    /// How many clauses have been written.
+    clauses: usize,
+}
+
+impl Brief<'_> {
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Is(clause) => self.clause(clause),
+            Condition::Hedged(hedge, inner) => {
+                self.hedges(&[*hedge]);
+                self.part(inner);
+            }
+            Condition::Joined(connective, parts) => {
+                for (index, part) in parts.iter().enumerate() {
+                    if index > 0 {
+                        self.quiet(if *connective == Connective::And { " and " } else { " or " });
+                    }
+                    self.part(part);
+                }
+            }
+        }
+    }
+
+    fn part(&mut self, part: &Condition) {
+        let (open, close) = if matches!(part, Condition::Joined(..)) { ("(", ")") } else { ("", "") };
+        self.quiet(open);
+        self.condition(part);
+        self.quiet(close);
+    }
+
+    fn clause(&mut self, clause: &Clause) {
+        if self.with_variables {
+            self.job.append(
+                &format!("{} ", clause.variable.text),
+                0.0,
+                TextFormat::simple(self.font.clone(), self.colors.text),
+            );
+        }
+        self.hedges(&clause.hedges);
+        let mut format = TextFormat::simple(self.font.clone(), set_color(clause, self.system, self.colors));
+        if self.underlined == Some(self.clauses) {
+            format.underline = Stroke::new(1.0, format.color);
+        }
+        self.job.append(&clause.set.text, 0.0, format);
+        self.clauses += 1;
+    }
+
+    fn hedges(&mut self, hedges: &[Hedge]) {
+        for hedge in hedges {
+            self.quiet(&format!("{} ", hedge.caption().to_lowercase()));
+        }
+    }
+
+    fn quiet(&mut self, text: &str) {
+        self.job.append(text, 0.0, TextFormat::simple(self.font.clone(), self.colors.weak));
+    }
+}

@@ -1,0 +1,85 @@
+//! How each world is drawn. A view has a folder here, named as its world's in `sim/worlds`.
+
+mod scene;
+
+pub use scene::{RunSide, WorldScene};
+
+use egui::Ui;
+use fuzzyforge::internal::sim::{Constants, WorldKind};
+
+use crate::editor::session::document::Document;
+
+/// One world's pictures and controls. The preview panel supplies all that worlds have in common:
+/// running, rewinding, constants, roles and comparing.
+pub trait WorldView {
+    /// Draws one run, in all of `ui`. A recorded world gets the whole preview for this, once.
+    fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>);
+
+    /// Draws charts and readings beside the arena, unless a comparison needs the room.
+    fn instruments(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
+
+    /// How many times as wide as it is tall the arena should be.
+    fn aspect(&self) -> f32 {
+        1.15
+    }
+
+    /// Adds controls to the preview's header, after the list of scenarios.
+    fn header(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
+
+    /// Adds controls to the transport bar, from right to left, after the seed.
+    fn transport(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
+
+    /// The questions with which this world makes a scenario for any system, if it can.
+    fn starter(&self) -> Option<Box<dyn Starter>> {
+        None
+    }
+}
+
+/// A world's part of the dialog "Preview this system…".
+pub trait Starter {
+    /// Draws the questions, and gives the constants of the world that the answers make.
+    ///
+    /// # Errors
+    /// With why they make none.
+    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String>;
+}
+
+/// The first world that can run any system, with its questions.
+pub fn starter() -> Option<(WorldKind, Box<dyn Starter>)> {
+    WorldKind::all().find_map(|kind| Some((kind, view_of(kind).starter()?)))
+}
+
+/// Declares each view's module, which has a function `view`, and finds one by its world's key.
+macro_rules! views {
+    ($($(#[$condition:meta])* $world:ident,)+) => {
+        $($(#[$condition])* mod $world;)+
+
+        fn view_of(kind: WorldKind) -> Box<dyn WorldView> {
+            match kind.spec().key.as_str() {
+                $($(#[$condition])* stringify!($world) => $world::view(),)+
+                other => unreachable!("the world {other} is missing from the list of views"),
+            }
+        }
+    };
+}
+
+views! {
+    turret,
+    swarm,
+    plant,
+}
+
+/// A view for each of the listed worlds.
+pub struct WorldViews(Vec<Box<dyn WorldView>>);
+
+impl Default for WorldViews {
+    fn default() -> Self {
+        Self(WorldKind::all().map(view_of).collect())
+    }
+}
+
+impl WorldViews {
+    pub fn of(&mut self, kind: WorldKind) -> &mut dyn WorldView {
+        self.0[kind.index()].as_mut()
+    }
+}

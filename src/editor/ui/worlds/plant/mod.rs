@@ -1,0 +1,237 @@
+//! The plant's view: its response, and beside it the measures, the plant's form or a robustness test.
+
+mod curve;
+mod fields;
+mod form;
+mod measures;
+mod picture;
+mod plot;
+mod robustness;
+mod sliders;
+mod starter;
+
+use std::sync::Arc;
+
+use egui::{Color32, Frame, Panel, Popup, Rect, ScrollArea, Ui, vec2};
+use fuzzyforge::internal::model::{Choice, Severity, choices};
+use fuzzyforge::internal::sim::Recording;
+use fuzzyforge::internal::sim::worlds::plant::Plant;
+use fuzzyforge::internal::sim::worlds::plant::definition::path;
+
+use super::{RunSide, Starter, WorldScene, WorldView};
+use crate::editor::session::document::Revision;
+use crate::editor::session::preview::{PreviewAction, Responses};
+use crate::editor::session::storage::{Payload, Purpose};
+use crate::editor::ui::action::UiAction;
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::{ROW, colors};
+use crate::editor::ui::widgets::layout::{self, GAP, child, split, split_down};
+use crate::editor::ui::widgets::{Icon, icon_button, icon_toggle};
+
+/// From this height on, the measures stay in view under the plot whatever is beside it.
+const TALL: f32 = 440.0;
+const PICTURE_WIDTH: f32 = 92.0;
+
+choices! {
+    /// What is beside the plot.
+    Page {
+        Measures: "Measures", "The figures of each run, and the parameters' sliders";
+        Form: "Formulas", "Edit the plant, the loop and the baseline";
+        Robustness: "Robustness", "Vary a parameter or the seed, and see the worst case";
+    }
+}
+
+#[derive(Default)]
+struct PlantView {
+    page: Page,
+    plot: plot::State,
+    robustness: robustness::State,
+}
+
+/// One of the runs on show.
+#[derive(Clone, Copy)]
+struct Series<'a> {
+    kind: SeriesKind,
+    caption: &'static str,
+    recording: &'a Arc<Recording>,
+    /// Whether it is the last good run of something that now fails.
+    is_stale: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum SeriesKind {
+    Edited,
+    Saved,
+    Baseline,
+}
+
+pub fn view() -> Box<dyn WorldView> {
+    Box::<PlantView>::default()
+}
+
+impl SeriesKind {
+    fn color(self, ui: &Ui) -> Color32 {
+        match self {
+            Self::Edited => colors(ui).accent,
+            Self::Saved => colors(ui).weak,
+            Self::Baseline => colors(ui).set(1),
+        }
+    }
+}
+
+/// What to call the run of the documents as they are.
+fn edited_caption(scene: &WorldScene<'_>) -> &'static str {
+    match scene.preview.roles() {
+        _ if scene.preview.is_tuned => "Tuned",
+        [] => "Plant",
+        _ => "Fuzzy",
+    }
+}
+
+/// The runs that there are, the edited one first.
+fn all_series<'a>(scene: &WorldScene<'a>, responses: &'a Responses) -> Vec<Series<'a>> {
+    let all = [
+        (SeriesKind::Edited, edited_caption(scene), &responses.edited),
+        (SeriesKind::Saved, scene.title(RunSide::Baseline).unwrap_or_default(), &responses.saved),
+        (SeriesKind::Baseline, "Baseline", &responses.baseline),
+    ];
+    let series = all.into_iter().filter_map(|(kind, caption, response)| {
+        Some(Series { kind, caption, recording: response.recording.as_ref()?, is_stale: !response.faults.is_empty() })
+    });
+    series.filter(|series| series.kind != SeriesKind::Saved || !series.is_stale).collect()
+}
+
+impl WorldView for PlantView {
+    fn arena(&mut self, ui: &mut Ui, _: RunSide, scene: &mut WorldScene<'_>) {
+        let plant = Plant::of(&scene.scenario(Revision::Present).constants);
+        let Some((plant, responses)) = plant.zip(scene.preview.responses()) else { return };
+        let (rect, series) = (ui.max_rect(), all_series(scene, responses));
+        let side_width = (rect.width() * 0.42).clamp(246.0, 460.0);
+        let (mut main, side) = split(rect, rect.width() - side_width - GAP);
+        if rect.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
+            let below;
+            (main, below) = split_down(main, main.height() - measures::HEIGHT - 2.0 * GAP - GAP);
+            layout::card(ui, below);
+            measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
+        }
+        if let Some(picture) = plant.picture.filter(|_| main.width() > 400.0) {
+            let frame;
+            (frame, main) = split(main, PICTURE_WIDTH);
+            picture::paint(ui, frame, picture, &series, responses.position());
+        }
+        self.plot.show(&mut child(ui, main, "response"), &series, responses, scene);
+        self.notices(&mut child(ui, main.shrink(4.0), "notices"), responses, scene);
+
+        layout::card(ui, side);
+        let ui = &mut child(ui, side.shrink2(vec2(1.0, 4.0)), ("side", scene.document.id));
+        self.side(ui, &plant, &series, responses, scene);
+        let wanted = (self.page == Page::Robustness).then(|| self.robustness.wanted(&plant, scene)).flatten();
+        if wanted != responses.sweep {
+            scene.act(PreviewAction::Sweep(wanted));
+        }
+    }
+
+    fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        let Some(responses) = scene.preview.responses() else { return };
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let is_pinned = scene.preview.comparison.as_ref().is_some_and(|comparison| comparison.pinned.is_some());
+        if icon_toggle(ui, Icon::Pin, "Keep this design to compare with", is_pinned).clicked() {
+            if scene.preview.comparison.is_none() {
+                scene.act(PreviewAction::ToggleComparison);
+            }
+            scene.act(PreviewAction::PinBaseline(!is_pinned));
+        }
+        Popup::menu(&icon_button(ui, Icon::Export, "Export the run")).show(|ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            let name = scene.document.name();
+            for (caption, suffix, response) in [
+                ("Trace as CSV…", "trace", &responses.edited),
+                ("The baseline's trace as CSV…", "baseline", &responses.baseline),
+            ] {
+                let recording = response.recording.clone().filter(|_| response.faults.is_empty());
+                let button = ui.add_enabled(recording.is_some(), egui::Button::new(caption));
+                if let Some(recording) = recording.filter(|_| button.clicked()) {
+                    let payload = Payload::new(format!("{name}-{suffix}"), "csv", move |_, _| Ok(recording.to_table()));
+                    scene.out.push(UiAction::Pick(Purpose::Export(payload)));
+                }
+                button.on_disabled_hover_text("There is no such run now");
+            }
+            if let Some(rect) = self.plot.rect.filter(|_| ui.button("Plot as SVG…").clicked()) {
+                scene.out.push(UiAction::ExportPlot(svg::Plot { name: format!("{name} response"), rect }));
+            }
+        });
+    }
+
+    fn starter(&self) -> Option<Box<dyn Starter>> {
+        Some(Box::<starter::LoopStarter>::default())
+    }
+}
+
+impl PlantView {
+    fn side(
+        &mut self,
+        ui: &mut Ui,
+        plant: &Plant,
+        series: &[Series<'_>],
+        responses: &Responses,
+        scene: &mut WorldScene<'_>,
+    ) {
+        let inset = Frame::NONE.inner_margin(egui::Margin::symmetric(7, 0));
+        ui.spacing_mut().item_spacing.y = 3.0;
+        ui.horizontal(|ui| {
+            ui.add_space(3.0);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 6.0);
+            for &page in Page::ALL {
+                ui.selectable_value(&mut self.page, page, page.caption()).on_hover_text(page.help());
+            }
+        });
+        ScrollArea::vertical().id_salt(self.page).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+            inset.show(ui, |ui| match self.page {
+                Page::Measures => {
+                    if plant.track.is_none() {
+                        layout::hint(ui, "There are no measures until the plant says what to track, under Formulas.");
+                    }
+                    measures::table(ui, series);
+                    sliders::show(ui, plant, scene);
+                }
+                Page::Form => form::show(ui, plant, responses, scene),
+                Page::Robustness if self.robustness.show(ui, plant, responses, scene) => self.page = Page::Measures,
+                Page::Robustness => {}
+            });
+        });
+    }
+
+    /// Lies over the foot of the plot, so that nothing moves as faults come and go.
+    fn notices(&mut self, ui: &mut Ui, responses: &Responses, scene: &mut WorldScene<'_>) {
+        if let Some(done) = scene.preview.catching_up() {
+            let row =
+                Rect::from_center_size(ui.max_rect().center(), vec2(ui.max_rect().width().min(300.0) - 24.0, ROW));
+            layout::card(ui, row.expand(6.0));
+            if layout::progress(&mut child(ui, row, "progress"), done, "Running") {
+                scene.act(PreviewAction::StopRecording);
+            }
+        } else if responses.is_pending() {
+            ui.request_repaint_after(std::time::Duration::from_millis(100));
+        }
+        let of_baseline =
+            responses.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
+        let fault = responses.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
+        if fault.is_none() && scene.preview.crash.is_none() {
+            return;
+        }
+        Panel::bottom("faults").frame(Frame::NONE).resizable(false).show_separator_line(false).show(ui, |ui| {
+            scene
+                .preview
+                .crash
+                .iter()
+                .for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
+            let Some((severity, lead, fault)) = fault else { return };
+            let place = fault.path.strip_prefix(&path("")).map(|place| format!("{place}: ")).unwrap_or_default();
+            layout::banner(ui, severity, &format!("{lead}{place}{}", fault.message), |ui| {
+                if !fault.path.is_empty() && self.page != Page::Form && ui.button("Show the formulas").clicked() {
+                    self.page = Page::Form;
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,341 @@
+//! The response over time, with one more signal in a strip below it.
+
+use std::sync::Arc;
+
+use egui::{Align2, Color32, Mesh, Popup, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
+use fuzzyforge::internal::model::{Range, number};
+use fuzzyforge::internal::sim::sweep::Band;
+use fuzzyforge::internal::sim::{Recording, Tracked};
+
+use super::curve::{self, Curve, Curves};
+use super::{Series, SeriesKind};
+use crate::editor::session::document::DocumentId;
+use crate::editor::session::preview::{PreviewAction, Responses};
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{Axes, Named, layout, primary_pointer, ticks};
+use crate::editor::ui::worlds::WorldScene;
+
+const LEGEND_HEIGHT: f32 = 26.0;
+const SCALE_WIDTH: f32 = 42.0;
+/// A plot that is lower than this has no room for the strip.
+const STRIP_FROM: f32 = 150.0;
+
+#[derive(Default)]
+pub struct State {
+    /// Where the plot was drawn, for exporting it.
+    pub rect: Option<Rect>,
+    /// The scenario that the rest is about.
+    scenario: DocumentId,
+    /// The name of the signal that the user has chosen for the strip.
+    chosen: Option<String>,
+    /// The times that the user has zoomed in on.
+    zoom: Option<Range>,
+    hides_baseline: bool,
+    /// Each pane's scale. It only grows during a drag, so that the curve moves and not the axis.
+    scales: [Option<Range>; 2],
+    curves: Curves,
+}
+
+/// What a pane shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject<'a> {
+    /// The controlled value and its target.
+    Actual,
+    Effort,
+    Named(&'a str),
+}
+
+impl Subject<'_> {
+    fn column(self, recording: &Recording) -> Option<usize> {
+        match self {
+            Self::Actual => Some(recording.columns.tracked?.actual),
+            Self::Effort => recording.columns.tracked?.effort,
+            Self::Named(name) => recording.find(name),
+        }
+    }
+}
+
+impl State {
+    pub fn show(&mut self, ui: &mut Ui, all: &[Series<'_>], responses: &Responses, scene: &mut WorldScene<'_>) {
+        if self.scenario != scene.document.id {
+            *self = Self { scenario: scene.document.id, ..Self::default() };
+        }
+        let rect = ui.max_rect();
+        layout::card(ui, rect);
+        self.rect = all.first().map(|_| rect);
+        let Some(first) = all.first() else {
+            ui.painter().text(rect.center(), Align2::CENTER_CENTER, "No run yet", theme::BODY, colors(ui).weak);
+            return;
+        };
+        svg::offer(ui, rect, format!("{} response", scene.document.name()));
+        let is_hidden =
+            |series: &&Series<'_>| self.hides_baseline && series.kind == SeriesKind::Baseline && all.len() > 1;
+        let series: Vec<Series<'_>> = all.iter().filter(|series| !is_hidden(series)).copied().collect();
+
+        let step = curve::step_of(first.recording);
+        let whole = Range::new(0.0, responses.last().max(1) as f64 * step);
+        self.zoom.take_if(|zoom| zoom.max > whole.max);
+        let window = self.zoom.unwrap_or(whole);
+        let area = Rect::from_min_max(rect.min + vec2(SCALE_WIDTH, LEGEND_HEIGHT + 4.0), rect.max - vec2(12.0, 20.0));
+        let time = Axes { rect: area, x: window, y: Range::UNIT };
+        self.interact(ui, time, whole, step, responses, scene);
+
+        let position = responses.position();
+        let (chosen, columns) = (self.chosen.clone(), &first.recording.columns);
+        let chosen = chosen.as_deref().map(Subject::Named).filter(|it| it.column(first.recording).is_some());
+        let any = Subject::Named(columns.names.get(1).map_or("", String::as_str));
+        let (main, strip) = match columns.tracked {
+            Some(Tracked { effort, .. }) => {
+                (Subject::Actual, chosen.unwrap_or(effort.map_or(any, |_| Subject::Effort)))
+            }
+            None => (chosen.unwrap_or(any), any),
+        };
+        let has_strip = main == Subject::Actual && area.height() >= STRIP_FROM;
+        let upper = if has_strip { area.with_max_y(area.bottom() - area.height() * 0.26 - 18.0) } else { area };
+        self.pane(ui, 0, Axes { rect: upper, ..time }, main, &series, responses);
+        if has_strip {
+            let lower = area.with_min_y(upper.bottom() + 18.0);
+            self.pane(ui, 1, Axes { rect: lower, ..time }, strip, &series, responses);
+            self.chooser(ui, lower.left_top() - vec2(0.0, 8.0), strip, first, position);
+        } else if main != Subject::Actual {
+            self.chooser(ui, area.left_top() + vec2(6.0, 8.0), main, first, position);
+        }
+        for x in ticks(window, area.width() / 56.0) {
+            let at = pos2(time.screen_x(x), area.bottom() + 4.0);
+            ui.painter().text(at, Align2::CENTER_TOP, number::short(x), theme::TINY, colors(ui).weak);
+        }
+        ui.painter().text(
+            pos2(area.left() - 14.0, area.bottom() + 4.0),
+            Align2::RIGHT_TOP,
+            "t, s",
+            theme::TINY,
+            colors(ui).weak,
+        );
+
+        let is_pointing = responses.pointed.is_some() || scene.preview.probe_follows || position > 0;
+        let instant = is_pointing.then_some(position);
+        if let Some(now) = instant.map(|sample| sample as f64 * step).filter(|&now| window.contains(now)) {
+            ui.painter().vline(time.screen_x(now), area.y_range(), Stroke::new(1.0, colors(ui).text));
+        }
+        self.legend(ui, rect.with_max_y(rect.top() + LEGEND_HEIGHT), all, main, instant);
+        self.curves.forget_unused();
+    }
+
+    /// Pointing shows an instant, a click keeps it, and the wheel zooms.
+    fn interact(
+        &mut self,
+        ui: &Ui,
+        time: Axes,
+        whole: Range,
+        step: f64,
+        responses: &Responses,
+        scene: &mut WorldScene<'_>,
+    ) {
+        let response =
+            ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
+        let time_at = |pointer: Pos2| time.x.clamp(time.value(pointer)[0]);
+        let sample_at = |pointer: Pos2| (time_at(pointer) / step).round() as usize;
+        if let Some(pointer) = primary_pointer(&response) {
+            scene.act(PreviewAction::Seek(sample_at(pointer)));
+        }
+        let is_idle = !scene.preview.running && !ui.input(|input| input.pointer.any_down());
+        let pointed = response.hover_pos().filter(|_| is_idle).map(sample_at);
+        if pointed != responses.pointed {
+            scene.act(PreviewAction::Point(pointed));
+        }
+        let wheel = ui.input(|input| input.smooth_scroll_delta.y);
+        if let Some(pointer) = response.hover_pos().filter(|_| wheel != 0.0) {
+            let (pivot, span) = (time_at(pointer), (time.x.span() * f64::from(-wheel / 200.0).exp()).max(10.0 * step));
+            let start = (pivot - time.x.fraction(pivot) * span).min(whole.max - span).max(0.0);
+            self.zoom = (span < whole.span()).then(|| Range::new(start, (start + span).min(whole.max)));
+        }
+        self.zoom.take_if(|_| response.double_clicked());
+    }
+
+    fn pane(
+        &mut self,
+        ui: &Ui,
+        index: usize,
+        time: Axes,
+        subject: Subject<'_>,
+        series: &[Series<'_>],
+        responses: &Responses,
+    ) {
+        let (colors, first) = (colors(ui), series[0].recording);
+        let mut curve =
+            |recording: &Arc<Recording>, column: Option<usize>| Some(self.curves.get(recording, column?, time.x));
+        let curves: Vec<(&Series<'_>, Curve)> =
+            series.iter().filter_map(|it| Some((it, curve(it.recording, subject.column(it.recording))?))).collect();
+        let is_main = subject == Subject::Actual;
+        // The longest run has all of the target.
+        let longest = series.iter().rev().map(|it| it.recording).max_by_key(|it| it.rows()).unwrap_or(first);
+        let target = curve(longest, longest.columns.tracked.filter(|_| is_main).map(|tracked| tracked.target));
+        let bands = responses.bands().filter(|_| is_main);
+        let worst = bands.map(|bands| &bands.edited.worst.1).and_then(|worst| curve(worst, subject.column(worst)));
+
+        let span = |curve: &Curve| Range::spanning(curve.iter().map(|point| point[1]));
+        let ends = |range: Range| [range.min, range.max];
+        let own = curves.first().map(|(_, curve)| curve).into_iter().chain(&target).filter_map(span).flat_map(ends);
+        let own = Range::spanning(own).unwrap_or(Range::UNIT).or_drawable();
+        // A run that is far off must not flatten the one that is being edited.
+        let room = Range::new(own.at(-1.0), own.at(2.0));
+        let others = curves.iter().map(|(_, curve)| curve).chain(&worst).filter_map(span);
+        let of_baseline = bands.and_then(|bands| bands.baseline.as_ref()).filter(|_| !self.hides_baseline);
+        let shown_bands = bands.map(|bands| &bands.edited).into_iter().chain(of_baseline);
+        let banded = Range::spanning(shown_bands.flat_map(|band| stretches(band, time.x)).flat_map(|(_, it)| ends(it)));
+        let wanted =
+            Range::spanning(others.chain(banded).flat_map(ends).map(|value| room.clamp(value)).chain(ends(own)))
+                .unwrap_or(own);
+        let wanted = Range::new(wanted.at(-0.05), wanted.at(1.06));
+        let held = self.scales[index].filter(|_| ui.input(|input| input.pointer.any_down()));
+        let y = held.and_then(|held| Range::spanning([held, wanted].into_iter().flat_map(ends))).unwrap_or(wanted);
+        self.scales[index] = Some(y);
+
+        let axes = Axes { y, ..time };
+        paint_grid(ui, axes);
+        if let Some(bands) = bands {
+            of_baseline
+                .iter()
+                .for_each(|band| paint_band(ui, axes, band, SeriesKind::Baseline.color(ui).gamma_multiply(0.14)));
+            paint_band(ui, axes, &bands.edited, SeriesKind::Edited.color(ui).gamma_multiply(0.25));
+        }
+        let on_screen =
+            |curve: &Curve| -> Vec<Pos2> { curve.iter().map(|&[x, value]| axes.screen(x, y.clamp(value))).collect() };
+        target.iter().for_each(|target| paint_line(ui, on_screen(target), None, 1.0));
+        worst.iter().for_each(|worst| _ = ui.painter().line(on_screen(worst), Stroke::new(1.2, colors.error)));
+        for (series, curve) in curves.iter().rev() {
+            paint_line(ui, on_screen(curve), Some(series.kind), if series.is_stale { 0.35 } else { 1.0 });
+        }
+    }
+
+    /// The name of a pane's signal, which opens the list of all of them.
+    fn chooser(&mut self, ui: &Ui, at: Pos2, subject: Subject<'_>, series: &Series<'_>, position: usize) {
+        let (recording, colors) = (series.recording, colors(ui));
+        let (names, column) = (&recording.columns.names, subject.column(recording));
+        let name = column.and_then(|column| names.get(column)).map_or("Effort", String::as_str);
+        let label =
+            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &format!("{name} ▾"), theme::SMALL, colors.text, 160.0);
+        if let Some((row, column)) = recording.row(position).zip(column).filter(|_| position > 0) {
+            let value = number::brief(row[column]);
+            ui.painter().text(
+                label.right_center() + vec2(6.0, 0.0),
+                Align2::LEFT_CENTER,
+                value,
+                theme::SMALL_NUMBER,
+                colors.weak,
+            );
+        }
+        let button = ui
+            .interact(label.expand(3.0), ui.scope_id().with("signal"), Sense::click())
+            .named(Role::ComboBox, "Signal to plot");
+        Popup::menu(&button.on_hover_text("Plot another signal")).show(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for each in &names[1..] {
+                    if ui.selectable_label(each == name, each).clicked() {
+                        self.chosen = Some(each.clone());
+                    }
+                }
+            });
+        });
+    }
+
+    /// Each line's name, with its value while an instant is on show.
+    fn legend(&mut self, ui: &Ui, row: Rect, all: &[Series<'_>], subject: Subject<'_>, instant: Option<usize>) {
+        let colors = colors(ui);
+        let target = all[0]
+            .recording
+            .columns
+            .tracked
+            .map(|tracked| (None, "Target", all[0].recording, Some(tracked.target), false));
+        let lines =
+            all.iter().map(|it| (Some(it.kind), it.caption, it.recording, subject.column(it.recording), it.is_stale));
+        let entries: Vec<_> = lines.chain(target).collect();
+        let width = ((row.width() - 16.0) / entries.len() as f32).min(124.0);
+        for (index, (kind, caption, recording, column, is_stale)) in entries.into_iter().enumerate() {
+            let cell =
+                Rect::from_min_size(row.min + vec2(10.0 + index as f32 * width, 3.0), vec2(width, row.height() - 4.0));
+            let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);
+            let stroke = vec![cell.left_center(), cell.left_center() + vec2(15.0, 0.0)];
+            paint_line(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
+            let value =
+                instant.and_then(|sample| Some(number::brief(recording.row(sample)?[column?]))).filter(|_| !is_hidden);
+            let (text, color) = match value {
+                _ if is_stale => (format!("{caption}, stale"), colors.warning),
+                Some(value) if width > 100.0 => (format!("{caption} {value}"), colors.text),
+                Some(value) => (value, colors.text),
+                None => (caption.into(), if is_hidden { colors.weak } else { colors.text }),
+            };
+            let at = cell.left_center() + vec2(19.0, 0.0);
+            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &text, theme::SMALL, color, width - 21.0);
+            let response = ui.interact(
+                cell,
+                ui.scope_id().with(caption),
+                if kind == Some(SeriesKind::Baseline) { Sense::click() } else { Sense::hover() },
+            );
+            if kind == Some(SeriesKind::Baseline) && !is_stale {
+                let response = response
+                    .named(Role::Button, "Show or hide the baseline")
+                    .on_hover_text("Show or hide the baseline");
+                self.hides_baseline ^= response.clicked();
+            } else {
+                response.named(Role::Label, &text);
+            }
+        }
+    }
+}
+
+fn paint_grid(ui: &Ui, axes: Axes) {
+    let (colors, painter, rect) = (colors(ui), ui.painter(), axes.rect);
+    let stroke = Stroke::new(1.0, colors.grid);
+    ticks(axes.x, rect.width() / 56.0).for_each(|x| _ = painter.vline(axes.screen_x(x), rect.y_range(), stroke));
+    for y in ticks(axes.y, (rect.height() / 24.0).clamp(2.5, 9.0)) {
+        let at = axes.screen_y(y);
+        painter.hline(rect.x_range(), at, stroke);
+        painter.text(pos2(rect.left() - 5.0, at), Align2::RIGHT_CENTER, number::brief(y), theme::TINY, colors.weak);
+    }
+}
+
+/// Each kind of line has a pattern of its own as well as a colour. With no `kind` it is the target's.
+fn paint_line(ui: &Ui, points: Vec<Pos2>, kind: Option<SeriesKind>, opacity: f32) {
+    // Dashes along a line that zigzags over the whole plot would be a million shapes.
+    const MAX_DASHED_LENGTH: f32 = 20_000.0;
+    let color = kind.map_or(colors(ui).text, |kind| kind.color(ui)).gamma_multiply(opacity);
+    let (width, dashes) = match kind {
+        Some(SeriesKind::Edited) => (2.0, None),
+        Some(SeriesKind::Saved) => (1.2, None),
+        Some(SeriesKind::Baseline) => (1.5, Some((6.0, 3.5))),
+        None => (1.0, Some((1.5, 3.0))),
+    };
+    let length: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    match dashes.filter(|_| length < MAX_DASHED_LENGTH) {
+        Some((dash, gap)) => ui.painter().extend(Shape::dashed_line(&points, Stroke::new(width, color), dash, gap)),
+        None => _ = ui.painter().line(points, Stroke::new(width, color)),
+    }
+}
+
+/// A band within a window, as the time and the extent of each stretch.
+fn stretches(band: &Band, window: Range) -> impl Iterator<Item = (f64, Range)> {
+    let step = curve::step_of(&band.worst.1);
+    let samples = curve::samples_in(window, step, band.envelope.len());
+    let (first, length) = (samples.start, samples.len().div_ceil(curve::STRETCHES).max(1));
+    band.envelope[samples].chunks(length).enumerate().filter_map(move |(index, chunk)| {
+        let extent = Range::spanning(chunk.iter().flat_map(|range| [range.min, range.max]))?;
+        Some(((first + index * length) as f64 * step, extent))
+    })
+}
+
+fn paint_band(ui: &Ui, axes: Axes, band: &Band, color: Color32) {
+    let mut mesh = Mesh::default();
+    for (index, (time, extent)) in stretches(band, axes.x).enumerate() {
+        [extent.min, extent.max]
+            .into_iter()
+            .for_each(|y| mesh.colored_vertex(axes.screen(time, axes.y.clamp(y)), color));
+        if let Some(corner) = (2 * index as u32).checked_sub(2) {
+            mesh.add_triangle(corner, corner + 1, corner + 2);
+            mesh.add_triangle(corner + 2, corner + 1, corner + 3);
+        }
+    }
+    ui.painter().add(mesh);
+}

@@ -1,0 +1,81 @@
+//! A slider for each parameter that has bounds, grouped by whose it is.
+
+use egui::{Slider, SliderClamping, Ui};
+use fuzzyforge::internal::model::{Range, number};
+use fuzzyforge::internal::sim::Contender;
+use fuzzyforge::internal::sim::worlds::plant::Plant;
+
+use crate::editor::session::document::{Gesture, ScenarioEdit};
+use crate::editor::session::tuning::{Goal, TuningAction};
+use crate::editor::ui::action::Action;
+use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::colors;
+use crate::editor::ui::widgets::{Number, layout};
+use crate::editor::ui::worlds::WorldScene;
+
+pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
+    let setup = &scene.preview.setup;
+    let Some(world) = setup.constants.world().recorded() else { return };
+    let gains = [Contender::Systems, Contender::Baseline].map(|contender| (contender, world.gains(setup, contender)));
+    let owner =
+        |name: &str| gains.iter().find(|(_, gains)| gains.iter().any(|gain| gain.key == name)).map(|(it, _)| *it);
+    for (title, group) in
+        [("Fuzzy gains", Some(Contender::Systems)), ("Baseline gains", Some(Contender::Baseline)), ("Plant", None)]
+    {
+        let own = plant.parameters.iter().filter(|parameter| owner(&parameter.name) == group);
+        let bounded: Vec<_> =
+            own.filter_map(|it| Some((it, it.value.bounds.filter(|bounds| bounds.is_sound())?))).collect();
+        if bounded.is_empty() {
+            continue;
+        }
+        ui.add_space(2.0);
+        layout::heading(ui, title, |ui| {
+            group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene))
+        });
+        for (parameter, bounds) in bounded {
+            if let Some((value, gesture)) = row(ui, &parameter.name, parameter.value.value, bounds) {
+                let edit = if bounds.contains(value) {
+                    ScenarioEdit::Numbers(vec![(parameter.name.clone(), value)])
+                } else {
+                    // The bounds follow the value, and stay wide when it comes back.
+                    let mut widened = plant.clone();
+                    let own = widened.parameters.iter_mut().filter(|it| it.name == parameter.name);
+                    own.for_each(|it| it.value.set(value));
+                    ScenarioEdit::Constants(widened.into_constants())
+                };
+                scene.edit(format!("Change {}", parameter.name), edit, gesture);
+            }
+        }
+    }
+}
+
+/// Leads to the Tune tab, with this side as its goal.
+fn tune_button(ui: &mut Ui, title: &str, contender: Contender, scene: &mut WorldScene<'_>) {
+    let button = egui::Button::new(egui::RichText::new("Tune…").color(colors(ui).accent)).frame_when_inactive(false);
+    let is_possible = !scene.preview.roles().is_empty();
+    let response = ui.add_enabled(is_possible, button).accessible_name(format!("Tune the {}", title.to_lowercase()));
+    if response.on_disabled_hover_text("Put a system in the loop first").clicked() {
+        scene.out.push(Action::OpenRoles(scene.preview.kind));
+        scene.out.push(Action::Tuning(TuningAction::Goal(Goal::Measure(scene.preview.kind, contender))));
+        scene.out.command(Command::ShowTune);
+    }
+}
+
+fn row(ui: &mut Ui, name: &str, value: f64, bounds: Range) -> Option<(f64, Option<Gesture>)> {
+    const NUMBER_WIDTH: f32 = 56.0;
+    layout::wide_row(ui, name, 74.0, |ui| {
+        ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
+        let mut slid = value;
+        let slider = Slider::new(&mut slid, bounds.min..=bounds.max)
+            .logarithmic(bounds.min * bounds.max > 0.0)
+            .clamping(SliderClamping::Never)
+            .smart_aim(false)
+            .show_value(false);
+        let response = ui.add(slider).accessible_name(format!("{name} slider"));
+        let gesture = if response.is_pointer_button_down_on() { Gesture::Pointer } else { Gesture::Key };
+        let slid = response.changed().then(|| (bounds.clamp(number::significant(slid, 3)), Some(gesture)));
+        let scale = Range::new(0.0, (4.0 * value.abs()).clamp(bounds.span() / 100.0, bounds.span()));
+        let typed = Number::new(name, value, scale).width(NUMBER_WIDTH).show(ui);
+        typed.map(|change| (change.value, change.gesture)).or(slid)
+    })
+}

@@ -1,0 +1,84 @@
+//! The questions that take a system to a running loop.
+
+use egui::{Margin, TextEdit, Ui};
+use fuzzyforge::internal::model::{Choice, limits};
+use fuzzyforge::internal::sim::Constants;
+use fuzzyforge::internal::sim::worlds::plant::Plant;
+use fuzzyforge::internal::sim::worlds::plant::template::{self, Drive, Feed, Model, Wiring};
+
+use crate::editor::session::document::{Document, Version};
+use crate::editor::ui::widgets::{choice, dropdown, layout};
+use crate::editor::ui::worlds::Starter;
+
+const LABEL_WIDTH: f32 = 130.0;
+
+pub struct LoopStarter {
+    text: String,
+    /// The wiring, and the version of the system that it is for.
+    wiring: Option<(Version, Wiring)>,
+    /// The loop for the present answers, which takes a few runs to make.
+    made: Option<Result<Constants, String>>,
+}
+
+impl Default for LoopStarter {
+    fn default() -> Self {
+        Self { text: Model::default().transfer_function().into(), wiring: None, made: None }
+    }
+}
+
+impl Starter for LoopStarter {
+    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String> {
+        if self.wiring.take_if(|(version, _)| *version != document.version()).is_some() {
+            self.made = None;
+        }
+        let (_, wiring) = self.wiring.get_or_insert_with(|| (document.version(), Wiring::guess(document.chain())));
+        let before = (self.text.clone(), wiring.clone());
+
+        layout::heading(ui, "The plant", |_| {});
+        ui.horizontal(|ui| {
+            for model in Model::ALL {
+                let text = model.transfer_function().to_owned();
+                ui.selectable_value(&mut self.text, text, model.caption()).on_hover_text(model.help());
+            }
+        });
+        layout::wide_row(ui, "Transfer function", LABEL_WIDTH, |ui| {
+            let field =
+                TextEdit::singleline(&mut self.text).char_limit(limits::TEXT_BYTES / 4).margin(Margin::symmetric(6, 4));
+            ui.add(field.desired_width(ui.available_width())).accessible_name("Transfer function");
+        });
+        layout::hint(
+            ui,
+            "Type or paste your own, also as tf([1], [1 2 1]). States and nonlinear formulas can be added afterwards.",
+        );
+
+        ui.add_space(4.0);
+        layout::heading(ui, "The loop", |_| {});
+        let system = document.system();
+        egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
+            for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
+                let label = format!("{} gets", input.name);
+                let picked =
+                    layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, Feed::ALL, 200.0));
+                *feed = picked.unwrap_or(*feed);
+            }
+        });
+        let driver = system.outputs.get(wiring.output).map_or("", |output| &output.name);
+        if system.outputs.len() > 1 {
+            layout::wide_row(ui, "The output to use", LABEL_WIDTH, |ui| {
+                dropdown(ui, "The output to use", driver, Some(200.0), |ui| {
+                    for (index, output) in system.outputs.iter().enumerate() {
+                        ui.selectable_value(&mut wiring.output, index, &output.name);
+                    }
+                });
+            });
+        }
+        let label = format!("{driver} sets");
+        let picked =
+            layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, Drive::ALL, 200.0));
+        wiring.drive = picked.unwrap_or(wiring.drive);
+
+        self.made.take_if(|_| before.0 != self.text || before.1 != *wiring);
+        let make = || template::closed_loop(document.chain(), wiring, &self.text).map(Plant::into_constants);
+        self.made.get_or_insert_with(make).clone()
+    }
+}

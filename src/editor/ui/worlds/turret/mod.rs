@@ -1,0 +1,137 @@
+//! The turret's views.
+
+mod experiments;
+mod fire_control;
+mod gauges;
+mod picture;
+mod strips;
+
+use egui::{Align2, Role, Sense, Ui, vec2};
+use fuzzyforge::internal::model::Range;
+use fuzzyforge::internal::sim::State;
+use fuzzyforge::internal::sim::worlds::turret::{Params, STEP, Turret};
+
+use super::{RunSide, WorldScene, WorldView};
+use crate::editor::session::document::ScenarioEdit;
+use crate::editor::ui::svg;
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::layout::{child, split};
+use crate::editor::ui::widgets::{Icon, Named, Number, icon_toggle, layout};
+
+pub fn view() -> Box<dyn WorldView> {
+    Box::new(TurretView::default())
+}
+
+#[derive(Default)]
+struct TurretView {
+    fire_control_hidden: bool,
+    /// What the fire-control panel shows while it is paused.
+    held: Option<fire_control::Instant>,
+}
+
+impl WorldView for TurretView {
+    fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>) {
+        let (preview, Some(turret)) = (scene.preview, scene.state::<Turret>(side)) else { return };
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click());
+        let name = format!("{} arena", scene.title(side).unwrap_or("Turret"));
+        layout::card(ui, rect);
+        svg::offer(ui, rect, name.clone());
+        let view = picture::View::new(rect);
+        let is_live = side == RunSide::Edited && preview.runs().is_some_and(|runs| !runs.edited.timeline.is_rewound());
+        let params = if is_live { Params::of(&preview.setup.constants) } else { turret.params };
+        let between = if turret.is_over() { 1.0 } else { preview.between };
+        picture::paint(ui, view, turret, between, turret.time() - (1.0 - between) * STEP);
+        gauges::paint(ui, rect, turret, params.gate);
+        tally(ui, rect, turret, scene.title(side));
+
+        let response = response.named(Role::Canvas, &name).on_hover_cursor(egui::CursorIcon::Crosshair);
+        if response.clicked() {
+            // From the keyboard there is no pointer, so the drone comes from the far right.
+            let at = view.world(response.interact_pointer_pos().unwrap_or(rect.right_center()));
+            scene.intervene(move |turret: &mut Turret| turret.add_drone(at));
+        }
+    }
+
+    fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        instruments(ui, self, scene);
+    }
+
+    fn aspect(&self) -> f32 {
+        1.3
+    }
+
+    fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        experiments::button(ui, scene);
+    }
+
+    fn transport(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        let gate = Params::of(&scene.preview.setup.constants).gate;
+        if let Some(change) = Number::new("Gate", gate, Range::UNIT).within(Range::UNIT).width(48.0).show(ui) {
+            scene.edit(
+                "Change the gate",
+                ScenarioEdit::Constant("gate".into(), change.value.to_string()),
+                change.gesture,
+            );
+        }
+        layout::hint(ui, "Gate");
+    }
+}
+
+/// The wave and the score, in the top corners.
+fn tally(ui: &Ui, rect: egui::Rect, turret: &Turret, title: Option<&str>) {
+    let (colors, painter, inner) = (colors(ui), ui.painter(), rect.shrink2(vec2(9.0, 7.0)));
+    let (spawner, params) = (&turret.spawner, &turret.params);
+    let wave = format!("Wave {} of {}", spawner.wave + 1, params.waves);
+    let lines = [
+        (title.unwrap_or(&wave), theme::SMALL, colors.strong),
+        (&format!("{} of {}", spawner.sent, params.drones), theme::TINY, colors.weak),
+    ];
+    for (row, (text, font, color)) in lines.into_iter().enumerate() {
+        painter.text(inner.left_top() + vec2(0.0, 15.0 * row as f32), Align2::LEFT_TOP, text, font, color);
+    }
+    let kills = painter.text(
+        inner.right_top() - vec2(0.0, 2.0),
+        Align2::RIGHT_TOP,
+        turret.kills,
+        theme::LARGE_NUMBER,
+        colors.strong,
+    );
+    painter.text(kills.left_bottom() - vec2(4.0, 3.0), Align2::RIGHT_BOTTOM, "kills", theme::TINY, colors.weak);
+    let color = if turret.breaches > 0 { colors.error } else { colors.weak };
+    painter.text(kills.right_bottom(), Align2::RIGHT_TOP, format!("{} got in", turret.breaches), theme::TINY, color);
+}
+
+fn instruments(ui: &mut Ui, state: &mut TurretView, scene: &mut WorldScene<'_>) {
+    let rect = ui.max_rect();
+    let halves = split(rect, rect.width() * 0.5);
+    // Where there is room for only one, the switch chooses between them.
+    let (left, right) = match (state.fire_control_hidden, rect.width() > 300.0) {
+        (true, _) => (None, Some(rect)),
+        (false, false) => (Some(rect), None),
+        (false, true) => (Some(halves.0), Some(halves.1)),
+    };
+    if let Some(rect) = left {
+        layout::card(ui, rect);
+        svg::offer(ui, rect.with_min_y(rect.top() + theme::ROW), "Fire control");
+        let now = fire_control::Instant::of(scene.preview);
+        let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "fire control");
+        layout::heading(ui, "Fire control", |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            state.fire_control_hidden = icon_toggle(ui, Icon::Close, "Hide fire control", false).clicked();
+            if icon_toggle(ui, Icon::Pause, "Hold this instant", state.held.is_some()).clicked() {
+                state.held = state.held.is_none().then(|| now.clone());
+            }
+        });
+        state.held.as_ref().unwrap_or(&now).show(ui);
+    }
+    if let Some(rect) = right {
+        layout::card(ui, rect);
+        let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "strips");
+        layout::heading(ui, "Last 12 seconds", |ui| {
+            if state.fire_control_hidden && ui.small_button("Show fire control").clicked() {
+                state.fire_control_hidden = false;
+            }
+        });
+        strips::show(ui, scene);
+    }
+}

@@ -1,0 +1,62 @@
+//! What exports and generated code must know of the engine to give the same numbers.
+
+use std::collections::BTreeSet;
+
+use super::Engine;
+use super::aggregate::TermCurve;
+use super::output::Defuzzification;
+pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
+pub use super::rule_base::Term;
+pub use super::sampled::{ClippedGroup, Fitted, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
+use super::weighted;
+use crate::runtime::model::{Function, Hedge, Implication, Range, SNorm, SetId, Side};
+
+/// The number that a hedged set stands for in a weighted average; none if it is zero over the
+/// whole range.
+pub fn fixed_value(function: &Function, hedges: &[Hedge], range: Range) -> Option<f64> {
+    let term = TermCurve {
+        function: function.clone(),
+        ceiling: None,
+        hedges: hedges.to_vec(),
+        implication: Implication::Scale,
+    };
+    weighted::fixed_value(&term, range)
+}
+
+#[doc(hidden)]
+impl Engine {
+    /// How the rules on one term of an output are merged before defuzzifying, if they are.
+    pub fn merge(&self, output: usize) -> Option<SNorm> {
+        self.outputs[output].merge
+    }
+
+    /// The samples of an output whose sets are too narrow for even ones.
+    pub fn fitted_samples(&self, output: usize) -> Option<&Fitted> {
+        self.outputs[output].fitted.as_ref()
+    }
+
+    /// The concluded sets for whose sake automatic sampling has left its even samples. If there are
+    /// none, [`Sampling::plain`](crate::runtime::model::Sampling::plain) gives the very same results.
+    pub fn sets_between_samples(&self) -> impl Iterator<Item = SetId> {
+        self.outputs.iter().zip(&self.rules.terms).enumerate().flat_map(|(index, (output, terms))| {
+            // The terms with the lower curves follow those with the upper.
+            let missed = output.fitted.iter().flat_map(|fitted| &fitted.missed);
+            let sets: BTreeSet<usize> = missed.map(|term| terms[term % terms.len()].set).collect();
+            sets.into_iter().map(move |set| Side::Output.at(index).set(set))
+        })
+    }
+
+    /// Whether an output's result is the middle of an interval.
+    pub fn reduces(&self, output: usize) -> bool {
+        self.type_2.as_ref().is_some_and(|type_2| type_2.outputs[output].is_some())
+    }
+
+    /// The sums that give an output's centroid without visiting the samples, if the engine has them.
+    pub fn centroid_shortcut(&self, output: usize) -> Option<Vec<ClippedGroup>> {
+        match &self.outputs[output].method {
+            Defuzzification::Overlaps(overlaps) => Some(overlaps.clipped_groups()),
+            Defuzzification::Summed(summed) => Some(summed.clipped_groups()),
+            _ => None,
+        }
+    }
+}

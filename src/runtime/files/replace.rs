@@ -1,0 +1,147 @@
+//! Whether a result may take the place of the file that is at its path. Every command and the
+//! editor write their results through here.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::kind::{self, FileKind};
+use super::seal::{Checksum, Seal};
+use super::{Cause, FileError, save};
+use crate::runtime::formats::{self, Format, text};
+use crate::runtime::model::limits;
+
+/// What the user lets a result replace.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Consent {
+    /// The user named the file, so it may go if it is of the result's own kind.
+    #[default]
+    SameKind,
+    /// As `SameKind`, for the very file that the result was made from.
+    Source,
+    /// As `SameKind`, for an export that is made again unasked. The file must still be what was last
+    /// exported there, which had this checksum.
+    Unedited(Checksum),
+    /// The user gave `--force`, or answered the editor's question.
+    Anything,
+}
+
+/// Why a file is not replaced unasked. `Display` gives what follows the file's name in a sentence.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Objection {
+    #[error("holds {0}")]
+    OtherKind(FileKind),
+    #[error("is not {0}")]
+    Unrecognised(FileKind),
+    #[error("has been edited since it was exported")]
+    Edited,
+    #[error("has no checksum of fuzzyforge's, and may be written by hand")]
+    HandWritten,
+    #[error("has {0} function blocks, and some would be lost")]
+    MoreBlocks(usize),
+    #[error("has comments that would be lost")]
+    Comments,
+    #[error("holds an earlier recording, which cannot be made again")]
+    Recording,
+    #[error("is not part of the project that is being replaced")]
+    NotMember,
+}
+
+/// Finds out ahead of long work whether [`save_result`] is likely to succeed, and changes nothing.
+pub fn check_result(path: &Path, kind: FileKind, consent: Consent) -> Result<(), FileError> {
+    save::check_writable(path)?;
+    check_replace(path, kind, None, consent)
+}
+
+/// Saves a result, unless that would lose a file that the user has not given up.
+pub fn save_result(path: &Path, kind: FileKind, bytes: &[u8], consent: Consent) -> Result<(), FileError> {
+    // No consent would help with a file that cannot be written, so that is said first.
+    save::check_writable(path)?;
+    let text = text::decode(bytes);
+    check_replace(path, kind, Some(&text), consent)?;
+    match kind {
+        FileKind::Preset | FileKind::Project | FileKind::Scenario => save::save_preset(path, &text),
+        _ => save::save(path, bytes),
+    }
+}
+
+/// Decides whether a result of this kind may go to `path`. `new` is its text, once that is known.
+pub fn check_replace(path: &Path, kind: FileKind, new: Option<&str>, consent: Consent) -> Result<(), FileError> {
+    // A device or a pipe has nothing to lose, and a folder gives its own error on saving.
+    if consent == Consent::Anything || !path.is_file() {
+        return Ok(());
+    }
+    let (mut old, most) = (Vec::new(), limits::FILE_BYTES + 4 * new.map_or(0, str::len));
+    let read = File::open(path).and_then(|file| file.take(most as u64).read_to_end(&mut old));
+    read.map_err(|error| FileError::reading(path, error))?;
+    objection(&text::decode(&old), kind, new, consent).map_or(Ok(()), |objection| Err(objection.at(path)))
+}
+
+fn objection(old: &str, wanted: FileKind, new: Option<&str>, consent: Consent) -> Option<Objection> {
+    if old.trim().is_empty() || new.is_some_and(|new| new.lines().eq(old.lines())) {
+        return None;
+    }
+    let new = new.unwrap_or("");
+    match (FileKind::of(old), wanted) {
+        (FileKind::Other, FileKind::RuleTable) if have_same_row_headings(old, new) => None,
+        (FileKind::Other, _) => Some(Objection::Unrecognised(wanted)),
+        (FileKind::Trace, _) if !is_computed(old) && old.lines().next() != new.lines().next() => {
+            Some(Objection::Unrecognised(wanted))
+        }
+        (found, _) if found != wanted => Some(Objection::OtherKind(found)),
+        (FileKind::Code | FileKind::Foreign(_), _) if is_edited(old, consent) => Some(Objection::Edited),
+        (FileKind::Recording, _) => Some(Objection::Recording),
+        (FileKind::Foreign(format), _) => loss_in_foreign(old, new)
+            .or((consent != Consent::Source && is_hand_written(old, format)).then_some(Objection::HandWritten)),
+        _ => None,
+    }
+}
+
+/// A `.fis` has no place for a checksum, so an edit to it shows only against one that was kept.
+fn is_edited(export: &str, consent: Consent) -> bool {
+    match (Seal::of(export), consent) {
+        (Some(seal), _) => seal == Seal::Broken,
+        (None, Consent::Unedited(last)) => last != Checksum::of(export),
+        (None, _) => false,
+    }
+}
+
+/// People write FCL and FLL as they write code, and only our exports have a checksum. A `.fis` is
+/// written by tools, and all of them write it alike.
+fn is_hand_written(text: &str, format: Format) -> bool {
+    format != Format::Fis && Seal::of(text).is_none()
+}
+
+/// A grid of one input has no mark of its own, so it is known by the names down its side.
+fn have_same_row_headings(old: &str, new: &str) -> bool {
+    let side = |text| Some(kind::table_rows(text)?.into_iter().map(|row| row[0]).collect::<Vec<_>>());
+    side(old).is_some_and(|old| Some(old) == side(new))
+}
+
+/// Whether a table has numbers with more digits than any instrument measures.
+fn is_computed(table: &str) -> bool {
+    table
+        .lines()
+        .skip(1)
+        .flat_map(|row| row.split(','))
+        .any(|cell| cell.bytes().filter(u8::is_ascii_digit).count() > 14)
+}
+
+/// What another tool's file holds, besides a system, that `new` does not.
+fn loss_in_foreign(old: &str, new: &str) -> Option<Objection> {
+    let read = |text: &str| formats::read_all(text.as_bytes()).unwrap_or_default();
+    let blocks = read(old);
+    if blocks.len() > 1 && blocks.len() > read(new).len() {
+        return Some(Objection::MoreBlocks(blocks.len()));
+    }
+    let letters = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).collect::<String>();
+    let (kept, mut comments) = (letters(new), blocks.iter().map(|block| letters(&block.loaded.system.about.note)));
+    (Seal::of(old).is_none() && comments.any(|comment| !kept.contains(&comment))).then_some(Objection::Comments)
+}
+
+impl Objection {
+    /// The error that refuses to replace the file at `path`.
+    pub fn at(self, path: &Path) -> FileError {
+        FileError { path: path.to_owned(), cause: Cause::WouldLose(self) }
+    }
+}

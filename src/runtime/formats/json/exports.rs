@@ -1,0 +1,35 @@
+//! The list of remembered exports, which presets and projects both keep under `Editor`.
+
+use serde_json::Value;
+
+use super::fields::{Node, Read};
+use super::layout::Object;
+use crate::runtime::model::{Diagnostic, MAX_EXPORTS, RememberedExport};
+
+pub fn read_exports(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Vec<RememberedExport>> {
+    if let Some(count) = node.value.as_array().map(Vec::len).filter(|&count| count > MAX_EXPORTS) {
+        return Err(node.error(format!("there are {count} exports, and the limit is {MAX_EXPORTS}")));
+    }
+    node.each(|node| {
+        let mut fields = node.fields()?;
+        Ok(RememberedExport {
+            path: fields.required("Path", Node::text)?.replace('\\', "/").into(),
+            is_float: fields.or_default("Float", Node::flag)?,
+            table: fields.optional("Table", |node| node.whole(2..=1 << 20))?,
+            is_for_fuzzylite: fields.or_default("ForFuzzylite", Node::flag)?,
+            on_save: fields.or_default("OnSave", Node::flag)?,
+            extras: fields.finish(remarks),
+        })
+    })
+}
+
+pub fn write_export(export: &RememberedExport) -> Value {
+    Object::default()
+        .put("Path", export.path.to_string_lossy().replace('\\', "/"))
+        .maybe("Float", export.is_float.then_some(true))
+        .maybe("Table", export.table)
+        .maybe("ForFuzzylite", export.is_for_fuzzylite.then_some(true))
+        .maybe("OnSave", export.on_save.then_some(true))
+        .extras(&export.extras)
+        .into()
+}

@@ -1,0 +1,162 @@
+//! Numbers as people write and read them.
+
+/// Reads a finite number as it is typed, with a decimal point or a decimal comma.
+pub fn parse(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let plain = text.parse().or_else(|_| text.replace('−', "-").replacen(',', ".", 1).parse());
+    plain.ok().filter(|value: &f64| value.is_finite())
+}
+
+/// The decimal mark that a file is known to use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Point,
+    Comma,
+    Unknown,
+}
+
+/// Why text in a file was not taken as a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unclear {
+    NotANumber,
+    /// As in 1,234, the mark could be a decimal mark or group the thousands.
+    Ambiguous,
+}
+
+/// Reads a finite number from a file, where thousands may be grouped and we must not guess.
+pub fn parse_in(text: &str, mark: Mark) -> Result<f64, Unclear> {
+    let text = text.trim();
+    let plain = |text: &str| text.parse().ok().filter(|value: &f64| value.is_finite()).ok_or(Unclear::NotANumber);
+    if mark != Mark::Comma
+        && let Ok(value) = plain(text)
+    {
+        return Ok(value);
+    }
+    let decimal = match (mark_of(text), mark) {
+        (Mark::Unknown, Mark::Unknown) if text.contains(',') => return Err(Unclear::Ambiguous),
+        (Mark::Comma, _) | (Mark::Unknown, Mark::Comma) => ',',
+        _ => '.',
+    };
+    let text = text.replace('−', "-");
+    let (whole, fraction) = text.split_once(decimal).unwrap_or((&text, ""));
+    let groups: Vec<&str> = whole.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
+    if !groups[1..].iter().all(|group| group.len() == 3) || (groups.len() > 1 && !is_leading_group(groups[0])) {
+        return Err(Unclear::NotANumber);
+    }
+    plain(&if fraction.is_empty() { groups.concat() } else { format!("{}.{fraction}", groups.concat()) })
+}
+
+/// The decimal mark that a number's own text proves.
+pub fn mark_of(text: &str) -> Mark {
+    let text = text.trim();
+    let Some(at) = text.rfind([',', '.']) else {
+        return Mark::Unknown;
+    };
+    let (before, last, after) = (&text[..at], &text[at..=at], &text[at + 1..]);
+    let (this, other) = if last == "," { (Mark::Comma, Mark::Point) } else { (Mark::Point, Mark::Comma) };
+    if before.contains(last) {
+        other
+    } else if is_leading_group(before) && after.len() == 3 && after.bytes().all(|c| c.is_ascii_digit()) {
+        Mark::Unknown
+    } else {
+        this
+    }
+}
+
+fn is_leading_group(text: &str) -> bool {
+    let digits = text.trim_start_matches(['-', '+', '−']);
+    (1..=3).contains(&digits.len()) && !digits.starts_with('0') && digits.bytes().all(|c| c.is_ascii_digit())
+}
+
+/// The shortest text that reads back as exactly `value`.
+pub fn exact(value: f64) -> String {
+    let size = value.abs();
+    if value.is_nan() {
+        "nan".into()
+    } else if size != 0.0 && !(1e-5..1e16).contains(&size) {
+        format!("{value:e}")
+    } else {
+        format!("{value}")
+    }
+}
+
+/// `value` to six significant digits without trailing zeros, for use in a sentence.
+pub fn short(value: f64) -> String {
+    exact(significant(value, 6) + 0.0)
+}
+
+/// `value` to four significant digits, for a figure of any size in a narrow column.
+pub fn brief(value: f64) -> String {
+    let is_plain = value == 0.0 || (1e-3..1e6).contains(&value.abs());
+    if is_plain { exact(significant(value, 4) + 0.0) } else { format!("{value:.1e}") }
+}
+
+/// `value` with so many decimals, never as "-0.00".
+pub fn fixed(value: f64, decimals: usize) -> String {
+    if value.abs() >= 1e12 || decimals > 10 {
+        return format!("{value:.3e}");
+    }
+    let text = format!("{value:.decimals$}");
+    match text.strip_prefix('-') {
+        Some(digits) if digits.bytes().all(|c| matches!(c, b'0' | b'.')) => digits.to_owned(),
+        _ => text,
+    }
+}
+
+/// `value` rounded to so many significant digits.
+pub fn significant(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// `value` without the last digits' noise that arithmetic leaves: 0.30000000000000004 is 0.3.
+pub fn tidy(value: f64) -> f64 {
+    significant(value, 12) + 0.0
+}
+
+/// The multiple of `step` nearest to `value`.
+pub fn round_to(value: f64, step: f64) -> f64 {
+    significant((value / step).round() * step, 15) + 0.0
+}
+
+/// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.log10().floor());
+    let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least * (1.0 - 1e-9));
+    tidy(factor.unwrap_or(10.0) * power)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_either_decimal_mark_and_nothing_infinite() {
+        assert_eq!(parse(" 1,5 "), Some(1.5));
+        assert_eq!(parse("−2e3"), Some(-2000.0));
+        for text in ["", "nan", "inf", "1e999", "1,2,3", "1,234.5"] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_file_is_never_guessed_at() {
+        assert_eq!(parse_in("1,234", Mark::Unknown), Err(Unclear::Ambiguous));
+        assert_eq!(parse_in("1,234", Mark::Point), Ok(1234.0));
+        assert_eq!(parse_in("1,234", Mark::Comma), Ok(1.234));
+        assert_eq!(parse_in("1.234", Mark::Comma), Ok(1234.0));
+        assert_eq!(parse_in("0,125", Mark::Unknown), Ok(0.125));
+        assert_eq!(parse_in("-1.234,5", Mark::Unknown), Ok(-1234.5));
+        assert_eq!(parse_in("1 234", Mark::Unknown), Ok(1234.0));
+        for text in ["1,2,3", "1 2", "nan", "", "1.2.3"] {
+            assert_eq!(parse_in(text, Mark::Comma), Err(Unclear::NotANumber), "{text}");
+        }
+    }
+
+    #[test]
+    fn rounding_leaves_no_noise() {
+        assert_eq!(round_to(0.29, 0.1), 0.3);
+        assert_eq!(round_step(0.013), 0.02);
+        assert_eq!(fixed(-0.0001, 2), "0.00");
+        assert_eq!(short(1.0 / 3.0), "0.333333");
+    }
+}

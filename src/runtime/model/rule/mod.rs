@@ -1,0 +1,131 @@
+//! Rules. A rule is its text; the syntax tree is derived from it once and kept beside it.
+
+mod lexer;
+mod parser;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use lexer::{Keyword, Token, TokenKind, tokens};
+pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
+
+use super::{About, ActivationGroup, Extras, Implication, SNorm, TNorm, Tuning, number};
+
+/// One rule, sound or not.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    source: Arc<Source>,
+    /// A rule that is switched off keeps its place and has strength 0.
+    pub enabled: bool,
+    /// Where it departs from the system's operators.
+    pub operators: RuleOperators,
+    /// The rules that it competes with to fire. Without any, the system's activation applies.
+    pub activation_group: Option<Arc<ActivationGroup>>,
+    /// The name under which the author has filed it. It takes no part in inference.
+    pub group: Option<Arc<str>>,
+    /// Whether it is off only because its group was switched off, and so comes back on with it.
+    pub off_with_group: bool,
+    /// Whether the tuner may change its weight.
+    pub tuning: Tuning,
+    /// Its label and note.
+    pub about: About,
+    /// Unknown keys of its entry in a preset.
+    pub extras: Extras,
+}
+
+/// Where one rule departs from the system's operators.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RuleOperators {
+    /// Its own AND.
+    pub and: Option<TNorm>,
+    /// Its own OR.
+    pub or: Option<SNorm>,
+    /// Its own implication, for all its conclusions.
+    pub implication: Option<Implication>,
+}
+
+#[derive(Debug)]
+struct Source {
+    text: String,
+    parsed: parser::Parsed,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || self.text == other.text
+    }
+}
+
+impl Source {
+    fn new(text: String) -> Arc<Self> {
+        Arc::new(Self { parsed: parser::parse(&text), text })
+    }
+}
+
+impl Rule {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            source: Source::new(text.into()),
+            enabled: true,
+            operators: RuleOperators::default(),
+            activation_group: None,
+            group: None,
+            off_with_group: false,
+            tuning: Tuning::Default,
+            about: About::default(),
+            extras: Extras::new(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// As much of the rule as could be understood.
+    pub fn syntax(&self) -> &Statement {
+        &self.source.parsed.statement
+    }
+
+    /// Every fault in the text that can be seen without knowing the system's names.
+    pub fn errors(&self) -> &[SyntaxError] {
+        &self.source.parsed.errors
+    }
+
+    /// The same rule with other text.
+    pub fn with_text(&self, text: impl Into<String>) -> Self {
+        Self { source: Source::new(text.into()), ..self.clone() }
+    }
+
+    pub fn is_in(&self, group: &str) -> bool {
+        self.group.as_deref() == Some(group)
+    }
+
+    /// The same rule, switched on or off on its own.
+    pub fn switched(&self, enabled: bool) -> Self {
+        Self { enabled, off_with_group: false, ..self.clone() }
+    }
+
+    /// The same rule in another group, or in none.
+    pub fn filed_under(&self, group: Option<Arc<str>>) -> Self {
+        Self { off_with_group: self.off_with_group && group == self.group, group, ..self.clone() }
+    }
+
+    /// The same rule with another weight, and the rest of its text untouched.
+    pub fn with_weight(&self, weight: f64) -> Self {
+        let (text, written) = (self.text(), number::exact(weight));
+        self.with_text(match self.source.parsed.weight {
+            Some(span) if weight == 1.0 => format!("{}{}", text[..span.start].trim_end(), &text[span.end..]),
+            Some(span) => span.replace(text, &format!("WITH {written}")),
+            None if weight == 1.0 => return self.clone(),
+            None => format!("{} WITH {written}", text.trim_end()),
+        })
+    }
+}
+
+impl From<&Statement> for Rule {
+    fn from(statement: &Statement) -> Self {
+        Self::new(statement.to_string())
+    }
+}

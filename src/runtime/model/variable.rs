@@ -1,0 +1,276 @@
+//! Variables, their sets, and the ids that point at them.
+
+use super::{Function, OutputSettings, limits, name, number};
+
+/// An input or an output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    /// What rules call it.
+    pub name: String,
+    /// The values that it is meant to take.
+    pub range: Range,
+    /// An input's value until one is given. It takes no part in an output's inference.
+    pub default: f64,
+    /// Whether a value outside the range is brought back into it.
+    pub clamp: bool,
+    /// In the author's order.
+    pub sets: Vec<Set>,
+    /// Always the default on an input.
+    pub output: OutputSettings,
+    /// Shown beside its values. Nothing is converted.
+    pub unit: String,
+    /// Its label and note.
+    pub about: About,
+    /// Unknown keys of its entry in a preset.
+    pub extras: Extras,
+    /// Unknown keys beside `Min` and `Max`.
+    pub range_extras: Extras,
+}
+
+impl Variable {
+    /// A variable with no sets.
+    pub fn new(side: Side, name: impl Into<String>, range: Range) -> Self {
+        Self {
+            name: name.into(),
+            range,
+            default: 0.0,
+            clamp: side.clamps_by_default(),
+            sets: Vec::new(),
+            output: OutputSettings::default(),
+            unit: String::new(),
+            about: About::default(),
+            extras: Extras::default(),
+            range_extras: Extras::default(),
+        }
+    }
+
+    /// The index of the first set of that name.
+    pub fn find_set(&self, wanted: &str) -> Option<usize> {
+        self.sets.iter().position(|set| name::same(&set.name, wanted))
+    }
+
+    /// `wanted`, numbered if one of the sets has that name.
+    pub fn unused_set_name(&self, wanted: &str) -> String {
+        name::unused(wanted, |name| self.find_set(name).is_some())
+    }
+
+    /// Whether an input can be evaluated at `value`. Clamping brings even an infinite one into range.
+    pub fn accepts(&self, value: f64) -> bool {
+        value.is_finite() || (self.clamp && !value.is_nan())
+    }
+
+    /// The name as it goes on an axis, with the unit in brackets.
+    pub fn caption(&self) -> String {
+        if self.unit.trim().is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.unit.trim()) }
+    }
+
+    /// A value at the precision that suits the range, followed by the unit.
+    pub fn with_unit(&self, value: f64) -> String {
+        format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()
+    }
+
+    /// Whether `text` is this variable's name or label.
+    pub fn answers_to(&self, text: &str) -> bool {
+        name::same(&self.name, text) || (!text.is_empty() && name::same(self.about.label.trim(), text))
+    }
+}
+
+/// A fuzzy set of one variable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Set {
+    /// What rules call it.
+    pub name: String,
+    /// Its membership function, or the value that it concludes.
+    pub function: Function,
+    /// Whether the tuner may move it.
+    pub tuning: Tuning,
+    /// Its label and note.
+    pub about: About,
+    /// Unknown keys of its entry in a preset.
+    pub extras: Extras,
+}
+
+impl Set {
+    pub fn new(name: impl Into<String>, function: impl Into<Function>) -> Self {
+        Self {
+            name: name.into(),
+            function: function.into(),
+            tuning: Tuning::Default,
+            about: About::default(),
+            extras: Extras::default(),
+        }
+    }
+}
+
+/// Words for people, which take no part in inference.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct About {
+    /// A free-form name, such as the one that an imported file used.
+    pub label: String,
+    /// Any text, of any number of lines.
+    pub note: String,
+    /// Unknown keys of the entry that these came from.
+    pub extras: Extras,
+    /// Unknown keys of the `Tuning` in that entry.
+    pub tuning_extras: Extras,
+}
+
+/// Keys of a preset that we do not know, kept so that saving loses nothing.
+pub type Extras = Vec<(String, serde_json::Value)>;
+
+/// Whether the tuner may move a set or a rule's weight.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tuning {
+    /// The tuner decides.
+    #[default]
+    Default,
+    Locked,
+    /// Free to move within these bounds.
+    Within(Range),
+}
+
+/// An interval with both ends included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    /// The lower end.
+    pub min: f64,
+    /// The upper end.
+    pub max: f64,
+}
+
+impl Range {
+    pub const UNIT: Self = Self::new(0.0, 1.0);
+
+    pub const fn new(min: f64, max: f64) -> Self {
+        Self { min, max }
+    }
+
+    /// The smallest range that holds the finite ones of `values`, if there are any.
+    pub fn spanning(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let points = values.into_iter().filter(|value| value.is_finite()).map(|value| Self::new(value, value));
+        points.reduce(|a, b| Self::new(a.min.min(b.min), a.max.max(b.max)))
+    }
+
+    /// Whether a variable may have this range.
+    pub fn is_sound(self) -> bool {
+        self.min < self.max && self.min.abs().max(self.max.abs()) <= limits::MAGNITUDE
+    }
+
+    /// This range, or a stand-in to draw on while it is unsound.
+    pub fn or_drawable(self) -> Self {
+        [self, Self::new(self.max, self.min), Self::new(self.min - 1.0, self.min + 1.0)]
+            .into_iter()
+            .find(|range| range.is_sound())
+            .unwrap_or(Self::UNIT)
+    }
+
+    pub fn span(self) -> f64 {
+        self.max - self.min
+    }
+
+    pub fn middle(self) -> f64 {
+        self.min / 2.0 + self.max / 2.0
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        self.min <= value && value <= self.max
+    }
+
+    #[inline(always)]
+    pub fn clamp(self, value: f64) -> f64 {
+        let above = if value < self.min { self.min } else { value };
+        if above > self.max { self.max } else { above }
+    }
+
+    /// The value that lies `fraction` of the way along.
+    pub fn at(self, fraction: f64) -> f64 {
+        if fraction == 1.0 { self.max } else { self.min + self.span() * fraction }
+    }
+
+    /// How far along `value` lies.
+    pub fn fraction(self, value: f64) -> f64 {
+        (value - self.min) / self.span()
+    }
+
+    /// At most about `most` round values within it, for a scale.
+    pub fn ticks(self, most: f64) -> impl Iterator<Item = f64> {
+        let step = number::round_step(self.span() / most.max(1.0));
+        let first = (self.min / step - 1e-9).ceil();
+        let values = (0..100).map(move |index| number::tidy((first + f64::from(index)) * step));
+        values.take_while(move |&value| value <= self.max + step * 1e-9)
+    }
+
+    /// Decimals enough to tell apart a thousandth of the range.
+    pub fn decimals(self) -> usize {
+        (3.0 - self.or_drawable().span().log10().floor()).max(0.0) as usize
+    }
+
+    /// `value` at the precision that suits the range.
+    pub fn format(self, value: f64) -> String {
+        if value.is_nan() { "undefined".into() } else { number::fixed(value, self.decimals()) }
+    }
+
+    /// `value` rounded to the precision at which it is shown.
+    pub fn round(self, value: f64) -> f64 {
+        number::round_to(value, 10f64.powi(-(self.decimals() as i32)))
+    }
+}
+
+impl std::fmt::Display for Range {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} to {}", number::short(self.min), number::short(self.max))
+    }
+}
+
+/// Which of a system's two lists a variable is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Side {
+    Input,
+    Output,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Input, Self::Output];
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Output => "output",
+        }
+    }
+
+    /// Inputs are clamped to their range and results are not, unless a variable says otherwise.
+    pub fn clamps_by_default(self) -> bool {
+        self == Self::Input
+    }
+
+    /// The id of the variable at `index` on this side.
+    pub fn at(self, index: usize) -> VariableId {
+        VariableId { side: self, index }
+    }
+}
+
+/// A variable's place in its system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct VariableId {
+    /// Whether it is an input or an output.
+    pub side: Side,
+    /// Its index on that side.
+    pub index: usize,
+}
+
+impl VariableId {
+    /// The id of this variable's set at `index`.
+    pub fn set(self, index: usize) -> SetId {
+        SetId { variable: self, index }
+    }
+}
+
+/// A set's place in its system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SetId {
+    /// The variable that has it.
+    pub variable: VariableId,
+    /// Its index among that variable's sets.
+    pub index: usize,
+}

@@ -1,0 +1,82 @@
+//! The project file.
+
+use serde_json::Value;
+
+use super::{Address, MAX_SYSTEMS, MAX_WIRES, Project, Source, Wire};
+use crate::runtime::formats::json::comments::{self, Comment};
+use crate::runtime::formats::json::fields::{Node, Read};
+use crate::runtime::formats::json::layout::{self, Object};
+use crate::runtime::formats::json::{read_exports, read_pin, syntax, write_export, write_pin};
+use crate::runtime::formats::{self, ReadError};
+use crate::runtime::model::{Diagnostic, Extras, name};
+
+const VERSION: usize = 1;
+
+impl Project {
+    /// Whether a file is meant as a project, rather than a system or a scenario.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        let keys = syntax::top_level_keys(bytes);
+        let has = |wanted: &str| keys.iter().any(|key| name::same_key(key, wanted));
+        let is_other = ["Inputs", "World", "ScenarioVersion"].into_iter().any(has);
+        !is_other && ["ProjectVersion", "Systems", "Wires"].into_iter().any(has)
+    }
+
+    /// Reads a project, with remarks on the file. Its paths are left as they are written.
+    pub fn read(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
+        let text = formats::decode(bytes)?;
+        let (mut fields, mut remarks) = (Node::root(syntax::parse(&text)?).fields()?, Vec::new());
+        fields.optional("ProjectVersion", |node| {
+            let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
+            node.whole(VERSION..=VERSION).map_err(|_| newer)
+        })?;
+        let systems = fields.required("Systems", |node| at_most(MAX_SYSTEMS, "systems", node)?.each(Source::read))?;
+        let wires = fields
+            .or_default("Wires", |node| at_most(MAX_WIRES, "wires", node)?.each(|it| read_wire(it, &mut remarks)))?;
+        let (pins, exports, mut notes, editor_extras) = fields.or_default("Editor", |node| {
+            let mut editor = node.fields()?;
+            let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
+            let exports = editor.or_default("Exports", |node| read_exports(node, &mut remarks))?;
+            let notes = editor.or_default("Notes", |node| node.each(Node::text))?;
+            Ok((pins, exports, notes, editor.finish(&mut remarks)))
+        })?;
+        let extras: Extras = fields.into_extras();
+        notes.extend(comments::find(&text).iter().map(Comment::to_note));
+        Ok((Self { systems, wires, pins, exports, notes, extras, editor_extras }, remarks))
+    }
+
+    /// The project as the text of its file.
+    pub fn write(&self) -> String {
+        let wire = |wire: &Wire| {
+            Object::default().put("From", wire.from.to_string()).put("To", wire.to.to_string()).extras(&wire.extras)
+        };
+        let editor = Object::default().list("Pins", self.pins.iter().map(write_pin).collect());
+        let editor = editor.list("Exports", self.exports.iter().map(write_export).collect());
+        let editor = editor.list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
+        let object = Object::default()
+            .put("ProjectVersion", VERSION)
+            .put("Systems", self.systems.iter().map(Source::to_string).collect::<Value>())
+            .put("Wires", self.wires.iter().map(wire).collect::<Value>())
+            .maybe("Editor", editor.extras(&self.editor_extras).non_empty());
+        layout::print(&object.extras(&self.extras).into())
+    }
+}
+
+fn at_most(limit: usize, what: &str, node: Node) -> Read<Node> {
+    match node.value.as_array().map(Vec::len).filter(|&count| count > limit) {
+        Some(count) => Err(node.error(format!("there are {count} {what}, and the limit is {limit}"))),
+        None => Ok(node),
+    }
+}
+
+fn read_wire(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Wire> {
+    let mut fields = node.fields()?;
+    let (from, to) = (fields.required("From", read_address)?, fields.required("To", read_address)?);
+    Ok(Wire { from, to, extras: fields.finish(remarks) })
+}
+
+fn read_address(node: Node) -> Read<Address> {
+    let text = node.clone().text()?;
+    Address::parse(&text).ok_or_else(|| {
+        node.error(format!("{} does not say which system; write it as \"System.Variable\"", name::quoted(&text)))
+    })
+}

@@ -1,0 +1,137 @@
+//! An output, or a decision's winner, over a grid of one or two inputs.
+
+use rayon::prelude::*;
+
+use crate::runtime::model::{Range, Side, System};
+use crate::runtime::project::Chain;
+use crate::tools::progress::Progress;
+
+/// What a surface shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Quantity {
+    /// The output at this index.
+    Output(usize),
+    /// How wide the interval is that the output at this index is the middle of.
+    Width(usize),
+    /// The winner of the chain's decision at this index.
+    Winner(usize),
+}
+
+impl Quantity {
+    /// What to show of a chain first.
+    pub fn first(chain: &Chain) -> Self {
+        if chain.decisions().is_empty() { Self::Output(0) } else { Self::Winner(0) }
+    }
+
+    /// The indices of the outputs that it is made of.
+    fn outputs(self, chain: &Chain) -> Vec<usize> {
+        match self {
+            Self::Output(index) | Self::Width(index) => {
+                Vec::from_iter((index < chain.output_names().len()).then_some(index))
+            }
+            Self::Winner(index) => {
+                chain.decisions().get(index).iter().flat_map(|it| &it.contenders).map(|it| it.output).collect()
+            }
+        }
+    }
+}
+
+/// The one or two inputs that the rules for a quantity test most, in the order of their list.
+pub fn main_inputs(chain: &Chain, quantity: Quantity) -> Option<(usize, Option<usize>)> {
+    let (outputs, mut uses) = (quantity.outputs(chain), vec![0; chain.input_names().len()]);
+    if chain.is_one_system() {
+        let base = chain.members()[0].engine.rules();
+        let rules = base.rules.iter().filter(|rule| rule.conclusions.iter().any(|it| outputs.contains(&it.output)));
+        let tested = rules.flat_map(|rule| rule.condition.slots()).map(|slot| base.slots[slot].variable);
+        tested.filter(|id| id.side == Side::Input).for_each(|id| uses[id.index] += 1);
+    }
+    let mut inputs: Vec<usize> = (0..uses.len()).collect();
+    inputs.sort_by_key(|&input| std::cmp::Reverse(uses[input]));
+    inputs.truncate(2);
+    inputs.sort_unstable();
+    Some((*inputs.first()?, inputs.get(1).copied()))
+}
+
+/// What to show, against which inputs, and where the others stand.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    /// What is shown.
+    pub quantity: Quantity,
+    /// An input's index and range.
+    pub across: (usize, Range),
+    /// The same for the second axis, if there is one.
+    pub up: Option<(usize, Range)>,
+    /// A value for every input.
+    pub point: Vec<f64>,
+}
+
+impl Slice {
+    /// Over the whole ranges of these inputs, with the others at their defaults.
+    pub fn at_defaults(system: &System, quantity: Quantity, across: usize, up: Option<usize>) -> Self {
+        let axis = |input: usize| (input, system.inputs[input].range.or_drawable());
+        Self { quantity, across: axis(across), up: up.map(axis), point: system.defaults() }
+    }
+}
+
+/// Values at evenly spaced points, both ends included, row by row from the bottom.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Surface {
+    /// How many points there are across.
+    pub columns: usize,
+    /// How many points there are going up.
+    pub rows: usize,
+    /// The output at each point, or the winner's margin as a share of its range.
+    pub values: Vec<f64>,
+    /// Whether a rule gave each value, rather than the fallback.
+    pub fired: Vec<bool>,
+    /// For a decision, the winner at each point, as an index into its contenders.
+    pub winners: Vec<Option<usize>>,
+}
+
+impl Surface {
+    /// `side` points along each axis. `None` if it is cancelled, or the slice does not fit the chain.
+    pub fn of(chain: &Chain, slice: &Slice, side: usize, progress: &Progress) -> Option<Self> {
+        let contenders = slice.quantity.outputs(chain);
+        let rows = if slice.up.is_some() { side } else { 1 };
+        let along = |(input, range): (usize, Range), index: usize, point: &mut [f64]| {
+            point[input] = range.at(index as f64 / (side - 1) as f64)
+        };
+        let row = |row: usize| {
+            let (mut point, mut outputs, mut scratch) =
+                (slice.point.clone(), vec![0.0; chain.output_names().len()], chain.scratch());
+            if let Some(up) = slice.up {
+                along(up, row, &mut point);
+            }
+            let cell = |column| {
+                along(slice.across, column, &mut point);
+                chain.evaluate(&point, &mut outputs, &mut scratch).ok().filter(|()| !progress.is_cancelled())?;
+                Some(match slice.quantity {
+                    Quantity::Output(index) => (*outputs.get(index)?, (scratch.fired(chain.output_port(index)), None)),
+                    Quantity::Width(index) => {
+                        let port = (index < outputs.len()).then(|| chain.output_port(index))?;
+                        (scratch.interval(port).map_or(0.0, |it| it.upper - it.lower), (scratch.fired(port), None))
+                    }
+                    Quantity::Winner(index) => {
+                        chain.winner(index, &outputs, &scratch).map_or((0.0, (false, None)), |winner| {
+                            let span = chain.interface().outputs[winner.output].range.or_drawable().span();
+                            (
+                                winner.margin / span,
+                                (true, contenders.iter().position(|&output| output == winner.output)),
+                            )
+                        })
+                    }
+                })
+            };
+            (0..side).map(cell).collect::<Option<Vec<_>>>()
+        };
+        let cells: Vec<Vec<_>> = (0..rows).into_par_iter().with_min_len(32).map(row).collect::<Option<_>>()?;
+        let (values, (fired, winners)) = cells.into_iter().flatten().unzip();
+        Some(Self { columns: side, rows, values, fired, winners })
+    }
+
+    /// This surface less another of the same size.
+    pub fn minus(mut self, other: &Self) -> Self {
+        self.values.iter_mut().zip(&other.values).for_each(|(value, other)| *value -= other);
+        self
+    }
+}

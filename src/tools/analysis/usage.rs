@@ -1,0 +1,100 @@
+//! Sets and inputs that no rule uses, and sets that the range, the samples or the method miss.
+
+use std::collections::HashSet;
+
+use crate::runtime::engine::RuleBase;
+use crate::runtime::model::shape::{Form, Kind};
+use crate::runtime::model::{
+    Code, Diagnostic, Edit, Grid, Place, Sampling, SetId, Shape, Side, System, Variable, name,
+};
+
+pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
+    // Rules that are off or faulty count too: deleting what they name would break them further.
+    let clauses = system.rules.iter().flat_map(|rule| rule.syntax().clauses());
+    let named: HashSet<(String, String)> =
+        clauses.map(|clause| (name::fold(&clause.variable.text), name::fold(&clause.set.text))).collect();
+    let named_variables: HashSet<&String> = named.iter().map(|(variable, _)| variable).collect();
+    let mut found = Vec::new();
+    for (id, variable) in system.variables().filter(|(_, variable)| variable.range.is_sound()) {
+        let folded = name::fold(&variable.name);
+        if id.side == Side::Input && !named_variables.contains(&folded) {
+            if !is_in_arithmetic(system, &variable.name) {
+                let unused =
+                    Diagnostic::note(Code::UnusedInput, Place::Variable(id), "no rule uses it, so it has no effect");
+                found.push(unused.with_fix("Delete the input", Edit::RemoveVariable(id)));
+            }
+            continue;
+        }
+        let mut is_fix_offered = false;
+        for (index, set) in variable.sets.iter().enumerate() {
+            let id = id.set(index);
+            if !named.contains(&(folded.clone(), name::fold(&set.name))) {
+                found.push(
+                    Diagnostic::note(Code::UnusedSet, Place::Set(id), "no rule uses it")
+                        .with_fix("Delete the set", Edit::RemoveSet(id)),
+                );
+            }
+            let is_concluded =
+                id.variable.side == Side::Output && rules.terms[id.variable.index].iter().any(|term| term.set == index);
+            found.extend(is_concluded.then(|| without_inverse(system, variable, id)).flatten());
+            let Some(mut unseen) = out_of_sight(system, variable, id, is_concluded) else { continue };
+            // The fix is for the whole output and holds a copy of it, so it is offered once.
+            if unseen.code == Code::SetBetweenSamples && !std::mem::replace(&mut is_fix_offered, true) {
+                let mut fixed = variable.clone();
+                fixed.output.sampling = Some(Sampling { grid: Grid::Automatic, ..system.inference(variable).sampling });
+                unseen = unseen.with_fix("Use automatic sampling", Edit::ReplaceVariable(id.variable, fixed.into()));
+            }
+            found.push(unseen);
+        }
+    }
+    found
+}
+
+fn is_in_arithmetic(system: &System, input: &str) -> bool {
+    system.sets().any(|(.., set)| match &set.function.shape {
+        Shape::Linear(linear) => linear.coefficients.iter().any(|(named, _)| name::same(named, input)),
+        Shape::Formula(formula) => {
+            formula.expression().is_ok_and(|expression| expression.mentions(&|word| name::same(&word.text, input)))
+        }
+        _ => false,
+    })
+}
+
+/// Tsukamoto's method reads a set backwards, which a hump does not allow.
+fn without_inverse(system: &System, output: &Variable, id: SetId) -> Option<Diagnostic> {
+    let function = &output.sets[id.index].function;
+    let is_wide = function.is_drawable() && function.outline()?.width() > 0.0;
+    if !is_wide || !system.inference(output).defuzzifier.is_tsukamoto() || function.inverse(0.5).is_some() {
+        return None;
+    }
+    let message = "Tsukamoto needs a shape that only rises or only falls, so this stands for one fixed value";
+    let ramp = Edit::Reshape(id, function.converted(Form::Curve(Kind::Ramp), output.range));
+    Some(Diagnostic::warning(Code::NoInverse, Place::Set(id), message).with_fix("Make it a ramp", ramp))
+}
+
+fn out_of_sight(system: &System, variable: &Variable, id: SetId, is_concluded: bool) -> Option<Diagnostic> {
+    let (function, range, inference) = (&variable.sets[id.index].function, variable.range, system.inference(variable));
+    let is_value = id.variable.side == Side::Output && !inference.defuzzifier.uses_curve();
+    if !function.is_drawable() || (is_value && function.value().is_some()) {
+        return None;
+    }
+    let knots = function.knots(range);
+    let height = |points: &mut dyn Iterator<Item = f64>| points.map(|x| function.degree(x)).fold(0.0, f64::max);
+    let top = height(&mut knots.iter().copied().chain(knots.windows(2).map(|pair| pair[0].midpoint(pair[1]))));
+    if top == 0.0 {
+        return Some(Diagnostic::warning(
+            Code::SetOutsideRange,
+            Place::Set(id),
+            format!("it is zero throughout the range of {range}; move it or widen the range"),
+        ));
+    }
+    let has_fixed_grid = is_concluded && !is_value && !matches!(inference.sampling.grid, Grid::Automatic | Grid::Exact);
+    if !has_fixed_grid || height(&mut inference.sampling.points(range)) >= 0.5 * top {
+        return None;
+    }
+    let message = format!(
+        "it is so narrow that the {} samples miss its top; widen it or use automatic sampling",
+        inference.sampling.count
+    );
+    Some(Diagnostic::warning(Code::SetBetweenSamples, Place::Set(id), message))
+}

@@ -1,0 +1,158 @@
+//! Builds a program a statement at a time.
+
+use std::collections::HashMap;
+use std::mem;
+
+use super::helpers;
+use crate::runtime::model::formula::Builtin;
+use crate::runtime::model::{Choice, Hedge};
+use crate::tools::codegen::program::{
+    Function, FunctionId, Index, Local, Precision, Real, Statement, Table, TableId, Test, Type, Value,
+};
+use crate::tools::codegen::words::snake;
+
+/// The functions and tables so far, and the function that is being written.
+pub struct Builder {
+    pub precision: Precision,
+    pub functions: Vec<Function>,
+    pub tables: Vec<Table>,
+    /// The standard functions that the language has. One that it lacks is made of others.
+    has: Vec<Builtin>,
+    helpers: HashMap<&'static str, FunctionId>,
+    locals: Vec<(String, Type)>,
+    block: Vec<Statement>,
+}
+
+impl Builder {
+    pub fn new(precision: Precision, has: &dyn Fn(Builtin) -> bool) -> Self {
+        let has = Builtin::ALL.iter().copied().filter(|&builtin| has(builtin)).collect();
+        let (functions, tables, helpers, locals, block) = Default::default();
+        Self { precision, functions, tables, has, helpers, locals, block }
+    }
+
+    /// The function that has been written outside any other.
+    pub fn take_main(&mut self) -> Function {
+        let (locals, body) = (mem::take(&mut self.locals), mem::take(&mut self.block));
+        Function { name: String::new(), about: String::new(), locals, parameters: 0, returns: Type::Real, body }
+    }
+
+    pub fn push(&mut self, statement: Statement) {
+        self.block.push(statement);
+    }
+
+    pub fn blank(&mut self) {
+        if self.block.last().is_some_and(|last| *last != Statement::Blank) {
+            self.push(Statement::Blank);
+        }
+    }
+
+    /// Nothing if the text is blank.
+    pub fn comment(&mut self, text: &str) {
+        if !text.trim().is_empty() {
+            self.push(Statement::Comment(text.into()));
+        }
+    }
+
+    fn local(&mut self, name: &str, kind: Type) -> Local {
+        self.locals.push((name.into(), kind));
+        Local(self.locals.len() - 1)
+    }
+
+    pub fn declare(&mut self, name: &str, value: impl Into<Value>) -> Local {
+        let value = value.into();
+        let local = self.local(name, value.kind());
+        self.push(Statement::Let(local, value));
+        local
+    }
+
+    pub fn set(&mut self, local: Local, value: impl Into<Value>) {
+        self.push(Statement::Set(local, value.into()));
+    }
+
+    pub fn increase(&mut self, local: Local, by: impl Into<Real>) {
+        self.push(Statement::Increase(local, by.into().into()));
+    }
+
+    pub fn give(&mut self, value: impl Into<Value>) {
+        self.push(Statement::Return(value.into()));
+    }
+
+    pub fn when(&mut self, test: Test, body: impl FnOnce(&mut Self)) {
+        let body = self.nested(body);
+        self.push(Statement::If(test, body));
+    }
+
+    pub fn repeat_while(&mut self, test: Test, body: impl FnOnce(&mut Self)) {
+        let body = self.nested(body);
+        self.push(Statement::While(test, body));
+    }
+
+    /// A loop. The body is given the count so far.
+    pub fn repeat(&mut self, counter: &str, count: usize, body: impl FnOnce(&mut Self, Index)) {
+        let counter = self.local(counter, Type::Index);
+        let body = self.nested(|builder| body(builder, Index::Local(counter)));
+        self.push(Statement::For(counter, count, body));
+    }
+
+    fn nested(&mut self, body: impl FnOnce(&mut Self)) -> Vec<Statement> {
+        let outer = mem::take(&mut self.block);
+        body(self);
+        mem::replace(&mut self.block, outer)
+    }
+
+    /// Defines a function, away from the one in hand. `body` gives the value that it ends with.
+    pub fn function(
+        &mut self,
+        [name, about]: [&str; 2],
+        parameters: &[(&str, Type)],
+        body: impl FnOnce(&mut Self, &[Local]) -> Value,
+    ) -> FunctionId {
+        let outer = mem::take(&mut self.locals);
+        let given: Vec<Local> = parameters.iter().map(|&(name, kind)| self.local(name, kind)).collect();
+        let mut returns = Type::Real;
+        let body = self.nested(|builder| {
+            let value = body(builder, &given);
+            returns = value.kind();
+            builder.give(value);
+        });
+        let (name, about, locals) = (name.into(), about.into(), mem::replace(&mut self.locals, outer));
+        self.functions.push(Function { name, about, locals, parameters: given.len(), returns, body });
+        FunctionId(self.functions.len() - 1)
+    }
+
+    pub fn table(&mut self, table: Table) -> TableId {
+        self.tables.push(table);
+        TableId(self.tables.len() - 1)
+    }
+
+    /// A call of one of the [`helpers`], which is defined if this is the first.
+    pub fn call(&mut self, name: &str, arguments: impl IntoIterator<Item = Real>) -> Real {
+        let helper = helpers::find(name).expect("a test finds a helper for every shape, operator and function");
+        let known = self.helpers.get(helper.name).copied();
+        let function = known.unwrap_or_else(|| helper.define(self));
+        self.helpers.insert(helper.name, function);
+        Real::Call(function, helper.used(arguments).map(Value::Real).collect())
+    }
+
+    /// A call of the helper for an operator.
+    pub fn apply(&mut self, operator: impl Choice, a: impl Into<Real>, b: impl Into<Real>) -> Real {
+        self.call(&snake(operator.key()), [a.into(), b.into()])
+    }
+
+    /// Applies hedges as they are written, so the last one acts first.
+    pub fn hedged(&mut self, hedges: &[Hedge], degree: Real) -> Real {
+        hedges.iter().rev().fold(degree, |degree, hedge| self.call(&format!("hedge_{}", snake(hedge.key())), [degree]))
+    }
+
+    /// Arithmetic, or a function of formulas.
+    pub fn math(&mut self, builtin: Builtin, arguments: Vec<Real>) -> Real {
+        use Builtin::*;
+        match (builtin, &arguments[..]) {
+            (Divide, [a, Real::Number(b)]) if *b != 0.0 => a.clone() / *b,
+            (Negate, [a]) => -a.clone(),
+            (Add | Subtract | Multiply, _) => Real::Math(builtin, arguments),
+            _ if !builtin.is_comparison() && self.has.contains(&builtin) => Real::Math(builtin, arguments),
+            _ => self.call(&format!("math_{}", snake(builtin.key())), arguments),
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! One output: gathers what the rules conclude, and turns that into its value.
+
+use super::{Builder, interval, sampled, sets, weighted};
+use crate::runtime::engine::Engine;
+use crate::runtime::engine::inspect::{self, Term};
+use crate::runtime::model::formula::Expression;
+use crate::runtime::model::{Bound, Choice, Function, Inference, Reduction, SNorm, Shape, System, Variable, validate};
+use crate::tools::codegen::program::{Local, Real, Test};
+use crate::tools::codegen::words::snake;
+
+/// One output, while its rules are written.
+pub struct Output<'a> {
+    pub variable: &'a Variable,
+    /// Which curves and strengths it gathers. For a type-1 output it is the upper.
+    pub bound: Bound,
+    /// The same output with the lower ones, if its result is the middle of an interval.
+    pub lower: Option<Box<Output<'a>>>,
+    pub inference: Inference,
+    /// How its intervals become a number, if it has any.
+    pub reduction: Reduction,
+    /// The engine's samples, where they are not the even ones.
+    pub fitted: Option<&'a inspect::Fitted>,
+    pub terms: &'a [Term],
+    /// By term, for a weighted method.
+    pub values: Vec<TermValue>,
+    /// The engine's way to a centroid that visits no samples, where it has one.
+    pub shortcut: Option<Vec<inspect::ClippedGroup>>,
+    /// Each term that may fire and its strength, by term if they are merged and else by rule.
+    pub firings: Vec<(usize, Real)>,
+    /// How the rules on one term are merged into one level, if they can be.
+    merge: Option<SNorm>,
+}
+
+/// What a term stands for in a weighted method.
+#[derive(PartialEq)]
+pub enum TermValue {
+    Formula(Expression<usize>),
+    /// The point at which the set equals the rule's strength.
+    Inverse,
+    /// The set is zero over the whole range, so its rules say nothing.
+    Nothing,
+}
+
+/// Where an output's value goes.
+#[derive(Clone, Copy)]
+pub struct Target {
+    /// It holds the fallback, which stays if no rule gives a value.
+    pub result: Local,
+    /// For an output that is in a decision, what is set to 1 when a rule gives the value.
+    pub fired: Option<Local>,
+}
+
+impl Target {
+    /// Runs `body` if the rules gave a value, which `test` tells.
+    pub fn when_fired(self, builder: &mut Builder, test: Test, body: impl FnOnce(&mut Builder)) {
+        builder.when(test, |builder| {
+            body(builder);
+            self.fired.iter().for_each(|&fired| builder.set(fired, 1.0));
+        });
+    }
+}
+
+impl<'a> Output<'a> {
+    pub fn new(system: &'a System, engine: &'a Engine, index: usize, bound: Bound) -> Self {
+        let (variable, terms) = (&system.outputs[index], &engine.rules().terms[index]);
+        let inference = system.inference(variable);
+        let value = |term: &Term| {
+            let function = variable.sets[term.set].function.concluded(bound, &term.hedges, false);
+            let formula = match &function.shape {
+                shape @ (Shape::Linear(_) | Shape::Formula(_)) => validate::expression(system, index, shape),
+                _ if inference.defuzzifier.is_tsukamoto()
+                    && term.hedges.is_empty()
+                    && function.inverse(0.5).is_some() =>
+                {
+                    return TermValue::Inverse;
+                }
+                _ => inspect::fixed_value(function, &term.hedges, variable.range).map(Expression::Number),
+            };
+            formula.map_or(TermValue::Nothing, TermValue::Formula)
+        };
+        let values = terms.iter().filter(|_| !inference.defuzzifier.uses_curve()).map(value).collect();
+        let shortcut = engine.centroid_shortcut(index).filter(|groups| sampled::is_small(groups));
+        let has_lower = bound == Bound::Upper && engine.reduces(index);
+        let lower = has_lower.then(|| Self::new(system, engine, index, Bound::Lower).into());
+        Self {
+            variable,
+            bound,
+            lower,
+            inference,
+            reduction: system.settings.reduction,
+            fitted: engine.fitted_samples(index),
+            terms,
+            values,
+            shortcut,
+            firings: Vec::new(),
+            merge: engine.merge(index),
+        }
+    }
+
+    /// The curve that a term's hedges are applied to.
+    pub fn curve(&self, term: usize) -> &'a Function {
+        self.variable.sets[self.terms[term].set].function.concluded(self.bound, &self.terms[term].hedges, true)
+    }
+
+    /// The upper curve that a term's curve is cut to, if it is a lower one that passes it.
+    pub fn ceiling(&self, term: usize) -> Option<&'a Function> {
+        let Term { set, hedges, .. } = &self.terms[term];
+        let ceiling = self.variable.sets[*set].function.ceiling(self.bound, hedges, true)?;
+        let passes = |&x: &f64| self.curve(term).degree(x) > ceiling.degree(x);
+        self.points().iter().any(passes).then_some(ceiling)
+    }
+
+    /// Where its curve is sampled.
+    pub fn points(&self) -> Vec<f64> {
+        self.fitted.map_or_else(|| self.inference.sampling.points(self.variable.range).collect(), |it| it.xs.clone())
+    }
+
+    /// The output that gathers one end of the strengths, if any does.
+    pub fn gathering(&mut self, bound: Bound) -> Option<&mut Self> {
+        if bound == self.bound { Some(self) } else { self.lower.as_deref_mut() }
+    }
+
+    /// What its locals' names start with. The first word keeps them from being keywords.
+    pub fn stem(&self) -> String {
+        format!("out_{}", snake(&self.variable.name))
+    }
+
+    /// Whether rules that conclude this term can change the result.
+    pub fn counts(&self, term: usize) -> bool {
+        self.values.get(term) != Some(&TermValue::Nothing)
+    }
+
+    /// Whether each rule's strength is used up at once, rather than kept until the end.
+    pub fn merges(&self) -> bool {
+        self.merge.is_some()
+    }
+
+    /// A term as a rule would write it.
+    pub fn caption(&self, term: usize) -> String {
+        let Term { set, hedges, .. } = &self.terms[term];
+        hedges.iter().flat_map(|hedge| [hedge.caption(), " "]).chain([self.variable.sets[*set].name.as_str()]).collect()
+    }
+
+    /// Declares a local for each term's merged strength.
+    pub fn declare_levels(&mut self, builder: &mut Builder) {
+        for (index, term) in self.terms.iter().enumerate() {
+            if self.merges() && self.counts(index) {
+                builder.comment(&self.variable.sets[term.set].about.note);
+                let name = format!("{}_is_{}", snake(&self.variable.name), snake(&self.caption(index)));
+                let level = builder.declare(&(name + sets::suffix(self.bound)), 0.0);
+                self.firings.push((index, level.into()));
+            }
+        }
+        self.lower.iter_mut().for_each(|lower| lower.declare_levels(builder));
+    }
+
+    pub fn conclude(&mut self, builder: &mut Builder, term: usize, strength: Real) {
+        let found = self.firings.get(self.firings.partition_point(|firing| firing.0 < term));
+        match (self.merge, found) {
+            (Some(SNorm::Sum), Some(&(_, Real::Local(level)))) => builder.increase(level, strength),
+            (Some(merge), Some(&(_, Real::Local(level)))) => {
+                let merged = builder.apply(merge, level, strength);
+                builder.set(level, merged);
+            }
+            _ => self.firings.push((term, strength)),
+        }
+    }
+
+    /// Works the value out. `values` are the inputs and the earlier outputs.
+    pub fn write(&self, builder: &mut Builder, target: Target, values: &[Local]) {
+        match (&self.lower, self.inference.defuzzifier.uses_curve()) {
+            _ if self.firings.is_empty() => {}
+            (Some(lower), _) => interval::write(builder, lower, self, target, values),
+            (None, true) => sampled::write(builder, self, target),
+            (None, false) => weighted::write(builder, self, target, values),
+        }
+        if self.variable.clamp {
+            let clamped = sets::clamped(builder, self.variable, target.result.into());
+            builder.set(target.result, clamped);
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! From the inputs to the strength of everything that the rules conclude.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::output::Output;
+use super::sets::{self, Membership};
+use super::{Builder, activation};
+use crate::runtime::engine::{CompiledRule, Conclusion, Engine, Node, RuleBase};
+use crate::runtime::model::formula::Builtin;
+use crate::runtime::model::{Activation, ActivationMethod, Bound, Choice, RuleBlock, Side, System, TNorm};
+use crate::tools::codegen::program::{Local, Real};
+use crate::tools::codegen::words::snake;
+
+/// A longer run of ANDs or ORs is cut into steps, since compilers limit how deeply calls nest.
+const MAX_RUN: usize = 16;
+
+/// What the rules are written with.
+struct Writer<'a, 'b> {
+    builder: &'a mut Builder,
+    system: &'a System,
+    /// The ends that degrees have, which is only the upper in a type-1 system.
+    bounds: &'static [Bound],
+    /// By slot, each degree that a rule reads.
+    degrees: BTreeMap<(usize, Bound), Local>,
+    outputs: &'a mut [Output<'b>],
+}
+
+/// Writes the degrees and the rules, and tells `outputs` what they conclude.
+pub fn write(builder: &mut Builder, system: &System, engine: &Engine, inputs: &[Local], outputs: &mut [Output<'_>]) {
+    let (rules, bounds) =
+        (engine.rules(), if engine.is_type_2() { &[Bound::Upper, Bound::Lower][..] } else { &[Bound::Upper] });
+    let (blocks, read) = live_blocks(rules, outputs);
+    let mut degrees = BTreeMap::new();
+    builder.blank();
+    for slot in read {
+        let id = rules.slots[slot];
+        let variable = &system.side(id.variable.side)[id.variable.index];
+        let set = &variable.sets[id.index];
+        builder.comment(&set.about.note);
+        for &bound in bounds {
+            let (suffix, degree) = match (id.variable.side, degrees.get(&(slot, Bound::Upper))) {
+                (Side::Output, _) => ("_so_far", Real::Number(0.0)),
+                (Side::Input, Some(&upper)) if set.function.lower.is_none() => ("", Real::Local(upper)),
+                (Side::Input, upper) => {
+                    let membership = Membership::new(builder, variable, set, set.function.bound(bound));
+                    let degree = membership.at(builder, inputs[id.variable.index].into());
+                    ("", upper.map_or(degree.clone(), |&upper| builder.apply(TNorm::Minimum, degree, upper)))
+                }
+            };
+            let name = format!("{}_is_{}{suffix}{}", snake(&variable.name), snake(&set.name), sets::suffix(bound));
+            degrees.insert((slot, bound), builder.declare(&name, degree));
+        }
+    }
+
+    builder.blank();
+    outputs.iter_mut().for_each(|output| output.declare_levels(builder));
+    builder.blank();
+    let mut writer = Writer { builder, system, bounds, degrees, outputs };
+    for (activation, rules) in &blocks {
+        if activation.is_general() {
+            rules.iter().for_each(|rule| writer.rule(rule));
+        } else {
+            writer.block(*activation, rules);
+        }
+    }
+}
+
+/// A rule, with those of its conclusions that can change a result.
+struct LiveRule<'a> {
+    rule: &'a CompiledRule,
+    effects: Vec<Effect<'a>>,
+}
+
+struct Effect<'a> {
+    conclusion: &'a Conclusion,
+    feeds_output: bool,
+    /// Whether a later rule has the concluded set in its condition.
+    feeds_rules: bool,
+}
+
+/// The rules that matter, by block and in running order, and the slots that they read. Compilers
+/// would warn of the rest.
+fn live_blocks<'a>(
+    base: &'a RuleBase,
+    outputs: &[Output<'_>],
+) -> (Vec<(Activation, Vec<LiveRule<'a>>)>, BTreeSet<usize>) {
+    let all = [RuleBlock { activation: Activation::default(), rules: (0..base.rules.len()).collect() }];
+    let (mut blocks, mut read) = (Vec::new(), BTreeSet::new());
+    for block in if base.blocks.is_empty() { &all[..] } else { &base.blocks }.iter().rev() {
+        let (method, mut live) = (block.activation.method, Vec::new());
+        for rule in block.in_running_order().rev().map(|index| &base.rules[index]) {
+            let effects = rule.conclusions.iter().map(|conclusion| Effect {
+                conclusion,
+                feeds_output: outputs[conclusion.output].counts(conclusion.term),
+                feeds_rules: read.contains(&conclusion.slot.0),
+            });
+            let effects: Vec<_> = effects.filter(|effect| effect.feeds_output || effect.feeds_rules).collect();
+            // A rule with no effect of its own can still take another's turn.
+            let competes = match method {
+                ActivationMethod::First | ActivationMethod::Last => !live.is_empty(),
+                _ => method.compares_rules(),
+            };
+            if competes || !effects.is_empty() {
+                read.extend(rule.condition.slots().into_iter().filter(|_| !method.compares_rules()));
+                live.push(LiveRule { rule, effects });
+            }
+        }
+        if live.iter().any(|rule| !rule.effects.is_empty()) {
+            read.extend(live.iter().flat_map(|rule| rule.rule.condition.slots()));
+            live.reverse();
+            blocks.push((block.activation, live));
+        }
+    }
+    blocks.reverse();
+    (blocks, read)
+}
+
+impl Writer<'_, '_> {
+    /// Writes a rule that always fires.
+    fn rule(&mut self, rule: &LiveRule<'_>) {
+        let mut strength = self.strength(rule);
+        if self.bounds.len() > 1 {
+            let lower = self.weighted(rule, Bound::Lower);
+            let [upper, lower] =
+                [("rule", strength), ("rule_lower", lower)].map(|(stem, it)| self.declare(rule, stem, it));
+            return self.conclude_ends(rule, &lower.into(), &upper.into());
+        }
+        let fits_one_line = matches!(&rule.effects[..], [Effect { conclusion, feeds_rules: false, .. }]
+            if conclusion.strength_hedges.is_empty() && self.outputs[conclusion.output].merges());
+        if !fits_one_line {
+            strength = self.declare(rule, "rule", strength).into();
+        }
+        self.conclude(rule, &strength);
+    }
+
+    /// Writes rules that an activation method chooses among.
+    fn block(&mut self, activation: Activation, rules: &[LiveRule<'_>]) {
+        self.builder.comment(&format!("Activation: {activation}"));
+        let candidate = |writer: &mut Self, rule| {
+            let strength = writer.strength(rule);
+            writer.declare(rule, "candidate", strength)
+        };
+        if activation.method.compares_rules() {
+            let candidates: Vec<Local> = rules.iter().map(|rule| candidate(self, rule)).collect();
+            let chosen = activation::compared(self.builder, activation, &candidates);
+            for (rule, strength) in rules.iter().zip(chosen).filter(|(rule, _)| !rule.effects.is_empty()) {
+                let strength = self.declare(rule, "rule", strength);
+                self.conclude(rule, &strength.into());
+            }
+            return;
+        }
+        let mut fired = Real::Number(0.0);
+        for (at, rule) in rules.iter().enumerate() {
+            let strength = candidate(self, rule);
+            let strength = activation::admitted(self.builder, activation, strength, fired.clone());
+            let strength = self.declare(rule, "rule", strength);
+            self.conclude(rule, &strength.into());
+            if activation.method.has_count() && at + 1 < rules.len() {
+                let count = fired + self.builder.math(Builtin::Above, vec![strength.into(), 0.0.into()]);
+                fired = self.declare(rule, "fired_up_to", count).into();
+            }
+        }
+    }
+
+    /// Writes the rule's text as a comment, and gives an expression for its strength.
+    fn strength(&mut self, rule: &LiveRule<'_>) -> Real {
+        let written = &self.system.rules[rule.rule.index];
+        self.builder.comment(&format!("{}. {}", rule.rule.index + 1, written.text()));
+        self.builder.comment(&written.about.note);
+        self.weighted(rule, Bound::Upper)
+    }
+
+    fn weighted(&mut self, LiveRule { rule, .. }: &LiveRule<'_>, bound: Bound) -> Real {
+        let degree = self.condition(&rule.condition, bound);
+        if rule.weight == 1.0 { degree } else { degree * rule.weight }
+    }
+
+    /// Declares a local that is named after the rule's number.
+    fn declare(&mut self, rule: &LiveRule<'_>, stem: &str, value: Real) -> Local {
+        self.builder.declare(&format!("{stem}_{}", rule.rule.index + 1), value)
+    }
+
+    fn conclude(&mut self, rule: &LiveRule<'_>, strength: &Real) {
+        self.conclude_ends(rule, strength, strength);
+    }
+
+    fn conclude_ends(&mut self, rule: &LiveRule<'_>, lower: &Real, upper: &Real) {
+        let effects = rule.effects.iter().flat_map(|effect| self.bounds.iter().map(move |&bound| (effect, bound)));
+        for (&Effect { conclusion, feeds_output, feeds_rules }, bound) in effects.collect::<Vec<_>>() {
+            let feeds_output = feeds_output && self.outputs[conclusion.output].gathering(bound).is_some();
+            let hedges = &conclusion.strength_hedges;
+            let mut strength = if bound.before(hedges) == Bound::Lower { lower.clone() } else { upper.clone() };
+            if !hedges.is_empty() && (feeds_output || feeds_rules) {
+                let hedged = self.builder.hedged(hedges, strength);
+                strength = self.builder.call("only_if", [upper.clone(), hedged]);
+            }
+            if feeds_rules {
+                let degree = self.degrees[&(conclusion.slot.0, bound)];
+                let accumulated = self.builder.apply(conclusion.slot.1, degree, strength.clone());
+                self.builder.set(degree, accumulated);
+            }
+            if let Some(output) = self.outputs[conclusion.output].gathering(bound).filter(|_| feeds_output) {
+                output.conclude(self.builder, conclusion.term, strength);
+            }
+        }
+    }
+
+    fn condition(&mut self, node: &Node, bound: Bound) -> Real {
+        match node {
+            Node::Is(slot) => self.degrees[&(*slot, if self.bounds.len() > 1 { bound } else { Bound::Upper })].into(),
+            Node::Hedged(hedge, inner) => {
+                let degree = self.condition(inner, bound.before(&[*hedge]));
+                self.builder.hedged(&[*hedge], degree)
+            }
+            Node::All(and, parts) => self.joined(*and, parts, bound),
+            Node::Any(or, parts) => self.joined(*or, parts, bound),
+        }
+    }
+
+    fn joined(&mut self, operator: impl Choice, parts: &[Node], bound: Bound) -> Real {
+        let mut run = self.condition(&parts[0], bound);
+        for (index, part) in parts.iter().enumerate().skip(1) {
+            if index % MAX_RUN == 0 {
+                run = self.builder.declare("rule_part", run).into();
+            }
+            let next = self.condition(part, bound);
+            run = self.builder.apply(operator, run, next);
+        }
+        run
+    }
+}

@@ -1,0 +1,113 @@
+//! A system or a project as source code that needs nothing of ours to run.
+//!
+//! [`lower`] turns it into one small typed [`Program`], and [`print`] spells that in each language.
+
+mod lower;
+mod print;
+mod program;
+mod prune;
+mod run;
+pub mod words;
+
+pub use lower::table::MAX_INPUTS as MAX_TABLE_INPUTS;
+pub use print::Language;
+pub use program::{Precision, Program};
+
+use crate::runtime::engine::Engine;
+use crate::runtime::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};
+use crate::runtime::project::Chain;
+
+/// Past this many rules, the one long function is a burden on a compiler and on a small stack.
+const MANY_RULES: usize = 5_000;
+
+/// What a small chip may trade exactness for. Only C offers these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Approximation {
+    pub precision: Precision,
+    /// To interpolate between so many points on each axis, in place of inferring.
+    pub table: Option<usize>,
+}
+
+/// One file of code.
+pub struct Generated {
+    pub text: String,
+    /// A few lines that call it.
+    pub usage: String,
+    /// What it does, in a form that can be run here.
+    pub program: Program,
+    /// What to know before using it.
+    pub remarks: Vec<Diagnostic>,
+}
+
+impl Approximation {
+    pub fn is_exact(self) -> bool {
+        self == Self::default()
+    }
+}
+
+/// The code for a file with the stem `name`, or every reason why there can be none.
+pub fn generate(
+    chain: &Chain,
+    name: &str,
+    language: Language,
+    approximation: Approximation,
+) -> Result<Generated, Vec<Diagnostic>> {
+    let is_table = approximation.table.is_some();
+    let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine, language, is_table));
+    if !refusals.is_empty() {
+        return Err(refusals);
+    }
+    let refusal = |message: String| vec![Diagnostic::error(Code::NotGenerated, Place::System, message)];
+    let has = |builtin| language.has(builtin, approximation.precision);
+    let mut program = lower::lower(chain, approximation, &has).map_err(refusal)?;
+    program.prune();
+    let (text, usage) = language.print(&program, name).map_err(refusal)?;
+    let remarks = chain.collect_diagnostics(|member| remarks(&member.system, language, is_table));
+    Ok(Generated { text, usage, program, remarks })
+}
+
+fn refusals(system: &System, engine: &Engine, language: Language, is_table: bool) -> Vec<Diagnostic> {
+    let mut refusals: Vec<_> = engine.diagnostics().iter().filter(|it| it.is_error()).cloned().collect();
+    for (place, output) in outputs(system).filter(|_| !is_table) {
+        let inference = system.inference(output);
+        let mut refuse = |message: &str| refusals.push(Diagnostic::error(Code::NotGenerated, place.clone(), message));
+        if inference.defuzzifier.uses_curve() && inference.sampling.grid == Grid::Exact {
+            refuse(
+                "exact sampling cannot be generated as code; choose Even samples or Midpoints, \
+                 with more samples for a closer result",
+            );
+        }
+        if language == Language::StructuredText && output.output.fallback == Fallback::Undefined {
+            refuse("Structured Text has no NaN to give when no rule fires; set a fallback");
+        }
+    }
+    refusals
+}
+
+fn remarks(system: &System, language: Language, is_table: bool) -> Vec<Diagnostic> {
+    let mut remarks = Vec::new();
+    for (place, output) in outputs(system) {
+        let mut note = |message: &str| remarks.push(Diagnostic::note(Code::Assumed, place.clone(), message));
+        if output.output.hold && is_table {
+            note("a table does not hold the last value, and gives the fallback where no rule fires");
+        } else if output.output.hold && language != Language::StructuredText {
+            note(
+                "generated code keeps no state, so it gives the fallback when no rule fires; \
+                 to hold the last value, call step with the last outputs",
+            );
+        }
+        if output.output.fallback == Fallback::Undefined && !is_table {
+            note("generated code gives NaN when no rule fires; test for it, or set a fallback");
+        }
+    }
+    let rules = system.rules.iter().filter(|rule| rule.enabled).count();
+    if rules > MANY_RULES && !is_table {
+        let message = format!("{rules} rules make one long function, which is slow to compile and needs more stack");
+        remarks.push(Diagnostic::note(Code::TooLarge, Place::System, message));
+    }
+    remarks
+}
+
+fn outputs(system: &System) -> impl Iterator<Item = (Place, &Variable)> {
+    system.outputs.iter().enumerate().map(|(index, output)| (Place::Variable(Side::Output.at(index)), output))
+}

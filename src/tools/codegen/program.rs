@@ -1,0 +1,281 @@
+//! The small typed program that a system or a project is lowered to, and that each language prints.
+//!
+//! It has numbers, indices, constant tables and functions of those. It has no local arrays, so no
+//! language needs to allocate.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+use crate::runtime::model::Comparison;
+use crate::runtime::model::formula::Builtin;
+
+/// How many bits a program's numbers have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    #[default]
+    Double,
+    Single,
+}
+
+/// A system or a project, ready to be printed.
+pub struct Program {
+    pub precision: Precision,
+    /// Lines for the top of the file. They may be any text.
+    pub about: Vec<String>,
+    pub inputs: Vec<Port>,
+    pub outputs: Vec<Port>,
+    pub decisions: Vec<Decision>,
+    /// What each output is called when it wins.
+    pub labels: Vec<String>,
+    /// Whether the body reads the last outputs.
+    pub holds: bool,
+    /// The evaluation. It has no parameters, and leaves its results in locals.
+    pub main: Function,
+    /// For each output, its value once `main` has run.
+    pub results: Vec<Local>,
+    /// Each comes after those that it calls.
+    pub functions: Vec<Function>,
+    pub tables: Vec<Table>,
+}
+
+/// An input or an output.
+pub struct Port {
+    /// As its author wrote it.
+    pub name: String,
+    /// Its name, label, range and note, for a comment.
+    pub about: String,
+    /// An input's default, or what an output gives when no rule fires.
+    pub initial: f64,
+}
+
+/// A choice among outputs.
+pub struct Decision {
+    /// As its author wrote it.
+    pub name: String,
+    /// Each contender's index among the outputs, and its label.
+    pub contenders: Vec<(usize, String)>,
+    /// Its winner once `main` has run.
+    pub winner: Local,
+}
+
+/// A function of numbers and indices, which ends by returning one.
+pub struct Function {
+    /// In snake case. It need not be unique: printers make it so.
+    pub name: String,
+    pub about: String,
+    /// Each local's name, as for the function's own, and its type. The parameters come first.
+    pub locals: Vec<(String, Type)>,
+    pub parameters: usize,
+    pub returns: Type,
+    pub body: Vec<Statement>,
+}
+
+/// Constant numbers, in rows of one width.
+pub struct Table {
+    pub name: String,
+    /// Lines that say what the columns are.
+    pub about: Vec<String>,
+    pub width: usize,
+    /// One row after another.
+    pub cells: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Type {
+    Real,
+    Index,
+    /// An output's index, or none.
+    Winner,
+}
+
+/// An index into a function's locals.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Local(pub usize);
+
+/// An index into a program's functions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FunctionId(pub usize);
+
+/// An index into a program's tables.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TableId(pub usize);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Statement {
+    /// Any text at all.
+    Comment(String),
+    Blank,
+    /// Declares a local, for the rest of the block.
+    Let(Local, Value),
+    Set(Local, Value),
+    /// Adds to a local.
+    Increase(Local, Value),
+    If(Test, Vec<Statement>),
+    /// Declares a local, and counts it from 0 to just below the number.
+    For(Local, usize, Vec<Statement>),
+    While(Test, Vec<Statement>),
+    Break,
+    Return(Value),
+    /// Ends the evaluation with no results, because of a faulty input.
+    Refuse,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Real(Real),
+    Index(Index),
+    Winner(Option<usize>),
+}
+
+/// An expression that gives a number.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Real {
+    Number(f64),
+    Local(Local),
+    Input(usize),
+    /// The value that an output had last time, or NaN.
+    Last(usize),
+    /// A row and a column of a table.
+    Cell(TableId, Box<Index>, usize),
+    /// Arithmetic or a standard function, which gives what IEEE 754 says for any arguments.
+    Math(Builtin, Vec<Real>),
+    /// A division whose divisor is never 0, and so needs no guard in any language.
+    Quotient(Box<[Real; 2]>),
+    Call(FunctionId, Vec<Value>),
+    Of(Box<Index>),
+}
+
+/// An expression that gives a whole number that is not negative.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Index {
+    Number(usize),
+    Local(Local),
+    Sum(Box<[Index; 2]>),
+    Difference(Box<[Index; 2]>),
+    Product(Box<[Index; 2]>),
+    /// Rounded down.
+    Half(Local),
+    /// Of a number that is not negative.
+    Floor(Box<Real>),
+    Call(FunctionId, Vec<Value>),
+}
+
+/// An expression that is true or false.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Test {
+    Compare(Real, Comparison, Real),
+    /// Whether an index is above a number.
+    Exceeds(Index, usize),
+    IsNan(Real),
+    IsNotFinite(Real),
+    All(Vec<Test>),
+    Any(Vec<Test>),
+}
+
+impl Precision {
+    /// The lowest finite number that it can hold.
+    pub fn lowest(self) -> f64 {
+        if self == Self::Single { f32::MIN.into() } else { f64::MIN }
+    }
+
+    /// The nearest number that it can hold.
+    pub fn round(self, value: f64) -> f64 {
+        if self == Self::Single { f64::from(value as f32) } else { value }
+    }
+}
+
+impl Program {
+    /// The bytes that its tables take.
+    pub fn table_bytes(&self) -> usize {
+        let size = if self.precision == Precision::Single { 4 } else { 8 };
+        self.tables.iter().map(|table| table.cells.len() * size).sum()
+    }
+}
+
+impl Function {
+    /// For each local, whether it changes after it is declared.
+    pub fn changing_locals(&self) -> Vec<bool> {
+        let mut changes = vec![false; self.locals.len()];
+        visit(&self.body, &mut |statement| {
+            if let Statement::Set(local, _) | Statement::Increase(local, _) = statement {
+                changes[local.0] = true;
+            }
+        });
+        changes
+    }
+}
+
+/// Calls `each` on every statement, however deep.
+pub fn visit(statements: &[Statement], each: &mut impl FnMut(&Statement)) {
+    for statement in statements {
+        each(statement);
+        if let Statement::If(_, body) | Statement::For(_, _, body) | Statement::While(_, body) = statement {
+            visit(body, each);
+        }
+    }
+}
+
+impl Value {
+    pub fn kind(&self) -> Type {
+        match self {
+            Self::Real(_) => Type::Real,
+            Self::Index(_) => Type::Index,
+            Self::Winner(_) => Type::Winner,
+        }
+    }
+}
+
+/// Whether `a` stands to `b` as the comparison says.
+pub fn compare(a: impl Into<Real>, comparison: Comparison, b: impl Into<Real>) -> Test {
+    Test::Compare(a.into(), comparison, b.into())
+}
+
+/// Whether a number is above 0.
+pub fn is_positive(value: impl Into<Real>) -> Test {
+    compare(value, Comparison::Above, 0.0)
+}
+
+macro_rules! conversions {
+    ($($from:ty => $to:ty: $make:expr;)+) => {
+        $(impl From<$from> for $to {
+            fn from(value: $from) -> Self {
+                $make(value)
+            }
+        })+
+    };
+}
+
+conversions! {
+    f64 => Real: Real::Number;
+    Local => Real: Real::Local;
+    Real => Value: Value::Real;
+    Index => Value: Value::Index;
+    f64 => Value: |number| Value::Real(Real::Number(number));
+}
+
+macro_rules! operators {
+    ($($left:ty),+) => {
+        $(operators!(@one $left, Add, add, |a, b| Real::Math(Builtin::Add, vec![a, b]));
+        operators!(@one $left, Sub, sub, |a, b| Real::Math(Builtin::Subtract, vec![a, b]));
+        operators!(@one $left, Mul, mul, |a, b| Real::Math(Builtin::Multiply, vec![a, b]));
+        operators!(@one $left, Div, div, |a, b| Real::Quotient(Box::new([a, b])));)+
+    };
+    (@one $left:ty, $operator:ident, $method:ident, $make:expr) => {
+        impl<R: Into<Real>> $operator<R> for $left {
+            type Output = Real;
+
+            fn $method(self, other: R) -> Real {
+                $make(self.into(), other.into())
+            }
+        }
+    };
+}
+
+operators!(Real, Local);
+
+impl Neg for Real {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        if let Self::Number(number) = self { Self::Number(-number) } else { Self::Math(Builtin::Negate, vec![self]) }
+    }
+}

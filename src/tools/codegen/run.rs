@@ -1,0 +1,142 @@
+//! Runs a program as its printed form would run, to measure it against the engine.
+
+use super::program::{FunctionId, Index, Program, Real, Statement, Test, Value};
+use crate::runtime::model::formula::Builtin;
+
+/// One call of a function. An index is held as a number, and no winner as NaN.
+struct Frame<'a> {
+    program: &'a Program,
+    inputs: &'a [f64],
+    locals: Vec<f64>,
+}
+
+/// Why a block ended early.
+enum Exit {
+    Break,
+    Return(f64),
+    Refuse,
+}
+
+impl Program {
+    /// Works out the outputs, with nothing held from an earlier time, and gives each decision's winner.
+    pub fn run(&self, inputs: &[f64], outputs: &mut [f64]) -> Vec<Option<usize>> {
+        let mut frame = Frame { program: self, inputs, locals: vec![f64::NAN; self.main.locals.len()] };
+        let is_refused = frame.block(&self.main.body).is_err();
+        for (output, local) in outputs.iter_mut().zip(&self.results) {
+            *output = if is_refused { f64::NAN } else { frame.locals[local.0] };
+        }
+        let winners = self.decisions.iter().map(|decision| frame.locals[decision.winner.0]);
+        winners.map(|winner| (!is_refused && !winner.is_nan()).then_some(winner as usize)).collect()
+    }
+
+    /// Roughly how many statements one evaluation runs.
+    pub fn cost(&self) -> usize {
+        fn of(statements: &[Statement]) -> usize {
+            let each = statements.iter().map(|statement| match statement {
+                Statement::For(_, count, body) => count * of(body),
+                Statement::If(_, body) | Statement::While(_, body) => 1 + of(body),
+                _ => 1,
+            });
+            each.sum()
+        }
+        of(&self.main.body)
+    }
+}
+
+impl Frame<'_> {
+    fn block(&mut self, statements: &[Statement]) -> Result<(), Exit> {
+        for statement in statements {
+            match statement {
+                Statement::Comment(_) | Statement::Blank => {}
+                Statement::Let(local, value) | Statement::Set(local, value) => self.locals[local.0] = self.value(value),
+                Statement::Increase(local, value) => {
+                    self.locals[local.0] = self.program.precision.round(self.locals[local.0] + self.value(value));
+                }
+                Statement::If(test, body) if self.test(test) => self.block(body)?,
+                Statement::If(..) => {}
+                Statement::For(counter, count, body) => {
+                    for turn in 0..*count {
+                        self.locals[counter.0] = turn as f64;
+                        if !self.turn(body)? {
+                            break;
+                        }
+                    }
+                }
+                Statement::While(test, body) => while self.test(test) && self.turn(body)? {},
+                Statement::Break => return Err(Exit::Break),
+                Statement::Return(value) => return Err(Exit::Return(self.value(value))),
+                Statement::Refuse => return Err(Exit::Refuse),
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a loop's body once, and says whether the loop goes on.
+    fn turn(&mut self, body: &[Statement]) -> Result<bool, Exit> {
+        match self.block(body) {
+            Err(Exit::Break) => Ok(false),
+            other => other.map(|()| true),
+        }
+    }
+
+    fn value(&self, value: &Value) -> f64 {
+        match value {
+            Value::Real(real) => self.real(real),
+            Value::Index(index) => self.index(index) as f64,
+            Value::Winner(winner) => winner.map_or(f64::NAN, |output| output as f64),
+        }
+    }
+
+    fn real(&self, real: &Real) -> f64 {
+        self.program.precision.round(match real {
+            Real::Number(number) => *number,
+            Real::Local(local) => self.locals[local.0],
+            Real::Input(index) => self.inputs[*index],
+            Real::Last(_) => f64::NAN,
+            Real::Cell(table, row, column) => {
+                let table = &self.program.tables[table.0];
+                table.cells[self.index(row) * table.width + column]
+            }
+            Real::Math(builtin, arguments) => {
+                builtin.apply(self.real(&arguments[0]), arguments.get(1).map_or(0.0, |second| self.real(second)))
+            }
+            Real::Quotient(parts) => Builtin::Divide.apply(self.real(&parts[0]), self.real(&parts[1])),
+            Real::Call(function, arguments) => self.call(*function, arguments),
+            Real::Of(index) => self.index(index) as f64,
+        })
+    }
+
+    fn index(&self, index: &Index) -> usize {
+        match index {
+            Index::Number(number) => *number,
+            Index::Local(local) => self.locals[local.0] as usize,
+            Index::Sum(parts) => self.index(&parts[0]) + self.index(&parts[1]),
+            Index::Difference(parts) => self.index(&parts[0]) - self.index(&parts[1]),
+            Index::Product(parts) => self.index(&parts[0]) * self.index(&parts[1]),
+            Index::Half(local) => self.locals[local.0] as usize / 2,
+            Index::Floor(real) => self.real(real) as usize,
+            Index::Call(function, arguments) => self.call(*function, arguments) as usize,
+        }
+    }
+
+    fn test(&self, test: &Test) -> bool {
+        match test {
+            Test::Compare(a, comparison, b) => comparison.builtin().apply(self.real(a), self.real(b)) > 0.0,
+            Test::Exceeds(index, number) => self.index(index) > *number,
+            Test::IsNan(real) => self.real(real).is_nan(),
+            Test::IsNotFinite(real) => !self.real(real).is_finite(),
+            Test::All(tests) => tests.iter().all(|test| self.test(test)),
+            Test::Any(tests) => tests.iter().any(|test| self.test(test)),
+        }
+    }
+
+    fn call(&self, function: FunctionId, arguments: &[Value]) -> f64 {
+        let function = &self.program.functions[function.0];
+        let mut locals: Vec<f64> = arguments.iter().map(|argument| self.value(argument)).collect();
+        locals.resize(function.locals.len(), f64::NAN);
+        match (Frame { locals, ..*self }).block(&function.body) {
+            Err(Exit::Return(value)) => value,
+            _ => unreachable!("every function ends by returning"),
+        }
+    }
+}

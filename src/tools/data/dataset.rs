@@ -1,0 +1,157 @@
+//! A table held whole: rows of inputs, perhaps with the outputs that are expected.
+
+use rayon::prelude::*;
+
+use super::{IncompleteRows, Labels, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
+use crate::runtime::project::Chain;
+use crate::tools::progress::Progress;
+
+/// Rows of a table that is held in memory.
+pub(super) const MAX_ROWS: usize = 1_000_000;
+
+/// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left
+/// out, and so are rows of totals.
+#[derive(Debug, PartialEq)]
+pub struct Data {
+    /// The line of the file on which each row starts.
+    pub lines: Vec<usize>,
+    /// The rows one after another, with a value for each input.
+    pub inputs: Vec<f64>,
+    /// For each output that has a column, each row's value; NaN where it is missing.
+    pub expected: Vec<Option<Vec<f64>>>,
+    /// For each decision that has a column, each row's class.
+    pub classes: Vec<Option<Labels>>,
+    /// What was skipped or left out, which the user must be told.
+    pub notes: Vec<Problem>,
+}
+
+impl Data {
+    /// The required variables are the inputs, and the optional ones the outputs.
+    ///
+    /// # Errors
+    /// If the table cannot be read, has no complete row, or lacks a column for an input.
+    pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        let mut table = Table::open_whole(bytes, variables, options)?;
+        let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);
+        let decisions = table.decision_columns();
+        let mut data = Self {
+            classes: decisions.iter().map(|column| column.map(|_| Labels::default())).collect(),
+            lines: Vec::new(),
+            inputs: Vec::new(),
+            expected: outputs.iter().map(|column| column.map(|_| Vec::new())).collect(),
+            notes: Vec::new(),
+        };
+        let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
+        let (columns, mut incomplete) = (table.numeric_columns(), IncompleteRows::default());
+        while table.read(&mut row)? {
+            table.numbers(&row, &columns, &mut values)?;
+            if inputs.iter().any(|&column| values[column].is_nan()) {
+                incomplete.add(row.line);
+                continue;
+            }
+            if data.lines.len() == MAX_ROWS {
+                return Err(Problem::whole(format!("the table has more than the limit of {MAX_ROWS} rows")));
+            }
+            data.lines.push(row.line);
+            data.inputs.extend(inputs.iter().map(|&column| values[column]));
+            for (&column, expected) in outputs.iter().flatten().zip(data.expected.iter_mut().flatten()) {
+                expected.push(values[column]);
+            }
+            for (&column, labels) in decisions.iter().flatten().zip(data.classes.iter_mut().flatten()) {
+                labels.push(row.cell(column));
+            }
+        }
+        if data.lines.is_empty() {
+            let all_incomplete = incomplete.note("had to be left out, and the table has no other");
+            return Err(all_incomplete.unwrap_or_else(|| Problem::whole("the table has a header and no rows")));
+        }
+        data.notes = table.take_notes();
+        data.notes.extend(incomplete.note("had to be left out"));
+        Ok(data)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// One row's inputs.
+    pub fn row(&self, row: usize) -> &[f64] {
+        let width = self.inputs.len() / self.rows();
+        &self.inputs[row * width..][..width]
+    }
+
+    pub fn has_expected(&self) -> bool {
+        self.expected.iter().any(Option::is_some)
+    }
+
+    /// The numbers in some of the rows, which must be at least one.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self {
+            lines: rows.iter().map(|&row| self.lines[row]).collect(),
+            inputs: rows.iter().flat_map(|&row| self.row(row)).copied().collect(),
+            expected: self
+                .expected
+                .iter()
+                .map(|column| column.as_ref().map(|column| rows.iter().map(|&row| column[row]).collect()))
+                .collect(),
+            classes: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Each row's outputs, one row after another. `chain` has the same variables.
+    pub fn results(&self, chain: &Chain) -> Vec<f64> {
+        const BLOCK: usize = 4096;
+        let (width, results) = (self.row(0).len(), self.expected.len());
+        let mut outputs = vec![f64::NAN; self.rows() * results];
+        outputs.par_chunks_mut(BLOCK * results.max(1)).enumerate().for_each(|(block, outputs)| {
+            let inputs = &self.inputs[block * BLOCK * width..][..outputs.len() / results * width];
+            chain
+                .evaluate_batch(inputs, outputs, &mut chain.scratch())
+                .expect("a table's numbers are finite, and there is one for each input");
+        });
+        outputs
+    }
+}
+
+/// The table in `bytes` with a column added for each output and decision, in the form that `eval --csv` prints.
+/// `chain` has `variables` as its inputs and outputs. If `progress` is cancelled, rows are missing.
+pub fn with_results(
+    bytes: &[u8],
+    variables: &Variables,
+    options: &ReadOptions,
+    chain: &Chain,
+    progress: &Progress,
+) -> Result<Vec<u8>, Problem> {
+    let data = Data::read(bytes, variables, options)?;
+    let (results, width) = (data.results(chain), variables.optional.len());
+    let mut table = Table::open_with_summaries(bytes, variables, options)?;
+    let mut headings = table.headings().to_vec();
+    let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
+    variables.optional.iter().for_each(|output| headings.push(result_heading(&output.name, &headings)));
+    chain.decision_names().for_each(|decision| headings.push(result_heading(decision, &headings)));
+
+    let (mut text, mut scratch) = (Vec::new(), chain.scratch());
+    let mut writer = Writer::new(&mut text);
+    let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
+    headings.iter().for_each(|heading| writer.text(heading));
+    end_row(&mut writer);
+    let columns = table.numeric_columns();
+    progress.expect(data.rows());
+    while !progress.is_cancelled() && table.read(&mut row)? {
+        progress.advance();
+        for &column in &columns {
+            // Only a row of totals can still have text among its numbers.
+            if table.numbers(&row, &[column], &mut values).is_err() {
+                values[column] = f64::NAN;
+            }
+        }
+        writer.copy(&row, &values, table.decimal_mark());
+        let index = data.lines.binary_search(&row.line).ok();
+        (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
+        let winners = chain.decide(index.map(|index| data.row(index)), &mut scratch);
+        winners.into_iter().for_each(|winner| writer.text(winner.map_or("", |winner| winner.label)));
+        end_row(&mut writer);
+    }
+    Ok(text)
+}

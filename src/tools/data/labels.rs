@@ -1,0 +1,36 @@
+//! A column of text that sorts rows into a few classes.
+
+use std::collections::HashMap;
+
+use super::cell;
+use crate::runtime::model::name;
+
+/// Each row's class. Spellings that differ only in case or in the spaces around them are one class.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Labels {
+    /// Each class as the table first spelt it.
+    pub classes: Vec<String>,
+    /// Each row's index among the classes, unless its cell is missing.
+    pub rows: Vec<Option<usize>>,
+    by_folded: HashMap<String, usize>,
+}
+
+impl Labels {
+    pub(super) fn push(&mut self, text: &str) {
+        let text = text.trim();
+        // Python writes None for a missing number, but among words it is a class like any other.
+        let is_missing = cell::is_missing(text) && !text.eq_ignore_ascii_case("none");
+        let class = (!is_missing).then(|| {
+            *self.by_folded.entry(name::fold(text)).or_insert_with(|| {
+                self.classes.push(text.to_owned());
+                self.classes.len() - 1
+            })
+        });
+        self.rows.push(class);
+    }
+
+    /// A row's class in words.
+    pub fn of(&self, row: usize) -> Option<&str> {
+        self.rows[row].map(|class| self.classes[class].as_str())
+    }
+}

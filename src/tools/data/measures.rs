@@ -1,0 +1,102 @@
+//! How far results are from what a table expects.
+
+use super::Data;
+use crate::runtime::project::Chain;
+use crate::tools::numerics::statistics::mean;
+
+/// How far an output is from what is expected, over the rows that have both.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ErrorMeasures {
+    /// The root of the mean square.
+    pub rms: f64,
+    /// The mean size of a miss.
+    pub mean_absolute: f64,
+    /// The share of the expected values' variance that the results account for, unless they do not vary.
+    pub r_squared: Option<f64>,
+    /// The size of the largest miss.
+    pub worst: f64,
+    /// How many rows were measured.
+    pub rows: usize,
+    /// Rows with an expected value for which the output is undefined.
+    pub undefined: usize,
+}
+
+/// A decision's winners against a column of classes. Contenders go by their index in the decision.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Confusion {
+    /// The contender that each row expects. One past the last stands for a class that is no contender.
+    pub expected: Vec<Option<usize>>,
+    /// For each expected class, how often each contender won. One past the last counts rows with no winner.
+    pub counts: Vec<Vec<usize>>,
+}
+
+impl Confusion {
+    /// How many rows expect a winner.
+    pub fn rows(&self) -> usize {
+        self.counts.iter().flatten().sum()
+    }
+
+    /// How many of those get it.
+    pub fn right(&self) -> usize {
+        (0..self.counts.len() - 1).map(|class| self.counts[class][class]).sum()
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        self.right() as f64 / self.rows() as f64
+    }
+}
+
+impl Data {
+    /// An output's result less what is expected of it, for each row. It is NaN where either is missing.
+    pub fn misses<'a>(&'a self, results: &'a [f64], output: usize) -> impl Iterator<Item = f64> + Clone + 'a {
+        let computed = results.iter().skip(output).step_by(self.expected.len());
+        computed.zip(self.expected[output].iter().flatten()).map(|(computed, expected)| computed - expected)
+    }
+
+    /// `None` unless some row has both a result and an expected value.
+    pub fn error(&self, results: &[f64], output: usize) -> Option<ErrorMeasures> {
+        let column = self.expected[output].as_ref()?;
+        let measured = self.misses(results, output).zip(column).filter(|(miss, _)| miss.is_finite());
+        let (misses, expected) = (measured.clone().map(|(miss, _)| miss), measured.map(|(_, value)| *value));
+        let (mean_square, middle) = (mean(misses.clone().map(|miss| miss * miss))?, mean(expected.clone())?);
+        let (variance, rows) = (mean(expected.map(|value| (value - middle).powi(2)))?, misses.clone().count());
+        Some(ErrorMeasures {
+            rms: mean_square.sqrt(),
+            mean_absolute: mean(misses.clone().map(f64::abs))?,
+            r_squared: (variance > 0.0).then(|| 1.0 - mean_square / variance),
+            worst: misses.fold(0.0, |worst, miss| miss.abs().max(worst)),
+            rows,
+            undefined: column.iter().filter(|value| !value.is_nan()).count() - rows,
+        })
+    }
+
+    /// For each decision, the index among its contenders of each row's winner.
+    pub fn winners(&self, chain: &Chain) -> Vec<Vec<Option<usize>>> {
+        let (mut winners, mut scratch) = (vec![Vec::new(); chain.decisions().len()], chain.scratch());
+        for row in 0..self.rows() {
+            let won = chain.decide(Some(self.row(row)), &mut scratch).into_iter().zip(chain.decisions());
+            for ((winner, decision), own) in won.zip(&mut winners) {
+                own.push(winner.and_then(|won| decision.contenders.iter().position(|it| it.output == won.output)));
+            }
+        }
+        winners
+    }
+
+    /// `winners` are those of the decision at this index. `None` unless some row expects one.
+    pub fn confusion(&self, chain: &Chain, decision: usize, winners: &[Option<usize>]) -> Option<Confusion> {
+        let (labels, decision) = (self.classes.get(decision)?.as_ref()?, &chain.decisions()[decision]);
+        let other = decision.contenders.len();
+        let contender = |class: &String| {
+            let by_label = decision.contenders.iter().find(|it| crate::runtime::model::name::same(&it.label, class));
+            let found = by_label.or_else(|| decision.find(class));
+            decision.contenders.iter().position(|it| Some(it) == found).unwrap_or(other)
+        };
+        let contenders: Vec<usize> = labels.classes.iter().map(contender).collect();
+        let expected: Vec<Option<usize>> = labels.rows.iter().map(|class| Some(contenders[(*class)?])).collect();
+        let mut counts = vec![vec![0; other + 1]; other + 1];
+        for (expected, winner) in expected.iter().zip(winners) {
+            expected.iter().for_each(|&class| counts[class][winner.unwrap_or(other)] += 1);
+        }
+        Some(Confusion { expected, counts }).filter(|confusion| confusion.rows() > 0)
+    }
+}

@@ -1,0 +1,132 @@
+//! Tables: reading them as people save them, matching columns to variables, and measuring error.
+//!
+//! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
+//! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning.
+//! Whatever they skip is a note, and what they would have to guess is refused.
+
+mod cell;
+mod column_units;
+mod columns;
+mod dataset;
+mod decimal;
+mod header;
+mod labels;
+mod lines;
+mod measures;
+mod quotes;
+mod row;
+mod sheet;
+mod table;
+#[cfg(test)]
+mod tests;
+mod totals;
+mod unit;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use columns::{Column, VariableName, Variables};
+pub use dataset::Data;
+pub use dataset::with_results;
+pub use decimal::DecimalMark;
+pub use labels::Labels;
+pub use measures::{Confusion, ErrorMeasures};
+pub use row::Row;
+pub use sheet::{Cells, MAX_CLASSES, Sheet};
+pub use table::Table;
+pub use write::{Writer, result_heading};
+
+use crate::runtime::formats::Location;
+use crate::runtime::model::name;
+
+/// What the user has said about how to read a table. All the rest is worked out from the table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
+pub struct ReadOptions {
+    /// The decimal mark, if it is stated.
+    pub decimal_mark: Option<DecimalMark>,
+    /// The columns that were chosen, by the variable's name. `None` gives a variable no column.
+    pub columns: BTreeMap<String, Option<Column>>,
+}
+
+/// Something about a table that the user must hear: why it was refused, or a note on how it was read.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{location}{message}")]
+pub struct Problem {
+    location: Location,
+    message: String,
+    /// What the user can state to settle it. Each front end says how in its own terms.
+    pub remedy: Option<Remedy>,
+}
+
+/// A way to settle a [`Problem`] without changing the file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    /// State the decimal mark.
+    DecimalMark,
+    /// Say where the values of the variable with this name come from.
+    Column(String),
+    /// Choose this column for the variable with this name, although it is in another unit.
+    AcceptUnit(String, Column),
+}
+
+impl Problem {
+    /// A problem on a line of the file.
+    pub fn at(line: usize, message: impl Into<String>) -> Self {
+        Self { location: Location::Line(line), message: message.into(), remedy: None }
+    }
+
+    /// A problem with the table as a whole.
+    pub fn whole(message: impl Into<String>) -> Self {
+        Self { location: Location::Whole, message: message.into(), remedy: None }
+    }
+
+    /// The problem with the way to fix it, unless it has a remedy already.
+    pub fn followed_by(self, fix: &str) -> Self {
+        if self.remedy.is_some() { self } else { Self { message: format!("{}; {fix}", self.message), ..self } }
+    }
+
+    /// A problem with a cell. `fault` is the rest of a sentence that starts with its text and its heading.
+    fn of_cell(line: usize, cell: &str, heading: &str, fault: &str) -> Self {
+        Self::at(line, format!("{} under {} {fault}", name::quoted(cell), name::excerpt(heading)))
+    }
+
+    fn with(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+}
+
+/// The rows that lack a value for some input.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct IncompleteRows {
+    count: usize,
+    first_line: usize,
+}
+
+impl IncompleteRows {
+    /// Counts the row on this line.
+    pub fn add(&mut self, line: usize) {
+        if self.count == 0 {
+            self.first_line = line;
+        }
+        self.count += 1;
+    }
+
+    /// A note that counts the rows, if there are any. `outcome` ends its sentence, as in "got nan".
+    pub fn note(self, outcome: &str) -> Option<Problem> {
+        self.note_of("input", outcome)
+    }
+
+    /// As [`Self::note`], for rows that lack something else.
+    pub fn note_of(self, missing: &str, outcome: &str) -> Option<Problem> {
+        let Self { count, first_line } = self;
+        let rows = match count {
+            0 => return None,
+            1 => format!("1 row (line {first_line})"),
+            _ => format!("{count} rows (the first on line {first_line})"),
+        };
+        Some(Problem::whole(format!("{rows} with a missing {missing} {outcome}")))
+    }
+}

@@ -1,0 +1,166 @@
+//! Searching the inputs' ranges for the largest difference between two systems.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::Change;
+use super::reading::{Reading, Runner};
+use crate::runtime::engine::Engine;
+use crate::runtime::model::{Range, System, Variable};
+use crate::runtime::project::{Chain, Feed, Port};
+
+/// The rows to spread over the ranges. Half as many again go to closing in on the worst.
+const ROWS: std::ops::RangeInclusive<usize> = 16..=4096;
+/// The work allowed for those rows, in the units of [`Engine::cost`].
+const BUDGET: usize = 20_000_000;
+/// A smaller share of the range than this is rounding.
+const NOISE: f64 = 1e-9;
+/// So is a smaller share of the result itself than this.
+const LAST_DIGITS: f64 = 1e-14;
+
+/// What two ways of evaluating give for one row.
+pub struct Outcome {
+    pub values: [Vec<f64>; 2],
+    /// For each output, whether a rule fired on either side.
+    pub fired: Vec<bool>,
+}
+
+/// How `reading` departs from `system`.
+pub fn changes(system: &System, engine: &Engine, reading: &Reading) -> Vec<Change> {
+    let (mut other, mut scratch, count) = (reading.runner(), engine.scratch(), system.outputs.len());
+    search(system, engine.cost() + other.cost(), |row| {
+        let mut values = [vec![0.0; count], vec![0.0; count]];
+        if engine.evaluate(row, &mut values[0], &mut scratch).is_err() {
+            values[0].fill(f64::NAN);
+        }
+        other.evaluate(row, &mut values[1]);
+        Outcome { values, fired: (0..count).map(|index| scratch.fired(index) || other.fired(index)).collect() }
+    })
+}
+
+/// How a project departs from `chain` if it has these readings of the members, joined in the same way.
+pub fn project_changes(chain: &Chain, readings: &[Reading]) -> Vec<Change> {
+    let mut others: Vec<Runner<'_>> = readings.iter().map(Reading::runner).collect();
+    let (mut scratch, count) = (chain.scratch(), chain.output_names().len());
+    search(chain.interface(), chain.cost() + others.iter().map(Runner::cost).sum::<usize>(), |row| {
+        let [mut ours, mut theirs] = [vec![0.0; count], vec![0.0; count]];
+        if chain.evaluate(row, &mut ours, &mut scratch).is_err() {
+            ours.fill(f64::NAN);
+        }
+        for &member in chain.order() {
+            let given = chain.inputs_of(member).map(|port| match chain.feed(port) {
+                Feed::Input(index) => row[index],
+                Feed::Output(from) => theirs[chain.output_index(from)],
+            });
+            let (given, first): (Vec<f64>, _) = (given.collect(), chain.output_index(Port { member, index: 0 }));
+            others[member].evaluate(&given, &mut theirs[first..][..chain.outputs_of(member).len()]);
+        }
+        let fired = chain.output_ports().map(|port| scratch.fired(port) || others[port.member].fired(port.index));
+        Outcome { values: [ours, theirs], fired: fired.collect() }
+    })
+}
+
+/// For each output of `system`, the larger of its changes in two readings.
+pub fn larger(system: &System, first: Vec<Change>, second: Vec<Change>) -> Vec<Change> {
+    let of_output = |output: &Variable| {
+        let own = || first.iter().chain(&second).filter(|change| change.output == output.name);
+        let while_firing = own().fold(0.0, |most, change| change.while_firing.max(most));
+        Some(Change { while_firing, ..own().max_by(|a, b| a.largest.total_cmp(&b.largest))?.clone() })
+    };
+    system.outputs.iter().filter_map(of_output).collect()
+}
+
+/// The largest difference in each output of `system`. One call of `evaluate` is `cost` units of work.
+pub fn search(system: &System, cost: usize, mut evaluate: impl FnMut(&[f64]) -> Outcome) -> Vec<Change> {
+    let rows = (BUDGET / (cost + 1)).clamp(*ROWS.start(), *ROWS.end());
+    let axes: Vec<Axis> = system.inputs.iter().map(Axis::of).collect();
+    let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
+    let mut search = Search { system, evaluate: &mut evaluate, worst: system.outputs.iter().map(none).collect() };
+    let mut random = Pcg64::seed_from_u64(0);
+
+    for fraction in [0.0, 0.5, 1.0] {
+        search.visit(axes.iter().map(|axis| axis.range.at(fraction)));
+    }
+    let corners = axes.iter().try_fold(1usize, |count, axis| count.checked_mul(axis.corners.len()));
+    let corners = corners.filter(|&count| count <= rows / 2).unwrap_or(0);
+    for mut index in 0..corners {
+        search.visit(axes.iter().map(|axis| {
+            let corner = axis.corners[index % axis.corners.len()];
+            index /= axis.corners.len();
+            corner
+        }));
+    }
+    for row in corners..rows {
+        let on_corner = [0.0, 0.5, 0.9][row % 3];
+        search.visit(axes.iter().map(|axis| match random.random_bool(on_corner) {
+            true => axis.corners[random.random_range(0..axis.corners.len())],
+            false => axis.range.at(random.random()),
+        }));
+    }
+
+    let changed: Vec<usize> = (0..system.outputs.len()).filter(|&index| search.has_changed(index)).collect();
+    let steps = rows / 2 / changed.len().max(1);
+    for &output in &changed {
+        for step in 0..steps {
+            let reach = 0.1 * 1e-4f64.powf(step as f64 / steps as f64);
+            let from = search.worst[output].at.clone();
+            search.visit(axes.iter().zip(from).map(|(axis, x)| match random.random_bool(0.6) {
+                true => axis.range.clamp(x + axis.range.span() * reach * random.random_range(-1.0..1.0)),
+                false => x,
+            }));
+        }
+    }
+    search.worst.into_iter().filter(|change| change.share_of_range > NOISE).collect()
+}
+
+struct Axis {
+    range: Range,
+    /// The ends of the range and the sets' corners within it.
+    corners: Vec<f64>,
+}
+
+impl Axis {
+    fn of(input: &Variable) -> Self {
+        let range = input.range.or_drawable();
+        let positions = input.sets.iter().flat_map(|set| set.function.positions());
+        let mut corners: Vec<f64> = positions.filter(|&x| range.contains(x)).chain([range.min, range.max]).collect();
+        corners.sort_by(f64::total_cmp);
+        corners.dedup();
+        Self { range, corners }
+    }
+}
+
+struct Search<'a> {
+    system: &'a System,
+    evaluate: &'a mut dyn FnMut(&[f64]) -> Outcome,
+    worst: Vec<Change>,
+}
+
+impl Search<'_> {
+    fn has_changed(&self, output: usize) -> bool {
+        self.worst[output].share_of_range > NOISE
+    }
+
+    fn visit(&mut self, row: impl Iterator<Item = f64>) {
+        let row: Vec<f64> = row.collect();
+        let Outcome { values, fired } = (self.evaluate)(&row);
+        for (index, worst) in self.worst.iter_mut().enumerate() {
+            let difference = match (values[0][index], values[1][index]) {
+                (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
+                (a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
+                // A result far outside its range has rounding of its own size.
+                (a, b) if (a - b).abs() <= LAST_DIGITS * a.abs().min(b.abs()) => 0.0,
+                (a, b) => (a - b).abs(),
+            };
+            let span = self.system.outputs[index].range.or_drawable().span();
+            if difference > NOISE * span && fired[index] {
+                worst.while_firing = worst.while_firing.max(difference);
+            }
+            if difference > worst.largest {
+                (worst.largest, worst.share_of_range) = (difference, difference / span);
+                worst.at.clone_from(&row);
+                worst.values = [values[0][index], values[1][index]];
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Which of a table's columns to learn from.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use crate::runtime::model::{Range, name};
+use crate::tools::data::{Cells, Problem, Remedy, Sheet};
+
+/// Last words of a heading that mark a column of different whole numbers as an id.
+const ID_WORDS: [&str; 7] = ["id", "idx", "no", "nr", "key", "serial", "unnamed"];
+/// Whole headings that do so. In `Heat index` or `Mach number`, such a word means a quantity.
+const ID_HEADINGS: [&str; 15] = [
+    "index",
+    "row",
+    "number",
+    "num",
+    "nummer",
+    "line",
+    "record",
+    "entry",
+    "item",
+    "sample",
+    "case",
+    "obs",
+    "observation",
+    "subject",
+    "patient",
+];
+
+/// The chosen columns, by their places in the table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChosenColumns {
+    /// What the system is to give.
+    pub output: usize,
+    /// What it may use.
+    pub inputs: Vec<usize>,
+    /// Whether the user named the inputs, so that none may be dropped.
+    pub keeps_inputs: bool,
+}
+
+/// Why a column is not an input by default.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unsuitable {
+    Text,
+    /// It has this cell among its numbers.
+    Faulty(Problem),
+    Constant,
+    Empty,
+    MostlyMissing,
+    Id,
+}
+
+impl Unsuitable {
+    pub fn of(sheet: &Sheet, column: usize) -> Option<Self> {
+        let numbers = match &sheet.columns[column].cells {
+            Cells::Numbers(numbers) => numbers,
+            Cells::Classes(_) | Cells::Text => return Some(Self::Text),
+            Cells::Faulty(problem) => return Some(Self::Faulty(problem.clone())),
+        };
+        let known = numbers.iter().filter(|number| !number.is_nan()).count();
+        match Range::spanning(numbers.iter().copied()) {
+            None => Some(Self::Empty),
+            Some(range) if range.span() == 0.0 => Some(Self::Constant),
+            Some(_) if 2 * known < numbers.len() => Some(Self::MostlyMissing),
+            Some(_) => is_id(&sheet.columns[column].heading, numbers).then_some(Self::Id),
+        }
+    }
+
+    /// Whether the column is numbers that only lack a decimal mark.
+    pub fn needs_decimal_mark(&self) -> bool {
+        matches!(self, Self::Faulty(problem) if problem.remedy == Some(Remedy::DecimalMark))
+    }
+
+    /// Whether the column can be an input all the same, if the user asks for it.
+    pub fn is_usable(&self) -> bool {
+        matches!(self, Self::MostlyMissing | Self::Id) || self.needs_decimal_mark()
+    }
+}
+
+/// The rest of a sentence that starts with the column's heading.
+impl fmt::Display for Unsuitable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text => f.write_str("is text"),
+            Self::Faulty(_) if self.needs_decimal_mark() => f.write_str("needs the decimal mark"),
+            Self::Faulty(problem) => write!(f, "has text among its numbers ({problem})"),
+            Self::Constant => f.write_str("is constant"),
+            Self::Empty => f.write_str("is empty"),
+            Self::MostlyMissing => f.write_str("is missing in most rows"),
+            Self::Id => f.write_str("looks like an id"),
+        }
+    }
+}
+
+/// Whether the numbers are all different and whole, under a heading such as `PatientId` or none.
+/// Counting 1, 2, 3 is not enough, since curves are tabulated so.
+fn is_id(heading: &str, numbers: &[f64]) -> bool {
+    let is_among = |known: &[&str], word: &str| known.iter().any(|known| name::same(known, word));
+    let words = || heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let before_id = heading.strip_suffix("Id").or_else(|| heading.strip_suffix("ID"));
+    let is_named_so = words().all(|word| is_among(&ID_HEADINGS, word))
+        || words().next_back().is_some_and(|word| is_among(&ID_WORDS, word))
+        || before_id.is_some_and(|start| start.ends_with(char::is_lowercase));
+    let mut seen = HashSet::new();
+    is_named_so && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits()))
+}
+
+/// The last column that could be an output.
+pub fn guess_output(sheet: &Sheet) -> usize {
+    let could_be = |&column: &usize| match &sheet.columns[column].cells {
+        Cells::Classes(labels) => labels.classes.len() > 1 && 2 * labels.classes.len() <= sheet.lines.len(),
+        _ => Unsuitable::of(sheet, column).is_none_or(|why| why.needs_decimal_mark()),
+    };
+    (0..sheet.columns.len()).rev().find(could_be).unwrap_or(sheet.columns.len() - 1)
+}
+
+impl ChosenColumns {
+    /// Takes every other column of numbers as an input. Also returns those that are left out, and why.
+    pub fn guess(sheet: &Sheet, output: usize) -> (Self, Vec<(usize, Unsuitable)>) {
+        let (mut inputs, mut left_out) = (Vec::new(), Vec::new());
+        for column in (0..sheet.columns.len()).filter(|&column| column != output) {
+            // Learning then stops to ask for the mark, and does not go on without the column.
+            match Unsuitable::of(sheet, column).filter(|why| !why.needs_decimal_mark()) {
+                Some(why) => left_out.push((column, why)),
+                None => inputs.push(column),
+            }
+        }
+        if inputs.is_empty() {
+            // A curve is often tabulated at 0, 1, 2 and so on.
+            inputs.extend(left_out.extract_if(.., |(_, why)| *why == Unsuitable::Id).map(|(column, _)| column));
+        }
+        (Self { output, inputs, keeps_inputs: false }, left_out)
+    }
+}

@@ -1,0 +1,234 @@
+//! A system while it is learned: on scaled inputs, with conditions joined by product.
+//!
+//! Training needs derivatives, which the engine does not give. A test holds the two to each other.
+
+use super::rows::{Rows, Target, on_line};
+use crate::runtime::model::Range;
+use crate::tools::numerics::least_squares::Unknown;
+
+/// Narrower sets would follow single rows, and leave places where every strength rounds to zero.
+pub const WIDTHS: Range = Range::new(0.04, 2.0);
+/// A centre may lie outside its input's range by so many times its set's least width. A set that must
+/// stay wide can then still follow a steep, smooth tail.
+const REACH: f64 = 2.5;
+const SLOPES: Range = Range::new(0.7, 5.0);
+
+/// The shape of all of a model's sets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Family {
+    Gaussian,
+    Bell,
+    Triangle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Set {
+    pub input: usize,
+    pub centre: f64,
+    /// A Gaussian's sigma, a bell's width, or half a triangle's base.
+    pub width: f64,
+    /// Training makes it no narrower than this.
+    pub min_width: f64,
+    /// Only a bell has one.
+    pub slope: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// Indices of sets, at most one for each input, in the order of the inputs.
+    pub conditions: Vec<usize>,
+    pub conclusion: Conclusion,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Conclusion {
+    /// As [`on_line`] takes it. It is empty until the lines are solved for.
+    Line(Vec<f64>),
+    /// The peak of a Mamdani set.
+    Level(f64),
+    Class(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub family: Family,
+    pub sets: Vec<Set>,
+    pub rules: Vec<Rule>,
+}
+
+/// How a model did on some rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub rows: usize,
+    /// The sum of the squared misses.
+    pub squares: f64,
+    /// How many got the right class.
+    pub right: usize,
+}
+
+/// The rules' shares of the strength on one row. It is kept from row to row to save allocating.
+#[derive(Default)]
+pub struct Firing {
+    log_degrees: Vec<f64>,
+    /// They sum to 1, or are all 0 if no rule fires.
+    pub shares: Vec<f64>,
+}
+
+impl Family {
+    /// How many of a set's numbers training moves.
+    pub fn unknowns(self) -> usize {
+        match self {
+            Self::Gaussian => 2,
+            Self::Bell => 3,
+            Self::Triangle => 0,
+        }
+    }
+
+    pub fn log_degree(self, set: &Set, x: f64) -> f64 {
+        let z = (x - set.centre) / set.width;
+        match self {
+            Self::Gaussian => -0.5 * z * z,
+            Self::Bell => -(z * z).powf(set.slope).ln_1p(),
+            Self::Triangle => (1.0 - z.abs()).max(0.0).ln(),
+        }
+    }
+
+    /// The derivatives of [`Self::log_degree`] by the centre, and by the logarithms of the width and the slope.
+    fn derivatives(self, set: &Set, x: f64) -> [f64; 3] {
+        let z = (x - set.centre) / set.width;
+        match self {
+            Self::Gaussian => [z / set.width, z * z, 0.0],
+            Self::Bell if z != 0.0 => {
+                let odds = (z * z).powf(set.slope);
+                let by_width = 2.0 * set.slope * odds / (1.0 + odds);
+                [by_width / (x - set.centre), by_width, -by_width * z.abs().ln()]
+            }
+            _ => [0.0; 3],
+        }
+    }
+}
+
+impl Set {
+    /// Where its centre may lie.
+    pub fn centres(&self) -> Range {
+        Range::new(-REACH * self.min_width, 1.0 + REACH * self.min_width)
+    }
+}
+
+impl Conclusion {
+    fn value(&self, row: &[f64], target: Target) -> f64 {
+        match self {
+            Self::Line(line) => on_line(line, row),
+            Self::Level(level) => *level,
+            Self::Class(class) => f64::from(target == Target::Class(*class)),
+        }
+    }
+}
+
+impl Model {
+    pub fn has_lines(&self) -> bool {
+        matches!(self.rules[0].conclusion, Conclusion::Line(_))
+    }
+
+    /// The sets' numbers that training moves, in the order of [`Self::gradient`].
+    pub fn unknowns(&self) -> Vec<Unknown> {
+        let logarithm = |value: f64, spread: f64, bounds: Range| Unknown {
+            start: value.ln(),
+            spread,
+            bounds: Range::new(bounds.min.ln(), bounds.max.ln()),
+        };
+        // A class's sets start with the spread of its own rows, which is seldom far off.
+        let width_spread = if self.has_lines() { 0.5 } else { 0.2 };
+        let of_set = |set: &Set| {
+            let centre = Unknown { start: set.centre, spread: set.min_width.max(0.15), bounds: set.centres() };
+            [
+                centre,
+                logarithm(set.width, width_spread, Range::new(set.min_width, WIDTHS.max)),
+                logarithm(set.slope, 0.4, SLOPES),
+            ]
+        };
+        self.sets.iter().flat_map(|set| of_set(set).into_iter().take(self.family.unknowns())).collect()
+    }
+
+    /// The model with a value for each of [`Self::unknowns`].
+    pub fn moved(&self, position: &[f64]) -> Self {
+        let mut model = self.clone();
+        for (set, values) in model.sets.iter_mut().zip(position.chunks(self.family.unknowns())) {
+            (set.centre, set.width) = (values[0], values[1].exp());
+            set.slope = values.get(2).map_or(set.slope, |slope| slope.exp());
+        }
+        model
+    }
+
+    pub fn fire(&self, row: &[f64], firing: &mut Firing) {
+        let Firing { log_degrees, shares } = firing;
+        log_degrees.clear();
+        log_degrees.extend(self.sets.iter().map(|set| self.family.log_degree(set, row[set.input])));
+        shares.clear();
+        shares.extend(self.rules.iter().map(|rule| rule.conditions.iter().map(|&set| log_degrees[set]).sum::<f64>()));
+        let top = shares.iter().fold(f64::MIN, |top, &value| value.max(top));
+        shares.iter_mut().for_each(|share| *share = (*share - top).exp());
+        let sum = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        shares.iter_mut().for_each(|share| *share /= sum);
+    }
+
+    /// The weighted average of the conclusions. Where no rule fires it is 0, which is the targets' mean.
+    pub fn result(&self, row: &[f64], target: Target, firing: &Firing) -> f64 {
+        self.rules.iter().zip(&firing.shares).map(|(rule, share)| share * rule.conclusion.value(row, target)).sum()
+    }
+
+    /// Writes the derivatives of [`Self::result`] by [`Self::unknowns`], and returns that result.
+    pub fn gradient(&self, row: &[f64], target: Target, firing: &Firing, gradient: &mut [f64]) -> f64 {
+        let (result, count) = (self.result(row, target, firing), self.family.unknowns());
+        gradient.fill(0.0);
+        for (rule, share) in self.rules.iter().zip(&firing.shares) {
+            let by_log_strength = share * (rule.conclusion.value(row, target) - result);
+            rule.conditions.iter().for_each(|&set| gradient[set * count] += by_log_strength);
+        }
+        for (set, own) in self.sets.iter().zip(gradient.chunks_mut(count)) {
+            let (by_log_degree, derivatives) = (own[0], self.family.derivatives(set, row[set.input]));
+            own.iter_mut().zip(derivatives).for_each(|(own, derivative)| *own = by_log_degree * derivative);
+        }
+        result
+    }
+
+    pub fn tally(&self, rows: &Rows) -> Tally {
+        let (mut tally, mut firing, mut scores) = (Tally::default(), Firing::default(), Vec::new());
+        for (row, target) in rows.iter() {
+            self.fire(row, &mut firing);
+            tally.rows += 1;
+            tally.squares += (target.value() - self.result(row, target, &firing)).powi(2);
+            scores.clear();
+            for (rule, share) in self.rules.iter().zip(&firing.shares) {
+                if let Conclusion::Class(class) = rule.conclusion {
+                    scores.resize(scores.len().max(class + 1), 0.0);
+                    scores[class] += share;
+                }
+            }
+            tally.right += usize::from(target.class().is_some() && strongest(&scores) == target.class());
+        }
+        tally
+    }
+}
+
+/// The index of the first of the largest values, unless all are 0.
+pub fn strongest(values: &[f64]) -> Option<usize> {
+    (0..values.len()).rev().filter(|&index| values[index] > 0.0).max_by(|&a, &b| values[a].total_cmp(&values[b]))
+}
+
+impl Tally {
+    /// The root of the mean square miss, by which models are compared.
+    pub fn loss(self) -> f64 {
+        (self.squares / self.rows as f64).sqrt()
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            rows: a.rows + b.rows,
+            squares: a.squares + b.squares,
+            right: a.right + b.right,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! Tries one plan by cross-validation, and so settles how it is to be trained.
+
+use rayon::prelude::*;
+
+use super::examples::Examples;
+use super::model::{Model, Tally};
+use super::plan::Plan;
+use super::rows::{Fold, Rows};
+use super::simplify::simplified;
+use super::training::Trainer;
+use super::{LearningMethod, Options};
+use crate::tools::progress::Progress;
+
+/// From weak to strong.
+pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
+/// A stronger ridge is safer on rows unlike those seen, so it is taken at up to so many times the loss.
+const RIDGE_ALLOWANCE: f64 = 1.03;
+/// How different two sets may be and still be merged, from bold to careful.
+const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
+const MAX_STEPS: usize = 60;
+/// The multiplications that training one model may take. A large model gets fewer steps.
+const WORK: usize = 8_000_000_000;
+/// The sets are tuned on at most so many rows. The conclusions are then solved for on all.
+const MAX_TUNING_ROWS: usize = 4000;
+/// In a small table, so many sets of clusters are tried for so many steps.
+const STARTS: u64 = 4;
+const STEPS_FOR_A_START: usize = 15;
+/// Where more than this is left unexplained, the start that does best mostly follows the noise.
+const MAX_LOSS_FOR_STARTS: f64 = 0.05;
+
+/// What all trials share.
+pub struct Context<'a> {
+    pub examples: &'a Examples,
+    pub options: &'a Options,
+    /// The examples' rows that are not held back, shuffled.
+    pub rows: Rows,
+    pub folds: Vec<Fold>,
+    pub progress: &'a Progress,
+}
+
+/// A plan with the training that suits it best.
+#[derive(Clone)]
+pub struct Trial {
+    pub plan: Plan,
+    pub ridge: f64,
+    steps: usize,
+    tolerance: f64,
+    /// The model that each fold's training rows gave.
+    models: Vec<Model>,
+    /// How those did on the validation rows.
+    pub tally: Tally,
+}
+
+impl Context<'_> {
+    /// Whether there are few enough rows to afford a wider search.
+    pub fn is_small(&self) -> bool {
+        self.folds.len() > 1
+    }
+
+    /// The worst loss that is still about as good as `best`.
+    pub fn allowance(&self, best: f64) -> f64 {
+        match self.examples.class_count() {
+            // A gain of less than half a row is chance, and is not worth more rules.
+            Some(_) => (best * best * 1.06 + 0.5 / self.rows.len() as f64).sqrt() + 0.005,
+            None => best * 1.02 + 0.0005,
+        }
+    }
+
+    /// The worst loss that merging sets or dropping an input may lead to. Few rows lie near the borders
+    /// of classes, so there a loss that looks small costs more on new rows.
+    pub fn allowance_for_simplifying(&self, best: f64) -> f64 {
+        if self.examples.class_count().is_some() { best + 0.001 } else { self.allowance(best) }
+    }
+
+    /// The model that training starts from. Where clusters begin decides which minimum they reach, so
+    /// if time allows, those of a few random thirds of the rows compete with those of all.
+    fn start(&self, plan: &Plan, rows: &Rows, ridge: f64) -> Model {
+        let start = |rows: &Rows| plan.start(self.examples, self.options, rows);
+        let first = start(rows);
+        if plan.method != LearningMethod::Clusters || !first.has_lines() || !self.is_small() {
+            return first;
+        }
+        let (steps, trainer) = (STEPS_FOR_A_START.min(max_steps(&first, rows)), Trainer::new(rows, ridge));
+        let tried = |seed: u64| {
+            let start = if seed == 0 { first.clone() } else { start(&rows.shuffled(seed).thinned(rows.len() / 3)) };
+            Some((trainer.train(start.clone(), steps, self.progress)?.tally(rows).loss(), start))
+        };
+        let all: Vec<(f64, Model)> = (0..STARTS).into_par_iter().filter_map(tried).collect();
+        let best = all.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        best.filter(|(loss, _)| *loss < MAX_LOSS_FOR_STARTS).map_or(first, |(_, start)| start)
+    }
+
+    fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
+        let own = |rows: &Rows| rows.with_inputs(&plan.inputs);
+        self.folds
+            .iter()
+            .map(|fold| Fold { training: own(&fold.training), validation: own(&fold.validation) })
+            .collect()
+    }
+}
+
+impl Trial {
+    /// Chooses among `ridges`, the number of steps and how far to simplify. `None` if it is cancelled.
+    pub fn run(context: &Context<'_>, plan: Plan, ridges: &[f64]) -> Option<Self> {
+        let folds = context.folds_of(&plan);
+        let starts: Vec<Model> = folds.par_iter().map(|fold| context.start(&plan, &fold.training, ridges[0])).collect();
+        let ridges = if starts[0].has_lines() { ridges } else { &ridges[..1] };
+        let most = max_steps(&starts[0], &folds[0].training);
+        let with_ridge = |&ridge: &f64| {
+            let train = |(fold, start): (&Fold, &Model)| {
+                let history = Trainer::new(&fold.training, ridge).history(start.clone(), most, context.progress);
+                history.into_iter().map(|model| (model.tally(&fold.validation), model)).collect::<Vec<_>>()
+            };
+            let histories: Vec<Vec<(Tally, Model)>> = folds.par_iter().zip(&starts).map(train).collect();
+            let after = |steps: usize| histories.iter().map(move |history| history.get(steps).or(history.last()));
+            let tally = |steps: usize| after(steps).map(|reached| Some(reached?.0)).sum::<Option<Tally>>();
+            let tallies = (0..=most).filter_map(|steps| Some((steps, tally(steps)?)));
+            let (steps, tally) = tallies.min_by(|a, b| a.1.squares.total_cmp(&b.1.squares))?;
+            let models = after(steps).flatten().map(|(_, model)| model.clone()).collect();
+            Some(Self { plan: plan.clone(), ridge, steps, tolerance: 0.0, models, tally })
+        };
+        let trials: Vec<Self> = ridges.par_iter().filter_map(with_ridge).collect();
+        let least = trials.iter().map(|trial| trial.tally.loss()).reduce(f64::min)?;
+        let best = trials.into_iter().rfind(|trial| trial.tally.loss() <= least * RIDGE_ALLOWANCE)?;
+        let tolerances = if plan.method == LearningMethod::Clusters { &TOLERANCES[..] } else { &[] };
+        let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance_for_simplifying(best.tally.loss());
+        let simpler =
+            tolerances.iter().filter_map(|&it| best.simplified(&folds, it, context.progress)).find(is_as_good);
+        (!context.progress.is_cancelled()).then(|| simpler.unwrap_or(best))
+    }
+
+    fn simplified(&self, folds: &[Fold], tolerance: f64, progress: &Progress) -> Option<Self> {
+        let mut trial = Self { tolerance, ..self.clone() };
+        let simplify = |(fold, model): (&Fold, &Model)| trial.simplify(model.clone(), &fold.training, progress);
+        trial.models = folds.par_iter().zip(&self.models).map(simplify).collect::<Option<_>>()?;
+        trial.tally = folds.iter().zip(&trial.models).map(|(fold, model)| model.tally(&fold.validation)).sum();
+        Some(trial)
+    }
+
+    /// Merged sets are tuned a little more, to make up for the merging.
+    fn simplify(&self, model: Model, rows: &Rows, progress: &Progress) -> Option<Model> {
+        let steps = if self.tolerance > 0.0 { self.steps.div_ceil(3) } else { 0 };
+        Trainer::new(rows, self.ridge).train(simplified(model, rows, self.tolerance), steps, progress)
+    }
+
+    /// For each of the plan's inputs, the validation loss when that input is scrambled.
+    pub fn losses_without_each_input(&self, context: &Context<'_>) -> Vec<f64> {
+        let folds = context.folds_of(&self.plan);
+        let without = |input: usize| {
+            let tallies =
+                folds.iter().zip(&self.models).map(|(fold, model)| model.tally(&fold.validation.scrambled(input)));
+            tallies.sum::<Tally>().loss()
+        };
+        (0..self.plan.inputs.len()).into_par_iter().map(without).collect()
+    }
+
+    /// The model that this training gives on `rows`, which are the context's with only the plan's inputs.
+    ///
+    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the
+    /// folds' models, which validation vouches for, are tuned further on all rows, and the best fit is taken.
+    pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
+        let (progress, method) = (context.progress, self.plan.method);
+        let some = if method == LearningMethod::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
+        let trainer = Trainer::new(&some, self.ridge);
+        let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress);
+        let anew = tuned.and_then(|tuned| self.simplify(tuned, &some, progress));
+        let refit = |model: &Model| trainer.train(model.clone(), self.steps.div_ceil(3), progress);
+        let refitted: Vec<Model> = self.models.par_iter().filter_map(refit).collect();
+        let tallied = anew.into_iter().chain(refitted).map(|model| (model.tally(&some).squares, model));
+        let (_, model) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let model =
+            if some.len() < rows.len() { Trainer::new(rows, self.ridge).train(model, 0, progress)? } else { model };
+        (!progress.is_cancelled()).then_some(model)
+    }
+}
+
+fn max_steps(model: &Model, rows: &Rows) -> usize {
+    let lines = if model.has_lines() { model.rules.len() * (rows.width() + 1) } else { 0 };
+    let unknowns = lines + model.sets.len() * model.family.unknowns();
+    (WORK / ((rows.len() + unknowns) * unknowns * unknowns).max(1)).min(MAX_STEPS)
+}

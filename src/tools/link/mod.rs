@@ -1,0 +1,50 @@
+//! The live link: a running game asks for each answer, and what it asked is kept.
+//!
+//! The [`Server`] only evaluates. No request reads, writes or names a file, or changes a system.
+
+mod protocol;
+mod recording;
+mod server;
+
+pub use protocol::Answerer;
+pub use protocol::Served;
+pub use recording::CsvWriter;
+pub use recording::{Record, RecordLayout, Snapshot};
+pub use server::Server;
+pub use server::Status;
+
+/// The port that the clients try unless they are told another.
+pub const DEFAULT_PORT: u16 = 7455;
+
+/// A file that a game includes in order to use the link.
+pub struct Client {
+    /// The language, and who uses it.
+    pub caption: &'static str,
+    /// The file's name, without its extension.
+    pub stem: &'static str,
+    /// The extension, without its dot.
+    pub extension: &'static str,
+    /// The file's contents.
+    pub text: &'static str,
+}
+
+pub const CLIENTS: [Client; 3] = [
+    Client {
+        caption: "C#, for Unity or Godot",
+        stem: "FuzzyLink",
+        extension: "cs",
+        text: include_str!("../../../assets/clients/FuzzyLink.cs"),
+    },
+    Client {
+        caption: "GDScript, for Godot",
+        stem: "fuzzy_link",
+        extension: "gd",
+        text: include_str!("../../../assets/clients/fuzzy_link.gd"),
+    },
+    Client {
+        caption: "Python",
+        stem: "fuzzy_link",
+        extension: "py",
+        text: include_str!("../../../assets/clients/fuzzy_link.py"),
+    },
+];

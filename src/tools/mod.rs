@@ -1,0 +1,14 @@
+//! The work that the editor and the command line share, none of which needs a window.
+
+pub mod analysis;
+pub mod codegen;
+pub mod data;
+pub mod export;
+pub mod learn;
+pub mod link;
+pub mod numerics;
+pub mod presets;
+pub mod progress;
+pub mod report;
+pub mod sim;
+pub mod tune;

@@ -1,0 +1,4 @@
+//! Numerical methods that know nothing of fuzzy systems.
+
+pub mod least_squares;
+pub mod statistics;

@@ -1,0 +1,57 @@
+//! Seeded worlds that fuzzy systems control.
+//!
+//! A [`World`] declares its constants, signals, roles and measures. A [`Scenario`] chooses values
+//! and systems, and a [`Setup`] has those systems bound to their roles. Nothing here knows any one
+//! world: they are listed in [`worlds`].
+
+mod aim;
+pub mod built_in;
+mod constant;
+mod controller;
+mod geometry;
+pub mod load;
+mod recorded;
+mod recording;
+pub mod roles;
+pub mod scenario;
+pub mod scorecard;
+mod setup;
+pub mod sweep;
+#[cfg(test)]
+pub mod tests;
+mod timeline;
+mod world;
+pub mod worlds;
+
+pub use aim::Aim;
+pub use constant::{Constant, Constants, Domain, Effect};
+pub use controller::{BindFault, Controller, Reading};
+pub use geometry::Point;
+pub use recorded::{Contender, EarlierFigure, Fault, Gain, Outcome, RecordedWorld, Stepper};
+pub use recording::{Columns, Recording, Tracked};
+pub use scenario::Scenario;
+pub use setup::{RunSummary, Setup, Until};
+pub use timeline::Timeline;
+pub use world::{
+    Better, Clock, Idleness, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, SystemSwitch,
+    Trail, TuningSpec, World,
+};
+pub use worlds::WorldKind;
+
+/// One of many independent random streams of a seed. The generator is the same on every platform.
+pub fn stream(seed: u64, stream: u64) -> rand_pcg::Pcg64Mcg {
+    // SplitMix64's finaliser, so that neighbouring seeds and streams have nothing in common.
+    let mix = |z: u64| {
+        let z = z.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    };
+    let high = mix(mix(seed) ^ stream);
+    rand_pcg::Pcg64Mcg::new(u128::from(high) << 64 | u128::from(mix(high)))
+}
+
+/// `part / whole`, unless there is no whole.
+fn ratio(part: f64, whole: f64) -> Option<f64> {
+    (whole > 0.0).then(|| part / whole)
+}

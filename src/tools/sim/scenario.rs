@@ -1,0 +1,143 @@
+//! Scenario files: a world, its constants, a seed and the systems that play in it.
+
+use serde_json::Value;
+
+use super::{Constants, Domain, WorldKind, built_in};
+use crate::runtime::formats::json::comments::{self, Comment};
+use crate::runtime::formats::json::fields::{Fields, Node, Read};
+use crate::runtime::formats::json::layout::{self, Object};
+use crate::runtime::formats::json::syntax;
+use crate::runtime::formats::{self, ReadError};
+use crate::runtime::model::name;
+use crate::runtime::project::Source;
+use crate::tools::presets::Preset;
+
+/// Version 2 added the section in which a world is written, and version 3 the notes. A file is
+/// written in the lowest version that holds it.
+const VERSION: usize = 3;
+/// The largest seed, which every JSON reader holds exactly.
+pub const MAX_SEED: u64 = 999_999_999_999_999;
+
+/// A world with its constants, its seed and its systems.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    /// Which of the listed worlds it is for.
+    pub kind: WorldKind,
+    /// One line on what to watch for.
+    pub summary: String,
+    /// The author's notes, among them what the file's comments said.
+    pub notes: Vec<String>,
+    /// The seed of its first run.
+    pub seed: u64,
+    /// A value for each of the world's constants.
+    pub constants: Constants,
+    /// Each takes the roles that it has the outputs for. A role left over gets its stock system.
+    pub systems: Vec<Source>,
+}
+
+impl WorldKind {
+    /// The world's built-in scenario of that name, in any case.
+    pub fn scenario(self, name: &str) -> Option<&'static Preset> {
+        self.spec().scenarios.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+    }
+}
+
+impl Scenario {
+    /// One of a world's built-in scenarios.
+    pub fn built_in(preset: &Preset) -> Self {
+        let mut scenario = Self::read(preset.json.as_bytes()).expect("a test reads every built-in scenario");
+        built_in::compiled_in(&mut scenario.systems);
+        scenario
+    }
+
+    /// A world's first built-in scenario.
+    pub fn stock(kind: WorldKind) -> Self {
+        Self::built_in(&kind.spec().scenarios[0])
+    }
+
+    /// Whether a file is meant as a scenario, rather than a system or a project.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        const MAX_BYTES: usize = 1 << 20;
+        let keys = if bytes.len() < MAX_BYTES { syntax::top_level_keys(bytes) } else { Vec::new() };
+        let has = |wanted| keys.iter().any(|key| name::same_key(key, wanted));
+        (has("World") || has("ScenarioVersion")) && !has("Inputs")
+    }
+
+    /// Unlike a preset, a scenario may have no unknown key: a misspelt one would change the run.
+    pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
+        let text = formats::decode(bytes)?;
+        let mut fields = Node::root(syntax::parse(&text)?).fields()?;
+        fields.optional("ScenarioVersion", |node| {
+            let newer = node.error(format!("this version is not known; this fuzzyforge reads up to {VERSION}"));
+            node.whole(1..=VERSION).map_err(|_| newer)
+        })?;
+        let kind = fields.required("World", read_kind)?;
+        let written = kind.world().recorded().map(|world| fields.required(world.section(), |node| world.read(node)));
+        let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
+        fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
+        let mut notes = fields.or_default("Notes", |node| node.each(Node::text))?;
+        notes.extend(comments::find(&text).iter().map(Comment::to_note));
+        let scenario = Self {
+            kind,
+            notes,
+            summary: fields.or_default("Summary", Node::text)?,
+            seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
+            systems: fields.or_default("Systems", |node| node.each(read_source))?,
+            constants,
+        };
+        fields.refuse_rest().map(|()| scenario)
+    }
+
+    /// Every constant is written, so that the file means the same if a default ever changes.
+    pub fn write(&self) -> String {
+        let (version, key, section) = match self.constants.world().recorded() {
+            Some(world) => (2, world.section(), world.write(&self.constants)),
+            None => (1, "Constants", write_constants(&self.constants).into()),
+        };
+        let object = Object::default()
+            .put("ScenarioVersion", if self.notes.is_empty() { version } else { 3 })
+            .put("World", self.kind.spec().key.as_str())
+            .text("Summary", &self.summary)
+            .list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
+        let systems: Value = self.systems.iter().map(Source::to_string).collect();
+        layout::print(&object.put("Seed", self.seed).put("Systems", systems).put(key, section).into())
+    }
+}
+
+fn write_constants(constants: &Constants) -> Object {
+    constants.iter().fold(Object::default(), |object, (constant, value)| match constant.domain {
+        Domain::Flag => object.put(&constant.key, value != 0.0),
+        Domain::Word(_) => object.put(&constant.key, constant.domain.write(value)),
+        Domain::Number(_) | Domain::Whole(_) => object.number(&constant.key, value),
+    })
+}
+
+fn read_constants(fields: Fields, constants: &mut Constants) -> Read<()> {
+    let entries = fields.rest();
+    for (index, (key, node)) in entries.iter().enumerate() {
+        if entries[..index].iter().any(|(earlier, _)| name::same_key(earlier, key)) {
+            return Err(node.error("duplicate key; remove one of the two"));
+        }
+        let text = node.value.as_str().map_or_else(|| node.value.to_string(), str::to_owned);
+        constants.set(key, &text).map_err(|fault| node.error(fault))?;
+    }
+    Ok(())
+}
+
+fn read_kind(node: Node) -> Read<WorldKind> {
+    let text = node.clone().text()?;
+    let hint = || name::hint(&text, WorldKind::all().map(|kind| kind.spec().key.as_str()));
+    WorldKind::find(&text).ok_or_else(|| node.error(format!("{} is not known; {}", name::quoted(&text), hint())))
+}
+
+fn read_source(node: Node) -> Read<Source> {
+    match Source::read(node.clone())? {
+        Source::BuiltIn(wanted) => {
+            let hint = || name::hint(&wanted, built_in::all().map(|preset| preset.name));
+            let preset =
+                built_in::find(&wanted).ok_or_else(|| node.error(format!("no such system is built in; {}", hint())));
+            Ok(Source::BuiltIn(preset?.name.into()))
+        }
+        other => Ok(other),
+    }
+}

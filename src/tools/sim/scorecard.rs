@@ -1,0 +1,58 @@
+//! Two setups on the same seeds, with each difference and its uncertainty.
+
+use rayon::prelude::*;
+
+use super::{Measure, RunSummary, Setup, Until};
+use crate::tools::numerics::statistics::Comparison;
+use crate::tools::progress::Progress;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scorecard {
+    /// How many seeds each side was run on.
+    pub seeds: usize,
+    /// A measure that either side lacks on every seed has no row.
+    pub rows: Vec<(Measure, Comparison)>,
+    /// For each row, on how many seeds both sides have the measure. Its figures are for those alone.
+    pub paired_seeds: Vec<usize>,
+}
+
+/// Runs `count` seeds from `first` on, on all cores. `None` if it is cancelled.
+pub fn run_seeds(
+    setup: &Setup,
+    first: u64,
+    count: usize,
+    until: Until,
+    progress: &Progress,
+) -> Option<Vec<RunSummary>> {
+    (0..count)
+        .into_par_iter()
+        .map(|offset| setup.run(first + offset as u64, until, progress).inspect(|_| progress.advance()))
+        .collect()
+}
+
+impl Scorecard {
+    /// `None` if it is cancelled.
+    pub fn compute(
+        baseline: &Setup,
+        edited: &Setup,
+        first_seed: u64,
+        seeds: usize,
+        progress: &Progress,
+    ) -> Option<Self> {
+        progress.expect(if baseline == edited { seeds } else { 2 * seeds });
+        let before = run_seeds(baseline, first_seed, seeds, Until::Over, progress)?;
+        let after = if baseline == edited {
+            before.clone()
+        } else {
+            run_seeds(edited, first_seed, seeds, Until::Over, progress)?
+        };
+        let rows = edited.spec().measures.iter().enumerate().filter_map(|(index, measure)| {
+            let pairs =
+                before.iter().zip(&after).filter_map(|(before, after)| before.values[index].zip(after.values[index]));
+            let pairs: Vec<(f64, f64)> = pairs.collect();
+            Some(((measure.clone(), Comparison::of(&pairs)?), pairs.len()))
+        });
+        let (rows, paired_seeds) = rows.unzip();
+        Some(Self { seeds, rows, paired_seeds })
+    }
+}

@@ -1,0 +1,199 @@
+//! The plant: a world that users write, as formulas and transfer functions in a loop with any systems.
+//!
+//! A [`Plant`] is what the scenario says. For each run, `compile` turns it and the systems into a
+//! `program`, which `run` steps: exactly if it is `linear`, and with the `solver` if not.
+
+pub mod closed_loop;
+mod compile;
+pub mod definition;
+mod delay;
+mod dynamics;
+pub mod formula;
+mod gains;
+mod graph;
+mod json;
+pub mod limits;
+mod linear;
+mod matrix;
+pub mod measures;
+mod presets;
+mod program;
+pub mod rational;
+mod run;
+mod schedule;
+mod solver;
+pub mod template;
+#[cfg(test)]
+mod tests;
+mod transfer;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use definition::Plant;
+use formula::Function;
+use gains::Network;
+use serde_json::Value;
+
+use crate::runtime::formats::json::fields::{Node, Read};
+use crate::runtime::model::{self, name};
+use crate::tools::sim::constant::number;
+use crate::tools::sim::{
+    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Mode, RecordedWorld, Setup, Spec, Stepper, TuningSpec,
+    World,
+};
+
+/// Candidates are trained on so many seeds, if the seed makes a difference.
+const TRAINING_SEEDS: usize = 4;
+
+/// The plant of the list of worlds, which has nothing in it. Each scenario brings its own.
+pub fn world() -> Arc<dyn World> {
+    Arc::new(PlantWorld::new(Plant::default()))
+}
+
+#[derive(Debug)]
+struct PlantWorld {
+    /// Its parameters' values are all 0, since the constants hold them.
+    plant: Plant,
+    network: Network,
+    spec: Spec,
+}
+
+impl Plant {
+    /// The plant that a scenario's constants belong to, with their values. `None` for another world's.
+    pub fn of(constants: &Constants) -> Option<Self> {
+        let mut plant = (constants.world() as &dyn Any).downcast_ref::<PlantWorld>()?.plant.clone();
+        plant.parameters.iter_mut().zip(constants.values()).for_each(|(own, &value)| own.value.set(value));
+        Some(plant)
+    }
+
+    /// The plant as a scenario holds it: a world, with its parameters as that world's constants.
+    pub fn into_constants(self) -> Constants {
+        Constants::defaults(&(Arc::new(PlantWorld::new(self)) as Arc<dyn World>))
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.formulas().any(|formula| formula.calls(Function::Noise) || formula.calls(Function::Uniform))
+    }
+}
+
+impl PlantWorld {
+    fn new(mut plant: Plant) -> Self {
+        plant.parameters.iter_mut().for_each(|parameter| parameter.value.set(parameter.value.value));
+        let network = Network::of(&plant);
+        let constants = plant.parameters.iter_mut().map(|parameter| Constant {
+            key: parameter.name.clone(),
+            help: "A parameter of the plant".into(),
+            default: std::mem::take(&mut parameter.value.value),
+            domain: number(-model::limits::MAGNITUDE, model::limits::MAGNITUDE),
+            effect: if network.is_gain(parameter) { Effect::Design } else { Effect::Initial },
+        });
+        let constants = constants.collect();
+        let tracking = plant.track.iter().flat_map(|_| measures::tracking());
+        let seeds = if plant.is_random() { TRAINING_SEEDS } else { 1 };
+        let spec = Spec {
+            key: "plant".into(),
+            caption: "Plant".into(),
+            help: "Your own formulas or transfer function, in a loop with any system".into(),
+            constants,
+            signals: Vec::new(),
+            roles: Vec::new(),
+            measures: tracking.chain(plant.stop.iter().map(|_| measures::stopping())).collect(),
+            clock: Clock::Seconds(plant.step),
+            comparison_seeds: seeds,
+            tuning: TuningSpec {
+                goal: "The plant's response".into(),
+                rewards: Vec::new(),
+                measure: Some("itae".into()),
+                seeds,
+            },
+            systems: presets::SYSTEMS,
+            projects: &[],
+            scenarios: presets::SCENARIOS,
+        };
+        Self { plant, network, spec }
+    }
+}
+
+impl World for PlantWorld {
+    fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    fn mode(&self) -> Mode<'_> {
+        Mode::Recorded(self)
+    }
+}
+
+impl RecordedWorld for PlantWorld {
+    fn section(&self) -> &'static str {
+        definition::SECTION
+    }
+
+    fn read(&self, section: Node) -> Read<Arc<dyn World>> {
+        Ok(Arc::new(Self::new(json::read(section)?)))
+    }
+
+    fn write(&self, constants: &Constants) -> Value {
+        Plant::of(constants).as_ref().map_or(Value::Null, json::write)
+    }
+
+    fn is_same(&self, other: &dyn World) -> bool {
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.plant == self.plant)
+    }
+
+    fn reads(&self, output: &str) -> bool {
+        self.plant.formulas().flat_map(|formula| formula.names()).any(|own| name::same(own, output))
+    }
+
+    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants {
+        match Plant::of(constants).filter(|plant| plant.name_fault(new).is_none() || name::same(old, new)) {
+            Some(mut plant) => {
+                plant.rename(old, new);
+                plant.into_constants()
+            }
+            None => constants.clone(),
+        }
+    }
+
+    fn has_baseline(&self) -> bool {
+        !self.plant.baseline.is_empty()
+    }
+
+    fn is_random(&self) -> bool {
+        self.plant.is_random()
+    }
+
+    fn counts_the_error(&self, key: &str) -> bool {
+        measures::OF_THE_ERROR.contains(&key)
+    }
+
+    /// The baseline's gains are those that the systems' run does not use, so tuning one side never
+    /// changes the other's own.
+    fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
+        let inputs = setup.controllers.iter().flat_map(|controller| controller.chain().input_names());
+        let (shared, of_baseline) = (self.network.used_with(inputs), self.network.used_by_baseline());
+        let gain = |(named, &value): (&definition::Named<definition::Parameter>, &f64)| {
+            let (folded, mut parameter) = (name::fold(&named.name), named.value);
+            let is_own = match contender {
+                Contender::Baseline => of_baseline.contains(&folded) && !shared.contains(&folded),
+                Contender::Systems => shared.contains(&folded),
+            };
+            parameter.set(value);
+            let bounds = parameter.bounds.filter(|_| is_own && self.network.is_gain(named))?;
+            Some(Gain { key: named.name.clone(), value, bounds })
+        };
+        self.plant.parameters.iter().zip(setup.constants.values()).filter_map(gain).collect()
+    }
+
+    fn own_constants(&self) -> Vec<String> {
+        let open = self.plant.parameters.iter().filter(|it| it.value.bounds.is_some() && it.value.is_locked.is_none());
+        open.filter(|it| !self.network.is_gain(it)).map(|it| it.name.clone()).collect()
+    }
+
+    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn Stepper>, Vec<Fault>> {
+        let chains: Vec<_> = setup.controllers.iter().map(|controller| controller.chain()).collect();
+        let program = compile::compile(&self.plant, setup.constants.values(), &chains, seed)?;
+        Ok(Box::new(run::Run::new(program, seed)))
+    }
+}

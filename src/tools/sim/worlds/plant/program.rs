@@ -1,0 +1,160 @@
+//! A plant and its systems, compiled for one run.
+//!
+//! Every number, name and operation has a *slot* in one array of values. A run works through
+//! lists of instructions, each of which fills one slot from earlier ones.
+
+use std::sync::Arc;
+
+use super::delay::Delay;
+use super::linear::LinearRates;
+use crate::runtime::model::Range;
+use crate::runtime::model::formula::Builtin;
+use crate::runtime::project::Member;
+use crate::tools::sim::Columns;
+
+/// An index into a run's values.
+pub type Slot = usize;
+
+pub const TIME_SLOT: Slot = 0;
+
+/// All that a run needs. It is made for one seed and one set of parameters.
+#[derive(Debug)]
+pub struct Program {
+    pub step: f64,
+    /// The index of the last sample.
+    pub steps: usize,
+    /// Every slot's value before the first sample. Those that never change already have theirs.
+    pub values: Vec<f64>,
+    /// What is worked out at each sample, in order.
+    pub at_sample: Vec<(Slot, Node)>,
+    /// The part of that which can change between samples, and is worked out wherever a delay stops the run.
+    pub at_stop: Vec<(Slot, Node)>,
+    /// The part that moves all the time, and that the solver needs: for the rates, or for a delay to follow.
+    pub between_samples: Vec<(Slot, Node)>,
+    pub states: Vec<CompiledState>,
+    /// How the rates depend on the states, if their course can be worked out exactly.
+    pub linear: Option<LinearRates>,
+    pub systems: Vec<CompiledSystem>,
+    pub delays: Vec<Delay>,
+    /// The random stream of each place where `noise` is written.
+    pub noise_streams: Vec<u64>,
+    /// The slots that must have finite values, each before those that depend on it.
+    pub labels: Vec<Label>,
+    pub stop: Option<Slot>,
+    pub track: Option<TrackSlots>,
+    /// What a recording holds, and the slot of each of its columns.
+    pub columns: (Arc<Columns>, Vec<Slot>),
+}
+
+/// How a slot gets its value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Node {
+    /// It has its value from the start.
+    Number,
+    /// The run fills it with the time or a state.
+    Given,
+    Copy(Slot),
+    /// A copy that is taken at each sample and held until the next.
+    Hold(Slot),
+    /// A function of one argument ignores the second.
+    Apply(Builtin, Slot, Slot),
+    Clamp {
+        value: Slot,
+        bounds: [Slot; 2],
+    },
+    Uniform {
+        bounds: [Slot; 2],
+        stream: u64,
+    },
+    Step {
+        time: Slot,
+    },
+    Rate(Slot),
+    Integral {
+        value: Slot,
+        bounds: Option<[Slot; 2]>,
+    },
+    /// The run fills it from one of [`Program::delays`].
+    Delay {
+        value: Slot,
+        time: Slot,
+    },
+    /// `stream` is an index into [`Program::noise_streams`].
+    Noise {
+        sigma: Slot,
+        stream: usize,
+    },
+    /// Evaluates the system at this index, which fills its outputs' slots.
+    System(usize),
+    /// An output of the system that the node in this slot evaluates.
+    Output(Slot),
+}
+
+#[derive(Debug)]
+pub struct CompiledState {
+    pub slot: Slot,
+    pub rate: Slot,
+    pub bounds: Range,
+    /// The slot that has its name. A transfer function's inner states go by its output's.
+    pub named: Slot,
+}
+
+#[derive(Debug)]
+pub struct CompiledSystem {
+    pub member: Member,
+    pub inputs: Vec<Slot>,
+    /// Its outputs have slots in a row, from this one on.
+    pub first_output: Slot,
+}
+
+/// What to call a slot in a fault.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub slot: Slot,
+    pub name: String,
+    /// Where it is in the file.
+    pub path: String,
+    pub is_output: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TrackSlots {
+    pub actual: Slot,
+    pub target: Slot,
+    pub effort: Option<Slot>,
+}
+
+impl Node {
+    /// The value of a node that has no memory.
+    #[inline(always)]
+    pub fn evaluate(self, values: &[f64]) -> Option<f64> {
+        Some(match self {
+            // The commonest are spelt out, which spares them a call.
+            Self::Apply(Builtin::Add, a, b) => values[a] + values[b],
+            Self::Apply(Builtin::Subtract, a, b) => values[a] - values[b],
+            Self::Apply(Builtin::Multiply, a, b) => values[a] * values[b],
+            Self::Apply(Builtin::Divide, a, b) => values[a] / values[b],
+            Self::Apply(builtin, a, b) => builtin.apply(values[a], values[b]),
+            Self::Copy(from) | Self::Hold(from) => values[from],
+            Self::Clamp { value, bounds } => range(bounds, values).clamp(values[value]),
+            _ => return None,
+        })
+    }
+
+    /// Whether its value jumps, so that the solver must find the instant at which it does.
+    pub fn is_switch(self) -> bool {
+        use Builtin::{Ceil, Floor, Round};
+        matches!(self, Self::Apply(builtin, ..) if builtin.is_comparison() || matches!(builtin, Floor | Ceil | Round))
+    }
+}
+
+/// The range between the values in two slots.
+pub fn range([low, high]: [Slot; 2], values: &[f64]) -> Range {
+    Range::new(values[low], values[high])
+}
+
+impl Program {
+    pub fn label(&self, slot: Slot) -> Option<&Label> {
+        self.labels.iter().find(|label| label.slot == slot)
+    }
+}

@@ -1,0 +1,293 @@
+//! A plant running in a loop with its systems.
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use rand_distr::StandardNormal;
+use rand_pcg::Pcg64Mcg;
+
+use super::delay::{DelayLines, STEP_TICKS, Ticks};
+use super::dynamics::{Rates, Slide, place};
+use super::linear::LinearRates;
+use super::measures::{Measures, Point};
+use super::program::{self, Node, Program, Slot, TIME_SLOT};
+use super::solver::{Cause, Failure, Solver};
+use super::{definition, limits};
+use crate::runtime::engine::Scratch;
+use crate::runtime::model::{self, number};
+use crate::tools::sim::recorded::Clamping;
+use crate::tools::sim::{Columns, EarlierFigure, Fault, Outcome, Stepper, stream};
+
+/// The share of its work that the solver may do at once. The rest it earns sample by sample, so
+/// that a run which could never finish is refused early.
+const WORK_IN_ADVANCE: f64 = 0.002;
+/// However few samples a run has, none earns more of the solver's steps than these.
+const MAX_EARNINGS: f64 = 30_000.0;
+
+/// What the delays hold is counted once in so many samples.
+const SIZE_CHECKS: usize = 1024;
+
+/// The loop at one sample.
+#[derive(Debug)]
+pub struct Run {
+    program: Arc<Program>,
+    sample: usize,
+    values: Vec<f64>,
+    /// For each slot of a sampled function, what it keeps from the last sample.
+    memory: Vec<f64>,
+    /// The slots of each integral and of its input, which it takes in once the whole sample is worked out.
+    integrals: Vec<(Slot, Slot)>,
+    delays: DelayLines,
+    noise: Vec<Pcg64Mcg>,
+    scratches: Vec<Scratch>,
+    /// For each system and each of its inputs, at how many samples it was clamped.
+    clamped: Vec<Vec<usize>>,
+    /// A system's inputs, or the rates.
+    buffer: Vec<f64>,
+    states: Vec<f64>,
+    linear: Option<LinearRates>,
+    solver: Solver,
+    slide: Option<Slide>,
+    /// The solver's steps that one sample earns.
+    earnings: f64,
+    measures: Measures,
+    outcome: Option<Outcome>,
+}
+
+impl Run {
+    /// The loop at its first sample.
+    pub fn new(mut program: Program, seed: u64) -> Self {
+        let states: Vec<f64> = program.states.iter().map(|state| program.values[state.slot]).collect();
+        let mut solver = Solver::new(&states, program.states.iter().map(|state| state.bounds).collect());
+        let work_of_a_step = 100 + 8 * (program.between_samples.len() + 4 * states.len());
+        let solver_steps = limits::SOLVER_WORK / work_of_a_step as f64;
+        solver.allowance = WORK_IN_ADVANCE * solver_steps;
+        let integral = |&(slot, node): &(Slot, Node)| match node {
+            Node::Integral { value, .. } => Some((slot, value)),
+            _ => None,
+        };
+        let mut run = Self {
+            sample: 0,
+            values: program.values.clone(),
+            memory: vec![0.0; program.values.len()],
+            integrals: program.at_sample.iter().filter_map(integral).collect(),
+            delays: DelayLines::new(&program.delays, program.step, program.steps),
+            noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
+            scratches: program.systems.iter().map(|system| system.member.engine.scratch()).collect(),
+            clamped: program.systems.iter().map(|system| vec![0; system.inputs.len()]).collect(),
+            buffer: Vec::new(),
+            states,
+            linear: program.linear.take(),
+            solver,
+            slide: None,
+            earnings: (solver_steps / program.steps as f64).clamp(2.0, MAX_EARNINGS),
+            measures: Measures::default(),
+            outcome: None,
+            program: Arc::new(program),
+        };
+        run.take_sample(&run.program.clone());
+        run
+    }
+
+    fn time(&self) -> f64 {
+        self.sample as f64 * self.program.step
+    }
+
+    fn take_sample(&mut self, program: &Program) {
+        let (time, now) = (self.time(), self.sample as Ticks * STEP_TICKS);
+        place(program, time, &self.states, &mut self.values);
+        self.delays.deliver(now, &mut self.values);
+        for &(slot, node) in &program.at_sample {
+            self.values[slot] = node.evaluate(&self.values).unwrap_or_else(|| self.sampled(program, slot, node));
+        }
+        for &(slot, value) in &self.integrals {
+            self.memory[slot] = self.values[slot] + program.step * self.values[value];
+        }
+        self.delays.take_in(now, &self.values);
+        if let Some(fault) = self.fault_in_values(time) {
+            self.outcome = Some(Outcome::Failed(vec![fault]));
+            return;
+        }
+        if let Some(track) = program.track {
+            let value = |slot: Slot| self.values[slot];
+            self.measures.add(Point {
+                actual: value(track.actual),
+                target: value(track.target),
+                effort: track.effort.map(value),
+            });
+        }
+        if program.stop.is_some_and(|stop| self.values[stop] != 0.0) {
+            self.outcome = Some(Outcome::Stopped(self.sample as f64 / program.steps as f64));
+        } else if self.sample == program.steps {
+            self.outcome = Some(Outcome::Whole);
+        }
+    }
+
+    /// The value of a node that has a memory.
+    fn sampled(&mut self, program: &Program, slot: Slot, node: Node) -> f64 {
+        let (values, step, is_first) = (&self.values, program.step, self.sample == 0);
+        match node {
+            Node::Step { time } if values[time].is_nan() => f64::NAN,
+            Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
+            Node::Rate(value) => {
+                let before = std::mem::replace(&mut self.memory[slot], values[value]);
+                if is_first { 0.0 } else { (values[value] - before) / step }
+            }
+            Node::Integral { bounds: Some(bounds), .. } if !is_first => {
+                program::range(bounds, values).clamp(self.memory[slot])
+            }
+            Node::Integral { .. } => self.memory[slot],
+            Node::Noise { sigma, stream } => values[sigma] * self.noise[stream].sample::<f64, _>(StandardNormal),
+            Node::System(index) => {
+                let system = &program.systems[index];
+                self.buffer.clear();
+                self.buffer.extend(system.inputs.iter().map(|&input| values[input]));
+                let given = system.member.system.inputs.iter().zip(&self.buffer);
+                for (count, (input, &value)) in self.clamped[index].iter_mut().zip(given) {
+                    *count += usize::from(input.clamp && !input.range.contains(value));
+                }
+                let outputs = &mut self.values[system.first_output..][..system.member.system.outputs.len()];
+                if system.member.engine.step(&self.buffer, outputs, &mut self.scratches[index]).is_err() {
+                    outputs.fill(f64::NAN);
+                }
+                0.0
+            }
+            _ => values[slot],
+        }
+    }
+
+    /// The first value that is not finite or is absurdly large, which the others follow from.
+    fn fault_in_values(&self, time: f64) -> Option<Fault> {
+        let program = &self.program;
+        if let Some(state) = self.states.iter().position(|state| state.is_nan() || state.abs() > limits::STATE_SIZE) {
+            return Some(self.fault_in_state(Failure { time, state, cause: Cause::BlowsUp }));
+        }
+        let is_sound = |slot: Slot| self.values[slot].abs() <= model::limits::MAGNITUDE;
+        let label = program.labels.iter().find(|label| !is_sound(label.slot))?;
+        let what = match self.values[label.slot] {
+            value if value.is_finite() => "blows up; the loop may be unstable",
+            _ if label.is_output => "has no value; add a rule for these inputs, or give the output a default",
+            _ => "has no finite value; look for a division by 0, or a root or logarithm of a negative number",
+        };
+        Some(fault_at(&label.path, time, &format!("{} {what}", label.name)))
+    }
+
+    fn fault_in_state(&self, Failure { time, state, cause }: Failure) -> Fault {
+        let Some(state) = self.program.states.get(state) else { return busy_delays(time) };
+        let label = self.program.label(state.named).expect("every state has a name");
+        let what = match cause {
+            Cause::NoRate | Cause::BlowsUp => "blows up; the loop may be unstable",
+            Cause::TooManySteps => {
+                "changes too fast to follow within the solver's limit; look for a division by nearly 0, or slow it down"
+            }
+        };
+        fault_at(&label.path, time, &format!("{} {what}", label.name))
+    }
+
+    /// Moves the states on to the next sample, and stops on the way wherever a delay needs that.
+    fn move_states(&mut self, program: &Program) -> Result<(), Fault> {
+        self.solver.allowance += self.earnings;
+        let start = self.sample as Ticks * STEP_TICKS;
+        let (mut now, mut time) = (start, self.time());
+        loop {
+            let stop = self.delays.next_stop(now);
+            self.advance(program, time, stop - now)?;
+            (now, time) = (stop, self.time() + self.delays.time(stop - start));
+            if now == start + STEP_TICKS {
+                let is_full = self.sample.is_multiple_of(SIZE_CHECKS) && self.delays.size() > limits::DELAYED_VALUES;
+                return if is_full { Err(busy_delays(time)) } else { Ok(()) };
+            }
+            self.solver.allowance -= 1.0;
+            if self.solver.allowance < 0.0 {
+                return Err(busy_delays(time));
+            }
+            place(program, time, &self.states, &mut self.values);
+            self.delays.deliver(now, &mut self.values);
+            for &(slot, node) in &program.at_stop {
+                self.values[slot] = node.evaluate(&self.values).unwrap_or(f64::NAN);
+            }
+            self.delays.take_in(now, &self.values);
+        }
+    }
+
+    /// Moves the states on from `time`, over a stretch in which nothing that is held jumps.
+    fn advance(&mut self, program: &Program, time: f64, length: Ticks) -> Result<(), Fault> {
+        if let Some(linear) = &mut self.linear {
+            self.buffer.clear();
+            self.buffer.extend(program.states.iter().map(|state| self.values[state.rate]));
+            linear.advance(length, &mut self.states, &self.buffer);
+            return Ok(());
+        }
+        let period = program.step * (length as f64 / STEP_TICKS as f64);
+        let mut rates = Rates { program, values: &mut self.values, delays: &mut self.delays, slide: &mut self.slide };
+        rates.check_slide(time, &self.states);
+        self.solver.advance(&mut rates, time, period, &mut self.states).map_err(|failure| {
+            let in_formula = (failure.cause == Cause::NoRate).then(|| self.fault_in_values(failure.time));
+            in_formula.flatten().unwrap_or_else(|| self.fault_in_state(failure))
+        })
+    }
+}
+
+fn fault_at(path: &str, time: f64, what: &str) -> Fault {
+    Fault::new(path, format!("at t = {}, {what}", number::short(time)))
+}
+
+fn busy_delays(time: f64) -> Fault {
+    let what = "the delays carry more changes than the solver's limit; put a lag into any loop that has only a delay, \
+                or shorten the delays";
+    fault_at(definition::SECTION, time, what)
+}
+
+impl Stepper for Run {
+    fn step(&mut self) {
+        let program = self.program.clone();
+        match self.move_states(&program) {
+            Ok(()) => {
+                self.sample += 1;
+                self.take_sample(&program);
+            }
+            Err(fault) => self.outcome = Some(Outcome::Failed(vec![fault])),
+        }
+    }
+
+    fn length(&self) -> usize {
+        self.program.steps
+    }
+
+    fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    fn columns(&self) -> &Arc<Columns> {
+        &self.program.columns.0
+    }
+
+    fn push_row(&self, cells: &mut Vec<f64>) {
+        cells.extend(self.program.columns.1.iter().map(|&slot| self.values[slot]));
+    }
+
+    fn worse_earlier(&self) -> Option<EarlierFigure> {
+        self.measures.worse_earlier()
+    }
+
+    fn has_arrived(&self) -> bool {
+        self.measures.has_arrived()
+    }
+
+    fn clamped(&self) -> Vec<Clamping> {
+        let (mut found, systems) = (Vec::new(), &self.program.systems);
+        for (system, counts) in systems.iter().zip(&self.clamped) {
+            let owner = if systems.len() > 1 { format!("{}.", system.member.name) } else { String::new() };
+            for (input, &samples) in system.member.system.inputs.iter().zip(counts).filter(|(_, count)| **count > 0) {
+                found.push(Clamping { input: format!("{owner}{}", input.name), range: input.range, samples });
+            }
+        }
+        found
+    }
+
+    fn measures(&self) -> Vec<Option<f64>> {
+        let tracking = self.program.track.map(|_| self.measures.values(self.program.step));
+        let stopped_at = matches!(self.outcome, Some(Outcome::Stopped(_))).then(|| number::tidy(self.time()));
+        tracking.into_iter().flatten().chain(self.program.stop.map(|_| stopped_at)).collect()
+    }
+}

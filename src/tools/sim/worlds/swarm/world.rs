@@ -1,0 +1,62 @@
+//! The swarm as a world: how it starts, and what tuning aims for in it.
+
+use std::sync::Arc;
+
+use super::{Params, Swarm, spec};
+use crate::runtime::model::name;
+use crate::tools::sim::{Constants, Idleness, LiveWorld, Mode, RunSummary, Setup, Spec, State, SystemSwitch, World};
+
+pub fn world() -> Arc<dyn World> {
+    Arc::new(SwarmWorld(spec::spec()))
+}
+
+#[derive(Debug)]
+struct SwarmWorld(Spec);
+
+impl LiveWorld for SwarmWorld {
+    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
+        Box::new(Swarm::new(constants, seed))
+    }
+}
+
+impl World for SwarmWorld {
+    fn spec(&self) -> &Spec {
+        &self.0
+    }
+
+    fn mode(&self) -> Mode<'_> {
+        Mode::Live(self)
+    }
+
+    fn system_switch(&self) -> Option<SystemSwitch> {
+        Some(SystemSwitch { key: "brain", on: "fuzzy", otherwise: "these dweebs simply flee" })
+    }
+
+    fn idleness(&self, _: usize, setup: &Setup) -> Option<Idleness> {
+        let (cause, constant) = match Params::of(&setup.constants) {
+            Params { dweebs: 0, .. } => ("there are no dweebs", "dweebs"),
+            Params { dweeb_speed: 0.0, .. } => ("the dweebs cannot move", "dweeb_speed"),
+            _ => return None,
+        };
+        Some(Idleness { cause, constant: Some(constant) })
+    }
+
+    fn fitness(&self, report: &RunSummary, constants: &Constants, rewards: &[String]) -> Option<f64> {
+        let score = report.values[0]?;
+        if rewards.is_empty() {
+            return Some(score);
+        }
+        // Life as a share of the run's length and each pattern, capped at 1, weigh the same.
+        let patterns: f64 = rewards.iter().map(|key| report.get(&self.0, key).unwrap_or(0.0).min(1.0)).sum();
+        Some(score / Params::of(constants).steps as f64 + patterns)
+    }
+
+    fn fitness_figure(&self, fitness: f64, constants: &Constants, rewards: &[String]) -> f64 {
+        // The survivors that break ties would show as a life longer than the run.
+        if rewards.is_empty() { fitness.min(Params::of(constants).steps as f64) } else { fitness }
+    }
+
+    fn fitness_caption(&self, rewards: &[String]) -> String {
+        if rewards.is_empty() { "Median life".into() } else { format!("Life plus {}", name::list(rewards, "and")) }
+    }
+}

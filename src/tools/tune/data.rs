@@ -1,0 +1,139 @@
+//! The objective of matching a table's expected outputs.
+
+use rand::seq::SliceRandom;
+
+use super::{Budget, Candidate, Objective, Scope, SearchMethod, Structure, Trial};
+use crate::runtime::model::{self, System};
+use crate::runtime::project::Chain;
+use crate::tools::data::Data;
+use crate::tools::numerics::statistics;
+use crate::tools::progress::Progress;
+use crate::tools::sim::stream;
+
+/// One row in so many is held back.
+const HELD_BACK: usize = 4;
+const MIN_ROWS: usize = 8;
+/// More rows than this would slow the search and teach it little more.
+const MAX_TRAINING_ROWS: usize = 2000;
+
+pub struct DataObjective {
+    /// Least squares for Takagi-Sugeno systems, and the swarm for others.
+    pub method: SearchMethod,
+    training: Data,
+    held_out: Data,
+    /// Each output's range, in which its misses are measured so that all outputs weigh the same.
+    spans: Vec<f64>,
+    /// The name and span of the output with expected values, if there is only one.
+    only: Option<(String, f64)>,
+}
+
+impl DataObjective {
+    /// # Errors
+    /// If the table has no expected outputs, or too few rows to hold some back.
+    pub fn new(data: &Data, chain: &Chain, seed: u64) -> Result<Self, String> {
+        let system = chain.interface();
+        if !data.has_expected() {
+            let outputs = crate::runtime::model::name::list(system.names(crate::runtime::model::Side::Output), "or");
+            return Err(format!("the table has nothing to fit to; add a column named {outputs}"));
+        }
+        let mut rows: Vec<usize> = (0..data.rows())
+            .filter(|&row| data.expected.iter().flatten().any(|column| !column[row].is_nan()))
+            .collect();
+        if rows.len() < MIN_ROWS {
+            return Err(format!(
+                "fitting needs at least {MIN_ROWS} rows with expected outputs, so that some can be held back"
+            ));
+        }
+        rows.shuffle(&mut stream(seed, 0));
+        let (held_out, training) = rows.split_at(rows.len() / HELD_BACK);
+        let mut fitted = system.outputs.iter().zip(&data.expected).filter(|(_, column)| column.is_some());
+        let only = fitted
+            .next()
+            .filter(|_| fitted.next().is_none())
+            .map(|(output, _)| (output.name.clone(), output.range.span()));
+        let is_sugeno = |system: &System| model::SystemType::of(system) == Some(model::SystemType::TakagiSugeno);
+        let is_smooth = chain.members().iter().all(|member| is_sugeno(&member.system));
+        Ok(Self {
+            method: if is_smooth { SearchMethod::LeastSquares } else { SearchMethod::Particles },
+            training: data.select(&training[..training.len().min(MAX_TRAINING_ROWS)]),
+            held_out: data.select(held_out),
+            spans: system.outputs.iter().map(|output| output.range.span()).collect(),
+            only,
+        })
+    }
+
+    /// A row's misses, as shares of the ranges. An undefined result misses by the whole range.
+    fn row_misses(&self, data: &Data, results: &[f64], row: usize) -> impl Iterator<Item = f64> + Clone {
+        data.expected.iter().enumerate().filter_map(move |(output, column)| {
+            let expected = Some(column.as_ref()?[row]).filter(|expected| !expected.is_nan())?;
+            let miss = (results[row * self.spans.len() + output] - expected) / self.spans[output];
+            Some(if miss.is_finite() { miss } else { 1.0 })
+        })
+    }
+
+    /// A row's mean square miss, negated.
+    fn score(&self, data: &Data, results: &[f64], row: usize) -> f64 {
+        -statistics::mean(self.row_misses(data, results, row).map(|miss| miss * miss)).unwrap_or(0.0)
+    }
+
+    /// A held-out row's trial. One with an undefined result has no error to give, as in `eval`.
+    fn trial(&self, results: &[f64], row: usize) -> Trial {
+        let (fitness, width) = (self.score(&self.held_out, results, row), self.spans.len());
+        let mut pairs = self.held_out.expected.iter().zip(&results[row * width..][..width]);
+        match pairs.any(|(column, result)| column.as_ref().is_some_and(|it| !it[row].is_nan()) && !result.is_finite()) {
+            true => Trial { fitness, goal: None, shortfall: Some("there is no result".into()) },
+            false => Trial::plain(fitness),
+        }
+    }
+}
+
+impl Objective for DataObjective {
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
+        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
+        statistics::mean((0..self.training.rows()).map(|row| self.score(&self.training, &results, row)))
+    }
+
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
+        let results = (!progress.is_cancelled()).then(|| self.held_out.results(&candidate.chain))?;
+        Some((0..self.held_out.rows()).map(|row| self.trial(&results, row)).collect())
+    }
+
+    fn misses(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
+        let weighted = |row: usize| {
+            let misses = self.row_misses(&self.training, &results, row);
+            let root_count = (misses.clone().count() as f64).sqrt();
+            misses.map(move |miss| miss / root_count)
+        };
+        Some((0..self.training.rows()).flat_map(weighted).collect())
+    }
+
+    fn structure(&self) -> Structure {
+        Structure::Covering
+    }
+
+    fn method(&self) -> SearchMethod {
+        self.method
+    }
+
+    fn figure(&self, fitness: f64) -> f64 {
+        fitness.abs().sqrt() * self.only.as_ref().map_or(1.0, |(_, span)| *span)
+    }
+
+    fn caption(&self) -> String {
+        self.only
+            .as_ref()
+            .map_or("RMS error as a share of the ranges".into(), |(output, _)| format!("RMS error of {output}"))
+    }
+
+    fn case(&self) -> Option<&'static str> {
+        Some("row")
+    }
+
+    fn defaults(&self, _: &Chain) -> (Scope, Budget) {
+        (
+            Scope::Sets,
+            Budget { particles: 48, iterations: if self.method == SearchMethod::LeastSquares { 100 } else { 700 } },
+        )
+    }
+}

@@ -1,0 +1,158 @@
+//! Tuning the numbers of a system or a project.
+//!
+//! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
+
+mod coverage;
+mod data;
+mod evolution;
+mod fit;
+mod measure;
+mod parameters;
+mod pins;
+mod pso;
+mod space;
+#[cfg(test)]
+mod tests;
+mod verdict;
+mod world;
+
+pub use data::DataObjective;
+pub use measure::MeasureObjective;
+pub use parameters::Scope;
+pub use space::{Candidate, Space, Structure};
+pub use verdict::judge;
+pub use verdict::{Judgement, judge_offer};
+pub use verdict::{Trial, Verdict};
+pub use world::WorldObjective;
+
+use parameters::DimensionRole;
+
+use crate::runtime::project::Chain;
+use crate::tools::progress::Progress;
+use crate::tools::sim::Gain;
+
+/// What tuning aims for.
+pub trait Objective: Send + Sync {
+    /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
+    fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
+
+    /// How it does on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
+    fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>>;
+
+    /// The training cases' misses, if the fitness falls with the sum of their squares. `None` if cancelled.
+    fn misses(&self, _candidate: &Candidate, _progress: &Progress) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// How many units of progress [`Self::held_out`] reports.
+    fn held_out_work(&self) -> usize {
+        0
+    }
+
+    /// A mean fitness or goal as the figure that people are shown. It is NaN for a fitness that is
+    /// short of a condition.
+    fn figure(&self, fitness: f64) -> f64 {
+        fitness
+    }
+
+    /// The world's constants that may move along with the systems.
+    fn gains(&self) -> Vec<Gain> {
+        Vec::new()
+    }
+
+    /// What that figure is called.
+    fn caption(&self) -> String;
+
+    /// What one held-out case is called. `None` if chance plays no part, so that there is only one.
+    fn case(&self) -> Option<&'static str>;
+
+    fn structure(&self) -> Structure {
+        Structure::Ignored
+    }
+
+    /// How to search.
+    fn method(&self) -> SearchMethod {
+        SearchMethod::Particles
+    }
+
+    /// What suits this objective when the user does not choose.
+    fn defaults(&self, chain: &Chain) -> (Scope, Budget);
+}
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SearchMethod {
+    /// It ranges widely, which suits a rough or noisy objective.
+    Particles,
+    /// It follows narrow valleys, which suits a smooth one.
+    Evolution,
+    /// It follows the gradient of [`Objective::misses`], and leaves sets with jumps to the particles.
+    LeastSquares,
+}
+
+/// How much searching to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    /// Candidates in each iteration.
+    pub particles: usize,
+    /// Rounds of the search.
+    pub iterations: usize,
+}
+
+impl Budget {
+    pub const PARTICLES: std::ops::RangeInclusive<usize> = 2..=1000;
+    pub const ITERATIONS: std::ops::RangeInclusive<usize> = 1..=100_000;
+}
+
+/// How things stand after an iteration.
+#[derive(Clone, Debug)]
+pub struct Standing {
+    /// The best candidate so far.
+    pub best: Candidate,
+    /// The training figure of the original, then of the best so far after each iteration.
+    pub history: Vec<f64>,
+}
+
+/// Searches until the budget is spent or `progress` is cancelled, and returns the best so far.
+/// `observe` hears of each iteration. The same seed gives the same outcome on any number of threads.
+pub fn search(
+    space: &Space,
+    objective: &dyn Objective,
+    budget: Budget,
+    seed: u64,
+    progress: &Progress,
+    mut observe: impl FnMut(&Standing),
+) -> Standing {
+    let mut standing = Standing { best: space.original().clone(), history: Vec::new() };
+    let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);
+    let mut note = |candidate: Candidate, fitness: f64| {
+        standing.best = candidate;
+        standing.history.push(objective.figure(fitness));
+        observe(&standing);
+    };
+    let dimensions = space.dimensions();
+    match objective.method() {
+        SearchMethod::Evolution if dimensions.len() <= evolution::MAX_DIMENSIONS => {
+            evolution::maximise(space, budget, seed, progress, fitness, |at, fitness| {
+                note(space.candidate(at), fitness)
+            });
+        }
+        SearchMethod::LeastSquares if dimensions.len() <= fit::MAX_DIMENSIONS => {
+            let (misses, mut best) = (|it: &Candidate| objective.misses(it, progress), f64::NEG_INFINITY);
+            let mut note_gain = |candidate: Candidate| {
+                if let Some(fitness) = objective.fitness(&candidate, progress).filter(|&fitness| fitness > best) {
+                    best = fitness;
+                    note(candidate, fitness);
+                }
+            };
+            let reached = fit::minimise(space, budget.iterations, progress, misses, &mut note_gain);
+            if dimensions.iter().any(|dimension| dimension.role == DimensionRole::Jump) {
+                pso::maximise(space, reached, budget, seed, progress, fitness, |at, _| note_gain(space.candidate(at)));
+            }
+        }
+        _ => {
+            pso::maximise(space, space.start(), budget, seed, progress, fitness, |at, it| note(space.candidate(at), it))
+        }
+    }
+    standing
+}

@@ -1,0 +1,201 @@
+//! The numbers that a search may move: a system's, or those of all a project's systems, and some
+//! of a world's constants.
+
+use std::sync::Arc;
+
+use super::coverage::CoveredInput;
+use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
+use super::pins::HeldPins;
+use super::{Objective, SearchMethod};
+use crate::runtime::model::{Range, number};
+use crate::runtime::project::{Chain, Member};
+use crate::tools::sim::{Constants, Gain};
+
+/// A gain whose bounds are so many times apart is searched by its logarithm.
+const WIDE: f64 = 10.0;
+
+/// The way from the original to a candidate that breaks a pin is halved so many times, to find how much of it keeps them.
+const HALVINGS: usize = 6;
+
+/// One design.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// Its systems.
+    pub chain: Arc<Chain>,
+    /// The world's constants that are part of it.
+    pub gains: Vec<Gain>,
+}
+
+/// The candidates around one design. Each is sound if the original is, and keeps the pins that hold in that.
+#[derive(Debug)]
+pub struct Space {
+    original: Candidate,
+    /// Each member's parameters, and how each is tied to the others.
+    parameters: Vec<(Vec<Parameter>, Vec<Tie>)>,
+    /// The free ones of those, one member after another, and then the gains.
+    dimensions: Vec<Dimension>,
+    /// A number is rounded to so many digits of its bounds.
+    digits: i32,
+    pins: HeldPins,
+    /// For each member, the inputs in which no gap may open.
+    covered: Vec<Vec<CoveredInput>>,
+}
+
+/// What becomes of sets that mirror each other, and of corners that neighbours share.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Structure {
+    Ignored,
+    /// They move freely, but an input whose sets cover its range goes on covering it. A table says
+    /// nothing of the values between its rows, and the system must still have a result there.
+    Covering,
+    /// They move as one. A controller then keeps its zero, gets no gaps where the run happens not to
+    /// go, and has far fewer numbers to find.
+    Kept,
+}
+
+/// One number as the search sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Dimension {
+    /// Its value in the original.
+    pub start: f64,
+    /// The values that it may take.
+    pub bounds: Range,
+    /// What it does.
+    pub role: DimensionRole,
+}
+
+impl Candidate {
+    /// Gives the constants the values of its gains.
+    pub fn set_gains(&self, constants: &mut Constants) {
+        self.gains.iter().for_each(|gain| constants.set_number(&gain.key, gain.value));
+    }
+}
+
+impl Space {
+    /// The space that an objective asks for.
+    pub fn of(chain: Arc<Chain>, scope: Scope, objective: &dyn Objective) -> Self {
+        Self::new(chain, scope, objective.gains(), objective.structure(), objective.method())
+    }
+
+    pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure, method: SearchMethod) -> Self {
+        let of_member = |member: &Member| {
+            let mut own = parameters::of(member, scope);
+            if method == SearchMethod::LeastSquares {
+                parameters::widen_conclusions(&member.system, &mut own);
+            }
+            let ties = match structure {
+                Structure::Kept => parameters::ties(&member.system, &own),
+                Structure::Ignored | Structure::Covering => vec![Tie::Free; own.len()],
+            };
+            parameters::share_bounds(&member.system, &mut own, &ties);
+            (own, ties)
+        };
+        let parameters: Vec<_> = chain.members().iter().map(of_member).collect();
+        let free = parameters.iter().flat_map(|(own, ties)| own.iter().zip(ties)).filter(|(_, tie)| **tie == Tie::Free);
+        let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds, role: it.role });
+        let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();
+        let digits = if method == SearchMethod::LeastSquares { 6 } else { 3 };
+        let covered = |member| if structure == Structure::Covering { CoveredInput::all_of(member) } else { Vec::new() };
+        let covered = chain.members().iter().map(covered).collect();
+        Self {
+            covered,
+            pins: HeldPins::of(&chain),
+            original: Candidate { chain, gains },
+            parameters,
+            dimensions,
+            digits,
+        }
+    }
+
+    pub fn dimensions(&self) -> &[Dimension] {
+        &self.dimensions
+    }
+
+    pub fn original(&self) -> &Candidate {
+        &self.original
+    }
+
+    /// The original's position.
+    pub fn start(&self) -> Vec<f64> {
+        self.dimensions.iter().map(|dimension| dimension.start).collect()
+    }
+
+    /// The pins that every candidate keeps.
+    pub fn pins(&self) -> &HeldPins {
+        &self.pins
+    }
+
+    /// The candidate for these values, one for each dimension.
+    pub fn candidate(&self, position: &[f64]) -> Candidate {
+        self.rounded_candidate(position, self.digits)
+    }
+
+    /// As [`Self::candidate`], with the systems' numbers rounded to so many digits of their bounds.
+    /// Where those numbers would break a pin, they go only as much of the way there as keeps them all.
+    pub fn rounded_candidate(&self, position: &[f64], digits: i32) -> Candidate {
+        let wanted = self.design(position, Some(digits));
+        if self.pins.hold_in(&wanted.chain) {
+            return wanted;
+        }
+        let (mut chain, mut shares) = (self.original.chain.clone(), Range::UNIT);
+        for _ in 0..HALVINGS {
+            let between = |(it, to): (&Dimension, &f64)| it.start + shares.middle() * (to - it.start);
+            let tried = self.design(&Vec::from_iter(self.dimensions.iter().zip(position).map(between)), Some(digits));
+            if self.pins.hold_in(&tried.chain) {
+                (chain, shares.min) = (tried.chain, shares.middle());
+            } else {
+                shares.max = shares.middle();
+            }
+        }
+        Candidate { chain, ..wanted }
+    }
+
+    /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
+    /// rounded to so many digits of their bounds, or not at all.
+    pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
+        let members = self.original.chain.members().iter().zip(&self.parameters).zip(&self.covered);
+        let members = members.map(|((member, (own, ties)), covered)| {
+            let mut values: Vec<f64> = Vec::with_capacity(own.len());
+            for (parameter, tie) in own.iter().zip(ties) {
+                values.push(match *tie {
+                    Tie::Free => position.split_off_first().map_or(parameter.start, |&value| value),
+                    Tie::Mirrors(twin, sum) if values[twin] != own[twin].start => sum - values[twin],
+                    Tie::Equals(twin) if values[twin] != own[twin].start => values[twin],
+                    Tie::Fixed | Tie::Mirrors(..) | Tie::Equals(_) => parameter.start,
+                });
+            }
+            if own.is_empty() {
+                return member.clone();
+            }
+            let mut system = parameters::moved(&member.system, own, &values, digits);
+            covered.iter().for_each(|input| input.restore_if_gapped(&mut system, &member.system));
+            member.with_system(system)
+        });
+        let chain = Arc::new(self.original.chain.with_members(members.collect()));
+        Candidate {
+            chain,
+            gains: self.original.gains.iter().zip(position).map(|(gain, &at)| moved(gain, at)).collect(),
+        }
+    }
+}
+
+fn is_logarithmic(gain: &Gain) -> bool {
+    let ratio = gain.bounds.max / gain.bounds.min;
+    ratio.is_normal() && ratio > 0.0 && ratio.max(1.0 / ratio) >= WIDE
+}
+
+fn dimension(gain: &Gain) -> Dimension {
+    let scale = |value: f64| if is_logarithmic(gain) { value.abs().ln() } else { value };
+    let bounds = Range::spanning([gain.bounds.min, gain.bounds.max].map(scale)).unwrap_or(gain.bounds);
+    Dimension { start: scale(gain.value), bounds, role: DimensionRole::Other }
+}
+
+/// The gain at a place in its dimension, rounded so that what is scored is what is saved.
+fn moved(gain: &Gain, at: f64) -> Gain {
+    let value = match is_logarithmic(gain) {
+        _ if at == dimension(gain).start => return gain.clone(),
+        true => number::significant(at.exp(), 4).copysign(gain.value),
+        false => number::round_to(at, 10f64.powf(gain.bounds.span().log10().floor() - 4.0)),
+    };
+    Gain { value: gain.bounds.clamp(value), ..gain.clone() }
+}
