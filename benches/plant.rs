@@ -8,7 +8,9 @@ use std::path::Path;
 use std::process::Command;
 
 use fuzzyforge::System;
-use fuzzyforge::internal::sim::worlds::plant::closed_loop::ClosedLoop;
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Member;
+use fuzzyforge::internal::sim::{Controller, Scenario, Setup, Timeline};
 use support::{Target, best_of, by_turns, figure, heading, ratio, seconds, time, time_ratio};
 
 const RUNS: usize = 50;
@@ -98,4 +100,22 @@ fn in_python(controller: &Path) -> Option<(f64, Vec<f64>)> {
     let python = std::env::var_os("FUZZYFORGE_PYTHON").unwrap_or("python3".into());
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/plant.py");
     serde_json::from_slice(&Command::new(python).arg(script).arg(controller).output().ok()?.stdout).ok()
+}
+
+/// A scenario's plant with one system in place of its own.
+struct ClosedLoop(Setup);
+
+impl ClosedLoop {
+    fn new(scenario: &str, system: System) -> Self {
+        let constants = Scenario::read(scenario.as_bytes()).expect("the scenario is sound").constants;
+        let controller = Controller::whole(&Member::new("Controller", system).into()).expect("the system is sound");
+        Self(Setup { constants, controllers: vec![controller.into()] })
+    }
+
+    /// The tracked value at each sample of a run that is compiled and computed whole, as after an edit.
+    fn response(&self) -> Vec<f64> {
+        let run = Timeline::whole(&self.0, 1, &Progress::default()).expect("nothing cancels it");
+        assert_eq!(run.summary().outcome.faults(), []);
+        run.channel(run.channels.tracked.expect("the plant has a Track").actual).collect()
+    }
 }

@@ -2,7 +2,7 @@
 
 pub mod support;
 
-use fuzzyforge::internal::sim::worlds::swarm::crowd::Crowd;
+use support::crowd::Crowd;
 use support::{Target, by_turns, figure, heading, seconds, time_ratio};
 
 const STEPS: usize = 10;

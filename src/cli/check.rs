@@ -91,7 +91,7 @@ fn faults_in_running(scenario: &Scenario) -> Vec<String> {
         Ok(setup) => setup,
         Err(error) => return vec![error.to_string()],
     };
-    let is_written = scenario.constants.world().recorded().is_some();
+    let is_written = scenario.constants.world().written().is_some();
     let baseline = setup.baseline().filter(|_| !scenario.systems.is_empty());
     let run = |setup: Setup| match setup.run(scenario.seed, Until::Over, &Progress::default())?.outcome {
         Outcome::Failed(faults) => Some(faults.iter().map(ToString::to_string).collect()),

@@ -12,7 +12,7 @@ use fuzzyforge::internal::project::{Chain, Source};
 use fuzzyforge::internal::sim::roles::{Assignment, Refusal};
 use fuzzyforge::internal::sim::sweep::{self, Case, Sweep};
 use fuzzyforge::internal::sim::{
-    Aim, EarlierFigure, Outcome, Recording, RunSummary, Scenario, Setup, Spec, Until, WorldKind, load,
+    Aim, EarlierFigure, Outcome, Pace, RunSummary, Scenario, Setup, Spec, Timeline, Until, WorldKind, load,
 };
 use rayon::prelude::*;
 use serde_json::Value;
@@ -52,8 +52,8 @@ pub struct Sim {
 
 fn examples() -> String {
     let of_world = |kind: WorldKind| {
-        let Spec { key, constants, scenarios, .. } = kind.spec();
-        let (system, scenario) = (world::example_system(kind.spec()), scenarios[scenarios.len() - 1].name);
+        let (Spec { key, constants, .. }, scenarios) = (kind.spec(), kind.examples().scenarios);
+        let (system, scenario) = (world::example_system(kind), scenarios[scenarios.len() - 1].name);
         let setting = constants.first().map(|it| format!(" --set {}={}", it.key, it.domain.write(it.default)));
         format!(
             "\n  fuzzyforge sim {key} --scenario {scenario} --runs 10\n  fuzzyforge sim {key} --system {system}.json{} --json",
@@ -131,8 +131,9 @@ impl Sim {
     fn check_call(&self) -> Result<(), Failure> {
         let given =
             [("--baseline", self.baseline), ("--trace", self.trace.is_some()), ("--sweep", self.sweep.is_some())];
-        if let Some((option, _)) = given.iter().find(|(_, is_given)| *is_given && !world::is_recorded(self.world)) {
-            return Err(Failure::Usage(format!("{option} goes with {}", world::calls("sim", world::is_recorded))));
+        let is_whole = |kind: WorldKind| kind.spec().pace == Pace::Whole;
+        if let Some((option, _)) = given.iter().find(|(_, is_given)| *is_given && !is_whole(self.world)) {
+            return Err(Failure::Usage(format!("{option} goes with {}", world::calls("sim", is_whole))));
         }
         match &self.trace {
             Some(_) if self.sweep.is_some() || self.runs.is_some_and(|runs| runs > 1) => {
@@ -218,14 +219,13 @@ impl ClampedInputs {
 
 /// Makes one run and writes its samples. A run that fails part way leaves those before its fault.
 fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Result<Option<RunSummary>, Failure> {
-    let world = case.setup.constants.world().recorded();
-    let Some(recording) = world.and_then(|world| Recording::of(world, &case.setup, case.seed, progress)) else {
+    let Some(run) = Timeline::whole(&case.setup, case.seed, progress) else {
         return Ok(None);
     };
-    if recording.rows() > 0 {
-        files::save_result(path, FileKind::Trace, &recording.to_table(), consent)?;
+    if run.sample_count() > 0 {
+        files::save_result(path, FileKind::Trace, &run.to_table(), consent)?;
     }
-    Ok(Some(recording.report))
+    Ok(Some(run.summary().clone()))
 }
 
 fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary) -> Value {

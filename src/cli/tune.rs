@@ -95,7 +95,7 @@ impl clap::ValueEnum for Goal {
 
 fn examples() -> String {
     let of_world = |kind: WorldKind| {
-        let (key, system) = (&kind.spec().key, world::example_system(kind.spec()));
+        let (key, system) = (&kind.spec().key, world::example_system(kind));
         format!("  fuzzyforge tune {key} --system {system}.json --out Better.json\n")
     };
     let data = "  fuzzyforge tune data --system Tipper.json --csv tips.csv --out Fitted.json --move everything";
@@ -133,7 +133,7 @@ impl Tune {
         };
         let space = Space::of(original.clone(), self.scope.unwrap_or(scope), objective.as_ref());
         let moves_gains = scenario.as_ref().filter(|_| self.scenario_out.is_some());
-        let own = moves_gains.and_then(|it| it.constants.world().recorded()).map(|world| world.own_constants());
+        let own = moves_gains.map(|it| it.constants.world().own_constants());
         if let Some(own) = own.filter(|own| !own.is_empty()) {
             messages::say(format_args!(
                 "note: leaving {} alone, as part of what is controlled; give a gain \"Locked\": false to have it tuned",
@@ -233,14 +233,15 @@ impl Tune {
         }
         let can_reward = |kind: WorldKind| self.patterns.iter().all(|it| kind.spec().tuning.rewards.contains(it));
         let is_rewardable = matches!(self.goal, Goal::World(kind) if can_reward(kind));
-        let is_recorded = matches!(self.goal, Goal::World(kind) if world::is_recorded(kind));
+        let takes_aims = |kind: WorldKind| Aim::stock(kind.spec()).is_some();
+        let is_aimed = matches!(self.goal, Goal::World(kind) if takes_aims(kind));
         let (is_data, worlds) = (self.goal == Goal::Data, &*world::calls("tune", |_| true));
-        let (rewarding, recorded) = (&*world::calls("tune", can_reward), &*world::calls("tune", world::is_recorded));
+        let (rewarding, aiming) = (&*world::calls("tune", can_reward), &*world::calls("tune", takes_aims));
         let misplaced = [
-            (!is_recorded && self.baseline, "--baseline", recorded),
-            (!is_recorded && self.scenario_out.is_some(), "--scenario-out", recorded),
-            (!is_recorded && self.measure.is_some(), "--measure", recorded),
-            (!is_recorded && !self.limits.is_empty(), "--limit", recorded),
+            (!is_aimed && self.baseline, "--baseline", aiming),
+            (!is_aimed && self.scenario_out.is_some(), "--scenario-out", aiming),
+            (!is_aimed && self.measure.is_some(), "--measure", aiming),
+            (!is_aimed && !self.limits.is_empty(), "--limit", aiming),
             (!is_rewardable && !self.patterns.is_empty(), "--pattern", rewarding),
             (!is_data && self.csv.is_some(), "--csv", "`tune data`"),
             (is_data && self.options.scenario.is_some(), "--scenario", worlds),

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
-use fuzzyforge::internal::sim::{Constant, Scenario, Spec, WorldKind, load};
+use fuzzyforge::internal::sim::{Constant, Scenario, WorldKind, load};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, assignment};
@@ -37,19 +37,16 @@ pub fn calls(subcommand: &str, test: impl Fn(WorldKind) -> bool) -> String {
     name::list(kinds.map(|kind| format!("`{subcommand} {}`", kind.spec().key)), "or")
 }
 
-pub fn is_recorded(kind: WorldKind) -> bool {
-    kind.world().recorded().is_some()
-}
-
 /// A system to name in a world's examples.
-pub fn example_system(spec: &Spec) -> &'static str {
-    spec.roles.last().map(|role| role.stock).or(spec.systems.first()).map_or("Mine", |preset| preset.name)
+pub fn example_system(kind: WorldKind) -> &'static str {
+    let stock = kind.spec().roles.last().and_then(|role| role.stock.as_deref());
+    stock.or(kind.examples().systems.first().map(|preset| preset.name)).unwrap_or("Mine")
 }
 
 impl WorldOptions {
     /// A failure that has its cause in the chosen scenario, with a line for each message.
     pub fn blame(&self, kind: WorldKind, messages: impl IntoIterator<Item = impl std::fmt::Display>) -> Failure {
-        let scenario = self.scenario.as_deref().unwrap_or(kind.spec().scenarios[0].name);
+        let scenario = self.scenario.as_deref().unwrap_or(kind.examples().scenarios[0].name);
         let lines: Vec<String> = messages.into_iter().map(|message| format!("{scenario}: {message}")).collect();
         Failure::Bad(lines.join("\nerror: "))
     }
@@ -94,7 +91,7 @@ fn from_file(kind: WorldKind, wanted: &str) -> Result<Scenario, Failure> {
 }
 
 fn scenario_names(kind: WorldKind) -> impl Iterator<Item = &'static str> {
-    kind.spec().scenarios.iter().map(|preset| preset.name)
+    kind.examples().scenarios.iter().map(|preset| preset.name)
 }
 
 /// The constants and scenarios of every world, for `--help`.

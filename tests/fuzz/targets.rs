@@ -11,7 +11,7 @@ use fuzzyforge::internal::model::rule::{self, Rule};
 use fuzzyforge::internal::model::{Bound, Diagnostic, Edit, Place, Shape, Side, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member, Project};
-use fuzzyforge::internal::sim::{Controller, Recording, Scenario, Setup};
+use fuzzyforge::internal::sim::{Controller, Scenario, Setup, Timeline};
 
 /// Each target's name and check.
 pub const TARGETS: [(&str, fn(&[u8])); 11] = [
@@ -94,10 +94,8 @@ fn plant(bytes: &[u8]) {
     assert_eq!(Scenario::read(saved.as_bytes()).unwrap().write(), saved);
     let controller = Controller::whole(&Member::new("Host", HOST.clone()).into()).ok().map(Arc::new);
     let setup = Setup { constants: scenario.constants, controllers: Vec::from_iter(controller) };
-    if let Some(world) = setup.constants.world().recorded()
-        && world.start(&setup, 1).is_ok_and(|stepper| stepper.length() <= MAX_STEPS)
-    {
-        Recording::of(world, &setup, 1, &Progress::default());
+    if setup.constants.world().written().is_some() && setup.start(1).length().is_some_and(|it| it <= MAX_STEPS) {
+        Timeline::whole(&setup, 1, &Progress::default());
     }
 }
 

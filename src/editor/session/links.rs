@@ -153,12 +153,12 @@ impl Links {
     }
 }
 
-/// A recorded world meets its systems by their variables' names, so it follows them.
+/// Has a written world follow the new names, since it meets its systems by their variables' names.
 fn rename_in_world(content: &mut Content, holders: &[Source], renames: &[Rename]) {
     let Content::Scenario(scenario) = content else { return };
     for Rename { old, new, .. } in renames {
         let world =
-            scenario.constants.world().recorded().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
+            scenario.constants.world().written().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
         if let Some(constants) = world.map(|world| world.renamed(&scenario.constants, old, new)) {
             Arc::make_mut(scenario).constants = constants;
         }

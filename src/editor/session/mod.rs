@@ -95,7 +95,7 @@ impl Session {
         &self.previews[self.settings.world]
     }
 
-    /// The inputs that the recorded run on show gave a document.
+    /// The inputs that the run on show gave a document.
     pub fn run_path(&self, document: &Document) -> Option<RunPath> {
         self.previews[self.shown_world()?].path(document)
     }
@@ -180,7 +180,7 @@ impl Session {
         let gains = |scenario: &Document| {
             let constants = scenario.scenario(Revision::Present)?.constants.clone();
             let setup = Setup { constants, controllers: vec![Controller::whole(document.chain()).ok()?.into()] };
-            Some(setup.constants.world().recorded()?.gains(&setup, Contender::Systems))
+            Some(setup.constants.world().gains(&setup, Contender::Systems))
         };
         let is_on_show = |scenario: &&Document| scenario.id == self.preview().scenario;
         save::loops_around(&self.workspace, document).max_by_key(is_on_show).and_then(gains).unwrap_or_default()

@@ -34,6 +34,7 @@ mod type_2;
 mod units;
 mod visibility;
 mod watching;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 

@@ -8,12 +8,12 @@ use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::model::{Edit, Range, Side, number};
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::definition::{Named, Parameter};
-use fuzzyforge::internal::sim::{Recording, Until, load};
+use fuzzyforge::internal::sim::{Timeline, Until, load};
 use fuzzyforge::internal::tune::Budget;
 
 use super::{Action, Editor};
 use crate::editor::session::document::{Change, DocumentId, Revision, ScenarioEdit};
-use crate::editor::session::preview::Responses;
+use crate::editor::session::preview::Runs;
 use crate::editor::session::tuning::TuningAction;
 
 impl Editor {
@@ -38,12 +38,12 @@ impl Editor {
         Plant::of(&document.scenario(Revision::Present).unwrap().constants).unwrap()
     }
 
-    fn responses(&self) -> &Responses {
-        self.preview().responses().unwrap()
+    fn runs(&self) -> &Runs {
+        &self.preview().runs
     }
 
-    fn response(&self) -> Arc<Recording> {
-        self.responses().edited.recording.clone().unwrap()
+    fn response(&self) -> Arc<Timeline> {
+        self.runs().edited.timeline.clone().unwrap()
     }
 
     fn parameter(&self, name: &str) -> f64 {
@@ -58,21 +58,21 @@ impl Editor {
     }
 }
 
-fn itae(recording: &Recording) -> f64 {
-    recording.report.get(recording.setup.spec(), "itae").unwrap()
+fn itae(timeline: &Timeline) -> f64 {
+    timeline.summary().get(timeline.setup().spec(), "itae").unwrap()
 }
 
 #[test]
 fn a_drag_bends_the_response_and_leaves_the_saved_one_behind_it() {
     let mut editor = Editor::with_loop();
     let before = editor.response();
-    assert!(editor.shows(": Fuzzy, Baseline") && editor.responses().saved.recording.is_none());
+    assert!(editor.shows(": Fuzzy, Baseline") && editor.runs().compared.timeline.is_none());
 
     editor.run("go to error ps");
     let handle = editor.centre("Peak handle of PS");
     editor.hold(handle, Vec2::new(-30.0, 0.0));
     assert_ne!(itae(&editor.response()), itae(&before), "the pointer is still down");
-    assert_eq!(editor.responses().saved.recording.as_ref().unwrap().report, before.report);
+    assert_eq!(editor.runs().compared.timeline.as_ref().unwrap().summary(), before.summary());
     assert!(editor.shows(": Fuzzy, First, Baseline"));
     editor.release(handle);
 
@@ -87,9 +87,9 @@ fn pointing_at_an_instant_puts_its_inputs_in_the_probe() {
     let (own, plot) = (editor.document().probe.shown().to_vec(), editor.control("Response").rect());
     editor.harness.hover_at(plot.lerp_inside([0.1, 0.5]));
     editor.settle();
-    let (run, sample) = (editor.response(), editor.preview().position());
-    let at = |name: &str| run.row(sample).unwrap()[run.find(name).unwrap()];
-    assert_eq!(sample, (run.rows() - 1) / 10);
+    let (run, sample) = (editor.response(), editor.preview().runs.position());
+    let at = |name: &str| run.sample_or_last(sample).unwrap()[run.channels.find(name).unwrap()];
+    assert_eq!(sample, (run.sample_count() - 1) / 10);
     assert_eq!(
         (editor.document().probe.shown(), editor.result()),
         (&[at("Error"), at("ErrorRate")][..], at("Control"))
@@ -123,12 +123,12 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     let (mut editor, folder) = (Editor::with_loop(), tempfile::tempdir().unwrap());
     let before = editor.response();
     editor.edit(editor.document().id, Edit::RenameVariable(Side::Input.at(0), "Miss".into()));
-    assert!(editor.response().find("Miss").is_some() && editor.response().report == before.report);
+    assert!(editor.response().channels.find("Miss").is_some() && editor.response().summary() == before.summary());
 
     editor.save_as(&folder.path().join("Controller.json"));
     editor.fill("Path", folder.path().join("loop.json").to_str().unwrap());
     let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
-    assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), before.report);
+    assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), *before.summary());
 
     for (item, file, start) in [("Trace as CSV…", "run.csv", "t,Actual,"), ("Plot as SVG…", "run.svg", "<svg")] {
         let path = folder.path().join(file);
@@ -145,13 +145,13 @@ fn a_sweep_shows_the_worst_case_and_leads_to_it() {
     editor.click("Robustness");
     editor.choose("Vary", "Load");
     editor.until(|editor| editor.shows("Worst: Load = -"));
-    let worst = editor.responses().bands().unwrap().edited.worst.1.clone();
+    let worst = editor.preview().robustness.bands().unwrap().edited.worst.1.clone();
     editor.click("Go to it");
-    assert_eq!(editor.response().report, worst.report);
+    assert_eq!(editor.response().summary(), worst.summary());
 
     editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("OutputGain".into(), 0.1)]));
-    let band = &editor.responses().bands().unwrap().edited;
-    let short = band.reports.iter().filter(|report| report.get(worst.setup.spec(), "rise_time").is_none()).count();
+    let band = &editor.preview().robustness.bands().unwrap().edited;
+    let short = band.reports.iter().filter(|report| report.get(worst.setup().spec(), "rise_time").is_none()).count();
     assert!(short > 1 && editor.shows(&format!("Never arrived: {short} runs")));
 }
 
@@ -160,7 +160,7 @@ fn tuning_either_side_is_one_undo_step() {
     let mut editor = Editor::with_loop();
     editor.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
     editor.click("Tune");
-    let baseline = |editor: &Editor| itae(editor.responses().baseline.recording.as_ref().unwrap());
+    let baseline = |editor: &Editor| itae(editor.runs().baseline.timeline.as_ref().unwrap());
     let (plant, system, before) =
         (editor.plant(), editor.system().clone(), (itae(&editor.response()), baseline(&editor)));
     for goal in ["The baseline's gains", "The plant's response"] {
@@ -199,7 +199,7 @@ fn a_long_run_leaves_the_window_free_and_can_be_stopped() {
     editor.click("Stop");
     assert!(editor.shows("The run was stopped"));
     editor.ctrl(Key::Z);
-    assert_eq!(editor.response().report, short.report);
+    assert_eq!(editor.response().summary(), short.summary());
 }
 
 impl Editor {
@@ -293,7 +293,7 @@ fn the_measures_count_the_samples_at_which_an_input_is_clamped() {
     assert!(editor.shows("Inputs clamped: 0, –"));
     editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("ErrorGain".into(), 5.0)]));
     let run = editor.response();
-    let values = ["Error", "ErrorRate"].into_iter().flat_map(|input| run.column(run.find(input).unwrap()));
+    let values = ["Error", "ErrorRate"].into_iter().flat_map(|input| run.channel(run.channels.find(input).unwrap()));
     let outside = values.filter(|value| value.abs() > 1.0).count();
     assert!(outside > 0 && editor.shows(&format!("Inputs clamped: {outside}, ")));
 }

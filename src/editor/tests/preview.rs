@@ -21,7 +21,7 @@ impl Editor {
     }
 
     pub(super) fn timeline(&self) -> &Timeline {
-        &self.preview().runs().unwrap().edited.timeline
+        self.preview().runs.edited.timeline.as_ref().unwrap()
     }
 
     pub(super) fn turret(&self) -> &Turret {
@@ -49,7 +49,7 @@ impl Editor {
 
     pub(super) fn run_to(&mut self, step: usize) {
         self.key(Key::F5);
-        self.until(|editor| editor.preview().position() >= step);
+        self.until(|editor| editor.preview().runs.position() >= step);
         self.key(Key::F5);
     }
 }
@@ -67,10 +67,10 @@ fn a_drag_during_a_run_changes_the_next_steps_that_are_ordered() {
     // Each of the test's frames is worth up to seven steps, and two frames' worth may be under way.
     let (before, under_way) = (untouched.steps, 14);
     editor.harness.hover_at(handle + vec2(150.0, 0.0));
-    editor.until(|editor| editor.preview().position() > before + under_way);
+    editor.until(|editor| editor.preview().runs.position() > before + under_way);
     let is_changed = |&step: &usize| {
         untouched.step(&stock);
-        editor.timeline().sample(step).unwrap()[Channel::Authorization as usize] != untouched.authorization as f32
+        editor.timeline().sample(step).unwrap()[Channel::Authorization as usize] != untouched.authorization
     };
     assert!((before + 1..=before + under_way + 1).find(is_changed).is_some());
     assert!(editor.preview().running && editor.document().gesture().is_some());
@@ -81,21 +81,21 @@ fn scrubbing_back_puts_that_steps_inputs_in_the_probe() {
     let mut editor = Editor::new();
     editor.choose("Speed", "8×");
     editor.run_to(40 * 60);
-    let latest = editor.preview().position();
+    let latest = editor.preview().runs.position();
     let rail = editor.control("Moment").rect();
     editor.drag(rail.center(), vec2(-0.35 * rail.width(), 0.0));
     while editor.turret().target.is_none() {
         editor.key(Key::ArrowLeft);
     }
-    let step = editor.preview().position();
+    let step = editor.preview().runs.position();
     assert!(step + 30 * 60 < latest);
     let recorded = editor.timeline().sample(step).unwrap()[Channel::Authorization as usize];
-    assert_eq!(editor.result() as f32, recorded);
+    assert_eq!(editor.result(), recorded);
     assert_eq!(editor.document().probe.shown(), editor.turret().readings[FIRE_CONTROL].inputs);
 
     editor.click("Copy to sliders");
     editor.click("Reset");
-    assert_eq!(editor.result() as f32, recorded);
+    assert_eq!(editor.result(), recorded);
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_seed_gives_the_same_result_at_any_speed_as_without_a_window() {
         editor.fill("Seed", "7");
         editor.choose("Speed", speed);
         editor.key(Key::F5);
-        editor.until(|editor| editor.preview().is_over());
+        editor.until(|editor| editor.preview().runs.is_over());
         assert_eq!(editor.timeline().state().measures(), expected.values, "{speed}");
     }
 }
@@ -154,7 +154,7 @@ fn experiments_are_scored_against_what_is_saved_and_can_be_undone() {
     editor.click("Try: Widen Locked");
     editor.click("Try: Lower the gate to 0.50");
     editor.until(|editor| editor.shows("Worse, over 50 seeds"));
-    let baseline = &editor.preview().comparison.as_ref().unwrap().baseline;
+    let baseline = &editor.preview().comparison.as_ref().unwrap().setup;
     assert_eq!(
         (baseline.constants.get("gate"), baseline.controllers[FIRE_CONTROL].chain().interface()),
         (Some(0.64), editor.document().saved())
@@ -209,9 +209,9 @@ fn a_dweeb_is_followed_and_a_bully_dragged() {
     let bully = on_screen(editor.swarm().bullies[0].position);
     editor.drag(bully, on_screen(dweeb.position) - bully);
     assert!(editor.document().probe.shown()[0] < 0.01);
-    let step = editor.preview().position();
+    let step = editor.preview().runs.position();
     editor.press(Modifiers::SHIFT, Key::F6);
-    assert_eq!(editor.preview().position(), step - 1);
+    assert_eq!(editor.preview().runs.position(), step - 1);
 }
 
 #[test]
@@ -291,7 +291,7 @@ fn turning_on_compare_keeps_the_run_and_brings_the_baseline_level_with_it() {
     editor.run_to(600);
     let before = (editor.turret().steps, editor.turret().measures());
     editor.click("Compare");
-    let baseline = editor.preview().runs().unwrap().baseline.as_ref().unwrap().state();
+    let baseline = editor.preview().runs.compared.state().unwrap();
     assert_eq!((editor.turret().steps, editor.turret().measures()), before);
     assert_eq!((baseline.steps(), baseline.measures()), before);
 }

@@ -49,7 +49,7 @@ impl Session {
             self.act(Action::Preview(self.settings.world, action));
         }
         self.until(|session| !session.preview().running);
-        self.preview().runs().unwrap().edited.state().measures()
+        self.preview().runs.edited.state().unwrap().measures()
     }
 }
 

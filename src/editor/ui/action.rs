@@ -1,13 +1,16 @@
 //! What the views ask for. They change nothing themselves; the app acts when the frame is drawn.
 
-pub use crate::editor::session::Action;
+use std::path::PathBuf;
+
 use fuzzyforge::internal::model::Place;
 use fuzzyforge::internal::sim::WorldKind;
 
 use super::command::Command;
-use super::dialogs::Dialog;
-use super::panels::{RulesView, ViewRequest};
+use super::file_request::FileRequest;
 use super::svg::Plot;
+use super::view::{RulesView, ViewRequest};
+use crate::editor::authoring::template::TemplateKind;
+pub use crate::editor::session::Action;
 use crate::editor::session::document::{Change, DocumentId, Gesture};
 use crate::editor::session::editing::Step;
 use crate::editor::session::probing::ProbeAction;
@@ -25,6 +28,10 @@ pub enum UiAction {
     LinkPort(u16),
     /// Asks for a file.
     Pick(Purpose),
+    /// Asks for a file with the dialog for a typed path, which starts with this path.
+    TypePath(FileRequest, PathBuf),
+    /// Goes on with a typed path, or asks again from there if it is a folder.
+    UseTypedPath(FileRequest, PathBuf),
     ExportPlot(Plot),
     /// Text from the clipboard.
     Paste(String),
@@ -33,7 +40,15 @@ pub enum UiAction {
     Request(ViewRequest),
     /// A message for the status bar.
     Toast(String),
-    Ask(Dialog),
+    /// Shows a dialog with an error.
+    Fail {
+        title: &'static str,
+        message: String,
+    },
+    /// Opens the dialog for a new system, with one template chosen.
+    NewSystem(TemplateKind),
+    /// Asks for the name of a project's new system.
+    NewMember(DocumentId),
 }
 
 impl From<Action> for UiAction {

@@ -3,7 +3,7 @@
 use fuzzyforge::internal::model::SystemType;
 
 use super::command::Command::{self, *};
-use super::panels::{RulesView, Views};
+use super::view::RulesView;
 use crate::editor::authoring::conversion;
 use crate::editor::session::document::{Origin, Revision};
 use crate::editor::session::editing::{self, Subject};
@@ -18,27 +18,30 @@ pub struct Availability<'a> {
     pub subject: Option<Subject<'a>>,
     /// Whether the rule grid is on show, which then takes Copy, Paste and Delete.
     pub shows_grid: bool,
-    shows_systems: bool,
-    show_problems: bool,
+    on_show: OnShow,
+}
+
+/// What the panels show, as far as commands depend on it.
+#[derive(Clone, Copy)]
+pub struct OnShow {
+    pub rules_view: RulesView,
+    /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide that row.
+    pub selected_rule: bool,
+    pub systems: bool,
+    pub problems: bool,
 }
 
 impl<'a> Availability<'a> {
-    pub fn new(session: &'a Session, views: &Views) -> Self {
+    pub fn new(session: &'a Session, on_show: OnShow) -> Self {
         let document = session.workspace().active().filter(|it| it.is_system());
         let (settings, document) =
             (&session.settings, document.filter(|_| session.settings.preview != PreviewSize::Full));
         let subject = document.and_then(|document| {
             Subject::of(document, settings.tab)
-                .filter(|subject| !matches!(subject, Subject::Rules(_)) || views.lists_selection(document))
+                .filter(|subject| !matches!(subject, Subject::Rules(_)) || on_show.selected_rule)
         });
-        let shows_grid = document.is_some() && settings.tab == Tab::Rules && views.rules_view == RulesView::Grid;
-        Self {
-            session,
-            subject,
-            shows_grid,
-            shows_systems: views.shows_systems(settings),
-            show_problems: views.show_problems,
-        }
+        let shows_grid = document.is_some() && settings.tab == Tab::Rules && on_show.rules_view == RulesView::Grid;
+        Self { session, subject, shows_grid, on_show }
     }
 
     /// The name of the step that Undo, or Redo, would act on.
@@ -117,8 +120,8 @@ impl<'a> Availability<'a> {
     pub fn is_on(self, command: Command) -> bool {
         let settings = &self.session.settings;
         match command {
-            ToggleSystems => self.shows_systems,
-            ToggleProblems => self.show_problems,
+            ToggleSystems => self.on_show.systems,
+            ToggleProblems => self.on_show.problems,
             SortByStrength => settings.sort_by_strength,
             TogglePreview => settings.preview != PreviewSize::Hidden,
             EnlargePreview => settings.preview == PreviewSize::Full,

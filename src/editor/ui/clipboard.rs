@@ -4,7 +4,7 @@ use fuzzyforge::internal::model::rule::{Keyword, TokenKind, tokens};
 
 use super::App;
 use super::dialogs::Dialog;
-use super::panels::{RulesView, ViewRequest};
+use super::view::{RulesView, ViewRequest};
 use crate::editor::authoring::clipboard::Clip;
 use crate::editor::session::editing;
 

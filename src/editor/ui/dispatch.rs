@@ -8,8 +8,8 @@ use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
 use super::dialogs::{Dialog, ExportDialog, Help, Palette, PartitionDialog, PathDialog};
-use super::panels::{RulesView, ViewRequest};
-use super::picker::Request;
+use super::file_request::FileRequest;
+use super::view::{RulesView, ViewRequest};
 use super::{App, svg, theme, worlds};
 use crate::editor::authoring::conversion;
 use crate::editor::authoring::groups;
@@ -44,7 +44,16 @@ impl App {
             UiAction::Request(request) => self.views.requests.push(request),
             UiAction::Toast(message) => self.toasts.add(message),
             UiAction::Pick(purpose) => self.pick(purpose),
-            UiAction::Ask(dialog) => self.dialogs.push(dialog),
+            UiAction::TypePath(request, path) => self.dialogs.push(Dialog::Path(PathDialog::at(request, &path))),
+            UiAction::UseTypedPath(request, path) if path.is_dir() => {
+                self.act(UiAction::TypePath(request, path.join("")))
+            }
+            UiAction::UseTypedPath(request, path) => {
+                self.act(Action::UseFile(request.purpose.clone(), request.complete(path)))
+            }
+            UiAction::NewSystem(template) => self.dialogs.push(Dialog::new_system(template)),
+            UiAction::NewMember(project) => self.dialogs.push(Dialog::NewMember(project, String::new())),
+            UiAction::Fail { title, message } => self.dialogs.push(Dialog::Failure { title, message }),
             UiAction::ExportPlot(plot) => {
                 let text = svg::capture(&self.ctx, &plot, self.ctx.global_style().visuals.window_fill);
                 let payload = Payload::new(name::legal(&plot.name, "Plot"), "svg", move |_, _| Ok(text.clone().into()));
@@ -92,13 +101,12 @@ impl App {
     }
 
     pub fn availability(&self) -> Availability<'_> {
-        Availability::new(&self.session, &self.views)
+        self.views.availability(&self.session)
     }
 
     fn pick(&mut self, purpose: Purpose) {
-        match self.picker.ask(Request::new(&self.session, purpose), self.session.jobs()) {
-            Ok(typed) => self.dialogs.extend(typed.map(Dialog::Path)),
-            Err(busy) => self.toasts.add(busy),
+        if let Some(instead) = self.picker.ask(FileRequest::new(&self.session, purpose), self.session.jobs()) {
+            self.act(instead);
         }
     }
 
@@ -159,7 +167,10 @@ impl App {
             }
             Command::Open => self.pick(Purpose::Open),
             Command::OpenByPath => {
-                self.dialogs.push(Dialog::Path(PathDialog::new(Request::new(&self.session, Purpose::Open))));
+                {
+                    let request = FileRequest::new(&self.session, Purpose::Open);
+                    self.act(UiAction::TypePath(request.clone(), request.suggestion()));
+                };
             }
             Command::Save => {
                 let plan = workspace.active().map(|document| SavePlan::with_loops(workspace, document));

@@ -9,13 +9,16 @@ mod clipboard;
 pub(super) mod command;
 pub(super) mod dialogs;
 mod dispatch;
+pub(super) mod file_request;
 mod launch;
 pub(super) mod panels;
-pub(super) mod picker;
+mod picker;
+mod problems;
 mod svg;
 mod theme;
 mod toasts;
 mod tracking;
+mod view;
 mod widgets;
 mod worlds;
 
@@ -81,6 +84,9 @@ impl App {
         self.read_input(&mut out);
         self.session.update(ui.input(|input| input.stable_dt).into());
         self.handle_events();
+        if let Some(Dialog::Path(dialog)) = self.dialogs.last_mut() {
+            dialog.look_at_disk(self.session.jobs());
+        }
 
         out.document = self.session.workspace().active().map(|document| document.id).unwrap_or_default();
         let toast = self.toasts.current(&self.ctx);

@@ -81,7 +81,7 @@ impl Aim {
     /// Whether a run never arrives, where that would flatter it. Doing nothing has no overshoot and
     /// takes no effort, so it meets no limit and is best at no such measure.
     fn is_idle(&self, world: &dyn World, report: &RunSummary) -> bool {
-        let is_punished = world.recorded().is_some_and(|world| world.counts_the_error(&self.measure));
+        let is_punished = world.counts_the_error(&self.measure);
         let would_be_flattered = !is_punished || !self.limits.is_empty();
         would_be_flattered && !report.has_arrived
     }

@@ -6,11 +6,11 @@ use crate::tools::presets::{Preset, STARTERS};
 
 /// In the order of a menu.
 pub fn systems() -> impl Iterator<Item = &'static Preset> + Clone {
-    STARTERS.iter().chain(WorldKind::all().flat_map(|kind| kind.spec().systems))
+    STARTERS.iter().chain(WorldKind::all().flat_map(|kind| kind.examples().systems))
 }
 
 pub fn projects() -> impl Iterator<Item = &'static Preset> + Clone {
-    WorldKind::all().flat_map(|kind| kind.spec().projects)
+    WorldKind::all().flat_map(|kind| kind.examples().projects)
 }
 
 /// The systems, and then the projects.

@@ -51,8 +51,7 @@ pub struct Constants {
 
 impl PartialEq for Constants {
     fn eq(&self, other: &Self) -> bool {
-        let is_alike = || self.world.recorded().is_some_and(|world| world.is_same(other.world()));
-        self.values == other.values && (Arc::ptr_eq(&self.world, &other.world) || is_alike())
+        self.values == other.values && self.is_of_same_world(other)
     }
 }
 
@@ -64,6 +63,11 @@ impl Constants {
     /// The world whose constants they are.
     pub fn world(&self) -> &dyn World {
         self.world.as_ref()
+    }
+
+    /// Whether these constants and the others belong to one world, or to two that are written alike.
+    pub fn is_of_same_world(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.world, &other.world) || self.world.written().is_some_and(|it| it.is_same(other.world()))
     }
 
     /// Each constant with its value.

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Role, Spec};
+use super::{Role, Spec, built_in};
 use crate::runtime::model::{Diagnostic, Side, System, VariableId, name};
 use crate::runtime::project::{Chain, ChainScratch, Feed, Member, Port};
 
 /// A sound system, or the part of a project that a role needs, wired to a world.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Controller {
     chain: Chain,
     /// For each of the chain's inputs, the index of its signal.
@@ -107,17 +107,26 @@ impl Controller {
         Ok(Self { main: ports[0].member, chain, signals, outputs })
     }
 
-    /// All of a system or a project, for a recorded world, which does the wiring itself.
+    /// All of a system or a project, for a world that has no roles and does the wiring itself. Its signals are its
+    /// own inputs.
     ///
     /// # Errors
     /// With its first error.
     pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
         let fault = wiring_fault(chain).or_else(|| system_fault(chain, chain));
-        fault.map_or_else(|| Ok(Self { chain: chain.clone(), signals: Vec::new(), outputs: Vec::new(), main: 0 }), Err)
+        let [signals, outputs] = [chain.input_names().len(), chain.output_names().len()].map(|n| (0..n).collect());
+        fault.map_or_else(|| Ok(Self { chain: chain.clone(), signals, outputs, main: 0 }), Err)
     }
 
+    /// A role's stock system, or a vacant controller if the role has none.
     pub fn stock(spec: &Spec, role: &Role) -> Self {
-        Self::bind(spec, role, &role.stock.chain()).expect("a test runs every world on its stock systems")
+        let bound = role.stock.as_deref().and_then(built_in::chain).map(|chain| Self::bind(spec, role, &chain));
+        bound.and_then(Result::ok).unwrap_or_default()
+    }
+
+    /// Whether the controller only keeps the place of a role that no system has.
+    pub fn is_vacant(&self) -> bool {
+        self.outputs.is_empty()
     }
 
     pub fn chain(&self) -> &Chain {

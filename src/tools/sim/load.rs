@@ -34,12 +34,12 @@ pub fn chain(source: &Source) -> Result<Chain, FileError> {
 pub fn setup(scenario: &Scenario) -> Result<Setup, FileError> {
     let mut setup = Setup::stock(scenario.constants.clone());
     let chains = chains_within_limit(&scenario.systems)?;
-    match scenario.constants.world().recorded() {
-        Some(_) => {
+    match setup.spec().has_roles() {
+        false => {
             let controllers = scenario.systems.iter().zip(&chains).map(|(source, chain)| whole(source, chain));
             setup.controllers = controllers.collect::<Result<_, _>>()?;
         }
-        None => assign_roles(&mut setup, &scenario.systems, &chains)?,
+        true => assign_roles(&mut setup, &scenario.systems, &chains)?,
     }
     Ok(setup)
 }
@@ -62,9 +62,10 @@ fn whole(source: &Source, chain: &Chain) -> Result<Arc<Controller>, FileError> {
 }
 
 /// Gives each of `chains`, which came from `sources`, the roles that it has the outputs for. In a
-/// recorded world it takes the place of the systems that have any of its outputs.
+/// world that has no roles, it takes the place of the systems that have any of its outputs.
 pub fn assign_roles(setup: &mut Setup, sources: &[Source], chains: &[Chain]) -> Result<(), FileError> {
-    if let Some(world) = setup.constants.world().recorded() {
+    let world = setup.constants.world();
+    if !world.spec().has_roles() {
         let mut added = Vec::new();
         for (source, chain) in sources.iter().zip(chains) {
             added.push(whole(source, chain)?);

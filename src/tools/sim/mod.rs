@@ -1,8 +1,8 @@
 //! Seeded worlds that fuzzy systems control.
 //!
 //! A [`World`] declares its constants, signals, roles and measures. A [`Scenario`] chooses values
-//! and systems, and a [`Setup`] has those systems bound to their roles. Nothing here knows any one
-//! world: they are listed in [`worlds`].
+//! and systems, and a [`Setup`] has those systems bound to the world. A run goes from one [`State`] to the
+//! next, and a [`Timeline`] keeps it. Nothing here knows any one world: they are listed in [`worlds`].
 
 mod aim;
 pub mod built_in;
@@ -10,16 +10,17 @@ mod constant;
 mod controller;
 mod geometry;
 pub mod load;
-mod recorded;
-mod recording;
 pub mod roles;
 pub mod scenario;
-pub mod scorecard;
 mod setup;
+mod spec;
+mod state;
+mod summary;
 pub mod sweep;
 #[cfg(test)]
 pub mod tests;
 mod timeline;
+mod trace;
 mod world;
 pub mod worlds;
 
@@ -27,16 +28,14 @@ pub use aim::Aim;
 pub use constant::{Constant, Constants, Domain, Effect};
 pub use controller::{BindFault, Controller, Reading};
 pub use geometry::Point;
-pub use recorded::{Contender, EarlierFigure, Fault, Gain, Outcome, RecordedWorld, Stepper};
-pub use recording::{Columns, Recording, Tracked};
 pub use scenario::Scenario;
-pub use setup::{RunSummary, Setup, Until};
+pub use setup::{Setup, Until};
+pub use spec::{Better, Clock, Measure, Pace, Role, Signal, Spec, TuningSpec};
+pub use state::{Channels, Observation, State, Tracked, Trail};
+pub use summary::{Clamping, EarlierFigure, Fault, Outcome, RunSummary};
 pub use timeline::Timeline;
-pub use world::{
-    Better, Clock, Idleness, LiveWorld, Measure, Mode, Observation, Role, Sample, Signal, Spec, State, SystemSwitch,
-    Trail, TuningSpec, World,
-};
-pub use worlds::WorldKind;
+pub use world::{Contender, Gain, Idleness, SystemSwitch, World, Written};
+pub use worlds::{Examples, WorldKind};
 
 /// One of many independent random streams of a seed. The generator is the same on every platform.
 pub fn stream(seed: u64, stream: u64) -> rand_pcg::Pcg64Mcg {

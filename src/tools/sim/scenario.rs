@@ -38,7 +38,7 @@ pub struct Scenario {
 impl WorldKind {
     /// The world's built-in scenario of that name, in any case.
     pub fn scenario(self, name: &str) -> Option<&'static Preset> {
-        self.spec().scenarios.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
+        self.examples().scenarios.iter().find(|preset| preset.name.eq_ignore_ascii_case(name))
     }
 }
 
@@ -52,7 +52,7 @@ impl Scenario {
 
     /// A world's first built-in scenario.
     pub fn stock(kind: WorldKind) -> Self {
-        Self::built_in(&kind.spec().scenarios[0])
+        Self::built_in(&kind.examples().scenarios[0])
     }
 
     /// Whether a file is meant as a scenario, rather than a system or a project.
@@ -72,7 +72,7 @@ impl Scenario {
             node.whole(1..=VERSION).map_err(|_| newer)
         })?;
         let kind = fields.required("World", read_kind)?;
-        let written = kind.world().recorded().map(|world| fields.required(world.section(), |node| world.read(node)));
+        let written = kind.world().written().map(|world| fields.required(world.section(), |node| world.read(node)));
         let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
         let mut notes = fields.or_default("Notes", |node| node.each(Node::text))?;
@@ -90,7 +90,7 @@ impl Scenario {
 
     /// Every constant is written, so that the file means the same if a default ever changes.
     pub fn write(&self) -> String {
-        let (version, key, section) = match self.constants.world().recorded() {
+        let (version, key, section) = match self.constants.world().written() {
             Some(world) => (2, world.section(), world.write(&self.constants)),
             None => (1, "Constants", write_constants(&self.constants).into()),
         };

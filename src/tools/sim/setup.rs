@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::recorded::Clamping;
-use super::{Constants, Controller, EarlierFigure, Mode, Outcome, Spec, State, recording};
+use rayon::prelude::*;
+
+use super::state::Unstarted;
+use super::{Constants, Controller, Fault, Outcome, Role, RunSummary, Spec, State};
+use crate::runtime::model::name;
 use crate::tools::progress::Progress;
 
 /// Everything that a run depends on but its seed.
@@ -11,51 +14,16 @@ use crate::tools::progress::Progress;
 pub struct Setup {
     /// The constants, which also say which world it is.
     pub constants: Constants,
-    /// One for each of the world's roles or, in a recorded world, for each system or project.
+    /// A controller for each of the world's roles or, if it has none, for each system or project.
     pub controllers: Vec<Arc<Controller>>,
-}
-
-/// The figures of one run.
-#[derive(Clone, Debug, PartialEq)]
-pub struct RunSummary {
-    /// The run's seed.
-    pub seed: u64,
-    /// In the order of the world's measures. One is `None` where it has no meaning, such as the
-    /// hit rate of no shots.
-    pub values: Vec<Option<f64>>,
-    /// How it ended. A run that failed has no values.
-    pub outcome: Outcome,
-    /// Whether it came near its target, or had none to go to.
-    pub has_arrived: bool,
-    /// A measure that was worse before the target's last step, which a limit must hold for too.
-    pub worse_earlier: Option<EarlierFigure>,
-    /// In a recorded world, the systems' inputs that were clamped.
-    pub clamped: Vec<Clamping>,
 }
 
 /// How far to run a world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Until {
     Over,
-    /// Until the score can no longer change.
+    /// The run goes on until the score can no longer change.
     Scored,
-}
-
-impl RunSummary {
-    /// The report of a whole run that has nothing to tell but its measures.
-    pub fn new(seed: u64, values: Vec<Option<f64>>) -> Self {
-        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, worse_earlier: None, clamped: Vec::new() }
-    }
-
-    /// The value of a measure at an earlier step, if it was worse there than at the last.
-    pub fn earlier(&self, key: &str) -> Option<f64> {
-        self.worse_earlier.filter(|earlier| earlier.key == key).map(|earlier| earlier.value)
-    }
-
-    /// The measure with this key, in the world that `spec` describes.
-    pub fn get(&self, spec: &Spec, key: &str) -> Option<f64> {
-        self.values[spec.measures.iter().position(|measure| measure.key == key)?]
-    }
 }
 
 impl Setup {
@@ -69,25 +37,34 @@ impl Setup {
         self.constants.world().spec()
     }
 
-    /// The setup that runs a recorded world's baseline, if it has one.
+    /// The setup that runs the world's baseline, if it has one.
     pub fn baseline(&self) -> Option<Self> {
-        let has_one = self.constants.world().recorded()?.has_baseline();
-        has_one.then(|| Self { constants: self.constants.clone(), controllers: Vec::new() })
+        self.constants
+            .world()
+            .has_baseline()
+            .then(|| Self { constants: self.constants.clone(), controllers: Vec::new() })
     }
 
-    /// A live world before its first step.
+    /// A fault for each role that no system has.
+    pub fn vacancies(&self) -> Vec<Fault> {
+        let is_vacant = |index: usize| self.controllers.get(index).is_none_or(|controller| controller.is_vacant());
+        let vacant = self.spec().roles.iter().enumerate().filter(|&(index, _)| is_vacant(index));
+        let fault = |role: &Role| {
+            let outputs = name::list(&role.outputs, "and");
+            Fault::new(Fault::SYSTEMS, format!("no system has the role {}; add one that gives {outputs}", role.caption))
+        };
+        vacant.map(|(_, role)| fault(role)).collect()
+    }
+
+    /// A run before its first step. If it cannot start, it is over already and has faults.
     pub fn start(&self, seed: u64) -> Box<dyn State> {
-        match self.constants.world().mode() {
-            Mode::Live(world) => world.start(&self.constants, seed),
-            Mode::Recorded(_) => unreachable!("a recorded world is never put on a timeline"),
-        }
+        let vacancies = self.vacancies();
+        let started = if vacancies.is_empty() { self.constants.world().start(self, seed) } else { Err(vacancies) };
+        started.unwrap_or_else(|faults| Box::new(Unstarted(faults)))
     }
 
-    /// Runs one seed, unless it is cancelled.
+    /// Runs one seed, unless `progress` is cancelled.
     pub fn run(&self, seed: u64, until: Until, progress: &Progress) -> Option<RunSummary> {
-        if let Some(world) = self.constants.world().recorded() {
-            return recording::run(world.start(self, seed), self, seed, progress, |_| {});
-        }
         let mut state = self.start(seed);
         while !(state.is_over() || (until == Until::Scored && state.is_scored())) {
             if progress.is_cancelled() {
@@ -95,6 +72,23 @@ impl Setup {
             }
             state.step(self);
         }
-        Some(RunSummary::new(seed, state.measures()))
+        Some(self.summary(state.as_ref(), seed))
+    }
+
+    /// Runs `count` seeds from `first` on, on all cores, unless `progress` is cancelled.
+    pub fn run_seeds(&self, first: u64, count: usize, until: Until, progress: &Progress) -> Option<Vec<RunSummary>> {
+        let run = |offset: usize| self.run(first + offset as u64, until, progress).inspect(|_| progress.advance());
+        (0..count).into_par_iter().map(run).collect()
+    }
+
+    /// What a run of this setup has come to at `state`.
+    pub(super) fn summary(&self, state: &dyn State, seed: u64) -> RunSummary {
+        match state.faults() {
+            [] => state.summary(seed),
+            faults => RunSummary {
+                outcome: Outcome::Failed(faults.to_vec()),
+                ..RunSummary::new(seed, vec![None; self.spec().measures.len()])
+            },
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Aim, RecordedWorld, Recording, RunSummary, Setup};
+use super::{Aim, RunSummary, Setup, Timeline};
 use crate::runtime::model::{Range, number};
 use crate::tools::progress::Progress;
 
@@ -34,7 +34,7 @@ pub struct Band {
     /// For each sample, the values that the runs' controlled value had there.
     pub envelope: Vec<Range>,
     /// The run that did worst, in words and as recorded.
-    pub worst: (String, Arc<Recording>),
+    pub worst: (String, Arc<Timeline>),
 }
 
 impl Sweep {
@@ -63,19 +63,12 @@ impl Sweep {
     }
 
     /// Makes every run, on all cores. `None` if it is cancelled.
-    pub fn band(
-        &self,
-        world: &dyn RecordedWorld,
-        setup: &Setup,
-        seed: u64,
-        aim: &Aim,
-        progress: &Progress,
-    ) -> Option<Band> {
-        let record = |case: &Case| Recording::of(world, &case.setup, case.seed, &progress.part());
+    pub fn band(&self, setup: &Setup, seed: u64, aim: &Aim, progress: &Progress) -> Option<Band> {
+        let record = |case: &Case| Timeline::whole(&case.setup, case.seed, &progress.part());
         let one = |index: usize| {
-            let recording = record(&self.case(setup, seed, index)).inspect(|_| progress.advance())?;
-            let actual = recording.columns.tracked.into_iter().flat_map(|tracked| recording.column(tracked.actual));
-            Some((actual.map(|value| Range::new(value, value)).collect(), vec![recording.report]))
+            let run = record(&self.case(setup, seed, index)).inspect(|_| progress.advance())?;
+            let actual = run.channels.tracked.into_iter().flat_map(|tracked| run.channel(tracked.actual));
+            Some((actual.map(|value| Range::new(value, value)).collect(), vec![run.summary().clone()]))
         };
         let joined = |(envelope, reports): (Vec<Range>, Vec<RunSummary>),
                       (other, more): (Vec<Range>, Vec<RunSummary>)| {

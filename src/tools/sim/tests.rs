@@ -3,7 +3,6 @@
 use crate::tools::sim::worlds::swarm::presets::DWEEB;
 use std::sync::Arc;
 
-use super::scorecard::{Scorecard, run_seeds};
 use super::worlds::swarm::Swarm;
 use super::worlds::turret::{self, Turret};
 use super::*;
@@ -41,7 +40,7 @@ pub struct Runs(Vec<RunSummary>, Constants);
 
 impl Runs {
     pub fn of(setup: &Setup, seeds: usize) -> Self {
-        Self(run_seeds(setup, 1, seeds, Until::Over, &Progress::default()).unwrap(), setup.constants.clone())
+        Self(setup.run_seeds(1, seeds, Until::Over, &Progress::default()).unwrap(), setup.constants.clone())
     }
 
     pub fn each(&self, key: &str) -> impl Iterator<Item = f64> {
@@ -62,7 +61,8 @@ fn picture(state: &dyn State) -> String {
 
 #[test]
 fn every_built_in_scenario_reads_runs_and_survives_saving() {
-    for (kind, file) in WorldKind::all().flat_map(|kind| kind.spec().scenarios.iter().map(move |file| (kind, file))) {
+    for (kind, file) in WorldKind::all().flat_map(|kind| kind.examples().scenarios.iter().map(move |file| (kind, file)))
+    {
         let scenario = Scenario::built_in(file);
         assert_eq!(scenario.kind, kind);
         assert!(Scenario::is_one(file.json.as_bytes()) && !scenario.summary.is_empty(), "{}", file.name);
@@ -73,15 +73,10 @@ fn every_built_in_scenario_reads_runs_and_survives_saving() {
         if !scenario.systems.is_empty() {
             assert!(load::setup(&load::scenario(path.as_ref()).unwrap()).unwrap() == setup, "{path}");
         }
-        let measures = match setup.constants.world().recorded() {
-            Some(world) => world.start(&setup, 1).unwrap().measures(),
-            None => {
-                let mut state = setup.start(1);
-                state.step(&setup);
-                state.measures()
-            }
-        };
-        assert_eq!(measures.len(), setup.spec().measures.len());
+        let mut timeline = Timeline::new(Arc::new(setup.clone()), 1);
+        timeline.step(&Arc::new(setup.clone()));
+        assert_eq!(timeline.state().measures().len(), setup.spec().measures.len());
+        assert_eq!(timeline.sample(1).map(<[f64]>::len), Some(timeline.channels.width));
     }
     assert!(!Scenario::is_one(DWEEB.system().to_json().as_bytes()));
 }
@@ -164,15 +159,4 @@ fn a_long_fight_can_be_wound_back_and_ends_as_it_does_without_a_timeline() {
     assert!(timeline.sample(first).is_some() && timeline.sample(first - 1).is_none());
     timeline.seek(usize::MAX);
     assert_eq!(timeline.state().measures(), setup.run(5, Until::Over, &Progress::default()).unwrap().values);
-}
-
-#[test]
-fn the_scorecard_tells_a_real_difference_from_none_and_can_be_cancelled() {
-    let [stock, careless] = ["stock drones=30", "stock drones=30 gate=0"].map(|words| setup("turret", words));
-    let progress = Progress::default();
-    let score = |edited| Scorecard::compute(&stock, edited, 1, 5, &progress).map(|card| card.rows[0].1);
-    assert!(score(&careless).is_some_and(|score| score.is_clear() && score.difference() < 0.0));
-    assert!(score(&stock).is_some_and(|score| !score.is_clear() && score.difference() == 0.0));
-    progress.cancel();
-    assert_eq!(score(&careless), None);
 }

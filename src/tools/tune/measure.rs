@@ -36,8 +36,7 @@ impl MeasureObjective {
         aim: &Aim,
         seed: u64,
     ) -> Result<Self, String> {
-        let (spec, world) =
-            (whole.spec(), whole.constants.world().recorded().ok_or("this world has no such measures")?);
+        let (spec, world) = (whole.spec(), whole.constants.world());
         let setup = match contender {
             Contender::Systems => whole.clone(),
             Contender::Baseline => whole.baseline().ok_or_else(|| format!("this {} has no baseline", spec.key))?,

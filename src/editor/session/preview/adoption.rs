@@ -25,7 +25,9 @@ pub fn adopt(shipped: &Scenario, present: &[Source], workspace: &Workspace, late
     let spec = shipped.constants.world().spec();
     let is_at_hand = |source: &Source| shipped.systems.contains(source) || workspace.find(source).is_some();
     let mut systems = if present.iter().all(is_at_hand) { present } else { &shipped.systems }.to_vec();
-    let is_stock = |holder: &Source| spec.roles.iter().any(|role| *holder == Source::BuiltIn(role.stock.name.into()));
+    let is_stock = |holder: &Source| {
+        spec.roles.iter().any(|role| role.stock.clone().map(Source::BuiltIn).as_ref() == Some(holder))
+    };
     let is_featured = |holder: &Source| shipped.systems.contains(holder) && !is_stock(holder);
 
     let mut candidates: Vec<&Document> = workspace.documents().iter().rev().collect();

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fuzzyforge::internal::project::Source;
-use fuzzyforge::internal::sim::scorecard::Scorecard;
 use fuzzyforge::internal::sim::{Effect, Scenario, Setup};
 
 use super::roles::Roles;
+use super::scorecard::Scorecard;
 use crate::editor::session::document::Revision;
 use crate::editor::session::{Crash, Job, Jobs, Workspace};
 
@@ -15,22 +15,22 @@ pub struct Comparison {
     /// A snapshot to compare with, in place of what is saved.
     pub pinned: Option<Arc<Setup>>,
     /// What the other side runs with.
-    pub baseline: Arc<Setup>,
+    pub setup: Arc<Setup>,
     /// The latest result, which is out of date unless [`Self::is_scored`].
     pub scorecard: Option<Result<Scorecard, Crash>>,
     /// The scorecard that is being worked out.
     pub job: Option<Job<Option<Scorecard>>>,
     /// The roles whose saved system cannot run, so that the stock one stands in.
     pub stand_ins: Vec<String>,
-    /// The baseline, the edited setup and the first seed that the latest scorecard was asked for.
+    /// The compared setup, the edited setup and the first seed that the latest scorecard was asked for.
     asked: Option<(Arc<Setup>, Arc<Setup>, u64)>,
-    /// In a recorded world, the design as it first ran, while one of its systems has never been saved.
+    /// In a world that has no roles, the design as it first ran, while one of its systems has never been saved.
     first: Option<Arc<Setup>>,
-    /// Whether all of the saved systems can run.
-    is_whole: bool,
+    /// Whether the saved design can run, with the stock systems in the roles that it cannot fill.
+    can_run: bool,
     /// The stock systems, from which the saved ones are assigned each time.
     stock: Setup,
-    /// The workspace's generation when the baseline was made.
+    /// The workspace's generation when `setup` was made.
     generation: Option<u64>,
 }
 
@@ -38,13 +38,13 @@ impl Comparison {
     pub(super) fn new(edited: &Arc<Setup>) -> Self {
         Self {
             pinned: None,
-            baseline: edited.clone(),
+            setup: edited.clone(),
             scorecard: None,
             job: None,
             stand_ins: Vec::new(),
             asked: None,
             first: None,
-            is_whole: true,
+            can_run: true,
             stock: Setup::stock(edited.constants.clone()),
             generation: None,
         }
@@ -63,7 +63,7 @@ impl Comparison {
         }
     }
 
-    /// Notes a recorded world's design, which stands in for the saved one until there is one.
+    /// Notes the design in a world that has no roles. It stands in for the saved design until there is one.
     pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario) {
         let is_unsaved = scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
         if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
@@ -74,7 +74,7 @@ impl Comparison {
     /// Whether the scorecard is about the designs as they are now. During a drag it is not.
     pub fn is_scored(&self, edited: &Arc<Setup>, seed: u64) -> bool {
         let is_asked =
-            |(a, b, first): &(Arc<Setup>, Arc<Setup>, u64)| *a == self.baseline && b == edited && *first == seed;
+            |(a, b, first): &(Arc<Setup>, Arc<Setup>, u64)| *a == self.setup && b == edited && *first == seed;
         self.job.is_none() && self.asked.as_ref().is_some_and(is_asked)
     }
 
@@ -100,9 +100,9 @@ impl Comparison {
             .unwrap_or_else(|| self.saved_design(workspace, saved));
         // Both sides live in one world, and differ only in their design.
         let constants = present.constants.with_those_of(&design.constants, Effect::Design);
-        let baseline = Setup { constants, controllers: design.controllers };
-        if baseline != *self.baseline {
-            self.baseline = Arc::new(baseline);
+        let setup = Setup { constants, controllers: design.controllers };
+        if setup != *self.setup {
+            self.setup = Arc::new(setup);
         }
     }
 
@@ -110,6 +110,9 @@ impl Comparison {
         let spec = saved.constants.world().spec();
         let chains: Vec<_> =
             saved.systems.iter().map(|source| workspace.chain_of(source, Revision::Saved, &[])).collect();
+        if !self.stock.constants.is_of_same_world(&saved.constants) {
+            self.stock = Setup::stock(saved.constants.clone());
+        }
         let (mut setup, mut roles) =
             (Setup { constants: saved.constants.clone(), ..self.stock.clone() }, Roles::stock(spec));
         roles.assign(&mut setup, saved, &chains, workspace);
@@ -117,13 +120,16 @@ impl Comparison {
         let faulty =
             spec.roles.iter().zip(&roles.states).filter(|(_, it)| !it.faults.is_empty() || is_missing(&it.source));
         self.stand_ins = faulty.map(|(role, _)| role.caption.clone()).collect();
-        self.is_whole = roles.states.iter().all(|state| state.faults.is_empty());
+        self.can_run = match spec.has_roles() {
+            true => setup.vacancies().is_empty(),
+            false => roles.states.iter().all(|state| state.faults.is_empty()),
+        };
         setup
     }
 
     /// What the other side runs with, unless that lacks one of its systems.
-    pub(super) fn whole_baseline(&self) -> Option<&Arc<Setup>> {
-        (self.is_whole || self.pinned.is_some() || self.first.is_some()).then_some(&self.baseline)
+    pub(super) fn runnable(&self) -> Option<&Arc<Setup>> {
+        (self.can_run || self.pinned.is_some() || self.first.is_some()).then_some(&self.setup)
     }
 
     /// Takes in a finished scorecard, and starts another if it is for other designs. During a
@@ -132,7 +138,7 @@ impl Comparison {
         if let Some(outcome) = Job::take(&mut self.job) {
             self.scorecard = outcome.transpose();
         }
-        let question = (self.baseline.clone(), edited.clone(), seed);
+        let question = (self.setup.clone(), edited.clone(), seed);
         if self.asked.as_ref() != Some(&question) && workspace.documents().iter().all(|it| it.gesture().is_none()) {
             self.asked = Some(question.clone());
             let seeds = edited.spec().comparison_seeds;

@@ -24,7 +24,7 @@ impl Previews {
     /// Opens each world's default scenario.
     pub(in crate::editor::session) fn new(workspace: &mut Workspace) -> Self {
         let preview =
-            |kind: WorldKind| Preview::new(kind, open::built_in_scenario(workspace, &kind.spec().scenarios[0]));
+            |kind: WorldKind| Preview::new(kind, open::built_in_scenario(workspace, &kind.examples().scenarios[0]));
         Self { previews: WorldKind::all().map(preview).collect(), suited_to: None }
     }
 
@@ -37,9 +37,9 @@ impl Previews {
     ) -> Option<WorldKind> {
         let kind = workspace.get(id)?.scenario(Revision::Present)?.kind;
         let old = workspace.get(self[kind].scenario).filter(|old| old.id != id && !old.is_modified());
-        // A tuning result may hold gains for a recorded world's scenario, so that stays as well.
-        let is_live = kind.world().recorded().is_none();
-        if let Some(old) = old.filter(|old| is_live && matches!(old.origin(), Origin::Preset(_))) {
+        // A tuning result may hold gains for a written world's scenario, so that stays as well.
+        let is_written = kind.world().written().is_some();
+        if let Some(old) = old.filter(|old| !is_written && matches!(old.origin(), Origin::Preset(_))) {
             workspace.close(old.id);
         }
         self[kind].use_scenario(id);
@@ -59,7 +59,7 @@ impl Previews {
         let preview = &self[kind];
         match workspace.active() {
             Some(active) if preview.part_of(active).is_some() => {}
-            Some(active) if let Some(home) = preview.responses().and_then(|_| Home::of(active, kind, workspace)) => {
+            Some(active) if let Some(home) = kind.world().written().and_then(|_| Home::of(active, kind, workspace)) => {
                 let id = match home {
                     Home::Open(id) => id,
                     Home::BuiltIn(preset) => open::built_in_scenario(workspace, preset),
@@ -67,10 +67,10 @@ impl Previews {
                 self.use_scenario(workspace, id);
             }
             Some(active) if preview.could_run(active, workspace) => {
-                // A live world takes up the selected system by itself.
+                // A world that has roles takes up the selected system by itself.
                 let selected = active.source().clone();
                 preview.change_built_in(workspace, |_, present, workspace| {
-                    preview.responses().and_then(|_| preview.systems_with(present, &selected, workspace))
+                    preview.systems_with(present, &selected, workspace).filter(|_| !preview.setup.spec().has_roles())
                 });
             }
             _ => {
@@ -118,7 +118,7 @@ impl Previews {
     }
 }
 
-/// The scenario that was made for a system. Recorded worlds differ so much that it belongs in that one.
+/// The scenario that was made for a system. Written worlds differ so much that the system belongs there.
 enum Home {
     Open(DocumentId),
     BuiltIn(&'static Preset),
@@ -131,7 +131,8 @@ impl Home {
             workspace.documents().iter().rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
         let is_closed =
             |preset: &&'static Preset| workspace.documents().iter().all(|it| *it.origin() != Origin::Preset(preset));
-        let built_in = || kind.spec().scenarios.iter().filter(is_closed).find(|it| names_it(&Scenario::built_in(it)));
+        let built_in =
+            || kind.examples().scenarios.iter().filter(is_closed).find(|it| names_it(&Scenario::built_in(it)));
         open.map(|it| Self::Open(it.id)).or_else(|| built_in().map(Self::BuiltIn))
     }
 }

@@ -26,7 +26,7 @@ pub struct RoleState {
 /// Who has each role, and what is wrong with the scenario's other systems.
 #[derive(Clone)]
 pub struct Roles {
-    /// One for each of the world's roles or, in a recorded world, for each of the scenario's systems.
+    /// A state for each of the world's roles or, if it has none, for each of the scenario's systems.
     pub states: Vec<RoleState>,
     /// A message for each of the scenario's systems that cannot be read or gets no role.
     pub unused: Vec<String>,
@@ -46,7 +46,7 @@ impl Roles {
         chains: &[Result<Arc<Chain>, String>],
         workspace: &Workspace,
     ) {
-        if scenario.constants.world().recorded().is_some() {
+        if !scenario.constants.world().spec().has_roles() {
             return self.take_all(setup, scenario, chains, workspace);
         }
         let spec = scenario.constants.world().spec();
@@ -83,7 +83,7 @@ impl Roles {
         self.unused = chains.iter().filter_map(|chain| chain.as_ref().err().cloned()).chain(refused).collect();
     }
 
-    /// In a recorded world each of the scenario's systems has a role of its own.
+    /// Gives a world that has no roles all of the scenario's systems, each in a part of its own.
     fn take_all(
         &mut self,
         setup: &mut Setup,

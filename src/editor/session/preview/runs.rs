@@ -1,229 +1,113 @@
-//! The timelines that a preview shows, and the work that moves them. That work is done by a job on
-//! a copy, so however heavy a world is, the window goes on drawing the last result.
+//! The runs that a preview shows, and the step at which it shows them.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::sim::{Constants, Effect, Observation, Setup, State, Timeline, Trail};
+use fuzzyforge::internal::sim::{Fault, Observation, Setup, State, Timeline, Trail};
 
 /// How many steps a trail reaches back.
 pub const TRAIL_STEPS: usize = 24;
-/// A running world shows what it has after this long, so a heavy one runs slow but stays in view.
-const TIME_SLICE: Duration = Duration::from_millis(12);
 
 /// A change to a world by hand.
 pub type Intervention = Arc<dyn Fn(&mut dyn State) + Send + Sync>;
 
-/// One world's timeline.
-#[derive(Clone)]
-pub struct Run {
-    /// The steps so far, with the cursor at the one on show.
-    pub timeline: Timeline,
-    /// The moves of the last few steps, the latest last.
-    pub trails: VecDeque<Arc<Trail>>,
-}
-
-/// The run of the documents as they are, and the one that it is compared with.
+/// A world's runs on one seed. A clone shares their timelines.
 #[derive(Clone)]
 pub struct Runs {
     /// The run of the documents as they are.
     pub edited: Run,
-    /// The run to compare it with, on the same seed.
-    pub baseline: Option<Run>,
+    /// The run of the saved or pinned design.
+    pub compared: Run,
+    /// The run of the world's own baseline, with no systems.
+    pub baseline: Run,
     /// What the edited run's systems are given at the step on show, or why there is nothing to tell.
     pub observation: Result<Observation, &'static str>,
-    /// What has been done to the world and at which step, so that a baseline can catch up.
-    log: Vec<(usize, Logged)>,
+    /// The step under the pointer, which is shown in place of the cursor's.
+    pub pointed: Option<usize>,
+    /// The step that running and scrubbing have reached.
+    pub(super) cursor: usize,
 }
 
-#[derive(Clone)]
-enum Logged {
-    Constants(Constants),
-    Intervention(Intervention),
+/// One design's run.
+#[derive(Clone, Default)]
+pub struct Run {
+    /// The steps so far. There are none while the run is not wanted, or has yet to arrive.
+    pub timeline: Option<Arc<Timeline>>,
+    /// Why the design cannot run as it is now. While there is any fault, the timeline is stale or cut short.
+    pub faults: Vec<Fault>,
+    /// The moves of the last few steps, the latest last.
+    pub trails: VecDeque<Arc<Trail>>,
 }
 
 /// One thing to do to the runs.
-pub enum Order {
+pub(super) enum Order {
     Restart,
-    /// Runs the baseline again up to the present step.
-    RestartBaseline,
-    /// Takes up to so many new steps from the cursor.
+    /// Runs the compared design again up to the present step.
+    RestartCompared,
+    /// Goes on by up to so many steps from the cursor.
     Run(usize),
-    /// Moves the cursor by so many steps. One step on from the latest is a new step.
+    /// Moves the cursor by so many steps. In a world that is played, one step on from the latest is a new step.
     Move(isize),
     Seek(usize),
     Intervene(Intervention),
 }
 
-/// Orders, with all that they depend on.
-pub struct Batch {
-    /// What to do, in order.
-    pub orders: Vec<Order>,
-    /// What the edited run steps with.
+/// What the runs are to be runs of.
+#[derive(Clone)]
+pub(super) struct Wanted {
+    /// The design as it is.
     pub setup: Arc<Setup>,
-    /// What the baseline steps with, if there is to be one.
-    pub baseline: Option<Arc<Setup>>,
-    /// The seed of both.
+    /// Why the scenario's systems cannot run, if they cannot.
+    pub system_faults: Vec<Fault>,
+    /// The design to compare with, if there is to be one.
+    pub compared: Option<Arc<Setup>>,
+    /// The seed of every run.
     pub seed: u64,
     /// The agent to observe.
     pub followed: Option<u32>,
 }
 
-impl Run {
-    fn new(setup: &Arc<Setup>, seed: u64) -> Self {
-        Self { timeline: Timeline::new(setup.clone(), seed), trails: VecDeque::new() }
-    }
-
-    /// The world at the step on show.
-    pub fn state(&self) -> &dyn State {
-        self.timeline.state()
-    }
-
-    fn step(&mut self, setup: &Arc<Setup>) {
-        if !self.state().is_over() {
-            self.timeline.step(setup);
-            self.leave_trail();
-        }
-    }
-
-    fn seek(&mut self, step: usize) {
-        let (first, last) = self.timeline.extent().into_inner();
-        let step = step.clamp(first, last);
-        if step == self.state().steps() {
-            return;
-        }
-        self.trails.clear();
-        for step in step.saturating_sub(TRAIL_STEPS).max(first)..=step {
-            self.timeline.seek(step);
-            self.leave_trail();
-        }
-    }
-
-    fn leave_trail(&mut self) {
-        self.trails.extend(self.state().trail().map(Arc::new));
-        if self.trails.len() > TRAIL_STEPS {
-            self.trails.pop_front();
-        }
+impl Default for Runs {
+    fn default() -> Self {
+        let [edited, compared, baseline] = Default::default();
+        Self { edited, compared, baseline, observation: Err(Observation::NONE), pointed: None, cursor: 0 }
     }
 }
 
 impl Runs {
-    pub fn new(setup: &Arc<Setup>, seed: u64) -> Self {
-        let log = vec![(0, Logged::Constants(setup.constants.clone()))];
-        let edited = Run::new(setup, seed);
-        Self { observation: edited.state().observe(None, setup), edited, baseline: None, log }
+    pub(super) fn all_mut(&mut self) -> [&mut Run; 3] {
+        [&mut self.edited, &mut self.compared, &mut self.baseline]
     }
 
-    fn both(&self) -> impl Iterator<Item = &Run> {
-        std::iter::once(&self.edited).chain(&self.baseline)
-    }
-
-    pub fn is_over(&self) -> bool {
-        self.both().all(|run| run.state().is_over())
+    pub(super) fn timelines(&self) -> impl Iterator<Item = &Arc<Timeline>> {
+        [&self.edited, &self.compared, &self.baseline].into_iter().filter_map(|run| run.timeline.as_ref())
     }
 
     /// The step on show.
     pub fn position(&self) -> usize {
-        self.both().map(|run| run.state().steps()).max().unwrap_or(0)
+        self.pointed.unwrap_or(self.cursor).min(self.last())
     }
 
     /// The steps that can be shown.
     pub fn extent(&self) -> RangeInclusive<usize> {
-        let extents = || self.both().map(|run| run.timeline.extent());
-        let first = extents().map(|extent| *extent.start()).max().unwrap_or(0);
-        first..=extents().map(|extent| *extent.end()).max().unwrap_or(0)
+        self.timelines().map(|timeline| *timeline.extent().start()).max().unwrap_or(0)..=self.last()
     }
 
-    /// The runs after a batch of orders. If `progress` is cancelled, they are left part way.
-    pub fn after(&self, batch: Batch, progress: &Progress) -> Self {
-        let restart = batch.orders.iter().rposition(|order| matches!(order, Order::Restart));
-        let mut runs = if restart.is_some() { Self::new(&batch.setup, batch.seed) } else { self.clone() };
-        let orders = &batch.orders[restart.map_or(0, |at| at + 1)..];
-        let is_stale = orders.iter().any(|order| matches!(order, Order::RestartBaseline));
-        runs.baseline = batch.baseline.as_ref().map(|setup| {
-            let kept = runs.baseline.take().filter(|_| !is_stale);
-            kept.unwrap_or_else(|| runs.catch_up(setup, batch.seed, progress))
-        });
-        for order in orders.iter().take_while(|_| !progress.is_cancelled()) {
-            runs.carry_out(order, &batch);
-        }
-        runs.observation = runs.edited.state().observe(batch.followed, &batch.setup);
-        runs
+    /// The latest step of the longest run.
+    pub fn last(&self) -> usize {
+        self.timelines().map(|timeline| *timeline.extent().end()).max().unwrap_or(0)
     }
 
-    fn carry_out(&mut self, order: &Order, batch: &Batch) {
-        match *order {
-            Order::Restart | Order::RestartBaseline => {}
-            Order::Run(steps) => {
-                let started = Instant::now();
-                for _ in 0..steps {
-                    self.step(batch);
-                    if self.is_over() || started.elapsed() > TIME_SLICE {
-                        break;
-                    }
-                }
-            }
-            Order::Move(1) if self.position() == *self.extent().end() => self.step(batch),
-            Order::Move(by) => self.seek(self.position().saturating_add_signed(by)),
-            Order::Seek(step) => self.seek(step),
-            Order::Intervene(ref change) => {
-                self.record(Logged::Intervention(change.clone()));
-                self.both_mut().for_each(|run| run.timeline.intervene(|state| change(state)));
-            }
-        }
+    /// Whether the step on show is the last that there can be.
+    pub fn is_over(&self) -> bool {
+        self.position() == self.last() && self.timelines().all(|timeline| timeline.state().is_over())
     }
+}
 
-    fn both_mut(&mut self) -> impl Iterator<Item = &mut Run> {
-        std::iter::once(&mut self.edited).chain(&mut self.baseline)
-    }
-
-    fn step(&mut self, batch: &Batch) {
-        self.record(Logged::Constants(batch.setup.constants.clone()));
-        self.edited.step(&batch.setup);
-        if let Some((run, setup)) = self.baseline.as_mut().zip(batch.baseline.as_ref()) {
-            run.step(setup);
-        }
-    }
-
-    fn seek(&mut self, step: usize) {
-        let step = step.max(*self.extent().start());
-        self.both_mut().for_each(|run| run.seek(step));
-    }
-
-    /// Logs something at the cursor, which replaces whatever came after.
-    fn record(&mut self, new: Logged) {
-        let now = self.position();
-        while self.log.pop_if(|(step, _)| *step > now).is_some() {}
-        let latest = self.log.iter().rfind(|(_, logged)| matches!(logged, Logged::Constants(_)));
-        if !matches!((&new, latest), (Logged::Constants(new), Some((_, Logged::Constants(old)))) if new == old) {
-            self.log.push((now, new));
-        }
-    }
-
-    /// A run of `design` through all that the edited run has met.
-    fn catch_up(&self, design: &Arc<Setup>, seed: u64, progress: &Progress) -> Run {
-        let (mut run, mut setup) = (Run::new(design, seed), design.clone());
-        let (mut log, end) = (self.log.iter().peekable(), *self.edited.timeline.extent().end());
-        progress.expect(end);
-        for step in (0..=end).take_while(|_| !progress.is_cancelled()) {
-            while let Some((_, logged)) = log.next_if(|(at, _)| *at <= step) {
-                match logged {
-                    Logged::Intervention(change) => run.timeline.intervene(|state| change(state)),
-                    Logged::Constants(then) => {
-                        let constants = then.with_those_of(&design.constants, Effect::Design);
-                        setup = Arc::new(Setup { constants, controllers: design.controllers.clone() });
-                    }
-                }
-            }
-            if step < end {
-                run.step(&setup);
-                progress.advance();
-            }
-        }
-        run.seek(self.edited.state().steps());
-        run
+impl Run {
+    /// The world at the timeline's cursor.
+    pub fn state(&self) -> Option<&dyn State> {
+        self.timeline.as_deref().map(Timeline::state)
     }
 }

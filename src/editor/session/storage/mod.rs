@@ -1,6 +1,7 @@
 //! All that a session does with files: opening, saving, exporting and watching them, and keeping
 //! unsaved work safe.
 
+pub mod browser;
 mod export;
 pub(super) mod open;
 pub(super) mod recovery;

@@ -15,9 +15,10 @@ use crate::editor::session::{Events, Workspace};
 
 /// Opens the first world's systems, for a first start with no file.
 pub fn open_examples(workspace: &mut Workspace) {
-    let spec = WorldKind::default().spec();
-    for preset in spec.projects.iter().take(1).chain(spec.roles.iter().map(|role| role.stock)) {
-        let _ = open::source(workspace, &Source::BuiltIn(preset.name.into()));
+    let kind = WorldKind::default();
+    let project = kind.examples().projects.first().map(|preset| preset.name);
+    for name in project.into_iter().chain(kind.spec().roles.iter().filter_map(|role| role.stock.as_deref())) {
+        let _ = open::source(workspace, &Source::BuiltIn(name.into()));
     }
 }
 
@@ -91,7 +92,7 @@ fn restore_systems(workspace: &mut Workspace, id: DocumentId, remembered: &[Loca
                 let scenario = Arc::make_mut(scenario);
                 scenario.systems[index] = own.clone();
                 for Rename { old, new, .. } in &renames {
-                    if let Some(world) = scenario.constants.world().recorded() {
+                    if let Some(world) = scenario.constants.world().written() {
                         scenario.constants = world.renamed(&scenario.constants, old, new);
                     }
                 }

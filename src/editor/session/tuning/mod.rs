@@ -1,5 +1,6 @@
 //! The tuner, run in the background.
 
+mod goal;
 pub mod merge;
 pub mod movement;
 mod retrial;
@@ -18,23 +19,13 @@ use super::document::{Change, Content, Document, DocumentId, Revision, ScenarioE
 use super::preview::Previews;
 use super::storage::open;
 use super::{Crash, Events, Job, Jobs, Workspace};
-use crate::editor::session::tuning::merge::Merge;
-use crate::editor::session::tuning::movement::Movement;
+use merge::Merge;
+use movement::Movement;
+pub use goal::Goal;
 use retrial::{Basis, Retrial};
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
 const TABLE_SEED: u64 = 1;
-
-/// What to tune for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Goal {
-    /// The world as the preview has it, and the index of a measure to reward as well as its score.
-    World(WorldKind, Option<usize>),
-    /// The aim in a recorded world as the preview has it, for its systems or for its baseline.
-    Measure(WorldKind, Contender),
-    /// The expected outputs in the document's table.
-    Table,
-}
 
 /// Something to do about tuning.
 pub enum TuningAction {
@@ -144,98 +135,6 @@ pub enum Phase {
     Judging(Job<Option<Judgement>>),
     /// There is no judgement if the user stopped it.
     Done(Result<Option<Judgement>, Crash>),
-}
-
-impl Goal {
-    fn all_for(document: &Document, previews: &Previews) -> Vec<Self> {
-        let mut goals = Vec::from_iter(document.data().filter(|data| data.has_expected()).map(|_| Self::Table));
-        let takes_part = |kind: WorldKind| {
-            let is_upstream =
-                previews[kind].role_of(document).is_some_and(|role| previews[kind].roles()[role].faults.is_empty());
-            is_upstream || !roles::suited(kind.spec(), document.chain()).is_empty()
-        };
-        for kind in WorldKind::all().filter(|&kind| takes_part(kind)) {
-            if let Some(world) = previews[kind].setup.constants.world().recorded() {
-                goals.push(Self::Measure(kind, Contender::Systems));
-                goals.extend(world.has_baseline().then_some(Self::Measure(kind, Contender::Baseline)));
-                continue;
-            }
-            let rewards = (0..kind.spec().tuning.rewards.len()).map(Some);
-            goals.extend([None].into_iter().chain(rewards).map(|reward| Self::World(kind, reward)));
-        }
-        goals
-    }
-
-    pub fn caption(self) -> String {
-        match self {
-            Self::Table => "The table's expected outputs".into(),
-            Self::World(kind, None) | Self::Measure(kind, Contender::Systems) => kind.spec().tuning.goal.clone(),
-            Self::Measure(_, Contender::Baseline) => "The baseline's gains".into(),
-            Self::World(kind, Some(reward)) => {
-                format!(
-                    "{} and {}",
-                    kind.world().fitness_caption(&[]),
-                    kind.spec().tuning.rewards[reward].replace('_', " ")
-                )
-            }
-        }
-    }
-
-    /// The world that it is about.
-    pub fn world(self) -> Option<WorldKind> {
-        match self {
-            Self::World(kind, _) | Self::Measure(kind, _) => Some(kind),
-            Self::Table => None,
-        }
-    }
-
-    /// Whether the search moves the document's numbers, and not only a world's constants.
-    pub fn moves_systems(self) -> bool {
-        !matches!(self, Self::Measure(_, Contender::Baseline))
-    }
-
-    /// The systems whose numbers the search moves.
-    fn chain(self, document: &Document) -> Arc<Chain> {
-        if self.moves_systems() { document.chain().clone() } else { Arc::default() }
-    }
-
-    /// # Errors
-    /// With why the document cannot be tuned for this now.
-    fn objective(
-        self,
-        document: &Document,
-        aim: Option<&Aim>,
-        previews: &Previews,
-        seed: u64,
-    ) -> Result<Arc<dyn Objective>, String> {
-        let chain = &self.chain(document);
-        if let (Self::Measure(kind, contender), Some(aim)) = (self, aim) {
-            if let Some(fault) = previews[kind].roles().iter().find_map(|role| role.faults.first()) {
-                return Err(fault.message.clone());
-            }
-            return Ok(Arc::new(MeasureObjective::new(&previews[kind].setup, contender, chain.clone(), aim, seed)?));
-        }
-        let Self::World(kind, reward) = self else {
-            if chain.is_partial() {
-                return Err(format!("fix the {}'s errors first", document.content(Revision::Present).noun()));
-            }
-            let data = document.data().ok_or("load a table first")?;
-            return Ok(Arc::new(DataObjective::new(data, chain, TABLE_SEED)?));
-        };
-        let (preview, mut setup) = (&previews[kind], previews[kind].setup.as_ref().clone());
-        match preview.role_of(document).map(|role| preview.roles()[role].faults.first()) {
-            Some(Some(fault)) => return Err(fault.message.clone()),
-            Some(None) => {}
-            None => {
-                let assignment = roles::Assignment::of(kind.spec(), [chain.as_ref()]);
-                assignment
-                    .apply(&mut setup)
-                    .map_err(|(_, why)| assignment.explain(kind.spec(), why, |_| document.name()))?;
-            }
-        }
-        let rewards = reward.map(|index| kind.spec().tuning.rewards[index].clone());
-        Ok(Arc::new(WorldObjective::new(setup, chain.clone(), rewards.into_iter().collect(), seed)))
-    }
 }
 
 impl Tuning {

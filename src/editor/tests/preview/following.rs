@@ -60,5 +60,5 @@ fn pausing_a_plants_response_puts_that_instant_in_the_probe() {
     editor.click("Plant");
     editor.run_to(20);
     let path = editor.preview().path(editor.document()).unwrap();
-    assert_eq!(Some(editor.document().probe.shown()[0]), path.value(0, editor.preview().position()));
+    assert_eq!(Some(editor.document().probe.shown()[0]), path.value(0, editor.preview().runs.position()));
 }

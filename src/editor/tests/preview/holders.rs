@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::Key;
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::sim::Scenario;
-use fuzzyforge::internal::sim::worlds::swarm::presets::SCENARIOS;
+use fuzzyforge::internal::sim::worlds::swarm::presets::EXAMPLES;
 
 use crate::editor::tests::Editor;
 
@@ -121,7 +121,7 @@ fn a_scenario_that_uses_no_system_says_so_selects_none_and_offers_the_users() {
     editor.click("Swarm");
     editor.save_as(&folder.path().join("MyDweeb.json"));
     let flees = |preset: &&Preset| Scenario::built_in(preset).constants.get("brain") == Some(0.0);
-    let fleeing: Vec<&Preset> = SCENARIOS.iter().filter(flees).collect();
+    let fleeing: Vec<&Preset> = EXAMPLES.scenarios.iter().filter(flees).collect();
     assert_eq!(fleeing.len(), 6);
     editor.click("System FireControl");
     for preset in fleeing {

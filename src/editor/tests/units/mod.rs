@@ -3,12 +3,12 @@
 mod clipboard;
 mod command;
 mod conversion;
+mod file_request;
 mod groups;
 mod handles;
 mod merging;
 mod movement;
 mod partition;
-mod picker;
 mod placement;
 mod project_edit;
 mod query;

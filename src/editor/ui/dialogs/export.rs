@@ -6,7 +6,7 @@ use fuzzyforge::internal::export::{Export, Format, Target, export_chain};
 use fuzzyforge::internal::model::{Choice, Diagnostic, RememberedExport, Severity, choices, name, number};
 use fuzzyforge::internal::sim::Gain;
 
-use super::{buttons, report, title};
+use super::{buttons, remarks, title};
 use crate::editor::session::document::{Change, Document, Revision, Version};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::session::{Derived, Jobs};
@@ -76,7 +76,7 @@ impl ExportDialog {
             }
             (_, Some(Err(refusals))) => {
                 layout::banner(area, Severity::Error, "This cannot be exported as it is", |_| {});
-                report::list(area, document, refusals, out);
+                remarks::list(area, document, refusals, out);
             }
         }
         // Code is what a game must keep current, and only a document with a file can remember for long.
@@ -172,7 +172,7 @@ fn pages(ui: &mut Ui, page: &mut Option<Page>, document: &Document, export: &Exp
     });
     match contents(shown) {
         Some(contents) => listing(ui, shown, contents),
-        None => report::list(ui, document, &report.losses, out),
+        None => remarks::list(ui, document, &report.losses, out),
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod buttons;
 mod delete;
-mod document;
 mod export;
 mod help;
 mod learn;
@@ -14,6 +13,7 @@ mod paste;
 mod path;
 mod plots;
 mod question;
+mod remarks;
 mod report;
 mod starter;
 mod tidy;
@@ -57,7 +57,7 @@ pub enum Dialog {
     /// Its state is the session's.
     Learn,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
-    Report(DocumentId, Box<document::ReportDialog>),
+    Report(DocumentId, Box<report::ReportDialog>),
     Partition(PartitionDialog),
     Widen(DocumentId, Box<widen::WidenDialog>),
     PasteRules(DocumentId, String),
@@ -130,7 +130,7 @@ impl Dialog {
             Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
-            Self::ImportReport(document) => about(ui, document, &mut |ui, it| report::of_import(ui, it, out)),
+            Self::ImportReport(document) => about(ui, document, &mut |ui, it| remarks::of_import(ui, it, out)),
             Self::Starter(document, kind, questions) => {
                 about(ui, document, &mut |ui, it| starter::show(ui, it, *kind, questions.as_mut(), out))
             }

@@ -8,7 +8,7 @@ use crate::editor::authoring::clipboard;
 use crate::editor::session::document::Document;
 use crate::editor::session::editing;
 use crate::editor::ui::action::{Outbox, UiAction};
-use crate::editor::ui::panels::RulesView;
+use crate::editor::ui::view::RulesView;
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");

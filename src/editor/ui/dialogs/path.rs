@@ -3,31 +3,32 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Key, ScrollArea, TextEdit, Ui};
+use egui::{Button, ScrollArea, TextEdit, Ui};
 use fuzzyforge::internal::model::Severity;
 
 use super::{buttons, title};
-use crate::editor::ui::action::{Action, Outbox, UiAction};
-use crate::editor::ui::picker::Request;
+use crate::editor::session::Jobs;
+use crate::editor::session::storage::browser::Browser;
+use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::file_request::FileRequest;
 use crate::editor::ui::widgets::layout;
 
 pub struct PathDialog {
-    request: Request,
+    request: FileRequest,
     text: String,
-    /// The folder that was last listed, and its entries; a folder's name ends in a separator.
-    listing: Option<(PathBuf, Vec<String>)>,
+    browser: Browser,
     /// Whether to give the field the keyboard, with the cursor at its end.
     focus: bool,
 }
 
 impl PathDialog {
-    pub fn new(request: Request) -> Self {
-        let path = request.folder.join(request.name.as_deref().unwrap_or(""));
-        Self::at(request, &path)
+    pub fn at(request: FileRequest, path: &Path) -> Self {
+        Self { request, text: path.display().to_string(), browser: Browser::default(), focus: true }
     }
 
-    pub fn at(request: Request, path: &Path) -> Self {
-        Self { request, text: path.display().to_string(), listing: None, focus: true }
+    /// Learns what the typed path leads to. This comes before the dialog is drawn, since drawing touches no disk.
+    pub fn look_at_disk(&mut self, jobs: &Jobs) {
+        self.browser.look(self.request.complete(self.typed()), self.folder(), self.request.extensions.clone(), jobs);
     }
 
     pub fn show(&mut self, ui: &mut Ui, out: &mut Outbox) {
@@ -41,27 +42,20 @@ impl PathDialog {
         }
         self.entries(ui);
 
-        let typed = self.typed();
-        let (is_folder, path) = (typed.is_dir() || self.text.trim().is_empty(), self.request.complete(typed));
-        if is_folder
-            && response.lost_focus()
-            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
-        {
-            self.go_to(self.typed().join(""));
+        let exists = self.browser.exists(&self.request.complete(self.typed()));
+        if exists.is_none() {
+            ui.request_repaint();
         }
         let verb = match &self.request.name {
             None => "Open",
-            Some(_) if path.is_file() => {
+            Some(_) if exists == Some(true) => {
                 layout::banner(ui, Severity::Warning, "A file of that name exists, and will be replaced", |_| {});
                 "Replace"
             }
             Some(_) => "Save",
         };
         if buttons::confirm(ui, verb) {
-            out.push(match is_folder {
-                true => UiAction::Ask(super::Dialog::Path(Self::at(self.request.clone(), &self.typed().join("")))),
-                false => Action::UseFile(self.request.purpose.clone(), path).into(),
-            });
+            out.push(UiAction::UseTypedPath(self.request.clone(), self.typed()));
         }
     }
 
@@ -76,22 +70,21 @@ impl PathDialog {
         }
     }
 
+    /// The folder whose entries are listed.
+    fn folder(&self) -> PathBuf {
+        let typed = self.typed();
+        typed.parent().filter(|_| !self.text.ends_with(std::path::is_separator)).unwrap_or(&typed).to_owned()
+    }
+
     fn go_to(&mut self, path: PathBuf) {
         (self.text, self.focus) = (path.display().to_string(), true);
     }
 
     /// The entries of the typed folder, to click through.
     fn entries(&mut self, ui: &mut Ui) {
-        let typed = self.typed();
-        let folder = if self.text.ends_with(std::path::is_separator) {
-            typed.as_path()
-        } else {
-            typed.parent().unwrap_or(&typed)
-        };
-        if self.listing.as_ref().is_none_or(|(listed, _)| listed != folder) {
-            self.listing = Some((folder.to_owned(), list(folder, &self.request.extensions)));
-        }
-        let entries = self.listing.as_ref().map_or(&[][..], |(_, entries)| entries);
+        let (typed, folder) = (self.typed(), self.folder());
+        let folder = folder.as_path();
+        let entries = self.browser.entries(folder);
         let kept_name = self
             .request
             .name
@@ -126,16 +119,4 @@ impl PathDialog {
             self.go_to(path);
         }
     }
-}
-
-fn list(folder: &Path, extensions: &[&str]) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
-        let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
-        let wanted =
-            || path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)));
-        if path.is_dir() { Some(format!("{name}{MAIN_SEPARATOR}")) } else { wanted().then_some(name) }
-    });
-    let mut entries: Vec<String> = entries.chain(folder.parent().map(|_| format!("..{MAIN_SEPARATOR}"))).collect();
-    entries.sort_by_key(|name| (!name.ends_with(MAIN_SEPARATOR), name.to_lowercase()));
-    entries
 }

@@ -1,45 +1,65 @@
-//! What an import assumed, or what an export or a rewrite would cost.
+//! Exports a report or a table of the rules, showing the table first.
 
-use egui::{ScrollArea, Ui};
-use fuzzyforge::internal::export::ExportReport;
-use fuzzyforge::internal::model::{Diagnostic, Severity};
+use egui::{Label, RichText, ScrollArea, Ui};
+use fuzzyforge::internal::model::Choice;
+use fuzzyforge::internal::report::{self, Arrangement, Format};
 
 use super::{buttons, title};
-use crate::editor::session::document::Document;
-use crate::editor::ui::action::Outbox;
-use crate::editor::ui::panels::problems;
-use crate::editor::ui::widgets::layout;
+use crate::editor::session::document::{Document, Version};
+use crate::editor::session::storage::{Payload, Purpose};
+use crate::editor::session::{Derived, Jobs};
+use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{choice, layout, segments};
 
-/// The height of a verdict and its list, which is fixed so that the buttons stay where they are.
-const HEIGHT: f32 = 180.0;
-const MAX_LISTED: usize = 200;
+const MAX_LINES: usize = 60;
 
-pub fn of_import(ui: &mut Ui, document: &Document, out: &mut Outbox) {
-    title(ui, &format!("How {} was imported", document.name()));
-    ui.allocate_ui(egui::vec2(ui.available_width(), 340.0), |ui| list(ui, document, &document.remarks, out));
-    buttons::close(ui, "Close");
+#[derive(Default)]
+pub struct ReportDialog {
+    format: Format,
+    arrangement: Arrangement,
+    table: Derived<(Version, Format, Arrangement), String>,
 }
 
-/// Shows `contents` in a box of the fixed height.
-pub fn area(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), HEIGHT));
-    contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
-}
+impl ReportDialog {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
+        title(ui, &format!("Report on {}", document.name()));
+        ui.horizontal(|ui| {
+            self.format = choice(ui, "Kind of report", self.format, Format::ALL, 200.0).unwrap_or(self.format);
+            if self.format != Format::Html {
+                let arrangements = Arrangement::ALL.iter().map(|&it| (it, it.caption()));
+                self.arrangement = segments(ui, Some(self.arrangement), arrangements).unwrap_or(self.arrangement);
+            }
+        });
+        let (format, arrangement) = (self.format, self.arrangement);
+        layout::hint(ui, if format == Format::Html { format.help() } else { arrangement.help() });
+        if format != Format::Html {
+            self.preview(ui, document, jobs);
+        }
+        if buttons::confirm(ui, "Export…") {
+            let (name, chain) = (document.name(), document.chain().clone());
+            let contents =
+                move |_: &str, progress: &_| Ok(report::write(&name, &chain, format, arrangement, progress).into());
+            out.push(UiAction::Pick(Purpose::Export(Payload::new(document.name(), format.extension(), contents))));
+        }
+    }
 
-pub fn show(ui: &mut Ui, document: &Document, report: &ExportReport, out: &mut Outbox) {
-    let severity = if report.warnings() > 0 { Severity::Warning } else { Severity::Note };
-    layout::banner(ui, severity, &report.summary(), |_| {});
-    list(ui, document, &report.losses, out);
-}
-
-/// A click on one leads to its place, and so closes the dialog.
-pub fn list(ui: &mut Ui, document: &Document, diagnostics: &[Diagnostic], out: &mut Outbox) {
-    out.document = document.id;
-    let shown = ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {
-        let diagnostics: Vec<&Diagnostic> = diagnostics.iter().collect();
-        problems::list(ui, document, &diagnostics, MAX_LISTED, out)
-    });
-    if shown.inner {
-        ui.close();
+    fn preview(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs) {
+        let question = (document.version(), self.format, self.arrangement);
+        self.table.update(jobs, question.clone(), |(Version(chain), format, arrangement), progress| {
+            report::write("", &chain, format, arrangement, progress)
+        });
+        let table = self.table.answer(&question);
+        let start = table.map_or(String::new(), |text| text.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n"));
+        layout::padded(colors(ui).canvas).corner_radius(theme::RADIUS).show(ui, |ui| {
+            ScrollArea::both().max_height(200.0).min_scrolled_height(200.0).auto_shrink(false).show(ui, |ui| {
+                ui.add(Label::new(RichText::new(start).font(theme::SMALL_NUMBER)).extend());
+            });
+        });
+        let button = ui.add_enabled(table.is_some(), egui::Button::new("Copy the table"));
+        if let Some(table) = table.filter(|_| button.clicked()) {
+            ui.copy_text(table.clone());
+            ui.close();
+        }
     }
 }

@@ -5,7 +5,7 @@ use fuzzyforge::internal::export::{ExportReport, chain_for_unreal};
 use fuzzyforge::internal::model::{Diagnostic, Edit, Severity, System};
 use fuzzyforge::internal::project::Chain;
 
-use super::{buttons, report, title};
+use super::{buttons, remarks, title};
 use crate::editor::session::document::{Document, Version};
 use crate::editor::session::{Derived, Jobs};
 use crate::editor::ui::action::Outbox;
@@ -20,13 +20,13 @@ impl UnrealDialog {
         ui.weak("What the plugin lacks is put another way, or left out. Undo brings it back.");
         self.0.update(jobs, document.version(), |Version(now), _| chain_for_unreal(&now));
         let trial = self.0.answer(&document.version());
-        report::area(ui, |ui| match (self.0.crash(), trial) {
+        remarks::area(ui, |ui| match (self.0.crash(), trial) {
             (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
             (_, None) => drop(ui.weak("Trying the rewrite…")),
-            (_, Some(Ok((_, cost)))) => report::show(ui, document, cost, out),
+            (_, Some(Ok((_, cost)))) => remarks::show(ui, document, cost, out),
             (_, Some(Err(refusals))) => {
                 layout::banner(ui, Severity::Error, "This cannot be rewritten as it is", |_| {});
-                report::list(ui, document, refusals, out);
+                remarks::list(ui, document, refusals, out);
             }
         });
         let disabled_reason = match trial {

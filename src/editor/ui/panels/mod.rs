@@ -8,7 +8,6 @@ mod menu;
 mod notice;
 mod preview;
 mod probe;
-pub mod problems;
 pub mod project;
 mod rules;
 mod sets;
@@ -23,14 +22,14 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Response, Ui};
 use fuzzyforge::internal::model::System;
-use fuzzyforge::internal::model::rule::Span;
 
 use super::action::Outbox;
-use super::availability::Availability;
+use super::availability::{Availability, OnShow};
 use super::command::Command;
+use super::problems;
 use super::theme::{MARGIN, colors};
+use super::view::{RulesView, ViewRequest};
 use super::widgets::{Icon, icon_button, labelled_button, layout, tab};
-use crate::editor::authoring::painting::{Diagonal, Mirror};
 use crate::editor::session::Session;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::session::editing::Subject;
@@ -56,41 +55,17 @@ pub struct Views {
     worlds: super::worlds::WorldViews,
 }
 
-/// How the Rules tab shows the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum RulesView {
-    #[default]
-    List,
-    Grid,
-    /// The textbook's picture of the inference.
-    Viewer,
-}
-
-/// Something that a command wants the tab on show to do.
-#[derive(Clone, Debug, PartialEq)]
-pub enum ViewRequest {
-    ScrollToSelection,
-    /// Offer the selection's name, or a rule's whole text, to be typed over.
-    Rename,
-    /// Put the cursor on this part of the selected rule.
-    EditRule(Span),
-    RenameGroup,
-    /// Offer the last decision's name to be typed over.
-    RenameDecision,
-    SelectAll,
-    Filter,
-    Fill(Diagonal),
-    Mirror(Mirror),
-    EraseCell,
-    CopyGrid,
-    PasteTable(String),
-    ShowPins,
-}
-
 impl Views {
-    /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide it.
-    pub fn lists_selection(&self, document: &Document) -> bool {
-        self.rules_view == RulesView::List && self.rules.lists_selection(document)
+    /// Which commands can be used with what these views show.
+    pub fn availability<'a>(&self, session: &'a Session) -> Availability<'a> {
+        let is_listed = |document| self.rules_view == RulesView::List && self.rules.lists_selection(document);
+        let on_show = OnShow {
+            rules_view: self.rules_view,
+            selected_rule: session.workspace().active().is_some_and(is_listed),
+            systems: self.shows_systems(&session.settings),
+            problems: self.show_problems,
+        };
+        Availability::new(session, on_show)
     }
 
     pub fn shows_systems(&self, settings: &Settings) -> bool {
@@ -178,7 +153,7 @@ pub fn show(
 ) {
     let (colors, workspace, settings) = (colors(ui), session.workspace(), &session.settings);
     views.systems_while_narrow = (ui.available_width() < 1000.0).then(|| views.systems_while_narrow.unwrap_or(false));
-    let availability = Availability::new(session, views);
+    let availability = views.availability(session);
     let bar = Frame::NONE.fill(colors.panel).inner_margin(Margin::symmetric(6, 2));
     Panel::top("menu").frame(bar).show(ui, |ui| menu::show(ui, availability, out));
     Panel::bottom("status").frame(bar).show(ui, |ui| status::show(ui, session, toast, out));

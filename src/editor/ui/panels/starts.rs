@@ -7,7 +7,6 @@ use crate::editor::session::Workspace;
 use crate::editor::session::document::Origin;
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
-use crate::editor::ui::dialogs::Dialog;
 use crate::editor::ui::theme::{ROW, colors};
 
 #[derive(Clone, Copy)]
@@ -39,7 +38,7 @@ pub fn show(ui: &mut Ui, out: &mut Outbox) {
             if has_room { ui.add(button.shortcut_text(detail)) } else { ui.add(button).on_hover_text(detail) };
         if response.clicked() {
             out.push(match start {
-                Start::Template(kind) => UiAction::Ask(Dialog::new_system(kind)),
+                Start::Template(kind) => UiAction::NewSystem(kind),
                 Start::Command(command) => UiAction::Command(command),
             });
         }

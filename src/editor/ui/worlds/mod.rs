@@ -1,6 +1,10 @@
-//! How each world is drawn. A view has a folder here, named as its world's in `sim/worlds`.
+//! How each world is drawn. A view has a folder here, named as its world's in `tools/sim/worlds`.
 
+mod plant;
+mod readings;
 mod scene;
+mod swarm;
+mod turret;
 
 pub use scene::{RunSide, WorldScene};
 
@@ -12,7 +16,7 @@ use crate::editor::session::document::Document;
 /// One world's pictures and controls. The preview panel supplies all that worlds have in common:
 /// running, rewinding, constants, roles and comparing.
 pub trait WorldView {
-    /// Draws one run, in all of `ui`. A recorded world gets the whole preview for this, once.
+    /// Draws one run, in all of `ui`. A world that is computed whole gets all of the preview for this, once.
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>);
 
     /// Draws charts and readings beside the arena, unless a comparison needs the room.
@@ -49,24 +53,14 @@ pub fn starter() -> Option<(WorldKind, Box<dyn Starter>)> {
     WorldKind::all().find_map(|kind| Some((kind, view_of(kind).starter()?)))
 }
 
-/// Declares each view's module, which has a function `view`, and finds one by its world's key.
-macro_rules! views {
-    ($($(#[$condition:meta])* $world:ident,)+) => {
-        $($(#[$condition])* mod $world;)+
-
-        fn view_of(kind: WorldKind) -> Box<dyn WorldView> {
-            match kind.spec().key.as_str() {
-                $($(#[$condition])* stringify!($world) => $world::view(),)+
-                other => unreachable!("the world {other} is missing from the list of views"),
-            }
-        }
-    };
-}
-
-views! {
-    turret,
-    swarm,
-    plant,
+/// The view of a listed world.
+fn view_of(kind: WorldKind) -> Box<dyn WorldView> {
+    match kind.spec().key.as_str() {
+        "turret" => turret::view(),
+        "swarm" => swarm::view(),
+        "plant" => plant::view(),
+        _ => Box::new(readings::Readings),
+    }
 }
 
 /// A view for each of the listed worlds.

@@ -24,7 +24,7 @@ pub struct WorldScene<'a> {
 /// Which run an arena shows.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum RunSide {
-    Baseline,
+    Compared,
     Edited,
 }
 
@@ -33,21 +33,20 @@ impl<'a> WorldScene<'a> {
         self.document.scenario(revision).expect("a preview's document is a scenario")
     }
 
-    /// There is no baseline until it has caught up with the edited run.
-    pub fn run(&self, side: RunSide) -> Option<&'a Run> {
-        let runs = self.preview.runs()?;
-        if side == RunSide::Edited { Some(&runs.edited) } else { runs.baseline.as_ref() }
+    /// One side's run. The compared side has no timeline until it has caught up with the edited one.
+    pub fn run(&self, side: RunSide) -> &'a Run {
+        if side == RunSide::Edited { &self.preview.runs.edited } else { &self.preview.runs.compared }
     }
 
     /// A run's world at the step on show, as its own type.
     pub fn state<T: State>(&self, side: RunSide) -> Option<&'a T> {
-        self.run(side)?.state().downcast()
+        self.run(side).state()?.downcast()
     }
 
     /// What to call an arena, unless it is the only one and runs the documents.
     pub fn title(&self, side: RunSide) -> Option<&'static str> {
         match (side, &self.preview.comparison) {
-            (RunSide::Baseline, Some(comparison)) => Some(comparison.title()),
+            (RunSide::Compared, Some(comparison)) => Some(comparison.title()),
             _ if self.preview.is_tuned => Some("Tuned"),
             (_, comparison) => comparison.as_ref().map(|_| "Edited"),
         }

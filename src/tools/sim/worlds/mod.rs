@@ -1,24 +1,49 @@
-//! The list of worlds. Each has a folder here, and one for its view in `app/worlds`.
+//! The list of worlds. Each has a folder here, and one for its view in `editor/ui/worlds`.
 
-use std::sync::{Arc, LazyLock};
+pub mod plant;
+pub mod swarm;
+pub mod turret;
+
+use std::sync::{Arc, OnceLock};
 
 use super::{Spec, World};
+use crate::tools::presets::Preset;
 
-/// Declares each world's module, which has a function `world`, and lists them all.
-macro_rules! worlds {
-    ($($(#[$condition:meta])* $world:ident,)+) => {
-        $($(#[$condition])* pub mod $world;)+
+/// A world as it is listed, with what it ships with.
+pub type Listing = (Arc<dyn World>, Examples);
 
-        static WORLDS: LazyLock<Vec<Arc<dyn World>>> = LazyLock::new(|| vec![$($(#[$condition])* $world::world()),+]);
-    };
+static WORLDS: OnceLock<Vec<Listing>> = OnceLock::new();
+
+/// The worlds in the order of a menu. The first is what a new user sees.
+fn built_in() -> Vec<Listing> {
+    vec![
+        (turret::world(), turret::presets::EXAMPLES),
+        (swarm::world(), swarm::presets::EXAMPLES),
+        (plant::world(), plant::presets::EXAMPLES),
+    ]
 }
 
-// In the order of a menu. The first is what a new user sees.
-worlds! {
-    turret,
-    swarm,
-    plant,
-    #[cfg(test)] toy,
+/// Lists one more world after the built-in ones, as the editor's tests do.
+///
+/// # Panics
+/// If the list has been read already.
+pub fn add(listing: Listing) {
+    WORLDS.set(built_in().into_iter().chain([listing]).collect()).expect("the list has not been read yet");
+}
+
+fn listed() -> &'static [Listing] {
+    WORLDS.get_or_init(built_in)
+}
+
+/// The files that are compiled into the program for one world.
+#[derive(Debug)]
+pub struct Examples {
+    /// The world's systems, its roles' stock ones included.
+    pub systems: &'static [Preset],
+    /// The world's projects, which may name its systems.
+    pub projects: &'static [Preset],
+    /// The world's scenarios. The first is the default, and there must be one.
+    pub scenarios: &'static [Preset],
 }
 
 /// One of the listed worlds. The default is the first.
@@ -27,7 +52,7 @@ pub struct WorldKind(usize);
 
 impl WorldKind {
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        (0..WORLDS.len()).map(Self)
+        (0..listed().len()).map(Self)
     }
 
     /// Finds a world by its key, in any case.
@@ -35,16 +60,21 @@ impl WorldKind {
         Self::all().find(|kind| kind.spec().key.eq_ignore_ascii_case(key.trim()))
     }
 
-    /// Its place in the list.
+    /// The world's place in the list.
     pub fn index(self) -> usize {
         self.0
     }
 
+    /// The world as it is listed. If users write such worlds, each scenario has another of its own.
     pub fn world(self) -> &'static Arc<dyn World> {
-        &WORLDS[self.0]
+        &listed()[self.0].0
     }
 
     pub fn spec(self) -> &'static Spec {
         self.world().spec()
+    }
+
+    pub fn examples(self) -> &'static Examples {
+        &listed()[self.0].1
     }
 }

@@ -4,7 +4,8 @@ use egui::{Align2, Rect, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::Reach;
 use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, Variable};
 
-use crate::editor::ui::panels::{Scene, problems};
+use crate::editor::ui::panels::Scene;
+use crate::editor::ui::problems;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Icon, Named, layout};
 

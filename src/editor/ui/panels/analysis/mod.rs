@@ -15,13 +15,14 @@ use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
 use fuzzyforge::internal::model::{Range, Severity, Side, System, Variable};
 
-use super::{Scene, ViewRequest};
+use super::Scene;
 use crate::editor::session::document::{DocumentId, Results};
 use crate::editor::session::preview::RunPath;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::tracking::Tracker;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
 use palette::Palette;
 

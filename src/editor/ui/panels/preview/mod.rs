@@ -8,7 +8,7 @@ mod scorecard;
 mod transport;
 
 use egui::{Button, CentralPanel, Frame, Margin, Panel, Rect, Ui, UiBuilder, vec2};
-use fuzzyforge::internal::sim::WorldKind;
+use fuzzyforge::internal::sim::{Pace, WorldKind};
 
 use super::game;
 use crate::editor::session::Session;
@@ -101,16 +101,17 @@ fn header(ui: &mut Ui, session: &Session, view: &mut dyn WorldView, scene: &mut 
             if shows_game {
                 return game::header(ui, session, scene.out);
             }
-            if scene.preview.responses().is_some() {
+            if scene.preview.pace() == Pace::Whole {
                 return offer_preview(ui, scene);
             }
             let quiet = |caption| Button::new(caption).frame_when_inactive(false);
             let roomy = ui.available_width() > 230.0;
             let mut flyout_button =
                 |caption, icon| if roomy { ui.add(quiet(caption)) } else { icon_button(ui, icon, caption) };
-            let (world, roles) = (flyout_button("World", Icon::Sliders), flyout_button("Roles", Icon::Link));
+            let world = flyout_button("World", Icon::Sliders);
+            let roles = scene.preview.setup.spec().has_roles().then(|| flyout_button("Roles", Icon::Link));
             layout::flyout(&world, 440.0, |ui| constants::form(ui, scene));
-            layout::flyout(&roles, 400.0, |ui| roles::form(ui, scene));
+            roles.iter().for_each(|button| layout::flyout(button, 400.0, |ui| roles::form(ui, scene)));
             if ui
                 .add(Button::selectable(scene.preview.comparison.is_some(), "Compare"))
                 .on_hover_text("Is my edit better?")
@@ -134,8 +135,8 @@ fn offer_preview(ui: &mut Ui, scene: &mut WorldScene<'_>) {
 
 fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     let rect = notice::show(ui, rect, scene);
-    if scene.preview.responses().is_some() {
-        return view.arena(&mut child(ui, rect, "responses"), RunSide::Edited, scene);
+    if scene.preview.pace() == Pace::Whole {
+        return view.arena(&mut child(ui, rect, "whole runs"), RunSide::Edited, scene);
     }
     let is_wide = rect.width() > 1.6 * rect.height();
     if scene.preview.comparison.is_some() {
@@ -145,7 +146,7 @@ fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScen
             split_down(rect, (rect.width() / 2.0).min(rect.height() * 0.6))
         };
         let (left, right) = split(arenas, (arenas.width() - GAP) / 2.0);
-        arena(ui, left, RunSide::Baseline, view, scene);
+        arena(ui, left, RunSide::Compared, view, scene);
         arena(ui, right, RunSide::Edited, view, scene);
         scorecard::show(&mut child(ui, card, "scorecard"), scene);
     } else {
@@ -159,7 +160,7 @@ fn body(ui: &mut Ui, rect: Rect, view: &mut dyn WorldView, scene: &mut WorldScen
 
 fn arena(ui: &mut Ui, rect: Rect, side: RunSide, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     let ui = &mut child(ui, rect, side);
-    if scene.run(side).is_some() {
+    if scene.run(side).timeline.is_some() {
         view.arena(ui, side, scene);
     } else {
         layout::card(ui, rect);
@@ -177,8 +178,8 @@ fn arena(ui: &mut Ui, rect: Rect, side: RunSide, view: &mut dyn WorldView, scene
 
 /// A button in the middle of an arena that has not started, or has finished.
 fn start_button(ui: &mut Ui, arena: Rect, scene: &mut WorldScene<'_>) {
-    let (preview, is_new) = (scene.preview, scene.preview.position() == 0);
-    if !preview.running && (is_new || preview.is_over()) {
+    let (preview, is_new) = (scene.preview, scene.preview.runs.position() == 0);
+    if !preview.running && (is_new || preview.runs.is_over()) {
         // In a narrow arena it stands above whatever is in the corners, rather than between.
         let lift = if arena.width() < 190.0 { 52.0 } else { 26.0 };
         let rect = Rect::from_center_size(arena.center_bottom() - vec2(0.0, lift), vec2(88.0, 26.0));

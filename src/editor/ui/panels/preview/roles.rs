@@ -27,21 +27,29 @@ pub fn form(ui: &mut Ui, scene: &mut WorldScene<'_>) {
 
 /// Who has a role, and a way to give them another signal.
 fn holder(ui: &mut Ui, role: &Role, state: &RoleState, scene: &mut WorldScene<'_>) {
-    let source = state.source.clone().unwrap_or_else(|| Source::BuiltIn(role.stock.name.into()));
-    dropdown(ui, &format!("System for {}", role.caption), source.name(), Some(190.0), |ui| {
-        for (each, _) in scene.workspace.listed() {
-            let item =
-                ui.add_enabled(role.suits(each.chain()), Button::selectable(*each.source() == source, each.name()));
-            if item
-                .on_disabled_hover_text(format!("It needs the outputs {}", name::list(&role.outputs, "and")))
-                .clicked()
-            {
-                scene.out.push(Action::GiveRoles(scene.preview.kind, each.source().clone()));
+    let source = state.source.clone().or_else(|| role.stock.clone().map(Source::BuiltIn));
+    dropdown(
+        ui,
+        &format!("System for {}", role.caption),
+        source.as_ref().map_or("None".into(), Source::name),
+        Some(190.0),
+        |ui| {
+            for (each, _) in scene.workspace.listed() {
+                let item = ui.add_enabled(
+                    role.suits(each.chain()),
+                    Button::selectable(Some(each.source()) == source.as_ref(), each.name()),
+                );
+                if item
+                    .on_disabled_hover_text(format!("It needs the outputs {}", name::list(&role.outputs, "and")))
+                    .clicked()
+                {
+                    scene.out.push(Action::GiveRoles(scene.preview.kind, each.source().clone()));
+                }
             }
-        }
-    });
+        },
+    );
     let Some(document) = state.main.and_then(|id| scene.workspace.get(id)) else {
-        if ui.button("Open it").clicked() {
+        if let Some(source) = source.filter(|_| ui.button("Open it").clicked()) {
             scene.out.push(Action::Open(source));
         }
         return;
@@ -87,7 +95,8 @@ fn input_for(signal: &Signal) -> Variable {
 pub fn faults(ui: &mut Ui, over: Rect, scene: &mut WorldScene<'_>) {
     let preview = scene.preview;
     let is_faulty = preview.roles().iter().any(|state| !state.faults.is_empty());
-    if is_faulty || preview.crash.is_some() || !preview.unused_systems().is_empty() {
+    let stoppage = preview.runs.edited.faults.first();
+    if is_faulty || stoppage.is_some() || preview.crash.is_some() || !preview.unused_systems().is_empty() {
         let foot = Panel::bottom("faults").frame(Frame::NONE).resizable(false).show_separator_line(false);
         foot.show(&mut layout::child(ui, over, "faults"), |ui| {
             preview.crash.iter().for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
@@ -98,6 +107,9 @@ pub fn faults(ui: &mut Ui, over: Rect, scene: &mut WorldScene<'_>) {
                     &format!("Running without one of the scenario's systems. {unused}"),
                     |_| {},
                 );
+            }
+            if let Some(fault) = stoppage {
+                return layout::banner(ui, Severity::Error, &layout::sentence(&fault.message), |_| {});
             }
             // A project's fault is the same in each role that it has.
             let mut faulty: Vec<&RoleState> = preview.roles().iter().filter(|state| !state.faults.is_empty()).collect();

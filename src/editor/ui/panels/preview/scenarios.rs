@@ -12,7 +12,7 @@ use crate::editor::ui::worlds::WorldScene;
 pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (kind, current) = (scene.preview.kind, scene.document);
     // A recorded world's header has fewer buttons, and its scenarios have longer names.
-    let width = if scene.preview.responses().is_some() { 148.0 } else { 124.0 };
+    let width = if scene.preview.kind.world().written().is_some() { 148.0 } else { 124.0 };
     dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(width), |ui| {
         let is_own = |it: &&Document| it.scenario(Revision::Present).is_some_and(|scenario| scenario.kind == kind);
         let open: Vec<&Document> = scene.workspace.documents().iter().filter(is_own).collect();
@@ -22,7 +22,7 @@ pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             let is_current = document.is_some_and(|document| document.id == current.id);
             ui.add(Button::selectable(is_current, (title, RichText::new(summary).small().weak()))).clicked()
         };
-        for preset in kind.spec().scenarios {
+        for preset in kind.examples().scenarios {
             let document = open.iter().copied().find(|it| *it.origin() == Origin::Preset(preset));
             if item(ui, preset.name, document, &Scenario::built_in(preset).summary) {
                 scene.out.push(Action::OpenScenario(preset));

@@ -1,25 +1,25 @@
 //! The two sides' figures over many seeds.
 
-use egui::{Align2, Role, ScrollArea, Sense, Ui, pos2, vec2};
+use crate::editor::session::preview::scorecard::Scorecard;
+use egui::{Role, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Severity, name, number};
 use fuzzyforge::internal::numerics::statistics::Comparison;
-use fuzzyforge::internal::sim::scorecard::Scorecard;
 use fuzzyforge::internal::sim::{Better, Measure};
 
 use crate::editor::session::preview::PreviewAction;
-use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{Named, dropdown, layout};
+use crate::editor::ui::theme::colors;
+use crate::editor::ui::widgets::{MeasureTable, Named, dropdown, layout};
 use crate::editor::ui::worlds::{RunSide, WorldScene};
 
 pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
-    let titles = [RunSide::Baseline, RunSide::Edited].map(|side| scene.title(side).unwrap_or_default());
+    let titles = [RunSide::Compared, RunSide::Edited].map(|side| scene.title(side).unwrap_or_default());
     let (setup, Some(comparison)) = (&scene.preview.setup, &scene.preview.comparison) else { return };
     ui.spacing_mut().item_spacing.y = 3.0;
     layout::heading(ui, "Scorecard", |ui| {
         dropdown(ui, "Compare with", format!("Against {}", titles[0].to_lowercase()), None, |ui| {
             for (caption, pins) in [("The saved systems", false), ("Pin the present ones", true)] {
                 if ui.button(caption).clicked() {
-                    scene.act(PreviewAction::PinBaseline(pins));
+                    scene.act(PreviewAction::PinComparison(pins));
                 }
             }
         });
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         }
     } else if let Some(Ok(card)) = &comparison.scorecard {
         let (words, color) = match is_scored {
-            true => verdict(ui, card, comparison.baseline == *setup),
+            true => verdict(ui, card, comparison.setup == *setup),
             false => ("Waiting for the edit to end".into(), colors(ui).weak),
         };
         layout::sides(
@@ -76,31 +76,10 @@ fn verdict(ui: &Ui, card: &Scorecard, identical: bool) -> (String, egui::Color32
 
 fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
     let colors = colors(ui);
-    let line = |ui: &mut Ui, caption: &str, cells: [&str; 3], font: egui::FontId, color| {
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width().min(460.0) - 6.0, 14.0), Sense::hover());
-        let unit = (rect.width() / 248.0).max(1.0);
-        layout::text(
-            ui.painter(),
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            caption,
-            theme::SMALL,
-            colors.text,
-            rect.width() - 164.0 * unit,
-        );
-        for (cell, (inset, color)) in cells.into_iter().zip([(126.0, colors.weak), (82.0, colors.weak), (0.0, color)]) {
-            ui.painter().text(
-                pos2(rect.right() - inset * unit, rect.center().y),
-                Align2::RIGHT_CENTER,
-                cell,
-                font.clone(),
-                color,
-            );
-        }
-        response
-    };
-    line(ui, "", [titles[0], titles[1], "Change ±95%"], theme::TINY, colors.weak);
+    let table = MeasureTable(vec![1.0, 1.0, 1.85]);
+    ui.set_max_width(ui.available_width().min(460.0) - 6.0);
+    ui.spacing_mut().item_spacing.y = 2.0;
+    table.heading(ui, "", &[titles[0], titles[1], "Change ±95%"].map(|title| (title.into(), colors.weak)));
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         for ((Measure { caption, decimals, better, .. }, comparison), &seeds) in
             card.rows.iter().zip(&card.paired_seeds)
@@ -131,7 +110,8 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
             let words = format!("{caption}: {} to {}", figure(before), figure(after));
             let sureness =
                 if comparison.is_clear() { "larger than chance would give" } else { "within what chance could give" };
-            let response = line(ui, caption, [&figure(before), &figure(after), &change], theme::SMALL_NUMBER, color);
+            let figures = [(figure(before), colors.weak), (figure(after), colors.weak), (change, color)];
+            let response = table.row(ui, caption, &figures);
             response.named(Role::Label, &words).on_hover_text(format!("{words}, a change {sureness}"));
         }
     });

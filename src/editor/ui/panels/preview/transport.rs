@@ -11,6 +11,7 @@ use crate::editor::ui::widgets::{
     Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout, primary_pointer,
 };
 use crate::editor::ui::worlds::{WorldScene, WorldView};
+use fuzzyforge::internal::sim::Pace;
 
 const SPEEDS: [(f64, &str); 7] =
     [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];
@@ -79,22 +80,22 @@ fn probe_toggle(ui: &mut Ui, scene: &mut WorldScene<'_>) {
 fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (colors, preview) = (colors(ui), scene.preview);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), ROW), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::slider(true, preview.position() as f64, "Moment"));
-    let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), preview.extent().into_inner());
+    response.widget_info(|| WidgetInfo::slider(true, preview.runs.position() as f64, "Moment"));
+    let (rail, (first, last)) = (rect.shrink2(vec2(10.0, ROW / 2.0 - 2.0)), preview.runs.extent().into_inner());
     let span = (last - first).max(1) as f32;
     if let Some(pointer) = primary_pointer(&response) {
         response.request_focus();
         let share = ((pointer.x - rail.left()) / rail.width()).clamp(0.0, 1.0);
         let step = (first + (share * span).round() as usize).min(last);
-        if step != preview.position() || scene.preview.running || !scene.preview.probe_follows {
+        if step != preview.runs.position() || scene.preview.running || !scene.preview.probe_follows {
             scene.act(PreviewAction::Seek(step));
         }
     }
     let steps = arrow_steps(ui, &response);
     if steps != 0 {
-        scene.act(PreviewAction::Seek(preview.position().saturating_add_signed(steps)));
+        scene.act(PreviewAction::Seek(preview.runs.position().saturating_add_signed(steps)));
     }
-    let fraction = (preview.position() - first) as f32 / span;
+    let fraction = (preview.runs.position() - first) as f32 / span;
     let lit = response.hovered() || response.has_focus();
     layout::bar(ui, rail, fraction.into(), colors.accent.gamma_multiply(0.7));
     ui.painter().circle_filled(
@@ -105,8 +106,8 @@ fn scrubber(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     if response.dragged() || response.has_focus() && ui.input(|input| !input.keys_down.is_empty()) {
         ui.request_repaint();
     }
-    response.on_hover_text(match preview.runs() {
-        Some(_) => "Drag back to see why it did that. Running on from there replaces what followed.",
-        None => "Drag to see why it did that",
+    response.on_hover_text(match preview.pace() {
+        Pace::Played => "Drag back to see why it did that. Running on from there replaces what followed.",
+        Pace::Whole => "Drag to see why it did that",
     });
 }

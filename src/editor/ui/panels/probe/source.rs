@@ -10,6 +10,7 @@ use crate::editor::session::preview::{Preview, PreviewAction, RunProbe};
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::layout;
+use fuzzyforge::internal::sim::Pace;
 
 /// Draws nothing while there is no moment on show that the probe could be taken for.
 pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
@@ -21,13 +22,13 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
 }
 
 fn run(ui: &mut Ui, preview: &Preview, document: &Document, out: &mut Outbox) {
-    let has_started = preview.position() > 0;
+    let has_started = preview.runs.position() > 0;
     match preview.probe(document) {
         Some(RunProbe::Follows(step)) => {
             let words = match preview.ran_another_version(document) {
                 true if preview.is_tuned => "Untuned, at",
                 true => "Edited since",
-                false if step < preview.position() => "Last asked at",
+                false if step < preview.runs.position() => "Last asked at",
                 false => "The run at",
             };
             following(ui, format!("{words} {}", preview.describe(step)), "run", out);
@@ -36,7 +37,7 @@ fn run(ui: &mut Ui, preview: &Preview, document: &Document, out: &mut Outbox) {
             apart(ui, "run", Action::Preview(preview.kind, PreviewAction::ProbeFollows(true)), out);
         }
         // The line comes and goes with the pointer, so its room is kept for it.
-        Some(RunProbe::Apart) if preview.responses().is_some() => {
+        Some(RunProbe::Apart) if preview.pace() == Pace::Whole => {
             advice(ui, "Point at the response to probe it", |_| {})
         }
         Some(RunProbe::Unable(reason)) if has_started => advice(ui, reason, |_| {}),

@@ -16,7 +16,6 @@ use super::Scene;
 use crate::editor::authoring::project_edit::ProjectEdit;
 use crate::editor::session::storage::Purpose;
 use crate::editor::ui::action::{Action, UiAction};
-use crate::editor::ui::dialogs::Dialog;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Icon, dropdown, labelled_button, layout, primary_button};
@@ -41,7 +40,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             "A project joins small systems. An output feeds any input of its name, and a wire feeds any other.";
         return layout::empty(ui, "Add the first system", advice, |ui| {
             if primary_button(ui, "New system…").clicked() {
-                scene.out.push(UiAction::Ask(Dialog::NewMember(document.id, String::new())));
+                scene.out.push(UiAction::NewMember(document.id));
             }
             existing_systems(ui, project, scene);
         });
@@ -59,7 +58,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             |ui| {
                 existing_systems(ui, project, scene);
                 if labelled_button(ui, Icon::Add, "New system…").clicked() {
-                    scene.out.push(UiAction::Ask(Dialog::NewMember(document.id, String::new())));
+                    scene.out.push(UiAction::NewMember(document.id));
                 }
             },
         );

@@ -8,8 +8,10 @@ use fuzzyforge::internal::model::{Choice, Edit, Range, Rule, RuleOperators, name
 use super::builder;
 use crate::editor::authoring::completion::complete;
 use crate::editor::session::document::Gesture;
-use crate::editor::ui::panels::{Scene, ViewRequest, activation, problems};
+use crate::editor::ui::panels::{Scene, activation};
+use crate::editor::ui::problems;
 use crate::editor::ui::theme::colors;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{
     Icon, Number, icon_toggle, layout, optional_choice, rule_text, select_all, text_field,
 };

@@ -6,8 +6,9 @@ use fuzzyforge::internal::model::name;
 use crate::editor::authoring::groups;
 use crate::editor::session::editing;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::panels::{Scene, ViewRequest};
+use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::ROW;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, icon_button, layout, name_field};
 
 /// The menu lists no more groups than this. Any other can be typed.

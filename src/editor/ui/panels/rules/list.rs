@@ -8,8 +8,9 @@ use super::row;
 use super::rows::{Filter, Kind, RULE_HEIGHT, Row, Rows};
 use crate::editor::session::editing;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::panels::{Scene, ViewRequest};
+use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::colors;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{layout, rule_text};
 
 /// About how much of a row the number, the switch and the strength take.

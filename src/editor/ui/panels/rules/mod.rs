@@ -12,13 +12,14 @@ mod viewer;
 use egui::{CentralPanel, Event, Margin, Panel, Popup, TextEdit, Ui};
 use fuzzyforge::internal::model::name;
 
-use super::{RulesView, Scene, ViewRequest};
+use super::Scene;
 use crate::editor::authoring::groups;
 use crate::editor::authoring::query::Query;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
+use crate::editor::ui::view::{RulesView, ViewRequest};
 use crate::editor::ui::widgets::{Icon, icon_button, layout, primary_button, segments};
 
 #[derive(Default)]

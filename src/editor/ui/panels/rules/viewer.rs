@@ -8,9 +8,10 @@ use fuzzyforge::internal::model::{
 };
 
 use crate::editor::session::document::Document;
-use crate::editor::ui::panels::{RulesView, Scene};
+use crate::editor::ui::panels::Scene;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::view::RulesView;
 use crate::editor::ui::widgets::{Axes, Named, arrow_steps, curves, layout, primary_pointer};
 
 /// The room at the left for each rule's number and strength.

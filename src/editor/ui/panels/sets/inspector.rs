@@ -5,7 +5,9 @@ use fuzzyforge::internal::model::{Edit, Place, Range, Set, SetId, Variable, name
 
 use super::shape::{self, ShapeChoice};
 use super::{lower, parameters};
-use crate::editor::ui::panels::{Scene, ViewRequest, problems};
+use crate::editor::ui::panels::Scene;
+use crate::editor::ui::problems;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Change, Number, layout, name_field, text_field};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, set: &Set) {

@@ -5,8 +5,9 @@ use fuzzyforge::internal::model::shape::Linear;
 use fuzzyforge::internal::model::{Edit, Function, Range, SetId, Shape, Variable, VariableId, name};
 
 use super::select;
-use crate::editor::ui::panels::{Scene, ViewRequest};
+use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::{self, ROW, colors};
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Number, layout, swatch_button};
 
 const LINE: f32 = ROW + 3.0;

@@ -4,8 +4,10 @@ use egui::{Button, Frame, Ui, vec2};
 use fuzzyforge::internal::model::{Code, Decision, Edit, Side, name};
 
 use crate::editor::ui::command::Command;
-use crate::editor::ui::panels::{Scene, ViewRequest, problems};
+use crate::editor::ui::panels::Scene;
+use crate::editor::ui::problems;
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, icon_button, layout, name_field, swatch_button};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {

@@ -5,7 +5,9 @@ use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, V
 
 use super::{inference, range};
 use crate::editor::ui::command::Command;
-use crate::editor::ui::panels::{Scene, ViewRequest, problems};
+use crate::editor::ui::panels::Scene;
+use crate::editor::ui::problems;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Change, Number, layout, name_field, text_field};
 
 pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {

@@ -11,10 +11,11 @@ pub use range::State;
 use egui::{Align2, Frame, Role, ScrollArea, Sense, StrokeKind, Ui, vec2};
 use fuzzyforge::internal::model::{Place, Side, Variable, VariableId, number};
 
-use super::{Scene, ViewRequest};
+use super::Scene;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, MARGIN, RADIUS, colors};
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout, primary_button};
 
 const CARD_HEIGHT: f32 = 92.0;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fuzzyforge::internal::model::Range;
-use fuzzyforge::internal::sim::Recording;
+use fuzzyforge::internal::sim::Timeline;
 
 /// A curve is cut into at most so many stretches, of which only the extremes are drawn.
 pub const STRETCHES: usize = 600;
@@ -18,7 +18,7 @@ pub struct Curves {
 }
 
 struct Entry {
-    recording: Arc<Recording>,
+    timeline: Arc<Timeline>,
     column: usize,
     window: Range,
     curve: Curve,
@@ -26,11 +26,11 @@ struct Entry {
 }
 
 impl Curves {
-    pub fn get(&mut self, recording: &Arc<Recording>, column: usize, window: Range) -> Curve {
-        let is_it = |it: &Entry| Arc::ptr_eq(&it.recording, recording) && it.column == column && it.window == window;
+    pub fn get(&mut self, timeline: &Arc<Timeline>, column: usize, window: Range) -> Curve {
+        let is_it = |it: &Entry| Arc::ptr_eq(&it.timeline, timeline) && it.column == column && it.window == window;
         let index = self.known.iter().position(is_it).unwrap_or_else(|| {
-            let curve = thinned(recording, column, window);
-            self.known.push(Entry { recording: recording.clone(), column, window, curve, is_used: true });
+            let curve = thinned(timeline, column, window);
+            self.known.push(Entry { timeline: timeline.clone(), column, window, curve, is_used: true });
             self.known.len() - 1
         });
         self.known[index].is_used = true;
@@ -44,8 +44,8 @@ impl Curves {
 }
 
 /// The time between a run's samples.
-pub fn step_of(recording: &Recording) -> f64 {
-    1.0 / recording.setup.spec().clock.steps_per_second()
+pub fn step_of(timeline: &Timeline) -> f64 {
+    1.0 / timeline.setup().spec().clock.steps_per_second()
 }
 
 /// The samples of `count` that lie in a window.
@@ -54,10 +54,10 @@ pub fn samples_in(window: Range, step: f64, count: usize) -> std::ops::Range<usi
     first.min(count)..count.min(last.saturating_add(1))
 }
 
-fn thinned(recording: &Recording, column: usize, window: Range) -> Curve {
-    let samples = samples_in(window, step_of(recording), recording.rows());
+fn thinned(timeline: &Timeline, column: usize, window: Range) -> Curve {
+    let samples = samples_in(window, step_of(timeline), timeline.sample_count());
     let length = samples.len().div_ceil(STRETCHES).max(1);
-    let point = |sample: usize| recording.row(sample).map(|row| [row[0], row[column]]);
+    let point = |sample: usize| timeline.sample_or_last(sample).map(|row| [row[0], row[column]]);
     let mut points: Vec<[f64; 2]> = Vec::new();
     for first in samples.clone().step_by(length) {
         let stretch = || (first..samples.end.min(first + length)).filter_map(point);

@@ -12,7 +12,7 @@ use fuzzyforge::internal::sim::{Effect, Fault};
 
 use super::fields::{self, Names};
 use crate::editor::session::document::{Gesture, Revision, ScenarioEdit};
-use crate::editor::session::preview::Responses;
+use crate::editor::session::preview::Runs;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::theme::{ROW, colors};
 use crate::editor::ui::widgets::{Change, Icon, Number, dropdown, icon_button, layout, name_field};
@@ -36,14 +36,13 @@ struct Form<'a> {
     new_parameter: Option<String>,
 }
 
-pub fn show(ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut WorldScene<'_>) {
+pub fn show(ui: &mut Ui, plant: &Plant, runs: &Runs, scene: &mut WorldScene<'_>) {
     let chains = scene.preview.setup.controllers.iter().map(|controller| controller.chain());
     let outputs: Vec<String> = chains.flat_map(|chain| chain.output_names()).map(str::to_owned).collect();
     let own = plant.names().map(|(_, name)| name).filter(|own| !outputs.iter().any(|output| name::same(output, own)));
     let names = Names(own.map(str::to_owned).chain(outputs.iter().cloned()).collect());
-    let of_baseline =
-        responses.baseline.faults.iter().filter(|it| responses.edited.faults.iter().all(|own| own.path != it.path));
-    let faults = responses.edited.faults.iter().chain(of_baseline).collect();
+    let of_baseline = runs.baseline.faults.iter().filter(|it| runs.edited.faults.iter().all(|own| own.path != it.path));
+    let faults = runs.edited.faults.iter().chain(of_baseline).collect();
     let constants = scene.scenario(Revision::Present).constants.iter();
     let gains = constants.filter(|(it, _)| it.effect == Effect::Design).map(|(it, _)| it.key.clone()).collect();
     let mut form = Form { plant, names, outputs, gains, faults, step: None, renamed: None, new_parameter: None };

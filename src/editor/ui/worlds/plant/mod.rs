@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use egui::{Color32, Frame, Panel, Popup, Rect, ScrollArea, Ui, vec2};
 use fuzzyforge::internal::model::{Choice, Severity, choices};
-use fuzzyforge::internal::sim::Recording;
+use fuzzyforge::internal::sim::Timeline;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::definition::path;
 
 use super::{RunSide, Starter, WorldScene, WorldView};
 use crate::editor::session::document::Revision;
-use crate::editor::session::preview::{PreviewAction, Responses};
+use crate::editor::session::preview::{PreviewAction, Runs};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::svg;
@@ -53,7 +53,7 @@ struct PlantView {
 struct Series<'a> {
     kind: SeriesKind,
     caption: &'static str,
-    recording: &'a Arc<Recording>,
+    timeline: &'a Arc<Timeline>,
     /// Whether it is the last good run of something that now fails.
     is_stale: bool,
 }
@@ -89,14 +89,14 @@ fn edited_caption(scene: &WorldScene<'_>) -> &'static str {
 }
 
 /// The runs that there are, the edited one first.
-fn all_series<'a>(scene: &WorldScene<'a>, responses: &'a Responses) -> Vec<Series<'a>> {
+fn all_series<'a>(scene: &WorldScene<'a>, runs: &'a Runs) -> Vec<Series<'a>> {
     let all = [
-        (SeriesKind::Edited, edited_caption(scene), &responses.edited),
-        (SeriesKind::Saved, scene.title(RunSide::Baseline).unwrap_or_default(), &responses.saved),
-        (SeriesKind::Baseline, "Baseline", &responses.baseline),
+        (SeriesKind::Edited, edited_caption(scene), &runs.edited),
+        (SeriesKind::Saved, scene.title(RunSide::Compared).unwrap_or_default(), &runs.compared),
+        (SeriesKind::Baseline, "Baseline", &runs.baseline),
     ];
     let series = all.into_iter().filter_map(|(kind, caption, response)| {
-        Some(Series { kind, caption, recording: response.recording.as_ref()?, is_stale: !response.faults.is_empty() })
+        Some(Series { kind, caption, timeline: response.timeline.as_ref()?, is_stale: !response.faults.is_empty() })
     });
     series.filter(|series| series.kind != SeriesKind::Saved || !series.is_stale).collect()
 }
@@ -104,8 +104,8 @@ fn all_series<'a>(scene: &WorldScene<'a>, responses: &'a Responses) -> Vec<Serie
 impl WorldView for PlantView {
     fn arena(&mut self, ui: &mut Ui, _: RunSide, scene: &mut WorldScene<'_>) {
         let plant = Plant::of(&scene.scenario(Revision::Present).constants);
-        let Some((plant, responses)) = plant.zip(scene.preview.responses()) else { return };
-        let (rect, series) = (ui.max_rect(), all_series(scene, responses));
+        let (Some(plant), runs) = (plant, &scene.preview.runs) else { return };
+        let (rect, series) = (ui.max_rect(), all_series(scene, runs));
         let side_width = (rect.width() * 0.42).clamp(246.0, 460.0);
         let (mut main, side) = split(rect, rect.width() - side_width - GAP);
         if rect.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
@@ -117,41 +117,40 @@ impl WorldView for PlantView {
         if let Some(picture) = plant.picture.filter(|_| main.width() > 400.0) {
             let frame;
             (frame, main) = split(main, PICTURE_WIDTH);
-            picture::paint(ui, frame, picture, &series, responses.position());
+            picture::paint(ui, frame, picture, &series, runs.position());
         }
-        self.plot.show(&mut child(ui, main, "response"), &series, responses, scene);
-        self.notices(&mut child(ui, main.shrink(4.0), "notices"), responses, scene);
+        self.plot.show(&mut child(ui, main, "response"), &series, runs, scene);
+        self.notices(&mut child(ui, main.shrink(4.0), "notices"), runs, scene);
 
         layout::card(ui, side);
         let ui = &mut child(ui, side.shrink2(vec2(1.0, 4.0)), ("side", scene.document.id));
-        self.side(ui, &plant, &series, responses, scene);
+        self.side(ui, &plant, &series, runs, scene);
         let wanted = (self.page == Page::Robustness).then(|| self.robustness.wanted(&plant, scene)).flatten();
-        if wanted != responses.sweep {
+        if wanted != scene.preview.robustness.sweep {
             scene.act(PreviewAction::Sweep(wanted));
         }
     }
 
     fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
-        let Some(responses) = scene.preview.responses() else { return };
+        let runs = &scene.preview.runs;
         ui.spacing_mut().item_spacing.x = 2.0;
         let is_pinned = scene.preview.comparison.as_ref().is_some_and(|comparison| comparison.pinned.is_some());
         if icon_toggle(ui, Icon::Pin, "Keep this design to compare with", is_pinned).clicked() {
             if scene.preview.comparison.is_none() {
                 scene.act(PreviewAction::ToggleComparison);
             }
-            scene.act(PreviewAction::PinBaseline(!is_pinned));
+            scene.act(PreviewAction::PinComparison(!is_pinned));
         }
         Popup::menu(&icon_button(ui, Icon::Export, "Export the run")).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let name = scene.document.name();
-            for (caption, suffix, response) in [
-                ("Trace as CSV…", "trace", &responses.edited),
-                ("The baseline's trace as CSV…", "baseline", &responses.baseline),
-            ] {
-                let recording = response.recording.clone().filter(|_| response.faults.is_empty());
-                let button = ui.add_enabled(recording.is_some(), egui::Button::new(caption));
-                if let Some(recording) = recording.filter(|_| button.clicked()) {
-                    let payload = Payload::new(format!("{name}-{suffix}"), "csv", move |_, _| Ok(recording.to_table()));
+            for (caption, suffix, response) in
+                [("Trace as CSV…", "trace", &runs.edited), ("The baseline's trace as CSV…", "baseline", &runs.baseline)]
+            {
+                let timeline = response.timeline.clone().filter(|_| response.faults.is_empty());
+                let button = ui.add_enabled(timeline.is_some(), egui::Button::new(caption));
+                if let Some(timeline) = timeline.filter(|_| button.clicked()) {
+                    let payload = Payload::new(format!("{name}-{suffix}"), "csv", move |_, _| Ok(timeline.to_table()));
                     scene.out.push(UiAction::Pick(Purpose::Export(payload)));
                 }
                 button.on_disabled_hover_text("There is no such run now");
@@ -168,14 +167,7 @@ impl WorldView for PlantView {
 }
 
 impl PlantView {
-    fn side(
-        &mut self,
-        ui: &mut Ui,
-        plant: &Plant,
-        series: &[Series<'_>],
-        responses: &Responses,
-        scene: &mut WorldScene<'_>,
-    ) {
+    fn side(&mut self, ui: &mut Ui, plant: &Plant, series: &[Series<'_>], runs: &Runs, scene: &mut WorldScene<'_>) {
         let inset = Frame::NONE.inner_margin(egui::Margin::symmetric(7, 0));
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.horizontal(|ui| {
@@ -194,28 +186,27 @@ impl PlantView {
                     measures::table(ui, series);
                     sliders::show(ui, plant, scene);
                 }
-                Page::Form => form::show(ui, plant, responses, scene),
-                Page::Robustness if self.robustness.show(ui, plant, responses, scene) => self.page = Page::Measures,
+                Page::Form => form::show(ui, plant, runs, scene),
+                Page::Robustness if self.robustness.show(ui, plant, scene) => self.page = Page::Measures,
                 Page::Robustness => {}
             });
         });
     }
 
     /// Lies over the foot of the plot, so that nothing moves as faults come and go.
-    fn notices(&mut self, ui: &mut Ui, responses: &Responses, scene: &mut WorldScene<'_>) {
+    fn notices(&mut self, ui: &mut Ui, runs: &Runs, scene: &mut WorldScene<'_>) {
         if let Some(done) = scene.preview.catching_up() {
             let row =
                 Rect::from_center_size(ui.max_rect().center(), vec2(ui.max_rect().width().min(300.0) - 24.0, ROW));
             layout::card(ui, row.expand(6.0));
             if layout::progress(&mut child(ui, row, "progress"), done, "Running") {
-                scene.act(PreviewAction::StopRecording);
+                scene.act(PreviewAction::StopComputing);
             }
-        } else if responses.is_pending() {
+        } else if scene.preview.is_pending() {
             ui.request_repaint_after(std::time::Duration::from_millis(100));
         }
-        let of_baseline =
-            responses.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
-        let fault = responses.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
+        let of_baseline = runs.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
+        let fault = runs.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
         if fault.is_none() && scene.preview.crash.is_none() {
             return;
         }

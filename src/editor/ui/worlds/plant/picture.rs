@@ -24,12 +24,14 @@ struct Instant {
 
 impl Instant {
     fn of(series: &Series<'_>, sample: usize) -> Option<Self> {
-        let (recording, tracked) = (series.recording, series.recording.columns.tracked?);
+        let (timeline, tracked) = (series.timeline, series.timeline.channels.tracked?);
         let largest = |column: usize| {
-            let some = (0..recording.rows()).step_by(recording.rows().div_ceil(SCALE_SAMPLES).max(1)).chain([sample]);
-            some.filter_map(|at| Some(recording.row(at)?[column].abs())).fold(f64::MIN_POSITIVE, f64::max)
+            let some = (0..timeline.sample_count())
+                .step_by(timeline.sample_count().div_ceil(SCALE_SAMPLES).max(1))
+                .chain([sample]);
+            some.filter_map(|at| Some(timeline.sample_or_last(at)?[column].abs())).fold(f64::MIN_POSITIVE, f64::max)
         };
-        let row = recording.row(sample)?;
+        let row = timeline.sample_or_last(sample)?;
         Some(Self {
             kind: series.kind,
             actual: row[tracked.actual],

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use egui::{Align2, Color32, Mesh, Popup, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
 use fuzzyforge::internal::model::{Range, number};
 use fuzzyforge::internal::sim::sweep::Band;
-use fuzzyforge::internal::sim::{Recording, Tracked};
+use fuzzyforge::internal::sim::{Timeline, Tracked};
 
 use super::curve::{self, Curve, Curves};
 use super::{Series, SeriesKind};
 use crate::editor::session::document::DocumentId;
-use crate::editor::session::preview::{PreviewAction, Responses};
+use crate::editor::session::preview::{Bands, PreviewAction, Runs};
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, layout, primary_pointer, ticks};
@@ -47,17 +47,17 @@ enum Subject<'a> {
 }
 
 impl Subject<'_> {
-    fn column(self, recording: &Recording) -> Option<usize> {
+    fn column(self, timeline: &Timeline) -> Option<usize> {
         match self {
-            Self::Actual => Some(recording.columns.tracked?.actual),
-            Self::Effort => recording.columns.tracked?.effort,
-            Self::Named(name) => recording.find(name),
+            Self::Actual => Some(timeline.channels.tracked?.actual),
+            Self::Effort => timeline.channels.tracked?.effort,
+            Self::Named(name) => timeline.channels.find(name),
         }
     }
 }
 
 impl State {
-    pub fn show(&mut self, ui: &mut Ui, all: &[Series<'_>], responses: &Responses, scene: &mut WorldScene<'_>) {
+    pub fn show(&mut self, ui: &mut Ui, all: &[Series<'_>], runs: &Runs, scene: &mut WorldScene<'_>) {
         if self.scenario != scene.document.id {
             *self = Self { scenario: scene.document.id, ..Self::default() };
         }
@@ -73,17 +73,17 @@ impl State {
             |series: &&Series<'_>| self.hides_baseline && series.kind == SeriesKind::Baseline && all.len() > 1;
         let series: Vec<Series<'_>> = all.iter().filter(|series| !is_hidden(series)).copied().collect();
 
-        let step = curve::step_of(first.recording);
-        let whole = Range::new(0.0, responses.last().max(1) as f64 * step);
+        let step = curve::step_of(first.timeline);
+        let whole = Range::new(0.0, runs.last().max(1) as f64 * step);
         self.zoom.take_if(|zoom| zoom.max > whole.max);
         let window = self.zoom.unwrap_or(whole);
         let area = Rect::from_min_max(rect.min + vec2(SCALE_WIDTH, LEGEND_HEIGHT + 4.0), rect.max - vec2(12.0, 20.0));
         let time = Axes { rect: area, x: window, y: Range::UNIT };
-        self.interact(ui, time, whole, step, responses, scene);
+        self.interact(ui, time, whole, step, runs, scene);
 
-        let position = responses.position();
-        let (chosen, columns) = (self.chosen.clone(), &first.recording.columns);
-        let chosen = chosen.as_deref().map(Subject::Named).filter(|it| it.column(first.recording).is_some());
+        let position = runs.position();
+        let (chosen, columns) = (self.chosen.clone(), &first.timeline.channels);
+        let chosen = chosen.as_deref().map(Subject::Named).filter(|it| it.column(first.timeline).is_some());
         let any = Subject::Named(columns.names.get(1).map_or("", String::as_str));
         let (main, strip) = match columns.tracked {
             Some(Tracked { effort, .. }) => {
@@ -93,10 +93,10 @@ impl State {
         };
         let has_strip = main == Subject::Actual && area.height() >= STRIP_FROM;
         let upper = if has_strip { area.with_max_y(area.bottom() - area.height() * 0.26 - 18.0) } else { area };
-        self.pane(ui, 0, Axes { rect: upper, ..time }, main, &series, responses);
+        self.pane(ui, 0, Axes { rect: upper, ..time }, main, &series, scene.preview.robustness.bands());
         if has_strip {
             let lower = area.with_min_y(upper.bottom() + 18.0);
-            self.pane(ui, 1, Axes { rect: lower, ..time }, strip, &series, responses);
+            self.pane(ui, 1, Axes { rect: lower, ..time }, strip, &series, scene.preview.robustness.bands());
             self.chooser(ui, lower.left_top() - vec2(0.0, 8.0), strip, first, position);
         } else if main != Subject::Actual {
             self.chooser(ui, area.left_top() + vec2(6.0, 8.0), main, first, position);
@@ -113,7 +113,7 @@ impl State {
             colors(ui).weak,
         );
 
-        let is_pointing = responses.pointed.is_some() || scene.preview.probe_follows || position > 0;
+        let is_pointing = runs.pointed.is_some() || scene.preview.probe_follows || position > 0;
         let instant = is_pointing.then_some(position);
         if let Some(now) = instant.map(|sample| sample as f64 * step).filter(|&now| window.contains(now)) {
             ui.painter().vline(time.screen_x(now), area.y_range(), Stroke::new(1.0, colors(ui).text));
@@ -123,15 +123,7 @@ impl State {
     }
 
     /// Pointing shows an instant, a click keeps it, and the wheel zooms.
-    fn interact(
-        &mut self,
-        ui: &Ui,
-        time: Axes,
-        whole: Range,
-        step: f64,
-        responses: &Responses,
-        scene: &mut WorldScene<'_>,
-    ) {
+    fn interact(&mut self, ui: &Ui, time: Axes, whole: Range, step: f64, runs: &Runs, scene: &mut WorldScene<'_>) {
         let response =
             ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
         let time_at = |pointer: Pos2| time.x.clamp(time.value(pointer)[0]);
@@ -141,7 +133,7 @@ impl State {
         }
         let is_idle = !scene.preview.running && !ui.input(|input| input.pointer.any_down());
         let pointed = response.hover_pos().filter(|_| is_idle).map(sample_at);
-        if pointed != responses.pointed {
+        if pointed != runs.pointed {
             scene.act(PreviewAction::Point(pointed));
         }
         let wheel = ui.input(|input| input.smooth_scroll_delta.y);
@@ -160,18 +152,18 @@ impl State {
         time: Axes,
         subject: Subject<'_>,
         series: &[Series<'_>],
-        responses: &Responses,
+        bands: Option<&Bands>,
     ) {
-        let (colors, first) = (colors(ui), series[0].recording);
+        let (colors, first) = (colors(ui), series[0].timeline);
         let mut curve =
-            |recording: &Arc<Recording>, column: Option<usize>| Some(self.curves.get(recording, column?, time.x));
+            |timeline: &Arc<Timeline>, column: Option<usize>| Some(self.curves.get(timeline, column?, time.x));
         let curves: Vec<(&Series<'_>, Curve)> =
-            series.iter().filter_map(|it| Some((it, curve(it.recording, subject.column(it.recording))?))).collect();
+            series.iter().filter_map(|it| Some((it, curve(it.timeline, subject.column(it.timeline))?))).collect();
         let is_main = subject == Subject::Actual;
         // The longest run has all of the target.
-        let longest = series.iter().rev().map(|it| it.recording).max_by_key(|it| it.rows()).unwrap_or(first);
-        let target = curve(longest, longest.columns.tracked.filter(|_| is_main).map(|tracked| tracked.target));
-        let bands = responses.bands().filter(|_| is_main);
+        let longest = series.iter().rev().map(|it| it.timeline).max_by_key(|it| it.sample_count()).unwrap_or(first);
+        let target = curve(longest, longest.channels.tracked.filter(|_| is_main).map(|tracked| tracked.target));
+        let bands = bands.filter(|_| is_main);
         let worst = bands.map(|bands| &bands.edited.worst.1).and_then(|worst| curve(worst, subject.column(worst)));
 
         let span = |curve: &Curve| Range::spanning(curve.iter().map(|point| point[1]));
@@ -211,12 +203,12 @@ impl State {
 
     /// The name of a pane's signal, which opens the list of all of them.
     fn chooser(&mut self, ui: &Ui, at: Pos2, subject: Subject<'_>, series: &Series<'_>, position: usize) {
-        let (recording, colors) = (series.recording, colors(ui));
-        let (names, column) = (&recording.columns.names, subject.column(recording));
+        let (timeline, colors) = (series.timeline, colors(ui));
+        let (names, column) = (&timeline.channels.names, subject.column(timeline));
         let name = column.and_then(|column| names.get(column)).map_or("Effort", String::as_str);
         let label =
             layout::text(ui.painter(), at, Align2::LEFT_CENTER, &format!("{name} ▾"), theme::SMALL, colors.text, 160.0);
-        if let Some((row, column)) = recording.row(position).zip(column).filter(|_| position > 0) {
+        if let Some((row, column)) = timeline.sample_or_last(position).zip(column).filter(|_| position > 0) {
             let value = number::brief(row[column]);
             ui.painter().text(
                 label.right_center() + vec2(6.0, 0.0),
@@ -245,22 +237,23 @@ impl State {
     fn legend(&mut self, ui: &Ui, row: Rect, all: &[Series<'_>], subject: Subject<'_>, instant: Option<usize>) {
         let colors = colors(ui);
         let target = all[0]
-            .recording
-            .columns
+            .timeline
+            .channels
             .tracked
-            .map(|tracked| (None, "Target", all[0].recording, Some(tracked.target), false));
+            .map(|tracked| (None, "Target", all[0].timeline, Some(tracked.target), false));
         let lines =
-            all.iter().map(|it| (Some(it.kind), it.caption, it.recording, subject.column(it.recording), it.is_stale));
+            all.iter().map(|it| (Some(it.kind), it.caption, it.timeline, subject.column(it.timeline), it.is_stale));
         let entries: Vec<_> = lines.chain(target).collect();
         let width = ((row.width() - 16.0) / entries.len() as f32).min(124.0);
-        for (index, (kind, caption, recording, column, is_stale)) in entries.into_iter().enumerate() {
+        for (index, (kind, caption, timeline, column, is_stale)) in entries.into_iter().enumerate() {
             let cell =
                 Rect::from_min_size(row.min + vec2(10.0 + index as f32 * width, 3.0), vec2(width, row.height() - 4.0));
             let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);
             let stroke = vec![cell.left_center(), cell.left_center() + vec2(15.0, 0.0)];
             paint_line(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
-            let value =
-                instant.and_then(|sample| Some(number::brief(recording.row(sample)?[column?]))).filter(|_| !is_hidden);
+            let value = instant
+                .and_then(|sample| Some(number::brief(timeline.sample_or_last(sample)?[column?])))
+                .filter(|_| !is_hidden);
             let (text, color) = match value {
                 _ if is_stale => (format!("{caption}, stale"), colors.warning),
                 Some(value) if width > 100.0 => (format!("{caption} {value}"), colors.text),

@@ -9,8 +9,9 @@ use fuzzyforge::internal::sim::{Aim, Effect, Measure, Outcome};
 
 use super::{SeriesKind, measures};
 use crate::editor::session::document::{DocumentId, ScenarioEdit};
-use crate::editor::session::preview::{Bands, Responses};
+use crate::editor::session::preview::Bands;
 use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::MeasureTable;
 use crate::editor::ui::widgets::{Number, dropdown, layout};
 use crate::editor::ui::worlds::WorldScene;
 
@@ -48,7 +49,7 @@ impl State {
     }
 
     /// Says whether the user has stopped the test.
-    pub fn show(&mut self, ui: &mut Ui, plant: &Plant, responses: &Responses, scene: &mut WorldScene<'_>) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) -> bool {
         let Some((_, sweep, aim)) = self.wanted(plant, scene).and(self.0.as_mut()) else {
             layout::hint(
                 ui,
@@ -72,7 +73,7 @@ impl State {
                 spec.aimable().for_each(|it| _ = ui.selectable_value(&mut aim.measure, it.key.clone(), &it.caption));
             });
         });
-        match (responses.bands(), responses.sweep_progress()) {
+        match (scene.preview.robustness.bands(), scene.preview.robustness.progress()) {
             (None, Some(done)) => return layout::progress(ui, done, ""),
             (Some(bands), progress) => {
                 worst(ui, bands, scene);
@@ -107,17 +108,18 @@ fn varied(ui: &mut Ui, sweep: &mut Sweep, plant: &Plant) {
 
 /// Names the worst case, and offers to make it the present one.
 fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
-    let (words, recording) = &bands.edited.worst;
+    let (words, timeline) = &bands.edited.worst;
     let label = egui::Label::new(egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error)).truncate();
     layout::sides(
         ui,
         |ui| _ = ui.add(label),
         |ui| {
             if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
-                let swept = scene.preview.responses().and_then(|it| Some(it.sweep.as_ref()?.0.constant.clone()?.0));
-                let value = swept.and_then(|key| Some((key.clone(), recording.setup.constants.get(&key)?)));
-                let edit =
-                    value.map_or(ScenarioEdit::Seed(recording.report.seed), |value| ScenarioEdit::Numbers(vec![value]));
+                let swept =
+                    scene.preview.robustness.sweep.as_ref().and_then(|(sweep, _)| Some(sweep.constant.clone()?.0));
+                let value = swept.and_then(|key| Some((key.clone(), timeline.setup().constants.get(&key)?)));
+                let edit = value
+                    .map_or(ScenarioEdit::Seed(timeline.summary().seed), |value| ScenarioEdit::Numbers(vec![value]));
                 scene.edit("Go to the worst case", edit, None);
             }
         },
@@ -126,7 +128,7 @@ fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
 
 /// Each measure's worst value over the runs.
 fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
-    let (colors, spec) = (colors(ui), bands.edited.worst.1.setup.spec());
+    let (colors, spec) = (colors(ui), bands.edited.worst.1.setup().spec());
     let sides = [
         (edited_caption, SeriesKind::Edited, Some(&bands.edited)),
         ("Baseline", SeriesKind::Baseline, bands.baseline.as_ref()),
@@ -135,17 +137,18 @@ fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
         sides.into_iter().filter_map(|(name, kind, band)| Some((name, kind, band?))).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     let headings: Vec<_> = sides.iter().map(|(name, kind, _)| ((*name).to_owned(), kind.color(ui))).collect();
-    measures::line(ui, "Worst of each", &headings, theme::SMALL);
+    let table = MeasureTable::even(sides.len());
+    table.heading(ui, "Worst of each", &headings);
     let ended = |band: &Band| band.reports.iter().filter(|report| report.outcome != Outcome::Whole).count();
     if sides.iter().any(|(.., band)| ended(band) > 0) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(ended(band), "run"), colors.error)).collect();
-        measures::line(ui, "Ended early", &cells, theme::SMALL_NUMBER)
-            .on_hover_text("These runs stopped or blew up, and are left out below");
+        table.row(ui, "Ended early", &cells).on_hover_text("These runs stopped or blew up, and are left out below");
     }
     let astray = |band: &Band| band.reports.iter().filter(|it| it.outcome == Outcome::Whole && !it.has_arrived).count();
     if sides.iter().any(|(.., band)| astray(band) > 0) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (name::count(astray(band), "run"), colors.warning)).collect();
-        measures::line(ui, "Never arrived", &cells, theme::SMALL_NUMBER)
+        table
+            .row(ui, "Never arrived", &cells)
             .on_hover_text("These runs never cover 90% of the step, so their lack of overshoot is no merit");
     }
     let largest = |band: &Band, measure: &Measure| {
@@ -155,7 +158,8 @@ fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
     };
     for measure in measures::in_order(spec).filter(|measure| spec.aimable_measure(&measure.key).is_ok()) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (largest(band, measure), colors.text)).collect();
-        measures::line(ui, &measure.caption, &cells, theme::SMALL_NUMBER)
+        table
+            .row(ui, &measure.caption, &cells)
             .on_hover_text("The largest over the runs. It has no value if one of them has none");
     }
 }

@@ -15,7 +15,7 @@ use crate::editor::ui::worlds::WorldScene;
 
 pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
     let setup = &scene.preview.setup;
-    let Some(world) = setup.constants.world().recorded() else { return };
+    let world = setup.constants.world();
     let gains = [Contender::Systems, Contender::Baseline].map(|contender| (contender, world.gains(setup, contender)));
     let owner =
         |name: &str| gains.iter().find(|(_, gains)| gains.iter().any(|gain| gain.key == name)).map(|(it, _)| *it);

@@ -12,6 +12,7 @@ use crate::editor::session::preview::PreviewAction;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
+use fuzzyforge::internal::sim::State;
 use picture::{Layers, View};
 
 struct SwarmView {
@@ -41,18 +42,16 @@ impl WorldView for SwarmView {
 fn arena(ui: &mut Ui, state: &mut SwarmView, side: RunSide, scene: &mut WorldScene<'_>) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
     let response = response.named(Role::Canvas, &format!("{} arena", scene.title(side).unwrap_or("Swarm")));
-    let Some((swarm, run)) = scene.state::<Swarm>(side).zip(scene.run(side)) else { return };
+    let (Some(swarm), run) = (scene.state::<Swarm>(side), scene.run(side)) else { return };
     let view = View::new(rect, swarm.params.arena, state.centre, state.zoom);
     let disc = state.disc.get_or_insert_with(|| picture::disc(ui.ctx())).id();
     svg::offer(ui, rect, format!("{} arena", scene.title(side).unwrap_or("Swarm")));
     layout::card(ui, rect);
-    let between = if run.state().is_over() { 1.0 } else { scene.preview.between };
+    let between = if swarm.is_over() { 1.0 } else { scene.preview.between };
     picture::paint(ui, view, run, state.layers, between, disc);
     let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
-    let steering = scene
-        .preview
-        .runs()
-        .and_then(|runs| runs.observation.as_ref().ok()?.detail.as_ref()?.downcast_ref::<Steering>());
+    let steering =
+        scene.preview.runs.observation.as_ref().ok().and_then(|it| it.detail.as_ref()?.downcast_ref::<Steering>());
     if let Some((dweeb, steering)) = followed.zip(steering) {
         picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
     }

@@ -77,7 +77,7 @@ pub fn disc(ctx: &egui::Context) -> TextureHandle {
 }
 
 pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, between: f64, disc: TextureId) {
-    let Some(swarm) = run.state().downcast::<Swarm>() else { return };
+    let Some(swarm) = run.state().and_then(|state| state.downcast::<Swarm>()) else { return };
     let (colors, clip) = (colors(ui), ui.max_rect().shrink(1.0));
     let painter = ui.painter().with_clip_rect(clip);
     let (dweeb_color, bully_color) = (colors.set(0), colors.set(5));

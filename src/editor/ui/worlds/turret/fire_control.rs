@@ -23,9 +23,9 @@ pub struct Instant {
 
 impl Instant {
     pub fn of(preview: &Preview) -> Self {
-        let run = preview.runs().map(|runs| &runs.edited);
+        let run = preview.runs.edited.timeline.as_ref();
         let engaged = run.and_then(|run| run.state().downcast::<Turret>()).filter(|turret| turret.target.is_some());
-        let setup = run.filter(|_| engaged.is_some()).map_or(&preview.setup, |run| run.timeline.setup());
+        let setup = run.filter(|_| engaged.is_some()).map_or(&preview.setup, |run| run.setup());
         let inputs = engaged.map(|turret| turret.readings[FIRE_CONTROL].inputs.clone()).unwrap_or_default();
         Self { controller: setup.controllers[FIRE_CONTROL].clone(), inputs, gate: Params::of(&setup.constants).gate }
     }

@@ -37,7 +37,8 @@ impl WorldView for TurretView {
         layout::card(ui, rect);
         svg::offer(ui, rect, name.clone());
         let view = picture::View::new(rect);
-        let is_live = side == RunSide::Edited && preview.runs().is_some_and(|runs| !runs.edited.timeline.is_rewound());
+        let is_live =
+            side == RunSide::Edited && preview.runs.edited.timeline.as_ref().is_some_and(|it| !it.is_rewound());
         let params = if is_live { Params::of(&preview.setup.constants) } else { turret.params };
         let between = if turret.is_over() { 1.0 } else { preview.between };
         picture::paint(ui, view, turret, between, turret.time() - (1.0 - between) * STEP);

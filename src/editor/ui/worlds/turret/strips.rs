@@ -25,14 +25,13 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let room = ui.available_rect_before_wrap().translate(vec2(0.0, -6.0));
     svg::offer(ui, room, "Strip charts");
     let response = ui.interact(room, ui.scope_id().with("strips"), Sense::CLICK).named(Role::Canvas, "Strip charts");
-    let Some(timeline) = scene.preview.runs().map(|runs| &runs.edited.timeline) else { return };
+    let Some(timeline) = &scene.preview.runs.edited.timeline else { return };
     let now = timeline.state().steps();
     // When wound back, the cursor stands in the middle with what followed to its right.
     let end = (now + WINDOW / 2).min(*timeline.extent().end()).max(WINDOW);
     let (steps, x) = (end - WINDOW..=end, Range::new((end - WINDOW) as f64, end as f64));
-    let value = |step: usize, channel: Channel| {
-        timeline.sample(step).map_or(f64::NAN, |sample| sample[channel as usize].into())
-    };
+    let value =
+        |step: usize, channel: Channel| timeline.sample(step).map_or(f64::NAN, |sample| sample[channel as usize]);
     let height = (room.height() - 14.0) / STRIPS.len() as f32;
     let whole = Axes::degrees(room, x);
 

@@ -12,7 +12,7 @@ use super::{delay, limits, transfer};
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
 use crate::runtime::model::{Choice, Range, name, number};
 use crate::runtime::project::{Chain, Feed};
-use crate::tools::sim::{Columns, Fault, Tracked};
+use crate::tools::sim::{Channels, Fault, Tracked};
 
 /// Suggesting a name is slow among many, and nobody reads more faults than these.
 const MAX_FAULTS: usize = 20;
@@ -116,7 +116,7 @@ impl Compiler<'_> {
         steps
     }
 
-    /// Gives every name a slot, and returns the indices of the labels that a recording shows.
+    /// Gives every name a slot, and returns the indices of the labels that a trace shows.
     fn declare(&mut self, parameters: &[f64], chains: &[&Chain]) -> Vec<usize> {
         let (plant, is_baseline, mut shown) = (self.plant, self.is_baseline, Vec::new());
         let in_use = plant.names().filter(|(section, _)| is_baseline || *section != Section::Baseline);
@@ -430,8 +430,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// `shown` are the indices of the labels that a recording shows.
-    fn columns(&self, shown: &[usize], track: Option<TrackSlots>, chains: &[&Chain]) -> (Arc<Columns>, Vec<Slot>) {
+    /// `shown` are the indices of the labels that a trace shows.
+    fn channels(&self, shown: &[usize], track: Option<TrackSlots>, chains: &[&Chain]) -> (Arc<Channels>, Vec<Slot>) {
         let shown = || shown.iter().map(|&index| &self.labels[index]);
         let mut slots: Vec<Slot> = std::iter::once(TIME_SLOT).chain(shown().map(|label| label.slot)).collect();
         let mut column = |slot: Slot| {
@@ -449,7 +449,7 @@ impl Compiler<'_> {
             self.graph.systems.iter().map(|system| system.inputs.iter().map(|&slot| column(slot)).collect());
         let inputs = chains.iter().map(|chain| systems.by_ref().take(chain.members().len()).collect()).collect();
         let names = std::iter::once(TIME.into()).chain(shown().map(|label| label.name.clone())).collect();
-        (Arc::new(Columns { names, width: slots.len(), tracked, inputs }), slots)
+        (Arc::new(Channels { names, width: slots.len(), tracked, inputs }), slots)
     }
 
     fn into_program(
@@ -461,7 +461,7 @@ impl Compiler<'_> {
         shown: &[usize],
         chains: &[&Chain],
     ) -> Program {
-        let columns = self.columns(shown, track, chains);
+        let channels = self.channels(shown, track, chains);
         let Self { plant, graph, mut labels, noise_streams, .. } = self;
         let mut rank = vec![0; graph.nodes.len()];
         graph.order.iter().enumerate().for_each(|(index, &slot)| rank[slot] = index);
@@ -483,7 +483,7 @@ impl Compiler<'_> {
             labels,
             stop,
             track,
-            columns,
+            channels,
         }
     }
 }

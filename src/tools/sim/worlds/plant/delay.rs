@@ -47,7 +47,7 @@ pub enum Memory {
 }
 
 /// All that is on its way along a run's delays.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DelayLines {
     lines: Vec<Line>,
     /// The length of a tick in the plant's time.
@@ -58,7 +58,7 @@ pub struct DelayLines {
     corner: Option<u8>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Line {
     delay: Delay,
     /// What has yet to come out, in order.
@@ -70,7 +70,7 @@ struct Line {
 }
 
 /// A value, or a smooth stretch of a moving one.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Arrival {
     /// When it begins to come out.
     at: Ticks,

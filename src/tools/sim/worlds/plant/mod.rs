@@ -3,7 +3,6 @@
 //! A [`Plant`] is what the scenario says. For each run, `compile` turns it and the systems into a
 //! `program`, which `run` steps: exactly if it is `linear`, and with the `solver` if not.
 
-pub mod closed_loop;
 mod compile;
 pub mod definition;
 mod delay;
@@ -16,7 +15,7 @@ pub mod limits;
 mod linear;
 mod matrix;
 pub mod measures;
-mod presets;
+pub mod presets;
 mod program;
 pub mod rational;
 mod run;
@@ -39,8 +38,7 @@ use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::{self, name};
 use crate::tools::sim::constant::number;
 use crate::tools::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Mode, RecordedWorld, Setup, Spec, Stepper, TuningSpec,
-    World,
+    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Pace, Setup, Spec, State, TuningSpec, World, Written,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.
@@ -99,6 +97,7 @@ impl PlantWorld {
             signals: Vec::new(),
             roles: Vec::new(),
             measures: tracking.chain(plant.stop.iter().map(|_| measures::stopping())).collect(),
+            pace: Pace::Whole,
             clock: Clock::Seconds(plant.step),
             comparison_seeds: seeds,
             tuning: TuningSpec {
@@ -107,9 +106,6 @@ impl PlantWorld {
                 measure: Some("itae".into()),
                 seeds,
             },
-            systems: presets::SYSTEMS,
-            projects: &[],
-            scenarios: presets::SCENARIOS,
         };
         Self { plant, network, spec }
     }
@@ -120,40 +116,12 @@ impl World for PlantWorld {
         &self.spec
     }
 
-    fn mode(&self) -> Mode<'_> {
-        Mode::Recorded(self)
-    }
-}
-
-impl RecordedWorld for PlantWorld {
-    fn section(&self) -> &'static str {
-        definition::SECTION
-    }
-
-    fn read(&self, section: Node) -> Read<Arc<dyn World>> {
-        Ok(Arc::new(Self::new(json::read(section)?)))
-    }
-
-    fn write(&self, constants: &Constants) -> Value {
-        Plant::of(constants).as_ref().map_or(Value::Null, json::write)
-    }
-
-    fn is_same(&self, other: &dyn World) -> bool {
-        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.plant == self.plant)
+    fn written(&self) -> Option<&dyn Written> {
+        Some(self)
     }
 
     fn reads(&self, output: &str) -> bool {
         self.plant.formulas().flat_map(|formula| formula.names()).any(|own| name::same(own, output))
-    }
-
-    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants {
-        match Plant::of(constants).filter(|plant| plant.name_fault(new).is_none() || name::same(old, new)) {
-            Some(mut plant) => {
-                plant.rename(old, new);
-                plant.into_constants()
-            }
-            None => constants.clone(),
-        }
     }
 
     fn has_baseline(&self) -> bool {
@@ -191,9 +159,37 @@ impl RecordedWorld for PlantWorld {
         open.filter(|it| !self.network.is_gain(it)).map(|it| it.name.clone()).collect()
     }
 
-    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn Stepper>, Vec<Fault>> {
+    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
         let chains: Vec<_> = setup.controllers.iter().map(|controller| controller.chain()).collect();
         let program = compile::compile(&self.plant, setup.constants.values(), &chains, seed)?;
         Ok(Box::new(run::Run::new(program, seed)))
+    }
+}
+
+impl Written for PlantWorld {
+    fn section(&self) -> &'static str {
+        definition::SECTION
+    }
+
+    fn read(&self, section: Node) -> Read<Arc<dyn World>> {
+        Ok(Arc::new(Self::new(json::read(section)?)))
+    }
+
+    fn write(&self, constants: &Constants) -> Value {
+        Plant::of(constants).as_ref().map_or(Value::Null, json::write)
+    }
+
+    fn is_same(&self, other: &dyn World) -> bool {
+        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.plant == self.plant)
+    }
+
+    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants {
+        match Plant::of(constants).filter(|plant| plant.name_fault(new).is_none() || name::same(old, new)) {
+            Some(mut plant) => {
+                plant.rename(old, new);
+                plant.into_constants()
+            }
+            None => constants.clone(),
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::linear::LinearRates;
 use crate::runtime::model::Range;
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::project::Member;
-use crate::tools::sim::Columns;
+use crate::tools::sim::Channels;
 
 /// An index into a run's values.
 pub type Slot = usize;
@@ -42,8 +42,8 @@ pub struct Program {
     pub labels: Vec<Label>,
     pub stop: Option<Slot>,
     pub track: Option<TrackSlots>,
-    /// What a recording holds, and the slot of each of its columns.
-    pub columns: (Arc<Columns>, Vec<Slot>),
+    /// What a recording holds, and the slot of each of its channels.
+    pub channels: (Arc<Channels>, Vec<Slot>),
 }
 
 /// How a slot gets its value.

@@ -15,8 +15,7 @@ use super::solver::{Cause, Failure, Solver};
 use super::{definition, limits};
 use crate::runtime::engine::Scratch;
 use crate::runtime::model::{self, number};
-use crate::tools::sim::recorded::Clamping;
-use crate::tools::sim::{Columns, EarlierFigure, Fault, Outcome, Stepper, stream};
+use crate::tools::sim::{Channels, Clamping, Fault, Outcome, RunSummary, Setup, State, stream};
 
 /// The share of its work that the solver may do at once. The rest it earns sample by sample, so
 /// that a run which could never finish is refused early.
@@ -28,7 +27,7 @@ const MAX_EARNINGS: f64 = 30_000.0;
 const SIZE_CHECKS: usize = 1024;
 
 /// The loop at one sample.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Run {
     program: Arc<Program>,
     sample: usize,
@@ -87,6 +86,17 @@ impl Run {
         };
         run.take_sample(&run.program.clone());
         run
+    }
+
+    fn clamped(&self) -> Vec<Clamping> {
+        let (mut found, systems) = (Vec::new(), &self.program.systems);
+        for (system, counts) in systems.iter().zip(&self.clamped) {
+            let owner = if systems.len() > 1 { format!("{}.", system.member.name) } else { String::new() };
+            for (input, &samples) in system.member.system.inputs.iter().zip(counts).filter(|(_, count)| **count > 0) {
+                found.push(Clamping { input: format!("{owner}{}", input.name), range: input.range, samples });
+            }
+        }
+        found
     }
 
     fn time(&self) -> f64 {
@@ -238,8 +248,8 @@ fn busy_delays(time: f64) -> Fault {
     fault_at(definition::SECTION, time, what)
 }
 
-impl Stepper for Run {
-    fn step(&mut self) {
+impl State for Run {
+    fn step(&mut self, _: &Setup) {
         let program = self.program.clone();
         match self.move_states(&program) {
             Ok(()) => {
@@ -250,39 +260,43 @@ impl Stepper for Run {
         }
     }
 
-    fn length(&self) -> usize {
-        self.program.steps
+    fn steps(&self) -> usize {
+        self.sample
     }
 
-    fn outcome(&self) -> Option<&Outcome> {
-        self.outcome.as_ref()
+    fn length(&self) -> Option<usize> {
+        Some(self.program.steps)
     }
 
-    fn columns(&self) -> &Arc<Columns> {
-        &self.program.columns.0
+    fn is_over(&self) -> bool {
+        self.outcome.is_some()
     }
 
-    fn push_row(&self, cells: &mut Vec<f64>) {
-        cells.extend(self.program.columns.1.iter().map(|&slot| self.values[slot]));
+    fn faults(&self) -> &[Fault] {
+        self.outcome.as_ref().map_or(&[], Outcome::faults)
     }
 
-    fn worse_earlier(&self) -> Option<EarlierFigure> {
-        self.measures.worse_earlier()
-    }
-
-    fn has_arrived(&self) -> bool {
-        self.measures.has_arrived()
-    }
-
-    fn clamped(&self) -> Vec<Clamping> {
-        let (mut found, systems) = (Vec::new(), &self.program.systems);
-        for (system, counts) in systems.iter().zip(&self.clamped) {
-            let owner = if systems.len() > 1 { format!("{}.", system.member.name) } else { String::new() };
-            for (input, &samples) in system.member.system.inputs.iter().zip(counts).filter(|(_, count)| **count > 0) {
-                found.push(Clamping { input: format!("{owner}{}", input.name), range: input.range, samples });
-            }
+    fn summary(&self, seed: u64) -> RunSummary {
+        RunSummary {
+            seed,
+            values: self.measures(),
+            outcome: self.outcome.clone().unwrap_or(Outcome::Whole),
+            has_arrived: self.measures.has_arrived(),
+            worse_earlier: self.measures.worse_earlier(),
+            clamped: self.clamped(),
         }
-        found
+    }
+
+    fn channels(&self) -> Arc<Channels> {
+        self.program.channels.0.clone()
+    }
+
+    fn push_sample(&self, values: &mut Vec<f64>) {
+        values.extend(self.program.channels.1.iter().map(|&slot| self.values[slot]));
+    }
+
+    fn boxed_clone(&self) -> Box<dyn State> {
+        Box::new(self.clone())
     }
 
     fn measures(&self) -> Vec<Option<f64>> {

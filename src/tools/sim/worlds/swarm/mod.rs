@@ -3,7 +3,6 @@
 //! Everyone decides from the same snapshot, and draws from a random stream of their own for each
 //! step. So the work can be split between any number of threads with the same result.
 
-pub mod crowd;
 mod dweebs;
 mod grid;
 mod index;
@@ -29,7 +28,7 @@ pub use measures::Death;
 pub use spec::{Behaviour, Params};
 pub use world::world;
 
-use crate::tools::sim::{Constants, Controller, Observation, Point, Sample, Setup, State, Trail, stream};
+use crate::tools::sim::{Channels, Constants, Controller, Observation, Point, Setup, State, Trail, stream};
 use dweebs::{Senses, Workspace};
 use index::Index;
 use measures::Tally;
@@ -245,9 +244,12 @@ impl State for Swarm {
         ])
     }
 
-    /// The first number is how many are free.
-    fn sample(&self) -> Sample {
-        [self.dweebs.len() as f32, 0.0, 0.0, 0.0, 0.0, 0.0]
+    fn channels(&self) -> Arc<Channels> {
+        Channels::named(&["Free"])
+    }
+
+    fn push_sample(&self, values: &mut Vec<f64>) {
+        values.push(self.dweebs.len() as f64);
     }
 
     fn size(&self) -> usize {

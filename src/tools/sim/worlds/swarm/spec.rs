@@ -3,7 +3,7 @@
 use super::presets;
 use crate::tools::sim::Better::{Higher, Lower, Neither};
 use crate::tools::sim::constant::{FromNumber, constants, number, whole};
-use crate::tools::sim::{self, Clock, Domain, Measure, Role, Spec, TuningSpec};
+use crate::tools::sim::{self, Clock, Domain, Measure, Pace, Role, Spec, TuningSpec};
 
 /// What steers the dweebs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ pub fn spec() -> Spec {
         roles: vec![Role::new(
             "Dweeb",
             &["FleeBully", "AvoidWall", "AvoidCorner", "AvoidPursued", "Momentum", "Twiddle", "Speed"],
-            &presets::DWEEB,
+            presets::DWEEB.name,
         )],
         measures: vec![
             Measure::new("score", "Score", 1, Higher),
@@ -88,6 +88,7 @@ pub fn spec() -> Spec {
             Measure::new("crossings", "Crossings", 1, Neither),
             Measure::new("decoy", "Decoy", 2, Neither),
         ],
+        pace: Pace::Played,
         clock: Clock::Steps(30.0),
         comparison_seeds: 20,
         tuning: TuningSpec {
@@ -96,9 +97,6 @@ pub fn spec() -> Spec {
             measure: None,
             seeds: 3,
         },
-        systems: presets::SYSTEMS,
-        projects: &[],
-        scenarios: presets::SCENARIOS,
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Params, Swarm, spec};
 use crate::runtime::model::name;
-use crate::tools::sim::{Constants, Idleness, LiveWorld, Mode, RunSummary, Setup, Spec, State, SystemSwitch, World};
+use crate::tools::sim::{Constants, Fault, Idleness, RunSummary, Setup, Spec, State, SystemSwitch, World};
 
 pub fn world() -> Arc<dyn World> {
     Arc::new(SwarmWorld(spec::spec()))
@@ -13,19 +13,13 @@ pub fn world() -> Arc<dyn World> {
 #[derive(Debug)]
 struct SwarmWorld(Spec);
 
-impl LiveWorld for SwarmWorld {
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
-        Box::new(Swarm::new(constants, seed))
-    }
-}
-
 impl World for SwarmWorld {
     fn spec(&self) -> &Spec {
         &self.0
     }
 
-    fn mode(&self) -> Mode<'_> {
-        Mode::Live(self)
+    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
+        Ok(Box::new(Swarm::new(&setup.constants, seed)))
     }
 
     fn system_switch(&self) -> Option<SystemSwitch> {

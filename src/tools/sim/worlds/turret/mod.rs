@@ -19,7 +19,7 @@ pub use spec::{FIRE_CONTROL, Params, Signal};
 
 use crate::runtime::model::{Side, name};
 use crate::tools::sim::{
-    Constants, Idleness, LiveWorld, Mode, Observation, Point, Reading, Sample, Setup, Spec, State, World, ratio,
+    Channels, Constants, Fault, Idleness, Observation, Point, Reading, Setup, Spec, State, World, ratio,
 };
 use drones::Spawner;
 use gun::Gun;
@@ -37,19 +37,13 @@ pub fn world() -> Arc<dyn World> {
 #[derive(Debug)]
 struct TurretWorld(Spec);
 
-impl LiveWorld for TurretWorld {
-    fn start(&self, constants: &Constants, seed: u64) -> Box<dyn State> {
-        Box::new(Turret::new(constants, seed))
-    }
-}
-
 impl World for TurretWorld {
     fn spec(&self) -> &Spec {
         &self.0
     }
 
-    fn mode(&self) -> Mode<'_> {
-        Mode::Live(self)
+    fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
+        Ok(Box::new(Turret::new(&setup.constants, seed)))
     }
 
     fn idleness(&self, role: usize, setup: &Setup) -> Option<Idleness> {
@@ -116,7 +110,7 @@ pub struct Wreck {
     pub breached: bool,
 }
 
-/// What the numbers of a [`Sample`] are. The last three are NaN without a target.
+/// The channels of the turret's samples. The last three are NaN without a target.
 #[derive(Clone, Copy)]
 pub enum Channel {
     Fired,
@@ -262,13 +256,17 @@ impl State for Turret {
         ]
     }
 
-    fn sample(&self) -> Sample {
+    fn channels(&self) -> Arc<Channels> {
+        Channels::named(&["Fired", "Hit", "Heat", "Authorization", "AimError", "Threat"])
+    }
+
+    fn push_sample(&self, values: &mut Vec<f64>) {
         let shot = self.gun.recent.back().filter(|shot| shot.time == self.time());
         let engaged = |value: f64| if self.target.is_some() { value } else { f64::NAN };
         let [error, threat] =
             [Signal::AimError, Signal::ThreatPriority].map(|signal| engaged(self.signals[signal as usize]));
         let [fired, hit] = [shot.is_some(), shot.is_some_and(|shot| shot.hit_at.is_some())].map(f64::from);
-        [fired, hit, self.gun.heat, engaged(self.authorization), error, threat].map(|value| value as f32)
+        values.extend([fired, hit, self.gun.heat, engaged(self.authorization), error, threat]);
     }
 
     fn size(&self) -> usize {

@@ -3,7 +3,7 @@
 use super::{STEP, presets};
 use crate::tools::sim::Better::{Higher, Lower, Neither};
 use crate::tools::sim::constant::{constants, number, whole};
-use crate::tools::sim::{self, Clock, Measure, Role, Spec, TuningSpec};
+use crate::tools::sim::{self, Clock, Measure, Pace, Role, Spec, TuningSpec};
 
 constants! {
     /// The turret's constants.
@@ -70,9 +70,9 @@ pub fn spec() -> Spec {
             sim::Signal::new("TimeSinceShot", 0.0, 3.0, "s", "Since the gun last fired"),
         ],
         roles: vec![
-            Role::new("Radar", &["ThreatPriority"], &presets::RADAR),
-            Role::new("Tracking", &["TrackingSpeed"], &presets::TRACKING),
-            Role::new("Fire control", &["FireAuthorization"], &presets::FIRE_CONTROL),
+            Role::new("Radar", &["ThreatPriority"], presets::RADAR.name),
+            Role::new("Tracking", &["TrackingSpeed"], presets::TRACKING.name),
+            Role::new("Fire control", &["FireAuthorization"], presets::FIRE_CONTROL.name),
         ],
         measures: vec![
             Measure::new("score", "Score", 2, Higher),
@@ -87,11 +87,9 @@ pub fn spec() -> Spec {
             Measure::new("peak_heat", "Peak heat", 2, Lower),
             Measure::new("jams", "Jams", 0, Lower),
         ],
+        pace: Pace::Played,
         clock: Clock::Seconds(STEP),
         comparison_seeds: 50,
         tuning: TuningSpec { goal: "The turret's score".into(), rewards: Vec::new(), measure: None, seeds: 4 },
-        systems: presets::SYSTEMS,
-        projects: presets::PROJECTS,
-        scenarios: presets::SCENARIOS,
     }
 }

@@ -17,11 +17,11 @@ use crate::editor::authoring::painting::{Content, Diagonal, Mirror};
 use crate::editor::session::document::{Document, DocumentId, Version};
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::dialogs::Dialog;
-use crate::editor::ui::panels::{RulesView, Scene, ViewRequest};
+use crate::editor::ui::panels::Scene;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::tracking::Tracker;
+use crate::editor::ui::view::{RulesView, ViewRequest};
 use crate::editor::ui::widgets::rule_text::{self, Naming};
 use crate::editor::ui::widgets::{Named, dropdown, layout, swatch_button};
 use view::View;
@@ -196,9 +196,7 @@ fn answer(ui: &Ui, request: &ViewRequest, part: &Part, cursor: Cell, scene: &mut
         }
         ViewRequest::PasteTable(text) => match painting::read_table(grid, system, layout, text, cursor) {
             Ok(cells) => part.assign(scene, "Paste a table", &cells),
-            Err(message) => {
-                scene.out.push(UiAction::Ask(Dialog::Failure { title: "That table does not fit the grid", message }))
-            }
+            Err(message) => scene.out.push(UiAction::Fail { title: "That table does not fit the grid", message }),
         },
         _ => {}
     }

@@ -6,7 +6,7 @@ use crate::runtime::model::Range;
 /// The largest error in a signal, as a share of its swing.
 fn error(keys: &str, name: &str, exact: impl Fn(f64) -> f64) -> f64 {
     let recording = run(keys);
-    let wanted: Vec<f64> = recording.column(0).map(exact).collect();
+    let wanted: Vec<f64> = recording.channel(0).map(exact).collect();
     let swing = Range::spanning(wanted.iter().copied()).unwrap().span();
     values(&recording, name).iter().zip(wanted).map(|(got, want)| (got - want).abs() / swing).fold(0.0, f64::max)
 }

@@ -9,8 +9,8 @@ use crate::tools::presets;
 fn faults(keys: &str, chains: &[&Chain]) -> Vec<String> {
     let times = if keys.contains("Duration") { "" } else { r#""Step": 0.1, "Duration": 10,"# };
     let recording = record(&setup(plant(&format!("{times} {keys}")), chains), 1);
-    assert!(recording.report.values.iter().all(Option::is_none), "{keys}");
-    recording.report.outcome.faults().iter().map(ToString::to_string).collect()
+    assert!(recording.summary().values.iter().all(Option::is_none), "{keys}");
+    recording.summary().outcome.faults().iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -144,7 +144,7 @@ proptest! {
             "TransferFunctions": {{ "Y": {{ "Input": "{input}", "Numerator": [1], "Denominator": [1, 1] }} }},
             "Signals": {{ "A": "{signal}" }}, "Track": {{ "Actual": "X", "Target": "Y", "Effort": "A" }}"#);
         let recording = record(&setup(plant(&keys), &[]), 1);
-        prop_assert!(recording.report.values.iter().flatten().all(|value| value.is_finite()));
-        prop_assert_eq!(recording.report.outcome.faults().is_empty(), recording.report.values[0].is_some());
+        prop_assert!(recording.summary().values.iter().flatten().all(|value| value.is_finite()));
+        prop_assert_eq!(recording.summary().outcome.faults().is_empty(), recording.summary().values[0].is_some());
     }
 }

@@ -9,9 +9,9 @@ fn gains(keys: &str) -> [String; 2] {
         ('a'..='o').map(|it| format!(r#""P{it}": {{ "Value": 1, "Min": 0, "Max": 2 }}"#)).collect();
     let plant = plant(&format!(r#""Step": 1, "Duration": 1, "Parameters": {{ {} }}, {keys}"#, parameters.join(",")));
     let setup = setup(plant, &[&built_in::chain("FuzzyPD").unwrap()]);
-    assert_eq!(record(&setup, 1).report.outcome.faults(), [], "{keys}");
+    assert_eq!(record(&setup, 1).summary().outcome.faults(), [], "{keys}");
     [Contender::Systems, Contender::Baseline].map(|contender| {
-        let gains = setup.constants.world().recorded().unwrap().gains(&setup, contender);
+        let gains = setup.constants.world().gains(&setup, contender);
         gains.iter().map(|gain| &gain.key[1..]).collect()
     })
 }
@@ -62,14 +62,14 @@ fn the_examples_and_new_loops_need_no_locks() {
     let chain = built_in::chain("FuzzyPD").unwrap();
     let wiring = super::super::template::Wiring::guess(&chain);
     let new = setup(super::super::template::closed_loop(&chain, &wiring, "1 / (s + 1)").unwrap(), &[&chain]);
-    let examples = super::super::presets::SCENARIOS.iter().map(crate::tools::sim::Scenario::built_in);
+    let examples = super::super::presets::EXAMPLES.scenarios.iter().map(crate::tools::sim::Scenario::built_in);
     for setup in examples.map(|scenario| crate::tools::sim::load::setup(&scenario).unwrap()).chain([new]) {
         let mut plant = Plant::of(&setup.constants).unwrap();
         let open = plant.parameters.iter().filter(|it| it.value.bounds.is_some() && it.value.is_locked.is_none());
         let wanted: Vec<String> = open.map(|it| it.name.clone()).collect();
         plant.parameters.iter_mut().for_each(|it| it.value.is_locked = None);
         let setup = Setup { constants: plant.into_constants(), ..setup };
-        let world = setup.constants.world().recorded().unwrap();
+        let world = setup.constants.world();
         let gains = [Contender::Systems, Contender::Baseline].into_iter().flat_map(|side| world.gains(&setup, side));
         assert_eq!(gains.map(|gain| gain.key).collect::<Vec<_>>(), wanted);
     }

@@ -54,7 +54,7 @@ fn draws_depend_on_the_seed_and_on_their_place_alone() {
 fn measures_of(actual: &[f64], target: &str) -> Vec<Option<f64>> {
     let terms: Vec<String> = actual.iter().enumerate().map(|(t, value)| format!("{value} * (t == {t})")).collect();
     let track = format!(r#"{{ "Actual": "{}", "Target": "{target}", "Effort": "t" }}"#, terms.join(" + "));
-    run(&format!(r#""Step": 1, "Duration": {}, "Track": {track}"#, actual.len() - 1)).report.values
+    run(&format!(r#""Step": 1, "Duration": {}, "Track": {track}"#, actual.len() - 1)).summary().values.clone()
 }
 
 #[test]
@@ -77,9 +77,12 @@ fn a_stopped_run_says_when_and_is_worse_than_any_whole_one() {
         ))
     };
     let [early, late, whole] = [stopping_at(0.25, 0.0), stopping_at(0.65, 0.0), stopping_at(9.0, 1e60)];
-    assert_eq!((early.rows(), measure(&early, "stopped_at"), measure(&whole, "stopped_at")), (4, Some(0.3), None));
-    let aim = Aim::stock(whole.setup.spec()).unwrap();
-    let costs = [whole, late, early].map(|it| aim.cost(it.setup.constants.world(), &it.report));
+    assert_eq!(
+        (early.sample_count(), measure(&early, "stopped_at"), measure(&whole, "stopped_at")),
+        (4, Some(0.3), None)
+    );
+    let aim = Aim::stock(whole.setup().spec()).unwrap();
+    let costs = [whole, late, early].map(|it| aim.cost(it.setup().constants.world(), &it.summary()));
     assert!(costs.is_sorted_by(|a, b| a < b) && Aim::is_met(costs[0]) && !Aim::is_met(costs[1]));
 }
 
@@ -92,10 +95,10 @@ fn systems_meet_the_plant_and_each_other_by_name() {
     let keys =
         r#""Step": 1, "Duration": 9, "Parameters": { "FOOD": 7 }, "Signals": { "Half": "tip / 2", "service": "t" }"#;
     let recording = record(&setup(plant(keys), &[&testing::chain(&second), &tipper]), 1);
-    assert_eq!(recording.columns.names, ["t", "Half", "service", "Again", "Tip"]);
+    assert_eq!(recording.channels.names, ["t", "Half", "service", "Again", "Tip"]);
     let tip = |service: f64| tipper.trace(&[service, 7.0]).unwrap().outputs[0];
-    assert_eq!(values(&recording, "Again"), recording.column(0).map(|t| tip(tip(t) / 2.0)).collect::<Vec<_>>());
-    assert_eq!(recording.row(3).unwrap()[recording.input(1, Some("Tipper"), "Food").unwrap()], 7.0);
+    assert_eq!(values(&recording, "Again"), recording.channel(0).map(|t| tip(tip(t) / 2.0)).collect::<Vec<_>>());
+    assert_eq!(recording.sample(3).unwrap()[recording.input(1, Some("Tipper"), "Food").unwrap()], 7.0);
 }
 
 #[test]
@@ -105,7 +108,7 @@ fn a_project_runs_with_its_wires() {
         "Signals": { "TargetDistance": "2000 - 500 * t" }"#;
     let recording = record(&setup(plant(keys), &[&project]), 1);
     let wanted = project.trace(&[500.0, 500.0, 5.0, 0.3]).unwrap().outputs;
-    assert_eq!(recording.row(3).unwrap()[2..][..wanted.len()], wanted);
+    assert_eq!(recording.sample(3).unwrap()[2..][..wanted.len()], wanted);
 }
 
 fn example(name: &str) -> Scenario {
@@ -133,7 +136,7 @@ fn renaming_changes_no_run() {
         .iter()
         .for_each(|(old, new)| plant.rename(old, new));
     let after = Setup { constants: plant.into_constants(), ..before.clone() };
-    assert_eq!(record(&after, 1).report, record(&before, 1).report);
+    assert_eq!(record(&after, 1).summary(), record(&before, 1).summary());
 }
 
 #[test]
@@ -143,9 +146,7 @@ fn each_side_may_tune_only_its_own_gains() {
     plant.parameters.iter_mut().filter(|it| it.name == "Tap").for_each(|it| it.value.is_locked = Some(false));
     plant.signals[0].value = "Tap * 40".into();
     let setup = Setup { constants: plant.into_constants(), ..setup };
-    let keys = |contender| {
-        setup.constants.world().recorded().unwrap().gains(&setup, contender).into_iter().map(|gain| gain.key)
-    };
+    let keys = |contender| setup.constants.world().gains(&setup, contender).into_iter().map(|gain| gain.key);
     assert!(keys(Contender::Systems).eq(["ErrorGain", "RateGain", "OutputGain", "ResetTime"]));
     assert!(keys(Contender::Baseline).eq(["Kp", "Ki", "Kd"]));
 }
@@ -155,12 +156,12 @@ fn a_sweep_finds_the_band_and_the_worst_case() {
     let keys = r#""Step": 1, "Duration": 4, "Parameters": { "Slope": 0 }, "Stop": "Slope * t > 5",
         "Track": { "Actual": "Slope * t", "Target": 1 }"#;
     let setup = setup(plant(keys), &[]);
-    let (world, aim) = (setup.constants.world().recorded().unwrap(), Aim::stock(setup.spec()).unwrap());
+    let aim = Aim::stock(setup.spec()).unwrap();
     let sweep = Sweep { constant: Some(("Slope".into(), crate::runtime::model::Range::new(-3.0, 2.0))), count: 6 };
-    let band = sweep.band(world, &setup, 1, &aim, &Progress::default()).unwrap();
+    let band = sweep.band(&setup, 1, &aim, &Progress::default()).unwrap();
     let ends: Vec<[f64; 2]> = band.envelope.iter().map(|range| [range.min, range.max]).collect();
     assert_eq!(ends, [[0.0, 0.0], [-3.0, 2.0], [-6.0, 4.0], [-9.0, 6.0], [-12.0, 4.0]]);
-    assert_eq!((band.worst.0.as_str(), &band.worst.1.report.outcome), ("Slope = 2", &Outcome::Stopped(0.75)));
+    assert_eq!((band.worst.0.as_str(), &band.worst.1.summary().outcome), ("Slope = 2", &Outcome::Stopped(0.75)));
 }
 
 #[test]

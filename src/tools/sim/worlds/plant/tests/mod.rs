@@ -13,7 +13,7 @@ use crate::runtime::formats::json::fields::Node;
 use crate::runtime::formats::json::syntax;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Controller, Recording, Setup};
+use crate::tools::sim::{Controller, Setup, Timeline};
 
 /// A plant from the keys of its section.
 fn plant(keys: &str) -> Plant {
@@ -25,21 +25,21 @@ fn setup(plant: Plant, chains: &[&Chain]) -> Setup {
     Setup { constants: plant.into_constants(), controllers }
 }
 
-fn record(setup: &Setup, seed: u64) -> Recording {
-    Recording::of(setup.constants.world().recorded().unwrap(), setup, seed, &Progress::default()).unwrap()
+fn record(setup: &Setup, seed: u64) -> Timeline {
+    Timeline::whole(setup, seed, &Progress::default()).unwrap()
 }
 
 /// A run with no systems, which must not fail.
-fn run(keys: &str) -> Recording {
+fn run(keys: &str) -> Timeline {
     let recording = record(&setup(plant(keys), &[]), 1);
-    assert_eq!(recording.report.outcome.faults(), []);
+    assert_eq!(recording.summary().outcome.faults(), []);
     recording
 }
 
-fn values(recording: &Recording, name: &str) -> Vec<f64> {
-    recording.column(recording.find(name).unwrap()).collect()
+fn values(recording: &Timeline, name: &str) -> Vec<f64> {
+    recording.channel(recording.channels.find(name).unwrap()).collect()
 }
 
-fn measure(recording: &Recording, key: &str) -> Option<f64> {
-    recording.report.get(recording.setup.spec(), key)
+fn measure(recording: &Timeline, key: &str) -> Option<f64> {
+    recording.summary().get(recording.setup().spec(), key)
 }

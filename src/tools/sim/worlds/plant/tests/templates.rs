@@ -75,12 +75,12 @@ fn any_built_in_system_makes_a_loop_that_runs() {
         let plant = template::closed_loop(&chain, &Wiring::guess(&chain), "1 / (s + 1)").unwrap();
         let fuzzy = setup(Plant { duration: 5.0 * plant.step, ..plant }, &[&chain]);
         for setup in [fuzzy.baseline().unwrap(), fuzzy] {
-            assert_eq!(record(&setup, 1).report.outcome.faults(), [], "{name}");
+            assert_eq!(record(&setup, 1).summary().outcome.faults(), [], "{name}");
         }
     }
     let chain = built_in::chain("FuzzyPD").unwrap();
     let direct = template::closed_loop(&chain, &Wiring::guess(&chain), "(s + 2) / (s + 1)").unwrap();
-    assert_eq!(record(&setup(direct, &[&chain]), 1).report.outcome.faults(), []);
+    assert_eq!(record(&setup(direct, &[&chain]), 1).summary().outcome.faults(), []);
     for (text, why) in [("s^2 / (s + 1)", "not proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")]
     {
         assert!(template::closed_loop(&chain, &Wiring::guess(&chain), text).unwrap_err().contains(why), "{text}");

@@ -1,10 +1,8 @@
 //! Two setups on the same seeds, with each difference and its uncertainty.
 
-use rayon::prelude::*;
-
-use super::{Measure, RunSummary, Setup, Until};
-use crate::tools::numerics::statistics::Comparison;
-use crate::tools::progress::Progress;
+use fuzzyforge::internal::numerics::statistics::Comparison;
+use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::sim::{Measure, Setup, Until};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scorecard {
@@ -14,20 +12,6 @@ pub struct Scorecard {
     pub rows: Vec<(Measure, Comparison)>,
     /// For each row, on how many seeds both sides have the measure. Its figures are for those alone.
     pub paired_seeds: Vec<usize>,
-}
-
-/// Runs `count` seeds from `first` on, on all cores. `None` if it is cancelled.
-pub fn run_seeds(
-    setup: &Setup,
-    first: u64,
-    count: usize,
-    until: Until,
-    progress: &Progress,
-) -> Option<Vec<RunSummary>> {
-    (0..count)
-        .into_par_iter()
-        .map(|offset| setup.run(first + offset as u64, until, progress).inspect(|_| progress.advance()))
-        .collect()
 }
 
 impl Scorecard {
@@ -40,11 +24,11 @@ impl Scorecard {
         progress: &Progress,
     ) -> Option<Self> {
         progress.expect(if baseline == edited { seeds } else { 2 * seeds });
-        let before = run_seeds(baseline, first_seed, seeds, Until::Over, progress)?;
+        let before = baseline.run_seeds(first_seed, seeds, Until::Over, progress)?;
         let after = if baseline == edited {
             before.clone()
         } else {
-            run_seeds(edited, first_seed, seeds, Until::Over, progress)?
+            edited.run_seeds(first_seed, seeds, Until::Over, progress)?
         };
         let rows = edited.spec().measures.iter().enumerate().filter_map(|(index, measure)| {
             let pairs =

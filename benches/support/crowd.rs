@@ -1,7 +1,7 @@
-//! Large swarms, for the benchmarks.
+//! Large swarms.
 
-use super::Swarm;
-use crate::tools::sim::{Constants, Point, Setup, State};
+use fuzzyforge::internal::sim::worlds::swarm::{self, Swarm};
+use fuzzyforge::internal::sim::{Constants, Point, Setup, State};
 
 /// A swarm of fuzzy dweebs, with one bully to each hundred, in an arena that grows with them.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ impl Crowd {
     /// If there are more dweebs than the world allows.
     pub fn scattered(dweebs: usize) -> Self {
         let arena = (dweebs as f64 * AREA_PER_DWEEB).sqrt();
-        let mut constants = Constants::defaults(&super::world());
+        let mut constants = Constants::defaults(&swarm::world());
         let (dweebs, bullies) = (dweebs.to_string(), (dweebs / 100).to_string());
         for (key, value) in
             [("brain", "fuzzy"), ("dweebs", &dweebs), ("bullies", &bullies), ("arena", &arena.to_string())]

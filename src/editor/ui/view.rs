@@ -1,0 +1,36 @@
+//! What actions, commands and dialogs can ask of the tab on show.
+
+use fuzzyforge::internal::model::rule::Span;
+
+use crate::editor::authoring::painting::{Diagonal, Mirror};
+
+/// How the Rules tab shows the rules.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum RulesView {
+    #[default]
+    List,
+    Grid,
+    /// The textbook's picture of the inference.
+    Viewer,
+}
+
+/// Something that a command wants the tab on show to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ViewRequest {
+    ScrollToSelection,
+    /// Offers the selection's name, or a rule's whole text, to be typed over.
+    Rename,
+    /// Puts the cursor on this part of the selected rule.
+    EditRule(Span),
+    RenameGroup,
+    /// Offers the last decision's name to be typed over.
+    RenameDecision,
+    SelectAll,
+    Filter,
+    Fill(Diagonal),
+    Mirror(Mirror),
+    EraseCell,
+    CopyGrid,
+    PasteTable(String),
+    ShowPins,
+}

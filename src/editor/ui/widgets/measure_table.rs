@@ -1,0 +1,59 @@
+//! A table with a row for each measure, and a column for each run that is compared.
+
+use egui::{Align2, Color32, Response, Role, Sense, Ui, pos2, vec2};
+
+use super::{Named, layout};
+use crate::editor::ui::theme::{self, colors};
+
+/// The least room that the captions get.
+const CAPTION_WIDTH: f32 = 74.0;
+/// The most room that a column with a share of 1 takes.
+const MAX_COLUMN_WIDTH: f32 = 130.0;
+
+/// A cell's text and its colour.
+pub type Figure = (String, Color32);
+
+/// The columns of a table of measures, each as its share of the width that the captions leave.
+pub struct MeasureTable(pub Vec<f32>);
+
+impl MeasureTable {
+    pub const ROW: f32 = 15.0;
+
+    /// A table whose columns are all as wide.
+    pub fn even(columns: usize) -> Self {
+        Self(vec![1.0; columns])
+    }
+
+    pub fn heading(&self, ui: &mut Ui, caption: &str, titles: &[Figure]) {
+        self.line(ui, caption, titles, theme::SMALL);
+    }
+
+    pub fn row(&self, ui: &mut Ui, caption: &str, figures: &[Figure]) -> Response {
+        self.line(ui, caption, figures, theme::SMALL_NUMBER)
+    }
+
+    /// Draws a caption, and cells that are aligned at their right ends.
+    fn line(&self, ui: &mut Ui, caption: &str, cells: &[Figure], font: egui::FontId) -> Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::ROW), Sense::hover());
+        let unit = ((rect.width() - CAPTION_WIDTH) / self.0.iter().sum::<f32>()).min(MAX_COLUMN_WIDTH);
+        let (mut right, mut first_cell) = (rect.right(), rect.right());
+        for ((text, color), share) in cells.iter().zip(&self.0).rev() {
+            let at = pos2(right, rect.center().y);
+            first_cell = ui.painter().text(at, Align2::RIGHT_CENTER, text, font.clone(), *color).left();
+            right -= share * unit;
+        }
+        // The caption may take the room that the first cell leaves.
+        let room = (first_cell - rect.left() - 6.0).max(CAPTION_WIDTH);
+        layout::text(
+            ui.painter(),
+            rect.left_center(),
+            Align2::LEFT_CENTER,
+            caption,
+            theme::SMALL,
+            colors(ui).text,
+            room,
+        );
+        let words: Vec<&str> = cells.iter().map(|(text, _)| text.as_str()).collect();
+        response.named(Role::Label, &format!("{caption}: {}", words.join(", ")))
+    }
+}
