@@ -114,18 +114,17 @@ fn subnormal_strengths() {
 }
 
 #[test]
-fn capitals_stay_together_and_the_earlier_constants_keep_their_meaning() {
+fn capitals_stay_together() {
     let preset = fan().to_string().replace("Low", "NB").replace("Heat", "PID").replace("Fan", "AB");
     let mut preset: Value = serde_json::from_str(&preset).unwrap();
     let other = with(preset["Outputs"][0].clone(), "/Name", "A_b_");
     preset["Outputs"].as_array_mut().unwrap().push(other);
     let folder = Folder::new();
     convert(&folder, &preset, "brain");
-    let constants = ["IN_PID 0", "IN_P_I_D 0", "OUT_AB 0", "OUT_A_B 0", "OUT_A_B_2 1"];
-    constants
-        .iter()
-        .for_each(|constant| assert_mentions(&folder.read("brain.h"), &[&format!("#define BRAIN_{constant}\n")]));
-    assert_mentions(&folder.read("brain.rs"), &["let pid_is_nb =", "pub const IN_P_I_D: usize = 0;"]);
+    let header = folder.read("brain.h");
+    let constants: Vec<&str> = header.lines().filter_map(|line| line.strip_prefix("#define BRAIN_")).collect();
+    assert_eq!(constants[..5], ["INPUTS 1", "IN_PID 0", "OUTPUTS 2", "OUT_AB 0", "OUT_A_B 1"]);
+    assert_mentions(&folder.read("brain.rs"), &["let pid_is_nb =", "pub const IN_PID: usize = 0;"]);
     agree(&[trial(preset)]);
 }
 

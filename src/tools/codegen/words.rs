@@ -35,13 +35,17 @@ impl Names {
 ///
 /// A run of capitals is one word, so `NB` is `nb` and `PIDGain` is `pid_gain`.
 pub fn snake(name: &str) -> String {
-    split_at_capitals(name, |before, after| before.is_ascii_lowercase() || after.is_ascii_lowercase())
-}
-
-/// As [`snake`], but each capital starts a word, so `NB` is `n_b`. Programs rely on the public
-/// constants that the first release named in this way.
-pub fn snake_by_letter(name: &str) -> String {
-    split_at_capitals(name, |_, _| true)
+    let (mut spaced, mut before) = (String::new(), ' ');
+    let mut chars = name.chars().take(MAX_LENGTH).peekable();
+    while let Some(c) = chars.next() {
+        let ends_run = before.is_ascii_uppercase() && chars.peek().is_some_and(char::is_ascii_lowercase);
+        if c.is_ascii_uppercase() && (before.is_ascii_lowercase() || ends_run) {
+            spaced.push('_');
+        }
+        spaced.push(c.to_ascii_lowercase());
+        before = c;
+    }
+    identifier(&spaced)
 }
 
 /// A name in snake case with each word capitalised, and no `_` unless a digit follows a digit.
@@ -61,21 +65,6 @@ pub fn pascal(snake: &str) -> String {
 pub fn camel(snake: &str) -> String {
     let pascal = pascal(snake);
     pascal[..1].to_ascii_lowercase() + &pascal[1..]
-}
-
-/// `starts_word` is asked of each capital that follows a letter, given its two neighbours.
-fn split_at_capitals(name: &str, starts_word: fn(char, char) -> bool) -> String {
-    let (mut spaced, mut before) = (String::new(), ' ');
-    let mut chars = name.chars().take(MAX_LENGTH).peekable();
-    while let Some(c) = chars.next() {
-        if c.is_ascii_uppercase() && before.is_ascii_alphabetic() && starts_word(before, *chars.peek().unwrap_or(&' '))
-        {
-            spaced.push('_');
-        }
-        spaced.push(c.to_ascii_lowercase());
-        before = c;
-    }
-    identifier(&spaced)
 }
 
 /// ASCII letters, digits and single `_`, starting with a letter. Other scripts become code points.

@@ -154,10 +154,6 @@ impl Printer for C {
         [entries, NAN_FUNCTIONS.map(|name| self.name(Role::Function, name))].concat()
     }
 
-    fn has_aliases(&self) -> bool {
-        true
-    }
-
     fn non_finite(&self) -> Option<[String; 2]> {
         Some([self.nan(), "INFINITY".into()])
     }

@@ -112,11 +112,6 @@ trait Printer {
         Vec::new()
     }
 
-    /// Whether constants also keep the names that the first release gave them.
-    fn has_aliases(&self) -> bool {
-        false
-    }
-
     /// One level of indentation.
     fn indent(&self) -> &'static str {
         "    "

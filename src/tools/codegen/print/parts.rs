@@ -30,8 +30,6 @@ pub struct Parts<'a> {
 #[derive(Clone)]
 pub struct Constant {
     pub name: String,
-    /// What the first release called it, if that differs.
-    pub alias: Option<String>,
     /// It is safe in a comment.
     pub about: String,
     pub value: usize,
@@ -114,15 +112,7 @@ impl Parts<'_> {
 
     /// Each count and then its indices. `declare` gives the line for a name and a value.
     pub fn constants(&self, marker: &str, declare: impl Fn(&str, usize) -> String) -> String {
-        let one = |constant: &Constant| {
-            let alias = constant.alias.iter();
-            let names = [(&*constant.about, &constant.name)]
-                .into_iter()
-                .chain(alias.map(|it| ("The same, under its earlier name", it)));
-            names
-                .map(|(about, name)| format!("{marker} {about}\n{}\n", declare(name, constant.value)))
-                .collect::<String>()
-        };
+        let one = |Constant { name, about, value }: &Constant| format!("{marker} {about}\n{}\n", declare(name, *value));
         let groups = self.counts.iter().zip([&self.inputs, &self.outputs, &self.decisions]);
         let groups = groups.take(if self.decisions.is_empty() { 2 } else { 3 });
         groups

@@ -53,10 +53,6 @@ impl Printer for Rust {
         if matches!(role, Role::Constant | Role::Table) { name.to_ascii_uppercase() } else { name.into() }
     }
 
-    fn has_aliases(&self) -> bool {
-        true
-    }
-
     fn non_finite(&self) -> Option<[String; 2]> {
         Some(["f64::NAN", "f64::INFINITY"].map(String::from))
     }

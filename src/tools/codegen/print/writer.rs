@@ -7,9 +7,9 @@ use super::{Math, Printer, Role, indented, listed, literals};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, name};
 use crate::tools::codegen::program::{
-    Function, FunctionId, Index, Port, Program, Real, Statement, TableId, Test, Type, Value, visit,
+    Function, FunctionId, Index, Program, Real, Statement, TableId, Test, Type, Value, visit,
 };
-use crate::tools::codegen::words::{Names, comment, snake, snake_by_letter};
+use crate::tools::codegen::words::{Names, comment, snake};
 
 const NO_NAN: &str = "the language has no NaN or infinity, which an input that is not clamped or a formula needs here; \
                       clamp the inputs, and give each output a fallback and finite values";
@@ -88,7 +88,6 @@ fn claim(printer: &dyn Printer, names: &mut Names, role: Role, name: &str) -> St
 fn constants<'a>(program: &'a Program, printer: &dyn Printer, names: &mut Names) -> Parts<'a> {
     let mut constant = |name: &str, about: &str, value| Constant {
         name: claim(printer, names, Role::Constant, name),
-        alias: None,
         about: comment(about),
         value,
     };
@@ -97,20 +96,10 @@ fn constants<'a>(program: &'a Program, printer: &dyn Printer, names: &mut Names)
     let counts = counts
         .map(|(plural, count)| constant(plural, &format!("The number of {plural}, then the index of each"), count));
 
-    // The names of the first release are claimed first, so that none comes to mean another variable.
-    let sides = [("in", &program.inputs), ("out", &program.outputs)];
-    let spelt = |prefix, port: &Port, spell: fn(&str) -> String| format!("{prefix}_{}", spell(&port.name));
-    let earlier = if printer.has_aliases() { snake_by_letter } else { snake };
-    let [mut inputs, mut outputs] = sides.map(|(prefix, ports)| {
-        let each =
-            ports.iter().enumerate().map(|(index, port)| constant(&spelt(prefix, port, earlier), &port.about, index));
-        each.collect::<Vec<_>>()
+    let [inputs, outputs] = [("in", &program.inputs), ("out", &program.outputs)].map(|(prefix, ports)| {
+        let each = ports.iter().enumerate();
+        each.map(|(index, port)| constant(&format!("{prefix}_{}", snake(&port.name)), &port.about, index)).collect()
     });
-    for ((prefix, ports), constants) in sides.into_iter().zip([&mut inputs, &mut outputs]) {
-        for (port, own) in ports.iter().zip(constants).filter(|(port, _)| earlier(&port.name) != snake(&port.name)) {
-            own.alias = Some(std::mem::replace(&mut own.name, constant(&spelt(prefix, port, snake), "", 0).name));
-        }
-    }
     let decisions = program.decisions.iter().enumerate().map(|(index, decision)| {
         let about = format!("{}: {}", decision.name, name::list(decision.contenders.iter().map(|it| &it.1), "or"));
         constant(&format!("decision_{}", snake(&decision.name)), &about, index)
