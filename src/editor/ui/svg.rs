@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use egui::epaint::{ColorMode, Mesh, TextShape};
 use egui::{Color32, Context, FontFamily, Id, LayerId, Pos2, Rect, Shape, Stroke, TextureId, Ui};
+use fuzzyforge::internal::report::html_text;
 
 /// A plot that is on the screen.
 #[derive(Clone)]
@@ -39,7 +40,7 @@ pub fn capture(ctx: &Context, plot: &Plot, background: Color32) -> String {
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0}" height="{1:.0}" viewBox="{2:.1} {3:.1} {0:.1} {1:.1}">"#,
         size.x, size.y, min.x, min.y
     ));
-    svg.line(format_args!("<title>{}</title>", escape(&plot.name)));
+    svg.line(format_args!("<title>{}</title>", html_text(&plot.name)));
     svg.shape(&Shape::rect_filled(page, 0, background));
     ctx.graphics(|layers| {
         for entry in layers.get(LayerId::background()).into_iter().flat_map(|list| list.all_entries()) {
@@ -139,7 +140,7 @@ impl Svg {
         };
         for (row, first) in shape.galley.rows.iter().filter_map(|row| Some((row, row.glyphs.first()?))) {
             let (at, size) = (shape.pos + row.pos.to_vec2() + first.pos.to_vec2(), format.font_id.size);
-            let text = escape(&row.text());
+            let text = html_text(&row.text());
             self.line(format_args!(
                 r#"<text x="{:.2}" y="{:.2}" font-family="{family}" font-size="{size}"{paint}{turn}>{text}</text>"#,
                 at.x, at.y
@@ -168,10 +169,4 @@ fn paint(fill: Color32, stroke: Stroke) -> String {
         format!(r#"{} stroke-width="{}""#, attribute("stroke", stroke.color), stroke.width)
     };
     attribute("fill", fill) + &line
-}
-
-/// Text that stays text: no markup, and none of the characters that XML forbids.
-fn escape(text: &str) -> String {
-    let allowed: String = text.chars().filter(|c| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}')).collect();
-    allowed.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -84,14 +84,22 @@ pub fn html_text(text: &str) -> String {
     escaped(text, |c| "&<>\"'".contains(c).then(|| format!("&#{};", u32::from(c))))
 }
 
-/// `text` on one line, with each character that `replace` knows replaced.
+/// `text` on one line, with each character that `replace` knows replaced, and spaces for those that XML forbids.
 fn escaped(text: &str, replace: impl Fn(char) -> Option<String>) -> String {
     let mut result = String::with_capacity(text.len());
     for c in text.chars() {
         match replace(c) {
             Some(replacement) => result += &replacement,
-            None => result.push(if c.is_control() { ' ' } else { c }),
+            None => result.push(if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { ' ' } else { c }),
         }
     }
     result
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn text_has_no_markup_and_nothing_that_xml_forbids() {
+        assert_eq!(super::html_text("<é>&\"'\0\n\u{fffe}\u{ffff}."), "&#60;é&#62;&#38;&#34;&#39;    .");
+    }
 }

@@ -11,6 +11,7 @@ mod rules;
 use crate::runtime::model::choices;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
+pub use markup::html_text;
 pub use rules::Arrangement;
 
 choices! {
