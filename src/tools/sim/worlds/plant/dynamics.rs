@@ -19,7 +19,7 @@ pub struct Rates<'a> {
 }
 
 /// A comparison that the states slide along.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Slide {
     /// What it compares. The first less the second rises from the first side to the second.
     compared: [Slot; 2],

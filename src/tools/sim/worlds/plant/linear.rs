@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
+use nalgebra::{DMatrix, DVectorView, DVectorViewMut};
+
 use super::delay::{STEP_TICKS, Ticks};
 use super::graph::{Graph, Variation};
-use super::matrix::{self, Matrix};
 use super::program::{CompiledState, Node, Slot};
 use crate::runtime::model::formula::Builtin;
 
@@ -21,11 +22,12 @@ const KEPT_PARTS: usize = 64;
 #[derive(Clone, Debug)]
 pub struct LinearRates {
     /// The matrix `A`.
-    system: Matrix,
+    system: DMatrix<f64>,
     step: f64,
-    /// The matrix `Ψ` for a whole step, and for the parts of one that were taken lately.
-    whole: Matrix,
-    parts: HashMap<Ticks, Matrix>,
+    /// The matrix `Ψ` for a whole step.
+    whole: DMatrix<f64>,
+    /// The matrix `Ψ` for each part of a step that was taken lately.
+    parts: HashMap<Ticks, DMatrix<f64>>,
 }
 
 impl LinearRates {
@@ -35,10 +37,11 @@ impl LinearRates {
         if states.iter().any(|state| state.bounds.min.is_finite() || state.bounds.max.is_finite()) {
             return None;
         }
-        let (size, identity) = (states.len(), Matrix::identity(states.len()));
+        let size = states.len();
+        let unit = |index: usize| (0..size).map(|at| f64::from(at == index)).collect();
         // How each slot changes with each state. The time has no entry, so what reads it is not linear.
         let mut slopes: HashMap<Slot, Vec<f64>> =
-            states.iter().enumerate().map(|(index, state)| (state.slot, identity.row(index).to_vec())).collect();
+            states.iter().enumerate().map(|(index, state)| (state.slot, unit(index))).collect();
         let slope = |slopes: &HashMap<Slot, Vec<f64>>, slot: Slot| match graph.variation(slot) {
             Variation::Continuous => slopes.get(&slot).cloned(),
             _ => Some(vec![0.0; size]),
@@ -62,8 +65,9 @@ impl LinearRates {
             slopes.insert(slot, sum);
         }
         let rows: Vec<Vec<f64>> = states.iter().map(|state| slope(&slopes, state.rate)).collect::<Option<_>>()?;
-        let system = Some(Matrix::from_fn(size, |row, column| rows[row][column])).filter(Matrix::is_finite)?;
-        let whole = Some(integrated_exponential(&system, step)).filter(Matrix::is_finite)?;
+        let is_finite = |matrix: &DMatrix<f64>| matrix.iter().all(|cell| cell.is_finite());
+        let system = Some(DMatrix::from_fn(size, size, |row, column| rows[row][column])).filter(is_finite)?;
+        let whole = Some(integrated_exponential(&system, step)).filter(is_finite)?;
         Some(Self { system, step, whole, parts: HashMap::new() })
     }
 
@@ -74,21 +78,25 @@ impl LinearRates {
         }
         let part = || integrated_exponential(&self.system, self.step * length as f64 / STEP_TICKS as f64);
         let integral = if length == STEP_TICKS { &self.whole } else { self.parts.entry(length).or_insert_with(part) };
-        states.iter_mut().enumerate().for_each(|(row, state)| *state += matrix::dot(integral.row(row), rates));
+        DVectorViewMut::from(states).gemv(1.0, integral, &DVectorView::from(rates), 1.0);
     }
 }
 
-/// By scaling and squaring. It doubles `exp(A·s) − I` and not `exp(A·s)`, in which a slow pole
-/// beside a very fast one would be rounded away.
-fn integrated_exponential(system: &Matrix, step: f64) -> Matrix {
-    let doublings = (2.0 * system.norm() * step).log2().ceil().clamp(0.0, 1000.0) as i32;
-    let (short, identity) = (step * 0.5f64.powi(doublings), Matrix::identity(system.size()));
-    let horner = |sum: Matrix, term: usize| identity.clone().plus_product(&system.scaled(short / term as f64), &sum);
-    let mut integral = (2..=TERMS).rev().fold(identity.clone(), horner).scaled(short);
-    let mut growth = identity.scaled(0.0).plus_product(system, &integral);
+/// The matrix `Ψ`, by scaling and squaring.
+///
+/// It doubles `exp(A·s) − I`. [`DMatrix::exp`] squares `exp(A·s)`, in which a slow pole beside a very fast one is
+/// rounded away, and has no limit on its work for a huge matrix.
+fn integrated_exponential(system: &DMatrix<f64>, step: f64) -> DMatrix<f64> {
+    // No eigenvalue exceeds the greatest sum of sizes in a row.
+    let norm = system.abs().column_sum().max();
+    let doublings = (2.0 * norm * step).log2().ceil().clamp(0.0, 1000.0) as i32;
+    let (short, identity) = (step * 0.5f64.powi(doublings), DMatrix::identity(system.nrows(), system.ncols()));
+    let horner = |sum: DMatrix<f64>, term: usize| system * (short / term as f64) * sum + &identity;
+    let mut integral = (2..=TERMS).rev().fold(identity.clone(), horner) * short;
+    let mut growth = system * &integral;
     for _ in 0..doublings {
-        integral = integral.scaled(2.0).plus_product(&growth, &integral);
-        growth = growth.scaled(2.0).plus_product(&growth, &growth);
+        integral = &growth * &integral + integral * 2.0;
+        growth = &growth * &growth + growth * 2.0;
     }
     integral
 }

@@ -14,7 +14,6 @@ mod graph;
 mod json;
 pub mod limits;
 mod linear;
-mod matrix;
 pub mod measures;
 mod presets;
 mod program;

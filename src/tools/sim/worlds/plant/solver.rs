@@ -7,8 +7,9 @@
 //! Both need smooth rates. So a *switch*, such as a comparison, keeps its value within a step, and
 //! a step at whose end one has changed is halved until it ends where that happens.
 
+use nalgebra::{DMatrix, DVectorViewMut};
+
 use super::limits;
-use super::matrix::Matrix;
 use crate::runtime::model::Range;
 
 /// The error allowed in one step, as a share of the state's swing so far. The implicit method's
@@ -122,7 +123,8 @@ pub struct Solver {
     /// The states at the last stage but one, and the states as the rates were last given them.
     previous: Vec<f64>,
     bounded: Vec<f64>,
-    matrix: Matrix,
+    /// The LU factors of the implicit step's matrix, and the row that was swapped with each row in finding them.
+    matrix: DMatrix<f64>,
     pivots: Vec<usize>,
 }
 
@@ -141,7 +143,7 @@ impl Solver {
             error: zeros(),
             previous: zeros(),
             bounded: zeros(),
-            matrix: Matrix::identity(size),
+            matrix: DMatrix::zeros(size, size),
             pivots: vec![0; size],
         }
     }
@@ -325,13 +327,15 @@ impl Solver {
                 self.stages[stage][at] =
                     self.stages[source][at] + coupled / step + TIME_WEIGHTS[index] * step * self.stages[5][at];
             }
-            self.matrix.solve(&self.pivots, &mut self.stages[stage]);
+            self.solve(stage);
         }
         self.combine(1, &[2.0, 0.0, 1.0, 1.0], 1.0);
         self.error.copy_from_slice(&self.stages[4]);
         let (worst, error) = self.worst_error(IMPLICIT_TOLERANCE);
         // The method would damp a mode that grows within the step, or leap over a blow-up.
-        (worst, if self.matrix.has_positive_determinant(&self.pivots) { error } else { error.max(10.0) })
+        let flips = (0..self.pivots.len()).filter(|&at| (self.pivots[at] != at) != (self.matrix[(at, at)] < 0.0));
+        let has_positive_determinant = flips.count().is_multiple_of(2);
+        (worst, if has_positive_determinant { error } else { error.max(10.0) })
     }
 
     /// Factorises `2 / step − J`, with the Jacobian `J` found by differences.
@@ -352,6 +356,37 @@ impl Solver {
             }
             self.end[column] = value;
         }
-        self.matrix.factorise(&mut self.pivots);
+        self.factorise();
+    }
+
+    /// Replaces the matrix by its LU factors, in place. [`DMatrix::lu`] would allocate in each step.
+    fn factorise(&mut self) {
+        for (at, pivot) in self.pivots.iter_mut().enumerate() {
+            *pivot = at + self.matrix.view_range(at.., at).iamax();
+            self.matrix.swap_rows(at, *pivot);
+            let diagonal = self.matrix[(at, at)];
+            self.matrix.view_range_mut(at + 1.., at).unscale_mut(diagonal);
+            for column in at + 1..self.matrix.ncols() {
+                let (factors, mut rest) = self.matrix.columns_range_pair_mut(at, column);
+                let top = rest[at];
+                if top != 0.0 {
+                    rest.rows_range_mut(at + 1..).axpy(-top, &factors.rows_range(at + 1..), 1.0);
+                }
+            }
+        }
+    }
+
+    /// Multiplies a stage by the inverse of the factorised matrix. A singular matrix makes it NaN.
+    fn solve(&mut self, stage: usize) {
+        let values = self.stages[stage].as_mut_slice();
+        self.pivots.iter().enumerate().for_each(|(row, &pivot)| values.swap(row, pivot));
+        let mut values = DVectorViewMut::from(values);
+        // nalgebra cannot solve an empty system.
+        let is_solved = values.is_empty()
+            || (self.matrix.solve_lower_triangular_with_diag_mut(&mut values, 1.0)
+                && self.matrix.solve_upper_triangular_mut(&mut values));
+        if !is_solved {
+            values.fill(f64::NAN);
+        }
     }
 }
