@@ -1,4 +1,4 @@
-//! Levenberg-Marquardt steps within bounds, for learning a system and for fitting one.
+//! Levenberg-Marquardt steps within bounds, for learning a system and for fitting a system or a shape.
 //!
 //! Each number is also drawn toward where it started, with a force in proportion to the error that
 //! is left. Noisy rows then cannot drag a set far, while exact rows are followed exactly.
@@ -46,11 +46,24 @@ pub struct Solver {
     stalls: usize,
 }
 
+pub fn sum_of_squares(misses: &[f64]) -> f64 {
+    misses.iter().map(|miss| miss * miss).sum()
+}
+
 /// AᵀA, for a matrix A that is given row by row.
 pub fn gram(rows: &[f64], width: usize) -> DMatrix<f64> {
     let count = rows.len() / width;
     let transposed = DMatrixView::from_slice(rows, width, count);
     transposed * DMatrixView::from_slice_with_strides(rows, count, width, width, 1)
+}
+
+impl NormalEquations {
+    /// The equations for `misses`, given the derivatives of all the misses by each unknown in turn.
+    pub fn of(derivatives: &[Vec<f64>], misses: &[f64]) -> Self {
+        let jacobian = DMatrix::from_vec(misses.len(), derivatives.len(), derivatives.concat());
+        let transposed = jacobian.transpose();
+        Self { gradient: -&transposed * DVector::from_column_slice(misses), matrix: transposed * jacobian }
+    }
 }
 
 impl Solver {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::parameters::DimensionRole;
 use super::{Candidate, Space};
-use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown};
+use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown, sum_of_squares};
 use crate::tools::progress::Progress;
 
 /// A step's time grows with the square of the numbers that move.
@@ -67,24 +67,22 @@ pub fn minimise(
         };
         let unknowns: Vec<Unknown> = moving.iter().map(unknown).collect();
         let Some(mut current) = misses_at(&Vec::from_iter(unknowns.iter().map(|it| it.start))) else { break };
-        let mut solver = Solver::new(unknowns.clone(), current.len(), squares(&current), 1e-18);
+        let mut solver = Solver::new(unknowns.clone(), current.len(), sum_of_squares(&current), 1e-18);
         while !moving.is_empty() && taken < last && solver.stalls() < MAX_STALLS {
             let Some(equations) = equations(&unknowns, solver.position(), &current, &misses_at) else { break };
-            if let Some(next) = solver.step(&equations, |values| misses_at(values).map(|it| (squares(&it), it))) {
+            if let Some(next) = solver.step(&equations, |values| misses_at(values).map(|it| (sum_of_squares(&it), it)))
+            {
                 (current, position, taken) = (next, whole(solver.position()), taken + 1);
-                let allowed = squares(&current) * (1.0 + ROUNDING_SHARE);
+                let allowed = sum_of_squares(&current) * (1.0 + ROUNDING_SHARE);
                 let rounded = |digits: i32| misses(&space.design(&position, Some(digits)));
-                let digits = DIGITS.clone().find(|&digits| rounded(digits).is_some_and(|it| squares(&it) <= allowed));
+                let digits =
+                    DIGITS.clone().find(|&digits| rounded(digits).is_some_and(|it| sum_of_squares(&it) <= allowed));
                 observe(space.rounded_candidate(&position, digits.unwrap_or(*DIGITS.end())));
                 progress.advance();
             }
         }
     }
     position
-}
-
-fn squares(misses: &[f64]) -> f64 {
-    misses.iter().map(|miss| miss * miss).sum()
 }
 
 fn equations(
@@ -103,10 +101,5 @@ fn equations(
         Some(misses_at(&nudged)?.into_iter().zip(current).map(slope).collect::<Vec<f64>>())
     };
     let columns: Vec<Vec<f64>> = (0..unknowns.len()).into_par_iter().map(derivatives).collect::<Option<_>>()?;
-    let jacobian = nalgebra::DMatrix::from_vec(current.len(), unknowns.len(), columns.concat());
-    let transposed = jacobian.transpose();
-    Some(NormalEquations {
-        gradient: -&transposed * nalgebra::DVector::from_column_slice(current),
-        matrix: transposed * jacobian,
-    })
+    Some(NormalEquations::of(&columns, current))
 }

@@ -3,11 +3,17 @@
 use super::curve::Goal;
 use crate::runtime::model::shape::{Curve, Outline, Role};
 use crate::runtime::model::{Function, Kind, Range, Shape, number};
+use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown, sum_of_squares};
 
 const KINDS: [Kind; 7] =
     [Kind::Trapezoid, Kind::Ramp, Kind::Gaussian, Kind::Bell, Kind::Sigmoid, Kind::PiShape, Kind::Constant];
 const EVEN_SAMPLES: u32 = 48;
-const ROUNDS: usize = 24;
+const MAX_STEPS: usize = 10;
+/// How far a parameter may move: in widths of the outline for a position, and in powers of e for a size or a slope.
+const REACH: f64 = 8.0;
+/// How far a parameter is moved each way to find a derivative in each search, in the units of [`REACH`].
+/// A long way sees past the corners of a trapezoid, at which a short one would stop.
+const NUDGES: [f64; 3] = [0.1, 0.01, 0.001];
 
 /// The least-squares best of the functions that pass `allowed`, which a plain trapezoid must.
 pub fn closest(goal: &Goal, allowed: impl Fn(&Function) -> bool) -> Function {
@@ -40,35 +46,75 @@ fn outline(samples: &[[f64; 2]], domain: Range) -> Outline {
     Outline::sorted([base.min - least, plateau.min, plateau.max, base.max + least])
 }
 
-/// A pattern search, one parameter at a time. Returns the squared error too.
+/// The curve of `start`'s kind that is closest to the samples, with its squared error.
 fn improved(start: Curve, samples: &[[f64; 2]], width: f64) -> (f64, Curve) {
-    let error = |curve: &Curve| match curve.fault() {
-        Some(_) => f64::INFINITY,
-        None => samples.iter().map(|&[x, y]| (curve.degree(x) - y).powi(2)).sum(),
-    };
-    let (mut least, mut best, mut step) = (error(&start), start, 0.25);
-    for _ in 0..ROUNDS {
-        let before = least;
-        for (index, (role, value)) in best.roles().enumerate() {
-            for step in [step, -step] {
-                let mut trial = best;
-                trial.params[index] = match role {
-                    role if role.is_position() => value + step * width,
-                    Role::Level => value + step,
-                    _ => value * (1.0 + 2.0 * step),
-                };
-                let error = error(&trial);
-                if error < least {
-                    (least, best) = (error, trial);
-                }
-            }
-        }
-        if least == before {
-            step /= 2.0;
-        }
-    }
+    let (least, best) = NUDGES.iter().fold((0.0, start), |(_, curve), &nudge| searched(curve, samples, width, nudge));
     let grain = number::round_step(width / 1e4);
     let neat = best
         .mapped(|role, it| if role.is_position() { number::round_to(it, grain) } else { number::significant(it, 4) });
     (least, if neat.fault().is_none() { neat } else { best })
+}
+
+/// The curve at which a least-squares search from `start` stalls, with its squared error.
+fn searched(start: Curve, samples: &[[f64; 2]], width: f64, nudge: f64) -> (f64, Curve) {
+    let misses = |moves: &[f64]| -> Vec<f64> {
+        let curve = moved(start, moves, width);
+        samples.iter().map(|&[x, y]| curve.degree(x) - y).collect()
+    };
+    let measure = |moves: &[f64]| {
+        let misses = moved(start, moves, width).fault().is_none().then(|| misses(moves))?;
+        Some((sum_of_squares(&misses), misses))
+    };
+    let unknown = Unknown { start: 0.0, spread: REACH, bounds: Range::new(-REACH, REACH) };
+    let count = start.values().len();
+    let Some((least, mut current)) = measure(&vec![0.0; count]) else { return (f64::INFINITY, start) };
+    let mut solver = Solver::new(vec![unknown; count], samples.len(), least, 1e-12);
+    for _ in 0..MAX_STEPS {
+        let derivatives = |index: usize| {
+            let [before, after] = [-nudge, nudge].map(|nudge| {
+                let mut moves = solver.position().to_vec();
+                moves[index] += nudge;
+                misses(&moves)
+            });
+            before.iter().zip(after).map(|(before, after)| (after - before) / (2.0 * nudge)).collect()
+        };
+        let equations = NormalEquations::of(&Vec::from_iter((0..count).map(derivatives)), &current);
+        current = solver.step(&equations, measure).unwrap_or(current);
+        if solver.stalls() > 0 {
+            break;
+        }
+    }
+    (sum_of_squares(&current), moved(start, solver.position(), width))
+}
+
+/// `curve` with each parameter moved, in the units of [`REACH`]. Signs are kept, and vertices stay in order.
+fn moved(mut curve: Curve, moves: &[f64], width: f64) -> Curve {
+    for (index, ((role, value), by)) in curve.roles().zip(moves).enumerate() {
+        curve.params[index] = match role {
+            Role::Level => (value + by).clamp(0.0, 1.0),
+            role if role.is_position() => value + by * width,
+            _ => value * by.exp(),
+        };
+    }
+    let vertices = curve.roles().take_while(|(role, _)| *role == Role::Vertex).count();
+    curve.params[..vertices].sort_by(f64::total_cmp);
+    curve
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fit_finds_a_shape_of_its_own_kind_at_any_scale() {
+        for domain in [Range::UNIT, Range::new(1e6, 1e6 + 3.0), Range::new(-1e-5, 1e-5)] {
+            for kind in [Kind::Trapezoid, Kind::Ramp, Kind::Gaussian, Kind::Bell, Kind::Sigmoid, Kind::PiShape] {
+                let wanted = Curve::fitted(kind, Outline([0.2, 0.5, 0.6, 0.7].map(|share| domain.at(share))));
+                let goal = Goal::of(&Shape::Curve(wanted).into(), domain);
+                let fit = closest(&goal, |it| it.curve().is_some_and(|curve| curve.kind == kind));
+                let is_close = goal.probes(7).all(|x| (fit.degree(x) - goal.degree(x)).abs() < 0.01);
+                assert!(fit.fault().is_none() && is_close, "{fit:?} for {wanted:?}");
+            }
+        }
+    }
 }
