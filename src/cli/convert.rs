@@ -141,7 +141,7 @@ impl Convert {
         Failure::Bad(format!("{} was not written", self.target.display()))
     }
 
-    /// None for a preset.
+    /// The format to export in, or `None` for a preset.
     fn export_format(&self) -> Result<Option<Format>, Failure> {
         let refuse = |why: &str| Err(Failure::Usage(format!("{}: {why}", self.target.display())));
         let is = |wanted: &str| self.target.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));

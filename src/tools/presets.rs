@@ -6,9 +6,9 @@ use crate::runtime::project::{Chain, Member};
 /// A built-in system, project or scenario.
 #[derive(Debug, PartialEq)]
 pub struct Preset {
-    /// Its file's stem.
+    /// The stem of the preset's file name.
     pub name: &'static str,
-    /// One line on what it is. A scenario has that in its file instead.
+    /// One line on what the preset is. A scenario has that in its file instead.
     pub summary: &'static str,
     /// Inputs at which several rules fire, for a first look.
     pub probe: &'static [f64],
@@ -41,12 +41,12 @@ pub const GUARD: Preset =
 pub const STARTERS: &[Preset] = &[TIPPER, GUARD];
 
 impl Preset {
-    /// The system that it holds.
+    /// The preset's system.
     pub fn system(&self) -> System {
         System::from_bytes(self.json.as_bytes()).expect("a test reads every built-in system")
     }
 
-    /// The system that it holds, compiled.
+    /// The preset's system, compiled.
     pub fn chain(&self) -> Chain {
         Member::new(self.name, self.system()).into()
     }

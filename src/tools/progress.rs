@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// Shared between the work and whoever watches it.
+/// How far some work has got and whether it should stop, shared between the work and whoever watches it.
 #[derive(Debug, Default)]
 pub struct Progress {
     done: AtomicU64,
@@ -12,7 +12,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// For a part of the work that counts in units of its own. It is cancelled with the whole.
+    /// The progress of a part of the work that counts in units of its own. It is cancelled with the whole.
     pub fn part(&self) -> Self {
         Self { cancelled: self.cancelled.clone(), ..Self::default() }
     }

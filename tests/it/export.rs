@@ -43,7 +43,7 @@ impl Exported {
         Engine::new(&System::load(self.folder.path(&self.file)).unwrap())
     }
 
-    /// The change that the report gives for an output. There may be a second one, for fuzzylite.
+    /// The change that the report gives for an output. One in fuzzylite counts only if `in_fuzzylite`.
     pub fn reported(&self, output: &str, in_fuzzylite: bool) -> f64 {
         let sentences = self.report.lines().flat_map(|line| line.split("; "));
         let sentences =

@@ -192,7 +192,7 @@ fn degenerate_and_unusual_systems() {
     agree(&presets.map(trial));
 }
 
-/// Any of these would stop the compiler if it got out of its comment.
+/// Texts that would stop the compiler if they got out of a comment.
 pub const HOSTILE: [&str; 10] = [
     "coding: rot13 \"\"\" broken",
     "type: broken",

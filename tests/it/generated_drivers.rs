@@ -6,7 +6,7 @@
 pub struct Call {
     pub at: usize,
     pub rows: usize,
-    /// Whether it has decisions. No such system here holds an output.
+    /// Whether the code has decisions. No system here both decides and holds an output.
     pub decides: bool,
 }
 

@@ -103,7 +103,7 @@ pub fn agree(trials: &[Trial]) {
     programs_agree(folder, &converted);
 }
 
-/// As [`agree`], for chains whose code is in the folder already, with the stems `s0`, `s1` and so on.
+/// Asserts that each language agrees with the chains, whose code is in the folder with the stems `s0`, `s1` and so on.
 pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
     c_agrees(&folder, trials, &format!("cc -std=c99 {C_FLAGS}"));
     build_cpp(&folder);
@@ -116,7 +116,7 @@ pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
     }
 }
 
-/// As [`programs_agree`], for the headers alone. `compiler` is a command with its options.
+/// Asserts that the headers in the folder agree with the chains. `compiler` is a command with its options.
 pub fn c_agrees(folder: &Folder, trials: &[(Chain, Vec<Vec<f64>>)], compiler: &str) {
     let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).flat_map(f64::to_le_bytes);
     fs::write(folder.path("inputs"), inputs.collect::<Vec<u8>>()).unwrap();

@@ -9,7 +9,7 @@ use crate::generated::{HOSTILE, random, trial};
 use crate::generated_programs::{build_c, build_rust, convert_file, program, programs_agree};
 use crate::support::{fan, in_repository, with};
 
-/// Writes the systems and a project of them with this stem, and converts it to both languages.
+/// Writes the systems and a project of them with this stem, and converts it to each language.
 fn convert(folder: &Folder, stem: &str, systems: &[(&str, Value)], wires: &[(String, String)]) -> Chain {
     std::fs::create_dir(folder.path(stem)).unwrap();
     let files = systems.iter().map(|(name, preset)| {

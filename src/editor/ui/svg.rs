@@ -24,7 +24,7 @@ pub fn offer(ui: &Ui, rect: Rect, name: impl Into<String>) {
     }
 }
 
-/// The plots that were offered since this was last called, the largest first.
+/// The plots that were offered since the last call, the largest first.
 pub fn take_offered(ctx: &Context) -> Vec<Plot> {
     let mut plots: Vec<Plot> = ctx.data_mut(|data| data.remove_temp(list_id())).unwrap_or_default();
     plots.sort_by(|a, b| b.rect.area().total_cmp(&a.rect.area()));
@@ -101,7 +101,7 @@ impl Svg {
         ));
     }
 
-    /// Triangles of one colour that follow each other become one path, so that no seam shows.
+    /// Writes a mesh. Triangles of one colour that follow each other become one path, so that no seam shows.
     fn mesh(&mut self, mesh: &Mesh) {
         if mesh.texture_id != TextureId::default() {
             // The only textured mesh is the swarm's, in which each square is a dot.

@@ -10,18 +10,18 @@ use crate::runtime::model::{Bound, Function, Hedge, Range, SNorm, Side, System, 
 const SAME: f64 = 1e-13;
 
 pub struct Cells<'a> {
-    /// One for each input.
+    /// The cells of each input.
     pub axes: Vec<Axis>,
     rules: &'a RuleBase,
     is_type_2: bool,
 }
 
-/// One input. Cell `2i` is the point `cuts[i]`, and cell `2i + 1` is what lies between it and the next.
+/// One input's cells. Cell `2i` is the point `cuts[i]`, and cell `2i + 1` lies between that cut and the next.
 pub struct Axis {
     cuts: Vec<f64>,
     /// For each set's upper curve, the first cell of each stretch of cells, and the degree throughout it.
     sets: Vec<Vec<(usize, Bounds)>>,
-    /// The same for the lower curves. It is empty if no set has one.
+    /// The stretches of each set's lower curve. Empty if no set has a lower curve.
     lower_sets: Vec<Vec<(usize, Bounds)>>,
 }
 
@@ -31,9 +31,9 @@ pub type Region = Vec<(usize, usize)>;
 /// What is known of a degree throughout a region.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    /// The degree is nowhere below this.
+    /// The level that the degree is nowhere below.
     pub least: Level,
-    /// The degree is nowhere above this.
+    /// The level that the degree is nowhere above.
     pub most: Level,
 }
 
@@ -93,7 +93,7 @@ impl<'a> Cells<'a> {
         self.bounds_of(node, Bound::Upper, region, concluded)
     }
 
-    /// A type-2 rule fires where its upper strength is above zero, and under NOT that comes from a lower curve.
+    /// Bounds on one end of a condition's degree. Under NOT, the upper end comes from a lower curve.
     fn bounds_of(&self, node: &Node, bound: Bound, region: &Region, concluded: &dyn Fn(usize) -> Bounds) -> Bounds {
         let of = |part| self.bounds_of(part, bound, region, concluded);
         match node {
@@ -130,7 +130,7 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// As [`Self::bounds`], knowing nothing of the outputs.
+    /// Bounds on a condition, knowing nothing of the outputs.
     pub fn own_bounds(&self, node: &Node, region: &Region) -> Bounds {
         self.bounds(node, region, &|_| Bounds::ANY)
     }

@@ -14,14 +14,14 @@ use crate::tools::progress::Progress;
 const POINTS: usize = 6000;
 /// Fewer points are tried where the rules are many, to keep the work within this many clauses.
 const WORK: usize = 15_000_000;
-/// With fewer points than this, not finding a win says too little to be worth a warning.
+/// The fewest points with which not finding a win is worth a warning.
 const MIN_POINTS: usize = 500;
 
 /// The nearest that a contender has come to winning.
 #[derive(Clone, Default)]
 struct Record {
     has_won: bool,
-    /// How far it was behind, which output won, and the inputs there.
+    /// How far the contender was behind, which output won, and the inputs there.
     closest: Option<(f64, usize, Vec<f64>)>,
 }
 
@@ -30,7 +30,7 @@ struct Search<'a> {
     decision: &'a Decision,
     scratch: Scratch,
     outputs: Vec<f64>,
-    /// One for each contender.
+    /// A record for each contender.
     records: Vec<Record>,
 }
 

@@ -10,7 +10,7 @@ use crate::runtime::model::rule::{Clause, Condition, Connective, Statement};
 use crate::runtime::model::{Code, Diagnostic, Edit, Hedge, Place, Side, System, name};
 use crate::tools::progress::Progress;
 
-/// Of a rule with more conditions than this, only single ones are looked up.
+/// The most conditions that a rule may have for all their subsets to be looked up, and not only single ones.
 const MAX_PARTS: usize = 8;
 /// The most general rules with the same conditions that a rule is compared with.
 const MAX_TWINS: usize = 100;
@@ -21,11 +21,11 @@ const WEAK: f64 = 0.5;
 
 /// A rule that is blended with a more general one.
 struct Exception {
-    /// Its index in the system.
+    /// The exception's index among the system's rules.
     rule: usize,
-    /// What it tests and the general rule does not.
+    /// What the exception tests and the general rule does not.
     extra: Vec<Node>,
-    /// The outputs on which the two disagree.
+    /// The outputs on which the exception and the general rule disagree.
     outputs: Vec<usize>,
 }
 
@@ -155,7 +155,7 @@ fn negation(system: &System, base: &RuleBase, parts: &[Node]) -> Condition {
     }
 }
 
-/// A hedge on one clause goes after its IS, which needs no brackets.
+/// A condition with a hedge before it. On one clause the hedge goes after IS, which needs no brackets.
 fn hedged(hedge: Hedge, condition: Condition) -> Condition {
     let Condition::Is(mut clause) = condition else { return Condition::Hedged(hedge, condition.into()) };
     clause.hedges.insert(0, hedge);

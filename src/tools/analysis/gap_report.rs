@@ -8,7 +8,7 @@ use crate::runtime::model::{Code, Diagnostic, Edit, Place, Rule, Set, System, Va
 
 /// Points beside a gap that are asked what the missing rule should conclude.
 pub const MAX_EVALUATIONS: usize = 12;
-/// How far beside it they are, as a share of the range.
+/// How far beside a gap the rules are asked for their result, as a share of the range.
 const BESIDE: f64 = 0.02;
 
 pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usize, gap: &Gap) -> Diagnostic {

@@ -11,14 +11,14 @@ use crate::tools::progress::Progress;
 
 /// How many clauses the search may weigh against regions, over all the outputs.
 const BUDGET: usize = 25_000_000;
-/// For each output.
+/// The most gaps that are listed for each output.
 const MAX_GAPS: usize = 12;
 /// Where only the arithmetic can tell, a region is tried at so many points.
 const TRIES: usize = 256;
 
 /// Inputs at which no rule fires for an output.
 pub struct Gap {
-    /// `None` if only the point is known.
+    /// The gap's cells, or `None` if only a point in it is known.
     pub region: Option<Region>,
     /// A value for each input, inside the gap.
     pub point: Vec<f64>,

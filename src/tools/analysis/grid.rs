@@ -49,7 +49,7 @@ pub struct Grid {
     covers: HashMap<Cell, usize>,
     /// Rules that lie in a cell for another choice of the fixed inputs, with that choice.
     pub elsewhere: Vec<(usize, Vec<Option<usize>>)>,
-    /// The other rules that conclude this output: those that no cell can express.
+    /// The rules that conclude the grid's output, but that no cell can express.
     pub beside: Vec<usize>,
 }
 
@@ -173,7 +173,7 @@ impl Layout {
         Some(layout)
     }
 
-    /// Whether everything that it refers to exists.
+    /// Whether everything that the layout refers to exists.
     pub fn fits(&self, system: &System) -> bool {
         let has = |(set, input): (&Option<usize>, &Variable)| set.is_none_or(|set| set < input.sets.len());
         self.output < system.outputs.len()

@@ -51,7 +51,7 @@ impl Findings {
         findings
     }
 
-    /// `engine` is `system` compiled. If `progress` is cancelled, the result is incomplete.
+    /// The findings on `system`, which `engine` is compiled from. They are incomplete if `progress` is cancelled.
     pub fn of(system: &System, engine: &Engine, progress: &Progress) -> Self {
         let cells = cells::Cells::of(system, engine.rules());
         let mut diagnostics = gaps::find(system, engine, &cells, progress);

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use crate::runtime::engine::RuleBase;
 use crate::runtime::model::{Code, Diagnostic, Edit, Place, Severity, Side, System};
 
-/// The fix holds a copy of the system and settles every finding, so only the first few carry it.
+/// The most findings that carry the fix, which holds a copy of the system and settles them all.
 const MAX_FIXES: usize = 20;
 
 /// The slots of the outputs' sets that one rule tests, and of those that it concludes.
@@ -55,7 +55,7 @@ pub fn find(system: &System, base: &RuleBase) -> Vec<Diagnostic> {
     found
 }
 
-/// One entry for each of the system's rules. A rule that cannot fire uses nothing.
+/// What each of the system's rules uses. A rule that cannot fire uses nothing.
 fn uses(system: &System, base: &RuleBase) -> Vec<Uses> {
     let distinct = |mut slots: Vec<usize>| {
         slots.retain(|&slot| base.slots[slot].variable.side == Side::Output);

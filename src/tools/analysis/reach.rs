@@ -48,7 +48,7 @@ pub fn spread(ranges: &[Range]) -> impl Iterator<Item = Vec<f64>> {
     })
 }
 
-/// Results that are only the fallback do not count.
+/// What each of a system's outputs reaches. Results that are only the fallback do not count.
 pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Option<Reach>> {
     let (seeds, mut scratch) = (Seeds::new(system, engine.rules()), engine.scratch());
     let evaluate = |point: &[f64], outputs: &mut [f64]| {
@@ -59,7 +59,7 @@ pub fn search(system: &System, engine: &Engine, progress: &Progress) -> Vec<Opti
     explore(system, tries(engine), |output, count| seeds.outermost(output, count).collect(), evaluate, progress)
 }
 
-/// The same for a project. A member's rules seed those of its inputs that are the project's own.
+/// What each of a project's outputs reaches. A member's rules seed those of its inputs that are the project's own.
 pub fn search_chain(chain: &Chain, progress: &Progress) -> Vec<Option<Reach>> {
     let (ports, mut scratch): (Vec<Port>, _) = (chain.output_ports().collect(), chain.scratch());
     let seeds: Vec<Seeds> = chain.members().iter().map(|it| Seeds::new(&it.system, it.engine.rules())).collect();
@@ -80,8 +80,8 @@ pub fn search_chain(chain: &Chain, progress: &Progress) -> Vec<Option<Reach>> {
     explore(chain.interface(), (WORK / cost.max(1)).min(2 * POINTS), seeds_for, evaluate, progress)
 }
 
-/// `seeds_for` gives up to so many seeds for each end of an output. `evaluate` gives NaN for an
-/// output that no rule concluded.
+/// Searches for each output's extremes. `seeds_for` gives up to so many seeds for each end of an output, and `evaluate`
+/// gives NaN for an output that no rule concluded.
 fn explore(
     system: &System,
     tries: usize,

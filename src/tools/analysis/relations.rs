@@ -7,13 +7,13 @@ use crate::runtime::engine::{CompiledRule, Conclusion, Node, RuleBase};
 use crate::runtime::model::{Code, Diagnostic, Edit, Hedge, Place, SNorm, Side, System};
 use crate::tools::progress::Progress;
 
-/// A rule with more conditions than this has too many subsets to look for one that subsumes it.
+/// The most conditions that a rule may have for all their subsets to be searched for a rule that subsumes it.
 const MAX_PARTS: usize = 8;
 /// Regions to look at for one where a rule fires, before giving it the benefit of the doubt.
 const MAX_REGIONS: usize = 2000;
-/// Clauses and inputs that those searches may weigh, over all the rules.
+/// Clauses and inputs that may be weighed in finding whether rules can fire, over all the rules.
 const BUDGET: usize = 20_000_000;
-/// Rules with one condition that another is compared with.
+/// The most rules with one condition that another rule is compared with.
 const MAX_TWINS: usize = 100;
 
 pub fn find(system: &System, base: &RuleBase, cells: &Cells<'_>, progress: &Progress) -> Vec<Diagnostic> {
@@ -136,7 +136,7 @@ fn concludes_all(rule: &CompiledRule, other: &CompiledRule) -> bool {
     other.conclusions.iter().all(|conclusion| rule.conclusions.contains(conclusion))
 }
 
-/// "High" and "not Low" agree; "High" disagrees with "Low" and with "not High".
+/// Whether two conclusions clash. "High" and "not Low" agree; "High" disagrees with "Low" and with "not High".
 pub fn disagree(base: &RuleBase, a: &Conclusion, b: &Conclusion) -> bool {
     let [(a_set, a_not), (b_set, b_not)] = [a, b].map(|conclusion| {
         let term = &base.terms[conclusion.output][conclusion.term];
@@ -149,7 +149,7 @@ pub fn and_parts(condition: &Node) -> &[Node] {
     if let Node::All(_, parts) = condition { parts } else { std::slice::from_ref(condition) }
 }
 
-/// With an uncapped sum among its parts, an AND can be truer than the other parts.
+/// Whether a condition has an uncapped sum, with which an AND can be truer than its other parts.
 fn can_pass_one(node: &Node) -> bool {
     match node {
         Node::Is(_) | Node::Hedged(..) => false,
@@ -162,7 +162,7 @@ fn removable(diagnostic: Diagnostic, rule: &CompiledRule) -> Diagnostic {
     diagnostic.with_fix("Delete the rule", Edit::RemoveRules(vec![rule.index]))
 }
 
-/// The same condition with its parts in a fixed order.
+/// A condition with its parts in a fixed order.
 pub fn canonical(node: &Node) -> Node {
     let sorted = |parts: &[Node]| {
         let mut parts: Vec<Node> = parts.iter().map(canonical).collect();
@@ -197,7 +197,7 @@ fn looser(condition: &Node, widths: &HashSet<usize>) -> Vec<Node> {
     (1..(1usize << parts.len()) - 1).filter(|mask| wanted[mask.count_ones() as usize]).map(subset).collect()
 }
 
-/// False only if that is certain.
+/// Whether a condition can be above zero. False only if it certainly cannot.
 fn can_fire(base: &RuleBase, cells: &Cells<'_>, everywhere: &Region, condition: &Node, budget: &mut usize) -> bool {
     if cells.own_bounds(condition, everywhere).most == Level::Zero {
         return false;

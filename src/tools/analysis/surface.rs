@@ -11,7 +11,7 @@ use crate::tools::progress::Progress;
 pub enum Quantity {
     /// The output at this index.
     Output(usize),
-    /// How wide the interval is that the output at this index is the middle of.
+    /// The width of the type-2 interval of the output at this index.
     Width(usize),
     /// The winner of the chain's decision at this index.
     Winner(usize),
@@ -23,7 +23,7 @@ impl Quantity {
         if chain.decisions().is_empty() { Self::Output(0) } else { Self::Winner(0) }
     }
 
-    /// The indices of the outputs that it is made of.
+    /// The indices of the outputs that the quantity is made of.
     fn outputs(self, chain: &Chain) -> Vec<usize> {
         match self {
             Self::Output(index) | Self::Width(index) => {
@@ -55,18 +55,17 @@ pub fn main_inputs(chain: &Chain, quantity: Quantity) -> Option<(usize, Option<u
 /// What to show, against which inputs, and where the others stand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slice {
-    /// What is shown.
     pub quantity: Quantity,
-    /// An input's index and range.
+    /// The index and range of the input that runs across.
     pub across: (usize, Range),
-    /// The same for the second axis, if there is one.
+    /// The index and range of the input that runs up, if there is one.
     pub up: Option<(usize, Range)>,
     /// A value for every input.
     pub point: Vec<f64>,
 }
 
 impl Slice {
-    /// Over the whole ranges of these inputs, with the others at their defaults.
+    /// A slice over the whole ranges of `across` and `up`, with the other inputs at their defaults.
     pub fn at_defaults(system: &System, quantity: Quantity, across: usize, up: Option<usize>) -> Self {
         let axis = |input: usize| (input, system.inputs[input].range.or_drawable());
         Self { quantity, across: axis(across), up: up.map(axis), point: system.defaults() }
@@ -89,7 +88,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    /// `side` points along each axis. `None` if it is cancelled, or the slice does not fit the chain.
+    /// A surface with `side` points along each axis. `None` if the work is cancelled, or the slice does not fit the
+    /// chain.
     pub fn of(chain: &Chain, slice: &Slice, side: usize, progress: &Progress) -> Option<Self> {
         let contenders = slice.quantity.outputs(chain);
         let rows = if slice.up.is_some() { side } else { 1 };

@@ -60,7 +60,7 @@ fn is_in_arithmetic(system: &System, input: &str) -> bool {
     })
 }
 
-/// Tsukamoto's method reads a set backwards, which a hump does not allow.
+/// A warning for a set that Tsukamoto's method cannot read backwards, such as a hump.
 fn without_inverse(system: &System, output: &Variable, id: SetId) -> Option<Diagnostic> {
     let function = &output.sets[id.index].function;
     let is_wide = function.is_drawable() && function.outline()?.width() > 0.0;

@@ -20,22 +20,22 @@ use crate::runtime::project::Chain;
 /// Past this many rules, the one long function is a burden on a compiler and on a small stack.
 const MANY_RULES: usize = 5_000;
 
-/// What a small chip may trade exactness for. Only C offers these.
+/// What a small chip may trade exactness for, in C only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Approximation {
     pub precision: Precision,
-    /// To interpolate between so many points on each axis, in place of inferring.
+    /// The points on each axis of a table that is interpolated in place of inferring.
     pub table: Option<usize>,
 }
 
 /// One file of code.
 pub struct Generated {
     pub text: String,
-    /// A few lines that call it.
+    /// A few lines that call the code.
     pub usage: String,
-    /// What it does, in a form that can be run here.
+    /// The code in a form that can be run here.
     pub program: Program,
-    /// What to know before using it.
+    /// What to know before using the code.
     pub remarks: Vec<Diagnostic>,
 }
 

@@ -32,16 +32,16 @@ pub struct Program {
     pub main: Function,
     /// For each output, its value once `main` has run.
     pub results: Vec<Local>,
-    /// Each comes after those that it calls.
+    /// The helper functions, each after those that it calls.
     pub functions: Vec<Function>,
     pub tables: Vec<Table>,
 }
 
 /// An input or an output.
 pub struct Port {
-    /// As its author wrote it.
+    /// The variable's name as its author wrote it.
     pub name: String,
-    /// Its name, label, range and note, for a comment.
+    /// The variable's name, label, range and note, for a comment.
     pub about: String,
     /// An input's default, or what an output gives when no rule fires.
     pub initial: f64,
@@ -49,20 +49,20 @@ pub struct Port {
 
 /// A choice among outputs.
 pub struct Decision {
-    /// As its author wrote it.
+    /// The decision's name as its author wrote it.
     pub name: String,
     /// Each contender's index among the outputs, and its label.
     pub contenders: Vec<(usize, String)>,
-    /// Its winner once `main` has run.
+    /// The local that holds the winner once `main` has run.
     pub winner: Local,
 }
 
 /// A function of numbers and indices, which ends by returning one.
 pub struct Function {
-    /// In snake case. It need not be unique: printers make it so.
+    /// The function's name in snake case. It need not be unique: printers make it so.
     pub name: String,
     pub about: String,
-    /// Each local's name, as for the function's own, and its type. The parameters come first.
+    /// Each local's name in snake case, and its type. The parameters come first.
     pub locals: Vec<(String, Type)>,
     pub parameters: usize,
     pub returns: Type,
@@ -75,7 +75,7 @@ pub struct Table {
     /// Lines that say what the columns are.
     pub about: Vec<String>,
     pub width: usize,
-    /// One row after another.
+    /// The table's numbers, one row after another.
     pub cells: Vec<f64>,
 }
 
@@ -101,7 +101,7 @@ pub struct TableId(pub usize);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
-    /// Any text at all.
+    /// A comment, which may be any text.
     Comment(String),
     Blank,
     /// Declares a local, for the rest of the block.
@@ -152,9 +152,9 @@ pub enum Index {
     Sum(Box<[Index; 2]>),
     Difference(Box<[Index; 2]>),
     Product(Box<[Index; 2]>),
-    /// Rounded down.
+    /// Half of a local, rounded down.
     Half(Local),
-    /// Of a number that is not negative.
+    /// A number that is not negative, rounded down.
     Floor(Box<Real>),
     Call(FunctionId, Vec<Value>),
 }
@@ -172,19 +172,19 @@ pub enum Test {
 }
 
 impl Precision {
-    /// The lowest finite number that it can hold.
+    /// The lowest finite number in this precision.
     pub fn lowest(self) -> f64 {
         if self == Self::Single { f32::MIN.into() } else { f64::MIN }
     }
 
-    /// The nearest number that it can hold.
+    /// The nearest number in this precision.
     pub fn round(self, value: f64) -> f64 {
         if self == Self::Single { f64::from(value as f32) } else { value }
     }
 }
 
 impl Program {
-    /// The bytes that its tables take.
+    /// The bytes that the program's tables take.
     pub fn table_bytes(&self) -> usize {
         let size = if self.precision == Precision::Single { 4 } else { 8 };
         self.tables.iter().map(|table| table.cells.len() * size).sum()

@@ -27,7 +27,7 @@ impl Program {
     }
 }
 
-/// Says whether it removed anything.
+/// Removes the statements that write unread locals, and says whether there were any.
 fn remove_unread(block: &mut Vec<Statement>, is_read: &[bool]) -> bool {
     let (before, mut changed) = (block.len(), false);
     block.retain_mut(|statement| match statement {

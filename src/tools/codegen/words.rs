@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// Longer names are cut, since each use would repeat them.
+/// The length that names are cut to, since each use repeats them.
 const MAX_LENGTH: usize = 48;
 
 /// Hands out identifiers, never the same one twice.
@@ -61,7 +61,7 @@ pub fn pascal(snake: &str) -> String {
     joined
 }
 
-/// As [`pascal`], with a small first letter.
+/// A name in snake case as camel case.
 pub fn camel(snake: &str) -> String {
     let pascal = pascal(snake);
     pascal[..1].to_ascii_lowercase() + &pascal[1..]

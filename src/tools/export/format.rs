@@ -26,7 +26,7 @@ choices! {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Format {
     pub target: Target,
-    /// It is exact unless the target is C.
+    /// What is traded for size and speed, which is nothing unless the target is C.
     pub approximation: Approximation,
 }
 
@@ -37,7 +37,7 @@ impl From<Target> for Format {
 }
 
 impl Format {
-    /// None if its path does not end as any format's files do.
+    /// The format of a remembered export, or `None` if no format has its path's extension.
     pub fn of_remembered(export: &RememberedExport) -> Option<Self> {
         let precision = if export.is_float { Precision::Single } else { Precision::Double };
         Some(match Target::of_path(&export.path)? {
@@ -47,7 +47,7 @@ impl Format {
         })
     }
 
-    /// Its options, with no path yet.
+    /// An export to remember with the format's options, and no path yet.
     pub fn to_remembered(self) -> RememberedExport {
         RememberedExport {
             is_float: self.approximation.precision == Precision::Single,
@@ -59,13 +59,13 @@ impl Format {
 }
 
 impl Target {
-    /// The first that a file with this name could be.
+    /// The first target that has the path's extension.
     pub fn of_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.iter().copied().find(|target| extension.eq_ignore_ascii_case(target.extension()))
     }
 
-    /// Without the dot.
+    /// The extension of the target's files, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Fis => "fis",

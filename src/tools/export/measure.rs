@@ -11,11 +11,11 @@ use crate::runtime::project::{Chain, Feed, Port};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
 const ROWS: std::ops::RangeInclusive<usize> = 16..=4096;
-/// The work allowed for those rows, in the units of [`Engine::cost`].
+/// The work allowed for the rows that are spread over the ranges, in the units of [`Engine::cost`].
 const BUDGET: usize = 20_000_000;
-/// A smaller share of the range than this is rounding.
+/// The share of the range below which a difference is rounding.
 const NOISE: f64 = 1e-9;
-/// So is a smaller share of the result itself than this.
+/// The share of the result itself below which a difference is rounding.
 const LAST_DIGITS: f64 = 1e-14;
 
 /// What two ways of evaluating give for one row.

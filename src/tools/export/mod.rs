@@ -27,14 +27,13 @@ use crate::runtime::model::{Code, Diagnostic, Place, Side, System, name};
 use profile::Profile;
 use write::{Spelling, Writer};
 
-/// A file's text, with what was lost on the way to it.
+/// A file's text, with what was lost in exporting it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Export {
-    /// The file's contents.
     pub text: String,
     /// What the target could not hold.
     pub report: ExportReport,
-    /// For code, a few lines that call it.
+    /// A few lines that call the export, if it is code.
     pub usage: Option<String>,
 }
 
@@ -66,7 +65,7 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
     Ok(Export { text, report: losses.into_report(system, changes).with_other_tools(other_tools), usage: None })
 }
 
-/// An export that left a faulty part out would not be the system that its author meant.
+/// Refuses a system with errors. An export that left a faulty part out would not be what its author meant.
 fn refuse_faults(engine: &Engine) -> Result<(), Vec<Diagnostic>> {
     refuse(engine.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())
 }
@@ -75,7 +74,7 @@ fn refuse(reasons: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
     if reasons.is_empty() { Ok(()) } else { Err(reasons) }
 }
 
-/// A file that we cannot read in full cannot be measured, and so is not handed out.
+/// The refusal of a file that we cannot read back in full, and so cannot measure.
 fn unreadable(cause: impl std::fmt::Display) -> Vec<Diagnostic> {
     let message = format!("the export cannot be read back, so its results are unknown: {cause}");
     vec![Diagnostic::error(Code::NotKept, Place::System, message)]

@@ -7,34 +7,29 @@ use crate::runtime::model::shape::Form;
 use crate::runtime::model::{Choice, Defuzzifier, Function, Grid, Implication, Kind, SNorm, Sampling, TNorm, limits};
 
 pub struct Profile {
-    /// As the subject of a sentence.
+    /// The format's name, as the subject of a sentence.
     pub name: &'static str,
-    /// The ANDs that it has.
     pub ands: &'static [TNorm],
-    /// The ORs that it has.
     pub ors: &'static [SNorm],
-    /// The implications that it has.
     pub implications: &'static [Implication],
-    /// The aggregations that it has.
     pub aggregations: &'static [SNorm],
-    /// The defuzzifiers that it has.
     pub defuzzifiers: &'static [Defuzzifier],
-    /// How its home tool samples a curve.
+    /// How the format's home tool samples a curve.
     pub samples: Samples,
     /// The forms that a set with a curve may have.
     pub curves: fn(Form) -> bool,
-    /// What else it can express.
+    /// What the format can express besides its operators and shapes.
     pub features: &'static [Feature],
-    /// The habits of its tools that an export has to avoid.
+    /// The habits of the format's tools that an export has to avoid.
     pub quirks: &'static [Quirk],
-    /// The functions that its formulas lack, each with the same in terms of `a` and `b` if there is a way.
+    /// The functions that the format's formulas lack, each with an equivalent in `a` and `b` if there is one.
     pub missing_functions: &'static [(Builtin, Option<&'static str>)],
 }
 
 /// What a format can say about sampling.
 #[derive(Clone, Copy)]
 pub enum Samples {
-    /// Nothing, and its tool always samples so.
+    /// The format says nothing, and its tool always samples in this way.
     Fixed(Sampling),
     /// A count within these bounds, on one grid.
     Counted(Grid, usize, usize),
@@ -217,7 +212,7 @@ pub const FCL: Profile = Profile {
     ],
 };
 
-/// The whole part of twice a number, less its own whole part, takes halves away from 0.
+/// Rounding that takes halves away from 0: the whole part of twice a number, less the number's own whole part.
 const ROUND: &str = "2 * a - (2 * a) % 1 - (a - a % 1)";
 
 pub const FLL: Profile = Profile {

@@ -86,7 +86,7 @@ fn function_blocks(chain: &Chain) -> Result<Export, Vec<Diagnostic>> {
     Ok(Export { text, report, usage: None })
 }
 
-/// FCL has no wires, so only a shared name can say that an output feeds an input.
+/// A member's system with each wired input named after its source, since FCL has no wires.
 fn with_inputs_named_after_their_sources(chain: &Chain, index: usize, report: &mut ExportReport) -> System {
     let member = &chain.members()[index];
     let mut system = System::clone(&member.system);

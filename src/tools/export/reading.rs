@@ -11,7 +11,7 @@ pub type Defuzzify = fn(&[[f64; 2]]) -> Option<f64>;
 
 /// An export as some tool runs it.
 pub struct Reading {
-    /// It has the original's inputs and outputs, in the same order.
+    /// The export read back, with the original's inputs and outputs in their order.
     system: System,
     /// For each output, what the tool does in place of our defuzzifier, if it has a way of its own.
     methods: Vec<Option<Defuzzify>>,
@@ -35,7 +35,7 @@ impl From<System> for Reading {
 }
 
 impl Reading {
-    /// `method` gives the tool's own way for an output that has this defuzzifier.
+    /// A reading in which `method` gives the tool's own way, if any, for an output and its defuzzifier.
     pub fn new(system: System, method: impl Fn(Defuzzifier, &Variable) -> Option<Defuzzify>) -> Self {
         let methods = system.outputs.iter().map(|it| method(system.inference(it).defuzzifier, it)).collect();
         Self { system, methods, adds_up_steps: false, is_nan_without_area: false }
@@ -66,7 +66,7 @@ impl Runner<'_> {
         self.scratch.fired(output)
     }
 
-    /// The results are all NaN if the row is refused.
+    /// Evaluates a row as the tool would. The results are all NaN if the row is refused.
     pub fn evaluate(&mut self, row: &[f64], results: &mut [f64]) {
         let Reading { system, methods, is_nan_without_area, .. } = self.reading;
         if self.engine.evaluate(row, results, &mut self.scratch).is_err() {
@@ -113,9 +113,9 @@ pub fn centroid<'a>(samples: impl IntoIterator<Item = &'a [f64; 2]>) -> Option<f
 /// One side of a curve that has been shared out from both ends.
 #[derive(Default)]
 pub struct Half {
-    /// How many samples it has.
+    /// How many samples the side has.
     pub count: usize,
-    /// The sum of their degrees.
+    /// The sum of the degrees of the side's samples.
     pub area: f64,
 }
 

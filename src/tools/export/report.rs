@@ -12,9 +12,9 @@ pub const ROUNDING: &str = "results differ where they turn on rounding, as at an
 pub struct ExportReport {
     /// Warnings for what can change results, then notes. Places are in the original system.
     pub losses: Vec<Diagnostic>,
-    /// One for each output that was seen to change within the inputs' ranges.
+    /// The largest change in each output that was seen to change within the inputs' ranges.
     pub changes: Vec<Change>,
-    /// The same in each tool, by name, that reads the file differently from the format's home tool.
+    /// The changes in each tool, by name, that reads the file differently from the format's home tool.
     pub other_tools: Vec<(&'static str, Vec<Change>)>,
     /// The names of the outputs that had rules, and now have none.
     pub outputs_without_rules: Vec<String>,
@@ -33,15 +33,15 @@ pub struct ExportReport {
 pub struct Change {
     /// The output's name.
     pub output: String,
-    /// Infinite where only one side has a value.
+    /// The size of the largest difference, which is infinite where only one side has a value.
     pub largest: f64,
-    /// The same as a fraction of the output's range.
+    /// The largest difference as a fraction of the output's range.
     pub share_of_range: f64,
-    /// The largest where a rule fires on either side, which leaves out what the fallbacks cause.
+    /// The largest difference where a rule fires on either side, which leaves out what the fallbacks cause.
     pub while_firing: f64,
-    /// The inputs that give the largest.
+    /// The inputs that give the largest difference.
     pub at: Vec<f64>,
-    /// Our result there, and the export's.
+    /// Our result and the export's, where they differ most.
     pub values: [f64; 2],
 }
 
@@ -88,7 +88,7 @@ impl ExportReport {
 }
 
 impl Change {
-    /// A sentence without its full stop.
+    /// The change as a sentence without its full stop.
     pub fn describe(&self) -> String {
         let output = name::excerpt(&self.output);
         let change = if self.largest.is_infinite() {
@@ -110,7 +110,7 @@ impl Change {
     }
 }
 
-/// Three digits, never understating.
+/// A value rounded up to three digits.
 fn rounded_up(value: f64) -> String {
     let step = 10f64.powi(value.log10().floor() as i32 - 2);
     number::short((value / step - 1e-9).ceil() * step)
@@ -133,38 +133,38 @@ struct Merged {
 }
 
 impl Losses {
-    /// Something that cannot be held even roughly.
+    /// Notes something that cannot be held even roughly, which forbids the export.
     pub fn refuse(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::error(Code::NotKept, place, message));
     }
 
-    /// Something that one of the format's tools does its own way.
+    /// Notes something that one of the format's tools does its own way.
     pub fn remark(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::note(Code::Assumed, place, message));
     }
 
-    /// Something that one of the format's tools does its own way, and that no reading of ours follows.
+    /// Notes something that one of the format's tools does its own way, and that no reading of ours follows.
     pub fn unmeasured(&mut self, place: Place, message: &str) {
         self.remark(place, format!("{message}; this is not measured"));
         self.is_partly_measured = true;
     }
 
-    /// Something that can change results.
+    /// Notes something that can change results.
     pub fn warn(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::warning(Code::NotKept, place, message));
     }
 
-    /// Something left out that takes no part in results.
+    /// Notes something left out that takes no part in results.
     pub fn omit(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::note(Code::NotKept, place, message));
     }
 
-    /// Something put another way, to the same effect.
+    /// Notes something put another way, to the same effect.
     pub fn note(&mut self, place: Place, message: impl Into<String>) {
         self.add(Diagnostic::note(Code::Rewritten, place, message));
     }
 
-    /// An output that has lost all its rules.
+    /// Notes an output that has lost all its rules.
     pub fn leave_without_rules(&mut self, output: VariableId, name: &str) {
         self.warn(Place::Variable(output), "no rule is left for the output, so it always gives its fallback");
         self.outputs_without_rules.push(name.to_owned());
@@ -194,7 +194,7 @@ impl Losses {
         self.found.iter().filter(|merged| merged.first.is_error()).cloned().map(Merged::into_diagnostic).collect()
     }
 
-    /// A loss in a set that `original` lacks is put down to its variable.
+    /// The report of the losses and `changes`. A loss in a set that `original` lacks is put down to its variable.
     pub fn into_report(mut self, original: &System, changes: Vec<Change>) -> ExportReport {
         if !changes.is_empty() && self.found.iter().all(|merged| merged.first.severity == Severity::Note) {
             self.warn(Place::System, ROUNDING);

@@ -24,12 +24,12 @@ pub struct Caution {
     pub place: Place,
     /// A noun phrase for the status bar.
     pub what: &'static str,
-    /// The cause and the fix.
+    /// The caution's cause and its fix.
     pub advice: &'static str,
 }
 
 impl UnrealCheck {
-    /// `engine` is that of `system`.
+    /// Checks `system`, which `engine` is compiled from.
     pub fn of(system: &System, engine: &Engine) -> Self {
         let unconcluded = (0..system.outputs.len()).filter(|&index| engine.rules().terms[index].is_empty());
         let unconcluded = unconcluded.map(|index| Caution {
@@ -55,7 +55,7 @@ impl UnrealCheck {
     }
 }
 
-/// By its manual, the plugin always takes even samples.
+/// The system with even samples, which the plugin always takes by its manual.
 pub fn as_the_plugin_runs_it(system: &System) -> System {
     system.resampled(Sampling::plain)
 }

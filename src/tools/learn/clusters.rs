@@ -6,16 +6,16 @@ use super::rows::{Rows, Target};
 use crate::runtime::model::Range;
 use crate::tools::numerics::statistics::mean;
 
-/// From few clusters to many, as shares of each axis.
+/// The radii to try, as shares of each axis, from few clusters to many.
 const RADII: [f64; 6] = [1.0, 0.7, 0.5, 0.35, 0.25, 0.15];
 const SQUASH: f64 = 1.25;
 const ACCEPT: f64 = 0.5;
 const REJECT: f64 = 0.15;
-/// The work grows with the square of the rows, and so many show where the clusters are.
+/// The most rows that are clustered. The work grows with their square, and so many show where the clusters are.
 const MAX_ROWS: usize = 600;
 /// A set is at least so many times as wide as the spacing of its input's values.
 const SPACINGS_IN_A_SET: f64 = 3.0;
-/// Sets of this width can still part the two values of a switch.
+/// The cap on a set's least width, at which sets can still part the two values of a switch.
 const MAX_MIN_WIDTH: f64 = 0.6;
 /// A class is split only into clusters of about so many rows or more.
 const MIN_CLUSTER_ROWS: usize = 8;
@@ -65,7 +65,7 @@ pub fn for_classes(rows: &Rows, classes: usize, each: usize) -> Model {
     has_one_each.then(|| moved_to_discriminant(&model, rows)).flatten().unwrap_or(model)
 }
 
-/// `sets` has a centre, a width and a least width for each input.
+/// Adds a rule with sets of its own. `sets` has a centre, a width and a least width for each input.
 fn add_rule(model: &mut Model, sets: impl Iterator<Item = [f64; 3]>, conclusion: Conclusion) {
     let first = model.sets.len();
     let set = |(input, [centre, width, min_width]): (usize, [f64; 3])| Set {
@@ -97,7 +97,7 @@ fn find(points: &[Vec<f64>], count: usize) -> (Vec<usize>, f64) {
     best
 }
 
-/// `distances` are squared.
+/// Up to `most` centres at one radius, the strongest first. `distances` are squared.
 fn centres(distances: &[Vec<f64>], radius: f64, most: usize) -> Vec<usize> {
     let nearness = |distance: f64, radius: f64| (-4.0 * distance / (radius * radius)).exp();
     let mut potentials: Vec<f64> =

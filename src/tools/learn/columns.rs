@@ -8,7 +8,7 @@ use crate::tools::data::{Cells, Problem, Remedy, Sheet};
 
 /// Last words of a heading that mark a column of different whole numbers as an id.
 const ID_WORDS: [&str; 7] = ["id", "idx", "no", "nr", "key", "serial", "unnamed"];
-/// Whole headings that do so. In `Heat index` or `Mach number`, such a word means a quantity.
+/// Whole headings that mark a column as an id. In `Heat index` or `Mach number`, such a word means a quantity.
 const ID_HEADINGS: [&str; 15] = [
     "index",
     "row",
@@ -30,9 +30,9 @@ const ID_HEADINGS: [&str; 15] = [
 /// The chosen columns, by their places in the table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChosenColumns {
-    /// What the system is to give.
+    /// The column that the system is to give.
     pub output: usize,
-    /// What it may use.
+    /// The columns that the system may use.
     pub inputs: Vec<usize>,
     /// Whether the user named the inputs, so that none may be dropped.
     pub keeps_inputs: bool,
@@ -42,7 +42,7 @@ pub struct ChosenColumns {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unsuitable {
     Text,
-    /// It has this cell among its numbers.
+    /// The column has this faulty cell among its numbers.
     Faulty(Problem),
     Constant,
     Empty,

@@ -9,14 +9,14 @@ use nalgebra::{DMatrix, DVector};
 use super::model::{Model, WIDTHS};
 use super::rows::Rows;
 
-/// Few rows overstate how inputs vary together, so that is lessened by this share.
+/// The share by which the inputs' covariances are lessened, since few rows overstate them.
 const SHRINKAGE: f64 = 0.1;
 /// A set's variance over that of its input within a class, once the other inputs are known.
 const VARIANCE_RATIO: f64 = 2.0;
-/// This keeps the shift that all centres share small.
+/// The ridge that keeps the shift that all centres share small.
 const SHIFT_RIDGE: f64 = 25.0;
 
-/// `model` has a rule for each class in order, with a set at the class's mean on each input.
+/// Moves the sets of `model`, which has a rule for each class in order, with a set at the class's mean on each input.
 pub fn moved_to_discriminant(model: &Model, rows: &Rows) -> Option<Model> {
     let (inputs, classes) = (rows.width(), model.rules.len());
     let mut means = DMatrix::from_iterator(inputs, classes, model.sets.iter().map(|set| set.centre));

@@ -7,7 +7,7 @@ use crate::runtime::model::{Range, limits, name, number};
 use crate::tools::data::{Cells, Column, IncompleteRows, MAX_CLASSES, Problem, Sheet};
 use crate::tools::numerics::statistics::mean;
 
-/// With fewer rows, too few could be held back to judge by.
+/// The fewest rows that leave enough to hold back and judge by.
 const MIN_ROWS: usize = 12;
 const MAX_INPUTS: usize = 100;
 
@@ -28,19 +28,21 @@ pub struct Examples {
 pub(super) struct Input {
     pub column: Column,
     pub unit: String,
-    /// Its values rounded outward, which is also what scales them to lie from 0 to 1.
+    /// The input's range, rounded outward, which also scales its values to lie from 0 to 1.
     pub range: Range,
 }
 
 #[derive(Debug)]
 pub(super) enum Output {
-    /// A target is the value less the mean, in standard deviations.
+    /// A number, whose target is the value less the mean, in standard deviations.
     Number { range: Range, mean: f64, deviation: f64 },
     /// The classes as the table spelt them.
     Classes(Vec<String>),
 }
 
 impl Examples {
+    /// Takes the complete rows of the chosen columns.
+    ///
     /// # Errors
     /// If a chosen column cannot be used, or too few rows are complete.
     pub fn of(sheet: &Sheet, columns: &ChosenColumns) -> Result<Self, Problem> {

@@ -57,7 +57,7 @@ fn nearest_level(members: &[(f64, Target)], levels: &[f64]) -> Conclusion {
     Conclusion::Level(nearest.unwrap_or(mean))
 }
 
-/// Neighbours cross at one half.
+/// `count` even sets on each input, of which neighbours cross at one half.
 fn even(family: Family, inputs: usize, count: usize) -> Vec<Set> {
     let spacing = 1.0 / (count - 1) as f64;
     let width = if family == Family::Bell { spacing / 2.0 } else { spacing };

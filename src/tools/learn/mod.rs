@@ -48,9 +48,9 @@ pub struct Options {
     pub method: LearningMethod,
     /// How many sets each input has in a grid or under plain rules. With `None`, several are tried.
     pub sets: Option<usize>,
-    /// No candidate has more rules than this.
+    /// The most rules that a candidate may have.
     pub max_rules: Option<usize>,
-    /// It decides which rows are held back.
+    /// The seed that decides which rows are held back.
     pub seed: u64,
 }
 
@@ -97,22 +97,22 @@ impl Measure {
 pub struct Candidate {
     /// The system, as it reads back from its JSON.
     pub system: Arc<System>,
-    /// The method that made it, which is never `Auto`.
+    /// The method that made the system, which is never `Auto`.
     pub method: LearningMethod,
-    /// Its figure on the rows that it was trained on.
+    /// The system's figure on the rows that it was trained on.
     pub training: f64,
-    /// The figure that its recipe reached in cross-validation, where the candidates were compared.
+    /// The figure that the system's recipe reached in cross-validation, where the candidates were compared.
     pub validation: f64,
-    /// Its figure on the rows that had no part in training or choosing it.
+    /// The system's figure on the rows that had no part in training or choosing it.
     pub held_back: f64,
 }
 
 /// What learning has found so far.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
-    /// At least one, from few rules to many.
+    /// At least one candidate, from few rules to many.
     pub candidates: Vec<Candidate>,
-    /// The index of the smallest that is about as good as the best in validation.
+    /// The index of the smallest candidate that is about as good as the best in validation.
     pub chosen: usize,
     /// What the figures are.
     pub measure: Measure,

@@ -6,7 +6,8 @@ use super::rows::{Rows, Target, on_line};
 use crate::runtime::model::Range;
 use crate::tools::numerics::least_squares::Unknown;
 
-/// Narrower sets would follow single rows, and leave places where every strength rounds to zero.
+/// The widths that a set may have. Narrower sets would follow single rows, and leave places where every strength rounds
+/// to zero.
 pub const WIDTHS: Range = Range::new(0.04, 2.0);
 /// A centre may lie outside its input's range by so many times its set's least width. A set that must
 /// stay wide can then still follow a steep, smooth tail.
@@ -27,9 +28,9 @@ pub struct Set {
     pub centre: f64,
     /// A Gaussian's sigma, a bell's width, or half a triangle's base.
     pub width: f64,
-    /// Training makes it no narrower than this.
+    /// The least width that training may give the set.
     pub min_width: f64,
-    /// Only a bell has one.
+    /// A bell's slope. Other families ignore it.
     pub slope: f64,
 }
 
@@ -42,7 +43,7 @@ pub struct Rule {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Conclusion {
-    /// As [`on_line`] takes it. It is empty until the lines are solved for.
+    /// A line in the form that [`on_line`] takes. It is empty until the lines are solved for.
     Line(Vec<f64>),
     /// The peak of a Mamdani set.
     Level(f64),
@@ -62,7 +63,7 @@ pub struct Tally {
     pub rows: usize,
     /// The sum of the squared misses.
     pub squares: f64,
-    /// How many got the right class.
+    /// How many rows got the right class.
     pub right: usize,
 }
 
@@ -70,7 +71,7 @@ pub struct Tally {
 #[derive(Default)]
 pub struct Firing {
     log_degrees: Vec<f64>,
-    /// They sum to 1, or are all 0 if no rule fires.
+    /// Each rule's share of the strength. The shares sum to 1, or are all 0 if no rule fires.
     pub shares: Vec<f64>,
 }
 
@@ -109,7 +110,7 @@ impl Family {
 }
 
 impl Set {
-    /// Where its centre may lie.
+    /// Where the set's centre may lie.
     pub fn centres(&self) -> Range {
         Range::new(-REACH * self.min_width, 1.0 + REACH * self.min_width)
     }

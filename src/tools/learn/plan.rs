@@ -12,11 +12,11 @@ const GRID_SETS: [usize; 5] = [2, 3, 4, 5, 7];
 /// Unless the user allows more, a system has at most so many tuned rules, or so many plain ones.
 const MAX_TUNED_RULES: usize = 32;
 const MAX_PLAIN_RULES: usize = 200;
-/// The numbers in a model that the user asks for. A step's time grows with their square.
+/// The most numbers in a model that the user asks for. A step's time grows with their square.
 const MAX_UNKNOWNS: usize = 1500;
-/// The same for a model that is only one of those tried.
+/// The most numbers in a model that is only one of several tried.
 const MAX_TRIED_UNKNOWNS: usize = 650;
-/// Bells can be steep between the values of an input that has fewer, so a grid is then tried only if asked for.
+/// The fewest values that each input needs for a grid to be tried unasked. Bells can be steep between fewer.
 const MIN_VALUES_FOR_BELLS: usize = 16;
 /// A class's rule in a grid needs about so many rows.
 const ROWS_FOR_EACH_CELL: usize = 2;
@@ -24,9 +24,9 @@ const ROWS_FOR_EACH_CELL: usize = 2;
 /// A structure, before any row is seen.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
-    /// The indices of the inputs that it uses.
+    /// The indices of the inputs that the plan uses.
     pub inputs: Vec<usize>,
-    /// Never `Auto`.
+    /// The plan's method, which is never `Auto`.
     pub method: LearningMethod,
     /// The sets on each input, or the clusters in all or for each class.
     pub size: usize,
@@ -86,7 +86,7 @@ impl Plan {
         plans.filter(|(index, plan)| is_needed(*index) || plan.is_modest(examples, options)).map(|(_, it)| it).collect()
     }
 
-    /// Whether it is small enough to be read, to be supported by the rows, and to be tried quickly.
+    /// Whether the plan is small enough to be read, to be supported by the rows, and to be tried quickly.
     fn is_modest(&self, examples: &Examples, options: &Options) -> bool {
         let (inputs, classes) = (self.inputs.len(), examples.class_count());
         let (rules, set_unknowns) = match self.method {

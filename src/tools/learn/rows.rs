@@ -9,11 +9,11 @@ use crate::tools::sim::stream;
 /// One row in so many is held back, up to a number that measures a system well enough.
 const HELD_BACK_ONE_IN: usize = 5;
 const MAX_HELD_BACK_ROWS: usize = 5000;
-/// Of the other rows, one in so many is for validation.
+/// One in so many of the rows that are not held back is for validation.
 const FOLDS: usize = 4;
 /// In a table of up to so many rows, one quarter says too little, so each is used in turn.
 const MAX_ROWS_FOR_ALL_FOLDS: usize = 1000;
-/// More rows would slow the search, and hardly change what it chooses.
+/// The most rows in a part of a fold. More would slow the search, and hardly change what it chooses.
 const MAX_FOLD_ROWS: usize = 3000;
 
 /// What a row should give.
@@ -50,7 +50,7 @@ pub struct Fold {
 }
 
 impl Rows {
-    /// `inputs` has `width` values for each target.
+    /// Makes rows from `width` values of `inputs` for each target.
     pub fn new(width: usize, inputs: Vec<f64>, targets: Vec<Target>) -> Self {
         Self { width, inputs, targets }
     }

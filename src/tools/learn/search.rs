@@ -16,7 +16,7 @@ const PATIENCE: usize = 2;
 
 struct Search<'a> {
     context: Context<'a>,
-    /// These are kept out of the context, so that no training or choice can see them.
+    /// The held-back rows, which are kept out of the context so that no training or choice can see them.
     held_back: Rows,
     /// Each trial so far, with the system that it led to.
     found: Vec<(Trial, Candidate)>,
@@ -129,7 +129,7 @@ impl Search<'_> {
         }
     }
 
-    /// Of some of the candidates, the smallest that is about as good as the best of them.
+    /// The smallest candidate in `among` that is about as good as the best there.
     fn simplest(&self, among: impl Iterator<Item = usize> + Clone) -> Option<usize> {
         let loss = |index: usize| self.found[index].0.tally.loss();
         let allowed = self.context.allowance(among.clone().map(loss).reduce(f64::min)?);
@@ -137,7 +137,7 @@ impl Search<'_> {
         among.filter(|&it| loss(it) <= allowed).min_by(|&a, &b| size(a).cmp(&size(b)).then(loss(a).total_cmp(&loss(b))))
     }
 
-    /// One candidate for each number of rules.
+    /// The outcome so far, with one candidate for each number of rules.
     fn outcome(&self) -> Option<Outcome> {
         let (all, rules) = (0..self.found.len(), |index: usize| self.found[index].1.system.rules.len());
         let chosen = self.simplest(all.clone())?;

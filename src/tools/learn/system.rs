@@ -23,8 +23,9 @@ const MAX_COMPARED_ROWS: usize = 2000;
 /// What the rows say of one rule.
 #[derive(Clone, Copy, Default)]
 struct Support {
-    /// The sum of its shares of all rows, and the same with each times that row's target.
+    /// The sum of the rule's shares of all rows.
     shares: f64,
+    /// The sum of the rule's shares, each times its row's target.
     targets: f64,
 }
 
@@ -32,7 +33,7 @@ struct Builder<'a> {
     examples: &'a Examples,
     /// The model's inputs.
     inputs: Vec<&'a Input>,
-    /// The indices among those of the ones that the system has.
+    /// The indices, among the model's inputs, of those that the system has.
     kept: Vec<usize>,
     model: &'a Model,
     support: Vec<Support>,
@@ -44,8 +45,8 @@ pub fn levels(output: &Output) -> Vec<f64> {
     (0..LEVELS).map(|level| (range.at(level as f64 / (LEVELS - 1) as f64) - mean) / deviation).collect()
 }
 
-/// `inputs` are the indices among the examples' of those that `model` has, and `rows` have them all.
-/// Also returns the indices of those that the system has.
+/// The system for `model`, and the indices among the examples' inputs of those that it has. `inputs` are the indices of
+/// those that `model` has, and `rows` have them all.
 pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) -> (System, Vec<usize>) {
     let rows = rows.thinned(MAX_COMPARED_ROWS);
     let own_rows = rows.with_inputs(inputs);
@@ -81,7 +82,7 @@ pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) 
 }
 
 impl Examples {
-    /// The first row's value for each input of a system that was learned from them.
+    /// The first row's value for each input of a system that was learned from the examples.
     pub fn first_row(&self, system: &System) -> Vec<f64> {
         let value = |variable: &Variable| {
             let heading = if variable.about.label.is_empty() { &variable.name } else { &variable.about.label };

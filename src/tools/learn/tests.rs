@@ -60,7 +60,7 @@ fn a_strong_ridge_gives_every_rule_the_linear_fit() {
     }
 }
 
-/// The inputs lie far from 0 and in different units, which is where rounding a line goes wrong.
+/// Learns from inputs that lie far from 0 and in different units, which is where rounding a line goes wrong.
 #[test]
 fn every_candidate_has_in_the_engine_the_figures_that_are_reported() {
     let mut random = stream(3, 0);

@@ -12,7 +12,7 @@ use crate::tools::progress::Progress;
 const BLOCK: usize = 512;
 /// Training ends after so many steps in a row that gain next to nothing.
 const MAX_STALLS: usize = 3;
-/// Classes can often be parted perfectly by ever narrower sets, which would do worse on new rows.
+/// The least variance for classes. Ever narrower sets can often part them perfectly, but do worse on new rows.
 const CLASS_VARIANCE: f64 = 0.05;
 
 /// Trains models on one set of rows.

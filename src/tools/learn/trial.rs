@@ -11,7 +11,7 @@ use super::training::Trainer;
 use super::{LearningMethod, Options};
 use crate::tools::progress::Progress;
 
-/// From weak to strong.
+/// The ridges to try, from weak to strong.
 pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
 /// A stronger ridge is safer on rows unlike those seen, so it is taken at up to so many times the loss.
 const RIDGE_ALLOWANCE: f64 = 1.03;
@@ -25,7 +25,7 @@ const MAX_TUNING_ROWS: usize = 4000;
 /// In a small table, so many sets of clusters are tried for so many steps.
 const STARTS: u64 = 4;
 const STEPS_FOR_A_START: usize = 15;
-/// Where more than this is left unexplained, the start that does best mostly follows the noise.
+/// The loss above which starts do not compete, since the best then mostly follows the noise.
 const MAX_LOSS_FOR_STARTS: f64 = 0.05;
 
 /// What all trials share.
@@ -47,7 +47,7 @@ pub struct Trial {
     tolerance: f64,
     /// The model that each fold's training rows gave.
     models: Vec<Model>,
-    /// How those did on the validation rows.
+    /// How the folds' models did on their validation rows.
     pub tally: Tally,
 }
 
@@ -100,7 +100,8 @@ impl Context<'_> {
 }
 
 impl Trial {
-    /// Chooses among `ridges`, the number of steps and how far to simplify. `None` if it is cancelled.
+    /// Tries a plan, choosing among `ridges`, the number of steps and how far to simplify. `None` if the work is
+    /// cancelled.
     pub fn run(context: &Context<'_>, plan: Plan, ridges: &[f64]) -> Option<Self> {
         let folds = context.folds_of(&plan);
         let starts: Vec<Model> = folds.par_iter().map(|fold| context.start(&plan, &fold.training, ridges[0])).collect();
@@ -137,7 +138,7 @@ impl Trial {
         Some(trial)
     }
 
-    /// Merged sets are tuned a little more, to make up for the merging.
+    /// Simplifies a model, and tunes merged sets a little more to make up for the merging.
     fn simplify(&self, model: Model, rows: &Rows, progress: &Progress) -> Option<Model> {
         let steps = if self.tolerance > 0.0 { self.steps.div_ceil(3) } else { 0 };
         Trainer::new(rows, self.ridge).train(simplified(model, rows, self.tolerance), steps, progress)

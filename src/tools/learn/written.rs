@@ -24,7 +24,7 @@ impl<'a> Written<'a> {
         Self { examples, inputs, chain: Member::new("Learned", system).into() }
     }
 
-    /// The result for each row, which has all of the examples' inputs. It must be a system for a number.
+    /// The result for each row, which has all of the examples' inputs. The system must give a number.
     pub fn results(&self, rows: &Rows) -> Vec<f64> {
         self.data(rows).results(&self.chain)
     }

@@ -18,13 +18,12 @@ pub const DEFAULT_PORT: u16 = 7455;
 
 /// A file that a game includes in order to use the link.
 pub struct Client {
-    /// The language, and who uses it.
+    /// The client's language, and who uses it.
     pub caption: &'static str,
     /// The file's name, without its extension.
     pub stem: &'static str,
     /// The extension, without its dot.
     pub extension: &'static str,
-    /// The file's contents.
     pub text: &'static str,
 }
 

@@ -16,9 +16,9 @@ const MAX_AGENT: usize = 256;
 /// A system or a project that the link answers for.
 #[derive(Clone)]
 pub struct Served {
-    /// What requests call it.
+    /// The name that requests use.
     pub name: String,
-    /// Its latest version without errors, if it has had one.
+    /// The latest version without errors, if there has been one.
     sound: Option<(Arc<Chain>, Arc<RecordLayout>)>,
 }
 
@@ -56,7 +56,7 @@ impl Served {
         true
     }
 
-    /// The version that answers.
+    /// The version of the system that answers.
     pub fn chain(&self) -> Option<&Arc<Chain>> {
         self.sound.as_ref().map(|(chain, _)| chain)
     }
@@ -153,7 +153,7 @@ impl Answerer {
     }
 }
 
-/// The words hold no number, so that they stay the same and a client can report them once.
+/// The warning for an input that is missing or out of range. It holds no number, so a client can report it once.
 fn warning(system: &str, input: &Variable, sent: f64) -> Option<String> {
     let fault = match (sent < input.range.min, sent > input.range.max, input.clamp) {
         _ if sent.is_nan() => "was not sent, so its default was used",
@@ -166,7 +166,7 @@ fn warning(system: &str, input: &Variable, sent: f64) -> Option<String> {
     Some(format!("{system}'s input {} {fault}", input.name))
 }
 
-/// A number that is not finite is written as null.
+/// Adds a member to a JSON object. A number that is not finite is written as null.
 fn write_member(text: &mut Vec<u8>, key: &str, value: &impl serde::Serialize) {
     const IN_MEMORY: &str = "writing to memory cannot fail";
     text.extend((text.last() != Some(&b'{')).then_some(b','));

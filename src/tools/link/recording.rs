@@ -48,10 +48,10 @@ struct Chunk {
 pub struct Record<'a> {
     pub columns: &'a Arc<RecordLayout>,
     pub agent: &'a str,
-    /// The number of the connection that asked. A later one has a higher number.
+    /// The number of the connection that asked. A later connection has a higher number.
     pub connection: u32,
     pub time: f64,
-    /// An input that the request left out is NaN.
+    /// The inputs as they were sent, with NaN for one that the request left out.
     pub inputs: &'a [f64],
     pub outputs: &'a [f64],
     /// Each decision's winning output, by index, or NaN.
@@ -63,7 +63,7 @@ pub struct Record<'a> {
 pub struct Batch {
     /// The connection's number.
     pub connection: u32,
-    /// One for each system.
+    /// A chunk for each system.
     chunks: Vec<Chunk>,
 }
 
@@ -95,7 +95,7 @@ impl RecordLayout {
         1 + self.inputs.len() + self.outputs.len() + self.decisions.len()
     }
 
-    /// The inputs that were evaluated for a request that sent these, where NaN is one that it left out.
+    /// The inputs that were evaluated for a request. NaN in `sent` is one that it left out.
     pub fn used_inputs(&self, sent: &[f64]) -> impl Iterator<Item = f64> {
         sent.iter().zip(&self.defaults).map(|(&sent, &default)| if sent.is_nan() { default } else { sent })
     }
@@ -117,7 +117,7 @@ impl Chunk {
         }
     }
 
-    /// With something for its columns, so that many tiny chunks cannot outgrow the ring.
+    /// The chunk's size, with something for its columns, so that many tiny chunks cannot outgrow the ring.
     fn bytes(&self) -> usize {
         self.numbers.len() * 8 + self.agents.len() + self.ends.len() * 8 + self.columns.width() * 64
     }
@@ -143,7 +143,7 @@ impl Chunk {
 }
 
 impl Batch {
-    /// `parts` are the inputs, the outputs and the winners.
+    /// Adds a moment. `parts` are its inputs, outputs and winners.
     pub fn push(&mut self, columns: &Arc<RecordLayout>, agent: &str, time: f64, parts: [&[f64]; 3]) {
         let chunks = &mut self.chunks;
         let at = chunks.iter().position(|chunk| Arc::ptr_eq(&chunk.columns, columns)).unwrap_or(chunks.len());
@@ -238,7 +238,7 @@ fn keys(columns: &RecordLayout) -> impl Iterator<Item = String> {
 }
 
 impl<W: Write> CsvWriter<W> {
-    /// Writes the heading.
+    /// Starts a table by writing its heading.
     pub fn new<'a>(sink: W, systems: impl IntoIterator<Item = &'a RecordLayout>) -> io::Result<Self> {
         let (mut table, headings) = Self::laid_out(sink, systems);
         for own in ["system", "agent", "time"] {

@@ -19,7 +19,7 @@ const MAX_CLIENTS: usize = 64;
 /// So many bytes are read, or written, at a time.
 const BUFFER: usize = 64 << 10;
 
-/// The link, for as long as this lives.
+/// The live link, which stays on until the server is dropped.
 pub struct Server {
     address: SocketAddr,
     shared: Arc<Shared>,
@@ -69,13 +69,14 @@ fn explain(cause: &io::Error) -> String {
     }
 }
 
-/// A bug in one client's thread must not stop the others.
+/// Locks a mutex even if it is poisoned, since a bug in one client's thread must not stop the others.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Server {
-    /// Port 0 picks a free one. `wake` is called, from any thread, when [`Self::has_news`] turns true.
+    /// Starts listening. Port 0 picks a free one. `wake` is called, from any thread, when [`Self::has_news`] turns
+    /// true.
     pub fn start(
         port: u16,
         systems: Vec<Served>,
@@ -95,7 +96,7 @@ impl Server {
         self.address
     }
 
-    /// Answers from these from now on.
+    /// Answers from `systems` from now on.
     pub fn serve(&self, systems: Vec<Served>) {
         *lock(&self.shared.systems) = systems.into();
     }

@@ -19,17 +19,17 @@ const MIN_GAIN: f64 = 1e-3;
 pub struct Unknown {
     /// Where the search starts.
     pub start: f64,
-    /// How far from the start it may plausibly lie.
+    /// How far from the start the number may plausibly lie.
     pub spread: f64,
-    /// The values that it may take.
+    /// The values that the number may take.
     pub bounds: Range,
 }
 
 /// The normal equations at one position, for the Jacobian J and what is still to be made up, r.
 pub struct NormalEquations {
-    /// JᵀJ.
+    /// JᵀJ, for the Jacobian J.
     pub matrix: DMatrix<f64>,
-    /// Jᵀr.
+    /// Jᵀr, for the Jacobian J and what is still to be made up, r.
     pub gradient: DVector<f64>,
 }
 
@@ -40,7 +40,7 @@ pub struct Solver {
     rows: f64,
     /// The sum of squared misses at `position`.
     squares: f64,
-    /// A mean square below this is not worth straying for.
+    /// The mean square below which a gain is not worth straying for.
     min_variance: f64,
     damping: f64,
     stalls: usize,
@@ -67,7 +67,7 @@ impl NormalEquations {
 }
 
 impl Solver {
-    /// `squares` is the sum of squared misses over so many `rows` at the unknowns' starts.
+    /// Starts a search. `squares` is the sum of squared misses over so many `rows` at the unknowns' starts.
     pub fn new(unknowns: Vec<Unknown>, rows: usize, squares: f64, min_variance: f64) -> Self {
         let position = unknowns.iter().map(|unknown| unknown.start).collect();
         Self { unknowns, position, rows: rows as f64, squares, min_variance, damping: FIRST_DAMPING, stalls: 0 }
@@ -77,7 +77,7 @@ impl Solver {
         &self.position
     }
 
-    /// How many steps in a row have gained next to nothing. It is the largest number once no step can be found.
+    /// How many steps in a row have gained next to nothing, or `usize::MAX` once no step can be found.
     pub fn stalls(&self) -> usize {
         self.stalls
     }

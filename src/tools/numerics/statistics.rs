@@ -3,9 +3,9 @@
 /// Two things measured on the same cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
-    /// The first one's mean.
+    /// The mean of the first value of each pair.
     pub before: f64,
-    /// The second one's mean.
+    /// The mean of the second value of each pair.
     pub after: f64,
     /// Half the width of the 95% confidence interval of the difference, by Student's t.
     /// It is infinite for a single case.
@@ -13,7 +13,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `None` if there are no pairs.
+    /// Compares paired values. `None` if there are no pairs.
     pub fn of(pairs: &[(f64, f64)]) -> Option<Self> {
         let (before, after) = (mean(pairs.iter().map(|pair| pair.0))?, mean(pairs.iter().map(|pair| pair.1))?);
         let squares: f64 = pairs.iter().map(|(a, b)| (b - a - (after - before)).powi(2)).sum();
@@ -36,7 +36,7 @@ impl Comparison {
     }
 }
 
-/// `None` if there are no values.
+/// The mean, or `None` if there are no values.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)

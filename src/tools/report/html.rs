@@ -107,7 +107,7 @@ fn variable(page: &mut Page, variable: &Variable) {
     );
 }
 
-/// A longer list, such as an import makes of a curve, is only counted.
+/// The most points that are listed. A longer list, such as an import makes of a curve, is only counted.
 const MAX_LISTED_POINTS: usize = 40;
 
 fn describe(function: &Function) -> String {

@@ -3,7 +3,7 @@
 use super::Table;
 use crate::tools::data::Writer;
 
-/// A `tabular` cannot break across pages, so a longer table is a `longtable`.
+/// The most rows in a `tabular`, which cannot break across pages. A longer table is a `longtable`.
 const MAX_ROWS_ON_A_PAGE: usize = 40;
 
 pub fn csv(table: &Table, has_title: bool) -> String {

@@ -1,7 +1,7 @@
 //! The colours that the editor and the reports share, as `0xRRGGBB`.
 
-/// For sets on a light background: Okabe and Ito's hues, which colour-blind readers can tell apart,
-/// made dark enough to read as text.
+/// The colours of sets on a light background: Okabe and Ito's hues, which colour-blind readers can tell apart, made
+/// dark enough to read as text.
 pub const SET_COLORS: [u32; 8] = [0x0072b2, 0xb56a00, 0x00805e, 0xb0488a, 0x7d7300, 0xc4460a, 0x5b4fc7, 0x5a6270];
 
 /// Evenly spaced stops of the viridis scale, which rises evenly in lightness.

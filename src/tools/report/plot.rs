@@ -12,7 +12,7 @@ const WIDTH: f64 = 440.0;
 const LEFT: f64 = 48.0;
 const TOP: f64 = 26.0;
 const BELOW: f64 = 40.0;
-/// A variable with more sets than this shows only the first.
+/// The most sets of one variable that are drawn.
 const MAX_SETS: usize = 100;
 
 /// Axes, and what has been drawn on them.

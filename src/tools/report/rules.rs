@@ -8,7 +8,7 @@ use crate::runtime::model::rule::{Clause, Connective, Keyword};
 use crate::runtime::model::{Choice, Rule, RuleOperators, Side, System, choices, name, number};
 use crate::tools::analysis::grid::{Grid, Layout};
 
-/// With more variables than this, a column for each would be mostly empty.
+/// The most variables that get a column each. With more, the columns would be mostly empty.
 const MAX_COLUMNS: usize = 16;
 /// Past this many grids, or this many cells in one, the rules are easier to read as a list.
 const MAX_GRIDS: usize = 32;

@@ -8,7 +8,7 @@ use crate::runtime::project::Member;
 #[derive(Debug)]
 pub struct CoveredInput {
     index: usize,
-    /// The indices of those sets.
+    /// The indices of the sets that rules use.
     sets: Vec<usize>,
 }
 
@@ -31,7 +31,7 @@ impl CoveredInput {
         }
     }
 
-    /// A gap begins and ends at a corner, so it is enough to look between each two of those.
+    /// Whether the used sets leave a gap. One begins and ends at a corner, so only the midpoints of corners are tried.
     fn has_gap(&self, system: &System) -> bool {
         let input = &system.inputs[self.index];
         let functions = || self.sets.iter().map(|&set| &input.sets[set].function);

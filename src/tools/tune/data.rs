@@ -13,11 +13,11 @@ use crate::tools::sim::stream;
 /// One row in so many is held back.
 const HELD_BACK: usize = 4;
 const MIN_ROWS: usize = 8;
-/// More rows than this would slow the search and teach it little more.
+/// The most rows to train on. More would slow the search and teach it little.
 const MAX_TRAINING_ROWS: usize = 2000;
 
 pub struct DataObjective {
-    /// Least squares for Takagi-Sugeno systems, and the swarm for others.
+    /// How to search: least squares for Takagi-Sugeno systems, and the swarm for others.
     pub method: SearchMethod,
     training: Data,
     held_out: Data,
@@ -28,6 +28,8 @@ pub struct DataObjective {
 }
 
 impl DataObjective {
+    /// Splits a table's rows into those to train on and those to hold back.
+    ///
     /// # Errors
     /// If the table has no expected outputs, or too few rows to hold some back.
     pub fn new(data: &Data, chain: &Chain, seed: u64) -> Result<Self, String> {

@@ -12,7 +12,7 @@ use super::{Budget, Space};
 use crate::tools::progress::Progress;
 use crate::tools::sim::stream;
 
-/// Its work grows with the square of the dimensions, and it would learn too slowly beyond these.
+/// The most dimensions that the strategy takes. Its work grows with their square, and it learns slowly with more.
 pub const MAX_DIMENSIONS: usize = 400;
 /// The first steps' size, as a share of the bounds. A search that has shrunk to nothing starts again
 /// from its best with larger ones.
@@ -26,7 +26,7 @@ struct Distribution {
     step: f64,
     /// The rows of the matrix that turns independent draws into correlated ones.
     shape: Vec<Vec<f64>>,
-    /// The recent draws that did well, which is long while they point one way.
+    /// The fading sum of the recent draws that did well, which is long while they point one way.
     path: Vec<f64>,
 }
 
@@ -35,7 +35,8 @@ struct Draw {
     shaped: Vec<f64>,
 }
 
-/// As [`super::pso::maximise`].
+/// Searches by evolution. Calls `observe` with the start and its fitness, then with the best after each iteration.
+/// `fitness` gives `None` once the search is cancelled.
 pub fn maximise(
     space: &Space,
     budget: Budget,
@@ -99,7 +100,7 @@ impl Distribution {
         Draw { shaped: self.shape.iter().map(|row| dot(row, &independent)).collect(), independent }
     }
 
-    /// A draw that falls outside the bounds is reflected back in, so that no flat stretch stalls the search.
+    /// A draw's position, reflected back in if it falls outside the bounds, so that no flat stretch stalls the search.
     fn position(&self, draw: &Draw, dimensions: &[Dimension]) -> Vec<f64> {
         let reflected = |(mean, offset): (&f64, &f64)| 1.0 - ((mean + self.step * offset).rem_euclid(2.0) - 1.0).abs();
         let fractions = self.mean.iter().zip(&draw.shaped).map(reflected);

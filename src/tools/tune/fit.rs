@@ -10,10 +10,10 @@ use super::{Candidate, Space};
 use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown, sum_of_squares};
 use crate::tools::progress::Progress;
 
-/// A step's time grows with the square of the numbers that move.
+/// The most numbers that least squares may move. A step's time grows with their square.
 pub const MAX_DIMENSIONS: usize = 1500;
-/// Numbers in the table's own units differ so much in effect that some move only once the damping
-/// has fallen, which takes about so many steps.
+/// How many stalled steps end a search. Numbers in the table's own units differ so much in effect that some move only
+/// once the damping has fallen.
 const MAX_STALLS: usize = 16;
 /// The share of its bounds by which a number is moved to find a derivative.
 const NUDGE: f64 = 1e-7;
@@ -27,7 +27,7 @@ const ROUNDING_SHARE: f64 = 0.005;
 const LIGHT_PINS: f64 = 1.0;
 const HEAVY_PINS: f64 = 30.0;
 
-/// Calls `observe` with the start, and then after each step. Returns the last position.
+/// Searches by least squares, and returns the last position. Calls `observe` with the start, and after each step.
 /// `misses` gives `None` once the search is cancelled.
 pub fn minimise(
     space: &Space,

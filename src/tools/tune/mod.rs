@@ -36,7 +36,7 @@ pub trait Objective: Send + Sync {
     /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
 
-    /// How it does on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
+    /// How a candidate does on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>>;
 
     /// The training cases' misses, if the fitness falls with the sum of their squares. `None` if cancelled.
@@ -60,7 +60,7 @@ pub trait Objective: Send + Sync {
         Vec::new()
     }
 
-    /// What that figure is called.
+    /// The caption of the figure that people are shown.
     fn caption(&self) -> String;
 
     /// What one held-out case is called. `None` if chance plays no part, so that there is only one.
@@ -82,11 +82,11 @@ pub trait Objective: Send + Sync {
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SearchMethod {
-    /// It ranges widely, which suits a rough or noisy objective.
+    /// A particle swarm. It ranges widely, which suits a rough or noisy objective.
     Particles,
-    /// It follows narrow valleys, which suits a smooth one.
+    /// An evolution strategy. It follows narrow valleys, which suits a smooth objective.
     Evolution,
-    /// It follows the gradient of [`Objective::misses`], and leaves sets with jumps to the particles.
+    /// Least squares on [`Objective::misses`], which leaves sets with jumps to the particles.
     LeastSquares,
 }
 

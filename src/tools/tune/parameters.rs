@@ -50,20 +50,19 @@ fn frees(tuning: Tuning, by_default: bool) -> bool {
 #[derive(Debug)]
 pub struct Parameter {
     target: Target,
-    /// Its value in the original system.
+    /// The parameter's value in the original system.
     pub start: f64,
-    /// The values that it may take.
+    /// The values that the parameter may take.
     pub bounds: Range,
-    /// What it does.
     pub role: DimensionRole,
 }
 
 /// What a number does, as far as that decides how it is best found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DimensionRole {
-    /// It is part of a Takagi-Sugeno conclusion, so the result is linear in it.
+    /// Part of a Takagi-Sugeno conclusion, in which the result is linear.
     Conclusion,
-    /// It places the edge of a crisp set, so the result has no gradient by it.
+    /// The edge of a crisp set, by which the result has no gradient.
     Jump,
     Other,
 }
@@ -154,9 +153,9 @@ pub fn widen_conclusions(system: &System, parameters: &mut [Parameter]) {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tie {
     Free,
-    /// It is its own mirror image.
+    /// The parameter is its own mirror image, and stays put.
     Fixed,
-    /// It is this sum less the parameter at an earlier index.
+    /// The parameter is this sum less the parameter at an earlier index.
     Mirrors(usize, f64),
     Equals(usize),
 }
@@ -366,7 +365,7 @@ fn holds_an_end(variable: &Variable, id: SetId, index: usize, corner: f64) -> bo
     corner == range.min || corner == range.max || (is_near_edge && id.variable.side == Side::Input)
 }
 
-/// `None` for a number that should stay put.
+/// The values that one of a set's numbers may take, or `None` if it should stay put.
 fn bounds(system: &System, variable: &Variable, id: SetId, index: usize, role: Role, start: f64) -> Option<Range> {
     let (set, range) = (&variable.sets[id.index], variable.range);
     let is_value = id.variable.side == Side::Output && !system.inference(variable).defuzzifier.uses_curve();

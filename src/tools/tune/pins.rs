@@ -7,7 +7,7 @@ use crate::tools::analysis::pins;
 /// A solver aims so far inside a pin's range, as a share of that range, so that it ends within it.
 const MARGIN: f64 = 0.1;
 
-/// All that a design's pins expect and get. In a project those are its own pins and its systems'.
+/// The expectations of a design's pins that hold. In a project those are its own pins and its systems'.
 #[derive(Debug, Default)]
 pub struct HeldPins(Vec<HeldPin>);
 
@@ -42,7 +42,7 @@ impl HeldPins {
         self.0.is_empty()
     }
 
-    /// Whether they all hold in a chain that differs from the first only in its numbers.
+    /// Whether the pins all hold in a chain that differs from the original only in its numbers.
     pub fn hold_in(&self, chain: &Chain) -> bool {
         self.each_in(chain).all(|(owner, pin)| {
             pin.expectations.iter().zip(pins::results(&owner, pin)).all(|(expected, result)| is_met(expected, result))

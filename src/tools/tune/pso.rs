@@ -24,7 +24,7 @@ struct Particle {
     best: (f64, Vec<f64>),
 }
 
-/// Calls `observe` with the start and its fitness, then with the best after each iteration.
+/// Searches with a swarm. Calls `observe` with the start and its fitness, then with the best after each iteration.
 /// `fitness` gives `None` once the search is cancelled.
 pub fn maximise(
     space: &Space,

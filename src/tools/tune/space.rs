@@ -14,25 +14,25 @@ use crate::tools::sim::{Constants, Gain};
 /// A gain whose bounds are so many times apart is searched by its logarithm.
 const WIDE: f64 = 10.0;
 
-/// The way from the original to a candidate that breaks a pin is halved so many times, to find how much of it keeps them.
+/// How often the way to a candidate that breaks a pin is halved, to find how much of it keeps the pins.
 const HALVINGS: usize = 6;
 
 /// One design.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// Its systems.
+    /// The design's systems.
     pub chain: Arc<Chain>,
-    /// The world's constants that are part of it.
+    /// The world's constants that are part of the design.
     pub gains: Vec<Gain>,
 }
 
-/// The candidates around one design. Each is sound if the original is, and keeps the pins that hold in that.
+/// The candidates around one design. Each is sound if the original is, and keeps the pins that hold in the original.
 #[derive(Debug)]
 pub struct Space {
     original: Candidate,
     /// Each member's parameters, and how each is tied to the others.
     parameters: Vec<(Vec<Parameter>, Vec<Tie>)>,
-    /// The free ones of those, one member after another, and then the gains.
+    /// The untied parameters, one member after another, and then the gains.
     dimensions: Vec<Dimension>,
     /// A number is rounded to so many digits of its bounds.
     digits: i32,
@@ -45,27 +45,26 @@ pub struct Space {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Structure {
     Ignored,
-    /// They move freely, but an input whose sets cover its range goes on covering it. A table says
-    /// nothing of the values between its rows, and the system must still have a result there.
+    /// Sets move freely, but an input whose sets cover its range goes on covering it. A table says nothing of the
+    /// values between its rows, and the system must still have a result there.
     Covering,
-    /// They move as one. A controller then keeps its zero, gets no gaps where the run happens not to
-    /// go, and has far fewer numbers to find.
+    /// Mirrored sets and shared corners move as one. A controller then keeps its zero, gets no gaps where the run
+    /// happens not to go, and has far fewer numbers to find.
     Kept,
 }
 
 /// One number as the search sees it.
 #[derive(Clone, Copy, Debug)]
 pub struct Dimension {
-    /// Its value in the original.
+    /// The number's value in the original.
     pub start: f64,
-    /// The values that it may take.
+    /// The values that the number may take.
     pub bounds: Range,
-    /// What it does.
     pub role: DimensionRole,
 }
 
 impl Candidate {
-    /// Gives the constants the values of its gains.
+    /// Gives the constants the values of the candidate's gains.
     pub fn set_gains(&self, constants: &mut Constants) {
         self.gains.iter().for_each(|gain| constants.set_number(&gain.key, gain.value));
     }
@@ -130,8 +129,8 @@ impl Space {
         self.rounded_candidate(position, self.digits)
     }
 
-    /// As [`Self::candidate`], with the systems' numbers rounded to so many digits of their bounds.
-    /// Where those numbers would break a pin, they go only as much of the way there as keeps them all.
+    /// The candidate for `position`, with the systems' numbers rounded to so many digits of their bounds. Where they
+    /// would break a pin, they go only as much of the way there as keeps all the pins.
     pub fn rounded_candidate(&self, position: &[f64], digits: i32) -> Candidate {
         let wanted = self.design(position, Some(digits));
         if self.pins.hold_in(&wanted.chain) {

@@ -14,18 +14,17 @@ const DIGITS: usize = 4;
 /// How a candidate did on one case that it was not trained on.
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// Its rank as in training, which puts the objective's conditions before its goal. Higher is better.
+    /// The rank as in training, which puts the objective's conditions before its goal. Higher is better.
     pub fitness: f64,
     /// The goal alone, if it has a value. Higher is better.
     pub goal: Option<f64>,
-    /// Which of the objective's conditions it does not meet, in a few words.
+    /// Which of the objective's conditions the candidate does not meet, in a few words.
     pub shortfall: Option<String>,
 }
 
 /// How the best candidate did on cases that it was not trained on.
 #[derive(Clone, Debug)]
 pub struct Judgement {
-    /// Whether it is better.
     pub verdict: Verdict,
     /// The verdict in a sentence, with the held-out figures before and after.
     pub summary: String,
@@ -34,13 +33,13 @@ pub struct Judgement {
 /// What the held-out cases say of the best candidate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
-    /// It meets every condition, and is no worse on the goal.
+    /// The candidate meets every condition, and is no worse on the goal.
     Better,
-    /// It meets conditions that the original does not, and is worse on the goal.
+    /// The candidate meets conditions that the original does not, and is worse on the goal.
     Trade,
-    /// It is better on average, but by no more than chance could give.
+    /// The candidate is better on average, but by no more than chance could give.
     Unclear,
-    /// It is no worse on the goal and nearer to the conditions, but still short of one.
+    /// The candidate is no worse on the goal and nearer to the conditions, but still short of one.
     Closer,
     NothingBetter,
 }
@@ -61,8 +60,8 @@ impl Trial {
     }
 }
 
-/// Compares a search's best with the original. If it is nothing better, the user is to keep the
-/// original, and both figures are that one's. `None` if it is cancelled.
+/// Compares a search's best with the original. If it is nothing better, the user is to keep the original, and both
+/// figures are the original's. `None` if the work is cancelled.
 pub fn judge(
     original: &Candidate,
     best: &Candidate,
@@ -76,8 +75,8 @@ pub fn judge(
     Some(Judgement { verdict, summary: summary(verdict.words(), &before, kept, objective) })
 }
 
-/// Compares a design with what applying a result would make of it. The user may apply it whatever
-/// the verdict, so the second figure is always the result's. `None` if it is cancelled.
+/// Compares a design with what applying a result would make of it. The user may apply it whatever the verdict, so the
+/// second figure is always the result's. `None` if the work is cancelled.
 pub fn judge_offer(
     present: &Candidate,
     applied: &Candidate,

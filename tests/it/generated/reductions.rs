@@ -7,7 +7,7 @@ use crate::agreement::same_every_way;
 use crate::generated_programs::agree;
 use crate::support::{assert_mentions, assert_near, engine, load, saved, with};
 
-/// At x = 2 the strengths are 0.25 to 0.75 for 10, and 0.2 to 0.25 for 20 to 40.
+/// A type-2 `.fis`. At x = 2 the strengths are 0.25 to 0.75 for 10, and 0.2 to 0.25 for 20 to 40.
 fn t2fis(reduction: &str) -> String {
     format!(
         "[System]\nType='sugeno'\nDefuzzMethod='wtaver'\nTypeRedMethod='{reduction}'\n\
@@ -23,7 +23,7 @@ fn imported(reduction: &str) -> Value {
     saved(&System::from_bytes(t2fis(reduction).as_bytes()).unwrap())
 }
 
-/// Its lower curves are Gaussians, whose tails pass the feet of the upper triangles by about 0.01.
+/// A system whose lower curves are Gaussians, whose tails pass the feet of the upper triangles by about 0.01.
 fn tails() -> Value {
     let band = |name: &str, at: f64| {
         json!({ "Name": name,

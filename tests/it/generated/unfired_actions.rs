@@ -6,7 +6,7 @@ use crate::cli::{Folder, Run};
 use crate::generated_programs::{agree, build_c, program};
 use crate::support::{engine, with};
 
-/// `Rest` scores 0.2 below a `Danger` of 8. `Flee` scores 0.9 from 4 to 6, and falls back to 0.5 elsewhere.
+/// A guard whose `Rest` scores 0.2 below a `Danger` of 8. `Flee` scores 0.9 from 4 to 6, and falls back to 0.5.
 fn guard() -> Value {
     let between = |name: &str, left: f64, right: f64| json!({ "Name": name, "Function": { "Type": "Rectangle", "Left": left, "Right": right } });
     let action = |name: &str, score: f64| json!({ "Name": name, "Range": { "Min": 0, "Max": 1 }, "Sets": [between("Score", score, score)] });

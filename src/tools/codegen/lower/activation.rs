@@ -5,7 +5,7 @@ use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Activation, ActivationMethod, Comparison};
 use crate::tools::codegen::program::{Local, Real, Test, Type, compare, is_positive};
 
-/// For a method that decides rule by rule. `fired` counts the rules that have fired so far.
+/// A rule's strength under a method that decides rule by rule. `fired` counts the rules that have fired so far.
 pub fn admitted(builder: &mut Builder, activation: Activation, strength: Local, fired: Real) -> Real {
     let comparison = if activation.method.has_count() { Comparison::AtLeast } else { activation.comparison };
     let mut condition = builder.math(comparison.builtin(), vec![strength.into(), activation.threshold.into()]);
@@ -15,7 +15,7 @@ pub fn admitted(builder: &mut Builder, activation: Activation, strength: Local, 
     builder.call("only_if", [condition, strength.into()])
 }
 
-/// For a method that compares the rules, given all their strengths.
+/// The rules' strengths under a method that compares them all.
 pub fn compared(builder: &mut Builder, activation: Activation, strengths: &[Local]) -> Vec<Real> {
     if activation.method == ActivationMethod::Proportional {
         let total = builder.declare("total_strength", 0.0);

@@ -46,7 +46,7 @@ impl Builder {
         }
     }
 
-    /// Nothing if the text is blank.
+    /// Adds a comment, unless the text is blank.
     pub fn comment(&mut self, text: &str) {
         if !text.trim().is_empty() {
             self.push(Statement::Comment(text.into()));

@@ -11,7 +11,7 @@ use crate::tools::codegen::program::{FunctionId, Local, Real, Type};
 pub struct Helper {
     pub name: &'static str,
     parameters: &'static str,
-    /// Each is `name := value`, or `condition => result`; the last is the result otherwise.
+    /// The helper's steps. Each is `name := value`, or `condition => result`; the last is the result otherwise.
     steps: &'static [&'static str],
 }
 
@@ -41,7 +41,7 @@ impl Helper {
         })
     }
 
-    /// Those of its parameters, or arguments, that it reads. Compilers would warn of the rest.
+    /// The parameters, or arguments, that the helper reads. Compilers would warn of the rest.
     pub fn used<T>(&self, all: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
         let words = || self.steps.iter().flat_map(|step| step.split(|c: char| !c.is_alphanumeric() && c != '_'));
         let is_used = move |name: &str| words().any(|word| word == name);

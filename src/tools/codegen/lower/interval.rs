@@ -21,7 +21,7 @@ struct Mean {
 
 /// A term of a weighted output.
 struct Point {
-    /// Its value, mirrored for the right end.
+    /// The term's value, mirrored for the right end.
     at: Local,
     lower: Real,
     upper: Real,
@@ -50,7 +50,7 @@ impl Mean {
     }
 }
 
-/// `lower` is the same output with the lower ends. `values` are the inputs and the earlier outputs.
+/// Writes the type reduction of an output's `lower` and `upper` ends. `values` are the inputs and the earlier outputs.
 pub fn write(builder: &mut Builder, lower: &Output<'_>, upper: &Output<'_>, target: Target, values: &[Local]) {
     if builder.precision == Precision::Double && !upper.inference.defuzzifier.is_sum() {
         builder.comment(TINY_WEIGHTS);

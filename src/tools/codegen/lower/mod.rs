@@ -39,7 +39,7 @@ struct Results {
 /// Lowers a chain that has no errors. `has` tells which standard functions the language has.
 ///
 /// # Errors
-/// If there can be no such table.
+/// If a table is asked for and cannot be made.
 pub fn lower(chain: &Chain, approximation: Approximation, has: &dyn Fn(Builtin) -> bool) -> Result<Program, String> {
     let Approximation { precision, table } = approximation;
     let (builder, system) = (&mut Builder::new(precision, has), chain.interface());
@@ -104,7 +104,7 @@ fn infer(builder: &mut Builder, chain: &Chain, inputs: &[Local]) -> (Vec<Local>,
     (results.values.into_iter().flatten().collect(), results.fired)
 }
 
-/// A system that is fed an undefined value is not run, and its outputs are undefined too.
+/// Writes one system of a project. If it is fed an undefined value it is not run, and its outputs are undefined too.
 fn project_member(builder: &mut Builder, chain: &Chain, index: usize, inputs: &[Local], results: &mut Results) {
     let member = &chain.members()[index];
     if member.system.outputs.is_empty() {

@@ -80,7 +80,7 @@ impl Reader<'_> {
         local.unwrap_or_else(|| Real::Number(word.parse().expect("a parameter, a local or a number")))
     }
 
-    /// Up to and including the closing bracket.
+    /// Reads a call's arguments, up to and including the closing bracket.
     fn arguments(&mut self) -> Vec<Real> {
         let mut arguments = vec![self.sum()];
         while self.take(",") {

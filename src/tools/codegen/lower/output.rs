@@ -11,17 +11,17 @@ use crate::tools::codegen::words::snake;
 /// One output, while its rules are written.
 pub struct Output<'a> {
     pub variable: &'a Variable,
-    /// Which curves and strengths it gathers. For a type-1 output it is the upper.
+    /// Which curves and strengths the output gathers. A type-1 output has only the upper.
     pub bound: Bound,
-    /// The same output with the lower ones, if its result is the middle of an interval.
+    /// The output that gathers the lower curves and strengths, if the result is the middle of an interval.
     pub lower: Option<Box<Output<'a>>>,
     pub inference: Inference,
-    /// How its intervals become a number, if it has any.
+    /// How the output's intervals become a number, if it has any.
     pub reduction: Reduction,
     /// The engine's samples, where they are not the even ones.
     pub fitted: Option<&'a inspect::Fitted>,
     pub terms: &'a [Term],
-    /// By term, for a weighted method.
+    /// What each term stands for, under a weighted method.
     pub values: Vec<TermValue>,
     /// The engine's way to a centroid that visits no samples, where it has one.
     pub shortcut: Option<Vec<inspect::ClippedGroup>>,
@@ -44,7 +44,7 @@ pub enum TermValue {
 /// Where an output's value goes.
 #[derive(Clone, Copy)]
 pub struct Target {
-    /// It holds the fallback, which stays if no rule gives a value.
+    /// The local for the result. It starts as the fallback, which stays if no rule gives a value.
     pub result: Local,
     /// For an output that is in a decision, what is set to 1 when a rule gives the value.
     pub fired: Option<Local>,
@@ -110,7 +110,7 @@ impl<'a> Output<'a> {
         self.points().iter().any(passes).then_some(ceiling)
     }
 
-    /// Where its curve is sampled.
+    /// Where the output's curve is sampled.
     pub fn points(&self) -> Vec<f64> {
         self.fitted.map_or_else(|| self.inference.sampling.points(self.variable.range).collect(), |it| it.xs.clone())
     }
@@ -120,7 +120,7 @@ impl<'a> Output<'a> {
         if bound == self.bound { Some(self) } else { self.lower.as_deref_mut() }
     }
 
-    /// What its locals' names start with. The first word keeps them from being keywords.
+    /// What the names of the output's locals start with. The first word keeps them from being keywords.
     pub fn stem(&self) -> String {
         format!("out_{}", snake(&self.variable.name))
     }
@@ -166,7 +166,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// Works the value out. `values` are the inputs and the earlier outputs.
+    /// Writes the defuzzification. `values` are the inputs and the earlier outputs.
     pub fn write(&self, builder: &mut Builder, target: Target, values: &[Local]) {
         match (&self.lower, self.inference.defuzzifier.uses_curve()) {
             _ if self.firings.is_empty() => {}

@@ -14,13 +14,13 @@ pub const MAX_CELLS: usize = 8192;
 
 /// The sample points of one output, and its terms' degrees there.
 pub struct Samples<'a> {
-    /// How many points there are.
+    /// How many sample points there are.
     pub count: usize,
     output: &'a Output<'a>,
     /// Each point, its width if the samples are fitted, and each term's degree unless there would be
     /// too many. Even points with no degrees need no table.
     table: Option<TableId>,
-    /// By term, where the table has no degrees: its curve, and the one that it is cut to.
+    /// Each term's curve and the curve that it is cut to, where the table has no degrees.
     memberships: BTreeMap<usize, (Membership<'a>, Option<Membership<'a>>)>,
 }
 

@@ -21,12 +21,12 @@ pub fn suffix(bound: Bound) -> &'static str {
 /// A set's curve, ready to be asked for its degree anywhere.
 pub struct Membership<'a> {
     function: &'a Function,
-    /// A point list has a function of its own.
+    /// The generated function that gives the degree, for a point list.
     points: Option<FunctionId>,
 }
 
 impl<'a> Membership<'a> {
-    /// `function` is one of the curves of `set`.
+    /// Prepares `function`, which is one of the curves of `set`.
     pub fn new(builder: &mut Builder, variable: &Variable, set: &Set, function: &'a Function) -> Self {
         let Shape::Points(points) = &function.shape else { return Self { function, points: None } };
         let name = format!("points_of_{}_{}", snake(&variable.name), snake(&set.name));
@@ -82,7 +82,7 @@ pub fn inverse(builder: &mut Builder, function: &Function, curve: &Curve, degree
     builder.call("clamp_infinite", [point, range.min.into(), range.max.into()])
 }
 
-/// `values` are the inputs and the earlier outputs.
+/// A formula as an expression of the program. `values` are the inputs and the earlier outputs.
 pub fn formula(builder: &mut Builder, expression: &Expression<usize>, values: &[Local]) -> Real {
     match expression {
         Expression::Number(value) => Real::Number(*value),

@@ -10,7 +10,7 @@ use crate::tools::codegen::words::snake;
 pub const MAX_INPUTS: usize = 3;
 /// The most numbers that a table may hold.
 pub const MAX_CELLS: usize = 1 << 20;
-/// Marks that are all 1 interpolate to more than this, even in single precision.
+/// The coverage above which a rule fired at every corner of a cell. It allows for rounding in single precision.
 const FULL_COVERAGE: f64 = 0.9999;
 
 /// Writes the look-up for a chain's `inputs`, with so many points on each axis, and gives the outputs.

@@ -8,7 +8,7 @@ use crate::tools::codegen::program::{Local, Precision, Real, Test, compare, is_p
 
 pub const TINY_WEIGHTS: &str = "A power of two keeps the products of tiny weights from underflowing.";
 
-/// `values` are the inputs and the earlier outputs.
+/// Writes a weighted method. `values` are the inputs and the earlier outputs.
 pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target, values: &[Local]) {
     let with_value = |(term, strength): &(usize, Real)| {
         let function = &output.variable.sets[output.terms[*term].set].function;

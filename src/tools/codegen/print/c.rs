@@ -55,7 +55,7 @@ impl C {
         }
     }
 
-    /// What makes a number or a function single.
+    /// The suffix that puts a number or a function in single precision.
     fn suffix(&self) -> &'static str {
         if self.precision == Precision::Single { "f" } else { "" }
     }
@@ -69,7 +69,7 @@ impl C {
         self.name(Role::Function, "nan") + "()"
     }
 
-    /// Those of the [`NAN_FUNCTIONS`] that `code` calls.
+    /// The definitions of the [`NAN_FUNCTIONS`] that `code` calls.
     ///
     /// The pragmas do not reach `math.h`, and clang still assumes that no argument or result is NaN.
     fn nan_functions(&self, code: &str) -> String {

@@ -7,10 +7,10 @@ use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::{Program, Type};
 use crate::tools::codegen::words::{Names, camel, pascal, snake};
 
-/// What every object has, and so no member may be called.
+/// The members that every object has, whose names no other member may take.
 const INHERITED: [&str; 7] =
     ["Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"];
-/// What the class itself uses.
+/// The names that the class itself uses.
 const OWN: [&str; 12] = [
     "InputNames",
     "OutputNames",
@@ -30,7 +30,7 @@ pub struct CSharp {
     class: String,
 }
 
-/// The fields of the two structs.
+/// The fields of the input and output structs.
 struct Fields {
     inputs: Vec<String>,
     outputs: Vec<String>,

@@ -71,7 +71,7 @@ impl Printer for GdScript {
         Some(["NAN", "INF"].map(String::from))
     }
 
-    /// Godot divides the digits by a power of ten, which overflows for the smallest numbers.
+    /// Spells a number. Godot divides the digits by a power of ten, which overflows for the smallest numbers.
     fn number(&self, finite: f64) -> String {
         if finite > 0.0 && finite < 1e-280 { format!("({:?} * 1e-200)", finite * 1e200) } else { format!("{finite:?}") }
     }

@@ -4,7 +4,7 @@
 
 use crate::tools::codegen::program::Table;
 
-/// The exponents are multiples of this, and single precision reaches further in both directions.
+/// The step between exponents. Single precision reaches further than this in both directions.
 const EXPONENT_STEP: i32 = 100;
 
 /// Whether a literal can stand for the number.

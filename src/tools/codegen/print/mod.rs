@@ -32,7 +32,7 @@ pub enum Language {
 }
 
 impl Language {
-    /// `stem` is that of the file's name.
+    /// The language's printer for a file whose name has this stem.
     fn printer(self, stem: &str, precision: Precision) -> Box<dyn Printer> {
         match self {
             Self::C => Box::new(c::C::new(stem, precision)),
@@ -74,10 +74,10 @@ enum Role {
 
 /// How a language works out a standard function.
 enum Math {
-    /// By calling this.
+    /// A call of the language's function of this name.
     Call(String),
-    /// By a function of our own, of `a` and perhaps `b`, with this body. It gives NaN or infinity
-    /// where the language's own would raise an error. `@` stands for its name.
+    /// The body of a function of our own, of `a` and perhaps `b`. It gives NaN or infinity where the language's own
+    /// would raise an error. `@` stands for its name.
     Guarded(&'static str),
     Operator(&'static str),
 }
@@ -90,11 +90,11 @@ trait Printer {
     fn name(&self, role: Role, name: &str) -> String;
     /// The spelling of NaN and of infinity, if there is one.
     fn non_finite(&self) -> Option<[String; 2]>;
-    /// None if the language lacks it. A division that may be by 0 is then plain.
+    /// How the language works out a standard function, if it has it. Without `Divide`, division is unguarded.
     fn math(&self, builtin: Builtin) -> Option<Math>;
     fn is_nan(&self, value: &str) -> String;
     fn is_not_finite(&self, value: &str) -> String;
-    /// `name` is declared, with its first value.
+    /// The statement that declares a local, with its first value.
     fn declare(&self, name: &str, kind: Type, changes: bool, value: &str) -> String;
     /// The line that starts a loop from 0 to just below `count`, and the line that ends it.
     fn count(&self, counter: &str, count: usize) -> [String; 2];
@@ -122,7 +122,7 @@ trait Printer {
         format!("// {words}")
     }
 
-    /// Whether each function declares the tables that it reads, in place of the file.
+    /// Whether each function, and not the file, declares the tables that it reads.
     fn has_local_tables(&self) -> bool {
         false
     }

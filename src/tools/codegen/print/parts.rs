@@ -19,9 +19,9 @@ pub struct Parts<'a> {
     pub functions: Vec<String>,
     /// The statements of the evaluation, indented once.
     pub body: String,
-    /// The names and types of its locals.
+    /// The names and types of the evaluation's locals.
     pub locals: Vec<(String, Type)>,
-    /// The locals that hold the outputs at its end, and those that hold the winners.
+    /// The locals that hold the outputs at the end of the evaluation.
     pub results: Vec<String>,
     pub winners: Vec<String>,
 }
@@ -30,7 +30,7 @@ pub struct Parts<'a> {
 #[derive(Clone)]
 pub struct Constant {
     pub name: String,
-    /// It is safe in a comment.
+    /// A description that is safe in a comment.
     pub about: String,
     pub value: usize,
 }
@@ -39,9 +39,9 @@ pub struct Constant {
 pub struct Signature {
     pub name: String,
     pub parameters: Vec<(String, Type)>,
-    /// Its other locals.
+    /// The function's locals, apart from its parameters.
     pub locals: Vec<(String, Type)>,
-    /// The tables that it reads, where each function declares its own.
+    /// The tables that the function reads, where each function declares its own.
     pub tables: Vec<String>,
     pub returns: Type,
 }
@@ -50,9 +50,9 @@ pub struct Signature {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
     Evaluate,
-    /// It also takes the last outputs.
+    /// The entry point that also takes the last outputs.
     Step,
-    /// It also gives the winners, and takes the last outputs if any is held.
+    /// The entry point that also gives the winners, and takes the last outputs if any is held.
     Decide,
 }
 
@@ -65,7 +65,7 @@ impl Entry {
         }
     }
 
-    /// A sentence or two for its documentation.
+    /// A sentence or two for the entry point's documentation.
     pub fn about(self) -> &'static str {
         match self {
             Self::Evaluate => "Works out the outputs. All are NaN if an input is NaN, or is infinite and not clamped.",
@@ -93,7 +93,7 @@ impl Parts<'_> {
         entry != Entry::Evaluate && self.program.holds
     }
 
-    /// What `entry` passes to the main one. `nothing` stands for last outputs that it does not have.
+    /// What `entry` passes to the main entry point. `nothing` stands for last outputs that it does not have.
     pub fn forwarded(&self, entry: Entry, inputs: &str, nothing: &str) -> String {
         let last = self.program.holds.then_some(if self.takes_last(entry) { "last" } else { nothing });
         listed([inputs].into_iter().chain(last))

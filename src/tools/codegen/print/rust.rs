@@ -7,7 +7,7 @@ use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::snake;
 
-/// A program may use any part of the module, and its numbers are the author's.
+/// The attributes of each function. A program may use any part of the module, and its numbers are the author's.
 const ALLOW: &str =
     "#[allow(dead_code, unused_assignments, unused_variables, clippy::all, clippy::pedantic)]\n#[rustfmt::skip]";
 

@@ -10,7 +10,7 @@ use crate::runtime::model::{Choice, Comparison};
 use crate::tools::codegen::program::{Program, Type};
 use crate::tools::codegen::words::{comment, pascal, snake};
 
-/// From 2 to the power of 52, every number is whole.
+/// The body of a function that rounds down. From 2 to the power of 52, every number is whole.
 const FLOOR: &str = "\
 @ := lr_a;
 IF ABS(lr_a) < 4503599627370496.0 THEN
@@ -47,7 +47,7 @@ fn literal(number: f64) -> String {
     }
 }
 
-/// Only a literal will do here, so a number that is too small for one becomes 0.
+/// A variable's first value. Only a literal will do, so a number that is too small for one becomes 0.
 fn first_value(number: f64) -> String {
     literal(if literals::fits(number) { number } else { 0.0 })
 }
@@ -56,7 +56,7 @@ fn kind(kind: Type) -> &'static str {
     if kind == Type::Real { "LREAL" } else { "DINT" }
 }
 
-/// Nothing if there are no lines.
+/// A section of declarations, or nothing if there are no lines.
 fn section(word: &str, lines: &str) -> String {
     if lines.is_empty() { String::new() } else { format!("{word}\n{}END_VAR\n", indented(lines, "    ")) }
 }

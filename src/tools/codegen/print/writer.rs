@@ -19,7 +19,7 @@ const NO_NAN: &str = "the language has no NaN or infinity, which an input that i
 enum Binding {
     Sum,
     Product,
-    /// It starts with a minus sign, so it needs brackets after an operator.
+    /// An expression that starts with a minus sign, and so needs brackets after an operator.
     Negative,
     Atom,
 }
@@ -31,14 +31,14 @@ struct Writer<'a> {
     parts: Parts<'a>,
     /// The names of the whole file.
     names: Names,
-    /// Each one's name, and whether anything that has been written uses it.
+    /// Each function's name, and whether anything that has been written calls it.
     functions: Vec<(String, bool)>,
-    /// Each one's name, and the columns that are written as a number and a power of two.
+    /// Each table's name, and its columns that are written as a number and a power of two.
     tables: Vec<(String, Vec<usize>)>,
     /// The indices of the tables that have been read, and are yet to be declared.
     read_tables: BTreeSet<usize>,
     guards: BTreeMap<Builtin, (String, bool)>,
-    /// Of the function in hand.
+    /// The name of the function that is being written.
     function: String,
     locals: Vec<(String, Type)>,
     changes: Vec<bool>,
@@ -340,7 +340,7 @@ fn atom((text, binding): Spelt) -> String {
     if binding == Binding::Atom { text } else { format!("({text})") }
 }
 
-/// Brackets keep the order of operations, which rounding depends on.
+/// Two operands joined by a sign. Brackets keep the order of operations, which rounding depends on.
 fn operation(left: Spelt, sign: &str, right: Spelt) -> Spelt {
     let own = if "+-".contains(sign) { Binding::Sum } else { Binding::Product };
     let left = if left.1 < own { atom(left) } else { left.0 };

@@ -20,7 +20,7 @@ impl Draft<'_> {
         self.rules.iter_mut().filter(|rule| rule.rule.enabled).for_each(|rule| rule.rule.activation_group = None);
     }
 
-    /// Rules that compete have to stand in one block, and a block has one of each operator.
+    /// Gives rules that compete the same operators, since they have to stand in one block.
     pub(super) fn share_block_operators(&mut self) {
         let active: Vec<usize> = (0..self.rules.len()).filter(|&index| self.rules[index].rule.enabled).collect();
         let groups = active.iter().map(|&index| self.rules[index].rule.activation_group.as_deref());

@@ -10,14 +10,14 @@ use crate::runtime::model::rule::{Condition, Connective};
 use crate::runtime::model::{SetId, Side, limits};
 use crate::tools::export::profile::Feature;
 
-/// A chain multiplies its conditions' length at each link, so longer ones are not written out.
+/// The longest condition that is written out. A chain multiplies its conditions' length at each link.
 const MAX_WORDS: usize = 150;
 
 /// For each concluded set, the indices of the rules so far that conclude it.
 type Sources = HashMap<SetId, Vec<usize>>;
 
 impl Draft<'_> {
-    /// Afterwards no rule that is switched on reads an output, unless the format allows it.
+    /// Rewrites or switches off each rule that reads an output, unless the format allows that.
     pub(super) fn inline_chains(&mut self) {
         if self.profile.has(Feature::OutputsAsConditions) {
             return;

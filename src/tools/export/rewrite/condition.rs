@@ -14,7 +14,7 @@ pub struct Inward {
     keeps_not: bool,
     /// Whether a hedge has entered a bracket.
     pub moved: bool,
-    /// Whether the operators made every such move an identity.
+    /// Whether the operators made every move of a hedge into a bracket an identity.
     pub exact: bool,
 }
 

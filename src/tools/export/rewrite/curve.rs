@@ -3,7 +3,7 @@
 
 use crate::runtime::model::{Function, Hedge, Kind, Range, Shape, TNorm, limits, number};
 
-/// Degrees that differ by less than this are the same.
+/// The difference below which two degrees count as equal.
 const SAME: f64 = 1e-11;
 /// How far a point list may stray from a smooth curve.
 const STRAY: f64 = 5e-4;
@@ -15,7 +15,7 @@ pub struct Goal {
     /// Each function, with its hedges.
     pub parts: Vec<(Function, Vec<Hedge>)>,
     and: TNorm,
-    /// Where it has to be matched.
+    /// Where the curve has to be matched.
     pub domain: Range,
     /// The ends of the domain, and the points between which the curve is smooth.
     knots: Vec<f64>,

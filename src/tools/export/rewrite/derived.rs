@@ -27,7 +27,7 @@ impl Draft<'_> {
         rule.statement.condition = condition;
     }
 
-    /// `read` holds the sets that conditions name, for which it matters which set is concluded.
+    /// Gives hedged conclusions sets of their own. `read` holds the sets that conditions name.
     pub(super) fn derive_conclusions(&mut self, rule: &mut DraftRule, read: &HashSet<SetId>) {
         let mut conclusions = std::mem::take(&mut rule.statement.conclusions);
         conclusions.retain_mut(|conclusion| {
@@ -124,7 +124,7 @@ fn hedged(function: &Function, hedges: &[Hedge]) -> Option<Function> {
     })
 }
 
-/// Such as `NotLow_VeryHigh`.
+/// The name of a set that stands for some clauses, such as `NotLow_VeryHigh`.
 fn name_for(clauses: &[Clause]) -> String {
     let word = |clause: &Clause| clause.hedges.iter().map(|hedge| hedge.key()).collect::<String>() + &clause.set.text;
     clauses.iter().take(3).map(word).collect::<Vec<_>>().join("_")

@@ -58,21 +58,21 @@ pub fn rewrite(system: &System, profile: &Profile) -> (System, Losses) {
 struct Draft<'a> {
     original: &'a System,
     profile: &'a Profile,
-    /// Everything but the rules.
+    /// The rewritten system, apart from its rules.
     system: System,
     rules: Vec<DraftRule>,
     /// Sets by the folded names of their variable and themselves.
     ids: HashMap<(String, String), SetId>,
-    /// The sets made to stand for clauses, by the text of those.
+    /// The sets made to stand for clauses, by those clauses' sets and hedges.
     derived: HashMap<String, Option<SetId>>,
     losses: Losses,
 }
 
 #[derive(Clone)]
 struct DraftRule {
-    /// The index of the rule that it came from.
+    /// The index of the original rule that this one came from.
     origin: usize,
-    /// Its text is the original's, and `statement` is what it says now.
+    /// The rule with its original text. What it says now is in `statement`.
     rule: Rule,
     statement: Statement,
 }

@@ -8,7 +8,7 @@ use crate::tools::export::profile::Samples;
 /// The samples that stand in for the continuous curve.
 const DENSE: usize = 1001;
 
-/// Ties go to the choice that is listed first.
+/// The commonest choice. Ties go to the one that sorts first.
 pub fn commonest<C: Ord>(choices: impl Iterator<Item = C>) -> Option<C> {
     let mut counts = BTreeMap::new();
     choices.for_each(|choice| *counts.entry(choice).or_insert(0usize) += 1);

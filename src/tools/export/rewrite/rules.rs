@@ -86,7 +86,8 @@ impl Draft<'_> {
         conclusions.into_iter().map(single).collect()
     }
 
-    /// A power of the strength is that power of the condition times that power of the weight.
+    /// Moves hedges from a rule's strength to its condition, if the format has none. A power moves exactly, since it
+    /// can be applied to the weight too.
     fn move_strength_hedges(&mut self, rule: &mut DraftRule) {
         let (place, statement) = (rule.place(), &mut rule.statement);
         let [conclusion] = &mut statement.conclusions[..] else { return };

@@ -19,9 +19,9 @@ const TYPICAL_STRENGTH: f64 = 2.0 / 3.0;
 #[derive(PartialEq)]
 enum Consequence {
     None,
-    /// It is now its own complement, under this name.
+    /// The set is now its own complement, under this name.
     Negate(String),
-    /// It has no value, so concluding it does nothing.
+    /// The set has no value, so concluding it does nothing.
     Drop,
 }
 
@@ -119,7 +119,7 @@ impl Draft<'_> {
         Consequence::Negate(name)
     }
 
-    /// A set with a curve, of an output that uses only its value.
+    /// Fits a set that has a curve, in an output that uses only its value.
     fn fit_value(&mut self, id: SetId, function: &Function) -> Consequence {
         let variable = self.variable(id.variable);
         let range = variable.range;
@@ -143,7 +143,7 @@ impl Draft<'_> {
         if value.is_some() { Consequence::None } else { Consequence::Drop }
     }
 
-    /// A Tsukamoto conclusion has to stay monotonic, so a point list will not do.
+    /// Fits a Tsukamoto conclusion. It has to stay monotonic, so a point list will not do.
     fn fit_monotonic(&mut self, id: SetId, function: &Function) {
         let usable = |it: &Function| self.profile.holds(it) && it.inverse(0.5).is_some();
         if usable(function) {
@@ -157,7 +157,7 @@ impl Draft<'_> {
         self.replace(id, given);
     }
 
-    /// A `Linear` or a `Formula`.
+    /// Fits a set that is a `Linear` or a `Formula`.
     fn fit_arithmetic(&mut self, id: SetId, function: &Function) {
         let needed = if matches!(function.shape, Shape::Linear(_)) { Feature::Linear } else { Feature::Formulas };
         let expression = validate::expression(&self.system, id.variable.index, &function.shape);
@@ -203,7 +203,7 @@ impl Draft<'_> {
     }
 }
 
-/// Such as "the shape Ramp (inverted)".
+/// A function in words, such as "the shape Ramp (inverted)".
 fn describe(function: &Function) -> String {
     let manner = match (function.inverted, function.height != 1.0) {
         (false, false) => "",

@@ -12,7 +12,7 @@ use crate::runtime::model::{
 use crate::tools::export::profile::Feature;
 
 impl Draft<'_> {
-    /// Afterwards every setting is one that the format has, and is held where the format holds it.
+    /// Makes every setting one that the format has, held where the format holds it.
     pub(super) fn fit_settings(&mut self) {
         self.fit_methods();
         self.fit_connectives();
@@ -188,7 +188,7 @@ impl Draft<'_> {
         }
     }
 
-    /// The system's settings now stand for those of every output and rule.
+    /// Drops the settings of each output and rule, for which the system's now stand.
     fn drop_own_settings(&mut self) {
         self.system.outputs.iter_mut().for_each(|output| output.output = OutputSettings::default());
         for rule in self.rules.iter_mut().filter(|rule| rule.rule.enabled) {

@@ -6,7 +6,7 @@ use crate::tools::export::profile::Feature;
 
 /// A lower curve is compared with what is written at so many points.
 const POINTS: u32 = 400;
-/// A point list that follows a smooth curve misses it by up to about this much.
+/// About the most by which a point list misses the smooth curve that it follows.
 const TOLERANCE: f64 = 1e-4;
 
 impl Draft<'_> {
@@ -19,7 +19,7 @@ impl Draft<'_> {
         }
     }
 
-    /// MATLAB's type reductions all give Karnik-Mendel's result, and no other format has one.
+    /// Makes the type reduction Karnik-Mendel, whose result all of MATLAB's give. No other format has one.
     pub(super) fn fit_reduction(&mut self) {
         let wanted = std::mem::replace(&mut self.system.settings.reduction, Reduction::KarnikMendel);
         if wanted != Reduction::KarnikMendel && self.original.is_type_2() && self.profile.has(Feature::Lags) {

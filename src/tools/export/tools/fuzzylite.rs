@@ -12,7 +12,7 @@ use crate::tools::export::report::Losses;
 /// Numbers that differ by less than this are equal to fuzzylite 6.
 const TOLERANCE: f64 = 1e-6;
 
-/// Names what [`reading`] does not follow, and the cause of what it does.
+/// Names the departures of fuzzylite 6, and marks those that [`reading`] does not follow.
 pub fn list_departures(system: &System, losses: &mut Losses) {
     let mut compares = system.chooses_rules();
     for (id, _, set) in system.sets() {
@@ -110,12 +110,13 @@ fn first_top(samples: &[[f64; 2]]) -> Option<&[[f64; 2]]> {
     Some(&samples[start..start + level])
 }
 
-/// A sample that is nearly as high as the best so far replaces it, so the result can slide down a gentle slope.
+/// The largest of maxima in fuzzylite 6. A sample that is nearly as high as the best so far replaces it, so the result
+/// can slide down a gentle slope.
 fn last_top(samples: &[[f64; 2]]) -> Option<f64> {
     samples.iter().reduce(|top, next| if top[1] - next[1] < TOLERANCE { next } else { top }).map(|[x, _]| *x)
 }
 
-/// A point between the two samples at which the halves meet, nearer to that of the smaller half.
+/// The bisector in fuzzylite 6: between the two samples at which the halves meet, nearer to that of the smaller half.
 fn bisector(samples: &[[f64; 2]]) -> Option<f64> {
     let [left, right] = halves(samples, TOLERANCE);
     let step = samples.get(1)?[0] - samples[0][0];

@@ -20,7 +20,7 @@ pub fn list_departures(system: &System, losses: &mut Losses) {
     }
 }
 
-/// Says what its way with maxima does. `changes` are between `original` and jFuzzyLogic's [`reading`].
+/// Says what jFuzzyLogic's way with maxima does. `changes` are between `original` and its [`reading`].
 pub fn explain_maxima(original: &System, written: &System, changes: &[Change], losses: &mut Losses) {
     use Defuzzifier::*;
     const CAUSE: &str = "jFuzzyLogic compares maxima exactly, so rounding decides between those that tie";
@@ -63,7 +63,7 @@ fn method(defuzzifier: Defuzzifier, output: &Variable) -> Option<Defuzzify> {
     }
 }
 
-/// The two end samples take no part.
+/// The bisector in jFuzzyLogic, in which the two end samples take no part.
 fn bisector(samples: &[[f64; 2]]) -> Option<f64> {
     let [left, right] = halves(&samples[1..samples.len() - 1], 0.0);
     (left.area + right.area > 0.0).then(|| samples[left.count + usize::from(left.area <= right.area)][0])
@@ -78,7 +78,7 @@ fn has_vertical_side(function: &Function) -> bool {
     corners(function).is_some_and(|it| it[0] == it[1] || it[it.len() - 2] == it[it.len() - 1])
 }
 
-/// Those of the outputs that are defuzzified from a curve.
+/// The triangles and trapezoids of no width, in the outputs that are defuzzified from a curve.
 fn sets_of_no_width(system: &System) -> Vec<SetId> {
     let curves = system.sets().filter(|(id, ..)| id.variable.side == Side::Output && system.uses_curves(id.variable));
     let points = curves.filter(|(.., set)| corners(&set.function).is_some_and(|it| it.first() == it.last()));

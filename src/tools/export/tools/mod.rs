@@ -20,7 +20,7 @@ pub fn home_reading(system: &System, target: Target) -> Option<Reading> {
     }
 }
 
-/// The same export as each other tool runs it, by that tool's name.
+/// An export that was read back as `system`, as each tool but the home tool runs it, by that tool's name.
 pub fn other_readings(system: &System, target: Target) -> Vec<(&'static str, Reading)> {
     match target {
         Target::Fis if !system.is_type_2() => {

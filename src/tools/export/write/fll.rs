@@ -46,8 +46,8 @@ pub fn fll(names: &Spelling<'_>) -> String {
     text.0
 }
 
-/// Later versions of FuzzyLite merge a weighted output's rules if it has an aggregation, so it has
-/// one only where a condition reads the output.
+/// The aggregation to write. Later versions of FuzzyLite merge a weighted output's rules if it has one, so it has one
+/// only where a condition reads the output.
 pub fn aggregation(inference: Inference, is_read: bool) -> Option<SNorm> {
     (inference.defuzzifier.uses_curve() || is_read).then_some(inference.aggregation)
 }

@@ -30,7 +30,7 @@ impl Text {
         self.0.push('\n');
     }
 
-    /// Words for people as one comment that starts with `mark`, if there are any.
+    /// Adds the label, unit and note as one comment that starts with `mark`, if there are any.
     fn comment(&mut self, mark: &str, about: &About, unit: &str) {
         let parts: Vec<&str> =
             [&about.label, unit, &about.note].into_iter().filter(|it| !it.trim().is_empty()).collect();

@@ -15,7 +15,7 @@ pub struct Operators {
     pub implication: TNorm,
     /// Which of the rules fire.
     pub activation: Activation,
-    /// Only where the block states it, rather than the output.
+    /// The aggregation, where the block states it and not the output.
     pub aggregation: Option<SNorm>,
 }
 

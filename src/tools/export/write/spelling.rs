@@ -17,15 +17,15 @@ const FCL_KEYWORDS: &str = "ACCU ACT COSINE DEFAULT DEFUZZIFY END_DEFUZZIFY END_
 pub struct Spelling<'a> {
     /// The system, which is within the target's profile.
     pub system: &'a System,
-    /// The name of the whole.
+    /// The system's name in the file.
     pub title: String,
-    /// Inputs, then outputs.
+    /// The names of the inputs, and then of the outputs.
     variables: Vec<String>,
     sets: Vec<Vec<String>>,
 }
 
 impl<'a> Spelling<'a> {
-    /// Each name that has to change is listed in `losses`, at its place in `original`.
+    /// Chooses the names. Each that has to change is listed in `losses`, at its place in `original`.
     pub fn new(system: &'a System, title: &str, target: Target, original: &System, losses: &mut Losses) -> Self {
         // In fuzzylite's formulas, x is the rule's strength.
         let has_formula = system.sets().any(|(.., set)| matches!(set.function.shape, Shape::Formula(_)));
@@ -52,7 +52,7 @@ impl<'a> Spelling<'a> {
         self.operand(self.position(id))
     }
 
-    /// A variable as a formula counts them, inputs first.
+    /// The name of the variable at a position in a formula, which counts inputs first.
     pub fn operand(&self, position: usize) -> &str {
         &self.variables[position]
     }

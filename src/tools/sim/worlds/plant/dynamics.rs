@@ -21,12 +21,13 @@ pub struct Rates<'a> {
 /// A comparison that the states slide along.
 #[derive(Clone, Debug)]
 pub struct Slide {
-    /// What it compares. The first less the second rises from the first side to the second.
+    /// The two slots that are compared. The first less the second rises from the first side to the second.
     compared: [Slot; 2],
     /// The switches that differ between the two sides, with their values on each.
     switches: Vec<(Slot, [f64; 2])>,
-    /// The rates on each side, and room for the states a moment ahead.
+    /// The rates on each side of the switch.
     rates: [Vec<f64>; 2],
+    /// Room for the states a moment ahead.
     ahead: Vec<f64>,
 }
 

@@ -15,13 +15,13 @@ use crate::runtime::model::formula::Builtin;
 /// Enough terms of the exponential's series for a matrix whose norm is at most a half.
 const TERMS: usize = 14;
 
-/// Delays cut a step into only a few different lengths, so this many matrices are nearly always enough.
+/// The most matrices that are kept for parts of a step. Delays cut a step into only a few different lengths.
 const KEPT_PARTS: usize = 64;
 
 /// Rates that are linear in the states.
 #[derive(Clone, Debug)]
 pub struct LinearRates {
-    /// The matrix `A`.
+    /// The matrix `A` in `x' = A·x + b`.
     system: DMatrix<f64>,
     step: f64,
     /// The matrix `Ψ` for a whole step.
@@ -31,8 +31,8 @@ pub struct LinearRates {
 }
 
 impl LinearRates {
-    /// `None` unless every rate is linear in the states with constant coefficients, and none is bounded.
-    /// `moving` are the nodes that the rates depend on and that move between samples.
+    /// The rates, if all are linear in the states with constant coefficients, and no state is bounded. `moving` are the
+    /// nodes that the rates depend on and that move between samples.
     pub fn of(graph: &Graph, moving: &[(Slot, Node)], states: &[CompiledState], step: f64) -> Option<Self> {
         if states.iter().any(|state| state.bounds.min.is_finite() || state.bounds.max.is_finite()) {
             return None;

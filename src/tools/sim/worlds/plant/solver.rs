@@ -23,7 +23,7 @@ const STIFF_STEPS: usize = 10;
 const SWITCH_RESOLUTION: f64 = 1e-6;
 const CHATTER_RESOLUTION: f64 = 1e-3;
 const CHATTER_SWITCHES: usize = 100;
-/// No step is shorter than this share of the sample.
+/// The shortest step, as a share of the sample.
 const SHORTEST_STEP: f64 = 1e-24;
 
 /// The nodes and the rows of Dormand and Prince's tableau. The last row is the solution's.
@@ -106,7 +106,7 @@ impl Pulses {
 
 #[derive(Clone, Debug)]
 pub struct Solver {
-    /// How many more steps it may take. The run tops this up.
+    /// How many more steps the solver may take. The run tops this up.
     pub allowance: f64,
     bounds: Vec<Range>,
     /// The values that each state has had.
@@ -116,12 +116,14 @@ pub struct Solver {
     first_step: f64,
     /// The rates at the start of a step, and then each stage.
     stages: [Vec<f64>; 7],
-    /// The states at the start of a step, at its end, and the end's error.
+    /// The states at the start of a step.
     start: Vec<f64>,
     end: Vec<f64>,
+    /// The estimated error of each state at the end of a step.
     error: Vec<f64>,
-    /// The states at the last stage but one, and the states as the rates were last given them.
+    /// The states at the last stage but one.
     previous: Vec<f64>,
+    /// The states as the rates were last given them.
     bounded: Vec<f64>,
     /// The LU factors of the implicit step's matrix, and the row that was swapped with each row in finding them.
     matrix: DMatrix<f64>,
@@ -303,7 +305,7 @@ impl Solver {
         self.worst_error(EXPLICIT_TOLERANCE)
     }
 
-    /// Hairer's test. The last two stages are at one time, so together they estimate the fastest pole.
+    /// Hairer's test of stiffness. The last two stages are at one time, so together they estimate the fastest pole.
     fn is_near_instability(&self, step: f64) -> bool {
         let distance = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
         step * distance(&self.stages[6], &self.stages[5]) >= 1.5 * distance(&self.end, &self.previous)

@@ -31,6 +31,8 @@ pub fn mean_root(coefficients: &[f64]) -> Option<f64> {
     Some((coefficients[count] / coefficients[0]).abs().powf(1.0 / count as f64))
 }
 
+/// The observer form of a transfer function.
+///
 /// # Errors
 /// With the reason, if the function is not proper.
 pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, String> {
@@ -59,7 +61,7 @@ pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, S
 }
 
 impl ObserverForm {
-    /// Adds the nodes of its states and their rates, and makes the slot `output` its output.
+    /// Adds the nodes of the function's states and their rates, and makes the slot `output` its output.
     pub fn add_states(&self, graph: &mut Graph, input: Slot, output: Slot) -> Vec<CompiledState> {
         let is_output = |index: usize| index == 0 && self.direct == 0.0;
         let slots: Vec<Slot> =
