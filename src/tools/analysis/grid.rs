@@ -221,7 +221,7 @@ fn plain(system: &System, rules: &RuleBase, rule: &CompiledRule, output: usize) 
     let term = Some(&rules.terms[conclusion.output][conclusion.term])
         .filter(|term| term.hedges.is_empty() && conclusion.strength_hedges.is_empty())?;
     let mut sets = vec![None; system.inputs.len()];
-    for part in if let Node::All(_, parts) = &rule.condition { parts } else { std::slice::from_ref(&rule.condition) } {
+    for part in super::relations::and_parts(&rule.condition) {
         let Node::Is(slot) = part else { return None };
         let set = Some(rules.slots[*slot]).filter(|set| set.variable.side == Side::Input)?;
         if sets[set.variable.index].replace(set.index).is_some() {

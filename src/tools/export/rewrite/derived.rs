@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::condition::{for_each_clause, simplified};
 use super::curve::Goal;
-use super::values::constant;
 use super::{Draft, DraftRule};
 use crate::runtime::engine::inspect::fixed_value;
 use crate::runtime::model::rule::Clause;
@@ -87,7 +86,7 @@ impl Draft<'_> {
         if !self.derived.contains_key(&key) {
             let value = fixed_value(&self.set(id).function, &clause.hedges, self.variable(id.variable).range);
             let name = name_for(std::slice::from_ref(clause));
-            let made = value.map(|value| self.add_set(id.variable, &name, constant(value)));
+            let made = value.map(|value| self.add_set(id.variable, &name, Function::constant(value)));
             self.derived.insert(key.clone(), made);
         }
         let derived = self.derived[&key];

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::Draft;
-use super::values::constant;
-use crate::runtime::model::{Defuzzifier, Kind, Place, SNorm, SetId, Shape, Side, limits, number};
+use crate::runtime::model::{Defuzzifier, Function, Kind, Place, SNorm, SetId, Shape, Side, limits, number};
 use crate::tools::export::profile::Quirk;
 
 /// The width that a vertical side inside the range is given, as a share of the range.
@@ -107,7 +106,7 @@ impl Draft<'_> {
                 value += value.abs().max(self.domain(id).span()) * f64::EPSILON;
             }
             if value != wanted {
-                self.set_mut(set).function = constant(value);
+                self.set_mut(set).function = Function::constant(value);
                 let message = "the value moves in its last digit, since jFuzzyLogic merges sets of equal value";
                 self.losses.note(self.place(set), message);
             }

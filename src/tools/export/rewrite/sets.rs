@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::condition::{for_each_clause, simplified};
 use super::curve::{Goal, candidates};
-use super::values::{self, constant};
-use super::{Draft, DraftRule, fit};
+use super::{Draft, DraftRule, fit, values};
 use crate::runtime::engine::inspect::fixed_value;
 use crate::runtime::model::rule::Clause;
 use crate::runtime::model::shape::Form;
@@ -129,16 +128,16 @@ impl Draft<'_> {
         }
         let method = self.original.inference(&self.original.outputs[id.variable.index]).defuzzifier;
         if let Some(value) = function.inverse(TYPICAL_STRENGTH).filter(|_| method.is_tsukamoto()) {
-            self.replace(id, constant(range.clamp(value)));
+            self.replace(id, Function::constant(range.clamp(value)));
             self.losses.warn(self.place(id), "the shape becomes one constant in place of a value for each strength");
             return Consequence::None;
         }
-        let is_constant = function.value().is_some_and(|value| *function == constant(value));
+        let is_constant = function.value().is_some_and(|value| *function == Function::constant(value));
         if is_constant || (self.profile.has(Feature::WeightedCurves) && self.profile.holds(function)) {
             return Consequence::None;
         }
         let value = fixed_value(function, &[], range);
-        self.replace(id, constant(value.unwrap_or(range.middle())));
+        self.replace(id, Function::constant(value.unwrap_or(range.middle())));
         self.losses.note(self.place(id), "the shape becomes the constant that it stands for in a weighted method");
         if value.is_some() { Consequence::None } else { Consequence::Drop }
     }
@@ -168,7 +167,7 @@ impl Draft<'_> {
         let (place, format) = (self.place(id), self.profile.name);
         match values::linear(&self.system, &expression) {
             Some(linear) if linear.coefficients.is_empty() => {
-                self.replace(id, constant(linear.constant));
+                self.replace(id, Function::constant(linear.constant));
                 self.losses.note(place, format!("{} that uses no input becomes a constant", describe(function)));
             }
             Some(linear) if self.profile.has(Feature::Linear) => {
@@ -182,7 +181,7 @@ impl Draft<'_> {
             _ => {
                 let value =
                     Some(expression.evaluate(&self.typical_inputs(id))).filter(|it| it.abs() <= limits::MAGNITUDE);
-                self.replace(id, constant(value.unwrap_or(self.domain(id.variable).middle())));
+                self.replace(id, Function::constant(value.unwrap_or(self.domain(id.variable).middle())));
                 self.losses.warn(place, format!("{} becomes its value where its rules fire most", describe(function)));
             }
         }

@@ -2,11 +2,7 @@
 
 use crate::runtime::model::formula::{Builtin, Expression};
 use crate::runtime::model::shape::Linear;
-use crate::runtime::model::{Function, Kind, Shape, Side, System};
-
-pub fn constant(value: f64) -> Function {
-    Shape::new(Kind::Singleton, &[value, 0.0]).into()
-}
+use crate::runtime::model::{Function, Shape, Side, System};
 
 /// The expression as a constant plus multiples of inputs, if that is what it is.
 pub fn linear(system: &System, expression: &Expression<usize>) -> Option<Linear> {
