@@ -1,4 +1,4 @@
-//! Levenberg-Marquardt steps within bounds, for learning a system and for fitting one.
+//! Levenberg-Marquardt steps within bounds, for learning a system and for fitting a system or a shape.
 //!
 //! Each number is also drawn toward where it started, with a force in proportion to the error that
 //! is left. Noisy rows then cannot drag a set far, while exact rows are followed exactly.
@@ -19,17 +19,17 @@ const MIN_GAIN: f64 = 1e-3;
 pub struct Unknown {
     /// Where the search starts.
     pub start: f64,
-    /// How far from the start it may plausibly lie.
+    /// How far from the start the number may plausibly lie.
     pub spread: f64,
-    /// The values that it may take.
+    /// The values that the number may take.
     pub bounds: Range,
 }
 
 /// The normal equations at one position, for the Jacobian J and what is still to be made up, r.
 pub struct NormalEquations {
-    /// JᵀJ.
+    /// JᵀJ, for the Jacobian J.
     pub matrix: DMatrix<f64>,
-    /// Jᵀr.
+    /// Jᵀr, for the Jacobian J and what is still to be made up, r.
     pub gradient: DVector<f64>,
 }
 
@@ -40,10 +40,14 @@ pub struct Solver {
     rows: f64,
     /// The sum of squared misses at `position`.
     squares: f64,
-    /// A mean square below this is not worth straying for.
+    /// The mean square below which a gain is not worth straying for.
     min_variance: f64,
     damping: f64,
     stalls: usize,
+}
+
+pub fn sum_of_squares(misses: &[f64]) -> f64 {
+    misses.iter().map(|miss| miss * miss).sum()
 }
 
 /// AᵀA, for a matrix A that is given row by row.
@@ -53,8 +57,17 @@ pub fn gram(rows: &[f64], width: usize) -> DMatrix<f64> {
     transposed * DMatrixView::from_slice_with_strides(rows, count, width, width, 1)
 }
 
+impl NormalEquations {
+    /// The equations for `misses`, given the derivatives of all the misses by each unknown in turn.
+    pub fn of(derivatives: &[Vec<f64>], misses: &[f64]) -> Self {
+        let jacobian = DMatrix::from_vec(misses.len(), derivatives.len(), derivatives.concat());
+        let transposed = jacobian.transpose();
+        Self { gradient: -&transposed * DVector::from_column_slice(misses), matrix: transposed * jacobian }
+    }
+}
+
 impl Solver {
-    /// `squares` is the sum of squared misses over so many `rows` at the unknowns' starts.
+    /// Starts a search. `squares` is the sum of squared misses over so many `rows` at the unknowns' starts.
     pub fn new(unknowns: Vec<Unknown>, rows: usize, squares: f64, min_variance: f64) -> Self {
         let position = unknowns.iter().map(|unknown| unknown.start).collect();
         Self { unknowns, position, rows: rows as f64, squares, min_variance, damping: FIRST_DAMPING, stalls: 0 }
@@ -64,7 +77,7 @@ impl Solver {
         &self.position
     }
 
-    /// How many steps in a row have gained next to nothing. It is the largest number once no step can be found.
+    /// How many steps in a row have gained next to nothing, or `usize::MAX` once no step can be found.
     pub fn stalls(&self) -> usize {
         self.stalls
     }

@@ -7,7 +7,7 @@ use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::snake;
 
-/// A program may use any part of the module, and its numbers are the author's.
+/// The attributes of each function. A program may use any part of the module, and its numbers are the author's.
 const ALLOW: &str =
     "#[allow(dead_code, unused_assignments, unused_variables, clippy::all, clippy::pedantic)]\n#[rustfmt::skip]";
 
@@ -51,10 +51,6 @@ fn entry(parts: &Parts<'_>, entry: Entry) -> String {
 impl Printer for Rust {
     fn name(&self, role: Role, name: &str) -> String {
         if matches!(role, Role::Constant | Role::Table) { name.to_ascii_uppercase() } else { name.into() }
-    }
-
-    fn has_aliases(&self) -> bool {
-        true
     }
 
     fn non_finite(&self) -> Option<[String; 2]> {

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::condition::{for_each_clause, simplified};
 use super::curve::Goal;
-use super::values::constant;
 use super::{Draft, DraftRule};
 use crate::runtime::engine::inspect::fixed_value;
 use crate::runtime::model::rule::Clause;
@@ -27,7 +26,7 @@ impl Draft<'_> {
         rule.statement.condition = condition;
     }
 
-    /// `read` holds the sets that conditions name, for which it matters which set is concluded.
+    /// Gives hedged conclusions sets of their own. `read` holds the sets that conditions name.
     pub(super) fn derive_conclusions(&mut self, rule: &mut DraftRule, read: &HashSet<SetId>) {
         let mut conclusions = std::mem::take(&mut rule.statement.conclusions);
         conclusions.retain_mut(|conclusion| {
@@ -87,7 +86,7 @@ impl Draft<'_> {
         if !self.derived.contains_key(&key) {
             let value = fixed_value(&self.set(id).function, &clause.hedges, self.variable(id.variable).range);
             let name = name_for(std::slice::from_ref(clause));
-            let made = value.map(|value| self.add_set(id.variable, &name, constant(value)));
+            let made = value.map(|value| self.add_set(id.variable, &name, Function::constant(value)));
             self.derived.insert(key.clone(), made);
         }
         let derived = self.derived[&key];
@@ -124,7 +123,7 @@ fn hedged(function: &Function, hedges: &[Hedge]) -> Option<Function> {
     })
 }
 
-/// Such as `NotLow_VeryHigh`.
+/// The name of a set that stands for some clauses, such as `NotLow_VeryHigh`.
 fn name_for(clauses: &[Clause]) -> String {
     let word = |clause: &Clause| clause.hedges.iter().map(|hedge| hedge.key()).collect::<String>() + &clause.set.text;
     clauses.iter().take(3).map(word).collect::<Vec<_>>().join("_")

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::condition::{for_each_clause, simplified};
 use super::curve::{Goal, candidates};
-use super::values::{self, constant};
-use super::{Draft, DraftRule, fit};
+use super::{Draft, DraftRule, fit, values};
 use crate::runtime::engine::inspect::fixed_value;
 use crate::runtime::model::rule::Clause;
 use crate::runtime::model::shape::Form;
@@ -19,9 +18,9 @@ const TYPICAL_STRENGTH: f64 = 2.0 / 3.0;
 #[derive(PartialEq)]
 enum Consequence {
     None,
-    /// It is now its own complement, under this name.
+    /// The set is now its own complement, under this name.
     Negate(String),
-    /// It has no value, so concluding it does nothing.
+    /// The set has no value, so concluding it does nothing.
     Drop,
 }
 
@@ -119,7 +118,7 @@ impl Draft<'_> {
         Consequence::Negate(name)
     }
 
-    /// A set with a curve, of an output that uses only its value.
+    /// Fits a set that has a curve, in an output that uses only its value.
     fn fit_value(&mut self, id: SetId, function: &Function) -> Consequence {
         let variable = self.variable(id.variable);
         let range = variable.range;
@@ -129,21 +128,21 @@ impl Draft<'_> {
         }
         let method = self.original.inference(&self.original.outputs[id.variable.index]).defuzzifier;
         if let Some(value) = function.inverse(TYPICAL_STRENGTH).filter(|_| method.is_tsukamoto()) {
-            self.replace(id, constant(range.clamp(value)));
+            self.replace(id, Function::constant(range.clamp(value)));
             self.losses.warn(self.place(id), "the shape becomes one constant in place of a value for each strength");
             return Consequence::None;
         }
-        let is_constant = function.value().is_some_and(|value| *function == constant(value));
+        let is_constant = function.value().is_some_and(|value| *function == Function::constant(value));
         if is_constant || (self.profile.has(Feature::WeightedCurves) && self.profile.holds(function)) {
             return Consequence::None;
         }
         let value = fixed_value(function, &[], range);
-        self.replace(id, constant(value.unwrap_or(range.middle())));
+        self.replace(id, Function::constant(value.unwrap_or(range.middle())));
         self.losses.note(self.place(id), "the shape becomes the constant that it stands for in a weighted method");
         if value.is_some() { Consequence::None } else { Consequence::Drop }
     }
 
-    /// A Tsukamoto conclusion has to stay monotonic, so a point list will not do.
+    /// Fits a Tsukamoto conclusion. It has to stay monotonic, so a point list will not do.
     fn fit_monotonic(&mut self, id: SetId, function: &Function) {
         let usable = |it: &Function| self.profile.holds(it) && it.inverse(0.5).is_some();
         if usable(function) {
@@ -157,7 +156,7 @@ impl Draft<'_> {
         self.replace(id, given);
     }
 
-    /// A `Linear` or a `Formula`.
+    /// Fits a set that is a `Linear` or a `Formula`.
     fn fit_arithmetic(&mut self, id: SetId, function: &Function) {
         let needed = if matches!(function.shape, Shape::Linear(_)) { Feature::Linear } else { Feature::Formulas };
         let expression = validate::expression(&self.system, id.variable.index, &function.shape);
@@ -168,7 +167,7 @@ impl Draft<'_> {
         let (place, format) = (self.place(id), self.profile.name);
         match values::linear(&self.system, &expression) {
             Some(linear) if linear.coefficients.is_empty() => {
-                self.replace(id, constant(linear.constant));
+                self.replace(id, Function::constant(linear.constant));
                 self.losses.note(place, format!("{} that uses no input becomes a constant", describe(function)));
             }
             Some(linear) if self.profile.has(Feature::Linear) => {
@@ -182,7 +181,7 @@ impl Draft<'_> {
             _ => {
                 let value =
                     Some(expression.evaluate(&self.typical_inputs(id))).filter(|it| it.abs() <= limits::MAGNITUDE);
-                self.replace(id, constant(value.unwrap_or(self.domain(id.variable).middle())));
+                self.replace(id, Function::constant(value.unwrap_or(self.domain(id.variable).middle())));
                 self.losses.warn(place, format!("{} becomes its value where its rules fire most", describe(function)));
             }
         }
@@ -203,7 +202,7 @@ impl Draft<'_> {
     }
 }
 
-/// Such as "the shape Ramp (inverted)".
+/// A function in words, such as "the shape Ramp (inverted)".
 fn describe(function: &Function) -> String {
     let manner = match (function.inverted, function.height != 1.0) {
         (false, false) => "",

@@ -13,7 +13,6 @@ mod graph;
 mod json;
 pub mod limits;
 mod linear;
-mod matrix;
 pub mod measures;
 pub mod presets;
 mod program;

@@ -7,8 +7,9 @@
 //! Both need smooth rates. So a *switch*, such as a comparison, keeps its value within a step, and
 //! a step at whose end one has changed is halved until it ends where that happens.
 
+use nalgebra::{DMatrix, DVectorViewMut};
+
 use super::limits;
-use super::matrix::Matrix;
 use crate::runtime::model::Range;
 
 /// The error allowed in one step, as a share of the state's swing so far. The implicit method's
@@ -22,7 +23,7 @@ const STIFF_STEPS: usize = 10;
 const SWITCH_RESOLUTION: f64 = 1e-6;
 const CHATTER_RESOLUTION: f64 = 1e-3;
 const CHATTER_SWITCHES: usize = 100;
-/// No step is shorter than this share of the sample.
+/// The shortest step, as a share of the sample.
 const SHORTEST_STEP: f64 = 1e-24;
 
 /// The nodes and the rows of Dormand and Prince's tableau. The last row is the solution's.
@@ -105,7 +106,7 @@ impl Pulses {
 
 #[derive(Clone, Debug)]
 pub struct Solver {
-    /// How many more steps it may take. The run tops this up.
+    /// How many more steps the solver may take. The run tops this up.
     pub allowance: f64,
     bounds: Vec<Range>,
     /// The values that each state has had.
@@ -115,14 +116,17 @@ pub struct Solver {
     first_step: f64,
     /// The rates at the start of a step, and then each stage.
     stages: [Vec<f64>; 7],
-    /// The states at the start of a step, at its end, and the end's error.
+    /// The states at the start of a step.
     start: Vec<f64>,
     end: Vec<f64>,
+    /// The estimated error of each state at the end of a step.
     error: Vec<f64>,
-    /// The states at the last stage but one, and the states as the rates were last given them.
+    /// The states at the last stage but one.
     previous: Vec<f64>,
+    /// The states as the rates were last given them.
     bounded: Vec<f64>,
-    matrix: Matrix,
+    /// The LU factors of the implicit step's matrix, and the row that was swapped with each row in finding them.
+    matrix: DMatrix<f64>,
     pivots: Vec<usize>,
 }
 
@@ -141,7 +145,7 @@ impl Solver {
             error: zeros(),
             previous: zeros(),
             bounded: zeros(),
-            matrix: Matrix::identity(size),
+            matrix: DMatrix::zeros(size, size),
             pivots: vec![0; size],
         }
     }
@@ -301,7 +305,7 @@ impl Solver {
         self.worst_error(EXPLICIT_TOLERANCE)
     }
 
-    /// Hairer's test. The last two stages are at one time, so together they estimate the fastest pole.
+    /// Hairer's test of stiffness. The last two stages are at one time, so together they estimate the fastest pole.
     fn is_near_instability(&self, step: f64) -> bool {
         let distance = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt();
         step * distance(&self.stages[6], &self.stages[5]) >= 1.5 * distance(&self.end, &self.previous)
@@ -325,13 +329,15 @@ impl Solver {
                 self.stages[stage][at] =
                     self.stages[source][at] + coupled / step + TIME_WEIGHTS[index] * step * self.stages[5][at];
             }
-            self.matrix.solve(&self.pivots, &mut self.stages[stage]);
+            self.solve(stage);
         }
         self.combine(1, &[2.0, 0.0, 1.0, 1.0], 1.0);
         self.error.copy_from_slice(&self.stages[4]);
         let (worst, error) = self.worst_error(IMPLICIT_TOLERANCE);
         // The method would damp a mode that grows within the step, or leap over a blow-up.
-        (worst, if self.matrix.has_positive_determinant(&self.pivots) { error } else { error.max(10.0) })
+        let flips = (0..self.pivots.len()).filter(|&at| (self.pivots[at] != at) != (self.matrix[(at, at)] < 0.0));
+        let has_positive_determinant = flips.count().is_multiple_of(2);
+        (worst, if has_positive_determinant { error } else { error.max(10.0) })
     }
 
     /// Factorises `2 / step − J`, with the Jacobian `J` found by differences.
@@ -352,6 +358,37 @@ impl Solver {
             }
             self.end[column] = value;
         }
-        self.matrix.factorise(&mut self.pivots);
+        self.factorise();
+    }
+
+    /// Replaces the matrix by its LU factors, in place. [`DMatrix::lu`] would allocate in each step.
+    fn factorise(&mut self) {
+        for (at, pivot) in self.pivots.iter_mut().enumerate() {
+            *pivot = at + self.matrix.view_range(at.., at).iamax();
+            self.matrix.swap_rows(at, *pivot);
+            let diagonal = self.matrix[(at, at)];
+            self.matrix.view_range_mut(at + 1.., at).unscale_mut(diagonal);
+            for column in at + 1..self.matrix.ncols() {
+                let (factors, mut rest) = self.matrix.columns_range_pair_mut(at, column);
+                let top = rest[at];
+                if top != 0.0 {
+                    rest.rows_range_mut(at + 1..).axpy(-top, &factors.rows_range(at + 1..), 1.0);
+                }
+            }
+        }
+    }
+
+    /// Multiplies a stage by the inverse of the factorised matrix. A singular matrix makes it NaN.
+    fn solve(&mut self, stage: usize) {
+        let values = self.stages[stage].as_mut_slice();
+        self.pivots.iter().enumerate().for_each(|(row, &pivot)| values.swap(row, pivot));
+        let mut values = DVectorViewMut::from(values);
+        // nalgebra cannot solve an empty system.
+        let is_solved = values.is_empty()
+            || (self.matrix.solve_lower_triangular_with_diag_mut(&mut values, 1.0)
+                && self.matrix.solve_upper_triangular_mut(&mut values));
+        if !is_solved {
+            values.fill(f64::NAN);
+        }
     }
 }
