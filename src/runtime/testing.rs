@@ -7,7 +7,7 @@ use fuzzyforge::internal::project::{Chain, Member, Project};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-/// A property test's settings: so many cases, and the same ones on every run.
+/// A property test's settings: `cases` cases, and the same ones on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -6,7 +6,7 @@ use fuzzyforge::internal::project::{Chain, ChainTrace, Feed, Member, Port};
 
 use super::subject::Subject;
 
-/// Each system in the order in which they run.
+/// Explains an evaluation system by system, in the order in which they run.
 pub fn explain(subject: &Subject, trace: &ChainTrace) -> String {
     let chain = &subject.chain;
     let parts = chain.order().iter().map(|&member| match &trace.members[member] {
@@ -84,7 +84,7 @@ fn reading(variable: &Variable, value: f64) -> String {
     format!("  {} = {} {}", variable.name, number::short(value), variable.unit).trim_end().into()
 }
 
-/// In a type-2 system, `interval` has both ends of the degree, and what lies between them is shaded.
+/// A degree as a figure and a bar. A type-2 `interval` is shaded between its ends.
 fn bar(degree: f64, interval: Option<Interval>) -> String {
     let blocks = |degree: f64| (degree.min(1.0) * 10.0).ceil() as usize;
     let (figure, sure) = interval.map_or((format!("{degree:.3}"), degree), |it| (it.format(3), it.lower));

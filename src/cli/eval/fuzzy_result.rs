@@ -12,7 +12,7 @@ pub struct FuzzyResult<'a> {
 }
 
 impl<'a> FuzzyResult<'a> {
-    /// One for each of the chain's outputs. There is no trace for a row that lacks an input.
+    /// The fuzzy result of each of the chain's outputs. A row that lacks an input has no `trace`.
     pub fn all(chain: &'a Chain, trace: Option<&ChainTrace>) -> impl Iterator<Item = Self> {
         chain.output_ports().zip(&chain.interface().outputs).map(move |(port, output)| {
             let own = trace.and_then(|trace| trace.members[port.member].as_ref());
@@ -22,7 +22,7 @@ impl<'a> FuzzyResult<'a> {
         })
     }
 
-    /// The name of the set with the highest activation, or of the first of several. `None` if no rule fired.
+    /// The name of the first set with the highest activation, if any rule fired.
     pub fn strongest(&self) -> Option<&'a str> {
         let fired = self.output.sets.iter().zip(&self.activations).filter(|(_, activation)| **activation > 0.0);
         fired.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(set, _)| set.name.as_str())

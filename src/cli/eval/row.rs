@@ -20,7 +20,7 @@ pub enum Style {
     Json,
 }
 
-/// A code for scripts, and a message.
+/// A warning's code for scripts, and its message.
 type Warning = (&'static str, String);
 
 pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), Failure> {
@@ -120,7 +120,7 @@ fn defaulted_inputs(subject: &Subject) -> Vec<Warning> {
     warnings
 }
 
-/// A system that was not run has `null` for each of its numbers.
+/// A row's results as JSON. A system that was not run has `null` for each number.
 fn to_json(subject: &Subject, trace: &ChainTrace, warnings: &[Warning]) -> Value {
     let chain = &subject.chain;
     let outputs: Map<_, _> =

@@ -10,11 +10,11 @@ use crate::cli::{Failure, messages};
 
 /// The systems and projects on the command line, in a row.
 pub struct Subject {
-    /// All of their systems.
+    /// The systems of all the files.
     pub chain: Chain,
     /// For each of the chain's inputs, the value that the command line gives it.
     pub given: Vec<Option<f64>>,
-    /// One for each of the chain's members.
+    /// Where each of the chain's members came from.
     origins: Vec<Origin>,
 }
 
@@ -48,7 +48,7 @@ impl Subject {
         Ok(Self { chain, given, origins })
     }
 
-    /// Gives a value to the inputs of that name or, failing that, label.
+    /// Gives a value to the inputs whose name or, failing that, label is `wanted`.
     pub fn give(&mut self, wanted: &str, value: f64) -> Result<(), Failure> {
         let chain = &self.chain;
         let by_name = chain.feeds().any(|(port, _)| name::same(&chain.input(port).name, wanted));
@@ -71,7 +71,7 @@ impl Subject {
         Ok(())
     }
 
-    /// Why no input of that name takes a value. `link` feeds one, if there is one.
+    /// Why no input called `wanted` takes a value. `link` is the connection that feeds it, if any.
     fn why_not_open(&self, wanted: &str, link: Option<(Port, Port)>) -> String {
         let quoted = name::quoted(wanted);
         match link {

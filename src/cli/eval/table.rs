@@ -95,7 +95,7 @@ impl EvalTable {
     }
 }
 
-/// An input needs a column unless it is given a value or fed by another system.
+/// The variables to look for in a table. An input that is given or fed needs no column.
 fn variables(subject: &Subject) -> Variables {
     let (mut variables, chain) = (Variables::default(), &subject.chain);
     for (input, given) in chain.interface().inputs.iter().zip(&subject.given) {
@@ -113,7 +113,7 @@ fn variables(subject: &Subject) -> Variables {
 #[derive(Clone, Copy)]
 enum Shown {
     Cell,
-    /// The cell, or this default where that is missing and the row is evaluated.
+    /// The cell, or this default in place of a missing cell in an evaluated row.
     CellOr(f64),
     /// The value that the command line gives to the column's input.
     Given(f64),
@@ -162,7 +162,7 @@ struct Block<'a> {
     columns: Vec<usize>,
     /// How many columns the table has.
     width: usize,
-    /// One for each of the table's columns.
+    /// What to print in each of the table's columns.
     shown: Vec<Shown>,
     /// The rows' cells one after another: numbers in the inputs' columns, and NaN elsewhere.
     cells: Vec<f64>,
@@ -227,7 +227,7 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
-    /// A row that is refused ends the block.
+    /// Evaluates the block's rows, up to the first that is refused.
     fn evaluate(&mut self) -> Result<(), Problem> {
         let (chain, rows) = (&self.subject.chain, self.evaluated.len());
         self.gather_inputs();
@@ -313,7 +313,7 @@ impl<'a> Block<'a> {
         Ok(())
     }
 
-    /// Prints the counts.
+    /// Prints a warning for each count that is not zero.
     fn report(&self, path: &Path) {
         let outcome = if self.missing == Missing::Default { "took its default" } else { "got nan" };
         self.incomplete.note(outcome).iter().for_each(|note| table_options::warn(path, note));

@@ -5,7 +5,7 @@
 use super::{Engine, Scratch};
 use crate::runtime::model::{Activation, ActivationMethod};
 
-/// A rule whose strength is above zero, and which may yet be passed over.
+/// A rule whose strength is above zero, but which may yet be passed over.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
     rule: usize,
@@ -47,7 +47,7 @@ impl Engine {
     }
 }
 
-/// Whether a rule fires, under a method that decides as it goes and has fired so many rules.
+/// Whether a rule fires after `fired` others, under a method that decides as it goes.
 fn admits(activation: Activation, strength: f64, fired: usize) -> bool {
     match activation.method {
         ActivationMethod::First | ActivationMethod::Last => {

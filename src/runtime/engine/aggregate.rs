@@ -14,7 +14,7 @@ thread_local! {
 pub struct Firing {
     /// An index into the output's terms.
     pub term: usize,
-    /// Above zero.
+    /// The firing's strength, which is above zero.
     pub strength: f64,
 }
 
@@ -23,11 +23,11 @@ pub struct Firing {
 pub struct TermCurve {
     /// The set's own curve.
     pub function: Function,
-    /// The upper curve that it is cut to, if it is a band's lower curve.
+    /// The upper curve that a band's lower curve is cut to.
     pub ceiling: Option<Box<Function>>,
-    /// As they are written, so the last acts first.
+    /// The hedges as written, so the last acts first.
     pub hedges: Vec<Hedge>,
-    /// How a rule's strength shapes it.
+    /// How a rule's strength shapes the curve.
     pub implication: Implication,
 }
 
@@ -57,12 +57,12 @@ impl TermCurve {
         Hedge::apply_all(&self.hedges, self.ceiling.as_ref().map_or(degree, |upper| lesser(degree, upper.degree(x))))
     }
 
-    /// Its shape's own positions within `range`, such as its feet and its peak.
+    /// The positions of the term's shape within `range`, such as its feet and its peak.
     pub fn corners(&self, range: Range) -> impl Iterator<Item = f64> + use<> {
         self.function.positions().into_iter().filter(move |&x| range.contains(x))
     }
 
-    /// Whether it is made of straight lines between its knots.
+    /// Whether the curve is made of straight lines between its knots.
     pub fn is_straight(&self) -> bool {
         self.ceiling.is_none()
             && self.function.is_straight()
@@ -73,11 +73,11 @@ impl TermCurve {
 /// The aggregated curve.
 #[derive(Clone, Copy)]
 pub struct Aggregate<'a> {
-    /// What the firings' indices refer to.
+    /// The terms that the firings' indices refer to.
     pub terms: &'a [TermCurve],
     /// The terms that fired, with their strengths.
     pub firings: &'a [Firing],
-    /// How their curves are combined.
+    /// How the firings' curves are combined.
     pub aggregation: SNorm,
 }
 

@@ -10,15 +10,15 @@
 use super::columns::ROWS;
 use super::{Engine, EvalError, Scratch};
 
-/// Fewer rows do not repay starting a loop for every step.
+/// The fewest rows that repay starting a loop for every step.
 const MIN_ROWS: usize = 6;
-/// A step on one row alone costs about this many times its share of a step on columns.
+/// The cost of a step on one row alone, in units of one row's share of a step on columns.
 const STEP_ALONE: usize = 25;
-/// And the rest of the work on a row alone costs about as much as so many of those shares.
+/// The cost of all else on one row alone, in the units of [`STEP_ALONE`].
 const ROW_ALONE: usize = 800;
 
 impl Engine {
-    /// The slices hold `rows` rows. Those before a refused one get their results.
+    /// Evaluates `rows` rows. Rows before a refused one get their results.
     pub(super) fn run_batch(
         &self,
         rows: usize,

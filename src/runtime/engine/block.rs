@@ -11,17 +11,17 @@ use super::sampled::{MAX_COLUMN_SAMPLES, Rows};
 use super::{Engine, Scratch, interval};
 use crate::runtime::model::{Defuzzifier, SNorm, TNorm};
 
-/// More would not stay in the cache.
+/// The most columns that stay in the cache.
 const MAX_COLUMNS: usize = 1024;
 
 #[derive(Debug, Default)]
 pub struct Block {
-    /// It has room for at least these.
+    /// The sizes that the block has room for.
     sizes: BlockSizes,
     /// The clamped inputs, then the outputs so far.
     values: Vec<Column>,
     stack: Vec<Column>,
-    /// All there is in a type-1 system.
+    /// The upper ends, which are all that a type-1 system has.
     upper: Ends,
     lower: Ends,
     quotients: Option<Box<Quotients>>,
@@ -31,11 +31,11 @@ pub struct Block {
 #[derive(Debug, Default)]
 struct Ends {
     degrees: Vec<Column>,
-    /// For each output, the merged strength of each term. If its rules cannot merge, that of each conclusion.
+    /// The merged strength of each output's terms, or of each conclusion where rules cannot merge.
     levels: Vec<Column>,
-    /// The term that each of the levels is of.
+    /// The term of each level.
     terms: Vec<usize>,
-    /// For each output, its first level. If its rules cannot merge, the first that is still unused.
+    /// Each output's first level, or its first unused one if its rules cannot merge.
     next_levels: Vec<usize>,
 }
 
@@ -51,7 +51,7 @@ pub struct BlockSizes {
 }
 
 impl BlockSizes {
-    /// `None` if the engine cannot work by columns.
+    /// The sizes that an engine needs, if it can work by columns.
     pub fn of(engine: &Engine) -> Option<Self> {
         let (sizes, outputs) = (engine.sizes, &engine.outputs);
         let own = Self {
@@ -125,9 +125,7 @@ impl Engine {
         is_finite
     }
 
-    /// Evaluates the rows that are loaded, and returns how many results are fallbacks.
-    ///
-    /// `None` if some row's strengths are so tiny that it has to be evaluated alone.
+    /// Evaluates the loaded rows and counts the fallbacks. Gives up if a row's strengths are too tiny for columns.
     pub(super) fn run_block(&self, rows: usize, outputs: &mut [f64], scratch: &mut Scratch) -> Option<usize> {
         let Scratch { block, conclusions, workspace, lower: lower_ends, .. } = scratch;
         let Block { values, stack, upper, lower, quotients, .. } = block;
@@ -203,7 +201,7 @@ fn limit(xs: &mut [f64], input: &Input) -> bool {
     is_finite
 }
 
-/// Returns how many results are fallbacks, unless a weight is too tiny to divide by.
+/// Divides `sums` by `weights` and counts the fallbacks. Gives up if a weight is too tiny to divide by.
 #[multiversion(targets = "simd")]
 fn settle(results: &mut [f64], output: &Output, sums: &[f64], weights: &[f64]) -> Option<usize> {
     let (mut fallbacks, mut tiny) = (0, 0);

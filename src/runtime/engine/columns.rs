@@ -68,8 +68,8 @@ macro_rules! specialised {
 }
 pub(super) use specialised;
 
-/// The same number, unless it is −0. Where a loop may store what it has just loaded, the compiler
-/// would otherwise use a masked store, which is many times slower on AMD's processors.
+/// Returns `value`, with −0 as 0. Where a loop may store what it has just loaded, the compiler would
+/// otherwise use a masked store, which is many times slower on AMD's processors.
 #[inline(always)]
 pub fn unmasked(value: f64) -> f64 {
     value + 0.0

@@ -1,4 +1,4 @@
-//! From a system to an engine.
+//! Compiling a system to an engine.
 
 use std::sync::Arc;
 

@@ -8,9 +8,9 @@ use crate::runtime::model::{System, name};
 /// A decision with its outputs' names resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
-    /// As its author wrote it.
+    /// The decision's name, as its author wrote it.
     pub name: String,
-    /// In the order in which they win a tie. Names that mean no output are left out.
+    /// The outputs that compete, in the order in which they win a tie. Unknown names are left out.
     pub contenders: Vec<Contender>,
 }
 
@@ -21,7 +21,7 @@ pub struct Contender {
     pub output: usize,
     /// The output's name in its own system.
     pub name: String,
-    /// Its label, or its name if it has none.
+    /// The output's label, or its name if it has none.
     pub label: String,
 }
 
@@ -33,7 +33,7 @@ pub struct Winner<'a> {
     pub output: usize,
     /// The output's label, or its name if it has none.
     pub label: &'a str,
-    /// How far it is ahead of the runner-up: 0 in a tie, and infinite if no rule fired for any other.
+    /// The lead over the runner-up: 0 in a tie, and infinite if no rule fired for any other output.
     pub margin: f64,
 }
 

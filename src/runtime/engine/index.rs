@@ -17,15 +17,15 @@ use super::program::part;
 use super::rule_base::{Node, Rule};
 use crate::runtime::model::Hedge;
 
-/// A few rules are quicker to run than to search.
+/// The fewest rules that are quicker to search than to run.
 const MIN_RULES: usize = 24;
-/// A longer path would rule out little more.
+/// The most sets in a rule's path. More would rule out little.
 const MAX_PATH: usize = 8;
 const WORD: usize = u64::BITS as usize;
 
 #[derive(Debug, Default)]
 pub struct Index {
-    /// The root first. The children of a node lie together, in the order of their slots.
+    /// The tree, root first. A node's children lie together, in the order of their slots.
     nodes: Vec<Fork>,
     fans: Vec<Fan>,
     rules: Vec<u32>,
@@ -56,7 +56,7 @@ pub struct Search {
 }
 
 impl Index {
-    /// `None` where an index would not pay. Slots from `input_slots` on belong to outputs.
+    /// Indexes the rules, if that pays. Slots from `input_slots` on belong to outputs.
     pub fn new(rules: &[Rule], input_slots: usize) -> Option<Self> {
         if rules.len() < MIN_RULES {
             return None;
@@ -100,7 +100,7 @@ impl Index {
         self.nodes.len().max(self.rules.len())
     }
 
-    /// The rules that may fire. They are in their own order, on which sums and chains depend.
+    /// The rules that may fire, in the system's order, on which sums and chains depend.
     #[inline]
     pub fn candidates<'a>(&self, degrees: &[f64], search: &'a mut Search) -> &'a [u32] {
         let count = walk(self, degrees, search);
@@ -109,7 +109,7 @@ impl Index {
     }
 }
 
-/// Returns how many rules it found. Newer processors count bits in one instruction.
+/// Lists the rules that may fire, and counts them. Newer processors count bits in one instruction.
 #[multiversion(targets = "simd")]
 fn walk(index: &Index, degrees: &[f64], search: &mut Search) -> usize {
     let (live, reached, found) = (&mut search.live[..], &mut search.reached[..], &mut search.found[..]);

@@ -9,14 +9,13 @@ use super::columns::Column;
 use super::shapes;
 use crate::runtime::model::{Bound, Function, Kind, Range, System, Variable, greater, lesser};
 
-/// Up to so many, working out every degree is quicker than a test that cannot be foreseen.
+/// The most sets for which working out every degree beats a test that cannot be foreseen.
 const FEW_SETS: usize = 16;
 
 #[derive(Debug)]
 pub struct Input {
-    /// As the system declares it.
     pub name: String,
-    /// Its value until one is given.
+    /// The input's value until one is given.
     pub default: f64,
     /// The range, if values are clamped to it.
     limits: Option<Range>,
@@ -27,7 +26,7 @@ pub struct Input {
 
 #[derive(Clone, Copy, Debug)]
 struct Trapezoid {
-    /// From left to right.
+    /// The corners from left to right.
     corners: [f64; 4],
     height: f64,
 }
@@ -55,13 +54,13 @@ impl Input {
         Self { name: variable.name.clone(), default: variable.default, limits, trapezoids, others }
     }
 
-    /// The value that is used for the one given.
+    /// The value that is used in place of `given`.
     #[inline]
     pub fn limit(&self, given: f64) -> f64 {
         self.limits.map_or(given, |range| range.clamp(given))
     }
 
-    /// Puts its sets' degrees at `x` in their slots, which start at zero.
+    /// Puts the sets' degrees at `x` in their slots, which start at zero.
     #[inline(always)]
     pub fn fuzzify(&self, x: f64, degrees: &mut [f64]) {
         let are_few = self.trapezoids.len() <= FEW_SETS;
@@ -100,14 +99,14 @@ impl Trapezoid {
         Some(Self { corners, height: function.height })
     }
 
-    /// To the last bit what the shape's own formula gives.
+    /// The degree at `x`, to the last bit what the shape's own formula gives.
     #[inline(always)]
     fn degree(self, x: f64) -> f64 {
         let [a, b, c, d] = self.corners;
         self.degree_on(lesser(capped((x - a) / (b - a)), capped((d - x) / (d - c))))
     }
 
-    /// The same with one division, which is quicker down a column and slower for one value.
+    /// The degree at `x` with one division, which is quicker down a column and slower for one value.
     #[inline(always)]
     fn degree_in_column(self, x: f64) -> f64 {
         let [a, b, c, d] = self.corners;
@@ -121,7 +120,7 @@ impl Trapezoid {
     }
 }
 
-/// On a vertical edge or an endless plateau a side is NaN, which must count as 1.
+/// Caps a side at 1. The NaN of a vertical edge or an endless plateau counts as 1.
 #[inline(always)]
 fn capped(side: f64) -> f64 {
     if side < 1.0 { side } else { 1.0 }

@@ -30,7 +30,7 @@ impl Engine {
         self.outputs[output].merge
     }
 
-    /// The samples of an output whose sets are too narrow for even ones.
+    /// The samples of an output whose sets are too narrow for even samples.
     pub fn fitted_samples(&self, output: usize) -> Option<&Fitted> {
         self.outputs[output].fitted.as_ref()
     }

@@ -56,9 +56,9 @@ pub struct Engine {
     decisions: Vec<Decision>,
     diagnostics: Arc<[Diagnostic]>,
     sizes: Sizes,
-    /// Terms times samples, over the outputs that it has tables for.
+    /// Terms times samples, over the outputs that have tables.
     table_cells: usize,
-    /// What a batch needs to work by columns, if it can.
+    /// What a batch needs to work by columns, if this engine can.
     block: Option<BlockSizes>,
     /// The lower curves, if any set has one.
     type_2: Option<Box<Type2>>,
@@ -130,11 +130,11 @@ impl Engine {
         self.run(inputs, outputs, scratch, Memory::None, None)
     }
 
-    /// Like [`Self::evaluate`], for a system that runs over time: an output that is set to hold
-    /// keeps the value already in `outputs` when no rule fires, unless that is NaN.
+    /// Evaluates one row of a system that runs over time. When no rule fires, an output that is set to
+    /// hold keeps the value already in `outputs`, unless that is NaN.
     ///
     /// # Errors
-    /// As for [`Self::evaluate`].
+    /// If a slice has the wrong length, or an input is NaN.
     pub fn step(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut Scratch) -> Result<(), EvalError> {
         self.run(inputs, outputs, scratch, Memory::LastOutputs, None)
     }

@@ -13,19 +13,18 @@ use crate::runtime::model::{Defuzzifier, Grid, Implication, Inference, Interval,
 
 #[derive(Debug)]
 pub struct Output {
-    /// As the system declares it.
     pub name: String,
-    /// The settings in force for it.
+    /// The settings in force for this output.
     pub inference: Inference,
-    /// The distinct things that rules conclude for it.
+    /// The distinct things that rules conclude for this output.
     pub terms: Vec<TermCurve>,
-    /// Its samples, if its sets are too narrow for even ones.
+    /// The output's samples, if its sets are too narrow for even samples.
     pub fitted: Option<Fitted>,
-    /// How it is defuzzified, with whatever that has worked out beforehand.
+    /// How the output is defuzzified, with whatever was worked out beforehand.
     pub method: Defuzzification,
     /// How rules on one term can be merged before defuzzifying, without changing the result.
     pub merge: Option<SNorm>,
-    /// How many terms the outputs before it have.
+    /// How many terms the earlier outputs have.
     first_level: usize,
     range: Range,
     /// The range, if results are clamped to it.
@@ -52,14 +51,14 @@ pub struct Conclusions {
     pub firings: Vec<Firing>,
     /// The defuzzified value, if there was one.
     pub value: Option<f64>,
-    /// The least and the greatest result that the intervals allow. Only a type-2 engine writes it.
+    /// The least and the greatest result that a type-2 engine's intervals allow.
     pub interval: Interval,
 }
 
 /// What the rules have concluded for one output in a block. Merged rules have a column for each term, in order.
 #[derive(Clone, Copy)]
 pub struct Levels<'a> {
-    /// The term that each column is of.
+    /// The term of each column.
     pub terms: &'a [usize],
     /// Each row's strength, which is zero where nothing fired.
     pub strengths: &'a [Column],
@@ -102,7 +101,7 @@ pub struct Workspace {
 }
 
 impl Output {
-    /// `room` is how many more samples may be kept sorted, or `None` if even its tables do not fit.
+    /// Compiles an output. `room` is how many more samples may be kept sorted, or `None` if no tables fit.
     pub fn new(
         system: &System,
         index: usize,
@@ -155,12 +154,12 @@ impl Output {
         }
     }
 
-    /// Where its terms lie among those of all outputs.
+    /// Where this output's terms lie among the terms of all outputs.
     pub fn levels(&self) -> std::ops::Range<usize> {
         self.first_level..self.first_level + self.terms.len()
     }
 
-    /// `levels` are those of all outputs.
+    /// Records a firing in `conclusions`, or merges it into `levels`, which cover all outputs.
     #[inline(always)]
     pub fn conclude(&self, firing: Firing, levels: &mut [f64], conclusions: &mut Conclusions) {
         match self.merge {
@@ -172,7 +171,7 @@ impl Output {
         }
     }
 
-    /// Makes a firing of each of its terms' levels, where rules are merged.
+    /// Makes a firing of each term's level, where rules are merged.
     #[inline]
     pub fn list_firings(&self, levels: &[f64], conclusions: &mut Conclusions) {
         if self.merge.is_some() {
@@ -260,7 +259,7 @@ impl Output {
         total
     }
 
-    /// As [`Self::defuzzify`] for so many rows.
+    /// Defuzzifies each row of a block into `quotients`.
     pub fn defuzzify_columns(
         &self,
         rows: usize,
@@ -329,7 +328,7 @@ impl Output {
 }
 
 impl Defuzzification {
-    /// The way that gives the whole curve, or each value, which type reduction needs.
+    /// The method that gives the whole curve, or each value, as type reduction needs.
     pub fn plain(system: &System, index: usize, terms: &[TermCurve], fitted: Option<&Fitted>) -> Self {
         let (range, inference) = (system.outputs[index].range, system.inference(&system.outputs[index]));
         match inference.defuzzifier.uses_curve() {
@@ -344,7 +343,7 @@ impl Defuzzification {
         }
     }
 
-    /// The quickest way that suits the operators.
+    /// The quickest sampled method that suits the operators.
     fn sampled(
         terms: &[TermCurve],
         range: Range,

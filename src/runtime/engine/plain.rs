@@ -38,7 +38,7 @@ impl Plain {
         conclusion.strength_hedges.is_empty().then_some(plain)
     }
 
-    /// The output that it concludes on, and what, if it fires.
+    /// The output that the rule concludes on and its firing, if the rule fires.
     #[inline(always)]
     pub fn fire(&self, degrees: &[f64]) -> Option<(usize, Firing)> {
         let each = self.slots[..usize::from(self.clauses)].iter().map(|&slot| degrees[usize::from(slot)]);

@@ -8,9 +8,9 @@ use crate::runtime::model::{Bound, Grid, System, limits};
 
 /// One output's terms, and where they are sampled.
 pub struct OutputPlan {
-    /// With their upper curves.
+    /// The terms, with their upper curves.
     pub terms: Vec<TermCurve>,
-    /// The samples, if the terms are too narrow for even ones.
+    /// The samples, if the terms are too narrow for even samples.
     pub fitted: Option<Fitted>,
     /// Terms times samples.
     pub cells: usize,
@@ -41,8 +41,8 @@ impl OutputPlan {
 }
 
 impl Engine {
-    /// Why these systems are too large to be compiled together, if they are. It makes no tables.
-    /// A system on its own passes, since its engine leaves out the outputs that do not fit.
+    /// Why these systems are too large to be compiled together, if they are. No tables are made. A
+    /// system on its own passes, since its engine leaves out the outputs that do not fit.
     pub(crate) fn joint_excess<'a>(systems: impl IntoIterator<Item = &'a System>) -> Option<String> {
         let systems: Vec<&System> = systems.into_iter().collect();
         let mut cells = systems.iter().flat_map(|system| {
@@ -53,7 +53,7 @@ impl Engine {
             .then(limits::too_many_samples_together)
     }
 
-    /// Terms times samples, over the outputs that it has tables for.
+    /// Terms times samples, over the outputs that have tables.
     #[doc(hidden)]
     pub fn table_cells(&self) -> usize {
         self.table_cells

@@ -33,9 +33,9 @@ enum Step {
     Load(u32),
     Join(Joint, u32),
     Hedge(Hedge),
-    /// Put it aside.
+    /// Puts the running degree aside.
     Push,
-    /// Join it to the one last put aside.
+    /// Joins the running degree to the one last put aside.
     Pop(Joint),
 }
 
@@ -57,7 +57,7 @@ impl Joint {
 }
 
 impl Program {
-    /// Slots from `input_slots` on belong to outputs.
+    /// Flattens the rules. Slots from `input_slots` on belong to outputs.
     pub fn new(rules: &[Rule], input_slots: usize) -> Self {
         let mut program = Self::default();
         for rule in rules {
@@ -129,7 +129,7 @@ impl Program {
         degree * rule.weight
     }
 
-    /// As [`Self::strength`], from the lower and the upper degrees.
+    /// Both ends of one rule's strength, from the lower and the upper degrees.
     #[inline]
     pub fn strength_interval(&self, rule: usize, [lower, upper]: [&[f64]; 2], stack: &mut [Interval]) -> Interval {
         let (rule, mut degree, mut depth) = (&self.rules[rule], Interval::default(), 0);
@@ -154,8 +154,8 @@ impl Program {
         part(&self.conclusions, &self.rules[rule].conclusions)
     }
 
-    /// Runs every rule on so many rows. `conclude` is given the strengths, and a weight that they
-    /// are still to be multiplied by. `stack` has two columns more than [`Self::depth`].
+    /// Runs every rule on a block. `conclude` is given the strengths, and a weight that they are still
+    /// to be multiplied by. `stack` has two columns more than [`Self::depth`].
     pub fn fire_columns(
         &self,
         rows: usize,

@@ -1,9 +1,9 @@
 //! A result before its last division.
 
-/// Below this weight, a product of a strength and a value may be subnormal and keep few digits.
-/// That happens far out on a Gaussian. It is 2^-1000.
+/// The weight, 2^-1000, below which a strength times a value may be subnormal and keep few digits. That
+/// happens far out on a Gaussian.
 pub const TINY_WEIGHT: f64 = f64::from_bits((1023 - 1000) << 52);
-/// What strengths are then multiplied by. It is 2^80, so that multiplying rounds nothing.
+/// The factor, 2^80, that lifts strengths clear of [`TINY_WEIGHT`] and rounds nothing.
 pub const TINY_WEIGHT_SCALE: f64 = f64::from_bits((1023 + 80) << 52);
 
 /// A weighted sum over its total weight. With no weight, the rules give no result.

@@ -32,7 +32,7 @@ struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Usable {
-    /// Its own diagnostic says why.
+    /// The set is faulty, and its own diagnostic says why.
     No,
     AsCurve,
     AsValue,
@@ -60,11 +60,11 @@ impl Vocabulary {
     }
 }
 
-/// Suggestions cost a pass over the names, so a file with very many faults gets them for the first.
+/// How many faults get a suggestion, each of which costs a pass over the names.
 const MAX_HINTS: usize = 500;
-/// A fix holds a parsed copy of its rule, so a rule of more bytes than this is offered none.
+/// The most bytes in a rule that is offered a fix, since each fix holds a parsed copy.
 const MAX_FIXED_LENGTH: usize = 2 << 10;
-/// Past this many faults, each further rule gets only one.
+/// The number of faults past which each further rule gets only one.
 const MAX_IN_FULL: usize = 10_000;
 
 pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
@@ -120,7 +120,7 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
 
 struct Resolver<'a> {
     vocabulary: &'a Vocabulary,
-    /// By folded name: the entry, the slot of its first set, and its sets by folded name.
+    /// Each variable by folded name: its entry, the slot of its first set, and its sets by folded name.
     variables: HashMap<String, (&'a Entry, usize, HashMap<String, usize>)>,
     /// Whether a rule so far concludes the set in each slot.
     concluded: Vec<bool>,
@@ -232,7 +232,7 @@ impl<'a> Resolver<'a> {
         None
     }
 
-    /// `likely` is the side on which to look for the name that was meant.
+    /// Looks up a clause's set. `likely` is the side on which to look for the name that was meant.
     fn find(&mut self, at: At<'_>, clause: &Clause, likely: Side) -> Option<Found<'a>> {
         let Some((entry, first_slot, sets)) = self.variables.get(&name::fold(&clause.variable.text)) else {
             let entries = self.vocabulary.variables.iter().filter(|entry| entry.id.side == likely);

@@ -10,7 +10,7 @@ pub enum Memory {
 }
 
 impl Engine {
-    /// A trace passes `strengths`, to be given those of the system's rules that fire.
+    /// Evaluates one row. A trace passes `strengths`, to be given the strength of each rule that fires.
     #[inline]
     pub(super) fn run(
         &self,

@@ -15,7 +15,7 @@ use crate::runtime::model::{ActivationMethod, Diagnostic, Hedge, Implication, Ru
 /// Degrees are kept in slots: one for each set of each input, then each set of each output.
 #[derive(Debug)]
 pub struct RuleBase {
-    /// In the system's order.
+    /// The compiled rules, in the system's order.
     pub rules: Vec<Rule>,
     /// For each output, the distinct things that rules conclude.
     pub terms: Vec<Vec<Term>>,
@@ -25,9 +25,9 @@ pub struct RuleBase {
     pub input_slots: usize,
     /// Whether some rule has an output in its condition, which makes the order of rules matter.
     pub chained: bool,
-    /// How `rules` are chosen to fire. It is empty if they all fire, as they mostly do.
+    /// How `rules` are chosen to fire; empty if they all fire, as they mostly do.
     pub blocks: Vec<RuleBlock>,
-    /// The same rules as a flat list of steps.
+    /// The rules as a flat list of steps.
     pub(super) program: Program,
     /// Each rule in its short form, where it has one.
     pub(super) plain: Vec<Option<Plain>>,
@@ -37,13 +37,13 @@ pub struct RuleBase {
     pub(super) conclusion_counts: Vec<usize>,
     /// What is wrong with the system's rules.
     pub(super) diagnostics: Arc<[Diagnostic]>,
-    /// What it was made from, to tell when it can be used again.
+    /// What the rule base was made from, to tell when it can be used again.
     pub(super) source: (Rules, Vocabulary),
 }
 
 #[derive(Clone, Debug)]
 pub struct Rule {
-    /// Its place among all the system's rules.
+    /// The rule's place among all the system's rules.
     pub index: usize,
     /// What follows IF, with each clause as a slot.
     pub condition: Node,
@@ -69,7 +69,7 @@ pub struct Conclusion {
     pub output: usize,
     /// An index into the output's terms.
     pub term: usize,
-    /// Those that act on the rule's strength, and not on the set.
+    /// The hedges that act on the rule's strength, and not on the set.
     pub strength_hedges: Vec<Hedge>,
     /// The slot of the concluded set, which later rules may read, and how it accumulates.
     pub slot: (usize, SNorm),
@@ -80,9 +80,9 @@ pub struct Conclusion {
 pub struct Term {
     /// The set's index in its output.
     pub set: usize,
-    /// Those that act on the set.
+    /// The hedges that act on the set.
     pub hedges: Vec<Hedge>,
-    /// How a rule's strength shapes it.
+    /// How a rule's strength shapes the set.
     pub implication: Implication,
 }
 
@@ -110,7 +110,7 @@ impl RuleBase {
 }
 
 impl Conclusion {
-    /// The strength that a rule gives it.
+    /// A rule's `strength` after this conclusion's hedges.
     #[inline(always)]
     pub(super) fn hedged(&self, strength: f64) -> f64 {
         if self.strength_hedges.is_empty() { strength } else { Hedge::apply_all(&self.strength_hedges, strength) }
@@ -145,8 +145,8 @@ impl Node {
         }
     }
 
-    /// Whether an uncapped sum can take its degree above 1. Slots from `input_slots` on belong to
-    /// outputs, which may aggregate that way.
+    /// Whether an uncapped sum can take the condition's degree above 1. Slots from `input_slots` on
+    /// belong to outputs, which may aggregate that way.
     pub fn may_pass_one(&self, input_slots: usize) -> bool {
         match self {
             Self::Is(slot) => *slot >= input_slots,
@@ -156,7 +156,7 @@ impl Node {
         }
     }
 
-    /// The slots that it reads, in the order of the text.
+    /// The slots that the condition reads, in the order of the text.
     pub fn slots(&self) -> Vec<usize> {
         match self {
             Self::Is(slot) => vec![*slot],

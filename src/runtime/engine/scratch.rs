@@ -16,7 +16,7 @@ pub struct Scratch {
     sizes: Sizes,
     /// The clamped inputs, then the outputs so far.
     pub(super) values: Vec<f64>,
-    /// By slot: the inputs' sets, then the outputs' sets.
+    /// The degree in each slot: the inputs' sets, then the outputs' sets.
     pub(super) degrees: Vec<f64>,
     /// The partial results of the condition in hand.
     pub(super) stack: Vec<f64>,
@@ -26,7 +26,7 @@ pub struct Scratch {
     pub(super) candidates: Vec<Candidate>,
     /// The merged strength of each term of each output, where rules are merged.
     pub(super) levels: Vec<f64>,
-    /// One for each output.
+    /// What the rules have concluded for each output.
     pub(super) conclusions: Vec<Conclusions>,
     /// What defuzzifying works in.
     pub(super) workspace: Workspace,
@@ -41,17 +41,16 @@ pub struct Scratch {
 /// How much of each thing one row needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sizes {
-    /// Inputs and outputs together.
+    /// The number of inputs and outputs together.
     pub variables: usize,
-    /// Degrees, one for each set.
+    /// The number of degrees, one for each set.
     pub slots: usize,
     /// The stack of the deepest condition.
     pub depth: usize,
     /// What a search of the index of rules needs.
     pub index: usize,
-    /// Rules that an activation method chooses among at once.
+    /// The most rules that an activation method chooses among at once.
     pub candidates: usize,
-    /// Outputs alone.
     pub outputs: usize,
     /// The terms of all outputs.
     pub levels: usize,
@@ -116,7 +115,7 @@ impl Scratch {
     }
 }
 
-/// A derived copy would lack the spare room in each list, and allocate on first use.
+/// Makes a scratch of the same size. A derived copy would lack the spare room, and allocate on first use.
 impl Clone for Scratch {
     fn clone(&self) -> Self {
         Self { fallbacks: self.fallbacks, ..Self::new(self.sizes, self.block.sizes()) }

@@ -17,7 +17,7 @@ pub fn degrees(degrees: &mut [f64], function: &Function, xs: &[f64]) {
     }
 }
 
-/// Says whether it has a loop for the kind.
+/// Fills `degrees` if the kind has a loop of its own, and says whether it has.
 #[multiversion(targets = "simd")]
 fn common_degrees(degrees: &mut [f64], kind: Kind, params: [f64; 4], xs: &[f64]) -> bool {
     specialised!(kind, Kind => {
@@ -36,7 +36,7 @@ pub fn inverses(points: &mut [f64], function: &Function, levels: &[f64]) {
     }
 }
 
-/// Says whether it has a loop for the kind. Those that need a logarithm are quicker on just the rows that fire.
+/// Fills `points` if the kind has a loop, and says so. One that needs a logarithm is quicker on the rows that fire.
 #[multiversion(targets = "simd")]
 fn common_inverses(points: &mut [f64], kind: Kind, params: [f64; 4], levels: &[f64]) -> bool {
     specialised!(kind, Kind => {

@@ -10,10 +10,10 @@ use crate::runtime::model::{Fallback, Interval, SetId, Variable};
 pub struct Trace {
     /// The inputs after clamping, then the outputs.
     values: Vec<f64>,
-    /// By slot. An output set's degree is the aggregated strength of its rules.
+    /// The degree in each slot. An output set's is the aggregated strength of its rules.
     degrees: Vec<f64>,
     strengths: Vec<f64>,
-    /// The lower ends of the degrees and of the strengths. They are empty for a type-1 system.
+    /// The lower ends of the degrees; empty for a type-1 system.
     lower_degrees: Vec<f64>,
     lower_strengths: Vec<f64>,
     /// How each output came about.
@@ -82,10 +82,10 @@ impl Trace {
 }
 
 impl Engine {
-    /// Evaluates one row and keeps the stages. Unlike the other ways, this one allocates.
+    /// Evaluates one row and keeps the stages. Unlike [`Self::evaluate`], this allocates.
     ///
     /// # Errors
-    /// As for [`Self::evaluate`].
+    /// If `inputs` has the wrong length, or an input is NaN.
     pub fn trace(&self, inputs: &[f64]) -> Result<Trace, EvalError> {
         let mut scratch = Scratch::new(self.sizes, BlockSizes::default());
         let mut results = vec![0.0; self.outputs.len()];

@@ -70,7 +70,7 @@ impl Weighted {
         found.extend(firings.iter().filter_map(|firing| Some([self.value(terms, firing, values)?, firing.strength])));
     }
 
-    /// Adds the sums and weights of so many rows.
+    /// Adds the sums and weights of each row of a block.
     pub fn add_columns(
         &self,
         rows: usize,
@@ -128,7 +128,7 @@ impl Weighted {
         self.finite(term.function.inverse(strength).expect("a shape that has an inverse has it for every degree"))
     }
 
-    /// A sigmoid only nears 1, so there the end of the range stands in.
+    /// `x`, or the end of the range if `x` is infinite, as a sigmoid's inverse is at 1.
     #[inline(always)]
     fn finite(&self, x: f64) -> f64 {
         if x.is_finite() { x } else { self.range.clamp(x) }
@@ -158,7 +158,7 @@ fn add_multiple(sums: &mut [f64], factor: f64, xs: &[f64]) {
     }
 }
 
-/// A value counts only where its level is above zero; elsewhere it may be anything.
+/// Adds each value, weighted by its level. Where the level is zero, the value may be anything.
 #[multiversion(targets = "simd")]
 fn weigh(sums: &mut [f64], weights: &mut [f64], levels: &[f64], values: &[f64]) {
     for ((sum, weight), (&level, value)) in sums.iter_mut().zip(weights).zip(levels.iter().zip(values)) {

@@ -11,7 +11,7 @@ use crate::runtime::project::{Chain, Member, Project, Source};
 pub struct ProjectCopy<'a> {
     /// The project's own file.
     pub path: &'a Path,
-    /// What may be replaced, there and in the folder.
+    /// What may be replaced, at `path` and in the folder.
     pub consent: Consent,
 }
 

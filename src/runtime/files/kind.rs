@@ -89,13 +89,13 @@ impl fmt::Display for FileKind {
     }
 }
 
-/// A variable may have taken one of the first three names, which then gets a number.
+/// Whether the text starts as a recording does. A heading has a number if a variable took its name.
 fn is_recording(text: &str) -> bool {
     let mut headings = text.lines().next().unwrap_or("").split(',');
     ["system", "agent", "time"].iter().all(|own| headings.next().is_some_and(|heading| heading.starts_with(own)))
 }
 
-/// A trace starts at a `t` of 0, and spells each number in the shortest way, as few loggers do.
+/// Whether the text is a trace: it starts at a `t` of 0, and spells each number in the shortest way, as few loggers do.
 fn is_trace(text: &str) -> bool {
     const ROWS_LOOKED_AT: usize = 100;
     let is_shortest = |cell: &str| cell.parse().is_ok_and(|value| number::exact(value).len() == cell.len());

@@ -110,18 +110,18 @@ pub fn system_name(path: &Path) -> String {
 }
 
 impl System {
-    /// Reads a system from a file.
+    /// Reads a system from a JSON preset, or a `.fis`, `.fcl` or `.fll` file.
     ///
     /// # Errors
-    /// If the file cannot be read, or as for [`System::from_bytes`].
+    /// If the file cannot be read, or holds no system.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         load(path.as_ref()).map(|loaded| loaded.system)
     }
 
-    /// As [`System::load`], with the remarks of [`System::from_bytes_with_remarks`].
+    /// Reads a system from a file, with the remarks that [`System::from_bytes_with_remarks`] describes.
     ///
     /// # Errors
-    /// As for [`System::load`].
+    /// If the file cannot be read, or holds no system.
     pub fn load_with_remarks(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), FileError> {
         load(path.as_ref()).map(|loaded| (loaded.system, loaded.remarks))
     }

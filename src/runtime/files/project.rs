@@ -21,7 +21,7 @@ pub enum Contents {
     Blocks(Vec<NamedSystem>),
 }
 
-/// A file and those that it names, compiled.
+/// A file and the files that it names, compiled.
 #[derive(Debug)]
 pub struct LoadedChain {
     /// The systems, wired together.
@@ -65,7 +65,7 @@ impl Contents {
         Ok(self)
     }
 
-    /// A block's name is to be a file's stem, so it is made plain and unique.
+    /// Makes each block's name plain and unique, since it is to be a file's stem.
     fn blocks(mut blocks: Vec<NamedSystem>) -> Self {
         for index in 0..blocks.len() {
             let is_taken = |wanted: &str| blocks[..index].iter().any(|earlier| name::same(&earlier.name, wanted));
@@ -75,7 +75,7 @@ impl Contents {
     }
 }
 
-/// A project may hold no more than one system may, so that it needs no more memory either.
+/// Refuses a project that holds more than one system may, so that it needs no more memory either.
 fn check_total_size(project: &Project) -> Result<(), ReadError> {
     let size = |source: &Source| if let Source::File(file) = source { file.metadata().ok() } else { None };
     if project.systems.iter().filter_map(size).map(|file| file.len()).sum::<u64>() <= limits::FILE_BYTES as u64 {
@@ -85,7 +85,7 @@ fn check_total_size(project: &Project) -> Result<(), ReadError> {
     Err(ReadError::new(Location::Whole, message))
 }
 
-/// This comes before any of the systems is compiled, since compiling takes the memory.
+/// Refuses systems with too many samples together, before compiling them takes the memory.
 fn check_samples<'a>(path: &Path, systems: impl Iterator<Item = &'a System>) -> Result<(), FileError> {
     let refusal = |excess| FileError::content(path, ReadError::new(Location::Whole, excess));
     Engine::joint_excess(systems).map(refusal).map_or(Ok(()), Err)

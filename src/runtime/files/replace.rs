@@ -14,13 +14,12 @@ use crate::runtime::model::limits;
 /// What the user lets a result replace.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Consent {
-    /// The user named the file, so it may go if it is of the result's own kind.
+    /// The user named the file, so it may be replaced if it is of the result's own kind.
     #[default]
     SameKind,
-    /// As `SameKind`, for the very file that the result was made from.
+    /// The file is the very one that the result was made from, and must be of the result's kind.
     Source,
-    /// As `SameKind`, for an export that is made again unasked. The file must still be what was last
-    /// exported there, which had this checksum.
+    /// An export is made again unasked, so the file must still be the last export, which had this checksum.
     Unedited(Checksum),
     /// The user gave `--force`, or answered the editor's question.
     Anything,
@@ -97,7 +96,7 @@ fn objection(old: &str, wanted: FileKind, new: Option<&str>, consent: Consent) -
     }
 }
 
-/// A `.fis` has no place for a checksum, so an edit to it shows only against one that was kept.
+/// Whether an export was edited. A `.fis` has no seal, so that shows only against a checksum that was kept.
 fn is_edited(export: &str, consent: Consent) -> bool {
     match (Seal::of(export), consent) {
         (Some(seal), _) => seal == Seal::Broken,
@@ -106,13 +105,12 @@ fn is_edited(export: &str, consent: Consent) -> bool {
     }
 }
 
-/// People write FCL and FLL as they write code, and only our exports have a checksum. A `.fis` is
-/// written by tools, and all of them write it alike.
+/// Whether a file may be written by hand: FCL or FLL without our checksum. Only tools write a `.fis`.
 fn is_hand_written(text: &str, format: Format) -> bool {
     format != Format::Fis && Seal::of(text).is_none()
 }
 
-/// A grid of one input has no mark of its own, so it is known by the names down its side.
+/// Whether two tables have the same names down their side, which is all that marks a grid of one input.
 fn have_same_row_headings(old: &str, new: &str) -> bool {
     let side = |text| Some(kind::table_rows(text)?.into_iter().map(|row| row[0]).collect::<Vec<_>>());
     side(old).is_some_and(|old| Some(old) == side(new))

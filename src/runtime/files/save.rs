@@ -15,8 +15,8 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     replace(path, bytes).map_err(|error| FileError { path: path.to_owned(), cause: Cause::Write(error) })
 }
 
-/// As [`save`], unless the preset is too large to be read again. Our layout can be longer than a
-/// system's source, which this very call may be about to replace.
+/// Saves a preset, unless it is too large to be read again. Our layout can be longer than a system's
+/// source, which this very call may be about to replace.
 pub fn save_preset(path: &Path, text: &str) -> Result<(), FileError> {
     let fits = formats::check_size(text.as_bytes()).and_then(|()| json::syntax::parse(text).map(drop));
     fits.map_err(|error| FileError { path: path.to_owned(), cause: Cause::PastLimit(error.message) })?;
@@ -71,7 +71,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// On Windows a rename fails for a moment while a virus scanner or an indexer has either file open.
+/// Whether a failure will pass, as on Windows while a virus scanner or an indexer has either file open.
 fn is_passing(error: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     cfg!(windows)

@@ -23,7 +23,7 @@ pub fn sealed(text: &str, open: &str, close: &str) -> String {
 }
 
 impl Seal {
-    /// None if the text has no checksum.
+    /// The state of the text's checksum, if it has one.
     pub fn of(text: &str) -> Option<Self> {
         let (place, line) = text.lines().enumerate().filter(|(_, line)| line.contains(SEAL)).last()?;
         let others = text.lines().enumerate().filter(|&(index, _)| index != place).map(|(_, line)| line);

@@ -22,8 +22,8 @@ pub fn append(note: &mut String, text: &str) {
     note.push_str(text);
 }
 
-/// Adds the comments of a file to the notes of the system that each is in, or is before.
-/// `systems` are those that were read from `text`, in order.
+/// Adds each comment in `text` to the note of the system that it is in, or is before. `systems` were
+/// read from `text`, in order.
 pub(super) fn keep(text: &str, format: Format, systems: &mut [Loaded]) {
     if format == Format::Json {
         return json::comments::keep_as_notes(text, &mut systems[0].system);

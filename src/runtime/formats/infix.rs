@@ -22,13 +22,13 @@ pub struct Printer<'a, V> {
     pub functions: &'a [(Builtin, &'a str)],
 }
 
-/// Exact, and never with an exponent, which fuzzylite's formulas cannot have.
+/// A number's exact text, never with an exponent, which fuzzylite's formulas cannot have.
 pub fn number(value: f64) -> String {
     if value.is_nan() { "nan".into() } else { (value + 0.0).to_string() }
 }
 
 impl<V> Printer<'_, V> {
-    /// The whole expression.
+    /// The text of a whole expression.
     pub fn print(&self, expression: &Expression<V>) -> String {
         self.at_least(Level::Sum, expression)
     }

@@ -18,7 +18,7 @@ pub struct Loaded {
     pub system: System,
     /// For an imported file, the import report: all that was assumed, renamed or changed.
     pub remarks: Vec<Diagnostic>,
-    /// The kind of file that it came from.
+    /// The kind of file that the system came from.
     pub format: Format,
 }
 
@@ -32,7 +32,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// Its name for people.
+    /// The format's name for people.
     pub fn caption(self) -> &'static str {
         match self {
             Self::Json => "JSON preset",
@@ -43,7 +43,7 @@ impl Format {
     }
 }
 
-/// Reads a system in any format and encoding, telling which by its content.
+/// Reads a system in any format, telling which by its content.
 pub fn read(bytes: &[u8]) -> Result<Loaded, ReadError> {
     let text = decode(bytes)?;
     let format = import::detect(&text)?;
@@ -55,7 +55,7 @@ pub fn read(bytes: &[u8]) -> Result<Loaded, ReadError> {
 /// One of the systems in a file.
 #[derive(Clone, Debug)]
 pub struct NamedSystem {
-    /// The name of its function block, as written. It may be empty, or the same as another's.
+    /// The function block's name as written, which may be empty or the same as another's.
     pub name: String,
     /// The system, with the import report of its own block.
     pub loaded: Loaded,
@@ -108,7 +108,7 @@ impl System {
         read(bytes).map(|loaded| loaded.system)
     }
 
-    /// As [`System::from_bytes`], with what the reader has to say about the file: the import
+    /// Reads a system from a file's contents, with what the reader has to say about them: the import
     /// report of a `.fis`, `.fcl` or `.fll`, or slips in a preset's editor data. A warning among them
     /// means that results may differ from those of the file's own tool.
     ///
@@ -124,7 +124,7 @@ impl System {
     /// ```
     ///
     /// # Errors
-    /// As for [`System::from_bytes`].
+    /// If the bytes are not a system at all.
     pub fn from_bytes_with_remarks(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
         read(bytes).map(|loaded| (loaded.system, loaded.remarks))
     }
@@ -171,7 +171,7 @@ pub enum Location {
     Path(String),
 }
 
-/// As the start of a message.
+/// Writes the place as the start of a message.
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -39,7 +39,7 @@ pub struct ShapeName {
 }
 
 impl ShapeName {
-    /// How many numbers it takes.
+    /// How many numbers the shape takes.
     pub fn arity(self) -> usize {
         self.order.len()
     }
@@ -98,7 +98,7 @@ pub const FIS_SHAPES: Shapes = shapes! {
     "pimf" PiShape [0, 1, 2, 3];
 };
 
-/// What only recent MATLAB or fuzzylite reads in a `.fis`, beside `discretemf`, `binarymf` and `function`.
+/// The curves that only recent MATLAB or fuzzylite reads in a `.fis`, beside `discretemf`, `binarymf` and `function`.
 pub const FIS_FURTHER_SHAPES: Shapes = shapes! {
     "rampmf" Ramp [0, 1];
     "linsmf" Ramp [0, 1];
@@ -132,7 +132,7 @@ pub const FLL_SHAPES: Shapes = shapes! {
     "SemiEllipse" SemiEllipse [0, 1];
 };
 
-/// Those of [`FLL_SHAPES`] that came with pyfuzzylite 8, and that fuzzylite 6 lacks.
+/// The curves that came with pyfuzzylite 8, and that fuzzylite 6 lacks.
 pub const PYFUZZYLITE_KINDS: [Kind; 2] = [Kind::Arc, Kind::SemiEllipse];
 
 /// Whether FuzzyLite takes a name for a hedge or a function, as it does even in a rule.
@@ -198,7 +198,7 @@ pub const FLL_OR: Words<SNorm> = words! { SNorm:
     "NilpotentMaximum" NilpotentMaximum, "NormalizedSum" BoundedSum,
 };
 
-/// A resolution follows the first five; `TakagiSugeno`, `Tsukamoto` or `Automatic` follows the others.
+/// An `.fll`'s defuzzifiers. The first five take a resolution, the others `TakagiSugeno`, `Tsukamoto` or `Automatic`.
 pub const FLL_DEFUZZIFIERS: Words<Defuzzifier> = words! { Defuzzifier:
     "Centroid" Centroid, "Bisector" Bisector, "MeanOfMaximum" MeanOfMaxima, "SmallestOfMaximum" SmallestOfMaxima,
     "LargestOfMaximum" LargestOfMaxima, "WeightedAverage" WeightedAverage, "WeightedSum" WeightedSum,
@@ -237,7 +237,7 @@ pub const JFUZZYLOGIC_ACCU: Words<SNorm> = words! { SNorm:
     "MAX" Maximum, "PROBOR" ProbabilisticSum, "BSUM" BoundedSum, "SUM" Sum, "NSUM" BoundedSum,
 };
 
-/// `COGS` is for singletons and `COGF` for formulas. Under `ACCU : SUM` they are the weighted average.
+/// jFuzzyLogic's defuzzifiers. Under `ACCU : SUM`, `COGS` (singletons) and `COGF` (formulas) are the weighted average.
 pub const JFUZZYLOGIC_DEFUZZIFIERS: Words<Defuzzifier> = words! { Defuzzifier:
     "COG" Centroid, "COA" Bisector, "MM" MeanOfMaxima, "LM" SmallestOfMaxima, "RM" LargestOfMaxima,
     "COGS" SetAverage, "COGF" SetAverage, "MoM" MeanOfMaxima,

@@ -19,22 +19,22 @@ choices! {
 }
 
 impl ActivationMethod {
-    /// Whether it reads [`Activation::count`].
+    /// Whether the method reads [`Activation::count`].
     pub fn has_count(self) -> bool {
         matches!(self, Self::Highest | Self::Lowest | Self::First | Self::Last)
     }
 
-    /// Whether it reads [`Activation::threshold`].
+    /// Whether the method reads [`Activation::threshold`].
     pub fn has_threshold(self) -> bool {
         matches!(self, Self::First | Self::Last | Self::Threshold)
     }
 
-    /// Whether it reads [`Activation::comparison`].
+    /// Whether the method reads [`Activation::comparison`].
     pub fn has_comparison(self) -> bool {
         self == Self::Threshold
     }
 
-    /// Whether it needs every rule's strength before any rule can fire.
+    /// Whether the method needs every rule's strength before any rule can fire.
     pub fn compares_rules(self) -> bool {
         matches!(self, Self::Highest | Self::Lowest | Self::Proportional)
     }
@@ -75,7 +75,7 @@ pub struct Activation {
     pub count: usize,
     /// What each rule's strength is compared with.
     pub threshold: f64,
-    /// How it is compared.
+    /// How a strength is compared with the threshold.
     pub comparison: Comparison,
 }
 
@@ -92,7 +92,7 @@ impl Activation {
     }
 }
 
-/// In FuzzyLite's words, such as `First 2 0.5` and `Threshold >= 0.1`.
+/// Writes the method in FuzzyLite's words, such as `First 2 0.5` and `Threshold >= 0.1`.
 impl fmt::Display for Activation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let method = self.method;
@@ -111,7 +111,7 @@ impl fmt::Display for Activation {
 /// Rules belong together if their groups are equal, so no list of groups has to be kept in step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ActivationGroup {
-    /// Tells apart groups with the same activation. It may be any text.
+    /// Any text that tells apart groups with the same activation.
     pub name: String,
     /// How the group's rules are chosen.
     pub activation: Activation,
@@ -122,7 +122,7 @@ pub struct ActivationGroup {
 pub struct RuleBlock {
     /// How the rules are chosen.
     pub activation: Activation,
-    /// In rising order.
+    /// The rules' indices, in rising order.
     pub rules: Vec<usize>,
 }
 

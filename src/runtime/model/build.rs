@@ -58,7 +58,7 @@ impl System {
     /// Adds an output after the others. When no rule fires, it gives the middle of its range.
     ///
     /// # Errors
-    /// As for [`Self::add_input`].
+    /// If the name is not legal or is taken, the range is empty or not finite, or there are too many variables.
     pub fn add_output(&mut self, name: &str, range: RangeInclusive<f64>) -> Result<(), EditError> {
         self.add_variable(Side::Output, Variable::new(Side::Output, name, sound(range)?))
     }

@@ -13,7 +13,7 @@ pub trait Choice: Copy + PartialEq + 'static {
     /// The spelling for people.
     fn caption(self) -> &'static str;
 
-    /// One line on what it does.
+    /// One line on what the variant does.
     fn help(self) -> &'static str;
 
     /// Finds a variant by key, ignoring case, spaces and underscores.

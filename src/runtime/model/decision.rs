@@ -7,11 +7,11 @@ use super::{Code, Diagnostic, Edit, Extras, Place, Side, System, name};
 /// A choice among outputs, such as a game's actions. It changes no output.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Decision {
-    /// As its author wrote it.
+    /// The decision's name, as its author wrote it.
     pub name: String,
     /// The contenders' names. The first wins a tie.
     pub outputs: Vec<String>,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the decision's entry in a preset.
     pub extras: Extras,
 }
 

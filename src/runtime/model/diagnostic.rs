@@ -22,45 +22,44 @@ use super::{Edit, SetId, System, VariableId, name};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
-    /// How much it matters.
     #[doc(hidden)]
     pub severity: Severity,
-    /// Its kind.
+    /// The diagnostic's kind.
     #[doc(hidden)]
     pub code: Code,
     /// The cause and the fix, without the place.
     #[doc(hidden)]
     pub message: String,
-    /// What it is about.
+    /// What the diagnostic is about.
     #[doc(hidden)]
     pub place: Place,
-    /// Edits that would settle it, the likeliest first.
+    /// Edits that would settle the fault, the likeliest first.
     #[doc(hidden)]
     pub fixes: Vec<Fix>,
 }
 
 impl Diagnostic {
-    /// How much it matters.
+    /// How much the diagnostic matters.
     pub fn severity(&self) -> Severity {
         self.severity
     }
 
-    /// A stable word for its kind, such as `unknown-set`.
+    /// A stable word for the diagnostic's kind, such as `unknown-set`.
     pub fn code(&self) -> &'static str {
         self.code.key()
     }
 
-    /// The index of the rule that it is about.
+    /// The index of the rule that the diagnostic is about.
     pub fn rule(&self) -> Option<usize> {
         if let Place::Rule(index, _) = self.place.within_member() { Some(*index) } else { None }
     }
 
-    /// The bytes of that rule's text that it is about, if it is about only a part.
+    /// The bytes of a rule's text that the diagnostic is about, if it is about only a part.
     pub fn span(&self) -> Option<std::ops::Range<usize>> {
         if let Place::Rule(_, Some(span)) = self.place.within_member() { Some(span.start..span.end) } else { None }
     }
 
-    /// The name of the variable that it is about, or whose set it is about, in the `system` that it came from.
+    /// The name in `system` of the variable that the diagnostic is about, or whose set it is about.
     pub fn variable<'a>(&self, system: &'a System) -> Option<&'a str> {
         match self.place.within_member() {
             Place::Variable(id) | Place::Set(SetId { variable: id, .. }) => Some(&system.variable(*id)?.name),
@@ -68,22 +67,22 @@ impl Diagnostic {
         }
     }
 
-    /// The name of the set that it is about, in the `system` that it came from.
+    /// The name in `system` of the set that the diagnostic is about.
     pub fn set<'a>(&self, system: &'a System) -> Option<&'a str> {
         if let Place::Set(id) = self.place.within_member() { Some(&system.set(*id)?.name) } else { None }
     }
 
-    /// For a reader's remark, the line of the file, counted from 1.
+    /// The line of the file that a reader's remark is about, counted from 1.
     pub fn line(&self) -> Option<usize> {
         if let Place::Line(line) = self.place.within_member() { Some(*line) } else { None }
     }
 
-    /// In a [`Chain`](crate::Chain), the index of the system that it is about.
+    /// The index of the system in a [`Chain`](crate::Chain) that the diagnostic is about.
     pub fn system(&self) -> Option<usize> {
         if let Place::Member(index, _) = self.place { Some(index) } else { None }
     }
 
-    /// In a [`Chain`](crate::Chain), the index of the wire that it is about.
+    /// The index of the wire in a [`Chain`](crate::Chain) that the diagnostic is about.
     pub fn wire(&self) -> Option<usize> {
         if let Place::Wire(index) = self.place { Some(index) } else { None }
     }
@@ -142,7 +141,7 @@ pub enum Severity {
     Error,
     /// The system works, but probably not as meant.
     Warning,
-    /// Worth knowing, in a system that may well be sound.
+    /// Something is worth knowing, in a system that may well be sound.
     Note,
 }
 
@@ -159,9 +158,8 @@ impl fmt::Display for Severity {
 /// An edit that would fix a fault.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
-    /// What it does, as a button would say.
+    /// What the fix does, as a button would say.
     pub caption: String,
-    /// The change.
     pub edit: Edit,
 }
 

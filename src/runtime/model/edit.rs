@@ -11,22 +11,22 @@ pub enum Edit {
     InsertVariable(VariableId, Box<Variable>),
     RemoveVariable(VariableId),
     MoveVariable(VariableId, usize),
-    /// Also rewrites whatever uses the name.
+    /// Renames a variable, and rewrites whatever uses the name.
     RenameVariable(VariableId, String),
-    /// Anything about a variable but its name.
+    /// Changes anything about a variable but its name.
     ReplaceVariable(VariableId, Box<Variable>),
     /// Stretches a variable's sets, and all else in its units, from the given range to the one that it has now.
     RescaleSets(VariableId, Range),
     InsertSet(SetId, Box<Set>),
     RemoveSet(SetId),
     MoveSet(SetId, usize),
-    /// Also rewrites the rules that use the name.
+    /// Renames a set, and rewrites the rules that use the name.
     RenameSet(SetId, String),
-    /// Anything about a set but its name.
+    /// Changes anything about a set but its name.
     ReplaceSet(SetId, Box<Set>),
     Reshape(SetId, Function),
     InsertRules(usize, Vec<Rule>),
-    /// The indices are in rising order.
+    /// Removes the rules at these indices, which are in rising order.
     RemoveRules(Vec<usize>),
     ReplaceRule(usize, Rule),
     AddDecision(Decision),

@@ -21,9 +21,7 @@ impl Bound {
 /// A number that is only known to lie between two others.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Interval {
-    /// The least that it may be.
     pub lower: f64,
-    /// The most that it may be.
     pub upper: f64,
 }
 
@@ -55,7 +53,7 @@ impl Interval {
         self.lower.midpoint(self.upper)
     }
 
-    /// As in "0.25–0.50".
+    /// The interval as text, such as "0.25–0.50".
     pub fn format(self, decimals: usize) -> String {
         format!("{}–{}", number::fixed(self.lower, decimals), number::fixed(self.upper, decimals))
     }

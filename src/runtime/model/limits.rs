@@ -1,30 +1,30 @@
 //! The largest things that are accepted. Each is well above real use; `docs/limits.md` lists them.
 
-/// Bytes in a system or scenario file.
+/// The most bytes in a system or scenario file.
 pub const FILE_BYTES: usize = 32 << 20;
-/// Inputs and outputs together.
+/// The most inputs and outputs together.
 pub const VARIABLES: usize = 1_000;
-/// Sets in one variable.
+/// The most sets in one variable.
 pub const SETS: usize = 1_000;
-/// Sets in all variables together.
+/// The most sets in all variables together.
 pub const SETS_IN_ALL: usize = 50_000;
-/// Points in one point list.
+/// The most points in one point list.
 pub const POINTS: usize = 10_000;
-/// Rules in one system.
+/// The most rules in one system.
 pub const RULES: usize = 200_000;
-/// Decisions in one system.
+/// The most decisions in one system.
 pub const DECISIONS: usize = 100;
-/// Bytes in one rule.
+/// The most bytes in one rule.
 pub const TEXT_BYTES: usize = 64 << 10;
-/// The [`words`] in all of a system's rules and formulas. Parsed, each takes over a hundred bytes.
+/// The most [`words`] in all of a system's rules and formulas. Parsed, each takes over a hundred bytes.
 pub const WORDS: usize = 5_000_000;
-/// Brackets within brackets, or hedges on hedges, in a rule or a formula.
+/// The deepest nesting of brackets or hedges in a rule or a formula.
 pub const NESTING: usize = 64;
 /// The sample counts that an output may have.
 pub const SAMPLES: std::ops::RangeInclusive<usize> = 2..=100_001;
-/// Samples of all concluded sets together, which engines keep in tables: of one system, or of all in a project.
+/// The most samples of all concluded sets together, which engines keep in tables: in a system or a whole project.
 pub const TABLE_CELLS: usize = 30_000_000;
-/// The size of any number in a system. Squares and sums of such numbers stay finite.
+/// The greatest size of any number in a system. Squares and sums of such numbers stay finite.
 pub const MAGNITUDE: f64 = 1e100;
 
 /// How many names, numbers and signs there are in `text`.

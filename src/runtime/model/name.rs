@@ -113,7 +113,7 @@ pub fn hint<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clon
     }
 }
 
-/// "a, b and c", cut short when there are many.
+/// Lists items as "a, b and c", cut short when there are many.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     const MAX_LISTED: usize = 24;
     let mut items = items.into_iter();
@@ -129,7 +129,7 @@ pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str)
     }
 }
 
-/// Names for so many sets, from the lowest to the highest.
+/// Names for `count` sets, from the lowest to the highest.
 pub fn levels(count: usize) -> Vec<String> {
     let names = match count {
         1 => "Medium",
@@ -144,7 +144,7 @@ pub fn levels(count: usize) -> Vec<String> {
     names.split(' ').map(str::to_owned).collect()
 }
 
-/// "1 rule", "2 rules".
+/// A number with its noun, as in "1 rule" and "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -91,7 +91,7 @@ pub fn brief(value: f64) -> String {
     if is_plain { exact(significant(value, 4) + 0.0) } else { format!("{value:.1e}") }
 }
 
-/// `value` with so many decimals, never as "-0.00".
+/// `value` to a fixed number of decimals, never as "-0.00".
 pub fn fixed(value: f64, decimals: usize) -> String {
     if value.abs() >= 1e12 || decimals > 10 {
         return format!("{value:.3e}");
@@ -103,7 +103,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
-/// `value` rounded to so many significant digits.
+/// `value` rounded to `digits` significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
 }

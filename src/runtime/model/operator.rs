@@ -163,13 +163,13 @@ impl Hedge {
     }
 }
 
-/// For numbers that are never NaN one comparison will do, which `f64::min` cannot assume.
+/// The lesser of two numbers that are never NaN, in one comparison where `f64::min` needs more.
 #[inline(always)]
 pub fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-/// As [`lesser`].
+/// The greater of two numbers that are never NaN, in one comparison where `f64::max` needs more.
 #[inline(always)]
 pub fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }

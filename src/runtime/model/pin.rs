@@ -11,9 +11,9 @@ pub struct Pin {
     pub expectations: Vec<Expectation>,
     /// The outputs that must win decisions.
     pub winners: Vec<ExpectedWinner>,
-    /// Why it is expected.
+    /// The author's reason for the expectations.
     pub note: String,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the pin's entry in a preset.
     pub extras: Extras,
 }
 
@@ -24,7 +24,7 @@ pub struct Expectation {
     pub output: String,
     /// The values that pass.
     pub range: Range,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the expectation's entry in a preset.
     pub extras: Extras,
 }
 

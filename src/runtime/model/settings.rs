@@ -28,17 +28,13 @@ pub struct Settings {
 /// Where one output departs from the system's settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct OutputSettings {
-    /// Its own implication.
     pub implication: Option<Implication>,
-    /// Its own aggregation.
     pub aggregation: Option<SNorm>,
-    /// Its own defuzzifier.
     pub defuzzifier: Option<Defuzzifier>,
-    /// Its own sampling.
     pub sampling: Option<Sampling>,
-    /// What it gives when no rule fires.
+    /// What the output gives when no rule fires.
     pub fallback: Fallback,
-    /// In a running system, keep the last value rather than fall back.
+    /// Whether a running system keeps the last value rather than fall back.
     pub hold: bool,
 }
 
@@ -101,7 +97,7 @@ choices! {
 
 #[doc(hidden)]
 impl Defuzzifier {
-    /// Whether it works on the aggregated curve, rather than on a value for each rule.
+    /// Whether the method works on the aggregated curve, rather than on a value for each rule.
     pub fn uses_curve(self) -> bool {
         self <= Self::LargestOfMaxima
     }
@@ -116,7 +112,7 @@ impl Defuzzifier {
         matches!(self, Self::Tsukamoto | Self::TsukamotoSum)
     }
 
-    /// Whether it has a meaning for type-2 sets.
+    /// Whether the method has a meaning for type-2 sets.
     pub fn reduces(self) -> bool {
         matches!(self, Self::Centroid | Self::WeightedAverage | Self::WeightedSum | Self::SetAverage)
     }
@@ -151,7 +147,7 @@ choices! {
 pub struct Sampling {
     /// Where the samples lie.
     pub grid: Grid,
-    /// Kept under [`Grid::Exact`] too, so that switching back loses nothing.
+    /// The number of samples. It is kept under [`Grid::Exact`] too, so that switching back loses nothing.
     pub count: usize,
 }
 
@@ -188,7 +184,7 @@ impl Sampling {
 /// What an output gives when no rule fires for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Fallback {
-    /// The middle of its range.
+    /// The middle of the output's range.
     #[default]
     Middle,
     /// A number of the author's choice.

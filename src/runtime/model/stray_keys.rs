@@ -13,7 +13,7 @@ use super::{
     Side, System, TNorm, VariableId, name,
 };
 
-/// A file with more slips than this says no more by listing them.
+/// The most slips that are listed. More would say nothing new.
 const MAX_LISTED: usize = 100;
 
 /// An object of a preset that can have unknown keys.
@@ -47,7 +47,7 @@ enum Home {
 struct Key {
     name: &'static str,
     homes: &'static [Home],
-    /// What other tools, or a guess, would call it.
+    /// What other tools, or a guess, would call the key.
     aliases: &'static [&'static str],
     content: Content,
 }
@@ -64,7 +64,7 @@ enum Content {
 const METHOD: &[Home] = &[Home::Settings, Home::Output];
 const VARIABLE: &[Home] = &[Home::Input, Home::Output];
 
-/// Where several keys suit, the first is suggested.
+/// The keys that bear on results. Where several suit, the first is suggested.
 #[rustfmt::skip]
 const KEYS: &[Key] = {
     use Content::{Other, Word};
@@ -166,7 +166,7 @@ fn advice(home: Home, written: &str, value: &Value) -> Option<String> {
     Some(format!("\"{}\" belongs in {}", key.name, name::list(key.homes.iter().map(|home| home.caption()), "or")))
 }
 
-/// Other tools have keys for what a preset says in other ways.
+/// Advice on another tool's key for a rule's weight or state, which a preset says in other ways.
 fn advice_on_rule(written: &str, value: &Value) -> Option<&'static str> {
     let is_any = |keys: &[&str]| keys.iter().any(|key| is_slip_for(written, key));
     let switches_off = |is_on: bool| if is_on { is_any(&["Disabled"]) } else { is_any(&["Enabled", "Active"]) };
@@ -264,7 +264,7 @@ impl Holder {
         }
     }
 
-    /// Its unknown keys, unless it is gone from the system.
+    /// The object's unknown keys, unless it is gone from the system.
     pub(super) fn extras_mut(self, system: &mut System) -> Option<&mut Extras> {
         Some(match self {
             Self::Preset => &mut system.extras,

@@ -16,28 +16,28 @@ pub struct System {
     /// How inference is done.
     #[doc(hidden)]
     pub settings: Settings,
-    /// In the order in which their values are passed.
+    /// The inputs, in the order in which their values are passed.
     #[doc(hidden)]
     pub inputs: Vec<Variable>,
-    /// In the order in which they are worked out and returned.
+    /// The outputs, in the order in which they are worked out and returned.
     #[doc(hidden)]
     pub outputs: Vec<Variable>,
-    /// Sound or not, and switched on or off.
+    /// The rules, sound or not, and switched on or off.
     #[doc(hidden)]
     pub rules: Rules,
     /// The groups of outputs that compete.
     #[doc(hidden)]
     pub decisions: Vec<Decision>,
-    /// Tests of its results.
+    /// Tests of the system's results.
     #[doc(hidden)]
     pub pins: Vec<Pin>,
-    /// The exports that it remembers.
+    /// The exports that the system remembers.
     #[doc(hidden)]
     pub exports: Vec<RememberedExport>,
-    /// Its label and note.
+    /// The system's label and note.
     #[doc(hidden)]
     pub about: About,
-    /// Unknown keys at the top of its preset.
+    /// The unknown keys at the top of the preset.
     #[doc(hidden)]
     pub extras: Extras,
     /// Editor data for things that another tool renamed or removed, by the list that held it.
@@ -61,7 +61,7 @@ impl System {
         }
     }
 
-    /// Inputs, then outputs.
+    /// Every variable: inputs, then outputs.
     pub fn variables(&self) -> impl Iterator<Item = (VariableId, &Variable)> + Clone {
         Side::BOTH.into_iter().flat_map(|side| {
             self.side(side).iter().enumerate().map(move |(index, variable)| (side.at(index), variable))
@@ -91,12 +91,12 @@ impl System {
         self.variable_mut(id.variable)?.sets.get_mut(id.index)
     }
 
-    /// The first variable of that name.
+    /// The first variable called `wanted`.
     pub fn find(&self, wanted: &str) -> Option<VariableId> {
         self.variables().find(|(_, variable)| name::same(&variable.name, wanted)).map(|(id, _)| id)
     }
 
-    /// The index of the first variable of that name on one side.
+    /// The index of the first variable called `wanted` on one side.
     pub fn find_on(&self, side: Side, wanted: &str) -> Option<usize> {
         self.side(side).iter().position(|variable| name::same(&variable.name, wanted))
     }
@@ -112,7 +112,7 @@ impl System {
         self.side(side).iter().map(|variable| variable.name.as_str())
     }
 
-    /// Whether a variable or a decision has that name.
+    /// Whether a variable or a decision is called `wanted`.
     pub fn has_name(&self, wanted: &str) -> bool {
         self.find(wanted).is_some() || self.decisions.iter().any(|decision| name::same(&decision.name, wanted))
     }

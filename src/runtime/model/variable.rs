@@ -5,23 +5,23 @@ use super::{Function, OutputSettings, limits, name, number};
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Variable {
-    /// What rules call it.
+    /// What rules call the variable.
     pub name: String,
-    /// The values that it is meant to take.
+    /// The values that the variable is meant to take.
     pub range: Range,
     /// An input's value until one is given. It takes no part in an output's inference.
     pub default: f64,
     /// Whether a value outside the range is brought back into it.
     pub clamp: bool,
-    /// In the author's order.
+    /// The sets, in the author's order.
     pub sets: Vec<Set>,
-    /// Always the default on an input.
+    /// An output's own settings. An input always has the default.
     pub output: OutputSettings,
-    /// Shown beside its values. Nothing is converted.
+    /// The unit that is shown beside values. Nothing is converted.
     pub unit: String,
-    /// Its label and note.
+    /// The variable's label and note.
     pub about: About,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the variable's entry in a preset.
     pub extras: Extras,
     /// Unknown keys beside `Min` and `Max`.
     pub range_extras: Extras,
@@ -44,7 +44,7 @@ impl Variable {
         }
     }
 
-    /// The index of the first set of that name.
+    /// The index of the first set called `wanted`.
     pub fn find_set(&self, wanted: &str) -> Option<usize> {
         self.sets.iter().position(|set| name::same(&set.name, wanted))
     }
@@ -78,15 +78,15 @@ impl Variable {
 /// A fuzzy set of one variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
-    /// What rules call it.
+    /// What rules call the set.
     pub name: String,
-    /// Its membership function, or the value that it concludes.
+    /// The membership function, or the value that the set concludes.
     pub function: Function,
-    /// Whether the tuner may move it.
+    /// Whether the tuner may move the set.
     pub tuning: Tuning,
-    /// Its label and note.
+    /// The set's label and note.
     pub about: About,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the set's entry in a preset.
     pub extras: Extras,
 }
 
@@ -109,9 +109,9 @@ pub struct About {
     pub label: String,
     /// Any text, of any number of lines.
     pub note: String,
-    /// Unknown keys of the entry that these came from.
+    /// The unknown keys of the subject's entry under `Editor`.
     pub extras: Extras,
-    /// Unknown keys of the `Tuning` in that entry.
+    /// The unknown keys of the subject's `Tuning`.
     pub tuning_extras: Extras,
 }
 
@@ -125,7 +125,7 @@ pub enum Tuning {
     #[default]
     Default,
     Locked,
-    /// Free to move within these bounds.
+    /// The tuner must stay within these bounds.
     Within(Range),
 }
 
@@ -192,7 +192,7 @@ impl Range {
         (value - self.min) / self.span()
     }
 
-    /// At most about `most` round values within it, for a scale.
+    /// At most about `most` round values within the range, for a scale.
     pub fn ticks(self, most: f64) -> impl Iterator<Item = f64> {
         let step = number::round_step(self.span() / most.max(1.0));
         let first = (self.min / step - 1e-9).ceil();
@@ -253,9 +253,8 @@ impl Side {
 /// A variable's place in its system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct VariableId {
-    /// Whether it is an input or an output.
     pub side: Side,
-    /// Its index on that side.
+    /// The variable's index on its side.
     pub index: usize,
 }
 
@@ -269,8 +268,7 @@ impl VariableId {
 /// A set's place in its system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct SetId {
-    /// The variable that has it.
     pub variable: VariableId,
-    /// Its index among that variable's sets.
+    /// The set's index in its variable.
     pub index: usize,
 }

@@ -24,7 +24,7 @@ pub struct Chain {
 /// One system of a chain.
 #[derive(Clone, Debug)]
 pub struct Member {
-    /// The name that wires know it by.
+    /// The name that wires know the member by.
     pub name: String,
     /// The system, which is empty if its file could not be read.
     pub system: Arc<System>,
@@ -37,21 +37,21 @@ pub struct Member {
 pub struct Port {
     /// The member's index.
     pub member: usize,
-    /// The index among that member's inputs, or among its outputs.
+    /// The index among the member's inputs, or among its outputs.
     pub index: usize,
 }
 
 /// Where a member's input gets its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feed {
-    /// From the chain's input at this index.
+    /// The chain's input at this index.
     Input(usize),
-    /// From another member's output.
+    /// Another member's output.
     Output(Port),
 }
 
 impl Port {
-    /// The place in its project of the input that this is.
+    /// The port's place in its project, taken as an input.
     pub fn as_input(self) -> Place {
         Place::Member(self.member, Box::new(Place::Variable(Side::Input.at(self.index))))
     }
@@ -70,7 +70,7 @@ impl Member {
         Self { name: self.name.clone(), engine: Arc::new(self.engine.recompiled(&system)), system }
     }
 
-    /// A diagnostic on this member as its project's, where it is at `index`. Fixes are made in the
+    /// Makes a diagnostic of this member, which is at `index`, the project's. Fixes are made in the
     /// member itself, so they are left out.
     pub fn attribute(&self, index: usize, diagnostic: &Diagnostic) -> Diagnostic {
         let message = format!("{}: {}", name::excerpt(&self.name), diagnostic.located(&self.system));
@@ -282,7 +282,7 @@ impl Chain {
         &self.members
     }
 
-    /// Whether it is a system on its own, and not a project of one.
+    /// Whether the chain is a system on its own, and not a project of one.
     pub fn is_one_system(&self) -> bool {
         matches!(&self.members[..], [only] if Arc::ptr_eq(&only.system, &self.interface))
     }
@@ -388,7 +388,7 @@ impl Chain {
         self.output_names().any(|own| other.output_names().any(|theirs| name::same(own, theirs)))
     }
 
-    /// Roughly how much work one evaluation is, as for [`Engine::cost`].
+    /// Roughly how much work one evaluation is, in the units of [`Engine::cost`].
     pub fn cost(&self) -> usize {
         self.engines().map(|(_, engine)| engine.cost()).sum()
     }

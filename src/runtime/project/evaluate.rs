@@ -5,7 +5,7 @@
 use super::{Chain, Feed, Port};
 use crate::runtime::engine::{Engine, EvalError, Scratch, Trace};
 
-/// The memory that a [`Chain`] evaluates in. Any one works with any chain, and grows on first use.
+/// The memory that a [`Chain`] evaluates in. Any scratch works with any chain, and grows on first use.
 #[derive(Clone, Debug, Default)]
 pub struct ChainScratch {
     /// For each member, its engine's memory and whether it ran in the last evaluation.
@@ -49,10 +49,10 @@ impl Chain {
         self.run(Engine::evaluate, inputs, outputs, scratch)
     }
 
-    /// Like [`Self::evaluate`], for systems that run over time: see [`Engine::step`].
+    /// Evaluates one row of systems that run over time, holding outputs as [`Engine::step`] does.
     ///
     /// # Errors
-    /// As for [`Self::evaluate`].
+    /// If a slice has the wrong length, or an input is NaN.
     pub fn step(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut ChainScratch) -> Result<(), EvalError> {
         self.run(Engine::step, inputs, outputs, scratch)
     }

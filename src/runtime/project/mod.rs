@@ -34,7 +34,7 @@ pub struct Project {
     pub wires: Vec<Wire>,
     /// Tests of the whole chain, by the project's names for its inputs and outputs.
     pub pins: Vec<Pin>,
-    /// The exports that it remembers.
+    /// The exports that the project remembers.
     pub exports: Vec<RememberedExport>,
     /// The author's notes, among them what the file's comments said.
     pub notes: Vec<String>,
@@ -47,9 +47,9 @@ pub struct Project {
 /// A connection from one system's output to another's input.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wire {
-    /// The output.
+    /// The output that the wire leaves.
     pub from: Address,
-    /// The input.
+    /// The input that the wire feeds.
     pub to: Address,
     /// Unknown keys, kept so that saving loses nothing.
     pub extras: Extras,
@@ -65,7 +65,7 @@ pub struct Address {
 }
 
 impl Project {
-    /// The index of the first system of that name.
+    /// The index of the first system called `wanted`.
     pub fn find(&self, wanted: &str) -> Option<usize> {
         self.systems.iter().position(|source| name::same(&source.name(), wanted))
     }

@@ -10,11 +10,11 @@ const UNSAVED: &str = "unsaved:";
 /// Where a system, or a project, is to be found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// In a file. As written it is relative to the file that names it, unless it is absolute.
+    /// A file, whose path as written is absolute or relative to the file that names it.
     File(PathBuf),
-    /// Compiled into the program, under this name.
+    /// A preset that is compiled into the program under this name.
     BuiltIn(String),
-    /// Open in the editor under this name, with no file yet. Only recovery files hold these.
+    /// A document that is open in the editor under this name, with no file yet. Only recovery files name one.
     Unsaved(String),
 }
 
@@ -40,7 +40,7 @@ impl Source {
     }
 }
 
-/// As an item of `Systems`.
+/// Writes the source as an item of `Systems`.
 impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

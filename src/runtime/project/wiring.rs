@@ -119,7 +119,7 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
     wiring
 }
 
-/// The parts keep their own wiring and inputs, but for those that an earlier part's output feeds.
+/// Wires chains in a row. Each keeps its own wiring and inputs, except where an earlier one's output feeds it.
 pub fn of_sequence(parts: &[Chain]) -> Wiring {
     let mut wiring = Wiring::default();
     let mut outputs: HashMap<String, Port> = HashMap::new();
@@ -207,7 +207,7 @@ fn sort(members: &[Member], sources: &mut Sources, diagnostics: &mut Vec<Diagnos
     order
 }
 
-/// `inputs` lie on the cycle, going upstream.
+/// The error for a cycle, on which `inputs` lie going upstream.
 fn cycle(members: &[Member], sources: &Sources, inputs: &[Port]) -> Diagnostic {
     let link = |&to: &Port| {
         let from = sources[to.member][to.index]?;

@@ -8,7 +8,7 @@ use crate::runtime::model::name;
 pub struct ColumnUnit {
     /// The column's variable, if that has a unit and the user did not choose the column for it.
     pub variable: Option<VariableName>,
-    /// The unit as the column first wrote it, and that line.
+    /// The unit as the column first wrote it, and the line where it did.
     written: Option<(String, usize)>,
     is_percent: bool,
     /// The line of a number from -1 to 1 that has no unit. Among percentages it may be a share.

@@ -10,16 +10,16 @@ use crate::runtime::model::{System, Variable, name};
 /// What a heading may call a variable.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct VariableName {
-    /// Its name, which is also used in messages.
+    /// The variable's name, which is also used in messages.
     pub name: String,
-    /// Its label, or nothing.
+    /// The variable's label, or nothing.
     pub label: String,
-    /// Its unit, or nothing.
+    /// The variable's unit, or nothing.
     pub unit: String,
 }
 
 impl VariableName {
-    /// For something with no label and no unit.
+    /// A name with no label and no unit.
     pub fn plain(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -35,11 +35,11 @@ impl From<&Variable> for VariableName {
 /// The variables to look for in a table. Those of the same name get the same column.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Variables {
-    /// Those that must have a column: the inputs.
+    /// The variables that must have a column: the inputs.
     pub required: Vec<VariableName>,
-    /// Those that may have one, such as the outputs.
+    /// The variables that may have a column, such as the outputs.
     pub optional: Vec<VariableName>,
-    /// Those that may have one of text: the decisions.
+    /// The decisions, which may have a column of text.
     pub decisions: Vec<VariableName>,
 }
 
@@ -51,7 +51,7 @@ impl Variables {
         Self { required: names(&system.inputs), optional: names(&system.outputs), decisions: decisions.collect() }
     }
 
-    /// The required ones, the optional ones, and then the decisions.
+    /// The required variables, the optional ones, and then the decisions.
     pub fn all(&self) -> impl Iterator<Item = &VariableName> {
         self.required.iter().chain(&self.optional).chain(&self.decisions)
     }
@@ -61,9 +61,8 @@ impl Variables {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Column {
-    /// Its place, from 0.
+    /// The column's place, from 0.
     pub index: usize,
-    /// Its heading.
     pub heading: String,
 }
 
@@ -79,11 +78,11 @@ impl Column {
 enum Fit {
     Name,
     Label,
-    /// But for spaces and the like.
+    /// The heading differs only by spaces and the like.
     Spelling,
-    /// But for that and a unit in brackets.
+    /// The heading fits once a unit in brackets is taken off.
     WithUnit,
-    /// The same, where the variable has another unit.
+    /// The heading fits without its unit in brackets, but the variable has another unit.
     WithOtherUnit,
 }
 
@@ -107,7 +106,7 @@ impl Match {
         if let Self::Column(column) = self { Some(column) } else { None }
     }
 
-    /// As [`Self::column`], but an error where it is unclear. The header is on `line`.
+    /// The variable's column, if any, or an error where that is unclear. The header is on `line`.
     pub fn resolve(self, wanted: &VariableName, headings: &[String], line: usize) -> Result<Option<usize>, Problem> {
         let variable = &wanted.name;
         let message = match self {
@@ -239,7 +238,7 @@ fn spelling(text: &str) -> String {
     if is_negated { format!("-{key}") } else { key }
 }
 
-/// `Heat` and `°C` for `Heat (°C)` or `Heat [°C]`. A result that we wrote earlier is not the variable in another unit.
+/// Splits `Heat (°C)` or `Heat [°C]` into name and unit. The brackets of a result that we wrote hold no unit.
 fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = heading.strip_suffix([')', ']'])?.split_once(['(', '['])?;
     (!unit.starts_with("computed") && unit != "strongest").then_some((name, unit))

@@ -6,7 +6,7 @@ use super::{IncompleteRows, Labels, Problem, ReadOptions, Row, Table, Variables,
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 
-/// Rows of a table that is held in memory.
+/// The most rows of a table that is held in memory.
 pub(super) const MAX_ROWS: usize = 1_000_000;
 
 /// The numbers in a table's rows, for some inputs and outputs. Rows that lack an input are left
@@ -26,7 +26,7 @@ pub struct Data {
 }
 
 impl Data {
-    /// The required variables are the inputs, and the optional ones the outputs.
+    /// Reads a table. The required variables are the inputs, and the optional ones the outputs.
     ///
     /// # Errors
     /// If the table cannot be read, has no complete row, or lacks a column for an input.

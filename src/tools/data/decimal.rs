@@ -9,9 +9,9 @@ use crate::runtime::model::number::{self, Mark};
 /// What stands between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DecimalMark {
-    /// As in 1,234.5.
+    /// The point, as in 1,234.5.
     Point,
-    /// As in 1.234,5.
+    /// The comma, as in 1.234,5.
     Comma,
 }
 
@@ -72,7 +72,7 @@ impl Evidence {
 /// Why a cell was not read.
 pub enum Unread {
     NotANumber,
-    /// The decimal mark is at fault, as this rest of a sentence about the cell says.
+    /// The decimal mark is at fault. The text is the rest of a sentence about the cell.
     Mark(String),
 }
 

@@ -8,10 +8,9 @@ use super::lines::Lines;
 use super::row::{Delimiter, Extent, Row};
 use super::{Problem, cell};
 
-/// The header is looked for in so much of the text.
+/// How much of the text is searched for the header.
 const MAX_SEARCH_BYTES: usize = 1 << 20;
-/// A row that names every input, but has no numbers under it, is the header unless a better one
-/// comes within so many lines.
+/// How many more lines are searched after a row that names every input but has no numbers under it.
 const MAX_LINES_TO_BETTER: usize = 50;
 
 /// The row that is taken for the header.
@@ -19,25 +18,25 @@ const MAX_LINES_TO_BETTER: usize = 50;
 pub struct Header {
     /// What separates the cells.
     pub delimiter: Delimiter,
-    /// The text above it.
+    /// The text above the header.
     pub above: Extent,
-    /// Whether it names any variable.
+    /// Whether the row names any variable.
     pub names_any: bool,
     score: Score,
-    /// Whether it names every required variable.
+    /// Whether the row names every required variable.
     is_complete: bool,
 }
 
 /// How much a row looks like the header. Earlier fields count for more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
-    /// The variables that it names, if the rows under it have as many cells.
+    /// How many variables the row names, if the rows under it have as many cells.
     named: usize,
-    /// Its line, if there are values under the names. The first such row wins, so that no data is skipped.
+    /// The row's line, if there are values under the names. The first such row wins, so that no data is skipped.
     over_values: Option<Reverse<usize>>,
-    /// Whether it names something, and its cells are not just words between spaces.
+    /// Whether the row names something, and its cells are not just words between spaces.
     is_delimited: bool,
-    /// Whether it names something in more than one cell.
+    /// Whether the row names something in more than one cell.
     names_several: bool,
     /// The cells that are neither blank nor numbers.
     words: usize,

@@ -7,7 +7,7 @@ use crate::tools::numerics::statistics::mean;
 /// How far an output is from what is expected, over the rows that have both.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ErrorMeasures {
-    /// The root of the mean square.
+    /// The root of the mean square miss.
     pub rms: f64,
     /// The mean size of a miss.
     pub mean_absolute: f64,
@@ -36,7 +36,7 @@ impl Confusion {
         self.counts.iter().flatten().sum()
     }
 
-    /// How many of those get it.
+    /// How many rows get the winner that they expect.
     pub fn right(&self) -> usize {
         (0..self.counts.len() - 1).map(|class| self.counts[class][class]).sum()
     }
@@ -53,7 +53,7 @@ impl Data {
         computed.zip(self.expected[output].iter().flatten()).map(|(computed, expected)| computed - expected)
     }
 
-    /// `None` unless some row has both a result and an expected value.
+    /// An output's error, if some row has both a result and an expected value.
     pub fn error(&self, results: &[f64], output: usize) -> Option<ErrorMeasures> {
         let column = self.expected[output].as_ref()?;
         let measured = self.misses(results, output).zip(column).filter(|(miss, _)| miss.is_finite());
@@ -82,7 +82,7 @@ impl Data {
         winners
     }
 
-    /// `winners` are those of the decision at this index. `None` unless some row expects one.
+    /// Compares one decision's `winners` with the expected classes, if some row expects one.
     pub fn confusion(&self, chain: &Chain, decision: usize, winners: &[Option<usize>]) -> Option<Confusion> {
         let (labels, decision) = (self.classes.get(decision)?.as_ref()?, &chain.decisions()[decision]);
         let other = decision.contenders.len();

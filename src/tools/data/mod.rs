@@ -57,7 +57,7 @@ pub struct ReadOptions {
 pub struct Problem {
     location: Location,
     message: String,
-    /// What the user can state to settle it. Each front end says how in its own terms.
+    /// What the user can state to settle the problem. Each front end says how in its own terms.
     pub remedy: Option<Remedy>,
 }
 
@@ -119,7 +119,7 @@ impl IncompleteRows {
         self.note_of("input", outcome)
     }
 
-    /// As [`Self::note`], for rows that lack something else.
+    /// A note that counts the rows, if there are any, and names what is `missing` from them.
     pub fn note_of(self, missing: &str, outcome: &str) -> Option<Problem> {
         let Self { count, first_line } = self;
         let rows = match count {

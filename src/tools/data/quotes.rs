@@ -35,7 +35,6 @@ fn joined_lines(first: usize, last: usize) -> Problem {
 
 /// What a row of the table looks like.
 pub struct Pattern<'a> {
-    /// What separates its cells.
     pub delimiter: Delimiter,
     /// How many cells the header has.
     pub width: usize,

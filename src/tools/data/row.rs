@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-/// A longer row is most likely an unclosed quote, which would take in the rest of the stream.
+/// The longest row. A longer one is most likely an unclosed quote, which would take in the rest of the stream.
 pub const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// What separates the cells of a row.
@@ -20,10 +20,10 @@ pub enum Delimiter {
 }
 
 impl Delimiter {
-    /// In order of preference.
+    /// Every delimiter, in order of preference.
     pub const ALL: [Self; 5] = [Self::Comma, Self::Semicolon, Self::Tab, Self::Bar, Self::Spaces];
 
-    /// Its name in a message.
+    /// The delimiter's name in a message.
     pub fn plural(self) -> &'static str {
         match self {
             Self::Comma => "commas",
@@ -63,16 +63,16 @@ impl Delimiter {
 /// How much of the text a row takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Extent {
-    /// Bytes, with the last line feed.
+    /// The row's bytes, with the last line feed.
     pub bytes: usize,
-    /// More than one if a quoted cell has line breaks.
+    /// The row's lines: more than one if a quoted cell has line breaks.
     pub lines: usize,
 }
 
 /// A quote that opens a cell and does not close it. Lines count from 0 at the row's first.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadQuote {
-    /// The text ends first.
+    /// The text ends before the quote closes.
     Unclosed { opens: usize },
     /// The next quote is on a later line, and not at the end of a cell.
     Unpaired { opens: usize, next: usize },
@@ -83,7 +83,7 @@ pub enum BadQuote {
 pub struct Row {
     text: String,
     cells: Vec<Range<usize>>,
-    /// The line of the file on which it starts.
+    /// The line of the file on which the row starts.
     pub line: usize,
 }
 
@@ -173,8 +173,8 @@ impl Row {
     }
 }
 
-/// What is between the quotes of the cell that starts `text`, and the text after them. The first is
-/// empty if the cell is not quoted. `None` if the quote does not close.
+/// What is between the quotes of the cell that starts `text`, and the text after them, unless the quote
+/// does not close. The first is empty if the cell is not quoted.
 fn quoted_part(text: &str, delimiter: Delimiter) -> Option<(&str, &str)> {
     if let Some(inner) = text.strip_prefix('"') {
         return closing_quote(inner, false).map(|end| (&inner[..end], &inner[end + 1..]));

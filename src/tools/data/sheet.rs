@@ -7,7 +7,7 @@ use crate::runtime::model::{Range, name};
 /// A column with more different texts than this holds names or remarks, not classes.
 pub const MAX_CLASSES: usize = 50;
 const MAX_COLUMNS: usize = 1000;
-/// Rows times columns. Short rows cost memory that the file's size does not show.
+/// The most rows times columns. Short rows cost memory that the file's size does not show.
 const MAX_CELLS: usize = 20_000_000;
 /// How many of each column's cells are kept as they were written.
 const SAMPLE_ROWS: usize = 3;
@@ -15,7 +15,7 @@ const SAMPLE_ROWS: usize = 3;
 /// A whole table.
 #[derive(Debug)]
 pub struct Sheet {
-    /// From left to right.
+    /// The columns, from left to right.
     pub columns: Vec<SheetColumn>,
     /// The line of the file on which each row starts.
     pub lines: Vec<usize>,
@@ -26,17 +26,16 @@ pub struct Sheet {
 /// One column of a [`Sheet`].
 #[derive(Debug)]
 pub struct SheetColumn {
-    /// It may be empty.
+    /// The column's heading, which may be empty.
     pub heading: String,
-    /// Its first few cells.
+    /// The column's first few cells.
     pub sample: Vec<String>,
-    /// What it holds.
     pub cells: Cells,
-    /// The unit that its cells or the row of units give, or nothing.
+    /// The unit that the cells or the row of units give, or nothing.
     pub unit: String,
-    /// Whether it shows the decimal mark, or the table needs no column to.
+    /// Whether the column shows the decimal mark, or the table needs no column to.
     settles_mark: bool,
-    /// Its first number that the decimal mark decides.
+    /// The column's first number that the decimal mark decides.
     first_in_doubt: Option<Problem>,
 }
 
@@ -70,7 +69,7 @@ struct Reading {
 }
 
 impl Sheet {
-    /// `known` are headings that the table is expected to have, which help to find its header.
+    /// Reads a table. `known` are headings that it is expected to have, which help to find its header.
     ///
     /// # Errors
     /// If the table cannot be read, has no header or no rows, or is too large.

@@ -11,9 +11,9 @@ use super::row::{BadQuote, Delimiter, Extent, MAX_ROW_BYTES};
 use super::{DecimalMark, Problem, ReadOptions, Remedy, Row, VariableName, Variables, cell, quotes, totals, unit};
 use crate::runtime::model::name;
 
-/// More than a spreadsheet has. Even an empty cell takes memory, in each row of a block.
+/// The most columns, which is more than a spreadsheet has. Even an empty cell takes memory in a block.
 const MAX_COLUMNS: usize = 20_000;
-/// Notes that could be made on every row stop at so many.
+/// The most notes of the kinds that could be made on every row.
 const MAX_ROW_NOTES: usize = 10;
 
 /// A table whose header has been found.
@@ -30,7 +30,7 @@ pub struct Table<'a> {
     numbers: NumberReader,
     /// Whether the rows that have arrived were searched for the decimal mark.
     is_surveyed: bool,
-    /// One for each column.
+    /// What is known of each column's unit.
     units: Vec<ColumnUnit>,
     /// The lines of the rows that are skipped because they sum up others, in order.
     summaries: Vec<usize>,
@@ -118,7 +118,7 @@ impl<'a> Table<'a> {
         Ok(Self { summaries, ..Self::open_with_summaries(bytes, variables, options)? })
     }
 
-    /// As [`Self::open_whole`], but no row is skipped for summing up others.
+    /// Opens a table with all its rows at hand, and keeps the rows that sum up others.
     pub(super) fn open_with_summaries(
         bytes: &'a [u8],
         variables: &Variables,

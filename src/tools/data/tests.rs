@@ -108,7 +108,7 @@ fn ordinary_rows_are_never_taken_for_totals() {
     }
 }
 
-/// A source that gives so many bytes at a time.
+/// A source that gives a fixed number of bytes at a time.
 struct Pieces<'a>(&'a [u8], usize);
 
 impl Read for Pieces<'_> {

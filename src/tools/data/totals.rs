@@ -5,21 +5,21 @@
 
 use super::{Row, Table, cell};
 
-/// A row is a summary if an ordinary one would fit so well less often than this.
+/// The chance of an ordinary row fitting as well, below which a row is a summary.
 const MAX_CHANCE: f64 = 1e-3;
-/// A column that fits no sum or mean makes the row so many times likelier to be ordinary.
+/// How many times likelier a row is to be ordinary for each column that fits no sum or mean.
 const MISFIT_ODDS: f64 = 30.0;
-/// Labelled averages are looked for in so many rows at the end, and in the first.
+/// How many rows at the end are searched for labelled averages, besides the first row.
 const FOOTER_ROWS: usize = 8;
-/// A row with no label must sum up so many rows: as one of several subtotals, at an end, and elsewhere.
+/// The fewest rows that a subtotal with no label must sum up.
 const MIN_TERMS: usize = 3;
 const MIN_TERMS_AT_AN_END: usize = 6;
 const MIN_TERMS_IN_THE_MIDDLE: usize = 10;
-/// A label is looked for in so many cells at the start of a row.
+/// How many cells at the start of a row are searched for a label.
 const LABEL_CELLS: usize = 3;
-/// Labels count unless more than so many are on rows that sum up nothing.
+/// The most labels on rows that sum up nothing, before labels stop counting.
 const MAX_IDLE_LABELS: usize = 3;
-/// How a column is rounded, and whether it repeats another, is judged by so many rows.
+/// How many rows show how a column is rounded, and whether it repeats another.
 const SAMPLE: usize = 100;
 const MAX_CELLS: usize = 20_000_000;
 
@@ -62,7 +62,7 @@ const AVERAGE_WORDS: &[&str] = &["average", "avg", "mean", "mittelwert", "durchs
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Label {
     None,
-    /// It has text in a column of numbers.
+    /// The row has text in a column of numbers.
     Text,
     Average,
     Total,
@@ -128,9 +128,9 @@ struct Terms {
 
 /// How one cell compares with the terms of its column.
 enum Fit {
-    /// It is their sum and lies far beyond them all. An ordinary cell has this chance of that.
+    /// The cell is the terms' sum and lies far beyond them all, as an ordinary cell does with this chance.
     Beyond(f64),
-    /// It is their mean, or a sum that lies among them, with this chance.
+    /// The cell is the terms' mean, or a sum that lies among them, as an ordinary cell is with this chance.
     Among(f64),
     Neither,
 }
@@ -218,7 +218,7 @@ impl Numbers {
         found
     }
 
-    /// `terms` has an entry for each column. A row that lies among the others counts only if it `may_be_average`.
+    /// Whether a row sums up each column's `terms`. One that lies among them counts only if it `may_be_average`.
     fn is_summary(&self, row: usize, terms: &[Terms], min_terms: usize, may_be_average: bool) -> bool {
         let label = self.labels[row];
         let min_terms = if label == Label::None { min_terms } else { 2 };
@@ -278,7 +278,7 @@ impl Terms {
         self.min.abs().max(self.max.abs())
     }
 
-    /// The terms are rounded to `step`, and may have been added up before they were.
+    /// How `value` fits the terms, which are rounded to `step` and may have been added up before they were.
     fn fit(&self, value: f64, step: f64, may_be_average: bool) -> Fit {
         let count = self.count as f64;
         // The width of the band around `wanted` that the value lies in, if rounding accounts for the gap.

@@ -116,8 +116,8 @@ pub fn split(cell: &str) -> Option<(String, &str)> {
     }
 }
 
-/// As [`split`], also for a unit of the table's own, as in `250 gold`. A heading such as `2024 sales`
-/// has that form too, so this is only for cells that are known to be values.
+/// The number and the unit in a cell, even a unit of the table's own, as in `250 gold`. A heading such
+/// as `2024 sales` has that form too, so this is only for cells that are known to be values.
 pub fn split_value(cell: &str) -> Option<(String, &str)> {
     split(cell).or_else(|| {
         let (number, word) = cell.trim().rsplit_once(char::is_whitespace)?;
@@ -146,7 +146,7 @@ fn is_currency(text: &str) -> bool {
         || CURRENCY_WORDS.contains(&text.trim_end_matches('.'))
 }
 
-/// One letter right after a number may be a class or a multiple, as in `2A` and `5m`, so it is no unit.
+/// Whether `text` is a unit of measure. One letter right after a number is not: `2A` may be a class, `5m` a multiple.
 fn is_measure(text: &str, touches_number: bool) -> bool {
     let is_one_letter = text.len() == 1 && text.starts_with(char::is_alphabetic);
     // Thousands and millions are written so too.

@@ -36,7 +36,7 @@ impl<W: Write> Writer<W> {
         values.iter().enumerate().for_each(|(column, &value)| self.copy_cell(row.cell(column), value, mark));
     }
 
-    /// As [`Self::copy`], for one cell. A number keeps its unit, and its spelling unless that has a decimal comma.
+    /// Adds one cell of another table. A number keeps its unit, and its spelling unless that has a decimal comma.
     #[inline]
     pub fn copy_cell(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
         // Without an early exit, the test takes many bytes at a time.

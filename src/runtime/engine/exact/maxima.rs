@@ -9,11 +9,11 @@ use crate::runtime::model::{Defuzzifier, Range};
 
 /// Heights within this fraction of each other differ only by rounding.
 const TIE: f64 = 2e-14;
-/// A smooth peak is level to within [`TIE`] over a short stretch. One shorter than this fraction
-/// of the range is a point.
+/// A run at the top that is shorter than this fraction of the range is a point. Even a smooth peak is
+/// level to within [`TIE`] over a short stretch.
 const POINT: f64 = 1e-6;
 
-/// `is_straight` says that the whole curve is made of lines.
+/// Defuzzifies by the curve's maxima. `is_straight` says that the whole curve is made of lines.
 pub fn defuzzify(pieces: &mut Pieces<'_>, is_straight: bool, defuzzifier: Defuzzifier) -> Option<f64> {
     let mut least_height = 0.0f64;
     pieces.each_with_corners(&mut |piece| {

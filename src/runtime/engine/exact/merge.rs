@@ -8,11 +8,11 @@ use crate::runtime::model::SNorm;
 /// A sum this near 1 has reached it, for the aggregation that jumps there.
 const JUMP_TOLERANCE: f64 = 1e-9;
 
-/// The aggregate bends or jumps within the interval.
+/// A bend or jump of the aggregate within an interval.
 #[derive(Clone, Copy)]
 pub enum Kink {
     Unknown,
-    /// It does so at the root of this polynomial, whose ends lie on opposite sides of 0.
+    /// The kink is at the root of this polynomial, whose ends lie on opposite sides of 0.
     AtRoot(Polynomial),
 }
 

@@ -21,7 +21,7 @@ use pieces::{Part, Pieces};
 #[derive(Debug)]
 pub struct Exact {
     range: Range,
-    /// One for each term.
+    /// The outline of each term.
     outlines: Vec<Outline>,
 }
 
@@ -35,7 +35,7 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Empties the lists, and makes room for so many corners and firings.
+    /// Empties the lists, and makes room for `corners` corners and `firings` firings.
     pub fn make_room(&mut self, corners: usize, firings: usize) {
         fn empty<T>(list: &mut Vec<T>, room: usize) {
             list.clear();
@@ -61,7 +61,7 @@ impl Exact {
         Self::new(&terms, range).defuzzify(aggregate, Defuzzifier::Centroid, &mut Workspace::default())
     }
 
-    /// How many corners so many firings can have. Each stretch of a term can gain two.
+    /// The most corners that `firings` firings can have. Each stretch of a term can gain two.
     pub fn max_knots(&self, firings: usize) -> usize {
         3 * firings * self.outlines.iter().map(|outline| outline.corners.len()).max().unwrap_or(0)
     }

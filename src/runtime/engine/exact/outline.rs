@@ -4,7 +4,7 @@ use super::{inset, peak};
 use crate::runtime::engine::aggregate::TermCurve;
 use crate::runtime::model::{Function, Implication, Range};
 
-/// Where a smooth curve is looked at between two knots. Those beside the knots catch a turn there.
+/// Where a smooth curve is probed between two knots. The probes beside the knots catch a turn there.
 const SAMPLES: [f64; 6] = [0.0, 1e-4, 0.25, 0.5, 0.75, 1.0 - 1e-4];
 
 #[derive(Debug)]
@@ -14,7 +14,7 @@ pub struct Outline {
     pub corners: Vec<f64>,
     /// The width of each stretch between two knots, and the degree at its middle.
     pub strips: Vec<(f64, f64)>,
-    /// Whether it is a line between its corners, however a rule's strength shapes it.
+    /// Whether the curve is a line between its corners, however a rule's strength shapes it.
     pub is_straight: bool,
 }
 
@@ -36,8 +36,8 @@ impl Outline {
     }
 }
 
-/// Most of a smooth curve's knots only mark its scale. This keeps those that are its parameters or
-/// where it levels off, and adds the peaks and dips between them.
+/// A smooth curve's parameters, the knots where it levels off, and its peaks and dips. Its other knots
+/// only mark its scale.
 fn smooth_corners(function: &Function, knots: &[f64], range: Range) -> Vec<f64> {
     let mut corners = function.positions();
     corners.retain(|&x| range.contains(x));

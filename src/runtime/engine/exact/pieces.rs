@@ -15,14 +15,14 @@ use crate::runtime::model::{Range, SNorm};
 
 /// A polynomial is accepted when it misses the curve by less than this fraction of its height.
 const TOLERANCE: f64 = 1e-9;
-/// Or when the area that it misses is below this fraction of the largest firing's.
+/// A polynomial is accepted when it misses less than this fraction of the largest firing's area.
 const AREA_TOLERANCE: f64 = 1e-12;
 /// A firing below this fraction of the curve's mean height is lost in rounding.
 const NEGLIGIBLE: f64 = 1e-18;
 /// An interval with no corners is split at most this many times over, which pins down any jump.
 const MAX_DEPTH: u32 = 48;
-/// How many such splits one walk may make, and how many more for each firing. This bounds the time
-/// that a curve made of rounding noise can take.
+/// How many splits away from corners a walk may make, and how many more for each firing. This bounds
+/// the time that a curve made of rounding noise can take.
 const BUDGET: (usize, usize) = (50_000, 200);
 /// A firing that falls to this fraction of its height seldom fits one polynomial, so that is not
 /// tried in an interval that will be split anyway.
@@ -33,15 +33,15 @@ const FEW: usize = 4;
 /// A stretch of the curve or, if it has no width, the curve at one of its corners.
 #[derive(Clone, Copy)]
 pub struct Piece<'a> {
-    /// Where it lies.
+    /// The stretch that the piece covers.
     pub span: Range,
-    /// The curve there. At a jump, its height is the one on this piece's side.
+    /// The curve over the span. At a jump, its height is the one on this piece's side.
     pub curve: Polynomial,
-    /// More than `curve` can be off by.
+    /// A bound on the error of `curve`.
     pub error: f64,
-    /// The aggregate of the firings that are level there.
+    /// The aggregate of the firings that are level over the span.
     level: f64,
-    /// The other firings that matter there.
+    /// The firings that matter over the span and are not level.
     firings: Aggregate<'a>,
 }
 
@@ -54,12 +54,12 @@ impl Piece<'_> {
         self.span.middle() * self.area() + self.span.span() * self.span.span() * self.curve.moment()
     }
 
-    /// The point left of which the piece has so much area.
+    /// The point left of which the piece has this `area`.
     pub fn point_with_area(&self, area: f64) -> f64 {
         self.span.at(edge(0.0, 1.0, |t| t * self.span.span() * self.curve.split(t)[0].area() <= area))
     }
 
-    /// The curve's true height at a point of the piece, if that came from [`Pieces::each_with_corners`].
+    /// The curve's true height at `x`, in a piece from [`Pieces::each_with_corners`].
     pub fn at(&self, x: f64) -> f64 {
         self.firings.aggregation.apply(self.level, self.firings.at(x))
     }
@@ -68,19 +68,17 @@ impl Piece<'_> {
 /// A firing, with what the walk knows of it.
 #[derive(Clone, Debug)]
 pub struct Part {
-    /// The term and its strength.
     pub firing: Firing,
-    /// Where its corners lie in [`Pieces::own_corners`].
+    /// Where the firing's corners lie in [`Pieces::own_corners`].
     pub corners: std::ops::Range<usize>,
-    /// Whether it is a line between its corners.
+    /// Whether the firing is a line between its corners.
     pub is_straight: bool,
-    /// Its heights at the ends of the interval in hand, if it has no corner there. It lies between them.
+    /// The firing's heights at the ends of the interval in hand, which bound it if it has no corner there.
     pub ends: Option<[f64; 2]>,
 }
 
 /// The aggregated curve, ready to be walked.
 pub struct Pieces<'a> {
-    /// The curve.
     pub aggregate: Aggregate<'a>,
     /// The output's range.
     pub range: Range,
@@ -102,7 +100,7 @@ impl Pieces<'_> {
         self.walk(false, visit);
     }
 
-    /// Visits the corners too, where the curve can be higher than on either side.
+    /// Visits the pieces and the corners, where the curve can be higher than on either side.
     pub fn each_with_corners(&mut self, visit: &mut dyn FnMut(Piece<'_>)) {
         self.walk(true, visit);
     }
@@ -139,17 +137,17 @@ impl Pieces<'_> {
 #[derive(Clone, Copy)]
 struct Interval {
     span: Range,
-    /// The aggregate of those firings, if there are any.
+    /// The aggregate of the merged firings, if there are any.
     merged: Option<Polynomial>,
-    /// The aggregate of those among them that are level. The rest are on the stack.
+    /// The aggregate of the merged firings that are level. The rest are on the stack.
     level: f64,
-    /// Where those that still matter begin on the stack.
+    /// Where the merged firings that still matter begin on the stack.
     first_firing: usize,
-    /// A height that their aggregate is certain to reach throughout.
+    /// A height that the merged firings are certain to reach throughout.
     floor: f64,
-    /// Whether any firing has a corner inside it.
+    /// Whether any firing has a corner inside the interval.
     has_corners: bool,
-    /// How many times over it has been split elsewhere than at a corner.
+    /// How many times over the interval has been split elsewhere than at a corner.
     depth: u32,
 }
 
@@ -165,7 +163,7 @@ impl Interval {
 enum Remainder {
     /// The curve is 1 throughout, whatever the other firings do.
     Saturated,
-    /// So many firings are unmerged, and one of them may cross the rest at a known place.
+    /// The number of unmerged firings, and where one of them may cross the rest.
     Parts(usize, Kink),
 }
 
@@ -183,7 +181,7 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    /// `corners` are those inside the interval, and `parts` the firings not yet merged or dropped.
+    /// Walks an interval, given the `corners` inside it and the `parts` not yet merged or dropped.
     fn descend(&mut self, mut interval: Interval, corners: &[f64], parts: &mut [Part]) {
         let (span, inherited) = (interval.span, self.stack.len());
         let inside = inset(span);
@@ -248,7 +246,7 @@ impl Walk<'_> {
         Remainder::Parts(count, if count <= FEW { kink } else { Kink::Unknown })
     }
 
-    /// `floor` is a height that all the firings together are certain to reach.
+    /// Merges or drops one firing. `floor` is a height that all the firings together are certain to reach.
     fn absorb_part(&mut self, interval: &mut Interval, inside: [f64; 2], floor: f64, part: &Part) -> Result<(), Kink> {
         let (aggregation, span) = (self.aggregate.aggregation, interval.span);
         let [first, last] = part.ends.ok_or(Kink::Unknown)?;
@@ -349,7 +347,7 @@ impl Walk<'_> {
         (TOLERANCE * height.max(f64::MIN_POSITIVE)).max(self.area_tolerance / span.span())
     }
 
-    /// Each merged firing may add its own error, though most add far less than the tolerance.
+    /// A bound on a piece's error. Each merged firing may add to it, though most add far less than the tolerance.
     fn error(&self, span: Range, curve: &Polynomial) -> f64 {
         (100 + self.stack.len()) as f64 * self.tolerance(span, curve.upper_bound())
     }

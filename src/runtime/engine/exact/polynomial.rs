@@ -80,12 +80,12 @@ impl Polynomial {
         [self.0[0], self.0[DEGREE]]
     }
 
-    /// No value is below this.
+    /// A number that no value of the polynomial is below.
     pub fn lower_bound(&self) -> f64 {
         self.0.into_iter().fold(f64::INFINITY, lesser)
     }
 
-    /// No value is above this.
+    /// A number that no value of the polynomial is above.
     pub fn upper_bound(&self) -> f64 {
         self.0.into_iter().fold(f64::NEG_INFINITY, greater)
     }
@@ -117,7 +117,7 @@ impl Polynomial {
         pairs.sum::<f64>() / (NODE_COUNT * (NODE_COUNT + 1)) as f64
     }
 
-    /// A point where it is 0, given that its ends lie on opposite sides of 0.
+    /// A point where the polynomial is 0, given that its ends lie on opposite sides of 0.
     ///
     /// This is the Illinois variant of false position, which finds a line's root in one step.
     pub fn root(&self) -> f64 {

@@ -43,7 +43,7 @@ struct Case {
 }
 
 impl Case {
-    /// How many times one result evaluates a set, when so many sets all fire.
+    /// How many times one result evaluates a set, when `sets` sets all fire.
     fn work(self, sets: usize) -> f64 {
         let step = 1.0 / (sets - 1) as f64;
         let term = |index| TermCurve {

@@ -30,8 +30,8 @@ impl LowerOutput {
 }
 
 impl Type2 {
-    /// `None` for a type-1 system. The outputs that it reduces are changed to suit, and whatever has
-    /// no type-2 meaning is added to `diagnostics` and works on the upper curves.
+    /// Compiles the lower curves of a type-2 system, and changes the `outputs` that it reduces to suit.
+    /// Whatever has no type-2 meaning is added to `diagnostics` and works on the upper curves.
     pub fn new(
         system: &System,
         rules: &RuleBase,

@@ -19,13 +19,13 @@ use reduce::Weight;
 /// The lower ends of what a [`Scratch`] has the upper ends of, and room to reduce in.
 #[derive(Debug, Default)]
 pub struct LowerEnds {
-    /// By slot.
+    /// The lower degree in each slot.
     pub degrees: Vec<f64>,
-    /// By the terms of all outputs.
+    /// The lower strength of each term of each output.
     pub levels: Vec<f64>,
-    /// One for each output.
+    /// Each output's lower conclusions.
     pub conclusions: Vec<Conclusions>,
-    /// By the system's rules. Only a trace makes room for them.
+    /// The lower strength of each of the system's rules. Only a trace makes room for them.
     pub strengths: Vec<f64>,
     stack: Vec<Interval>,
     /// The lower and the upper aggregated curve.
@@ -47,7 +47,7 @@ impl LowerEnds {
 }
 
 impl Engine {
-    /// As the rest of [`Self::run`], once the upper degrees are in the scratch.
+    /// Finishes a type-2 evaluation, once the upper degrees are in the scratch.
     #[inline(never)]
     pub(super) fn run_type_2(
         &self,
@@ -130,7 +130,7 @@ pub struct TermStrengths<'a> {
 }
 
 impl LowerOutput {
-    /// Reduces so many rows of the output at `index`, one at a time. `levels` and `values` are room for one row's.
+    /// Reduces each row of the output at `index`. `levels` and `values` are room for one row.
     pub fn reduce_columns(
         &self,
         (index, output): (usize, &Output),

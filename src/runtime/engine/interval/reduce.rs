@@ -45,7 +45,7 @@ pub fn nie_tan_of_values(lefts: &[Weight], rights: &[Weight], is_sum: bool) -> O
     if is_sum { Some(total.sum) } else { total.value() }
 }
 
-/// It sorts the points.
+/// Sorts the points, and returns their least weighted mean.
 pub fn least_mean(points: &mut [Weight]) -> Option<f64> {
     points.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
     let mut start = Quotient::default();
@@ -58,7 +58,7 @@ pub fn least_sum(points: &mut [Weight]) -> Option<f64> {
     points.iter().map(|point| point.at * if point.at < 0.0 { point.upper } else { point.lower }).reduce(|a, b| a + b)
 }
 
-/// Weights are scaled up throughout, so that no product of tiny ones is subnormal.
+/// The least mean, found by raising weights from the left. They are scaled up so that no product is subnormal.
 #[inline(always)]
 fn raise(mut total: Quotient, rising: impl Iterator<Item = Weight>) -> Option<f64> {
     for Weight { at, lower, upper } in rising {

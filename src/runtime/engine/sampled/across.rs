@@ -13,11 +13,11 @@ use crate::runtime::engine::columns::{specialised, unmasked};
 use crate::runtime::engine::output::{Levels, Quotients};
 use crate::runtime::model::{Defuzzifier, Inference, SNorm, TNorm, greater};
 
-/// The rows that are worked on together.
+/// How many rows are worked on together.
 const WIDTH: usize = 16;
-/// Longer curves would not stay in the cache.
+/// The most samples for which the curves stay in the cache.
 pub const MAX_SAMPLES: usize = 1024;
-/// What a row alone spends besides its sums, counted in those.
+/// What a row alone costs besides its sums, in units of one sum.
 const ROW_ALONE: usize = 1000;
 
 /// A number for each of the rows.
@@ -37,7 +37,7 @@ impl Rows {
 }
 
 impl Tables {
-    /// Whether enough of the terms fire in so many rows to repay visiting all of them in each.
+    /// Whether enough terms fire in a block to repay visiting all of them in each row.
     pub fn suits_columns(&self, rows: usize, levels: Levels<'_>) -> bool {
         let (mut all, mut fired) = (0, 0);
         for (&term, strengths) in levels.terms.iter().zip(levels.strengths) {
@@ -50,7 +50,7 @@ impl Tables {
         self.is_even() && self.samples() <= MAX_SAMPLES && all + self.samples() * rows < fired + ROW_ALONE * rows
     }
 
-    /// Defuzzifies so many rows.
+    /// Defuzzifies each row of a block.
     pub fn defuzzify_columns(
         &self,
         rows: usize,

@@ -8,32 +8,32 @@
 use super::Moments;
 use super::tables::Point;
 
-/// Straight sides seldom put more degrees than this in a slice, and comparing so many at once beats a search.
+/// How many degrees are compared at once, which beats a search. Straight sides seldom put more in a slice.
 const MIN_WINDOW: usize = 4;
 
 #[derive(Debug)]
 pub struct Clipped {
     /// The distinct degrees in rising order, then infinities to fill the last window.
     degrees: Vec<f64>,
-    /// One for each degree, and one for a strength above them all.
+    /// The sums at each degree, and at a strength above them all.
     splits: Vec<Split>,
     /// For each slice, how many degrees lie in the slices below it.
     starts: Vec<u32>,
     slices_per_degree: f64,
-    /// The most degrees in one slice. Searching so many every time keeps the loop predictable.
+    /// The most degrees in one slice. Always searching this many keeps the loop predictable.
     window: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Split {
-    /// Of the samples below the degree.
+    /// The moments of the samples below the degree.
     below: Moments,
-    /// Of the rest, if each had the degree 1.
+    /// The moments of the samples at or above the degree, if each had the degree 1.
     above: Moments,
 }
 
 impl Clipped {
-    /// `points` are the samples above zero. `sign` multiplies every result.
+    /// Sorts `points`, the samples above zero. `sign` multiplies every result.
     pub(super) fn new(points: impl Iterator<Item = Point>, sign: f64) -> Self {
         let mut points: Vec<Point> = points.collect();
         // The stable sort merges runs, and a set is mostly one rising and one falling run.

@@ -18,7 +18,7 @@ pub const HALF_TOLERANCE: f64 = 1e-12;
 
 type Lanes = [f64; LANES];
 
-/// Both slices hold whole groups of lanes.
+/// Defuzzifies a curve. Both slices hold whole groups of lanes.
 #[inline]
 pub fn defuzzify(xs: &[f64], curve: &[f64], defuzzifier: Defuzzifier) -> Quotient {
     let (xs, curve) = (xs.as_chunks().0, curve.as_chunks().0);

@@ -10,7 +10,7 @@ use super::tables::{Table, aggregated};
 use crate::runtime::engine::aggregate::{Firing, TermCurve};
 use crate::runtime::model::{Implication, SNorm, greater, lesser};
 
-/// The operators that have a loop of this kind.
+/// The pairs of implication and aggregation that have a dense loop.
 #[derive(Clone, Copy, Debug)]
 pub enum Dense {
     ClipMaximum,
@@ -20,7 +20,7 @@ pub enum Dense {
 }
 
 impl Dense {
-    /// `None` unless all terms have one implication, and a degree from 0 to 1 at each of the `samples`.
+    /// The dense loop, if all terms have one implication, and a degree from 0 to 1 at every sample.
     pub(super) fn of(terms: &[TermCurve], tables: &[Table], samples: usize, aggregation: SNorm) -> Option<Self> {
         let implication = terms.first()?.implication;
         let is_whole = |it: &Table| it.degrees.len() == samples && it.degrees.iter().all(|y| (0.0..=1.0).contains(y));
@@ -36,7 +36,7 @@ impl Dense {
     }
 }
 
-/// Writes all of `curve`, which is as long as each table.
+/// Aggregates the firings into all of `curve`, which is as long as each table.
 #[multiversion(targets = "simd")]
 pub(super) fn aggregate(dense: Dense, curve: &mut [f64], tables: &[Table], firings: &[Firing]) {
     let or = |sum: f64, share: f64| aggregated(SNorm::ProbabilisticSum, sum, share);

@@ -13,13 +13,13 @@ const SAFE_STEPS: f64 = 20.0;
 const NARROW_SHARE: f64 = 0.04;
 /// The share of its area or height by which even samples may be wrong about a narrow term.
 const NARROW_ERROR: f64 = 0.05;
-/// The same for any other term, about which they are wrong only if the author asked for very few.
+/// The share by which even samples may be wrong about a wide term. Only very few samples can be.
 const WIDE_ERROR: f64 = 1.0 / 3.0;
 /// The steps that a term which is not narrow needs to stay within [`WIDE_ERROR`], whatever its shape.
 const WIDE_STEPS: f64 = 8.0;
 /// The shares of its height at which a term is clipped to see how well it is measured.
 const TRIAL_LEVELS: [f64; 3] = [1.0, 0.5, 0.1];
-/// About so many cells cover a term that even samples get wrong.
+/// Roughly how many cells cover a term that even samples get wrong.
 const CELLS_PER_TERM: usize = 96;
 /// Where the terms are very many, each gets fewer cells, to keep terms times cells near this.
 const TABLE_BUDGET: usize = 4_000_000;
@@ -49,16 +49,16 @@ struct Survey<'a> {
     term: &'a TermCurve,
     knots: Vec<f64>,
     height: f64,
-    /// Its area over its height, not counting spikes.
+    /// The term's area over its height, not counting spikes.
     width: f64,
-    /// It is zero outside this stretch.
+    /// The stretch outside which the term is zero.
     support: Option<Range>,
-    /// The points at which it is higher than on either side, as a singleton is.
+    /// The points at which the term is higher than on either side, as a singleton is.
     spikes: Vec<f64>,
 }
 
 impl Fitted {
-    /// `None` if the even samples of `inference` measure every term well.
+    /// Fits samples to the terms, unless the even samples of `inference` measure them all well.
     pub fn of<'a>(terms: impl Iterator<Item = &'a TermCurve>, range: Range, inference: Inference) -> Option<Self> {
         let even = Even { range, steps: inference.sampling.count - 1 };
         let seeks_maxima = !matches!(inference.defuzzifier, Defuzzifier::Centroid | Defuzzifier::Bisector);
@@ -111,7 +111,7 @@ impl Even {
         self.range.span() / self.steps as f64
     }
 
-    /// The very number that [`Sampling::points`](crate::runtime::model::Sampling::points) gives.
+    /// The sample at `index`, exactly as [`Sampling::points`](crate::runtime::model::Sampling::points) gives it.
     fn point(self, index: usize) -> f64 {
         let Self { range, steps } = self;
         if index >= steps { range.max } else { range.min + range.span() * index as f64 / steps as f64 }
@@ -152,7 +152,7 @@ impl<'a> Survey<'a> {
         self.support.is_some_and(|support| support.contains(x)) || self.spikes.contains(&x)
     }
 
-    /// About `count` cells that cover the stretches where it is not negligible, each within two knots.
+    /// About `count` cells that cover where the term is not negligible, each within two knots.
     fn cells(&self, count: usize) -> impl Iterator<Item = Range> {
         let parts = (count / self.knots.len()).clamp(1, 16);
         let stretches = self.knots.windows(2).map(|pair| Range::new(pair[0], pair[1]));

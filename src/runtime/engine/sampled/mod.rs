@@ -29,8 +29,8 @@ pub const SORTED_CELLS: usize = 1 << 18;
 /// What some terms add to a centroid's sums, at the least of their strengths.
 pub struct ClippedGroup {
     pub terms: Vec<usize>,
-    /// Each holds for strengths above its first number. The next two are the area's constant and
-    /// its slope in the strength, and the last two are the same for the moment.
+    /// Rows of five: the strength above which the row holds, then the area's constant and its slope in
+    /// the strength, then the moment's constant and slope.
     pub rows: Vec<[f64; 5]>,
 }
 

@@ -19,8 +19,7 @@ use crate::runtime::engine::program::Joint;
 use crate::runtime::engine::quotient::Quotient;
 use crate::runtime::model::{TNorm, lesser};
 
-/// Sets that all overlap make twice the groups with each one more. Past this many for each set,
-/// the tables are quicker.
+/// The most groups for each term before tables are quicker. Each set that overlaps all others doubles them.
 const GROUPS_PER_TERM: usize = 4;
 
 #[derive(Debug)]
@@ -31,12 +30,12 @@ pub struct Overlaps {
 #[derive(Debug)]
 struct Group {
     terms: Vec<usize>,
-    /// With the group's sign.
+    /// The minimum of the group's terms, with the group's sign.
     common: Clipped,
 }
 
 impl Overlaps {
-    /// `None` if there are too many groups, or they need more than `room` cells. Else it takes those.
+    /// Finds the groups and takes their cells from `room`, unless they are too many or do not fit.
     pub fn new(tables: &Tables, room: &mut usize) -> Option<Self> {
         let (count, mut left) = (tables.terms.len(), *room);
         let mut groups: Vec<(Vec<usize>, Table)> = Vec::new();
@@ -68,7 +67,7 @@ impl Overlaps {
         Some(Self { groups: groups.into_iter().map(group).collect() })
     }
 
-    /// `levels` has each term's strength.
+    /// The centroid, given each term's strength in `levels`.
     #[inline]
     pub fn centroid(&self, levels: &[f64]) -> Quotient {
         let mut sums = Moments::default();
@@ -85,7 +84,7 @@ impl Overlaps {
         self.groups.iter().map(|it| ClippedGroup { terms: it.terms.clone(), rows: it.common.rows() }).collect()
     }
 
-    /// Adds the moments and areas of so many rows.
+    /// Adds the moments and areas of each row of a block.
     pub fn add_columns(&self, rows: usize, levels: &[Column], quotients: &mut Quotients) {
         let Quotients { sums, weights, spare, .. } = quotients;
         let strengths = &mut spare[..rows];

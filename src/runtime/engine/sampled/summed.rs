@@ -22,7 +22,7 @@ enum Shaped {
 }
 
 impl Summed {
-    /// `None` if a term has another implication, or they need more than `room` cells. Else it takes those.
+    /// Sums the terms and takes their cells from `room`, if all are scaled or clipped and they fit.
     pub fn new(terms: &[TermCurve], tables: &Tables, room: &mut usize) -> Option<Self> {
         let mut left = *room;
         let shaped = terms.iter().zip(&tables.terms).map(|(term, table)| match term.implication {

@@ -17,11 +17,11 @@ use crate::runtime::model::{Defuzzifier, Range, SNorm, Sampling, TNorm};
 
 #[derive(Debug)]
 pub struct Tables {
-    /// The last is repeated as padding, where every degree is zero.
+    /// The sample points. The last is repeated as padding, where every degree is zero.
     pub(super) xs: Vec<f64>,
-    /// How much each sample counts, with the padding. It is empty where all count alike.
+    /// How much each sample counts, with the padding; empty where all count alike.
     widths: Vec<f64>,
-    /// One for each of the output's terms.
+    /// The table of each of the output's terms.
     pub(super) terms: Vec<Table>,
     dense: Option<Dense>,
 }
@@ -30,7 +30,7 @@ pub struct Tables {
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     pub start: usize,
-    /// One for each sample from there.
+    /// The degree at each sample from `start` on.
     pub degrees: Vec<f64>,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Point {
 }
 
 impl Tables {
-    /// The samples are the `fitted` ones if there are any, and else those of `sampling`.
+    /// Tabulates the terms at the `fitted` samples if there are any, and else at the samples of `sampling`.
     pub fn new(
         terms: &[TermCurve],
         range: Range,
@@ -64,7 +64,7 @@ impl Tables {
         Self { dense: Dense::of(terms, &tables, xs.len(), aggregation), xs, widths, terms: tables }
     }
 
-    /// How many there are with the padding.
+    /// How many samples there are, with the padding.
     pub fn samples(&self) -> usize {
         self.xs.len()
     }
@@ -78,7 +78,7 @@ impl Tables {
         self.widths.is_empty()
     }
 
-    /// The samples at which one of its curves is above zero.
+    /// The samples at which a table's curve is above zero.
     pub(super) fn points(&self, table: &Table) -> impl Iterator<Item = Point> {
         (table.start..).zip(&table.degrees).filter(|(_, degree)| **degree > 0.0).map(|(index, &degree)| {
             let width = self.widths.get(index).copied().unwrap_or(1.0);

@@ -3,7 +3,7 @@
 use super::{Read, fcl, fis, fll};
 use crate::runtime::formats::{Format, Location, ReadError};
 
-/// The format of `text`, or why it is none of them.
+/// The format of `text`, or why it has none that we read.
 pub fn detect(text: &str) -> Read<Format> {
     let start = text.trim_start();
     if start.starts_with('{') {
@@ -25,7 +25,7 @@ pub fn detect(text: &str) -> Read<Format> {
     Err(ReadError::new(Location::Whole, other))
 }
 
-/// The format that alone has such a line.
+/// The one format that can have this line, if any.
 fn sign(line: &str) -> Option<Format> {
     let line = line.trim();
     let signs = [

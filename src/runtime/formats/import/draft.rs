@@ -24,12 +24,12 @@ impl Dialect {
         matches!(self, Self::FuzzyLite | Self::PyFuzzyLite | Self::FuzzyLiteFcl)
     }
 
-    /// Whether it is FCL that follows jFuzzyLogic wherever the standard is silent.
+    /// Whether the dialect is FCL that follows jFuzzyLogic wherever the standard is silent.
     pub fn is_jfuzzylogic_like(self) -> bool {
         matches!(self, Self::JFuzzyLogic | Self::Standard)
     }
 
-    /// How its tool samples, unless the file says otherwise.
+    /// How the dialect's tool samples, unless the file says otherwise.
     pub fn sampling(self) -> Sampling {
         match self {
             Self::Matlab => Sampling { grid: Grid::Ends, count: 101 },
@@ -61,7 +61,7 @@ pub struct Draft {
     pub description: String,
     /// How the file's type-2 sets give a number.
     pub reduction: Reduction,
-    /// Inputs, then outputs.
+    /// The variables: inputs, then outputs.
     sides: [Vec<Declared>; 2],
     /// The rules, in the file's order.
     pub blocks: Vec<Block>,
@@ -72,33 +72,33 @@ pub struct Draft {
 /// A variable. The fields after `terms` are for outputs.
 #[derive(Default)]
 pub struct Declared {
-    /// As written, so perhaps not legal.
+    /// The name as written, so perhaps not legal.
     pub name: String,
-    /// Where it is declared, counted from 1.
+    /// The line of the declaration, counted from 1.
     pub line: usize,
-    /// The file's note on it.
+    /// The file's note on the variable.
     pub description: String,
-    /// As written, so perhaps empty or infinite.
+    /// The range as written, so perhaps empty or infinite.
     pub range: Option<Range>,
     /// Whether the range comes from FCL's `VAR_INPUT` or `VAR_OUTPUT`.
     pub range_is_declared: bool,
-    /// Whether its values are kept within the range.
+    /// Whether the variable's values are kept within the range.
     pub clamp: bool,
-    /// Whether the file switches it off.
+    /// Whether the file switches the variable off.
     pub disabled: bool,
-    /// Its sets.
+    /// The variable's sets.
     pub terms: Vec<Term>,
-    /// Its own aggregation, if the file gives one.
+    /// The output's own aggregation, if the file gives one.
     pub aggregation: Option<SNorm>,
-    /// Its defuzzifier, if the file gives one.
+    /// The output's defuzzifier, if the file gives one.
     pub defuzzifier: Option<Defuzzifier>,
     /// Whether a weighted method stays Takagi-Sugeno even over monotonic sets.
     pub never_tsukamoto: bool,
     /// The defuzzifier's resolution, if the file gives one.
     pub samples: Option<usize>,
-    /// What it gives when no rule fires, if the file says.
+    /// The output's value when no rule fires, if the file gives one.
     pub default: Option<f64>,
-    /// Whether it keeps its last value when no rule fires.
+    /// Whether the output keeps its last value when no rule fires.
     pub hold: bool,
 }
 
@@ -113,19 +113,19 @@ impl Declared {
     }
 }
 
-/// A set.
+/// A set as the file writes it.
 pub struct Term {
-    /// As written, so perhaps not legal.
+    /// The name as written, so perhaps not legal.
     pub name: String,
-    /// Where it is declared, counted from 1.
+    /// The line of the declaration, counted from 1.
     pub line: usize,
-    /// The name of its shape; empty for FCL's bare numbers and point lists.
+    /// The shape's name; empty for FCL's bare numbers and point lists.
     pub shape: String,
     /// The text after the shape's name.
     pub parameters: String,
-    /// Whether a height follows those, in a dialect that otherwise has none.
+    /// Whether a height follows the parameters, in a dialect that otherwise has none.
     pub has_height: bool,
-    /// What makes it type-2.
+    /// The lower curve of a type-2 set.
     pub lower: Option<Lower>,
 }
 
@@ -151,29 +151,28 @@ impl Term {
 /// Rules that share their operators.
 #[derive(Default)]
 pub struct Block {
-    /// As written. It may be empty.
+    /// The name as written, which may be empty.
     pub name: String,
-    /// Where it starts, counted from 1.
+    /// The block's first line, counted from 1.
     pub line: usize,
-    /// Whether the file switches it off.
+    /// Whether the file switches the block off.
     pub disabled: bool,
-    /// Those that the block states.
+    /// The operators that the block states.
     pub operators: RuleOperators,
-    /// Which of its rules fire.
+    /// Which of the block's rules fire.
     pub activation: Activation,
-    /// For the outputs that have none of their own.
+    /// The aggregation for outputs that have none of their own.
     pub aggregation: Option<SNorm>,
-    /// In the file's order.
+    /// The rules, in the file's order.
     pub rules: Vec<Written>,
 }
 
 /// A rule in the file's own syntax.
 pub struct Written {
-    /// Where it is, counted from 1.
+    /// The rule's line, counted from 1.
     pub line: usize,
-    /// The file's name or number for it, if it has one.
+    /// The file's name or number for the rule, if any.
     pub label: String,
-    /// The rule itself.
     pub text: String,
 }
 

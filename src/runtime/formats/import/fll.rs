@@ -25,13 +25,13 @@ enum Section {
 /// One `key: value`.
 #[derive(Clone, Copy)]
 struct Entry<'a> {
-    /// In lower case.
+    /// The key in lower case.
     key: &'a str,
     value: &'a str,
     line: usize,
 }
 
-/// Whether only this format has such a line.
+/// Whether only an `.fll` can have this line.
 pub fn starts(line: &str) -> bool {
     line.split_once(':').is_some_and(|(key, _)| is_one_of(key.trim(), &["Engine", "InputVariable", "OutputVariable"]))
 }
@@ -86,8 +86,8 @@ pub fn read(text: &str, report: &mut Remarks) -> Read<Draft> {
     Ok(draft)
 }
 
-/// pyfuzzylite 8 leaves out its default resolution, which fuzzylite 6 always writes. It also has
-/// more shapes, and `**`.
+/// Whether a variable shows pyfuzzylite 8's habits: its further shapes, `**`, or no resolution, which
+/// fuzzylite 6 always writes.
 fn is_from_pyfuzzylite(variable: &Declared) -> bool {
     let is_its_own = |term: &Term| {
         FLL_SHAPES.find(&term.shape).is_some_and(|shape| PYFUZZYLITE_KINDS.contains(&shape.kind))
@@ -157,7 +157,7 @@ fn block(block: &mut Block, entry: Entry<'_>) -> Read<()> {
     Ok(())
 }
 
-/// A method, alone or with all its parameters.
+/// Reads an activation method, alone or with all its parameters.
 fn activation(text: &str) -> Result<Activation, String> {
     let (word, parameters) = first_word(text);
     let method = ActivationMethod::from_key(word).ok_or_else(|| {

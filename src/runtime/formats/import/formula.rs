@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
         if arguments.len() == builtin.arity() && self.take(")") { self.call(builtin, arguments) } else { None }
     }
 
-    /// 1 or 0. To fuzzylite only 1 is true, and to pyfuzzylite anything but 0.
+    /// `value` as a truth of 1 or 0. To fuzzylite only 1 is true, and to pyfuzzylite anything but 0.
     fn truth(&mut self, value: Tree) -> Option<Tree> {
         match (&value, self.dialect) {
             (Tree::Call(builtin, _), _) if builtin.is_comparison() => Some(value),

@@ -6,7 +6,7 @@ use super::{Read, Remarks, is_one_of, refusal};
 use crate::runtime::model::name;
 use crate::runtime::model::stray_keys::is_slip_for;
 
-/// No result depends on these keys, so a slip in one only draws a warning.
+/// The keys on which no result depends, so that a slip in one only draws a warning.
 const DESCRIPTIVE: &[&str] = &[
     "Engine",
     "description",
@@ -19,7 +19,7 @@ const DESCRIPTIVE: &[&str] = &[
     "outputType",
     "CrispInterval",
 ];
-/// A section may have several of these, which add up.
+/// The keys that a section may repeat, and which then add up.
 const CUMULATIVE: &[&str] = &["LOCK"];
 
 /// The keys that one section has given so far, each with its line and its value.

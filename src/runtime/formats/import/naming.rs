@@ -6,7 +6,7 @@ use super::Remarks;
 use super::draft::{Dialect, Draft};
 use crate::runtime::model::{Side, VariableId, name};
 
-/// A longer name is cut, since every rule that uses it repeats it.
+/// The most characters that a name keeps, since every rule that uses the name repeats it.
 const MAX_LENGTH: usize = 100;
 
 /// Finds things by their written names. Of two with one name, the first is found.
@@ -22,13 +22,13 @@ impl Index {
         self.folded.entry(name::fold(written)).or_insert(index);
     }
 
-    /// In the same letter case if there is such a name, else in any.
+    /// Finds a name in the same letter case if there is one, else in any.
     pub fn find(&self, word: &str) -> Option<usize> {
         self.exact.get(word).or_else(|| self.folded.get(&name::fold(word))).copied()
     }
 }
 
-/// The variables of one side, or the sets of one variable.
+/// The names of one side's variables, or of one variable's sets.
 pub struct Names {
     legal: Vec<String>,
     index: Index,
@@ -131,7 +131,7 @@ pub fn is_made_from(legal: &str, written: &str) -> bool {
     !written.is_empty() && (follows("Variable") || follows("Set"))
 }
 
-/// Names that are fine stay as they are; the others make way for them.
+/// A legal and distinct name for each written one. Names that are fine stay, and the others make way.
 fn legalise<'a>(
     written: impl Iterator<Item = (&'a str, usize)> + Clone,
     prefix: &str,

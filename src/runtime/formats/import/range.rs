@@ -6,7 +6,7 @@ use crate::runtime::model::formula::{CONSTANTS, Expression, Formula};
 use crate::runtime::model::shape::{Curve, Linear};
 use crate::runtime::model::{Function, Kind, Range, Set, Shape, Variable, number};
 
-/// It spans the sets, and whichever ends of `written` are finite.
+/// The range that spans the sets, and whichever ends of `written` are finite.
 pub fn derived(written: Option<Range>, sets: &[Set], inputs: &[Variable]) -> Range {
     let ranges = inputs.iter().map(|input| (input.name.as_str(), input.range));
     let ranges: Ranges<'_> =
@@ -21,7 +21,7 @@ pub fn derived(written: Option<Range>, sets: &[Set], inputs: &[Variable]) -> Ran
     Range::spanning(ends.chain(extents)).map_or(Range::UNIT, Range::or_drawable)
 }
 
-/// Of the inputs and constants, by name.
+/// The ranges of the inputs and constants, by name.
 type Ranges<'a> = HashMap<&'a str, Range>;
 
 /// The points that jFuzzyLogic stretches a range over.
@@ -40,7 +40,7 @@ fn extent(curve: &Curve) -> Vec<f64> {
     }
 }
 
-/// Roughly the least and the greatest that it comes to.
+/// Roughly the least and the greatest value of a linear conclusion.
 fn linear_reach(linear: &Linear, ranges: &Ranges<'_>) -> Vec<f64> {
     let ends = linear.coefficients.iter().fold([linear.constant; 2], |[least, greatest], (input, factor)| {
         let range = ranges.get(input.as_str()).unwrap_or(&Range::UNIT);
@@ -50,7 +50,7 @@ fn linear_reach(linear: &Linear, ranges: &Ranges<'_>) -> Vec<f64> {
     ends.map(rough).to_vec()
 }
 
-/// Its values as the inputs rise together.
+/// A formula's values as the inputs rise together.
 fn formula_reach(formula: &Formula, ranges: &Ranges<'_>) -> Vec<f64> {
     let at = |fraction: f64| {
         let value = |word: &str| ranges.get(word).map(|range| Expression::Number(range.at(fraction))).ok_or(());

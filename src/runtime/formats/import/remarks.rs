@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::runtime::model::{Code, Diagnostic, Place, Severity, name};
 
-/// Remarks of one severity past this many are only counted.
+/// How many remarks of one severity are listed. The rest are only counted.
 const MAX_LISTED: usize = 100;
 
 #[derive(Default)]
@@ -18,17 +18,17 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    /// Something was assumed, and the numbers are still the home tool's.
+    /// Notes an assumption that leaves the numbers as the home tool's.
     pub fn note(&mut self, line: usize, message: impl Into<String>) {
         self.add(Severity::Note, line, message.into());
     }
 
-    /// The file is probably not as its author meant, or our numbers may differ from its tool's.
+    /// Warns that the file is probably not as its author meant, or that our numbers may differ from its tool's.
     pub fn warn(&mut self, line: usize, message: impl Into<String>) {
         self.add(Severity::Warning, line, message.into());
     }
 
-    /// A note whose repeats are not worth counting.
+    /// Adds a note whose repeats are not worth counting.
     pub fn note_once(&mut self, line: usize, message: String) {
         if !self.by_message.contains_key(&message) {
             self.note(line, message);

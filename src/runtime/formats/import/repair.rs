@@ -7,7 +7,7 @@ use crate::runtime::model::{Kind, Range, Shape};
 pub const NOT_FINITE: &str = "a number is not finite";
 const DISORDERED: &str = "has vertices out of order; it is given the curve that they make as they stand";
 const EMPTY: &str = "is 0 everywhere, since its vertices are out of order or it has no width";
-/// Straight pieces enough to follow a Pi-shape to about 1e-4.
+/// How many straight pieces follow a Pi-shape to about 1e-4.
 const STEPS: u32 = 256;
 
 /// A shape, and what was odd about it if its author should know.
@@ -18,7 +18,7 @@ pub fn nothing() -> Shape {
     Shape::new(Kind::Constant, &[0.0])
 }
 
-/// `word` is the file's name for the curve.
+/// A legal shape with the curve's degrees. `word` is the file's name for the curve.
 pub fn legal(curve: Curve, dialect: Dialect, word: &str) -> Result<Fixed, &'static str> {
     let [a, b, c, d] = curve.params;
     let is_finite = curve.params.iter().all(|number| number.is_finite());
@@ -79,7 +79,7 @@ fn trapezoid(corners @ [a, b, c, d]: [f64; 4]) -> Result<Fixed, &'static str> {
     Ok((shape, Some(DISORDERED)))
 }
 
-/// Between the feet, the rise holds up to `b`, then the top up to `c`, then the fall.
+/// A disordered trapezoid as points: between the feet, the rise up to `b`, the top up to `c`, then the fall.
 fn cut_trapezoid([a, b, c, d]: [f64; 4]) -> Shape {
     let feet = Range::new(a, d);
     let (b_within, c_within) = (feet.clamp(b), feet.clamp(c.max(b)));
@@ -98,7 +98,7 @@ fn cut_trapezoid([a, b, c, d]: [f64; 4]) -> Shape {
     points_or_nothing(points)
 }
 
-/// Flanks that overlap are multiplied, which only a point list can follow.
+/// A Pi-shape, as a point list if its flanks overlap and so are multiplied.
 fn pi_shape(curve: Curve) -> Shape {
     let feet = Range::new(curve.params[0], curve.params[3]);
     if curve.params.is_sorted() {
@@ -112,7 +112,7 @@ fn pi_shape(curve: Curve) -> Shape {
     points_or_nothing(points)
 }
 
-/// Arithmetic on the very largest numbers overflows.
+/// A point list, or the empty set if arithmetic on the very largest numbers overflowed.
 fn points_or_nothing(points: Vec<[f64; 2]>) -> Shape {
     if points.as_flattened().iter().all(|number| number.is_finite()) { Shape::Points(points.into()) } else { nothing() }
 }

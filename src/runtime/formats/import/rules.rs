@@ -16,7 +16,7 @@ use crate::runtime::model::{
 /// What one written rule comes to, in our names.
 #[derive(Default)]
 pub struct Reading {
-    /// One for each rule of ours.
+    /// The statement of each of our rules that the written rule becomes.
     pub statements: Vec<Statement>,
     /// The first name that could not be resolved.
     pub fault: Option<String>,
@@ -24,15 +24,15 @@ pub struct Reading {
 
 /// A rule whose weight may yet change.
 pub struct Pending {
-    /// Where it was written, counted from 1.
+    /// The rule's line, counted from 1.
     pub line: usize,
-    /// Its text is empty, unless there is no statement.
+    /// The rule, whose text is empty unless there is no statement.
     pub rule: Rule,
     /// What the rule says, if that could be read.
     pub statement: Option<Statement>,
-    /// Why it cannot be used, if it cannot. The rule is off until that has been reported.
+    /// Why the rule cannot be used, if so. It is off until that has been reported.
     fault: Option<String>,
-    /// Whether the file switches its block off.
+    /// Whether the file switches the rule's block off.
     is_disabled: bool,
 }
 
@@ -167,7 +167,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Those of its block that it uses, where they are not the system's.
+    /// The block's operators that a statement uses, where they are not the system's.
     fn operators(&mut self, block: &Block, statement: &Statement) -> RuleOperators {
         let shapes_curve = statement.conclusions.iter().any(|conclusion| {
             let output = self.ids.get(&conclusion.clause.variable.text).and_then(|&id| self.system.variable(id));
@@ -234,7 +234,7 @@ fn may_share_values(output: &Variable) -> bool {
     output.sets.len() > 1 && !output.sets.iter().all(is_distinct)
 }
 
-/// `sets` are the folded names of each set's variable and of the set.
+/// Makes the final rule and reports its fault. `sets` are the folded names of each variable and set.
 fn finish(pending: Pending, dialect: Dialect, sets: &HashSet<(String, String)>, report: &mut Remarks) -> Rule {
     let Pending { line, rule, statement, fault, is_disabled } = pending;
     let mut rule = statement.map_or(rule.clone(), |statement| rule.with_text(statement.to_string()));

@@ -23,7 +23,7 @@ pub fn read(text: &str, line: usize, dialect: Dialect, scope: &Scope, report: &m
 }
 
 struct Parser<'a> {
-    /// Those that are left.
+    /// The words that are left.
     words: &'a [&'a str],
     dialect: Dialect,
     scope: &'a Scope,
@@ -126,7 +126,7 @@ impl<'a> Parser<'a> {
         Ok(operand)
     }
 
-    /// `likely` is the side that such a clause is usually about.
+    /// Reads a clause. `likely` is the side that such a clause is usually about.
     fn clause(&mut self, likely: Side) -> Parsed<Clause> {
         let written = self.word("a variable")?;
         self.expect("IS", "IS")?;

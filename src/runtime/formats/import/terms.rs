@@ -12,7 +12,7 @@ type Parsed<T> = Result<T, String>;
 pub struct Reader<'a> {
     /// The set that is being read.
     pub term: &'a Term,
-    /// Whether it belongs to an input or an output.
+    /// Whether the set belongs to an input or an output.
     pub side: Side,
     /// The tool whose habits apply.
     pub dialect: Dialect,
@@ -126,7 +126,7 @@ impl Reader<'_> {
         Ok(Shape::Points(points.into()))
     }
 
-    /// On an input, FuzzyLite takes a constant as the degree. Else it is the one value that belongs.
+    /// Reads a constant: the degree itself on a FuzzyLite input, and else the one value that belongs.
     fn constant(&mut self) -> Parsed<Shape> {
         let value = finite(self.numbers(1, 0)?)?;
         let is_constant = self.dialect.is_fuzzylite() || !self.term.shape.is_empty();
@@ -153,7 +153,7 @@ impl Reader<'_> {
         Ok(Shape::Formula(formula::read(&self.scope.translate(text.trim()), self.dialect)))
     }
 
-    /// `needed` numbers, and up to `optional` more.
+    /// Reads `needed` numbers, and up to `optional` more.
     fn numbers(&mut self, needed: usize, optional: usize) -> Parsed<Vec<f64>> {
         let mut numbers = self.all_numbers()?;
         // Old MATLAB pads with zeros, and no MATLAB looks past the numbers that it needs.
@@ -183,7 +183,7 @@ fn finite(numbers: Vec<f64>) -> Parsed<Vec<f64>> {
     if numbers.iter().all(|number| number.is_finite()) { Ok(numbers) } else { Err(repair::NOT_FINITE.into()) }
 }
 
-/// `(x, degree) (x, degree)`, with or without commas between.
+/// Reads `(x, degree) (x, degree)`, with or without commas between.
 fn pairs(text: &str) -> Parsed<Vec<[f64; 2]>> {
     let pair = |text: &str| {
         let inside = text.trim_start_matches(',').trim_start().strip_prefix('(').and_then(|it| it.split_once(','));

@@ -10,7 +10,7 @@ use crate::runtime::model::{
     VariableId, limits, name, number,
 };
 
-/// What a number may take in a preset.
+/// The most bytes that a number takes in a preset.
 pub const NUMBER_BYTES: usize = 24;
 
 pub fn build(draft: &Draft, scope: &Scope, system: &mut System, budget: &mut Budget, report: &mut Remarks) -> Read<()> {
@@ -155,8 +155,8 @@ impl Builder<'_> {
         })
     }
 
-    /// The curve of a formula that FuzzyLite uses as a membership function, in which `x` is the
-    /// variable's value. `None` if it is no such formula, or depends on other variables too.
+    /// The curve of a formula that FuzzyLite uses as a membership function, in which `x` is the variable's value. There
+    /// is none for any other formula, or one that depends on other variables too.
     fn membership(&self, id: VariableId, formula: &Formula) -> Option<Shape> {
         let declared = &self.draft.side(id.side)[id.index];
         let needs_curve = id.side == Side::Input || declared.defuzzifier.is_some_and(Defuzzifier::uses_curve);
@@ -279,7 +279,7 @@ fn label(written: &str, legal: &str, dialect: Dialect) -> String {
     if written != legal || is_at_risk { written.to_owned() } else { String::new() }
 }
 
-/// Whether it is a number to conclude, rather than a curve.
+/// Whether a function is a number to conclude, rather than a curve.
 fn is_value(function: &Function) -> bool {
     !function.has_curve() || function.curve().is_some_and(|curve| curve.kind == Kind::Singleton)
 }

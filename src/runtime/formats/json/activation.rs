@@ -4,7 +4,7 @@ use super::fields::{Fields, Node, Read};
 use super::layout::{Object, number};
 use crate::runtime::model::{Activation, ActivationGroup, limits, name};
 
-/// The key that holds it.
+/// The key of the activation object.
 pub const KEY: &str = "Activation";
 
 pub fn read(node: Node) -> Read<Activation> {
@@ -16,7 +16,7 @@ pub fn read_group(node: Node) -> Read<ActivationGroup> {
     Ok(ActivationGroup { name: fields.or_default("Group", Node::text)?, activation: read_rest(fields)? })
 }
 
-/// A key that is missing or unknown is refused, since a slip here would quietly change which rules fire.
+/// Reads a method and its numbers. A missing or unknown key is refused, since it would change which rules fire.
 fn read_rest(mut fields: Fields) -> Read<Activation> {
     let mut activation = Activation { method: fields.required("Method", Node::choice)?, ..Activation::default() };
     let method = activation.method;

@@ -7,7 +7,7 @@ use crate::runtime::model::{System, name};
 
 /// What a comment says, and where.
 pub struct Comment {
-    /// The way to the value that it ends the line of, or else to the next value.
+    /// The way to the value whose line the comment ends, or else to the next value.
     path: Vec<Step>,
     text: String,
 }
@@ -18,7 +18,7 @@ enum Step {
     Index(usize),
 }
 
-/// Real files nest less than this, and a deeper path would only cost memory.
+/// The most steps in a comment's path. Real files nest less, and more would only cost memory.
 const MAX_DEPTH: usize = 8;
 
 /// The comments in `text`, which is valid JSON apart from them.
@@ -100,12 +100,12 @@ fn string_length(text: &str) -> Option<usize> {
 }
 
 impl Comment {
-    /// Its text, after the place that it was at.
+    /// The comment's text, led by its place.
     pub fn to_note(&self) -> String {
         self.below(0)
     }
 
-    /// Its text, after what is left of its path past `depth` steps.
+    /// The comment's text, led by what is left of its path past `depth` steps.
     fn below(&self, depth: usize) -> String {
         let step = |step: &Step| match step {
             Step::Key(key) => format!(".{key}"),
@@ -117,7 +117,7 @@ impl Comment {
         }
     }
 
-    /// Which item it is in, of the list that has this key `depth` steps down its path.
+    /// The index of the item that the comment is in, if its path has the key `list` at `depth`.
     fn item_of(&self, list: &str, depth: usize) -> Option<usize> {
         match self.path.get(depth..)? {
             [Step::Key(key), Step::Index(index), ..] if name::same_key(key, list) => Some(*index),

@@ -48,7 +48,7 @@ fn set_key(variable: &str, set: &str) -> String {
     name::fold(&format!("{variable}\0{set}"))
 }
 
-/// A rule is still the same rule after another tool has changed its spacing or letter case.
+/// A rule's text in a form that survives another tool's changes to spacing or letter case.
 fn rule_key(text: &str) -> String {
     rule::tokens(text).map(|token| name::fold(token.span.of(text)) + " ").collect()
 }
@@ -209,7 +209,7 @@ pub fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> 
     })
 }
 
-/// `None` if there is nothing to keep.
+/// The `Editor` object, if there is anything to keep.
 pub fn write(system: &System) -> Option<Object> {
     let mut seen = Index::of(std::iter::empty());
     let variables = system.variables().filter_map(|(_, variable)| {
@@ -247,7 +247,7 @@ pub fn write(system: &System) -> Option<Object> {
         .non_empty()
 }
 
-/// The entries for rules that are on, and for those that are off.
+/// The entries of the rules that are on, and of the rules that are off.
 fn write_rules(system: &System) -> (Vec<Value>, Vec<Value>) {
     let (mut on, mut off) = (Vec::new(), Vec::new());
     let data = |rule: &Rule| {

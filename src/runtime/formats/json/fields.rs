@@ -10,9 +10,8 @@ pub type Read<T> = Result<T, ReadError>;
 /// A value and where it is.
 #[derive(Clone)]
 pub struct Node {
-    /// Such as `Inputs[0].Range`.
+    /// The way to the value, such as `Inputs[0].Range`.
     pub path: String,
-    /// The JSON there.
     pub value: Value,
 }
 

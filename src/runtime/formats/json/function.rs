@@ -8,7 +8,7 @@ use crate::runtime::model::formula::Formula;
 use crate::runtime::model::shape::{Form, Linear};
 use crate::runtime::model::{Function, Shape, name};
 
-/// Cannot fail: what is not a function is kept as it is, to be fixed or saved again.
+/// Reads a function. What is not one is kept as it is, to be fixed or saved again.
 pub fn read(node: Node) -> Function {
     let source = node.value.clone();
     read_sound(node).unwrap_or_else(|error| {
@@ -52,7 +52,7 @@ fn read_shape(form: Form, fields: &mut Fields) -> Read<Shape> {
     })
 }
 
-/// `None` where the file had no function either.
+/// The `Function` object, unless the file had none either.
 pub fn write(function: &Function) -> Option<Value> {
     let object = Object::default().maybe("Type", function.form().map(Form::key));
     let object = match &function.shape {

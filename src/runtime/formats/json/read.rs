@@ -149,7 +149,7 @@ pub fn read_rule(node: Node, version: u32, remarks: &mut Vec<Diagnostic>) -> Rea
     Ok(rule)
 }
 
-/// Before schema 103 the key was an unknown one, so an older preset has to go on ignoring it.
+/// Reads an `Activation` key. A preset before schema 103 did not know it, and has to go on ignoring it.
 fn read_activation<T>(
     fields: &mut Fields,
     version: u32,

@@ -12,7 +12,7 @@ use crate::runtime::model::{
 
 /// The schema of Unreal's Fuzzy Logic plugin.
 pub const UNREAL: u32 = 2;
-/// Our extension. The plugin refuses it, rather than misreading it.
+/// Our first extended schema, which the plugin refuses rather than misreading it.
 pub const EXTENDED: u32 = 102;
 /// The first schema with activation methods, type-2 sets and a few more shapes.
 pub const WITH_ACTIVATION: u32 = 103;
@@ -36,9 +36,9 @@ pub fn has_form(form: Form) -> bool {
 /// Something that schema 2 cannot express.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
-    /// Where in the system it is.
+    /// Where in the system the obstacle is.
     pub place: Place,
-    /// A noun phrase, such as "brackets".
+    /// The obstacle as a noun phrase, such as "brackets".
     pub what: String,
 }
 

@@ -10,10 +10,10 @@ use serde_json::{Map, Value};
 use crate::runtime::formats::{Location, ReadError};
 use crate::runtime::model::{limits, name};
 
-/// A value takes far more memory than its text, so the file's size alone does not bound it.
+/// The most values in a file. Each takes far more memory than its text, so the file's size is no bound.
 const MAX_VALUES: usize = 1_000_000;
 
-/// The keys of the object in a file, which tell what kind of file it is. None if it holds no object.
+/// The keys of the object in a file, if it holds one. They tell what kind of file it is.
 pub fn top_level_keys(bytes: &[u8]) -> Vec<String> {
     match crate::runtime::formats::decode(bytes).and_then(|text| parse(&text)) {
         Ok(Value::Object(map)) => map.into_iter().map(|(key, _)| key).collect(),

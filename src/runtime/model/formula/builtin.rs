@@ -49,7 +49,7 @@ choices! {
 }
 
 impl Builtin {
-    /// The function of that name, C's spellings included.
+    /// The function called `name`, C's spellings included.
     pub fn function(name: &str) -> Option<Self> {
         match name.to_ascii_lowercase().as_str() {
             "fabs" => Some(Self::Abs),
@@ -60,17 +60,17 @@ impl Builtin {
         }
     }
 
-    /// How many arguments it takes.
+    /// How many arguments the builtin takes.
     pub fn arity(self) -> usize {
         if self < Self::Negate { 2 } else { 1 }
     }
 
-    /// Whether it compares two numbers, and so gives 0 or 1.
+    /// Whether the builtin compares two numbers, and so gives 0 or 1.
     pub fn is_comparison(self) -> bool {
         (Self::Above..=Self::NotEqual).contains(&self)
     }
 
-    /// The result. `b` is ignored where there is one argument.
+    /// The builtin's result. `b` is ignored where there is one argument.
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Add => a + b,

@@ -40,7 +40,7 @@ impl Formula {
         self.0.1.as_ref()
     }
 
-    /// Every operator and function that it uses; none if it does not parse.
+    /// Every operator and function in the formula; none if it does not parse.
     pub fn builtins(&self) -> Vec<Builtin> {
         self.expression().map(Expression::builtins).unwrap_or_default()
     }
@@ -63,7 +63,7 @@ pub fn renamed(formula: &str, old: &str, new: &str) -> String {
 }
 
 impl<V> Expression<V> {
-    /// The same tree with each variable replaced, or the first refusal.
+    /// This tree with each variable replaced, or the first refusal.
     pub fn bind<W, E>(&self, lookup: &impl Fn(&V) -> Result<Expression<W>, E>) -> Result<Expression<W>, E> {
         Ok(match self {
             Self::Number(value) => Expression::Number(*value),

@@ -29,7 +29,7 @@ pub struct Extension<V: 'static> {
     pub call: fn(usize, Vec<Expression<V>>) -> V,
 }
 
-/// Longer signs come first, so that `<=` is not read as `<`.
+/// The signs of comparison, longer ones first so that `<=` is not read as `<`.
 const COMPARISONS: [(&str, Builtin); 9] = [
     ("<=", Builtin::AtMost),
     (">=", Builtin::AtLeast),
@@ -42,7 +42,7 @@ const COMPARISONS: [(&str, Builtin); 9] = [
     (">", Builtin::Above),
 ];
 
-/// A long sum is as deep a tree as a deep one, and trees are walked by recursion.
+/// The most operations in a formula. Even a long sum is a deep tree, and trees are walked by recursion.
 pub const MAX_OPERATIONS: usize = 500;
 
 pub fn parse<V: From<Name>>(text: &str, extension: Option<&Extension<V>>) -> Parsed<V> {

@@ -44,9 +44,8 @@ pub enum TokenKind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
-    /// What sort of word or sign it is.
     pub kind: TokenKind,
-    /// Where it is in the rule's text.
+    /// Where the token is in the rule's text.
     pub span: Span,
 }
 

@@ -17,32 +17,29 @@ use super::{About, ActivationGroup, Extras, Implication, SNorm, TNorm, Tuning, n
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
     source: Arc<Source>,
-    /// A rule that is switched off keeps its place and has strength 0.
+    /// Whether the rule is on. One that is off keeps its place and has strength 0.
     pub enabled: bool,
-    /// Where it departs from the system's operators.
+    /// Where the rule departs from the system's operators.
     pub operators: RuleOperators,
-    /// The rules that it competes with to fire. Without any, the system's activation applies.
+    /// The group that the rule competes in to fire. Without one, the system's activation applies.
     pub activation_group: Option<Arc<ActivationGroup>>,
-    /// The name under which the author has filed it. It takes no part in inference.
+    /// The name under which the author has filed the rule. It takes no part in inference.
     pub group: Option<Arc<str>>,
-    /// Whether it is off only because its group was switched off, and so comes back on with it.
+    /// Whether the rule is off only because its group is, and so comes back on with the group.
     pub off_with_group: bool,
-    /// Whether the tuner may change its weight.
+    /// Whether the tuner may change the rule's weight.
     pub tuning: Tuning,
-    /// Its label and note.
+    /// The rule's label and note.
     pub about: About,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the rule's entry in a preset.
     pub extras: Extras,
 }
 
 /// Where one rule departs from the system's operators.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RuleOperators {
-    /// Its own AND.
     pub and: Option<TNorm>,
-    /// Its own OR.
     pub or: Option<SNorm>,
-    /// Its own implication, for all its conclusions.
     pub implication: Option<Implication>,
 }
 
@@ -93,7 +90,7 @@ impl Rule {
         &self.source.parsed.errors
     }
 
-    /// The same rule with other text.
+    /// This rule with other text.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
         Self { source: Source::new(text.into()), ..self.clone() }
     }
@@ -102,17 +99,17 @@ impl Rule {
         self.group.as_deref() == Some(group)
     }
 
-    /// The same rule, switched on or off on its own.
+    /// This rule, switched on or off on its own.
     pub fn switched(&self, enabled: bool) -> Self {
         Self { enabled, off_with_group: false, ..self.clone() }
     }
 
-    /// The same rule in another group, or in none.
+    /// This rule in another group, or in none.
     pub fn filed_under(&self, group: Option<Arc<str>>) -> Self {
         Self { off_with_group: self.off_with_group && group == self.group, group, ..self.clone() }
     }
 
-    /// The same rule with another weight, and the rest of its text untouched.
+    /// This rule with another weight, and the rest of its text untouched.
     pub fn with_weight(&self, weight: f64) -> Self {
         let (text, written) = (self.text(), number::exact(weight));
         self.with_text(match self.source.parsed.weight {

@@ -8,7 +8,7 @@ use crate::runtime::model::{Choice, Code, Hedge, limits, name, number};
 
 #[derive(Debug)]
 pub struct Parsed {
-    /// As much as could be understood.
+    /// As much of the rule as could be understood.
     pub statement: Statement,
     /// Every fault in the text.
     pub errors: Vec<SyntaxError>,
@@ -16,7 +16,7 @@ pub struct Parsed {
     pub weight: Option<Span>,
 }
 
-/// Past this many, more errors in one rule help nobody.
+/// The most errors that are reported in one rule.
 const MAX_ERRORS: usize = 10;
 
 pub fn parse(text: &str) -> Parsed {
@@ -99,7 +99,7 @@ impl Parser<'_> {
         Condition::joined(connective, parts)
     }
 
-    /// Tools disagree on what unbracketed AND and OR mean, so we offer both readings.
+    /// Reports unbracketed AND and OR, and offers both readings, since tools disagree on the meaning.
     fn mixed(&mut self, span: Span, parts: &[(Condition, Span)], joints: &[(Connective, Span)]) {
         let bracketed = |first: Connective| {
             let binds = |joint: Option<usize>| joint.and_then(|j| joints.get(j)).is_some_and(|j| j.0 == first);
@@ -201,7 +201,7 @@ impl Parser<'_> {
         Some(Clause { variable, hedges, set })
     }
 
-    /// A word after a whole clause is most likely a misspelt keyword, so it is read as that.
+    /// Reports a word after a whole clause, and reads it as the keyword that it most likely misspells.
     fn unknown_word(&mut self) {
         let span = self.here();
         let word = span.of(self.text);
@@ -237,14 +237,14 @@ impl Parser<'_> {
         (weight.unwrap_or(1.0), Some(start.to(self.previous())))
     }
 
-    /// NOT before any operand, or a hedge before a bracket.
+    /// Takes NOT before any operand, or a hedge before a bracket.
     fn outer_hedge(&mut self) -> Option<Hedge> {
         let hedge = self.hedge().filter(|&hedge| hedge == Hedge::Not || self.nth(1) == Some(TokenKind::Open))?;
         self.at += 1;
         Some(hedge)
     }
 
-    /// A word is a hedge only when a set's name follows it, so `Very` remains a legal name.
+    /// Takes a hedge only when a set's name follows it, so that `Very` remains a legal name.
     fn inner_hedge(&mut self) -> Option<Hedge> {
         let next_is_name = matches!(self.nth(1), Some(TokenKind::Word | TokenKind::Keyword(Keyword::Not)));
         let hedge = self.hedge().filter(|&hedge| hedge == Hedge::Not || next_is_name)?;

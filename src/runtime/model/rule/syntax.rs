@@ -14,7 +14,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// From the start of this span to the end of `last`.
+    /// The span from the start of this one to the end of `last`.
     pub fn to(self, last: Self) -> Self {
         Self { start: self.start, end: last.end.max(self.end) }
     }
@@ -38,7 +38,6 @@ impl Span {
 pub struct SyntaxError {
     /// The text that is at fault.
     pub span: Span,
-    /// Its kind.
     pub code: Code,
     /// The cause and the fix.
     pub message: String,
@@ -61,7 +60,7 @@ pub struct Statement {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Condition {
     Is(Clause),
-    /// Parts joined by one connective. It has none where the text had no condition.
+    /// Parts joined by one connective. There are no parts where the text had no condition.
     Joined(Connective, Vec<Condition>),
     /// `NOT (…)` and the like.
     Hedged(Hedge, Box<Condition>),
@@ -87,7 +86,7 @@ pub struct Conclusion {
 pub struct Clause {
     /// What stands before IS.
     pub variable: Name,
-    /// Those between IS and the set, NOT included.
+    /// The hedges between IS and the set, NOT included.
     pub hedges: Vec<Hedge>,
     /// The set's name.
     pub set: Name,
@@ -96,9 +95,9 @@ pub struct Clause {
 /// A name as it is written. It is empty where the text lacks it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Name {
-    /// Its letters, in the author's case.
+    /// The name in the author's letter case.
     pub text: String,
-    /// Where it is in the rule's text.
+    /// Where the name is in the rule's text.
     pub span: Span,
 }
 
@@ -149,7 +148,7 @@ impl Condition {
         clauses
     }
 
-    /// Whether any part of it is joined by `wanted`.
+    /// Whether any part of the condition is joined by `wanted`.
     pub fn uses(&self, wanted: Connective) -> bool {
         match self {
             Self::Is(_) => false,
@@ -179,7 +178,7 @@ impl Clause {
         self.variable.span.to(self.set.span)
     }
 
-    /// Whether it names this variable, and this set if one is given.
+    /// Whether the clause names `variable`, and `set` if one is given.
     pub fn names(&self, variable: &str, set: Option<&str>) -> bool {
         name::same(&self.variable.text, variable) && set.is_none_or(|set| name::same(&self.set.text, set))
     }

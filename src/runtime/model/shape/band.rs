@@ -6,12 +6,12 @@ use super::{Curve, Linear, Role};
 use super::{Function, Kind, Shape};
 use crate::runtime::model::{Bound, Hedge, Interval, Range, lesser, number};
 
-/// A lower curve that is above the upper by no more than this only shows rounding.
+/// How far rounding alone can put a lower curve above the upper.
 const SLACK: f64 = 1e-9;
 /// A lower curve may pass the upper by less than this, as a Gaussian's tail does at a triangle's foot,
 /// and is cut to it there. More is taken for a mistake.
 const SLIGHT_EXCESS: f64 = 0.05;
-/// Smooth curves are compared at so many points between two knots.
+/// At how many points between two knots smooth curves are compared.
 const POINTS_BETWEEN_KNOTS: u32 = 8;
 /// A lower curve is never flattened below this height to make it fit.
 const MIN_HEIGHT: f64 = 0.05;
@@ -26,7 +26,7 @@ pub struct Lag {
 }
 
 impl Function {
-    /// One of its curves. A type-1 set's two are the same.
+    /// One of the set's two curves, which are the same for a type-1 set.
     pub fn bound(&self, bound: Bound) -> &Self {
         self.lower.as_deref().filter(|_| bound == Bound::Lower).unwrap_or(self)
     }
@@ -63,7 +63,7 @@ impl Function {
         inverted(self.bound(Bound::Lower), self.height).with_lower(lower)
     }
 
-    /// Whether it and its lower function are both values, and so the ends of an interval that a rule concludes.
+    /// Whether the upper and lower functions are both values, and so the ends of an interval that a rule concludes.
     pub fn is_interval_of_values(&self) -> bool {
         let is_value = |it: &Self| !it.has_curve() || it.curve().is_some_and(|curve| curve.kind == Kind::Singleton);
         is_value(self) && self.lower.as_deref().is_some_and(is_value)
@@ -163,7 +163,7 @@ impl Function {
         Lag { scale, sides: [left.or(right), right.or(left)].map(Option::unwrap_or_default) }
     }
 
-    /// The type-1 set that it comes from: its upper curve, or the middle of an interval of values.
+    /// The type-1 set behind this set: its upper curve, or the middle of an interval of values.
     pub fn without_lower(&self) -> Self {
         let ends = self.as_linear().zip(self.lower.as_deref().and_then(Self::as_linear));
         let middle =
@@ -243,7 +243,7 @@ impl Curve {
 }
 
 impl Linear {
-    /// `own` times this, plus `theirs` times the other.
+    /// `own` times this linear function, plus `theirs` times `other`.
     fn plus(&self, other: &Self, own: f64, theirs: f64) -> Self {
         let mut coefficients: Vec<(String, f64)> =
             self.coefficients.iter().map(|(it, k)| (it.clone(), own * k)).collect();

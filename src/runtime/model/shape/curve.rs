@@ -6,9 +6,8 @@ use crate::runtime::model::{limits, number};
 /// One curve of a [`Kind`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
-    /// Its family.
     pub kind: Kind,
-    /// Its numbers, in the order of the kind's [`Spec`](super::kind::Spec).
+    /// The curve's numbers, in the order of the kind's [`Spec`](super::kind::Spec).
     pub params: Params,
 }
 

@@ -44,7 +44,7 @@ pub type Params = [f64; 4];
 
 /// Everything that is known of one [`Kind`].
 pub struct Spec {
-    /// Its parameters, in order.
+    /// The shape's parameters, in order.
     pub params: &'static [Param],
     /// The degree at a point.
     pub degree: fn(&Params, f64) -> f64,
@@ -64,7 +64,6 @@ pub struct Spec {
 pub struct Param {
     /// The spelling in a preset.
     pub key: &'static str,
-    /// What it measures.
     pub role: Role,
 }
 
@@ -74,7 +73,7 @@ pub struct Param {
 pub enum Role {
     /// A position that may not lie left of the vertex before it.
     Vertex,
-    /// A position with no such limit.
+    /// A position that may lie anywhere.
     Position,
     /// A position that must differ from the shape's other one.
     End,
@@ -93,7 +92,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// Whether it is a place on the variable's axis.
+    /// Whether the parameter is a place on the variable's axis.
     pub fn is_position(self) -> bool {
         matches!(self, Self::Vertex | Self::Position | Self::End)
     }
@@ -342,7 +341,7 @@ fn two_sigmoids(outline: Outline, right_sign: f64) -> Params {
     [outline.left() + left / 2.0, RISE / left, outline.right() - right / 2.0, right_sign * RISE / right]
 }
 
-/// Settles the plateau first, so that a vertical side never divides by zero.
+/// A trapezoid's degree. The plateau is settled first, so that a vertical side never divides by zero.
 #[inline]
 fn trapezoid(&[a, b, c, d]: &Params, x: f64) -> f64 {
     if b <= x && x <= c {
@@ -374,7 +373,7 @@ fn sigmoid(centre: f64, slope: f64, x: f64) -> f64 {
     1.0 / (1.0 + (-slope * (x - centre)).exp())
 }
 
-/// Bells mostly have a small whole exponent, for which multiplying is far quicker than `powf`.
+/// `base` to a power. Bells mostly have a small whole exponent, for which multiplying beats `powf`.
 #[inline(always)]
 fn power(base: f64, exponent: f64) -> f64 {
     let whole = exponent as i32;

@@ -27,13 +27,13 @@ use super::{Extras, Range, limits, number};
 pub struct Function {
     /// What gives μ.
     pub shape: Shape,
-    /// Whether it is the shape's complement.
+    /// Whether the set is the shape's complement.
     pub inverted: bool,
-    /// The highest degree that it can have, above 0 and at most 1.
+    /// The highest degree that the set can have, above 0 and at most 1.
     pub height: f64,
-    /// The lower curve of a type-2 set, whose upper curve this then is. It has none of its own.
+    /// The lower curve of a type-2 set, which makes this function the upper. It has no `lower` of its own.
     pub lower: Option<Arc<Function>>,
-    /// Unknown keys of its entry in a preset.
+    /// The unknown keys of the function's entry in a preset.
     pub extras: Extras,
 }
 
@@ -57,14 +57,14 @@ pub enum Shape {
 /// A constant plus a multiple of each of some inputs.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Linear {
-    /// By input name, so that reordering the inputs changes nothing.
+    /// The factors by input name, so that reordering the inputs changes nothing.
     pub coefficients: Vec<(String, f64)>,
     /// The value when every input is 0.
     pub constant: f64,
 }
 
 impl Shape {
-    /// Of a set that has none.
+    /// The shape of a set that has none.
     pub fn missing() -> Self {
         let why = "it has no shape; choose one, or give it a \"Function\" in the preset".into();
         Self::Unreadable { source: serde_json::Value::Null, why }
@@ -93,13 +93,13 @@ impl Function {
         self.shown(degree)
     }
 
-    /// The set's degree where its shape has this one.
+    /// The set's degree where its shape has `degree`.
     #[inline]
     pub fn shown(&self, degree: f64) -> f64 {
         self.height * if self.inverted { 1.0 - degree } else { degree }
     }
 
-    /// The parametric curve, if that is what it is.
+    /// The shape's parametric curve, if it is one.
     pub fn curve(&self) -> Option<&Curve> {
         match &self.shape {
             Shape::Curve(curve) => Some(curve),
@@ -107,17 +107,17 @@ impl Function {
         }
     }
 
-    /// Whether it gives degrees, rather than a value worked out from the inputs.
+    /// Whether the function gives degrees, rather than a value worked out from the inputs.
     pub fn has_curve(&self) -> bool {
         matches!(self.shape, Shape::Curve(_) | Shape::Points(_))
     }
 
-    /// Whether it has a curve and no fault.
+    /// Whether the function has a curve and no fault.
     pub fn is_drawable(&self) -> bool {
         self.has_curve() && self.fault().is_none()
     }
 
-    /// Whether it is made of straight lines between its knots.
+    /// Whether the function is made of straight lines between its knots.
     pub fn is_straight(&self) -> bool {
         self.curve().is_none_or(|curve| curve.kind.spec().straight)
     }
@@ -149,7 +149,7 @@ impl Function {
         knots
     }
 
-    /// Why it cannot be used, if it cannot. The names in a formula are checked elsewhere.
+    /// Why the function cannot be used, if so. The names in a formula are checked elsewhere.
     pub fn fault(&self) -> Option<String> {
         self.own_fault().or_else(|| {
             let lower = self.lower.as_ref()?;
@@ -176,7 +176,7 @@ impl Function {
     }
 }
 
-/// Where several points share an x, the degree there is the highest of them.
+/// A point list's degree at `x`. Where several points share an x, the highest counts.
 fn interpolate(points: &[[f64; 2]], x: f64) -> f64 {
     let (before, after) = points.split_at(points.partition_point(|point| point[0] < x));
     match (before.last(), after.first()) {

@@ -31,17 +31,17 @@ impl SetShape {
         Self(Shape::Unreadable { source: serde_json::Value::Null, why }.into())
     }
 
-    /// Rises from `left` to `peak`, and falls to `right`.
+    /// A triangle that rises from `left` to `peak`, and falls to `right`.
     pub fn triangle(left: f64, peak: f64, right: f64) -> Self {
         Self::curve(Kind::Triangle, &[left, peak, right])
     }
 
-    /// Rises from a foot to a shoulder, stays at 1, and falls again.
+    /// A trapezoid that rises from a foot to a shoulder, stays at 1, and falls again.
     pub fn trapezoid(left_foot: f64, left_shoulder: f64, right_shoulder: f64, right_foot: f64) -> Self {
         Self::curve(Kind::Trapezoid, &[left_foot, left_shoulder, right_shoulder, right_foot])
     }
 
-    /// `exp(−(x − center)² / 2 sigma²)`.
+    /// The Gaussian `exp(−(x − center)² / 2 sigma²)`.
     pub fn gaussian(center: f64, sigma: f64) -> Self {
         Self::curve(Kind::Gaussian, &[center, sigma])
     }
@@ -79,7 +79,7 @@ impl SetShape {
         Self(self.0.complement())
     }
 
-    /// The kind and the parameters, if it is a parametric curve.
+    /// The kind and the parameters, if the shape is a parametric curve.
     pub fn parameters(&self) -> Option<(Kind, &[f64])> {
         self.0.curve().map(|curve| (curve.kind, curve.values()))
     }

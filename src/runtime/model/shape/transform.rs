@@ -138,7 +138,7 @@ impl Function {
         self.with_sound_shape(shape).with_lower(self.lower.as_ref().map(|lower| lower.rescaled(from, to)))
     }
 
-    /// Its shape, and then that of its lower function if it has one.
+    /// The function's shape, and then its lower function's if it has one.
     pub fn shapes_mut(&mut self) -> impl Iterator<Item = &mut Shape> {
         std::iter::once(&mut self.shape).chain(self.lower.as_mut().map(|lower| &mut Arc::make_mut(lower).shape))
     }
@@ -169,7 +169,7 @@ impl Function {
     }
 }
 
-/// The same sum as a formula.
+/// Writes the sum as a formula.
 impl std::fmt::Display for Linear {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&number::exact(self.constant))?;

@@ -8,9 +8,9 @@ use crate::runtime::model::{Choice, Defuzzifier, SNorm, Side, TNorm};
 /// What the statements have shown, beyond what the draft holds.
 #[derive(Default)]
 pub struct Signs {
-    /// `RANGE` in `FUZZIFY` or `ACCU` in `DEFUZZIFY`, both of which jFuzzyLogic refuses.
+    /// Whether `RANGE` is in `FUZZIFY` or `ACCU` in `DEFUZZIFY`, both of which jFuzzyLogic refuses.
     pub standard_layout: bool,
-    /// A rule that is not in lower case or has a semicolon, unlike all of FuzzyLite's.
+    /// Whether a rule is not in lower case or has a semicolon, unlike all of FuzzyLite's.
     pub formal_rule: bool,
     /// The blocks whose `OR` line comes after their `AND` line.
     pub or_last: std::collections::HashSet<usize>,

@@ -23,7 +23,7 @@ const METHODS: &[Words<Defuzzifier>] = &[JFUZZYLOGIC_DEFUZZIFIERS, FUZZYLITE_FCL
 const VARIABLE_KEYS: &[&str] = &["RANGE", "METHOD", "ACCU", "ENABLED", "DEFAULT", "LOCK"];
 const BLOCK_KEYS: &[&str] = &["AND", "OR", "ACT", "ACCU", "ENABLED"];
 
-/// Whether only this format has such a line.
+/// Whether only FCL can have this line.
 pub fn starts(line: &str) -> bool {
     Scanner::new(line).peek().is_some_and(scan::is_heading)
 }
@@ -43,7 +43,7 @@ pub fn read(text: &str, report: &mut Remarks) -> Read<Draft> {
 pub struct Blocks<'a>(Scanner<'a>);
 
 impl<'a> Blocks<'a> {
-    /// `text` has no comments.
+    /// Starts on `text`, which has no comments.
     pub fn new(text: &'a str) -> Self {
         Self(Scanner::new(text))
     }
@@ -91,7 +91,7 @@ struct Reader<'a, 'r> {
     draft: Draft,
     section: Section,
     keys: Keys,
-    /// The variables, by side.
+    /// The variables' names, by side.
     indices: [Index; 2],
     signs: dialect::Signs,
     report: &'r mut Remarks,
@@ -138,7 +138,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// `a, b : REAL;`, or the range of the variable before.
+    /// Reads `a, b : REAL;`, or the range of the variable before.
     fn declaration(&mut self, side: Side, first: &str) -> Read<()> {
         let line = self.scanner.line;
         let mut written = first;
@@ -252,7 +252,7 @@ impl Reader<'_, '_> {
     }
 }
 
-/// `(min .. max)`.
+/// Reads `(min .. max)`.
 fn range(text: &str, line: usize) -> Read<Range> {
     let inside = text.trim_start_matches('(').trim_end_matches(')');
     let (min, max) =

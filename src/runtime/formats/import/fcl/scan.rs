@@ -10,7 +10,7 @@ const HEADINGS: [&str; 6] = ["FUNCTION_BLOCK", "VAR_INPUT", "VAR_OUTPUT", "FUZZI
 const ENDS: [&str; 5] = ["END_FUNCTION_BLOCK", "END_VAR", "END_FUZZIFY", "END_DEFUZZIFY", "END_RULEBLOCK"];
 const SETTINGS: [&str; 9] = ["RANGE", "METHOD", "DEFAULT", "ACCU", "ACT", "AND", "OR", "LOCK", "ENABLED"];
 
-/// Where the comments are. One that is never closed is none.
+/// The spans of the comments in FCL text. An unclosed comment does not count.
 pub fn comments(text: &str) -> Vec<Range<usize>> {
     let (mut found, mut at) = (Vec::new(), 0);
     // The last close of each kind tells at once whether an opening has one.
@@ -47,7 +47,7 @@ pub fn without_comments(text: &str) -> String {
 #[derive(Clone, Copy)]
 pub struct Scanner<'a> {
     rest: &'a str,
-    /// Of the word that was taken last.
+    /// The line of the word that was taken last.
     pub line: usize,
 }
 
@@ -85,7 +85,7 @@ impl<'a> Scanner<'a> {
         self.until(|_, _| false)
     }
 
-    /// As [`Self::statement`], but the line's end ends it too.
+    /// The text up to the end of the statement or of the line, whichever comes first.
     pub fn rest_of_line(&mut self) -> &'a str {
         self.until(|here, next| next > here).0
     }

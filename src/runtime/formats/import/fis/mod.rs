@@ -19,11 +19,11 @@ const SYSTEM_KEYS: &[&str] = &[
     "Name", "Type", "Version", "DisableStructuralChecks", "NumInputs", "NumOutputs", "NumRules", "AndMethod",
     "OrMethod", "ImpMethod", "AggMethod", "DefuzzMethod", "TypeReductionMethod", "TypeRedMethod", "outputType",
 ];
-/// Besides the sets. Those after `NumMFs` are FuzzyLite's, but for the last, which a `.t2fis` has.
+/// A variable's keys besides its sets. After `NumMFs` come FuzzyLite's, and last one of `.t2fis`.
 const VARIABLE_KEYS: &[&str] =
     &["Name", "Range", "NumMFs", "Enabled", "Default", "LockPrevious", "LockValid", "LockRange", "CrispInterval"];
 
-/// Whether only this format has such a line.
+/// Whether only a `.fis` can have this line.
 pub fn starts(line: &str) -> bool {
     matches!(Section::headed(line), Some(Section::System | Section::Variable(..)))
 }
@@ -35,7 +35,7 @@ struct Header<'a> {
     defuzzifier: Option<Defuzzifier>,
     implication: Option<Entry<'a>>,
     aggregation: Option<Entry<'a>>,
-    /// Of inputs, outputs and rules.
+    /// The declared numbers of inputs, outputs and rules.
     counts: [Option<Entry<'a>>; 3],
 }
 
@@ -187,7 +187,7 @@ fn variable(entry: Entry<'_>, side: Side, index: usize, draft: &mut Draft, repor
     Ok(())
 }
 
-/// `MF1='name':'shape',[numbers]`, where the name may hold anything.
+/// Reads `MF1='name':'shape',[numbers]`, where the name may hold anything.
 fn term(entry: Entry<'_>) -> Read<Term> {
     let parts = entry.value.rsplit_once(':').and_then(|(name, rest)| {
         let (shape, rest) = rest.split_once('[')?;
@@ -201,7 +201,7 @@ fn term(entry: Entry<'_>) -> Read<Term> {
     Ok(Term { lower, ..Term::new(&name, entry.line, shape, parameters) })
 }
 
-/// The inside of a `[...]`.
+/// The numbers inside a `[...]`.
 pub fn list(text: &str) -> Result<Vec<f64>, String> {
     // MATLAB would part the numbers at these commas too, but hardly anyone mixes the two on purpose.
     let words = Vec::from_iter(text.split(|c: char| c.is_whitespace() || c == ';').filter(|word| !word.is_empty()));
@@ -219,7 +219,7 @@ fn numbers(text: &str) -> Result<Vec<f64>, String> {
         .collect()
 }
 
-/// MATLAB evaluates what it reads, so a number may be written as `-pi/4`.
+/// Reads a number, which may be written as `-pi/4` since MATLAB evaluates what it reads.
 fn number(word: &str) -> Result<f64, String> {
     super::number(word).or_else(|why| {
         let (pi, value) = CONSTANTS[0];

@@ -7,7 +7,7 @@ use crate::runtime::formats::names::FIS_HEDGES;
 use crate::runtime::model::rule::{Clause, Conclusion, Condition, Connective, Statement};
 use crate::runtime::model::{Hedge, Set, Side, System, VariableId, limits, name};
 
-/// `added_sets` counts the point lists that the rule adds to `system`.
+/// Reads a rule's row. `added_sets` counts the point lists that it adds to `system`.
 pub fn read(
     text: &str,
     line: usize,
@@ -72,7 +72,7 @@ pub fn read(
     Ok(reading)
 }
 
-/// In an index the sign is NOT, the whole part the set, and the hundredths a hedge.
+/// The hundredths of an index, which give a hedge. The sign is NOT, and the whole part the set.
 fn hundredths(index: f64) -> f64 {
     (index.abs().fract() * 100.0).round()
 }
@@ -85,7 +85,7 @@ fn negation(index: f64) -> impl Iterator<Item = Hedge> {
     (index < 0.0).then_some(Hedge::Not).into_iter()
 }
 
-/// To Octave, any other hundredths `xy` raise the set to the power x.y. Gives the name of a set for that.
+/// The name of a set raised to the power x.y, as Octave reads hundredths `xy` that are no hedge.
 fn raised_set(id: VariableId, index: f64, system: &mut System, added_sets: &mut usize) -> Result<String, String> {
     let has_curves = id.side == Side::Input || system.inference(&system.outputs[id.index]).defuzzifier.uses_curve();
     let (variable, power) = (&mut system.side_mut(id.side)[id.index], hundredths(index) / 10.0);

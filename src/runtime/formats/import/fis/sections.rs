@@ -8,7 +8,7 @@ const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 #[derive(Clone, Copy, PartialEq)]
 pub enum Section {
     System,
-    /// With its number, which counts from 1.
+    /// A variable's section, with its number counted from 1.
     Variable(Side, usize),
     Rules,
 }
@@ -30,9 +30,9 @@ impl Section {
 pub struct Entry<'a> {
     /// What stands before the equals sign.
     pub key: &'a str,
-    /// Without its quotation marks.
+    /// The value without its quotation marks.
     pub value: &'a str,
-    /// Where it is, counted from 1.
+    /// The entry's line, counted from 1.
     pub line: usize,
 }
 
@@ -68,7 +68,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().map(|line| uncommented(line).trim())).filter(|(_, content)| !content.is_empty())
 }
 
-/// `%` and `#` start a comment, except in a name or a formula.
+/// A line up to its comment, which `%` or `#` starts except in a name or a formula.
 pub fn uncommented(line: &str) -> &str {
     let (mut quoted, mut bracketed) = (false, false);
     let comment = line.char_indices().find(|&(_, c)| {

@@ -13,7 +13,7 @@ use crate::runtime::model::{Reduction, name, number};
 /// The names of the methods that all find the exact interval, in lower case and without dashes.
 const EXACT_METHODS: [&str; 7] = ["karnikmendel", "km", "ekm", "enhancedkm", "iasc", "eiasc", "eods"];
 
-/// The spellings of Nie-Tan's method, in the same form.
+/// The names of Nie-Tan's method, in lower case and without dashes.
 const NIE_TAN: [&str; 2] = ["nt", "nietan"];
 
 pub fn reduction(entry: Entry<'_>) -> Read<Reduction> {
@@ -28,7 +28,7 @@ pub fn reduction(entry: Entry<'_>) -> Read<Reduction> {
     }
 }
 
-/// What follows the shape's numbers in `MF1='low':'trimf',[0 1 2],[scale],[left right]`.
+/// Reads the scale and lags in `MF1='low':'trimf',[0 1 2],[scale],[left right]`.
 pub fn lag(after: &str, line: usize) -> Read<Option<Lower>> {
     let numbers = list(&after.replace(['[', ']', ','], " ")).map_err(|why| refusal(line, why))?;
     let lag = match numbers[..] {
