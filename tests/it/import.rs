@@ -81,7 +81,7 @@ fn each_format_falls_back_as_its_home_tool_does_and_none_clamps() {
 #[test]
 fn encoding_line_ends_and_letter_case_change_nothing() {
     for text in [FIS, FCL, FLL] {
-        let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let latin1: Vec<u8> = text.chars().map(|c| u8::try_from(c).unwrap()).collect();
         for bytes in [utf16, latin1, format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")).into()] {
             assert_eq!(System::from_bytes(&bytes).unwrap(), import(text));

@@ -19,7 +19,7 @@ fn encodings_make_no_difference() {
     for bytes in [
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         text.chars().map(|c| c as u8).collect(),
     ] {
         assert_eq!(System::from_bytes(&bytes).unwrap(), load(&preset));

@@ -2,9 +2,11 @@
 
 use std::io::{ErrorKind, Read};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::Problem;
 use super::row::{Extent, MAX_ROW_BYTES};
-use crate::runtime::formats::text::{self, Detector};
+use crate::runtime::formats::text;
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -12,8 +14,6 @@ const CHUNK_BYTES: usize = 64 << 10;
 pub struct Lines<'a> {
     source: Box<dyn Read + 'a>,
     chunk: Vec<u8>,
-    encoding: Encoding,
-    detector: Detector,
     /// Bytes that do not yet make a whole line.
     partial: Vec<u8>,
     /// Whether the last byte was a carriage return, so that a line feed after it ends no line.
@@ -26,21 +26,16 @@ pub struct Lines<'a> {
     line: usize,
 }
 
-enum Encoding {
-    /// Too little has arrived to tell.
-    Unknown,
-    /// Any encoding in which line ends are single bytes.
-    Bytes,
-    Utf16(encoding_rs::Decoder),
-}
-
 impl<'a> Lines<'a> {
     pub fn new(source: impl Read + 'a) -> Self {
+        let source = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build_with_buffer(source, vec![0; CHUNK_BYTES])
+            .expect("the buffer has room for a character");
         Self {
             source: Box::new(source),
             chunk: vec![0; CHUNK_BYTES],
-            encoding: Encoding::Unknown,
-            detector: Detector::default(),
             partial: Vec::new(),
             after_return: false,
             has_ended: false,
@@ -77,7 +72,7 @@ impl<'a> Lines<'a> {
         &self.text[self.start - extent.bytes..self.start]
     }
 
-    /// The unread lines, after the consumed ones that are not yet discarded.
+    /// The unread lines, after any consumed lines that are not yet discarded.
     pub fn buffered(&self) -> &str {
         &self.text
     }
@@ -109,21 +104,8 @@ impl<'a> Lines<'a> {
 
     /// Adds what one read gives to `partial`.
     fn read_chunk(&mut self) -> Result<(), Problem> {
-        let mut count = self.read_into(0)?;
-        if let Encoding::Unknown = self.encoding {
-            if count == 1 {
-                count += self.read_into(1)?;
-            }
-            self.encoding =
-                text::utf16(&self.chunk[..count]).map_or(Encoding::Bytes, |utf16| Encoding::Utf16(utf16.new_decoder()));
-        }
-        let mut transcoded = String::new();
-        let mut bytes = &self.chunk[..count];
-        if let Encoding::Utf16(decoder) = &mut self.encoding {
-            transcoded.reserve(decoder.max_utf8_buffer_length(count).unwrap_or_default());
-            let _ = decoder.decode_to_string(bytes, &mut transcoded, self.has_ended);
-            bytes = transcoded.as_bytes();
-        }
+        let count = self.read()?;
+        let bytes = &self.chunk[..count];
         if !self.after_return && !bytes.contains(&b'\r') {
             self.partial.extend_from_slice(bytes);
             return Ok(());
@@ -138,9 +120,9 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    fn read_into(&mut self, offset: usize) -> Result<usize, Problem> {
+    fn read(&mut self) -> Result<usize, Problem> {
         loop {
-            match self.source.read(&mut self.chunk[offset..]) {
+            match self.source.read(&mut self.chunk) {
                 Ok(count) => {
                     self.has_ended = count == 0;
                     return Ok(count);
@@ -153,16 +135,11 @@ impl<'a> Lines<'a> {
 
     fn decode_whole_lines(&mut self) {
         let end = self.partial.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        let is_first = self.line == 1 && self.text.is_empty();
-        let whole = if is_first { text::without_bom(&self.partial[..end]) } else { &self.partial[..end] };
-        if let Ok(text) = str::from_utf8(whole) {
-            self.text.push_str(text);
-        } else {
-            // Tables get joined from several sources, so lines that are UTF-8 stay so.
-            let lines = || whole.split_inclusive(|&byte| byte == b'\n');
-            lines().filter(|line| str::from_utf8(line).is_err()).for_each(|line| self.detector.feed(line));
-            let encoding = self.detector.guess();
-            self.text.extend(lines().map(|line| text::utf8_or(line, || encoding)));
+        let whole = &self.partial[..end];
+        match str::from_utf8(whole) {
+            Ok(text) => self.text.push_str(text),
+            // Tables get joined from several sources, so each line has an encoding of its own.
+            Err(_) => self.text.extend(whole.split_inclusive(|&byte| byte == b'\n').map(text::characters)),
         }
         self.partial.drain(..end);
     }

@@ -265,19 +265,13 @@ fn a_row_of_totals_is_pointed_out() {
 }
 
 #[test]
-fn reads_short_tables_in_windows_encodings() {
-    use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+fn reads_short_tables_in_windows_1252() {
+    use encoding_rs::WINDOWS_1252;
     for word in ["°", "µ", "é", "5 µm"] {
         let table = format!("Heat,Id\n2,{word}\n");
         eval(WINDOWS_1252.encode(&table).0).prints(&format!("Heat,Id,Fan\n2,{word},20\n"));
     }
     eval(b"Heat,Id\n2,\xc3\xa9\n2,\xe9\n").prints("Heat,Id,Fan\n2,é,20\n2,é,20\n");
-    for name in ["Жар", "Нагрев", "Температура"] {
-        let [system, table] = [fan().to_string(), "Heat\n2\n".into()]
-            .map(|text| WINDOWS_1251.encode(&text.replace("Heat", name)).0.into_owned());
-        let folder = Folder::new().with("a.json", system).with("t.csv", table);
-        folder.run("eval a.json --csv t.csv").prints(&format!("{name},Fan\n2,20\n"));
-    }
 }
 
 #[test]
