@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use fuzzyforge::internal::files::{self, Consent, FileKind, paths};
+use fuzzyforge::internal::files::{self, Consent, FileKind, Watcher, paths};
 use fuzzyforge::internal::link::{self, CsvWriter, Served, Server};
 use fuzzyforge::internal::model::name;
 
@@ -38,38 +38,23 @@ pub struct Serve {
     force: Force,
 }
 
-/// A file that is served, and how it and its members were when they were last read.
+/// A file that is served, and watched together with its members.
 struct Watched {
     path: PathBuf,
-    stamps: Vec<(PathBuf, Stamp)>,
+    watcher: Watcher,
     served: Served,
 }
 
-/// A file's time and length, if it is there.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
-}
-
 impl Watched {
-    fn has_changed(&self) -> bool {
-        self.stamps.iter().any(|(path, was)| stamp(path) != *was)
-    }
-
     /// Reads the file, and says whether it is sound. If it is not, stderr has the reasons.
     fn load(&mut self) -> bool {
-        // Each stamp is older than its reading, so that a write in between is seen later.
-        self.stamps.iter_mut().for_each(|(path, was)| *was = stamp(path));
+        // The file is watched before it is read, so that a write in between is seen later.
+        self.watcher.add(&self.path);
         let loaded = files::load_chain(&self.path, |system| system);
         let Ok(loaded) = loaded.inspect_err(|error| messages::say(format_args!("error: {error}"))) else {
             return false;
         };
-        for (path, _) in &loaded.files {
-            if self.stamps.iter().all(|(known, _)| known != path) {
-                self.stamps.push((path.clone(), stamp(path)));
-            }
-        }
+        loaded.files.iter().for_each(|(path, _)| self.watcher.add(path));
         messages::say_chain_faults(&self.path, &loaded);
         self.served.offer(&Arc::new(loaded.chain))
     }
@@ -106,8 +91,10 @@ impl Serve {
             }
             if polled.elapsed() >= POLL {
                 polled = Instant::now();
-                let changed: Vec<_> =
-                    files.iter_mut().filter(|it| it.has_changed()).map(|it| reload(it, table.as_ref())).collect();
+                let changed: Vec<_> = files
+                    .iter_mut()
+                    .filter_map(|file| (!file.watcher.changed().is_empty()).then(|| reload(file, table.as_ref())))
+                    .collect();
                 server.serve(all(&files));
                 changed.into_iter().for_each(messages::say);
             }
@@ -125,7 +112,7 @@ impl Serve {
                     served.name
                 )));
             }
-            let mut file = Watched { path: path.clone(), stamps: vec![(path.clone(), None)], served };
+            let mut file = Watched { path: path.clone(), watcher: Watcher::default(), served };
             if !file.load() {
                 return Err(Failure::Reported);
             }
@@ -148,9 +135,9 @@ fn reload(file: &mut Watched, table: Option<&CsvWriter<impl Write>>) -> String {
     }
 }
 
-/// A game cannot be played again, so an earlier recording with the same columns is added to.
+/// Opens the recording. An earlier one with the same columns is added to, since a game cannot be played again.
 fn start_table(path: &Path, files: &[Watched], consent: Consent) -> Result<CsvWriter<BufWriter<File>>, Failure> {
-    if files.iter().flat_map(|file| &file.stamps).any(|(served, _)| paths::is_same_file(served, path)) {
+    if files.iter().flat_map(|file| file.watcher.paths()).any(|served| paths::is_same_file(served, path)) {
         return Err(Failure::Usage(format!("{} is being served; record to another file", path.display())));
     }
     let columns = || files.iter().filter_map(|file| file.served.columns()).map(|columns| &**columns);

@@ -9,21 +9,19 @@ mod project;
 mod replace;
 mod save;
 mod seal;
+mod watcher;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use project::{Contents, NOT_ONE_SYSTEM};
-pub use project::{LoadedChain, load_chain};
+pub use copy::ProjectCopy;
+pub use kind::FileKind;
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain};
+pub use replace::{Consent, Objection, check_replace, check_result, save_result};
 pub use save::save;
-pub use seal::Checksum;
-pub use {
-    copy::ProjectCopy,
-    kind::FileKind,
-    replace::{Consent, Objection, check_replace, check_result, save_result},
-    seal::sealed,
-};
+pub use seal::{Checksum, sealed};
+pub use watcher::Watcher;
 
 use crate::runtime::formats::{self, Loaded, Location, ReadError};
 use crate::runtime::model::{Diagnostic, System, limits};

@@ -89,7 +89,7 @@ fn reread(workspace: &mut Workspace, id: DocumentId) -> Result<Vec<DocumentId>, 
     Ok(documents)
 }
 
-/// `known` is the member that the block in this place was opened as.
+/// Updates `known`, the member that this block was opened as, or else adds a member for the block.
 fn reread_block(workspace: &mut Workspace, known: Option<Source>, block: NamedSystem) -> Source {
     let open = known.as_ref().and_then(|source| workspace.find(source)).filter(|it| it.path().is_none());
     let Some((id, source)) = open.map(|it| (it.id, it.source().clone())) else {
