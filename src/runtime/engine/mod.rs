@@ -152,21 +152,21 @@ impl Engine {
         expect_length(rows * results, outputs.len())?;
         self.run_batch(rows, inputs, outputs, scratch)
     }
+}
 
+#[doc(hidden)]
+impl Engine {
     /// The rules with their names resolved.
-    #[doc(hidden)]
     pub fn rules(&self) -> &RuleBase {
         &self.rules
     }
 
     /// Whether degrees and strengths are intervals.
-    #[doc(hidden)]
     pub fn is_type_2(&self) -> bool {
         self.type_2.is_some()
     }
 
     /// Roughly how much work one evaluation is, in units of one rule, for budgeting a search.
-    #[doc(hidden)]
     pub fn cost(&self) -> usize {
         let curves = self.outputs.iter().map(|output| match &output.method {
             output::Defuzzification::Sampled(tables) => tables.samples() * output.terms.len().min(8) / 16,

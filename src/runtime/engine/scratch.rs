@@ -77,18 +77,6 @@ impl Scratch {
         self.fallbacks
     }
 
-    /// Whether the rules gave an output its value in the last single evaluation.
-    #[doc(hidden)]
-    pub fn fired(&self, output: usize) -> bool {
-        self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
-    }
-
-    /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.
-    #[doc(hidden)]
-    pub fn interval(&self, output: usize) -> Option<Interval> {
-        self.conclusions.get(output).filter(|_| self.sizes.has_lower_ends).map(|conclusions| conclusions.interval)
-    }
-
     #[inline]
     pub(super) fn make_room(&mut self, needed: Sizes) {
         if self.sizes != needed {
@@ -112,6 +100,19 @@ impl Scratch {
         if needed.has_lower_ends {
             self.lower.make_room(needed);
         }
+    }
+}
+
+#[doc(hidden)]
+impl Scratch {
+    /// Whether the rules gave an output its value in the last single evaluation.
+    pub fn fired(&self, output: usize) -> bool {
+        self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
+    }
+
+    /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.
+    pub fn interval(&self, output: usize) -> Option<Interval> {
+        self.conclusions.get(output).filter(|_| self.sizes.has_lower_ends).map(|conclusions| conclusions.interval)
     }
 }
 

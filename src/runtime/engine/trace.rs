@@ -118,29 +118,28 @@ impl Engine {
             outputs,
         })
     }
+}
 
+#[doc(hidden)]
+impl Engine {
     /// In a type-2 system, both ends of the degree of a set.
-    #[doc(hidden)]
     pub fn degree_interval(&self, trace: &Trace, set: SetId) -> Option<Interval> {
         let slot = self.rules.slot(set)?;
         Some(Interval { lower: *trace.lower_degrees.get(slot)?, upper: trace.degrees[slot] })
     }
 
     /// The height at `x` of an output's lower aggregated curve, if it has one.
-    #[doc(hidden)]
     pub fn lower_aggregated(&self, trace: &Trace, output: usize, x: f64) -> Option<f64> {
         let lower = self.type_2.as_ref()?.outputs[output].as_ref()?;
         Some(lower.aggregate(&self.outputs[output], &trace.outputs[output].lower_firings).at(x))
     }
 
     /// The degree of a set in a trace of this engine.
-    #[doc(hidden)]
     pub fn degree(&self, trace: &Trace, set: SetId) -> f64 {
         self.rules.slot(set).and_then(|slot| trace.degrees.get(slot)).copied().unwrap_or(0.0)
     }
 
     /// Which of a rule's clauses set its strength, if it has more than one.
-    #[doc(hidden)]
     pub fn deciding_clause(&self, trace: &Trace, rule: usize) -> Option<usize> {
         let condition = &self.rules.get(rule)?.condition;
         if condition.slots().len() < 2 {
@@ -162,14 +161,12 @@ impl Engine {
     }
 
     /// The height of an output's aggregated curve at `x`.
-    #[doc(hidden)]
     pub fn aggregated(&self, trace: &Trace, output: usize, x: f64) -> f64 {
         self.outputs[output].aggregate(&trace.outputs[output].firings).at(x)
     }
 
     /// The set, value and strength of each thing that a weighted output averages, or `None` for
     /// an output that is defuzzified from its curve.
-    #[doc(hidden)]
     pub fn weighted_values(&self, trace: &Trace, index: usize) -> Option<Vec<(usize, f64, f64)>> {
         let output = &self.outputs[index];
         let Defuzzification::Weighted(weighted) = &output.method else {

@@ -87,43 +87,40 @@ impl Diagnostic {
         if let Place::Wire(index) = self.place { Some(index) } else { None }
     }
 
-    #[doc(hidden)]
-    pub fn new(severity: Severity, code: Code, place: Place, message: impl Into<String>) -> Self {
-        Self { severity, code, message: message.into(), place, fixes: Vec::new() }
-    }
-
-    #[doc(hidden)]
-    pub fn error(code: Code, place: Place, message: impl Into<String>) -> Self {
-        Self::new(Severity::Error, code, place, message)
-    }
-
-    #[doc(hidden)]
-    pub fn warning(code: Code, place: Place, message: impl Into<String>) -> Self {
-        Self::new(Severity::Warning, code, place, message)
-    }
-
-    #[doc(hidden)]
-    pub fn note(code: Code, place: Place, message: impl Into<String>) -> Self {
-        Self::new(Severity::Note, code, place, message)
-    }
-
-    #[doc(hidden)]
-    pub fn with_fix(mut self, caption: impl Into<String>, edit: Edit) -> Self {
-        self.fixes.push(Fix { caption: caption.into(), edit });
-        self
-    }
-
-    #[doc(hidden)]
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
-
     /// The message, led by its place in the `system` that it came from, as in `rule 3: …`.
     pub fn located(&self, system: &System) -> String {
         match self.place.describe(system) {
             Some(place) => format!("{place}: {}", self.message),
             None => self.message.clone(),
         }
+    }
+}
+
+#[doc(hidden)]
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, place: Place, message: impl Into<String>) -> Self {
+        Self { severity, code, message: message.into(), place, fixes: Vec::new() }
+    }
+
+    pub fn error(code: Code, place: Place, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, place, message)
+    }
+
+    pub fn warning(code: Code, place: Place, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, place, message)
+    }
+
+    pub fn note(code: Code, place: Place, message: impl Into<String>) -> Self {
+        Self::new(Severity::Note, code, place, message)
+    }
+
+    pub fn with_fix(mut self, caption: impl Into<String>, edit: Edit) -> Self {
+        self.fixes.push(Fix { caption: caption.into(), edit });
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
     }
 }
 

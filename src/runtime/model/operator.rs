@@ -70,10 +70,10 @@ choices! {
     }
 }
 
+#[doc(hidden)]
 impl SNorm {
     /// `a` OR `b`.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Maximum => greater(a, b),
@@ -104,10 +104,10 @@ choices! {
     }
 }
 
+#[doc(hidden)]
 impl Implication {
     /// The AND that joins a strength with a degree.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn norm(self) -> TNorm {
         match self {
             Self::Clip => TNorm::Minimum,

@@ -6,7 +6,6 @@ use super::{Fallback, Range, Shape, System, Tuning, VariableId, name, number};
 
 impl Range {
     /// The value that lies in `to` where `value` lies in this range.
-    #[doc(hidden)]
     pub fn map_to(self, to: Self, value: f64) -> f64 {
         let mapped = to.at(self.fraction(value));
         // Rounding relative to the range also clears the noise from a result that should be 0.

@@ -122,78 +122,6 @@ impl Chain {
         Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires)
     }
 
-    /// Joins systems that no project file lists.
-    #[doc(hidden)]
-    pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
-        let wiring = wiring::of_project(&members, &wires, Vec::new());
-        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
-    }
-
-    /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
-    /// there is none. Whatever is faulty is left out, and becomes a diagnostic.
-    #[doc(hidden)]
-    pub fn of_project(project: &Project, systems: Vec<Result<Member, String>>) -> Self {
-        let mut faults = wiring::stray_wires(project);
-        let members = project.systems.iter().zip(systems).enumerate().map(|(index, (source, system))| match system {
-            Ok(member) => Member { name: source.name(), ..member },
-            Err(cause) => {
-                faults.push(Diagnostic::error(Code::MissingSystem, Place::member(index), cause));
-                Member::new(source.name(), System::default())
-            }
-        });
-        let members: Vec<Member> = members.collect();
-        // Members that are edited one by one can come to what would be refused on loading.
-        if members.iter().map(|member| member.engine.table_cells()).sum::<usize>() > limits::TABLE_CELLS {
-            faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
-        }
-        let wiring = wiring::of_project(&members, &project.wires, faults);
-        Self::assemble(members, wiring, Naming::Qualified, project.pins.clone())
-    }
-
-    /// Joins chains in a row: each input is fed by the latest earlier output of its name.
-    #[doc(hidden)]
-    pub fn sequence(mut parts: Vec<Self>) -> Self {
-        if parts.len() == 1 {
-            return parts.remove(0);
-        }
-        let wiring = wiring::of_sequence(&parts);
-        let names = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
-        Self::assemble(parts.into_iter().flat_map(|part| part.members).collect(), wiring, Naming::Given(names), vec![])
-    }
-
-    /// The members that `outputs` depend on, as a chain of their own. A wire from an output to an
-    /// input for which `is_cut` holds is not followed, and leaves that input unfed.
-    #[doc(hidden)]
-    pub fn upstream_of(&self, outputs: &[Port], is_cut: impl Fn(&Variable, &Variable) -> bool) -> Self {
-        let source = |input: Port| match self.feed(input) {
-            Feed::Output(from) if !is_cut(self.output(from), self.input(input)) => Some(from),
-            _ => None,
-        };
-        let mut is_needed = vec![false; self.members.len()];
-        outputs.iter().for_each(|output| is_needed[output.member] = true);
-        for &member in self.order().iter().rev() {
-            if is_needed[member] {
-                self.inputs_of(member).filter_map(source).for_each(|from| is_needed[from.member] = true);
-            }
-        }
-        let kept: Vec<usize> = (0..self.members.len()).filter(|&member| is_needed[member]).collect();
-        if let [only] = kept[..] {
-            return self.members[only].clone().into();
-        }
-        let renumbered = |port: Port| Port { member: kept.partition_point(|&member| member < port.member), ..port };
-        let sources = kept.iter().map(|&member| self.inputs_of(member).map(|to| source(to).map(renumbered)).collect());
-        let members: Vec<Member> = kept.iter().map(|&member| self.members[member].clone()).collect();
-        let wiring = Wiring::new(&members, sources.collect(), Vec::new());
-        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
-    }
-
-    /// This chain with other members, whose variables have the same names and ranges.
-    #[doc(hidden)]
-    pub fn with_members(&self, members: Vec<Member>) -> Self {
-        let interface = if self.is_one_system() { members[0].system.clone() } else { self.interface.clone() };
-        Self { members, wiring: self.wiring.clone(), interface, joint_decisions: self.joint_decisions.clone() }
-    }
-
     fn assemble(members: Vec<Member>, wiring: Wiring, naming: Naming, pins: Vec<Pin>) -> Self {
         let mut chain = Self { members, wiring: Arc::new(wiring), ..Self::default() };
         chain.joint_decisions = chain.gather_decisions().into();
@@ -266,6 +194,73 @@ impl Chain {
 // What the other modules ask of a chain.
 #[doc(hidden)]
 impl Chain {
+    /// Joins systems that no project file lists.
+    pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
+        let wiring = wiring::of_project(&members, &wires, Vec::new());
+        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
+    }
+
+    /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
+    /// there is none. Whatever is faulty is left out, and becomes a diagnostic.
+    pub fn of_project(project: &Project, systems: Vec<Result<Member, String>>) -> Self {
+        let mut faults = wiring::stray_wires(project);
+        let members = project.systems.iter().zip(systems).enumerate().map(|(index, (source, system))| match system {
+            Ok(member) => Member { name: source.name(), ..member },
+            Err(cause) => {
+                faults.push(Diagnostic::error(Code::MissingSystem, Place::member(index), cause));
+                Member::new(source.name(), System::default())
+            }
+        });
+        let members: Vec<Member> = members.collect();
+        // Members that are edited one by one can come to what would be refused on loading.
+        if members.iter().map(|member| member.engine.table_cells()).sum::<usize>() > limits::TABLE_CELLS {
+            faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
+        }
+        let wiring = wiring::of_project(&members, &project.wires, faults);
+        Self::assemble(members, wiring, Naming::Qualified, project.pins.clone())
+    }
+
+    /// Joins chains in a row: each input is fed by the latest earlier output of its name.
+    pub fn sequence(mut parts: Vec<Self>) -> Self {
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        let wiring = wiring::of_sequence(&parts);
+        let names = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
+        Self::assemble(parts.into_iter().flat_map(|part| part.members).collect(), wiring, Naming::Given(names), vec![])
+    }
+
+    /// The members that `outputs` depend on, as a chain of their own. A wire from an output to an
+    /// input for which `is_cut` holds is not followed, and leaves that input unfed.
+    pub fn upstream_of(&self, outputs: &[Port], is_cut: impl Fn(&Variable, &Variable) -> bool) -> Self {
+        let source = |input: Port| match self.feed(input) {
+            Feed::Output(from) if !is_cut(self.output(from), self.input(input)) => Some(from),
+            _ => None,
+        };
+        let mut is_needed = vec![false; self.members.len()];
+        outputs.iter().for_each(|output| is_needed[output.member] = true);
+        for &member in self.order().iter().rev() {
+            if is_needed[member] {
+                self.inputs_of(member).filter_map(source).for_each(|from| is_needed[from.member] = true);
+            }
+        }
+        let kept: Vec<usize> = (0..self.members.len()).filter(|&member| is_needed[member]).collect();
+        if let [only] = kept[..] {
+            return self.members[only].clone().into();
+        }
+        let renumbered = |port: Port| Port { member: kept.partition_point(|&member| member < port.member), ..port };
+        let sources = kept.iter().map(|&member| self.inputs_of(member).map(|to| source(to).map(renumbered)).collect());
+        let members: Vec<Member> = kept.iter().map(|&member| self.members[member].clone()).collect();
+        let wiring = Wiring::new(&members, sources.collect(), Vec::new());
+        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
+    }
+
+    /// This chain with other members, whose variables have the same names and ranges.
+    pub fn with_members(&self, members: Vec<Member>) -> Self {
+        let interface = if self.is_one_system() { members[0].system.clone() } else { self.interface.clone() };
+        Self { members, wiring: self.wiring.clone(), interface, joint_decisions: self.joint_decisions.clone() }
+    }
+
     /// What `find` has to say of each member, as the project's diagnostics.
     pub fn collect_diagnostics(&self, find: impl Fn(&Member) -> Vec<Diagnostic>) -> Vec<Diagnostic> {
         let found = self.members.iter().enumerate().map(|(index, member)| (index, member, find(member)));

@@ -18,44 +18,6 @@ impl Chain {
         self.decisions().get(decision)?.winner(outputs, |output| scratch.fired(self.output_port(output)))
     }
 
-    /// Evaluates a row for the winner of each decision, which a batch does not tell. With no row,
-    /// or one that is refused, there are no winners.
-    #[doc(hidden)]
-    pub fn decide(&self, inputs: Option<&[f64]>, scratch: &mut ChainScratch) -> Vec<Option<Winner<'_>>> {
-        if self.decisions().is_empty() {
-            return Vec::new();
-        }
-        let mut outputs = vec![0.0; self.output_names().len()];
-        let is_evaluated = inputs.is_some_and(|inputs| self.evaluate(inputs, &mut outputs, scratch).is_ok());
-        (0..self.decisions().len())
-            .map(|index| self.winner(index, &outputs, scratch).filter(|_| is_evaluated))
-            .collect()
-    }
-
-    /// The decisions, with the chain's indices for their outputs.
-    #[doc(hidden)]
-    pub fn decisions(&self) -> &[Decision] {
-        if self.is_one_system() { self.members()[0].engine.decisions() } else { &self.joint_decisions }
-    }
-
-    /// What each output is called when it wins a decision.
-    #[doc(hidden)]
-    pub fn output_labels(&self) -> Vec<String> {
-        let outputs = self.members().iter().flat_map(|member| &member.system.outputs);
-        outputs
-            .map(|output| {
-                Some(output.about.label.trim()).filter(|label| !label.is_empty()).unwrap_or(&output.name).into()
-            })
-            .collect()
-    }
-
-    /// The member's output that has this index among the chain's.
-    #[doc(hidden)]
-    pub fn output_port(&self, output: usize) -> Port {
-        let member = self.wiring.first_outputs.partition_point(|&first| first <= output) - 1;
-        Port { member, index: output - self.wiring.first_outputs[member] }
-    }
-
     pub(super) fn gather_decisions(&self) -> Vec<Decision> {
         let mut counts = HashMap::<String, usize>::new();
         for decision in self.members().iter().flat_map(|member| member.engine.decision_names()) {
@@ -72,5 +34,42 @@ impl Chain {
             }
         }
         all
+    }
+}
+
+#[doc(hidden)]
+impl Chain {
+    /// Evaluates a row for the winner of each decision, which a batch does not tell. With no row,
+    /// or one that is refused, there are no winners.
+    pub fn decide(&self, inputs: Option<&[f64]>, scratch: &mut ChainScratch) -> Vec<Option<Winner<'_>>> {
+        if self.decisions().is_empty() {
+            return Vec::new();
+        }
+        let mut outputs = vec![0.0; self.output_names().len()];
+        let is_evaluated = inputs.is_some_and(|inputs| self.evaluate(inputs, &mut outputs, scratch).is_ok());
+        (0..self.decisions().len())
+            .map(|index| self.winner(index, &outputs, scratch).filter(|_| is_evaluated))
+            .collect()
+    }
+
+    /// The decisions, with the chain's indices for their outputs.
+    pub fn decisions(&self) -> &[Decision] {
+        if self.is_one_system() { self.members()[0].engine.decisions() } else { &self.joint_decisions }
+    }
+
+    /// What each output is called when it wins a decision.
+    pub fn output_labels(&self) -> Vec<String> {
+        let outputs = self.members().iter().flat_map(|member| &member.system.outputs);
+        outputs
+            .map(|output| {
+                Some(output.about.label.trim()).filter(|label| !label.is_empty()).unwrap_or(&output.name).into()
+            })
+            .collect()
+    }
+
+    /// The member's output that has this index among the chain's.
+    pub fn output_port(&self, output: usize) -> Port {
+        let member = self.wiring.first_outputs.partition_point(|&first| first <= output) - 1;
+        Port { member, index: output - self.wiring.first_outputs[member] }
     }
 }

@@ -184,21 +184,22 @@ impl Chain {
 }
 
 impl ChainScratch {
+    /// How many results of the last evaluation or batch were fallbacks, because no rule fired.
+    pub fn fallbacks(&self) -> usize {
+        self.members.iter().filter(|(_, ran)| *ran).map(|(scratch, _)| scratch.fallbacks()).sum()
+    }
+}
+
+#[doc(hidden)]
+impl ChainScratch {
     /// Whether the rules gave an output its value in the last single evaluation.
-    #[doc(hidden)]
     pub fn fired(&self, output: Port) -> bool {
         self.members.get(output.member).is_some_and(|(scratch, ran)| *ran && scratch.fired(output.index))
     }
 
     /// The interval that a type-2 output was the middle of in the last single evaluation.
-    #[doc(hidden)]
     pub fn interval(&self, output: Port) -> Option<crate::runtime::model::Interval> {
         self.members.get(output.member).filter(|(_, ran)| *ran)?.0.interval(output.index)
-    }
-
-    /// How many results of the last evaluation or batch were fallbacks, because no rule fired.
-    pub fn fallbacks(&self) -> usize {
-        self.members.iter().filter(|(_, ran)| *ran).map(|(scratch, _)| scratch.fallbacks()).sum()
     }
 }
 

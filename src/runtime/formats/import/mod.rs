@@ -1,6 +1,6 @@
 //! MATLAB `.fis`, IEC 61131-7 `.fcl` and FuzzyLite `.fll` files.
 //!
-//! Each format's reader fills a [`Draft`] with what the file says. [`variables`] and [`rules`] then
+//! Each format's reader fills a `Draft` with what the file says. `variables` and `rules` then
 //! spell out what its home tool makes of that, so that no quirk reaches the model.
 
 mod detect;

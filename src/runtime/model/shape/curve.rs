@@ -7,7 +7,7 @@ use crate::runtime::model::{limits, number};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Curve {
     pub kind: Kind,
-    /// The curve's numbers, in the order of the kind's [`Spec`](super::kind::Spec).
+    /// The curve's numbers, in the order of the kind's `Spec`.
     pub params: Params,
 }
 

@@ -39,7 +39,7 @@ choices! {
     }
 }
 
-/// A shape's parameters in the order of [`Spec::params`]. Those past the last are zero.
+/// A shape's parameters in the order of `Spec::params`. Those past the last are zero.
 pub type Params = [f64; 4];
 
 /// Everything that is known of one [`Kind`].
@@ -107,10 +107,10 @@ macro_rules! params {
     ($($key:ident: $role:expr),+) => { &[$(Param { key: stringify!($key), role: $role }),+] };
 }
 
+#[doc(hidden)]
 impl Kind {
     /// The shape's declaration.
     #[inline]
-    #[doc(hidden)]
     pub const fn spec(self) -> &'static Spec {
         use Role::*;
         match self {
