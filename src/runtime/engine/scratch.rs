@@ -16,7 +16,7 @@ pub struct Scratch {
     sizes: Sizes,
     /// The clamped inputs, then the outputs so far.
     pub(super) values: Vec<f64>,
-    /// By slot: the inputs' sets, then the outputs' sets.
+    /// The degree in each slot: the inputs' sets, then the outputs' sets.
     pub(super) degrees: Vec<f64>,
     /// The partial results of the condition in hand.
     pub(super) stack: Vec<f64>,
@@ -26,7 +26,7 @@ pub struct Scratch {
     pub(super) candidates: Vec<Candidate>,
     /// The merged strength of each term of each output, where rules are merged.
     pub(super) levels: Vec<f64>,
-    /// One for each output.
+    /// What the rules have concluded for each output.
     pub(super) conclusions: Vec<Conclusions>,
     /// What defuzzifying works in.
     pub(super) workspace: Workspace,
@@ -41,17 +41,16 @@ pub struct Scratch {
 /// How much of each thing one row needs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sizes {
-    /// Inputs and outputs together.
+    /// The number of inputs and outputs together.
     pub variables: usize,
-    /// Degrees, one for each set.
+    /// The number of degrees, one for each set.
     pub slots: usize,
     /// The stack of the deepest condition.
     pub depth: usize,
     /// What a search of the index of rules needs.
     pub index: usize,
-    /// Rules that an activation method chooses among at once.
+    /// The most rules that an activation method chooses among at once.
     pub candidates: usize,
-    /// Outputs alone.
     pub outputs: usize,
     /// The terms of all outputs.
     pub levels: usize,
@@ -76,18 +75,6 @@ impl Scratch {
     /// How many results of the last evaluation or batch were fallbacks, because no rule fired.
     pub fn fallbacks(&self) -> usize {
         self.fallbacks
-    }
-
-    /// Whether the rules gave an output its value in the last single evaluation.
-    #[doc(hidden)]
-    pub fn fired(&self, output: usize) -> bool {
-        self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
-    }
-
-    /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.
-    #[doc(hidden)]
-    pub fn interval(&self, output: usize) -> Option<Interval> {
-        self.conclusions.get(output).filter(|_| self.sizes.has_lower_ends).map(|conclusions| conclusions.interval)
     }
 
     #[inline]
@@ -116,7 +103,20 @@ impl Scratch {
     }
 }
 
-/// A derived copy would lack the spare room in each list, and allocate on first use.
+#[doc(hidden)]
+impl Scratch {
+    /// Whether the rules gave an output its value in the last single evaluation.
+    pub fn fired(&self, output: usize) -> bool {
+        self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
+    }
+
+    /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.
+    pub fn interval(&self, output: usize) -> Option<Interval> {
+        self.conclusions.get(output).filter(|_| self.sizes.has_lower_ends).map(|conclusions| conclusions.interval)
+    }
+}
+
+/// Makes a scratch of the same size. A derived copy would lack the spare room, and allocate on first use.
 impl Clone for Scratch {
     fn clone(&self) -> Self {
         Self { fallbacks: self.fallbacks, ..Self::new(self.sizes, self.block.sizes()) }

@@ -9,21 +9,19 @@ mod project;
 mod replace;
 mod save;
 mod seal;
+mod watcher;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-pub use project::{Contents, NOT_ONE_SYSTEM};
-pub use project::{LoadedChain, load_chain};
+pub use copy::ProjectCopy;
+pub use kind::FileKind;
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain};
+pub use replace::{Consent, Objection, check_replace, check_result, save_result};
 pub use save::save;
-pub use seal::Checksum;
-pub use {
-    copy::ProjectCopy,
-    kind::FileKind,
-    replace::{Consent, Objection, check_replace, check_result, save_result},
-    seal::sealed,
-};
+pub use seal::{Checksum, sealed};
+pub use watcher::Watcher;
 
 use crate::runtime::formats::{self, Loaded, Location, ReadError};
 use crate::runtime::model::{Diagnostic, System, limits};
@@ -110,18 +108,18 @@ pub fn system_name(path: &Path) -> String {
 }
 
 impl System {
-    /// Reads a system from a file.
+    /// Reads a system from a JSON preset, or a `.fis`, `.fcl` or `.fll` file.
     ///
     /// # Errors
-    /// If the file cannot be read, or as for [`System::from_bytes`].
+    /// If the file cannot be read, or holds no system.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         load(path.as_ref()).map(|loaded| loaded.system)
     }
 
-    /// As [`System::load`], with the remarks of [`System::from_bytes_with_remarks`].
+    /// Reads a system from a file, with the remarks that [`System::from_bytes_with_remarks`] describes.
     ///
     /// # Errors
-    /// As for [`System::load`].
+    /// If the file cannot be read, or holds no system.
     pub fn load_with_remarks(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), FileError> {
         load(path.as_ref()).map(|loaded| (loaded.system, loaded.remarks))
     }

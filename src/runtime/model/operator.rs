@@ -70,10 +70,10 @@ choices! {
     }
 }
 
+#[doc(hidden)]
 impl SNorm {
     /// `a` OR `b`.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {
             Self::Maximum => greater(a, b),
@@ -104,10 +104,10 @@ choices! {
     }
 }
 
+#[doc(hidden)]
 impl Implication {
     /// The AND that joins a strength with a degree.
     #[inline(always)]
-    #[doc(hidden)]
     pub fn norm(self) -> TNorm {
         match self {
             Self::Clip => TNorm::Minimum,
@@ -163,13 +163,13 @@ impl Hedge {
     }
 }
 
-/// For numbers that are never NaN one comparison will do, which `f64::min` cannot assume.
+/// The lesser of two numbers that are never NaN, in one comparison where `f64::min` needs more.
 #[inline(always)]
 pub fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-/// As [`lesser`].
+/// The greater of two numbers that are never NaN, in one comparison where `f64::max` needs more.
 #[inline(always)]
 pub fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
