@@ -167,7 +167,7 @@ fn a_plot_is_exported_as_svg_whose_text_stays_text() {
     editor.until(|editor| editor.shows("Wrote"));
     let svg = fs::read_to_string(folder.path().join("aim.svg")).unwrap();
     assert!(
-        svg.starts_with("<svg ") && svg.contains(">&lt;b&gt;&amp;</text>") && svg.matches("<path").count() > 3,
+        svg.starts_with("<svg ") && svg.contains(">&#60;b&#62;&#38;</text>") && svg.matches("<path").count() > 3,
         "{svg}"
     );
     assert!(!svg.contains("WeaponHeat"));

@@ -1,23 +1,14 @@
 //! What a document can be tuned for.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use fuzzyforge::internal::model::Edit;
-use fuzzyforge::internal::project::{Chain, Source};
-use fuzzyforge::internal::sim::{Aim, Contender, Gain, WorldKind, roles};
-use fuzzyforge::internal::tune::{
-    self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Objective, Scope, SearchMethod, Space,
-    Standing, WorldObjective,
-};
+use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::sim::{Aim, Contender, WorldKind, roles};
+use fuzzyforge::internal::tune::{DataObjective, MeasureObjective, Objective, WorldObjective};
 
-use super::retrial::{Basis, Retrial};
-use crate::editor::session::document::{Change, Content, Document, DocumentId, Revision, ScenarioEdit, Version};
-use crate::editor::session::preview::Previews;
-use crate::editor::session::storage::open;
-use crate::editor::session::tuning::merge::Merge;
-use crate::editor::session::tuning::movement::Movement;
-use crate::editor::session::{Crash, Events, Job, Jobs, Workspace};
 use super::TABLE_SEED;
+use crate::editor::session::document::{Document, Revision};
+use crate::editor::session::preview::Previews;
 
 /// What to tune for.
 #[derive(Clone, Copy, Debug, PartialEq)]

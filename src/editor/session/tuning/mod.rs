@@ -8,20 +8,17 @@ mod retrial;
 use std::sync::{Arc, Mutex};
 
 use fuzzyforge::internal::model::Edit;
-use fuzzyforge::internal::project::{Chain, Source};
-use fuzzyforge::internal::sim::{Aim, Contender, Gain, WorldKind, roles};
-use fuzzyforge::internal::tune::{
-    self, Budget, Candidate, DataObjective, Judgement, MeasureObjective, Objective, Scope, SearchMethod, Space,
-    Standing, WorldObjective,
-};
+use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::sim::{Aim, Gain, WorldKind};
+use fuzzyforge::internal::tune::{self, Budget, Candidate, Judgement, Objective, Scope, SearchMethod, Space, Standing};
 
 use super::document::{Change, Content, Document, DocumentId, Revision, ScenarioEdit, Version};
 use super::preview::Previews;
 use super::storage::open;
 use super::{Crash, Events, Job, Jobs, Workspace};
+pub use goal::Goal;
 use merge::Merge;
 use movement::Movement;
-pub use goal::Goal;
 use retrial::{Basis, Retrial};
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
