@@ -67,7 +67,7 @@ fn unreadable(path: &Path, error: &FileError) -> Vec<Checked> {
     vec![(path.to_owned(), Arc::default(), vec![fault])]
 }
 
-/// The entries of the files that a scenario names, and then its own.
+/// Checks the files that a scenario names, and then the scenario itself.
 fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
     let scenario = match load::read_scenario(path, bytes) {
         Ok(scenario) => scenario,
@@ -100,7 +100,7 @@ fn faults_in_running(scenario: &Scenario) -> Vec<String> {
     [setup].into_iter().chain(baseline).filter(|_| is_written).find_map(run).unwrap_or_default()
 }
 
-/// An entry for each system, and for a project one more for what is its own.
+/// Checks each system in a file, with one more entry for a project's own faults.
 fn check_systems(path: &Path) -> Vec<Checked> {
     let LoadedChain { chain, project, mut remarks, files } = match files::load_chain(path, |system| system) {
         Ok(loaded) => loaded,

@@ -24,7 +24,7 @@ pub fn say_faults<'a>(path: &Path, system: &System, diagnostics: impl IntoIterat
     }
 }
 
-/// The diagnostic on one line and, if it is about part of a rule, that part marked below it.
+/// A diagnostic on one line and, if it is about part of a rule, that part marked on the lines below.
 pub fn render(path: &Path, system: &System, diagnostic: &Diagnostic) -> String {
     let line = format!("{}: {}: {}", diagnostic.severity, path.display(), diagnostic.located(system));
     match diagnostic.place {

@@ -79,7 +79,7 @@ enum Failure {
     Usage(String),
     /// A file or a system is bad.
     Bad(String),
-    /// As `Bad`, and the reasons have been printed.
+    /// A file or a system is bad, and the reasons have been printed already.
     Reported,
     Stdout(io::Error),
 }

@@ -192,7 +192,7 @@ impl Sim {
     }
 }
 
-/// For each input that some run has clamped: its name, its range and the samples at which that happened.
+/// For each input that some run has clamped: its name, its range and at how many samples it was clamped.
 #[derive(Default)]
 struct ClampedInputs(Vec<(String, Range, usize)>);
 

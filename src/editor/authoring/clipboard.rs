@@ -14,7 +14,7 @@ const KEY: &str = "Copied";
 #[derive(Clone, Debug, PartialEq)]
 pub enum Clip {
     Rules(Vec<Rule>),
-    /// The variable that they came from, with only the copied sets.
+    /// Copied sets, in a variable that has the name and the range of the one they came from.
     Sets(Box<Variable>),
     /// Some of a system's variables, with its settings.
     Variables(Box<System>),
@@ -36,7 +36,7 @@ impl Clip {
         Self::Variables(part.into())
     }
 
-    /// Such as "3 rules".
+    /// The clip's contents in a few words, such as "3 rules".
     pub fn describe(&self) -> String {
         match self {
             Self::Rules(rules) => name::count(rules.len(), "rule"),

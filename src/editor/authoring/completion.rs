@@ -8,7 +8,7 @@ use fuzzyforge::internal::model::{Choice, Hedge, Side, System, name};
 pub struct Completion {
     /// The word at the cursor, which is empty between words.
     pub span: Span,
-    /// What may stand there.
+    /// The words that may stand at the cursor.
     pub words: Vec<String>,
 }
 

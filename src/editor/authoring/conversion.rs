@@ -31,7 +31,7 @@ pub fn can_widen(system: &System, id: SetId) -> bool {
     system.uses_curves(id.variable) && system.set(id).is_some_and(|set| set.function.with_lower(None).is_drawable())
 }
 
-/// The edit that gives every such set a lower curve. `amount` lies from 0 to below 1.
+/// The edit that gives a lower curve to every set that [`can_widen`]. `amount` lies from 0 to below 1.
 pub fn widening(system: &System, amount: f64) -> Edit {
     let sets = system.sets().filter(|(id, ..)| can_widen(system, *id));
     Edit::All(

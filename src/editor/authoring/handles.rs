@@ -6,13 +6,13 @@ use fuzzyforge::internal::model::{Bound, Function, Range, Shape, number};
 /// A point on a curve that stands for one parameter, or for one point of a list.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Handle {
-    /// The curve that it is on.
+    /// The curve that the handle is on.
     pub bound: Bound,
     /// The index of the parameter or point.
     pub index: usize,
-    /// Its place on the variable's axis.
+    /// The handle's place on the variable's axis.
     pub x: f64,
-    /// Its degree.
+    /// The degree at which the handle is drawn.
     pub y: f64,
     /// Whether dragging sideways does anything.
     pub slides: bool,
@@ -29,7 +29,7 @@ const SLOPE_REACH: f64 = 2.0;
 /// A bell's exponent is dragged where its degree is one over one plus this, which is 0.1.
 const BELL_ODDS: f64 = 9.0;
 
-/// Every handle of this curve. `middle` is where to put one that has no place of its own along the axis.
+/// Every handle of a function's upper curve. One that has no place of its own along the axis is put at `middle`.
 pub fn handles(function: &Function, middle: f64) -> Vec<Handle> {
     match &function.shape {
         Shape::Curve(curve) => (curve.roles().enumerate())
@@ -65,8 +65,8 @@ pub fn band_handles(function: &Function, middle: f64) -> Vec<Handle> {
     lower.chain(handles(function, middle)).collect()
 }
 
-/// As [`dragged`], for any of [`band_handles`]. The lower curve follows the upper, and
-/// itself stops where it meets it.
+/// The function with one of its [`band_handles`] brought as near to `to` as it may go. The lower curve follows a drag
+/// of the upper, and a drag of the lower stops where the two meet.
 pub fn band_dragged(function: &Function, handle: Handle, to: [f64; 2], least_width: f64, range: Range) -> Function {
     let Some(lower) = function.lower.as_deref().filter(|_| handle.bound == Bound::Lower) else {
         return function.with_upper(&dragged(function, handle.index, to, least_width), range);
@@ -129,7 +129,7 @@ fn handle_x(curve: &Curve, index: usize) -> Option<f64> {
     Some(x).filter(|x| x.is_finite())
 }
 
-/// On a vertical side the curve has two degrees at one x, and each handle needs its own.
+/// The degree at which a handle is drawn. A vertical side has two degrees at one x, and each handle needs its own.
 fn handle_degree(curve: &Curve, index: usize, x: f64) -> f64 {
     match curve.kind.spec().params[index].role {
         Role::Tolerance { .. } => 0.5,

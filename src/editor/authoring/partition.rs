@@ -15,9 +15,9 @@ choices! {
 /// A recipe for evenly overlapping sets.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Partition {
-    /// How many sets.
+    /// How many sets there are.
     pub count: usize,
-    /// Their shape.
+    /// The shape of every set.
     pub style: PartitionStyle,
 }
 
@@ -45,7 +45,7 @@ impl Partition {
         })
     }
 
-    /// The sets, from left to right.
+    /// The partition's sets over a range, from left to right.
     pub fn sets(self, range: Range) -> Vec<Set> {
         let count = self.count.max(2);
         let last = (count - 1) as f64;

@@ -9,11 +9,11 @@ use fuzzyforge::internal::project::{Address, Project, Source, Wire};
 #[derive(Clone, Debug, PartialEq)]
 pub enum ProjectEdit {
     AddSystem(Source),
-    /// Also removes the wires to and from the system at this index.
+    /// Removes the system at this index, and the wires to and from it.
     RemoveSystem(usize),
     /// Puts another system in the place of the one at this index, and gives it that one's wires.
     ReplaceSystem(usize, Source),
-    /// Takes the place of any wire to the same input.
+    /// Adds a wire, in the place of any other to the same input.
     Connect(Wire),
     RemoveWire(usize),
 }
@@ -21,11 +21,11 @@ pub enum ProjectEdit {
 /// A variable that has a new name.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rename {
-    /// Whether it is an input or an output.
+    /// Whether the variable is an input or an output.
     pub side: Side,
-    /// The name that it had.
+    /// The variable's name before the rename.
     pub old: String,
-    /// The name that it has.
+    /// The variable's name after the rename.
     pub new: String,
 }
 
@@ -57,7 +57,7 @@ impl ProjectEdit {
 }
 
 impl Rename {
-    /// The variables that stand where they stood, under a name that is new to the system.
+    /// The renames from `before` to `after`: variables that stand where they stood, under a name that is new.
     pub fn between(before: &System, after: &System) -> Vec<Self> {
         let sides = Side::BOTH.into_iter().filter(|&side| before.side(side).len() == after.side(side).len());
         let pairs = sides.flat_map(|side| before.names(side).zip(after.names(side)).map(move |names| (side, names)));

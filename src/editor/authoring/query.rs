@@ -8,13 +8,13 @@ use fuzzyforge::internal::model::{Hedge, System, name};
 #[derive(Debug, Default)]
 pub struct Query {
     phrases: Vec<Phrase>,
-    /// Folded, as names are for comparing.
+    /// The words that are in no phrase, folded as names are for comparing.
     words: Vec<String>,
 }
 
 #[derive(Debug)]
 struct Phrase {
-    /// `IF` or `THEN`, if one came before it.
+    /// `IF` or `THEN`, if one came before the phrase.
     part: Option<Keyword>,
     variable: String,
     hedges: Vec<Hedge>,
@@ -67,7 +67,7 @@ impl Phrase {
         conditions.chain(conclusions.map(|conclusion| &conclusion.clause)).any(|clause| self.matches(clause))
     }
 
-    /// `Low` finds `VERY Low`, which says the same more strongly, but not `NOT Low`.
+    /// Whether a clause fits the phrase. `Low` finds `VERY Low`, which says the same more strongly, but not `NOT Low`.
     fn matches(&self, clause: &Clause) -> bool {
         let hedges_agree = match self.hedges.is_empty() {
             true => self.set.is_empty() || !clause.hedges.contains(&Hedge::Not),

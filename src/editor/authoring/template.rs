@@ -23,7 +23,7 @@ impl TemplateKind {
         matches!(self, Self::Pd | Self::Pi)
     }
 
-    /// How many variables it can have on one side.
+    /// How many variables this kind of system can have on one side.
     pub fn counts(self, side: Side) -> std::ops::RangeInclusive<usize> {
         match (self, side) {
             (Self::Blank, _) => 0..=0,
@@ -41,24 +41,24 @@ impl TemplateKind {
 pub struct Template {
     /// What the system is for.
     pub kind: TemplateKind,
-    /// Its inputs, in order.
+    /// The system's inputs, in order.
     pub inputs: Vec<Plan>,
-    /// Its outputs, which are a game decision's actions.
+    /// The system's outputs, which are a game decision's actions.
     pub outputs: Vec<Plan>,
     /// How many sets each of a controller's variables has: one of [`Self::SET_COUNTS`].
     pub set_count: usize,
-    /// What its rules conclude.
+    /// Whether the rules conclude Mamdani sets or Takagi-Sugeno constants.
     pub method: SystemType,
 }
 
 /// What is asked about one variable.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
-    /// As it was typed, which may not be a legal name.
+    /// The variable's name as it was typed, which may not be a legal name.
     pub name: String,
-    /// The range that its sets are spread over.
+    /// The range that the variable's sets are spread over.
     pub range: Range,
-    /// It may be empty.
+    /// The variable's unit, which may be empty.
     pub unit: String,
     /// For an action of a game decision, what calls for it.
     pub trigger: Trigger,
@@ -69,7 +69,7 @@ pub struct Plan {
 pub struct Trigger {
     /// The input's index.
     pub input: usize,
-    /// Whether it is the upper end.
+    /// Whether the trigger is the upper end of the range.
     pub is_high: bool,
 }
 

@@ -21,16 +21,16 @@ const MAX_TEXT: usize = 2000;
 /// What Tidy would do.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tidy {
-    /// In the order of their first rules.
+    /// The merges, in the order of their first rules.
     pub merges: Vec<Merge>,
 }
 
 /// One rule that can stand for several.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Merge {
-    /// The indices of the rules that it replaces, in rising order.
+    /// The indices of the rules that are merged, in rising order.
     pub replaced: Vec<usize>,
-    /// What takes the place of the first of them.
+    /// The merged rule, which takes the place of the first replaced one.
     pub rule: Rule,
 }
 
@@ -43,7 +43,7 @@ enum Law {
 /// A rule as it stands after the merges so far.
 struct Draft {
     replaced: Vec<usize>,
-    /// What its condition joins by AND.
+    /// The conditions that the rule joins by AND.
     parts: Vec<Condition>,
     law: Law,
     /// Everything but the condition, which rules must share to be merged.
@@ -54,7 +54,7 @@ struct Draft {
 type Family = Vec<(usize, usize)>;
 
 impl Tidy {
-    /// Without `brackets`, only merges that Unreal's plugin can read are made.
+    /// Finds the merges in a system. Without `brackets`, only those that Unreal's plugin can read are made.
     pub fn of(system: &System, engine: &Engine, brackets: bool) -> Self {
         if groups::order_of_rules_matters(system) {
             return Self::default();
@@ -126,7 +126,7 @@ fn operands(condition: &Condition, wanted: Connective) -> &[Condition] {
     }
 }
 
-/// The same for conditions that differ only in letter case, or in the order of their alternatives.
+/// A key that is shared by conditions that differ only in letter case, or in the order of their alternatives.
 fn key(condition: &Condition) -> String {
     let mut keys: Vec<String> =
         operands(condition, Connective::Or).iter().map(|it| name::fold(&it.to_string())).collect();

@@ -35,7 +35,7 @@ pub enum Action {
     UndoIn(DocumentId),
     /// Activates a document and selects something in it.
     Select(DocumentId, Place),
-    /// As `Select` for a set or a rule, with these others of its list.
+    /// Activates a document and selects a set or a rule in it, along with the others at these indices.
     SelectSeveral(DocumentId, Place, Vec<usize>),
     /// Activates the document so many places on in the list.
     Cycle(isize),
@@ -88,7 +88,7 @@ pub enum Action {
     StopExport,
     /// Goes on with closing or quitting, asking first if work would be lost.
     Proceed(Then),
-    /// Goes on whatever would be lost.
+    /// Goes on with closing or quitting, whatever would be lost.
     Discard(Then),
     /// Looks for work that a crash left.
     FindRecovery,
@@ -132,7 +132,7 @@ pub enum Question {
     Unsaved { documents: Vec<DocumentId>, then: Then },
     /// This document's tuning result must be applied, or given up, before going on.
     UnappliedTuning { document: DocumentId, then: Then },
-    /// The plan's next document names these, which would be saved first.
+    /// The plan's next document names these documents, which would have to be saved first.
     SaveSystemsFirst { documents: Vec<DocumentId>, plan: SavePlan },
     /// Another program has changed the file that the plan is about to write.
     Overwrite(SavePlan),

@@ -35,7 +35,7 @@ impl<Q: Clone + PartialEq + Send + 'static, A: Send + 'static> Derived<Q, A> {
         self.latest.as_ref().and_then(|(question, answer)| Some((question, answer.as_ref().ok()?)))
     }
 
-    /// The answer to this very question, once there is one.
+    /// The answer to exactly `question`, once there is one.
     pub fn answer(&self, question: &Q) -> Option<&A> {
         self.latest().filter(|(answered, _)| *answered == question).map(|(_, answer)| answer)
     }

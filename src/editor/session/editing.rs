@@ -20,9 +20,8 @@ use crate::editor::authoring::partition::{Partition, PartitionStyle};
 /// An edit, with the name of its undo step.
 #[derive(Clone)]
 pub struct Step {
-    /// What Undo calls it.
+    /// What Undo calls the step.
     pub name: String,
-    /// The change itself.
     pub edit: Edit,
     /// What to select afterwards, where the edit would not select it by itself.
     selects: Option<(Place, Vec<usize>)>,
@@ -119,7 +118,7 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Whether it can move one place toward the start of its list, or toward the end.
+    /// Whether the subject can move one place toward the start of its list, or toward the end.
     pub fn can_shift(self, system: &System, by: isize) -> bool {
         let (indices, count) = match &self {
             Self::Variable(id) => (std::slice::from_ref(&id.index), system.side(id.side).len()),
@@ -129,7 +128,7 @@ impl<'a> Subject<'a> {
         if by < 0 { indices[0] > 0 } else { indices[indices.len() - 1] + 1 < count }
     }
 
-    /// `None` at the end of its list. `by` is 1 or -1.
+    /// The step that moves the subject one place, unless it is at the end of its list. `by` is 1 or -1.
     pub fn shift(self, system: &System, by: isize) -> Option<Step> {
         let name = Some(format!("Move {}", self.name(system))).filter(|_| self.can_shift(system, by))?;
         let moved = |index: &usize| index.saturating_add_signed(by);
@@ -165,7 +164,7 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The rules that deleting it would break.
+    /// The rules that deleting the subject would break.
     pub fn dependants(self, system: &System) -> Vec<usize> {
         let (Self::Variable(id) | Self::Sets(id, _)) = self else { return Vec::new() };
         // Of two things with one name, rules mean the first.
@@ -228,7 +227,7 @@ pub fn toggle_rules(system: &System, indices: &[usize]) -> Step {
     Step::new(format!("{verb} {}", Subject::Rules(indices).name(system)), Edit::All(edits.collect()))
 }
 
-/// A variable with three sets, so that it can be used in a rule at once. A new output joins a
+/// The step that adds a variable with three sets, so that it can be used in a rule at once. A new output joins a
 /// decision that all the others are in.
 pub fn add_variable(system: &System, side: Side) -> Step {
     let name = system.unused_name(if side == Side::Input { "Input" } else { "Output" });
@@ -251,7 +250,7 @@ pub fn add_variable(system: &System, side: Side) -> Step {
     Step::new(format!("Add {}", side.noun()), Edit::All(edits.collect()))
 }
 
-/// A decision among the outputs that are in none yet, or among all if too few are left.
+/// The step that adds a decision among the outputs that are in none yet, or among all if too few are left.
 pub fn add_decision(system: &System) -> Step {
     let is_free = |output: &&str| !system.decisions.iter().any(|decision| decision.has(output));
     let takes_all = system.names(Side::Output).filter(is_free).count() < 2;
@@ -260,7 +259,7 @@ pub fn add_decision(system: &System) -> Step {
     Step::new("Add decision", Edit::AddDecision(Decision::new(name, outputs.collect())))
 }
 
-/// A triangle where the variable's sets cover least, or for a Takagi-Sugeno output a constant.
+/// The step that adds a triangle where a variable's sets cover least, or for a Takagi-Sugeno output a constant.
 pub fn add_set(system: &System, id: VariableId) -> Option<Step> {
     let variable = system.variable(id)?;
     let range = variable.range.or_drawable();
@@ -284,7 +283,7 @@ pub fn first_clause(system: &System, side: Side, test: impl Fn(&Variable) -> boo
     usable.find_map(|variable| Some(Clause::new(&variable.name, &variable.sets.first()?.name)))
 }
 
-/// A sound rule after the selected one and in its group, if the system has the makings of one.
+/// The step that adds a sound rule after the selected one and in its group, if the system has the makings of one.
 pub fn add_rule(document: &Document) -> Option<Step> {
     let clause = |side| first_clause(document.system(), side, |_| true);
     let rule = Rule::from(&Statement::simple(vec![clause(Side::Input)?], clause(Side::Output)?));
@@ -306,8 +305,8 @@ pub fn paste(document: &Document, clip: Clip) -> Option<(Step, Tab)> {
     }
 }
 
-/// Rules from one group, or from none, join the group of the selected rule. Otherwise each keeps
-/// its group: it goes to the end of that, or after the selected rule's if it is new here.
+/// The step that pastes rules. Rules from one known group, or from none, join the selected rule's group. Otherwise each
+/// keeps its group: it goes to the end of that, or after the selected rule's group if its own is new here.
 pub fn paste_rules(document: &Document, rules: Vec<Rule>) -> Option<Step> {
     let (system, name) = (document.system(), format!("Paste {}", name::count(rules.len(), "rule")));
     let after_selection = document.selection.rules().last().map_or(0, |last| last + 1);

@@ -26,7 +26,7 @@ pub struct Job<T> {
 pub struct Crash(String);
 
 impl Jobs {
-    /// `wake` may be called from any thread.
+    /// Jobs that call `wake` when there is news, from any thread.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         Self { wake: Arc::new(wake) }
     }
@@ -88,7 +88,7 @@ impl<T> Job<T> {
         self.result.try_recv().ok()
     }
 
-    /// As [`Self::poll`], after waiting for up to so long.
+    /// The outcome, if the job finishes within `patience`. It is given only once.
     pub fn wait(&self, patience: Duration) -> Option<Result<T, Crash>> {
         self.result.recv_timeout(patience).ok()
     }
@@ -100,7 +100,7 @@ impl<T> Job<T> {
         Some(outcome)
     }
 
-    /// How much is done, from 0 to 1.
+    /// How much of the work is done, from 0 to 1.
     pub fn fraction(&self) -> f64 {
         self.progress.fraction()
     }

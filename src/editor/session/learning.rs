@@ -28,11 +28,11 @@ pub enum LearningAction {
 pub struct Learning {
     /// The table's file.
     pub path: PathBuf,
-    /// How it is read.
+    /// How the table is read.
     pub read_options: ReadOptions,
-    /// How it is learned from.
+    /// How a system is learned from the table.
     pub options: Options,
-    /// How far things have got.
+    /// How far learning has got.
     pub stage: Stage,
     bytes: Arc<[u8]>,
 }
@@ -46,11 +46,11 @@ pub enum Stage {
 
 /// The table's columns, and what has been learned from the chosen ones.
 pub struct Attempt {
-    /// The table.
+    /// The table as it was read.
     pub sheet: Sheet,
     /// For each column, why it is no input by default.
     pub unsuitable: Vec<Option<Unsuitable>>,
-    /// The user's choice.
+    /// The columns that are chosen as the inputs and the output.
     pub columns: ChosenColumns,
     /// The search, or why there can be none.
     pub run: Result<Run, Problem>,
@@ -58,13 +58,13 @@ pub struct Attempt {
 
 /// One search.
 pub struct Run {
-    /// What it learns from.
+    /// The examples that the search learns from.
     pub examples: Arc<Examples>,
-    /// The work, while it goes on.
+    /// The search's job, while it goes on.
     pub job: Option<Job<()>>,
-    /// What it has found so far.
+    /// What the search has found so far.
     pub outcome: Option<Outcome>,
-    /// Why it ended early, if a bug ended it.
+    /// Why the search ended early, if a bug ended it.
     pub crash: Option<Crash>,
     news: mpsc::Receiver<Outcome>,
 }

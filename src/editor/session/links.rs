@@ -18,7 +18,7 @@ type Found = Result<Arc<Chain>, String>;
 /// What is known of the documents' references to each other.
 #[derive(Default)]
 pub struct Links {
-    /// What is named and is not open, as its file has it.
+    /// The systems and projects that are named and not open, as their files have them.
     closed: Vec<(Source, Found)>,
     /// What each project's chain was last made from.
     linked: HashMap<(DocumentId, Revision), (Arc<Project>, Vec<Found>)>,

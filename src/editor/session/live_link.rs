@@ -26,9 +26,9 @@ pub enum LinkAction {
     Pick(String),
     /// Pauses at the moment with this index in the timeline, and has the probe show it.
     Seek(usize),
-    /// As `Seek`, so many moments on or back.
+    /// Pauses so many moments on or back, and has the probe show that moment.
     Step(isize),
-    /// As `Seek`, for the next moment that an edit has changed.
+    /// Pauses at the next moment that an edit has changed, and has the probe show it.
     NextDifference,
     ProbeFollows(bool),
     Clear,
@@ -37,15 +37,15 @@ pub enum LinkAction {
 /// The server, and what the window shows of it.
 #[derive(Default)]
 pub struct LiveLink {
-    /// Why it could not be turned on.
+    /// Why the link could not be turned on.
     pub failure: Option<String>,
     /// Who is connected.
     pub status: Status,
     /// The recording as it is on show.
     pub snapshot: Snapshot,
-    /// Whether that is held.
+    /// Whether the recording on show is held still.
     pub is_paused: bool,
-    /// Whether the probe is to show the timeline's moment. Moving that turns this on, and moving a slider off.
+    /// Whether the probe is to show the timeline's moment. Moving the timeline turns this on, and moving a slider off.
     pub probe_follows: bool,
     /// The document whose recording is on show.
     pub subject: Option<DocumentId>,
@@ -53,7 +53,7 @@ pub struct LiveLink {
     served: Vec<(DocumentId, Served)>,
     refreshed: Option<Instant>,
     agent: Option<String>,
-    /// An index into the timeline, or none for its latest moment.
+    /// The index of the timeline's moment on show, or none for the latest.
     cursor: Option<usize>,
     review: Derived<Question, Review>,
 }
@@ -69,7 +69,7 @@ struct Question {
 }
 
 impl LiveLink {
-    /// Where it listens, while it is on.
+    /// Where the link listens, while it is on.
     pub fn address(&self) -> Option<SocketAddr> {
         self.server.as_ref().map(Server::address)
     }

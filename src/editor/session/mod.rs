@@ -46,7 +46,7 @@ pub struct Session {
     previews: Previews,
     live_link: LiveLink,
     tuning: Tuning,
-    /// While a new system is being learned from a table.
+    /// The table that a new system is being learned from, if there is one.
     learning: Option<Learning>,
     storage: Storage,
     jobs: Jobs,
@@ -398,7 +398,7 @@ impl Session {
         opened.into_iter().for_each(|id| self.use_scenario(id));
     }
 
-    /// Does nothing for a document that is no scenario.
+    /// Has the preview run a scenario, and opens its systems. Does nothing for a document that is no scenario.
     fn use_scenario(&mut self, id: DocumentId) {
         let Some(kind) = self.previews.use_scenario(&mut self.workspace, id) else { return };
         self.previews.follow(&mut self.workspace, &self.tuning);

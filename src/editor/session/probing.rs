@@ -46,7 +46,7 @@ pub(super) fn act(workspace: &mut Workspace, id: DocumentId, action: ProbeAction
     }
 }
 
-/// With no value, the input takes its default, or what its wire brings.
+/// Moves one input's slider. With no value, the input takes its default, or what its wire brings.
 fn set(workspace: &mut Workspace, id: DocumentId, input: usize, value: Option<f64>) {
     if let Some((project, Feed::Input(shared))) = workspace.get(id).and_then(|it| feed(workspace, it, input)) {
         set(workspace, project.id, shared, value);

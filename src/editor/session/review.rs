@@ -19,34 +19,34 @@ const NOISE: f64 = 1e-6;
 pub struct Review {
     /// How many moments were replayed.
     pub moments: usize,
-    /// Whether the recording has earlier moments than those.
+    /// Whether the recording has earlier moments than were replayed.
     pub is_cut_short: bool,
-    /// How many of those would now differ.
+    /// How many of the replayed moments would now differ.
     pub differing: usize,
     /// A sentence for each input that the game left out, and for each that it sent out of range.
     pub warnings: Vec<String>,
-    /// In the order of their names, with numbers by their values.
+    /// The agents that asked, in the order of their names, with numbers by their values.
     pub agents: Vec<Agent>,
-    /// That of the agent that was asked for, or else of the first.
+    /// The timeline of the agent that was asked for, or else of the first.
     pub timeline: Timeline,
     /// For each of the chain's systems and each of its rules, the share of moments in which it fires.
     pub firing: Vec<Vec<f64>>,
 }
 
 pub struct Agent {
-    /// What its requests call it.
+    /// What the game's requests call the agent.
     pub name: String,
-    /// How many of its moments were replayed.
+    /// How many of the agent's moments were replayed.
     pub moments: usize,
-    /// How many of those would now differ.
+    /// How many of the agent's replayed moments would now differ.
     pub differing: usize,
 }
 
 #[derive(Default)]
 pub struct Timeline {
-    /// Whose it is.
+    /// The name of the agent whose timeline this is.
     pub agent: String,
-    /// The oldest first.
+    /// The agent's moments, the oldest first.
     pub moments: Vec<Moment>,
 }
 
@@ -55,24 +55,24 @@ pub struct Timeline {
 pub struct Moment {
     /// The game's own time, or else the seconds since the link was turned on.
     pub time: f64,
-    /// An input that the game did not send has its default.
+    /// The inputs' values. An input that the game did not send has its default.
     pub inputs: Vec<f64>,
     /// The outputs and then the winners' indices that the game was told. NaN stands for none.
     pub told: Vec<f64>,
-    /// The same as the design would give them.
+    /// The outputs and then the winners' indices that the design would give now.
     pub replayed: Vec<f64>,
-    /// Whether those two differ in a decision's winner, or in an output that is no step towards one.
+    /// Whether `told` and `replayed` differ in a decision's winner, or in an output that is no step towards one.
     pub differs: bool,
-    /// What parts it from the agent's previous moment, if that is not of the same run of the game.
+    /// What parts this moment from the agent's previous one, if they are not of the same run of the game.
     pub after: Option<Break>,
 }
 
 /// How it shows that a game has started again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Break {
-    /// Its clock went back.
+    /// The game's clock went back.
     Restart,
-    /// It asked over a new connection.
+    /// The game asked over a new connection.
     Reconnection,
 }
 
@@ -81,7 +81,7 @@ pub enum Break {
 struct Misfits {
     unsent: usize,
     outside: usize,
-    /// The lowest value below its range, and the highest above it.
+    /// The lowest value below the input's range, and the highest above it.
     extremes: [Option<f64>; 2],
 }
 
@@ -138,7 +138,7 @@ impl Review {
     }
 }
 
-/// Puts `orc-9` before `orc-10`.
+/// A key for sorting names that puts `orc-9` before `orc-10`.
 fn natural_order(name: &str) -> (&str, usize, &str) {
     (name.trim_end_matches(|c: char| c.is_ascii_digit()), name.len(), name)
 }
@@ -247,7 +247,8 @@ impl<'a> Replayer<'a> {
         moment
     }
 
-    /// Of a large recording it takes a sample, whose steps are uneven so that no agent is always passed over.
+    /// For each rule of each system, the share of moments in which it fires. A large recording is sampled, in uneven
+    /// steps so that no agent is always passed over.
     fn firing<'r>(&mut self, records: impl Iterator<Item = Record<'r>>, count: usize) -> Vec<Vec<f64>> {
         let chain = self.chain;
         let mut shares: Vec<Vec<f64>> =

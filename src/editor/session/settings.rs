@@ -20,13 +20,13 @@ pub struct Settings {
     version: u32,
     /// The colours of the window.
     pub theme: Theme,
-    /// `None` before the first run.
+    /// The documents that were open, or `None` before the first run.
     pub open: Option<Vec<Remembered>>,
     /// The built-in scenarios that were open, with the one that each world ran last.
     pub scenarios: Vec<RememberedScenario>,
-    /// An index into `open`.
+    /// The active document's index in `open`.
     pub active: usize,
-    /// The latest first.
+    /// The files that were opened or saved lately, the latest first.
     pub recent: Vec<PathBuf>,
     /// The tab on show.
     pub tab: Tab,
@@ -95,7 +95,7 @@ pub enum Tab {
 }
 
 impl Tab {
-    /// Whether it edits one system. For a project, the diagram takes the place of these.
+    /// Whether the tab edits one system. For a project, the diagram takes the place of such tabs.
     pub fn is_for_editing(self) -> bool {
         matches!(self, Self::Variables | Self::Sets | Self::Rules)
     }
@@ -128,7 +128,7 @@ mod by_key {
 pub struct AgreedExport {
     /// The document's file.
     pub document: PathBuf,
-    /// The file that it may write.
+    /// The file that the document may write.
     pub target: PathBuf,
 }
 
@@ -136,9 +136,9 @@ pub struct AgreedExport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct WrittenExport {
-    /// The file.
+    /// The file that was written.
     pub target: PathBuf,
-    /// The checksum of its text.
+    /// The checksum of the file's text.
     pub checksum: files::Checksum,
 }
 
@@ -146,13 +146,13 @@ pub struct WrittenExport {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Remembered {
-    /// Where it came from.
+    /// Where the document came from.
     #[serde(flatten)]
     pub source: Location,
     /// Each slider's value, if it had one of its own.
     #[serde(default)]
     pub probe: Vec<Option<f64>>,
-    /// The table that was loaded beside it.
+    /// The table that was loaded beside the document.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub table: Option<TableSource>,
     /// The members of a built-in project, since one may have been saved under another name.
@@ -164,12 +164,12 @@ pub struct Remembered {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct RememberedScenario {
-    /// The world that it comes with.
+    /// The world that the scenario comes with.
     #[serde(with = "by_key")]
     pub world: WorldKind,
-    /// Its name among that world's.
+    /// The scenario's name among its world's built-in ones.
     pub name: String,
-    /// The systems that it ran, which may be the user's own.
+    /// The systems that the scenario ran, which may be the user's own.
     pub systems: Vec<Location>,
 }
 
@@ -181,7 +181,7 @@ pub enum Location {
 }
 
 impl Location {
-    /// How a project or a scenario would refer to it.
+    /// How a project or a scenario would refer to the document at this location.
     pub fn source(self) -> Source {
         match self {
             Self::File(path) => Source::File(files::paths::normalized(&path)),
@@ -189,7 +189,7 @@ impl Location {
         }
     }
 
-    /// As [`Self::of`], for what a project or a scenario names.
+    /// The location of what a project or a scenario names, unless it is unsaved or its path cannot be written in JSON.
     pub fn of_source(source: &Source) -> Option<Self> {
         match source {
             Source::BuiltIn(name) => Some(Self::Preset(name.clone())),
@@ -198,7 +198,7 @@ impl Location {
         }
     }
 
-    /// `None` for what cannot be opened again, or named in JSON.
+    /// The location of a document, unless it has never been saved or its path cannot be written in JSON.
     pub fn of(origin: &Origin) -> Option<Self> {
         match origin {
             Origin::Preset(preset) => Some(Self::Preset(preset.name.into())),
@@ -234,13 +234,13 @@ impl Settings {
         }
     }
 
-    /// Shows a world, which a hidden preview would not.
+    /// Shows a world in the preview, and reveals the preview if it is hidden.
     pub fn show_world(&mut self, kind: WorldKind) {
         (self.world, self.shows_game) = (kind, false);
         self.reveal_preview();
     }
 
-    /// As [`Self::show_world`], for the user's own game.
+    /// Shows the user's own game in the preview, and reveals the preview if it is hidden.
     pub fn show_game(&mut self) {
         self.shows_game = true;
         self.reveal_preview();

@@ -23,7 +23,7 @@ pub struct Workspace {
     last_project: DocumentId,
     opened: u64,
     tick: Tick,
-    /// Rises whenever any document, or any file that one names, changes.
+    /// A count that rises whenever any document, or any file that one names, changes.
     generation: u64,
 }
 
@@ -100,7 +100,7 @@ impl Workspace {
         self.links.chain_of(&self.documents, source, at, replaced)
     }
 
-    /// Rises whenever any document, or any file that one names, changes.
+    /// A count that rises whenever any document, or any file that one names, changes.
     pub fn generation(&self) -> u64 {
         self.generation
     }
@@ -122,7 +122,7 @@ impl Workspace {
         self.get_mut(self.active)
     }
 
-    /// A scenario is never active, since the preview is its view.
+    /// Makes a system or a project the active document. A scenario is never active, since the preview is its view.
     pub(super) fn activate(&mut self, id: DocumentId) {
         match self.get(id).map(|document| document.content(Revision::Present)) {
             Some(Content::System(_)) => self.active = id,
@@ -289,7 +289,7 @@ impl Workspace {
         self.links.closed_files()
     }
 
-    /// Reads such a file again.
+    /// Reads one of the [`Self::closed_files`] again.
     pub(super) fn reload_closed(&mut self, path: &Path) {
         self.links.forget(path);
         self.relink();

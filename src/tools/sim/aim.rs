@@ -27,7 +27,7 @@ impl Spec {
         self.measures.iter().filter(|measure| measure.better == Better::NearerZero)
     }
 
-    /// Such a measure, by a key as a user may type it.
+    /// The measure that an aim can be about, by its key as a user may type it.
     ///
     /// # Errors
     /// With the keys on offer.
@@ -42,7 +42,7 @@ impl Spec {
 }
 
 impl Aim {
-    /// The least of the world's default measure, if it has one.
+    /// The aim of lowering the world's default measure, if it has one.
     pub fn stock(spec: &Spec) -> Option<Self> {
         Some(Self { measure: spec.tuning.measure.clone()?, limits: Vec::new() })
     }
@@ -53,7 +53,7 @@ impl Aim {
         cost <= WITHIN_LIMITS
     }
 
-    /// Lower is better.
+    /// How badly a run does at the aim. Lower is better.
     pub fn cost(&self, world: &dyn World, report: &RunSummary) -> f64 {
         match report.outcome {
             Outcome::Failed(_) => return FAILED,

@@ -4,7 +4,7 @@ use super::WorldKind;
 use crate::runtime::project::{Chain, Member, Project, Source};
 use crate::tools::presets::{Preset, STARTERS};
 
-/// In the order of a menu.
+/// The built-in systems, in the order of a menu.
 pub fn systems() -> impl Iterator<Item = &'static Preset> + Clone {
     STARTERS.iter().chain(WorldKind::all().flat_map(|kind| kind.examples().systems))
 }
@@ -13,12 +13,12 @@ pub fn projects() -> impl Iterator<Item = &'static Preset> + Clone {
     WorldKind::all().flat_map(|kind| kind.examples().projects)
 }
 
-/// The systems, and then the projects.
+/// The built-in systems, and then the built-in projects.
 pub fn all() -> impl Iterator<Item = &'static Preset> + Clone {
     systems().chain(projects())
 }
 
-/// The system or project of that name, in any case.
+/// The built-in system or project with a name, in any case.
 pub fn find(name: &str) -> Option<&'static Preset> {
     all().find(|preset| preset.name.eq_ignore_ascii_case(name))
 }
@@ -31,7 +31,7 @@ pub fn project(preset: &Preset) -> Option<Project> {
     Some(project)
 }
 
-/// The system or project of that name, compiled.
+/// The built-in system or project with a name, compiled.
 pub fn chain(name: &str) -> Option<Chain> {
     let preset = find(name)?;
     let Some(project) = project(preset) else { return Some(preset.chain()) };
@@ -39,7 +39,7 @@ pub fn chain(name: &str) -> Option<Chain> {
     Some(Chain::of_project(&project, project.systems.iter().map(member).collect::<Option<_>>()?))
 }
 
-/// The files that a built-in project or scenario names are compiled in as well.
+/// Turns the files that a built-in project or scenario names into built-in sources, as they are compiled in too.
 pub(super) fn compiled_in(sources: &mut [Source]) {
     sources.iter_mut().for_each(|source| *source = Source::BuiltIn(source.name()));
 }

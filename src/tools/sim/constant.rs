@@ -8,15 +8,15 @@ use crate::runtime::model::{Range, name, number};
 /// A number that a scenario may set.
 #[derive(Debug, PartialEq)]
 pub struct Constant {
-    /// Its name in files and in `--set`.
+    /// The constant's name in files and in `--set`.
     pub key: String,
-    /// One line on what it is.
+    /// One line on what the constant is.
     pub help: String,
-    /// Its value when a scenario does not set it.
+    /// The constant's value when a scenario does not set it.
     pub default: f64,
-    /// The values that it may have.
+    /// The values that the constant may have.
     pub domain: Domain,
-    /// What changing it means.
+    /// What changing the constant means.
     pub effect: Effect,
 }
 
@@ -25,7 +25,7 @@ pub struct Constant {
 pub enum Domain {
     Number(Range),
     Whole(Range),
-    /// 0 or 1.
+    /// A flag, held as 0 or 1.
     Flag,
     /// The index of one of these words.
     Word(&'static [&'static str]),
@@ -34,11 +34,11 @@ pub enum Domain {
 /// What changing a constant means.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
-    /// Part of the design on trial, so the two sides of a comparison may differ in it.
+    /// The constant is part of the design on trial, so the two sides of a comparison may differ in it.
     Design,
-    /// Part of the world, which takes effect on the next step.
+    /// The constant is part of the world, and a change takes effect on the next step.
     Live,
-    /// Part of how the world starts, so the run starts again.
+    /// The constant is part of how the world starts, so a change starts the run again.
     Initial,
 }
 
@@ -60,7 +60,7 @@ impl Constants {
         Self { world: world.clone(), values: world.spec().constants.iter().map(|constant| constant.default).collect() }
     }
 
-    /// The world whose constants they are.
+    /// The world that these constants belong to.
     pub fn world(&self) -> &dyn World {
         self.world.as_ref()
     }

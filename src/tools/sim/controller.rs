@@ -107,11 +107,11 @@ impl Controller {
         Ok(Self { main: ports[0].member, chain, signals, outputs })
     }
 
-    /// All of a system or a project, for a world that has no roles and does the wiring itself. Its signals are its
-    /// own inputs.
+    /// Binds all of a system or a project, for a world that has no roles and does the wiring itself. The controller's
+    /// signals are the chain's own inputs.
     ///
     /// # Errors
-    /// With its first error.
+    /// With the chain's first error.
     pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
         let fault = wiring_fault(chain).or_else(|| system_fault(chain, chain));
         let [signals, outputs] = [chain.input_names().len(), chain.output_names().len()].map(|n| (0..n).collect());
@@ -138,8 +138,8 @@ impl Controller {
         self.main
     }
 
-    /// The same controller with each system of `old` replaced by its counterpart in `new`, which
-    /// differs from it only in its numbers.
+    /// This controller with each system of `old` replaced by its counterpart in `new`, which differs from it only in
+    /// its numbers.
     pub fn replacing(&self, old: &Chain, new: &Chain) -> Self {
         let replaced = |member: &Member| {
             let at = old.members().iter().position(|old| Arc::ptr_eq(&old.system, &member.system));

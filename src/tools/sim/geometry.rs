@@ -4,9 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
-    /// The first coordinate.
     pub x: f64,
-    /// The second coordinate.
     pub y: f64,
 }
 
@@ -37,13 +35,13 @@ impl Point {
         (self - other).length()
     }
 
-    /// The same direction at length 1. The zero vector has none, and stays zero.
+    /// This vector scaled to length 1. The zero vector has no direction, and stays zero.
     pub fn unit(self) -> Self {
         let length = self.length();
         if length > 0.0 { Self::new(self.x / length, self.y / length) } else { Self::default() }
     }
 
-    /// A quarter turn anticlockwise.
+    /// This vector after a quarter turn anticlockwise.
     pub fn sideways(self) -> Self {
         Self::new(-self.y, self.x)
     }

@@ -11,16 +11,16 @@ use crate::runtime::project::Chain;
 pub struct Assignment {
     /// For each role, who takes it. With none, the role's stock system does.
     pub holders: Vec<Option<Holder>>,
-    /// Those that take no role, or would take one that is already taken.
+    /// The systems and projects that take no role, or would take one that is already taken.
     pub refused: Vec<(usize, Refusal)>,
 }
 
 /// The system or project that takes a role.
 #[derive(Debug)]
 pub struct Holder {
-    /// Its index among those that were offered.
+    /// The holder's index among the systems and projects that were offered.
     pub index: usize,
-    /// It bound to the role, or why it cannot run.
+    /// The holder bound to the role, or why it cannot run.
     pub controller: Result<Controller, Vec<BindFault>>,
 }
 
@@ -28,9 +28,9 @@ pub struct Holder {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     NoRole,
-    /// The one at this index has the same outputs, and came first.
+    /// The system or project at this index has the same outputs, and came first.
     Taken(usize),
-    /// It has the outputs for this role, and cannot run.
+    /// The system or project has the outputs for this role, and cannot run.
     Faulty(usize),
 }
 

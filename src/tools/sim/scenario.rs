@@ -12,8 +12,8 @@ use crate::runtime::model::name;
 use crate::runtime::project::Source;
 use crate::tools::presets::Preset;
 
-/// Version 2 added the section in which a world is written, and version 3 the notes. A file is
-/// written in the lowest version that holds it.
+/// The newest version of scenario files. Version 2 added the section in which a world is written, and version 3 the
+/// notes. A file is written in the lowest version that holds it.
 const VERSION: usize = 3;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
@@ -21,17 +21,17 @@ pub const MAX_SEED: u64 = 999_999_999_999_999;
 /// A world with its constants, its seed and its systems.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
-    /// Which of the listed worlds it is for.
+    /// Which of the listed worlds the scenario is for.
     pub kind: WorldKind,
     /// One line on what to watch for.
     pub summary: String,
     /// The author's notes, among them what the file's comments said.
     pub notes: Vec<String>,
-    /// The seed of its first run.
+    /// The seed of the scenario's first run.
     pub seed: u64,
     /// A value for each of the world's constants.
     pub constants: Constants,
-    /// Each takes the roles that it has the outputs for. A role left over gets its stock system.
+    /// The systems and projects that run. Each takes the roles it has the outputs for; stock systems take the rest.
     pub systems: Vec<Source>,
 }
 
@@ -63,7 +63,7 @@ impl Scenario {
         (has("World") || has("ScenarioVersion")) && !has("Inputs")
     }
 
-    /// Unlike a preset, a scenario may have no unknown key: a misspelt one would change the run.
+    /// Reads a scenario file. Unlike a preset, it may have no unknown key: a misspelt one would change the run.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let text = formats::decode(bytes)?;
         let mut fields = Node::root(syntax::parse(&text)?).fields()?;
@@ -88,7 +88,7 @@ impl Scenario {
         fields.refuse_rest().map(|()| scenario)
     }
 
-    /// Every constant is written, so that the file means the same if a default ever changes.
+    /// The text of the scenario's file. It has every constant, so that it means the same if a default ever changes.
     pub fn write(&self) -> String {
         let (version, key, section) = match self.constants.world().written() {
             Some(world) => (2, world.section(), world.write(&self.constants)),

@@ -8,7 +8,7 @@ use super::{Aim, RunSummary, Setup, Timeline};
 use crate::runtime::model::{Range, number};
 use crate::tools::progress::Progress;
 
-/// What differs between the runs.
+/// What differs between the runs of a sweep.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
     /// A constant's key and the range that it goes evenly through. With none, the seed counts up.
@@ -33,7 +33,7 @@ pub struct Band {
     pub reports: Vec<RunSummary>,
     /// For each sample, the values that the runs' controlled value had there.
     pub envelope: Vec<Range>,
-    /// The run that did worst, in words and as recorded.
+    /// The run that did worst: its description and its timeline.
     pub worst: (String, Arc<Timeline>),
 }
 
@@ -62,7 +62,7 @@ impl Sweep {
         }
     }
 
-    /// Makes every run, on all cores. `None` if it is cancelled.
+    /// Makes every run of the sweep on all cores, unless `progress` is cancelled.
     pub fn band(&self, setup: &Setup, seed: u64, aim: &Aim, progress: &Progress) -> Option<Band> {
         let record = |case: &Case| Timeline::whole(&case.setup, case.seed, &progress.part());
         let one = |index: usize| {

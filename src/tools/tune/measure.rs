@@ -1,4 +1,4 @@
-//! The objective of lowering one of a recorded world's measures, within limits on others.
+//! The objective of lowering one of a world's measures, within limits on others.
 
 use std::sync::Arc;
 
@@ -24,8 +24,8 @@ pub struct MeasureObjective {
 }
 
 impl MeasureObjective {
-    /// Each candidate takes the place of `original`, whose systems are in `setup`. For the baseline
-    /// it has no systems.
+    /// An objective whose candidates each take the place of `original`, whose systems are in `whole`. For the baseline,
+    /// `original` has no systems.
     ///
     /// # Errors
     /// If the aim names a measure that the world lacks, or the setup cannot start.

@@ -30,7 +30,7 @@ pub struct WorldObjective {
 }
 
 impl WorldObjective {
-    /// Each candidate takes the place of `original`, whose systems have roles in `setup`.
+    /// An objective whose candidates each take the place of `original`, whose systems have roles in `setup`.
     pub fn new(mut setup: Setup, original: Arc<Chain>, rewards: Vec<String>, seed: u64) -> Self {
         let shared = setup.constants.clone();
         shared.world().use_systems(&mut setup.constants);
@@ -39,7 +39,7 @@ impl WorldObjective {
         Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, changed, seed }
     }
 
-    /// The candidate's trials on so many seeds from `first` on. `None` if it is cancelled.
+    /// A candidate's trials on `count` seeds from `first` on, unless `progress` is cancelled.
     fn trials(
         &self,
         candidate: &Chain,

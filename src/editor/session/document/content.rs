@@ -21,7 +21,7 @@ pub enum Content {
 /// One change to a document. A change that is meant for another kind of document does nothing.
 #[derive(Clone, Debug)]
 pub enum Change {
-    /// On a project, only the edits of pins have an effect.
+    /// An edit of a system. On a project, only the edits of pins have an effect.
     System(Edit),
     Project(ProjectEdit),
     Scenario(ScenarioEdit),
@@ -38,7 +38,7 @@ pub enum ScenarioEdit {
     Constant(String, String),
     /// The keys of some constants, each with its new value.
     Numbers(Vec<(String, f64)>),
-    /// They may be those of another world of the same kind, which is how a recorded one is edited.
+    /// Replaces all constants. They may bring another world of the same kind, which is how a written one is edited.
     Constants(Constants),
     Systems(Vec<Source>),
 }
@@ -53,7 +53,7 @@ impl Content {
         }
     }
 
-    /// Whether both are the very same state, which takes no time to find out.
+    /// Whether two contents are the very same state, which takes no time to find out.
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::System(a), Self::System(b)) => Arc::ptr_eq(a, b),
@@ -63,7 +63,7 @@ impl Content {
         }
     }
 
-    /// The systems and projects that it names.
+    /// The systems and projects that a project or a scenario names.
     pub fn sources(&self) -> &[Source] {
         match self {
             Self::System(_) => &[],
@@ -80,7 +80,7 @@ impl Content {
         }
     }
 
-    /// The exports that it remembers.
+    /// The remembered exports of a system or a project.
     pub fn exports(&self) -> &[RememberedExport] {
         match self {
             Self::System(system) => &system.exports,
@@ -89,7 +89,7 @@ impl Content {
         }
     }
 
-    /// Content without any stays shared.
+    /// The remembered exports to change, if there are any. Content that has none stays shared.
     pub fn exports_mut(&mut self) -> Option<&mut Vec<RememberedExport>> {
         match self {
             Self::System(system) if !system.exports.is_empty() => Some(&mut Arc::make_mut(system).exports),
@@ -98,7 +98,7 @@ impl Content {
         }
     }
 
-    /// Names `new` wherever it named `old`.
+    /// Has a project or a scenario name `new` where it named `old`.
     pub fn replace_source(&mut self, old: &Source, new: &Source) {
         let Some(index) = self.sources().iter().position(|source| source == old) else { return };
         match self {
@@ -107,7 +107,7 @@ impl Content {
         }
     }
 
-    /// The text of its file. Paths are made relative to `path`, or with `None` stay absolute.
+    /// The text of the document's file. Paths are made relative to `path`, or with `None` stay absolute.
     pub fn to_json(&self, path: Option<&Path>) -> String {
         let mut content = self.clone();
         if let Some(path) = path {
@@ -122,7 +122,7 @@ impl Content {
         }
     }
 
-    /// About how many parts it holds that `other` does not share, which bounds the memory of undo.
+    /// About how many parts this content holds that `other` does not share, which bounds the memory of undo.
     pub fn size_beside(&self, other: &Self) -> usize {
         match (self, other) {
             (Self::System(own), Self::System(other)) if own.rules.is(&other.rules) => own.sets().count(),
@@ -173,7 +173,7 @@ impl Content {
     }
 }
 
-/// Wires know a system by its name alone, so no two may share one.
+/// Refuses an edit that gives a project two systems of one name, since wires know a system by its name alone.
 fn check_name(project: &Project, edit: &ProjectEdit) -> Result<(), String> {
     let (source, replaced) = match edit {
         ProjectEdit::AddSystem(source) => (source, None),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Content, Selection};
 
-/// Snapshots share their rules, so this many are cheap.
+/// The most steps that a history keeps. Snapshots share their rules, so this many are cheap.
 const MAX_STEPS: usize = 10_000;
 /// Older steps go once they hold this many sets and unshared rules, which bounds the memory.
 const MAX_PARTS: usize = 3_000_000;
@@ -12,11 +12,11 @@ const MAX_PARTS: usize = 3_000_000;
 /// Something that the user keeps doing, whose edits all belong to one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gesture {
-    /// Until the button is released.
+    /// A drag, which lasts until the button is released.
     Pointer,
-    /// Until the keys are released.
+    /// A key press, which lasts until the keys are released.
     Key,
-    /// Until the widget with this id loses the keyboard.
+    /// Typing, which lasts until the widget with this id loses the keyboard.
     Focus(u64),
 }
 
@@ -59,7 +59,7 @@ pub struct History {
 }
 
 impl History {
-    /// Call before an edit, with the state that it starts from.
+    /// Starts a step from the state `before` an edit, unless the edit continues the gesture in progress.
     pub fn begin(&mut self, name: String, tick: Tick, gesture: Gesture, before: Snapshot) {
         if !self.open.as_ref().is_some_and(|(open, step)| *open == gesture && step.name == name) {
             self.end(&before.content);
@@ -108,7 +108,7 @@ impl History {
         Some(step.snapshot)
     }
 
-    /// Every state that it holds.
+    /// The content of every snapshot in the history.
     pub fn contents_mut(&mut self) -> impl Iterator<Item = &mut Content> {
         let steps = self.past.iter_mut().chain(&mut self.future).chain(self.open.as_mut().map(|open| &mut open.1));
         steps.map(|step| &mut step.snapshot.content)

@@ -47,27 +47,27 @@ impl PartialEq for Version {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Revision {
     Present,
-    /// As it was last saved or opened.
+    /// The document as it was last saved or opened.
     Saved,
 }
 
 /// Something that the user can change and would miss.
 pub struct Document {
-    /// Its name in the workspace.
+    /// The document's id in the workspace.
     pub id: DocumentId,
-    /// What its file held when it was last read or written.
+    /// What the document's file held when it was last read or written.
     pub fingerprint: Option<Fingerprint>,
-    /// What another program has done to its file.
+    /// What another program has done to the document's file.
     pub conflict: Option<FileConflict>,
-    /// What is selected in it.
+    /// What is selected in the document.
     pub selection: Selection,
-    /// The point at which it is being probed.
+    /// The point at which the document is being probed.
     pub probe: Probe,
     /// What the reader had to say about the file.
     pub remarks: Vec<Diagnostic>,
-    /// The table that is loaded beside it.
+    /// The table that is loaded beside the document.
     pub table: Option<LoadedTable>,
-    /// The places that the user has let its exports go to since it was opened.
+    /// The places that the user has let the document export to since it was opened.
     pub agreed_exports: Vec<std::path::PathBuf>,
     origin: Origin,
     source: Source,
@@ -122,7 +122,7 @@ impl Document {
         self.origin.name()
     }
 
-    /// Its name in a sentence. A scenario's name alone would say too little.
+    /// The document's name in a sentence. A scenario's name alone would say too little.
     pub fn title(&self) -> String {
         if let Content::Scenario(_) = self.content { format!("the scenario {}", self.name()) } else { self.name() }
     }
@@ -131,12 +131,12 @@ impl Document {
         &self.origin
     }
 
-    /// How a project or a scenario refers to it.
+    /// How a project or a scenario refers to the document.
     pub fn source(&self) -> &Source {
         &self.source
     }
 
-    /// The file that Save writes, if it has one yet.
+    /// The file that Save writes, if the document has one yet.
     pub fn path(&self) -> Option<&Path> {
         if let Origin::File(path) = &self.origin { Some(path) } else { None }
     }
@@ -145,7 +145,7 @@ impl Document {
         if revision == Revision::Present { &self.content } else { &self.saved }
     }
 
-    /// The systems and projects that it names.
+    /// The systems and projects that a project or a scenario names.
     pub fn sources(&self) -> &[Source] {
         self.content.sources()
     }
@@ -175,7 +175,7 @@ impl Document {
         self.chain.interface()
     }
 
-    /// The same as it was last saved or opened.
+    /// The system, or a project's inputs, outputs and pins, as last saved or opened.
     pub fn saved(&self) -> &Arc<System> {
         self.saved_chain.interface()
     }
@@ -191,7 +191,7 @@ impl Document {
         self.probed(set, Engine::degree).unwrap_or(0.0)
     }
 
-    /// Both ends of that degree, in a type-2 system.
+    /// Both ends of the degree of an input's set at the probe, in a type-2 system.
     pub fn degree_interval(&self, set: SetId) -> Option<fuzzyforge::internal::model::Interval> {
         self.probed(set, Engine::degree_interval).flatten()
     }
@@ -246,8 +246,8 @@ impl Document {
         Version(self.chain.clone())
     }
 
-    /// Whether closing it would lose something: it differs from what was last saved or opened, or
-    /// its file no longer holds that.
+    /// Whether closing the document would lose something: it differs from what was last saved or opened, or its file no
+    /// longer holds that.
     pub fn is_modified(&self) -> bool {
         let is_generated_scenario = matches!((&self.origin, &self.content), (Origin::New(_), Content::Scenario(_)));
         self.modified || self.conflict.is_some() || is_generated_scenario
@@ -263,7 +263,7 @@ impl Document {
         &self.unreal_check
     }
 
-    /// Every diagnostic.
+    /// Every diagnostic on the document.
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
         let found = self.findings().into_iter().flat_map(|findings| &findings.diagnostics);
         let compiled = self.engine().diagnostics().iter().chain(&self.project_faults);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// Where a document came from, and so where Save puts it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// It has never been saved, and goes by this name.
+    /// A document that has never been saved, and goes by this name.
     New(String),
     /// A copy of a built-in file.
     Preset(&'static Preset),
@@ -33,7 +33,7 @@ impl Origin {
         }
     }
 
-    /// The file that it was read from.
+    /// The file that the document was read from.
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::File(path) | Self::Imported(path, _) => Some(path),
@@ -41,7 +41,7 @@ impl Origin {
         }
     }
 
-    /// How a project or a scenario refers to it.
+    /// How a project or a scenario refers to a document of this origin.
     pub fn source(&self) -> Source {
         match self {
             Self::New(name) => Source::Unsaved(name.clone()),
@@ -68,8 +68,8 @@ impl Fingerprint {
 /// What another program has done to a document's file, which the user has yet to deal with.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FileConflict {
-    /// It was changed while the document had unsaved work.
+    /// The file was changed while the document had unsaved work.
     Changed,
-    /// It is gone, or no longer holds this kind of document. The message says why.
+    /// The file is gone, or no longer holds this kind of document. The message says why.
     Unreadable(String),
 }

@@ -13,7 +13,7 @@ const MAX_FIRING: usize = 256;
 
 /// The sliders, and the evaluation on show, which always belongs to the document's present chain.
 pub struct Probe {
-    /// One for each input.
+    /// A slider for each input.
     pub inputs: Vec<ProbeInput>,
     /// A system's evaluation. It is empty for a project.
     pub trace: Trace,
@@ -23,7 +23,7 @@ pub struct Probe {
     pub by_strength: Vec<usize>,
     /// What the traces were made from.
     traced: (Arc<Chain>, Vec<f64>),
-    /// The same system with no sampling, and its outputs at this point, once they are asked for.
+    /// The probed system with no sampling, and its outputs at the probe, once they are asked for.
     exact_engine: Option<Engine>,
     exact: Option<Vec<f64>>,
 }
@@ -32,9 +32,9 @@ pub struct Probe {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProbeInput {
     name: String,
-    /// `None` until one is given, and the input's default stands in.
+    /// The slider's value. It is `None` until one is given, and the input's default stands in.
     pub value: Option<f64>,
-    /// Whether it takes the value that a project's wire brings, where one does.
+    /// Whether the input takes the value that a project's wire brings, where one does.
     pub follows: bool,
 }
 
@@ -90,7 +90,7 @@ impl Probe {
         &self.traced.1
     }
 
-    /// The outputs there.
+    /// The outputs for the inputs on show.
     pub fn outputs(&self) -> &[f64] {
         &self.chain_trace.outputs
     }

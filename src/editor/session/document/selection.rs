@@ -7,13 +7,13 @@ use fuzzyforge::internal::model::{Place, SetId, System, VariableId};
 /// The variable, set and rule that the tabs show, and the sets and rules that are selected with them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// The variable, unless there is none.
+    /// The selected variable, unless the system has none.
     pub variable: Option<VariableId>,
-    /// An index into that variable's sets.
+    /// The selected set's index among the selected variable's sets.
     set: usize,
-    /// The rule's index, unless there are no rules.
+    /// The selected rule's index, unless there are no rules.
     pub rule: Option<usize>,
-    /// Every selected set and rule, in rising order. Each list has the one above among it.
+    /// Every selected set and rule, in rising order. `set` and `rule` are among them.
     sets: Arc<[usize]>,
     rules: Arc<[usize]>,
 }

@@ -20,7 +20,7 @@ use crate::editor::session::{Crash, Derived, Jobs};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct TableSource {
-    /// The file.
+    /// The table's file.
     pub path: PathBuf,
     /// The decimal mark and the chosen columns.
     #[serde(flatten)]
@@ -41,7 +41,7 @@ pub enum TableEdit {
 /// A loaded table.
 pub struct LoadedTable {
     source: TableSource,
-    /// Kept, so that the columns can be matched again when the variables or the options change.
+    /// The file's bytes, kept so that the columns can be matched again when the variables or the options change.
     bytes: Arc<[u8]>,
     reading: Derived<(Version, ReadOptions), Reading>,
 }
@@ -63,7 +63,7 @@ pub struct MatchedColumns {
 
 /// The system's results on the table's rows.
 pub struct Results {
-    /// The rows.
+    /// The table's rows.
     pub data: Arc<Data>,
     /// Each row's outputs, one row after another.
     pub values: Vec<f64>,
@@ -77,11 +77,11 @@ pub struct Results {
 
 /// One decision's results on the table's rows.
 pub struct Decided {
-    /// The decision.
+    /// The decision that the results are for.
     pub decision: Decision,
-    /// The index among its contenders of each row's winner.
+    /// For each row, its winner's index among the decision's contenders.
     pub winners: Vec<Option<usize>>,
-    /// How those compare with the table's classes, if it has any.
+    /// How the winners compare with the table's classes, if it has any.
     pub confusion: Option<Confusion>,
     /// The rows, with those that get the wrong winner first.
     pub wrong_first: Vec<usize>,
@@ -94,7 +94,7 @@ impl LoadedTable {
         Ok(Self::of(source, bytes))
     }
 
-    /// As [`Self::load`], for a file that has been read.
+    /// A table from the bytes of a file that has been read already.
     pub fn of(source: TableSource, bytes: Arc<[u8]>) -> Self {
         Self { source, bytes, reading: Derived::default() }
     }
@@ -108,7 +108,7 @@ impl LoadedTable {
         &self.source
     }
 
-    /// The only way to change how the table is read.
+    /// Changes how the table is read.
     pub fn apply(&mut self, edit: TableEdit) {
         let options = &mut self.source.options;
         match edit {

@@ -14,9 +14,9 @@ use crate::editor::session::document::{Document, Origin};
 /// What the user did last.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Latest {
-    /// They chose the scenario, so a system that it was made to show keeps its role.
+    /// The user chose the scenario, so a system that it was made to show keeps its role.
     ChoseScenario,
-    /// They selected, opened, closed or edited a document.
+    /// The user selected, opened, closed or edited a document.
     Worked,
 }
 

@@ -14,9 +14,9 @@ use crate::editor::session::{Crash, Job, Jobs, Workspace};
 pub struct Comparison {
     /// A snapshot to compare with, in place of what is saved.
     pub pinned: Option<Arc<Setup>>,
-    /// What the other side runs with.
+    /// The setup that the compared design runs with.
     pub setup: Arc<Setup>,
-    /// The latest result, which is out of date unless [`Self::is_scored`].
+    /// The latest scorecard, which is out of date unless [`Self::is_scored`].
     pub scorecard: Option<Result<Scorecard, Crash>>,
     /// The scorecard that is being worked out.
     pub job: Option<Job<Option<Scorecard>>>,
@@ -54,7 +54,7 @@ impl Comparison {
         (self.pinned, self.generation) = (snapshot, None);
     }
 
-    /// What to call the other side.
+    /// What to call the compared design.
     pub fn title(&self) -> &'static str {
         match (&self.pinned, &self.first) {
             (Some(_), _) => "Pinned",
@@ -87,7 +87,7 @@ impl Comparison {
         (self.job, self.scorecard) = (None, None);
     }
 
-    /// `saved` is the scenario as it was saved, and `present` as it is.
+    /// Keeps the compared setup up to date. `saved` is the scenario as it was saved, and `present` as it is.
     pub(super) fn follow(&mut self, workspace: &Workspace, saved: &Scenario, present: &Scenario) {
         if self.generation.replace(workspace.generation()) == Some(workspace.generation()) {
             return;
@@ -127,7 +127,7 @@ impl Comparison {
         setup
     }
 
-    /// What the other side runs with, unless that lacks one of its systems.
+    /// The compared setup, unless it lacks one of its systems.
     pub(super) fn runnable(&self) -> Option<&Arc<Setup>> {
         (self.can_run || self.pinned.is_some() || self.first.is_some()).then_some(&self.setup)
     }

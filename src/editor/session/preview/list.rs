@@ -13,7 +13,7 @@ use crate::editor::session::settings::{PreviewSize, Settings};
 use crate::editor::session::storage::open;
 use crate::editor::session::tuning::Tuning;
 
-/// One for each of the listed worlds.
+/// A preview for each of the listed worlds.
 pub struct Previews {
     previews: Vec<Preview>,
     /// The document that the world on show was last chosen for.
@@ -28,8 +28,8 @@ impl Previews {
         Self { previews: WorldKind::all().map(preview).collect(), suited_to: None }
     }
 
-    /// Has its world run a scenario, and says which world that is. The scenario that it replaces
-    /// stays open if it has unsaved work or a file.
+    /// Has a scenario's world run it, and says which world that is. The scenario that it replaces stays open if it has
+    /// unsaved work or a file, or if users write that world.
     pub(in crate::editor::session) fn use_scenario(
         &mut self,
         workspace: &mut Workspace,

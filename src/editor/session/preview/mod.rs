@@ -37,7 +37,7 @@ use playing::Player;
 use roles::Roles;
 use runs::{Order, Wanted};
 
-/// After a stall, the world goes on from where it was rather than leaping ahead.
+/// The most seconds that one frame counts for, so that after a stall the world does not leap ahead.
 const MAX_ELAPSED: f64 = 0.1;
 /// Work on the runs that takes longer than this is worth a progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(300);
@@ -94,9 +94,9 @@ impl Driver {
 
 /// One world's run, with the scenario and systems that it follows.
 pub struct Preview {
-    /// Which world it is.
+    /// The world that is previewed.
     pub kind: WorldKind,
-    /// The document that holds its scenario.
+    /// The document that holds the preview's scenario.
     pub scenario: DocumentId,
     /// What to watch for: the scenario's summary, unless that is about a system that does not run.
     pub summary: String,
@@ -112,13 +112,13 @@ pub struct Preview {
     pub comparison: Option<Comparison>,
     /// Whether time is passing.
     pub running: bool,
-    /// How many times as fast as the world's own clock it runs.
+    /// How many times as fast as the world's own clock the preview runs.
     pub speed: f64,
     /// Whether the probe is to show the run. Moving the run turns this on, and moving a slider off.
     pub probe_follows: bool,
     /// The agent that the user is watching.
     pub followed: Option<u32>,
-    /// Whether it runs a tuning result in place of the documents.
+    /// Whether the preview runs a tuning result in place of the documents.
     pub is_tuned: bool,
     /// How far to draw things between their last two places, so that motion is smooth at any frame rate.
     pub between: f64,
@@ -357,7 +357,7 @@ impl Preview {
         }
     }
 
-    /// What the runs are to be runs of now.
+    /// The designs and the seed that the runs should have now.
     fn wanted(&self) -> Wanted {
         let mut system_faults = self.setup.vacancies();
         // A role goes on with the last sound version of its system, and a world that has no roles cannot.

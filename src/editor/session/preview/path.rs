@@ -7,7 +7,7 @@ use fuzzyforge::internal::sim::Timeline;
 /// A run's way through a document's inputs.
 #[derive(Clone)]
 pub struct RunPath {
-    /// The run.
+    /// The run that gave the inputs.
     pub timeline: Arc<Timeline>,
     /// For each of the document's inputs, its channel. A stale run may lack one.
     pub channels: Vec<Option<usize>>,

@@ -12,16 +12,16 @@ use crate::editor::session::document::Document;
 /// How a document's probe stands to the run on show.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum RunProbe {
-    /// It shows what the systems were given at this step, which is the latest at which they were asked.
+    /// The probe shows what the systems were given at this step, which is the latest at which they were asked.
     Follows(usize),
-    /// It shows its own sliders, and could show the run.
+    /// The probe shows its own sliders, and could show the run.
     Apart,
-    /// The run has nothing for it to show, for this reason.
+    /// The run has nothing for the probe to show, for this reason.
     Unable(&'static str),
 }
 
 impl Preview {
-    /// `None` if the document has no part in a run that is on show.
+    /// How a document's probe stands to the run, or `None` if the document has no part in a run that is on show.
     pub fn probe(&self, document: &Document) -> Option<RunProbe> {
         self.probed_role(document)?;
         let step = match &self.runs.observation {

@@ -13,13 +13,13 @@ use crate::editor::session::document::{DocumentId, Revision};
 /// Who has one role.
 #[derive(Clone, Default)]
 pub struct RoleState {
-    /// The system or project that the scenario gives it to. With none, the stock system has it.
+    /// The system or project that the scenario gives the role to. With none, the stock system has it.
     pub source: Option<Source>,
     /// The open system that has the role's outputs.
     pub main: Option<DocumentId>,
     /// Every open document that takes part: the project, and the systems that the outputs depend on.
     pub documents: Vec<DocumentId>,
-    /// Why they cannot run now, so that the last sound version does.
+    /// Why the role's systems cannot run now, so that their last sound version does.
     pub faults: Vec<BindFault>,
 }
 
@@ -33,7 +33,7 @@ pub struct Roles {
 }
 
 impl Roles {
-    /// The stock systems have every role.
+    /// The roles of a world in which the stock systems have them all.
     pub fn stock(spec: &Spec) -> Self {
         Self { states: vec![RoleState::default(); spec.roles.len()], unused: Vec::new() }
     }

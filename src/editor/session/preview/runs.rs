@@ -53,7 +53,7 @@ pub(super) enum Order {
     Intervene(Intervention),
 }
 
-/// What the runs are to be runs of.
+/// The designs, the seed and the agent that a preview's runs should have.
 #[derive(Clone)]
 pub(super) struct Wanted {
     /// The design as it is.

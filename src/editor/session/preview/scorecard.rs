@@ -8,14 +8,14 @@ use fuzzyforge::internal::sim::{Measure, Setup, Until};
 pub struct Scorecard {
     /// How many seeds each side was run on.
     pub seeds: usize,
-    /// A measure that either side lacks on every seed has no row.
+    /// Each measure with its comparison. A measure that no seed has on both sides has no row.
     pub rows: Vec<(Measure, Comparison)>,
     /// For each row, on how many seeds both sides have the measure. Its figures are for those alone.
     pub paired_seeds: Vec<usize>,
 }
 
 impl Scorecard {
-    /// `None` if it is cancelled.
+    /// Runs both setups on `seeds` seeds from `first_seed` on and compares them, unless `progress` is cancelled.
     pub fn compute(
         baseline: &Setup,
         edited: &Setup,

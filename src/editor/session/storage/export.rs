@@ -32,9 +32,9 @@ type Contents = dyn Fn(&str, &Progress) -> Result<Vec<u8>, String> + Send + Sync
 pub struct Order {
     /// What to write.
     pub payload: Arc<Payload>,
-    /// Where it goes.
+    /// The file to write.
     pub path: PathBuf,
-    /// What it may replace there.
+    /// What the export may replace at its path.
     pub consent: Consent,
     /// The document that is to remember this export once it is written, and its options.
     pub remembered_by: Option<(DocumentId, RememberedExport)>,
@@ -43,14 +43,14 @@ pub struct Order {
 /// An export that is being written.
 pub struct Export {
     order: Order,
-    /// The work.
+    /// The job that writes the file.
     pub job: Job<Outcome>,
 }
 
 /// How an export ended.
 pub enum Outcome {
     Written(Fingerprint, Checksum),
-    /// It would have replaced a file that the user has not given up.
+    /// The export would have replaced a file that the user has not given up.
     Withheld(Objection),
     Failed(String),
 }

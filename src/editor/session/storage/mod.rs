@@ -37,15 +37,15 @@ use watcher::Watcher;
 #[derive(Clone)]
 pub enum Purpose {
     Open,
-    /// For the plan's next document.
+    /// The file is where the plan's next document is to be saved.
     SaveAs(SavePlan),
     LoadTable(DocumentId),
-    /// As the table to learn a new system from.
+    /// The file is a table to learn a new system from.
     Learn,
     Export(Arc<Payload>),
-    /// As `Export`, and the document then remembers it under the path that is chosen.
+    /// The file is for an export, which the document then remembers under the path that is chosen.
     RememberedExport(Arc<Payload>, DocumentId, RememberedExport),
-    /// As a member of this project, in the place of the one at the index if there is one.
+    /// The file is to be a member of this project, in the place of the one at the index if there is one.
     AddMember(DocumentId, Option<usize>),
 }
 
@@ -53,9 +53,9 @@ pub enum Purpose {
 pub struct Destination {
     /// The path as it was given.
     pub path: PathBuf,
-    /// The file that it leads to, through any symbolic links.
+    /// The file that the path leads to, through any symbolic links.
     pub file: PathBuf,
-    /// Whether there is a file there now.
+    /// Whether there is a file at the path now.
     pub exists: bool,
     is_link: bool,
 }
@@ -77,9 +77,9 @@ impl fmt::Display for Destination {
 pub struct Storage {
     /// The export that is being written.
     pub export: Option<Export>,
-    /// The exports that wait for that one.
+    /// The exports that wait for the one that is being written.
     queued: VecDeque<Order>,
-    /// Whether to quit once all are written.
+    /// Whether to quit once all exports are written.
     pub(super) quits_after_exports: bool,
     pub(super) recovery: RecoveryWriter,
     home: Option<PathBuf>,
@@ -134,7 +134,7 @@ impl Storage {
         }
     }
 
-    /// It takes the place of one to the same file that is still waiting.
+    /// Queues an export, in the place of any to the same file that is still waiting.
     pub(super) fn queue_export(&mut self, order: Order) {
         self.queued.retain(|other| other.path != order.path);
         self.queued.push_back(order);

@@ -23,11 +23,11 @@ pub const CANNOT_OPEN_TABLE: &str = "The table cannot be opened";
 pub struct Read {
     /// The document. For a file of several function blocks it is an empty project.
     pub content: Content,
-    /// Those function blocks.
+    /// The systems of a file that has several function blocks.
     pub blocks: Vec<NamedSystem>,
     /// The kind of file.
     pub format: Format,
-    /// What the reader has to say about it.
+    /// What the reader has to say about the file.
     pub remarks: Vec<Diagnostic>,
     /// What tells these contents from others.
     pub fingerprint: Fingerprint,
@@ -68,7 +68,7 @@ pub fn file(workspace: &mut Workspace, path: &Path) -> Result<DocumentId, FileEr
     Ok(id)
 }
 
-/// As [`file`], leaving a project's members as they are.
+/// Opens a file, or activates the document that has it open. A project's members are not opened.
 pub fn file_alone(workspace: &mut Workspace, path: &Path) -> Result<DocumentId, FileError> {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     if let Some(id) = workspace.with_file(&path).map(|open| open.id) {
@@ -85,7 +85,7 @@ pub fn file_alone(workspace: &mut Workspace, path: &Path) -> Result<DocumentId, 
     Ok(document.id)
 }
 
-/// A function block has no file of its own, so it opens as a new system.
+/// Opens a function block as a new system, since it has no file of its own.
 pub fn add_block(workspace: &mut Workspace, block: NamedSystem) -> Source {
     let document = workspace.add_new(&block.name, Content::System(Arc::new(block.loaded.system)));
     document.remarks = block.loaded.remarks;
@@ -121,7 +121,7 @@ pub fn source(workspace: &mut Workspace, wanted: &Source) -> Result<DocumentId, 
     }
 }
 
-/// As [`source`], at the user's request.
+/// Opens what a project or a scenario names at the user's request, and tells them if that fails.
 pub fn or_report(workspace: &mut Workspace, wanted: &Source, events: &mut Events) -> Option<DocumentId> {
     source(workspace, wanted).map_err(|error| events.fail(CANNOT_OPEN, error)).ok()
 }

@@ -35,9 +35,9 @@ pub struct Label {
     pub version: u32,
     pub name: String,
     pub source: Option<Location>,
-    /// What its file held when the work began.
+    /// What the document's file held when the work began.
     pub fingerprint: Option<Fingerprint>,
-    /// The table that was loaded beside it.
+    /// The table that was loaded beside the document.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub table: Option<TableSource>,
 }
@@ -105,7 +105,7 @@ impl RecoveryStore {
     }
 }
 
-/// One that cannot be removed is only offered again.
+/// Removes a draft and its label. A draft that cannot be removed is only offered again.
 fn remove_draft(path: &Path) {
     let _ = fs::remove_file(path).and_then(|()| fs::remove_file(path.with_extension("origin")));
 }
@@ -123,7 +123,7 @@ fn drafts_in(folder: &Path) -> Vec<PathBuf> {
 /// The work that editors left behind when they crashed or were killed.
 #[derive(Default)]
 pub struct Abandoned {
-    /// Each with the time at which it was written.
+    /// The drafts, each with the time at which it was written.
     pub drafts: Vec<(Draft, Option<SystemTime>)>,
     /// Where the drafts that cannot be read have been set aside.
     pub damaged: Vec<PathBuf>,

@@ -17,7 +17,7 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 /// The drafts, by their documents' numbers.
 pub type Drafts = BTreeMap<u64, Draft>;
 
-/// Dropping it writes what is pending, so that even a panic loses nothing.
+/// Keeps drafts on the disk. Dropping the writer writes what is pending, so that even a panic loses nothing.
 pub struct RecoveryWriter {
     sent: Drafts,
     worker: Option<(Sender<Order>, JoinHandle<()>)>,
@@ -30,7 +30,7 @@ pub struct RecoveryWriter {
 type Order = (Drafts, Option<Abandoned>);
 
 impl RecoveryWriter {
-    /// With no `home` it keeps nothing.
+    /// A writer that keeps its drafts under `home`, or with `None` keeps nothing.
     pub fn new(jobs: &Jobs, home: Option<PathBuf>) -> Self {
         let ((orders, ordered), (report, news)) = (mpsc::channel(), mpsc::channel());
         let jobs = jobs.clone();
@@ -75,7 +75,7 @@ fn holds(drafts: &Drafts, number: u64, draft: &Draft) -> bool {
 
 struct Writer {
     home: PathBuf,
-    /// There is one only while there are drafts.
+    /// The writer's store, which exists only while there are drafts.
     store: Option<RecoveryStore>,
     written: Drafts,
 }

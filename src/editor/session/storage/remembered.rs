@@ -18,9 +18,9 @@ use crate::editor::session::{Events, Question, Workspace};
 /// What calls for a document's exports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Occasion {
-    /// All are made, from the document as it is.
+    /// The user asked, so all exports are made, from the document as it is.
     Asked,
-    /// Those that ask for it are made, from what was saved.
+    /// The document was saved, so the exports that are marked `on_save` are made, from what was saved.
     Saved,
 }
 

@@ -23,7 +23,7 @@ pub enum Then {
 /// Documents to save one after another, and what to go on with afterwards.
 #[derive(Clone, Debug, Default)]
 pub struct SavePlan {
-    /// The next is the last.
+    /// The steps that are left, in reverse: the last is taken next.
     steps: Vec<Step>,
     then: Option<Then>,
     /// Whether the user has agreed to saving the systems that a scenario names.
@@ -35,13 +35,13 @@ pub struct SavePlan {
 #[derive(Clone, Debug)]
 struct Step {
     document: DocumentId,
-    /// Where it goes, once the user has chosen that.
+    /// Where the document goes, once the user has chosen that.
     path: Option<PathBuf>,
-    /// What it may replace there.
+    /// What the document may replace at its path.
     consent: Consent,
-    /// Whether to pass over it if it has no unsaved work by its turn.
+    /// Whether to pass over the document if it has no unsaved work by its turn.
     only_if_modified: bool,
-    /// Whether to ask where it goes even if it has a file.
+    /// Whether to ask where the document goes even if it has a file.
     asks_for_path: bool,
 }
 
@@ -56,7 +56,7 @@ impl Step {
 }
 
 impl Then {
-    /// The documents that it would close. A project takes along the members that no other needs.
+    /// The documents that going on would close. A project takes along the members that no other needs.
     pub fn documents(self, workspace: &Workspace) -> Vec<DocumentId> {
         let Self::Close(id) = self else { return workspace.documents().iter().map(|it| it.id).collect() };
         let project = workspace.get(id).filter(|document| document.project().is_some());
@@ -66,19 +66,19 @@ impl Then {
 }
 
 impl SavePlan {
-    /// Saves one document, and what it names.
+    /// A plan that saves one document, and what it names.
     pub fn one(document: DocumentId) -> Self {
         Self { steps: vec![Step::new(document)], ..Self::default() }
     }
 
-    /// Saves a system or a project, and then the changed scenarios that hold its gains.
+    /// A plan that saves a system or a project, and then the changed scenarios that hold its gains.
     pub fn with_loops(workspace: &Workspace, document: &Document) -> Self {
         let steps = loops_around(workspace, document).map(Step::if_modified).chain([Step::new(document.id)]);
         Self { steps: steps.collect(), ..Self::default() }
     }
 
-    /// As [`Self::with_loops`], for Save as. The original needs its own gains, so a copy's loops get
-    /// new files too.
+    /// A plan for Save as: a system or a project, and then the scenarios that hold its gains. The original needs its
+    /// own gains, so a copy's scenarios get new files too.
     pub fn copy_with_loops(workspace: &Workspace, document: &Document) -> Self {
         if document.path().is_none() {
             return Self::with_loops(workspace, document);
@@ -90,7 +90,7 @@ impl SavePlan {
         }
     }
 
-    /// Saves the unsaved work in some documents.
+    /// A plan that saves the unsaved work in some documents.
     pub fn all(workspace: &Workspace, documents: &[DocumentId], then: Option<Then>) -> Self {
         // Projects come first, so that members with no file yet are put beside theirs.
         let mut order: Vec<&Document> = documents.iter().rev().filter_map(|&id| workspace.get(id)).collect();
@@ -126,8 +126,8 @@ impl SavePlan {
     }
 }
 
-/// The open scenarios in which the user has written a world around this system or
-/// project. A controller's gains are parameters of such a world.
+/// The open scenarios in which the user has written a world around a system or a project. A controller's gains are
+/// parameters of such a world.
 pub fn loops_around<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
     workspace.documents().iter().filter(move |it| {
         let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().written().is_some());

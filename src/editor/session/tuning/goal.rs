@@ -13,9 +13,9 @@ use crate::editor::session::preview::Previews;
 /// What to tune for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
-    /// The world as the preview has it, and the index of a measure to reward as well as its score.
+    /// The score of a world as the preview has it, with the index of a measure to reward as well.
     World(WorldKind, Option<usize>),
-    /// The aim in a recorded world as the preview has it, for its systems or for its baseline.
+    /// The aim in a world that has no score, as the preview has that world, for its systems or for its baseline.
     Measure(WorldKind, Contender),
     /// The expected outputs in the document's table.
     Table,
@@ -57,7 +57,7 @@ impl Goal {
         }
     }
 
-    /// The world that it is about.
+    /// The world that the goal is about.
     pub fn world(self) -> Option<WorldKind> {
         match self {
             Self::World(kind, _) | Self::Measure(kind, _) => Some(kind),
@@ -75,8 +75,7 @@ impl Goal {
         if self.moves_systems() { document.chain().clone() } else { Arc::default() }
     }
 
-    /// # Errors
-    /// With why the document cannot be tuned for this now.
+    /// The objective that scores a document's candidates, or why the document cannot be tuned for this goal now.
     pub(super) fn objective(
         self,
         document: &Document,

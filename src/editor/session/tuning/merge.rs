@@ -5,14 +5,14 @@ use fuzzyforge::internal::model::{Edit, Set, SetId, System};
 /// The edits that apply a tuning result. Rules are found by their text.
 #[derive(Debug, Default, PartialEq)]
 pub struct Merge {
-    /// For whatever the user has left as it was, its lock and bounds included.
+    /// The edits of whatever the user has left as it was, its lock and bounds included.
     pub edits: Vec<Edit>,
-    /// What both changed, each with the edit that would overwrite the user's, if it still exists.
+    /// What the user and the tuner both changed, each with the edit that would overwrite it, if it still exists.
     pub conflicts: Vec<(String, Option<Edit>)>,
 }
 
 impl Merge {
-    /// `tuned` differs from `original` in its numbers alone; `current` may differ in any way.
+    /// Merges `tuned`, which differs from `original` in its numbers alone, into `current`, which may differ in any way.
     pub fn of(original: &System, tuned: &System, current: &System) -> Self {
         let mut merge = Self::default();
         for ((id, variable, before), (.., after)) in

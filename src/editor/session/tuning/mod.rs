@@ -50,12 +50,12 @@ pub enum Conflicts {
 /// The user's choices, and the searches that are running or have ended.
 #[derive(Default)]
 pub struct Tuning {
-    /// Each of these stands for the default while it is `None`.
+    /// The chosen goal, aim, scope and budget. Each stands for the default while it is `None`.
     goal: Option<Goal>,
     aim: Option<Aim>,
     scope: Option<Scope>,
     budget: Option<Budget>,
-    /// At most one for each document, kept until it is applied or discarded.
+    /// The searches, at most one for each document. Each is kept until it is applied or discarded.
     searches: Vec<Search>,
     started: u64,
     /// What Start would do for the active document, and what that was worked out from.
@@ -68,13 +68,13 @@ type PlanKey = (Version, Option<Goal>, Option<Aim>, Option<Scope>, Option<Budget
 pub struct Plan {
     /// All that the document could be tuned for.
     pub goals: Vec<Goal>,
-    /// The chosen one, unless there are none.
+    /// The chosen goal, unless there are none.
     pub goal: Option<Goal>,
     /// The measure to lower and the limits to keep, if the goal has them.
     pub aim: Option<Aim>,
     /// The world's constants that would move as well.
     pub gains: Vec<Gain>,
-    /// How the search would go about it.
+    /// The method that the search would use.
     pub method: SearchMethod,
     /// What may move, the budget and how many numbers are free, or why there can be no search.
     pub search: Result<(Scope, Budget, usize), String>,
@@ -84,23 +84,23 @@ pub struct Plan {
 pub struct Search {
     /// The system or project that is tuned.
     pub document: DocumentId,
-    /// What it is tuned for.
+    /// What the document is tuned for.
     pub goal: Goal,
-    /// What the figures are.
+    /// The name of the figure that the search improves.
     pub caption: String,
     /// How long the search may go on.
     pub budget: Budget,
-    /// The best so far.
+    /// The best candidate so far, and the history of the search.
     pub standing: Standing,
-    /// How far it has got.
+    /// How far the search has got.
     pub phase: Phase,
     /// While the preview runs the best so far: the version of the document that it stands in for.
     /// An edit ends that, or the preview would seem to ignore the edit.
     pub previewed_for: Option<Version>,
     original: Candidate,
-    /// The scenario that its gains are in, and what that held when the preview began to run the best.
+    /// The scenario that the search's gains are in, and what it held when the preview began to run the best.
     scenario: Option<(DocumentId, Content)>,
-    /// Where each of its members is, and its document if that was open.
+    /// Where each of the tuned systems is, and its document if that was open.
     sources: Vec<Source>,
     members: Vec<Option<DocumentId>>,
     objective: Arc<dyn Objective>,
@@ -108,7 +108,7 @@ pub struct Search {
     aim: Option<Aim>,
     seed: u64,
     basis: Basis,
-    /// The result tried again, while the documents differ from that basis.
+    /// The result tried again, while the documents differ from `basis`.
     retrial: Option<Retrial>,
     jobs: Jobs,
     /// Where the search leaves each new standing.
@@ -119,9 +119,9 @@ pub struct Search {
 pub struct GainChange {
     /// The constant's key.
     pub key: String,
-    /// Its value in the result.
+    /// The constant's value in the result.
     pub to: f64,
-    /// Whether the user has changed it since the search began.
+    /// Whether the user has changed the constant since the search began.
     pub is_conflict: bool,
 }
 
@@ -130,7 +130,7 @@ pub enum Phase {
     Searching(Job<Standing>),
     /// The best is being tried on cases that it was not trained on.
     Judging(Job<Option<Judgement>>),
-    /// There is no judgement if the user stopped it.
+    /// The search has ended. There is no judgement if the user stopped the judging.
     Done(Result<Option<Judgement>, Crash>),
 }
 
@@ -144,7 +144,7 @@ impl Tuning {
         self.searches.iter().find(|search| search.document == document)
     }
 
-    /// Only one search runs at a time, since it takes every core.
+    /// The search that is running. Only one runs at a time, since it takes every core.
     pub fn running(&self) -> Option<&Search> {
         self.searches.iter().find(|search| !matches!(search.phase, Phase::Done(_)))
     }
@@ -283,7 +283,7 @@ impl Tuning {
             budget,
             standing: Standing { best: original.clone(), history: Vec::new() },
             phase: Phase::Searching(job),
-            // A recorded response is redrawn at no cost, so the user watches it improve.
+            // A run that is computed whole is redrawn at no cost, so the user watches it improve.
             previewed_for: scenario.map(|_| document.version()),
             original,
             scenario: scenario.map(|scenario| (scenario.id, scenario.content(Revision::Present).clone())),

@@ -6,18 +6,18 @@ use fuzzyforge::internal::model::{Function, Range, Shape, Side, System, name};
 /// One number that has changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Movement {
-    /// Which number it is, such as "Error NB: Peak".
+    /// The number's name, such as "Error NB: Peak".
     pub what: String,
-    /// Its value in the original.
+    /// The number's value in the original system.
     pub from: f64,
-    /// Its value in the tuned system.
+    /// The number's value in the tuned system.
     pub to: f64,
     /// The change that would count as the whole: the variable's range, for a position or a width.
     pub scale: f64,
 }
 
 impl Movement {
-    /// `tuned` differs from `original` in its numbers alone.
+    /// The movements from `original` to `tuned`, which differs from it in its numbers alone.
     pub fn between(original: &System, tuned: &System) -> Vec<Self> {
         let mut all = Vec::new();
         for ((_, variable, before), (.., after)) in original.sets().zip(tuned.sets()).filter(|(a, b)| a.2 != b.2) {

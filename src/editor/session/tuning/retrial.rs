@@ -25,7 +25,7 @@ pub(super) struct Basis {
 pub(super) struct Retrial {
     basis: Basis,
     job: Option<Job<Option<Judgement>>>,
-    /// There is none if the result cannot be tried as the documents are.
+    /// The new verdict. There is none if the result cannot be tried as the documents are.
     judgement: Option<Judgement>,
 }
 
@@ -36,7 +36,7 @@ impl Basis {
         Self { chain: document.chain().clone(), data, world }
     }
 
-    /// Whether both have the same systems, with the same pins.
+    /// Whether two bases have the same systems, with the same pins.
     fn has_design_of(&self, other: &Self) -> bool {
         self.chain.members().len() == other.chain.members().len()
             && self.chain == other.chain

@@ -14,10 +14,10 @@ use crate::runtime::model::{Choice, Range, name, number};
 use crate::runtime::project::{Chain, Feed};
 use crate::tools::sim::{Channels, Fault, Tracked};
 
-/// Suggesting a name is slow among many, and nobody reads more faults than these.
+/// The most faults that are reported. Suggesting a name is slow among many, and nobody reads more than these.
 const MAX_FAULTS: usize = 20;
 
-/// `parameters` has a value for each of the plant's. With no `chains`, the baseline runs.
+/// Compiles a plant for one run, given a value for each of its parameters. With no `chains`, the baseline runs.
 pub fn compile(plant: &Plant, parameters: &[f64], chains: &[&Chain], seed: u64) -> Result<Program, Vec<Fault>> {
     let mut compiler = Compiler {
         plant,
@@ -77,7 +77,7 @@ struct LoweredState {
     constants: [Option<(Slot, String)>; 3],
 }
 
-/// The same for a transfer function.
+/// A transfer function whose formulas have slots, but no values yet.
 struct LoweredBlock {
     slot: Slot,
     path: String,
@@ -330,8 +330,8 @@ impl Compiler<'_> {
         self.graph.add(node)
     }
 
-    /// A draw's stream depends only on where it is written. So the baseline meets the same noise as
-    /// the systems, and an edit elsewhere leaves it as it was.
+    /// The random stream of a formula's next draw, which depends only on where the draw is written. So the baseline
+    /// meets the same noise as the systems, and an edit elsewhere leaves that noise as it was.
     fn next_stream(&mut self, path: &str) -> u64 {
         self.draws += 1;
         let hash =
@@ -430,7 +430,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// `shown` are the indices of the labels that a trace shows.
+    /// A run's channels, and the slot of each. `shown` are the indices of the labels that a trace shows.
     fn channels(&self, shown: &[usize], track: Option<TrackSlots>, chains: &[&Chain]) -> (Arc<Channels>, Vec<Slot>) {
         let shown = || shown.iter().map(|&index| &self.labels[index]);
         let mut slots: Vec<Slot> = std::iter::once(TIME_SLOT).chain(shown().map(|label| label.slot)).collect();

@@ -22,9 +22,9 @@ pub struct Plant {
     pub baseline: Vec<Named<Formula>>,
     /// What the measures are about. Without it there are none.
     pub track: Option<Track>,
-    /// Ends the run early once it is not 0.
+    /// A formula that ends the run early once it is not 0.
     pub stop: Option<Formula>,
-    /// How the window illustrates it.
+    /// How the window illustrates the plant.
     pub picture: Option<Picture>,
 }
 
@@ -39,18 +39,18 @@ pub struct Named<T> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Parameter {
     pub value: f64,
-    /// The ends of its slider, and how far the tuner may move it.
+    /// The ends of the parameter's slider, and how far the tuner may move it.
     pub bounds: Option<Range>,
-    /// Whether the tuner must leave it alone, if its author has said. Otherwise its uses decide that.
+    /// Whether the tuner must leave the parameter alone, if the author has said. Otherwise its uses decide that.
     pub is_locked: Option<bool>,
 }
 
 /// A quantity that moves by its rate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct StateVariable {
-    /// Its value at the start, which is 0 if there is none.
+    /// The state's value at the start, which is 0 if there is no formula.
     pub start: Option<Formula>,
-    /// Its derivative.
+    /// The state's derivative.
     pub rate: Formula,
     pub min: Option<Formula>,
     pub max: Option<Formula>,
@@ -63,7 +63,7 @@ pub struct TransferFunction {
     /// The coefficients, with that of the highest power of s first.
     pub numerator: Vec<Formula>,
     pub denominator: Vec<Formula>,
-    /// The dead time on its input.
+    /// The dead time on the block's input.
     pub delay: Option<Formula>,
 }
 
@@ -113,7 +113,7 @@ impl<T> Named<T> {
 }
 
 impl Parameter {
-    /// Gives it a value. If that lies outside its bounds, they widen to take it in.
+    /// Gives the parameter a value. If that lies outside its bounds, they widen to take it in.
     pub fn set(&mut self, value: f64) {
         self.value = value;
         if let Some(bounds) = self.bounds.as_mut().filter(|bounds| bounds.is_sound()) {
@@ -146,7 +146,7 @@ impl Default for Plant {
 }
 
 impl Plant {
-    /// Every name that it declares, in the order of the sections.
+    /// Every name that the plant declares, in the order of the sections.
     pub fn names(&self) -> impl Iterator<Item = (Section, &str)> + Clone {
         fn of<T>(section: Section, list: &[Named<T>]) -> impl Iterator<Item = (Section, &str)> + Clone {
             list.iter().map(move |entry| (section, entry.name.as_str()))
@@ -204,7 +204,7 @@ impl Plant {
     }
 }
 
-/// Why no entry can have this name. The rule language's keywords mean nothing in a formula, so they can.
+/// Why no entry can have this name, if none can. The rule language's keywords are allowed: formulas have none.
 pub fn spelling_fault(wanted: &str) -> Option<String> {
     if name::same(wanted, TIME) {
         return Some(format!("{wanted} clashes with the time {TIME}, since names ignore case; choose another name"));

@@ -61,9 +61,9 @@ pub struct DelayLines {
 #[derive(Clone, Debug)]
 struct Line {
     delay: Delay,
-    /// What has yet to come out, in order.
+    /// What has yet to come out of the line, in order.
     pending: VecDeque<Arrival>,
-    /// What came out last.
+    /// What came out of the line last.
     current: Arrival,
     /// The input's value when it was last taken in.
     latest: f64,
@@ -72,10 +72,10 @@ struct Line {
 /// A value, or a smooth stretch of a moving one.
 #[derive(Clone, Debug, Default)]
 struct Arrival {
-    /// When it begins to come out.
+    /// When the arrival begins to come out of its line.
     at: Ticks,
     value: f64,
-    /// How many lines the corner at its start has passed before this one.
+    /// How many lines the corner at the arrival's start has passed before this one.
     passes: u8,
     /// For a stretch, its values, each after the ticks since its start.
     knots: Vec<[f64; 2]>,
@@ -98,7 +98,7 @@ impl DelayLines {
         ticks as f64 * self.tick
     }
 
-    /// How many values are on their way.
+    /// How many values are on their way along the lines.
     pub fn size(&self) -> usize {
         let knots = self.courses().flat_map(|line| &line.pending).map(|stretch| stretch.knots.len());
         self.lines.iter().map(|line| line.pending.len()).chain(knots).sum()
@@ -142,7 +142,7 @@ impl DelayLines {
         }
     }
 
-    /// Gives the outputs that move their values at a time between two stops.
+    /// Gives the lines' moving outputs their values at a time between two stops.
     pub fn place(&self, time: f64, values: &mut [f64]) {
         self.courses().for_each(|line| values[line.delay.output] = line.current.value_at(time / self.tick));
     }
@@ -198,7 +198,7 @@ impl Line {
 }
 
 impl Arrival {
-    /// Its value at an instant in ticks, by Lagrange's formula. It holds still past its last knot.
+    /// The arrival's value at an instant in ticks, by Lagrange's formula. It holds still past its last knot.
     fn value_at(&self, instant: f64) -> f64 {
         let Some(&[last, _]) = self.knots.last() else { return self.value };
         let since = (instant - self.at as f64).clamp(0.0, last);

@@ -73,12 +73,12 @@ impl Formula {
         self.0.1.as_ref()
     }
 
-    /// Its value, if it is just a number.
+    /// The formula's value, if it is just a number.
     pub fn number(&self) -> Option<f64> {
         self.text().trim().parse().ok().filter(|value: &f64| value.is_finite())
     }
 
-    /// The names that it reads, even if it does not parse.
+    /// The names that the formula reads, even if it does not parse.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         formula::variable_spans(self.text()).into_iter().map(|span| span.of(self.text()))
     }

@@ -31,31 +31,31 @@ pub struct Network {
 /// What a value depends on.
 #[derive(Clone, Copy, Default)]
 struct Sources {
-    /// It depends on one of the plant's own states or transfer functions.
+    /// Whether the value depends on one of the plant's own states or transfer functions.
     plant: bool,
     target: bool,
-    /// It depends on an output of a system or of the baseline.
+    /// Whether the value depends on an output of a system or of the baseline.
     output: bool,
-    /// That output has been through a limit or has become the effort, so it has left the controller.
+    /// Whether the value depends on an output that has left the controller, through a limit or as the effort.
     drive: bool,
-    /// It is not made of numbers and parameters alone.
+    /// Whether the value is made of more than numbers and parameters.
     varies: bool,
 }
 
 /// Where in the loop a formula is.
 #[derive(Clone, Copy, PartialEq)]
 enum Site {
-    /// All of it is the controller's.
+    /// The formula is the baseline's, so all of it is the controller's.
     Baseline,
-    /// It feeds a state, an integral or a transfer function that is the controller's.
+    /// The formula feeds a state, an integral or a transfer function that is the controller's.
     ControllerMemory,
-    /// It is a signal that reaches the plant only through a controller.
+    /// The formula is a signal that reaches the plant only through a controller.
     Feedback,
-    /// It feeds the plant.
+    /// The formula feeds the plant.
     Forward,
-    /// It is the input of one of the plant's transfer functions, where a factor may be the plant's own gain.
+    /// The formula is the input of one of the plant's transfer functions, where a factor may be the plant's own gain.
     PlantInput,
-    /// All of it is the plant's.
+    /// All of the formula is the plant's.
     Plant,
 }
 
@@ -280,7 +280,7 @@ impl Uses {
         }
     }
 
-    /// A constant factor is a gain if the rest of the product is something that a controller would scale.
+    /// Sorts a product's factors. A constant one is a gain if the rest is something that a controller would scale.
     fn sort_product(&mut self, product: &Expression<Term>, site: Site) {
         let (Sources { plant, target, output, drive, .. }, mut factors) =
             (self.sources(product), vec![(product, false)]);

@@ -11,9 +11,9 @@ use crate::tools::sim::stream;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub enum Variation {
     Constant,
-    /// At samples.
+    /// The value changes only at samples.
     Sampled,
-    /// At samples, and where a delay brings a jump between two of them.
+    /// The value changes at samples, and where a delay brings a jump between two of them.
     Stepwise,
     Continuous,
 }
@@ -21,7 +21,7 @@ pub enum Variation {
 /// Why a slot has no place in the order.
 #[derive(Debug)]
 pub enum Obstacle {
-    /// Each of these needs the next, and the last needs the first.
+    /// Each of these slots needs the next, and the last needs the first.
     Loop(Vec<Slot>),
     /// The node in this slot has an argument that is not allowed.
     Argument(Slot, &'static str),
@@ -30,7 +30,7 @@ pub enum Obstacle {
 #[derive(Debug)]
 pub struct Graph {
     pub nodes: Vec<Node>,
-    /// A slot's value is known once it is resolved, if it is constant.
+    /// Each slot's value, which is known once the slot is resolved, if it is constant.
     pub values: Vec<f64>,
     /// The resolved slots, each after those that it needs.
     pub order: Vec<Slot>,
@@ -43,7 +43,7 @@ pub struct Graph {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mark {
     New,
-    /// It waits for something that it needs.
+    /// The slot waits for another that it needs.
     Open,
     Resolved(Variation),
 }

@@ -132,7 +132,7 @@ pub fn write(plant: &Plant) -> Value {
         .into()
 }
 
-/// A plain number is written as one, if that reads back as the same text.
+/// A formula as JSON. A plain number is written as one, if that reads back as the same text.
 fn write_formula(formula: &Formula) -> Value {
     let plain = formula.number().filter(|&value| number::exact(value) == formula.text());
     plain.map_or_else(|| formula.text().into(), layout::number)

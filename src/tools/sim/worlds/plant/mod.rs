@@ -50,7 +50,7 @@ pub fn world() -> Arc<dyn World> {
 
 #[derive(Debug)]
 struct PlantWorld {
-    /// Its parameters' values are all 0, since the constants hold them.
+    /// The plant, with all its parameters' values at 0, since the constants hold them.
     plant: Plant,
     network: Network,
     spec: Spec,
@@ -135,8 +135,8 @@ impl World for PlantWorld {
         measures::OF_THE_ERROR.contains(&key)
     }
 
-    /// The baseline's gains are those that the systems' run does not use, so tuning one side never
-    /// changes the other's own.
+    /// One side's gains. The baseline's are those that the systems' run does not use, so tuning one side never changes
+    /// the other's own.
     fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
         let inputs = setup.controllers.iter().flat_map(|controller| controller.chain().input_names());
         let (shared, of_baseline) = (self.network.used_with(inputs), self.network.used_by_baseline());

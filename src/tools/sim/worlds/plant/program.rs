@@ -27,9 +27,9 @@ pub struct Program {
     pub values: Vec<f64>,
     /// What is worked out at each sample, in order.
     pub at_sample: Vec<(Slot, Node)>,
-    /// The part of that which can change between samples, and is worked out wherever a delay stops the run.
+    /// The part of `at_sample` that can change between samples, and is worked out wherever a delay stops the run.
     pub at_stop: Vec<(Slot, Node)>,
-    /// The part that moves all the time, and that the solver needs: for the rates, or for a delay to follow.
+    /// The part of `at_sample` that moves all the time and that the solver needs, for the rates or for a delay.
     pub between_samples: Vec<(Slot, Node)>,
     pub states: Vec<CompiledState>,
     /// How the rates depend on the states, if their course can be worked out exactly.
@@ -42,21 +42,21 @@ pub struct Program {
     pub labels: Vec<Label>,
     pub stop: Option<Slot>,
     pub track: Option<TrackSlots>,
-    /// What a recording holds, and the slot of each of its channels.
+    /// What a run's samples hold, and the slot of each channel.
     pub channels: (Arc<Channels>, Vec<Slot>),
 }
 
 /// How a slot gets its value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Node {
-    /// It has its value from the start.
+    /// The slot has its value from the start.
     Number,
-    /// The run fills it with the time or a state.
+    /// The run fills the slot with the time or a state.
     Given,
     Copy(Slot),
     /// A copy that is taken at each sample and held until the next.
     Hold(Slot),
-    /// A function of one argument ignores the second.
+    /// A built-in function of two slots. A function of one argument ignores the second.
     Apply(Builtin, Slot, Slot),
     Clamp {
         value: Slot,
@@ -74,12 +74,12 @@ pub enum Node {
         value: Slot,
         bounds: Option<[Slot; 2]>,
     },
-    /// The run fills it from one of [`Program::delays`].
+    /// The run fills the slot from one of [`Program::delays`].
     Delay {
         value: Slot,
         time: Slot,
     },
-    /// `stream` is an index into [`Program::noise_streams`].
+    /// A normal draw at each sample. `stream` is an index into [`Program::noise_streams`].
     Noise {
         sigma: Slot,
         stream: usize,
@@ -95,7 +95,7 @@ pub struct CompiledState {
     pub slot: Slot,
     pub rate: Slot,
     pub bounds: Range,
-    /// The slot that has its name. A transfer function's inner states go by its output's.
+    /// The slot that has the state's name. A transfer function's inner states go by its output's.
     pub named: Slot,
 }
 
@@ -103,7 +103,7 @@ pub struct CompiledState {
 pub struct CompiledSystem {
     pub member: Member,
     pub inputs: Vec<Slot>,
-    /// Its outputs have slots in a row, from this one on.
+    /// The slot of the system's first output. The others follow it in a row.
     pub first_output: Slot,
 }
 
@@ -112,7 +112,7 @@ pub struct CompiledSystem {
 pub struct Label {
     pub slot: Slot,
     pub name: String,
-    /// Where it is in the file.
+    /// Where the slot's formula or entry is in the scenario file.
     pub path: String,
     pub is_output: bool,
 }
@@ -141,7 +141,7 @@ impl Node {
         })
     }
 
-    /// Whether its value jumps, so that the solver must find the instant at which it does.
+    /// Whether the node's value jumps, so that the solver must find the instant at which it does.
     pub fn is_switch(self) -> bool {
         use Builtin::{Ceil, Floor, Round};
         matches!(self, Self::Apply(builtin, ..) if builtin.is_comparison() || matches!(builtin, Floor | Ceil | Round))

@@ -7,7 +7,7 @@ use crate::runtime::model::formula::{Builtin, Expression};
 use crate::runtime::model::{name, number};
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-/// A coefficient of parameters grows with each product that is multiplied out.
+/// The longest text of a coefficient. One made of parameters grows with each product that is multiplied out.
 const MAX_COEFFICIENT_BYTES: usize = 2000;
 
 /// A ratio of polynomials in s, times a dead time.
@@ -24,13 +24,13 @@ struct Ratio {
 enum Coefficient {
     Number(f64),
     Product(String),
-    /// This needs brackets to be multiplied.
+    /// A formula that needs brackets to be multiplied.
     Sum(String),
 }
 
 use Coefficient::{Number, Product, Sum};
 
-/// Reads such as `2 exp(-s) / ((5s + 1)(Tau s + 1))` or `tf([2], [10 7 1])`, as a block fed by `input`.
+/// Reads text such as `2 exp(-s) / ((5s + 1)(Tau s + 1))` or `tf([2], [10 7 1])`, as a block fed by `input`.
 ///
 /// # Errors
 /// With the cause and the fix.
@@ -112,7 +112,7 @@ fn too_high() -> String {
     format!("its order is above the limit of {} states", limits::STATES)
 }
 
-/// MATLAB prints a fraction with a row of dashes between its two parts.
+/// Puts on one line a fraction that MATLAB has printed with a row of dashes between its two parts.
 fn on_one_line(text: &str) -> String {
     let text = text.split("Continuous-time").next().unwrap_or(text);
     match text.split_once("---") {
@@ -225,7 +225,7 @@ impl Ratio {
         Self { numerator: coefficients, denominator: vec![Number(1.0)], delay: Number(0.0) }
     }
 
-    /// Its value, if it does not depend on s.
+    /// The ratio's value, if it does not depend on s.
     fn constant(&self) -> Option<Coefficient> {
         match (&self.numerator[..], &self.denominator[..], &self.delay) {
             ([above], [below], Number(0.0)) => Some(above.over(below)),

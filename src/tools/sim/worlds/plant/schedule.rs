@@ -15,7 +15,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Every slot of `graph` must be resolved, and vary as its delays make it.
+    /// The schedule of a graph. Every slot must be resolved, and vary as its delays make it.
     pub fn of(graph: &Graph, states: &[CompiledState], step: f64) -> Self {
         let delay = |(output, node): (Slot, &Node)| {
             let Node::Delay { value: input, time } = *node else { return None };

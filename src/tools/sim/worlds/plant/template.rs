@@ -49,9 +49,9 @@ choices! {
 /// How a system is put into the loop.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wiring {
-    /// One for each of its inputs.
+    /// A feed for each of the system's inputs.
     pub feeds: Vec<Feed>,
-    /// The index of the output that drives.
+    /// The index of the output that drives the plant.
     pub output: usize,
     pub drive: Drive,
 }
@@ -67,7 +67,7 @@ impl Model {
 }
 
 impl Wiring {
-    /// A guess from the inputs' names and their order.
+    /// A wiring that is guessed from the inputs' names and their order.
     pub fn guess(chain: &Chain) -> Self {
         let by_name = |input: &str| {
             let input = name::fold(input);
@@ -146,12 +146,12 @@ struct FrequencyResponse {
     delay: f64,
 }
 
-/// The gains for both sides, and what the run around it needs.
+/// The gains for the system and for the PID, and what the run around them needs.
 #[derive(Clone, Copy)]
 struct Design {
     /// The proportional, integral and derivative gains by the rule of thumb.
     rule: [f64; 3],
-    /// Those that the PID gets.
+    /// The proportional, integral and derivative gains that the PID gets.
     pid: [f64; 3],
     /// The most that the drive may be, either way.
     limit: f64,
@@ -177,7 +177,7 @@ impl FrequencyResponse {
         }
     }
 
-    /// The size and the angle at a frequency, without the dead time.
+    /// The response's size and angle at a frequency, without the dead time.
     fn at(&self, frequency: f64) -> (f64, f64) {
         let polar = |coefficients: &[f64]| {
             let (real, imaginary) =

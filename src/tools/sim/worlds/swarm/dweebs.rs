@@ -45,7 +45,7 @@ pub struct Steering {
     /// The weighted pulls: away from each landmark, then momentum and twiddle. They are zero for a
     /// dweeb that simply flees.
     pub pulls: [Point; TWIDDLE + 1],
-    /// The move that they add up to.
+    /// The move that the pulls add up to.
     pub step: Point,
 }
 
@@ -131,7 +131,7 @@ impl Senses {
         )
     }
 
-    /// The distance and direction. Something that does not exist is far away, in no direction.
+    /// A neighbour's distance, and the direction away from it. One that does not exist is far away, in no direction.
     fn away_from(&self, neighbour: Option<Neighbour>, dweeb: &Dweeb) -> (f64, Point) {
         const FAR: f64 = 1e6;
         neighbour.map_or((FAR, Point::default()), |neighbour| {
@@ -165,7 +165,7 @@ impl Senses {
         })
     }
 
-    /// The heading and the step.
+    /// The heading and the step that a dweeb's pulls add up to.
     fn combine(&self, pulls: &[Point], controller: &Controller, outputs: &[f64]) -> (Point, Point) {
         let heading = pulls.iter().fold(Point::default(), |sum, &pull| sum + pull).unit();
         (heading, heading * (controller.output(outputs, SPEED).clamp(0.0, 1.0) * self.params.dweeb_speed))

@@ -6,7 +6,7 @@ use super::tree::Neighbour;
 use crate::runtime::model::{Range, greater, lesser};
 use crate::tools::sim::Point;
 
-/// With so many in each cell, the nine cells around a place nearly always settle a search.
+/// The mean number of points in a cell. With so many, the nine cells around a place nearly always settle a search.
 const POINTS_PER_CELL: f64 = 1.3;
 /// A search gives up after looking at so many points, or so many cells to each side.
 const MAX_POINTS: usize = 400;
@@ -15,7 +15,7 @@ const MAX_REACH: usize = 16;
 pub struct Grid {
     origin: Point,
     cells_per_unit: f64,
-    /// Cells along each axis.
+    /// How many cells there are along each axis.
     side: usize,
     /// Where each cell's points start in `sorted`, row by row, and then their end.
     starts: Vec<u32>,
@@ -24,7 +24,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// `None` if the points all lie on one spot.
+    /// A grid of the points, unless there are none or they all lie on one spot.
     pub fn new(points: &[Point]) -> Option<Self> {
         let (xs, ys) = (Range::spanning(points.iter().map(|it| it.x))?, Range::spanning(points.iter().map(|it| it.y))?);
         let side = (points.len() as f64 / POINTS_PER_CELL).sqrt().ceil() as usize;

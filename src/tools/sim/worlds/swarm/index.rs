@@ -12,7 +12,7 @@ const MIN_GRID_POINTS: usize = 64;
 pub struct Index {
     points: Vec<Point>,
     grid: Option<Grid>,
-    /// It is built only once a search needs it.
+    /// The tree, which is built only once a search needs it.
     tree: OnceLock<Tree>,
 }
 

@@ -21,13 +21,13 @@ const SETTLED: usize = 100;
 pub struct Death {
     /// The step in which the dweeb was caught.
     pub step: usize,
-    /// Where it was caught.
+    /// Where the dweeb was caught.
     pub position: Point,
 }
 
 #[derive(Clone, Debug)]
 pub struct Tally {
-    /// In order.
+    /// Every death so far, in order.
     pub deaths: Vec<Death>,
     /// The places where dweebs were caught.
     pub spots: Spots,

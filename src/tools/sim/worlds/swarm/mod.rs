@@ -52,9 +52,8 @@ pub struct Swarm {
     pub steps: usize,
     /// The constants of the last step.
     pub params: Params,
-    /// The chasers.
     pub bullies: Vec<Bully>,
-    /// Those that are still free, in the order of their ids.
+    /// The dweebs that are still free, in the order of their ids.
     pub dweebs: Vec<Dweeb>,
     /// What the measures are worked out from.
     pub tally: Tally,
@@ -64,21 +63,19 @@ pub struct Swarm {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bully {
-    /// Where it is.
     pub position: Point,
-    /// Where it was a step ago.
+    /// Where the bully was a step ago.
     pub previous: Point,
-    /// Whether the user holds it, so that it makes no move of its own.
+    /// Whether the user holds the bully, so that it makes no move of its own.
     pub held: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dweeb {
-    /// Stays the same for the whole run.
+    /// The dweeb's id, which stays the same for the whole run.
     pub id: u32,
-    /// Where it is.
     pub position: Point,
-    /// Where it was a step ago.
+    /// Where the dweeb was a step ago.
     pub previous: Point,
     heading: Point,
     /// The distance to the nearest bully, before the last move.
@@ -110,12 +107,12 @@ impl Swarm {
         }
     }
 
-    /// How many there were at the start.
+    /// How many dweebs there were at the start.
     pub fn population(&self) -> usize {
         self.dweebs.len() + self.tally.deaths.len()
     }
 
-    /// The step at which half were caught, if that has come.
+    /// The step at which half of the dweebs were caught, if that has come.
     pub fn median_death(&self) -> Option<usize> {
         self.tally.deaths.get(self.population().div_ceil(2).checked_sub(1)?).map(|death| death.step)
     }
@@ -218,7 +215,7 @@ impl State for Swarm {
         self.steps >= self.params.steps || self.dweebs.is_empty()
     }
 
-    /// Whether half are caught, which settles the median life.
+    /// Whether half of the dweebs are caught, which settles the median life.
     fn is_scored(&self) -> bool {
         self.median_death().is_some()
     }
@@ -227,7 +224,7 @@ impl State for Swarm {
         measures::of(self)
     }
 
-    /// The detail is the dweeb's [`Steering`].
+    /// What one dweeb's systems are given, with its [`Steering`] as the detail.
     fn observe(&self, agent: Option<u32>, setup: &Setup) -> Result<Observation, &'static str> {
         let steering =
             self.steering(agent.ok_or("Click a dweeb to probe it")?, setup).ok_or("That dweeb was caught")?;
@@ -265,7 +262,7 @@ fn inside(point: Point, params: &Params) -> Point {
     Point::new(point.x.clamp(0.0, params.arena), point.y.clamp(0.0, params.arena))
 }
 
-/// Dweebs count their streams up from 0, and bullies down from the top.
+/// An agent's random stream for one step. Dweebs count their streams up from 0, and bullies down from the top.
 fn agent_stream(seed: u64, step: usize, agent: u32) -> Pcg64Mcg {
     stream(seed, (step as u64 + 1) << 32 | u64::from(agent))
 }

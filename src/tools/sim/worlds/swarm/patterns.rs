@@ -72,7 +72,7 @@ impl Patterns {
         }
     }
 
-    /// In the order of [`PATTERNS`](super::PATTERNS).
+    /// The patterns' measures so far: corner watch, on diagonal, crossings and decoy.
     pub fn measures(&self) -> [Option<f64>; 4] {
         [
             ratio(self.corner_watch, self.steps),

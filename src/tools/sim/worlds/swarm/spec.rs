@@ -8,7 +8,7 @@ use crate::tools::sim::{self, Clock, Domain, Measure, Pace, Role, Spec, TuningSp
 /// What steers the dweebs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Behaviour {
-    /// Straight away from the nearest bully.
+    /// Dweebs run straight away from the nearest bully.
     Flee,
     Fuzzy,
 }
@@ -37,7 +37,7 @@ constants! {
     }
 }
 
-/// The things that a dweeb steers by. Each has a signal and an output, first in both lists.
+/// How many things a dweeb steers by. Each has a signal and an output, first in both lists.
 pub const LANDMARKS: usize = 4;
 pub const SIGNALS: usize = LANDMARKS + 2;
 pub const MOMENTUM: usize = LANDMARKS;

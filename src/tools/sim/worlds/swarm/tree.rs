@@ -22,11 +22,10 @@ pub struct Tree {
 /// What a search found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Neighbour {
-    /// Its place among the points that were indexed.
+    /// The neighbour's place among the points that were indexed.
     pub index: usize,
-    /// Where it is.
     pub position: Point,
-    /// How far it is from the point that was asked about.
+    /// How far the neighbour is from the point that was asked about.
     pub distance: f64,
 }
 
@@ -52,7 +51,7 @@ impl Tree {
     }
 }
 
-/// As [`Tree::nearest`] with no tree, which is quicker for a few searches.
+/// The point nearest to `to`, by looking at each one. For a few searches that is quicker than building a [`Tree`].
 pub fn scan(points: impl Iterator<Item = Point>, to: Point) -> Option<Neighbour> {
     let (mut best, mut least) = (None, f64::INFINITY);
     for (index, position) in points.enumerate() {
@@ -89,13 +88,13 @@ fn build(points: &mut [(Point, usize)], boxes: &mut [[Point; 2]]) {
     }
 }
 
-/// Which half is nearer, and which point, are chosen without branches: the processor could not
+/// One search of a tree. Which half is nearer, and which point, are chosen without branches: the processor could not
 /// foresee them, and a wrong guess costs as much as a whole leaf.
 struct Search<'a> {
     tree: &'a Tree,
     to: Point,
     except: usize,
-    /// A place among the tree's points, or past their end.
+    /// The place of the nearest point so far among the tree's points, or past their end if there is none yet.
     best: usize,
     /// The square of the distance to `best`.
     square: f64,

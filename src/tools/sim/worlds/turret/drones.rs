@@ -19,15 +19,15 @@ const SHORTEST_INTERVAL: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Drone {
-    /// Stays the same for the whole run.
+    /// The drone's id, which stays the same for the whole run.
     pub id: u64,
-    /// Where it is, with the turret at the origin.
+    /// Where the drone is, with the turret at the origin.
     pub position: Point,
-    /// Where it was a step ago.
+    /// Where the drone was a step ago.
     pub previous: Point,
-    /// In units a second.
+    /// The drone's inward speed, in units a second.
     pub speed: f64,
-    /// Seconds since it appeared.
+    /// Seconds since the drone appeared.
     pub age: f64,
     phase: f64,
     hits_left: usize,
@@ -46,24 +46,24 @@ impl Drone {
         self.age += STEP;
     }
 
-    /// The share of its hits that it has left.
+    /// The share of its hits that the drone has left.
     pub fn health(&self) -> f64 {
         self.hits_left as f64 / self.hits_at_first as f64
     }
 
-    /// Takes a hit, and says whether that killed it.
+    /// Takes a hit, and says whether that killed the drone.
     pub(super) fn wound(&mut self) -> bool {
         self.hits_left -= 1;
         self.hits_left == 0
     }
 }
 
-/// Draws from a stream of its own, so that two designs face the same drones.
+/// Sends the drones. It draws from a random stream of its own, so that two designs face the same drones.
 #[derive(Clone, Debug)]
 pub struct Spawner {
-    /// Counted from 0.
+    /// The present wave, counted from 0.
     pub wave: usize,
-    /// How many of this wave have come.
+    /// How many drones of the present wave have come.
     pub sent: usize,
     next_time: f64,
     made: u64,

@@ -7,12 +7,12 @@ pub struct Experiment {
     pub title: &'static str,
     /// What to watch for.
     pub watch: &'static str,
-    /// What it does.
+    /// What the experiment changes.
     pub change: Change,
 }
 
 pub enum Change {
-    /// A key and its new value.
+    /// A constant's key and its new value.
     Constant(&'static str, &'static str),
     /// An edit of the fire-control system, if it still has the names that the edit needs.
     FireControl(fn(&System) -> Option<Edit>),

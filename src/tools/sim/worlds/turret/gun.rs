@@ -11,9 +11,9 @@ use crate::tools::sim::{ratio, stream};
 
 #[derive(Clone, Debug)]
 pub struct Gun {
-    /// From 0 to 1. At 1 the gun jams.
+    /// The gun's heat, from 0 to 1. At 1 the gun jams.
     pub heat: f64,
-    /// Whether it has overheated and not yet cooled.
+    /// Whether the gun has overheated and not yet cooled.
     pub jammed: bool,
     /// From 0 to 1, how fast the barrels spin. Spin does not affect shots.
     pub spin: f64,
@@ -25,11 +25,11 @@ pub struct Gun {
     pub last_shot: Option<f64>,
     /// The time of the first shot, in seconds.
     pub first_shot: Option<f64>,
-    /// How many have been fired.
+    /// How many shots have been fired.
     pub shots: usize,
-    /// How many of them hit.
+    /// How many shots have hit.
     pub hits: usize,
-    /// How often it has jammed.
+    /// How often the gun has jammed.
     pub jams: usize,
     /// The highest heat so far.
     pub peak_heat: f64,
@@ -44,13 +44,13 @@ pub struct Gun {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
-    /// Counted from 1.
+    /// The shot's number, counted from 1.
     pub number: usize,
-    /// In seconds since the run began.
+    /// When the shot was fired, in seconds since the run began.
     pub time: f64,
-    /// In radians.
+    /// The shot's direction, in radians.
     pub direction: f64,
-    /// The distance of the drone that it hit.
+    /// The distance of the drone that the shot hit, if it hit one.
     pub hit_at: Option<f64>,
 }
 
@@ -58,9 +58,9 @@ pub struct Shot {
 pub struct Aim {
     /// The barrel's direction.
     pub barrel: f64,
-    /// From the barrel to the target.
+    /// The angle from the barrel to the target.
     pub error: f64,
-    /// To the target.
+    /// The distance to the target.
     pub distance: f64,
     /// What fire control gave.
     pub authorization: f64,
@@ -106,7 +106,7 @@ impl Gun {
         !self.jammed && self.last_shot.is_none_or(|last| time - last >= params.cooldown - STEP * 1e-3)
     }
 
-    /// Says whether it hit.
+    /// Fires a shot, and says whether it hit.
     pub(super) fn fire(&mut self, time: f64, aim: Aim, params: &Params) -> bool {
         let stray = self.random.sample::<f64, _>(StandardNormal) * params.spread.to_radians();
         let hit = (aim.error - stray).abs() <= (params.drone_radius / aim.distance).atan();

@@ -71,11 +71,11 @@ pub struct Turret {
     pub steps: usize,
     /// The constants of the last step.
     pub params: Params,
-    /// Those in the air.
+    /// The drones in the air.
     pub drones: Vec<Drone>,
-    /// What sends more.
+    /// What sends more drones.
     pub spawner: Spawner,
-    /// Its heat, shots and counts.
+    /// The gun's heat, shots and counts.
     pub gun: Gun,
     /// The barrel's direction in radians, before and after the last step.
     pub barrel: [f64; 2],
@@ -91,7 +91,7 @@ pub struct Turret {
     pub wrecks: VecDeque<Wreck>,
     /// How many drones were shot down.
     pub kills: usize,
-    /// How many got through.
+    /// How many drones got through.
     pub breaches: usize,
     /// The signals as each role last read them. The aim error changes within a step.
     read: [[f64; SIGNALS]; 3],
@@ -102,11 +102,11 @@ pub struct Turret {
 /// Where a drone ended.
 #[derive(Clone, Copy, Debug)]
 pub struct Wreck {
-    /// In seconds since the run began.
+    /// When the drone ended, in seconds since the run began.
     pub time: f64,
-    /// As it was at its end.
+    /// The drone as it was at its end.
     pub drone: Drone,
-    /// Whether it got through, and was not shot down.
+    /// Whether the drone got through, and was not shot down.
     pub breached: bool,
 }
 
