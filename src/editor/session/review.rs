@@ -28,7 +28,7 @@ pub struct Review {
     /// The agents that asked, in the order of their names, with numbers by their values.
     pub agents: Vec<Agent>,
     /// The timeline of the agent that was asked for, or else of the first.
-    pub timeline: Timeline,
+    pub timeline: AgentHistory,
     /// For each of the chain's systems and each of its rules, the share of moments in which it fires.
     pub firing: Vec<Vec<f64>>,
 }
@@ -43,7 +43,7 @@ pub struct Agent {
 }
 
 #[derive(Default)]
-pub struct Timeline {
+pub struct AgentHistory {
     /// The name of the agent whose timeline this is.
     pub agent: String,
     /// The agent's moments, the oldest first.
@@ -132,7 +132,7 @@ impl Review {
             warnings: misfits.iter().zip(inputs).flat_map(|(own, input)| own.warnings(input, total)).collect(),
             differing: agents.iter().map(|agent| agent.differing).sum(),
             firing: replayer.firing(latest(), total),
-            timeline: Timeline { agent, moments },
+            timeline: AgentHistory { agent, moments },
             agents,
         }
     }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::state::Unstarted;
 use super::{Constants, Controller, Fault, Outcome, Role, RunSummary, Spec, State};
 use crate::runtime::model::name;
+use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 
 /// Everything that a run depends on but its seed.
@@ -43,6 +44,12 @@ impl Setup {
             .world()
             .has_baseline()
             .then(|| Self { constants: self.constants.clone(), controllers: Vec::new() })
+    }
+
+    /// This setup with each system of `old` replaced by its counterpart in `new`, as the tuner needs.
+    pub fn replacing(&self, old: &Chain, new: &Chain) -> Self {
+        let controllers = self.controllers.iter().map(|it| Arc::new(it.replacing(old, new))).collect();
+        Self { constants: self.constants.clone(), controllers }
     }
 
     /// A fault for each role that no system has.

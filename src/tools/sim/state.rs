@@ -4,11 +4,13 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use dyn_clone::DynClone;
+
 use super::{Fault, Point, RunSummary, Setup};
 use crate::runtime::model::name;
 
 /// A world at one instant. The same constants, systems and seed must always give the same steps.
-pub trait State: Any + Debug + Send + Sync {
+pub trait State: Any + Debug + DynClone + Send + Sync {
     /// Advances by one step, in a run that is not over. If the world is played, `setup` may differ from one step to
     /// the next.
     fn step(&mut self, setup: &Setup);
@@ -66,9 +68,9 @@ pub trait State: Any + Debug + Send + Sync {
     fn size(&self) -> usize {
         size_of_val(self)
     }
-
-    fn boxed_clone(&self) -> Box<dyn State>;
 }
+
+dyn_clone::clone_trait_object!(State);
 
 impl dyn State {
     /// The state as its own world's type, for that world's view.
@@ -78,12 +80,6 @@ impl dyn State {
 
     pub fn downcast_mut<T: State>(&mut self) -> Option<&mut T> {
         (self as &mut dyn Any).downcast_mut()
-    }
-}
-
-impl Clone for Box<dyn State> {
-    fn clone(&self) -> Self {
-        self.boxed_clone()
     }
 }
 
@@ -167,8 +163,4 @@ impl State for Unstarted {
     }
 
     fn push_sample(&self, _: &mut Vec<f64>) {}
-
-    fn boxed_clone(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
 }

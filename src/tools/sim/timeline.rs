@@ -172,7 +172,7 @@ impl Timeline {
         self.summary.take();
         let copy = &self.copies[self.copies.partition_point(|copy| copy.steps() <= step) - 1];
         if !(copy.steps()..=step).contains(&self.state.steps()) {
-            self.state = copy.boxed_clone();
+            self.state = dyn_clone::clone_box(copy.as_ref());
         }
         while self.state.steps() < step {
             let setup = self.setup_of(self.state.steps() + 1).clone();

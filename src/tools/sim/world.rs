@@ -35,7 +35,8 @@ pub trait World: Any + Debug + Send + Sync {
         true
     }
 
-    /// Whether a setup with no systems runs a controller of the world's own, to compare with.
+    /// Whether a setup with no systems runs a controller of the world's own, to compare with. The editor and `sim` show
+    /// that run for a world that is computed whole.
     fn has_baseline(&self) -> bool {
         false
     }

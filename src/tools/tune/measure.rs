@@ -53,9 +53,7 @@ impl MeasureObjective {
 
     /// The candidate's runs on so many seeds from `first` on, or on one if that makes no difference.
     fn reports(&self, candidate: &Candidate, first: u64, count: usize, progress: &Progress) -> Option<Vec<RunSummary>> {
-        let controllers =
-            self.setup.controllers.iter().map(|it| Arc::new(it.replacing(&self.original, &candidate.chain)));
-        let mut setup = Setup { constants: self.setup.constants.clone(), controllers: controllers.collect() };
+        let mut setup = self.setup.replacing(&self.original, &candidate.chain);
         candidate.set_gains(&mut setup.constants);
         let count = if self.is_random { count as u64 } else { 1 };
         (first..first + count).into_par_iter().map(|seed| setup.run(seed, Until::Over, progress)).collect()

@@ -48,8 +48,7 @@ impl WorldObjective {
         progress: &Progress,
         on_each: impl Fn() + Sync,
     ) -> Option<Vec<Trial>> {
-        let controllers = self.setup.controllers.iter().map(|it| Arc::new(it.replacing(&self.original, candidate)));
-        let setup = Setup { constants: self.setup.constants.clone(), controllers: controllers.collect() };
+        let setup = self.setup.replacing(&self.original, candidate);
         // A score may break ties in the measure that it is named after, and the figure shown is that measure.
         let caption = setup.constants.world().fitness_caption(&self.rewards);
         let shown = setup.spec().measures.iter().position(|measure| measure.caption == caption);

@@ -148,8 +148,4 @@ impl State for Room {
     fn observe(&self, _: Option<u32>, _: &Setup) -> Result<Observation, &'static str> {
         Ok(Observation { step: self.steps, signals: vec![vec![self.chill]], detail: None })
     }
-
-    fn boxed_clone(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
 }

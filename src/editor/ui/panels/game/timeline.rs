@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::{Range, Variable, number};
 
 use crate::editor::session::document::Document;
 use crate::editor::session::live_link::{LinkAction, LiveLink};
-use crate::editor::session::review::{Break, Moment, Review, Timeline};
+use crate::editor::session::review::{AgentHistory, Break, Moment, Review};
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, arrow_steps, layout, primary_pointer};
@@ -23,7 +23,7 @@ struct Strips<'a> {
 }
 
 pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, out: &mut Outbox) {
-    let (colors, system, Timeline { moments, .. }) = (colors(ui), subject.system(), &review.timeline);
+    let (colors, system, AgentHistory { moments, .. }) = (colors(ui), subject.system(), &review.timeline);
     layout::card(ui, ui.max_rect());
     let Some((index, now)) = link.moment(review) else {
         return layout::empty(ui, "No moments", "This agent's moments have left the recording.", |_| {});

@@ -295,10 +295,6 @@ impl State for Run {
         values.extend(self.program.channels.1.iter().map(|&slot| self.values[slot]));
     }
 
-    fn boxed_clone(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-
     fn measures(&self) -> Vec<Option<f64>> {
         let tracking = self.program.track.map(|_| self.measures.values(self.program.step));
         let stopped_at = matches!(self.outcome, Some(Outcome::Stopped(_))).then(|| number::tidy(self.time()));

@@ -252,10 +252,6 @@ impl State for Swarm {
     fn size(&self) -> usize {
         self.population() * size_of::<Dweeb>() + self.bullies.len() * 3 * size_of::<Bully>()
     }
-
-    fn boxed_clone(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
 }
 
 fn inside(point: Point, params: &Params) -> Point {

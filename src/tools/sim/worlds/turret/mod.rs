@@ -235,10 +235,6 @@ impl State for Turret {
         Ok(Observation { step, signals: self.read.map(Vec::from).into(), detail: None })
     }
 
-    fn boxed_clone(&self) -> Box<dyn State> {
-        Box::new(self.clone())
-    }
-
     fn measures(&self) -> Vec<Option<f64>> {
         let (gun, count) = (&self.gun, |count: usize| Some(count as f64));
         vec![
