@@ -1,4 +1,4 @@
-//! What the views ask for. They change nothing themselves; the app acts when the frame is drawn.
+//! What the views ask for. They change nothing themselves; the editor acts once the frame is drawn.
 
 use std::path::PathBuf;
 
@@ -60,7 +60,7 @@ impl From<Action> for UiAction {
 /// The frame's actions.
 #[derive(Default)]
 pub struct Outbox {
-    /// The document that the helpers below refer to.
+    /// The document that the outbox's edits and selections refer to.
     pub document: DocumentId,
     actions: Vec<UiAction>,
 }
@@ -74,17 +74,17 @@ impl Outbox {
         self.push(UiAction::Command(command));
     }
 
-    /// An edit that is one undo step.
+    /// Asks for an edit that is one undo step.
     pub fn edit(&mut self, name: impl Into<String>, change: impl Into<Change>) {
         self.edit_during(None, name, change);
     }
 
-    /// An edit that may be part of a gesture.
+    /// Asks for an edit that may be part of a gesture.
     pub fn edit_during(&mut self, gesture: Option<Gesture>, name: impl Into<String>, change: impl Into<Change>) {
         self.push(Action::Edit { document: self.document, name: name.into(), change: change.into(), gesture });
     }
 
-    /// An edit that is one undo step, and may select what it makes.
+    /// Asks for an edit that is one undo step, and may select what it makes.
     pub fn take(&mut self, step: Step) {
         step.actions(self.document).for_each(|action| self.push(action));
     }

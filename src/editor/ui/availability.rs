@@ -10,7 +10,7 @@ use crate::editor::session::editing::{self, Subject};
 use crate::editor::session::settings::{PreviewSize, Tab, Theme};
 use crate::editor::session::{Direction, Session};
 
-/// Answers for the menus, the palette and the buttons alike.
+/// Says which commands can be used, for the menus, the palette and the buttons alike.
 #[derive(Clone, Copy)]
 pub struct Availability<'a> {
     pub session: &'a Session,

@@ -21,7 +21,7 @@ impl App {
         }
     }
 
-    /// The text says what it is, so rules, sets and variables can be pasted in any tab.
+    /// Pastes text. The text says what it holds, so rules, sets and variables can be pasted in any tab.
     pub(super) fn paste(&mut self, text: &str) {
         let Some(document) = self.session.workspace().active().filter(|it| it.is_system()) else { return };
         let is_json = text.trim_start().starts_with('{');

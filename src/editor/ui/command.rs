@@ -23,7 +23,7 @@ macro_rules! commands {
                 match self { $(Self::$variant => $caption,)+ }
             }
 
-            /// The first is the one that menus show.
+            /// The command's shortcuts, of which menus show the first.
             pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
                 match self {
                     $(Self::$variant => &[$($(KeyboardShortcut { modifiers: $modifiers, logical_key: Key::$key }),+)?],)+
@@ -124,28 +124,28 @@ commands! {
 }
 
 impl Command {
-    /// Whether it acts on one system, and so not on a project.
+    /// Whether the command acts on one system, and so not on a project.
     pub fn needs_system(self) -> bool {
         use Command::*;
         matches!(self, MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer)
             || (AddInput..=ToggleRule).contains(&self)
     }
 
-    /// Whether it acts on the active system or project.
+    /// Whether the command acts on the active system or project.
     pub fn needs_document(self) -> bool {
         self == Self::PreviewSystem
             || (Self::Save..=Self::Close).contains(&self)
             || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }
 
-    /// Whether it can change what an index into the active system refers to.
+    /// Whether the command can change what an index into the active system refers to.
     pub fn rearranges(self) -> bool {
         use Command::*;
         matches!(self, New | NewProject | Close | ShowDiagram | NextSystem | PreviousSystem)
             || (Undo..=MoveDown).contains(&self)
     }
 
-    /// The shortcut as this platform writes it, or nothing.
+    /// The command's first shortcut as this platform writes it, or nothing.
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
         self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
     }

@@ -47,7 +47,7 @@ pub struct App {
     ctx: egui::Context,
     pub(super) session: Session,
     pub(super) views: panels::Views,
-    /// The last one is on show.
+    /// The open dialogs, of which the last is on show.
     pub(super) dialogs: Vec<Dialog>,
     picker: picker::Picker,
     toasts: toasts::Toasts,
@@ -189,7 +189,7 @@ impl eframe::App for App {
         self.frame(ui);
     }
 
-    /// This runs even while the window is hidden and [`Self::ui`] does not, so that closing a
+    /// Runs even while the window is hidden and [`Self::ui`] does not, so that closing a
     /// minimised window also asks first.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         let closing = ctx.input(|input| input.viewport().close_requested()) && !self.session.is_quitting();

@@ -8,7 +8,7 @@ use super::action::{Action, Outbox, UiAction};
 use super::file_request::FileRequest;
 use crate::editor::session::{Job, Jobs};
 
-/// A missing dialog answers just as Cancel does, but sooner than any person could.
+/// An answer quicker than this means that there is no dialog: a missing one answers just as Cancel does.
 const TOO_QUICK: Duration = Duration::from_millis(400);
 
 /// The desktop's file dialog.
@@ -48,7 +48,7 @@ impl Picker {
         None
     }
 
-    /// Goes on with the purpose, once the desktop's dialog has answered.
+    /// Goes on with the request's purpose, once the desktop's dialog has answered.
     pub fn poll(&mut self, out: &mut Outbox) {
         let Some(answer) = self.open.as_ref().and_then(|(_, job)| job.poll()) else { return };
         let Some((request, job)) = self.open.take() else { return };

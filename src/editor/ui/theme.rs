@@ -12,13 +12,13 @@ use crate::editor::session::settings;
 
 /// The colours of one theme.
 pub struct Colors {
-    /// Behind side panels and bars.
+    /// The background of side panels and bars.
     pub panel: Color32,
-    /// Behind the work in the middle.
+    /// The background of the work in the middle.
     pub canvas: Color32,
-    /// Behind plots and cards.
+    /// The background of plots and cards.
     pub card: Color32,
-    /// Behind buttons and fields.
+    /// The background of buttons and fields.
     pub control: Color32,
     pub hover: Color32,
     pub selected: Color32,
@@ -94,7 +94,7 @@ pub const BODY: FontId = FontId::proportional(13.0);
 pub const SMALL: FontId = FontId::proportional(11.5);
 pub const TINY: FontId = FontId::proportional(10.5);
 pub const HEADING: FontId = FontId::proportional(16.0);
-/// Numbers have one width, so that they do not jitter as they change.
+/// The font for numbers. Its digits have one width, so that they do not jitter as they change.
 pub const NUMBER: FontId = FontId::monospace(12.0);
 pub const SMALL_NUMBER: FontId = FontId::monospace(11.0);
 pub const LARGE_NUMBER: FontId = FontId::monospace(18.0);
@@ -104,7 +104,7 @@ pub fn colors(ui: &Ui) -> &'static Colors {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
-/// The same, for what has only a painter.
+/// The colours in force, for code that has a context but no `Ui`.
 pub fn colors_of(ctx: &Context) -> &'static Colors {
     if ctx.theme() == Theme::Dark { &DARK } else { &LIGHT }
 }

@@ -14,13 +14,13 @@ pub fn confirm(ui: &mut Ui, caption: &str) -> bool {
     confirm_unless(ui, None, caption)
 }
 
-/// As [`confirm`], with the main button disabled while there is a reason for that.
+/// A main button, disabled while there is a reason, and Cancel. Says whether the main one was pressed.
 pub fn confirm_unless(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str) -> bool {
     row(ui, disabled_reason, &[(caption, true), ("Cancel", false)]) == Some(true)
 }
 
-/// As [`confirm_unless`], with a second way to confirm while the first is possible. Says whether
-/// that was the one, once either has been pressed.
+/// A main button, a `second` way to confirm while the main one is enabled, and Cancel. Once the user
+/// has confirmed, says whether it was by the second.
 pub fn confirm_either(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str, second: Option<&str>) -> Option<bool> {
     let second = second.filter(|_| disabled_reason.is_none()).map(|second| (second, Some(true)));
     let answers: Vec<_> = [(caption, Some(false))].into_iter().chain(second).chain([("Cancel", None)]).collect();
@@ -32,7 +32,7 @@ pub fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
     row(ui, None, answers)
 }
 
-/// Enter presses the first button unless something else has the keyboard.
+/// Draws a button for each answer. Enter presses the first unless something else has the keyboard.
 fn row<T: Copy>(ui: &mut Ui, disabled_reason: Option<&str>, answers: &[(&str, T)]) -> Option<T> {
     let (&(caption, main), others) = answers.split_first()?;
     let entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());

@@ -16,15 +16,15 @@ use crate::editor::ui::widgets::{Icon, Number, choice, icon_button, layout, segm
 
 /// The points on each axis when a table is first turned on.
 const TABLE_POINTS: usize = 17;
-/// The text is laid out a line at a time, and a longer line is cut.
+/// The most characters that are shown of one line of the exported text.
 const MAX_COLUMNS: usize = 400;
 
 #[derive(Default)]
 pub struct ExportDialog {
     trial: Derived<(Version, Format), Result<Export, Vec<Diagnostic>>>,
-    /// The one that the user chose.
+    /// The page on show, once the user has chosen one.
     page: Option<Page>,
-    /// The one that the user chose.
+    /// Whether to remember the export, once the user has said.
     memory: Option<Memory>,
     /// The gains that the previewed loop puts around what is exported.
     gains: Vec<Gain>,
@@ -193,7 +193,7 @@ fn listing(ui: &mut Ui, page: Page, text: &str) {
     });
 }
 
-/// Whether to remember this export, and those that are remembered already.
+/// Asks whether to remember this export, and lists the exports that are remembered already.
 fn memory(ui: &mut Ui, memory: &mut Memory, document: &Document, out: &mut Outbox) {
     let exports = document.content(Revision::Present).exports();
     ui.horizontal(|ui| {

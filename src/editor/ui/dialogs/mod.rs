@@ -44,9 +44,9 @@ pub enum Dialog {
         title: &'static str,
         message: String,
     },
-    /// The question is taken out when the user answers.
+    /// A question from the session, which is taken out when the user answers.
     Question(Option<Question>),
-    /// The project, and the name so far.
+    /// The dialog for a project's new system: the project, and the name so far.
     NewMember(DocumentId, String),
     Delete {
         document: DocumentId,
@@ -54,7 +54,7 @@ pub enum Dialog {
         rules: Vec<usize>,
     },
     NewSystem(Box<new_system::NewSystem>),
-    /// Its state is the session's.
+    /// The dialog that learns a system from a table. The session keeps its state.
     Learn,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
     Report(DocumentId, Box<report::ReportDialog>),
@@ -77,7 +77,7 @@ impl Dialog {
         Self::NewSystem(new_system::NewSystem::new(kind).into())
     }
 
-    /// Whether it refers to parts of this document by their places, which an edit may change.
+    /// Whether the dialog refers to parts of this document by their places, which an edit may change.
     pub fn has_indices_into(&self, id: DocumentId) -> bool {
         match self {
             Self::Delete { document, .. } | Self::Partition(PartitionDialog { document, .. }) => *document == id,

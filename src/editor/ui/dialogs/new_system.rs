@@ -19,7 +19,7 @@ const LIST_WIDTH: f32 = 164.0;
 const PICTURE_WIDTH: f32 = 180.0;
 
 pub struct NewSystem {
-    /// One for each kind, so that looking at another loses nothing that was typed.
+    /// A draft for each kind of template, so that looking at another loses nothing that was typed.
     drafts: Vec<Draft>,
     chosen: usize,
     name: String,
@@ -221,7 +221,7 @@ fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
     }
 }
 
-/// With `mirrors`, a range that is even about zero stays so when its lower end is typed.
+/// The fields for a range. With `mirrors`, one that is even about zero stays so when its lower end is typed.
 fn range(ui: &mut Ui, which: &str, plan: &mut Plan, mirrors: bool, width: f32) {
     let range = plan.range;
     if let Some(min) = Number::new(&format!("Minimum of {which}"), range.min, range).width(width).show(ui) {

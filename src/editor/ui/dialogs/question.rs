@@ -26,7 +26,7 @@ enum Answer {
 
 const CANCEL: (&str, Answer) = ("Cancel", Answer::Cancel);
 
-/// Takes the question out of `open` once it is answered.
+/// Asks the question in `open`, and takes it out once it is answered.
 pub fn show(ui: &mut Ui, workspace: &Workspace, open: &mut Option<Question>, out: &mut Outbox) {
     let answer = open.as_ref().and_then(|question| ask(ui, workspace, question)).filter(|&it| it != Answer::Cancel);
     let Some(question) = open.take_if(|_| answer.is_some()) else { return };

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, document: &Document, report: &ExportReport, out: &mut O
     list(ui, document, &report.losses, out);
 }
 
-/// A click on one leads to its place, and so closes the dialog.
+/// Lists diagnostics. A click on one leads to its place, and so closes the dialog.
 pub fn list(ui: &mut Ui, document: &Document, diagnostics: &[Diagnostic], out: &mut Outbox) {
     out.document = document.id;
     let shown = ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| {

@@ -19,7 +19,7 @@ const MAX_REPLACED_LISTED: usize = 8;
 pub struct TidyDialog {
     /// The plans without brackets and with them.
     plans: Derived<Version, [Tidy; 2]>,
-    /// `None` until the user says.
+    /// Whether merged rules may have brackets, once the user has said.
     allows_brackets: Option<bool>,
 }
 

@@ -41,11 +41,11 @@ pub struct Views {
     pub show_problems: bool,
     /// How the Rules tab shows the rules.
     pub rules_view: RulesView,
-    /// While the window is too narrow to show the list of systems unasked: whether it was asked for.
+    /// Whether the list of systems was asked for, while the window is too narrow to show it unasked.
     pub systems_while_narrow: Option<bool>,
     /// The imported documents whose notice is still up.
     pub fresh_imports: Vec<DocumentId>,
-    /// For the next frame.
+    /// What the tab on show is to do in the next frame.
     pub requests: Vec<ViewRequest>,
     pub analysis: analysis::State,
     data: data::State,
@@ -117,7 +117,7 @@ impl Scene<'_> {
         }
     }
 
-    /// The same commands for a context menu.
+    /// The items of a context menu that act on the selection.
     fn selection_menu(&mut self, ui: &mut Ui) {
         use Command::*;
         let for_rules =
@@ -142,7 +142,7 @@ const TABS: &[(Tab, &str, Command)] = &[
     (Tab::Tune, "Tune", Command::ShowTune),
 ];
 
-/// `toast` is the message for the status bar.
+/// Draws all the panels. `toast` is the message for the status bar.
 pub fn show(
     ui: &mut Ui,
     session: &Session,

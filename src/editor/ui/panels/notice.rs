@@ -10,7 +10,7 @@ use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{MARGIN, colors};
 use crate::editor::ui::widgets::{Icon, icon_button, layout};
 
-/// `fresh_imports` are the documents whose import has yet to be acknowledged.
+/// Draws a document's bars. `fresh_imports` are the documents whose import has yet to be acknowledged.
 pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId>, out: &mut Outbox) {
     let noun = document.content(Revision::Present).noun();
     match (&document.conflict, document.origin()) {
@@ -66,7 +66,7 @@ pub fn show(ui: &mut Ui, document: &Document, fresh_imports: &mut Vec<DocumentId
     }
 }
 
-/// Stays up for as long as unsaved work cannot be written to a recovery file.
+/// The bar that stays up for as long as unsaved work cannot be written to a recovery file.
 pub fn recovery_failure(ui: &mut Ui, cause: &str, out: &mut Outbox) {
     bar(ui, "recovery", Severity::Error, &format!("Unsaved work is not safe from a crash. {cause}"), |ui| {
         if ui.button(Command::SaveAll.caption()).clicked() {
@@ -75,7 +75,7 @@ pub fn recovery_failure(ui: &mut Ui, cause: &str, out: &mut Outbox) {
     });
 }
 
-/// Bars about different things can be up together.
+/// Draws one bar. Bars that differ in `about` can be up together.
 fn bar(ui: &mut Ui, about: &str, severity: Severity, message: &str, buttons: impl FnOnce(&mut Ui)) {
     let (color, fill) = colors(ui).tint(severity);
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(MARGIN, 4));

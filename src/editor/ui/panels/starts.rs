@@ -15,7 +15,7 @@ enum Start {
     Command(Command),
 }
 
-/// Each with its caption, and where it leads.
+/// The ways to begin, each with its caption and where it leads.
 const STARTS: [(Start, &str, &str); 4] = [
     (Start::Template(TemplateKind::Pd), "A controller…", "Tune it in a closed loop, and export C"),
     (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
@@ -28,7 +28,7 @@ pub fn are_wanted(workspace: &Workspace) -> bool {
     workspace.listed().iter().all(|(document, _)| matches!(document.origin(), Origin::Preset(_)))
 }
 
-/// Where there is room, each says where it leads. Elsewhere its tooltip does.
+/// Draws a button for each way to begin. Each says where it leads: beside it if there is room, or in its tooltip.
 pub fn show(ui: &mut Ui, out: &mut Outbox) {
     let has_room = ui.available_width() > 420.0;
     for (start, caption, detail) in STARTS {

@@ -174,7 +174,7 @@ pub fn choice<C: Choice>(ui: &mut Ui, name: &str, current: C, plain: &[C], width
     mixed_choice(ui, name, Some(current), plain, width)
 }
 
-/// As [`choice`], for several things at once. `current` is `None` if they differ.
+/// A drop-down of a [`Choice`] for several things at once. `current` is `None` if they differ.
 pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plain: &[C], width: f32) -> Option<C> {
     let mut picked = None;
     dropdown(ui, name, current.map_or("Mixed", C::caption), Some(width), |ui| {
@@ -184,7 +184,7 @@ pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plai
     picked.filter(|&picked| Some(picked) != current)
 }
 
-/// As [`choice`], for a setting that follows the system's unless it is given. Says if it changed.
+/// A drop-down of a [`Choice`] that follows the system's unless it is given. Says whether it changed.
 pub fn optional_choice<C: Choice>(ui: &mut Ui, name: &str, current: &mut Option<C>, inherited: C) -> bool {
     let before = *current;
     let shown = current.map_or(RichText::new(inherited.caption()).weak(), |own| own.caption().into());

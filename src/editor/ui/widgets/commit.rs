@@ -9,7 +9,7 @@ use egui::{Context, Event, Id, Plugin, RawInput, Rect, Response, Ui};
 
 use crate::editor::ui::command::Command;
 
-/// Call for each field that holds its text back until it loses the keyboard.
+/// Makes a field commit before the input that leaves it. Call for each field that holds its text back until then.
 pub fn commit_before_leaving(field: &Response) {
     if field.ctx.memory(|memory| memory.has_focus(field.id)) {
         field.ctx.plugin_or_default::<CommitFirst>().lock().focused = Some(Field { id: field.id, rect: field.rect });

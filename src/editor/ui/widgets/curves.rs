@@ -20,7 +20,7 @@ pub fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f
     points
 }
 
-/// Where such a curve has to be looked at.
+/// The x values at which to sample a curve that is smooth between `knots`.
 fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
     let beside = axes.per_point() * 1e-4;
     let mut xs: Vec<f64> =
@@ -141,7 +141,7 @@ pub fn paint_sets(ui: &Ui, axes: &Axes, variable: &Variable, strength: f32) {
     }
 }
 
-/// As [`paint_sets`], with words for a variable whose sets are all formulas and have no curve.
+/// Paints a variable's sets small, or words if they are all formulas and have no curve.
 pub fn paint_thumbnail(ui: &Ui, axes: &Axes, variable: &Variable) {
     paint_sets(ui, axes, variable, 1.0);
     if !variable.sets.is_empty() && variable.sets.iter().all(|set| !set.function.has_curve()) {

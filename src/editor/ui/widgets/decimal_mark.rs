@@ -7,7 +7,7 @@ use super::dropdown;
 
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 
-/// Returns the new choice, in which `None` leaves the mark to be worked out.
+/// Offers the decimal marks. Returns the new choice, in which `None` leaves the mark to be worked out.
 pub fn decimal_mark(ui: &mut Ui, stated: Option<DecimalMark>) -> Option<Option<DecimalMark>> {
     let mut picked = stated;
     dropdown(ui, "Decimal mark", stated.map_or("Automatic", caption), Some(ui.available_width()), |ui| {

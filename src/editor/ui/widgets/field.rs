@@ -24,7 +24,7 @@ impl<T> Change<T> {
         self.gesture
     }
 
-    /// Whether it came from a drag, rather than from typing.
+    /// Whether the change came from a drag, rather than from typing.
     pub fn is_dragged(&self) -> bool {
         self.gesture == Some(Gesture::Pointer)
     }
@@ -34,9 +34,9 @@ impl<T> Change<T> {
 pub struct Number<'a> {
     name: &'a str,
     value: f64,
-    /// What a drag's speed and the precision are suited to.
+    /// The range that a drag's speed and the precision are suited to.
     scale: Range,
-    /// With `None`, as many decimals as the value needs.
+    /// How many decimals to show, or `None` for as many as the value needs.
     decimals: Option<usize>,
     bounds: Range,
     size: egui::Vec2,

@@ -45,7 +45,7 @@ pub fn sides(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui
     sides_of_height(ui, ROW, left, right);
 }
 
-/// As [`sides`], for a line that is lower than a button.
+/// One line of this height, with `right` laid out first from the right end, and `left` in what remains.
 pub fn sides_of_height(ui: &mut Ui, height: f32, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui)) {
     ui.allocate_ui_with_layout(vec2(ui.available_width(), height), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().interact_size.y = height;
@@ -90,13 +90,13 @@ pub fn child(ui: &mut Ui, rect: Rect, salt: impl egui::AsIdSalt) -> Ui {
 /// The space between two cards.
 pub const GAP: f32 = 8.0;
 
-/// A left part of this width and, after a gap, the rest.
+/// Splits `rect` into a left part of this width and, after a gap, the rest.
 pub fn split(rect: Rect, width: f32) -> (Rect, Rect) {
     let x = (rect.left() + width).round();
     (rect.with_max_x(x), rect.with_min_x(x + GAP))
 }
 
-/// An upper part of this height and, after a gap, the rest.
+/// Splits `rect` into an upper part of this height and, after a gap, the rest.
 pub fn split_down(rect: Rect, height: f32) -> (Rect, Rect) {
     let y = (rect.top() + height).round();
     (rect.with_max_y(y), rect.with_min_y(y + GAP))
@@ -235,7 +235,7 @@ pub fn card(ui: &Ui, rect: Rect) {
     ui.painter().rect(rect, RADIUS, colors(ui).card, colors(ui).outline(), egui::StrokeKind::Inside);
 }
 
-/// A line with a progress bar, a remark and a Stop button. Says whether that was pressed.
+/// A line with a progress bar, a remark and a Stop button. Says whether Stop was pressed.
 pub fn progress(ui: &mut Ui, fraction: f64, remark: &str) -> bool {
     let mut stopped = false;
     let rail = |ui: &mut Ui| {
@@ -290,7 +290,7 @@ pub fn sentence(message: &str) -> String {
     chars.next().map_or_else(String::new, |first| first.to_uppercase().chain(chars).collect())
 }
 
-/// "LeftFoot" as "Left foot".
+/// A key as words: "LeftFoot" becomes "Left foot".
 pub fn words(key: &str) -> String {
     let spaced = key.chars().enumerate().flat_map(|(index, c)| match index > 0 && c.is_ascii_uppercase() {
         true => [Some(' '), Some(c.to_ascii_lowercase())],

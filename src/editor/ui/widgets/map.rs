@@ -35,7 +35,7 @@ pub fn point_at(rect: Rect, surface: &Surface, at: Pos2) -> usize {
     row * surface.columns + nearest((at.x - rect.left()) / rect.width(), surface.columns)
 }
 
-/// Each point colours the patch around it, so a jump stays sharp.
+/// Paints a surface as a map. Each point colours the patch around it, so a jump stays sharp.
 pub fn paint(ui: &Ui, rect: Rect, surface: &Surface, color: impl Fn(usize) -> Color32) {
     let patch = rect.size() / vec2(surface.columns as f32 - 1.0, (surface.rows as f32 - 1.0).max(1.0));
     let mut mesh = Mesh::default();

@@ -5,7 +5,7 @@ use egui::{Color32, Pos2, Ui};
 /// Points that are closer than this add nothing but ragged corners.
 const LEAST_GAP: f32 = 1.5;
 
-/// The line has a dot at its start, and is broken wherever a point is `None`.
+/// Paints a run's way as a line with a dot at its start, broken wherever a point is `None`.
 pub fn run_path(ui: &Ui, points: impl Iterator<Item = Option<Pos2>>) {
     let mut points: Vec<Option<Pos2>> = points.collect();
     points.dedup_by(|next, last| next.zip(*last).map_or(next == last, |(a, b)| a.distance(b) < LEAST_GAP));

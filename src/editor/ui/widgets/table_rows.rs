@@ -7,7 +7,7 @@ use super::Axes;
 use crate::editor::session::document::Results;
 use crate::editor::ui::theme::colors;
 
-/// Of a longer table, an even sample is drawn.
+/// The most rows that are drawn. A longer table is sampled evenly.
 const MAX_ROWS: usize = 1500;
 
 /// The rows to draw.

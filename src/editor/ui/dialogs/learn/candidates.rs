@@ -10,7 +10,7 @@ use crate::editor::ui::widgets::{Icon, Named, chart, layout};
 
 const FIGURE_WIDTH: f32 = 72.0;
 
-/// Returns the candidate that was clicked.
+/// Draws the chart and the list of candidates, and returns the one that was clicked.
 pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
     let (colors, measure) = (colors(ui), outcome.measure);
     layout::hint(ui, format!("{} by number of rules", measure.caption()));

@@ -9,7 +9,7 @@ use crate::editor::session::learning::{Attempt, LearningAction};
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{dropdown, layout};
 
-/// `notes` draws what goes above the list. Returns the change that was asked for.
+/// Draws the columns, with `notes` above their list. Returns the change that was asked for.
 pub fn show(
     ui: &mut Ui,
     attempt: &Attempt,

@@ -114,7 +114,7 @@ fn optional(
     });
 }
 
-/// Returns the candidate that was clicked.
+/// Shows how far the learning has got, and its candidates. Returns the one that was clicked.
 fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Option<usize> {
     match (&run.job, &run.crash, &run.outcome) {
         (Some(job), ..) => {

@@ -6,7 +6,7 @@ use super::{Picture, heat_map};
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Axes, primary_pointer};
 
-/// Returns the input, if the pointer moved it.
+/// Draws the curve, and returns the input if the pointer moved it.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, f64)> {
     let Picture { slice, surface, palette, .. } = picture;
     let (colors, card) = (colors(ui), response.rect);

@@ -9,7 +9,7 @@ use crate::editor::ui::problems;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Icon, Named, layout};
 
-/// The Problems panel lays out only what is in view, so it can list the rest.
+/// The most faults, or notes, that are listed. The Problems panel lays out only what is in view, so it has the rest.
 const MAX_LISTED: usize = 40;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {

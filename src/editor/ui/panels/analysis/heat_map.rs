@@ -8,7 +8,7 @@ use super::Picture;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, layout, map, primary_pointer, run_path, table_rows};
 
-/// Returns the inputs that the pointer moved.
+/// Draws the heat map, and returns the inputs that the pointer moved.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, palette, output, .. } = picture;
     let Some(up) = slice.up else { return Vec::new() };
@@ -113,7 +113,7 @@ impl Picture<'_> {
         }
     }
 
-    /// What the values are.
+    /// A caption that says what the plotted values are.
     pub fn caption(&self) -> String {
         let lead = match self.slice.quantity {
             Quantity::Width(_) => "Width of the interval of ",

@@ -48,7 +48,7 @@ struct Choice {
 }
 
 impl Choice {
-    /// The same variables after an edit, unless the output or the first input is gone.
+    /// The chosen variables' indices after an edit, unless the output or the first input is gone.
     fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
         let quantity = match self.quantity {
             Quantity::Output(index) => Quantity::Output(tracker.index(Side::Output, index)?),
@@ -71,7 +71,7 @@ struct Picture<'a> {
     palette: Palette,
     /// The probe's inputs, and the value there.
     probe: (&'a [f64], f64),
-    /// The way that a recorded run took through the inputs.
+    /// The way that the run on show took through the inputs.
     path: Option<RunPath>,
     /// The loaded table, if its rows are to be drawn.
     table: Option<&'a Results>,

@@ -9,14 +9,14 @@ use crate::editor::ui::widgets::{Axes, ticks};
 
 #[derive(Clone, Copy)]
 pub struct Palette {
-    /// The values at the two ends.
+    /// The values at the two ends of the colour scale.
     pub range: Range,
     stops: [Color32; 5],
     pub is_difference: bool,
 }
 
 impl Palette {
-    /// Over the output's range, rising evenly in lightness as the viridis scale does.
+    /// A palette over the output's range, rising evenly in lightness as the viridis scale does.
     pub fn values(surface: &Surface, output: Range) -> Self {
         let output = output.or_drawable();
         let range = Range::spanning(surface.values.iter().copied().chain([output.min, output.max])).unwrap_or(output);
@@ -24,7 +24,7 @@ impl Palette {
         Self { range: range.or_drawable(), stops, is_difference: false }
     }
 
-    /// Blue below zero and orange above, with no change left blank.
+    /// A palette for differences: blue below zero and orange above, with no change left blank.
     pub fn difference(surface: &Surface, output: Range, colors: &Colors) -> Self {
         let largest = surface
             .values

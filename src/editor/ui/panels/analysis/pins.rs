@@ -104,7 +104,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
     }
 }
 
-/// Who wins a decision at the pin, and who should. Says whether to go on testing that.
+/// Shows who wins a decision at the pin, and who should. Says whether to go on testing the decision.
 fn winner(ui: &mut Ui, chain: &Chain, pin: &Pin, expected: &mut ExpectedWinner, is_last: bool) -> bool {
     let decision = pins::decision(chain, expected);
     let found = decision.and_then(|decision| pins::winner(chain, pin, decision));

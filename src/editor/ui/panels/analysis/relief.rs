@@ -53,7 +53,7 @@ impl Projection {
     }
 }
 
-/// Returns the inputs that a click moved.
+/// Draws the shaded surface, and returns the inputs that a click moved.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Camera) -> Vec<(usize, f64)> {
     let Picture { slice, surface, palette, .. } = picture;
     let Some(up) = slice.up else { return Vec::new() };

@@ -8,7 +8,7 @@ use super::{Picture, heat_map};
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Axes, map};
 
-/// Returns the inputs that the pointer moved.
+/// Draws the map of winners, and returns the inputs that the pointer moved.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Decision) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, .. } = picture;
     let rect = egui::Rect::from_min_max(

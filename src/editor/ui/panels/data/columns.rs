@@ -12,7 +12,7 @@ pub const WIDTH: f32 = 300.0;
 const LABEL_WIDTH: f32 = 116.0;
 const MAX_HEIGHT: f32 = 320.0;
 
-/// Returns the change that was asked for.
+/// Draws the form for a table's columns, and returns the change that was asked for.
 pub fn show(ui: &mut Ui, system: &System, columns: &MatchedColumns, options: &ReadOptions) -> Option<TableEdit> {
     let mut edit = None;
     ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {

@@ -12,7 +12,7 @@ const HEADING_HEIGHT: f32 = 18.0;
 const CELL_HEIGHT: f32 = 30.0;
 const MIN_CELL_WIDTH: f32 = 30.0;
 
-/// Returns the first row of the table that falls in the cell that was clicked.
+/// Draws the confusion matrix, and returns the table's first row that falls in a clicked cell.
 pub fn show(ui: &mut Ui, decision: &Decision, confusion: &Confusion, winners: &[Option<usize>]) -> Option<usize> {
     let (colors, counts, extra) = (colors(ui), &confusion.counts, decision.contenders.len());
     // The last row and column are shown only if something falls there.

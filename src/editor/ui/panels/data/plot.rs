@@ -9,10 +9,10 @@ use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{chart, layout};
 
-/// Of a longer table, an even sample and the worst rows are drawn.
+/// The most rows that are sampled evenly for the plot. The worst rows are drawn as well.
 const MAX_POINTS: usize = 3000;
 
-/// Returns the row that was clicked.
+/// Plots one output's results, and returns the row that was clicked.
 pub fn show(
     ui: &mut Ui,
     system: &System,

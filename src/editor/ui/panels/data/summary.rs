@@ -12,7 +12,7 @@ use crate::editor::ui::widgets::{Named, dropdown, layout, segments};
 
 #[derive(Default)]
 pub struct State {
-    /// What the user chose to look at.
+    /// The output or decision that the user chose to look at.
     chosen: Option<Quantity>,
     as_residuals: bool,
     worst_first: bool,
@@ -40,7 +40,7 @@ fn quantities<'a>(system: &'a System, results: &'a Results) -> Vec<(Quantity, &'
     decisions.map(|(index, it)| (Quantity::Winner(index), it.decision.name.as_str())).chain(outputs).collect()
 }
 
-/// Returns the row that was clicked.
+/// Draws the summary of one output or decision, and returns the row that was clicked.
 pub fn show(ui: &mut Ui, state: &mut State, system: &System, results: &Results, probed: &[f64]) -> Option<usize> {
     let all = quantities(system, results);
     let (quantity, name) = state.shown(&all)?;

@@ -52,7 +52,7 @@ impl Column {
     }
 }
 
-/// Returns the row that was chosen. The one whose inputs are `probed` is marked.
+/// Lists the rows, marking the one whose inputs are `probed`. Returns the row that was chosen.
 pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usize]>, probed: &[f64]) -> Option<usize> {
     let (colors, data) = (colors(ui), &results.data);
     let mut columns: Vec<(Column, &str)> = (0..).map(Column::Input).zip(system.names(Side::Input)).collect();
@@ -152,7 +152,7 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
     chosen
 }
 
-/// Each column is wide enough for its heading and for so many letters, and has an even share of any room to spare.
+/// The columns' widths: enough for each one's heading and count of letters, plus an even share of any spare room.
 fn widths<'a>(ui: &Ui, headings: impl Iterator<Item = (&'a str, usize)>) -> Vec<f32> {
     let needed = |heading: &str| ui.painter().layout_no_wrap(heading.into(), theme::SMALL, colors(ui).weak).size().x;
     let least: Vec<f32> = headings

@@ -17,7 +17,7 @@ use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Icon, Number, icon_button, icon_toggle, layout, primary_button};
 
-/// More warnings than this would leave the timeline no room.
+/// The most warnings that are shown. More would leave the timeline no room.
 const MAX_WARNINGS: usize = 2;
 
 /// The controls at the right of the preview's header, from right to left.
@@ -155,7 +155,7 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
     }
 }
 
-/// For the status bar, while the link is on: the words for it, and a line for each client.
+/// The status bar's words for the live link while it is on, and a line for each client.
 pub fn status(ui: &Ui, link: &LiveLink) -> Option<(String, String)> {
     let (address, clients) = (link.address()?, &link.status.clients);
     if link.has_news() {

@@ -17,7 +17,7 @@ const LEAST_HEIGHT: f32 = 30.0;
 /// The timeline's moments, laid over a width.
 struct Strips<'a> {
     moments: &'a [Moment],
-    /// So many moments share a point of the screen.
+    /// How many moments share a point of the screen.
     stride: usize,
     x: Range,
 }
@@ -178,8 +178,8 @@ impl Strips<'_> {
         }
     }
 
-    /// Where moments share a point and differ, the line parts into their lowest and highest values, and
-    /// is shaded between. It has a gap where the game started again.
+    /// Paints a variable's line, with a gap where the game started again. Where moments share a point and
+    /// differ, the line parts into their lowest and highest values, and is shaded between.
     fn line(&self, ui: &Ui, rect: Rect, variable: &Variable, color: Color32, value: impl Fn(&Moment) -> f64) {
         let (axes, painter) = (Axes { rect, x: self.x, y: variable.range.or_drawable() }, ui.painter());
         painter.hline(rect.x_range(), rect.bottom(), colors(ui).outline());

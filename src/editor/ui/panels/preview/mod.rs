@@ -22,7 +22,7 @@ use crate::editor::ui::widgets::layout::{GAP, child, split, split_down};
 use crate::editor::ui::widgets::{Icon, icon_button, icon_toggle, layout, primary_button, tab};
 use crate::editor::ui::worlds::{RunSide, WorldScene, WorldView, WorldViews};
 
-/// Takes its share of the centre, and says whether any is left for the tabs.
+/// Draws the preview in its share of the centre, and says whether any is left for the tabs.
 pub fn panel(ui: &mut Ui, session: &Session, views: &mut WorldViews, out: &mut Outbox) -> bool {
     let (preview, workspace, size) = (session.preview(), session.workspace(), session.settings.preview);
     let Some(document) = workspace.get(preview.scenario) else { return true };

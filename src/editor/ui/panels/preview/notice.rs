@@ -19,7 +19,7 @@ enum Cure {
     Restore(&'static str),
 }
 
-/// Takes the top of `rect` if there is anything to say, and returns the rest.
+/// Draws the notice, if there is one, at the top of `rect`, and returns the rest.
 pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
     let Some((message, cure)) = hindrance(scene) else { return rect };
     let (color, fill) = colors(ui).tint(Severity::Warning);

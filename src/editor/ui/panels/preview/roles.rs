@@ -91,7 +91,7 @@ fn input_for(signal: &Signal) -> Variable {
     }
 }
 
-/// Lies over the foot of the preview, so that nothing moves as faults come and go.
+/// Draws the faults over the foot of the preview, so that nothing moves as they come and go.
 pub fn faults(ui: &mut Ui, over: Rect, scene: &mut WorldScene<'_>) {
     let preview = scene.preview;
     let is_faulty = preview.roles().iter().any(|state| !state.faults.is_empty());

@@ -11,7 +11,7 @@ use crate::editor::ui::worlds::WorldScene;
 
 pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (kind, current) = (scene.preview.kind, scene.document);
-    // A recorded world's header has fewer buttons, and its scenarios have longer names.
+    // A written world's header has fewer buttons, and its scenarios have longer names.
     let width = if scene.preview.kind.world().written().is_some() { 148.0 } else { 124.0 };
     dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(width), |ui| {
         let is_own = |it: &&Document| it.scenario(Revision::Present).is_some_and(|scenario| scenario.kind == kind);

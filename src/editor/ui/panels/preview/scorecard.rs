@@ -1,4 +1,4 @@
-//! The two sides' figures over many seeds.
+//! The edited and the compared side's figures over many seeds.
 
 use crate::editor::session::preview::scorecard::Scorecard;
 use egui::{Role, ScrollArea, Ui};

@@ -61,7 +61,7 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
     });
 }
 
-/// It is lit only while the probe on show does follow the run.
+/// The switch that makes the probe follow the run. It is lit only while the probe on show does follow.
 fn probe_toggle(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let probe = scene.workspace.active().and_then(|active| scene.preview.probe(active));
     let follows = scene.preview.probe_follows && matches!(probe, Some(RunProbe::Follows(_)));

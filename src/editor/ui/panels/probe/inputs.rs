@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, document: &Document, size: Size,
     }
 }
 
-/// `feeder` is the name of the system that feeds it in a project.
+/// Draws one input. `feeder` is the name of the system that feeds it in a project.
 fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, size: Size, out: &mut Outbox) {
     let (variable, value) = (&document.system().inputs[index], document.probe.shown()[index]);
     ui.push_id((document.id, index), |ui| {

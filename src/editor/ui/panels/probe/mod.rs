@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
 #[derive(Clone, Copy, PartialEq)]
 enum Size {
     Roomy,
-    /// With lower plots.
+    /// Inputs and outputs have lower plots.
     Medium,
     /// An input names only its strongest set, and an output is one line.
     Compact,

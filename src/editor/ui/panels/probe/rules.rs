@@ -23,7 +23,7 @@ pub const MAX_UNSORTED: usize = 8;
 struct Section<'a> {
     title: Option<String>,
     rules: std::borrow::Cow<'a, [usize]>,
-    /// The index of the output that they are listed for, if they are for one.
+    /// The index of the output that the section's rules are listed for, if there is one.
     output: Option<usize>,
 }
 

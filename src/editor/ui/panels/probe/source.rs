@@ -12,7 +12,7 @@ use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::layout;
 use fuzzyforge::internal::sim::Pace;
 
-/// Draws nothing while there is no moment on show that the probe could be taken for.
+/// Says whose inputs the probe shows, unless there is no moment on show that it could be taken for.
 pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
     if session.settings.shows_game {
         game(ui, session, document, out)

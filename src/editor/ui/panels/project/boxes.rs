@@ -92,7 +92,7 @@ fn header(ui: &mut Ui, diagram: Diagram<'_>, member: usize, scene: &mut Scene<'_
     layout::text(ui.painter(), at, Align2::LEFT_CENTER, name, theme::BODY, colors.strong, right - at.x);
 }
 
-/// A wire's value is on the wire. Any other is in its row.
+/// Draws an input's or an output's row, with its value unless a wire shows that.
 fn row(ui: &mut Ui, diagram: Diagram<'_>, side: Side, port: Port, scene: &mut Scene<'_>) {
     let (Diagram { chain, placement, .. }, colors) = (diagram, colors(ui));
     let (rect, trace) = (placement.row(side, port), &scene.document.probe.chain_trace);

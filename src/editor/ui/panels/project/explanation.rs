@@ -12,9 +12,9 @@ use crate::editor::ui::theme::{self, MARGIN, colors};
 use crate::editor::ui::widgets::rule_text::Naming;
 use crate::editor::ui::widgets::{Axes, Named, curves, layout, rule_text};
 
-/// The rest of a system's rules are one click away, in its own probe.
+/// The most rules that are listed for a system. The rest are one click away, in its own probe.
 const MAX_RULES: usize = 3;
-/// A weaker rule would be shown as 0.00.
+/// The least strength of a listed rule. A weaker one would be shown as 0.00.
 const MIN_STRENGTH: f64 = 0.005;
 
 pub fn explain(ui: &mut Ui, project: &Document, out: &mut Outbox) {

@@ -103,7 +103,7 @@ fn existing_systems(ui: &mut Ui, project: &Project, scene: &mut Scene<'_>) {
     });
 }
 
-/// A wire that is at fault is not drawn, so this is where it can be removed.
+/// A fault's banner, with a button that removes a faulty wire, since the diagram does not draw one.
 fn fault_banner(ui: &mut Ui, project: &Project, chain: &Chain, fault: &Diagnostic, scene: &mut Scene<'_>) {
     let wire = match &fault.place {
         Place::Wire(index) => Some(*index),
@@ -132,7 +132,7 @@ impl Diagram<'_> {
         scene.out.edit(format!("Wire {} to {}", wire.from.variable, wire.to.variable), ProjectEdit::Connect(wire));
     }
 
-    /// Does nothing for an input that has no wire.
+    /// Removes the wire that goes to an input, if there is one.
     fn disconnect(self, input: Port, scene: &mut Scene<'_>) {
         if let Some(index) = wire_to(self.project, self.chain, input) {
             scene.out.edit(format!("Disconnect {}", self.chain.input(input).name), ProjectEdit::RemoveWire(index));

@@ -16,13 +16,13 @@ const PADDING: f32 = 5.0;
 const EMPTY_ROWS: usize = 4;
 const SLOT: f32 = 4.0;
 const ROW_GAP: f32 = 14.0;
-/// Boxes and the gaps between columns shrink, from the second size to the first, to fit the room.
+/// The least and the greatest width of a box. Boxes shrink to fit the room.
 const WIDTH: (f32, f32) = (132.0, 196.0);
 const GAP: (f32, f32) = (58.0, 104.0);
 
 /// The places of a chain's parts.
 pub struct Placement {
-    /// The size of the whole.
+    /// The size of the whole diagram.
     pub size: Vec2,
     /// For each member, its box.
     pub boxes: Vec<Rect>,
@@ -135,7 +135,7 @@ impl Placement {
     }
 }
 
-/// From a box's top to the middle of one of its rows.
+/// The distance from a box's top to the middle of one of its rows.
 fn row_offset(row: usize) -> f32 {
     HEADER + PADDING + ROW * (row as f32 + 0.5)
 }

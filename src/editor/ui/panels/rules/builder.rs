@@ -8,7 +8,7 @@ use crate::editor::session::editing::first_clause;
 use crate::editor::ui::theme::{ROW, colors};
 use crate::editor::ui::widgets::{Icon, dropdown, icon_button, layout, rule_text, word_menu};
 
-/// Returns the rule as changed.
+/// Draws a rule's drop-downs, and returns the rule if it was changed.
 pub fn show(ui: &mut Ui, system: &System, original: &Statement) -> Option<Statement> {
     let mut statement = original.clone();
     let mut builder = Builder { system, conditions: 0 };
@@ -27,7 +27,7 @@ fn line(ui: &mut Ui, keyword: &str, contents: impl FnOnce(&mut Ui)) {
 
 struct Builder<'a> {
     system: &'a System,
-    /// How many have been shown, which numbers their accessible names.
+    /// How many conditions have been shown, which numbers their accessible names.
     conditions: usize,
 }
 
@@ -70,7 +70,7 @@ impl Builder<'_> {
         *condition = Condition::joined(connective, parts);
     }
 
-    /// Says whether to keep the part.
+    /// Draws one part of a condition, and says whether to keep it.
     fn part(&mut self, ui: &mut Ui, part: &mut Condition, removable: bool) -> bool {
         let inner = match part {
             Condition::Is(clause) => {
@@ -108,7 +108,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Says whether to keep the clause.
+    /// Draws a clause's drop-downs, and says whether to keep the clause.
     fn clause(&self, ui: &mut Ui, clause: &mut Clause, side: Side, name: &str, removable: bool) -> bool {
         let (colors, system, mut keep) = (colors(ui), self.system, true);
         let variable = system.find(&clause.variable.text).and_then(|id| system.variable(id));

@@ -16,7 +16,7 @@ use crate::editor::ui::widgets::{
     Icon, Number, icon_toggle, layout, optional_choice, rule_text, select_all, text_field,
 };
 
-/// There is one field for a rule's text, whichever rule is selected.
+/// The id of the one field for a rule's text, whichever rule is selected.
 fn text_id() -> Id {
     Id::unique("rule text")
 }

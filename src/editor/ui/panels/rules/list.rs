@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, state: &mut State, filter: &mut Filter, rows: &Rows, sc
 }
 
 impl List<'_, '_> {
-    /// Commands act on the selection, so it holds only what the filter finds. Select all means those too.
+    /// Keeps the selection, and Select all, to the rules that the filter finds, since commands act on it.
     fn keep_to_the_filter(&mut self, current: Option<usize>) {
         let (selection, found) = (&self.scene.document.selection, &self.rows.found);
         let is_found = |rule: &usize| found.binary_search(rule).is_ok();
@@ -144,7 +144,7 @@ impl List<'_, '_> {
         self.scene.out.select_several(Place::Rule(main, None), all);
     }
 
-    /// Folding the group of the selected rule selects the group, so that nothing unseen is acted on alone.
+    /// Folds or unfolds a row's group. Folding a selected rule selects its group, so nothing unseen is acted on alone.
     fn fold(&mut self, row: usize, folds: bool) {
         let (document, first) = (self.scene.document, self.rows.rules(row)[0]);
         let group = document.system().rules[first].group.clone();

@@ -149,7 +149,7 @@ fn view_switch(ui: &mut Ui, current: RulesView) -> Option<UiAction> {
     segments(ui, Some(current), views).map(UiAction::ShowRules)
 }
 
-/// Several lines are new rules even when they are pasted into one rule's text.
+/// Takes several lines that are pasted into one rule's text as new rules.
 fn paste_lines(ui: &Ui, out: &mut Outbox) {
     let in_text = editor::has_keyboard(ui);
     let is_lines = |event: &mut Event| in_text && matches!(event, Event::Paste(text) if text.trim().contains('\n'));

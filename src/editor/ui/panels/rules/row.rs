@@ -93,7 +93,7 @@ pub fn rule(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, index: usize, brief:
     if tips.is_empty() { response } else { response.on_hover_text(tips.join("\n")) }
 }
 
-/// The heading above `rules`, which share a group. Also says whether it was folded or unfolded.
+/// Draws the heading above `rules`, which share a group. Also says whether it was folded or unfolded.
 pub fn heading(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, rules: &[usize], is_folded: bool) -> (Response, bool) {
     let (colors, document, system) = (colors(ui), scene.document, scene.document.system());
     let group = system.rules[rules[0]].group.as_deref();
@@ -151,12 +151,12 @@ pub fn heading(ui: &mut Ui, rect: Rect, scene: &mut Scene<'_>, rules: &[usize], 
     (response, fold.clicked())
 }
 
-/// Only a rule that never fires has 0%.
+/// A share as a percentage. Only a rule that never fires has 0%.
 fn percent(share: f64) -> String {
     if share > 0.0 && share < 0.01 { "<1%".into() } else { format!("{:.0}%", share * 100.0) }
 }
 
-/// Shows how often the game fires a rule, to the left of `status`. Gives the left of that.
+/// Shows how often the game fires a rule, to the left of `status`. Returns the x where the free room ends.
 fn firing(ui: &Ui, status: Rect, share: f64) -> f32 {
     let (colors, right) = (colors(ui), status.left_center() - vec2(8.0, 0.0));
     let color = if share > 0.0 { colors.weak } else { colors.warning };

@@ -26,30 +26,30 @@ pub struct Filter {
 
 #[derive(Default)]
 pub struct Rows {
-    /// From the top down.
+    /// The list's rows, from the top down.
     pub rows: Vec<Row>,
     /// The indices of the rules that the filter finds, folded or not.
     pub found: Vec<usize>,
-    /// The index of the longest of them.
+    /// The index of the longest rule that the filter finds.
     pub longest: Option<usize>,
     source: (Filter, Rules),
 }
 
 pub struct Row {
-    /// Whether it is a rule or a heading.
+    /// Whether the row is a rule or a heading.
     pub kind: Kind,
-    /// The rules that it stands for, as a stretch of `found`.
+    /// The rules that the row stands for, as a stretch of [`Rows::found`].
     rules: Range<usize>,
-    /// From the top of the list.
+    /// The row's distance from the top of the list.
     pub top: f32,
-    /// A rule with a note is taller.
+    /// The row's height, which is greater for a rule with a note.
     pub height: f32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Rule,
-    /// Above a run of rules with one group.
+    /// The heading above a run of rules with one group.
     Heading {
         is_folded: bool,
     },

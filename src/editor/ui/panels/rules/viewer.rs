@@ -27,7 +27,7 @@ const MAX_SHOWN_UNASKED: usize = 12;
 
 #[derive(Default)]
 pub struct State {
-    /// `None` until the user says.
+    /// Whether to show only the rules that fire, once the user has said.
     only_firing: Option<bool>,
 }
 

@@ -19,7 +19,7 @@ const STEM_REACH: f32 = 10.0;
 /// A drag in progress. It always works from where it began, so that it can be taken back.
 pub struct Drag {
     grip: Grip,
-    /// The axis stays as it was, or the shape would run from the pointer.
+    /// The axis as the drag found it. If it changed, the shape would run from the pointer.
     pub view: Range,
     origin: Pos2,
     /// Whether the pointer has moved enough to mean it.
@@ -75,7 +75,7 @@ impl Input<'_, '_> {
         *self.drag = origin.map(|origin| Drag { grip, view: self.axes.x, origin, moved: false, guide: None });
     }
 
-    /// Returns the set under the pointer.
+    /// Handles the pointer and the keys on the plot, away from the handles. Returns the set under the pointer.
     fn background(&mut self, ui: &Ui, response: &Response) -> Option<usize> {
         let id = self.selected.variable;
         let pointer =
@@ -154,7 +154,7 @@ impl Input<'_, '_> {
         near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))).map(|(handle, _)| handle)
     }
 
-    /// Returns the handle that is hovered, dragged or focused.
+    /// Lets the user move the selected set's handles, and returns the one that is hovered, dragged or focused.
     fn handles(&mut self, ui: &Ui) -> Option<Handle> {
         let (function, mut lit) = (self.function().clone(), None);
         let set = &self.variable.sets[self.selected.index].name;

@@ -11,7 +11,7 @@ use crate::editor::ui::widgets::{Change, Icon, Number, icon_button, layout, text
 /// More points than this are edited on the plot.
 const MAX_POINT_ROWS: usize = 60;
 
-/// A singleton that `is_constant` shows only its value, unless it has been given a tolerance.
+/// Draws a shape's fields. A singleton that `is_constant` shows only its value, unless it has a tolerance.
 pub fn show(
     ui: &mut Ui,
     system: &System,
@@ -43,8 +43,8 @@ fn field(ui: &mut Ui, label: &str, value: f64, scale: Range) -> Option<Change<f6
     layout::row(ui, label, |ui| Number::new(label, value, scale).width(ui.available_width()).show(ui))
 }
 
-/// A typed value is taken as it is, since the next one typed may make the shape sound again.
-/// A dragged one never breaks the shape.
+/// Draws a field for each of a curve's parameters. A dragged value never breaks the shape. A typed one
+/// is taken as it is, since the next one typed may make the shape sound again.
 fn curve_fields(ui: &mut Ui, function: &Function, mut curve: Curve, range: Range) -> Option<Change<Shape>> {
     let changes = curve.kind.spec().params.iter().enumerate().filter_map(|(index, param)| {
         let value = curve.params[index];

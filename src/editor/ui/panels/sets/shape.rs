@@ -13,7 +13,7 @@ use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Axes, curves, dropdown, layout};
 
 const SINGLETON: Form = Form::Curve(Kind::Singleton);
-/// A preset calls this "Constant", which to users means a Takagi-Sugeno conclusion.
+/// The flat curve. A preset calls it "Constant", which to users means a Takagi-Sugeno conclusion.
 const FLAT: Form = Form::Curve(Kind::Constant);
 
 /// An item of the drop-down.
@@ -76,7 +76,7 @@ impl ShapeChoice {
     }
 }
 
-/// Returns the set's present shape, unless that could not be read.
+/// Draws the drop-down of shapes, and returns the set's present one, unless that could not be read.
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable) -> Option<ShapeChoice> {
     let (set, side) = (&variable.sets[id.index], id.variable.side);
     let is_weighted = side == Side::Output && !scene.document.system().inference(variable).defuzzifier.uses_curve();
@@ -102,7 +102,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable) 
     current
 }
 
-/// A formula has no place on the axis, so its value at the probe stands in for it.
+/// `function` with a place on the axis. A formula has none, so its value at the probe stands in for it.
 fn placed(document: &Document, id: SetId, function: &Function) -> Function {
     let trace = &document.probe.trace;
     let formula =

@@ -15,12 +15,12 @@ pub struct Snap {
 /// Where something was dropped.
 pub struct Snapped {
     pub value: f64,
-    /// The neighbour that it met, to be shown as a guide.
+    /// The neighbour's corner or the range's end that was snapped to, to be shown as a guide.
     pub guide: Option<f64>,
 }
 
 impl Snap {
-    /// For dragging the set at `dragged`.
+    /// The snapping for a drag of the set at `dragged`.
     pub fn new(axes: &Axes, variable: &Variable, dragged: usize) -> Self {
         let others = variable.sets.iter().enumerate().filter(|(index, _)| *index != dragged);
         let corners = others.flat_map(|(_, set)| set.function.positions());

@@ -6,10 +6,10 @@ use fuzzyforge::internal::sim::{Aim, Gain, Spec};
 
 use crate::editor::ui::widgets::{Icon, Number, dropdown, icon_button, layout};
 
-/// A new limit starts at this, which suits an overshoot in percent.
+/// The value that a new limit starts at, which suits an overshoot in percent.
 const FIRST_LIMIT: f64 = 5.0;
 
-/// Gives the aim if the user has changed it.
+/// Draws the form for the aim, and returns the aim if the user has changed it.
 pub fn form(ui: &mut Ui, aim: &Aim, spec: &Spec) -> Option<Aim> {
     let mut new = aim.clone();
     let caption = |key: &str| spec.aimable_measure(key).map_or(key.to_owned(), |measure| measure.caption.clone());

@@ -9,7 +9,7 @@ use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Change, Icon, Number, icon_toggle, layout};
 
-/// A longer list of rules is no use without a filter; their weights follow the scope.
+/// The most rules that are listed. More are no use without a filter; their weights follow the scope.
 const MAX_RULES: usize = 200;
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {

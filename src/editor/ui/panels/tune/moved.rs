@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, movements: &[Movement]) {
     );
 }
 
-/// `largest` is the share that fills half of a row's bar.
+/// Draws one movement's row. `largest` is the share that fills half of its bar.
 fn row(ui: &mut Ui, movement: &Movement, largest: f64) {
     let colors = colors(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width() - 6.0, HEIGHT), Sense::hover());

@@ -144,7 +144,7 @@ fn rescale(
     }
 }
 
-/// The units have not changed, so a default that rules already depend on goes back to what it was.
+/// Gives a default that rules already depend on its old value back, since the units have not changed.
 fn keep(scene: &mut Scene<'_>, id: VariableId, old: &Variable, now: &Variable) {
     let is_used = !scene.document.system().rules_using(&now.name, None).is_empty();
     if is_used && now.default != old.default && !has_own_default(old, now) && now.range.contains(old.default) {

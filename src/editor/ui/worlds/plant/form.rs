@@ -25,7 +25,7 @@ struct Form<'a> {
     /// The plant as the frame found it. The fields change a copy.
     plant: &'a Plant,
     names: Names,
-    /// The systems' outputs, which are among those names.
+    /// The names of the systems' outputs, which formulas may read.
     outputs: Vec<String>,
     /// The parameters that are part of a controller, and that the tuner may move.
     gains: Vec<String>,

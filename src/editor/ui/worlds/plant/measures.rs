@@ -11,7 +11,7 @@ use crate::editor::ui::widgets::MeasureTable;
 /// The height of a table with every measure.
 pub const HEIGHT: f32 = 11.0 * MeasureTable::ROW;
 
-/// The measures that describe a step come first, since they are what the plot shows.
+/// The measures in the table's order. Those that describe a step come first, since the plot shows them.
 pub fn in_order(spec: &Spec) -> impl Iterator<Item = &Measure> {
     let first = spec.measures.iter().position(|measure| measure.key == "overshoot").unwrap_or(0);
     let (sums, rest) = spec.measures.split_at(first);

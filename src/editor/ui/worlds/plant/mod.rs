@@ -54,7 +54,7 @@ struct Series<'a> {
     kind: SeriesKind,
     caption: &'static str,
     timeline: &'a Arc<Timeline>,
-    /// Whether it is the last good run of something that now fails.
+    /// Whether the run is the last good one of something that now fails.
     is_stale: bool,
 }
 
@@ -193,7 +193,7 @@ impl PlantView {
         });
     }
 
-    /// Lies over the foot of the plot, so that nothing moves as faults come and go.
+    /// Draws the progress and the faults over the plot, so that nothing moves as they come and go.
     fn notices(&mut self, ui: &mut Ui, runs: &Runs, scene: &mut WorldScene<'_>) {
         if let Some(done) = scene.preview.catching_up() {
             let row =

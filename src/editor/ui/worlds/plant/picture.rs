@@ -16,7 +16,7 @@ struct Instant {
     kind: SeriesKind,
     actual: f64,
     target: f64,
-    /// As a share of the run's largest.
+    /// The effort, as a share of the run's largest.
     effort: f32,
     /// The largest size of the actual value and the target in the run.
     reach: f64,

@@ -25,7 +25,7 @@ const STRIP_FROM: f32 = 150.0;
 pub struct State {
     /// Where the plot was drawn, for exporting it.
     pub rect: Option<Rect>,
-    /// The scenario that the rest is about.
+    /// The scenario that the plot's choices and zoom are for.
     scenario: DocumentId,
     /// The name of the signal that the user has chosen for the strip.
     chosen: Option<String>,
@@ -122,7 +122,7 @@ impl State {
         self.curves.forget_unused();
     }
 
-    /// Pointing shows an instant, a click keeps it, and the wheel zooms.
+    /// Handles the pointer on the plot: pointing shows an instant, a click keeps it, and the wheel zooms.
     fn interact(&mut self, ui: &Ui, time: Axes, whole: Range, step: f64, runs: &Runs, scene: &mut WorldScene<'_>) {
         let response =
             ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
@@ -290,7 +290,7 @@ fn paint_grid(ui: &Ui, axes: Axes) {
     }
 }
 
-/// Each kind of line has a pattern of its own as well as a colour. With no `kind` it is the target's.
+/// Paints a line in its kind's own pattern and colour. With no `kind` it is the target's line.
 fn paint_line(ui: &Ui, points: Vec<Pos2>, kind: Option<SeriesKind>, opacity: f32) {
     // Dashes along a line that zigzags over the whole plot would be a million shapes.
     const MAX_DASHED_LENGTH: f32 = 20_000.0;

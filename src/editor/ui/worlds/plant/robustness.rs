@@ -22,7 +22,7 @@ const LABEL_WIDTH: f32 = 60.0;
 #[derive(Default)]
 pub struct State(Option<(DocumentId, Sweep, Aim)>);
 
-/// A parameter's slider, or else from half of its value to one and a half times it.
+/// A parameter's name and the range to vary it over: its slider's, or else 0.5 to 1.5 times its value.
 fn over(parameter: &Named<Parameter>) -> Option<(String, Range)> {
     let around = Range::spanning([0.5, 1.5].map(|factor| number::tidy(factor * parameter.value.value)));
     Some((parameter.name.clone(), parameter.value.bounds.or(around)?.or_drawable()))
@@ -48,7 +48,7 @@ impl State {
         self.0.clone().map(|(_, sweep, aim)| (sweep, aim))
     }
 
-    /// Says whether the user has stopped the test.
+    /// Draws the robustness test, and says whether the user has stopped it.
     pub fn show(&mut self, ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) -> bool {
         let Some((_, sweep, aim)) = self.wanted(plant, scene).and(self.0.as_mut()) else {
             layout::hint(

@@ -15,7 +15,7 @@ const MAX_CELLS: usize = 400;
 pub struct Layers {
     pub trails: bool,
     pub spots: bool,
-    /// With `None`, it is drawn where the bullies stand still.
+    /// Whether to draw the partition. With `None`, it is drawn if the bullies stand still.
     pub partition: Option<bool>,
 }
 

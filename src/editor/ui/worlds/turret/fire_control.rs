@@ -16,7 +16,7 @@ use crate::editor::ui::widgets::{Axes, curves, layout};
 #[derive(Clone)]
 pub struct Instant {
     controller: Arc<Controller>,
-    /// Empty while there is no target.
+    /// The fire-control system's inputs, which are empty while there is no target.
     inputs: Vec<f64>,
     gate: f64,
 }

@@ -59,7 +59,7 @@ struct Brush<'a> {
     time: f64,
 }
 
-/// `between` is how far the world is drawn from its last step but one to its last.
+/// Paints the fight. `between` is how far the world is drawn from its last step but one to its last.
 pub fn paint(ui: &Ui, view: View, turret: &Turret, between: f64, time: f64) {
     let brush = Brush { painter: ui.painter(), colors: colors(ui), view, time };
     let barrel = turret.barrel[0] + (turret.barrel[1] - turret.barrel[0]) * between;
@@ -73,7 +73,7 @@ pub fn paint(ui: &Ui, view: View, turret: &Turret, between: f64, time: f64) {
 }
 
 impl Brush<'_> {
-    /// From 1 at an event to 0 after `life` seconds.
+    /// An effect's strength, from 1 at its event to 0 after `life` seconds.
     fn fade(&self, since: f64, life: f64) -> f32 {
         (1.0 - (self.time - since).max(0.0) / life).max(0.0) as f32
     }

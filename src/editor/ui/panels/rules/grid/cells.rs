@@ -19,7 +19,7 @@ const MAX_CELL: Vec2 = vec2(150.0, 96.0);
 pub struct Cells<'a> {
     /// The grid and its layout.
     pub part: &'a Part,
-    /// Which of the grids it is.
+    /// The grid's index among the grids on show.
     pub index: usize,
     /// The input that has a grid for each of its sets.
     pub split: Option<usize>,

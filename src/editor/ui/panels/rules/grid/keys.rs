@@ -11,22 +11,22 @@ use crate::editor::authoring::painting::Content;
 
 #[derive(Default)]
 pub struct Cursor {
-    /// Which of the grids it is in.
+    /// The index of the grid that the cursor is in.
     pub part: usize,
-    /// The cell that it is on.
+    /// The cell that the cursor is on.
     pub cell: Cell,
     /// What has been typed for the cell so far.
     pub typed: String,
-    /// Why that could not be entered.
+    /// Why the typed text could not be entered.
     pub fault: Option<String>,
-    /// Whether it has moved, and should be brought into view.
+    /// Whether the cursor has moved, and should be brought into view.
     pub has_moved: bool,
     /// Keys that wait until the edit before them has been made.
     waiting: VecDeque<Event>,
 }
 
 impl Cursor {
-    /// Keeps it within the grids.
+    /// Keeps the cursor within the grids.
     pub fn settle(&mut self, parts: &[Part]) {
         self.part = self.part.min(parts.len() - 1);
         let grid = &parts[self.part].grid;
@@ -84,7 +84,7 @@ impl Cursor {
         None
     }
 
-    /// Moves as a key says, and returns what had been typed. Text that means nothing stops the move.
+    /// Moves the cursor as a key says, and returns what had been typed. Text that means nothing stops the move.
     fn enter(&mut self, system: &System, output: &Variable, key: Key, parts: &[Part]) -> Option<Content> {
         let (grid, (column, row)) = (&parts[self.part].grid, self.cell);
         let (last_column, last_row) = (grid.columns.saturating_sub(1), grid.rows.saturating_sub(1));

@@ -26,7 +26,7 @@ use crate::editor::ui::widgets::rule_text::{self, Naming};
 use crate::editor::ui::widgets::{Named, dropdown, layout, swatch_button};
 use view::View;
 
-/// A longer list of rules is better read in the list view.
+/// The most rules in each list of those that the grid cannot show. More are better read in the list view.
 const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
@@ -48,10 +48,10 @@ struct Part {
 /// What a click on a cell does.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Brush {
-    /// Only moves the cursor there.
+    /// A click only moves the cursor.
     #[default]
     Select,
-    /// Concludes the output's set at this index.
+    /// A click makes the cell conclude the output's set at this index.
     Set(usize),
     Erase,
 }
@@ -166,7 +166,7 @@ impl Part {
     }
 }
 
-/// The grid takes the keys while nothing else has them. It is one stop for Tab, rather than one for each cell.
+/// Whether the grid has the keys, as it does while nothing else has. The whole grid is one stop for Tab.
 fn takes_keys(ui: &Ui, rect: Rect, scene: &Scene<'_>) -> bool {
     let stop =
         ui.interact(rect, ui.scope_id().with("keys"), Sense::focusable_noninteractive()).named(Role::Grid, "Rule grid");

@@ -55,7 +55,7 @@ impl View {
         Some(Self { layout, split })
     }
 
-    /// The same variables and sets after an edit, unless they no longer make a grid.
+    /// The view with its variables and sets found again after an edit, unless they no longer make a grid.
     pub fn tracked(&self, tracker: Tracker<'_>) -> Option<Self> {
         let (layout, input) = (&self.layout, |input| tracker.index(Side::Input, input));
         let mut fixed = vec![None; tracker.now.inputs.len()];

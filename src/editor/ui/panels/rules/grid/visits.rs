@@ -1,4 +1,4 @@
-//! A recorded run over a grid: the way that it took, and the cells that it never reached.
+//! A run over a grid: the way that it took, and the cells that it never reached.
 
 use egui::{Pos2, Rect, Ui, Vec2, vec2};
 use fuzzyforge::internal::analysis::grid::Cell;
@@ -15,7 +15,7 @@ const REACHED: f64 = 0.01;
 const MAX_DEGREES: usize = 300_000;
 
 pub struct Visits {
-    /// For each cell, row by row.
+    /// Whether the run reached each cell, row by row.
     is_reached: Vec<bool>,
     columns: usize,
     /// The run's places in units of cells, with `None` where it is outside this grid.
@@ -59,7 +59,7 @@ impl Visits {
         format!("The run reaches {} of {}", self.is_reached.iter().filter(|&&it| it).count(), self.is_reached.len())
     }
 
-    /// `origin` is the first cell's corner, and `size` a cell's.
+    /// Dims the unreached cells and paints the run's way. `origin` is the first cell's corner, and `size` a cell's.
     pub fn paint(&self, ui: &Ui, cells: &[Cell], origin: Pos2, size: Vec2) {
         for &(column, row) in cells.iter().filter(|(column, row)| !self.is_reached[row * self.columns + column]) {
             let rect = Rect::from_min_size(origin + size * vec2(column as f32, row as f32), size).shrink(1.0);
