@@ -1,7 +1,7 @@
 //! The list of a world's scenarios: those that are built in, and the user's own that are open.
 
 use egui::{Button, RichText, Ui, vec2};
-use fuzzyforge::internal::sim::Scenario;
+use fuzzyforge::internal::sim::{Pace, Scenario};
 
 use crate::editor::session::document::{Document, Origin, Revision};
 use crate::editor::ui::action::Action;
@@ -11,8 +11,8 @@ use crate::editor::ui::worlds::WorldScene;
 
 pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (kind, current) = (scene.preview.kind, scene.document);
-    // A written world's header has fewer buttons, and its scenarios have longer names.
-    let width = if scene.preview.kind.world().written().is_some() { 148.0 } else { 124.0 };
+    // The header of a world that is computed whole has fewer buttons, which leaves room for longer names.
+    let width = if scene.preview.pace() == Pace::Whole { 148.0 } else { 124.0 };
     dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(width), |ui| {
         let is_own = |it: &&Document| it.scenario(Revision::Present).is_some_and(|scenario| scenario.kind == kind);
         let open: Vec<&Document> = scene.workspace.documents().iter().filter(is_own).collect();
