@@ -39,7 +39,7 @@ fn row(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut Outbox)
         colors(ui).severity(problem.severity),
     );
     let inside = &mut ui.new_child(UiBuilder::new().max_rect(rect.with_min_x(rect.left() + 26.0)));
-    layout::sides(inside, |ui| drop(ui.add(Label::new(&message).truncate())), |ui| fixes(ui, document, problem, out));
+    layout::labelled(inside, &message, |ui| fixes(ui, document, problem, out));
     if response.named(Role::Button, &format!("Go to: {message}")).clicked() {
         out.reveal(problem.place.clone());
     }
@@ -54,8 +54,7 @@ pub fn list(ui: &mut Ui, document: &Document, problems: &[&Diagnostic], most: us
         let item = ui.scope_builder(UiBuilder::new().id_salt((problem.severity, index)).sense(Sense::click()), |ui| {
             ui.set_width(ui.available_width());
             ui.horizontal_top(|ui| {
-                let (_, icon) = ui.allocate_space(vec2(14.0, 15.0));
-                Icon::of(problem.severity).paint(ui.painter(), icon.center(), colors(ui).severity(problem.severity));
+                Icon::of(problem.severity).show(ui, vec2(14.0, 15.0), colors(ui).severity(problem.severity));
                 ui.vertical(|ui| {
                     ui.add(Label::new(RichText::new(&message).small()).wrap());
                     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);

@@ -68,7 +68,7 @@ impl ExportDialog {
             .allocate_space(egui::vec2(ui.available_width(), (ui.content_rect().height() - 270.0).clamp(160.0, 380.0)));
         let area = &mut layout::child(ui, rect, "trial");
         match (self.trial.crash(), trial) {
-            (Some(crash), _) => layout::banner(area, Severity::Error, &crash.to_string(), |_| {}),
+            (Some(crash), _) => layout::crash_banner(area, crash),
             (_, None) => drop(area.weak("Trying the export…")),
             (_, Some(Ok(export))) => {
                 gains_left_out(area, &self.gains);
@@ -107,7 +107,7 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
         *target = choice(ui, "Format", *target, Target::ALL, 200.0).unwrap_or(*target);
         if *target != Target::C {
             *approximation = Approximation::default();
-            ui.add(Label::new(RichText::new(target.help()).small().weak()).truncate());
+            layout::short_hint(ui, target.help());
             return;
         }
         let mut is_single = approximation.precision == Precision::Single;
@@ -206,14 +206,10 @@ fn memory(ui: &mut Ui, memory: &mut Memory, document: &Document, out: &mut Outbo
             let mut changed = exports.to_vec();
             changed.retain_mut(|export| {
                 let (mut is_kept, path) = (true, export.path.display().to_string());
-                layout::sides(
-                    ui,
-                    |ui| drop(ui.add(Label::new(&path).truncate())),
-                    |ui| {
-                        is_kept = !icon_button(ui, Icon::Delete, "Forget this export").clicked();
-                        ui.checkbox(&mut export.on_save, "On each save");
-                    },
-                );
+                layout::labelled(ui, &path, |ui| {
+                    is_kept = !icon_button(ui, Icon::Delete, "Forget this export").clicked();
+                    ui.checkbox(&mut export.on_save, "On each save");
+                });
                 is_kept
             });
             if changed != exports {

@@ -138,7 +138,7 @@ fn recover(ui: &mut Ui, abandoned: &Abandoned) -> Option<Answer> {
             };
             let left = |ui: &mut Ui| {
                 ui.label(RichText::new(name::excerpt(&draft.label.name)).color(colors(ui).strong));
-                ui.add(Label::new(RichText::new(source).small().weak()).truncate());
+                layout::short_hint(ui, source);
             };
             layout::sides(ui, left, |ui| drop(layout::hint(ui, written.map(age).unwrap_or_default())));
         }

@@ -1,6 +1,6 @@
 //! Shows which rules can be merged, and merges them.
 
-use egui::{Label, RichText, ScrollArea, Ui};
+use egui::{Label, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Severity, System, name};
 
 use super::{buttons, title};
@@ -32,7 +32,7 @@ impl TidyDialog {
         });
         let Some([plain, bracketed]) = self.plans.answer(&document.version()) else {
             match self.plans.crash() {
-                Some(crash) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+                Some(crash) => layout::crash_banner(ui, crash),
                 None => drop(ui.weak("Looking…")),
             }
             return buttons::close(ui, "Cancel");
@@ -81,7 +81,7 @@ fn merge(ui: &mut Ui, system: &System, merge: &Merge) {
         (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 14.0);
         for &index in merge.replaced.iter().take(MAX_REPLACED_LISTED) {
             let text = format!("− {:>3}  {}", index + 1, system.rules[index].text());
-            ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+            layout::short_hint(ui, text);
         }
         if merge.replaced.len() > MAX_REPLACED_LISTED {
             layout::hint(ui, format!("− and {} more", merge.replaced.len() - MAX_REPLACED_LISTED));

@@ -21,7 +21,7 @@ impl UnrealDialog {
         self.0.update(jobs, document.version(), |Version(now), _| chain_for_unreal(&now));
         let trial = self.0.answer(&document.version());
         remarks::area(ui, |ui| match (self.0.crash(), trial) {
-            (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+            (Some(crash), _) => layout::crash_banner(ui, crash),
             (_, None) => drop(ui.weak("Trying the rewrite…")),
             (_, Some(Ok((_, cost)))) => remarks::show(ui, document, cost, out),
             (_, Some(Err(refusals))) => {

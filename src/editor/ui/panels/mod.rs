@@ -219,8 +219,7 @@ fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox
             out.command(Command::ShowDiagram);
         }
         if document.is_system() {
-            let (_, gap) = ui.allocate_space(egui::vec2(8.0, 16.0));
-            Icon::Right.paint(ui.painter(), gap.center(), colors(ui).weak);
+            Icon::Right.show(ui, egui::vec2(8.0, 16.0), colors(ui).weak);
         }
     }
     for &(each, caption, command) in TABS.iter().filter(|(each, ..)| document.is_system() || !each.is_for_editing()) {

@@ -81,8 +81,7 @@ fn bar(ui: &mut Ui, about: &str, severity: Severity, message: &str, buttons: imp
     let frame = Frame::NONE.fill(fill).inner_margin(Margin::symmetric(MARGIN, 4));
     Panel::top(format!("{about} notice")).frame(frame).show(ui, |ui| {
         let words = |ui: &mut Ui| {
-            let (_, icon) = ui.allocate_space(vec2(14.0, 14.0));
-            Icon::of(severity).paint(ui.painter(), icon.center(), color);
+            Icon::of(severity).show(ui, vec2(14.0, 14.0), color);
             ui.add(Label::new(RichText::new(message).small()).truncate());
         };
         layout::sides(ui, words, buttons);

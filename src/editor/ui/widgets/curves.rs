@@ -37,14 +37,18 @@ fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
 pub fn fill(painter: &Painter, points: &[Pos2], baseline: f32, color: Color32) {
     let mut mesh = Mesh::default();
     for pair in points.windows(2).filter(|pair| pair[0].y < baseline || pair[1].y < baseline) {
-        let first = mesh.vertices.len() as u32;
-        for corner in [pair[0], pair[1], pos2(pair[1].x, baseline), pos2(pair[0].x, baseline)] {
-            mesh.colored_vertex(corner, color);
-        }
-        mesh.add_triangle(first, first + 1, first + 2);
-        mesh.add_triangle(first, first + 2, first + 3);
+        add_quad(&mut mesh, [pair[0], pair[1], pos2(pair[1].x, baseline), pos2(pair[0].x, baseline)], color);
     }
     painter.add(mesh);
+}
+
+/// Adds a patch of one colour to a mesh. Its four corners are given in order around it.
+pub fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], color: Color32) {
+    let first = mesh.vertices.len() as u32;
+    for corner in corners {
+        mesh.colored_vertex(corner, color);
+    }
+    mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
 }
 
 /// Strokes a curve, leaving out the stretches on the baseline, where all sets would pile up.

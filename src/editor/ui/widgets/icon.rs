@@ -1,6 +1,6 @@
 //! Line icons, drawn on a grid of 16 by 16 so that they match at any scale.
 
-use egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
+use egui::{Color32, Painter, Pos2, Shape, Stroke, Ui, Vec2, vec2};
 use fuzzyforge::internal::model::Severity;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +47,12 @@ impl Icon {
             Severity::Warning => Self::Warning,
             _ => Self::Note,
         }
+    }
+
+    /// Takes this much room in the layout, and paints the icon in the middle of it.
+    pub fn show(self, ui: &mut Ui, room: Vec2, color: Color32) {
+        let (_, rect) = ui.allocate_space(room);
+        self.paint(ui.painter(), rect.center(), color);
     }
 
     pub fn paint(self, painter: &Painter, centre: Pos2, color: Color32) {

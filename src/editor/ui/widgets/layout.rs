@@ -7,10 +7,11 @@ use egui::{
     Align, Align2, Color32, FontId, Frame, Galley, Label, Layout, Margin, Painter, Panel, Pos2, Rect, Response,
     RichText,
 };
-use egui::{ScrollArea, Sense, Ui, vec2};
+use egui::{ScrollArea, Sense, Ui, WidgetText, vec2};
 use fuzzyforge::internal::model::Severity;
 
 use super::Icon;
+use crate::editor::session::Crash;
 use crate::editor::ui::theme::{self, MARGIN, RADIUS, ROW, colors};
 
 /// The frame of a panel.
@@ -36,8 +37,12 @@ pub fn inspector(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 
 /// A section's heading, with `controls` laid out from its right end.
 pub fn heading(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui)) {
-    let text = RichText::new(title).color(colors(ui).strong);
-    sides(ui, |ui| drop(ui.add(Label::new(text).truncate())), controls);
+    labelled(ui, RichText::new(title).color(colors(ui).strong), controls);
+}
+
+/// One line, with `controls` laid out from its right end, and as much of `label` as fits before them.
+pub fn labelled(ui: &mut Ui, label: impl Into<WidgetText>, controls: impl FnOnce(&mut Ui)) {
+    sides(ui, |ui| drop(ui.add(Label::new(label).truncate())), controls);
 }
 
 /// One line, with `right` laid out first from the right end, and `left` in what remains.
@@ -117,15 +122,8 @@ pub fn counted_fold(ui: &mut Ui, title: &str, count: &str, open: bool, contents:
     let color = if response.hovered() || response.has_focus() { colors.strong } else { colors.weak };
     (if open { Icon::Down } else { Icon::Right }).paint(ui.painter(), rect.left_center() + vec2(5.0, 0.0), color);
     let count = ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, count, theme::SMALL, colors.weak);
-    text(
-        ui.painter(),
-        rect.left_center() + vec2(16.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        theme::BODY,
-        color,
-        count.left() - rect.left() - 20.0,
-    );
+    let room = rect.with_min_x(rect.left() + 16.0).with_max_x(count.left() - 4.0);
+    text_in(ui.painter(), room, Align2::LEFT_CENTER, title, theme::BODY, color);
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, open, title));
     let open = open != response.clicked();
     ui.data_mut(|data| data.insert_temp(id, open));
@@ -186,6 +184,11 @@ pub fn hint(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).small().weak())
 }
 
+/// Small, quiet text on one line, cut short if there is no room for it.
+pub fn short_hint(ui: &mut Ui, text: impl Into<String>) {
+    ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+}
+
 /// A tinted box with a message, and `more` below it.
 pub fn banner(ui: &mut Ui, severity: Severity, message: &str, more: impl FnOnce(&mut Ui)) {
     let colors = colors(ui);
@@ -193,14 +196,18 @@ pub fn banner(ui: &mut Ui, severity: Severity, message: &str, more: impl FnOnce(
     Frame::NONE.fill(fill).corner_radius(RADIUS).inner_margin(Margin::symmetric(8, 6)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.horizontal_top(|ui| {
-            let (_, rect) = ui.allocate_space(vec2(14.0, 15.0));
-            Icon::of(severity).paint(ui.painter(), rect.center(), color);
+            Icon::of(severity).show(ui, vec2(14.0, 15.0), color);
             ui.vertical(|ui| {
                 ui.add(Label::new(RichText::new(sentence(message)).small().color(colors.text)).wrap());
                 more(ui);
             });
         });
     });
+}
+
+/// A banner that says why some work in the background broke off.
+pub fn crash_banner(ui: &mut Ui, crash: &Crash) {
+    banner(ui, Severity::Error, &crash.to_string(), |_| {});
 }
 
 /// What an empty view shows: what it is for, and `buttons` for the next step.
@@ -282,6 +289,11 @@ pub fn text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontI
     let rect = anchor.anchor_size(at, galley.size());
     painter.galley(rect.min, galley, color);
     rect
+}
+
+/// Paints text on one line at a side, a corner or the middle of `rect`, and no wider than it. Returns where it went.
+pub fn text_in(painter: &Painter, rect: Rect, anchor: Align2, words: &str, font: FontId, color: Color32) -> Rect {
+    text(painter, anchor.pos_in_rect(&rect), anchor, words, font, color, rect.width())
 }
 
 /// A message as the window shows it, with a capital.

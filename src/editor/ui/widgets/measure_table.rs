@@ -43,16 +43,8 @@ impl MeasureTable {
             right -= share * unit;
         }
         // The caption may take the room that the first cell leaves.
-        let room = (first_cell - rect.left() - 6.0).max(CAPTION_WIDTH);
-        layout::text(
-            ui.painter(),
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            caption,
-            theme::SMALL,
-            colors(ui).text,
-            room,
-        );
+        let room = rect.with_max_x((first_cell - 6.0).max(rect.left() + CAPTION_WIDTH));
+        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, caption, theme::SMALL, colors(ui).text);
         let words: Vec<&str> = cells.iter().map(|(text, _)| text.as_str()).collect();
         response.named(Role::Label, &format!("{caption}: {}", words.join(", ")))
     }

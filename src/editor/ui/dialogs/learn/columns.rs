@@ -27,7 +27,7 @@ pub fn show(
         Cells::Classes(labels) => format!("One of {}, from", name::list(&labels.classes, "or")),
         _ => "A number, from".into(),
     };
-    ui.add(egui::Label::new(RichText::new(kind).small().weak()).truncate());
+    layout::short_hint(ui, kind);
     let mut action = notes(ui).or((output != chosen).then_some(LearningAction::Output(output)));
     let others: Vec<usize> = (0..sheet.columns.len()).filter(|&column| column != chosen).collect();
     layout::card(ui, ui.available_rect_before_wrap());
@@ -58,7 +58,7 @@ fn row(ui: &mut Ui, attempt: &Attempt, column: usize) -> Option<LearningAction> 
         Some(why) => (why.to_string(), colors(ui).weak),
         None => (attempt.sheet.columns[column].sample.join("  ") + " …", colors(ui).weak),
     };
-    layout::text(ui.painter(), right.left_center(), Align2::LEFT_CENTER, &detail, theme::SMALL, color, right.width());
+    layout::text_in(ui.painter(), right, Align2::LEFT_CENTER, &detail, theme::SMALL, color);
 
     let ui = &mut layout::child(ui, left, column);
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);

@@ -122,7 +122,7 @@ fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Opt
                 act(LearningAction::Stop);
             }
         }
-        (_, Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (_, Some(crash), _) => layout::crash_banner(ui, crash),
         (.., None) => layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {}),
         (.., Some(outcome)) => {
             let verdict = match outcome.beats_baseline(&outcome.candidates[outcome.chosen]) {

@@ -22,11 +22,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         ui.multiply_opacity(0.6);
     }
     match (document.analysis_crash(), document.findings()) {
-        (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (Some(crash), _) => layout::crash_banner(ui, crash),
         (_, None) => drop(ui.weak("Looking…")),
         _ if faults.is_empty() => drop(ui.horizontal(|ui| {
-            let (_, icon) = ui.allocate_space(vec2(16.0, 16.0));
-            Icon::Check.paint(ui.painter(), icon.center(), colors.good);
+            Icon::Check.show(ui, vec2(16.0, 16.0), colors.good);
             ui.label("No gaps, conflicts or faults");
         })),
         _ => {}
@@ -51,15 +50,8 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
         format!("{} – {}", output.range.format(reach.least.0), output.with_unit(reach.most.0))
     });
     let numbers = ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, words, theme::SMALL_NUMBER, colors.text);
-    layout::text(
-        ui.painter(),
-        rect.left_top(),
-        Align2::LEFT_TOP,
-        &output.name,
-        theme::SMALL,
-        colors.text,
-        numbers.left() - rect.left() - 6.0,
-    );
+    let room = rect.with_max_x(numbers.left() - 6.0);
+    layout::text_in(ui.painter(), room, Align2::LEFT_TOP, &output.name, theme::SMALL, colors.text);
     let rail = Rect::from_min_size(rect.min + vec2(4.0, 19.0), vec2(rect.width() - 8.0, 4.0));
     layout::bar(ui, rail, 0.0, colors.accent);
     let Some(reach) = reach else { return };

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
-use fuzzyforge::internal::model::{Range, Severity, Side, System, Variable};
+use fuzzyforge::internal::model::{Range, Side, System, Variable};
 
 use super::Scene;
 use crate::editor::session::document::{DocumentId, Results};
@@ -118,7 +118,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
         toolbar(ui, state, &mut choice, scene);
         if let Some(crash) = &state.sampling.crash {
-            layout::banner(ui, Severity::Error, &crash.to_string(), |_| {});
+            layout::crash_banner(ui, crash);
         }
         plot(ui, state, choice, scene);
     });

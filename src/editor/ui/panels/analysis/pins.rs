@@ -72,16 +72,12 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
         let color = if result.is_some_and(|value| expected.range.contains(value)) { colors.text } else { colors.error };
         let value =
             RichText::new(result.map_or("gone".into(), |value| scale.format(value))).font(theme::NUMBER).color(color);
-        layout::sides(
-            ui,
-            |ui| drop(ui.add(egui::Label::new(&expected.output).truncate())),
-            |ui| {
-                if !is_last && icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.output)).clicked() {
-                    dropped = Some(at);
-                }
-                ui.label(value);
-            },
-        );
+        layout::labelled(ui, &expected.output, |ui| {
+            if !is_last && icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.output)).clicked() {
+                dropped = Some(at);
+            }
+            ui.label(value);
+        });
         ui.horizontal(|ui| {
             let (Range { min, max }, width) = (expected.range, (ui.available_width() - 26.0) / 2.0);
             let least = Number::new(&format!("Least {}", expected.output), min, scale).width(width).show(ui);
@@ -111,14 +107,10 @@ fn winner(ui: &mut Ui, chain: &Chain, pin: &Pin, expected: &mut ExpectedWinner, 
     let holds = found.is_some() && found == decision.and_then(|decision| decision.find(&expected.output));
     let color = if holds { colors(ui).text } else { colors(ui).error };
     let mut keeps = true;
-    layout::sides(
-        ui,
-        |ui| drop(ui.add(egui::Label::new(&expected.decision).truncate())),
-        |ui| {
-            keeps = is_last || !icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.decision)).clicked();
-            ui.colored_label(color, found.map_or("no winner", |winner| &winner.name));
-        },
-    );
+    layout::labelled(ui, &expected.decision, |ui| {
+        keeps = is_last || !icon_button(ui, Icon::Close, &format!("Stop testing {}", expected.decision)).clicked();
+        ui.colored_label(color, found.map_or("no winner", |winner| &winner.name));
+    });
     layout::wide_row(ui, "Should be", 64.0, |ui| {
         let name = format!("Expected winner of {}", expected.decision);
         dropdown(ui, &name, expected.output.clone(), Some(ui.available_width()), |ui| {

@@ -10,7 +10,7 @@ use fuzzyforge::internal::model::{Range, number};
 
 use super::{Picture, heat_map};
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{arrow_steps, layout};
+use crate::editor::ui::widgets::{arrow_steps, curves, layout};
 
 /// How tall the cube is drawn, against its sides.
 const HEIGHT: f32 = 0.62;
@@ -92,12 +92,8 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
                 }
             }
         };
-        let (color, first) =
-            (Color32::BLACK.lerp_to_gamma(color, (0.5 + 0.6 * lit).min(1.0)), mesh.vertices.len() as u32);
-        for index in patch {
-            mesh.colored_vertex(points[index], color);
-        }
-        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        let color = Color32::BLACK.lerp_to_gamma(color, (0.5 + 0.6 * lit).min(1.0));
+        curves::add_quad(&mut mesh, patch.map(|index| points[index]), color);
     }
     ui.painter().add(mesh);
     picture.paint_rows(ui, |at, height| Some(view.screen(at, height?)));

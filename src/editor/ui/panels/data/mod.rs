@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     });
     let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
     CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
-        (Some(crash), _) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        (Some(crash), _) => layout::crash_banner(ui, crash),
         (_, Some(Err(problem))) => {
             if let Some(edit) = refusal(ui, &file, problem) {
                 scene.out.push(Action::Table(scene.document.id, edit));

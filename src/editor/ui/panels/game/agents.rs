@@ -15,7 +15,7 @@ const HEIGHT: f32 = 20.0;
 pub fn show(ui: &mut Ui, subject: &Document, review: &Review, out: &mut Outbox) {
     let colors = colors(ui);
     let heading = format!("{} · {}", subject.name(), name::count(review.agents.len(), "agent"));
-    ui.add(egui::Label::new(egui::RichText::new(heading).small().weak()).truncate());
+    layout::short_hint(ui, heading);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, HEIGHT, review.agents.len(), |ui, rows| {
         for agent in &review.agents[rows] {
@@ -24,15 +24,8 @@ pub fn show(ui: &mut Ui, subject: &Document, review: &Review, out: &mut Outbox) 
             let response = response.named(Role::ListItem, &format!("Agent {shown}"));
             layout::highlight(ui, rect, &response, agent.name == review.timeline.agent);
             let (rect, painter) = (rect.shrink2(vec2(8.0, 0.0)), ui.painter());
-            layout::text(
-                painter,
-                rect.left_center(),
-                Align2::LEFT_CENTER,
-                shown,
-                theme::SMALL,
-                colors.text,
-                rect.width() - 40.0,
-            );
+            let room = rect.with_max_x(rect.right() - 40.0);
+            layout::text_in(painter, room, Align2::LEFT_CENTER, shown, theme::SMALL, colors.text);
             if agent.differing > 0 {
                 // Neither 0% nor 100% is said unless it is so.
                 let most = if agent.differing < agent.moments { 99.0 } else { 100.0 };

@@ -67,8 +67,7 @@ fn warnings(ui: &mut Ui, warnings: &[String]) {
     if !shown.is_empty() {
         layout::banner(ui, Severity::Warning, &shown.join("\n"), |ui| {
             if !rest.is_empty() {
-                ui.label(RichText::new(format!("And {} more", rest.len())).small().weak())
-                    .on_hover_text(rest.join("\n"));
+                layout::hint(ui, format!("And {} more", rest.len())).on_hover_text(rest.join("\n"));
             }
         });
     }
@@ -138,7 +137,7 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
         let moments =
             if review.is_cut_short { "the latest " } else { "" }.to_owned() + &name::count(review.moments, "moment");
         if review.differing == 0 {
-            ui.add(Label::new(RichText::new(layout::sentence(&moments)).small().weak()).truncate());
+            layout::short_hint(ui, layout::sentence(&moments));
         } else {
             let words = RichText::new(format!("{} of {moments} would now differ", review.differing))
                 .small()

@@ -145,16 +145,8 @@ impl Strips<'_> {
             if band.width() > 40.0 {
                 let names: Vec<&str> =
                     now.iter().map(|(winner, _)| label(winner.map_or(f64::NAN, |it| it as f64))).collect();
-                let (at, width) = (band.center(), band.width() - 4.0);
-                layout::text(
-                    painter,
-                    at,
-                    Align2::CENTER_CENTER,
-                    &names.join(" and "),
-                    theme::TINY,
-                    colors.strong,
-                    width,
-                );
+                let room = band.shrink2(vec2(2.0, 0.0));
+                layout::text_in(painter, room, Align2::CENTER_CENTER, &names.join(" and "), theme::TINY, colors.strong);
             }
         }
     }

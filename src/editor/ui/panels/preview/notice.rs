@@ -26,8 +26,7 @@ pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
     let frame = Frame::NONE.fill(fill).corner_radius(RADIUS).inner_margin(Margin { left: 8, ..Margin::same(3) });
     frame.show(&mut layout::child(ui, rect.with_max_y(rect.top() + HEIGHT), "notice"), |ui| {
         let words = |ui: &mut Ui| {
-            let (_, icon) = ui.allocate_space(vec2(14.0, 15.0));
-            Icon::of(Severity::Warning).paint(ui.painter(), icon.center(), color);
+            Icon::of(Severity::Warning).show(ui, vec2(14.0, 15.0), color);
             ui.add(Label::new(RichText::new(layout::sentence(&message)).small().color(colors(ui).text)).truncate());
         };
         layout::sides(ui, words, |ui| cure.into_iter().for_each(|cure| button(ui, cure, scene)));

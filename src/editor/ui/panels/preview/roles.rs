@@ -99,7 +99,7 @@ pub fn faults(ui: &mut Ui, over: Rect, scene: &mut WorldScene<'_>) {
     if is_faulty || stoppage.is_some() || preview.crash.is_some() || !preview.unused_systems().is_empty() {
         let foot = Panel::bottom("faults").frame(Frame::NONE).resizable(false).show_separator_line(false);
         foot.show(&mut layout::child(ui, over, "faults"), |ui| {
-            preview.crash.iter().for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
+            preview.crash.iter().for_each(|crash| layout::crash_banner(ui, crash));
             if let Some(unused) = preview.unused_systems().first() {
                 layout::banner(
                     ui,

@@ -2,7 +2,7 @@
 
 use crate::editor::session::preview::scorecard::Scorecard;
 use egui::{Role, ScrollArea, Ui};
-use fuzzyforge::internal::model::{Severity, name, number};
+use fuzzyforge::internal::model::{name, number};
 use fuzzyforge::internal::numerics::statistics::Comparison;
 use fuzzyforge::internal::sim::{Better, Measure};
 
@@ -34,11 +34,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             true => verdict(ui, card, comparison.setup == *setup),
             false => ("Waiting for the edit to end".into(), colors(ui).weak),
         };
-        layout::sides(
-            ui,
-            |ui| drop(ui.add(egui::Label::new(egui::RichText::new(words).color(color)).truncate())),
-            |_| {},
-        );
+        layout::labelled(ui, egui::RichText::new(words).color(color), |_| {});
     }
     if comparison.pinned.is_none() && !comparison.stand_ins.is_empty() {
         layout::hint(
@@ -54,7 +50,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             ui.multiply_opacity(if is_scored { 1.0 } else { 0.45 });
             table(ui, card, titles);
         }
-        Some(Err(crash)) => layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}),
+        Some(Err(crash)) => layout::crash_banner(ui, crash),
         None if comparison.job.is_none() && ui.button("Work it out").clicked() => {
             scene.act(PreviewAction::RestartScorecard)
         }

@@ -69,15 +69,8 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
         } else {
             colors.text
         };
-        layout::text(
-            ui.painter(),
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            &contender.label,
-            theme::SMALL,
-            ink,
-            label_width + 1.0,
-        );
+        let room = rect.with_max_x(rect.left() + label_width + 1.0);
+        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, &contender.label, theme::SMALL, ink);
         let figure = if fired { variable.range.format(value) } else { "–".into() };
         let end = ui
             .painter()

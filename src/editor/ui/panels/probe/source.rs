@@ -77,5 +77,5 @@ fn apart(ui: &mut Ui, whose: &str, follow: Action, out: &mut Outbox) {
 }
 
 fn advice(ui: &mut Ui, words: &str, button: impl FnOnce(&mut Ui)) {
-    layout::sides(ui, |ui| drop(ui.add(Label::new(RichText::new(words).small().weak()).truncate())), button);
+    layout::sides(ui, |ui| layout::short_hint(ui, words), button);
 }

@@ -91,16 +91,8 @@ fn result(ui: &mut Ui, member: &Member, trace: &Trace, index: usize, name: &str)
         curves::paint_conclusion(ui, &axes, (index, variable), &member.engine, trace);
         ui.painter().hline(plot.x_range(), plot.bottom(), colors.outline());
         curves::paint_marker(ui.painter(), &axes, result.value, if result.fell_back { color } else { colors.accent });
-        let room = plot.left() - rect.left() - 6.0;
-        layout::text(
-            ui.painter(),
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            &variable.name,
-            theme::BODY,
-            colors.text,
-            room,
-        );
+        let room = rect.with_max_x(plot.left() - 6.0);
+        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, &variable.name, theme::BODY, colors.text);
     }
     let response = response.named(Role::Link, &format!("{name} is {value}"));
     response.on_hover_text(match result.fell_back {

@@ -51,17 +51,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             1 => "Click a system to open it.",
             _ => "Drag from an output to an input to wire them. Click a system to open it.",
         };
-        let advice = egui::Label::new(egui::RichText::new(advice).small().weak()).truncate();
-        layout::sides(
-            ui,
-            |ui| drop(ui.add(advice)),
-            |ui| {
-                existing_systems(ui, project, scene);
-                if labelled_button(ui, Icon::Add, "New system…").clicked() {
-                    scene.out.push(UiAction::NewMember(document.id));
-                }
-            },
-        );
+        layout::labelled(ui, egui::RichText::new(advice).small().weak(), |ui| {
+            existing_systems(ui, project, scene);
+            if labelled_button(ui, Icon::Add, "New system…").clicked() {
+                scene.out.push(UiAction::NewMember(document.id));
+            }
+        });
         let faults = chain.diagnostics().iter().filter(|fault| fault.is_error() && fault.code != Code::MissingSystem);
         let mut faults: Vec<&Diagnostic> = faults.collect();
         faults.dedup_by_key(|fault| &fault.place);

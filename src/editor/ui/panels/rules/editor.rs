@@ -53,8 +53,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, index: usize) {
     for fault in faults.iter().take(2) {
         let color = colors(ui).severity(fault.severity);
         let message = |ui: &mut Ui| {
-            let (_, icon) = ui.allocate_space(egui::vec2(14.0, 14.0));
-            Icon::of(fault.severity).paint(ui.painter(), icon.center(), color);
+            Icon::of(fault.severity).show(ui, egui::vec2(14.0, 14.0), color);
             ui.add(egui::Label::new(egui::RichText::new(layout::sentence(&fault.message)).color(color)).truncate());
         };
         layout::sides(ui, message, |ui| problems::fixes(ui, document, fault, scene.out));

@@ -120,7 +120,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         state.rows.update(system, &state.filter);
         let (shown, all) = (state.rows.found.len(), name::count(system.rules.len(), "rule"));
         let count = if shown == system.rules.len() { all } else { format!("{shown} of {all}") };
-        ui.add(egui::Label::new(egui::RichText::new(count).small().weak()).truncate());
+        layout::short_hint(ui, count);
     };
     layout::sides(ui, left, |ui| {
         Popup::menu(&icon_button(ui, Icon::More, "More for the rules")).show(|ui| {

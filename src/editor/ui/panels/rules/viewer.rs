@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         let left = |ui: &mut Ui| {
             switched = super::view_switch(ui, RulesView::Viewer);
             let words = format!("{firing} of {} fire. Drag an input's line", name::count(system.rules.len(), "rule"));
-            ui.add(egui::Label::new(egui::RichText::new(words).small().weak()).truncate());
+            layout::short_hint(ui, words);
         };
         layout::sides(ui, left, |ui| {
             if ui.checkbox(&mut only_firing, "Only rules that fire").changed() {
@@ -125,24 +125,14 @@ fn picture(ui: &mut Ui, rect: Rect, columns: PlotLayout, rules: &[usize], expect
 
 fn title(ui: &Ui, cell: Rect, variable: &Variable, value: f64) {
     let (colors, painter) = (colors(ui), ui.painter());
-    layout::text(
+    layout::text_in(painter, cell, Align2::CENTER_TOP, &variable.name, theme::SMALL, colors.text);
+    layout::text_in(
         painter,
-        cell.center_top(),
-        Align2::CENTER_TOP,
-        &variable.name,
-        theme::SMALL,
-        colors.text,
-        cell.width(),
-    );
-    let at = cell.center_bottom();
-    layout::text(
-        painter,
-        at,
+        cell,
         Align2::CENTER_BOTTOM,
         &variable.with_unit(value),
         theme::SMALL_NUMBER,
         colors.strong,
-        cell.width(),
     );
 }
 
@@ -169,15 +159,8 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
             "No rule"
         };
         let color = if wins || !document.fired(id.index) { color } else { colors.weak };
-        layout::text(
-            ui.painter(),
-            card.min + vec2(4.0, 1.0),
-            Align2::LEFT_TOP,
-            words,
-            theme::TINY,
-            color,
-            card.width() - 6.0,
-        );
+        let room = Rect::from_min_max(card.min + vec2(4.0, 1.0), card.max - vec2(2.0, 0.0));
+        layout::text_in(ui.painter(), room, Align2::LEFT_TOP, words, theme::TINY, color);
     }
     // Inset, so that one variable's maximum is not read together with the next one's minimum.
     let ends = cell.shrink2(vec2(4.0, 0.0));

@@ -86,7 +86,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId
         });
         let unit = if variable.unit.is_empty() { String::new() } else { format!(" {}", variable.unit) };
         if ui.available_width() > 70.0 {
-            ui.add(egui::Label::new(RichText::new(format!("{}{unit}", variable.range)).small().weak()).truncate());
+            layout::short_hint(ui, format!("{}{unit}", variable.range));
         }
     };
     layout::sides(ui, left, |ui| {

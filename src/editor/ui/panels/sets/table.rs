@@ -33,15 +33,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
         let headings =
             ["Constant".to_owned()].into_iter().chain(inputs.iter().map(|input| format!("× {}", input.name)));
         for (index, heading) in headings.enumerate() {
-            layout::text(
-                ui.painter(),
-                column(whole, index).center_top(),
-                Align2::CENTER_TOP,
-                &heading,
-                theme::SMALL,
-                colors(ui).weak,
-                width - 4.0,
-            );
+            let cell = column(whole, index);
+            layout::text_in(ui.painter(), cell, Align2::CENTER_TOP, &heading, theme::SMALL, colors(ui).weak);
         }
         let body = &mut layout::child(ui, whole.with_min_y(whole.top() + HEAD), "rows");
         body.spacing_mut().item_spacing.y = 0.0;

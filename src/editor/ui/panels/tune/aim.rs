@@ -45,12 +45,8 @@ pub fn form(ui: &mut Ui, aim: &Aim, spec: &Spec) -> Option<Aim> {
 /// The gains that will move, each with its bounds.
 pub fn gains(ui: &mut Ui, gains: &[Gain]) {
     for Gain { key, bounds, .. } in gains {
-        layout::sides(
-            ui,
-            |ui| _ = ui.add(Label::new(key).truncate()),
-            |ui| {
-                layout::hint(ui, format!("{} to {}", number::brief(bounds.min), number::brief(bounds.max)));
-            },
-        );
+        layout::labelled(ui, key, |ui| {
+            layout::hint(ui, format!("{} to {}", number::brief(bounds.min), number::brief(bounds.max)));
+        });
     }
 }

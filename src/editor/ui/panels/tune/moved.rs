@@ -39,15 +39,7 @@ fn row(ui: &mut Ui, movement: &Movement, largest: f64) {
     }
     let end = middle + vec2(if has_bar { -28.0 } else { 24.0 }, 0.0);
     let left = painter.text(end, Align2::RIGHT_CENTER, &figures, theme::SMALL_NUMBER, colors.weak).left();
-    layout::text(
-        painter,
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        what,
-        theme::SMALL,
-        colors.text,
-        left - rect.left() - 6.0,
-    );
+    layout::text_in(painter, rect.with_max_x(left - 6.0), Align2::LEFT_CENTER, what, theme::SMALL, colors.text);
     let words = format!("{what} moved from {} to {}", number::short(*from), number::short(*to));
     response.named(Role::Label, &words).on_hover_text(&words);
 }

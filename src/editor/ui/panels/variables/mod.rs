@@ -100,15 +100,8 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
     if document.declaration_faults().any(|fault| is_about(&fault.place)) {
         Icon::Error.paint(painter, inner.right_top() + vec2(-5.0, 8.0), colors.error);
     }
-    layout::text(
-        painter,
-        inner.left_top(),
-        Align2::LEFT_TOP,
-        &variable.name,
-        theme::BODY,
-        colors.strong,
-        inner.width() - 16.0,
-    );
+    let room = inner.with_max_x(inner.right() - 16.0);
+    layout::text_in(painter, room, Align2::LEFT_TOP, &variable.name, theme::BODY, colors.strong);
     let ends = [
         (inner.left_bottom(), Align2::LEFT_BOTTOM, variable.range.min),
         (inner.right_bottom(), Align2::RIGHT_BOTTOM, variable.range.max),

@@ -211,11 +211,7 @@ impl PlantView {
             return;
         }
         Panel::bottom("faults").frame(Frame::NONE).resizable(false).show_separator_line(false).show(ui, |ui| {
-            scene
-                .preview
-                .crash
-                .iter()
-                .for_each(|crash| layout::banner(ui, Severity::Error, &crash.to_string(), |_| {}));
+            scene.preview.crash.iter().for_each(|crash| layout::crash_banner(ui, crash));
             let Some((severity, lead, fault)) = fault else { return };
             let place = fault.path.strip_prefix(&path("")).map(|place| format!("{place}: ")).unwrap_or_default();
             layout::banner(ui, severity, &format!("{lead}{place}{}", fault.message), |ui| {

@@ -109,21 +109,16 @@ fn varied(ui: &mut Ui, sweep: &mut Sweep, plant: &Plant) {
 /// Names the worst case, and offers to make it the present one.
 fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
     let (words, timeline) = &bands.edited.worst;
-    let label = egui::Label::new(egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error)).truncate();
-    layout::sides(
-        ui,
-        |ui| _ = ui.add(label),
-        |ui| {
-            if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
-                let swept =
-                    scene.preview.robustness.sweep.as_ref().and_then(|(sweep, _)| Some(sweep.constant.clone()?.0));
-                let value = swept.and_then(|key| Some((key.clone(), timeline.setup().constants.get(&key)?)));
-                let edit = value
-                    .map_or(ScenarioEdit::Seed(timeline.summary().seed), |value| ScenarioEdit::Numbers(vec![value]));
-                scene.edit("Go to the worst case", edit, None);
-            }
-        },
-    );
+    let label = egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error);
+    layout::labelled(ui, label, |ui| {
+        if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
+            let swept = scene.preview.robustness.sweep.as_ref().and_then(|(sweep, _)| Some(sweep.constant.clone()?.0));
+            let value = swept.and_then(|key| Some((key.clone(), timeline.setup().constants.get(&key)?)));
+            let edit =
+                value.map_or(ScenarioEdit::Seed(timeline.summary().seed), |value| ScenarioEdit::Numbers(vec![value]));
+            scene.edit("Go to the worst case", edit, None);
+        }
+    });
 }
 
 /// Each measure's worst value over the runs.

@@ -6,6 +6,7 @@ use fuzzyforge::internal::sim::worlds::swarm::{Steering, Swarm, voronoi};
 
 use crate::editor::session::preview::{Run, TRAIL_STEPS};
 use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::curves;
 
 /// The partition takes time in the square of the bullies, so past this many it is not drawn.
 const MAX_CELLS: usize = 400;
@@ -134,11 +135,8 @@ pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, between: f64, disc:
 
 fn add_segment(mesh: &mut Mesh, from: Pos2, to: Pos2, width: f32, color: Color32) {
     if from != to {
-        let (aside, first) = ((to - from).normalized().rot90() * width / 2.0, mesh.vertices.len() as u32);
-        [from + aside, to + aside, to - aside, from - aside]
-            .into_iter()
-            .for_each(|corner| mesh.colored_vertex(corner, color));
-        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+        let aside = (to - from).normalized().rot90() * width / 2.0;
+        curves::add_quad(mesh, [from + aside, to + aside, to - aside, from - aside], color);
     }
 }
 

@@ -42,15 +42,8 @@ impl Instant {
             let number = value.map_or("–".into(), |value| variable.range.format(value));
             let number =
                 ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, number, theme::SMALL_NUMBER, colors.text);
-            layout::text(
-                ui.painter(),
-                rect.left_top(),
-                Align2::LEFT_TOP,
-                &variable.name,
-                theme::TINY,
-                colors.weak,
-                number.left() - rect.left(),
-            );
+            let beside = rect.with_max_x(number.left());
+            layout::text_in(ui.painter(), beside, Align2::LEFT_TOP, &variable.name, theme::TINY, colors.weak);
             let axes = Axes::degrees(
                 Rect::from_min_max(rect.min + vec2(3.0, 15.0), rect.max - vec2(3.0, 7.0)),
                 variable.range,

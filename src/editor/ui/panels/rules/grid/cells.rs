@@ -54,15 +54,7 @@ impl Cells<'_> {
         let mut whole = ui.max_rect();
         if let Some(split) = self.split {
             let title = format!("{} is {}", system.inputs[split].name, system.inputs[split].sets[self.index].name);
-            layout::text(
-                ui.painter(),
-                whole.min,
-                Align2::LEFT_TOP,
-                &title,
-                theme::BODY,
-                colors(ui).set(self.index),
-                whole.width(),
-            );
+            layout::text_in(ui.painter(), whole, Align2::LEFT_TOP, &title, theme::BODY, colors(ui).set(self.index));
             whole.min.y += 18.0;
         }
         let (counts, headers) = (vec2(grid.columns as f32, grid.rows as f32), headers(ui, system, self.part));
@@ -204,7 +196,7 @@ impl Cells<'_> {
                 painter.rect_stroke(rect, 4, (1.0, colors.hover), StrokeKind::Inside);
                 let words = format!("{}rule {}", if rect.width() > 56.0 { "by " } else { "" }, rule + 1);
                 let color = rule_text::conclusion_color(&system.rules[rule], system, colors).gamma_multiply(0.8);
-                layout::text(painter, rect.center(), Align2::CENTER_CENTER, &words, theme::TINY, color, rect.width());
+                layout::text_in(painter, rect, Align2::CENTER_CENTER, &words, theme::TINY, color);
                 format!("No rule of its own, but rule {} covers it: {}", rule + 1, system.rules[rule].text())
             }
             ([], None) => {

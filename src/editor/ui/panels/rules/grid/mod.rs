@@ -8,7 +8,7 @@ mod visits;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use egui::{Button, EventFilter, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, EventFilter, Margin, Rect, Role, ScrollArea, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::grid::{Cell, Grid, Layout};
 use fuzzyforge::internal::model::{Choice, Place, Side, System, SystemType, name};
 
@@ -262,15 +262,7 @@ fn advice(ui: &Ui, rect: Rect, cursor: &keys::Cursor, system: &System, output: u
             colors(ui).weak,
         ),
     };
-    let rect = layout::text(
-        ui.painter(),
-        rect.left_bottom(),
-        egui::Align2::LEFT_BOTTOM,
-        &words,
-        theme::SMALL,
-        color,
-        rect.width(),
-    );
+    let rect = layout::text_in(ui.painter(), rect, egui::Align2::LEFT_BOTTOM, &words, theme::SMALL, color);
     ui.interact(rect, ui.scope_id().with("advice"), Sense::hover()).named(Role::Label, &words);
 }
 
@@ -321,7 +313,7 @@ fn others(ui: &mut Ui, scene: &mut Scene<'_>, parts: &[Part], view: &mut View) {
         }
     }
     if grid.beside.len().max(elsewhere.len()) > MAX_LISTED {
-        ui.label(RichText::new("The list view has them all").small().weak());
+        layout::hint(ui, "The list view has them all");
     }
 }
 
