@@ -2,7 +2,7 @@
 
 use egui::{Align, Key, Layout, Ui};
 
-use crate::editor::ui::widgets::primary_button;
+use crate::editor::ui::widgets::{enabled_unless, primary_button};
 
 /// One button, for a dialog that asks nothing.
 pub fn close(ui: &mut Ui, caption: &str) {
@@ -40,8 +40,7 @@ fn row<T: Copy>(ui: &mut Ui, disabled_reason: Option<&str>, answers: &[(&str, T)
     ui.add_space(8.0);
     ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
-        let button = ui.add_enabled_ui(disabled_reason.is_none(), |ui| primary_button(ui, caption)).inner;
-        let clicked = button.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked();
+        let clicked = enabled_unless(ui, disabled_reason, |ui| primary_button(ui, caption)).clicked();
         if clicked || (entered && disabled_reason.is_none() && !ui.is_sizing_pass()) {
             given = Some(main);
         }

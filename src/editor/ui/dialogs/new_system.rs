@@ -11,7 +11,7 @@ use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{
-    Axes, Icon, Number, curves, dropdown, entry, icon_button, labelled_button, layout, map, segments,
+    Axes, Icon, Number, curves, entry, icon_button, labelled_button, layout, map, one_of, segments,
 };
 
 const MIN_HEIGHT: f32 = 330.0;
@@ -237,11 +237,8 @@ fn range(ui: &mut Ui, which: &str, plan: &mut Plan, mirrors: bool, width: f32) {
 
 fn trigger(ui: &mut Ui, which: &str, trigger: &mut Trigger, inputs: &[String], width: f32) {
     let caption = |it: Trigger| format!("{} is {}", inputs[it.input], if it.is_high { "high" } else { "low" });
-    dropdown(ui, &format!("What calls for {which}"), caption(*trigger), Some(width), |ui| {
-        for each in (0..inputs.len()).flat_map(|input| [false, true].map(|is_high| Trigger { input, is_high })) {
-            ui.selectable_value(trigger, each, caption(each));
-        }
-    });
+    let all = (0..inputs.len()).flat_map(|input| [false, true].map(|is_high| Trigger { input, is_high }));
+    *trigger = one_of(ui, &format!("What calls for {which}"), *trigger, all, width, caption).unwrap_or(*trigger);
 }
 
 /// The surface or the map of winners, the first input's sets, and what there will be.

@@ -15,7 +15,7 @@ pub fn form(ui: &mut Ui, current: Activation) -> Option<Change<Activation>> {
         layout::row(ui, "Activation", |ui| choice(ui, "Activation", value.method, plain, ui.available_width()));
     if current.method.has_count() {
         let field = Number::whole("Most rules that fire", value.count, 0..=limits::RULES);
-        if let Some(count) = layout::row(ui, "Most rules", |ui| field.width(ui.available_width()).show(ui)) {
+        if let Some(count) = field.row(ui, "Most rules") {
             (value.count, gesture) = (count.value.round() as usize, count.gesture);
         }
     }

@@ -34,6 +34,7 @@ use crate::editor::session::Session;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::session::editing::Subject;
 use crate::editor::session::settings::{Settings, Tab};
+use crate::editor::ui::widgets::enabled_unless;
 
 /// What the panels remember between frames. None of it belongs to a system.
 #[derive(Default)]
@@ -89,9 +90,7 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     /// Shows a widget that runs a command, disabled with the reason while it cannot.
     fn command(&mut self, ui: &mut Ui, command: Command, widget: impl FnOnce(&mut Ui) -> Response) {
-        let disabled_reason = self.availability.disabled_reason(command);
-        let response = ui.add_enabled_ui(disabled_reason.is_none(), widget).inner;
-        if response.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
+        if enabled_unless(ui, self.availability.disabled_reason(command), widget).clicked() {
             self.out.command(command);
         }
     }
@@ -117,6 +116,12 @@ impl Scene<'_> {
         }
     }
 
+    /// A menu's item that runs a command, with its shortcut.
+    fn menu_item(&mut self, ui: &mut Ui, command: Command, caption: &str) {
+        let button = egui::Button::new(caption).shortcut_text(command.shortcut_text(ui.ctx()));
+        self.command(ui, command, |ui| ui.add(button));
+    }
+
     /// The items of a context menu that act on the selection.
     fn selection_menu(&mut self, ui: &mut Ui) {
         use Command::*;
@@ -126,9 +131,7 @@ impl Scene<'_> {
             .into_iter()
             .chain(for_rules.into_iter().flatten())
         {
-            self.command(ui, command, |ui| {
-                ui.add(egui::Button::new(command.caption()).shortcut_text(command.shortcut_text(ui.ctx())))
-            });
+            self.menu_item(ui, command, command.caption());
         }
     }
 }

@@ -75,6 +75,11 @@ pub fn primary_button(ui: &mut Ui, caption: &str) -> Response {
     ui.add(Button::new(RichText::new(caption).color(colors.on_accent)).fill(colors.accent))
 }
 
+/// Shows a widget, which is disabled while there is a reason, and gives that reason in its tooltip.
+pub fn enabled_unless(ui: &mut Ui, reason: Option<&str>, widget: impl FnOnce(&mut Ui) -> Response) -> Response {
+    ui.add_enabled_ui(reason.is_none(), widget).inner.on_disabled_hover_text(reason.unwrap_or_default())
+}
+
 /// A few choices side by side, of which `current` is on. Returns another, if that is picked.
 pub fn segments<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -143,6 +148,24 @@ pub fn dropdown(
     });
     list_below(&response, items);
     response
+}
+
+/// A drop-down of `choices` that shows the caption of `current`. Returns another, if that is picked.
+pub fn one_of<T: Copy + PartialEq, Caption: Into<WidgetText>>(
+    ui: &mut Ui,
+    name: &str,
+    current: T,
+    choices: impl IntoIterator<Item = T>,
+    width: f32,
+    caption: impl Fn(T) -> Caption,
+) -> Option<T> {
+    let mut picked = current;
+    dropdown(ui, name, caption(current), Some(width), |ui| {
+        for each in choices {
+            ui.selectable_value(&mut picked, each, caption(each));
+        }
+    });
+    (picked != current).then_some(picked)
 }
 
 /// A quiet word in a sentence of drop-downs, which opens a list of its own.

@@ -3,19 +3,14 @@
 use egui::Ui;
 use fuzzyforge::internal::data::DecimalMark;
 
-use super::dropdown;
+use super::one_of;
 
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 
 /// Offers the decimal marks. Returns the new choice, in which `None` leaves the mark to be worked out.
 pub fn decimal_mark(ui: &mut Ui, stated: Option<DecimalMark>) -> Option<Option<DecimalMark>> {
-    let mut picked = stated;
-    dropdown(ui, "Decimal mark", stated.map_or("Automatic", caption), Some(ui.available_width()), |ui| {
-        for mark in [None].into_iter().chain(MARKS.map(Some)) {
-            ui.selectable_value(&mut picked, mark, mark.map_or("Automatic", caption));
-        }
-    });
-    (picked != stated).then_some(picked)
+    let marks = [None].into_iter().chain(MARKS.map(Some));
+    one_of(ui, "Decimal mark", stated, marks, ui.available_width(), |mark| mark.map_or("Automatic", caption))
 }
 
 /// Asks for the mark, with a button for each. Returns the answer.

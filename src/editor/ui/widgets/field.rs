@@ -73,6 +73,11 @@ impl<'a> Number<'a> {
         Self { size: vec2(width, height), ..self }
     }
 
+    /// Shows the field as a form's row, in all the width that `label` leaves.
+    pub fn row(self, ui: &mut Ui, label: &str) -> Option<Change<f64>> {
+        super::layout::row(ui, label, |ui| self.width(ui.available_width()).show(ui))
+    }
+
     pub fn show(self, ui: &mut Ui) -> Option<Change<f64>> {
         // An id of its own keeps a drag alive when a message appears above the field.
         let (_, rect) = ui.allocate_space(self.size);

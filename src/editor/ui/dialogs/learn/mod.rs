@@ -11,7 +11,7 @@ use fuzzyforge::internal::model::{Choice, Severity, name};
 use super::{buttons, title};
 use crate::editor::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
 use crate::editor::ui::action::{Action, Outbox};
-use crate::editor::ui::widgets::{choice, decimal_mark, decimal_mark_question, dropdown, layout};
+use crate::editor::ui::widgets::{choice, decimal_mark, decimal_mark_question, layout, one_of};
 
 const COLUMNS_WIDTH: f32 = 330.0;
 const MAX_HEIGHT: f32 = 400.0;
@@ -89,29 +89,16 @@ fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
         if let Some(method) = choice(ui, "Method", options.method, LearningMethod::ALL, width) {
             new = Options { method, sets: None, ..options };
         }
-        let limit = |most: Option<usize>| most.map_or("Any size".into(), |most| format!("Up to {most} rules"));
-        optional(ui, "Most rules", &mut new.max_rules, &RULE_LIMITS, width, limit);
+        let limit = |most: Option<usize>| most.map_or("Any size".to_owned(), |most| format!("Up to {most} rules"));
+        let limits = [None].into_iter().chain(RULE_LIMITS.map(Some));
+        new.max_rules = one_of(ui, "Most rules", new.max_rules, limits, width, limit).unwrap_or(new.max_rules);
         if matches!(options.method, LearningMethod::Grid | LearningMethod::Rules) {
-            let sets = |sets: Option<usize>| sets.map_or("Any sets".into(), |sets| format!("{sets} sets each"));
-            optional(ui, "Sets on each input", &mut new.sets, &[2, 3, 4, 5, 7], width, sets);
+            let sets = |sets: Option<usize>| sets.map_or("Any sets".to_owned(), |sets| format!("{sets} sets each"));
+            let counts = [None].into_iter().chain([2, 3, 4, 5, 7].map(Some));
+            new.sets = one_of(ui, "Sets on each input", new.sets, counts, width, sets).unwrap_or(new.sets);
         }
     });
     (new != options).then_some(new)
-}
-
-fn optional(
-    ui: &mut Ui,
-    name: &str,
-    current: &mut Option<usize>,
-    offered: &[usize],
-    width: f32,
-    caption: impl Fn(Option<usize>) -> String,
-) {
-    dropdown(ui, name, caption(*current), Some(width), |ui| {
-        for each in [None].into_iter().chain(offered.iter().copied().map(Some)) {
-            ui.selectable_value(current, each, caption(each));
-        }
-    });
 }
 
 /// Shows how far the learning has got, and its candidates. Returns the one that was clicked.

@@ -23,7 +23,7 @@ use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
+use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, one_of, primary_button, segments};
 use palette::Palette;
 
 #[derive(Default)]
@@ -145,24 +145,18 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let width = Some(((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
+        let width = ((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0);
         let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
-        dropdown(ui, "Output to plot", shown, width, |ui| {
+        dropdown(ui, "Output to plot", shown, Some(width), |ui| {
             quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
         });
         layout::hint(ui, "by");
-        dropdown(ui, "First input", &system.inputs[choice.across].name, width, |ui| {
-            for (index, name) in system.names(Side::Input).enumerate() {
-                ui.selectable_value(&mut choice.across, index, name);
-            }
-        });
+        let (inputs, name) = (0..system.inputs.len(), |input: usize| system.inputs[input].name.as_str());
+        choice.across = one_of(ui, "First input", choice.across, inputs.clone(), width, name).unwrap_or(choice.across);
         layout::hint(ui, "and");
-        dropdown(ui, "Second input", choice.up.map_or("Nothing else", |up| &system.inputs[up].name), width, |ui| {
-            ui.selectable_value(&mut choice.up, None, "Nothing else");
-            for (index, name) in system.names(Side::Input).enumerate().filter(|(index, _)| *index != choice.across) {
-                ui.selectable_value(&mut choice.up, Some(index), name);
-            }
-        });
+        let others = [None].into_iter().chain(inputs.filter(|&input| input != choice.across).map(Some));
+        let caption = |up: Option<usize>| up.map_or("Nothing else", name);
+        choice.up = one_of(ui, "Second input", choice.up, others, width, caption).unwrap_or(choice.up);
         if is_short && is_output {
             let button = icon_button(ui, Icon::More, "How to draw it");
             layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));

@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::Range;
 use fuzzyforge::internal::sim::{Constant, Domain, Effect};
 
 use crate::editor::session::document::{Revision, ScenarioEdit};
-use crate::editor::ui::widgets::{Change, Number, dropdown, layout};
+use crate::editor::ui::widgets::{Change, Number, layout, one_of};
 use crate::editor::ui::worlds::WorldScene;
 
 pub fn form(ui: &mut Ui, scene: &mut WorldScene<'_>) {
@@ -49,13 +49,8 @@ fn field(ui: &mut Ui, name: &str, constant: &Constant, value: f64) -> Option<Cha
             checkbox.changed().then_some(1.0 - value).map(at_once)
         }
         Domain::Word(words) => {
-            let mut index = value as usize;
-            dropdown(ui, name, layout::sentence(words[index]), Some(width), |ui| {
-                for (each, word) in words.iter().enumerate() {
-                    ui.selectable_value(&mut index, each, layout::sentence(word));
-                }
-            });
-            Some(index as f64).filter(|&index| index != value).map(at_once)
+            let picked = one_of(ui, name, value as usize, 0..words.len(), width, |each| layout::sentence(words[each]));
+            picked.map(|index| at_once(index as f64))
         }
     }
 }

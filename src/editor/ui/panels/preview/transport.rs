@@ -8,7 +8,7 @@ use crate::editor::session::preview::{PreviewAction, RunProbe};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{
-    Icon, Named, Number, arrow_steps, dropdown, icon_button, icon_toggle, layout, primary_pointer,
+    Icon, Named, Number, arrow_steps, dropdown, enabled_unless, icon_button, icon_toggle, layout, primary_pointer,
 };
 use crate::editor::ui::worlds::{WorldScene, WorldView};
 use fuzzyforge::internal::sim::Pace;
@@ -70,9 +70,7 @@ fn probe_toggle(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         Some(RunProbe::Unable(reason)) => Some(reason),
         Some(_) => None,
     };
-    let toggle =
-        ui.add_enabled_ui(obstacle.is_none(), |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows));
-    if toggle.inner.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
+    if enabled_unless(ui, obstacle, |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows)).clicked() {
         scene.act(PreviewAction::ProbeFollows(!follows));
     }
 }

@@ -40,9 +40,7 @@ pub fn field(ui: &mut Ui, scene: &mut Scene<'_>, focus: bool) {
             }
         }
         ui.separator();
-        scene.command(ui, Command::GroupRules, |ui| {
-            ui.add(egui::Button::new("New group").shortcut_text(Command::GroupRules.shortcut_text(ui.ctx())))
-        });
+        scene.menu_item(ui, Command::GroupRules, "New group");
     });
     let focus = focus || scene.requests.contains(&ViewRequest::RenameGroup);
     let is_roomy = ui.available_width() > 230.0;

@@ -54,7 +54,7 @@ fn more(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, set: &Set) {
     let mut changed = set.clone();
     let label = layout::row(ui, "Label", |ui| text_field(ui, "Label", &set.about.label, "Any text", 1));
     let field = Number::new("Height", set.function.height, Range::UNIT).within(Range::new(0.001, 1.0));
-    let height = layout::row(ui, "Height", |ui| field.width(ui.available_width()).show(ui));
+    let height = field.row(ui, "Height");
     let note = text_field(ui, "Note", &set.about.note, "Note", 2);
     let (what, gesture) = match (label, height, note) {
         (Some(label), ..) => ("label", label.store(&mut changed.about.label)),

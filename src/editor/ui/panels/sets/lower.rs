@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable) 
     };
     let reshaped = ui.push_id("lower", fields).inner;
     let height = Number::new("Lower height", lower.height, Range::UNIT).within(Range::new(0.001, 1.0));
-    let raised = (!is_value).then(|| layout::row(ui, "Height", |ui| height.width(ui.available_width()).show(ui)));
+    let raised = (!is_value).then(|| height.row(ui, "Height"));
     let raised = raised.flatten().map(|change| change.map(|height| Function { height, ..lower.clone() }));
     let Some(change) = reshaped.or(raised) else { return };
     // A typed value is taken as it is, since the next one may make the band sound again.

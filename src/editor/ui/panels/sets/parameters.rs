@@ -40,7 +40,7 @@ pub fn show(
 }
 
 fn field(ui: &mut Ui, label: &str, value: f64, scale: Range) -> Option<Change<f64>> {
-    layout::row(ui, label, |ui| Number::new(label, value, scale).width(ui.available_width()).show(ui))
+    Number::new(label, value, scale).row(ui, label)
 }
 
 /// Draws a field for each of a curve's parameters. A dragged value never breaks the shape. A typed one

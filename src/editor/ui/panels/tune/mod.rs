@@ -16,7 +16,7 @@ use crate::editor::ui::action::{Action, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Number, chart, choice, dropdown, layout, primary_button, segments};
+use crate::editor::ui::widgets::{Number, chart, choice, enabled_unless, layout, one_of, primary_button, segments};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (tuning, frame) = (scene.session.tuning(), layout::padded(colors(ui).canvas));
@@ -69,9 +69,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             ui,
             |ui| picked = goal_picker(ui, goal, &plan.goals),
             |ui| {
-                let button =
-                    ui.add_enabled_ui(disabled_reason.is_none(), |ui| primary_button(ui, "Start tuning")).inner;
-                if button.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
+                if enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked() {
                     act(scene, TuningAction::Start);
                 }
             },
@@ -102,13 +100,7 @@ fn aim_form(ui: &mut Ui, plan: &Plan, scene: &mut Scene<'_>) {
 }
 
 fn goal_picker(ui: &mut Ui, goal: Goal, goals: &[Goal]) -> Option<Goal> {
-    let mut picked = goal;
-    dropdown(ui, "Goal", goal.caption(), Some(ui.available_width().min(230.0)), |ui| {
-        for &each in goals {
-            ui.selectable_value(&mut picked, each, each.caption());
-        }
-    });
-    (picked != goal).then_some(picked)
+    one_of(ui, "Goal", goal, goals.iter().copied(), ui.available_width().min(230.0), |goal| goal.caption())
 }
 
 fn budget_fields(ui: &mut Ui, budget: Budget, method: SearchMethod) -> Option<Budget> {

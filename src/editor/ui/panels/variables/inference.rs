@@ -170,7 +170,7 @@ fn count(ui: &mut Ui, name: &str, sampling: &mut Sampling) -> Option<Gesture> {
         return None;
     }
     let field = Number::whole(name, sampling.count, limits::SAMPLES);
-    let change = layout::row(ui, "Samples", |ui| field.width(ui.available_width()).show(ui))?;
+    let change = field.row(ui, "Samples")?;
     sampling.count = change.value.round() as usize;
     change.gesture
 }
@@ -205,9 +205,7 @@ pub fn for_output(ui: &mut Ui, system: &Settings, output: &Variable) -> Option<C
         });
     });
     if own.fallback == Fallback::Value(value)
-        && let Some(change) = layout::row(ui, "", |ui| {
-            Number::new("Fallback value", value, output.range).width(ui.available_width()).show(ui)
-        })
+        && let Some(change) = Number::new("Fallback value", value, output.range).row(ui, "")
     {
         (own.fallback, gesture) = (Fallback::Value(change.value), change.gesture);
     }

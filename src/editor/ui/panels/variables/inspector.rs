@@ -87,9 +87,8 @@ fn more(ui: &mut Ui, form: &mut Form<'_, '_>) {
     if form.id.side == Side::Output {
         let own = inference::for_output(ui, &form.scene.document.system().settings, variable);
         form.change("settings", own, |variable, own| variable.output = own);
-        let field =
-            |ui: &mut Ui| Number::new("Default", variable.default, variable.range).width(ui.available_width()).show(ui);
-        form.change("default", layout::row(ui, "Default", field), |variable, value| variable.default = value);
+        let default = Number::new("Default", variable.default, variable.range).row(ui, "Default");
+        form.change("default", default, |variable, value| variable.default = value);
         layout::hint(ui, "An output's default is kept for Unreal, and takes no part in inference.");
     }
 }

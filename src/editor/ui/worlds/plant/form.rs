@@ -15,7 +15,7 @@ use crate::editor::session::document::{Gesture, Revision, ScenarioEdit};
 use crate::editor::session::preview::Runs;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::theme::{ROW, colors};
-use crate::editor::ui::widgets::{Change, Icon, Number, dropdown, icon_button, layout, name_field};
+use crate::editor::ui::widgets::{Change, Icon, Number, dropdown, icon_button, layout, name_field, one_of};
 use crate::editor::ui::worlds::WorldScene;
 
 const NAME_WIDTH: f32 = 84.0;
@@ -274,8 +274,7 @@ impl Form<'_> {
         }
         let Some(bounds) = &mut parameter.bounds else { return };
         for (caption, end) in [("Min", &mut bounds.min), ("Max", &mut bounds.max)] {
-            let change =
-                layout::row(ui, caption, |ui| Number::new(caption, *end, scale).width(ui.available_width()).show(ui));
+            let change = Number::new(caption, *end, scale).row(ui, caption);
             *end = self.take(&label, change).unwrap_or(*end);
         }
         if bounds.is_sound() {
@@ -327,16 +326,10 @@ impl Form<'_> {
             form.optional(ui, "the stop condition", "Never", ui.available_width(), &mut plant.stop)
         });
         self.row(ui, "Picture", "Picture", |form, ui| {
-            dropdown(ui, "Picture", plant.picture.map_or("None", Choice::caption), Some(120.0), |ui| {
-                for picture in [None].into_iter().chain(Picture::ALL.iter().copied().map(Some)) {
-                    if ui
-                        .selectable_value(&mut plant.picture, picture, picture.map_or("None", Choice::caption))
-                        .changed()
-                    {
-                        form.take("the picture", Some(Change { value: (), gesture: None }));
-                    }
-                }
-            });
+            let pictures = [None].into_iter().chain(Picture::ALL.iter().copied().map(Some));
+            let picked = one_of(ui, "Picture", plant.picture, pictures, 120.0, |it| it.map_or("None", Choice::caption));
+            let change = picked.map(|value| Change { value, gesture: None });
+            plant.picture = form.take("the picture", change).unwrap_or(plant.picture);
         });
     }
 

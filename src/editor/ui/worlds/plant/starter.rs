@@ -7,7 +7,7 @@ use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::template::{self, Drive, Feed, Model, Wiring};
 
 use crate::editor::session::document::{Document, Version};
-use crate::editor::ui::widgets::{choice, dropdown, layout};
+use crate::editor::ui::widgets::{choice, layout, one_of};
 use crate::editor::ui::worlds::Starter;
 
 const LABEL_WIDTH: f32 = 130.0;
@@ -62,14 +62,12 @@ impl Starter for LoopStarter {
                 *feed = picked.unwrap_or(*feed);
             }
         });
-        let driver = system.outputs.get(wiring.output).map_or("", |output| &output.name);
+        let name = |index: usize| system.outputs.get(index).map_or("", |output| &output.name);
+        let driver = name(wiring.output);
         if system.outputs.len() > 1 {
             layout::wide_row(ui, "The output to use", LABEL_WIDTH, |ui| {
-                dropdown(ui, "The output to use", driver, Some(200.0), |ui| {
-                    for (index, output) in system.outputs.iter().enumerate() {
-                        ui.selectable_value(&mut wiring.output, index, &output.name);
-                    }
-                });
+                let picked = one_of(ui, "The output to use", wiring.output, 0..system.outputs.len(), 200.0, name);
+                wiring.output = picked.unwrap_or(wiring.output);
             });
         }
         let label = format!("{driver} sets");

@@ -231,10 +231,8 @@ fn fill_menu(ui: &mut Ui, scene: &mut Scene<'_>, part: &Part, brush: Brush) {
             scene.out.request(ViewRequest::Mirror(mirror));
         }
         layout::menu_heading(ui, "With a spreadsheet");
-        for (command, caption) in [(Command::Copy, "Copy the table"), (Command::Paste, "Paste a table")] {
-            scene
-                .command(ui, command, |ui| ui.add(Button::new(caption).shortcut_text(command.shortcut_text(ui.ctx()))));
-        }
+        scene.menu_item(ui, Command::Copy, "Copy the table");
+        scene.menu_item(ui, Command::Paste, "Paste a table");
     });
 }
 
