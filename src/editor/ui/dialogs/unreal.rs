@@ -11,6 +11,9 @@ use crate::editor::session::{Derived, Jobs};
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::widgets::layout;
 
+/// The height of a verdict and its list, which is fixed so that the buttons stay where they are.
+const HEIGHT: f32 = 180.0;
+
 #[derive(Default)]
 pub struct UnrealDialog(Derived<Version, Result<(Chain, ExportReport), Vec<Diagnostic>>>);
 
@@ -20,15 +23,21 @@ impl UnrealDialog {
         ui.weak("What the plugin lacks is put another way, or left out. Undo brings it back.");
         self.0.update(jobs, document.version(), |Version(now), _| chain_for_unreal(&now));
         let trial = self.0.answer(&document.version());
-        remarks::area(ui, |ui| match (self.0.crash(), trial) {
-            (Some(crash), _) => layout::crash_banner(ui, crash),
-            (_, None) => drop(ui.weak("Trying the rewrite…")),
-            (_, Some(Ok((_, cost)))) => remarks::show(ui, document, cost, out),
-            (_, Some(Err(refusals))) => {
-                layout::banner(ui, Severity::Error, "This cannot be rewritten as it is", |_| {});
-                remarks::list(ui, document, refusals, out);
+        let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), HEIGHT));
+        let area = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
+        match (self.0.crash(), trial) {
+            (Some(crash), _) => layout::crash_banner(area, crash),
+            (_, None) => drop(area.weak("Trying the rewrite…")),
+            (_, Some(Ok((_, cost)))) => {
+                let severity = if cost.warnings() > 0 { Severity::Warning } else { Severity::Note };
+                layout::banner(area, severity, &cost.summary(), |_| {});
+                remarks::list(area, document, &cost.losses, out);
             }
-        });
+            (_, Some(Err(refusals))) => {
+                layout::banner(area, Severity::Error, "This cannot be rewritten as it is", |_| {});
+                remarks::list(area, document, refusals, out);
+            }
+        }
         let disabled_reason = match trial {
             None => Some("The trial has not finished"),
             Some(Err(_)) => Some("Fix the errors first"),

@@ -11,7 +11,7 @@ use fuzzyforge::internal::data::{Problem, Remedy};
 use fuzzyforge::internal::model::{Place, Severity, Side, name};
 
 use super::Scene;
-use crate::editor::session::document::{LoadedTable, Results, TableEdit};
+use crate::editor::session::document::{Results, TableEdit};
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
@@ -40,7 +40,12 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                 .add_enabled(loaded.columns(system).is_some(), Button::new("Columns"))
                 .on_hover_text("Choose each variable's column, and the decimal mark")
                 .on_disabled_hover_text("The table's header has not been read");
-            layout::flyout(&button, columns::WIDTH, |ui| columns_form(ui, scene, loaded));
+            layout::flyout(&button, columns::WIDTH, |ui| {
+                let options = &loaded.source().options;
+                if let Some(edit) = loaded.columns(system).and_then(|known| columns::show(ui, system, known, options)) {
+                    scene.out.push(Action::Table(scene.document.id, edit));
+                }
+            });
         });
     });
     let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
@@ -100,14 +105,6 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
         scene.command(ui, command, |ui| primary_button(ui, command.caption()));
         scene.command(ui, Command::Learn, |ui| ui.button(Command::Learn.caption()));
     });
-}
-
-fn columns_form(ui: &mut Ui, scene: &mut Scene<'_>, loaded: &LoadedTable) {
-    let system = scene.document.system();
-    let edit = loaded.columns(system).and_then(|known| columns::show(ui, system, known, &loaded.source().options));
-    if let Some(edit) = edit {
-        scene.out.push(Action::Table(scene.document.id, edit));
-    }
 }
 
 /// What was skipped or left out. A long list scrolls, so that the rows stay in view.

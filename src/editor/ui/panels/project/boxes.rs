@@ -5,10 +5,10 @@ use fuzzyforge::internal::model::{Place, Severity, Side, name};
 use fuzzyforge::internal::project::{Feed, Port};
 
 use super::placement::HEADER;
-use super::{Diagram, open_member, wire_to, wires};
+use super::{Diagram, wire_to, wires};
 use crate::editor::authoring::project_edit::ProjectEdit;
 use crate::editor::session::storage::Purpose;
-use crate::editor::ui::action::UiAction;
+use crate::editor::ui::action::{Action, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::{self, RADIUS, ROW, colors};
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, diagram: Diagram<'_>, member: usize, scene: &mut Scene<
     }
     if response.named(Role::Button, &format!("Open {}", each.name)).on_hover_cursor(CursorIcon::PointingHand).clicked()
     {
-        open_member(member, scene);
+        scene.out.push(Action::OpenMember(scene.document.id, member));
     }
     if each.system.variables().next().is_none() {
         ui.painter().text(body.center(), Align2::CENTER_CENTER, "No variables yet", theme::SMALL, colors.weak);

@@ -15,7 +15,7 @@ use fuzzyforge::internal::project::{Chain, Port, Project, Wire};
 use super::Scene;
 use crate::editor::authoring::project_edit::ProjectEdit;
 use crate::editor::session::storage::Purpose;
-use crate::editor::ui::action::{Action, UiAction};
+use crate::editor::ui::action::UiAction;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Icon, dropdown, labelled_button, layout, primary_button};
@@ -133,9 +133,4 @@ impl Diagram<'_> {
             scene.out.edit(format!("Disconnect {}", self.chain.input(input).name), ProjectEdit::RemoveWire(index));
         }
     }
-}
-
-/// Opens a member, with its probe where the project's is.
-fn open_member(member: usize, scene: &mut Scene<'_>) {
-    scene.out.push(Action::OpenMember(scene.document.id, member));
 }

@@ -31,38 +31,62 @@ pub fn view() -> Box<dyn WorldView> {
 
 impl WorldView for SwarmView {
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>) {
-        arena(ui, self, side, scene);
+        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
+        let response = response.named(Role::Canvas, &format!("{} arena", scene.title(side).unwrap_or("Swarm")));
+        let (Some(swarm), run) = (scene.state::<Swarm>(side), scene.run(side)) else { return };
+        let view = View::new(rect, swarm.params.arena, self.centre, self.zoom);
+        let disc = self.disc.get_or_insert_with(|| picture::disc(ui.ctx())).id();
+        svg::offer(ui, rect, format!("{} arena", scene.title(side).unwrap_or("Swarm")));
+        layout::card(ui, rect);
+        let between = if swarm.is_over() { 1.0 } else { scene.preview.between };
+        picture::paint(ui, view, run, self.layers, between, disc);
+        let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
+        let steering =
+            scene.preview.runs.observation.as_ref().ok().and_then(|it| it.detail.as_ref()?.downcast_ref::<Steering>());
+        if let Some((dweeb, steering)) = followed.zip(steering) {
+            picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
+        }
+        if let Some(title) = scene.title(side) {
+            let text = format!("{title} · {} free", swarm.dweebs.len());
+            let galley = ui.painter().layout_no_wrap(text, theme::SMALL, colors(ui).strong);
+            let plate = Align2::LEFT_TOP.anchor_size(rect.min + vec2(4.0, 4.0), galley.size() + vec2(10.0, 6.0));
+            ui.painter().rect_filled(plate, 4, colors(ui).card.gamma_multiply(0.85));
+            ui.painter().galley(plate.min + vec2(5.0, 3.0), galley, colors(ui).strong);
+        }
+        pointer(ui, &response, view, self, swarm, scene);
     }
 
     fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
-        instruments(ui, self, scene);
+        let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
+        let (preview, summary) = (scene.preview, &scene.preview.summary);
+        let is_probed = scene.workspace.active().is_some_and(|active| preview.probed_inputs(active).is_some());
+        ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
+        let line = match preview.followed {
+            Some(id) if swarm.dweeb(id).is_none() => format!("Dweeb {id} was caught. Step back to see how."),
+            Some(id) if preview.switch_that_is_off().is_some() => format!("Following dweeb {id}."),
+            Some(id) if is_probed => {
+                format!("Following dweeb {id}. The arrows are its pulls, and the probe shows its rules.")
+            }
+            Some(id) => format!("Following dweeb {id}. The arrows are its pulls."),
+            None if summary.is_empty() => "Click a dweeb to follow it. Drag a bully to move it.".into(),
+            None => summary.clone(),
+        };
+        ui.allocate_ui(vec2(ui.available_width(), 30.0), |ui| {
+            ui.set_min_height(30.0);
+            ui.label(egui::RichText::new(line).small())
+                .on_hover_text("Click a dweeb to follow it, drag a bully to move it, and use the wheel to zoom.");
+        });
+        ui.horizontal(|ui| {
+            let layers = &mut self.layers;
+            let mut partition = layers.shows_partition(swarm);
+            ui.checkbox(&mut layers.trails, "Trails");
+            ui.checkbox(&mut layers.spots, "Death spots");
+            if ui.checkbox(&mut partition, "Voronoi").changed() {
+                layers.partition = Some(partition);
+            }
+        });
+        charts::show(ui, swarm);
     }
-}
-
-fn arena(ui: &mut Ui, state: &mut SwarmView, side: RunSide, scene: &mut WorldScene<'_>) {
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-    let response = response.named(Role::Canvas, &format!("{} arena", scene.title(side).unwrap_or("Swarm")));
-    let (Some(swarm), run) = (scene.state::<Swarm>(side), scene.run(side)) else { return };
-    let view = View::new(rect, swarm.params.arena, state.centre, state.zoom);
-    let disc = state.disc.get_or_insert_with(|| picture::disc(ui.ctx())).id();
-    svg::offer(ui, rect, format!("{} arena", scene.title(side).unwrap_or("Swarm")));
-    layout::card(ui, rect);
-    let between = if swarm.is_over() { 1.0 } else { scene.preview.between };
-    picture::paint(ui, view, run, state.layers, between, disc);
-    let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
-    let steering =
-        scene.preview.runs.observation.as_ref().ok().and_then(|it| it.detail.as_ref()?.downcast_ref::<Steering>());
-    if let Some((dweeb, steering)) = followed.zip(steering) {
-        picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
-    }
-    if let Some(title) = scene.title(side) {
-        let text = format!("{title} · {} free", swarm.dweebs.len());
-        let galley = ui.painter().layout_no_wrap(text, theme::SMALL, colors(ui).strong);
-        let plate = Align2::LEFT_TOP.anchor_size(rect.min + vec2(4.0, 4.0), galley.size() + vec2(10.0, 6.0));
-        ui.painter().rect_filled(plate, 4, colors(ui).card.gamma_multiply(0.85));
-        ui.painter().galley(plate.min + vec2(5.0, 3.0), galley, colors(ui).strong);
-    }
-    pointer(ui, &response, view, state, swarm, scene);
 }
 
 fn pointer(ui: &Ui, response: &Response, view: View, state: &mut SwarmView, swarm: &Swarm, scene: &mut WorldScene<'_>) {
@@ -114,36 +138,4 @@ fn clicked_dweeb(swarm: &Swarm, view: View, at: Option<Pos2>, followed: Option<u
 fn nearest(view: View, pointer: Pos2, agents: impl Iterator<Item = Point>) -> Option<usize> {
     let distances = agents.map(|agent| view.screen(agent).distance(pointer)).enumerate();
     distances.filter(|(_, distance)| *distance < 12.0).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
-}
-
-fn instruments(ui: &mut Ui, state: &mut SwarmView, scene: &WorldScene<'_>) {
-    let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
-    let (preview, summary) = (scene.preview, &scene.preview.summary);
-    let is_probed = scene.workspace.active().is_some_and(|active| preview.probed_inputs(active).is_some());
-    ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
-    let line = match preview.followed {
-        Some(id) if swarm.dweeb(id).is_none() => format!("Dweeb {id} was caught. Step back to see how."),
-        Some(id) if preview.switch_that_is_off().is_some() => format!("Following dweeb {id}."),
-        Some(id) if is_probed => {
-            format!("Following dweeb {id}. The arrows are its pulls, and the probe shows its rules.")
-        }
-        Some(id) => format!("Following dweeb {id}. The arrows are its pulls."),
-        None if summary.is_empty() => "Click a dweeb to follow it. Drag a bully to move it.".into(),
-        None => summary.clone(),
-    };
-    ui.allocate_ui(vec2(ui.available_width(), 30.0), |ui| {
-        ui.set_min_height(30.0);
-        ui.label(egui::RichText::new(line).small())
-            .on_hover_text("Click a dweeb to follow it, drag a bully to move it, and use the wheel to zoom.");
-    });
-    ui.horizontal(|ui| {
-        let layers = &mut state.layers;
-        let mut partition = layers.shows_partition(swarm);
-        ui.checkbox(&mut layers.trails, "Trails");
-        ui.checkbox(&mut layers.spots, "Death spots");
-        if ui.checkbox(&mut partition, "Voronoi").changed() {
-            layers.partition = Some(partition);
-        }
-    });
-    charts::show(ui, swarm);
 }

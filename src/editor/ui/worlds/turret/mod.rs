@@ -54,7 +54,38 @@ impl WorldView for TurretView {
     }
 
     fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
-        instruments(ui, self, scene);
+        let rect = ui.max_rect();
+        let halves = split(rect, rect.width() * 0.5);
+        // Where there is room for only one, the switch chooses between them.
+        let (left, right) = match (self.fire_control_hidden, rect.width() > 300.0) {
+            (true, _) => (None, Some(rect)),
+            (false, false) => (Some(rect), None),
+            (false, true) => (Some(halves.0), Some(halves.1)),
+        };
+        if let Some(rect) = left {
+            layout::card(ui, rect);
+            svg::offer(ui, rect.with_min_y(rect.top() + theme::ROW), "Fire control");
+            let now = fire_control::Instant::of(scene.preview);
+            let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "fire control");
+            layout::heading(ui, "Fire control", |ui| {
+                ui.spacing_mut().item_spacing.x = 0.0;
+                self.fire_control_hidden = icon_toggle(ui, Icon::Close, "Hide fire control", false).clicked();
+                if icon_toggle(ui, Icon::Pause, "Hold this instant", self.held.is_some()).clicked() {
+                    self.held = self.held.is_none().then(|| now.clone());
+                }
+            });
+            self.held.as_ref().unwrap_or(&now).show(ui);
+        }
+        if let Some(rect) = right {
+            layout::card(ui, rect);
+            let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "strips");
+            layout::heading(ui, "Last 12 seconds", |ui| {
+                if self.fire_control_hidden && ui.small_button("Show fire control").clicked() {
+                    self.fire_control_hidden = false;
+                }
+            });
+            strips::show(ui, scene);
+        }
     }
 
     fn aspect(&self) -> f32 {
@@ -100,39 +131,4 @@ fn tally(ui: &Ui, rect: egui::Rect, turret: &Turret, title: Option<&str>) {
     painter.text(kills.left_bottom() - vec2(4.0, 3.0), Align2::RIGHT_BOTTOM, "kills", theme::TINY, colors.weak);
     let color = if turret.breaches > 0 { colors.error } else { colors.weak };
     painter.text(kills.right_bottom(), Align2::RIGHT_TOP, format!("{} got in", turret.breaches), theme::TINY, color);
-}
-
-fn instruments(ui: &mut Ui, state: &mut TurretView, scene: &mut WorldScene<'_>) {
-    let rect = ui.max_rect();
-    let halves = split(rect, rect.width() * 0.5);
-    // Where there is room for only one, the switch chooses between them.
-    let (left, right) = match (state.fire_control_hidden, rect.width() > 300.0) {
-        (true, _) => (None, Some(rect)),
-        (false, false) => (Some(rect), None),
-        (false, true) => (Some(halves.0), Some(halves.1)),
-    };
-    if let Some(rect) = left {
-        layout::card(ui, rect);
-        svg::offer(ui, rect.with_min_y(rect.top() + theme::ROW), "Fire control");
-        let now = fire_control::Instant::of(scene.preview);
-        let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "fire control");
-        layout::heading(ui, "Fire control", |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            state.fire_control_hidden = icon_toggle(ui, Icon::Close, "Hide fire control", false).clicked();
-            if icon_toggle(ui, Icon::Pause, "Hold this instant", state.held.is_some()).clicked() {
-                state.held = state.held.is_none().then(|| now.clone());
-            }
-        });
-        state.held.as_ref().unwrap_or(&now).show(ui);
-    }
-    if let Some(rect) = right {
-        layout::card(ui, rect);
-        let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "strips");
-        layout::heading(ui, "Last 12 seconds", |ui| {
-            if state.fire_control_hidden && ui.small_button("Show fire control").clicked() {
-                state.fire_control_hidden = false;
-            }
-        });
-        strips::show(ui, scene);
-    }
 }
