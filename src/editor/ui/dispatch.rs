@@ -167,10 +167,8 @@ impl App {
             }
             Command::Open => self.pick(Purpose::Open),
             Command::OpenByPath => {
-                {
-                    let request = FileRequest::new(&self.session, Purpose::Open);
-                    self.act(UiAction::TypePath(request.clone(), request.suggestion()));
-                };
+                let request = FileRequest::new(&self.session, Purpose::Open);
+                self.act(UiAction::TypePath(request.clone(), request.suggestion()));
             }
             Command::Save => {
                 let plan = workspace.active().map(|document| SavePlan::with_loops(workspace, document));

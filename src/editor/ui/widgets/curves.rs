@@ -74,6 +74,13 @@ pub fn stroke(painter: &Painter, points: &[Pos2], baseline: f32, stroke: Stroke)
     flush(&mut run);
 }
 
+/// Paints a line through the points, with a gap wherever one is `None`.
+pub fn broken_line(painter: &Painter, points: &[Option<Pos2>], stroke: Stroke) {
+    for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
+        painter.line(stretch.iter().flatten().copied().collect(), stroke);
+    }
+}
+
 /// Paints one function, filled with `opacity` of its colour.
 pub fn paint_function(painter: &Painter, axes: &Axes, function: &Function, line: Stroke, opacity: f32) {
     if let Some(x) = function.as_constant().filter(|&x| function.is_drawable() && axes.x.contains(x)) {

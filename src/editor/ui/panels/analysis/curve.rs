@@ -1,10 +1,10 @@
 //! An output against one input.
 
-use egui::{Pos2, Rect, Response, Ui, vec2};
+use egui::{Pos2, Rect, Response, Stroke, Ui, vec2};
 
 use super::{Picture, heat_map};
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Axes, primary_pointer};
+use crate::editor::ui::widgets::{Axes, curves, primary_pointer};
 
 /// Draws the curve, and returns the input if the pointer moved it.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, f64)> {
@@ -27,9 +27,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
         value.is_finite().then(|| axes.screen(axes.x.at(column as f64 / last), *value))
     };
     let points: Vec<Option<Pos2>> = surface.values.iter().enumerate().map(point).collect();
-    for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
-        ui.painter().line(stretch.iter().flatten().copied().collect(), (2.0, colors.accent));
-    }
+    curves::broken_line(ui.painter(), &points, Stroke::new(2.0, colors.accent));
     picture.paint_path(ui, |[across, _]| axes.rect.left_bottom() + vec2(across * axes.rect.width(), -5.0));
     picture.paint_captions(ui, &axes, &picture.caption());
     let (x, value) = (axes.x.clamp(picture.probe.0[slice.across.0]), picture.probe.1);

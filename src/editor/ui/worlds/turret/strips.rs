@@ -1,13 +1,13 @@
 //! Strip charts of the signals, with the shots marked. A click winds the run back to there.
 
-use egui::{Align2, Pos2, Rect, Role, Sense, Shape, Ui, vec2};
+use egui::{Align2, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, vec2};
 use fuzzyforge::internal::model::{Range, number};
 use fuzzyforge::internal::sim::worlds::turret::{Channel, STEP};
 
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{Axes, Named};
+use crate::editor::ui::widgets::{Axes, Named, curves};
 use crate::editor::ui::worlds::WorldScene;
 
 const WINDOW: usize = (12.0 / STEP) as usize;
@@ -64,9 +64,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let points = steps.clone().step_by(2).map(|step| step & !1).map(|step| (step, value(step, channel)));
         let points: Vec<Option<Pos2>> =
             points.map(|(step, y)| y.is_finite().then(|| axes.screen(step as f64, axes.y.clamp(y)))).collect();
-        for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
-            ui.painter().line(stretch.iter().flatten().copied().collect(), (1.2, colors.set(color)));
-        }
+        curves::broken_line(ui.painter(), &points, Stroke::new(1.2, colors.set(color)));
     }
     if timeline.is_rewound() {
         ui.painter().vline(whole.screen_x(now as f64), room.y_range(), (1.0, colors.strong));
