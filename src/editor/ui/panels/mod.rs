@@ -34,6 +34,7 @@ use crate::editor::session::Session;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::session::editing::Subject;
 use crate::editor::session::settings::{Settings, Tab};
+use crate::editor::ui::widgets::enabled_unless;
 
 /// What the panels remember between frames. None of it belongs to a system.
 #[derive(Default)]
@@ -41,11 +42,11 @@ pub struct Views {
     pub show_problems: bool,
     /// How the Rules tab shows the rules.
     pub rules_view: RulesView,
-    /// While the window is too narrow to show the list of systems unasked: whether it was asked for.
+    /// Whether the list of systems was asked for, while the window is too narrow to show it unasked.
     pub systems_while_narrow: Option<bool>,
     /// The imported documents whose notice is still up.
     pub fresh_imports: Vec<DocumentId>,
-    /// For the next frame.
+    /// What the tab on show is to do in the next frame.
     pub requests: Vec<ViewRequest>,
     pub analysis: analysis::State,
     data: data::State,
@@ -89,9 +90,7 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     /// Shows a widget that runs a command, disabled with the reason while it cannot.
     fn command(&mut self, ui: &mut Ui, command: Command, widget: impl FnOnce(&mut Ui) -> Response) {
-        let disabled_reason = self.availability.disabled_reason(command);
-        let response = ui.add_enabled_ui(disabled_reason.is_none(), widget).inner;
-        if response.on_disabled_hover_text(disabled_reason.unwrap_or_default()).clicked() {
+        if enabled_unless(ui, self.availability.disabled_reason(command), widget).clicked() {
             self.out.command(command);
         }
     }
@@ -117,7 +116,13 @@ impl Scene<'_> {
         }
     }
 
-    /// The same commands for a context menu.
+    /// A menu's item that runs a command, with its shortcut.
+    fn menu_item(&mut self, ui: &mut Ui, command: Command, caption: &str) {
+        let button = egui::Button::new(caption).shortcut_text(command.shortcut_text(ui.ctx()));
+        self.command(ui, command, |ui| ui.add(button));
+    }
+
+    /// The items of a context menu that act on the selection.
     fn selection_menu(&mut self, ui: &mut Ui) {
         use Command::*;
         let for_rules =
@@ -126,9 +131,7 @@ impl Scene<'_> {
             .into_iter()
             .chain(for_rules.into_iter().flatten())
         {
-            self.command(ui, command, |ui| {
-                ui.add(egui::Button::new(command.caption()).shortcut_text(command.shortcut_text(ui.ctx())))
-            });
+            self.menu_item(ui, command, command.caption());
         }
     }
 }
@@ -142,7 +145,7 @@ const TABS: &[(Tab, &str, Command)] = &[
     (Tab::Tune, "Tune", Command::ShowTune),
 ];
 
-/// `toast` is the message for the status bar.
+/// Draws all the panels. `toast` is the message for the status bar.
 pub fn show(
     ui: &mut Ui,
     session: &Session,
@@ -219,8 +222,7 @@ fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox
             out.command(Command::ShowDiagram);
         }
         if document.is_system() {
-            let (_, gap) = ui.allocate_space(egui::vec2(8.0, 16.0));
-            Icon::Right.paint(ui.painter(), gap.center(), colors(ui).weak);
+            Icon::Right.show(ui, egui::vec2(8.0, 16.0), colors(ui).weak);
         }
     }
     for &(each, caption, command) in TABS.iter().filter(|(each, ..)| document.is_system() || !each.is_for_editing()) {

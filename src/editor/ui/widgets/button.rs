@@ -75,6 +75,11 @@ pub fn primary_button(ui: &mut Ui, caption: &str) -> Response {
     ui.add(Button::new(RichText::new(caption).color(colors.on_accent)).fill(colors.accent))
 }
 
+/// Shows a widget, which is disabled while there is a reason, and gives that reason in its tooltip.
+pub fn enabled_unless(ui: &mut Ui, reason: Option<&str>, widget: impl FnOnce(&mut Ui) -> Response) -> Response {
+    ui.add_enabled_ui(reason.is_none(), widget).inner.on_disabled_hover_text(reason.unwrap_or_default())
+}
+
 /// A few choices side by side, of which `current` is on. Returns another, if that is picked.
 pub fn segments<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -145,6 +150,24 @@ pub fn dropdown(
     response
 }
 
+/// A drop-down of `choices` that shows the caption of `current`. Returns another, if that is picked.
+pub fn one_of<T: Copy + PartialEq, Caption: Into<WidgetText>>(
+    ui: &mut Ui,
+    name: &str,
+    current: T,
+    choices: impl IntoIterator<Item = T>,
+    width: f32,
+    caption: impl Fn(T) -> Caption,
+) -> Option<T> {
+    let mut picked = current;
+    dropdown(ui, name, caption(current), Some(width), |ui| {
+        for each in choices {
+            ui.selectable_value(&mut picked, each, caption(each));
+        }
+    });
+    (picked != current).then_some(picked)
+}
+
 /// A quiet word in a sentence of drop-downs, which opens a list of its own.
 pub fn word_menu(ui: &mut Ui, name: &str, word: &str, items: impl FnOnce(&mut Ui)) {
     let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 4.0);
@@ -174,7 +197,7 @@ pub fn choice<C: Choice>(ui: &mut Ui, name: &str, current: C, plain: &[C], width
     mixed_choice(ui, name, Some(current), plain, width)
 }
 
-/// As [`choice`], for several things at once. `current` is `None` if they differ.
+/// A drop-down of a [`Choice`] for several things at once. `current` is `None` if they differ.
 pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plain: &[C], width: f32) -> Option<C> {
     let mut picked = None;
     dropdown(ui, name, current.map_or("Mixed", C::caption), Some(width), |ui| {
@@ -184,7 +207,7 @@ pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plai
     picked.filter(|&picked| Some(picked) != current)
 }
 
-/// As [`choice`], for a setting that follows the system's unless it is given. Says if it changed.
+/// A drop-down of a [`Choice`] that follows the system's unless it is given. Says whether it changed.
 pub fn optional_choice<C: Choice>(ui: &mut Ui, name: &str, current: &mut Option<C>, inherited: C) -> bool {
     let before = *current;
     let shown = current.map_or(RichText::new(inherited.caption()).weak(), |own| own.caption().into());

@@ -20,7 +20,7 @@ pub fn trace_curve(axes: &Axes, knots: Vec<f64>, smooth: bool, height: impl Fn(f
     points
 }
 
-/// Where such a curve has to be looked at.
+/// The x values at which to sample a curve that is smooth between `knots`.
 fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
     let beside = axes.per_point() * 1e-4;
     let mut xs: Vec<f64> =
@@ -37,14 +37,18 @@ fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
 pub fn fill(painter: &Painter, points: &[Pos2], baseline: f32, color: Color32) {
     let mut mesh = Mesh::default();
     for pair in points.windows(2).filter(|pair| pair[0].y < baseline || pair[1].y < baseline) {
-        let first = mesh.vertices.len() as u32;
-        for corner in [pair[0], pair[1], pos2(pair[1].x, baseline), pos2(pair[0].x, baseline)] {
-            mesh.colored_vertex(corner, color);
-        }
-        mesh.add_triangle(first, first + 1, first + 2);
-        mesh.add_triangle(first, first + 2, first + 3);
+        add_quad(&mut mesh, [pair[0], pair[1], pos2(pair[1].x, baseline), pos2(pair[0].x, baseline)], color);
     }
     painter.add(mesh);
+}
+
+/// Adds a patch of one colour to a mesh. Its four corners are given in order around it.
+pub fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], color: Color32) {
+    let first = mesh.vertices.len() as u32;
+    for corner in corners {
+        mesh.colored_vertex(corner, color);
+    }
+    mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
 }
 
 /// Strokes a curve, leaving out the stretches on the baseline, where all sets would pile up.
@@ -68,6 +72,13 @@ pub fn stroke(painter: &Painter, points: &[Pos2], baseline: f32, stroke: Stroke)
         }
     }
     flush(&mut run);
+}
+
+/// Paints a line through the points, with a gap wherever one is `None`.
+pub fn broken_line(painter: &Painter, points: &[Option<Pos2>], stroke: Stroke) {
+    for stretch in points.split(Option::is_none).filter(|stretch| stretch.len() > 1) {
+        painter.line(stretch.iter().flatten().copied().collect(), stroke);
+    }
 }
 
 /// Paints one function, filled with `opacity` of its colour.
@@ -141,7 +152,7 @@ pub fn paint_sets(ui: &Ui, axes: &Axes, variable: &Variable, strength: f32) {
     }
 }
 
-/// As [`paint_sets`], with words for a variable whose sets are all formulas and have no curve.
+/// Paints a variable's sets small, or words if they are all formulas and have no curve.
 pub fn paint_thumbnail(ui: &Ui, axes: &Axes, variable: &Variable) {
     paint_sets(ui, axes, variable, 1.0);
     if !variable.sets.is_empty() && variable.sets.iter().all(|set| !set.function.has_curve()) {

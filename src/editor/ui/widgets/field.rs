@@ -24,7 +24,7 @@ impl<T> Change<T> {
         self.gesture
     }
 
-    /// Whether it came from a drag, rather than from typing.
+    /// Whether the change came from a drag, rather than from typing.
     pub fn is_dragged(&self) -> bool {
         self.gesture == Some(Gesture::Pointer)
     }
@@ -34,9 +34,9 @@ impl<T> Change<T> {
 pub struct Number<'a> {
     name: &'a str,
     value: f64,
-    /// What a drag's speed and the precision are suited to.
+    /// The range that a drag's speed and the precision are suited to.
     scale: Range,
-    /// With `None`, as many decimals as the value needs.
+    /// How many decimals to show, or `None` for as many as the value needs.
     decimals: Option<usize>,
     bounds: Range,
     size: egui::Vec2,
@@ -71,6 +71,11 @@ impl<'a> Number<'a> {
 
     pub fn size(self, width: f32, height: f32) -> Self {
         Self { size: vec2(width, height), ..self }
+    }
+
+    /// Shows the field as a form's row, in all the width that `label` leaves.
+    pub fn row(self, ui: &mut Ui, label: &str) -> Option<Change<f64>> {
+        super::layout::row(ui, label, |ui| self.width(ui.available_width()).show(ui))
     }
 
     pub fn show(self, ui: &mut Ui) -> Option<Change<f64>> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
-use fuzzyforge::internal::model::{Range, Severity, Side, System, Variable};
+use fuzzyforge::internal::model::{Range, Side, System, Variable};
 
 use super::Scene;
 use crate::editor::session::document::{DocumentId, Results};
@@ -23,7 +23,7 @@ use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, primary_button, segments};
+use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, one_of, primary_button, segments};
 use palette::Palette;
 
 #[derive(Default)]
@@ -48,7 +48,7 @@ struct Choice {
 }
 
 impl Choice {
-    /// The same variables after an edit, unless the output or the first input is gone.
+    /// The chosen variables' indices after an edit, unless the output or the first input is gone.
     fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
         let quantity = match self.quantity {
             Quantity::Output(index) => Quantity::Output(tracker.index(Side::Output, index)?),
@@ -71,7 +71,7 @@ struct Picture<'a> {
     palette: Palette,
     /// The probe's inputs, and the value there.
     probe: (&'a [f64], f64),
-    /// The way that a recorded run took through the inputs.
+    /// The way that the run on show took through the inputs.
     path: Option<RunPath>,
     /// The loaded table, if its rows are to be drawn.
     table: Option<&'a Results>,
@@ -118,7 +118,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
         toolbar(ui, state, &mut choice, scene);
         if let Some(crash) = &state.sampling.crash {
-            layout::banner(ui, Severity::Error, &crash.to_string(), |_| {});
+            layout::crash_banner(ui, crash);
         }
         plot(ui, state, choice, scene);
     });
@@ -145,24 +145,18 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
 
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let width = Some(((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
+        let width = ((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0);
         let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
-        dropdown(ui, "Output to plot", shown, width, |ui| {
+        dropdown(ui, "Output to plot", shown, Some(width), |ui| {
             quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
         });
         layout::hint(ui, "by");
-        dropdown(ui, "First input", &system.inputs[choice.across].name, width, |ui| {
-            for (index, name) in system.names(Side::Input).enumerate() {
-                ui.selectable_value(&mut choice.across, index, name);
-            }
-        });
+        let (inputs, name) = (0..system.inputs.len(), |input: usize| system.inputs[input].name.as_str());
+        choice.across = one_of(ui, "First input", choice.across, inputs.clone(), width, name).unwrap_or(choice.across);
         layout::hint(ui, "and");
-        dropdown(ui, "Second input", choice.up.map_or("Nothing else", |up| &system.inputs[up].name), width, |ui| {
-            ui.selectable_value(&mut choice.up, None, "Nothing else");
-            for (index, name) in system.names(Side::Input).enumerate().filter(|(index, _)| *index != choice.across) {
-                ui.selectable_value(&mut choice.up, Some(index), name);
-            }
-        });
+        let others = [None].into_iter().chain(inputs.filter(|&input| input != choice.across).map(Some));
+        let caption = |up: Option<usize>| up.map_or("Nothing else", name);
+        choice.up = one_of(ui, "Second input", choice.up, others, width, caption).unwrap_or(choice.up);
         if is_short && is_output {
             let button = icon_button(ui, Icon::More, "How to draw it");
             layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));

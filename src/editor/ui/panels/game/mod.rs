@@ -17,7 +17,7 @@ use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Icon, Number, icon_button, icon_toggle, layout, primary_button};
 
-/// More warnings than this would leave the timeline no room.
+/// The most warnings that are shown. More would leave the timeline no room.
 const MAX_WARNINGS: usize = 2;
 
 /// The controls at the right of the preview's header, from right to left.
@@ -67,8 +67,7 @@ fn warnings(ui: &mut Ui, warnings: &[String]) {
     if !shown.is_empty() {
         layout::banner(ui, Severity::Warning, &shown.join("\n"), |ui| {
             if !rest.is_empty() {
-                ui.label(RichText::new(format!("And {} more", rest.len())).small().weak())
-                    .on_hover_text(rest.join("\n"));
+                layout::hint(ui, format!("And {} more", rest.len())).on_hover_text(rest.join("\n"));
             }
         });
     }
@@ -138,7 +137,7 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
         let moments =
             if review.is_cut_short { "the latest " } else { "" }.to_owned() + &name::count(review.moments, "moment");
         if review.differing == 0 {
-            ui.add(Label::new(RichText::new(layout::sentence(&moments)).small().weak()).truncate());
+            layout::short_hint(ui, layout::sentence(&moments));
         } else {
             let words = RichText::new(format!("{} of {moments} would now differ", review.differing))
                 .small()
@@ -155,7 +154,7 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
     }
 }
 
-/// For the status bar, while the link is on: the words for it, and a line for each client.
+/// The status bar's words for the live link while it is on, and a line for each client.
 pub fn status(ui: &Ui, link: &LiveLink) -> Option<(String, String)> {
     let (address, clients) = (link.address()?, &link.status.clients);
     if link.has_news() {

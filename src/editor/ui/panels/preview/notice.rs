@@ -19,15 +19,14 @@ enum Cure {
     Restore(&'static str),
 }
 
-/// Takes the top of `rect` if there is anything to say, and returns the rest.
+/// Draws the notice, if there is one, at the top of `rect`, and returns the rest.
 pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
     let Some((message, cure)) = hindrance(scene) else { return rect };
     let (color, fill) = colors(ui).tint(Severity::Warning);
     let frame = Frame::NONE.fill(fill).corner_radius(RADIUS).inner_margin(Margin { left: 8, ..Margin::same(3) });
     frame.show(&mut layout::child(ui, rect.with_max_y(rect.top() + HEIGHT), "notice"), |ui| {
         let words = |ui: &mut Ui| {
-            let (_, icon) = ui.allocate_space(vec2(14.0, 15.0));
-            Icon::of(Severity::Warning).paint(ui.painter(), icon.center(), color);
+            Icon::of(Severity::Warning).show(ui, vec2(14.0, 15.0), color);
             ui.add(Label::new(RichText::new(layout::sentence(&message)).small().color(colors(ui).text)).truncate());
         };
         layout::sides(ui, words, |ui| cure.into_iter().for_each(|cure| button(ui, cure, scene)));

@@ -12,9 +12,9 @@ use crate::editor::ui::theme::{self, MARGIN, colors};
 use crate::editor::ui::widgets::rule_text::Naming;
 use crate::editor::ui::widgets::{Axes, Named, curves, layout, rule_text};
 
-/// The rest of a system's rules are one click away, in its own probe.
+/// The most rules that are listed for a system. The rest are one click away, in its own probe.
 const MAX_RULES: usize = 3;
-/// A weaker rule would be shown as 0.00.
+/// The least strength of a listed rule. A weaker one would be shown as 0.00.
 const MIN_STRENGTH: f64 = 0.005;
 
 pub fn explain(ui: &mut Ui, project: &Document, out: &mut Outbox) {
@@ -91,16 +91,8 @@ fn result(ui: &mut Ui, member: &Member, trace: &Trace, index: usize, name: &str)
         curves::paint_conclusion(ui, &axes, (index, variable), &member.engine, trace);
         ui.painter().hline(plot.x_range(), plot.bottom(), colors.outline());
         curves::paint_marker(ui.painter(), &axes, result.value, if result.fell_back { color } else { colors.accent });
-        let room = plot.left() - rect.left() - 6.0;
-        layout::text(
-            ui.painter(),
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            &variable.name,
-            theme::BODY,
-            colors.text,
-            room,
-        );
+        let room = rect.with_max_x(plot.left() - 6.0);
+        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, &variable.name, theme::BODY, colors.text);
     }
     let response = response.named(Role::Link, &format!("{name} is {value}"));
     response.on_hover_text(match result.fell_back {

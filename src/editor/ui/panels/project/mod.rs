@@ -15,7 +15,7 @@ use fuzzyforge::internal::project::{Chain, Port, Project, Wire};
 use super::Scene;
 use crate::editor::authoring::project_edit::ProjectEdit;
 use crate::editor::session::storage::Purpose;
-use crate::editor::ui::action::{Action, UiAction};
+use crate::editor::ui::action::UiAction;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Icon, dropdown, labelled_button, layout, primary_button};
@@ -51,17 +51,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             1 => "Click a system to open it.",
             _ => "Drag from an output to an input to wire them. Click a system to open it.",
         };
-        let advice = egui::Label::new(egui::RichText::new(advice).small().weak()).truncate();
-        layout::sides(
-            ui,
-            |ui| drop(ui.add(advice)),
-            |ui| {
-                existing_systems(ui, project, scene);
-                if labelled_button(ui, Icon::Add, "New system…").clicked() {
-                    scene.out.push(UiAction::NewMember(document.id));
-                }
-            },
-        );
+        layout::labelled(ui, egui::RichText::new(advice).small().weak(), |ui| {
+            existing_systems(ui, project, scene);
+            if labelled_button(ui, Icon::Add, "New system…").clicked() {
+                scene.out.push(UiAction::NewMember(document.id));
+            }
+        });
         let faults = chain.diagnostics().iter().filter(|fault| fault.is_error() && fault.code != Code::MissingSystem);
         let mut faults: Vec<&Diagnostic> = faults.collect();
         faults.dedup_by_key(|fault| &fault.place);
@@ -103,7 +98,7 @@ fn existing_systems(ui: &mut Ui, project: &Project, scene: &mut Scene<'_>) {
     });
 }
 
-/// A wire that is at fault is not drawn, so this is where it can be removed.
+/// A fault's banner, with a button that removes a faulty wire, since the diagram does not draw one.
 fn fault_banner(ui: &mut Ui, project: &Project, chain: &Chain, fault: &Diagnostic, scene: &mut Scene<'_>) {
     let wire = match &fault.place {
         Place::Wire(index) => Some(*index),
@@ -132,15 +127,10 @@ impl Diagram<'_> {
         scene.out.edit(format!("Wire {} to {}", wire.from.variable, wire.to.variable), ProjectEdit::Connect(wire));
     }
 
-    /// Does nothing for an input that has no wire.
+    /// Removes the wire that goes to an input, if there is one.
     fn disconnect(self, input: Port, scene: &mut Scene<'_>) {
         if let Some(index) = wire_to(self.project, self.chain, input) {
             scene.out.edit(format!("Disconnect {}", self.chain.input(input).name), ProjectEdit::RemoveWire(index));
         }
     }
-}
-
-/// Opens a member, with its probe where the project's is.
-fn open_member(member: usize, scene: &mut Scene<'_>) {
-    scene.out.push(Action::OpenMember(scene.document.id, member));
 }

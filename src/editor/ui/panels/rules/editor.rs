@@ -16,7 +16,7 @@ use crate::editor::ui::widgets::{
     Icon, Number, icon_toggle, layout, optional_choice, rule_text, select_all, text_field,
 };
 
-/// There is one field for a rule's text, whichever rule is selected.
+/// The id of the one field for a rule's text, whichever rule is selected.
 fn text_id() -> Id {
     Id::unique("rule text")
 }
@@ -53,8 +53,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, index: usize) {
     for fault in faults.iter().take(2) {
         let color = colors(ui).severity(fault.severity);
         let message = |ui: &mut Ui| {
-            let (_, icon) = ui.allocate_space(egui::vec2(14.0, 14.0));
-            Icon::of(fault.severity).paint(ui.painter(), icon.center(), color);
+            Icon::of(fault.severity).show(ui, egui::vec2(14.0, 14.0), color);
             ui.add(egui::Label::new(egui::RichText::new(layout::sentence(&fault.message)).color(color)).truncate());
         };
         layout::sides(ui, message, |ui| problems::fixes(ui, document, fault, scene.out));

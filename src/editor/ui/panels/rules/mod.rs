@@ -120,7 +120,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         state.rows.update(system, &state.filter);
         let (shown, all) = (state.rows.found.len(), name::count(system.rules.len(), "rule"));
         let count = if shown == system.rules.len() { all } else { format!("{shown} of {all}") };
-        ui.add(egui::Label::new(egui::RichText::new(count).small().weak()).truncate());
+        layout::short_hint(ui, count);
     };
     layout::sides(ui, left, |ui| {
         Popup::menu(&icon_button(ui, Icon::More, "More for the rules")).show(|ui| {
@@ -149,7 +149,7 @@ fn view_switch(ui: &mut Ui, current: RulesView) -> Option<UiAction> {
     segments(ui, Some(current), views).map(UiAction::ShowRules)
 }
 
-/// Several lines are new rules even when they are pasted into one rule's text.
+/// Takes several lines that are pasted into one rule's text as new rules.
 fn paste_lines(ui: &Ui, out: &mut Outbox) {
     let in_text = editor::has_keyboard(ui);
     let is_lines = |event: &mut Event| in_text && matches!(event, Event::Paste(text) if text.trim().contains('\n'));

@@ -22,7 +22,7 @@ const LABEL_WIDTH: f32 = 60.0;
 #[derive(Default)]
 pub struct State(Option<(DocumentId, Sweep, Aim)>);
 
-/// A parameter's slider, or else from half of its value to one and a half times it.
+/// A parameter's name and the range to vary it over: its slider's, or else 0.5 to 1.5 times its value.
 fn over(parameter: &Named<Parameter>) -> Option<(String, Range)> {
     let around = Range::spanning([0.5, 1.5].map(|factor| number::tidy(factor * parameter.value.value)));
     Some((parameter.name.clone(), parameter.value.bounds.or(around)?.or_drawable()))
@@ -48,7 +48,7 @@ impl State {
         self.0.clone().map(|(_, sweep, aim)| (sweep, aim))
     }
 
-    /// Says whether the user has stopped the test.
+    /// Draws the robustness test, and says whether the user has stopped it.
     pub fn show(&mut self, ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) -> bool {
         let Some((_, sweep, aim)) = self.wanted(plant, scene).and(self.0.as_mut()) else {
             layout::hint(
@@ -109,21 +109,16 @@ fn varied(ui: &mut Ui, sweep: &mut Sweep, plant: &Plant) {
 /// Names the worst case, and offers to make it the present one.
 fn worst(ui: &mut Ui, bands: &Bands, scene: &mut WorldScene<'_>) {
     let (words, timeline) = &bands.edited.worst;
-    let label = egui::Label::new(egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error)).truncate();
-    layout::sides(
-        ui,
-        |ui| _ = ui.add(label),
-        |ui| {
-            if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
-                let swept =
-                    scene.preview.robustness.sweep.as_ref().and_then(|(sweep, _)| Some(sweep.constant.clone()?.0));
-                let value = swept.and_then(|key| Some((key.clone(), timeline.setup().constants.get(&key)?)));
-                let edit = value
-                    .map_or(ScenarioEdit::Seed(timeline.summary().seed), |value| ScenarioEdit::Numbers(vec![value]));
-                scene.edit("Go to the worst case", edit, None);
-            }
-        },
-    );
+    let label = egui::RichText::new(format!("Worst: {words}")).color(colors(ui).error);
+    layout::labelled(ui, label, |ui| {
+        if ui.button("Go to it").on_hover_text("Change the scenario to this case").clicked() {
+            let swept = scene.preview.robustness.sweep.as_ref().and_then(|(sweep, _)| Some(sweep.constant.clone()?.0));
+            let value = swept.and_then(|key| Some((key.clone(), timeline.setup().constants.get(&key)?)));
+            let edit =
+                value.map_or(ScenarioEdit::Seed(timeline.summary().seed), |value| ScenarioEdit::Numbers(vec![value]));
+            scene.edit("Go to the worst case", edit, None);
+        }
+    });
 }
 
 /// Each measure's worst value over the runs.

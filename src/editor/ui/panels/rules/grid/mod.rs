@@ -8,7 +8,7 @@ mod visits;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use egui::{Button, EventFilter, Margin, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
+use egui::{Button, EventFilter, Margin, Rect, Role, ScrollArea, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::grid::{Cell, Grid, Layout};
 use fuzzyforge::internal::model::{Choice, Place, Side, System, SystemType, name};
 
@@ -26,7 +26,7 @@ use crate::editor::ui::widgets::rule_text::{self, Naming};
 use crate::editor::ui::widgets::{Named, dropdown, layout, swatch_button};
 use view::View;
 
-/// A longer list of rules is better read in the list view.
+/// The most rules in each list of those that the grid cannot show. More are better read in the list view.
 const MAX_LISTED: usize = 60;
 
 #[derive(Default)]
@@ -48,10 +48,10 @@ struct Part {
 /// What a click on a cell does.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Brush {
-    /// Only moves the cursor there.
+    /// A click only moves the cursor.
     #[default]
     Select,
-    /// Concludes the output's set at this index.
+    /// A click makes the cell conclude the output's set at this index.
     Set(usize),
     Erase,
 }
@@ -166,7 +166,7 @@ impl Part {
     }
 }
 
-/// The grid takes the keys while nothing else has them. It is one stop for Tab, rather than one for each cell.
+/// Whether the grid has the keys, as it does while nothing else has. The whole grid is one stop for Tab.
 fn takes_keys(ui: &Ui, rect: Rect, scene: &Scene<'_>) -> bool {
     let stop =
         ui.interact(rect, ui.scope_id().with("keys"), Sense::focusable_noninteractive()).named(Role::Grid, "Rule grid");
@@ -231,10 +231,8 @@ fn fill_menu(ui: &mut Ui, scene: &mut Scene<'_>, part: &Part, brush: Brush) {
             scene.out.request(ViewRequest::Mirror(mirror));
         }
         layout::menu_heading(ui, "With a spreadsheet");
-        for (command, caption) in [(Command::Copy, "Copy the table"), (Command::Paste, "Paste a table")] {
-            scene
-                .command(ui, command, |ui| ui.add(Button::new(caption).shortcut_text(command.shortcut_text(ui.ctx()))));
-        }
+        scene.menu_item(ui, Command::Copy, "Copy the table");
+        scene.menu_item(ui, Command::Paste, "Paste a table");
     });
 }
 
@@ -262,15 +260,7 @@ fn advice(ui: &Ui, rect: Rect, cursor: &keys::Cursor, system: &System, output: u
             colors(ui).weak,
         ),
     };
-    let rect = layout::text(
-        ui.painter(),
-        rect.left_bottom(),
-        egui::Align2::LEFT_BOTTOM,
-        &words,
-        theme::SMALL,
-        color,
-        rect.width(),
-    );
+    let rect = layout::text_in(ui.painter(), rect, egui::Align2::LEFT_BOTTOM, &words, theme::SMALL, color);
     ui.interact(rect, ui.scope_id().with("advice"), Sense::hover()).named(Role::Label, &words);
 }
 
@@ -321,7 +311,7 @@ fn others(ui: &mut Ui, scene: &mut Scene<'_>, parts: &[Part], view: &mut View) {
         }
     }
     if grid.beside.len().max(elsewhere.len()) > MAX_LISTED {
-        ui.label(RichText::new("The list view has them all").small().weak());
+        layout::hint(ui, "The list view has them all");
     }
 }
 
