@@ -14,8 +14,7 @@ pub mod tests;
 mod wiring;
 
 pub use chain::{Chain, Feed, Member, Port};
-pub use evaluate::ChainScratch;
-pub use evaluate::ChainTrace;
+pub use evaluate::{ChainScratch, ChainTrace};
 pub use source::Source;
 
 use crate::runtime::model::{Extras, Pin, RememberedExport, name};

@@ -28,8 +28,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use columns::{Column, VariableName, Variables};
-pub use dataset::Data;
-pub use dataset::with_results;
+pub use dataset::{Data, with_results};
 pub use decimal::DecimalMark;
 pub use labels::Labels;
 pub use measures::{Confusion, ErrorMeasures};

@@ -23,8 +23,7 @@ mod written;
 
 use std::sync::Arc;
 
-pub use columns::guess_output;
-pub use columns::{ChosenColumns, Unsuitable};
+pub use columns::{ChosenColumns, Unsuitable, guess_output};
 pub use examples::Examples;
 pub use plan::check;
 pub use search::learn;

@@ -6,12 +6,9 @@ mod protocol;
 mod recording;
 mod server;
 
-pub use protocol::Answerer;
-pub use protocol::Served;
-pub use recording::CsvWriter;
-pub use recording::{Record, RecordLayout, Snapshot};
-pub use server::Server;
-pub use server::Status;
+pub use protocol::{Answerer, Served};
+pub use recording::{CsvWriter, Record, RecordLayout, Snapshot};
+pub use server::{Server, Status};
 
 /// The port that the clients try unless they are told another.
 pub const DEFAULT_PORT: u16 = 7455;

@@ -20,9 +20,7 @@ pub use data::DataObjective;
 pub use measure::MeasureObjective;
 pub use parameters::Scope;
 pub use space::{Candidate, Space, Structure};
-pub use verdict::judge;
-pub use verdict::{Judgement, judge_offer};
-pub use verdict::{Trial, Verdict};
+pub use verdict::{Judgement, Trial, Verdict, judge, judge_offer};
 pub use world::WorldObjective;
 
 use parameters::DimensionRole;

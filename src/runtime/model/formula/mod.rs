@@ -6,8 +6,7 @@ mod parser;
 use std::sync::Arc;
 
 pub use builtin::{Builtin, CONSTANTS};
-pub use parser::Extension;
-pub use parser::{FormulaError, MAX_OPERATIONS, parse, variable_spans};
+pub use parser::{Extension, FormulaError, MAX_OPERATIONS, parse, variable_spans};
 
 use super::name;
 use super::rule::Name;

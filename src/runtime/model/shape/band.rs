@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Curve, Linear, Role};
-use super::{Function, Kind, Shape};
+use super::{Curve, Function, Kind, Linear, Role, Shape};
 use crate::runtime::model::{Bound, Hedge, Interval, Range, lesser, number};
 
 /// How far rounding alone can put a lower curve above the upper.

@@ -13,8 +13,7 @@ use std::sync::Arc;
 
 pub use band::Lag;
 pub use curve::Curve;
-pub use kind::Param;
-pub use kind::{Kind, Params, Role};
+pub use kind::{Kind, Param, Params, Role};
 pub use outline::Outline;
 pub use set_shape::SetShape;
 pub use transform::Form;
