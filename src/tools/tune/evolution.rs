@@ -3,6 +3,7 @@
 //! It learns which numbers must move together. A controller needs that, since its gains and its
 //! sets trade against each other and nearly every independent change of them makes it worse.
 
+use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand_distr::StandardNormal;
 use rayon::prelude::*;
@@ -22,17 +23,17 @@ const SMALLEST_STEP: f64 = 1e-4;
 
 /// The normal distribution that candidates are drawn from. Each dimension's bounds are 0 and 1.
 struct Distribution {
-    mean: Vec<f64>,
+    mean: DVector<f64>,
     step: f64,
-    /// The rows of the matrix that turns independent draws into correlated ones.
-    shape: Vec<Vec<f64>>,
+    /// The matrix that turns independent draws into correlated ones.
+    shape: DMatrix<f64>,
     /// The fading sum of the recent draws that did well, which is long while they point one way.
-    path: Vec<f64>,
+    path: DVector<f64>,
 }
 
 struct Draw {
-    independent: Vec<f64>,
-    shaped: Vec<f64>,
+    independent: DVector<f64>,
+    shaped: DVector<f64>,
 }
 
 /// Searches by evolution. Calls `observe` with the start and its fitness, then with the best after each iteration.
@@ -46,8 +47,7 @@ pub fn maximise(
     mut observe: impl FnMut(&[f64], f64),
 ) {
     progress.expect(budget.particles * budget.iterations);
-    let dimensions = space.dimensions();
-    let start: Vec<f64> = dimensions.iter().map(|dimension| dimension.start).collect();
+    let (dimensions, start) = (space.dimensions(), space.start());
     let Some(at_start) = fitness(&start) else { return };
     let mut best = (at_start, start);
     observe(&best.1, best.0);
@@ -56,7 +56,10 @@ pub fn maximise(
     let mut random = stream(seed, u64::MAX);
     let mut distribution = Distribution::around(&best.1, dimensions, FIRST_STEP);
     for _ in 0..budget.iterations {
-        let draw = |_| distribution.shaped(dimensions.iter().map(|_| random.sample(StandardNormal)).collect());
+        let draw = |_| {
+            let independent = DVector::from_fn(dimensions.len(), |_, _| random.sample(StandardNormal));
+            Draw { shaped: &distribution.shape * &independent, independent }
+        };
         let draws: Vec<Draw> = (0..budget.particles).map(draw).collect();
         let score = |draw: &Draw| {
             let position = distribution.position(draw, dimensions);
@@ -74,30 +77,19 @@ pub fn maximise(
             return;
         }
         distribution.learn(&ranked.iter().take(budget.particles / 2).map(|(_, draw)| *draw).collect::<Vec<_>>());
-        let reach = distribution.step * draws[0].shaped.iter().fold(0.0, |most: f64, it| most.max(it.abs()));
+        let reach = distribution.step * draws[0].shaped.amax();
         if !(SMALLEST_STEP..10.0).contains(&reach) {
             distribution = Distribution::around(&best.1, dimensions, RESTART_STEP);
         }
     }
 }
 
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
 impl Distribution {
     fn around(position: &[f64], dimensions: &[Dimension], step: f64) -> Self {
         let size = dimensions.len();
-        Self {
-            mean: dimensions.iter().zip(position).map(|(it, &at)| it.bounds.fraction(it.bounds.clamp(at))).collect(),
-            step,
-            shape: (0..size).map(|row| (0..size).map(|column| f64::from(row == column)).collect()).collect(),
-            path: vec![0.0; size],
-        }
-    }
-
-    fn shaped(&self, independent: Vec<f64>) -> Draw {
-        Draw { shaped: self.shape.iter().map(|row| dot(row, &independent)).collect(), independent }
+        let mean = dimensions.iter().zip(position).map(|(it, &at)| it.bounds.fraction(it.bounds.clamp(at)));
+        let mean = DVector::from_iterator(size, mean);
+        Self { mean, step, shape: DMatrix::identity(size, size), path: DVector::zeros(size) }
     }
 
     /// A draw's position, reflected back in if it falls outside the bounds, so that no flat stretch stalls the search.
@@ -109,31 +101,26 @@ impl Distribution {
 
     /// Moves towards the draws that did best, which come in order. The rates are the published defaults.
     fn learn(&mut self, elite: &[&Draw]) {
-        let raw: Vec<f64> = (1..=elite.len()).map(|rank| ((elite.len() as f64 + 0.5) / rank as f64).ln()).collect();
-        let weights: Vec<f64> = raw.iter().map(|weight| weight / raw.iter().sum::<f64>()).collect();
-        let (size, effective) = (self.mean.len() as f64, 1.0 / dot(&weights, &weights));
+        let raw = DVector::from_fn(elite.len(), |rank, _| ((elite.len() as f64 + 0.5) / (rank + 1) as f64).ln());
+        let weights = &raw / raw.sum();
+        let (size, effective) = (self.mean.len() as f64, 1.0 / weights.norm_squared());
         let path_rate = (effective + 2.0) / (effective + size + 5.0);
         let from_path = 2.0 / ((size + 1.3).powi(2) + effective);
         let from_elite =
             (2.0 * (effective + 1.0 / effective - 2.0) / ((size + 2.0).powi(2) + effective)).min(1.0 - from_path);
         let damping = 1.0 + path_rate + 2.0 * (((effective - 1.0) / (size + 1.0)).sqrt() - 1.0).max(0.0);
-        let weighted = |part: &dyn Fn(&Draw) -> f64| -> f64 {
-            weights.iter().zip(elite).map(|(weight, it)| weight * part(it)).sum()
-        };
+        let gain = (effective * path_rate * (2.0 - path_rate)).sqrt();
 
-        for (at, (mean, path)) in self.mean.iter_mut().zip(&mut self.path).enumerate() {
-            *mean += self.step * weighted(&|draw| draw.shaped[at]);
-            let gain = (effective * path_rate * (2.0 - path_rate)).sqrt();
-            *path = (1.0 - path_rate) * *path + gain * weighted(&|draw| draw.independent[at]);
+        self.path *= 1.0 - path_rate;
+        let mut spread = DMatrix::zeros(self.mean.len(), self.mean.len());
+        for (&weight, draw) in weights.iter().zip(elite) {
+            self.mean += self.step * weight * &draw.shaped;
+            self.path += gain * weight * &draw.independent;
+            spread.ger(weight, &draw.shaped, &draw.independent, 1.0);
         }
-        for (at, row) in self.shape.iter_mut().enumerate() {
-            let along = dot(row, &self.path);
-            for (column, cell) in row.iter_mut().enumerate() {
-                let spread = weighted(&|draw| draw.shaped[at] * draw.independent[column]);
-                *cell += (from_path * (along * self.path[column] - *cell) + from_elite * (spread - *cell)) / 2.0;
-            }
-        }
+        let along = &self.shape * &self.path * self.path.transpose();
+        self.shape += (from_path * (along - &self.shape) + from_elite * (spread - &self.shape)) / 2.0;
         let by_chance = size.sqrt() * (1.0 - 1.0 / (4.0 * size) + 1.0 / (21.0 * size * size));
-        self.step *= (path_rate / damping * (dot(&self.path, &self.path).sqrt() / by_chance - 1.0)).exp();
+        self.step *= (path_rate / damping * (self.path.norm() / by_chance - 1.0)).exp();
     }
 }
