@@ -29,9 +29,9 @@ impl Project {
             let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
             node.whole(VERSION..=VERSION).map_err(|_| newer)
         })?;
-        let systems = fields.required("Systems", |node| at_most(MAX_SYSTEMS, "systems", node)?.each(Source::read))?;
+        let systems = fields.required("Systems", |node| node.at_most(MAX_SYSTEMS, "systems")?.each(Source::read))?;
         let wires = fields
-            .or_default("Wires", |node| at_most(MAX_WIRES, "wires", node)?.each(|it| read_wire(it, &mut remarks)))?;
+            .or_default("Wires", |node| node.at_most(MAX_WIRES, "wires")?.each(|it| read_wire(it, &mut remarks)))?;
         let (pins, exports, mut notes, editor_extras) = fields.or_default("Editor", |node| {
             let mut editor = node.fields()?;
             let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
@@ -58,13 +58,6 @@ impl Project {
             .put("Wires", self.wires.iter().map(wire).collect::<Value>())
             .maybe("Editor", editor.extras(&self.editor_extras).non_empty());
         layout::print(&object.extras(&self.extras).into())
-    }
-}
-
-fn at_most(limit: usize, what: &str, node: Node) -> Read<Node> {
-    match node.value.as_array().map(Vec::len).filter(|&count| count > limit) {
-        Some(count) => Err(node.error(format!("there are {count} {what}, and the limit is {limit}"))),
-        None => Ok(node),
     }
 }
 

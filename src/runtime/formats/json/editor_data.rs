@@ -11,7 +11,7 @@ use super::exports::{read_exports, write_export};
 use super::fields::{Fields, Node, Read};
 use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
-use super::read::{read_rule, within_limit};
+use super::read::read_rule;
 use super::schema;
 use super::write::write_rule;
 use crate::runtime::model::{
@@ -107,8 +107,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     }
 
     system.decisions = fields.or_default("Decisions", |node| {
-        within_limit(&node, limits::DECISIONS, "decisions")?;
-        node.each(|node| read_decision(node.fields()?, remarks))
+        node.at_most(limits::DECISIONS, "decisions")?.each(|node| read_decision(node.fields()?, remarks))
     })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
     system.exports = fields.or_default("Exports", |node| read_exports(node, remarks))?;
@@ -177,10 +176,7 @@ fn read_about(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<About> 
 fn read_decision(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Decision> {
     Ok(Decision {
         name: fields.required("Name", Node::text)?,
-        outputs: fields.required("Outputs", |node| {
-            within_limit(&node, limits::VARIABLES, "outputs")?;
-            node.each(Node::text)
-        })?,
+        outputs: fields.required("Outputs", |node| node.at_most(limits::VARIABLES, "outputs")?.each(Node::text))?,
         extras: fields.finish(remarks),
     })
 }

@@ -7,10 +7,7 @@ use super::layout::Object;
 use crate::runtime::model::{Diagnostic, MAX_EXPORTS, RememberedExport};
 
 pub fn read_exports(node: Node, remarks: &mut Vec<Diagnostic>) -> Read<Vec<RememberedExport>> {
-    if let Some(count) = node.value.as_array().map(Vec::len).filter(|&count| count > MAX_EXPORTS) {
-        return Err(node.error(format!("there are {count} exports, and the limit is {MAX_EXPORTS}")));
-    }
-    node.each(|node| {
+    node.at_most(MAX_EXPORTS, "exports")?.each(|node| {
         let mut fields = node.fields()?;
         Ok(RememberedExport {
             path: fields.required("Path", Node::text)?.replace('\\', "/").into(),

@@ -65,6 +65,16 @@ impl Node {
         C::from_key(text).ok_or_else(unknown)
     }
 
+    /// Refuses a long list before any time goes into its items.
+    pub fn at_most(self, limit: usize, what: &str) -> Read<Self> {
+        match self.value.as_array().map(Vec::len) {
+            Some(count) if count > limit => {
+                Err(self.error(format!("there are {count} {what}, and the limit is {limit}")))
+            }
+            _ => Ok(self),
+        }
+    }
+
     /// Reads each item of a list.
     pub fn each<T>(self, mut read: impl FnMut(Self) -> Read<T>) -> Read<Vec<T>> {
         let Value::Array(items) = self.value else {

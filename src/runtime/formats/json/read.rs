@@ -35,8 +35,7 @@ impl Reader {
             return Err(fields.error("this is not a preset: it has no \"SchemaVersion\", \"Inputs\" or \"Outputs\""));
         }
         let rules = fields.or_default("Rules", |node| {
-            within_limit(&node, limits::RULES, "rules")?;
-            node.each(|node| read_rule(node, self.version, &mut self.remarks))
+            node.at_most(limits::RULES, "rules")?.each(|node| read_rule(node, self.version, &mut self.remarks))
         })?;
         let mut system = System {
             settings: fields.or_default("Settings", |node| self.settings(node.fields()?))?,
@@ -94,8 +93,7 @@ impl Reader {
     }
 
     fn variables(&mut self, node: Node, side: Side) -> Read<Vec<Variable>> {
-        within_limit(&node, limits::VARIABLES, "variables")?;
-        node.each(|node| self.variable(node.fields()?, side))
+        node.at_most(limits::VARIABLES, "variables")?.each(|node| self.variable(node.fields()?, side))
     }
 
     fn variable(&mut self, mut fields: Fields, side: Side) -> Read<Variable> {
@@ -116,8 +114,7 @@ impl Reader {
             };
         }
         variable.sets = fields.or_default("Sets", |node| {
-            within_limit(&node, limits::SETS, "sets in one variable")?;
-            node.each(|node| self.set(node.fields()?))
+            node.at_most(limits::SETS, "sets in one variable")?.each(|node| self.set(node.fields()?))
         })?;
         variable.extras = fields.into_extras();
         Ok(variable)
@@ -179,13 +176,5 @@ fn fallback(node: Node) -> Read<Fallback> {
             .number()
             .map(Fallback::Value)
             .map_err(|_| node.error("expected a number, \"Middle\" or \"Undefined\"")),
-    }
-}
-
-/// Refuses a long list before any time goes into its items.
-pub fn within_limit(node: &Node, limit: usize, what: &str) -> Read<()> {
-    match node.value.as_array().map(Vec::len) {
-        Some(count) if count > limit => Err(node.error(format!("there are {count} {what}, and the limit is {limit}"))),
-        _ => Ok(()),
     }
 }
