@@ -5,13 +5,12 @@ use rand_pcg::Pcg64;
 
 use super::Change;
 use super::reading::{Reading, Runner};
-use crate::runtime::engine::Engine;
 use crate::runtime::model::{Range, System, Variable};
 use crate::runtime::project::{Chain, Feed, Port};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
 const ROWS: std::ops::RangeInclusive<usize> = 16..=4096;
-/// The work allowed for the rows that are spread over the ranges, in the units of [`Engine::cost`].
+/// The work allowed for the rows that are spread over the ranges, in the units of [`Chain::cost`].
 const BUDGET: usize = 20_000_000;
 /// The share of the range below which a difference is rounding.
 const NOISE: f64 = 1e-9;
@@ -25,21 +24,8 @@ pub struct Outcome {
     pub fired: Vec<bool>,
 }
 
-/// How `reading` departs from `system`.
-pub fn changes(system: &System, engine: &Engine, reading: &Reading) -> Vec<Change> {
-    let (mut other, mut scratch, count) = (reading.runner(), engine.scratch(), system.outputs.len());
-    search(system, engine.cost() + other.cost(), |row| {
-        let mut values = [vec![0.0; count], vec![0.0; count]];
-        if engine.evaluate(row, &mut values[0], &mut scratch).is_err() {
-            values[0].fill(f64::NAN);
-        }
-        other.evaluate(row, &mut values[1]);
-        Outcome { values, fired: (0..count).map(|index| scratch.fired(index) || other.fired(index)).collect() }
-    })
-}
-
-/// How a project departs from `chain` if it has these readings of the members, joined in the same way.
-pub fn project_changes(chain: &Chain, readings: &[Reading]) -> Vec<Change> {
+/// How these readings of the members of `chain`, joined in the same way, depart from it.
+pub fn changes(chain: &Chain, readings: &[Reading]) -> Vec<Change> {
     let mut others: Vec<Runner<'_>> = readings.iter().map(Reading::runner).collect();
     let (mut scratch, count) = (chain.scratch(), chain.output_names().len());
     search(chain.interface(), chain.cost() + others.iter().map(Runner::cost).sum::<usize>(), |row| {

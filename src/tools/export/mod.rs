@@ -21,9 +21,9 @@ pub use project::{chain_for_unreal, export_chain};
 pub use report::{Change, ExportReport};
 pub use unreal::UnrealCheck;
 
-use crate::runtime::engine::Engine;
 use crate::runtime::formats;
 use crate::runtime::model::{Code, Diagnostic, Place, Side, System, name};
+use crate::runtime::project::{Chain, Member};
 use profile::Profile;
 use write::{Spelling, Writer};
 
@@ -46,38 +46,38 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
         Target::Fll => (&profile::FLL, write::fll),
         _ => unreachable!("code is generated from the whole chain"),
     };
-    let engine = Engine::new(system);
-    refuse_faults(&engine)?;
+    let chain = Chain::from(Member::new(name, system.clone()));
+    refuse(chain.members()[0].engine.diagnostics())?;
 
     let (held, mut losses) = rewrite::rewrite(system, profile);
-    refuse(losses.refusals())?;
+    refuse(&losses.refusals())?;
     let text = writer(&Spelling::new(&held, name, target, system, &mut losses));
     let back = read_back(&text, system)?;
     tools::list_departures(&back, target, &mut losses);
 
-    let measure = |reading: &reading::Reading| measure::changes(system, &engine, reading);
-    let home = tools::home_reading(&back, target).map_or(Vec::new(), |reading| measure(&reading));
+    let measure = |reading| measure::changes(&chain, &[reading]);
+    let home = tools::home_reading(&back, target).map_or(Vec::new(), measure);
     if target == Target::Fcl {
         tools::jfuzzylogic::explain_maxima(system, &back, &home, &mut losses);
     }
-    let other_tools = tools::other_readings(&back, target).iter().map(|(tool, it)| (*tool, measure(it))).collect();
-    let changes = measure::larger(system, home, measure(&back.into()));
+    let other_tools = tools::other_readings(&back, target).into_iter().map(|(tool, it)| (tool, measure(it))).collect();
+    let changes = measure::larger(system, home, measure(back.into()));
     Ok(Export { text, report: losses.into_report(system, changes).with_other_tools(other_tools), usage: None })
 }
 
-/// Refuses a system with errors. An export that left a faulty part out would not be what its author meant.
-fn refuse_faults(engine: &Engine) -> Result<(), Vec<Diagnostic>> {
-    refuse(engine.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())
+/// Refuses if there are errors among these. An export that left a faulty part out would not be what its author meant.
+fn refuse(diagnostics: &[Diagnostic]) -> Result<(), Vec<Diagnostic>> {
+    let errors: Vec<Diagnostic> = diagnostics.iter().filter(|it| it.is_error()).cloned().collect();
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn refuse(reasons: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
-    if reasons.is_empty() { Ok(()) } else { Err(reasons) }
+fn refusal(message: String) -> Vec<Diagnostic> {
+    vec![Diagnostic::error(Code::NotKept, Place::System, message)]
 }
 
 /// The refusal of a file that we cannot read back in full, and so cannot measure.
 fn unreadable(cause: impl std::fmt::Display) -> Vec<Diagnostic> {
-    let message = format!("the export cannot be read back, so its results are unknown: {cause}");
-    vec![Diagnostic::error(Code::NotKept, Place::System, message)]
+    refusal(format!("the export cannot be read back, so its results are unknown: {cause}"))
 }
 
 fn read_back(text: &str, original: &System) -> Result<System, Vec<Diagnostic>> {

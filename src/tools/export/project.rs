@@ -2,7 +2,7 @@
 
 use super::reading::Reading;
 use super::unreal::{self, for_unreal};
-use super::{Change, Export, ExportReport, Format, Target, code, export, measure, refuse, tools, unreadable};
+use super::{Change, Export, ExportReport, Format, Target, code, export, measure, refusal, refuse, tools, unreadable};
 use crate::runtime::files;
 use crate::runtime::formats;
 use crate::runtime::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
@@ -21,9 +21,7 @@ pub fn export_chain(chain: &Chain, name: &str, format: Format) -> Result<Export,
 /// The export without its last line, which is a comment that holds its checksum.
 fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Diagnostic>> {
     let target = format.target;
-    if !chain.is_one_system() {
-        refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
-    }
+    refuse(chain.diagnostics())?;
     if let Some(language) = target.language() {
         return code::export(chain, name, language, format.approximation);
     }
@@ -40,10 +38,6 @@ fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Dia
             target.caption()
         ))),
     }
-}
-
-fn refusal(message: String) -> Vec<Diagnostic> {
-    vec![Diagnostic::error(Code::NotKept, Place::System, message)]
 }
 
 /// Exports `system` in the place of a member, and reports in the project's terms.
@@ -71,9 +65,8 @@ fn function_blocks(chain: &Chain) -> Result<Export, Vec<Diagnostic>> {
     }
     let text = blocks.join("\n");
     let back = read_blocks(chain, &text)?;
-    let changes = |read: fn(System) -> Reading| {
-        measure::project_changes(chain, &back.iter().cloned().map(read).collect::<Vec<_>>())
-    };
+    let changes =
+        |read: fn(System) -> Reading| measure::changes(chain, &back.iter().cloned().map(read).collect::<Vec<_>>());
     report.changes = measure::larger(chain.interface(), changes(tools::jfuzzylogic::reading), changes(Reading::from));
     if chain.links().next().is_some() {
         let order = name::list(chain.order().iter().map(|&member| &chain.members()[member].name), "and then");
@@ -124,7 +117,7 @@ pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, ExportReport), Vec<Diag
         let (system, report) = for_unreal(chain.interface())?;
         return Ok((chain.with_members(vec![chain.members()[0].with_system(system)]), report));
     }
-    refuse(chain.diagnostics().iter().filter(|fault| fault.is_error()).cloned().collect())?;
+    refuse(chain.diagnostics())?;
     let (mut members, mut report) = (Vec::new(), ExportReport::default());
     for (index, member) in chain.members().iter().enumerate() {
         let attribute = |reasons: Vec<Diagnostic>| Vec::from_iter(reasons.iter().map(|it| member.attribute(index, it)));
@@ -133,7 +126,7 @@ pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, ExportReport), Vec<Diag
         members.push(member.with_system(system));
     }
     let changes = |read: fn(&System) -> System| {
-        measure::project_changes(chain, &Vec::from_iter(members.iter().map(|member| read(&member.system).into())))
+        measure::changes(chain, &Vec::from_iter(members.iter().map(|member| read(&member.system).into())))
     };
     report.changes = changes(System::clone);
     let report = report.with_other_tools(vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))]);

@@ -1,10 +1,11 @@
 //! Whether Unreal's Fuzzy Logic plugin runs a system as we do, and the nearest system that it loads.
 
 use super::report::Losses;
-use super::{ExportReport, measure, profile, refuse, refuse_faults, rewrite, unreadable};
+use super::{ExportReport, measure, profile, refuse, rewrite, unreadable};
 use crate::runtime::engine::Engine;
 use crate::runtime::formats::json::schema::{self, Obstacle};
 use crate::runtime::model::{Diagnostic, Place, Sampling, Side, System};
+use crate::runtime::project::{Chain, Member};
 
 /// The plugin's name in a report.
 pub const PLUGIN: &str = "the plugin";
@@ -62,13 +63,14 @@ pub fn as_the_plugin_runs_it(system: &System) -> System {
 
 /// The nearest system that schema 2 can hold, or the faults that must be fixed first.
 pub fn for_unreal(system: &System) -> Result<(System, ExportReport), Vec<Diagnostic>> {
-    let engine = Engine::new(system);
-    refuse_faults(&engine)?;
-    let (held, mut losses) = match UnrealCheck::of(system, &engine).obstacles.is_empty() {
+    let chain = Chain::from(Member::new("", system.clone()));
+    let engine = &chain.members()[0].engine;
+    refuse(engine.diagnostics())?;
+    let (held, mut losses) = match UnrealCheck::of(system, engine).obstacles.is_empty() {
         true => (system.clone(), Losses::default()),
         false => rewrite::rewrite(system, &profile::UNREAL),
     };
-    refuse(losses.refusals())?;
+    refuse(&losses.refusals())?;
 
     let back = System::from_bytes(held.to_json().as_bytes()).map_err(unreadable)?;
     let UnrealCheck { obstacles, cautions } = UnrealCheck::of(&back, &Engine::new(&back));
@@ -76,7 +78,7 @@ pub fn for_unreal(system: &System) -> Result<(System, ExportReport), Vec<Diagnos
         return Err(unreadable(format!("it still has {}", obstacle.what)));
     }
     cautions.iter().for_each(|caution| losses.warn(caution.place.clone(), caution.advice));
-    let changes = |read: System| measure::changes(system, &engine, &read.into());
+    let changes = |read: System| measure::changes(&chain, &[read.into()]);
     let other_tools = vec![(PLUGIN, changes(as_the_plugin_runs_it(&back)))];
     let report = losses.into_report(system, changes(back));
     Ok((held, ExportReport { has_unreal_cautions: !cautions.is_empty(), ..report.with_other_tools(other_tools) }))
