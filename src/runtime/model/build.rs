@@ -227,10 +227,8 @@ impl System {
     }
 
     fn variable_id(&self, wanted: &str) -> Edited<VariableId> {
-        self.find(wanted).ok_or_else(|| {
-            let hint = name::hint(wanted, self.variables().map(|(_, variable)| variable.name.as_str()));
-            EditError(format!("there is no variable {}; {hint}", name::quoted(wanted)))
-        })
+        let names = self.variables().map(|(_, variable)| variable.name.as_str());
+        self.find(wanted).ok_or_else(|| EditError(name::unknown("variable", wanted, names)))
     }
 
     fn set_id(&self, variable: &str, wanted: &str) -> Edited<SetId> {

@@ -42,10 +42,9 @@ impl System {
 
             let is_known = |output: &String| self.find_on(Side::Output, output).is_some();
             if let Some(unknown) = decision.outputs.iter().find(|output| !is_known(output)) {
-                let hint = name::hint(unknown, self.names(Side::Output));
                 let outputs = decision.outputs.iter().filter(|output| is_known(output)).cloned().collect();
                 let fix = Edit::ReplaceDecision(index, Decision { outputs, ..decision.clone() });
-                let message = format!("there is no output {}; {hint}", name::quoted(unknown));
+                let message = name::unknown("output", unknown, self.names(Side::Output));
                 found.push(fault(&message).with_fix("Leave it out", fix));
             }
         }

@@ -113,6 +113,16 @@ pub fn hint<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clon
     }
 }
 
+/// Says that there is no `noun` called `word`, and gives the fix.
+pub fn unknown<'a>(noun: &str, word: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    format!("there is no {noun} {}; {}", quoted(word), hint(word, candidates))
+}
+
+/// Lists named numbers as "a = 1 and b = 2".
+pub fn values(values: impl IntoIterator<Item = (impl std::fmt::Display, f64)>) -> String {
+    list(values.into_iter().map(|(name, value)| format!("{name} = {}", super::number::short(value))), "and")
+}
+
 /// Lists items as "a, b and c", cut short when there are many.
 pub fn list(items: impl IntoIterator<Item = impl AsRef<str>>, conjunction: &str) -> String {
     const MAX_LISTED: usize = 24;

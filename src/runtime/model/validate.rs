@@ -77,9 +77,7 @@ fn value_fault(system: &System, id: SetId, variable: &Variable, function: &Funct
 
 /// The index of the input that a linear conclusion names.
 pub fn input_index(system: &System, word: &str) -> Result<usize, String> {
-    let missing =
-        || format!("there is no input {}; {}", name::quoted(word), name::hint(word, system.names(Side::Input)));
-    system.find_on(Side::Input, word).ok_or_else(missing)
+    system.find_on(Side::Input, word).ok_or_else(|| name::unknown("input", word, system.names(Side::Input)))
 }
 
 /// What a name means in a formula of the output at `output`. Variables count inputs first.

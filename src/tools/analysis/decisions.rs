@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::reach::spread;
 use super::seeds::Seeds;
 use crate::runtime::engine::{Decision, Engine, Scratch};
-use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, name, number};
+use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, name};
 use crate::tools::progress::Progress;
 
 const POINTS: usize = 6000;
@@ -96,15 +96,6 @@ impl Search<'_> {
     }
 }
 
-fn describe(system: &System, point: &[f64]) -> String {
-    let values = system
-        .inputs
-        .iter()
-        .zip(point)
-        .map(|(input, &x)| format!("{} = {}", input.name, number::short(input.range.round(x))));
-    name::list(values, "and")
-}
-
 fn never_wins(system: &System, decision: &Decision, output: usize, record: &Record) -> Diagnostic {
     let variable = &system.outputs[output];
     let verdict = format!("{} never wins {} in a search of the inputs", variable.name, decision.name);
@@ -112,7 +103,8 @@ fn never_wins(system: &System, decision: &Decision, output: usize, record: &Reco
         let message = format!("{verdict}; no rule gave it a value");
         return Diagnostic::warning(Code::NeverWins, Place::Variable(Side::Output.at(output)), message);
     };
-    let (rival, at) = (&system.outputs[*rival].name, describe(system, point));
+    let rival = &system.outputs[*rival].name;
+    let at = name::values(system.inputs.iter().zip(point).map(|(input, &x)| (&input.name, input.range.round(x))));
     let message = match behind {
         0.0 => format!("{verdict}; at best it ties with {rival}, which is listed first, at {at}"),
         _ => format!("{verdict}; at best it is {} behind {rival}, at {at}", variable.range.format(*behind)),

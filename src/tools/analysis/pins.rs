@@ -55,12 +55,7 @@ pub fn winner<'a>(chain: &Chain, pin: &Pin, decision: &'a Decision) -> Option<&'
 /// Why a pin's expected winner does not hold, if it does not.
 fn winner_fault(chain: &Chain, pin: &Pin, expected: &ExpectedWinner) -> Option<String> {
     let Some(decision) = decision(chain, expected) else {
-        let names: Vec<&str> = chain.decision_names().collect();
-        return Some(format!(
-            "there is no decision {}; {}",
-            name::quoted(&expected.decision),
-            name::hint(&expected.decision, names)
-        ));
+        return Some(name::unknown("decision", &expected.decision, Vec::from_iter(chain.decision_names())));
     };
     let Some(wanted) = decision.find(&expected.output) else {
         let hint = name::hint(&expected.output, decision.contenders.iter().map(|contender| contender.name.as_str()));
@@ -73,8 +68,7 @@ fn winner_fault(chain: &Chain, pin: &Pin, expected: &ExpectedWinner) -> Option<S
 }
 
 fn describe(pin: &Pin) -> String {
-    let values = pin.inputs.iter().map(|(input, value)| format!("{input} = {}", number::short(*value)));
-    if pin.inputs.is_empty() { "the inputs' defaults".into() } else { name::list(values, "and") }
+    if pin.inputs.is_empty() { "the inputs' defaults".into() } else { name::values(pin.inputs.clone()) }
 }
 
 /// A pin's value for each of the system's inputs.
@@ -97,19 +91,11 @@ pub fn check(chain: &Chain) -> Vec<Diagnostic> {
     for (index, pin) in system.pins.iter().enumerate() {
         let mut fault = |message| found.push(Diagnostic::error(Code::PinBroken, Place::Pin(index), message));
         for (input, _) in pin.inputs.iter().filter(|(input, _)| system.find_on(Side::Input, input).is_none()) {
-            fault(format!(
-                "there is no input {}; {}",
-                name::quoted(input),
-                name::hint(input, system.names(Side::Input))
-            ));
+            fault(name::unknown("input", input, system.names(Side::Input)));
         }
         for (Expectation { output, range, .. }, result) in pin.expectations.iter().zip(results(chain, pin)) {
             match result {
-                None => fault(format!(
-                    "there is no output {}; {}",
-                    name::quoted(output),
-                    name::hint(output, system.names(Side::Output))
-                )),
+                None => fault(name::unknown("output", output, system.names(Side::Output))),
                 Some(value) if !range.contains(value) => {
                     let at = describe(pin);
                     fault(format!("{output} is {}, and should be {range}, at {at}", number::short(value)));

@@ -120,10 +120,7 @@ impl Sheet {
         let headings: Vec<String> = self.columns.iter().map(|column| column.heading.clone()).collect();
         let variables = Variables { optional: vec![VariableName::plain(wanted.trim())], ..Variables::default() };
         let found = super::columns::Matcher::new(&variables).columns(&headings, &variables, &ReadOptions::default());
-        let missing = || {
-            let hint = name::hint(wanted, headings.iter().map(String::as_str));
-            Problem::whole(format!("there is no column {}; {hint}", name::quoted(wanted)))
-        };
+        let missing = || Problem::whole(name::unknown("column", wanted, headings.iter().map(String::as_str)));
         let unclear = |problem: Problem| Problem::whole(problem.message);
         found[0]
             .resolve(&VariableName::plain(&name::quoted(wanted)), &headings, 0)

@@ -175,8 +175,7 @@ fn surfaces(page: &mut Page, chain: &Chain, progress: &Progress) {
             let Some((across, up)) = main_inputs(chain, quantity) else { continue };
             let Some(svg) = plot::surface(chain, quantity, across, up, progress) else { continue };
             let others = system.inputs.iter().enumerate().filter(|&(index, _)| index != across && Some(index) != up);
-            let others =
-                name::list(others.map(|(_, it)| format!("{} = {}", it.name, number::short(it.default))), "and");
+            let others = name::values(others.map(|(_, it)| (&it.name, it.default)));
             page.within("card", |page| {
                 page.element("h4", &title);
                 page.0 += &svg;

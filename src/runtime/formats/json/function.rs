@@ -20,8 +20,7 @@ fn read_sound(node: Node) -> Read<Function> {
     let mut fields = node.fields()?;
     let form = fields.required("Type", |node| {
         let text = node.clone().text()?;
-        let hint = || name::hint(&text, Form::all().map(Form::key));
-        let unknown = || node.error(format!("there is no shape {}; {}", name::quoted(&text), hint()));
+        let unknown = || node.error(name::unknown("shape", &text, Form::all().map(Form::key)));
         Form::all().find(|form| name::same_key(form.key(), &text.replace('-', ""))).ok_or_else(unknown)
     })?;
     Ok(Function {

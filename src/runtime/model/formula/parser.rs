@@ -168,8 +168,7 @@ impl<V: From<Name>> Parser<'_, V> {
         } else {
             let names = Builtin::ALL.iter().map(|builtin| builtin.caption()).filter(|name| name.len() > 1);
             let names = added.iter().map(|(name, _)| *name).chain(names);
-            let message = format!("there is no function {}; {}", name::quoted(word), name::hint(word, names));
-            return self.fail(span.start, &message);
+            return self.fail(span.start, &name::unknown("function", word, names));
         };
         self.close(call)
     }

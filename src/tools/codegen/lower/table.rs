@@ -1,7 +1,7 @@
 //! A program that does no inference, and interpolates between results that were worked out here.
 
 use super::{Builder, sets};
-use crate::runtime::model::{TNorm, Variable, name, number};
+use crate::runtime::model::{TNorm, Variable, name};
 use crate::runtime::project::Chain;
 use crate::tools::codegen::program::{Index, Local, Real, Table};
 use crate::tools::codegen::words::snake;
@@ -119,11 +119,7 @@ fn results(chain: &Chain, points: usize) -> Result<(Vec<f64>, Vec<usize>), Strin
     let (inputs, mut cells): (Vec<f64>, _) = ((0..rows).flat_map(point).collect(), vec![0.0; rows * width]);
     chain.evaluate_batch(&inputs, &mut cells, &mut chain.scratch()).map_err(|error| error.to_string())?;
     let Some(at) = cells.iter().position(|cell| !cell.is_finite()) else { return with_coverage(chain, &inputs, cells) };
-    let place =
-        system.inputs.iter().zip(point(at / width)).map(|(input, x)| format!("{} = {}", input.name, number::short(x)));
+    let place = name::values(chain.input_names().zip(point(at / width)));
     let output = &system.outputs[at % width].name;
-    Err(format!(
-        "{output} has no finite value at {}, so it cannot be interpolated; give it a fallback",
-        name::list(place, "and")
-    ))
+    Err(format!("{output} has no finite value at {place}, so it cannot be interpolated; give it a fallback"))
 }

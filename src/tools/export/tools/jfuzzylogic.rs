@@ -33,8 +33,8 @@ pub fn explain_maxima(original: &System, written: &System, changes: &[Change], l
             losses.remark(place, CAUSE);
             continue;
         };
-        let inputs = original.inputs.iter().zip(at).map(|(input, &x)| format!("{} = {}", input.name, number::short(x)));
-        let ([ours, theirs], inputs) = (values.map(number::short), name::list(inputs, "and"));
+        let inputs = name::values(original.names(Side::Input).zip(at.iter().copied()));
+        let [ours, theirs] = values.map(number::short);
         losses.warn(place, format!("{CAUSE}; at worst it gives {theirs} for our {ours} at {inputs}"));
     }
 }
