@@ -1,9 +1,9 @@
 //! FuzzyLite's `.fll`: lines of `key: value`, each about the latest variable or rule block.
 
 use super::draft::{Block, Declared, Dialect, Draft, Term};
-use super::keys::Keys;
+use super::keys::{Entry, Keys};
 use super::{Read, Remarks, choose, first_word, flag, implication, is_one_of, number, refusal};
-use crate::runtime::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, FLL_SHAPES, PYFUZZYLITE_KINDS, Words};
+use crate::runtime::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, FLL_SHAPES, PYFUZZYLITE_KINDS};
 use crate::runtime::model::{Activation, ActivationMethod, Choice, Comparison, Defuzzifier, Range, Side, limits, name};
 
 const ENGINE_KEYS: &[&str] = &["description", "Engine", "InputVariable", "OutputVariable"];
@@ -20,15 +20,6 @@ enum Section {
     Engine,
     Variable(Side, usize),
     Block(usize),
-}
-
-/// One `key: value`.
-#[derive(Clone, Copy)]
-struct Entry<'a> {
-    /// The key in lower case.
-    key: &'a str,
-    value: &'a str,
-    line: usize,
 }
 
 /// Whether only an `.fll` can have this line.
@@ -65,15 +56,15 @@ pub fn read(text: &str, report: &mut Remarks) -> Read<Draft> {
             ("rule", Section::Block(block)) => draft.add_rule(block, line, "", value)?,
             ("rule", _) => return Err(refusal(line, "a rule belongs under a RuleBlock")),
             (_, Section::Variable(side, index)) => {
-                keys.check((key, value), VARIABLE_KEYS, BLOCK_KEYS, line, report)?;
+                keys.check(entry, VARIABLE_KEYS, BLOCK_KEYS, report)?;
                 variable(&mut draft.side_mut(side)[index], entry, report)?;
             }
             (_, Section::Block(index)) => {
-                keys.check((key, value), BLOCK_KEYS, VARIABLE_KEYS, line, report)?;
+                keys.check(entry, BLOCK_KEYS, VARIABLE_KEYS, report)?;
                 block(&mut draft.blocks[index], entry)?;
             }
             (_, Section::Engine) => {
-                keys.check((key, value), ENGINE_KEYS, &[VARIABLE_KEYS, BLOCK_KEYS].concat(), line, report)?;
+                keys.check(entry, ENGINE_KEYS, &[VARIABLE_KEYS, BLOCK_KEYS].concat(), report)?;
                 if key == "description" {
                     draft.description = value.to_owned();
                 }
@@ -116,7 +107,7 @@ fn variable(variable: &mut Declared, entry: Entry<'_>, report: &mut Remarks) -> 
         "lock-range" => variable.clamp = flag(value, line)?,
         "lock-previous" | "lock-valid" => variable.hold = flag(value, line)?,
         "default" => variable.default = Some(number(value)?),
-        "aggregation" | "accumulation" => variable.aggregation = operator(FLL_OR, entry)?,
+        "aggregation" | "accumulation" => variable.aggregation = choose(&[FLL_OR], entry)?,
         "defuzzifier" => defuzzifier(variable, entry, report)?,
         _ => {}
     }
@@ -125,7 +116,7 @@ fn variable(variable: &mut Declared, entry: Entry<'_>, report: &mut Remarks) -> 
 
 fn defuzzifier(variable: &mut Declared, entry: Entry<'_>, report: &mut Remarks) -> Read<()> {
     let (method, detail) = first_word(entry.value);
-    variable.defuzzifier = operator(FLL_DEFUZZIFIERS, Entry { value: method, ..entry })?;
+    variable.defuzzifier = choose(&[FLL_DEFUZZIFIERS], Entry { value: method, ..entry })?;
     variable.never_tsukamoto = detail.eq_ignore_ascii_case("TakagiSugeno");
     if detail.is_empty() || is_one_of(detail, &["TakagiSugeno", "Tsukamoto", "Automatic"]) {
         return Ok(());
@@ -144,14 +135,14 @@ fn block(block: &mut Block, entry: Entry<'_>) -> Read<()> {
     let Entry { key, value, line } = entry;
     match key {
         "enabled" => block.disabled = !flag(value, line)?,
-        "conjunction" => block.operators.and = operator(FLL_AND, entry)?,
-        "disjunction" => block.operators.or = operator(FLL_OR, entry)?,
+        "conjunction" => block.operators.and = choose(&[FLL_AND], entry)?,
+        "disjunction" => block.operators.or = choose(&[FLL_OR], entry)?,
         "activation" if is_one_of(value, &["none", ""]) => {}
         "activation" if FLL_AND.find(value).is_none() => {
             block.activation = activation(value).map_err(|why| refusal(line, why))?;
         }
         // Up to version 5, the implication was called activation.
-        "implication" | "activation" => block.operators.implication = operator(FLL_AND, entry)?.map(implication),
+        "implication" | "activation" => block.operators.implication = choose(&[FLL_AND], entry)?.map(implication),
         _ => {}
     }
     Ok(())
@@ -182,8 +173,4 @@ fn activation(text: &str) -> Result<Activation, String> {
     };
     let fault = || format!("the activation {} should be written as in \"{usual}\"", name::quoted(text));
     if parameters.is_empty() { Ok(usual) } else { with_parameters().ok_or_else(fault) }
-}
-
-fn operator<T: Copy + PartialEq>(words: Words<T>, Entry { key, value, line }: Entry<'_>) -> Read<Option<T>> {
-    choose(&[words], value, key, line)
 }

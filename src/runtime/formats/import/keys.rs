@@ -22,6 +22,16 @@ const DESCRIPTIVE: &[&str] = &[
 /// The keys that a section may repeat, and which then add up.
 const CUMULATIVE: &[&str] = &["LOCK"];
 
+/// One setting in a file.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    /// The value, which in a `.fis` is without its quotation marks.
+    pub value: &'a str,
+    /// The entry's line, counted from 1.
+    pub line: usize,
+}
+
 /// The keys that one section has given so far, each with its line and its value.
 #[derive(Default)]
 pub struct Keys(HashMap<String, (usize, String)>);
@@ -29,14 +39,8 @@ pub struct Keys(HashMap<String, (usize, String)>);
 impl Keys {
     /// Refuses a key that was meant to be one of the `known`, that belongs `elsewhere`, or that
     /// contradicts an earlier one. Any other unknown or repeated key draws a warning.
-    pub fn check(
-        &mut self,
-        (key, value): (&str, &str),
-        known: &[&str],
-        elsewhere: &[&str],
-        line: usize,
-        report: &mut Remarks,
-    ) -> Read<()> {
+    pub fn check(&mut self, entry: Entry<'_>, known: &[&str], elsewhere: &[&str], report: &mut Remarks) -> Read<()> {
+        let Entry { key, value, line } = entry;
         let (quoted, matters) = (name::quoted(key), |key: &str| !is_one_of(key, DESCRIPTIVE));
         if is_one_of(key, known) {
             let Some((earlier, first)) = self.0.insert(key.to_ascii_lowercase(), (line, value.into())) else {

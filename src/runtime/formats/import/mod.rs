@@ -28,6 +28,7 @@ use super::names::Words;
 use super::{Format, Loaded, Location, ReadError, json};
 use crate::runtime::model::{Choice, Implication, System, TNorm, name};
 use draft::{Budget, Draft};
+use keys::Entry;
 use remarks::Remarks;
 
 type Read<T> = Result<T, ReadError>;
@@ -96,14 +97,14 @@ fn refusal(line: usize, message: impl Into<String>) -> ReadError {
     ReadError::new(Location::Line(line), message)
 }
 
-/// What a word means in the first table that has it, or a refusal that names it. It may mean none.
-fn choose<T: Copy + PartialEq>(tables: &[Words<T>], word: &str, what: &str, line: usize) -> Read<Option<T>> {
-    if is_one_of(word, &["none", ""]) {
+/// What an entry's value means in the first table that has it, or a refusal that names it. It may mean none.
+fn choose<T: Copy + PartialEq>(tables: &[Words<T>], Entry { key, value, line }: Entry<'_>) -> Read<Option<T>> {
+    if is_one_of(value, &["none", ""]) {
         return Ok(None);
     }
-    tables.iter().find_map(|table| table.find(word)).map(Some).ok_or_else(|| {
-        let hint = name::hint(word, tables[0].all());
-        refusal(line, format!("the {what} {} is not supported; {hint}", name::quoted(word)))
+    tables.iter().find_map(|table| table.find(value)).map(Some).ok_or_else(|| {
+        let hint = name::hint(value, tables[0].all());
+        refusal(line, format!("the {key} {} is not supported; {hint}", name::quoted(value)))
     })
 }
 

@@ -7,7 +7,7 @@ use scan::Scanner;
 pub use scan::{comments, without_comments};
 
 use super::draft::{Declared, Dialect, Draft, Term};
-use super::keys::Keys;
+use super::keys::{Entry, Keys};
 use super::naming::Index;
 use super::{Read, Remarks, choose, flag, implication, is_one_of, number, refusal};
 use crate::runtime::formats::ReadError;
@@ -126,7 +126,7 @@ impl Reader<'_, '_> {
                     Section::Outside if is_one_of(key, &["VAR", "OPTION", "OPTIONS"]) => {
                         let end = format!("END_{key}");
                         while self.scanner.word().is_some_and(|word| !word.eq_ignore_ascii_case(&end)) {}
-                        self.keys.check((word, ""), &[], &[], line, self.report)?;
+                        self.keys.check(Entry { key: word, value: "", line }, &[], &[], self.report)?;
                     }
                     Section::Outside => {
                         return Err(self.unexpected("VAR_INPUT, VAR_OUTPUT, FUZZIFY, DEFUZZIFY or RULEBLOCK", word));
@@ -200,13 +200,14 @@ impl Reader<'_, '_> {
             return Err(self.unexpected("TERM, a setting or the block's end", word));
         }
         let value = self.scanner.statement().0;
-        self.keys.check((word, value), VARIABLE_KEYS, BLOCK_KEYS, line, self.report)?;
+        let entry = Entry { key, value, line };
+        self.keys.check(Entry { key: word, ..entry }, VARIABLE_KEYS, BLOCK_KEYS, self.report)?;
         let variable = &mut self.draft.side_mut(side)[index];
         self.signs.standard_layout |= key == "ACCU" || (key == "RANGE" && side == Side::Input);
         match key {
             "RANGE" => (variable.range, variable.range_is_declared) = (Some(range(value, line)?), false),
-            "METHOD" => variable.defuzzifier = choose(METHODS, value, key, line)?,
-            "ACCU" => variable.aggregation = choose(ORS, value, key, line)?,
+            "METHOD" => variable.defuzzifier = choose(METHODS, entry)?,
+            "ACCU" => variable.aggregation = choose(ORS, entry)?,
             "ENABLED" => variable.disabled = !flag(value, line)?,
             "DEFAULT" | "LOCK" => value.split('|').try_for_each(|part| default_or_lock(variable, part.trim(), line))?,
             _ => {}
@@ -232,15 +233,16 @@ impl Reader<'_, '_> {
             return Err(self.unexpected("RULE, a setting or END_RULEBLOCK", word));
         }
         let (value, block) = (self.scanner.statement().0, &mut self.draft.blocks[index]);
-        self.keys.check((word, value), BLOCK_KEYS, VARIABLE_KEYS, line, self.report)?;
+        let entry = Entry { key, value, line };
+        self.keys.check(Entry { key: word, ..entry }, BLOCK_KEYS, VARIABLE_KEYS, self.report)?;
         match key {
-            "AND" => block.operators.and = choose(ANDS, value, key, line)?,
+            "AND" => block.operators.and = choose(ANDS, entry)?,
             "OR" => {
-                block.operators.or = choose(ORS, value, key, line)?;
+                block.operators.or = choose(ORS, entry)?;
                 self.signs.or_last.extend(block.operators.and.map(|_| index));
             }
-            "ACT" => block.operators.implication = choose(ANDS, value, key, line)?.map(implication),
-            "ACCU" => block.aggregation = choose(ORS, value, key, line)?,
+            "ACT" => block.operators.implication = choose(ANDS, entry)?.map(implication),
+            "ACCU" => block.aggregation = choose(ORS, entry)?,
             "ENABLED" => block.disabled = !flag(value, line)?,
             _ => {}
         }

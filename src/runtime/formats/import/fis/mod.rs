@@ -4,11 +4,11 @@ pub mod row;
 mod sections;
 mod type_2;
 
+use sections::Section;
 pub use sections::uncommented;
-use sections::{Entry, Section};
 
 use super::draft::{Dialect, Draft, Term};
-use super::keys::Keys;
+use super::keys::{Entry, Keys};
 use super::{Read, Remarks, choose, flag, implication, is_one_of, refusal};
 use crate::runtime::formats::names::{FIS_AND, FIS_DEFUZZIFIERS, FIS_OR, Words};
 use crate::runtime::model::formula::{CONSTANTS, Expression, Formula};
@@ -61,13 +61,13 @@ pub fn read(text: &str, report: &mut Remarks) -> Read<Draft> {
             Section::Rules => draft.add_rule(block, line, "", content)?,
             Section::System => {
                 let entry = Entry::of(content, line)?;
-                keys.check((entry.key, entry.value), SYSTEM_KEYS, VARIABLE_KEYS, line, report)?;
+                keys.check(entry, SYSTEM_KEYS, VARIABLE_KEYS, report)?;
                 system(entry, &mut header, &mut draft)?;
             }
             Section::Variable(side, number) => {
                 let entry = Entry::of(content, line)?;
                 if !entry.key.to_ascii_lowercase().starts_with("mf") {
-                    keys.check((entry.key, entry.value), VARIABLE_KEYS, SYSTEM_KEYS, line, report)?;
+                    keys.check(entry, VARIABLE_KEYS, SYSTEM_KEYS, report)?;
                 }
                 set_counts.extend(entry.is("NumMFs").then_some((side.at(number - 1), entry)));
                 variable(entry, side, number - 1, &mut draft, report)?;
@@ -147,7 +147,7 @@ fn methods(header: &Header<'_>, draft: &mut Draft, report: &mut Remarks) -> Read
 }
 
 fn method<T: Copy + PartialEq>(words: Words<T>, entry: Option<Entry<'_>>) -> Read<Option<T>> {
-    entry.map_or(Ok(None), |entry| choose(&[words], entry.value, entry.key, entry.line))
+    entry.map_or(Ok(None), |entry| choose(&[words], entry))
 }
 
 fn variable(entry: Entry<'_>, side: Side, index: usize, draft: &mut Draft, report: &mut Remarks) -> Read<()> {

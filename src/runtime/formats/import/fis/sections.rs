@@ -1,5 +1,6 @@
 //! The lines of a `.fis`: comments, headings and `Key=value`.
 
+use crate::runtime::formats::import::keys::Entry;
 use crate::runtime::formats::import::{Read, refusal};
 use crate::runtime::model::{Side, name};
 
@@ -24,16 +25,6 @@ impl Section {
             _ => Side::BOTH.into_iter().find_map(variable),
         }
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct Entry<'a> {
-    /// What stands before the equals sign.
-    pub key: &'a str,
-    /// The value without its quotation marks.
-    pub value: &'a str,
-    /// The entry's line, counted from 1.
-    pub line: usize,
 }
 
 impl<'a> Entry<'a> {

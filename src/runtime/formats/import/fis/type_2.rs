@@ -4,8 +4,8 @@
 //! writes a line for each curve, and two values for each Takagi-Sugeno conclusion.
 
 use super::list;
-use super::sections::Entry;
 use crate::runtime::formats::import::draft::{Lower, Term};
+use crate::runtime::formats::import::keys::Entry;
 use crate::runtime::formats::import::{Read, refusal};
 use crate::runtime::model::shape::Lag;
 use crate::runtime::model::{Reduction, name, number};
