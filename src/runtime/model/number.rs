@@ -125,6 +125,14 @@ pub fn round_step(least: f64) -> f64 {
     tidy(factor.unwrap_or(10.0) * power)
 }
 
+/// The values in rising order, each of them once.
+pub fn distinct(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -187,6 +187,11 @@ impl Range {
         if fraction == 1.0 { self.max } else { self.min + self.span() * fraction }
     }
 
+    /// The points that cut the range into so many equal steps, with both ends.
+    pub fn steps(self, count: u32) -> impl Iterator<Item = f64> {
+        (0..=count).map(move |step| self.at(f64::from(step) / f64::from(count)))
+    }
+
     /// How far along `value` lies.
     pub fn fraction(self, value: f64) -> f64 {
         (value - self.min) / self.span()

@@ -4,7 +4,7 @@
 //! is exact where sampling would miss a sliver.
 
 use crate::runtime::engine::{Node, RuleBase, edge};
-use crate::runtime::model::{Bound, Function, Hedge, Range, SNorm, Side, System, TNorm, Variable};
+use crate::runtime::model::{Bound, Function, Hedge, Range, SNorm, Side, System, TNorm, Variable, number};
 
 /// An end of a support this near a knot, as a share of the range, is that knot.
 const SAME: f64 = 1e-13;
@@ -173,9 +173,7 @@ impl Axis {
         let functions = || curves(Bound::Upper).chain(curves(Bound::Lower).filter(|_| has_lower));
         let own_cuts: Vec<Vec<f64>> =
             functions().map(|function| function.map_or_else(Vec::new, |function| cuts(function, range))).collect();
-        let mut all: Vec<f64> = own_cuts.iter().flatten().copied().chain([range.min, range.max]).collect();
-        all.sort_by(f64::total_cmp);
-        all.dedup();
+        let all = number::distinct(own_cuts.iter().flatten().copied().chain([range.min, range.max]));
         let stretches = |(function, own): (Option<&Function>, &Vec<f64>)| {
             let Some(function) = function else { return vec![(0, Bounds::exactly(Level::Zero))] };
             let mut stretches = Vec::new();
@@ -207,8 +205,8 @@ impl Axis {
     /// A value in some cells, as round as can be had near their middle.
     fn inside(&self, cells: (usize, usize)) -> f64 {
         let extent = self.extent(cells);
-        let step = crate::runtime::model::number::round_step(extent.span() / 10.0);
-        let round = crate::runtime::model::number::round_to(extent.middle(), step);
+        let step = number::round_step(extent.span() / 10.0);
+        let round = number::round_to(extent.middle(), step);
         if extent.min < round && round < extent.max { round } else { extent.middle() }
     }
 }

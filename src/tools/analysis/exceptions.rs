@@ -151,15 +151,8 @@ fn negation(system: &System, base: &RuleBase, parts: &[Node]) -> Condition {
     let all = || Condition::joined(Connective::And, parts.iter().map(|part| written(system, base, part)).collect());
     match parts {
         [only] if let Some(inner) = negated(only) => written(system, base, inner),
-        _ => hedged(Hedge::Not, all()),
+        _ => all().hedged(Hedge::Not),
     }
-}
-
-/// A condition with a hedge before it. On one clause the hedge goes after IS, which needs no brackets.
-fn hedged(hedge: Hedge, condition: Condition) -> Condition {
-    let Condition::Is(mut clause) = condition else { return Condition::Hedged(hedge, condition.into()) };
-    clause.hedges.insert(0, hedge);
-    Condition::Is(clause)
 }
 
 fn written(system: &System, base: &RuleBase, node: &Node) -> Condition {
@@ -169,7 +162,7 @@ fn written(system: &System, base: &RuleBase, node: &Node) -> Condition {
             let (input, set) = (&system.inputs[base.slots[*slot].variable.index], base.slots[*slot].index);
             Condition::Is(Clause::new(&input.name, &input.sets[set].name))
         }
-        Node::Hedged(hedge, inner) => hedged(*hedge, written(system, base, inner)),
+        Node::Hedged(hedge, inner) => written(system, base, inner).hedged(*hedge),
         Node::All(_, parts) => Condition::Joined(Connective::And, each(parts)),
         Node::Any(_, parts) => Condition::Joined(Connective::Or, each(parts)),
     }

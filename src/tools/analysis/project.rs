@@ -50,7 +50,7 @@ fn on_wire(chain: &Chain, from: Port, to: Port, reach: &Reach) -> Vec<Diagnostic
     };
     for (index, set) in target.sets.iter().enumerate() {
         let corners = set.function.positions().into_iter().filter(|&x| given.contains(x));
-        let mut tried = corners.chain((0..=200).map(|step| given.at(f64::from(step) / 200.0)));
+        let mut tried = corners.chain(given.steps(200));
         if tried.all(|x| set.function.degree(x) <= 0.0) {
             let message = format!("{seen}, so {to_name} is never {}", name::excerpt(&set.name));
             found.push(Diagnostic::note(

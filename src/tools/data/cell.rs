@@ -14,7 +14,8 @@ pub fn is_blank(cell: &str) -> bool {
 
 /// Whether the cell says that it has no value.
 pub fn is_missing(cell: &str) -> bool {
-    is_one_of(&MISSING, cell.trim())
+    let cell = cell.trim();
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
 /// Whether the cell is a number under either decimal mark, with or without a unit.
@@ -44,8 +45,4 @@ pub fn is_unit(cell: &str) -> bool {
         && unit.parse::<f64>().is_err()
         && !unit.contains(char::is_control)
         && !is_error_value
-}
-
-fn is_one_of(words: &[&str], cell: &str) -> bool {
-    words.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }

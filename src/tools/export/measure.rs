@@ -5,7 +5,7 @@ use rand_pcg::Pcg64;
 
 use super::Change;
 use super::reading::{Reading, Runner};
-use crate::runtime::model::{Range, System, Variable};
+use crate::runtime::model::{Range, System, Variable, number};
 use crate::runtime::project::{Chain, Feed, Port};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
@@ -109,9 +109,7 @@ impl Axis {
     fn of(input: &Variable) -> Self {
         let range = input.range.or_drawable();
         let positions = input.sets.iter().flat_map(|set| set.function.positions());
-        let mut corners: Vec<f64> = positions.filter(|&x| range.contains(x)).chain([range.min, range.max]).collect();
-        corners.sort_by(f64::total_cmp);
-        corners.dedup();
+        let corners = number::distinct(positions.filter(|&x| range.contains(x)).chain([range.min, range.max]));
         Self { range, corners }
     }
 }

@@ -67,6 +67,15 @@ pub struct Tally {
     pub right: usize,
 }
 
+/// What the rows say of one rule.
+#[derive(Clone, Copy, Default)]
+pub struct Support {
+    /// The sum of the rule's shares of all rows.
+    pub shares: f64,
+    /// The sum of the rule's shares, each times its row's target.
+    pub targets: f64,
+}
+
 /// The rules' shares of the strength on one row. It is kept from row to row to save allocating.
 #[derive(Default)]
 pub struct Firing {
@@ -209,6 +218,18 @@ impl Model {
             tally.right += usize::from(target.class().is_some() && strongest(&scores) == target.class());
         }
         tally
+    }
+
+    /// What the rows say of each rule.
+    pub fn support(&self, rows: &Rows) -> Vec<Support> {
+        let (mut support, mut firing) = (vec![Support::default(); self.rules.len()], Firing::default());
+        for (row, target) in rows.iter() {
+            self.fire(row, &mut firing);
+            for (own, share) in support.iter_mut().zip(&firing.shares) {
+                (own.shares, own.targets) = (own.shares + share, own.targets + share * target.value());
+            }
+        }
+        support
     }
 }
 

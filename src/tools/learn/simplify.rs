@@ -1,6 +1,6 @@
 //! Makes a model easier to read: fewer sets, fewer conditions and no idle rules.
 
-use super::model::{Firing, Model, Set};
+use super::model::{Model, Set};
 use super::rows::Rows;
 
 /// Sets are compared at so many points of their input's range.
@@ -37,14 +37,10 @@ pub fn simplified(mut model: Model, rows: &Rows, tolerance: f64) -> Model {
 }
 
 fn drop_idle_rules(model: &mut Model, rows: &Rows) {
-    let (mut support, mut firing) = (vec![0.0; model.rules.len()], Firing::default());
-    for (row, _) in rows.iter() {
-        model.fire(row, &mut firing);
-        support.iter_mut().zip(&firing.shares).for_each(|(sum, share)| *sum += share);
-    }
-    if support.iter().any(|&sum| sum >= MIN_SUPPORT) {
-        let mut support = support.into_iter();
-        model.rules.retain(|_| support.next() >= Some(MIN_SUPPORT));
+    let support = model.support(rows);
+    let mut is_supported = support.iter().map(|rule| rule.shares >= MIN_SUPPORT);
+    if is_supported.clone().any(|is_supported| is_supported) {
+        model.rules.retain(|_| is_supported.next() == Some(true));
     }
     drop_unused_sets(model);
 }

@@ -1,7 +1,7 @@
 //! Turns a model into an ordinary system, in the table's own units and with names that read well.
 
 use super::examples::{Examples, Input, Output};
-use super::model::{self, Conclusion, Family, Firing, Model};
+use super::model::{self, Conclusion, Family, Model, Support};
 use super::rows::Rows;
 use super::written::Written;
 use crate::runtime::model::rule::{Clause, Statement};
@@ -19,15 +19,6 @@ const DIGITS: std::ops::RangeInclusive<i32> = 3..=12;
 /// Rounding may move the results by this share of the model's own error.
 const ROUNDING_SHARE: f64 = 0.05;
 const MAX_COMPARED_ROWS: usize = 2000;
-
-/// What the rows say of one rule.
-#[derive(Clone, Copy, Default)]
-struct Support {
-    /// The sum of the rule's shares of all rows.
-    shares: f64,
-    /// The sum of the rule's shares, each times its row's target.
-    targets: f64,
-}
 
 struct Builder<'a> {
     examples: &'a Examples,
@@ -58,7 +49,7 @@ pub fn build(examples: &Examples, inputs: &[usize], model: &Model, rows: &Rows) 
         inputs: inputs.iter().map(|&input| &examples.inputs[input]).collect(),
         kept: (0..inputs.len()).filter(is_kept).collect(),
         model,
-        support: support(model, &own_rows),
+        support: model.support(&own_rows),
     };
     let kept: Vec<usize> = builder.kept.iter().map(|&input| inputs[input]).collect();
     let written = |system: &System| Written::new(examples, &kept, system);
@@ -98,17 +89,6 @@ impl Examples {
         let columns = system.decisions.iter().map(|decision| (decision.name.clone(), Some(self.output_column.clone())));
         ReadOptions { columns: columns.collect(), ..options.clone() }
     }
-}
-
-fn support(model: &Model, rows: &Rows) -> Vec<Support> {
-    let (mut support, mut firing) = (vec![Support::default(); model.rules.len()], Firing::default());
-    for (row, target) in rows.iter() {
-        model.fire(row, &mut firing);
-        for (own, share) in support.iter_mut().zip(&firing.shares) {
-            (own.shares, own.targets) = (own.shares + share, own.targets + share * target.value());
-        }
-    }
-    support
 }
 
 /// `value` rounded to so many digits of `scale`.

@@ -81,9 +81,7 @@ pub fn sets(variable: &Variable) -> String {
         let beside = range.span() * 1e-6;
         let mut xs: Vec<f64> =
             set.function.band_knots(range).into_iter().flat_map(|x| [x - beside, x, x + beside]).collect();
-        xs.extend(
-            (0..=120).filter(|_| !set.function.has_straight_band()).map(|step| range.at(f64::from(step) / 120.0)),
-        );
+        xs.extend(range.steps(120).filter(|_| !set.function.has_straight_band()));
         xs.retain(|&x| range.contains(x));
         xs.sort_by(f64::total_cmp);
         let curve = xs.iter().map(|&x| (x, set.function.degree(x)));

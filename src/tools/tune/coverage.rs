@@ -1,7 +1,7 @@
 //! Keeps a search from opening a gap between an input's sets.
 
 use super::parameters;
-use crate::runtime::model::{Side, System};
+use crate::runtime::model::{Side, System, number};
 use crate::runtime::project::Member;
 
 /// An input whose range is wholly covered by the sets that rules use.
@@ -36,9 +36,7 @@ impl CoveredInput {
         let input = &system.inputs[self.index];
         let functions = || self.sets.iter().map(|&set| &input.sets[set].function);
         let corners = functions().flat_map(|function| function.positions()).filter(|&x| input.range.contains(x));
-        let mut corners: Vec<f64> = corners.chain([input.range.min, input.range.max]).collect();
-        corners.sort_by(f64::total_cmp);
-        corners.dedup();
+        let corners = number::distinct(corners.chain([input.range.min, input.range.max]));
         corners.windows(2).any(|pair| functions().all(|function| function.degree(pair[0].midpoint(pair[1])) <= 0.0))
     }
 }

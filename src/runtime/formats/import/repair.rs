@@ -106,7 +106,7 @@ fn pi_shape(curve: Curve) -> Shape {
     } else if !feet.is_sound() {
         return nothing();
     }
-    let inside = (0..=STEPS).map(|step| feet.at(f64::from(step) / f64::from(STEPS))).map(|x| [x, curve.degree(x)]);
+    let inside = feet.steps(STEPS).map(|x| [x, curve.degree(x)]);
     let mut points: Vec<_> = [[feet.min, 0.0]].into_iter().chain(inside).chain([[feet.max, 0.0]]).collect();
     points.dedup();
     points_or_nothing(points)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::draft::{Block, Budget, Dialect, Draft, Written};
 use super::naming::Scope;
 use super::{Read, Remarks, fis, polyline, sentence, variables, weights};
-use crate::runtime::model::rule::{Clause, Condition, Connective, Statement};
+use crate::runtime::model::rule::{Clause, Connective, Statement};
 use crate::runtime::model::{
     ActivationGroup, Choice, Defuzzifier, Hedge, Kind, Rule, RuleOperators, SNorm, Set, Shape, Side, System, Variable,
     VariableId, limits, name,
@@ -118,7 +118,7 @@ impl Builder<'_> {
             self.budget.spend_words(limits::words(&printed), line)?;
             let mut rule = rule.clone();
             if fault.is_none() {
-                self.settle_condition(&mut statement.condition, line);
+                statement.condition.for_each_clause(&mut |clause| self.settle_condition(clause, line));
                 self.settle_conclusions(&mut statement, &mut rule, block, text);
             }
             rule.operators = self.operators(block, &statement);
@@ -127,12 +127,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn settle_condition(&mut self, condition: &mut Condition, line: usize) {
-        let clause = match condition {
-            Condition::Is(clause) => clause,
-            Condition::Hedged(_, inner) => return self.settle_condition(inner, line),
-            Condition::Joined(_, parts) => return parts.iter_mut().for_each(|part| self.settle_condition(part, line)),
-        };
+    fn settle_condition(&mut self, clause: &mut Clause, line: usize) {
         let id = self.ids[&clause.variable.text];
         if self.draft.side(id.side)[id.index].disabled {
             clause.hedges = vec![Hedge::Not, Hedge::Any];

@@ -112,13 +112,7 @@ impl<'a> Parser<'a> {
             self.expect(")", "AND, OR or a closing bracket")?;
             inner
         } else if self.take("NOT") {
-            match self.operand()? {
-                Condition::Is(mut clause) => {
-                    clause.hedges.insert(0, Hedge::Not);
-                    Condition::Is(clause)
-                }
-                inner => Condition::Hedged(Hedge::Not, Box::new(inner)),
-            }
+            self.operand()?.hedged(Hedge::Not)
         } else {
             Condition::Is(self.clause(Side::Input)?)
         };

@@ -6,7 +6,7 @@ use super::{Read, Remarks, polyline, range, terms};
 use crate::runtime::formats::names::is_fuzzylite_word;
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression, Formula};
 use crate::runtime::model::{
-    Choice, Defuzzifier, Fallback, Function, Kind, OutputSettings, Range, Sampling, Set, Shape, Side, System, Variable,
+    Choice, Defuzzifier, Fallback, Function, OutputSettings, Range, Sampling, Set, Shape, Side, System, Variable,
     VariableId, limits, name, number,
 };
 
@@ -139,7 +139,7 @@ impl Builder<'_> {
                 let why = |why| Shape::Unreadable { source: term.parameters.clone().into(), why }.into();
                 return Some(read.unwrap_or_else(why));
             }
-            Lower::Lagged(_) if is_value(upper) => return None,
+            Lower::Lagged(_) if upper.is_value() => return None,
             Lower::Lagged(lag) => *lag,
         };
         upper.lagged(lag).filter(|lower| lower.fault().is_none()).or_else(|| {
@@ -212,7 +212,7 @@ impl Builder<'_> {
 
     fn defuzzifier(&mut self, declared: &Declared, variable: &Variable) -> Defuzzifier {
         let functions = || variable.sets.iter().map(|set| &set.function).filter(|function| function.form().is_some());
-        let only_values = functions().next().is_some() && functions().all(is_value);
+        let only_values = functions().next().is_some() && functions().all(Function::is_value);
         let weighted = match self.draft.dialect {
             Dialect::JFuzzyLogic | Dialect::Standard => Defuzzifier::SetAverage,
             _ => Defuzzifier::WeightedAverage,
@@ -257,7 +257,7 @@ impl Builder<'_> {
         let inverts = |function: &Function| {
             function.inverse(0.5).is_some() && !declared.never_tsukamoto && method != Defuzzifier::SetAverage
         };
-        if functions().any(|function| !is_value(function) && !inverts(function)) {
+        if functions().any(|function| !function.is_value() && !inverts(function)) {
             let message = format!(
                 "{name} takes a weighted average or sum of curves, so each stands for its peak; FuzzyLite and \
                  others compute something else"
@@ -277,9 +277,4 @@ impl Builder<'_> {
 fn label(written: &str, legal: &str, dialect: Dialect) -> String {
     let is_at_risk = dialect == Dialect::Matlab && (!written.is_ascii() || is_fuzzylite_word(written));
     if written != legal || is_at_risk { written.to_owned() } else { String::new() }
-}
-
-/// Whether a function is a number to conclude, rather than a curve.
-fn is_value(function: &Function) -> bool {
-    !function.has_curve() || function.curve().is_some_and(|curve| curve.kind == Kind::Singleton)
 }

@@ -134,6 +134,21 @@ impl Condition {
         }
     }
 
+    /// The condition with a hedge before it. On one clause the hedge goes after IS, which needs no brackets.
+    pub fn hedged(self, hedge: Hedge) -> Self {
+        let Self::Is(mut clause) = self else { return Self::Hedged(hedge, self.into()) };
+        clause.hedges.insert(0, hedge);
+        Self::Is(clause)
+    }
+
+    pub fn for_each_clause(&mut self, change: &mut impl FnMut(&mut Clause)) {
+        match self {
+            Self::Is(clause) => change(clause),
+            Self::Hedged(_, inner) => inner.for_each_clause(change),
+            Self::Joined(_, parts) => parts.iter_mut().for_each(|part| part.for_each_clause(change)),
+        }
+    }
+
     /// Every clause, in the order of the text.
     pub fn clauses(&self) -> Vec<&Clause> {
         fn collect<'a>(condition: &'a Condition, clauses: &mut Vec<&'a Clause>) {

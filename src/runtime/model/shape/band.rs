@@ -64,8 +64,12 @@ impl Function {
 
     /// Whether the upper and lower functions are both values, and so the ends of an interval that a rule concludes.
     pub fn is_interval_of_values(&self) -> bool {
-        let is_value = |it: &Self| !it.has_curve() || it.curve().is_some_and(|curve| curve.kind == Kind::Singleton);
-        is_value(self) && self.lower.as_deref().is_some_and(is_value)
+        self.is_value() && self.lower.as_deref().is_some_and(Self::is_value)
+    }
+
+    /// Whether the function is a number to conclude, rather than a curve.
+    pub fn is_value(&self) -> bool {
+        !self.has_curve() || self.curve().is_some_and(|curve| curve.kind == Kind::Singleton)
     }
 
     /// The first point of `range` at which the lower curve is further above the upper than editing lets it be.
@@ -91,9 +95,7 @@ impl Function {
     pub fn band_knots(&self, range: Range) -> Vec<f64> {
         let mut knots = self.knots(range);
         knots.extend(self.lower.iter().flat_map(|lower| lower.knots(range)));
-        knots.sort_by(f64::total_cmp);
-        knots.dedup();
-        knots
+        number::distinct(knots)
     }
 
     /// Whether both curves are made of straight lines.
@@ -141,7 +143,7 @@ impl Function {
 impl Function {
     /// The lag that gives the lower curve's height, and its place at half of that on each side.
     pub fn nearest_lag(&self, range: Range) -> Lag {
-        let even = (0..=200).map(|step| range.at(f64::from(step) / 200.0));
+        let even = range.steps(200);
         let points: Vec<(f64, Interval)> =
             self.comparison_points(range).chain(even).map(|x| (x, self.degrees(x))).collect();
         let top = |of: fn(&Interval) -> f64| points.iter().fold(0.0, |top, (_, degrees)| of(degrees).max(top));

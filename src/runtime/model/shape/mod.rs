@@ -143,9 +143,7 @@ impl Function {
             _ => {}
         }
         knots.retain(|&knot| range.contains(knot));
-        knots.sort_by(f64::total_cmp);
-        knots.dedup();
-        knots
+        number::distinct(knots)
     }
 
     /// Why the function cannot be used, if so. The names in a formula are checked elsewhere.

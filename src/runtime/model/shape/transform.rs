@@ -111,8 +111,9 @@ impl Function {
             Some(curve) if !self.is_straight() || matches!(curve.kind, Kind::Ramp | Kind::Constant) => {
                 let steps = if self.is_straight() { 1 } else { 8 };
                 let across = Range::new(outline.left(), outline.right());
-                (0..=steps)
-                    .map(|step| range.round(across.at(f64::from(step) / f64::from(steps))))
+                across
+                    .steps(steps)
+                    .map(|x| range.round(x))
                     .map(|x| [x, number::round_to(curve.degree(x), 0.01)])
                     .collect()
             }

@@ -99,11 +99,3 @@ pub fn alternatives(condition: &Condition) -> Option<Vec<Vec<Clause>>> {
         }),
     }
 }
-
-pub fn for_each_clause(condition: &mut Condition, change: &mut impl FnMut(&mut Clause)) {
-    match condition {
-        Condition::Is(clause) => change(clause),
-        Condition::Hedged(_, inner) => for_each_clause(inner, change),
-        Condition::Joined(_, parts) => parts.iter_mut().for_each(|part| for_each_clause(part, change)),
-    }
-}

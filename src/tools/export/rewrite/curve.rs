@@ -23,9 +23,7 @@ pub struct Goal {
 
 impl Goal {
     pub fn new(parts: Vec<(Function, Vec<Hedge>)>, and: TNorm, domain: Range) -> Self {
-        let mut knots: Vec<f64> = parts.iter().flat_map(|(function, _)| function.knots(domain)).collect();
-        knots.sort_by(f64::total_cmp);
-        knots.dedup();
+        let knots = number::distinct(parts.iter().flat_map(|(function, _)| function.knots(domain)));
         Self { parts, and, domain, knots }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::condition::{for_each_clause, simplified};
+use super::condition::simplified;
 use super::curve::Goal;
 use super::{Draft, DraftRule};
 use crate::runtime::engine::inspect::fixed_value;
@@ -16,7 +16,7 @@ impl Draft<'_> {
             return;
         }
         let mut condition = rule.statement.condition.clone();
-        for_each_clause(&mut condition, &mut |clause| {
+        condition.for_each_clause(&mut |clause| {
             let negated = clause.hedges.first() == Some(&Hedge::Not);
             if clause.hedges.len() > usize::from(negated) {
                 let inner = clause.hedges.split_off(usize::from(negated));

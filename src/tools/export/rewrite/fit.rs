@@ -18,7 +18,7 @@ const NUDGES: [f64; 3] = [0.1, 0.01, 0.001];
 /// The least-squares best of the functions that pass `allowed`, which a plain trapezoid must.
 pub fn closest(goal: &Goal, allowed: impl Fn(&Function) -> bool) -> Function {
     let knots: Vec<f64> = goal.probes(2).collect();
-    let even = (0..=EVEN_SAMPLES).map(|step| goal.domain.at(f64::from(step) / f64::from(EVEN_SAMPLES)));
+    let even = goal.domain.steps(EVEN_SAMPLES);
     let xs: Vec<f64> = knots.iter().copied().step_by(knots.len() / 32 + 1).chain(even).collect();
     let mut fits = Vec::new();
     for inverted in [false, true] {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::condition::{for_each_clause, simplified};
+use super::condition::simplified;
 use super::curve::{Goal, candidates};
 use super::{Draft, DraftRule, fit, values};
 use crate::runtime::engine::inspect::fixed_value;
@@ -10,6 +10,7 @@ use crate::runtime::model::rule::Clause;
 use crate::runtime::model::shape::Form;
 use crate::runtime::model::{Function, Hedge, Kind, SetId, Shape, Side, Variable, VariableId, limits, validate};
 use crate::tools::export::profile::{Feature, Quirk};
+use crate::tools::numerics::statistics::mean;
 
 /// The mean of strengths from 0 to 1, each weighted by itself.
 const TYPICAL_STRENGTH: f64 = 2.0 / 3.0;
@@ -42,7 +43,7 @@ impl Draft<'_> {
                     clause.hedges = simplified(&[&clause.hedges[..], &[Hedge::Not]].concat());
                 }
             };
-            for_each_clause(&mut rule.statement.condition, &mut negate);
+            rule.statement.condition.for_each_clause(&mut negate);
             let conclusions = &mut rule.statement.conclusions;
             conclusions.iter_mut().for_each(|conclusion| negate(&mut conclusion.clause));
             let count = conclusions.len();
@@ -195,8 +196,7 @@ impl Draft<'_> {
         let centre = |(id, variable): (VariableId, &Variable)| {
             let range = variable.range.or_drawable();
             let sets = ids.iter().filter(|set| set.variable == id).filter_map(|&set| self.original.set(set));
-            let peaks: Vec<f64> = sets.filter_map(|set| set.function.value()).map(|peak| range.clamp(peak)).collect();
-            if peaks.is_empty() { range.middle() } else { peaks.iter().sum::<f64>() / peaks.len() as f64 }
+            mean(sets.filter_map(|set| set.function.value()).map(|peak| range.clamp(peak))).unwrap_or(range.middle())
         };
         self.system.variables().map(centre).collect()
     }

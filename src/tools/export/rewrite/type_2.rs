@@ -46,7 +46,7 @@ impl Draft<'_> {
         let (range, band) =
             (self.variable(id.variable).range, self.set(id).function.with_lower(wanted.lower.as_deref().cloned()));
         let lag = band.nearest_lag(range);
-        let mut points = (0..=POINTS).map(|step| range.at(f64::from(step) / f64::from(POINTS)));
+        let mut points = range.steps(POINTS);
         if !points.all(|x| (band.lagged_degree(lag, x) - wanted.degrees(x).lower).abs() <= TOLERANCE) {
             self.losses
                 .warn(Place::Set(id), "the lower curve becomes a scale and lags of the upper, which is approximate");

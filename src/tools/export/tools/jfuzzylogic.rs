@@ -5,6 +5,7 @@ use crate::runtime::model::{
 };
 use crate::tools::export::reading::{Defuzzify, Reading, centroid, halves, maxima};
 use crate::tools::export::report::{Change, Losses};
+use crate::tools::numerics::statistics::mean;
 
 pub fn list_departures(system: &System, losses: &mut Losses) {
     for (index, output) in system.outputs.iter().enumerate() {
@@ -53,7 +54,7 @@ fn method(defuzzifier: Defuzzifier, output: &Variable) -> Option<Defuzzify> {
     match defuzzifier {
         Defuzzifier::SmallestOfMaxima => Some(|samples| maxima(samples, 0.0).next()),
         Defuzzifier::LargestOfMaxima => Some(|samples| maxima(samples, 0.0).last()),
-        Defuzzifier::MeanOfMaxima => Some(|samples| centroid(&Vec::from_iter(maxima(samples, 0.0).map(|x| [x, 1.0])))),
+        Defuzzifier::MeanOfMaxima => Some(|samples| mean(maxima(samples, 0.0))),
         Defuzzifier::Bisector => Some(bisector),
         // Only a vertical side shows the rounding in a sample's position.
         Defuzzifier::Centroid if output.sets.iter().any(|set| has_vertical_side(&set.function)) => {
