@@ -117,12 +117,12 @@ impl Chain {
         let systems: Vec<(&str, System)> = systems.into_iter().collect();
         if let Some(excess) = Engine::joint_excess(systems.iter().map(|(_, system)| system)) {
             let wiring = wiring::of_project(&[], &[], vec![Diagnostic::error(Code::TooLarge, Place::System, excess)]);
-            return Self::assemble(Vec::new(), wiring, Naming::Qualified, Vec::new());
+            return Self::assemble(Vec::new(), wiring, Vec::new());
         }
         Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires)
     }
 
-    fn assemble(members: Vec<Member>, wiring: Wiring, naming: Naming, pins: Vec<Pin>) -> Self {
+    fn assemble(members: Vec<Member>, wiring: Wiring, pins: Vec<Pin>) -> Self {
         let mut chain = Self { members, wiring: Arc::new(wiring), ..Self::default() };
         chain.joint_decisions = chain.gather_decisions().into();
         let mut inputs: Vec<Variable> = chain.wiring.inputs.iter().map(|&port| chain.input(port).clone()).collect();
@@ -133,10 +133,7 @@ impl Chain {
                 inputs[index].range = Range::new(known.min.min(own.min), known.max.max(own.max));
             }
         }
-        let names = match naming {
-            Naming::Given(names) => names,
-            Naming::Qualified => chain.qualified_output_names(),
-        };
+        let names = chain.qualified_output_names();
         let outputs =
             chain.output_ports().zip(names).map(|(port, name)| Variable { name, ..chain.output(port).clone() });
         chain.interface = Arc::new(System { inputs, outputs: outputs.collect(), pins, ..System::default() });
@@ -197,7 +194,7 @@ impl Chain {
     /// Joins systems that no project file lists.
     pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
         let wiring = wiring::of_project(&members, &wires, Vec::new());
-        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
+        Self::assemble(members, wiring, Vec::new())
     }
 
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
@@ -217,7 +214,7 @@ impl Chain {
             faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
         }
         let wiring = wiring::of_project(&members, &project.wires, faults);
-        Self::assemble(members, wiring, Naming::Qualified, project.pins.clone())
+        Self::assemble(members, wiring, project.pins.clone())
     }
 
     /// Joins chains in a row: each input is fed by the latest earlier output of its name.
@@ -226,8 +223,10 @@ impl Chain {
             return parts.remove(0);
         }
         let wiring = wiring::of_sequence(&parts);
-        let names = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
-        Self::assemble(parts.into_iter().flat_map(|part| part.members).collect(), wiring, Naming::Given(names), vec![])
+        let names: Vec<String> = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
+        let mut chain = Self::assemble(parts.into_iter().flat_map(|part| part.members).collect(), wiring, Vec::new());
+        Arc::make_mut(&mut chain.interface).outputs.iter_mut().zip(names).for_each(|(output, name)| output.name = name);
+        chain
     }
 
     /// The members that `outputs` depend on, as a chain of their own. A wire from an output to an
@@ -252,7 +251,7 @@ impl Chain {
         let sources = kept.iter().map(|&member| self.inputs_of(member).map(|to| source(to).map(renumbered)).collect());
         let members: Vec<Member> = kept.iter().map(|&member| self.members[member].clone()).collect();
         let wiring = Wiring::new(&members, sources.collect(), Vec::new());
-        Self::assemble(members, wiring, Naming::Qualified, Vec::new())
+        Self::assemble(members, wiring, Vec::new())
     }
 
     /// This chain with other members, whose variables have the same names and ranges.
@@ -395,10 +394,4 @@ impl PartialEq for Chain {
         let same = |(a, b): (&Member, &Member)| Arc::ptr_eq(&a.system, &b.system) || a.system == b.system;
         self.wiring.feeds == other.wiring.feeds && self.members.iter().zip(&other.members).all(same)
     }
-}
-
-/// What to call a chain's outputs.
-enum Naming {
-    Qualified,
-    Given(Vec<String>),
 }
