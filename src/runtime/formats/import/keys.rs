@@ -25,6 +25,7 @@ const CUMULATIVE: &[&str] = &["LOCK"];
 /// One setting in a file.
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
+    /// The key, which in an `.fll` is in lower case.
     pub key: &'a str,
     /// The value, which in a `.fis` is without its quotation marks.
     pub value: &'a str,
