@@ -13,8 +13,7 @@ use std::sync::Arc;
 
 pub use band::Lag;
 pub use curve::Curve;
-pub use kind::Param;
-pub use kind::{Kind, Params, Role};
+pub use kind::{Kind, Param, Params, Role};
 pub use outline::Outline;
 pub use set_shape::SetShape;
 pub use transform::Form;
@@ -144,9 +143,7 @@ impl Function {
             _ => {}
         }
         knots.retain(|&knot| range.contains(knot));
-        knots.sort_by(f64::total_cmp);
-        knots.dedup();
-        knots
+        number::distinct(knots)
     }
 
     /// Why the function cannot be used, if so. The names in a formula are checked elsewhere.
