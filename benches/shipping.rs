@@ -47,7 +47,7 @@ fn main() {
     print!("{}", [(); 2].map(pass)[1]);
 }
 "#;
-/// It sends the mean cycles of a row, and the deepest that the stack went, over the serial port.
+/// The program for the ATmega328P, which sends the mean cycles of a row, and the deepest that the stack went, over the serial port.
 const AVR: &str = r#"
 #include <avr/interrupt.h>
 #include <avr/sleep.h>

@@ -10,7 +10,7 @@ pub struct Crowd {
     swarm: Swarm,
 }
 
-/// As in the swarm's default world.
+/// The area that each dweeb has in the swarm's default world.
 const AREA_PER_DWEEB: f64 = 150.0 * 150.0 / 2000.0;
 
 impl Crowd {

@@ -97,8 +97,8 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Runs the program. With no subcommand, it hands the files to `editor`.
-pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
+/// Runs the program. With no subcommand, it hands the files to `open_editor`.
+pub fn run(open_editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
     let arguments = Arguments::try_parse();
     if !matches!(arguments, Ok(Arguments { command: None, .. })) {
         console::attach();
@@ -116,7 +116,7 @@ pub fn run(editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Learn(learn)) => learn.run(&mut out),
         Some(Command::Completions(completions)) => completions.run(&mut out),
         None => refuse_misspelt_command(&arguments.files)
-            .and_then(|()| editor(arguments.files).map_err(Failure::Bad))
+            .and_then(|()| open_editor(arguments.files).map_err(Failure::Bad))
             .inspect_err(|_| console::attach()),
     };
     let flushed = out.flush();

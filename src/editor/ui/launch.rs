@@ -10,7 +10,7 @@ const LIBRARIES: &str = "libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x1
 /// Runs the editor until it is closed, with `files` opened.
 ///
 /// # Errors
-/// With one plain line, if there can be no window.
+/// Fails with one plain line, if there can be no window.
 pub fn run(files: Vec<PathBuf>) -> Result<(), String> {
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
     let needs_server = cfg!(all(unix, not(target_os = "macos")));

@@ -125,7 +125,7 @@ impl Engine {
     /// unless the system says otherwise; [`Scratch::fallbacks`] then tells.
     ///
     /// # Errors
-    /// If a slice has the wrong length, or an input is NaN.
+    /// Fails if a slice has the wrong length, or an input is NaN.
     pub fn evaluate(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut Scratch) -> Result<(), EvalError> {
         self.run(inputs, outputs, scratch, Memory::None, None)
     }
@@ -134,7 +134,7 @@ impl Engine {
     /// hold keeps the value already in `outputs`, unless that is NaN.
     ///
     /// # Errors
-    /// If a slice has the wrong length, or an input is NaN.
+    /// Fails if a slice has the wrong length, or an input is NaN.
     pub fn step(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut Scratch) -> Result<(), EvalError> {
         self.run(inputs, outputs, scratch, Memory::LastOutputs, None)
     }
@@ -144,7 +144,7 @@ impl Engine {
     /// This is several times quicker than a row at a time, and gives the very same numbers.
     ///
     /// # Errors
-    /// If the slices do not hold the same whole number of rows, or an input is NaN.
+    /// Fails if the slices do not hold the same whole number of rows, or an input is NaN.
     pub fn evaluate_batch(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut Scratch) -> Result<(), EvalError> {
         let (width, results) = (self.inputs.len(), self.outputs.len());
         let rows = inputs.len().checked_div(width).or(outputs.len().checked_div(results)).unwrap_or(0);

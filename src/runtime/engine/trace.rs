@@ -85,7 +85,7 @@ impl Engine {
     /// Evaluates one row and keeps the stages. Unlike [`Self::evaluate`], this allocates.
     ///
     /// # Errors
-    /// If `inputs` has the wrong length, or an input is NaN.
+    /// Fails if `inputs` has the wrong length, or an input is NaN.
     pub fn trace(&self, inputs: &[f64]) -> Result<Trace, EvalError> {
         let mut scratch = Scratch::new(self.sizes, BlockSizes::default());
         let mut results = vec![0.0; self.outputs.len()];

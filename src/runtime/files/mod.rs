@@ -111,7 +111,7 @@ impl System {
     /// Reads a system from a JSON preset, or a `.fis`, `.fcl` or `.fll` file.
     ///
     /// # Errors
-    /// If the file cannot be read, or holds no system.
+    /// Fails if the file cannot be read, or holds no system.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         load(path.as_ref()).map(|loaded| loaded.system)
     }
@@ -119,7 +119,7 @@ impl System {
     /// Reads a system from a file, with the remarks that [`System::from_bytes_with_remarks`] describes.
     ///
     /// # Errors
-    /// If the file cannot be read, or holds no system.
+    /// Fails if the file cannot be read, or holds no system.
     pub fn load_with_remarks(path: impl AsRef<Path>) -> Result<(Self, Vec<Diagnostic>), FileError> {
         load(path.as_ref()).map(|loaded| (loaded.system, loaded.remarks))
     }
@@ -127,7 +127,7 @@ impl System {
     /// Writes the system as a JSON preset. The file is always the old one or the new one, whole.
     ///
     /// # Errors
-    /// If the file cannot be written, or would be too large to be read again.
+    /// Fails if the file cannot be written, or would be too large to be read again.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
         save::save_preset(path.as_ref(), &self.to_json())
     }

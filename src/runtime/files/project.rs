@@ -137,7 +137,7 @@ impl Chain {
     /// Reads a project and its systems, or one system, and compiles them.
     ///
     /// # Errors
-    /// If the file at `path` cannot be read. A missing system, a faulty wire and a faulty rule
+    /// Fails if the file at `path` cannot be read. A missing system, a faulty wire and a faulty rule
     /// are no error here: check [`Chain::is_partial`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         load_chain(path.as_ref(), |system| system).map(|loaded| loaded.chain)

@@ -102,7 +102,7 @@ impl System {
     /// Reads a system from the contents of a JSON preset, or of a `.fis`, `.fcl` or `.fll` file.
     ///
     /// # Errors
-    /// If the bytes are not a system at all. Faulty rules and shapes are no error here: they
+    /// Fails if the bytes are not a system at all. Faulty rules and shapes are no error here: they
     /// become [`Engine::diagnostics`](crate::Engine::diagnostics).
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReadError> {
         read(bytes).map(|loaded| loaded.system)
@@ -124,7 +124,7 @@ impl System {
     /// ```
     ///
     /// # Errors
-    /// If the bytes are not a system at all.
+    /// Fails if the bytes are not a system at all.
     pub fn from_bytes_with_remarks(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
         read(bytes).map(|loaded| (loaded.system, loaded.remarks))
     }

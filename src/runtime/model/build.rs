@@ -49,7 +49,7 @@ impl System {
     /// Adds an input after the others. It is clamped to its range, and its default is the middle.
     ///
     /// # Errors
-    /// If the name is not legal or is taken, the range is empty or not finite, or there are too many variables.
+    /// Fails if the name is not legal or is taken, the range is empty or not finite, or there are too many variables.
     pub fn add_input(&mut self, name: &str, range: RangeInclusive<f64>) -> Result<(), EditError> {
         let range = sound(range)?;
         self.add_variable(Side::Input, Variable { default: range.middle(), ..Variable::new(Side::Input, name, range) })
@@ -58,7 +58,7 @@ impl System {
     /// Adds an output after the others. When no rule fires, it gives the middle of its range.
     ///
     /// # Errors
-    /// If the name is not legal or is taken, the range is empty or not finite, or there are too many variables.
+    /// Fails if the name is not legal or is taken, the range is empty or not finite, or there are too many variables.
     pub fn add_output(&mut self, name: &str, range: RangeInclusive<f64>) -> Result<(), EditError> {
         self.add_variable(Side::Output, Variable::new(Side::Output, name, sound(range)?))
     }
@@ -66,7 +66,7 @@ impl System {
     /// Renames a variable, in the rules and formulas too.
     ///
     /// # Errors
-    /// If there is no such variable, or the new name is not legal or is taken.
+    /// Fails if there is no such variable, or the new name is not legal or is taken.
     pub fn rename_variable(&mut self, variable: &str, new: &str) -> Result<(), EditError> {
         let id = self.variable_id(variable)?;
         check_name(new, self.find(new).is_some_and(|other| other != id))?;
@@ -77,7 +77,7 @@ impl System {
     /// Removes a variable. Rules that name it stay, and are faulty.
     ///
     /// # Errors
-    /// If there is no such variable.
+    /// Fails if there is no such variable.
     pub fn remove_variable(&mut self, variable: &str) -> Result<(), EditError> {
         Edit::RemoveVariable(self.variable_id(variable)?).apply(self);
         Ok(())
@@ -91,7 +91,7 @@ impl System {
     /// Changes a variable's range, and leaves its sets where they are.
     ///
     /// # Errors
-    /// If there is no such variable, or the range is empty or not finite.
+    /// Fails if there is no such variable, or the range is empty or not finite.
     pub fn set_range(&mut self, variable: &str, range: RangeInclusive<f64>) -> Result<(), EditError> {
         let (id, range) = (self.variable_id(variable)?, sound(range)?);
         self.side_mut(id.side)[id.index].range = range;
@@ -107,7 +107,7 @@ impl System {
     /// Adds a set after a variable's others.
     ///
     /// # Errors
-    /// If there is no such variable, the name is not legal or is taken, the shape's numbers are
+    /// Fails if there is no such variable, the name is not legal or is taken, the shape's numbers are
     /// faulty, or there are too many sets.
     pub fn add_set(&mut self, variable: &str, name: &str, shape: SetShape) -> Result<(), EditError> {
         let id = self.variable_id(variable)?;
@@ -123,7 +123,7 @@ impl System {
     /// Renames a set, in the rules too.
     ///
     /// # Errors
-    /// If there is no such set, or the new name is not legal or is taken.
+    /// Fails if there is no such set, or the new name is not legal or is taken.
     pub fn rename_set(&mut self, variable: &str, set: &str, new: &str) -> Result<(), EditError> {
         let id = self.set_id(variable, set)?;
         check_name(new, self.find_set(variable, new).is_some_and(|other| other != id))?;
@@ -134,7 +134,7 @@ impl System {
     /// Removes a set. Rules that name it stay, and are faulty.
     ///
     /// # Errors
-    /// If there is no such set.
+    /// Fails if there is no such set.
     pub fn remove_set(&mut self, variable: &str, set: &str) -> Result<(), EditError> {
         Edit::RemoveSet(self.set_id(variable, set)?).apply(self);
         Ok(())
@@ -148,7 +148,7 @@ impl System {
     /// Gives a set another shape.
     ///
     /// # Errors
-    /// If there is no such set, or the shape's numbers are faulty.
+    /// Fails if there is no such set, or the shape's numbers are faulty.
     pub fn set_shape(&mut self, variable: &str, set: &str, shape: SetShape) -> Result<(), EditError> {
         Edit::Reshape(self.set_id(variable, set)?, shape.into_function()?).apply(self);
         Ok(())
@@ -162,7 +162,7 @@ impl System {
     /// Adds a rule after the others, and returns its index.
     ///
     /// # Errors
-    /// If the text does not parse, or there are too many rules.
+    /// Fails if the text does not parse, or there are too many rules.
     pub fn add_rule(&mut self, text: &str) -> Result<usize, EditError> {
         check_room(self.rules.len(), limits::RULES, "rules")?;
         let rule = well_formed(Rule::new(text))?;
@@ -173,7 +173,7 @@ impl System {
     /// Gives the rule at `index` other text.
     ///
     /// # Errors
-    /// If there is no such rule, or the text does not parse.
+    /// Fails if there is no such rule, or the text does not parse.
     pub fn replace_rule(&mut self, index: usize, text: &str) -> Result<(), EditError> {
         Edit::ReplaceRule(index, well_formed(self.rule(index)?.with_text(text))?).apply(self);
         Ok(())
@@ -182,7 +182,7 @@ impl System {
     /// Switches the rule at `index` on or off. A rule that is off keeps its place.
     ///
     /// # Errors
-    /// If there is no such rule.
+    /// Fails if there is no such rule.
     pub fn set_rule_enabled(&mut self, index: usize, enabled: bool) -> Result<(), EditError> {
         self.rule(index)?;
         self.rules.make_mut()[index].enabled = enabled;
@@ -192,7 +192,7 @@ impl System {
     /// Removes the rule at `index`. Those after it move up.
     ///
     /// # Errors
-    /// If there is no such rule.
+    /// Fails if there is no such rule.
     pub fn remove_rule(&mut self, index: usize) -> Result<(), EditError> {
         self.rule(index)?;
         Edit::RemoveRules(vec![index]).apply(self);

@@ -19,7 +19,7 @@ pub enum Mark {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unclear {
     NotANumber,
-    /// As in 1,234, the mark could be a decimal mark or group the thousands.
+    /// The mark could be a decimal mark or group the thousands, as in 1,234.
     Ambiguous,
 }
 

@@ -44,7 +44,7 @@ impl Chain {
     /// Works out the outputs for one row of inputs, without allocating.
     ///
     /// # Errors
-    /// If a slice has the wrong length, or an input is NaN.
+    /// Fails if a slice has the wrong length, or an input is NaN.
     pub fn evaluate(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut ChainScratch) -> Result<(), EvalError> {
         self.run(Engine::evaluate, inputs, outputs, scratch)
     }
@@ -52,7 +52,7 @@ impl Chain {
     /// Evaluates one row of systems that run over time, holding outputs as [`Engine::step`] does.
     ///
     /// # Errors
-    /// If a slice has the wrong length, or an input is NaN.
+    /// Fails if a slice has the wrong length, or an input is NaN.
     pub fn step(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut ChainScratch) -> Result<(), EvalError> {
         self.run(Engine::step, inputs, outputs, scratch)
     }
@@ -80,7 +80,7 @@ impl Chain {
     /// Evaluates many rows, which lie one after another in both slices.
     ///
     /// # Errors
-    /// If the slices do not hold the same whole number of rows, or an input is NaN.
+    /// Fails if the slices do not hold the same whole number of rows, or an input is NaN.
     pub fn evaluate_batch(
         &self,
         inputs: &[f64],

@@ -29,7 +29,7 @@ impl Data {
     /// Reads a table. The required variables are the inputs, and the optional ones the outputs.
     ///
     /// # Errors
-    /// If the table cannot be read, has no complete row, or lacks a column for an input.
+    /// Fails if the table cannot be read, has no complete row, or lacks a column for an input.
     pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
         let mut table = Table::open_whole(bytes, variables, options)?;
         let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);

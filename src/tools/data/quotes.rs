@@ -48,7 +48,7 @@ impl Pattern<'_> {
     /// Returns a note if its lines also read as rows of their own.
     ///
     /// # Errors
-    /// If ditto marks have joined its lines or its cells.
+    /// Fails if ditto marks have joined its lines or its cells.
     pub fn check(&self, row: &Row, text: &str) -> Result<Option<Problem>, Problem> {
         let lines: Vec<Row> = text.lines().map(|line| Row::ignoring_quotes(line, self.delimiter)).collect();
         let dittos = |line: &Row| line.cells().filter(|cell| cell.trim() == "\"").count();

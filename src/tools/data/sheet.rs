@@ -72,7 +72,7 @@ impl Sheet {
     /// Reads a table. `known` are headings that it is expected to have, which help to find its header.
     ///
     /// # Errors
-    /// If the table cannot be read, has no header or no rows, or is too large.
+    /// Fails if the table cannot be read, has no header or no rows, or is too large.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
         let as_variables = |headings: &mut dyn Iterator<Item = &str>| Variables {
             optional: headings.map(VariableName::plain).collect(),
@@ -115,7 +115,7 @@ impl Sheet {
     /// The column with this heading, which is matched as a variable's name is.
     ///
     /// # Errors
-    /// If there is none, or more than one.
+    /// Fails if there is none, or more than one.
     pub fn find(&self, wanted: &str) -> Result<usize, Problem> {
         let headings: Vec<String> = self.columns.iter().map(|column| column.heading.clone()).collect();
         let variables = Variables { optional: vec![VariableName::plain(wanted.trim())], ..Variables::default() };
@@ -131,7 +131,7 @@ impl Sheet {
     /// Refuses the numbers in some columns if only other columns show their decimal mark.
     ///
     /// # Errors
-    /// With the first number that is in doubt.
+    /// Fails with the first number that is in doubt.
     pub fn check_decimal_mark(&self, used: impl Iterator<Item = usize> + Clone) -> Result<(), Problem> {
         let mut used = used.map(|column| &self.columns[column]);
         let is_settled = used.clone().any(|column| column.settles_mark);

@@ -44,7 +44,7 @@ impl Examples {
     /// Takes the complete rows of the chosen columns.
     ///
     /// # Errors
-    /// If a chosen column cannot be used, or too few rows are complete.
+    /// Fails if a chosen column cannot be used, or too few rows are complete.
     pub fn of(sheet: &Sheet, columns: &ChosenColumns) -> Result<Self, Problem> {
         let numbers = input_numbers(sheet, columns)?;
         sheet.check_decimal_mark(columns.inputs.iter().copied().chain([columns.output]))?;

@@ -35,7 +35,7 @@ pub struct Plan {
 /// Refuses options that cannot work for these examples, before any work is done.
 ///
 /// # Errors
-/// With the cause, and what to choose instead.
+/// Fails with the cause, and what to choose instead.
 pub fn check(examples: &Examples, options: &Options) -> Result<(), String> {
     if let Some((classes, most)) =
         examples.class_count().zip(options.max_rules).filter(|(classes, most)| classes > most)

@@ -30,7 +30,7 @@ impl Spec {
     /// The measure that an aim can be about, by its key as a user may type it.
     ///
     /// # Errors
-    /// With the keys on offer.
+    /// Fails with the keys on offer.
     pub fn aimable_measure(&self, key: &str) -> Result<&Measure, String> {
         let keys = self.aimable().map(|measure| measure.key.as_str());
         let found = self.aimable().find(|measure| name::same_key(&measure.key, &key.replace('-', "_")));

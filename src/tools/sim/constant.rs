@@ -102,7 +102,7 @@ impl Constants {
     /// Sets a constant from its written form.
     ///
     /// # Errors
-    /// With the keys on offer, or the constant's name and allowed values.
+    /// Fails with the keys on offer, or the constant's name and allowed values.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
         let (world, constants) = (&self.world.spec().key, &self.world.spec().constants);
         let Some(index) = self.find(key) else {

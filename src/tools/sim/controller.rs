@@ -78,7 +78,7 @@ impl Controller {
     /// Binds the systems of `whole` that the role's outputs depend on.
     ///
     /// # Errors
-    /// With the output that is missing, or else every input that has no signal and the first error.
+    /// Fails with the output that is missing, or else every input that has no signal and the first error.
     pub fn bind(spec: &Spec, role: &Role, whole: &Chain) -> Result<Self, Vec<BindFault>> {
         wiring_fault(whole).map_or(Ok(()), |fault| Err(vec![fault]))?;
         // What one role decides reaches the others as a signal, whichever system has that role.
@@ -111,7 +111,7 @@ impl Controller {
     /// signals are the chain's own inputs.
     ///
     /// # Errors
-    /// With the chain's first error.
+    /// Fails with the chain's first error.
     pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
         let fault = wiring_fault(chain).or_else(|| system_fault(chain, chain));
         let [signals, outputs] = [chain.input_names().len(), chain.output_names().len()].map(|n| (0..n).collect());

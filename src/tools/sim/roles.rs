@@ -61,7 +61,7 @@ impl Assignment {
     /// Puts every holder into `setup`, in place of what it had for that role.
     ///
     /// # Errors
-    /// With the first system or project that takes no role or cannot run, and why.
+    /// Fails with the first system or project that takes no role or cannot run, and why.
     pub fn apply(&self, setup: &mut Setup) -> Result<(), (usize, Refusal)> {
         let holders = || self.holders.iter().enumerate().filter_map(|(role, holder)| Some((role, holder.as_ref()?)));
         let faulty = holders().filter(|(_, holder)| holder.controller.is_err());

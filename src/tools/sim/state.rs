@@ -54,7 +54,7 @@ pub trait State: Any + Debug + DynClone + Send + Sync {
     /// has its systems' inputs among its channels need not tell.
     ///
     /// # Errors
-    /// With a few words on why there is nothing to tell.
+    /// Fails with a few words on why there is nothing to tell.
     fn observe(&self, _agent: Option<u32>, _setup: &Setup) -> Result<Observation, &'static str> {
         Err(Observation::NONE)
     }

@@ -22,7 +22,7 @@ pub trait World: Any + Debug + Send + Sync {
     /// A run before its first step.
     ///
     /// # Errors
-    /// With all that keeps the run from starting.
+    /// Fails with all that keeps the run from starting.
     fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>>;
 
     /// The world's own section of a scenario, if the user writes the world and does not only set its constants.

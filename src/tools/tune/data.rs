@@ -31,7 +31,7 @@ impl DataObjective {
     /// Splits a table's rows into those to train on and those to hold back.
     ///
     /// # Errors
-    /// If the table has no expected outputs, or too few rows to hold some back.
+    /// Fails if the table has no expected outputs, or too few rows to hold some back.
     pub fn new(data: &Data, chain: &Chain, seed: u64) -> Result<Self, String> {
         let system = chain.interface();
         if !data.has_expected() {

@@ -28,7 +28,7 @@ impl MeasureObjective {
     /// `original` has no systems.
     ///
     /// # Errors
-    /// If the aim names a measure that the world lacks, or the setup cannot start.
+    /// Fails if the aim names a measure that the world lacks, or the setup cannot start.
     pub fn new(
         whole: &Setup,
         contender: Contender,

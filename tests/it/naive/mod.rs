@@ -68,7 +68,7 @@ pub struct Rule {
     pub condition: Condition,
     pub conclusions: Vec<Clause>,
     pub weight: f64,
-    /// Its own AND, OR and implication.
+    /// The rule's own AND, OR and implication.
     pub operators: Option<[&'static str; 3]>,
     /// The number and the activation of its group.
     pub group: Option<(usize, Activation)>,

@@ -135,7 +135,7 @@ impl Content {
     /// This content with a change made, and the place to look at if there is a new one.
     ///
     /// # Errors
-    /// With the reason, if the result could not be opened again.
+    /// Fails with the reason, if the result could not be opened again.
     pub fn changed(&self, change: Change) -> Result<(Self, Option<Place>), String> {
         let (mut content, mut place) = (self.clone(), None);
         match (&mut content, change) {

@@ -51,6 +51,10 @@ impl Previews {
     pub(in crate::editor::session) fn open_systems(&self, workspace: &mut Workspace, kind: WorldKind) {
         let sources = workspace.get(self[kind].scenario).map(Document::sources).unwrap_or_default().to_vec();
         self.open(workspace, kind, &sources);
+        // A preview is drawn only beside a document, so an empty window gets a stock system.
+        if let Some(stock) = self[kind].holder(0).filter(|_| workspace.active().is_none()) {
+            let _ = open::source(workspace, &stock);
+        }
     }
 
     /// Gets a world ready to be shown. A selected document that can run there stays selected, and runs

@@ -5,7 +5,9 @@ mod toy;
 use std::path::{Path, PathBuf};
 
 use egui::{Key, Modifiers};
+use fuzzyforge::internal::model::{Edit, Rule};
 use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Scenario, Setup, Until, WorldKind, load};
 
 use super::Editor;
@@ -13,8 +15,6 @@ use super::fixtures::chain;
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::session::preview::scorecard::Scorecard;
 use crate::editor::ui::action::Action;
-use fuzzyforge::internal::model::{Edit, Rule};
-use fuzzyforge::internal::project::Source;
 
 #[test]
 fn a_new_world_gets_roles_rewinding_comparing_and_tuning() {
@@ -104,13 +104,22 @@ fn a_role_with_no_stock_system_waits_for_the_users_own() {
     load::assign_roles(&mut setup, &[Source::Unsaved("Mine".into())], &[chain(&toy::HEATER.system())]).unwrap();
     assert_eq!(setup.start(1).faults(), []);
 
-    let mut editor = Editor::start(None, vec![path]);
+    let mut editor = Editor::new();
+    editor.open(&path);
     editor.steer(PreviewAction::Step(1));
     assert!(editor.shows("No system has the role Thermostat") && editor.preview().runs.position() == 0);
 
     editor.open(&folder.path().join("Mine.json"));
     editor.click("Run Mine");
     assert!(editor.final_comfort().is_some() && !editor.shows("No system has"));
+}
+
+#[test]
+fn a_scenario_that_names_no_system_is_shown_with_the_stock_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let editor = Editor::start(None, vec![own_room(folder.path(), "played, with a stock role", &[])]);
+    assert_eq!(editor.open_names(), ["Heater"]);
+    assert!(editor.shows("Compare"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub trait Starter {
     /// Draws the questions, and gives the constants of the world that the answers make.
     ///
     /// # Errors
-    /// With the reason, if the answers make no world.
+    /// Fails with the reason, if the answers make no world.
     fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String>;
 }
 

@@ -80,7 +80,7 @@ impl Rule {
         &self.source.text
     }
 
-    /// As much of the rule as could be understood.
+    /// The syntax tree of as much of the rule as could be understood.
     pub fn syntax(&self) -> &Statement {
         &self.source.parsed.statement
     }

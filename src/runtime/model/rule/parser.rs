@@ -8,7 +8,7 @@ use crate::runtime::model::{Choice, Code, Hedge, limits, name, number};
 
 #[derive(Debug)]
 pub struct Parsed {
-    /// As much of the rule as could be understood.
+    /// The syntax tree of as much of the rule as could be understood.
     pub statement: Statement,
     /// Every fault in the text.
     pub errors: Vec<SyntaxError>,

@@ -39,7 +39,7 @@ struct Results {
 /// Lowers a chain that has no errors. `has` tells which standard functions the language has.
 ///
 /// # Errors
-/// If a table is asked for and cannot be made.
+/// Fails if a table is asked for and cannot be made.
 pub fn lower(chain: &Chain, approximation: Approximation, has: &dyn Fn(Builtin) -> bool) -> Result<Program, String> {
     let Approximation { precision, table } = approximation;
     let (builder, system) = (&mut Builder::new(precision, has), chain.interface());

@@ -18,7 +18,7 @@ const FULL_COVERAGE: f64 = 0.9999;
 /// value is made of points at which a rule fired.
 ///
 /// # Errors
-/// With why there can be no table, and the fix.
+/// Fails with why there can be no table, and the fix.
 pub fn write(
     builder: &mut Builder,
     chain: &Chain,

@@ -53,7 +53,7 @@ impl Language {
     /// The file's text, and a few lines that call it.
     ///
     /// # Errors
-    /// If the language cannot hold the program.
+    /// Fails if the language cannot hold the program.
     pub(super) fn print(self, program: &Program, stem: &str) -> Result<(String, String), String> {
         let printer = self.printer(stem, program.precision);
         printer.refusal(program).map_or(Ok(()), Err)?;

@@ -48,7 +48,7 @@ struct Writer<'a> {
 /// The program's parts in the printer's language.
 ///
 /// # Errors
-/// If the language cannot hold the program.
+/// Fails if the language cannot hold the program.
 pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts<'a>, String> {
     let mut names = Names::default();
     printer.reserved().iter().for_each(|name| names.reserve(&printer.folded(name)));

@@ -5,7 +5,7 @@ use crate::runtime::formats::names::{FLL_AND, FLL_DEFUZZIFIERS, FLL_OR, FLL_SHAP
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Defuzzifier, Inference, Kind, SNorm, SetId, Shape, Side};
 
-/// To pyfuzzylite, `%` has the sign of the divisor.
+/// The functions that are written by name, because pyfuzzylite's `%` has the sign of the divisor.
 const FUNCTIONS: &[(Builtin, &str)] = &[(Builtin::Remainder, "fmod")];
 
 pub fn fll(names: &Spelling<'_>) -> String {

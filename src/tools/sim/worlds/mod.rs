@@ -26,7 +26,7 @@ fn built_in() -> Vec<Listing> {
 /// Lists one more world after the built-in ones, as the editor's tests do.
 ///
 /// # Panics
-/// If the list has been read already.
+/// Panics if the list has been read already.
 pub fn add(listing: Listing) {
     WORLDS.set(built_in().into_iter().chain([listing]).collect()).expect("the list has not been read yet");
 }

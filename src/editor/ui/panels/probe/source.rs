@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 use fuzzyforge::internal::model::number;
+use fuzzyforge::internal::sim::Pace;
 
 use crate::editor::session::Session;
 use crate::editor::session::document::Document;
@@ -10,7 +11,6 @@ use crate::editor::session::preview::{Preview, PreviewAction, RunProbe};
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::layout;
-use fuzzyforge::internal::sim::Pace;
 
 /// Says whose inputs the probe shows, unless there is no moment on show that it could be taken for.
 pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {

@@ -5,6 +5,7 @@ mod picture;
 
 use egui::{Align2, PointerButton, Pos2, Response, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::sim::Point;
+use fuzzyforge::internal::sim::State;
 use fuzzyforge::internal::sim::worlds::swarm::{Steering, Swarm};
 
 use super::{RunSide, WorldScene, WorldView};
@@ -12,7 +13,6 @@ use crate::editor::session::preview::PreviewAction;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
-use fuzzyforge::internal::sim::State;
 use picture::{Layers, View};
 
 struct SwarmView {

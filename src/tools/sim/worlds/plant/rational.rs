@@ -33,7 +33,7 @@ use Coefficient::{Number, Product, Sum};
 /// Reads text such as `2 exp(-s) / ((5s + 1)(Tau s + 1))` or `tf([2], [10 7 1])`, as a block fed by `input`.
 ///
 /// # Errors
-/// With the cause and the fix.
+/// Fails with the cause and the fix.
 pub fn parse(text: &str, input: Formula) -> Result<TransferFunction, String> {
     let text = text.rsplit_once('=').map_or(text, |(_, right)| right).trim().trim_end_matches(';');
     if text.is_empty() {

@@ -101,7 +101,7 @@ impl Wiring {
 /// The loop of `chain` and the transfer function that `text` spells.
 ///
 /// # Errors
-/// With the cause and the fix, if the text or the wiring does not make one.
+/// Fails with the cause and the fix, if the text or the wiring does not make one.
 pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, String> {
     let system = chain.interface();
     let output = system.outputs.get(wiring.output).ok_or("the system needs an output to drive the plant")?;

@@ -34,7 +34,7 @@ pub fn mean_root(coefficients: &[f64]) -> Option<f64> {
 /// The observer form of a transfer function.
 ///
 /// # Errors
-/// With the reason, if the function is not proper.
+/// Fails with the reason, if the function is not proper.
 pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, String> {
     let (numerator, denominator) = (trimmed(numerator), trimmed(denominator));
     let Some((&leading, rest)) = denominator.split_first() else { return Err("the denominator is 0".into()) };
