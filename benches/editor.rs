@@ -17,8 +17,9 @@ use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use editor::ui::{App, Environment};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, ViewportCommand, ViewportId, pos2, vec2};
+
+use editor::ui::{App, Environment};
 use support::{Target, by_turns, figure, heading, seconds, time, time_ratio};
 
 /// Inside a set on the Sets tab's plot, and on the probe's first slider.

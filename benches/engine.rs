@@ -3,6 +3,7 @@
 pub mod support;
 
 use fuzzyforge::{Engine, System};
+
 use support::systems::{Workload, exact_gaussians, full_grid, preset};
 use support::{Target, best_of, by_turns, figure, heading, seconds, time, time_ratio};
 

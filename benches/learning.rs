@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use rand::{RngExt, SeedableRng};
+
 use support::process::{fuzzyforge, peak_memory, python_peer, run};
 use support::{Target, by_turns, figure, heading, ratio, rounded, time, time_ratio};
 

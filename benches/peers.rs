@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
 use fuzzyforge::System;
+
 use support::process::{fuzzyforge, run};
 use support::systems::{Workload, gaussians, preset, ranges};
 use support::{Target, by_turns, heading, ratio, time_ratio};

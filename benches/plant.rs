@@ -11,6 +11,7 @@ use fuzzyforge::System;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::{Controller, Scenario, Setup, Timeline};
+
 use support::{Target, best_of, by_turns, figure, heading, ratio, seconds, time, time_ratio};
 
 const RUNS: usize = 50;

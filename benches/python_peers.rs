@@ -7,6 +7,7 @@ pub mod support;
 use std::fs;
 
 use fuzzyforge::System;
+
 use support::process::python_peer;
 use support::systems::{Workload, preset, type_2};
 use support::{Target, by_turns, heading, time_ratio};

@@ -58,8 +58,7 @@ impl TableOptions {
         for (wanted, heading) in &self.columns {
             let names = || variables.all().map(|variable| variable.name.as_str());
             let variable = names().find(|known| name::same(known, wanted)).ok_or_else(|| {
-                let hint = name::hint(wanted, Vec::from_iter(names()));
-                Failure::Usage(format!("--column: there is no variable {}; {hint}", name::quoted(wanted)))
+                Failure::Usage(format!("--column: {}", name::unknown("variable", wanted, Vec::from_iter(names()))))
             })?;
             options.columns.insert(variable.into(), Some(Column { index: 0, heading: heading.clone() }));
         }

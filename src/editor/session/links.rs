@@ -9,8 +9,7 @@ use fuzzyforge::internal::project::{Chain, Member, Project, Source};
 use fuzzyforge::internal::sim::load;
 
 use super::document::{Content, Document, DocumentId, Revision};
-use crate::editor::authoring::project_edit::Rename;
-use crate::editor::authoring::project_edit::follow_rename;
+use crate::editor::authoring::project_edit::{Rename, follow_rename};
 
 /// A system or project that something names, or why there is none.
 type Found = Result<Arc<Chain>, String>;

@@ -8,8 +8,7 @@ use fuzzyforge::internal::model::{Edit, Side, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::sim::worlds::swarm::Swarm;
 use fuzzyforge::internal::sim::worlds::turret::{Channel, FIRE_CONTROL, Signal, Turret};
-use fuzzyforge::internal::sim::{Scenario, WorldKind, load};
-use fuzzyforge::internal::sim::{State, Timeline, Until};
+use fuzzyforge::internal::sim::{Scenario, State, Timeline, Until, WorldKind, load};
 
 use super::Editor;
 use crate::editor::session::preview::Preview;

@@ -11,9 +11,8 @@ use super::dialogs::{Dialog, ExportDialog, Help, Palette, PartitionDialog, PathD
 use super::file_request::FileRequest;
 use super::view::{RulesView, ViewRequest};
 use super::{App, svg, theme, worlds};
-use crate::editor::authoring::conversion;
-use crate::editor::authoring::groups;
 use crate::editor::authoring::painting::{Diagonal, Mirror};
+use crate::editor::authoring::{conversion, groups};
 use crate::editor::session::document::{DocumentId, Origin};
 use crate::editor::session::editing::{self, Step, Subject};
 use crate::editor::session::live_link::LinkAction;

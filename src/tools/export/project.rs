@@ -3,10 +3,9 @@
 use super::reading::Reading;
 use super::unreal::{self, for_unreal};
 use super::{Change, Export, ExportReport, Format, Target, code, export, measure, refusal, refuse, tools, unreadable};
-use crate::runtime::files;
-use crate::runtime::formats;
 use crate::runtime::model::{Choice, Code, Diagnostic, Edit, Place, Side, System, name};
 use crate::runtime::project::{Chain, Member, Port};
+use crate::runtime::{files, formats};
 
 /// A system or a project as `format` can hold it, or every reason why it cannot. `name` is the file's
 /// stem. A project's diagnostics say which system they are about.

@@ -35,7 +35,7 @@ impl Spec {
         let keys = self.aimable().map(|measure| measure.key.as_str());
         let found = self.aimable().find(|measure| name::same_key(&measure.key, &key.replace('-', "_")));
         found.ok_or_else(|| match keys.clone().next() {
-            Some(_) => format!("there is no measure {}; {}", name::quoted(key), name::hint(key, keys)),
+            Some(_) => name::unknown("measure", key, keys),
             None => format!("this {} has no measures; give it a Track", self.key),
         })
     }

@@ -1,6 +1,5 @@
 //! What the worlds share, and helpers for their own tests.
 
-use crate::tools::sim::worlds::swarm::presets::DWEEB;
 use std::sync::Arc;
 
 use super::worlds::swarm::Swarm;
@@ -11,6 +10,7 @@ use crate::runtime::project::Source;
 use crate::runtime::testing;
 use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
+use crate::tools::sim::worlds::swarm::presets::DWEEB;
 
 pub fn kind(key: &str) -> WorldKind {
     WorldKind::find(key).unwrap()

@@ -23,11 +23,10 @@ pub use space::{Candidate, Space, Structure};
 pub use verdict::{Judgement, Trial, Verdict, judge, judge_offer};
 pub use world::WorldObjective;
 
-use parameters::DimensionRole;
-
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::sim::Gain;
+use parameters::DimensionRole;
 
 /// What tuning aims for.
 pub trait Objective: Send + Sync {

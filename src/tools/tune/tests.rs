@@ -1,5 +1,3 @@
-use crate::tools::sim::worlds::swarm::presets::DWEEB;
-use crate::tools::sim::worlds::turret::presets::FIRE_CONTROL;
 use proptest::prelude::*;
 
 use super::verdict::Judgement;
@@ -10,6 +8,8 @@ use crate::runtime::model::{Choice, Defuzzifier, Range, SetId, Side, System, Tun
 use crate::runtime::project::Member;
 use crate::runtime::testing;
 use crate::tools::sim::tests::{Runs, on_threads, setup, with_system};
+use crate::tools::sim::worlds::swarm::presets::DWEEB;
+use crate::tools::sim::worlds::turret::presets::FIRE_CONTROL;
 
 const LOCKED: SetId = SetId { variable: crate::runtime::model::VariableId { side: Side::Input, index: 0 }, index: 0 };
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };

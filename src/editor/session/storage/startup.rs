@@ -6,8 +6,7 @@ use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{WorldKind, built_in};
 
 use super::open;
-use crate::editor::authoring::project_edit::follow_rename;
-use crate::editor::authoring::project_edit::{ProjectEdit, Rename};
+use crate::editor::authoring::project_edit::{ProjectEdit, Rename, follow_rename};
 use crate::editor::session::document::{Content, Document, DocumentId, Origin, Revision};
 use crate::editor::session::preview::Previews;
 use crate::editor::session::settings::{Location, Remembered, RememberedScenario, Settings};

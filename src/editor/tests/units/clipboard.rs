@@ -1,8 +1,7 @@
 //! Copying and pasting parts of a system.
 
 use fuzzyforge::internal::engine::Engine;
-use fuzzyforge::internal::model::{Rule, Side};
-use fuzzyforge::internal::model::{SystemType, TNorm};
+use fuzzyforge::internal::model::{Rule, Side, SystemType, TNorm};
 
 use crate::editor::authoring::clipboard::*;
 use crate::editor::authoring::template::{Template, TemplateKind};

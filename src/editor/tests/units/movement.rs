@@ -1,7 +1,6 @@
 //! The list of what a tuning moved.
 
-use fuzzyforge::internal::model::Kind;
-use fuzzyforge::internal::model::Shape;
+use fuzzyforge::internal::model::{Kind, Shape};
 
 use crate::editor::authoring::template::{Template, TemplateKind};
 use crate::editor::session::tuning::movement::*;

@@ -1,8 +1,7 @@
 //! Filling the grid, Tidy, completion and the templates, with no window.
 
-use fuzzyforge::internal::analysis::Findings;
 use fuzzyforge::internal::analysis::grid::{Grid, Layout};
-use fuzzyforge::internal::analysis::spread;
+use fuzzyforge::internal::analysis::{Findings, spread};
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::json::schema;
 use fuzzyforge::internal::model::{
@@ -13,11 +12,10 @@ use fuzzyforge::internal::sim::built_in;
 use proptest::prelude::*;
 
 use crate::editor::authoring::completion::complete;
-use crate::editor::authoring::conversion;
-use crate::editor::authoring::painting;
 use crate::editor::authoring::painting::{Content, Diagonal, Mirror};
 use crate::editor::authoring::template::{Template, TemplateKind};
 use crate::editor::authoring::tidy::Tidy;
+use crate::editor::authoring::{conversion, painting};
 use crate::editor::tests::fixtures::{fire_control, seeded, small_system as system};
 
 fn layout(system: &System) -> Layout {

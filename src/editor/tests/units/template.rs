@@ -3,8 +3,7 @@
 use fuzzyforge::internal::analysis::Findings;
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::json::schema;
-use fuzzyforge::internal::model::{Choice, Severity};
-use fuzzyforge::internal::model::{Range, Side, SystemType};
+use fuzzyforge::internal::model::{Choice, Range, Severity, Side, SystemType};
 
 use crate::editor::authoring::template::*;
 

@@ -26,8 +26,7 @@ fn places(axes: &Axes, knots: Vec<f64>, smooth: bool) -> Vec<f64> {
     let mut xs: Vec<f64> =
         knots.into_iter().flat_map(|x| [x - beside, x, x + beside]).filter(|&x| axes.x.contains(x)).collect();
     if smooth {
-        let steps = (axes.rect.width() / 2.0).max(8.0) as u32;
-        xs.extend((0..=steps).map(|step| axes.x.at(f64::from(step) / f64::from(steps))));
+        xs.extend(axes.x.steps((axes.rect.width() / 2.0).max(8.0) as u32));
         xs.sort_by(f64::total_cmp);
     }
     xs

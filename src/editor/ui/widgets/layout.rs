@@ -5,9 +5,8 @@ use std::sync::Arc;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, Color32, FontId, Frame, Galley, Label, Layout, Margin, Painter, Panel, Pos2, Rect, Response,
-    RichText,
+    RichText, ScrollArea, Sense, Ui, WidgetText, vec2,
 };
-use egui::{ScrollArea, Sense, Ui, WidgetText, vec2};
 use fuzzyforge::internal::model::Severity;
 
 use super::Icon;

@@ -3,11 +3,10 @@
 //! A program has no arrays. So a curve is worked out again on each pass, and a weighted output's
 //! values are visited in order by looking for the next one each time.
 
-use super::Builder;
 use super::output::{Output, Target, TermValue};
 use super::samples::Samples;
-use super::sets;
 use super::weighted::TINY_WEIGHTS;
+use super::{Builder, sets};
 use crate::runtime::engine::inspect::TINY_WEIGHT_SCALE;
 use crate::runtime::model::{Bound, Comparison, Reduction, SNorm, TNorm};
 use crate::tools::codegen::program::{Index, Local, Precision, Real, Statement, Test, compare, is_positive};

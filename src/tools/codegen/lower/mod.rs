@@ -16,15 +16,14 @@ mod sets;
 pub mod table;
 mod weighted;
 
-use builder::Builder;
-use output::{Output, Target};
-
 use super::Approximation;
 use super::program::{Decision, Local, Port, Program, Real, Statement, Test, Value, compare, is_positive};
 use super::words::snake;
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Bound, Choice, Comparison, Fallback, Shape, System, Variable};
 use crate::runtime::project::{self, Chain, Feed};
+use builder::Builder;
+use output::{Output, Target};
 
 /// A chain's outputs as they are worked out.
 struct Results {

@@ -3,8 +3,7 @@
 //! It is arithmetic with comparisons, `&&` and `||`. A call is of another helper, or else of a
 //! function of formulas. `/` promises that the divisor is not 0, and `divide` does not.
 
-use super::Builder;
-use super::helpers;
+use super::{Builder, helpers};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
 use crate::tools::codegen::program::{Local, Real, Test};

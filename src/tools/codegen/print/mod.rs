@@ -14,11 +14,10 @@ mod rust;
 mod structured_text;
 mod writer;
 
-use parts::{Parts, Signature};
-
 use super::program::{Precision, Program, Type};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
+use parts::{Parts, Signature};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

@@ -1,12 +1,12 @@
 //! The edited and the compared side's figures over many seeds.
 
-use crate::editor::session::preview::scorecard::Scorecard;
 use egui::{Role, ScrollArea, Ui};
 use fuzzyforge::internal::model::{name, number};
 use fuzzyforge::internal::numerics::statistics::Comparison;
 use fuzzyforge::internal::sim::{Better, Measure};
 
 use crate::editor::session::preview::PreviewAction;
+use crate::editor::session::preview::scorecard::Scorecard;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{MeasureTable, Named, dropdown, layout};
 use crate::editor::ui::worlds::{RunSide, WorldScene};

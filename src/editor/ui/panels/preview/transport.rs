@@ -1,6 +1,7 @@
 //! Run, pause, step, speed, seed and the scrubber, for any world.
 
 use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
+use fuzzyforge::internal::sim::Pace;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 
 use crate::editor::session::document::ScenarioEdit;
@@ -11,7 +12,6 @@ use crate::editor::ui::widgets::{
     Icon, Named, Number, arrow_steps, dropdown, enabled_unless, icon_button, icon_toggle, layout, primary_pointer,
 };
 use crate::editor::ui::worlds::{WorldScene, WorldView};
-use fuzzyforge::internal::sim::Pace;
 
 const SPEEDS: [(f64, &str); 7] =
     [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];

@@ -11,8 +11,7 @@ use super::{SeriesKind, measures};
 use crate::editor::session::document::{DocumentId, ScenarioEdit};
 use crate::editor::session::preview::Bands;
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::MeasureTable;
-use crate::editor::ui::widgets::{Number, dropdown, layout};
+use crate::editor::ui::widgets::{MeasureTable, Number, dropdown, layout};
 use crate::editor::ui::worlds::WorldScene;
 
 const RUNS: usize = 21;

@@ -4,9 +4,8 @@ mod charts;
 mod picture;
 
 use egui::{Align2, PointerButton, Pos2, Response, Role, Sense, Ui, vec2};
-use fuzzyforge::internal::sim::Point;
-use fuzzyforge::internal::sim::State;
 use fuzzyforge::internal::sim::worlds::swarm::{Steering, Swarm};
+use fuzzyforge::internal::sim::{Point, State};
 
 use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::preview::PreviewAction;

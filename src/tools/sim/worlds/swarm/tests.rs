@@ -1,9 +1,9 @@
-use crate::tools::sim::worlds::swarm::presets::DWEEB;
 use proptest::prelude::*;
 
 use super::*;
 use crate::runtime::testing;
 use crate::tools::sim::tests::{Runs, on_threads, with_system};
+use crate::tools::sim::worlds::swarm::presets::DWEEB;
 
 fn setup(words: &str) -> Setup {
     crate::tools::sim::tests::setup("swarm", words)

@@ -82,7 +82,7 @@ fn a_stopped_run_says_when_and_is_worse_than_any_whole_one() {
         (4, Some(0.3), None)
     );
     let aim = Aim::stock(whole.setup().spec()).unwrap();
-    let costs = [whole, late, early].map(|it| aim.cost(it.setup().constants.world(), &it.summary()));
+    let costs = [whole, late, early].map(|it| aim.cost(it.setup().constants.world(), it.summary()));
     assert!(costs.is_sorted_by(|a, b| a < b) && Aim::is_met(costs[0]) && !Aim::is_met(costs[1]));
 }
 
