@@ -39,7 +39,7 @@ impl Exported {
         self.folder.read(&self.file)
     }
 
-    fn engine(&self) -> Engine {
+    pub fn engine(&self) -> Engine {
         Engine::new(&System::load(self.folder.path(&self.file)).unwrap())
     }
 

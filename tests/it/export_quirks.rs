@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::cli::Folder;
-use crate::export::{Exported, UNREAL, attempt, concluding, extended, is_exact};
+use crate::export::{Exported, FOREIGN, UNREAL, attempt, concluding, evaluate, extended, is_exact};
 use crate::import::{FIS, changed};
-use crate::support::{assert_mentions, fan, with};
+use crate::support::{assert_mentions, engine, fan, with};
 
 fn formula(text: &str) -> Value {
     concluding(json!({ "Type": "Formula", "Expression": text }))
@@ -67,6 +67,20 @@ fn a_fis_has_no_vertical_side_and_more_than_one_rule_for_octave() {
         assert!(numbers[0] < numbers[1] && numbers[numbers.len() - 2] < numbers[numbers.len() - 1], "{line}");
     }
     assert_mentions(&text, &["NumRules=2", "2, 2 (0) : 1"]);
+}
+
+#[test]
+fn the_end_sets_of_a_clamped_input_go_on_firing_beyond_its_range() {
+    let low = json!({ "Type": "Trapezoid", "LeftFoot": -15, "LeftShoulder": -15, "RightShoulder": -9, "RightFoot": 6 });
+    let high = json!({ "Type": "Triangle", "Left": -4, "Peak": 15, "Right": 15 });
+    let preset = with(fan(), "/Inputs/0/Range", json!({ "Min": -15, "Max": 15 }));
+    let preset = with(with(preset, "/Inputs/0/Sets/0/Function", low), "/Inputs/0/Sets/1/Function", high);
+    for target in FOREIGN {
+        let (ours, theirs) = (engine(&preset), is_exact(&preset, target).engine());
+        for heat in [-200.0, -15.14, 15.14, 200.0] {
+            assert_eq!(evaluate(&theirs, &[heat]), evaluate(&ours, &[heat]), "{target} at {heat}");
+        }
+    }
 }
 
 #[test]

@@ -73,11 +73,30 @@ impl Draft<'_> {
         *old = Function { extras: std::mem::take(&mut old.extras), ..function };
     }
 
-    fn fit_curve(&mut self, id: SetId, function: &Function) -> Consequence {
-        let profile = self.profile;
+    /// The ramp that equals a set at the end of a clamped input's range, if the format does not clamp. A triangle or a
+    /// trapezoid would fall to 0 beyond the range, where no rule would then fire.
+    fn end_ramp(&self, id: SetId, function: &Function) -> Option<Function> {
+        let is_unclamped = id.variable.side == Side::Input
+            && self.original.inputs[id.variable.index].clamp
+            && !self.variable(id.variable).clamp;
+        let is_type_2 = self.original.set(id).is_some_and(|set| set.function.lower.is_some());
+        let curve = function.curve().filter(|_| is_unclamped && !is_type_2)?;
+        let slopes = match (curve.kind, curve.params) {
+            (Kind::Triangle, [left, peak, right, _]) => [[left, peak], [right, peak]],
+            (Kind::Trapezoid, [a, b, c, d]) => [[a, b], [d, c]],
+            _ => return None,
+        };
+        let goal = Goal::of(function, self.domain(id.variable));
+        let ramps = slopes.map(|ends| Function { shape: Shape::new(Kind::Ramp, &ends), ..function.clone() });
+        ramps.into_iter().find(|ramp| goal.is_met_by(ramp))
+    }
+
+    fn fit_curve(&mut self, id: SetId, written: &Function) -> Consequence {
+        let (profile, ramp) = (self.profile, self.end_ramp(id, written));
+        let function = ramp.as_ref().unwrap_or(written);
         let has_steps =
             matches!(&function.shape, Shape::Points(points) if points.windows(2).any(|p| p[0][0] == p[1][0]));
-        if profile.holds(function) && !has_steps {
+        if profile.holds(function) && !has_steps && ramp.is_none() {
             return Consequence::None;
         }
         let goal = Goal::of(function, self.domain(id.variable));
@@ -108,7 +127,10 @@ impl Draft<'_> {
         let negates = !profile.holds(&given);
         let manner = if negates { " named Not…, which the rules negate" } else { "" };
         given.inverted &= !negates;
-        let message = format!("{} becomes {}{manner}", describe(function), describe(&given));
+        let message = match ramp {
+            Some(_) if is_exact && !negates => "the set runs on beyond the range, in place of clamping".into(),
+            _ => format!("{} becomes {}{manner}", describe(written), describe(&given)),
+        };
         self.losses.rewrote(self.place(id), is_exact, &message);
         self.replace(id, given);
         if !negates {
