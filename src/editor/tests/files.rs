@@ -110,6 +110,18 @@ fn closing_or_quitting_with_unsaved_work_asks_first() {
 }
 
 #[test]
+fn the_typed_path_says_when_its_folder_is_missing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Editor::new();
+    editor.ctrl(Key::O);
+    editor.write(folder.path().join("nowhere/Kept.json").to_str().unwrap());
+    editor.until(|editor| editor.shows("There is no such folder"));
+    editor.ctrl(Key::A);
+    editor.write(folder.path().join("Kept.json").to_str().unwrap());
+    editor.until(|editor| editor.shows("..") && !editor.shows("There is no such folder"));
+}
+
+#[test]
 fn save_includes_a_half_typed_name_and_revert_can_be_undone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Fire.json");

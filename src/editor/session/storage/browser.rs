@@ -1,12 +1,13 @@
 //! What the disk has at a path that is being typed, so that a dialog can show it without touching the disk.
 
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crate::editor::session::{Derived, Jobs};
 
 #[derive(Default)]
 pub struct Browser {
-    listing: Derived<PathBuf, Vec<String>>,
+    listing: Derived<PathBuf, io::Result<Vec<String>>>,
     /// The file that was last looked for, and whether it exists.
     target: Option<(PathBuf, bool)>,
 }
@@ -26,14 +27,14 @@ impl Browser {
         self.target.as_ref().filter(|(known, _)| known == file).map(|(_, exists)| *exists)
     }
 
-    /// The entries of a folder, once it has been listed. A folder's name ends in a separator.
-    pub fn entries(&self, folder: &Path) -> &[String] {
-        self.listing.latest().filter(|(listed, _)| *listed == folder).map_or(&[], |(_, entries)| entries)
+    /// The entries of a folder, once it has been listed, or why it cannot be. A folder's name ends in a separator.
+    pub fn entries(&self, folder: &Path) -> Result<&[String], &io::Error> {
+        self.listing.latest().filter(|(listed, _)| *listed == folder).map_or(Ok(&[]), |(_, entries)| entries.as_deref())
     }
 }
 
-fn list(folder: &Path, extensions: &[&str]) -> Vec<String> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
+fn list(folder: &Path, extensions: &[&str]) -> io::Result<Vec<String>> {
+    let entries = std::fs::read_dir(folder)?.flatten().filter_map(|entry| {
         let (path, name) = (entry.path(), entry.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?);
         let wanted =
             || path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)));
@@ -41,5 +42,5 @@ fn list(folder: &Path, extensions: &[&str]) -> Vec<String> {
     });
     let mut entries: Vec<String> = entries.chain(folder.parent().map(|_| format!("..{MAIN_SEPARATOR}"))).collect();
     entries.sort_by_key(|name| (!name.ends_with(MAIN_SEPARATOR), name.to_lowercase()));
-    entries
+    Ok(entries)
 }

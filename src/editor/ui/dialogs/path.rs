@@ -1,5 +1,6 @@
 //! A typed path, for desktops that have no file dialog.
 
+use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
@@ -84,7 +85,8 @@ impl PathDialog {
     fn entries(&mut self, ui: &mut Ui) {
         let (typed, folder) = (self.typed(), self.folder());
         let folder = folder.as_path();
-        let entries = self.browser.entries(folder);
+        let listing = self.browser.entries(folder);
+        let entries = listing.unwrap_or_default();
         let kept_name = self
             .request
             .name
@@ -97,6 +99,11 @@ impl PathDialog {
             24.0,
             entries.len(),
             |ui, shown| {
+                match listing {
+                    Err(error) if error.kind() == ErrorKind::NotFound => _ = ui.weak("There is no such folder."),
+                    Err(error) => _ = ui.weak(format!("The folder cannot be listed: {}.", error.kind())),
+                    Ok(_) => {}
+                }
                 for entry in &entries[shown] {
                     let button = Button::selectable(typed == folder.join(entry), (entry.as_str(), egui::Atom::grow()));
                     if ui.add_sized([ui.available_width(), 24.0], button).clicked() {

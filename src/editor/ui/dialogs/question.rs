@@ -97,7 +97,7 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
         Question::SaveFailed { message, plan } => {
             title(ui, &layout::sentence(&format!("{} was not saved", names(plan.next().as_slice()))));
             ui.add(Label::new(message).selectable(true));
-            ui.weak("The old file is as it was, and your changes are still open.");
+            ui.weak("Nothing was written there, and your changes are still open.");
             buttons::choose(ui, &[elsewhere, CANCEL])
         }
         Question::AllowExports { document, targets, .. } => {

@@ -33,6 +33,15 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
 
 /// An [`icon_button`] that can be on.
 pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response {
+    bare_icon_button(ui, icon, name, on).on_hover_text(name)
+}
+
+/// An [`icon_button`] whose tooltip has a hint after its name.
+pub fn hinted_icon_button(ui: &mut Ui, icon: Icon, name: &str, hint: &str) -> Response {
+    bare_icon_button(ui, icon, name, false).on_hover_text(format!("{name} ({hint})"))
+}
+
+fn bare_icon_button(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response {
     let colors = colors(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ROW, ROW), Sense::click());
     let lit = response.hovered() || response.has_focus();
@@ -42,7 +51,7 @@ pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, on: bool) -> Response {
     let idle = if lit { colors.strong } else { colors.weak };
     icon.paint(ui.painter(), rect.center(), if on { colors.accent } else { idle });
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
-    response.on_hover_text(name)
+    response
 }
 
 /// A button with an icon before its caption.

@@ -15,7 +15,7 @@ use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{Icon, Number, icon_button, icon_toggle, layout, primary_button};
+use crate::editor::ui::widgets::{Icon, Number, hinted_icon_button, icon_button, icon_toggle, layout, primary_button};
 
 /// The most warnings that are shown. More would leave the timeline no room.
 const MAX_WARNINGS: usize = 2;
@@ -115,10 +115,7 @@ fn transport(ui: &mut Ui, session: &Session, subject: &Document, review: &Review
     let mut act = |clicked: bool, action| clicked.then(|| out.push(Action::Link(action)));
     let (icon, caption) =
         if link.is_paused { (Icon::Play, "Back to the present") } else { (Icon::Pause, "Pause the timeline") };
-    act(
-        icon_button(ui, icon, caption).on_hover_text("The game is answered either way").clicked(),
-        LinkAction::PauseOrResume,
-    );
+    act(hinted_icon_button(ui, icon, caption, "the game is answered either way").clicked(), LinkAction::PauseOrResume);
     let can_follow = workspace.active().is_some_and(|active| link.is_about(active, workspace));
     let follows = can_follow && link.probe_follows;
     let toggle = ui.add_enabled_ui(can_follow, |ui| icon_toggle(ui, Icon::Probe, "Follow in the probe", follows)).inner;

@@ -73,10 +73,15 @@ fn verdict(ui: &Ui, card: &Scorecard, identical: bool) -> (String, egui::Color32
 fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
     let colors = colors(ui);
     let table = MeasureTable(vec![1.0, 1.0, 1.85]);
-    ui.set_max_width(ui.available_width().min(460.0) - 6.0);
+    // The table stops short of the scroll bar, which floats over the right edge.
+    let width = ui.available_width().min(460.0) - 6.0;
     ui.spacing_mut().item_spacing.y = 2.0;
-    table.heading(ui, "", &[titles[0], titles[1], "Change ±95%"].map(|title| (title.into(), colors.weak)));
+    ui.scope(|ui| {
+        ui.set_max_width(width);
+        table.heading(ui, "", &[titles[0], titles[1], "Change ±95%"].map(|title| (title.into(), colors.weak)));
+    });
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+        ui.set_max_width(width);
         for ((Measure { caption, decimals, better, .. }, comparison), &seeds) in
             card.rows.iter().zip(&card.paired_seeds)
         {
@@ -101,8 +106,8 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
                 (true, _) if (*better == Better::Higher) == (after > before) => colors.good,
                 (true, _) => colors.error,
             };
-            let change =
-                format!("{}{}±{}", if after > before { "+" } else { "" }, figure(after - before), figure(margin));
+            let margin = if margin.is_finite() { figure(margin) } else { "?".into() };
+            let change = format!("{}{}±{margin}", if after > before { "+" } else { "" }, figure(after - before));
             let words = format!("{caption}: {} to {}", figure(before), figure(after));
             let sureness =
                 if comparison.is_clear() { "larger than chance would give" } else { "within what chance could give" };

@@ -9,7 +9,8 @@ use crate::editor::session::preview::{PreviewAction, RunProbe};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{
-    Icon, Named, Number, arrow_steps, dropdown, enabled_unless, icon_button, icon_toggle, layout, primary_pointer,
+    Icon, Named, Number, arrow_steps, dropdown, enabled_unless, hinted_icon_button, icon_toggle, layout,
+    primary_pointer,
 };
 use crate::editor::ui::worlds::{WorldScene, WorldView};
 
@@ -26,7 +27,8 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
             (Icon::Step, "Step", Command::Step),
             (Icon::Reset, "Reset", Command::Restart),
         ] {
-            if icon_button(ui, icon, name).on_hover_text(command.shortcut_text(ui.ctx())).clicked() {
+            let shortcut = command.shortcut_text(ui.ctx());
+            if hinted_icon_button(ui, icon, name, &shortcut).clicked() {
                 scene.out.command(command);
             }
         }
