@@ -7,7 +7,7 @@ use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::{self, Format, text};
 use fuzzyforge::internal::link::{Answerer, Served};
 use fuzzyforge::internal::model::formula::Formula;
-use fuzzyforge::internal::model::rule::{self, Rule};
+use fuzzyforge::internal::model::rule::Rule;
 use fuzzyforge::internal::model::{Bound, Diagnostic, Edit, Place, Shape, Side, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member, Project};
