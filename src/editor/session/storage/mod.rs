@@ -31,7 +31,7 @@ use super::document::DocumentId;
 use super::settings::Settings;
 use super::{Events, Jobs, Workspace};
 use recovery_writer::RecoveryWriter;
-use watcher::Watcher;
+use watcher::WatcherThread;
 
 /// What a file is wanted for.
 #[derive(Clone)]
@@ -83,14 +83,14 @@ pub struct Storage {
     pub(super) quits_after_exports: bool,
     pub(super) recovery: RecoveryWriter,
     home: Option<PathBuf>,
-    watcher: Watcher,
+    watcher: WatcherThread,
     /// The settings as they were last written.
     stored_settings: Option<Settings>,
 }
 
 impl Storage {
     pub(super) fn new(home: Option<PathBuf>, jobs: &Jobs) -> Self {
-        let (recovery, watcher) = (RecoveryWriter::new(jobs, home.clone()), Watcher::new(jobs));
+        let (recovery, watcher) = (RecoveryWriter::new(jobs, home.clone()), WatcherThread::new(jobs));
         Self {
             export: None,
             queued: VecDeque::new(),

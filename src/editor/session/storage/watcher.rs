@@ -10,13 +10,14 @@ use crate::editor::session::Jobs;
 
 const INTERVAL: Duration = Duration::from_millis(400);
 
-pub struct Watcher {
+/// A thread that polls a [`files::Watcher`], and wakes the window when a file has changed.
+pub struct WatcherThread {
     paths: Vec<PathBuf>,
     orders: Sender<Vec<PathBuf>>,
     news: Receiver<PathBuf>,
 }
 
-impl Watcher {
+impl WatcherThread {
     pub fn new(jobs: &Jobs) -> Self {
         let ((orders, ordered), (report, news)) = (mpsc::channel(), mpsc::channel());
         let jobs = jobs.clone();

@@ -76,11 +76,11 @@ impl Draft<'_> {
     /// The ramp that equals a set at the end of a clamped input's range, if the format does not clamp. A triangle or a
     /// trapezoid would fall to 0 beyond the range, where no rule would then fire.
     fn end_ramp(&self, id: SetId, function: &Function) -> Option<Function> {
-        let is_unclamped = id.variable.side == Side::Input
+        let loses_clamping = id.variable.side == Side::Input
             && self.original.inputs[id.variable.index].clamp
             && !self.variable(id.variable).clamp;
         let is_type_2 = self.original.set(id).is_some_and(|set| set.function.lower.is_some());
-        let curve = function.curve().filter(|_| is_unclamped && !is_type_2)?;
+        let curve = function.curve().filter(|_| loses_clamping && !is_type_2)?;
         let slopes = match (curve.kind, curve.params) {
             (Kind::Triangle, [left, peak, right, _]) => [[left, peak], [right, peak]],
             (Kind::Trapezoid, [a, b, c, d]) => [[a, b], [d, c]],
