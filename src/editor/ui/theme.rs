@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2,
 };
-use fuzzyforge::internal::model::Severity;
+use fuzzyforge::internal::model::{Hue, Severity, Variable};
 use fuzzyforge::internal::report::palette;
 
 use crate::editor::session::settings;
@@ -33,7 +33,7 @@ pub struct Colors {
     pub warning: Color32,
     pub error: Color32,
     /// Okabe and Ito's hues, which colour-blind readers can tell apart, made legible as text.
-    sets: [u32; 8],
+    hues: fn(Hue) -> u32,
     /// How much more opaque a faint colour must be to show as well as it does on the dark theme.
     boost: f32,
 }
@@ -59,7 +59,16 @@ const DARK: Colors = Colors {
     good: hex(0x4fcf98),
     warning: hex(0xf2b94b),
     error: hex(0xff7b72),
-    sets: [0x56b4e9, 0xf0a830, 0x2fc79a, 0xe58fc0, 0xe8dc55, 0xf5804f, 0xa79dff, 0xb5bcc8],
+    hues: |hue| match hue {
+        Hue::Blue => 0x56b4e9,
+        Hue::Orange => 0xf0a830,
+        Hue::Green => 0x2fc79a,
+        Hue::Pink => 0xe58fc0,
+        Hue::Yellow => 0xe8dc55,
+        Hue::Red => 0xf86f55,
+        Hue::Violet => 0xa79dff,
+        Hue::Grey => 0xb5bcc8,
+    },
     boost: 1.0,
 };
 
@@ -80,7 +89,7 @@ const LIGHT: Colors = Colors {
     good: hex(0x0b7d50),
     warning: hex(0x9a6200),
     error: hex(0xc62f27),
-    sets: palette::SET_COLORS,
+    hues: palette::on_light,
     boost: 1.7,
 };
 
@@ -110,9 +119,19 @@ pub fn colors_of(ctx: &Context) -> &'static Colors {
 }
 
 impl Colors {
+    /// The shade of `hue` that suits this theme.
+    pub fn hue(&self, hue: Hue) -> Color32 {
+        hex((self.hues)(hue))
+    }
+
     /// The colour of a variable's set at `index`, the same wherever the set appears.
-    pub fn set(&self, index: usize) -> Color32 {
-        hex(self.sets[index % self.sets.len()])
+    pub fn set(&self, variable: &Variable, index: usize) -> Color32 {
+        self.hue(variable.hue(index))
+    }
+
+    /// The colour of the item at `index` among things that are not sets, such as a decision's actions.
+    pub fn series(&self, index: usize) -> Color32 {
+        self.hue(Hue::at(index))
     }
 
     /// `color` made faint. The same `opacity` looks about as strong in either theme.

@@ -65,6 +65,19 @@ pub fn legal(text: &str, prefix: &str) -> String {
     if fault(&joined).is_none() { joined } else { format!("{prefix}{joined}") }
 }
 
+/// What to show for `name`: its `label` if the name was made from that, as `LDL_Level` is from `LDL-Level`.
+/// A label that says something else, such as `Negative big` for `NB`, does not stand in for the name.
+pub fn as_typed<'a>(name: &'a str, label: &'a str) -> &'a str {
+    let label = label.trim();
+    if label.is_empty() || fault(label).is_none() {
+        return name;
+    }
+    let stem = legal(label, "");
+    let is_made_from_label =
+        if fault(&stem).is_none() { stem == name } else { !stem.is_empty() && name.ends_with(&stem) };
+    if is_made_from_label { label } else { name }
+}
+
 /// `wanted`, or it with the lowest number that makes it free.
 pub fn unused(wanted: &str, taken: impl Fn(&str) -> bool) -> String {
     if !taken(wanted) {
@@ -196,6 +209,14 @@ mod tests {
         for (text, want) in [("very low", "very_low"), ("-1", "minus1"), ("2", "Set2"), ("or", "Setor"), ("?", "Set")] {
             assert_eq!(legal(text, "Set"), want);
         }
+    }
+
+    #[test]
+    fn a_label_stands_in_only_for_the_name_that_was_made_from_it() {
+        assert_eq!(as_typed("LDL_Level", "LDL-Level"), "LDL-Level");
+        assert_eq!(as_typed("Set2nd_gear", "2nd gear"), "2nd gear");
+        assert_eq!(as_typed("NB", "Negative big"), "NB");
+        assert_eq!(as_typed("VeryLow", "Low"), "VeryLow");
     }
 
     #[test]

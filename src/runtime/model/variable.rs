@@ -1,6 +1,6 @@
 //! Variables, their sets, and the ids that point at them.
 
-use super::{Function, OutputSettings, limits, name, number};
+use super::{Function, Hue, OutputSettings, limits, name, number};
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,9 +59,16 @@ impl Variable {
         value.is_finite() || (self.clamp && !value.is_nan())
     }
 
+    /// The name as its author typed it; see [`name::as_typed`].
+    #[doc(hidden)]
+    pub fn title(&self) -> &str {
+        name::as_typed(&self.name, &self.about.label)
+    }
+
     /// The name as it goes on an axis, with the unit in brackets.
     pub fn caption(&self) -> String {
-        if self.unit.trim().is_empty() { self.name.clone() } else { format!("{} ({})", self.name, self.unit.trim()) }
+        let (title, unit) = (self.title(), self.unit.trim());
+        if unit.is_empty() { title.to_owned() } else { format!("{title} ({unit})") }
     }
 
     /// A value at the precision that suits the range, followed by the unit.
@@ -84,6 +91,9 @@ pub struct Set {
     pub function: Function,
     /// Whether the tuner may move the set.
     pub tuning: Tuning,
+    /// The colour that the author chose, if any.
+    #[doc(hidden)]
+    pub hue: Option<Hue>,
     /// The set's label and note.
     pub about: About,
     /// The unknown keys of the set's entry in a preset.
@@ -96,9 +106,16 @@ impl Set {
             name: name.into(),
             function: function.into(),
             tuning: Tuning::Default,
+            hue: None,
             about: About::default(),
             extras: Extras::default(),
         }
+    }
+
+    /// The name as its author typed it; see [`name::as_typed`].
+    #[doc(hidden)]
+    pub fn title(&self) -> &str {
+        name::as_typed(&self.name, &self.about.label)
     }
 }
 

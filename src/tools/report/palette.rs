@@ -1,8 +1,21 @@
 //! The colours that the editor and the reports share, as `0xRRGGBB`.
 
-/// The colours of sets on a light background: Okabe and Ito's hues, which colour-blind readers can tell apart, made
-/// dark enough to read as text.
-pub const SET_COLORS: [u32; 8] = [0x0072b2, 0xb56a00, 0x00805e, 0xb0488a, 0x7d7300, 0xc4460a, 0x5b4fc7, 0x5a6270];
+use crate::runtime::model::Hue;
+
+/// A set's colour on a light ground. The hues follow Okabe and Ito's, which colour-blind readers can tell apart, and
+/// are dark enough to read as text.
+pub const fn on_light(hue: Hue) -> u32 {
+    match hue {
+        Hue::Blue => 0x0a6fd0,
+        Hue::Orange => 0xcf6a00,
+        Hue::Green => 0x008a62,
+        Hue::Pink => 0xc43d96,
+        Hue::Yellow => 0x998500,
+        Hue::Red => 0xc92a1d,
+        Hue::Violet => 0x6a48d7,
+        Hue::Grey => 0x5a6270,
+    }
+}
 
 /// Evenly spaced stops of the viridis scale, which rises evenly in lightness.
 pub const VIRIDIS: [u32; 5] = [0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725];

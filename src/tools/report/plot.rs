@@ -5,7 +5,7 @@ use crate::runtime::model::{Range, Variable, number};
 use crate::runtime::project::Chain;
 use crate::tools::analysis::surface::{Quantity, Slice, Surface};
 use crate::tools::progress::Progress;
-use crate::tools::report::palette::{SET_COLORS, viridis};
+use crate::tools::report::palette::{on_light, viridis};
 
 const WIDTH: f64 = 440.0;
 /// The room around the axes.
@@ -70,7 +70,7 @@ impl Plot {
 }
 
 fn set_color(index: usize) -> u32 {
-    SET_COLORS[index % SET_COLORS.len()]
+    on_light(crate::runtime::model::Hue::at(index))
 }
 
 /// A variable's sets, each named at its top.

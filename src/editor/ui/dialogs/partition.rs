@@ -92,6 +92,14 @@ fn preview(ui: &mut Ui, variable: &Variable) {
     let room = (axes.rect.width() / (variable.sets.len() - 1) as f32).min(72.0);
     for (index, set) in variable.sets.iter().enumerate().filter(|_| room > 36.0) {
         let top = axes.screen(set.function.value().unwrap_or(axes.x.min), 1.0) - vec2(0.0, 4.0);
-        layout::text(ui.painter(), top, Align2::CENTER_BOTTOM, &set.name, theme::TINY, colors.set(index), room);
+        layout::text(
+            ui.painter(),
+            top,
+            Align2::CENTER_BOTTOM,
+            &set.name,
+            theme::TINY,
+            colors.set(variable, index),
+            room,
+        );
     }
 }

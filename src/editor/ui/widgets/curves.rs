@@ -146,7 +146,7 @@ pub fn paint_sets(ui: &Ui, axes: &Axes, variable: &Variable, strength: f32) {
     let stride = (variable.sets.len() as f32 * 3.0 / axes.rect.width()).ceil().max(1.0) as usize;
     let width = if axes.rect.height() < 24.0 { 1.0 } else { 1.4 };
     for (index, set) in variable.sets.iter().enumerate().step_by(stride) {
-        let line = Stroke::new(width, colors.faint(colors.set(index), strength));
+        let line = Stroke::new(width, colors.faint(colors.set(variable, index), strength));
         paint_function(ui.painter(), axes, &set.function, line, 0.14);
     }
 }
@@ -170,14 +170,14 @@ pub fn paint_conclusion(ui: &Ui, axes: &Axes, output: (usize, &Variable), engine
             if axes.x.contains(value) {
                 // Wider than a singleton's own stem, and capped like the aggregated curve.
                 let half = vec2((axes.rect.width() / 70.0).clamp(2.0, 5.0), 0.0);
-                painter.line_segment([foot, top], Stroke::new(2.0 * half.x, colors.set(set)));
+                painter.line_segment([foot, top], Stroke::new(2.0 * half.x, colors.set(variable, set)));
                 painter.line_segment([top - half * 1.4, top + half * 1.4], Stroke::new(2.0, colors.strong));
             } else {
                 // A value beyond the axis is dashed at its end, and points the way.
-                painter.extend(Shape::dashed_line(&[foot, top], (1.5, colors.set(set)), 3.0, 3.0));
+                painter.extend(Shape::dashed_line(&[foot, top], (1.5, colors.set(variable, set)), 3.0, 3.0));
                 let out = vec2(if value < axes.x.min { -4.0 } else { 4.0 }, 0.0);
                 let head = vec![top + out, top - out + out.rot90(), top - out - out.rot90()];
-                painter.add(Shape::convex_polygon(head, colors.set(set), Stroke::NONE));
+                painter.add(Shape::convex_polygon(head, colors.set(variable, set), Stroke::NONE));
             }
         }
         return;
@@ -229,7 +229,12 @@ pub fn paint_degrees(ui: &Ui, axes: &Axes, variable: &Variable, x: f64, radius: 
         let degrees = set.function.degrees(x);
         if degrees.upper > 0.004 && axes.x.contains(x) && set.function.is_drawable() {
             for degree in set.function.lower.iter().map(|_| degrees.lower).chain([degrees.upper]) {
-                ui.painter().circle(axes.screen(x, degree), radius, colors(ui).set(index), (1.0, colors(ui).card));
+                ui.painter().circle(
+                    axes.screen(x, degree),
+                    radius,
+                    colors(ui).set(variable, index),
+                    (1.0, colors(ui).card),
+                );
             }
         }
     }

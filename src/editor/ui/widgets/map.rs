@@ -16,7 +16,7 @@ pub fn viridis(fraction: f64) -> Color32 {
 pub fn winner_color(ui: &Ui, surface: &Surface, point: usize) -> Color32 {
     let (colors, lead) = (colors(ui), (surface.values[point] as f32 * 2.5).min(1.0));
     surface.winners[point]
-        .map_or(colors.canvas, |winner| colors.card.lerp_to_gamma(colors.set(winner), 0.5 + 0.4 * lead))
+        .map_or(colors.canvas, |winner| colors.card.lerp_to_gamma(colors.series(winner), 0.5 + 0.4 * lead))
 }
 
 /// Where a point of the surface lies in `rect`. A surface of one row runs along the middle.

@@ -68,7 +68,8 @@ pub fn brief(
 
 /// The colour of the set that a clause names.
 pub fn set_color(clause: &Clause, system: &System, colors: &Colors) -> Color32 {
-    system.find_set(&clause.variable.text, &clause.set.text).map_or(colors.text, |set| colors.set(set.index))
+    let set = system.find_set(&clause.variable.text, &clause.set.text);
+    set.and_then(|set| Some(colors.set(system.variable(set.variable)?, set.index))).unwrap_or(colors.text)
 }
 
 /// The colour of the set that a rule concludes first.

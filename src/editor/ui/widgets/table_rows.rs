@@ -19,7 +19,7 @@ pub fn sample(results: &Results) -> impl Iterator<Item = usize> + Clone + use<> 
 pub fn class_color(ui: &Ui, results: &Results, decision: usize, row: usize) -> Option<Color32> {
     let decided = results.decisions.get(decision)?;
     let class = decided.confusion.as_ref()?.expected[row]?;
-    (class < decided.decision.contenders.len()).then(|| colors(ui).set(class))
+    (class < decided.decision.contenders.len()).then(|| colors(ui).series(class))
 }
 
 /// A dot that shows on any colour.

@@ -15,8 +15,8 @@ use super::read::read_rule;
 use super::schema;
 use super::write::write_rule;
 use crate::runtime::model::{
-    About, Code, Decision, Diagnostic, Expectation, ExpectedWinner, Pin, Place, Rule, System, Tuning, limits, name,
-    rule,
+    About, Choice, Code, Decision, Diagnostic, Expectation, ExpectedWinner, Hue, Pin, Place, Rule, Set, System, Tuning,
+    limits, name, rule,
 };
 
 /// Finds things by a key that several may share.
@@ -71,7 +71,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     read_list(&mut fields, "Sets", system, remarks, |mut entry, system, remarks| {
         let key = set_key(&entry.required("Variable", Node::text)?, &entry.required("Name", Node::text)?);
         let set = sets.find(&key, &mut entry, "Occurrence")?.and_then(|id| system.set_mut(id));
-        set.map_or(Ok(false), |set| attach(entry, &mut set.tuning, &mut set.about, remarks))
+        set.map_or(Ok(false), |set| attach_to_set(entry, set, remarks))
     })?;
 
     let rules = std::cell::OnceCell::new();
@@ -134,6 +134,16 @@ fn read_list(
         Ok(())
     };
     fields.optional(key, |node| node.each(read_entry)).map(drop)
+}
+
+fn attach_to_set(mut entry: Fields, set: &mut Set, remarks: &mut Vec<Diagnostic>) -> Read<bool> {
+    // Another tool's colour, such as "#ff0000", stays in the file as an unknown key.
+    let hue = entry.take_if("Color", |value| Hue::from_key(value.as_str()?));
+    let is_attached = set.hue.is_none() && attach(entry, &mut set.tuning, &mut set.about, remarks)?;
+    if is_attached {
+        set.hue = hue;
+    }
+    Ok(is_attached)
 }
 
 fn attach_to_rule(mut entry: Fields, rule: &mut Rule, remarks: &mut Vec<Diagnostic>) -> Read<bool> {
@@ -220,7 +230,10 @@ pub fn write(system: &System) -> Option<Object> {
     let sets = system.sets().filter_map(|(_, variable, set)| {
         let subject = Object::default().put("Variable", variable.name.as_str()).put("Name", set.name.as_str());
         let subject = subject.maybe("Occurrence", seen.add(set_key(&variable.name, &set.name), ()));
-        Some(subject.merge(write_data(set.tuning, &set.about).non_empty()?).into())
+        let mut about = set.about.clone();
+        about.extras.retain(|(key, _)| set.hue.is_none() || !name::same_key(key, "Color"));
+        let data = Object::default().maybe("Color", set.hue.map(Hue::key)).merge(write_data(set.tuning, &about));
+        Some(subject.merge(data.non_empty()?).into())
     });
     let sets = sets.collect();
 

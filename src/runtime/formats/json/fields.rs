@@ -115,6 +115,12 @@ impl Fields {
         Ok(value.map(|value| Node { path: self.path_to(key), value }))
     }
 
+    /// Takes a key's value only if `read` understands it.
+    pub fn take_if<T>(&mut self, key: &str, read: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        let index = self.left.iter().position(|(written, _)| name::same_key(written, key))?;
+        read(&self.left[index].1).inspect(|_| drop(self.left.remove(index)))
+    }
+
     /// Whether the key is there and not yet taken.
     pub fn has(&self, key: &str) -> bool {
         self.left.iter().any(|(written, _)| name::same_key(written, key))

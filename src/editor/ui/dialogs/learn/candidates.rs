@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
         ui,
         header,
         ["Click one to open it", "Training", "Validation", "Held back"],
-        [colors.weak, colors.set(1), colors.set(2), colors.set(0)],
+        [colors.weak, colors.series(1), colors.series(2), colors.series(0)],
     );
     ui.painter().hline(header.x_range(), header.bottom(), colors.outline());
     let mut clicked = None;
@@ -81,7 +81,7 @@ fn plot(ui: &mut Ui, outcome: &Outcome, height: f32) {
         for (name, points, set) in
             [("Training", training, 1), ("Validation", validation, 2), ("Held back", held_back, 0)]
         {
-            let color = colors.set(set);
+            let color = colors.series(set);
             plot.line(Line::new(name, points.clone()).color(color).width(1.5));
             plot.points(Points::new(name, points).color(color).radius(3.0));
         }

@@ -31,7 +31,7 @@ impl Palette {
             .iter()
             .filter(|value| value.is_finite())
             .fold(output.or_drawable().span() / 100.0, |most, value| value.abs().max(most));
-        let (below, none, above) = (colors.set(0), colors.control, colors.set(1));
+        let (below, none, above) = (colors.series(0), colors.control, colors.series(1));
         let stops = [below, none.lerp_to_gamma(below, 0.55), none, none.lerp_to_gamma(above, 0.55), above];
         Self { range: Range::new(-largest, largest).or_drawable(), stops, is_difference: true }
     }

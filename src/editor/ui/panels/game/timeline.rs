@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
             if moments.iter().any(|moment| moment.told[at].to_bits() != moment.replayed[at].to_bits()) {
                 strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
             }
-            strips.line(ui, rect, output, colors.set(at), |moment| moment.replayed[at]);
+            strips.line(ui, rect, output, colors.series(at), |moment| moment.replayed[at]);
         }
         for ((at, input), (legend, rect)) in system.inputs.iter().enumerate().zip(&mut rows) {
             caption(ui, legend, &input.name, [now.inputs[at]; 2].map(|it| reading(input, it)));
@@ -124,7 +124,7 @@ impl Strips<'_> {
         let stack = |rect: Rect, shares: &[(Option<usize>, f32)]| {
             let mut top = rect.top();
             for &(winner, share) in shares {
-                let fill = winner.map_or(colors.control, |winner| colors.set(winner).gamma_multiply(0.45));
+                let fill = winner.map_or(colors.control, |winner| colors.series(winner).gamma_multiply(0.45));
                 // However rarely it wins, it gets a whole point.
                 let part = Rect::from_x_y_ranges(rect.x_range(), top..=top + (share * rect.height()).max(1.0));
                 painter.rect_filled(part, 0.0, fill);

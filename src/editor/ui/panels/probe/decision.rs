@@ -81,7 +81,7 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
             pos2(rect.left() + label_width + 8.0, rect.top() + 4.0),
             pos2(end - 8.0, rect.bottom() - 4.0),
         );
-        let fill = colors.set(index).gamma_multiply(if wins { 1.0 } else { 0.6 });
+        let fill = colors.series(index).gamma_multiply(if wins { 1.0 } else { 0.6 });
         layout::bar(ui, bar, if fired { scale.fraction(value) } else { 0.0 }, fill);
         if !fired {
             ui.painter().text(

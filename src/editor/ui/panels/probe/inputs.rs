@@ -143,7 +143,7 @@ fn strongest(ui: &mut Ui, document: &Document, input: usize) {
         Align2::RIGHT_CENTER,
         name,
         theme::SMALL,
-        if degree > 0.0 { colors.set(set) } else { colors.warning },
+        if degree > 0.0 { colors.set(&document.system().inputs[input], set) } else { colors.warning },
         room,
     );
 }
@@ -162,7 +162,11 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
     let name = |set: usize, width| {
         layout::one_line(
             ui.painter(),
-            egui::text::LayoutJob::simple_singleline(variable.sets[set].name.clone(), theme::SMALL, colors.set(set)),
+            egui::text::LayoutJob::simple_singleline(
+                variable.sets[set].name.clone(),
+                theme::SMALL,
+                colors.set(variable, set),
+            ),
             width,
         )
     };

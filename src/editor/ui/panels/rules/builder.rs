@@ -152,9 +152,10 @@ impl Builder<'_> {
             colors.error
         });
         dropdown(ui, &format!("Set of {name}"), shown, None, |ui| {
-            for (index, set) in variable.iter().flat_map(|variable| variable.sets.iter().enumerate()) {
+            let Some(variable) = variable else { return };
+            for (index, set) in variable.sets.iter().enumerate() {
                 let chosen = fuzzyforge::internal::model::name::same(&set.name, &clause.set.text);
-                if ui.selectable_label(chosen, RichText::new(&set.name).color(colors.set(index))).clicked() {
+                if ui.selectable_label(chosen, RichText::new(&set.name).color(colors.set(variable, index))).clicked() {
                     clause.set = set.name.as_str().into();
                 }
             }

@@ -301,17 +301,22 @@ impl Cell<'_> {
         let Some(function) = Some(&self.variable.sets[set].function).filter(|it| it.is_drawable()) else { return };
         let height = |x: f64| function.degrees(x).hedged(hedges).upper;
         let trace = |height: &dyn Fn(f64) -> f64| curves::trace_curve(&plot, function.band_knots(plot.x), true, height);
-        curves::fill(painter, &trace(&|x| cut(height(x))), plot.rect.bottom(), colors.faint(colors.set(set), 0.5));
-        curves::stroke(painter, &trace(&height), plot.rect.bottom(), Stroke::new(1.2, colors.set(set)));
+        curves::fill(
+            painter,
+            &trace(&|x| cut(height(x))),
+            plot.rect.bottom(),
+            colors.faint(colors.set(self.variable, set), 0.5),
+        );
+        curves::stroke(painter, &trace(&height), plot.rect.bottom(), Stroke::new(1.2, colors.set(self.variable, set)));
         if function.lower.is_some() {
             let lower = trace(&|x| function.degrees(x).hedged(hedges).lower);
-            curves::stroke(painter, &lower, plot.rect.bottom(), Stroke::new(0.8, colors.set(set)));
+            curves::stroke(painter, &lower, plot.rect.bottom(), Stroke::new(0.8, colors.set(self.variable, set)));
         }
     }
 
     /// A Takagi-Sugeno conclusion: a thin stem at its value, and a thick one as tall as the rule is strong.
     fn stem(&self, set: usize, value: Option<f64>, strength: f64) {
-        let (color, plot) = (colors(self.ui).set(set), axes(self.rect, self.variable));
+        let (color, plot) = (colors(self.ui).set(self.variable, set), axes(self.rect, self.variable));
         let Some(x) = value.map(|value| plot.x.clamp(value)) else { return };
         for (height, width) in [(1.0, 1.0), (strength.min(1.0), 5.0)] {
             self.ui.painter().line_segment([plot.screen(x, 0.0), plot.screen(x, height)], (width, color));
@@ -321,7 +326,7 @@ impl Cell<'_> {
     fn captions(&self, captions: &[(usize, String)]) {
         let mut at = self.rect.min + vec2(4.0, 1.0);
         for (set, caption) in captions {
-            let (color, room) = (colors(self.ui).set(*set), self.rect.right() - at.x - 2.0);
+            let (color, room) = (colors(self.ui).set(self.variable, *set), self.rect.right() - at.x - 2.0);
             if room > 12.0 {
                 at.x = layout::text(self.ui.painter(), at, Align2::LEFT_TOP, caption, theme::TINY, color, room).right()
                     + 5.0;

@@ -109,7 +109,7 @@ fn legend(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variabl
             let place = Place::Set(id.set(index));
             let selected = scene.document.selection.sets().contains(&index);
             let is_sound = !scene.document.declaration_faults().any(|fault| fault.place == place);
-            let response = swatch_button(ui, &set.name, is_sound.then(|| colors.set(index)), selected);
+            let response = swatch_button(ui, &set.name, is_sound.then(|| colors.set(variable, index)), selected);
             if selected && scene.requests.contains(&super::ViewRequest::ScrollToSelection) {
                 response.scroll_to_me(None);
             }

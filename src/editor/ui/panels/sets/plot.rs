@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
             ui.painter(),
             &axes,
             &variable.sets[index].function,
-            Stroke::new(width, colors.set(index)),
+            Stroke::new(width, colors.set(variable, index)),
             opacity,
         );
     }
@@ -107,7 +107,9 @@ fn ghosts(ui: &Ui, axes: &Axes, variable: &Variable, tuned: &System) {
         if let Some(ghost) = ghost.filter(|ghost| ghost.function != set.function && ghost.function.is_drawable()) {
             let points = curves::points(&ghost.function, axes);
             let raised = points.chunk_by(|a, b| a.y.min(b.y) < axes.rect.bottom());
-            raised.for_each(|run| ui.painter().extend(Shape::dashed_line(run, (1.6, colors(ui).set(index)), 5.0, 4.0)));
+            raised.for_each(|run| {
+                ui.painter().extend(Shape::dashed_line(run, (1.6, colors(ui).set(variable, index)), 5.0, 4.0))
+            });
         }
     }
 }
@@ -144,7 +146,7 @@ fn names(ui: &Ui, axes: &Axes, variable: &Variable, order: &[usize]) {
         if let Some(rect) =
             [0.0, 0.5, -0.5, 1.0, -1.0].map(|aside| rect.translate(vec2(aside * half, 0.0))).into_iter().find(is_free)
         {
-            ui.painter().galley(rect.min, galley, colors(ui).set(index));
+            ui.painter().galley(rect.min, galley, colors(ui).set(variable, index));
             taken.push(rect);
         }
     }
@@ -194,7 +196,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
             anchor,
             document.engine().degree_interval(trace, id.set(set)).map_or(number::fixed(degree, 2), |it| it.format(2)),
             colors.card.gamma_multiply(0.85),
-            colors.set(set),
+            colors.set(variable, set),
         );
         floor = y + 17.0;
     }
@@ -211,11 +213,11 @@ fn handles(ui: &Ui, axes: &Axes, variable: &Variable, selected: usize, lit: Opti
                 at,
                 if handle.bound == Bound::Lower { 3.5 } else { 4.5 },
                 colors.card,
-                (2.0, colors.set(selected)),
+                (2.0, colors.set(variable, selected)),
             );
             continue;
         }
-        ui.painter().circle(at, 6.0, colors.set(selected), (2.0, colors.strong));
+        ui.painter().circle(at, 6.0, colors.set(variable, selected), (2.0, colors.strong));
         let value = function.bound(handle.bound).curve().map_or(handle.x, |curve| curve.params[handle.index]);
         let text = format!("{} {}", handle_name(function, handle), number::short(value));
         let (anchor, offset) = if handle.y > 0.5 { (Align2::CENTER_TOP, 13.0) } else { (Align2::CENTER_BOTTOM, -13.0) };

@@ -63,7 +63,7 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, name:
     let title = &mut place(usize::MAX, name);
     title.shrink_clip_rect(name);
     let is_selected = scene.document.selection.sets().contains(&id.index);
-    let response = swatch_button(title, &set.name, Some(colors(title).set(id.index)), is_selected);
+    let response = swatch_button(title, &set.name, Some(colors(title).set(variable, id.index)), is_selected);
     select(&response, scene, id);
 
     // A set with a shape counts for one value, so it can become a constant by being typed over.

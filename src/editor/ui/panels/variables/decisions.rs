@@ -57,7 +57,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for (at, output) in decision.outputs.iter().enumerate() {
-            let button = swatch_button(ui, output, Some(colors(ui).set(at)), true)
+            let button = swatch_button(ui, output, Some(colors(ui).series(at)), true)
                 .accessible_name(format!("Take {output} out of {}", decision.name));
             if button.on_hover_text("Click to take it out. The first wins a tie").clicked() {
                 changed.outputs.retain(|other| other != output);

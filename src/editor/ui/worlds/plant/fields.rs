@@ -71,7 +71,7 @@ pub fn formula(
         for span in variable_spans(text) {
             job.append(&text[done..span.start], 0.0, format(colors.text));
             let unknown = TextFormat { underline: (1.0, colors.error).into(), ..format(colors.error) };
-            job.append(span.of(text), 0.0, if names.has(span.of(text)) { format(colors.set(0)) } else { unknown });
+            job.append(span.of(text), 0.0, if names.has(span.of(text)) { format(colors.series(0)) } else { unknown });
             done = span.end;
         }
         job.append(&text[done..], 0.0, format(colors.text));

@@ -74,7 +74,7 @@ impl SeriesKind {
         match self {
             Self::Edited => colors(ui).accent,
             Self::Saved => colors(ui).weak,
-            Self::Baseline => colors(ui).set(1),
+            Self::Baseline => colors(ui).series(1),
         }
     }
 }

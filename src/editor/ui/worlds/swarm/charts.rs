@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, swarm: &Swarm) {
         .default_x_bounds(0.0, end as f64)
         .default_y_bounds(0.0, population.max(1.0) * 1.1)
         .show(ui, |plot| {
-            plot.line(Line::new("Free", survival).color(colors.set(0)).width(1.6).fill(0.0).fill_alpha(0.15));
+            plot.line(Line::new("Free", survival).color(colors.series(0)).width(1.6).fill(0.0).fill_alpha(0.15));
             if let Some(mark) = mark.clone() {
                 plot.vline(mark);
             }
@@ -52,7 +52,7 @@ pub fn show(ui: &mut Ui, swarm: &Swarm) {
     let top = deaths.iter().copied().fold(4.0, f64::max) * 1.15;
     let bars = deaths.iter().enumerate().filter(|(_, deaths)| **deaths > 0.0);
     let bars = bars.map(|(bar, &deaths)| {
-        Bar::new((bar as f64 + 0.5) * width as f64, deaths).width(width as f64).fill(colors.set(3))
+        Bar::new((bar as f64 + 0.5) * width as f64, deaths).width(width as f64).fill(colors.series(3))
     });
     chart(ui, "Deaths")
         .height(ui.available_height())

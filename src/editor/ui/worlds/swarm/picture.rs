@@ -81,7 +81,7 @@ pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, between: f64, disc:
     let Some(swarm) = run.state().and_then(|state| state.downcast::<Swarm>()) else { return };
     let (colors, clip) = (colors(ui), ui.max_rect().shrink(1.0));
     let painter = ui.painter().with_clip_rect(clip);
-    let (dweeb_color, bully_color) = (colors.set(0), colors.set(5));
+    let (dweeb_color, bully_color) = (colors.series(0), colors.series(5));
     let floor = Rect::from_two_pos(view.screen(Point::default()), view.screen(Point::new(view.side, view.side)));
     painter.rect(floor, 0, colors.canvas, (1.0, colors.hover), egui::StrokeKind::Outside);
 
@@ -118,7 +118,7 @@ pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, between: f64, disc:
         }
     };
     for &(at, deaths) in swarm.tally.spots.groups.iter().filter(|_| layers.spots) {
-        dot(at, 2.5 + 1.6 * (deaths as f32).powf(0.3), colors.set(3).gamma_multiply(0.38));
+        dot(at, 2.5 + 1.6 * (deaths as f32).powf(0.3), colors.series(3).gamma_multiply(0.38));
     }
     let radius = (0.15 * floor.width() / (swarm.population() as f32).sqrt())
         .clamp(0.9, 2.8)
@@ -150,7 +150,7 @@ pub fn paint_steering(ui: &Ui, at: Pos2, steering: &Steering) {
         .iter()
         .zip(names)
         .zip([5, 1, 2, 3, 6, 7])
-        .map(|((pull, name), color)| (*pull, name, colors.set(color), 1.4));
+        .map(|((pull, name), color)| (*pull, name, colors.series(color), 1.4));
     let mut labels: Vec<(Rect, _)> = Vec::new();
     for (pull, name, color, width) in std::iter::once((steering.step, "step", colors.strong, 2.2)).chain(pulls) {
         let arrow = flipped(pull.unit() * pull.length().min(1.5)) * LENGTH;

@@ -9,7 +9,7 @@ use crate::editor::ui::theme::{self, colors};
 pub fn paint(ui: &Ui, arena: Rect, turret: &Turret, gate: f64) {
     let (colors, gun) = (colors(ui), &turret.gun);
     let inner = arena.shrink2(vec2(10.0, 7.0));
-    let (caption, color) = if gun.jammed { ("Jammed", colors.error) } else { ("Heat", colors.set(5)) };
+    let (caption, color) = if gun.jammed { ("Jammed", colors.error) } else { ("Heat", colors.series(5)) };
     let unjam = gun.jammed.then_some((turret.params.unjam_heat, ""));
     gauge(ui, inner, Align2::LEFT_BOTTOM, caption, Some(gun.heat), color, unjam);
     let color = if turret.authorization > gate { colors.good } else { colors.weak };

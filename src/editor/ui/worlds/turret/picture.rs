@@ -118,7 +118,7 @@ impl Brush<'_> {
         let heading = Some(self.view.screen(drone.position) - self.view.screen(drone.previous))
             .filter(|step| *step != Vec2::ZERO);
         let ahead = heading.unwrap_or(self.view.centre - at).normalized() * 6.0 * unit;
-        let color = if drone.health() < 1.0 { self.colors.set(1) } else { self.colors.set(5) };
+        let color = if drone.health() < 1.0 { self.colors.series(1) } else { self.colors.series(5) };
         let color = color.gamma_multiply((0.4 + 3.0 * drone.age as f32).min(1.0));
         self.painter.line_segment([at - ahead * 0.5, at - ahead * 2.6], (1.5 * unit, color.gamma_multiply(0.25)));
         // A wounded drone is hollow, so that its colour is not the only sign.
@@ -142,7 +142,7 @@ impl Brush<'_> {
         if fade == 0.0 {
             return;
         }
-        let (toward, glow) = (direction(shot.direction), self.colors.set(4));
+        let (toward, glow) = (direction(shot.direction), self.colors.series(4));
         let (muzzle, end) = (
             self.view.centre + toward * 22.0 * unit,
             self.view.centre + toward * self.view.reach(shot.hit_at.unwrap_or(RADAR_RANGE)),
@@ -183,14 +183,15 @@ impl Brush<'_> {
         self.painter.circle_filled(
             at,
             (16.0 - 12.0 * blast * blast) * unit,
-            self.colors.set(1).gamma_multiply(0.55 * blast),
+            self.colors.series(1).gamma_multiply(0.55 * blast),
         );
         let mut random = stream(wreck.drone.id, 1);
         for _ in 0..6 {
             let [angle, far, turn]: [f32; 3] = std::array::from_fn(|_| random.random());
             let shard = at + Vec2::angled(angle * 7.0) * (2.0 + 10.0 * far) * (1.0 - blast.powi(3)) * unit;
             let half = Vec2::angled(turn * 7.0) * 1.6 * unit;
-            let color = self.colors.weak.lerp_to_gamma(self.colors.set(1), blast).gamma_multiply(remains.sqrt() * 0.8);
+            let color =
+                self.colors.weak.lerp_to_gamma(self.colors.series(1), blast).gamma_multiply(remains.sqrt() * 0.8);
             self.painter.line_segment([shard - half, shard + half], (1.4 * unit, color));
         }
     }
@@ -202,7 +203,7 @@ impl Brush<'_> {
         let hot: Color32 = if gun.jammed {
             colors.error
         } else {
-            colors.text.lerp_to_gamma(colors.set(5), (gun.heat * gun.heat) as f32)
+            colors.text.lerp_to_gamma(colors.series(5), (gun.heat * gun.heat) as f32)
         };
         painter.circle(view.centre, 10.0 * unit, colors.control, (1.2, colors.weak));
         // Three barrels seen from above as they turn about their common axis.

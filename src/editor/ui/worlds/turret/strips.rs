@@ -37,9 +37,9 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
 
     for step in steps.clone().filter(|&step| value(step, Channel::Fired) > 0.0) {
         let at = egui::pos2(whole.screen_x(step as f64), room.bottom() - 5.0);
-        let fill = if value(step, Channel::Hit) > 0.0 { colors.set(4) } else { colors.card };
-        ui.painter().vline(at.x, room.top() + 14.0..=at.y, (1.0, colors.set(4).gamma_multiply(0.09)));
-        ui.painter().circle(at, 2.2, fill, (1.0, colors.set(4)));
+        let fill = if value(step, Channel::Hit) > 0.0 { colors.series(4) } else { colors.card };
+        ui.painter().vline(at.x, room.top() + 14.0..=at.y, (1.0, colors.series(4).gamma_multiply(0.09)));
+        ui.painter().circle(at, 2.2, fill, (1.0, colors.series(4)));
     }
     for (row, (channel, caption, top, color)) in STRIPS.into_iter().enumerate() {
         let rect = Rect::from_min_size(room.min + vec2(0.0, row as f32 * height), vec2(room.width(), height));
@@ -64,7 +64,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let points = steps.clone().step_by(2).map(|step| step & !1).map(|step| (step, value(step, channel)));
         let points: Vec<Option<Pos2>> =
             points.map(|(step, y)| y.is_finite().then(|| axes.screen(step as f64, axes.y.clamp(y)))).collect();
-        curves::broken_line(ui.painter(), &points, Stroke::new(1.2, colors.set(color)));
+        curves::broken_line(ui.painter(), &points, Stroke::new(1.2, colors.series(color)));
     }
     if timeline.is_rewound() {
         ui.painter().vline(whole.screen_x(now as f64), room.y_range(), (1.0, colors.strong));

@@ -54,7 +54,14 @@ impl Cells<'_> {
         let mut whole = ui.max_rect();
         if let Some(split) = self.split {
             let title = format!("{} is {}", system.inputs[split].name, system.inputs[split].sets[self.index].name);
-            layout::text_in(ui.painter(), whole, Align2::LEFT_TOP, &title, theme::BODY, colors(ui).set(self.index));
+            layout::text_in(
+                ui.painter(),
+                whole,
+                Align2::LEFT_TOP,
+                &title,
+                theme::BODY,
+                colors(ui).set(&system.inputs[split], self.index),
+            );
             whole.min.y += 18.0;
         }
         let (counts, headers) = (vec2(grid.columns as f32, grid.rows as f32), headers(ui, system, self.part));
@@ -87,7 +94,15 @@ impl Cells<'_> {
         let (colors, inputs) = (colors(ui), &system.inputs);
         let name = |clip: Rect, at, anchor, input: usize, set: usize, width| {
             let painter = ui.painter().with_clip_rect(clip);
-            layout::text(&painter, at, anchor, &inputs[input].sets[set].name, theme::SMALL, colors.set(set), width);
+            layout::text(
+                &painter,
+                at,
+                anchor,
+                &inputs[input].sets[set].name,
+                theme::SMALL,
+                colors.set(&inputs[input], set),
+                width,
+            );
         };
         let extent = body.intersect(Rect::from_min_size(body.min, size * counts));
         for column in columns {
@@ -239,7 +254,7 @@ impl Cells<'_> {
         let (entries, conflicts) = (grid.entries(cell), grid.conflicts(cell));
         let (rule, set) = (&system.rules[entries[0].0], &output.sets[entries[0].1]);
         let strength = entries.iter().map(|entry| document.probe.trace.strengths()[entry.0]).fold(0.0, f64::max);
-        let (color, glow) = (colors.set(entries[0].1), strength as f32);
+        let (color, glow) = (colors.set(output, entries[0].1), strength as f32);
         let fill = colors.canvas.lerp_to_gamma(color, 0.24 + 0.35 * glow);
         painter.rect(rect, 4, fill, (2.0, color.gamma_multiply(glow.sqrt())), StrokeKind::Inside);
 

@@ -241,7 +241,9 @@ fn brushes(ui: &mut Ui, brush: &mut Brush, system: &System, output: usize) {
         ui.spacing_mut().button_padding.x = 6.0;
         ui.selectable_value(brush, Brush::Select, "Select").on_hover_text("Click a cell, and type into it");
         let sets = system.outputs[output].sets.iter().enumerate();
-        let painters = sets.map(|(index, set)| (Brush::Set(index), cells::caption(set), Some(colors(ui).set(index))));
+        let painters = sets.map(|(index, set)| {
+            (Brush::Set(index), cells::caption(set), Some(colors(ui).set(&system.outputs[output], index)))
+        });
         for (each, name, color) in painters.chain([(Brush::Erase, "Erase".into(), None)]).collect::<Vec<_>>() {
             if swatch_button(ui, &name, color, *brush == each).accessible_name(format!("Paint with {name}")).clicked() {
                 *brush = each;
