@@ -3,6 +3,7 @@
 pub mod clipboard;
 pub mod completion;
 pub mod conversion;
+pub mod extraction;
 pub mod groups;
 pub mod handles;
 pub mod painting;
@@ -11,3 +12,4 @@ pub mod project_edit;
 pub mod query;
 pub mod template;
 pub mod tidy;
+pub mod usage;

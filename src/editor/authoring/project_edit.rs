@@ -61,8 +61,10 @@ impl Rename {
     pub fn between(before: &System, after: &System) -> Vec<Self> {
         let sides = Side::BOTH.into_iter().filter(|&side| before.side(side).len() == after.side(side).len());
         let pairs = sides.flat_map(|side| before.names(side).zip(after.names(side)).map(move |names| (side, names)));
+        // A variable that changes sides, or moves up as another leaves, has not been renamed.
+        let is_replaced = |old, new| after.find(old).is_none() && before.find(new).is_none();
         pairs
-            .filter(|&(side, (old, new))| old != new && (name::same(old, new) || after.find_on(side, old).is_none()))
+            .filter(|&(_, (old, new))| old != new && (name::same(old, new) || is_replaced(old, new)))
             .map(|(side, (old, new))| Self { side, old: old.into(), new: new.into() })
             .collect()
     }

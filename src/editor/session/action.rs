@@ -16,6 +16,7 @@ use super::preview::PreviewAction;
 use super::probing::ProbeAction;
 use super::storage::{Abandoned, Destination, Keep, Occasion, Order, Purpose, SavePlan, Then};
 use super::tuning::TuningAction;
+use crate::editor::authoring::extraction::Extraction;
 
 /// Something that the user asks for. [`Session::act`](super::Session::act) carries it out.
 pub enum Action {
@@ -55,6 +56,8 @@ pub enum Action {
     NewProject,
     /// Makes an empty system of this name a member of a project, and activates it.
     NewMember(DocumentId, String),
+    /// Parts a system in two, of which the new one gets this name.
+    Extract(DocumentId, String, Box<Extraction>),
     /// Activates the system or project, opening it first if it is not open.
     Open(Source),
     /// Opens a project's member, and has its probe follow the project's.

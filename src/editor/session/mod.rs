@@ -7,6 +7,7 @@ mod action;
 mod derived;
 pub mod document;
 pub mod editing;
+pub mod extracting;
 mod job;
 pub mod learning;
 mod links;
@@ -235,6 +236,7 @@ impl Session {
                 self.add_member(project, source, None);
                 self.workspace.activate(id);
             }
+            Action::Extract(id, name, plan) => extracting::extract(workspace, id, &name, &plan, events),
             Action::Open(source) => _ = open::or_report(workspace, &source, events),
             Action::OpenMember(project, index) => open::member(workspace, project, index, events),
             Action::OpenBuiltIn(preset) => open::fresh_copy(workspace, preset),

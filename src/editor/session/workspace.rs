@@ -16,6 +16,10 @@ use crate::editor::authoring::project_edit::ProjectEdit;
 #[derive(Default)]
 pub struct Workspace {
     documents: Vec<Document>,
+    /// The documents that a step made, each with that step's tick.
+    made: Vec<(DocumentId, Tick)>,
+    /// The documents whose making has been undone, which Redo brings back.
+    unmade: Vec<Document>,
     links: Links,
     /// The system or project that the tabs and the probe show.
     active: DocumentId,
@@ -237,6 +241,18 @@ impl Workspace {
         }
     }
 
+    /// Changes several documents as one undo step, which also counts as having `made` some of them.
+    pub(super) fn edit_making(
+        &mut self,
+        made: &[DocumentId],
+        name: String,
+        changes: Vec<(DocumentId, Change)>,
+        events: &mut Events,
+    ) {
+        self.edit_together(name, changes, None, events);
+        self.made.extend(made.iter().map(|&id| (id, self.tick)));
+    }
+
     /// The cycle that a project would have with this content and does not have now, in words.
     fn new_cycle(&self, project: &Document, new: &Content) -> Option<String> {
         let Content::Project(new) = new else { return None };
@@ -258,13 +274,32 @@ impl Workspace {
     /// Undoes, or redoes, the latest step among some documents.
     pub(super) fn travel(&mut self, scope: &[DocumentId], direction: Direction, events: &mut Events) {
         let Some((latest, _)) = self.latest_step(scope, direction) else { return };
+        let is_part = |document: &Document| document.next_step(direction).is_some_and(|(tick, _)| tick == latest);
+        let made: Vec<DocumentId> = self.made.iter().filter(|(_, tick)| *tick == latest).map(|(id, _)| *id).collect();
+        if !made.is_empty() {
+            // Such a step moves work between documents, so taking only a part of it would lose some.
+            let is_behind = |it: &&Document| it.has_step(direction, latest) && !is_part(it);
+            if let Some(behind) = self.documents.iter().find(is_behind) {
+                return events.status(format!("Undo the later changes to {} first", behind.title()));
+            }
+            if let Some(open) = self.unmade.iter().filter(|it| is_part(it)).find_map(|it| self.find(it.source())) {
+                return events.status(format!("Close {} first", open.title()));
+            }
+            self.documents.extend(self.unmade.extract_if(.., |document| is_part(document)));
+        }
         self.tick.0 += 1;
-        let is_part = |document: &&Document| document.next_step(direction).is_some_and(|(tick, _)| tick == latest);
-        let parts: Vec<DocumentId> = self.documents.iter().filter(is_part).map(|document| document.id).collect();
-        for id in parts {
-            let tick = self.tick;
+        let (tick, parts) = (self.tick, Vec::from_iter(self.documents.iter().filter(|it| is_part(it)).map(|it| it.id)));
+        self.made.iter_mut().filter(|(id, _)| made.contains(id)).for_each(|(_, own)| *own = tick);
+        for &id in &parts {
             self.change(id, |document| document.travel(direction, tick));
             events.push(Event::Changed { document: id, selects: true });
+        }
+        let is_origin = |id: &&DocumentId| !made.contains(id) && self.get(**id).is_some_and(Document::is_system);
+        if let Some(&origin) = parts.iter().find(is_origin).filter(|_| direction == Direction::Back && !made.is_empty())
+        {
+            self.unmade.extend(self.documents.extract_if(.., |document| made.contains(&document.id)));
+            self.activate(origin);
+            self.relink();
         }
     }
 
@@ -275,7 +310,7 @@ impl Workspace {
         change(document);
         let (new_source, is_system) = (document.source().clone(), document.is_system());
         if new_source != source {
-            let owners = self.documents.iter_mut().filter(|owner| !owner.is_system());
+            let owners = self.documents.iter_mut().chain(&mut self.unmade).filter(|owner| !owner.is_system());
             owners.for_each(|owner| owner.rewrite(|content| content.replace_source(&source, &new_source)));
         }
         if is_system {

@@ -8,6 +8,7 @@ mod deciding;
 mod editing;
 mod exceptions;
 mod exporting;
+mod extracting;
 mod fields;
 mod files;
 #[path = "../../runtime/testing.rs"]

@@ -105,7 +105,7 @@ impl<'a> Availability<'a> {
                 document.data().is_some_and(|data| data.has_expected()),
                 "Load a table with a column for an output",
             ),
-            ToggleRule | GroupRules => {
+            ToggleRule | GroupRules | ExtractRules => {
                 unless(matches!(subject, Some(Subject::Rules(_))), "Select a rule in the list of rules")
             }
             ShowDiagram => unless(

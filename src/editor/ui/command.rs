@@ -73,6 +73,7 @@ commands! {
     UseType2 "Make it type-2…";
     UseType1 "Make it type-1";
     GroupRules "Group rules" [CTRL_SHIFT G];
+    ExtractRules "Extract rules to a new system…";
     Tidy "Tidy rules…";
     FillDiagonally "Fill the grid diagonally";
     MirrorGrid "Mirror the grid";

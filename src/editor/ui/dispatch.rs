@@ -227,6 +227,9 @@ impl App {
                 let edit = workspace.active().map(|document| conversion::narrowing(document.system()));
                 self.take_step(active, edit.map(|edit| Step::new("Make it type-1", edit)));
             }
+            Command::ExtractRules => {
+                self.dialogs.extend(workspace.active().map(|it| Dialog::extract(&self.session, it)))
+            }
             Command::Tidy => self.dialogs.push(Dialog::Tidy(active, Default::default())),
             Command::FillDiagonally => {
                 self.show_rules(RulesView::Grid);

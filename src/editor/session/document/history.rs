@@ -96,6 +96,14 @@ impl History {
         step.map(|step| (step.tick, step.name.as_str()))
     }
 
+    /// Whether a step with this tick lies anywhere in a direction.
+    pub fn has(&self, direction: Direction, tick: Tick) -> bool {
+        match direction {
+            Direction::Back => self.past.iter().any(|step| step.tick == tick),
+            Direction::Forward => self.future.iter().any(|step| step.tick == tick),
+        }
+    }
+
     /// Undoes or redoes one step, and returns the state to go to.
     pub fn travel(&mut self, direction: Direction, tick: Tick, now: Snapshot) -> Option<Snapshot> {
         self.end(&now.content);

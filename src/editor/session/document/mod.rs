@@ -327,6 +327,11 @@ impl Document {
         self.history.next(direction)
     }
 
+    /// Whether Undo, or Redo, would come to the step with this tick sooner or later.
+    pub(super) fn has_step(&self, direction: Direction, tick: Tick) -> bool {
+        self.history.has(direction, tick)
+    }
+
     /// Keeps up to date what only the document on show needs: the probe's exact values and, in the
     /// background, the findings and the table's results.
     pub(super) fn analyse(&mut self, jobs: &Jobs) {

@@ -3,6 +3,7 @@
 mod buttons;
 mod delete;
 mod export;
+mod extract;
 mod help;
 mod learn;
 mod new_member;
@@ -57,6 +58,7 @@ pub enum Dialog {
     /// The dialog that learns a system from a table. The session keeps its state.
     Learn,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
+    Extract(Box<extract::ExtractDialog>),
     Report(DocumentId, Box<report::ReportDialog>),
     Partition(PartitionDialog),
     Widen(DocumentId, Box<widen::WidenDialog>),
@@ -77,10 +79,16 @@ impl Dialog {
         Self::NewSystem(new_system::NewSystem::new(kind).into())
     }
 
+    /// The dialog that extracts a document's selected rules.
+    pub fn extract(session: &Session, document: &Document) -> Self {
+        Self::Extract(extract::ExtractDialog::new(session, document).into())
+    }
+
     /// Whether the dialog refers to parts of this document by their places, which an edit may change.
     pub fn has_indices_into(&self, id: DocumentId) -> bool {
         match self {
             Self::Delete { document, .. } | Self::Partition(PartitionDialog { document, .. }) => *document == id,
+            Self::Extract(dialog) => dialog.document == id,
             _ => false,
         }
     }
@@ -126,6 +134,7 @@ impl Dialog {
             Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Widen(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
+            Self::Extract(dialog) => dialog.show(ui, session, out),
             Self::Partition(dialog) => dialog.show(ui, workspace, out),
             Self::PasteRules(document, text) => about(ui, document, &mut |ui, it| paste::show(ui, it, text, out)),
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),

@@ -44,8 +44,12 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview, SortByStrength],
             &[LightTheme, DarkTheme, DesktopTheme],
         ];
-        let edit: &[&[Command]] =
-            &[&[Undo, Redo], &[Cut, Copy, Paste, SelectAll], &[Rename, Duplicate, MoveUp, MoveDown, Delete]];
+        let edit: &[&[Command]] = &[
+            &[Undo, Redo],
+            &[Cut, Copy, Paste, SelectAll],
+            &[Rename, Duplicate, MoveUp, MoveDown, Delete],
+            &[ExtractRules],
+        ];
         let system: &[&[Command]] = &[
             &[AddInput, AddOutput, AddDecision, AddSet, EvenSets],
             &[AddRule, PasteRules, ToggleRule, GroupRules, FindRule],

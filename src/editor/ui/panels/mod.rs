@@ -125,8 +125,11 @@ impl Scene<'_> {
     /// The items of a context menu that act on the selection.
     fn selection_menu(&mut self, ui: &mut Ui) {
         use Command::*;
-        let for_rules =
-            matches!(self.availability.subject, Some(Subject::Rules(_))).then_some([GroupRules, ToggleRule]);
+        let for_rules = matches!(self.availability.subject, Some(Subject::Rules(_))).then_some([
+            GroupRules,
+            ToggleRule,
+            ExtractRules,
+        ]);
         for command in [Cut, Copy, Paste, Rename, Duplicate, MoveUp, MoveDown, Delete]
             .into_iter()
             .chain(for_rules.into_iter().flatten())
