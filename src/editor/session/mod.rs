@@ -7,6 +7,7 @@ mod action;
 mod derived;
 pub mod document;
 pub mod editing;
+mod examples;
 pub mod extracting;
 mod job;
 pub mod learning;
@@ -31,7 +32,7 @@ use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Contender, Controller, Gain, Setup, WorldKind};
 
 use crate::editor::authoring::project_edit::ProjectEdit;
-use document::{Change, Content, Document, DocumentId, Revision};
+use document::{Change, Content, Document, DocumentId, Origin, Revision};
 use learning::Learning;
 use live_link::{LinkAction, LiveLink};
 use preview::{Preview, PreviewAction, Previews, RunPath};
@@ -83,6 +84,9 @@ impl Session {
             quitting: false,
         };
         files.iter().for_each(|path| session.open(path));
+        if session.workspace.active().is_some_and(|active| !matches!(active.origin(), Origin::Preset(_))) {
+            session.dismiss_examples();
+        }
         recovery::offer(session.storage.home(), &mut session.events);
         session
     }
@@ -94,6 +98,16 @@ impl Session {
     /// The preview of the world that is on show, or would be.
     pub fn preview(&self) -> &Preview {
         &self.previews[self.settings.world]
+    }
+
+    /// Whether the active document runs in the world of [`Self::preview`]. If not, that world is not shown.
+    pub fn has_world(&self) -> bool {
+        self.previews.has_world()
+    }
+
+    /// Whether the active document has a preview: a world, or the user's own game.
+    pub fn has_preview(&self) -> bool {
+        self.has_world() || self.settings.shows_game
     }
 
     /// The inputs that the run on show gave a document.
@@ -139,7 +153,11 @@ impl Session {
         self.tuning.update(&self.workspace, &self.jobs);
         self.learning.iter_mut().for_each(|learning| learning.update(&self.jobs));
         self.previews.follow(&mut self.workspace, &self.tuning);
-        self.previews.suit_to_active(&self.workspace, &mut self.settings);
+        if self.previews.suit_to_active(&mut self.workspace, &mut self.settings) {
+            self.settings.shows_game &= self.live_link.address().is_some();
+        }
+        // The active document may have brought its own scenario.
+        self.previews.follow(&mut self.workspace, &self.tuning);
         let shown = self.shown_world();
         for kind in WorldKind::all() {
             let elapsed = (shown == Some(kind)).then_some(elapsed);
@@ -201,6 +219,31 @@ impl Session {
 
     /// Carries out what the user asked for.
     pub fn act(&mut self, action: Action) {
+        let moves_on = matches!(
+            action,
+            Action::NewSystem(..)
+                | Action::NewProject
+                | Action::OpenBuiltIn(_)
+                | Action::UseFile(Purpose::Open, _)
+                | Action::Learning(_)
+                | Action::Recover(_)
+        );
+        let opened = self.workspace.opened();
+        self.carry_out(action);
+        if moves_on && self.workspace.opened() > opened {
+            self.dismiss_examples();
+        }
+    }
+
+    fn dismiss_examples(&mut self) {
+        let with_results: Vec<DocumentId> = self.tuning.unapplied(&self.workspace).collect();
+        let with_search = self.tuning.running().map(|search| search.document);
+        let with_game = self.live_link.subject.filter(|_| self.live_link.address().is_some());
+        let in_use: Vec<DocumentId> = with_results.into_iter().chain(with_search).chain(with_game).collect();
+        examples::dismiss_untouched(&mut self.workspace, &in_use);
+    }
+
+    fn carry_out(&mut self, action: Action) {
         let (workspace, events) = (&mut self.workspace, &mut self.events);
         match action {
             Action::Edit { document, name, change, gesture } => workspace.edit(document, name, change, gesture, events),
@@ -239,8 +282,14 @@ impl Session {
             Action::Extract(id, name, plan) => extracting::extract(workspace, id, &name, &plan, events),
             Action::Open(source) => _ = open::or_report(workspace, &source, events),
             Action::OpenMember(project, index) => open::member(workspace, project, index, events),
-            Action::OpenBuiltIn(preset) => open::fresh_copy(workspace, preset),
-            Action::OpenRoles(kind) => self.previews.open_roles(workspace, kind),
+            Action::OpenBuiltIn(preset) => {
+                open::fresh_copy(workspace, preset);
+                self.previews.feature(workspace);
+            }
+            Action::OpenRoles(kind) => {
+                self.previews.open_roles(workspace, kind);
+                self.previews.keep_for_active(workspace);
+            }
             Action::OpenScenario(preset) => {
                 let id = open::built_in_scenario(workspace, preset);
                 self.use_scenario(id);
@@ -292,7 +341,8 @@ impl Session {
     }
 
     fn shown_world(&self) -> Option<WorldKind> {
-        (self.settings.preview != PreviewSize::Hidden && !self.settings.shows_game).then_some(self.settings.world)
+        let is_shown = self.settings.preview != PreviewSize::Hidden && self.has_world() && !self.settings.shows_game;
+        is_shown.then_some(self.settings.world)
     }
 
     /// The documents whose effects are on show: the active one, its members, and the scenario.
@@ -405,6 +455,7 @@ impl Session {
         let Some(kind) = self.previews.use_scenario(&mut self.workspace, id) else { return };
         self.previews.follow(&mut self.workspace, &self.tuning);
         self.previews.open_systems(&mut self.workspace, kind);
+        self.previews.keep_for_active(&self.workspace);
         self.events.push(Event::ScenarioChosen(kind));
     }
 

@@ -32,8 +32,9 @@ pub struct Settings {
     pub tab: Tab,
     /// How much room the preview takes.
     pub preview: PreviewSize,
-    /// Whether the preview is hidden only because the active system has a role in no world.
-    pub preview_is_parked: bool,
+    /// Earlier releases stored a preview as hidden, and set this, while the design had none. It is only read.
+    #[serde(skip_serializing)]
+    preview_is_parked: bool,
     /// The world that the preview shows.
     #[serde(with = "by_key")]
     pub world: WorldKind,
@@ -49,6 +50,8 @@ pub struct Settings {
     pub show_systems: bool,
     /// Whether the probe lists the strongest rules first.
     pub sort_by_strength: bool,
+    /// Whether the window says what Unreal's plugin cannot load.
+    pub checks_unreal: bool,
     /// The window's width and height.
     pub window: [f32; 2],
 }
@@ -72,6 +75,7 @@ impl Default for Settings {
             written_exports: Vec::new(),
             show_systems: true,
             sort_by_strength: false,
+            checks_unreal: false,
             window: [1280.0, 800.0],
         }
     }
@@ -86,6 +90,7 @@ pub enum Theme {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Tab {
+    Overview,
     Variables,
     Sets,
     Rules,
@@ -97,7 +102,7 @@ pub enum Tab {
 impl Tab {
     /// Whether the tab edits one system. For a project, the diagram takes the place of such tabs.
     pub fn is_for_editing(self) -> bool {
-        matches!(self, Self::Variables | Self::Sets | Self::Rules)
+        matches!(self, Self::Overview | Self::Variables | Self::Sets | Self::Rules)
     }
 }
 
@@ -215,9 +220,13 @@ pub fn home() -> Option<PathBuf> {
 impl Settings {
     pub fn load(home: Option<&Path>) -> Self {
         let bytes = home.and_then(|home| files::read(&home.join(FILE)).ok());
-        bytes
+        let mut settings: Self = bytes
             .and_then(|bytes| serde_json::from_str(&fuzzyforge::internal::formats::text::decode(&bytes)).ok())
-            .unwrap_or_default()
+            .unwrap_or_default();
+        if std::mem::take(&mut settings.preview_is_parked) {
+            settings.preview = PreviewSize::Docked;
+        }
+        settings
     }
 
     pub fn save(&self, home: &Path) -> Result<(), FileError> {
@@ -255,7 +264,6 @@ impl Settings {
     /// Gives the preview this size or, if it has it already, its usual one.
     pub fn toggle_preview(&mut self, size: PreviewSize) {
         self.preview = if self.preview == size { PreviewSize::Docked } else { size };
-        self.preview_is_parked = false;
     }
 
     pub fn agree(&mut self, agreed: AgreedExport) {

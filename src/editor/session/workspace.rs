@@ -109,6 +109,11 @@ impl Workspace {
         self.generation
     }
 
+    /// How many documents have been opened or made so far, including those that have been closed since.
+    pub fn opened(&self) -> u64 {
+        self.opened
+    }
+
     /// The name of the step that Undo, or Redo, would act on among some documents.
     pub fn step_name(&self, scope: &[DocumentId], direction: Direction) -> Option<&str> {
         self.latest_step(scope, direction).map(|(_, name)| name)

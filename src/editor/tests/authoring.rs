@@ -79,7 +79,7 @@ fn even_sets_follow_their_range_even_through_one_that_is_backwards() {
     assert_eq!((editor.system().inputs[0].default, editor.system().inputs[0].range), (40.0, Range::new(20.0, 60.0)));
     assert!(!editor.shows("Rescale sets"));
     editor.fill("Minimum", "-10");
-    editor.click("Put back");
+    editor.click_containing("Leave them on");
     assert_eq!(
         (editor.params("Service", "Fair"), editor.system().inputs[0].range),
         (&[0.0, 5.0, 10.0][..], Range::new(-10.0, 60.0))

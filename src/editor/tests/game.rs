@@ -29,7 +29,7 @@ fn linked() -> (Editor, Game) {
     let mut editor = Editor::new();
     assert_eq!(editor.app().session.live_link().address(), None);
     editor.act(UiAction::LinkPort(0));
-    editor.click("Game");
+    editor.run("Game preview");
     editor.click("Turn on the link");
     let address = editor.app().session.live_link().address().unwrap();
     assert!(address.ip().is_loopback());

@@ -180,7 +180,7 @@ fn tuning_either_side_is_one_undo_step() {
 #[test]
 fn an_example_opens_with_its_controller_and_plays() {
     let mut editor = Editor::new();
-    editor.click("Plant");
+    editor.run("Plant preview");
     assert_eq!(editor.document().name(), "TankControl");
     editor.run_to(5);
     assert!(editor.shows("Overshoot %: "));

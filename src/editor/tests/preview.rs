@@ -190,7 +190,7 @@ fn a_saved_scenario_opens_its_whole_chain_from_wherever_it_is_moved() {
 #[test]
 fn a_dweeb_is_followed_and_a_bully_dragged() {
     let mut editor = Editor::new();
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     assert_eq!(editor.document().name(), "Dweeb");
     editor.run_to(20);
     let arena = editor.control("Swarm arena").rect();
@@ -216,10 +216,10 @@ fn a_dweeb_is_followed_and_a_bully_dragged() {
 #[test]
 fn tuning_is_previewed_applied_as_one_step_and_spares_what_the_user_changed() {
     let mut editor = Editor::new();
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     editor.click("Tune");
-    editor.fill("Particles", "8");
-    editor.fill("Iterations", "3");
+    editor.fill("Candidates", "8");
+    editor.fill("Rounds", "3");
     editor.click("Start tuning");
     editor.run("go to momentum always");
     editor.fill("Value", "0.25");
@@ -242,12 +242,12 @@ fn a_tuning_result_outlasts_other_searches_and_renames_but_yields_the_preview_to
     let mut editor = Editor::new();
     let search = |editor: &mut Editor| {
         editor.click("Tune");
-        editor.fill("Particles", "8");
-        editor.fill("Iterations", "3");
+        editor.fill("Candidates", "8");
+        editor.fill("Rounds", "3");
         editor.click("Start tuning");
         editor.until(|editor| editor.shows("unseen seeds"));
     };
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     search(&mut editor);
     let (document, tuned) =
         (editor.document().id, editor.app().session.tuning().best_for(editor.document().id).unwrap().clone());
@@ -298,10 +298,10 @@ fn turning_on_compare_keeps_the_run_and_brings_the_baseline_level_with_it() {
 #[test]
 fn quitting_asks_about_a_tuning_that_was_not_applied() {
     let mut editor = Editor::new();
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     editor.click("Tune");
-    editor.fill("Particles", "8");
-    editor.fill("Iterations", "3");
+    editor.fill("Candidates", "8");
+    editor.fill("Rounds", "3");
     editor.click("Start tuning");
     editor.until(|editor| editor.shows("unseen seeds"));
     editor.ctrl(Key::Q);

@@ -24,6 +24,8 @@ pub enum UiAction {
     Reveal(DocumentId, Place),
     /// Shows a world's preview, with its systems open and ready to edit.
     ShowWorld(WorldKind),
+    /// Turns the check for Unreal's plugin on, and offers to rewrite the active system if that is needed.
+    ForUnreal,
     /// Sets the port for the next time that the live link is turned on.
     LinkPort(u16),
     /// Asks for a file.

@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::SystemType;
 use super::command::Command::{self, *};
 use super::view::RulesView;
 use crate::editor::authoring::conversion;
-use crate::editor::session::document::{Origin, Revision};
+use crate::editor::session::document::{Origin, Part, Revision};
 use crate::editor::session::editing::{self, Subject};
 use crate::editor::session::settings::{PreviewSize, Tab, Theme};
 use crate::editor::session::{Direction, Session};
@@ -34,11 +34,16 @@ pub struct OnShow {
 impl<'a> Availability<'a> {
     pub fn new(session: &'a Session, on_show: OnShow) -> Self {
         let document = session.workspace().active().filter(|it| it.is_system());
-        let (settings, document) =
-            (&session.settings, document.filter(|_| session.settings.preview != PreviewSize::Full));
+        let is_covered = session.settings.preview == PreviewSize::Full && session.has_preview();
+        let (settings, document) = (&session.settings, document.filter(|_| !is_covered));
         let subject = document.and_then(|document| {
-            Subject::of(document, settings.tab)
-                .filter(|subject| !matches!(subject, Subject::Rules(_)) || on_show.selected_rule)
+            let tab = match (settings.tab, document.selection.latest) {
+                (Tab::Overview, Part::Variable) => Tab::Variables,
+                (Tab::Overview, Part::Set) => Tab::Sets,
+                (Tab::Overview, Part::Rule) => Tab::Rules,
+                (tab, _) => tab,
+            };
+            Subject::of(document, tab).filter(|subject| !matches!(subject, Subject::Rules(_)) || on_show.selected_rule)
         });
         let shows_grid = document.is_some() && settings.tab == Tab::Rules && on_show.rules_view == RulesView::Grid;
         Self { session, subject, shows_grid, on_show }
@@ -88,7 +93,8 @@ impl<'a> Availability<'a> {
                 Some("Nothing is selected in this tab")
             }
             SelectAll => unless(
-                matches!(self.session.settings.tab, Tab::Sets | Tab::Rules),
+                matches!(self.session.settings.tab, Tab::Sets | Tab::Rules)
+                    || matches!(subject, Some(Subject::Rules(_))),
                 "Only sets and rules can be selected together",
             ),
             MoveUp => unless(subject.is_some_and(|subject| subject.can_shift(system, -1)), "It is first already"),
@@ -108,6 +114,13 @@ impl<'a> Availability<'a> {
             ToggleRule | GroupRules | ExtractRules => {
                 unless(matches!(subject, Some(Subject::Rules(_))), "Select a rule in the list of rules")
             }
+            RunOrPause | Step | StepBack | TogglePreview | EnlargePreview => {
+                unless(self.session.has_preview(), "This design has no preview yet")
+            }
+            Restart | Compare | SaveScenario | SaveScenarioAs => {
+                unless(self.session.has_world(), "This design runs in no loop or world yet")
+            }
+            HideGame => unless(self.session.settings.shows_game, "The game is not on show"),
             ShowDiagram => unless(
                 !document.is_system() || workspace.home_project(document).is_some(),
                 "This system is in no project",
@@ -123,8 +136,9 @@ impl<'a> Availability<'a> {
             ToggleSystems => self.on_show.systems,
             ToggleProblems => self.on_show.problems,
             SortByStrength => settings.sort_by_strength,
-            TogglePreview => settings.preview != PreviewSize::Hidden,
-            EnlargePreview => settings.preview == PreviewSize::Full,
+            CheckUnreal => settings.checks_unreal,
+            TogglePreview => self.session.has_preview() && settings.preview != PreviewSize::Hidden,
+            EnlargePreview => self.session.has_preview() && settings.preview == PreviewSize::Full,
             Compare => self.session.preview().comparison.is_some(),
             ToggleLink => self.session.live_link().address().is_some(),
             LightTheme => settings.theme == Theme::Light,

@@ -35,10 +35,12 @@ macro_rules! commands {
 
 commands! {
     New "New system…" [CTRL N];
+    NewBlank "New blank system";
     Learn "New system from a table…";
     NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
     OpenByPath "Open by path…" [CTRL_SHIFT O];
+    Examples "Examples…";
     Recover "Recover unsaved work…";
     Save "Save" [CTRL S];
     SaveAs "Save as…" [CTRL_SHIFT S];
@@ -87,6 +89,7 @@ commands! {
     Fit "Fit to the table";
     FindRule "Filter rules" [CTRL F];
 
+    ShowOverview "Overview tab" [CTRL Num7];
     ShowVariables "Variables tab" [CTRL Num1];
     ShowSets "Sets tab" [CTRL Num2];
     ShowRules "Rules tab" [CTRL Num3];
@@ -101,6 +104,7 @@ commands! {
     ToggleSystems "Systems panel" [CTRL B];
     ToggleProblems "Problems panel" [CTRL M];
     SortByStrength "Strongest rules first";
+    CheckUnreal "Check for Unreal's plugin";
     LightTheme "Light theme";
     DarkTheme "Dark theme";
     DesktopTheme "Desktop's theme";
@@ -114,6 +118,7 @@ commands! {
     SaveScenario "Save scenario";
     SaveScenarioAs "Save scenario as…";
     ShowGame "Game preview";
+    HideGame "Leave the game preview";
     ToggleLink "Live link";
     TogglePreview "Preview panel" [CTRL J];
     EnlargePreview "Enlarge the preview" [CTRL_SHIFT J];
@@ -142,7 +147,7 @@ impl Command {
     /// Whether the command can change what an index into the active system refers to.
     pub fn rearranges(self) -> bool {
         use Command::*;
-        matches!(self, New | NewProject | Close | ShowDiagram | NextSystem | PreviousSystem)
+        matches!(self, New | NewBlank | NewProject | Close | ShowDiagram | NextSystem | PreviousSystem)
             || (Undo..=MoveDown).contains(&self)
     }
 

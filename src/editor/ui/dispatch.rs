@@ -37,7 +37,15 @@ impl App {
                 self.act(Action::OpenRoles(kind));
                 self.session.settings.show_world(kind);
             }
+            UiAction::ForUnreal => {
+                self.session.settings.checks_unreal = true;
+                match self.availability().disabled_reason(Command::MakeUnrealCompatible) {
+                    None => self.run(Command::MakeUnrealCompatible),
+                    Some(_) => self.toasts.add("Save it, and load its .json in the plugin"),
+                }
+            }
             UiAction::LinkPort(port) => self.session.settings.link_port = port,
+            UiAction::Paste(text) if self.takes_set_rows(&text) => self.paste_set_rows(&text),
             UiAction::Paste(text) => self.paste(&text),
             UiAction::ShowRules(view) => self.show_rules(view),
             UiAction::Request(request) => self.views.requests.push(request),
@@ -88,11 +96,7 @@ impl App {
                     self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Learn));
                     self.dialogs.push(Dialog::Learn);
                 }
-                Event::Learned => {
-                    // No world runs a learned system yet, and its rules need the room.
-                    self.session.settings.preview = PreviewSize::Hidden;
-                    self.show_rules(RulesView::List);
-                }
+                Event::Learned => self.session.settings.show_tab(Tab::Overview),
                 Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
                 Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
             }
@@ -129,9 +133,9 @@ impl App {
                 chain.place_in_member(place).into_iter().for_each(|inner| self.reveal(id, &inner));
             }
             Place::System | Place::Variable(_) | Place::Wire(_) => self.session.settings.show_tab(Tab::Variables),
-            Place::Set(_) => self.session.settings.show_tab(Tab::Sets),
+            Place::Set(_) => self.show_part(Tab::Sets),
             Place::Rule(_, span) => {
-                self.show_rules(RulesView::List);
+                self.show_part(Tab::Rules);
                 self.views.requests.extend(span.map(ViewRequest::EditRule));
             }
             Place::Point(values) => self.act(Action::Probe(id, ProbeAction::SetAll(values.clone()))),
@@ -159,6 +163,11 @@ impl App {
         let shows_game = self.session.settings.shows_game;
         match command {
             Command::New => self.dialogs.push(Dialog::new_system(crate::editor::authoring::template::TemplateKind::Pd)),
+            Command::NewBlank => {
+                self.act(Action::NewSystem("Untitled".into(), Default::default()));
+                self.session.settings.show_tab(Tab::Overview);
+            }
+            Command::Examples => self.dialogs.push(Dialog::Gallery(Default::default())),
             Command::Learn => self.pick(Purpose::Learn),
             Command::NewProject => {
                 self.act(Action::NewProject);
@@ -187,12 +196,15 @@ impl App {
             Command::Revert => self.act(Action::Revert(active)),
             Command::Recover => self.act(Action::FindRecovery),
             Command::Export => {
-                let gains = workspace.active().map(|document| self.session.gains_around(document));
-                self.dialogs.push(Dialog::Export(active, ExportDialog::new(gains.unwrap_or_default()).into()));
+                let dialog = workspace.active().map(|document| ExportDialog::new(&self.session, document));
+                self.dialogs.extend(dialog.map(|dialog| Dialog::Export(active, dialog.into())));
             }
             Command::ExportAgain => self.act(Action::ExportAgain(active)),
             Command::ExportReport => self.dialogs.push(Dialog::Report(active, Default::default())),
-            Command::MakeUnrealCompatible => self.dialogs.push(Dialog::Unreal(active, Default::default())),
+            Command::MakeUnrealCompatible => {
+                self.session.settings.checks_unreal = true;
+                self.dialogs.push(Dialog::Unreal(active, Default::default()));
+            }
             Command::ImportReport => self.dialogs.push(Dialog::ImportReport(active)),
             Command::Close => self.act(Action::Proceed(Then::Close(active))),
             Command::Quit => self.act(Action::Proceed(Then::Quit)),
@@ -261,6 +273,7 @@ impl App {
                 self.views.requests.push(ViewRequest::Filter);
             }
 
+            Command::ShowOverview => self.session.settings.show_tab(Tab::Overview),
             Command::ShowVariables => self.session.settings.show_tab(Tab::Variables),
             Command::ShowSets => self.session.settings.show_tab(Tab::Sets),
             Command::ShowRules => self.session.settings.show_tab(Tab::Rules),
@@ -286,6 +299,7 @@ impl App {
             },
             Command::ToggleProblems => self.views.show_problems ^= true,
             Command::SortByStrength => self.session.settings.sort_by_strength ^= true,
+            Command::CheckUnreal => self.session.settings.checks_unreal ^= true,
             Command::LightTheme => self.set_theme(Theme::Light),
             Command::DarkTheme => self.set_theme(Theme::Dark),
             Command::DesktopTheme => self.set_theme(Theme::Desktop),
@@ -294,6 +308,7 @@ impl App {
                 self.dialogs.extend(worlds::starter().map(|(kind, it)| Dialog::Starter(active, kind, it)))
             }
             Command::ShowGame => self.session.settings.show_game(),
+            Command::HideGame => self.session.settings.shows_game = false,
             Command::ToggleLink if self.session.live_link().address().is_some() => {
                 self.act(Action::Link(LinkAction::TurnOff))
             }
@@ -318,6 +333,15 @@ impl App {
             Command::Shortcuts => self.dialogs.push(Dialog::Help(Help::Shortcuts)),
             Command::RuleLanguage => self.dialogs.push(Dialog::Help(Help::RuleLanguage)),
             Command::About => self.dialogs.push(Dialog::Help(Help::About)),
+        }
+    }
+
+    /// Shows the tab that lists variables, sets or rules, unless the Overview is on show and has them all.
+    pub(super) fn show_part(&mut self, tab: Tab) {
+        match tab {
+            _ if self.session.settings.tab == Tab::Overview => self.session.settings.show_tab(Tab::Overview),
+            Tab::Rules => self.show_rules(RulesView::List),
+            _ => self.session.settings.show_tab(tab),
         }
     }
 
@@ -361,10 +385,9 @@ impl App {
             _ => (Tab::Rules, editing::add_rule(document)),
         };
         self.take_step(document.id, step);
-        if tab == Tab::Rules {
-            self.show_rules(RulesView::List)
-        } else {
-            self.session.settings.show_tab(tab)
+        match command {
+            Command::AddDecision => self.session.settings.show_tab(tab),
+            _ => self.show_part(tab),
         }
         self.views.requests.push(if command == Command::AddDecision {
             ViewRequest::RenameDecision

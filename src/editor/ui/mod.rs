@@ -14,6 +14,7 @@ mod launch;
 pub(super) mod panels;
 mod picker;
 mod problems;
+mod set_rows;
 mod svg;
 mod theme;
 mod toasts;

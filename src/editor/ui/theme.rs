@@ -18,8 +18,12 @@ pub struct Colors {
     pub canvas: Color32,
     /// The background of plots and cards.
     pub card: Color32,
-    /// The background of buttons and fields.
+    /// The background of buttons.
     pub control: Color32,
+    /// The background of whatever can be typed into.
+    pub field: Color32,
+    /// The outline of buttons, fields and drop-downs.
+    pub edge: Color32,
     pub hover: Color32,
     pub selected: Color32,
     pub border: Color32,
@@ -46,8 +50,10 @@ const DARK: Colors = Colors {
     panel: hex(0x17191e),
     canvas: hex(0x101216),
     card: hex(0x1a1d23),
-    control: hex(0x272b33),
-    hover: hex(0x333843),
+    control: hex(0x2c313a),
+    field: hex(0x0a0c0f),
+    edge: hex(0x3a404c),
+    hover: hex(0x383e4a),
     selected: hex(0x23344f),
     border: hex(0x2b2f38),
     grid: hex(0x262a32),
@@ -76,18 +82,20 @@ const LIGHT: Colors = Colors {
     panel: hex(0xf1f2f5),
     canvas: hex(0xf8f9fb),
     card: hex(0xffffff),
-    control: hex(0xe2e5ea),
+    control: hex(0xe4e7ec),
+    field: hex(0xffffff),
+    edge: hex(0xbcc3ce),
     hover: hex(0xd3d8e0),
     selected: hex(0xd7e5fc),
     border: hex(0xd6dae1),
     grid: hex(0xdde0e6),
     strong: hex(0x0e1116),
     text: hex(0x272c35),
-    weak: hex(0x606876),
+    weak: hex(0x565e6c),
     accent: hex(0x1f63d6),
     on_accent: hex(0xffffff),
     good: hex(0x0b7d50),
-    warning: hex(0x9a6200),
+    warning: hex(0xb45309),
     error: hex(0xc62f27),
     hues: palette::on_light,
     boost: 1.7,
@@ -208,7 +216,7 @@ fn apply(style: &mut egui::Style, colors: &Colors) {
     visuals.window_fill = colors.card;
     visuals.window_stroke = Stroke::new(1.0, colors.hover);
     visuals.extreme_bg_color = colors.card;
-    visuals.text_edit_bg_color = Some(colors.control);
+    visuals.text_edit_bg_color = Some(colors.field);
     visuals.faint_bg_color = colors.panel;
     visuals.weak_text_color = Some(colors.weak);
     visuals.hyperlink_color = colors.accent;
@@ -224,10 +232,10 @@ fn apply(style: &mut egui::Style, colors: &Colors) {
     let widgets = &mut visuals.widgets;
     for (widget, fill, text, border) in [
         (&mut widgets.noninteractive, colors.panel, colors.text, colors.outline()),
-        (&mut widgets.inactive, colors.control, colors.text, Stroke::NONE),
-        (&mut widgets.hovered, colors.hover, colors.strong, Stroke::NONE),
+        (&mut widgets.inactive, colors.control, colors.text, Stroke::new(1.0, colors.edge)),
+        (&mut widgets.hovered, colors.hover, colors.strong, Stroke::new(1.0, colors.edge)),
         (&mut widgets.active, colors.hover, colors.strong, Stroke::new(1.0, colors.accent)),
-        (&mut widgets.open, colors.hover, colors.strong, Stroke::NONE),
+        (&mut widgets.open, colors.hover, colors.strong, Stroke::new(1.0, colors.edge)),
     ] {
         (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, border);
         widget.fg_stroke = Stroke::new(1.3, text);

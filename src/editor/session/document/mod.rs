@@ -11,7 +11,7 @@ pub use content::{Change, Content, ScenarioEdit};
 pub use history::{Direction, Gesture, Tick};
 pub use origin::{FileConflict, Fingerprint, Origin};
 pub use probe::Probe;
-pub use selection::Selection;
+pub use selection::{Part, Selection};
 pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableSource};
 
 use std::path::Path;
@@ -316,6 +316,12 @@ impl Document {
     /// The compiler's diagnostics on the variables and sets.
     pub fn declaration_faults(&self) -> impl Iterator<Item = &Diagnostic> {
         self.engine().diagnostics().iter().take_while(|fault| !matches!(fault.place, Place::Rule(..)))
+    }
+
+    /// Whether a variable, or any of its sets, has a fault.
+    pub fn is_faulty(&self, id: fuzzyforge::internal::model::VariableId) -> bool {
+        let is_about = |place: &Place| matches!(*place, Place::Variable(own) | Place::Set(SetId { variable: own, .. }) if own == id);
+        self.declaration_faults().any(|fault| is_about(&fault.place))
     }
 
     pub fn gesture(&self) -> Option<Gesture> {

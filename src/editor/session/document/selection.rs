@@ -16,6 +16,17 @@ pub struct Selection {
     /// Every selected set and rule, in rising order. `set` and `rule` are among them.
     sets: Arc<[usize]>,
     rules: Arc<[usize]>,
+    /// The kind of thing that was selected last, which commands act on where all kinds are on show.
+    pub latest: Part,
+}
+
+/// A kind of thing that can be selected.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Part {
+    #[default]
+    Variable,
+    Set,
+    Rule,
 }
 
 impl Selection {
@@ -52,6 +63,12 @@ impl Selection {
             Place::Rule(index, _) => (self.rule, self.rules) = (Some(index), with(index)),
             _ => {}
         }
+        self.latest = match place {
+            Place::Variable(_) => Part::Variable,
+            Place::Set(_) => Part::Set,
+            Place::Rule(..) => Part::Rule,
+            _ => self.latest,
+        };
     }
 
     /// Keeps only one set and one rule where a list has another length in `now`, since the other

@@ -9,7 +9,7 @@ use fuzzyforge::internal::sim::{Scenario, WorldKind, roles};
 use super::Preview;
 use crate::editor::session::Workspace;
 use crate::editor::session::document::{Document, DocumentId, Origin, Revision};
-use crate::editor::session::settings::{PreviewSize, Settings};
+use crate::editor::session::settings::Settings;
 use crate::editor::session::storage::open;
 use crate::editor::session::tuning::Tuning;
 
@@ -18,6 +18,8 @@ pub struct Previews {
     previews: Vec<Preview>,
     /// The document that the world on show was last chosen for.
     suited_to: Option<DocumentId>,
+    /// Whether that document has a preview in the world on show. Otherwise no world is shown.
+    has_world: bool,
 }
 
 impl Previews {
@@ -25,7 +27,7 @@ impl Previews {
     pub(in crate::editor::session) fn new(workspace: &mut Workspace) -> Self {
         let preview =
             |kind: WorldKind| Preview::new(kind, open::built_in_scenario(workspace, &kind.examples().scenarios[0]));
-        Self { previews: WorldKind::all().map(preview).collect(), suited_to: None }
+        Self { previews: WorldKind::all().map(preview).collect(), suited_to: None, has_world: false }
     }
 
     /// Has a scenario's world run it, and says which world that is. The scenario that it replaces stays open if it has
@@ -64,11 +66,7 @@ impl Previews {
         match workspace.active() {
             Some(active) if preview.part_of(active).is_some() => {}
             Some(active) if let Some(home) = kind.world().written().and_then(|_| Home::of(active, kind, workspace)) => {
-                let id = match home {
-                    Home::Open(id) => id,
-                    Home::BuiltIn(preset) => open::built_in_scenario(workspace, preset),
-                };
-                self.use_scenario(workspace, id);
+                self.go_home(workspace, home);
             }
             Some(active) if preview.could_run(active, workspace) => {
                 // A world that has roles takes up the selected system by itself.
@@ -96,21 +94,62 @@ impl Previews {
         selected.into_iter().for_each(|id| workspace.activate(id));
     }
 
-    /// When another document becomes active, shows the world that it has a role in. If there is none,
-    /// the tabs get the room. A running world, and a size that the user chose, are left alone.
-    pub(in crate::editor::session) fn suit_to_active(&mut self, workspace: &Workspace, settings: &mut Settings) {
-        let Some(document) = workspace.active() else { return };
-        let is_free = (settings.preview == PreviewSize::Docked || settings.preview_is_parked) && !settings.shows_game;
-        if self.suited_to.replace(document.id) == Some(document.id) || !is_free || self[settings.world].running {
-            return;
+    pub fn has_world(&self) -> bool {
+        self.has_world
+    }
+
+    /// Keeps the world that the user has just asked for on show, for as long as the active document is.
+    pub(in crate::editor::session) fn keep_for_active(&mut self, workspace: &Workspace) {
+        (self.suited_to, self.has_world) = (workspace.active().map(|document| document.id), true);
+    }
+
+    /// When another document becomes active, shows the world and the scenario that it runs in, or none. Says whether
+    /// one document has taken another's place.
+    pub(in crate::editor::session) fn suit_to_active(
+        &mut self,
+        workspace: &mut Workspace,
+        settings: &mut Settings,
+    ) -> bool {
+        let Some(document) = workspace.active() else { return false };
+        let before = self.suited_to.replace(document.id);
+        if before == Some(document.id) {
+            return false;
         }
+        let mut kinds = std::iter::once(settings.world).chain(WorldKind::all());
         let has_role = |kind: &WorldKind| {
-            self[*kind].role_of(document).is_some() || !roles::suited(kind.spec(), document.chain()).is_empty()
+            self[*kind].part_of(document).is_some() || !roles::suited(kind.spec(), document.chain()).is_empty()
         };
-        let world = std::iter::once(settings.world).chain(WorldKind::all()).find(has_role);
-        settings.world = world.unwrap_or(settings.world);
-        settings.preview_is_parked = world.is_none();
-        settings.preview = if world.is_none() { PreviewSize::Hidden } else { PreviewSize::Docked };
+        let owners: Vec<&Document> = [document].into_iter().chain(workspace.projects_of(document)).collect();
+        let home_in = |kind: WorldKind| {
+            let home = kind.world().written().and(owners.iter().find_map(|it| Home::of(it, kind, workspace)));
+            Some((kind, Some(home?)))
+        };
+        let found = kinds.clone().find(has_role).map(|kind| (kind, None)).or_else(|| kinds.find_map(home_in));
+        self.has_world = found.is_some();
+        if let Some((kind, home)) = found {
+            settings.world = kind;
+            home.into_iter().for_each(|home| self.go_home(workspace, home));
+        }
+        before.is_some()
+    }
+
+    /// Has the world of a built-in system run the scenario that was made to show it, unless it already runs there.
+    pub(in crate::editor::session) fn feature(&mut self, workspace: &mut Workspace) {
+        let Some(system) = workspace.active() else { return };
+        let is_elsewhere = |kind: &WorldKind| {
+            let is_named = workspace.get(self[*kind].scenario).is_some_and(|it| it.sources().contains(system.source()));
+            !is_named || self[*kind].switch_that_is_off().is_some()
+        };
+        let home = WorldKind::all().filter(is_elsewhere).find_map(|kind| Home::of(system, kind, workspace));
+        home.into_iter().for_each(|home| self.go_home(workspace, home));
+    }
+
+    fn go_home(&mut self, workspace: &mut Workspace, home: Home) {
+        let id = match home {
+            Home::Open(id) => id,
+            Home::BuiltIn(preset) => open::built_in_scenario(workspace, preset),
+        };
+        self.use_scenario(workspace, id);
     }
 
     /// Takes in the documents' edits.
@@ -130,7 +169,10 @@ enum Home {
 
 impl Home {
     fn of(system: &Document, kind: WorldKind, workspace: &Workspace) -> Option<Self> {
-        let names_it = |scenario: &Scenario| scenario.kind == kind && scenario.systems.contains(system.source());
+        let names_it = |scenario: &Scenario| {
+            let is_used = || kind.world().switch_that_is_off(&scenario.constants).is_none();
+            scenario.kind == kind && scenario.systems.contains(system.source()) && is_used()
+        };
         let open =
             workspace.documents().iter().rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
         let is_closed =

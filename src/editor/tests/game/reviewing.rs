@@ -124,10 +124,10 @@ fn an_input_that_is_left_out_or_out_of_range_is_shown_until_the_design_fits_the_
 #[test]
 fn the_probe_shows_the_games_moment_while_that_is_on_show_and_says_so() {
     let (mut editor, mut game) = linked();
-    editor.click("Turret");
+    editor.run("Turret preview");
     editor.run_to(30);
     editor.press(egui::Modifiers::SHIFT, Key::F6);
-    editor.click("Game");
+    editor.run("Game preview");
     let told = game.ask("turret", 7, 8.0);
     editor.until(|editor| editor.shows("1 moment"));
     editor.key(Key::F5);
@@ -138,6 +138,6 @@ fn the_probe_shows_the_games_moment_while_that_is_on_show_and_says_so() {
     assert!(editor.shows("Not the game's inputs"));
     editor.click("Follow the game");
     assert_eq!(editor.result(), told);
-    editor.click("Turret");
+    editor.run("Turret preview");
     assert_eq!(editor.result(), editor.turret().authorization);
 }

@@ -44,7 +44,7 @@ fn with_no_target_the_probe_says_when_its_inputs_are_from() {
 #[test]
 fn the_swarm_says_that_the_probe_follows_only_while_it_does() {
     let mut editor = Editor::new();
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     editor.run_to(5);
     assert!(editor.shows("Click a dweeb to probe it"));
     editor.act(Action::Preview(editor.preview().kind, PreviewAction::Follow(Some(3))));
@@ -57,7 +57,7 @@ fn the_swarm_says_that_the_probe_follows_only_while_it_does() {
 #[test]
 fn pausing_a_plants_response_puts_that_instant_in_the_probe() {
     let mut editor = Editor::new();
-    editor.click("Plant");
+    editor.run("Plant preview");
     editor.run_to(20);
     let path = editor.preview().path(editor.document()).unwrap();
     assert_eq!(Some(editor.document().probe.shown()[0]), path.value(0, editor.preview().runs.position()));

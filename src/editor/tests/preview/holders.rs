@@ -51,14 +51,14 @@ impl Editor {
 fn the_users_dweeb_runs_and_stays_selected_after_another_scenario_and_a_restart() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::start(Some(home.path()), Vec::new());
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     editor.save_as(&home.path().join("MyDweeb.json"));
     editor.choose_scenario("Possum");
     assert!(editor.document().name() == "PossumDweeb" && editor.runs_the_selected_system());
 
     let mut editor = editor.restarted(home.path());
     editor.click("System MyDweeb");
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     assert!(editor.document().name() == "MyDweeb" && editor.runs_the_selected_system());
     assert!(editor.shows("MyDweeb runs in place of PossumDweeb") && !editor.shows("Dweebs freeze"));
 
@@ -87,14 +87,14 @@ fn whichever_of_two_systems_for_a_role_is_selected_runs_in_any_built_in_scenario
 fn the_users_controller_goes_back_to_its_plant_after_another_scenario_and_a_restart() {
     let home = tempfile::tempdir().unwrap();
     let mut editor = Editor::start(Some(home.path()), Vec::new());
-    editor.click("Plant");
+    editor.run("Plant preview");
     editor.choose_scenario("Cruise");
     editor.save_as(&home.path().join("MyCruise.json"));
     editor.choose_scenario("Tank");
 
     let mut editor = editor.restarted(home.path());
     editor.click("System MyCruise");
-    editor.click("Plant");
+    editor.run("Plant preview");
     assert_eq!([editor.document().name(), editor.scenario_name()], ["MyCruise", "cruise"]);
     assert!(editor.runs_the_selected_system());
 }
@@ -107,7 +107,7 @@ fn a_scenario_file_keeps_its_own_systems_and_offers_to_run_the_selected_one() {
     std::fs::write(&scenario, text).unwrap();
     std::fs::write(&mine, fuzzyforge::internal::sim::worlds::swarm::presets::DWEEB.json).unwrap();
     let mut editor = Editor::start(None, vec![scenario, mine]);
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     assert!(editor.document().name() == "Mine" && !editor.runs_the_selected_system());
     assert!(editor.shows("Edits to Mine do not show here"));
     editor.click("Run Mine");
@@ -118,7 +118,7 @@ fn a_scenario_file_keeps_its_own_systems_and_offers_to_run_the_selected_one() {
 fn a_scenario_that_uses_no_system_says_so_selects_none_and_offers_the_users() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Editor::new();
-    editor.click("Swarm");
+    editor.run("Swarm preview");
     editor.save_as(&folder.path().join("MyDweeb.json"));
     let flees = |preset: &&Preset| Scenario::built_in(preset).constants.get("brain") == Some(0.0);
     let fleeing: Vec<&Preset> = EXAMPLES.scenarios.iter().filter(flees).collect();
@@ -127,7 +127,7 @@ fn a_scenario_that_uses_no_system_says_so_selects_none_and_offers_the_users() {
     for preset in fleeing {
         editor.act(crate::editor::ui::action::Action::OpenScenario(preset));
         editor.settle();
-        editor.click("Swarm");
+        editor.run("Swarm preview");
         assert_eq!(editor.document().name(), "FireControl", "{}", preset.name);
         assert!(editor.shows("These dweebs simply flee"), "{}", preset.name);
     }

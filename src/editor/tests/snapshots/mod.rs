@@ -9,7 +9,6 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use egui::{Key, Modifiers};
-use fuzzyforge::internal::sim::WorldKind;
 
 use super::Editor;
 use raster::Picture;
@@ -47,11 +46,7 @@ impl Editor {
         self.settle();
         let ctx = &self.harness.ctx;
         let primitives = ctx.tessellate(self.harness.output().shapes.clone(), 1.0);
-        let mut picture = Picture::of(size.into(), &primitives, &ctx.fonts(|fonts| fonts.image()));
-        // The worlds' tabs are left out, so that adding a world changes no snapshot.
-        let first = self.control(&WorldKind::default().spec().caption).rect();
-        picture.erase(first.with_max_x(self.control("Show the preview").rect().left()));
-        picture
+        Picture::of(size.into(), &primitives, &ctx.fonts(|fonts| fonts.image()))
     }
 
     #[track_caller]

@@ -4,12 +4,12 @@ use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use fuzzyforge::internal::codegen::{Approximation, MAX_TABLE_INPUTS, Precision};
 use fuzzyforge::internal::export::{Export, Format, Target, export_chain};
 use fuzzyforge::internal::model::{Choice, Diagnostic, RememberedExport, Severity, choices, name, number};
-use fuzzyforge::internal::sim::Gain;
+use fuzzyforge::internal::sim::{Gain, Pace};
 
 use super::{buttons, remarks, title};
-use crate::editor::session::document::{Change, Document, Revision, Version};
+use crate::editor::session::document::{Change, Document, Origin, Revision, Version};
 use crate::editor::session::storage::{Payload, Purpose};
-use crate::editor::session::{Derived, Jobs};
+use crate::editor::session::{Derived, Jobs, Session};
 use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Icon, Number, choice, icon_button, layout, segments};
@@ -28,6 +28,9 @@ pub struct ExportDialog {
     memory: Option<Memory>,
     /// The gains that the previewed loop puts around what is exported.
     gains: Vec<Gain>,
+    /// Whether the design's preview is a control loop, or else a game or a world like one.
+    is_in_loop: bool,
+    is_in_game: bool,
 }
 
 choices! {
@@ -47,17 +50,41 @@ enum Page {
 }
 
 impl ExportDialog {
-    pub fn new(gains: Vec<Gain>) -> Self {
-        Self { gains, ..Self::default() }
+    pub fn new(session: &Session, document: &Document) -> Self {
+        let is_in_loop = session.has_world() && session.preview().pace() == Pace::Whole;
+        let is_in_game = session.has_preview() && !is_in_loop;
+        Self { gains: session.gains_around(document), is_in_loop, is_in_game, ..Self::default() }
+    }
+
+    /// The format that the document was last exported or imported in, or else the one that its kind of design ships in.
+    fn proposal(&self, document: &Document) -> Format {
+        let remembered = document.content(Revision::Present).exports().last().and_then(Format::of_remembered);
+        let imported = if let Origin::Imported(path, _) = document.origin() { Target::of_path(path) } else { None };
+        let target = if self.is_in_loop {
+            Target::C
+        } else if document.table.is_some() {
+            Target::Python
+        } else if self.is_in_game || !document.chain().decisions().is_empty() {
+            Target::CSharp
+        } else if document.is_system() {
+            Target::Fis
+        } else {
+            // Other fuzzy tools' files hold one system each.
+            Target::C
+        };
+        remembered.unwrap_or(Format { target: imported.unwrap_or(target), ..Format::default() })
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Export {}", document.name()));
-        // The format outlives the dialog, since the next export is likely to be of the same kind.
-        let key = egui::Id::unique("export format");
-        let mut format: Format = ui.data(|data| data.get_temp(key)).unwrap_or_default();
+        // The format outlives the dialog, since a document's next export is likely to be of the same kind.
+        let key = egui::Id::unique(("export format", document.id));
+        let mut format = ui.data(|data| data.get_temp(key)).unwrap_or_else(|| self.proposal(document));
+        let proposed = format;
         choose_format(ui, &mut format, document.system().inputs.len());
-        ui.data_mut(|data| data.insert_temp(key, format));
+        if format != proposed {
+            ui.data_mut(|data| data.insert_temp(key, format));
+        }
 
         let (question, name) = ((document.version(), format), document.name());
         self.trial
@@ -104,7 +131,7 @@ impl ExportDialog {
 
 fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inputs: usize) {
     ui.horizontal(|ui| {
-        *target = choice(ui, "Format", *target, Target::ALL, 200.0).unwrap_or(*target);
+        *target = choice(ui, "Format", *target, 200.0).unwrap_or(*target);
         if *target != Target::C {
             *approximation = Approximation::default();
             layout::short_hint(ui, target.help());
@@ -197,7 +224,12 @@ fn listing(ui: &mut Ui, page: Page, text: &str) {
 fn memory(ui: &mut Ui, memory: &mut Memory, document: &Document, out: &mut Outbox) {
     let exports = document.content(Revision::Present).exports();
     ui.horizontal(|ui| {
-        *memory = choice(ui, "When to export", *memory, Memory::ALL, 240.0).unwrap_or(*memory);
+        *memory = choice(ui, "When to export", *memory, 240.0).unwrap_or(*memory);
+        let unreal = "Unreal's Fuzzy Logic plugin loads the saved JSON. This checks that it can";
+        if document.is_system() && ui.link("For Unreal's plugin…").on_hover_text(unreal).clicked() {
+            out.push(UiAction::ForUnreal);
+            ui.close();
+        }
         if exports.is_empty() {
             return;
         }

@@ -43,11 +43,11 @@ const LANGUAGE: &[(&str, &str)] = &[
     ),
     ("… THEN Fan IS Fast WITH 0.5", "A weight from 0 to 1 multiplies the strength."),
     ("… THEN Fan IS NOT Slow", "Concludes the complement of the set."),
-    ("IF a IS x AND (b IS y OR c IS z) THEN …", "Mixing AND with OR needs brackets. *"),
-    ("IF NOT (a IS x OR b IS y) THEN …", "NOT and the hedges also apply to a bracket. *"),
-    ("IF Heat IS VERY High THEN …", "The hedges are VERY, SOMEWHAT, EXTREMELY, SELDOM and ANY. *"),
-    ("… THEN Fan IS Fast AND Vent IS Open", "A rule may have several conclusions. *"),
-    ("IF Fan IS Fast THEN Vent IS Open", "An output's set is as true as the rules above have made it. *"),
+    ("IF a IS x AND (b IS y OR c IS z) THEN …", "Mixing AND with OR needs brackets."),
+    ("IF NOT (a IS x OR b IS y) THEN …", "NOT and the hedges also apply to a bracket."),
+    ("IF Heat IS VERY High THEN …", "The hedges are VERY, SOMEWHAT, EXTREMELY, SELDOM and ANY."),
+    ("… THEN Fan IS Fast AND Vent IS Open", "A rule may have several conclusions."),
+    ("IF Fan IS Fast THEN Vent IS Open", "An output's set is as true as the rules above have made it."),
 ];
 
 impl Help {
@@ -76,7 +76,7 @@ impl Help {
                         ui.weak(*meaning);
                     }
                 });
-                layout::hint(ui, "Keywords and names ignore letter case.  * Not in Unreal's plugin.");
+                layout::hint(ui, "Keywords and names ignore letter case.");
             }
             Self::About => {
                 title(ui, concat!("fuzzyforge ", env!("CARGO_PKG_VERSION")));

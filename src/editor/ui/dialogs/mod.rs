@@ -4,6 +4,7 @@ mod buttons;
 mod delete;
 mod export;
 mod extract;
+mod gallery;
 mod help;
 mod learn;
 mod new_member;
@@ -55,6 +56,7 @@ pub enum Dialog {
         rules: Vec<usize>,
     },
     NewSystem(Box<new_system::NewSystem>),
+    Gallery(gallery::Gallery),
     /// The dialog that learns a system from a table. The session keeps its state.
     Learn,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
@@ -96,7 +98,7 @@ impl Dialog {
     fn width(&self) -> f32 {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
-            Self::NewSystem(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
+            Self::NewSystem(_) | Self::Gallery(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
@@ -127,6 +129,7 @@ impl Dialog {
                 about(ui, document, &mut |ui, it| delete::show(ui, it, step, rules, out))
             }
             Self::NewSystem(dialog) => dialog.show(ui, out),
+            Self::Gallery(gallery) => gallery.show(ui, out),
             Self::Learn => match session.learning() {
                 Some(learning) => learn::show(ui, learning, out),
                 None => ui.close(),

@@ -1,7 +1,7 @@
 //! Starts a system from a template, with a picture that follows the answers.
 
 use egui::{Align2, Key, Modifiers, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
+use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::model::{Choice, Side, System, SystemType, name};
 use fuzzyforge::internal::project::{Chain, Member};
 
@@ -11,7 +11,7 @@ use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{
-    Axes, Icon, Number, curves, entry, icon_button, labelled_button, layout, map, one_of, segments,
+    Axes, Icon, Number, Thumbnail, curves, entry, icon_button, labelled_button, layout, map, one_of, segments,
 };
 
 const MIN_HEIGHT: f32 = 330.0;
@@ -30,32 +30,19 @@ pub struct NewSystem {
 struct Draft {
     template: Template,
     chain: Chain,
-    picture: Option<(Slice, Surface)>,
+    picture: Option<Thumbnail>,
 }
 
 impl Draft {
     fn new(template: Template) -> Self {
         let chain = Chain::from(Member::new("", template.system()));
-        let quantity = Quantity::first(&chain);
-        let picture = main_inputs(&chain, quantity).and_then(|(across, up)| {
-            let slice = Slice::at_defaults(chain.interface(), quantity, across, up);
-            let surface = Surface::of(&chain, &slice, 31, &Default::default())?;
-            Some((slice, surface))
-        });
-        Self { template, chain, picture }
+        Self { template, picture: Thumbnail::of(&chain), chain }
     }
 
     fn paint(&self, ui: &Ui, rect: Rect) {
-        let Some((slice, surface)) = &self.picture else {
-            ui.painter().rect_stroke(rect, 2, (1.0, colors(ui).weak), egui::StrokeKind::Inside);
-            return;
-        };
-        match slice.quantity {
-            Quantity::Winner(_) => map::paint(ui, rect, surface, |point| map::winner_color(ui, surface, point)),
-            Quantity::Output(index) | Quantity::Width(index) => {
-                let range = self.chain.interface().outputs[index].range;
-                map::paint(ui, rect, surface, |point| map::viridis(range.fraction(surface.values[point])));
-            }
+        match &self.picture {
+            Some(picture) => picture.paint(ui, rect),
+            None => _ = ui.painter().rect_stroke(rect, 2, (1.0, colors(ui).weak), egui::StrokeKind::Inside),
         }
     }
 }
@@ -101,11 +88,7 @@ impl NewSystem {
             let name = self.name.trim().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
             let name = if name.is_empty() { default_name(draft.template.kind).into() } else { name };
             out.push(Action::NewSystem(name, draft.chain.interface().clone()));
-            out.command(match draft.template.kind {
-                TemplateKind::Blank => Command::ShowVariables,
-                _ if previews => Command::ShowSets,
-                _ => Command::ShowAnalysis,
-            });
+            out.command(Command::ShowOverview);
             if previews {
                 out.command(Command::PreviewSystem);
             }
@@ -244,7 +227,7 @@ fn trigger(ui: &mut Ui, which: &str, trigger: &mut Trigger, inputs: &[String], w
 /// The surface or the map of winners, the first input's sets, and what there will be.
 fn summary(ui: &mut Ui, draft: &Draft, fault: Option<&str>) {
     let (colors, system): (_, &System) = (colors(ui), draft.chain.interface());
-    if let Some((slice, surface)) = &draft.picture {
+    if let Some(Thumbnail { slice, surface }) = &draft.picture {
         let (_, rect) = ui.allocate_space(vec2(PICTURE_WIDTH, PICTURE_WIDTH + 24.0));
         let plot = rect.shrink2(vec2(0.0, 16.0));
         draft.paint(ui, plot);

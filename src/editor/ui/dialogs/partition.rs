@@ -1,10 +1,10 @@
 //! Gives a variable evenly overlapping sets.
 
 use egui::{Align2, Ui, vec2};
-use fuzzyforge::internal::model::{Choice, Edit, Set, Severity, Variable, VariableId, name};
+use fuzzyforge::internal::model::{Edit, Set, Severity, Variable, VariableId, name};
 
 use super::{buttons, title};
-use crate::editor::authoring::partition::{Partition, PartitionStyle};
+use crate::editor::authoring::partition::Partition;
 use crate::editor::session::Workspace;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::ui::action::Outbox;
@@ -46,9 +46,7 @@ impl PartitionDialog {
             let typed = Number::whole("Number of sets", self.partition.count, 2..=100).width(52.0).show(ui);
             self.partition.count = typed.map_or(self.partition.count, |change| change.value.round() as usize);
         });
-        let style = layout::row(ui, "Shape", |ui| {
-            choice(ui, "Shape of the sets", self.partition.style, PartitionStyle::ALL, 150.0)
-        });
+        let style = layout::row(ui, "Shape", |ui| choice(ui, "Shape of the sets", self.partition.style, 150.0));
         self.partition.style = style.unwrap_or(self.partition.style);
 
         let mut new = Variable { sets: self.partition.sets(old.range.or_drawable()), ..old.clone() };
@@ -96,7 +94,7 @@ fn preview(ui: &mut Ui, variable: &Variable) {
             ui.painter(),
             top,
             Align2::CENTER_BOTTOM,
-            &set.name,
+            set.title(),
             theme::TINY,
             colors.set(variable, index),
             room,

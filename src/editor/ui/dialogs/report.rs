@@ -25,7 +25,7 @@ impl ReportDialog {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Report on {}", document.name()));
         ui.horizontal(|ui| {
-            self.format = choice(ui, "Kind of report", self.format, Format::ALL, 200.0).unwrap_or(self.format);
+            self.format = choice(ui, "Kind of report", self.format, 200.0).unwrap_or(self.format);
             if self.format != Format::Html {
                 let arrangements = Arrangement::ALL.iter().map(|&it| (it, it.caption()));
                 self.arrangement = segments(ui, Some(self.arrangement), arrangements).unwrap_or(self.arrangement);

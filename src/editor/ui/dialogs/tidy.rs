@@ -39,10 +39,7 @@ impl TidyDialog {
         };
         let (system, is_for_unreal) = (document.system(), document.obstacles().is_empty());
         let mut brackets = self.allows_brackets.unwrap_or(true);
-        if plain != bracketed
-            && is_for_unreal
-            && ui.checkbox(&mut brackets, "Use brackets, which Unreal's plugin lacks").changed()
-        {
+        if plain != bracketed && is_for_unreal && ui.checkbox(&mut brackets, "Use brackets").changed() {
             self.allows_brackets = Some(brackets);
         }
         let plan = if brackets { bracketed } else { plain };

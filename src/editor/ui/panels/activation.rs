@@ -1,18 +1,14 @@
 //! The activation method, which chooses the rules that fire, and its numbers.
 
 use egui::Ui;
-use fuzzyforge::internal::model::{
-    Activation, ActivationMethod, Choice, Comparison, Range, Rule, System, limits, name, number,
-};
+use fuzzyforge::internal::model::{Activation, ActivationMethod, Choice, Range, Rule, System, limits, name, number};
 
 use crate::editor::ui::widgets::{Change, Number, choice, layout};
 
 /// A row for the method, and one for each number that it has.
 pub fn form(ui: &mut Ui, current: Activation) -> Option<Change<Activation>> {
     let (mut value, mut gesture) = (current, None);
-    let plain = &[ActivationMethod::General];
-    let picked =
-        layout::row(ui, "Activation", |ui| choice(ui, "Activation", value.method, plain, ui.available_width()));
+    let picked = layout::row(ui, "Activation", |ui| choice(ui, "Activation", value.method, ui.available_width()));
     if current.method.has_count() {
         let field = Number::whole("Most rules that fire", value.count, 0..=limits::RULES);
         if let Some(count) = field.row(ui, "Most rules") {
@@ -22,8 +18,7 @@ pub fn form(ui: &mut Ui, current: Activation) -> Option<Change<Activation>> {
     if current.method.has_threshold() {
         layout::row(ui, if current.method.has_comparison() { "Strength" } else { "Threshold" }, |ui| {
             if current.method.has_comparison() {
-                value.comparison =
-                    choice(ui, "Comparison", value.comparison, Comparison::ALL, 52.0).unwrap_or(value.comparison);
+                value.comparison = choice(ui, "Comparison", value.comparison, 52.0).unwrap_or(value.comparison);
                 ui.add_space(4.0);
             }
             let field = Number::new("Activation threshold", value.threshold, Range::UNIT).within(Range::UNIT);

@@ -2,10 +2,9 @@
 
 use egui::{Button, MenuBar, Ui, vec2};
 use fuzzyforge::internal::model::name;
-use fuzzyforge::internal::sim::{WorldKind, built_in};
 
 use crate::editor::session::storage::Purpose;
-use crate::editor::ui::action::{Action, Outbox, UiAction};
+use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::availability::Availability;
 use crate::editor::ui::command::Command::{self, *};
 use crate::editor::ui::theme::colors;
@@ -16,22 +15,15 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            groups(ui, availability, &[&[New, Learn, NewProject, Open, OpenByPath]], out);
+            groups(ui, availability, &[&[New, NewBlank, Learn, NewProject, Open, OpenByPath]], out);
             submenu(ui, "Open recent", |ui| recent(ui, availability, out));
-            submenu(ui, "Open built-in", |ui| {
-                for preset in built_in::all() {
-                    if ui.button(preset.name).on_hover_text(preset.summary).clicked() {
-                        out.push(Action::OpenBuiltIn(preset));
-                    }
-                }
-            });
             groups(
                 ui,
                 availability,
                 &[
-                    &[Recover],
+                    &[Examples, Recover],
                     &[Save, SaveAs, SaveAll, Revert],
-                    &[Export, ExportAgain, MakeUnrealCompatible, ImportReport],
+                    &[Export, ExportAgain, ImportReport],
                     &[ExportReport, ExportPlot, LoadTable, ExportResults],
                     &[Close, Quit],
                 ],
@@ -39,7 +31,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             );
         });
         let view: &[&[Command]] = &[
-            &[ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune],
+            &[ShowOverview, ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune],
             &[ShowDiagram, NextSystem, PreviousSystem],
             &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview, SortByStrength],
             &[LightTheme, DarkTheme, DesktopTheme],
@@ -56,22 +48,13 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             &[FillDiagonally, MirrorGrid, Tidy],
             &[UseMamdani, UseSugeno, UseType2, UseType1],
             &[Pin, Fit],
+            &[CheckUnreal, MakeUnrealCompatible],
         ];
         menu(ui, "Edit", |ui| groups(ui, availability, edit, out));
         menu(ui, "System", |ui| groups(ui, availability, system, out));
         menu(ui, "View", |ui| groups(ui, availability, view, out));
         menu(ui, "Preview", |ui| {
-            for kind in WorldKind::all() {
-                if ui
-                    .button((gutter(), format!("{} preview", kind.spec().caption)))
-                    .on_hover_text(&kind.spec().help)
-                    .clicked()
-                {
-                    out.push(UiAction::ShowWorld(kind));
-                }
-            }
             let commands: &[&[Command]] = &[
-                &[],
                 &[PreviewSystem, ShowGame, ToggleLink],
                 &[RunOrPause, Step, StepBack, Restart],
                 &[Compare, SaveScenario, SaveScenarioAs],

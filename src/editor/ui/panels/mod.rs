@@ -6,6 +6,7 @@ mod data;
 mod game;
 mod menu;
 mod notice;
+mod overview;
 mod preview;
 mod probe;
 pub mod project;
@@ -50,6 +51,7 @@ pub struct Views {
     pub requests: Vec<ViewRequest>,
     pub analysis: analysis::State,
     data: data::State,
+    overview: overview::State,
     variables: variables::State,
     sets: sets::State,
     rules: rules::State,
@@ -59,7 +61,10 @@ pub struct Views {
 impl Views {
     /// Which commands can be used with what these views show.
     pub fn availability<'a>(&self, session: &'a Session) -> Availability<'a> {
-        let is_listed = |document| self.rules_view == RulesView::List && self.rules.lists_selection(document);
+        let is_listed = |document: &Document| match session.settings.tab {
+            Tab::Overview => self.overview.shows_rules(document.id),
+            _ => self.rules_view == RulesView::List && self.rules.lists_selection(document),
+        };
         let on_show = OnShow {
             rules_view: self.rules_view,
             selected_rule: session.workspace().active().is_some_and(is_listed),
@@ -88,6 +93,12 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// Draws one of several parts that are on show together. Keys and requests reach it only if it `is_meant`.
+    fn for_part<R>(&mut self, is_meant: bool, show: impl FnOnce(&mut Scene<'_>) -> R) -> R {
+        let (requests, has_keyboard) = (if is_meant { self.requests } else { &[] }, self.has_keyboard && is_meant);
+        show(&mut Scene { requests, has_keyboard, tuned: self.tuned.clone(), out: self.out, ..*self })
+    }
+
     /// Shows a widget that runs a command, disabled with the reason while it cannot.
     fn command(&mut self, ui: &mut Ui, command: Command, widget: impl FnOnce(&mut Ui) -> Response) {
         if enabled_unless(ui, self.availability.disabled_reason(command), widget).clicked() {
@@ -140,6 +151,7 @@ impl Scene<'_> {
 }
 
 const TABS: &[(Tab, &str, Command)] = &[
+    (Tab::Overview, "Overview", Command::ShowOverview),
     (Tab::Variables, "Variables", Command::ShowVariables),
     (Tab::Sets, "Sets", Command::ShowSets),
     (Tab::Rules, "Rules", Command::ShowRules),
@@ -194,16 +206,17 @@ pub fn show(
             let panel = Panel::bottom("problems").resizable(true).default_size(150.0).size_range(90.0..=400.0);
             panel.frame(layout::padded(colors.panel)).show(ui, |ui| problems::panel(ui, document, out));
         }
-        if !preview::panel(ui, session, &mut views.worlds, out) {
+        if !preview::panel(ui, availability, &mut views.worlds, out) {
             return;
         }
         out.document = document.id;
         let tabs = Frame::NONE.fill(colors.canvas).inner_margin(Margin::symmetric(MARGIN - 6, 0));
-        Panel::top("tabs").frame(tabs).show(ui, |ui| ui.horizontal(|ui| tab_bar(ui, session, document, out)));
+        Panel::top("tabs").frame(tabs).show(ui, |ui| ui.horizontal(|ui| tab_bar(ui, availability, document, out)));
         let tuned = session.tuning().best_for(document.id).cloned();
         let scene = &mut Scene { session, document, tuned, requests: &requests, availability, has_keyboard, out };
         ui.push_id(document.id, |ui| match settings.tab {
             tab if tab.is_for_editing() && !document.is_system() => project::show(ui, scene),
+            Tab::Overview => overview::show(ui, views, scene),
             Tab::Variables => variables::show(ui, &mut views.variables, scene),
             Tab::Sets => sets::show(ui, &mut views.sets, scene),
             Tab::Analysis => analysis::show(ui, &mut views.analysis, scene),
@@ -216,9 +229,9 @@ pub fn show(
 }
 
 /// The tabs, led by the project's diagram where there is one.
-fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
-    let shown = session.settings.tab;
-    ui.spacing_mut().item_spacing.x = 2.0;
+fn tab_bar(ui: &mut Ui, availability: Availability<'_>, document: &Document, out: &mut Outbox) {
+    let (session, shown) = (availability.session, availability.session.settings.tab);
+    ui.spacing_mut().item_spacing.x = if ui.available_width() < 640.0 { 0.0 } else { 2.0 };
     if !document.is_system() || session.workspace().home_project(document).is_some() {
         let response = tab(ui, "Diagram", !document.is_system() && shown.is_for_editing());
         if response.on_hover_text("The project's systems and their wires").clicked() {
@@ -232,5 +245,11 @@ fn tab_bar(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox
         if tab(ui, caption, shown == each).clicked() {
             out.command(command);
         }
+    }
+    if !session.has_preview() && ui.available_width() > 92.0 {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.add_space(6.0);
+            preview::offer(ui, availability, out);
+        });
     }
 }

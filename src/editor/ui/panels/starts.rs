@@ -1,4 +1,4 @@
-//! The four ways to begin something of one's own, for as long as only demos are open.
+//! The ways to begin something of one's own, for as long as only examples are open.
 
 use egui::{Button, Ui, vec2};
 
@@ -16,7 +16,9 @@ enum Start {
 }
 
 /// The ways to begin, each with its caption and where it leads.
-const STARTS: [(Start, &str, &str); 4] = [
+const STARTS: [(Start, &str, &str); 6] = [
+    (Start::Command(Command::NewBlank), "A blank system", "Add your own inputs, sets and rules"),
+    (Start::Template(TemplateKind::Rating), "A rating…", "Combine several qualities into one score"),
     (Start::Template(TemplateKind::Pd), "A controller…", "Tune it in a closed loop, and export C"),
     (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
     (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
@@ -28,19 +30,29 @@ pub fn are_wanted(workspace: &Workspace) -> bool {
     workspace.listed().iter().all(|(document, _)| matches!(document.origin(), Origin::Preset(_)))
 }
 
-/// Draws a button for each way to begin. Each says where it leads: beside it if there is room, or in its tooltip.
+/// Draws a button for each way to begin.
 pub fn show(ui: &mut Ui, out: &mut Outbox) {
-    let has_room = ui.available_width() > 420.0;
     for (start, caption, detail) in STARTS {
-        let button = Button::new(egui::RichText::new(caption).color(colors(ui).accent));
-        let button = button.frame_when_inactive(false).truncate().min_size(vec2(ui.available_width(), ROW));
-        let response =
-            if has_room { ui.add(button.shortcut_text(detail)) } else { ui.add(button).on_hover_text(detail) };
-        if response.clicked() {
+        if link(ui, caption, detail) {
             out.push(match start {
                 Start::Template(kind) => UiAction::NewSystem(kind),
                 Start::Command(command) => UiAction::Command(command),
             });
         }
     }
+}
+
+/// Draws the button that opens the gallery.
+pub fn examples(ui: &mut Ui, out: &mut Outbox) {
+    if link(ui, Command::Examples.caption(), "A tipper, a game's guard, a turret, a swarm and control loops") {
+        out.command(Command::Examples);
+    }
+}
+
+/// A line that says where it leads: beside it if there is room, or in its tooltip. Says whether it was clicked.
+fn link(ui: &mut Ui, caption: &str, detail: &str) -> bool {
+    let button = Button::new(egui::RichText::new(caption).color(colors(ui).accent));
+    let button = button.frame_when_inactive(false).truncate().min_size(vec2(ui.available_width(), ROW - 2.0));
+    let has_room = ui.available_width() > 420.0;
+    if has_room { ui.add(button.shortcut_text(detail)) } else { ui.add(button).on_hover_text(detail) }.clicked()
 }

@@ -1,4 +1,4 @@
-//! The status bar: problems, messages and whether Unreal can load the system.
+//! The status bar: problems, messages and, for those who ask, whether Unreal can load the system.
 
 use egui::{Button, Popup, RichText, ScrollArea, Ui, vec2};
 use fuzzyforge::internal::export::UnrealCheck;
@@ -31,8 +31,8 @@ pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbo
                 out.push(Action::StopExport);
             }
         }
-        (None, Some(document)) => compatibility(ui, document, out),
-        (None, None) => {}
+        (None, Some(document)) if session.settings.checks_unreal => compatibility(ui, document, out),
+        (None, _) => {}
     });
     if shows_game {
         out.command(Command::ShowGame);

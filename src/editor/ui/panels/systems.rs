@@ -36,6 +36,8 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, tab: Tab, out: &mut Outbox) {
             ui.spacing_mut().item_spacing.y = 1.0;
             Frame::NONE.inner_margin(Margin::symmetric(8, 3)).show(ui, |ui| layout::hint(ui, "Start your own"));
             starts::show(ui, out);
+            ui.separator();
+            starts::examples(ui, out);
         });
     }
     Frame::NONE.inner_margin(Margin { left: 12, right: 6, top: 4, bottom: 0 }).show(ui, |ui| {
@@ -139,7 +141,7 @@ fn system(ui: &mut Ui, document: &Document, active: bool, is_crowded: bool, tab:
         let response = variable(ui, id, each, active && document.selection.variable == Some(id));
         if response.named(Role::Button, &format!("{} of {name}", each.name)).clicked() {
             out.push(Action::Select(document.id, Place::Variable(id)));
-            if tab != Tab::Variables {
+            if !matches!(tab, Tab::Overview | Tab::Variables) {
                 out.command(Command::ShowSets);
             }
         }
@@ -156,7 +158,7 @@ fn variable(ui: &mut Ui, id: VariableId, variable: &Variable, selected: bool) ->
     let side = if id.side == Side::Input { "in" } else { "out" };
     ui.painter().text(rect.left_center() + vec2(12.0, 0.0), Align2::CENTER_CENTER, side, theme::TINY, colors.weak);
     // The name matters more than the picture, which narrows for it and then goes.
-    let spare = rect.width() - ROW - 14.0 - layout::short_name(ui.painter(), &variable.name, theme::SMALL).size().x;
+    let spare = rect.width() - ROW - 14.0 - layout::short_name(ui.painter(), variable.title(), theme::SMALL).size().x;
     let width = Some((rect.width() - 146.0).clamp(28.0, 80.0).min(spare)).filter(|&width| width >= 24.0).unwrap_or(0.0);
     let thumbnail = Rect::from_min_max(pos2(rect.right() - width - 5.0, rect.top() + 5.0), rect.max - vec2(5.0, 5.0));
     if width > 0.0 {
@@ -164,6 +166,6 @@ fn variable(ui: &mut Ui, id: VariableId, variable: &Variable, selected: bool) ->
     }
     let color = if selected { colors.strong } else { colors.text };
     let (at, room) = (rect.left_center() + vec2(ROW + 2.0, 0.0), thumbnail.left() - rect.left() - ROW - 6.0);
-    layout::text(ui.painter(), at, Align2::LEFT_CENTER, &variable.name, theme::SMALL, color, room);
-    if spare < 0.0 { response.on_hover_text(&variable.name) } else { response }
+    layout::text(ui.painter(), at, Align2::LEFT_CENTER, variable.title(), theme::SMALL, color, room);
+    if spare < 0.0 { response.on_hover_text(variable.title()) } else { response }
 }

@@ -1,7 +1,6 @@
 //! What the window shows when no system is open, and while a file is dragged over it.
 
 use egui::{Align2, Button, LayerId, Order, Ui, vec2};
-use fuzzyforge::internal::sim::built_in;
 
 use super::starts;
 use crate::editor::session::settings::Settings;
@@ -11,7 +10,7 @@ use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::layout;
 
 pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
-    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 700.0)).intersect(ui.max_rect());
+    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 440.0)).intersect(ui.max_rect());
     let page = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
     egui::ScrollArea::vertical().auto_shrink(false).show(page, |ui| choices(ui, settings, out));
     paint_drop_target(ui);
@@ -28,10 +27,8 @@ fn choices(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
     ui.add_space(6.0);
     layout::menu_heading(ui, "Start your own");
     starts::show(ui, out);
-    layout::menu_heading(ui, "Built in");
-    for preset in built_in::all().filter(|preset| item(ui, preset.name, preset.summary)).collect::<Vec<_>>() {
-        out.push(Action::OpenBuiltIn(preset));
-    }
+    ui.separator();
+    starts::examples(ui, out);
     if !settings.recent.is_empty() {
         layout::menu_heading(ui, "Recent");
     }

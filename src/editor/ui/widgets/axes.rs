@@ -53,12 +53,27 @@ impl Axes {
     }
 
     pub fn paint_x_scale(&self, ui: &Ui, lines: bool) {
+        self.paint_x_scale_around(ui, lines, None);
+    }
+
+    /// Paints the scale without the numbers that a tag would partly cover. The tag is its place and its text.
+    pub fn paint_x_scale_around(&self, ui: &Ui, lines: bool, tag: Option<(f64, String)>) {
+        let half_width = |text: &str| 3.5 * text.chars().count() as f32;
         let (colors, painter, rect) = (colors(ui), ui.painter(), self.rect);
         let stroke = if lines { Stroke::new(1.0, colors.grid) } else { Stroke::NONE };
-        for x in ticks(self.x, rect.width() / 56.0) {
-            let at = self.screen_x(x);
+        let widest = ticks(self.x, rect.width() / 40.0).map(|x| half_width(&number::exact(x))).fold(0.0, f32::max);
+        for x in ticks(self.x, (rect.width() / (2.0 * widest + 26.0).max(rect.width() / 11.0)).max(2.0)) {
+            let (at, text) = (self.screen_x(x), number::exact(x));
             painter.vline(at, rect.y_range(), stroke);
-            painter.text(pos2(at, rect.bottom() + 8.0), Align2::CENTER_TOP, number::exact(x), theme::TINY, colors.weak);
+            let covers = |(value, words): &(f64, String)| {
+                // A tag at the plot's end is pushed inward.
+                let (half, room) = (half_width(words) + 5.0, ui.max_rect());
+                let centre = self.screen_x(self.x.clamp(*value)).max(room.left() + half).min(room.right() - half);
+                (centre - at).abs() < half + half_width(&text)
+            };
+            if !tag.as_ref().is_some_and(covers) {
+                painter.text(pos2(at, rect.bottom() + 8.0), Align2::CENTER_TOP, text, theme::TINY, colors.weak);
+            }
         }
     }
 

@@ -8,6 +8,9 @@ use fuzzyforge::internal::model::Choice;
 use super::{Icon, layout};
 use crate::editor::ui::theme::{self, RADIUS, ROW, colors};
 
+/// How much of a drop-down's width is not its text.
+const DROPDOWN_FURNITURE: f32 = 28.0;
+
 /// Gives a widget that we paint ourselves its role and accessible name.
 pub trait Named {
     fn named(self, role: Role, name: &str) -> Self;
@@ -81,7 +84,7 @@ pub fn swatch_button(ui: &mut Ui, caption: &str, color: Option<egui::Color32>, s
 /// The button that a view most wants pressed.
 pub fn primary_button(ui: &mut Ui, caption: &str) -> Response {
     let colors = colors(ui);
-    ui.add(Button::new(RichText::new(caption).color(colors.on_accent)).fill(colors.accent))
+    ui.add(Button::new(RichText::new(caption).color(colors.on_accent)).fill(colors.accent).stroke((1.0, colors.accent)))
 }
 
 /// Shows a widget, which is disabled while there is a reason, and gives that reason in its tooltip.
@@ -144,13 +147,21 @@ pub fn dropdown(
     let colors = colors(ui);
     let shown = shown.into();
     let value = shown.text().to_owned();
-    let room = width.unwrap_or(220.0) - 27.0;
+    let room = width.unwrap_or(220.0) - DROPDOWN_FURNITURE;
     let galley = shown.into_galley(ui, Some(egui::TextWrapMode::Truncate), room, theme::BODY);
-    let (rect, response) = ui.allocate_exact_size(vec2(width.unwrap_or(galley.size().x + 27.0), ROW), Sense::click());
+    let size = vec2(width.unwrap_or(galley.size().x + DROPDOWN_FURNITURE), ROW);
+    let (rect, mut response) = ui.allocate_exact_size(size, Sense::click());
+    if galley.elided {
+        response = response.on_hover_text(&value);
+    }
+    // Only the arrow's end is filled, which sets a drop-down apart from both a button and a field.
     let visuals = ui.style().interact(&response);
-    ui.painter().rect(rect, visuals.corner_radius, visuals.bg_fill, visuals.bg_stroke, egui::StrokeKind::Inside);
-    ui.painter().galley(pos2(rect.left() + 7.0, rect.center().y - galley.size().y / 2.0), galley, visuals.text_color());
-    Icon::Down.paint(ui.painter(), rect.right_center() - vec2(11.0, 0.0), colors.weak);
+    let cap = rect.with_min_x(rect.right() - 18.0);
+    ui.painter().rect_filled(cap, egui::CornerRadius { nw: 0, sw: 0, ..visuals.corner_radius }, visuals.bg_fill);
+    let outline = if response.has_focus() { colors.accent } else { colors.edge };
+    ui.painter().rect_stroke(rect, visuals.corner_radius, (1.0, outline), egui::StrokeKind::Inside);
+    ui.painter().galley(pos2(rect.left() + 6.0, rect.center().y - galley.size().y / 2.0), galley, visuals.text_color());
+    Icon::Down.paint(ui.painter(), cap.center(), visuals.text_color());
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(value.clone()),
         ..WidgetInfo::labeled(Role::ComboBox, ui.is_enabled(), name)
@@ -201,12 +212,13 @@ fn list_below(button: &Response, items: impl FnOnce(&mut Ui)) {
     }
 }
 
-/// A drop-down of a [`Choice`]. Those not in `plain` are set apart as beyond Unreal's plugin.
-pub fn choice<C: Choice>(ui: &mut Ui, name: &str, current: C, plain: &[C], width: f32) -> Option<C> {
-    mixed_choice(ui, name, Some(current), plain, width)
+/// A drop-down of a [`Choice`].
+pub fn choice<C: Choice>(ui: &mut Ui, name: &str, current: C, width: f32) -> Option<C> {
+    mixed_choice(ui, name, Some(current), C::ALL, width)
 }
 
-/// A drop-down of a [`Choice`] for several things at once. `current` is `None` if they differ.
+/// A drop-down of a [`Choice`] for several things at once. `current` is `None` if they differ. Those not in `plain` are
+/// set apart as beyond Unreal's plugin.
 pub fn mixed_choice<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plain: &[C], width: f32) -> Option<C> {
     let mut picked = None;
     dropdown(ui, name, current.map_or("Mixed", C::caption), Some(width), |ui| {

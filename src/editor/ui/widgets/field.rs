@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::{Range, limits, number};
 
 use super::commit::commit_before_leaving;
 use crate::editor::session::document::Gesture;
-use crate::editor::ui::theme::{ROW, colors};
+use crate::editor::ui::theme::{self, ROW, colors};
 
 /// A new value, and the gesture that it is part of if more may follow.
 pub struct Change<T> {
@@ -85,12 +85,19 @@ impl<'a> Number<'a> {
         let mut ui =
             ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(self.name)).max_rect(rect).layout(layout));
         ui.spacing_mut().button_padding = vec2(2.0, 2.0);
+        // A number is typed into, so it looks like a field even while egui draws it as a button.
+        let field = colors(&ui).field;
+        let widgets = &mut ui.visuals_mut().widgets;
+        for state in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
+            state.weak_bg_fill = field;
+        }
         let id = ui.next_auto_id();
         let typing = ui.memory(|memory| memory.has_focus(id));
+        let room = ((rect.width() - 5.0) / ui.fonts_mut(|fonts| fonts.glyph_width(&theme::NUMBER, '0'))) as usize;
         let format = |value: f64, _| match self.decimals {
             _ if typing => number::exact(value),
-            Some(decimals) => number::fixed(value, decimals),
-            None => number::short(value),
+            Some(decimals) => fitted(number::fixed(value, decimals), value, room),
+            None => fitted(number::short(value), value, room),
         };
         let mut value = self.value;
         let field = DragValue::new(&mut value)
@@ -119,6 +126,15 @@ impl<'a> Number<'a> {
     }
 }
 
+/// `text` if it has at most `room` characters, or else `value` with as many digits as do fit.
+fn fitted(text: String, value: f64, room: usize) -> String {
+    let rounded = (1..=6).rev().flat_map(|digits| {
+        let plain = number::exact(number::significant(value, digits));
+        [plain, format!("{:e}", number::significant(value, digits))]
+    });
+    std::iter::once(text.clone()).chain(rounded).find(|it| it.chars().count() <= room).unwrap_or(text)
+}
+
 fn line(text: &mut String, id: Id, width: f32) -> TextEdit<'_> {
     TextEdit::singleline(text).id(id).desired_width(width).margin(Margin::symmetric(6, 4))
 }
@@ -131,6 +147,11 @@ pub fn entry(ui: &mut Ui, name: &str, text: &mut String, hint: &str, width: f32)
         select_all(ui, id);
     }
     response
+}
+
+/// A line as wide as there is room for, whose text its caller keeps.
+pub fn hinted_entry(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
+    ui.add(line(text, ui.scope_id().with(name), ui.available_width()).hint_text(hint.to_owned())).accessible_name(name)
 }
 
 /// Text that takes effect as it is typed. It grows to several lines if `rows` is more than 1.

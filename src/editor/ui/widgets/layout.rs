@@ -106,6 +106,11 @@ pub fn split_down(rect: Rect, height: f32) -> (Rect, Rect) {
     (rect.with_max_y(y), rect.with_min_y(y + GAP))
 }
 
+/// The size for a plot that has this much room: all of it, unless it would be taller than `most` times its width.
+pub fn landscape(room: egui::Vec2, most: f32) -> egui::Vec2 {
+    vec2(room.x, room.y.min((room.x * most).round()))
+}
+
 /// A section that starts closed unless `open`, for what few people need.
 pub fn fold(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     counted_fold(ui, title, "", open, contents);
@@ -293,6 +298,17 @@ pub fn text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontI
 /// Paints text on one line at a side, a corner or the middle of `rect`, and no wider than it. Returns where it went.
 pub fn text_in(painter: &Painter, rect: Rect, anchor: Align2, words: &str, font: FontId, color: Color32) -> Rect {
     text(painter, anchor.pos_in_rect(&rect), anchor, words, font, color, rect.width())
+}
+
+/// Paints a name at the left of `rect`, in smaller type if that keeps it whole. Returns where it went.
+pub fn shrunk_text(painter: &Painter, rect: Rect, name: &str, color: Color32) -> Rect {
+    text_in(painter, rect, Align2::LEFT_CENTER, name, fitting_font(painter, name, rect.width()), color)
+}
+
+/// The largest of the fonts for names in which `name` fits `width`, or else the smallest.
+pub fn fitting_font(painter: &Painter, name: &str, width: f32) -> FontId {
+    let fits = |font: &FontId| painter.layout_no_wrap(name.into(), font.clone(), Color32::WHITE).size().x <= width;
+    [theme::BODY, theme::SMALL].into_iter().find(fits).unwrap_or(theme::TINY)
 }
 
 /// A message as the window shows it, with a capital.

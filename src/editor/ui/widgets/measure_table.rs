@@ -45,6 +45,8 @@ impl MeasureTable {
         // The caption may take the room that the first cell leaves.
         let room = rect.with_max_x((first_cell - 6.0).max(rect.left() + CAPTION_WIDTH));
         layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, caption, theme::SMALL, colors(ui).text);
+        let is_cut = layout::short_name(ui.painter(), caption, theme::SMALL).size().x > room.width();
+        let response = if is_cut { response.on_hover_text(caption) } else { response };
         let words: Vec<&str> = cells.iter().map(|(text, _)| text.as_str()).collect();
         response.named(Role::Label, &format!("{caption}: {}", words.join(", ")))
     }

@@ -14,6 +14,7 @@ mod measure_table;
 mod path;
 pub mod rule_text;
 pub mod table_rows;
+mod thumbnail;
 
 pub use axes::{Axes, ticks};
 pub use button::{
@@ -22,7 +23,8 @@ pub use button::{
 };
 pub use chart::chart;
 pub use decimal_mark::{decimal_mark, decimal_mark_question};
-pub use field::{Change, Number, arrow_steps, entry, name_field, select_all, text_field};
+pub use field::{Change, Number, arrow_steps, entry, hinted_entry, name_field, select_all, text_field};
 pub use icon::Icon;
 pub use measure_table::MeasureTable;
 pub use path::run_path;
+pub use thumbnail::Thumbnail;

@@ -16,7 +16,7 @@ use crate::editor::session::document::Document;
 /// One world's pictures and controls. The preview panel supplies all that worlds have in common:
 /// running, rewinding, constants, roles and comparing.
 pub trait WorldView {
-    /// Draws one run, in all of `ui`. A world that is computed whole gets all of the preview for this, once.
+    /// Draws one run, in all of `ui`. A world that is computed whole is asked once, and draws all of its runs.
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>);
 
     /// Draws charts and readings beside the arena, unless a comparison needs the room.
@@ -27,11 +27,18 @@ pub trait WorldView {
         1.15
     }
 
+    /// The least width that the instruments need in a preview of this width.
+    fn side_width(&self, _whole: f32) -> f32 {
+        0.0
+    }
+
+    /// Whether the instruments must stay beside the arena even in a tall preview.
+    fn needs_height_beside(&self) -> bool {
+        false
+    }
+
     /// Adds controls to the preview's header, after the list of scenarios.
     fn header(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
-
-    /// Adds controls to the transport bar, from right to left, after the seed.
-    fn transport(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
 
     /// The questions with which this world makes a scenario for any system, if it can.
     fn starter(&self) -> Option<Box<dyn Starter>> {

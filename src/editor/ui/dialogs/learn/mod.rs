@@ -6,7 +6,7 @@ mod columns;
 use egui::{ScrollArea, Ui};
 use fuzzyforge::internal::data::{Problem, Remedy};
 use fuzzyforge::internal::learn::{LearningMethod, Options};
-use fuzzyforge::internal::model::{Choice, Severity, name};
+use fuzzyforge::internal::model::{Severity, name};
 
 use super::{buttons, title};
 use crate::editor::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
@@ -86,7 +86,7 @@ fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
     let mut new = options;
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
-        if let Some(method) = choice(ui, "Method", options.method, LearningMethod::ALL, width) {
+        if let Some(method) = choice(ui, "Method", options.method, width) {
             new = Options { method, sets: None, ..options };
         }
         let limit = |most: Option<usize>| most.map_or("Any size".to_owned(), |most| format!("Up to {most} rules"));

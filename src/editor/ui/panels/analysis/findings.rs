@@ -51,7 +51,7 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
     });
     let numbers = ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, words, theme::SMALL_NUMBER, colors.text);
     let room = rect.with_max_x(numbers.left() - 6.0);
-    layout::text_in(ui.painter(), room, Align2::LEFT_TOP, &output.name, theme::SMALL, colors.text);
+    layout::text_in(ui.painter(), room, Align2::LEFT_TOP, output.title(), theme::SMALL, colors.text);
     let rail = Rect::from_min_size(rect.min + vec2(4.0, 19.0), vec2(rect.width() - 8.0, 4.0));
     layout::bar(ui, rail, 0.0, colors.accent);
     let Some(reach) = reach else { return };

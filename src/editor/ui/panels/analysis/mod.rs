@@ -14,6 +14,7 @@ use std::sync::Arc;
 use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
 use fuzzyforge::internal::model::{Range, Side, System, Variable};
+use fuzzyforge::internal::project::Chain;
 
 use super::Scene;
 use crate::editor::session::document::{DocumentId, Results};
@@ -40,7 +41,7 @@ pub struct State {
 }
 
 /// The indices of the variables on show.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Choice {
     quantity: Quantity,
     across: usize,
@@ -48,6 +49,13 @@ struct Choice {
 }
 
 impl Choice {
+    /// The first decision or output, against the inputs that its rules test most.
+    fn first(chain: &Chain) -> Self {
+        let quantity = Quantity::first(chain);
+        let (across, up) = main_inputs(chain, quantity).unwrap_or_default();
+        Self { quantity, across, up }
+    }
+
     /// The chosen variables' indices after an edit, unless the output or the first input is gone.
     fn tracked(self, tracker: Tracker<'_>, decisions: usize) -> Option<Self> {
         let quantity = match self.quantity {
@@ -106,37 +114,90 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         if state.show_pins { pins::show(ui, scene) } else { findings::show(ui, scene) }
     });
 
+    CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
+        surface(ui, state, scene, toolbar);
+    });
+}
+
+/// The surface alone, for the Overview. Its drop-downs appear only where there is a choice to make.
+pub fn pane(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
+    surface(ui, state, scene, |ui, state, choice, scene| {
+        let (chain, system) = (scene.document.chain(), scene.document.system());
+        let has_choice = quantities(chain).len() > 1 || system.inputs.len() > 2;
+        state.as_difference = false;
+        layout::heading(ui, "Surface", |ui| {
+            if has_choice {
+                let button = icon_button(ui, Icon::More, "Choose what the surface shows");
+                layout::flyout(&button, 420.0, |ui| drop(ui.horizontal(|ui| axis_lists(ui, choice, scene, 120.0))));
+            }
+            if choice.up.is_some() && !matches!(choice.quantity, Quantity::Winner(_)) {
+                state.in_relief = segments(ui, Some(state.in_relief), VIEWS).unwrap_or(state.in_relief);
+            }
+        });
+    });
+}
+
+const VIEWS: [(bool, &str); 2] = [(false, "Map"), (true, "3-D")];
+
+/// Draws `controls`, and below them the plot that they choose.
+fn surface(
+    ui: &mut Ui,
+    state: &mut State,
+    scene: &mut Scene<'_>,
+    controls: impl FnOnce(&mut Ui, &mut State, &mut Choice, &mut Scene<'_>),
+) {
+    let (document, system) = (scene.document, scene.document.system());
     let kept = state.axes.take().filter(|(id, ..)| *id == document.id);
     let kept = kept.and_then(|(_, before, choice)| {
         choice.tracked(Tracker { before: &before, now: system }, document.chain().decisions().len())
     });
-    let mut choice = kept.unwrap_or_else(|| {
-        let quantity = Quantity::first(document.chain());
-        let (across, up) = main_inputs(document.chain(), quantity).unwrap_or_default();
-        Choice { quantity, across, up }
-    });
-    CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
-        toolbar(ui, state, &mut choice, scene);
-        if let Some(crash) = &state.sampling.crash {
-            layout::crash_banner(ui, crash);
-        }
-        plot(ui, state, choice, scene);
-    });
-    state.axes = Some((document.id, system.clone(), choice));
+    let is_offered = |choice: &Choice| quantities(document.chain()).iter().any(|(each, _)| *each == choice.quantity);
+    let kept = kept.filter(is_offered);
+    let mut choice = kept.unwrap_or_else(|| Choice::first(document.chain()));
+    controls(ui, state, &mut choice, scene);
+    if let Some(crash) = &state.sampling.crash {
+        layout::crash_banner(ui, crash);
+    }
+    plot(ui, state, choice, scene);
+    // A curve that nobody chose becomes a surface once there is a second input.
+    let is_provisional = system.inputs.len() == 1 || system.rules.is_empty();
+    let is_chosen = kept.is_some() || choice != Choice::first(document.chain());
+    state.axes = (is_chosen || !is_provisional).then(|| (document.id, system.clone(), choice));
 }
 
-fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
-    let (chain, system, before) = (scene.document.chain(), scene.document.system(), *choice);
+/// Everything that can be plotted, each with its name.
+fn quantities(chain: &Chain) -> Vec<(Quantity, String)> {
     let winners = chain.decision_names().enumerate().map(|(index, name)| (Quantity::Winner(index), name.to_owned()));
-    let outputs = system.names(Side::Output).enumerate();
+    let outputs = chain.interface().outputs.iter().map(Variable::title).enumerate();
     let is_type_2 = |&(index, _): &(usize, &str)| chain.members()[chain.output_port(index).member].engine.is_type_2();
     let widths =
         outputs.clone().filter(is_type_2).map(|(index, name)| (Quantity::Width(index), format!("Width of {name}")));
     let outputs = outputs.map(|(index, name)| (Quantity::Output(index), name.to_owned()));
-    let quantities: Vec<(Quantity, String)> = winners.chain(outputs).chain(widths).collect();
-    if quantities.iter().all(|(each, _)| *each != choice.quantity) {
-        choice.quantity = Quantity::first(chain);
+    winners.chain(outputs).chain(widths).collect()
+}
+
+/// The drop-downs for what is plotted and against what, each of this width.
+fn axis_lists(ui: &mut Ui, choice: &mut Choice, scene: &Scene<'_>, width: f32) {
+    let (quantities, system, before) = (quantities(scene.document.chain()), scene.document.system(), *choice);
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
+    dropdown(ui, "Output to plot", shown, Some(width), |ui| {
+        quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
+    });
+    layout::hint(ui, "by");
+    let (inputs, name) = (0..system.inputs.len(), |input: usize| system.inputs[input].title());
+    choice.across = one_of(ui, "First input", choice.across, inputs.clone(), width, name).unwrap_or(choice.across);
+    layout::hint(ui, "and");
+    let others = [None].into_iter().chain(inputs.filter(|&input| input != choice.across).map(Some));
+    let caption = |up: Option<usize>| up.map_or("Nothing else", name);
+    choice.up = one_of(ui, "Second input", choice.up, others, width, caption).unwrap_or(choice.up);
+    if choice.up == Some(choice.across) {
+        choice.up = Some(before.across);
     }
+}
+
+fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
+    let system = scene.document.system();
     let is_output = !matches!(choice.quantity, Quantity::Winner(_));
     let comparable = matches!(choice.quantity, Quantity::Output(_)) && sampling::saved_is_comparable(scene.document);
     // In a short tab the plot needs the room, so the second line's switches fold into a menu.
@@ -144,27 +205,12 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
     let has_second = choice.up.is_some();
 
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let width = ((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0);
-        let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
-        dropdown(ui, "Output to plot", shown, Some(width), |ui| {
-            quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
-        });
-        layout::hint(ui, "by");
-        let (inputs, name) = (0..system.inputs.len(), |input: usize| system.inputs[input].name.as_str());
-        choice.across = one_of(ui, "First input", choice.across, inputs.clone(), width, name).unwrap_or(choice.across);
-        layout::hint(ui, "and");
-        let others = [None].into_iter().chain(inputs.filter(|&input| input != choice.across).map(Some));
-        let caption = |up: Option<usize>| up.map_or("Nothing else", name);
-        choice.up = one_of(ui, "Second input", choice.up, others, width, caption).unwrap_or(choice.up);
+        axis_lists(ui, choice, scene, ((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
         if is_short && is_output {
             let button = icon_button(ui, Icon::More, "How to draw it");
             layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));
         }
     });
-    if choice.up == Some(choice.across) {
-        choice.up = Some(before.across);
-    }
     if !is_short {
         let mut is_hidden = state.hides_rows;
         let left = |ui: &mut Ui| match is_output {
@@ -186,8 +232,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
 }
 
 fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool, comparable: bool) {
-    let views =
-        |ui: &mut Ui| segments(ui, has_second_input.then_some(state.in_relief), [(false, "Map"), (true, "3-D")]);
+    let views = |ui: &mut Ui| segments(ui, has_second_input.then_some(state.in_relief), VIEWS);
     let shown = ui.add_enabled_ui(has_second_input, views);
     state.in_relief = shown.inner.unwrap_or(state.in_relief);
     shown.response.on_disabled_hover_text("Choose a second input");
@@ -198,8 +243,10 @@ fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool, comparable: 
 
 fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     let (document, system) = (scene.document, scene.document.system());
-    let (rect, response) =
-        ui.allocate_exact_size(ui.available_size().max(egui::vec2(160.0, 100.0)), Sense::click_and_drag());
+    let (rect, response) = ui.allocate_exact_size(
+        layout::landscape(ui.available_size(), 0.92).max(egui::vec2(160.0, 100.0)),
+        Sense::click_and_drag(),
+    );
     let response = response.named(Role::Canvas, "Control surface");
     layout::card(ui, rect);
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));

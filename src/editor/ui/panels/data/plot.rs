@@ -50,27 +50,33 @@ pub fn show(
     let whole = ui.available_rect_before_wrap();
     let (of, against) =
         (if as_residuals { "Error of " } else { "" }, if expected.is_some() { "expected" } else { "line" });
-    let title = format!("{of}{} against {against}", variable.name);
+    let title = format!("{of}{} against {against}", variable.title());
     layout::hint(ui, &title);
-    let drawn = chart(ui, "Data").default_x_bounds(x.min, x.max).default_y_bounds(y.min, y.max).show(ui, |plot| {
-        if let Some(slope) = perfect {
-            plot.line(
-                Line::new("Perfect", vec![[x.min, slope * x.min], [x.max, slope * x.max]])
-                    .color(colors.weak)
-                    .style(LineStyle::dashed_dense())
-                    .allow_hover(false),
+    let drawn = chart(ui, "Data")
+        .height(layout::landscape(ui.available_size(), 1.0).y)
+        .default_x_bounds(x.min, x.max)
+        .default_y_bounds(y.min, y.max)
+        .show(ui, |plot| {
+            if let Some(slope) = perfect {
+                plot.line(
+                    Line::new("Perfect", vec![[x.min, slope * x.min], [x.max, slope * x.max]])
+                        .color(colors.weak)
+                        .style(LineStyle::dashed_dense())
+                        .allow_hover(false),
+                );
+            }
+            let points = |marked: bool| {
+                shown
+                    .iter()
+                    .filter(|(row, _)| !marked || data.row(*row) == probed)
+                    .map(|(_, point)| *point)
+                    .collect::<Vec<_>>()
+            };
+            plot.points(
+                Points::new(&variable.name, points(false)).color(colors.accent.gamma_multiply(0.75)).radius(2.2),
             );
-        }
-        let points = |marked: bool| {
-            shown
-                .iter()
-                .filter(|(row, _)| !marked || data.row(*row) == probed)
-                .map(|(_, point)| *point)
-                .collect::<Vec<_>>()
-        };
-        plot.points(Points::new(&variable.name, points(false)).color(colors.accent.gamma_multiply(0.75)).radius(2.2));
-        plot.points(Points::new("Probe", points(true)).color(colors.strong).radius(4.5));
-    });
+            plot.points(Points::new("Probe", points(true)).color(colors.strong).radius(4.5));
+        });
     svg::offer(ui, whole, title);
     let pointer = drawn.response.interact_pointer_pos().filter(|_| drawn.response.clicked())?;
     let distances =

@@ -55,14 +55,14 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
             strips.winners(ui, rect, column, label);
         }
         for ((at, output), (legend, rect)) in system.outputs.iter().enumerate().zip(&mut rows) {
-            caption(ui, legend, &output.name, [now.told[at], now.replayed[at]].map(|it| reading(output, it)));
+            caption(ui, legend, output.title(), [now.told[at], now.replayed[at]].map(|it| reading(output, it)));
             if moments.iter().any(|moment| moment.told[at].to_bits() != moment.replayed[at].to_bits()) {
                 strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
             }
             strips.line(ui, rect, output, colors.series(at), |moment| moment.replayed[at]);
         }
         for ((at, input), (legend, rect)) in system.inputs.iter().enumerate().zip(&mut rows) {
-            caption(ui, legend, &input.name, [now.inputs[at]; 2].map(|it| reading(input, it)));
+            caption(ui, legend, input.title(), [now.inputs[at]; 2].map(|it| reading(input, it)));
             strips.line(ui, rect, input, colors.text, |moment| moment.inputs[at]);
         }
         if link.is_paused {

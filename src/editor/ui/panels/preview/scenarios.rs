@@ -1,7 +1,7 @@
 //! The list of a world's scenarios: those that are built in, and the user's own that are open.
 
 use egui::{Button, RichText, Ui, vec2};
-use fuzzyforge::internal::sim::{Pace, Scenario};
+use fuzzyforge::internal::sim::Scenario;
 
 use crate::editor::session::document::{Document, Origin, Revision};
 use crate::editor::ui::action::Action;
@@ -11,9 +11,9 @@ use crate::editor::ui::worlds::WorldScene;
 
 pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let (kind, current) = (scene.preview.kind, scene.document);
-    // The header of a world that is computed whole has fewer buttons, which leaves room for longer names.
-    let width = if scene.preview.pace() == Pace::Whole { 148.0 } else { 124.0 };
-    dropdown(ui, "Scenario", caption(&current.name(), Some(current)), Some(width), |ui| {
+    dropdown(ui, "Scenario", caption(&current.name(), Some(current)), None, |ui| {
+        // The examples of a world that users write are other designs, and have no place beside the user's own.
+        let is_example = matches!(current.origin(), Origin::Preset(_));
         let is_own = |it: &&Document| it.scenario(Revision::Present).is_some_and(|scenario| scenario.kind == kind);
         let open: Vec<&Document> = scene.workspace.documents().iter().filter(is_own).collect();
         let item = |ui: &mut Ui, name: &str, document: Option<&Document>, summary: &str| {
@@ -22,7 +22,7 @@ pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             let is_current = document.is_some_and(|document| document.id == current.id);
             ui.add(Button::selectable(is_current, (title, RichText::new(summary).small().weak()))).clicked()
         };
-        for preset in kind.examples().scenarios {
+        for preset in kind.examples().scenarios.iter().filter(|_| is_example || kind.world().written().is_none()) {
             let document = open.iter().copied().find(|it| *it.origin() == Origin::Preset(preset));
             if item(ui, preset.name, document, &Scenario::built_in(preset).summary) {
                 scene.out.push(Action::OpenScenario(preset));
@@ -35,7 +35,7 @@ pub fn picker(ui: &mut Ui, scene: &mut WorldScene<'_>) {
             }
         }
         ui.separator();
-        for command in [Command::PreviewSystem, Command::Open, Command::SaveScenario, Command::SaveScenarioAs] {
+        for command in [Command::Open, Command::SaveScenario, Command::SaveScenarioAs] {
             if ui.button(command.caption()).clicked() {
                 scene.out.command(command);
             }

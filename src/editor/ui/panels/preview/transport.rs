@@ -12,15 +12,22 @@ use crate::editor::ui::widgets::{
     Icon, Named, Number, arrow_steps, dropdown, enabled_unless, hinted_icon_button, icon_toggle, layout,
     primary_pointer,
 };
-use crate::editor::ui::worlds::{WorldScene, WorldView};
+use crate::editor::ui::worlds::WorldScene;
 
 const SPEEDS: [(f64, &str); 7] =
     [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];
 
-pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
-    let preview = scene.preview;
+/// In less width than this, the scrubber has a line of its own.
+const ONE_LINE_FROM: f32 = 460.0;
+
+pub fn height(width: f32) -> f32 {
+    if width < ONE_LINE_FROM { 2.0 * ROW + 2.0 } else { ROW }
+}
+
+pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let (preview, is_one_line) = (scene.preview, ui.available_width() >= ONE_LINE_FROM);
+    ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
         let (icon, name) = if preview.running { (Icon::Pause, "Pause") } else { (Icon::Play, "Run") };
         for (icon, name, command) in [
             (icon, name, Command::RunOrPause),
@@ -33,7 +40,7 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
             }
         }
         let shown = SPEEDS.iter().find(|(speed, _)| *speed == preview.speed).map_or("", |(_, caption)| caption);
-        dropdown(ui, "Speed", shown, Some(56.0), |ui| {
+        dropdown(ui, "Speed", shown, Some(58.0), |ui| {
             for (speed, caption) in SPEEDS {
                 if ui.selectable_label(preview.speed == speed, caption).clicked() {
                     scene.act(PreviewAction::Speed(speed));
@@ -42,25 +49,28 @@ pub fn show(ui: &mut Ui, view: &mut dyn WorldView, scene: &mut WorldScene<'_>) {
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if let Some(seed) = Number::whole("Seed", preview.seed as usize, 0..=MAX_SEED as usize).width(44.0).show(ui)
+            if let Some(seed) = Number::whole("Seed", preview.seed as usize, 0..=MAX_SEED as usize).width(48.0).show(ui)
             {
                 scene.edit("Change the seed", ScenarioEdit::Seed(seed.value.round() as u64), seed.gesture);
             }
             layout::hint(ui, "Seed");
-            view.transport(ui, scene);
             probe_toggle(ui, scene);
-            let (rect, response) = ui.allocate_exact_size(vec2(64.0, ROW), Sense::hover());
-            ui.painter().text(
-                rect.right_center(),
-                Align2::RIGHT_CENTER,
-                preview.moment(),
-                theme::SMALL_NUMBER,
-                colors(ui).text,
-            );
-            response.named(Role::Label, &preview.moment());
-            scrubber(ui, scene);
+            if is_one_line {
+                moment(ui, scene);
+            }
         });
     });
+    if !is_one_line {
+        layout::sides(ui, |_| {}, |ui| moment(ui, scene));
+    }
+}
+
+/// The time on show and, to its left, the scrubber.
+fn moment(ui: &mut Ui, scene: &mut WorldScene<'_>) {
+    let (moment, (rect, response)) = (scene.preview.moment(), ui.allocate_exact_size(vec2(68.0, ROW), Sense::hover()));
+    ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, &moment, theme::SMALL_NUMBER, colors(ui).text);
+    response.named(Role::Label, &moment);
+    scrubber(ui, scene);
 }
 
 /// The switch that makes the probe follow the run. It is lit only while the probe on show does follow.

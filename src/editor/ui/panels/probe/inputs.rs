@@ -136,7 +136,7 @@ fn strongest(ui: &mut Ui, document: &Document, input: usize) {
         colors.text,
     );
     let (at, room) = (figure.left_center() - vec2(4.0, 0.0), figure.left() - rect.left() - 4.0);
-    let name = if degree > 0.0 { &sets[set].name } else { "no set" };
+    let name = if degree > 0.0 { sets[set].title() } else { "no set" };
     layout::text(
         ui.painter(),
         at,
@@ -163,7 +163,7 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
         layout::one_line(
             ui.painter(),
             egui::text::LayoutJob::simple_singleline(
-                variable.sets[set].name.clone(),
+                variable.sets[set].title().into(),
                 theme::SMALL,
                 colors.set(variable, set),
             ),
@@ -179,7 +179,7 @@ fn degrees(ui: &mut Ui, document: &Document, input: usize, out: &mut Outbox) {
             let (figure, room) = interval.map_or((number::fixed(degree(set), 2), 30.0), |it| (it.format(2), 64.0));
             let (rect, response) = ui.allocate_exact_size(vec2(name.size().x + room, 15.0), Sense::CLICK);
             let mut painter = ui.painter().clone();
-            painter.multiply_opacity(if degree(set) > 0.0 || response.hovered() { 1.0 } else { 0.55 });
+            painter.multiply_opacity(if degree(set) > 0.0 || response.hovered() { 1.0 } else { 0.7 });
             painter.galley(pos2(rect.left(), rect.center().y - name.size().y / 2.0), name, colors.text);
             painter.text(rect.right_center(), Align2::RIGHT_CENTER, figure, theme::SMALL_NUMBER, colors.text);
             let response =

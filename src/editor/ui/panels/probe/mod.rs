@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
     let is_undecided = |&output: &usize| !decisions.iter().flat_map(|it| &it.contenders).any(|it| it.output == output);
     let outputs: Vec<usize> = (0..system.outputs.len()).filter(is_undecided).filter(|_| document.is_system()).collect();
     let for_rules =
-        if document.is_system() { 30.0 + rules::HEIGHT * system.rules.len().min(4) as f32 } else { height * 0.4 };
+        if document.is_system() { 54.0 + rules::HEIGHT * system.rules.len().min(3) as f32 } else { height * 0.4 };
     let for_results =
         |size: Size| decisions.iter().map(decision::height).sum::<f32>() + size.output() * outputs.len() as f32;
     let fits = |(input, output): &(Size, Size)| {
@@ -113,8 +113,8 @@ impl Size {
     /// About how tall an output is.
     fn output(self) -> f32 {
         match self {
-            Self::Roomy => 92.0,
-            Self::Medium => 72.0,
+            Self::Roomy => 105.0,
+            Self::Medium => 85.0,
             Self::Compact => 28.0,
         }
     }
@@ -139,9 +139,12 @@ fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
 /// A variable's name, which leads to its sets.
 fn name_link(ui: &mut Ui, document: &Document, id: fuzzyforge::internal::model::VariableId, out: &mut Outbox) {
     let Some(variable) = document.system().variable(id) else { return };
-    let label = egui::Label::new(&variable.name).truncate().sense(egui::Sense::click());
+    let font = layout::fitting_font(ui.painter(), variable.title(), ui.available_width());
+    let label =
+        egui::Label::new(egui::RichText::new(variable.title()).font(font)).truncate().sense(egui::Sense::click());
     let response = ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand);
-    let about = [variable.about.label.as_str(), &variable.about.note].into_iter().filter(|text| !text.is_empty());
+    let about = [variable.about.label.as_str(), &variable.about.note].into_iter();
+    let about = about.filter(|text| !text.is_empty() && *text != variable.title());
     let response = about.fold(response, |response, text| response.on_hover_text(text));
     if response.clicked() {
         out.push(UiAction::Reveal(document.id, fuzzyforge::internal::model::Place::Set(id.set(0))));

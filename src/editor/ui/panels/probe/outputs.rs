@@ -6,9 +6,8 @@ use fuzzyforge::internal::model::{Edit, Grid, Place, Sampling, Side, number};
 use super::Size;
 use crate::editor::session::document::Document;
 use crate::editor::ui::action::Outbox;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, RADIUS, colors};
-use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout};
+use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout, ticks};
 
 pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mut Outbox) {
     let (colors, trace, id) = (colors(ui), &document.probe.trace, Side::Output.at(index));
@@ -53,8 +52,8 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     }
 
     let rect = match size {
-        Size::Roomy => ui.allocate_space(vec2(ui.available_width(), 62.0)).1,
-        Size::Medium => ui.allocate_space(vec2(ui.available_width(), 44.0)).1,
+        Size::Roomy => ui.allocate_space(vec2(ui.available_width(), 75.0)).1,
+        Size::Medium => ui.allocate_space(vec2(ui.available_width(), 57.0)).1,
         Size::Compact => between,
     };
     let response = ui.interact(rect, ui.scope_id().with(id), Sense::CLICK);
@@ -64,8 +63,12 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     if !ui.is_rect_visible(rect) {
         return;
     }
-    svg::offer(ui, rect.union(line), format!("Result for {}", variable.name));
-    let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(5.0, 3.0), rect.max - vec2(5.0, 7.0)), variable.range);
+    let below = if size == Size::Compact { 7.0 } else { 20.0 };
+    let axes =
+        Axes::degrees(Rect::from_min_max(rect.min + vec2(5.0, 3.0), rect.max - vec2(5.0, below)), variable.range);
+    if size != Size::Compact {
+        scale(ui, &axes);
+    }
     curves::paint_sets(ui, &axes, variable, 0.55);
     curves::paint_conclusion(ui, &axes, (index, variable), document.engine(), trace);
     curves::paint_marker(
@@ -86,5 +89,17 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
         ui.painter().text(plate.center() + vec2(9.0, 0.0), Align2::CENTER_CENTER, words, theme::BODY, colors.canvas);
         let reason = layout::sentence(&result.fallback_reason(variable));
         response.named(egui::Role::Link, &reason).on_hover_text(reason);
+    }
+}
+
+/// Ticks along the result's axis, with the numbers kept inside its ends.
+fn scale(ui: &Ui, axes: &Axes) {
+    let (painter, room) = (ui.painter(), axes.rect.expand(5.0));
+    for x in ticks(axes.x, axes.rect.width() / 48.0) {
+        let foot = axes.screen(x, 0.0);
+        painter.vline(foot.x, foot.y..=foot.y + 4.0, (1.0, colors(ui).weak));
+        let galley = painter.layout_no_wrap(number::short(x), theme::TINY, colors(ui).weak);
+        let left = (foot.x - galley.size().x / 2.0).min(room.right() - galley.size().x).max(room.left());
+        painter.galley(egui::pos2(left, foot.y + 7.0), galley, colors(ui).weak);
     }
 }

@@ -15,9 +15,9 @@ use crate::editor::ui::widgets::layout;
 /// Says whose inputs the probe shows, unless there is no moment on show that it could be taken for.
 pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
     if session.settings.shows_game {
-        game(ui, session, document, out)
-    } else {
-        run(ui, session.preview(), document, out)
+        game(ui, session, document, out);
+    } else if session.has_world() {
+        run(ui, session.preview(), document, out);
     }
 }
 

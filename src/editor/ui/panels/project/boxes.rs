@@ -119,7 +119,7 @@ fn row(ui: &mut Ui, diagram: Diagram<'_>, side: Side, port: Port, scene: &mut Sc
         Side::Input => (inner.left_center(), Align2::LEFT_CENTER),
         Side::Output => (inner.left_center() + vec2(room, 0.0), Align2::RIGHT_CENTER),
     };
-    layout::text(ui.painter(), at, anchor, &variable.name, theme::SMALL, colors.text, room);
+    layout::text(ui.painter(), at, anchor, variable.title(), theme::SMALL, colors.text, room);
     let (fill, ring) = if is_wired { (colors.accent, colors.accent) } else { (colors.canvas, colors.weak) };
     ui.painter().circle(placement.port(side, port), 3.8, fill, (1.3, ring));
 

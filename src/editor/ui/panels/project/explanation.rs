@@ -92,7 +92,7 @@ fn result(ui: &mut Ui, member: &Member, trace: &Trace, index: usize, name: &str)
         ui.painter().hline(plot.x_range(), plot.bottom(), colors.outline());
         curves::paint_marker(ui.painter(), &axes, result.value, if result.fell_back { color } else { colors.accent });
         let room = rect.with_max_x(plot.left() - 6.0);
-        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, &variable.name, theme::BODY, colors.text);
+        layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, variable.title(), theme::BODY, colors.text);
     }
     let response = response.named(Role::Link, &format!("{name} is {value}"));
     response.on_hover_text(match result.fell_back {

@@ -125,7 +125,7 @@ fn picture(ui: &mut Ui, rect: Rect, columns: PlotLayout, rules: &[usize], expect
 
 fn title(ui: &Ui, cell: Rect, variable: &Variable, value: f64) {
     let (colors, painter) = (colors(ui), ui.painter());
-    layout::text_in(painter, cell, Align2::CENTER_TOP, &variable.name, theme::SMALL, colors.text);
+    layout::text_in(painter, cell, Align2::CENTER_TOP, variable.title(), theme::SMALL, colors.text);
     let reading = variable.with_unit(value);
     layout::text_in(painter, cell, Align2::CENTER_BOTTOM, &reading, theme::SMALL_NUMBER, colors.strong);
 }

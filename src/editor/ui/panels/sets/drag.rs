@@ -1,7 +1,9 @@
 //! What the pointer and the arrow keys do on the plot.
 
 use egui::{CursorIcon, EventFilter, Key, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2};
-use fuzzyforge::internal::model::{Bound, Edit, Function, Place, Range, SetId, Shape, Side, Variable, number};
+use fuzzyforge::internal::model::{
+    Bound, Edit, Function, Place, Range, SetId, Shape, Side, Variable, VariableId, number,
+};
 
 use super::snap::Snap;
 use crate::editor::authoring::handles;
@@ -19,6 +21,8 @@ const STEM_REACH: f32 = 10.0;
 /// A drag in progress. It always works from where it began, so that it can be taken back.
 pub struct Drag {
     grip: Grip,
+    /// The variable whose plot the drag is on.
+    pub variable: VariableId,
     /// The axis as the drag found it. If it changed, the shape would run from the pointer.
     pub view: Range,
     origin: Pos2,
@@ -40,6 +44,8 @@ pub struct Input<'a, 's> {
     pub axes: Axes,
     pub variable: &'a Variable,
     pub selected: SetId,
+    /// Whether `selected` is the set that is being worked on. Otherwise it only says whose plot this is.
+    pub has_handles: bool,
 }
 
 /// What to draw as lit.
@@ -50,9 +56,9 @@ pub struct Hover {
 }
 
 impl Input<'_, '_> {
-    pub fn handle(mut self, ui: &Ui, background: &Response) -> Hover {
+    pub fn handle(&mut self, ui: &Ui, background: &Response) -> Hover {
         let set = self.background(ui, background);
-        let handle = self.handles(ui);
+        let handle = self.has_handles.then(|| self.handles(ui)).flatten();
         if !ui.input(|input| input.pointer.primary_down()) || ui.input(|input| input.key_pressed(Key::Escape)) {
             *self.drag = None;
         }
@@ -72,7 +78,14 @@ impl Input<'_, '_> {
 
     fn begin(&mut self, ui: &Ui, grip: Grip) {
         let origin = ui.input(|input| input.pointer.press_origin());
-        *self.drag = origin.map(|origin| Drag { grip, view: self.axes.x, origin, moved: false, guide: None });
+        *self.drag = origin.map(|origin| Drag {
+            grip,
+            variable: self.selected.variable,
+            view: self.axes.x,
+            origin,
+            moved: false,
+            guide: None,
+        });
     }
 
     /// Handles the pointer and the keys on the plot, away from the handles. Returns the set under the pointer.
@@ -91,23 +104,25 @@ impl Input<'_, '_> {
         let (clicked, dragged) =
             (response.clicked() || response.secondary_clicked(), response.drag_started_by(PointerButton::Primary));
         // In a slow frame the pointer can have left a handle before its press is seen.
-        if let Some(handle) = pointer.filter(|_| dragged).and_then(|at| self.handle_at(at)) {
+        if let Some(handle) = pointer.filter(|_| dragged && self.has_handles).and_then(|at| self.handle_at(at)) {
             self.begin(ui, Grip::Handle(self.selected, self.function().clone(), handle));
             return None;
         }
         if clicked || dragged {
             response.request_focus();
-            let selected = self.scene.document.selection.sets();
+            let selected = if self.has_handles { self.scene.document.selection.sets() } else { &[] };
             let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command) && response.clicked();
             if let Some(index) = under {
                 let keeps = adds || (response.secondary_clicked() && selected.contains(&index));
                 self.scene
                     .out
                     .select_several(Place::Set(id.set(index)), if keeps { selected.to_vec() } else { Vec::new() });
+            } else if !self.has_handles {
+                self.scene.out.select(Place::Variable(id));
             }
         }
         match (under, pointer) {
-            (_, Some(at)) if response.double_clicked() => self.add_point(at),
+            (_, Some(at)) if response.double_clicked() && self.has_handles => self.add_point(at),
             (Some(index), _) if dragged => {
                 self.begin(ui, Grip::Body(id.set(index), self.variable.sets[index].function.clone()))
             }
@@ -116,7 +131,9 @@ impl Input<'_, '_> {
             _ => {}
         }
         let unclaimed = self.scene.has_keyboard && ui.memory(|memory| memory.focused().is_none());
-        if let Some([by, _]) = (unclaimed || response.has_focus()).then(|| self.nudge(ui, response)).flatten() {
+        if let Some([by, _]) =
+            (self.has_handles && (unclaimed || response.has_focus())).then(|| self.nudge(ui, response)).flatten()
+        {
             self.reshape(Gesture::Key, "Move", self.selected, self.function().shifted(by));
         }
         under.filter(|_| self.drag.is_none())
@@ -142,7 +159,9 @@ impl Input<'_, '_> {
                 (index, around.into_iter().map(|x| set.function.degree(x)).fold(0.0, f64::max))
             });
         let hit = heights.filter(|&(_, height)| height > slack && y >= 0.0 && y <= height + slack);
-        let rank = |&(index, height): &(usize, f64)| if index == self.selected.index { -1.0 } else { height };
+        let rank = |&(index, height): &(usize, f64)| {
+            if self.has_handles && index == self.selected.index { -1.0 } else { height }
+        };
         hit.min_by(|a, b| rank(a).total_cmp(&rank(b))).map(|(index, _)| index)
     }
 
@@ -222,7 +241,7 @@ impl Input<'_, '_> {
     }
 
     fn follow(&mut self, pointer: Pos2, free: bool) {
-        let Some(mut drag) = self.drag.take() else { return };
+        let Some(mut drag) = self.drag.take_if(|drag| drag.variable == self.selected.variable) else { return };
         if !drag.moved && pointer.distance(drag.origin) > 2.0 {
             drag.moved = true;
             // Of handles on one spot the last lies on top, but a pull to the left means the first.

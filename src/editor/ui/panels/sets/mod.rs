@@ -1,13 +1,15 @@
 //! The Sets tab: one variable's sets on a large plot, to be dragged into shape.
 
+mod color;
+mod conclusions;
 mod drag;
 mod inspector;
 mod lower;
 mod parameters;
-mod plot;
+pub mod plot;
 mod shape;
 mod snap;
-mod table;
+pub mod table;
 
 use egui::{Button, CentralPanel, Response, RichText, Ui};
 use fuzzyforge::internal::model::{Place, Range, SetId, Side, SystemType, Variable, VariableId};
@@ -16,7 +18,7 @@ use super::Scene;
 use crate::editor::session::document::DocumentId;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Icon, dropdown, icon_button, layout, primary_button, swatch_button};
+use crate::editor::ui::widgets::{Icon, dropdown, icon_button, layout, primary_button, segments, swatch_button};
 
 #[derive(Default)]
 pub struct State {
@@ -25,7 +27,25 @@ pub struct State {
     /// The document, name and range of the variable that `zoom` is for.
     zoomed_variable: Option<(DocumentId, String, Range)>,
     drag: Option<drag::Drag>,
+    /// How the sets' numbers are shown, once the user has chosen.
+    layout: Option<Layout>,
 }
+
+/// Where the numbers of the sets are.
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    /// All of them are in a table below the plot.
+    Table,
+    /// The selected set's are beside the plot.
+    Details,
+}
+
+/// The least height that the plot keeps above a table.
+const LEAST_PLOT_HEIGHT: f32 = 130.0;
+/// From this height on, the tab has room for the table unasked.
+const TALL: f32 = 440.0;
+/// The plot is at most this many times as tall as it is wide.
+const PLOT_SHAPE: f32 = 0.62;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let document = scene.document;
@@ -40,62 +60,85 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     if state.zoomed_variable != shown {
         (state.zoom, state.zoomed_variable) = (None, shown);
     }
-    if let Some(set) = variable.sets.get(id.index) {
-        layout::inspector(ui, |ui| drop(ui.push_id(id, |ui| inspector::show(ui, scene, id, variable, set))));
+    let is_weighted = id.variable.side == Side::Output
+        && SystemType::of_output(document.system(), variable) == Some(SystemType::TakagiSugeno);
+    let usual = if ui.available_height() >= TALL && !is_weighted { Layout::Table } else { Layout::Details };
+    let chosen = state.layout.unwrap_or(usual);
+    if chosen == Layout::Details && id.index < variable.sets.len() {
+        layout::inspector(ui, |ui| drop(ui.push_id(id, |ui| inspector::show(ui, scene, id, variable))));
     }
     CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
-        toolbar(ui, state, scene, id.variable, variable);
+        toolbar(ui, state, chosen, scene, id.variable, variable);
         if variable.sets.is_empty() {
-            let advice = "A set says how far each value counts as, say, Low or High.";
-            return layout::empty(ui, &format!("{} has no sets", variable.name), advice, |ui| {
+            let advice =
+                "A set says how far each value counts as, say, Low or High. You can also paste a table of them.";
+            return layout::empty(ui, &format!("{} has no sets", variable.title()), advice, |ui| {
                 scene.command(ui, Command::EvenSets, |ui| primary_button(ui, "Give it even sets…"));
             });
         }
         if scene.requests.contains(&super::ViewRequest::SelectAll) {
             scene.out.select_several(Place::Set(id), (0..variable.sets.len()).collect());
         }
-        if id.variable.side == Side::Output
-            && SystemType::of_output(document.system(), variable) == Some(SystemType::TakagiSugeno)
-        {
-            let whole = ui.available_rect_before_wrap();
-            if whole.height() < 220.0 {
-                // There is no room for both, and the probe shows the stems too.
-                return table::show(ui, scene, id.variable, variable);
+        let (table_height, table): (f32, fn(&mut Ui, &mut Scene<'_>, VariableId, &Variable)) = match chosen {
+            Layout::Table => (table::height(variable), table::show),
+            Layout::Details if is_weighted => (conclusions::height(variable), conclusions::show),
+            Layout::Details => {
+                legend(ui, scene, id.variable, variable);
+                let size = layout::landscape(ui.available_size(), PLOT_SHAPE);
+                return plot::large(ui, size, state, scene, id, variable);
             }
-            let height = table::height(variable).min(whole.height() - 130.0);
-            let (plot, table) = layout::split_down(whole, whole.height() - height - layout::GAP);
-            table::show(&mut layout::child(ui, table, "table"), scene, id.variable, variable);
-            return plot::show(&mut layout::child(ui, plot, "plot"), state, scene, id, variable);
+        };
+        // Where there is no room for both, the probe has the picture.
+        let room = ui.available_size() - egui::vec2(0.0, layout::GAP);
+        if room.y >= LEAST_PLOT_HEIGHT + 82.0 {
+            let height = (room.y - table_height).max(room.y * 0.42).max(LEAST_PLOT_HEIGHT);
+            plot::large(
+                ui,
+                layout::landscape(egui::vec2(room.x, height), PLOT_SHAPE * 0.8),
+                state,
+                scene,
+                id,
+                variable,
+            );
         }
-        legend(ui, scene, id.variable, variable);
-        plot::show(ui, state, scene, id, variable);
+        table(&mut layout::child(ui, ui.available_rect_before_wrap(), "table"), scene, id.variable, variable);
     });
 }
 
-fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
+fn toolbar(ui: &mut Ui, state: &mut State, shown: Layout, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
     let system = scene.document.system();
-    let mut picked = None;
+    let (mut picked, mut switched) = (None, None);
     let left = |ui: &mut Ui| {
-        let shown = RichText::new(&variable.name).color(colors(ui).strong);
-        dropdown(ui, "Variable", shown, Some(ui.available_width().min(150.0)), |ui| {
+        let title = RichText::new(variable.title()).color(colors(ui).strong);
+        let width = Some(ui.available_width()).filter(|&width| width < 220.0);
+        dropdown(ui, "Variable", title, width, |ui| {
             for (other, each) in system.variables() {
-                if ui.add(Button::selectable(other == id, &each.name).shortcut_text(other.side.noun())).clicked() {
+                if ui.add(Button::selectable(other == id, each.title()).shortcut_text(other.side.noun())).clicked() {
                     picked = Some(other);
                 }
             }
         });
-        let unit = if variable.unit.is_empty() { String::new() } else { format!(" {}", variable.unit) };
-        if ui.available_width() > 70.0 {
-            layout::short_hint(ui, format!("{}{unit}", variable.range));
+        let range = format!("{} {}", variable.range, variable.unit);
+        if ui.available_width() > 6.5 * range.chars().count() as f32 {
+            layout::hint(ui, range.trim_end());
         }
     };
+    let is_narrow = ui.available_width() < 470.0;
     layout::sides(ui, left, |ui| {
-        scene.add_button(ui, Command::AddSet);
-        scene.command(ui, Command::EvenSets, |ui| ui.button(Command::EvenSets.caption()));
+        switched = segments(ui, Some(shown), [(Layout::Table, "Table"), (Layout::Details, "One set")]);
+        ui.add_space(4.0);
+        if is_narrow {
+            scene.command(ui, Command::AddSet, |ui| icon_button(ui, Icon::Add, Command::AddSet.caption()));
+            scene.command(ui, Command::EvenSets, |ui| icon_button(ui, Icon::Sliders, Command::EvenSets.caption()));
+        } else {
+            scene.add_button(ui, Command::AddSet);
+            scene.command(ui, Command::EvenSets, |ui| ui.button(Command::EvenSets.caption()));
+        }
         if state.zoom.is_some() && icon_button(ui, Icon::Fit, "Show the whole range").clicked() {
             state.zoom = None;
         }
     });
+    state.layout = switched.or(state.layout);
     if let Some(id) = picked {
         scene.out.select(Place::Variable(id));
     }
@@ -109,7 +152,7 @@ fn legend(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variabl
             let place = Place::Set(id.set(index));
             let selected = scene.document.selection.sets().contains(&index);
             let is_sound = !scene.document.declaration_faults().any(|fault| fault.place == place);
-            let response = swatch_button(ui, &set.name, is_sound.then(|| colors.set(variable, index)), selected);
+            let response = swatch_button(ui, set.title(), is_sound.then(|| colors.set(variable, index)), selected);
             if selected && scene.requests.contains(&super::ViewRequest::ScrollToSelection) {
                 response.scroll_to_me(None);
             }

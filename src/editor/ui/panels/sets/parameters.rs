@@ -43,21 +43,31 @@ fn field(ui: &mut Ui, label: &str, value: f64, scale: Range) -> Option<Change<f6
     Number::new(label, value, scale).row(ui, label)
 }
 
-/// Draws a field for each of a curve's parameters. A dragged value never breaks the shape. A typed one
-/// is taken as it is, since the next one typed may make the shape sound again.
-fn curve_fields(ui: &mut Ui, function: &Function, mut curve: Curve, range: Range) -> Option<Change<Shape>> {
+fn curve_fields(ui: &mut Ui, function: &Function, curve: Curve, range: Range) -> Option<Change<Shape>> {
     let changes = curve.kind.spec().params.iter().enumerate().filter_map(|(index, param)| {
-        let value = curve.params[index];
-        let scale = match param.role {
-            Role::Level => Range::UNIT,
-            Role::Slope { .. } | Role::Steepness { .. } | Role::Exponent => {
-                Range::new(0.0, 4.0 * value.abs().max(1e-9))
-            }
-            _ => range,
-        };
-        Some((index, field(ui, &layout::words(param.key), value, scale)?))
+        let label = layout::words(param.key);
+        layout::row(ui, &label, |ui| number(ui, &label, function, curve, index, range))
     });
-    let (index, change) = changes.last()?;
+    changes.last()
+}
+
+/// Draws the field for one of a curve's parameters. A dragged value never breaks the shape. A typed one
+/// is taken as it is, since the next one typed may make the shape sound again.
+pub fn number(
+    ui: &mut Ui,
+    name: &str,
+    function: &Function,
+    mut curve: Curve,
+    index: usize,
+    range: Range,
+) -> Option<Change<Shape>> {
+    let value = curve.params[index];
+    let scale = match curve.kind.spec().params[index].role {
+        Role::Level => Range::UNIT,
+        Role::Slope { .. } | Role::Steepness { .. } | Role::Exponent => Range::new(0.0, 4.0 * value.abs().max(1e-9)),
+        _ => range,
+    };
+    let change = Number::new(name, value, scale).width(ui.available_width()).show(ui)?;
     let dragged = change.is_dragged();
     Some(change.map(|value| {
         curve.params[index] = value;

@@ -1,6 +1,8 @@
-//! The large plot.
+//! A variable's sets on a plot, where they can be dragged: large in the Sets tab, and small in the Overview.
 
-use egui::{Align2, Color32, PointerButton, Rect, Response, Role, Sense, Shape, Stroke, Ui, UiBuilder, pos2, vec2};
+use egui::{
+    Align2, Color32, PointerButton, Rect, Response, Role, Sense, Shape, Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
+};
 use fuzzyforge::internal::model::{Bound, Range, SetId, Side, System, Variable, VariableId, number};
 
 use super::State;
@@ -9,14 +11,12 @@ use crate::editor::authoring::handles;
 use crate::editor::authoring::handles::Handle;
 use crate::editor::session::document::Document;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, curves, layout, table_rows};
 
-pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: SetId, variable: &Variable) {
-    let (colors, document) = (colors(ui), scene.document);
-    let (rect, response) = ui.allocate_exact_size(ui.available_size().max(vec2(120.0, 100.0)), Sense::click_and_drag());
-    let response = response.named(Role::Canvas, &format!("Plot of {}", variable.name));
+/// Draws the selected variable's plot, which can be zoomed.
+pub fn large(ui: &mut Ui, size: Vec2, state: &mut State, scene: &mut Scene<'_>, selected: SetId, variable: &Variable) {
+    let (rect, response) = ui.allocate_exact_size(size.max(vec2(120.0, 100.0)), Sense::click_and_drag());
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
 
@@ -27,30 +27,47 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
         state.zoom = Some(view);
         ui.request_repaint();
     }
-    let hover = Input { scene, drag: &mut state.drag, axes, variable, selected }.handle(ui, &response);
+    layout::card(ui, rect);
+    axes.paint_y_scale(ui, true);
+    if !variable.unit.is_empty() {
+        let corner = rect.shrink2(vec2(8.0, 3.0));
+        layout::text_in(ui.painter(), corner, Align2::RIGHT_BOTTOM, &variable.caption(), theme::TINY, colors(ui).text);
+    }
+    sets(ui, response, Input { scene, drag: &mut state.drag, axes, variable, selected, has_handles: true });
+}
+
+/// Draws any variable's plot in `rect`. Only the selected set has handles, and only if `has_handles`.
+pub fn small(ui: &mut Ui, rect: Rect, state: &mut State, scene: &mut Scene<'_>, id: VariableId, has_handles: bool) {
+    let Some(variable) = scene.document.system().variable(id).filter(|it| !it.sets.is_empty()) else { return };
+    let ui = &mut ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(id)).max_rect(rect));
+    ui.shrink_clip_rect(rect);
+    let response = ui.interact(rect, ui.scope_id().with("plot"), Sense::click_and_drag());
+    let own_drag = state.drag.as_ref().filter(|drag| drag.variable == id);
+    let view = own_drag.map_or_else(|| whole(variable), |drag| drag.view);
+    let axes = Axes::degrees(Rect::from_min_max(rect.min + vec2(16.0, 22.0), rect.max - vec2(16.0, 25.0)), view);
+    let selected = scene.document.selection.set().filter(|set| set.variable == id);
+    let (selected, has_handles) = (selected.unwrap_or(id.set(0)), has_handles && selected.is_some());
+    sets(ui, response, Input { scene, drag: &mut state.drag, axes, variable, selected, has_handles });
+}
+
+/// Handles the pointer, and paints the sets with all that lies over them.
+fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
+    let Input { axes, variable, selected, has_handles, .. } = input;
+    let response = response.named(Role::Canvas, &format!("Plot of {}", variable.name));
+    let hover = input.handle(ui, &response);
+    let Input { scene, drag, .. } = input;
+    let (colors, document) = (colors(ui), scene.document);
     response.context_menu(|ui| scene.selection_menu(ui));
 
-    svg::offer(ui, rect, format!("Sets of {}", variable.name));
-    layout::card(ui, rect);
-    axes.paint_scales(ui, true);
-    if !variable.unit.is_empty() {
-        layout::text(
-            ui.painter(),
-            rect.max - vec2(8.0, 3.0),
-            Align2::RIGHT_BOTTOM,
-            &variable.caption(),
-            theme::TINY,
-            colors.text,
-            rect.width() / 2.0,
-        );
-    }
+    let marked = probed(document, selected.variable);
+    axes.paint_x_scale_around(ui, true, Some(marked).filter(|x| !x.is_nan()).map(|x| (x, variable.with_unit(x))));
     ui.painter().hline(axes.rect.x_range(), axes.rect.bottom(), Stroke::new(1.0, colors.weak.gamma_multiply(0.6)));
     let mut order: Vec<usize> = (0..variable.sets.len()).collect();
     order.sort_by_key(|&index| index == selected.index);
     for &index in &order {
-        let (width, opacity) = if index == selected.index {
+        let (width, opacity) = if has_handles && index == selected.index {
             (2.4, 0.22)
-        } else if hover.set == Some(index) || document.selection.sets().contains(&index) {
+        } else if hover.set == Some(index) || (has_handles && document.selection.sets().contains(&index)) {
             (2.0, 0.16)
         } else {
             (1.4, 0.07)
@@ -68,7 +85,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
     shade_outside(ui, &axes, variable.range.or_drawable());
     names(ui, &axes, variable, &order);
     probe(ui, &axes, document, selected.variable, variable);
-    if let Some(guide) = state.drag.as_ref().and_then(|drag| drag.guide) {
+    if let Some(guide) = drag.as_ref().filter(|drag| drag.variable == selected.variable).and_then(|drag| drag.guide) {
         ui.painter().extend(Shape::dashed_line(
             &[axes.screen(guide, 0.0), axes.screen(guide, 1.0)],
             (1.0, colors.accent),
@@ -76,7 +93,15 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, selected: Set
             3.0,
         ));
     }
-    handles(ui, &axes, variable, selected.index, hover.handle);
+    if has_handles {
+        handles(ui, &axes, variable, selected.index, hover.handle);
+    }
+}
+
+/// A variable's value in the probe.
+fn probed(document: &Document, id: VariableId) -> f64 {
+    let trace = &document.probe.trace;
+    if id.side == Side::Input { trace.inputs()[id.index] } else { trace.outputs()[id.index] }
 }
 
 /// The range, widened a little way toward any corner that lies outside it.
@@ -138,7 +163,7 @@ fn names(ui: &Ui, axes: &Axes, variable: &Variable, order: &[usize]) {
         let mut summit = points.iter().skip_while(|point| point.y > top + 0.5).take_while(|point| point.y <= top + 0.5);
         let Some(first) = summit.next().filter(|_| top < axes.rect.bottom() - 1.0) else { continue };
         let x = first.x.midpoint(summit.last().unwrap_or(first).x);
-        let galley = layout::short_name(ui.painter(), &set.name, theme::SMALL);
+        let galley = layout::short_name(ui.painter(), set.title(), theme::SMALL);
         let half = galley.size().x / 2.0;
         let x = x.max(axes.rect.left() - 14.0 + half).min(axes.rect.right() + 14.0 - half);
         let rect = Align2::CENTER_BOTTOM.anchor_size(pos2(x, top - 8.0), galley.size());
@@ -158,7 +183,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
         (trace.inputs()[id.index], colors.strong)
     } else {
         curves::paint_conclusion(ui, axes, (id.index, variable), document.engine(), trace);
-        if variable.sets.iter().all(|set| !set.function.has_curve()) {
+        if variable.sets.iter().all(|set| !set.function.has_curve()) && axes.rect.width() > 400.0 {
             let words = "Stems are the formulas' values at the probe, as tall as their rules are strong";
             let at = axes.rect.left_top() - vec2(0.0, 20.0);
             layout::text(ui.painter(), at, Align2::LEFT_TOP, words, theme::TINY, colors.weak, axes.rect.width());
@@ -187,7 +212,8 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
     let (anchor, aside) =
         if at.x > axes.rect.right() - 80.0 { (Align2::RIGHT_CENTER, -9.0) } else { (Align2::LEFT_CENTER, 9.0) };
     let mut floor = axes.rect.top() + 12.0;
-    degrees.truncate(6);
+    // A small plot has room for the dots only, and the probe has their numbers.
+    degrees.truncate(if axes.rect.width() > 300.0 { 6 } else { 0 });
     for (&(set, degree), below) in degrees.iter().zip((0..degrees.len()).rev()) {
         let y = axes.screen_y(degree).min(axes.rect.bottom() - 10.0 - 17.0 * below as f32).max(floor);
         tag(

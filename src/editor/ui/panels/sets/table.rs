@@ -1,115 +1,239 @@
-//! A Takagi-Sugeno output's conclusions as a table: a row for each set, and a column for each input.
+//! A variable's sets as a table: a row for each, and below them a line that takes new rows.
 
-use egui::{Align2, Rect, ScrollArea, Ui, vec2};
-use fuzzyforge::internal::model::shape::Linear;
-use fuzzyforge::internal::model::{Edit, Function, Range, SetId, Shape, Variable, VariableId, name};
+use egui::{Align2, Event, Key, Rect, ScrollArea, Ui, UiBuilder, vec2};
+use fuzzyforge::internal::model::{Edit, Function, Kind, Place, SetId, Severity, Shape, Variable, VariableId, name};
 
-use super::select;
+use super::{color, inspector, parameters, shape};
+use crate::editor::session::editing::Subject;
+use crate::editor::set_rows;
+use crate::editor::ui::action::UiAction;
+use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::theme::{self, ROW, colors};
+use crate::editor::ui::theme::{self, RADIUS, ROW, colors};
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Number, layout, swatch_button};
+use crate::editor::ui::widgets::{Change, Icon, hinted_entry, icon_button, icon_toggle, layout};
 
-const LINE: f32 = ROW + 3.0;
-const HEAD: f32 = 18.0;
-const MIN_COLUMN: f32 = 64.0;
+const LINE: f32 = ROW + 4.0;
+const HEAD: f32 = 17.0;
+const GAP: f32 = 4.0;
+const SWATCH: f32 = 22.0;
 
 /// The height at which every row shows.
 pub fn height(variable: &Variable) -> f32 {
-    HEAD + LINE * variable.sets.len() as f32 + 4.0
+    HEAD + LINE * (variable.sets.len() + 1) as f32 + GAP
+}
+
+/// The widths of the columns, each with the gap after it.
+#[derive(Clone, Copy)]
+struct Columns {
+    name: f32,
+    shape: f32,
+    number: f32,
+    numbers: usize,
+}
+
+impl Columns {
+    fn new(width: f32, variable: &Variable) -> Self {
+        let count = |function: &Function| function.curve().map_or(3, |curve| shown_values(curve).len());
+        let numbers = variable.sets.iter().map(|set| count(&set.function)).max().unwrap_or(0).max(3);
+        let free = width - SWATCH - 2.0 * ROW - GAP;
+        let shape = (free * 0.26).clamp(96.0, 150.0);
+        let number = ((free - shape) * 0.68 / numbers as f32).floor().min(100.0);
+        Self { name: (free - shape - number * numbers as f32).min(220.0), shape, number, numbers }
+    }
+
+    fn cell(line: Rect, left: f32, width: f32) -> Rect {
+        Rect::from_min_size(line.min + vec2(left, (line.height() - ROW).max(0.0) / 2.0), vec2(width - GAP, ROW))
+    }
+
+    fn name(self, line: Rect) -> Rect {
+        Self::cell(line, SWATCH, self.name)
+    }
+
+    fn shape(self, line: Rect) -> Rect {
+        Self::cell(line, SWATCH + self.name, self.shape)
+    }
+
+    fn number(self, line: Rect, index: usize) -> Rect {
+        Self::cell(line, SWATCH + self.name + self.shape + self.number * index as f32, self.number)
+    }
+
+    fn buttons(self, line: Rect) -> Rect {
+        self.number(line, self.numbers).with_max_x(self.number(line, self.numbers).left() + 2.0 * ROW)
+    }
+}
+
+/// A curve's numbers, without the tolerance of a singleton that has none.
+fn shown_values(curve: &fuzzyforge::internal::model::shape::Curve) -> &[f64] {
+    if curve.kind == Kind::Singleton && curve.params[1] == 0.0 { &curve.params[..1] } else { curve.values() }
 }
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
-    let inputs = &scene.document.system().inputs;
-    let names = (ui.available_width() * 0.26).clamp(70.0, 130.0);
-    let width = ((ui.available_width() - names - 6.0) / (inputs.len() + 1) as f32).floor().clamp(MIN_COLUMN, 150.0);
-    let size = vec2(names + width * (inputs.len() + 1) as f32, ui.available_height());
-    ScrollArea::horizontal().id_salt("conclusions").auto_shrink(false).show(ui, |ui| {
-        let (_, whole) = ui.allocate_space(size + vec2(6.0, 0.0));
-        let column = |band: Rect, index: usize| {
-            let left = band.left() + names + width * index as f32;
-            Rect::from_min_size(egui::pos2(left, band.top()), vec2(width - 4.0, ROW))
-        };
-        let headings =
-            ["Constant".to_owned()].into_iter().chain(inputs.iter().map(|input| format!("× {}", input.name)));
-        for (index, heading) in headings.enumerate() {
-            let cell = column(whole, index);
-            layout::text_in(ui.painter(), cell, Align2::CENTER_TOP, &heading, theme::SMALL, colors(ui).weak);
+    take_pasted_rows(ui, scene);
+    let columns = Columns::new(ui.available_width() - 6.0, variable);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (_, head) = ui.allocate_space(vec2(ui.available_width(), HEAD));
+    let selected = scene.document.selection.set().filter(|set| set.variable == id).map(|set| set.index);
+    headings(ui, head, columns, selected.and_then(|index| variable.sets.get(index)).map(|set| &set.function));
+
+    let draft_id = ui.scope_id().with((id, "new rows"));
+    let mut draft: Draft = ui.data_mut(|data| data.remove_temp(draft_id)).unwrap_or_default();
+    let room = (ui.available_height() - LINE - GAP - if draft.fault.is_some() { 44.0 } else { 0.0 }).max(LINE);
+    let mut area =
+        ScrollArea::vertical().id_salt(id).max_height(room).min_scrolled_height(0.0).auto_shrink([false, true]);
+    if let Some(index) = selected.filter(|_| scene.requests.contains(&ViewRequest::ScrollToSelection)) {
+        area = area.vertical_scroll_offset(((index + 1) as f32 * LINE - room).max(0.0));
+    }
+    area.show_rows(ui, LINE, variable.sets.len(), |ui, shown| {
+        for index in shown {
+            let (_, line) = ui.allocate_space(vec2(ui.available_width(), LINE));
+            row(ui, scene, id.set(index), variable, line, columns);
         }
-        let body = &mut layout::child(ui, whole.with_min_y(whole.top() + HEAD), "rows");
-        body.spacing_mut().item_spacing.y = 0.0;
-        let mut area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        if let Some(set) =
-            scene.document.selection.set().filter(|_| scene.requests.contains(&ViewRequest::ScrollToSelection))
-        {
-            area = area.vertical_scroll_offset(((set.index + 1) as f32 * LINE - body.available_height()).max(0.0));
-        }
-        area.show_rows(body, LINE, variable.sets.len(), |ui, shown| {
-            for index in shown {
-                let (_, band) = ui.allocate_space(vec2(size.x, LINE));
-                row(ui, scene, id.set(index), variable, band.with_max_x(band.left() + names - 4.0), |at| {
-                    column(band, at)
-                });
-            }
-        });
     });
+    ui.add_space(GAP);
+    let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
+    let field = columns.name(line).with_max_x(columns.buttons(line).left() - GAP);
+    Icon::Add.paint(ui.painter(), line.left_center() + vec2(10.0, 0.0), colors(ui).weak);
+    draft.show(&mut ui.new_child(UiBuilder::new().scope_id(draft_id).max_rect(field)), scene, id);
+    if let Some(fault) = &draft.fault {
+        ui.add_space(GAP);
+        layout::banner(ui, Severity::Error, fault, |_| {});
+    }
+    ui.data_mut(|data| data.insert_temp(draft_id, draft));
 }
 
-fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, name: Rect, column: impl Fn(usize) -> Rect) {
-    let (set, system) = (&variable.sets[id.index], scene.document.system());
-    let mut place = |at: usize, rect: Rect| {
-        ui.new_child(egui::UiBuilder::new().scope_id(ui.scope_id().with((id, at))).max_rect(rect))
-    };
-    let title = &mut place(usize::MAX, name);
-    title.shrink_clip_rect(name);
-    let is_selected = scene.document.selection.sets().contains(&id.index);
-    let response = swatch_button(title, &set.name, Some(colors(title).set(variable, id.index)), is_selected);
-    select(&response, scene, id);
-
-    // A set with a shape counts for one value, so it can become a constant by being typed over.
-    let stands_for = || set.function.value().map(|constant| Linear { coefficients: Vec::new(), constant });
-    let Some(mut linear) = set.function.as_linear().or_else(stands_for) else {
-        let words =
-            if let Shape::Formula(formula) = &set.function.shape { formula.text() } else { "The centre of its shape" };
-        let at = column(0).left_center() + vec2(6.0, 0.0);
-        layout::text(
-            ui.painter(),
-            at,
-            Align2::LEFT_CENTER,
-            words,
-            theme::NUMBER,
-            colors(ui).text,
-            ui.max_rect().right() - at.x,
-        );
-        return;
-    };
-    let (range, width) = (variable.range.or_drawable(), column(0).width());
-    let constant = Number::new(&format!("Constant of {}", set.name), linear.constant, range)
-        .width(width)
-        .show(&mut place(0, column(0)));
-    let mut gesture = constant.map(|change| change.store(&mut linear.constant));
-    for (index, input) in system.inputs.iter().enumerate() {
-        let factor =
-            linear.coefficients.iter().find(|(named, _)| name::same(named, &input.name)).map_or(0.0, |it| it.1);
-        let (label, scale) = (
-            format!("{} in {}", input.name, set.name),
-            Range::new(0.0, range.span() / input.range.or_drawable().span()),
-        );
-        let cell = &mut place(index + 1, column(index + 1));
-        cell.multiply_opacity(if factor == 0.0 { 0.55 } else { 1.0 });
-        if let Some(change) = Number::new(&label, factor, scale).width(width).show(cell) {
-            linear.coefficients.retain(|(named, _)| !name::same(named, &input.name));
-            linear.coefficients.push((input.name.clone(), change.value));
-            linear.coefficients.sort_by_key(|(named, _)| system.find(named));
-            gesture = Some(change.gesture);
+/// Rows that are pasted into any field go into the table, since no field could hold them.
+fn take_pasted_rows(ui: &Ui, scene: &mut Scene<'_>) {
+    let is_typing = ui.text_edit_focused() && ui.memory(|memory| memory.top_modal_layer().is_none());
+    let is_rows = |event: &mut Event| is_typing && matches!(event, Event::Paste(text) if set_rows::looks_like(text));
+    for event in ui.input_mut(|input| input.events.extract_if(.., is_rows).collect::<Vec<_>>()) {
+        if let Event::Paste(text) = event {
+            scene.out.push(UiAction::Paste(text));
         }
     }
-    if let Some(gesture) = gesture {
-        let function = Function { extras: set.function.extras.clone(), ..linear.into() };
-        scene.out.edit_during(
-            gesture,
-            format!("Change {}", set.name),
-            Edit::Reshape(id, set.function.with_upper(&function, range)),
+}
+
+/// Names the columns. Those of the numbers are named as the selected set's shape has them.
+fn headings(ui: &Ui, head: Rect, columns: Columns, selected: Option<&Function>) {
+    let write = |cell: Rect, anchor, words: &str| {
+        layout::text_in(ui.painter(), cell.expand2(vec2(1.5, 0.0)), anchor, words, theme::TINY, colors(ui).weak);
+    };
+    write(columns.name(head).shrink2(vec2(7.0, 0.0)), Align2::LEFT_TOP, "Name");
+    write(columns.shape(head).shrink2(vec2(7.0, 0.0)), Align2::LEFT_TOP, "Shape");
+    let Some(curve) = selected.and_then(Function::curve) else { return };
+    for (index, param) in curve.kind.spec().params.iter().enumerate().take(shown_values(curve).len()) {
+        let words = layout::words(param.key);
+        // In a narrow column the order says which is left and which right.
+        let short = words.split_once(' ').filter(|_| columns.number < 78.0).map(|(_, noun)| layout::sentence(noun));
+        write(columns.number(head, index), Align2::CENTER_TOP, &short.unwrap_or(words));
+    }
+}
+
+fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line: Rect, columns: Columns) {
+    let (document, set) = (scene.document, &variable.sets[id.index]);
+    let is_selected = document.selection.variable == Some(id.variable) && document.selection.sets().contains(&id.index);
+    let band = line.with_max_x(columns.buttons(line).right());
+    if is_selected {
+        ui.painter().rect_filled(band, RADIUS, colors(ui).selected);
+    }
+    let is_main = document.selection.set() == Some(id);
+    let is_pressed = ui.rect_contains_pointer(band) && ui.input(|input| input.pointer.primary_pressed());
+    let focus = ui.memory(|memory| memory.focused()).and_then(|focused| ui.ctx().read_response(focused));
+    let is_entered =
+        focus.is_some_and(|it| it.layer_id == ui.layer_id() && band.contains_rect(it.rect) && it.gained_focus());
+    if is_pressed || (is_entered && !is_main) {
+        scene.out.select(Place::Set(id));
+    }
+
+    let mut cell = |name: &str, rect: Rect| {
+        let builder = UiBuilder::new().scope_id(ui.scope_id().with((id, name))).max_rect(rect);
+        ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)))
+    };
+    color::button(&mut cell("colour", Columns::cell(line, 0.0, SWATCH + GAP)), scene, id, variable);
+    let focus = is_main && scene.requests.contains(&ViewRequest::Rename);
+    inspector::name(
+        &mut cell("name", columns.name(line)),
+        &format!("Name of {}", set.name),
+        scene,
+        id,
+        variable,
+        focus,
+    );
+    shape::show(&mut cell("shape", columns.shape(line)), &format!("Shape of {}", set.name), scene, id, variable);
+
+    let range = variable.range.or_drawable();
+    if let Some(&curve) = set.function.curve() {
+        for (index, param) in curve.kind.spec().params.iter().enumerate().take(shown_values(&curve).len()) {
+            let (ui, name) = (&mut cell(param.key, columns.number(line, index)), layout::words(param.key));
+            let name = format!("{name} of {}", set.name);
+            if let Some(Change { value, gesture }) = parameters::number(ui, &name, &set.function, curve, index, range) {
+                let function = set.function.with_upper(&Function { shape: value, ..set.function.clone() }, range);
+                scene.out.edit_during(gesture, format!("Reshape {}", set.name), Edit::Reshape(id, function));
+            }
+        }
+    } else {
+        let room = columns.number(line, 0).with_max_x(columns.buttons(line).left()).shrink2(vec2(6.0, 0.0));
+        let ui = &mut cell("summary", room);
+        ui.add(egui::Label::new(egui::RichText::new(summary(&set.function.shape)).weak()).truncate());
+    }
+
+    let ui = &mut cell("buttons", columns.buttons(line));
+    ui.spacing_mut().item_spacing.x = 0.0;
+    let is_faulty = document.declaration_faults().any(|fault| fault.place == Place::Set(id));
+    let is_unusual = set.function.inverted || set.function.height != 1.0 || set.function.lower.is_some();
+    let more = match is_faulty {
+        true => icon_toggle(ui, Icon::Error, &format!("What is wrong with {}", set.name), true),
+        false => icon_toggle(ui, Icon::More, &format!("More for {}", set.name), is_unusual),
+    };
+    layout::flyout(&more, 236.0, |ui| inspector::beyond_the_table(ui, scene, id, variable));
+    if icon_button(ui, Icon::Delete, &format!("Delete {}", set.name)).clicked() {
+        match Subject::Sets(id.variable, &[id.index]) {
+            own if own.dependants(document.system()).is_empty() => scene.out.take(own.delete(document.system())),
+            // The command asks what is to become of the rules.
+            _ => {
+                scene.out.select(Place::Set(id));
+                scene.out.command(Command::Delete);
+            }
+        }
+    }
+}
+
+/// A shape that has no fixed list of numbers, in a few words.
+fn summary(shape: &Shape) -> String {
+    match shape {
+        Shape::Points(points) => name::count(points.len(), "point"),
+        Shape::Formula(formula) => formula.text().to_owned(),
+        Shape::Linear(linear) => format!("A constant and {}", name::count(linear.coefficients.len(), "factor")),
+        Shape::Curve(_) | Shape::Unreadable { .. } => String::new(),
+    }
+}
+
+/// What has been typed for a new row, and why it was not taken.
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    fault: Option<String>,
+}
+
+impl Draft {
+    fn show(&mut self, ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId) {
+        let hint = "Type or paste rows, such as Low [0 0 10 20]";
+        let field = hinted_entry(ui, "New row", &mut self.text, hint).on_hover_text(
+            "Three numbers make a triangle, and four a trapezoid. \
+             Name another shape as MATLAB does: Warm gaussmf [sigma center].",
         );
+        self.fault.take_if(|_| field.changed());
+        if !(field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))) || self.text.trim().is_empty() {
+            return;
+        }
+        field.request_focus();
+        match set_rows::read(&self.text) {
+            Ok(rows) => {
+                let edit = set_rows::entering(scene.document.system(), id, &rows);
+                edit.into_iter().for_each(|edit| scene.out.edit(format!("Enter {}", rows[0].name), edit));
+                self.text.clear();
+            }
+            Err(fault) => self.fault = Some(fault),
+        }
     }
 }

@@ -29,9 +29,9 @@ fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
     for (id, variable) in system.variables() {
         let frees = |tuning| scope.frees_set(id.side, tuning);
         let free = variable.sets.iter().filter(|set| frees(set.tuning)).count();
-        layout::counted_fold(ui, &variable.name, &format!("{free} of {}", variable.sets.len()), false, |ui| {
+        layout::counted_fold(ui, variable.title(), &format!("{free} of {}", variable.sets.len()), false, |ui| {
             for (index, set) in variable.sets.iter().enumerate() {
-                let caption = RichText::new(&set.name).color(colors(ui).set(variable, index));
+                let caption = RichText::new(set.title()).color(colors(ui).set(variable, index));
                 if let Some(change) =
                     row(ui, &format!("{} {}", variable.name, set.name), caption, set.tuning, variable.range, frees)
                 {

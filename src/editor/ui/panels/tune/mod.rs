@@ -6,9 +6,9 @@ mod moved;
 
 use egui::{CentralPanel, Ui};
 use egui_plot::Line;
-use fuzzyforge::internal::model::{Choice, Place, Range, Severity, name, number};
+use fuzzyforge::internal::model::{Place, Range, Severity, name, number};
 use fuzzyforge::internal::sim::WorldKind;
-use fuzzyforge::internal::tune::{Budget, Scope, SearchMethod, Verdict};
+use fuzzyforge::internal::tune::{Budget, SearchMethod, Verdict};
 
 use super::Scene;
 use crate::editor::session::tuning::{Conflicts, Goal, Phase, Plan, Search, TuningAction};
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         if !goal.moves_systems() {
             return;
         }
-        if let Some(scope) = choice(ui, "What may move", scope, Scope::ALL, ui.available_width()) {
+        if let Some(scope) = choice(ui, "What may move", scope, ui.available_width()) {
             act(scene, TuningAction::Scope(scope));
         }
         freedom::show(ui, scene, scope);
@@ -106,10 +106,10 @@ fn goal_picker(ui: &mut Ui, goal: Goal, goals: &[Goal]) -> Option<Goal> {
 fn budget_fields(ui: &mut Ui, budget: Budget, method: SearchMethod) -> Option<Budget> {
     let mut new = budget;
     let particles =
-        (method != SearchMethod::LeastSquares).then_some(("Particles", &mut new.particles, Budget::PARTICLES));
-    let iterations = if particles.is_some() { "Iterations" } else { "Most steps of least squares" };
+        (method != SearchMethod::LeastSquares).then_some(("Candidates", &mut new.particles, Budget::PARTICLES));
+    let iterations = if particles.is_some() { "Rounds" } else { "Most steps of least squares" };
     for (name, value, bounds) in particles.into_iter().chain([(iterations, &mut new.iterations, Budget::ITERATIONS)]) {
-        ui.weak(name);
+        ui.weak(name).on_hover_text("Each round of the search tries this many candidate systems");
         if let Some(change) = Number::whole(name, *value, bounds).width(48.0).show(ui) {
             *value = change.value.round() as usize;
         }
@@ -225,6 +225,7 @@ fn convergence(ui: &mut Ui, search: &Search) {
         .collect();
     let line = Line::new("Best", points).color(colors(ui).accent).width(2.0);
     let plot = chart(ui, "Convergence")
+        .height(layout::landscape(ui.available_size(), 0.7).y)
         .default_x_bounds(0.0, search.budget.iterations as f64)
         .default_y_bounds(seen.at(-0.08), seen.at(1.08));
     plot.show(ui, |plot| plot.line(line));

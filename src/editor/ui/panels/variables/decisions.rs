@@ -3,6 +3,7 @@
 use egui::{Button, Frame, Ui, vec2};
 use fuzzyforge::internal::model::{Code, Decision, Edit, Side, name};
 
+use crate::editor::naming::TypedName;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::problems;
@@ -33,18 +34,20 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
     let (system, mut changed) = (scene.document.system(), decision.clone());
     let focus = scene.requests.contains(&ViewRequest::RenameDecision) && index + 1 == system.decisions.len();
-    let fault = |text: &str| {
-        let is_taken = system.has_name(text) && !name::same(text, &decision.name);
-        name::fault(text).or(is_taken.then(|| "a variable or another decision has this name".into()))
+    let read = |text: &str| match TypedName::new(text, "Decision")?.name {
+        new if system.has_name(&new) && !name::same(&new, &decision.name) => {
+            Err("a variable or another decision has this name".to_owned())
+        }
+        new => Ok(new),
     };
     let left = |ui: &mut Ui| {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width().min(140.0), ROW));
         if focus {
             ui.scroll_to_rect(rect, None);
         }
-        if let Some(new) =
-            name_field(&mut layout::child(ui, rect, "name"), "Decision name", &decision.name, focus, fault)
-        {
+        let field = &mut layout::child(ui, rect, "name");
+        let typed = name_field(field, "Decision name", &decision.name, focus, |text| read(text).err());
+        if let Some(Ok(new)) = typed.map(|text| read(&text)) {
             changed.name = new;
         }
         ui.add(egui::Label::new(egui::RichText::new("is the highest of").weak()).truncate());

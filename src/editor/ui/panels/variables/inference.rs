@@ -21,7 +21,9 @@ const MAX_EXCEPTIONS: usize = 3;
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let system = scene.document.system();
     let outputs = system.outputs.iter().map(|output| output.output).collect();
-    let mut form = Form { system, settings: system.settings.clone(), outputs, gesture: None, followed: None };
+    let checks_unreal = scene.session.settings.checks_unreal;
+    let mut form =
+        Form { system, checks_unreal, settings: system.settings.clone(), outputs, gesture: None, followed: None };
     layout::heading(ui, "Inference", |ui| {
         match segments(ui, SystemType::of(system), SystemType::ALL.iter().map(|&it| (it, it.caption()))) {
             Some(SystemType::Mamdani) => scene.out.command(Command::UseMamdani),
@@ -56,6 +58,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 /// The system's settings, each shown as it is in force, with its exceptions below it.
 struct Form<'a> {
     system: &'a System,
+    checks_unreal: bool,
     /// The system's and the outputs' settings, as the user has changed them in this frame.
     settings: Settings,
     outputs: Vec<OutputSettings>,
@@ -67,9 +70,9 @@ struct Form<'a> {
 impl Form<'_> {
     fn operators(&mut self, ui: &mut Ui) {
         let Settings { and, or, implication, aggregation, .. } = self.system.settings;
-        self.settings.and = pick(ui, "AND", Some(and), schema::ANDS).unwrap_or(and);
+        self.settings.and = self.pick(ui, "AND", Some(and), schema::ANDS).unwrap_or(and);
         self.rule_exceptions(ui, Some(and), |own| own.and);
-        self.settings.or = pick(ui, "OR", Some(or), schema::ORS).unwrap_or(or);
+        self.settings.or = self.pick(ui, "OR", Some(or), schema::ORS).unwrap_or(or);
         self.rule_exceptions(ui, Some(or), |own| own.or);
 
         let own: Own<_> = |own| &mut own.implication;
@@ -79,7 +82,7 @@ impl Form<'_> {
             self.overridable(ui, "Aggregation", aggregation, |own| &mut own.aggregation, schema::AGGREGATIONS);
         if self.system.is_type_2() {
             let reduction = self.system.settings.reduction;
-            self.settings.reduction = pick(ui, "Reduction", Some(reduction), Reduction::ALL).unwrap_or(reduction);
+            self.settings.reduction = self.pick(ui, "Reduction", Some(reduction), Reduction::ALL).unwrap_or(reduction);
         }
     }
 
@@ -91,7 +94,7 @@ impl Form<'_> {
 
         let in_force = InForce::of(&system.outputs, sampling, |own| &mut own.sampling);
         let mut changed = in_force.value;
-        if let Some(grid) = pick(ui, "Sampling", changed.map(|sampling| sampling.grid), &[Grid::Automatic]) {
+        if let Some(grid) = self.pick(ui, "Sampling", changed.map(|sampling| sampling.grid), &[Grid::Automatic]) {
             changed = Some(Sampling { grid, ..changed.unwrap_or(sampling) });
         }
         self.gesture = changed.as_mut().and_then(|sampling| count(ui, "Samples", sampling));
@@ -117,10 +120,16 @@ impl Form<'_> {
         }
     }
 
+    /// A setting's drop-down. For those who check for Unreal, the choices that are not `plain` are set apart.
+    fn pick<C: Choice>(&self, ui: &mut Ui, name: &str, current: Option<C>, plain: &[C]) -> Option<C> {
+        let plain = if self.checks_unreal { plain } else { C::ALL };
+        layout::row(ui, name, |ui| mixed_choice(ui, name, current, plain, ui.available_width()))
+    }
+
     /// A setting that an output may have its own value of. Returns the system's new value.
     fn overridable<C: Choice>(&mut self, ui: &mut Ui, name: &str, system: C, own: Own<C>, plain: &[C]) -> C {
         let in_force = InForce::of(&self.system.outputs, system, own);
-        let picked = pick(ui, name, in_force.value, plain).inspect(|_| in_force.release(&mut self.outputs));
+        let picked = self.pick(ui, name, in_force.value, plain).inspect(|_| in_force.release(&mut self.outputs));
         self.output_exceptions(ui, &in_force, |own| own.caption().into());
         picked.unwrap_or(system)
     }
@@ -159,10 +168,6 @@ impl Form<'_> {
         let edits: Vec<Edit> = released.chain(settings).collect();
         (!edits.is_empty()).then_some(Edit::All(edits))
     }
-}
-
-fn pick<C: Choice>(ui: &mut Ui, name: &str, current: Option<C>, plain: &[C]) -> Option<C> {
-    layout::row(ui, name, |ui| mixed_choice(ui, name, current, plain, ui.available_width()))
 }
 
 fn count(ui: &mut Ui, name: &str, sampling: &mut Sampling) -> Option<Gesture> {

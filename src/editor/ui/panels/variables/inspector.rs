@@ -1,9 +1,10 @@
 //! The selected variable's properties.
 
 use egui::Ui;
-use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, VariableId, name};
+use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, VariableId};
 
 use super::{inference, range};
+use crate::editor::naming;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::problems;
@@ -11,25 +12,30 @@ use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Change, Number, layout, name_field, text_field};
 
 pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
-    let (document, system) = (scene.document, scene.document.system());
+    let document = scene.document;
     layout::heading(ui, &layout::sentence(id.side.noun()), |ui| scene.selection_buttons(ui));
-    let taken = |text: &str| match system.find(text) {
-        Some(other) => (other != id).then(|| "another variable has this name".into()),
-        None => system.has_name(text).then(|| "a decision has this name".into()),
-    };
-    let focus = scene.requests.contains(&ViewRequest::Rename);
-    if let Some(new) =
-        name_field(ui, "Variable name", &variable.name, focus, |text| name::fault(text).or_else(|| taken(text)))
-    {
-        scene.out.edit(format!("Rename {}", variable.name), Edit::RenameVariable(id, new));
-    }
-
+    name(ui, scene, id, variable, scene.requests.contains(&ViewRequest::Rename));
     short_row(ui, "Range", |ui| range::fields(ui, state, scene, id, variable));
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);
     }
     range::rescale_offer(ui, state, scene, id, variable);
     layout::stable(ui, "properties", |ui| properties(ui, &mut Form { scene, id, variable }));
+}
+
+/// The field for a variable's name.
+pub fn name(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable, focus: bool) {
+    let read = |text: &str| naming::renaming_variable(scene.document.system(), id, variable, text);
+    let typed = name_field(ui, "Variable name", variable.title(), focus, |text| read(text).err());
+    if let Some(Ok(edit)) = typed.map(|text| read(&text)) {
+        scene.out.edit(format!("Rename {}", variable.name), edit);
+    }
+}
+
+/// The field for a variable's unit.
+pub fn unit(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable, hint: &str) {
+    let change = text_field(ui, "Unit", &variable.unit, hint, 1);
+    Form { scene, id, variable }.change("unit", change, |variable, unit| variable.unit = unit);
 }
 
 fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
@@ -39,9 +45,7 @@ fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
             |ui: &mut Ui| Number::new("Default", variable.default, variable.range).width(ui.available_width()).show(ui);
         form.change("default", short_row(ui, "Default", field), |variable, value| variable.default = value);
     }
-    form.change("unit", short_row(ui, "Unit", |ui| text_field(ui, "Unit", &variable.unit, "", 1)), |variable, unit| {
-        variable.unit = unit
-    });
+    short_row(ui, "Unit", |ui| unit(ui, form.scene, id, variable, ""));
     let label = short_row(ui, "Label", |ui| text_field(ui, "Label", &variable.about.label, "Any text", 1));
     form.change("label", label, |variable, label| variable.about.label = label);
     form.change("note", text_field(ui, "Note", &variable.about.note, "Note", 2), |variable, note| {
@@ -87,6 +91,8 @@ fn more(ui: &mut Ui, form: &mut Form<'_, '_>) {
     if form.id.side == Side::Output {
         let own = inference::for_output(ui, &form.scene.document.system().settings, variable);
         form.change("settings", own, |variable, own| variable.output = own);
+    }
+    if form.id.side == Side::Output && form.scene.session.settings.checks_unreal {
         let default = Number::new("Default", variable.default, variable.range).row(ui, "Default");
         form.change("default", default, |variable, value| variable.default = value);
         layout::hint(ui, "An output's default is kept for Unreal, and takes no part in inference.");

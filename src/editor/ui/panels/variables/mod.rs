@@ -3,8 +3,8 @@
 mod decisions;
 mod in_force;
 mod inference;
-mod inspector;
-mod range;
+pub mod inspector;
+pub mod range;
 
 pub use range::State;
 
@@ -96,12 +96,11 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
     let painter = ui.painter();
     painter.rect(rect, RADIUS, colors.card, (1.0, if selected { colors.accent } else { idle }), StrokeKind::Inside);
     let inner = rect.shrink2(vec2(9.0, 6.0));
-    let is_about = |place: &Place| matches!(*place, Place::Variable(own) | Place::Set(fuzzyforge::internal::model::SetId { variable: own, .. }) if own == id);
-    if document.declaration_faults().any(|fault| is_about(&fault.place)) {
+    if document.is_faulty(id) {
         Icon::Error.paint(painter, inner.right_top() + vec2(-5.0, 8.0), colors.error);
     }
     let room = inner.with_max_x(inner.right() - 16.0);
-    layout::text_in(painter, room, Align2::LEFT_TOP, &variable.name, theme::BODY, colors.strong);
+    layout::text_in(painter, room, Align2::LEFT_TOP, variable.title(), theme::BODY, colors.strong);
     let ends = [
         (inner.left_bottom(), Align2::LEFT_BOTTOM, variable.range.min),
         (inner.right_bottom(), Align2::RIGHT_BOTTOM, variable.range.max),

@@ -80,7 +80,7 @@ fn has_own_default(old: &Variable, now: &Variable) -> bool {
 
 /// After a change of range, asks whether the sets should follow.
 pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
-    put_back_offer(ui, state, scene, id, now);
+    unstretch_offer(ui, state, scene, id, now);
     let original = state.original(scene.document, id);
     let Some(old) = original.filter(|old| !old.sets.is_empty() && now.range.is_sound()) else { return };
     let (mut rescaled, mut kept) = (false, false);
@@ -102,17 +102,17 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
 }
 
 /// After even sets have followed the range, offers to leave them where they were.
-fn put_back_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
+fn unstretch_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
     let Some(from) = state.followed_from(scene.document, now) else { return };
-    let left = |ui: &mut Ui| drop(layout::hint(ui, "The sets followed"));
-    layout::sides(ui, left, |ui| {
-        if ui.button("Put back").on_hover_text(format!("Keep the new range, with the sets on {from}")).clicked() {
+    ui.horizontal_wrapped(|ui| {
+        layout::hint(ui, "The sets were stretched to the new range.");
+        if ui.link(egui::RichText::new(format!("Leave them on {from}")).small()).clicked() {
             let mut system = System::clone(scene.document.system());
             system.side_mut(id.side)[id.index].range = from;
             Edit::RescaleSets(id, now.range).apply(&mut system);
             let variable = &mut system.side_mut(id.side)[id.index];
             (variable.range, variable.default) = (now.range, now.range.clamp(variable.default));
-            scene.out.edit(format!("Put back the sets of {}", now.name), Edit::ReplaceSystem(system.into()));
+            scene.out.edit(format!("Leave the sets of {} on {from}", now.name), Edit::ReplaceSystem(system.into()));
             state.followed = None;
         }
     });

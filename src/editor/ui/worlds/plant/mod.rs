@@ -28,7 +28,7 @@ use crate::editor::ui::theme::{ROW, colors};
 use crate::editor::ui::widgets::layout::{self, GAP, child, split, split_down};
 use crate::editor::ui::widgets::{Icon, icon_button, icon_toggle};
 
-/// From this height on, the measures stay in view under the plot whatever is beside it.
+/// From this height on, the measures stay in view under the formulas.
 const TALL: f32 = 440.0;
 const PICTURE_WIDTH: f32 = 92.0;
 
@@ -105,15 +105,7 @@ impl WorldView for PlantView {
     fn arena(&mut self, ui: &mut Ui, _: RunSide, scene: &mut WorldScene<'_>) {
         let plant = Plant::of(&scene.scenario(Revision::Present).constants);
         let (Some(plant), runs) = (plant, &scene.preview.runs) else { return };
-        let (rect, series) = (ui.max_rect(), all_series(scene, runs));
-        let side_width = (rect.width() * 0.42).clamp(246.0, 460.0);
-        let (mut main, side) = split(rect, rect.width() - side_width - GAP);
-        if rect.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
-            let below;
-            (main, below) = split_down(main, main.height() - measures::HEIGHT - 2.0 * GAP - GAP);
-            layout::card(ui, below);
-            measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
-        }
+        let (mut main, series) = (ui.max_rect(), all_series(scene, runs));
         if let Some(picture) = plant.picture.filter(|_| main.width() > 400.0) {
             let frame;
             (frame, main) = split(main, PICTURE_WIDTH);
@@ -121,7 +113,30 @@ impl WorldView for PlantView {
         }
         self.plot.show(&mut child(ui, main, "response"), &series, runs, scene);
         self.notices(&mut child(ui, main.shrink(4.0), "notices"), runs, scene);
+    }
 
+    fn aspect(&self) -> f32 {
+        2.0
+    }
+
+    fn side_width(&self, whole: f32) -> f32 {
+        if self.page == Page::Measures { 280.0 } else { (whole * 0.44).min(460.0) }
+    }
+
+    fn needs_height_beside(&self) -> bool {
+        self.page == Page::Form
+    }
+
+    fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        let plant = Plant::of(&scene.scenario(Revision::Present).constants);
+        let (Some(plant), runs) = (plant, &scene.preview.runs) else { return };
+        let (mut side, series) = (ui.max_rect(), all_series(scene, runs));
+        if side.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
+            let below;
+            (side, below) = split_down(side, side.height() - measures::HEIGHT - 2.0 * GAP - GAP);
+            layout::card(ui, below);
+            measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
+        }
         layout::card(ui, side);
         let ui = &mut child(ui, side.shrink2(vec2(1.0, 4.0)), ("side", scene.document.id));
         self.side(ui, &plant, &series, runs, scene);
@@ -183,8 +198,17 @@ impl PlantView {
                     if plant.track.is_none() {
                         layout::hint(ui, "There are no measures until the plant says what to track, under Formulas.");
                     }
-                    measures::table(ui, series);
-                    sliders::show(ui, plant, scene);
+                    if ui.available_width() > 600.0 {
+                        ui.spacing_mut().item_spacing.x = 24.0;
+                        ui.columns_const(|[left, right]| {
+                            right.spacing_mut().item_spacing.x = 6.0;
+                            measures::table(left, series);
+                            sliders::show(right, plant, scene);
+                        });
+                    } else {
+                        measures::table(ui, series);
+                        sliders::show(ui, plant, scene);
+                    }
                 }
                 Page::Form => form::show(ui, plant, runs, scene),
                 Page::Robustness if self.robustness.show(ui, plant, scene) => self.page = Page::Measures,

@@ -17,9 +17,12 @@ use crate::editor::ui::widgets::{Axes, Named, layout, primary_pointer, ticks};
 use crate::editor::ui::worlds::WorldScene;
 
 const LEGEND_HEIGHT: f32 = 26.0;
+/// The room for the stretch of line in a legend's entry, and for its value.
+const SAMPLE_WIDTH: f32 = 19.0;
+const VALUE_WIDTH: f32 = 62.0;
 const SCALE_WIDTH: f32 = 42.0;
 /// A plot that is lower than this has no room for the strip.
-const STRIP_FROM: f32 = 150.0;
+const STRIP_FROM: f32 = 230.0;
 
 #[derive(Default)]
 pub struct State {
@@ -92,7 +95,7 @@ impl State {
             None => (chosen.unwrap_or(any), any),
         };
         let has_strip = main == Subject::Actual && area.height() >= STRIP_FROM;
-        let upper = if has_strip { area.with_max_y(area.bottom() - area.height() * 0.26 - 18.0) } else { area };
+        let upper = if has_strip { area.with_max_y(area.bottom() - area.height() * 0.17 - 18.0) } else { area };
         self.pane(ui, 0, Axes { rect: upper, ..time }, main, &series, scene.preview.robustness.bands());
         if has_strip {
             let lower = area.with_min_y(upper.bottom() + 18.0);
@@ -244,10 +247,16 @@ impl State {
         let lines =
             all.iter().map(|it| (Some(it.kind), it.caption, it.timeline, subject.column(it.timeline), it.is_stale));
         let entries: Vec<_> = lines.chain(target).collect();
-        let width = ((row.width() - 16.0) / entries.len() as f32).min(124.0);
-        for (index, (kind, caption, timeline, column, is_stale)) in entries.into_iter().enumerate() {
-            let cell =
-                Rect::from_min_size(row.min + vec2(10.0 + index as f32 * width, 3.0), vec2(width, row.height() - 4.0));
+        // Each entry keeps room for its value, so that nothing moves as the pointer does. Where names and values do
+        // not both fit, the values take the names' places.
+        let name_width = |caption: &str| layout::short_name(ui.painter(), caption, theme::SMALL).size().x;
+        let whole: f32 = entries.iter().map(|entry| SAMPLE_WIDTH + name_width(entry.1) + VALUE_WIDTH).sum();
+        let has_both = whole <= row.width() - 10.0;
+        let mut left = row.left() + 10.0;
+        for (kind, caption, timeline, column, is_stale) in entries {
+            let width = SAMPLE_WIDTH + if has_both { name_width(caption) + VALUE_WIDTH } else { VALUE_WIDTH };
+            let cell = Rect::from_min_size(pos2(left, row.top() + 3.0), vec2(width, row.height() - 4.0));
+            left += width;
             let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);
             let stroke = vec![cell.left_center(), cell.left_center() + vec2(15.0, 0.0)];
             paint_line(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
@@ -256,12 +265,12 @@ impl State {
                 .filter(|_| !is_hidden);
             let (text, color) = match value {
                 _ if is_stale => (format!("{caption}, stale"), colors.warning),
-                Some(value) if width > 100.0 => (format!("{caption} {value}"), colors.text),
+                Some(value) if has_both => (format!("{caption} {value}"), colors.text),
                 Some(value) => (value, colors.text),
                 None => (caption.into(), if is_hidden { colors.weak } else { colors.text }),
             };
-            let at = cell.left_center() + vec2(19.0, 0.0);
-            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &text, theme::SMALL, color, width - 21.0);
+            let at = cell.left_center() + vec2(SAMPLE_WIDTH, 0.0);
+            ui.painter().text(at, Align2::LEFT_CENTER, &text, theme::SMALL, color);
             let response = ui.interact(
                 cell,
                 ui.scope_id().with(caption),

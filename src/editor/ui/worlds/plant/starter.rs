@@ -4,7 +4,7 @@ use egui::{Margin, TextEdit, Ui};
 use fuzzyforge::internal::model::{Choice, limits};
 use fuzzyforge::internal::sim::Constants;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
-use fuzzyforge::internal::sim::worlds::plant::template::{self, Drive, Feed, Model, Wiring};
+use fuzzyforge::internal::sim::worlds::plant::template::{self, Model, Wiring};
 
 use crate::editor::session::document::{Document, Version};
 use crate::editor::ui::widgets::{choice, layout, one_of};
@@ -57,8 +57,7 @@ impl Starter for LoopStarter {
         egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
             for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
                 let label = format!("{} gets", input.name);
-                let picked =
-                    layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, Feed::ALL, 200.0));
+                let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, 200.0));
                 *feed = picked.unwrap_or(*feed);
             }
         });
@@ -71,8 +70,7 @@ impl Starter for LoopStarter {
             });
         }
         let label = format!("{driver} sets");
-        let picked =
-            layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, Drive::ALL, 200.0));
+        let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, 200.0));
         wiring.drive = picked.unwrap_or(wiring.drive);
 
         self.made.take_if(|_| before.0 != self.text || before.1 != *wiring);

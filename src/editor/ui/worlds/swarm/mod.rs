@@ -55,6 +55,10 @@ impl WorldView for SwarmView {
         pointer(ui, &response, view, self, swarm, scene);
     }
 
+    fn aspect(&self) -> f32 {
+        1.4
+    }
+
     fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
         let (preview, summary) = (scene.preview, &scene.preview.summary);
@@ -75,7 +79,7 @@ impl WorldView for SwarmView {
             ui.label(egui::RichText::new(line).small())
                 .on_hover_text("Click a dweeb to follow it, drag a bully to move it, and use the wheel to zoom.");
         });
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let layers = &mut self.layers;
             let mut partition = layers.shows_partition(swarm);
             ui.checkbox(&mut layers.trails, "Trails");

@@ -1,7 +1,6 @@
 //! The turret's views.
 
 mod experiments;
-mod fire_control;
 mod gauges;
 mod picture;
 mod strips;
@@ -15,19 +14,13 @@ use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::document::ScenarioEdit;
 use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::layout::{child, split};
-use crate::editor::ui::widgets::{Icon, Named, Number, icon_toggle, layout};
+use crate::editor::ui::widgets::{Named, Number, layout};
 
 pub fn view() -> Box<dyn WorldView> {
-    Box::new(TurretView::default())
+    Box::new(TurretView)
 }
 
-#[derive(Default)]
-struct TurretView {
-    fire_control_hidden: bool,
-    /// What the fire-control panel shows while it is paused.
-    held: Option<fire_control::Instant>,
-}
+struct TurretView;
 
 impl WorldView for TurretView {
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>) {
@@ -54,58 +47,25 @@ impl WorldView for TurretView {
     }
 
     fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
-        let rect = ui.max_rect();
-        let halves = split(rect, rect.width() * 0.5);
-        // Where there is room for only one, the switch chooses between them.
-        let (left, right) = match (self.fire_control_hidden, rect.width() > 300.0) {
-            (true, _) => (None, Some(rect)),
-            (false, false) => (Some(rect), None),
-            (false, true) => (Some(halves.0), Some(halves.1)),
-        };
-        if let Some(rect) = left {
-            layout::card(ui, rect);
-            svg::offer(ui, rect.with_min_y(rect.top() + theme::ROW), "Fire control");
-            let now = fire_control::Instant::of(scene.preview);
-            let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "fire control");
-            layout::heading(ui, "Fire control", |ui| {
-                ui.spacing_mut().item_spacing.x = 0.0;
-                self.fire_control_hidden = icon_toggle(ui, Icon::Close, "Hide fire control", false).clicked();
-                if icon_toggle(ui, Icon::Pause, "Hold this instant", self.held.is_some()).clicked() {
-                    self.held = self.held.is_none().then(|| now.clone());
-                }
-            });
-            self.held.as_ref().unwrap_or(&now).show(ui);
-        }
-        if let Some(rect) = right {
-            layout::card(ui, rect);
-            let ui = &mut child(ui, rect.shrink2(vec2(8.0, 2.0)), "strips");
-            layout::heading(ui, "Last 12 seconds", |ui| {
-                if self.fire_control_hidden && ui.small_button("Show fire control").clicked() {
-                    self.fire_control_hidden = false;
-                }
-            });
-            strips::show(ui, scene);
-        }
+        layout::card(ui, ui.max_rect());
+        let ui = &mut layout::child(ui, ui.max_rect().shrink2(vec2(8.0, 4.0)), "strips");
+        layout::heading(ui, "Last 12 seconds", |ui| {
+            let gate = Params::of(&scene.preview.setup.constants).gate;
+            if let Some(change) = Number::new("Gate", gate, Range::UNIT).within(Range::UNIT).width(48.0).show(ui) {
+                let edit = ScenarioEdit::Constant("gate".into(), change.value.to_string());
+                scene.edit("Change the gate", edit, change.gesture);
+            }
+            layout::hint(ui, "Fire above");
+        });
+        strips::show(ui, scene);
     }
 
     fn aspect(&self) -> f32 {
-        1.3
+        1.45
     }
 
     fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
         experiments::button(ui, scene);
-    }
-
-    fn transport(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
-        let gate = Params::of(&scene.preview.setup.constants).gate;
-        if let Some(change) = Number::new("Gate", gate, Range::UNIT).within(Range::UNIT).width(48.0).show(ui) {
-            scene.edit(
-                "Change the gate",
-                ScenarioEdit::Constant("gate".into(), change.value.to_string()),
-                change.gesture,
-            );
-        }
-        layout::hint(ui, "Gate");
     }
 }
 

@@ -22,7 +22,7 @@ const STRIPS: [(Channel, &str, f64, usize); 4] = [
 
 pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let colors = colors(ui);
-    let room = ui.available_rect_before_wrap().translate(vec2(0.0, -6.0));
+    let room = ui.available_rect_before_wrap().translate(vec2(0.0, -2.0));
     svg::offer(ui, room, "Strip charts");
     let response = ui.interact(room, ui.scope_id().with("strips"), Sense::CLICK).named(Role::Canvas, "Strip charts");
     let Some(timeline) = &scene.preview.runs.edited.timeline else { return };

@@ -31,13 +31,14 @@ pub struct Cells<'a> {
 
 /// A set's name or, if it was made for a number, that number.
 pub fn caption(set: &Set) -> String {
-    constant_of(set).map_or(set.name.clone(), number::short)
+    constant_of(set).map_or(set.title().into(), number::short)
 }
 
 /// The room for the sets' names at the left and the top.
 fn headers(ui: &Ui, system: &System, part: &Part) -> Vec2 {
     let sets = part.layout.down.iter().flat_map(|&down| &system.inputs[down].sets).take(40);
-    let widest = sets.map(|set| layout::short_name(ui.painter(), &set.name, theme::SMALL).size().x).fold(0.0, f32::max);
+    let widest =
+        sets.map(|set| layout::short_name(ui.painter(), set.title(), theme::SMALL).size().x).fold(0.0, f32::max);
     vec2(if part.layout.down.is_some() { widest.min(76.0) + 26.0 } else { 0.0 }, 34.0)
 }
 
@@ -53,7 +54,8 @@ impl Cells<'_> {
         let (system, grid) = (scene.document.system(), &self.part.grid);
         let mut whole = ui.max_rect();
         if let Some(split) = self.split {
-            let title = format!("{} is {}", system.inputs[split].name, system.inputs[split].sets[self.index].name);
+            let title =
+                format!("{} is {}", system.inputs[split].title(), system.inputs[split].sets[self.index].title());
             layout::text_in(
                 ui.painter(),
                 whole,
@@ -98,7 +100,7 @@ impl Cells<'_> {
                 &painter,
                 at,
                 anchor,
-                &inputs[input].sets[set].name,
+                inputs[input].sets[set].title(),
                 theme::SMALL,
                 colors.set(&inputs[input], set),
                 width,
@@ -109,7 +111,7 @@ impl Cells<'_> {
             let at = pos2(origin.x + size.x * (column as f32 + 0.5), body.top() - 3.0);
             name(whole.with_min_x(body.left()), at, Align2::CENTER_BOTTOM, layout.across, column, size.x - 4.0);
         }
-        let (top, across) = (pos2(extent.center().x, whole.top()), &inputs[layout.across].name);
+        let (top, across) = (pos2(extent.center().x, whole.top()), inputs[layout.across].title());
         layout::text(ui.painter(), top, Align2::CENTER_TOP, across, theme::SMALL, colors.weak, extent.width());
         if let Some(summary) = visits.filter(|_| extent.width() > 300.0).map(|visits| visits.summary()) {
             let at = pos2(extent.right(), whole.top());
@@ -132,7 +134,7 @@ impl Cells<'_> {
             let at = pos2(body.left() - 6.0, origin.y + size.y * (row as f32 + 0.5));
             name(whole.with_min_y(body.top()), at, Align2::RIGHT_CENTER, down, row, headers.x - 25.0);
         }
-        let job = egui::text::LayoutJob::simple_singleline(inputs[down].name.clone(), theme::SMALL, colors.weak);
+        let job = egui::text::LayoutJob::simple_singleline(inputs[down].title().into(), theme::SMALL, colors.weak);
         let galley = layout::one_line(ui.painter(), job, extent.height());
         let at = pos2(whole.left(), extent.center().y + galley.size().x / 2.0);
         ui.painter()

@@ -123,7 +123,12 @@ impl Cursor {
     /// The name of the set that the typed text spells, or is the start of.
     pub fn completion<'a>(&self, output: &'a Variable) -> Option<&'a String> {
         let start = Some(name::fold(&self.typed)).filter(|start| !start.is_empty())?;
-        let starting = || output.sets.iter().position(|set| name::fold(&set.name).starts_with(&start));
+        let starting = || {
+            output
+                .sets
+                .iter()
+                .position(|set| [&set.name, set.title()].iter().any(|it| name::fold(it).starts_with(&start)))
+        };
         Some(&output.sets[output.find_set(&self.typed).or_else(starting)?].name)
     }
 }

@@ -104,7 +104,7 @@ impl View {
                 layout.fixed[index].map_or(Fixed::NotTested, Fixed::Set)
             };
             let each = can_split(system, index).then_some((Fixed::EachSet, "A grid for each set"));
-            let sets = input.sets.iter().enumerate().map(|(at, set)| (Fixed::Set(at), set.name.as_str()));
+            let sets = input.sets.iter().enumerate().map(|(at, set)| (Fixed::Set(at), set.title()));
             let is_axis = index == layout.across || Some(index) == layout.down;
             let choices = [(Fixed::NotTested, "Not tested")].into_iter().chain(each).chain(sets);
             let chosen = if is_axis { Fixed::NotTested } else { pick(ui, &input.name, current, choices) };

@@ -1,0 +1,89 @@
+//! The Overview tab: every variable's sets above, and the rules and the surface below, all live and editable.
+
+mod cards;
+mod variable;
+
+use egui::{Frame, Ui};
+use fuzzyforge::internal::model::{Side, VariableId};
+
+use super::{Scene, Views, analysis, rules};
+use crate::editor::session::document::{DocumentId, Part};
+use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::{MARGIN, colors};
+use crate::editor::ui::view::ViewRequest;
+use crate::editor::ui::widgets::{layout, primary_button};
+
+/// The least width that the rules, and a variable's table, can be read in.
+const LEAST_RULES_WIDTH: f32 = 330.0;
+const LEAST_TABLE_WIDTH: f32 = 460.0;
+const LEAST_SURFACE_WIDTH: f32 = 200.0;
+
+#[derive(Default)]
+pub struct State {
+    /// The document whose selected variable is being edited, in the place of the rules.
+    edited: Option<DocumentId>,
+}
+
+impl State {
+    /// Whether the rules are on show, rather than a variable's table.
+    pub fn shows_rules(&self, document: DocumentId) -> bool {
+        self.edited != Some(document)
+    }
+}
+
+pub fn show(ui: &mut Ui, views: &mut Views, scene: &mut Scene<'_>) {
+    let (document, system) = (scene.document, scene.document.system());
+    let Some(selected) = document.selection.variable else { return empty(ui, scene) };
+    let latest = document.selection.latest;
+    let is_asked_for = |request| scene.requests.contains(&request);
+    if latest == Part::Rule && (is_asked_for(ViewRequest::Rename) || is_asked_for(ViewRequest::ScrollToSelection)) {
+        views.overview.edited = None;
+    } else if is_asked_for(ViewRequest::Rename) {
+        views.overview.edited = Some(document.id);
+    }
+
+    Frame::NONE.inner_margin(egui::Margin { top: 6, ..egui::Margin::same(MARGIN) }).show(ui, |ui| {
+        layout::heading(ui, "Variables", |ui| {
+            scene.add_button(ui, Command::AddOutput);
+            scene.add_button(ui, Command::AddInput);
+        });
+        let (_, whole) = ui.allocate_space(ui.available_size());
+        let is_editing = !views.overview.shows_rules(document.id);
+        let grid = cards::Grid::new(system, whole.size());
+        let (upper, lower) = layout::split_down(whole, grid.height);
+        let edited = is_editing.then_some(selected);
+        let toggled: Option<VariableId> = scene.for_part(latest != Part::Rule, |scene| {
+            grid.show(&mut layout::child(ui, upper, "cards"), &mut views.sets, edited, scene)
+        });
+        if let Some(id) = toggled {
+            views.overview.edited = (edited != Some(id)).then_some(document.id);
+        }
+
+        let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
+        let width = (lower.width() * 0.4).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
+        let has_surface = width >= LEAST_SURFACE_WIDTH && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
+        let (left, right) = layout::split(lower, lower.width() - if has_surface { width + layout::GAP } else { 0.0 });
+        if is_editing {
+            let ui = &mut layout::child(ui, left, "variable");
+            if variable::show(ui, &mut views.variables, selected, scene) {
+                views.overview.edited = None;
+            }
+        } else {
+            let ui = &mut layout::child(ui, left, "rules");
+            scene.for_part(latest == Part::Rule, |scene| rules::show(ui, &mut views.rules, Default::default(), scene));
+        }
+        if has_surface {
+            analysis::pane(&mut layout::child(ui, right, "surface"), &mut views.analysis, scene);
+        }
+    });
+}
+
+fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let advice = "A system reads inputs, such as a distance, and works out outputs, such as a speed.";
+    layout::empty(ui, "Start with an input", advice, |ui| {
+        scene.command(ui, Command::AddInput, |ui| primary_button(ui, Command::AddInput.caption()));
+        ui.add_space(8.0);
+        ui.label(egui::RichText::new("Or start from rules that you have as text").color(colors(ui).weak));
+        scene.command(ui, Command::PasteRules, |ui| ui.button(Command::PasteRules.caption()));
+    });
+}

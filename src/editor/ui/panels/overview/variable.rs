@@ -1,0 +1,47 @@
+//! The selected variable's name, range and unit, and its sets as a table.
+
+use egui::{Ui, vec2};
+use fuzzyforge::internal::model::{Place, VariableId};
+
+use crate::editor::session::document::Part;
+use crate::editor::ui::panels::{Scene, sets, variables};
+use crate::editor::ui::problems;
+use crate::editor::ui::theme::ROW;
+use crate::editor::ui::view::ViewRequest;
+use crate::editor::ui::widgets::layout;
+
+const RANGE_WIDTH: f32 = 134.0;
+const UNIT_WIDTH: f32 = 58.0;
+
+/// Draws the form in all of `ui`, and says whether the user is done with it.
+pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &mut Scene<'_>) -> bool {
+    let (document, rect) = (scene.document, ui.max_rect());
+    let Some(variable) = document.system().variable(id) else { return true };
+    layout::card(ui, rect);
+    let ui = &mut layout::child(ui, rect.shrink(layout::GAP), id);
+    let is_variable_meant = document.selection.latest == Part::Variable;
+
+    ui.horizontal(|ui| {
+        let slot = |ui: &mut Ui, name: &str, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
+            let (_, rect) = ui.allocate_space(vec2(width, ROW));
+            let builder = egui::UiBuilder::new().scope_id(ui.scope_id().with(name)).max_rect(rect);
+            contents(&mut ui.new_child(builder));
+        };
+        let focus = is_variable_meant && scene.requests.contains(&ViewRequest::Rename);
+        let width = (ui.available_width() - RANGE_WIDTH - UNIT_WIDTH - 118.0).min(220.0);
+        slot(ui, "name", width, &mut |ui| variables::inspector::name(ui, scene, id, variable, focus));
+        ui.weak("Range");
+        slot(ui, "range", RANGE_WIDTH, &mut |ui| variables::range::fields(ui, state, scene, id, variable));
+        slot(ui, "unit", UNIT_WIDTH, &mut |ui| variables::inspector::unit(ui, scene, id, variable, "Unit"));
+    });
+    for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
+        problems::banner(ui, document, fault, scene.out);
+    }
+    variables::range::rescale_offer(ui, state, scene, id, variable);
+    layout::stable(ui, "sets", |ui| {
+        scene.for_part(!is_variable_meant, |scene| sets::table::show(ui, scene, id, variable));
+    });
+    // The button is added last, so that Tab goes from the unit to the table's rows.
+    let corner = egui::Rect::from_min_size(rect.right_top() + vec2(-layout::GAP - 52.0, layout::GAP), vec2(52.0, ROW));
+    ui.place(corner, egui::Button::new("Done")).on_hover_text("Back to the rules").clicked()
+}
