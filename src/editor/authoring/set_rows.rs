@@ -59,8 +59,9 @@ pub fn entering(system: &System, id: VariableId, rows: &[Set]) -> Option<Edit> {
     let old = system.variable(id)?;
     let mut new = old.clone();
     let is_placeholder = Partition::of(old).is_some() && system.rules_using(&old.name, None).is_empty();
-    let is_named = |set: &Set| rows.iter().any(|row| name::same(&row.name, &set.name));
-    if is_placeholder && !(rows.len() == 1 && old.sets.iter().any(is_named)) {
+    let is_unset = is_placeholder && old.range == Range::UNIT;
+    let reshapes_one = !is_unset && matches!(rows, [only] if old.find_set(&only.name).is_some());
+    if is_placeholder && !reshapes_one {
         new.sets.clear();
     }
     for row in rows {
@@ -73,7 +74,6 @@ pub fn entering(system: &System, id: VariableId, rows: &[Set]) -> Option<Edit> {
         }
     }
     if rows.iter().filter_map(|row| row.function.value()).any(|top| !old.range.contains(top)) {
-        let is_unset = is_placeholder && old.range == Range::UNIT;
         let kept = [old.range.min, old.range.max].into_iter().filter(|_| !is_unset);
         let corners = rows.iter().flat_map(|row| row.function.positions());
         new.range = Range::spanning(corners.clone().chain(kept))

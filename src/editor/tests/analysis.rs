@@ -136,7 +136,7 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     assert_eq!(editor.document().probe.shown(), [2.0, 0.0]);
 
     editor.run("go to tip usual");
-    editor.fill("Right", "24");
+    editor.fill("Right of Usual", "24");
     editor.click("Tune");
     editor.until(|editor| editor.shows("Rounds"));
     editor.fill("Rounds", "40");

@@ -53,7 +53,7 @@ fn a_controller_with_its_own_names_is_made_filled_in_and_saved_with_no_mouse() {
     editor.enter("N m");
     let system = editor.system();
     let variables: Vec<_> = system.variables().map(|(_, it)| (it.caption(), it.range.to_string())).collect();
-    let expected = [("Angle (°)", "-30 to 30"), ("spin_rate", "-90 to 90"), ("Torque (N m)", "0 to 12")];
+    let expected = [("Angle (°)", "-30 to 30"), ("spin rate", "-90 to 90"), ("Torque (N m)", "0 to 12")];
     assert_eq!(variables, expected.map(|(caption, range)| (caption.to_owned(), range.to_owned())));
     assert!(system.rules.len() == 49 && editor.document().is_modified() && editor.shows("Control surface"));
 
@@ -124,6 +124,7 @@ fn takagi_sugeno_conclusions_are_numbers_in_the_grid_and_rows_of_a_table() {
     editor.click_containing("Make it Takagi-Sugeno");
     assert_eq!((SystemType::of(editor.system()), editor.result()), (Some(SystemType::TakagiSugeno), 50.0));
     editor.click("Rating of Rating");
+    editor.click("Sets");
     editor.fill("Food in Fair", "2");
     assert_eq!(editor.result(), 60.0);
     editor.fill("Food in Fair", "0");

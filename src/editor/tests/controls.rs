@@ -42,7 +42,8 @@ impl Editor {
 #[test]
 fn no_control_stops_the_editor() {
     let (input, output) = (Side::Input.at(0), Side::Output.at(0));
-    let views: [(&dyn Fn() -> UiAction, Place); 10] = [
+    let views: [(&dyn Fn() -> UiAction, Place); 11] = [
+        (&|| UiAction::Command(ShowOverview), Place::Set(input.set(0))),
         (&|| UiAction::Command(ShowVariables), Place::Variable(input)),
         (&|| UiAction::Command(ShowVariables), Place::Variable(output)),
         (&|| UiAction::Command(ShowSets), Place::Set(output.set(0))),

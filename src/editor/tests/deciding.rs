@@ -11,6 +11,7 @@ fn the_probe_ranks_the_contenders_and_leads_with_the_winners_rules() {
     editor.fill("Health value", "0");
     editor.fill("Distance value", "25");
     assert!(editor.shows("Action: Flee by 0.33"));
+    editor.click("Not firing");
     let top = |name| editor.control(name).rect().top();
     assert!(top("Flee is 0.835") < top("Attack is 0.500") && top("Attack is 0.500") < top("Patrol is 0.500"));
     let rules = ["Strength of rule 4: 1.00", "Strength of rule 2: 1.00", "Strength of rule 1: 0.00"].map(top);
@@ -51,6 +52,7 @@ fn an_action_with_no_rule_comes_last_and_cannot_win() {
     assert!(editor.shows("Action: No winner"));
     editor.apply(Edit::InsertRules(0, vec![Rule::new("IF Health IS ANY Low THEN Patrol IS Low")]));
     assert!(editor.shows("Action: Patrol"));
+    editor.click("Not firing");
     let top = |name| editor.control(name).rect().top();
     assert!(top("Patrol is 0.165") < top("Attack cannot win") && top("Attack cannot win") < top("Flee cannot win"));
 }

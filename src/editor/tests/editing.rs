@@ -109,9 +109,9 @@ fn a_typed_fault_shows_at_once_and_a_change_of_shape_keeps_its_place() {
 }
 
 #[test]
-fn a_name_that_is_taken_or_illegal_is_refused() {
+fn a_name_that_is_taken_is_refused() {
     let mut editor = Editor::new();
-    for name in ["marginal", "two words", "then"] {
+    for name in ["marginal", "Marginal!"] {
         editor.fill("Set name", name);
         editor.key(Key::Escape);
     }

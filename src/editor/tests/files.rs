@@ -14,12 +14,10 @@ fn the_first_start_opens_the_turret_and_later_ones_what_was_open() {
     editor.run("open guard");
     editor.save_as(&home.path().join("Mine"));
     editor.run("open tipper");
-    editor.ctrl(Key::PageDown);
-    editor.ctrl(Key::W);
 
     let later = Editor::start(Some(home.path()), Vec::new());
     assert_eq!(later.open_names(), ["Mine", "Tipper"]);
-    assert_eq!(later.document().name(), "Mine");
+    assert_eq!(later.document().name(), "Tipper");
     assert_eq!(later.app().session.settings.recent, [home.path().join("Mine.json")]);
 }
 

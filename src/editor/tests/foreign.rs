@@ -56,7 +56,7 @@ fn an_import_is_reported_and_never_overwritten_by_save() {
     assert!(editor.shows("Read as MATLAB's .fis") && editor.shows("room heat"));
     editor.click("Close");
 
-    editor.fill("Right", "30");
+    editor.fill("Right of cool", "30");
     editor.save_as(&folder.path().join("fan.fis"));
     assert!(editor.shows("Choose a name that ends in .json"));
     editor.click("Cancel");
@@ -71,6 +71,7 @@ fn an_export_says_what_is_lost_before_it_writes() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Editor::new();
     editor.run("export system");
+    editor.choose("Format", "MATLAB .fis");
     editor.until(|editor| editor.shows("FireAuthorization changes by up to"));
     editor.choose("Format", "C header");
     editor.until(|editor| editor.shows("Results are unchanged"));
@@ -93,6 +94,7 @@ fn making_a_system_unreal_compatible_splits_its_rules_in_one_step() {
     let mut editor = with_fan(folder.path());
     editor.fill("room_heat value", "25");
     let before = editor.result();
+    editor.run("check for unreal");
     editor.click_containing("Not for Unreal");
     editor.click("Make Unreal-compatible…");
     editor.until(|editor| !editor.shows("Trying the rewrite"));
@@ -106,6 +108,7 @@ fn making_a_system_unreal_compatible_splits_its_rules_in_one_step() {
 fn the_probe_shows_when_sampling_is_off_and_offers_the_exact_result() {
     let mut editor = Editor::new();
     assert!(!editor.shows("exact "));
+    editor.click("Hide the preview");
     editor.click("Variables");
     editor.choose("Sampling", Grid::Ends.caption());
     editor.fill("Samples", "5");
@@ -119,7 +122,7 @@ fn the_probe_shows_when_sampling_is_off_and_offers_the_exact_result() {
 fn a_faulty_system_is_neither_exported_nor_rewritten() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = with_fan(folder.path());
-    editor.fill("Left", "50");
+    editor.fill("Left of cool", "50");
     editor.run("export system");
     editor.until(|editor| !editor.shows("Trying the export"));
     assert!(editor.shows("This cannot be exported as it is"));
@@ -140,7 +143,8 @@ fn what_the_plugin_warns_of_is_not_called_unreal_compatible() {
         (r#""Outputs": ["#, spare, "Check for Unreal: an output with no rule"),
     ] {
         fs::write(folder.path().join("Own.json"), tipper.replace(from, to)).unwrap();
-        let editor = Editor::start(None, vec![folder.path().join("Own.json")]);
+        let mut editor = Editor::start(None, vec![folder.path().join("Own.json")]);
+        editor.run("check for unreal");
         assert!(editor.shows(verdict), "{verdict}");
         assert_eq!(editor.shows("Unreal-compatible"), from == to);
     }

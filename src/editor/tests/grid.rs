@@ -22,6 +22,7 @@ impl Editor {
             editor.enter(name);
         }
         editor.apply(Edit::InsertRules(0, rules.iter().copied().map(Rule::new).collect()));
+        editor.click("Variables");
         editor
     }
 }

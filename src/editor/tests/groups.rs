@@ -88,6 +88,7 @@ fn variables_sets_and_rules_go_from_one_system_to_another() {
         editor.copied(Event::Copy)
     });
     editor.click("Sets");
+    editor.click("One set");
     editor.click_with(Modifiers::SHIFT, "Medium");
     let sets = editor.copied(Event::Copy);
 

@@ -27,6 +27,7 @@ fn constant_is_a_takagi_sugeno_constant_at_the_sets_place() {
         let is_formula = matches!(shape, Shape::Formula(_));
         editor.apply(Edit::Reshape(Side::Output.at(0).set(2), shape.into()));
         editor.run("go to y high");
+        editor.click("One set");
         editor.choose("Shape", "Constant");
         assert_eq!((editor.result(), editor.chosen("Shape").as_str()), (0.9, "Constant"), "{is_formula}");
         assert_eq!(editor.defuzzifiers(), [Defuzzifier::WeightedAverage, Defuzzifier::Centroid]);

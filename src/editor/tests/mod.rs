@@ -2,6 +2,7 @@
 
 mod analysis;
 mod authoring;
+mod calm;
 mod controls;
 mod data;
 mod deciding;
@@ -19,6 +20,7 @@ mod grid;
 mod groups;
 mod inference;
 mod learning;
+mod overview;
 mod plant;
 mod pointer;
 mod preview;

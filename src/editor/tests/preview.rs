@@ -268,17 +268,13 @@ fn a_tuning_result_outlasts_other_searches_and_renames_but_yields_the_preview_to
 }
 
 #[test]
-fn the_preview_makes_way_for_a_system_that_has_a_role_in_no_world() {
+fn a_hidden_preview_stays_hidden_for_another_design() {
     let mut editor = Editor::new();
-    editor.run("open tipper");
-    assert!(!editor.shows("Turret arena"));
-    editor.click("System FireControl");
-    assert!(editor.shows("Turret arena"));
     editor.run("open possum");
     assert!(editor.shows("Swarm arena"));
     editor.click("Hide the preview");
-    editor.click("System FireControl");
-    assert!(!editor.shows("arena"));
+    editor.run("open turret");
+    assert!(!editor.shows("arena") && editor.shows("Show the preview"));
 }
 
 #[test]

@@ -1,4 +1,5 @@
 use egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
 
 use super::Editor;
 
@@ -38,9 +39,12 @@ fn no_rule_fired_is_said_outright() {
 #[test]
 fn rules_sort_by_strength_and_lead_to_the_editor() {
     let mut editor = Editor::new();
+    editor.fill("AimError value", "8");
+    let top = |editor: &Editor, rule| editor.harness.get_by_label_contains(rule).rect().top();
+    assert!(top(&editor, "Strength of rule 4") < top(&editor, "Strength of rule 5"));
     editor.click("Strongest first");
-    assert!(editor.centre("Strength of rule 4: 0.62").y < editor.centre("Strength of rule 1: 0.00").y);
-    editor.click("Strength of rule 5: 0.18");
+    assert!(top(&editor, "Strength of rule 5") < top(&editor, "Strength of rule 4"));
+    editor.click_containing("Strength of rule 5");
     assert!(editor.shows("Rule text"));
     assert_eq!(editor.document().selection.rule, Some(4));
 }

@@ -188,8 +188,18 @@ fn no_mix_of_selecting_grouping_pasting_and_filling_breaks_a_view_or_the_file() 
 #[test]
 fn with_nothing_moving_no_tab_asks_for_a_repaint() {
     let mut editor = Editor::new();
-    let commands =
-        [ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune, ShowDiagram];
+    let commands = [
+        ShowOverview,
+        ShowVariables,
+        ShowSets,
+        ShowRules,
+        ShowGrid,
+        ShowViewer,
+        ShowAnalysis,
+        ShowData,
+        ShowTune,
+        ShowDiagram,
+    ];
     for action in commands.map(UiAction::Command).into_iter().chain(WorldKind::all().map(UiAction::ShowWorld)) {
         editor.act(action);
         editor.settle();

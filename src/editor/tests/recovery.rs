@@ -123,7 +123,7 @@ fn the_sample_is_recovered_whole_beside_damaged_files() {
     let mut editor = start(home.path());
     assert!(editor.shows("no-such-folder/Gone.json") && editor.shows("A damaged recovery file was set aside"));
     editor.click("Recover");
-    assert_eq!(editor.open_names()[4..], ["Gone", "Recovered"]);
+    assert_eq!(editor.open_names(), ["Gone", "Recovered"]);
     assert_eq!(*editor.system(), System::from_bytes(preset).unwrap());
     drop(editor);
     assert_eq!(fs::read(store.join("3.damaged")).unwrap(), preset[..100]);

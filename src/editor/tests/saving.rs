@@ -48,7 +48,7 @@ fn save_takes_along_the_gains_and_the_title_is_marked_until_they_are_saved() {
     assert!(!is_marked(&editor) && fs::read_to_string(&scenario).unwrap().contains("0.8125"));
 
     editor.run("export system");
-    editor.until(|editor| editor.shows("Notes"));
+    editor.until(|editor| editor.shows("How to call it"));
     assert!(editor.shows(&format!("{gain} = 0.8125")));
     editor.click("Cancel");
 

@@ -26,16 +26,6 @@ impl Picture {
         picture
     }
 
-    /// Gives all of `rect` the colour of its first pixel.
-    pub fn erase(&mut self, rect: Rect) {
-        let start = |x: f32, row: usize| 3 * (row * self.width + x as usize);
-        let color = self.bytes[start(rect.left(), rect.top() as usize)..][..3].to_vec();
-        for row in rect.top() as usize..rect.bottom() as usize {
-            let pixels = self.bytes[start(rect.left(), row)..start(rect.right(), row)].chunks_mut(3);
-            pixels.for_each(|pixel| pixel.copy_from_slice(&color));
-        }
-    }
-
     /// Blends the pixels whose centres are inside. One on an edge goes to only one of two neighbours.
     fn triangle(&mut self, mut corners: [Vertex; 3], clip: Rect, atlas: &ColorImage) {
         corners.sort_by(|a, b| a.pos.y.total_cmp(&b.pos.y));

@@ -13,4 +13,5 @@ mod placement;
 mod project_edit;
 mod query;
 mod rule_tools;
+mod set_rows;
 mod template;

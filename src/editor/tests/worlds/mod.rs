@@ -19,7 +19,7 @@ use crate::editor::ui::action::Action;
 #[test]
 fn a_new_world_gets_roles_rewinding_comparing_and_tuning() {
     let mut editor = Editor::new();
-    editor.click("Toy");
+    editor.run("toy preview");
     assert_eq!(editor.document().name(), "Heater");
     editor.click("Roles");
     assert!(editor.shows("System for Thermostat") && editor.shows("Gives Heating"));

@@ -243,7 +243,11 @@ pub fn highlight(ui: &Ui, rect: Rect, response: &Response, selected: bool) {
 
 /// Paints the background of a plot.
 pub fn card(ui: &Ui, rect: Rect) {
-    ui.painter().rect(rect, RADIUS, colors(ui).card, colors(ui).outline(), egui::StrokeKind::Inside);
+    ui.painter().add(card_shape(ui, rect));
+}
+
+pub fn card_shape(ui: &Ui, rect: Rect) -> egui::Shape {
+    egui::epaint::RectShape::new(rect, RADIUS, colors(ui).card, colors(ui).outline(), egui::StrokeKind::Inside).into()
 }
 
 /// A line with a progress bar, a remark and a Stop button. Says whether Stop was pressed.

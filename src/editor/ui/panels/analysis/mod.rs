@@ -201,7 +201,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
     let is_output = !matches!(choice.quantity, Quantity::Winner(_));
     let comparable = matches!(choice.quantity, Quantity::Output(_)) && sampling::saved_is_comparable(scene.document);
     // In a short tab the plot needs the room, so the second line's switches fold into a menu.
-    let is_short = ui.available_height() < 330.0;
+    let is_short = ui.available_height() < 270.0;
     let has_second = choice.up.is_some();
 
     ui.horizontal(|ui| {

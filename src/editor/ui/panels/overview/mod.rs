@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, views: &mut Views, scene: &mut Scene<'_>) {
         }
 
         let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
-        let width = (lower.width() * 0.4).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
+        let width = (lower.width() * 0.44).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
         let has_surface = width >= LEAST_SURFACE_WIDTH && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
         let (left, right) = layout::split(lower, lower.width() - if has_surface { width + layout::GAP } else { 0.0 });
         if is_editing {

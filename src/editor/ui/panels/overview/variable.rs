@@ -17,8 +17,8 @@ const UNIT_WIDTH: f32 = 58.0;
 pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &mut Scene<'_>) -> bool {
     let (document, rect) = (scene.document, ui.max_rect());
     let Some(variable) = document.system().variable(id) else { return true };
-    layout::card(ui, rect);
-    let ui = &mut layout::child(ui, rect.shrink(layout::GAP), id);
+    let ground = ui.painter().add(egui::Shape::Noop);
+    let (painter, ui) = (ui.painter().clone(), &mut layout::child(ui, rect.shrink(layout::GAP), id));
     let is_variable_meant = document.selection.latest == Part::Variable;
 
     ui.horizontal(|ui| {
@@ -41,6 +41,8 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
     layout::stable(ui, "sets", |ui| {
         scene.for_part(!is_variable_meant, |scene| sets::table::show(ui, scene, id, variable));
     });
+    let used = rect.with_max_y((ui.min_rect().bottom() + layout::GAP).min(rect.bottom()));
+    painter.set(ground, layout::card_shape(ui, used));
     // The button is added last, so that Tab goes from the unit to the table's rows.
     let corner = egui::Rect::from_min_size(rect.right_top() + vec2(-layout::GAP - 52.0, layout::GAP), vec2(52.0, ROW));
     ui.place(corner, egui::Button::new("Done")).on_hover_text("Back to the rules").clicked()

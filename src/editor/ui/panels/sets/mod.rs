@@ -127,7 +127,9 @@ fn toolbar(ui: &mut Ui, state: &mut State, shown: Layout, scene: &mut Scene<'_>,
     layout::sides(ui, left, |ui| {
         switched = segments(ui, Some(shown), [(Layout::Table, "Table"), (Layout::Details, "One set")]);
         ui.add_space(4.0);
-        if is_narrow {
+        if shown == Layout::Table {
+            scene.add_button(ui, Command::AddSet);
+        } else if is_narrow {
             scene.command(ui, Command::AddSet, |ui| icon_button(ui, Icon::Add, Command::AddSet.caption()));
             scene.command(ui, Command::EvenSets, |ui| icon_button(ui, Icon::Sliders, Command::EvenSets.caption()));
         } else {

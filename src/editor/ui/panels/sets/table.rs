@@ -92,9 +92,13 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
     });
     ui.add_space(GAP);
     let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
-    let field = columns.name(line).with_max_x(columns.buttons(line).left() - GAP);
+    let even = line.with_max_x(columns.buttons(line).right());
+    let even = even.with_min_x(even.right() - 92.0);
+    let field = columns.name(line).with_max_x(even.left() - GAP);
     Icon::Add.paint(ui.painter(), line.left_center() + vec2(10.0, 0.0), colors(ui).weak);
     draft.show(&mut ui.new_child(UiBuilder::new().scope_id(draft_id).max_rect(field)), scene, id);
+    let button = &mut ui.new_child(UiBuilder::new().max_rect(even));
+    scene.command(button, Command::EvenSets, |ui| ui.button(Command::EvenSets.caption()));
     if let Some(fault) = &draft.fault {
         ui.add_space(GAP);
         layout::banner(ui, Severity::Error, fault, |_| {});

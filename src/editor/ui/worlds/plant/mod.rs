@@ -109,6 +109,8 @@ impl WorldView for PlantView {
         if let Some(picture) = plant.picture.filter(|_| main.width() > 400.0) {
             let frame;
             (frame, main) = split(main, PICTURE_WIDTH);
+            layout::card(ui, frame);
+            let frame = Rect::from_center_size(frame.center(), layout::landscape(frame.size(), 2.2));
             picture::paint(ui, frame, picture, &series, runs.position());
         }
         self.plot.show(&mut child(ui, main, "response"), &series, runs, scene);

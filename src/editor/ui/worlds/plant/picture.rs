@@ -43,7 +43,6 @@ impl Instant {
 }
 
 pub fn paint(ui: &Ui, frame: Rect, picture: Picture, series: &[Series<'_>], sample: usize) {
-    layout::card(ui, frame);
     let instants: Vec<Instant> = series.iter().filter_map(|series| Instant::of(series, sample)).collect();
     let Some(own) = instants.first() else { return };
     let rect = Rect::from_center_size(
