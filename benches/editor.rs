@@ -56,7 +56,7 @@ fn previews() {
 
 /// 1,000 agents ask 60 times a second, for long enough to fill the recording twice.
 fn live_link() {
-    heading("The Game tab while 1,000 agents ask 60 times a second");
+    heading("The game's preview while 1,000 agents ask 60 times a second");
     let (home, port) = (tempfile::tempdir().expect("a temporary folder"), free_port());
     std::fs::write(home.path().join("settings.json"), format!(r#"{{ "LinkPort": {port} }}"#)).expect("room for a file");
     let mut window = Window::open_in(Environment { home: Some(home.path().into()), ..Environment::default() }, &[]);

@@ -113,6 +113,11 @@ impl Previews {
         let Some(document) = workspace.active() else { return false };
         let before = self.suited_to.replace(document.id);
         if before == Some(document.id) {
+            // An edit can give a design the outputs that a world asks for.
+            let suits = |kind: &WorldKind| !roles::suited(kind.spec(), document.chain()).is_empty();
+            if !self.has_world && let Some(kind) = WorldKind::all().find(suits) {
+                (settings.world, self.has_world) = (kind, true);
+            }
             return false;
         }
         let mut kinds = std::iter::once(settings.world).chain(WorldKind::all());
