@@ -5,8 +5,10 @@ mod completions;
 mod console;
 mod convert;
 mod eval;
+mod given;
 mod learn;
 mod messages;
+mod plot;
 mod report;
 mod serve;
 mod sim;
@@ -40,6 +42,7 @@ Examples:
   fuzzyforge eval Tipper.json Service=7 Food=8    work out the outputs
   fuzzyforge check *.json                         look for faults
   fuzzyforge convert tipper.fis Tipper.json       import or export
+  fuzzyforge plot Tipper.json sets.pdf            draw a figure
   fuzzyforge learn --help                         learn a system from a table
   fuzzyforge sim --help                           list the worlds to run systems in
 
@@ -50,6 +53,7 @@ enum Command {
     Eval(eval::Eval),
     Check(check::Check),
     Convert(convert::Convert),
+    Plot(plot::Plot),
     Report(report::Report),
     Serve(serve::Serve),
     Sim(sim::Sim),
@@ -109,6 +113,7 @@ pub fn run(open_editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Eval(eval)) => eval.run(&mut out),
         Some(Command::Check(check)) => check.run(&mut out),
         Some(Command::Convert(convert)) => convert.run(),
+        Some(Command::Plot(plot)) => plot.run(),
         Some(Command::Report(report)) => report.run(),
         Some(Command::Serve(serve)) => serve.run(&mut out),
         Some(Command::Sim(sim)) => sim.run(&mut out),
@@ -157,6 +162,15 @@ fn require_json_name(path: &Path) -> Result<(), Failure> {
         true => Ok(()),
         false => Err(Failure::Usage(format!("{}: the name must end in .json", path.display()))),
     }
+}
+
+/// The format whose `extension` the name of a file has.
+fn format_of<T: Choice>(path: &Path, extension: fn(T) -> &'static str) -> Result<T, Failure> {
+    let is_named = |format: &T| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension(*format)));
+    T::ALL.iter().copied().find(is_named).ok_or_else(|| {
+        let endings = name::list(T::ALL.iter().map(|&format| format!(".{}", extension(format))), "or");
+        Failure::Usage(format!("{}: the name must end in {endings}", path.display()))
+    })
 }
 
 /// A parser of one of `values`, each of which `describe` gives a name and a line of help.

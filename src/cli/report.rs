@@ -2,20 +2,21 @@
 
 use std::path::PathBuf;
 
-use fuzzyforge::internal::files::{self, FileKind};
-use fuzzyforge::internal::model::Choice;
+use fuzzyforge::internal::files;
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::report::{self, Arrangement, Format};
+use fuzzyforge::internal::report::{Arrangement, Contents, Format, ReportFiles};
 
+use super::given::{self, GivenValues};
 use super::{Failure, Force};
 
-/// Write a report with plots, or the rules as a table
+/// Write a report with figures and a worked calculation, or the rules as a table
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  fuzzyforge report Guard.json guard.html      one page, with plots and findings
-  fuzzyforge report Guard.json rules.md        a row for each rule
-  fuzzyforge report Servo.json rules.tex --grid  the textbook's table")]
+  fuzzyforge report Guard.json guard.html                    one page, with figures and findings
+  fuzzyforge report Tipper.json tips.tex Service=3 Food=8    with the calculation at these inputs
+  fuzzyforge report Guard.json rules.md                      a row for each rule
+  fuzzyforge report Servo.json rules.tex --grid              the textbook's table")]
 pub struct Report {
     /// The system or project to read
     #[arg(value_name = "IN")]
@@ -23,8 +24,13 @@ pub struct Report {
     /// The file to write: .html, .csv, .md or .tex
     #[arg(value_name = "OUT")]
     target: PathBuf,
-    /// Lay a table out with one input's sets across and another's down
+    #[command(flatten)]
+    values: GivenValues,
+    /// Write the whole report as .md or .tex, although no input is given
     #[arg(long)]
+    full: bool,
+    /// Lay a table out with one input's sets across and another's down
+    #[arg(long, conflicts_with_all = ["full", "values"])]
     grid: bool,
     #[command(flatten)]
     force: Force,
@@ -32,25 +38,19 @@ pub struct Report {
 
 impl Report {
     pub fn run(self) -> Result<(), Failure> {
-        let is_named =
-            |format: &Format| self.target.extension().is_some_and(|it| it.eq_ignore_ascii_case(format.extension()));
-        let refuse = |why: &str| Failure::Usage(format!("{}: {why}", self.target.display()));
-        let format = Format::ALL
-            .iter()
-            .copied()
-            .find(is_named)
-            .ok_or_else(|| refuse("the name must end in .html, .csv, .md or .tex"))?;
-        if self.grid && format == Format::Html {
-            return Err(refuse("--grid needs a name that ends in .csv, .md or .tex"));
+        let format = super::format_of(&self.target, Format::extension)?;
+        let refuse = |why: &str| Err(Failure::Usage(format!("{}: {why}", self.target.display())));
+        let is_whole = self.full || !self.values.is_empty();
+        match format {
+            Format::Html if self.grid => return refuse("--grid needs a name that ends in .csv, .md or .tex"),
+            Format::Csv if is_whole => return refuse("a whole report needs a name that ends in .html, .md or .tex"),
+            _ => {}
         }
-        let chain = files::load_chain(&self.source, |system| system)?.chain;
-        if chain.is_partial() {
-            let source = self.source.display();
-            super::messages::say(format_args!("warning: {source}: it has errors, which `fuzzyforge check` lists"));
-        }
+        let (chain, inputs) = given::load(&self.source, &self.values)?;
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
-        let text = report::write(&files::system_name(&self.source), &chain, format, arrangement, &Progress::default());
-        let kind = if format == Format::Html { FileKind::Report } else { FileKind::RuleTable };
-        Ok(files::save_result(&self.target, kind, text.as_bytes(), self.force.consent())?)
+        let contents = if is_whole { Contents::Whole(inputs) } else { Contents::Rules(arrangement) };
+        let [name, stem] = [&self.source, &self.target].map(|path| files::system_name(path));
+        let report = ReportFiles::new(&name, &stem, &chain, format, &contents, &Progress::default());
+        Ok(report.save(&self.target, self.force.consent())?)
     }
 }

@@ -1,9 +1,11 @@
 //! The work that the editor and the command line share, none of which needs a window.
 
 pub mod analysis;
+pub mod calculation;
 pub mod codegen;
 pub mod data;
 pub mod export;
+pub mod figure;
 pub mod learn;
 pub mod link;
 pub mod numerics;

@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 const LAYERS: &str = "
     runtime::model runtime::engine runtime::formats runtime::project runtime::files
     tools::progress tools::numerics tools::codegen tools::export tools::presets tools::data tools::link
-    tools::analysis tools::report tools::sim tools::tune tools::learn
+    tools::analysis tools::sim tools::figure tools::calculation tools::report tools::tune tools::learn
     editor::authoring editor::session
     editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::svg editor::ui::tracking editor::ui::view
     editor::ui::file_request editor::ui::action editor::ui::availability editor::ui::problems editor::ui::worlds

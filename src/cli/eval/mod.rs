@@ -13,7 +13,8 @@ use fuzzyforge::internal::model::{Sampling, limits, name, number};
 
 use super::{Failure, assignment};
 use row::Style;
-use subject::Subject;
+pub(super) use row::warn_of_row;
+pub(super) use subject::Subject;
 use table::EvalTable;
 
 /// Work out the outputs of a system or a project, for one row of inputs or a table of them
@@ -85,7 +86,8 @@ impl Eval {
     }
 }
 
-fn value(input: &str, text: &str) -> Result<f64, Failure> {
+/// The number in an argument `NAME=VALUE`.
+pub(super) fn value(input: &str, text: &str) -> Result<f64, Failure> {
     let assignment = name::quoted(&format!("{input}={text}"));
     let fault =
         || Failure::Usage(format!("{assignment} is not a file, and its value is not a finite number such as 1.5"));

@@ -29,8 +29,7 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
     if let Some(refusal) = subject.refusal(&subject.links_between_files(), &trace.outputs) {
         return Err(Failure::Bad(refusal));
     }
-    let of_members = chain.order().iter().flat_map(|&member| member_warnings(subject, member, &trace));
-    let warnings: Vec<Warning> = of_members.chain(defaulted_inputs(subject)).collect();
+    let warnings = warnings(subject, &trace);
     if style != Style::Json {
         warnings.iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
     }
@@ -63,6 +62,18 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
         writeln!(out, "{decision} = {label}{margin}")?;
     }
     if chain.is_partial() { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Warns of what is amiss in evaluating the given values, for a subcommand that draws or explains the result.
+pub fn warn_of_row(subject: &Subject) -> Result<(), Failure> {
+    let trace = subject.chain.trace(&subject.inputs()).map_err(|error| Failure::Bad(error.to_string()))?;
+    warnings(subject, &trace).iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
+    Ok(())
+}
+
+fn warnings(subject: &Subject, trace: &ChainTrace) -> Vec<Warning> {
+    let of_members = subject.chain.order().iter().flat_map(|&member| member_warnings(subject, member, trace));
+    of_members.chain(defaulted_inputs(subject)).collect()
 }
 
 fn member_warnings(subject: &Subject, member: usize, trace: &ChainTrace) -> Vec<Warning> {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use egui::epaint::{ColorMode, Mesh, TextShape};
 use egui::{Color32, Context, FontFamily, Id, LayerId, Pos2, Rect, Shape, Stroke, TextureId, Ui};
-use fuzzyforge::internal::report::html_text;
+use fuzzyforge::internal::figure::xml_text as html_text;
 
 /// A plot that is on the screen.
 #[derive(Clone)]

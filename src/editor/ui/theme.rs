@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{
     Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Theme, Ui, vec2,
 };
+use fuzzyforge::internal::figure::palette;
 use fuzzyforge::internal::model::{Hue, Severity, Variable};
-use fuzzyforge::internal::report::palette;
 
 use crate::editor::session::settings;
 

@@ -25,16 +25,18 @@ mod scratch;
 mod shapes;
 mod trace;
 mod weighted;
+mod workings;
 
 use std::sync::Arc;
 
 pub use decision::Contender;
 pub use decision::{Decision, Winner};
-pub use exact::edge;
+pub use exact::{Strip, edge};
 pub use rule_base::RuleBase;
 pub use rule_base::{Conclusion, Node, Rule as CompiledRule, Term};
 pub use scratch::Scratch;
 pub use trace::Trace;
+pub use workings::Sample;
 
 use crate::runtime::model::Diagnostic;
 use block::BlockSizes;

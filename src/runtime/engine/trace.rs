@@ -26,11 +26,13 @@ pub struct Trace {
 pub struct OutputTrace {
     /// The result.
     pub value: f64,
+    /// The defuzzifier's own result, before any clamping, if it had one.
+    pub unclamped: Option<f64>,
     /// Whether `value` is the fallback.
     pub fell_back: bool,
     /// In a type-2 system, the least and the greatest result that the intervals allow.
     pub interval: Option<Interval>,
-    firings: Vec<Firing>,
+    pub(super) firings: Vec<Firing>,
     lower_firings: Vec<Firing>,
 }
 
@@ -55,6 +57,12 @@ impl Trace {
     /// The inputs as they were used, after clamping.
     pub fn inputs(&self) -> &[f64] {
         &self.values[..self.values.len() - self.outputs.len()]
+    }
+
+    /// The inputs as they were used and then the results, which is how a formula's variables are numbered.
+    #[doc(hidden)]
+    pub fn values(&self) -> &[f64] {
+        &self.values
     }
 
     /// The results.
@@ -102,6 +110,7 @@ impl Engine {
             });
             OutputTrace {
                 value,
+                unclamped: conclusions.value,
                 fell_back: conclusions.value.is_none(),
                 interval: self.is_type_2().then_some(conclusions.interval),
                 firings: conclusions.firings,

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::kind::{self, FileKind};
 use super::seal::{Checksum, Seal};
@@ -64,6 +64,15 @@ pub fn save_result(path: &Path, kind: FileKind, bytes: &[u8], consent: Consent) 
     }
 }
 
+/// Saves results that belong together, in order. None is written unless all may be.
+pub fn save_results(results: &[(PathBuf, FileKind, &[u8])], consent: Consent) -> Result<(), FileError> {
+    for (path, kind, bytes) in results {
+        save::check_writable(path)?;
+        check_replace(path, *kind, Some(&text::decode(bytes)), consent)?;
+    }
+    results.iter().try_for_each(|(path, kind, bytes)| save_result(path, *kind, bytes, consent))
+}
+
 /// Decides whether a result of this kind may go to `path`. `new` is its text, once that is known.
 pub fn check_replace(path: &Path, kind: FileKind, new: Option<&str>, consent: Consent) -> Result<(), FileError> {
     // A device or a pipe has nothing to lose, and a folder gives its own error on saving.
@@ -88,7 +97,9 @@ fn objection(old: &str, wanted: FileKind, new: Option<&str>, consent: Consent) -
             Some(Objection::Unrecognised(wanted))
         }
         (found, _) if found != wanted => Some(Objection::OtherKind(found)),
-        (FileKind::Code | FileKind::Foreign(_), _) if is_edited(old, consent) => Some(Objection::Edited),
+        (FileKind::Code | FileKind::Foreign(_) | FileKind::Report, _) if is_edited(old, consent) => {
+            Some(Objection::Edited)
+        }
         (FileKind::Recording, _) => Some(Objection::Recording),
         (FileKind::Foreign(format), _) => loss_in_foreign(old, new)
             .or((consent != Consent::Source && is_hand_written(old, format)).then_some(Objection::HandWritten)),

@@ -1,26 +1,36 @@
-//! A system for people to read: one HTML page with its plots, or its rules as a table.
+//! A system for people to read: a whole report with its figures, or its rules as a table.
 //!
-//! Whatever the author wrote stays text in each format: it is never markup, a command or a formula.
+//! A report is put together once, as a [`document`], and each format has a printer. Whatever the author wrote stays
+//! text in each format: it is never markup, a command or a formula.
 
+mod contents;
+mod csv;
+mod document;
 mod html;
-mod markup;
-pub mod palette;
-mod plot;
+mod latex;
+mod markdown;
 mod rules;
+mod tex_math;
+mod tex_text;
 
+use std::path::Path;
+
+use crate::runtime::files::{self, Consent, FileError, FileKind};
 use crate::runtime::model::choices;
 use crate::runtime::project::Chain;
+use crate::tools::calculation::Calculation;
+use crate::tools::figure::ImageFormat;
 use crate::tools::progress::Progress;
-pub use markup::html_text;
+use document::Numbered;
 pub use rules::Arrangement;
 
 choices! {
-    /// A kind of document.
+    /// A language that a report or a table is written in.
     Format {
-        Html: "Report (HTML)", "One page with the variables, the rules, the plots and the findings";
-        Csv: "Rule table (CSV)", "For a spreadsheet";
-        Markdown: "Rule table (Markdown)", "For a README or a wiki";
-        Latex: "Rule table (LaTeX)", "A tabular environment, for a paper";
+        Html: "HTML", "One page that needs no other file, to read or to print";
+        Csv: "CSV", "For a spreadsheet";
+        Markdown: "Markdown", "For a README or a wiki";
+        Latex: "LaTeX", "For a paper or an assignment";
     }
 }
 
@@ -35,31 +45,108 @@ impl Format {
     }
 }
 
-/// The document for a system or a project called `name`. The HTML page chooses its own arrangement.
-pub fn write(name: &str, chain: &Chain, format: Format, arrangement: Arrangement, progress: &Progress) -> String {
-    let print = match format {
-        Format::Html => return html::page(name, chain, progress),
-        Format::Csv => markup::csv,
-        Format::Markdown => markup::markdown,
-        Format::Latex => markup::latex,
-    };
-    let mut tables = Vec::new();
-    for member in chain.members() {
-        for mut table in rules::tables(&member.system, &member.engine, arrangement) {
-            if !chain.is_one_system() {
-                table.title = format!("{}: {}", member.name, table.title);
-            }
-            tables.push(table);
-        }
-    }
-    let has_titles = tables.len() > 1;
-    tables.iter().map(|table| print(table, has_titles)).collect::<Vec<_>>().join("\n")
+/// How much is written. HTML is always the whole report, and CSV always the rules.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    /// The rules alone, as tables.
+    Rules(Arrangement),
+    /// The whole report. With a value for each input, it has the rule viewer and the worked calculation too.
+    Whole(Option<Vec<f64>>),
 }
 
-/// Rows of text, of which the first is the headings.
-struct Table {
-    title: String,
-    rows: Vec<Vec<String>>,
-    /// Whether the first column is headings too.
-    is_grid: bool,
+/// A report or a table of rules, with the files that go beside it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReportFiles {
+    pub text: String,
+    /// Each figure's file name, by which the text refers to it, and its bytes.
+    pub figures: Vec<(String, Vec<u8>)>,
+    kind: FileKind,
+}
+
+impl ReportFiles {
+    /// Writes about a system or a project called `name`. `stem` is the name of the file that the text will go in,
+    /// without its extension, after which the figures are named. If `progress` is cancelled, parts are missing.
+    pub fn new(
+        name: &str,
+        stem: &str,
+        chain: &Chain,
+        format: Format,
+        contents: &Contents,
+        progress: &Progress,
+    ) -> Self {
+        let inputs = match (contents, format) {
+            (Contents::Rules(_), Format::Html) => None,
+            (Contents::Rules(arrangement), _) => return Self::of_rules(chain, format, *arrangement),
+            (Contents::Whole(_), Format::Csv) => return Self::of_rules(chain, format, Arrangement::List),
+            (Contents::Whole(inputs), _) => inputs.as_deref(),
+        };
+        let document = contents::document(name, chain, inputs, progress);
+        let image = if format == Format::Latex { ImageFormat::Pdf } else { ImageFormat::Svg };
+        let file_of = |it: &Numbered| format!("{}-figure-{}.{}", plain_stem(stem), it.number, image.extension());
+        let text = match format {
+            Format::Latex => latex::document(&document, &file_of),
+            Format::Markdown => markdown::document(&document, &file_of),
+            Format::Html | Format::Csv => html::document(&document),
+        };
+        let beside = document.figures().filter(|_| format != Format::Html && !progress.is_cancelled());
+        Self { text, figures: beside.map(|it| (file_of(it), it.figure.bytes(image))).collect(), kind: FileKind::Report }
+    }
+
+    fn of_rules(chain: &Chain, format: Format, arrangement: Arrangement) -> Self {
+        let print = match format {
+            Format::Latex => latex::bare_table,
+            Format::Markdown => markdown::table,
+            Format::Csv | Format::Html => csv::table,
+        };
+        let mut tables = Vec::new();
+        for member in chain.members() {
+            for mut table in rules::tables(&member.system, &member.engine, arrangement) {
+                if !chain.is_one_system() {
+                    table.title = format!("{}: {}", member.name, table.title);
+                }
+                tables.push(table);
+            }
+        }
+        let text = tables.iter().map(|table| print(table, tables.len() > 1)).collect::<Vec<_>>().join("\n");
+        Self { text, figures: Vec::new(), kind: FileKind::RuleTable }
+    }
+
+    /// Saves the text at `path` and the figures beside it.
+    ///
+    /// # Errors
+    /// Fails, with nothing written, if any of the files may not be replaced.
+    pub fn save(&self, path: &Path, consent: Consent) -> Result<(), FileError> {
+        let figures =
+            self.figures.iter().map(|(name, bytes)| (path.with_file_name(name), FileKind::Picture, &bytes[..]));
+        let text = (path.to_owned(), self.kind, self.text.as_bytes());
+        files::save_results(&[text].into_iter().chain(figures).collect::<Vec<_>>(), consent)
+    }
+}
+
+/// A worked calculation on its own, to paste into a document of this format. CSV gets plain text.
+pub fn calculation_text(calculation: &Calculation, format: Format) -> String {
+    let (blocks, no_file) = (document::calculation_blocks(calculation), |_: &Numbered| String::new());
+    match format {
+        Format::Html => html::blocks(&blocks),
+        Format::Csv => calculation.to_string(),
+        Format::Markdown => markdown::blocks(&blocks, &no_file),
+        Format::Latex => {
+            let needs = "% Needs \\usepackage{amsmath,array,booktabs,longtable}";
+            format!("{needs}\n{}\n{}", latex::WORKING, latex::blocks(&blocks, &no_file))
+        }
+    }
+}
+
+/// A file's stem in characters that need no escape in a link or in LaTeX. Stems that differ still do.
+fn plain_stem(stem: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if !stem.is_empty() && stem.chars().all(is_plain) {
+        return stem.into();
+    }
+    let words: Vec<&str> = stem.split(|c| !is_plain(c)).filter(|word| !word.is_empty()).collect();
+    format!(
+        "{}-{:04x}",
+        if words.is_empty() { "report".into() } else { words.join("-") },
+        crc32fast::hash(stem.as_bytes()) as u16
+    )
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::Table;
+use super::document::{Table, TableLayout};
 use crate::runtime::engine::Engine;
-use crate::runtime::model::rule::{Clause, Connective, Keyword};
+use crate::runtime::model::rule::{Clause, Condition, Connective, Keyword};
 use crate::runtime::model::{Choice, Rule, RuleOperators, Side, System, choices, name, number};
 use crate::tools::analysis::grid::{Grid, Layout};
 
@@ -29,7 +29,7 @@ pub fn tables(system: &System, engine: &Engine, arrangement: Arrangement) -> Vec
     };
     if tables.is_empty() || !listed.is_empty() {
         let title = if tables.is_empty() { "Rules" } else { "Rules that the grids do not show in full" };
-        tables.push(Table { title: title.into(), rows: list(system, engine, &listed), is_grid: false });
+        tables.push(Table { title: title.into(), rows: list(system, engine, &listed), layout: TableLayout::List });
     }
     tables
 }
@@ -58,7 +58,7 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
             } else {
                 format!("{}, where {}", output.name, tested.join(" AND "))
             };
-            tables.push(Table { title, rows: grid.table(system, &layout), is_grid: true });
+            tables.push(Table { title, rows: grid.table(system, &layout), layout: TableLayout::Grid });
         }
     }
     let is_whole = |index: usize| {
@@ -73,10 +73,17 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
 
 /// A row for each rule. A column that no rule has anything for is left out.
 fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>> {
-    let heading = |side| if side == Side::Input { Keyword::If } else { Keyword::Then };
-    let variables: Vec<String> =
-        system.variables().map(|(id, variable)| format!("{} {}", heading(id.side), variable.name)).collect();
-    let columns = if variables.len() <= MAX_COLUMNS { &variables[..] } else { &[] };
+    let has_columns = system.inputs.len() + system.outputs.len() <= MAX_COLUMNS;
+    let fitted = |&index: &usize| Cells::of(system, &system.rules[index]).filter(|_| has_columns);
+    let fitted: Vec<Option<Cells>> = indices.iter().map(fitted).collect();
+    let has_or = fitted.iter().flatten().any(|cells| cells.connective == Connective::Or);
+    let headings = |keyword: Keyword, side| system.side(side).iter().map(move |it| format!("{keyword} {}", it.title()));
+    let mut columns = Vec::new();
+    if has_columns {
+        // Each input but the first has a column before it, for the word that joins it to those on its left.
+        columns.extend(headings(Keyword::If, Side::Input).flat_map(|heading| ["AND/OR".to_owned(), heading]));
+        columns.extend(headings(Keyword::Then, Side::Output));
+    }
     let ends = ["Text", "Weight", "Operators", "State", "Note"];
     let head = ["Rule", "Group"]
         .into_iter()
@@ -84,12 +91,10 @@ fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>>
         .chain(ends)
         .map(str::to_owned)
         .collect();
-    let row = |&index: &usize| {
+    let row = |(&index, cells): (&usize, Option<Cells>)| {
         let (rule, statement) = (&system.rules[index], system.rules[index].syntax());
         let is_sound = engine.rules().get(index).is_some();
-        let cells = Some(rule)
-            .filter(|rule| !columns.is_empty() && rule.errors().is_empty())
-            .and_then(|rule| cells(system, rule));
+        let cells = cells.map(|cells| cells.into_row(has_or));
         let own =
             [rule.operators.and.map(|it| ("AND", it.caption())), rule.operators.or.map(|it| ("OR", it.caption()))];
         let own = own.into_iter().chain([rule.operators.implication.map(|it| ("Implication", it.caption()))]).flatten();
@@ -110,7 +115,11 @@ fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>>
         let start = [(index + 1).to_string(), rule.group.as_deref().unwrap_or("").to_owned()];
         start.into_iter().chain(cells.unwrap_or(vec![String::new(); columns.len()])).chain(end).collect()
     };
-    let mut rows: Vec<Vec<String>> = [head].into_iter().chain(indices.iter().map(row)).collect();
+    without_empty_columns([head].into_iter().chain(indices.iter().zip(fitted).map(row)).collect())
+}
+
+/// A table without those columns after the first that have nothing but a heading.
+pub fn without_empty_columns(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
     let is_used: Vec<bool> =
         (0..rows[0].len()).map(|at| at == 0 || rows[1..].iter().any(|row| !row[at].is_empty())).collect();
     for row in &mut rows {
@@ -120,22 +129,60 @@ fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>>
     rows
 }
 
-/// The set that a rule takes of each variable, if it only joins inputs by AND and names each once.
-fn cells(system: &System, rule: &Rule) -> Option<Vec<String>> {
-    let statement = rule.syntax();
-    let (_, conditions) = statement.condition.flat().filter(|(connective, _)| *connective == Connective::And)?;
-    let mut cells = vec![String::new(); system.inputs.len() + system.outputs.len()];
-    let mut put = |side: Side, clause: &Clause| {
-        let column =
-            system.find_on(side, &clause.variable.text)? + if side == Side::Output { system.inputs.len() } else { 0 };
-        let variable = system.variables().nth(column)?.1;
-        let set = variable.sets.iter().map(|set| &set.name).find(|set| name::same(set, &clause.set.text))?;
-        let text =
-            clause.hedges.iter().map(|hedge| hedge.caption()).chain([set.as_str()]).collect::<Vec<_>>().join(" ");
-        std::mem::replace(&mut cells[column], text).is_empty().then_some(())
-    };
-    conditions.into_iter().try_for_each(|clause| put(Side::Input, clause))?;
-    let mut conclusions = statement.conclusions.iter();
-    conclusions.try_for_each(|it| put(Side::Output, &it.clause).filter(|()| it.strength_hedges.is_empty()))?;
-    Some(cells)
+/// What a rule takes of each variable.
+struct Cells {
+    /// The word between the inputs' cells.
+    connective: Connective,
+    inputs: Vec<String>,
+    outputs: Vec<String>,
+}
+
+impl Cells {
+    /// A rule's cells, if its conditions on one input can share a cell and one word joins the cells.
+    fn of(system: &System, rule: &Rule) -> Option<Self> {
+        let statement = Some(rule.syntax()).filter(|_| rule.errors().is_empty())?;
+        let (connective, parts) = match &statement.condition {
+            Condition::Joined(connective, parts) => (*connective, &parts[..]),
+            only => (Connective::And, std::slice::from_ref(only)),
+        };
+        let mut inputs = vec![String::new(); system.inputs.len()];
+        for part in parts {
+            let (inner, clauses) = part.flat()?;
+            let sets: Vec<_> = clauses.iter().map(|clause| cell(system, Side::Input, clause)).collect::<Option<_>>()?;
+            let column = sets.first().map(|set| set.0).filter(|&first| sets.iter().all(|set| set.0 == first))?;
+            let text = sets.iter().map(|set| set.1.as_str()).collect::<Vec<_>>().join(&format!(" {} ", word(inner)));
+            let text = if sets.len() > 1 { format!("({text})") } else { text };
+            let own = &mut inputs[column];
+            *own = if own.is_empty() { text } else { format!("{own} {} {text}", word(connective)) };
+        }
+        let mut outputs = vec![String::new(); system.outputs.len()];
+        for conclusion in &statement.conclusions {
+            let (column, text) = cell(system, Side::Output, &conclusion.clause)?;
+            let is_plain = conclusion.strength_hedges.is_empty();
+            (std::mem::replace(&mut outputs[column], text).is_empty() && is_plain).then_some(())?;
+        }
+        Some(Self { connective, inputs, outputs })
+    }
+
+    /// The cells in a row. The joining words are written only if `shows_words`, since a table of ANDs needs none.
+    fn into_row(self, shows_words: bool) -> Vec<String> {
+        let (mut row, mut has_begun) = (Vec::new(), false);
+        for cell in self.inputs {
+            row.push(if shows_words && has_begun && !cell.is_empty() { word(self.connective) } else { "" }.to_owned());
+            has_begun |= !cell.is_empty();
+            row.push(cell);
+        }
+        [row, self.outputs].concat()
+    }
+}
+
+fn word(connective: Connective) -> &'static str {
+    if connective == Connective::And { "AND" } else { "OR" }
+}
+
+/// The index of a clause's variable on `side`, and its set with any hedges.
+fn cell(system: &System, side: Side, clause: &Clause) -> Option<(usize, String)> {
+    let index = system.find_on(side, &clause.variable.text)?;
+    let set = system.side(side)[index].sets.iter().find(|set| name::same(&set.name, &clause.set.text))?;
+    Some((index, clause.hedges.iter().map(|hedge| hedge.caption()).chain([set.title()]).collect::<Vec<_>>().join(" ")))
 }

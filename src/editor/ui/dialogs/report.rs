@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 use fuzzyforge::internal::model::Choice;
-use fuzzyforge::internal::report::{self, Arrangement, Format};
+use fuzzyforge::internal::report::{Arrangement, Contents, Format, ReportFiles};
 
 use super::{buttons, title};
 use crate::editor::session::document::{Document, Version};
@@ -38,8 +38,9 @@ impl ReportDialog {
         }
         if buttons::confirm(ui, "Export…") {
             let (name, chain) = (document.name(), document.chain().clone());
-            let contents =
-                move |_: &str, progress: &_| Ok(report::write(&name, &chain, format, arrangement, progress).into());
+            let contents = move |stem: &str, progress: &_| {
+                Ok(ReportFiles::new(&name, stem, &chain, format, &Contents::Rules(arrangement), progress).text.into())
+            };
             out.push(UiAction::Pick(Purpose::Export(Payload::new(document.name(), format.extension(), contents))));
         }
     }
@@ -47,7 +48,7 @@ impl ReportDialog {
     fn preview(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs) {
         let question = (document.version(), self.format, self.arrangement);
         self.table.update(jobs, question.clone(), |(Version(chain), format, arrangement), progress| {
-            report::write("", &chain, format, arrangement, progress)
+            ReportFiles::new("", "", &chain, format, &Contents::Rules(arrangement), progress).text
         });
         let table = self.table.answer(&question);
         let start = table.map_or(String::new(), |text| text.lines().take(MAX_LINES).collect::<Vec<_>>().join("\n"));

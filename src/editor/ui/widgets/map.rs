@@ -9,7 +9,7 @@ use crate::editor::ui::theme::{self, colors};
 
 /// The colour that lies `fraction` of the way along the scale for values.
 pub fn viridis(fraction: f64) -> Color32 {
-    theme::hex(fuzzyforge::internal::report::palette::viridis(fraction))
+    theme::hex(fuzzyforge::internal::figure::palette::viridis(fraction))
 }
 
 /// The colour of the contender that wins at a point, which is stronger where it wins by more.

@@ -25,6 +25,17 @@ pub struct Exact {
     outlines: Vec<Outline>,
 }
 
+/// A stretch of the continuous curve. One with no width is a spike, whose height counts as its area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Strip {
+    pub span: Range,
+    /// The curve's height at each end.
+    pub heights: [f64; 2],
+    pub area: f64,
+    /// The area times its centroid.
+    pub moment: f64,
+}
+
 /// The lists that [`Pieces`] borrows.
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
@@ -82,6 +93,26 @@ impl Exact {
                 maxima::defuzzify(&mut pieces, is_straight, defuzzifier)
             }
         }
+    }
+
+    /// The stretches that have an area, in order, or the spikes if there are none.
+    pub fn strips(&self, aggregate: Aggregate<'_>) -> Vec<Strip> {
+        let (mut workspace, mut strips) = (Workspace::default(), Vec::new());
+        let mut pieces = self.pieces(aggregate, &mut workspace);
+        pieces.each(&mut |piece| {
+            let (span, heights) = (piece.span, piece.curve.ends());
+            strips.extend((piece.area() > 0.0).then(|| Strip {
+                span,
+                heights,
+                area: piece.area(),
+                moment: piece.moment(),
+            }));
+        });
+        if strips.is_empty() {
+            let spike = |x, area| Strip { span: Range::new(x, x), heights: [area; 2], area, moment: x * area };
+            each_spike(&mut pieces, |x, height| strips.push(spike(x, height)));
+        }
+        strips
     }
 
     fn pieces<'a>(&self, aggregate: Aggregate<'a>, workspace: &'a mut Workspace) -> Pieces<'a> {

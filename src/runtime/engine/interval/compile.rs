@@ -18,8 +18,8 @@ pub struct Type2 {
 /// The lower curves of an output's terms.
 #[derive(Debug)]
 pub struct LowerOutput {
-    pub(super) terms: Vec<TermCurve>,
-    pub(super) method: Defuzzification,
+    pub(in crate::runtime::engine) terms: Vec<TermCurve>,
+    pub(in crate::runtime::engine) method: Defuzzification,
     pub(super) reduction: Reduction,
 }
 

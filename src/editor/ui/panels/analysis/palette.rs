@@ -20,7 +20,7 @@ impl Palette {
     pub fn values(surface: &Surface, output: Range) -> Self {
         let output = output.or_drawable();
         let range = Range::spanning(surface.values.iter().copied().chain([output.min, output.max])).unwrap_or(output);
-        let stops = fuzzyforge::internal::report::palette::VIRIDIS.map(theme::hex);
+        let stops = fuzzyforge::internal::figure::palette::VIRIDIS.map(theme::hex);
         Self { range: range.or_drawable(), stops, is_difference: false }
     }
 

@@ -1,4 +1,4 @@
-//! The colours that the editor and the reports share, as `0xRRGGBB`.
+//! The colours that the editor and the figures share, as `0xRRGGBB`.
 
 use crate::runtime::model::Hue;
 
@@ -26,4 +26,10 @@ pub fn viridis(fraction: f64) -> u32 {
     let index = (along as usize).min(3);
     let [from, to] = [VIRIDIS[index], VIRIDIS[index + 1]].map(|stop| stop.to_be_bytes().map(f64::from));
     u32::from_be_bytes([0, 1, 2, 3].map(|at| (from[at] + (to[at] - from[at]) * (along - index as f64)) as u8))
+}
+
+/// `color` thinned with white, so that `share` of it is left.
+pub(super) fn tint(color: u32, share: f64) -> u32 {
+    let [_, red, green, blue] = color.to_be_bytes().map(|part| (255.0 - (255.0 - f64::from(part)) * share) as u8);
+    u32::from_be_bytes([0, red, green, blue])
 }

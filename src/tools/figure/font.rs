@@ -1,0 +1,70 @@
+//! Measuring text in the font that figures are set in.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use rustybuzz::{Face, UnicodeBuffer};
+
+pub const DATA: &[u8] = ttf_inter::REGULAR;
+/// More characters than fit on any line, so that a huge text is not measured whole.
+const MAX_LINE: usize = 240;
+
+static FACE: LazyLock<Face<'static>> = LazyLock::new(|| Face::from_slice(DATA, 0).expect("the embedded font is sound"));
+
+/// How wide `text` is at `size` points.
+pub fn width(text: &str, size: f64) -> f64 {
+    let mut buffer = UnicodeBuffer::new();
+    buffer.push_str(text);
+    let shaped = rustybuzz::shape(&FACE, &[], buffer);
+    let units: f64 = shaped.glyph_positions().iter().map(|glyph| f64::from(glyph.x_advance)).sum();
+    units * size / f64::from(FACE.units_per_em())
+}
+
+/// The width of the widest of `texts`.
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>, size: f64) -> f64 {
+    texts.into_iter().map(|text| width(text.as_ref(), size)).fold(0.0, f64::max)
+}
+
+/// `text` on one line of at most `room` points. Its middle gives way, since names tend to differ at their ends.
+pub fn shortened(text: &str, size: f64, room: f64) -> String {
+    let letters = on_one_line(text);
+    let keeping = |count: usize| {
+        let (head, tail) = (&letters[..count - count / 3], &letters[letters.len() - count / 3..]);
+        head.iter().chain((count < letters.len()).then_some(&'…')).chain(tail).collect::<String>()
+    };
+    keeping(most_that_fit(letters.len(), |count| width(&keeping(count), size) <= room))
+}
+
+/// `text` broken into at most `most` lines of `room` points.
+pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
+    let (letters, mut lines) = (on_one_line(text), Vec::new());
+    let mut rest = &letters[..];
+    while !rest.is_empty() && lines.len() + 1 < most {
+        let fits = |count: usize| width(&String::from_iter(&rest[..count]), size) <= room;
+        let count = most_that_fit(rest.len(), fits).max(1);
+        let space = rest.get(..=count).and_then(|line| line.iter().rposition(|&letter| letter == ' '));
+        lines.push(String::from_iter(&rest[..space.unwrap_or(count)]));
+        rest = &rest[space.map_or(count, |space| space + 1)..];
+    }
+    lines.extend((!rest.is_empty()).then(|| shortened(&String::from_iter(rest), size, room)));
+    lines
+}
+
+/// Each character of `text` that the font has no glyph for.
+pub fn missing(text: &str) -> String {
+    let lacking = text.chars().filter(|&letter| !letter.is_ascii() && FACE.glyph_index(letter).is_none());
+    lacking.collect::<BTreeSet<char>>().into_iter().collect()
+}
+
+fn on_one_line(text: &str) -> Vec<char> {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control()).filter(|it| !it.is_empty());
+    words.collect::<Vec<_>>().join(" ").chars().collect()
+}
+
+/// The greatest count up to `length` that `fits`.
+fn most_that_fit(length: usize, fits: impl Fn(usize) -> bool) -> usize {
+    if length <= MAX_LINE && fits(length) {
+        return length;
+    }
+    Vec::from_iter(1..length.min(MAX_LINE)).partition_point(|&count| fits(count))
+}

@@ -1,0 +1,91 @@
+//! The ticks of an axis, and their labels.
+
+use super::canvas::SMALL;
+use super::font;
+use crate::runtime::model::{Range, number};
+use crate::tools::numerics::digits::superscript;
+
+/// A range with labelled ticks.
+#[derive(Clone)]
+pub struct Scale {
+    pub range: Range,
+    /// Each tick's value and label, in rising order.
+    pub ticks: Vec<(f64, String)>,
+}
+
+impl Scale {
+    /// A scale whose labels stand side by side along `length` points.
+    pub fn across(range: Range, length: f64) -> Self {
+        Self::fitted(range, length, |scale| (scale.label_width() + 7.0).max(20.0))
+    }
+
+    /// A scale whose labels stand one above another along `length` points.
+    pub fn upright(range: Range, length: f64) -> Self {
+        Self::fitted(range, length, |_| 15.0)
+    }
+
+    pub fn with_ticks(range: Range, values: &[f64]) -> Self {
+        Self { range, ticks: values.iter().copied().zip(labels(values)).collect() }
+    }
+
+    /// The finest round ticks that each have the `room` that they need. Failing that, the ends or the start alone.
+    fn fitted(range: Range, length: f64, room: impl Fn(&Self) -> f64) -> Self {
+        let range = range.or_drawable();
+        let is_inside = |value: &f64| (-1e-6..=1.0 + 1e-6).contains(&range.fraction(*value));
+        let round = [10.0, 8.0, 6.0, 4.0, 3.0, 2.0].map(|most| number::distinct(range.ticks(most).filter(is_inside)));
+        let candidates = round.into_iter().filter(|values| values.len() > 1).chain([vec![range.min, range.max]]);
+        let has_room = |scale: &Self| (scale.ticks[1].0 - scale.ticks[0].0) / range.span() * length >= room(scale);
+        let mut scales = candidates.map(|values| Self::with_ticks(range, &values));
+        scales.find(has_room).unwrap_or_else(|| Self::with_ticks(range, &[range.min]))
+    }
+
+    /// The width of the widest label.
+    pub fn label_width(&self) -> f64 {
+        font::widest(self.ticks.iter().map(|(_, label)| label), SMALL)
+    }
+
+    /// How far along the scale `value` lies. What is off the scale lies at its end.
+    pub fn fraction(&self, value: f64) -> f64 {
+        let fraction = self.range.fraction(value);
+        if fraction.is_nan() { 0.0 } else { fraction.clamp(0.0, 1.0) }
+    }
+}
+
+/// A range that holds the finite `values` with a little room at each end.
+pub fn around(values: impl IntoIterator<Item = f64>) -> Range {
+    let span = Range::spanning(values).unwrap_or(Range::UNIT);
+    let size = span.min.abs().max(span.max.abs());
+    let room = match span.span() > size * 1e-9 {
+        true => span.span() * 0.05,
+        false if size > 0.0 => size * 0.1,
+        false => 1.0,
+    };
+    Range::new(span.min - room, span.max + room).or_drawable()
+}
+
+/// A value to the precision that suits `range`, as a figure writes it.
+pub fn reading(range: Range, value: f64) -> String {
+    let step = 10f64.powf(range.or_drawable().span().log10().floor() - 3.0);
+    if value.is_finite() { labels(&[number::round_to(value, step)]).concat() } else { "undefined".into() }
+}
+
+/// A degree or a strength. One that is above zero is never written as zero.
+pub fn degree(value: f64) -> String {
+    if 0.0 < value && value < 0.005 { "<0.01".into() } else { number::fixed(value, 2) }
+}
+
+/// The values with the same number of decimals and, if they are very large or very small, the same power of ten.
+fn labels(values: &[f64]) -> Vec<String> {
+    let size = values.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
+    let is_plain = size == 0.0 || (1e-4..1e6).contains(&size);
+    let power = if is_plain { 0 } else { size.log10().floor().max(-300.0) as i32 };
+    let scaled: Vec<f64> = values.iter().map(|value| number::tidy(value / 10f64.powi(power))).collect();
+    let decimals_of = |value: &f64| value.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let decimals = scaled.iter().map(decimals_of).max().unwrap_or(0).min(11);
+    let label = |value: f64| match value {
+        0.0 => "0".to_owned(),
+        _ if is_plain => format!("{value:.decimals$}"),
+        _ => format!("{value:.decimals$}×10{}", superscript(power)),
+    };
+    scaled.into_iter().map(|value| label(value).replace('-', "−")).collect()
+}

@@ -1,0 +1,270 @@
+//! What a whole report says, and in what order.
+
+use super::document::{Block, Document, Numbered, Table, TableLayout, calculation_blocks};
+use super::rules::{self, Arrangement};
+use crate::runtime::model::{
+    About, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
+};
+use crate::runtime::project::{Chain, ChainTrace};
+use crate::tools::analysis::{Findings, pins, project};
+use crate::tools::calculation::Calculation;
+use crate::tools::figure::{Figure, Subject};
+use crate::tools::progress::Progress;
+
+const MAX_SURFACES: usize = 12;
+/// With no more surfaces than this, each is shown in three dimensions as well.
+const FEW_SURFACES: usize = 3;
+/// The most variables of one system's side that get a figure, and the most systems that get a rule viewer.
+const MAX_FIGURES: usize = 40;
+const MAX_FINDINGS: usize = 200;
+
+/// The report on a system or a project called `name`. With `inputs`, it has the evaluation at those too.
+pub fn document(name: &str, chain: &Chain, inputs: Option<&[f64]>, progress: &Progress) -> Document {
+    let mut writer = Writer { chain, inputs, progress, blocks: Vec::new(), figures: 0 };
+    let trace = inputs.and_then(|inputs| chain.trace(inputs).ok());
+    writer.inputs = inputs.filter(|_| trace.is_some());
+    if !chain.is_one_system() {
+        writer.heading(1, "Wires");
+        let wire =
+            |(from, to)| [chain.address(Side::Output, from).to_string(), chain.address(Side::Input, to).to_string()];
+        writer.table(["From", "To"], chain.links().map(wire));
+    }
+    (0..chain.members().len()).for_each(|member| writer.system(member));
+    writer.surfaces();
+    if let Some((inputs, trace)) = inputs.zip(trace) {
+        writer.evaluation(inputs, &trace);
+    }
+    writer.findings();
+    Document { title: name.into(), blocks: writer.blocks }
+}
+
+struct Writer<'a> {
+    chain: &'a Chain,
+    inputs: Option<&'a [f64]>,
+    progress: &'a Progress,
+    blocks: Vec<Block>,
+    /// How many figures there are so far.
+    figures: usize,
+}
+
+impl Writer<'_> {
+    fn heading(&mut self, rank: usize, text: impl Into<String>) {
+        self.blocks.push(Block::Heading(rank, text.into()));
+    }
+
+    fn say(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Paragraph(text.into()));
+    }
+
+    /// Adds a quiet paragraph, unless there is nothing to say.
+    fn remark(&mut self, text: &str) {
+        self.blocks.extend((!text.trim().is_empty()).then(|| Block::Remark(text.into())));
+    }
+
+    /// Adds a table without its empty columns, unless it has no rows.
+    fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl Iterator<Item = [String; N]>) {
+        let rows: Vec<_> = [headings.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
+        if rows.len() > 1 {
+            let rows = rules::without_empty_columns(rows);
+            self.blocks.push(Block::Table(Table { title: String::new(), rows, layout: TableLayout::List }));
+        }
+    }
+
+    /// Adds a figure if it can be drawn, beside the one before if both are narrow.
+    fn figure(&mut self, subject: Subject, inputs: Option<&[f64]>) {
+        let drawn = (!self.progress.is_cancelled()).then(|| Figure::draw(self.chain, subject, inputs, self.progress));
+        let Some(Ok(figure)) = drawn else { return };
+        self.figures += 1;
+        let own = Numbered { number: self.figures, figure };
+        match self.blocks.last_mut() {
+            Some(Block::Figures(row)) if row.len() == 1 && !row[0].figure.is_wide() && !own.figure.is_wide() => {
+                row.push(own)
+            }
+            _ => self.blocks.push(Block::Figures(vec![own])),
+        }
+    }
+
+    fn system(&mut self, index: usize) {
+        let member = &self.chain.members()[index];
+        let (system, engine) = (&member.system, &member.engine);
+        // A system on its own has the whole report, so its parts are the chapters.
+        let rank = if self.chain.is_one_system() { 1 } else { 2 };
+        if rank == 2 {
+            self.heading(1, &member.name);
+        }
+        let counts = [(system.inputs.len(), "input"), (system.outputs.len(), "output"), (system.rules.len(), "rule")];
+        let method = SystemType::of(system).map_or("Mixed", SystemType::caption);
+        self.say(format!(
+            "{method} inference with {}.",
+            name::list(counts.map(|(n, noun)| name::count(n, noun)), "and")
+        ));
+        self.remark(&system.about.note);
+
+        for (side, title) in [(Side::Input, "Inputs"), (Side::Output, "Outputs")] {
+            self.heading(rank, title);
+            self.variables(index, side);
+        }
+        self.heading(rank, "Inference");
+        self.inference(system);
+
+        self.heading(rank, "Rules");
+        if system.rules.is_empty() {
+            return self.say("There are no rules.");
+        }
+        let (grids, rest) = rules::grids(system, engine);
+        // Grids help only if they hold most of the rules, and there are not nearly as many of them.
+        if 2 * rest.len() < system.rules.len() && 4 * grids.len() < system.rules.len() {
+            for grid in grids {
+                self.heading(3, &grid.title);
+                self.blocks.push(Block::Table(grid));
+            }
+            self.heading(3, "All the rules");
+        }
+        self.blocks.extend(rules::tables(system, engine, Arrangement::List).into_iter().map(Block::Table));
+    }
+
+    fn variables(&mut self, member: usize, side: Side) {
+        let variables = self.chain.members()[member].system.side(side);
+        let about = |title: &str, about: &About| {
+            [if about.label.trim() == title { "" } else { &about.label }, &about.note].join(" ").trim().to_owned()
+        };
+        let row =
+            |it: &Variable| [it.title().into(), it.range.to_string(), it.unit.clone(), about(it.title(), &it.about)];
+        self.table(["Variable", "Range", "Unit", "Note"], variables.iter().map(row));
+        for (index, _) in variables.iter().enumerate().filter(|(_, it)| !it.sets.is_empty()).take(MAX_FIGURES) {
+            self.figure(Subject::Variable { member, id: side.at(index) }, None);
+        }
+        let rows = variables.iter().flat_map(|variable| {
+            variable.sets.iter().enumerate().map(move |(index, set): (usize, &Set)| {
+                let owner = if index == 0 { variable.title() } else { "" };
+                [owner.into(), set.title().into(), describe(&set.function), about(set.title(), &set.about)]
+            })
+        });
+        self.table(["Variable", "Set", "Shape and parameters", "Note"], rows);
+    }
+
+    fn inference(&mut self, system: &System) {
+        let settings = &system.settings;
+        let (and, or, activation) = (settings.and.caption(), settings.or.caption(), settings.activation);
+        self.say(format!("AND: {and}. OR: {or}. Activation: {activation}."));
+        if system.is_type_2() {
+            self.say(format!("Type reduction: {}.", settings.reduction.caption()));
+        }
+        let row = |output: &Variable| {
+            let own = system.inference(output);
+            let fallback = output.range.format(output.output.fallback.value(output.range));
+            let used = |is_used: bool, text: &str| if is_used { text.to_owned() } else { "Not used".into() };
+            let sampling = match own.sampling.grid {
+                Grid::Exact => Grid::Exact.caption().into(),
+                Grid::Automatic => format!("{} automatic samples", own.sampling.count),
+                grid => format!("{} {}", own.sampling.count, grid.caption().to_lowercase()),
+            };
+            [
+                output.title().into(),
+                used(own.defuzzifier.uses_curve(), own.implication.caption()),
+                used(own.defuzzifier.uses_aggregation(), own.aggregation.caption()),
+                own.defuzzifier.caption().into(),
+                used(own.defuzzifier.uses_curve(), &sampling),
+                if output.output.hold { format!("Its last value, or at first {fallback}") } else { fallback },
+            ]
+        };
+        self.table(
+            ["Output", "Implication", "Aggregation", "Defuzzifier", "Sampling", "If no rule fires"],
+            system.outputs.iter().map(row),
+        );
+        for decision in &system.decisions {
+            self.say(format!("{} is the highest of {}.", decision.name, name::list(&decision.outputs, "and")));
+        }
+    }
+
+    fn surfaces(&mut self) {
+        let surfaces =
+            Subject::all(self.chain).into_iter().filter(|subject| matches!(subject, Subject::Surface { .. }));
+        let surfaces: Vec<Subject> = surfaces.collect();
+        if !surfaces.is_empty() {
+            self.heading(1, "Surfaces");
+        }
+        self.progress.expect(surfaces.len().min(MAX_SURFACES));
+        for &surface in surfaces.iter().take(MAX_SURFACES) {
+            let relief = surface.in_relief().filter(|_| surfaces.len() <= FEW_SURFACES);
+            relief.into_iter().chain([surface]).for_each(|subject| self.figure(subject, self.inputs));
+            self.progress.advance();
+        }
+        if surfaces.len() > MAX_SURFACES {
+            self.remark(&format!("These are the first {MAX_SURFACES} of {} surfaces.", surfaces.len()));
+        }
+    }
+
+    fn evaluation(&mut self, inputs: &[f64], trace: &ChainTrace) {
+        let system = self.chain.interface();
+        let given = system.inputs.iter().map(Variable::title).zip(inputs.iter().copied());
+        let results = system
+            .outputs
+            .iter()
+            .zip(&trace.outputs)
+            .map(|(it, &value)| format!("{} = {}", it.title(), it.with_unit(value)));
+        self.heading(1, "Worked calculation");
+        self.say(format!("At {}, the result is {}.", name::values(given), name::list(results, "and")));
+        self.remark("Nothing is rounded along the way. Each line shows as many digits as it takes to redo that line.");
+        self.chain
+            .order()
+            .iter()
+            .take(MAX_FIGURES)
+            .for_each(|&member| self.figure(Subject::Rules { member }, Some(inputs)));
+        self.blocks.extend(calculation_blocks(&Calculation::of_chain(self.chain, trace)));
+    }
+
+    fn findings(&mut self) {
+        let chain = self.chain;
+        let mut found = if chain.is_one_system() {
+            chain.members()[0].engine.diagnostics().to_vec()
+        } else {
+            project::faults(chain)
+        };
+        found.extend(pins::check(chain).into_iter().chain(Findings::of_chain(chain, self.progress).diagnostics));
+        found.sort_by_key(|diagnostic| diagnostic.severity);
+        self.heading(1, "Findings");
+        if found.is_empty() {
+            return self.say("No gaps, conflicts or faults.");
+        }
+        let listed = found.iter().take(MAX_FINDINGS).map(|it| [it.severity.to_string(), it.located(chain.interface())]);
+        self.table(["Kind", "Finding"], listed);
+        if found.len() > MAX_FINDINGS {
+            self.remark(&format!("{} more are not listed.", found.len() - MAX_FINDINGS));
+        }
+    }
+}
+
+/// The most points that are listed. A longer list, such as an import makes of a curve, is only counted.
+const MAX_LISTED_POINTS: usize = 40;
+
+fn describe(function: &Function) -> String {
+    let numbers = |values: &[f64]| values.iter().map(|&value| number::short(value)).collect::<Vec<_>>().join(", ");
+    let shape = match &function.shape {
+        Shape::Curve(curve) => match function.as_constant() {
+            Some(value) if curve.params[1] == 0.0 => format!("Singleton {}", number::short(value)),
+            _ => {
+                let named = curve.kind.spec().params.iter().zip(curve.values());
+                let named = named.map(|(param, &value)| format!("{} {}", in_words(param.key), number::short(value)));
+                format!("{}: {}", curve.kind.caption(), named.collect::<Vec<_>>().join(", "))
+            }
+        },
+        Shape::Points(points) if points.len() > MAX_LISTED_POINTS => format!("{} points", points.len()),
+        Shape::Points(points) => {
+            points.iter().map(|point| format!("({})", numbers(point))).collect::<Vec<_>>().join(" ")
+        }
+        Shape::Linear(linear) => linear.to_string(),
+        Shape::Formula(formula) => formula.text().to_owned(),
+        Shape::Unreadable { .. } => "Unreadable".into(),
+    };
+    let height =
+        if function.height == 1.0 { String::new() } else { format!(", height {}", number::short(function.height)) };
+    let lower = function.lower.as_ref().map_or(String::new(), |lower| format!("; lower: {}", describe(lower)));
+    format!("{shape}{}{height}{lower}", if function.inverted { ", inverted" } else { "" })
+}
+
+/// A key such as `LeftFoot` as `left foot`.
+fn in_words(key: &str) -> String {
+    let spaced = key.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()));
+    spaced.skip(1).collect()
+}
