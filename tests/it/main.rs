@@ -3,6 +3,7 @@
 mod agreement;
 mod allocation;
 mod building;
+mod calculation;
 mod cli;
 mod decisions;
 mod exact_layouts;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::degrees::membership;
 use super::equation::Equation;
+use super::math::abridged;
 use super::operators::{Degree, Working};
 use super::strengths::strength_symbol;
 use super::{Evaluation, MAX_TERMS, Math, Step, end, ends};
@@ -98,7 +99,7 @@ impl<'a> Outcome<'a> {
     pub fn term_name(&self, term: usize) -> String {
         let Term { set, hedges, .. } = self.term(term);
         let words: Vec<&str> = hedges.iter().map(|it| it.caption()).chain([self.output.sets[*set].title()]).collect();
-        name::excerpt(&words.join(" "))
+        abridged(&words.join(" "))
     }
 
     fn step(&self, detail: &str) -> Step {

@@ -1,6 +1,7 @@
 //! Fuzzification: each set's degree at its input's value.
 
-use super::equation::Equation;
+use super::equation::{Equation, cell_within};
+use super::math::abridged;
 use super::{Evaluation, Math, Step, ends, given_number, shapes};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Interval, Place, Set, SetId, Side, name};
@@ -11,7 +12,7 @@ const MAX_SETS: usize = 12;
 
 /// The symbol of a set's membership function.
 pub fn membership(set: &Set, suffix: &str) -> Math {
-    Math::indexed("μ", name::excerpt(set.title()) + suffix)
+    Math::indexed("μ", abridged(set.title()) + suffix)
 }
 
 impl Evaluation<'_> {
@@ -24,7 +25,7 @@ impl Evaluation<'_> {
     /// The step for the input at `index`, which was `given` a value by the user or by a `source`.
     pub(super) fn degrees(self, index: usize, given: f64, source: Option<String>) -> Step {
         let (id, input, x) = (Side::Input.at(index), &self.system.inputs[index], self.trace.inputs()[index]);
-        let value = if source.is_some() { super::equation::cell_within(x, Some(input.range)) } else { given_number(x) };
+        let value = if source.is_some() { cell_within(x, Some(input.range)) } else { given_number(x) };
         let title = format!("{} = {value} {}", name::excerpt(input.title()), name::excerpt(&input.unit));
         let mut step = Step::new(title.trim_end(), Place::Variable(id));
         if let Some(source) = source {

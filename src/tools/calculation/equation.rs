@@ -13,6 +13,9 @@ const SHORT: usize = 6;
 /// A result this much smaller than the numbers that it came from is what rounding left of zero.
 const NOISE: f64 = 1e-12;
 
+/// The most characters of a formula in symbols that has a fraction, which no printer can break across lines.
+const MAX_FRACTION: usize = 110;
+
 /// A symbol, its formula, the formula with its numbers, and the result, all of them equal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Equation {
@@ -35,14 +38,21 @@ impl Equation {
         Self::of_sides([symbol, rounded(result, digits_within(range, result)).into()])
     }
 
+    /// A long sum, with digits to spare for the line that uses it.
+    pub(super) fn stating_sum(symbol: Math, total: f64) -> Self {
+        Self::of_sides([symbol, rounded(total, SHORT).into()])
+    }
+
     pub(super) fn working(symbol: Math, formula: &Math, result: f64) -> Self {
         Self::working_within(symbol, formula, result, None)
     }
 
     /// A formula that comes to `result`, which is shown finely enough to tell apart a thousandth of `range`.
     pub(super) fn working_within(symbol: Math, formula: &Math, result: f64, range: Option<Range>) -> Self {
-        let (numbers, shown) = redoable(formula, result, digits_within(range, result));
-        Self::of_sides([symbol.with_symbols(), formula.with_symbols(), numbers, shown.into()])
+        let (numbers, shown) = redoable(formula, DIGITS, result, digits_within(range, result));
+        let fits = |symbols: &Math| !symbols.is_tall() || symbols.written(&PlainText).chars().count() <= MAX_FRACTION;
+        let symbols = Some(formula.with_symbols()).filter(fits).unwrap_or_else(|| numbers.clone());
+        Self::of_sides([symbol.with_symbols(), symbols, numbers, shown.into()])
     }
 
     fn of_sides(sides: impl Into<Vec<Math>>) -> Self {
@@ -92,7 +102,7 @@ pub fn cell_within(value: f64, range: Option<Range>) -> String {
 pub fn product_cells(factors: &[f64]) -> Vec<String> {
     let known = factors.iter().map(|&factor| Math::letter("x").worth(factor));
     let formula = Math::joined(Builtin::Multiply, known);
-    let (numbers, product) = redoable(&formula, factors.iter().product(), DIGITS);
+    let (numbers, product) = redoable(&formula, SHORT, factors.iter().product(), DIGITS);
     numbers.numbers().into_iter().chain([product]).map(|value| Math::Number(value).written(&PlainText)).collect()
 }
 
@@ -103,14 +113,16 @@ pub fn sum(terms: impl Iterator<Item = f64>) -> f64 {
 }
 
 /// The formula with its numbers, and the result, in the fewest digits with which the one still rounds to the other.
-fn redoable(formula: &Math, result: f64, least: usize) -> (Math, f64) {
+/// The formula's numbers have at least `operand_least` digits, and the result `least`.
+fn redoable(formula: &Math, operand_least: usize, result: f64, least: usize) -> (Math, f64) {
     let is_lost = |redone: f64| (redone - result).abs() > result.abs() * 1e-6;
     let size = formula.numbers().into_iter().fold(0.0, |size: f64, value| size.max(value.abs()));
     let has_cancelled =
         formula.value().is_some_and(|redone| is_lost(redone) && result.abs().max(redone.abs()) < size * NOISE);
     let result = if has_cancelled { 0.0 } else { result };
     // A result that lies halfway between two roundings needs a digit more.
-    let tries = (least..least + 3).flat_map(|digits| (DIGITS..=17).map(move |operand_digits| (digits, operand_digits)));
+    let tries =
+        (least..least + 3).flat_map(|digits| (operand_least..=17).map(move |operand_digits| (digits, operand_digits)));
     let mut found = tries.filter(|_| result.is_finite()).filter_map(|(digits, operand_digits)| {
         let (numbers, shown) = (formula.with_numbers(|value| rounded(value, operand_digits)), rounded(result, digits));
         let shown_digits = (digits..17).find(|&count| number::significant(shown, count) == shown).unwrap_or(17);

@@ -3,7 +3,6 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::runtime::model::formula::Builtin;
-use crate::runtime::model::name;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Math {
@@ -32,7 +31,7 @@ impl Math {
     }
 
     pub(super) fn name(text: &str) -> Self {
-        Self::Name(name::excerpt(text))
+        Self::Name(abridged(text))
     }
 
     pub(super) fn worth(self, value: f64) -> Self {
@@ -106,6 +105,17 @@ impl Math {
             Self::Total(term) => term.with_symbols().total(),
             Self::Number(_) | Self::Symbol(..) | Self::Name(_) => self.clone(),
         }
+    }
+}
+
+/// A name that is short enough for a formula. Its middle gives way, since names tend to differ at their ends.
+pub fn abridged(text: &str) -> String {
+    const HEAD: usize = 16;
+    const TAIL: usize = 9;
+    let letters: Vec<char> = text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    match letters.len() > HEAD + 1 + TAIL {
+        true => letters[..HEAD].iter().chain(&['…']).chain(&letters[letters.len() - TAIL..]).collect(),
+        false => letters.into_iter().collect(),
     }
 }
 

@@ -144,7 +144,7 @@ impl Step {
         match terms.clone().nth(MAX_TERMS) {
             None => self.write(Equation::working(symbol.clone(), &Math::joined(Builtin::Add, terms), total)),
             Some(_) => {
-                self.write(Equation::stating(symbol.clone(), total, None).remarking(format!("{} terms", terms.count())))
+                self.write(Equation::stating_sum(symbol.clone(), total).remarking(format!("{} terms", terms.count())))
             }
         }
         symbol.worth(total)
@@ -153,7 +153,7 @@ impl Step {
     /// Writes a sum whose terms are not written out. Returns its symbol with its value.
     fn state_sum(&mut self, symbol: Math, terms: impl Iterator<Item = f64>) -> Math {
         let total = equation::sum(terms);
-        self.write(Equation::stating(symbol.clone(), total, None));
+        self.write(Equation::stating_sum(symbol.clone(), total));
         symbol.worth(total)
     }
 

@@ -73,7 +73,8 @@ impl Math {
         }
     }
 
-    fn is_tall(&self) -> bool {
+    /// Whether the formula has a fraction in it.
+    pub(super) fn is_tall(&self) -> bool {
         matches!(self, Self::Call(builtin, arguments) if *builtin == Builtin::Divide || arguments.iter().any(Self::is_tall))
     }
 }

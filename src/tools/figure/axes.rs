@@ -89,7 +89,10 @@ impl Axes {
     /// Draws a curve, with a gap wherever it is undefined.
     pub fn curve(&self, canvas: &mut Canvas, points: &[Point], pen: Pen) {
         for stretch in points.split(|point| !point[1].is_finite()) {
-            canvas.line(&self.place(stretch.iter().copied()), pen);
+            match self.place(stretch.iter().copied())[..] {
+                [alone] => canvas.dot(alone, pen.width * 0.7, pen.color, 1.0),
+                ref line => canvas.line(line, pen),
+            }
         }
     }
 

@@ -114,8 +114,7 @@ impl Figure {
         canvas.turned_text(at, -90.0, Anchor::Middle, (TITLE, INK), "Actual");
         let (right, all, share) =
             (confusion.right(), name::count(confusion.rows(), "row"), 100.0 * confusion.accuracy());
-        let note =
-            format!("{}: right in {right} of {all} ({share:.1}%). A darker cell has more of its row.", decision.name);
+        let note = format!("{}: right in {right} of {all} ({share:.1}%). Shaded by row.", decision.name);
         let bottom = canvas.note([MARGIN, y + LINE], width - 2.0 * MARGIN, &note);
         Ok(canvas.finish(format!("Confusion matrix of {}", decision.name), width, bottom))
     }

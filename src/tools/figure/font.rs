@@ -42,9 +42,9 @@ pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     while !rest.is_empty() && lines.len() + 1 < most {
         let fits = |count: usize| width(&String::from_iter(&rest[..count]), size) <= room;
         let count = most_that_fit(rest.len(), fits).max(1);
-        let space = rest.get(..=count).and_then(|line| line.iter().rposition(|&letter| letter == ' '));
-        lines.push(String::from_iter(&rest[..space.unwrap_or(count)]));
-        rest = &rest[space.map_or(count, |space| space + 1)..];
+        let end = if count < rest.len() { line_end(&rest[..=count]).unwrap_or(count) } else { count };
+        lines.push(String::from_iter(&rest[..end]));
+        rest = rest[end..].strip_prefix(&[' ']).unwrap_or(&rest[end..]);
     }
     lines.extend((!rest.is_empty()).then(|| shortened(&String::from_iter(rest), size, room)));
     lines
@@ -54,6 +54,14 @@ pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
 pub fn missing(text: &str) -> String {
     let lacking = text.chars().filter(|&letter| !letter.is_ascii() && FACE.glyph_index(letter).is_none());
     lacking.collect::<BTreeSet<char>>().into_iter().collect()
+}
+
+/// Where best to break a line that is one letter too long: before a unit's bracket, at a space, or within a name.
+fn line_end(line: &[char]) -> Option<usize> {
+    let last = |wanted: &[char]| line.windows(wanted.len()).rposition(|letters| letters == wanted);
+    let open_bracket = last(&[' ', '(']).filter(|&at| at > line.len() / 2 && !line[at..line.len() - 1].contains(&')'));
+    let joint = || line[..line.len() - 1].iter().rposition(|letter| "_-".contains(*letter)).map(|at| at + 1);
+    open_bracket.or_else(|| last(&[' '])).or_else(joint)
 }
 
 fn on_one_line(text: &str) -> Vec<char> {

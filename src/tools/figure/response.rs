@@ -34,6 +34,7 @@ impl Figure {
         };
         let baseline = setup.baseline().filter(|_| setup.spec().pace == Pace::Whole);
         match baseline {
+            None if setup.spec().has_roles() => Self::response(&[(&format!("The run with seed {seed}"), &run(setup)?)]),
             None => Self::response(&[("Fuzzy controller", &run(setup)?)]),
             Some(baseline) if setup.controllers.is_empty() => Self::response(&[("Baseline", &run(&baseline)?)]),
             Some(baseline) => Self::response(&[("Fuzzy controller", &run(setup)?), ("Baseline", &run(&baseline)?)]),
@@ -48,7 +49,9 @@ impl Figure {
     pub fn response(runs: &[(&str, &Timeline)]) -> Result<Self, FigureError> {
         let first = runs.first().map(|run| run.1).filter(|run| run.sample_count() > 1);
         let first = first.ok_or_else(|| FigureError::because("the run has no steps yet; let it run first"))?;
-        let pen = |index: usize| Pen::of_series([0, 1, 3, 4][index % 4], on_light(Hue::at(index)));
+        let width = if first.channels.tracked.is_some() { 1.1 } else { 0.7 };
+        // The dotted pattern is the setpoint's.
+        let pen = |index: usize| Pen { width, ..Pen::of_series([0, 1, 3, 4][index % 4], on_light(Hue::at(index))) };
         let pane = |title: String, height: f64, channel: &dyn Fn(&Timeline) -> Option<usize>| {
             let is_counted = channel(first).is_some_and(|own| is_event(first, own));
             let curves = runs.iter().enumerate().rev();

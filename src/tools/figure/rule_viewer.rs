@@ -37,7 +37,7 @@ pub fn draw(member: &Member, trace: &Trace) -> Result<Figure, FigureError> {
     canvas.turned_text([MARGIN + LINE / 2.0, bottom / 2.0], -90.0, Anchor::Middle, (TITLE, INK), "Membership degree");
     let entries = [
         (Sample::Line(MARKER), "Input".into()),
-        (Sample::Area(tint(QUIET, FILL)), "How far a set holds".into()),
+        (Sample::Area(tint(QUIET, FILL)), "Filled to its degree".into()),
         (Sample::Line(RESULT), "Result".into()),
     ];
     let bottom = legend::draw(&mut canvas, [MARGIN, PAGE - MARGIN], bottom, &entries);
@@ -154,7 +154,8 @@ impl<'a> Viewer<'a> {
             canvas.text([axes.left, y + LINE / 2.0], Anchor::Start, SMALL, QUIET, &label);
             if is_last && column.id.side == Side::Input {
                 let y = axes.label_across(canvas, &column.variable.caption());
-                let reading = equation(column.variable, column.value, column.room());
+                let reading = format!("Input: {}", scale::reading(column.variable.range, column.value));
+                let reading = font::shortened(&reading, SMALL, column.room());
                 canvas.text([axes.left.midpoint(axes.right), y + LINE / 2.0], Anchor::Middle, SMALL, QUIET, &reading);
                 foot = foot.max(y + LINE);
             }

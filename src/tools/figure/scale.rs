@@ -21,22 +21,26 @@ impl Scale {
 
     /// A scale whose labels stand one above another along `length` points.
     pub fn upright(range: Range, length: f64) -> Self {
-        Self::fitted(range, length, |_| 15.0)
+        Self::fitted(range, length, |_| 13.0)
     }
 
     pub fn with_ticks(range: Range, values: &[f64]) -> Self {
         Self { range, ticks: values.iter().copied().zip(labels(values)).collect() }
     }
 
-    /// The finest round ticks that each have the `room` that they need. Failing that, the ends or the start alone.
+    /// The finest round ticks that each have the `room` that they need. Failing that, the outermost or the first alone.
     fn fitted(range: Range, length: f64, room: impl Fn(&Self) -> f64) -> Self {
         let range = range.or_drawable();
         let is_inside = |value: &f64| (-1e-6..=1.0 + 1e-6).contains(&range.fraction(*value));
         let round = [10.0, 8.0, 6.0, 4.0, 3.0, 2.0].map(|most| number::distinct(range.ticks(most).filter(is_inside)));
-        let candidates = round.into_iter().filter(|values| values.len() > 1).chain([vec![range.min, range.max]]);
+        let outermost = match round[0][..] {
+            [first, .., last] => [first, last],
+            _ => [range.min, range.max],
+        };
+        let candidates = round.into_iter().filter(|values| values.len() > 1).chain([outermost.to_vec()]);
         let has_room = |scale: &Self| (scale.ticks[1].0 - scale.ticks[0].0) / range.span() * length >= room(scale);
         let mut scales = candidates.map(|values| Self::with_ticks(range, &values));
-        scales.find(has_room).unwrap_or_else(|| Self::with_ticks(range, &[range.min]))
+        scales.find(has_room).unwrap_or_else(|| Self::with_ticks(range, &outermost[..1]))
     }
 
     /// The width of the widest label.

@@ -167,7 +167,8 @@ impl Panel<'_> {
             Shape::Formula(formula) => format!(" = {}", formula.text()),
             _ => String::new(),
         };
-        let degree = self.trace.filter(|_| self.id.side == Side::Input).map(|trace| {
+        let is_told = |trace: &&Trace| self.id.side == Side::Input && (!is_numbered || engine.degree(trace, id) > 0.0);
+        let degree = self.trace.filter(is_told).map(|trace| {
             let interval = engine.degree_interval(trace, id).filter(|it| it.lower != it.upper);
             format!(": {}", interval.map_or(scale::degree(engine.degree(trace, id)), |it| it.format(2)))
         });

@@ -77,10 +77,11 @@ pub fn draw(
     };
     let others = system.inputs.iter().zip(&slice.point).enumerate().filter(|&(at, _)| at != across && Some(at) != up);
     let others = name::values(others.map(|(_, (input, &value))| (input.title(), value)));
-    let note = if others.is_empty() { others } else { format!("At {others}.") };
+    let note = if others.is_empty() { others } else { format!("At {}.", others.replace("= -", "= −")) };
     let bottom = canvas.note([MARGIN, bottom + 1.0], SPAN[1] - SPAN[0], &note);
     let inputs = name::list([sampled.across].into_iter().chain(sampled.up).map(Variable::title), "and");
-    Ok(canvas.finish(format!("{} against {inputs}", sampled.quantity), COLUMN, bottom))
+    let manner = if view == View::InRelief { ", in three dimensions" } else { "" };
+    Ok(canvas.finish(format!("{} against {inputs}{manner}", sampled.quantity), COLUMN, bottom))
 }
 
 /// The output at the slice's own point.
@@ -126,7 +127,9 @@ impl Sampled<'_> {
             (bar_left + BAR_WIDTH, |value: f64| axes.bottom - MAP_HEIGHT * bar.scale.fraction(value));
         for (index, band) in levels.windows(2).enumerate() {
             let color = viridis((index as f64 + 0.5) / (levels.len() - 1) as f64);
-            let (edge, level) = (Pen::solid(tint(color, 0.6), 0.25), if index == 0 { f64::MIN } else { band[0] });
+            let edge = Pen::solid(tint(color, 0.6), 0.25);
+            // A plateau that lies on an edge would be speckled by rounding, so each band starts a trifle lower.
+            let level = if index == 0 { f64::MIN } else { band[0] - (band[1] - band[0]) * 1e-7 };
             canvas.region(&placed(&axes, contour::outlines(*columns, value, level)), color, edge);
             canvas.region(&[rectangle([bar_left, bar_y(band[1])], [bar_right, bar_y(band[0])])], color, edge);
         }
@@ -148,7 +151,7 @@ impl Sampled<'_> {
         let Surface { columns, winners, .. } = &self.surface;
         let mut upright = match self.up {
             Some(up) => UprightAxis::new(up.range, &up.caption(), MAP_HEIGHT),
-            None => UprightAxis::new(Range::UNIT, "Winner", 36.0),
+            None => UprightAxis::new(Range::UNIT, "Winner", 30.0),
         };
         if self.up.is_none() {
             upright.scale = Scale::with_ticks(Range::UNIT, &[]);
@@ -172,8 +175,8 @@ impl Sampled<'_> {
 
     /// Writes each region's sign over it at even distances, wherever the sign lies wholly inside.
     fn strew(&self, canvas: &mut Canvas, axes: &Axes, sign_at: impl Fn(usize) -> Option<char>) {
-        const STEP: f64 = 3.0;
-        const APART: f64 = 26.0;
+        const STEP: f64 = 1.5;
+        const APART: f64 = 32.0;
         let (Surface { columns, rows, .. }, mut written) = (&self.surface, Vec::<(Point, char)>::new());
         let sign_under = |[x, y]: Point| {
             let along = |fraction: f64, count: usize| (fraction.clamp(0.0, 1.0) * (count - 1) as f64).round() as usize;
@@ -183,12 +186,12 @@ impl Sampled<'_> {
         let steps = |from: f64, to: f64| {
             (0..).map(move |at| from + 7.0 + STEP * f64::from(at)).take_while(move |&it| it < to - 5.0)
         };
-        for point @ [x, y] in
-            steps(axes.top, axes.bottom).flat_map(|y| steps(axes.left, axes.right).map(move |x| [x, y]))
-        {
+        let heights: Vec<f64> =
+            if *rows > 1 { steps(axes.top, axes.bottom).collect() } else { vec![axes.top.midpoint(axes.bottom)] };
+        for point @ [x, y] in heights.into_iter().flat_map(|y| steps(axes.left, axes.right).map(move |x| [x, y])) {
             let Some(sign) = sign_under(point) else { continue };
             let is_inside =
-                rectangle([x - 4.0, y - 4.5], [x + 4.0, y + 4.5]).into_iter().all(|it| sign_under(it) == Some(sign));
+                rectangle([x - 3.2, y - 3.4], [x + 3.2, y + 3.4]).into_iter().all(|it| sign_under(it) == Some(sign));
             let is_clear = |&([across, down], other): &(Point, char)| {
                 (across - x).abs().max((down - y).abs()) > if other == sign { APART } else { 8.0 }
             };
@@ -227,6 +230,5 @@ fn levels(values: impl Iterator<Item = f64> + Clone) -> Vec<f64> {
     let step = number::round_step(span.span() / 24.0);
     let first = (span.min / step + 1e-6).floor();
     let count = (span.max / step - 1e-6 - first).ceil().clamp(1.0, 30.0) as u32;
-    // A plateau that lies on an edge would be speckled by rounding, so each edge is a trifle lower.
-    (0..=count).map(|index| (first + f64::from(index) - 1e-7) * step).collect()
+    (0..=count).map(|index| (first + f64::from(index)) * step).collect()
 }

@@ -14,7 +14,7 @@ const COLUMN_GAP: f64 = 8.0;
 /// A word that is longer than this may be broken anywhere.
 const LONG_WORD: usize = 24;
 
-const PREAMBLE: &str = r"% Build with pdflatex.
+const PREAMBLE: &str = r"% Build with pdflatex. A second run lines up the columns of long tables.
 \ifdefined\pdfminorversion\pdfminorversion=7\fi
 \documentclass[a4paper]{article}
 \usepackage[textwidth=170mm,vmargin=22mm]{geometry}
@@ -123,7 +123,7 @@ fn fitted_table(table: &Table) -> String {
     let is_short =
         table.rows.len() <= SHORT_TABLE && table.rows.iter().flatten().map(String::len).sum::<usize>() < 2000;
     let (start, head_end, end) = match is_short {
-        true => ("\\centering\\begin{tabular}", "", "\\end{tabular}\\par"),
+        true => ("\\smallskip\\centering\\begin{tabular}", "", "\\end{tabular}\\par\\smallskip"),
         false => ("\\begin{longtable}", "\\endhead\n", "\\end{longtable}"),
     };
     format!("{{\\{size}{start}{{{columns}}}\n\\toprule\n{head}\\midrule\n{head_end}{rows}\\bottomrule\n{end}}}\n\n")

@@ -10,6 +10,7 @@ mod help;
 mod learn;
 mod limits;
 mod plant;
+mod plot;
 mod project;
 mod replacing;
 mod report;

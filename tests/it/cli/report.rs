@@ -1,9 +1,11 @@
 //! `fuzzyforge report`.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
-use super::Folder;
-use crate::support::assert_mentions;
+use super::{Folder, Run};
+use crate::support::{assert_mentions, in_repository};
 
 const SAMPLE: &str = include_str!("../../samples/preset-2-editor.json");
 const NOTE: &str = "=1+1 <b>50%</b> | a_b & \\end{tabular}\n[x](y)";
@@ -61,4 +63,90 @@ fn a_grid_lists_the_rules_that_it_cannot_show() {
         &["| Health | Low | High |\n| --- | --- | --- |\n| **Attack** | No | Yes |", "| 5 | Berserk |"],
     );
     folder().run("report orc.json orc.pdf").fails(2, &["must end in .html, .csv, .md or .tex"]);
+}
+
+pub fn tipper() -> Folder {
+    Folder::new().with("Tipper.json", std::fs::read(in_repository("presets/starters/Tipper.json")).unwrap())
+}
+
+#[test]
+fn rules_with_or_read_as_one_table() {
+    let folder = tipper();
+    folder.run("report Tipper.json rules.md").prints("");
+    let rows = [
+        "| Rule | IF Service | AND/OR | IF Food | THEN Tip |",
+        "| 1 | Poor | OR | Bland | Small |",
+        "| 2 | Fair |  |  | Usual |",
+    ];
+    assert_mentions(&folder.read("rules.md"), &rows);
+
+    let mut system: Value = serde_json::from_str(&folder.read("Tipper.json")).unwrap();
+    system["Rules"] = json!([
+        "IF (Service IS Poor OR Service IS Fair) AND Food IS NOT Tasty THEN Tip IS Small",
+        "IF Service IS Superb OR Food IS Tasty THEN Tip IS Large",
+        "IF Service IS Poor OR (Service IS Fair AND Food IS Bland) THEN Tip IS Small",
+    ]);
+    let folder = folder.with("Tipper.json", system.to_string());
+    folder.run("report Tipper.json rules.md").prints("");
+    let rows =
+        ["| 1 | (Poor OR Fair) | AND | NOT Tasty | Small |  |", "| 3 |  |  |  |  | IF Service IS Poor OR (Service"];
+    assert_mentions(&folder.read("rules.md"), &rows);
+}
+
+#[test]
+fn inputs_add_the_worked_calculation_in_each_format() {
+    let folder = tipper();
+    let tex = r"\frac{x - a}{b - a} = \frac{8 - 5.5}{9 - 5.5} = 0.7143";
+    for (name, formula) in
+        [("a.html", "<mfrac><mrow><mn>8</mn><mo>−</mo><mn>5.5</mn></mrow>"), ("a.md", tex), ("a.tex", tex)]
+    {
+        folder.run(&format!("report Tipper.json {name} Service=3 Food=8")).prints("");
+        assert_mentions(
+            &folder.read(name),
+            &["Worked calculation", "The rules at Service = 3 and Food = 8", formula, "13.89"],
+        );
+    }
+    assert_mentions(&folder.read("a.md"), &["](a-figure-6.svg)"]);
+    assert_mentions(&folder.read("a-figure-6.svg"), &["Tip = 13.89 %"]);
+    assert_mentions(&folder.read("a.tex"), &["{a-figure-6.pdf}"]);
+    assert!(std::fs::read(folder.path("a-figure-6.pdf")).unwrap().starts_with(b"%PDF"));
+
+    folder.run("report Tipper.json b.md --full").prints("");
+    assert!(folder.read("b.md").contains("## Surfaces") && !folder.read("b.md").contains("Worked calculation"));
+    folder.run("report Tipper.json b.csv Food=1").fails(2, &["b.csv", ".html, .md or .tex"]);
+    folder.run("report Tipper.json b.md Fod=1").fails(2, &["did you mean \"Food\""]);
+}
+
+#[test]
+fn a_report_is_written_whole_or_not_at_all() {
+    let folder = tipper().with("a-figure-3.svg", "<svg>A drawing of my own</svg>");
+    folder.run("report Tipper.json a.md --full").fails(1, &["a-figure-3.svg", "--force"]);
+    assert!(!folder.path("a.md").exists() && !folder.path("a-figure-1.svg").exists());
+    folder.run("report Tipper.json a.md --full --force").prints("");
+    folder.run("report Tipper.json a.md Service=1 Food=2").prints("");
+
+    let edited = folder.read("a.md").replace("## Findings", "## Discussion");
+    folder.with("a.md", edited).run("report Tipper.json a.md --full").fails(1, &["a.md", "has been edited"]);
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn the_latex_report_builds_whatever_the_names() {
+    let latin: String = ('\u{a1}'..='\u{17f}').chain('Ά'..='ώ').chain('Ѐ'..='џ').flat_map(|c| [c, ' ']).collect();
+    let tipper = tipper().read("Tipper.json").replace("Service", "Качество_ß").replace("Poor", "Φτωχό_é");
+    let mut awkward: Value = serde_json::from_str(&tipper).unwrap();
+    awkward["Editor"]["Note"] = format!("{NOTE} {latin} 水 😀 € -- `?` $ ^ ~").into();
+    awkward["Editor"]["Variables"][2] = json!({ "Name": "Tip", "Label": "Tip %&#", "Unit": "µ°_%&#{" });
+    let folder = folder().with("a_%&#.json", awkward.to_string());
+    let [type_2, project] = ["tests/samples/type-2.json", "presets/turret/projects/Turret.json"].map(in_repository);
+    for (source, value) in
+        [("a_%&#.json", "Food=8"), ("orc.json", "Health=30"), (&type_2, "Noise=60"), (&project, "AimError=5")]
+    {
+        assert_eq!(Run::of(folder.command("report").args([source, "é report.tex", value])).status, 0);
+        let mut latex = Command::new("pdflatex");
+        latex.current_dir(folder.path("")).args(["-interaction=nonstopmode", "-halt-on-error", "é report.tex"]);
+        let built = latex.output().unwrap();
+        let log = String::from_utf8_lossy(&built.stdout);
+        assert!(built.status.success() && !log.contains("Overfull"), "{source}: {log}");
+    }
 }
