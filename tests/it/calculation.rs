@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use fuzzyforge::internal::calculation::{Calculation, Equation, Line};
+use fuzzyforge::internal::calculation::{Calculation, Line};
 use fuzzyforge::internal::model::{Reduction, Rule, number};
 use fuzzyforge::{Chain, Engine, System};
 use proptest::prelude::*;
@@ -38,10 +38,7 @@ fn check(system: &System, rows: &[Vec<f64>], redone: &Cell<usize>) -> Result<(),
         let section = worked.sections.iter().find(|section| section.title == "Defuzzification").unwrap();
         for ((step, &result), output) in section.steps.iter().zip(trace.outputs()).zip(&system.outputs) {
             let Some(Line::Equation(last)) = step.lines.last() else { panic!("{step:?}") };
-            prop_assert!(
-                rounds_to(result, Equation::result(last).unwrap(), output.range.span()),
-                "not {result}:\n{worked}"
-            );
+            prop_assert!(rounds_to(result, last.result().unwrap(), output.range.span()), "not {result}:\n{worked}");
         }
     }
     Ok(())

@@ -141,7 +141,7 @@ impl<'a> Outcome<'a> {
             });
             let parts = parts.collect();
             let merged = working.or(self.merge.unwrap_or(SNorm::Maximum), parts);
-            working.conclude(symbol, &merged.formula, result);
+            working.conclude(symbol, Degree { value: result, ..merged });
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Evaluation, Math, Step};
 use crate::runtime::engine::Strip;
 use crate::runtime::model::{Defuzzifier, Range};
 
-const MAX_PIECES: usize = 12;
+const MAX_PIECES: usize = 20;
 /// The most curves whose aggregate is taken apart a second time, to be shown.
 const MAX_FIRINGS: usize = 200;
 
@@ -40,7 +40,7 @@ impl Outcome<'_> {
         }
     }
 
-    /// The curve's pieces, with slivers and then neighbours joined until a table has room for them.
+    /// The curve's pieces, with slivers, lines and then any neighbours joined until a table has room for them.
     fn pieces(&self) -> Vec<Strip> {
         let join = |a: Strip, b: Strip| Strip {
             span: Range::new(a.span.min, b.span.max),
@@ -51,10 +51,10 @@ impl Outcome<'_> {
         let mut strips = self.evaluation.engine.strips(self.evaluation.trace, self.index);
         let is_sliver =
             |strip: &Strip| (f64::MIN_POSITIVE..self.output.range.span() * 1e-9).contains(&strip.span.span());
-        let is_level =
-            |a: &Strip, b: &Strip| a.span.max == b.span.min && [a.heights, b.heights] == [[a.heights[0]; 2]; 2];
+        let is_one_line =
+            |a: &Strip, b: &Strip| a.span.max == b.span.min && [*a, *b, join(*a, *b)].iter().all(is_straight);
         strips.dedup_by(|next, kept| {
-            let is_joined = is_sliver(next) || is_sliver(kept) || is_level(kept, next);
+            let is_joined = is_sliver(next) || is_sliver(kept) || is_one_line(kept, next);
             *kept = if is_joined { join(*kept, *next) } else { *kept };
             is_joined
         });
@@ -72,7 +72,10 @@ impl Outcome<'_> {
     ) -> Math {
         step.say(match pieces.iter().all(|piece| piece.span.span() == 0.0) {
             true => "The aggregate is only spikes, so each height counts as an area A.",
-            false => "The continuous aggregate is cut into pieces, each with an area A = ∫ μ(y) dy.",
+            false if pieces.iter().all(is_straight) => {
+                "The aggregate is cut into straight pieces, each with the area A of a trapezoid."
+            }
+            false => "The aggregate is cut into pieces, not all of them straight, each with an area A = ∫ μ(y) dy.",
         });
         let range = self.output.range;
         let place = |y: f64| cell_within(if y.abs() < range.span() * 1e-12 { 0.0 } else { y }, Some(range));
@@ -111,4 +114,10 @@ impl Outcome<'_> {
         let number = pieces.partition_point(|piece| piece.span.max < result).min(pieces.len().saturating_sub(1)) + 1;
         self.state(step, result, &format!("the point in piece {number} that has the area H to its left"));
     }
+}
+
+/// Whether a piece has the area of a trapezoid with its two heights.
+fn is_straight(piece: &Strip) -> bool {
+    let trapezoid = piece.span.span() * piece.heights[0].midpoint(piece.heights[1]);
+    (trapezoid - piece.area).abs() <= piece.area * 1e-7
 }

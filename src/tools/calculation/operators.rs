@@ -1,6 +1,6 @@
 //! AND, OR and the hedges as formulas.
 
-use super::equation::Equation;
+use super::equation::{Equation, cell};
 use super::{Math, Step};
 use crate::runtime::model::formula::Builtin::{self, Add, Max, Min, Multiply, Sqrt};
 use crate::runtime::model::{Choice, Hedge, SNorm, TNorm};
@@ -10,11 +10,17 @@ use crate::runtime::model::{Choice, Hedge, SNorm, TNorm};
 pub struct Degree {
     pub formula: Math,
     pub value: f64,
+    /// The names of the operators in the formula that cannot be told by their looks.
+    pub remarks: Vec<String>,
 }
 
 impl Degree {
     pub fn known(symbol: Math, value: f64) -> Self {
-        Self { formula: symbol.worth(value), value }
+        Self::plain(symbol.worth(value), value)
+    }
+
+    pub fn plain(formula: Math, value: f64) -> Self {
+        Self { formula, value, remarks: Vec::new() }
     }
 }
 
@@ -23,20 +29,18 @@ pub struct Working<'a> {
     step: &'a mut Step,
     /// How many parts have a letter.
     named: usize,
-    /// Why the operators that are made of pieces took the piece that they did.
-    remarks: Vec<String>,
 }
 
 impl<'a> Working<'a> {
     pub fn new(step: &'a mut Step) -> Self {
-        Self { step, named: 0, remarks: Vec::new() }
+        Self { step, named: 0 }
     }
 
-    /// Writes the line that gives `symbol` its `result`.
-    pub fn conclude(&mut self, symbol: Math, formula: &Math, result: f64) {
-        self.remarks.dedup();
-        self.step.write(Equation::working(symbol, formula, result).remarking(self.remarks.join("; ")));
-        self.remarks.clear();
+    /// Writes the line that gives `symbol` a degree, and returns the symbol with that value.
+    pub fn conclude(&mut self, symbol: Math, Degree { formula, value, mut remarks }: Degree) -> Math {
+        remarks.dedup();
+        self.step.write(Equation::working(symbol.clone(), &formula, value).remarking(remarks.join("; ")));
+        symbol.worth(value)
     }
 
     /// Writes a result whose formula would be too long.
@@ -44,23 +48,17 @@ impl<'a> Working<'a> {
         self.step.write(Equation::stating(symbol, result, None).remarking(remark));
     }
 
-    pub fn remark(&mut self, text: impl Into<String>) {
-        self.remarks.push(text.into());
-    }
-
     fn letter_for(&mut self, degree: Degree) -> Math {
         if !matches!(degree.formula, Math::Call(..)) {
             return degree.formula;
         }
         self.named += 1;
-        let symbol = Math::indexed("t", self.named);
-        self.conclude(symbol.clone(), &degree.formula, degree.value);
-        symbol.worth(degree.value)
+        self.conclude(Math::indexed("t", self.named), degree)
     }
 
     /// Applies hedges as they are written, so the last acts first.
     pub fn hedged(&mut self, hedges: &[Hedge], degree: Degree) -> Degree {
-        hedges.iter().rev().fold(degree, |Degree { formula, value }, hedge| {
+        hedges.iter().rev().fold(degree, |Degree { formula, value, remarks }, hedge| {
             let own = if value > 1.0 { Math::joined(Min, [1.0.into(), formula]) } else { formula };
             let formula = match hedge {
                 Hedge::Not => 1.0 - own,
@@ -72,7 +70,7 @@ impl<'a> Working<'a> {
                 Hedge::Seldom => 1.0 - ((1.0 - own) / 2.0).then(Sqrt),
                 Hedge::Any => 1.0.into(),
             };
-            Degree { formula, value: hedge.apply(value) }
+            Degree { formula, value: hedge.apply(value), remarks }
         })
     }
 
@@ -117,19 +115,20 @@ impl<'a> Working<'a> {
         formula: impl Fn(&Math, &Math, f64) -> Option<Math>,
     ) -> Degree {
         let joined = parts.into_iter().reduce(|a, b| {
-            let (value, operands) = (apply(a.value, b.value), [a.value, b.value].map(super::equation::cell));
+            let (value, operands) = (apply(a.value, b.value), [a.value, b.value].map(cell));
             let own = formula(&self.letter_for(a), &self.letter_for(b), value);
-            self.remark(match own {
+            let remark = match own {
                 Some(_) => caption.to_owned(),
                 None => format!("{caption} of {}: {}", operands.join(" and "), help.replacen("The", "the", 1)),
-            });
-            Degree { formula: own.unwrap_or(value.into()), value }
+            };
+            Degree { formula: own.unwrap_or(value.into()), value, remarks: vec![remark] }
         });
-        joined.unwrap_or(Degree { formula: 0.0.into(), value: 0.0 })
+        joined.unwrap_or(Degree::plain(0.0.into(), 0.0))
     }
 }
 
 fn at_once(operator: Builtin, parts: Vec<Degree>, apply: impl Fn(f64, f64) -> f64) -> Degree {
     let value = parts.iter().map(|part| part.value).reduce(apply).unwrap_or(0.0);
-    Degree { formula: Math::joined(operator, parts.into_iter().map(|part| part.formula)), value }
+    let remarks = parts.iter().flat_map(|part| &part.remarks).cloned().collect();
+    Degree { formula: Math::joined(operator, parts.into_iter().map(|part| part.formula)), value, remarks }
 }

@@ -3,7 +3,7 @@
 use super::degrees::membership;
 use super::equation::Equation;
 use super::operators::{Degree, Working};
-use super::{Evaluation, Math, Step, end, ends};
+use super::{Evaluation, Math, Step, end, ends, given_number};
 use crate::runtime::engine::{CompiledRule, Node};
 use crate::runtime::model::{Activation, ActivationMethod, Bound, Choice, Interval, Place, RuleBlock, name};
 
@@ -123,19 +123,17 @@ impl Evaluation<'_> {
         }
         let mut working = Working::new(&mut step);
         for (bound, suffix, result) in own_ends {
-            let Degree { mut formula, value } = self.condition(&mut working, &rule.condition, slots, bound);
+            let mut degree = self.condition(&mut working, &rule.condition, slots, bound);
             if rule.weight != 1.0 {
-                formula = rule.weight * formula;
-                working.remark(format!("weight {}", super::given_number(rule.weight)));
+                (degree.formula, degree.value) = (rule.weight * degree.formula, degree.value * rule.weight);
+                degree.remarks.push(format!("weight {}", given_number(rule.weight)));
             }
-            let (symbol, unchosen) = (strength_symbol(rule.index, suffix), value * rule.weight);
-            is_passed_over = result == 0.0 && unchosen > 0.0;
+            is_passed_over = result == 0.0 && degree.value > 0.0;
             if is_passed_over || (total.is_some() && result > 0.0) {
-                let before = Math::indexed("v", rule.index + 1);
-                working.conclude(before.clone(), &formula, unchosen);
-                formula = total.map_or(0.0.into(), |total| before.worth(unchosen) / total);
+                let unchosen = working.conclude(Math::indexed("v", rule.index + 1), degree);
+                degree = Degree::plain(total.map_or(0.0.into(), |total| unchosen / total), result);
             }
-            working.conclude(symbol, &formula, result);
+            working.conclude(strength_symbol(rule.index, suffix), Degree { value: result, ..degree });
         }
         if is_passed_over {
             step.say("The activation method passes this rule over.");

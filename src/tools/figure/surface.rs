@@ -16,6 +16,8 @@ const TOP: f64 = MARGIN + 4.0;
 const MAP_HEIGHT: f64 = 150.0;
 /// The most contenders that get a letter and an entry in the legend.
 const MAX_CONTENDERS: usize = 26;
+/// The work after which a map of a large system gets fewer points, in the units of [`Chain::cost`].
+const MAX_WORK: usize = 50_000_000;
 const NO_RULE: Sample = Sample::Signed(WHITE, '×');
 
 /// How an output against two inputs is seen.
@@ -51,6 +53,7 @@ pub fn draw(
         (_, Quantity::Winner(_)) => 201,
         _ => 101,
     };
+    let side = if up.is_some() { side.min((MAX_WORK / chain.cost().max(1)).isqrt().max(31)) } else { side };
     let unsampled = || match progress.is_cancelled() {
         true => FigureError::Cancelled,
         false => FigureError::because("the system cannot be evaluated; give each input a finite value"),

@@ -13,8 +13,10 @@ const TEXT_WIDTH: f64 = 483.0;
 const COLUMN_GAP: f64 = 8.0;
 /// A word that is longer than this may be broken anywhere.
 const LONG_WORD: usize = 24;
+/// A remark of up to so many characters is kept on one line.
+const SHORT_REMARK: usize = 95;
 
-const PREAMBLE: &str = r"% Build with pdflatex. A second run lines up the columns of long tables.
+const PREAMBLE: &str = r"% Build with pdflatex. 
 \ifdefined\pdfminorversion\pdfminorversion=7\fi
 \documentclass[a4paper]{article}
 \usepackage[textwidth=170mm,vmargin=22mm]{geometry}
@@ -51,7 +53,10 @@ pub fn blocks(blocks: &[Block], file_of: &dyn Fn(&Numbered) -> String) -> String
         Block::Paragraph(text) => format!("{}\n\n", prose(text)),
         Block::Remark(text) => format!("{{\\small {}\\par}}\n\n", prose(text)),
         Block::Equation(equation) => {
-            format!("\\working{{{}}}{{{}}}\n\n", equation.written(&math), prose(&equation.remark))
+            let is_short = equation.remark.chars().count() <= SHORT_REMARK;
+            let remark =
+                if is_short { format!("\\mbox{{{}}}", escape(&equation.remark)) } else { prose(&equation.remark) };
+            format!("\\working{{{}}}{{{remark}}}\n\n", equation.written(&math))
         }
         Block::Table(table) => fitted_table(table),
         Block::Figures(row) => {
@@ -99,8 +104,10 @@ fn fitted_table(table: &Table) -> String {
     const SHORT_TABLE: usize = 14;
     let count = table.rows[0].len();
     let (size, letter) = if count > 8 { ("scriptsize", 4.3) } else { ("small", 5.0) };
-    let longest = |column: usize| table.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let natural: Vec<f64> = (0..count).map(|column| letter * (longest(column) + 1) as f64).collect();
+    let longest = |column: usize| {
+        table.rows.iter().map(|row| &*row[column]).max_by_key(|cell| cell.chars().count()).unwrap_or("")
+    };
+    let natural: Vec<f64> = (0..count).map(|column| letter * (longest(column).chars().count() + 1) as f64).collect();
     let room = TEXT_WIDTH - COLUMN_GAP * count as f64;
     let fits = |cap: &f64| natural.iter().map(|width| width.min(*cap)).sum::<f64>() <= room;
     let cap = (8..TEXT_WIDTH as u32).rev().map(f64::from).find(fits).unwrap_or(8.0);
@@ -122,23 +129,33 @@ fn fitted_table(table: &Table) -> String {
         (columns.concat(), line(&table.rows[0]), table.rows[1..].iter().map(line).collect::<String>());
     let is_short =
         table.rows.len() <= SHORT_TABLE && table.rows.iter().flatten().map(String::len).sum::<usize>() < 2000;
-    let (start, head_end, end) = match is_short {
-        true => ("\\smallskip\\centering\\begin{tabular}", "", "\\end{tabular}\\par\\smallskip"),
-        false => ("\\begin{longtable}", "\\endhead\n", "\\end{longtable}"),
-    };
-    format!("{{\\{size}{start}{{{columns}}}\n\\toprule\n{head}\\midrule\n{head_end}{rows}\\bottomrule\n{end}}}\n\n")
+    if is_short {
+        let body = format!("\\toprule\n{head}\\midrule\n{rows}\\bottomrule\n");
+        return format!(
+            "{{\\{size}\\smallskip\\centering\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\\par\\smallskip}}\n\n"
+        );
+    }
+    // A row that is only measured lines the headings up with their columns in the first run.
+    let measured = (0..count).map(|at| if natural[at] > cap { String::new() } else { escape(longest(at)) });
+    let measured = measured.collect::<Vec<_>>().join(" & ");
+    let body = format!("{measured} \\kill\n\\toprule\n{head}\\midrule\n\\endhead\n{rows}\\bottomrule\n");
+    format!("{{\\{size}\\begin{{longtable}}{{{columns}}}\n{body}\\end{{longtable}}}}\n\n")
 }
 
 fn prose(text: &str) -> String {
     breakable(text, LONG_WORD)
 }
 
-/// Escaped text, in which a word of more than `most` characters may be broken across lines.
+/// Escaped text, in which a word of more than `most` characters may be broken, at its underscores if it can.
 fn breakable(text: &str, most: usize) -> String {
-    let word = |word: &str| {
-        let letters: Vec<char> = word.chars().collect();
-        let parts = letters.chunks(if letters.len() > most { most.min(6) } else { most });
-        parts.map(|part| escape(&String::from_iter(part))).collect::<Vec<_>>().join("\\allowbreak{}")
+    let pieces = |part: &str| {
+        let letters: Vec<char> = part.chars().collect();
+        let pieces = letters.chunks(if letters.len() > most + 1 { most.min(6) } else { most + 1 });
+        pieces.map(|piece| escape(&String::from_iter(piece))).collect::<Vec<_>>()
+    };
+    let word = |word: &str| match word.chars().count() > most {
+        true => word.split_inclusive('_').flat_map(pieces).collect::<Vec<_>>().join("\\allowbreak{}"),
+        false => escape(word),
     };
     text.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
 }

@@ -18,8 +18,10 @@ const MATH_SYMBOLS: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ζ
 const CYRILLIC: &str = "ЊЉЏЭІЄЂЋњљџэієђћЮЖЙЁ..ЅЯюжйё..ѕя.................................\
     АБЦДЕФГХИЈКЛМНОПЧРСТУВЩШЫЗ...ЬЪ.абцдефгхијклмнопчрстувщшыз...ьъ";
 
-/// The Latin letters that LaTeX's default font encoding lacks.
-const RARE_LATIN: &str = "ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų";
+/// The characters that need the font encoding T1, whose fonts are only bitmaps in a small TeX Live.
+const ONLY_IN_T1: &str = "ÐÞðþĄąĐđĘęĮįŊŋŲų«»„‚‹›";
+/// The Latin letters that neither encoding has.
+const RARE_LATIN: &str = "ĦħĸĿŀŉŦŧ";
 /// The punctuation and signs beyond ASCII that LaTeX sets unaided.
 const PUNCTUATION: &str = "\u{a0}¡¿–—‘’“”…£€§©®¥¢‰";
 
@@ -48,11 +50,16 @@ pub fn escape(text: &str) -> String {
 
 /// Preamble lines that define each character of `body` which LaTeX would refuse. One that no font has shows its code.
 pub fn declarations(body: &str) -> String {
-    let is_native =
-        |c: char| c.is_ascii() || PUNCTUATION.contains(c) || (('À'..='ž').contains(&c) && !RARE_LATIN.contains(c));
+    let is_native = |c: char| {
+        c.is_ascii()
+            || ONLY_IN_T1.contains(c)
+            || PUNCTUATION.contains(c)
+            || (('À'..='ž').contains(&c) && !RARE_LATIN.contains(c))
+    };
     let foreign: BTreeSet<char> = body.chars().filter(|&c| !is_native(c)).collect();
     let cyrillic_code = |c: char| CYRILLIC.chars().position(|letter| letter == c);
-    let mut lines = String::new();
+    let mut lines =
+        String::from(if body.contains(|c| ONLY_IN_T1.contains(c)) { "\\usepackage[T1]{fontenc}\n" } else { "" });
     if foreign.iter().any(|&c| cyrillic_code(c).is_some()) {
         lines += "\\DeclareFontFamily{U}{wncy}{}\n\\DeclareFontShape{U}{wncy}{m}{n}{<->wncyr10}{}\n\
                   \\DeclareFontShape{U}{wncy}{b}{n}{<->wncyb10}{}\n\\DeclareFontShape{U}{wncy}{bx}{n}{<->wncyb10}{}\n\
