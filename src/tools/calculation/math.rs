@@ -50,7 +50,7 @@ impl Math {
         Self::Call(function, vec![self])
     }
 
-    pub(super) fn to_the(self, power: impl Into<Self>) -> Self {
+    pub(super) fn pow(self, power: impl Into<Self>) -> Self {
         Self::Call(Builtin::Power, vec![self, power.into()])
     }
 

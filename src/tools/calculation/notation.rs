@@ -181,8 +181,8 @@ mod tests {
             (a - (b - c), "a − (b − c)"),
             (a - b - c, "a − b − c"),
             ((a + b) / (2.0 * c), "(a + b) / (2 · c)"),
-            (-(a - b).to_the(2.0), "−(a − b)²"),
-            (Math::Number(-3.0).to_the(2.0 * c), "(−3)^(2 · c)"),
+            (-(a - b).pow(2.0), "−(a − b)²"),
+            (Math::Number(-3.0).pow(2.0 * c), "(−3)^(2 · c)"),
             (a / 2e-9 * (b / c).then(Builtin::Sqrt), "a / (2×10⁻⁹) · √(b / c)"),
         ] {
             assert_eq!(formula.written(&PlainText), expected);

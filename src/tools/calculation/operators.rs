@@ -62,10 +62,10 @@ impl<'a> Working<'a> {
             let own = if value > 1.0 { Math::joined(Min, [1.0.into(), formula]) } else { formula };
             let formula = match hedge {
                 Hedge::Not => 1.0 - own,
-                Hedge::Very => own.to_the(2.0),
+                Hedge::Very => own.pow(2.0),
                 Hedge::Somewhat => own.then(Sqrt),
-                Hedge::Extremely if value <= 0.5 => 2.0 * own.to_the(2.0),
-                Hedge::Extremely => 1.0 - 2.0 * (1.0 - own).to_the(2.0),
+                Hedge::Extremely if value <= 0.5 => 2.0 * own.pow(2.0),
+                Hedge::Extremely => 1.0 - 2.0 * (1.0 - own).pow(2.0),
                 Hedge::Seldom if value <= 0.5 => (own / 2.0).then(Sqrt),
                 Hedge::Seldom => 1.0 - ((1.0 - own) / 2.0).then(Sqrt),
                 Hedge::Any => 1.0.into(),

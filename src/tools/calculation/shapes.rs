@@ -44,7 +44,7 @@ pub fn inverse(function: &Function, w: Math) -> Option<(Math, String)> {
         Kind::SShape => a + along_parabolas * (b - a),
         Kind::ZShape => b - along_parabolas * (b - a),
         Kind::Concave => 2.0 * b - a - (b - a) / w,
-        Kind::Arc => b + (1.0 - w.clone().to_the(2.0)).then(Sqrt) * (a - b),
+        Kind::Arc => b + (1.0 - w.clone().pow(2.0)).then(Sqrt) * (a - b),
         _ => return None,
     };
     formula.value()?.is_finite().then(|| (formula, described(curve)))
@@ -79,12 +79,11 @@ fn described(curve: &Curve) -> String {
 fn piece(curve: &Curve, at: f64) -> (Math, &'static str) {
     let (x, [a, b, c, d], [p, q, r, s]) = (&Math::letter("x").worth(at), &parameters(curve), curve.params);
     let level = |degree: f64, condition| (Math::Number(degree), condition);
-    let gaussian =
-        |centre: &Math, sigma: &Math| (-((x - centre).to_the(2.0) / (2.0 * sigma.clone().to_the(2.0)))).then(Exp);
+    let gaussian = |centre: &Math, sigma: &Math| (-((x - centre).pow(2.0) / (2.0 * sigma.clone().pow(2.0)))).then(Exp);
     let sigmoid = |centre: &Math, slope: &Math| 1.0 / (1.0 + (-(slope * (x - centre))).then(Exp));
     let parabolas = |from_foot: Math, from_shoulder: Math| match from_foot.value() <= Some(0.5) {
-        true => 2.0 * from_foot.to_the(2.0),
-        false => 1.0 - 2.0 * from_shoulder.to_the(2.0),
+        true => 2.0 * from_foot.pow(2.0),
+        false => 1.0 - 2.0 * from_shoulder.pow(2.0),
     };
     let rise =
         |foot: &Math, shoulder: &Math| parabolas((x - foot) / (shoulder - foot), (shoulder - x) / (shoulder - foot));
@@ -106,13 +105,13 @@ fn piece(curve: &Curve, at: f64) -> (Math, &'static str) {
         Kind::Ramp | Kind::Arc if along >= 1.0 => level(1.0, if p < q { "x ≥ b" } else { "x ≤ b" }),
         Kind::Ramp if p < q => ((x - a) / (b - a), "a < x < b"),
         Kind::Ramp => ((a - x) / (a - b), "b < x < a"),
-        Kind::Arc => ((1.0 - ((b - x) / (b - a)).to_the(2.0)).then(Sqrt), "x between a and b"),
+        Kind::Arc => ((1.0 - ((b - x) / (b - a)).pow(2.0)).then(Sqrt), "x between a and b"),
         Kind::SemiEllipse if along <= 0.0 || along >= 1.0 => level(0.0, "x not between a and b"),
         Kind::SemiEllipse => (2.0 * ((x - a) * (b - x)).then(Sqrt) / (b - a).then(Abs), "x between a and b"),
         Kind::Gaussian => (gaussian(a, b), ""),
-        Kind::Bell => (1.0 / (1.0 + ((x - a) / b).then(Abs).to_the(2.0 * c)), ""),
+        Kind::Bell => (1.0 / (1.0 + ((x - a) / b).then(Abs).pow(2.0 * c)), ""),
         Kind::Sigmoid => (sigmoid(a, b), ""),
-        Kind::JShape if at > p => (1.0 - (-(b * (x - a).to_the(2.0))).then(Exp), "x > c"),
+        Kind::JShape if at > p => (1.0 - (-(b * (x - a).pow(2.0))).then(Exp), "x > c"),
         Kind::JShape => level(0.0, "x ≤ c"),
         Kind::Singleton if (at - p).abs() <= q => level(1.0, "|x − c| ≤ t"),
         Kind::Singleton => level(0.0, "|x − c| > t"),

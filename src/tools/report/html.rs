@@ -35,7 +35,7 @@ fn block(block: &Block) -> String {
             });
             let (sides, unit, remark) =
                 (sides.collect::<String>(), xml_text(&equation.unit), xml_text(&equation.remark));
-            format!("<p class=\"equation\">{sides}{unit} <span class=\"quiet\">{remark}</span></p>\n")
+            format!("<p class=\"equation\">{sides}&nbsp;{unit} <span class=\"quiet\">{remark}</span></p>\n")
         }
         Block::Table(own) => table(own),
         Block::Figures(row) => {
