@@ -49,6 +49,8 @@ impl Equation {
 
     /// A formula that comes to `result`, which is shown finely enough to tell apart a thousandth of `range`.
     pub(super) fn working_within(symbol: Math, formula: &Math, result: f64, range: Option<Range>) -> Self {
+        let is_noise = range.is_some_and(|range| result.abs() < range.span() * NOISE) && formula.value() == Some(0.0);
+        let result = if is_noise { 0.0 } else { result };
         let (numbers, shown) = redoable(formula, DIGITS, result, digits_within(range, result));
         let fits = |symbols: &Math| !symbols.is_tall() || symbols.written(&PlainText).chars().count() <= MAX_FRACTION;
         let symbols = Some(formula.with_symbols()).filter(fits).unwrap_or_else(|| numbers.clone());

@@ -65,9 +65,9 @@ impl Math {
             Self::Number(value) if value.is_finite() && number::exact(*value).contains('e') => Binding::Product,
             Self::Known(symbol, _) => symbol.binding(notation),
             Self::Call(Builtin::Negate, _) => Binding::Negative,
-            Self::Call(Builtin::Add | Builtin::Subtract | Builtin::Remainder, _) => Binding::Sum,
+            Self::Call(Builtin::Add | Builtin::Subtract | Builtin::Remainder, _) | Self::Total(_) => Binding::Sum,
             Self::Call(Builtin::Divide, _) if !notation.is_linear() => Binding::Power,
-            Self::Call(Builtin::Multiply | Builtin::Divide, _) | Self::Total(_) => Binding::Product,
+            Self::Call(Builtin::Multiply | Builtin::Divide, _) => Binding::Product,
             Self::Call(Builtin::Power, _) => Binding::Power,
             _ => Binding::Atom,
         }
