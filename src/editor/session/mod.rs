@@ -9,6 +9,7 @@ pub mod document;
 pub mod editing;
 mod examples;
 pub mod extracting;
+pub mod figures;
 mod job;
 pub mod learning;
 mod links;

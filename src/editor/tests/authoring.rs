@@ -164,7 +164,8 @@ fn a_table_of_the_rules_is_exported() {
     let (mut editor, folder) = (Editor::of_template("Rating"), tempfile::tempdir().unwrap());
     let path = folder.path().join("rules.md");
     editor.run("Export report");
-    editor.choose("Kind of report", "Markdown");
+    editor.click("Table of rules");
+    editor.click("Markdown");
     editor.click("Grid");
     editor.click("Export…");
     editor.fill("Path", path.to_str().unwrap());

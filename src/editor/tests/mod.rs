@@ -11,6 +11,7 @@ mod exceptions;
 mod exporting;
 mod extracting;
 mod fields;
+mod figures;
 mod files;
 #[path = "../../runtime/testing.rs"]
 mod fixtures;

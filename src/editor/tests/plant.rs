@@ -130,13 +130,11 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
     assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), *before.summary());
 
-    for (item, file, start) in [("Trace as CSV…", "run.csv", "t,Actual,"), ("Plot as SVG…", "run.svg", "<svg")] {
-        let path = folder.path().join(file);
-        editor.choose("Export the run", item);
-        editor.fill("Path", path.to_str().unwrap());
-        editor.until(|editor| editor.app().session.storage().export.is_none());
-        assert!(std::fs::read_to_string(path).unwrap().starts_with(start));
-    }
+    let path = folder.path().join("run.csv");
+    editor.choose("Export the run", "Trace as CSV…");
+    editor.fill("Path", path.to_str().unwrap());
+    editor.until(|editor| editor.app().session.storage().export.is_none());
+    assert!(std::fs::read_to_string(path).unwrap().starts_with("t,Actual,"));
 }
 
 #[test]

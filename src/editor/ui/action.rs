@@ -7,12 +7,12 @@ use fuzzyforge::internal::sim::WorldKind;
 
 use super::command::Command;
 use super::file_request::FileRequest;
-use super::svg::Plot;
 use super::view::{RulesView, ViewRequest};
 use crate::editor::authoring::template::TemplateKind;
 pub use crate::editor::session::Action;
 use crate::editor::session::document::{Change, DocumentId, Gesture};
 use crate::editor::session::editing::Step;
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::probing::ProbeAction;
 use crate::editor::session::storage::Purpose;
 
@@ -34,7 +34,13 @@ pub enum UiAction {
     TypePath(FileRequest, PathBuf),
     /// Goes on with a typed path, or asks again from there if it is a folder.
     UseTypedPath(FileRequest, PathBuf),
-    ExportPlot(Plot),
+    /// Opens the dialog for figures with this one chosen.
+    ExportFigure(FigureChoice),
+    CopyFigure {
+        choice: FigureChoice,
+        /// Whether the figure is at the probe's inputs, if the user has said.
+        marks_probe: Option<bool>,
+    },
     /// Text from the clipboard.
     Paste(String),
     ShowRules(RulesView),

@@ -47,10 +47,10 @@ commands! {
     SaveAll "Save all";
     Export "Export system…" [CTRL_SHIFT E];
     ExportAgain "Export again" [NONE F7];
-    ExportReport "Export report or rule table…";
+    ExportReport "Export report…";
     MakeUnrealCompatible "Make Unreal-compatible…";
     ImportReport "Import report";
-    ExportPlot "Export plot as SVG…";
+    ExportFigure "Export figure…" [CTRL_SHIFT F];
     LoadTable "Load table…";
     ExportResults "Export results…";
     Revert "Revert to saved";
@@ -95,6 +95,7 @@ commands! {
     ShowRules "Rules tab" [CTRL Num3];
     ShowGrid "Rule grid" [CTRL G];
     ShowViewer "Rule viewer" [CTRL_SHIFT R];
+    ShowCalculation "Worked calculation";
     ShowAnalysis "Analysis tab" [CTRL Num4];
     ShowData "Data tab" [CTRL Num5];
     ShowTune "Tune tab" [CTRL Num6];
@@ -124,6 +125,7 @@ commands! {
     EnlargePreview "Enlarge the preview" [CTRL_SHIFT J];
 
     Palette "Command palette…" [CTRL K, CTRL_SHIFT P];
+    Tutorial "Tutorial";
     Shortcuts "Shortcuts" [NONE F1];
     RuleLanguage "Rule language";
     About "About fuzzyforge";
@@ -133,7 +135,7 @@ impl Command {
     /// Whether the command acts on one system, and so not on a project.
     pub fn needs_system(self) -> bool {
         use Command::*;
-        matches!(self, MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer)
+        matches!(self, MakeUnrealCompatible | FindRule | ShowGrid | ShowViewer | ShowCalculation)
             || (AddInput..=ToggleRule).contains(&self)
     }
 

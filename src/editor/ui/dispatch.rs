@@ -2,19 +2,20 @@
 
 use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::files;
-use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType, name};
+use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType};
 
 use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
-use super::dialogs::{Dialog, ExportDialog, Help, Palette, PartitionDialog, PathDialog};
+use super::dialogs::{Dialog, ExportDialog, FigureDialog, Help, Palette, PartitionDialog, PathDialog};
 use super::file_request::FileRequest;
 use super::view::{RulesView, ViewRequest};
-use super::{App, svg, theme, worlds};
+use super::{App, theme, worlds};
 use crate::editor::authoring::painting::{Diagonal, Mirror};
 use crate::editor::authoring::{conversion, groups};
 use crate::editor::session::document::{DocumentId, Origin};
 use crate::editor::session::editing::{self, Step, Subject};
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::live_link::LinkAction;
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::session::probing::ProbeAction;
@@ -61,11 +62,8 @@ impl App {
             UiAction::NewSystem(template) => self.dialogs.push(Dialog::new_system(template)),
             UiAction::NewMember(project) => self.dialogs.push(Dialog::NewMember(project, String::new())),
             UiAction::Fail { title, message } => self.dialogs.push(Dialog::Failure { title, message }),
-            UiAction::ExportPlot(plot) => {
-                let text = svg::capture(&self.ctx, &plot, self.ctx.global_style().visuals.window_fill);
-                let payload = Payload::new(name::legal(&plot.name, "Plot"), "svg", move |_, _| Ok(text.clone().into()));
-                self.pick(Purpose::Export(payload));
-            }
+            UiAction::ExportFigure(choice) => self.export_figure(Some(choice)),
+            UiAction::CopyFigure { choice, marks_probe } => self.copy_figure(choice, marks_probe),
         }
     }
 
@@ -190,7 +188,7 @@ impl App {
                 let plan = SavePlan::all(workspace, &workspace.modified().map(|it| it.id).collect::<Vec<_>>(), None);
                 self.act(Action::Save(plan));
             }
-            Command::ExportPlot => self.dialogs.push(Dialog::ChoosePlot),
+            Command::ExportFigure => self.export_figure(None),
             Command::LoadTable => self.pick(Purpose::LoadTable(active)),
             Command::ExportResults => self.export_results(),
             Command::Revert => self.act(Action::Revert(active)),
@@ -282,6 +280,7 @@ impl App {
                 let is_shown = self.views.rules_view == view && self.session.settings.tab == Tab::Rules;
                 self.show_rules(if is_shown { RulesView::List } else { view });
             }
+            Command::ShowCalculation => self.show_rules(RulesView::Calculation),
             Command::ShowAnalysis => self.session.settings.show_tab(Tab::Analysis),
             Command::ShowData => self.session.settings.show_tab(Tab::Data),
             Command::ShowTune => self.session.settings.show_tab(Tab::Tune),
@@ -330,6 +329,7 @@ impl App {
             Command::EnlargePreview => self.session.settings.toggle_preview(PreviewSize::Full),
 
             Command::Palette => self.dialogs.push(Dialog::Palette(Palette::new(&self.ctx, self.availability()))),
+            Command::Tutorial => self.tutorial = Some(Default::default()),
             Command::Shortcuts => self.dialogs.push(Dialog::Help(Help::Shortcuts)),
             Command::RuleLanguage => self.dialogs.push(Dialog::Help(Help::RuleLanguage)),
             Command::About => self.dialogs.push(Dialog::Help(Help::About)),
@@ -360,6 +360,11 @@ impl App {
         let kind = self.session.settings.world;
         self.session.settings.show_world(kind);
         self.act(Action::Preview(kind, action));
+    }
+
+    fn export_figure(&mut self, wanted: Option<FigureChoice>) {
+        let Some(document) = self.session.workspace().active() else { return };
+        self.dialogs.push(Dialog::Figure(document.id, FigureDialog::new(&self.session, document, wanted).into()));
     }
 
     fn export_results(&mut self) {

@@ -9,16 +9,18 @@ mod clipboard;
 pub(super) mod command;
 pub(super) mod dialogs;
 mod dispatch;
+mod figure_copy;
+mod figure_menu;
 pub(super) mod file_request;
 mod launch;
 pub(super) mod panels;
 mod picker;
 mod problems;
 mod set_rows;
-mod svg;
 mod theme;
 mod toasts;
 mod tracking;
+mod tutorial;
 mod view;
 mod widgets;
 mod worlds;
@@ -52,6 +54,9 @@ pub struct App {
     pub(super) dialogs: Vec<Dialog>,
     picker: picker::Picker,
     toasts: toasts::Toasts,
+    tutorial: Option<tutorial::Tutorial>,
+    /// The figure that is being drawn for the clipboard.
+    copying: Option<figure_copy::Copying>,
     pub(super) title: String,
     /// Whether the window has been checked against the size of the screen.
     fits_screen: bool,
@@ -71,6 +76,8 @@ impl App {
             dialogs: Vec::new(),
             picker: picker::Picker::new(environment.desktop_dialogs),
             toasts: Default::default(),
+            tutorial: None,
+            copying: None,
             title: String::new(),
             fits_screen: false,
         };
@@ -85,6 +92,7 @@ impl App {
         self.read_input(&mut out);
         self.session.update(ui.input(|input| input.stable_dt).into());
         self.handle_events();
+        self.finish_copying();
         if let Some(Dialog::Path(dialog)) = self.dialogs.last_mut() {
             dialog.look_at_disk(self.session.jobs());
         }
@@ -92,7 +100,8 @@ impl App {
         out.document = self.session.workspace().active().map(|document| document.id).unwrap_or_default();
         let toast = self.toasts.current(&self.ctx);
         panels::show(ui, &self.session, &mut self.views, toast, !self.dialogs.is_empty(), &mut out);
-        dialogs::show(ui, &mut self.dialogs, &self.session, &svg::take_offered(&self.ctx), &mut out);
+        self.tutorial.take_if(|tutorial| !tutorial.show(ui.ctx()));
+        dialogs::show(ui, &mut self.dialogs, &self.session, &mut out);
 
         let actions = out.into_actions();
         let is_frequent = |action: &UiAction| {

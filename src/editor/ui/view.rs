@@ -12,6 +12,8 @@ pub enum RulesView {
     Grid,
     /// The textbook's picture of the inference.
     Viewer,
+    /// The inference worked out line by line.
+    Calculation,
 }
 
 /// Something that a command wants the tab on show to do.

@@ -48,11 +48,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn another_tools_colour_is_kept_until_one_of_ours_is_chosen() {
+        let json = crate::runtime::testing::fire_control().to_json().replacen("\"Green\"", "\"#00ff00\"", 1);
+        let mut system = crate::System::from_bytes(json.as_bytes()).unwrap();
+        assert_eq!((system.inputs[0].sets[0].hue, system.to_json()), (None, json));
+        system.inputs[0].sets[0].hue = Some(Hue::Pink);
+        let again = crate::System::from_bytes(system.to_json().as_bytes()).unwrap();
+        assert_eq!(again.inputs[0].hue(0), Hue::Pink);
+    }
+
+    #[test]
     fn a_chosen_colour_is_not_given_to_another_set() {
         let mut variable = crate::runtime::testing::fire_control().inputs.remove(0);
+        variable.sets.iter_mut().for_each(|set| set.hue = None);
         let hues = |variable: &Variable| [0, 1, 2].map(|index| variable.hue(index));
         assert_eq!(hues(&variable), [Hue::Blue, Hue::Orange, Hue::Green]);
-        (variable.sets[0].hue, variable.sets[2].hue) = (Some(Hue::Green), None);
+        variable.sets[0].hue = Some(Hue::Green);
         assert_eq!(hues(&variable), [Hue::Green, Hue::Orange, Hue::Blue]);
         variable.sets[2].hue = Some(Hue::Red);
         assert_eq!(hues(&variable), [Hue::Green, Hue::Orange, Hue::Red]);

@@ -115,7 +115,9 @@ impl Previews {
         if before == Some(document.id) {
             // An edit can give a design the outputs that a world asks for.
             let suits = |kind: &WorldKind| !roles::suited(kind.spec(), document.chain()).is_empty();
-            if !self.has_world && let Some(kind) = WorldKind::all().find(suits) {
+            if !self.has_world
+                && let Some(kind) = WorldKind::all().find(suits)
+            {
                 (settings.world, self.has_world) = (kind, true);
             }
             return false;

@@ -9,6 +9,7 @@ use fuzzyforge::internal::formats::text;
 use fuzzyforge::internal::model::RememberedExport;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::report::{self, ReportFiles};
 
 use super::{Destination, Purpose, remembered};
 use crate::editor::session::document::{DocumentId, Fingerprint};
@@ -24,8 +25,14 @@ pub struct Payload {
     contents: Box<Contents>,
 }
 
-/// Makes a file's bytes, given the stem that the user chose for its name.
-type Contents = dyn Fn(&str, &Progress) -> Result<Vec<u8>, String> + Send + Sync;
+/// Makes what is written, given the stem that the user chose for the file's name.
+type Contents = dyn Fn(&str, &Progress) -> Result<Made, String> + Send + Sync;
+
+enum Made {
+    File(Vec<u8>),
+    /// A report, which may have figures beside it.
+    Report(ReportFiles),
+}
 
 /// A request to write a payload to a file.
 #[derive(Clone)]
@@ -50,8 +57,8 @@ pub struct Export {
 /// How an export ended.
 pub enum Outcome {
     Written(Fingerprint, Checksum),
-    /// The export would have replaced a file that the user has not given up.
-    Withheld(Objection),
+    /// The export would have replaced this file, which the user has not given up.
+    Withheld(PathBuf, Objection),
     Failed(String),
 }
 
@@ -61,7 +68,17 @@ impl Payload {
         extension: &'static str,
         contents: impl Fn(&str, &Progress) -> Result<Vec<u8>, String> + Send + Sync + 'static,
     ) -> Arc<Self> {
+        let contents = move |stem: &str, progress: &Progress| contents(stem, progress).map(Made::File);
         Arc::new(Self { stem, extension, contents: Box::new(contents) })
+    }
+
+    /// A report on a system or a project called `name`.
+    pub fn of_report(name: String, chain: Arc<Chain>, format: report::Format, what: report::Contents) -> Arc<Self> {
+        let stem = name.clone();
+        let contents = move |stem: &str, progress: &Progress| {
+            Ok(Made::Report(ReportFiles::new(&name, stem, &chain, format, &what, progress)))
+        };
+        Arc::new(Self { stem, extension: format.extension(), contents: Box::new(contents) })
     }
 
     /// A system or a project called `name`, in another format.
@@ -89,18 +106,26 @@ impl Order {
     }
 
     fn carry_out(&self, progress: &Progress) -> Outcome {
-        let bytes = match (self.payload.contents)(&files::system_name(&self.path), progress) {
-            Ok(bytes) => bytes,
+        let (bytes, saved) = match (self.payload.contents)(&files::system_name(&self.path), progress) {
             Err(cause) => return Outcome::Failed(cause),
-        };
-        let text = text::decode(&bytes);
-        // A game's tools rebuild whenever a file is touched.
-        let is_needed = !progress.is_cancelled() && !files::read(&self.path).is_ok_and(|old| old == bytes);
-        match is_needed.then(|| files::save_result(&self.path, FileKind::of(&text), &bytes, self.consent)) {
-            Some(Err(error)) => {
-                error.objection().cloned().map_or(Outcome::Failed(error.to_string()), Outcome::Withheld)
+            Ok(_) if progress.is_cancelled() => return Outcome::Failed("the export was stopped".into()),
+            Ok(Made::Report(report)) => {
+                let saved = report.save(&self.path, self.consent);
+                (report.text.into_bytes(), saved)
             }
-            _ => Outcome::Written(Fingerprint::of(&bytes), Checksum::of(&text)),
+            // A game's tools rebuild whenever a file is touched.
+            Ok(Made::File(bytes)) if files::read(&self.path).is_ok_and(|old| old == bytes) => (bytes, Ok(())),
+            Ok(Made::File(bytes)) => {
+                let saved = files::save_result(&self.path, FileKind::of(&text::decode(&bytes)), &bytes, self.consent);
+                (bytes, saved)
+            }
+        };
+        match saved {
+            Ok(()) => Outcome::Written(Fingerprint::of(&bytes), Checksum::of(&text::decode(&bytes))),
+            Err(error) => match error.objection() {
+                Some(objection) => Outcome::Withheld(error.path.clone(), objection.clone()),
+                None => Outcome::Failed(error.to_string()),
+            },
         }
     }
 }
@@ -128,8 +153,8 @@ impl Export {
                 remembered::note_written(workspace, path, checksum, settings);
                 events.status(format!("Wrote {}", path.display()));
             }
-            Outcome::Withheld(objection) => {
-                events.ask(Question::ExportOver(self.order.clone(), Destination::of(path), objection))
+            Outcome::Withheld(file, objection) => {
+                events.ask(Question::ExportOver(self.order.clone(), Destination::of(&file), objection))
             }
             Outcome::Failed(cause) => events.fail("Nothing was exported", cause),
         }

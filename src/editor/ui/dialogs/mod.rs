@@ -4,6 +4,7 @@ mod buttons;
 mod delete;
 mod export;
 mod extract;
+mod figure;
 mod gallery;
 mod help;
 mod learn;
@@ -13,7 +14,6 @@ mod palette;
 mod partition;
 mod paste;
 mod path;
-mod plots;
 mod question;
 mod remarks;
 mod report;
@@ -23,6 +23,7 @@ mod unreal;
 mod widen;
 
 pub use export::ExportDialog;
+pub use figure::{FigureDialog, image};
 pub use help::Help;
 pub use palette::Palette;
 pub use partition::PartitionDialog;
@@ -32,7 +33,6 @@ use egui::{Id, Modal, RichText, Ui};
 use fuzzyforge::internal::sim::WorldKind;
 
 use super::action::{Action, Outbox};
-use super::svg::Plot;
 use super::theme::colors;
 use super::widgets::layout::sentence;
 use super::worlds::Starter;
@@ -72,7 +72,7 @@ pub enum Dialog {
     Path(PathDialog),
     Palette(Palette),
     Help(Help),
-    ChoosePlot,
+    Figure(DocumentId, Box<FigureDialog>),
 }
 
 impl Dialog {
@@ -99,6 +99,7 @@ impl Dialog {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
             Self::NewSystem(_) | Self::Gallery(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
+            Self::Figure(..) => 860.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
@@ -109,7 +110,7 @@ impl Dialog {
     }
 
     /// Draws the contents, which close the dialog with `ui.close()`.
-    fn show(&mut self, ui: &mut Ui, session: &Session, plots: &[Plot], out: &mut Outbox) {
+    fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Outbox) {
         let (workspace, jobs) = (session.workspace(), session.jobs());
         let about = |ui: &mut Ui, id: &DocumentId, show: &mut dyn FnMut(&mut Ui, &Document)| match workspace.get(*id) {
             Some(document) => show(ui, document),
@@ -148,13 +149,13 @@ impl Dialog {
             }
             Self::Path(dialog) => dialog.show(ui, out),
             Self::Palette(palette) => palette.show(ui, out),
-            Self::ChoosePlot => plots::show(ui, plots, out),
+            Self::Figure(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, session, it, out)),
             Self::Help(help) => help.show(ui),
         }
     }
 }
 
-pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot], out: &mut Outbox) {
+pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, out: &mut Outbox) {
     let Some(dialog) = dialogs.last_mut() else {
         return;
     };
@@ -164,7 +165,7 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, plots: &[Plot
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, top);
     let modal = Modal::new(id).area(area).frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
         ui.set_width(dialog.width().min(ui.content_rect().width() - 56.0));
-        dialog.show(ui, session, plots, out);
+        dialog.show(ui, session, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
     let keeps_text =

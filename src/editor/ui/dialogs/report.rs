@@ -1,7 +1,7 @@
-//! Exports a report or a table of the rules, showing the table first.
+//! Exports a report with figures and the worked calculation, or a table of the rules.
 
 use egui::{Label, RichText, ScrollArea, Ui};
-use fuzzyforge::internal::model::Choice;
+use fuzzyforge::internal::model::{Choice, name};
 use fuzzyforge::internal::report::{Arrangement, Contents, Format, ReportFiles};
 
 use super::{buttons, title};
@@ -10,43 +10,66 @@ use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::session::{Derived, Jobs};
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{choice, layout, segments};
+use crate::editor::ui::widgets::{layout, segments};
 
+/// How many lines of a table are shown.
 const MAX_LINES: usize = 60;
+const REPORT_FORMATS: [Format; 3] = [Format::Html, Format::Latex, Format::Markdown];
+const TABLE_FORMATS: [Format; 3] = [Format::Csv, Format::Latex, Format::Markdown];
 
 #[derive(Default)]
 pub struct ReportDialog {
-    format: Format,
+    is_table: bool,
+    /// The chosen format's place among those of a report, or of a table.
+    format: usize,
     arrangement: Arrangement,
+    leaves_out_calculation: bool,
     table: Derived<(Version, Format, Arrangement), String>,
 }
 
 impl ReportDialog {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Report on {}", document.name()));
-        ui.horizontal(|ui| {
-            self.format = choice(ui, "Kind of report", self.format, 200.0).unwrap_or(self.format);
-            if self.format != Format::Html {
-                let arrangements = Arrangement::ALL.iter().map(|&it| (it, it.caption()));
-                self.arrangement = segments(ui, Some(self.arrangement), arrangements).unwrap_or(self.arrangement);
-            }
-        });
-        let (format, arrangement) = (self.format, self.arrangement);
-        layout::hint(ui, if format == Format::Html { format.help() } else { arrangement.help() });
-        if format != Format::Html {
-            self.preview(ui, document, jobs);
-        }
+        let kinds = [(false, "Whole report"), (true, "Table of rules")];
+        self.is_table = row(ui, "Contents", self.is_table, kinds);
+        let formats = if self.is_table { TABLE_FORMATS } else { REPORT_FORMATS };
+        self.format = row(ui, "Format", self.format, formats.iter().map(|it| it.caption()).enumerate());
+        let format = formats[self.format];
+        let contents = if self.is_table {
+            self.arrangement =
+                row(ui, "Layout", self.arrangement, Arrangement::ALL.iter().map(|&it| (it, it.caption())));
+            layout::hint(ui, self.arrangement.help());
+            self.preview(ui, document, format, jobs);
+            Contents::Rules(self.arrangement)
+        } else {
+            self.whole(ui, document, format)
+        };
         if buttons::confirm(ui, "Export…") {
-            let (name, chain) = (document.name(), document.chain().clone());
-            let contents = move |stem: &str, progress: &_| {
-                Ok(ReportFiles::new(&name, stem, &chain, format, &Contents::Rules(arrangement), progress).text.into())
-            };
-            out.push(UiAction::Pick(Purpose::Export(Payload::new(document.name(), format.extension(), contents))));
+            let payload = Payload::of_report(document.name(), document.chain().clone(), format, contents);
+            out.push(UiAction::Pick(Purpose::Export(payload)));
         }
     }
 
-    fn preview(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs) {
-        let question = (document.version(), self.format, self.arrangement);
+    /// Says what a whole report has, and asks about its calculation.
+    fn whole(&mut self, ui: &mut Ui, document: &Document, format: Format) -> Contents {
+        let inputs = document.system().inputs.iter().zip(document.probe.shown());
+        let point =
+            name::list(inputs.map(|(input, &value)| format!("{} = {}", input.title(), input.with_unit(value))), "and");
+        ui.add_space(4.0);
+        ui.label("It has each variable's sets, the rules, the surfaces and the findings.");
+        let mut has_calculation = !self.leaves_out_calculation;
+        ui.checkbox(&mut has_calculation, "Add the rule viewer and the worked calculation");
+        self.leaves_out_calculation = !has_calculation;
+        ui.add_enabled(
+            has_calculation,
+            Label::new(RichText::new(format!("At the probe's inputs: {point}")).small().weak()),
+        );
+        layout::hint(ui, if format == Format::Html { format.help() } else { "The figures are written beside it" });
+        Contents::Whole(has_calculation.then(|| document.probe.shown().to_vec()))
+    }
+
+    fn preview(&mut self, ui: &mut Ui, document: &Document, format: Format, jobs: &Jobs) {
+        let question = (document.version(), format, self.arrangement);
         self.table.update(jobs, question.clone(), |(Version(chain), format, arrangement), progress| {
             ReportFiles::new("", "", &chain, format, &Contents::Rules(arrangement), progress).text
         });
@@ -63,4 +86,14 @@ impl ReportDialog {
             ui.close();
         }
     }
+}
+
+/// A labelled row of choices. Returns the one that is now chosen.
+fn row<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    current: T,
+    all: impl IntoIterator<Item = (T, &'static str)>,
+) -> T {
+    layout::wide_row(ui, label, 64.0, |ui| segments(ui, Some(current), all)).unwrap_or(current)
 }

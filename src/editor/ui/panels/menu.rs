@@ -24,14 +24,25 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                     &[Examples, Recover],
                     &[Save, SaveAs, SaveAll, Revert],
                     &[Export, ExportAgain, ImportReport],
-                    &[ExportReport, ExportPlot, LoadTable, ExportResults],
+                    &[ExportReport, ExportFigure, LoadTable, ExportResults],
                     &[Close, Quit],
                 ],
                 out,
             );
         });
         let view: &[&[Command]] = &[
-            &[ShowOverview, ShowVariables, ShowSets, ShowRules, ShowGrid, ShowViewer, ShowAnalysis, ShowData, ShowTune],
+            &[
+                ShowOverview,
+                ShowVariables,
+                ShowSets,
+                ShowRules,
+                ShowGrid,
+                ShowViewer,
+                ShowCalculation,
+                ShowAnalysis,
+                ShowData,
+                ShowTune,
+            ],
             &[ShowDiagram, NextSystem, PreviousSystem],
             &[ToggleSystems, ToggleProblems, TogglePreview, EnlargePreview, SortByStrength],
             &[LightTheme, DarkTheme, DesktopTheme],
@@ -61,7 +72,9 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             ];
             groups(ui, availability, commands, out);
         });
-        menu(ui, "Help", |ui| groups(ui, availability, &[&[Palette, Shortcuts, RuleLanguage], &[About]], out));
+        menu(ui, "Help", |ui| {
+            groups(ui, availability, &[&[Tutorial, Examples], &[Palette, Shortcuts, RuleLanguage], &[About]], out)
+        });
         if !availability.is_on(ToggleSystems) {
             let workspace = availability.session.workspace();
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {

@@ -13,14 +13,17 @@ use std::sync::Arc;
 
 use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
+use fuzzyforge::internal::figure::Subject;
 use fuzzyforge::internal::model::{Range, Side, System, Variable};
 use fuzzyforge::internal::project::Chain;
 
 use super::Scene;
 use crate::editor::session::document::{DocumentId, Results};
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::RunPath;
+use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::svg;
+use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::ViewRequest;
@@ -49,6 +52,11 @@ struct Choice {
 }
 
 impl Choice {
+    fn figure(self, in_relief: bool) -> FigureChoice {
+        let map = Subject::Surface { quantity: self.quantity, across: self.across, up: self.up };
+        FigureChoice::Of(map.in_relief().filter(|_| in_relief).unwrap_or(map))
+    }
+
     /// The first decision or output, against the inputs that its rules test most.
     fn first(chain: &Chain) -> Self {
         let quantity = Quantity::first(chain);
@@ -212,14 +220,16 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
         }
     });
     if !is_short {
-        let mut is_hidden = state.hides_rows;
+        let (mut is_hidden, figure) = (state.hides_rows, choice.figure(state.in_relief));
         let left = |ui: &mut Ui| match is_output {
             true => switches(ui, state, has_second, comparable),
             false if system.inputs.len() > 2 => drop(layout::hint(ui, "The other inputs are where the probe has them")),
             false => drop(layout::hint(ui, "Click or drag to probe")),
         };
         layout::sides(ui, left, |ui| {
-            scene.command(ui, Command::ExportPlot, |ui| icon_button(ui, Icon::Export, Command::ExportPlot.caption()));
+            if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
+                scene.out.push(UiAction::ExportFigure(figure));
+            }
             if scene.document.results().is_some() {
                 let toggle =
                     ui.selectable_label(!is_hidden, "Rows").on_hover_text("Draw the table's rows over the plot");
@@ -248,6 +258,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         Sense::click_and_drag(),
     );
     let response = response.named(Role::Canvas, "Control surface");
+    response.context_menu(|ui| figure_menu(ui, choice.figure(state.in_relief), scene.out));
     layout::card(ui, rect);
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
     ui.shrink_clip_rect(rect);
@@ -295,9 +306,4 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
     for (input, value) in moved.into_iter().filter(|&(input, value)| document.probe.shown()[input] != value) {
         scene.out.probe(input, value);
     }
-    svg::offer(
-        ui,
-        rect,
-        decision.map_or(format!("Control surface of {}", output.name), |it| format!("Map of {}", it.name)),
-    );
 }

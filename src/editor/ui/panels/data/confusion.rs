@@ -4,7 +4,6 @@ use egui::{Align2, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 use fuzzyforge::internal::data::Confusion;
 use fuzzyforge::internal::engine::Decision;
 
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
 
@@ -67,7 +66,6 @@ pub fn show(ui: &mut Ui, decision: &Decision, confusion: &Confusion, winners: &[
                 }
             }
         }
-        svg::offer(ui, whole, format!("Confusion matrix of {}", decision.name));
     });
     clicked
 }

@@ -129,7 +129,7 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Res
             .exact_size((ui.available_width() * 0.36).max(190.0))
             .frame(frame)
             .show_separator_line(false)
-            .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed));
+            .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed, scene.out));
     }
     if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked) {
         scene.out.reveal(Place::Point(results.data.row(row).to_vec()));

@@ -5,7 +5,6 @@ use egui_plot::{Line, LineStyle, Points};
 use fuzzyforge::internal::model::{Range, System};
 
 use crate::editor::session::document::Results;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{chart, layout};
 
@@ -47,7 +46,6 @@ pub fn show(
         None => (spanning(&[0]), spanning(&[1]), None),
     };
 
-    let whole = ui.available_rect_before_wrap();
     let (of, against) =
         (if as_residuals { "Error of " } else { "" }, if expected.is_some() { "expected" } else { "line" });
     let title = format!("{of}{} against {against}", variable.title());
@@ -77,7 +75,6 @@ pub fn show(
             );
             plot.points(Points::new("Probe", points(true)).color(colors.strong).radius(4.5));
         });
-    svg::offer(ui, whole, title);
     let pointer = drawn.response.interact_pointer_pos().filter(|_| drawn.response.clicked())?;
     let distances =
         shown.iter().map(|&(row, point)| (row, drawn.transform.position_from_point(&point.into()).distance(pointer)));

@@ -3,12 +3,15 @@
 use egui::{Align2, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::data::ErrorMeasures;
-use fuzzyforge::internal::model::{Side, System, number};
+use fuzzyforge::internal::model::{System, number};
 
 use super::{confusion, plot};
 use crate::editor::session::document::Results;
+use crate::editor::session::figures::FigureChoice;
+use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{Named, dropdown, layout, segments};
+use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, segments};
 
 #[derive(Default)]
 pub struct State {
@@ -36,12 +39,19 @@ impl State {
 /// The decisions that the table has classes for, and then the outputs.
 fn quantities<'a>(system: &'a System, results: &'a Results) -> Vec<(Quantity, &'a str)> {
     let decisions = results.decisions.iter().enumerate().filter(|(_, decided)| decided.confusion.is_some());
-    let outputs = system.names(Side::Output).enumerate().map(|(index, name)| (Quantity::Output(index), name));
+    let outputs = system.outputs.iter().enumerate().map(|(index, it)| (Quantity::Output(index), it.title()));
     decisions.map(|(index, it)| (Quantity::Winner(index), it.decision.name.as_str())).chain(outputs).collect()
 }
 
 /// Draws the summary of one output or decision, and returns the row that was clicked.
-pub fn show(ui: &mut Ui, state: &mut State, system: &System, results: &Results, probed: &[f64]) -> Option<usize> {
+pub fn show(
+    ui: &mut Ui,
+    state: &mut State,
+    system: &System,
+    results: &Results,
+    probed: &[f64],
+    out: &mut Outbox,
+) -> Option<usize> {
     let all = quantities(system, results);
     let (quantity, name) = state.shown(&all)?;
     if all.len() > 1 {
@@ -61,19 +71,29 @@ pub fn show(ui: &mut Ui, state: &mut State, system: &System, results: &Results, 
                 ui,
                 &[("Rows right", format!("{:.1}%", 100.0 * confusion.accuracy())), ("Rows wrong", wrong.to_string())],
             );
-            ui.checkbox(&mut state.worst_first, "Wrong rows first");
+            order_and_export(ui, state, "Wrong rows first", quantity, out);
             confusion::show(ui, &decided.decision, confusion, &decided.winners)
         }
         Quantity::Output(output) | Quantity::Width(output) => {
             if let Some(error) = results.errors[output] {
                 error_figures(ui, error);
-                ui.checkbox(&mut state.worst_first, "Worst rows first");
+                order_and_export(ui, state, "Worst rows first", quantity, out);
                 let views = [(false, "Results"), (true, "Residuals")];
                 state.as_residuals = segments(ui, Some(state.as_residuals), views).unwrap_or(state.as_residuals);
             }
             plot::show(ui, system, results, output, state.as_residuals && results.errors[output].is_some(), probed)
         }
     }
+}
+
+/// The switch for the rows' order, and the button that makes a figure of the fit.
+fn order_and_export(ui: &mut Ui, state: &mut State, caption: &str, quantity: Quantity, out: &mut Outbox) {
+    let order = |ui: &mut Ui| drop(ui.checkbox(&mut state.worst_first, caption));
+    layout::sides(ui, order, |ui| {
+        if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
+            out.push(UiAction::ExportFigure(FigureChoice::Fit(quantity)));
+        }
+    });
 }
 
 fn error_figures(ui: &mut Ui, error: ErrorMeasures) {

@@ -79,6 +79,9 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
     let sorted = session.settings.sort_by_strength;
     inset.show(ui, |ui| {
         layout::heading(ui, "Rule strengths", |ui| {
+            if icon_button(ui, Icon::Sum, "Show the worked calculation").clicked() {
+                out.command(Command::ShowCalculation);
+            }
             if system.rules.len() > rules::MAX_UNSORTED {
                 let firing = document.probe.trace.strengths().iter().filter(|&&strength| strength > 0.0).count();
                 layout::hint(ui, format!("{firing} of {} fire", system.rules.len()));

@@ -16,7 +16,6 @@ use super::Scene;
 use crate::editor::authoring::project_edit::ProjectEdit;
 use crate::editor::session::storage::Purpose;
 use crate::editor::ui::action::UiAction;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Icon, dropdown, labelled_button, layout, primary_button};
 use placement::Placement;
@@ -64,7 +63,6 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     });
     CentralPanel::default().frame(frame.inner_margin(egui::Margin { top: 0, ..frame.inner_margin })).show(ui, |ui| {
         let room = ui.available_rect_before_wrap();
-        svg::offer(ui, room, format!("Diagram of {}", document.name()));
         ScrollArea::both()
             .auto_shrink(false)
             .scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL })

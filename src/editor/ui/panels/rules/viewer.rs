@@ -2,17 +2,20 @@
 //! its degree and each conclusion cut to the rule's strength, and the aggregates below.
 
 use egui::{Align2, CentralPanel, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use fuzzyforge::internal::figure::Subject;
 use fuzzyforge::internal::model::rule::{Clause, Connective};
 use fuzzyforge::internal::model::{
     Choice, Function, Hedge, Interval, Place, Side, Variable, VariableId, name, number, validate,
 };
 
 use crate::editor::session::document::Document;
+use crate::editor::session::figures::FigureChoice;
+use crate::editor::ui::action::UiAction;
+use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::view::RulesView;
-use crate::editor::ui::widgets::{Axes, Named, arrow_steps, curves, layout, primary_pointer};
+use crate::editor::ui::widgets::{Axes, Icon, Named, arrow_steps, curves, icon_button, layout, primary_pointer};
 
 /// The room at the left for each rule's number and strength.
 const GUTTER: f32 = 44.0;
@@ -62,10 +65,14 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         let firing = strengths.iter().filter(|&&strength| strength > 0.0).count();
         let left = |ui: &mut Ui| {
             switched = super::view_switch(ui, RulesView::Viewer);
-            let words = format!("{firing} of {} fire. Drag an input's line", name::count(system.rules.len(), "rule"));
-            layout::short_hint(ui, words);
+            if ui.available_width() > 110.0 {
+                layout::hint(ui, format!("{firing} of {} fire", name::count(system.rules.len(), "rule")));
+            }
         };
         layout::sides(ui, left, |ui| {
+            if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
+                scene.out.push(UiAction::ExportFigure(FigureChoice::Of(Subject::Rules { member: 0 })));
+            }
             if ui.checkbox(&mut only_firing, "Only rules that fire").changed() {
                 state.only_firing = Some(only_firing);
             }
@@ -82,7 +89,6 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             let overlapping = 1 << system.inputs.len().clamp(2, 4);
             let expected = if only_firing { system.rules.len().min(overlapping) } else { rules.len() };
             picture(ui, rect, columns, &rules, expected, scene);
-            svg::offer(ui, rect, "Rule viewer");
         });
     });
 }

@@ -40,6 +40,9 @@ enum Layout {
     Details,
 }
 
+/// Draws one of the tables that go below the plot.
+type Table = fn(&mut Ui, &mut Scene<'_>, VariableId, &Variable);
+
 /// The least height that the plot keeps above a table.
 const LEAST_PLOT_HEIGHT: f32 = 130.0;
 /// From this height on, the tab has room for the table unasked.
@@ -79,7 +82,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         if scene.requests.contains(&super::ViewRequest::SelectAll) {
             scene.out.select_several(Place::Set(id), (0..variable.sets.len()).collect());
         }
-        let (table_height, table): (f32, fn(&mut Ui, &mut Scene<'_>, VariableId, &Variable)) = match chosen {
+        let (table_height, table): (f32, Table) = match chosen {
             Layout::Table => (table::height(variable), table::show),
             Layout::Details if is_weighted => (conclusions::height(variable), conclusions::show),
             Layout::Details => {

@@ -3,6 +3,7 @@
 use egui::{
     Align2, Color32, PointerButton, Rect, Response, Role, Sense, Shape, Stroke, Ui, UiBuilder, Vec2, pos2, vec2,
 };
+use fuzzyforge::internal::figure::Subject;
 use fuzzyforge::internal::model::{Bound, Range, SetId, Side, System, Variable, VariableId, number};
 
 use super::State;
@@ -10,6 +11,8 @@ use super::drag::{Input, handle_name};
 use crate::editor::authoring::handles;
 use crate::editor::authoring::handles::Handle;
 use crate::editor::session::document::Document;
+use crate::editor::session::figures::FigureChoice;
+use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, curves, layout, table_rows};
@@ -57,7 +60,11 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
     let hover = input.handle(ui, &response);
     let Input { scene, drag, .. } = input;
     let (colors, document) = (colors(ui), scene.document);
-    response.context_menu(|ui| scene.selection_menu(ui));
+    response.context_menu(|ui| {
+        figure_menu(ui, FigureChoice::Of(Subject::Variable { member: 0, id: selected.variable }), scene.out);
+        ui.separator();
+        scene.selection_menu(ui);
+    });
 
     let marked = probed(document, selected.variable);
     axes.paint_x_scale_around(ui, true, Some(marked).filter(|x| !x.is_nan()).map(|x| (x, variable.with_unit(x))));

@@ -14,7 +14,6 @@ use super::Scene;
 use crate::editor::session::tuning::{Conflicts, Goal, Phase, Plan, Search, TuningAction};
 use crate::editor::ui::action::{Action, UiAction};
 use crate::editor::ui::command::Command;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Number, chart, choice, enabled_unless, layout, one_of, primary_button, segments};
 
@@ -214,7 +213,6 @@ fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scen
 }
 
 fn convergence(ui: &mut Ui, search: &Search) {
-    svg::offer(ui, ui.available_rect_before_wrap(), "Convergence");
     let history = &search.standing.history;
     let seen = Range::spanning(history.iter().copied()).unwrap_or(Range::UNIT).or_drawable();
     let points: Vec<[f64; 2]> = history

@@ -13,7 +13,6 @@ use fuzzyforge::internal::model::{Place, Side, Variable, VariableId, number};
 
 use super::Scene;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, MARGIN, RADIUS, colors};
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout, primary_button};
@@ -91,7 +90,6 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
         return;
     }
 
-    svg::offer(ui, rect, format!("Card of {}", variable.name));
     let idle = if response.hovered() || response.has_focus() { colors.weak } else { colors.border };
     let painter = ui.painter();
     painter.rect(rect, RADIUS, colors.card, (1.0, if selected { colors.accent } else { idle }), StrokeKind::Inside);

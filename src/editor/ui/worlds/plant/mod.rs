@@ -20,10 +20,11 @@ use fuzzyforge::internal::sim::worlds::plant::definition::path;
 
 use super::{RunSide, Starter, WorldScene, WorldView};
 use crate::editor::session::document::Revision;
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::{PreviewAction, Runs};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::ui::action::UiAction;
-use crate::editor::ui::svg;
+use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::theme::{ROW, colors};
 use crate::editor::ui::widgets::layout::{self, GAP, child, split, split_down};
 use crate::editor::ui::widgets::{Icon, icon_button, icon_toggle};
@@ -172,9 +173,7 @@ impl WorldView for PlantView {
                 }
                 button.on_disabled_hover_text("There is no such run now");
             }
-            if let Some(rect) = self.plot.rect.filter(|_| ui.button("Plot as SVG…").clicked()) {
-                scene.out.push(UiAction::ExportPlot(svg::Plot { name: format!("{name} response"), rect }));
-            }
+            figure_menu(ui, FigureChoice::Response, scene.out);
         });
     }
 

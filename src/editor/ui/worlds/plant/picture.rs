@@ -6,7 +6,6 @@ use fuzzyforge::internal::sim::worlds::plant::definition::Picture;
 
 use super::{Series, SeriesKind};
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::layout;
 
 /// The scales are found from about so many samples.
 const SCALE_SAMPLES: usize = 200;

@@ -10,8 +10,9 @@ use fuzzyforge::internal::sim::{Timeline, Tracked};
 use super::curve::{self, Curve, Curves};
 use super::{Series, SeriesKind};
 use crate::editor::session::document::DocumentId;
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::{Bands, PreviewAction, Runs};
-use crate::editor::ui::svg;
+use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, layout, primary_pointer, ticks};
 use crate::editor::ui::worlds::WorldScene;
@@ -26,8 +27,6 @@ const STRIP_FROM: f32 = 230.0;
 
 #[derive(Default)]
 pub struct State {
-    /// Where the plot was drawn, for exporting it.
-    pub rect: Option<Rect>,
     /// The scenario that the plot's choices and zoom are for.
     scenario: DocumentId,
     /// The name of the signal that the user has chosen for the strip.
@@ -66,12 +65,10 @@ impl State {
         }
         let rect = ui.max_rect();
         layout::card(ui, rect);
-        self.rect = all.first().map(|_| rect);
         let Some(first) = all.first() else {
             ui.painter().text(rect.center(), Align2::CENTER_CENTER, "No run yet", theme::BODY, colors(ui).weak);
             return;
         };
-        svg::offer(ui, rect, format!("{} response", scene.document.name()));
         let is_hidden =
             |series: &&Series<'_>| self.hides_baseline && series.kind == SeriesKind::Baseline && all.len() > 1;
         let series: Vec<Series<'_>> = all.iter().filter(|series| !is_hidden(series)).copied().collect();
@@ -129,6 +126,7 @@ impl State {
     fn interact(&mut self, ui: &Ui, time: Axes, whole: Range, step: f64, runs: &Runs, scene: &mut WorldScene<'_>) {
         let response =
             ui.interact(time.rect, ui.scope_id().with("plot"), Sense::click_and_drag()).named(Role::Image, "Response");
+        response.context_menu(|ui| figure_menu(ui, FigureChoice::Response, scene.out));
         let time_at = |pointer: Pos2| time.x.clamp(time.value(pointer)[0]);
         let sample_at = |pointer: Pos2| (time_at(pointer) / step).round() as usize;
         if let Some(pointer) = primary_pointer(&response) {

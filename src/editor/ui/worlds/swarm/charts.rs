@@ -4,7 +4,6 @@ use egui::Ui;
 use egui_plot::{Bar, BarChart, Line, LineStyle, VLine};
 use fuzzyforge::internal::sim::worlds::swarm::Swarm;
 
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{chart, layout};
 
@@ -27,7 +26,6 @@ pub fn show(ui: &mut Ui, swarm: &Swarm) {
     let mark =
         median.map(|step| VLine::new("Median", step as f64).color(colors.strong).style(LineStyle::dashed_dense()));
 
-    svg::offer(ui, ui.available_rect_before_wrap(), "Survival and deaths");
     // Two charts in too little room would both be unreadable, and the first says most.
     let has_deaths = ui.available_height() > 120.0;
     let height = if has_deaths { (ui.available_height() - 56.0) * 0.55 } else { ui.available_height() - 18.0 };

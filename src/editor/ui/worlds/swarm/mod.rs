@@ -9,7 +9,6 @@ use fuzzyforge::internal::sim::{Point, State};
 
 use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::preview::PreviewAction;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
 use picture::{Layers, View};
@@ -35,7 +34,6 @@ impl WorldView for SwarmView {
         let (Some(swarm), run) = (scene.state::<Swarm>(side), scene.run(side)) else { return };
         let view = View::new(rect, swarm.params.arena, self.centre, self.zoom);
         let disc = self.disc.get_or_insert_with(|| picture::disc(ui.ctx())).id();
-        svg::offer(ui, rect, format!("{} arena", scene.title(side).unwrap_or("Swarm")));
         layout::card(ui, rect);
         let between = if swarm.is_over() { 1.0 } else { scene.preview.between };
         picture::paint(ui, view, run, self.layers, between, disc);

@@ -12,7 +12,6 @@ use fuzzyforge::internal::sim::worlds::turret::{Params, STEP, Turret};
 
 use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::document::ScenarioEdit;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, Number, layout};
 
@@ -28,7 +27,6 @@ impl WorldView for TurretView {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click());
         let name = format!("{} arena", scene.title(side).unwrap_or("Turret"));
         layout::card(ui, rect);
-        svg::offer(ui, rect, name.clone());
         let view = picture::View::new(rect);
         let is_live =
             side == RunSide::Edited && preview.runs.edited.timeline.as_ref().is_some_and(|it| !it.is_rewound());

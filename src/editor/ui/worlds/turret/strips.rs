@@ -4,8 +4,9 @@ use egui::{Align2, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, vec2};
 use fuzzyforge::internal::model::{Range, number};
 use fuzzyforge::internal::sim::worlds::turret::{Channel, STEP};
 
+use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::PreviewAction;
-use crate::editor::ui::svg;
+use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Axes, Named, curves};
 use crate::editor::ui::worlds::WorldScene;
@@ -23,7 +24,6 @@ const STRIPS: [(Channel, &str, f64, usize); 4] = [
 pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     let colors = colors(ui);
     let room = ui.available_rect_before_wrap().translate(vec2(0.0, -2.0));
-    svg::offer(ui, room, "Strip charts");
     let response = ui.interact(room, ui.scope_id().with("strips"), Sense::CLICK).named(Role::Canvas, "Strip charts");
     let Some(timeline) = &scene.preview.runs.edited.timeline else { return };
     let now = timeline.state().steps();
@@ -69,6 +69,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     if timeline.is_rewound() {
         ui.painter().vline(whole.screen_x(now as f64), room.y_range(), (1.0, colors.strong));
     }
+    response.context_menu(|ui| figure_menu(ui, FigureChoice::Response, scene.out));
     let response = response.on_hover_text("Dots are shots, filled if they hit. Click to go back to a moment.");
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
         scene.act(PreviewAction::Seek(x.clamp(whole.value(pointer)[0]).round() as usize));

@@ -18,7 +18,6 @@ use crate::editor::session::document::{Document, DocumentId, Version};
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::svg;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::{RulesView, ViewRequest};
@@ -286,7 +285,6 @@ fn grids(ui: &mut Ui, state: &mut State, parts: &[Part], split: Option<usize>, s
             let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(index).max_rect(rect));
             cells::Cells { part, index, split, brush: state.brush, cursor: &mut state.cursor }.show(ui, scene);
         }
-        svg::offer(ui, whole, "Rule grid");
     });
 }
 

@@ -1,0 +1,146 @@
+//! Chooses a figure, shows it as it will be printed, and copies or saves it.
+
+use std::sync::Arc;
+
+use egui::{Align, Button, ColorImage, Layout, Rect, ScrollArea, TextureHandle, Ui, vec2};
+use fuzzyforge::internal::figure::{Figure, FigureError, ImageFormat, Pixels};
+use fuzzyforge::internal::model::{Choice, Severity, name};
+
+use super::title;
+use crate::editor::session::document::{Document, Version};
+use crate::editor::session::figures::FigureChoice;
+use crate::editor::session::storage::{Payload, Purpose};
+use crate::editor::session::{Derived, Session};
+use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::theme::{RADIUS, ROW, colors};
+use crate::editor::ui::widgets::{Named, enabled_unless, layout, primary_button};
+
+const LIST_WIDTH: f32 = 210.0;
+/// How many pixels the picture in the dialog has to a printer's point.
+const PREVIEW_SCALE: f64 = 2.5;
+const MILLIMETRES_PER_POINT: f64 = 25.4 / 72.0;
+
+type Question = (Version, FigureChoice, bool);
+
+pub struct FigureDialog {
+    offered: Vec<FigureChoice>,
+    chosen: FigureChoice,
+    marks_probe: bool,
+    drawn: Derived<Question, Result<(Arc<Figure>, Pixels), FigureError>>,
+    texture: Option<(Question, TextureHandle)>,
+}
+
+/// A figure's pixels as egui takes them.
+pub fn image(pixels: &Pixels) -> ColorImage {
+    ColorImage::from_rgba_unmultiplied(pixels.size, &pixels.rgba)
+}
+
+impl FigureDialog {
+    /// `wanted` is the figure to start with. It is listed even if it is not among the usual ones.
+    pub fn new(session: &Session, document: &Document, wanted: Option<FigureChoice>) -> Self {
+        let mut offered = FigureChoice::all(session, document);
+        if let Some(wanted) = wanted.filter(|wanted| !offered.contains(wanted)) {
+            match offered.iter_mut().find(|it| it.title(document) == wanted.title(document)) {
+                Some(alike) => *alike = wanted,
+                None => offered.push(wanted),
+            }
+        }
+        let chosen = wanted.unwrap_or(offered[0]);
+        Self { offered, chosen, marks_probe: chosen.follows_probe(document), drawn: Derived::default(), texture: None }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {
+        title(ui, &format!("Figures of {}", document.name()));
+        let height = (ui.content_rect().bottom() - ui.cursor().top() - 90.0).clamp(200.0, 440.0);
+        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
+        let (list, page) = layout::split(whole, LIST_WIDTH);
+        self.list(&mut layout::child(ui, list, "figures"), document);
+
+        let question = (document.version(), self.chosen, self.marks_probe);
+        let drawing =
+            self.drawn.answer(&question).is_none().then(|| self.chosen.drawing(session, document, self.marks_probe));
+        if let Some(draw) = drawing {
+            self.drawn.update(session.jobs(), question.clone(), |_, progress| {
+                let figure = draw(progress)?;
+                let pixels = figure.pixels(PREVIEW_SCALE);
+                Ok((figure.into(), pixels))
+            });
+        }
+        let figure = self.page(&mut layout::child(ui, page, "page"), question);
+        ui.add_space(8.0);
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 26.0), Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().button_padding = vec2(12.0, 5.0);
+            self.buttons(ui, document, figure, out);
+        });
+    }
+
+    fn list(&mut self, ui: &mut Ui, document: &Document) {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.offered.len(), |ui, shown| {
+            for &choice in &self.offered[shown] {
+                let button = Button::selectable(choice == self.chosen, (choice.title(document), egui::Atom::grow()));
+                if ui.add(button.truncate().min_size(vec2(ui.available_width() - 6.0, ROW))).clicked() {
+                    self.chosen = choice;
+                }
+            }
+        });
+    }
+
+    /// Shows the figure with its size below it, and returns it once it is drawn.
+    fn page(&mut self, ui: &mut Ui, question: Question) -> Option<Arc<Figure>> {
+        let (room, foot) = layout::split_down(ui.max_rect(), ui.max_rect().height() - ROW - layout::GAP);
+        ui.painter().rect_filled(room, RADIUS, colors(ui).canvas);
+        let inside = &mut layout::child(ui, room.shrink(10.0), "inside");
+        let (mut size, mut drawn) = (String::new(), None);
+        match (self.drawn.crash(), self.drawn.answer(&question)) {
+            (Some(crash), _) => layout::crash_banner(inside, crash),
+            (_, None) => drop(inside.weak("Drawing…")),
+            (_, Some(Err(error))) => layout::banner(inside, Severity::Warning, &error.to_string(), |_| {}),
+            (_, Some(Ok((figure, pixels)))) => {
+                self.texture.take_if(|(shown, _)| *shown != question);
+                let load = || (question, ui.ctx().load_texture("figure", image(pixels), egui::TextureOptions::LINEAR));
+                let (_, texture) = self.texture.get_or_insert_with(load);
+                let scale = (inside.max_rect().size() / texture.resolution_vec2()).min_elem().min(0.8);
+                let rect = Rect::from_center_size(room.center(), texture.resolution_vec2() * scale);
+                inside
+                    .put(rect, egui::Image::new((texture.id(), rect.size())))
+                    .named(egui::Role::Image, figure.title());
+                let [width, height] = figure.size().map(|length| length * MILLIMETRES_PER_POINT);
+                size = match figure.missing_characters().as_str() {
+                    "" => format!("{width:.0} × {height:.0} mm"),
+                    missing => format!("Only SVG can show {}", name::excerpt(missing)),
+                };
+                drawn = Some(figure.clone());
+            }
+        }
+        let left = |ui: &mut Ui| {
+            if self.chosen.can_mark_probe() {
+                ui.checkbox(&mut self.marks_probe, "Show it at the probe's inputs");
+            }
+        };
+        layout::sides(&mut layout::child(ui, foot, "foot"), left, |ui| drop(layout::hint(ui, size)));
+        drawn
+    }
+
+    /// The buttons, from right to left. They leave the dialog open, since a report needs several figures.
+    fn buttons(&self, ui: &mut Ui, document: &Document, figure: Option<Arc<Figure>>, out: &mut Outbox) {
+        let reason = figure.is_none().then_some("There is no figure yet");
+        if enabled_unless(ui, reason, |ui| primary_button(ui, "Copy image")).clicked() {
+            out.push(UiAction::CopyFigure { choice: self.chosen, marks_probe: Some(self.marks_probe) });
+        }
+        for &format in ImageFormat::ALL.iter().rev() {
+            let caption = format!("Save {}…", format.caption());
+            let button = enabled_unless(ui, reason, |ui| ui.button(caption)).on_hover_text(format.help());
+            if let Some(figure) = figure.clone().filter(|_| button.clicked()) {
+                let stem =
+                    format!("{}-{}", document.name(), name::legal(&self.chosen.title(document), "").to_lowercase());
+                let payload =
+                    Payload::new(stem.replace('_', "-"), format.extension(), move |_, _| Ok(figure.bytes(format)));
+                out.push(UiAction::Pick(Purpose::Export(payload)));
+            }
+        }
+        if ui.button("Close").clicked() {
+            ui.close();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The manual's tutorial, in a window that stays open while the user follows it.
+
+use egui::text::LayoutJob;
+use egui::{Align2, Context, TextFormat, Ui, vec2};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+
+use super::theme::{self, Colors, colors};
+use super::widgets::{layout, primary_button};
+
+const TEXT: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tutorial.md"));
+
+/// The tutorial while it is open. It shows one section at a time.
+#[derive(Default)]
+pub struct Tutorial {
+    page: usize,
+}
+
+/// A paragraph, or an item of a list with its number.
+struct Block {
+    number: Option<u64>,
+    text: LayoutJob,
+}
+
+impl Tutorial {
+    /// Draws the window, and says whether it is to stay open.
+    pub fn show(&mut self, ctx: &Context) -> bool {
+        let pages: Vec<&str> = TEXT.split("\n## ").collect();
+        let mut is_open = true;
+        let window = egui::Window::new("Tutorial").open(&mut is_open).resizable(false).pivot(Align2::RIGHT_BOTTOM);
+        window.default_pos(ctx.content_rect().right_bottom() - vec2(8.0, 36.0)).show(ctx, |ui| {
+            ui.set_width(300.0);
+            let area = egui::ScrollArea::vertical().id_salt(self.page).max_height(ctx.content_rect().height() * 0.4);
+            let marks = if self.page == 0 { "" } else { "## " };
+            area.show(ui, |ui| {
+                blocks(&format!("{marks}{}", pages[self.page]), colors(ui)).into_iter().for_each(|it| block(ui, it))
+            });
+            let place = format!("{} of {}", self.page + 1, pages.len());
+            layout::sides(
+                ui,
+                |ui| drop(layout::hint(ui, place)),
+                |ui| {
+                    self.page += usize::from(self.page + 1 < pages.len() && primary_button(ui, "Next").clicked());
+                    self.page -= usize::from(self.page > 0 && ui.button("Back").clicked());
+                },
+            );
+        });
+        is_open
+    }
+}
+
+fn block(ui: &mut Ui, block: Block) {
+    ui.horizontal_top(|ui| {
+        if let Some(number) = block.number {
+            ui.label(egui::RichText::new(format!("{number}.")).font(theme::NUMBER).weak());
+        }
+        ui.add(egui::Label::new(block.text).wrap().selectable(true));
+    });
+}
+
+/// The paragraphs of some Markdown, with its headings, emphasis and code.
+fn blocks(markdown: &str, colors: &Colors) -> Vec<Block> {
+    let plain = TextFormat::simple(theme::BODY, colors.text);
+    let (mut blocks, mut format, mut next_number) = (Vec::<Block>::new(), plain.clone(), None);
+    for event in Parser::new(markdown) {
+        let mut begin = |number| blocks.push(Block { number, text: LayoutJob::default() });
+        match event {
+            Event::Start(Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. }) => {
+                begin(None);
+                format = TextFormat::simple(theme::HEADING, colors.strong);
+            }
+            Event::Start(Tag::CodeBlock(_)) => {
+                begin(None);
+                format = TextFormat::simple(theme::SMALL_NUMBER, colors.strong);
+            }
+            Event::Start(Tag::Paragraph) => begin(None),
+            Event::Start(Tag::List(first)) => next_number = first,
+            Event::Start(Tag::Item) => {
+                begin(next_number);
+                next_number = next_number.map(|number| number + 1);
+            }
+            Event::Start(Tag::Strong) => format.color = colors.accent,
+            Event::End(TagEnd::Strong | TagEnd::Heading(_) | TagEnd::CodeBlock) => format = plain.clone(),
+            Event::Text(text) => append(&mut blocks, text.trim_end_matches('\n'), format.clone()),
+            Event::Code(text) => append(&mut blocks, &text, TextFormat::simple(theme::NUMBER, colors.strong)),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+fn append(blocks: &mut [Block], text: &str, format: TextFormat) {
+    blocks.last_mut().into_iter().for_each(|block| block.text.append(text, 0.0, format.clone()));
+}
