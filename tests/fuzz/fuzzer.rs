@@ -4,6 +4,9 @@
 
 #[path = "../../src/editor/authoring/completion.rs"]
 mod completion;
+#[allow(dead_code)]
+#[path = "../../src/editor/authoring/labels.rs"]
+mod labels;
 mod targets;
 
 use std::sync::LazyLock;

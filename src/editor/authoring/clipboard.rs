@@ -1,19 +1,25 @@
 //! Rules, sets and variables as text, for cutting, copying and pasting.
 //!
-//! Rules are plain lines, with `[Name]` above a group and a note after `#`. Whatever lines cannot
-//! hold is a small preset whose `Copied` key says which part of it is meant.
+//! Rules are plain lines, with `[Name]` above a group and a note after `#`, and a last line has their variables.
+//! Whatever lines cannot hold is a small preset whose `Copied` key says which part of it is meant.
 
 use std::sync::Arc;
 
 use fuzzyforge::internal::formats::ReadError;
-use fuzzyforge::internal::model::{Edit, Rule, Set, SetId, Side, System, Variable, VariableId, name};
+use fuzzyforge::internal::model::rule::{Keyword, TokenKind, tokens};
+use fuzzyforge::internal::model::{Edit, Rule, Rules, Set, SetId, Side, System, Variable, VariableId, name};
+
+use super::usage::{self, Names};
 
 const KEY: &str = "Copied";
+/// The start of the line below copied rules that has their variables, as a preset.
+const VARIABLES: &str = "# Variables: ";
 
 /// What the clipboard holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Clip {
-    Rules(Vec<Rule>),
+    /// Rules, with any variables that came with them and the settings of those.
+    Rules(Box<System>),
     /// Copied sets, in a variable that has the name and the range of the one they came from.
     Sets(Box<Variable>),
     /// Some of a system's variables, with its settings.
@@ -22,7 +28,14 @@ pub enum Clip {
 
 impl Clip {
     pub fn of_rules(system: &System, indices: &[usize]) -> Self {
-        Self::Rules(indices.iter().filter_map(|&index| system.rules.get(index)).cloned().collect())
+        let rules: Rules = indices.iter().filter_map(|&index| system.rules.get(index)).cloned().collect();
+        let named = Names::in_rules(rules.iter());
+        let is_used = |variable: &&Variable| {
+            let mut outputs = system.outputs.iter().filter(|output| named.has(&output.name));
+            named.has(&variable.name) || outputs.any(|output| usage::reads(output, &variable.name))
+        };
+        let [inputs, outputs] = Side::BOTH.map(|side| system.side(side).iter().filter(is_used).cloned().collect());
+        Self::Rules(System { inputs, outputs, rules, settings: system.settings.clone(), ..System::default() }.into())
     }
 
     pub fn of_sets(variable: &Variable, indices: &[usize]) -> Self {
@@ -39,7 +52,7 @@ impl Clip {
     /// The clip's contents in a few words, such as "3 rules".
     pub fn describe(&self) -> String {
         match self {
-            Self::Rules(rules) => name::count(rules.len(), "rule"),
+            Self::Rules(part) => name::count(part.rules.len(), "rule"),
             Self::Sets(variable) => name::count(variable.sets.len(), "set"),
             Self::Variables(part) => name::list(part.variables().map(|(_, variable)| &variable.name), "and"),
         }
@@ -47,9 +60,11 @@ impl Clip {
 
     pub fn to_text(&self) -> String {
         let (what, mut part) = match self {
-            Self::Rules(rules) => match write_lines(rules) {
-                lines if read_lines(&lines) == *rules => return lines,
-                _ => ("Rules", System { rules: rules.iter().cloned().collect(), ..System::default() }),
+            Self::Rules(part) => match (write_lines(&part.rules), write_variables(part)) {
+                (lines, Some(variables)) if read_lines(&lines) == *part.rules => {
+                    return format!("{lines}\n\n{VARIABLES}{variables}");
+                }
+                _ => ("Rules", (**part).clone()),
             },
             Self::Sets(variable) => ("Sets", System { outputs: vec![(**variable).clone()], ..System::default() }),
             Self::Variables(part) => ("Variables", (**part).clone()),
@@ -63,12 +78,22 @@ impl Clip {
         fuzzyforge::internal::formats::check_size(text.as_bytes())?;
         let text = text.trim_start_matches('\u{feff}');
         if !text.trim_start().starts_with('{') {
-            return Ok(Self::Rules(read_lines(text)));
+            // The variables of several copies may have been put together in a text editor, or cut short there.
+            let presets = text.lines().filter_map(|line| line.trim().strip_prefix(VARIABLES));
+            let mut parts = presets.filter_map(|preset| System::from_bytes(preset.as_bytes()).ok());
+            let mut whole = parts.next().unwrap_or_default();
+            for part in parts {
+                for (id, variable) in part.variables() {
+                    let is_new = !whole.has_name(&variable.name);
+                    whole.side_mut(id.side).extend(is_new.then(|| variable.clone()));
+                }
+            }
+            return Ok(Self::Rules(System { rules: read_lines(text).into_iter().collect(), ..whole }.into()));
         }
         let mut part = System::from_bytes(text.as_bytes())?;
         let what = part.extras.drain(..).find(|(key, _)| key == KEY).map(|(_, what)| what);
         Ok(match what.as_ref().and_then(|what| what.as_str()) {
-            Some("Rules") => Self::Rules(part.rules.to_vec()),
+            Some("Rules") => Self::Rules(part.into()),
             Some("Sets") if part.outputs.len() == 1 => Self::Sets(part.outputs.remove(0).into()),
             _ => Self::Variables(part.into()),
         })
@@ -105,6 +130,12 @@ pub fn pasting_variables(system: &System, part: &System) -> Edit {
     Edit::All(pasted.collect())
 }
 
+/// A system without its rules, as a preset on one line.
+fn write_variables(part: &System) -> Option<String> {
+    let preset = System { rules: Rules::default(), ..part.clone() }.to_json();
+    Some(serde_json::from_str::<serde_json::Value>(&preset).ok()?.to_string())
+}
+
 fn write_lines(rules: &[Rule]) -> String {
     let (mut lines, mut group) = (Vec::new(), None);
     for rule in rules {
@@ -119,8 +150,8 @@ fn write_lines(rules: &[Rule]) -> String {
     lines.join("\n")
 }
 
-/// A rule for each line, without the numbers, quotes and commas that a list or a JSON file adds.
-pub fn read_lines(text: &str) -> Vec<Rule> {
+/// A rule for each line, without the numbers, quotes and punctuation that a book or a JSON file adds.
+fn read_lines(text: &str) -> Vec<Rule> {
     let mut group: Option<Arc<str>> = None;
     let rule = |line: &str| {
         let line = line.trim();
@@ -129,8 +160,12 @@ pub fn read_lines(text: &str) -> Vec<Rule> {
             return None;
         }
         let (line, note) = line.split_once('#').unwrap_or((line, ""));
-        let line = line.trim_end().trim_end_matches([',', ';']).trim_matches('"');
+        let line = line.trim_end().trim_end_matches([',', ';', '.']).trim_matches('"');
         let line = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(['.', ')', ':']).trim();
+        let starts_with_if =
+            |text: &&str| tokens(text).next().is_some_and(|it| it.kind == TokenKind::Keyword(Keyword::If));
+        let numbered = line.split_once(':').map(|(_, rule)| rule.trim()).filter(starts_with_if);
+        let line = numbered.unwrap_or(line).replace(", then ", " then ").replace(", THEN ", " THEN ");
         let mut rule = Some(line).filter(|line| !line.is_empty()).map(Rule::new)?;
         (rule.group, rule.about.note) = (group.clone(), note.trim().into());
         Some(rule)

@@ -1,30 +1,46 @@
 //! The words that may come next while a rule is being typed.
 
-use fuzzyforge::internal::model::rule::{Keyword, Span, Token, TokenKind, tokens};
-use fuzzyforge::internal::model::{Choice, Hedge, Side, System, name};
+use fuzzyforge::internal::model::rule::{Keyword, Token, TokenKind, tokens};
+use fuzzyforge::internal::model::{Choice, Hedge, Side, System, Variable, name};
 
-/// Words that could replace the one at the cursor.
+use super::labels;
+
+/// A label of more words than this is offered only from its start.
+const MAX_WORDS_TYPED: usize = 6;
+
+/// A keyword, or a name as its author typed it, that may stand at the cursor.
 #[derive(Debug, PartialEq)]
-pub struct Completion {
-    /// The word at the cursor, which is empty between words.
-    pub span: Span,
-    /// The words that may stand at the cursor.
-    pub words: Vec<String>,
+pub struct Offer {
+    pub words: String,
+    /// What replaces the word before the cursor: all of `words`, but for any that have been typed before that one.
+    pub ending: String,
+}
+
+/// Whether a character ends the word that is being completed.
+pub fn parts_words(c: char) -> bool {
+    c.is_whitespace() || "(),".contains(c)
 }
 
 /// What fits at byte `cursor` of `text`, the likeliest first.
-pub fn complete(system: &System, text: &str, cursor: usize) -> Completion {
-    let is_word = |token: &Token| matches!(token.kind, TokenKind::Word | TokenKind::Keyword(_));
-    let current = tokens(text).find(|token| is_word(token) && token.span.start < cursor && cursor <= token.span.end);
-    let span = current.map_or(Span { start: cursor, end: cursor }, |token| token.span);
-    let before: Vec<Token> = tokens(text).take_while(|token| token.span.end <= span.start).collect();
-
-    let typed = name::fold(Span { start: span.start, end: cursor }.of(text));
-    let mut words: Vec<(usize, &str)> = (candidates(system, text, &before).into_iter())
-        .filter_map(|word| Some((name::fold(word).find(&typed)?, word)))
-        .collect();
-    words.sort_by_key(|&(position, word)| (!name::same(word, &typed), position > 0));
-    Completion { span, words: words.into_iter().map(|(_, word)| word.to_owned()).collect() }
+pub fn complete(system: &System, text: &str, cursor: usize) -> Vec<Offer> {
+    let breaks = text[..cursor].rmatch_indices(parts_words).map(|(at, space)| at + space.len());
+    let starts: Vec<usize> = breaks.chain([0]).take(MAX_WORDS_TYPED).collect();
+    let word = name::fold(&text[starts[0]..cursor]);
+    let mut offers: Vec<(bool, bool, Offer)> = Vec::new();
+    for &start in starts.iter().rev() {
+        let (before, begun) = (labels::to_names(system, &text[..start]), &text[start..starts[0]]);
+        for words in candidates(system, &before, &Vec::from_iter(tokens(&before))) {
+            let Some((_, ending)) = words.split_at_checked(begun.len()).filter(|(it, _)| name::same(it, begun)) else {
+                continue;
+            };
+            let is_new = offers.iter().all(|(.., offer)| offer.words != words);
+            if let Some(at) = name::fold(ending).find(&word).filter(|&at| is_new && (at == 0 || begun.is_empty())) {
+                offers.push((!name::same(ending, &word), at > 0, Offer { words: words.into(), ending: ending.into() }));
+            }
+        }
+    }
+    offers.sort_by_key(|&(is_partial, is_inside, _)| (is_partial, is_inside));
+    offers.into_iter().map(|(.., offer)| offer).collect()
 }
 
 fn candidates<'a>(system: &'a System, text: &str, before: &[Token]) -> Vec<&'a str> {
@@ -43,7 +59,9 @@ fn candidates<'a>(system: &'a System, text: &str, before: &[Token]) -> Vec<&'a s
         (None, []) => keywords(&[If]),
         (Some(TokenKind::Close), []) => connectives(),
         (Some(TokenKind::Keyword(With) | TokenKind::Number), _) => Vec::new(),
-        (_, []) => system.names(if concluding { Side::Output } else { Side::Input }).collect(),
+        (_, []) => {
+            system.side(if concluding { Side::Output } else { Side::Input }).iter().map(Variable::title).collect()
+        }
         (_, [_]) => keywords(&[Is]),
         (_, [variable, _, rest @ ..]) => {
             let variable = system.find(word(variable)).and_then(|id| system.variable(id));
@@ -52,7 +70,7 @@ fn candidates<'a>(system: &'a System, text: &str, before: &[Token]) -> Vec<&'a s
                 return connectives();
             }
             let sets = variable.into_iter().flat_map(|variable| &variable.sets);
-            sets.map(|set| set.name.as_str()).chain(rest.is_empty().then_some(Not.caption())).collect()
+            sets.map(|set| set.title()).chain(rest.is_empty().then_some(Not.caption())).collect()
         }
     }
 }

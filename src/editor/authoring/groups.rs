@@ -1,8 +1,9 @@
 //! Named groups of rules. A group is only a name that rules share, so it exists while one has it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use fuzzyforge::internal::model::rule::Conclusion;
 use fuzzyforge::internal::model::{Edit, Rule, Side, System, name};
 
 /// The groups' names, in the order of their first rules.
@@ -20,6 +21,32 @@ pub fn rules_in(system: &System, group: &str) -> Vec<usize> {
 pub fn unused_name(system: &System, wanted: &str) -> String {
     let taken: HashSet<&str> = names(system).map(AsRef::as_ref).collect();
     name::unused(wanted, |name| taken.contains(name))
+}
+
+/// The groups that hold all the rules which conclude an output, or one set of it.
+pub struct ConclusionGroups(HashMap<(String, Option<String>), Option<Arc<str>>>);
+
+impl ConclusionGroups {
+    /// Looks at all of a system's rules `except` one.
+    pub fn of(system: &System, except: Option<usize>) -> Self {
+        let (mut groups, has_groups) = (HashMap::new(), names(system).next().is_some());
+        for (_, rule) in system.rules.iter().enumerate().filter(|(index, _)| has_groups && Some(*index) != except) {
+            for key in rule.syntax().conclusions.iter().flat_map(Self::keys) {
+                let shared = groups.entry(key).or_insert_with(|| rule.group.clone());
+                shared.take_if(|shared| !rule.is_in(shared));
+            }
+        }
+        Self(groups)
+    }
+
+    /// The group that a rule belongs in by its first conclusion, if there is one.
+    pub fn group_for(&self, rule: &Rule) -> Option<&Arc<str>> {
+        Self::keys(rule.syntax().conclusions.first()?).iter().find_map(|key| self.0.get(key)?.as_ref())
+    }
+
+    fn keys(Conclusion { clause, .. }: &Conclusion) -> [(String, Option<String>); 2] {
+        [None, Some(name::fold(&clause.set.text))].map(|set| (name::fold(&clause.variable.text), set))
+    }
 }
 
 /// Whether moving a rule could change a result.

@@ -1,9 +1,9 @@
 //! The edits behind the Edit menu, which act on what is selected in the tab on show.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use fuzzyforge::internal::model::rule::{Clause, Statement};
+use fuzzyforge::internal::model::rule::Statement;
 use fuzzyforge::internal::model::shape::{Curve, Outline};
 use fuzzyforge::internal::model::{
     Decision, Edit, Function, Kind, Place, Range, Rule, Set, Shape, Side, System, SystemType, Variable, VariableId,
@@ -16,6 +16,10 @@ use super::settings::Tab;
 use crate::editor::authoring::clipboard::{self, Clip};
 use crate::editor::authoring::groups;
 use crate::editor::authoring::partition::{Partition, PartitionStyle};
+use crate::editor::authoring::rewording::fresh_clause;
+
+/// What Undo calls the step that adds a rule.
+pub const ADD_RULE: &str = "Add rule";
 
 /// An edit, with the name of its undo step.
 #[derive(Clone)]
@@ -32,12 +36,12 @@ impl Step {
         Self { name: name.into(), edit, selects: None }
     }
 
-    fn selecting_rules(self, indices: impl IntoIterator<Item = usize>) -> Self {
+    pub(super) fn selecting_rules(self, indices: impl IntoIterator<Item = usize>) -> Self {
         let indices = Vec::from_iter(indices);
         Self { selects: indices.first().copied().map(|first| (Place::Rule(first, None), indices)), ..self }
     }
 
-    fn selecting_sets(self, variable: VariableId, indices: impl IntoIterator<Item = usize>) -> Self {
+    pub(super) fn selecting_sets(self, variable: VariableId, indices: impl IntoIterator<Item = usize>) -> Self {
         let indices = Vec::from_iter(indices);
         Self { selects: indices.first().copied().map(|first| (Place::Set(variable.set(first)), indices)), ..self }
     }
@@ -277,59 +281,11 @@ pub fn add_set(system: &System, id: VariableId) -> Option<Step> {
     ))
 }
 
-/// The first variable on one side that has a set and passes `test`, with its first set.
-pub fn first_clause(system: &System, side: Side, test: impl Fn(&Variable) -> bool) -> Option<Clause> {
-    let mut usable = system.side(side).iter().filter(|variable| test(variable));
-    usable.find_map(|variable| Some(Clause::new(&variable.name, &variable.sets.first()?.name)))
-}
-
 /// The step that adds a sound rule after the selected one and in its group, if the system has the makings of one.
 pub fn add_rule(document: &Document) -> Option<Step> {
-    let clause = |side| first_clause(document.system(), side, |_| true);
+    let (system, last) = (document.system(), document.selection.rules().last());
+    let clause = |side| fresh_clause(system, side, None);
     let rule = Rule::from(&Statement::simple(vec![clause(Side::Input)?], clause(Side::Output)?));
-    Some(Step { name: "Add rule".into(), ..paste_rules(document, vec![rule])? })
-}
-
-/// Puts what was copied after the selection. Returns the tab that shows it, too.
-pub fn paste(document: &Document, clip: Clip) -> Option<(Step, Tab)> {
-    let (system, selection, name) = (document.system(), &document.selection, format!("Paste {}", clip.describe()));
-    match clip {
-        Clip::Rules(rules) => Some((paste_rules(document, rules)?, Tab::Rules)),
-        Clip::Sets(from) => {
-            let (id, at) = (selection.variable?, selection.sets().last().map_or(0, |last| last + 1));
-            let step = Step::new(name, clipboard::pasting_sets(system, &from, id.set(at))?);
-            Some((step.selecting_sets(id, at..at + from.sets.len()), Tab::Sets))
-        }
-        Clip::Variables(part) if part.variables().next().is_none() => None,
-        Clip::Variables(part) => Some((Step::new(name, clipboard::pasting_variables(system, &part)), Tab::Variables)),
-    }
-}
-
-/// The step that pastes rules. Rules from one known group, or from none, join the selected rule's group. Otherwise each
-/// keeps its group: it goes to the end of that, or after the selected rule's group if its own is new here.
-pub fn paste_rules(document: &Document, rules: Vec<Rule>) -> Option<Step> {
-    let (system, name) = (document.system(), format!("Paste {}", name::count(rules.len(), "rule")));
-    let after_selection = document.selection.rules().last().map_or(0, |last| last + 1);
-    let here = after_selection.checked_sub(1).and_then(|last| system.rules[last].group.clone());
-    let ends: HashMap<&str, usize> =
-        system.rules.iter().enumerate().filter_map(|(index, rule)| Some((rule.group.as_deref()?, index + 1))).collect();
-    let first = rules.first()?.group.clone();
-    let joins = rules.iter().all(|rule| rule.group == first) && first.is_none_or(|group| ends.contains_key(&*group));
-    let after_group = after_selection
-        + system.rules[after_selection..].iter().take_while(|rule| here.is_some() && rule.group == here).count();
-
-    // Where two land in one place, the one that extends the group before it comes first.
-    let mut placed: Vec<(usize, bool, Rule)> = Vec::new();
-    for rule in rules {
-        placed.push(match rule.group.as_deref().and_then(|group| ends.get(group)) {
-            _ if joins => (after_selection, false, rule.filed_under(here.clone())),
-            Some(&end) => (end, false, rule),
-            None => (after_group, true, rule),
-        });
-    }
-    placed.sort_by_key(|&(at, is_new, _)| (at, is_new));
-    let indices: Vec<usize> = placed.iter().enumerate().map(|(before, (at, ..))| at + before).collect();
-    let runs = placed.chunk_by(|a, b| a.0 == b.0).rev();
-    let edits = runs.map(|run| Edit::InsertRules(run[0].0, run.iter().map(|(.., rule)| rule.clone()).collect()));
-    Some(Step::new(name, Edit::All(edits.collect())).selecting_rules(indices))
+    let rule = rule.filed_under(last.and_then(|&last| system.rules[last].group.clone()));
+    Some(Step::new(ADD_RULE, Edit::InsertRules(last.map_or(0, |last| last + 1), vec![rule])))
 }

@@ -14,6 +14,7 @@ mod job;
 pub mod learning;
 mod links;
 pub mod live_link;
+pub mod pasting;
 pub mod preview;
 pub mod probing;
 pub mod review;

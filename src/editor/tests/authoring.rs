@@ -156,7 +156,7 @@ fn dragging_a_line_in_the_viewer_moves_the_probe() {
     editor.drag(editor.centre("Line of Error"), vec2(50.0, 0.0));
     assert!(editor.document().probe.shown()[0] > 0.3 && editor.result() > 0.3 && editor.shows("2 of 49 rules fire"));
     editor.click("Rule 32: IF Error IS PS AND ErrorRate IS ZE THEN Control IS PS");
-    assert!(editor.shows("Rule text") && editor.document().selection.rule == Some(31));
+    assert!(editor.shows("Edit as text") && editor.document().selection.rule == Some(31));
 }
 
 #[test]

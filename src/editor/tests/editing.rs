@@ -23,7 +23,7 @@ fn a_two_input_system_is_built_from_nothing_saved_and_reopened() {
     editor.click("Add rule");
     editor.key(Key::Enter);
     editor.choose("Set of condition 1", "Medium");
-    editor.choose("Add a condition", "AND another condition");
+    editor.choose("Add a condition or a conclusion", "AND another condition");
     editor.choose("Verb of condition 2", "IS NOT");
     editor.choose("Set of condition 2", "High");
     assert_eq!(editor.rule_texts()[1], "IF Heat IS Medium AND Load IS NOT High THEN Fan IS Low");
@@ -157,10 +157,12 @@ fn a_rule_is_completed_weighted_moved_switched_off_and_filtered() {
         editor.key(Key::Tab);
     }
     editor.key(Key::Enter);
+    editor.click("Weight, group and note");
     editor.fill("Weight", "0.5");
     assert_eq!(editor.rule_texts()[1], "IF AimError IS Locked THEN FireAuthorization IS Standby WITH 0.5");
     editor.click("Move up");
     assert!(editor.shows("Strength of rule 1: 0.31"));
+    editor.key(Key::Escape);
     editor.click("Rule 1 is on");
     assert!(editor.shows("Strength of rule 1: 0.00"));
     editor.fill("Filter", "standby locked");

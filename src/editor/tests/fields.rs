@@ -28,6 +28,7 @@ fn a_typed_number_survives_a_click_on_a_checkbox() {
     assert_eq!((editor.system().inputs[0].range.max, editor.system().inputs[0].clamp), (200.0, false));
 
     editor.click("Rules");
+    editor.click("Weight, group and note");
     editor.type_into("Weight", "0.5");
     editor.click("Rule 1 is on");
     assert_eq!((editor.system().rules[0].syntax().weight, editor.system().rules[0].enabled), (0.5, false));

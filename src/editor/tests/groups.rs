@@ -7,14 +7,14 @@ use crate::editor::authoring::groups;
 
 impl Editor {
     /// The stock game decision, whose nine rules are in the groups Attack, Flee and Patrol.
-    fn listing() -> Self {
+    pub(super) fn listing() -> Self {
         let mut editor = Self::of_template("Game decision");
         editor.click("Rules");
         editor
     }
 
     /// The first letter of each rule's group, in lower case if the rule is off.
-    fn groups(&self) -> String {
+    pub(super) fn groups(&self) -> String {
         let letter = |rule: &fuzzyforge::internal::model::Rule| {
             let letter = rule.group.as_deref().and_then(|group| group.chars().next()).unwrap_or('-');
             if rule.enabled { letter } else { letter.to_ascii_lowercase() }
@@ -69,7 +69,7 @@ fn select_all_takes_only_what_a_phrase_finds() {
     editor.ctrl(Key::A);
     let cut = editor.copied(Event::Cut);
     assert_eq!(
-        cut,
+        cut.split_once("\n\n# Variables: ").unwrap().0,
         "[Attack]\nIF Distance IS Low THEN Attack IS High\n[Patrol]\nIF Distance IS Low THEN Patrol IS Low"
     );
     assert_eq!(editor.groups(), "AAFFFPP");
@@ -94,7 +94,7 @@ fn variables_sets_and_rules_go_from_one_system_to_another() {
 
     editor.new_blank();
     variables.iter().for_each(|text| editor.paste_text(text));
-    editor.paste_text(&format!("{rules}  # Brave when well"));
+    editor.paste_text(&rules.replacen("\n\n", "  # Brave when well\n", 1));
     assert!(editor.groups() == "FFF" && !editor.document().engine().is_partial() && editor.shows("Brave when well"));
     editor.click("Health of Untitled");
     editor.paste_text(&sets);

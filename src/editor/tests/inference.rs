@@ -99,7 +99,7 @@ fn a_rule_shows_its_imported_block_and_can_leave_it() {
     editor.apply(Edit::InsertRules(0, rules.into()));
     let strongest_alone = editor.result();
     editor.click_containing("2 rules are chosen in blocks");
-    editor.click("Note and operators");
+    editor.click("Weight, group and note");
     assert!(editor.shows("Chosen among the 2 rules of \"mine\"") && editor.shows("Only the strongest rule"));
     editor.click("Take out of the block");
     assert!(editor.system().rules[0].activation_group.is_none() && editor.result() > strongest_alone);

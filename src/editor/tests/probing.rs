@@ -45,7 +45,7 @@ fn rules_sort_by_strength_and_lead_to_the_editor() {
     editor.click("Strongest first");
     assert!(top(&editor, "Strength of rule 5") < top(&editor, "Strength of rule 4"));
     editor.click_containing("Strength of rule 5");
-    assert!(editor.shows("Rule text"));
+    assert!(editor.shows("Edit as text"));
     assert_eq!(editor.document().selection.rule, Some(4));
 }
 

@@ -20,7 +20,7 @@ fn a_rule_that_the_filter_hides_is_not_acted_on() {
     let mut editor = Editor::new();
     editor.click("Rules");
     editor.fill("Filter", "locked");
-    assert!(editor.shows("1 of 5 rules") && editor.shows("Select a rule to edit it"));
+    assert!(editor.shows("1 of 5 rules") && !editor.shows("Edit as text"));
     assert!(!editor.selection_keys_act());
 
     editor.click_containing("Rule 4: IF");
@@ -34,9 +34,7 @@ fn a_rule_stays_open_while_it_is_typed_out_of_the_filter() {
     let mut editor = Editor::new();
     editor.click("Rules");
     editor.fill("Filter", "unsafe");
-    editor.control("Rule text").focus();
-    editor.settle();
-    editor.ctrl(Key::A);
+    editor.click("Edit as text");
     editor.write("IF WeaponHeat IS Hot");
     editor.write(" THEN FireAuthorization IS Standby");
     assert_eq!(editor.rule_texts()[0], "IF WeaponHeat IS Hot THEN FireAuthorization IS Standby");

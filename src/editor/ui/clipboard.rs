@@ -4,9 +4,9 @@ use fuzzyforge::internal::model::rule::{Keyword, TokenKind, tokens};
 
 use super::App;
 use super::dialogs::Dialog;
-use super::view::{RulesView, ViewRequest};
+use super::view::ViewRequest;
 use crate::editor::authoring::clipboard::Clip;
-use crate::editor::session::editing;
+use crate::editor::session::pasting::{self, Pasted};
 
 impl App {
     pub(super) fn copy(&mut self) {
@@ -34,11 +34,11 @@ impl App {
                 }
             };
         }
-        match Clip::from_text(text).map(|clip| editing::paste(document, clip)) {
-            Ok(Some((step, tab))) => {
+        match Clip::from_text(text).map(|clip| pasting::paste(document, clip)) {
+            Ok(Some(Pasted { step, tab, added })) => {
                 self.take_step(document.id, Some(step));
-                self.session.settings.show_tab(tab);
-                self.views.rules_view = RulesView::List;
+                added.into_iter().for_each(|added| self.toasts.add(format!("Added {added}")));
+                self.show_part(tab);
             }
             Ok(None) => self.toasts.add("There is nothing to paste, or no variable to paste sets into"),
             Err(error) => {

@@ -20,7 +20,7 @@ fn rules_are_plain_lines_unless_those_would_lose_something() {
     let plain = Clip::of_rules(&system, &[0, 3]);
     let expected =
         "[Attack]\nIF Distance IS Low THEN Attack IS High  # Close in # fast\n[]\nIF Health IS Low THEN Flee IS High";
-    assert_eq!(plain.to_text(), expected);
+    assert!(plain.to_text().starts_with(&format!("{expected}\n\n# Variables: {{")));
     for indices in [&[0, 3][..], &[4], &[5], &[6, 7]] {
         let clip = Clip::of_rules(&system, indices);
         assert_eq!(copied(&clip), clip);

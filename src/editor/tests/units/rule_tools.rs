@@ -221,7 +221,8 @@ fn painting_and_filling_touch_only_the_rules_in_cells() {
 #[test]
 fn completion_follows_the_grammar() {
     let system = fire_control();
-    let words = |text: &str| complete(&system, text, text.len()).words.join(" ");
+    let words =
+        |text: &str| Vec::from_iter(complete(&system, text, text.len()).into_iter().map(|it| it.words)).join(" ");
     assert_eq!(words(""), "IF");
     assert_eq!(words("IF "), "AimError ThreatPriority WeaponHeat");
     assert_eq!(words("IF heat"), "WeaponHeat");

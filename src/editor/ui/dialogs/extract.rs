@@ -113,13 +113,15 @@ fn refusal(plan: &Extraction, old: &str) -> Option<String> {
         return Some(format!("These rules conclude none of the outputs of {old}."));
     }
     let advice = "To part a system, select the rules of some of its outputs.";
-    plan.rest.outputs.is_empty().then(|| format!("No output would be left in {old}. {} {advice}", ties(plan)))
+    let cause = format!("No output would be left in {old}. {}", ties(plan));
+    plan.rest.outputs.is_empty().then(|| format!("{} {advice}", cause.trim_end()))
 }
 
 /// A sentence for each reason why more leaves than was selected.
 fn ties(plan: &Extraction) -> String {
     let sentences = plan.ties.iter().map(|(tie, outputs)| {
-        let outputs = name::list(outputs, "and");
+        let tied = plan.part.outputs.iter().filter(|it| outputs.iter().any(|output| name::same(output, &it.name)));
+        let outputs = name::list(tied.map(Variable::title), "and");
         match tie {
             Tie::SameOutput => format!("All rules that conclude {outputs} belong together."),
             Tie::TestsOutput => format!("Other rules test {outputs}."),

@@ -1,14 +1,14 @@
 //! Many rules at once, one on each line.
 
 use egui::{ScrollArea, TextEdit, Ui};
-use fuzzyforge::internal::model::name;
+use fuzzyforge::internal::model::{Place, Severity, name};
 
 use super::{buttons, title};
-use crate::editor::authoring::clipboard;
+use crate::editor::authoring::clipboard::Clip;
+use crate::editor::authoring::vocabulary::Vocabulary;
 use crate::editor::session::document::Document;
-use crate::editor::session::editing;
-use crate::editor::ui::action::{Outbox, UiAction};
-use crate::editor::ui::view::RulesView;
+use crate::editor::ui::action::{Action, Outbox, UiAction};
+use crate::editor::ui::widgets::layout;
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");
@@ -23,12 +23,14 @@ pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbo
             response.request_focus();
         }
     });
-    let rules = clipboard::read_lines(text);
-    if buttons::confirm(ui, &format!("Add {}", name::count(rules.len(), "rule")))
-        && let Some(step) = editing::paste_rules(document, rules)
-    {
-        out.document = document.id;
-        out.take(step);
-        out.push(UiAction::ShowRules(RulesView::List));
+    let copied = if let Ok(Clip::Rules(copied)) = Clip::from_text(text) { copied } else { Box::default() };
+    match Vocabulary::of(document.system(), &copied).added {
+        Some(added) => layout::banner(ui, Severity::Note, &format!("This also adds {added}."), |_| {}),
+        None => drop(layout::hint(ui, "Variables that the system lacks are made, with even sets.")),
+    }
+    let reason = copied.rules.is_empty().then_some("Type or paste some rules first");
+    if buttons::confirm_unless(ui, reason, &format!("Add {}", name::count(copied.rules.len(), "rule"))) {
+        out.push(Action::Select(document.id, Place::System));
+        out.push(UiAction::Paste(text.clone()));
     }
 }

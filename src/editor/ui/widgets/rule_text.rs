@@ -3,8 +3,9 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Stroke, TextFormat};
 use fuzzyforge::internal::model::rule::{Clause, Condition, Connective, Span, TokenKind, tokens};
-use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, System, number};
+use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, Set, SetId, System, Variable, number};
 
+use crate::editor::authoring::labels;
 use crate::editor::ui::theme::{self, Colors};
 
 /// The rule as it is written, with each set in its colour and each fault marked.
@@ -20,10 +21,7 @@ pub fn full(rule: &Rule, system: &System, faults: &[Diagnostic], colors: &Colors
         } else if !matches!(token.kind, TokenKind::Word | TokenKind::Number) {
             format.color = colors.weak;
         }
-        let marks = |span: Span| span.covers(token.span);
-        if let Some(fault) =
-            faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(span)) if marks(span)))
-        {
+        if let Some(fault) = fault_at(faults, token.span) {
             format.color = colors.severity(fault.severity);
             format.underline = Stroke::new(1.5, format.color);
         }
@@ -32,6 +30,35 @@ pub fn full(rule: &Rule, system: &System, faults: &[Diagnostic], colors: &Colors
     }
     job.append(&text[at..], 0.0, TextFormat::simple(theme::BODY, colors.text));
     job
+}
+
+/// Text that is being typed, with each set that it mentions by name or by label in its colour.
+pub fn typed(text: &str, system: &System, colors: &Colors) -> LayoutJob {
+    let (mut job, mut mentions) = (LayoutJob::default(), labels::mentions(system, text).into_iter().peekable());
+    let write_up_to = |job: &mut LayoutJob, end: usize, color| {
+        job.append(&text[job.text.len().min(end)..end], 0.0, TextFormat::simple(theme::BODY, color));
+    };
+    for token in tokens(text) {
+        let (end, color) = match mentions.next_if(|mention| mention.span.start < token.span.end) {
+            Some(mention) => (mention.span.end, mention.set.and_then(|set| color_of(set, system, colors))),
+            None => (token.span.end, matches!(token.kind, TokenKind::Keyword(_)).then_some(colors.weak)),
+        };
+        write_up_to(&mut job, end, color.unwrap_or(colors.text));
+    }
+    write_up_to(&mut job, text.len(), colors.text);
+    job
+}
+
+/// The fault that marks a stretch of a rule's text, if one does.
+pub fn fault_at(faults: &[Diagnostic], span: Span) -> Option<&Diagnostic> {
+    faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(marked)) if marked.covers(span)))
+}
+
+/// A clause's variable and set as their author typed their names, or as the clause has them if they are unknown.
+pub fn titles<'a>(clause: &'a Clause, system: &'a System) -> (&'a str, &'a str) {
+    let variable = system.find(&clause.variable.text).and_then(|id| system.variable(id));
+    let set = variable.and_then(|variable| Some(&variable.sets[variable.find_set(&clause.set.text)?]));
+    (variable.map_or(&clause.variable.text, Variable::title), set.map_or(&clause.set.text, Set::title))
 }
 
 /// Which variables a brief rule names. Where a name is left out, the set's stands alone.
@@ -69,7 +96,11 @@ pub fn brief(
 /// The colour of the set that a clause names.
 pub fn set_color(clause: &Clause, system: &System, colors: &Colors) -> Color32 {
     let set = system.find_set(&clause.variable.text, &clause.set.text);
-    set.and_then(|set| Some(colors.set(system.variable(set.variable)?, set.index))).unwrap_or(colors.text)
+    set.and_then(|set| color_of(set, system, colors)).unwrap_or(colors.text)
+}
+
+fn color_of(set: SetId, system: &System, colors: &Colors) -> Option<Color32> {
+    Some(colors.set(system.variable(set.variable)?, set.index))
 }
 
 /// The colour of the set that a rule concludes first.
@@ -115,19 +146,16 @@ impl Brief<'_> {
     }
 
     fn clause(&mut self, clause: &Clause) {
+        let (variable, set) = titles(clause, self.system);
         if self.with_variables {
-            self.job.append(
-                &format!("{} ", clause.variable.text),
-                0.0,
-                TextFormat::simple(self.font.clone(), self.colors.text),
-            );
+            self.job.append(&format!("{variable} "), 0.0, TextFormat::simple(self.font.clone(), self.colors.text));
         }
         self.hedges(&clause.hedges);
         let mut format = TextFormat::simple(self.font.clone(), set_color(clause, self.system, self.colors));
         if self.underlined == Some(self.clauses) {
             format.underline = Stroke::new(1.0, format.color);
         }
-        self.job.append(&clause.set.text, 0.0, format);
+        self.job.append(set, 0.0, format);
         self.clauses += 1;
     }
 

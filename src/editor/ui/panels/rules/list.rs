@@ -1,25 +1,29 @@
 //! The list of rules, and how they are selected, folded and dragged. Only the rows in view are laid out.
 
-use egui::style::ScrollAnimation;
 use egui::{Key, Modifiers, Rect, Response, ScrollArea, Stroke, Ui, vec2};
 use fuzzyforge::internal::model::Place;
 
-use super::row;
-use super::rows::{Filter, Kind, RULE_HEIGHT, Row, Rows};
+use super::editing::Editing;
+use super::heading;
+use super::row::{self, Columns, RuleRow};
+use super::rows::{Filter, Kind, RULE_HEIGHT, Rows};
+use super::viewport::Viewport;
 use crate::editor::session::editing;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{layout, rule_text};
-
-/// About how much of a row the number, the switch and the strength take.
-const BESIDE_TEXT: f32 = 150.0;
 
 #[derive(Default)]
 pub struct State {
+    pub editing: Editing,
+    viewport: Viewport,
+    /// How far the list was scrolled at the end of the last frame.
+    offset: f32,
     /// The list's height in the last frame, if the selected rule was in view then.
     height_with_selection: Option<f32>,
+    /// Whether the selection was revealed in the last frame.
+    was_revealed: bool,
     /// The rule from which Shift extends the selection.
     anchor: Option<usize>,
 }
@@ -32,48 +36,70 @@ struct List<'a, 's> {
     filter: &'a mut Filter,
     rows: &'a Rows,
     scene: &'a mut Scene<'s>,
+    /// The row that was clicked in this frame, and the keys that were held.
+    clicked: Option<(usize, Modifiers)>,
 }
 
-pub fn show(ui: &mut Ui, state: &mut State, filter: &mut Filter, rows: &Rows, scene: &mut Scene<'_>) {
+pub fn show(ui: &mut Ui, state: &mut State, filter: &mut Filter, rows: &mut Rows, scene: &mut Scene<'_>) {
     if rows.found.is_empty() {
         ui.weak("No rule matches. Try a phrase, such as Health IS Low, or words from a note");
         return;
     }
-    let (system, selection) = (scene.document.system(), &scene.document.selection);
-    let fits = |job| !layout::one_line(ui.painter(), job, ui.available_width() - BESIDE_TEXT).elided;
-    // Cutting the end off would hide the conclusion, so a narrow list drops the keywords instead.
-    let brief = rows.longest.is_some_and(|index| !fits(rule_text::full(&system.rules[index], system, &[], colors(ui))));
+    let selection = &scene.document.selection;
     let current = selection.rule.and_then(|rule| rows.row_of(rule));
     if selection.rules().len() == 1 {
         state.anchor = selection.rule;
     }
 
-    // The editor below grows and shrinks with the selection, and must not cover it.
-    let is_resized = state.height_with_selection.is_some_and(|height| height != ui.available_height());
-    let (scrolls, height) =
-        (is_resized || scene.requests.contains(&ViewRequest::ScrollToSelection), ui.available_height());
-    let mut list = List { state, filter, rows, scene };
+    // The bar for several rules comes and goes below the list, and must not cover the selection.
+    let room = ui.available_rect_before_wrap();
+    let is_resized = state.height_with_selection.is_some_and(|height| height != room.height());
+    let is_asked_for = |request: &ViewRequest| {
+        matches!(request, ViewRequest::ScrollToSelection | ViewRequest::Rename | ViewRequest::RenameGroup)
+    };
+    let reveals = is_resized || scene.requests.iter().any(is_asked_for);
+    // A scroll area goes no further than its last frame's end, so reaching a new end takes two frames.
+    let revealed = current.filter(|_| std::mem::replace(&mut state.was_revealed, reveals) || reveals);
+    if reveals {
+        ui.request_repaint();
+    }
+    let width = Columns::new(room, scene).text.width();
+    rows.fit_to(width);
+    let lay_out = |rule| RuleRow::new(ui, scene, &state.editing, rule, width);
+    let mut laid_out = state.viewport.lay_out(rows, room.height(), revealed, lay_out);
+    let offset = state.viewport.offset(rows);
+
+    let mut list = List { state, filter, rows, scene, clicked: None };
     list.keep_to_the_filter(current);
-    if list.scene.has_keyboard && ui.memory(|memory| memory.focused().is_none()) {
+    if list.scene.has_keyboard && list.state.editing.typing.is_none() && ui.memory(|memory| memory.focused().is_none())
+    {
         list.keys(ui, current);
     }
-    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(RULE_HEIGHT).show_viewport(ui, |ui, viewport| {
-        let (_, whole) = ui.allocate_space(vec2(ui.available_width(), rows.height()));
-        let rect_of = |row: &Row| Rect::from_min_size(whole.min + vec2(0.0, row.top), vec2(whole.width(), row.height));
-        if let Some(row) = current.filter(|_| scrolls) {
-            let with_neighbours = rect_of(&rows.rows[row]).expand2(vec2(0.0, RULE_HEIGHT.min(height / 5.0)));
-            ui.scroll_to_rect_animation(with_neighbours, None, ScrollAnimation::none());
-            ui.request_repaint();
-        }
-        let shown = rows.within(viewport.top(), viewport.bottom());
-        list.state.height_with_selection = current.filter(|row| scrolls || shown.contains(row)).map(|_| height);
-        for at in shown {
-            list.row(ui, at, rect_of(&rows.rows[at]), brief);
+    // A rubber band would take a jump to a new end for an overshoot, and spring back from it.
+    ui.spacing_mut().scroll.kinetic.rubber_band = false;
+    let mut area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(RULE_HEIGHT);
+    if offset != list.state.offset || revealed.is_some() {
+        area = area.vertical_scroll_offset(offset);
+    }
+    let output = area.show_viewport(ui, |ui, viewport| {
+        let (_, whole) = ui.allocate_space(vec2(room.width(), list.rows.height()));
+        let shown = list.rows.within(viewport.top(), viewport.bottom());
+        list.state.height_with_selection = current.filter(|row| shown.contains(row)).map(|_| room.height());
+        // A field that is not drawn loses the keyboard.
+        let typed = current.filter(|row| list.state.editing.typing.is_some() && !shown.contains(row));
+        for at in shown.chain(typed) {
+            let row = &list.rows.rows[at];
+            let rect = Rect::from_min_size(whole.min + vec2(0.0, row.top), vec2(whole.width(), row.height));
+            list.row(ui, at, rect, laid_out.remove(&at), width);
         }
     });
+    let clicked = list.clicked.filter(|_| !list.state.editing.has_moved);
+    clicked.into_iter().for_each(|(row, modifiers)| list.select(row, modifiers.shift, modifiers.command));
+    state.offset = output.state.clamped_offset().y;
+    state.viewport.scroll_to(rows, state.offset);
 }
 
-impl List<'_, '_> {
+impl<'s> List<'_, 's> {
     /// Keeps the selection, and Select all, to the rules that the filter finds, since commands act on it.
     fn keep_to_the_filter(&mut self, current: Option<usize>) {
         let (selection, found) = (&self.scene.document.selection, &self.rows.found);
@@ -159,12 +185,18 @@ impl List<'_, '_> {
         self.filter.folded.insert(group);
     }
 
-    fn row(&mut self, ui: &mut Ui, at: usize, rect: Rect, brief: bool) {
+    fn row(&mut self, ui: &mut Ui, at: usize, rect: Rect, laid_out: Option<RuleRow<'s>>, width: f32) {
         let (rules, kind) = (self.rows.rules(at), self.rows.rows[at].kind);
         let response = match kind {
-            Kind::Rule => row::rule(ui, rect, self.scene, rules[0], brief),
+            Kind::Rule => {
+                let row =
+                    laid_out.unwrap_or_else(|| RuleRow::new(ui, self.scene, &self.state.editing, rules[0], width));
+                row.show(ui, rect, self.scene, &mut self.state.editing)
+            }
             Kind::Heading { is_folded } => {
-                let (response, is_toggled) = row::heading(ui, rect, self.scene, rules, is_folded);
+                let is_renamed = self.state.editing.renames_group
+                    && self.scene.document.selection.rule.is_some_and(|rule| rules.binary_search(&rule).is_ok());
+                let (response, is_toggled) = heading::show(ui, rect, self.scene, rules, is_folded, is_renamed);
                 if is_toggled {
                     self.fold(at, !is_folded);
                     ui.request_repaint();
@@ -172,15 +204,15 @@ impl List<'_, '_> {
                 response
             }
         };
-        let is_selected = rules.iter().all(|&rule| self.scene.document.selection.has_rule(rule));
+        let is_selected = rules.iter().all(|&rule| row::is_selected(self.scene, rule));
         if response.clicked() {
-            let modifiers = ui.input(|input| input.modifiers);
-            self.select(at, modifiers.shift, modifiers.command);
+            self.clicked = Some((at, ui.input(|input| input.modifiers)));
         } else if (response.secondary_clicked() || response.drag_started()) && !is_selected {
             self.select(at, false, false);
         }
         if response.double_clicked() && ui.input(|input| input.modifiers.is_none()) {
-            self.scene.out.command(Command::Rename);
+            // A group of one rule is still renamed as a group.
+            self.scene.out.request(if kind == Kind::Rule { ViewRequest::Rename } else { ViewRequest::RenameGroup });
         }
         response.context_menu(|ui| self.scene.selection_menu(ui));
         self.reorder(ui, &response, rules, kind);

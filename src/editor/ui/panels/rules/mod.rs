@@ -1,44 +1,50 @@
-//! The Rules tab: the list with an editor for the selected rule below it, the grid, or the viewer.
+//! The Rules tab: the list, in whose rows the rules are edited, the grid, or the viewer.
 
-mod builder;
-mod editor;
+mod details;
+mod editing;
 mod grid;
 mod group;
+mod heading;
 mod list;
+mod picking;
 mod row;
 mod rows;
+mod sentence;
+mod status;
+mod typing;
 mod viewer;
+mod viewport;
 
-use egui::{CentralPanel, Event, Margin, Panel, Popup, TextEdit, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Popup, RichText, TextEdit, Ui};
 use fuzzyforge::internal::model::name;
 
 use super::Scene;
 use crate::editor::authoring::groups;
 use crate::editor::authoring::query::Query;
 use crate::editor::session::document::{Document, DocumentId};
-use crate::editor::ui::action::{Outbox, UiAction};
+use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::view::{RulesView, ViewRequest};
 use crate::editor::ui::widgets::{Icon, icon_button, layout, primary_button, segments};
 
+const ADVICE: &str = "A rule says what follows from the inputs: IF Heat IS High THEN Fan IS Fast.";
+
 #[derive(Default)]
 pub struct State {
     filter: rows::Filter,
-    /// The document that the filter is for.
-    filtered: DocumentId,
+    /// The document that the list is for.
+    listed: DocumentId,
     rows: rows::Rows,
     list: list::State,
     grid: grid::State,
     viewer: viewer::State,
-    /// Whether the selected rule's editor was on show in the last frame.
-    was_open: bool,
 }
 
 impl State {
     /// Whether the filter lets the selected rule through.
     pub fn lists_selection(&self, document: &Document) -> bool {
-        document.selection.rule.is_some_and(|index| self.finds(document, &[index]))
+        document.selection.rule.is_some_and(|index| self.filter.typed == Some(index) || self.finds(document, &[index]))
     }
 
     fn finds(&self, document: &Document, rules: &[usize]) -> bool {
@@ -48,60 +54,76 @@ impl State {
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, view: RulesView, scene: &mut Scene<'_>) {
-    let (colors, document) = (colors(ui), scene.document);
     if view == RulesView::Grid {
         return grid::show(ui, &mut state.grid, scene);
     }
-    let Some(selected) = document.selection.rule else {
-        let advice = "A rule says what follows from the inputs: IF Heat IS High THEN Fan IS Fast.";
-        return layout::empty(ui, "No rules yet", advice, |ui| {
+    if scene.document.selection.rule.is_none() {
+        return layout::empty(ui, "No rules yet", ADVICE, |ui| {
             scene.command(ui, Command::AddRule, |ui| primary_button(ui, Command::AddRule.caption()));
             scene.command(ui, Command::ShowGrid, |ui| ui.button("Paint a grid"));
             scene.command(ui, Command::PasteRules, |ui| ui.button(Command::PasteRules.caption()));
         });
-    };
+    }
     if view == RulesView::Viewer {
         return viewer::show(ui, &mut state.viewer, scene);
     }
-    paste_lines(ui, scene.out);
-    if std::mem::replace(&mut state.filtered, document.id) != document.id {
-        state.filter.folded.clear();
-    }
-    let (is_listed, is_alone) = (state.lists_selection(document), document.selection.rules().len() == 1);
-    let is_revealed = scene.requests.contains(&ViewRequest::ScrollToSelection);
-    if is_revealed && !state.finds(document, document.selection.rules()) {
-        state.filter.text.clear();
-    }
-    if is_revealed && is_alone {
-        state.filter.folded.remove(&document.system().rules[selected].group);
-    }
-    // A rule that is being typed stays open even if its words no longer match the filter.
-    let is_filtering = ui.memory(|memory| memory.has_focus(filter_id()));
-    let is_open = is_listed || is_revealed || (state.was_open && ui.text_edit_focused() && !is_filtering);
-    state.was_open = is_open;
-    // In a short tab the list needs the room, so the drop-downs are a scroll away.
-    let most = if ui.available_height() < 300.0 {
-        58.0 + 30.0 * document.rule_faults(selected).len().min(2) as f32
-    } else {
-        ui.available_height() * 0.5
-    };
-    Panel::bottom("rule editor").resizable(false).frame(layout::padded(colors.panel)).show(ui, |ui| {
-        let area = egui::ScrollArea::vertical().max_height(most).min_scrolled_height(most).auto_shrink([false, true]);
-        match (is_open, is_alone) {
-            (false, _) => drop(ui.weak("Select a rule to edit it")),
-            (true, false) => group::several(ui, scene),
-            (true, true) => drop(area.show(ui, |ui| ui.push_id(selected, |ui| editor::show(ui, scene, selected)))),
-        }
-    });
-    let frame = layout::padded(colors.canvas).inner_margin(Margin { bottom: 0, ..Margin::same(10) });
-    CentralPanel::default().frame(frame).show(ui, |ui| {
-        toolbar(ui, state, scene);
-        list::show(ui, &mut state.list, &mut state.filter, &state.rows, scene);
-    });
+    let frame = layout::padded(colors(ui).canvas).inner_margin(Margin { bottom: 0, ..Margin::same(10) });
+    CentralPanel::default().frame(frame).show(ui, |ui| editable_list(ui, state, scene, toolbar));
 }
 
-fn filter_id() -> egui::Id {
-    egui::Id::unique("rule filter")
+/// The list alone under a slim heading, for a tab that shows it among other things.
+pub fn pane(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
+    state.filter.text.clear();
+    if scene.document.selection.rule.is_some() {
+        return editable_list(ui, state, scene, slim_heading);
+    }
+    slim_heading(ui, state, scene);
+    ui.weak(ADVICE);
+    scene.command(ui, Command::PasteRules, |ui| ui.button(Command::PasteRules.caption()));
+}
+
+/// The list of a system that has rules, below what `heading` draws.
+fn editable_list(
+    ui: &mut Ui,
+    state: &mut State,
+    scene: &mut Scene<'_>,
+    heading: fn(&mut Ui, &mut State, &mut Scene<'_>),
+) {
+    let (document, selected) = (scene.document, scene.document.selection.rules());
+    if std::mem::replace(&mut state.listed, document.id) != document.id {
+        state.filter.folded.clear();
+        state.list = list::State::default();
+    }
+    state.list.editing.update(ui, scene);
+    state.filter.typed = state.list.editing.typing.as_ref().map(|typing| typing.rule);
+    let is_revealed = scene.requests.contains(&ViewRequest::ScrollToSelection);
+    if is_revealed && state.filter.typed.is_none() && !state.finds(document, selected) {
+        state.filter.text.clear();
+    }
+    if let &[only] = selected
+        && (is_revealed || state.filter.typed.is_some())
+    {
+        state.filter.folded.remove(&document.system().rules[only].group);
+    }
+    heading(ui, state, scene);
+    state.rows.update(document.system(), &state.filter);
+    if selected.len() > 1 && row::is_selected(scene, selected[0]) {
+        let frame = Frame::NONE.inner_margin(Margin::symmetric(4, 6));
+        Panel::bottom(ui.scope_id().with("several rules"))
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| group::several(ui, scene));
+    }
+    layout::stable(ui, "list", |ui| list::show(ui, &mut state.list, &mut state.filter, &mut state.rows, scene));
+}
+
+fn slim_heading(ui: &mut Ui, _: &mut State, scene: &mut Scene<'_>) {
+    let count = scene.document.system().rules.len();
+    let title = |ui: &mut Ui| {
+        ui.label(RichText::new("Rules").color(colors(ui).strong));
+        layout::short_hint(ui, if count == 0 { "None yet".into() } else { count.to_string() });
+    };
+    layout::sides(ui, title, |ui| scene.add_button(ui, Command::AddRule));
 }
 
 fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
@@ -109,7 +131,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let (mut switched, mut folds) = (None, None);
     let left = |ui: &mut Ui| {
         switched = view_switch(ui, RulesView::List);
-        let field = TextEdit::singleline(&mut state.filter.text).id(filter_id()).hint_text("Filter");
+        let field = TextEdit::singleline(&mut state.filter.text).id_salt("filter").hint_text("Filter");
         let field =
             field.margin(Margin::symmetric(6, 4)).desired_width((ui.available_width() - 100.0).clamp(70.0, 220.0));
         let response =
@@ -147,15 +169,4 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 fn view_switch(ui: &mut Ui, current: RulesView) -> Option<UiAction> {
     let views = [(RulesView::List, "List"), (RulesView::Grid, "Grid"), (RulesView::Viewer, "Viewer")];
     segments(ui, Some(current), views).map(UiAction::ShowRules)
-}
-
-/// Takes several lines that are pasted into one rule's text as new rules.
-fn paste_lines(ui: &Ui, out: &mut Outbox) {
-    let in_text = editor::has_keyboard(ui);
-    let is_lines = |event: &mut Event| in_text && matches!(event, Event::Paste(text) if text.trim().contains('\n'));
-    for event in ui.input_mut(|input| input.events.extract_if(.., is_lines).collect::<Vec<_>>()) {
-        if let Event::Paste(text) = event {
-            out.push(UiAction::Paste(text));
-        }
-    }
 }

@@ -1,4 +1,6 @@
 //! The rows of the list: the rules that the filter finds, under the headings of their groups.
+//!
+//! A rule's height is judged from the length of its text until its row comes into view and is measured.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -6,8 +8,10 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::model::{Rules, System};
 
+use super::sentence::{LETTER, LINE};
 use crate::editor::authoring::query::Query;
 
+/// The height of a rule that fits on one line.
 pub const RULE_HEIGHT: f32 = 26.0;
 const NOTE_HEIGHT: f32 = 14.0;
 const HEADING_HEIGHT: f32 = 30.0;
@@ -22,6 +26,8 @@ pub struct Filter {
     pub text: String,
     /// The groups that show only their headings, while there are no words.
     pub folded: BTreeSet<Group>,
+    /// The rule that is being typed, which is listed whatever it says.
+    pub typed: Option<usize>,
 }
 
 #[derive(Default)]
@@ -30,8 +36,8 @@ pub struct Rows {
     pub rows: Vec<Row>,
     /// The indices of the rules that the filter finds, folded or not.
     pub found: Vec<usize>,
-    /// The index of the longest rule that the filter finds.
-    pub longest: Option<usize>,
+    /// The width of text that the heights are for.
+    width: f32,
     source: (Filter, Rules),
 }
 
@@ -42,7 +48,7 @@ pub struct Row {
     rules: Range<usize>,
     /// The row's distance from the top of the list.
     pub top: f32,
-    /// The row's height, which is greater for a rule with a note.
+    /// The row's height.
     pub height: f32,
 }
 
@@ -62,28 +68,50 @@ impl Rows {
             return;
         }
         let (query, rules) = (Query::new(&filter.text, system), &system.rules);
-        let found: Vec<usize> = (0..rules.len()).filter(|&index| query.finds(&rules[index])).collect();
+        let found: Vec<usize> =
+            (0..rules.len()).filter(|&index| query.finds(&rules[index]) || filter.typed == Some(index)).collect();
         let has_groups = rules.iter().any(|rule| rule.group.is_some());
         let (mut rows, mut start) = (Vec::<Row>::new(), 0);
-        let mut push = |kind, rules, height| {
-            rows.push(Row { kind, rules, top: rows.last().map_or(0.0, |last| last.top + last.height), height })
-        };
+        let mut push = |kind, rules| rows.push(Row { kind, rules, top: 0.0, height: HEADING_HEIGHT });
         for run in found.chunk_by(|&a, &b| rules[a].group == rules[b].group) {
             let is_folded = has_groups && filter.text.trim().is_empty() && filter.folded.contains(&rules[run[0]].group);
             if has_groups {
-                push(Kind::Heading { is_folded }, start..start + run.len(), HEADING_HEIGHT);
+                push(Kind::Heading { is_folded }, start..start + run.len());
             }
-            for (at, &index) in (start..).zip(run).filter(|_| !is_folded) {
-                push(
-                    Kind::Rule,
-                    at..at + 1,
-                    RULE_HEIGHT + if rules[index].about.note.is_empty() { 0.0 } else { NOTE_HEIGHT },
-                );
-            }
+            (start..start + run.len()).filter(|_| !is_folded).for_each(|at| push(Kind::Rule, at..at + 1));
             start += run.len();
         }
-        let longest = found.iter().copied().max_by_key(|&index| rules[index].text().len());
-        *self = Self { rows, found, longest, source: (filter.clone(), rules.clone()) };
+        *self = Self { rows, found, width: 0.0, source: (filter.clone(), rules.clone()) };
+    }
+
+    /// Judges the rules' heights anew, if their text has another `width` than before.
+    pub fn fit_to(&mut self, width: f32) {
+        if std::mem::replace(&mut self.width, width) == width {
+            return;
+        }
+        for row in self.rows.iter_mut().filter(|row| row.kind == Kind::Rule) {
+            let rule = &self.source.1[self.found[row.rules.start]];
+            let more_lines = (rule.text().len() as f32 * LETTER / width).floor();
+            row.height = RULE_HEIGHT + more_lines * LINE + if rule.about.note.is_empty() { 0.0 } else { NOTE_HEIGHT };
+        }
+        self.stack_from(0);
+    }
+
+    /// Gives some rows the heights that they were measured to have.
+    pub fn set_heights(&mut self, heights: impl Iterator<Item = (usize, f32)>) {
+        let changed = heights.filter(|&(row, height)| std::mem::replace(&mut self.rows[row].height, height) != height);
+        if let Some(first) = changed.map(|(row, _)| row).min() {
+            self.stack_from(first);
+        }
+    }
+
+    /// Puts each row after `first` below the one before it.
+    fn stack_from(&mut self, first: usize) {
+        let mut top = self.rows.get(first).map_or(0.0, |row| row.top);
+        for row in &mut self.rows[first..] {
+            row.top = top;
+            top += row.height;
+        }
     }
 
     /// The indices of the rules that a row stands for.
