@@ -10,7 +10,7 @@ use fuzzyforge::internal::model::shape::Curve;
 use fuzzyforge::internal::model::{Choice, Edit, Function, Kind, Range, Set, Shape, System, VariableId, limits, name};
 
 use super::naming::TypedName;
-use crate::editor::authoring::partition::Partition;
+use super::partition::Partition;
 
 /// What parts the columns of a spreadsheet, of Markdown and of LaTeX.
 const CELL_MARKS: [char; 3] = ['\t', '|', '&'];

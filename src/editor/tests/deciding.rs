@@ -52,7 +52,6 @@ fn an_action_with_no_rule_comes_last_and_cannot_win() {
     assert!(editor.shows("Action: No winner"));
     editor.apply(Edit::InsertRules(0, vec![Rule::new("IF Health IS ANY Low THEN Patrol IS Low")]));
     assert!(editor.shows("Action: Patrol"));
-    editor.click("Not firing");
     let top = |name| editor.control(name).rect().top();
     assert!(top("Patrol is 0.165") < top("Attack cannot win") && top("Attack cannot win") < top("Flee cannot win"));
 }

@@ -43,7 +43,7 @@ fn a_two_input_system_is_built_from_nothing_saved_and_reopened() {
     let result = editor.result();
     assert!(result > before_drag + 1.0);
 
-    editor.fill("Set name", "Scorching");
+    editor.fill("Name of High", "Scorching");
     assert_eq!(editor.rule_texts()[0], "if heat is Scorching or load is high then fan is high");
     assert_eq!(editor.document().undo_name(), Some("Rename High"));
     editor.ctrl(Key::Z);
@@ -164,6 +164,7 @@ fn a_rule_is_completed_weighted_moved_switched_off_and_filtered() {
     assert!(editor.shows("Strength of rule 1: 0.31"));
     editor.key(Key::Escape);
     editor.click("Rule 1 is on");
+    editor.click("Not firing");
     assert!(editor.shows("Strength of rule 1: 0.00"));
     editor.fill("Filter", "standby locked");
     assert!(editor.shows("1 of 6 rules") && !editor.shows("Rule 2:"));

@@ -1,12 +1,16 @@
 //! Cut, Copy and Paste, which go through the desktop's clipboard as text.
 
+use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::model::rule::{Keyword, TokenKind, tokens};
 
 use super::App;
 use super::dialogs::Dialog;
 use super::view::ViewRequest;
 use crate::editor::authoring::clipboard::Clip;
+use crate::editor::authoring::set_rows;
+use crate::editor::session::editing::Step;
 use crate::editor::session::pasting::{self, Pasted};
+use crate::editor::session::settings::Tab;
 
 impl App {
     pub(super) fn copy(&mut self) {
@@ -27,11 +31,12 @@ impl App {
         let is_json = text.trim_start().starts_with('{');
         let has_rule = tokens(text).any(|token| matches!(token.kind, TokenKind::Keyword(Keyword::If | Keyword::Then)));
         if !is_json && !has_rule {
-            return match self.availability().shows_grid {
-                true => self.views.requests.push(ViewRequest::PasteTable(text.to_owned())),
-                false => {
-                    self.toasts.add("The clipboard holds no rules, sets or variables. A table goes in the rule grid")
-                }
+            return if self.availability().shows_grid {
+                self.views.requests.push(ViewRequest::PasteTable(text.to_owned()))
+            } else if document.selection.variable.is_some() && set_rows::looks_like(text) {
+                self.paste_set_rows(text)
+            } else {
+                self.toasts.add("The clipboard holds no rules, sets or variables. A table of rules goes in the grid")
             };
         }
         match Clip::from_text(text).map(|clip| pasting::paste(document, clip)) {
@@ -45,5 +50,28 @@ impl App {
                 self.dialogs.push(Dialog::Failure { title: "That cannot be pasted", message: error.to_string() })
             }
         }
+    }
+
+    fn paste_set_rows(&mut self, text: &str) {
+        let Some(document) = self.session.workspace().active() else { return };
+        let (Some(id), system) = (document.selection.variable, document.system().clone()) else { return };
+        let rows = match set_rows::read(text) {
+            Ok(rows) => rows,
+            Err(message) => {
+                return self.dialogs.push(Dialog::Failure { title: "These sets cannot be pasted", message });
+            }
+        };
+        let (document, pasted) = (document.id, name::count(rows.len(), "set"));
+        self.take_step(
+            document,
+            set_rows::entering(&system, id, &rows).map(|it| Step::new(format!("Paste {pasted}"), it)),
+        );
+        let now = self.session.workspace().get(document).and_then(|document| document.system().variable(id));
+        if let Some((now, before)) = now.zip(system.variable(id)) {
+            let range =
+                if now.range == before.range { String::new() } else { format!(", whose range is now {}", now.range) };
+            self.toasts.add(format!("Pasted {pasted} into {}{range}", now.title()));
+        }
+        self.show_part(Tab::Sets);
     }
 }

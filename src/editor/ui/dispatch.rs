@@ -46,7 +46,6 @@ impl App {
                 }
             }
             UiAction::LinkPort(port) => self.session.settings.link_port = port,
-            UiAction::Paste(text) if self.takes_set_rows(&text) => self.paste_set_rows(&text),
             UiAction::Paste(text) => self.paste(&text),
             UiAction::ShowRules(view) => self.show_rules(view),
             UiAction::Request(request) => self.views.requests.push(request),

@@ -16,7 +16,6 @@ mod launch;
 pub(super) mod panels;
 mod picker;
 mod problems;
-mod set_rows;
 mod theme;
 mod toasts;
 mod tracking;

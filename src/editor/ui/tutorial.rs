@@ -5,7 +5,7 @@ use egui::{Align2, Context, TextFormat, Ui, vec2};
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
 use super::theme::{self, Colors, colors};
-use super::widgets::{layout, primary_button};
+use super::widgets::{layout, one_of, primary_button};
 
 const TEXT: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/tutorial.md"));
 
@@ -27,22 +27,20 @@ impl Tutorial {
         let pages: Vec<&str> = TEXT.split("\n## ").collect();
         let mut is_open = true;
         let window = egui::Window::new("Tutorial").open(&mut is_open).resizable(false).pivot(Align2::RIGHT_BOTTOM);
-        window.default_pos(ctx.content_rect().right_bottom() - vec2(8.0, 36.0)).show(ctx, |ui| {
-            ui.set_width(300.0);
+        window.default_pos(ctx.content_rect().right_bottom() - vec2(4.0, 34.0)).show(ctx, |ui| {
+            ui.set_width(256.0);
             let area = egui::ScrollArea::vertical().id_salt(self.page).max_height(ctx.content_rect().height() * 0.4);
             let marks = if self.page == 0 { "" } else { "## " };
             area.show(ui, |ui| {
                 blocks(&format!("{marks}{}", pages[self.page]), colors(ui)).into_iter().for_each(|it| block(ui, it))
             });
-            let place = format!("{} of {}", self.page + 1, pages.len());
-            layout::sides(
-                ui,
-                |ui| drop(layout::hint(ui, place)),
-                |ui| {
-                    self.page += usize::from(self.page + 1 < pages.len() && primary_button(ui, "Next").clicked());
-                    self.page -= usize::from(self.page > 0 && ui.button("Back").clicked());
-                },
-            );
+            let (title, mut picked) =
+                (|page: usize| pages[page].lines().next().unwrap_or("").trim_start_matches("# "), None);
+            let list =
+                |ui: &mut Ui| picked = one_of(ui, "Section", self.page, 0..pages.len(), ui.available_width(), title);
+            let mut is_next = false;
+            layout::sides(ui, list, |ui| is_next = self.page + 1 < pages.len() && primary_button(ui, "Next").clicked());
+            self.page = picked.unwrap_or(self.page + usize::from(is_next));
         });
         is_open
     }

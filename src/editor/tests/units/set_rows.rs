@@ -2,8 +2,8 @@
 
 use fuzzyforge::internal::model::{Kind, Range, Side, System};
 
+use crate::editor::authoring::set_rows::{entering, looks_like, read};
 use crate::editor::session::editing::add_variable;
-use crate::editor::set_rows::{entering, looks_like, read};
 
 fn rows(text: &str) -> Vec<(String, Kind, Vec<f64>)> {
     let sets = read(text).unwrap_or_else(|fault| panic!("{text:?}: {fault}"));

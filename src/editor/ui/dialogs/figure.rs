@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align, Button, ColorImage, Layout, Rect, ScrollArea, TextureHandle, Ui, vec2};
+use egui::{Align, Button, ColorImage, Layout, Rect, ScrollArea, TextureHandle, TextureOptions, Ui, vec2};
 use fuzzyforge::internal::figure::{Figure, FigureError, ImageFormat, Pixels};
 use fuzzyforge::internal::model::{Choice, Severity, name};
 
@@ -15,9 +15,11 @@ use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
 use crate::editor::ui::widgets::{Named, enabled_unless, layout, primary_button};
 
-const LIST_WIDTH: f32 = 210.0;
+const LIST_WIDTH: f32 = 270.0;
 /// How many pixels the picture in the dialog has to a printer's point.
 const PREVIEW_SCALE: f64 = 2.5;
+/// A tall figure is shown much smaller than it is drawn.
+const SMOOTH: TextureOptions = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
 const MILLIMETRES_PER_POINT: f64 = 25.4 / 72.0;
 
 type Question = (Version, FigureChoice, bool);
@@ -78,7 +80,10 @@ impl FigureDialog {
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.offered.len(), |ui, shown| {
             for &choice in &self.offered[shown] {
-                let button = Button::selectable(choice == self.chosen, (choice.title(document), egui::Atom::grow()));
+                let title = choice.title(document);
+                let font = layout::fitting_font(ui.painter(), &title, ui.available_width() - 30.0);
+                let caption = (egui::RichText::new(title).font(font), egui::Atom::grow());
+                let button = Button::selectable(choice == self.chosen, caption);
                 if ui.add(button.truncate().min_size(vec2(ui.available_width() - 6.0, ROW))).clicked() {
                     self.chosen = choice;
                 }
@@ -98,7 +103,7 @@ impl FigureDialog {
             (_, Some(Err(error))) => layout::banner(inside, Severity::Warning, &error.to_string(), |_| {}),
             (_, Some(Ok((figure, pixels)))) => {
                 self.texture.take_if(|(shown, _)| *shown != question);
-                let load = || (question, ui.ctx().load_texture("figure", image(pixels), egui::TextureOptions::LINEAR));
+                let load = || (question, ui.ctx().load_texture("figure", image(pixels), SMOOTH));
                 let (_, texture) = self.texture.get_or_insert_with(load);
                 let scale = (inside.max_rect().size() / texture.resolution_vec2()).min_elem().min(0.8);
                 let rect = Rect::from_center_size(room.center(), texture.resolution_vec2() * scale);

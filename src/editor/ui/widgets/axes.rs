@@ -62,9 +62,17 @@ impl Axes {
         let (colors, painter, rect) = (colors(ui), ui.painter(), self.rect);
         let stroke = if lines { Stroke::new(1.0, colors.grid) } else { Stroke::NONE };
         let widest = ticks(self.x, rect.width() / 40.0).map(|x| half_width(&number::exact(x))).fold(0.0, f32::max);
-        for x in ticks(self.x, (rect.width() / (2.0 * widest + 26.0).max(rect.width() / 11.0)).max(2.0)) {
-            let (at, text) = (self.screen_x(x), number::exact(x));
+        let mut marks: Vec<f64> = ticks(self.x, (rect.width() / (2.0 * widest + 26.0)).clamp(2.0, 11.0)).collect();
+        if marks.len() < 4 && rect.width() < 300.0 {
+            // So few round values would not say what the range is.
+            marks = vec![self.x.min, self.x.max];
+        }
+        for x in marks {
+            let (mut at, text) = (self.screen_x(x), number::exact(number::significant(x, 10)));
             painter.vline(at, rect.y_range(), stroke);
+            at = at
+                .max(ui.max_rect().left() + half_width(&text) + 2.0)
+                .min(ui.max_rect().right() - half_width(&text) - 2.0);
             let covers = |(value, words): &(f64, String)| {
                 // A tag at the plot's end is pushed inward.
                 let (half, room) = (half_width(words) + 5.0, ui.max_rect());

@@ -188,15 +188,6 @@ pub fn one_of<T: Copy + PartialEq, Caption: Into<WidgetText>>(
     (picked != current).then_some(picked)
 }
 
-/// A quiet word in a sentence of drop-downs, which opens a list of its own.
-pub fn word_menu(ui: &mut Ui, name: &str, word: &str, items: impl FnOnce(&mut Ui)) {
-    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 4.0);
-    let button =
-        Button::new(RichText::new(word).weak()).frame_when_inactive(false).wrap_mode(egui::TextWrapMode::Extend);
-    list_below(&ui.add(button).accessible_name(name), items);
-    ui.spacing_mut().button_padding.x = padding;
-}
-
 /// The list that a button opens.
 fn list_below(button: &Response, items: impl FnOnce(&mut Ui)) {
     let shown = Popup::menu(button).show(|ui| {

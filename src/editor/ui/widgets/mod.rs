@@ -19,11 +19,11 @@ mod thumbnail;
 pub use axes::{Axes, ticks};
 pub use button::{
     Named, choice, dropdown, enabled_unless, hinted_icon_button, icon_button, icon_toggle, labelled_button,
-    mixed_choice, one_of, optional_choice, primary_button, primary_pointer, segments, swatch_button, tab, word_menu,
+    mixed_choice, one_of, optional_choice, primary_button, primary_pointer, segments, swatch_button, tab,
 };
 pub use chart::chart;
 pub use decimal_mark::{decimal_mark, decimal_mark_question};
-pub use field::{Change, Number, arrow_steps, entry, hinted_entry, name_field, select_all, text_field};
+pub use field::{Change, Number, arrow_steps, entry, hinted_entry, name_field, text_field};
 pub use icon::Icon;
 pub use measure_table::MeasureTable;
 pub use path::run_path;

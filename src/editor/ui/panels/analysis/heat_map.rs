@@ -24,8 +24,8 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
     axes.paint_scales(ui, false);
     palette
         .paint_bar(ui, Rect::from_min_max(rect.right_top() + vec2(10.0, 0.0), rect.right_bottom() + vec2(20.0, 0.0)));
-    picture.paint_captions(ui, &axes, &system.inputs[up.0].caption());
-    picture.paint_title(ui, card, &picture.caption());
+    let taken = picture.paint_captions(ui, &axes, &system.inputs[up.0].caption());
+    picture.paint_title(ui, card.with_min_x(taken.right()), &picture.caption());
     interact(ui, response, picture, &axes, |point| match surface.fired[point] {
         true => output.with_unit(surface.values[point]),
         false => "no rule fires".into(),
@@ -126,27 +126,21 @@ impl Picture<'_> {
     /// Writes what is shown in the card's top right corner.
     pub fn paint_title(&self, ui: &Ui, card: Rect, title: &str) {
         let at = pos2(card.right() - 8.0, card.top() + 6.0);
-        layout::text(ui.painter(), at, Align2::RIGHT_TOP, title, theme::TINY, colors(ui).weak, card.width() * 0.55);
+        layout::text(ui.painter(), at, Align2::RIGHT_TOP, title, theme::TINY, colors(ui).weak, card.width() - 16.0);
     }
 
-    /// Names both axes and, if there is any, the hatching.
-    pub fn paint_captions(&self, ui: &Ui, axes: &Axes, upward: &str) {
+    /// Names both axes and, if there is any, the hatching. Returns where the upward axis's name went.
+    pub fn paint_captions(&self, ui: &Ui, axes: &Axes, upward: &str) -> Rect {
         let (colors, painter, rect) = (colors(ui), ui.painter(), axes.rect);
         let across = &*self.system.inputs[self.slice.across.0].caption();
-        for (at, anchor, name) in [
-            (rect.left_top() - vec2(36.0, 20.0), Align2::LEFT_TOP, upward),
-            (rect.right_bottom() + vec2(0.0, 21.0), Align2::RIGHT_TOP, across),
-        ] {
-            layout::text(painter, at, anchor, name, theme::TINY, colors.text, rect.width() / 2.0);
-        }
+        let write =
+            |at, anchor, name| layout::text(painter, at, anchor, name, theme::TINY, colors.text, rect.width() + 36.0);
+        let below = write(rect.right_bottom() + vec2(0.0, 21.0), Align2::RIGHT_TOP, across);
         if self.surface.fired.contains(&false) {
-            painter.text(
-                rect.left_bottom() + vec2(0.0, 21.0),
-                Align2::LEFT_TOP,
-                "Hatched: no rule fires",
-                theme::TINY,
-                colors.warning,
-            );
+            let at = rect.left_bottom() + vec2(-36.0, 21.0);
+            let words = if below.left() - at.x > 116.0 { "Hatched: no rule fires" } else { "//: no rule" };
+            painter.text(at, Align2::LEFT_TOP, words, theme::TINY, colors.warning);
         }
+        write(rect.left_top() - vec2(36.0, 20.0), Align2::LEFT_TOP, upward)
     }
 }

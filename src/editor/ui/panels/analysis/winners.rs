@@ -22,8 +22,12 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Deci
     }
     map::name_regions(ui, rect, surface, decision);
     axes.paint_x_scale(ui, false);
-    picture.paint_captions(ui, &axes, &slice.up.map_or(String::new(), |up| system.inputs[up.0].caption()));
-    picture.paint_title(ui, response.rect, &format!("{}: stronger where it wins by more", decision.name));
+    let taken = picture.paint_captions(ui, &axes, &slice.up.map_or(String::new(), |up| system.inputs[up.0].caption()));
+    picture.paint_title(
+        ui,
+        response.rect.with_min_x(taken.right()),
+        &format!("{}: stronger where it wins by more", decision.name),
+    );
     if slice.up.is_none() {
         ui.painter().vline(
             axes.screen_x(axes.x.clamp(picture.probe.0[slice.across.0])),

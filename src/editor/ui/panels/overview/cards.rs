@@ -99,6 +99,10 @@ fn card(
     let side = layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, side_word(id), theme::TINY, colors.weak);
     let room = room.with_min_x(side.right() + 6.0);
     let name = layout::shrunk_text(ui.painter(), room, variable.title(), colors.strong);
+    let unit = layout::short_name(ui.painter(), variable.unit.trim(), theme::SMALL);
+    if name.right() + 5.0 + unit.size().x <= room.right() {
+        ui.painter().galley(name.right_center() + vec2(5.0, -unit.size().y / 2.0), unit, colors.weak);
+    }
     let is_cut = name.width() > room.width() - 10.0;
 
     let body = rect.with_min_y(head.bottom() - 4.0).shrink(1.0);

@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, views: &mut Views, scene: &mut Scene<'_>) {
             }
         } else {
             let ui = &mut layout::child(ui, left, "rules");
-            scene.for_part(latest == Part::Rule, |scene| rules::show(ui, &mut views.rules, Default::default(), scene));
+            scene.for_part(latest == Part::Rule, |scene| rules::pane(ui, &mut views.rules, scene));
         }
         if has_surface {
             analysis::pane(&mut layout::child(ui, right, "surface"), &mut views.analysis, scene);

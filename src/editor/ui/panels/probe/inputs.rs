@@ -1,7 +1,7 @@
 //! A slider, a field and the degrees for each input.
 
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use fuzzyforge::internal::model::{Place, Side, Variable, number};
+use fuzzyforge::internal::model::{Place, Set, Side, Variable, number};
 use fuzzyforge::internal::project::Feed;
 
 use super::Size;
@@ -69,7 +69,12 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
         };
         let left = |ui: &mut Ui| {
             super::name_link(ui, document, Side::Input.at(index), out);
-            super::unit(ui, variable);
+            // On one line, the strongest set's name matters more than the unit.
+            let name_width = |set: &Set| layout::short_name(ui.painter(), set.title(), theme::SMALL).size().x;
+            let widest = variable.sets.iter().take(MAX_LISTED * 2).map(name_width).fold(0.0, f32::max);
+            if size != Size::Compact || ui.available_width() > widest + 76.0 {
+                super::unit(ui, variable);
+            }
             if size == Size::Compact {
                 strongest(ui, document, index);
             }
@@ -125,27 +130,20 @@ fn slider(ui: &mut Ui, variable: &Variable, value: f64, size: Size) -> Option<f6
 fn strongest(ui: &mut Ui, document: &Document, input: usize) {
     let (colors, rect, sets) = (colors(ui), ui.available_rect_before_wrap(), &document.system().inputs[input].sets);
     let degrees = (0..sets.len()).rev().map(|set| (set, document.degree(Side::Input.at(input).set(set))));
-    let Some((set, degree)) = degrees.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| rect.width() > 56.0) else {
-        return;
+    let Some((set, degree)) = degrees.max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+    let (name, color) = match degree > 0.0 {
+        true => (sets[set].title(), colors.set(&document.system().inputs[input], set)),
+        false => ("no set", colors.warning),
     };
-    let figure = ui.painter().text(
-        rect.right_center() - vec2(4.0, 0.0),
-        Align2::RIGHT_CENTER,
-        number::fixed(degree, 2),
-        theme::SMALL_NUMBER,
-        colors.text,
-    );
-    let (at, room) = (figure.left_center() - vec2(4.0, 0.0), figure.left() - rect.left() - 4.0);
-    let name = if degree > 0.0 { sets[set].title() } else { "no set" };
-    layout::text(
-        ui.painter(),
-        at,
-        Align2::RIGHT_CENTER,
-        name,
-        theme::SMALL,
-        if degree > 0.0 { colors.set(&document.system().inputs[input], set) } else { colors.warning },
-        room,
-    );
+    // What does not fit whole is left out: first the degree, and then the name.
+    let (name, mut right) = (ui.painter().layout_no_wrap(name.into(), theme::SMALL, color), rect.right() - 4.0);
+    if name.size().x + 36.0 <= rect.width() {
+        let (at, figure) = (pos2(right, rect.center().y), number::fixed(degree, 2));
+        right = ui.painter().text(at, Align2::RIGHT_CENTER, figure, theme::SMALL_NUMBER, colors.text).left() - 4.0;
+    }
+    if name.size().x <= right - rect.left() {
+        ui.painter().galley(pos2(right - name.size().x, rect.center().y - name.size().y / 2.0), name, color);
+    }
 }
 
 /// Each set's degree, in cells of fixed size so that nothing moves as they change.

@@ -1,5 +1,6 @@
-//! The Rules tab: the list, in whose rows the rules are edited, the grid, or the viewer.
+//! The Rules tab: the list, in whose rows the rules are edited, the grid, the viewer, or the calculation.
 
+mod calculation;
 mod details;
 mod editing;
 mod grid;
@@ -39,6 +40,7 @@ pub struct State {
     list: list::State,
     grid: grid::State,
     viewer: viewer::State,
+    calculation: calculation::State,
 }
 
 impl State {
@@ -66,6 +68,9 @@ pub fn show(ui: &mut Ui, state: &mut State, view: RulesView, scene: &mut Scene<'
     }
     if view == RulesView::Viewer {
         return viewer::show(ui, &mut state.viewer, scene);
+    }
+    if view == RulesView::Calculation {
+        return calculation::show(ui, &mut state.calculation, scene);
     }
     let frame = layout::padded(colors(ui).canvas).inner_margin(Margin { bottom: 0, ..Margin::same(10) });
     CentralPanel::default().frame(frame).show(ui, |ui| editable_list(ui, state, scene, toolbar));
@@ -167,6 +172,11 @@ fn toolbar(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 
 /// The buttons that choose among the views. Returns what to do, if another was chosen.
 fn view_switch(ui: &mut Ui, current: RulesView) -> Option<UiAction> {
-    let views = [(RulesView::List, "List"), (RulesView::Grid, "Grid"), (RulesView::Viewer, "Viewer")];
+    let views = [
+        (RulesView::List, "List"),
+        (RulesView::Grid, "Grid"),
+        (RulesView::Viewer, "Viewer"),
+        (RulesView::Calculation, "Calculation"),
+    ];
     segments(ui, Some(current), views).map(UiAction::ShowRules)
 }

@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::{Edit, Place, Range, Set, SetId, Variable, name
 
 use super::shape::{self, ShapeChoice};
 use super::{color, lower, parameters};
-use crate::editor::naming;
+use crate::editor::authoring::naming;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::problems;
 use crate::editor::ui::view::ViewRequest;

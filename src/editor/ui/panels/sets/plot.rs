@@ -67,7 +67,8 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
     });
 
     let marked = probed(document, selected.variable);
-    axes.paint_x_scale_around(ui, true, Some(marked).filter(|x| !x.is_nan()).map(|x| (x, variable.with_unit(x))));
+    let tag = Some(marked).filter(|x| !x.is_nan()).map(|x| (x, reading(&axes, variable, x)));
+    axes.paint_x_scale_around(ui, true, tag);
     ui.painter().hline(axes.rect.x_range(), axes.rect.bottom(), Stroke::new(1.0, colors.weak.gamma_multiply(0.6)));
     let mut order: Vec<usize> = (0..variable.sets.len()).collect();
     order.sort_by_key(|&index| index == selected.index);
@@ -103,6 +104,16 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
     if has_handles {
         handles(ui, &axes, variable, selected.index, hover.handle);
     }
+}
+
+/// Whether a plot has room only for what matters most.
+fn is_small(axes: &Axes) -> bool {
+    axes.rect.width() < 300.0
+}
+
+/// A value as it is tagged on the axis.
+fn reading(axes: &Axes, variable: &Variable, x: f64) -> String {
+    if is_small(axes) { number::brief(variable.range.round(x)) } else { variable.with_unit(x) }
 }
 
 /// A variable's value in the probe.
@@ -202,7 +213,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
     }
     curves::paint_marker(ui.painter(), axes, x, color);
     let at = axes.screen(axes.x.clamp(x), 0.0);
-    let value = match variable.with_unit(x) {
+    let value = match reading(axes, variable, x) {
         value if x < axes.x.min => format!("← {value}"),
         value if x > axes.x.max => format!("{value} →"),
         value => value,
@@ -220,7 +231,7 @@ fn probe(ui: &Ui, axes: &Axes, document: &Document, id: VariableId, variable: &V
         if at.x > axes.rect.right() - 80.0 { (Align2::RIGHT_CENTER, -9.0) } else { (Align2::LEFT_CENTER, 9.0) };
     let mut floor = axes.rect.top() + 12.0;
     // A small plot has room for the dots only, and the probe has their numbers.
-    degrees.truncate(if axes.rect.width() > 300.0 { 6 } else { 0 });
+    degrees.truncate(if is_small(axes) { 0 } else { 6 });
     for (&(set, degree), below) in degrees.iter().zip((0..degrees.len()).rev()) {
         let y = axes.screen_y(degree).min(axes.rect.bottom() - 10.0 - 17.0 * below as f32).max(floor);
         tag(

@@ -4,8 +4,8 @@ use egui::{Align2, Event, Key, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use fuzzyforge::internal::model::{Edit, Function, Kind, Place, SetId, Severity, Shape, Variable, VariableId, name};
 
 use super::{color, inspector, parameters, shape};
+use crate::editor::authoring::set_rows;
 use crate::editor::session::editing::Subject;
-use crate::editor::set_rows;
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;

@@ -3,7 +3,7 @@
 use egui::{Button, Frame, Ui, vec2};
 use fuzzyforge::internal::model::{Code, Decision, Edit, Side, name};
 
-use crate::editor::naming::TypedName;
+use crate::editor::authoring::naming::TypedName;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::problems;

@@ -4,7 +4,7 @@ use egui::Ui;
 use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, VariableId};
 
 use super::{inference, range};
-use crate::editor::naming;
+use crate::editor::authoring::naming;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::problems;
