@@ -154,21 +154,3 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     let written = fs::read_to_string(folder.path().join("meals-results.csv")).unwrap();
     assert_eq!((written.lines().next(), written.lines().count()), (Some("Service,Food,Tip,Tip (computed)"), 122));
 }
-
-#[test]
-fn a_plot_is_exported_as_svg_whose_text_stays_text() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = Editor::new();
-    editor.click("Variables");
-    editor.fill("Unit", "<b>&");
-    editor.run("export plot");
-    editor.click("Card of AimError");
-    editor.fill("Path", folder.path().join("aim").to_str().unwrap());
-    editor.until(|editor| editor.shows("Wrote"));
-    let svg = fs::read_to_string(folder.path().join("aim.svg")).unwrap();
-    assert!(
-        svg.starts_with("<svg ") && svg.contains(">&#60;b&#62;&#38;</text>") && svg.matches("<path").count() > 3,
-        "{svg}"
-    );
-    assert!(!svg.contains("WeaponHeat"));
-}

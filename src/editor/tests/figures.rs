@@ -51,10 +51,14 @@ fn a_plot_is_copied_as_the_figure_that_the_writer_draws() {
 fn several_figures_are_saved_in_turn_and_a_strangers_image_is_not_replaced_unasked() {
     let (mut editor, folder) = (Editor::tipper(), tempfile::tempdir().unwrap());
     let [drawing, photo] = ["rules.svg", "photo.png"].map(|name| folder.path().join(name));
+    editor.click("Variables");
+    editor.fill("Unit", "<b>&");
     editor.run("Export figure");
     editor.click("Rule viewer");
     editor.save_figure("Save SVG…", &drawing);
-    assert!(fs::read_to_string(&drawing).unwrap().contains("13.89"), "the viewer is at the probe's inputs");
+    let text = fs::read_to_string(&drawing).unwrap();
+    assert!(text.contains("13.89"), "the viewer is at the probe's inputs");
+    assert!(text.contains("Service (&#60;b&#62;&#38;)"), "the user's text stays text");
 
     editor.click("Surface of Tip");
     editor.save_figure("Save PNG…", &photo);
@@ -95,7 +99,8 @@ fn the_calculation_follows_the_probe_into_the_report() {
 #[test]
 fn the_tutorial_stays_open_while_it_is_followed() {
     let mut editor = Editor::new();
-    editor.choose("Help", "Tutorial");
+    editor.click("Help");
+    editor.click_containing("Tutorial");
     editor.click("Next");
     assert!(editor.shows("Press A blank system at the lower left"));
     editor.click("A blank system");

@@ -117,3 +117,30 @@ fn the_rule_viewer_and_the_grid_in_a_small_window() {
     editor.ctrl(Key::G);
     editor.looks_like("grid", [1024.0, 640.0], "dark");
 }
+
+#[test]
+fn the_overview_of_a_large_system_and_of_a_small_one_with_its_table() {
+    let mut editor = Editor::orc();
+    editor.ctrl(Key::Num7);
+    editor.looks_like("overview", [1280.0, 800.0], "light");
+    editor.run("Open Tipper");
+    editor.click("Edit Food");
+    editor.looks_like("overview-table", [1024.0, 640.0], "dark");
+}
+
+#[test]
+fn the_table_of_sets_and_the_worked_calculation() {
+    let mut editor = Editor::new();
+    editor.run("Open Tipper");
+    editor.looks_like("sets", [1024.0, 640.0], "light");
+    editor.run("Worked calculation");
+    editor.looks_like("calculation", [1024.0, 640.0], "dark");
+}
+
+#[test]
+fn the_first_start_and_the_gallery() {
+    let mut editor = Editor::new();
+    editor.looks_like("first-start", [1280.0, 800.0], "dark");
+    editor.run("Examples");
+    editor.looks_like("gallery", [1024.0, 640.0], "light");
+}

@@ -12,7 +12,7 @@ use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::session::{Derived, Session};
 use crate::editor::ui::action::{Outbox, UiAction};
-use crate::editor::ui::theme::{RADIUS, ROW, colors};
+use crate::editor::ui::theme::{BODY, RADIUS, ROW, colors};
 use crate::editor::ui::widgets::{Named, enabled_unless, layout, primary_button};
 
 const LIST_WIDTH: f32 = 270.0;
@@ -81,7 +81,7 @@ impl FigureDialog {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.offered.len(), |ui, shown| {
             for &choice in &self.offered[shown] {
                 let title = choice.title(document);
-                let font = layout::fitting_font(ui.painter(), &title, ui.available_width() - 30.0);
+                let font = layout::fitting_font(ui.painter(), &title, BODY, ui.available_width() - 30.0);
                 let caption = (egui::RichText::new(title).font(font), egui::Atom::grow());
                 let button = Button::selectable(choice == self.chosen, caption);
                 if ui.add(button.truncate().min_size(vec2(ui.available_width() - 6.0, ROW))).clicked() {

@@ -63,8 +63,8 @@ impl Axes {
         let stroke = if lines { Stroke::new(1.0, colors.grid) } else { Stroke::NONE };
         let widest = ticks(self.x, rect.width() / 40.0).map(|x| half_width(&number::exact(x))).fold(0.0, f32::max);
         let mut marks: Vec<f64> = ticks(self.x, (rect.width() / (2.0 * widest + 26.0)).clamp(2.0, 11.0)).collect();
-        if marks.len() < 4 && rect.width() < 300.0 {
-            // So few round values would not say what the range is.
+        if marks.len() < 4 && tag.is_some() {
+            // The tag may hide one of so few round values, and the rest would not say what the range is.
             marks = vec![self.x.min, self.x.max];
         }
         for x in marks {

@@ -148,7 +148,8 @@ pub fn dropdown(
     let shown = shown.into();
     let value = shown.text().to_owned();
     let room = width.unwrap_or(220.0) - DROPDOWN_FURNITURE;
-    let galley = shown.into_galley(ui, Some(egui::TextWrapMode::Truncate), room, theme::BODY);
+    let font = layout::fitting_font(ui.painter(), &value, theme::BODY, room);
+    let galley = shown.into_galley(ui, Some(egui::TextWrapMode::Truncate), room, font);
     let size = vec2(width.unwrap_or(galley.size().x + DROPDOWN_FURNITURE), ROW);
     let (rect, mut response) = ui.allocate_exact_size(size, Sense::click());
     if galley.elided {
@@ -168,6 +169,13 @@ pub fn dropdown(
     });
     list_below(&response, items);
     response
+}
+
+/// The width at which a drop-down shows all of `text`.
+pub fn dropdown_width(ui: &Ui, text: &str) -> f32 {
+    ui.painter().layout_no_wrap(text.into(), theme::BODY, egui::Color32::PLACEHOLDER).size().x
+        + DROPDOWN_FURNITURE
+        + 1.0
 }
 
 /// A drop-down of `choices` that shows the caption of `current`. Returns another, if that is picked.

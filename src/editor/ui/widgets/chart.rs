@@ -17,7 +17,7 @@ pub fn chart(ui: &Ui, name: &str) -> Plot<'static> {
             let most = range.span() / input.base_step_size * 8.0 / least_gap;
             // A number at the very end would be cut off.
             ticks(range, most as f32)
-                .filter(|&value| range.fraction(value) < 0.97)
+                .filter(|&value| range.fraction(value) < 0.94)
                 .map(|value| GridMark { value, step_size: range.span() })
                 .collect()
         }

@@ -276,6 +276,9 @@ pub fn bar(ui: &Ui, rect: Rect, fraction: f64, color: Color32) {
     }
 }
 
+/// Text is not made smaller than this to fit.
+const LEAST_FONT_SIZE: f32 = 10.0;
+
 /// The most room that a name takes on a plot or among others.
 pub const NAME_WIDTH: f32 = 150.0;
 
@@ -291,8 +294,9 @@ pub fn short_name(painter: &Painter, name: &str, font: FontId) -> Arc<Galley> {
     one_line(painter, LayoutJob::simple_singleline(name.to_owned(), font, Color32::PLACEHOLDER), NAME_WIDTH)
 }
 
-/// Paints text on one line that is at most `width` wide, and returns where it went.
+/// Paints text on one line that is at most `width` wide, in smaller type if that keeps it whole. Returns where it went.
 pub fn text(painter: &Painter, at: Pos2, anchor: Align2, text: &str, font: FontId, color: Color32, width: f32) -> Rect {
+    let font = fitting_font(painter, text, font, width);
     let galley = one_line(painter, LayoutJob::simple_singleline(text.to_owned(), font, color), width);
     let rect = anchor.anchor_size(at, galley.size());
     painter.galley(rect.min, galley, color);
@@ -304,15 +308,15 @@ pub fn text_in(painter: &Painter, rect: Rect, anchor: Align2, words: &str, font:
     text(painter, anchor.pos_in_rect(&rect), anchor, words, font, color, rect.width())
 }
 
-/// Paints a name at the left of `rect`, in smaller type if that keeps it whole. Returns where it went.
-pub fn shrunk_text(painter: &Painter, rect: Rect, name: &str, color: Color32) -> Rect {
-    text_in(painter, rect, Align2::LEFT_CENTER, name, fitting_font(painter, name, rect.width()), color)
-}
-
-/// The largest of the fonts for names in which `name` fits `width`, or else the smallest.
-pub fn fitting_font(painter: &Painter, name: &str, width: f32) -> FontId {
-    let fits = |font: &FontId| painter.layout_no_wrap(name.into(), font.clone(), Color32::WHITE).size().x <= width;
-    [theme::BODY, theme::SMALL].into_iter().find(fits).unwrap_or(theme::TINY)
+/// `font`, or a smaller size of it if `text` would then fit `width`. Where no size does, the smallest shows most.
+pub fn fitting_font(painter: &Painter, text: &str, font: FontId, width: f32) -> FontId {
+    let needed = painter.layout_no_wrap(text.into(), font.clone(), Color32::PLACEHOLDER).size().x;
+    if needed <= width {
+        return font;
+    }
+    // Half points keep the sizes few, since each one takes room in the atlas of glyphs.
+    let size = ((font.size * width / needed - 0.2) * 2.0).floor() / 2.0;
+    FontId { size: size.max(LEAST_FONT_SIZE.min(font.size)), ..font }
 }
 
 /// A message as the window shows it, with a capital.

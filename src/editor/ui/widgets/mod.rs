@@ -18,8 +18,9 @@ mod thumbnail;
 
 pub use axes::{Axes, ticks};
 pub use button::{
-    Named, choice, dropdown, enabled_unless, hinted_icon_button, icon_button, icon_toggle, labelled_button,
-    mixed_choice, one_of, optional_choice, primary_button, primary_pointer, segments, swatch_button, tab,
+    Named, choice, dropdown, dropdown_width, enabled_unless, hinted_icon_button, icon_button, icon_toggle,
+    labelled_button, mixed_choice, one_of, optional_choice, primary_button, primary_pointer, segments, swatch_button,
+    tab,
 };
 pub use chart::chart;
 pub use decimal_mark::{decimal_mark, decimal_mark_question};

@@ -138,8 +138,10 @@ impl Picture<'_> {
         let below = write(rect.right_bottom() + vec2(0.0, 21.0), Align2::RIGHT_TOP, across);
         if self.surface.fired.contains(&false) {
             let at = rect.left_bottom() + vec2(-36.0, 21.0);
-            let words = if below.left() - at.x > 116.0 { "Hatched: no rule fires" } else { "//: no rule" };
-            painter.text(at, Align2::LEFT_TOP, words, theme::TINY, colors.warning);
+            let fitting = [(116.0, "Hatched: no rule fires"), (90.0, "Hatched: no rule")];
+            if let Some((_, words)) = fitting.into_iter().find(|(width, _)| below.left() - at.x > *width) {
+                painter.text(at, Align2::LEFT_TOP, words, theme::TINY, colors.warning);
+            }
         }
         write(rect.left_top() - vec2(36.0, 20.0), Align2::LEFT_TOP, upward)
     }

@@ -27,7 +27,9 @@ use crate::editor::ui::figure_menu::figure_menu;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, one_of, primary_button, segments};
+use crate::editor::ui::widgets::{
+    Icon, Named, dropdown, dropdown_width, icon_button, layout, one_of, primary_button, segments,
+};
 use palette::Palette;
 
 #[derive(Default)]
@@ -136,7 +138,7 @@ pub fn pane(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         layout::heading(ui, "Surface", |ui| {
             if has_choice {
                 let button = icon_button(ui, Icon::More, "Choose what the surface shows");
-                layout::flyout(&button, 420.0, |ui| drop(ui.horizontal(|ui| axis_lists(ui, choice, scene, 120.0))));
+                layout::flyout(&button, 420.0, |ui| drop(ui.horizontal_wrapped(|ui| axis_lists(ui, choice, scene))));
             }
             if choice.up.is_some() && !matches!(choice.quantity, Quantity::Winner(_)) {
                 state.in_relief = segments(ui, Some(state.in_relief), VIEWS).unwrap_or(state.in_relief);
@@ -184,21 +186,24 @@ fn quantities(chain: &Chain) -> Vec<(Quantity, String)> {
     winners.chain(outputs).chain(widths).collect()
 }
 
-/// The drop-downs for what is plotted and against what, each of this width.
-fn axis_lists(ui: &mut Ui, choice: &mut Choice, scene: &Scene<'_>, width: f32) {
+/// The drop-downs for what is plotted and against what.
+fn axis_lists(ui: &mut Ui, choice: &mut Choice, scene: &Scene<'_>) {
     let (quantities, system, before) = (quantities(scene.document.chain()), scene.document.system(), *choice);
     ui.spacing_mut().item_spacing.x = 4.0;
     let shown = quantities.iter().find(|(each, _)| *each == choice.quantity).map_or("", |(_, name)| name);
-    dropdown(ui, "Output to plot", shown, Some(width), |ui| {
+    let name = |input: usize| system.inputs[input].title();
+    let caption = |up: Option<usize>| up.map_or("Nothing else", name);
+    let [of_output, of_first, of_second] =
+        [shown, name(choice.across), caption(choice.up)].map(|it| dropdown_width(ui, it).min(240.0));
+    dropdown(ui, "Output to plot", shown, Some(of_output), |ui| {
         quantities.iter().for_each(|(each, name)| drop(ui.selectable_value(&mut choice.quantity, *each, name)));
     });
     layout::hint(ui, "by");
-    let (inputs, name) = (0..system.inputs.len(), |input: usize| system.inputs[input].title());
-    choice.across = one_of(ui, "First input", choice.across, inputs.clone(), width, name).unwrap_or(choice.across);
+    let inputs = 0..system.inputs.len();
+    choice.across = one_of(ui, "First input", choice.across, inputs.clone(), of_first, name).unwrap_or(choice.across);
     layout::hint(ui, "and");
     let others = [None].into_iter().chain(inputs.filter(|&input| input != choice.across).map(Some));
-    let caption = |up: Option<usize>| up.map_or("Nothing else", name);
-    choice.up = one_of(ui, "Second input", choice.up, others, width, caption).unwrap_or(choice.up);
+    choice.up = one_of(ui, "Second input", choice.up, others, of_second, caption).unwrap_or(choice.up);
     if choice.up == Some(choice.across) {
         choice.up = Some(before.across);
     }
@@ -212,8 +217,8 @@ fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scen
     let is_short = ui.available_height() < 270.0;
     let has_second = choice.up.is_some();
 
-    ui.horizontal(|ui| {
-        axis_lists(ui, choice, scene, ((ui.available_width() - if is_short { 84.0 } else { 56.0 }) / 3.0).min(170.0));
+    ui.horizontal_wrapped(|ui| {
+        axis_lists(ui, choice, scene);
         if is_short && is_output {
             let button = icon_button(ui, Icon::More, "How to draw it");
             layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));

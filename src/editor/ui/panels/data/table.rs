@@ -1,7 +1,7 @@
 //! The rows with their results. Only those in view are laid out.
 
 use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
-use fuzzyforge::internal::model::{Range, Side, System};
+use fuzzyforge::internal::model::{Range, System, Variable};
 
 use crate::editor::session::document::Results;
 use crate::editor::ui::theme::{self, colors};
@@ -10,7 +10,7 @@ use crate::editor::ui::widgets::{Named, layout};
 const HEIGHT: f32 = 20.0;
 const LINE_WIDTH: f32 = 40.0;
 const MIN_WIDTH: f32 = 56.0;
-const MAX_WIDTH: f32 = 130.0;
+const MAX_WIDTH: f32 = 190.0;
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -55,23 +55,27 @@ impl Column {
 /// Lists the rows, marking the one whose inputs are `probed`. Returns the row that was chosen.
 pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usize]>, probed: &[f64]) -> Option<usize> {
     let (colors, data) = (colors(ui), &results.data);
-    let mut columns: Vec<(Column, &str)> = (0..).map(Column::Input).zip(system.names(Side::Input)).collect();
+    let mut columns: Vec<(Column, &str)> =
+        (0..).map(Column::Input).zip(system.inputs.iter().map(Variable::title)).collect();
     for (index, decided) in results.decisions.iter().enumerate() {
         columns.push((Column::Winner(index), &decided.decision.name));
         columns.extend(decided.confusion.is_some().then_some((Column::ExpectedWinner(index), "Expected")));
     }
     for (index, output) in system.outputs.iter().enumerate() {
-        columns.push((Column::Result(index), &output.name));
+        columns.push((Column::Result(index), output.title()));
         if data.expected[index].is_some() {
             columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
         }
     }
+    let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
     let widest = |&(column, heading): &(Column, _)| match column {
         Column::Winner(index) | Column::ExpectedWinner(index) => {
             let labels = results.decisions[index].decision.contenders.iter().map(|it| it.label.chars().count());
             (heading, labels.max().unwrap_or(0))
         }
-        _ => (heading, 0),
+        Column::Input(index) => (heading, digits(system.inputs[index].range)),
+        Column::Result(index) | Column::Expected(index) => (heading, digits(system.outputs[index].range)),
+        Column::Miss(index) => (heading, digits(system.outputs[index].range) + 1),
     };
     let widths = widths(ui, columns.iter().map(widest));
     let ends: Vec<f32> = widths

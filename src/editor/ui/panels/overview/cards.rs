@@ -98,7 +98,7 @@ fn card(
     let room = head.with_min_x(head.left() + 9.0).with_max_x(button.left()).translate(vec2(0.0, 1.0));
     let side = layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, side_word(id), theme::TINY, colors.weak);
     let room = room.with_min_x(side.right() + 6.0);
-    let name = layout::shrunk_text(ui.painter(), room, variable.title(), colors.strong);
+    let name = layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, variable.title(), theme::BODY, colors.strong);
     let unit = layout::short_name(ui.painter(), variable.unit.trim(), theme::SMALL);
     if name.right() + 5.0 + unit.size().x <= room.right() {
         ui.painter().galley(name.right_center() + vec2(5.0, -unit.size().y / 2.0), unit, colors.weak);

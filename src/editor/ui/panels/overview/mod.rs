@@ -3,7 +3,7 @@
 mod cards;
 mod variable;
 
-use egui::{Frame, Ui};
+use egui::{Frame, Rect, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Side, VariableId};
 
 use super::{Scene, Views, analysis, rules};
@@ -17,6 +17,8 @@ use crate::editor::ui::widgets::{layout, primary_button};
 const LEAST_RULES_WIDTH: f32 = 330.0;
 const LEAST_TABLE_WIDTH: f32 = 460.0;
 const LEAST_SURFACE_WIDTH: f32 = 200.0;
+/// The height of one row of cards, and of a few rules below it.
+const LEAST_HEIGHT: f32 = 262.0;
 
 #[derive(Default)]
 pub struct State {
@@ -32,7 +34,7 @@ impl State {
 }
 
 pub fn show(ui: &mut Ui, views: &mut Views, scene: &mut Scene<'_>) {
-    let (document, system) = (scene.document, scene.document.system());
+    let document = scene.document;
     let Some(selected) = document.selection.variable else { return empty(ui, scene) };
     let latest = document.selection.latest;
     let is_asked_for = |request| scene.requests.contains(&request);
@@ -47,35 +49,47 @@ pub fn show(ui: &mut Ui, views: &mut Views, scene: &mut Scene<'_>) {
             scene.add_button(ui, Command::AddOutput);
             scene.add_button(ui, Command::AddInput);
         });
-        let (_, whole) = ui.allocate_space(ui.available_size());
-        let is_editing = !views.overview.shows_rules(document.id);
-        let grid = cards::Grid::new(system, whole.size());
-        let (upper, lower) = layout::split_down(whole, grid.height);
-        let edited = is_editing.then_some(selected);
-        let toggled: Option<VariableId> = scene.for_part(latest != Part::Rule, |scene| {
-            grid.show(&mut layout::child(ui, upper, "cards"), &mut views.sets, edited, scene)
+        // In a tab too short for all of its parts, the whole of it scrolls.
+        let size = ui.available_size().max(egui::vec2(0.0, LEAST_HEIGHT));
+        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
+            let (_, whole) = ui.allocate_space(size);
+            parts(ui, whole, views, selected, scene);
         });
-        if let Some(id) = toggled {
-            views.overview.edited = (edited != Some(id)).then_some(document.id);
-        }
-
-        let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
-        let width = (lower.width() * 0.44).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
-        let has_surface = width >= LEAST_SURFACE_WIDTH && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
-        let (left, right) = layout::split(lower, lower.width() - if has_surface { width + layout::GAP } else { 0.0 });
-        if is_editing {
-            let ui = &mut layout::child(ui, left, "variable");
-            if variable::show(ui, &mut views.variables, selected, scene) {
-                views.overview.edited = None;
-            }
-        } else {
-            let ui = &mut layout::child(ui, left, "rules");
-            scene.for_part(latest == Part::Rule, |scene| rules::pane(ui, &mut views.rules, scene));
-        }
-        if has_surface {
-            analysis::pane(&mut layout::child(ui, right, "surface"), &mut views.analysis, scene);
-        }
     });
+}
+
+fn parts(ui: &mut Ui, whole: Rect, views: &mut Views, selected: VariableId, scene: &mut Scene<'_>) {
+    let (document, system, latest) = (scene.document, scene.document.system(), scene.document.selection.latest);
+    let is_editing = !views.overview.shows_rules(document.id);
+    let grid = cards::Grid::new(system, whole.size());
+    let (upper, lower) = layout::split_down(whole, grid.height);
+    let edited = is_editing.then_some(selected);
+    let toggled: Option<VariableId> = scene.for_part(latest != Part::Rule, |scene| {
+        grid.show(&mut layout::child(ui, upper, "cards"), &mut views.sets, edited, scene)
+    });
+    if let Some(id) = toggled {
+        views.overview.edited = (edited != Some(id)).then_some(document.id);
+    }
+
+    let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
+    let width = (lower.width() * 0.44).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
+    let has_surface = width >= LEAST_SURFACE_WIDTH && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
+    let (left, right) = layout::split(lower, lower.width() - if has_surface { width + layout::GAP } else { 0.0 });
+    if scene.requests.contains(&ViewRequest::Rename) {
+        ui.scroll_to_rect(lower, None);
+    }
+    if is_editing {
+        let ui = &mut layout::child(ui, left, "variable");
+        if variable::show(ui, &mut views.variables, selected, scene) {
+            views.overview.edited = None;
+        }
+    } else {
+        let ui = &mut layout::child(ui, left.with_max_x(left.right() - 6.0), "rules");
+        scene.for_part(latest == Part::Rule, |scene| rules::pane(ui, &mut views.rules, scene));
+    }
+    if has_surface {
+        analysis::pane(&mut layout::child(ui, right, "surface"), &mut views.analysis, scene);
+    }
 }
 
 fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {

@@ -142,7 +142,7 @@ fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
 /// A variable's name, which leads to its sets.
 fn name_link(ui: &mut Ui, document: &Document, id: fuzzyforge::internal::model::VariableId, out: &mut Outbox) {
     let Some(variable) = document.system().variable(id) else { return };
-    let font = layout::fitting_font(ui.painter(), variable.title(), ui.available_width());
+    let font = layout::fitting_font(ui.painter(), variable.title(), theme::BODY, ui.available_width());
     let label =
         egui::Label::new(egui::RichText::new(variable.title()).font(font)).truncate().sense(egui::Sense::click());
     let response = ui.add(label).on_hover_cursor(egui::CursorIcon::PointingHand);

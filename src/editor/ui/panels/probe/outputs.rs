@@ -34,14 +34,12 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
             make_exact = ui.add(button).on_hover_text(advice).clicked();
         }
     };
-    // On one line, the plot stands between the name and the value.
-    let line = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), theme::ROW + 2.0));
-    let between = line.with_min_x(line.left() + line.width() * 0.38).with_max_x(line.right() - line.width() * 0.3);
+    // On one line, the plot has what the name and the value leave.
+    let mut between = Rect::NOTHING;
     let name = |ui: &mut Ui| {
-        if size == Size::Compact {
-            ui.set_max_width(between.left() - line.left());
-        }
         super::name_link(ui, document, id, out);
+        between = ui.available_rect_before_wrap();
+        between.min.x = between.min.x.max(between.max.x - 80.0);
     };
     layout::sides(ui, name, number);
     if make_exact {
@@ -60,7 +58,7 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     if response.clone().named(egui::Role::Link, &format!("Aggregated curve of {}", variable.name)).clicked() {
         out.reveal(Place::Set(id.set(0)));
     }
-    if !ui.is_rect_visible(rect) {
+    if !ui.is_rect_visible(rect) || rect.width() < 40.0 {
         return;
     }
     let below = if size == Size::Compact { 7.0 } else { 20.0 };

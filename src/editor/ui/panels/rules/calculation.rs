@@ -92,6 +92,14 @@ fn set_out(ui: &Ui, equation: &Equation) -> LayoutJob {
         text.split_at(text.rfind(" = ").filter(|_| equation.result().is_some()).unwrap_or(text.len()));
     job.append(working, 0.0, TextFormat::simple(theme::BODY, colors.text));
     job.append(result, 0.0, TextFormat::simple(theme::BODY, colors.strong));
+    // The remark follows on the same line only if all of it fits there.
+    let remark = TextFormat { valign: egui::Align::Center, ..TextFormat::simple(theme::SMALL, colors.weak) };
+    let mut beside = job.clone();
+    beside.append(&equation.remark, 18.0, remark.clone());
+    if equation.remark.is_empty() || ui.painter().layout_job(beside.clone()).size().x <= ui.available_width() {
+        return beside;
+    }
+    job.append(&format!("\n{}", equation.remark), 0.0, remark);
     job
 }
 

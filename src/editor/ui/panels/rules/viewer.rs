@@ -5,7 +5,7 @@ use egui::{Align2, CentralPanel, CursorIcon, Rect, Role, ScrollArea, Sense, Stro
 use fuzzyforge::internal::figure::Subject;
 use fuzzyforge::internal::model::rule::{Clause, Connective};
 use fuzzyforge::internal::model::{
-    Choice, Function, Hedge, Interval, Place, Side, Variable, VariableId, name, number, validate,
+    Choice, Function, Hedge, Interval, Place, Side, System, Variable, VariableId, name, number, validate,
 };
 
 use crate::editor::session::document::Document;
@@ -22,7 +22,7 @@ const GUTTER: f32 = 44.0;
 /// The room between the inputs and the outputs.
 const ARROW: f32 = 16.0;
 const MIN_COLUMN: f32 = 48.0;
-const HEAD: f32 = 34.0;
+const HEAD: f32 = 44.0;
 const MIN_ROW: f32 = 38.0;
 const MAX_ROW: f32 = 120.0;
 /// With more rules than this, only those that fire are shown until the user asks for all.
@@ -81,7 +81,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 
         let rules: Vec<usize> = (0..strengths.len()).filter(|&rule| !only_firing || strengths[rule] > 0.0).collect();
         let (count, room) = ((system.inputs.len() + system.outputs.len()).max(1) as f32, ui.available_size());
-        let width = ((room.x - GUTTER - ARROW - 6.0) / count).floor().max(MIN_COLUMN);
+        let width = ((room.x - GUTTER - ARROW - 6.0) / count).floor().max(least_column(ui, system));
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             let (_, rect) = ui.allocate_space(vec2(GUTTER + ARROW + width * count + 6.0, room.y));
             let columns = PlotLayout { left: rect.left(), width, inputs: system.inputs.len() };
@@ -91,6 +91,14 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             picture(ui, rect, columns, &rules, expected, scene);
         });
     });
+}
+
+/// The width of a column in which the names of the variables, on two lines, and of their sets can be read.
+fn least_column(ui: &Ui, system: &System) -> f32 {
+    let width = |name: &str| layout::short_name(ui.painter(), name, theme::TINY).size().x;
+    let of_sets = system.sets().take(100).map(|(.., set)| width(set.title()) + 10.0);
+    let of_variables = system.variables().take(100).map(|(_, variable)| width(variable.title()) * 0.62 + 6.0);
+    of_sets.chain(of_variables).fold(MIN_COLUMN, f32::max).min(1.55 * MIN_COLUMN).ceil()
 }
 
 fn picture(ui: &mut Ui, rect: Rect, columns: PlotLayout, rules: &[usize], expected: usize, scene: &mut Scene<'_>) {
@@ -131,9 +139,25 @@ fn picture(ui: &mut Ui, rect: Rect, columns: PlotLayout, rules: &[usize], expect
 
 fn title(ui: &Ui, cell: Rect, variable: &Variable, value: f64) {
     let (colors, painter) = (colors(ui), ui.painter());
-    layout::text_in(painter, cell, Align2::CENTER_TOP, variable.title(), theme::SMALL, colors.text);
-    let reading = variable.with_unit(value);
+    let name = variable.title();
+    let is_short = layout::short_name(painter, name, theme::SMALL).size().x <= cell.width();
+    let (first, last) = name.split_at(if is_short { 0 } else { line_break(name) });
+    for (line, lift) in [(first, 28.0), (last, 15.0)] {
+        let rect = cell.with_max_y(cell.bottom() - lift);
+        layout::text_in(painter, rect, Align2::CENTER_BOTTOM, line.trim(), theme::SMALL, colors.text);
+    }
+    let fits = |reading: &String| 6.7 * reading.chars().count() as f32 <= cell.width();
+    let reading = [variable.with_unit(value), variable.range.format(value)].into_iter().find(fits);
+    let reading = reading.unwrap_or_else(|| number::brief(value));
     layout::text_in(painter, cell, Align2::CENTER_BOTTOM, &reading, theme::SMALL_NUMBER, colors.strong);
+}
+
+/// Where the word that is nearest to a name's middle begins, or 0 if the name is one word.
+fn line_break(name: &str) -> usize {
+    let pairs = name.chars().zip(name.char_indices().skip(1));
+    let starts =
+        pairs.filter(|&(before, (_, c))| " -_".contains(before) || (before.is_lowercase() && c.is_uppercase()));
+    starts.map(|(_, (at, _))| at).min_by_key(|at| at.abs_diff(name.len() / 2)).unwrap_or(0)
 }
 
 /// An input's sets or an output's aggregate, with the ends of its range. Returns the plot's axes.

@@ -89,7 +89,11 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
         );
     }
     scene.tuned.iter().for_each(|tuned| ghosts(ui, &axes, variable, tuned));
-    document.results().into_iter().for_each(|results| table_rows::paint_rug(ui, &axes, results, selected.variable));
+    document
+        .results()
+        .filter(|_| !is_small(&axes))
+        .into_iter()
+        .for_each(|results| table_rows::paint_rug(ui, &axes, results, selected.variable));
     shade_outside(ui, &axes, variable.range.or_drawable());
     names(ui, &axes, variable, &order);
     probe(ui, &axes, document, selected.variable, variable);
@@ -113,7 +117,7 @@ fn is_small(axes: &Axes) -> bool {
 
 /// A value as it is tagged on the axis.
 fn reading(axes: &Axes, variable: &Variable, x: f64) -> String {
-    if is_small(axes) { number::brief(variable.range.round(x)) } else { variable.with_unit(x) }
+    if is_small(axes) { number::short(variable.range.round(x)) } else { variable.with_unit(x) }
 }
 
 /// A variable's value in the probe.

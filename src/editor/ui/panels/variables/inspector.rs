@@ -15,6 +15,9 @@ pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: Va
     let document = scene.document;
     layout::heading(ui, &layout::sentence(id.side.noun()), |ui| scene.selection_buttons(ui));
     name(ui, scene, id, variable, scene.requests.contains(&ViewRequest::Rename));
+    if variable.title() != variable.name {
+        layout::hint(ui, format!("Files and code call it {}", variable.name));
+    }
     short_row(ui, "Range", |ui| range::fields(ui, state, scene, id, variable));
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);

@@ -58,7 +58,9 @@ fn cards(ui: &mut Ui, scene: &mut Scene<'_>, side: Side) {
     let gap = ui.spacing().item_spacing.x;
     let most = Side::BOTH.map(|side| scene.document.system().side(side).len()).into_iter().max().unwrap_or(1).max(2);
     let shrink = if scene.document.system().variables().count() > MAX_LARGE_CARDS { 0.76 } else { 1.0 };
-    let columns = (((ui.available_width() + gap) / (LEAST_CARD_WIDTH * shrink + gap)) as usize).clamp(1, most);
+    let name_width = |variable: &Variable| layout::short_name(ui.painter(), variable.title(), theme::SMALL).size().x;
+    let least = variables.iter().map(|it| name_width(it) + 22.0).fold(LEAST_CARD_WIDTH * shrink, f32::max);
+    let columns = (((ui.available_width() + gap) / (least + gap)) as usize).clamp(1, most);
     let width = ((ui.available_width() + gap) / columns as f32 - gap).floor();
     for (row, chunk) in variables.chunks(columns).enumerate() {
         ui.horizontal(|ui| {
@@ -94,10 +96,11 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
     let painter = ui.painter();
     painter.rect(rect, RADIUS, colors.card, (1.0, if selected { colors.accent } else { idle }), StrokeKind::Inside);
     let inner = rect.shrink2(vec2(9.0, 6.0));
-    if document.is_faulty(id) {
+    let is_faulty = document.is_faulty(id);
+    if is_faulty {
         Icon::Error.paint(painter, inner.right_top() + vec2(-5.0, 8.0), colors.error);
     }
-    let room = inner.with_max_x(inner.right() - 16.0);
+    let room = inner.with_max_x(inner.right() - if is_faulty { 16.0 } else { 0.0 });
     layout::text_in(painter, room, Align2::LEFT_TOP, variable.title(), theme::BODY, colors.strong);
     let ends = [
         (inner.left_bottom(), Align2::LEFT_BOTTOM, variable.range.min),

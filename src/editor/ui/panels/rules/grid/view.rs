@@ -2,12 +2,12 @@
 
 use egui::Ui;
 use fuzzyforge::internal::analysis::grid::{Grid, Layout};
-use fuzzyforge::internal::model::{Side, System};
+use fuzzyforge::internal::model::{Side, System, Variable};
 
 use crate::editor::session::document::Document;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::tracking::Tracker;
-use crate::editor::ui::widgets::{dropdown, layout};
+use crate::editor::ui::widgets::{dropdown, dropdown_width, layout};
 
 /// An input with more sets than this is too many grids to show at once.
 const MAX_GRIDS: usize = 12;
@@ -83,7 +83,7 @@ impl View {
 
     pub fn form(&mut self, ui: &mut Ui, document: &Document) {
         let (system, layout) = (document.system(), &mut self.layout);
-        let names = |side| system.names(side).enumerate();
+        let names = |side| system.side(side).iter().map(Variable::title).enumerate();
         let output = pick(ui, "Output", layout.output, names(Side::Output));
         let across = pick(ui, "Columns", layout.across, names(Side::Input));
         let down = pick(
@@ -107,7 +107,7 @@ impl View {
             let sets = input.sets.iter().enumerate().map(|(at, set)| (Fixed::Set(at), set.title()));
             let is_axis = index == layout.across || Some(index) == layout.down;
             let choices = [(Fixed::NotTested, "Not tested")].into_iter().chain(each).chain(sets);
-            let chosen = if is_axis { Fixed::NotTested } else { pick(ui, &input.name, current, choices) };
+            let chosen = if is_axis { Fixed::NotTested } else { pick(ui, input.title(), current, choices) };
             layout.fixed[index] = if let Fixed::Set(set) = chosen { Some(set) } else { None };
             self.split =
                 if chosen == Fixed::EachSet { Some(index) } else { self.split.filter(|&split| split != index) };
@@ -127,10 +127,17 @@ fn pick<'a, T: Copy + PartialEq>(
     let mut picked = current;
     let needed = ui.painter().layout_no_wrap(caption.into(), theme::BODY, colors(ui).weak).size().x;
     let shown = choices.clone().find(|(each, _)| *each == current).map_or("", |(_, name)| name);
-    layout::wide_row(ui, caption, (needed + 1.0).clamp(54.0, 100.0), |ui| {
+    let list = |ui: &mut Ui| {
         dropdown(ui, caption, shown, Some(ui.available_width()), |ui| {
             choices.for_each(|(each, name)| drop(ui.selectable_value(&mut picked, each, name)));
         });
-    });
+    };
+    // A long name has a line of its own.
+    if needed.max(54.0) + 8.0 + dropdown_width(ui, shown) > ui.available_width() {
+        layout::short_hint(ui, caption);
+        list(ui);
+    } else {
+        layout::wide_row(ui, caption, (needed + 1.0).max(54.0), list);
+    }
     picked
 }
