@@ -75,7 +75,7 @@ pub fn reading(range: Range, value: f64) -> String {
 
 /// A degree or a strength. One that is above zero is never written as zero.
 pub fn degree(value: f64) -> String {
-    if 0.0 < value && value < 0.005 { "<0.01".into() } else { number::fixed(value, 2) }
+    if 0.0 < value && value < 0.0005 { "<0.001".into() } else { number::fixed(value, 3) }
 }
 
 /// The values with the same number of decimals and, if they are very large or very small, the same power of ten.

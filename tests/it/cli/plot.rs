@@ -20,10 +20,10 @@ fn each_figure_of_a_system_has_its_titles_and_numbers() {
     let folder = tipper().with("meals.csv", "Service,Food,Tip\n3,8,15.89\n3,8,11.89\n");
     for (arguments, parts) in [
         ("", &["width=\"170mm\"", ">Service<", ">Food<", ">Tip (%)<", ">Superb<"][..]),
-        ("--variable service Service=3", &["width=\"85mm\"", ">Service = 3<", ">Poor: 0.32<", ">Fair: 0.46<"]),
+        ("--variable service Service=3", &["width=\"85mm\"", ">Service = 3<", ">Poor: 0.325<", ">Fair: 0.458<"]),
         (
             "--rules Service=3 Food=8",
-            &[">2. IF Service IS Fair THEN Tip IS Usual<", ">Large: 0.71<", ">Tip = 13.89 %<"],
+            &[">2. IF Service IS Fair THEN Tip IS Usual<", ">Large: 0.714<", ">Tip = 13.89 %<"],
         ),
         ("--surface Tip", &["<title>Tip (%) against Service and Food<"]),
         ("--surface Tip --against Food Service=2", &["<title>Tip (%) against Food<", ">At Service = 2.<"]),

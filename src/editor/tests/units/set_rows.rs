@@ -1,6 +1,8 @@
 //! Rows of sets, as papers, spreadsheets and MATLAB write them.
 
-use fuzzyforge::internal::model::{Kind, Range, Side, System};
+use fuzzyforge::internal::model::{Kind, Range, Side, System, name};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
 use crate::editor::authoring::set_rows::{entering, looks_like, read};
 use crate::editor::session::editing::add_variable;
@@ -77,4 +79,22 @@ fn rows_replace_only_the_sets_that_nobody_has_shaped_or_used() {
     // A foot may lie outside the range, as it does in many papers.
     assert_eq!(enter("low [0 10 20]\nMid [10 20 30]"), ("Low High Mid".into(), Range::new(10.0, 40.0)));
     assert_eq!(system.inputs[0].sets[0].function.positions(), [0.0, 10.0, 20.0]);
+}
+
+#[test]
+fn no_text_makes_the_reader_panic_or_gives_a_faulty_set() {
+    let pieces = [
+        "Low", "é", "水", "trimf", "Gaussian", "MF1='", "1", "2.5", "−3", "–", "1e999", ",", ";", ":", " ", "\u{a0}",
+        "\t", "|", "&", "[", "]", "(", ")", "\"", "\n", "\r", "\\", "∞",
+    ];
+    let (mut random, mut accepted) = (rand_pcg::Pcg64::seed_from_u64(1), 0);
+    for _ in 0..20_000 {
+        let text: String = (0..random.random_range(1..12)).map(|_| *pieces.choose(&mut random).unwrap()).collect();
+        looks_like(&text);
+        for set in read(&text).unwrap_or_default() {
+            assert!(name::fault(&set.name).is_none() && set.function.fault().is_none(), "{text:?}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 100, "{accepted}");
 }

@@ -73,7 +73,9 @@ fn parts(ui: &mut Ui, whole: Rect, views: &mut Views, selected: VariableId, scen
 
     let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
     let width = (lower.width() * 0.44).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
-    let has_surface = width >= LEAST_SURFACE_WIDTH && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
+    let has_surface = width >= LEAST_SURFACE_WIDTH
+        && !system.rules.is_empty()
+        && Side::BOTH.iter().all(|&side| !system.side(side).is_empty());
     let (left, right) = layout::split(lower, lower.width() - if has_surface { width + layout::GAP } else { 0.0 });
     if scene.requests.contains(&ViewRequest::Rename) {
         ui.scroll_to_rect(lower, None);

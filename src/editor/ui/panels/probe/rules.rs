@@ -97,7 +97,9 @@ fn row(ui: &mut Ui, document: &Document, index: usize, output: Option<usize>, ou
     let (colors, system, trace) = (colors(ui), document.system(), &document.probe.trace);
     let (rule, strength) = (&system.rules[index], trace.strengths()[index]);
     let interval = trace.strength_interval(index);
-    let (figure, width) = interval.map_or((number::fixed(strength, 2), 27.0), |interval| (interval.format(2), 60.0));
+    // A rule that fires must not read as one that does not.
+    let plain = if strength > 0.0 && strength < 0.005 { "≈ 0".into() } else { number::fixed(strength, 2) };
+    let (figure, width) = interval.map_or((plain, 27.0), |interval| (interval.format(2), 60.0));
 
     // Under an output's heading, what the rule concludes for other outputs is left out.
     let narrowed = output.filter(|_| rule.syntax().conclusions.len() > 1).map(|output| {
