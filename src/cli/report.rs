@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::report::{Arrangement, Contents, Format, ReportFiles};
+use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, ReportFiles};
 
 use super::given::{self, GivenValues};
 use super::{Failure, Force};
@@ -29,8 +29,14 @@ pub struct Report {
     /// Write the whole report as .md or .tex, although no input is given
     #[arg(long)]
     full: bool,
+    /// Work the calculation at each pinned point too
+    #[arg(long)]
+    pins: bool,
+    /// Leave the gaps, conflicts and faults out of the whole report
+    #[arg(long)]
+    no_findings: bool,
     /// Lay a table out with one input's sets across and another's down
-    #[arg(long, conflicts_with_all = ["full", "values"])]
+    #[arg(long, conflicts_with_all = ["full", "pins", "no_findings", "values"])]
     grid: bool,
     #[command(flatten)]
     force: Force,
@@ -40,7 +46,7 @@ impl Report {
     pub fn run(self) -> Result<(), Failure> {
         let format = super::format_of(&self.target, Format::extension)?;
         let refuse = |why: &str| Err(Failure::Usage(format!("{}: {why}", self.target.display())));
-        let is_whole = self.full || !self.values.is_empty();
+        let is_whole = self.full || self.pins || self.no_findings || !self.values.is_empty();
         match format {
             Format::Html if self.grid => return refuse("--grid needs a name that ends in .csv, .md or .tex"),
             Format::Csv if is_whole => return refuse("a whole report needs a name that ends in .html, .md or .tex"),
@@ -48,7 +54,8 @@ impl Report {
         }
         let (chain, inputs) = given::load(&self.source, &self.values)?;
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
-        let contents = if is_whole { Contents::Whole(inputs) } else { Contents::Rules(arrangement) };
+        let chapters = Chapters { inputs, has_pins: self.pins, omits_findings: self.no_findings };
+        let contents = if is_whole { Contents::Whole(chapters) } else { Contents::Rules(arrangement) };
         let [name, stem] = [&self.source, &self.target].map(|path| files::system_name(path));
         let report = ReportFiles::new(&name, &stem, &chain, format, &contents, &Progress::default());
         Ok(report.save(&self.target, self.force.consent())?)

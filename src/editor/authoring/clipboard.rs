@@ -151,24 +151,56 @@ fn write_lines(rules: &[Rule]) -> String {
 }
 
 /// A rule for each line, without the numbers, quotes and punctuation that a book or a JSON file adds.
+/// A rule that a page's width has broken is put together again.
 fn read_lines(text: &str) -> Vec<Rule> {
     let mut group: Option<Arc<str>> = None;
-    let rule = |line: &str| {
-        let line = line.trim();
+    let mut read: Vec<(String, String, Option<Arc<str>>)> = Vec::new();
+    // These say whether the line above belongs to a rule that began with IF, and whether that has its THEN.
+    let (mut is_open, mut has_then, mut dangles) = (false, false, false);
+    for line in text.replace("\r\n", "\n").split(['\n', '\r']).map(str::trim) {
         if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).map(str::trim) {
-            group = (!name.is_empty()).then(|| name.into());
-            return None;
+            (group, is_open) = ((!name.is_empty()).then(|| name.into()), false);
+            continue;
         }
         let (line, note) = line.split_once('#').unwrap_or((line, ""));
-        let line = line.trim_end().trim_end_matches([',', ';', '.']).trim_matches('"');
-        let line = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(['.', ')', ':']).trim();
-        let starts_with_if =
-            |text: &&str| tokens(text).next().is_some_and(|it| it.kind == TokenKind::Keyword(Keyword::If));
-        let numbered = line.split_once(':').map(|(_, rule)| rule.trim()).filter(starts_with_if);
-        let line = numbered.unwrap_or(line).replace(", then ", " then ").replace(", THEN ", " THEN ");
-        let mut rule = Some(line).filter(|line| !line.is_empty()).map(Rule::new)?;
-        (rule.group, rule.about.note) = (group.clone(), note.trim().into());
-        Some(rule)
+        let line = bare_rule(line);
+        let keywords = Vec::from_iter(tokens(&line).map(|token| match token.kind {
+            TokenKind::Keyword(keyword) => Some(keyword),
+            _ => None,
+        }));
+        let goes_on = keywords.first().is_some_and(|first| first.is_some() || !has_then || dangles);
+        let has = |wanted| keywords.contains(&Some(wanted));
+        match read.last_mut().filter(|_| is_open && goes_on && !has(Keyword::If)) {
+            Some((above, notes, _)) => {
+                (*above, *notes) = (std::mem::take(above) + " " + &line, std::mem::take(notes) + note);
+                has_then |= has(Keyword::Then);
+            }
+            None => {
+                (is_open, has_then) = (has(Keyword::If), has(Keyword::Then));
+                read.extend((!line.is_empty()).then(|| (line, note.to_owned(), group.clone())));
+            }
+        }
+        dangles = keywords.last().is_some_and(Option::is_some);
+    }
+    let rule = |(text, note, group): (String, String, _)| {
+        let mut rule = Rule::new(text);
+        (rule.group, rule.about.note) = (group, note.trim().into());
+        rule
     };
-    text.split(['\n', '\r']).filter_map(rule).collect()
+    read.into_iter().map(rule).collect()
+}
+
+/// A line without its number and its punctuation, and with WITH for a closing `(weight 0.5)`.
+fn bare_rule(line: &str) -> String {
+    let line = line.trim_end().trim_end_matches([',', ';', '.']).trim_matches('"');
+    let line = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(['.', ')', ':']).trim();
+    let starts_with_if = |text: &&str| tokens(text).next().is_some_and(|it| it.kind == TokenKind::Keyword(Keyword::If));
+    let numbered = line.split_once(':').map(|(_, rule)| rule.trim()).filter(starts_with_if);
+    let line = numbered.unwrap_or(line).replace(", then ", " then ").replace(", THEN ", " THEN ");
+    let weighted = line.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).and_then(|(rule, bracketed)| {
+        let (word, weight) = bracketed.split_once([' ', '=', ':'])?;
+        let weight = weight.trim_start_matches([' ', '=']);
+        word.eq_ignore_ascii_case("weight").then(|| format!("{} WITH {weight}", rule.trim_end()))
+    });
+    weighted.unwrap_or(line)
 }

@@ -23,7 +23,7 @@ pub fn unused_name(system: &System, wanted: &str) -> String {
     name::unused(wanted, |name| taken.contains(name))
 }
 
-/// The groups that hold all the rules which conclude an output, or one set of it.
+/// The groups that hold all the rules whose first conclusion is about an output, or one set of it.
 pub struct ConclusionGroups(HashMap<(String, Option<String>), Option<Arc<str>>>);
 
 impl ConclusionGroups {
@@ -31,7 +31,7 @@ impl ConclusionGroups {
     pub fn of(system: &System, except: Option<usize>) -> Self {
         let (mut groups, has_groups) = (HashMap::new(), names(system).next().is_some());
         for (_, rule) in system.rules.iter().enumerate().filter(|(index, _)| has_groups && Some(*index) != except) {
-            for key in rule.syntax().conclusions.iter().flat_map(Self::keys) {
+            for key in rule.syntax().conclusions.iter().take(1).flat_map(Self::keys) {
                 let shared = groups.entry(key).or_insert_with(|| rule.group.clone());
                 shared.take_if(|shared| !rule.is_in(shared));
             }

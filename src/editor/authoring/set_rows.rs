@@ -127,6 +127,15 @@ impl<'a> Row<'a> {
         if let Some((before, word)) = typed.rsplit_once(is_mark).filter(|(_, word)| shape_of(word).is_some()) {
             (typed, shape) = (before.trim_matches(is_mark), shape_of(word));
         }
+        let names_a_number = |(before, after): (&str, &str)| {
+            before.trim_end().ends_with(char::is_alphanumeric)
+                && after.trim_start().starts_with(|c: char| c.is_ascii_digit() || "-−.".contains(c))
+        };
+        if typed.split_once('=').is_some_and(names_a_number) {
+            return Err(
+                "write the numbers without their names, as in Low [0 5 10] or Warm gaussmf [sigma center]".into()
+            );
+        }
         let Some(typed) = TypedName::new(typed, "Set").ok().filter(|_| !values.is_empty()) else {
             return Err(EXAMPLE.into());
         };

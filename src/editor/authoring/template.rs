@@ -239,7 +239,7 @@ fn action_rules(inputs: &[Variable], trigger: Trigger, action: &Variable) -> Vec
         let tested = if trigger.is_high { level } else { LEVELS.len() - 1 - level };
         let mut rule =
             Rule::from(&Statement::simple(vec![clause(&inputs[trigger.input], tested)], clause(action, level)));
-        rule.group = Some(action.name.as_str().into());
+        rule.group = Some(action.title().into());
         rule
     };
     (0..LEVELS.len()).rev().map(rule).collect()

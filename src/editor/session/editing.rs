@@ -75,8 +75,8 @@ impl<'a> Subject<'a> {
 
     pub fn name(self, system: &System) -> String {
         match self {
-            Self::Variable(id) => system.variable(id).map(|variable| variable.name.clone()),
-            Self::Sets(id, &[index]) => system.set(id.set(index)).map(|set| set.name.clone()),
+            Self::Variable(id) => system.variable(id).map(|variable| variable.title().to_owned()),
+            Self::Sets(id, &[index]) => system.set(id.set(index)).map(|set| set.title().to_owned()),
             Self::Rules(&[index]) => Place::Rule(index, None).describe(system),
             Self::Sets(_, indices) => Some(name::count(indices.len(), "set")),
             Self::Rules(indices) => Some(name::count(indices.len(), "rule")),

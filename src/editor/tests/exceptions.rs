@@ -16,7 +16,7 @@ fn an_exception_is_reported_and_one_click_takes_it_out_of_the_general_rule() {
     editor.settle();
     assert!(!editor.shows("No gaps, conflicts or faults") && editor.shows("rule 4 makes an exception"));
 
-    editor.click_containing("Take the exception out");
+    editor.click_containing("Narrow rule ");
     assert_eq!(editor.rule_texts()[1], "IF Service IS Fair AND Food IS NOT Tasty THEN Tip IS Usual");
     editor.until(|editor| editor.document().is_analysed());
     assert!(editor.document().problems().all(|problem| problem.code != Code::BlendedException));

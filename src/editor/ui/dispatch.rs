@@ -363,7 +363,14 @@ impl App {
 
     fn export_figure(&mut self, wanted: Option<FigureChoice>) {
         let Some(document) = self.session.workspace().active() else { return };
-        self.dialogs.push(Dialog::Figure(document.id, FigureDialog::new(&self.session, document, wanted).into()));
+        let mut dialog = FigureDialog::new(&self.session, document, wanted);
+        self.views
+            .analysis
+            .figure(document)
+            .filter(|_| wanted.is_none())
+            .into_iter()
+            .for_each(|it| dialog.offer(document, it));
+        self.dialogs.push(Dialog::Figure(document.id, dialog.into()));
     }
 
     fn export_results(&mut self) {

@@ -4,7 +4,7 @@ use egui::{Label, RichText, Role, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use fuzzyforge::internal::model::Diagnostic;
 
 use crate::editor::session::document::Document;
-use crate::editor::ui::action::Outbox;
+use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
 use crate::editor::ui::widgets::{Icon, Named, icon_button, layout};
@@ -29,8 +29,12 @@ pub fn panel(ui: &mut Ui, document: &Document, out: &mut Outbox) {
     );
 }
 
+fn located(document: &Document, problem: &Diagnostic) -> String {
+    layout::sentence(&document.system().message_as_typed(&problem.located(document.system())))
+}
+
 fn row(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut Outbox) {
-    let message = layout::sentence(&problem.located(document.system()));
+    let message = located(document, problem);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
     layout::highlight(ui, rect, &response, false);
     Icon::of(problem.severity).paint(
@@ -49,7 +53,7 @@ fn row(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut Outbox)
 pub fn list(ui: &mut Ui, document: &Document, problems: &[&Diagnostic], most: usize, out: &mut Outbox) -> bool {
     let mut followed = false;
     for (index, problem) in problems.iter().enumerate().take(most) {
-        let message = layout::sentence(&problem.located(document.system()));
+        let message = located(document, problem);
         let background = ui.painter().add(egui::Shape::Noop);
         let item = ui.scope_builder(UiBuilder::new().id_salt((problem.severity, index)).sense(Sense::click()), |ui| {
             ui.set_width(ui.available_width());
@@ -92,15 +96,19 @@ pub fn fixes(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut O
     // A fix that was worked out for an earlier state could undo what has been done since.
     let is_current = document.is_analysed() || !is_finding();
     for fix in &problem.fixes {
-        if ui.button(&fix.caption).on_hover_text(fix.describe()).clicked() && is_current {
-            out.edit(&fix.caption, fix.edit.clone());
+        let [caption, help] = [&fix.caption, &fix.describe()].map(|it| document.system().message_as_typed(it));
+        if ui.button(&caption).on_hover_text(&help).clicked() && is_current {
+            if help != caption {
+                out.push(UiAction::Toast(help));
+            }
+            out.edit(&caption, fix.edit.clone());
         }
     }
 }
 
 /// A diagnostic in a box of its own, beside the thing that it is about.
 pub fn banner(ui: &mut Ui, document: &Document, problem: &Diagnostic, out: &mut Outbox) {
-    layout::banner(ui, problem.severity, &problem.message, |ui| {
+    layout::banner(ui, problem.severity, &document.system().message_as_typed(&problem.message), |ui| {
         if !problem.fixes.is_empty() {
             ui.horizontal_wrapped(|ui| fixes(ui, document, problem, out));
         }

@@ -4,6 +4,7 @@
 //! is being edited. [`validate`] and the engine's compiler say what is wrong.
 
 mod activation;
+mod as_typed;
 mod build;
 mod choice;
 mod decision;

@@ -71,6 +71,12 @@ impl Variable {
         if unit.is_empty() { title.to_owned() } else { format!("{title} ({unit})") }
     }
 
+    /// A value that was given, with the name and the unit: `Depth = 2.5 m`.
+    #[doc(hidden)]
+    pub fn equation(&self, value: f64) -> String {
+        format!("{} = {} {}", self.title(), number::short(value), self.unit.trim()).trim_end().to_owned()
+    }
+
     /// A value at the precision that suits the range, followed by the unit.
     pub fn with_unit(&self, value: f64) -> String {
         format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()

@@ -105,9 +105,9 @@ fn report(system: &System, base: &RuleBase, general: usize, exceptions: &[Except
     let is_disputed = |output: &usize| exceptions.iter().any(|exception| exception.outputs.contains(output));
     let outputs = (0..system.outputs.len()).filter(is_disputed).map(|output| &system.outputs[output].name);
     let (outputs, rules) = (name::list(outputs, "and"), name::list(numbers.iter().map(usize::to_string), "and"));
-    let (subject, caption) = match numbers.len() {
-        1 => (format!("rule {rules} makes an exception"), "Take the exception out"),
-        _ => (format!("rules {rules} make exceptions"), "Take the exceptions out"),
+    let subject = match numbers.len() {
+        1 => format!("rule {rules} makes an exception"),
+        _ => format!("rules {rules} make exceptions"),
     };
     let message = format!("it still fires where {subject} to it, so their conclusions for {outputs} are blended");
 
@@ -117,6 +117,7 @@ fn report(system: &System, base: &RuleBase, general: usize, exceptions: &[Except
     let others: Vec<_> = std::iter::from_fn(next_rule).collect();
     edits.extend((!others.is_empty()).then_some(Edit::InsertRules(general + 1, others)));
     let edit = <[Edit; 1]>::try_from(edits).map_or_else(Edit::All, |[only]| only);
+    let caption = format!("Narrow rule {}", general + 1);
     Diagnostic::warning(Code::BlendedException, Place::Rule(general, None), message).with_fix(caption, edit)
 }
 

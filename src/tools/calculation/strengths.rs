@@ -108,7 +108,7 @@ impl Evaluation<'_> {
 
     /// One rule's step. `total` is what its strength is divided by under proportional activation.
     fn rule(self, rule: &CompiledRule, slots: &Slots, total: Option<&Math>) -> Step {
-        let words = self.system.rules[rule.index].text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = self.system.rule_as_typed(&self.system.rules[rule.index]);
         let text: String = words.chars().take(MAX_TEXT).chain(words.chars().nth(MAX_TEXT).map(|_| '…')).collect();
         let mut step = Step::new(format!("Rule {}: {text}", rule.index + 1), Place::Rule(rule.index, None));
         let (own_ends, mut is_passed_over) = (ends(self.strength(rule.index)), false);

@@ -42,8 +42,8 @@ pub fn draw(member: &Member, trace: &Trace) -> Result<Figure, FigureError> {
     ];
     let bottom = legend::draw(&mut canvas, [MARGIN, PAGE - MARGIN], bottom, &entries);
     let bottom = canvas.note([MARGIN, bottom], PAGE - 2.0 * MARGIN, &notes.join(" "));
-    let inputs = member.system.inputs.iter().map(Variable::title).zip(trace.inputs().iter().copied());
-    Ok(canvas.finish(format!("The rules at {}", name::values(inputs)), PAGE, bottom))
+    let inputs = member.system.inputs.iter().zip(trace.inputs()).map(|(input, &value)| input.equation(value));
+    Ok(canvas.finish(format!("The rules at {}", name::list(inputs, "and")), PAGE, bottom))
 }
 
 /// All the rules if they fit, and otherwise the strongest of those that fire, with a note that says so.
@@ -132,7 +132,8 @@ impl<'a> Viewer<'a> {
     fn rule(&self, canvas: &mut Canvas, rule: &CompiledRule, top: f64, is_last: bool) -> [f64; 2] {
         let upper = self.trace.strengths()[rule.index];
         let strength = self.trace.strength_interval(rule.index).unwrap_or(Interval::exactly(upper));
-        let text = format!("{}. {}", rule.index + 1, self.member.system.rules[rule.index].text());
+        let system = &self.member.system;
+        let text = format!("{}. {}", rule.index + 1, system.rule_as_typed(&system.rules[rule.index]));
         let mut y = top;
         for line in font::wrapped(&text, SMALL, PAGE - MARGIN - INDENT, 2) {
             canvas.text([INDENT, y + LINE / 2.0], Anchor::Start, SMALL, INK, &line);

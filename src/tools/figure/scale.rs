@@ -67,10 +67,12 @@ pub fn around(values: impl IntoIterator<Item = f64>) -> Range {
     Range::new(span.min - room, span.max + room).or_drawable()
 }
 
-/// A value to the precision that suits `range`, as a figure writes it.
+/// A value as a figure writes it: whole if it has few digits, and else to the precision that suits `range`.
 pub fn reading(range: Range, value: f64) -> String {
     let step = 10f64.powf(range.or_drawable().span().log10().floor() - 3.0);
-    if value.is_finite() { labels(&[number::round_to(value, step)]).concat() } else { "undefined".into() }
+    let is_short = number::round_to(value, step / 100.0) == value;
+    let shown = if is_short { value } else { number::round_to(value, step) };
+    if value.is_finite() { labels(&[shown]).concat() } else { "undefined".into() }
 }
 
 /// A degree or a strength. One that is above zero is never written as zero.

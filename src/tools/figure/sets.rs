@@ -1,9 +1,9 @@
 //! A variable's sets, alone or on one sheet with the other variables'.
 
 use super::axes::{Axes, UprightAxis};
-use super::canvas::{Anchor, COLUMN, Canvas, INK, LINE, MARGIN, PAGE, Pen, Point, SMALL};
+use super::canvas::{Anchor, COLUMN, Canvas, INK, LINE, MARGIN, PAGE, Pen, Point, QUIET, SMALL};
 use super::legend::{self, Sample};
-use super::palette::on_light;
+use super::palette::{on_light, tint};
 use super::{Figure, FigureError, font, scale};
 use crate::runtime::engine::Trace;
 use crate::runtime::model::{Bound, Function, Range, Shape, Side, System, Variable, VariableId, name, validate};
@@ -14,6 +14,7 @@ const MAX_SETS: usize = 40;
 /// The most variables on one sheet.
 const MAX_PANELS: usize = 24;
 const PLOT_HEIGHT: f64 = 84.0;
+const AGGREGATE_FILL: f64 = 0.4;
 /// The line that marks an input's value or a result.
 pub const MARKER: Pen = Pen::solid(INK, 0.7);
 
@@ -113,6 +114,8 @@ impl Panel<'_> {
         let axes = Axes::new(canvas, span, top + headroom, range, up);
         axes.grid(canvas);
         let bottom = axes.finish(canvas, title);
+        let aggregate = self.aggregate(&drawn, range);
+        aggregate.iter().for_each(|curve| axes.area(canvas, curve, QUIET, AGGREGATE_FILL));
         drawn.iter().for_each(|set| set.draw(canvas, &axes));
         if is_numbered {
             number_peaks(canvas, &axes, &drawn);
@@ -120,9 +123,19 @@ impl Panel<'_> {
         if let Some(value) = value {
             self.mark(canvas, &axes, &drawn, value, top + LINE / 2.0);
         }
-        let entries: Vec<_> = drawn.iter().map(|set| (Sample::Line(set.pen), self.entry(set, is_numbered))).collect();
-        let bottom = legend::draw(canvas, span, bottom, &entries);
+        let entries = drawn.iter().map(|set| (Sample::Line(set.pen), self.entry(set, is_numbered)));
+        let shaded = aggregate.map(|_| (Sample::Area(tint(QUIET, AGGREGATE_FILL)), "Aggregate".into()));
+        let bottom = legend::draw(canvas, span, bottom, &Vec::from_iter(entries.chain(shaded)));
         canvas.note([span[0], bottom], span[1] - span[0], &self.notes(&drawn).join(" "))
+    }
+
+    /// The curve that an output's result is taken from, if it has one that fits under a degree of 1.
+    fn aggregate(&self, drawn: &[Drawn<'_>], range: Range) -> Option<Vec<Point>> {
+        let trace = self.trace.filter(|_| self.id.side == Side::Output && self.member.system.uses_curves(self.id))?;
+        let xs = plotted_points(drawn.iter().map(|set| set.function).filter(|it| it.is_drawable()), range);
+        let curve = Vec::from_iter(xs.iter().map(|&x| [x, self.member.engine.aggregated(trace, self.id.index, x)]));
+        let top = curve.iter().map(|point| point[1]).fold(0.0, f64::max);
+        (0.0 < top && top <= 1.0).then_some(curve)
     }
 
     fn drawn_sets(&self) -> Vec<Drawn<'_>> {

@@ -79,7 +79,7 @@ pub fn draw(
         (_, Some(up)) => sampled.map(&mut canvas, up),
     };
     let others = system.inputs.iter().zip(&slice.point).enumerate().filter(|&(at, _)| at != across && Some(at) != up);
-    let others = name::values(others.map(|(_, (input, &value))| (input.title(), value)));
+    let others = name::list(others.map(|(_, (input, &value))| input.equation(value)), "and");
     let note = if others.is_empty() { others } else { format!("At {}.", others.replace("= -", "= −")) };
     let bottom = canvas.note([MARGIN, bottom + 1.0], SPAN[1] - SPAN[0], &note);
     let inputs = name::list([sampled.across].into_iter().chain(sampled.up).map(Variable::title), "and");
@@ -112,7 +112,7 @@ impl Sampled<'_> {
             entries.push((Sample::Line(pen), text.to_owned()));
         }
         if let Some(([x, _], y)) = self.mark.zip(result).filter(|([x, _], _)| range.contains(*x)) {
-            entries.push(mark(canvas, axes.at(x, y)));
+            entries.push(mark(canvas, axes.at(x, y), scale::reading(range, x)));
         }
         legend::draw(canvas, SPAN, bottom, &entries)
     }
@@ -143,7 +143,7 @@ impl Sampled<'_> {
         bar.write_title_after(canvas, bar_right, TOP);
         let mut entries = Vec::new();
         if (0..values.len()).any(|point| value(point).is_nan()) {
-            self.strew(canvas, &axes, |point| value(point).is_nan().then_some('×'));
+            self.label_regions(canvas, &axes, &[], |point| value(point).is_nan().then_some('×'));
             entries.push((NO_RULE, if fired.contains(&false) { "No rule fires" } else { "Undefined" }.into()));
         }
         self.finish_map(canvas, &axes, entries)
@@ -172,15 +172,22 @@ impl Sampled<'_> {
             entries.extend((index < MAX_CONTENDERS).then_some((Sample::Signed(color, sign(index)), text)));
         }
         entries.extend(winners.contains(&None).then(|| (NO_RULE, "No winner".into())));
-        self.strew(canvas, &axes, |point| Some(winners[point].map_or('×', sign)));
+        let names = Vec::from_iter(('A'..='Z').zip(labels.iter().copied()));
+        self.label_regions(canvas, &axes, &names, |point| Some(winners[point].map_or('×', sign)));
         self.finish_map(canvas, &axes, entries)
     }
 
-    /// Writes each region's sign over it at even distances, wherever the sign lies wholly inside.
-    fn strew(&self, canvas: &mut Canvas, axes: &Axes, sign_at: impl Fn(usize) -> Option<char>) {
+    /// Writes each sign's name once, where it fits in its region, and the sign itself in whatever is far from that.
+    fn label_regions(
+        &self,
+        canvas: &mut Canvas,
+        axes: &Axes,
+        names: &[(char, &str)],
+        sign_at: impl Fn(usize) -> Option<char>,
+    ) {
         const STEP: f64 = 1.5;
-        const APART: f64 = 32.0;
-        let (Surface { columns, rows, .. }, mut written) = (&self.surface, Vec::<(Point, char)>::new());
+        const SIGN_WIDTH: f64 = 6.4;
+        let Surface { columns, rows, .. } = &self.surface;
         let sign_under = |[x, y]: Point| {
             let along = |fraction: f64, count: usize| (fraction.clamp(0.0, 1.0) * (count - 1) as f64).round() as usize;
             let row = along((axes.bottom - y) / (axes.bottom - axes.top), *rows);
@@ -191,16 +198,41 @@ impl Sampled<'_> {
         };
         let heights: Vec<f64> =
             if *rows > 1 { steps(axes.top, axes.bottom).collect() } else { vec![axes.top.midpoint(axes.bottom)] };
-        for point @ [x, y] in heights.into_iter().flat_map(|y| steps(axes.left, axes.right).map(move |x| [x, y])) {
-            let Some(sign) = sign_under(point) else { continue };
-            let is_inside =
-                rectangle([x - 3.2, y - 3.4], [x + 3.2, y + 3.4]).into_iter().all(|it| sign_under(it) == Some(sign));
-            let is_clear = |&([across, down], other): &(Point, char)| {
-                (across - x).abs().max((down - y).abs()) > if other == sign { APART } else { 8.0 }
+        let places = heights.into_iter().flat_map(|y| steps(axes.left, axes.right).map(move |x| [x, y]));
+        let places: Vec<(Point, char)> = places.filter_map(|place| Some((place, sign_under(place)?))).collect();
+        let fits = |[x, y]: Point, sign: char, width: f64| {
+            let count = (width / SIGN_WIDTH).ceil();
+            let xs = (0..=count as u32).map(|at| x + width * (f64::from(at) / count - 0.5));
+            let is_inside = |x: f64| [y - 3.4, y + 3.4].iter().all(|&y| sign_under([x, y]) == Some(sign));
+            xs.into_iter().all(|x| axes.left < x && x < axes.right && is_inside(x))
+        };
+
+        // Each label that has been written has its place, its sign and its width here.
+        let mut written: Vec<(Point, char, f64)> = Vec::new();
+        for &(sign, name) in names {
+            let width = font::width(name, SMALL) + 4.0;
+            let roomy = places.iter().filter(|&&(place, own)| own == sign && fits(place, sign, width)).map(|it| it.0);
+            let roomy: Vec<Point> = roomy.collect();
+            let middle = [0, 1].map(|axis| roomy.iter().map(|place| place[axis]).sum::<f64>() / roomy.len() as f64);
+            let distance = |[x, y]: &Point| (x - middle[0]).hypot(y - middle[1]);
+            if let Some(&place) = roomy.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+                canvas.text(place, Anchor::Middle, SMALL, INK, name);
+                written.push((place, sign, width));
+            }
+        }
+        for &(place @ [x, y], sign) in &places {
+            // A sign is repeated only beyond another region, except for the crosses that hatch a gap.
+            let is_in_sight = |[across, down]: Point| {
+                let on_the_way = |at: u32| [(x, across), (y, down)].map(|(a, b)| a + (b - a) * f64::from(at) / 24.0);
+                sign != '×' && (1..24).filter(|&at| sign_under(on_the_way(at)) != Some(sign)).count() < 3
             };
-            if is_inside && written.iter().all(is_clear) {
-                canvas.text(point, Anchor::Middle, SMALL, INK, &sign.to_string());
-                written.push((point, sign));
+            let is_clear = |&(at @ [across, down], other, width): &(Point, char, f64)| {
+                let gap = ((across - x).abs() - (width - SIGN_WIDTH) / 2.0).max((down - y).abs());
+                if other == sign { gap > 32.0 && !is_in_sight(at) } else { gap > 8.0 }
+            };
+            if fits(place, sign, SIGN_WIDTH) && written.iter().all(is_clear) {
+                canvas.text(place, Anchor::Middle, SMALL, INK, &sign.to_string());
+                written.push((place, sign, SIGN_WIDTH));
             }
         }
     }
@@ -208,17 +240,21 @@ impl Sampled<'_> {
     fn finish_map(&self, canvas: &mut Canvas, axes: &Axes, mut entries: Vec<(Sample, String)>) -> f64 {
         let bottom = axes.finish(canvas, &self.across.caption());
         if let Some([x, y]) = self.mark {
-            entries.push(mark(canvas, axes.at(x, if self.up.is_some() { y } else { 0.5 })));
+            let across = scale::reading(self.across.range, x);
+            entries.push(match self.up {
+                Some(up) => mark(canvas, axes.at(x, y), format!("({across}, {})", scale::reading(up.range, y))),
+                None => mark(canvas, axes.at(x, 0.5), across),
+            });
         }
         legend::draw(canvas, SPAN, bottom, &entries)
     }
 }
 
 /// Marks the given inputs, and returns the legend's entry for that.
-fn mark(canvas: &mut Canvas, at: Point) -> (Sample, String) {
+fn mark(canvas: &mut Canvas, at: Point, reading: String) -> (Sample, String) {
     canvas.dot(at, 3.2, WHITE, 1.0);
     canvas.dot(at, 2.0, INK, 1.0);
-    (Sample::Dot(INK), "The given inputs".into())
+    (Sample::Dot(INK), format!("At {reading}"))
 }
 
 fn placed(axes: &Axes, mut outlines: Vec<Vec<Point>>) -> Vec<Vec<Point>> {

@@ -1,11 +1,12 @@
 //! What a whole report says, and in what order.
 
+use super::Chapters;
 use super::document::{Block, Document, Numbered, Table, TableLayout, calculation_blocks};
 use super::rules::{self, Arrangement};
 use crate::runtime::model::{
-    About, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
+    About, ActivationMethod, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
 };
-use crate::runtime::project::{Chain, ChainTrace};
+use crate::runtime::project::Chain;
 use crate::tools::analysis::{Findings, pins, project};
 use crate::tools::calculation::Calculation;
 use crate::tools::figure::{Figure, Subject};
@@ -17,12 +18,12 @@ const FEW_SURFACES: usize = 3;
 /// The most variables of one system's side that get a figure, and the most systems that get a rule viewer.
 const MAX_FIGURES: usize = 40;
 const MAX_FINDINGS: usize = 200;
+const MAX_CASES: usize = 20;
 
-/// The report on a system or a project called `name`. With `inputs`, it has the evaluation at those too.
-pub fn document(name: &str, chain: &Chain, inputs: Option<&[f64]>, progress: &Progress) -> Document {
+/// The report on a system or a project called `name`.
+pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progress) -> Document {
+    let inputs = chapters.inputs.as_deref().filter(|inputs| chain.trace(inputs).is_ok());
     let mut writer = Writer { chain, inputs, progress, blocks: Vec::new(), figures: 0 };
-    let trace = inputs.and_then(|inputs| chain.trace(inputs).ok());
-    writer.inputs = inputs.filter(|_| trace.is_some());
     if !chain.is_one_system() {
         writer.heading(1, "Wires");
         let wire =
@@ -31,10 +32,15 @@ pub fn document(name: &str, chain: &Chain, inputs: Option<&[f64]>, progress: &Pr
     }
     (0..chain.members().len()).for_each(|member| writer.system(member));
     writer.surfaces();
-    if let Some((inputs, trace)) = inputs.zip(trace) {
-        writer.evaluation(inputs, &trace);
+    let pins = if chapters.has_pins { &chain.interface().pins[..] } else { &[] };
+    let mut cases = Vec::from_iter(pins.iter().map(|pin| (pins::inputs(chain.interface(), pin), pin.note.as_str())));
+    if let Some(inputs) = inputs.filter(|inputs| cases.iter().all(|(pinned, _)| pinned != inputs)) {
+        cases.insert(0, (inputs.to_vec(), ""));
     }
-    writer.findings();
+    writer.cases(&cases);
+    if !chapters.omits_findings {
+        writer.findings();
+    }
     Document { title: name.into(), blocks: writer.blocks }
 }
 
@@ -146,7 +152,11 @@ impl Writer<'_> {
     fn inference(&mut self, system: &System) {
         let settings = &system.settings;
         let (and, or, activation) = (settings.and.caption(), settings.or.caption(), settings.activation);
-        self.say(format!("AND: {and}. OR: {or}. Activation: {activation}."));
+        let firing = match activation.method {
+            ActivationMethod::General => format!("{}.", activation.method.help()),
+            method => format!("{} ({activation}).", method.help()),
+        };
+        self.say(format!("AND: {and}. OR: {or}. {firing}"));
         if system.is_type_2() {
             self.say(format!("Type reduction: {}.", settings.reduction.caption()));
         }
@@ -156,7 +166,7 @@ impl Writer<'_> {
             let used = |is_used: bool, text: &str| if is_used { text.to_owned() } else { "Not used".into() };
             let sampling = match own.sampling.grid {
                 Grid::Exact => Grid::Exact.caption().into(),
-                Grid::Automatic => format!("{} automatic samples", own.sampling.count),
+                Grid::Automatic => format!("{} samples", own.sampling.count),
                 grid => format!("{} {}", own.sampling.count, grid.caption().to_lowercase()),
             };
             [
@@ -173,7 +183,8 @@ impl Writer<'_> {
             system.outputs.iter().map(row),
         );
         for decision in &system.decisions {
-            self.say(format!("{} is the highest of {}.", decision.name, name::list(&decision.outputs, "and")));
+            let contenders = system.message_as_typed(&name::list(&decision.outputs, "and"));
+            self.say(format!("{} is the highest of {contenders}.", decision.name));
         }
     }
 
@@ -195,23 +206,33 @@ impl Writer<'_> {
         }
     }
 
-    fn evaluation(&mut self, inputs: &[f64], trace: &ChainTrace) {
-        let system = self.chain.interface();
-        let given = system.inputs.iter().map(Variable::title).zip(inputs.iter().copied());
-        let results = system
-            .outputs
-            .iter()
-            .zip(&trace.outputs)
-            .map(|(it, &value)| format!("{} = {}", it.title(), it.with_unit(value)));
-        self.heading(1, "Worked calculation");
-        self.say(format!("At {}, the result is {}.", name::values(given), name::list(results, "and")));
-        self.remark("Nothing is rounded along the way. Each line shows as many digits as it takes to redo that line.");
-        self.chain
-            .order()
-            .iter()
-            .take(MAX_FIGURES)
-            .for_each(|&member| self.figure(Subject::Rules { member }, Some(inputs)));
-        self.blocks.extend(calculation_blocks(&Calculation::of_chain(self.chain, trace)));
+    /// Adds the rule viewer and the worked calculation for each case, which is a value for each input and a note.
+    fn cases(&mut self, cases: &[(Vec<f64>, &str)]) {
+        let (chain, system) = (self.chain, self.chain.interface());
+        for (number, (inputs, note)) in (1..=MAX_CASES).zip(cases) {
+            let Ok(trace) = chain.trace(inputs) else { continue };
+            let given = system.inputs.iter().zip(inputs).map(|(input, &value)| input.equation(value));
+            let results = system.outputs.iter().zip(&trace.outputs);
+            let results = results.map(|(it, &value)| format!("{} = {}", it.title(), it.with_unit(value)));
+            self.heading(
+                1,
+                format!("Worked calculation{}", if cases.len() > 1 { format!(" {number}") } else { "".into() }),
+            );
+            self.remark(note);
+            self.say(format!("At {}, the result is {}.", name::list(given, "and"), name::list(results, "and")));
+            if number == 1 {
+                self.remark(
+                    "Nothing is rounded along the way. Each line shows as many digits as it takes to redo that line.",
+                );
+            }
+            for &member in chain.order().iter().take(MAX_FIGURES) {
+                self.figure(Subject::Rules { member }, Some(inputs));
+            }
+            self.blocks.extend(calculation_blocks(&Calculation::of_chain(chain, &trace)));
+        }
+        if cases.len() > MAX_CASES {
+            self.remark(&format!("These are the first {MAX_CASES} of {} cases.", cases.len()));
+        }
     }
 
     fn findings(&mut self) {
@@ -227,7 +248,11 @@ impl Writer<'_> {
         if found.is_empty() {
             return self.say("No gaps, conflicts or faults.");
         }
-        let listed = found.iter().take(MAX_FINDINGS).map(|it| [it.severity.to_string(), it.located(chain.interface())]);
+        let as_typed = |message: String| {
+            chain.members().iter().fold(message, |message, member| member.system.message_as_typed(&message))
+        };
+        let listed = found.iter().take(MAX_FINDINGS);
+        let listed = listed.map(|it| [it.severity.to_string(), as_typed(it.located(chain.interface()))]);
         self.table(["Kind", "Finding"], listed);
         if found.len() > MAX_FINDINGS {
             self.remark(&format!("{} more are not listed.", found.len() - MAX_FINDINGS));

@@ -50,8 +50,17 @@ impl Format {
 pub enum Contents {
     /// The rules alone, as tables.
     Rules(Arrangement),
-    /// The whole report. With a value for each input, it has the rule viewer and the worked calculation too.
-    Whole(Option<Vec<f64>>),
+    Whole(Chapters),
+}
+
+/// What a whole report has beyond the variables, the rules and the surfaces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chapters {
+    /// A value for each input, at which the rule viewer and the worked calculation are given.
+    pub inputs: Option<Vec<f64>>,
+    /// Whether those two are given at each pinned point too.
+    pub has_pins: bool,
+    pub omits_findings: bool,
 }
 
 /// A report or a table of rules, with the files that go beside it.
@@ -74,13 +83,13 @@ impl ReportFiles {
         contents: &Contents,
         progress: &Progress,
     ) -> Self {
-        let inputs = match (contents, format) {
-            (Contents::Rules(_), Format::Html) => None,
+        let chapters = match (contents, format) {
+            (Contents::Rules(_), Format::Html) => &Chapters::default(),
             (Contents::Rules(arrangement), _) => return Self::of_rules(chain, format, *arrangement),
             (Contents::Whole(_), Format::Csv) => return Self::of_rules(chain, format, Arrangement::List),
-            (Contents::Whole(inputs), _) => inputs.as_deref(),
+            (Contents::Whole(chapters), _) => chapters,
         };
-        let document = contents::document(name, chain, inputs, progress);
+        let document = contents::document(name, chain, chapters, progress);
         let image = if format == Format::Latex { ImageFormat::Pdf } else { ImageFormat::Svg };
         let file_of = |it: &Numbered| format!("{}-figure-{}.{}", plain_stem(stem), it.number, image.extension());
         let text = match format {

@@ -51,12 +51,12 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
             shown.extend(grid.all_cells().filter_map(|cell| Some((grid.entries(cell).first()?.0, index))));
             let tested = system.inputs.iter().zip(&layout.fixed);
             let tested: Vec<String> = tested
-                .filter_map(|(input, set)| Some(format!("{} IS {}", input.name, input.sets[(*set)?].name)))
+                .filter_map(|(input, set)| Some(format!("{} IS {}", input.title(), input.sets[(*set)?].title())))
                 .collect();
             let title = if tested.is_empty() {
-                output.name.clone()
+                output.title().to_owned()
             } else {
-                format!("{}, where {}", output.name, tested.join(" AND "))
+                format!("{}, where {}", output.title(), tested.join(" AND "))
             };
             tables.push(Table { title, rows: grid.table(system, &layout), layout: TableLayout::Grid });
         }
@@ -106,7 +106,7 @@ fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>>
             "Off"
         };
         let end = [
-            if cells.is_some() { String::new() } else { rule.text().to_owned() },
+            if cells.is_some() { String::new() } else { system.rule_as_typed(rule) },
             if statement.weight == 1.0 { String::new() } else { number::exact(statement.weight) },
             own.map(|(what, operator)| format!("{what}: {operator}")).collect::<Vec<_>>().join(", "),
             state.to_owned(),

@@ -124,8 +124,5 @@ fn a_blended_exception_is_printed_with_the_rule_that_would_mend_it() {
     let tipper = std::fs::read(crate::support::in_repository("presets/starters/Tipper.json")).unwrap();
     let preset = with(serde_json::from_slice(&tipper).unwrap(), "/Rules", rules);
     let run = Folder::new().with("a.json", preset.to_string()).run("check a.json");
-    assert_mentions(
-        &run.stdout,
-        &["Take the exception out: IF Service IS Fair AND Food IS NOT Tasty THEN Tip IS Usual"],
-    );
+    assert_mentions(&run.stdout, &["Narrow rule 1: IF Service IS Fair AND Food IS NOT Tasty THEN Tip IS Usual"]);
 }

@@ -118,6 +118,25 @@ fn inputs_add_the_worked_calculation_in_each_format() {
 }
 
 #[test]
+fn pins_are_further_cases_and_names_read_as_they_were_typed() {
+    let folder = tipper();
+    let mut system: Value = serde_json::from_str(&folder.read("Tipper.json").replace("Food", "Food_quality")).unwrap();
+    system["Editor"]["Variables"] = json!([{"Name": "Food_quality", "Label": "Food quality"}]);
+    system["Editor"]["Pins"] =
+        json!([{"Inputs": {"Service": 7.125, "Food_quality": 2}, "Expect": [], "Note": "A cold steak"}]);
+    system["Rules"] = json!(["if Food_quality is Tasty then Tip is Large"]);
+    let folder = folder.with("Tipper.json", system.to_string());
+    folder.run("report Tipper.json a.html --pins Service=3 Food_quality=8").prints("");
+    let page = folder.read("a.html");
+    let rule = "Rule 1: IF Food quality IS Tasty THEN Tip IS Large";
+    assert_mentions(&page, &["Worked calculation 2", "A cold steak", "Service = 7.125", rule, "Findings"]);
+    assert!(!page.contains("Food_quality"));
+
+    folder.run("report Tipper.json b.md --no-findings").prints("");
+    assert!(folder.read("b.md").contains("## Surfaces") && !folder.read("b.md").contains("Findings"));
+}
+
+#[test]
 fn a_report_is_written_whole_or_not_at_all() {
     let folder = tipper().with("a-figure-3.svg", "<svg>A drawing of my own</svg>");
     folder.run("report Tipper.json a.md --full").fails(1, &["a-figure-3.svg", "--force"]);

@@ -3,6 +3,7 @@
 mod levels;
 mod prose;
 
+use fuzzyforge::Engine;
 use fuzzyforge::internal::model::{Edit, Rule, Settings, Side, System, Variable, name};
 
 use super::clipboard::{pasting_sets, pasting_variables};
@@ -48,6 +49,18 @@ impl Vocabulary {
         });
         let added = phrases.reduce(|all, next| format!("{all}, and {next}"));
         Self { rules, edit: Edit::All(grown.edits), added }
+    }
+
+    /// Says how many of the rules would be faulty in `system`, and what is wrong with the first, if any would.
+    pub fn faults(&self, system: &System) -> Option<String> {
+        let mut grown = System { rules: self.rules.iter().cloned().collect(), ..system.clone() };
+        self.edit.clone().apply(&mut grown);
+        let engine = Engine::new(&grown);
+        let mut faults: Vec<_> =
+            engine.diagnostics().iter().filter(|it| it.is_error() && it.rule().is_some()).collect();
+        faults.dedup_by_key(|fault| fault.rule());
+        let first = grown.message_as_typed(&faults.first()?.located(&grown));
+        Some(format!("{} will be marked as faulty. In {first}", name::count(faults.len(), "rule")))
     }
 }
 

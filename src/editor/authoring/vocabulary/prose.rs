@@ -35,13 +35,22 @@ pub fn invent_variables(system: &System, rules: &mut [Rule]) -> Vec<(Side, Varia
         let mut legal = text.to_owned();
         for Phrase { side, subject, set } in phrases(text).into_iter().rev() {
             let words = without_article(subject.of(text));
-            let mut variable = name::legal(words, "Variable");
+            let (mut variable, one_word) = (name::legal(words, "Variable"), name::legal(set.of(text), "Set"));
             match system.variables().find(|(_, known)| name::same_key(&known.name, &variable)) {
-                Some((_, known)) => variable.clone_from(&known.name),
+                Some((_, known)) => {
+                    variable.clone_from(&known.name);
+                    // As one word, a misspelt set is one fault, which names the set that is likely meant.
+                    if labels::mentions(system, &format!("{variable} IS {}", set.of(text))).len() < 2 {
+                        legal = set.replace(&legal, &one_word);
+                    }
+                }
                 None if system.has_name(&variable)
                     || system.variables().any(|(_, it)| is_slip(&variable, &it.name)) => {}
+                None if system.variables().any(|(_, it)| is_short_for(&variable, &one_word, it)) => {
+                    legal = set.replace(&legal, &one_word);
+                }
                 None => {
-                    legal = set.replace(&legal, &name::legal(set.of(text), "Set"));
+                    legal = set.replace(&legal, &one_word);
                     new.push((side, words.to_owned(), set.of(text).to_owned()));
                 }
             }
@@ -130,4 +139,10 @@ fn is_slip(word: &str, known: &str) -> bool {
         _ => 2,
     };
     (1..=allowed).contains(&strsim::osa_distance(&word, &known))
+}
+
+/// Whether `word` is the start or the end of a variable's name, as `turbidity` is of `Raw_turbidity`, with one of its sets.
+fn is_short_for(word: &str, set: &str, known: &Variable) -> bool {
+    let [word, whole] = [word, &known.name].map(name::fold);
+    (whole.starts_with(&format!("{word}_")) || whole.ends_with(&format!("_{word}"))) && known.find_set(set).is_some()
 }

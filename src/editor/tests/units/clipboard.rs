@@ -1,10 +1,11 @@
 //! Copying and pasting parts of a system.
 
 use fuzzyforge::internal::engine::Engine;
-use fuzzyforge::internal::model::{Rule, Side, SystemType, TNorm};
+use fuzzyforge::internal::model::{Rule, Side, System, SystemType, TNorm};
 
 use crate::editor::authoring::clipboard::*;
 use crate::editor::authoring::template::{Template, TemplateKind};
+use crate::editor::authoring::vocabulary::Vocabulary;
 
 fn copied(clip: &Clip) -> Clip {
     Clip::from_text(&clip.to_text().replace('\n', "\r\n")).unwrap()
@@ -46,4 +47,32 @@ fn a_sugeno_output_still_works_in_a_mamdani_system() {
     system.rules.make_mut().push(Rule::new("IF Error IS ZE THEN Control2 IS PS"));
     assert!((Engine::new(&system).trace(&[0.0, 0.0]).unwrap().outputs()[1] - 1.0 / 3.0).abs() < 1e-9);
     assert!(Clip::from_text("{ \"Inputs\": 3 }").is_err());
+}
+
+#[test]
+fn a_rule_that_a_page_has_broken_is_put_together() {
+    let page = "R1: If x is low and\r\nz is high,\r\nthen y is high (weight 0.65).\r\nR2: If x is high then\r\ny is low.\r\nNotes";
+    let Clip::Rules(read) = Clip::from_text(page).unwrap() else { panic!("not rules") };
+    assert_eq!(
+        Vec::from_iter(read.rules.iter().map(Rule::text)),
+        ["If x is low and z is high then y is high WITH 0.65", "If x is high then y is low", "Notes"]
+    );
+}
+
+#[test]
+fn a_shortened_name_or_a_misspelt_set_is_one_fault_and_makes_no_variable() {
+    let rules = |text: &str| match Clip::from_text(text).unwrap() {
+        Clip::Rules(rules) => rules,
+        other => panic!("{other:?}"),
+    };
+    let mut system = System::default();
+    Vocabulary::of(&system, &rules("If raw turbidity is very muddy then dose is high")).edit.apply(&mut system);
+    for (text, meant) in [
+        ("If turbidity is very muddy then dose is high", "raw turbidity"),
+        ("If raw turbidity is vry muddy then dose is high", "very muddy"),
+    ] {
+        let pasted = Vocabulary::of(&system, &rules(text));
+        let fault = pasted.faults(&system).unwrap();
+        assert!(pasted.added.is_none() && fault.ends_with(&format!("did you mean \"{meant}\"?")), "{fault}");
+    }
 }

@@ -31,6 +31,27 @@ fn the_longest_label_is_taken_and_a_hedge_stays_a_hedge() {
 }
 
 #[test]
+fn a_label_is_known_without_its_brackets_and_with_a_space_for_a_hyphen() {
+    let mut system = labelled();
+    (system.inputs[0].sets[3].name, system.inputs[0].sets[3].about.label) =
+        ("Very_high_VH".into(), "Very high (VH)".into());
+    for typed in ["IF ldl level is very high", "IF LDL-Level is very-high", "IF LDL-Level is VH"] {
+        assert_eq!(to_names(&system, typed), "IF LDL_Level is Very_high_VH");
+    }
+}
+
+#[test]
+fn one_of_several_sets_is_spelt_out_unless_it_is_negated() {
+    for (typed, stored) in [
+        ("IF LDL is low or high AND LDL-Level is low", "IF (LDL IS Low OR LDL IS High) AND LDL_Level is low"),
+        ("IF LDL is low or LDL is high", "IF LDL is low or LDL is high"),
+        ("IF LDL is not low or high", "IF LDL is not low or high"),
+    ] {
+        assert_eq!(to_names(&labelled(), typed), stored);
+    }
+}
+
+#[test]
 fn completion_offers_labels_and_finishes_one_of_several_words() {
     let endings = |text: &str| Vec::from_iter(complete(&labelled(), text, text.len()).into_iter().map(|it| it.ending));
     assert_eq!(endings("IF ldl-"), ["LDL-Level"]);

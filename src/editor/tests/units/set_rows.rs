@@ -49,6 +49,7 @@ fn matlabs_words_give_the_order_of_the_numbers() {
 fn a_row_that_could_be_read_two_ways_is_refused_with_the_cause() {
     for (text, cause) in [
         ("good Gaussian [1.5 5]", "write gaussmf [sigma center]"),
+        ("good gaussian c=6.9, σ=0.42", "without their names"),
         ("good [1.5 5]", "2 numbers need a shape"),
         ("Low [0 1,000 2,000]", "could be decimal or group thousands"),
         ("Low [0,5, 1,5, 2,5]", "could be decimal commas"),

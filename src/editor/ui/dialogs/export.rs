@@ -31,12 +31,14 @@ pub struct ExportDialog {
     /// Whether the design's preview is a control loop, or else a game or a world like one.
     is_in_loop: bool,
     is_in_game: bool,
+    /// The name of the project that the exported system is only a part of.
+    project: Option<String>,
 }
 
 choices! {
     /// Whether an export is remembered.
     Memory {
-        Once: "Just this once", "The document does not change";
+        Once: "Export just this once", "The document does not change";
         Remember: "Remember it for Export again", "The document keeps the path and the options";
         OnSave: "Export again on each save", "Your game's copy then stays current";
     }
@@ -53,7 +55,8 @@ impl ExportDialog {
     pub fn new(session: &Session, document: &Document) -> Self {
         let is_in_loop = session.has_world() && session.preview().pace() == Pace::Whole;
         let is_in_game = session.has_preview() && !is_in_loop;
-        Self { gains: session.gains_around(document), is_in_loop, is_in_game, ..Self::default() }
+        let project = session.workspace().home_project(document).map(|(project, _)| project.name());
+        Self { gains: session.gains_around(document), is_in_loop, is_in_game, project, ..Self::default() }
     }
 
     /// The format that the document was last exported or imported in, or else the one that its kind of design ships in.
@@ -107,6 +110,9 @@ impl ExportDialog {
             }
         }
         // Code is what a game must keep current, and only a document with a file can remember for long.
+        if let Some(project) = &self.project {
+            layout::hint(ui, format!("This is one system of {project}. To get them all, export the project."));
+        }
         let usual = if format.target.language().is_some() && document.path().is_some() {
             Memory::Remember
         } else {

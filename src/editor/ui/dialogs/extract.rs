@@ -29,10 +29,11 @@ impl ExtractDialog {
     pub fn new(session: &Session, document: &Document) -> Self {
         let (system, selected) = (document.system(), document.selection.rules().to_vec());
         let output = selected.iter().find_map(|&index| usage::concluded(&system.rules[index]).next());
+        let output = output.and_then(|output| system.variable(system.find(output)?)).map(Variable::title);
         let wanted = editing::whole_group(system, &selected).or(output).unwrap_or("Part");
         Self {
             document: document.id,
-            name: session.workspace().unused_name(&name::legal(wanted, "Part")),
+            name: session.workspace().unused_name(&file_name(wanted)),
             selected,
             dependants: Dependants::default(),
             plan: Derived::default(),
@@ -74,7 +75,9 @@ impl ExtractDialog {
         let is_taken = workspace.unused_name(wanted) != wanted
             || name::same(wanted, &new_project)
             || workspace.projects_of(document).filter_map(Document::project).any(|it| it.find(wanted).is_some());
-        let fault = name::fault(wanted).or(is_taken.then(|| "something has that name already".into()));
+        let fault = (file_name(wanted) != wanted)
+            .then(|| "use letters, digits, spaces and hyphens".to_owned())
+            .or(is_taken.then(|| "something has that name already".into()));
         if let Some(fault) = &fault {
             ui.colored_label(colors(ui).error, layout::sentence(fault));
         }
@@ -107,12 +110,21 @@ impl ExtractDialog {
     }
 }
 
+/// The name nearest to `text` that can stand before the dot of a wire's end, and name a file on any system.
+fn file_name(text: &str) -> String {
+    let words = text.split(|c: char| !name::continues(c) && c != '-').filter(|word| !word.is_empty());
+    Some(Vec::from_iter(words).join(" ")).filter(|name| !name.is_empty()).unwrap_or("Part".into())
+}
+
 /// Why there is no point in an extraction, if there is none.
 fn refusal(plan: &Extraction, old: &str) -> Option<String> {
     if plan.part.outputs.is_empty() {
         return Some(format!("These rules conclude none of the outputs of {old}."));
     }
-    let advice = "To part a system, select the rules of some of its outputs.";
+    let advice = match plan.ties.iter().any(|(tie, _)| matches!(tie, Tie::Decision)) {
+        true => "A decision's outputs stay in one system. Take these out of it first, in the Variables tab.",
+        false => "To part a system, select the rules of some of its outputs.",
+    };
     let cause = format!("No output would be left in {old}. {}", ties(plan));
     plan.rest.outputs.is_empty().then(|| format!("{} {advice}", cause.trim_end()))
 }
@@ -177,7 +189,9 @@ fn verdict(ui: &mut Ui, plan: &Extraction, differences: &[(Variable, f64)]) {
         false => format!("where {} is defined", output.title()),
     });
     let cause = match is_tested_by_the_rest(plan) {
-        true => " The remaining rules will test a wired output's value, and not how strongly its sets are concluded.",
+        true => {
+            " The rules that stay now see how strongly each set was concluded. A wire brings only the crisp result."
+        }
         false => "",
     };
     layout::banner(

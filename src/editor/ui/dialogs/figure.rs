@@ -40,15 +40,23 @@ pub fn image(pixels: &Pixels) -> ColorImage {
 impl FigureDialog {
     /// `wanted` is the figure to start with. It is listed even if it is not among the usual ones.
     pub fn new(session: &Session, document: &Document, wanted: Option<FigureChoice>) -> Self {
-        let mut offered = FigureChoice::all(session, document);
-        if let Some(wanted) = wanted.filter(|wanted| !offered.contains(wanted)) {
-            match offered.iter_mut().find(|it| it.title(document) == wanted.title(document)) {
-                Some(alike) => *alike = wanted,
-                None => offered.push(wanted),
-            }
-        }
+        let offered = FigureChoice::all(session, document);
         let chosen = wanted.unwrap_or(offered[0]);
-        Self { offered, chosen, marks_probe: chosen.follows_probe(document), drawn: Derived::default(), texture: None }
+        let marks_probe = chosen.follows_probe(document);
+        let mut dialog = Self { offered, chosen, marks_probe, drawn: Derived::default(), texture: None };
+        dialog.offer(document, chosen);
+        dialog
+    }
+
+    /// Lists a figure, in the place of the one with its title if there is one.
+    pub fn offer(&mut self, document: &Document, figure: FigureChoice) {
+        if self.offered.contains(&figure) {
+            return;
+        }
+        match self.offered.iter_mut().find(|it| it.title(document) == figure.title(document)) {
+            Some(alike) => *alike = figure,
+            None => self.offered.push(figure),
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbox) {

@@ -12,7 +12,7 @@ use crate::editor::ui::widgets::layout;
 
 pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbox) {
     title(ui, "Paste rules");
-    ui.weak("One rule on each line. [Name] starts a group, and # starts a note. A rule with a fault is added too, and marked.");
+    ui.weak("One rule on each line. [Name] starts a group, and # starts a note.");
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         let field = TextEdit::multiline(text)
             .desired_rows(12)
@@ -24,7 +24,11 @@ pub fn show(ui: &mut Ui, document: &Document, text: &mut String, out: &mut Outbo
         }
     });
     let copied = if let Ok(Clip::Rules(copied)) = Clip::from_text(text) { copied } else { Box::default() };
-    match Vocabulary::of(document.system(), &copied).added {
+    let vocabulary = Vocabulary::of(document.system(), &copied);
+    if let Some(faults) = vocabulary.faults(document.system()) {
+        layout::banner(ui, Severity::Warning, &faults, |_| {});
+    }
+    match vocabulary.added {
         Some(added) => layout::banner(ui, Severity::Note, &format!("This also adds {added}."), |_| {}),
         None => drop(layout::hint(ui, "Variables that the system lacks are made, with even sets.")),
     }

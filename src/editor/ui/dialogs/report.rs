@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Choice, name};
-use fuzzyforge::internal::report::{Arrangement, Contents, Format, ReportFiles};
+use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, ReportFiles};
 
 use super::{buttons, title};
 use crate::editor::session::document::{Document, Version};
@@ -23,7 +23,9 @@ pub struct ReportDialog {
     /// The chosen format's place among those of a report, or of a table.
     format: usize,
     arrangement: Arrangement,
-    leaves_out_calculation: bool,
+    omits_calculation: bool,
+    omits_pins: bool,
+    omits_findings: bool,
     table: Derived<(Version, Format, Arrangement), String>,
 }
 
@@ -50,22 +52,32 @@ impl ReportDialog {
         }
     }
 
-    /// Says what a whole report has, and asks about its calculation.
+    /// Says what a whole report has, and asks about the rest.
     fn whole(&mut self, ui: &mut Ui, document: &Document, format: Format) -> Contents {
-        let inputs = document.system().inputs.iter().zip(document.probe.shown());
-        let point =
-            name::list(inputs.map(|(input, &value)| format!("{} = {}", input.title(), input.with_unit(value))), "and");
+        let (system, inputs) = (document.system(), document.probe.shown());
+        let point = name::list(system.inputs.iter().zip(inputs).map(|(input, &value)| input.equation(value)), "and");
+        let offer = |ui: &mut Ui, is_omitted: &mut bool, caption: &str| {
+            let mut is_wanted = !*is_omitted;
+            ui.checkbox(&mut is_wanted, caption);
+            *is_omitted = !is_wanted;
+            is_wanted
+        };
         ui.add_space(4.0);
-        ui.label("It has each variable's sets, the rules, the surfaces and the findings.");
-        let mut has_calculation = !self.leaves_out_calculation;
-        ui.checkbox(&mut has_calculation, "Add the rule viewer and the worked calculation");
-        self.leaves_out_calculation = !has_calculation;
+        ui.label("It has each variable's sets, the rules and the surfaces, and:");
+        let has_calculation = offer(ui, &mut self.omits_calculation, "The rule viewer and the worked calculation");
         ui.add_enabled(
             has_calculation,
             Label::new(RichText::new(format!("At the probe's inputs: {point}")).small().weak()),
         );
+        let pins = format!("Both at {} too", name::count(system.pins.len(), "pinned point"));
+        let has_pins = has_calculation && !system.pins.is_empty() && offer(ui, &mut self.omits_pins, &pins);
+        if has_calculation && system.pins.is_empty() {
+            layout::hint(ui, "To work more cases, pin each one in the probe");
+        }
+        offer(ui, &mut self.omits_findings, "The findings: gaps, conflicts and faults");
         layout::hint(ui, if format == Format::Html { format.help() } else { "The figures are written beside it" });
-        Contents::Whole(has_calculation.then(|| document.probe.shown().to_vec()))
+        let inputs = has_calculation.then(|| inputs.to_vec());
+        Contents::Whole(Chapters { inputs, has_pins, omits_findings: self.omits_findings })
     }
 
     fn preview(&mut self, ui: &mut Ui, document: &Document, format: Format, jobs: &Jobs) {

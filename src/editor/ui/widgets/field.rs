@@ -96,6 +96,10 @@ impl<'a> Number<'a> {
         let room = ((rect.width() - 5.0) / ui.fonts_mut(|fonts| fonts.glyph_width(&theme::NUMBER, '0'))) as usize;
         let format = |value: f64, _| match self.decimals {
             _ if typing => number::exact(value),
+            // A value that was typed with a digit or two more is shown as it is used.
+            Some(decimals @ 1..) if has_decimals(value, decimals + 2) && !has_decimals(value, decimals) => {
+                fitted(number::exact(value), value, room)
+            }
             Some(decimals) => fitted(number::fixed(value, decimals), value, room),
             None => fitted(number::short(value), value, room),
         };
@@ -124,6 +128,11 @@ impl<'a> Number<'a> {
         };
         (value != self.value && value.is_finite()).then(|| Change { value: self.bounds.clamp(value), gesture })
     }
+}
+
+/// Whether `value` can be written in full with this many decimals.
+fn has_decimals(value: f64, decimals: usize) -> bool {
+    number::parse(&number::fixed(value, decimals)) == Some(value)
 }
 
 /// `text` if it has at most `room` characters, or else `value` with as many digits as do fit.

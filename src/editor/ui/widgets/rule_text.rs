@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Stroke, TextFormat};
 use fuzzyforge::internal::model::rule::{Clause, Condition, Connective, Span, TokenKind, tokens};
-use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, Set, SetId, System, Variable, number};
+use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, SetId, System, number};
 
 use crate::editor::authoring::labels;
 use crate::editor::ui::theme::{self, Colors};
@@ -52,13 +52,6 @@ pub fn typed(text: &str, system: &System, colors: &Colors) -> LayoutJob {
 /// The fault that marks a stretch of a rule's text, if one does.
 pub fn fault_at(faults: &[Diagnostic], span: Span) -> Option<&Diagnostic> {
     faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(marked)) if marked.covers(span)))
-}
-
-/// A clause's variable and set as their author typed their names, or as the clause has them if they are unknown.
-pub fn titles<'a>(clause: &'a Clause, system: &'a System) -> (&'a str, &'a str) {
-    let variable = system.find(&clause.variable.text).and_then(|id| system.variable(id));
-    let set = variable.and_then(|variable| Some(&variable.sets[variable.find_set(&clause.set.text)?]));
-    (variable.map_or(&clause.variable.text, Variable::title), set.map_or(&clause.set.text, Set::title))
 }
 
 /// Which variables a brief rule names. Where a name is left out, the set's stands alone.
@@ -146,7 +139,7 @@ impl Brief<'_> {
     }
 
     fn clause(&mut self, clause: &Clause) {
-        let (variable, set) = titles(clause, self.system);
+        let (variable, set) = self.system.clause_titles(clause);
         if self.with_variables {
             self.job.append(&format!("{variable} "), 0.0, TextFormat::simple(self.font.clone(), self.colors.text));
         }

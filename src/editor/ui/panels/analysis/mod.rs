@@ -19,7 +19,7 @@ use fuzzyforge::internal::model::{Range, Side, System, Variable};
 use fuzzyforge::internal::project::Chain;
 
 use super::Scene;
-use crate::editor::session::document::{DocumentId, Results};
+use crate::editor::session::document::{Document, DocumentId, Results};
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::RunPath;
 use crate::editor::ui::command::Command;
@@ -41,6 +41,14 @@ pub struct State {
     camera: relief::Camera,
     /// The surface on show.
     pub sampling: sampling::Sampling,
+}
+
+impl State {
+    /// The figure of the surface that was last shown, if that was of the document as it is now.
+    pub fn figure(&self, document: &Document) -> Option<FigureChoice> {
+        let (id, system, choice) = self.axes.as_ref()?;
+        (*id == document.id && Arc::ptr_eq(system, document.system())).then(|| choice.figure(self.in_relief))
+    }
 }
 
 /// The indices of the variables on show.

@@ -6,7 +6,7 @@ mod variable;
 use egui::{Frame, Rect, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Side, VariableId};
 
-use super::{Scene, Views, analysis, rules};
+use super::{Scene, Views, analysis, rules, sets};
 use crate::editor::session::document::{DocumentId, Part};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{MARGIN, colors};
@@ -71,7 +71,9 @@ fn parts(ui: &mut Ui, whole: Rect, views: &mut Views, selected: VariableId, scen
         views.overview.edited = (edited != Some(id)).then_some(document.id);
     }
 
-    let spare = lower.width() - layout::GAP - if is_editing { LEAST_TABLE_WIDTH } else { LEAST_RULES_WIDTH };
+    let table_width = edited.and_then(|id| system.variable(id)).map(sets::table::least_width);
+    let least = table_width.map_or(LEAST_RULES_WIDTH, |width| LEAST_TABLE_WIDTH.max(width + 2.0 * layout::GAP));
+    let spare = lower.width() - layout::GAP - least;
     let width = (lower.width() * 0.44).min(lower.height() * 1.5).max(LEAST_SURFACE_WIDTH).min(spare);
     let has_surface = width >= LEAST_SURFACE_WIDTH
         && !system.rules.is_empty()

@@ -1,7 +1,7 @@
 //! The selected variable's name, range and unit, and its sets as a table.
 
 use egui::{Ui, vec2};
-use fuzzyforge::internal::model::{Place, VariableId};
+use fuzzyforge::internal::model::{Place, Side, VariableId};
 
 use crate::editor::session::document::Part;
 use crate::editor::ui::panels::{Scene, sets, variables};
@@ -37,10 +37,15 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);
     }
+    if id.side == Side::Output {
+        variables::decisions::membership(ui, scene, variable);
+    }
     variables::range::rescale_offer(ui, state, scene, id, variable);
     layout::stable(ui, "sets", |ui| {
         scene.for_part(!is_variable_meant, |scene| sets::table::show(ui, scene, id, variable));
     });
+    // Below the table, the offer moves nothing that the pointer is on its way to.
+    variables::range::unstretch_offer(ui, state, scene, id, variable);
     let used = rect.with_max_y((ui.min_rect().bottom() + layout::GAP).min(rect.bottom()));
     painter.set(ground, layout::card_shape(ui, used));
     // The button is added last, so that Tab goes from the unit to the table's rows.

@@ -92,7 +92,7 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
                 colors.weak,
             );
         }
-        let (name, exact) = (&variable.name, number::exact(value));
+        let (name, exact) = (variable.title(), number::exact(value));
         let (summary, tip) = match fired {
             true => (format!("{name} is {figure}"), format!("{name} is {exact}")),
             false => (

@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     );
     if result.fell_back {
         let words = match (size, result.any_rule_fired()) {
-            (Size::Compact, _) => "None",
+            (Size::Compact, _) => "No rule",
             (_, true) => "The curve is empty",
             (_, false) => "No rule fired",
         };

@@ -115,8 +115,8 @@ fn rule(ui: &mut Ui, member: &Member, trace: &Trace, index: usize) -> egui::Resp
             rule_text::brief(rule, system, naming, member.engine.deciding_clause(trace, index), theme::SMALL, colors);
         layout::one_line(ui.painter(), job, rect.right() - left)
     };
-    let galley = Some(line(Naming::All)).filter(|galley| !galley.elided).unwrap_or_else(|| line(Naming::Outputs));
+    let galley = Some(line(Naming::All)).filter(|galley| !galley.elided).unwrap_or_else(|| line(Naming::Inputs));
     ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, colors.text);
     let name = format!("Strength of rule {} in {}: {figure}", index + 1, member.name);
-    response.named(Role::Link, &name).on_hover_text(format!("Rule {}: {}", index + 1, rule.text()))
+    response.named(Role::Link, &name).on_hover_text(format!("Rule {}: {}", index + 1, system.rule_as_typed(rule)))
 }

@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Grid, Label, Popup, RichText, ScrollArea, Sense, TextFormat, Ui};
 use fuzzyforge::internal::calculation::{Calculation, Equation, Line, PlainText, Step};
-use fuzzyforge::internal::model::{Choice, Place};
+use fuzzyforge::internal::model::{self, Choice, Place};
 use fuzzyforge::internal::report::{Format, calculation_text};
 
 use crate::editor::session::document::Version;
@@ -45,6 +45,15 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                 for (index, each) in section.steps.iter().enumerate() {
                     ui.push_id((number, index), |ui| step(ui, each, scene.out));
                 }
+            }
+            let system = document.system();
+            let mut methods = system.outputs.iter().map(|output| system.inference(output));
+            if methods.any(|it| it.defuzzifier.uses_curve() && it.sampling.grid == model::Grid::Automatic) {
+                ui.add_space(8.0);
+                layout::hint(
+                    ui,
+                    "For sums that fit on a page, choose Exact or fewer samples under Sampling, in the Variables tab.",
+                );
             }
         });
     });

@@ -115,7 +115,7 @@ fn variables(ui: &mut Ui, system: &System, statement: &Statement, index: usize) 
     let offered = system.variables().filter(|(id, it)| !it.sets.is_empty() && (side == Side::Input || id.side == side));
     let picked = last_picked(offered.map(|(id, variable)| {
         if id.side != side && id.index == 0 {
-            layout::menu_heading(ui, "Outputs, as earlier rules left them");
+            layout::menu_heading(ui, "What the rules above conclude");
         }
         ui.selectable_label(clause.names(&variable.name, None), variable.title()).clicked().then(|| {
             let set = &variable.sets[variable.find_set(&clause.set.text).unwrap_or(0)];

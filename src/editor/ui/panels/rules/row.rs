@@ -74,7 +74,8 @@ impl<'a> RuleRow<'a> {
         // A rule that is half typed is bound to be faulty, and is not told so.
         let explained = if typing.is_some_and(|typing| typing.is_touched) { 0 } else { MAX_FAULTS };
         let explain = |fault: &'a Diagnostic| {
-            (fault, small(layout::sentence(&fault.message), colors.severity(fault.severity), width - FAULT_INDENT))
+            let message = layout::sentence(&system.message_as_typed(&fault.message));
+            (fault, small(message, colors.severity(fault.severity), width - FAULT_INDENT))
         };
         Self {
             index,

@@ -174,7 +174,7 @@ impl<'a> Writer<'a> {
     fn clause(&mut self, clause: &Clause) {
         let (index, colors) = (self.clauses, self.colors);
         self.clauses += 1;
-        let (variable, set) = rule_text::titles(clause, self.system);
+        let (variable, set) = self.system.clause_titles(clause);
         let verb = clause.hedges.iter().fold("IS".to_owned(), |verb, hedge| format!("{verb} {}", hedge.caption()));
         let letters = "THEN ".len() + [variable, &verb, set].map(|word| word.chars().count() + 1).iter().sum::<usize>();
         let space = if letters as f32 * LETTER > self.width { " " } else { NO_BREAK };

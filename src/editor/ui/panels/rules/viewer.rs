@@ -3,7 +3,7 @@
 
 use egui::{Align2, CentralPanel, CursorIcon, Rect, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 use fuzzyforge::internal::figure::Subject;
-use fuzzyforge::internal::model::rule::{Clause, Connective};
+use fuzzyforge::internal::model::rule::{Clause, Condition, Connective};
 use fuzzyforge::internal::model::{
     Choice, Function, Hedge, Interval, Place, Side, System, Variable, VariableId, name, number, validate,
 };
@@ -234,7 +234,7 @@ fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene
         (false, true) => ("Faulty".into(), colors.error),
         (false, false) => ("Off".into(), colors.weak),
     };
-    let joint = if rule.syntax().condition.uses(Connective::Or) { " or" } else { "" };
+    let joint = if matches!(rule.syntax().condition, Condition::Joined(Connective::Or, _)) { " or" } else { "" };
     ui.painter().text(
         gutter.center(),
         Align2::CENTER_BOTTOM,

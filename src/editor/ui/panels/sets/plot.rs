@@ -95,6 +95,10 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
         .into_iter()
         .for_each(|results| table_rows::paint_rug(ui, &axes, results, selected.variable));
     shade_outside(ui, &axes, variable.range.or_drawable());
+    // Where not every name fits, those of the sets that hold at the probe matter most.
+    order.sort_by_key(|&index| {
+        (has_handles && index == selected.index, variable.sets[index].function.degree(marked) > 0.0)
+    });
     names(ui, &axes, variable, &order);
     probe(ui, &axes, document, selected.variable, variable);
     if let Some(guide) = drag.as_ref().filter(|drag| drag.variable == selected.variable).and_then(|drag| drag.guide) {
@@ -189,7 +193,10 @@ fn names(ui: &Ui, axes: &Axes, variable: &Variable, order: &[usize]) {
         let half = galley.size().x / 2.0;
         let x = x.max(axes.rect.left() - 14.0 + half).min(axes.rect.right() + 14.0 - half);
         let rect = Align2::CENTER_BOTTOM.anchor_size(pos2(x, top - 8.0), galley.size());
-        let is_free = |rect: &Rect| taken.iter().all(|other| !other.expand2(vec2(3.0, 0.0)).intersects(*rect));
+        let is_free = |rect: &Rect| {
+            let is_whole = rect.left() >= ui.clip_rect().left() && rect.right() <= ui.clip_rect().right();
+            is_whole && taken.iter().all(|other| !other.expand2(vec2(3.0, 0.0)).intersects(*rect))
+        };
         if let Some(rect) =
             [0.0, 0.5, -0.5, 1.0, -1.0].map(|aside| rect.translate(vec2(aside * half, 0.0))).into_iter().find(is_free)
         {

@@ -107,6 +107,9 @@ impl ShapeChoice {
     }
 
     fn example(self) -> Function {
+        if self == Self::Constant || self == Self::of(SINGLETON, false) {
+            return Shape::new(Kind::Singleton, &[0.5, 0.01]).into();
+        }
         self.convert(&Shape::new(Kind::Trapezoid, &[0.1, 0.4, 0.6, 0.9]).into(), Range::UNIT)
     }
 }

@@ -1,7 +1,9 @@
 //! A variable's sets as a table: a row for each, and below them a line that takes new rows.
 
 use egui::{Align2, Event, Key, Rect, ScrollArea, Ui, UiBuilder, vec2};
-use fuzzyforge::internal::model::{Edit, Function, Kind, Place, SetId, Severity, Shape, Variable, VariableId, name};
+use fuzzyforge::internal::model::{
+    Edit, Function, Kind, Place, SetId, Severity, Shape, Variable, VariableId, name, number,
+};
 
 use super::{color, inspector, parameters, shape};
 use crate::editor::authoring::set_rows;
@@ -17,10 +19,30 @@ const LINE: f32 = ROW + 4.0;
 const HEAD: f32 = 17.0;
 const GAP: f32 = 4.0;
 const SWATCH: f32 = 22.0;
+/// The width of the swatch, the buttons and the scroll bar.
+const FIXED: f32 = SWATCH + 2.0 * ROW + GAP + 6.0;
+const LEAST_NAME: f32 = 100.0;
+const LEAST_SHAPE: f32 = 96.0;
 
 /// The height at which every row shows.
 pub fn height(variable: &Variable) -> f32 {
     HEAD + LINE * (variable.sets.len() + 1) as f32 + GAP
+}
+
+/// The width at which every number shows whole.
+pub fn least_width(variable: &Variable) -> f32 {
+    let (count, width) = number_columns(variable);
+    FIXED + LEAST_NAME + LEAST_SHAPE + count as f32 * width
+}
+
+/// How many columns of numbers there are, and how wide the longest number needs them.
+fn number_columns(variable: &Variable) -> (usize, f32) {
+    let rows = || variable.sets.iter().filter_map(|set| set.function.curve()).map(shown_values);
+    let digits = rows().flatten().map(|&value| number::short(value).len()).max().unwrap_or(0).clamp(4, 8);
+    (
+        rows().map(<[f64]>::len).max().unwrap_or(0).max(3),
+        (digits as f32 * 0.605 * theme::NUMBER.size).ceil() + 6.0 + GAP,
+    )
 }
 
 /// The widths of the columns, each with the gap after it.
@@ -34,11 +56,10 @@ struct Columns {
 
 impl Columns {
     fn new(width: f32, variable: &Variable) -> Self {
-        let count = |function: &Function| function.curve().map_or(3, |curve| shown_values(curve).len());
-        let numbers = variable.sets.iter().map(|set| count(&set.function)).max().unwrap_or(0).max(3);
-        let free = width - SWATCH - 2.0 * ROW - GAP;
-        let shape = (free * 0.26).clamp(96.0, 150.0);
-        let number = ((free - shape) * 0.68 / numbers as f32).floor().min(100.0);
+        let ((numbers, wanted), free) = (number_columns(variable), width - FIXED);
+        let shape = (free * 0.26).min(free - LEAST_NAME - wanted * numbers as f32).clamp(LEAST_SHAPE, 150.0);
+        let [usual, most] = [(free - shape) * 0.68, free - shape - 0.7 * LEAST_NAME].map(|all| all / numbers as f32);
+        let number = usual.max(wanted.min(most)).floor().min(100.0);
         Self { name: (free - shape - number * numbers as f32).min(220.0), shape, number, numbers }
     }
 
@@ -70,11 +91,11 @@ fn shown_values(curve: &fuzzyforge::internal::model::shape::Curve) -> &[f64] {
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
     take_pasted_rows(ui, scene);
-    let columns = Columns::new(ui.available_width() - 6.0, variable);
+    let columns = Columns::new(ui.available_width(), variable);
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, head) = ui.allocate_space(vec2(ui.available_width(), HEAD));
     let selected = scene.document.selection.set().filter(|set| set.variable == id).map(|set| set.index);
-    headings(ui, head, columns, selected.and_then(|index| variable.sets.get(index)).map(|set| &set.function));
+    headings(ui, head, columns, variable);
 
     let draft_id = ui.scope_id().with((id, "new rows"));
     let mut draft: Draft = ui.data_mut(|data| data.remove_temp(draft_id)).unwrap_or_default();
@@ -117,14 +138,19 @@ fn take_pasted_rows(ui: &Ui, scene: &mut Scene<'_>) {
     }
 }
 
-/// Names the columns. Those of the numbers are named as the selected set's shape has them.
-fn headings(ui: &Ui, head: Rect, columns: Columns, selected: Option<&Function>) {
+/// Names the columns. Those of the numbers have names of their own only if all the sets have one shape.
+fn headings(ui: &Ui, head: Rect, columns: Columns, variable: &Variable) {
     let write = |cell: Rect, anchor, words: &str| {
         layout::text_in(ui.painter(), cell.expand2(vec2(1.5, 0.0)), anchor, words, theme::TINY, colors(ui).weak);
     };
     write(columns.name(head).shrink2(vec2(7.0, 0.0)), Align2::LEFT_TOP, "Name");
     write(columns.shape(head).shrink2(vec2(7.0, 0.0)), Align2::LEFT_TOP, "Shape");
-    let Some(curve) = selected.and_then(Function::curve) else { return };
+    let mut curves = variable.sets.iter().filter_map(|set| set.function.curve());
+    let Some(curve) = curves.next() else { return };
+    if columns.number < 56.0 || curves.any(|other| other.kind != curve.kind) {
+        let all = columns.number(head, 0).union(columns.number(head, columns.numbers - 1));
+        return write(all, Align2::CENTER_TOP, "Parameters");
+    }
     for (index, param) in curve.kind.spec().params.iter().enumerate().take(shown_values(curve).len()) {
         let words = layout::words(param.key);
         // In a narrow column the order says which is left and which right.
@@ -169,6 +195,7 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
     if let Some(&curve) = set.function.curve() {
         for (index, param) in curve.kind.spec().params.iter().enumerate().take(shown_values(&curve).len()) {
             let (ui, name) = (&mut cell(param.key, columns.number(line, index)), layout::words(param.key));
+            ui.interact(ui.max_rect(), ui.scope_id().with("help"), egui::Sense::hover()).on_hover_text(&name);
             let name = format!("{name} of {}", set.name);
             if let Some(Change { value, gesture }) = parameters::number(ui, &name, &set.function, curve, index, range) {
                 let function = set.function.with_upper(&Function { shape: value, ..set.function.clone() }, range);
@@ -189,7 +216,10 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
         true => icon_toggle(ui, Icon::Error, &format!("What is wrong with {}", set.name), true),
         false => icon_toggle(ui, Icon::More, &format!("More for {}", set.name), is_unusual),
     };
-    layout::flyout(&more, 236.0, |ui| inspector::beyond_the_table(ui, scene, id, variable));
+    layout::flyout(&more, 236.0, |ui| {
+        layout::heading(ui, set.title(), |ui| scene.selection_buttons(ui));
+        inspector::beyond_the_table(ui, scene, id, variable);
+    });
     if icon_button(ui, Icon::Delete, &format!("Delete {}", set.name)).clicked() {
         match Subject::Sets(id.variable, &[id.index]) {
             own if own.dependants(document.system()).is_empty() => scene.out.take(own.delete(document.system())),
@@ -233,8 +263,14 @@ impl Draft {
         field.request_focus();
         match set_rows::read(&self.text) {
             Ok(rows) => {
-                let edit = set_rows::entering(scene.document.system(), id, &rows);
-                edit.into_iter().for_each(|edit| scene.out.edit(format!("Enter {}", rows[0].name), edit));
+                let system = scene.document.system();
+                let Some(edit) = set_rows::entering(system, id, &rows) else { return };
+                if let Edit::ReplaceVariable(_, new) = &edit
+                    && system.variable(id).is_some_and(|old| old.range != new.range)
+                {
+                    scene.out.push(UiAction::Toast(format!("The range of {} is now {}", new.title(), new.range)));
+                }
+                scene.out.edit(format!("Enter {}", rows[0].title()), edit);
                 self.text.clear();
             }
             Err(fault) => self.fault = Some(fault),

@@ -1,7 +1,7 @@
 //! The decisions: which outputs compete, and under what name.
 
 use egui::{Button, Frame, Ui, vec2};
-use fuzzyforge::internal::model::{Code, Decision, Edit, Side, name};
+use fuzzyforge::internal::model::{Code, Decision, Edit, Side, Variable, name};
 
 use crate::editor::authoring::naming::TypedName;
 use crate::editor::ui::command::Command;
@@ -29,6 +29,18 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         problems::banner(ui, document, fault, scene.out);
     }
     ui.add_space(4.0);
+}
+
+/// A box for each decision, which says whether an output is one of its contenders.
+pub fn membership(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable) {
+    for (index, decision) in scene.document.system().decisions.iter().enumerate() {
+        let (mut changed, mut competes) = (decision.clone(), decision.has(&output.name));
+        if ui.checkbox(&mut competes, format!("Competes in {}", decision.name)).changed() {
+            changed.outputs.retain(|other| !name::same(other, &output.name));
+            changed.outputs.extend(competes.then(|| output.name.clone()));
+            scene.out.edit(format!("Change {}", decision.name), Edit::ReplaceDecision(index, changed));
+        }
+    }
 }
 
 fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
@@ -60,14 +72,15 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         for (at, output) in decision.outputs.iter().enumerate() {
-            let button = swatch_button(ui, output, Some(colors(ui).series(at)), true)
+            let button = swatch_button(ui, &system.message_as_typed(output), Some(colors(ui).series(at)), true)
                 .accessible_name(format!("Take {output} out of {}", decision.name));
             if button.on_hover_text("Click to take it out. The first wins a tie").clicked() {
                 changed.outputs.retain(|other| other != output);
             }
         }
         for output in system.names(Side::Output).filter(|output| !decision.has(output)) {
-            let button = ui.add(Button::new(format!("+ {output}")).frame_when_inactive(false));
+            let button =
+                ui.add(Button::new(format!("+ {}", system.message_as_typed(output))).frame_when_inactive(false));
             if button.accessible_name(format!("Put {output} in {}", decision.name)).clicked() {
                 changed.outputs.push(output.to_owned());
             }

@@ -22,6 +22,7 @@ pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: Va
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);
     }
+    range::unstretch_offer(ui, state, scene, id, variable);
     range::rescale_offer(ui, state, scene, id, variable);
     layout::stable(ui, "properties", |ui| properties(ui, &mut Form { scene, id, variable }));
 }

@@ -1,6 +1,6 @@
 //! The Variables tab: every variable's plot at a glance, and the inference settings.
 
-mod decisions;
+pub mod decisions;
 mod in_force;
 mod inference;
 pub mod inspector;

@@ -80,7 +80,6 @@ fn has_own_default(old: &Variable, now: &Variable) -> bool {
 
 /// After a change of range, asks whether the sets should follow.
 pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
-    unstretch_offer(ui, state, scene, id, now);
     let original = state.original(scene.document, id);
     let Some(old) = original.filter(|old| !old.sets.is_empty() && now.range.is_sound()) else { return };
     let (mut rescaled, mut kept) = (false, false);
@@ -102,7 +101,7 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
 }
 
 /// After even sets have followed the range, offers to leave them where they were.
-fn unstretch_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
+pub fn unstretch_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
     let Some(from) = state.followed_from(scene.document, now) else { return };
     ui.horizontal_wrapped(|ui| {
         layout::hint(ui, "The sets were stretched to the new range.");

@@ -56,7 +56,7 @@ impl Starter for LoopStarter {
         let system = document.system();
         egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
             for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
-                let label = format!("{} gets", input.name);
+                let label = format!("{} gets", input.title());
                 let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, *feed, 200.0));
                 *feed = picked.unwrap_or(*feed);
             }

@@ -303,7 +303,7 @@ fn others(ui: &mut Ui, scene: &mut Scene<'_>, parts: &[Part], view: &mut View) {
             scene.out.reveal(Place::Rule(index, None));
         }
     }
-    heading(ui, elsewhere.len(), "for other sets of the rest");
+    heading(ui, elsewhere.len(), "in other slices of the grid");
     for (index, fixed) in elsewhere.iter().take(MAX_LISTED) {
         if listed(ui, system, *index).clicked() {
             view.layout.fixed.clone_from(fixed);
