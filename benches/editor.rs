@@ -23,7 +23,7 @@ use editor::ui::{App, Environment};
 use support::{Target, by_turns, figure, heading, seconds, time, time_ratio};
 
 /// Inside a set on the Sets tab's plot, and on the probe's first slider.
-const ON_A_SET: Pos2 = pos2(420.0, 380.0);
+const ON_A_SET: Pos2 = pos2(420.0, 260.0);
 const ON_A_SLIDER: Pos2 = pos2(1080.0, 100.0);
 
 fn main() {

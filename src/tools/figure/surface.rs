@@ -14,8 +14,6 @@ use crate::tools::progress::Progress;
 const SPAN: [f64; 2] = [MARGIN, COLUMN - MARGIN];
 const TOP: f64 = MARGIN + 4.0;
 const MAP_HEIGHT: f64 = 150.0;
-/// The most contenders that get a letter and an entry in the legend.
-const MAX_CONTENDERS: usize = 26;
 /// The work after which a map of a large system gets fewer points, in the units of [`Chain::cost`].
 const MAX_WORK: usize = 50_000_000;
 const NO_RULE: Sample = Sample::Signed(WHITE, '×');
@@ -161,30 +159,33 @@ impl Sampled<'_> {
         }
         let axes = Axes::new(canvas, SPAN, TOP, self.across.range, upright);
         let sign = |contender: usize| ('A'..='Z').nth(contender).unwrap_or('+');
-        let mut entries = Vec::new();
-        for (index, label) in labels.iter().enumerate() {
-            let (color, wins) = (tint(on_light(Hue::at(index)), 0.4), winners.contains(&Some(index)));
-            if wins {
-                let has_won = |point: usize| f64::from(winners[point % winners.len()] == Some(index));
-                canvas.region(&placed(&axes, contour::outlines(*columns, has_won, 0.5)), color, Pen::solid(QUIET, 0.4));
-            }
-            let text = format!("{}{}", font::shortened(label, SMALL, 140.0), if wins { "" } else { " (never here)" });
-            entries.extend((index < MAX_CONTENDERS).then_some((Sample::Signed(color, sign(index)), text)));
+        let color = |contender: usize| tint(on_light(Hue::at(contender)), 0.4);
+        for index in (0..labels.len()).filter(|&index| winners.contains(&Some(index))) {
+            let has_won = |point: usize| f64::from(winners[point % winners.len()] == Some(index));
+            let outlines = placed(&axes, contour::outlines(*columns, has_won, 0.5));
+            canvas.region(&outlines, color(index), Pen::solid(QUIET, 0.4));
         }
-        entries.extend(winners.contains(&None).then(|| (NO_RULE, "No winner".into())));
         let names = Vec::from_iter(('A'..='Z').zip(labels.iter().copied()));
-        self.label_regions(canvas, &axes, &names, |point| Some(winners[point].map_or('×', sign)));
+        let signs = self.label_regions(canvas, &axes, &names, |point| Some(winners[point].map_or('×', sign)));
+        let entries = names.iter().enumerate().map(|(index, &(sign, label))| {
+            let remark = if winners.contains(&Some(index)) { "" } else { " (never here)" };
+            let sample =
+                if signs.contains(&sign) { Sample::Signed(color(index), sign) } else { Sample::Area(color(index)) };
+            (sample, format!("{}{remark}", font::shortened(label, SMALL, 140.0)))
+        });
+        let entries = entries.chain(winners.contains(&None).then(|| (NO_RULE, "No winner".into()))).collect();
         self.finish_map(canvas, &axes, entries)
     }
 
     /// Writes each sign's name once, where it fits in its region, and the sign itself in whatever is far from that.
+    /// Returns the signs that were written.
     fn label_regions(
         &self,
         canvas: &mut Canvas,
         axes: &Axes,
         names: &[(char, &str)],
         sign_at: impl Fn(usize) -> Option<char>,
-    ) {
+    ) -> Vec<char> {
         const STEP: f64 = 1.5;
         const SIGN_WIDTH: f64 = 6.4;
         let Surface { columns, rows, .. } = &self.surface;
@@ -220,6 +221,7 @@ impl Sampled<'_> {
                 written.push((place, sign, width));
             }
         }
+        let named = written.len();
         for &(place @ [x, y], sign) in &places {
             // A sign is repeated only beyond another region, except for the crosses that hatch a gap.
             let is_in_sight = |[across, down]: Point| {
@@ -235,6 +237,7 @@ impl Sampled<'_> {
                 written.push((place, sign, SIGN_WIDTH));
             }
         }
+        written[named..].iter().map(|&(_, sign, _)| sign).collect()
     }
 
     fn finish_map(&self, canvas: &mut Canvas, axes: &Axes, mut entries: Vec<(Sample, String)>) -> f64 {

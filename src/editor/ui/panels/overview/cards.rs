@@ -29,7 +29,7 @@ impl Grid {
         let columns = count.div_ceil(rows);
         let share = room.y * if rows == 1 { 0.4 } else { 0.55 };
         let width = ((room.x + GAP) / columns as f32 - GAP).floor().min(MOST_SIZE.x);
-        let tallest = MOST_SIZE.y.min(width * 0.75).max(LEAST_SIZE.y);
+        let tallest = MOST_SIZE.y.min(width * 0.75).max(LEAST_SIZE.y).floor();
         let height = ((share + GAP) / rows as f32 - GAP).floor().clamp(LEAST_SIZE.y, tallest);
         let all = rows as f32 * (height + GAP) - GAP;
         // The top of the next row shows that there is more.

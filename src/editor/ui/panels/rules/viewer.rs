@@ -188,11 +188,14 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
     }
     // Inset, so that one variable's maximum is not read together with the next one's minimum.
     let ends = cell.shrink2(vec2(4.0, 0.0));
-    for (at, anchor, end) in
-        [(ends.left_bottom(), Align2::LEFT_BOTTOM, plot.x.min), (ends.right_bottom(), Align2::RIGHT_BOTTOM, plot.x.max)]
-    {
-        layout::text(ui.painter(), at, anchor, &number::short(end), theme::TINY, colors.weak, cell.width() / 2.0);
+    let [min, max] =
+        [plot.x.min, plot.x.max].map(|end| ui.painter().layout_no_wrap(number::short(end), theme::TINY, colors.weak));
+    let (top, right) = (ends.bottom() - max.size().y, ends.right() - max.size().x);
+    // Where both ends do not fit, the maximum says more.
+    if ends.left() + min.size().x + 4.0 <= right {
+        ui.painter().galley(pos2(ends.left(), top), min, colors.weak);
     }
+    ui.painter().with_clip_rect(cell).galley(pos2(right, top), max, colors.weak);
     plot
 }
 
