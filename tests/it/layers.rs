@@ -12,9 +12,9 @@ const LAYERS: &str = "
     tools::progress tools::numerics tools::codegen tools::export tools::presets tools::data tools::link
     tools::analysis tools::sim tools::figure tools::calculation tools::report tools::tune tools::learn
     editor::authoring editor::session
-    editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::svg editor::ui::tracking editor::ui::view
-    editor::ui::file_request editor::ui::action editor::ui::availability editor::ui::problems editor::ui::worlds
-    editor::ui::panels editor::ui::dialogs editor::ui
+    editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::tracking editor::ui::view
+    editor::ui::file_request editor::ui::action editor::ui::availability editor::ui::problems editor::ui::figure_menu
+    editor::ui::worlds editor::ui::panels editor::ui::dialogs editor::ui
     cli";
 /// The first of each pair may not name the second either, although it comes later.
 const STRANGERS: [(&str, &str); 2] = [("cli", "editor"), ("editor::ui::dialogs", "editor::ui::panels")];
@@ -24,8 +24,14 @@ const DISK: &str = "std::fs tempfile .exists .try_exists .is_dir .is_file .metad
 const OTHER_IO: &str = "std::net std::env std::process std::io::stdin std::io::stdout std::io::stderr println eprintln
     std::time::Instant std::time::SystemTime";
 const MAY_DO_IO: [&str; 4] = ["runtime::files", "tools::link", "editor", "cli"];
-const DRAWING: [&str; 5] =
-    ["editor::ui::widgets", "editor::ui::problems", "editor::ui::worlds", "editor::ui::panels", "editor::ui::dialogs"];
+const DRAWING: [&str; 6] = [
+    "editor::ui::widgets",
+    "editor::ui::problems",
+    "editor::ui::figure_menu",
+    "editor::ui::worlds",
+    "editor::ui::panels",
+    "editor::ui::dialogs",
+];
 
 /// What one source file names outside its tests.
 #[derive(Default)]
