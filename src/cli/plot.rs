@@ -85,7 +85,7 @@ impl Plot {
         let missing = figure.missing_characters();
         if format != ImageFormat::Svg && !missing.is_empty() {
             let (target, missing) = (self.target.display(), name::excerpt(&missing));
-            messages::say(format_args!("warning: {target}: the font lacks {missing}; an .svg uses the viewer's fonts"));
+            messages::say(format_args!("warning: {target}: no installed font has {missing}; install one, or use .svg"));
         }
         Ok(files::save_result(&self.target, FileKind::Picture, &figure.bytes(format), self.force.consent())?)
     }

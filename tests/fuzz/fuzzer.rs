@@ -4,7 +4,6 @@
 
 #[path = "../../src/editor/authoring/completion.rs"]
 mod completion;
-#[allow(dead_code)]
 #[path = "../../src/editor/authoring/labels.rs"]
 mod labels;
 mod targets;

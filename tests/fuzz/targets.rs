@@ -40,6 +40,7 @@ fn rule(bytes: &[u8]) {
         assert_eq!(rule.with_weight(0.25).syntax().weight, 0.25);
     }
     rule.with_weight(1.0);
+    crate::labels::to_names(&HOST, rule.text());
     crate::completion::complete(&HOST, rule.text(), rule.text().floor_char_boundary(rule.text().len() / 2));
 
     let mut system = HOST.clone();

@@ -9,7 +9,11 @@ use crate::editor::authoring::extraction::Extraction;
 
 /// The name of the project that is made for a system which is in none.
 pub fn project_name(workspace: &Workspace, system: &Document) -> String {
-    workspace.unused_name(&format!("{}Project", system.name()))
+    workspace.unused_name(&format!(
+        "{}{}",
+        system.name(),
+        if system.name().contains(' ') { " project" } else { "Project" }
+    ))
 }
 
 /// Parts a system in two, calls the new part `name`, and activates the project that holds both.

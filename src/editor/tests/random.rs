@@ -154,6 +154,7 @@ fn no_mix_of_selecting_grouping_pasting_and_filling_breaks_a_view_or_the_file() 
         ShowRules,
         ShowGrid,
         ShowViewer,
+        ShowCalculation,
         ShowAnalysis,
     ];
     const PASTED: &[&str] =
@@ -195,6 +196,7 @@ fn with_nothing_moving_no_tab_asks_for_a_repaint() {
         ShowRules,
         ShowGrid,
         ShowViewer,
+        ShowCalculation,
         ShowAnalysis,
         ShowData,
         ShowTune,

@@ -1,22 +1,46 @@
-//! Measuring text in the font that figures are set in.
+//! The fonts that figures are set in, and measuring text in them.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use resvg::usvg::fontdb::{Database, Source};
 use rustybuzz::{Face, UnicodeBuffer};
 
-pub const DATA: &[u8] = ttf_inter::REGULAR;
+const DATA: &[u8] = ttf_inter::REGULAR;
 /// More characters than fit on any line, so that a huge text is not measured whole.
 const MAX_LINE: usize = 240;
 
 static FACE: LazyLock<Face<'static>> = LazyLock::new(|| Face::from_slice(DATA, 0).expect("the embedded font is sound"));
 
-/// How wide `text` is at `size` points.
+/// The fonts to set `text` in: the embedded one and, only if that is not enough, those installed on the computer.
+pub fn database_for(text: &str) -> Arc<Database> {
+    fn embedded() -> Database {
+        let mut fonts = Database::new();
+        fonts.load_font_source(Source::Binary(Arc::new(DATA)));
+        fonts
+    }
+    static EMBEDDED: LazyLock<Arc<Database>> = LazyLock::new(|| embedded().into());
+    static ALL: LazyLock<Arc<Database>> = LazyLock::new(|| {
+        let mut fonts = embedded();
+        fonts.load_system_fonts();
+        fonts.into()
+    });
+    if is_embedded(text) { EMBEDDED.clone() } else { ALL.clone() }
+}
+
+/// Whether the embedded font has all of `text`.
+pub fn is_embedded(text: &str) -> bool {
+    text.chars().all(|letter| letter.is_ascii() || FACE.glyph_index(letter).is_some())
+}
+
+/// How wide `text` is at `size` points. A character from another font counts as a square.
 pub fn width(text: &str, size: f64) -> f64 {
     let mut buffer = UnicodeBuffer::new();
     buffer.push_str(text);
     let shaped = rustybuzz::shape(&FACE, &[], buffer);
-    let units: f64 = shaped.glyph_positions().iter().map(|glyph| f64::from(glyph.x_advance)).sum();
+    let glyphs = shaped.glyph_infos().iter().zip(shaped.glyph_positions());
+    let advances = glyphs.map(|(glyph, place)| if glyph.glyph_id == 0 { FACE.units_per_em() } else { place.x_advance });
+    let units: f64 = advances.map(f64::from).sum();
     units * size / f64::from(FACE.units_per_em())
 }
 
@@ -50,10 +74,19 @@ pub fn wrapped(text: &str, size: f64, room: f64, most: usize) -> Vec<String> {
     lines
 }
 
-/// Each character of `text` that the font has no glyph for.
+/// Each character of `text` that no font has a glyph for.
 pub fn missing(text: &str) -> String {
-    let lacking = text.chars().filter(|&letter| !letter.is_ascii() && FACE.glyph_index(letter).is_none());
-    lacking.collect::<BTreeSet<char>>().into_iter().collect()
+    let (fonts, mut lacking) = (database_for(text), BTreeSet::from_iter(text.chars().filter(|it| !it.is_ascii())));
+    for font in fonts.faces() {
+        if lacking.is_empty() {
+            break;
+        }
+        fonts.with_face_data(font.id, |data, index| {
+            let face = rustybuzz::ttf_parser::Face::parse(data, index).ok();
+            lacking.retain(|&letter| face.as_ref().is_none_or(|face| face.glyph_index(letter).is_none()));
+        });
+    }
+    lacking.into_iter().collect()
 }
 
 /// Where best to break a line that is one letter too long: before a unit's bracket, at a space, or within a name.

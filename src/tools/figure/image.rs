@@ -1,9 +1,7 @@
 //! A figure as the bytes of a file, or as pixels.
 
-use std::sync::{Arc, LazyLock};
-
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg::{self, fontdb};
+use resvg::usvg;
 
 use super::{Figure, font};
 use crate::runtime::files::FIGURE_MARK;
@@ -85,7 +83,9 @@ impl Figure {
     pub fn pdf(&self) -> Vec<u8> {
         const LAST_KEYWORD: &[u8] = b"startxref";
         let page = svg2pdf::PageOptions { dpi: usvg::Options::default().dpi };
-        let converted = svg2pdf::to_pdf(&self.tree(), svg2pdf::ConversionOptions::default(), page);
+        // An installed font may be of a kind that cannot be embedded, so with one the text becomes outlines.
+        let options = svg2pdf::ConversionOptions { embed_text: font::is_embedded(&self.svg), ..Default::default() };
+        let converted = svg2pdf::to_pdf(&self.tree(), options, page);
         let mut bytes = converted.expect("a figure has only paths, and text in the embedded font");
         // A comment after the table of objects moves none of them.
         let end = bytes.windows(LAST_KEYWORD.len()).rposition(|word| word == LAST_KEYWORD).unwrap_or(bytes.len());
@@ -94,12 +94,7 @@ impl Figure {
     }
 
     pub(super) fn tree(&self) -> usvg::Tree {
-        static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
-            let mut fonts = fontdb::Database::new();
-            fonts.load_font_source(fontdb::Source::Binary(Arc::new(font::DATA)));
-            Arc::new(fonts)
-        });
-        let options = usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() };
+        let options = usvg::Options { fontdb: font::database_for(&self.svg), ..usvg::Options::default() };
         usvg::Tree::from_str(&self.svg, &options).expect("the canvas writes sound SVG")
     }
 }

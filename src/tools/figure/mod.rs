@@ -69,7 +69,7 @@ impl Figure {
         &self.svg
     }
 
-    /// The characters that the embedded font lacks, which every format but SVG shows as boxes.
+    /// The characters that no font on this computer has, which every format but SVG shows as boxes.
     pub fn missing_characters(&self) -> String {
         font::missing(&self.svg)
     }

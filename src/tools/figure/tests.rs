@@ -111,5 +111,5 @@ fn what_cannot_be_drawn_is_an_error() {
 #[test]
 fn text_has_no_markup_and_nothing_that_xml_forbids() {
     assert_eq!(xml_text("<é>&\"'\0\n\u{fffe}\u{ffff}."), "&#60;é&#62;&#38;&#34;&#39;    .");
-    assert_eq!(font::missing("é水Жμ×⁻⁶−…"), "水");
+    assert!(font::is_embedded("éЖμ×⁻⁶−…") && !font::is_embedded("水"));
 }

@@ -103,3 +103,16 @@ fn a_refusal_says_what_to_do() {
     }
     assert!(!folder.path("a.svg").exists());
 }
+
+#[test]
+#[ignore = "needs a Chinese font"]
+fn a_name_in_another_script_is_drawn_in_an_installed_font() {
+    let folder = tipper();
+    let [water, fire] = ["水位", "火力"].map(|name| {
+        let folder = Folder::new().with("a.json", folder.read("Tipper.json").replace("Service", name));
+        folder.run("plot a.json a.pdf").prints("");
+        folder.run("plot a.json a.png").prints("");
+        fs::read(folder.path("a.png")).unwrap()
+    });
+    assert!(water != fire, "both names are drawn as the same boxes");
+}

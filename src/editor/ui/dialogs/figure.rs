@@ -28,7 +28,8 @@ pub struct FigureDialog {
     offered: Vec<FigureChoice>,
     chosen: FigureChoice,
     marks_probe: bool,
-    drawn: Derived<Question, Result<(Arc<Figure>, Pixels), FigureError>>,
+    /// The figure, its picture, and the characters that no font has.
+    drawn: Derived<Question, Result<(Arc<Figure>, Pixels, String), FigureError>>,
     texture: Option<(Question, TextureHandle)>,
 }
 
@@ -72,8 +73,8 @@ impl FigureDialog {
         if let Some(draw) = drawing {
             self.drawn.update(session.jobs(), question.clone(), |_, progress| {
                 let figure = draw(progress)?;
-                let pixels = figure.pixels(PREVIEW_SCALE);
-                Ok((figure.into(), pixels))
+                let (pixels, missing) = (figure.pixels(PREVIEW_SCALE), figure.missing_characters());
+                Ok((figure.into(), pixels, missing))
             });
         }
         let figure = self.page(&mut layout::child(ui, page, "page"), question);
@@ -109,7 +110,7 @@ impl FigureDialog {
             (Some(crash), _) => layout::crash_banner(inside, crash),
             (_, None) => drop(inside.weak("Drawing…")),
             (_, Some(Err(error))) => layout::banner(inside, Severity::Warning, &error.to_string(), |_| {}),
-            (_, Some(Ok((figure, pixels)))) => {
+            (_, Some(Ok((figure, pixels, missing)))) => {
                 self.texture.take_if(|(shown, _)| *shown != question);
                 let load = || (question, ui.ctx().load_texture("figure", image(pixels), SMOOTH));
                 let (_, texture) = self.texture.get_or_insert_with(load);
@@ -119,9 +120,9 @@ impl FigureDialog {
                     .put(rect, egui::Image::new((texture.id(), rect.size())))
                     .named(egui::Role::Image, figure.title());
                 let [width, height] = figure.size().map(|length| length * MILLIMETRES_PER_POINT);
-                size = match figure.missing_characters().as_str() {
+                size = match missing.as_str() {
                     "" => format!("{width:.0} × {height:.0} mm"),
-                    missing => format!("Only SVG can show {}", name::excerpt(missing)),
+                    missing => format!("No installed font has {}", name::excerpt(missing)),
                 };
                 drawn = Some(figure.clone());
             }

@@ -59,7 +59,6 @@ pub fn fault_at(faults: &[Diagnostic], span: Span) -> Option<&Diagnostic> {
 pub enum Naming {
     All,
     Inputs,
-    Outputs,
 }
 
 /// The rule in few words, as "Locked and High → Authorize", with one clause underlined.
@@ -71,13 +70,13 @@ pub fn brief(
     font: FontId,
     colors: &Colors,
 ) -> LayoutJob {
-    let with_variables = naming != Naming::Outputs;
-    let mut brief = Brief { job: LayoutJob::default(), system, colors, font, with_variables, underlined, clauses: 0 };
+    let mut brief =
+        Brief { job: LayoutJob::default(), system, colors, font, with_variables: true, underlined, clauses: 0 };
     brief.condition(&rule.syntax().condition);
     for (index, conclusion) in rule.syntax().conclusions.iter().enumerate() {
         brief.quiet(if index == 0 { " →\u{a0}" } else { ", " });
         brief.hedges(&conclusion.strength_hedges);
-        brief.with_variables = naming != Naming::Inputs && system.outputs.len() > 1;
+        brief.with_variables = naming == Naming::All && system.outputs.len() > 1;
         brief.clause(&conclusion.clause);
     }
     if rule.syntax().weight != 1.0 {

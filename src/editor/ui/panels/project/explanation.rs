@@ -54,7 +54,7 @@ fn system(ui: &mut Ui, project: &Document, index: usize, out: &mut Outbox) {
             out.reveal(Place::Member(index, Box::new(Place::Set(Side::Output.at(output).set(0)))));
         }
     }
-    if !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(10.0, 20.0 * MAX_RULES as f32))) {
+    if !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(10.0, rule_height(ui) * MAX_RULES as f32))) {
         return ui.add_space(rule_height(ui) * member.system.rules.len().min(MAX_RULES) as f32);
     }
     let strengths = trace.strengths();
@@ -72,7 +72,8 @@ fn system(ui: &mut Ui, project: &Document, index: usize, out: &mut Outbox) {
     }
 }
 
-const RULE_ROW: f32 = 15.0;
+/// The room that is kept for a rule, which is two lines. A longer rule takes more.
+const RULE_ROW: f32 = 29.0;
 
 fn rule_height(ui: &Ui) -> f32 {
     RULE_ROW + ui.spacing().item_spacing.y
@@ -103,20 +104,19 @@ fn result(ui: &mut Ui, member: &Member, trace: &Trace, index: usize, name: &str)
 
 fn rule(ui: &mut Ui, member: &Member, trace: &Trace, index: usize) -> egui::Response {
     let (colors, system, strength) = (colors(ui), &member.system, trace.strengths()[index]);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), RULE_ROW), Sense::click());
-    layout::highlight(ui, rect.expand2(vec2(4.0, 1.0)), &response, false);
+    const INDENT: f32 = 34.0;
     let (rule, figure) = (&system.rules[index], number::fixed(strength, 2));
-    let bar = Rect::from_min_size(rect.left_center() - vec2(0.0, 2.5), vec2(22.0, 5.0));
+    let deciding = member.engine.deciding_clause(trace, index);
+    let mut job = rule_text::brief(rule, system, Naming::All, deciding, theme::SMALL, colors);
+    job.wrap.max_width = ui.available_width() - INDENT;
+    let galley = ui.painter().layout_job(job);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), galley.size().y.max(RULE_ROW)), Sense::click());
+    layout::highlight(ui, rect.expand2(vec2(4.0, 1.0)), &response, false);
+    ui.painter().text(rect.min, Align2::LEFT_TOP, &figure, theme::SMALL_NUMBER, colors.text);
+    let bar = Rect::from_min_size(rect.min + vec2(0.0, 18.0), vec2(26.0, 5.0));
     layout::bar(ui, bar, strength, rule_text::conclusion_color(rule, system, colors));
-    let at = bar.right_center() + vec2(5.0, 0.0);
-    let left = ui.painter().text(at, Align2::LEFT_CENTER, &figure, theme::SMALL_NUMBER, colors.text).right() + 6.0;
-    let line = |naming| {
-        let job =
-            rule_text::brief(rule, system, naming, member.engine.deciding_clause(trace, index), theme::SMALL, colors);
-        layout::one_line(ui.painter(), job, rect.right() - left)
-    };
-    let galley = Some(line(Naming::All)).filter(|galley| !galley.elided).unwrap_or_else(|| line(Naming::Inputs));
-    ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, colors.text);
+    ui.painter().galley(rect.min + vec2(INDENT, 0.0), galley, colors.text);
     let name = format!("Strength of rule {} in {}: {figure}", index + 1, member.name);
     response.named(Role::Link, &name).on_hover_text(format!("Rule {}: {}", index + 1, system.rule_as_typed(rule)))
 }
