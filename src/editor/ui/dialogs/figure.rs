@@ -24,12 +24,18 @@ const MILLIMETRES_PER_POINT: f64 = 25.4 / 72.0;
 
 type Question = (Version, FigureChoice, bool);
 
+struct Drawn {
+    figure: Arc<Figure>,
+    pixels: Pixels,
+    /// The characters that no font has.
+    missing: String,
+}
+
 pub struct FigureDialog {
     offered: Vec<FigureChoice>,
     chosen: FigureChoice,
     marks_probe: bool,
-    /// The figure, its picture, and the characters that no font has.
-    drawn: Derived<Question, Result<(Arc<Figure>, Pixels, String), FigureError>>,
+    drawn: Derived<Question, Result<Drawn, FigureError>>,
     texture: Option<(Question, TextureHandle)>,
 }
 
@@ -74,7 +80,7 @@ impl FigureDialog {
             self.drawn.update(session.jobs(), question.clone(), |_, progress| {
                 let figure = draw(progress)?;
                 let (pixels, missing) = (figure.pixels(PREVIEW_SCALE), figure.missing_characters());
-                Ok((figure.into(), pixels, missing))
+                Ok(Drawn { figure: figure.into(), pixels, missing })
             });
         }
         let figure = self.page(&mut layout::child(ui, page, "page"), question);
@@ -110,7 +116,7 @@ impl FigureDialog {
             (Some(crash), _) => layout::crash_banner(inside, crash),
             (_, None) => drop(inside.weak("Drawing…")),
             (_, Some(Err(error))) => layout::banner(inside, Severity::Warning, &error.to_string(), |_| {}),
-            (_, Some(Ok((figure, pixels, missing)))) => {
+            (_, Some(Ok(Drawn { figure, pixels, missing }))) => {
                 self.texture.take_if(|(shown, _)| *shown != question);
                 let load = || (question, ui.ctx().load_texture("figure", image(pixels), SMOOTH));
                 let (_, texture) = self.texture.get_or_insert_with(load);
