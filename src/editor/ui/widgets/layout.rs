@@ -193,6 +193,11 @@ pub fn short_hint(ui: &mut Ui, text: impl Into<String>) {
     ui.add(Label::new(RichText::new(text).small().weak()).truncate());
 }
 
+/// A fault in a few words, under the field that causes it.
+pub fn complain(ui: &mut Ui, message: &str) {
+    ui.add(Label::new(RichText::new(sentence(message)).small().color(colors(ui).error)).wrap());
+}
+
 /// A tinted box with a message, and `more` below it.
 pub fn banner(ui: &mut Ui, severity: Severity, message: &str, more: impl FnOnce(&mut Ui)) {
     let colors = colors(ui);

@@ -7,6 +7,8 @@ mod commit;
 pub mod curves;
 mod decimal_mark;
 mod field;
+pub mod formula;
+mod gain;
 mod icon;
 pub mod layout;
 pub mod map;
@@ -25,6 +27,7 @@ pub use button::{
 pub use chart::chart;
 pub use decimal_mark::{decimal_mark, decimal_mark_question};
 pub use field::{Change, Number, arrow_steps, entry, hinted_entry, name_field, text_field};
+pub use gain::gain_slider;
 pub use icon::Icon;
 pub use measure_table::MeasureTable;
 pub use path::run_path;

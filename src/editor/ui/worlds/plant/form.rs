@@ -6,15 +6,17 @@ use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::worlds::plant::definition::{
     Named, Parameter, Picture, SECTION, Section, StateVariable, Track, TransferFunction, path,
 };
-use fuzzyforge::internal::sim::worlds::plant::formula::Formula;
+use fuzzyforge::internal::sim::worlds::plant::formula::{Formula, Function, TIME};
 use fuzzyforge::internal::sim::worlds::plant::{Plant, limits};
 use fuzzyforge::internal::sim::{Effect, Fault};
 
-use super::fields::{self, Names};
+use super::fields;
 use crate::editor::session::document::{Gesture, Revision, ScenarioEdit};
 use crate::editor::session::preview::Runs;
 use crate::editor::ui::action::Action;
-use crate::editor::ui::theme::{ROW, colors};
+use crate::editor::ui::theme::ROW;
+use crate::editor::ui::widgets::formula::{self, Names};
+use crate::editor::ui::widgets::layout::complain;
 use crate::editor::ui::widgets::{Change, Icon, Number, dropdown, icon_button, layout, name_field, one_of};
 use crate::editor::ui::worlds::WorldScene;
 
@@ -40,7 +42,11 @@ pub fn show(ui: &mut Ui, plant: &Plant, runs: &Runs, scene: &mut WorldScene<'_>)
     let chains = scene.preview.setup.controllers.iter().map(|controller| controller.chain());
     let outputs: Vec<String> = chains.flat_map(|chain| chain.output_names()).map(str::to_owned).collect();
     let own = plant.names().map(|(_, name)| name).filter(|own| !outputs.iter().any(|output| name::same(output, own)));
-    let names = Names(own.map(str::to_owned).chain(outputs.iter().cloned()).collect());
+    let names = Names {
+        declared: own.map(str::to_owned).chain(outputs.iter().cloned()).collect(),
+        built_in: &[TIME],
+        functions: Function::ALL.iter().map(|it| (it.caption(), it.help())).collect(),
+    };
     let of_baseline = runs.baseline.faults.iter().filter(|it| runs.edited.faults.iter().all(|own| own.path != it.path));
     let faults = runs.edited.faults.iter().chain(of_baseline).collect();
     let constants = scene.scenario(Revision::Present).constants.iter();
@@ -170,9 +176,9 @@ impl Form<'_> {
 
     /// A formula that may be left empty.
     fn optional(&mut self, ui: &mut Ui, label: &str, hint: &str, width: f32, formula: &mut Option<Formula>) {
-        let change = fields::formula(ui, label, formula.as_ref().map_or("", Formula::text), hint, width, &self.names);
+        let change = formula::field(ui, label, formula.as_ref().map_or("", Formula::text), hint, width, &self.names);
         if let Some(new) = self.take(label, change) {
-            *formula = Some(new).filter(|new| !new.text().is_empty());
+            *formula = Some(Formula::new(new)).filter(|new| !new.text().is_empty());
         }
     }
 
@@ -180,8 +186,8 @@ impl Form<'_> {
     fn formula(&mut self, ui: &mut Ui, word: &str, label: &str, formula: &mut Formula) {
         ui.horizontal_top(|ui| {
             lead(ui, word);
-            let change = fields::formula(ui, label, formula.text(), "A formula", ui.available_width(), &self.names);
-            self.take(label, change).into_iter().for_each(|new| *formula = new);
+            let change = formula::field(ui, label, formula.text(), "A formula", ui.available_width(), &self.names);
+            self.take(label, change).into_iter().for_each(|new| *formula = Formula::new(new));
         });
     }
 
@@ -345,10 +351,6 @@ fn lead(ui: &mut Ui, word: &str) {
     if !word.is_empty() {
         ui.add_sized([28.0, ROW], Label::new(RichText::new(word).small().weak()));
     }
-}
-
-fn complain(ui: &mut Ui, message: &str) {
-    ui.add(Label::new(RichText::new(layout::sentence(message)).small().color(colors(ui).error)).wrap());
 }
 
 /// The systems in the loop, each of which can be swapped for another that is open.

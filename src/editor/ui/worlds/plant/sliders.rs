@@ -1,16 +1,15 @@
 //! A slider for each parameter that has bounds, grouped by whose it is.
 
-use egui::{Slider, SliderClamping, Ui};
-use fuzzyforge::internal::model::{Range, number};
+use egui::Ui;
 use fuzzyforge::internal::sim::Contender;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 
-use crate::editor::session::document::{Gesture, ScenarioEdit};
+use crate::editor::session::document::ScenarioEdit;
 use crate::editor::session::tuning::{Goal, TuningAction};
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Number, layout};
+use crate::editor::ui::widgets::{Change, gain_slider, layout};
 use crate::editor::ui::worlds::WorldScene;
 
 pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
@@ -33,7 +32,7 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
             group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene))
         });
         for (parameter, bounds) in bounded {
-            if let Some((value, gesture)) = row(ui, &parameter.name, parameter.value.value, bounds) {
+            if let Some(Change { value, gesture }) = gain_slider(ui, &parameter.name, parameter.value.value, bounds) {
                 let edit = if bounds.contains(value) {
                     ScenarioEdit::Numbers(vec![(parameter.name.clone(), value)])
                 } else {
@@ -59,23 +58,4 @@ fn tune_button(ui: &mut Ui, title: &str, contender: Contender, scene: &mut World
         scene.out.push(Action::Tuning(TuningAction::Goal(Goal::Measure(scene.preview.kind, contender))));
         scene.out.command(Command::ShowTune);
     }
-}
-
-fn row(ui: &mut Ui, name: &str, value: f64, bounds: Range) -> Option<(f64, Option<Gesture>)> {
-    const NUMBER_WIDTH: f32 = 56.0;
-    layout::wide_row(ui, name, 74.0, |ui| {
-        ui.spacing_mut().slider_width = ui.available_width() - NUMBER_WIDTH - ui.spacing().item_spacing.x;
-        let mut slid = value;
-        let slider = Slider::new(&mut slid, bounds.min..=bounds.max)
-            .logarithmic(bounds.min * bounds.max > 0.0)
-            .clamping(SliderClamping::Never)
-            .smart_aim(false)
-            .show_value(false);
-        let response = ui.add(slider).accessible_name(format!("{name} slider"));
-        let gesture = if response.is_pointer_button_down_on() { Gesture::Pointer } else { Gesture::Key };
-        let slid = response.changed().then(|| (bounds.clamp(number::significant(slid, 3)), Some(gesture)));
-        let scale = Range::new(0.0, (4.0 * value.abs()).clamp(bounds.span() / 100.0, bounds.span()));
-        let typed = Number::new(name, value, scale).width(NUMBER_WIDTH).show(ui);
-        typed.map(|change| (change.value, change.gesture)).or(slid)
-    })
 }
