@@ -10,7 +10,7 @@ use std::process::Command;
 use fuzzyforge::System;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Member;
-use fuzzyforge::internal::sim::{Controller, Scenario, Setup, Timeline};
+use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline};
 
 use support::{Target, best_of, by_turns, figure, heading, ratio, seconds, time, time_ratio};
 
@@ -109,7 +109,7 @@ struct ClosedLoop(Setup);
 impl ClosedLoop {
     fn new(scenario: &str, system: System) -> Self {
         let constants = Scenario::read(scenario.as_bytes()).expect("the scenario is sound").constants;
-        let controller = Controller::whole(&Member::new("Controller", system).into()).expect("the system is sound");
+        let controller = BoundChain::whole(&Member::new("Controller", system).into()).expect("the system is sound");
         Self(Setup { constants, controllers: vec![controller.into()] })
     }
 

@@ -35,6 +35,7 @@ pub mod internal {
     pub use crate::tools::*;
 }
 
+pub use runtime::design::{Design, DesignScratch, State};
 pub use runtime::engine::{Engine, EvalError, Scratch, Trace, Winner};
 pub use runtime::files::FileError;
 pub use runtime::formats::ReadError;

@@ -158,6 +158,7 @@ fn to_json(path: &Path, system: &System, diagnostic: &Diagnostic) -> Object {
         Place::Rule(index, span) => {
             object.put("rule", index + 1).maybe("span", span.map(|span| [span.start, span.end]))
         }
+        Place::Controller(_) | Place::Veto { .. } => object,
         Place::Pin(index) => object.put("pin", index + 1),
         Place::Line(line) => object.put("line", *line),
         Place::Point(values) => {

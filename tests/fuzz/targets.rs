@@ -11,7 +11,7 @@ use fuzzyforge::internal::model::rule::Rule;
 use fuzzyforge::internal::model::{Bound, Diagnostic, Edit, Place, Shape, Side, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member, Project};
-use fuzzyforge::internal::sim::{Controller, Scenario, Setup, Timeline};
+use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline};
 
 /// Each target's name and check.
 pub const TARGETS: [(&str, fn(&[u8])); 11] = [
@@ -93,7 +93,7 @@ fn plant(bytes: &[u8]) {
     let Ok(scenario) = Scenario::read(bytes) else { return };
     let saved = scenario.write();
     assert_eq!(Scenario::read(saved.as_bytes()).unwrap().write(), saved);
-    let controller = Controller::whole(&Member::new("Host", HOST.clone()).into()).ok().map(Arc::new);
+    let controller = BoundChain::whole(&Member::new("Host", HOST.clone()).into()).ok().map(Arc::new);
     let setup = Setup { constants: scenario.constants, controllers: Vec::from_iter(controller) };
     if setup.constants.world().written().is_some() && setup.start(1).length().is_some_and(|it| it <= MAX_STEPS) {
         Timeline::whole(&setup, 1, &Progress::default());

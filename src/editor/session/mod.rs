@@ -31,7 +31,7 @@ pub use workspace::{Direction, Workspace};
 
 use std::path::PathBuf;
 
-use fuzzyforge::internal::sim::{Contender, Controller, Gain, Setup, WorldKind};
+use fuzzyforge::internal::sim::{BoundChain, Contender, Gain, Setup, WorldKind};
 
 use document::{Document, DocumentId, Origin, Revision};
 use learning::Learning;
@@ -199,7 +199,7 @@ impl Session {
     pub fn gains_around(&self, document: &Document) -> Vec<Gain> {
         let gains = |scenario: &Document| {
             let constants = scenario.scenario(Revision::Present)?.constants.clone();
-            let setup = Setup { constants, controllers: vec![Controller::whole(document.chain()).ok()?.into()] };
+            let setup = Setup { constants, controllers: vec![BoundChain::whole(document.chain()).ok()?.into()] };
             Some(setup.constants.world().gains(&setup, Contender::Systems))
         };
         let is_on_show = |scenario: &&Document| scenario.id == self.preview().scenario;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Key, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Edit, Range, Side, number};
 use fuzzyforge::internal::sim::worlds::plant::Plant;
-use fuzzyforge::internal::sim::worlds::plant::definition::{Named, Parameter};
 use fuzzyforge::internal::sim::{Timeline, Until, load};
 use fuzzyforge::internal::tune::Budget;
 

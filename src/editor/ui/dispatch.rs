@@ -129,7 +129,9 @@ impl App {
             Place::Variable(_) | Place::Set(_) if !is_system => {
                 chain.place_in_member(place).into_iter().for_each(|inner| self.reveal(id, &inner));
             }
-            Place::System | Place::Variable(_) | Place::Wire(_) => self.session.settings.show_tab(Tab::Variables),
+            Place::System | Place::Variable(_) | Place::Wire(_) | Place::Controller(_) | Place::Veto { .. } => {
+                self.session.settings.show_tab(Tab::Variables)
+            }
             Place::Set(_) => self.show_part(Tab::Sets),
             Place::Rule(_, span) => {
                 self.show_part(Tab::Rules);

@@ -14,7 +14,15 @@ impl Engine {
     ///
     /// This cannot fail: rules that are faulty, or that use a faulty set, are left out and have
     /// strength 0. Look at [`Self::is_partial`] and [`Self::diagnostics`] before trusting results.
+    ///
+    /// A system with a controller needs a [`Design`](crate::Design). Its engine refuses to evaluate, since the
+    /// results would lack the gains.
     pub fn new(system: &System) -> Self {
+        Self { lacks_controller: system.controller.is_some(), ..Self::fuzzy_part(system) }
+    }
+
+    /// Compiles only the sets and the rules, whether or not the system has a controller around them.
+    pub fn fuzzy_part(system: &System) -> Self {
         Self::assemble(system, Arc::new(resolve(system, Vocabulary::of(system))))
     }
 
@@ -66,13 +74,14 @@ impl Engine {
         let engine = Self {
             inputs,
             outputs,
+            decisions: Decision::all_of(system, &rules),
             rules,
-            decisions: Decision::all_of(system),
             diagnostics,
             sizes,
             table_cells: cells,
             block: None,
             type_2,
+            lacks_controller: false,
         };
         Self { block: BlockSizes::of(&engine), ..engine }
     }

@@ -2,8 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Engine, Scratch};
+use super::{Engine, Node, RuleBase, Scratch};
 use crate::runtime::model::{System, name};
+
+/// A veto holds from this strength on. In a type-2 system the strength is the middle of its interval.
+pub const VETO_STRENGTH: f64 = 0.5;
 
 /// A decision with its outputs' names resolved.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +15,10 @@ pub struct Decision {
     pub name: String,
     /// The outputs that compete, in the order in which they win a tie. Unknown names are left out.
     pub contenders: Vec<Contender>,
+    /// How far the last winner may fall behind the best contender, and still stay.
+    pub margin: f64,
+    /// The time for which a new winner stays, as long as it contends.
+    pub min_time: f64,
 }
 
 /// One of a decision's outputs.
@@ -23,6 +30,29 @@ pub struct Contender {
     pub name: String,
     /// The output's label, or its name if it has none.
     pub label: String,
+    /// The time after the output stops winning during which it cannot win again.
+    pub cooldown: f64,
+    pub veto: Option<Veto>,
+}
+
+/// A condition that keeps a contender from winning.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Veto {
+    /// The condition over the slots of the contender's own system.
+    pub condition: Node,
+    /// The condition as words in a sentence.
+    pub words: String,
+}
+
+impl Contender {
+    /// Whether the contender's veto holds at these degrees. `lower` has their lower ends, in a type-2 system.
+    #[inline]
+    pub(super) fn is_vetoed(&self, degrees: &[f64], lower: Option<&[f64]>) -> bool {
+        self.veto.as_ref().is_some_and(|Veto { condition, .. }| {
+            let of_interval = |lower| Some(condition.interval([lower, degrees])).map(|it| (it.lower + it.upper) / 2.0);
+            lower.and_then(of_interval).unwrap_or_else(|| condition.degree(degrees)) >= VETO_STRENGTH
+        })
+    }
 }
 
 /// The output that wins a decision.
@@ -38,7 +68,7 @@ pub struct Winner<'a> {
 }
 
 impl Decision {
-    pub(super) fn all_of(system: &System) -> Vec<Self> {
+    pub(super) fn all_of(system: &System, rules: &RuleBase) -> Vec<Self> {
         if system.decisions.is_empty() {
             return Vec::new();
         }
@@ -46,16 +76,26 @@ impl Decision {
         let outputs = system.outputs.iter().enumerate().rev();
         let indices: HashMap<String, usize> =
             outputs.map(|(index, output)| (name::fold(&output.name), index)).collect();
-        let contender = |output: usize| {
-            let variable = &system.outputs[output];
-            let label = Some(variable.about.label.trim()).filter(|label| !label.is_empty()).unwrap_or(&variable.name);
-            Contender { output, name: variable.name.clone(), label: label.to_owned() }
-        };
-        let resolved = system.decisions.iter().map(|decision| {
+        let resolved = system.decisions.iter().zip(&rules.vetoes).map(|(decision, conditions)| {
+            let cooldowns: HashMap<String, f64> =
+                decision.cooldowns.iter().map(|(output, time)| (name::fold(output), time.max(0.0))).collect();
+            let vetoes = decision.vetoes.iter().zip(conditions).filter_map(|(veto, condition)| {
+                let (condition, words) = (condition.clone()?, system.condition_in_words(&veto.rule));
+                Some((name::fold(&veto.output), Veto { condition, words }))
+            });
+            let mut vetoes: HashMap<String, Veto> = vetoes.collect();
+            let contender = |output: usize| {
+                let (variable, key) = (&system.outputs[output], name::fold(&system.outputs[output].name));
+                let label =
+                    Some(variable.about.label.trim()).filter(|label| !label.is_empty()).unwrap_or(&variable.name);
+                let (cooldown, veto) = (cooldowns.get(&key).copied().unwrap_or(0.0), vetoes.remove(&key));
+                Contender { output, name: variable.name.clone(), label: label.to_owned(), cooldown, veto }
+            };
             let mut seen = HashSet::new();
             let outputs = decision.outputs.iter().filter_map(|output| indices.get(&name::fold(output)).copied());
             let contenders = outputs.filter(|&output| seen.insert(output)).map(contender).collect();
-            Self { name: decision.name.clone(), contenders }
+            let (margin, min_time) = (decision.margin.max(0.0), decision.min_time.max(0.0));
+            Self { name: decision.name.clone(), contenders, margin, min_time }
         });
         resolved.collect()
     }
@@ -66,10 +106,15 @@ impl Decision {
         by(|it| &it.name).or_else(|| by(|it| &it.label))
     }
 
-    /// The highest of the contenders for which a rule `fired`. An undefined value never wins.
-    pub fn winner(&self, outputs: &[f64], fired: impl Fn(usize) -> bool) -> Option<Winner<'_>> {
+    /// Whether the decision has a margin, a least time or a cooldown.
+    pub fn has_memory(&self) -> bool {
+        self.margin > 0.0 || self.min_time > 0.0 || self.contenders.iter().any(|contender| contender.cooldown > 0.0)
+    }
+
+    /// The highest of those that `contends` holds for, with no memory. An undefined value never wins.
+    pub fn winner(&self, outputs: &[f64], contends: impl Fn(&Contender) -> bool) -> Option<Winner<'_>> {
         let (mut best, mut second) = (None::<(&Contender, f64)>, f64::NEG_INFINITY);
-        for contender in self.contenders.iter().filter(|contender| fired(contender.output)) {
+        for contender in self.contenders.iter().filter(|contender| contends(contender)) {
             let value = *outputs.get(contender.output)?;
             match best {
                 _ if value.is_nan() => {}
@@ -91,9 +136,10 @@ impl Engine {
     ///
     /// Pass `outputs` and `scratch` as [`Self::evaluate`] or [`Self::step`] has just left them; a
     /// batch does not keep what is needed. An output for which no rule fired cannot win, whatever
-    /// its fallback. So there is no winner if none fired for any of them, or if there is no such decision.
+    /// its fallback, and nor can one whose veto holds. So there may be no winner. A margin, a least time and
+    /// cooldowns need a memory, which a [`Design`](crate::Design) has.
     pub fn winner(&self, decision: usize, outputs: &[f64], scratch: &Scratch) -> Option<Winner<'_>> {
-        self.decisions.get(decision)?.winner(outputs, |output| scratch.fired(output))
+        self.decisions.get(decision)?.winner(outputs, |it| scratch.fired(it.output) && !scratch.is_vetoed(it))
     }
 
     #[doc(hidden)]

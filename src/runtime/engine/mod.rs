@@ -5,6 +5,7 @@ mod aggregate;
 mod batch;
 mod block;
 mod columns;
+mod commitment;
 mod compile;
 mod decision;
 mod exact;
@@ -29,8 +30,8 @@ mod workings;
 
 use std::sync::Arc;
 
-pub use decision::Contender;
-pub use decision::{Decision, Winner};
+pub use commitment::{Commitment, TIME_ALLOWANCE};
+pub use decision::{Contender, Decision, VETO_STRENGTH, Veto, Winner};
 pub use exact::{Strip, edge};
 pub use rule_base::RuleBase;
 pub use rule_base::{Conclusion, Node, Rule as CompiledRule, Term};
@@ -64,6 +65,8 @@ pub struct Engine {
     block: Option<BlockSizes>,
     /// The lower curves, if any set has one.
     type_2: Option<Box<Type2>>,
+    /// Whether evaluation is refused, because the caller asked for a whole system and this lacks its controller.
+    lacks_controller: bool,
 }
 
 /// Why an evaluation was refused.
@@ -88,6 +91,34 @@ pub enum EvalError {
         /// The input's index.
         input: usize,
     },
+    /// The system has a controller, which only a [`Design`](crate::Design) runs.
+    #[error("this has a controller, whose gains would be left out; run it as a Design")]
+    NeedsDesign,
+    /// An update's `dt` was not finite and above 0.
+    #[error("dt, the time since the last update, must be finite and above 0")]
+    BadStep,
+    /// A yes/no or category input was not the index of one of its values.
+    #[error("the input at index {input} is not one of its choices")]
+    #[non_exhaustive]
+    NotAChoice {
+        /// The input's index.
+        input: usize,
+    },
+    /// One of a controller's signals was undefined, or past ±1e100.
+    #[error("a signal of the controller has run away, or has no value")]
+    #[non_exhaustive]
+    Runaway {
+        /// Which signal it was, for [`Design::explain`](crate::Design::explain) to name.
+        signal: usize,
+        /// Whether the signal was NaN, and not too large.
+        is_undefined: bool,
+    },
+    /// The controller has an error, so it cannot run at all.
+    #[error("the controller has an error")]
+    FaultyController,
+    /// The state was made by a design that remembers other things.
+    #[error("the state belongs to another design")]
+    ForeignState,
 }
 
 impl Engine {
@@ -148,6 +179,9 @@ impl Engine {
     /// # Errors
     /// Fails if the slices do not hold the same whole number of rows, or an input is NaN.
     pub fn evaluate_batch(&self, inputs: &[f64], outputs: &mut [f64], scratch: &mut Scratch) -> Result<(), EvalError> {
+        if self.lacks_controller {
+            return Err(EvalError::NeedsDesign);
+        }
         let (width, results) = (self.inputs.len(), self.outputs.len());
         let rows = inputs.len().checked_div(width).or(outputs.len().checked_div(results)).unwrap_or(0);
         expect_length(rows * width, inputs.len())?;

@@ -9,7 +9,7 @@ use super::rule_base::{self, Conclusion, Node, RuleBase, Term};
 use crate::runtime::model::rule::{self, Clause, Condition, Connective, Name, Span};
 use crate::runtime::model::{
     Activation, Code, Diagnostic, Edit, Implication, Place, Rule, RuleBlock, SNorm, SetId, Severity, Side, System,
-    TNorm, VariableId, name, validate,
+    TNorm, VariableId, Veto, name, validate,
 };
 
 /// All that resolving rules needs to know of a system, apart from the rules.
@@ -19,6 +19,8 @@ pub struct Vocabulary {
     and: TNorm,
     or: SNorm,
     activation: Activation,
+    /// Each decision's vetoes, which are resolved with the rules.
+    vetoes: Vec<Vec<Veto>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +58,14 @@ impl Vocabulary {
             Entry { id, name: variable.name.clone(), sets: sets.collect(), implication, aggregation }
         });
         let settings = &system.settings;
-        Self { variables: variables.collect(), and: settings.and, or: settings.or, activation: settings.activation }
+        let vetoes = system.decisions.iter().map(|decision| decision.vetoes.clone()).collect();
+        Self {
+            variables: variables.collect(),
+            and: settings.and,
+            or: settings.or,
+            activation: settings.activation,
+            vetoes,
+        }
     }
 }
 
@@ -93,6 +102,10 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
             conclusions: conclusions.collect(),
         });
     }
+    let vetoes = system.decisions.iter().enumerate().map(|(decision, each)| {
+        each.vetoes.iter().enumerate().map(|(veto, it)| resolver.veto(decision, veto, &it.rule)).collect()
+    });
+    let vetoes = vetoes.collect();
     let slots = system.sets().map(|(id, ..)| id).collect();
     let Resolver { mut diagnostics, chained, .. } = resolver;
     diagnostics.extend(crate::runtime::model::stray_keys::in_rules(system));
@@ -104,6 +117,7 @@ pub fn resolve(system: &System, vocabulary: Vocabulary) -> RuleBase {
     }
     RuleBase {
         blocks,
+        vetoes,
         program: Program::new(&rules, input_slots),
         plain: rules.iter().map(Plain::of).collect(),
         index: Index::new(&rules, input_slots),
@@ -179,6 +193,22 @@ impl<'a> Resolver<'a> {
             self.concluded[conclusion.slot.0] |= rule.enabled;
         }
         Some((condition?, conclusions))
+    }
+
+    /// A veto's condition. Its faults are a rule's, moved to the veto's place.
+    fn veto(&mut self, decision: usize, veto: usize, rule: &Rule) -> Option<Node> {
+        let known = self.diagnostics.len();
+        let resolved = self.rule(usize::MAX, rule);
+        for fault in &mut self.diagnostics[known..] {
+            let span = if let Place::Rule(_, span) = fault.place { span } else { None };
+            fault.place = Place::Veto { decision, veto, span };
+            for fix in &mut fault.fixes {
+                if let Edit::ReplaceRule(_, rule) = &fix.edit {
+                    fix.edit = Edit::ReplaceVeto { decision, veto, rule: rule.clone() };
+                }
+            }
+        }
+        resolved.map(|(condition, _)| condition)
     }
 
     fn condition(&mut self, at: At<'_>, condition: &Condition) -> Option<Node> {

@@ -20,6 +20,9 @@ impl Engine {
         memory: Memory,
         strengths: Option<&mut [f64]>,
     ) -> Result<(), EvalError> {
+        if self.lacks_controller {
+            return Err(EvalError::NeedsDesign);
+        }
         expect_length(self.inputs.len(), inputs.len())?;
         expect_length(self.outputs.len(), outputs.len())?;
         scratch.make_room(self.sizes);

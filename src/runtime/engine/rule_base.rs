@@ -8,7 +8,9 @@ use super::index::Index;
 use super::plain::Plain;
 use super::program::{Joint, Program};
 use super::resolve::Vocabulary;
-use crate::runtime::model::{ActivationMethod, Diagnostic, Hedge, Implication, RuleBlock, Rules, SNorm, SetId, TNorm};
+use crate::runtime::model::{
+    ActivationMethod, Diagnostic, Hedge, Implication, Interval, RuleBlock, Rules, SNorm, SetId, TNorm,
+};
 
 /// The sound, switched-on rules of a system.
 ///
@@ -27,6 +29,8 @@ pub struct RuleBase {
     pub chained: bool,
     /// How `rules` are chosen to fire; empty if they all fire, as they mostly do.
     pub blocks: Vec<RuleBlock>,
+    /// For each decision, the condition of each of its vetoes, unless that is faulty.
+    pub(super) vetoes: Vec<Vec<Option<Node>>>,
     /// The rules as a flat list of steps.
     pub(super) program: Program,
     /// Each rule in its short form, where it has one.
@@ -142,6 +146,22 @@ impl Node {
                 each.reduce(|degree, next| Joint::And(*and).apply(degree, next)).unwrap_or(1.0)
             }
             Self::Any(or, parts) => parts.iter().fold(0.0, |degree, part| or.apply(degree, part.degree(degrees))),
+        }
+    }
+
+    /// How far the condition holds in a type-2 system, given the lower and the upper degrees.
+    pub fn interval(&self, ends: [&[f64]; 2]) -> Interval {
+        let joined = |parts: &[Self], join: &dyn Fn(f64, f64) -> f64| {
+            let each = parts.iter().map(|part| part.interval(ends));
+            each.reduce(|a, b| Interval { lower: join(a.lower, b.lower), upper: join(a.upper, b.upper) })
+        };
+        match self {
+            Self::Is(slot) => Interval { lower: ends[0][*slot], upper: ends[1][*slot] },
+            Self::Hedged(hedge, inner) => inner.interval(ends).hedged(&[*hedge]),
+            Self::All(and, parts) => {
+                joined(parts, &|a, b| Joint::And(*and).apply(a, b)).unwrap_or(Interval::exactly(1.0))
+            }
+            Self::Any(or, parts) => joined(parts, &|a, b| or.apply(a, b)).unwrap_or(Interval::exactly(0.0)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The memory that evaluation works in.
 
+use super::Contender;
 use super::activation::Candidate;
 use super::block::{Block, BlockSizes};
 use super::index::Search;
@@ -108,6 +109,12 @@ impl Scratch {
     /// Whether the rules gave an output its value in the last single evaluation.
     pub fn fired(&self, output: usize) -> bool {
         self.conclusions.get(output).is_some_and(|conclusions| conclusions.value.is_some())
+    }
+
+    /// Whether a contender's veto held in the last single evaluation.
+    #[inline]
+    pub fn is_vetoed(&self, contender: &Contender) -> bool {
+        contender.is_vetoed(&self.degrees, self.sizes.has_lower_ends.then_some(&self.lower.degrees))
     }
 
     /// The interval that an output's value was the middle of in the last single evaluation, if it was type-2.

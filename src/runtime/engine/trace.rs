@@ -2,7 +2,7 @@
 
 use super::aggregate::Firing;
 use super::output::Defuzzification;
-use super::{BlockSizes, Engine, EvalError, Memory, Scratch};
+use super::{BlockSizes, Contender, Engine, EvalError, Memory, Scratch};
 use crate::runtime::model::{Fallback, Interval, SetId, Variable};
 
 /// The stages of one evaluation.
@@ -80,6 +80,18 @@ impl Trace {
     /// The result is the middle of that, except under Nie-Tan reduction.
     pub fn interval(&self, output: usize) -> Option<std::ops::RangeInclusive<f64>> {
         self.outputs.get(output)?.interval.map(|interval| interval.lower..=interval.upper)
+    }
+
+    /// Whether a contender's veto holds.
+    #[doc(hidden)]
+    pub fn is_vetoed(&self, contender: &Contender) -> bool {
+        contender.is_vetoed(&self.degrees, Some(&self.lower_degrees[..]).filter(|lower| !lower.is_empty()))
+    }
+
+    /// Whether one of this system's contenders can win: a rule fired for it, and its veto does not hold.
+    #[doc(hidden)]
+    pub fn contends(&self, contender: &Contender) -> bool {
+        self.outputs.get(contender.output).is_some_and(|output| !output.fell_back) && !self.is_vetoed(contender)
     }
 
     /// In a type-2 system, both ends of the strength of the rule at this index.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{FileError, paths, system_name};
+use crate::runtime::design::Design;
 use crate::runtime::engine::Engine;
 use crate::runtime::formats::{self, Loaded, Location, NamedSystem, ReadError};
 use crate::runtime::model::{Diagnostic, System, limits, name};
@@ -140,6 +141,17 @@ impl Chain {
     /// Fails if the file at `path` cannot be read. A missing system, a faulty wire and a faulty rule
     /// are no error here: check [`Chain::is_partial`].
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        load_chain(path.as_ref(), |system| system).map(|loaded| loaded.chain)
+        load_chain(path.as_ref(), |system| system).map(|loaded| loaded.chain.guarded())
+    }
+}
+
+impl Design {
+    /// Reads a system, or a project and its systems, and compiles it with its controller.
+    ///
+    /// # Errors
+    /// Fails if the file at `path` cannot be read. Faults in what it says are no error here: check
+    /// [`Design::is_partial`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        load_chain(path.as_ref(), |system| system).map(|loaded| Self::of(&loaded.chain))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::rule::Clause;
-use super::{Rule, Set, System, Variable, name};
+use super::rule::{Clause, Keyword};
+use super::{Choice, Hedge, Rule, Set, System, Variable, name};
 
 #[doc(hidden)]
 impl System {
@@ -27,6 +27,21 @@ impl System {
         statement.condition.for_each_clause(&mut retitle);
         statement.conclusions.iter_mut().for_each(|conclusion| retitle(&mut conclusion.clause));
         statement.to_string()
+    }
+
+    /// A rule's condition as words in a sentence, such as `Ammo is Empty`.
+    pub fn condition_in_words(&self, rule: &Rule) -> String {
+        let mut condition = rule.syntax().condition.clone();
+        condition.for_each_clause(&mut |clause: &mut Clause| {
+            let (variable, set) = self.clause_titles(clause);
+            (clause.variable.text, clause.set.text) = (variable.to_owned(), set.to_owned());
+        });
+        let is_keyword = |word: &str| Keyword::find(word).is_some() || Hedge::from_key(word).is_some();
+        let soften = |word: &str| match word.trim_start_matches('(') {
+            bare if is_keyword(bare) && bare == bare.to_uppercase() => word.to_lowercase(),
+            _ => word.to_owned(),
+        };
+        condition.to_string().split(' ').map(soften).collect::<Vec<_>>().join(" ")
     }
 
     /// A message about the system for people to read. Only names with an underscore change, since any other could

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::controller::ControllerPart;
 use super::rule::Span;
 use super::{Edit, SetId, System, VariableId, name};
 
@@ -179,6 +180,14 @@ pub enum Place {
     Set(SetId),
     /// A rule by index, and the part of its text that is meant, if only a part.
     Rule(usize, Option<Span>),
+    /// A part of the controller of the system, or of the project.
+    Controller(ControllerPart),
+    /// The veto at index `veto` of the decision at index `decision`, and the part of its text that is meant.
+    Veto {
+        decision: usize,
+        veto: usize,
+        span: Option<Span>,
+    },
     Pin(usize),
     /// A value for each input.
     Point(Vec<f64>),
@@ -210,6 +219,11 @@ impl Place {
             Self::Variable(id) => Some(format!("{} {}", id.side.noun(), variable(*id)?)),
             Self::Set(id) => Some(format!("set {}.{}", variable(id.variable)?, name::excerpt(&system.set(*id)?.name))),
             Self::Rule(index, _) => Some(format!("rule {}", index + 1)),
+            Self::Controller(part) => Some(system.controller.as_ref()?.describe(*part)),
+            Self::Veto { decision, veto, .. } => Some(format!(
+                "the veto of {}",
+                name::excerpt(&system.decisions.get(*decision)?.vetoes.get(*veto)?.output)
+            )),
             Self::Pin(index) => Some(format!("pin {}", index + 1)),
             Self::Line(line) => Some(format!("line {line}")),
         }
@@ -253,6 +267,8 @@ codes! {
     BadCondition = "bad-condition",
     BadConclusion = "bad-conclusion",
     BadDecision = "bad-decision",
+    BadController = "bad-controller",
+    UnusedName = "unused-name",
     BadScenario = "bad-scenario",
     NotForType2 = "not-for-type-2",
     Gap = "gap",

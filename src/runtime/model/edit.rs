@@ -1,5 +1,8 @@
 //! Changes to a system, as data. [`Edit::apply`] is the one function that makes them.
 
+use std::sync::Arc;
+
+use super::controller::Controller;
 use super::stray_keys::Holder;
 use super::{Decision, Function, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId};
 
@@ -29,9 +32,16 @@ pub enum Edit {
     /// Removes the rules at these indices, which are in rising order.
     RemoveRules(Vec<usize>),
     ReplaceRule(usize, Rule),
+    SetController(Option<Arc<Controller>>),
     AddDecision(Decision),
     RemoveDecision(usize),
     ReplaceDecision(usize, Decision),
+    /// Changes the condition of the veto at index `veto` of the decision at index `decision`.
+    ReplaceVeto {
+        decision: usize,
+        veto: usize,
+        rule: Rule,
+    },
     AddPin(Pin),
     RemovePin(usize),
     ReplacePin(usize, Pin),
@@ -86,9 +96,13 @@ impl Edit {
             Self::InsertRules(at, rules) => return Some(Place::Rule(insert(system.rules.make_mut(), at, rules), None)),
             Self::RemoveRules(indices) => remove(system.rules.make_mut(), &indices),
             Self::ReplaceRule(index, rule) => *system.rules.make_mut().get_mut(index)? = rule,
+            Self::SetController(controller) => system.controller = controller,
             Self::AddDecision(decision) => system.decisions.push(decision),
             Self::RemoveDecision(index) => remove(&mut system.decisions, &[index]),
             Self::ReplaceDecision(index, decision) => system.replace_decision(index, decision)?,
+            Self::ReplaceVeto { decision, veto, rule } => {
+                system.decisions.get_mut(decision)?.vetoes.get_mut(veto)?.rule = rule
+            }
             Self::AddPin(pin) => system.pins.push(pin),
             Self::RemovePin(index) => remove(&mut system.pins, &[index]),
             Self::ReplacePin(index, pin) => *system.pins.get_mut(index)? = pin,

@@ -14,7 +14,11 @@ pub const POINTS: usize = 10_000;
 pub const RULES: usize = 200_000;
 /// The most decisions in one system.
 pub const DECISIONS: usize = 100;
-/// The most bytes in one rule.
+/// The most names that a controller or a plant declares.
+pub const SIGNAL_NAMES: usize = 1_000;
+/// The most names, numbers and operations in all of a design's controllers together, with its fuzzy variables.
+pub const DESIGN_OPERATIONS: usize = 20_000;
+/// The most bytes in one rule or formula.
 pub const TEXT_BYTES: usize = 64 << 10;
 /// The most [`words`] in all of a system's rules and formulas. Parsed, each takes over a hundred bytes.
 pub const WORDS: usize = 5_000_000;
@@ -46,4 +50,9 @@ pub fn too_many_words() -> String {
 /// The refusal of systems that are past [`TABLE_CELLS`] together.
 pub fn too_many_samples_together() -> String {
     format!("in all of the systems together, sets times samples come to over {TABLE_CELLS}; use fewer samples")
+}
+
+/// The refusal of a controller or a plant that is past [`SIGNAL_NAMES`].
+pub fn too_many_signal_names() -> String {
+    format!("there are more than the limit of {SIGNAL_NAMES} names")
 }

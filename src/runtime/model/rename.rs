@@ -1,10 +1,11 @@
 //! Renaming a variable or a set everywhere that it is named.
 
 use super::rule::{Clause, Span};
-use super::{SetId, Shape, System, VariableId, name};
+use super::{Decision, Rule, SetId, Shape, System, VariableId, name};
 
 impl System {
-    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the decisions and the pins.
+    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the controller, the decisions and
+    /// the pins.
     pub(super) fn rename_variable_at(&mut self, id: VariableId, new: &str) -> Option<()> {
         // Of two variables with one name the first is the one meant, so the second has no uses.
         let is_meant = self.find(&self.variable(id)?.name) == Some(id);
@@ -26,7 +27,8 @@ impl System {
                 _ => {}
             }
         }
-        self.decisions.iter_mut().flat_map(|decision| &mut decision.outputs).for_each(rename);
+        self.decisions.iter_mut().flat_map(Decision::output_names_mut).for_each(rename);
+        self.controller.iter_mut().for_each(|controller| controller.follow_rename(&old, new));
         for pin in &mut self.pins {
             pin.winners.iter_mut().for_each(|expected| rename(&mut expected.output));
             pin.inputs.iter_mut().for_each(|(input, _)| rename(input));
@@ -48,13 +50,19 @@ impl System {
 
     /// Replaces only the chosen words, so that each rule keeps its spacing and letter case.
     fn rewrite_rules(&mut self, new: &str, choose: impl Fn(&Clause) -> Option<Span>) {
-        for index in 0..self.rules.len() {
-            let rule = &self.rules[index];
+        let rewritten = |rule: &Rule| {
             let spans: Vec<Span> = rule.syntax().clauses().into_iter().filter_map(&choose).collect();
-            if !spans.is_empty() {
-                let text = spans.iter().rev().fold(rule.text().to_owned(), |text, span| span.replace(&text, new));
-                let rewritten = rule.with_text(text);
-                self.rules.make_mut()[index] = rewritten;
+            let text = || spans.iter().rev().fold(rule.text().to_owned(), |text, span| span.replace(&text, new));
+            (!spans.is_empty()).then(|| rule.with_text(text()))
+        };
+        for index in 0..self.rules.len() {
+            if let Some(rule) = rewritten(&self.rules[index]) {
+                self.rules.make_mut()[index] = rule;
+            }
+        }
+        for veto in self.decisions.iter_mut().flat_map(|decision| &mut decision.vetoes) {
+            if let Some(rule) = rewritten(&veto.rule) {
+                veto.rule = rule;
             }
         }
     }

@@ -94,6 +94,7 @@ const KEYS: &[Key] = {
         key("Inputs", &[Home::Preset], &["InputVariables"], Other(|it| has(&it[0], "Range"))),
         key("Outputs", &[Home::Preset], &["OutputVariables"], Other(|it| has(&it[0], "Range"))),
         key("Rules", &[Home::Preset], &["RuleBase", "RuleBlock"], Other(|it| is_rule(&it[0]))),
+        key("Controller", &[Home::Preset], &[], Other(is_controller)),
         key("Editor", &[Home::Preset], &[], Other(|it| has(it, "Decisions"))),
         key("Decisions", &[Home::Editor], &[], Other(|it| has(&it[0], "Outputs"))),
     ]
@@ -152,7 +153,8 @@ fn advice(home: Home, written: &str, value: &Value) -> Option<String> {
     let is_at_home = |key: &&Key| key.homes.contains(&home);
     if let Some(key) = KEYS.iter().filter(is_at_home).find(|key| name::same_key(key.name, written)) {
         // Only a key that is newer than the file's schema is left unread in its own place.
-        return (key.name == "TypeReduction" && key.suits(value)).then(|| "set SchemaVersion to 104".into());
+        return (["TypeReduction", "Controller"].contains(&key.name) && key.suits(value))
+            .then(|| "set SchemaVersion to 104".into());
     }
     // Beside a name that is nearly right, even another tool's word for a method shows what was meant.
     let is_plausible = |key: &Key| key.suits(value) || (key.is_word() && value.is_string());
@@ -209,6 +211,11 @@ fn flag(value: &Value) -> Option<bool> {
 /// Whether `value` is an object with this key, however that is spelt.
 pub fn has(value: &Value, key: &str) -> bool {
     value.as_object().is_some_and(|object| object.keys().any(|own| name::same_key(own, key)))
+}
+
+/// Whether `value` looks like our `Controller` section, and not another tool's.
+pub fn is_controller(value: &Value) -> bool {
+    has(value, "Signals") || (has(value, "Step") && has(value, "Parameters"))
 }
 
 fn is_fallback(value: &Value) -> bool {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::controller::Controller;
 use super::{
     About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Rule, Sampling, Set, SetId, Settings,
     Side, Variable, VariableId, limits, name,
@@ -25,6 +26,9 @@ pub struct System {
     /// The rules, sound or not, and switched on or off.
     #[doc(hidden)]
     pub rules: Rules,
+    /// The gains, rates and limits around the fuzzy part, if there are any.
+    #[doc(hidden)]
+    pub controller: Option<Arc<Controller>>,
     /// The groups of outputs that compete.
     #[doc(hidden)]
     pub decisions: Vec<Decision>,

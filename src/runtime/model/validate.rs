@@ -8,7 +8,7 @@ use super::{
     number,
 };
 
-/// Every fault in the names, ranges, shapes, decisions and unknown keys.
+/// Every fault in the names, ranges, shapes, decisions, controller and unknown keys.
 pub fn declarations(system: &System) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     let mut names = HashSet::new();
@@ -32,6 +32,7 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
         }
     }
     found.extend(system.decision_faults());
+    found.extend(system.controller_faults());
     found.extend(super::stray_keys::in_declarations(system));
     found
 }

@@ -1,6 +1,6 @@
 //! Variables, their sets, and the ids that point at them.
 
-use super::{Function, Hue, OutputSettings, limits, name, number};
+use super::{Function, Hue, InputKind, OutputSettings, limits, name, number};
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,8 @@ pub struct Variable {
     pub default: f64,
     /// Whether a value outside the range is brought back into it.
     pub clamp: bool,
+    /// Whether an input is a number, or one of its sets.
+    pub kind: InputKind,
     /// The sets, in the author's order.
     pub sets: Vec<Set>,
     /// An output's own settings. An input always has the default.
@@ -35,6 +37,7 @@ impl Variable {
             range,
             default: 0.0,
             clamp: side.clamps_by_default(),
+            kind: InputKind::Number,
             sets: Vec::new(),
             output: OutputSettings::default(),
             unit: String::new(),
@@ -163,6 +166,8 @@ pub struct Range {
 
 impl Range {
     pub const UNIT: Self = Self::new(0.0, 1.0);
+    /// The range of a value that has none of its own, such as a controller's signal.
+    pub const UNBOUNDED: Self = Self::new(-limits::MAGNITUDE, limits::MAGNITUDE);
 
     pub const fn new(min: f64, max: f64) -> Self {
         Self { min, max }
@@ -235,11 +240,18 @@ impl Range {
 
     /// `value` at the precision that suits the range.
     pub fn format(self, value: f64) -> String {
-        if value.is_nan() { "undefined".into() } else { number::fixed(value, self.decimals()) }
+        match self {
+            _ if value.is_nan() => "undefined".into(),
+            Self::UNBOUNDED => number::short(number::significant(value, 4)),
+            _ => number::fixed(value, self.decimals()),
+        }
     }
 
     /// `value` rounded to the precision at which it is shown.
     pub fn round(self, value: f64) -> f64 {
+        if self == Self::UNBOUNDED {
+            return number::significant(value, 4);
+        }
         number::round_to(value, 10f64.powi(-(self.decimals() as i32)))
     }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use super::wiring::{self, Wiring};
 use super::{Address, Project, Wire};
 use crate::runtime::engine::{Decision, Engine};
+use crate::runtime::model::controller::Controller;
 use crate::runtime::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, limits, name};
 
 /// A project, or a single system, compiled for evaluation.
 ///
 /// Like an [`Engine`], a chain never changes, so threads may share one. Its inputs are those of
-/// its systems' that no output feeds, and its outputs are all of theirs.
+/// its systems' that no output feeds, and its outputs are all of theirs. It is only the fuzzy part: where there is a
+/// controller, run [`Design::of`](crate::Design::of) the chain.
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
     members: Vec<Member>,
@@ -19,6 +21,10 @@ pub struct Chain {
     interface: Arc<System>,
     /// The members' decisions. A system on its own leaves this empty, since its engine has them.
     pub(super) joint_decisions: Arc<[Decision]>,
+    /// The chains that this one has in a row, if any of them has a controller.
+    pub(super) parts: Arc<[Chain]>,
+    /// Whether evaluation is refused, because the caller asked for whole designs and this lacks their controllers.
+    pub(super) lacks_controller: bool,
 }
 
 /// One system of a chain.
@@ -61,7 +67,7 @@ impl Member {
     /// Compiles a system.
     pub fn new(name: impl Into<String>, system: impl Into<Arc<System>>) -> Self {
         let system = system.into();
-        Self { name: name.into(), engine: Arc::new(Engine::new(&system)), system }
+        Self { name: name.into(), engine: Arc::new(Engine::fuzzy_part(&system)), system }
     }
 
     /// This member with a changed system. What has not changed is not compiled again.
@@ -82,12 +88,7 @@ impl Member {
 impl From<Member> for Chain {
     fn from(member: Member) -> Self {
         let wiring = Wiring::single(&member.system);
-        Self {
-            interface: member.system.clone(),
-            wiring: Arc::new(wiring),
-            members: vec![member],
-            joint_decisions: Arc::default(),
-        }
+        Self { interface: member.system.clone(), wiring: Arc::new(wiring), members: vec![member], ..Self::default() }
     }
 }
 
@@ -119,7 +120,7 @@ impl Chain {
             let wiring = wiring::of_project(&[], &[], vec![Diagnostic::error(Code::TooLarge, Place::System, excess)]);
             return Self::assemble(Vec::new(), wiring, Vec::new());
         }
-        Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires)
+        Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires).guarded()
     }
 
     fn assemble(members: Vec<Member>, wiring: Wiring, pins: Vec<Pin>) -> Self {
@@ -194,13 +195,56 @@ impl Chain {
     /// Joins systems that no project file lists.
     pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
         let wiring = wiring::of_project(&members, &wires, Vec::new());
-        Self::assemble(members, wiring, Vec::new())
+        Self::assemble(members, wiring, Vec::new()).with_design_faults(wires)
+    }
+
+    /// This chain, refusing to evaluate if that would leave a controller out.
+    pub fn guarded(self) -> Self {
+        Self { lacks_controller: self.has_controller(), ..self }
+    }
+
+    /// A chain that has just been assembled, with the faults of its own controller and of how its members' are joined.
+    fn with_design_faults(mut self, wires: Vec<Wire>) -> Self {
+        if self.has_controller() {
+            Arc::make_mut(&mut self.wiring).wires = wires;
+            // Every name that a missing system has would be reported as unknown.
+            if !self.diagnostics().iter().any(|fault| matches!(fault.code, Code::MissingSystem | Code::AmbiguousInput))
+            {
+                let own = self.program().faults.into_iter().filter(|(owner, _)| owner.is_none());
+                Arc::make_mut(&mut self.wiring).diagnostics.extend(own.map(|(_, fault)| fault));
+            }
+        }
+        self
+    }
+
+    /// Every controller with the member that has it. A project's own has none, and comes first.
+    pub fn controllers(&self) -> impl Iterator<Item = (Option<usize>, &Arc<Controller>)> {
+        let projects = self.parts.iter().chain([self]).filter(|chain| !chain.is_one_system());
+        let own = projects.filter_map(|chain| Some((None, chain.interface.controller.as_ref()?)));
+        own.chain(
+            self.members.iter().enumerate().filter_map(|(at, it)| Some((Some(at), it.system.controller.as_ref()?))),
+        )
+    }
+
+    pub fn has_controller(&self) -> bool {
+        self.controllers().next().is_some()
+    }
+
+    /// This chain with another controller for the member `owner` or, with none, for the project or the only system.
+    /// The wiring and its diagnostics stay as they are.
+    pub fn with_controller(&self, owner: Option<usize>, controller: Option<Arc<Controller>>) -> Self {
+        let Some(owner) = owner.or(self.is_one_system().then_some(0)) else {
+            return Self { interface: Arc::new(System { controller, ..(*self.interface).clone() }), ..self.clone() };
+        };
+        let mut members = self.members.clone();
+        members[owner] = members[owner].with_system(System { controller, ..(*members[owner].system).clone() });
+        self.with_members(members)
     }
 
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
     /// there is none. Whatever is faulty is left out, and becomes a diagnostic.
     pub fn of_project(project: &Project, systems: Vec<Result<Member, String>>) -> Self {
-        let mut faults = wiring::stray_wires(project);
+        let mut faults = wiring::stray_keys(project);
         let members = project.systems.iter().zip(systems).enumerate().map(|(index, (source, system))| match system {
             Ok(member) => Member { name: source.name(), ..member },
             Err(cause) => {
@@ -214,7 +258,9 @@ impl Chain {
             faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
         }
         let wiring = wiring::of_project(&members, &project.wires, faults);
-        Self::assemble(members, wiring, project.pins.clone())
+        let mut chain = Self::assemble(members, wiring, project.pins.clone());
+        Arc::make_mut(&mut chain.interface).controller.clone_from(&project.controller);
+        chain.with_design_faults(project.wires.clone())
     }
 
     /// Joins chains in a row: each input is fed by the latest earlier output of its name.
@@ -224,7 +270,11 @@ impl Chain {
         }
         let wiring = wiring::of_sequence(&parts);
         let names: Vec<String> = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
-        let mut chain = Self::assemble(parts.into_iter().flat_map(|part| part.members).collect(), wiring, Vec::new());
+        let mut chain =
+            Self::assemble(parts.iter().flat_map(|part| part.members.clone()).collect(), wiring, Vec::new());
+        if parts.iter().any(Self::has_controller) {
+            chain.parts = parts.into();
+        }
         Arc::make_mut(&mut chain.interface).outputs.iter_mut().zip(names).for_each(|(output, name)| output.name = name);
         chain
     }
@@ -257,7 +307,11 @@ impl Chain {
     /// This chain with other members, whose variables have the same names and ranges.
     pub fn with_members(&self, members: Vec<Member>) -> Self {
         let interface = if self.is_one_system() { members[0].system.clone() } else { self.interface.clone() };
-        Self { members, wiring: self.wiring.clone(), interface, joint_decisions: self.joint_decisions.clone() }
+        let mut chain = Self { members, wiring: self.wiring.clone(), interface, ..Self::default() };
+        if !chain.is_one_system() {
+            chain.joint_decisions = chain.gather_decisions().into();
+        }
+        chain
     }
 
     /// What `find` has to say of each member, as the project's diagnostics.
@@ -392,6 +446,9 @@ impl Chain {
 impl PartialEq for Chain {
     fn eq(&self, other: &Self) -> bool {
         let same = |(a, b): (&Member, &Member)| Arc::ptr_eq(&a.system, &b.system) || a.system == b.system;
-        self.wiring.feeds == other.wiring.feeds && self.members.iter().zip(&other.members).all(same)
+        self.wiring.feeds == other.wiring.feeds
+            && self.wiring.wires == other.wiring.wires
+            && self.interface.controller == other.interface.controller
+            && self.members.iter().zip(&other.members).all(same)
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Chain, ChainScratch, Port};
-use crate::runtime::engine::{Decision, Winner};
+use crate::runtime::engine::{Contender, Decision, Winner};
 use crate::runtime::model::name;
 
 impl Chain {
@@ -15,7 +15,7 @@ impl Chain {
 
     /// The winner of the decision at this index: see [`Engine::winner`](crate::Engine::winner).
     pub fn winner(&self, decision: usize, outputs: &[f64], scratch: &ChainScratch) -> Option<Winner<'_>> {
-        self.decisions().get(decision)?.winner(outputs, |output| scratch.fired(self.output_port(output)))
+        self.decisions().get(decision)?.winner(outputs, |contender| self.contends(contender, scratch))
     }
 
     pub(super) fn gather_decisions(&self) -> Vec<Decision> {
@@ -50,6 +50,12 @@ impl Chain {
         (0..self.decisions().len())
             .map(|index| self.winner(index, &outputs, scratch).filter(|_| is_evaluated))
             .collect()
+    }
+
+    /// Whether a contender could win in the last single evaluation: a rule fired for it, and its veto did not hold.
+    pub fn contends(&self, contender: &Contender, scratch: &ChainScratch) -> bool {
+        let port = self.output_port(contender.output);
+        scratch.fired(port) && !scratch.is_vetoed(port, contender)
     }
 
     /// The decisions, with the chain's indices for their outputs.

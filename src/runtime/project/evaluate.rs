@@ -3,7 +3,7 @@
 //! A system that is fed an undefined value is not run, and its outputs are undefined too.
 
 use super::{Chain, Feed, Port};
-use crate::runtime::engine::{Engine, EvalError, Scratch, Trace};
+use crate::runtime::engine::{Contender, Engine, EvalError, Scratch, Trace};
 
 /// The memory that a [`Chain`] evaluates in. Any scratch works with any chain, and grows on first use.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +59,9 @@ impl Chain {
 
     #[inline]
     fn run(&self, run: Run, inputs: &[f64], outputs: &mut [f64], scratch: &mut ChainScratch) -> Result<(), EvalError> {
+        if self.lacks_controller {
+            return Err(EvalError::NeedsDesign);
+        }
         scratch.members.resize_with(self.members().len(), Default::default);
         if self.is_one_system() {
             scratch.members[0].1 = true;
@@ -87,6 +90,9 @@ impl Chain {
         outputs: &mut [f64],
         scratch: &mut ChainScratch,
     ) -> Result<(), EvalError> {
+        if self.lacks_controller {
+            return Err(EvalError::NeedsDesign);
+        }
         scratch.members.resize_with(self.members().len(), Default::default);
         scratch.members.iter_mut().for_each(|(_, ran)| *ran = true);
         if self.is_one_system() {
@@ -195,6 +201,11 @@ impl ChainScratch {
     /// Whether the rules gave an output its value in the last single evaluation.
     pub fn fired(&self, output: Port) -> bool {
         self.members.get(output.member).is_some_and(|(scratch, ran)| *ran && scratch.fired(output.index))
+    }
+
+    /// Whether the veto of a contender, which is this output, held in the last single evaluation.
+    pub fn is_vetoed(&self, output: Port, contender: &Contender) -> bool {
+        self.members.get(output.member).is_some_and(|(scratch, ran)| *ran && scratch.is_vetoed(contender))
     }
 
     /// The interval that a type-2 output was the middle of in the last single evaluation.

@@ -6,11 +6,14 @@ use super::{Address, MAX_SYSTEMS, MAX_WIRES, Project, Source, Wire};
 use crate::runtime::formats::json::comments::{self, Comment};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
-use crate::runtime::formats::json::{read_exports, read_pin, syntax, write_export, write_pin};
+use crate::runtime::formats::json::{controller, read_exports, read_pin, syntax, write_export, write_pin};
 use crate::runtime::formats::{self, ReadError};
 use crate::runtime::model::{Diagnostic, Extras, name};
 
-const VERSION: usize = 1;
+/// The version of a project that has nothing newer.
+const FIRST: usize = 1;
+/// The first version with a controller.
+const WITH_CONTROLLER: usize = 2;
 
 impl Project {
     /// Whether a file is meant as a project, rather than a system or a scenario.
@@ -25,13 +28,17 @@ impl Project {
     pub fn read(bytes: &[u8]) -> Result<(Self, Vec<Diagnostic>), ReadError> {
         let text = formats::decode(bytes)?;
         let (mut fields, mut remarks) = (Node::root(syntax::parse(&text)?).fields()?, Vec::new());
-        fields.optional("ProjectVersion", |node| {
-            let newer = node.error(format!("this version is not known; this fuzzyforge reads {VERSION}"));
-            node.whole(VERSION..=VERSION).map_err(|_| newer)
+        let version = fields.optional("ProjectVersion", |node| {
+            let newer =
+                node.error(format!("this version is not known; this fuzzyforge reads {FIRST} and {WITH_CONTROLLER}"));
+            node.whole(FIRST..=WITH_CONTROLLER).map_err(|_| newer)
         })?;
         let systems = fields.required("Systems", |node| node.at_most(MAX_SYSTEMS, "systems")?.each(Source::read))?;
         let wires = fields
             .or_default("Wires", |node| node.at_most(MAX_WIRES, "wires")?.each(|it| read_wire(it, &mut remarks)))?;
+        // The first version did not know the key, so there it may be another tool's.
+        let has_controller = version.is_some_and(|version| version >= WITH_CONTROLLER);
+        let controller = if has_controller { fields.optional(controller::KEY, controller::read)? } else { None };
         let (pins, exports, mut notes, editor_extras) = fields.or_default("Editor", |node| {
             let mut editor = node.fields()?;
             let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
@@ -41,7 +48,7 @@ impl Project {
         })?;
         let extras: Extras = fields.into_extras();
         notes.extend(comments::find(&text).iter().map(Comment::to_note));
-        Ok((Self { systems, wires, pins, exports, notes, extras, editor_extras }, remarks))
+        Ok((Self { systems, wires, controller, pins, exports, notes, extras, editor_extras }, remarks))
     }
 
     /// The project as the text of its file.
@@ -53,9 +60,10 @@ impl Project {
         let editor = editor.list("Exports", self.exports.iter().map(write_export).collect());
         let editor = editor.list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let object = Object::default()
-            .put("ProjectVersion", VERSION)
+            .put("ProjectVersion", if self.controller.is_some() { WITH_CONTROLLER } else { FIRST })
             .put("Systems", self.systems.iter().map(Source::to_string).collect::<Value>())
             .put("Wires", self.wires.iter().map(wire).collect::<Value>())
+            .maybe(controller::KEY, self.controller.as_deref().map(controller::write))
             .maybe("Editor", editor.extras(&self.editor_extras).non_empty());
         layout::print(&object.extras(&self.extras).into())
     }

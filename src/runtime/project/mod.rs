@@ -8,15 +8,19 @@ mod chain;
 mod decision;
 mod evaluate;
 mod json;
+mod program;
 mod source;
 #[cfg(test)]
 pub mod tests;
 mod wiring;
 
+use std::sync::Arc;
+
 pub use chain::{Chain, Feed, Member, Port};
 pub use evaluate::{ChainScratch, ChainTrace};
 pub use source::Source;
 
+use crate::runtime::model::controller::Controller;
 use crate::runtime::model::{Extras, Pin, RememberedExport, name};
 
 /// The most systems that a project may have.
@@ -31,6 +35,8 @@ pub struct Project {
     pub systems: Vec<Source>,
     /// The wires that the file lists. An output also feeds inputs of its own name without one.
     pub wires: Vec<Wire>,
+    /// The gains, rates and limits around all the systems, if there are any.
+    pub controller: Option<Arc<Controller>>,
     /// Tests of the whole chain, by the project's names for its inputs and outputs.
     pub pins: Vec<Pin>,
     /// The exports that the project remembers.

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use super::{Address, Chain, Feed, Member, Port, Project, Wire};
+use crate::runtime::model::controller::ControllerPart;
 use crate::runtime::model::{Code, Diagnostic, Place, Side, System, name, stray_keys};
 
 /// For each input of each member, the output that feeds it, if one does.
 type Sources = Vec<Vec<Option<Port>>>;
 
 /// How a chain's members are joined.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Wiring {
     /// For each input of each member, where its value comes from.
     pub feeds: Vec<Vec<Feed>>,
@@ -19,6 +20,8 @@ pub struct Wiring {
     pub inputs: Vec<Port>,
     /// For each member, the index of its first output among the chain's.
     pub first_outputs: Vec<usize>,
+    /// The wires as the project lists them, which may also join the members' controllers.
+    pub wires: Vec<Wire>,
     /// What is wrong with the wiring.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -31,7 +34,7 @@ impl Wiring {
             order: vec![0],
             inputs: indices.map(|index| Port { member: 0, index }).collect(),
             first_outputs: vec![0],
-            diagnostics: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -52,7 +55,7 @@ impl Wiring {
             sources.into_iter().enumerate().map(|(index, source)| feed(Port { member, index }, source)).collect()
         });
         let feeds = feeds.collect();
-        Self { feeds, order, inputs, first_outputs: first_outputs(members.iter()), diagnostics }
+        Self { feeds, order, inputs, first_outputs: first_outputs(members.iter()), wires: Vec::new(), diagnostics }
     }
 }
 
@@ -72,7 +75,9 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
 
     let mut sources: Sources = members.iter().map(|member| vec![None; member.system.inputs.len()]).collect();
     // An input whose wire is broken must not quietly fall back on an output of its name.
-    let mut is_wired: Vec<Vec<bool>> = sources.iter().map(|inputs| vec![false; inputs.len()]).collect();
+    // Nor may one that its own controller feeds.
+    let mut is_wired: Vec<Vec<bool>> =
+        members.iter().map(|it| it.system.names(Side::Input).map(|input| is_own(it, input)).collect()).collect();
     for (index, wire) in wires.iter().enumerate() {
         let mut fault = |cause: String| {
             let message = format!("from {} to {}: {cause}", excerpt(&wire.from), excerpt(&wire.to));
@@ -90,7 +95,7 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
 
     let mut outputs: HashMap<String, Vec<Port>> = HashMap::new();
     for (member, each) in members.iter().enumerate() {
-        for (index, output) in each.system.names(Side::Output).enumerate() {
+        for (index, output) in each.system.names(Side::Output).enumerate().filter(|(_, it)| is_offered(each, it)) {
             outputs.entry(name::fold(output)).or_default().push(Port { member, index });
         }
     }
@@ -153,6 +158,17 @@ pub fn of_sequence(parts: &[Chain]) -> Wiring {
     wiring
 }
 
+/// Whether a member's own controller feeds its fuzzy input of this name.
+fn is_own(member: &Member, input: &str) -> bool {
+    member.system.controller.as_ref().is_some_and(|controller| controller.find(input).is_some())
+}
+
+/// Whether other members can read a member's fuzzy output of this name.
+fn is_offered(member: &Member, output: &str) -> bool {
+    let listed = member.system.controller.as_ref().and_then(|controller| controller.outputs.as_ref());
+    listed.is_none_or(|listed| listed.iter().any(|own| name::same(own, output)))
+}
+
 /// The port at an address. It is `None` in a missing system, which has an error of its own.
 fn find(members: &[Member], missing: &[Place], side: Side, address: &Address) -> Result<Option<Port>, String> {
     let Some(member) = members.iter().position(|member| name::same(&member.name, &address.system)) else {
@@ -160,6 +176,20 @@ fn find(members: &[Member], missing: &[Place], side: Side, address: &Address) ->
         return Err(format!("the project has no system {}; {hint}", name::quoted(&address.system)));
     };
     let (system, wanted) = (&members[member].system, &address.variable);
+    if let Some(controller) = &system.controller {
+        // A controller's own inputs and outputs are no ports of the fuzzy part, and the design's program joins them.
+        let listed = controller.outputs.iter().flatten().any(|output| name::same(output, wanted));
+        match (side, controller.find(wanted)) {
+            (Side::Input, Some(ControllerPart::Input(_))) => return Ok(None),
+            (Side::Output, Some(_)) if listed => return Ok(None),
+            (Side::Input, Some(_)) => return Err(format!("{} is worked out by its own controller", excerpt(address))),
+            (Side::Output, _) if controller.outputs.is_some() && !listed => {
+                let hint = name::hint(wanted, controller.outputs.iter().flatten().map(String::as_str));
+                return Err(format!("{} is not among its controller's outputs; {hint}", excerpt(address)));
+            }
+            _ => {}
+        }
+    }
     match system.find_on(side, wanted) {
         Some(index) => Ok(Some(Port { member, index })),
         None if missing.contains(&Place::member(member)) => Ok(None),
@@ -245,12 +275,17 @@ fn excerpt(address: &Address) -> String {
     format!("{}.{}", name::excerpt(&address.system), name::excerpt(&address.variable))
 }
 
-/// An error for each unknown key of a project that holds wires, which would otherwise be left out without a word.
-pub fn stray_wires(project: &Project) -> Vec<Diagnostic> {
+/// An error for each unknown key of a project that holds wires or a controller, which would otherwise be left out without a word.
+pub fn stray_keys(project: &Project) -> Vec<Diagnostic> {
     let is_meant = |key: &str| ["Wires", "Connections", "Links"].iter().any(|it| stray_keys::is_slip_for(key, it));
     let own = project.extras.iter().map(|extra| (extra, "did you mean \"Wires\"?"));
     let editors = project.editor_extras.iter().map(|extra| (extra, "\"Wires\" belongs in the top level"));
     let stray = own.chain(editors).filter(|((key, value), _)| stray_keys::has(&value[0], "To") && is_meant(key));
     let fault = |message| Diagnostic::error(Code::UnknownKey, Place::System, message);
+    let controllers = project.extras.iter().chain(&project.editor_extras);
+    let controllers = controllers
+        .filter(|(key, value)| stray_keys::is_slip_for(key, "Controller") && stray_keys::is_controller(value));
+    let stray =
+        stray.chain(controllers.map(|extra| (extra, "\"Controller\" belongs in the top level, with ProjectVersion 2")));
     stray.map(|((key, _), advice)| fault(format!("{} would be ignored; {advice}", name::quoted(key)))).collect()
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::reach::spread;
 use super::seeds::Seeds;
-use crate::runtime::engine::{Decision, Engine, Scratch};
+use crate::runtime::engine::{Contender, Decision, Engine, Scratch};
 use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, name};
 use crate::tools::progress::Progress;
 
@@ -79,11 +79,11 @@ impl Search<'_> {
 
     fn consider(&mut self, point: &[f64]) {
         let evaluated = self.engine.evaluate(point, &mut self.outputs, &mut self.scratch);
-        let fired = |output| self.scratch.fired(output);
-        let Some(winner) = evaluated.ok().and_then(|()| self.decision.winner(&self.outputs, fired)) else { return };
+        let contends = |it: &Contender| self.scratch.fired(it.output) && !self.scratch.is_vetoed(it);
+        let Some(winner) = evaluated.ok().and_then(|()| self.decision.winner(&self.outputs, contends)) else { return };
         for (contender, record) in self.decision.contenders.iter().zip(&mut self.records) {
             let behind = self.outputs[winner.output] - self.outputs[contender.output];
-            let is_in_the_running = fired(contender.output) && !behind.is_nan();
+            let is_in_the_running = contends(contender) && !behind.is_nan();
             if contender.output == winner.output {
                 record.has_won = true;
             } else if !record.has_won

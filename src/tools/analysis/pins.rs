@@ -48,7 +48,7 @@ pub fn decision<'a>(chain: &'a Chain, expected: &ExpectedWinner) -> Option<&'a D
 /// The contender that wins a decision at a pin's inputs.
 pub fn winner<'a>(chain: &Chain, pin: &Pin, decision: &'a Decision) -> Option<&'a Contender> {
     let (outputs, scratch) = evaluate(chain, pin)?;
-    let winner = decision.winner(&outputs, |output| scratch.fired(chain.output_port(output)))?;
+    let winner = decision.winner(&outputs, |contender| chain.contends(contender, &scratch))?;
     decision.contenders.iter().find(|contender| contender.output == winner.output)
 }
 

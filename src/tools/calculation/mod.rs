@@ -205,7 +205,7 @@ impl Evaluation<'_> {
                 ]
             });
             step.tabulate(["Output", "Value"], rows);
-            step.say(match decision.winner(results, fired) {
+            step.say(match decision.winner(results, |it| self.trace.contends(it)) {
                 None => "No output has a value from a rule, so there is no winner.".into(),
                 Some(won) if won.margin == 0.0 => {
                     format!("{} wins, as the first of those that are highest.", won.label)

@@ -47,7 +47,7 @@ impl Reading {
     }
 
     pub fn runner(&self) -> Runner<'_> {
-        let engine = Engine::new(&self.system);
+        let engine = Engine::fuzzy_part(&self.system);
         Runner { reading: self, scratch: engine.scratch(), engine }
     }
 }

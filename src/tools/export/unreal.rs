@@ -73,7 +73,7 @@ pub fn for_unreal(system: &System) -> Result<(System, ExportReport), Vec<Diagnos
     refuse(&losses.refusals())?;
 
     let back = System::from_bytes(held.to_json().as_bytes()).map_err(unreadable)?;
-    let UnrealCheck { obstacles, cautions } = UnrealCheck::of(&back, &Engine::new(&back));
+    let UnrealCheck { obstacles, cautions } = UnrealCheck::of(&back, &Engine::fuzzy_part(&back));
     if let Some(obstacle) = obstacles.first() {
         return Err(unreadable(format!("it still has {}", obstacle.what)));
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::roles::Assignment;
-use super::{Controller, Scenario, Setup, built_in};
+use super::{BoundChain, Scenario, Setup, built_in};
 use crate::runtime::files::{self, FileError, paths};
 use crate::runtime::formats::{Location, ReadError};
 use crate::runtime::model::{limits, name};
@@ -57,8 +57,8 @@ fn chains_within_limit(sources: &[Source]) -> Result<Vec<Chain>, FileError> {
     Ok(chains)
 }
 
-fn whole(source: &Source, chain: &Chain) -> Result<Arc<Controller>, FileError> {
-    Controller::whole(chain).map(Arc::new).map_err(|fault| refusal(source, fault.message))
+fn whole(source: &Source, chain: &Chain) -> Result<Arc<BoundChain>, FileError> {
+    BoundChain::whole(chain).map(Arc::new).map_err(|fault| refusal(source, fault.message))
 }
 
 /// Gives each of `chains`, which came from `sources`, the roles that it has the outputs for. In a

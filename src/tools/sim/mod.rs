@@ -5,9 +5,9 @@
 //! next, and a [`Timeline`] keeps it. Nothing here knows any one world: they are listed in [`worlds`].
 
 mod aim;
+mod bound_chain;
 pub mod built_in;
 mod constant;
-mod controller;
 mod geometry;
 pub mod load;
 pub mod roles;
@@ -25,8 +25,8 @@ mod world;
 pub mod worlds;
 
 pub use aim::Aim;
+pub use bound_chain::{BindFault, BoundChain, Reading};
 pub use constant::{Constant, Constants, Domain, Effect};
-pub use controller::{BindFault, Controller, Reading};
 pub use geometry::Point;
 pub use scenario::Scenario;
 pub use setup::{Setup, Until};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BindFault, Controller, Setup, Spec};
+use super::{BindFault, BoundChain, Setup, Spec};
 use crate::runtime::model::name;
 use crate::runtime::project::Chain;
 
@@ -21,7 +21,7 @@ pub struct Holder {
     /// The holder's index among the systems and projects that were offered.
     pub index: usize,
     /// The holder bound to the role, or why it cannot run.
-    pub controller: Result<Controller, Vec<BindFault>>,
+    pub controller: Result<BoundChain, Vec<BindFault>>,
 }
 
 /// Why a system or a project does not get a role.
@@ -50,7 +50,7 @@ impl Assignment {
                 match &mut assignment.holders[role] {
                     Some(earlier) => assignment.refused.push((index, Refusal::Taken(earlier.index))),
                     free => {
-                        *free = Some(Holder { index, controller: Controller::bind(spec, &spec.roles[role], chain) })
+                        *free = Some(Holder { index, controller: BoundChain::bind(spec, &spec.roles[role], chain) })
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::state::Unstarted;
-use super::{Constants, Controller, Fault, Outcome, Role, RunSummary, Spec, State};
+use super::{BoundChain, Constants, Fault, Outcome, Role, RunSummary, Spec, State};
 use crate::runtime::model::name;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
@@ -16,7 +16,7 @@ pub struct Setup {
     /// The constants, which also say which world it is.
     pub constants: Constants,
     /// A controller for each of the world's roles or, if it has none, for each system or project.
-    pub controllers: Vec<Arc<Controller>>,
+    pub controllers: Vec<Arc<BoundChain>>,
 }
 
 /// How far to run a world.
@@ -31,7 +31,7 @@ impl Setup {
     /// The world's built-in systems, with these constants.
     pub fn stock(constants: Constants) -> Self {
         let spec = constants.world().spec();
-        Self { controllers: spec.roles.iter().map(|role| Arc::new(Controller::stock(spec, role))).collect(), constants }
+        Self { controllers: spec.roles.iter().map(|role| Arc::new(BoundChain::stock(spec, role))).collect(), constants }
     }
 
     pub fn spec(&self) -> &Spec {

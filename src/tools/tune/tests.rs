@@ -68,7 +68,7 @@ fn swarm_objective(scenario: &str, space: &Space, rewards: Vec<String>) -> World
     let mut setup = setup("swarm", scenario);
     let spec = setup.spec();
     setup.controllers[0] =
-        crate::tools::sim::Controller::bind(spec, &spec.roles[0], &space.original().chain).unwrap().into();
+        crate::tools::sim::BoundChain::bind(spec, &spec.roles[0], &space.original().chain).unwrap().into();
     WorldObjective::new(setup, space.original().chain.clone(), rewards, 1)
 }
 

@@ -55,7 +55,7 @@ impl Vocabulary {
     pub fn faults(&self, system: &System) -> Option<String> {
         let mut grown = System { rules: self.rules.iter().cloned().collect(), ..system.clone() };
         self.edit.clone().apply(&mut grown);
-        let engine = Engine::new(&grown);
+        let engine = Engine::fuzzy_part(&grown);
         let mut faults: Vec<_> =
             engine.diagnostics().iter().filter(|it| it.is_error() && it.rule().is_some()).collect();
         faults.dedup_by_key(|fault| fault.rule());

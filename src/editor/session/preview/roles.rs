@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fuzzyforge::internal::model::Side;
 use fuzzyforge::internal::project::{Chain, Member, Source};
 use fuzzyforge::internal::sim::roles::{self, Assignment, Refusal};
-use fuzzyforge::internal::sim::{BindFault, Controller, Scenario, Setup, Spec};
+use fuzzyforge::internal::sim::{BindFault, BoundChain, Scenario, Setup, Spec};
 
 use crate::editor::session::Workspace;
 use crate::editor::session::document::{DocumentId, Revision};
@@ -63,11 +63,11 @@ impl Roles {
             let holder =
                 assignment.holders[index].take().map(|holder| (holder.index, holder.controller)).or_else(|| {
                     let (at, _) = assignment.refused.remove(assignment.refused.iter().position(had_it)?);
-                    Some((at, Controller::bind(spec, role, offered[at].1)))
+                    Some((at, BoundChain::bind(spec, role, offered[at].1)))
                 });
             let Some((at, controller)) = holder else {
                 if std::mem::take(state).source.is_some() {
-                    setup.controllers[index] = Arc::new(Controller::stock(spec, role));
+                    setup.controllers[index] = Arc::new(BoundChain::stock(spec, role));
                 }
                 continue;
             };
@@ -95,7 +95,7 @@ impl Roles {
         for (source, chain) in scenario.systems.iter().zip(chains) {
             let mut state = RoleState::default();
             state.follow(source, chain.as_deref().unwrap_or(&Chain::default()), None, None, workspace);
-            match chain.clone().map_err(BindFault::new).and_then(|chain| Controller::whole(&chain)) {
+            match chain.clone().map_err(BindFault::new).and_then(|chain| BoundChain::whole(&chain)) {
                 Ok(controller) => setup.controllers.push(Arc::new(controller)),
                 Err(fault) => state.faults.push(fault),
             }
@@ -110,7 +110,7 @@ impl RoleState {
         source: &Source,
         whole: &Chain,
         output: Option<&String>,
-        sound: Option<&Controller>,
+        sound: Option<&BoundChain>,
         workspace: &Workspace,
     ) {
         let holder = workspace.find(source);
@@ -120,7 +120,7 @@ impl RoleState {
         };
         let has_output = |member: &&Member| output.is_some_and(|it| member.system.find_on(Side::Output, it).is_some());
         let main = whole.members().iter().find(has_output).map_or(holder.filter(|it| it.is_system()), document_of);
-        let members = sound.map_or(whole, Controller::chain).members().iter().filter_map(document_of);
+        let members = sound.map_or(whole, BoundChain::chain).members().iter().filter_map(document_of);
         self.documents = members.chain(holder).map(|document| document.id).collect();
         (self.source, self.main) = (Some(source.clone()), main.map(|document| document.id));
     }

@@ -12,11 +12,11 @@ use super::fields::{Fields, Node, Read};
 use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
 use super::read::read_rule;
-use super::schema;
 use super::write::write_rule;
+use super::{decision, schema};
 use crate::runtime::model::{
-    About, Choice, Code, Decision, Diagnostic, Expectation, ExpectedWinner, Hue, Pin, Place, Rule, Set, System, Tuning,
-    limits, name, rule,
+    About, Choice, Code, Diagnostic, Expectation, ExpectedWinner, Hue, InputKind, Pin, Place, Rule, Set, System,
+    Tuning, limits, name, rule,
 };
 
 /// Finds things by a key that several may share.
@@ -62,6 +62,8 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
         else {
             return Ok(false);
         };
+        // Another tool's word for a kind stays in the file as an unknown key.
+        variable.kind = entry.take_if("Kind", |value| InputKind::from_key(value.as_str()?)).unwrap_or(variable.kind);
         variable.unit = entry.or_default("Unit", Node::text)?;
         variable.about = read_about(entry, remarks)?;
         Ok(true)
@@ -107,7 +109,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     }
 
     system.decisions = fields.or_default("Decisions", |node| {
-        node.at_most(limits::DECISIONS, "decisions")?.each(|node| read_decision(node.fields()?, remarks))
+        node.at_most(limits::DECISIONS, "decisions")?.each(|node| decision::read(node.fields()?, remarks))
     })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
     system.exports = fields.or_default("Exports", |node| read_exports(node, remarks))?;
@@ -183,14 +185,6 @@ fn read_about(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<About> 
     })
 }
 
-fn read_decision(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Decision> {
-    Ok(Decision {
-        name: fields.required("Name", Node::text)?,
-        outputs: fields.required("Outputs", |node| node.at_most(limits::VARIABLES, "outputs")?.each(Node::text))?,
-        extras: fields.finish(remarks),
-    })
-}
-
 pub fn read_pin(mut fields: Fields, remarks: &mut Vec<Diagnostic>) -> Read<Pin> {
     let expectation = |node: Node| {
         let mut fields = node.fields()?;
@@ -221,7 +215,10 @@ pub fn write(system: &System) -> Option<Object> {
     let variables = system.variables().filter_map(|(_, variable)| {
         let subject = Object::default().put("Name", variable.name.as_str());
         let subject = subject.maybe("Occurrence", seen.add(name::fold(&variable.name), ()));
-        let data = Object::default().text("Unit", &variable.unit).merge(write_data(Tuning::Default, &variable.about));
+        let data = Object::default().choice("Kind", variable.is_discrete().then_some(variable.kind));
+        let mut about = variable.about.clone();
+        about.extras.retain(|(key, _)| !variable.is_discrete() || !name::same_key(key, "Kind"));
+        let data = data.text("Unit", &variable.unit).merge(write_data(Tuning::Default, &about));
         Some(subject.merge(data.non_empty()?).into())
     });
     let variables = variables.collect();
@@ -249,7 +246,7 @@ pub fn write(system: &System) -> Option<Object> {
         .merge(with_orphans("Sets", sets))
         .merge(with_orphans("Rules", rules))
         .list("SwitchedOffRules", switched_off)
-        .list("Decisions", system.decisions.iter().map(write_decision).collect())
+        .list("Decisions", system.decisions.iter().map(decision::write).collect())
         .list("Pins", system.pins.iter().map(write_pin).collect())
         .list("Exports", system.exports.iter().map(write_export).collect())
         .extras(&system.about.extras)
@@ -291,11 +288,6 @@ fn write_data(tuning: Tuning, about: &About) -> Object {
         .text("Note", &about.note)
         .maybe("Tuning", tuning)
         .extras(&about.extras)
-}
-
-fn write_decision(decision: &Decision) -> Value {
-    let entry = Object::default().put("Name", decision.name.as_str()).put("Outputs", decision.outputs.clone());
-    entry.extras(&decision.extras).into()
 }
 
 pub fn write_pin(pin: &Pin) -> Value {

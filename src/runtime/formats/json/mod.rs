@@ -2,6 +2,8 @@
 
 mod activation;
 pub mod comments;
+pub mod controller;
+mod decision;
 mod editor_data;
 mod exports;
 pub mod fields;
@@ -9,6 +11,7 @@ mod function;
 pub mod layout;
 mod read;
 pub mod schema;
+pub mod signal;
 pub mod syntax;
 mod write;
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fields::{Fields, Node, Read};
-use super::schema::{self, UNREAL, VERSIONS, WITH_ACTIVATION, WITH_REDUCTION};
-use super::{activation, editor_data, function, syntax};
+use super::schema::{self, UNREAL, VERSIONS, WITH_ACTIVATION, WITH_CONTROLLER, WITH_REDUCTION};
+use super::{activation, controller, editor_data, function, syntax};
 use crate::runtime::formats::{Format, Loaded};
 use crate::runtime::model::{
     Code, Diagnostic, Fallback, Grid, OutputSettings, Place, Reduction, Rule, RuleOperators, Sampling, Set, Settings,
@@ -44,6 +44,10 @@ impl Reader {
             rules: rules.into_iter().collect(),
             ..System::default()
         };
+        // An older schema did not know the key, so there it may be another tool's.
+        if self.version >= WITH_CONTROLLER {
+            system.controller = fields.optional(controller::KEY, controller::read)?;
+        }
         fields.optional("Editor", |node| editor_data::read(node.fields()?, &mut system, &mut self.remarks))?;
         system.extras = fields.into_extras();
         Ok(system)

@@ -18,6 +18,8 @@ pub const EXTENDED: u32 = 102;
 pub const WITH_ACTIVATION: u32 = 103;
 /// The first schema with a choice of type reduction.
 pub const WITH_REDUCTION: u32 = 104;
+/// The first schema with a controller.
+pub const WITH_CONTROLLER: u32 = 104;
 /// Every schema that is read, oldest first. Each has all that those before it have.
 pub const VERSIONS: [u32; 4] = [UNREAL, EXTENDED, WITH_ACTIVATION, WITH_REDUCTION];
 
@@ -44,7 +46,9 @@ pub struct Obstacle {
 
 /// The lowest version that holds the system.
 pub fn version(system: &System) -> u32 {
-    if system.settings.reduction != Reduction::default() && system.is_type_2() {
+    if system.controller.is_some() {
+        WITH_CONTROLLER
+    } else if system.settings.reduction != Reduction::default() && system.is_type_2() {
         WITH_REDUCTION
     } else if needs_103(system) {
         WITH_ACTIVATION
@@ -93,6 +97,7 @@ pub fn obstacles(system: &System) -> Vec<Obstacle> {
     add(
         Place::System,
         &[
+            when(system.controller.is_some(), "a controller"),
             beyond("AND operator", settings.and, ANDS),
             beyond("OR operator", settings.or, ORS),
             beyond("activation", settings.activation.method, &[ActivationMethod::General]),

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::layout::{self, Object, number};
-use super::{activation, editor_data, function, schema};
+use super::{activation, controller, editor_data, function, schema};
 use crate::runtime::model::{Fallback, Grid, Rule, RuleOperators, Sampling, Set, Settings, Side, System, Variable};
 
 pub fn write(system: &System) -> String {
@@ -15,16 +15,17 @@ fn to_value(system: &System) -> Value {
     let version = schema::version(system);
     Object::default()
         .put("SchemaVersion", version)
-        .put("Settings", settings(&system.settings, version))
+        .put("Settings", settings(&system.settings, version >= schema::WITH_REDUCTION && system.is_type_2()))
         .put("Inputs", variables(Side::Input))
         .put("Outputs", variables(Side::Output))
         .put("Rules", system.rules.iter().filter(|rule| rule.enabled).map(write_rule).collect::<Value>())
+        .maybe(controller::KEY, system.controller.as_deref().map(controller::write))
         .maybe("Editor", editor_data::write(system))
         .extras(&system.extras)
         .into()
 }
 
-fn settings(settings: &Settings, version: u32) -> Object {
+fn settings(settings: &Settings, has_reduction: bool) -> Object {
     Object::default()
         .choice("AndOperator", Some(settings.and))
         .choice("OrOperator", Some(settings.or))
@@ -33,7 +34,7 @@ fn settings(settings: &Settings, version: u32) -> Object {
         .choice("Aggregation", Some(settings.aggregation))
         .choice("DefuzzificationMethod", Some(settings.defuzzifier))
         .merge(sampling(settings.sampling))
-        .choice("TypeReduction", (version >= schema::WITH_REDUCTION).then_some(settings.reduction))
+        .choice("TypeReduction", has_reduction.then_some(settings.reduction))
         .extras(&settings.extras)
 }
 

@@ -70,6 +70,18 @@ impl Builtin {
         (Self::Above..=Self::NotEqual).contains(&self)
     }
 
+    /// The same as [`Self::apply`], with the commonest spelt out to spare them a call.
+    #[inline(always)]
+    pub fn apply_inline(self, a: f64, b: f64) -> f64 {
+        match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a / b,
+            _ => self.apply(a, b),
+        }
+    }
+
     /// The builtin's result. `b` is ignored where there is one argument.
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {

@@ -9,6 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 pub use lexer::{Keyword, Token, TokenKind, tokens};
+use parser::Form;
 pub use syntax::{Clause, Conclusion, Condition, Connective, Name, Span, Statement, SyntaxError};
 
 use super::{About, ActivationGroup, Extras, Implication, SNorm, TNorm, Tuning, number};
@@ -46,6 +47,7 @@ pub struct RuleOperators {
 #[derive(Debug)]
 struct Source {
     text: String,
+    form: Form,
     parsed: parser::Parsed,
 }
 
@@ -56,15 +58,15 @@ impl PartialEq for Source {
 }
 
 impl Source {
-    fn new(text: String) -> Arc<Self> {
-        Arc::new(Self { parsed: parser::parse(&text), text })
+    fn new(text: String, form: Form) -> Arc<Self> {
+        Arc::new(Self { parsed: parser::parse(&text, form), form, text })
     }
 }
 
 impl Rule {
     pub fn new(text: impl Into<String>) -> Self {
         Self {
-            source: Source::new(text.into()),
+            source: Source::new(text.into(), Form::Rule),
             enabled: true,
             operators: RuleOperators::default(),
             activation_group: None,
@@ -74,6 +76,11 @@ impl Rule {
             about: About::default(),
             extras: Extras::new(),
         }
+    }
+
+    /// A condition on its own, such as a veto's, as a rule that concludes nothing.
+    pub fn condition(text: impl Into<String>) -> Self {
+        Self { source: Source::new(text.into(), Form::Condition), ..Self::new("") }
     }
 
     pub fn text(&self) -> &str {
@@ -92,7 +99,7 @@ impl Rule {
 
     /// This rule with other text.
     pub fn with_text(&self, text: impl Into<String>) -> Self {
-        Self { source: Source::new(text.into()), ..self.clone() }
+        Self { source: Source::new(text.into(), self.source.form), ..self.clone() }
     }
 
     pub fn is_in(&self, group: &str) -> bool {

@@ -19,14 +19,21 @@ pub struct Parsed {
 /// The most errors that are reported in one rule.
 const MAX_ERRORS: usize = 10;
 
-pub fn parse(text: &str) -> Parsed {
+/// How much of a rule some text is meant to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Rule,
+    Condition,
+}
+
+pub fn parse(text: &str, form: Form) -> Parsed {
     let mut parser = Parser { text, tokens: Vec::new(), at: 0, depth: 0, errors: Vec::new() };
     if text.len() > limits::TEXT_BYTES {
         parser.error(Span::default(), format!("a rule may be at most {} bytes long", limits::TEXT_BYTES));
     } else {
         parser.tokens = super::tokens(text).collect();
     }
-    parser.rule()
+    if form == Form::Rule { parser.rule() } else { parser.lone_condition() }
 }
 
 struct Parser<'a> {
@@ -49,15 +56,34 @@ impl Parser<'_> {
             conclusions = self.conclusions();
         }
         let (weight, span) = self.weight();
-        if let (Some(first), Some(last)) = (self.tokens.get(self.at), self.tokens.last()) {
-            let rest = first.span.to(last.span);
-            let fixed = rest.replace(self.text, "").trim_end().to_owned();
-            let message = format!("{} follows the end of the rule", name::quoted(rest.of(self.text)));
-            self.report(rest, Code::Syntax, message, vec![("Remove it".into(), fixed)]);
-        }
+        self.end("rule");
         // There may be very many rules, each with far fewer parts than a list first makes room for.
         conclusions.shrink_to_fit();
         Parsed { statement: Statement { condition, conclusions, weight }, errors: self.errors, weight: span }
+    }
+
+    fn lone_condition(mut self) -> Parsed {
+        if self.tokens.is_empty() {
+            self.error(Span::default(), "the condition is empty; write input IS set");
+        }
+        self.at += usize::from(self.peek() == Some(TokenKind::Keyword(Keyword::If)));
+        let condition = self.condition();
+        self.end("condition");
+        Parsed {
+            statement: Statement { condition, conclusions: Vec::new(), weight: 1.0 },
+            errors: self.errors,
+            weight: None,
+        }
+    }
+
+    /// Reports whatever is left of the text, which should have ended with the `noun`.
+    fn end(&mut self, noun: &str) {
+        if let (Some(first), Some(last)) = (self.tokens.get(self.at), self.tokens.last()) {
+            let rest = first.span.to(last.span);
+            let fixed = rest.replace(self.text, "").trim_end().to_owned();
+            let message = format!("{} follows the end of the {noun}", name::quoted(rest.of(self.text)));
+            self.report(rest, Code::Syntax, message, vec![("Remove it".into(), fixed)]);
+        }
     }
 
     fn condition(&mut self) -> Condition {

@@ -29,7 +29,7 @@ pub fn ranking(document: &Document, decision: &Decision) -> Vec<usize> {
 
 pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Outbox) {
     let (colors, outputs, values) = (colors(ui), &document.system().outputs, document.probe.outputs());
-    let winner = decision.winner(values, |output| document.fired(output));
+    let winner = decision.winner(values, |it| document.probe.trace.contends(it));
     let (verdict, color, margin) = match winner {
         Some(winner) => {
             let margin = match winner.margin {

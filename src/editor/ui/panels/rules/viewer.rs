@@ -173,7 +173,7 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
         curves::paint_marker(ui.painter(), &plot, value, color);
         let decisions = document.chain().decisions().iter();
         let wins = decisions
-            .filter_map(|it| it.winner(document.probe.outputs(), |output| document.fired(output)))
+            .filter_map(|it| it.winner(document.probe.outputs(), |it| document.probe.trace.contends(it)))
             .any(|it| it.output == id.index);
         let words = if wins {
             "Wins"

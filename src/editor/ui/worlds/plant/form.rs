@@ -1,13 +1,13 @@
 //! The plant as a form, with each fault under the field that causes it.
 
 use egui::{Button, Checkbox, Label, RichText, Ui, vec2};
-use fuzzyforge::internal::model::{Choice, Range, name, number};
+use fuzzyforge::internal::model::signal::{Formula, Function, Named, Parameter, TIME};
+use fuzzyforge::internal::model::{Choice, Range, limits, name, number};
 use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::definition::{
-    Named, Parameter, Picture, SECTION, Section, StateVariable, Track, TransferFunction, path,
+    Picture, SECTION, Section, StateVariable, Track, TransferFunction, path,
 };
-use fuzzyforge::internal::sim::worlds::plant::formula::{Formula, Function, TIME};
-use fuzzyforge::internal::sim::worlds::plant::{Plant, limits};
 use fuzzyforge::internal::sim::{Effect, Fault};
 
 use super::fields;
@@ -122,7 +122,7 @@ impl Form<'_> {
         let mut is_added = false;
         layout::stable(ui, section.key(), |ui| {
             layout::heading(ui, &layout::words(section.key()), |ui| {
-                let has_room = self.plant.names().count() < limits::NAMES;
+                let has_room = self.plant.names().count() < limits::SIGNAL_NAMES;
                 let add = ui
                     .add_enabled_ui(has_room, |ui| icon_button(ui, Icon::Add, &format!("Add a {}", section.caption())));
                 is_added = add.inner.on_disabled_hover_text("The plant has as many names as it may").clicked();
@@ -194,7 +194,7 @@ impl Form<'_> {
     /// Offers to make a parameter of the first name that is not known.
     fn offer_parameter<'a>(&mut self, ui: &mut Ui, formulas: impl IntoIterator<Item = &'a Formula>) {
         let unknown = formulas.into_iter().flat_map(Formula::names).find(|name| !self.names.has(name));
-        if let Some(name) = unknown.filter(|_| self.plant.names().count() < limits::NAMES)
+        if let Some(name) = unknown.filter(|_| self.plant.names().count() < limits::SIGNAL_NAMES)
             && ui
                 .add(Button::new(RichText::new(format!("Add a parameter {}", name::excerpt(name))).small()).truncate())
                 .clicked()

@@ -1,10 +1,10 @@
 //! Choosing what to vary, and what the runs then range over.
 
 use egui::{Button, Ui};
+use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Range, name, number};
 use fuzzyforge::internal::sim::sweep::{Band, Sweep};
 use fuzzyforge::internal::sim::worlds::plant::Plant;
-use fuzzyforge::internal::sim::worlds::plant::definition::{Named, Parameter};
 use fuzzyforge::internal::sim::{Aim, Effect, Measure, Outcome};
 
 use super::{SeriesKind, measures};

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::definition::{self, Named, Plant, Section, StateVariable, TransferFunction, path};
-use super::formula::{Formula, Function, TIME, Term};
+use super::definition::{self, Plant, Section, StateVariable, TransferFunction, path};
 use super::graph::{Graph, Obstacle};
 use super::program::{CompiledState, CompiledSystem, Label, Node, Program, Slot, TIME_SLOT, TrackSlots};
 use super::schedule::Schedule;
 use super::{delay, limits, transfer};
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
+use crate::runtime::model::signal::{self, Formula, Function, Named, STEP, Sampled, TIME, Term};
 use crate::runtime::model::{Choice, Range, name, number};
 use crate::runtime::project::{Chain, Feed};
 use crate::tools::sim::{Channels, Fault, Tracked};
@@ -147,7 +147,7 @@ impl Compiler<'_> {
                     let slot = self.graph.add(Node::Output(system));
                     shown.push(self.labels.len());
                     if name::same(name, TIME) {
-                        self.fault(Fault::SYSTEMS, definition::clash(&format!("the output {name}"), "time", TIME));
+                        self.fault(Fault::SYSTEMS, signal::clash(&format!("the output {name}"), "time", TIME));
                     }
                     self.name(
                         "output",
@@ -166,7 +166,7 @@ impl Compiler<'_> {
                 taken if label.is_output => (taken, noun, &label),
                 taken => (&label, earlier, taken),
             };
-            let (path, message) = (at.path.clone(), definition::clash(&at.name, noun, &other.name));
+            let (path, message) = (at.path.clone(), signal::clash(&at.name, noun, &other.name));
             self.fault(path, message);
         }
         self.labels.push(label);
@@ -261,15 +261,14 @@ impl Compiler<'_> {
     fn lower(&mut self, formula: &Formula, path: String) -> Slot {
         self.formulas.push((self.graph.nodes.len(), path.clone()));
         self.draws = 0;
-        match formula.expression() {
+        match formula.checked() {
             _ if self.graph.nodes.len() > limits::OPERATIONS => {
                 self.fault(
                     definition::SECTION,
                     format!("the formulas come to more than the limit of {} operations", limits::OPERATIONS),
                 );
             }
-            _ if formula.text().trim().is_empty() => self.fault(path, "this is empty; write a formula"),
-            Err(error) => self.fault(path, error.to_string()),
+            Err(message) => self.fault(path, message),
             Ok(expression) => return self.lower_expression(expression, &path),
         }
         TIME_SLOT
@@ -290,7 +289,8 @@ impl Compiler<'_> {
                 self.lower_call(*function, &slots, path)
             }
             Expression::Variable(Term::Name(wanted)) => {
-                let constant = CONSTANTS.iter().find(|(own, _)| name::same(own, &wanted.text));
+                let mut constants = CONSTANTS.into_iter().chain([(STEP, self.plant.step)]);
+                let constant = constants.find(|(own, _)| name::same(own, &wanted.text));
                 self.find(&wanted.text).or_else(|| Some(self.graph.number(constant?.1))).unwrap_or_else(|| {
                     self.fault(path, self.unknown(&wanted.text));
                     TIME_SLOT
@@ -305,14 +305,15 @@ impl Compiler<'_> {
     }
 
     fn lower_call(&mut self, function: Function, arguments: &[Slot], path: &str) -> Slot {
+        if let Some(call) = Sampled::of(function, arguments) {
+            return self.graph.add(Node::Sampled(call));
+        }
         let (value, last_two) = (arguments[0], arguments.last_chunk::<2>().copied());
         let node = match (function, last_two) {
             (Function::Clamp, Some(bounds)) => Node::Clamp { value, bounds },
             (Function::Uniform, Some(bounds)) => Node::Uniform { bounds, stream: self.next_stream(path) },
             (Function::Delay, Some([_, time])) => Node::Delay { value, time },
-            (Function::Integral, bounds) => Node::Integral { value, bounds },
             (Function::Step, _) => Node::Step { time: value },
-            (Function::Rate, _) => Node::Rate(value),
             (Function::Noise, _) => {
                 let stream = self.next_stream(path);
                 self.noise_streams.push(stream);
@@ -323,7 +324,7 @@ impl Compiler<'_> {
                 let [above, below] = [Builtin::Above, Builtin::Below].map(|side| self.graph.apply(side, value, zero));
                 Node::Apply(Builtin::Subtract, above, below)
             }
-            (Function::Clamp | Function::Uniform | Function::Delay, None) => {
+            _ => {
                 unreachable!("the parser counts arguments")
             }
         };
@@ -356,8 +357,7 @@ impl Compiler<'_> {
         let declared = &self.labels[..self.names.len()];
         let named: Vec<&Label> = slots.iter().filter_map(|&slot| declared.iter().find(|it| it.slot == slot)).collect();
         let place = named.iter().find(|label| !label.is_output).map_or(Fault::SYSTEMS, |label| &label.path).to_owned();
-        let names: Vec<&str> = named.iter().chain(named.first()).map(|label| label.name.as_str()).collect();
-        let shown = if names.len() > 12 { [&names[..10], &["…"], &names[..1]].concat() } else { names };
+        let names: Vec<&str> = named.iter().map(|label| label.name.as_str()).collect();
         let is_block = |label: &&&Label| label.path == Section::TransferFunctions.path(&label.name);
         let direct = named.iter().find(is_block).map_or(String::new(), |block| {
             format!(", and {} passes its input straight through, since its two degrees are equal", block.name)
@@ -365,7 +365,10 @@ impl Compiler<'_> {
         let fix = "put a lag or a delay into it, such as a state for the sensor";
         self.fault(
             place,
-            format!("there is an algebraic loop, in which each needs the next: {}{direct}; {fix}", shown.join(" → ")),
+            format!(
+                "there is an algebraic loop, in which each needs the next: {}{direct}; {fix}",
+                signal::loop_of(&names)
+            ),
         );
     }
 

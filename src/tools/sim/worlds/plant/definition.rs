@@ -1,8 +1,7 @@
 //! A plant as its author wrote it, faults and all.
 
-use super::formula::{Formula, TIME};
-use crate::runtime::model::rule::Keyword;
-use crate::runtime::model::{Choice, Range, choices, name};
+use crate::runtime::model::signal::{self, Formula, Named, Parameter, TIME, clash};
+use crate::runtime::model::{Choice, choices, name};
 
 /// The scenario's key for a plant.
 pub const SECTION: &str = "Plant";
@@ -26,23 +25,6 @@ pub struct Plant {
     pub stop: Option<Formula>,
     /// How the window illustrates the plant.
     pub picture: Option<Picture>,
-}
-
-/// An entry in one of a plant's lists.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Named<T> {
-    pub name: String,
-    pub value: T,
-}
-
-/// A number that formulas know by name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Parameter {
-    pub value: f64,
-    /// The ends of the parameter's slider, and how far the tuner may move it.
-    pub bounds: Option<Range>,
-    /// Whether the tuner must leave the parameter alone, if the author has said. Otherwise its uses decide that.
-    pub is_locked: Option<bool>,
 }
 
 /// A quantity that moves by its rate.
@@ -104,28 +86,6 @@ impl Section {
 /// The path of one of the plant's own keys.
 pub fn path(key: &str) -> String {
     format!("{SECTION}.{key}")
-}
-
-impl<T> Named<T> {
-    pub fn new(name: impl Into<String>, value: impl Into<T>) -> Self {
-        Self { name: name.into(), value: value.into() }
-    }
-}
-
-impl Parameter {
-    /// Gives the parameter a value. If that lies outside its bounds, they widen to take it in.
-    pub fn set(&mut self, value: f64) {
-        self.value = value;
-        if let Some(bounds) = self.bounds.as_mut().filter(|bounds| bounds.is_sound()) {
-            *bounds = Range::new(bounds.min.min(value), bounds.max.max(value));
-        }
-    }
-}
-
-impl From<f64> for Parameter {
-    fn from(value: f64) -> Self {
-        Self { value, bounds: None, is_locked: None }
-    }
 }
 
 impl Default for Plant {
@@ -204,16 +164,10 @@ impl Plant {
     }
 }
 
-/// Why no entry can have this name, if none can. The rule language's keywords are allowed: formulas have none.
+/// Why no entry can have this name, if none can.
 pub fn spelling_fault(wanted: &str) -> Option<String> {
     if name::same(wanted, TIME) {
         return Some(format!("{wanted} clashes with the time {TIME}, since names ignore case; choose another name"));
     }
-    name::fault(wanted).filter(|_| Keyword::find(wanted).is_none())
-}
-
-/// What to say when `wanted` is the name of something else, which is a `noun` called `taken`.
-pub fn clash(wanted: &str, noun: &str, taken: &str) -> String {
-    let why = if wanted == taken { "" } else { ", since names ignore case" };
-    format!("{wanted} clashes with the {noun} {taken}{why}; rename one of them")
+    signal::spelling_fault(wanted)
 }

@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::definition::{Named, Parameter, Plant};
-use super::formula::{Formula, Function, TIME, Term};
+use super::definition::Plant;
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
+use crate::runtime::model::signal::{Formula, Function, Named, Parameter, STEP, TIME, Term};
 use crate::runtime::model::{Range, name};
 
 /// Some of a plant's names, each folded.
@@ -148,7 +148,8 @@ impl Network {
             reached.into_iter().filter(|name| roots.contains(name) || carriers.contains(name)).collect()
         };
         let parameters: Names = declared(&plant.parameters).collect();
-        let is_constant = |name: &str| parameters.contains(name) || CONSTANTS.iter().any(|(own, _)| *own == name);
+        let is_constant =
+            |name: &str| parameters.contains(name) || name == STEP || CONSTANTS.iter().any(|(own, _)| *own == name);
         let is_output = |name: &String| !self.reads.contains_key(name) && !is_constant(name) && name != TIME;
         let outputs: Names = folded(plant.formulas()).into_iter().filter(is_output).collect();
         let memories: Names = declared(&plant.states).chain(declared(&plant.transfer_functions)).collect();

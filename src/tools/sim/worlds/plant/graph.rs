@@ -3,8 +3,9 @@
 use rand::RngExt;
 
 use super::delay::{self, Ticks};
-use super::program::{self, CompiledSystem, Node, Slot, TIME_SLOT};
+use super::program::{CompiledSystem, Node, Slot, TIME_SLOT};
 use crate::runtime::model::formula::Builtin;
+use crate::runtime::model::signal::{Function, range_between};
 use crate::tools::sim::stream;
 
 /// When a slot's value can change.
@@ -128,12 +129,13 @@ impl Graph {
     fn needed(&self, slot: Slot, index: usize) -> Option<Slot> {
         let among = |slots: &[Slot]| slots.get(index).copied();
         match self.nodes[slot] {
-            Node::Number | Node::Given | Node::Integral { bounds: None, .. } => None,
-            Node::Copy(from) | Node::Hold(from) | Node::Rate(from) | Node::Output(from) => among(&[from]),
+            Node::Number | Node::Given => None,
+            Node::Copy(from) | Node::Hold(from) | Node::Output(from) => among(&[from]),
             Node::Step { time: from } | Node::Noise { sigma: from, .. } => among(&[from]),
             Node::Apply(_, a, b) => among(&[a, b]),
             Node::Clamp { value, bounds: [low, high] } => among(&[value, low, high]),
-            Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } => among(&bounds),
+            Node::Uniform { bounds, .. } => among(&bounds),
+            Node::Sampled(call) => call.needs().nth(index),
             Node::Delay { value, time } if self.ticks(time) == Some(0) => among(&[time, value]),
             Node::Delay { time, .. } => among(&[time]),
             Node::System(system) => among(&self.systems[system].inputs),
@@ -181,12 +183,14 @@ impl Graph {
         let most = |a: Variation, b: Variation| if a < b { b } else { a };
         let of_arguments = self.all_needed(slot).map(|it| self.variation(it)).fold(Variation::Constant, most);
         let node = self.nodes[slot];
-        if let Node::Clamp { bounds, .. } | Node::Uniform { bounds, .. } | Node::Integral { bounds: Some(bounds), .. } =
-            node
+        if let Node::Clamp { bounds, .. } | Node::Uniform { bounds, .. } = node
             && let [Some(low), Some(high)] = bounds.map(|bound| self.constant(bound))
             && low > high
         {
-            return Err("the low bound is above the high one; swap them");
+            return Err(Function::CROSSED_BOUNDS);
+        }
+        if let Node::Sampled(call) = node {
+            call.fault(|slot| self.constant(slot)).map_or(Ok(()), Err)?;
         }
         let variation = match node {
             Node::Given => Variation::Continuous,
@@ -195,7 +199,7 @@ impl Graph {
                 return Err("uniform draws once for the whole run, so its bounds must be numbers or parameters");
             }
             Node::Uniform { bounds, stream: own } => {
-                self.values[slot] = program::range(bounds, &self.values).at(stream(self.seed, own).random());
+                self.values[slot] = range_between(bounds, &self.values).at(stream(self.seed, own).random());
                 Variation::Constant
             }
             _ => Variation::Sampled,

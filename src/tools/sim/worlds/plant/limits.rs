@@ -4,8 +4,6 @@
 pub const STEPS: usize = 1_000_000;
 /// The most states, with each transfer function counted by its order.
 pub const STATES: usize = 100;
-/// The most parameters, states, transfer functions, signals and baseline formulas together.
-pub const NAMES: usize = 1_000;
 /// The most numbers and operations in all formulas together.
 pub const OPERATIONS: usize = 20_000;
 /// The most samples in all delays together.

@@ -7,7 +7,6 @@ mod compile;
 pub mod definition;
 mod delay;
 mod dynamics;
-pub mod formula;
 mod gains;
 mod graph;
 mod json;
@@ -29,11 +28,11 @@ use std::any::Any;
 use std::sync::Arc;
 
 pub use definition::Plant;
-use formula::Function;
 use gains::Network;
 use serde_json::Value;
 
 use crate::runtime::formats::json::fields::{Node, Read};
+use crate::runtime::model::signal::{Function, Named, Parameter};
 use crate::runtime::model::{self, name};
 use crate::tools::sim::constant::number;
 use crate::tools::sim::{
@@ -140,7 +139,7 @@ impl World for PlantWorld {
     fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
         let inputs = setup.controllers.iter().flat_map(|controller| controller.chain().input_names());
         let (shared, of_baseline) = (self.network.used_with(inputs), self.network.used_by_baseline());
-        let gain = |(named, &value): (&definition::Named<definition::Parameter>, &f64)| {
+        let gain = |(named, &value): (&Named<Parameter>, &f64)| {
             let (folded, mut parameter) = (name::fold(&named.name), named.value);
             let is_own = match contender {
                 Contender::Baseline => of_baseline.contains(&folded) && !shared.contains(&folded),

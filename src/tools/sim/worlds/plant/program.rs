@@ -9,11 +9,10 @@ use super::delay::Delay;
 use super::linear::LinearRates;
 use crate::runtime::model::Range;
 use crate::runtime::model::formula::Builtin;
+pub use crate::runtime::model::signal::Slot;
+use crate::runtime::model::signal::{Sampled, range_between};
 use crate::runtime::project::Member;
 use crate::tools::sim::Channels;
-
-/// An index into a run's values.
-pub type Slot = usize;
 
 pub const TIME_SLOT: Slot = 0;
 
@@ -69,11 +68,8 @@ pub enum Node {
     Step {
         time: Slot,
     },
-    Rate(Slot),
-    Integral {
-        value: Slot,
-        bounds: Option<[Slot; 2]>,
-    },
+    /// A call of a function that remembers the last sample.
+    Sampled(Sampled),
     /// The run fills the slot from one of [`Program::delays`].
     Delay {
         value: Slot,
@@ -129,14 +125,9 @@ impl Node {
     #[inline(always)]
     pub fn evaluate(self, values: &[f64]) -> Option<f64> {
         Some(match self {
-            // The commonest are spelt out, which spares them a call.
-            Self::Apply(Builtin::Add, a, b) => values[a] + values[b],
-            Self::Apply(Builtin::Subtract, a, b) => values[a] - values[b],
-            Self::Apply(Builtin::Multiply, a, b) => values[a] * values[b],
-            Self::Apply(Builtin::Divide, a, b) => values[a] / values[b],
-            Self::Apply(builtin, a, b) => builtin.apply(values[a], values[b]),
+            Self::Apply(builtin, a, b) => builtin.apply_inline(values[a], values[b]),
             Self::Copy(from) | Self::Hold(from) => values[from],
-            Self::Clamp { value, bounds } => range(bounds, values).clamp(values[value]),
+            Self::Clamp { value, bounds } => range_between(bounds, values).clamp(values[value]),
             _ => return None,
         })
     }
@@ -146,11 +137,6 @@ impl Node {
         use Builtin::{Ceil, Floor, Round};
         matches!(self, Self::Apply(builtin, ..) if builtin.is_comparison() || matches!(builtin, Floor | Ceil | Round))
     }
-}
-
-/// The range between the values in two slots.
-pub fn range([low, high]: [Slot; 2], values: &[f64]) -> Range {
-    Range::new(values[low], values[high])
 }
 
 impl Program {

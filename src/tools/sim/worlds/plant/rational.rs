@@ -1,9 +1,9 @@
 //! A transfer function as one line of text, as people write it and as MATLAB prints it.
 
 use super::definition::TransferFunction;
-use super::formula::{Formula, Term};
 use super::limits;
 use crate::runtime::model::formula::{Builtin, Expression};
+use crate::runtime::model::signal::{Formula, Term};
 use crate::runtime::model::{name, number};
 
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];

@@ -10,10 +10,11 @@ use super::delay::{DelayLines, STEP_TICKS, Ticks};
 use super::dynamics::{Rates, Slide, place};
 use super::linear::LinearRates;
 use super::measures::{Measures, Point};
-use super::program::{self, Node, Program, Slot, TIME_SLOT};
+use super::program::{Node, Program, Slot, TIME_SLOT};
 use super::solver::{Cause, Failure, Solver};
 use super::{definition, limits};
 use crate::runtime::engine::Scratch;
+use crate::runtime::model::signal::Last;
 use crate::runtime::model::{self, number};
 use crate::tools::sim::{Channels, Clamping, Fault, Outcome, RunSummary, Setup, State, stream};
 
@@ -32,10 +33,10 @@ pub struct Run {
     program: Arc<Program>,
     sample: usize,
     values: Vec<f64>,
-    /// For each slot of a sampled function, what it keeps from the last sample.
-    memory: Vec<f64>,
-    /// The slots of each integral and of its input, which it takes in once the whole sample is worked out.
-    integrals: Vec<(Slot, Slot)>,
+    /// For each slot of a call with a memory, what it keeps from the last sample.
+    memory: Vec<Last>,
+    /// The slots of each such call and of its argument, which it takes in once the whole sample is worked out.
+    remembering: Vec<(Slot, Slot)>,
     delays: DelayLines,
     noise: Vec<Pcg64Mcg>,
     scratches: Vec<Scratch>,
@@ -61,15 +62,15 @@ impl Run {
         let work_of_a_step = 100 + 8 * (program.between_samples.len() + 4 * states.len());
         let solver_steps = limits::SOLVER_WORK / work_of_a_step as f64;
         solver.allowance = WORK_IN_ADVANCE * solver_steps;
-        let integral = |&(slot, node): &(Slot, Node)| match node {
-            Node::Integral { value, .. } => Some((slot, value)),
+        let remembering = |&(slot, node): &(Slot, Node)| match node {
+            Node::Sampled(call) => Some((slot, call.argument())),
             _ => None,
         };
         let mut run = Self {
             sample: 0,
             values: program.values.clone(),
-            memory: vec![0.0; program.values.len()],
-            integrals: program.at_sample.iter().filter_map(integral).collect(),
+            memory: vec![Last::default(); program.values.len()],
+            remembering: program.at_sample.iter().filter_map(remembering).collect(),
             delays: DelayLines::new(&program.delays, program.step, program.steps),
             noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
             scratches: program.systems.iter().map(|system| system.member.engine.scratch()).collect(),
@@ -110,8 +111,8 @@ impl Run {
         for &(slot, node) in &program.at_sample {
             self.values[slot] = node.evaluate(&self.values).unwrap_or_else(|| self.sampled(program, slot, node));
         }
-        for &(slot, value) in &self.integrals {
-            self.memory[slot] = self.values[slot] + program.step * self.values[value];
+        for &(slot, argument) in &self.remembering {
+            self.memory[slot] = Last { argument: self.values[argument], result: self.values[slot] };
         }
         self.delays.take_in(now, &self.values);
         if let Some(fault) = self.fault_in_values(time) {
@@ -139,14 +140,7 @@ impl Run {
         match node {
             Node::Step { time } if values[time].is_nan() => f64::NAN,
             Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
-            Node::Rate(value) => {
-                let before = std::mem::replace(&mut self.memory[slot], values[value]);
-                if is_first { 0.0 } else { (values[value] - before) / step }
-            }
-            Node::Integral { bounds: Some(bounds), .. } if !is_first => {
-                program::range(bounds, values).clamp(self.memory[slot])
-            }
-            Node::Integral { .. } => self.memory[slot],
+            Node::Sampled(call) => call.result(values, (!is_first).then_some(self.memory[slot]), step),
             Node::Noise { sigma, stream } => values[sigma] * self.noise[stream].sample::<f64, _>(StandardNormal),
             Node::System(index) => {
                 let system = &program.systems[index];

@@ -3,13 +3,13 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use super::definition::{Named, Parameter, Plant, Track, TransferFunction};
-use super::formula::Formula;
+use super::definition::{Plant, Track, TransferFunction};
 use super::{rational, transfer};
+use crate::runtime::model::signal::{Formula, Named, Parameter};
 use crate::runtime::model::{Range, Variable, choices, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Aim, Controller, Setup, Until};
+use crate::tools::sim::{Aim, BoundChain, Setup, Until};
 
 /// About so many steps make a run, which is then redrawn within a frame.
 const STEPS: f64 = 1000.0;
@@ -114,7 +114,7 @@ pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, 
     let build = |design, strength| {
         Builder { chain, wiring, output, design, strength, plant: Plant::default() }.build(block.clone())
     };
-    let cost = |plant: Plant, controller: Option<Controller>| {
+    let cost = |plant: Plant, controller: Option<BoundChain>| {
         let setup =
             Setup { constants: plant.into_constants(), controllers: controller.into_iter().map(Arc::new).collect() };
         let report = setup.run(1, Until::Over, &Progress::default());
@@ -122,7 +122,7 @@ pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, 
             .zip(Aim::stock(setup.spec()))
             .map_or(f64::INFINITY, |(report, aim)| aim.cost(setup.constants.world(), &report))
     };
-    let strength = least(&LOOP_FACTORS, |factor| cost(build(design, factor), Controller::whole(chain).ok()));
+    let strength = least(&LOOP_FACTORS, |factor| cost(build(design, factor), BoundChain::whole(chain).ok()));
     for (factors, terms) in [(&LOOP_FACTORS[..], 0..3), (&DERIVATIVE_FACTORS, 2..3), (&INTEGRAL_FACTORS, 1..2)] {
         let scaled = |mut design: Design, factor: f64| {
             design.pid[terms.clone()].iter_mut().for_each(|gain| *gain *= factor);

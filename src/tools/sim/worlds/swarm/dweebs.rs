@@ -7,7 +7,7 @@ use super::spec::{LANDMARKS, MOMENTUM, SIGNALS, SPEED, TWIDDLE};
 use super::tree::Neighbour;
 use super::{Behaviour, Dweeb, Params, Swarm, agent_stream, any_direction, inside};
 use crate::runtime::project::ChainScratch;
-use crate::tools::sim::{Controller, Point};
+use crate::tools::sim::{BoundChain, Point};
 
 /// The snapshot that all dweebs decide from.
 pub struct Senses {
@@ -66,7 +66,7 @@ impl Senses {
     }
 
     /// Moves some dweebs.
-    pub fn advance(&self, dweebs: &mut [Dweeb], controller: &Controller, workspace: &mut Workspace) {
+    pub fn advance(&self, dweebs: &mut [Dweeb], controller: &BoundChain, workspace: &mut Workspace) {
         if self.params.brain == Behaviour::Flee {
             for dweeb in dweebs {
                 let (distance, away) = self.away_from(self.bullies.nearest(dweeb.position, None), dweeb);
@@ -97,7 +97,7 @@ impl Senses {
         }
     }
 
-    pub fn explain(&self, dweeb: &Dweeb, controller: &Controller) -> Steering {
+    pub fn explain(&self, dweeb: &Dweeb, controller: &BoundChain) -> Steering {
         let (signals, away) = self.sense(dweeb);
         let trace = controller.chain().trace(&controller.inputs(&signals).collect::<Vec<_>>());
         let Some(trace) = trace.ok().filter(|_| self.params.brain == Behaviour::Fuzzy) else {
@@ -152,7 +152,7 @@ impl Senses {
         &self,
         dweeb: &Dweeb,
         away: &[Point; LANDMARKS],
-        controller: &Controller,
+        controller: &BoundChain,
         outputs: &[f64],
     ) -> [Point; TWIDDLE + 1] {
         std::array::from_fn(|index| {
@@ -166,7 +166,7 @@ impl Senses {
     }
 
     /// The heading and the step that a dweeb's pulls add up to.
-    fn combine(&self, pulls: &[Point], controller: &Controller, outputs: &[f64]) -> (Point, Point) {
+    fn combine(&self, pulls: &[Point], controller: &BoundChain, outputs: &[f64]) -> (Point, Point) {
         let heading = pulls.iter().fold(Point::default(), |sum, &pull| sum + pull).unit();
         (heading, heading * (controller.output(outputs, SPEED).clamp(0.0, 1.0) * self.params.dweeb_speed))
     }

@@ -28,7 +28,7 @@ pub use measures::Death;
 pub use spec::{Behaviour, Params};
 pub use world::world;
 
-use crate::tools::sim::{Channels, Constants, Controller, Observation, Point, Setup, State, Trail, stream};
+use crate::tools::sim::{BoundChain, Channels, Constants, Observation, Point, Setup, State, Trail, stream};
 use dweebs::{Senses, Workspace};
 use index::Index;
 use measures::Tally;
@@ -146,7 +146,7 @@ impl Swarm {
         self.bullies.iter().map(|bully| index.nearest(bully.position, None)).collect()
     }
 
-    fn move_dweebs(&mut self, senses: &Senses, controller: &Controller) {
+    fn move_dweebs(&mut self, senses: &Senses, controller: &BoundChain) {
         if self.dweebs.len() <= 2 * BATCH {
             return senses.advance(&mut self.dweebs, controller, &mut self.workspace);
         }

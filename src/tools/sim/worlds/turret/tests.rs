@@ -1,7 +1,7 @@
 use super::experiments::{self, Change};
 use super::*;
 use crate::runtime::model::{Kind, Range, Rule, Set, Shape, Side, System, Variable};
-use crate::tools::sim::Controller;
+use crate::tools::sim::BoundChain;
 use crate::tools::sim::tests::{Runs, with_system};
 
 fn setup(words: &str) -> Setup {
@@ -128,7 +128,7 @@ fn any_signal_can_be_an_input() {
 #[test]
 fn binding_faults_name_what_is_on_offer() {
     let faults = |system| {
-        Controller::bind(&spec::spec(), &spec::spec().roles[FIRE_CONTROL], &crate::runtime::testing::chain(&system))
+        BoundChain::bind(&spec::spec(), &spec::spec().roles[FIRE_CONTROL], &crate::runtime::testing::chain(&system))
             .unwrap_err()
     };
     let fault = &faults(holding_fire("DronesInRang", 1.0))[0];

@@ -13,7 +13,7 @@ use crate::runtime::formats::json::fields::Node;
 use crate::runtime::formats::json::syntax;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Controller, Setup, Timeline};
+use crate::tools::sim::{BoundChain, Setup, Timeline};
 
 /// A plant from the keys of its section.
 fn plant(keys: &str) -> Plant {
@@ -21,7 +21,7 @@ fn plant(keys: &str) -> Plant {
 }
 
 fn setup(plant: Plant, chains: &[&Chain]) -> Setup {
-    let controllers = chains.iter().map(|chain| Arc::new(Controller::whole(chain).unwrap())).collect();
+    let controllers = chains.iter().map(|chain| Arc::new(BoundChain::whole(chain).unwrap())).collect();
     Setup { constants: plant.into_constants(), controllers }
 }
 

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::runtime::model::Choice;
+use crate::runtime::model::signal::Formula;
 use crate::tools::sim::built_in;
-use crate::tools::sim::worlds::plant::formula::Formula;
 use crate::tools::sim::worlds::plant::rational;
 use crate::tools::sim::worlds::plant::template::{self, Drive, Feed, Model, Wiring};
 

@@ -1,4 +1,4 @@
-//! A plant's formulas: a preset's, with comparisons and the functions that have a memory.
+//! The formulas of controllers and plants: a conclusion's, with comparisons and the functions that have a memory.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,20 +6,24 @@ use crate::runtime::model::formula::{self, Expression, Extension, FormulaError};
 use crate::runtime::model::rule::Name;
 use crate::runtime::model::{Choice, choices, name, number};
 
-/// The name by which a formula reads the time.
+/// The name by which a plant's formula reads the time.
 pub const TIME: &str = "t";
+/// The name by which a formula reads the time since the last update.
+pub const STEP: &str = "dt";
 
 choices! {
-    /// A function that only a plant's formulas have. The caption is how they spell it.
+    /// A function that a conclusion's formula does not have. The caption is how a formula spells it.
     Function {
-        Step: "step", "step(T) is 0 before the time T, and 1 from then on";
-        Rate: "rate", "rate(x) is the change of x since the last sample, per second";
+        Rate: "rate", "rate(x) is the change of x since the last update, per second";
         Integral: "integral", "integral(x) or integral(x, low, high) adds x up over time";
+        Previous: "previous", "previous(x, start) is what x was at the last update, and start at the first";
+        Lowpass: "lowpass", "lowpass(x, T) smooths x with the time constant T";
+        Clamp: "clamp", "clamp(x, low, high) keeps x within bounds";
+        Sign: "sign", "sign(x) is -1, 0 or 1";
+        Step: "step", "step(T) is 0 before the time T, and 1 from then on";
         Delay: "delay", "delay(x, T) is what x was T seconds ago, and 0 until then";
         Noise: "noise", "noise(sigma) is a normal draw for each sample";
         Uniform: "uniform", "uniform(low, high) is one draw for the whole run";
-        Clamp: "clamp", "clamp(x, low, high) keeps x within bounds";
-        Sign: "sign", "sign(x) is -1, 0 or 1";
     }
 }
 
@@ -40,11 +44,22 @@ static EXTENSION: LazyLock<Extension<Term>> = LazyLock::new(|| Extension {
 });
 
 impl Function {
+    /// The fault of a call whose bounds are the wrong way round.
+    pub const CROSSED_BOUNDS: &str = "the low bound is above the high one; swap them";
+    /// The fault of a formula whose value is not a finite number.
+    pub const NO_VALUE: &str =
+        "there is no finite value; look for a division by 0, or a root or logarithm of a negative number";
+
+    /// Whether the function needs a simulation's clock or seed, so that a controller cannot use it.
+    pub fn is_for_plants(self) -> bool {
+        self >= Self::Step
+    }
+
     fn arities(self) -> &'static [usize] {
         match self {
             Self::Step | Self::Rate | Self::Noise | Self::Sign => &[1],
             Self::Integral => &[1, 3],
-            Self::Delay | Self::Uniform => &[2],
+            Self::Previous | Self::Lowpass | Self::Delay | Self::Uniform => &[2],
             Self::Clamp => &[3],
         }
     }
@@ -71,6 +86,13 @@ impl Formula {
 
     pub fn expression(&self) -> Result<&Expression<Term>, &FormulaError> {
         self.0.1.as_ref()
+    }
+
+    /// The formula's tree, or what to tell its author.
+    pub fn checked(&self) -> Result<&Expression<Term>, String> {
+        let is_empty = self.text().trim().is_empty();
+        self.expression()
+            .map_err(|error| if is_empty { "this is empty; write a formula".into() } else { error.to_string() })
     }
 
     /// The formula's value, if it is just a number.

@@ -8,7 +8,7 @@ use crate::runtime::project::{Chain, ChainScratch, Feed, Member, Port};
 
 /// A sound system, or the part of a project that a role needs, wired to a world.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Controller {
+pub struct BoundChain {
     chain: Chain,
     /// For each of the chain's inputs, the index of its signal.
     signals: Vec<usize>,
@@ -74,7 +74,7 @@ impl Role {
     }
 }
 
-impl Controller {
+impl BoundChain {
     /// Binds the systems of `whole` that the role's outputs depend on.
     ///
     /// # Errors
