@@ -217,7 +217,7 @@ fn check(path: &Path, bytes: &[u8], system: &System, options: &ReadOptions) -> R
     let chain = Chain::new([("Learned", system.clone())], &[]);
     let (checked, wanted) = match system.decisions.first() {
         Some(decision) => {
-            let confusion = data.confusion(&chain, 0, &data.winners(&chain)[0]);
+            let confusion = data.confusion(&chain, 0, &data.winners_apart(&chain)[0]);
             (confusion.map(|it| Checked { figure: it.accuracy(), rows: it.rows() }), &decision.name)
         }
         None => {

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::data::Variables;
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::figure::{Figure, FigureError, ImageFormat, Subject};
 use fuzzyforge::internal::files::{self, FileKind};
-use fuzzyforge::internal::model::{System, Variable, name};
+use fuzzyforge::internal::model::{Side, System, Variable, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::{Scenario, load};
 
 use super::given::{self, GivenValues};
-use super::table_options::TableOptions;
+use super::table_options::{self, TableOptions};
 use super::{Failure, Force, messages, world};
 
 /// Draw a figure for print: sets, the rule viewer, a surface, a response or a fit
@@ -136,7 +137,7 @@ impl Plot {
     }
 
     fn surface(&self, chain: &Chain, wanted: &str) -> Result<Subject, Failure> {
-        let (system, quantity) = (chain.interface(), self.quantity(chain, wanted)?);
+        let (system, quantity) = (chain.interface(), self.quantity(chain, chain.interface(), wanted)?);
         let subject = match &self.against {
             Some(names) => self.against(system, quantity, names)?,
             None => {
@@ -156,13 +157,13 @@ impl Plot {
         }
     }
 
-    /// The decision or the output with this name.
-    fn quantity(&self, chain: &Chain, wanted: &str) -> Result<Quantity, Failure> {
+    /// The chain's decision with this name, or the output of `interface`.
+    fn quantity(&self, chain: &Chain, interface: &System, wanted: &str) -> Result<Quantity, Failure> {
         if let Some(decision) = chain.decision_names().position(|own| name::same(own, wanted)) {
             return Ok(Quantity::Winner(decision));
         }
-        let names: Vec<&str> = chain.output_names().chain(chain.decision_names()).collect();
-        let output = self.find("output", wanted, chain.interface().outputs.iter());
+        let names: Vec<&str> = interface.names(Side::Output).chain(chain.decision_names()).collect();
+        let output = self.find("output", wanted, interface.outputs.iter());
         output.map(Quantity::Output).map_err(|_| self.misuse(name::unknown("output or decision", wanted, names)))
     }
 
@@ -179,9 +180,12 @@ impl Plot {
     }
 
     fn draw_fit(&self, chain: &Chain, table: &Path) -> Result<Figure, Failure> {
-        let system = chain.interface();
-        let chosen = self.output.as_deref().map(|wanted| self.quantity(chain, wanted)).transpose()?;
-        let data = self.table.load(table, &Variables::of(system))?;
+        let design = Design::of(chain);
+        let system = design.interface();
+        let chosen = self.output.as_deref().map(|wanted| self.quantity(chain, system, wanted)).transpose()?;
+        let data = self.table.load(table, &Variables::of_design(&design))?;
+        let outcome = data.outcome(&design);
+        outcome.refusal.iter().for_each(|note| table_options::warn(table, note));
         let first_decision = data.classes.iter().position(Option::is_some).map(Quantity::Winner);
         let first_output = data.expected.iter().position(Option::is_some).map(Quantity::Output);
         let lack = |names: String| {
@@ -190,13 +194,13 @@ impl Plot {
         let figure = match chosen.or(first_decision).or(first_output) {
             Some(Quantity::Winner(index)) => {
                 let (decision, confusion) =
-                    (&chain.decisions()[index], data.confusion(chain, index, &data.winners(chain)[index]));
+                    (&chain.decisions()[index], data.confusion(chain, index, &outcome.winners[index]));
                 Figure::confusion(decision, &confusion.ok_or_else(|| lack(decision.name.clone()))?)
             }
             Some(Quantity::Output(index) | Quantity::Width(index)) => {
-                Figure::fit(&system.outputs[index], index, &data, &data.results(chain))
+                Figure::fit(&system.outputs[index], index, &data, &outcome.values)
             }
-            None => return Err(lack(name::list(chain.decision_names().chain(chain.output_names()), "or"))),
+            None => return Err(lack(name::list(design.decision_names().chain(design.output_names()), "or"))),
         };
         figure.map_err(blame(table))
     }

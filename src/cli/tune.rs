@@ -254,7 +254,7 @@ impl Tune {
 
     fn data_objective(&self, original: &Chain) -> Result<Box<dyn Objective>, Failure> {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
-        let data = self.table.load(path, &Variables::of(original.interface()))?;
+        let data = self.table.load(path, &Variables::of_design(&fuzzyforge::Design::of(original)))?;
         let seed = self.options.seed.unwrap_or(1);
         let mut objective = DataObjective::new(&data, original, seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;

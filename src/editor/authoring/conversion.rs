@@ -1,7 +1,7 @@
 //! Turning a system from Mamdani to Takagi-Sugeno and back, and from type-1 to type-2 and back.
 
 use fuzzyforge::internal::model::{
-    Edit, Function, Kind, Range, SetId, Settings, Shape, Side, System, SystemType, number, validate,
+    Edit, Function, Kind, Range, SetId, Settings, Shape, Side, System, SystemType, Variable, number, validate,
 };
 
 /// The edit that has every output be of the type `to`. Sets keep their names and places, so the
@@ -28,7 +28,10 @@ pub fn conversion(system: &System, to: SystemType) -> Edit {
 
 /// Whether a set has a curve that counts, so that a lower curve would mean something.
 pub fn can_widen(system: &System, id: SetId) -> bool {
-    system.uses_curves(id.variable) && system.set(id).is_some_and(|set| set.function.with_lower(None).is_drawable())
+    let is_discrete = system.variable(id.variable).is_some_and(Variable::is_discrete);
+    !is_discrete
+        && system.uses_curves(id.variable)
+        && system.set(id).is_some_and(|set| set.function.with_lower(None).is_drawable())
 }
 
 /// The edit that gives a lower curve to every set that [`can_widen`]. `amount` lies from 0 to below 1.

@@ -17,4 +17,5 @@ pub mod set_rows;
 pub mod template;
 pub mod tidy;
 pub mod usage;
+pub mod values;
 pub mod vocabulary;

@@ -54,11 +54,11 @@ pub fn looks_like(text: &str) -> bool {
 /// The edit that puts rows into a variable.
 ///
 /// A row reshapes the set of its name, or else adds one. Even sets that nobody has moved and no rule uses give way, and
-/// the range grows to take in a set whose top would lie outside it.
+/// the range grows to take in a set whose top would lie outside it. A category takes only the rows' names.
 pub fn entering(system: &System, id: VariableId, rows: &[Set]) -> Option<Edit> {
     let old = system.variable(id)?;
     let mut new = old.clone();
-    let is_placeholder = Partition::of(old).is_some() && system.rules_using(&old.name, None).is_empty();
+    let is_placeholder = Partition::of(old).is_some() && !system.clauses().any(|it| it.names(&old.name, None));
     let is_unset = is_placeholder && old.range == Range::UNIT;
     let reshapes_one = !is_unset && matches!(rows, [only] if old.find_set(&only.name).is_some());
     if is_placeholder && !reshapes_one {
@@ -73,7 +73,7 @@ pub fn entering(system: &System, id: VariableId, rows: &[Set]) -> Option<Edit> {
             None => new.sets.push(row.clone()),
         }
     }
-    if rows.iter().filter_map(|row| row.function.value()).any(|top| !old.range.contains(top)) {
+    if !old.is_discrete() && rows.iter().filter_map(|row| row.function.value()).any(|top| !old.range.contains(top)) {
         let kept = [old.range.min, old.range.max].into_iter().filter(|_| !is_unset);
         let corners = rows.iter().flat_map(|row| row.function.positions());
         new.range = Range::spanning(corners.clone().chain(kept))

@@ -3,9 +3,12 @@
 use std::collections::HashSet;
 
 use fuzzyforge::internal::model::rule::{Clause, Statement};
-use fuzzyforge::internal::model::{Decision, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name};
+use fuzzyforge::internal::model::{
+    Decision, Hedge, InputKind, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name,
+};
 
 use crate::editor::authoring::partition::{Partition, PartitionStyle};
+use crate::editor::authoring::values;
 
 choices! {
     /// What a new system is for.
@@ -60,17 +63,19 @@ pub struct Plan {
     pub range: Range,
     /// The variable's unit, which may be empty.
     pub unit: String,
+    /// For a yes/no or category input, its values as they were typed: `yes/no`, or `Sword, Bow`.
+    pub values: Option<String>,
     /// For an action of a game decision, what calls for it.
     pub trigger: Trigger,
 }
 
-/// One end of one input's range.
+/// One end of an input's range, or one of its values.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Trigger {
     /// The input's index.
     pub input: usize,
-    /// Whether the trigger is the upper end of the range.
-    pub is_high: bool,
+    /// The index of the input's set.
+    pub set: usize,
 }
 
 const SIGNED: [(&str, &str); 7] = [
@@ -83,14 +88,53 @@ const SIGNED: [(&str, &str); 7] = [
     ("PB", "Positive big"),
 ];
 const LEVELS: [&str; 3] = ["Low", "Medium", "High"];
+const LOW: usize = 0;
+const HIGH: usize = LEVELS.len() - 1;
+
+/// A game decision keeps to its winner until another leads by this much, and for at least this many seconds.
+const MARGIN: f64 = 0.05;
+const MIN_TIME: f64 = 0.5;
 
 impl Plan {
     fn new(name: &str, min: f64, max: f64) -> Self {
-        Self { name: name.into(), range: Range::new(min, max), unit: String::new(), trigger: Trigger::default() }
+        Self {
+            name: name.into(),
+            range: Range::new(min, max),
+            unit: String::new(),
+            values: None,
+            trigger: Trigger::default(),
+        }
     }
 
-    fn action(name: &str, input: usize, is_high: bool) -> Self {
-        Self { trigger: Trigger { input, is_high }, ..Self::new(name, 0.0, 1.0) }
+    fn action(name: &str, input: usize, set: usize) -> Self {
+        Self { trigger: Trigger { input, set }, ..Self::new(name, 0.0, 1.0) }
+    }
+
+    /// Takes what follows a colon in the name for the values, as in `Weapon: Sword, Bow`. Says whether there was one.
+    pub fn split_name(&mut self) -> bool {
+        let Some((name, values)) = self.name.split_once(':') else { return false };
+        (self.values, self.name) = (Some(values.trim_start().to_owned()), name.trim_end().to_owned());
+        true
+    }
+
+    /// The yes/no or category input that the values make, if there are any.
+    fn discrete(&self) -> Option<Result<Variable, String>> {
+        let (name, text) = (self.legal_name(), self.values.as_deref()?);
+        if values::are_yes_and_no(text) {
+            return Some(Ok(Variable::yes_no(name)));
+        }
+        Some(values::read(text).and_then(|sets| match sets.len() {
+            0 | 1 => Err(format!("list two or more values of {}, with commas between them", name::excerpt(&name))),
+            _ => Ok(Variable { sets: sets.clone(), ..Variable::category(name, sets.iter().map(|set| &set.name)) }),
+        }))
+    }
+
+    /// Each set that can call for an action, with its word.
+    fn triggers(&self) -> Vec<(usize, String)> {
+        match self.discrete() {
+            None => vec![(LOW, "low".into()), (HIGH, "high".into())],
+            Some(input) => input.iter().flat_map(|it| &it.sets).map(|set| set.title().to_owned()).enumerate().collect(),
+        }
     }
 }
 
@@ -104,7 +148,7 @@ impl Template {
             TemplateKind::Pi => (vec![signed("Error"), signed("ErrorIntegral")], vec![signed("Control")]),
             TemplateKind::Decision => (
                 vec![Plan::new("Health", 0.0, 100.0), Plan::new("Distance", 0.0, 50.0)],
-                vec![Plan::action("Attack", 1, false), Plan::action("Flee", 0, false), Plan::action("Patrol", 1, true)],
+                vec![Plan::action("Attack", 1, LOW), Plan::action("Flee", 0, LOW), Plan::action("Patrol", 1, HIGH)],
             ),
             TemplateKind::Rating => (
                 vec![Plan::new("Service", 0.0, 10.0), Plan::new("Food", 0.0, 10.0)],
@@ -123,12 +167,33 @@ impl Template {
     pub fn add(&mut self, side: Side) {
         let is_taken = |name: &str| self.plans().any(|plan| name::same(&plan.name, name));
         let name = name::unused(if side == Side::Input { "Input" } else { "Choice" }, is_taken);
-        let mut triggers =
-            (0..self.inputs.len()).rev().flat_map(|input| [true, false].map(|is_high| Trigger { input, is_high }));
+        let mut triggers = self.triggers().into_iter().rev().map(|(trigger, _)| trigger);
         let trigger = triggers.find(|free| self.outputs.iter().all(|plan| plan.trigger != *free)).unwrap_or_default();
         let plans = self.side_mut(side);
         let range = plans.last().map_or(Range::UNIT, |last| last.range);
-        plans.push(Plan { name, range, unit: String::new(), trigger });
+        plans.push(Plan { name, range, unit: String::new(), values: None, trigger });
+    }
+
+    /// Adds a yes/no input, or a category whose values are yet to be typed.
+    pub fn add_discrete(&mut self, kind: InputKind) {
+        self.add(Side::Input);
+        let values = if kind == InputKind::YesNo { "yes/no" } else { "" };
+        self.inputs.last_mut().into_iter().for_each(|plan| plan.values = Some(values.into()));
+    }
+
+    /// All that can call for an action, each in words such as "Health is low".
+    pub fn triggers(&self) -> Vec<(Trigger, String)> {
+        let of_input = |(input, plan): (usize, &Plan)| {
+            let words = |(set, word)| (Trigger { input, set }, format!("{} is {word}", plan.name));
+            plan.triggers().into_iter().map(words).collect::<Vec<_>>()
+        };
+        self.inputs.iter().enumerate().flat_map(of_input).collect()
+    }
+
+    /// The trigger that is in force for `wanted`, whose input may have lost that set since it was chosen.
+    pub fn trigger_in_force(&self, wanted: Trigger) -> Trigger {
+        let sets = self.inputs[wanted.input].triggers().into_iter().map(|(set, _)| set);
+        Trigger { set: sets.min_by_key(|set| set.abs_diff(wanted.set)).unwrap_or(LOW), ..wanted }
     }
 
     /// Removes a variable. The actions keep their triggers, unless that was this input.
@@ -147,6 +212,7 @@ impl Template {
             name if !names.insert(name::fold(&name)) => {
                 Some(format!("two variables are called {}", name::excerpt(&name)))
             }
+            _ if plan.values.is_some() => plan.discrete()?.err(),
             name => (!plan.range.is_sound()).then(|| format!("the range of {} must rise", name::excerpt(&name))),
         })
     }
@@ -171,10 +237,13 @@ impl Template {
             }
             TemplateKind::Decision => {
                 let actions = self.outputs.iter().zip(&system.outputs);
-                system.rules =
-                    actions.flat_map(|(plan, output)| action_rules(&system.inputs, plan.trigger, output)).collect();
+                let rules = |(plan, action): (&Plan, _)| {
+                    action_rules(&system.inputs, self.trigger_in_force(plan.trigger), action)
+                };
+                system.rules = actions.flat_map(rules).collect();
                 let contenders = system.names(Side::Output).map(str::to_owned).collect();
-                system.decisions.push(Decision::new(system.unused_name("Action"), contenders));
+                let decision = Decision::new(system.unused_name("Action"), contenders);
+                system.decisions.push(Decision { margin: MARGIN, min_time: MIN_TIME, ..decision });
             }
             TemplateKind::Blank => {}
         }
@@ -186,6 +255,14 @@ impl Template {
     }
 
     fn variable(&self, side: Side, plan: &Plan) -> Variable {
+        let mut variable = plan.discrete().and_then(Result::ok).unwrap_or_else(|| self.number(side, plan));
+        if variable.name != plan.name.trim() {
+            variable.about.label = plan.name.trim().into();
+        }
+        variable
+    }
+
+    fn number(&self, side: Side, plan: &Plan) -> Variable {
         let unlabelled = |names: &[&'static str]| names.iter().map(|&name| (name, "")).collect();
         let names: Vec<(&str, &str)> = match (self.kind, side, self.set_count) {
             (TemplateKind::Pd | TemplateKind::Pi, _, 3) => [0, 3, 6].map(|index| SIGNED[index]).into(),
@@ -202,9 +279,6 @@ impl Template {
         variable.sets = Partition { count: names.len(), style }.sets(range);
         for (set, (name, label)) in variable.sets.iter_mut().zip(names) {
             (set.name, set.about.label) = (name.into(), label.into());
-        }
-        if variable.name != plan.name.trim() {
-            variable.about.label = plan.name.trim().into();
         }
         Variable { default: range.middle(), unit: plan.unit.trim().into(), ..variable }
     }
@@ -235,12 +309,19 @@ fn table(system: &System, concluded: impl Fn(usize) -> usize) -> impl Iterator<I
 
 /// A group of rules that scores an action at every value of its trigger, so that it has no gap.
 fn action_rules(inputs: &[Variable], trigger: Trigger, action: &Variable) -> Vec<Rule> {
-    let rule = |level: usize| {
-        let tested = if trigger.is_high { level } else { LEVELS.len() - 1 - level };
-        let mut rule =
-            Rule::from(&Statement::simple(vec![clause(&inputs[trigger.input], tested)], clause(action, level)));
+    let input = &inputs[trigger.input];
+    let rule = |(tested, level): (Clause, usize)| {
+        let mut rule = Rule::from(&Statement::simple(vec![tested], clause(action, level)));
         rule.group = Some(action.title().into());
         rule
     };
-    (0..LEVELS.len()).rev().map(rule).collect()
+    if input.is_discrete() {
+        let otherwise = match input.sets.len() {
+            2 => clause(input, 1 - trigger.set),
+            _ => Clause { hedges: vec![Hedge::Not], ..clause(input, trigger.set) },
+        };
+        return [(clause(input, trigger.set), HIGH), (otherwise, LOW)].map(rule).into();
+    }
+    let tested = |level: usize| clause(input, if trigger.set == HIGH { level } else { HIGH - level });
+    (LOW..=HIGH).rev().map(|level| rule((tested(level), level))).collect()
 }

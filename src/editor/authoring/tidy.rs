@@ -198,8 +198,14 @@ fn add_up_to_one(system: &System, conditions: &[&Condition]) -> bool {
     if id.side != Side::Input || !input.clamp || sets.iter().any(|set| set.variable != id) {
         return false;
     }
-    // Straight pieces that add up to 1 at their ends, and at two points between, do so throughout.
     let functions = || sets.iter().map(|set| &input.sets[set.index].function);
+    let is_one_at = |x: f64| (functions().map(|function| function.degree(x)).sum::<f64>() - 1.0).abs() < 1e-12;
+    if functions().any(|function| function.lower.is_some()) {
+        return false;
+    } else if input.is_discrete() {
+        return (0..input.sets.len()).all(|index| is_one_at(index as f64));
+    }
+    // Straight pieces that add up to 1 at their ends, and at two points between, do so throughout.
     let mut knots: Vec<f64> = functions().flat_map(|function| function.knots(input.range)).collect();
     knots.sort_by(f64::total_cmp);
     knots.dedup();
@@ -207,6 +213,5 @@ fn add_up_to_one(system: &System, conditions: &[&Condition]) -> bool {
         let third = (pair[1] - pair[0]) / 3.0;
         [pair[0], pair[0] + third, pair[1] - third, pair[1]]
     });
-    functions().all(|function| function.is_straight() && function.lower.is_none())
-        && points.all(|x| (functions().map(|function| function.degree(x)).sum::<f64>() - 1.0).abs() < 1e-12)
+    functions().all(|function| function.is_straight()) && points.all(is_one_at)
 }

@@ -45,7 +45,8 @@ impl FigureChoice {
             Self::Response => Some("Response".into()),
             Self::Fit(Quantity::Winner(index)) => chain.decisions().get(index).map(|it| format!("Fit of {}", it.name)),
             Self::Fit(Quantity::Output(index) | Quantity::Width(index)) => {
-                chain.interface().outputs.get(index).map(|output| format!("Fit of {}", output.title()))
+                let interface = document.results().map_or(chain.interface(), |results| results.design.interface());
+                interface.outputs.get(index).map(|output| format!("Fit of {}", output.title()))
             }
         };
         title.unwrap_or_default()
@@ -87,9 +88,8 @@ impl FigureChoice {
             }
             (Self::Fit(Quantity::Output(index) | Quantity::Width(index)), Some(results)) => {
                 let (data, values) = (results.data.clone(), results.values.clone());
-                Box::new(move |_| {
-                    Figure::fit(chain.interface().outputs.get(index).ok_or_else(gone)?, index, &data, &values)
-                })
+                let interface = results.design.interface().clone();
+                Box::new(move |_| Figure::fit(interface.outputs.get(index).ok_or_else(gone)?, index, &data, &values))
             }
             (Self::Fit(_), None) => Box::new(move |_| Err(gone())),
         }

@@ -187,7 +187,7 @@ fn a_table_shows_the_winner_of_each_row() {
         let (document, engine) = (editor.document(), editor.document().engine());
         let (mut outputs, mut scratch) = (vec![0.0; editor.system().outputs.len()], engine.scratch());
         engine.evaluate(document.probe.shown(), &mut outputs, &mut scratch).unwrap();
-        let results = document.table.as_ref().unwrap().current(editor.system()).unwrap().unwrap();
+        let results = document.table.as_ref().unwrap().current(editor.document().chain()).unwrap().unwrap();
         assert_eq!(results.decisions[0].winner(row), Some(engine.winner(0, &outputs, &scratch).unwrap().label));
         assert_ne!(results.decisions[0].winner(0), results.decisions[0].winner(1));
     }

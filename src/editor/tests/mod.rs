@@ -3,6 +3,7 @@
 mod analysis;
 mod authoring;
 mod calm;
+mod categories;
 mod controls;
 mod data;
 mod deciding;

@@ -3,6 +3,7 @@
 use fuzzyforge::internal::model::SystemType;
 
 use super::command::Command::{self, *};
+use super::panels::sets::values;
 use super::view::RulesView;
 use crate::editor::authoring::conversion;
 use crate::editor::session::document::{Origin, Part, Revision};
@@ -71,6 +72,7 @@ impl<'a> Availability<'a> {
         let system = document.system();
         match command {
             _ if command.needs_system() && !document.is_system() => Some("Open one of the project's systems first"),
+            _ if let Some(reason) = values::disabled_reason(command, document, subject) => Some(reason),
             Revert => unless(document.is_modified() || document.origin().file().is_some(), "Nothing has changed"),
             MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It uses nothing that the plugin lacks"),
             ImportReport => unless(matches!(document.origin(), Origin::Imported(..)), "This system was not imported"),

@@ -258,6 +258,7 @@ codes! {
     BadName = "bad-name",
     DuplicateName = "duplicate-name",
     BadRange = "bad-range",
+    BadChoices = "bad-choices",
     BadShape = "bad-shape",
     Syntax = "syntax",
     MixedConnectives = "mixed-connectives",

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::controller::Controller;
 use super::stray_keys::Holder;
-use super::{Decision, Function, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId};
+use super::{
+    Decision, Function, InputKind, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId,
+};
 
 /// One change to a system.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,8 @@ pub enum Edit {
     RenameVariable(VariableId, String),
     /// Changes anything about a variable but its name.
     ReplaceVariable(VariableId, Box<Variable>),
+    /// Makes an input a number, a category or yes/no. The last two are laid out anew, even if they had that kind.
+    SetKind(VariableId, InputKind),
     /// Stretches a variable's sets, and all else in its units, from the given range to the one that it has now.
     RescaleSets(VariableId, Range),
     InsertSet(SetId, Box<Set>),
@@ -55,8 +59,27 @@ pub enum Edit {
 impl Edit {
     /// Makes the change, and returns the place to look at if there is a new one.
     ///
-    /// An edit whose subject no longer exists does nothing.
+    /// An edit whose subject no longer exists does nothing. A yes/no or category input stays laid out as its values
+    /// change.
     pub fn apply(self, system: &mut System) -> Option<Place> {
+        let discrete = self.discrete_input(system).and_then(|id| Some((id, system.variable(id)?.clone())));
+        let place = self.make(system);
+        discrete.and_then(|(id, old)| system.lay_out_choices(id, &old));
+        place
+    }
+
+    /// The yes/no or category input whose values the edit may change, if there is one.
+    fn discrete_input(&self, system: &System) -> Option<VariableId> {
+        match self {
+            Self::ReplaceVariable(id, new) => new.is_discrete().then_some(*id),
+            Self::InsertSet(id, _) | Self::RemoveSet(id) | Self::MoveSet(id, _) => {
+                system.variable(id.variable)?.is_discrete().then_some(id.variable)
+            }
+            _ => None,
+        }
+    }
+
+    fn make(self, system: &mut System) -> Option<Place> {
         match self {
             Self::SetSettings(settings) => system.settings = settings,
             Self::SetNote(note) => system.about.note = note,
@@ -77,6 +100,7 @@ impl Edit {
                 let variable = system.variable_mut(id)?;
                 *variable = Variable { name: std::mem::take(&mut variable.name), ..*new };
             }
+            Self::SetKind(id, kind) => system.set_kind(id, kind)?,
             Self::RescaleSets(id, from) => system.rescale(id, from)?,
             Self::InsertSet(id, set) => {
                 let index = insert(&mut system.variable_mut(id.variable)?.sets, id.index, [*set]);

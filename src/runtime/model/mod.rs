@@ -7,6 +7,7 @@ mod activation;
 mod as_typed;
 mod build;
 mod category;
+mod category_layout;
 mod choice;
 pub mod controller;
 mod decision;

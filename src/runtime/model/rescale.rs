@@ -15,13 +15,13 @@ impl Range {
 
 impl System {
     /// Rescales a variable's sets, tuning bounds, default, fallback and pins from the range `from`
-    /// to the one that it has now, and adjusts the conclusions that read it.
+    /// to the one that it has now, and adjusts the conclusions that read it. A discrete input has no units to change.
     pub(super) fn rescale(&mut self, id: VariableId, from: Range) -> Option<()> {
         // Of two variables with one name, only the first is meant where the name is used.
         let is_meant = self.find(&self.variable(id)?.name) == Some(id);
         let variable = self.variable_mut(id)?;
         let (to, named) = (variable.range, variable.name.clone());
-        if !(to.is_sound() && from.is_sound() && from != to) {
+        if variable.is_discrete() || !(to.is_sound() && from.is_sound() && from != to) {
             return None;
         }
         let map = |value: &mut f64| *value = from.map_to(to, *value);

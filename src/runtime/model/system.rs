@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::controller::Controller;
+use super::rule::Clause;
 use super::{
     About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Rule, Sampling, Set, SetId, Settings,
     Side, Variable, VariableId, limits, name,
@@ -140,6 +141,12 @@ impl System {
     pub fn rules_using(&self, variable: &str, set: Option<&str>) -> Vec<usize> {
         let uses = |rule: &Rule| rule.syntax().clauses().iter().any(|clause| clause.names(variable, set));
         self.rules.iter().enumerate().filter(|(_, rule)| uses(rule)).map(|(index, _)| index).collect()
+    }
+
+    /// The clauses of every rule and veto, even those that are faulty or switched off.
+    pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
+        let vetoes = self.decisions.iter().flat_map(|decision| &decision.vetoes).map(|veto| &veto.rule);
+        self.rules.iter().chain(vetoes).flat_map(|rule| rule.syntax().clauses())
     }
 
     /// Whether a variable's sets count by their curves, and do not stand for values.

@@ -15,7 +15,7 @@ pub fn declarations(system: &System) -> Vec<Diagnostic> {
     for (id, variable) in system.variables() {
         let rename = |wanted: &str| Edit::RenameVariable(id, system.unused_name(&name::legal(wanted, "Variable")));
         found.extend(name_fault(&variable.name, &mut names, Place::Variable(id), "variable", rename));
-        found.extend(range_fault(id, variable));
+        found.extend(super::category_layout::fault(id, variable).or_else(|| range_fault(id, variable)));
 
         let mut set_names = HashSet::new();
         for (index, set) in variable.sets.iter().enumerate() {

@@ -77,11 +77,15 @@ impl Variable {
     /// A value that was given, with the name and the unit: `Depth = 2.5 m`.
     #[doc(hidden)]
     pub fn equation(&self, value: f64) -> String {
-        format!("{} = {} {}", self.title(), number::short(value), self.unit.trim()).trim_end().to_owned()
+        let unit = if self.is_discrete() { "" } else { self.unit.trim() };
+        format!("{} = {} {unit}", self.title(), self.spelling(value)).trim_end().to_owned()
     }
 
-    /// A value at the precision that suits the range, followed by the unit.
+    /// A value at the precision that suits the range, followed by the unit. A discrete input's is its name.
     pub fn with_unit(&self, value: f64) -> String {
+        if let Some(name) = self.choice_name(value) {
+            return name.to_owned();
+        }
         format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()
     }
 

@@ -4,7 +4,7 @@
 //! is exact where sampling would miss a sliver.
 
 use crate::runtime::engine::{Node, RuleBase, edge};
-use crate::runtime::model::{Bound, Function, Hedge, Range, SNorm, Side, System, TNorm, Variable, number};
+use crate::runtime::model::{Bound, Function, Hedge, Range, SNorm, Set, Side, System, TNorm, Variable, number};
 
 /// An end of a support this near a knot, as a share of the range, is that knot.
 const SAME: f64 = 1e-13;
@@ -17,11 +17,14 @@ pub struct Cells<'a> {
 }
 
 /// One input's cells. Cell `2i` is the point `cuts[i]`, and cell `2i + 1` lies between that cut and the next.
+///
+/// A yes/no or category input has nothing between its values, so its cell `i` is the value `i`.
 pub struct Axis {
     cuts: Vec<f64>,
+    is_discrete: bool,
     /// For each set's upper curve, the first cell of each stretch of cells, and the degree throughout it.
     sets: Vec<Vec<(usize, Bounds)>>,
-    /// The stretches of each set's lower curve. Empty if no set has a lower curve.
+    /// The stretches of each set's lower curve. It may be empty if no set has a lower curve.
     lower_sets: Vec<Vec<(usize, Bounds)>>,
 }
 
@@ -80,7 +83,7 @@ impl<'a> Cells<'a> {
 
     /// Every input's whole range.
     pub fn everywhere(&self) -> Region {
-        self.axes.iter().map(|axis| (0, 2 * axis.cuts.len() - 2)).collect()
+        self.axes.iter().map(|axis| (0, axis.last_cell())).collect()
     }
 
     /// The middle of a region.
@@ -166,6 +169,23 @@ pub fn either(or: SNorm, a: Bounds, b: Bounds) -> Bounds {
 
 impl Axis {
     fn of(input: &Variable) -> Self {
+        if input.is_discrete() { Self::of_choices(input) } else { Self::of_numbers(input) }
+    }
+
+    fn of_choices(input: &Variable) -> Self {
+        let cuts: Vec<f64> = (0..input.sets.len().max(1)).map(|index| index as f64).collect();
+        let stretches = |bound, set: &Set| {
+            let degree = |x: f64| if set.function.is_drawable() { set.function.bound(bound).degree(x) } else { 0.0 };
+            let mut all = Vec::from_iter(cuts.iter().map(|&x| Bounds::exactly(Level::of(degree(x)))).enumerate());
+            all.dedup_by_key(|stretch| stretch.1);
+            all
+        };
+        let [sets, lower_sets] =
+            [Bound::Upper, Bound::Lower].map(|bound| input.sets.iter().map(|set| stretches(bound, set)).collect());
+        Self { cuts, is_discrete: true, sets, lower_sets }
+    }
+
+    fn of_numbers(input: &Variable) -> Self {
         let range = input.range.or_drawable();
         let has_lower = input.sets.iter().any(|set| set.function.lower.is_some());
         let curves =
@@ -187,7 +207,11 @@ impl Axis {
             stretches
         };
         let mut sets: Vec<_> = functions().zip(&own_cuts).map(stretches).collect();
-        Self { lower_sets: sets.split_off(input.sets.len()), sets, cuts: all }
+        Self { lower_sets: sets.split_off(input.sets.len()), sets, cuts: all, is_discrete: false }
+    }
+
+    fn last_cell(&self) -> usize {
+        if self.is_discrete { self.cuts.len() - 1 } else { 2 * self.cuts.len() - 2 }
     }
 
     fn bounds(&self, set: usize, bound: Bound, (first, last): (usize, usize)) -> Bounds {
@@ -199,7 +223,13 @@ impl Axis {
 
     /// The values that some cells span.
     pub fn extent(&self, (first, last): (usize, usize)) -> Range {
-        Range::new(self.cuts[first / 2], self.cuts[last.div_ceil(2)])
+        let (first, last) = if self.is_discrete { (first, last) } else { (first / 2, last.div_ceil(2)) };
+        Range::new(self.cuts[first], self.cuts[last])
+    }
+
+    /// The value that the input can take that is nearest to `x`, which is within its range.
+    pub fn nearest(&self, x: f64) -> f64 {
+        if self.is_discrete { x.round() } else { x }
     }
 
     /// A value in some cells, as round as can be had near their middle.
@@ -207,7 +237,7 @@ impl Axis {
         let extent = self.extent(cells);
         let step = number::round_step(extent.span() / 10.0);
         let round = number::round_to(extent.middle(), step);
-        if extent.min < round && round < extent.max { round } else { extent.middle() }
+        self.nearest(if extent.min < round && round < extent.max { round } else { extent.middle() })
     }
 }
 

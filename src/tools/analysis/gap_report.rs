@@ -16,7 +16,11 @@ pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usi
     let limited: Vec<usize> =
         (0..point.len()).filter(|&input| region.is_none_or(|region| region[input] != everywhere[input])).collect();
     let words = limited.iter().map(|&input| {
+        let variable = &system.inputs[input];
         let values = match region.map(|region| (region[input], cells.axes[input].extent(region[input]))) {
+            Some(((first, last), _)) if variable.is_discrete() => {
+                name::list(variable.sets.iter().take(last + 1).skip(first).map(|set| &set.name), "or")
+            }
             Some(((first, last), extent)) if extent.min < extent.max => {
                 let [min, max] = distinct([extent.min, extent.max]);
                 match (first == 0, last == everywhere[input].1) {
@@ -27,9 +31,9 @@ pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usi
                     _ => format!("{min} to {max}"),
                 }
             }
-            _ => number::short(point[input]),
+            _ => variable.spelling(point[input]),
         };
-        format!("{} is {values}", system.inputs[input].name)
+        format!("{} is {values}", variable.name)
     });
     let place = if limited.is_empty() { "anywhere".into() } else { format!("where {}", name::list(words, "and")) };
     let warning = |advice: &str| {
@@ -89,9 +93,10 @@ fn result_around(
 ) -> Option<f64> {
     let region = gap.region.as_ref()?;
     let sides = limited.iter().flat_map(|&input| {
-        let (extent, range) = (cells.axes[input].extent(region[input]), system.inputs[input].range);
-        let sides = [extent.min - range.span() * BESIDE, extent.max + range.span() * BESIDE];
-        sides.map(|x| (input, range.or_drawable().clamp(x))).into_iter().filter(move |&(_, x)| x != gap.point[input])
+        let (extent, variable) = (cells.axes[input].extent(region[input]), &system.inputs[input]);
+        let step = if variable.is_discrete() { 1.0 } else { variable.range.span() * BESIDE };
+        let sides = [extent.min - step, extent.max + step].map(|x| variable.nearest_value(variable.axis().clamp(x)));
+        sides.into_iter().map(move |x| (input, x)).filter(move |&(_, x)| x != gap.point[input])
     });
     let results = sides.take(MAX_EVALUATIONS).filter_map(|(input, x)| {
         let mut beside = gap.point.clone();

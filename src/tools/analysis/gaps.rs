@@ -228,6 +228,7 @@ impl<'a> Search<'a> {
             for (x, extent) in point.iter_mut().zip(&extents).filter(|_| index % 2 == 1) {
                 *x = extent.clamp(2.0 * *x - extent.middle());
             }
+            point.iter_mut().zip(&self.cells.axes).for_each(|(x, axis)| *x = axis.nearest(*x));
             point
         });
         points.into_iter().find(|point| self.is_gap(point)).map(|point| Gap { region: None, point })

@@ -45,6 +45,9 @@ impl Findings {
         for (index, (member, mut own)) in members.enumerate() {
             // What a member could reach on its own says little about what it reaches here.
             own.diagnostics.retain(|diagnostic| diagnostic.code != Code::OutputReach);
+            let is_read = |input: &str| chain.interface().controller.as_ref().is_some_and(|it| it.reads(input));
+            own.diagnostics
+                .retain(|it| it.code != Code::UnusedInput || !it.variable(&member.system).is_some_and(is_read));
             findings.diagnostics.extend(project::of_member(index, member, &own.diagnostics));
         }
         findings.diagnostics.sort_by_key(|diagnostic| diagnostic.severity);

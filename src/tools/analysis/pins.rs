@@ -2,7 +2,7 @@
 
 use crate::runtime::engine::{Contender, Decision};
 use crate::runtime::model::{
-    Code, Diagnostic, Expectation, ExpectedWinner, Pin, Place, Range, Side, System, name, number,
+    Code, Diagnostic, Edit, Expectation, ExpectedWinner, Pin, Place, Range, Side, System, name, number,
 };
 use crate::runtime::project::{Chain, ChainScratch};
 
@@ -63,12 +63,36 @@ fn winner_fault(chain: &Chain, pin: &Pin, expected: &ExpectedWinner) -> Option<S
     };
     let found = winner(chain, pin, decision);
     let found_name = found.map_or("nothing", |winner| &winner.name);
-    (found != Some(wanted))
-        .then(|| format!("{found_name} wins {}, and {} should, at {}", decision.name, wanted.name, describe(pin)))
+    (found != Some(wanted)).then(|| {
+        format!(
+            "{found_name} wins {}, and {} should, at {}",
+            decision.name,
+            wanted.name,
+            describe(chain.interface(), pin)
+        )
+    })
 }
 
-fn describe(pin: &Pin) -> String {
-    if pin.inputs.is_empty() { "the inputs' defaults".into() } else { name::values(pin.inputs.clone()) }
+fn describe(system: &System, pin: &Pin) -> String {
+    let equation = |(input, value): &(String, f64)| format!("{input} = {}", spelling(system, input, *value));
+    if pin.inputs.is_empty() {
+        "the inputs' defaults".into()
+    } else {
+        name::list(pin.inputs.iter().map(equation), "and")
+    }
+}
+
+/// A pin's value for the input with this name, in words.
+pub fn spelling(system: &System, input: &str, value: f64) -> String {
+    system.find_on(Side::Input, input).map_or(number::short(value), |index| system.inputs[index].spelling(value))
+}
+
+/// Why a pin cannot be evaluated, if it has a value that a yes/no or category input does not.
+fn choice_fault(system: &System, pin: &Pin) -> Option<String> {
+    let mut values = system.inputs.iter().zip(inputs(system, pin));
+    let (input, _) = values.find(|(input, value)| input.is_discrete() && input.choice_index(*value).is_none())?;
+    let choices = name::list(input.sets.iter().map(|set| &set.name), "or");
+    Some(format!("it tests a value that {} does not have; pin it again at {choices}", input.name))
 }
 
 /// A pin's value for each of the system's inputs.
@@ -89,6 +113,11 @@ pub fn results(chain: &Chain, pin: &Pin) -> Vec<Option<f64>> {
 pub fn check(chain: &Chain) -> Vec<Diagnostic> {
     let (system, mut found) = (chain.interface(), Vec::new());
     for (index, pin) in system.pins.iter().enumerate() {
+        if let Some(message) = choice_fault(system, pin) {
+            let fault = Diagnostic::error(Code::PinBroken, Place::Pin(index), message);
+            found.push(fault.with_fix("Delete the pin", Edit::RemovePin(index)));
+            continue;
+        }
         let mut fault = |message| found.push(Diagnostic::error(Code::PinBroken, Place::Pin(index), message));
         for (input, _) in pin.inputs.iter().filter(|(input, _)| system.find_on(Side::Input, input).is_none()) {
             fault(name::unknown("input", input, system.names(Side::Input)));
@@ -97,7 +126,7 @@ pub fn check(chain: &Chain) -> Vec<Diagnostic> {
             match result {
                 None => fault(name::unknown("output", output, system.names(Side::Output))),
                 Some(value) if !range.contains(value) => {
-                    let at = describe(pin);
+                    let at = describe(system, pin);
                     fault(format!("{output} is {}, and should be {range}, at {at}", number::short(value)));
                 }
                 Some(_) => {}

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::seeds::{Seed, Seeds};
 use crate::runtime::engine::Engine;
-use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System};
+use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, Variable};
 use crate::runtime::project::{Chain, Feed, Port};
 use crate::tools::progress::Progress;
 
@@ -89,13 +89,14 @@ fn explore(
     mut evaluate: impl FnMut(&[f64], &mut [f64]),
     progress: &Progress,
 ) -> Vec<Option<Reach>> {
-    let ranges: Vec<Range> = system.inputs.iter().map(|input| input.range.or_drawable()).collect();
+    let ranges: Vec<Range> = system.inputs.iter().map(Variable::axis).collect();
     let corners = system.inputs.iter().zip(&ranges).map(|(input, range)| {
         let positions = input.sets.iter().flat_map(|set| set.function.positions()).filter(|&x| range.contains(x));
         positions.chain([range.min, range.max]).collect::<Vec<f64>>()
     });
     let corners: Vec<Vec<f64>> = corners.collect();
     let mut search = Search {
+        system,
         evaluate: &mut evaluate,
         outputs: vec![0.0; system.outputs.len()],
         reach: vec![None; system.outputs.len()],
@@ -135,6 +136,7 @@ fn tries(engine: &Engine) -> usize {
 }
 
 struct Search<'a> {
+    system: &'a System,
     evaluate: &'a mut dyn FnMut(&[f64], &mut [f64]),
     outputs: Vec<f64>,
     reach: Vec<Option<Reach>>,
@@ -179,9 +181,10 @@ impl Search<'_> {
     }
 
     fn consider(&mut self, point: &[f64]) {
-        (self.evaluate)(point, &mut self.outputs);
+        let point = self.system.nearest_point(point);
+        (self.evaluate)(&point, &mut self.outputs);
         for (output, &value) in self.outputs.iter().enumerate().filter(|(_, value)| value.is_finite()) {
-            let here = || (value, point.to_vec());
+            let here = || (value, point.clone());
             let reach = self.reach[output].get_or_insert_with(|| Reach { least: here(), most: here() });
             if value < reach.least.0 {
                 reach.least = here();

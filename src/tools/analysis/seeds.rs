@@ -121,12 +121,13 @@ fn position(function: &Function, range: Range, hedges: &[Hedge]) -> f64 {
 /// Where in an input's range a set is lowest, and where it is highest. Along a plateau, the best
 /// point is the one at which the input's other sets are weakest.
 fn extremes(input: &Variable, function: &Function) -> [f64; 2] {
-    let range = input.range.or_drawable();
+    let range = input.axis();
     if !function.is_drawable() {
-        return [range.middle(); 2];
+        return [input.nearest_value(range.middle()); 2];
     }
     let knots = function.knots(range);
     let points = knots.windows(2).flat_map(|pair| [pair[0], pair[0].midpoint(pair[1])]).chain([range.max]);
+    let points = points.map(|x| input.nearest_value(x));
     let points: Vec<(f64, f64)> = points.map(|x| (x, function.degree(x))).collect();
     let lowest = points.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(range.min, |point| point.0);
     let height = points.iter().fold(0.0, |height, point| point.1.max(height));

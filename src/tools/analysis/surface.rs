@@ -67,12 +67,14 @@ pub struct Slice {
 impl Slice {
     /// A slice over the whole ranges of `across` and `up`, with the other inputs at their defaults.
     pub fn at_defaults(system: &System, quantity: Quantity, across: usize, up: Option<usize>) -> Self {
-        let axis = |input: usize| (input, system.inputs[input].range.or_drawable());
+        let axis = |input: usize| (input, system.inputs[input].axis());
         Self { quantity, across: axis(across), up: up.map(axis), point: system.defaults() }
     }
 }
 
 /// Values at evenly spaced points, both ends included, row by row from the bottom.
+///
+/// Each value of a yes/no or category input has a band of its axis, throughout which the points are at that value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Surface {
     /// How many points there are across.
@@ -94,7 +96,7 @@ impl Surface {
         let contenders = slice.quantity.outputs(chain);
         let rows = if slice.up.is_some() { side } else { 1 };
         let along = |(input, range): (usize, Range), index: usize, point: &mut [f64]| {
-            point[input] = range.at(index as f64 / (side - 1) as f64)
+            point[input] = chain.interface().inputs[input].nearest_value(range.at(index as f64 / (side - 1) as f64))
         };
         let row = |row: usize| {
             let (mut point, mut outputs, mut scratch) =
@@ -127,6 +129,11 @@ impl Surface {
         let cells: Vec<Vec<_>> = (0..rows).into_par_iter().with_min_len(32).map(row).collect::<Option<_>>()?;
         let (values, (fired, winners)) = cells.into_iter().flatten().unzip();
         Some(Self { columns: side, rows, values, fired, winners })
+    }
+
+    /// The column of points that lies `fraction` of the way across.
+    pub fn column_at(&self, fraction: f64) -> usize {
+        (fraction.clamp(0.0, 1.0) * (self.columns - 1) as f64).round() as usize
     }
 
     /// This surface less another of the same size.

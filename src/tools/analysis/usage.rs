@@ -1,24 +1,24 @@
-//! Sets and inputs that no rule uses, and sets that the range, the samples or the method miss.
+//! Sets and inputs that no rule or veto uses, and sets that the range, the samples or the method miss.
 
 use std::collections::HashSet;
 
 use crate::runtime::engine::RuleBase;
 use crate::runtime::model::shape::{Form, Kind};
 use crate::runtime::model::{
-    Code, Diagnostic, Edit, Grid, Place, Sampling, SetId, Shape, Side, System, Variable, name,
+    Code, Diagnostic, Edit, Grid, InputKind, Place, Sampling, SetId, Shape, Side, System, Variable, name,
 };
 
 pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
     // Rules that are off or faulty count too: deleting what they name would break them further.
-    let clauses = system.rules.iter().flat_map(|rule| rule.syntax().clauses());
     let named: HashSet<(String, String)> =
-        clauses.map(|clause| (name::fold(&clause.variable.text), name::fold(&clause.set.text))).collect();
+        system.clauses().map(|clause| (name::fold(&clause.variable.text), name::fold(&clause.set.text))).collect();
     let named_variables: HashSet<&String> = named.iter().map(|(variable, _)| variable).collect();
     let mut found = Vec::new();
     for (id, variable) in system.variables().filter(|(_, variable)| variable.range.is_sound()) {
         let folded = name::fold(&variable.name);
         if id.side == Side::Input && !named_variables.contains(&folded) {
-            if !is_in_arithmetic(system, &variable.name) {
+            let is_in_controller = system.controller.as_ref().is_some_and(|it| it.reads(&variable.name));
+            if !is_in_controller && !is_in_arithmetic(system, &variable.name) {
                 let unused =
                     Diagnostic::note(Code::UnusedInput, Place::Variable(id), "no rule uses it, so it has no effect");
                 found.push(unused.with_fix("Delete the input", Edit::RemoveVariable(id)));
@@ -28,11 +28,11 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
         let mut is_fix_offered = false;
         for (index, set) in variable.sets.iter().enumerate() {
             let id = id.set(index);
-            if !named.contains(&(folded.clone(), name::fold(&set.name))) {
-                found.push(
-                    Diagnostic::note(Code::UnusedSet, Place::Set(id), "no rule uses it")
-                        .with_fix("Delete the set", Edit::RemoveSet(id)),
-                );
+            if variable.kind != InputKind::YesNo && !named.contains(&(folded.clone(), name::fold(&set.name))) {
+                let unused = Diagnostic::note(Code::UnusedSet, Place::Set(id), "no rule uses it");
+                // A game may still give a category's value, and deleting it would renumber the others.
+                let deletion = Edit::RemoveSet(id);
+                found.push(if variable.is_discrete() { unused } else { unused.with_fix("Delete the set", deletion) });
             }
             let is_concluded =
                 id.variable.side == Side::Output && rules.terms[id.variable.index].iter().any(|term| term.set == index);

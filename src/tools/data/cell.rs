@@ -18,6 +18,12 @@ pub fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Whether a cell among words has no value. Python writes None for a missing number, but there it is a word like any
+/// other.
+pub fn is_missing_word(cell: &str) -> bool {
+    is_missing(cell) && !cell.trim().eq_ignore_ascii_case("none")
+}
+
 /// Whether the cell is a number under either decimal mark, with or without a unit.
 pub fn is_number(cell: &str) -> bool {
     let is_bare_number = |text: &str| number::parse_in(text, Mark::Unknown) != Err(Unclear::NotANumber);

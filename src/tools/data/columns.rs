@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, ReadOptions, Remedy, column_units, unit};
+use super::choices::Choices;
+use super::{Problem, ReadOptions, Remedy, cell, column_units, unit};
+use crate::runtime::design::Design;
 use crate::runtime::model::{System, Variable, name};
 
 /// What a heading may call a variable.
@@ -16,6 +18,8 @@ pub struct VariableName {
     pub label: String,
     /// The variable's unit, or nothing.
     pub unit: String,
+    /// What the cells of a yes/no or category input may say.
+    pub choices: Option<Choices>,
 }
 
 impl VariableName {
@@ -27,8 +31,9 @@ impl VariableName {
 
 impl From<&Variable> for VariableName {
     fn from(variable: &Variable) -> Self {
-        let (label, unit) = (variable.about.label.trim(), variable.unit.trim());
-        Self { name: variable.name.clone(), label: label.to_owned(), unit: unit.to_owned() }
+        let (label, choices) = (variable.about.label.trim(), Choices::of(variable));
+        let unit = if choices.is_some() { "" } else { variable.unit.trim() };
+        Self { name: variable.name.clone(), label: label.to_owned(), unit: unit.to_owned(), choices }
     }
 }
 
@@ -51,6 +56,11 @@ impl Variables {
         Self { required: names(&system.inputs), optional: names(&system.outputs), decisions: decisions.collect() }
     }
 
+    /// A design's inputs, outputs and decisions. With a controller, those differ from the fuzzy part's.
+    pub fn of_design(design: &Design) -> Self {
+        Self { decisions: design.decision_names().map(VariableName::plain).collect(), ..Self::of(design.interface()) }
+    }
+
     /// The required variables, the optional ones, and then the decisions.
     pub fn all(&self) -> impl Iterator<Item = &VariableName> {
         self.required.iter().chain(&self.optional).chain(&self.decisions)
@@ -70,6 +80,28 @@ impl Column {
     fn find(&self, headings: &[String]) -> Option<usize> {
         let is_in_place = headings.get(self.index) == Some(&self.heading);
         if is_in_place { Some(self.index) } else { headings.iter().position(|heading| *heading == self.heading) }
+    }
+}
+
+/// What a column of a table holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    /// The column belongs to no variable.
+    Other,
+    /// The column has a variable's numbers, or a decision's classes.
+    Values,
+    /// The column has the values of a yes/no or category input.
+    Choices(Choices),
+}
+
+impl Contents {
+    pub fn is_variable(&self) -> bool {
+        !matches!(self, Self::Other)
+    }
+
+    #[inline]
+    pub fn choices(&self) -> Option<&Choices> {
+        if let Self::Choices(choices) = self { Some(choices) } else { None }
     }
 }
 
@@ -145,6 +177,8 @@ pub struct Matcher {
     by_name: HashMap<String, Vec<usize>>,
     by_label: HashMap<String, Vec<usize>>,
     by_spelling: HashMap<String, Vec<usize>>,
+    /// The choices of each yes/no or category input.
+    choices: Vec<Choices>,
 }
 
 impl Matcher {
@@ -163,7 +197,13 @@ impl Matcher {
             by_name: index(&|variable| vec![name::fold(&variable.name)]),
             by_label: index(&|variable| vec![name::fold(&variable.label)]),
             by_spelling: index(&|variable| vec![spelling(&variable.name), spelling(&variable.label)]),
+            choices: variables.all().filter_map(|variable| variable.choices.clone()).collect(),
         }
+    }
+
+    /// Whether a cell is a number, or names a value of some yes/no or category input.
+    pub fn is_value(&self, text: &str) -> bool {
+        cell::is_number(text) || self.choices.iter().any(|choices| choices.is_named_by(text.trim_matches('"')))
     }
 
     /// The variables that a heading could stand for.
@@ -244,9 +284,9 @@ fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     (!unit.starts_with("computed") && unit != "strongest").then_some((name, unit))
 }
 
-/// The error for an input with no column, in a header on `line`. `is_taken` has an entry for each heading.
-pub fn no_column(input: &str, headings: &[String], is_taken: &[bool], line: usize) -> Problem {
-    let free = headings.iter().zip(is_taken).filter(|(_, is_taken)| !**is_taken).map(|(heading, _)| heading.as_str());
+/// The error for an input with no column, in a header on `line`. `contents` has an entry for each heading.
+pub fn no_column(input: &str, headings: &[String], contents: &[Contents], line: usize) -> Problem {
+    let free = headings.iter().zip(contents).filter(|(_, it)| !it.is_variable()).map(|(heading, _)| heading.as_str());
     let found = match name::nearest(input, free.filter(|heading| !heading.is_empty())) {
         Some(slip) => format!("is {} a slip for it? If not,", name::quoted(slip)),
         None => format!("the header has {}, so", name::list(headings.iter().filter(|it| !it.is_empty()), "and")),

@@ -1,9 +1,7 @@
 //! A table held whole: rows of inputs, perhaps with the outputs that are expected.
 
-use rayon::prelude::*;
-
-use super::{IncompleteRows, Labels, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
-use crate::runtime::project::Chain;
+use super::{IncompleteRows, Labels, Outcome, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
+use crate::runtime::design::Design;
 use crate::tools::progress::Progress;
 
 /// The most rows of a table that is held in memory.
@@ -21,6 +19,8 @@ pub struct Data {
     pub expected: Vec<Option<Vec<f64>>>,
     /// For each decision that has a column, each row's class.
     pub classes: Vec<Option<Labels>>,
+    /// The time between rows, if the user has given one.
+    pub step: Option<f64>,
     /// What was skipped or left out, which the user must be told.
     pub notes: Vec<Problem>,
 }
@@ -39,6 +39,7 @@ impl Data {
             lines: Vec::new(),
             inputs: Vec::new(),
             expected: outputs.iter().map(|column| column.map(|_| Vec::new())).collect(),
+            step: options.step,
             notes: Vec::new(),
         };
         let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
@@ -95,43 +96,30 @@ impl Data {
                 .map(|column| column.as_ref().map(|column| rows.iter().map(|&row| column[row]).collect()))
                 .collect(),
             classes: Vec::new(),
+            step: self.step,
             notes: Vec::new(),
         }
-    }
-
-    /// Each row's outputs, one row after another. `chain` has the same variables.
-    pub fn results(&self, chain: &Chain) -> Vec<f64> {
-        const BLOCK: usize = 4096;
-        let (width, results) = (self.row(0).len(), self.expected.len());
-        let mut outputs = vec![f64::NAN; self.rows() * results];
-        outputs.par_chunks_mut(BLOCK * results.max(1)).enumerate().for_each(|(block, outputs)| {
-            let inputs = &self.inputs[block * BLOCK * width..][..outputs.len() / results * width];
-            chain
-                .evaluate_batch(inputs, outputs, &mut chain.scratch())
-                .expect("a table's numbers are finite, and there is one for each input");
-        });
-        outputs
     }
 }
 
 /// The table in `bytes` with a column added for each output and decision, in the form that `eval --csv` prints.
-/// `chain` has `variables` as its inputs and outputs. If `progress` is cancelled, rows are missing.
+/// If `progress` is cancelled, rows are missing.
 pub fn with_results(
     bytes: &[u8],
-    variables: &Variables,
     options: &ReadOptions,
-    chain: &Chain,
+    design: &Design,
     progress: &Progress,
 ) -> Result<Vec<u8>, Problem> {
+    let variables = &Variables::of_design(design);
     let data = Data::read(bytes, variables, options)?;
-    let (results, width) = (data.results(chain), variables.optional.len());
+    let (Outcome { values: results, winners, .. }, width) = (data.outcome(design), variables.optional.len());
     let mut table = Table::open_with_summaries(bytes, variables, options)?;
     let mut headings = table.headings().to_vec();
     let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
-    variables.optional.iter().for_each(|output| headings.push(result_heading(&output.name, &headings)));
-    chain.decision_names().for_each(|decision| headings.push(result_heading(decision, &headings)));
+    let added = design.output_names().chain(design.decision_names());
+    added.for_each(|result| headings.push(result_heading(result, &headings)));
 
-    let (mut text, mut scratch) = (Vec::new(), chain.scratch());
+    let mut text = Vec::new();
     let mut writer = Writer::new(&mut text);
     let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
     headings.iter().for_each(|heading| writer.text(heading));
@@ -149,8 +137,9 @@ pub fn with_results(
         writer.copy(&row, &values, table.decimal_mark());
         let index = data.lines.binary_search(&row.line).ok();
         (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
-        let winners = chain.decide(index.map(|index| data.row(index)), &mut scratch);
-        winners.into_iter().for_each(|winner| writer.text(winner.map_or("", |winner| winner.label)));
+        for (decision, winners) in design.decisions().iter().zip(&winners) {
+            writer.text(index.and_then(|index| winners[index]).map_or("", |at| &decision.contenders[at].label));
+        }
         end_row(&mut writer);
     }
     Ok(text)

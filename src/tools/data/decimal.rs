@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::columns::Contents;
 use super::row::Row;
 use super::{cell, unit};
 use crate::runtime::model::number::{self, Mark};
@@ -123,22 +124,22 @@ impl NumberReader {
         value.filter(|value: &f64| value.is_finite())
     }
 
-    /// Learns from all of a row's cells. `is_variable` has an entry for each column.
-    pub fn survey(&mut self, row: &Row, is_variable: &[bool]) {
-        for ((cell, evidence), &is_variable) in row.cells().zip(&mut self.columns).zip(is_variable) {
+    /// Learns from all of a row's cells, except names such as `7.62`. `contents` has an entry for each column.
+    pub fn survey(&mut self, row: &Row, contents: &[Contents]) {
+        for ((cell, evidence), contents) in row.cells().zip(&mut self.columns).zip(contents) {
             let may_be_news = match evidence {
                 Evidence::None => cell.contains(['.', ',']),
                 Evidence::One(DecimalMark::Point) => cell.contains(','),
                 Evidence::One(DecimalMark::Comma) => cell.contains('.'),
                 Evidence::Both => false,
             };
-            if !may_be_news {
+            if !may_be_news || contents.choices().is_some() {
                 continue;
             }
             let without_unit = unit::split_value(cell).map(|(number, _)| number);
             if let Some(mark) = DecimalMark::proved_by(without_unit.as_deref().unwrap_or(cell)) {
                 evidence.add(mark);
-                if is_variable {
+                if contents.is_variable() {
                     self.variables.add(mark);
                 }
             }

@@ -59,7 +59,8 @@ impl Header {
             if text.starts_with("PK\x03\x04") || (!names_any && text.contains('\0')) {
                 return Err(Problem::whole("this is not a text table; save it as CSV"));
             }
-            let is_in_data = lines.has_ended() || text.lines().next_back().is_some_and(looks_like_data);
+            let is_in_data =
+                lines.has_ended() || text.lines().next_back().is_some_and(|line| looks_like_data(line, matcher));
             let is_at_limit = text.len() > MAX_SEARCH_BYTES;
             match best {
                 Some(best) if best.is_complete || best.score.over_values.is_some() || is_in_data => return Ok(best),
@@ -140,7 +141,7 @@ impl Header {
         // Any sentence splits at spaces, so the rows below must bear it out. They may start with a row name.
         let width = headings.len();
         let is_as_wide = |row: &Row| row.len() == width + 1 || (width > 1 && row.len() == width);
-        let has_numbers = |row: &Row| row.cells().filter(|cell| cell::is_number(cell)).count() > 1;
+        let has_numbers = |row: &Row| row.cells().filter(|cell| matcher.is_value(cell)).count() > 1;
         let is_borne_out = match (is_spaced, named.is_empty()) {
             (false, _) => true,
             (true, false) => below.iter().any(is_as_wide) || (below.is_empty() && width > 1),
@@ -151,7 +152,7 @@ impl Header {
         }
         let has_values = |row: &&Row| {
             let row_names = usize::from(is_spaced && row.len() > width);
-            let is_value = |cell| cell::is_number(cell) || (cell::is_missing(cell) && !cell::is_blank(cell));
+            let is_value = |cell| matcher.is_value(cell) || (cell::is_missing(cell) && !cell::is_blank(cell));
             is_borne_out && known.iter().any(|&at| is_value(row.cell(at + row_names)))
         };
         let score = Score {
@@ -197,10 +198,10 @@ pub fn rows(mut text: &str, delimiter: Delimiter) -> impl Iterator<Item = Row> {
     })
 }
 
-/// Whether a line is mostly numbers, whatever its delimiter.
-pub fn looks_like_data(line: &str) -> bool {
+/// Whether a line is mostly values, whatever its delimiter.
+pub fn looks_like_data(line: &str, matcher: &Matcher) -> bool {
     let cells = line.split([',', ';', '\t', '|', ' ']).filter(|cell| !cell::is_blank(cell));
-    2 * cells.clone().filter(|cell| cell::is_number(cell)).count() > cells.count()
+    2 * cells.clone().filter(|cell| matcher.is_value(cell)).count() > cells.count()
 }
 
 fn is_word(cell: &str) -> bool {

@@ -18,9 +18,7 @@ pub struct Labels {
 impl Labels {
     pub(super) fn push(&mut self, text: &str) {
         let text = text.trim();
-        // Python writes None for a missing number, but among words it is a class like any other.
-        let is_missing = cell::is_missing(text) && !text.eq_ignore_ascii_case("none");
-        let class = (!is_missing).then(|| {
+        let class = (!cell::is_missing_word(text)).then(|| {
             *self.by_folded.entry(name::fold(text)).or_insert_with(|| {
                 self.classes.push(text.to_owned());
                 self.classes.len() - 1

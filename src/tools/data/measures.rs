@@ -1,6 +1,7 @@
 //! How far results are from what a table expects.
 
 use super::Data;
+use crate::runtime::model::{Range, Variable, name};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics::mean;
 
@@ -70,16 +71,10 @@ impl Data {
         })
     }
 
-    /// For each decision, the index among its contenders of each row's winner.
-    pub fn winners(&self, chain: &Chain) -> Vec<Vec<Option<usize>>> {
-        let (mut winners, mut scratch) = (vec![Vec::new(); chain.decisions().len()], chain.scratch());
-        for row in 0..self.rows() {
-            let won = chain.decide(Some(self.row(row)), &mut scratch).into_iter().zip(chain.decisions());
-            for ((winner, decision), own) in won.zip(&mut winners) {
-                own.push(winner.and_then(|won| decision.contenders.iter().position(|it| it.output == won.output)));
-            }
-        }
-        winners
+    /// The range against which an output's misses are large or small: its own or, if it has none, that of what is expected.
+    pub fn scale(&self, output: usize, variable: &Variable) -> Range {
+        let expected = || Range::spanning(self.expected[output].iter().flatten().copied()).unwrap_or(Range::UNIT);
+        if variable.range == Range::UNBOUNDED { expected().or_drawable() } else { variable.range }
     }
 
     /// Compares one decision's `winners` with the expected classes, if some row expects one.
@@ -87,7 +82,7 @@ impl Data {
         let (labels, decision) = (self.classes.get(decision)?.as_ref()?, &chain.decisions()[decision]);
         let other = decision.contenders.len();
         let contender = |class: &String| {
-            let by_label = decision.contenders.iter().find(|it| crate::runtime::model::name::same(&it.label, class));
+            let by_label = decision.contenders.iter().find(|it| name::same(&it.label, class));
             let found = by_label.or_else(|| decision.find(class));
             decision.contenders.iter().position(|it| Some(it) == found).unwrap_or(other)
         };

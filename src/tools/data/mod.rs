@@ -5,6 +5,7 @@
 //! Whatever they skip is a note, and what they would have to guess is refused.
 
 mod cell;
+mod choices;
 mod column_units;
 mod columns;
 mod dataset;
@@ -13,6 +14,7 @@ mod header;
 mod labels;
 mod lines;
 mod measures;
+mod outcome;
 mod quotes;
 mod row;
 mod sheet;
@@ -32,6 +34,7 @@ pub use dataset::{Data, with_results};
 pub use decimal::DecimalMark;
 pub use labels::Labels;
 pub use measures::{Confusion, ErrorMeasures};
+pub use outcome::Outcome;
 pub use row::Row;
 pub use sheet::{Cells, MAX_CLASSES, Sheet};
 pub use table::Table;
@@ -48,6 +51,9 @@ pub struct ReadOptions {
     pub decimal_mark: Option<DecimalMark>,
     /// The columns that were chosen, by the variable's name. `None` gives a variable no column.
     pub columns: BTreeMap<String, Option<Column>>,
+    /// The time between rows, which makes them consecutive updates of a design with memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<f64>,
 }
 
 /// Something about a table that the user must hear: why it was refused, or a note on how it was read.

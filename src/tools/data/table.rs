@@ -2,8 +2,9 @@
 
 use std::io::Read;
 
+use super::choices::Choices;
 use super::column_units::ColumnUnit;
-use super::columns::{self, Match, Matcher};
+use super::columns::{self, Contents, Match, Matcher};
 use super::decimal::{NumberReader, Unread};
 use super::header::{self, Header};
 use super::lines::Lines;
@@ -25,8 +26,8 @@ pub struct Table<'a> {
     variables: Variables,
     /// The column of each of [`Variables::all`].
     matches: Vec<Match>,
-    /// Whether each column belongs to a variable.
-    is_variable: Vec<bool>,
+    /// What each column holds.
+    contents: Vec<Contents>,
     numbers: NumberReader,
     /// Whether the rows that have arrived were searched for the decimal mark.
     is_surveyed: bool,
@@ -48,7 +49,7 @@ impl<'a> Table<'a> {
         let (mut lines, matcher) = (Lines::new(source), Matcher::new(variables));
         let Header { mut delimiter, above, names_any, .. } =
             Header::find(&mut lines, &matcher, variables.required.len())?;
-        let data_above = lines.unread()[..above.bytes].lines().position(header::looks_like_data);
+        let data_above = lines.unread()[..above.bytes].lines().position(|line| header::looks_like_data(line, &matcher));
         lines.consume(above);
 
         let (mut row, is_quoted) = (Row::default(), lines.unread().starts_with('"'));
@@ -61,7 +62,7 @@ impl<'a> Table<'a> {
         let joined = quotes::check_header(lines.consumed(extent), delimiter, row.line);
         lines.discard_consumed();
         let mut headings = header::headings(&row, delimiter);
-        if !names_any && !variables.required.is_empty() && is_all_numbers(&headings) {
+        if !names_any && !variables.required.is_empty() && are_all_values(&headings, &matcher) {
             let inputs = name::list(variables.required.iter().map(|input| &input.name), "and");
             return Err(Problem::at(row.line, format!("the table has no header; add a first row that names {inputs}")));
         }
@@ -78,10 +79,12 @@ impl<'a> Table<'a> {
         }
 
         let matches = matcher.columns(&headings, variables, options);
-        let mut is_variable = vec![false; headings.len()];
-        matches.iter().filter_map(|found| found.column()).for_each(|column| is_variable[column] = true);
+        let mut contents = vec![Contents::Other; headings.len()];
         let mut units = vec![ColumnUnit::default(); headings.len()];
         for (variable, column) in variables.all().zip(&matches).filter_map(|(it, found)| Some((it, found.column()?))) {
+            if !contents[column].is_variable() {
+                contents[column] = variable.choices.clone().map_or(Contents::Values, Contents::Choices);
+            }
             if !variable.unit.is_empty() && !options.columns.contains_key(&variable.name) {
                 units[column].variable = Some(variable.clone());
             }
@@ -99,7 +102,7 @@ impl<'a> Table<'a> {
             header_line: row.line,
             variables: variables.clone(),
             matches,
-            is_variable,
+            contents,
             numbers,
             is_surveyed: false,
             units,
@@ -154,7 +157,7 @@ impl<'a> Table<'a> {
         let column = |(input, found): (&VariableName, &Match)| {
             found
                 .resolve(input, &self.headings, self.header_line)?
-                .ok_or_else(|| columns::no_column(&input.name, &self.headings, &self.is_variable, self.header_line))
+                .ok_or_else(|| columns::no_column(&input.name, &self.headings, &self.contents, self.header_line))
         };
         self.variables.required.iter().zip(&self.matches).map(column).collect()
     }
@@ -180,6 +183,16 @@ impl<'a> Table<'a> {
         self.units[column].written()
     }
 
+    /// What a column's cells may say, if it belongs to a yes/no or category input.
+    pub(super) fn choices(&self, column: usize) -> Option<&Choices> {
+        self.contents.get(column)?.choices()
+    }
+
+    /// Whether a cell names a value of its column's yes/no or category input, whatever else the word may mean.
+    pub(super) fn names_a_choice(&self, row: &Row, column: usize) -> bool {
+        self.choices(column).is_some_and(|choices| choices.is_named_by(row.cell(column)))
+    }
+
     /// What was skipped since the last call.
     pub fn take_notes(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.notes)
@@ -201,7 +214,8 @@ impl<'a> Table<'a> {
             let is_quoted_empty = width == 1 && self.lines.consumed(extent) == "\"\"\n";
             if may_be_joined && self.lines.consumed(extent).contains('"') {
                 let required = self.variables.required.len();
-                let numeric: Vec<usize> = self.columns().take(required).flatten().collect();
+                let inputs = self.columns().take(required).flatten();
+                let numeric: Vec<usize> = inputs.filter(|&column| self.choices(column).is_none()).collect();
                 let pattern = quotes::Pattern { delimiter: self.delimiter, width, numeric: &numeric };
                 if let Some(note) = pattern.check(row, self.lines.consumed(extent))? {
                     self.note_row(note);
@@ -227,7 +241,7 @@ impl<'a> Table<'a> {
             if row.len() != width {
                 self.check_width(row)?;
             }
-            if totals::is_label(row.cell(0)) {
+            if totals::is_label(row.cell(0)) && !self.names_a_choice(row, 0) {
                 self.note_row(Problem::at(row.line, "this looks like a row of totals, but is read as data"));
             }
             return Ok(true);
@@ -235,10 +249,17 @@ impl<'a> Table<'a> {
         Ok(false)
     }
 
-    /// Reads the numbers in some `columns` of a row into the same places of `values`. A missing one is NaN.
+    /// Reads the numbers in some `columns` of a row into the same places of `values`. A missing one is NaN, and
+    /// the value of a yes/no or category input is its index.
     #[inline]
     pub fn numbers(&mut self, row: &Row, columns: &[usize], values: &mut [f64]) -> Result<(), Problem> {
         for &column in columns {
+            if let Some(choices) = self.contents[column].choices() {
+                let refusal =
+                    |fault: String| Problem::of_cell(row.line, row.cell(column).trim(), &self.headings[column], &fault);
+                values[column] = choices.read(row.cell(column)).map_err(refusal)?;
+                continue;
+            }
             let plain = self.numbers.plain(row.cell(column)).map(|value| (value, false));
             let (value, has_unit) = plain.map_or_else(|| self.number_in_any_form(row, column), Ok)?;
             self.units[column].add_number(value, has_unit, row.line, &self.headings[column])?;
@@ -271,11 +292,11 @@ impl<'a> Table<'a> {
     /// Looks for the decimal mark in `current` and in the other rows that have arrived.
     fn survey(&mut self, current: &Row) {
         self.is_surveyed = true;
-        self.numbers.survey(current, &self.is_variable);
+        self.numbers.survey(current, &self.contents);
         let (mut other, mut text) = (Row::default(), self.lines.buffered());
         while let Some(extent) = other.split(text, self.delimiter).ok().filter(|_| !text.is_empty()) {
             text = &text[extent.bytes..];
-            self.numbers.survey(&other, &self.is_variable);
+            self.numbers.survey(&other, &self.contents);
         }
     }
 
@@ -299,9 +320,15 @@ impl<'a> Table<'a> {
     }
 
     fn is_units(&self, row: &Row) -> bool {
-        let own = row.cells().zip(&self.is_variable).filter(|(_, is_variable)| **is_variable).map(|(cell, _)| cell);
-        let mut given = own.filter(|cell| !cell::is_missing(cell)).peekable();
-        given.peek().is_some() && given.all(cell::is_unit) && !row.cells().any(cell::is_number)
+        let own = || row.cells().zip(&self.contents).filter(|(_, contents)| contents.is_variable());
+        // A yes/no or category input has no unit, so a word in its column is a value, even if it is misspelt.
+        let is_choice = |(cell, contents): (&str, &Contents)| {
+            contents
+                .choices()
+                .is_some_and(|it| it.is_named_by(cell) || !(cell::is_missing(cell) || unit::bare(cell) == "-"))
+        };
+        let mut given = own().map(|(cell, _)| cell).filter(|cell| !cell::is_missing(cell)).peekable();
+        given.peek().is_some() && given.all(cell::is_unit) && !row.cells().any(cell::is_number) && !own().any(is_choice)
     }
 
     /// Refuses a row whose cells may not be under their own headings.
@@ -372,7 +399,7 @@ fn has_row_names(lines: &mut Lines<'_>, delimiter: Delimiter, headings: usize) -
     Ok(lines.unread().starts_with('"') && header::rows(lines.unread(), delimiter).next().is_some_and(is_one_longer))
 }
 
-fn is_all_numbers(headings: &[String]) -> bool {
-    let is_value = |word: &str| cell::is_number(word) || cell::is_missing(word);
-    headings.iter().all(|heading| heading.split([' ', '\t', ';', '|']).all(is_value))
+fn are_all_values(headings: &[String], matcher: &Matcher) -> bool {
+    let is_value = |word: &str| matcher.is_value(word) || cell::is_missing(word);
+    headings.iter().all(|heading| is_value(heading) || heading.split([' ', '\t', ';', '|']).all(is_value))
 }

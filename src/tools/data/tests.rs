@@ -47,9 +47,8 @@ fn exported_results_follow_the_tables_own_columns_and_keep_every_row() {
     let (system, table) = (system(&["A"]), b"Id;A;Y\n007;1,5;2,5\n008;NA;1\n009;2;\n");
     let exported = with_results(
         table,
-        &Variables::of(&system),
         &ReadOptions::default(),
-        &crate::runtime::testing::chain(&system),
+        &crate::runtime::design::Design::new(system.clone()),
         &Default::default(),
     );
     assert_eq!(exported.unwrap(), b"Id,A,Y,Y (computed)\n007,1.5,2.5,5\n008,NA,1,nan\n009,2,,5\n");

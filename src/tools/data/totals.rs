@@ -62,7 +62,7 @@ const AVERAGE_WORDS: &[&str] = &["average", "avg", "mean", "mittelwert", "durchs
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Label {
     None,
-    /// The row has text in a column of numbers.
+    /// The row has text that is no value in a variable's column.
     Text,
     Average,
     Total,
@@ -114,6 +114,8 @@ struct Numbers {
     /// What each column is rounded to.
     steps: Vec<f64>,
     labels: Vec<Label>,
+    /// Whether each row has no label and names a value of every yes/no or category input, as no summary does.
+    is_ordinary: Vec<bool>,
     lines: Vec<usize>,
 }
 
@@ -137,11 +139,12 @@ enum Fit {
 
 impl Numbers {
     fn read(table: &mut Table<'_>) -> Self {
-        let wanted = table.numeric_columns();
+        let (discrete, wanted): (Vec<usize>, Vec<usize>) =
+            table.numeric_columns().into_iter().partition(|&column| table.choices(column).is_some());
         let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
         // Each column's numbers, and the rows in which it has text.
         let mut read = vec![(Vec::new(), Vec::new()); wanted.len()];
-        let (mut labels, mut lines) = (Vec::new(), Vec::new());
+        let (mut labels, mut lines, mut is_ordinary) = (Vec::new(), Vec::new(), Vec::new());
         while lines.len() * wanted.len().max(1) <= MAX_CELLS && table.read(&mut row) == Ok(true) {
             for (&column, (numbers, texts)) in wanted.iter().zip(&mut read) {
                 let has_digit = row.cell(column).bytes().any(|byte| byte.is_ascii_digit());
@@ -151,7 +154,12 @@ impl Numbers {
                     texts.push(lines.len());
                 }
             }
-            labels.push(row.cells().take(LABEL_CELLS).map(Label::of).max().unwrap_or(Label::None));
+            let is_named = |column: &usize| table.names_a_choice(&row, *column);
+            let words = (0..LABEL_CELLS).filter(|column| !is_named(column)).map(|column| Label::of(row.cell(column)));
+            let label = words.max().unwrap_or(Label::None);
+            let is_stray = |&column: &usize| table.choices(column).is_some_and(|it| it.read(row.cell(column)).is_err());
+            labels.push(if discrete.iter().any(is_stray) { label.max(Label::Text) } else { label });
+            is_ordinary.push(label == Label::None && !discrete.is_empty() && discrete.iter().all(is_named));
             lines.push(row.line);
         }
         // On more than one row, Average is a grade.
@@ -171,7 +179,7 @@ impl Numbers {
             }
         }
         let (columns, steps) = columns.into_iter().unzip();
-        Self { columns, steps, labels, lines }
+        Self { columns, steps, labels, is_ordinary, lines }
     }
 
     fn summaries(&self) -> Vec<usize> {
@@ -220,6 +228,9 @@ impl Numbers {
 
     /// Whether a row sums up each column's `terms`. One that lies among them counts only if it `may_be_average`.
     fn is_summary(&self, row: usize, terms: &[Terms], min_terms: usize, may_be_average: bool) -> bool {
+        if self.is_ordinary[row] {
+            return false;
+        }
         let label = self.labels[row];
         let min_terms = if label == Label::None { min_terms } else { 2 };
         let (mut beyond, mut among, mut close_among, mut fits, mut misfits) = (1.0, 1.0, 0, 0, 0);

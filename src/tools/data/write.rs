@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{DecimalMark, Row, cell, unit};
-use crate::runtime::model::{name, number};
+use crate::runtime::model::{Variable, name, number};
 
 /// Builds each row cell by cell, and writes it whole.
 pub struct Writer<W: Write> {
@@ -36,7 +36,8 @@ impl<W: Write> Writer<W> {
         values.iter().enumerate().for_each(|(column, &value)| self.copy_cell(row.cell(column), value, mark));
     }
 
-    /// Adds one cell of another table. A number keeps its unit, and its spelling unless that has a decimal comma.
+    /// Adds one cell of another table. A name stays as it is. A number keeps its unit, and its spelling unless that
+    /// has a decimal comma.
     #[inline]
     pub fn copy_cell(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
         // Without an early exit, the test takes many bytes at a time.
@@ -55,11 +56,22 @@ impl<W: Write> Writer<W> {
         let split = unit::split_value(cell);
         let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
         let may_have_comma = mark == Some(DecimalMark::Comma) || (mark.is_none() && text.contains(','));
+        let is_spelt_out = |mark: DecimalMark| mark.parse(text) == Some(value);
         match unit {
-            _ if !may_have_comma && DecimalMark::Point.parse(text) == Some(value) => self.text(cell),
+            // The cell names a value of a yes/no or category input.
+            _ if !is_spelt_out(DecimalMark::Point) && !is_spelt_out(DecimalMark::Comma) => self.text(cell),
+            _ if !may_have_comma && is_spelt_out(DecimalMark::Point) => self.text(cell),
             "" => self.number(value),
             "%" => self.text(&format!("{}%", number::exact(value))),
             _ => self.text(&format!("{} {unit}", number::exact(value))),
+        }
+    }
+
+    /// Adds a variable's value, by its name if that is a yes/no or category input.
+    pub fn value(&mut self, variable: &Variable, value: f64) {
+        match variable.choice_index(value) {
+            Some(index) => self.text(&variable.sets[index].name),
+            None => self.number(value),
         }
     }
 

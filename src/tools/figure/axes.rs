@@ -1,9 +1,8 @@
 //! A rectangle with a scale along its bottom and its left side.
 
-use super::canvas::{Anchor, Canvas, GRID, INK, LINE, Pen, Point, QUIET, SMALL, TITLE};
+use super::canvas::{Anchor, Canvas, GRID, INK, LINE, Pen, Point, QUIET, SMALL, TITLE, WHITE};
 use super::font;
-use super::scale::Scale;
-use crate::runtime::model::Range;
+use super::scale::{Extent, Scale};
 
 pub const AXIS: Pen = Pen::solid(QUIET, 0.5);
 pub const TICK: f64 = 2.5;
@@ -28,8 +27,8 @@ pub struct UprightAxis {
 }
 
 impl UprightAxis {
-    pub fn new(range: Range, title: &str, height: f64) -> Self {
-        Self { scale: Scale::upright(range, height), title: font::wrapped(title, TITLE, height, 2), height }
+    pub fn new<'a>(extent: impl Into<Extent<'a>>, title: &str, height: f64) -> Self {
+        Self { scale: Scale::upright(extent, height), title: font::wrapped(title, TITLE, height, 2), height }
     }
 
     /// The room that the labels and the title take.
@@ -53,23 +52,29 @@ impl UprightAxis {
 
 impl Axes {
     /// Axes that fit between `left` and `right` with their labels. The upright title is written.
-    pub fn new(canvas: &mut Canvas, [left, right]: [f64; 2], top: f64, across: Range, up: UprightAxis) -> Self {
+    pub fn new<'a>(
+        canvas: &mut Canvas,
+        [left, right]: [f64; 2],
+        top: f64,
+        across: impl Into<Extent<'a>>,
+        up: UprightAxis,
+    ) -> Self {
         let indent = up.width();
         Self::indented(canvas, [left, right], indent, top, across, up)
     }
 
     /// Like [`Self::new`], with the plot starting `indent` points in, so that it lines up with others.
-    pub fn indented(
+    pub fn indented<'a>(
         canvas: &mut Canvas,
         [left, right]: [f64; 2],
         indent: f64,
         top: f64,
-        across: Range,
+        across: impl Into<Extent<'a>>,
         up: UprightAxis,
     ) -> Self {
         up.write_title(canvas, left, top);
-        let rough = Scale::across(across, right - left - indent);
-        let overhang = rough.label_width() / 2.0;
+        let across = across.into();
+        let overhang = Scale::across(across, right - left - indent).overhang();
         let (left, right) = (left + indent.max(overhang), right - overhang);
         Self { left, right, top, bottom: top + up.height, across: Scale::across(across, right - left), up: up.scale }
     }
@@ -125,6 +130,14 @@ impl Axes {
         for (value, _) in &self.up.ticks {
             let [_, y] = self.at(0.0, *value);
             canvas.line(&[[self.left, y], [self.right, y]], Pen::solid(GRID, 0.4));
+        }
+    }
+
+    /// Parts the bands of yes/no and category inputs on a map, since nothing lies between their values.
+    pub fn part_bands(&self, canvas: &mut Canvas) {
+        let across = self.across.borders().map(|at| [[at, 0.0], [at, 1.0]]);
+        for ends in across.chain(self.up.borders().map(|at| [[0.0, at], [1.0, at]])) {
+            canvas.line(&ends.map(|end| self.at_fractions(end)), Pen::solid(WHITE, 2.2));
         }
     }
 

@@ -42,8 +42,8 @@ pub fn draw(canvas: &mut Canvas, sampled: &Sampled<'_>, second: &Variable) -> f6
     let surface = &sampled.surface;
     let upright = UprightAxis::new(scale::around(surface.values.iter().copied()), &sampled.quantity, HEIGHT);
     // The labels of a sloping edge are one below another as well as side by side, so half the length is enough.
-    let scales = [(sampled.across, CLIMBS[0]), (second, CLIMBS[1])]
-        .map(|(input, climb)| Scale::upright(input.range, 2.1 * climb));
+    let scales =
+        [(sampled.across, CLIMBS[0]), (second, CLIMBS[1])].map(|(input, climb)| Scale::upright(input, 2.1 * climb));
     let left = MARGIN + upright.width().max(scales[1].label_width() + LABEL_GAP + 2.0 * LINE);
     let width = COLUMN - MARGIN - scales[0].label_width() - LABEL_GAP - LINE - left;
     let reaches = [width * RIGHT_SHARE, -width * (1.0 - RIGHT_SHARE)];

@@ -4,7 +4,7 @@ use super::axes::Axes;
 use super::canvas::{Anchor, Canvas, INK, LINE, MARGIN, PAGE, Pen, Point, QUIET, SMALL, TITLE};
 use super::legend::{self, Sample};
 use super::palette::{on_light, tint};
-use super::scale::{self, Scale};
+use super::scale::{self, Extent, Scale};
 use super::sets::{MARKER, equation, off_the_floor, plotted_points};
 use super::{Figure, FigureError, font};
 use crate::runtime::engine::{CompiledRule, Trace};
@@ -119,11 +119,11 @@ impl<'a> Viewer<'a> {
                 Side::Output => (trace.outputs()[id.index], member.engine.weighted_values(trace, id.index)),
             };
             let places = stems.into_iter().flatten().map(|(_, value, _)| value).chain([value, own.min, own.max]);
-            let range = Range::spanning(places).unwrap_or(own);
-            let overhang = (Scale::across(range, pitch).label_width() / 2.0).min(pitch / 4.0);
+            let extent = Extent::of(variable, Range::spanning(places).unwrap_or(own));
+            let overhang = Scale::across(extent, pitch).overhang().min(pitch / 4.0);
             let left = INDENT + pitch * at as f64;
             let span = [left + (overhang - 4.0).max(0.0), left + pitch - overhang - 8.0];
-            Column { id, variable, value, span, scale: Scale::across(range, span[1] - span[0]) }
+            Column { id, variable, value, span, scale: Scale::across(extent, span[1] - span[0]) }
         };
         Self { member, trace, columns: ids.iter().enumerate().map(column).collect() }
     }
@@ -155,7 +155,7 @@ impl<'a> Viewer<'a> {
             canvas.text([axes.left, y + LINE / 2.0], Anchor::Start, SMALL, QUIET, &label);
             if is_last && column.id.side == Side::Input {
                 let y = axes.label_across(canvas, &column.variable.caption());
-                let reading = format!("Input: {}", scale::reading(column.variable.range, column.value));
+                let reading = format!("Input: {}", scale::reading(column.variable, column.value));
                 let reading = font::shortened(&reading, SMALL, column.room());
                 canvas.text([axes.left.midpoint(axes.right), y + LINE / 2.0], Anchor::Middle, SMALL, QUIET, &reading);
                 foot = foot.max(y + LINE);
@@ -258,6 +258,12 @@ fn shaped_set(
     shape: impl Fn(f64, f64) -> f64,
 ) {
     let (function, color) = (&variable.sets[set].function, on_light(variable.hue(set)));
+    if variable.is_discrete() {
+        let values = (0..variable.sets.len()).map(|index| index as f64);
+        let stems = values.map(|x| [x, function.degrees(x).hedged(hedges).upper]).filter(|stem| stem[1] > 0.0);
+        let pen = Pen::solid(color, if level.upper > 0.0 { 1.8 } else { 0.9 });
+        return stems.for_each(|stem| axes.stem(canvas, stem, pen));
+    }
     let xs = plotted_points([function].into_iter(), axes.across.range);
     let curve = |height: &dyn Fn(Interval) -> f64| {
         Vec::from_iter(xs.iter().map(|&x| [x, height(function.degrees(x).hedged(hedges))]))

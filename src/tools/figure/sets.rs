@@ -4,7 +4,8 @@ use super::axes::{Axes, UprightAxis};
 use super::canvas::{Anchor, COLUMN, Canvas, INK, LINE, MARGIN, PAGE, Pen, Point, QUIET, SMALL};
 use super::legend::{self, Sample};
 use super::palette::{on_light, tint};
-use super::{Figure, FigureError, font, scale};
+use super::scale::{self, Extent};
+use super::{Figure, FigureError, font};
 use crate::runtime::engine::Trace;
 use crate::runtime::model::{Bound, Function, Range, Shape, Side, System, Variable, VariableId, name, validate};
 use crate::runtime::project::{Chain, ChainTrace, Member};
@@ -77,7 +78,7 @@ pub fn plotted_points<'a>(functions: impl Iterator<Item = &'a Function>, range: 
 /// `Name = value unit`.
 pub fn equation(variable: &Variable, value: f64, room: f64) -> String {
     let unit = if value.is_finite() { font::shortened(&variable.unit, SMALL, room / 4.0) } else { String::new() };
-    let reading = format!(" = {} {unit}", scale::reading(variable.range, value));
+    let reading = format!(" = {} {unit}", scale::reading(variable, value));
     font::shortened(variable.title(), SMALL, room - font::width(&reading, SMALL)) + reading.trim_end()
 }
 
@@ -111,7 +112,7 @@ impl Panel<'_> {
         let is_numbered = drawn.len() > Pen::DASHES.len();
         let headroom = 3.0 + LINE * (f64::from(is_numbered) + f64::from(value.is_some()));
         let up = UprightAxis::new(Range::UNIT, "Membership degree", PLOT_HEIGHT);
-        let axes = Axes::new(canvas, span, top + headroom, range, up);
+        let axes = Axes::new(canvas, span, top + headroom, Extent::of(self.variable, range), up);
         axes.grid(canvas);
         let bottom = axes.finish(canvas, title);
         let aggregate = self.aggregate(&drawn, range);
@@ -150,7 +151,11 @@ impl Panel<'_> {
             let has_no_width = function.curve().is_some_and(|curve| curve.params[1] == 0.0);
             let is_value = !function.has_curve() || (function.as_constant().is_some() && (is_weighted || has_no_width));
             let value = |bound| concluded_value(system, self.id, function.concluded(bound, &[], false), trace);
-            let values = if is_value { Some([value(Bound::Lower)?, value(Bound::Upper)?]) } else { None };
+            let values = match is_value {
+                _ if self.variable.is_discrete() => Some([index as f64; 2]),
+                true => Some([value(Bound::Lower)?, value(Bound::Upper)?]),
+                false => None,
+            };
             Some(Drawn { index, function, pen: Pen::of_series(index, on_light(self.variable.hue(index))), values })
         });
         drawn.collect()

@@ -93,9 +93,9 @@ fn result_at(chain: &Chain, slice: &Slice) -> Option<f64> {
 
 impl Sampled<'_> {
     fn curve(&self, canvas: &mut Canvas, result: Option<f64>) -> f64 {
-        let (Surface { values, fired, .. }, range) = (&self.surface, self.across.range.or_drawable());
+        let (Surface { values, fired, .. }, range) = (&self.surface, self.across.axis());
         let up = UprightAxis::new(scale::around(values.iter().copied()), &self.quantity, 120.0);
-        let axes = Axes::new(canvas, SPAN, TOP, range, up);
+        let axes = Axes::new(canvas, SPAN, TOP, self.across, up);
         axes.grid(canvas);
         let bottom = axes.finish(canvas, &self.across.caption());
         let mut entries = Vec::new();
@@ -104,13 +104,21 @@ impl Sampled<'_> {
             (false, Pen::of_series(2, QUIET), "No rule fires"),
         ];
         for (has_fired, pen, text) in styles.into_iter().filter(|style| fired.contains(&style.0)) {
-            let points = range.steps(values.len() as u32 - 1).zip(values.iter().zip(fired));
-            let points = points.map(|(x, (&y, &own))| [x, if own == has_fired { y } else { f64::NAN }]);
-            axes.curve(canvas, &points.collect::<Vec<_>>(), pen);
+            let height = |column: usize| if fired[column] == has_fired { values[column] } else { f64::NAN };
+            if self.across.is_discrete() {
+                // Each value has a level line of its own, since nothing lies between two.
+                for x in (0..self.across.sets.len()).map(|index| index as f64) {
+                    let y = height(self.surface.column_at(range.fraction(x)));
+                    axes.curve(canvas, &[[x - 0.35, y], [x + 0.35, y]], Pen { width: 2.0, ..pen });
+                }
+            } else {
+                let points = range.steps(values.len() as u32 - 1).enumerate().map(|(column, x)| [x, height(column)]);
+                axes.curve(canvas, &points.collect::<Vec<_>>(), pen);
+            }
             entries.push((Sample::Line(pen), text.to_owned()));
         }
         if let Some(([x, _], y)) = self.mark.zip(result).filter(|([x, _], _)| range.contains(*x)) {
-            entries.push(mark(canvas, axes.at(x, y), scale::reading(range, x)));
+            entries.push(mark(canvas, axes.at(x, y), scale::reading(self.across, x)));
         }
         legend::draw(canvas, SPAN, bottom, &entries)
     }
@@ -122,8 +130,8 @@ impl Sampled<'_> {
         let levels = levels((0..values.len()).map(value));
         let bar = UprightAxis::new(Range::new(levels[0], levels[levels.len() - 1]), &self.quantity, MAP_HEIGHT);
         let bar_left = SPAN[1] - bar.width() - BAR_WIDTH;
-        let upright = UprightAxis::new(up.range, &up.caption(), MAP_HEIGHT);
-        let axes = Axes::new(canvas, [SPAN[0], bar_left - 2.0], TOP, self.across.range, upright);
+        let upright = UprightAxis::new(up, &up.caption(), MAP_HEIGHT);
+        let axes = Axes::new(canvas, [SPAN[0], bar_left - 2.0], TOP, self.across, upright);
         let (bar_right, bar_y) =
             (bar_left + BAR_WIDTH, |value: f64| axes.bottom - MAP_HEIGHT * bar.scale.fraction(value));
         for (index, band) in levels.windows(2).enumerate() {
@@ -134,6 +142,7 @@ impl Sampled<'_> {
             canvas.region(&placed(&axes, contour::outlines(*columns, value, level)), color, edge);
             canvas.region(&[rectangle([bar_left, bar_y(band[1])], [bar_right, bar_y(band[0])])], color, edge);
         }
+        axes.part_bands(canvas);
         for (value, label) in &bar.scale.ticks {
             canvas.line(&[[bar_right, bar_y(*value)], [bar_right + TICK, bar_y(*value)]], AXIS);
             canvas.text([bar_right + LABEL_GAP, bar_y(*value)], Anchor::Start, SMALL, INK, label);
@@ -151,13 +160,13 @@ impl Sampled<'_> {
     fn winner_map(&self, canvas: &mut Canvas, labels: &[&str]) -> f64 {
         let Surface { columns, winners, .. } = &self.surface;
         let mut upright = match self.up {
-            Some(up) => UprightAxis::new(up.range, &up.caption(), MAP_HEIGHT),
+            Some(up) => UprightAxis::new(up, &up.caption(), MAP_HEIGHT),
             None => UprightAxis::new(Range::UNIT, "Winner", 30.0),
         };
         if self.up.is_none() {
             upright.scale = Scale::with_ticks(Range::UNIT, &[]);
         }
-        let axes = Axes::new(canvas, SPAN, TOP, self.across.range, upright);
+        let axes = Axes::new(canvas, SPAN, TOP, self.across, upright);
         let sign = |contender: usize| ('A'..='Z').nth(contender).unwrap_or('+');
         let color = |contender: usize| tint(on_light(Hue::at(contender)), 0.4);
         for index in (0..labels.len()).filter(|&index| winners.contains(&Some(index))) {
@@ -165,6 +174,7 @@ impl Sampled<'_> {
             let outlines = placed(&axes, contour::outlines(*columns, has_won, 0.5));
             canvas.region(&outlines, color(index), Pen::solid(QUIET, 0.4));
         }
+        axes.part_bands(canvas);
         let names = Vec::from_iter(('A'..='Z').zip(labels.iter().copied()));
         let signs = self.label_regions(canvas, &axes, &names, |point| Some(winners[point].map_or('×', sign)));
         let entries = names.iter().enumerate().map(|(index, &(sign, label))| {
@@ -243,9 +253,9 @@ impl Sampled<'_> {
     fn finish_map(&self, canvas: &mut Canvas, axes: &Axes, mut entries: Vec<(Sample, String)>) -> f64 {
         let bottom = axes.finish(canvas, &self.across.caption());
         if let Some([x, y]) = self.mark {
-            let across = scale::reading(self.across.range, x);
+            let across = scale::reading(self.across, x);
             entries.push(match self.up {
-                Some(up) => mark(canvas, axes.at(x, y), format!("({across}, {})", scale::reading(up.range, y))),
+                Some(up) => mark(canvas, axes.at(x, y), format!("({across}, {})", scale::reading(up, y))),
                 None => mark(canvas, axes.at(x, 0.5), across),
             });
         }

@@ -84,7 +84,7 @@ fn every_candidate_has_in_the_engine_the_figures_that_are_reported() {
                 Data::read(table.as_bytes(), &Variables::of(&candidate.system), &ReadOptions::default()).unwrap();
             let figure = match output {
                 2 => data.error(&data.results(&chain), 0).unwrap().rms,
-                _ => data.confusion(&chain, 0, &data.winners(&chain)[0]).unwrap().accuracy(),
+                _ => data.confusion(&chain, 0, &data.winners_apart(&chain)[0]).unwrap().accuracy(),
             };
             // 96 rows are for training and 24 are held back. Errors add up as squares.
             let power = if output == 2 { 2.0 } else { 1.0 };

@@ -39,7 +39,7 @@ impl<'a> Written<'a> {
                 (misses.map(|miss| miss * miss).sum::<f64>() / rows.len() as f64).sqrt()
             }
             Output::Classes(_) => {
-                let winners = self.data(rows).winners(&self.chain).swap_remove(0);
+                let winners = self.data(rows).winners_apart(&self.chain).swap_remove(0);
                 targets.zip(winners).filter(|(target, winner)| target.class() == *winner).count() as f64
                     / rows.len() as f64
             }
@@ -70,6 +70,7 @@ impl<'a> Written<'a> {
             inputs: inputs.collect(),
             expected: vec![None; self.chain.output_names().len()],
             classes: Vec::new(),
+            step: None,
             notes: Vec::new(),
         }
     }

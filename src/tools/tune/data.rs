@@ -3,7 +3,8 @@
 use rand::seq::SliceRandom;
 
 use super::{Budget, Candidate, Objective, Scope, SearchMethod, Structure, Trial};
-use crate::runtime::model::{self, System};
+use crate::runtime::design::Design;
+use crate::runtime::model::{self, System, name};
 use crate::runtime::project::Chain;
 use crate::tools::data::Data;
 use crate::tools::numerics::statistics;
@@ -19,12 +20,40 @@ const MAX_TRAINING_ROWS: usize = 2000;
 pub struct DataObjective {
     /// How to search: least squares for Takagi-Sugeno systems, and the swarm for others.
     pub method: SearchMethod,
-    training: Data,
-    held_out: Data,
+    training: Cases,
+    held_out: Cases,
     /// Each output's range, in which its misses are measured so that all outputs weigh the same.
     spans: Vec<f64>,
     /// The name and span of the output with expected values, if there is only one.
     only: Option<(String, f64)>,
+}
+
+/// Some of a table's rows, on which a candidate is scored.
+struct Cases {
+    /// The rows that are run. Where they are consecutive updates, that is all of them up to the last that is scored.
+    data: Data,
+    /// The indices in `data` of the rows that are scored.
+    scored: Vec<usize>,
+}
+
+impl Cases {
+    /// At most `most` of some rows, which are at least one. Of consecutive updates, the earliest are taken.
+    fn of(data: &Data, rows: &[usize], most: usize, are_updates: bool) -> Self {
+        let mut rows = rows.to_vec();
+        if are_updates {
+            rows.sort_unstable();
+        }
+        rows.truncate(most);
+        match rows.last().filter(|_| are_updates) {
+            Some(&last) => Self { data: data.select(&Vec::from_iter(0..=last)), scored: rows },
+            None => Self { data: data.select(&rows), scored: (0..rows.len()).collect() },
+        }
+    }
+
+    /// The candidate's outputs for every row that is run, unless the search is cancelled.
+    fn results(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
+        (!progress.is_cancelled()).then(|| self.data.results(&candidate.chain))
+    }
 }
 
 impl DataObjective {
@@ -33,9 +62,10 @@ impl DataObjective {
     /// # Errors
     /// Fails if the table has no expected outputs, or too few rows to hold some back.
     pub fn new(data: &Data, chain: &Chain, seed: u64) -> Result<Self, String> {
-        let system = chain.interface();
+        let design = Design::of(chain);
+        let (system, are_updates) = (design.interface(), data.step_for(&design).is_some());
         if !data.has_expected() {
-            let outputs = crate::runtime::model::name::list(system.names(crate::runtime::model::Side::Output), "or");
+            let outputs = name::list(design.output_names(), "or");
             return Err(format!("the table has nothing to fit to; add a column named {outputs}"));
         }
         let mut rows: Vec<usize> = (0..data.rows())
@@ -48,18 +78,17 @@ impl DataObjective {
         }
         rows.shuffle(&mut stream(seed, 0));
         let (held_out, training) = rows.split_at(rows.len() / HELD_BACK);
-        let mut fitted = system.outputs.iter().zip(&data.expected).filter(|(_, column)| column.is_some());
-        let only = fitted
-            .next()
-            .filter(|_| fitted.next().is_none())
-            .map(|(output, _)| (output.name.clone(), output.range.span()));
+        let spans: Vec<f64> = system.outputs.iter().enumerate().map(|(at, it)| data.scale(at, it).span()).collect();
+        let mut fitted = (0..spans.len()).filter(|&output| data.expected[output].is_some());
+        let only = fitted.next().filter(|_| fitted.next().is_none());
+        let only = only.map(|output| (system.outputs[output].name.clone(), spans[output]));
         let is_sugeno = |system: &System| model::SystemType::of(system) == Some(model::SystemType::TakagiSugeno);
         let is_smooth = chain.members().iter().all(|member| is_sugeno(&member.system));
         Ok(Self {
             method: if is_smooth { SearchMethod::LeastSquares } else { SearchMethod::Particles },
-            training: data.select(&training[..training.len().min(MAX_TRAINING_ROWS)]),
-            held_out: data.select(held_out),
-            spans: system.outputs.iter().map(|output| output.range.span()).collect(),
+            training: Cases::of(data, training, MAX_TRAINING_ROWS, are_updates),
+            held_out: Cases::of(data, held_out, usize::MAX, are_updates),
+            spans,
             only,
         })
     }
@@ -80,8 +109,8 @@ impl DataObjective {
 
     /// A held-out row's trial. One with an undefined result has no error to give, as in `eval`.
     fn trial(&self, results: &[f64], row: usize) -> Trial {
-        let (fitness, width) = (self.score(&self.held_out, results, row), self.spans.len());
-        let mut pairs = self.held_out.expected.iter().zip(&results[row * width..][..width]);
+        let (fitness, width) = (self.score(&self.held_out.data, results, row), self.spans.len());
+        let mut pairs = self.held_out.data.expected.iter().zip(&results[row * width..][..width]);
         match pairs.any(|(column, result)| column.as_ref().is_some_and(|it| !it[row].is_nan()) && !result.is_finite()) {
             true => Trial { fitness, goal: None, shortfall: Some("there is no result".into()) },
             false => Trial::plain(fitness),
@@ -91,23 +120,23 @@ impl DataObjective {
 
 impl Objective for DataObjective {
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
-        statistics::mean((0..self.training.rows()).map(|row| self.score(&self.training, &results, row)))
+        let results = self.training.results(candidate, progress)?;
+        statistics::mean(self.training.scored.iter().map(|&row| self.score(&self.training.data, &results, row)))
     }
 
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
-        let results = (!progress.is_cancelled()).then(|| self.held_out.results(&candidate.chain))?;
-        Some((0..self.held_out.rows()).map(|row| self.trial(&results, row)).collect())
+        let results = self.held_out.results(candidate, progress)?;
+        Some(self.held_out.scored.iter().map(|&row| self.trial(&results, row)).collect())
     }
 
     fn misses(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<f64>> {
-        let results = (!progress.is_cancelled()).then(|| self.training.results(&candidate.chain))?;
-        let weighted = |row: usize| {
-            let misses = self.row_misses(&self.training, &results, row);
+        let results = self.training.results(candidate, progress)?;
+        let weighted = |&row: &usize| {
+            let misses = self.row_misses(&self.training.data, &results, row);
             let root_count = (misses.clone().count() as f64).sqrt();
             misses.map(move |miss| miss / root_count)
         };
-        Some((0..self.training.rows()).flat_map(weighted).collect())
+        Some(self.training.scored.iter().flat_map(weighted).collect())
     }
 
     fn structure(&self) -> Structure {

@@ -79,13 +79,13 @@ enum Target {
 }
 
 /// What may move in a system. Sets that no rule uses are left alone, since that could only be noise.
+/// So are the values of a yes/no or category input.
 pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
     let (system, rules) = (&original.system, original.engine.rules());
     let used = used_sets(original);
     let mut parameters = Vec::new();
-    for ((id, variable, set), _) in
-        system.sets().zip(used).filter(|((id, _, set), used)| *used && scope.frees_set(id.variable.side, set.tuning))
-    {
+    let movable = system.sets().zip(used).filter(|((_, variable, _), used)| *used && !variable.is_discrete());
+    for ((id, variable, set), _) in movable.filter(|((id, _, set), _)| scope.frees_set(id.variable.side, set.tuning)) {
         if let Shape::Linear(linear) = &set.function.shape {
             parameters.extend(coefficients(system, variable, linear).map(|(input, start, bounds)| Parameter {
                 target: Target::Coefficient(id, input),

@@ -1,5 +1,6 @@
 //! The real binary, run in a folder of its own.
 
+mod categories;
 mod check;
 mod comments;
 mod convert;

@@ -277,7 +277,7 @@ impl Document {
 
     /// The latest results on the loaded table, if it fits the variables.
     pub fn results(&self) -> Option<&Results> {
-        self.table.as_ref()?.current(self.system())?.ok()
+        self.table.as_ref()?.current(&self.chain)?.ok()
     }
 
     pub fn broken_pins(&self) -> &[Diagnostic] {

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fuzzyforge::internal::data::{
-    self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Problem, ReadOptions, Table, Variables,
+    self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Outcome, Problem, ReadOptions, Table, Variables,
 };
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::engine::Decision;
 use fuzzyforge::internal::files::{self, FileError};
-use fuzzyforge::internal::model::System;
+use fuzzyforge::internal::model::Range;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
 use serde::{Deserialize, Serialize};
@@ -22,7 +23,7 @@ use crate::editor::session::{Crash, Derived, Jobs};
 pub struct TableSource {
     /// The table's file.
     pub path: PathBuf,
-    /// The decimal mark and the chosen columns.
+    /// The decimal mark, the chosen columns and the time between rows.
     #[serde(flatten)]
     pub options: ReadOptions,
 }
@@ -36,6 +37,8 @@ pub enum TableEdit {
     ChooseColumn(String, Option<Column>),
     /// Goes back to finding the column of the variable with this name by its heading.
     MatchColumn(String),
+    /// Gives the time between rows. With `None` it is a controller's own, and otherwise each row stands alone.
+    SetStep(Option<f64>),
 }
 
 /// A loaded table.
@@ -48,6 +51,9 @@ pub struct LoadedTable {
 
 /// What was made of the table for one version of the system.
 struct Reading {
+    design: Design,
+    /// The design's variables, which the columns were matched to.
+    variables: Variables,
     columns: Option<MatchedColumns>,
     results: Result<Results, Problem>,
 }
@@ -57,16 +63,24 @@ struct Reading {
 pub struct MatchedColumns {
     /// Each column's heading.
     pub headings: Vec<String>,
-    /// The column of each input, each output and then each decision.
+    /// The design's variables.
+    pub variables: Variables,
+    /// The column of each of [`Variables::all`].
     pub matched: Vec<Option<usize>>,
 }
 
-/// The system's results on the table's rows.
+/// The design's results on the table's rows.
 pub struct Results {
+    /// The design as it was when these results were worked out.
+    pub design: Design,
     /// The table's rows.
     pub data: Arc<Data>,
     /// Each row's outputs, one row after another.
     pub values: Vec<f64>,
+    /// A note on the rows that were refused as updates, if there are any.
+    pub refusal: Option<Problem>,
+    /// For each output, the range against which its misses are large or small.
+    pub scales: Vec<Range>,
     /// For each output, its error if anything is expected of it.
     pub errors: Vec<Option<ErrorMeasures>>,
     /// For each output, the rows with the largest miss first.
@@ -115,61 +129,74 @@ impl LoadedTable {
             TableEdit::SetDecimalMark(mark) => options.decimal_mark = mark,
             TableEdit::ChooseColumn(variable, column) => drop(options.columns.insert(variable, column)),
             TableEdit::MatchColumn(variable) => drop(options.columns.remove(&variable)),
+            TableEdit::SetStep(step) => options.step = step,
         }
     }
 
     /// Works out the results in the background, and reads the table again first if that is needed.
     pub fn update(&mut self, jobs: &Jobs, version: Version) {
-        let (bytes, system) = (self.bytes.clone(), version.0.interface());
-        let known = self.current(system).and_then(Result::ok).map(|results| results.data.clone());
+        let bytes = self.bytes.clone();
+        let known = self.current(&version.0).and_then(Result::ok).map(|results| results.data.clone());
         let question = (version, self.source.options.clone());
         self.reading.update(jobs, question, move |(Version(chain), options), _| {
-            let variables = Variables::of(chain.interface());
+            let design = Design::of(&chain);
+            let variables = Variables::of_design(&design);
             let columns = Table::open(&*bytes, &variables, &options).map(|table| MatchedColumns {
                 headings: table.headings().to_vec(),
+                variables: variables.clone(),
                 matched: table.columns().collect(),
             });
             let data = known.map_or_else(|| Data::read(&bytes, &variables, &options).map(Arc::new), Ok);
-            Reading { columns: columns.ok(), results: data.map(|data| Results::of(data, &chain)) }
+            let results = data.map(|data| Results::of(data, design.clone()));
+            Reading { design, variables, columns: columns.ok(), results }
         });
     }
 
-    /// The latest results, if they are for the present options and the same variables as `system` has.
-    pub fn current(&self, system: &System) -> Option<Result<&Results, &Problem>> {
-        let (options, reading) = self.latest(system)?;
+    /// The latest results, if they are for the present options and the same variables as the design of `chain` has.
+    pub fn current(&self, chain: &Arc<Chain>) -> Option<Result<&Results, &Problem>> {
+        let (options, reading) = self.latest(chain)?;
         (*options == self.source.options).then_some(reading.results.as_ref())
     }
 
-    /// The columns as they were last matched to the variables of `system`, if the table has a header.
-    pub fn columns(&self, system: &System) -> Option<&MatchedColumns> {
-        self.latest(system)?.1.columns.as_ref()
+    /// The columns as they were last matched to the variables of the design of `chain`, if the table has a header.
+    pub fn columns(&self, chain: &Arc<Chain>) -> Option<&MatchedColumns> {
+        self.latest(chain)?.1.columns.as_ref()
     }
 
-    /// Whether the table has a column for some input of `system`. A table that cannot be read counts as having one.
-    pub fn names_an_input(&self, system: &System) -> bool {
-        let table = Table::open(&*self.bytes, &Variables::of(system), &self.source.options);
-        table.map_or(true, |table| table.columns().take(system.inputs.len()).any(|column| column.is_some()))
+    /// The design that the table was last read for, if it has the same variables as that of `chain`.
+    pub fn design(&self, chain: &Arc<Chain>) -> Option<&Design> {
+        Some(&self.latest(chain)?.1.design)
+    }
+
+    /// Whether the table has a column for some input of the design of `chain`. One that cannot be read counts as having it.
+    pub fn names_an_input(&self, chain: &Chain) -> bool {
+        let variables = Variables::of_design(&Design::of(chain));
+        let table = Table::open(&*self.bytes, &variables, &self.source.options);
+        table.map_or(true, |table| table.columns().take(variables.required.len()).any(|column| column.is_some()))
     }
 
     pub fn crash(&self) -> Option<&Crash> {
         self.reading.crash()
     }
 
-    /// A function that gives the table as CSV, with a column added for each of the chain's outputs.
+    /// A function that gives the table as CSV, with a column added for each output of the design of `chain`.
     pub fn export(&self, chain: Arc<Chain>) -> impl Fn(&Progress) -> Result<Vec<u8>, Problem> + use<> {
         let (bytes, options) = (self.bytes.clone(), self.source.options.clone());
-        move |progress| data::with_results(&bytes, &Variables::of(chain.interface()), &options, &chain, progress)
+        move |progress| data::with_results(&bytes, &options, &Design::of(&chain), progress)
     }
 
-    fn latest(&self, system: &System) -> Option<(&ReadOptions, &Reading)> {
+    fn latest(&self, chain: &Arc<Chain>) -> Option<(&ReadOptions, &Reading)> {
         let ((Version(then), options), reading) = self.reading.latest()?;
-        (Variables::of(then.interface()) == Variables::of(system)).then_some((options, reading))
+        let fits = Arc::ptr_eq(then, chain) || reading.variables == Variables::of_design(&Design::of(chain));
+        fits.then_some((options, reading))
     }
 }
 
 impl Results {
-    fn of(data: Arc<Data>, chain: &Chain) -> Self {
-        let (values, outputs) = (data.results(chain), 0..chain.interface().outputs.len());
+    fn of(data: Arc<Data>, design: Design) -> Self {
+        let Outcome { values, winners, refusal } = data.outcome(&design);
+        let (chain, outputs) = (design.chain(), 0..design.output_names().len());
+        let scales = design.interface().outputs.iter().enumerate().map(|(at, output)| data.scale(at, output)).collect();
         let worst_first = outputs.clone().map(|output| {
             let sizes: Vec<f64> =
                 data.misses(&values, output).map(|miss| if miss.is_nan() { -1.0 } else { miss.abs() }).collect();
@@ -186,8 +213,13 @@ impl Results {
             decided.wrong_first = [wrong, others].concat();
             decided
         };
-        let decisions = data.winners(chain).into_iter().enumerate().map(decided).collect();
-        Self { data, values, errors, worst_first, decisions }
+        let decisions = winners.into_iter().enumerate().map(decided).collect();
+        Self { design, data, values, refusal, scales, errors, worst_first, decisions }
+    }
+
+    /// Whether the rows have the fuzzy part's own inputs and outputs, so that they can be drawn over its plots.
+    pub fn are_of_fuzzy_part(&self) -> bool {
+        !self.design.has_controller()
     }
 }
 

@@ -187,7 +187,7 @@ pub fn system(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Op
 pub fn is_table_for(document: &Document, path: &Path) -> bool {
     let is_loaded = document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path));
     let load = || LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
-    is_loaded || load().is_ok_and(|table| table.names_an_input(document.system()))
+    is_loaded || load().is_ok_and(|table| table.names_an_input(document.chain()))
 }
 
 /// Loads a table beside a document, at the user's request.

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Key, Modifiers, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
-use fuzzyforge::internal::model::{Choice, Side, System, SystemType, name};
+use fuzzyforge::internal::model::{Choice, InputKind, Side, System, SystemType, name};
 use fuzzyforge::internal::project::{Chain, Member};
 
 use super::{buttons, title};
@@ -159,6 +159,7 @@ fn default_name(kind: TemplateKind) -> &'static str {
 fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
     const NUMBER: f32 = 62.0;
     const UNIT: f32 = 52.0;
+    const DETAILS: f32 = 2.0 * NUMBER + UNIT + 8.0;
     let (kind, counts) = (template.kind, template.kind.counts(side));
     let is_action = kind == TemplateKind::Decision && side == Side::Output;
     let noun = if is_action { "action" } else { side.noun() };
@@ -174,7 +175,7 @@ fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
         ui.painter().text(rect.min + vec2(left, 0.0), Align2::LEFT_TOP, caption, theme::SMALL, colors(ui).weak);
     }
 
-    let inputs: Vec<String> = template.inputs.iter().map(|input| input.name.clone()).collect();
+    let (before, takes_values) = (template.clone(), kind == TemplateKind::Decision && side == Side::Input);
     let (count, mut removed) = (template.side_mut(side).len(), None);
     let added_id = ui.scope_id().with(("added", side));
     let added = ui.data_mut(|data| data.remove_temp::<usize>(added_id));
@@ -186,8 +187,16 @@ fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
                 field.request_focus();
                 field.scroll_to_me(None);
             }
+            // Text that has come after the colon, as by pasting, stays in the field until that is left.
+            let is_at_colon = plan.name.trim_end().ends_with(':');
+            let is_split = takes_values && (is_at_colon || !field.has_focus()) && plan.split_name();
             if is_action {
-                trigger(ui, &which, &mut plan.trigger, &inputs, 2.0 * NUMBER + UNIT + 8.0);
+                trigger(ui, &which, &mut plan.trigger, &before, DETAILS);
+            } else if let Some(values) = &mut plan.values {
+                let field = entry(ui, &format!("Values of {which}"), values, "Sword, Bow, Staff", DETAILS);
+                if is_split && is_at_colon {
+                    field.request_focus();
+                }
             } else {
                 range(ui, &which, plan, kind.is_controller(), NUMBER);
                 entry(ui, &format!("Unit of {which}"), &mut plan.unit, "", UNIT);
@@ -198,10 +207,27 @@ fn variables(ui: &mut Ui, template: &mut Template, side: Side) {
         });
     }
     removed.into_iter().for_each(|index| template.remove(side, index));
-    if count < *counts.end() && labelled_button(ui, Icon::Add, &format!("Add {noun}")).clicked() {
-        template.add(side);
+    if count < *counts.end() && ui.horizontal(|ui| add_buttons(ui, template, side, noun, takes_values)).inner {
         ui.data_mut(|data| data.insert_temp(added_id, count));
     }
+}
+
+/// The buttons that add a variable. Says whether one did.
+fn add_buttons(ui: &mut Ui, template: &mut Template, side: Side, noun: &str, takes_values: bool) -> bool {
+    let count = template.side_mut(side).len();
+    if labelled_button(ui, Icon::Add, &format!("Add {noun}")).clicked() {
+        template.add(side);
+    }
+    let kinds = [
+        (InputKind::YesNo, "Add yes/no", "Or type it as a name, as in HasCover: yes/no"),
+        (InputKind::Category, "Add category", "Or type it as a name, as in Weapon: Sword, Bow"),
+    ];
+    for (kind, caption, help) in kinds.into_iter().filter(|_| takes_values) {
+        if labelled_button(ui, Icon::Add, caption).on_hover_text(help).clicked() {
+            template.add_discrete(kind);
+        }
+    }
+    template.side_mut(side).len() > count
 }
 
 /// The fields for a range. With `mirrors`, one that is even about zero stays so when its lower end is typed.
@@ -218,10 +244,11 @@ fn range(ui: &mut Ui, which: &str, plan: &mut Plan, mirrors: bool, width: f32) {
     }
 }
 
-fn trigger(ui: &mut Ui, which: &str, trigger: &mut Trigger, inputs: &[String], width: f32) {
-    let caption = |it: Trigger| format!("{} is {}", inputs[it.input], if it.is_high { "high" } else { "low" });
-    let all = (0..inputs.len()).flat_map(|input| [false, true].map(|is_high| Trigger { input, is_high }));
-    *trigger = one_of(ui, &format!("What calls for {which}"), *trigger, all, width, caption).unwrap_or(*trigger);
+fn trigger(ui: &mut Ui, which: &str, trigger: &mut Trigger, template: &Template, width: f32) {
+    let (all, shown) = (template.triggers(), template.trigger_in_force(*trigger));
+    let caption = |wanted: Trigger| all.iter().find(|(each, _)| *each == wanted).map_or("", |(_, words)| words);
+    let choices = all.iter().map(|(each, _)| *each);
+    *trigger = one_of(ui, &format!("What calls for {which}"), shown, choices, width, caption).unwrap_or(*trigger);
 }
 
 /// The surface or the map of winners, the first input's sets, and what there will be.
@@ -243,7 +270,7 @@ fn summary(ui: &mut Ui, draft: &Draft, fault: Option<&str>) {
         }
         let (_, rect) = ui.allocate_space(vec2(PICTURE_WIDTH, 26.0));
         let input = &system.inputs[slice.across.0];
-        curves::paint_sets(ui, &Axes::degrees(rect, input.range), input, 1.0);
+        curves::paint_sets(ui, &Axes::degrees(rect, input.axis()), input, 1.0);
         let sets: Vec<&str> = input.sets.iter().map(|set| set.name.as_str()).collect();
         layout::hint(ui, format!("{}, on {}", name::count(system.rules.len(), "rule"), sets.join(" ")));
     }

@@ -59,7 +59,7 @@ impl WidenDialog {
 /// The first inputs' sets, and the first output's result at the probe.
 fn preview(ui: &mut Ui, system: &System, engine: &Engine, probed: &[f64]) {
     let (colors, trace) = (colors(ui), engine.trace(probed).ok());
-    let inputs = system.variables().filter(|(id, _)| id.side == Side::Input).take(MAX_SHOWN - 1);
+    let inputs = system.variables().filter(|(id, it)| id.side == Side::Input && !it.is_discrete()).take(MAX_SHOWN - 1);
     for (id, variable) in inputs.chain(system.variables().find(|(id, _)| id.side == Side::Output)) {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 84.0));
         ui.painter().rect_filled(rect, RADIUS, colors.canvas);

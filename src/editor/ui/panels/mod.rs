@@ -11,7 +11,7 @@ mod preview;
 mod probe;
 pub mod project;
 mod rules;
-mod sets;
+pub mod sets;
 mod starts;
 mod status;
 mod systems;

@@ -46,12 +46,7 @@ impl Axes {
         self.x.clamp(number::round_to(self.value(at)[0], number::round_step(self.per_point() / 2.0)))
     }
 
-    /// Paints the numbers along both axes and, if `lines`, the grid.
-    pub fn paint_scales(&self, ui: &Ui, lines: bool) {
-        self.paint_x_scale(ui, lines);
-        self.paint_y_scale(ui, lines);
-    }
-
+    /// Paints the numbers along the bottom and, if `lines`, the grid.
     pub fn paint_x_scale(&self, ui: &Ui, lines: bool) {
         self.paint_x_scale_around(ui, lines, None);
     }

@@ -147,7 +147,9 @@ pub fn paint_sets(ui: &Ui, axes: &Axes, variable: &Variable, strength: f32) {
     let width = if axes.rect.height() < 24.0 { 1.0 } else { 1.4 };
     for (index, set) in variable.sets.iter().enumerate().step_by(stride) {
         let line = Stroke::new(width, colors.faint(colors.set(variable, index), strength));
-        paint_function(ui.painter(), axes, &set.function, line, 0.14);
+        // Nothing lies between the values of a yes/no or category input, so each is a stem.
+        let stem = variable.is_discrete().then(|| Function::constant(index as f64));
+        paint_function(ui.painter(), axes, stem.as_ref().unwrap_or(&set.function), line, 0.14);
     }
 }
 

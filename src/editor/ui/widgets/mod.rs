@@ -17,6 +17,7 @@ mod path;
 pub mod rule_text;
 pub mod table_rows;
 mod thumbnail;
+pub mod value_cells;
 
 pub use axes::{Axes, ticks};
 pub use button::{

@@ -89,7 +89,7 @@ pub fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut 
             if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
                 scene.out.push(UiAction::ExportFigure(figure));
             }
-            if scene.document.results().is_some() {
+            if scene.document.results().is_some_and(|results| results.are_of_fuzzy_part()) {
                 let toggle =
                     ui.selectable_label(!is_hidden, "Rows").on_hover_text("Draw the table's rows over the plot");
                 is_hidden ^= toggle.clicked();

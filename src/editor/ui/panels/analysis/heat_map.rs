@@ -13,15 +13,16 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
     let Picture { system, slice, surface, palette, output, .. } = picture;
     let Some(up) = slice.up else { return Vec::new() };
     let card = response.rect;
-    let rect = Rect::from_min_max(card.min + vec2(44.0, 26.0), card.max - vec2(62.0, 38.0));
-    let axes = Axes { rect, x: slice.across.1, y: up.1 };
+    let axes = picture.map_axes(ui, card, 62.0);
+    let rect = axes.rect;
     let color =
         |point: usize| if surface.fired[point] { palette.color(surface.values[point]) } else { colors(ui).canvas };
     map::paint(ui, rect, surface, color);
     if surface.fired.contains(&false) {
         hatch(ui, rect, |at| !surface.fired[map::point_at(rect, surface, at)]);
     }
-    axes.paint_scales(ui, false);
+    picture.paint_across_scale(ui, &axes, false);
+    picture.paint_upward_scale(ui, &axes);
     palette
         .paint_bar(ui, Rect::from_min_max(rect.right_top() + vec2(10.0, 0.0), rect.right_bottom() + vec2(20.0, 0.0)));
     let taken = picture.paint_captions(ui, &axes, &system.inputs[up.0].caption());
@@ -48,7 +49,8 @@ pub fn interact(
     }
     let pointed = |at: Pos2| {
         let up = slice.up.map(|(input, range)| (input, range.round(range.clamp(axes.value(at)[1]))));
-        [(slice.across.0, axes.pointed_x(at))].into_iter().chain(up)
+        let both = [(slice.across.0, axes.pointed_x(at))].into_iter().chain(up);
+        both.map(|(input, value)| (input, system.inputs[input].nearest_value(value)))
     };
     if let Some(at) = response.hover_pos().filter(|at| axes.rect.contains(*at) && !response.dragged()) {
         let place: Vec<String> = pointed(at).map(|(input, value)| system.inputs[input].with_unit(value)).collect();

@@ -8,6 +8,7 @@ mod palette;
 mod pins;
 mod relief;
 mod sampling;
+mod scales;
 mod winners;
 
 use std::sync::Arc;
@@ -211,7 +212,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, scene: &mut Scene<'_>) {
         palette,
         probe: (&inputs, interval.map_or(document.probe.outputs()[index] - saved_value, |it| it.upper - it.lower)),
         path: scene.session.run_path(document),
-        table: document.results().filter(|_| !state.hides_rows && !state.as_difference),
+        table: document.results().filter(|it| it.are_of_fuzzy_part() && !state.hides_rows && !state.as_difference),
     };
     let moved = match (decision, choice.up, state.in_relief) {
         (Some(decision), ..) => winners::show(ui, &response, &picture, decision),

@@ -2,7 +2,7 @@
 
 use egui::{Frame, RichText, Ui};
 use fuzzyforge::internal::analysis::pins;
-use fuzzyforge::internal::model::{Edit, ExpectedWinner, Pin, Place, Range, number};
+use fuzzyforge::internal::model::{Edit, ExpectedWinner, Pin, Place, Range};
 use fuzzyforge::internal::project::Chain;
 
 use crate::editor::ui::command::Command;
@@ -52,7 +52,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
         ui,
         pin.inputs
             .iter()
-            .map(|(input, value)| format!("{input}\u{a0}{}", number::short(*value)))
+            .map(|(input, value)| format!("{input}\u{a0}{}", pins::spelling(system, input, *value)))
             .collect::<Vec<_>>()
             .join(", "),
     );

@@ -14,6 +14,8 @@ use crate::editor::ui::widgets::{arrow_steps, curves, layout};
 
 /// How tall the cube is drawn, against its sides.
 const HEIGHT: f32 = 0.62;
+/// The most values of a category that are named along an edge.
+const MAX_NAMES: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -121,7 +123,9 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
     [slice.across, up]
         .into_iter()
         .zip(floor(index))
-        .map(|((input, range), along)| (input, range.round(range.at(along.into()))))
+        .map(|((input, range), along)| {
+            (input, picture.system.inputs[input].nearest_value(range.round(range.at(along.into()))))
+        })
         .collect()
 }
 
@@ -137,7 +141,7 @@ fn frame(ui: &Ui, view: &Projection) {
     }
 }
 
-/// Each input's name and ends, along the near edge of the floor.
+/// Each input's name, and its ends or the names of its values, along the near edge of the floor.
 fn labels(ui: &Ui, view: &Projection, picture: &Picture<'_>, axes: [(usize, Range); 2]) {
     let colors = colors(ui);
     for (axis, (input, range)) in axes.into_iter().enumerate() {
@@ -146,10 +150,24 @@ fn labels(ui: &Ui, view: &Projection, picture: &Picture<'_>, axes: [(usize, Rang
         let at =
             |along: f32, by: f32| view.screen(if axis == 0 { [along, outside(by)] } else { [outside(by), along] }, 0.0);
         let anchor = if at(0.5, 0.1).x < at(0.5, 0.0).x { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
-        let name = &picture.system.inputs[input].caption();
-        layout::text(ui.painter(), at(0.5, 0.05), anchor, name, theme::TINY, colors.text, layout::NAME_WIDTH);
-        for (along, value) in [(0.04, range.min), (0.96, range.max)] {
-            ui.painter().text(at(along, 0.02), anchor, number::short(value), theme::TINY, colors.weak);
+        let input = &picture.system.inputs[input];
+        let write = |at, text: &str, color| {
+            layout::text(ui.painter(), at, anchor, text, theme::TINY, color, layout::NAME_WIDTH)
+        };
+        if input.is_discrete() {
+            write(
+                at(0.5, 0.02) + vec2(if anchor == Align2::RIGHT_TOP { -30.0 } else { 30.0 }, 15.0),
+                input.title(),
+                colors.text,
+            );
+            for (index, set) in input.sets.iter().enumerate().step_by(input.sets.len().div_ceil(MAX_NAMES).max(1)) {
+                write(at(range.fraction(index as f64) as f32, 0.02), set.title(), colors.weak);
+            }
+        } else {
+            write(at(0.5, 0.05), &input.caption(), colors.text);
+            for (along, value) in [(0.04, range.min), (0.96, range.max)] {
+                write(at(along, 0.02), &number::short(value), colors.weak);
+            }
         }
     }
 }

@@ -2,26 +2,24 @@
 
 use egui::{Response, Ui};
 use fuzzyforge::internal::engine::Decision;
-use fuzzyforge::internal::model::{Range, number};
+use fuzzyforge::internal::model::number;
 
 use super::{Picture, heat_map};
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Axes, map};
+use crate::editor::ui::widgets::map;
 
 /// Draws the map of winners, and returns the inputs that the pointer moved.
 pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Decision) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, .. } = picture;
-    let rect = egui::Rect::from_min_max(
-        response.rect.min + egui::vec2(44.0, 26.0),
-        response.rect.max - egui::vec2(22.0, 38.0),
-    );
-    let axes = Axes { rect, x: slice.across.1, y: slice.up.map_or(Range::UNIT, |up| up.1) };
+    let axes = picture.map_axes(ui, response.rect, 22.0);
+    let rect = axes.rect;
     map::paint(ui, rect, surface, |point| map::winner_color(ui, surface, point));
     if surface.fired.contains(&false) {
         heat_map::hatch(ui, rect, |at| !surface.fired[map::point_at(rect, surface, at)]);
     }
+    picture.paint_across_scale(ui, &axes, false);
+    picture.paint_upward_scale(ui, &axes);
     map::name_regions(ui, rect, surface, decision);
-    axes.paint_x_scale(ui, false);
     let taken = picture.paint_captions(ui, &axes, &slice.up.map_or(String::new(), |up| system.inputs[up.0].caption()));
     picture.paint_title(
         ui,
@@ -34,8 +32,6 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Deci
             rect.y_range(),
             (1.5, colors(ui).strong),
         );
-    } else {
-        axes.paint_y_scale(ui, false);
     }
     heat_map::interact(ui, response, picture, &axes, |point| match surface.winners[point] {
         Some(winner) => {

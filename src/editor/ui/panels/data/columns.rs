@@ -1,8 +1,8 @@
 //! The form that says how a table is read: each variable's column, and the decimal mark.
 
 use egui::{RichText, ScrollArea, Ui};
-use fuzzyforge::internal::data::{Column, ReadOptions};
-use fuzzyforge::internal::model::{Side, System, name};
+use fuzzyforge::internal::data::{Column, ReadOptions, VariableName};
+use fuzzyforge::internal::model::{Side, name};
 
 use crate::editor::session::document::{MatchedColumns, TableEdit};
 use crate::editor::ui::theme::colors;
@@ -13,12 +13,12 @@ const LABEL_WIDTH: f32 = 116.0;
 const MAX_HEIGHT: f32 = 320.0;
 
 /// Draws the form for a table's columns, and returns the change that was asked for.
-pub fn show(ui: &mut Ui, system: &System, columns: &MatchedColumns, options: &ReadOptions) -> Option<TableEdit> {
+pub fn show(ui: &mut Ui, columns: &MatchedColumns, options: &ReadOptions) -> Option<TableEdit> {
     let mut edit = None;
     ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
-        let variables = system.variables().map(|(id, variable)| (id.side, &variable.name));
-        let decisions = system.decisions.iter().map(|decision| (Side::Output, &decision.name));
-        for ((side, name), &matched) in variables.chain(decisions).zip(&columns.matched) {
+        for (index, (VariableName { name, .. }, &matched)) in columns.variables.all().zip(&columns.matched).enumerate()
+        {
+            let side = if index < columns.variables.required.len() { Side::Input } else { Side::Output };
             let chosen = options.columns.contains_key(name);
             layout::wide_row(ui, name, LABEL_WIDTH, |ui| {
                 edit = column(ui, name, side, &columns.headings, matched, chosen).or(edit.take());

@@ -3,12 +3,14 @@
 mod columns;
 mod confusion;
 mod plot;
+mod step;
 mod summary;
 mod table;
 
 use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
 use fuzzyforge::internal::data::{Problem, Remedy};
-use fuzzyforge::internal::model::{Place, Severity, Side, name};
+use fuzzyforge::internal::design::Design;
+use fuzzyforge::internal::model::{Place, Severity, name};
 
 use super::Scene;
 use crate::editor::session::document::{Results, TableEdit};
@@ -20,12 +22,12 @@ use crate::editor::ui::widgets::{decimal_mark_question, layout, primary_button};
 pub use summary::State;
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
-    let (colors, system) = (colors(ui), scene.document.system());
+    let (colors, system, chain) = (colors(ui), scene.document.system(), scene.document.chain());
     let Some(loaded) = scene.document.table.as_ref().filter(|_| !system.inputs.is_empty()) else {
         return empty(ui, scene);
     };
     let (file, current) =
-        (loaded.source().path.file_name().unwrap_or_default().to_string_lossy(), loaded.current(system));
+        (loaded.source().path.file_name().unwrap_or_default().to_string_lossy(), loaded.current(chain));
     Panel::top("data").frame(layout::padded(colors.canvas)).show_separator_line(false).show(ui, |ui| {
         let rows = current
             .and_then(Result::ok)
@@ -37,16 +39,20 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                 scene.command(ui, command, |ui| ui.button(command.caption()));
             }
             let button = ui
-                .add_enabled(loaded.columns(system).is_some(), Button::new("Columns"))
+                .add_enabled(loaded.columns(chain).is_some(), Button::new("Columns"))
                 .on_hover_text("Choose each variable's column, and the decimal mark")
                 .on_disabled_hover_text("The table's header has not been read");
             layout::flyout(&button, columns::WIDTH, |ui| {
                 let options = &loaded.source().options;
-                if let Some(edit) = loaded.columns(system).and_then(|known| columns::show(ui, system, known, options)) {
+                if let Some(edit) = loaded.columns(chain).and_then(|known| columns::show(ui, known, options)) {
                     scene.out.push(Action::Table(scene.document.id, edit));
                 }
             });
         });
+        let with_memory = loaded.design(chain).filter(|design| design.has_memory());
+        if let Some(edit) = with_memory.and_then(|design| step::show(ui, design, loaded.source().options.step)) {
+            scene.out.push(Action::Table(scene.document.id, edit));
+        }
     });
     let frame = layout::padded(colors.canvas).inner_margin(egui::Margin { top: 0, ..egui::Margin::same(10) });
     CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
@@ -57,7 +63,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             }
         }
         (_, Some(Ok(results))) => {
-            notes(ui, &results.data.notes);
+            notes(ui, results.data.notes.iter().chain(&results.refusal));
             contents(ui, state, scene, results);
         }
         (_, None) => drop(ui.weak("Reading…")),
@@ -97,7 +103,7 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
     } else {
         let advice = format!(
             "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
-            name::list(system.names(Side::Input), "and")
+            name::list(Design::of(scene.document.chain()).input_names(), "and")
         );
         (advice, Command::LoadTable)
     };
@@ -108,10 +114,10 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
 }
 
 /// What was skipped or left out. A long list scrolls, so that the rows stay in view.
-fn notes(ui: &mut Ui, notes: &[Problem]) {
+fn notes<'a>(ui: &mut Ui, notes: impl Iterator<Item = &'a Problem>) {
     const MAX_HEIGHT: f32 = 76.0;
-    if !notes.is_empty() {
-        let lines: Vec<String> = notes.iter().map(|note| layout::sentence(&note.to_string())).collect();
+    let lines: Vec<String> = notes.map(|note| layout::sentence(&note.to_string())).collect();
+    if !lines.is_empty() {
         ScrollArea::vertical().id_salt("notes").max_height(MAX_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
             layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
         });
@@ -120,7 +126,7 @@ fn notes(ui: &mut Ui, notes: &[Problem]) {
 }
 
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
-    let system = scene.document.system();
+    let system = results.design.interface();
     let (mut clicked, probed) = (None, scene.document.probe.shown());
     if !system.outputs.is_empty() {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });

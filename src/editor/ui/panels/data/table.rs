@@ -11,6 +11,8 @@ const HEIGHT: f32 = 20.0;
 const LINE_WIDTH: f32 = 40.0;
 const MIN_WIDTH: f32 = 56.0;
 const MAX_WIDTH: f32 = 190.0;
+/// How many characters a column has room for if its variable has no range.
+const UNBOUNDED_DIGITS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -32,7 +34,12 @@ impl Column {
         let number =
             |range: Range, value: f64, color| if value.is_nan() { absent() } else { (range.format(value), color) };
         match self {
-            Self::Input(input) => number(system.inputs[input].range, data.row(row)[input], colors.text),
+            Self::Input(input) => {
+                let (input, value) = (&system.inputs[input], data.row(row)[input]);
+                input
+                    .choice_name(value)
+                    .map_or_else(|| number(input.range, value, colors.text), |it| (it.into(), colors.text))
+            }
             Self::Winner(decision) => {
                 let decided = &results.decisions[decision];
                 let color = if decided.is_wrong(row) { colors.warning } else { colors.strong };
@@ -46,7 +53,11 @@ impl Column {
             Self::Expected(output) => number(system.outputs[output].range, expected(output), colors.text),
             Self::Miss(output) => {
                 let (range, miss) = (system.outputs[output].range, result(output) - expected(output));
-                number(range, miss, if miss.abs() > 0.05 * range.span() { colors.warning } else { colors.text })
+                number(
+                    range,
+                    miss,
+                    if miss.abs() > 0.05 * results.scales[output].span() { colors.warning } else { colors.text },
+                )
             }
         }
     }
@@ -67,11 +78,17 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
             columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
         }
     }
-    let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
+    let digits = |range: Range| match range {
+        Range::UNBOUNDED => UNBOUNDED_DIGITS,
+        _ => range.format(range.min).len().max(range.format(range.max).len()),
+    };
     let widest = |&(column, heading): &(Column, _)| match column {
         Column::Winner(index) | Column::ExpectedWinner(index) => {
             let labels = results.decisions[index].decision.contenders.iter().map(|it| it.label.chars().count());
             (heading, labels.max().unwrap_or(0))
+        }
+        Column::Input(index) if system.inputs[index].is_discrete() => {
+            (heading, system.inputs[index].sets.iter().map(|set| set.title().chars().count()).max().unwrap_or(0))
         }
         Column::Input(index) => (heading, digits(system.inputs[index].range)),
         Column::Result(index) | Column::Expected(index) => (heading, digits(system.outputs[index].range)),

@@ -12,6 +12,7 @@ use crate::editor::ui::widgets::layout;
 
 const RANGE_WIDTH: f32 = 134.0;
 const UNIT_WIDTH: f32 = 58.0;
+const KIND_WIDTH: f32 = 90.0;
 
 /// Draws the form in all of `ui`, and says whether the user is done with it.
 pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &mut Scene<'_>) -> bool {
@@ -28,11 +29,18 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
             contents(&mut ui.new_child(builder));
         };
         let focus = is_variable_meant && scene.requests.contains(&ViewRequest::Rename);
-        let width = (ui.available_width() - RANGE_WIDTH - UNIT_WIDTH - 118.0).min(220.0);
+        let kind_width = if id.side == Side::Input { KIND_WIDTH } else { 0.0 };
+        let width = (ui.available_width() - kind_width - RANGE_WIDTH - UNIT_WIDTH - 124.0).clamp(70.0, 220.0);
         slot(ui, "name", width, &mut |ui| variables::inspector::name(ui, scene, id, variable, focus));
+        if variable.is_discrete() {
+            return slot(ui, "kind", kind_width, &mut |ui| variables::inspector::kind(ui, scene, id, variable));
+        }
         ui.weak("Range");
         slot(ui, "range", RANGE_WIDTH, &mut |ui| variables::range::fields(ui, state, scene, id, variable));
         slot(ui, "unit", UNIT_WIDTH, &mut |ui| variables::inspector::unit(ui, scene, id, variable, "Unit"));
+        if id.side == Side::Input {
+            slot(ui, "kind", kind_width, &mut |ui| variables::inspector::kind(ui, scene, id, variable));
+        }
     });
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);

@@ -10,13 +10,15 @@ pub mod plot;
 mod shape;
 mod snap;
 pub mod table;
+pub mod values;
 
 use egui::{Button, CentralPanel, Response, RichText, Ui};
-use fuzzyforge::internal::model::{Place, Range, SetId, Side, SystemType, Variable, VariableId};
+use fuzzyforge::internal::model::{Choice, Place, Range, SetId, Side, System, SystemType, Variable, VariableId};
 
 use super::Scene;
 use crate::editor::session::document::DocumentId;
 use crate::editor::ui::command::Command;
+use crate::editor::ui::problems;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Icon, dropdown, icon_button, layout, primary_button, segments, swatch_button};
 
@@ -62,6 +64,17 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let shown = Some((document.id, variable.name.clone(), variable.range));
     if state.zoomed_variable != shown {
         (state.zoom, state.zoomed_variable) = (None, shown);
+    }
+    if variable.is_discrete() {
+        return drop(CentralPanel::default().frame(layout::padded(colors(ui).canvas)).show(ui, |ui| {
+            values_toolbar(ui, scene, id.variable, variable);
+            values::list(
+                &mut layout::child(ui, ui.available_rect_before_wrap(), "values"),
+                scene,
+                id.variable,
+                variable,
+            );
+        }));
     }
     let is_weighted = id.variable.side == Side::Output
         && SystemType::of_output(document.system(), variable) == Some(SystemType::TakagiSugeno);
@@ -112,15 +125,7 @@ fn toolbar(ui: &mut Ui, state: &mut State, shown: Layout, scene: &mut Scene<'_>,
     let system = scene.document.system();
     let (mut picked, mut switched) = (None, None);
     let left = |ui: &mut Ui| {
-        let title = RichText::new(variable.title()).color(colors(ui).strong);
-        let width = Some(ui.available_width()).filter(|&width| width < 220.0);
-        dropdown(ui, "Variable", title, width, |ui| {
-            for (other, each) in system.variables() {
-                if ui.add(Button::selectable(other == id, each.title()).shortcut_text(other.side.noun())).clicked() {
-                    picked = Some(other);
-                }
-            }
-        });
+        picked = variable_list(ui, system, id, variable);
         let range = format!("{} {}", variable.range, variable.unit);
         if ui.available_width() > 6.5 * range.chars().count() as f32 {
             layout::hint(ui, range.trim_end());
@@ -147,6 +152,34 @@ fn toolbar(ui: &mut Ui, state: &mut State, shown: Layout, scene: &mut Scene<'_>,
     if let Some(id) = picked {
         scene.out.select(Place::Variable(id));
     }
+}
+
+/// The line above the values of a yes/no or category input.
+fn values_toolbar(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
+    ui.horizontal(|ui| {
+        variable_list(ui, scene.document.system(), id, variable)
+            .into_iter()
+            .for_each(|id| scene.out.select(Place::Variable(id)));
+        layout::hint(ui, variable.kind.caption());
+    });
+    for fault in scene.document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
+        problems::banner(ui, scene.document, fault, scene.out);
+    }
+    ui.add_space(4.0);
+}
+
+/// The drop-down of the variables. Returns the one that was picked.
+fn variable_list(ui: &mut Ui, system: &System, id: VariableId, variable: &Variable) -> Option<VariableId> {
+    let (title, mut picked) = (RichText::new(variable.title()).color(colors(ui).strong), None);
+    let width = Some(ui.available_width()).filter(|&width| width < 220.0);
+    dropdown(ui, "Variable", title, width, |ui| {
+        for (other, each) in system.variables() {
+            if ui.add(Button::selectable(other == id, each.title()).shortcut_text(other.side.noun())).clicked() {
+                picked = Some(other);
+            }
+        }
+    });
+    picked
 }
 
 /// A button for each set, which is also how the keyboard chooses one.

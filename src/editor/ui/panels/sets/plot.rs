@@ -44,6 +44,9 @@ pub fn small(ui: &mut Ui, rect: Rect, state: &mut State, scene: &mut Scene<'_>, 
     let Some(variable) = scene.document.system().variable(id).filter(|it| !it.sets.is_empty()) else { return };
     let ui = &mut ui.new_child(UiBuilder::new().scope_id(ui.scope_id().with(id)).max_rect(rect));
     ui.shrink_clip_rect(rect);
+    if variable.is_discrete() && id.side == Side::Input {
+        return super::values::buttons(ui, rect.shrink(9.0), scene, id, variable);
+    }
     let response = ui.interact(rect, ui.scope_id().with("plot"), Sense::click_and_drag());
     let own_drag = state.drag.as_ref().filter(|drag| drag.variable == id);
     let view = own_drag.map_or_else(|| whole(variable), |drag| drag.view);
@@ -91,7 +94,7 @@ fn sets(ui: &mut Ui, response: Response, mut input: Input<'_, '_>) {
     scene.tuned.iter().for_each(|tuned| ghosts(ui, &axes, variable, tuned));
     document
         .results()
-        .filter(|_| !is_small(&axes))
+        .filter(|results| results.are_of_fuzzy_part() && !is_small(&axes))
         .into_iter()
         .for_each(|results| table_rows::paint_rug(ui, &axes, results, selected.variable));
     shade_outside(ui, &axes, variable.range.or_drawable());

@@ -2,10 +2,10 @@
 
 use egui::{Align2, Event, Key, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use fuzzyforge::internal::model::{
-    Edit, Function, Kind, Place, SetId, Severity, Shape, Variable, VariableId, name, number,
+    Edit, Function, Kind, Place, Set, SetId, Severity, Shape, Variable, VariableId, name, number,
 };
 
-use super::{color, inspector, parameters, shape};
+use super::{color, inspector, parameters, shape, values};
 use crate::editor::authoring::set_rows;
 use crate::editor::session::editing::Subject;
 use crate::editor::ui::action::UiAction;
@@ -15,10 +15,10 @@ use crate::editor::ui::theme::{self, RADIUS, ROW, colors};
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Change, Icon, hinted_entry, icon_button, icon_toggle, layout};
 
-const LINE: f32 = ROW + 4.0;
+pub(super) const LINE: f32 = ROW + 4.0;
 const HEAD: f32 = 17.0;
-const GAP: f32 = 4.0;
-const SWATCH: f32 = 22.0;
+pub(super) const GAP: f32 = 4.0;
+pub(super) const SWATCH: f32 = 22.0;
 /// The width of the swatch, the buttons and the scroll bar.
 const FIXED: f32 = SWATCH + 2.0 * ROW + GAP + 6.0;
 const LEAST_NAME: f32 = 100.0;
@@ -90,27 +90,19 @@ fn shown_values(curve: &fuzzyforge::internal::model::shape::Curve) -> &[f64] {
 }
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
+    if variable.is_discrete() {
+        return values::list(ui, scene, id, variable);
+    }
     take_pasted_rows(ui, scene);
     let columns = Columns::new(ui.available_width(), variable);
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, head) = ui.allocate_space(vec2(ui.available_width(), HEAD));
-    let selected = scene.document.selection.set().filter(|set| set.variable == id).map(|set| set.index);
     headings(ui, head, columns, variable);
 
     let draft_id = ui.scope_id().with((id, "new rows"));
     let mut draft: Draft = ui.data_mut(|data| data.remove_temp(draft_id)).unwrap_or_default();
-    let room = (ui.available_height() - LINE - GAP - if draft.fault.is_some() { 44.0 } else { 0.0 }).max(LINE);
-    let mut area =
-        ScrollArea::vertical().id_salt(id).max_height(room).min_scrolled_height(0.0).auto_shrink([false, true]);
-    if let Some(index) = selected.filter(|_| scene.requests.contains(&ViewRequest::ScrollToSelection)) {
-        area = area.vertical_scroll_offset(((index + 1) as f32 * LINE - room).max(0.0));
-    }
-    area.show_rows(ui, LINE, variable.sets.len(), |ui, shown| {
-        for index in shown {
-            let (_, line) = ui.allocate_space(vec2(ui.available_width(), LINE));
-            row(ui, scene, id.set(index), variable, line, columns);
-        }
-    });
+    let below = LINE + GAP + if draft.fault.is_some() { 44.0 } else { 0.0 };
+    rows(ui, scene, id, variable, below, |ui, scene, set, line| row(ui, scene, set, variable, line, columns));
     ui.add_space(GAP);
     let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
     let even = line.with_max_x(columns.buttons(line).right());
@@ -125,6 +117,30 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
         layout::banner(ui, Severity::Error, fault, |_| {});
     }
     ui.data_mut(|data| data.insert_temp(draft_id, draft));
+}
+
+/// Has `draw` fill a line for each set that is in view, in a list that scrolls and leaves `below` points free.
+pub(super) fn rows(
+    ui: &mut Ui,
+    scene: &mut Scene<'_>,
+    id: VariableId,
+    variable: &Variable,
+    below: f32,
+    mut draw: impl FnMut(&mut Ui, &mut Scene<'_>, SetId, Rect),
+) {
+    let room = (ui.available_height() - below).max(LINE);
+    let mut area =
+        ScrollArea::vertical().id_salt(id).max_height(room).min_scrolled_height(0.0).auto_shrink([false, true]);
+    let selected = scene.document.selection.set().filter(|set| set.variable == id);
+    if let Some(set) = selected.filter(|_| scene.requests.contains(&ViewRequest::ScrollToSelection)) {
+        area = area.vertical_scroll_offset(((set.index + 1) as f32 * LINE - room).max(0.0));
+    }
+    area.show_rows(ui, LINE, variable.sets.len(), |ui, shown| {
+        for index in shown {
+            let (_, line) = ui.allocate_space(vec2(ui.available_width(), LINE));
+            draw(ui, scene, id.set(index), line);
+        }
+    });
 }
 
 /// Rows that are pasted into any field go into the table, since no field could hold them.
@@ -159,10 +175,11 @@ fn headings(ui: &Ui, head: Rect, columns: Columns, variable: &Variable) {
     }
 }
 
-fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line: Rect, columns: Columns) {
-    let (document, set) = (scene.document, &variable.sets[id.index]);
+/// Marks a selected set's row, and selects the set once its row is pressed or takes the keyboard. Says whether it is the
+/// main one of the selection.
+pub(super) fn select_row(ui: &Ui, scene: &mut Scene<'_>, id: SetId, band: Rect) -> bool {
+    let document = scene.document;
     let is_selected = document.selection.variable == Some(id.variable) && document.selection.sets().contains(&id.index);
-    let band = line.with_max_x(columns.buttons(line).right());
     if is_selected {
         ui.painter().rect_filled(band, RADIUS, colors(ui).selected);
     }
@@ -174,11 +191,19 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
     if is_pressed || (is_entered && !is_main) {
         scene.out.select(Place::Set(id));
     }
+    is_main
+}
 
-    let mut cell = |name: &str, rect: Rect| {
-        let builder = UiBuilder::new().scope_id(ui.scope_id().with((id, name))).max_rect(rect);
-        ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)))
-    };
+/// A place for one of the controls in a set's row.
+pub(super) fn cell(ui: &mut Ui, id: SetId, name: &str, rect: Rect) -> Ui {
+    let builder = UiBuilder::new().scope_id(ui.scope_id().with((id, name))).max_rect(rect);
+    ui.new_child(builder.layout(egui::Layout::left_to_right(egui::Align::Center)))
+}
+
+fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line: Rect, columns: Columns) {
+    let (document, set) = (scene.document, &variable.sets[id.index]);
+    let is_main = select_row(ui, scene, id, line.with_max_x(columns.buttons(line).right()));
+    let mut cell = |name: &str, rect: Rect| cell(ui, id, name, rect);
     color::button(&mut cell("colour", Columns::cell(line, 0.0, SWATCH + GAP)), scene, id, variable);
     let focus = is_main && scene.requests.contains(&ViewRequest::Rename);
     inspector::name(
@@ -220,6 +245,11 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
         layout::heading(ui, set.title(), |ui| scene.selection_buttons(ui));
         inspector::beyond_the_table(ui, scene, id, variable);
     });
+    delete_button(ui, scene, id, set);
+}
+
+pub(super) fn delete_button(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, set: &Set) {
+    let document = scene.document;
     if icon_button(ui, Icon::Delete, &format!("Delete {}", set.name)).clicked() {
         match Subject::Sets(id.variable, &[id.index]) {
             own if own.dependants(document.system()).is_empty() => scene.out.take(own.delete(document.system())),

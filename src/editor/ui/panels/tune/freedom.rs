@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
 }
 
 fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
-    for (id, variable) in system.variables() {
+    for (id, variable) in system.variables().filter(|(_, variable)| !variable.is_discrete()) {
         let frees = |tuning| scope.frees_set(id.side, tuning);
         let free = variable.sets.iter().filter(|set| frees(set.tuning)).count();
         layout::counted_fold(ui, variable.title(), &format!("{free} of {}", variable.sets.len()), false, |ui| {

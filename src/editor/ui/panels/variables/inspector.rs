@@ -6,10 +6,10 @@ use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, V
 use super::{inference, range};
 use crate::editor::authoring::naming;
 use crate::editor::ui::command::Command;
-use crate::editor::ui::panels::Scene;
+use crate::editor::ui::panels::{Scene, sets};
 use crate::editor::ui::problems;
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Change, Number, layout, name_field, text_field};
+use crate::editor::ui::widgets::{Change, Number, choice, layout, name_field, one_of, text_field};
 
 pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
     let document = scene.document;
@@ -18,7 +18,12 @@ pub fn show(ui: &mut Ui, state: &mut range::State, scene: &mut Scene<'_>, id: Va
     if variable.title() != variable.name {
         layout::hint(ui, format!("Files and code call it {}", variable.name));
     }
-    short_row(ui, "Range", |ui| range::fields(ui, state, scene, id, variable));
+    if id.side == Side::Input {
+        short_row(ui, "Kind", |ui| kind(ui, scene, id, variable));
+    }
+    if !variable.is_discrete() {
+        short_row(ui, "Range", |ui| range::fields(ui, state, scene, id, variable));
+    }
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);
     }
@@ -36,6 +41,13 @@ pub fn name(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
     }
 }
 
+/// The drop-down for whether an input is a number, a category or yes/no.
+pub fn kind(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
+    if let Some(kind) = choice(ui, "Kind of input", variable.kind, ui.available_width()) {
+        scene.out.edit(format!("Change the kind of {}", variable.name), Edit::SetKind(id, kind));
+    }
+}
+
 /// The field for a variable's unit.
 pub fn unit(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable, hint: &str) {
     let change = text_field(ui, "Unit", &variable.unit, hint, 1);
@@ -45,11 +57,12 @@ pub fn unit(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
 fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
     let (id, variable) = (form.id, form.variable);
     if id.side == Side::Input {
-        let field =
-            |ui: &mut Ui| Number::new("Default", variable.default, variable.range).width(ui.available_width()).show(ui);
-        form.change("default", short_row(ui, "Default", field), |variable, value| variable.default = value);
+        let change = short_row(ui, "Default", |ui| default(ui, variable));
+        form.change("default", change, |variable, value| variable.default = value);
     }
-    short_row(ui, "Unit", |ui| unit(ui, form.scene, id, variable, ""));
+    if !variable.is_discrete() {
+        short_row(ui, "Unit", |ui| unit(ui, form.scene, id, variable, ""));
+    }
     let label = short_row(ui, "Label", |ui| text_field(ui, "Label", &variable.about.label, "Any text", 1));
     form.change("label", label, |variable, label| variable.about.label = label);
     form.change("note", text_field(ui, "Note", &variable.about.note, "Note", 2), |variable, note| {
@@ -57,12 +70,27 @@ fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
     });
 
     ui.add_space(2.0);
+    if variable.is_discrete() {
+        layout::menu_heading(ui, "Values");
+        return sets::values::list(ui, form.scene, id, variable);
+    }
     ui.horizontal(|ui| {
         form.scene.command(ui, Command::ShowSets, |ui| ui.button("Edit sets"));
         form.scene.command(ui, Command::EvenSets, |ui| ui.button(Command::EvenSets.caption()));
     });
     let unusual = variable.clamp != id.side.clamps_by_default() || variable.output != OutputSettings::default();
     layout::fold(ui, "More settings", unusual, |ui| more(ui, form));
+}
+
+/// The field for an input's default, or the drop-down of its values.
+fn default(ui: &mut Ui, input: &Variable) -> Option<Change<f64>> {
+    let width = ui.available_width();
+    if !input.is_discrete() {
+        return Number::new("Default", input.default, input.range).width(width).show(ui);
+    }
+    let values = (0..input.sets.len()).map(|index| index as f64);
+    let picked = one_of(ui, "Default", input.default, values, width, |value| input.with_unit(value));
+    picked.map(|value| Change { value, gesture: None })
 }
 
 fn short_row<R>(ui: &mut Ui, label: &str, control: impl FnOnce(&mut Ui) -> R) -> R {

@@ -15,7 +15,7 @@ use super::Scene;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, MARGIN, RADIUS, colors};
 use crate::editor::ui::view::ViewRequest;
-use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout, primary_button};
+use crate::editor::ui::widgets::{Axes, Icon, Named, curves, layout, primary_button, value_cells};
 
 const CARD_HEIGHT: f32 = 92.0;
 const LEAST_CARD_WIDTH: f32 = 160.0;
@@ -102,6 +102,10 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable,
     }
     let room = inner.with_max_x(inner.right() - if is_faulty { 16.0 } else { 0.0 });
     layout::text_in(painter, room, Align2::LEFT_TOP, variable.title(), theme::BODY, colors.strong);
+    if variable.is_discrete() {
+        let probed = variable.choice_index(document.probe.shown().get(id.index).copied().unwrap_or(f64::NAN));
+        return drop(value_cells::paint(ui, inner.with_min_y(inner.top() + 22.0), variable, probed));
+    }
     let ends = [
         (inner.left_bottom(), Align2::LEFT_BOTTOM, variable.range.min),
         (inner.right_bottom(), Align2::RIGHT_BOTTOM, variable.range.max),

@@ -24,7 +24,7 @@ impl State {
     fn followed_from(&self, document: &Document, now: &Variable) -> Option<Range> {
         let (.., range) =
             self.followed.as_ref().filter(|(owner, name, _)| *owner == document.id && *name == now.name)?;
-        (*range != now.range && Partition::of(now).is_some()).then_some(*range)
+        (*range != now.range && !now.is_discrete() && Partition::of(now).is_some()).then_some(*range)
     }
 
     /// The variable before its range changed, unless its sets have been touched since.
@@ -32,7 +32,8 @@ impl State {
         let (_, before, old_id) = self.before_change.as_ref().filter(|(owner, ..)| *owner == document.id)?;
         let (old, now) = (before.variable(*old_id)?, document.system().variable(id)?);
         let is_same = Tracker { before, now: document.system() }.variable(*old_id) == Some(id);
-        (is_same && old.sets == now.sets && old.range.is_sound() && old.range != now.range).then_some(old)
+        (is_same && !now.is_discrete() && old.sets == now.sets && old.range.is_sound() && old.range != now.range)
+            .then_some(old)
     }
 }
 
