@@ -1,12 +1,11 @@
 //! Which commands can be used now, and which are switched on.
 
-use fuzzyforge::internal::model::SystemType;
+use fuzzyforge::internal::model::{InputKind, SystemType};
 
 use super::command::Command::{self, *};
-use super::panels::sets::values;
 use super::view::RulesView;
 use crate::editor::authoring::conversion;
-use crate::editor::session::document::{Origin, Part, Revision};
+use crate::editor::session::document::{Document, Origin, Part, Revision};
 use crate::editor::session::editing::{self, Subject};
 use crate::editor::session::settings::{PreviewSize, Tab, Theme};
 use crate::editor::session::{Direction, Session};
@@ -72,7 +71,7 @@ impl<'a> Availability<'a> {
         let system = document.system();
         match command {
             _ if command.needs_system() && !document.is_system() => Some("Open one of the project's systems first"),
-            _ if let Some(reason) = values::disabled_reason(command, document, subject) => Some(reason),
+            _ if let Some(reason) = unfit_for_discrete(command, document, subject) => Some(reason),
             Revert => unless(document.is_modified() || document.origin().file().is_some(), "Nothing has changed"),
             MakeUnrealCompatible => unless(!document.obstacles().is_empty(), "It uses nothing that the plugin lacks"),
             ImportReport => unless(matches!(document.origin(), Origin::Imported(..)), "This system was not imported"),
@@ -148,5 +147,17 @@ impl<'a> Availability<'a> {
             DesktopTheme => settings.theme == Theme::Desktop,
             _ => false,
         }
+    }
+}
+
+/// Why a command cannot be used on the selected variable, if that is because it is yes/no or a category.
+fn unfit_for_discrete(command: Command, document: &Document, subject: Option<Subject<'_>>) -> Option<&'static str> {
+    let changes_values = command == AddSet
+        || (matches!(subject, Some(Subject::Sets(..)))
+            && matches!(command, Cut | Rename | Duplicate | Delete | MoveUp | MoveDown));
+    match document.system().variable(document.selection.variable?)?.kind {
+        InputKind::YesNo if changes_values || command == EvenSets => Some("A yes/no input always has No and Yes"),
+        InputKind::Category if command == EvenSets => Some("A category has names, and no curves to spread"),
+        _ => None,
     }
 }

@@ -11,7 +11,7 @@ mod preview;
 mod probe;
 pub mod project;
 mod rules;
-pub mod sets;
+mod sets;
 mod starts;
 mod status;
 mod systems;

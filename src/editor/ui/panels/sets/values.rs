@@ -6,9 +6,7 @@ use fuzzyforge::internal::model::{InputKind, Place, SetId, Severity, Variable, V
 use super::table::{self, GAP, LINE, SWATCH};
 use super::{color, inspector};
 use crate::editor::authoring::values;
-use crate::editor::session::document::Document;
 use crate::editor::session::editing::Subject;
-use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::{self, RADIUS, ROW, colors};
 use crate::editor::ui::view::ViewRequest;
@@ -16,19 +14,6 @@ use crate::editor::ui::widgets::{Icon, enabled_unless, hinted_entry, icon_button
 
 const MAX_WIDTH: f32 = 400.0;
 const INDEX_WIDTH: f32 = 30.0;
-
-/// Why a command cannot be used on the selected variable, if that is because it is yes/no or a category.
-pub fn disabled_reason(command: Command, document: &Document, subject: Option<Subject<'_>>) -> Option<&'static str> {
-    use Command::*;
-    let changes_values = command == AddSet
-        || (matches!(subject, Some(Subject::Sets(..)))
-            && matches!(command, Cut | Rename | Duplicate | Delete | MoveUp | MoveDown));
-    match document.system().variable(document.selection.variable?)?.kind {
-        InputKind::YesNo if changes_values || command == EvenSets => Some("A yes/no input always has No and Yes"),
-        InputKind::Category if command == EvenSets => Some("A category has names, and no curves to spread"),
-        _ => None,
-    }
-}
 
 /// Draws the list of a category's values, or says what a yes/no input's are.
 pub fn list(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
