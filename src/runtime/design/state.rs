@@ -56,11 +56,12 @@ impl Design {
     }
 
     /// A state of the `old` design, carried over to this edited one. Whatever has kept its name keeps its memory, and
-    /// the rest starts afresh.
+    /// the rest starts afresh. A system also adopts its share of the state of a project that it is in.
     pub fn adopt(&self, old: &Self, state: &State) -> State {
         let mut new = self.state();
-        let cells: HashMap<CellKey, &Option<Last>> = old.cell_keys().into_iter().zip(&state.cells).collect();
-        for (cell, key) in new.cells.iter_mut().zip(self.cell_keys()) {
+        let by_member = !(self.0.chain.is_one_system() && old.0.chain.is_one_system());
+        let cells: HashMap<CellKey, &Option<Last>> = old.cell_keys(by_member).into_iter().zip(&state.cells).collect();
+        for (cell, key) in new.cells.iter_mut().zip(self.cell_keys(by_member)) {
             *cell = cells.get(&key).and_then(|last| **last);
         }
         let held: HashMap<String, &f64> = old.held_keys().zip(&state.held).collect();
@@ -69,7 +70,9 @@ impl Design {
         }
         for (commitment, decision) in new.commitments.iter_mut().zip(&self.0.decisions) {
             let mut known = old.0.decisions.iter().zip(&state.commitments);
-            let Some((was, kept)) = known.find(|(was, _)| name::same(&was.name, &decision.name)) else { continue };
+            let qualified = format!("{}.{}", self.0.chain.members()[0].name, decision.name);
+            let is_meant = |was: &str| name::same(was, &decision.name) || name::same(was, &qualified);
+            let Some((was, kept)) = known.find(|(was, _)| is_meant(&was.name)) else { continue };
             for (index, contender) in decision.contenders.iter().enumerate() {
                 let Some(at) = was.contenders.iter().position(|it| name::same(&it.name, &contender.name)) else {
                     continue;
@@ -94,11 +97,11 @@ impl Design {
             && state.commitments.iter().zip(decisions).all(|(own, it)| own.cooldowns.len() == it.contenders.len())
     }
 
-    fn cell_keys(&self) -> Vec<CellKey> {
+    fn cell_keys(&self, by_member: bool) -> Vec<CellKey> {
         let (chain, program, mut counts) = (&self.0.chain, &self.0.program, HashMap::new());
         let keys = program.cells.iter().map(|cell| {
             let (label, function) = (&program.labels[cell.label], cell.call.function());
-            let owner = label.owner.filter(|_| !chain.is_one_system()).map_or("", |it| &chain.members()[it].name);
+            let owner = label.owner.filter(|_| by_member).map_or("", |it| &chain.members()[it].name);
             let count = counts.entry((cell.label, function)).and_modify(|count| *count += 1).or_insert(0);
             (name::fold(owner), name::fold(&label.name), function, *count)
         });

@@ -21,7 +21,7 @@ pub enum Content {
 /// One change to a document. A change that is meant for another kind of document does nothing.
 #[derive(Clone, Debug)]
 pub enum Change {
-    /// An edit of a system. On a project, only the edits of pins have an effect.
+    /// An edit of a system. On a project, only the edits of pins and of the controller have an effect.
     System(Edit),
     Project(ProjectEdit),
     Scenario(ScenarioEdit),
@@ -142,9 +142,11 @@ impl Content {
             (content, Change::Replace(new)) => *content = new,
             (Self::System(system), Change::System(edit)) => place = edit.apply(Arc::make_mut(system)),
             (Self::Project(project), Change::System(edit)) => {
-                let mut holder = System { pins: project.pins.clone(), ..System::default() };
+                let mut holder =
+                    System { pins: project.pins.clone(), controller: project.controller.clone(), ..System::default() };
                 edit.apply(&mut holder);
-                Arc::make_mut(project).pins = holder.pins;
+                let project = Arc::make_mut(project);
+                (project.pins, project.controller) = (holder.pins, holder.controller);
             }
             (Self::Project(project), Change::Project(edit)) => {
                 check_name(project, &edit)?;

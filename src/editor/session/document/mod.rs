@@ -2,6 +2,7 @@
 
 mod content;
 mod history;
+mod moment;
 mod origin;
 mod probe;
 mod selection;
@@ -9,8 +10,9 @@ mod table;
 
 pub use content::{Change, Content, ScenarioEdit};
 pub use history::{Direction, Gesture, Tick};
+pub use moment::{ProbedMoment, Update, given_to_member};
 pub use origin::{FileConflict, Fingerprint, Origin};
-pub use probe::Probe;
+pub use probe::{Decided, Probe, ProbePoint};
 pub use selection::{Part, Selection};
 pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableSource};
 
@@ -19,6 +21,7 @@ use std::sync::{Arc, LazyLock};
 
 use fuzzyforge::internal::analysis::{self, Findings, pins};
 use fuzzyforge::internal::data::Data;
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::export::UnrealCheck;
 use fuzzyforge::internal::formats::json::schema::Obstacle;
@@ -96,7 +99,7 @@ impl Document {
             fingerprint: None,
             conflict: None,
             selection: Selection::default(),
-            probe: Probe::new(&chain),
+            probe: Probe::default(),
             remarks: Vec::new(),
             table: None,
             agreed_exports: Vec::new(),
@@ -168,6 +171,11 @@ impl Document {
 
     pub fn chain_at(&self, revision: Revision) -> &Arc<Chain> {
         if revision == Revision::Present { &self.chain } else { &self.saved_chain }
+    }
+
+    /// The whole design, with its controllers and its memory.
+    pub fn design(&self) -> &Design {
+        self.probe.design()
     }
 
     /// The system or, for a project, its inputs, outputs and pins.
@@ -306,9 +314,10 @@ impl Document {
 
     /// The compiler's diagnostics on one rule.
     pub fn rule_faults(&self, rule: usize) -> &[Diagnostic] {
-        // Those on rules come last, in the rules' order.
+        // Those on rules are together, in the rules' order.
         let key = |fault: &Diagnostic| if let Place::Rule(index, _) = fault.place { Some(index) } else { None };
         let all = self.engine().diagnostics();
+        let all = &all[..all.iter().rposition(|fault| key(fault).is_some()).map_or(0, |last| last + 1)];
         &all[all.partition_point(|fault| key(fault) < Some(rule))
             ..all.partition_point(|fault| key(fault) <= Some(rule))]
     }

@@ -7,7 +7,7 @@ use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::{Pace, Timeline};
 
 use super::{Preview, RunPath};
-use crate::editor::session::document::Document;
+use crate::editor::session::document::{Document, ProbePoint};
 
 /// How a document's probe stands to the run on show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,12 +54,17 @@ impl Preview {
         Some(RunPath { timeline, channels, position: self.runs.position() })
     }
 
+    /// The step on show as a document met it, if the probe is to show that.
+    pub fn probed_point(&self, document: &Document) -> Option<ProbePoint> {
+        self.probed_inputs(document).map(ProbePoint::Fuzzy)
+    }
+
     /// A document's inputs at the step on show, if the probe is to show them.
     pub fn probed_inputs(&self, document: &Document) -> Option<Vec<f64>> {
         let RunProbe::Follows(_) = self.probe(document)? else { return None };
         let sampled = |path: RunPath| (0..path.channels.len()).map(|input| path.value(input, path.position)).collect();
         let given = self.observed_inputs(document).or_else(|| self.path(document).map(sampled))?;
-        let own = document.probe.own_values(document.system()).into_iter();
+        let own = document.probe.own_values().into_iter();
         Some(own.zip(given).map(|(own, given)| given.filter(|given| given.is_finite()).unwrap_or(own)).collect())
     }
 

@@ -1,50 +1,68 @@
-//! A decision's contenders as ranked bars, with the winner and its margin.
+//! A decision's contenders as ranked bars, with the winner, its lead, and why no higher score won.
 
 use egui::{Align2, Rect, RichText, Role, Sense, Ui, pos2, vec2};
+use fuzzyforge::internal::design::{Standing, Verdict};
 use fuzzyforge::internal::engine::Decision;
 use fuzzyforge::internal::model::{Place, Range, Side, number};
 
-use crate::editor::session::document::Document;
+use crate::editor::session::document::{Decided, Document};
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{Named, layout};
 
 const BAR_ROW: f32 = 18.0;
+const REASON_ROW: f32 = 15.0;
 
 pub fn height(decision: &Decision) -> f32 {
-    ROW + 6.0 + (BAR_ROW + 2.0) * decision.contenders.len() as f32
+    let reasons = if can_overrule(decision) { REASON_ROW } else { 0.0 };
+    ROW + 6.0 + (BAR_ROW + 2.0) * decision.contenders.len() as f32 + reasons
 }
 
-/// The contenders' indices, the highest first. Those that tie keep their order, as they do to win,
-/// and those for which no rule fired come last.
-pub fn ranking(document: &Document, decision: &Decision) -> Vec<usize> {
-    let value = |&index: &usize| {
-        let output = decision.contenders[index].output;
-        Some(document.probe.outputs()[output]).filter(|it| document.fired(output) && !it.is_nan())
+/// Whether the decision's winner can be another than the highest score.
+fn can_overrule(decision: &Decision) -> bool {
+    decision.has_memory() || decision.contenders.iter().any(|contender| contender.veto.is_some())
+}
+
+/// The contenders' indices: the winner, and then the highest first. Those that tie keep their order, and those for
+/// which no rule fired come last.
+pub fn ranking(verdict: &Verdict) -> Vec<usize> {
+    let rank = |&index: &usize| {
+        let (value, standing) = verdict.contenders[index];
+        (verdict.winner == Some(index), (standing != Standing::NoRule).then_some(value))
     };
-    let mut order: Vec<usize> = (0..decision.contenders.len()).collect();
-    order.sort_by(|a, b| value(b).partial_cmp(&value(a)).unwrap_or(std::cmp::Ordering::Equal));
+    let mut order: Vec<usize> = (0..verdict.contenders.len()).collect();
+    order.sort_by(|a, b| rank(b).partial_cmp(&rank(a)).unwrap_or(std::cmp::Ordering::Equal));
     order
 }
 
-pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Outbox) {
-    let (colors, outputs, values) = (colors(ui), &document.system().outputs, document.probe.outputs());
-    let winner = decision.winner(values, |it| document.probe.trace.contends(it));
-    let (verdict, color, margin) = match winner {
+/// Where the decision at this index is edited.
+pub fn place(document: &Document, index: usize) -> Place {
+    match document.design().contender_ports(index).first().filter(|_| !document.is_system()) {
+        Some(port) => Place::member(port.member),
+        None => Place::System,
+    }
+}
+
+pub fn show(ui: &mut Ui, document: &Document, at: usize, out: &mut Outbox) {
+    let (colors, outputs) = (colors(ui), &document.system().outputs);
+    let (decision, Decided { verdict, lead }) = (&document.chain().decisions()[at], &document.probe.decided[at]);
+    let (title, color, margin) = match verdict.winner.map(|winner| &decision.contenders[winner]) {
         Some(winner) => {
-            let margin = match winner.margin {
+            let range = outputs[winner.output].range;
+            let margin = match *lead {
                 0.0 => "by a tie".into(),
                 f64::INFINITY => String::new(),
-                margin => format!("by {}", outputs[winner.output].range.format(margin)),
+                lead if lead < 0.0 => format!("{} behind", range.format(-lead)),
+                lead => format!("by {}", range.format(lead)),
             };
-            (winner.label, colors.strong, margin)
+            (winner.label.as_str(), colors.strong, margin)
         }
         None => ("No winner", colors.warning, String::new()),
     };
     let left = |ui: &mut Ui| {
         ui.add(egui::Label::new(RichText::new(&decision.name).weak()).truncate());
-        let label = ui.add(egui::Label::new(RichText::new(verdict).heading().color(color)).truncate());
-        label.named(Role::Label, format!("{}: {verdict} {margin}", decision.name).trim_end());
+        let label = ui.add(egui::Label::new(RichText::new(title).heading().color(color)).truncate());
+        label.named(Role::Label, format!("{}: {title} {margin}", decision.name).trim_end());
     };
     layout::sides(ui, left, |ui| drop(ui.label(RichText::new(&margin).font(theme::SMALL_NUMBER).color(colors.text))));
 
@@ -54,15 +72,15 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
     let labels =
         decision.contenders.iter().map(|it| layout::short_name(ui.painter(), &it.label, theme::SMALL).size().x);
     let label_width = labels.fold(36.0, f32::max).min(ui.available_width() * 0.36);
-    for index in ranking(document, decision) {
+    for index in ranking(verdict) {
         let contender = &decision.contenders[index];
-        let (variable, value, fired) =
-            (&outputs[contender.output], values[contender.output], document.fired(contender.output));
+        let (variable, (value, standing)) = (&outputs[contender.output], verdict.contenders[index]);
+        let fired = standing != Standing::NoRule;
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), BAR_ROW));
         let response = ui.interact(rect, ui.scope_id().with((&decision.name, index)), Sense::click());
         layout::highlight(ui, rect.expand2(vec2(4.0, 1.0)), &response, false);
-        let wins = winner.is_some_and(|winner| winner.output == contender.output);
-        let ink = if !fired {
+        let wins = verdict.winner == Some(index);
+        let ink = if standing != Standing::Contends {
             colors.weak
         } else if wins {
             colors.strong
@@ -81,20 +99,25 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
             pos2(rect.left() + label_width + 8.0, rect.top() + 4.0),
             pos2(end - 8.0, rect.bottom() - 4.0),
         );
-        let fill = colors.series(index).gamma_multiply(if wins { 1.0 } else { 0.6 });
+        let hindrance = match standing {
+            Standing::Contends => None,
+            Standing::NoRule => Some("no rule fired".to_owned()),
+            Standing::Vetoed => Some("vetoed".into()),
+            Standing::CoolingDown(left) => Some(format!("cooling down, {} s", number::fixed(left, 1))),
+        };
+        let strength = if wins { 1.0 } else { hindrance.as_ref().map_or(0.6, |_| 0.22) };
+        let fill = colors.series(index).gamma_multiply(strength);
         layout::bar(ui, bar, if fired { scale.fraction(value) } else { 0.0 }, fill);
-        if !fired {
-            ui.painter().text(
-                bar.left_center() + vec2(4.0, 0.0),
-                Align2::LEFT_CENTER,
-                "no rule fired",
-                theme::TINY,
-                colors.weak,
-            );
+        if let Some(words) = &hindrance {
+            let (room, ink) = (bar.shrink2(vec2(4.0, 0.0)), if fired { colors.text } else { colors.weak });
+            layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, words, theme::TINY, ink);
         }
         let (name, exact) = (variable.title(), number::exact(value));
         let (summary, tip) = match fired {
-            true => (format!("{name} is {figure}"), format!("{name} is {exact}")),
+            true => {
+                let aside = hindrance.map_or(String::new(), |words| format!(", but is {words}"));
+                (format!("{name} is {figure}{aside}"), format!("{name} is {exact}{aside}"))
+            }
             false => (
                 format!("{name} cannot win"),
                 format!("No rule fired for {name}, so it cannot win. Its value is its fallback, {exact}."),
@@ -104,5 +127,13 @@ pub fn show(ui: &mut Ui, document: &Document, decision: &Decision, out: &mut Out
             out.reveal(Place::Set(Side::Output.at(contender.output).set(0)));
         }
     }
-    ui.add_space(4.0);
+    for reason in &verdict.reasons {
+        let words = RichText::new(layout::sentence(reason)).small().color(colors.warning);
+        let response = ui.add(egui::Label::new(words).wrap().sense(Sense::click()));
+        if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+            out.reveal(place(document, at));
+        }
+    }
+    // A line is kept, so that nothing below moves as a reason comes and goes.
+    ui.add_space(if verdict.reasons.is_empty() && can_overrule(decision) { REASON_ROW + 4.0 } else { 4.0 });
 }

@@ -1,7 +1,7 @@
 //! A slider, a field and the degrees for each input.
 
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use fuzzyforge::internal::model::{Place, Set, Side, Variable, number};
+use fuzzyforge::internal::model::{InputKind, Place, Set, Side, Variable, number};
 use fuzzyforge::internal::project::Feed;
 
 use super::Size;
@@ -11,7 +11,7 @@ use crate::editor::session::probing::{self, ProbeAction};
 use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{
-    Axes, Icon, Named, Number, arrow_steps, curves, icon_toggle, layout, primary_pointer,
+    Axes, Icon, Named, Number, arrow_steps, curves, icon_toggle, layout, one_of, primary_pointer,
 };
 
 /// With more sets than this, only the strongest are listed.
@@ -50,15 +50,20 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
         let height = if size == Size::Compact { 20.0 } else { theme::ROW };
         let right = |ui: &mut Ui| {
             let name = format!("{} value", variable.name);
-            typed = Number::new(&name, value, variable.range)
-                .steady()
-                .size(64.0, height)
-                .show(ui)
-                .map(|change| change.value);
+            typed = match variable.is_discrete() {
+                true => choice(ui, &name, variable, value),
+                false => {
+                    Number::new(&name, value, variable.range).steady().size(64.0, height).show(ui).map(|it| it.value)
+                }
+            };
             if let Some(feeder) = feeder {
                 let follows = document.probe.inputs[index].follows;
-                followed =
-                    icon_toggle(ui, Icon::Link, &format!("Follow {feeder}"), follows).clicked().then_some(!follows);
+                let toggle = icon_toggle(ui, Icon::Link, &format!("Follow {feeder}"), follows);
+                followed = toggle.clicked().then_some(ProbeAction::Follow(index, !follows));
+            } else if document.probe.is_worked_out(index) {
+                let follows = document.probe.update().is_some();
+                let toggle = icon_toggle(ui, Icon::Link, &format!("Follow the formula of {}", variable.name), follows);
+                followed = toggle.clicked().then_some(ProbeAction::FollowFormulas(!follows));
             }
             if !variable.range.contains(value) {
                 let (rect, response) = ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover());
@@ -69,6 +74,9 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
         };
         let left = |ui: &mut Ui| {
             super::name_link(ui, document, Side::Input.at(index), out);
+            if variable.is_discrete() {
+                return;
+            }
             // On one line, the strongest set's name matters more than the unit.
             let name_width = |set: &Set| layout::short_name(ui.painter(), set.title(), theme::SMALL).size().x;
             let widest = variable.sets.iter().take(MAX_LISTED * 2).map(name_width).fold(0.0, f32::max);
@@ -80,18 +88,31 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
             }
         };
         layout::sides_of_height(ui, height, left, right);
-        if let Some(follows) = followed {
-            out.push(Action::Probe(document.id, ProbeAction::Follow(index, follows)));
+        if !variable.is_discrete() {
+            typed = typed.or(slider(ui, variable, document.used_input(index), size));
         }
-        if let Some(new) = typed.or(slider(ui, variable, document.used_input(index), size)).filter(|&new| new != value)
-        {
-            out.push(Action::Probe(document.id, ProbeAction::Set(index, new)));
-        }
+        let moved = typed.filter(|&new| new != value).map(|new| ProbeAction::Set(index, new));
+        followed.into_iter().chain(moved).for_each(|action| out.push(Action::Probe(document.id, action)));
         if size != Size::Compact {
-            degrees(ui, document, index, out);
+            if !variable.is_discrete() {
+                degrees(ui, document, index, out);
+            }
             ui.add_space(5.0);
         }
     });
+}
+
+/// A check box for a yes/no input, or a drop-down of a category's values.
+fn choice(ui: &mut Ui, name: &str, variable: &Variable, value: f64) -> Option<f64> {
+    let caption = |value: f64| variable.choice_name(value).map_or_else(|| number::short(value), str::to_owned);
+    if variable.kind == InputKind::YesNo {
+        let mut is_yes = value >= 0.5;
+        let (_, rect) = ui.allocate_space(vec2(64.0, ui.spacing().interact_size.y));
+        let check_box = layout::child(ui, rect.expand(1.0), "check box").checkbox(&mut is_yes, caption(value));
+        return check_box.accessible_name(name).changed().then_some(f64::from(is_yes));
+    }
+    let values = (0..variable.sets.len()).map(|index| index as f64);
+    one_of(ui, name, value, values, (ui.available_width() * 0.5).round(), caption)
 }
 
 /// A slider whose track is the variable's sets.

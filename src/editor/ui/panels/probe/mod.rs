@@ -1,5 +1,6 @@
 //! The probe: choose the inputs, and see each stage of the inference.
 
+mod controller;
 mod decision;
 mod inputs;
 mod outputs;
@@ -41,11 +42,14 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
     let outputs: Vec<usize> = (0..system.outputs.len()).filter(is_undecided).filter(|_| document.is_system()).collect();
     let for_rules =
         if document.is_system() { 54.0 + rules::HEIGHT * system.rules.len().min(3) as f32 } else { height * 0.4 };
+    let for_decisions = decisions.iter().map(decision::height).sum::<f32>();
     let for_results =
-        |size: Size| decisions.iter().map(decision::height).sum::<f32>() + size.output() * outputs.len() as f32;
-    let fits = |(input, output): &(Size, Size)| {
-        input.input() * system.inputs.len() as f32 + for_results(*output) + for_rules + 20.0 <= height
+        |size: Size| for_decisions + size.output() * outputs.len() as f32 + controller::outputs_height(document);
+    let for_inputs = |size: Size| {
+        let each = system.inputs.iter().map(|input| if input.is_discrete() { theme::ROW + 4.0 } else { size.input() });
+        each.sum::<f32>() + controller::inputs_height(document)
     };
+    let fits = |(input, output): &(Size, Size)| for_inputs(*input) + for_results(*output) + for_rules + 20.0 <= height;
     let sizes = [(Size::Roomy, Size::Roomy), (Size::Medium, Size::Medium), (Size::Compact, Size::Medium)];
     let (input_size, size) = sizes.into_iter().find(fits).unwrap_or((Size::Compact, Size::Compact));
     let for_rules = for_rules.min(height * if document.is_system() { 0.27 } else { 0.3 });
@@ -59,16 +63,21 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
         if system.inputs.is_empty() {
             ui.weak("Each input gets a slider here");
         }
+        controller::inputs(ui, document, out);
         inputs::show(ui, workspace, document, input_size, out);
     });
-    if document.is_system() || !decisions.is_empty() {
+    if document.is_system() || !decisions.is_empty() || document.design().has_controller() {
         section(ui, "outputs", ui.available_height() - for_rules * 0.7, &mut |ui| {
             if system.outputs.is_empty() {
                 ui.weak("Each output shows its result here");
             }
-            decisions.iter().for_each(|each| decision::show(ui, document, each, out));
+            (0..decisions.len()).for_each(|index| decision::show(ui, document, index, out));
             outputs.iter().for_each(|&index| outputs::show(ui, document, index, size, out));
-            if document.engine().is_partial() {
+            controller::outputs(ui, document, size, out);
+            controller::signals(ui, document, input_size != Size::Compact, out);
+            if let Some(refusal) = document.probe.refusal() {
+                layout::banner(ui, Severity::Error, &format!("The update is refused: {refusal}"), |_| {});
+            } else if document.engine().is_partial() {
                 layout::banner(ui, Severity::Error, "Partial result: the system has errors", |_| {});
             }
         });

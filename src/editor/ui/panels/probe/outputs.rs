@@ -13,15 +13,15 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     let (colors, trace, id) = (colors(ui), &document.probe.trace, Side::Output.at(index));
     let (variable, result) = (&document.system().outputs[index], &trace.outputs[index]);
     let color = if result.fell_back { colors.warning } else { colors.strong };
-    let value = variable.range.format(result.value);
+    // The trace of one evaluation does not know the value that an output holds.
+    let shown = document.probe.outputs()[index];
+    let value = variable.range.format(shown);
     let mut make_exact = false;
     let number = |ui: &mut Ui| {
         super::unit(ui, variable);
         let font = if size == Size::Compact { theme::NUMBER } else { theme::LARGE_NUMBER };
         let label = ui.label(RichText::new(&value).font(font).color(color));
-        label
-            .named(egui::Role::Label, &format!("{} is {value}", variable.name))
-            .on_hover_text(number::exact(result.value));
+        label.named(egui::Role::Label, &format!("{} is {value}", variable.name)).on_hover_text(number::exact(shown));
         if let Some(interval) = result.interval.filter(|_| size != Size::Compact && !result.fell_back) {
             let [left, right] = [interval.lower, interval.upper].map(|end| variable.range.format(end));
             ui.label(RichText::new(format!("{left} to {right} ")).font(theme::TINY).color(colors.accent));
@@ -69,12 +69,7 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     }
     curves::paint_sets(ui, &axes, variable, 0.55);
     curves::paint_conclusion(ui, &axes, (index, variable), document.engine(), trace);
-    curves::paint_marker(
-        ui.painter(),
-        &axes,
-        result.value,
-        if result.fell_back { colors.warning } else { colors.accent },
-    );
+    curves::paint_marker(ui.painter(), &axes, shown, if result.fell_back { colors.warning } else { colors.accent });
     if result.fell_back {
         let words = match (size, result.any_rule_fired()) {
             (Size::Compact, _) => "No rule",

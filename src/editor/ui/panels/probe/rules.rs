@@ -40,9 +40,9 @@ fn sections<'a>(document: &Document, firing: &'a [usize], sorted: bool) -> Vec<S
     for rule in firing.iter().filter_map(|&rule| document.engine().rules().get(rule)) {
         rule.conclusions.iter().for_each(|conclusion| by_output[conclusion.output].push(rule.index));
     }
-    let decisions = document.chain().decisions().iter();
-    let ranked =
-        decisions.flat_map(|it| decision::ranking(document, it).into_iter().map(|at| it.contenders[at].output));
+    let decisions = document.chain().decisions().iter().zip(&document.probe.decided);
+    let ranked = decisions
+        .flat_map(|(it, decided)| decision::ranking(&decided.verdict).into_iter().map(|at| it.contenders[at].output));
     let section = |output: usize| {
         let mut rules = std::mem::take(&mut by_output[output]);
         rules.dedup();

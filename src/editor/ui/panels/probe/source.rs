@@ -8,6 +8,7 @@ use crate::editor::session::Session;
 use crate::editor::session::document::Document;
 use crate::editor::session::live_link::LinkAction;
 use crate::editor::session::preview::{Preview, PreviewAction, RunProbe};
+use crate::editor::session::probing::ProbeAction;
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::layout;
@@ -18,6 +19,18 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
         game(ui, session, document, out);
     } else if session.has_world() {
         run(ui, session.preview(), document, out);
+    }
+    let is_led = match session.settings.shows_game {
+        true => session.live_link().probe_follows && session.live_link().is_about(document, session.workspace()),
+        false => matches!(session.preview().probe(document), Some(RunProbe::Follows(_))),
+    };
+    let remembers = document.probe.update().is_some_and(|update| update.state != document.design().state());
+    if remembers && !is_led {
+        advice(ui, "With the memory of a moment", |ui| {
+            if ui.button("Forget").on_hover_text("Show the first update of a fresh state").clicked() {
+                out.push(Action::Probe(document.id, ProbeAction::Forget));
+            }
+        });
     }
 }
 

@@ -171,10 +171,7 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
         let color = if document.fired(id.index) { colors.accent } else { colors.warning };
         curves::paint_conclusion(ui, &plot, (id.index, variable), document.engine(), &document.probe.trace);
         curves::paint_marker(ui.painter(), &plot, value, color);
-        let decisions = document.chain().decisions().iter();
-        let wins = decisions
-            .filter_map(|it| it.winner(document.probe.outputs(), |it| document.probe.trace.contends(it)))
-            .any(|it| it.output == id.index);
+        let wins = document.probe.wins(id.index);
         let words = if wins {
             "Wins"
         } else if document.fired(id.index) {
