@@ -68,6 +68,7 @@ fn the_default_and_the_pins_follow_values_that_are_moved_added_and_deleted() {
     editor.ctrl(Key::P);
     editor.inspect("Weapon");
     editor.choose("Default", "magic staff");
+    editor.click("Sets");
     editor.click("Move Bow up");
     editor.click("Delete Sword");
     editor.control("New values").focus();

@@ -55,6 +55,15 @@ impl Variable {
         format!("{} cannot be {given}; use {choices}", name::excerpt(self.title()))
     }
 
+    /// Whether every number means the same to both inputs: they have the same values in order, or neither is discrete.
+    pub fn has_choices_of(&self, other: &Self) -> bool {
+        let are_alike = || {
+            self.sets.len() == other.sets.len()
+                && self.sets.iter().zip(&other.sets).all(|(a, b)| name::same(&a.name, &b.name))
+        };
+        self.is_discrete() == other.is_discrete() && (!self.is_discrete() || are_alike())
+    }
+
     /// A value in a sentence: its name in a discrete input, and otherwise a few digits.
     pub fn spelling(&self, value: f64) -> String {
         self.choice_name(value).map_or_else(|| number::short(value), str::to_owned)

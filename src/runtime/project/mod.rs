@@ -5,6 +5,7 @@
 //! so whatever evaluates a chain works on both.
 
 mod chain;
+mod choices;
 mod decision;
 mod evaluate;
 mod json;

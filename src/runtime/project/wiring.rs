@@ -249,7 +249,7 @@ fn cycle(members: &[Member], sources: &Sources, inputs: &[Port]) -> Diagnostic {
 }
 
 fn range_mismatches(members: &[Member], wiring: &Wiring) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
+    let mut found = super::choices::mismatches(members, wiring);
     for (member, feeds) in wiring.feeds.iter().enumerate() {
         for (index, feed) in feeds.iter().enumerate() {
             let (&Feed::Output(from), to) = (feed, Port { member, index }) else { continue };
@@ -266,7 +266,7 @@ fn range_mismatches(members: &[Member], wiring: &Wiring) -> Vec<Diagnostic> {
     found
 }
 
-fn describe(members: &[Member], side: Side, port: Port) -> String {
+pub(super) fn describe(members: &[Member], side: Side, port: Port) -> String {
     let member = &members[port.member];
     excerpt(&Address::new(&member.name, &member.system.side(side)[port.index].name))
 }

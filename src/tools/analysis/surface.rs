@@ -6,6 +6,9 @@ use crate::runtime::model::{Range, Side, System};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 
+/// The fewest points across the band of one value, for the bands to be drawn apart.
+const MIN_BAND: usize = 3;
+
 /// What a surface shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Quantity {
@@ -87,6 +90,8 @@ pub struct Surface {
     pub fired: Vec<bool>,
     /// For a decision, the winner at each point, as an index into its contenders.
     pub winners: Vec<Option<usize>>,
+    /// The columns, and the rows, after which a yes/no or category input goes on to its next value.
+    seams: [Vec<usize>; 2],
 }
 
 impl Surface {
@@ -95,9 +100,11 @@ impl Surface {
     pub fn of(chain: &Chain, slice: &Slice, side: usize, progress: &Progress) -> Option<Self> {
         let contenders = slice.quantity.outputs(chain);
         let rows = if slice.up.is_some() { side } else { 1 };
-        let along = |(input, range): (usize, Range), index: usize, point: &mut [f64]| {
-            point[input] = chain.interface().inputs[input].nearest_value(range.at(index as f64 / (side - 1) as f64))
+        let inputs = &chain.interface().inputs;
+        let value_at = |(input, range): (usize, Range), index: usize| {
+            inputs[input].nearest_value(range.at(index as f64 / (side - 1) as f64))
         };
+        let along = |axis: (usize, Range), index: usize, point: &mut [f64]| point[axis.0] = value_at(axis, index);
         let row = |row: usize| {
             let (mut point, mut outputs, mut scratch) =
                 (slice.point.clone(), vec![0.0; chain.output_names().len()], chain.scratch());
@@ -128,7 +135,20 @@ impl Surface {
         };
         let cells: Vec<Vec<_>> = (0..rows).into_par_iter().with_min_len(32).map(row).collect::<Option<_>>()?;
         let (values, (fired, winners)) = cells.into_iter().flatten().unzip();
-        Some(Self { columns: side, rows, values, fired, winners })
+        let seams = [Some(slice.across), slice.up].map(|axis| {
+            // Where the bands are narrower, seams would leave nothing to see between them.
+            let axis =
+                axis.filter(|&(input, _)| inputs[input].is_discrete() && MIN_BAND * inputs[input].sets.len() <= side);
+            (0..side - 1).filter(|&at| axis.is_some_and(|axis| value_at(axis, at) != value_at(axis, at + 1))).collect()
+        });
+        Some(Self { columns: side, rows, values, fired, winners, seams })
+    }
+
+    /// Whether the patch whose lowest corner is `point` joins two values of a yes/no or category input, or lies within
+    /// `reach` points of one that does.
+    pub fn is_on_seam(&self, point: usize, reach: usize) -> bool {
+        let place = [point % self.columns, point / self.columns];
+        self.seams.iter().zip(place).any(|(seams, at)| seams.iter().any(|seam| seam.abs_diff(at) <= reach))
     }
 
     /// The column of points that lies `fraction` of the way across.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::runtime::engine::RuleBase;
 use crate::runtime::model::shape::{Form, Kind};
 use crate::runtime::model::{
-    Code, Diagnostic, Edit, Grid, InputKind, Place, Sampling, SetId, Shape, Side, System, Variable, name,
+    Code, Diagnostic, Edit, Grid, Hedge, InputKind, Place, Sampling, SetId, Shape, Side, System, Variable, name,
 };
 
 pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
@@ -13,6 +13,8 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
     let named: HashSet<(String, String)> =
         system.clauses().map(|clause| (name::fold(&clause.variable.text), name::fold(&clause.set.text))).collect();
     let named_variables: HashSet<&String> = named.iter().map(|(variable, _)| variable).collect();
+    let negations = system.clauses().filter(|clause| clause.hedges.contains(&Hedge::Not));
+    let negated: HashSet<String> = negations.map(|clause| name::fold(&clause.variable.text)).collect();
     let mut found = Vec::new();
     for (id, variable) in system.variables().filter(|(_, variable)| variable.range.is_sound()) {
         let folded = name::fold(&variable.name);
@@ -25,10 +27,13 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
             }
             continue;
         }
+        // A test of one value also sorts the others, if it is negated or there is only one other.
+        let has_implied_values =
+            variable.kind == InputKind::YesNo || (variable.is_discrete() && negated.contains(&folded));
         let mut is_fix_offered = false;
         for (index, set) in variable.sets.iter().enumerate() {
             let id = id.set(index);
-            if variable.kind != InputKind::YesNo && !named.contains(&(folded.clone(), name::fold(&set.name))) {
+            if !has_implied_values && !named.contains(&(folded.clone(), name::fold(&set.name))) {
                 let unused = Diagnostic::note(Code::UnusedSet, Place::Set(id), "no rule uses it");
                 // A game may still give a category's value, and deleting it would renumber the others.
                 let deletion = Edit::RemoveSet(id);

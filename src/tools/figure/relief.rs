@@ -54,7 +54,7 @@ pub fn draw(canvas: &mut Canvas, sampled: &Sampled<'_>, second: &Variable) -> f6
     for (row, column) in (0..side - 1).rev().flat_map(|row| (0..side - 1).rev().map(move |column| (row, column))) {
         let corners = [(column, row), (column + 1, row), (column + 1, row + 1), (column, row + 1)];
         let points = corners.map(|(column, row)| row * side + column);
-        if points.iter().all(|&point| surface.values[point].is_finite()) {
+        if points.iter().all(|&point| surface.values[point].is_finite()) && !surface.is_on_seam(points[0], 0) {
             let heights = points.map(|point| upright.scale.fraction(surface.values[point]));
             let along = |index: usize| index as f64 / (side - 1) as f64;
             let outline = [0, 1, 2, 3].map(|at| space.at(along(corners[at].0), along(corners[at].1), heights[at]));

@@ -176,7 +176,8 @@ impl Sampled<'_> {
         }
         axes.part_bands(canvas);
         let names = Vec::from_iter(('A'..='Z').zip(labels.iter().copied()));
-        let signs = self.label_regions(canvas, &axes, &names, |point| Some(winners[point].map_or('×', sign)));
+        let sign_at = |point| (!self.surface.is_on_seam(point, columns / 40)).then(|| winners[point].map_or('×', sign));
+        let signs = self.label_regions(canvas, &axes, &names, sign_at);
         let entries = names.iter().enumerate().map(|(index, &(sign, label))| {
             let remark = if winners.contains(&Some(index)) { "" } else { " (never here)" };
             let sample =

@@ -193,3 +193,19 @@ fn a_controller_is_fitted_to_consecutive_rows() {
     assert_eq!(folder.run("plot new.json fit.svg --fit t.csv --output Damage").status, 0);
     assert_mentions(&folder.read("fit.svg"), &["Damage"]);
 }
+
+#[test]
+fn a_project_gives_such_an_input_only_what_it_means() {
+    let mut other =
+        with(with(archer(), "/Inputs/0", discrete("Weapon", &["Rifle", "Total", "None"])), "/Outputs/0/Name", "Aim");
+    other["Rules"] = json!(["IF Weapon IS Rifle THEN Aim IS High"]);
+    let project = json!({ "Systems": ["a.json", "b.json"], "Wires": [{ "From": "a.Attack", "To": "b.HasCover" }] });
+    let folder = folder(&archer(), "").with("b.json", other.to_string()).with("p.json", project.to_string());
+    let run = folder.run("check p.json");
+    assert_eq!(run.status, 1, "{run:?}");
+    let faults = [
+        "a.Weapon takes Total, Rifle or None, but b.Weapon takes Rifle, Total or None",
+        "feeds b.HasCover, which takes No or Yes",
+    ];
+    assert_mentions(&run.stdout, &faults);
+}

@@ -7,7 +7,7 @@ use super::layout;
 use crate::editor::ui::theme::{self, RADIUS, colors};
 
 const GAP: f32 = 4.0;
-const LEAST_SIZE: egui::Vec2 = vec2(52.0, 16.0);
+const LEAST_SIZE: egui::Vec2 = vec2(44.0, 16.0);
 const MAX_HEIGHT: f32 = 32.0;
 
 /// Paints as many of the values as fit in `rect`, with the one at `lit` filled. Returns each one's index and cell.

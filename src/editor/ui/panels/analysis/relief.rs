@@ -77,6 +77,9 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, camera: &mut Ca
     for corner in
         from_the_back(view.turn.1).flat_map(|row| from_the_back(view.turn.0).map(move |column| row * side + column))
     {
+        if surface.is_on_seam(corner, 0) {
+            continue;
+        }
         let patch = [corner, corner + 1, corner + side + 1, corner + side];
         let [a, b, c, d] = patch.map(|index| heights[index] * HEIGHT * (side - 1) as f32);
         let slope = vec2(b + c - a - d, c + d - a - b) / 2.0;

@@ -1,7 +1,7 @@
 //! Keeps the surface up to date: a coarse one in the same frame as an edit, then a fine one.
 
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface};
-use fuzzyforge::internal::model::{Side, Variable, name};
+use fuzzyforge::internal::model::{Side, name};
 use fuzzyforge::internal::progress::Progress;
 
 use crate::editor::session::document::{Document, Revision, Version};
@@ -32,13 +32,7 @@ struct Question {
 /// Whether the saved system has the same variables, so that the two can be subtracted.
 pub fn saved_is_comparable(document: &Document) -> bool {
     let (now, saved) = (document.system(), document.saved());
-    let has_same_values = |(new, old): (&Variable, &Variable)| {
-        let names = |input: &Variable| {
-            input.is_discrete().then(|| Vec::from_iter(input.sets.iter().map(|set| set.name.clone())))
-        };
-        names(new) == names(old)
-    };
-    now.inputs.iter().zip(&saved.inputs).all(has_same_values)
+    now.inputs.iter().zip(&saved.inputs).all(|(new, old)| new.has_choices_of(old))
         && Side::BOTH.into_iter().all(|side| {
             // A renamed variable is the same variable, but one that has moved is not.
             let has_moved = |(index, old): (usize, &str)| {

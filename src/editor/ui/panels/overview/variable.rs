@@ -1,12 +1,12 @@
 //! The selected variable's name, range and unit, and its sets as a table.
 
-use egui::{Ui, vec2};
+use egui::{Align2, Ui, vec2};
 use fuzzyforge::internal::model::{Place, Side, VariableId};
 
 use crate::editor::session::document::Part;
 use crate::editor::ui::panels::{Scene, sets, variables};
 use crate::editor::ui::problems;
-use crate::editor::ui::theme::ROW;
+use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::layout;
 
@@ -22,25 +22,25 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
     let (painter, ui) = (ui.painter().clone(), &mut layout::child(ui, rect.shrink(layout::GAP), id));
     let is_variable_meant = document.selection.latest == Part::Variable;
 
-    ui.horizontal(|ui| {
+    let line = ui.horizontal(|ui| {
         let slot = |ui: &mut Ui, name: &str, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
             let (_, rect) = ui.allocate_space(vec2(width, ROW));
             let builder = egui::UiBuilder::new().scope_id(ui.scope_id().with(name)).max_rect(rect);
             contents(&mut ui.new_child(builder));
         };
         let focus = is_variable_meant && scene.requests.contains(&ViewRequest::Rename);
-        let kind_width = if id.side == Side::Input { KIND_WIDTH } else { 0.0 };
-        let width = (ui.available_width() - kind_width - RANGE_WIDTH - UNIT_WIDTH - 124.0).clamp(70.0, 220.0);
+        let kind_width = if id.side == Side::Input { KIND_WIDTH } else { 40.0 };
+        let width = (ui.available_width() - kind_width - RANGE_WIDTH - UNIT_WIDTH - 82.0).clamp(70.0, 220.0);
         slot(ui, "name", width, &mut |ui| variables::inspector::name(ui, scene, id, variable, focus));
-        if variable.is_discrete() {
-            return slot(ui, "kind", kind_width, &mut |ui| variables::inspector::kind(ui, scene, id, variable));
+        let kind_place = ui.allocate_space(vec2(kind_width, ROW)).1;
+        if id.side == Side::Output {
+            layout::text_in(ui.painter(), kind_place, Align2::RIGHT_CENTER, "Range", theme::BODY, colors(ui).weak);
+        } else if variable.is_discrete() {
+            return kind_place;
         }
-        ui.weak("Range");
         slot(ui, "range", RANGE_WIDTH, &mut |ui| variables::range::fields(ui, state, scene, id, variable));
         slot(ui, "unit", UNIT_WIDTH, &mut |ui| variables::inspector::unit(ui, scene, id, variable, "Unit"));
-        if id.side == Side::Input {
-            slot(ui, "kind", kind_width, &mut |ui| variables::inspector::kind(ui, scene, id, variable));
-        }
+        kind_place
     });
     for fault in document.declaration_faults().filter(|fault| fault.place == Place::Variable(id)) {
         problems::banner(ui, document, fault, scene.out);
@@ -56,7 +56,10 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
     variables::range::unstretch_offer(ui, state, scene, id, variable);
     let used = rect.with_max_y((ui.min_rect().bottom() + layout::GAP).min(rect.bottom()));
     painter.set(ground, layout::card_shape(ui, used));
-    // The button is added last, so that Tab goes from the unit to the table's rows.
+    // These are added last, so that Tab goes from the name to the range, and from the unit to the table's rows.
+    if id.side == Side::Input {
+        variables::inspector::kind(&mut layout::child(ui, line.inner, "kind"), scene, id, variable);
+    }
     let corner = egui::Rect::from_min_size(rect.right_top() + vec2(-layout::GAP - 52.0, layout::GAP), vec2(52.0, ROW));
     ui.place(corner, egui::Button::new("Done")).on_hover_text("Back to the rules").clicked()
 }

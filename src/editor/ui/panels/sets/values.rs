@@ -13,7 +13,9 @@ use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, enabled_unless, hinted_entry, icon_button, layout, value_cells};
 
 const MAX_WIDTH: f32 = 400.0;
-const INDEX_WIDTH: f32 = 30.0;
+const INDEX_WIDTH: f32 = 26.0;
+/// In a narrower list the names need the room, so the buttons that move them are left out.
+const NARROW: f32 = 260.0;
 
 /// Draws the list of a category's values, or says what a yes/no input's are.
 pub fn list(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Variable) {
@@ -57,7 +59,8 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
     ui.interact(index, ui.scope_id().with((id, "index")), Sense::hover())
         .on_hover_text("The number that stands for it in files and in code");
 
-    let buttons = rest.with_min_x(rest.right() - 3.0 * ROW);
+    let can_move = line.width() >= NARROW;
+    let buttons = rest.with_min_x(rest.right() - if can_move { 3.0 * ROW } else { ROW });
     color::button(&mut table::cell(ui, id, "colour", rest.with_max_x(rest.left() + SWATCH)), scene, id, variable);
     let field = rest.with_min_x(rest.left() + SWATCH).with_max_x(buttons.left() - GAP);
     let focus = is_main && scene.requests.contains(&ViewRequest::Rename);
@@ -73,9 +76,8 @@ fn row(ui: &mut Ui, scene: &mut Scene<'_>, id: SetId, variable: &Variable, line:
     let ui = &mut table::cell(ui, id, "buttons", buttons);
     ui.spacing_mut().item_spacing.x = 0.0;
     let own = Subject::Sets(id.variable, &[id.index]);
-    for (icon, by, way, end) in
-        [(Icon::Up, -1, "up", "It is first already"), (Icon::Down, 1, "down", "It is last already")]
-    {
+    let moves = [(Icon::Up, -1, "up", "It is first already"), (Icon::Down, 1, "down", "It is last already")];
+    for (icon, by, way, end) in moves.into_iter().filter(|_| can_move) {
         let reason = (!own.can_shift(system, by)).then_some(end);
         if enabled_unless(ui, reason, |ui| icon_button(ui, icon, &format!("Move {} {way}", set.name))).clicked() {
             own.shift(system, by).into_iter().for_each(|step| scene.out.take(step));
@@ -96,7 +98,8 @@ impl Draft {
         if ui.memory(|memory| memory.has_focus(ui.scope_id().with("New values"))) {
             ui.input_mut(|input| input.events.iter_mut().for_each(join_pasted_cells));
         }
-        let field = hinted_entry(ui, "New values", &mut self.text, "Add values, such as Sword, Bow");
+        let hint = if ui.available_width() < 220.0 { "Add values" } else { "Add values, such as Sword, Bow" };
+        let field = hinted_entry(ui, "New values", &mut self.text, hint);
         self.fault.take_if(|_| field.changed());
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if !is_entered || self.text.split(values::SEPARATORS).all(|value| value.trim().is_empty()) {
