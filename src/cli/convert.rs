@@ -19,7 +19,7 @@ Examples:
   fuzzyforge convert Guard.json guard.fll                      export for FuzzyLite
   fuzzyforge convert Guard.json guard.fcl --dialect fuzzylite  FCL that fuzzylite reads
   fuzzyforge convert draft.json Guard.json --unreal            rewrite for the Unreal plugin
-  fuzzyforge convert Guard.json brain.h                        generate C, with brain_eval()
+  fuzzyforge convert Guard.json brain.h                        generate C, with brain_update()
   fuzzyforge convert crane.fcl Crane.json                      function blocks to a project and Crane/*.json
   fuzzyforge convert Guard.json brain.h --float --table 17     C for a small chip
   fuzzyforge convert Guard.json Brain.cs --check               fail if Brain.cs is out of date
@@ -119,12 +119,28 @@ impl Convert {
             return self.save(FileKind::Project, &project.write());
         }
         self.check_copy(loaded)?;
+        let project = &Project { controller: project.controller.clone().filter(|_| !self.unreal), ..project.clone() };
+        if self.unreal && loaded.chain.has_controller() {
+            self.check_wires_without_controllers(project, chain)?;
+        }
         let copy = ProjectCopy { path: &self.target, consent: self.force.consent() };
         copy.save(project, chain)?;
         for member in chain.members() {
             messages::say(format_args!("note: wrote {}", copy.file_of(member).display()));
         }
         Ok(())
+    }
+
+    /// Refuses a copy of the fuzzy part whose wires would end at the names of controllers that are left out.
+    fn check_wires_without_controllers(&self, project: &Project, chain: &Chain) -> Result<(), Failure> {
+        let joined = Chain::of_members(chain.members().to_vec(), project.wires.clone());
+        let Some(fault) = joined.diagnostics().iter().find(|it| it.is_error()) else { return Ok(()) };
+        Err(Failure::Bad(format!(
+            "{} was not written, since its systems cannot be joined without their controllers: {}; \
+             convert each system's own file, or export the project as code",
+            self.target.display(),
+            fault.located(joined.interface())
+        )))
     }
 
     /// Refuses a copy that would lack a system, or be written over one that it is made from.

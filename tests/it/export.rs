@@ -2,6 +2,7 @@
 
 mod claims;
 mod fast_maths;
+mod memory;
 pub mod structured_text;
 
 use std::fs;

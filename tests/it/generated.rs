@@ -1,6 +1,9 @@
 //! Generated code compiles without a warning and gives the engine's numbers.
 
+pub mod memory;
+mod named;
 mod narrow_sets;
+pub mod random_designs;
 mod reductions;
 mod unfired_actions;
 
@@ -244,7 +247,7 @@ fn any_stem_gives_a_header_that_can_be_included_with_others_and_twice() {
 }
 
 #[test]
-fn step_holds_the_last_value_and_eval_falls_back() {
+fn update_holds_the_last_value_and_eval_falls_back() {
     let preset = with(
         with(extended(), "/Outputs/0/HoldLastValue", true),
         "/Rules",
@@ -254,10 +257,12 @@ fn step_holds_the_last_value_and_eval_falls_back() {
         #include <stdio.h>
         #include "brain.h"
         int main(void) {
-            double in[BRAIN_INPUTS] = {0}, out[BRAIN_OUTPUTS] = {NAN};
+            double in[BRAIN_INPUTS] = {0}, out[BRAIN_OUTPUTS];
+            brain_state state;
+            brain_reset(&state);
             for (int i = 0; i < 3; i++) {
                 in[BRAIN_IN_HEAT] = i % 2;
-                brain_step(in, out, out);
+                brain_update(&state, 1, in, out);
                 printf("%g ", out[BRAIN_OUT_FAN]);
             }
             brain_eval(in, out);
@@ -266,12 +271,11 @@ fn step_holds_the_last_value_and_eval_falls_back() {
     "#;
     let rust = r#"
         include!("brain.rs");
-        fn clamp() -> [f64; OUTPUTS] { [f64::NAN] } // A helper has this name too.
+        fn clamp() -> State { State::new() } // A helper has this name too.
         fn main() {
-            let mut last = clamp();
+            let mut state = clamp();
             for heat in [0.0, 1.0, 0.0] {
-                last = step(&[heat], &last);
-                print!("{} ", last[OUT_FAN]);
+                print!("{} ", update(&mut state, 1.0, &[heat]).unwrap()[OUT_FAN]);
             }
             print!("{}", eval(&[0.0])[OUT_FAN]);
         }
@@ -282,7 +286,7 @@ fn step_holds_the_last_value_and_eval_falls_back() {
     Run::of(&mut program(&folder)).prints("40 80 80 40");
     build_rust(&folder);
     Run::of(&mut program(&folder)).prints("40 80 80 40");
-    assert_mentions(&folder.run("convert system.json brain.h").stderr, &["Fan", "call step"]);
+    assert_mentions(&folder.run("convert system.json brain.h").stderr, &["call update"]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! C with `--float` and `--table` loses what its report says, and no more.
 
-use fuzzyforge::{Engine, System};
+use fuzzyforge::{Design, Engine, System};
+use serde_json::json;
 
 use crate::cli::{Folder, Run};
-use crate::generated_programs::{build, build_c, program, tries_every_language};
+use crate::generated_programs::{build, build_c, program, results, tool, tries_every_language};
 use crate::support::{fan, in_repository, with};
 
 /// Each input takes so many values.
@@ -81,4 +82,111 @@ fn a_table_that_cannot_be_made_is_refused() {
     folder.run("convert fan.json brain.h --table 4000000000").fails(1, &["use fewer points"]);
     folder.run("convert fan.json brain.h --table 1").fails(2, &["--table"]);
     folder.run("convert fan.json brain.rs --float").fails(2, &["ends in .h"]);
+}
+
+/// The program for the ATmega328P. It sends the bits of each update's output over the serial port, in hexadecimal.
+const CHIP: &str = r#"
+#include <avr/interrupt.h>
+#include <avr/sleep.h>
+#include <string.h>
+#include "brain.h"
+static const float rows[][BRAIN_INPUTS] = {ROWS};
+static void send(char letter) { while (!(UCSR0A & _BV(UDRE0))) {} UDR0 = letter; }
+int main(void) {
+    brain_state state;
+    brain_reset(&state);
+    UCSR0B = _BV(TXEN0);
+    for (unsigned row = 0; row < sizeof rows / sizeof *rows; row++) {
+        float out[BRAIN_OUTPUTS];
+        unsigned long bits;
+        brain_update(&state, BRAIN_STEP, rows[row], out);
+        memcpy(&bits, out, 4);
+        send('=');
+        for (int shift = 28; shift >= 0; shift -= 4) send("0123456789abcdef"[bits >> shift & 15]);
+        send('\n');
+    }
+    while (!(UCSR0A & _BV(TXC0))) {}
+    cli();
+    sleep_mode();
+}
+"#;
+
+#[test]
+#[ignore = "needs avr-gcc and simavr, which .ci/languages installs"]
+fn a_whole_controller_runs_on_the_chip() {
+    let controller = json!({
+        "Step": 0.5,
+        "Inputs": [{ "Name": "Setpoint" }, { "Name": "Measured" }],
+        "Parameters": { "Gain": 0.2 },
+        "Signals": {
+            "Heat": "4 + Gain * (Setpoint - Measured) - rate(lowpass(Measured, 2)) + integral(Setpoint - Measured, -9, 9) / 9",
+            "Drive": "clamp(previous(Drive, 0) + (Fan - 40) * dt / 4, 0, 100)"
+        },
+        "Outputs": ["Drive"]
+    });
+    let preset = with(with(fan(), "/SchemaVersion", 104), "/Controller", controller);
+    let folder = Folder::new().with("in.json", preset.to_string());
+    let design = Design::new(System::load(folder.path("in.json")).unwrap());
+    // The library runs a tank, and one reading is lost on the way.
+    let (mut state, mut level, mut rows, mut wanted) = (design.state(), 0.0, Vec::new(), Vec::new());
+    for update in 0..80 {
+        let row = [50.0, if update == 30 { f64::NAN } else { level }];
+        let drive = results(&design, &mut state, 0.5, &row)[0];
+        level += if drive.is_nan() { 0.0 } else { (drive - level) / 10.0 };
+        rows.push(format!("{{{:?}, {:?}}}", row[0], row[1]).replace("NaN", "NAN"));
+        wanted.push(drive);
+    }
+    assert!(wanted[30].is_nan() && (level - 50.0).abs() < 10.0, "{level}");
+
+    let folder = folder.with("chip.c", CHIP.replace("ROWS", &rows.join(", ")));
+    for options in ["--float", "--float --table 5"] {
+        assert_eq!(folder.run(&format!("convert in.json brain.h {options}")).status, 0);
+        build(&folder, "avr-gcc -mmcu=atmega328p -std=gnu99 -Os -Wall -Wextra -Werror chip.c -lm -o chip.elf");
+        let run = Run::of(&mut tool(&folder, "timeout 60 simavr -m atmega328p -f 16000000 chip.elf"));
+        let sent = run.stdout + &run.stderr;
+        let bits = sent.split('=').skip(1).filter_map(|rest| u32::from_str_radix(rest.get(..8)?, 16).ok());
+        let got: Vec<f64> = bits.map(|bits| f32::from_bits(bits).into()).collect();
+        let is_near = |(got, wanted): (&f64, &f64)| (got - wanted).abs() < 1e-3 || (got.is_nan() && wanted.is_nan());
+        assert!(
+            got.len() == wanted.len() && got.iter().zip(&wanted).all(is_near),
+            "{options}: {got:?}, not {wanted:?}"
+        );
+    }
+}
+
+#[test]
+fn a_timer_in_single_precision_ends_at_the_same_update() {
+    let main = r#"#include <stdio.h>
+        #include "brain.h"
+        int main(void) {
+            const float steps[] = {0.1f, 0.02f, 0.001f, 1.0f / 60, 0.3f};
+            for (int i = 0; i < 5; i++) {
+                brain_state state;
+                float heat = 8, out[BRAIN_OUTPUTS];
+                long updates = -1;
+                brain_reset(&state);
+                do {
+                    brain_update(&state, steps[i], &heat, out);
+                    heat = 1;
+                    updates++;
+                } while (state.winners[0] == BRAIN_OUT_FAN);
+                printf("%ld ", updates);
+            }
+            return 0;
+        }
+    "#;
+    let rules = ["IF Heat IS Low THEN Fan IS Off AND Rest IS Full", "IF Heat IS High THEN Fan IS Full AND Rest IS Off"];
+    let outputs = ["Fan", "Rest"].map(|name| with(fan()["Outputs"][0].clone(), "/Name", name));
+    let preset = with(with(fan(), "/Outputs", outputs.as_slice()), "/Rules", rules.as_slice());
+    for (time, counts) in [(0.9, "9 45 900 54 3 "), (600.0, "6000 30000 600000 36000 2000 ")] {
+        let decisions = json!([{ "Name": "Action", "Outputs": ["Fan", "Rest"], "MinTime": time }]);
+        let preset = with(preset.clone(), "/Editor", json!({ "Decisions": decisions }));
+        let folder = Folder::new().with("in.json", preset.to_string()).with("main.c", main.trim().to_owned() + "\n");
+        let report = folder.run("convert in.json brain.h --float").stderr;
+        assert!(!report.contains("another winner"), "{report}");
+        for options in ["-Wdouble-promotion", "-O2 -ffast-math"] {
+            build_c(&folder, options);
+            Run::of(&mut program(&folder)).prints(counts);
+        }
+    }
 }

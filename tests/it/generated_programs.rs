@@ -1,4 +1,4 @@
-//! Builds generated code into one program for each language, and compares it with the engine.
+//! Builds generated code into one program for each language, and compares it with the library.
 //!
 //! C and Rust are always tried. The other languages need the tools that `.ci/languages` installs,
 //! and are tried by the test `in_the_other_languages`, which is ignored unless it is asked for.
@@ -6,11 +6,12 @@
 use std::fs::{self, File};
 use std::process::Command;
 
-use fuzzyforge::Chain;
+use fuzzyforge::internal::model::Range;
+use fuzzyforge::{Chain, Design, State};
 use serde_json::Value;
 
 use crate::cli::{Folder, Run};
-use crate::generated_drivers::{self as drivers, Call};
+use crate::generated_drivers::{self as drivers, Call, Stateless};
 
 const C_FLAGS: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion";
 
@@ -24,6 +25,20 @@ file_logging/enable_file_logging.pc=false
 
 /// A preset, with rows to evaluate.
 pub type Trial = (Value, Vec<Vec<f64>>);
+
+/// A design, and the updates to give it and its code.
+pub struct Script {
+    pub design: Design,
+    /// Each update's `dt` and inputs.
+    pub updates: Vec<(f64, Vec<f64>)>,
+}
+
+impl Script {
+    /// The rows as updates that are a tenth of a second apart.
+    pub fn steady(chain: &Chain, rows: Vec<Vec<f64>>) -> Self {
+        Self { design: Design::of(chain), updates: rows.into_iter().map(|row| (0.1, row)).collect() }
+    }
+}
 
 pub fn tries_every_language() -> bool {
     std::env::var_os("FUZZYFORGE_LANGUAGES").is_some()
@@ -92,19 +107,19 @@ pub fn program(folder: &Folder) -> Command {
     Command::new(folder.path("program"))
 }
 
-/// Asserts that each language gives the engine's winners, and its numbers to 1e-9 of each output's range.
+/// Asserts that each language gives the library's winners, and its numbers to 1e-9 of each output's range.
 pub fn agree(trials: &[Trial]) {
     let folder = Folder::new();
     let converted = trials.iter().enumerate().map(|(at, (preset, rows))| {
         convert(&folder, preset, &format!("s{at}"));
-        (Chain::load(folder.path("system.json")).unwrap(), rows.clone())
+        Script::steady(&Chain::load(folder.path("system.json")).unwrap(), rows.clone())
     });
     let converted: Vec<_> = converted.collect();
     programs_agree(folder, &converted);
 }
 
-/// Asserts that each language agrees with the chains, whose code is in the folder with the stems `s0`, `s1` and so on.
-pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
+/// Asserts that each language agrees with the designs, whose code is in the folder with the stems `s0`, `s1` and so on.
+pub fn programs_agree(folder: Folder, trials: &[Script]) {
     c_agrees(&folder, trials, &format!("cc -std=c99 {C_FLAGS}"));
     build_cpp(&folder);
     let calls = calls(trials);
@@ -116,25 +131,29 @@ pub fn programs_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)]) {
     }
 }
 
-/// Asserts that the headers in the folder agree with the chains. `compiler` is a command with its options.
-pub fn c_agrees(folder: &Folder, trials: &[(Chain, Vec<Vec<f64>>)], compiler: &str) {
-    let inputs = trials.iter().flat_map(|(_, rows)| rows.concat()).flat_map(f64::to_le_bytes);
+/// Asserts that the headers in the folder agree with the designs. `compiler` is a command with its options.
+pub fn c_agrees(folder: &Folder, trials: &[Script], compiler: &str) {
+    let updates = trials.iter().flat_map(|script| &script.updates);
+    let inputs = updates.flat_map(|(dt, row)| [dt].into_iter().chain(row)).flat_map(|it| it.to_le_bytes());
     fs::write(folder.path("inputs"), inputs.collect::<Vec<u8>>()).unwrap();
     fs::write(folder.path("main.c"), drivers::c(&calls(trials))).unwrap();
     build(folder, &format!("{compiler} main.c -lm -o program"));
     compare(trials, folder, program(folder), compiler);
 }
 
-fn calls(trials: &[(Chain, Vec<Vec<f64>>)]) -> Vec<Call> {
-    let call = |(at, (chain, rows)): (usize, &(Chain, Vec<_>))| Call {
-        at,
-        rows: rows.len(),
-        decides: chain.decision_names().len() > 0,
+fn calls(trials: &[Script]) -> Vec<Call> {
+    let call = |(at, Script { design, updates }): (usize, &Script)| {
+        let stateless = match design.decision_names().len() {
+            _ if design.has_controller() => Stateless::None,
+            0 => Stateless::Evaluate,
+            _ => Stateless::Decide,
+        };
+        Call { at, rows: updates.len(), stateless }
     };
     trials.iter().enumerate().map(call).collect()
 }
 
-fn others_agree(folder: Folder, trials: &[(Chain, Vec<Vec<f64>>)], calls: &[Call]) {
+fn others_agree(folder: Folder, trials: &[Script], calls: &[Call]) {
     let folder = folder
         .with("Main.cs", drivers::csharp(calls))
         .with("main.py", drivers::python(calls))
@@ -172,54 +191,67 @@ fn with_short_tables(code: &str) -> String {
 }
 
 /// Runs a driver, which reads the file `inputs` and writes the file `outputs`.
-fn compare(trials: &[(Chain, Vec<Vec<f64>>)], folder: &Folder, mut driver: Command, language: &str) {
+fn compare(trials: &[Script], folder: &Folder, mut driver: Command, language: &str) {
     File::create(folder.path("outputs")).unwrap();
     let run = Run::of(driver.current_dir(folder.path("")));
     let complains = run.stderr.contains("SCRIPT") || run.stdout.contains("Debugger Break");
     assert!(run.status == 0 && !complains, "{language}: {run:?}");
     let written = fs::read(folder.path("outputs")).unwrap();
     let mut written = written.as_chunks().0.iter().map(|&bytes| f64::from_le_bytes(bytes));
-    for (chain, rows) in trials {
-        let systems: Vec<_> = (0..).map_while(|index| chain.system(index)).collect();
-        let ranges = chain
-            .engines()
-            .zip(&systems)
-            .flat_map(|((_, engine), system)| engine.output_names().map(|name| system.range(name).unwrap()));
-        let outputs: Vec<_> = chain.output_names().zip(ranges).collect();
-        let presets = || systems.iter().map(|system| system.to_json()).collect::<String>();
-        for row in rows {
-            let (mut expected, mut scratch) = (vec![0.0; outputs.len()], chain.scratch());
-            let is_refused = chain.evaluate(row, &mut expected, &mut scratch).is_err();
-            if is_refused {
-                expected.fill(f64::NAN);
-            }
-            for (index, (name, range)) in outputs.iter().enumerate() {
-                let got = written.next().unwrap_or_else(|| panic!("{language} ended early: {run:?}"));
-                // A result far outside its range can show the last bit of a language's own `exp`.
-                let room = 1e-9 * (range.end() - range.start()) + 1e-14 * got.abs().min(f64::MAX);
-                let is =
-                    |wanted: f64| (got - wanted).abs() <= room || got == wanted || (got.is_nan() && wanted.is_nan());
-                // So can an operator that jumps, as it can the last bit of a literal that Godot 3 has read.
-                let agrees = is(expected[index])
-                    || ["JavaScript", "GDScript"].contains(&language)
-                        && results_around(chain, row).any(|results| is(results[index]));
-                assert!(agrees, "{language} gave {name} = {got}, not {}, at {row:?} of {}", expected[index], presets());
-            }
-            for decision in 0..chain.decision_names().len() {
-                let winner = chain.winner(decision, &expected, &scratch).filter(|_| !is_refused);
-                let wanted = winner.map_or(-1.0, |winner| winner.output as f64);
-                assert_eq!(written.next(), Some(wanted), "{language}'s winner at {row:?} of {}", presets());
+    for Script { design, updates } in trials {
+        let mut state = design.state();
+        for (at, (dt, row)) in updates.iter().enumerate() {
+            let mut check = |entry: &str, state: &mut State, dt: f64| {
+                let got =
+                    Vec::from_iter(written.by_ref().take(design.output_names().len() + design.decision_names().len()));
+                let before = state.clone();
+                let wanted = results(design, state, dt, row);
+                // An operator that jumps can show the last bit of a language's own `exp`, or of a literal that Godot 3 has read.
+                let nudges = (-20..=20).filter(|_| ["JavaScript", "GDScript"].contains(&language));
+                let nudged = |step| Vec::from_iter(row.iter().map(|value| value * (1.0 + f64::from(step) * 1e-15)));
+                let around = nudges.map(|step| results(design, &mut before.clone(), dt, &nudged(step)));
+                let agrees = |index: usize| {
+                    let is = |results: &[f64]| is_near(design, index, got[index], results[index]);
+                    is(&wanted) || around.clone().any(|results| is(&results))
+                };
+                assert!(
+                    got.len() == wanted.len() && (0..got.len()).all(agrees),
+                    "{language}'s {entry} gave {got:?}, not {wanted:?}, in row {at}, which is {row:?} after {dt} s, of {}",
+                    described(design)
+                );
+            };
+            check("update", &mut state, *dt);
+            if !design.has_controller() {
+                check("stateless entry point", &mut design.state(), 1.0);
             }
         }
     }
     assert_eq!(written.next(), None);
 }
 
-/// The engine's results for rows that differ from this one only in their last digits.
-fn results_around(chain: &Chain, row: &[f64]) -> impl Iterator<Item = Vec<f64>> {
-    (-20..=20).filter_map(|step| {
-        let nudged: Vec<f64> = row.iter().map(|value| value * (1.0 + f64::from(step) * 1e-15)).collect();
-        let mut results = vec![0.0; chain.output_names().len()];
-        chain.evaluate(&nudged, &mut results, &mut chain.scratch()).ok().map(|()| results)
-    })
+/// The outputs of an update, which are NaN if it is refused, and then the state's winners.
+pub fn results(design: &Design, state: &mut State, dt: f64, row: &[f64]) -> Vec<f64> {
+    let mut results = vec![0.0; design.output_names().len()];
+    if design.update(state, dt, row, &mut results, &mut design.scratch()).is_err() {
+        results.fill(f64::NAN);
+    }
+    let winners = (0..design.decision_names().len()).map(|decision| design.winner(decision, state));
+    results.extend(winners.map(|winner| winner.map_or(-1.0, |winner| winner.output as f64)));
+    results
+}
+
+/// Whether the result at this index is within 1e-9 of its range or, if it has none, of its size.
+fn is_near(design: &Design, index: usize, got: f64, wanted: f64) -> bool {
+    let range = design.interface().outputs.get(index).map(|output| output.range).filter(|it| *it != Range::UNBOUNDED);
+    // A result far outside its range can show the last bit of a language's own `exp`.
+    let size = got.abs().min(f64::MAX);
+    let room = 1e-9 * range.map_or(size.max(1.0), Range::span) + 1e-14 * size;
+    (got - wanted).abs() <= room || got == wanted || (got.is_nan() && wanted.is_nan())
+}
+
+fn described(design: &Design) -> String {
+    let chain = design.chain();
+    let signals = chain.interface().controller.iter().flat_map(|it| &it.signals);
+    let signals = signals.map(|it| format!("{} = {}\n", it.name, it.value.text()));
+    signals.chain(chain.members().iter().map(|member| member.system.to_json())).collect()
 }

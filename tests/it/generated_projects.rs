@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::cli::{Folder, Run, noise};
 use crate::generate::{schema_102, schema_103};
 use crate::generated::{HOSTILE, random, trial};
-use crate::generated_programs::{build_c, build_rust, convert_file, program, programs_agree};
+use crate::generated_programs::{Script, build_c, build_rust, convert_file, program, programs_agree};
 use crate::support::{fan, in_repository, with};
 
 /// Writes the systems and a project of them with this stem, and converts it to each language.
@@ -26,11 +26,11 @@ fn convert(folder: &Folder, stem: &str, systems: &[(&str, Value)], wires: &[(Str
 }
 
 /// Rows over each input's range in the first system that has it.
-fn with_rows(chain: Chain) -> (Chain, Vec<Vec<f64>>) {
+fn with_rows(chain: Chain) -> Script {
     let range = |name| (0..).map_while(|index| chain.system(index)).find_map(|system| system.range(name)).unwrap();
     let inputs = chain.input_names().map(range).map(|it| json!({ "Range": { "Min": it.start(), "Max": it.end() } }));
     let (_, rows) = trial(json!({ "Inputs": inputs.collect::<Value>() }));
-    (chain, rows)
+    Script::steady(&chain, rows)
 }
 
 /// The random systems share all their names, so their functions and local variables would clash.
@@ -84,10 +84,12 @@ fn a_held_value_goes_on_feeding_the_next_system() {
         #include <stdio.h>
         #include "brain.h"
         int main(void) {
-            double in[BRAIN_INPUTS], out[BRAIN_OUTPUTS] = {NAN, NAN};
+            double in[BRAIN_INPUTS], out[BRAIN_OUTPUTS];
+            brain_state state;
+            brain_reset(&state);
             for (int i = 0; i < 3; i++) {
                 in[BRAIN_IN_HEAT] = i % 2;
-                brain_step(in, out, out);
+                brain_update(&state, 1, in, out);
                 printf("%g ", out[BRAIN_OUT_NOISE]);
             }
         }
@@ -95,10 +97,10 @@ fn a_held_value_goes_on_feeding_the_next_system() {
     let rust = r#"
         mod brain;
         fn main() {
-            let mut last = [f64::NAN; brain::OUTPUTS];
+            let mut state = brain::State::new();
             for heat in [0.0, 1.0, 0.0] {
-                last = brain::step(&[heat], &last);
-                print!("{} ", last[brain::OUT_NOISE]);
+                let outputs = brain::update(&mut state, 1.0, &[heat]).unwrap();
+                print!("{} ", outputs[brain::OUT_NOISE]);
             }
         }
     "#;

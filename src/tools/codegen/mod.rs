@@ -1,4 +1,4 @@
-//! A system or a project as source code that needs nothing of ours to run.
+//! A design as source code that needs nothing of ours to run.
 //!
 //! [`lower`] turns it into one small typed [`Program`], and [`print`] spells that in each language.
 
@@ -12,10 +12,11 @@ pub mod words;
 pub use lower::table::MAX_INPUTS as MAX_TABLE_INPUTS;
 pub use print::Language;
 pub use program::{Precision, Program};
+pub use run::ProgramState;
 
+use crate::runtime::design::Design;
 use crate::runtime::engine::Engine;
 use crate::runtime::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};
-use crate::runtime::project::Chain;
 
 /// Past this many rules, the one long function is a burden on a compiler and on a small stack.
 const MANY_RULES: usize = 5_000;
@@ -47,22 +48,27 @@ impl Approximation {
 
 /// The code for a file with the stem `name`, or every reason why there can be none.
 pub fn generate(
-    chain: &Chain,
+    design: &Design,
     name: &str,
     language: Language,
     approximation: Approximation,
 ) -> Result<Generated, Vec<Diagnostic>> {
-    let is_table = approximation.table.is_some();
+    let (chain, is_table) = (design.chain(), approximation.table.is_some());
     let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine, language, is_table));
     if !refusals.is_empty() {
         return Err(refusals);
     }
     let refusal = |message: String| vec![Diagnostic::error(Code::NotGenerated, Place::System, message)];
     let has = |builtin| language.has(builtin, approximation.precision);
-    let mut program = lower::lower(chain, approximation, &has).map_err(refusal)?;
+    let mut program = lower::lower(design, approximation, &has).map_err(refusal)?;
     program.prune();
     let (text, usage) = language.print(&program, name).map_err(refusal)?;
-    let remarks = chain.collect_diagnostics(|member| remarks(&member.system, language, is_table));
+    let mut remarks = chain.collect_diagnostics(|member| remarks(&member.system, is_table));
+    if design.has_memory() && !design.has_controller() && language != Language::StructuredText {
+        let message = "only update holds an output's last value and keeps to a choice; \
+                       call update with a state for each agent, since the other entry points remember nothing";
+        remarks.push(Diagnostic::note(Code::Assumed, Place::System, message));
+    }
     Ok(Generated { text, usage, program, remarks })
 }
 
@@ -84,17 +90,12 @@ fn refusals(system: &System, engine: &Engine, language: Language, is_table: bool
     refusals
 }
 
-fn remarks(system: &System, language: Language, is_table: bool) -> Vec<Diagnostic> {
+fn remarks(system: &System, is_table: bool) -> Vec<Diagnostic> {
     let mut remarks = Vec::new();
     for (place, output) in outputs(system) {
         let mut note = |message: &str| remarks.push(Diagnostic::note(Code::Assumed, place.clone(), message));
         if output.output.hold && is_table {
             note("a table does not hold the last value, and gives the fallback where no rule fires");
-        } else if output.output.hold && language != Language::StructuredText {
-            note(
-                "generated code keeps no state, so it gives the fallback when no rule fires; \
-                 to hold the last value, call step with the last outputs",
-            );
         }
         if output.output.fallback == Fallback::Undefined && !is_table {
             note("generated code gives NaN when no rule fires; test for it, or set a fallback");

@@ -1,7 +1,7 @@
-//! The small typed program that a system or a project is lowered to, and that each language prints.
+//! The small typed program that a design is lowered to, and that each language prints.
 //!
-//! It has numbers, indices, constant tables and functions of those. It has no local arrays, so no
-//! language needs to allocate.
+//! It has numbers, indices, constant tables and functions of those, and a few numbers that it
+//! remembers between updates. It has no local arrays, so no language needs to allocate.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -16,7 +16,7 @@ pub enum Precision {
     Single,
 }
 
-/// A system or a project, ready to be printed.
+/// A design, ready to be printed.
 pub struct Program {
     pub precision: Precision,
     /// Lines for the top of the file. They may be any text.
@@ -24,11 +24,19 @@ pub struct Program {
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
     pub decisions: Vec<Decision>,
-    /// What each output is called when it wins.
+    /// What each output is called when it wins, and then each contender that is no output.
     pub labels: Vec<String>,
-    /// Whether the body reads the last outputs.
-    pub holds: bool,
-    /// The evaluation. It has no parameters, and leaves its results in locals.
+    /// The time between updates that the design's controller was made for. A program that has one
+    /// has no stateless entry point.
+    pub step: Option<f64>,
+    /// Whether a caller who keeps no state loses more than which of two tied actions wins.
+    pub needs_state: bool,
+    /// The gains and the other numbers that the author has named.
+    pub settings: Vec<Setting>,
+    /// The numbers that are kept from one update to the next. Each is 0 in a fresh state.
+    pub memory: Vec<Remembered>,
+    /// One update, given a `dt` that is finite and above 0. It has no parameters, and leaves its
+    /// results in locals. It changes the memory only after the last point at which it can refuse.
     pub main: Function,
     /// For each output, its value once `main` has run.
     pub results: Vec<Local>,
@@ -45,13 +53,39 @@ pub struct Port {
     pub about: String,
     /// An input's default, or what an output gives when no rule fires.
     pub initial: f64,
+    pub domain: Domain,
+}
+
+/// The values that a port can have.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Domain {
+    Number,
+    /// 0 for no, and 1 for yes.
+    YesNo,
+    /// The index of one of these names.
+    Category(Vec<String>),
+}
+
+/// A number that has a public name.
+pub struct Setting {
+    /// The setting's name in snake case. It need not be unique: printers make it so.
+    pub name: String,
+    pub about: String,
+    pub value: f64,
+}
+
+/// One number of the state.
+pub struct Remembered {
+    /// The number's name in snake case. It need not be unique: printers make it so.
+    pub name: String,
+    pub about: String,
 }
 
 /// A choice among outputs.
 pub struct Decision {
     /// The decision's name as its author wrote it.
     pub name: String,
-    /// Each contender's index among the outputs, and its label.
+    /// Each contender's index among the program's labels, and its label.
     pub contenders: Vec<(usize, String)>,
     /// The local that holds the winner once `main` has run.
     pub winner: Local,
@@ -99,6 +133,10 @@ pub struct FunctionId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TableId(pub usize);
 
+/// An index into a program's memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MemoryId(pub usize);
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Statement {
     /// A comment, which may be any text.
@@ -109,13 +147,15 @@ pub enum Statement {
     Set(Local, Value),
     /// Adds to a local.
     Increase(Local, Value),
+    /// Keeps a number for the next update.
+    Remember(MemoryId, Real),
     If(Test, Vec<Statement>),
     /// Declares a local, and counts it from 0 to just below the number.
     For(Local, usize, Vec<Statement>),
     While(Test, Vec<Statement>),
     Break,
     Return(Value),
-    /// Ends the evaluation with no results, because of a faulty input.
+    /// Ends the update with no results, because of a faulty input or a runaway value.
     Refuse,
 }
 
@@ -132,8 +172,11 @@ pub enum Real {
     Number(f64),
     Local(Local),
     Input(usize),
-    /// The value that an output had last time, or NaN.
-    Last(usize),
+    /// The time since the last update.
+    Dt,
+    /// One of the program's settings, by its index.
+    Setting(usize),
+    Remembered(MemoryId),
     /// A row and a column of a table.
     Cell(TableId, Box<Index>, usize),
     /// Arithmetic or a standard function, which gives what IEEE 754 says for any arguments.
@@ -247,6 +290,7 @@ macro_rules! conversions {
 conversions! {
     f64 => Real: Real::Number;
     Local => Real: Real::Local;
+    MemoryId => Real: Real::Remembered;
     Real => Value: Value::Real;
     Index => Value: Value::Index;
     f64 => Value: |number| Value::Real(Real::Number(number));

@@ -20,6 +20,7 @@ impl Program {
         self.results.iter().chain(self.decisions.iter().map(|it| &it.winner)).for_each(|&local| reads.local(local));
         visit(&self.main.body, &mut |statement| match statement {
             Statement::Let(_, value) | Statement::Set(_, value) | Statement::Increase(_, value) => reads.value(value),
+            Statement::Remember(_, real) => reads.real(real),
             Statement::If(test, _) | Statement::While(test, _) => reads.test(test),
             _ => {}
         });
@@ -56,7 +57,7 @@ impl Reads {
 
     fn real(&mut self, real: &Real) {
         match real {
-            Real::Number(_) | Real::Input(_) | Real::Last(_) => {}
+            Real::Number(_) | Real::Input(_) | Real::Dt | Real::Setting(_) | Real::Remembered(_) => {}
             Real::Local(local) => self.local(*local),
             Real::Cell(_, index, _) | Real::Of(index) => self.index(index),
             Real::Math(_, parts) => parts.iter().for_each(|part| self.real(part)),

@@ -1,4 +1,6 @@
-//! Runs a program as its printed form would run, to measure it against the engine.
+//! Runs a program as its printed form would run, to measure it against the design.
+
+use std::cell::Cell;
 
 use super::program::{FunctionId, Index, Program, Real, Statement, Test, Value};
 use crate::runtime::model::formula::Builtin;
@@ -6,8 +8,17 @@ use crate::runtime::model::formula::Builtin;
 /// One call of a function. An index is held as a number, and no winner as NaN.
 struct Frame<'a> {
     program: &'a Program,
+    dt: f64,
     inputs: &'a [f64],
+    memory: &'a [Cell<f64>],
     locals: Vec<f64>,
+}
+
+/// What a program keeps between updates.
+pub struct ProgramState {
+    memory: Vec<f64>,
+    /// For each decision, the index of the output that won in the last update that was not refused.
+    pub winners: Vec<Option<usize>>,
 }
 
 /// Why a block ended early.
@@ -18,15 +29,19 @@ enum Exit {
 }
 
 impl Program {
-    /// Works out the outputs, with nothing held from an earlier time, and gives each decision's winner.
-    pub fn run(&self, inputs: &[f64], outputs: &mut [f64]) -> Vec<Option<usize>> {
-        let mut frame = Frame { program: self, inputs, locals: vec![f64::NAN; self.main.locals.len()] };
-        let is_refused = frame.block(&self.main.body).is_err();
-        for (output, local) in outputs.iter_mut().zip(&self.results) {
-            *output = if is_refused { f64::NAN } else { frame.locals[local.0] };
-        }
+    /// A fresh state.
+    pub fn state(&self) -> ProgramState {
+        ProgramState { memory: vec![0.0; self.memory.len()], winners: vec![None; self.decisions.len()] }
+    }
+
+    /// Runs one update, whose `dt` is finite and above 0. Gives the outputs, unless it is refused.
+    pub fn update(&self, state: &mut ProgramState, dt: f64, inputs: &[f64]) -> Option<Vec<f64>> {
+        let memory = Cell::from_mut(&mut state.memory[..]).as_slice_of_cells();
+        let mut frame = Frame { program: self, dt, inputs, memory, locals: vec![f64::NAN; self.main.locals.len()] };
+        frame.block(&self.main.body).ok()?;
         let winners = self.decisions.iter().map(|decision| frame.locals[decision.winner.0]);
-        winners.map(|winner| (!is_refused && !winner.is_nan()).then_some(winner as usize)).collect()
+        state.winners = winners.map(|winner| (!winner.is_nan()).then_some(winner as usize)).collect();
+        Some(self.results.iter().map(|local| frame.locals[local.0]).collect())
     }
 
     /// Roughly how many statements one evaluation runs.
@@ -52,6 +67,7 @@ impl Frame<'_> {
                 Statement::Increase(local, value) => {
                     self.locals[local.0] = self.program.precision.round(self.locals[local.0] + self.value(value));
                 }
+                Statement::Remember(id, real) => self.memory[id.0].set(self.real(real)),
                 Statement::If(test, body) if self.test(test) => self.block(body)?,
                 Statement::If(..) => {}
                 Statement::For(counter, count, body) => {
@@ -92,7 +108,9 @@ impl Frame<'_> {
             Real::Number(number) => *number,
             Real::Local(local) => self.locals[local.0],
             Real::Input(index) => self.inputs[*index],
-            Real::Last(_) => f64::NAN,
+            Real::Dt => self.dt,
+            Real::Setting(index) => self.program.settings[*index].value,
+            Real::Remembered(id) => self.memory[id.0].get(),
             Real::Cell(table, row, column) => {
                 let table = &self.program.tables[table.0];
                 table.cells[self.index(row) * table.width + column]

@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::Change;
 use super::reading::{Reading, Runner};
+use super::{Change, runs};
 use crate::runtime::model::{Range, System, Variable, number};
 use crate::runtime::project::{Chain, Feed, Port};
 
@@ -56,12 +56,29 @@ pub fn larger(system: &System, first: Vec<Change>, second: Vec<Change>) -> Vec<C
     system.outputs.iter().filter_map(of_output).collect()
 }
 
+/// How many rows can be tried, if each is `cost` units of work.
+pub fn affordable_rows(cost: usize) -> usize {
+    (BUDGET / (cost + 1)).clamp(*ROWS.start(), *ROWS.end())
+}
+
+/// The largest difference in each output of `system` among these outcomes, each of which has its inputs.
+///
+/// An output that has no range is judged against the values that it took.
+pub fn among(system: &System, outcomes: Vec<(Outcome, Vec<f64>)>) -> Vec<Change> {
+    let mut outputs = system.outputs.clone();
+    for (index, output) in outputs.iter_mut().enumerate().filter(|(_, it)| it.range == Range::UNBOUNDED) {
+        output.range = Range::spanning(outcomes.iter().map(|(it, _)| it.values[0][index])).unwrap_or(Range::UNIT);
+    }
+    let mut worst = Worst::new(&outputs);
+    outcomes.into_iter().for_each(|(outcome, row)| worst.note(&row, outcome));
+    worst.into_changes()
+}
+
 /// The largest difference in each output of `system`. One call of `evaluate` is `cost` units of work.
 pub fn search(system: &System, cost: usize, mut evaluate: impl FnMut(&[f64]) -> Outcome) -> Vec<Change> {
-    let rows = (BUDGET / (cost + 1)).clamp(*ROWS.start(), *ROWS.end());
+    let rows = affordable_rows(cost);
     let axes: Vec<Axis> = system.inputs.iter().map(Axis::of).collect();
-    let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
-    let mut search = Search { system, evaluate: &mut evaluate, worst: system.outputs.iter().map(none).collect() };
+    let mut search = Search { system, evaluate: &mut evaluate, worst: Worst::new(&system.outputs) };
     let mut random = Pcg64::seed_from_u64(0);
 
     for fraction in [0.0, 0.5, 1.0] {
@@ -84,19 +101,19 @@ pub fn search(system: &System, cost: usize, mut evaluate: impl FnMut(&[f64]) -> 
         }));
     }
 
-    let changed: Vec<usize> = (0..system.outputs.len()).filter(|&index| search.has_changed(index)).collect();
+    let changed: Vec<usize> = (0..system.outputs.len()).filter(|&index| search.worst.has_changed(index)).collect();
     let steps = rows / 2 / changed.len().max(1);
     for &output in &changed {
         for step in 0..steps {
             let reach = 0.1 * 1e-4f64.powf(step as f64 / steps as f64);
-            let from = search.worst[output].at.clone();
+            let from = search.worst.changes[output].at.clone();
             search.visit(axes.iter().zip(from).map(|(axis, x)| match random.random_bool(0.6) {
                 true => axis.range.clamp(x + axis.range.span() * reach * random.random_range(-1.0..1.0)),
                 false => x,
             }));
         }
     }
-    search.worst.into_iter().filter(|change| change.share_of_range > NOISE).collect()
+    search.worst.into_changes()
 }
 
 struct Axis {
@@ -117,18 +134,39 @@ impl Axis {
 struct Search<'a> {
     system: &'a System,
     evaluate: &'a mut dyn FnMut(&[f64]) -> Outcome,
-    worst: Vec<Change>,
+    worst: Worst<'a>,
 }
 
 impl Search<'_> {
-    fn has_changed(&self, output: usize) -> bool {
-        self.worst[output].share_of_range > NOISE
+    fn visit(&mut self, row: impl Iterator<Item = f64>) {
+        let row: Vec<f64> =
+            self.system.inputs.iter().zip(row).map(|(input, x)| runs::nearest_value(input, x)).collect();
+        self.worst.note(&row, (self.evaluate)(&row));
+    }
+}
+
+/// The largest difference so far in each output.
+struct Worst<'a> {
+    outputs: &'a [Variable],
+    changes: Vec<Change>,
+}
+
+impl<'a> Worst<'a> {
+    fn new(outputs: &'a [Variable]) -> Self {
+        let none = |output: &Variable| Change { output: output.name.clone(), ..Change::default() };
+        Self { outputs, changes: outputs.iter().map(none).collect() }
     }
 
-    fn visit(&mut self, row: impl Iterator<Item = f64>) {
-        let row: Vec<f64> = row.collect();
-        let Outcome { values, fired } = (self.evaluate)(&row);
-        for (index, worst) in self.worst.iter_mut().enumerate() {
+    fn has_changed(&self, output: usize) -> bool {
+        self.changes[output].share_of_range > NOISE
+    }
+
+    fn into_changes(self) -> Vec<Change> {
+        self.changes.into_iter().filter(|change| change.share_of_range > NOISE).collect()
+    }
+
+    fn note(&mut self, row: &[f64], Outcome { values, fired }: Outcome) {
+        for (index, worst) in self.changes.iter_mut().enumerate() {
             let difference = match (values[0][index], values[1][index]) {
                 (a, b) if a == b || (a.is_nan() && b.is_nan()) => 0.0,
                 (a, b) if a.is_nan() || b.is_nan() => f64::INFINITY,
@@ -136,13 +174,13 @@ impl Search<'_> {
                 (a, b) if (a - b).abs() <= LAST_DIGITS * a.abs().min(b.abs()) => 0.0,
                 (a, b) => (a - b).abs(),
             };
-            let span = self.system.outputs[index].range.or_drawable().span();
+            let span = self.outputs[index].range.or_drawable().span();
             if difference > NOISE * span && fired[index] {
                 worst.while_firing = worst.while_firing.max(difference);
             }
             if difference > worst.largest {
                 (worst.largest, worst.share_of_range) = (difference, difference / span);
-                worst.at.clone_from(&row);
+                worst.at = row.into();
                 worst.values = [values[0][index], values[1][index]];
             }
         }

@@ -6,12 +6,14 @@
 
 mod code;
 mod format;
+mod left_out;
 mod measure;
 mod profile;
 mod project;
 mod reading;
 mod report;
 mod rewrite;
+mod runs;
 mod tools;
 mod unreal;
 mod write;
@@ -62,7 +64,9 @@ fn export(system: &System, name: &str, target: Target) -> Result<Export, Vec<Dia
     }
     let other_tools = tools::other_readings(&back, target).into_iter().map(|(tool, it)| (tool, measure(it))).collect();
     let changes = measure::larger(system, home, measure(back.into()));
-    Ok(Export { text, report: losses.into_report(system, changes).with_other_tools(other_tools), usage: None })
+    let report = losses.into_report(system, changes).with_other_tools(other_tools);
+    let report = report.without_decisions(&system.decisions).without_controller(system.controller.as_deref());
+    Ok(Export { text, report, usage: None })
 }
 
 /// Refuses if there are errors among these. An export that left a faulty part out would not be what its author meant.

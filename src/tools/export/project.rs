@@ -27,7 +27,7 @@ fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Dia
     if chain.is_one_system() {
         return export(chain.interface(), name, target);
     }
-    match chain.members().len() {
+    let export = match chain.members().len() {
         0 => Err(refusal("the project has no systems".into())),
         1 => export_member(chain, 0, &chain.members()[0].system, name, target),
         _ if target == Target::Fcl => function_blocks(chain),
@@ -36,7 +36,8 @@ fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Dia
              or write the project as .json, as .fcl for jFuzzyLogic or as code",
             target.caption()
         ))),
-    }
+    }?;
+    Ok(Export { report: export.report.without_controller(chain.interface().controller.as_deref()), ..export })
 }
 
 /// Exports `system` in the place of a member, and reports in the project's terms.
@@ -129,7 +130,8 @@ pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, ExportReport), Vec<Diag
     };
     report.changes = changes(System::clone);
     let report = report.with_other_tools(vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))]);
-    Ok((chain.with_members(members), report))
+    let report = report.without_controller(chain.interface().controller.as_deref());
+    Ok((chain.with_members(members).with_controller(None, None), report))
 }
 
 impl ExportReport {
@@ -160,6 +162,7 @@ impl ExportReport {
         self.changes.extend(other.changes);
         self.other_tools.extend(other.other_tools);
         self.outputs_without_rules.extend(other.outputs_without_rules);
+        self.is_fuzzy_part_only |= other.is_fuzzy_part_only;
         self.is_partly_measured |= other.is_partly_measured;
         self.has_unreal_cautions |= other.has_unreal_cautions;
     }

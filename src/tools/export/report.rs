@@ -22,6 +22,8 @@ pub struct ExportReport {
     pub changed_decisions: Vec<String>,
     /// Whether a tool is known to depart from us in a way that the changes do not cover.
     pub is_partly_measured: bool,
+    /// Whether a controller, or what keeps a decision to its choice, is left out. The changes are then the fuzzy part's.
+    pub is_fuzzy_part_only: bool,
     /// Whether a preset that was rewritten for Unreal still has something that only its author can settle.
     pub has_unreal_cautions: bool,
     /// The size of the tables in code for a small chip.
@@ -59,12 +61,15 @@ impl ExportReport {
             Some(change) => format!("Output {change}"),
             None if !self.changed_decisions.is_empty() => "No output was seen to change".into(),
             None if !others.is_empty() => "No change was found when fuzzyforge reads it".into(),
+            None if self.is_fuzzy_part_only => "No change was found in the fuzzy part itself".into(),
             None if is_in_doubt => "No change in results was found within the inputs' ranges".into(),
             None => "Results are unchanged".into(),
         };
         let emptied = Some(name::list(&self.outputs_without_rules, "and")).filter(|names| !names.is_empty());
         let winners = self.changed_decisions.iter().map(|name| format!("{name} has another winner for some inputs."));
         let sentences = [
+            self.is_fuzzy_part_only
+                .then(|| "Only the fuzzy part is written, so results differ from the design's.".into()),
             emptied.map(|names| format!("No rule is left for {names}.")),
             Some(format!("{verdict}{others}.")),
             self.is_partly_measured.then(|| "The notes say what was not measured.".into()),

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::claims::tied;
 use super::{concluding, extended};
 use crate::cli::{Folder, Run, noise};
-use crate::generated::trial;
-use crate::generated_programs::{build, c_agrees, convert_file, program};
+use crate::generated::{random_designs, trial};
+use crate::generated_programs::{Script, build, c_agrees, convert_file, program};
 use crate::support::{fan, with};
 
 /// A system in which no rule fires while `Heat` is 0.
@@ -36,9 +36,12 @@ fn agrees_under(compiler: &str) {
         let file = format!("s{at}.json");
         std::fs::write(folder.path(&file), preset.to_string()).unwrap();
         convert_file(&folder, &file, &format!("s{at}"));
-        (Chain::load(folder.path(&file)).unwrap(), trial(fan()).1)
+        Script::steady(&Chain::load(folder.path(&file)).unwrap(), trial(fan()).1)
     });
-    let trials: Vec<_> = trials.collect();
+    let mut trials: Vec<_> = trials.collect();
+    for design in random_designs::controllers(6).iter().chain(&random_designs::decisions(3)) {
+        trials.push(design.convert(&folder, trials.len()));
+    }
     c_agrees(&folder, &trials, &format!("{compiler} -O2 -ffast-math"));
 
     // The compiler can see that nothing is held at first.
@@ -46,9 +49,11 @@ fn agrees_under(compiler: &str) {
         #include "s0.h"
         int main(void) {
             double in[1], out[1];
+            s0_state state;
+            s0_reset(&state);
             in[0] = 0; s0_eval(in, out); printf("%g ", out[0]);
-            in[0] = 1; s0_step(in, out, out); printf("%g ", out[0]);
-            in[0] = 0; s0_step(in, out, out); printf("%g", out[0]);
+            in[0] = 1; s0_update(&state, 1, in, out); printf("%g ", out[0]);
+            in[0] = 0; s0_update(&state, 1, in, out); printf("%g", out[0]);
             return 0;
         }
     "#;

@@ -10,8 +10,8 @@ use super::claims::tied;
 use super::{attempt, concluding};
 use crate::cli::Folder;
 use crate::generate::schema_103;
-use crate::generated::{HOSTILE, random, trial};
-use crate::generated_programs::c_agrees;
+use crate::generated::{HOSTILE, random, random_designs, trial};
+use crate::generated_programs::{Script, c_agrees};
 use crate::support::{fan, in_repository, with};
 use crate::type_2::unsure_fan;
 
@@ -70,24 +70,31 @@ fn statement(line: &str, unit: &str, leave: &str) -> String {
     }
 }
 
-/// A header with the entry points of generated C, which make one call of a new instance of the block.
+/// A header with the entry points of generated C, whose state is an instance of the block.
 pub fn as_c(text: &str, stem: &str) -> String {
     let (code, mut c) = (checked_code(text), STANDARD_FUNCTIONS.to_owned());
     let (mut unit, mut returns, mut section, mut body) = ("", "", "", String::new());
     let (mut inputs, mut outputs, mut winners) = (Vec::new(), Vec::new(), Vec::new());
+    // The variables that an instance keeps between calls, each with its first value, and where its statements start.
+    let (mut kept, mut statements_start) = (Vec::new(), 0);
     let mut lines = code.lines().map(str::trim).filter(|line| !line.is_empty());
     while let Some(line) = lines.next() {
         if let Some(heading) = line.strip_prefix("FUNCTION ").or(line.strip_prefix("FUNCTION_BLOCK ")) {
             (unit, returns) = heading.split_once(" : ").unwrap_or((heading, ""));
+        } else if line == "TYPE" {
+            let (name, values) = lines.next().unwrap().split_once(" : (").unwrap();
+            c += &format!("enum {name} {{{}}};\n", values.trim_end_matches(");"));
+            assert_eq!(lines.next(), Some("END_TYPE"));
         } else if line.starts_with("VAR") || line == "END_VAR" {
             assert_ne!(unit, "", "{line} is outside any function");
+            statements_start = body.len();
             section = if line == "END_VAR" { "" } else { line };
         } else if line == "END_FUNCTION" {
             let parameters = inputs.drain(..).map(|(name, kind)| format!("{kind} {name}")).collect::<Vec<_>>();
             c += &format!("static {returns} {unit}({}) {{\n{returns} result;\n", parameters.join(", "));
             c += &format!("{}return result;\n}}\n", std::mem::take(&mut body));
             unit = "";
-        } else if section == "VAR CONSTANT" {
+        } else if section == "VAR CONSTANT" && line.contains("ARRAY") {
             let (name, bounds) = line.split_once(" : ARRAY[0..").unwrap();
             let (rows, columns) = bounds.split_once(']').unwrap().0.split_once(", 0..").unwrap();
             let cells: String = lines.by_ref().take_while(|line| *line != "];").collect();
@@ -95,40 +102,86 @@ pub fn as_c(text: &str, stem: &str) -> String {
         } else if let Some((name, rest)) = line.trim_end_matches(';').split_once(" : ").filter(|_| !section.is_empty())
         {
             let (kind, initial) = rest.split_once(" := ").unwrap_or((rest, "0"));
-            match (section, kind) {
-                ("VAR_INPUT", _) => inputs.push((name, kind)),
-                ("VAR_OUTPUT", "LREAL") => outputs.push(name),
-                ("VAR_OUTPUT", "DINT") => winners.push(name),
-                _ => {}
-            }
-            match section {
-                "VAR_INPUT" if returns.is_empty() => body += &format!("LREAL {name} = in[{}];\n", inputs.len() - 1),
-                "VAR_INPUT" => {}
-                _ => body += &format!("{kind} {name} = {initial};\n"),
+            let is_block = returns.is_empty();
+            let value = match (section, name) {
+                ("VAR_INPUT", "time_Step") => "dt".into(),
+                ("VAR_INPUT", "do_Reset") => "state->is_fresh".into(),
+                ("VAR_INPUT", _) => {
+                    inputs.push((name, kind));
+                    format!("in[{}]", inputs.len() - 1)
+                }
+                ("VAR_OUTPUT" | "VAR", _) if is_block => {
+                    outputs.extend((section == "VAR_OUTPUT" && kind == "LREAL").then_some(name));
+                    winners.extend((kind == "DINT").then_some(name));
+                    // The memory starts spoilt, so that only the block's own reset can make it right.
+                    kept.push((name, if section == "VAR" { "3" } else { initial }));
+                    format!("state->kept[{}]", kept.len() - 1)
+                }
+                _ => initial.into(),
+            };
+            if section != "VAR_INPUT" {
+                body += &format!("{kind} {name} = {value};\n");
+            } else if is_block {
+                body += &format!("LREAL {name} = {value};\n");
             }
         } else if line != "END_FUNCTION_BLOCK" {
             body += &(statement(line, unit, if returns.is_empty() { "goto done;" } else { "return result;" }) + "\n");
         }
     }
-    c += &format!("static void {stem}_decide(const double *in, double *out, int *winners) {{\n{body}done:;\n");
+    let first = kept.iter().map(|(_, initial)| *initial).collect::<Vec<_>>().join(", ");
+    // A block that does not read the time cannot refuse it.
+    let check =
+        if code.contains("time_Step") { "" } else { "if (!(dt > 0 && dt < INFINITY)) { is_Valid = 0; goto done; }" };
+    let (declarations, statements) = body.split_at(statements_start);
+    c += &format!(
+        "typedef struct {{ double kept[{}]; int winners[64], is_fresh; }} {stem}_state;\n\
+         static void {stem}_reset({stem}_state *state) {{ {stem}_state fresh = {{{{{first}}}, {{0}}, 1}}; *state = fresh; }}\n\
+         static void {stem}_update({stem}_state *state, double dt, const double *in, double *out) {{\n\
+         {declarations}{check}\n{statements}state->is_fresh = 0;\ndone:;\n",
+        kept.len()
+    );
+    c.extend(kept.iter().enumerate().map(|(at, (name, _))| format!("state->kept[{at}] = {name};\n")));
     c.extend(outputs.iter().enumerate().map(|(at, name)| format!("out[{at}] = is_Valid ? {name} : NAN;\n")));
-    c.extend(winners.iter().enumerate().map(|(at, name)| format!("winners[{at}] = {name};\n")));
-    c += &format!("}}\n#define {stem}_eval(in, out) {stem}_decide(in, out, 0)\n");
+    c.extend(winners.iter().enumerate().map(|(at, name)| format!("state->winners[{at}] = {name};\n")));
+    c += &format!(
+        "}}\nstatic void {stem}_decide(const double *in, double *out, int *winners) {{\n\
+         {stem}_state state; {stem}_reset(&state); {stem}_update(&state, 1, in, out);\n\
+         for (int i = 0; i < {}; i++) winners[i] = state.winners[i];\n}}\n\
+         #define {stem}_eval(in, out) {stem}_decide(in, out, 0)\n",
+        winners.len()
+    );
     let counts = [("INPUTS", inputs.len()), ("OUTPUTS", outputs.len()), ("DECISIONS", winners.len())];
     c + &counts.map(|(name, count)| format!("#define {}_{name} {count}\n", stem.to_uppercase())).concat()
 }
 
 fn agree(presets: &[Value]) {
-    let mut folder = Folder::new();
-    let mut trials = Vec::new();
-    for (at, preset) in presets.iter().enumerate() {
-        folder = folder.with("system.json", preset.to_string());
-        assert_eq!(folder.run(&format!("convert system.json s{at}.st")).status, 0);
+    let folder = Folder::new();
+    let scripts = presets.iter().enumerate().map(|(at, preset)| {
+        let path = folder.path(&format!("s{at}.json"));
+        std::fs::write(&path, preset.to_string()).unwrap();
+        Script::steady(&Chain::load(path).unwrap(), trial(preset.clone()).1)
+    });
+    blocks_agree(&folder, &scripts.collect::<Vec<_>>());
+}
+
+/// Asserts that the blocks agree with the designs, whose files are in the folder with the stems `s0`, `s1` and so on.
+pub fn blocks_agree(folder: &Folder, scripts: &[Script]) {
+    for at in 0..scripts.len() {
+        let run = folder.run(&format!("convert s{at}.json s{at}.st"));
+        assert_eq!(run.status, 0, "{run:?}");
         let header = as_c(&folder.read(&format!("s{at}.st")), &format!("s{at}"));
-        folder = folder.with(&format!("s{at}.h"), header);
-        trials.push((Chain::load(folder.path("system.json")).unwrap(), trial(preset.clone()).1));
+        std::fs::write(folder.path(&format!("s{at}.h")), header).unwrap();
     }
-    c_agrees(&folder, &trials, "cc -w");
+    c_agrees(folder, scripts, "cc -w");
+}
+
+#[test]
+fn controllers_and_decisions_with_a_memory() {
+    let (folder, designs) = (Folder::new(), [random_designs::controllers(20), random_designs::decisions(12)]);
+    let defined = designs.iter().flatten().filter(|design| !design.preset.to_string().contains("Undefined"));
+    let scripts: Vec<Script> = defined.enumerate().map(|(at, design)| design.write(&folder, at)).collect();
+    assert!(scripts.len() > 16);
+    blocks_agree(&folder, &scripts);
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl ExportDialog {
     fn proposal(&self, document: &Document) -> Format {
         let remembered = document.content(Revision::Present).exports().last().and_then(Format::of_remembered);
         let imported = if let Origin::Imported(path, _) = document.origin() { Target::of_path(path) } else { None };
-        let target = if self.is_in_loop {
+        let target = if self.is_in_loop || (document.chain().has_controller() && !self.is_in_game) {
             Target::C
         } else if document.table.is_some() {
             Target::Python

@@ -7,7 +7,8 @@ use super::helpers;
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Hedge};
 use crate::tools::codegen::program::{
-    Function, FunctionId, Index, Local, Precision, Real, Statement, Table, TableId, Test, Type, Value,
+    Function, FunctionId, Index, Local, MemoryId, Precision, Real, Remembered, Setting, Statement, Table, TableId,
+    Test, Type, Value,
 };
 use crate::tools::codegen::words::snake;
 
@@ -16,6 +17,10 @@ pub struct Builder {
     pub precision: Precision,
     pub functions: Vec<Function>,
     pub tables: Vec<Table>,
+    pub settings: Vec<Setting>,
+    pub memory: Vec<Remembered>,
+    /// What goes into the memory, once nothing can refuse the update any more.
+    kept: Vec<Statement>,
     /// The standard functions that the language has. One that it lacks is made of others.
     has: Vec<Builtin>,
     helpers: HashMap<&'static str, FunctionId>,
@@ -26,12 +31,14 @@ pub struct Builder {
 impl Builder {
     pub fn new(precision: Precision, has: &dyn Fn(Builtin) -> bool) -> Self {
         let has = Builtin::ALL.iter().copied().filter(|&builtin| has(builtin)).collect();
-        let (functions, tables, helpers, locals, block) = Default::default();
-        Self { precision, functions, tables, has, helpers, locals, block }
+        let (functions, tables, settings, memory, kept, helpers, locals, block) = Default::default();
+        Self { precision, functions, tables, settings, memory, kept, has, helpers, locals, block }
     }
 
-    /// The function that has been written outside any other.
+    /// The function that has been written outside any other, which ends by writing the memory.
     pub fn take_main(&mut self) -> Function {
+        self.blank();
+        self.block.append(&mut self.kept);
         let (locals, body) = (mem::take(&mut self.locals), mem::take(&mut self.block));
         Function { name: String::new(), about: String::new(), locals, parameters: 0, returns: Type::Real, body }
     }
@@ -71,6 +78,23 @@ impl Builder {
 
     pub fn increase(&mut self, local: Local, by: impl Into<Real>) {
         self.push(Statement::Increase(local, by.into().into()));
+    }
+
+    /// A number with a public name.
+    pub fn setting(&mut self, name: &str, about: &str, value: f64) -> Real {
+        self.settings.push(Setting { name: name.into(), about: about.into(), value });
+        Real::Setting(self.settings.len() - 1)
+    }
+
+    /// Adds a number to the state. Throughout an update it reads as the last update left it.
+    pub fn remember(&mut self, name: &str, about: &str) -> MemoryId {
+        self.memory.push(Remembered { name: name.into(), about: about.into() });
+        MemoryId(self.memory.len() - 1)
+    }
+
+    /// Has a number of the state take the value that `value` has at the end of the update. It must not read the state.
+    pub fn keep(&mut self, id: MemoryId, value: impl Into<Real>) {
+        self.kept.push(Statement::Remember(id, value.into()));
     }
 
     pub fn give(&mut self, value: impl Into<Value>) {

@@ -58,13 +58,23 @@ macro_rules! helpers {
 const HELPERS: &[Helper] = helpers! {
     clamp("x low high"): "x < low => low", "x > high => high", "x";
     clamp_infinite("x low high"): "is_not_finite(x) => clamp(x, low, high)", "x";
-    held("last fallback"): "is_nan(last) => fallback", "last";
+    held("is_held last fallback"): "is_held > 0 => last", "fallback";
+    is_choice("x count"): "x >= 0 && x < count && floor(x) == x => 1", "0";
     has_value("x"): "is_nan(x) => 0", "1";
     has_finite_value("x"): "is_not_finite(x) => 0", "1";
     only_if("condition value"): "condition > 0 => value", "0";
     left_end_sample("i count low high"): "low + (high - low) * i / count";
     even_sample("i count low high"): "i + 1 == count => high", "low + (high - low) * i / (count - 1)";
     midpoint_sample("i count low high"): "low + (high - low) * (i + 0.5) / count";
+
+    // Controllers and timers. Where its bounds are crossed, `bounded` gives the high one.
+    bounded("x low high"): "minimum(high, maximum(low, x))";
+    runs_away("x limit"): "is_not_finite(x) || abs(x) > limit => 1", "0";
+    rate("has_run last x dt"): "has_run > 0 => (x - last) / dt", "0";
+    integral("last_argument last dt"): "last + dt * last_argument";
+    previous("has_run last start"): "has_run > 0 => last", "start";
+    lowpass("has_run last x time_constant dt"): "has_run > 0 => last + (x - last) * divide(dt, time_constant + dt)", "x";
+    time_left("before dt allowance"): "before - dt > allowance => before - dt", "0";
 
     // AND. The engine stops at a first degree of 0, which shows if the second is a sum above 1.
     minimum("a b"): "a < b => a", "b";

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::output::Output;
 use super::sets::{self, Membership};
 use super::{Builder, activation};
-use crate::runtime::engine::{CompiledRule, Conclusion, Engine, Node, RuleBase};
+use crate::runtime::engine::{CompiledRule, Conclusion, Engine, Node, RuleBase, Veto};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Activation, ActivationMethod, Bound, Choice, RuleBlock, Side, System, TNorm};
 use crate::tools::codegen::program::{Local, Real};
@@ -25,11 +25,19 @@ struct Writer<'a, 'b> {
     outputs: &'a mut [Output<'b>],
 }
 
-/// Writes the degrees and the rules, and tells `outputs` what they conclude.
-pub fn write(builder: &mut Builder, system: &System, engine: &Engine, inputs: &[Local], outputs: &mut [Output<'_>]) {
+/// Writes the degrees and the rules, and tells `outputs` what they conclude. Each veto's strength goes in its local.
+pub fn write(
+    builder: &mut Builder,
+    system: &System,
+    engine: &Engine,
+    inputs: &[Local],
+    outputs: &mut [Output<'_>],
+    vetoes: &[(&Veto, Local)],
+) {
     let (rules, bounds) =
         (engine.rules(), if engine.is_type_2() { &[Bound::Upper, Bound::Lower][..] } else { &[Bound::Upper] });
-    let (blocks, read) = live_blocks(rules, outputs);
+    let (blocks, read) =
+        live_blocks(rules, outputs, vetoes.iter().flat_map(|(veto, _)| veto.condition.slots()).collect());
     let mut degrees = BTreeMap::new();
     builder.blank();
     for slot in read {
@@ -63,6 +71,7 @@ pub fn write(builder: &mut Builder, system: &System, engine: &Engine, inputs: &[
             writer.block(*activation, rules);
         }
     }
+    vetoes.iter().for_each(|&(veto, strength)| writer.veto(veto, strength));
 }
 
 /// A rule, with those of its conclusions that can change a result.
@@ -79,13 +88,14 @@ struct Effect<'a> {
 }
 
 /// The rules that matter, by block and in running order, and the slots that they read. Compilers
-/// would warn of the rest.
+/// would warn of the rest. `read` starts as the slots that are read after all the rules.
 fn live_blocks<'a>(
     base: &'a RuleBase,
     outputs: &[Output<'_>],
+    mut read: BTreeSet<usize>,
 ) -> (Vec<(Activation, Vec<LiveRule<'a>>)>, BTreeSet<usize>) {
     let all = [RuleBlock { activation: Activation::default(), rules: (0..base.rules.len()).collect() }];
-    let (mut blocks, mut read) = (Vec::new(), BTreeSet::new());
+    let mut blocks = Vec::new();
     for block in if base.blocks.is_empty() { &all[..] } else { &base.blocks }.iter().rev() {
         let (method, mut live) = (block.activation.method, Vec::new());
         for rule in block.in_running_order().rev().map(|index| &base.rules[index]) {
@@ -160,6 +170,16 @@ impl Writer<'_, '_> {
                 fired = self.declare(rule, "fired_up_to", count).into();
             }
         }
+    }
+
+    /// Sets `strength` to that of the veto's condition, which in a type-2 system is the middle of its interval.
+    fn veto(&mut self, veto: &Veto, strength: Local) {
+        self.builder.comment(&format!("The veto: {}", veto.words));
+        let mut degree = self.condition(&veto.condition, Bound::Upper);
+        if self.bounds.len() > 1 {
+            degree = (self.condition(&veto.condition, Bound::Lower) + degree) / 2.0;
+        }
+        self.builder.set(strength, degree);
     }
 
     /// Writes the rule's text as a comment, and gives an expression for its strength.

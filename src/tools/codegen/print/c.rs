@@ -1,7 +1,7 @@
 //! One C99 header, which is also C++.
 
-use super::parts::{Constant, Entry, Parts, Signature};
-use super::{Math, Printer, Role, joined, listed};
+use super::parts::{self, Constant, Field, FieldKind, Parts, Signature, or_minus_one};
+use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::{Precision, Type};
@@ -36,6 +36,31 @@ const END_OF_STRICT_MATHS: &str = "#if defined(__clang__)
 /// The functions that make and recognise NaN.
 const NAN_FUNCTIONS: [&str; 3] = ["nan", "is_nan", "is_finite"];
 
+/// The header's own types and functions, each of which has the prefix.
+const OWN: [&str; 11] = [
+    "state",
+    "inputs",
+    "outputs",
+    "reset",
+    "work_out",
+    "update",
+    "update_named",
+    "unset_inputs",
+    "eval",
+    "eval_named",
+    "decide",
+];
+
+/// The keywords of C and C++, and the macros in lower case that compilers and common headers define.
+const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t \
+    char8_t class co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit \
+    continue decltype default delete do double dynamic_cast else enum errno explicit export extern false far float for \
+    friend goto i386 if imaginary inline int interface linux long math_errhandling mutable namespace near new noexcept \
+    noreturn not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires restrict \
+    return short signed sizeof small static static_assert static_cast stderr stdin stdout struct switch template this \
+    thread_local throw true try typedef typeid typename typeof typeof_unqual union unix unsigned using virtual void \
+    volatile wchar_t while xor xor_eq";
+
 pub struct C {
     /// What every name starts with.
     prefix: String,
@@ -58,10 +83,6 @@ impl C {
     /// The suffix that puts a number or a function in single precision.
     fn suffix(&self) -> &'static str {
         if self.precision == Precision::Single { "f" } else { "" }
-    }
-
-    fn entry_name(&self, entry: Entry) -> String {
-        self.name(Role::Function, if entry == Entry::Evaluate { "eval" } else { entry.name() })
     }
 
     /// A call that gives NaN.
@@ -107,32 +128,131 @@ impl C {
         )
     }
 
-    fn entry(&self, parts: &Parts<'_>, entry: Entry) -> String {
-        let (real, main) = (self.kind(Type::Real), parts.main_entry());
-        let last = if parts.takes_last(entry) { format!("const {real} *last, ") } else { String::new() };
-        let winners = if entry == Entry::Decide { ", int *winners" } else { "" };
-        let mut body = String::new();
-        if entry == main {
-            let unused = [("in", &parts.inputs), ("out", &parts.outputs)].into_iter().filter(|it| it.1.is_empty());
-            body.extend(unused.map(|(name, _)| format!("    (void){name};\n")));
-            let lines =
-                store("out", &parts.outputs, &parts.results).chain(store("winners", &parts.decisions, &parts.winners));
-            body += &joined([parts.body.clone(), lines.map(|line| format!("    {line}")).collect()], "\n");
-        } else {
-            if parts.program.holds && !parts.takes_last(entry) {
-                body +=
-                    &format!("    const {real} last[] = {{{}}};\n", listed(parts.outputs.iter().map(|_| self.nan())));
-            }
-            let mut arguments = parts.forwarded(entry, "in", "last") + ", out";
-            if main == Entry::Decide {
-                body += &format!("    int winners[{}];\n", parts.counts[2].name);
-                arguments += ", winners";
-            }
-            body += &format!("    {}({arguments});\n", self.entry_name(main));
-        }
-        let (about, name) = (entry.about().replace(", if any", ", or -1"), self.entry_name(entry));
-        format!("// {about}\nstatic inline void {name}(const {real} *in, {last}{real} *out{winners}) {{\n{body}}}\n")
+    /// The three structs: the state, the inputs and the outputs.
+    fn types(&self, parts: &Parts<'_>) -> [String; 3] {
+        let (prefix, real) = (&self.prefix, self.kind(Type::Real));
+        let declare = |about: &str, name: &str, members: String| {
+            // C has no empty structs.
+            let members = indented(if members.is_empty() { "char nothing;" } else { &members }, "    ");
+            format!("// {about}\ntypedef struct {{\n{members}}} {prefix}_{name};\n")
+        };
+        let member = |Field { name, about, kind }: &Field| {
+            let kind = if matches!(kind, FieldKind::Number) { real } else { "int" };
+            format!("// {}\n{kind} {name};\n", or_minus_one(about))
+        };
+        let winners =
+            format!("// {}\nint winners[{}];\n", or_minus_one(parts::ABOUT_WINNERS), length(&parts.counts[2]));
+        let memory = parts.memory.iter().map(|it| format!("// {}\n{real} {};\n", it.about, it.name));
+        [
+            declare(parts::ABOUT_STATE, "state", winners + &memory.collect::<String>()),
+            declare("The inputs by name.", "inputs", parts.fields.inputs.iter().map(member).collect()),
+            declare("The results by name.", "outputs", parts.fields.results().map(member).collect()),
+        ]
     }
+
+    /// A call of the function that holds the body.
+    fn work_out(&self, parts: &Parts<'_>, state: &str, dt: &str, winners: &str) -> String {
+        let rest = if parts.decisions.is_empty() { "in, out".into() } else { format!("in, out, {winners}") };
+        format!("{}_work_out({})", self.prefix, parts.given(state, dt, &rest))
+    }
+
+    /// The function that holds the body, and the entry points that take a state and arrays.
+    fn updates(&self, parts: &Parts<'_>) -> [String; 3] {
+        let (prefix, real) = (&self.prefix, self.kind(Type::Real));
+        let (state, dt) = (format!("{prefix}_state *state"), format!("{real} dt"));
+        let arrays = format!("const {real} *in, {real} *out");
+
+        let unused = [("in", &parts.inputs), ("out", &parts.outputs)].into_iter().filter(|it| it.1.is_empty());
+        let last = unused.map(|(name, _)| format!("(void){name};\n"));
+        let last = last.chain(store("out", &parts.outputs, &parts.results));
+        let last: String = last.chain(store("winners", &parts.decisions, &parts.winners)).collect();
+        let rest = arrays.clone() + if parts.decisions.is_empty() { "" } else { ", int *winners" };
+        let work_out = format!(
+            "// The calculation, which the functions below share.\nstatic inline int {prefix}_work_out({}) {{\n{}}}\n",
+            parts.given(&state, &dt, &rest),
+            parts.body_then(indented(&(last + "return 1;"), "    ")),
+        );
+
+        let winners = (0..parts.decisions.len().max(1)).map(|index| format!("state->winners[{index}] = -1;\n"));
+        let fresh: String = winners.chain(parts.memory.iter().map(|it| format!("state->{} = 0;\n", it.name))).collect();
+        let unused = if parts.memory.is_empty() && parts.decisions.is_empty() { "(void)state;\n" } else { "" };
+        let update = format!(
+            "{unused}if ({} || dt <= 0) {{\n{}}}\nreturn {};",
+            self.is_not_finite("dt"),
+            indented(&self.refuse(parts), "    "),
+            self.work_out(parts, "state", "dt", "state->winners"),
+        );
+        let about = [parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL, "It then returns 0, and every output is NaN."];
+        [
+            work_out,
+            entry(
+                "Makes a state fresh. Call it before the first update.",
+                &format!("void {prefix}_reset({state})"),
+                &fresh,
+            ),
+            entry(&about.join("\n// "), &format!("int {prefix}_update({state}, {dt}, {arrays})"), &update),
+        ]
+    }
+
+    fn named_entries(&self, parts: &Parts<'_>) -> [String; 2] {
+        let (prefix, real, fields) = (&self.prefix, self.kind(Type::Real), &parts.fields);
+        let or_zero = |items: String| if items.is_empty() { "0".into() } else { items };
+        let is_number = |field: &Field| matches!(field.kind, FieldKind::Number);
+
+        let unset = listed(fields.inputs.iter().map(|it| if is_number(it) { self.nan() } else { "-1".into() }));
+        let unset = format!("const {prefix}_inputs inputs = {{{}}};\nreturn inputs;", or_zero(unset));
+
+        let cast = |field: &Field| if is_number(field) { String::new() } else { format!("({real})") };
+        let given = or_zero(listed(fields.inputs.iter().map(|it| format!("{}inputs->{}", cast(it), it.name))));
+        let unused = if fields.inputs.is_empty() { "(void)inputs;\n" } else { "" };
+        let outputs = parts.outputs.iter().map(|it| format!("out[{}]", it.name));
+        let winners = parts.decisions.iter().map(|it| format!("valid ? state->winners[{}] : -1", it.name));
+        let results = fields.results().zip(outputs.chain(winners).chain(["valid".into()]));
+        let update = format!(
+            "{unused}const {real} in[] = {{{given}}};\n{real} out[{}];\n\
+             const int valid = {prefix}_update(state, dt, in, out);\n{prefix}_outputs outputs;\n{}return outputs;",
+            length(&parts.counts[1]),
+            results.map(|(field, value)| format!("outputs.{} = {value};\n", field.name)).collect::<String>(),
+        );
+        let parameters = format!("{prefix}_state *state, {real} dt, const {prefix}_inputs *inputs");
+        [
+            entry(
+                "Inputs to start from. One that is left unset is then refused, and not taken for 0.",
+                &format!("{prefix}_inputs {prefix}_unset_inputs(void)"),
+                &unset,
+            ),
+            entry(parts::ABOUT_UPDATE_NAMED, &format!("{prefix}_outputs {prefix}_update_named({parameters})"), &update),
+        ]
+    }
+
+    fn stateless_entries(&self, parts: &Parts<'_>) -> Vec<String> {
+        let (prefix, real) = (&self.prefix, self.kind(Type::Real));
+        let arrays = format!("const {real} *in, {real} *out");
+        let fresh = format!("{prefix}_state state;\n{prefix}_reset(&state);\n");
+        let mut evaluate = if parts.memory.is_empty() { String::new() } else { fresh.clone() };
+        evaluate += &(self.work_out(parts, "&state", "1", "winners") + ";");
+        let mut entries = Vec::new();
+        if !parts.decisions.is_empty() {
+            let none: String = parts.decisions.iter().map(|it| format!("winners[{}] = -1;\n", it.name)).collect();
+            let head = format!("void {prefix}_decide({arrays}, int *winners)");
+            entries.push(entry(&or_minus_one(parts::ABOUT_DECIDE), &head, &(none + &evaluate)));
+            evaluate = format!("int winners[{}];\n{prefix}_decide(in, out, winners);", parts.counts[2].name);
+        }
+        entries.push(entry(parts::ABOUT_EVALUATE, &format!("void {prefix}_eval({arrays})"), &evaluate));
+        let head = format!("{prefix}_outputs {prefix}_eval_named(const {prefix}_inputs *inputs)");
+        let named = format!("{fresh}return {prefix}_update_named(&state, 1, inputs);");
+        entries.push(entry(parts::ABOUT_EVALUATE_NAMED, &head, &named));
+        entries
+    }
+}
+
+fn entry(about: &str, head: &str, body: &str) -> String {
+    format!("// {about}\nstatic inline {head} {{\n{}}}\n", indented(body, "    "))
+}
+
+/// The length of an array that holds so many. C has no empty arrays.
+fn length(count: &Constant) -> &str {
+    if count.value == 0 { "1" } else { &count.name }
 }
 
 /// Lines that put values in their places in an array.
@@ -144,14 +264,14 @@ impl Printer for C {
     fn name(&self, role: Role, name: &str) -> String {
         match role {
             Role::Constant => format!("{}_{name}", self.prefix).to_ascii_uppercase(),
-            Role::Table | Role::Function => format!("{}_{name}", self.prefix),
-            Role::Local(_) => name.into(),
+            Role::Table | Role::Function | Role::Enum => format!("{}_{name}", self.prefix),
+            Role::Field => unlike_keywords(name, KEYWORDS),
+            Role::Local(_) | Role::Remembered => name.into(),
         }
     }
 
     fn reserved(&self) -> Vec<String> {
-        let entries = [Entry::Evaluate, Entry::Step, Entry::Decide].map(|entry| self.entry_name(entry));
-        [entries, NAN_FUNCTIONS.map(|name| self.name(Role::Function, name))].concat()
+        OWN.iter().chain(&NAN_FUNCTIONS).map(|name| self.name(Role::Function, name)).collect()
     }
 
     fn non_finite(&self) -> Option<[String; 2]> {
@@ -190,6 +310,10 @@ impl Printer for C {
         format!("in[{}]", parts.inputs[index].name)
     }
 
+    fn remembered(&self, name: &str) -> String {
+        format!("state->{name}")
+    }
+
     fn cell(&self, table: &str, row: &str, column: usize) -> String {
         format!("{}({table}[{row}][{column}])", self.name(Role::Constant, "read"))
     }
@@ -207,9 +331,7 @@ impl Printer for C {
     }
 
     fn refuse(&self, parts: &Parts<'_>) -> String {
-        let (nans, nones) = (vec![self.nan(); parts.outputs.len()], vec!["-1".into(); parts.decisions.len()]);
-        store("out", &parts.outputs, &nans).chain(store("winners", &parts.decisions, &nones)).collect::<String>()
-            + "return;"
+        store("out", &parts.outputs, &vec![self.nan(); parts.outputs.len()]).collect::<String>() + "return 0;"
     }
 
     fn table(&self, name: &str, width: usize, rows: &[String]) -> String {
@@ -225,31 +347,40 @@ impl Printer for C {
 
     fn file(&self, parts: &Parts<'_>) -> String {
         let guard = format!("FUZZYFORGE_{}_H", self.prefix);
+        let define = |name: &str, value| format!("#define {name} {value}");
         let opening = [
             parts.heading("//"),
             format!("#ifndef {guard}\n#define {guard}\n\n#include <math.h>\n"),
-            parts.constants("//", |name, value| format!("#define {name} {value}")),
+            parts.constants("//", define),
+            parts.choice_constants("//", define),
+            parts.settings("//", |name, value| format!("#define {name} ({value})")),
             self.flash(parts),
         ];
-        let entries = parts.entries().into_iter().map(|entry| self.entry(parts, entry));
+        let stateless = parts.has_stateless().then(|| self.stateless_entries(parts)).into_iter().flatten();
+        let entries = self.updates(parts).into_iter().chain(self.named_entries(parts)).chain(stateless);
         let definitions = parts.tables.iter().chain(&parts.functions).cloned();
         let code = joined(definitions.chain(entries), "\n");
         let strict = [STRICT_MATHS.into(), self.nan_functions(&code), code, END_OF_STRICT_MATHS.into()];
-        joined(opening.into_iter().chain(strict).chain(["#endif\n".into()]), "\n")
+        joined(opening.into_iter().chain(self.types(parts)).chain(strict).chain(["#endif\n".into()]), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
-        let (real, [inputs, outputs, decisions]) = (self.kind(Type::Real), &parts.counts);
-        let mut text = format!("#include \"{stem}.h\"\n\n{real} in[{}], out[{}];\n", inputs.name, outputs.name);
-        text.extend(store("in", &parts.inputs, &parts.examples().map(|it| it + self.suffix()).collect::<Vec<_>>()));
-        text += &match parts.example_decision() {
-            Some((decision, output)) => format!(
-                "int winners[{}];\n{}(in, out, winners);\nif (winners[{decision}] == {output}) {{ /* It won. */ }}\n",
-                decisions.name,
-                self.entry_name(Entry::Decide)
-            ),
-            None => format!("{}(in, out);\n", self.entry_name(Entry::Evaluate)),
-        };
-        text + &parts.example_output(|output| format!("{real} result = out[{output}];"))
+        let (prefix, real, suffix) = (&self.prefix, self.kind(Type::Real), self.suffix());
+        let mut text = format!("#include \"{stem}.h\"\n\n");
+        let mut call = format!("{prefix}_eval_named(&in)");
+        if parts.program.needs_state {
+            text += &format!("// Once for each agent\n{prefix}_state state;\n{prefix}_reset(&state);\n\n");
+            text += &format!("// Each time\n{real} dt = {};\n", self.number(parts.example_dt()));
+            call = format!("{prefix}_update_named(&state, dt, &in)");
+        }
+        text += &format!("{prefix}_inputs in = {prefix}_unset_inputs();\n");
+        for (field, value) in parts.examples(["0", "1"], |choices, at| choices.constants[at].clone()) {
+            let suffix = if matches!(field.kind, FieldKind::Number) { suffix } else { "" };
+            text += &format!("in.{} = {value}{suffix};\n", field.name);
+        }
+        text += &format!("{prefix}_outputs out = {call};\n");
+        text += &format!("if (!out.{}) {{ /* It was refused. */ }}\n", parts.fields.is_valid.name);
+        text += &parts.example_decision(|field, output| format!("if (out.{field} == {output}) {{ /* It won. */ }}"));
+        text + &parts.example_output(|field| format!("{real} result = out.{field};"))
     }
 }

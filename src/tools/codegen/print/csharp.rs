@@ -1,140 +1,215 @@
 //! One static class in C# 7, which allocates nothing when it is called.
 
-use super::parts::{Constant, Entry, Parts, Signature};
+use super::parts::{self, Field, FieldKind, Parts, Signature, or_minus_one};
 use super::{Math, Printer, Role, indented, joined, listed};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
-use crate::tools::codegen::program::{Program, Type};
-use crate::tools::codegen::words::{Names, camel, pascal, snake};
+use crate::tools::codegen::program::Type;
+use crate::tools::codegen::words::{camel, pascal, snake};
 
 /// The members that every object has, whose names no other member may take.
 const INHERITED: [&str; 7] =
     ["Equals", "Finalize", "GetHashCode", "GetType", "MemberwiseClone", "ReferenceEquals", "ToString"];
-/// The names that the class itself uses.
-const OWN: [&str; 12] = [
-    "InputNames",
-    "OutputNames",
-    "DecisionNames",
-    "OutputLabels",
-    "Inputs",
-    "Outputs",
-    "Evaluate",
-    "Step",
-    "Decide",
-    "Math",
-    "System",
-    "Unknown",
-];
+/// The structs that have a field for each input or output, which no field may be named after.
+const STRUCTS: [&str; 3] = ["Inputs", "Outputs", "InputNumbers"];
+/// The other names that the class itself uses.
+const OWN: &str = "InputNames OutputNames DecisionNames OutputLabels State RememberedNumbers Update Evaluate Decide \
+    InputList NamedOutputs NewUpdater NumbersOf CopyOutputs CopyWinners AdvanceState WorkOut Math System Unknown";
 
 pub struct CSharp {
     class: String,
 }
 
-/// The fields of the input and output structs.
-struct Fields {
-    inputs: Vec<String>,
-    outputs: Vec<String>,
-    decisions: Vec<String>,
-}
-
-impl Fields {
-    fn of(program: &Program) -> Self {
-        let mut taken = Names::default();
-        INHERITED.iter().chain(&["Inputs", "Outputs"]).for_each(|name| taken.reserve(name));
-        let claim = |taken: &mut Names, name: &str| taken.claim(&pascal(&snake(name)));
-        let mut own = taken.clone();
-        Self {
-            inputs: program.inputs.iter().map(|it| claim(&mut own, &it.name)).collect(),
-            outputs: program.outputs.iter().map(|it| claim(&mut taken, &it.name)).collect(),
-            decisions: program.decisions.iter().map(|it| claim(&mut taken, &it.name)).collect(),
-        }
-    }
+/// The names that neither the class nor a generated member may have.
+fn taken_names() -> impl Iterator<Item = &'static str> {
+    INHERITED.into_iter().chain(STRUCTS).chain(OWN.split(' '))
 }
 
 fn kind(kind: Type) -> &'static str {
     if kind == Type::Real { "double" } else { "int" }
 }
 
+fn field_kind(field: &Field) -> &str {
+    match &field.kind {
+        FieldKind::Number => "double",
+        FieldKind::Category(choices) => &choices.name,
+        FieldKind::YesNo(_) | FieldKind::Flag => "bool",
+        FieldKind::Winner => "int",
+    }
+}
+
+/// A named input as a number.
+fn number_of(field: &Field) -> String {
+    match field.kind {
+        FieldKind::YesNo(_) => format!("inputs.{} ? 1.0 : 0.0", field.name),
+        FieldKind::Category(_) => format!("(double)inputs.{}", field.name),
+        _ => format!("inputs.{}", field.name),
+    }
+}
+
 /// A struct with these fields set.
-fn made<'a>(name: &str, fields: impl Iterator<Item = (&'a String, String)>) -> String {
-    format!(
-        "new {name}\n{{\n{}}}",
-        fields.map(|(field, value)| format!("    {field} = {value},\n")).collect::<String>()
-    )
+fn made<'a>(name: &str, fields: impl IntoIterator<Item = &'a Field>, values: impl Iterator<Item = String>) -> String {
+    let lines = fields.into_iter().zip(values).map(|(field, value)| format!("    {} = {value},\n", field.name));
+    format!("new {name}\n{{\n{}}}", lines.collect::<String>())
 }
 
 fn block(head: &str, body: &str) -> String {
-    format!("{head}\n{{\n{body}}}\n")
+    format!("{head}\n{{\n{}}}\n", indented(body, "    "))
 }
 
-fn method(about: &str, head: &str, body: &str) -> String {
-    format!("/// <summary>{about}</summary>\n{}", block(&format!("public static {head}"), body))
+fn documented(about: &str, head: &str, body: &str) -> String {
+    format!("/// <summary>{about}</summary>\n{}", block(&format!("public {head}"), body))
+}
+
+fn enums(parts: &Parts<'_>) -> Vec<String> {
+    let each = parts.fields.categories().map(|(field, choices)| {
+        let variants: String = choices.variants.iter().map(|variant| format!("{variant},\n")).collect();
+        format!("// {}\n{}", field.about, block(&format!("public enum {}", choices.name), &variants))
+    });
+    each.collect()
+}
+
+fn structs(parts: &Parts<'_>) -> [String; 3] {
+    let fields = &parts.fields;
+    let member = |it: &Field| format!("// {}\npublic {} {};\n", or_minus_one(&it.about), field_kind(it), it.name);
+    let mut inputs: String = fields.inputs.iter().map(member).collect();
+    if !fields.inputs.is_empty() {
+        // The order of the parameters does not follow that of the inputs, so that swapping those changes no call.
+        let mut sorted = Vec::from_iter(&fields.inputs);
+        sorted.sort_by_key(|field| &field.name);
+        let head = format!("Inputs({})", listed(sorted.iter().map(|it| format!("{} {}", field_kind(it), it.name))));
+        let body: String = sorted.iter().map(|Field { name, .. }| format!("this.{name} = {name};\n")).collect();
+        inputs += &format!("\n{}", documented("Takes every input, so that none can be left out.", &head, &body));
+    }
+    let nothing = fields.outputs.iter().map(|_| "double.NaN".into()).chain(fields.winners.iter().map(|_| "-1".into()));
+    let unknown = made("Outputs", fields.results(), nothing);
+    [
+        documented("The inputs by name.", "struct Inputs", &inputs),
+        documented("The results by name.", "struct Outputs", &fields.results().map(member).collect::<String>()),
+        format!("/// <summary>No results.</summary>\npublic static readonly Outputs Unknown = {unknown};\n"),
+    ]
+}
+
+fn state(parts: &Parts<'_>) -> String {
+    let about = or_minus_one(parts::ABOUT_WINNERS);
+    let mut members =
+        format!("/// <summary>{about}</summary>\npublic readonly int[] Winners = new int[DecisionCount];\n");
+    let mut reset = "CopyWinners(Unknown, Winners);\n".to_owned();
+    if !parts.memory.is_empty() {
+        members += "internal RememberedNumbers Numbers;\n";
+        reset += "Numbers = new RememberedNumbers();\n";
+    }
+    let methods = [
+        documented("A fresh state.", "State()", "Reset();"),
+        documented("Forgets everything.", "void Reset()", &reset),
+    ];
+    documented(parts::ABOUT_STATE, "sealed class State", &joined([members].into_iter().chain(methods), "\n"))
+}
+
+fn updates(parts: &Parts<'_>) -> [String; 5] {
+    let (fields, is_valid) = (&parts.fields, &parts.fields.is_valid.name);
+    let outputs = parts.outputs.iter().map(|it| format!("outputs[{}]", it.name));
+    let winners = parts.decisions.iter().map(|it| format!("winners[{}]", it.name));
+    let named = made("Outputs", fields.results(), outputs.chain(winners).chain(["isValid".into()]));
+    [
+        documented(
+            parts::ABOUT_UPDATE_NAMED,
+            "static Outputs Update(State state, double dt, Inputs inputs)",
+            "return AdvanceState(state, dt, NumbersOf(inputs));",
+        ),
+        documented(
+            &[parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL, "It then returns false, and every output is NaN."]
+                .join("\n/// "),
+            "static bool Update(State state, double dt, double[] inputs, double[] outputs)",
+            &format!(
+                "Outputs results = AdvanceState(state, dt, NumbersOf(inputs));\nCopyOutputs(results, outputs);\n\
+                 return results.{is_valid};"
+            ),
+        ),
+        documented(
+            "An update of a new state, which takes dt, the inputs, and arrays for the outputs and the winners.",
+            "static System.Func<double, double[], double[], int[], bool> NewUpdater()",
+            "State state = new State();\nreturn (dt, inputs, outputs, winners) =>\n{\n    \
+             bool isValid = Update(state, dt, inputs, outputs);\n    state.Winners.CopyTo(winners, 0);\n    \
+             return isValid;\n};",
+        ),
+        documented(
+            "Named inputs in order, in a new array.",
+            "static double[] InputList(Inputs inputs)",
+            &format!("return new double[] {{ {} }};", listed(fields.inputs.iter().map(number_of))),
+        ),
+        documented(
+            "Outputs and winners by name.",
+            "static Outputs NamedOutputs(double[] outputs, int[] winners, bool isValid = true)",
+            &format!("return {named};"),
+        ),
+    ]
+}
+
+fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
+    let fresh = if parts.memory.is_empty() { "" } else { "RememberedNumbers state = new RememberedNumbers();\n" };
+    let results = format!("WorkOut({})", parts.given("ref state", "1.0", "NumbersOf(inputs)"));
+    let evaluate = format!("{fresh}Outputs results = {results};\nCopyOutputs(results, outputs);\n");
+    let mut entries = vec![
+        documented(
+            parts::ABOUT_EVALUATE_NAMED,
+            "static Outputs Evaluate(Inputs inputs)",
+            &format!("{fresh}return {results};"),
+        ),
+        documented(parts::ABOUT_EVALUATE, "static void Evaluate(double[] inputs, double[] outputs)", &evaluate),
+    ];
+    if !parts.decisions.is_empty() {
+        let head = "static void Decide(double[] inputs, double[] outputs, int[] winners)";
+        entries.push(documented(
+            &or_minus_one(parts::ABOUT_DECIDE),
+            head,
+            &(evaluate + "CopyWinners(results, winners);"),
+        ));
+    }
+    entries
+}
+
+/// The private structs and methods that the entry points share. The last holds the body.
+fn shared(parts: &Parts<'_>) -> Vec<String> {
+    let fields = &parts.fields;
+    let numbers: String = fields.inputs.iter().map(|it| format!("public double {};\n", it.name)).collect();
+    let memory: String =
+        parts.memory.iter().map(|it| format!("// {}\npublic double {};\n", it.about, it.name)).collect();
+    let numbers_of = |kind: &str, values: Vec<String>| {
+        let body = format!("return {};", made("InputNumbers", &fields.inputs, values.into_iter()));
+        block(&format!("private static InputNumbers NumbersOf({kind} inputs)"), &body)
+    };
+    let copies =
+        [("Outputs", "double", &parts.outputs, &fields.outputs), ("Winners", "int", &parts.decisions, &fields.winners)];
+    let copies = copies.map(|(name, kind, places, fields)| {
+        let lines =
+            places.iter().zip(fields).map(|(place, field)| format!("to[{}] = results.{};\n", place.name, field.name));
+        block(&format!("private static void Copy{name}(Outputs results, {kind}[] to)"), &lines.collect::<String>())
+    });
+    let advance = format!(
+        "Outputs results = dt > 0.0 && dt <= double.MaxValue ? WorkOut({}) : Unknown;\n{}return results;",
+        parts.given("ref state.Numbers", "dt", "inputs"),
+        block(&format!("if (results.{})", fields.is_valid.name), "CopyWinners(results, state.Winners);"),
+    );
+    let values = parts.results.iter().chain(&parts.winners).cloned().chain(["true".into()]);
+    let body = parts.body_then(indented(&format!("return {};", made("Outputs", fields.results(), values)), "    "));
+    let parameters = parts.given("ref RememberedNumbers state", "double dt", "InputNumbers inputs");
+    let mut members = vec![
+        block("private struct InputNumbers", &numbers),
+        if memory.is_empty() { memory } else { block("internal struct RememberedNumbers", &memory) },
+        numbers_of("Inputs", fields.inputs.iter().map(number_of).collect()),
+        numbers_of("double[]", parts.inputs.iter().map(|it| format!("inputs[{}]", it.name)).collect()),
+    ];
+    members.extend(copies);
+    members.push(block("private static Outputs AdvanceState(State state, double dt, InputNumbers inputs)", &advance));
+    members.push(format!("private static Outputs WorkOut({parameters})\n{{\n{body}}}\n"));
+    members
 }
 
 impl CSharp {
     pub fn new(stem: &str) -> Self {
         let class = pascal(&snake(stem));
-        let is_taken = INHERITED.iter().chain(&OWN).any(|name| *name == class);
-        Self { class: if is_taken { format!("Fuzzy{class}") } else { class } }
-    }
-
-    fn structs(parts: &Parts<'_>, fields: &Fields) -> [String; 2] {
-        let declare = |kind: &str, note: &str, names: &[String], constants: &[Constant]| -> String {
-            let field =
-                |(name, it): (&String, &Constant)| format!("    // {}{note}\n    public {kind} {name};\n", it.about);
-            names.iter().zip(constants).map(field).collect()
-        };
-        let winners = declare("int", ". The index of the output that wins, or -1", &fields.decisions, &parts.decisions);
-        [
-            block("public struct Inputs", &declare("double", "", &fields.inputs, &parts.inputs)),
-            block("public struct Outputs", &(declare("double", "", &fields.outputs, &parts.outputs) + &winners)),
-        ]
-    }
-
-    /// The methods with named fields. The last holds the evaluation.
-    fn named_methods(parts: &Parts<'_>, fields: &Fields) -> Vec<String> {
-        let values = parts.results.iter().chain(&parts.winners).cloned();
-        let result = format!("return {};", made("Outputs", fields.outputs.iter().chain(&fields.decisions).zip(values)));
-        let body = joined([parts.body.clone(), indented(&result, "    ")], "\n");
-        let evaluate = |body: &str| method(Entry::Evaluate.about(), "Outputs Evaluate(Inputs inputs)", body);
-        if !parts.program.holds {
-            return vec![evaluate(&body)];
-        }
-        let step = method(Entry::Step.about(), "Outputs Step(Inputs inputs, Outputs last)", &body);
-        vec![evaluate("    return Step(inputs, Unknown);\n"), step]
-    }
-
-    fn array_method(parts: &Parts<'_>, fields: &Fields, entry: Entry) -> String {
-        let read = |name, array: &str, fields: &[String], places: &[Constant]| {
-            made(name, fields.iter().zip(places.iter().map(|it| format!("{array}[{}]", it.name))))
-        };
-        let mut body = format!("Inputs given = {};\n", read("Inputs", "inputs", &fields.inputs, &parts.inputs));
-        let (mut parameters, mut call) = ("double[] inputs, ".to_owned(), "Evaluate(given)");
-        if parts.takes_last(entry) {
-            body += &format!("Outputs held = {};\n", read("Outputs", "last", &fields.outputs, &parts.outputs));
-            (parameters, call) = (parameters + "double[] last, ", "Step(given, held)");
-        }
-        parameters += "double[] outputs";
-        body += &format!("{}{call};\n", if parts.outputs.is_empty() { "" } else { "Outputs result = " });
-        body.extend(
-            parts
-                .outputs
-                .iter()
-                .zip(&fields.outputs)
-                .map(|(it, field)| format!("outputs[{}] = result.{field};\n", it.name)),
-        );
-        if entry == Entry::Decide {
-            parameters += ", int[] winners";
-            body.extend(
-                parts
-                    .decisions
-                    .iter()
-                    .zip(&fields.decisions)
-                    .map(|(it, field)| format!("winners[{}] = result.{field};\n", it.name)),
-            );
-        }
-        let head = format!("void {}({parameters})", pascal(entry.name()));
-        method(&entry.about().replace(", if any", ", or -1"), &head, &indented(&body, "    "))
+        Self { class: if taken_names().any(|name| name == class) { format!("Fuzzy{class}") } else { class } }
     }
 }
 
@@ -142,13 +217,17 @@ impl Printer for CSharp {
     fn name(&self, role: Role, name: &str) -> String {
         match (role, name) {
             (Role::Constant, "inputs" | "outputs" | "decisions") => pascal(name.trim_end_matches('s')) + "Count",
+            (Role::Constant, "step") => "DesignedStep".into(),
             (Role::Local(_), _) => camel(name),
+            (Role::Field, _) if INHERITED.iter().chain(&STRUCTS).any(|taken| *taken == pascal(name)) => {
+                pascal(name) + "_2"
+            }
             _ => pascal(name),
         }
     }
 
     fn reserved(&self) -> Vec<String> {
-        INHERITED.iter().chain(&OWN).map(|&name| name.into()).chain([self.class.clone()]).collect()
+        taken_names().map(String::from).chain([self.class.clone()]).collect()
     }
 
     fn non_finite(&self) -> Option<[String; 2]> {
@@ -177,11 +256,7 @@ impl Printer for CSharp {
     }
 
     fn input(&self, parts: &Parts<'_>, index: usize) -> String {
-        format!("inputs.{}", Fields::of(parts.program).inputs[index])
-    }
-
-    fn last(&self, parts: &Parts<'_>, index: usize) -> String {
-        format!("last.{}", Fields::of(parts.program).outputs[index])
+        format!("inputs.{}", parts.fields.inputs[index].name)
     }
 
     fn cell(&self, table: &str, row: &str, column: usize) -> String {
@@ -215,41 +290,43 @@ impl Printer for CSharp {
 
     fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
         let parameters = listed(parameters.iter().map(|(name, own)| format!("{} {name}", kind(*own))));
-        block(&format!("private static {} {name}({parameters})", kind(*returns)), body)
+        format!("private static {} {name}({parameters})\n{{\n{body}}}\n", kind(*returns))
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
-        let fields = &Fields::of(parts.program);
-        let nothing = fields
-            .outputs
-            .iter()
-            .map(|it| (it, "double.NaN".into()))
-            .chain(fields.decisions.iter().map(|it| (it, "-1".into())));
-        let unknown = format!(
-            "/// <summary>No results.</summary>\npublic static readonly Outputs Unknown = {};\n",
-            made("Outputs", nothing)
-        );
-        let constants = parts.constants("//", |name, value| format!("public const int {name} = {value};"));
-        let arrays = parts.entries().into_iter().rev().map(|entry| Self::array_method(parts, fields, entry));
-        let names = parts.name_lists("//", |name, items| {
-            format!("public static readonly string[] {} = {{ {items} }};", pascal(name))
-        });
-        let members = [constants, names].into_iter().chain(Self::structs(parts, fields)).chain([unknown]).chain(arrays);
-        let members = members
-            .chain(Self::named_methods(parts, fields))
-            .chain(parts.functions.iter().chain(&parts.tables).cloned());
-        let class = block(&format!("public static class {}", self.class), &indented(&joined(members, "\n"), "    "));
-        format!("{}\n{class}", parts.heading("//"))
+        let opening = [
+            parts.constants("//", |name, value| format!("public const int {name} = {value};")),
+            parts.settings("//", |name, value| format!("public const double {name} = {value};")),
+            parts.name_lists("//", |name, items| {
+                format!("public static readonly string[] {} = {{ {items} }};", pascal(name))
+            }),
+        ];
+        let types = enums(parts).into_iter().chain(structs(parts)).chain([state(parts)]);
+        let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
+        let members = opening.into_iter().chain(types).chain(stateless).chain(updates(parts)).chain(shared(parts));
+        let members = joined(members.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n");
+        format!("{}\n{}", parts.heading("//"), block(&format!("public static class {}", self.class), &members))
     }
 
     fn usage(&self, parts: &Parts<'_>, _: &str) -> String {
-        let (class, fields) = (&self.class, Fields::of(parts.program));
-        let inputs = made(&format!("{class}.Inputs"), fields.inputs.iter().zip(parts.examples()));
-        let mut text =
-            format!("// Put the file among the project's scripts.\nvar outputs = {class}.Evaluate({inputs});\n");
-        if let Some((_, output)) = parts.example_decision() {
-            text += &format!("if (outputs.{} == {class}.{output}) {{ /* It won. */ }}\n", fields.decisions[0]);
-        }
-        text + &parts.example_output(|_| format!("double result = outputs.{};", fields.outputs[0]))
+        let class = &self.class;
+        let inputs = parts.examples(["false", "true"], |it, at| format!("{class}.{}.{}", it.name, it.variants[at]));
+        let inputs = listed(inputs.iter().map(|(field, value)| format!("{}: {value}", field.name)));
+        let (before, call) = match parts.program.needs_state {
+            true => (
+                format!(
+                    "// Once for each agent\nvar state = new {class}.State();\n\n// Each time\ndouble dt = {:?};\n",
+                    parts.example_dt()
+                ),
+                "Update(state, dt, inputs)",
+            ),
+            false => (String::new(), "Evaluate(inputs)"),
+        };
+        format!("// Put the file among the project's scripts.\n{before}var inputs = new {class}.Inputs({inputs});\n")
+            + &format!("var outputs = {class}.{call};\n")
+            + &parts.example_decision(|field, output| {
+                format!("if (outputs.{field} == {class}.{output}) {{ /* It won. */ }}")
+            })
+            + &parts.example_output(|field| format!("double result = outputs.{field};"))
     }
 }

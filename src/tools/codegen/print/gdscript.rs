@@ -1,11 +1,16 @@
 //! One script of static functions, in the GDScript that Godot 3 and 4 share.
 
-use super::parts::{Entry, Parts, Signature};
-use super::{Math, Printer, Role, joined, listed};
+use super::parts::{self, Parts, Signature, or_minus_one};
+use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::{pascal, snake};
+
+/// The keywords of Godot 3 and 4.
+const KEYWORDS: &str = "and as assert await bool break breakpoint class class_name const continue elif else enum export \
+    extends false float for func if in int is master mastersync match namespace not null onready or pass preload puppet \
+    puppetsync remote remotesync return self setget signal slave static super sync tool trait true var void when while yield";
 
 pub struct GdScript;
 
@@ -13,32 +18,114 @@ fn kind(kind: Type) -> &'static str {
     if kind == Type::Real { "float" } else { "int" }
 }
 
-/// What the main entry returns.
-fn returned(parts: &Parts<'_>, outputs: &str, winners: &str) -> String {
-    match parts.main_entry() {
-        Entry::Decide => format!("return {{\"outputs\": [{outputs}], \"winners\": [{winners}]}}"),
-        _ => format!("return [{outputs}]"),
+fn entry(about: &str, head: &str, body: &str) -> String {
+    format!("# {about}\nstatic func {head}:\n{}", indented(body, "\t"))
+}
+
+/// An array of so many of one value.
+fn repeated(value: &str, count: usize) -> String {
+    format!("[{}]", listed(vec![value; count]))
+}
+
+/// A parameter's name, marked so that Godot does not warn if it is unused.
+fn parameter(name: &str, is_unused: bool) -> String {
+    if is_unused { format!("_{name}") } else { name.into() }
+}
+
+fn state(parts: &Parts<'_>) -> String {
+    let memory: String =
+        parts.memory.iter().map(|it| format!("\t# {}\n\tvar {}: float = 0.0\n", it.about, it.name)).collect();
+    format!(
+        "# {}\nclass State:\n\t# {}\n\tvar winners: Array = {}\n{memory}",
+        parts::ABOUT_STATE,
+        or_minus_one(parts::ABOUT_WINNERS),
+        repeated("-1", parts.decisions.len()),
+    )
+}
+
+fn updates(parts: &Parts<'_>) -> [String; 4] {
+    let fields = &parts.fields;
+    let keys = listed(fields.inputs.iter().map(|field| format!("\"{}\"", field.name)));
+    let input_list = format!(
+        "var keys: Array = [{keys}]\nif inputs.size() != INPUTS or not inputs.has_all(keys):\n\
+         \tpush_error(\"The inputs must be %s, and are %s\" % [keys, inputs.keys()])\n\treturn {}\nreturn [{}]",
+        repeated("NAN", parts.inputs.len()),
+        listed(fields.inputs.iter().map(|field| format!("float(inputs[\"{}\"])", field.name))),
+    );
+    let outputs = parts.outputs.iter().map(|it| format!("outputs[{}]", it.name));
+    let winners = parts.decisions.iter().map(|it| format!("winners[{}]", it.name));
+    let results = fields.results().zip(outputs.chain(winners).chain(["is_valid".into()]));
+    let results: String = results.map(|(field, value)| format!("\t\"{}\": {value},\n", field.name)).collect();
+    let [outputs, winners] =
+        [("outputs", &parts.outputs), ("winners", &parts.decisions)].map(|(name, all)| parameter(name, all.is_empty()));
+    [
+        entry(
+            parts::ABOUT_UPDATE_NAMED,
+            "update_named(state: State, dt: float, inputs: Dictionary) -> Dictionary",
+            "var results: Dictionary = _advance(state, dt, input_list(inputs))\n\
+             var given: Dictionary = _or_no_results(results)\n\
+             return named_outputs(given[\"outputs\"], given[\"winners\"], results.size() > 0)",
+        ),
+        entry(
+            &[parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL, "Every output is then NaN."].join("\n# "),
+            "update(state: State, dt: float, inputs: Array) -> Array",
+            "return _or_no_results(_advance(state, dt, inputs))[\"outputs\"]",
+        ),
+        entry(
+            "Named inputs in order. A missing or unknown key is an error, and makes them all NaN.",
+            "input_list(inputs: Dictionary) -> Array",
+            &input_list,
+        ),
+        entry(
+            "Outputs and winners by name.",
+            &format!("named_outputs({outputs}: Array, {winners}: Array, is_valid: bool = true) -> Dictionary"),
+            &format!("return {{\n{results}}}"),
+        ),
+    ]
+}
+
+fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
+    let results = format!("return _or_no_results(_work_out({}))", parts.given("State.new()", "1.0", "inputs"));
+    let named = "return update_named(State.new(), 1.0, inputs)";
+    let mut entries = vec![
+        entry(parts::ABOUT_EVALUATE_NAMED, "evaluate_named(inputs: Dictionary) -> Dictionary", named),
+        entry(parts::ABOUT_EVALUATE, "evaluate(inputs: Array) -> Array", &format!("{results}[\"outputs\"]")),
+    ];
+    if !parts.decisions.is_empty() {
+        entries.push(entry(&or_minus_one(parts::ABOUT_DECIDE), "decide(inputs: Array) -> Dictionary", &results));
     }
+    entries
 }
 
-fn nans(parts: &Parts<'_>) -> String {
-    listed(parts.outputs.iter().map(|_| "NAN"))
-}
-
-fn entry(parts: &Parts<'_>, entry: Entry) -> String {
-    let main = parts.main_entry();
-    let body = if entry == main {
-        let result = returned(parts, &listed(&parts.results), &listed(&parts.winners));
-        joined([parts.body.clone(), format!("\t{result}\n")], "\n")
-    } else {
-        let arguments = parts.forwarded(entry, "inputs", &format!("[{}]", nans(parts)));
-        format!("\treturn {}({arguments}){}\n", main.name(), if main == Entry::Decide { "[\"outputs\"]" } else { "" })
-    };
-    let (about, name) = (entry.about().replace(", if any", ", or -1"), entry.name());
-    let last = if parts.takes_last(entry) { ", last: Array" } else { "" };
-    let returns = if entry == Entry::Decide { "Dictionary" } else { "Array" };
-    let unused = if entry == main && parts.inputs.is_empty() { "_" } else { "" };
-    format!("# {about}\nstatic func {name}({unused}inputs: Array{last}) -> {returns}:\n{body}")
+/// The private functions that the entry points share. The last holds the body.
+fn shared(parts: &Parts<'_>) -> [String; 3] {
+    let together =
+        |outputs: String, winners: String| format!("return {{\"outputs\": {outputs}, \"winners\": {winners}}}");
+    let nothing = together(repeated("NAN", parts.outputs.len()), repeated("-1", parts.decisions.len()));
+    let advance = format!(
+        "if not (dt > 0.0 and dt < INF):\n\treturn {{}}\nvar results: Dictionary = _work_out({})\n\
+         if results.size() > 0:\n\tstate.winners = results[\"winners\"]\nreturn results",
+        parts.given("state", "dt", "inputs")
+    );
+    let inputs = parameter("inputs: Array", parts.inputs.is_empty());
+    let [outputs, winners] = [&parts.results, &parts.winners].map(|values| format!("[{}]", listed(values)));
+    [
+        entry(
+            "The results, or what stands for them after a refusal.",
+            "_or_no_results(results: Dictionary) -> Dictionary",
+            &format!("if results.size() > 0:\n\treturn results\n{nothing}"),
+        ),
+        entry(
+            "An update's results, which are empty if it is refused.",
+            "_advance(state: State, dt: float, inputs: Array) -> Dictionary",
+            &advance,
+        ),
+        format!(
+            "static func _work_out({}) -> Dictionary:\n{}",
+            parts.given("state: State", "dt: float", &inputs),
+            parts.body_then(format!("\t{}\n", together(outputs, winners))),
+        ),
+    ]
 }
 
 impl Printer for GdScript {
@@ -47,7 +134,8 @@ impl Printer for GdScript {
             Role::Constant => name.to_ascii_uppercase(),
             Role::Table => format!("_{}", name.to_ascii_uppercase()),
             Role::Function => format!("_{name}"),
-            Role::Local(_) => name.into(),
+            Role::Field => unlike_keywords(name, KEYWORDS),
+            Role::Local(_) | Role::Remembered | Role::Enum => name.into(),
         }
     }
 
@@ -133,8 +221,8 @@ impl Printer for GdScript {
         [format!("for {counter} in range({count}):"), String::new()]
     }
 
-    fn refuse(&self, parts: &Parts<'_>) -> String {
-        returned(parts, &nans(parts), &listed(parts.decisions.iter().map(|_| "-1")))
+    fn refuse(&self, _: &Parts<'_>) -> String {
+        "return {}".into()
     }
 
     fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
@@ -147,24 +235,38 @@ impl Printer for GdScript {
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
-        let constants = parts.constants("#", |name, value| format!("const {name}: int = {value}"));
-        let names =
-            parts.name_lists("#", |name, items| format!("const {}: Array = [{items}]", name.to_ascii_uppercase()));
-        let opening = joined([parts.heading("#"), constants, names].into_iter().chain(parts.tables.clone()), "\n");
-        let entries = parts.entries().into_iter().rev().map(|it| entry(parts, it));
-        joined([opening].into_iter().chain(entries).chain(parts.functions.clone()), "\n\n")
+        let declare = |name: &str, value| format!("const {name}: int = {value}");
+        let opening = [
+            parts.heading("#"),
+            parts.constants("#", declare),
+            parts.choice_constants("#", declare),
+            parts.settings("#", |name, value| format!("const {name}: float = {value}")),
+            parts.name_lists("#", |name, items| format!("const {}: Array = [{items}]", name.to_ascii_uppercase())),
+        ];
+        let opening = joined(opening.into_iter().chain(parts.tables.clone()), "\n");
+        let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
+        let code = [opening, state(parts)].into_iter().chain(stateless).chain(updates(parts)).chain(shared(parts));
+        joined(code.chain(parts.functions.clone()), "\n\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
-        let (script, inputs) = (pascal(&snake(stem)), listed(parts.examples()));
-        let call = match parts.example_decision() {
-            Some((decision, output)) => format!(
-                "var answer: Dictionary = {script}.decide([{inputs}])\nvar outputs: Array = answer.outputs\n\
-                 if answer.winners[{script}.{decision}] == {script}.{output}:\n\tpass # It won.\n"
+        let script = pascal(&snake(stem));
+        let inputs = parts.examples(["false", "true"], |choices, at| format!("{script}.{}", choices.constants[at]));
+        let inputs = listed(inputs.iter().map(|(field, value)| format!("{} = {value}", field.name)));
+        let (before, call) = match parts.program.needs_state {
+            true => (
+                format!(
+                    "# Once for each agent\nvar state = {script}.State.new()\n\n# Each time\nvar dt: float = {:?}\n",
+                    parts.example_dt()
+                ),
+                "update_named(state, dt, ",
             ),
-            None => format!("var outputs: Array = {script}.evaluate([{inputs}])\n"),
+            false => (String::new(), "evaluate_named("),
         };
-        format!("const {script} = preload({:?})\n\n{call}", format!("res://{stem}.gd"))
-            + &parts.example_output(|output| format!("var result: float = outputs[{script}.{output}]"))
+        format!("const {script} = preload({:?})\n\n{before}", format!("res://{stem}.gd"))
+            + &format!("var outputs: Dictionary = {script}.{call}{{{inputs}}})\n")
+            + &parts
+                .example_decision(|field, output| format!("if outputs.{field} == {script}.{output}:\n\tpass # It won."))
+            + &parts.example_output(|field| format!("var result: float = outputs.{field}"))
     }
 }

@@ -1,43 +1,125 @@
 //! One ES module, with its types in JSDoc.
 
-use super::parts::{Entry, Parts, Signature};
-use super::{Math, Printer, Role, joined, listed};
+use super::parts::{self, Field, FieldKind, Parts, Signature, or_minus_one};
+use super::{Math, Printer, Role, indented, joined, listed};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
 use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::{camel, snake};
 
+/// The type of the outputs and the winners together.
+const RESULTS: &str = "{ outputs: number[], winners: number[] }";
+
+// Parameters, each as its type and its name.
+const STATE: [&str; 2] = ["State", "state"];
+const DT: [&str; 2] = ["number", "dt"];
+const ROW: [&str; 2] = ["ArrayLike<number>", "inputs"];
+const NAMED: [&str; 2] = ["Inputs", "inputs"];
+
+/// Stops a caller who passes the last outputs, since JavaScript would drop them without a word.
+const NO_LAST_OUTPUTS: &str = "if (typeof arguments[1] === \"object\") {
+  throw new TypeError(\"decide remembers nothing; call update with a State\");
+}
+";
+
 pub struct JavaScript;
 
-/// What the main entry returns.
-fn returned(parts: &Parts<'_>, outputs: &str, winners: &str) -> String {
-    match parts.main_entry() {
-        Entry::Decide => format!("return {{ outputs: [{outputs}], winners: [{winners}] }};"),
-        _ => format!("return [{outputs}];"),
-    }
+/// A function with its documentation. `head` is all that comes before the parameters.
+fn documented(about: &str, head: &str, parameters: &[[&str; 2]], returns: &str, body: &str) -> String {
+    let types: String = parameters.iter().map(|[kind, name]| format!(" * @param {{{kind}}} {name}\n")).collect();
+    let names = listed(parameters.iter().map(|[_, name]| name));
+    format!("/**\n * {about}\n{types} * @returns {{{returns}}}\n */\n{head}({names}) {{\n{}}}\n", indented(body, "  "))
 }
 
-fn nans(parts: &Parts<'_>) -> String {
-    listed(parts.outputs.iter().map(|_| "NaN"))
+fn entry(about: &str, name: &str, parameters: &[[&str; 2]], returns: &str, body: &str) -> String {
+    documented(about, &format!("export function {name}"), parameters, returns, body)
 }
 
-fn entry(parts: &Parts<'_>, entry: Entry) -> String {
-    let main = parts.main_entry();
-    let body = if entry == main {
-        let result = returned(parts, &listed(&parts.results), &listed(&parts.winners));
-        joined([parts.body.clone(), format!("  {result}\n")], "\n")
-    } else {
-        let arguments = parts.forwarded(entry, "inputs", &format!("[{}]", nans(parts)));
-        format!("  return {}({arguments}){};\n", main.name(), if main == Entry::Decide { ".outputs" } else { "" })
+fn type_of_fields<'a>(name: &str, fields: impl Iterator<Item = &'a Field>) -> String {
+    let line = |Field { name, about, kind }: &Field| {
+        let kind = if matches!(kind, FieldKind::YesNo(_) | FieldKind::Flag) { "boolean" } else { "number" };
+        // An at sign would start a tag.
+        format!(" * @property {{{kind}}} {name} {}\n", or_minus_one(about).replace('@', "(at)"))
     };
-    let parameters = &["inputs", "last"][..1 + usize::from(parts.takes_last(entry))];
-    let types: String = parameters.iter().map(|name| format!(" * @param {{ArrayLike<number>}} {name}\n")).collect();
-    let returns = if entry == Entry::Decide { "{ outputs: number[], winners: number[] }" } else { "number[]" };
-    let (about, name) = (entry.about().replace(", if any", ", or -1"), entry.name());
-    format!(
-        "/**\n * {about}\n{types} * @returns {{{returns}}}\n */\nexport function {name}({}) {{\n{body}}}\n",
-        listed(parameters)
-    )
+    format!("/**\n * @typedef {{object}} {name}\n{} */\n", fields.map(line).collect::<String>())
+}
+
+fn types(parts: &Parts<'_>) -> [String; 3] {
+    let memory: String =
+        parts.memory.iter().map(|it| format!("    // {}\n    this.{} = 0;\n", it.about, it.name)).collect();
+    let state = format!(
+        "/** {} */\nexport class State {{\n  constructor() {{\n    /** @type {{number[]}} {} */\n    \
+         this.winners = Array(DECISIONS).fill(-1);\n{memory}  }}\n}}\n",
+        parts::ABOUT_STATE,
+        or_minus_one(parts::ABOUT_WINNERS),
+    );
+    [type_of_fields("Inputs", parts.fields.inputs.iter()), type_of_fields("Outputs", parts.fields.results()), state]
+}
+
+fn updates(parts: &Parts<'_>) -> [String; 2] {
+    let fields = &parts.fields;
+    let given = fields.inputs.iter().map(|Field { name, .. }| format!("  required(inputs.{name}, \"{name}\"),\n"));
+    let outputs = parts.outputs.iter().map(|it| format!("outputs[{}]", it.name));
+    let winners = parts.decisions.iter().map(|it| format!("winners[{}]", it.name));
+    let results = fields.results().zip(outputs.chain(winners).chain(["results !== null".into()]));
+    let named = format!(
+        "const results = advance(state, dt, [\n{}]);\nconst {{ outputs, winners }} = results ?? noResults();\n\
+         return {{\n{}}};",
+        given.collect::<String>(),
+        results.map(|(field, value)| format!("  {}: {value},\n", field.name)).collect::<String>(),
+    );
+    let about = [parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL, "Every output is then NaN."].join("\n * ");
+    let update = "return (advance(state, dt, inputs) ?? noResults()).outputs;";
+    [
+        entry(parts::ABOUT_UPDATE_NAMED, "updateNamed", &[STATE, DT, NAMED], "Outputs", &named),
+        entry(&about, "update", &[STATE, DT, ROW], "number[]", update),
+    ]
+}
+
+fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
+    let results = format!("workOut({}) ?? noResults()", parts.given("new State()", "1", "inputs"));
+    let named = "return updateNamed(new State(), 1, inputs);";
+    let mut entries = vec![
+        entry(parts::ABOUT_EVALUATE_NAMED, "evaluateNamed", &[NAMED], "Outputs", named),
+        entry(parts::ABOUT_EVALUATE, "evaluate", &[ROW], "number[]", &format!("return ({results}).outputs;")),
+    ];
+    if !parts.decisions.is_empty() {
+        let body = format!("{}return {results};", if parts.program.needs_state { NO_LAST_OUTPUTS } else { "" });
+        entries.push(entry(&or_minus_one(parts::ABOUT_DECIDE), "decide", &[ROW], RESULTS, &body));
+    }
+    entries
+}
+
+/// The private functions that the entry points share. The last holds the body.
+fn shared(parts: &Parts<'_>) -> [String; 4] {
+    let required = "if (typeof value !== \"number\" && typeof value !== \"boolean\") {\n  \
+                    throw new TypeError(`The input ${name} is missing, or is not a number`);\n}\nreturn Number(value);";
+    let nothing = "return { outputs: Array(OUTPUTS).fill(NaN), winners: Array(DECISIONS).fill(-1) };";
+    let advance = format!(
+        "const results = Number.isFinite(dt) && dt > 0 ? workOut({}) : null;\n\
+         if (results !== null) {{\n  state.winners = results.winners;\n}}\nreturn results;",
+        parts.given("state", "dt", "inputs")
+    );
+    let last =
+        format!("  return {{ outputs: [{}], winners: [{}] }};\n", listed(&parts.results), listed(&parts.winners));
+    let (or_null, field) = (format!("{RESULTS} | null"), [["unknown", "value"], ["string", "name"]]);
+    [
+        documented("A named input as a number.", "function required", &field, "number", required),
+        documented("What stands for the results after a refusal.", "function noResults", &[], RESULTS, nothing),
+        documented(
+            "An update's results, unless it is refused.",
+            "function advance",
+            &[STATE, DT, ROW],
+            &or_null,
+            &advance,
+        ),
+        format!(
+            "/** @type {{({}) => {or_null}}} */\nfunction workOut({}) {{\n{}}}\n",
+            parts.given("state: State", "dt: number", "inputs: ArrayLike<number>"),
+            parts.given("state", "dt", "inputs"),
+            parts.body_then(last),
+        ),
+    ]
 }
 
 impl Printer for JavaScript {
@@ -96,8 +178,8 @@ impl Printer for JavaScript {
         [format!("for (let {counter} = 0; {counter} < {count}; {counter}++) {{"), "}".into()]
     }
 
-    fn refuse(&self, parts: &Parts<'_>) -> String {
-        returned(parts, &nans(parts), &listed(parts.decisions.iter().map(|_| "-1")))
+    fn refuse(&self, _: &Parts<'_>) -> String {
+        "return null;".into()
     }
 
     fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
@@ -111,22 +193,37 @@ impl Printer for JavaScript {
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
-        let opening =
-            [parts.heading("//"), parts.constants("//", |name, value| format!("export const {name} = {value};"))];
-        let entries = parts.entries().into_iter().rev().map(|it| entry(parts, it));
-        joined(opening.into_iter().chain(entries).chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n")
+        let declare = |name: &str, value| format!("export const {name} = {value};");
+        let opening = [
+            parts.heading("//"),
+            parts.constants("//", declare),
+            parts.choice_constants("//", declare),
+            parts.settings("//", |name, value| format!("export const {name} = {value};")),
+        ];
+        let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
+        let code = opening.into_iter().chain(types(parts)).chain(stateless).chain(updates(parts)).chain(shared(parts));
+        joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
-        let (module, inputs) = (camel(&snake(stem)), listed(parts.examples()));
-        let call = match parts.example_decision() {
-            Some((decision, output)) => format!(
-                "const {{ outputs, winners }} = {module}.decide([{inputs}]);\n\
-                 if (winners[{module}.{decision}] === {module}.{output}) {{ /* It won. */ }}\n"
+        let module = camel(&snake(stem));
+        let inputs = parts.examples(["false", "true"], |choices, at| format!("{module}.{}", choices.constants[at]));
+        let inputs = listed(inputs.iter().map(|(field, value)| format!("{}: {value}", field.name)));
+        let (before, call) = match parts.program.needs_state {
+            true => (
+                format!(
+                    "// Once for each agent\nconst state = new {module}.State();\n\n// Each time\nconst dt = {:?};\n",
+                    parts.example_dt()
+                ),
+                "updateNamed(state, dt, ",
             ),
-            None => format!("const outputs = {module}.evaluate([{inputs}]);\n"),
+            false => (String::new(), "evaluateNamed("),
         };
-        format!("import * as {module} from {:?};\n\n{call}", format!("./{stem}.js"))
-            + &parts.example_output(|output| format!("const result = outputs[{module}.{output}];"))
+        format!("import * as {module} from {:?};\n\n{before}", format!("./{stem}.js"))
+            + &format!("const outputs = {module}.{call}{{ {inputs} }});\n")
+            + &parts.example_decision(|field, output| {
+                format!("if (outputs.{field} === {module}.{output}) {{ /* It won. */ }}")
+            })
+            + &parts.example_output(|field| format!("const result = outputs.{field};"))
     }
 }

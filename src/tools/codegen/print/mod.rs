@@ -8,6 +8,7 @@ mod csharp;
 mod gdscript;
 mod javascript;
 mod literals;
+mod naming;
 mod parts;
 mod python;
 mod rust;
@@ -64,8 +65,14 @@ impl Language {
 /// What an identifier is for.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    /// A public count or index.
+    /// A public count, index or setting.
     Constant,
+    /// The enum of a category's choices.
+    Enum,
+    /// A field of the inputs or the outputs.
+    Field,
+    /// A field of the state.
+    Remembered,
     Table,
     Function,
     Local(Type),
@@ -97,7 +104,7 @@ trait Printer {
     fn declare(&self, name: &str, kind: Type, changes: bool, value: &str) -> String;
     /// The line that starts a loop from 0 to just below `count`, and the line that ends it.
     fn count(&self, counter: &str, count: usize) -> [String; 2];
-    /// The statements that end the evaluation with no results.
+    /// The statements that end an update with no results.
     fn refuse(&self, parts: &Parts<'_>) -> String;
     /// A table, whose rows are each some numbers with commas between.
     fn table(&self, name: &str, width: usize, rows: &[String]) -> String;
@@ -154,12 +161,18 @@ trait Printer {
         format!("inputs[{}]", parts.inputs[index].name)
     }
 
-    fn last(&self, parts: &Parts<'_>, index: usize) -> String {
-        format!("last[{}]", parts.outputs[index].name)
+    /// The time since the last update.
+    fn dt(&self) -> &'static str {
+        "dt"
+    }
+
+    /// A field of the state.
+    fn remembered(&self, name: &str) -> String {
+        format!("state.{name}")
     }
 
     fn winner(&self, parts: &Parts<'_>, output: Option<usize>) -> String {
-        output.map_or("-1".into(), |index| parts.outputs[index].name.clone())
+        output.map_or("-1".into(), |index| parts.winner(index).into())
     }
 
     fn cell(&self, table: &str, row: &str, column: usize) -> String {
@@ -224,6 +237,11 @@ fn indented(text: &str, indent: &str) -> String {
 /// Blocks of lines, with `gap` between those that are not empty.
 fn joined(blocks: impl IntoIterator<Item = String>, gap: &str) -> String {
     blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join(gap)
+}
+
+/// A field's name, with `_` after it if it is among the `keywords`, which have spaces between them.
+fn unlike_keywords(name: &str, keywords: &str) -> String {
+    if keywords.split(' ').any(|keyword| keyword == name) { format!("{name}_") } else { name.into() }
 }
 
 /// Items with commas between.

@@ -1,7 +1,7 @@
 //! One Python module, with type hints and only the standard library.
 
-use super::parts::{Entry, ORIGIN, Parts, Signature};
-use super::{Math, Printer, Role, joined, listed};
+use super::parts::{self, Field, FieldKind, ORIGIN, Parts, Signature};
+use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::identifier;
@@ -17,6 +17,13 @@ except OverflowError:
 except ValueError:
     return sign * math.inf if a == 0.0 else math.nan";
 
+/// The keywords, and the names that a class of fields itself uses.
+const KEYWORDS: &str = "and as assert async await bool break class continue def del elif else except finally float for \
+    from global if import in int is lambda nonlocal not or pass raise return self str try while with yield";
+
+/// The type of the outputs and the winners together.
+const RESULTS: &str = "tuple[list[float], list[int | None]]";
+
 fn kind(kind: Type) -> &'static str {
     match kind {
         Type::Real => "float",
@@ -25,31 +32,119 @@ fn kind(kind: Type) -> &'static str {
     }
 }
 
-/// What the main entry returns.
-fn returned(parts: &Parts<'_>, outputs: String, winners: String) -> String {
-    if parts.main_entry() == Entry::Decide {
-        format!("return {outputs}, {winners}")
-    } else {
-        format!("return {outputs}")
-    }
+fn entry(head: &str, about: &str, body: &str) -> String {
+    format!("def {head}:\n{}", indented(&format!("\"\"\"{about}\"\"\"\n{body}"), "    "))
 }
 
-fn entry(parts: &Parts<'_>, entry: Entry) -> String {
-    let main = parts.main_entry();
-    let body = if entry == main {
-        let [outputs, winners] = [&parts.results, &parts.winners].map(|values| format!("[{}]", listed(values)));
-        joined([parts.body.clone(), format!("    {}\n", returned(parts, outputs, winners))], "\n")
-    } else {
-        let arguments = parts.forwarded(entry, "inputs", "[math.nan] * OUTPUTS");
-        format!("    return {}({arguments}){}\n", main.name(), if main == Entry::Decide { "[0]" } else { "" })
+/// A class whose instances have these attributes and no others.
+fn class<'a>(name: &str, about: &str, attributes: impl Iterator<Item = &'a str>, methods: &str) -> String {
+    let slots: String = attributes.map(|name| format!("\"{name}\", ")).collect();
+    let body = format!("\"\"\"{about}\"\"\"\n\n__slots__ = ({})\n\n{methods}", slots.trim_end());
+    format!("class {name}:\n{}", indented(&body, "    "))
+}
+
+/// A class of fields that are given by keyword, so that a missing or misspelt one is an error.
+fn record(name: &str, about: &str, fields: &[&Field]) -> String {
+    let parameter = |field: &&Field| {
+        let kind = match field.kind {
+            FieldKind::Number => "float",
+            FieldKind::Category(_) => "int",
+            FieldKind::YesNo(_) | FieldKind::Flag => "bool",
+            FieldKind::Winner => "int | None",
+        };
+        format!("    {}: {kind},\n", field.name)
     };
-    let last = if parts.takes_last(entry) { ", last: Sequence[float]" } else { "" };
-    let returns = if entry == Entry::Decide { "tuple[list[float], list[int | None]]" } else { "list[float]" };
-    format!(
-        "def {}(inputs: Sequence[float]{last}) -> {returns}:\n    \"\"\"{}\"\"\"\n{body}",
-        entry.name(),
-        entry.about()
-    )
+    let lines = fields.iter().map(|Field { name, about, .. }| format!("    # {about}\n    self.{name} = {name}\n"));
+    let make = match fields {
+        [] => String::new(),
+        _ => {
+            let parameters: String = fields.iter().map(parameter).collect();
+            format!("def __init__(\n    self,\n    *,\n{parameters}) -> None:\n{}\n", lines.collect::<String>())
+        }
+    };
+    let shown = listed(fields.iter().map(|Field { name, .. }| format!("{name}={{self.{name}!r}}")));
+    let show = format!(
+        "def __repr__(self) -> str:\n    return {}\"{name}({shown})\"",
+        if shown.is_empty() { "" } else { "f" }
+    );
+    class(name, about, fields.iter().map(|field| field.name.as_str()), &(make + &show))
+}
+
+fn classes(parts: &Parts<'_>) -> [String; 3] {
+    let memory: String =
+        parts.memory.iter().map(|it| format!("    # {}\n    self.{} = 0.0\n", it.about, it.name)).collect();
+    let make = format!(
+        "def __init__(self) -> None:\n    # {}\n    self.winners: list[int | None] = [None] * DECISIONS\n{memory}",
+        parts::ABOUT_WINNERS
+    );
+    let attributes = ["winners"].into_iter().chain(parts.memory.iter().map(|it| it.name.as_str()));
+    [
+        record("Inputs", "The inputs by name.", &Vec::from_iter(&parts.fields.inputs)),
+        record("Outputs", "The results by name.", &Vec::from_iter(parts.fields.results())),
+        class("State", parts::ABOUT_STATE, attributes, &make),
+    ]
+}
+
+fn updates(parts: &Parts<'_>) -> [String; 4] {
+    let fields = &parts.fields;
+    let given = listed(fields.inputs.iter().map(|field| format!("inputs.{}", field.name)));
+    let outputs = parts.outputs.iter().map(|it| format!("outputs[{}]", it.name));
+    let winners = parts.decisions.iter().map(|it| format!("winners[{}]", it.name));
+    let results = fields.results().zip(outputs.chain(winners).chain(["is_valid".into()]));
+    let results: String = results.map(|(field, value)| format!("    {}={value},\n", field.name)).collect();
+    [
+        entry(
+            "update_named(state: State, dt: float, inputs: Inputs) -> Outputs",
+            parts::ABOUT_UPDATE_NAMED,
+            "results = _advance(state, dt, input_list(inputs))\n\
+             return named_outputs(*(results or _no_results()), results is not None)",
+        ),
+        entry(
+            "update(state: State, dt: float, inputs: Sequence[float]) -> list[float]",
+            &format!("{}\n\n{}\nEvery output is then NaN.\n", parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL),
+            "return (_advance(state, dt, inputs) or _no_results())[0]",
+        ),
+        entry("input_list(inputs: Inputs) -> list[float]", "Named inputs in order.", &format!("return [{given}]")),
+        entry(
+            "named_outputs(outputs: Sequence[float], winners: Sequence[int | None], is_valid: bool = True) -> Outputs",
+            "Outputs and winners by name.",
+            &format!("return Outputs(\n{results})"),
+        ),
+    ]
+}
+
+fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
+    let results = format!("_work_out({}) or _no_results()", parts.given("State()", "1.0", "inputs"));
+    let named = "return update_named(State(), 1.0, inputs)";
+    let evaluate = format!("return ({results})[0]");
+    let mut entries = vec![
+        entry("evaluate_named(inputs: Inputs) -> Outputs", parts::ABOUT_EVALUATE_NAMED, named),
+        entry("evaluate(inputs: Sequence[float]) -> list[float]", parts::ABOUT_EVALUATE, &evaluate),
+    ];
+    if !parts.decisions.is_empty() {
+        let head = format!("decide(inputs: Sequence[float]) -> {RESULTS}");
+        entries.push(entry(&head, parts::ABOUT_DECIDE, &format!("return {results}")));
+    }
+    entries
+}
+
+/// The private functions that the entry points share. The last holds the body.
+fn shared(parts: &Parts<'_>) -> [String; 3] {
+    let advance = format!(
+        "results = _work_out({}) if math.isfinite(dt) and dt > 0.0 else None\n\
+         if results is not None:\n    state.winners = results[1]\nreturn results",
+        parts.given("state", "float(dt)", "inputs")
+    );
+    let parameters = parts.given("state: State", "dt: float", "inputs: Sequence[float]");
+    let last = format!("    return [{}], [{}]\n", listed(&parts.results), listed(&parts.winners));
+    [
+        format!("def _no_results() -> {RESULTS}:\n    return [math.nan] * OUTPUTS, [None] * DECISIONS\n"),
+        format!(
+            "def _advance(state: State, dt: float, inputs: Sequence[float]) -> {RESULTS} | None:\n{}",
+            indented(&advance, "    ")
+        ),
+        format!("def _work_out({parameters}) -> {RESULTS} | None:\n{}", parts.body_then(last)),
+    ]
 }
 
 impl Printer for Python {
@@ -57,8 +152,9 @@ impl Printer for Python {
         match role {
             Role::Constant => name.to_ascii_uppercase(),
             Role::Table => format!("_{}", name.to_ascii_uppercase()),
-            Role::Function => format!("_{name}"),
-            Role::Local(_) => name.into(),
+            Role::Function | Role::Remembered => format!("_{name}"),
+            Role::Field => unlike_keywords(name, KEYWORDS),
+            Role::Local(_) | Role::Enum => name.into(),
         }
     }
 
@@ -116,7 +212,7 @@ impl Printer for Python {
     }
 
     fn winner(&self, parts: &Parts<'_>, output: Option<usize>) -> String {
-        output.map_or("None".into(), |index| parts.outputs[index].name.clone())
+        output.map_or("None".into(), |index| parts.winner(index).into())
     }
 
     fn index_of(&self, real: &str) -> String {
@@ -147,8 +243,8 @@ impl Printer for Python {
         [format!("for {counter} in range({count}):"), String::new()]
     }
 
-    fn refuse(&self, parts: &Parts<'_>) -> String {
-        returned(parts, "[math.nan] * OUTPUTS".into(), "[None] * DECISIONS".into())
+    fn refuse(&self, _: &Parts<'_>) -> String {
+        "return None".into()
     }
 
     fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
@@ -164,32 +260,43 @@ impl Printer for Python {
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
-        let entries = parts.entries().into_iter().rev().map(|it| entry(parts, it));
-        let code = joined(entries.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n\n");
-        let math = if code.contains("math.") { "import math\n" } else { "" };
+        let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
+        let code = classes(parts).into_iter().chain(stateless).chain(updates(parts)).chain(shared(parts));
+        let code = joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n\n");
         // A comment in the first two lines could name an encoding, so the author's words come later.
         let imports = format!(
-            "\"\"\"{ORIGIN}\"\"\"\n\nfrom __future__ import annotations\n\n{math}from collections.abc import Sequence\n"
+            "\"\"\"{ORIGIN}\"\"\"\n\nfrom __future__ import annotations\n\nimport math\nfrom collections.abc import Sequence\n"
         );
-        let constants = parts.constants("#", |name, value| format!("{name} = {value}"));
+        let declare = |name: &str, value| format!("{name} = {value}");
+        let (constants, choices) = (parts.constants("#", declare), parts.choice_constants("#", declare));
+        let settings = parts.settings("#", |name, value| format!("{name} = {value}"));
         let names =
             parts.name_lists("#", |name, items| format!("{}: list[str] = [{items}]", name.to_ascii_uppercase()));
-        joined([imports, parts.about("#"), constants, names], "\n") + "\n\n" + &code
+        joined([imports, parts.about("#"), constants, choices, settings, names], "\n") + "\n\n" + &code
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
-        let (module, inputs) = (identifier(stem), listed(parts.examples()));
+        let module = identifier(stem);
         let import = match module == stem {
             true => format!("import {module}"),
             false => format!("import importlib\n\n{module} = importlib.import_module({stem:?})"),
         };
-        let call = match parts.example_decision() {
-            Some((decision, output)) => format!(
-                "outputs, winners = {module}.decide([{inputs}])\n\
-                 if winners[{module}.{decision}] == {module}.{output}:\n    pass  # It won.\n"
+        let inputs = parts.examples(["False", "True"], |choices, at| format!("{module}.{}", choices.constants[at]));
+        let inputs = listed(inputs.iter().map(|(field, value)| format!("{}={value}", field.name)));
+        let (before, call) = match parts.program.needs_state {
+            true => (
+                format!(
+                    "# Once for each agent\nstate = {module}.State()\n\n# Each time\ndt = {:?}\n",
+                    parts.example_dt()
+                ),
+                "update_named(state, dt, inputs)",
             ),
-            None => format!("outputs = {module}.evaluate([{inputs}])\n"),
+            false => (String::new(), "evaluate_named(inputs)"),
         };
-        format!("{import}\n\n{call}") + &parts.example_output(|output| format!("result = outputs[{module}.{output}]"))
+        format!("{import}\n\n{before}inputs = {module}.Inputs({inputs})\noutputs = {module}.{call}\n")
+            + &parts.example_decision(|field, output| {
+                format!("if outputs.{field} == {module}.{output}:\n    pass  # It won.")
+            })
+            + &parts.example_output(|field| format!("result = outputs.{field}"))
     }
 }

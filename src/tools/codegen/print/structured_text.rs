@@ -3,11 +3,11 @@
 //! Each maker adds keywords of its own, so every name has a prefix that none of them uses. The text keeps to
 //! what matiec takes: comments in brackets, tables that are local, and literals within single precision.
 
-use super::parts::{Constant, ORIGIN, Parts, Signature};
+use super::parts::{Choices, Field, FieldKind, NamedNumber, ORIGIN, Parts, Signature};
 use super::{Math, Printer, Role, indented, joined, listed, literals};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
-use crate::tools::codegen::program::{Program, Type};
+use crate::tools::codegen::program::{Port, Program, Type};
 use crate::tools::codegen::words::{comment, pascal, snake};
 
 /// The body of a function that rounds down. From 2 to the power of 52, every number is whole.
@@ -34,10 +34,91 @@ impl StructuredText {
         format!("FB_{}", self.stem)
     }
 
-    /// A variable of the block, with its first value.
-    fn port(&self, constant: &Constant, initial: f64) -> String {
-        format!("{}\n{} : LREAL := {};\n", self.comment(&constant.about), constant.name, first_value(initial))
+    /// The block's inputs: the design's, and then those for time and memory if it has any.
+    fn inputs(&self, parts: &Parts<'_>) -> String {
+        let initial = parts.examples(["FALSE", "TRUE"], enum_value);
+        let each = initial.into_iter().zip(&parts.program.inputs).map(|((field, value), port)| {
+            let (kind, value) = match &field.kind {
+                FieldKind::Category(choices) => (choices.name.as_str(), value),
+                FieldKind::YesNo(_) => ("BOOL", value),
+                _ => ("LREAL", first_value(port.initial)),
+            };
+            format!("(* {} *)\nin_{} : {kind} := {value};\n", field.about, field.name)
+        });
+        let mut inputs: String = each.collect();
+        if parts.reads_dt {
+            inputs += &format!(
+                "(* The seconds since the last call, which must be above 0 *)\n{} : LREAL := 0.0;\n",
+                self.dt()
+            );
+        }
+        if !parts.memory.is_empty() {
+            inputs += "(* While this is true, each call starts afresh *)\ndo_Reset : BOOL := FALSE;\n";
+        }
+        inputs
     }
+
+    /// The statements before the body, which reset the memory, check the time and number the discrete inputs.
+    fn opening(&self, parts: &Parts<'_>) -> String {
+        let mut text = String::new();
+        if !parts.memory.is_empty() {
+            let memory = parts.memory.iter().map(|it| format!("    {} := 0.0;\n", it.name));
+            let winners = parts.fields.winners.iter().map(|it| format!("    decision_{} := -1;\n", it.name));
+            text += &format!("IF do_Reset THEN\n{}END_IF;\n", memory.chain(winners).collect::<String>());
+        }
+        if parts.reads_dt {
+            let (dt, refuse) = (self.dt(), indented(&self.refuse(parts), "    "));
+            text += &format!("IF {} OR {dt} <= 0.0 THEN\n{refuse}END_IF;\n", self.is_not_finite(dt));
+        }
+        for Field { name, kind, .. } in &parts.fields.inputs {
+            let values = match kind {
+                FieldKind::YesNo(_) => vec!["FALSE".into(), "TRUE".into()],
+                FieldKind::Category(choices) => (0..choices.variants.len()).map(|at| enum_value(choices, at)).collect(),
+                _ => continue,
+            };
+            text += &format!("num_{name} := -1.0;\n");
+            for (number, value) in values.iter().enumerate() {
+                text += &format!("IF in_{name} = {value} THEN\n    num_{name} := {number}.0;\nEND_IF;\n");
+            }
+        }
+        indented(&text, "    ")
+    }
+}
+
+/// One value of a category. The values of all enums share one space of names, so each starts with its enum's.
+fn enum_value(choices: &Choices, at: usize) -> String {
+    format!("{}_{}", choices.name, choices.variants[at])
+}
+
+fn enums(parts: &Parts<'_>) -> String {
+    let each = parts.fields.categories().map(|(_, choices)| {
+        let values = listed((0..choices.variants.len()).map(|at| enum_value(choices, at)));
+        format!("TYPE\n    {} : ({values});\nEND_TYPE\n", choices.name)
+    });
+    joined(each, "\n")
+}
+
+fn outputs(parts: &Parts<'_>) -> String {
+    let (program, fields) = (parts.program, &parts.fields);
+    let output = |(it, port): (&Field, &Port)| {
+        format!("(* {} *)\nout_{} : LREAL := {};\n", it.about, it.name, first_value(port.initial))
+    };
+    let mut outputs: String = fields.outputs.iter().zip(&program.outputs).map(output).collect();
+    for (field, decision) in fields.winners.iter().zip(&program.decisions) {
+        let meaning = |(index, label): &(usize, String)| format!("{index} for {}", comment(label));
+        let meanings = listed(decision.contenders.iter().map(meaning));
+        outputs += &format!("(* The winner: {meanings}, or -1 *)\ndecision_{} : DINT := -1;\n", field.name);
+    }
+    outputs
+        + "(* False if the call was refused. The outputs and the memory then stay as they were. *)\nis_Valid : BOOL;\n"
+}
+
+/// The declarations of numbers, each with its value or else `otherwise`, if there is one.
+fn numbers(numbers: &[NamedNumber], otherwise: Option<&str>) -> String {
+    let one = |it: &NamedNumber| {
+        Some(format!("(* {} *)\n{} : LREAL := {};\n", it.about, it.name, it.value.as_deref().or(otherwise)?))
+    };
+    numbers.iter().filter_map(one).collect()
 }
 
 fn literal(number: f64) -> String {
@@ -72,8 +153,12 @@ fn constants(tables: &[String]) -> String {
 impl Printer for StructuredText {
     fn name(&self, role: Role, name: &str) -> String {
         match (role, name.split_once('_')) {
+            (Role::Constant, None) if name == "step" => "designed_Step".into(),
             (Role::Constant, Some((side, name))) => format!("{side}_{}", pascal(name)),
             (Role::Constant, None) => name.into(),
+            (Role::Enum, _) => format!("E_{}_{}", self.stem, pascal(name)),
+            (Role::Field, _) => pascal(name),
+            (Role::Remembered, _) => format!("mem_{name}"),
             (Role::Table, _) => format!("TBL_{}_{}", self.stem, pascal(name)),
             (Role::Function, _) => format!("FUN_{}_{}", self.stem, pascal(name)),
             (Role::Local(Type::Real), _) => format!("lr_{name}"),
@@ -138,11 +223,16 @@ impl Printer for StructuredText {
     }
 
     fn input(&self, parts: &Parts<'_>, index: usize) -> String {
-        parts.inputs[index].name.clone()
+        let Field { name, kind, .. } = &parts.fields.inputs[index];
+        if matches!(kind, FieldKind::Number) { format!("in_{name}") } else { format!("num_{name}") }
     }
 
-    fn last(&self, parts: &Parts<'_>, index: usize) -> String {
-        parts.outputs[index].name.clone()
+    fn dt(&self) -> &'static str {
+        "time_Step"
+    }
+
+    fn remembered(&self, name: &str) -> String {
+        name.into()
     }
 
     fn winner(&self, _: &Parts<'_>, output: Option<usize>) -> String {
@@ -224,38 +314,37 @@ impl Printer for StructuredText {
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
-        let program = parts.program;
-        let inputs: String =
-            parts.inputs.iter().zip(&program.inputs).map(|(it, port)| self.port(it, port.initial)).collect();
-        let mut outputs: String =
-            parts.outputs.iter().zip(&program.outputs).map(|(it, port)| self.port(it, port.initial)).collect();
-        for (constant, decision) in parts.decisions.iter().zip(&program.decisions) {
-            let meanings = listed(
-                decision.contenders.iter().map(|&(index, _)| format!("{index} for {}", parts.outputs[index].name)),
-            );
-            outputs += &format!("(* The winner: {meanings}, or -1 *)\n{} : DINT := -1;\n", constant.name);
-        }
-        outputs += "(* False while an input is NaN, or infinite and not clamped. The outputs then stay as they were. *)\nis_Valid : BOOL;\n";
-        let results = parts.outputs.iter().zip(&parts.results).chain(parts.decisions.iter().zip(&parts.winners));
-        let results: String = results.map(|(it, local)| format!("    {} := {local};\n", it.name)).collect();
-        let block = format!(
-            "FUNCTION_BLOCK {}\n{}{}{}{}{}END_FUNCTION_BLOCK\n",
-            self.block_name(),
-            section("VAR_INPUT", &inputs),
-            section("VAR_OUTPUT", &outputs),
+        let fields = &parts.fields;
+        let results = fields.outputs.iter().map(|it| format!("out_{}", it.name)).zip(&parts.results);
+        let results =
+            results.chain(fields.winners.iter().map(|it| format!("decision_{}", it.name)).zip(&parts.winners));
+        let results: String = results.map(|(name, local)| format!("    {name} := {local};\n")).collect();
+        let discrete = fields.inputs.iter().filter(|it| !matches!(it.kind, FieldKind::Number));
+        let locals = discrete.map(|it| (format!("num_{}", it.name), Type::Real)).chain(parts.locals.iter().cloned());
+        let sections = [
+            section("VAR_INPUT", &self.inputs(parts)),
+            section("VAR_OUTPUT", &outputs(parts)),
+            section("VAR CONSTANT", &numbers(&parts.settings, None)),
             constants(&parts.tables),
-            variables("VAR_TEMP", &parts.locals),
-            joined([parts.body.clone(), results + "    is_Valid := TRUE;\n"], "\n"),
-        );
-        let about = [ORIGIN.into()].into_iter().chain(program.about.iter().map(|line| comment(line)));
+            section("VAR", &numbers(&parts.memory, Some("0.0"))),
+            variables("VAR_TEMP", &locals.collect::<Vec<_>>()),
+        ];
+        let body = joined([self.opening(parts), parts.body_then(results + "    is_Valid := TRUE;\n")], "\n");
+        let block = format!("FUNCTION_BLOCK {}\n{}{body}END_FUNCTION_BLOCK\n", self.block_name(), sections.concat());
+        let about = [ORIGIN.into()].into_iter().chain(parts.program.about.iter().map(|line| comment(line)));
         let heading = about.filter(|line| !line.is_empty()).map(|line| self.comment(&line) + "\n").collect();
-        joined([heading].into_iter().chain(parts.functions.clone()).chain([block]), "\n")
+        joined([heading, enums(parts)].into_iter().chain(parts.functions.clone()).chain([block]), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, _: &str) -> String {
-        let inputs = parts.inputs.iter().zip(&parts.program.inputs);
-        let inputs = listed(inputs.map(|(it, port)| format!("{} := {}", it.name, first_value(port.initial))));
+        let inputs = parts.examples(["FALSE", "TRUE"], enum_value).into_iter().zip(&parts.program.inputs);
+        let inputs = inputs.map(|((field, value), port)| {
+            let value = if matches!(field.kind, FieldKind::Number) { first_value(port.initial) } else { value };
+            format!("in_{} := {value}", field.name)
+        });
+        let dt = parts.reads_dt.then(|| format!("{} := {}", self.dt(), first_value(parts.example_dt())));
+        let inputs = listed(inputs.chain(dt));
         format!("VAR\n    fuzzy : {};\n    result : LREAL;\nEND_VAR\n\nfuzzy({inputs});\n", self.block_name())
-            + &parts.example_output(|output| format!("result := fuzzy.{output};"))
+            + &parts.example_output(|field| format!("result := fuzzy.out_{field};"))
     }
 }

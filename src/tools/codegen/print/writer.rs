@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::parts::{Constant, Parts, Signature};
+use super::naming::{self, claim};
+use super::parts::{Parts, Signature};
 use super::{Math, Printer, Role, indented, listed, literals};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, name};
@@ -52,7 +53,7 @@ struct Writer<'a> {
 pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts<'a>, String> {
     let mut names = Names::default();
     printer.reserved().iter().for_each(|name| names.reserve(&printer.folded(name)));
-    let parts = constants(program, printer, &mut names);
+    let parts = naming::public_names(program, printer, &mut names);
     let mut unused = |role, name: &str| (claim(printer, &mut names, role, name), false);
     let guarded = Builtin::ALL.iter().filter(|&&builtin| matches!(printer.math(builtin), Some(Math::Guarded(_))));
     let guards = guarded.map(|&builtin| (builtin, unused(Role::Function, &snake(builtin.key())))).collect();
@@ -63,6 +64,7 @@ pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts
     let mut writer =
         Writer { printer, parts, names, functions, tables, read_tables, guards, function, locals, changes, lacks_nan };
 
+    writer.settings();
     writer.main(program);
     // A function comes after those that it calls, so going backwards finds all that are used.
     for (index, function) in program.functions.iter().enumerate().rev() {
@@ -77,50 +79,20 @@ pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts
     if writer.lacks_nan { Err(NO_NAN.into()) } else { Ok(writer.parts) }
 }
 
-/// An identifier that nothing else has.
-fn claim(printer: &dyn Printer, names: &mut Names, role: Role, name: &str) -> String {
-    let wanted = printer.name(role, name);
-    let folded = printer.folded(&wanted);
-    format!("{wanted}{}", &names.claim(&folded)[folded.len()..])
-}
-
-/// Parts that have only their constants.
-fn constants<'a>(program: &'a Program, printer: &dyn Printer, names: &mut Names) -> Parts<'a> {
-    let mut constant = |name: &str, about: &str, value| Constant {
-        name: claim(printer, names, Role::Constant, name),
-        about: comment(about),
-        value,
-    };
-    let counts =
-        [("inputs", program.inputs.len()), ("outputs", program.outputs.len()), ("decisions", program.decisions.len())];
-    let counts = counts
-        .map(|(plural, count)| constant(plural, &format!("The number of {plural}, then the index of each"), count));
-
-    let [inputs, outputs] = [("in", &program.inputs), ("out", &program.outputs)].map(|(prefix, ports)| {
-        let each = ports.iter().enumerate();
-        each.map(|(index, port)| constant(&format!("{prefix}_{}", snake(&port.name)), &port.about, index)).collect()
-    });
-    let decisions = program.decisions.iter().enumerate().map(|(index, decision)| {
-        let about = format!("{}: {}", decision.name, name::list(decision.contenders.iter().map(|it| &it.1), "or"));
-        constant(&format!("decision_{}", snake(&decision.name)), &about, index)
-    });
-    let (tables, functions, body, locals, results, winners) = Default::default();
-    Parts {
-        program,
-        inputs,
-        outputs,
-        decisions: decisions.collect(),
-        counts,
-        tables,
-        functions,
-        body,
-        locals,
-        results,
-        winners,
-    }
-}
-
 impl Writer<'_> {
+    /// Spells the value of each setting.
+    fn settings(&mut self) {
+        let program = self.parts.program;
+        for (index, value) in program.settings.iter().map(|it| it.value).chain(program.step).enumerate() {
+            self.parts.settings[index].value = self.fits(value).then(|| self.number(value).0);
+        }
+    }
+
+    /// Whether a constant can be declared with this value.
+    fn fits(&self, value: f64) -> bool {
+        !self.printer.has_narrow_literals() || literals::fits(value)
+    }
+
     fn main(&mut self, program: &Program) {
         self.parts.body = self.body(&program.main);
         self.parts.tables = self.local_tables();
@@ -214,6 +186,9 @@ impl Writer<'_> {
                 Statement::Increase(local, by) => {
                     alone(printer.increase(&self.locals[local.0].0.clone(), &self.value(by)))
                 }
+                Statement::Remember(id, real) => {
+                    alone(printer.assign(&printer.remembered(&self.parts.memory[id.0].name), &self.real(real).0))
+                }
                 Statement::If(test, body) => (printer.when(&self.test(test)), Some(body)),
                 Statement::For(counter, count, body) => (printer.count(&self.locals[counter.0].0, *count), Some(body)),
                 Statement::While(test, body) => (printer.repeat_while(&self.test(test)), Some(body)),
@@ -259,7 +234,15 @@ impl Writer<'_> {
             Real::Quotient(parts) => return operation(self.real(&parts[0]), "/", self.real(&parts[1])),
             Real::Local(local) => self.locals[local.0].0.clone(),
             Real::Input(index) => self.printer.input(&self.parts, *index),
-            Real::Last(index) => self.printer.last(&self.parts, *index),
+            Real::Dt => {
+                self.parts.reads_dt = true;
+                self.printer.dt().into()
+            }
+            Real::Setting(index) => match &self.parts.settings[*index] {
+                setting if setting.value.is_some() => setting.name.clone(),
+                _ => return self.number(self.parts.program.settings[*index].value),
+            },
+            Real::Remembered(id) => self.printer.remembered(&self.parts.memory[id.0].name),
             Real::Cell(table, row, column) => return self.cell(*table, row, *column),
             Real::Call(function, arguments) => self.call(*function, arguments),
             Real::Of(index) => self.printer.real_of(&atom(self.index(index))),
