@@ -2,6 +2,7 @@
 
 pub mod clipboard;
 pub mod completion;
+pub mod controller;
 pub mod conversion;
 pub mod extraction;
 pub mod groups;

@@ -14,9 +14,9 @@ use super::Action;
 use super::document::{Document, DocumentId};
 use super::settings::Tab;
 use crate::editor::authoring::clipboard::{self, Clip};
-use crate::editor::authoring::groups;
 use crate::editor::authoring::partition::{Partition, PartitionStyle};
 use crate::editor::authoring::rewording::fresh_clause;
+use crate::editor::authoring::{controller, groups};
 
 /// What Undo calls the step that adds a rule.
 pub const ADD_RULE: &str = "Add rule";
@@ -232,9 +232,10 @@ pub fn toggle_rules(system: &System, indices: &[usize]) -> Step {
 }
 
 /// The step that adds a variable with three sets, so that it can be used in a rule at once. A new output joins a
-/// decision that all the others are in.
+/// decision that all the others are in, and a controller's list of outputs.
 pub fn add_variable(system: &System, side: Side) -> Step {
-    let name = system.unused_name(if side == Side::Input { "Input" } else { "Output" });
+    let wanted = if side == Side::Input { "Input" } else { "Output" };
+    let name = controller::unused_name(system.controller.as_deref().unwrap_or(&controller::blank()), system, wanted);
     let is_constant = side == Side::Output && SystemType::of(system) == Some(SystemType::TakagiSugeno);
     let style = if is_constant { PartitionStyle::Singletons } else { PartitionStyle::Triangles };
     let variable = Variable {
@@ -250,7 +251,12 @@ pub fn add_variable(system: &System, side: Side) -> Step {
                 Decision { outputs: [&decision.outputs[..], std::slice::from_ref(&name)].concat(), ..decision.clone() },
             )
         });
-    let edits = joined.chain([Edit::InsertVariable(side.at(usize::MAX), variable.into())]);
+    let listing = system.controller.as_deref().filter(|it| side == Side::Output && it.outputs.is_some()).map(|it| {
+        let mut changed = it.clone();
+        changed.outputs.iter_mut().for_each(|outputs| outputs.push(name.clone()));
+        controller::setting(changed)
+    });
+    let edits = joined.chain(listing).chain([Edit::InsertVariable(side.at(usize::MAX), variable.into())]);
     Step::new(format!("Add {}", side.noun()), Edit::All(edits.collect()))
 }
 

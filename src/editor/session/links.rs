@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Side, System, name};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
 use fuzzyforge::internal::sim::load;
 
-use super::document::{Content, Document, DocumentId, Revision};
+use super::document::{Content, Document, DocumentId, Revision, inside_controller};
 use crate::editor::authoring::project_edit::{Rename, follow_rename};
 
 /// A system or project that something names, or why there is none.
@@ -107,38 +108,55 @@ impl Links {
         }
     }
 
-    /// Keeps the wires, pins and formulas that name the system at `source`, which was `before`.
+    /// Keeps the wires, pins and formulas that name the inputs and outputs of the design at `source`, which were those
+    /// `before`.
     pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &System) {
-        let renames = find(documents, source).map(|it| Rename::between(before, it.system())).unwrap_or_default();
-        if renames.is_empty() {
-            return;
-        }
-        let open = documents.iter().filter(|it| it.is_system()).map(|it| (it.source().clone(), it.system().clone()));
+        let Some(changed) = find(documents, source) else { return };
+        // A project is linked only after this, so its design is still the old one.
+        let now = match changed.project().filter(|it| it.controller.is_some()) {
+            Some(project) => Design::of(&self.link(documents, project, Revision::Present, &[])),
+            None => changed.design().clone(),
+        };
+        let renames = Rename::between(before, now.interface());
+        let has_renames = changed.is_system() && (!renames.is_empty() || now.has_controller());
+        let open = documents.iter().filter(|it| it.is_system());
+        let open = open.map(|it| (it.source().clone(), it.design().interface().clone()));
+        let closed = self.closed.iter().filter(|_| !renames.is_empty());
         let closed =
-            self.closed.iter().filter_map(|(own, it)| Some((own.clone(), it.as_ref().ok()?.interface().clone())));
+            closed.filter_map(|(own, it)| Some((own.clone(), Design::of(it.as_ref().ok()?).interface().clone())));
         let known: Vec<(Source, Arc<System>)> = open.chain(closed).collect();
         let system = |wanted: &Source| known.iter().find(|(own, _)| own == wanted).map(|(_, it)| it.clone());
 
         let projects = documents.iter().filter(|it| it.project().is_some() && it.sources().contains(source));
         let holders: Vec<Source> = projects.map(Document::source).chain([source]).cloned().collect();
-        for scenario in documents.iter_mut().filter(|it| it.scenario(Revision::Present).is_some()) {
+        for scenario in
+            documents.iter_mut().filter(|it| !renames.is_empty() && it.scenario(Revision::Present).is_some())
+        {
             scenario.rewrite(|content| rename_in_world(content, &holders, &renames));
         }
 
         for index in 0..documents.len() {
-            if documents[index].project().is_none() {
+            // Pins name the fuzzy variables, which a controller can hide from the wires.
+            if documents[index].project().is_none() || !has_renames {
                 continue;
             }
             documents[index].rewrite(|content| {
                 let Content::Project(project) = content else { return };
-                let Some(member) = project.systems.iter().position(|own| own == source) else { return };
+                let member = project.systems.iter().position(|own| own == source);
+                let Some(member) = member.filter(|_| !renames.is_empty()) else { return };
                 let systems: Vec<_> = project.systems.iter().map(|own| system(own).unwrap_or_default()).collect();
                 renames.iter().for_each(|rename| follow_rename(Arc::make_mut(project), member, rename, &systems));
             });
             let Some(project) = documents[index].project() else { continue };
             let after = self.link(documents, project, Revision::Present, &[]);
             let renames = Rename::between(documents[index].system(), after.interface());
-            documents[index].rewrite(|content| rename_in_pins(content, &renames));
+            let inner = Rename::between(documents[index].inside_controller(), &inside_controller(&after));
+            if !(renames.is_empty() && inner.is_empty()) {
+                documents[index].rewrite(|content| {
+                    rename_in_pins(content, &renames);
+                    rename_in_controller(content, &inner);
+                });
+            }
         }
     }
 
@@ -161,6 +179,15 @@ fn rename_in_world(content: &mut Content, holders: &[Source], renames: &[Rename]
         if let Some(constants) = world.map(|world| world.renamed(&scenario.constants, old, new)) {
             Arc::make_mut(scenario).constants = constants;
         }
+    }
+}
+
+fn rename_in_controller(content: &mut Content, renames: &[Rename]) {
+    if let Content::Project(project) = content
+        && project.controller.is_some()
+        && let Some(controller) = &mut Arc::make_mut(project).controller
+    {
+        renames.iter().for_each(|Rename { old, new, .. }| controller.follow_rename(old, new));
     }
 }
 

@@ -311,14 +311,14 @@ impl Workspace {
     /// Changes a document, and has those that name it follow its renames and its new origin.
     pub(super) fn change(&mut self, id: DocumentId, change: impl FnOnce(&mut Document)) {
         let Some(document) = self.get_mut(id) else { return };
-        let (source, system) = (document.source().clone(), document.system().clone());
+        let (source, system) = (document.source().clone(), document.design().interface().clone());
         change(document);
-        let (new_source, is_system) = (document.source().clone(), document.is_system());
+        let (new_source, is_design) = (document.source().clone(), document.scenario(Revision::Present).is_none());
         if new_source != source {
             let owners = self.documents.iter_mut().chain(&mut self.unmade).filter(|owner| !owner.is_system());
             owners.for_each(|owner| owner.rewrite(|content| content.replace_source(&source, &new_source)));
         }
-        if is_system {
+        if is_design {
             self.links.follow_renames(&mut self.documents, &new_source, &system);
         }
         self.relink();

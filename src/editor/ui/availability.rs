@@ -27,6 +27,8 @@ pub struct OnShow {
     pub rules_view: RulesView,
     /// Whether the Rules tab has a row for the selected rule. Its other views and the filter can hide that row.
     pub selected_rule: bool,
+    /// Whether the Overview has the controller's formulas in the place of the variables and rules.
+    pub formulas: bool,
     pub systems: bool,
     pub problems: bool,
 }
@@ -34,7 +36,8 @@ pub struct OnShow {
 impl<'a> Availability<'a> {
     pub fn new(session: &'a Session, on_show: OnShow) -> Self {
         let document = session.workspace().active().filter(|it| it.is_system());
-        let is_covered = session.settings.preview == PreviewSize::Full && session.has_preview();
+        let is_covered = (session.settings.preview == PreviewSize::Full && session.has_preview())
+            || (session.settings.tab == Tab::Overview && on_show.formulas);
         let (settings, document) = (&session.settings, document.filter(|_| !is_covered));
         let subject = document.and_then(|document| {
             let tab = match (settings.tab, document.selection.latest) {
@@ -82,6 +85,8 @@ impl<'a> Availability<'a> {
                 unless(editing::add_rule(document).is_some(), "A rule needs an input and an output, each with a set")
             }
             AddDecision => unless(system.outputs.len() > 1, "A decision chooses among two or more outputs"),
+            AddController => unless(system.controller.is_none(), "It has one already"),
+            RemoveController | ShowController => unless(system.controller.is_some(), "It has no controller"),
             UseMamdani => unless(SystemType::of(system) != Some(SystemType::Mamdani), "It is already"),
             UseSugeno => unless(SystemType::of(system) != Some(SystemType::TakagiSugeno), "It is already"),
             UseType2 => {

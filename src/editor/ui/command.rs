@@ -85,11 +85,14 @@ commands! {
     MoveUp "Move up" [ALT ArrowUp];
     MoveDown "Move down" [ALT ArrowDown];
     ToggleRule "Switch rule on or off" [CTRL E];
+    AddController "Add controller";
+    RemoveController "Remove controller";
     Pin "Pin this point" [CTRL P];
     Fit "Fit to the table";
     FindRule "Filter rules" [CTRL F];
 
     ShowOverview "Overview tab" [CTRL Num7];
+    ShowController "Controller's formulas and gains" [CTRL Num8];
     ShowVariables "Variables tab" [CTRL Num1];
     ShowSets "Sets tab" [CTRL Num2];
     ShowRules "Rules tab" [CTRL Num3];

@@ -2,6 +2,7 @@
 
 use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::files;
+use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType};
 
 use super::action::{Action, UiAction};
@@ -12,7 +13,7 @@ use super::file_request::FileRequest;
 use super::view::{RulesView, ViewRequest};
 use super::{App, theme, worlds};
 use crate::editor::authoring::painting::{Diagonal, Mirror};
-use crate::editor::authoring::{conversion, groups};
+use crate::editor::authoring::{controller, conversion, groups};
 use crate::editor::session::document::{DocumentId, Origin};
 use crate::editor::session::editing::{self, Step, Subject};
 use crate::editor::session::figures::FigureChoice;
@@ -129,8 +130,14 @@ impl App {
             Place::Variable(_) | Place::Set(_) if !is_system => {
                 chain.place_in_member(place).into_iter().for_each(|inner| self.reveal(id, &inner));
             }
-            Place::System | Place::Variable(_) | Place::Wire(_) | Place::Controller(_) | Place::Veto { .. } => {
-                self.session.settings.show_tab(Tab::Variables)
+            Place::System | Place::Variable(_) | Place::Wire(_) => {
+                self.views.controller.close();
+                self.session.settings.show_tab(Tab::Variables);
+            }
+            Place::Controller(part) => self.show_controller(*part),
+            Place::Veto { decision, veto, .. } => {
+                self.session.settings.show_tab(Tab::Variables);
+                self.views.requests.push(ViewRequest::ShowDecision { decision: *decision, veto: Some(*veto) });
             }
             Place::Set(_) => self.show_part(Tab::Sets),
             Place::Rule(_, span) => {
@@ -255,6 +262,13 @@ impl App {
             }
             Command::PasteRules => self.dialogs.push(Dialog::PasteRules(active, String::new())),
             Command::Rename => self.views.requests.push(ViewRequest::Rename),
+            Command::AddController => {
+                self.take_step(active, Some(Step::new(command.caption(), controller::setting(controller::blank()))));
+                self.show_controller(ControllerPart::Whole);
+            }
+            Command::RemoveController => {
+                self.take_step(active, Some(Step::new(command.caption(), Edit::SetController(None))))
+            }
             Command::Pin => {
                 let Some(document) = workspace.active() else { return };
                 let (pin, index) =
@@ -273,6 +287,7 @@ impl App {
             }
 
             Command::ShowOverview => self.session.settings.show_tab(Tab::Overview),
+            Command::ShowController => self.show_controller(ControllerPart::Whole),
             Command::ShowVariables => self.session.settings.show_tab(Tab::Variables),
             Command::ShowSets => self.session.settings.show_tab(Tab::Sets),
             Command::ShowRules => self.session.settings.show_tab(Tab::Rules),
@@ -339,11 +354,17 @@ impl App {
 
     /// Shows the tab that lists variables, sets or rules, unless the Overview is on show and has them all.
     pub(super) fn show_part(&mut self, tab: Tab) {
+        self.views.controller.close();
         match tab {
             _ if self.session.settings.tab == Tab::Overview => self.session.settings.show_tab(Tab::Overview),
             Tab::Rules => self.show_rules(RulesView::List),
             _ => self.session.settings.show_tab(tab),
         }
+    }
+
+    fn show_controller(&mut self, part: ControllerPart) {
+        self.session.settings.show_tab(Tab::Overview);
+        self.views.requests.push(ViewRequest::ShowController(part));
     }
 
     fn show_rules(&mut self, view: RulesView) {

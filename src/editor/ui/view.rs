@@ -1,5 +1,6 @@
 //! What actions, commands and dialogs can ask of the tab on show.
 
+use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::rule::Span;
 
 use crate::editor::authoring::painting::{Diagonal, Mirror};
@@ -27,6 +28,13 @@ pub enum ViewRequest {
     RenameGroup,
     /// Offers the last decision's name to be typed over.
     RenameDecision,
+    /// Brings a decision's margin, cooldowns and vetoes into view, with the cursor in the veto at this index.
+    ShowDecision {
+        decision: usize,
+        veto: Option<usize>,
+    },
+    /// Opens the controller's formulas and gains, with the cursor in this part.
+    ShowController(ControllerPart),
     SelectAll,
     Filter,
     Fill(Diagonal),

@@ -1,6 +1,7 @@
 //! One open system, project or scenario, with its history and all that is derived from it.
 
 mod content;
+mod controlled;
 mod history;
 mod moment;
 mod origin;
@@ -9,6 +10,7 @@ mod selection;
 mod table;
 
 pub use content::{Change, Content, ScenarioEdit};
+pub use controlled::inside_controller;
 pub use history::{Direction, Gesture, Tick};
 pub use moment::{ProbedMoment, Update, given_to_member};
 pub use origin::{FileConflict, Fingerprint, Origin};
@@ -79,6 +81,8 @@ pub struct Document {
     /// `content` and `saved` compiled. The workspace links a project's, and a scenario's are empty.
     chain: Arc<Chain>,
     saved_chain: Arc<Chain>,
+    /// The inputs and outputs that the document's controller is around.
+    inside_controller: Arc<System>,
     history: History,
     modified: bool,
     unreal_check: UnrealCheck,
@@ -109,6 +113,7 @@ impl Document {
             content,
             saved_chain: chain.clone(),
             chain: chain.clone(),
+            inside_controller: Arc::default(),
             history: History::default(),
             modified: false,
             unreal_check: UnrealCheck::default(),
@@ -419,7 +424,7 @@ impl Document {
         if revision == Revision::Saved {
             return self.saved_chain = chain;
         }
-        self.chain = chain;
+        (self.inside_controller, self.chain) = (inside_controller(&chain), chain);
         self.selection.settle(self.chain.interface());
         self.probe.adapt(&self.chain);
         self.broken_pins = pins::check(&self.chain);

@@ -33,6 +33,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         let view: &[&[Command]] = &[
             &[
                 ShowOverview,
+                ShowController,
                 ShowVariables,
                 ShowSets,
                 ShowRules,
@@ -58,6 +59,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             &[AddRule, PasteRules, ToggleRule, GroupRules, FindRule],
             &[FillDiagonally, MirrorGrid, Tidy],
             &[UseMamdani, UseSugeno, UseType2, UseType1],
+            &[AddController, RemoveController],
             &[Pin, Fit],
             &[CheckUnreal, MakeUnrealCompatible],
         ];

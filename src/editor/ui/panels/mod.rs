@@ -2,6 +2,7 @@
 
 mod activation;
 pub mod analysis;
+mod controller;
 mod data;
 mod game;
 mod menu;
@@ -50,6 +51,7 @@ pub struct Views {
     /// What the tab on show is to do in the next frame.
     pub requests: Vec<ViewRequest>,
     pub analysis: analysis::State,
+    pub controller: controller::State,
     data: data::State,
     overview: overview::State,
     variables: variables::State,
@@ -68,6 +70,7 @@ impl Views {
         let on_show = OnShow {
             rules_view: self.rules_view,
             selected_rule: session.workspace().active().is_some_and(is_listed),
+            formulas: session.workspace().active().is_some_and(|document| self.controller.is_open(document)),
             systems: self.shows_systems(&session.settings),
             problems: self.show_problems,
         };
@@ -214,8 +217,11 @@ pub fn show(
         Panel::top("tabs").frame(tabs).show(ui, |ui| ui.horizontal(|ui| tab_bar(ui, availability, document, out)));
         let tuned = session.tuning().best_for(document.id).cloned();
         let scene = &mut Scene { session, document, tuned, requests: &requests, availability, has_keyboard, out };
+        let is_diagram = settings.tab.is_for_editing() && !document.is_system();
+        let has_controller = is_diagram || settings.tab == Tab::Overview;
         ui.push_id(document.id, |ui| match settings.tab {
-            tab if tab.is_for_editing() && !document.is_system() => project::show(ui, scene),
+            _ if has_controller && !controller::show(ui, &mut views.controller, scene) => {}
+            _ if is_diagram => project::show(ui, scene),
             Tab::Overview => overview::show(ui, views, scene),
             Tab::Variables => variables::show(ui, &mut views.variables, scene),
             Tab::Sets => sets::show(ui, &mut views.sets, scene),

@@ -217,7 +217,7 @@ fn complain(ui: &Ui, field: &Response, fault: &str) {
 }
 
 /// Selects a text field's whole text, so that typing replaces it.
-fn select_all(ui: &Ui, id: Id) {
+pub(super) fn select_all(ui: &Ui, id: Id) {
     use egui::text::{CCursor, CCursorRange};
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(limits::TEXT_BYTES))));

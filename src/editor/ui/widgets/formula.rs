@@ -63,6 +63,15 @@ pub fn typed<T>(value: T, id: Id) -> Change<T> {
     Change { value, gesture: Some(Gesture::Focus(id.value())) }
 }
 
+/// Gives the keyboard to the [`field`] with this label, with its text selected if that is to be typed over.
+pub fn focus(ui: &Ui, label: &str, selects: bool) {
+    let id = ui.scope_id().with(label);
+    ui.memory_mut(|memory| memory.request_focus(id));
+    if selects {
+        super::field::select_all(ui, id);
+    }
+}
+
 /// A formula's text, which takes effect as it is typed.
 pub fn field(ui: &mut Ui, label: &str, current: &str, hint: &str, width: f32, names: &Names) -> Option<Change<String>> {
     let (id, colors, mut text) = (ui.scope_id().with(label), colors(ui), current.to_owned());

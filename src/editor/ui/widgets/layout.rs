@@ -116,6 +116,11 @@ pub fn fold(ui: &mut Ui, title: &str, open: bool, contents: impl FnOnce(&mut Ui)
     counted_fold(ui, title, "", open, contents);
 }
 
+/// Opens the [`fold`] with this title that is about to be drawn.
+pub fn unfold(ui: &Ui, title: &str) {
+    ui.data_mut(|data| data.insert_temp(ui.scope_id().with(title), true));
+}
+
 /// A [`fold`] with a word at its right on what is inside.
 pub fn counted_fold(ui: &mut Ui, title: &str, count: &str, open: bool, contents: impl FnOnce(&mut Ui)) {
     let colors = colors(ui);

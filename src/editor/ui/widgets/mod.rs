@@ -4,6 +4,7 @@ mod axes;
 mod button;
 mod chart;
 mod commit;
+pub mod condition;
 pub mod curves;
 mod decimal_mark;
 mod field;
@@ -28,7 +29,7 @@ pub use button::{
 pub use chart::chart;
 pub use decimal_mark::{decimal_mark, decimal_mark_question};
 pub use field::{Change, Number, arrow_steps, entry, hinted_entry, name_field, text_field};
-pub use gain::gain_slider;
+pub use gain::{gain_slider, slider_and_number};
 pub use icon::Icon;
 pub use measure_table::MeasureTable;
 pub use path::run_path;

@@ -51,7 +51,7 @@ pub fn typed(text: &str, system: &System, colors: &Colors) -> LayoutJob {
 
 /// The fault that marks a stretch of a rule's text, if one does.
 pub fn fault_at(faults: &[Diagnostic], span: Span) -> Option<&Diagnostic> {
-    faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(marked)) if marked.covers(span)))
+    faults.iter().find(|fault| matches!(fault.place, Place::Rule(_, Some(marked)) | Place::Veto { span: Some(marked), .. } if marked.covers(span)))
 }
 
 /// Which variables a brief rule names. Where a name is left out, the set's stands alone.

@@ -4,6 +4,7 @@ use egui::{Align2, Ui, vec2};
 use fuzzyforge::internal::model::{Place, Side, VariableId};
 
 use crate::editor::session::document::Part;
+use crate::editor::ui::panels::controller::choices::{self, Arrangement};
 use crate::editor::ui::panels::{Scene, sets, variables};
 use crate::editor::ui::problems;
 use crate::editor::ui::theme::{self, ROW, colors};
@@ -48,6 +49,7 @@ pub fn show(ui: &mut Ui, state: &mut variables::State, id: VariableId, scene: &m
     if id.side == Side::Output {
         variables::decisions::membership(ui, scene, variable);
     }
+    choices::show(ui, scene, id, variable, Arrangement::Line);
     variables::range::rescale_offer(ui, state, scene, id, variable);
     layout::stable(ui, "sets", |ui| {
         scene.for_part(!is_variable_meant, |scene| sets::table::show(ui, scene, id, variable));

@@ -137,7 +137,14 @@ struct Line {
     caption: String,
     value: Option<String>,
     tip: String,
-    place: Place,
+    origin: Origin,
+}
+
+/// What a line leads to.
+enum Origin {
+    Signal(Place),
+    /// The decision at this index.
+    Decision(usize),
 }
 
 /// Lists the signals that have no row of their own, and what the update on show brought from the one before.
@@ -150,7 +157,7 @@ pub fn signals(ui: &mut Ui, document: &Document, is_roomy: bool, out: &mut Outbo
     let probe = &document.probe;
     let is_first = probe.update().map_or(!probe.is_direct, |update| update.state == document.design().state());
     layout::counted_fold(ui, title, if is_first { "first update" } else { "" }, is_roomy && lines.len() <= 6, |ui| {
-        for Line { caption, value, tip, place } in lines {
+        for Line { caption, value, tip, origin } in lines {
             let (colors, figure) = (colors(ui), value.as_deref().unwrap_or(NONE));
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
             layout::highlight(ui, rect.expand2(vec2(4.0, 1.0)), &response, false);
@@ -159,7 +166,10 @@ pub fn signals(ui: &mut Ui, document: &Document, is_roomy: bool, out: &mut Outbo
             let room = rect.with_max_x(end.left() - 6.0);
             layout::text_in(painter, room, Align2::LEFT_CENTER, &caption, theme::SMALL, colors.weak);
             if response.named(Role::Link, &format!("{caption} is {figure}")).on_hover_text(tip).clicked() {
-                out.push(UiAction::Reveal(document.id, place));
+                match origin {
+                    Origin::Signal(place) => out.reveal(place),
+                    Origin::Decision(index) => super::decision::reveal(document, index, out),
+                }
             }
         }
     });
@@ -177,7 +187,7 @@ fn inner_signals(document: &Document) -> impl Iterator<Item = Line> {
         caption: label.name.clone(),
         value: trace.map(|trace| Range::UNBOUNDED.format(trace.values[label.slot])),
         tip: format!("{} = {}", label.name, label.formula),
-        place: place(document, label),
+        origin: Origin::Signal(place(document, label)),
     })
 }
 
@@ -192,7 +202,7 @@ fn remembered(document: &Document) -> impl Iterator<Item = Line> {
             caption: format!("{} in {}", function.caption(), label.name),
             value: value.and_then(|it: &Remembered| it.value).map(|value| Range::UNBOUNDED.format(value)),
             tip: format!("The {what} of {} at the update before, in {}", function.caption(), label.formula),
-            place: place(document, label),
+            origin: Origin::Signal(place(document, label)),
         }
     });
     let decisions = design.decisions().iter().enumerate().filter(|(_, decision)| decision.has_memory());
@@ -202,7 +212,7 @@ fn remembered(document: &Document) -> impl Iterator<Item = Line> {
             caption: format!("Last winner of {}", decision.name),
             value: winner.map(|winner| winner.label.to_owned()),
             tip: "The winner of the update before".into(),
-            place: super::decision::place(document, index),
+            origin: Origin::Decision(index),
         }
     }))
 }

@@ -8,6 +8,7 @@ use fuzzyforge::internal::model::{Place, Range, Side, number};
 use crate::editor::session::document::{Decided, Document};
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::theme::{self, ROW, colors};
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Named, layout};
 
 const BAR_ROW: f32 = 18.0;
@@ -35,11 +36,14 @@ pub fn ranking(verdict: &Verdict) -> Vec<usize> {
     order
 }
 
-/// Where the decision at this index is edited.
-pub fn place(document: &Document, index: usize) -> Place {
+/// Leads to where the decision at this index is edited, or in a project to its system.
+pub fn reveal(document: &Document, index: usize, out: &mut Outbox) {
     match document.design().contender_ports(index).first().filter(|_| !document.is_system()) {
-        Some(port) => Place::member(port.member),
-        None => Place::System,
+        Some(port) => out.reveal(Place::member(port.member)),
+        None => {
+            out.reveal(Place::System);
+            out.request(ViewRequest::ShowDecision { decision: index, veto: None });
+        }
     }
 }
 
@@ -131,7 +135,7 @@ pub fn show(ui: &mut Ui, document: &Document, at: usize, out: &mut Outbox) {
         let words = RichText::new(layout::sentence(reason)).small().color(colors.warning);
         let response = ui.add(egui::Label::new(words).wrap().sense(Sense::click()));
         if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-            out.reveal(place(document, at));
+            reveal(document, at, out);
         }
     }
     // A line is kept, so that nothing below moves as a reason comes and goes.

@@ -3,22 +3,20 @@
 use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{
-    CompletionPopup, CompletionQuery, Event, Frame, Galley, Id, Key, Rect, Suggestion, TextEdit, Ui, UiBuilder,
-};
+use egui::{CompletionPopup, Event, Frame, Galley, Id, Key, Rect, TextEdit, Ui, UiBuilder};
 use fuzzyforge::internal::model::rule::{Keyword, Span};
-use fuzzyforge::internal::model::{Choice, Rule, System, name};
+use fuzzyforge::internal::model::{Rule, System, name};
 
 use super::sentence::{self, Sentence};
 use crate::editor::authoring::clipboard::Clip;
-use crate::editor::authoring::completion::{complete, parts_words};
+use crate::editor::authoring::completion::parts_words;
 use crate::editor::authoring::labels;
 use crate::editor::authoring::vocabulary::Vocabulary;
 use crate::editor::session::document::Gesture;
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::rule_text;
+use crate::editor::ui::widgets::{condition, rule_text};
 
 /// A rule that is being typed.
 pub struct Typing {
@@ -88,7 +86,7 @@ impl Typing {
         let field = field.frame(Frame::NONE).hint_text("IF input IS set THEN output IS set").layouter(&mut layouter);
         let popup = CompletionPopup::new(id).word_boundary(parts_words).align(egui::RectAlign::BOTTOM_START);
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect));
-        let output = popup.show(ui, field, |query| suggestions(system, query));
+        let output = popup.show(ui, field, |query| condition::suggestions(system, query, Keyword::With));
         let response = output.text_edit.response.response.clone().accessible_name("Rule text");
         if output.accepted.is_none() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter)) {
             response.surrender_focus();
@@ -105,18 +103,6 @@ impl Typing {
 
 fn lay_out(ui: &Ui, system: &System, text: &str, width: f32) -> Arc<Galley> {
     sentence::wrapped(ui, rule_text::typed(text, system, colors(ui)), width)
-}
-
-fn suggestions(system: &System, query: &CompletionQuery<'_>) -> Vec<Suggestion> {
-    let cursor = query.text.char_indices().nth(query.word_range.end.0).map_or(query.text.len(), |(at, _)| at);
-    let (offers, after) = (complete(system, query.text, cursor), &query.text[cursor..]);
-    let is_inside_word = after.starts_with(|c| !parts_words(c));
-    // After a whole word or a whole rule, Enter must end the typing rather than take an offer.
-    let is_whole = offers.first().is_some_and(|offer| name::same(&offer.ending, query.word));
-    let is_finished = query.word.is_empty() && offers.iter().any(|offer| offer.words == Keyword::With.caption());
-    let space = if after.starts_with(' ') { "" } else { " " };
-    let shown = offers.into_iter().filter(|_| !is_inside_word && !is_whole && !is_finished).take(50);
-    shown.map(|offer| Suggestion::new(format!("{}{space}", offer.ending)).content(offer.words)).collect()
 }
 
 /// Has several pasted lines become new rules, unless they are one rule that brings nothing with it.

@@ -1,4 +1,4 @@
-//! The decisions: which outputs compete, and under what name.
+//! The decisions: which outputs compete, under what name, and how the winner is kept to.
 
 use egui::{Button, Frame, Ui, vec2};
 use fuzzyforge::internal::model::{Code, Decision, Edit, Side, Variable, name};
@@ -36,7 +36,7 @@ pub fn membership(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable) {
     for (index, decision) in scene.document.system().decisions.iter().enumerate() {
         let (mut changed, mut competes) = (decision.clone(), decision.has(&output.name));
         if ui.checkbox(&mut competes, format!("Competes in {}", decision.name)).changed() {
-            changed.outputs.retain(|other| !name::same(other, &output.name));
+            changed.withdraw(&output.name);
             changed.outputs.extend(competes.then(|| output.name.clone()));
             scene.out.edit(format!("Change {}", decision.name), Edit::ReplaceDecision(index, changed));
         }
@@ -75,7 +75,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
             let button = swatch_button(ui, &system.message_as_typed(output), Some(colors(ui).series(at)), true)
                 .accessible_name(format!("Take {output} out of {}", decision.name));
             if button.on_hover_text("Click to take it out. The first wins a tie").clicked() {
-                changed.outputs.retain(|other| other != output);
+                changed.withdraw(output);
             }
         }
         for output in system.names(Side::Output).filter(|output| !decision.has(output)) {
@@ -86,6 +86,7 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
             }
         }
     });
+    super::commitment::show(ui, scene, index, decision);
     if changed != *decision {
         scene.out.edit(format!("Change {}", decision.name), Edit::ReplaceDecision(index, changed));
     }

@@ -6,6 +6,7 @@ use fuzzyforge::internal::model::{Edit, OutputSettings, Place, Side, Variable, V
 use super::{inference, range};
 use crate::editor::authoring::naming;
 use crate::editor::ui::command::Command;
+use crate::editor::ui::panels::controller::choices::{self, Arrangement};
 use crate::editor::ui::panels::{Scene, sets};
 use crate::editor::ui::problems;
 use crate::editor::ui::view::ViewRequest;
@@ -63,6 +64,7 @@ fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
     if !variable.is_discrete() {
         short_row(ui, "Unit", |ui| unit(ui, form.scene, id, variable, ""));
     }
+    choices::show(ui, form.scene, id, variable, Arrangement::Rows);
     let label = short_row(ui, "Label", |ui| text_field(ui, "Label", &variable.about.label, "Any text", 1));
     form.change("label", label, |variable, label| variable.about.label = label);
     form.change("note", text_field(ui, "Note", &variable.about.note, "Note", 2), |variable, note| {

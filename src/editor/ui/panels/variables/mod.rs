@@ -1,5 +1,6 @@
 //! The Variables tab: every variable's plot at a glance, and the inference settings.
 
+mod commitment;
 pub mod decisions;
 mod in_force;
 mod inference;
