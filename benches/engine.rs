@@ -1,8 +1,11 @@
-//! The engine through the public API: one row, batches, large rule bases, exact results and two cores.
+//! The engine through the public API: one row, batches, large rule bases, exact results, updates and two cores.
 
 pub mod support;
 
-use fuzzyforge::{Engine, System};
+use std::hint::black_box;
+
+use fuzzyforge::{Design, Engine, System};
+use serde_json::{Value, json};
 
 use support::systems::{Workload, exact_gaussians, full_grid, preset};
 use support::{Target, best_of, by_turns, figure, heading, seconds, time, time_ratio};
@@ -32,6 +35,11 @@ fn main() {
     let [many, few] = [70, 7].map(|sets| Workload::new(&exact_gaussians(sets), 200));
     time_ratio("70 sets against 7", by_turns(RUNS, || many.time_alone(), || few.time_alone()), Target::AtMost(15.0));
 
+    heading("An update of a 49-rule controller, against its fuzzy part alone");
+    for defuzzifier in ["Centroid", "WeightedAverage"] {
+        update_against_fuzzy_part(defuzzifier);
+    }
+
     heading("Two cores");
     let work = Workload::fire_control(&fire_control, 20 * ROWS);
     let times = by_turns(RUNS, || on_threads(&work, 1), || on_threads(&work, 2));
@@ -42,6 +50,44 @@ fn alone_and_in_batch(name: &str, work: &Workload) {
     let [alone, in_batch] = by_turns(RUNS, || work.time_alone(), || work.time_batch());
     figure(&format!("{name}, a row alone"), time(alone));
     figure(&format!("{name}, a row in a batch"), time(in_batch));
+}
+
+/// An incremental PI with a filtered rate follows a wave. The fuzzy part alone gets the inputs that it had then.
+fn update_against_fuzzy_part(defuzzifier: &str) {
+    let mut preset: Value = serde_json::from_str(&full_grid(2, 7).to_json()).unwrap();
+    (preset["SchemaVersion"], preset["Settings"]["DefuzzificationMethod"]) = (json!(104), json!(defuzzifier));
+    preset["Controller"] = json!({
+        "Step": 0.5,
+        "Inputs": ["Setpoint", "Measured"],
+        "Parameters": { "ErrorGain": 0.01, "RateGain": 0.05, "OutputGain": 30 },
+        "Signals": {
+            "X0": "0.5 + ErrorGain * (Setpoint - Measured)",
+            "X1": "0.5 - RateGain * rate(lowpass(Measured, 2))",
+            "Drive": "clamp(previous(Drive, 0) + OutputGain * (Y - 0.5) * dt, 0, 100)"
+        },
+        "Outputs": ["Drive"]
+    });
+    let system = System::from_bytes(preset.to_string().as_bytes()).unwrap();
+    let (engine, design) = (Engine::fuzzy_part(&system), Design::new(system));
+    let rows: Vec<[f64; 2]> = (0..ROWS).map(|step| [50.0, 50.0 + 45.0 * (step as f64 * 0.11).sin()]).collect();
+    let mut state = design.state();
+    let fuzzy_rows = rows.iter().map(|row| {
+        let trace = design.trace(&state, 0.5, row).unwrap();
+        state = trace.state;
+        [trace.fuzzy_inputs[0], trace.fuzzy_inputs[1]]
+    });
+    let fuzzy_rows: Vec<[f64; 2]> = fuzzy_rows.collect();
+
+    let (mut whole, mut alone) = (design.scratch(), engine.scratch());
+    let mut update =
+        |row: &[f64; 2]| design.update(&mut state, black_box(0.5), row, black_box(&mut [0.0]), &mut whole).unwrap();
+    let mut evaluate = |row: &[f64; 2]| engine.evaluate(row, black_box(&mut [0.0]), &mut alone).unwrap();
+    let times = by_turns(
+        RUNS,
+        || seconds(|| rows.iter().for_each(&mut update)) / ROWS as f64,
+        || seconds(|| fuzzy_rows.iter().for_each(&mut evaluate)) / ROWS as f64,
+    );
+    time_ratio(defuzzifier, times, Target::AtMost(1.25));
 }
 
 /// Shares the engine, and gives each thread a part of the rows and a scratch.

@@ -158,7 +158,14 @@ fn to_json(path: &Path, system: &System, diagnostic: &Diagnostic) -> Object {
         Place::Rule(index, span) => {
             object.put("rule", index + 1).maybe("span", span.map(|span| [span.start, span.end]))
         }
-        Place::Controller(_) | Place::Veto { .. } => object,
+        Place::Controller(part) => object.maybe("name", system.controller.as_ref().and_then(|it| it.name_of(*part))),
+        Place::Veto { decision, veto, span } => {
+            let decision = &system.decisions[*decision];
+            let object = object.put("decision", decision.name.as_str());
+            object
+                .put("variable", decision.vetoes[*veto].output.as_str())
+                .maybe("span", span.map(|it| [it.start, it.end]))
+        }
         Place::Pin(index) => object.put("pin", index + 1),
         Place::Line(line) => object.put("line", *line),
         Place::Point(values) => {

@@ -22,8 +22,17 @@ impl GivenValues {
     }
 }
 
-/// Loads a system or a project, faults and all. If any value is given, there is one for each input.
-pub fn load(path: &Path, given: &GivenValues) -> Result<(Chain, Option<Vec<f64>>), Failure> {
+/// The point that the given values stand for.
+pub struct Point {
+    /// A value for each fuzzy input.
+    pub fuzzy: Vec<f64>,
+    /// A value for each of the design's inputs, if the fuzzy ones are those of a controller's first update.
+    pub design: Option<Vec<f64>>,
+}
+
+/// Loads a system or a project, faults and all, with the point if any value is given. Naming an input that a
+/// controller works out means the fuzzy part alone.
+pub fn load(path: &Path, given: &GivenValues) -> Result<(Chain, Option<Point>), Failure> {
     if given.is_empty() {
         let chain = files::load_chain(path, |system| system)?.chain;
         if chain.is_partial() {
@@ -32,13 +41,16 @@ pub fn load(path: &Path, given: &GivenValues) -> Result<(Chain, Option<Vec<f64>>
         return Ok((chain, None));
     }
     let mut subject = Subject::load(&[path.to_owned()], |system| system)?;
+    let chain = subject.chain.clone();
+    if given.values.iter().filter_map(|it| assignment(it)).any(|(input, _)| subject.is_behind_controller(input)) {
+        subject = subject.fuzzy_part();
+    }
     for argument in &given.values {
         let misshapen =
             || Failure::Usage(format!("{} is not an input's value; write NAME=VALUE", name::quoted(argument)));
         let (input, text) = assignment(argument).ok_or_else(misshapen)?;
-        subject.give(input, eval::value(input, text)?)?;
+        subject.give(input, text)?;
     }
-    eval::warn_of_row(&subject)?;
-    let inputs = subject.inputs();
-    Ok((subject.chain, Some(inputs)))
+    let fuzzy = eval::warn_of_row(&subject)?.fuzzy_inputs;
+    Ok((chain, Some(Point { fuzzy, design: subject.design.has_controller().then(|| subject.inputs()) })))
 }

@@ -103,7 +103,8 @@ impl Plot {
     }
 
     fn draw_chain(&self) -> Result<Figure, Failure> {
-        let (chain, inputs) = given::load(&self.source, &self.values)?;
+        let (chain, point) = given::load(&self.source, &self.values)?;
+        let inputs = point.map(|point| point.fuzzy);
         let subject = match (&self.csv, &self.variable, &self.surface) {
             (Some(table), ..) => return self.draw_fit(&chain, table),
             (_, Some(wanted), _) => self.variable(&chain, wanted)?,

@@ -52,9 +52,10 @@ impl Report {
             Format::Csv if is_whole => return refuse("a whole report needs a name that ends in .html, .md or .tex"),
             _ => {}
         }
-        let (chain, inputs) = given::load(&self.source, &self.values)?;
+        let (chain, point) = given::load(&self.source, &self.values)?;
+        let (inputs, design_inputs) = point.map_or((None, None), |point| (Some(point.fuzzy), point.design));
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
-        let chapters = Chapters { inputs, has_pins: self.pins, omits_findings: self.no_findings };
+        let chapters = Chapters { inputs, design_inputs, has_pins: self.pins, omits_findings: self.no_findings };
         let contents = if is_whole { Contents::Whole(chapters) } else { Contents::Rules(arrangement) };
         let [name, stem] = [&self.source, &self.target].map(|path| files::system_name(path));
         let report = ReportFiles::new(&name, &stem, &chain, format, &contents, &Progress::default());

@@ -71,7 +71,9 @@ impl Sim {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
         let scenario = self.options.scenario(self.world)?;
-        let (setup, sweep) = (self.setup(&scenario)?, self.sweep(&scenario)?);
+        let mut setup = self.setup(&scenario)?;
+        self.options.finish(&mut setup)?;
+        let sweep = self.sweep(&setup)?;
         let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
         let (mut clamped, mut worse_earlier) = (ClampedInputs::default(), None::<EarlierFigure>);
         let case = |index: usize| sweep.case(&setup, scenario.seed, index);
@@ -156,7 +158,7 @@ impl Sim {
         for path in &self.systems {
             let loaded = files::load_chain(path, |system| system)?;
             messages::say_remarks(path, &loaded);
-            chains.push(loaded.chain);
+            chains.push(world::with_lent_controller(loaded.chain, &setup, path));
         }
         let refused = Assignment::of(spec, &chains).refused;
         if let Some((index, _)) = refused.iter().find(|(_, why)| matches!(why, Refusal::Taken(_))) {
@@ -174,20 +176,14 @@ impl Sim {
     }
 
     /// What differs from one run to the next.
-    fn sweep(&self, scenario: &Scenario) -> Result<Sweep, Failure> {
+    fn sweep(&self, setup: &Setup) -> Result<Sweep, Failure> {
         let Some(text) = &self.sweep else {
             return Ok(Sweep { constant: None, count: self.runs.unwrap_or(1) as usize });
         };
         let parts = assignment(text).and_then(|(key, range)| Some((key, range.split_once(':')?)));
         let (key, (from, to)) =
             parts.ok_or_else(|| Failure::Usage(format!("--sweep {}: write KEY=FROM:TO", name::excerpt(text))))?;
-        let end = |text: &str| {
-            let mut constants = scenario.constants.clone();
-            constants.set(key, text).map_err(Failure::Usage)?;
-            let index = constants.find(key).expect("it has just been set");
-            Ok::<_, Failure>((constants.world().spec().constants[index].key.clone(), constants.values()[index]))
-        };
-        let ((key, from), (_, to)) = (end(from)?, end(to)?);
+        let ((key, from), (_, to)) = (world::setting(setup, key, from)?, world::setting(setup, key, to)?);
         Ok(Sweep { constant: Some((key, Range::new(from, to))), count: self.runs.unwrap_or(SWEEP_RUNS) as usize })
     }
 }

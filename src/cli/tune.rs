@@ -9,7 +9,7 @@ use fuzzyforge::internal::files::{self, FileKind, ProjectCopy};
 use fuzzyforge::internal::model::{System, name, number};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member, Source};
-use fuzzyforge::internal::sim::{Aim, Contender, Scenario, WorldKind, load};
+use fuzzyforge::internal::sim::{Aim, Contender, Scenario, Setup, WorldKind, load};
 use fuzzyforge::internal::tune::{
     self, Budget, Candidate, DataObjective, MeasureObjective, Objective, Scope, SearchMethod, Space, Verdict,
     WorldObjective,
@@ -34,7 +34,7 @@ pub struct Tune {
     /// Where to write the result, as JSON. A project's systems go into a folder of the same name
     #[arg(long, value_name = "FILE", required_unless_present = "baseline")]
     out: Option<PathBuf>,
-    /// Also move the scenario's bounded parameters, and write a scenario that has them
+    /// Also move the gains that are in the scenario, and write a scenario that has them
     #[arg(long, value_name = "FILE")]
     scenario_out: Option<PathBuf>,
     /// Tune the gains of the scenario's baseline, and no system
@@ -117,11 +117,12 @@ impl Tune {
         {
             loaded.check_copy(system, out)?;
         }
-        let original = Arc::new(loaded.as_ref().map(|loaded| loaded.chain.clone()).unwrap_or_default());
+        let mut original = Arc::new(loaded.as_ref().map(|loaded| loaded.chain.clone()).unwrap_or_default());
         let (objective, scenario) = match self.goal {
             Goal::World(kind) => {
                 let scenario = self.options.scenario(kind)?;
-                (self.world_objective(&scenario, &original)?, Some(scenario))
+                let setup = self.setup(&scenario, &mut original)?;
+                (self.world_objective(&scenario, setup, &original)?, Some(scenario))
             }
             Goal::Data => (self.data_objective(&original)?, None),
         };
@@ -200,6 +201,12 @@ impl Tune {
             written.push(("scenario", path));
         }
         writeln!(out, "{}", judgement.summary)?;
+        let [before, after] = [&space.original().chain, &kept.chain]
+            .map(|chain| chain.controllers().flat_map(|(_, controller)| &controller.parameters));
+        for (before, after) in before.zip(after).filter(|(before, after)| before != after) {
+            let [from, to] = [before, after].map(|it| number::exact(it.value.value));
+            writeln!(out, "{}: {from} to {to}", after.name)?;
+        }
         for (before, after) in space.original().gains.iter().zip(&kept.gains).filter(|(before, after)| before != after)
         {
             writeln!(out, "{}: {} to {}", after.key, number::exact(before.value), number::exact(after.value))?;
@@ -264,11 +271,24 @@ impl Tune {
         Ok(Box::new(objective))
     }
 
-    fn world_objective(&self, scenario: &Scenario, original: &Arc<Chain>) -> Result<Box<dyn Objective>, Failure> {
+    /// The scenario with `original` in it, which gets the controller and the gains that it runs with there.
+    fn setup(&self, scenario: &Scenario, original: &mut Arc<Chain>) -> Result<Setup, Failure> {
         let mut setup = load::setup(scenario)?;
         if let Some(system) = &self.system {
+            let chain = world::with_lent_controller(Chain::clone(original), &setup, system);
+            *original = Arc::new(self.options.with_gains(chain, scenario)?);
             load::assign_roles(&mut setup, &[Source::File(system.clone())], std::slice::from_ref(original))?;
         }
+        self.options.finish(&mut setup)?;
+        Ok(setup)
+    }
+
+    fn world_objective(
+        &self,
+        scenario: &Scenario,
+        setup: Setup,
+        original: &Arc<Chain>,
+    ) -> Result<Box<dyn Objective>, Failure> {
         let spec = scenario.constants.world().spec();
         let Some(stock) = Aim::stock(spec) else {
             let rewards = spec.tuning.rewards.iter().filter(|reward| self.patterns.contains(reward));

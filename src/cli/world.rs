@@ -5,20 +5,21 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
-use fuzzyforge::internal::model::name;
+use fuzzyforge::internal::model::{limits, name, number};
 use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
-use fuzzyforge::internal::sim::{Constant, Scenario, WorldKind, load};
+use fuzzyforge::internal::sim::{Constant, Scenario, Setup, WorldKind, load};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Failure, assignment};
+use super::{Failure, assignment, messages};
 
 #[derive(clap::Args)]
 pub struct WorldOptions {
     /// A built-in scenario's name, or a scenario file
     #[arg(long, value_name = "NAME|FILE")]
     pub scenario: Option<String>,
-    /// Change one of the world's constants or parameters
+    /// Change one of the world's constants, or a parameter of a plant or a controller
     #[arg(long = "set", value_name = "KEY=VALUE")]
     pub settings: Vec<String>,
     /// The first seed [default: the scenario's]
@@ -59,14 +60,75 @@ impl WorldOptions {
             }
             None => Scenario::stock(kind),
         };
-        for setting in &self.settings {
-            let (key, value) = assignment(setting)
-                .ok_or_else(|| Failure::Usage(format!("--set {}: write KEY=VALUE", name::excerpt(setting))))?;
-            scenario.constants.set(key, value).map_err(Failure::Usage)?;
+        for (key, value) in self.assignments()? {
+            // Any other key may be a controller's, and has to wait for the systems.
+            if scenario.constants.find(key).is_some() {
+                scenario.constants.set(key, value).map_err(Failure::Usage)?;
+            }
         }
         scenario.seed = self.seed.unwrap_or(scenario.seed);
         Ok(scenario)
     }
+
+    /// `chain` with the values that `--set` gives to its controllers' parameters.
+    pub fn with_gains(&self, chain: Chain, scenario: &Scenario) -> Result<Chain, Failure> {
+        let mut own = self.assignments()?.into_iter().filter(|(key, _)| scenario.constants.find(key).is_none());
+        own.try_fold(chain, |chain, (key, text)| match chain.parameter(key) {
+            Some(_) => Ok(chain.with_parameter(key, gain(key, text)?)),
+            None => Ok(chain),
+        })
+    }
+
+    /// Gives the controllers of a setup the values that `--set` has for them, and says what does not run as it ships.
+    pub fn finish(&self, setup: &mut Setup) -> Result<(), Failure> {
+        for (key, text) in self.assignments()? {
+            if setup.constants.find(key).is_none() {
+                let (key, value) = setting(setup, key, text)?;
+                setup.set_number(&key, value);
+            }
+        }
+        let chains = setup.controllers.iter().map(|controller| controller.chain());
+        for chain in chains.filter(|chain| !setup.constants.world().runs_controller_of(chain)) {
+            let own = &chain.members()[0].name;
+            messages::say(format_args!(
+                "note: the scenario has gains of its own, so {own} runs without its controller"
+            ));
+        }
+        Ok(())
+    }
+
+    fn assignments(&self) -> Result<Vec<(&str, &str)>, Failure> {
+        let misshapen = |setting: &str| Failure::Usage(format!("--set {}: write KEY=VALUE", name::excerpt(setting)));
+        self.settings.iter().map(|setting| assignment(setting).ok_or_else(|| misshapen(setting))).collect()
+    }
+}
+
+/// The constant or the controller's parameter that `key` names, as it is spelt there, and the number that `text` gives it.
+pub fn setting(setup: &Setup, key: &str, text: &str) -> Result<(String, f64), Failure> {
+    let mut constants = setup.constants.clone();
+    let Some(index) = constants.find(key) else {
+        return match setup.parameters().find(|own| name::same(own, key)) {
+            Some(own) => Ok((own.to_owned(), gain(own, text)?)),
+            None => Err(Failure::Usage(match name::nearest(key, setup.parameters()) {
+                Some(meant) => format!("there is no parameter {}; did you mean \"{meant}\"?", name::quoted(key)),
+                None => constants.set(key, text).err().unwrap_or_default(),
+            })),
+        };
+    };
+    constants.set(key, text).map_err(Failure::Usage)?;
+    Ok((setup.spec().constants[index].key.clone(), constants.values()[index]))
+}
+
+fn gain(key: &str, text: &str) -> Result<f64, Failure> {
+    let value = number::parse_in(text, number::Mark::Unknown).ok().filter(|value| value.abs() <= limits::MAGNITUDE);
+    value.ok_or_else(|| Failure::Usage(format!("{key} cannot be {}; use a number such as 1.5", name::quoted(text))))
+}
+
+/// `chain`, with the controller of the system whose place it takes if it needs one.
+pub fn with_lent_controller(chain: Chain, setup: &Setup, path: &Path) -> Chain {
+    let Some((lender, controller)) = setup.controller_for(&chain) else { return chain };
+    messages::say(format_args!("note: {} has no controller, so it takes that of {lender}", path.display()));
+    chain.with_controller(None, Some(controller.clone()))
 }
 
 fn from_file(kind: WorldKind, wanted: &str) -> Result<Scenario, Failure> {

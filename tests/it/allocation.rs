@@ -70,3 +70,18 @@ fn nor_with_type_2_sets() {
         Ok(())
     });
 }
+
+#[test]
+fn nor_does_an_update() {
+    for sample in ["preset-104-controller.json", "project-2.json"] {
+        let design = fuzzyforge::Design::load(support::in_repository(&format!("tests/samples/{sample}"))).unwrap();
+        let (mut state, mut scratch) = (design.state(), design.scratch());
+        let (inputs, mut outputs) = (design.default_inputs(), vec![0.0; design.output_names().len()]);
+        let count = allocations(|| {
+            (0..3).for_each(|_| design.update(&mut state, 0.1, &inputs, &mut outputs, &mut scratch).unwrap());
+            design.update(&mut state, 0.0, &inputs, &mut outputs, &mut scratch).unwrap_err();
+            state.reset();
+        });
+        assert_eq!(count, 0, "{sample}");
+    }
+}

@@ -1,19 +1,40 @@
 //! One evaluation laid out for a person.
 
+use fuzzyforge::internal::design::{Design, DesignTrace};
 use fuzzyforge::internal::engine::Trace;
+use fuzzyforge::internal::model::controller::ControllerPart;
+use fuzzyforge::internal::model::controller::program::DT;
 use fuzzyforge::internal::model::{Choice, Interval, Reduction, Side, Variable, name, number};
-use fuzzyforge::internal::project::{Chain, ChainTrace, Feed, Member, Port};
+use fuzzyforge::internal::project::{Chain, Feed, Member, Port};
 
 use super::subject::Subject;
 
 /// Explains an evaluation system by system, in the order in which they run.
-pub fn explain(subject: &Subject, trace: &ChainTrace) -> String {
-    let chain = &subject.chain;
+pub fn explain(subject: &Subject, update: &DesignTrace) -> String {
+    let (chain, trace) = (&subject.chain, &update.fuzzy);
     let parts = chain.order().iter().map(|&member| match &trace.members[member] {
         Some(own) => explain_member(subject, member, own),
         None => why_not_run(chain, member, &trace.given[member]) + "\n",
     });
-    parts.collect::<Vec<_>>().join("\n")
+    let controller = subject.design.has_controller().then(|| explain_controller(&subject.design, update));
+    parts.chain(controller).collect::<Vec<_>>().join("\n")
+}
+
+/// The controllers' names in the order in which they are worked out, and then the design's outputs.
+fn explain_controller(design: &Design, update: &DesignTrace) -> String {
+    let mut lines = vec![format!("Controller, at its first update, with dt = {}", number::short(update.values[DT]))];
+    for label in &design.program().labels {
+        let formula = label.formula.split_whitespace().collect::<Vec<_>>().join(" ");
+        let source = if let ControllerPart::Signal(_) = label.part { &formula } else { label.part.noun() };
+        lines.push(format!(
+            "  {} = {}  ({source})",
+            design.label_name(label),
+            number::short(update.values[label.slot])
+        ));
+    }
+    lines.push("Outputs".into());
+    lines.extend(design.interface().outputs.iter().zip(&update.outputs).map(|(it, &value)| reading(it, value)));
+    lines.join("\n") + "\n"
 }
 
 /// Why a member that was fed `given` has no results.
@@ -81,7 +102,8 @@ fn explain_member(subject: &Subject, member: usize, trace: &Trace) -> String {
 }
 
 fn reading(variable: &Variable, value: f64) -> String {
-    format!("  {} = {} {}", variable.name, number::short(value), variable.unit).trim_end().into()
+    let value = variable.choice_name(value).map_or_else(|| number::short(value), str::to_owned);
+    format!("  {} = {value} {}", variable.name, variable.unit).trim_end().into()
 }
 
 /// A degree as a figure and a bar. A type-2 `interval` is shaded between its ends.

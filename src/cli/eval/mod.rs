@@ -5,11 +5,12 @@ mod fuzzy_result;
 mod row;
 mod subject;
 mod table;
+mod updates;
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use fuzzyforge::internal::model::{Sampling, limits, name, number};
+use fuzzyforge::internal::model::{Sampling, limits};
 
 use super::{Failure, assignment};
 use row::Style;
@@ -25,7 +26,8 @@ use table::EvalTable;
 Examples:
   fuzzyforge eval FireControl.json AimError=5 ThreatPriority=0.8 --explain
   fuzzyforge eval RadarAssessment.json FireControl.json TargetDistance=900 --json
-  fuzzyforge eval Tipper.json --csv meals.csv Food=5 > tips.csv")]
+  fuzzyforge eval Tipper.json --csv meals.csv Food=5 > tips.csv
+  fuzzyforge eval TankControl.json --csv log.csv --dt 0.2")]
 pub struct Eval {
     /// System or project files, and values for inputs. An input that is not given takes its default
     #[arg(required = true, value_name = "FILE|NAME=VALUE")]
@@ -47,6 +49,9 @@ pub struct Eval {
     /// Give the continuous answer, with no samples
     #[arg(long, conflicts_with = "samples")]
     exact: bool,
+    /// Leave the controller out, and give the fuzzy inputs directly
+    #[arg(long)]
+    no_controller: bool,
 }
 
 fn sample_count(text: &str) -> Result<usize, String> {
@@ -60,7 +65,7 @@ impl Eval {
         let (mut files, mut values) = (Vec::new(), Vec::new());
         for argument in &self.arguments {
             match argument.to_str().and_then(assignment).filter(|_| !argument.exists()) {
-                Some((input, text)) => values.push((input, value(input, text)?)),
+                Some((input, text)) => values.push((input, text)),
                 None => files.push(argument.clone()),
             }
         }
@@ -72,7 +77,10 @@ impl Eval {
             None if self.exact => system.exact(),
             None => system,
         })?;
-        let given = values.into_iter().try_for_each(|(input, value)| subject.give(input, value));
+        if self.no_controller {
+            subject = subject.fuzzy_part();
+        }
+        let given = values.into_iter().try_for_each(|(input, text)| subject.give(input, text));
         if subject.chain.is_partial() && (given.is_err() || self.csv.is_some()) {
             return Err(Failure::Reported);
         }
@@ -84,12 +92,4 @@ impl Eval {
             None => row::run(&subject, Style::Plain, out),
         }
     }
-}
-
-/// The number in an argument `NAME=VALUE`.
-pub(super) fn value(input: &str, text: &str) -> Result<f64, Failure> {
-    let assignment = name::quoted(&format!("{input}={text}"));
-    let fault =
-        || Failure::Usage(format!("{assignment} is not a file, and its value is not a finite number such as 1.5"));
-    number::parse_in(text, number::Mark::Unknown).map_err(|_| fault())
 }

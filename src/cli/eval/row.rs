@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
+use fuzzyforge::internal::design::DesignTrace;
 use fuzzyforge::internal::engine::Trace;
+use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::{Side, number};
 use fuzzyforge::internal::project::{ChainTrace, Port};
 use serde_json::{Map, Value, json};
@@ -24,19 +26,19 @@ pub enum Style {
 type Warning = (&'static str, String);
 
 pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), Failure> {
-    let chain = &subject.chain;
-    let trace = chain.trace(&subject.inputs()).map_err(|error| Failure::Bad(error.to_string()))?;
+    let (chain, design, update) = (&subject.chain, &subject.design, subject.first_update()?);
+    let trace = &update.fuzzy;
     if let Some(refusal) = subject.refusal(&subject.links_between_files(), &trace.outputs) {
         return Err(Failure::Bad(refusal));
     }
-    let warnings = warnings(subject, &trace);
+    let warnings = warnings(subject, trace);
     if style != Style::Json {
         warnings.iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
     }
-    let winners = || chain.decision_names().zip(chain.decide(Some(&subject.inputs()), &mut chain.scratch()));
+    let winners = || design.decision_names().enumerate().map(|(at, name)| (name, design.winner(at, &update.state)));
     match style {
         Style::Json => {
-            let mut object = to_json(subject, &trace, &warnings);
+            let mut object = to_json(subject, &update, &warnings);
             for (index, output) in chain.output_names().enumerate() {
                 if let Some(interval) = trace.interval(chain.output_port(index)) {
                     object["intervals"][output] = json!([interval.lower, interval.upper]);
@@ -45,30 +47,37 @@ pub fn run(subject: &Subject, style: Style, out: &mut impl Write) -> Result<(), 
             for (decision, winner) in winners() {
                 object["decisions"][decision] = winner.map(|winner| winner.label).into();
             }
+            let labels = design.program().labels.iter();
+            for label in labels.filter(|label| matches!(label.part, ControllerPart::Signal(_))) {
+                object["signals"][design.label_name(label)] = update.values[label.slot].into();
+            }
             writeln!(out, "{object}")?;
         }
-        Style::Explained => write!(out, "{}", explain::explain(subject, &trace))?,
+        Style::Explained => write!(out, "{}", explain::explain(subject, &update))?,
         Style::Plain => {
-            for (output, value) in chain.output_names().zip(&trace.outputs) {
+            for (output, value) in design.output_names().zip(&update.outputs) {
                 writeln!(out, "{output} = {}", number::short(*value))?;
             }
         }
     }
-    for (decision, winner) in winners().filter(|_| style != Style::Json) {
+    for ((decision, winner), verdict) in winners().zip(&update.verdicts).filter(|_| style != Style::Json) {
         let margin =
             winner.map(|winner| winner.margin).filter(|margin| style == Style::Explained && margin.is_finite());
         let margin = margin.map_or(String::new(), |margin| format!("  (by {})", number::short(margin)));
         let label = winner.map_or("(none)", |winner| winner.label).replace(char::is_control, " ");
         writeln!(out, "{decision} = {label}{margin}")?;
+        for reason in verdict.reasons.iter().filter(|_| style == Style::Explained) {
+            writeln!(out, "  {}", reason.replace(char::is_control, " "))?;
+        }
     }
     if chain.is_partial() { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Warns of what is amiss in evaluating the given values, for a subcommand that draws or explains the result.
-pub fn warn_of_row(subject: &Subject) -> Result<(), Failure> {
-    let trace = subject.chain.trace(&subject.inputs()).map_err(|error| Failure::Bad(error.to_string()))?;
-    warnings(subject, &trace).iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
-    Ok(())
+/// Evaluates the given values and warns of what is amiss, for a subcommand that draws or explains the result.
+pub fn warn_of_row(subject: &Subject) -> Result<DesignTrace, Failure> {
+    let update = subject.first_update()?;
+    warnings(subject, &update.fuzzy).iter().for_each(|(_, message)| messages::say(format_args!("warning: {message}")));
+    Ok(update)
 }
 
 fn warnings(subject: &Subject, trace: &ChainTrace) -> Vec<Warning> {
@@ -118,11 +127,11 @@ fn output_warnings(subject: &Subject, member: usize, trace: &Trace) -> Vec<Warni
 
 /// A warning for each input that was given no value. Files that share the input share the warning.
 fn defaulted_inputs(subject: &Subject) -> Vec<Warning> {
-    let inputs = subject.chain.interface().inputs.iter().zip(&subject.given);
+    let inputs = subject.design.interface().inputs.iter().zip(&subject.given);
     let mut warnings = Vec::new();
     for (input, _) in inputs.filter(|(_, given)| given.is_none()) {
-        let message =
-            format!("{} is not given, so its default of {} is used", input.name, number::short(input.default));
+        let default = input.choice_name(input.default).map_or_else(|| number::short(input.default), str::to_owned);
+        let message = format!("{} is not given, so its default of {default} is used", input.name);
         let warning = ("input-defaulted", message);
         if !warnings.contains(&warning) {
             warnings.push(warning);
@@ -132,10 +141,14 @@ fn defaulted_inputs(subject: &Subject) -> Vec<Warning> {
 }
 
 /// A row's results as JSON. A system that was not run has `null` for each number.
-fn to_json(subject: &Subject, trace: &ChainTrace, warnings: &[Warning]) -> Value {
-    let chain = &subject.chain;
-    let outputs: Map<_, _> =
-        chain.output_names().zip(&trace.outputs).map(|(name, &value)| (name.to_owned(), value.into())).collect();
+fn to_json(subject: &Subject, update: &DesignTrace, warnings: &[Warning]) -> Value {
+    let (chain, trace) = (&subject.chain, &update.fuzzy);
+    let outputs: Map<_, _> = subject
+        .design
+        .output_names()
+        .zip(&update.outputs)
+        .map(|(name, &value)| (name.to_owned(), value.into()))
+        .collect();
     let (mut memberships, mut rules) = (Map::new(), Vec::new());
     for (member, (each, own)) in chain.members().iter().zip(&trace.members).enumerate() {
         for (index, input) in each.system.inputs.iter().enumerate() {

@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use fuzzyforge::EvalError;
+use fuzzyforge::internal::design::{Design, DesignTrace};
 use fuzzyforge::internal::files;
-use fuzzyforge::internal::model::{Diagnostic, Side, System, Variable, name};
+use fuzzyforge::internal::model::{Diagnostic, Side, System, Variable, name, number};
 use fuzzyforge::internal::project::{Chain, Feed, Port};
 
 use crate::cli::{Failure, messages};
@@ -12,7 +14,9 @@ use crate::cli::{Failure, messages};
 pub struct Subject {
     /// The systems of all the files.
     pub chain: Chain,
-    /// For each of the chain's inputs, the value that the command line gives it.
+    /// The chain with its controllers.
+    pub design: Design,
+    /// For each of the design's inputs, the value that the command line gives it.
     pub given: Vec<Option<f64>>,
     /// Where each of the chain's members came from.
     origins: Vec<Origin>,
@@ -43,32 +47,70 @@ impl Subject {
             origins.extend(loaded.files.into_iter().map(|(file, _)| Origin { file, argument, is_in_project }));
             parts.push(loaded.chain);
         }
-        let chain = Chain::sequence(parts);
-        let given = vec![None; chain.input_names().len()];
-        Ok(Self { chain, given, origins })
+        Ok(Self::of(Chain::sequence(parts), origins))
     }
 
-    /// Gives a value to the inputs whose name or, failing that, label is `wanted`.
-    pub fn give(&mut self, wanted: &str, value: f64) -> Result<(), Failure> {
-        let chain = &self.chain;
-        let by_name = chain.feeds().any(|(port, _)| name::same(&chain.input(port).name, wanted));
+    fn of(chain: Chain, origins: Vec<Origin>) -> Self {
+        let design = Design::of(&chain);
+        Self { given: vec![None; design.input_names().len()], chain, design, origins }
+    }
+
+    /// The same files with no controllers, and no values given.
+    pub fn fuzzy_part(self) -> Self {
+        Self::of(self.chain.without_controllers(), self.origins)
+    }
+
+    /// Whether `wanted` is a fuzzy input that a controller works out, and so none of the design's inputs.
+    pub fn is_behind_controller(&self, wanted: &str) -> bool {
+        let has = |system: &System| system.inputs.iter().any(|input| input.answers_to(wanted));
+        has(self.chain.interface()) && !has(self.design.interface())
+    }
+
+    /// Gives the value that `text` spells to the inputs whose name or, failing that, label is `wanted`.
+    pub fn give(&mut self, wanted: &str, text: &str) -> Result<(), Failure> {
+        let (chain, inputs) = (&self.chain, &self.design.interface().inputs);
+        let fed = || self.links().map(|link| (link, chain.input(link.1)));
+        let by_name = inputs.iter().chain(fed().map(|(_, input)| input)).any(|it| name::same(&it.name, wanted));
         let is_meant =
             |input: &Variable| if by_name { name::same(&input.name, wanted) } else { input.answers_to(wanted) };
-        let (mut open, mut link) = (Vec::new(), None);
-        for (port, feed) in chain.feeds().filter(|&(port, _)| is_meant(chain.input(port))) {
-            match feed {
-                Feed::Input(index) if self.given[index].is_some() => {
-                    return Err(Failure::Usage(format!("{} is given twice", chain.input(port).name)));
-                }
-                Feed::Input(index) => open.push(index),
-                Feed::Output(from) => link = Some((from, port)),
-            }
-        }
+        // Members that share an input may each have a label of their own for it.
+        let is_read = |index: usize| {
+            let mut readers = chain.feeds().filter(|&(_, feed)| feed == Feed::Input(index));
+            !self.design.has_controller() && readers.any(|(port, _)| is_meant(chain.input(port)))
+        };
+        let open: Vec<usize> = (0..inputs.len()).filter(|&index| is_meant(&inputs[index]) || is_read(index)).collect();
         if open.is_empty() {
+            number(wanted, text)?;
+            let link = fed().filter(|(_, input)| is_meant(input)).map(|(link, _)| link).last();
             return Err(Failure::Usage(self.why_not_open(wanted, link)));
         }
-        open.into_iter().for_each(|index| self.given[index] = Some(value));
+        for index in open {
+            let input = &inputs[index];
+            let value = if input.is_discrete() {
+                input.parse_choice(text).map_err(Failure::Usage)?
+            } else {
+                number(wanted, text)?
+            };
+            if self.given[index].replace(value).is_some() {
+                return Err(Failure::Usage(format!("{} is given twice", input.name)));
+            }
+        }
         Ok(())
+    }
+
+    /// The connections from a fuzzy output to a fuzzy input. Behind a controller they are the design's own business.
+    pub fn links(&self) -> impl Iterator<Item = (Port, Port)> {
+        self.chain.links().filter(|_| !self.design.has_controller())
+    }
+
+    /// The first update of a fresh state, at the given values.
+    pub fn first_update(&self) -> Result<DesignTrace, Failure> {
+        let design = &self.design;
+        design.trace(&design.state(), design.step().unwrap_or(1.0), &self.inputs()).map_err(|error| match error {
+            // The faults were listed when the files were loaded.
+            EvalError::FaultyController => Failure::Reported,
+            error => Failure::Bad(format!("{}: {}", self.file(0).display(), design.explain(error))),
+        })
     }
 
     /// Why no input called `wanted` takes a value. `link` is the connection that feeds it, if any.
@@ -83,8 +125,12 @@ impl Subject {
                 self.chain.address(Side::Output, from),
                 self.chain.members()[to.member].name
             ),
+            None if self.is_behind_controller(wanted) => format!(
+                "{quoted} is worked out by the controller; give {}, or add --no-controller",
+                name::list(self.design.input_names(), "and")
+            ),
             None => {
-                let mut names: Vec<&str> = self.chain.input_names().collect();
+                let mut names: Vec<&str> = self.design.input_names().collect();
                 names.sort_unstable();
                 names.dedup();
                 format!("there is no input {quoted}; {}", name::hint(wanted, names))
@@ -92,9 +138,9 @@ impl Subject {
         }
     }
 
-    /// The chain's inputs: each one's given value, or else its default.
+    /// The design's inputs: each one's given value, or else its default.
     pub fn inputs(&self) -> Vec<f64> {
-        self.given.iter().zip(self.chain.default_inputs()).map(|(given, default)| given.unwrap_or(default)).collect()
+        self.given.iter().zip(self.design.default_inputs()).map(|(given, default)| given.unwrap_or(default)).collect()
     }
 
     /// The file that holds a member.
@@ -121,7 +167,7 @@ impl Subject {
 
     /// The connections from one file of the command line to a later one.
     pub fn links_between_files(&self) -> Vec<(Port, Port)> {
-        self.chain.links().filter(|&link| self.crosses_files(link)).collect()
+        self.links().filter(|&link| self.crosses_files(link)).collect()
     }
 
     fn crosses_files(&self, (from, to): (Port, Port)) -> bool {
@@ -137,4 +183,12 @@ impl Subject {
             format!("{file}: {input} is undefined, because an earlier file gave it no value")
         })
     }
+}
+
+/// The number in an argument `NAME=VALUE`.
+fn number(input: &str, text: &str) -> Result<f64, Failure> {
+    let assignment = name::quoted(&format!("{input}={text}"));
+    let fault =
+        || Failure::Usage(format!("{assignment} is not a file, and its value is not a finite number such as 1.5"));
+    number::parse_in(text, number::Mark::Unknown).map_err(|_| fault())
 }

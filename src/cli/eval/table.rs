@@ -8,11 +8,12 @@ use fuzzyforge::internal::data::{
     DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
 };
 use fuzzyforge::internal::files::FileError;
-use fuzzyforge::internal::model::name;
-use fuzzyforge::internal::project::{Chain, ChainScratch, Feed, Port};
+use fuzzyforge::internal::model::{Variable, name, number};
+use fuzzyforge::internal::project::{ChainScratch, Feed, Port};
 
 use super::fuzzy_result::{self, FuzzyResult};
 use super::subject::Subject;
+use super::updates::Updates;
 use crate::cli::table_options::{self, TableOptions};
 use crate::cli::{Failure, messages};
 
@@ -29,6 +30,14 @@ pub struct EvalTable {
     /// Add columns for each output set's activation, and for the strongest set
     #[arg(long, requires = "csv")]
     activations: bool,
+    /// Run the rows as consecutive updates, so many seconds apart [default: a controller's Step]
+    #[arg(long, value_name = "SECONDS", requires = "csv", allow_negative_numbers = true, value_parser = time_step)]
+    dt: Option<f64>,
+}
+
+fn time_step(text: &str) -> Result<f64, &'static str> {
+    let seconds = number::parse_in(text, number::Mark::Unknown).ok();
+    seconds.filter(|&dt| dt > 0.0).ok_or("the time between updates must be a number above 0, such as 0.02")
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -55,10 +64,11 @@ impl EvalTable {
         let columns = table.required_columns().map_err(bad)?;
 
         let mut writer = Writer::new(out);
-        self.headings(&subject.chain, table.headings()).iter().for_each(|heading| writer.text(heading));
+        self.headings(subject, table.headings()).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
-        let mut block = Block::new(subject, &table, columns, self.missing.unwrap_or_default());
+        let updates = self.dt.or(subject.design.step()).map(|dt| Updates::new(&subject.design, dt, self.activations));
+        let mut block = Block::new(subject, &table, columns, self.missing.unwrap_or_default(), updates);
         loop {
             // The rows before a bad one are still written, so that what is printed does not depend
             // on where a block happens to end.
@@ -79,15 +89,15 @@ impl EvalTable {
     }
 
     /// The table's own headings, then the results', the fuzzy results' if they are wanted, and the decisions'.
-    fn headings(&self, chain: &Chain, own: &[String]) -> Vec<String> {
-        let outputs = || chain.interface().outputs.iter();
-        let fuzzy = outputs().filter(|_| self.activations).flat_map(|output| {
+    fn headings(&self, subject: &Subject, own: &[String]) -> Vec<String> {
+        let design = &subject.design;
+        let fuzzy = subject.chain.interface().outputs.iter().filter(|_| self.activations).flat_map(|output| {
             let sets = output.sets.iter().map(move |set| fuzzy_result::set_key(&output.name, set));
             sets.chain([format!("{} (strongest)", output.name)])
         });
         let mut headings = own.to_vec();
         for wanted in
-            outputs().map(|output| output.name.clone()).chain(fuzzy).chain(chain.decision_names().map(str::to_owned))
+            design.output_names().map(str::to_owned).chain(fuzzy).chain(design.decision_names().map(str::to_owned))
         {
             headings.push(result_heading(&wanted, &headings));
         }
@@ -98,42 +108,41 @@ impl EvalTable {
 /// The variables to look for in a table. An input that is given or fed needs no column.
 fn variables(subject: &Subject) -> Variables {
     let (mut variables, chain) = (Variables::default(), &subject.chain);
-    for (input, given) in chain.interface().inputs.iter().zip(&subject.given) {
+    for (input, given) in subject.design.interface().inputs.iter().zip(&subject.given) {
         let list = if given.is_none() { &mut variables.required } else { &mut variables.optional };
         list.push(input.into());
     }
-    let fed = chain.links().map(|(_, to)| chain.input(to));
+    let fed = subject.links().map(|(_, to)| chain.input(to));
     // These columns are not read, so they may be in any unit.
     let in_any_unit = |variable| VariableName { unit: String::new(), ..VariableName::from(variable) };
-    variables.optional.extend(fed.chain(&chain.interface().outputs).map(in_any_unit));
+    variables.optional.extend(fed.chain(&subject.design.interface().outputs).map(in_any_unit));
     variables
 }
 
 /// Where the value that is printed in one of the table's own columns comes from.
 #[derive(Clone, Copy)]
-enum Shown {
+enum Shown<'a> {
     Cell,
     /// The cell, or this default in place of a missing cell in an evaluated row.
-    CellOr(f64),
+    CellOr(&'a Variable, f64),
     /// The value that the command line gives to the column's input.
-    Given(f64),
+    Given(&'a Variable, f64),
     /// The result at this index, which feeds the column's input.
     Fed(usize),
 }
 
 /// What to print in each of the columns of a table that was opened with [`variables`].
-fn shown(subject: &Subject, table: &Table<'_>) -> Vec<Shown> {
-    let chain = &subject.chain;
-    let defaults = subject.given.iter().zip(subject.inputs()).filter(|(given, _)| given.is_none());
-    let sources = (defaults.map(|(_, default)| Shown::CellOr(default)))
-        .chain(subject.given.iter().flatten().map(|&value| Shown::Given(value)))
-        .chain(chain.links().map(|(from, _)| Shown::Fed(chain.output_index(from))))
-        .chain(chain.output_names().map(|_| Shown::Cell));
+fn shown<'a>(subject: &'a Subject, table: &Table<'_>) -> Vec<Shown<'a>> {
+    let inputs = || subject.design.interface().inputs.iter().zip(&subject.given);
+    let sources = (inputs().filter(|(_, given)| given.is_none()).map(|(input, _)| Shown::CellOr(input, input.default)))
+        .chain(inputs().filter_map(|(input, given)| Some(Shown::Given(input, (*given)?))))
+        .chain(subject.links().map(|(from, _)| Shown::Fed(subject.chain.output_index(from))))
+        .chain(subject.design.output_names().map(|_| Shown::Cell));
     let mut shown = vec![Shown::Cell; table.headings().len()];
     for (column, source) in table.columns().zip(sources).filter_map(|(column, source)| Some((column?, source))) {
         shown[column] = match (shown[column], source) {
             // A column that some input reads stays, and so does one that holds what is expected of an output.
-            (known @ Shown::CellOr(_), _) | (known @ Shown::Given(_), Shown::Cell) => known,
+            (known @ Shown::CellOr(..), _) | (known @ Shown::Given(..), Shown::Cell) => known,
             _ => source,
         };
     }
@@ -158,19 +167,21 @@ struct Block<'a> {
     count: usize,
     /// The indices of the rows that are evaluated. The others lack an input.
     evaluated: Vec<usize>,
-    /// The column of each of the chain's inputs that is given no value.
+    /// The column of each of the design's inputs that is given no value.
     columns: Vec<usize>,
     /// How many columns the table has.
     width: usize,
     /// What to print in each of the table's columns.
-    shown: Vec<Shown>,
+    shown: Vec<Shown<'a>>,
     /// The rows' cells one after another: numbers in the inputs' columns, and NaN elsewhere.
     cells: Vec<f64>,
-    /// The chain's inputs for the evaluated rows.
+    /// The design's inputs for the evaluated rows.
     inputs: Vec<f64>,
-    /// The chain's results for the evaluated rows.
+    /// The design's results for the evaluated rows.
     outputs: Vec<f64>,
     scratch: ChainScratch,
+    /// The agent that goes through the rows, unless each stands alone.
+    updates: Option<Updates<'a>>,
     missing: Missing,
     incomplete: IncompleteRows,
     clamped: usize,
@@ -180,7 +191,13 @@ struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    fn new(subject: &'a Subject, table: &Table<'_>, columns: Vec<usize>, missing: Missing) -> Self {
+    fn new(
+        subject: &'a Subject,
+        table: &Table<'_>,
+        columns: Vec<usize>,
+        missing: Missing,
+        updates: Option<Updates<'a>>,
+    ) -> Self {
         let width = table.headings().len();
         Self {
             subject,
@@ -195,6 +212,7 @@ impl<'a> Block<'a> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             scratch: ChainScratch::default(),
+            updates,
             missing,
             incomplete: IncompleteRows::default(),
             clamped: 0,
@@ -231,18 +249,42 @@ impl<'a> Block<'a> {
     fn evaluate(&mut self) -> Result<(), Problem> {
         let (chain, rows) = (&self.subject.chain, self.evaluated.len());
         self.gather_inputs();
-        let results = chain.output_names().len();
+        let results = self.subject.design.output_names().len();
         self.outputs.resize(rows * results, 0.0);
-        let done = chain.evaluate_batch(&self.inputs, &mut self.outputs, &mut self.scratch);
-        done.expect("cells and given values are finite, and so are the defaults of a system with no errors");
         let was_cut_short = self.cut_short;
-        self.count_warnings();
+        let mut refused = None;
+        if self.updates.is_some() {
+            refused = self.update_rows().err();
+        } else {
+            let done = chain.evaluate_batch(&self.inputs, &mut self.outputs, &mut self.scratch);
+            done.expect("cells and given values are finite, and so are the defaults of a system with no errors");
+            self.count_warnings();
+        }
         let refusal = |at: usize| self.subject.refusal(&self.links_between_files, &self.outputs[at * results..]);
-        let checked = if self.cut_short > was_cut_short { rows } else { 0 };
-        let Some((at, message)) = (0..checked).find_map(|at| Some((at, refusal(at)?))) else { return Ok(()) };
+        let checked = if self.cut_short > was_cut_short { refused.as_ref().map_or(rows, |(at, _)| *at) } else { 0 };
+        let Some((at, message)) = (0..checked).find_map(|at| Some((at, refusal(at)?))).or(refused) else {
+            return Ok(());
+        };
         self.count = self.evaluated[at];
         self.evaluated.truncate(at);
         Err(Problem::at(self.rows[self.count].line, message))
+    }
+
+    /// Runs the block's rows as updates and counts their warnings, or says which is refused and why.
+    fn update_rows(&mut self) -> Result<(), (usize, String)> {
+        let Some(updates) = &mut self.updates else { return Ok(()) };
+        let (chain, design) = (&self.subject.chain, &self.subject.design);
+        let (width, results) = (design.input_names().len(), design.output_names().len());
+        updates.start_block();
+        for at in 0..self.evaluated.len() {
+            let (inputs, outputs) = (&self.inputs[at * width..][..width], &mut self.outputs[at * results..][..results]);
+            updates.update(inputs, outputs).map_err(|why| (at, why))?;
+            let given = || chain.feeds().map(|(port, _)| (chain.input(port), updates.given(port.member, port.index)));
+            self.fell_back += updates.fallbacks();
+            self.clamped += given().filter(|&(input, value)| is_clamped(input, value)).count();
+            self.cut_short += usize::from(given().any(|(input, value)| !input.accepts(value)));
+        }
+        Ok(())
     }
 
     /// Fills `inputs` from the cells, the given values and the defaults.
@@ -273,7 +315,7 @@ impl<'a> Block<'a> {
             for (row, is_cut_short) in values.chunks_exact(width).zip(&mut is_cut_short) {
                 let value = row[index];
                 if !input.range.contains(value) {
-                    self.clamped += usize::from(input.clamp && !value.is_nan());
+                    self.clamped += usize::from(is_clamped(input, value));
                     *is_cut_short |= !input.accepts(value);
                 }
             }
@@ -282,8 +324,8 @@ impl<'a> Block<'a> {
     }
 
     fn write(&self, mark: Option<DecimalMark>, activations: bool, writer: &mut Writer<impl Write>) -> io::Result<()> {
-        let chain = &self.subject.chain;
-        let (width, results) = (chain.input_names().len(), chain.output_names().len());
+        let (chain, design) = (&self.subject.chain, &self.subject.design);
+        let (width, results) = (design.input_names().len(), design.output_names().len());
         let mut scratch = ChainScratch::default();
         let mut evaluated = self.evaluated.iter().enumerate().peekable();
         for (index, (row, cells)) in self.rows.iter().zip(self.cells.chunks(self.width)).take(self.count).enumerate() {
@@ -291,22 +333,31 @@ impl<'a> Block<'a> {
             let result = |output: usize| at.map_or(f64::NAN, |at| self.outputs[at * results + output]);
             for (column, (&shown, &value)) in self.shown.iter().zip(cells).enumerate() {
                 match shown {
-                    Shown::CellOr(default) if value.is_nan() && at.is_some() => writer.number(default),
-                    Shown::Cell | Shown::CellOr(_) => writer.copy_cell(row.cell(column), value, mark),
-                    Shown::Given(given) => writer.number(given),
+                    Shown::CellOr(input, default) if value.is_nan() && at.is_some() => {
+                        write_input(input, default, writer)
+                    }
+                    Shown::Cell | Shown::CellOr(..) => writer.copy_cell(row.cell(column), value, mark),
+                    Shown::Given(input, given) => write_input(input, given, writer),
                     Shown::Fed(output) => writer.number(result(output)),
                 }
             }
             (0..results).for_each(|output| writer.number(result(output)));
             if activations {
-                let trace = at.and_then(|at| chain.trace(&self.inputs[at * width..][..width]).ok());
+                let trace = at.and_then(|at| match &self.updates {
+                    Some(updates) => updates.trace(at).cloned(),
+                    None => chain.trace(&self.inputs[at * width..][..width]).ok(),
+                });
                 for result in FuzzyResult::all(chain, trace.as_ref()) {
                     result.activations.iter().for_each(|&activation| writer.number(activation));
                     writer.text(result.strongest().unwrap_or_default());
                 }
             }
-            for winner in chain.decide(at.map(|at| &self.inputs[at * width..][..width]), &mut scratch) {
-                writer.text(winner.map_or("", |winner| winner.label));
+            if let Some((updates, at)) = self.updates.as_ref().zip(at) {
+                updates.winners(at).iter().for_each(|winner| writer.text(winner.unwrap_or_default()));
+            } else {
+                for winner in chain.decide(at.map(|at| &self.inputs[at * width..][..width]), &mut scratch) {
+                    writer.text(winner.map_or("", |winner| winner.label));
+                }
             }
             writer.end_row()?;
         }
@@ -331,6 +382,17 @@ impl<'a> Block<'a> {
                 "warning: in {rows} a system was fed an undefined value, so its results are nan"
             ));
         }
+    }
+}
+
+fn is_clamped(input: &Variable, value: f64) -> bool {
+    input.clamp && !input.range.contains(value) && !value.is_nan()
+}
+
+fn write_input(input: &Variable, value: f64, writer: &mut Writer<impl Write>) {
+    match input.choice_name(value) {
+        Some(choice) => writer.text(choice),
+        None => writer.number(value),
     }
 }
 

@@ -17,7 +17,7 @@ pub use trace::{DesignTrace, Remembered, Standing, Verdict};
 pub use update::DesignScratch;
 
 use crate::runtime::engine::{Decision, EvalError, Winner};
-use crate::runtime::model::controller::program::Program;
+use crate::runtime::model::controller::program::{Label, Program};
 use crate::runtime::model::signal::{Function, Slot};
 use crate::runtime::model::{Diagnostic, System, limits, name};
 use crate::runtime::project::{Chain, Member, Port};
@@ -54,6 +54,7 @@ struct Compiled {
     /// The slots of the inputs, apart from their variables so that an update reads little memory.
     input_slots: Vec<Slot>,
     output_slots: Vec<Slot>,
+    has_memory: bool,
     /// The indices of the yes/no and category inputs.
     discrete: Vec<usize>,
 }
@@ -85,11 +86,13 @@ impl Design {
         for (contender, &port) in decisions.iter_mut().flat_map(|it| &mut it.contenders).zip(ports.iter().flatten()) {
             contender.output = *indices.entry(slot(port)).or_insert_with(|| unlisted.next().unwrap_or_default());
         }
+        let held: Vec<Port> = chain.output_ports().filter(|&port| chain.output(port).output.hold).collect();
         Self(Arc::new(Compiled {
             is_sound: program.is_sound(),
+            has_memory: chain.has_controller() || !held.is_empty() || decisions.iter().any(Decision::has_memory),
             decisions,
             ports,
-            held: chain.output_ports().filter(|&port| chain.output(port).output.hold).collect(),
+            held,
             input_slots: program.inputs.iter().map(|&(_, slot)| slot).collect(),
             output_slots: program.outputs.iter().map(|&(_, slot)| slot).collect(),
             discrete: (0..interface.inputs.len()).filter(|&index| interface.inputs[index].is_discrete()).collect(),
@@ -172,13 +175,11 @@ impl Design {
             }
             EvalError::NotAChoice { input } => inputs.get(input).map(|input| input.not_a_choice("this value")),
             EvalError::Runaway { signal, is_undefined } => self.0.program.labels.get(signal).map(|label| {
-                let owner = label.owner.filter(|_| !self.0.chain.is_one_system());
-                let owner = owner.map_or(String::new(), |it| format!("{}: ", self.0.chain.members()[it].name));
+                let own = self.label_name(label);
                 match is_undefined {
-                    true => format!("{owner}in the signal {}, {}", label.name, Function::NO_VALUE),
+                    true => format!("in the signal {own}, {}", Function::NO_VALUE),
                     false => format!(
-                        "{owner}the signal {} runs away, past ±{:e}; look for a division by 0, or give it limits",
-                        label.name,
+                        "the signal {own} runs away, past ±{:e}; look for a division by 0, or give it limits",
                         limits::MAGNITUDE
                     ),
                 }
@@ -222,6 +223,14 @@ impl Design {
         &self.0.ports[decision]
     }
 
+    /// What to call a controller's name: `System.Name` if it is a member's in a project, and otherwise as it is.
+    pub fn label_name(&self, label: &Label) -> String {
+        match label.owner.filter(|_| !self.0.chain.is_one_system()) {
+            Some(member) => format!("{}.{}", self.0.chain.members()[member].name, label.name),
+            None => label.name.clone(),
+        }
+    }
+
     /// The slot of a fuzzy output.
     pub fn slot(&self, output: Port) -> Slot {
         self.0.program.systems[output.member].outputs.start + output.index
@@ -233,7 +242,7 @@ impl Design {
 
     /// Whether an update can depend on those before it, other than by which of two tied actions wins.
     pub fn has_memory(&self) -> bool {
-        self.has_controller() || !self.0.held.is_empty() || self.0.decisions.iter().any(Decision::has_memory)
+        self.0.has_memory
     }
 
     /// Whether both are the very same compiled design.

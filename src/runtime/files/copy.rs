@@ -47,7 +47,8 @@ impl ProjectCopy<'_> {
         self.check(chain)?;
         let folder = self.folder();
         std::fs::create_dir_all(&folder).map_err(|error| FileError { path: folder, cause: Cause::Write(error) })?;
-        let mut copy = Project { systems: Vec::new(), ..project.clone() };
+        let mut copy =
+            Project { systems: Vec::new(), controller: chain.interface().controller.clone(), ..project.clone() };
         for member in chain.members() {
             let file = self.file_of(member);
             save_result(&file, FileKind::Preset, member.system.to_json().as_bytes(), self.consent)?;

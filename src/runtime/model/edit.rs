@@ -37,6 +37,8 @@ pub enum Edit {
     RemoveRules(Vec<usize>),
     ReplaceRule(usize, Rule),
     SetController(Option<Arc<Controller>>),
+    /// Gives a value to the controller's parameter at this index, whose bounds widen to take it in.
+    SetParameter(usize, f64),
     AddDecision(Decision),
     RemoveDecision(usize),
     ReplaceDecision(usize, Decision),
@@ -121,6 +123,9 @@ impl Edit {
             Self::RemoveRules(indices) => remove(system.rules.make_mut(), &indices),
             Self::ReplaceRule(index, rule) => *system.rules.make_mut().get_mut(index)? = rule,
             Self::SetController(controller) => system.controller = controller,
+            Self::SetParameter(index, value) => {
+                Arc::make_mut(system.controller.as_mut()?).parameters.get_mut(index)?.value.set(value)
+            }
             Self::AddDecision(decision) => system.decisions.push(decision),
             Self::RemoveDecision(index) => remove(&mut system.decisions, &[index]),
             Self::ReplaceDecision(index, decision) => system.replace_decision(index, decision)?,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::wiring::{self, Wiring};
 use super::{Address, Project, Wire};
 use crate::runtime::engine::{Decision, Engine};
-use crate::runtime::model::controller::Controller;
 use crate::runtime::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, limits, name};
 
 /// A project, or a single system, compiled for evaluation.
@@ -15,10 +14,10 @@ use crate::runtime::model::{Code, Diagnostic, Pin, Place, Range, Side, System, V
 /// controller, run [`Design::of`](crate::Design::of) the chain.
 #[derive(Clone, Debug, Default)]
 pub struct Chain {
-    members: Vec<Member>,
+    pub(super) members: Vec<Member>,
     /// What feeds each input, and the order in which the members run.
     pub(super) wiring: Arc<Wiring>,
-    interface: Arc<System>,
+    pub(super) interface: Arc<System>,
     /// The members' decisions. A system on its own leaves this empty, since its engine has them.
     pub(super) joint_decisions: Arc<[Decision]>,
     /// The chains that this one has in a row, if any of them has a controller.
@@ -196,49 +195,6 @@ impl Chain {
     pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
         let wiring = wiring::of_project(&members, &wires, Vec::new());
         Self::assemble(members, wiring, Vec::new()).with_design_faults(wires)
-    }
-
-    /// This chain, refusing to evaluate if that would leave a controller out.
-    pub fn guarded(self) -> Self {
-        Self { lacks_controller: self.has_controller(), ..self }
-    }
-
-    /// A chain that has just been assembled, with the faults of its own controller and of how its members' are joined.
-    fn with_design_faults(mut self, wires: Vec<Wire>) -> Self {
-        if self.has_controller() {
-            Arc::make_mut(&mut self.wiring).wires = wires;
-            // Every name that a missing system has would be reported as unknown.
-            if !self.diagnostics().iter().any(|fault| matches!(fault.code, Code::MissingSystem | Code::AmbiguousInput))
-            {
-                let own = self.program().faults.into_iter().filter(|(owner, _)| owner.is_none());
-                Arc::make_mut(&mut self.wiring).diagnostics.extend(own.map(|(_, fault)| fault));
-            }
-        }
-        self
-    }
-
-    /// Every controller with the member that has it. A project's own has none, and comes first.
-    pub fn controllers(&self) -> impl Iterator<Item = (Option<usize>, &Arc<Controller>)> {
-        let projects = self.parts.iter().chain([self]).filter(|chain| !chain.is_one_system());
-        let own = projects.filter_map(|chain| Some((None, chain.interface.controller.as_ref()?)));
-        own.chain(
-            self.members.iter().enumerate().filter_map(|(at, it)| Some((Some(at), it.system.controller.as_ref()?))),
-        )
-    }
-
-    pub fn has_controller(&self) -> bool {
-        self.controllers().next().is_some()
-    }
-
-    /// This chain with another controller for the member `owner` or, with none, for the project or the only system.
-    /// The wiring and its diagnostics stay as they are.
-    pub fn with_controller(&self, owner: Option<usize>, controller: Option<Arc<Controller>>) -> Self {
-        let Some(owner) = owner.or(self.is_one_system().then_some(0)) else {
-            return Self { interface: Arc::new(System { controller, ..(*self.interface).clone() }), ..self.clone() };
-        };
-        let mut members = self.members.clone();
-        members[owner] = members[owner].with_system(System { controller, ..(*members[owner].system).clone() });
-        self.with_members(members)
     }
 
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
@@ -430,10 +386,6 @@ impl Chain {
     pub fn address(&self, side: Side, port: Port) -> Address {
         let member = &self.members[port.member];
         Address::new(&member.name, &member.system.side(side)[port.index].name)
-    }
-
-    pub fn shares_an_output(&self, other: &Self) -> bool {
-        self.output_names().any(|own| other.output_names().any(|theirs| name::same(own, theirs)))
     }
 
     /// Roughly how much work one evaluation is, in the units of [`Engine::cost`].

@@ -6,6 +6,7 @@
 
 mod chain;
 mod choices;
+mod controllers;
 mod decision;
 mod evaluate;
 mod json;

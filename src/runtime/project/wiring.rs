@@ -1,6 +1,6 @@
 //! Works out what feeds each input, and an order in which to run the systems.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Address, Chain, Feed, Member, Port, Project, Wire};
 use crate::runtime::model::controller::ControllerPart;
@@ -95,7 +95,10 @@ pub fn of_project(members: &[Member], wires: &[Wire], mut diagnostics: Vec<Diagn
 
     let mut outputs: HashMap<String, Vec<Port>> = HashMap::new();
     for (member, each) in members.iter().enumerate() {
-        for (index, output) in each.system.names(Side::Output).enumerate().filter(|(_, it)| is_offered(each, it)) {
+        let offered: HashSet<String> = each.design_outputs().into_iter().map(name::fold).collect();
+        for (index, output) in
+            each.system.names(Side::Output).enumerate().filter(|(_, it)| offered.contains(&name::fold(it)))
+        {
             outputs.entry(name::fold(output)).or_default().push(Port { member, index });
         }
     }
@@ -161,12 +164,6 @@ pub fn of_sequence(parts: &[Chain]) -> Wiring {
 /// Whether a member's own controller feeds its fuzzy input of this name.
 fn is_own(member: &Member, input: &str) -> bool {
     member.system.controller.as_ref().is_some_and(|controller| controller.find(input).is_some())
-}
-
-/// Whether other members can read a member's fuzzy output of this name.
-fn is_offered(member: &Member, output: &str) -> bool {
-    let listed = member.system.controller.as_ref().and_then(|controller| controller.outputs.as_ref());
-    listed.is_none_or(|listed| listed.iter().any(|own| name::same(own, output)))
 }
 
 /// The port at an address. It is `None` in a missing system, which has an error of its own.

@@ -205,15 +205,25 @@ impl Evaluation<'_> {
                 ]
             });
             step.tabulate(["Output", "Value"], rows);
+            for vetoed in decision.contenders.iter().filter(|it| self.trace.is_vetoed(it)).take(MAX_TERMS) {
+                vetoed.veto.iter().for_each(|veto| step.say(format!("{} is vetoed: {}.", vetoed.label, veto.words)));
+            }
+            let other =
+                if decision.contenders.iter().any(|it| self.trace.is_vetoed(it)) { " that is not vetoed" } else { "" };
             step.say(match decision.winner(results, |it| self.trace.contends(it)) {
-                None => "No output has a value from a rule, so there is no winner.".into(),
+                None => format!("No output{other} has a value from a rule, so there is no winner."),
                 Some(won) if won.margin == 0.0 => {
                     format!("{} wins, as the first of those that are highest.", won.label)
                 }
                 Some(won) if won.margin.is_finite() => {
-                    format!("{} is highest, and wins by {}.", won.label, equation::cell(won.margin))
+                    format!(
+                        "{} is {}, and wins by {}.",
+                        won.label,
+                        if other.is_empty() { "highest" } else { "the highest of the rest" },
+                        equation::cell(won.margin)
+                    )
                 }
-                Some(won) => format!("{} wins, since no other output has a value from a rule.", won.label),
+                Some(won) => format!("{} wins, since no other output{other} has a value from a rule.", won.label),
             });
             step
         });

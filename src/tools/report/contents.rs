@@ -3,6 +3,7 @@
 use super::Chapters;
 use super::document::{Block, Document, Numbered, Table, TableLayout, calculation_blocks};
 use super::rules::{self, Arrangement};
+use crate::runtime::design::Design;
 use crate::runtime::model::{
     About, ActivationMethod, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
 };
@@ -29,6 +30,7 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
         let wire =
             |(from, to)| [chain.address(Side::Output, from).to_string(), chain.address(Side::Input, to).to_string()];
         writer.table(["From", "To"], chain.links().map(wire));
+        chain.interface().controller.iter().for_each(|controller| writer.controller(1, controller));
     }
     (0..chain.members().len()).for_each(|member| writer.system(member));
     writer.surfaces();
@@ -37,14 +39,14 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     if let Some(inputs) = inputs.filter(|inputs| cases.iter().all(|(pinned, _)| pinned != inputs)) {
         cases.insert(0, (inputs.to_vec(), ""));
     }
-    writer.cases(&cases);
+    writer.cases(&cases, chapters.design_inputs.as_deref());
     if !chapters.omits_findings {
         writer.findings();
     }
     Document { title: name.into(), blocks: writer.blocks }
 }
 
-struct Writer<'a> {
+pub(super) struct Writer<'a> {
     chain: &'a Chain,
     inputs: Option<&'a [f64]>,
     progress: &'a Progress,
@@ -54,21 +56,21 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn heading(&mut self, rank: usize, text: impl Into<String>) {
+    pub(super) fn heading(&mut self, rank: usize, text: impl Into<String>) {
         self.blocks.push(Block::Heading(rank, text.into()));
     }
 
-    fn say(&mut self, text: impl Into<String>) {
+    pub(super) fn say(&mut self, text: impl Into<String>) {
         self.blocks.push(Block::Paragraph(text.into()));
     }
 
     /// Adds a quiet paragraph, unless there is nothing to say.
-    fn remark(&mut self, text: &str) {
+    pub(super) fn remark(&mut self, text: &str) {
         self.blocks.extend((!text.trim().is_empty()).then(|| Block::Remark(text.into())));
     }
 
     /// Adds a table without its empty columns, unless it has no rows.
-    fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl Iterator<Item = [String; N]>) {
+    pub(super) fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl Iterator<Item = [String; N]>) {
         let rows: Vec<_> = [headings.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
         if rows.len() > 1 {
             let rows = rules::without_empty_columns(rows);
@@ -106,8 +108,13 @@ impl Writer<'_> {
         ));
         self.remark(&system.about.note);
 
+        system.controller.iter().for_each(|controller| self.controller(rank, controller));
+
         for (side, title) in [(Side::Input, "Inputs"), (Side::Output, "Outputs")] {
-            self.heading(rank, title);
+            self.heading(
+                rank,
+                if system.controller.is_some() { format!("Fuzzy {}s", side.noun()) } else { title.into() },
+            );
             self.variables(index, side);
         }
         self.heading(rank, "Inference");
@@ -134,16 +141,22 @@ impl Writer<'_> {
         let about = |title: &str, about: &About| {
             [if about.label.trim() == title { "" } else { &about.label }, &about.note].join(" ").trim().to_owned()
         };
-        let row =
-            |it: &Variable| [it.title().into(), it.range.to_string(), it.unit.clone(), about(it.title(), &it.about)];
+        let values = |it: &Variable| match it.is_discrete() {
+            true => name::list(it.sets.iter().map(Set::title), "or"),
+            false => it.range.to_string(),
+        };
+        let row = |it: &Variable| [it.title().into(), values(it), it.unit.clone(), about(it.title(), &it.about)];
         self.table(["Variable", "Range", "Unit", "Note"], variables.iter().map(row));
-        for (index, _) in variables.iter().enumerate().filter(|(_, it)| !it.sets.is_empty()).take(MAX_FIGURES) {
+        for (index, _) in
+            variables.iter().enumerate().filter(|(_, it)| !it.sets.is_empty() && !it.is_discrete()).take(MAX_FIGURES)
+        {
             self.figure(Subject::Variable { member, id: side.at(index) }, None);
         }
         let rows = variables.iter().flat_map(|variable| {
             variable.sets.iter().enumerate().map(move |(index, set): (usize, &Set)| {
                 let owner = if index == 0 { variable.title() } else { "" };
-                [owner.into(), set.title().into(), describe(&set.function), about(set.title(), &set.about)]
+                let shape = if variable.is_discrete() { format!("Value {index}") } else { describe(&set.function) };
+                [owner.into(), set.title().into(), shape, about(set.title(), &set.about)]
             })
         });
         self.table(["Variable", "Set", "Shape and parameters", "Note"], rows);
@@ -182,10 +195,7 @@ impl Writer<'_> {
             ["Output", "Implication", "Aggregation", "Defuzzifier", "Sampling", "If no rule fires"],
             system.outputs.iter().map(row),
         );
-        for decision in &system.decisions {
-            let contenders = system.message_as_typed(&name::list(&decision.outputs, "and"));
-            self.say(format!("{} is the highest of {contenders}.", decision.name));
-        }
+        system.decisions.iter().for_each(|decision| self.decision(system, decision));
     }
 
     fn surfaces(&mut self) {
@@ -207,10 +217,14 @@ impl Writer<'_> {
     }
 
     /// Adds the rule viewer and the worked calculation for each case, which is a value for each input and a note.
-    fn cases(&mut self, cases: &[(Vec<f64>, &str)]) {
-        let (chain, system) = (self.chain, self.chain.interface());
+    fn cases(&mut self, cases: &[(Vec<f64>, &str)], design_inputs: Option<&[f64]>) {
+        let (chain, system, design) = (self.chain, self.chain.interface(), Design::of(self.chain));
+        let first = design_inputs.and_then(|it| Some((it, design.trace(&design.state(), design.step()?, it).ok()?)));
         for (number, (inputs, note)) in (1..=MAX_CASES).zip(cases) {
-            let Ok(trace) = chain.trace(inputs) else { continue };
+            let update = first.as_ref().filter(|(_, update)| update.fuzzy_inputs == *inputs);
+            let Some(trace) = update.map(|(_, it)| it.fuzzy.clone()).or_else(|| chain.trace(inputs).ok()) else {
+                continue;
+            };
             let given = system.inputs.iter().zip(inputs).map(|(input, &value)| input.equation(value));
             let results = system.outputs.iter().zip(&trace.outputs);
             let results = results.map(|(it, &value)| format!("{} = {}", it.title(), it.with_unit(value)));
@@ -219,7 +233,9 @@ impl Writer<'_> {
                 format!("Worked calculation{}", if cases.len() > 1 { format!(" {number}") } else { "".into() }),
             );
             self.remark(note);
-            self.say(format!("At {}, the result is {}.", name::list(given, "and"), name::list(results, "and")));
+            update.into_iter().for_each(|(inputs, update)| self.first_update(&design, inputs, update));
+            let result = if design.has_controller() { "fuzzy part gives" } else { "result is" };
+            self.say(format!("At {}, the {result} {}.", name::list(given, "and"), name::list(results, "and")));
             if number == 1 {
                 self.remark(
                     "Nothing is rounded along the way. Each line shows as many digits as it takes to redo that line.",

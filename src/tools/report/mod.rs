@@ -4,6 +4,7 @@
 //! text in each format: it is never markup, a command or a formula.
 
 mod contents;
+mod controller;
 mod csv;
 mod document;
 mod html;
@@ -58,7 +59,9 @@ pub enum Contents {
 pub struct Chapters {
     /// A value for each input, at which the rule viewer and the worked calculation are given.
     pub inputs: Option<Vec<f64>>,
-    /// Whether those two are given at each pinned point too.
+    /// The values of the design's inputs from which a controller's first update gives `inputs`, if that is their source.
+    pub design_inputs: Option<Vec<f64>>,
+    /// Whether the rule viewer and the calculation are given at each pinned point too.
     pub has_pins: bool,
     pub omits_findings: bool,
 }

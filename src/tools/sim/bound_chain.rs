@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Role, Spec, built_in};
-use crate::runtime::model::{Diagnostic, Side, System, VariableId, name};
-use crate::runtime::project::{Chain, ChainScratch, Feed, Member, Port};
+use super::{Moment, Role, Spec, built_in};
+use crate::runtime::design::{self, Design, DesignScratch};
+use crate::runtime::model::{Diagnostic, Side, System, Variable, VariableId, name};
+use crate::runtime::project::{Chain, Member, Port};
 
 /// A sound system, or the part of a project that a role needs, wired to a world.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BoundChain {
-    chain: Chain,
-    /// For each of the chain's inputs, the index of its signal.
+    design: Design,
+    /// For each of the design's inputs, the index of its signal.
     signals: Vec<usize>,
-    /// For each of the role's outputs, its index among the chain's.
+    /// For each of the role's outputs, its index among the design's.
     outputs: Vec<usize>,
-    /// The index of the member that has the role's first output.
-    main: usize,
 }
 
 /// Why systems cannot take a role.
@@ -27,14 +26,28 @@ pub struct BindFault {
     pub input: Option<(Arc<System>, VariableId)>,
 }
 
-/// What a controller was given and gave, in its chain's order, and the memory that it works in.
+/// What a design was last given and gave, and what it remembers.
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
-    /// The inputs of the last step, which are empty before the first.
+    /// The inputs of the last update, which are empty before the first.
     pub inputs: Vec<f64>,
-    /// The outputs of the last step.
+    /// The outputs of the last update.
     pub outputs: Vec<f64>,
-    scratch: ChainScratch,
+    /// The design that `state` belongs to, and the time of its last update.
+    last: Option<(Design, f64)>,
+    state: design::State,
+    /// The state before the last update, and the time between them.
+    before: (design::State, f64),
+    scratch: DesignScratch,
+}
+
+impl Reading {
+    /// The last update, if the design has a memory.
+    pub fn moment(&self) -> Option<Moment> {
+        let (design, _) = self.last.as_ref().filter(|(design, _)| design.has_memory())?;
+        let (before, dt) = self.before.clone();
+        Some(Moment { design: design.clone(), inputs: self.inputs.clone(), before, dt })
+    }
 }
 
 impl BindFault {
@@ -53,6 +66,10 @@ impl Role {
 
     /// Whether a system or a project has every output that the role needs.
     pub fn suits(&self, chain: &Chain) -> bool {
+        if chain.has_controller() {
+            let own = chain.design_outputs();
+            return self.outputs.iter().all(|output| own.iter().any(|own| name::same(own, output)));
+        }
         self.outputs.iter().all(|output| !Self::namesakes(chain, output).is_empty())
     }
 
@@ -60,11 +77,7 @@ impl Role {
     fn ports(&self, spec: &Spec, chain: &Chain) -> Result<Vec<Port>, BindFault> {
         let port = |wanted: &String| match Self::namesakes(chain, wanted)[..] {
             [only] => Ok(only),
-            [] => {
-                let has = Some(name::list(chain.output_names(), "and")).filter(|names| !names.is_empty());
-                let has = has.unwrap_or("none".into());
-                Err(format!("the {} needs an output named {wanted}; this system has {has}", spec.key))
-            }
+            [] => Err(no_output(spec, wanted, chain.output_names())),
             ref several => {
                 let systems = name::list(several.iter().map(|port| &chain.members()[port.member].name), "and");
                 Err(format!("the {} reads one output named {wanted}, and {systems} each have one", spec.key))
@@ -75,47 +88,64 @@ impl Role {
 }
 
 impl BoundChain {
-    /// Binds the systems of `whole` that the role's outputs depend on.
+    /// Binds the systems of `whole` that the role's outputs depend on, or all of them if there is a controller.
     ///
     /// # Errors
     /// Fails with the output that is missing, or else every input that has no signal and the first error.
     pub fn bind(spec: &Spec, role: &Role, whole: &Chain) -> Result<Self, Vec<BindFault>> {
         wiring_fault(whole).map_or(Ok(()), |fault| Err(vec![fault]))?;
+        let (design, outputs) = match whole.has_controller() {
+            true => Self::with_controller(spec, role, whole),
+            false => Self::upstream(spec, role, whole),
+        }
+        .map_err(|fault| vec![fault])?;
+        let (chain, mut signals, mut faults) = (design.chain(), Vec::new(), Vec::new());
+        for input in design.input_names() {
+            let own = |it: &Member| Some((it.system.clone(), Side::Input.at(it.system.find_on(Side::Input, input)?)));
+            match spec.signal(input) {
+                Some(signal) => signals.push(signal),
+                None => faults
+                    .push(BindFault { message: no_signal(spec, input), input: chain.members().iter().find_map(own) }),
+            }
+        }
+        faults.extend(system_fault(chain, whole));
+        if faults.is_empty() { Ok(Self { design, signals, outputs }) } else { Err(faults) }
+    }
+
+    /// The part of `whole` that a role needs, with the indices of the role's outputs.
+    fn upstream(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<usize>), BindFault> {
         // What one role decides reaches the others as a signal, whichever system has that role.
         let is_carried = |output: &str| {
             let is_decided = spec.roles.iter().flat_map(|role| &role.outputs).any(|own| name::same(own, output));
             is_decided && spec.signal(output).is_some()
         };
-        let ports = role.ports(spec, whole).map_err(|fault| vec![fault])?;
+        let ports = role.ports(spec, whole)?;
         let chain = whole.upstream_of(&ports, |from, to| name::same(&from.name, &to.name) && is_carried(&from.name));
-        let ports = role.ports(spec, &chain).map_err(|fault| vec![fault])?;
-
-        let (mut signals, mut faults) = (Vec::new(), Vec::new());
-        for (index, input) in chain.input_names().enumerate() {
-            let reader = chain.feeds().find(|(_, feed)| *feed == Feed::Input(index));
-            let at = reader.map(|(port, _)| (chain.members()[port.member].system.clone(), Side::Input.at(port.index)));
-            match spec.signal(input) {
-                Some(signal) => signals.push(signal),
-                None => faults.push(BindFault { message: no_signal(spec, input), input: at }),
-            }
-        }
-        faults.extend(system_fault(&chain, whole));
-        if !faults.is_empty() {
-            return Err(faults);
-        }
-        let outputs = ports.iter().map(|&port| chain.output_index(port)).collect();
-        Ok(Self { main: ports[0].member, chain, signals, outputs })
+        let ports = role.ports(spec, &chain)?;
+        Ok((Design::of(&chain), ports.iter().map(|&port| chain.output_index(port)).collect()))
     }
 
-    /// Binds all of a system or a project, for a world that has no roles and does the wiring itself. The controller's
-    /// signals are the chain's own inputs.
+    /// The same as [`Self::upstream`] for a design with a controller, whose formulas may join any of its systems.
+    fn with_controller(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<usize>), BindFault> {
+        let design = Design::of(whole);
+        let lacking = |wanted: &str| {
+            system_fault(whole, whole).unwrap_or_else(|| BindFault::new(no_output(spec, wanted, design.output_names())))
+        };
+        let outputs = role.outputs.iter().map(|wanted| design.output_index(wanted).ok_or_else(|| lacking(wanted)));
+        let outputs = outputs.collect::<Result<_, _>>()?;
+        Ok((design, outputs))
+    }
+
+    /// Binds all of a system or a project, for a world that has no roles and does the wiring itself. Its
+    /// signals are the design's own inputs.
     ///
     /// # Errors
     /// Fails with the chain's first error.
     pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
-        let fault = wiring_fault(chain).or_else(|| system_fault(chain, chain));
-        let [signals, outputs] = [chain.input_names().len(), chain.output_names().len()].map(|n| (0..n).collect());
-        fault.map_or_else(|| Ok(Self { chain: chain.clone(), signals, outputs, main: 0 }), Err)
+        wiring_fault(chain).or_else(|| system_fault(chain, chain)).map_or(Ok(()), Err)?;
+        let design = Design::of(chain);
+        let [signals, outputs] = [design.input_names().len(), design.output_names().len()].map(|n| (0..n).collect());
+        Ok(Self { design, signals, outputs })
     }
 
     /// A role's stock system, or a vacant controller if the role has none.
@@ -129,13 +159,18 @@ impl BoundChain {
         self.outputs.is_empty()
     }
 
+    /// The fuzzy part, with any controllers.
     pub fn chain(&self) -> &Chain {
-        &self.chain
+        self.design.chain()
     }
 
-    /// The index of the chain's member that has the role's first output.
-    pub fn main(&self) -> usize {
-        self.main
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// The variable that is the role's output at `index`.
+    pub fn output_variable(&self, index: usize) -> Option<&Variable> {
+        self.design.interface().outputs.get(*self.outputs.get(index)?)
     }
 
     /// This controller with each system of `old` replaced by its counterpart in `new`, which differs from it only in
@@ -145,29 +180,51 @@ impl BoundChain {
             let at = old.members().iter().position(|old| Arc::ptr_eq(&old.system, &member.system));
             at.map_or(member, |at| &new.members()[at]).clone()
         };
-        let chain = self.chain.with_members(self.chain.members().iter().map(replaced).collect());
-        Self { chain, signals: self.signals.clone(), outputs: self.outputs.clone(), main: self.main }
+        let mut chain = self.chain().with_members(self.chain().members().iter().map(replaced).collect());
+        let project = |chain: &Chain| chain.interface().controller.clone().filter(|_| !chain.is_one_system());
+        if project(&chain).zip(project(old)).is_some_and(|(own, old)| Arc::ptr_eq(&own, &old)) {
+            chain = chain.with_controller(None, project(new));
+        }
+        self.with_chain(&chain)
     }
 
-    /// The chain's inputs, picked from all the signals' values.
+    /// This binding for a chain that differs from its own only in its numbers.
+    pub fn with_chain(&self, chain: &Chain) -> Self {
+        Self { design: Design::of(chain), signals: self.signals.clone(), outputs: self.outputs.clone() }
+    }
+
+    /// The design's inputs, picked from all the signals' values.
     pub fn inputs(&self, signals: &[f64]) -> impl Iterator<Item = f64> {
         self.signals.iter().map(|&signal| signals[signal])
     }
 
-    /// The role's output at `index`, picked from a row of the chain's. An undefined one counts as 0.
+    /// The role's output at `index`, picked from a row of the design's. An undefined one counts as 0.
     pub fn output(&self, outputs: &[f64], index: usize) -> f64 {
         Some(outputs[self.outputs[index]]).filter(|value| value.is_finite()).unwrap_or(0.0)
     }
 
-    /// Evaluates one step of systems that run over time, and returns the role's first output.
-    pub fn evaluate(&self, signals: &[f64], reading: &mut Reading) -> f64 {
-        reading.inputs.clear();
-        reading.inputs.extend(self.inputs(signals));
-        reading.outputs.resize(self.chain.output_names().len(), f64::NAN);
-        self.chain
-            .step(&reading.inputs, &mut reading.outputs, &mut reading.scratch)
-            .expect("signals are finite, and there is one for each input");
-        self.output(&reading.outputs, 0)
+    /// Updates the design at `time`, and returns the role's first output. A first update comes `step` after nothing.
+    ///
+    /// # Errors
+    /// Fails with the reason why the design refuses.
+    pub fn update(&self, signals: &[f64], time: f64, step: f64, reading: &mut Reading) -> Result<f64, String> {
+        let (design, Reading { inputs, outputs, last, state, before, scratch }) = (&self.design, reading);
+        let dt = last.as_ref().map_or(step, |(_, then)| (((time - then) / step).round() * step).max(step));
+        match last {
+            Some((same, then)) if same.is(design) => *then = time,
+            _ => {
+                *state = last.as_ref().map_or_else(|| design.state(), |(old, _)| design.adopt(old, state));
+                *last = Some((design.clone(), time));
+            }
+        }
+        if design.has_memory() {
+            *before = (state.clone(), dt);
+        }
+        inputs.clear();
+        inputs.extend(self.inputs(signals));
+        outputs.resize(design.output_names().len(), f64::NAN);
+        design.update(state, dt, inputs, outputs, scratch).map_err(|error| design.explain(error))?;
+        Ok(self.output(outputs, 0))
     }
 }
 
@@ -190,4 +247,9 @@ fn no_signal(spec: &Spec, input: &str) -> String {
     let meant =
         name::nearest(input, offered.clone()).map(|meant| format!(" (did you mean {meant}?)")).unwrap_or_default();
     format!("the {} has no signal {}{meant}; it offers {}", spec.key, name::quoted(input), name::list(offered, "and"))
+}
+
+fn no_output<'a>(spec: &Spec, wanted: &str, outputs: impl Iterator<Item = &'a str>) -> String {
+    let has = Some(name::list(outputs, "and")).filter(|names| !names.is_empty()).unwrap_or("none".into());
+    format!("the {} needs an output named {wanted}; this system has {has}", spec.key)
 }

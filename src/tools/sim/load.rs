@@ -24,7 +24,7 @@ pub fn scenario(path: &Path) -> Result<Scenario, FileError> {
 /// Loads the system or project that a scenario names.
 pub fn chain(source: &Source) -> Result<Chain, FileError> {
     match source {
-        Source::File(path) => Chain::load(path),
+        Source::File(path) => files::load_chain(path, |system| system).map(|loaded| loaded.chain),
         Source::BuiltIn(name) => built_in::chain(name).ok_or_else(|| refusal(source, "no such system is built in")),
         Source::Unsaved(_) => Err(refusal(source, "this system was never saved")),
     }
@@ -71,8 +71,8 @@ pub fn assign_roles(setup: &mut Setup, sources: &[Source], chains: &[Chain]) -> 
             added.push(whole(source, chain)?);
             let count = setup.controllers.len();
             setup.controllers.retain(|old| !old.chain().shares_an_output(chain));
-            if setup.controllers.len() == count && !chain.output_names().any(|output| world.reads(output)) {
-                let (key, own) = (&world.spec().key, name::list(chain.output_names(), "or"));
+            if setup.controllers.len() == count && !chain.design_outputs().iter().any(|output| world.reads(output)) {
+                let (key, own) = (&world.spec().key, name::list(chain.design_outputs(), "or"));
                 return Err(refusal(
                     source,
                     format!("the {key} reads no output named {own}; rename an output, or use it in a formula"),

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::state::Unstarted;
 use super::{BoundChain, Constants, Fault, Outcome, Role, RunSummary, Spec, State};
-use crate::runtime::model::name;
+use crate::runtime::model::controller::Controller;
+use crate::runtime::model::{Side, System, name};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 
@@ -50,6 +51,35 @@ impl Setup {
     pub fn replacing(&self, old: &Chain, new: &Chain) -> Self {
         let controllers = self.controllers.iter().map(|it| Arc::new(it.replacing(old, new))).collect();
         Self { constants: self.constants.clone(), controllers }
+    }
+
+    /// Gives a number to one of the world's constants or, failing that, to the controllers' parameters of that name.
+    pub fn set_number(&mut self, key: &str, value: f64) {
+        if self.constants.find(key).is_some() {
+            return self.constants.set_number(key, value);
+        }
+        for own in self.controllers.iter_mut().filter(|it| it.chain().parameter(key).is_some()) {
+            *own = Arc::new(own.with_chain(&own.chain().with_parameter(key, value)));
+        }
+    }
+
+    /// The names of the parameters of the controllers that run.
+    pub fn parameters(&self) -> impl Iterator<Item = &str> + Clone {
+        let chains =
+            self.controllers.iter().map(|it| it.chain()).filter(|it| self.constants.world().runs_controller_of(it));
+        let parameters = chains.flat_map(Chain::controllers).flat_map(|(_, controller)| &controller.parameters);
+        parameters.map(|parameter| parameter.name.as_str()).collect::<Vec<_>>().into_iter()
+    }
+
+    /// The controller that `chain` needs to take the place of a system here: that system's, if `chain` has none, has
+    /// the same fuzzy variables, and has an input that the world does not offer.
+    pub fn controller_for(&self, chain: &Chain) -> Option<(&str, &Arc<Controller>)> {
+        let is_fed = chain.input_names().all(|input| self.constants.world().offers(input));
+        let has = |side: Side, own: &System| own.names(side).all(|it| chain.interface().find_on(side, it).is_some());
+        let lenders = self.controllers.iter().map(|it| it.chain()).filter(|it| it.is_one_system());
+        let lender =
+            lenders.map(|it| &it.members()[0]).find(|it| Side::BOTH.iter().all(|&side| has(side, &it.system)))?;
+        Some((lender.name.as_str(), lender.system.controller.as_ref()?)).filter(|_| !is_fed && !chain.has_controller())
     }
 
     /// A fault for each role that no system has.

@@ -1,6 +1,7 @@
 //! The values that describe a world: its signals, roles, measures and clock.
 
 use super::Constant;
+use crate::runtime::design::Design;
 use crate::runtime::model::{Range, name, number};
 
 /// What a world offers and needs.
@@ -124,6 +125,12 @@ impl Spec {
 }
 
 impl Clock {
+    /// The `dt` of an update that comes one step after the last. Steps that are only counted are as long as the design
+    /// was made for, or else a second.
+    pub fn step_length(self, design: &Design) -> f64 {
+        if let Self::Seconds(step) = self { step } else { design.step().unwrap_or(1.0) }
+    }
+
     /// How many steps are shown in a second at normal speed.
     pub fn steps_per_second(self) -> f64 {
         match self {

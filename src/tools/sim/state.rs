@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use dyn_clone::DynClone;
 
-use super::{Fault, Point, RunSummary, Setup};
+use super::{Fault, Moment, Point, RunSummary, Setup};
 use crate::runtime::model::name;
 
 /// A world at one instant. The same constants, systems and seed must always give the same steps.
@@ -94,6 +94,8 @@ pub struct Channels {
     pub tracked: Option<Tracked>,
     /// The channel of each input, by controller and then by member. It is empty if inputs are not sampled.
     pub inputs: Vec<Vec<Vec<usize>>>,
+    /// The channel of each of a design's own inputs, by controller. There are none where only the fuzzy part runs.
+    pub design_inputs: Vec<Option<Vec<usize>>>,
 }
 
 /// The channels of the controlled value, its target and the effort.
@@ -115,6 +117,8 @@ pub struct Observation {
     /// For each role, every signal's value as that role's systems read it. In a world that has no roles, these are
     /// each controller's own inputs.
     pub signals: Vec<Vec<f64>>,
+    /// For each role, the update that its design had, if that has a memory.
+    pub moments: Vec<Option<Moment>>,
     /// Anything more that the world has to tell its own view.
     pub detail: Option<Arc<dyn Any + Send + Sync>>,
 }

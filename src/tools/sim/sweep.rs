@@ -11,7 +11,7 @@ use crate::tools::progress::Progress;
 /// What differs between the runs of a sweep.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sweep {
-    /// A constant's key and the range that it goes evenly through. With none, the seed counts up.
+    /// The name of a constant or of a controller's parameter, and the range that it goes evenly through. With none, the seed counts up.
     pub constant: Option<(String, Range)>,
     /// How many runs there are.
     pub count: usize,
@@ -46,7 +46,7 @@ impl Sweep {
         match &self.constant {
             Some((key, range)) => {
                 let value = number::tidy(range.at(index as f64 / (self.count - 1).max(1) as f64));
-                case.setup.constants.set_number(key, value);
+                case.setup.set_number(key, value);
                 case.value = Some(value);
             }
             None => case.seed += index as u64,

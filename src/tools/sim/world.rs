@@ -13,6 +13,7 @@ use serde_json::Value;
 use super::{Constants, Fault, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
+use crate::runtime::project::Chain;
 
 /// A simulation that systems can control.
 pub trait World: Any + Debug + Send + Sync {
@@ -32,6 +33,16 @@ pub trait World: Any + Debug + Send + Sync {
 
     /// Whether a world that has no roles uses an output of this name.
     fn reads(&self, _output: &str) -> bool {
+        true
+    }
+
+    /// Whether a run has the chain's controller, which it has unless the world itself stands in for that.
+    fn runs_controller_of(&self, _chain: &Chain) -> bool {
+        true
+    }
+
+    /// Whether a world that has no roles offers a value of this name.
+    fn offers(&self, _input: &str) -> bool {
         true
     }
 

@@ -95,6 +95,10 @@ impl Objective for MeasureObjective {
         self.gains.clone()
     }
 
+    fn runs_controllers(&self) -> bool {
+        self.setup.constants.world().runs_controller_of(&self.original)
+    }
+
     fn caption(&self) -> String {
         self.setup.spec().aimable_measure(&self.aim.measure).map(|measure| measure.caption.clone()).unwrap_or_default()
     }

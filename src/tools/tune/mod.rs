@@ -57,6 +57,11 @@ pub trait Objective: Send + Sync {
         Vec::new()
     }
 
+    /// Whether the candidates' controllers run, so that their gains make a difference.
+    fn runs_controllers(&self) -> bool {
+        true
+    }
+
     /// The caption of the figure that people are shown.
     fn caption(&self) -> String;
 

@@ -1,5 +1,5 @@
-//! The numbers that a search may move: a system's, or those of all a project's systems, and some
-//! of a world's constants.
+//! The numbers that a search may move: a system's, or those of all a project's systems, the bounded parameters of
+//! their controllers, and some of a world's constants.
 
 use std::sync::Arc;
 
@@ -7,7 +7,9 @@ use super::coverage::CoveredInput;
 use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
 use super::pins::HeldPins;
 use super::{Objective, SearchMethod};
-use crate::runtime::model::{Range, number};
+use crate::runtime::model::controller::Controller;
+use crate::runtime::model::signal::Named;
+use crate::runtime::model::{Range, System, number};
 use crate::runtime::project::{Chain, Member};
 use crate::tools::sim::{Constants, Gain};
 
@@ -32,7 +34,9 @@ pub struct Space {
     original: Candidate,
     /// Each member's parameters, and how each is tied to the others.
     parameters: Vec<(Vec<Parameter>, Vec<Tie>)>,
-    /// The untied parameters, one member after another, and then the gains.
+    /// The controllers' parameters that may move, each with the member whose controller has it.
+    own_gains: Vec<(Option<usize>, Gain)>,
+    /// The untied parameters, one member after another, then the controllers' gains and then the world's.
     dimensions: Vec<Dimension>,
     /// A number is rounded to so many digits of its bounds.
     digits: i32,
@@ -73,9 +77,14 @@ impl Candidate {
 impl Space {
     /// The space that an objective asks for.
     pub fn of(chain: Arc<Chain>, scope: Scope, objective: &dyn Objective) -> Self {
-        Self::new(chain, scope, objective.gains(), objective.structure(), objective.method())
+        let own_gains = if objective.runs_controllers() { controller_gains(&chain) } else { Vec::new() };
+        let mut space = Self::new(chain, scope, objective.gains(), objective.structure(), objective.method());
+        let at = space.dimensions.len() - space.original.gains.len();
+        space.dimensions.splice(at..at, own_gains.iter().map(|(_, gain)| dimension(gain)));
+        Self { own_gains, ..space }
     }
 
+    /// A space in which no controller's parameter moves.
     pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure, method: SearchMethod) -> Self {
         let of_member = |member: &Member| {
             let mut own = parameters::of(member, scope);
@@ -101,6 +110,7 @@ impl Space {
             pins: HeldPins::of(&chain),
             original: Candidate { chain, gains },
             parameters,
+            own_gains: Vec::new(),
             dimensions,
             digits,
         }
@@ -108,6 +118,11 @@ impl Space {
 
     pub fn dimensions(&self) -> &[Dimension] {
         &self.dimensions
+    }
+
+    /// The controllers' parameters that may move.
+    pub fn own_gains(&self) -> impl Iterator<Item = &Gain> {
+        self.own_gains.iter().map(|(_, gain)| gain)
     }
 
     pub fn original(&self) -> &Candidate {
@@ -152,8 +167,21 @@ impl Space {
     /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
     /// rounded to so many digits of their bounds, or not at all.
     pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
-        let members = self.original.chain.members().iter().zip(&self.parameters).zip(&self.covered);
-        let members = members.map(|((member, (own, ties)), covered)| {
+        let (own_gains, of_world) = position
+            [self.dimensions.len() - self.own_gains.len() - self.original.gains.len()..]
+            .split_at(self.own_gains.len());
+        let tuned = |owner: Option<usize>, controller: &Option<Arc<Controller>>| {
+            let mut controller = controller.clone();
+            for ((_, gain), &at) in self.own_gains.iter().zip(own_gains).filter(|((own, _), _)| *own == owner) {
+                let parameters = controller.iter_mut().flat_map(|it| &mut Arc::make_mut(it).parameters);
+                parameters
+                    .filter(|it| it.name == gain.key)
+                    .for_each(|it| it.value.value = moved(gain, at, digits.is_some()).value);
+            }
+            controller
+        };
+        let members = self.original.chain.members().iter().zip(&self.parameters).zip(&self.covered).enumerate();
+        let members = members.map(|(index, ((member, (own, ties)), covered))| {
             let mut values: Vec<f64> = Vec::with_capacity(own.len());
             for (parameter, tie) in own.iter().zip(ties) {
                 values.push(match *tie {
@@ -163,19 +191,36 @@ impl Space {
                     Tie::Fixed | Tie::Mirrors(..) | Tie::Equals(_) => parameter.start,
                 });
             }
-            if own.is_empty() {
+            let controller = tuned(Some(index), &member.system.controller);
+            if own.is_empty() && controller == member.system.controller {
                 return member.clone();
             }
             let mut system = parameters::moved(&member.system, own, &values, digits);
             covered.iter().for_each(|input| input.restore_if_gapped(&mut system, &member.system));
-            member.with_system(system)
+            member.with_system(System { controller, ..system })
         });
-        let chain = Arc::new(self.original.chain.with_members(members.collect()));
-        Candidate {
-            chain,
-            gains: self.original.gains.iter().zip(position).map(|(gain, &at)| moved(gain, at)).collect(),
+        let mut chain = self.original.chain.with_members(members.collect());
+        if self.own_gains.iter().any(|(owner, _)| owner.is_none()) {
+            chain = chain.with_controller(None, tuned(None, &chain.interface().controller));
+        }
+        let gains = self.original.gains.iter().zip(of_world).map(|(gain, &at)| moved(gain, at, true)).collect();
+        Candidate { chain: Arc::new(chain), gains }
+    }
+}
+
+/// The parameters of a chain's controllers that have bounds, are not locked, and are used.
+fn controller_gains(chain: &Chain) -> Vec<(Option<usize>, Gain)> {
+    let mut gains = Vec::new();
+    for (owner, controller) in chain.controllers() {
+        let is_used = |own: &str| controller.reads(own) || chain.interface().find(own).is_some();
+        for Named { name, value } in
+            controller.parameters.iter().filter(|it| it.value.is_locked != Some(true) && is_used(&it.name))
+        {
+            let bounds = value.bounds.filter(|bounds| bounds.is_sound());
+            gains.extend(bounds.map(|bounds| (owner, Gain { key: name.clone(), value: value.value, bounds })));
         }
     }
+    gains
 }
 
 fn is_logarithmic(gain: &Gain) -> bool {
@@ -189,10 +234,12 @@ fn dimension(gain: &Gain) -> Dimension {
     Dimension { start: scale(gain.value), bounds, role: DimensionRole::Other }
 }
 
-/// The gain at a place in its dimension, rounded so that what is scored is what is saved.
-fn moved(gain: &Gain, at: f64) -> Gain {
+/// The gain at a place in its dimension. It is rounded, so that what is scored is what is saved, except for a slope.
+fn moved(gain: &Gain, at: f64, is_rounded: bool) -> Gain {
     let value = match is_logarithmic(gain) {
         _ if at == dimension(gain).start => return gain.clone(),
+        true if !is_rounded => at.exp().copysign(gain.value),
+        false if !is_rounded => at,
         true => number::significant(at.exp(), 4).copysign(gain.value),
         false => number::round_to(at, 10f64.powf(gain.bounds.span().log10().floor() - 4.0)),
     };

@@ -3,6 +3,7 @@
 mod categories;
 mod check;
 mod comments;
+mod controller;
 mod convert;
 mod decisions;
 mod eval;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fuzzyforge::internal::model::Edit;
 use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Scenario, SystemSwitch};
 
@@ -66,7 +67,8 @@ impl Preview {
         Some(systems)
     }
 
-    /// Has a system or a project run in the roles that it suits, as one edit of the scenario.
+    /// Has a system or a project run in the roles that it suits, as one edit. One that needs the controller of the
+    /// system whose place it takes gets a copy of that.
     pub(in crate::editor::session) fn give_roles(
         &self,
         workspace: &mut Workspace,
@@ -78,7 +80,14 @@ impl Preview {
         let mut new = Scenario { systems, ..Scenario::clone(old) };
         old.constants.world().use_systems(&mut new.constants);
         let change = Change::Replace(Content::Scenario(new.into()));
-        workspace.edit(self.scenario, format!("Run {}", source.name()), change, None, events);
+        let mut changes = vec![(self.scenario, change)];
+        if let Some(document) = workspace.find(&source)
+            && let Some((lender, controller)) = self.setup.controller_for(document.chain())
+        {
+            changes.push((document.id, Change::System(Edit::SetController(Some(controller.clone())))));
+            events.status(format!("{} now has the controller of {lender}", document.name()));
+        }
+        workspace.edit_together(format!("Run {}", source.name()), changes, None, events);
     }
 
     /// Has a built-in scenario take up the user's own systems.

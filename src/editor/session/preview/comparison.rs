@@ -64,8 +64,13 @@ impl Comparison {
     }
 
     /// Notes the design in a world that has no roles. It stands in for the saved design until there is one.
-    pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario) {
-        let is_unsaved = scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)));
+    pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario, workspace: &Workspace) {
+        // A system that was saved before it had its controller could not run in this world.
+        let has_controller = |source, at| workspace.chain_of(source, at, &[]).is_ok_and(|chain| chain.has_controller());
+        let has_new_controller =
+            |source| has_controller(source, Revision::Present) && !has_controller(source, Revision::Saved);
+        let is_unsaved =
+            scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)) || has_new_controller(source));
         if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
             (self.first, self.generation) = (is_unsaved.then(|| setup.clone()), None);
         }

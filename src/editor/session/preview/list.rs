@@ -71,8 +71,11 @@ impl Previews {
             Some(active) if preview.could_run(active, workspace) => {
                 // A world that has roles takes up the selected system by itself.
                 let selected = active.source().clone();
+                // One that needs a controller waits to be asked, since that changes its own document.
+                let is_taken_up =
+                    !preview.setup.spec().has_roles() && preview.setup.controller_for(active.chain()).is_none();
                 preview.change_built_in(workspace, |_, present, workspace| {
-                    preview.systems_with(present, &selected, workspace).filter(|_| !preview.setup.spec().has_roles())
+                    preview.systems_with(present, &selected, workspace).filter(|_| is_taken_up)
                 });
             }
             _ => {

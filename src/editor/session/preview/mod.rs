@@ -302,8 +302,17 @@ impl Preview {
         let pairs =
             tuned.into_iter().flat_map(|(sources, best)| sources.iter().cloned().zip(best.chain.members().to_vec()));
         let replaced: Vec<(Source, Member)> = pairs.collect();
-        let chains: Vec<_> =
-            scenario.systems.iter().map(|it| workspace.chain_of(it, Revision::Present, &replaced)).collect();
+        let chain_of = |source: &Source| {
+            let chain = workspace.chain_of(source, Revision::Present, &replaced)?;
+            // A project's own controller is in none of the members that stand in.
+            let is_tuned =
+                |(sources, _): &(&[Source], _)| workspace.find(source).is_some_and(|it| it.sources() == *sources);
+            let best = tuned.filter(is_tuned).and_then(|(_, best)| {
+                best.chain.interface().controller.clone().filter(|_| !best.chain.is_one_system())
+            });
+            Ok(best.map_or(chain.clone(), |controller| Arc::new(chain.with_controller(None, Some(controller)))))
+        };
+        let chains: Vec<Result<_, String>> = scenario.systems.iter().map(chain_of).collect();
         let is_same_world = self.setup.constants.is_of_same_world(&scenario.constants);
         let mut setup = Setup { constants: scenario.constants.clone(), controllers: self.setup.controllers.clone() };
         if !is_same_world {
@@ -313,9 +322,15 @@ impl Preview {
         self.roles.assign(&mut setup, scenario, &chains, workspace);
         tuned.iter().for_each(|(_, best)| best.set_gains(&mut setup.constants));
 
+        let world = setup.constants.world();
+        if let Some(bare) = setup.controllers.iter().find(|it| !world.runs_controller_of(it.chain())) {
+            let own = &bare.chain().members()[0].name;
+            self.summary = format!("This scenario has gains of its own, so {own} runs without its controller.");
+        }
+
         let old = std::mem::replace(&mut self.setup, Arc::new(setup));
         if let Some(comparison) = self.comparison.as_mut().filter(|_| !self.setup.spec().has_roles()) {
-            comparison.note_design(&self.setup, scenario);
+            comparison.note_design(&self.setup, scenario, workspace);
             comparison.follow(workspace, saved, scenario);
         }
         let starts_otherwise = old.constants.with_those_of(&scenario.constants, Effect::Initial) != old.constants;

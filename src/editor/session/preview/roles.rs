@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fuzzyforge::internal::model::Side;
+use fuzzyforge::internal::model::{Side, name};
 use fuzzyforge::internal::project::{Chain, Member, Source};
 use fuzzyforge::internal::sim::roles::{self, Assignment, Refusal};
 use fuzzyforge::internal::sim::{BindFault, BoundChain, Scenario, Setup, Spec};
@@ -118,7 +118,8 @@ impl RoleState {
             Some(project) => workspace.find(&project.systems[project.find(&member.name)?]),
             None => holder,
         };
-        let has_output = |member: &&Member| output.is_some_and(|it| member.system.find_on(Side::Output, it).is_some());
+        let has_output =
+            |member: &&Member| output.is_some_and(|it| member.design_outputs().iter().any(|own| name::same(own, it)));
         let main = whole.members().iter().find(has_output).map_or(holder.filter(|it| it.is_system()), document_of);
         let members = sound.map_or(whole, BoundChain::chain).members().iter().filter_map(document_of);
         self.documents = members.chain(holder).map(|document| document.id).collect();
@@ -145,10 +146,14 @@ pub fn with_holder(spec: &Spec, systems: &[Source], new: &Source, workspace: &Wo
 }
 
 /// In a world that has no roles, the index of the scenario's system that `chain` could stand in for.
-/// It must have all of that system's outputs, and one of its inputs.
+/// It must have all of that design's outputs or, with no controller, all of its fuzzy outputs and a fuzzy input.
 pub fn counterpart(systems: &[Source], chain: &Chain, workspace: &Workspace) -> Option<usize> {
     let has = |side, variable: &str| chain.interface().find_on(side, variable).is_some();
+    let gives = |output: &str| chain.design_outputs().iter().any(|own| name::same(own, output));
     let is_alike = |own: Arc<Chain>| {
+        if chain.has_controller() {
+            return own.design_outputs().into_iter().all(gives);
+        }
         own.output_names().all(|it| has(Side::Output, it)) && own.input_names().any(|it| has(Side::Input, it))
     };
     systems.iter().position(|source| workspace.chain_of(source, Revision::Present, &[]).is_ok_and(is_alike))

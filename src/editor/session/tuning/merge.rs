@@ -1,6 +1,6 @@
 //! Carrying a tuned system's numbers into one that has been edited since tuning began.
 
-use fuzzyforge::internal::model::{Edit, Set, SetId, System};
+use fuzzyforge::internal::model::{Edit, Set, SetId, System, name};
 
 /// The edits that apply a tuning result. Rules are found by their text.
 #[derive(Debug, Default, PartialEq)]
@@ -14,7 +14,7 @@ pub struct Merge {
 impl Merge {
     /// Merges `tuned`, which differs from `original` in its numbers alone, into `current`, which may differ in any way.
     pub fn of(original: &System, tuned: &System, current: &System) -> Self {
-        let mut merge = Self::default();
+        let mut merge = Self::of_gains(original, tuned, current);
         for ((id, variable, before), (.., after)) in
             original.sets().zip(tuned.sets()).filter(|(a, b)| a.2.function != b.2.function)
         {
@@ -52,6 +52,20 @@ impl Merge {
                 }
                 (None, Some(_)) => {}
                 (None, None) => merge.conflicts.push((format!("rule {}", index + 1), None)),
+            }
+        }
+        merge
+    }
+
+    /// Merges only the parameters of the controller.
+    pub fn of_gains(original: &System, tuned: &System, current: &System) -> Self {
+        let mut merge = Self::default();
+        for (before, after) in original.parameters().iter().zip(tuned.parameters()).filter(|(a, b)| a != b) {
+            let found = current.parameters().iter().position(|now| name::same(&now.name, &before.name));
+            match found.map(|at| (current.parameters()[at].value, Edit::SetParameter(at, after.value.value))) {
+                Some((now, _)) if now.value == after.value.value => {}
+                Some((now, edit)) if now == before.value => merge.edits.push(edit),
+                other => merge.conflicts.push((before.name.clone(), other.map(|(_, edit)| edit))),
             }
         }
         merge

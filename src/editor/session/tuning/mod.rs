@@ -72,7 +72,7 @@ pub struct Plan {
     pub goal: Option<Goal>,
     /// The measure to lower and the limits to keep, if the goal has them.
     pub aim: Option<Aim>,
-    /// The world's constants that would move as well.
+    /// The controllers' parameters and the world's constants that would move as well.
     pub gains: Vec<Gain>,
     /// The method that the search would use.
     pub method: SearchMethod,
@@ -214,12 +214,9 @@ impl Tuning {
             let objective = goal.objective(document, aim.as_ref(), previews, 1)?;
             let (scope, budget) = objective.defaults(document.chain());
             let scope = self.scope.unwrap_or(scope);
-            (gains, method) = (objective.gains(), objective.method());
-            Ok((
-                scope,
-                self.budget.unwrap_or(budget),
-                Space::of(goal.chain(document), scope, objective.as_ref()).dimensions().len(),
-            ))
+            let space = Space::of(goal.chain(document), scope, objective.as_ref());
+            (gains, method) = (space.own_gains().cloned().chain(objective.gains()).collect(), objective.method());
+            Ok((scope, self.budget.unwrap_or(budget), space.dimensions().len()))
         });
         self.plan = Some((key, Plan { goals, goal, aim, gains, method, search }));
     }
@@ -316,15 +313,17 @@ impl Search {
             let own = Movement::between(&before.system, &after.system);
             all.extend(own.into_iter().map(|it| Movement { what: format!("{prefix}{}", it.what), ..it }));
         }
+        if !self.original.chain.is_one_system() {
+            all.extend(Movement::of_gains(self.original.chain.interface(), self.standing.best.chain.interface()));
+        }
         for (before, after) in self.original.gains.iter().zip(&self.standing.best.gains).filter(|(a, b)| a != b) {
-            let scale = if before.value == 0.0 { before.bounds.span() } else { before.value.abs() };
-            all.push(Movement { what: before.key.clone(), from: before.value, to: after.value, scale });
+            all.push(Movement::of_gain(&before.key, before.value, after.value, before.bounds));
         }
         all.sort_by(|a, b| b.share().abs().total_cmp(&a.share().abs()));
         all
     }
 
-    /// For each member, what applying the best so far would do to it.
+    /// For each member, what applying the best so far would do to it. A project's own controller follows them.
     pub fn merges(&self, workspace: &Workspace) -> Vec<Merge> {
         let members = self.original.chain.members().iter().zip(self.standing.best.chain.members()).zip(&self.sources);
         let merge =
@@ -332,7 +331,9 @@ impl Search {
                 Ok(current) => Merge::of(&original.system, &best.system, current.interface()),
                 Err(_) => Merge::default(),
             });
-        merge.collect()
+        let project = workspace.get(self.document).filter(|it| !it.is_system() && self.goal.moves_systems());
+        let [original, best] = [&self.original, &self.standing.best].map(|it| it.chain.interface());
+        merge.chain(project.map(|it| Merge::of_gains(original, best, it.chain().interface()))).collect()
     }
 
     /// The gains that applying the best so far would change.
@@ -387,7 +388,8 @@ impl Search {
     /// Makes the result one undo step, however many systems it changes.
     fn apply(self, conflicts: Conflicts, workspace: &mut Workspace, events: &mut Events) {
         let mut changes = Vec::new();
-        for (merge, source) in self.merges(workspace).into_iter().zip(&self.sources) {
+        let own = workspace.get(self.document).map(|document| document.source().clone());
+        for (merge, source) in self.merges(workspace).into_iter().zip(self.sources.iter().chain(&own)) {
             let overwrites = merge.conflicts.into_iter().filter_map(|(_, edit)| edit);
             let edits: Vec<Edit> =
                 merge.edits.into_iter().chain(overwrites.filter(|_| conflicts == Conflicts::Overwrite)).collect();

@@ -33,8 +33,27 @@ impl Movement {
             let (from, to) = (before.syntax().weight, after.syntax().weight);
             all.push(Self { what: format!("Rule {}: Weight", index + 1), from, to, scale: 1.0 });
         }
+        all.extend(Self::of_gains(original, tuned));
         all.retain(|movement| movement.from != movement.to);
         all
+    }
+
+    /// The movements of the controller's parameters alone.
+    pub fn of_gains(original: &System, tuned: &System) -> impl Iterator<Item = Self> {
+        let pairs = original.parameters().iter().zip(tuned.parameters()).filter(|(before, after)| before != after);
+        pairs.map(|(before, after)| {
+            Self::of_gain(
+                &before.name,
+                before.value.value,
+                after.value.value,
+                before.value.bounds.unwrap_or(Range::UNIT),
+            )
+        })
+    }
+
+    /// A gain's movement, which is measured against its own size.
+    pub fn of_gain(name: &str, from: f64, to: f64, bounds: Range) -> Self {
+        Self { what: name.into(), from, to, scale: if from == 0.0 { bounds.span() } else { from.abs() } }
     }
 
     /// The change as a signed share of the scale.

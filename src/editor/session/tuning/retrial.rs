@@ -104,7 +104,13 @@ impl Search {
             }
             member.with_system(system)
         };
-        let applied = Arc::new(chain.with_members(chain.members().iter().zip(sources).map(merged).collect()));
+        let mut applied = chain.with_members(chain.members().iter().zip(sources).map(merged).collect());
+        if let Some(own) = merges.get(self.sources.len()) {
+            let mut project = System::clone(chain.interface());
+            Edit::All(own.edits.clone()).apply(&mut project);
+            applied = applied.with_controller(None, project.controller);
+        }
+        let applied = Arc::new(applied);
 
         // The gains are those of the search's own scenario, and mean nothing in another.
         let mut gains = [Vec::new(), Vec::new()];

@@ -138,7 +138,7 @@ impl State for Room {
 
     fn channels(&self) -> Arc<Channels> {
         let inputs = Vec::from_iter(self.is_sampled.then(|| vec![vec![1]]));
-        Arc::new(Channels { names: vec!["Temperature".into()], width: 2, tracked: None, inputs })
+        Arc::new(Channels { names: vec!["Temperature".into()], width: 2, inputs, ..Channels::default() })
     }
 
     fn push_sample(&self, values: &mut Vec<f64>) {
@@ -146,6 +146,6 @@ impl State for Room {
     }
 
     fn observe(&self, _: Option<u32>, _: &Setup) -> Result<Observation, &'static str> {
-        Ok(Observation { step: self.steps, signals: vec![vec![self.chill]], detail: None })
+        Ok(Observation { step: self.steps, signals: vec![vec![self.chill]], moments: Vec::new(), detail: None })
     }
 }

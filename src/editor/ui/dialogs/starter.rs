@@ -1,14 +1,14 @@
 //! "Preview this system…": a world's own questions, and then a new scenario for the system.
 
 use egui::Ui;
-use fuzzyforge::internal::model::Severity;
+use fuzzyforge::internal::model::{Edit, Severity};
 use fuzzyforge::internal::sim::{Scenario, WorldKind};
 
 use super::{buttons, title};
 use crate::editor::session::document::Document;
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::widgets::layout;
-use crate::editor::ui::worlds::Starter;
+use crate::editor::ui::worlds::{NewPreview, Starter};
 
 pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn Starter, out: &mut Outbox) {
     title(ui, &format!("Preview {}", document.name()));
@@ -16,8 +16,12 @@ pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn
     let fault = answer.as_ref().err().cloned();
     fault.iter().for_each(|fault| layout::banner(ui, Severity::Error, fault, |_| {}));
     if buttons::confirm_unless(ui, fault.as_deref(), "Preview")
-        && let Ok(constants) = answer
+        && let Ok(NewPreview { constants, controller }) = answer
     {
+        if controller.is_some() {
+            let change = Edit::SetController(controller).into();
+            out.push(Action::Edit { document: document.id, name: "Add a controller".into(), change, gesture: None });
+        }
         let scenario = Scenario {
             kind,
             summary: String::new(),

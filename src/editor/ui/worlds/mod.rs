@@ -8,7 +8,10 @@ mod turret;
 
 pub use scene::{RunSide, WorldScene};
 
+use std::sync::Arc;
+
 use egui::Ui;
+use fuzzyforge::internal::model::controller::Controller;
 use fuzzyforge::internal::sim::{Constants, WorldKind};
 
 use crate::editor::session::document::Document;
@@ -48,11 +51,19 @@ pub trait WorldView {
 
 /// A world's part of the dialog "Preview this system…".
 pub trait Starter {
-    /// Draws the questions, and gives the constants of the world that the answers make.
+    /// Draws the questions, and gives what the answers make.
     ///
     /// # Errors
     /// Fails with the reason, if the answers make no world.
-    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String>;
+    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<NewPreview, String>;
+}
+
+/// A world that is made for one design.
+#[derive(Clone)]
+pub struct NewPreview {
+    pub constants: Constants,
+    /// The controller that the design needs there, unless it has one.
+    pub controller: Option<Arc<Controller>>,
 }
 
 /// The first world that can run any system, with its questions.

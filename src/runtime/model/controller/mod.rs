@@ -123,18 +123,28 @@ impl Controller {
         }
     }
 
-    /// A part in words, such as `signal Drive`.
-    pub fn describe(&self, part: ControllerPart) -> String {
-        let own = match part {
-            ControllerPart::Whole | ControllerPart::Step => return "controller".into(),
+    /// The name of an input, a parameter, a signal or an output.
+    pub fn name_of(&self, part: ControllerPart) -> Option<&str> {
+        match part {
             ControllerPart::Output(index) => self.outputs.iter().flatten().nth(index).map(String::as_str),
             _ => self.names().find(|(own, _)| *own == part).map(|(_, name)| name),
-        };
-        format!("the controller's {} {}", part.noun(), name::excerpt(own.unwrap_or_default()))
+        }
+    }
+
+    /// A part in words, such as `the controller's signal Drive`.
+    pub fn describe(&self, part: ControllerPart) -> String {
+        let own = self.name_of(part).map(|own| format!("'s {} {}", part.noun(), name::excerpt(own)));
+        format!("the controller{}", own.unwrap_or_default())
     }
 }
 
 impl System {
+    /// The parameters of the controller, if there is one.
+    #[doc(hidden)]
+    pub fn parameters(&self) -> &[Named<Parameter>] {
+        self.controller.as_ref().map_or(&[], |controller| &controller.parameters)
+    }
+
     /// Every fault in the controller, if there is one.
     pub(super) fn controller_faults(&self) -> Vec<Diagnostic> {
         if self.controller.is_none() {

@@ -1,10 +1,14 @@
 //! A slider for each parameter that has bounds, grouped by whose it is.
 
+use std::collections::HashSet;
+
 use egui::Ui;
+use fuzzyforge::internal::model::signal::Named;
+use fuzzyforge::internal::model::{Edit, Range};
 use fuzzyforge::internal::sim::Contender;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 
-use crate::editor::session::document::ScenarioEdit;
+use crate::editor::session::document::{Document, ScenarioEdit};
 use crate::editor::session::tuning::{Goal, TuningAction};
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
@@ -24,13 +28,22 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
         let own = plant.parameters.iter().filter(|parameter| owner(&parameter.name) == group);
         let bounded: Vec<_> =
             own.filter_map(|it| Some((it, it.value.bounds.filter(|bounds| bounds.is_sound())?))).collect();
-        if bounded.is_empty() {
+        let own = if group == Some(Contender::Systems) { controller_gains(scene) } else { Vec::new() };
+        if bounded.is_empty() && own.is_empty() {
             continue;
         }
         ui.add_space(2.0);
         layout::heading(ui, title, |ui| {
             group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene))
         });
+        for (document, index, bounds) in own {
+            let Named { name, value } = &document.chain().interface().parameters()[index];
+            let changed = ui.push_id(document.id, |ui| gain_slider(ui, name, value.value, bounds)).inner;
+            if let Some(Change { value, gesture }) = changed {
+                let (name, change) = (format!("Change {name}"), Edit::SetParameter(index, value).into());
+                scene.out.push(Action::Edit { document: document.id, name, change, gesture });
+            }
+        }
         for (parameter, bounds) in bounded {
             if let Some(Change { value, gesture }) = gain_slider(ui, &parameter.name, parameter.value.value, bounds) {
                 let edit = if bounds.contains(value) {
@@ -46,6 +59,19 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
             }
         }
     }
+}
+
+/// The bounded parameters of the controllers that run: each one's open document, its index there and its bounds.
+fn controller_gains<'a>(scene: &WorldScene<'a>) -> Vec<(&'a Document, usize, Range)> {
+    let (world, mut seen) = (scene.preview.setup.constants.world(), HashSet::new());
+    let documents = scene.preview.roles().iter().flat_map(|role| &role.documents).filter(|&&id| seen.insert(id));
+    let documents =
+        documents.filter_map(|&id| scene.workspace.get(id)).filter(|it| world.runs_controller_of(it.chain()));
+    let gains = documents.flat_map(|document| {
+        let parameters = document.chain().interface().parameters().iter().enumerate();
+        parameters.filter_map(move |(index, it)| Some((document, index, it.value.bounds.filter(|it| it.is_sound())?)))
+    });
+    gains.collect()
 }
 
 /// Leads to the Tune tab, with this side as its goal.

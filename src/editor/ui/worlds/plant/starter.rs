@@ -1,23 +1,22 @@
 //! The questions that take a system to a running loop.
 
 use egui::{Margin, TextEdit, Ui};
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Choice, limits};
-use fuzzyforge::internal::sim::Constants;
-use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::template::{self, Model, Wiring};
 
 use crate::editor::session::document::{Document, Version};
 use crate::editor::ui::widgets::{choice, layout, one_of};
-use crate::editor::ui::worlds::Starter;
+use crate::editor::ui::worlds::{NewPreview, Starter};
 
 const LABEL_WIDTH: f32 = 130.0;
 
 pub struct LoopStarter {
     text: String,
-    /// The wiring, and the version of the system that it is for.
-    wiring: Option<(Version, Wiring)>,
+    /// The wiring, with the design that it is for and that design's version.
+    wiring: Option<(Version, Design, Wiring)>,
     /// The loop for the present answers, which takes a few runs to make.
-    made: Option<Result<Constants, String>>,
+    made: Option<Result<NewPreview, String>>,
 }
 
 impl Default for LoopStarter {
@@ -27,11 +26,13 @@ impl Default for LoopStarter {
 }
 
 impl Starter for LoopStarter {
-    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<Constants, String> {
-        if self.wiring.take_if(|(version, _)| *version != document.version()).is_some() {
+    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<NewPreview, String> {
+        if self.wiring.take_if(|(version, ..)| *version != document.version()).is_some() {
             self.made = None;
         }
-        let (_, wiring) = self.wiring.get_or_insert_with(|| (document.version(), Wiring::guess(document.chain())));
+        let (_, design, wiring) = self
+            .wiring
+            .get_or_insert_with(|| (document.version(), Design::of(document.chain()), Wiring::guess(document.chain())));
         let before = (self.text.clone(), wiring.clone());
 
         layout::heading(ui, "The plant", |_| {});
@@ -53,7 +54,7 @@ impl Starter for LoopStarter {
 
         ui.add_space(4.0);
         layout::heading(ui, "The loop", |_| {});
-        let system = document.system();
+        let system = design.interface();
         egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
             for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
                 let label = format!("{} gets", input.title());
@@ -69,12 +70,20 @@ impl Starter for LoopStarter {
                 wiring.output = picked.unwrap_or(wiring.output);
             });
         }
-        let label = format!("{driver} sets");
-        let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, 200.0));
-        wiring.drive = picked.unwrap_or(wiring.drive);
+        if design.has_controller() {
+            layout::hint(ui, "The design keeps its own controller, and runs at that controller's step.");
+        } else {
+            let label = format!("{driver} sets");
+            let picked = layout::wide_row(ui, &label, LABEL_WIDTH, |ui| choice(ui, &label, wiring.drive, 200.0));
+            wiring.drive = picked.unwrap_or(wiring.drive);
+            layout::hint(ui, "The gains go into the design's controller, so that an export has them too.");
+        }
 
         self.made.take_if(|_| before.0 != self.text || before.1 != *wiring);
-        let make = || template::closed_loop(document.chain(), wiring, &self.text).map(Plant::into_constants);
+        let make = || {
+            template::closed_loop(document.chain(), wiring, &self.text)
+                .map(|made| NewPreview { constants: made.plant.into_constants(), controller: made.controller })
+        };
         self.made.get_or_insert_with(make).clone()
     }
 }

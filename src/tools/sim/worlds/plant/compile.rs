@@ -5,23 +5,24 @@ use std::sync::Arc;
 
 use super::definition::{self, Plant, Section, StateVariable, TransferFunction, path};
 use super::graph::{Graph, Obstacle};
-use super::program::{CompiledState, CompiledSystem, Label, Node, Program, Slot, TIME_SLOT, TrackSlots};
+use super::program::{CompiledState, Label, Node, Program, Slot, TIME_SLOT, TrackSlots};
 use super::schedule::Schedule;
+use super::systems::Placed;
 use super::{delay, limits, transfer};
+use crate::runtime::design::Design;
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
 use crate::runtime::model::signal::{self, Formula, Function, Named, STEP, Sampled, TIME, Term};
 use crate::runtime::model::{Choice, Range, name, number};
-use crate::runtime::project::{Chain, Feed};
 use crate::tools::sim::{Channels, Fault, Tracked};
 
 /// The most faults that are reported. Suggesting a name is slow among many, and nobody reads more than these.
 const MAX_FAULTS: usize = 20;
 
-/// Compiles a plant for one run, given a value for each of its parameters. With no `chains`, the baseline runs.
-pub fn compile(plant: &Plant, parameters: &[f64], chains: &[&Chain], seed: u64) -> Result<Program, Vec<Fault>> {
+/// Compiles a plant for one run, given a value for each of its parameters. With no `designs`, the baseline runs.
+pub fn compile(plant: &Plant, parameters: &[f64], designs: &[&Design], seed: u64) -> Result<Program, Vec<Fault>> {
     let mut compiler = Compiler {
         plant,
-        is_baseline: chains.is_empty(),
+        is_baseline: designs.is_empty(),
         graph: Graph::new(plant.step, seed),
         names: HashMap::new(),
         labels: Vec::new(),
@@ -31,10 +32,11 @@ pub fn compile(plant: &Plant, parameters: &[f64], chains: &[&Chain], seed: u64) 
         faults: Vec::new(),
     };
     let steps = compiler.count_steps();
-    let declared = compiler.declare(parameters, chains);
+    let mut declared = compiler.declare(parameters);
+    let mut placed: Vec<Placed<'_>> = designs.iter().map(|it| compiler.declare_design(it, &mut declared)).collect();
     compiler.check()?;
 
-    compiler.connect_systems(chains);
+    placed.iter_mut().for_each(|it| compiler.connect(it));
     let states: Vec<_> = plant.states.iter().map(|state| compiler.lower_state(state)).collect();
     let blocks: Vec<_> = plant.transfer_functions.iter().map(|block| compiler.lower_block(block)).collect();
     compiler.lower_signals();
@@ -51,7 +53,7 @@ pub fn compile(plant: &Plant, parameters: &[f64], chains: &[&Chain], seed: u64) 
     compiler.check_sizes(states.len());
     compiler.check()?;
     compiler.graph.vary_with_delays();
-    Ok(compiler.into_program(steps, states, stop, track, &declared, chains))
+    Ok(compiler.into_program(steps, states, stop, track, &declared, &placed))
 }
 
 struct Compiler<'a> {
@@ -117,7 +119,7 @@ impl Compiler<'_> {
     }
 
     /// Gives every name a slot, and returns the indices of the labels that a trace shows.
-    fn declare(&mut self, parameters: &[f64], chains: &[&Chain]) -> Vec<usize> {
+    fn declare(&mut self, parameters: &[f64]) -> Vec<usize> {
         let (plant, is_baseline, mut shown) = (self.plant, self.is_baseline, Vec::new());
         let in_use = plant.names().filter(|(section, _)| is_baseline || *section != Section::Baseline);
         for (index, (section, name)) in in_use.enumerate() {
@@ -134,29 +136,23 @@ impl Compiler<'_> {
                 self.fault(Section::Parameters.path(name), "Min must be below Max");
             }
         }
-        for chain in chains {
-            let mut output_names = chain.output_names();
-            for member in chain.members() {
-                let system = self.graph.add(Node::System(self.graph.systems.len()));
-                self.graph.systems.push(CompiledSystem {
-                    member: member.clone(),
-                    inputs: Vec::new(),
-                    first_output: system + 1,
-                });
-                for name in output_names.by_ref().take(member.system.outputs.len()) {
-                    let slot = self.graph.add(Node::Output(system));
-                    shown.push(self.labels.len());
-                    if name::same(name, TIME) {
-                        self.fault(Fault::SYSTEMS, signal::clash(&format!("the output {name}"), "time", TIME));
-                    }
-                    self.name(
-                        "output",
-                        Label { slot, name: name.into(), path: Fault::SYSTEMS.into(), is_output: true },
-                    );
-                }
-            }
-        }
         shown
+    }
+
+    /// Gives a design its slots and names its outputs, which are added to those that are `shown`.
+    fn declare_design<'d>(&mut self, design: &'d Design, shown: &mut Vec<usize>) -> Placed<'d> {
+        let placed = Placed::new(self.plant, design, &mut self.graph);
+        for (name, slot) in &placed.outputs {
+            shown.push(self.labels.len());
+            if name::same(name, TIME) {
+                self.fault(Fault::SYSTEMS, signal::clash(&format!("the output {name}"), "time", TIME));
+            }
+            self.name(
+                "output",
+                Label { slot: *slot, name: name.clone(), path: Fault::SYSTEMS.into(), is_output: true },
+            );
+        }
+        placed
     }
 
     fn name(&mut self, noun: &'static str, label: Label) {
@@ -182,30 +178,21 @@ impl Compiler<'_> {
         if self.faults.len() < MAX_FAULTS { name::hint(wanted, known.chain([TIME])) } else { String::new() }
     }
 
-    /// Has each system's inputs read their wires, or else the names that match them.
-    fn connect_systems(&mut self, chains: &[&Chain]) {
-        let mut first = 0;
-        for chain in chains {
-            for (port, feed) in chain.feeds() {
-                let input = &chain.input(port).name;
-                let slot = match feed {
-                    Feed::Output(from) => Some(self.graph.systems[first + from.member].first_output + from.index),
-                    Feed::Input(_) => self.find(input),
-                };
-                if slot.is_none() {
-                    let (system, hint) = (&chain.members()[port.member].name, self.hint(input));
-                    let input = name::quoted(input);
-                    self.fault(
-                        Fault::SYSTEMS,
-                        format!(
-                            "{system} has an input {input}, and the plant has no such name; add that signal, or {hint}"
-                        ),
-                    );
-                }
-                self.graph.systems[first + port.member].inputs.extend(slot);
-            }
-            first += chain.members().len();
-        }
+    /// Has a design's inputs read the names that match them.
+    fn connect(&mut self, placed: &mut Placed<'_>) {
+        let slots = placed.needs().into_iter().map(|(input, system)| {
+            self.find(input).unwrap_or_else(|| {
+                let (input, hint) = (name::quoted(input), self.hint(input));
+                self.fault(
+                    Fault::SYSTEMS,
+                    format!(
+                        "{system} has an input {input}, and the plant has no such name; add that signal, or {hint}"
+                    ),
+                );
+                TIME_SLOT
+            })
+        });
+        placed.connect(slots.collect(), &mut self.graph);
     }
 
     fn lower_signals(&mut self) {
@@ -434,9 +421,17 @@ impl Compiler<'_> {
     }
 
     /// A run's channels, and the slot of each. `shown` are the indices of the labels that a trace shows.
-    fn channels(&self, shown: &[usize], track: Option<TrackSlots>, chains: &[&Chain]) -> (Arc<Channels>, Vec<Slot>) {
-        let shown = || shown.iter().map(|&index| &self.labels[index]);
-        let mut slots: Vec<Slot> = std::iter::once(TIME_SLOT).chain(shown().map(|label| label.slot)).collect();
+    fn channels(
+        &self,
+        shown: &[usize],
+        track: Option<TrackSlots>,
+        placed: &[Placed<'_>],
+    ) -> (Arc<Channels>, Vec<Slot>) {
+        let shown = shown.iter().map(|&index| (self.labels[index].name.clone(), self.labels[index].slot));
+        // A controller's name is left out where the plant has one like it.
+        let inner = placed.iter().flat_map(|it| &it.inner).filter(|(own, _)| self.find(own).is_none()).cloned();
+        let (names, mut slots): (Vec<String>, Vec<Slot>) =
+            [(TIME.into(), TIME_SLOT)].into_iter().chain(shown).chain(inner).unzip();
         let mut column = |slot: Slot| {
             slots.iter().position(|&known| known == slot).unwrap_or_else(|| {
                 slots.push(slot);
@@ -448,11 +443,10 @@ impl Compiler<'_> {
             target: column(it.target),
             effort: it.effort.map(&mut column),
         });
-        let mut systems =
-            self.graph.systems.iter().map(|system| system.inputs.iter().map(|&slot| column(slot)).collect());
-        let inputs = chains.iter().map(|chain| systems.by_ref().take(chain.members().len()).collect()).collect();
-        let names = std::iter::once(TIME.into()).chain(shown().map(|label| label.name.clone())).collect();
-        (Arc::new(Channels { names, width: slots.len(), tracked, inputs }), slots)
+        let mut columns = |slots: &[Slot]| -> Vec<usize> { slots.iter().map(|&slot| column(slot)).collect() };
+        let inputs = placed.iter().map(|it| it.fuzzy_inputs().map(|(_, slots)| columns(&slots)).collect()).collect();
+        let design_inputs = placed.iter().map(|it| it.design_inputs().map(&mut columns)).collect();
+        (Arc::new(Channels { names, width: slots.len(), tracked, inputs, design_inputs }), slots)
     }
 
     fn into_program(
@@ -462,9 +456,9 @@ impl Compiler<'_> {
         stop: Option<Slot>,
         track: Option<TrackSlots>,
         shown: &[usize],
-        chains: &[&Chain],
+        placed: &[Placed<'_>],
     ) -> Program {
-        let channels = self.channels(shown, track, chains);
+        let channels = self.channels(shown, track, placed);
         let Self { plant, graph, mut labels, noise_streams, .. } = self;
         let mut rank = vec![0; graph.nodes.len()];
         graph.order.iter().enumerate().for_each(|(index, &slot)| rank[slot] = index);
@@ -481,6 +475,7 @@ impl Compiler<'_> {
             between_samples,
             states,
             systems: graph.systems,
+            fuzzy_inputs: placed.iter().flat_map(Placed::fuzzy_inputs).collect(),
             delays,
             noise_streams,
             labels,

@@ -19,6 +19,7 @@ pub mod rational;
 mod run;
 mod schedule;
 mod solver;
+mod systems;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -32,8 +33,9 @@ use gains::Network;
 use serde_json::Value;
 
 use crate::runtime::formats::json::fields::{Node, Read};
-use crate::runtime::model::signal::{Function, Named, Parameter};
+use crate::runtime::model::signal::{Function, Named, Parameter, TIME};
 use crate::runtime::model::{self, name};
+use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::{
     Clock, Constant, Constants, Contender, Effect, Fault, Gain, Pace, Setup, Spec, State, TuningSpec, World, Written,
@@ -122,6 +124,14 @@ impl World for PlantWorld {
         self.plant.formulas().flat_map(|formula| formula.names()).any(|own| name::same(own, output))
     }
 
+    fn runs_controller_of(&self, chain: &Chain) -> bool {
+        !self.plant.stands_in_for_controller(chain)
+    }
+
+    fn offers(&self, input: &str) -> bool {
+        name::same(input, TIME) || self.plant.names().any(|(_, own)| name::same(own, input))
+    }
+
     fn has_baseline(&self) -> bool {
         !self.plant.baseline.is_empty()
     }
@@ -137,7 +147,10 @@ impl World for PlantWorld {
     /// One side's gains. The baseline's are those that the systems' run does not use, so tuning one side never changes
     /// the other's own.
     fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
-        let inputs = setup.controllers.iter().flat_map(|controller| controller.chain().input_names());
+        let inputs = setup.controllers.iter().flat_map(|it| match self.runs_controller_of(it.chain()) {
+            true => it.design().interface().names(model::Side::Input),
+            false => it.chain().interface().names(model::Side::Input),
+        });
         let (shared, of_baseline) = (self.network.used_with(inputs), self.network.used_by_baseline());
         let gain = |(named, &value): (&Named<Parameter>, &f64)| {
             let (folded, mut parameter) = (name::fold(&named.name), named.value);
@@ -158,8 +171,8 @@ impl World for PlantWorld {
     }
 
     fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
-        let chains: Vec<_> = setup.controllers.iter().map(|controller| controller.chain()).collect();
-        let program = compile::compile(&self.plant, setup.constants.values(), &chains, seed)?;
+        let designs: Vec<_> = setup.controllers.iter().map(|controller| controller.design()).collect();
+        let program = compile::compile(&self.plant, setup.constants.values(), &designs, seed)?;
         Ok(Box::new(run::Run::new(program, seed)))
     }
 }

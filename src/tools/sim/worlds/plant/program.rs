@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::delay::Delay;
 use super::linear::LinearRates;
+use crate::runtime::design::Design;
 use crate::runtime::model::Range;
 use crate::runtime::model::formula::Builtin;
 pub use crate::runtime::model::signal::Slot;
@@ -34,6 +35,8 @@ pub struct Program {
     /// How the rates depend on the states, if their course can be worked out exactly.
     pub linear: Option<LinearRates>,
     pub systems: Vec<CompiledSystem>,
+    /// What every member of every chain is given.
+    pub fuzzy_inputs: Vec<FuzzyInputs>,
     pub delays: Vec<Delay>,
     /// The random stream of each place where `noise` is written.
     pub noise_streams: Vec<u64>,
@@ -95,13 +98,25 @@ pub struct CompiledState {
     pub named: Slot,
 }
 
+/// A fuzzy system, or a whole design with its controller, that runs at each sample.
 #[derive(Debug)]
 pub struct CompiledSystem {
-    pub member: Member,
+    pub runner: Runner,
     pub inputs: Vec<Slot>,
-    /// The slot of the system's first output. The others follow it in a row.
-    pub first_output: Slot,
+    /// The slots that the runner fills.
+    pub results: std::ops::Range<Slot>,
 }
+
+#[derive(Debug)]
+pub enum Runner {
+    /// The members of a chain with no controller run apart, so that one can feed another through the plant.
+    Member(Member),
+    /// A design fills its outputs, and then a copy of each of these slots of its own program.
+    Design(Design, Vec<Slot>),
+}
+
+/// A fuzzy system of the run, with the slot of each of its inputs.
+pub type FuzzyInputs = (Member, Vec<Slot>);
 
 /// What to call a slot in a fault.
 #[derive(Clone, Debug)]

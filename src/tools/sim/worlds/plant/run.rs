@@ -10,9 +10,10 @@ use super::delay::{DelayLines, STEP_TICKS, Ticks};
 use super::dynamics::{Rates, Slide, place};
 use super::linear::LinearRates;
 use super::measures::{Measures, Point};
-use super::program::{Node, Program, Slot, TIME_SLOT};
+use super::program::{CompiledSystem, Node, Program, Runner, Slot, TIME_SLOT};
 use super::solver::{Cause, Failure, Solver};
 use super::{definition, limits};
+use crate::runtime::design::{self, DesignScratch};
 use crate::runtime::engine::Scratch;
 use crate::runtime::model::signal::Last;
 use crate::runtime::model::{self, number};
@@ -39,7 +40,10 @@ pub struct Run {
     remembering: Vec<(Slot, Slot)>,
     delays: DelayLines,
     noise: Vec<Pcg64Mcg>,
-    scratches: Vec<Scratch>,
+    /// What each of the program's systems works in.
+    workspaces: Vec<Workspace>,
+    /// Why a design refused the last sample, if one did.
+    refusal: Option<String>,
     /// For each system and each of its inputs, at how many samples it was clamped.
     clamped: Vec<Vec<usize>>,
     /// A system's inputs, or the rates.
@@ -54,6 +58,14 @@ pub struct Run {
     outcome: Option<Outcome>,
 }
 
+/// What one of a run's systems works in, which for a design includes what it remembers.
+#[derive(Clone, Debug, Default)]
+struct Workspace {
+    engine: Scratch,
+    state: design::State,
+    design: DesignScratch,
+}
+
 impl Run {
     /// The loop at its first sample.
     pub fn new(mut program: Program, seed: u64) -> Self {
@@ -66,6 +78,10 @@ impl Run {
             Node::Sampled(call) => Some((slot, call.argument())),
             _ => None,
         };
+        let workspace = |system: &CompiledSystem| match &system.runner {
+            Runner::Member(_) => Workspace::default(),
+            Runner::Design(design, _) => Workspace { state: design.state(), ..Workspace::default() },
+        };
         let mut run = Self {
             sample: 0,
             values: program.values.clone(),
@@ -73,8 +89,9 @@ impl Run {
             remembering: program.at_sample.iter().filter_map(remembering).collect(),
             delays: DelayLines::new(&program.delays, program.step, program.steps),
             noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
-            scratches: program.systems.iter().map(|system| system.member.engine.scratch()).collect(),
-            clamped: program.systems.iter().map(|system| vec![0; system.inputs.len()]).collect(),
+            workspaces: program.systems.iter().map(workspace).collect(),
+            refusal: None,
+            clamped: program.fuzzy_inputs.iter().map(|(_, slots)| vec![0; slots.len()]).collect(),
             buffer: Vec::new(),
             states,
             linear: program.linear.take(),
@@ -90,10 +107,10 @@ impl Run {
     }
 
     fn clamped(&self) -> Vec<Clamping> {
-        let (mut found, systems) = (Vec::new(), &self.program.systems);
-        for (system, counts) in systems.iter().zip(&self.clamped) {
-            let owner = if systems.len() > 1 { format!("{}.", system.member.name) } else { String::new() };
-            for (input, &samples) in system.member.system.inputs.iter().zip(counts).filter(|(_, count)| **count > 0) {
+        let (mut found, systems) = (Vec::new(), &self.program.fuzzy_inputs);
+        for ((member, _), counts) in systems.iter().zip(&self.clamped) {
+            let owner = if systems.len() > 1 { format!("{}.", member.name) } else { String::new() };
+            for (input, &samples) in member.system.inputs.iter().zip(counts).filter(|(_, count)| **count > 0) {
                 found.push(Clamping { input: format!("{owner}{}", input.name), range: input.range, samples });
             }
         }
@@ -110,6 +127,11 @@ impl Run {
         self.delays.deliver(now, &mut self.values);
         for &(slot, node) in &program.at_sample {
             self.values[slot] = node.evaluate(&self.values).unwrap_or_else(|| self.sampled(program, slot, node));
+        }
+        for ((member, slots), counts) in program.fuzzy_inputs.iter().zip(&mut self.clamped) {
+            for ((input, &slot), count) in member.system.inputs.iter().zip(slots).zip(counts) {
+                *count += usize::from(input.clamp && !input.range.contains(self.values[slot]));
+            }
         }
         for &(slot, argument) in &self.remembering {
             self.memory[slot] = Last { argument: self.values[argument], result: self.values[slot] };
@@ -143,20 +165,36 @@ impl Run {
             Node::Sampled(call) => call.result(values, (!is_first).then_some(self.memory[slot]), step),
             Node::Noise { sigma, stream } => values[sigma] * self.noise[stream].sample::<f64, _>(StandardNormal),
             Node::System(index) => {
-                let system = &program.systems[index];
-                self.buffer.clear();
-                self.buffer.extend(system.inputs.iter().map(|&input| values[input]));
-                let given = system.member.system.inputs.iter().zip(&self.buffer);
-                for (count, (input, &value)) in self.clamped[index].iter_mut().zip(given) {
-                    *count += usize::from(input.clamp && !input.range.contains(value));
-                }
-                let outputs = &mut self.values[system.first_output..][..system.member.system.outputs.len()];
-                if system.member.engine.step(&self.buffer, outputs, &mut self.scratches[index]).is_err() {
-                    outputs.fill(f64::NAN);
-                }
+                self.run_system(program, index);
                 0.0
             }
             _ => values[slot],
+        }
+    }
+
+    /// Fills the results of the system at this index. They are NaN if it refuses its inputs.
+    fn run_system(&mut self, program: &Program, index: usize) {
+        let (system, own) = (&program.systems[index], &mut self.workspaces[index]);
+        self.buffer.clear();
+        self.buffer.extend(system.inputs.iter().map(|&input| self.values[input]));
+        let results = &mut self.values[system.results.clone()];
+        let done = match &system.runner {
+            Runner::Member(member) => {
+                // An output that holds has no last value at the first sample.
+                if self.sample == 0 {
+                    results.fill(f64::NAN);
+                }
+                member.engine.step(&self.buffer, results, &mut own.engine)
+            }
+            Runner::Design(design, copied) => {
+                let (outputs, copies) = results.split_at_mut(results.len() - copied.len());
+                let done = design.update(&mut own.state, program.step, &self.buffer, outputs, &mut own.design);
+                copies.iter_mut().zip(copied).for_each(|(copy, &slot)| *copy = own.design.values()[slot]);
+                done.inspect_err(|&error| _ = self.refusal.get_or_insert_with(|| design.explain(error)))
+            }
+        };
+        if done.is_err() {
+            results.fill(f64::NAN);
         }
     }
 
@@ -168,6 +206,9 @@ impl Run {
         }
         let is_sound = |slot: Slot| self.values[slot].abs() <= model::limits::MAGNITUDE;
         let label = program.labels.iter().find(|label| !is_sound(label.slot))?;
+        if let Some(refusal) = self.refusal.as_ref().filter(|_| label.is_output) {
+            return Some(fault_at(&label.path, time, refusal));
+        }
         let what = match self.values[label.slot] {
             value if value.is_finite() => "blows up; the loop may be unstable",
             _ if label.is_output => "has no value; add a rule for these inputs, or give the output a default",

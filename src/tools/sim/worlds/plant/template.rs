@@ -1,18 +1,22 @@
-//! Makes a loop for a system from a transfer function, with gains that work and a PID to compare with.
+//! Makes a loop for a system from a transfer function, with a controller whose gains work and a PID to compare with.
 
 use std::f64::consts::PI;
 use std::sync::Arc;
 
 use super::definition::{Plant, Track, TransferFunction};
 use super::{rational, transfer};
+use crate::runtime::design::Design;
+use crate::runtime::model::controller::{Controller, ControllerInput};
 use crate::runtime::model::signal::{Formula, Named, Parameter};
-use crate::runtime::model::{Range, Variable, choices, name, number};
+use crate::runtime::model::{Range, System, Variable, choices, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Aim, BoundChain, Setup, Until};
+use crate::tools::sim::{Aim, BoundChain, Contender, Setup, Until};
 
 /// About so many steps make a run, which is then redrawn within a frame.
 const STEPS: f64 = 1000.0;
+/// A design that brings its own step runs for at least so many.
+const MIN_STEPS: f64 = 50.0;
 /// The gains from the rule of thumb are tried at these multiples, and the best is kept: for the
 /// whole loop, for the PID's derivative and for its integral.
 const LOOP_FACTORS: [f64; 4] = [1.0, 0.5, 0.25, 0.1];
@@ -34,6 +38,8 @@ choices! {
         Error: "The error", "The target less the actual value";
         Rate: "Its rate", "How fast the error changes";
         Integral: "Its integral", "The error added up over time";
+        Target: "The target", "The value that the loop should reach";
+        Measured: "The measured value", "The value that the plant has";
         Constant: "A constant", "A parameter with a slider";
     }
 }
@@ -49,11 +55,28 @@ choices! {
 /// How a system is put into the loop.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Wiring {
-    /// A feed for each of the system's inputs.
+    /// A feed for each of the recipe's inputs.
     pub feeds: Vec<Feed>,
     /// The index of the output that drives the plant.
     pub output: usize,
     pub drive: Drive,
+}
+
+/// A design in a loop with a plant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClosedLoop {
+    pub plant: Plant,
+    /// The gains and limits that the design needs in this loop, unless it had a controller already.
+    pub controller: Option<Arc<Controller>>,
+}
+
+impl ClosedLoop {
+    /// `chain` as it runs in the loop.
+    pub fn chain(&self, chain: &Chain) -> Chain {
+        self.controller
+            .clone()
+            .map_or_else(|| chain.clone(), |controller| chain.with_controller(None, Some(controller)))
+    }
 }
 
 impl Model {
@@ -69,6 +92,9 @@ impl Model {
 impl Wiring {
     /// A wiring that is guessed from the inputs' names and their order.
     pub fn guess(chain: &Chain) -> Self {
+        if chain.has_controller() {
+            return Self::guess_for_controller(&Design::of(chain));
+        }
         let by_name = |input: &str| {
             let input = name::fold(input);
             let has = |words: &[&str]| words.iter().any(|word| input.contains(word));
@@ -96,41 +122,60 @@ impl Wiring {
             .map_or(0, |&member| chain.output_ports().take_while(|port| port.member != member).count());
         Self { feeds, output, drive: Drive::Input }
     }
+
+    /// A controller works out its own rates, so its inputs are likely to be the target and the measured value.
+    fn guess_for_controller(design: &Design) -> Self {
+        let by_name = |input: &str| {
+            let has = |words: &[&str]| words.iter().any(|word| name::fold(input).contains(word));
+            let target = has(&["target", "set", "ref", "desired", "wanted"]).then_some(Feed::Target);
+            target.or(has(&["rate"]).then_some(Feed::Rate)).or(has(&["err"]).then_some(Feed::Error))
+        };
+        let mut feeds: Vec<Feed> = design.input_names().map(|input| by_name(input).unwrap_or(Feed::Constant)).collect();
+        let unnamed = feeds.iter().position(|&feed| feed == Feed::Constant);
+        if let Some(first) = unnamed.filter(|_| !feeds.contains(&Feed::Error)) {
+            feeds[first] = if feeds.contains(&Feed::Target) { Feed::Measured } else { Feed::Error };
+        }
+        Self { feeds, output: 0, drive: Drive::Input }
+    }
 }
 
 /// The loop of `chain` and the transfer function that `text` spells.
 ///
 /// # Errors
 /// Fails with the cause and the fix, if the text or the wiring does not make one.
-pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<Plant, String> {
-    let system = chain.interface();
-    let output = system.outputs.get(wiring.output).ok_or("the system needs an output to drive the plant")?;
-    if !wiring.feeds.contains(&Feed::Error) {
+pub fn closed_loop(chain: &Chain, wiring: &Wiring, text: &str) -> Result<ClosedLoop, String> {
+    let design = Design::of(chain);
+    let outside = design.interface().as_ref();
+    let output = outside.outputs.get(wiring.output).ok_or("the system needs an output to drive the plant")?;
+    if !(wiring.feeds.contains(&Feed::Error) || (chain.has_controller() && wiring.feeds.contains(&Feed::Measured))) {
         return Err("one of the inputs must be given the error".into());
     }
     let block = rational::parse(text, Formula::new(""))?;
     let response = FrequencyResponse::of(&block)?;
-    let mut design = response.design();
-    let build = |design, strength| {
-        Builder { chain, wiring, output, design, strength, plant: Plant::default() }.build(block.clone())
+    let mut recipe = response.recipe();
+    let build = |recipe: Recipe, strength| {
+        let (plant, controller) = (Plant::default(), Controller::new(recipe.step()));
+        Builder { chain, outside, wiring, output, recipe, strength, plant, controller }.build(block.clone())
     };
-    let cost = |plant: Plant, controller: Option<BoundChain>| {
+    let cost = |made: ClosedLoop, contender: Contender| {
+        let bound = BoundChain::whole(&made.chain(chain)).ok().filter(|_| contender == Contender::Systems);
         let setup =
-            Setup { constants: plant.into_constants(), controllers: controller.into_iter().map(Arc::new).collect() };
+            Setup { constants: made.plant.into_constants(), controllers: bound.into_iter().map(Arc::new).collect() };
         let report = setup.run(1, Until::Over, &Progress::default());
         report
             .zip(Aim::stock(setup.spec()))
             .map_or(f64::INFINITY, |(report, aim)| aim.cost(setup.constants.world(), &report))
     };
-    let strength = least(&LOOP_FACTORS, |factor| cost(build(design, factor), BoundChain::whole(chain).ok()));
+    let strength = least(&LOOP_FACTORS, |factor| cost(build(recipe, factor), Contender::Systems));
     for (factors, terms) in [(&LOOP_FACTORS[..], 0..3), (&DERIVATIVE_FACTORS, 2..3), (&INTEGRAL_FACTORS, 1..2)] {
-        let scaled = |mut design: Design, factor: f64| {
-            design.pid[terms.clone()].iter_mut().for_each(|gain| *gain *= factor);
-            design
+        let scaled = |mut recipe: Recipe, factor: f64| {
+            recipe.pid[terms.clone()].iter_mut().for_each(|gain| *gain *= factor);
+            recipe
         };
-        design = scaled(design, least(factors, |factor| cost(build(scaled(design, factor), strength), None)));
+        recipe =
+            scaled(recipe, least(factors, |factor| cost(build(scaled(recipe, factor), strength), Contender::Baseline)));
     }
-    Ok(build(design, strength))
+    Ok(build(recipe, strength))
 }
 
 /// The first of the factors that cost least.
@@ -148,7 +193,7 @@ struct FrequencyResponse {
 
 /// The gains for the system and for the PID, and what the run around them needs.
 #[derive(Clone, Copy)]
-struct Design {
+struct Recipe {
     /// The proportional, integral and derivative gains by the rule of thumb.
     rule: [f64; 3],
     /// The proportional, integral and derivative gains that the PID gets.
@@ -158,6 +203,12 @@ struct Design {
     duration: f64,
     /// Whether the plant passes its input straight through, so that the loop needs a sensor's delay.
     is_instant: bool,
+}
+
+impl Recipe {
+    fn step(self) -> f64 {
+        number::tidy(self.duration / STEPS)
+    }
 }
 
 impl FrequencyResponse {
@@ -190,7 +241,7 @@ impl FrequencyResponse {
 
     /// A rule of thumb: cross over where the plant lags by a set angle, with a phase margin of 60°
     /// and an integral time of four derivative times.
-    fn design(&self) -> Design {
+    fn recipe(&self) -> Recipe {
         let natural = transfer::mean_root(&self.denominator).unwrap_or(1.0 / self.delay.max(1.0));
         let last = self.numerator.iter().rfind(|&&coefficient| coefficient != 0.0).copied().unwrap_or(1.0);
         let sign = (last * self.denominator[0]).signum();
@@ -219,7 +270,7 @@ impl FrequencyResponse {
             crossover = slowest / 2.0;
             rule = [0.3, crossover, 1e-4 / crossover].map(|gain| sign * gain / peak);
         }
-        Design {
+        Recipe {
             is_instant: is_direct && self.delay == 0.0,
             rule,
             pid: rule,
@@ -231,39 +282,43 @@ impl FrequencyResponse {
 
 struct Builder<'a> {
     chain: &'a Chain,
+    /// The design's inputs and outputs.
+    outside: &'a System,
     wiring: &'a Wiring,
     output: &'a Variable,
-    design: Design,
+    recipe: Recipe,
     /// The share of the rule's gains that the system gets.
     strength: f64,
     plant: Plant,
+    controller: Controller,
 }
 
 impl Builder<'_> {
-    /// `wanted`, numbered if the system or the plant has that name.
+    /// `wanted`, numbered if the design, its new controller or the plant has that name.
     fn free(&self, wanted: &str) -> String {
-        name::unused(wanted, |name| {
-            self.chain.interface().find(name).is_some() || self.plant.name_fault(name).is_some()
-        })
+        let is_own = |name: &str| self.outside.find(name).is_some() || self.controller.find(name).is_some();
+        name::unused(wanted, |name| is_own(name) || self.plant.name_fault(name).is_some())
     }
 
-    fn parameter(&mut self, wanted: &str, value: f64, bounds: Range, is_locked: bool) -> String {
+    /// Adds a parameter to the plant.
+    fn parameter(&mut self, wanted: &str, parameter: Parameter) -> String {
         let name = self.free(wanted);
-        self.plant
-            .parameters
-            .push(Named::new(&name, Parameter { value, bounds: Some(bounds), is_locked: is_locked.then_some(true) }));
+        self.plant.parameters.push(Named::new(&name, parameter));
         name
     }
 
-    /// A parameter for the tuner, which may go to a tenth of its value or to ten times it.
-    fn gain(&mut self, wanted: &str, value: f64) -> String {
-        let value = Some(number::significant(value, 2)).filter(|value| value.is_normal()).unwrap_or(1.0);
-        let bounds = Range::spanning([value / 10.0, value * 10.0].map(number::tidy)).unwrap_or(Range::UNIT);
-        self.parameter(wanted, value, bounds, false)
+    /// Adds a parameter to the controller.
+    fn own_parameter(&mut self, wanted: &str, parameter: Parameter) -> String {
+        let name = self.free(wanted);
+        self.controller.parameters.push(Named::new(&name, parameter));
+        name
     }
 
-    fn signal(&mut self, name: &str, formula: String) {
-        self.plant.signals.push(Named::new(name, Formula::new(formula)));
+    /// Adds a signal to the plant, and returns its name.
+    fn signal(&mut self, wanted: &str, formula: String) -> String {
+        let name = self.free(wanted);
+        self.plant.signals.push(Named::new(&name, Formula::new(formula)));
+        name
     }
 
     /// How the output changes with an input, about the middles of the inputs' ranges.
@@ -283,76 +338,137 @@ impl Builder<'_> {
 
     /// The gains on the error, its rate and its integral that the system should come to.
     fn wanted_gains(&self) -> [f64; 3] {
-        let [proportional, integral, derivative] = self.design.rule;
+        let [proportional, integral, derivative] = self.recipe.rule;
         match self.wiring.drive {
             Drive::Input => [proportional, derivative / 2.0, integral / 2.0],
             Drive::Rate => [integral / 2.0, proportional, integral * integral / proportional / 20.0],
         }
     }
 
-    fn build(mut self, block: TransferFunction) -> Plant {
-        let (design, inputs) = (self.design, &self.chain.interface().inputs);
-        (self.plant.duration, self.plant.step) = (design.duration, number::tidy(design.duration / STEPS));
-        let [target, actual, deviation, drive] = ["Target", "Actual", "Deviation", "Drive"].map(|name| self.free(name));
-
-        // A step of 1 takes the error's input from its middle to its end.
-        let error = self.wiring.feeds.iter().position(|&feed| feed == Feed::Error).unwrap_or(0);
-        let [on_error, on_rate, on_integral] = self.wanted_gains();
-        let output_gain = on_error / (self.slope(error) * inputs[error].range.span() / 2.0);
-        let mut fed = Vec::new();
-        for (index, (input, feed)) in inputs.iter().zip(&self.wiring.feeds).enumerate() {
-            let (name, wanted, term) = match feed {
-                Feed::Error => ("ErrorGain", on_error, deviation.clone()),
-                Feed::Rate => ("RateGain", on_rate, format!("rate({deviation})")),
-                Feed::Integral => ("IntegralGain", on_integral, format!("integral({deviation})")),
-                Feed::Constant => {
-                    let parameter = Parameter {
-                        value: input.default,
-                        bounds: Some(input.range.or_drawable()),
-                        is_locked: Some(true),
-                    };
-                    self.plant.parameters.push(Named::new(&input.name, parameter));
-                    continue;
-                }
-            };
-            let gain = self.gain(name, wanted / (output_gain * self.slope(index)));
-            fed.push((&input.name, format!("{}{gain} * {term}", offset(input.range, "", " + "))));
-        }
-        let output_gain = self.gain("OutputGain", self.strength * output_gain);
-        let [kp, ki, kd] = [("Kp", 0), ("Ki", 1), ("Kd", 2)].map(|(name, term)| self.gain(name, design.pid[term]));
-        let plant_gain = self.parameter("PlantGain", 1.0, Range::new(0.5, 2.0), true);
-        let size = number::significant(design.limit, 2);
-        let limit =
-            self.parameter("DriveLimit", size, Range::new(number::tidy(size / 10.0), number::tidy(4.0 * size)), true);
-        let reach = number::significant(size / 4.0, 1);
-        let load = self.parameter("Load", 0.0, Range::new(-reach, reach), true);
-
-        self.signal(&target, "1".into());
-        let measured = match design.is_instant {
+    fn build(mut self, block: TransferFunction) -> ClosedLoop {
+        let recipe = self.recipe;
+        let own_step = self.chain.controllers().next().map(|(_, controller)| controller.step);
+        self.plant.step = own_step.unwrap_or(recipe.step());
+        self.plant.duration = recipe.duration.max(self.plant.step * MIN_STEPS);
+        let actual = self.free("Actual");
+        let target = self.signal("Target", "1".into());
+        let sensor = match recipe.is_instant {
             true => format!("delay({actual}, {})", number::exact(self.plant.step)),
             false => actual.clone(),
         };
-        self.signal(&deviation, format!("{target} - {measured}"));
-        fed.into_iter().for_each(|(input, formula)| self.signal(input, formula));
-        let (name, shift) = (&self.output.name, offset(self.output.range, " - ", ""));
-        let centred = if shift.is_empty() { name.clone() } else { format!("({name}{shift})") };
-        let (function, pid) = match self.wiring.drive {
-            Drive::Input => {
-                ("clamp", format!("{kp} * {deviation} + {ki} * integral({deviation}) + {kd} * rate({deviation})"))
+        let measured = self.signal("Measured", sensor);
+        let size = number::significant(recipe.limit, 2);
+        let inputs = self.outside.inputs.iter().zip(&self.wiring.feeds);
+        for (input, &feed) in inputs.filter(|(_, feed)| own_step.is_some() || **feed == Feed::Constant) {
+            match feed.formula(&target, &measured) {
+                Some(formula) => self.plant.signals.push(Named::new(&input.name, Formula::new(formula))),
+                None => {
+                    let bounds =
+                        Some(input.range.or_drawable()).filter(|&it| it != Range::UNBOUNDED && !input.is_discrete());
+                    self.plant
+                        .parameters
+                        .push(Named::new(&input.name, Parameter { bounds, ..fixed(input.default, Range::UNIT) }));
+                }
             }
+        }
+        let drive = match own_step {
+            Some(_) => self.output.name.clone(),
+            None => self.build_controller(&target, &measured, size),
+        };
+
+        let [kp, ki, kd] =
+            [("Kp", 0), ("Ki", 1), ("Kd", 2)].map(|(name, term)| self.parameter(name, gain(recipe.pid[term])));
+        let plant_gain = self.parameter("PlantGain", fixed(1.0, Range::new(0.5, 2.0)));
+        let limit =
+            self.parameter("DriveLimit", fixed(size, Range::new(number::tidy(size / 10.0), number::tidy(4.0 * size))));
+        let reach = number::significant(size / 4.0, 1);
+        let load = self.parameter("Load", fixed(0.0, Range::new(-reach, reach)));
+        let error = self.signal("Deviation", format!("{target} - {measured}"));
+        let pid = match self.wiring.drive {
+            Drive::Input => format!("{kp} * {error} + {ki} * integral({error}) + {kd} * rate({error})"),
             Drive::Rate => {
-                ("integral", format!("{ki} * {deviation} + {kp} * rate({deviation}) + {kd} * rate(rate({deviation}))"))
+                format!(
+                    "integral({ki} * {error} + {kp} * rate({error}) + {kd} * rate(rate({error})), -{limit}, {limit})"
+                )
             }
         };
-        self.signal(&drive, format!("{function}({output_gain} * {centred}, -{limit}, {limit})"));
-        let baseline = format!("{}({pid}) / {output_gain}", offset(self.output.range, "", " + "));
-        self.plant.baseline.push(Named::new(name, Formula::new(baseline)));
-        let input =
-            Formula::new(format!("{plant_gain} * {drive} + {load} * step({})", number::exact(design.duration / 2.0)));
+        self.plant.baseline.push(Named::new(&drive, Formula::new(pid)));
+        let applied = self.signal("Applied", format!("clamp({drive}, -{limit}, {limit})"));
+        let halfway = number::exact(self.plant.duration / 2.0);
+        let input = Formula::new(format!("{plant_gain} * {applied} + {load} * step({halfway})"));
         self.plant.transfer_functions.push(Named::new(&actual, TransferFunction { input, ..block }));
-        let [actual, target, effort] = [actual, target, drive].map(Formula::new);
-        Plant { track: Some(Track { actual, target, effort: Some(effort) }), ..self.plant }
+        let [actual, target, effort] = [actual, target, applied].map(Formula::new);
+        let plant = Plant { track: Some(Track { actual, target, effort: Some(effort) }), ..self.plant };
+        ClosedLoop { plant, controller: own_step.is_none().then(|| self.controller.into()) }
     }
+
+    /// Gives the controller its gains and formulas, and returns the name of its output, which stays within `±size`.
+    fn build_controller(&mut self, target: &str, measured: &str, size: f64) -> String {
+        let input = |name: &str, default: f64| ControllerInput {
+            range: Some(Range::new(-2.0, 2.0)),
+            default,
+            ..ControllerInput::new(name)
+        };
+        self.controller.inputs = vec![input(target, 1.0), input(measured, 0.5)];
+
+        // A step of 1 takes the error's input from its middle to its end.
+        let inputs = &self.outside.inputs;
+        let error = self.wiring.feeds.iter().position(|&feed| feed == Feed::Error).unwrap_or(0);
+        let [on_error, on_rate, on_integral] = self.wanted_gains();
+        let output_gain = on_error / (self.slope(error) * inputs[error].range.span() / 2.0);
+        for (index, (input, feed)) in inputs.iter().zip(&self.wiring.feeds).enumerate() {
+            let Some(term) = feed.formula(target, measured) else { continue };
+            let mut scaled = |name: &str, wanted: f64| {
+                let factor = self.own_parameter(name, gain(wanted / (output_gain * self.slope(index))));
+                let term = if *feed == Feed::Error { format!("({term})") } else { term.clone() };
+                format!("{}{factor} * {term}", offset(input.range, "", " + "))
+            };
+            let formula = match feed {
+                Feed::Error => scaled("ErrorGain", on_error),
+                Feed::Rate => scaled("RateGain", on_rate),
+                Feed::Integral => scaled("IntegralGain", on_integral),
+                _ => term,
+            };
+            self.controller.signals.push(Named::new(&input.name, Formula::new(formula)));
+        }
+        let output_gain = self.own_parameter("OutputGain", gain(self.strength * output_gain));
+        let limit = self.own_parameter("OutputLimit", size.into());
+        let (name, shift) = (&self.output.name, offset(self.output.range, " - ", ""));
+        let centred = if shift.is_empty() { name.clone() } else { format!("({name}{shift})") };
+        let function = if self.wiring.drive == Drive::Input { "clamp" } else { "integral" };
+        let (drive, formula) =
+            (self.free("Drive"), format!("{function}({output_gain} * {centred}, -{limit}, {limit})"));
+        self.controller.signals.push(Named::new(&drive, Formula::new(formula)));
+        // The design goes on giving its other outputs.
+        let others = self.outside.outputs.iter().map(|it| it.name.clone()).filter(|own| own != name);
+        self.controller.outputs = Some([drive.clone()].into_iter().chain(others).collect());
+        drive
+    }
+}
+
+impl Feed {
+    /// What the input is given, in terms of the target and the measured value, unless it is a constant.
+    fn formula(self, target: &str, measured: &str) -> Option<String> {
+        Some(match self {
+            Self::Error => format!("{target} - {measured}"),
+            Self::Rate => format!("rate({target} - {measured})"),
+            Self::Integral => format!("integral({target} - {measured})"),
+            Self::Target => target.to_owned(),
+            Self::Measured => measured.to_owned(),
+            Self::Constant => return None,
+        })
+    }
+}
+
+/// A parameter for the tuner, which may go to a tenth of its value or to ten times it.
+fn gain(value: f64) -> Parameter {
+    let value = Some(number::significant(value, 2)).filter(|value| value.is_normal()).unwrap_or(1.0);
+    Parameter { value, bounds: Range::spanning([value / 10.0, value * 10.0].map(number::tidy)), is_locked: None }
+}
+
+/// A parameter that has a slider, and that the tuner leaves alone.
+fn fixed(value: f64, bounds: Range) -> Parameter {
+    Parameter { value, bounds: Some(bounds), is_locked: Some(true) }
 }
 
 /// A range's middle between two pieces of text, or nothing if it is 0.

@@ -3,11 +3,12 @@
 use rand::RngExt;
 
 use super::index::Index;
+use super::memory::Memories;
 use super::spec::{LANDMARKS, MOMENTUM, SIGNALS, SPEED, TWIDDLE};
 use super::tree::Neighbour;
 use super::{Behaviour, Dweeb, Params, Swarm, agent_stream, any_direction, inside};
 use crate::runtime::project::ChainScratch;
-use crate::tools::sim::{BoundChain, Point};
+use crate::tools::sim::{BoundChain, Moment, Point};
 
 /// The snapshot that all dweebs decide from.
 pub struct Senses {
@@ -97,9 +98,31 @@ impl Senses {
         }
     }
 
-    pub fn explain(&self, dweeb: &Dweeb, controller: &BoundChain) -> Steering {
+    /// Moves dweebs whose design has a memory, one after another, or says why it refuses.
+    pub fn advance_with(
+        &self,
+        memories: &mut Memories,
+        dweebs: &mut [Dweeb],
+        controller: &BoundChain,
+    ) -> Result<(), String> {
+        let (mut inputs, mut outputs) = (Vec::new(), vec![0.0; controller.design().output_names().len()]);
+        for dweeb in dweebs {
+            let (signals, away) = self.sense(dweeb);
+            dweeb.danger = signals[0];
+            inputs.clear();
+            inputs.extend(controller.inputs(&signals));
+            memories.update(dweeb.id, &inputs, &mut outputs)?;
+            let (heading, step) = self.combine(&self.pulls(dweeb, &away, controller, &outputs), controller, &outputs);
+            self.take(dweeb, heading, step);
+        }
+        Ok(())
+    }
+
+    /// How a dweeb is about to decide. `moment` gives its update for the design's inputs.
+    pub fn explain(&self, dweeb: &Dweeb, controller: &BoundChain, moment: impl Fn(Vec<f64>) -> Moment) -> Steering {
         let (signals, away) = self.sense(dweeb);
-        let trace = controller.chain().trace(&controller.inputs(&signals).collect::<Vec<_>>());
+        let Moment { design, inputs, before, dt } = moment(controller.inputs(&signals).collect());
+        let trace = design.trace(&before, dt, &inputs);
         let Some(trace) = trace.ok().filter(|_| self.params.brain == Behaviour::Fuzzy) else {
             return Steering { signals, pulls: Default::default(), step: self.flee(dweeb, signals[0], away[0]) };
         };

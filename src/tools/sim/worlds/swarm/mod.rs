@@ -7,6 +7,7 @@ mod dweebs;
 mod grid;
 mod index;
 mod measures;
+mod memory;
 mod patterns;
 pub mod presets;
 mod spec;
@@ -28,10 +29,11 @@ pub use measures::Death;
 pub use spec::{Behaviour, Params};
 pub use world::world;
 
-use crate::tools::sim::{BoundChain, Channels, Constants, Observation, Point, Setup, State, Trail, stream};
+use crate::tools::sim::{Channels, Constants, Fault, Moment, Observation, Point, Setup, State, Trail, stream};
 use dweebs::{Senses, Workspace};
 use index::Index;
 use measures::Tally;
+use memory::Memories;
 use tree::Neighbour;
 
 /// No dweeb starts this near a bully, where the arena has room.
@@ -59,6 +61,10 @@ pub struct Swarm {
     pub tally: Tally,
     seed: u64,
     workspace: Workspace,
+    /// What the dweebs remember, if their design has a memory.
+    memories: Option<Memories>,
+    /// Why the design refused an update, which ends the run.
+    faults: Vec<Fault>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +110,8 @@ impl Swarm {
             bullies,
             seed,
             workspace: Workspace::default(),
+            memories: None,
+            faults: Vec::new(),
         }
     }
 
@@ -133,7 +141,13 @@ impl Swarm {
     /// How one dweeb is about to decide, under `setup`.
     pub fn steering(&self, id: u32, setup: &Setup) -> Option<Steering> {
         let senses = Senses::new(self, Params::of(&setup.constants), &self.targets());
-        Some(senses.explain(self.dweeb(id)?, &setup.controllers[0]))
+        Some(senses.explain(self.dweeb(id)?, &setup.controllers[0], |inputs| self.moment(id, setup, inputs)))
+    }
+
+    /// The update that a dweeb is about to have with these inputs.
+    fn moment(&self, id: u32, setup: &Setup, inputs: Vec<f64>) -> Moment {
+        let design = setup.controllers[0].design();
+        Memories::moment(self.memories.as_ref(), design, setup.spec().clock.step_length(design), id, inputs)
     }
 
     /// Each bully's nearest dweeb.
@@ -146,7 +160,16 @@ impl Swarm {
         self.bullies.iter().map(|bully| index.nearest(bully.position, None)).collect()
     }
 
-    fn move_dweebs(&mut self, senses: &Senses, controller: &BoundChain) {
+    fn move_dweebs(&mut self, senses: &Senses, setup: &Setup) {
+        let (controller, before) = (&setup.controllers[0], self.memories.take());
+        let design = controller.design();
+        if design.has_memory() && self.params.brain == Behaviour::Fuzzy {
+            let memories = Memories::of(design, setup.spec().clock.step_length(design), self.population(), before);
+            if let Err(why) = senses.advance_with(self.memories.insert(memories), &mut self.dweebs, controller) {
+                self.faults.push(Fault::new(Fault::SYSTEMS, format!("at step {}, {why}", self.steps)));
+            }
+            return;
+        }
         if self.dweebs.len() <= 2 * BATCH {
             return senses.advance(&mut self.dweebs, controller, &mut self.workspace);
         }
@@ -196,7 +219,7 @@ impl State for Swarm {
         self.params = Params::of(&setup.constants);
         let targets = self.targets();
         let senses = Senses::new(self, self.params, &targets);
-        self.move_dweebs(&senses, &setup.controllers[0]);
+        self.move_dweebs(&senses, setup);
         self.tally.patterns.observe(self.steps, &self.params, &self.bullies, &self.dweebs, &targets);
         for (index, target) in targets.into_iter().enumerate() {
             let position = inside(self.bully_move(index, target), &self.params);
@@ -212,7 +235,11 @@ impl State for Swarm {
     }
 
     fn is_over(&self) -> bool {
-        self.steps >= self.params.steps || self.dweebs.is_empty()
+        self.steps >= self.params.steps || self.dweebs.is_empty() || !self.faults.is_empty()
+    }
+
+    fn faults(&self) -> &[Fault] {
+        &self.faults
     }
 
     /// Whether half of the dweebs are caught, which settles the median life.
@@ -226,9 +253,16 @@ impl State for Swarm {
 
     /// What one dweeb's systems are given, with its [`Steering`] as the detail.
     fn observe(&self, agent: Option<u32>, setup: &Setup) -> Result<Observation, &'static str> {
-        let steering =
-            self.steering(agent.ok_or("Click a dweeb to probe it")?, setup).ok_or("That dweeb was caught")?;
-        Ok(Observation { step: self.steps, signals: vec![steering.signals.into()], detail: Some(Arc::new(steering)) })
+        let (id, controller) = (agent.ok_or("Click a dweeb to probe it")?, &setup.controllers[0]);
+        let steering = self.steering(id, setup).ok_or("That dweeb was caught")?;
+        let moment = || self.moment(id, setup, controller.inputs(&steering.signals).collect());
+        let moments = vec![controller.design().has_memory().then(moment)];
+        Ok(Observation {
+            step: self.steps,
+            signals: vec![steering.signals.into()],
+            moments,
+            detail: Some(Arc::new(steering)),
+        })
     }
 
     /// The dweebs' moves, then the bullies'.
@@ -250,7 +284,9 @@ impl State for Swarm {
     }
 
     fn size(&self) -> usize {
-        self.population() * size_of::<Dweeb>() + self.bullies.len() * 3 * size_of::<Bully>()
+        self.memories.as_ref().map_or(0, Memories::size)
+            + self.population() * size_of::<Dweeb>()
+            + self.bullies.len() * 3 * size_of::<Bully>()
     }
 }
 

@@ -17,7 +17,7 @@ pub use drones::{BREACH_DISTANCE, Drone};
 pub use gun::Shot;
 pub use spec::{FIRE_CONTROL, Params, Signal};
 
-use crate::runtime::model::{Side, name};
+use crate::runtime::model::number;
 use crate::tools::sim::{
     Channels, Constants, Fault, Idleness, Observation, Point, Reading, Setup, Spec, State, World, ratio,
 };
@@ -47,12 +47,12 @@ impl World for TurretWorld {
     }
 
     fn idleness(&self, role: usize, setup: &Setup) -> Option<Idleness> {
-        let (params, chain) = (Params::of(&setup.constants), |role: usize| setup.controllers[role].chain());
-        let fire_control = &chain(FIRE_CONTROL).members()[setup.controllers[FIRE_CONTROL].main()].system;
-        let authorization =
-            &fire_control.outputs[fire_control.find_on(Side::Output, &self.0.roles[FIRE_CONTROL].outputs[0])?];
-        let reads_threat =
-            |role| chain(role).input_names().any(|input| name::same(input, &self.0.roles[RADAR].outputs[0]));
+        let (params, design) = (Params::of(&setup.constants), |role: usize| setup.controllers[role].design());
+        let authorization = setup.controllers[FIRE_CONTROL].output_variable(0)?;
+        let reads_threat = |role| {
+            let threat = &self.0.roles[RADAR].outputs[0];
+            design(role).input_index(threat).is_some() || design(role).has_controller()
+        };
         let (cause, constant) = match role {
             _ if params.drones == 0 => ("no drones come", Some("drones")),
             RADAR if !reads_threat(TRACKING) && !reads_threat(FIRE_CONTROL) => ("no system reads ThreatPriority", None),
@@ -97,6 +97,8 @@ pub struct Turret {
     read: [[f64; SIGNALS]; 3],
     /// The latest step that had a target.
     last_engaged: Option<usize>,
+    /// Why a design refused an update, which ends the run.
+    faults: Vec<Fault>,
 }
 
 /// Where a drone ended.
@@ -139,6 +141,7 @@ impl Turret {
             breaches: 0,
             read: Default::default(),
             last_engaged: None,
+            faults: Vec::new(),
         }
     }
 
@@ -196,7 +199,11 @@ impl Turret {
 
     fn evaluate(&mut self, role: usize, setup: &Setup) -> f64 {
         self.read[role] = self.signals;
-        setup.controllers[role].evaluate(&self.signals, &mut self.readings[role])
+        let time = self.time();
+        setup.controllers[role].update(&self.signals, time, STEP, &mut self.readings[role]).unwrap_or_else(|why| {
+            self.faults.push(Fault::new(Fault::SYSTEMS, format!("at t = {}, {why}", number::short(time))));
+            0.0
+        })
     }
 }
 
@@ -227,12 +234,21 @@ impl State for Turret {
     }
 
     fn is_over(&self) -> bool {
-        self.drones.is_empty() && self.spawner.is_spent(&self.params)
+        (self.drones.is_empty() && self.spawner.is_spent(&self.params)) || !self.faults.is_empty()
+    }
+
+    fn faults(&self) -> &[Fault] {
+        &self.faults
     }
 
     fn observe(&self, _: Option<u32>, _: &Setup) -> Result<Observation, &'static str> {
         let step = self.last_engaged.ok_or("The turret has had no target yet")?;
-        Ok(Observation { step, signals: self.read.map(Vec::from).into(), detail: None })
+        Ok(Observation {
+            step,
+            signals: self.read.map(Vec::from).into(),
+            moments: self.readings.iter().map(Reading::moment).collect(),
+            detail: None,
+        })
     }
 
     fn measures(&self) -> Vec<Option<f64>> {

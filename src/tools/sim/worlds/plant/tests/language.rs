@@ -132,7 +132,7 @@ fn a_broken_plant_survives_saving_and_only_a_plant_needs_version_2() {
 fn renaming_changes_no_run() {
     let before = load::setup(&example("tank")).unwrap();
     let mut plant = Plant::of(&before.constants).unwrap();
-    [("Level", "Depth"), ("ValveLag", "Lag"), ("Valve", "Tap2"), ("Target", "Goal")]
+    [("Inflow", "Feed"), ("ValveLag", "Lag"), ("Tap", "Tap2"), ("Deviation", "Miss")]
         .iter()
         .for_each(|(old, new)| plant.rename(old, new));
     let after = Setup { constants: plant.into_constants(), ..before.clone() };
@@ -141,7 +141,8 @@ fn renaming_changes_no_run() {
 
 #[test]
 fn each_side_may_tune_only_its_own_gains() {
-    let setup = load::setup(&example("tank")).unwrap();
+    let json = include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/scenario-2-tank.json"));
+    let setup = load::setup(&Scenario::read(json).unwrap()).unwrap();
     let mut plant = Plant::of(&setup.constants).unwrap();
     plant.parameters.iter_mut().filter(|it| it.name == "Tap").for_each(|it| it.value.is_locked = Some(false));
     plant.signals[0].value = "Tap * 40".into();

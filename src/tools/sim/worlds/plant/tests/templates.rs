@@ -46,6 +46,7 @@ fn a_transfer_function_is_read_as_people_write_it() {
 fn inputs_are_guessed_from_their_names_and_their_order() {
     let guess = |name: &str| Wiring::guess(&built_in::chain(name).unwrap()).feeds;
     assert_eq!(guess("FuzzyPD"), [Feed::Error, Feed::Rate]);
+    assert_eq!(guess("TankControl"), [Feed::Target, Feed::Measured]);
     assert_eq!(guess("Guard"), [Feed::Error, Feed::Rate, Feed::Constant]);
     assert_eq!(guess("RadarAssessment"), [Feed::Error, Feed::Rate]);
 }
@@ -58,8 +59,8 @@ fn both_sides_of_a_new_loop_control_the_plant() {
         Model::ALL.iter().map(|model| model.transfer_function()).chain(own).map(|text| (text, Drive::Input, 0.4));
     let summed = [Model::FirstOrder.transfer_function(), "(0.5s^2 + 6s + 20) / (1.5s^2 + 7s + 20)", "2 exp(-3s)"];
     for (text, drive, offset) in cases.chain(summed.map(|text| (text, Drive::Rate, 0.02))) {
-        let plant = template::closed_loop(&chain, &Wiring { drive, ..Wiring::guess(&chain) }, text).unwrap();
-        let fuzzy = setup(plant, &[&chain]);
+        let made = template::closed_loop(&chain, &Wiring { drive, ..Wiring::guess(&chain) }, text).unwrap();
+        let fuzzy = setup(made.plant.clone(), &[&made.chain(&chain)]);
         for (setup, offset) in [(fuzzy.baseline().unwrap(), 0.02), (fuzzy, offset)] {
             let actual = values(&record(&setup, 1), "Actual");
             let late = crate::runtime::model::Range::spanning(actual[actual.len() * 9 / 10..].iter().copied()).unwrap();
@@ -70,9 +71,11 @@ fn both_sides_of_a_new_loop_control_the_plant() {
 
 #[test]
 fn any_built_in_system_makes_a_loop_that_runs() {
-    for name in ["Tipper", "Guard", "Dweeb", "Turret"] {
+    for name in ["Tipper", "Guard", "Dweeb", "Turret", "TankControl", "PendulumControl"] {
         let chain = built_in::chain(name).unwrap();
-        let plant = template::closed_loop(&chain, &Wiring::guess(&chain), "1 / (s + 1)").unwrap();
+        let made = template::closed_loop(&chain, &Wiring::guess(&chain), "1 / (s + 1)").unwrap();
+        assert_eq!(made.controller.is_none(), chain.has_controller());
+        let (chain, plant) = (made.chain(&chain), made.plant);
         let fuzzy = setup(Plant { duration: 5.0 * plant.step, ..plant }, &[&chain]);
         for setup in [fuzzy.baseline().unwrap(), fuzzy] {
             assert_eq!(record(&setup, 1).summary().outcome.faults(), [], "{name}");
@@ -80,7 +83,7 @@ fn any_built_in_system_makes_a_loop_that_runs() {
     }
     let chain = built_in::chain("FuzzyPD").unwrap();
     let direct = template::closed_loop(&chain, &Wiring::guess(&chain), "(s + 2) / (s + 1)").unwrap();
-    assert_eq!(record(&setup(direct, &[&chain]), 1).summary().outcome.faults(), []);
+    assert_eq!(record(&setup(direct.plant.clone(), &[&direct.chain(&chain)]), 1).summary().outcome.faults(), []);
     for (text, why) in [("s^2 / (s + 1)", "not proper"), ("K / s", "write a number for \"K\""), ("exp(s) / s", "minus")]
     {
         assert!(template::closed_loop(&chain, &Wiring::guess(&chain), text).unwrap_err().contains(why), "{text}");
