@@ -52,7 +52,8 @@ impl Subject {
 
     fn of(chain: Chain, origins: Vec<Origin>) -> Self {
         let design = Design::of(&chain);
-        Self { given: vec![None; design.input_names().len()], chain, design, origins }
+        let given = vec![None; design.input_names().len()];
+        Self { given, chain, design, origins }
     }
 
     /// The same files with no controllers, and no values given.

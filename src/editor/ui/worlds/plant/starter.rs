@@ -3,6 +3,7 @@
 use egui::{Margin, TextEdit, Ui};
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Choice, limits};
+use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::worlds::plant::template::{self, Model, Wiring};
 
 use crate::editor::session::document::{Document, Version};
@@ -15,13 +16,15 @@ pub struct LoopStarter {
     text: String,
     /// The wiring, with the design that it is for and that design's version.
     wiring: Option<(Version, Design, Wiring)>,
+    /// Whether a design that has a controller is to get a new one.
+    replaces_controller: bool,
     /// The loop for the present answers, which takes a few runs to make.
     made: Option<Result<NewPreview, String>>,
 }
 
 impl Default for LoopStarter {
     fn default() -> Self {
-        Self { text: Model::default().transfer_function().into(), wiring: None, made: None }
+        Self { text: Model::default().transfer_function().into(), wiring: None, replaces_controller: false, made: None }
     }
 }
 
@@ -30,9 +33,13 @@ impl Starter for LoopStarter {
         if self.wiring.take_if(|(version, ..)| *version != document.version()).is_some() {
             self.made = None;
         }
-        let (_, design, wiring) = self
-            .wiring
-            .get_or_insert_with(|| (document.version(), Design::of(document.chain()), Wiring::guess(document.chain())));
+        let (_, design, wiring) = self.wiring.get_or_insert_with(|| {
+            let own = document.chain();
+            let design =
+                Design::of(&if self.replaces_controller { own.with_controller(None, None) } else { Chain::clone(own) });
+            let wiring = Wiring::guess(design.chain());
+            (document.version(), design, wiring)
+        });
         let before = (self.text.clone(), wiring.clone());
 
         layout::heading(ui, "The plant", |_| {});
@@ -54,6 +61,15 @@ impl Starter for LoopStarter {
 
         ui.add_space(4.0);
         layout::heading(ui, "The loop", |_| {});
+        // A project cannot replace the controllers of its members.
+        let chain = document.chain();
+        let can_replace =
+            chain.has_controller() && chain.controllers().all(|(owner, _)| owner.is_none() || chain.is_one_system());
+        let is_toggled = can_replace
+            && ui
+                .checkbox(&mut self.replaces_controller, "Make a new controller")
+                .on_hover_text("Replaces the design's gains and formulas with some that suit this plant")
+                .changed();
         let system = design.interface();
         egui::ScrollArea::vertical().max_height(180.0).show(ui, |ui| {
             for (input, feed) in system.inputs.iter().zip(&mut wiring.feeds) {
@@ -81,9 +97,13 @@ impl Starter for LoopStarter {
 
         self.made.take_if(|_| before.0 != self.text || before.1 != *wiring);
         let make = || {
-            template::closed_loop(document.chain(), wiring, &self.text)
+            template::closed_loop(design.chain(), wiring, &self.text)
                 .map(|made| NewPreview { constants: made.plant.into_constants(), controller: made.controller })
         };
-        self.made.get_or_insert_with(make).clone()
+        let made = self.made.get_or_insert_with(make).clone();
+        if is_toggled {
+            (self.wiring, self.made) = (None, None);
+        }
+        made
     }
 }
