@@ -118,7 +118,7 @@ struct Room {
 impl State for Room {
     fn step(&mut self, setup: &Setup) {
         self.chill = TARGET - self.temperature;
-        let heating = setup.controllers[0].evaluate(&[self.chill], &mut self.reading);
+        let heating = setup.controllers[0].update(&[self.chill], self.steps as f64, 1.0, &mut self.reading).unwrap();
         self.temperature += heating - setup.constants.get("loss").unwrap() * self.temperature;
         self.discomfort += self.chill.abs();
         self.steps += 1;
