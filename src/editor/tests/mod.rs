@@ -6,6 +6,7 @@ mod calm;
 mod categories;
 mod controls;
 mod data;
+mod data_updates;
 mod deciding;
 mod editing;
 mod exceptions;

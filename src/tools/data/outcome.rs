@@ -4,9 +4,12 @@ use rayon::prelude::*;
 
 use super::{Data, Problem};
 use crate::runtime::design::{Design, State};
-use crate::runtime::engine::EvalError;
 use crate::runtime::model::name;
 use crate::runtime::project::Chain;
+
+/// States are kept for at most so many rows, and at least so many rows apart. Any row's is then quickly found.
+const MAX_CHECKPOINTS: usize = 2000;
+const MIN_STRIDE: usize = 32;
 
 /// What a design makes of a table's rows.
 #[derive(Debug)]
@@ -17,6 +20,8 @@ pub struct Outcome {
     pub winners: Vec<Vec<Option<usize>>>,
     /// A note on the rows that were refused as updates, if there are any.
     pub refusal: Option<Problem>,
+    /// Where the rows are updates, the state before every so many of them.
+    pub checkpoints: Vec<State>,
 }
 
 impl Data {
@@ -31,7 +36,12 @@ impl Data {
             Some(step) => self.outcome_of_updates(design, step),
             None => {
                 let chain = design.chain();
-                Outcome { values: self.results_apart(chain), winners: self.winners_apart(chain), refusal: None }
+                Outcome {
+                    values: self.results_apart(chain),
+                    winners: self.winners_apart(chain),
+                    refusal: None,
+                    checkpoints: Vec::new(),
+                }
             }
         }
     }
@@ -44,24 +54,40 @@ impl Data {
         }
     }
 
-    /// The state that a row's update starts from. It is a fresh one if each row stands alone.
-    pub fn state_before(&self, design: &Design, row: usize) -> State {
-        let before = |step| self.update(design, step, row, |_, _| {});
-        self.step_for(design).map_or_else(|| design.state(), before)
+    /// The state that a row's update starts from, given the `checkpoints` of the design's outcome. It is a fresh one
+    /// if each row stands alone.
+    pub fn state_before(&self, design: &Design, checkpoints: &[State], row: usize) -> State {
+        let stride = self.checkpoint_stride();
+        let Some((step, kept)) = self.step_for(design).zip(checkpoints.get(row / stride)) else {
+            return design.state();
+        };
+        let (mut state, mut scratch) = (kept.clone(), design.scratch());
+        let mut outputs = vec![f64::NAN; self.expected.len()];
+        for earlier in row - row % stride..row {
+            // A refused row leaves the state as it was, and the outcome has its note.
+            _ = design.update(&mut state, step, self.row(earlier), &mut outputs, &mut scratch);
+        }
+        state
+    }
+
+    /// How many rows lie between one checkpoint and the next.
+    fn checkpoint_stride(&self) -> usize {
+        self.rows().div_ceil(MAX_CHECKPOINTS).max(MIN_STRIDE)
     }
 
     fn outcome_of_updates(&self, design: &Design, step: f64) -> Outcome {
-        let width = design.output_names().len();
+        let (width, stride) = (self.expected.len(), self.checkpoint_stride());
         let mut values = vec![f64::NAN; self.rows() * width];
         let mut winners = vec![vec![None; self.rows()]; design.decisions().len()];
+        let (mut state, mut scratch, mut checkpoints) = (design.state(), design.scratch(), Vec::new());
         let (mut refused, mut first) = (0, None);
-        self.update(design, step, self.rows(), |row, result| match result {
-            Ok((outputs, state)) => {
-                values[row * width..][..width].copy_from_slice(outputs);
-                winners.iter_mut().zip(state.commitments()).for_each(|(own, commitment)| own[row] = commitment.winner);
+        for row in 0..self.rows() {
+            checkpoints.extend(row.is_multiple_of(stride).then(|| state.clone()));
+            match design.update(&mut state, step, self.row(row), &mut values[row * width..][..width], &mut scratch) {
+                Ok(()) => winners.iter_mut().zip(state.commitments()).for_each(|(own, it)| own[row] = it.winner),
+                Err(error) => (refused, first) = (refused + 1, first.or(Some((row, error)))),
             }
-            Err(error) => (refused, first) = (refused + 1, first.or(Some((row, error)))),
-        });
+        }
         let refusal = first.map(|(row, error)| {
             let others = if refused > 1 {
                 format!(", like {} after it", name::count(refused - 1, "row"))
@@ -70,24 +96,7 @@ impl Data {
             };
             Problem::at(self.lines[row], format!("the row has no result{others}: {}", design.explain(error)))
         });
-        Outcome { values, winners, refusal }
-    }
-
-    /// Gives the first `rows` rows to a fresh state, and returns it. `each` is told what came of every update.
-    fn update(
-        &self,
-        design: &Design,
-        step: f64,
-        rows: usize,
-        mut each: impl FnMut(usize, Result<(&[f64], &State), EvalError>),
-    ) -> State {
-        let (mut state, mut scratch) = (design.state(), design.scratch());
-        let mut outputs = vec![f64::NAN; design.output_names().len()];
-        for row in 0..rows {
-            let result = design.update(&mut state, step, self.row(row), &mut outputs, &mut scratch);
-            each(row, result.map(|()| (&outputs[..], &state)));
-        }
-        state
+        Outcome { values, winners, refusal, checkpoints }
     }
 
     fn results_apart(&self, chain: &Chain) -> Vec<f64> {

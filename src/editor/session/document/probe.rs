@@ -81,6 +81,8 @@ impl Probe {
         let old = std::mem::replace(&mut self.design, Design::of(chain));
         carry_over(&mut self.inputs, chain.interface());
         carry_over(&mut self.design_inputs, self.design.interface());
+        follow_choices(&mut self.inputs, old.chain().interface(), chain.interface());
+        follow_choices(&mut self.design_inputs, old.interface(), self.design.interface());
         self.memory = self.memory.take().filter(|_| self.design.has_memory());
         self.memory.iter_mut().for_each(|(state, _)| *state = self.design.adopt(&old, state));
         self.is_direct &= self.design.has_controller();
@@ -283,4 +285,12 @@ fn carry_over(sliders: &mut Vec<ProbeInput>, system: &System) {
             follows: kept.is_none_or(|kept| kept.follows),
         }
     }));
+}
+
+/// Keeps each category's slider at the value that it named, wherever an edit has moved that.
+fn follow_choices(sliders: &mut [ProbeInput], old: &System, new: &System) {
+    for (slider, input) in sliders.iter_mut().zip(&new.inputs).filter(|(_, input)| input.is_discrete()) {
+        let Some(was) = old.find_on(Side::Input, &input.name).map(|index| &old.inputs[index]) else { continue };
+        slider.value = slider.value.map(|value| input.carried_choice(was, value).unwrap_or(value));
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fuzzyforge::internal::data::{
     self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Outcome, Problem, ReadOptions, Table, Variables,
 };
-use fuzzyforge::internal::design::Design;
+use fuzzyforge::internal::design::{Design, State};
 use fuzzyforge::internal::engine::Decision;
 use fuzzyforge::internal::files::{self, FileError};
 use fuzzyforge::internal::model::Range;
@@ -14,7 +14,7 @@ use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
 use serde::{Deserialize, Serialize};
 
-use super::Version;
+use super::{ProbedMoment, Update, Version};
 use crate::editor::session::{Crash, Derived, Jobs};
 
 /// All that the user has chosen about a table. With the file, it is enough to load the table again.
@@ -87,6 +87,8 @@ pub struct Results {
     pub worst_first: Vec<Vec<usize>>,
     /// The decisions that the system had when these results were worked out.
     pub decisions: Vec<Decided>,
+    /// Where the rows are updates, the state before every so many of them.
+    checkpoints: Vec<State>,
 }
 
 /// One decision's results on the table's rows.
@@ -194,7 +196,7 @@ impl LoadedTable {
 
 impl Results {
     fn of(data: Arc<Data>, design: Design) -> Self {
-        let Outcome { values, winners, refusal } = data.outcome(&design);
+        let Outcome { values, winners, refusal, checkpoints } = data.outcome(&design);
         let (chain, outputs) = (design.chain(), 0..design.output_names().len());
         let scales = design.interface().outputs.iter().enumerate().map(|(at, output)| data.scale(at, output)).collect();
         let worst_first = outputs.clone().map(|output| {
@@ -214,7 +216,17 @@ impl Results {
             decided
         };
         let decisions = winners.into_iter().enumerate().map(decided).collect();
-        Self { design, data, values, refusal, scales, errors, worst_first, decisions }
+        Self { design, data, values, refusal, scales, errors, worst_first, decisions, checkpoints }
+    }
+
+    /// A row as the probe shows it, with the state that it had.
+    pub fn moment(&self, row: usize) -> ProbedMoment {
+        let (design, inputs) = (self.design.clone(), self.data.row(row).to_vec());
+        let update = match self.data.step_for(&design) {
+            Some(dt) => Update { inputs, state: self.data.state_before(&design, &self.checkpoints, row), dt },
+            None => Update::first(&design, inputs),
+        };
+        ProbedMoment { design, update }
     }
 
     /// Whether the rows have the fuzzy part's own inputs and outputs, so that they can be drawn over its plots.

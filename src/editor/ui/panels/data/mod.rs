@@ -10,10 +10,11 @@ mod table;
 use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
 use fuzzyforge::internal::data::{Problem, Remedy};
 use fuzzyforge::internal::design::Design;
-use fuzzyforge::internal::model::{Place, Severity, name};
+use fuzzyforge::internal::model::{Severity, name};
 
 use super::Scene;
 use crate::editor::session::document::{Results, TableEdit};
+use crate::editor::session::probing::ProbeAction;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
@@ -127,7 +128,7 @@ fn notes<'a>(ui: &mut Ui, notes: impl Iterator<Item = &'a Problem>) {
 
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
     let system = results.design.interface();
-    let (mut clicked, probed) = (None, scene.document.probe.shown());
+    let (mut clicked, probed) = (None, &state.probed_rows(results, &scene.document.probe));
     if !system.outputs.is_empty() {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });
         Panel::right("data plot")
@@ -138,6 +139,7 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Res
             .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed, scene.out));
     }
     if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked) {
-        scene.out.reveal(Place::Point(results.data.row(row).to_vec()));
+        state.clicked_row = Some(row);
+        scene.out.push(Action::Probe(scene.document.id, ProbeAction::Moment(results.moment(row))));
     }
 }

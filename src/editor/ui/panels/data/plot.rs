@@ -18,7 +18,7 @@ pub fn show(
     results: &Results,
     output: usize,
     as_residuals: bool,
-    probed: &[f64],
+    probed: &impl Fn(usize) -> bool,
 ) -> Option<usize> {
     let (colors, data, variable) = (colors(ui), &results.data, &system.outputs[output]);
     let expected = data.expected[output].as_ref();
@@ -64,11 +64,7 @@ pub fn show(
                 );
             }
             let points = |marked: bool| {
-                shown
-                    .iter()
-                    .filter(|(row, _)| !marked || data.row(*row) == probed)
-                    .map(|(_, point)| *point)
-                    .collect::<Vec<_>>()
+                shown.iter().filter(|(row, _)| !marked || probed(*row)).map(|(_, point)| *point).collect::<Vec<_>>()
             };
             plot.points(
                 Points::new(&variable.name, points(false)).color(colors.accent.gamma_multiply(0.75)).radius(2.2),

@@ -6,7 +6,7 @@ use fuzzyforge::internal::data::ErrorMeasures;
 use fuzzyforge::internal::model::{System, number};
 
 use super::{confusion, plot};
-use crate::editor::session::document::Results;
+use crate::editor::session::document::{Probe, Results};
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
@@ -19,9 +19,18 @@ pub struct State {
     chosen: Option<Quantity>,
     as_residuals: bool,
     worst_first: bool,
+    /// The row that was last put in the probe.
+    pub(super) clicked_row: Option<usize>,
 }
 
 impl State {
+    /// Tells whether a row is on show in the probe. Of consecutive updates, others may have its inputs but not its state.
+    pub fn probed_rows<'a>(&self, results: &'a Results, probe: &'a Probe) -> impl Fn(usize) -> bool + use<'a> {
+        let inputs = probe.update().map_or(probe.shown(), |update| &update.inputs);
+        let (are_updates, clicked) = (results.data.step_for(&results.design).is_some(), self.clicked_row);
+        move |row| results.data.row(row) == inputs && (!are_updates || clicked == Some(row))
+    }
+
     /// The order in which the rows are to be listed, unless it is the table's own.
     pub fn order<'a>(&self, system: &System, results: &'a Results) -> Option<&'a [usize]> {
         let order = match self.shown(&quantities(system, results))?.0 {
@@ -49,7 +58,7 @@ pub fn show(
     state: &mut State,
     system: &System,
     results: &Results,
-    probed: &[f64],
+    probed: &impl Fn(usize) -> bool,
     out: &mut Outbox,
 ) -> Option<usize> {
     let all = quantities(system, results);

@@ -63,8 +63,14 @@ impl Column {
     }
 }
 
-/// Lists the rows, marking the one whose inputs are `probed`. Returns the row that was chosen.
-pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usize]>, probed: &[f64]) -> Option<usize> {
+/// Lists the rows, marking those that are `probed`. Returns the row that was chosen.
+pub fn show(
+    ui: &mut Ui,
+    system: &System,
+    results: &Results,
+    order: Option<&[usize]>,
+    probed: &impl Fn(usize) -> bool,
+) -> Option<usize> {
     let (colors, data) = (colors(ui), &results.data);
     let mut columns: Vec<(Column, &str)> =
         (0..).map(Column::Input).zip(system.inputs.iter().map(Variable::title)).collect();
@@ -137,7 +143,7 @@ pub fn show(ui: &mut Ui, system: &System, results: &Results, order: Option<&[usi
             |ui, shown| {
                 for row in shown.map(|at| order.map_or(at, |order| order[at])) {
                     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-                    layout::highlight(ui, rect, &response, data.row(row) == probed);
+                    layout::highlight(ui, rect, &response, probed(row));
                     ui.painter().text(
                         rect.left_center() + vec2(LINE_WIDTH - 6.0, 0.0),
                         Align2::RIGHT_CENTER,
