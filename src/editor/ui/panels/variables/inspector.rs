@@ -58,10 +58,13 @@ pub fn unit(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
 fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
     let (id, variable) = (form.id, form.variable);
     if id.side == Side::Input {
-        let change = short_row(ui, "Default", |ui| default(ui, variable));
-        form.change("default", change, |variable, value| variable.default = value);
-    }
-    if !variable.is_discrete() {
+        short_row(ui, "Default", |ui| {
+            form.change("default", default(ui, variable), |variable, value| variable.default = value);
+            if !variable.is_discrete() {
+                unit(ui, form.scene, id, variable, "Unit");
+            }
+        });
+    } else {
         short_row(ui, "Unit", |ui| unit(ui, form.scene, id, variable, ""));
     }
     choices::show(ui, form.scene, id, variable, Arrangement::Rows);
@@ -84,11 +87,12 @@ fn properties(ui: &mut Ui, form: &mut Form<'_, '_>) {
     layout::fold(ui, "More settings", unusual, |ui| more(ui, form));
 }
 
-/// The field for an input's default, or the drop-down of its values.
+/// The field for an input's default, which leaves room for the unit, or the drop-down of its values.
 fn default(ui: &mut Ui, input: &Variable) -> Option<Change<f64>> {
     let width = ui.available_width();
     if !input.is_discrete() {
-        return Number::new("Default", input.default, input.range).width(width).show(ui);
+        let half = (width - ui.spacing().item_spacing.x) / 2.0;
+        return Number::new("Default", input.default, input.range).width(half).show(ui);
     }
     let values = (0..input.sets.len()).map(|index| index as f64);
     let picked = one_of(ui, "Default", input.default, values, width, |value| input.with_unit(value));
