@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fuzzyforge::internal::model::rule::Name;
-use fuzzyforge::internal::model::{Rule, Shape, Variable, name};
+use fuzzyforge::internal::model::{Decision, Rule, Shape, Variable, name};
 
 /// Names of variables, which match without regard to case.
 #[derive(Default)]
@@ -34,6 +34,16 @@ pub fn tested(rule: &Rule) -> impl Iterator<Item = &str> {
 /// The variables that a rule's conclusions name.
 pub fn concluded(rule: &Rule) -> impl Iterator<Item = &str> {
     rule.syntax().conclusions.iter().map(|conclusion| conclusion.clause.variable.text.as_str())
+}
+
+/// The conditions of a decision's vetoes.
+pub fn vetoes(decision: &Decision) -> impl Iterator<Item = &Rule> {
+    decision.vetoes.iter().map(|veto| &veto.rule)
+}
+
+/// The variables that a decision compares, and those that its vetoes test.
+pub fn decided_by(decision: &Decision) -> impl Iterator<Item = &str> {
+    decision.outputs.iter().map(String::as_str).chain(vetoes(decision).flat_map(tested))
 }
 
 /// Whether one of an output's Takagi-Sugeno conclusions is worked out from a variable.

@@ -4,6 +4,8 @@ mod analysis;
 mod authoring;
 mod calm;
 mod categories;
+mod commitment;
+mod controller;
 mod controls;
 mod data;
 mod data_updates;

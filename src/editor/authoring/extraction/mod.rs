@@ -7,6 +7,7 @@ pub use reach::Tie;
 use std::sync::Arc;
 
 use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::model::controller::Controller;
 use fuzzyforge::internal::model::{Decision, Pin, Rule, Side, System, Variable, name};
 use fuzzyforge::internal::project::{Address, Chain, Member, Project, Source, Wire};
 use rand::{RngExt, SeedableRng};
@@ -35,6 +36,8 @@ pub struct Extraction {
     pub part: Arc<System>,
     /// What remains of the old system.
     pub rest: Arc<System>,
+    /// The old system's controller, which goes around both parts.
+    pub controller: Option<Arc<Controller>>,
     /// Why more leaves than was selected: each kind of tie, with the outputs that it is about.
     pub ties: Vec<(Tie, Vec<String>)>,
 }
@@ -53,6 +56,7 @@ impl Extraction {
                 outputs: system.outputs.iter().filter(|output| is_here(&output.name)).cloned().collect(),
                 rules: rules.map(|(rule, _)| Rule::clone(rule)).collect(),
                 decisions: system.decisions.iter().filter(is_decided_here).cloned().collect(),
+                controller: None,
                 ..if leaves { System::default() } else { System::clone(system) }
             }
         });
@@ -67,7 +71,7 @@ impl Extraction {
         part.pins = system.pins.iter().filter_map(|pin| share_of_pin(whole, pin, &part)).collect();
         let stays = |pin: &Pin| share_of_pin(whole, pin, &rest).or_else(|| is_bare(pin).then(|| pin.clone()));
         rest.pins = system.pins.iter().filter_map(stays).collect();
-        Self { part: part.into(), rest: rest.into(), ties: reach.ties }
+        Self { part: part.into(), rest: rest.into(), controller: system.controller.clone(), ties: reach.ties }
     }
 
     /// The new system's outputs that the old one takes as inputs.
@@ -75,10 +79,12 @@ impl Extraction {
         self.part.outputs.iter().filter(|output| self.rest.find_on(Side::Input, &output.name).is_some())
     }
 
-    /// Puts the new system after the old one in a project, and has its wires and pins follow the variables.
+    /// Puts the new system after the old one in a project, and has its wires and pins follow the variables. A
+    /// controller becomes the project's, so it needs a project that is new.
     pub fn join(&self, project: &mut Project, old: &Source, new: &Source) {
         let after_old = project.systems.iter().position(|it| it == old).map_or(project.systems.len(), |at| at + 1);
         project.systems.insert(after_old, new.clone());
+        project.controller = self.controller.clone().or(project.controller.take());
         let (old, new) = (old.name(), new.name());
         let is_in = |system: &System, side, end: &Address| {
             name::same(&end.system, &old) && system.find_on(side, &end.variable).is_some()
@@ -129,9 +135,9 @@ impl Extraction {
     }
 }
 
-/// A test of whether a system's rules or conclusions use a variable.
+/// A test of whether a system's rules, vetoes or conclusions use a variable.
 fn uses(system: &System) -> impl Fn(&&Variable) -> bool {
-    let named = Names::in_rules(system.rules.iter());
+    let named = Names::in_rules(system.rules.iter().chain(system.decisions.iter().flat_map(usage::vetoes)));
     move |variable| named.has(&variable.name) || system.outputs.iter().any(|it| usage::reads(it, &variable.name))
 }
 

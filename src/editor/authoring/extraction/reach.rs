@@ -14,7 +14,7 @@ pub enum Tie {
     TestsOutput,
     /// The rules that leave test or read the output.
     Needed,
-    /// The output competes in a decision with one that leaves.
+    /// The output takes part in a decision with one that leaves, as a contender or in a veto.
     Decision,
     /// The rules compete to fire with one that leaves.
     Activation,
@@ -57,7 +57,8 @@ impl Reach {
                 continue;
             }
             let mut leaving = system.outputs.iter().filter(|other| self.outputs.has(&other.name));
-            let mut rivals = system.decisions.iter().filter(|it| it.has(output)).flat_map(|it| &it.outputs);
+            let decisions = system.decisions.iter().filter(|it| usage::decided_by(it).any(|it| name::same(it, output)));
+            let mut rivals = decisions.flat_map(usage::decided_by);
             let tie = if concluded.has(output) {
                 None
             } else if tested.has(output) || leaving.any(|other| usage::reads(other, output)) {

@@ -3,6 +3,7 @@
 mod content;
 mod controlled;
 mod history;
+mod joined;
 mod moment;
 mod origin;
 mod probe;
@@ -83,6 +84,8 @@ pub struct Document {
     saved_chain: Arc<Chain>,
     /// The inputs and outputs that the document's controller is around.
     inside_controller: Arc<System>,
+    /// A project's members by their whole designs, if any of them has a controller.
+    joined: Option<Chain>,
     history: History,
     modified: bool,
     unreal_check: UnrealCheck,
@@ -114,6 +117,7 @@ impl Document {
             saved_chain: chain.clone(),
             chain: chain.clone(),
             inside_controller: Arc::default(),
+            joined: None,
             history: History::default(),
             modified: false,
             unreal_check: UnrealCheck::default(),
@@ -426,6 +430,7 @@ impl Document {
         }
         (self.inside_controller, self.chain) = (inside_controller(&chain), chain);
         self.selection.settle(self.chain.interface());
+        self.joined = self.project().and_then(|project| joined::of(project, &self.chain));
         self.probe.adapt(&self.chain);
         self.broken_pins = pins::check(&self.chain);
         self.project_faults = analysis::project::faults(&self.chain);

@@ -226,8 +226,7 @@ impl Probe {
         let design = self.fuzzy_design.get_or_insert_with(|| {
             Design::of(&chain.controllers().fold(Chain::clone(chain), |it, (owner, _)| it.with_controller(owner, None)))
         });
-        let inputs = chain.interface().inputs.iter().zip(&self.shown).map(|(input, &value)| nearest(input, value));
-        let trace = design.trace(&design.state(), 1.0, &Vec::from_iter(inputs));
+        let trace = design.trace(&design.state(), 1.0, &chain.interface().nearest_point(&self.shown));
         trace.map_or(vec![Decided::default(); count], |trace| Decided::all_of(&trace))
     }
 
@@ -253,7 +252,7 @@ impl Probe {
 
 impl ProbeInput {
     fn value_for(&self, input: &Variable) -> f64 {
-        nearest(input, self.value.unwrap_or(input.default))
+        input.nearest_value(self.value.unwrap_or(input.default))
     }
 }
 
@@ -262,11 +261,6 @@ impl Decided {
         let decisions = trace.verdicts.iter().zip(trace.state.commitments());
         decisions.map(|(verdict, commitment)| Self { verdict: verdict.clone(), lead: commitment.lead }).collect()
     }
-}
-
-/// The nearest value that an input can take, since a category has nothing between its values.
-fn nearest(input: &Variable, value: f64) -> f64 {
-    if input.is_discrete() { value.round().clamp(0.0, input.sets.len().saturating_sub(1) as f64) } else { value }
 }
 
 /// Gives a changed system's inputs the sliders that they had: by name, or by place after a rename.

@@ -125,6 +125,7 @@ pub struct Preview {
     /// Why the run stopped, if a bug stopped it.
     pub crash: Option<Crash>,
     roles: Roles,
+    sampled_moments: probed::SampledMoments,
     /// Whether the world is in view.
     is_shown: bool,
     /// The workspace's generation and its selected document when the scenario last looked for systems to adopt.
@@ -159,6 +160,7 @@ impl Preview {
             crash: None,
             roles: Roles::stock(kind.spec()),
             is_shown: false,
+            sampled_moments: Default::default(),
             adopted: None,
             assigned: None,
             runs,
@@ -370,6 +372,7 @@ impl Preview {
         if let Driver::Played(player) = &mut self.driver {
             player.start(&self.runs, wanted, jobs);
         }
+        self.find_sampled_moments();
     }
 
     /// The designs and the seed that the runs should have now.

@@ -1,13 +1,13 @@
 //! What the probe shows of a run.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use fuzzyforge::internal::model::Side;
 use fuzzyforge::internal::project::Member;
-use fuzzyforge::internal::sim::{Pace, Timeline};
+use fuzzyforge::internal::sim::{Moment, Pace, Timeline};
 
 use super::{Preview, RunPath};
-use crate::editor::session::document::{Document, ProbePoint};
+use crate::editor::session::document::{Document, ProbePoint, ProbedMoment, Update};
 
 /// How a document's probe stands to the run on show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,7 +20,29 @@ pub enum RunProbe {
     Unable(&'static str),
 }
 
+/// The updates at one sample of a run, which take a replay to find.
+#[derive(Default)]
+pub(super) struct SampledMoments {
+    timeline: Weak<Timeline>,
+    sample: usize,
+    /// For each of the run's designs, its update if it has a memory.
+    moments: Vec<Option<Moment>>,
+}
+
 impl Preview {
+    /// Finds the updates at the sample on show, if the probe is to show them.
+    pub(super) fn find_sampled_moments(&mut self) {
+        let (known, sample) = (&self.sampled_moments, self.runs.position());
+        let is_wanted = self.is_shown && (self.probe_follows || self.runs.pointed.is_some());
+        let Some(timeline) = self.sampled().filter(|_| is_wanted) else {
+            return self.sampled_moments = SampledMoments::default();
+        };
+        if known.timeline.as_ptr() != Arc::as_ptr(timeline) || known.sample != sample {
+            let moments = (0..timeline.setup().controllers.len()).map(|role| timeline.moment(role, sample)).collect();
+            self.sampled_moments = SampledMoments { timeline: Arc::downgrade(timeline), sample, moments };
+        }
+    }
+
     /// How a document's probe stands to the run, or `None` if the document has no part in a run that is on show.
     pub fn probe(&self, document: &Document) -> Option<RunProbe> {
         self.probed_role(document)?;
@@ -56,10 +78,25 @@ impl Preview {
 
     /// The step on show as a document met it, if the probe is to show that.
     pub fn probed_point(&self, document: &Document) -> Option<ProbePoint> {
-        self.probed_inputs(document).map(ProbePoint::Fuzzy)
+        let RunProbe::Follows(_) = self.probe(document)? else { return None };
+        let Some(Moment { design, inputs, before, dt }) = self.shown_update(document).cloned() else {
+            return self.probed_inputs(document).map(ProbePoint::Fuzzy);
+        };
+        let moment = ProbedMoment { design, update: Update { inputs, state: before, dt } };
+        let own = document.probe.design_values(&document.probe.own_values());
+        Some(ProbePoint::Update(moment.carried_to(document.design(), &own)))
     }
 
-    /// A document's inputs at the step on show, if the probe is to show them.
+    /// The update at the step on show, if the design that ran has a memory and has all of the document in it.
+    fn shown_update(&self, document: &Document) -> Option<&Moment> {
+        let moments = self.runs.observation.as_ref().map_or(&self.sampled_moments.moments, |it| &it.moments);
+        let moment = moments.get(self.role_of(document)?)?.as_ref()?;
+        let (ran, own) = (moment.design.chain(), document.chain());
+        (ran.members().len() >= own.members().len() && (ran.has_controller() || !own.has_controller()))
+            .then_some(moment)
+    }
+
+    /// A document's fuzzy inputs at the step on show, if the probe is to show them.
     pub fn probed_inputs(&self, document: &Document) -> Option<Vec<f64>> {
         let RunProbe::Follows(_) = self.probe(document)? else { return None };
         let sampled = |path: RunPath| (0..path.channels.len()).map(|input| path.value(input, path.position)).collect();

@@ -13,6 +13,7 @@ mod partition;
 mod placement;
 mod project_edit;
 mod query;
+mod recipes;
 mod rewording;
 mod rule_tools;
 mod set_rows;

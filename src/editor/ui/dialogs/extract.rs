@@ -58,7 +58,7 @@ impl ExtractDialog {
             }
             return buttons::close(ui, "Cancel");
         };
-        let refusal = refusal(plan, &document.name());
+        let refusal = refusal(plan, &document.name(), workspace.projects_of(document).next().is_some());
         if let Some(refusal) = refusal.as_ref().filter(|_| planned_for == Dependants::Wired) {
             layout::banner(ui, Severity::Note, refusal, |_| {});
             return buttons::close(ui, "Close");
@@ -117,7 +117,12 @@ fn file_name(text: &str) -> String {
 }
 
 /// Why there is no point in an extraction, if there is none.
-fn refusal(plan: &Extraction, old: &str) -> Option<String> {
+fn refusal(plan: &Extraction, old: &str, is_in_project: bool) -> Option<String> {
+    if plan.controller.is_some() && is_in_project {
+        return Some(format!(
+            "The controller of {old} needs all of its rules. Move its formulas to the project first."
+        ));
+    }
     if plan.part.outputs.is_empty() {
         return Some(format!("These rules conclude none of the outputs of {old}."));
     }
@@ -160,6 +165,7 @@ fn summary(ui: &mut Ui, document: &Document, plan: &Extraction, project: &str) {
         ("Moved inputs", titles(moved)),
         ("Shared inputs", titles(shared)),
         ("Wired back", titles(plan.wired_back())),
+        ("Controller", plan.controller.as_ref().map_or("", |_| "Moves to the project").into()),
         ("Project", project.to_owned()),
     ];
     ui.scope(|ui| {

@@ -69,14 +69,9 @@ impl Form<'_, '_> {
             if let Some(change) = field.within(Range::new(0.0, limits::MAGNITUDE)).width(56.0).show(ui) {
                 form.edit("Change the step", change.gesture, |new| new.step = change.value);
             }
-            layout::sides(
-                ui,
-                |ui| drop(ui.weak("s")),
-                |ui| {
-                    let command = Command::RemoveController;
-                    form.scene.command(ui, command, |ui| icon_button(ui, Icon::Delete, command.caption()));
-                },
-            );
+            ui.add_sized([8.0, ROW], Label::new(RichText::new("s").weak()));
         });
+        ui.add_space(layout::GAP);
+        self.scene.command(ui, Command::RemoveController, |ui| ui.button(Command::RemoveController.caption()));
     }
 }

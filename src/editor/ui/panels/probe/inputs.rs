@@ -104,7 +104,7 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
 
 /// A check box for a yes/no input, or a drop-down of a category's values.
 fn choice(ui: &mut Ui, name: &str, variable: &Variable, value: f64) -> Option<f64> {
-    let caption = |value: f64| variable.choice_name(value).map_or_else(|| number::short(value), str::to_owned);
+    let caption = |value: f64| variable.spelling(value);
     if variable.kind == InputKind::YesNo {
         let mut is_yes = value >= 0.5;
         let (_, rect) = ui.allocate_space(vec2(64.0, ui.spacing().interact_size.y));

@@ -1,7 +1,8 @@
 //! One system's box: its name, and a row for each input and output.
 
 use egui::{Align2, Button, CursorIcon, Label, Popup, Rect, RichText, Role, ScrollArea, Sense, Ui, vec2};
-use fuzzyforge::internal::model::{Place, Severity, Side, name};
+use fuzzyforge::internal::model::controller::ControllerPart;
+use fuzzyforge::internal::model::{Place, Range, Severity, Side, name};
 use fuzzyforge::internal::project::{Feed, Port};
 
 use super::placement::HEADER;
@@ -94,8 +95,8 @@ fn header(ui: &mut Ui, diagram: Diagram<'_>, member: usize, scene: &mut Scene<'_
 
 /// Draws an input's or an output's row, with its value unless a wire shows that.
 fn row(ui: &mut Ui, diagram: Diagram<'_>, side: Side, port: Port, scene: &mut Scene<'_>) {
-    let (Diagram { chain, placement, .. }, colors) = (diagram, colors(ui));
-    let (rect, trace) = (placement.row(side, port), &scene.document.probe.chain_trace);
+    let (Diagram { chain, trace, placement, .. }, colors) = (diagram, colors(ui));
+    let rect = placement.row(side, port);
     let (variable, value, is_wired) = match side {
         Side::Input => {
             (chain.input(port), trace.given[port.member][port.index], matches!(chain.feed(port), Feed::Output(_)))
@@ -127,8 +128,13 @@ fn row(ui: &mut Ui, diagram: Diagram<'_>, side: Side, port: Port, scene: &mut Sc
     let response = response.on_hover_cursor(CursorIcon::Crosshair);
     if side == Side::Input {
         Popup::menu(&response).show(|ui| feed_menu(ui, diagram, port, scene));
-    } else if response.on_hover_text(format!("{address}, from {}. Drag it to an input.", variable.range)).clicked() {
-        scene.out.reveal(Place::Member(port.member, Box::new(Place::Set(side.at(port.index).set(0)))));
+        return;
+    }
+    let range = if variable.range == Range::UNBOUNDED { String::new() } else { format!(", from {}", variable.range) };
+    if response.on_hover_text(format!("{address}{range}. Drag it to an input.")).clicked() {
+        let fuzzy = scene.document.chain().members()[port.member].system.find_on(side, &variable.name);
+        let place = fuzzy.map_or(Place::Controller(ControllerPart::Whole), |index| Place::Set(side.at(index).set(0)));
+        scene.out.reveal(Place::Member(port.member, place.into()));
     }
 }
 

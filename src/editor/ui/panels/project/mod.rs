@@ -10,7 +10,7 @@ pub use explanation::explain;
 use egui::scroll_area::{DragScroll, ScrollSource};
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, Side, name};
-use fuzzyforge::internal::project::{Chain, Port, Project, Wire};
+use fuzzyforge::internal::project::{Chain, ChainTrace, Port, Project, Wire};
 
 use super::Scene;
 use crate::editor::authoring::project_edit::ProjectEdit;
@@ -28,6 +28,8 @@ const MAX_FAULTS: usize = 3;
 struct Diagram<'a> {
     project: &'a Project,
     chain: &'a Chain,
+    /// The values at the probe.
+    trace: &'a ChainTrace,
     placement: &'a Placement,
 }
 
@@ -56,7 +58,10 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 scene.out.push(UiAction::NewMember(document.id));
             }
         });
-        let faults = chain.diagnostics().iter().filter(|fault| fault.is_error() && fault.code != Code::MissingSystem);
+        let faults = chain
+            .diagnostics()
+            .iter()
+            .filter(|fault| fault.is_error() && !matches!(fault.code, Code::MissingSystem | Code::BadController));
         let mut faults: Vec<&Diagnostic> = faults.collect();
         faults.dedup_by_key(|fault| &fault.place);
         faults.into_iter().take(MAX_FAULTS).for_each(|fault| fault_banner(ui, project, chain, fault, scene));
@@ -67,11 +72,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             .auto_shrink(false)
             .scroll_source(ScrollSource { drag: DragScroll::Always, ..ScrollSource::ALL })
             .show(ui, |ui| {
+                let (chain, trace) = document.joined();
                 let mut placement = Placement::of(chain, room.size());
                 let (_, rect) = ui.allocate_space(placement.size.max(room.size() - egui::Vec2::splat(2.0)));
                 placement.translate((rect.center() - placement.size / 2.0).round().to_vec2());
-                let diagram = Diagram { project, chain, placement: &placement };
-                wires::paint(ui, diagram, &document.probe.chain_trace);
+                let diagram = Diagram { project, chain, trace: &trace, placement: &placement };
+                wires::paint(ui, diagram);
                 (0..chain.members().len()).for_each(|member| boxes::show(ui, diagram, member, scene));
                 wires::drag(ui, diagram, scene);
             });

@@ -3,7 +3,7 @@
 use egui::epaint::CubicBezierShape;
 use egui::{Align2, Color32, Id, Painter, Pos2, Response, Shape, Ui, vec2};
 use fuzzyforge::internal::model::Side;
-use fuzzyforge::internal::project::{ChainTrace, Feed, Port};
+use fuzzyforge::internal::project::{Feed, Port};
 
 use super::Diagram;
 use crate::editor::ui::panels::Scene;
@@ -20,8 +20,8 @@ fn held_id() -> Id {
     Id::unique("held wire")
 }
 
-pub fn paint(ui: &Ui, diagram: Diagram<'_>, trace: &ChainTrace) {
-    let (Diagram { chain, placement, .. }, colors) = (diagram, colors(ui));
+pub fn paint(ui: &Ui, diagram: Diagram<'_>) {
+    let (Diagram { chain, trace, placement, .. }, colors) = (diagram, colors(ui));
     let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.ui_contains_pointer());
     let is_hovered = |side, port| pointer.is_some_and(|at| placement.row(side, port).contains(at));
     for (from, to) in chain.links() {

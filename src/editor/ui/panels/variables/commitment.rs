@@ -1,6 +1,6 @@
 //! How a decision keeps to a choice: its margin and least time, and each action's cooldown and veto.
 
-use egui::{Align2, Ui, vec2};
+use egui::{Align2, Label, RichText, Ui, vec2};
 use fuzzyforge::internal::model::{Decision, Diagnostic, Edit, Place, Range, Side, Veto, limits, name};
 
 use crate::editor::ui::action::Action;
@@ -13,6 +13,8 @@ use crate::editor::ui::widgets::{Change, Number, layout};
 
 const TITLE: &str = "Margin, cooldowns and vetoes";
 const NUMBER_WIDTH: f32 = 56.0;
+/// The room for the unit after a time.
+const SECONDS_WIDTH: f32 = 20.0;
 /// The range that a drag of a time is suited to, in seconds.
 const TIMES: Range = Range::new(0.0, 20.0);
 
@@ -79,7 +81,9 @@ impl Fields<'_, '_> {
         let name_width = widths.fold(40.0, f32::max).min(ui.available_width() * 0.25);
         let (_, head) = ui.allocate_space(vec2(ui.available_width(), 15.0));
         let gap = ui.spacing().item_spacing.x;
-        for (x, words) in [(name_width + gap, "Cooldown, s"), (name_width + NUMBER_WIDTH + 3.0 * gap, "Vetoed when")] {
+        for (x, words) in
+            [(name_width + gap, "Cooldown"), (name_width + NUMBER_WIDTH + 2.0 * gap + SECONDS_WIDTH, "Vetoed when")]
+        {
             ui.painter().text(head.left_bottom() + vec2(x, 0.0), Align2::LEFT_BOTTOM, words, theme::TINY, colors.weak);
         }
         for (at, (output, title)) in self.decision.outputs.iter().zip(&titles).enumerate() {
@@ -98,7 +102,7 @@ impl Fields<'_, '_> {
                 let own = decision.cooldowns.iter().position(|(own, _)| name::same(own, output));
                 put(&mut decision.cooldowns, own, (time > 0.0).then(|| (output.to_owned(), time)));
             });
-            ui.add_space(ui.spacing().item_spacing.x);
+            ui.add_sized([SECONDS_WIDTH - ui.spacing().item_spacing.x, ROW], Label::new(RichText::new("s").weak()));
             let (label, rule) = (format!("Veto of {output}"), at.map(|at| &self.decision.vetoes[at].rule));
             let focus = at.is_some() && at == self.wanted_veto;
             match condition::field(ui, &label, document.system(), rule, &faults, focus) {
