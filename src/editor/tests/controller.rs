@@ -243,6 +243,9 @@ fn the_probe_shows_any_moment_of_a_run_with_its_memory() {
         let channel = timeline.channels.find(&output).unwrap();
         assert_eq!(editor.design_outputs()[0], timeline.sample(sample).unwrap()[channel]);
     }
+    let level = editor.document().design().input_index("Level").unwrap();
+    let before = timeline.moment(0, 24).unwrap().inputs[level];
+    assert!(editor.shows(&format!("ErrorRate: last input to rate is {}", Range::UNBOUNDED.format(before))));
     let state = |editor: &Editor| -> State { editor.document().probe.update().unwrap().state.clone() };
     let (then, outputs) = (state(&editor), editor.design_outputs().to_vec());
     editor.click("Copy to sliders");
@@ -270,6 +273,7 @@ fn a_project_has_a_controller_around_members_with_their_own() {
     editor.enter("Wish / 2");
     editor.click("Add an input Wish");
     editor.fill("Wish value", "5");
+    editor.fill("Step of the controller", "0.5");
     assert!(editor.shows("y is 7.50") && editor.shows("Drive is 2.5"));
 
     let id = editor.document().id;

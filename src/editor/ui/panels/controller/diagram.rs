@@ -68,6 +68,16 @@ impl Diagram {
             None => line(&signal.name),
         });
 
+        let mut inside: Vec<_> =
+            inner.names(Side::Output).filter(|it| design.output_index(it).is_none()).map(line).collect();
+        if inside.is_empty() {
+            let (rules, members) = (document.system().rules.len(), document.chain().members().len());
+            inside.push((
+                if document.is_system() { name::count(rules, "rule") } else { name::count(members, "system") },
+                None,
+            ));
+        }
+
         let stage = |kind: Kind, caption: &str, lines: Vec<(String, Option<String>)>| {
             let owner = |place: &Place| match place {
                 Place::Controller(ControllerPart::Signal(index)) => {
@@ -83,7 +93,7 @@ impl Diagram {
         let mut stages = vec![
             stage(Kind::Inputs, "Inputs", design.input_names().map(line).collect()),
             stage(Kind::Before, "Formulas", before),
-            stage(Kind::System, &document.name(), inner.names(Side::Output).map(line).collect()),
+            stage(Kind::System, &document.name(), inside),
             stage(Kind::After, "Formulas", after.collect()),
             stage(Kind::Outputs, "Outputs", design.output_names().map(line).collect()),
         ];

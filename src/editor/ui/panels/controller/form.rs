@@ -28,7 +28,7 @@ pub struct Form<'a, 's> {
 pub fn show(ui: &mut Ui, controller: &Controller, wanted: Option<ControllerPart>, scene: &mut Scene<'_>) {
     let mut form = Form { controller, inner: scene.document.inside_controller(), wanted, scene };
     let (_, whole) = ui.allocate_space(ui.available_size());
-    let (left, right) = layout::split(whole, whole.width() - (whole.width() * 0.38).clamp(232.0, 340.0) - layout::GAP);
+    let (left, right) = layout::split(whole, whole.width() - (whole.width() * 0.38).clamp(256.0, 340.0) - layout::GAP);
     ui.painter().vline(left.right(), whole.y_range().shrink(4.0), colors(ui).outline());
     column(&mut layout::child(ui, left, "formulas"), 10.0, |ui| {
         form.faults(ui, ControllerPart::Whole);

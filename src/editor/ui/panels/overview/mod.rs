@@ -18,7 +18,7 @@ const LEAST_RULES_WIDTH: f32 = 330.0;
 const LEAST_TABLE_WIDTH: f32 = 460.0;
 const LEAST_SURFACE_WIDTH: f32 = 200.0;
 /// The height of one row of cards, and of a few rules below it.
-const LEAST_HEIGHT: f32 = 262.0;
+const LEAST_HEIGHT: f32 = 240.0;
 
 #[derive(Default)]
 pub struct State {

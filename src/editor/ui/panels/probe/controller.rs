@@ -18,6 +18,8 @@ use crate::editor::ui::widgets::{Named, Number, layout};
 const LINE: f32 = 17.0;
 /// The most lines that are listed. The controller's own form has every signal's value.
 const MAX_LINES: usize = 60;
+/// With more lines than this, the list starts folded.
+const MAX_UNFOLDED: usize = 5;
 /// What stands for a value that the update on show does not have.
 const NONE: &str = "–";
 
@@ -40,10 +42,11 @@ pub fn inputs_height(document: &Document) -> f32 {
     own_inputs(document).count() as f32 * (ROW + 2.0)
 }
 
-/// About how tall the design's own outputs are, with the heading of its signals.
+/// About how tall the design's own outputs are, with its signals.
 pub fn outputs_height(document: &Document) -> f32 {
-    let rows = own_outputs(document.design()).count() + usize::from(document.design().has_memory());
-    rows as f32 * (ROW + 2.0)
+    let lines = lines(document).take(MAX_UNFOLDED + 1).count();
+    let rows = own_outputs(document.design()).count() + usize::from(lines > 0);
+    rows as f32 * (ROW + 2.0) + if lines <= MAX_UNFOLDED { lines as f32 * (LINE + 2.0) } else { 0.0 }
 }
 
 /// Draws a line for each of the design's inputs that is no fuzzy input.
@@ -148,15 +151,15 @@ enum Origin {
 }
 
 /// Lists the signals that have no row of their own, and what the update on show brought from the one before.
-pub fn signals(ui: &mut Ui, document: &Document, is_roomy: bool, out: &mut Outbox) {
-    let lines: Vec<Line> = inner_signals(document).chain(remembered(document)).take(MAX_LINES).collect();
+pub fn signals(ui: &mut Ui, document: &Document, out: &mut Outbox) {
+    let lines: Vec<Line> = lines(document).take(MAX_LINES).collect();
     if lines.is_empty() {
         return;
     }
     let title = if inner_signals(document).next().is_some() { "Signals and memory" } else { "Memory" };
     let probe = &document.probe;
     let is_first = probe.update().map_or(!probe.is_direct, |update| update.state == document.design().state());
-    layout::counted_fold(ui, title, if is_first { "first update" } else { "" }, is_roomy && lines.len() <= 6, |ui| {
+    layout::counted_fold(ui, title, if is_first { "first update" } else { "" }, lines.len() <= MAX_UNFOLDED, |ui| {
         for Line { caption, value, tip, origin } in lines {
             let (colors, figure) = (colors(ui), value.as_deref().unwrap_or(NONE));
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
@@ -173,6 +176,10 @@ pub fn signals(ui: &mut Ui, document: &Document, is_roomy: bool, out: &mut Outbo
             }
         }
     });
+}
+
+fn lines(document: &Document) -> impl Iterator<Item = Line> {
+    inner_signals(document).chain(remembered(document))
 }
 
 /// The signals that are neither a fuzzy input nor an output.
@@ -197,9 +204,14 @@ fn remembered(document: &Document) -> impl Iterator<Item = Line> {
     let calls = design.program().cells.iter().enumerate().map(|(index, cell)| {
         let (label, function) = (&design.program().labels[cell.label], cell.call.function());
         let value = probe.design_trace().and_then(|trace| trace.remembered.get(index));
-        let what = if matches!(function, Function::Rate | Function::Previous) { "argument" } else { "result" };
+        let (brief, what) = match function {
+            Function::Rate => ("last input to rate", "argument"),
+            Function::Previous => ("previous value", "argument"),
+            Function::Lowpass => ("last smoothed value", "result"),
+            _ => ("last integral", "result"),
+        };
         Line {
-            caption: format!("{} in {}", function.caption(), label.name),
+            caption: format!("{}: {brief}", label.name),
             value: value.and_then(|it: &Remembered| it.value).map(|value| Range::UNBOUNDED.format(value)),
             tip: format!("The {what} of {} at the update before, in {}", function.caption(), label.formula),
             origin: Origin::Signal(place(document, label)),

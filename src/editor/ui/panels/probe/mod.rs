@@ -74,7 +74,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
             (0..decisions.len()).for_each(|index| decision::show(ui, document, index, out));
             outputs.iter().for_each(|&index| outputs::show(ui, document, index, size, out));
             controller::outputs(ui, document, size, out);
-            controller::signals(ui, document, input_size != Size::Compact, out);
+            controller::signals(ui, document, out);
             if let Some(refusal) = document.probe.refusal() {
                 layout::banner(ui, Severity::Error, &format!("The update is refused: {refusal}"), |_| {});
             } else if document.engine().is_partial() {
