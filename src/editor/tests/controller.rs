@@ -65,7 +65,7 @@ fn a_controller_is_added_written_saved_and_removed() {
     editor.click("Add a formula");
     editor.click("For the fuzzy input A");
     editor.enter("Kp * Distance + 1");
-    assert!(editor.shows("There is no name \"Kp\"") && editor.shows("The update is refused"));
+    assert!(editor.shows("There is no name \"Kp\"") && editor.shows("only the fuzzy part runs"));
     editor.click("Add a gain Kp");
     editor.click("Add an input Distance");
     editor.click("Add a formula");

@@ -36,7 +36,7 @@ impl Document {
         let declared = label.zip(probe.design_trace()).map(|(label, trace)| trace.values[label.slot]);
         let given = || probe.update()?.inputs.get(design.input_index(wanted)?).copied();
         let fuzzy = || {
-            let id = self.system().find(wanted)?;
+            let id = self.system().find(wanted).filter(|_| label.is_none() || probe.refusal().is_none())?;
             Some(if id.side == Side::Input { probe.shown() } else { probe.outputs() }[id.index])
         };
         let value = declared.or_else(given).or_else(fuzzy)?;

@@ -1,7 +1,7 @@
 //! A field for a formula, with colour and completion.
 
 use egui::text::LayoutJob;
-use egui::{CompletionPopup, Id, Key, Margin, Response, Suggestion, TextEdit, TextFormat, Ui};
+use egui::{AtomExt, CompletionPopup, Id, Key, Margin, Response, Suggestion, TextEdit, TextFormat, Ui};
 use fuzzyforge::internal::model::formula::{Builtin, CONSTANTS, variable_spans};
 use fuzzyforge::internal::model::{Choice, limits, name};
 
@@ -39,7 +39,7 @@ impl Names {
         let functions = self.functions.iter().copied().chain(Builtin::ALL.iter().map(|it| (it.caption(), it.help())));
         let functions = functions.filter(|(name, _)| fits(name)).map(|(name, help)| {
             let help = egui::RichText::new(help).small().weak();
-            Suggestion::new(format!("{name}(")).content((name, help))
+            Suggestion::new(format!("{name}(")).content((name, help.atom_shrink(true)))
         });
         self.declared.iter().filter(|own| fits(own)).map(Suggestion::new).chain(functions).take(30).collect()
     }

@@ -32,12 +32,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: VariableId, variable: &Varia
             Arrangement::Rows => chooser.fields(ui, &treatment),
             Arrangement::Line => drop(ui.horizontal_wrapped(|ui| chooser.fields(ui, &treatment))),
         }
-        if let (Treatment::Recipe(applied), Some(controller)) = (&treatment, &system.controller) {
-            match applied.recipe {
-                Recipe::Rate => {}
-                Recipe::Smoothed => drop(layout::hint(ui, format!("The caller gives {}", applied.source()))),
-                _ => drop(layout::hint(ui, format!("The caller gets {}", controller.signals[applied.signal].name))),
-            }
+        if let Treatment::Recipe(applied) = &treatment {
             let place = Place::Controller(ControllerPart::Signal(applied.signal));
             let errors = chooser.scene.document.controller_faults().filter(|it| it.place == place && it.is_error());
             errors.for_each(|fault| layout::complain(ui, &fault.message));
@@ -118,7 +113,18 @@ impl Chooser<'_, '_> {
                 self.scene.out.edit(format!("Change {own}"), applied.changing_source(controller, source));
             }
         }
-        for amount in applied.amounts(controller) {
+        let mut remark = match applied.recipe {
+            Recipe::Rate => None,
+            Recipe::Smoothed => Some(format!("The caller gives {}", applied.source())),
+            _ => Some(format!("The caller gets {}", controller.signals[applied.signal].name)),
+        };
+        let amounts = applied.amounts(controller);
+        // Many numbers stay together on a line of their own.
+        if let Some(remark) = remark.take_if(|_| self.arrangement == Arrangement::Line && amounts.len() > 2) {
+            layout::hint(ui, remark);
+            ui.end_row();
+        }
+        for amount in amounts {
             let name = format!("{} of {own}", amount.caption);
             let scale = if amount.is_level { self.variable.range } else { Range::new(0.0, 4.0 * amount.value.abs()) };
             let least = if amount.is_time { 0.0 } else { -limits::MAGNITUDE };
@@ -129,5 +135,6 @@ impl Chooser<'_, '_> {
                 self.scene.out.edit_during(change.gesture, step, applied.changing(controller, &amount, change.value));
             }
         }
+        remark.into_iter().for_each(|remark| drop(layout::hint(ui, remark)));
     }
 }

@@ -75,7 +75,9 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
             outputs.iter().for_each(|&index| outputs::show(ui, document, index, size, out));
             controller::outputs(ui, document, size, out);
             controller::signals(ui, document, out);
-            if let Some(refusal) = document.probe.refusal() {
+            if !document.design().program().is_sound() {
+                layout::banner(ui, Severity::Error, "The controller has errors, so only the fuzzy part runs", |_| {});
+            } else if let Some(refusal) = document.probe.refusal() {
                 layout::banner(ui, Severity::Error, &format!("The update is refused: {refusal}"), |_| {});
             } else if document.engine().is_partial() {
                 layout::banner(ui, Severity::Error, "Partial result: the system has errors", |_| {});
