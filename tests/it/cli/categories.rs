@@ -146,9 +146,9 @@ fn figures_name_the_values() {
     for (arguments, parts) in [
         ("--surface Attack --against Distance,Weapon", &[">Rifle<", ">At HasCover = No.<"][..]),
         ("--surface Attack --against Weapon,HasCover --3d", &[">Rifle<", ">Yes<"]),
-        ("--surface Attack --against Weapon Weapon=1 HasCover=1 Distance=0", &[">At Rifle<", "HasCover = Yes"]),
-        ("--variable Weapon Weapon=2 HasCover=0 Distance=0", &[">Weapon = None<", ">Total<"]),
-        ("--rules Weapon=2 HasCover=1 Distance=0", &[">Input: None<", ">Input: Yes<"]),
+        ("--surface Attack --against Weapon Weapon=rifle HasCover=true Distance=0", &[">At Rifle<", "HasCover = Yes"]),
+        ("--variable Weapon Weapon=None HasCover=No Distance=0", &[">Weapon = None<", ">Total<"]),
+        ("--rules Weapon=None HasCover=Yes Distance=0", &[">Input: None<", ">Input: Yes<"]),
     ] {
         let run = folder.run(&format!("plot a.json out.svg {arguments}"));
         assert_eq!(run.status, 0, "{run:?}");

@@ -9,7 +9,7 @@ use fuzzyforge::internal::data::{
 use fuzzyforge::internal::design::{Design, State};
 use fuzzyforge::internal::engine::Decision;
 use fuzzyforge::internal::files::{self, FileError};
-use fuzzyforge::internal::model::Range;
+use fuzzyforge::internal::model::{Range, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
 use serde::{Deserialize, Serialize};
@@ -79,8 +79,8 @@ pub struct Results {
     pub values: Vec<f64>,
     /// A note on the rows that were refused as updates, if there are any.
     pub refusal: Option<Problem>,
-    /// For each output, the range against which its misses are large or small.
-    pub scales: Vec<Range>,
+    /// The design's inputs and outputs. One that has no range of its own has that of its values here.
+    pub variables: System,
     /// For each output, its error if anything is expected of it.
     pub errors: Vec<Option<ErrorMeasures>>,
     /// For each output, the rows with the largest miss first.
@@ -198,7 +198,7 @@ impl Results {
     fn of(data: Arc<Data>, design: Design) -> Self {
         let Outcome { values, winners, refusal, checkpoints } = data.outcome(&design);
         let (chain, outputs) = (design.chain(), 0..design.output_names().len());
-        let scales = design.interface().outputs.iter().enumerate().map(|(at, output)| data.scale(at, output)).collect();
+        let variables = with_ranges(design.interface(), &data, &values);
         let worst_first = outputs.clone().map(|output| {
             let sizes: Vec<f64> =
                 data.misses(&values, output).map(|miss| if miss.is_nan() { -1.0 } else { miss.abs() }).collect();
@@ -216,7 +216,7 @@ impl Results {
             decided
         };
         let decisions = winners.into_iter().enumerate().map(decided).collect();
-        Self { design, data, values, refusal, scales, errors, worst_first, decisions, checkpoints }
+        Self { design, data, values, refusal, variables, errors, worst_first, decisions, checkpoints }
     }
 
     /// A row as the probe shows it, with the state that it had.
@@ -233,6 +233,19 @@ impl Results {
     pub fn are_of_fuzzy_part(&self) -> bool {
         !self.design.has_controller()
     }
+}
+
+/// A design's inputs and outputs, with the span of the table's values for the range of each that has none.
+fn with_ranges(interface: &System, data: &Data, results: &[f64]) -> System {
+    let (mut inputs, mut outputs) = (interface.inputs.clone(), interface.outputs.clone());
+    for (variables, values) in [(&mut inputs, &data.inputs[..]), (&mut outputs, results)] {
+        let width = variables.len();
+        for (index, variable) in variables.iter_mut().enumerate().filter(|(_, it)| it.range == Range::UNBOUNDED) {
+            let column = values.iter().copied().skip(index).step_by(width);
+            variable.range = Range::spanning(column).unwrap_or(Range::UNIT).or_drawable();
+        }
+    }
+    System { inputs, outputs, ..System::default() }
 }
 
 impl Decided {

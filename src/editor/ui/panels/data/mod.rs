@@ -127,7 +127,7 @@ fn notes<'a>(ui: &mut Ui, notes: impl Iterator<Item = &'a Problem>) {
 }
 
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
-    let system = results.design.interface();
+    let system = &results.variables;
     let (mut clicked, probed) = (None, &state.probed_rows(results, &scene.document.probe));
     if !system.outputs.is_empty() {
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });

@@ -33,7 +33,7 @@ pub fn show(
         rows.map(|row| (row, point(row))).filter(|(_, point)| point.iter().all(|value| value.is_finite())).collect();
     let spanning = |axes: &[usize]| {
         let range = Range::spanning(shown.iter().flat_map(|(_, point)| axes.iter().map(|&axis| point[axis])))
-            .unwrap_or(results.scales[output])
+            .unwrap_or(variable.range)
             .or_drawable();
         Range::new(range.at(-0.06), range.at(1.06))
     };

@@ -11,8 +11,6 @@ const HEIGHT: f32 = 20.0;
 const LINE_WIDTH: f32 = 40.0;
 const MIN_WIDTH: f32 = 56.0;
 const MAX_WIDTH: f32 = 190.0;
-/// How many characters a column has room for if its variable has no range.
-const UNBOUNDED_DIGITS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Column {
@@ -53,11 +51,7 @@ impl Column {
             Self::Expected(output) => number(system.outputs[output].range, expected(output), colors.text),
             Self::Miss(output) => {
                 let (range, miss) = (system.outputs[output].range, result(output) - expected(output));
-                number(
-                    range,
-                    miss,
-                    if miss.abs() > 0.05 * results.scales[output].span() { colors.warning } else { colors.text },
-                )
+                number(range, miss, if miss.abs() > 0.05 * range.span() { colors.warning } else { colors.text })
             }
         }
     }
@@ -84,10 +78,7 @@ pub fn show(
             columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
         }
     }
-    let digits = |range: Range| match range {
-        Range::UNBOUNDED => UNBOUNDED_DIGITS,
-        _ => range.format(range.min).len().max(range.format(range.max).len()),
-    };
+    let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
     let widest = |&(column, heading): &(Column, _)| match column {
         Column::Winner(index) | Column::ExpectedWinner(index) => {
             let labels = results.decisions[index].decision.contenders.iter().map(|it| it.label.chars().count());
