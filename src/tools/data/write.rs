@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{DecimalMark, Row, cell, unit};
-use crate::runtime::model::{Variable, name, number};
+use crate::runtime::model::{name, number};
 
 /// Builds each row cell by cell, and writes it whole.
 pub struct Writer<W: Write> {
@@ -64,14 +64,6 @@ impl<W: Write> Writer<W> {
             "" => self.number(value),
             "%" => self.text(&format!("{}%", number::exact(value))),
             _ => self.text(&format!("{} {unit}", number::exact(value))),
-        }
-    }
-
-    /// Adds a variable's value, by its name if that is a yes/no or category input.
-    pub fn value(&mut self, variable: &Variable, value: f64) {
-        match variable.choice_index(value) {
-            Some(index) => self.text(&variable.sets[index].name),
-            None => self.number(value),
         }
     }
 
