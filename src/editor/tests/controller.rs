@@ -306,3 +306,16 @@ fn extraction_moves_the_controller_to_the_new_project() {
     assert_eq!((editor.document().project().unwrap().controller.clone()), whole.controller);
     assert!(!editor.document().design().is_partial() && editor.shows("Drive is 2.5"));
 }
+
+#[test]
+fn the_probe_shows_the_memory_of_a_played_world() {
+    let mut editor = Editor::new();
+    editor.click("Variables");
+    editor.choose("Treatment of AimError", "Smoothed");
+    editor.run_to(60);
+    let (update, trace) = (editor.document().probe.update().unwrap(), editor.document().probe.design_trace().unwrap());
+    let (given, last) = (update.inputs[0], trace.remembered[0].value.unwrap());
+    let smoothed = last + (given - last) * update.dt / (0.2 + update.dt);
+    assert!(given != last && (editor.document().probe.shown()[0] - smoothed).abs() < 1e-9);
+    assert!(editor.shows("SmoothAimError: last smoothed value is"));
+}

@@ -21,6 +21,7 @@ fn a_typed_number_survives_a_click_on_a_checkbox() {
     assert!(editor.params("AimError", "Locked")[3] == 11.0 && editor.system().inputs[0].sets[0].function.inverted);
 
     editor.click("Variables");
+    editor.run("preview panel");
     editor.click("More settings");
     // The commit makes the offer to rescale appear above the checkbox, in the middle of the click.
     editor.type_into("Maximum", "200");
