@@ -97,6 +97,9 @@ fn the_probe_says_what_keeps_a_decision_to_its_choice() {
     editor.fill("Least time of Action", "0.4");
     editor.probe_after(&[0.0, 10.0]);
     assert!(editor.shows("Keeping to Flee for 0.3 s more") && editor.shows("Last winner of Action is Flee"));
+    editor.run("worked calculation");
+    assert!(editor.shows("At this moment Flee wins Action"));
+    editor.click("Variables");
     editor.fill("Least time of Action", "0");
     editor.fill("Margin of Action", "3");
     editor.probe_after(&[0.0, 5.5]);

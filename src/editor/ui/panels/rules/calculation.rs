@@ -3,10 +3,10 @@
 use egui::text::LayoutJob;
 use egui::{Grid, Label, Popup, RichText, ScrollArea, Sense, TextFormat, Ui};
 use fuzzyforge::internal::calculation::{Calculation, Equation, Line, PlainText, Step};
-use fuzzyforge::internal::model::{self, Choice, Place};
+use fuzzyforge::internal::model::{self, Choice, Place, Severity};
 use fuzzyforge::internal::report::{Format, calculation_text};
 
-use crate::editor::session::document::Version;
+use crate::editor::session::document::{Document, Version};
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
@@ -36,6 +36,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             },
         );
         switched.into_iter().for_each(|action| scene.out.push(action));
+        overruled(document).for_each(|message| layout::banner(ui, Severity::Note, &message, |_| {}));
         ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
             ui.set_max_width(ui.available_width() - 8.0);
             ui.spacing_mut().item_spacing.y = 4.0;
@@ -125,4 +126,18 @@ fn table(ui: &mut Ui, index: usize, rows: &[Vec<String>]) {
             }
         });
     });
+}
+
+/// A sentence for each decision whose memory gives it another winner than the calculation does.
+fn overruled(document: &Document) -> impl Iterator<Item = String> {
+    let probe = &document.probe;
+    document.chain().decisions().iter().zip(&probe.decided).filter_map(|(decision, decided)| {
+        let calculated = decision.winner(probe.outputs(), |it| probe.trace.contends(it)).map(|it| it.label);
+        let actual = decided.verdict.winner.map(|winner| decision.contenders[winner].label.as_str());
+        (calculated != actual).then(|| {
+            let (winner, reason) = (actual.unwrap_or("nothing"), decided.verdict.reasons.first());
+            let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+            format!("The calculation has no memory. At this moment {winner} wins {}{reason}", decision.name)
+        })
+    })
 }
