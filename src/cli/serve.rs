@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use fuzzyforge::Design;
 use fuzzyforge::internal::files::{self, Consent, FileKind, Watcher, paths};
 use fuzzyforge::internal::link::{self, CsvWriter, Served, Server};
 use fuzzyforge::internal::model::name;
@@ -56,7 +57,7 @@ impl Watched {
         };
         loaded.files.iter().for_each(|(path, _)| self.watcher.add(path));
         messages::say_chain_faults(&self.path, &loaded);
-        self.served.offer(&Arc::new(loaded.chain))
+        self.served.offer(&Design::of(&loaded.chain))
     }
 }
 

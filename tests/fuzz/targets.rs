@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
+use fuzzyforge::Design;
 use fuzzyforge::internal::data::{self, Data, ReadOptions, Variables};
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::{self, Format, text};
@@ -100,13 +101,20 @@ fn plant(bytes: &[u8]) {
     }
 }
 
-/// A line that does not end the connection gets one line of JSON back.
+/// Each line that does not end the connection gets one line of JSON back, from a design with a memory or without.
 fn link(bytes: &[u8]) {
-    let (mut served, mut answerer) = (Served::new("Host".into()), Answerer::default());
-    served.offer(&Arc::new(Member::new("Host", HOST.clone()).into()));
-    if answerer.answer(bytes, &[served], 0.0).is_ok() {
-        assert_eq!(answerer.text.iter().position(|&byte| byte == b'\n'), Some(answerer.text.len() - 1));
-        assert!(serde_json::from_slice::<serde_json::Value>(&answerer.text).unwrap().is_object());
+    static ORC: LazyLock<System> =
+        LazyLock::new(|| System::from_bytes(include_bytes!("../../examples/link/Orc.json")).unwrap());
+    for system in [&HOST, &ORC] {
+        let (mut served, mut answerer) = ([Served::new("Host".into())], Answerer::default());
+        assert!(served[0].offer(&Design::new(System::clone(system))));
+        for line in bytes.split(|&byte| byte == b'\n') {
+            answerer.text.clear();
+            if answerer.answer(line, &served, 0.0).is_ok() {
+                assert_eq!(answerer.text.iter().position(|&byte| byte == b'\n'), Some(answerer.text.len() - 1));
+                assert!(serde_json::from_slice::<serde_json::Value>(&answerer.text).unwrap().is_object());
+            }
+        }
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Server {
     pub port: u16,
 }
 
-struct Client(BufReader<TcpStream>);
+pub struct Client(BufReader<TcpStream>);
 
 impl Server {
     pub fn start(folder: &Folder, arguments: &str) -> Self {
@@ -29,14 +29,14 @@ impl Server {
         Self { process, port: line.strip_prefix("listening on 127.0.0.1:").unwrap().parse().unwrap() }
     }
 
-    fn connect(&self) -> Client {
+    pub fn connect(&self) -> Client {
         let stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         Client(BufReader::new(stream))
     }
 
     /// Reads stderr up to a line with these words, and gives all of that.
-    fn wait_for(&mut self, words: &str) -> String {
+    pub fn wait_for(&mut self, words: &str) -> String {
         let (stderr, mut said) = (self.process.stderr.as_mut().unwrap(), Vec::new());
         while !(said.ends_with(b"\n") && String::from_utf8_lossy(&said).contains(words)) {
             let mut byte = [0];
@@ -58,15 +58,15 @@ impl Drop for Server {
 }
 
 impl Client {
-    fn send(&mut self, bytes: impl AsRef<[u8]>) {
+    pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
         self.0.get_mut().write_all(bytes.as_ref()).unwrap();
     }
 
-    fn read(&mut self) -> Value {
+    pub fn read(&mut self) -> Value {
         serde_json::from_str(&self.0.by_ref().lines().next().unwrap().unwrap()).unwrap()
     }
 
-    fn ask(&mut self, request: impl std::fmt::Display) -> Value {
+    pub fn ask(&mut self, request: impl std::fmt::Display) -> Value {
         self.send(format!("{request}\n"));
         self.read()
     }

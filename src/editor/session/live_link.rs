@@ -3,9 +3,10 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use fuzzyforge::Design;
 use fuzzyforge::internal::link::{Served, Server, Snapshot, Status};
 
-use super::document::{Document, DocumentId, Version};
+use super::document::{Document, DocumentId, ProbedMoment, Version};
 use super::probing::{self, ProbeAction};
 use super::{Derived, Jobs, Workspace};
 use crate::editor::session::review::{Moment, Review};
@@ -87,10 +88,9 @@ impl LiveLink {
     /// The subject's recording replayed, if it still has the variables that it had then.
     pub fn review(&self, workspace: &Workspace) -> Option<&Review> {
         let (subject, (question, review)) = (workspace.get(self.subject?)?, self.review.latest()?);
-        let shape = |chain: &fuzzyforge::internal::project::Chain| {
-            [chain.input_names().len(), chain.output_names().len(), chain.decision_names().len()]
-        };
-        (question.document == subject.id && shape(&question.version.0) == shape(subject.chain())).then_some(review)
+        let shape =
+            |design: &Design| [design.input_names().len(), design.output_names().len(), design.decision_names().len()];
+        (question.document == subject.id && shape(&review.design) == shape(subject.design())).then_some(review)
     }
 
     /// Whether the recording on show is a document's own, or that of the project that it is probed in.
@@ -182,7 +182,7 @@ impl LiveLink {
         for document in workspace.documents().iter().filter(|it| it.is_system() || it.project().is_some()) {
             let known = old.iter().position(|(id, served)| *id == document.id && served.name == document.name());
             let mut served = known.map_or_else(|| Served::new(document.name()), |at| old.swap_remove(at).1);
-            changed |= served.offer(document.chain()) || known.is_none();
+            changed |= served.offer(document.design()) || known.is_none();
             self.served.push((document.id, served));
         }
         changed || !old.is_empty()
@@ -212,17 +212,22 @@ impl LiveLink {
         let (snapshot, agent) = (self.snapshot.clone(), self.agent.clone());
         let question =
             Question { snapshot, document: subject.id, name: subject.name(), version: subject.version(), agent, limit };
-        self.review.update(jobs, question, |it, _| {
-            Review::of(&it.snapshot, &it.name, &it.version.0, it.agent.as_deref(), it.limit)
+        let design = subject.design().clone();
+        self.review.update(jobs, question, move |it, _| {
+            Review::of(&it.snapshot, &it.name, &design, it.agent.as_deref(), it.limit)
         });
     }
 
     /// Puts the timeline's moment in the subject's probe, if that follows it.
     pub(super) fn lead_probe(&self, workspace: &mut Workspace) {
-        let moment = self.review(workspace).and_then(|review| self.moment(review)).filter(|_| self.probe_follows);
-        let Some((subject, (_, moment))) = self.subject.and_then(|id| workspace.get(id)).zip(moment) else { return };
+        let Some(review) = self.review(workspace).filter(|_| self.probe_follows) else { return };
+        let Some((subject, (_, moment))) = self.subject.and_then(|id| workspace.get(id)).zip(self.moment(review))
+        else {
+            return;
+        };
+        let moment = ProbedMoment { design: review.design.clone(), update: moment.update.clone() };
         let (id, members): (_, Vec<_>) = (subject.id, workspace.named_by(subject).map(|member| member.id).collect());
-        probing::act(workspace, id, ProbeAction::SetAll(moment.inputs.clone()));
+        probing::act(workspace, id, ProbeAction::Moment(moment));
         for member in members {
             let inputs = workspace.get_mut(member).into_iter().flat_map(|member| &mut member.probe.inputs);
             inputs.for_each(|input| input.follows = true);

@@ -1,5 +1,6 @@
 //! The live link in the window, with a client of the test's own.
 
+mod remembering;
 mod reviewing;
 
 use std::io::{BufRead, BufReader, Write};

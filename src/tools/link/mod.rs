@@ -2,13 +2,19 @@
 //!
 //! The [`Server`] only evaluates. No request reads, writes or names a file, or changes a system.
 
+mod agents;
+mod layout;
 mod protocol;
 mod recording;
 mod server;
+mod table;
 
+pub use agents::{Agents, Past, ServedVersion, first_dt};
+pub use layout::RecordLayout;
 pub use protocol::{Answerer, Served};
-pub use recording::{CsvWriter, Record, RecordLayout, Snapshot};
+pub use recording::{Record, Snapshot, winners};
 pub use server::{Server, Status};
+pub use table::CsvWriter;
 
 /// The port that the clients try unless they are told another.
 pub const DEFAULT_PORT: u16 = 7455;

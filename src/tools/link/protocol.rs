@@ -1,13 +1,16 @@
 //! One line of JSON in, and one out.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::recording::{Batch, RecordLayout};
+use super::agents::{Agents, MAX_AGENTS, Past, ServedVersion, first_dt};
+use super::layout::RecordLayout;
+use super::recording::{Batch, winners};
+use super::server::lock;
+use crate::runtime::design::{Design, DesignScratch, State};
 use crate::runtime::model::{Variable, name};
-use crate::runtime::project::{Chain, ChainScratch};
 
 const KEYS: [&str; 4] = ["system", "agent", "time", "inputs"];
 /// The longest name of an agent, in bytes.
@@ -19,7 +22,9 @@ pub struct Served {
     /// The name that requests use.
     pub name: String,
     /// The latest version without errors, if there has been one.
-    sound: Option<(Arc<Chain>, Arc<RecordLayout>)>,
+    sound: Option<ServedVersion>,
+    /// The agents' states, which every copy of this and every connection share.
+    agents: Arc<Mutex<Agents>>,
 }
 
 /// A line that ends the connection.
@@ -28,12 +33,13 @@ pub struct NotAnObject;
 /// One connection's working memory.
 #[derive(Default)]
 pub struct Answerer {
-    scratch: ChainScratch,
+    scratch: DesignScratch,
     /// The inputs as the request has them, with NaN for one that it leaves out.
     sent: Vec<f64>,
     inputs: Vec<f64>,
     outputs: Vec<f64>,
     winners: Vec<f64>,
+    warnings: Vec<String>,
     /// The answers that have not been sent.
     pub text: Vec<u8>,
     /// The moments that have not been recorded.
@@ -42,27 +48,30 @@ pub struct Answerer {
 
 impl Served {
     pub fn new(name: String) -> Self {
-        Self { name, sound: None }
+        Self { name, sound: None, agents: Arc::default() }
     }
 
-    /// Answers from `chain` from now on, unless it has errors. Says whether anything changed.
-    pub fn offer(&mut self, chain: &Arc<Chain>) -> bool {
-        if self.chain().is_some_and(|old| Arc::ptr_eq(old, chain)) || chain.is_partial() {
+    /// Answers from `design` from now on, unless it has errors. Says whether anything changed.
+    pub fn offer(&mut self, design: &Design) -> bool {
+        if self.sound.as_ref().is_some_and(|old| old.design.is(design)) || design.is_partial() {
             return false;
         }
-        let columns = RecordLayout::of(&self.name, chain);
-        let same = self.sound.take().map(|(_, old)| old).filter(|old| **old == columns);
-        self.sound = Some((chain.clone(), same.unwrap_or_else(|| columns.into())));
+        if !design.has_memory() {
+            self.agents = Arc::default();
+        }
+        let mut new = ServedVersion::new(&self.name, design);
+        if let Some(old) = self.sound.take() {
+            new.number = old.number + 1;
+            if old.columns == new.columns {
+                new.columns = old.columns;
+            }
+        }
+        self.sound = Some(new);
         true
     }
 
-    /// The version of the system that answers.
-    pub fn chain(&self) -> Option<&Arc<Chain>> {
-        self.sound.as_ref().map(|(chain, _)| chain)
-    }
-
     pub fn columns(&self) -> Option<&Arc<RecordLayout>> {
-        self.sound.as_ref().map(|(_, columns)| columns)
+        self.sound.as_ref().map(|version| &version.columns)
     }
 }
 
@@ -89,7 +98,7 @@ impl Answerer {
         }
         let field = |key: &str| request.get(key).filter(|value| !value.is_null());
         let served = find(field("system"), systems)?;
-        let Some((chain, columns)) = &served.sound else {
+        let Some(version @ ServedVersion { design, columns, .. }) = &served.sound else {
             return Err(format!("{} has errors, and has had no sound version yet", served.name));
         };
         let time = field("time").map_or(Some(now), Value::as_f64).ok_or("time must be a number")?;
@@ -97,19 +106,62 @@ impl Answerer {
         let agent = numbered.as_deref().or(field("agent").map_or(Some(""), Value::as_str));
         let agent = agent.filter(|it| it.len() <= MAX_AGENT);
         let agent = agent.ok_or_else(|| format!("agent must be a number, or text of at most {MAX_AGENT} bytes"))?;
-        self.read_inputs(field("inputs"), chain, &served.name)?;
+        self.read_inputs(field("inputs"), design, &served.name)?;
 
         self.inputs.clear();
         self.inputs.extend(columns.used_inputs(&self.sent));
-        self.outputs.resize(columns.outputs.len(), 0.0);
-        chain.evaluate(&self.inputs, &mut self.outputs, &mut self.scratch).map_err(|error| error.to_string())?;
-        self.write_answer(chain, columns);
-        self.batch.push(columns, agent, time, [&self.sent, &self.outputs, &self.winners]);
+        self.warnings.clear();
+        let sent = design.interface().inputs.iter().zip(&self.sent);
+        self.warnings.extend(sent.filter_map(|(input, &sent)| warning(&served.name, input, sent)));
+        let past = if columns.memory.is_some() {
+            Some(self.update_agent(&mut lock(&served.agents), agent, time, version)?)
+        } else {
+            self.update(design, &mut design.state(), first_dt(design))?;
+            None
+        };
+        self.write_answer(columns);
+        self.batch.push(columns, agent, time, [&self.sent, &self.outputs, &self.winners], past);
         Ok(())
     }
 
-    fn read_inputs(&mut self, given: Option<&Value>, chain: &Chain, system: &str) -> Result<(), String> {
-        let inputs = &chain.interface().inputs;
+    /// Moves an agent on to `time`, and gives what it brought. After a refusal the agent is as it was.
+    fn update_agent(
+        &mut self,
+        agents: &mut Agents,
+        agent: &str,
+        time: f64,
+        version: &ServedVersion,
+    ) -> Result<Past, String> {
+        let (past, system) = (agents.past(agent, time, version), &version.columns.system);
+        if past.dt == Some(0.0) {
+            return Err(format!(
+                "{system} has a memory, so dt must be above 0, but an agent asked twice at one time; \
+                 give each agent a name of its own, and ask once for each time"
+            ));
+        }
+        let mut state = past.state.clone();
+        self.update(&version.design, &mut state, past.dt.unwrap_or_else(|| first_dt(&version.design)))?;
+        if agents.keep(agent, time, version, state) {
+            self.warnings.push(format!(
+                "{system} has more agents than the link remembers (up to {MAX_AGENTS}), \
+                 so those that asked longest ago will start afresh"
+            ));
+        }
+        Ok(past)
+    }
+
+    /// Works out the outputs and the winners.
+    fn update(&mut self, design: &Design, state: &mut State, dt: f64) -> Result<(), String> {
+        self.outputs.resize(design.output_names().len(), 0.0);
+        let updated = design.update(state, dt, &self.inputs, &mut self.outputs, &mut self.scratch);
+        updated.map_err(|error| design.explain(error))?;
+        self.winners.clear();
+        self.winners.extend(winners(design, state));
+        Ok(())
+    }
+
+    fn read_inputs(&mut self, given: Option<&Value>, design: &Design, system: &str) -> Result<(), String> {
+        let inputs = &design.interface().inputs;
         self.sent.clear();
         self.sent.resize(inputs.len(), f64::NAN);
         let Some(given) = given else { return Ok(()) };
@@ -122,34 +174,50 @@ impl Answerer {
                 format!(
                     "{system} has no input {}; {}",
                     name::excerpt(key),
-                    hint(key, chain.input_names().collect::<Vec<_>>())
+                    hint(key, design.input_names().collect::<Vec<_>>())
                 )
             };
-            self.sent[index.ok_or_else(unknown)?] = value.as_f64().ok_or_else(|| format!("{key} must be a number"))?;
+            let index = index.ok_or_else(unknown)?;
+            self.sent[index] = read_value(&inputs[index], value)?;
         }
         Ok(())
     }
 
-    fn write_answer(&mut self, chain: &Chain, columns: &RecordLayout) {
+    fn write_answer(&mut self, columns: &RecordLayout) {
         let text = &mut self.text;
         text.extend(b"{\"outputs\":{");
         columns.outputs.iter().zip(&self.outputs).for_each(|(name, value)| write_member(text, name, value));
-        self.winners.clear();
-        for (index, decision) in columns.decisions.iter().enumerate() {
-            if index == 0 {
-                text.extend(b"},\"decisions\":{");
+        let mut write_winners = |opening: &[u8], names: &[String]| {
+            text.extend(opening);
+            for (decision, &winner) in columns.decisions.iter().zip(&self.winners) {
+                write_member(text, decision, &(!winner.is_nan()).then(|| &names[winner as usize]));
             }
-            let winner = chain.winner(index, &self.outputs, &self.scratch);
-            write_member(text, decision, &winner.as_ref().map(|winner| winner.label));
-            self.winners.push(winner.map_or(f64::NAN, |winner| winner.output as f64));
+        };
+        if !columns.decisions.is_empty() {
+            write_winners(b"},\"decisions\":{", &columns.labels);
+        }
+        // Labels may be shared or edited, so a client needs the name to tell which output has won.
+        if columns.labels != columns.actions {
+            write_winners(b"},\"winners\":{", &columns.actions);
         }
         text.push(b'}');
-        let inputs = chain.interface().inputs.iter().zip(&self.sent);
-        let warnings: Vec<String> = inputs.filter_map(|(input, &sent)| warning(&columns.system, input, sent)).collect();
-        if !warnings.is_empty() {
-            write_member(text, "warnings", &warnings);
+        if !self.warnings.is_empty() {
+            write_member(text, "warnings", &self.warnings);
         }
         text.extend(b"}\n");
+    }
+}
+
+/// The number that a request's value for an input stands for.
+fn read_value(input: &Variable, value: &Value) -> Result<f64, String> {
+    match value {
+        _ if !input.is_discrete() => value.as_f64().ok_or_else(|| format!("{} must be a number", input.name)),
+        Value::String(text) => input.parse_choice(text),
+        Value::Bool(truth) => input.parse_choice(&truth.to_string()),
+        _ => {
+            let index = value.as_f64().filter(|&number| input.choice_index(number).is_some());
+            index.ok_or_else(|| input.not_a_choice(&name::excerpt(&value.to_string())))
+        }
     }
 }
 

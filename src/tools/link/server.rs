@@ -1,7 +1,7 @@
 //! Listens on the loopback address, with a thread for each client.
 //!
 //! A client that stalls blocks only its own thread. The threads share two locks, and hold neither
-//! while they read, evaluate or write.
+//! while they read, evaluate or write. A design with a memory has a third, which is held for one update.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -70,7 +70,7 @@ fn explain(cause: &io::Error) -> String {
 }
 
 /// Locks a mutex even if it is poisoned, since a bug in one client's thread must not stop the others.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -205,18 +205,17 @@ impl Shared {
                 line.clear();
                 reader.by_ref().take(MAX_LINE as u64 + 2).read_until(b'\n', &mut line)?;
                 let request = line.strip_suffix(b"\n").map_or(&line[..], |it| it.strip_suffix(b"\r").unwrap_or(it));
-                let (systems, now) =
-                    systems.get_or_insert_with(|| (lock(&self.systems).clone(), self.started.elapsed().as_secs_f64()));
+                let systems = systems.get_or_insert_with(|| lock(&self.systems).clone());
                 if line.is_empty() {
                     break Some(None);
                 } else if request.len() > MAX_LINE {
                     break Some(Some("a line was longer than 1 MiB"));
                 }
-                match answerer.answer(request, systems, *now) {
+                match answerer.answer(request, systems, self.started.elapsed().as_secs_f64()) {
                     Ok(error) => (count, fault) = (count + 1, error.or(fault)),
                     Err(_) => break Some(Some("a line was not a JSON object")),
                 }
-                if answerer.text.len() >= BUFFER || !reader.buffer().contains(&b'\n') {
+                if answerer.text.len() >= BUFFER || answerer.batch.is_full() || !reader.buffer().contains(&b'\n') {
                     break None;
                 }
             };

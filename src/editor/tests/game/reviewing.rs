@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use egui::{Key, Shape};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use super::{Game, linked};
 use crate::editor::tests::Editor;
@@ -27,13 +28,29 @@ impl Game {
     }
 }
 
-/// An editor that serves the example's orc, which attacks at full health and flees at low health.
-fn with_orc() -> (Editor, Game) {
-    let mut editor = Editor::start(None, vec![concat!(env!("CARGO_MANIFEST_DIR"), "/examples/link/Orc.json").into()]);
+/// The example's orc, which attacks at full health and flees at low health.
+pub(super) fn orc() -> Value {
+    serde_json::from_str(include_str!("../../../../examples/link/Orc.json")).unwrap()
+}
+
+/// An editor that serves a preset as `Orc`, and the folder that the preset is in.
+pub(super) fn serving(preset: &Value) -> (TempDir, Editor, Game) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Orc.json");
+    std::fs::write(&path, preset.to_string()).unwrap();
+    let mut editor = Editor::start(None, vec![path]);
     editor.act(UiAction::LinkPort(0));
     editor.run("Live link");
     let game = Game::join(&editor);
-    (editor, game)
+    (folder, editor, game)
+}
+
+/// An editor that serves the orc with no memory and no knight.
+fn with_orc() -> (TempDir, Editor, Game) {
+    let mut preset = orc();
+    preset["Inputs"].as_array_mut().unwrap().pop();
+    preset["Editor"] = json!({ "Decisions": [{ "Name": "Action", "Outputs": ["Attack", "Flee", "Rest"] }] });
+    serving(&preset)
 }
 
 fn near(health: f64) -> Value {
@@ -42,7 +59,7 @@ fn near(health: f64) -> Value {
 
 #[test]
 fn an_action_that_wins_every_sixth_frame_gets_a_sixth_of_the_band() {
-    let (mut editor, mut game) = with_orc();
+    let (_folder, mut editor, mut game) = with_orc();
     let inputs = |frame: usize| near(if frame % 6 == 5 { 5.0 } else { 100.0 });
     game.play(0..6, inputs);
     editor.until(|editor| editor.shows("6 moments"));
@@ -65,7 +82,7 @@ fn an_action_that_wins_every_sixth_frame_gets_a_sixth_of_the_band() {
 
 #[test]
 fn a_restart_is_marked_whether_the_clock_goes_back_or_the_game_connects_anew() {
-    let (mut editor, mut game) = with_orc();
+    let (_folder, mut editor, mut game) = with_orc();
     game.play(0..20, |_| near(90.0));
     editor.until(|editor| editor.shows("20 moments"));
     assert!(!editor.shows("Restarted") && !editor.shows("Reconnected"));
@@ -77,7 +94,7 @@ fn a_restart_is_marked_whether_the_clock_goes_back_or_the_game_connects_anew() {
 
 #[test]
 fn only_another_action_counts_as_a_difference() {
-    let (mut editor, mut game) = with_orc();
+    let (_folder, mut editor, mut game) = with_orc();
     game.play(0..10, |frame| near(if frame < 7 { 100.0 } else { 20.0 }));
     editor.until(|editor| editor.shows("10 moments"));
     let mut differing_with = |set: &str, score: &str| {
@@ -109,7 +126,7 @@ fn a_design_with_errors_never_reaches_the_game_and_so_makes_no_difference() {
 
 #[test]
 fn an_input_that_is_left_out_or_out_of_range_is_shown_until_the_design_fits_the_game() {
-    let (mut editor, mut game) = with_orc();
+    let (_folder, mut editor, mut game) = with_orc();
     game.play(0..10, |frame| json!({ "Health": 20 * frame }));
     editor.until(|editor| editor.shows("10 moments"));
     assert!(editor.shows("Distance was not sent in 10 of 10 moments"));

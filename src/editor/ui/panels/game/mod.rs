@@ -57,7 +57,7 @@ pub fn body(ui: &mut Ui, rect: Rect, session: &Session, out: &mut Outbox) {
     let (main, bar) = layout::split_down(room, room.height() - theme::ROW - 4.0 - layout::GAP);
     let (list, strips) = layout::split(main, (main.width() * 0.26).clamp(120.0, 190.0));
     agents::show(&mut layout::child(ui, list, "agents"), subject, review, out);
-    timeline::show(&mut layout::child(ui, strips, "timeline"), link, subject, review, out);
+    timeline::show(&mut layout::child(ui, strips, "timeline"), link, review, out);
     layout::child(ui, bar, "transport").horizontal(|ui| transport(ui, session, subject, review, out));
 }
 

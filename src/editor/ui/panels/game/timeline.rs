@@ -3,7 +3,6 @@
 use egui::{Align2, Color32, Mesh, Pos2, Rect, Role, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 use fuzzyforge::internal::model::{Range, Variable, number};
 
-use crate::editor::session::document::Document;
 use crate::editor::session::live_link::{LinkAction, LiveLink};
 use crate::editor::session::review::{AgentHistory, Break, Moment, Review};
 use crate::editor::ui::action::{Action, Outbox};
@@ -22,13 +21,13 @@ struct Strips<'a> {
     x: Range,
 }
 
-pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, out: &mut Outbox) {
-    let (colors, system, AgentHistory { moments, .. }) = (colors(ui), subject.system(), &review.timeline);
+pub fn show(ui: &mut Ui, link: &LiveLink, review: &Review, out: &mut Outbox) {
+    let (colors, system, AgentHistory { moments, .. }) = (colors(ui), review.design.interface(), &review.timeline);
     layout::card(ui, ui.max_rect());
     let Some((index, now)) = link.moment(review) else {
         return layout::empty(ui, "No moments", "This agent's moments have left the recording.", |_| {});
     };
-    let (decisions, room) = (subject.chain().decisions(), ui.max_rect().shrink2(vec2(8.0, 4.0)));
+    let (decisions, room) = (review.design.decisions(), ui.max_rect().shrink2(vec2(8.0, 4.0)));
     let count = decisions.len() + system.outputs.len() + system.inputs.len();
     let height = (room.height() / count.max(1) as f32).max(LEAST_HEIGHT);
     ScrollArea::vertical().auto_shrink(false).show(&mut layout::child(ui, room, "strips"), |ui| {
@@ -52,18 +51,25 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
             let column = system.outputs.len() + at;
             let label = |winner: f64| decision.contenders.iter().find(|it| it.output as f64 == winner).map_or("None", |it| &it.label);
             caption(ui, legend, &decision.name, [now.told[column], now.replayed[column]].map(|it| label(it).to_owned()));
-            strips.winners(ui, rect, column, label);
+            strips.bands(ui, rect, |moment| [moment.told[column], moment.replayed[column]], |it| colors.series(it), label);
         }
         for ((at, output), (legend, rect)) in system.outputs.iter().enumerate().zip(&mut rows) {
             caption(ui, legend, output.title(), [now.told[at], now.replayed[at]].map(|it| reading(output, it)));
+            let y = axis(output, moments.iter().flat_map(|moment| [moment.told[at], moment.replayed[at]]));
             if moments.iter().any(|moment| moment.told[at].to_bits() != moment.replayed[at].to_bits()) {
-                strips.line(ui, rect, output, colors.weak, |moment| moment.told[at]);
+                strips.line(ui, rect, y, colors.weak, |moment| moment.told[at]);
             }
-            strips.line(ui, rect, output, colors.series(at), |moment| moment.replayed[at]);
+            strips.line(ui, rect, y, colors.series(at), |moment| moment.replayed[at]);
         }
         for ((at, input), (legend, rect)) in system.inputs.iter().enumerate().zip(&mut rows) {
-            caption(ui, legend, input.title(), [now.inputs[at]; 2].map(|it| reading(input, it)));
-            strips.line(ui, rect, input, colors.text, |moment| moment.inputs[at]);
+            let value = |moment: &Moment| moment.update.inputs[at];
+            caption(ui, legend, input.title(), [value(now); 2].map(|it| reading(input, it)));
+            if input.is_discrete() {
+                let choice = |moment: &Moment| [input.choice_index(value(moment)).map_or(f64::NAN, |it| it as f64); 2];
+                strips.bands(ui, rect, choice, |it| colors.set(input, it), |it| input.choice_name(it).unwrap_or("Unknown"));
+            } else {
+                strips.line(ui, rect, axis(input, moments.iter().map(value)), colors.text, value);
+            }
         }
         if link.is_paused {
             ui.painter().vline(whole.screen_x(index as f64), plot.y_range(), (1.0, colors.strong));
@@ -83,7 +89,18 @@ pub fn show(ui: &mut Ui, link: &LiveLink, subject: &Document, review: &Review, o
 }
 
 fn reading(variable: &Variable, value: f64) -> String {
-    if value.is_nan() { "–".into() } else { number::fixed(value, if variable.range.span() > 10.0 { 1 } else { 2 }) }
+    match variable.range {
+        _ if variable.is_discrete() => variable.choice_name(value).unwrap_or("Unknown").into(),
+        _ if value.is_nan() => "–".into(),
+        Range::UNBOUNDED => variable.range.format(value),
+        range => number::fixed(value, if range.span() > 10.0 { 1 } else { 2 }),
+    }
+}
+
+/// What a strip spans from bottom to top: its variable's range, or the values of one that has none.
+fn axis(variable: &Variable, values: impl Iterator<Item = f64>) -> Range {
+    let range = Some(variable.range).filter(|&range| range != Range::UNBOUNDED);
+    range.or_else(|| Range::spanning(values)).unwrap_or(Range::UNIT).or_drawable()
 }
 
 /// A strip's name, and under it what the game was told and what it would be told now.
@@ -116,15 +133,23 @@ impl Strips<'_> {
         runs.into_iter()
     }
 
-    /// A band in each winner's colour. Where several win within a point of the screen, each gets its
-    /// share of the height. Where an edit changes a winner, the top shows the old ones.
-    fn winners<'l>(&self, ui: &Ui, rect: Rect, column: usize, label: impl Fn(f64) -> &'l str) {
+    /// A band in the colour of each winner, or of each value of a category. Where several fall within a point of the
+    /// screen, each gets its share of the height. `indices` has a moment's as it was told and as it would be now, and
+    /// where those differ the top shows the old ones.
+    fn bands<'l>(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        indices: impl Fn(&Moment) -> [f64; 2],
+        color: impl Fn(usize) -> Color32,
+        label: impl Fn(f64) -> &'l str,
+    ) {
         let (colors, painter) = (colors(ui), ui.painter());
         let axes = Axes::degrees(rect.shrink2(vec2(0.0, (rect.height() - 22.0).max(0.0) / 2.0)), self.x);
         let stack = |rect: Rect, shares: &[(Option<usize>, f32)]| {
             let mut top = rect.top();
             for &(winner, share) in shares {
-                let fill = winner.map_or(colors.control, |winner| colors.series(winner).gamma_multiply(0.45));
+                let fill = winner.map_or(colors.control, |winner| color(winner).gamma_multiply(0.45));
                 // However rarely it wins, it gets a whole point.
                 let part = Rect::from_x_y_ranges(rect.x_range(), top..=top + (share * rect.height()).max(1.0));
                 painter.rect_filled(part, 0.0, fill);
@@ -132,9 +157,9 @@ impl Strips<'_> {
             }
         };
         let both = |group: &[Moment]| {
-            let is_changed = group.iter().any(|it| it.told[column].to_bits() != it.replayed[column].to_bits());
-            let told = is_changed.then(|| shares(group.iter().map(|moment| moment.told[column])));
-            (told, shares(group.iter().map(|moment| moment.replayed[column])))
+            let is_changed = group.iter().map(&indices).any(|[told, now]| told.to_bits() != now.to_bits());
+            let told = is_changed.then(|| shares(group.iter().map(|moment| indices(moment)[0])));
+            (told, shares(group.iter().map(|moment| indices(moment)[1])))
         };
         for (from, to, (told, now)) in self.runs(both) {
             let band =
@@ -172,8 +197,8 @@ impl Strips<'_> {
 
     /// Paints a variable's line, with a gap where the game started again. Where moments share a point and
     /// differ, the line parts into their lowest and highest values, and is shaded between.
-    fn line(&self, ui: &Ui, rect: Rect, variable: &Variable, color: Color32, value: impl Fn(&Moment) -> f64) {
-        let (axes, painter) = (Axes { rect, x: self.x, y: variable.range.or_drawable() }, ui.painter());
+    fn line(&self, ui: &Ui, rect: Rect, y: Range, color: Color32, value: impl Fn(&Moment) -> f64) {
+        let (axes, painter) = (Axes { rect, x: self.x, y }, ui.painter());
         painter.hline(rect.x_range(), rect.bottom(), colors(ui).outline());
         let mut spans: Vec<Option<[Pos2; 2]>> = Vec::new();
         for (at, group) in self.moments.chunks(self.stride).enumerate() {
