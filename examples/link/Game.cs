@@ -1,44 +1,48 @@
-// Three orcs and a knight who stands still. The only argument is the number of seconds to run.
+// Three orcs, and a knight who raises a shield now and then. The only argument is the number of seconds to run.
 
 using System;
-using System.Linq;
 using System.Threading;
 
 internal static class Game
 {
-    private const double Step = 1.0 / 60;
+    private const int FrameRate = 60;
+    private const double Step = 1.0 / FrameRate;
 
     private static void Main(string[] arguments)
     {
-        var link = new FuzzyLink("Orc", Orc.InputNames, Orc.OutputNames, Orc.DecisionNames, Orc.OutputLabels, Orc.Decide);
+        var link = new FuzzyLink<Orc.Inputs, Orc.Outputs>("Orc");
         string[] names = { "orc-1", "orc-2", "orc-3" };
-        // Each is a health and a distance from the knight, in the order of the system's inputs.
-        double[][] orcs = { new[] { 100.0, 12.0 }, new[] { 70.0, 20.0 }, new[] { 40.0, 6.0 } };
-        double[][] outputs = names.Select(_ => new double[Orc.OutputCount]).ToArray();
-        string[][] winners = names.Select(_ => new string[Orc.DecisionCount]).ToArray();
-        var actions = new string[names.Length];
-        int seconds = arguments.Length > 0 ? int.Parse(arguments[0]) : 600;
-        for (int frame = 0; frame * Step < seconds; frame++)
+        Orc.Inputs[] orcs =
         {
-            link.Ask(orcs, outputs, names, frame * Step, winners);
-            string line = link.IsLive ? "editor" : "code  ";
+            new Orc.Inputs(Health: 100, Distance: 12, Knight: Orc.KnightChoice.Open),
+            new Orc.Inputs(Health: 70, Distance: 20, Knight: Orc.KnightChoice.Open),
+            new Orc.Inputs(Health: 40, Distance: 6, Knight: Orc.KnightChoice.Open),
+        };
+        var actions = new int?[names.Length];
+        int seconds = arguments.Length > 0 ? int.Parse(arguments[0]) : 600;
+        for (int frame = 0; frame < seconds * FrameRate; frame++)
+        {
+            for (int i = 0; i < orcs.Length; i++)
+                orcs[i].Knight = frame / FrameRate % 15 < 10 ? Orc.KnightChoice.Open : Orc.KnightChoice.Shielded;
+            Orc.Outputs[] outputs = link.UpdateAll(orcs, names, frame * Step);
             for (int i = 0; i < orcs.Length; i++)
             {
-                // An orc keeps to its choice for two seconds, or it would dither where two are level.
-                if (frame % 120 == 0) actions[i] = winners[i][Orc.DecisionAction] ?? "Rest";
-                Move(orcs[i], actions[i]);
-                line += $" | {actions[i],-6} at health {orcs[i][Orc.InHealth],3:F0}";
+                int action = outputs[i].Action < 0 ? Orc.OutRest : outputs[i].Action;
+                string source = link.IsLive ? "editor" : "code";
+                if (action != actions[i])
+                    Console.WriteLine($"{source}: frame {frame}: {names[i]} chooses {Orc.OutputLabels[action]}");
+                actions[i] = action;
+                Move(ref orcs[i], action);
             }
-            if (frame % 30 == 0) Console.WriteLine(line);
             Thread.Sleep((int)(Step * 1000));
         }
     }
 
-    private static void Move(double[] orc, string action)
+    private static void Move(ref Orc.Inputs senses, int action)
     {
-        double healing = orc[Orc.InDistance] < 4 ? -20 : action == "Rest" ? 8 : 0;
-        double speed = action == "Attack" ? -6 : action == "Flee" ? 8 : 0;
-        orc[Orc.InHealth] = Math.Min(Math.Max(orc[Orc.InHealth] + healing * Step, 0), 100);
-        orc[Orc.InDistance] = Math.Min(Math.Max(orc[Orc.InDistance] + speed * Step, 1), 30);
+        double healing = senses.Distance < 4 ? -20 : action == Orc.OutRest ? 8 : 0;
+        double speed = action == Orc.OutAttack ? -6 : action == Orc.OutFlee ? 8 : 0;
+        senses.Health = Math.Min(Math.Max(senses.Health + healing * Step, 0), 100);
+        senses.Distance = Math.Min(Math.Max(senses.Distance + speed * Step, 1), 30);
     }
 }

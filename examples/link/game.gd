@@ -1,33 +1,39 @@
-# Three orcs and a knight who stands still. DURATION in the environment is the seconds to run.
+# Three orcs, and a knight who raises a shield now and then.
+# DURATION in the environment is the number of seconds to run.
 extends SceneTree
 
-const STEP: float = 1.0 / 60.0
-const SPEEDS: Dictionary = {"Attack": -6.0, "Flee": 8.0}
-const NAMES: Array = ["orc-1", "orc-2", "orc-3"]
+const Orc = preload("res://orc.gd")
+const FRAME_RATE: int = 60
+const STEP: float = 1.0 / FRAME_RATE
+const SPEEDS: Dictionary = {Orc.OUT_ATTACK: -6.0, Orc.OUT_FLEE: 8.0}
 
 
 func _init() -> void:
-	var link = preload("res://fuzzy_link.gd").new("Orc", preload("res://orc.gd"))
-	# Each is a health and a distance from the knight, in the order of the system's inputs.
-	var orcs: Array = [[100.0, 12.0], [70.0, 20.0], [40.0, 6.0]]
-	var actions: Array = ["Rest", "Rest", "Rest"]
-	var seconds: float = float(OS.get_environment("DURATION")) if OS.has_environment("DURATION") else 600.0
-	for frame in range(int(seconds / STEP)):
-		var answers: Array = link.ask(orcs, NAMES, frame * STEP)
-		var line: String = "editor" if link.is_live() else "code  "
-		for index in range(orcs.size()):
-			# An orc keeps to its choice for two seconds, or it would dither where two are level.
-			if frame % 120 == 0 and answers[index].decisions.Action:
-				actions[index] = answers[index].decisions.Action
-			_move(orcs[index], actions[index])
-			line += " | %-6s at health %3.0f" % [actions[index], orcs[index][0]]
-		if frame % 30 == 0:
-			print(line)
+	var link = preload("res://fuzzy_link.gd").new("Orc", Orc)
+	var orcs: Dictionary = {
+		"orc-1": {health = 100.0, distance = 12.0, knight = Orc.KNIGHT_IS_OPEN},
+		"orc-2": {health = 70.0, distance = 20.0, knight = Orc.KNIGHT_IS_OPEN},
+		"orc-3": {health = 40.0, distance = 6.0, knight = Orc.KNIGHT_IS_OPEN},
+	}
+	var actions: Dictionary = {}
+	var seconds: int = int(OS.get_environment("DURATION")) if OS.has_environment("DURATION") else 600
+	for frame in range(seconds * FRAME_RATE):
+		var is_open: bool = frame % (15 * FRAME_RATE) < 10 * FRAME_RATE
+		for senses in orcs.values():
+			senses.knight = Orc.KNIGHT_IS_OPEN if is_open else Orc.KNIGHT_IS_SHIELDED
+		var outputs: Dictionary = link.update_all(orcs, frame * STEP)
+		for name in orcs:
+			var action: int = Orc.OUT_REST if outputs[name].action < 0 else outputs[name].action
+			if action != actions.get(name, -1):
+				var source: String = "editor" if link.is_live() else "code"
+				print("%s: frame %d: %s chooses %s" % [source, frame, name, Orc.OUTPUT_LABELS[action]])
+			actions[name] = action
+			_move(orcs[name], action)
 		OS.delay_msec(int(STEP * 1000.0))
 	quit()
 
 
-func _move(orc: Array, action: String) -> void:
-	var healing: float = -20.0 if orc[1] < 4.0 else (8.0 if action == "Rest" else 0.0)
-	orc[0] = clamp(orc[0] + healing * STEP, 0.0, 100.0)
-	orc[1] = clamp(orc[1] + SPEEDS.get(action, 0.0) * STEP, 1.0, 30.0)
+func _move(senses: Dictionary, action: int) -> void:
+	var healing: float = -20.0 if senses.distance < 4.0 else (8.0 if action == Orc.OUT_REST else 0.0)
+	senses.health = clamp(senses.health + healing * STEP, 0.0, 100.0)
+	senses.distance = clamp(senses.distance + SPEEDS.get(action, 0.0) * STEP, 1.0, 30.0)

@@ -54,15 +54,15 @@ func _init():
     quit()
 "#;
 
+/// A client's source with a long timeout, since the machine that runs the tests may be too busy for a game's.
+pub fn patient_client(file: &str) -> String {
+    let source = std::fs::read_to_string(in_repository(&format!("assets/clients/{file}"))).unwrap();
+    source.replace("TIMEOUT = 0.05", "TIMEOUT = 20").replace(" = 50\n", " = 20000\n").replace(" = 50;", " = 20000;")
+}
+
 /// Runs a game against a server whose design differs from the exported one, and then with no server.
 fn plays(client: &str, [main, game]: [&str; 2], command: impl Fn(&Folder) -> Command) {
-    // The machine that runs the tests may be too busy for a game's timeout.
-    let source = std::fs::read_to_string(in_repository(&format!("assets/clients/{client}"))).unwrap();
-    let patient = source
-        .replace("TIMEOUT = 0.05", "TIMEOUT = 20")
-        .replace(" = 50\n", " = 20000\n")
-        .replace(" = 50;", " = 20000;");
-    let folder = Folder::new().with(client, patient).with("project.godot", GODOT_PROJECT);
+    let folder = Folder::new().with(client, patient_client(client)).with("project.godot", GODOT_PROJECT);
     convert(&folder, &deciding(), "brain");
     let edited =
         with(with(deciding(), "/Outputs/0/Sets/1/Function/Value", 70), "/Editor/Variables/0/Label", "Now \"é\"");

@@ -24,6 +24,7 @@ mod known_answers;
 mod layers;
 mod link;
 mod link_clients;
+mod link_games;
 mod link_memory;
 mod naive;
 mod peers;

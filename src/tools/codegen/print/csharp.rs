@@ -14,7 +14,8 @@ const INHERITED: [&str; 7] =
 const STRUCTS: [&str; 3] = ["Inputs", "Outputs", "InputNumbers"];
 /// The other names that the class itself uses.
 const OWN: &str = "InputNames OutputNames DecisionNames OutputLabels State RememberedNumbers Update Evaluate Decide \
-    InputList NamedOutputs NewUpdater NumbersOf CopyOutputs CopyWinners AdvanceState WorkOut Math System Unknown";
+    InputList NamedOutputs NewUpdater NumbersOf CopyOutputs CopyWinners AdvanceState WorkOut Math System Unknown \
+    InputChoices AgentNeeds";
 
 pub struct CSharp {
     class: String,

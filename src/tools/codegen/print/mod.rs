@@ -5,6 +5,7 @@
 
 mod c;
 mod csharp;
+mod for_clients;
 mod gdscript;
 mod javascript;
 mod literals;

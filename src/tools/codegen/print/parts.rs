@@ -207,7 +207,7 @@ impl Parts<'_> {
         format!(
             "{marker} The names in the editor, and what each output is called when it wins\n{}",
             lines.collect::<String>()
-        )
+        ) + &super::for_clients::lists(self.program, marker, declare)
     }
 
     /// A line that asks who won the first decision, given its field and the constant of one of its outputs.
