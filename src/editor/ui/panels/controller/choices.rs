@@ -6,6 +6,7 @@ use fuzzyforge::internal::model::{Place, Range, Side, Variable, VariableId, limi
 
 use crate::editor::authoring::controller::recipe::{self, Applied, Recipe, Treatment};
 use crate::editor::ui::panels::Scene;
+use crate::editor::ui::theme::ROW;
 use crate::editor::ui::widgets::{Number, dropdown, enabled_unless, layout, one_of};
 
 /// How the fields are laid out.
@@ -54,7 +55,7 @@ impl Chooser<'_, '_> {
             return layout::wide_row(ui, label, 48.0, |ui| control(ui, ui.available_width()));
         }
         if ui.available_size_before_wrap().x < least + 44.0 {
-            ui.end_row();
+            next_line(ui);
         }
         ui.weak(label);
         control(ui, least)
@@ -122,7 +123,7 @@ impl Chooser<'_, '_> {
         // Many numbers stay together on a line of their own.
         if let Some(remark) = remark.take_if(|_| self.arrangement == Arrangement::Line && amounts.len() > 2) {
             layout::hint(ui, remark);
-            ui.end_row();
+            next_line(ui);
         }
         for amount in amounts {
             let name = format!("{} of {own}", amount.caption);
@@ -137,4 +138,10 @@ impl Chooser<'_, '_> {
         }
         remark.into_iter().for_each(|remark| drop(layout::hint(ui, remark)));
     }
+}
+
+/// Starts a line that is as tall as a field, so that its first label is level with the rest.
+fn next_line(ui: &mut Ui) {
+    ui.end_row();
+    ui.set_row_height(ROW);
 }
