@@ -5,8 +5,9 @@ use std::sync::Arc;
 use egui::{Key, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::signal::{Named, Parameter};
-use fuzzyforge::internal::model::{Edit, Range, Side, number};
+use fuzzyforge::internal::model::{Edit, Range, Side, System, number};
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::{Timeline, Until, load};
 use fuzzyforge::internal::tune::Budget;
@@ -48,6 +49,12 @@ impl Editor {
 
     fn parameter(&self, name: &str) -> f64 {
         self.plant().parameters.iter().find(|parameter| parameter.name == name).unwrap().value.value
+    }
+
+    /// Changes a parameter of the design's controller.
+    fn set_gain(&mut self, name: &str, value: f64) {
+        let index = self.system().parameters().iter().position(|parameter| parameter.name == name).unwrap();
+        self.edit(self.document().id, Edit::SetParameter(index, value));
     }
 
     /// Scrolls to a field, and replaces its text.
@@ -147,7 +154,7 @@ fn a_sweep_shows_the_worst_case_and_leads_to_it() {
     editor.click("Go to it");
     assert_eq!(editor.response().summary(), worst.summary());
 
-    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("OutputGain".into(), 0.1)]));
+    editor.set_gain("OutputGain", 0.1);
     let band = &editor.preview().robustness.bands().unwrap().edited;
     let short = band.reports.iter().filter(|report| report.get(worst.setup().spec(), "rise_time").is_none()).count();
     assert!(short > 1 && editor.shows(&format!("Never arrived: {short} runs")));
@@ -167,7 +174,8 @@ fn tuning_either_side_is_one_undo_step() {
         editor.until(|editor| editor.shows("Better. ITAE"));
         editor.click("Apply");
     }
-    assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1 && *editor.system() != system);
+    assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1);
+    assert!(editor.system().parameters() != system.parameters() && editor.system().inputs != system.inputs);
     let kp = editor.parameter("Kp");
     editor.ctrl(Key::Z);
     assert!(*editor.system() == system && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0);
@@ -230,11 +238,14 @@ fn shown_itae(editor: &Editor) -> String {
 #[test]
 fn a_typed_gain_takes_its_bounds_along() {
     let mut editor = Editor::with_loop();
-    let bounds = |editor: &Editor| editor.plant().parameters[0].value.bounds.unwrap();
+    let gain = |editor: &Editor| editor.system().parameters()[0].value;
     editor.reach_and_fill("ErrorGain", "500");
-    assert_eq!(bounds(&editor).max, 500.0);
+    assert_eq!(gain(&editor).bounds.unwrap().max, 500.0);
     editor.fill("ErrorGain", "300");
-    assert_eq!((editor.parameter("ErrorGain"), bounds(&editor).max), (300.0, 500.0));
+    assert_eq!((gain(&editor).value, gain(&editor).bounds.unwrap().max), (300.0, 500.0));
+    editor.reach_and_fill("Kp", "900");
+    editor.fill("Kp", "300");
+    assert_eq!((editor.parameter("Kp"), editor.plant().parameters[0].value.bounds.unwrap().max), (300.0, 900.0));
 }
 
 #[test]
@@ -289,9 +300,85 @@ fn tuning_in_the_window_keeps_a_pin() {
 fn the_measures_count_the_samples_at_which_an_input_is_clamped() {
     let mut editor = Editor::with_loop();
     assert!(editor.shows("Inputs clamped: 0, –"));
-    editor.edit(editor.preview().scenario, ScenarioEdit::Numbers(vec![("ErrorGain".into(), 5.0)]));
+    editor.set_gain("ErrorGain", 5.0);
     let run = editor.response();
     let values = ["Error", "ErrorRate"].into_iter().flat_map(|input| run.channel(run.channels.find(input).unwrap()));
     let outside = values.filter(|value| value.abs() > 1.0).count();
     assert!(outside > 0 && editor.shows(&format!("Inputs clamped: {outside}, ")));
+}
+
+#[test]
+fn the_design_alone_gives_the_drive_of_its_preview() {
+    let editor = Editor::with_loop();
+    let (run, design) =
+        (editor.response(), Design::new(System::from_bytes(editor.system().to_json().as_bytes()).unwrap()));
+    let (mut state, mut scratch, mut drive) = (design.state(), design.scratch(), [0.0]);
+    for sample in run.extent().filter_map(|step| run.sample(step)) {
+        let value = |name: &str| sample[run.channels.find(name).unwrap()];
+        let inputs: Vec<f64> = design.input_names().map(value).collect();
+        design.update(&mut state, editor.plant().step, &inputs, &mut drive, &mut scratch).unwrap();
+        assert_eq!(drive[0], value("Drive"));
+    }
+    assert!(run.sample_count() > 100 && design.input_names().eq(["Target", "Measured"]));
+}
+
+#[test]
+fn another_preview_keeps_the_controller_unless_a_new_one_is_asked_for() {
+    let mut editor = Editor::with_loop();
+    editor.set_gain("OutputGain", 0.123);
+    let tuned = editor.system().controller.clone();
+    for is_replaced in [false, true] {
+        editor.run("Preview this system");
+        if is_replaced {
+            editor.click("Make a new controller");
+        }
+        editor.click("Preview");
+        assert!(editor.runs().edited.faults.is_empty());
+        assert_eq!(editor.system().controller != tuned, is_replaced);
+    }
+}
+
+#[test]
+fn a_system_that_runs_in_an_examples_place_gets_its_controller() {
+    let mut editor = Editor::new();
+    editor.run("Plant preview");
+    let (own, tuned) = (editor.system().controller.clone(), itae(&editor.response()));
+    let kind = editor.preview().kind;
+    editor.run("Open FuzzyPD");
+    editor.act(Action::GiveRoles(kind, editor.document().source().clone()));
+    editor.run("Plant preview");
+    assert!(editor.system().controller == own && itae(&editor.response()) > 1.5 * tuned);
+    editor.ctrl(Key::Z);
+    assert!(editor.system().controller.is_none());
+}
+
+#[test]
+fn a_projects_controller_is_previewed_tuned_and_applied() {
+    let mut editor = Editor::new();
+    editor.run("Open Turret");
+    editor.run("Preview this system");
+    editor.click("Preview");
+    let gains = |editor: &Editor| editor.document().project().unwrap().controller.clone().unwrap().parameters.clone();
+    editor.edit_plant(|plant| plant.duration = 40.0 * plant.step);
+    let before = gains(&editor);
+    editor.click("Tune");
+    editor.choose("Goal", "The plant's response");
+    let verdict = editor.tune_briefly();
+    let previewed = shown_itae(&editor);
+    editor.click("Apply");
+    assert!(gains(&editor) != before && shown_itae(&editor) == previewed, "{verdict}");
+    assert!(verdict.contains(&format!("{previewed} after")), "{verdict}");
+}
+
+#[test]
+fn the_plant_follows_a_rename_of_the_controllers_input_and_output() {
+    let mut editor = Editor::with_loop();
+    let before = editor.response();
+    for (old, new) in [("Measured", "Sensor"), ("Drive", "Volts")] {
+        let mut controller = editor.system().controller.clone().unwrap();
+        Arc::make_mut(&mut controller).rename(old, new);
+        editor.edit(editor.document().id, Edit::SetController(Some(controller)));
+        assert!(editor.response().channels.find(new).is_some() && editor.runs().edited.faults.is_empty(), "{new}");
+    }
+    assert_eq!(editor.response().summary(), before.summary());
 }

@@ -93,7 +93,7 @@ fn a_fault_says_where_and_what() {
         assert_eq!(design.trace(&design.state(), 1.0, &[1.0]), Err(EvalError::FaultyController));
     }
     for (section, wanted) in [
-        (json!({ "Signals": { "A": "2 * Y" } }), "needs the next: Y → A → Y"),
+        (json!({ "Signals": { "A": "2 * Y" } }), "needs the next: A → Y → A"),
         (json!({ "Signals": { "y": "1" } }), "y clashes with the fuzzy output Y, since names ignore case"),
         (json!({ "Inputs": ["dT"], "Signals": { "A": "dt" } }), "rename dT"),
         (json!({ "Outputs": ["Z"] }), "output Z: there is no name"),
