@@ -4,6 +4,7 @@
 //! program. An [`Engine`](crate::Engine) or a [`Chain`] is only the fuzzy part.
 
 mod state;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -13,6 +14,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use state::State;
+use tape::Tape;
 pub use trace::{DesignTrace, Remembered, Standing, Verdict};
 pub use update::DesignScratch;
 
@@ -43,6 +45,7 @@ pub struct Design(Arc<Compiled>);
 struct Compiled {
     chain: Chain,
     program: Program,
+    tape: Tape,
     interface: Arc<System>,
     is_sound: bool,
     /// The chain's decisions, with the design's indices for their outputs.
@@ -51,9 +54,8 @@ struct Compiled {
     ports: Vec<Vec<Port>>,
     /// The fuzzy outputs that hold their last value.
     held: Vec<Port>,
-    /// The slots of the inputs, apart from their variables so that an update reads little memory.
-    input_slots: Vec<Slot>,
-    output_slots: Vec<Slot>,
+    /// Whether there are no held outputs, decisions or discrete inputs, which an update can then pass by at once.
+    is_plain: bool,
     has_memory: bool,
     /// The indices of the yes/no and category inputs.
     discrete: Vec<usize>,
@@ -87,15 +89,17 @@ impl Design {
             contender.output = *indices.entry(slot(port)).or_insert_with(|| unlisted.next().unwrap_or_default());
         }
         let held: Vec<Port> = chain.output_ports().filter(|&port| chain.output(port).output.hold).collect();
+        let discrete: Vec<usize> =
+            (0..interface.inputs.len()).filter(|&it| interface.inputs[it].is_discrete()).collect();
         Self(Arc::new(Compiled {
+            is_plain: held.is_empty() && decisions.is_empty() && discrete.is_empty(),
             is_sound: program.is_sound(),
             has_memory: chain.has_controller() || !held.is_empty() || decisions.iter().any(Decision::has_memory),
             decisions,
             ports,
             held,
-            input_slots: program.inputs.iter().map(|&(_, slot)| slot).collect(),
-            output_slots: program.outputs.iter().map(|&(_, slot)| slot).collect(),
-            discrete: (0..interface.inputs.len()).filter(|&index| interface.inputs[index].is_discrete()).collect(),
+            discrete,
+            tape: Tape::of(&program),
             chain: chain.clone(),
             interface,
             program,

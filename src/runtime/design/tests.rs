@@ -9,6 +9,7 @@ use super::*;
 use crate::runtime::formats::json::controller;
 use crate::runtime::formats::json::fields::Node;
 use crate::runtime::model::controller::{Controller, ControllerPart};
+use crate::runtime::model::formula::{Expression, Formula};
 use crate::runtime::model::{Edit, Place, Rule, Side, Veto};
 use crate::runtime::project::Project;
 use crate::runtime::testing::{compile, project, seeded, small_system};
@@ -279,8 +280,24 @@ fn an_older_file_keeps_another_tools_controller_key() {
     assert!(messages(&Design::new(ours)).contains("set SchemaVersion to 104"));
 }
 
+/// Sums, differences and products of `X` and some numbers.
+fn arithmetic() -> impl Strategy<Value = String> {
+    let leaf = prop::sample::select(&["X", "X", "0", "0.1", "3", "-X"][..]).prop_map(String::from);
+    leaf.prop_recursive(5, 24, 2, |inner| {
+        (inner.clone(), prop::sample::select(&["+", "-", "*"][..]), inner)
+            .prop_map(|(a, sign, b)| format!("({a} {sign} {b})"))
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn arithmetic_gives_the_bits_of_its_formula(text in arithmetic(), x in prop_oneof![Just(0.0), Just(-0.0), -9.0..9.0]) {
+        let expression = Formula::new(&text).expression().unwrap().bind(&|_| Ok::<_, ()>(Expression::Variable(0)));
+        let wanted = expression.unwrap().evaluate(&[x]);
+        prop_assert_eq!(run(&formula(&text), &[(1.0, x)])[0].to_bits(), wanted.to_bits());
+    }
 
     #[test]
     fn refused_updates_leave_no_mark(rows in prop::collection::vec((0.01..2.0, 1.0..9.0, 0..5usize), 1..20)) {

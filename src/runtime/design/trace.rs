@@ -12,7 +12,7 @@ use crate::runtime::project::ChainTrace;
 pub struct DesignTrace {
     /// The design's outputs.
     pub outputs: Vec<f64>,
-    /// The value in each of the program's slots, so a label's is `values[label.slot]`.
+    /// The values in the slots of the program's names and fuzzy variables, so a label's is `values[label.slot]`.
     pub values: Vec<f64>,
     /// What the chain's inputs were given.
     pub fuzzy_inputs: Vec<f64>,

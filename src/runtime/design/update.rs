@@ -1,5 +1,6 @@
 //! One update of a design.
 
+use super::tape::Step;
 use super::{Design, State};
 use crate::runtime::engine::{EvalError, Scratch};
 use crate::runtime::model::controller::program::{DT, Instruction};
@@ -27,7 +28,7 @@ impl Design {
         let widest = self.0.program.systems.iter().map(|system| system.inputs.len()).max().unwrap_or(0);
         DesignScratch {
             design: Some(self.clone()),
-            values: self.0.program.values.clone(),
+            values: self.0.tape.values.clone(),
             members: self.0.chain.engines().map(|(_, engine)| (engine.scratch(), false)).collect(),
             given: vec![0.0; widest],
         }
@@ -46,21 +47,31 @@ impl Design {
         outputs: &mut [f64],
         scratch: &mut DesignScratch,
     ) -> Result<(), EvalError> {
-        let own = &*self.0;
+        let (own, tape) = (&*self.0, &self.0.tape);
         if !scratch.design.as_ref().is_some_and(|design| design.is(self)) {
             *scratch = self.scratch();
         }
-        self.check(state, dt, inputs, outputs.len())?;
         let DesignScratch { values, members, given, .. } = scratch;
         let values = &mut values[..];
+        // Whether all that has been seen is of an ordinary size. If not, a closer look says whether that matters.
+        let mut is_ordinary = dt > 0.0 && is_sound(dt);
         values[DT] = dt;
-        own.input_slots.iter().zip(inputs).for_each(|(&slot, &value)| values[slot] = value);
-        own.held.iter().zip(&state.held).for_each(|(&port, &value)| values[self.slot(port)] = value);
+        for (&slot, &value) in tape.inputs.iter().zip(inputs) {
+            values[slot] = value;
+            is_ordinary &= is_sound(value);
+        }
+        let has_room = (inputs.len(), outputs.len(), state.cells.len())
+            == (tape.inputs.len(), tape.outputs.len(), tape.cells.len());
+        if !(is_ordinary && has_room && own.is_sound && own.is_plain) {
+            self.check(state, dt, inputs, outputs.len())?;
+            own.held.iter().zip(&state.held).for_each(|(&port, &value)| values[self.slot(port)] = value);
+        }
 
-        for &(slot, instruction) in &own.program.instructions {
-            values[slot] = match instruction {
-                Instruction::Sampled(call, cell) => call.result(values, state.cells[cell], dt),
-                Instruction::System(member) => {
+        for (slot, step) in &tape.steps {
+            let value = match *step {
+                Step::Affine(ref affine) => affine.evaluate(values),
+                Step::Other(Instruction::Sampled(call, cell)) => call.result(values, state.cells[cell], dt),
+                Step::Other(Instruction::System(member)) => {
                     let (slots, (memory, ran)) = (&own.program.systems[member], &mut members[member]);
                     let given = &mut given[..slots.inputs.len()];
                     given.iter_mut().zip(&slots.inputs).for_each(|(value, &slot)| *value = values[slot]);
@@ -69,19 +80,33 @@ impl Design {
                     if !*ran {
                         results.fill(f64::NAN);
                     }
+                    is_ordinary &= results.iter().all(|&result| is_sound(result));
                     continue;
                 }
-                plain => plain.evaluate(values).unwrap_or(f64::NAN),
+                Step::Other(plain) => plain.evaluate(values).unwrap_or(f64::NAN),
             };
+            values[*slot] = value;
+            is_ordinary &= is_sound(value);
         }
-        let is_sound = |slot: usize| values[slot].abs() <= limits::MAGNITUDE;
-        if let Some(&(slot, signal)) = own.program.checked.iter().find(|&&(slot, _)| !is_sound(slot)) {
+        if !is_ordinary
+            && let Some(&(slot, signal)) = own.program.checked.iter().find(|(slot, _)| !is_sound(values[*slot]))
+        {
             return Err(EvalError::Runaway { signal, is_undefined: values[slot].is_nan() });
         }
 
-        for (last, cell) in state.cells.iter_mut().zip(&own.program.cells) {
-            *last = Some(Last { argument: values[cell.call.argument()], result: values[cell.result] });
+        for (last, &[argument, result]) in state.cells.iter_mut().zip(&tape.cells) {
+            *last = Some(Last { argument: values[argument], result: values[result] });
         }
+        if !own.is_plain {
+            self.hold_and_decide(state, dt, values, members);
+        }
+        outputs.iter_mut().zip(&tape.outputs).for_each(|(value, &slot)| *value = values[slot]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn hold_and_decide(&self, state: &mut State, dt: f64, values: &[f64], members: &[(Scratch, bool)]) {
+        let own = &*self.0;
         state.held.iter_mut().zip(&own.held).for_each(|(value, &port)| *value = values[self.slot(port)]);
         for ((commitment, decision), ports) in state.commitments.iter_mut().zip(&own.decisions).zip(&own.ports) {
             commitment.update(decision, dt, |index, contender| {
@@ -89,14 +114,12 @@ impl Design {
                 (*ran && memory.fired(port.index) && !memory.is_vetoed(contender)).then(|| values[self.slot(port)])
             });
         }
-        outputs.iter_mut().zip(&own.output_slots).for_each(|(value, &slot)| *value = values[slot]);
-        Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn check(&self, state: &State, dt: f64, inputs: &[f64], outputs: usize) -> Result<(), EvalError> {
         let (own, variables) = (&*self.0, &self.0.interface.inputs);
-        for (expected, got) in [(own.input_slots.len(), inputs.len()), (own.output_slots.len(), outputs)] {
+        for (expected, got) in [(own.tape.inputs.len(), inputs.len()), (own.tape.outputs.len(), outputs)] {
             if expected != got {
                 return Err(EvalError::WrongLength { expected, got });
             }
@@ -117,6 +140,11 @@ impl Design {
     }
 }
 
+#[inline(always)]
+fn is_sound(value: f64) -> bool {
+    value.abs() <= limits::MAGNITUDE
+}
+
 impl DesignScratch {
     /// How many fuzzy outputs had no rule that fired in the last update.
     pub fn fallbacks(&self) -> usize {
@@ -126,7 +154,7 @@ impl DesignScratch {
 
 #[doc(hidden)]
 impl DesignScratch {
-    /// The value in each of the program's slots after the last update.
+    /// The values after the last update, in the slots of the program's names, inputs, outputs and fuzzy variables.
     pub fn values(&self) -> &[f64] {
         &self.values
     }
