@@ -7,8 +7,10 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use fuzzyforge::{Design, System};
+use serde_json::{Value, json};
 use support::process::{fuzzyforge, run};
-use support::systems::{Workload, preset};
+use support::systems::{Workload, full_grid, preset};
 use support::{Target, by_turns, figure, heading, seconds, time_ratio};
 
 const ROWS: usize = 100_000;
@@ -45,6 +47,30 @@ fn main() {
         start.elapsed().as_secs_f64() / ROWS as f64
     };
     print!("{}", [(); 2].map(pass)[1]);
+}
+"#;
+/// Prints the seconds for a row of the file that its argument names: `whole` for updates, or `fuzzy` for the fuzzy part.
+const CONTROLLER: &str = r#"
+#include <stdio.h>
+#include <time.h>
+#include "fuzzy.h"
+#include "whole.h"
+static double rows[ROWS][2];
+int main(int count, char **arguments) {
+    int (*volatile update)(whole_state *, double, const double *, double *) = whole_update;
+    void (*volatile eval)(const double *, double *) = fuzzy_eval;
+    struct timespec start, end;
+    whole_state state;
+    double out;
+    if (count != 2 || fread(rows, sizeof rows, 1, fopen(arguments[1], "rb")) != 1) return 1;
+    for (int pass = 0; pass < 2; pass++) {
+        whole_reset(&state);
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        if (arguments[1][0] == 'f') for (int i = 0; i < ROWS; i++) eval(rows[i], &out);
+        else for (int i = 0; i < ROWS; i++) if (!update(&state, WHOLE_STEP, rows[i], &out)) return 1;
+        clock_gettime(CLOCK_MONOTONIC, &end);
+    }
+    printf("%g", (end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) * 1e-9) / ROWS);
 }
 "#;
 /// The program for the ATmega328P, which sends the mean cycles of a row, and the deepest that the stack went, over the serial port.
@@ -94,6 +120,7 @@ int main(void) {
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     generated_code(folder.path());
+    generated_controller(folder.path());
     round_trip();
     small_chip(folder.path());
 }
@@ -127,6 +154,49 @@ fn generated_code(folder: &Path) {
         let generated = || output(folder, "./timed").unwrap().parse().unwrap();
         time_ratio(language, by_turns(RUNS, generated, || work.time_alone()), Target::AtMost(1.25));
     }
+}
+
+fn generated_controller(folder: &Path) {
+    heading("An update of a 49-rule controller in generated C, against its fuzzy part alone");
+    std::fs::write(folder.join("main.c"), CONTROLLER.replace("ROWS", &ROWS.to_string())).unwrap();
+    for method in ["Centroid", "WeightedAverage"] {
+        let mut fuzzy: Value = serde_json::from_str(&full_grid(2, 7).to_json()).unwrap();
+        fuzzy["Settings"]["DefuzzificationMethod"] = method.into();
+        let mut whole = fuzzy.clone();
+        whole["SchemaVersion"] = 104.into();
+        whole["Controller"] = json!({
+            "Step": 0.5,
+            "Inputs": [{ "Name": "Setpoint" }, { "Name": "Measured" }],
+            "Parameters": { "ErrorGain": 0.02, "RateGain": 0.4, "OutputGain": 30 },
+            "Signals": {
+                "X0": "0.5 + ErrorGain * (Setpoint - Measured)",
+                "X1": "0.5 - RateGain * rate(lowpass(Measured, 2))",
+                "Drive": "clamp(previous(Drive, 0) + OutputGain * (Y - 0.5) * dt, 0, 100)"
+            },
+            "Outputs": ["Drive"]
+        });
+        let design = Design::new(System::from_bytes(whole.to_string().as_bytes()).unwrap());
+        for ((stem, preset), rows) in [("whole", whole), ("fuzzy", fuzzy)].into_iter().zip(controller_rows(&design)) {
+            std::fs::write(folder.join(format!("{stem}.json")), preset.to_string()).unwrap();
+            run(fuzzyforge().current_dir(folder).args(["convert", &format!("{stem}.json"), &format!("{stem}.h")]));
+            std::fs::write(folder.join(stem), Vec::from_iter(rows.iter().flat_map(|it| it.to_le_bytes()))).unwrap();
+        }
+        output(folder, "cc -O2 main.c -lm -o timed").expect("a compiler");
+        let time = |stem: &str| output(folder, &format!("./timed {stem}")).unwrap().parse().unwrap();
+        time_ratio(method, by_turns(RUNS, || time("whole"), || time("fuzzy")), Target::AtMost(1.25));
+    }
+}
+
+/// The inputs of a run that sweeps the rule table, and what the controller gives its fuzzy part in that run.
+fn controller_rows(design: &Design) -> [Vec<f64>; 2] {
+    let (mut state, mut scratch, [mut whole, mut fuzzy]) = (design.state(), design.scratch(), [Vec::new(), Vec::new()]);
+    for time in (0..ROWS).map(|row| row as f64 * 0.5) {
+        let inputs = [50.0 + 10.0 * (time / 31.0).sin(), 50.0 + 15.0 * (time / 13.0).sin()];
+        design.update(&mut state, 0.5, &inputs, &mut [0.0], &mut scratch).unwrap();
+        whole.extend(inputs);
+        fuzzy.extend(design.program().systems[0].inputs.iter().map(|&slot| scratch.values()[slot]));
+    }
+    [whole, fuzzy]
 }
 
 fn round_trip() {
