@@ -6,6 +6,7 @@ use super::Builder;
 use crate::runtime::design::Design;
 use crate::runtime::model::controller::ControllerPart;
 use crate::runtime::model::controller::program::{DT, Instruction, Label};
+use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::signal::{Sampled, Slot};
 use crate::runtime::model::{Choice, Comparison, limits};
 use crate::tools::codegen::program::{Local, MemoryId, Precision, Real, Statement, Test, compare, is_positive};
@@ -121,17 +122,19 @@ impl<'a> Slots<'a> {
     /// Refuses the update if a value that has been worked out since the last call has run away.
     pub fn refuse_runaways(&mut self, builder: &mut Builder) {
         for slots in std::mem::take(&mut self.untested).chunks(CHECKS_IN_A_LINE) {
-            let mut tests = Vec::new();
-            for &slot in slots {
-                let value = self.value(slot);
-                self.values.insert(slot, (value.clone(), Risk::None));
-                // The limit on magnitudes is beyond single precision.
-                tests.push(match builder.precision {
-                    Precision::Single => Test::IsNotFinite(value),
-                    Precision::Double => is_positive(builder.call("runs_away", [value, limits::MAGNITUDE.into()])),
-                });
+            let values: Vec<Real> = slots.iter().map(|&slot| self.value(slot)).collect();
+            self.values.extend(slots.iter().zip(&values).map(|(&slot, value)| (slot, (value.clone(), Risk::None))));
+            let any = Test::Any(values.iter().map(|value| runs_away(builder, value.clone())).collect());
+            let refuse = |builder: &mut Builder| builder.when(any, |builder| builder.push(Statement::Refuse));
+            let sizes = values.into_iter().map(|value| builder.math(Builtin::Abs, vec![value]));
+            match sizes.reduce(|sum, size| sum + size).filter(|_| slots.len() > 1) {
+                Some(sum) => {
+                    builder.comment("A value that runs away is refused. One test of their sum is quicker.");
+                    let test = runs_away(builder, sum);
+                    builder.when(test, refuse);
+                }
+                None => refuse(builder),
             }
-            builder.when(Test::Any(tests), |builder| builder.push(Statement::Refuse));
         }
     }
 
@@ -183,6 +186,14 @@ impl<'a> Slots<'a> {
             Some(owner) => format!("{}_{}", snake(&chain.members()[owner].name), snake(&label.name)),
             None => snake(&label.name),
         }
+    }
+}
+
+/// Whether a value is undefined, or past the limit on magnitudes. That limit is beyond single precision.
+fn runs_away(builder: &mut Builder, value: Real) -> Test {
+    match builder.precision {
+        Precision::Single => Test::IsNotFinite(value),
+        Precision::Double => is_positive(builder.call("runs_away", [value, limits::MAGNITUDE.into()])),
     }
 }
 

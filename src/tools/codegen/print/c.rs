@@ -96,6 +96,7 @@ impl C {
     fn nan_functions(&self, code: &str) -> String {
         let (real, [nan, is_nan, is_finite]) =
             (self.kind(Type::Real), NAN_FUNCTIONS.map(|it| self.name(Role::Function, it)));
+        let seen = format!("{} {real} seen = x;", self.name(Role::Constant, "volatile"));
         let lines = [
             (
                 &nan,
@@ -104,14 +105,21 @@ impl C {
                     self.suffix()
                 ),
             ),
-            (&is_nan, format!("int {is_nan}({real} x) {{ volatile {real} seen = x; return seen != seen; }}")),
-            (&is_finite, format!("int {is_finite}({real} x) {{ volatile {real} seen = x; return seen - seen == 0; }}")),
+            (&is_nan, format!("int {is_nan}({real} x) {{ {seen} return seen != seen; }}")),
+            (&is_finite, format!("int {is_finite}({real} x) {{ {seen} return seen - seen == 0; }}")),
         ];
         let used = lines.iter().filter(|(name, _)| code.contains(&format!("{name}(")));
-        match used.map(|(_, line)| format!("static inline {line}\n")).collect::<String>() {
-            lines if lines.is_empty() => lines,
-            lines => format!("// No compiler may assume that a volatile number is finite.\n{lines}"),
-        }
+        used.map(|(_, line)| format!("static inline {line}\n")).collect()
+    }
+
+    /// The macro by which the [`NAN_FUNCTIONS`] hide a number from the optimiser.
+    fn volatile(&self) -> String {
+        let name = self.name(Role::Constant, "volatile");
+        format!(
+            "// No compiler may assume that a volatile number is finite. GCC does so only under fast maths.\n\
+             #if defined(__GNUC__) && !defined(__clang__) && !__FINITE_MATH_ONLY__ && !defined(__ASSOCIATIVE_MATH__)\n\
+             #define {name}\n#else\n#define {name} volatile\n#endif\n"
+        )
     }
 
     /// Macros that keep the tables out of an AVR's few bytes of RAM. Its numbers have 32 bits.
@@ -355,6 +363,7 @@ impl Printer for C {
             parts.choice_constants("//", define),
             parts.settings("//", |name, value| format!("#define {name} ({value})")),
             self.flash(parts),
+            self.volatile(),
         ];
         let stateless = parts.has_stateless().then(|| self.stateless_entries(parts)).into_iter().flatten();
         let entries = self.updates(parts).into_iter().chain(self.named_entries(parts)).chain(stateless);
