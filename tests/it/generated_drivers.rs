@@ -168,7 +168,7 @@ extends SceneTree
 var source = File.new()
 var sink = File.new()
 func run(code, rows, has_stateless):
-    var state = code.State.new()
+    var state = code.new_state()
     for _row in range(rows):
         var dt = source.get_double()
         var row = []

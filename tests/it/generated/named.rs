@@ -90,7 +90,7 @@ print(int(out.fan), int(out.action == brain.OUT_HIDE), int(not brain.update_name
         file: "main.gd",
         command: "",
         frame: "extends SceneTree\nconst Brain = preload(\"res://brain.gd\")\nfunc _init():\n@\n\tquit()\n",
-        calls: "\tvar state = Brain.State.new()
+        calls: "\tvar state = Brain.new_state()
 \tvar inputs = {heat = 6, class_ = 1, weapon = Brain.WEAPON_IS_BOW, has_cover = true}
 \tvar out = Brain.update_named(state, 0.1, inputs)
 \tif out.is_valid and Brain.evaluate_named(inputs).fan == out.fan:
@@ -133,7 +133,12 @@ fn archer() -> Value {
 }
 
 fn exported(preset: &Value) -> Folder {
-    let folder = Folder::new().with("package.json", r#"{ "type": "module" }"#).with("project.godot", GODOT_PROJECT);
+    // The game has a class of its own that is called `State`.
+    let classes = r#"_global_script_classes=[{"base": "Reference", "class": "State", "language": "GDScript", "path": "res://own.gd"}]"#;
+    let folder = Folder::new()
+        .with("package.json", r#"{ "type": "module" }"#)
+        .with("project.godot", GODOT_PROJECT.replacen('\n', &format!("\n{classes}\n"), 1))
+        .with("own.gd", "class_name State\n");
     convert(&folder, preset, "brain");
     folder
 }

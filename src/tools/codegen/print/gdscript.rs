@@ -32,18 +32,19 @@ fn parameter(name: &str, is_unused: bool) -> String {
     if is_unused { format!("_{name}") } else { name.into() }
 }
 
+/// The class of a state. Godot refuses an inner class that has a global class's name, and many games have a `State`.
 fn state(parts: &Parts<'_>) -> String {
     let memory: String =
         parts.memory.iter().map(|it| format!("\t# {}\n\tvar {}: float = 0.0\n", it.about, it.name)).collect();
     format!(
-        "# {}\nclass State:\n\t# {}\n\tvar winners: Array = {}\n{memory}",
+        "# {}\nclass FuzzyforgeState:\n\t# {}\n\tvar winners: Array = {}\n{memory}",
         parts::ABOUT_STATE,
         or_minus_one(parts::ABOUT_WINNERS),
         repeated("-1", parts.decisions.len()),
     )
 }
 
-fn updates(parts: &Parts<'_>) -> [String; 4] {
+fn updates(parts: &Parts<'_>) -> [String; 5] {
     let fields = &parts.fields;
     let keys = listed(fields.inputs.iter().map(|field| format!("\"{}\"", field.name)));
     let input_list = format!(
@@ -59,16 +60,17 @@ fn updates(parts: &Parts<'_>) -> [String; 4] {
     let [outputs, winners] =
         [("outputs", &parts.outputs), ("winners", &parts.decisions)].map(|(name, all)| parameter(name, all.is_empty()));
     [
+        entry("A fresh state.", "new_state() -> FuzzyforgeState", "return FuzzyforgeState.new()"),
         entry(
             parts::ABOUT_UPDATE_NAMED,
-            "update_named(state: State, dt: float, inputs: Dictionary) -> Dictionary",
+            "update_named(state: FuzzyforgeState, dt: float, inputs: Dictionary) -> Dictionary",
             "var results: Dictionary = _advance(state, dt, input_list(inputs))\n\
              var given: Dictionary = _or_no_results(results)\n\
              return named_outputs(given[\"outputs\"], given[\"winners\"], results.size() > 0)",
         ),
         entry(
             &[parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL, "Every output is then NaN."].join("\n# "),
-            "update(state: State, dt: float, inputs: Array) -> Array",
+            "update(state: FuzzyforgeState, dt: float, inputs: Array) -> Array",
             "return _or_no_results(_advance(state, dt, inputs))[\"outputs\"]",
         ),
         entry(
@@ -85,8 +87,8 @@ fn updates(parts: &Parts<'_>) -> [String; 4] {
 }
 
 fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
-    let results = format!("return _or_no_results(_work_out({}))", parts.given("State.new()", "1.0", "inputs"));
-    let named = "return update_named(State.new(), 1.0, inputs)";
+    let results = format!("return _or_no_results(_work_out({}))", parts.given("new_state()", "1.0", "inputs"));
+    let named = "return update_named(new_state(), 1.0, inputs)";
     let mut entries = vec![
         entry(parts::ABOUT_EVALUATE_NAMED, "evaluate_named(inputs: Dictionary) -> Dictionary", named),
         entry(parts::ABOUT_EVALUATE, "evaluate(inputs: Array) -> Array", &format!("{results}[\"outputs\"]")),
@@ -117,12 +119,12 @@ fn shared(parts: &Parts<'_>) -> [String; 3] {
         ),
         entry(
             "An update's results, which are empty if it is refused.",
-            "_advance(state: State, dt: float, inputs: Array) -> Dictionary",
+            "_advance(state: FuzzyforgeState, dt: float, inputs: Array) -> Dictionary",
             &advance,
         ),
         format!(
             "static func _work_out({}) -> Dictionary:\n{}",
-            parts.given("state: State", "dt: float", &inputs),
+            parts.given("state: FuzzyforgeState", "dt: float", &inputs),
             parts.body_then(format!("\t{}\n", together(outputs, winners))),
         ),
     ]
@@ -256,7 +258,7 @@ impl Printer for GdScript {
         let (before, call) = match parts.program.needs_state {
             true => (
                 format!(
-                    "# Once for each agent\nvar state = {script}.State.new()\n\n# Each time\nvar dt: float = {:?}\n",
+                    "# Once for each agent\nvar state = {script}.new_state()\n\n# Each time\nvar dt: float = {:?}\n",
                     parts.example_dt()
                 ),
                 "update_named(state, dt, ",
