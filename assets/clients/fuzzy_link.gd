@@ -115,7 +115,7 @@ func _results(rows: Array, agents: Array, time: float, needs_winners: bool) -> A
 				var own: Dictionary = _update_agent(rows[index], names[index], time)
 				result = result if result.size() > 0 else own
 			if result.size() == 0:
-				result = _work_out(_code.State.new(), 1.0, rows[index])
+				result = _work_out(_code.new_state(), 1.0, rows[index])
 			results.append(result)
 	return results
 
@@ -227,7 +227,7 @@ func _warn(message: String) -> void:
 func _update_agent(row: Array, agent: String, time: float) -> Dictionary:
 	var known: Dictionary = _agents.get(agent, _earlier_agents.get(agent, {}))
 	var goes_on: bool = known.size() > 0 and known.time <= time
-	var state: Object = known.state if goes_on else _code.State.new()
+	var state: Object = known.state if goes_on else _code.new_state()
 	var dt: float = time - known.time if goes_on else _first_dt
 	if dt == 0.0:
 		_warn("an agent of %s asked twice at one time, and the exported code refused" % _system)
