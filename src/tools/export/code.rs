@@ -32,7 +32,8 @@ pub fn export(
         report.losses.insert(0, Diagnostic::note(Code::NotKept, Place::System, message));
         if design.has_controller() {
             let message = format!(
-                "changes are measured over runs of {} updates with no plant; an integrator adds them up over longer ones",
+                "changes are measured over runs of {} updates with no plant; \
+                 an integrator adds them up over longer ones",
                 runs::LENGTH
             );
             report.losses.insert(1, Diagnostic::note(Code::Assumed, Place::System, message));

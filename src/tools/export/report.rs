@@ -22,7 +22,7 @@ pub struct ExportReport {
     pub changed_decisions: Vec<String>,
     /// Whether a tool is known to depart from us in a way that the changes do not cover.
     pub is_partly_measured: bool,
-    /// Whether a controller, or what keeps a decision to its choice, is left out. The changes are then the fuzzy part's.
+    /// Whether a controller, or what keeps a decision to its choice, is left out. The changes are the fuzzy part's.
     pub is_fuzzy_part_only: bool,
     /// Whether a preset that was rewritten for Unreal still has something that only its author can settle.
     pub has_unreal_cautions: bool,

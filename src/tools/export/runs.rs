@@ -15,7 +15,7 @@ pub struct Update {
     pub inputs: Vec<f64>,
 }
 
-/// So many runs. In some the inputs creep and in others they leap, so that rates and integrals are both small and large.
+/// So many runs. The inputs creep in some and leap in others, so that rates and integrals are small and large.
 pub fn seeded(design: &Design, count: usize) -> impl Iterator<Item = Vec<Update>> {
     let (mut random, steps, inputs) = (Pcg64::seed_from_u64(0), steps(design), &design.interface().inputs);
     (0..count).map(move |run| {

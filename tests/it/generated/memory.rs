@@ -154,7 +154,7 @@ fn unusual_controllers_and_names() {
             ("Parameters", json!({ "HeatGain": -1e-60, "Vast": 1e60 })),
             ("Signals/Heat", "-HeatGain * Vast * Measured".into()),
         ]),
-        changed(&[("Signals/Heat", (["Measured"; 60].join(" + ") + " - 59 * Measured").into())]),
+        changed(&[("Signals/Heat", format!("Measured{}", " / HeatGain % 7".repeat(200)).into())]),
         category,
     ];
     let (folder, blocks) = (Folder::new(), Folder::new());

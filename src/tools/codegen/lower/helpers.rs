@@ -73,7 +73,8 @@ const HELPERS: &[Helper] = helpers! {
     rate("has_run last x dt"): "has_run > 0 => (x - last) / dt", "0";
     integral("last_argument last dt"): "last + dt * last_argument";
     previous("has_run last start"): "has_run > 0 => last", "start";
-    lowpass("has_run last x time_constant dt"): "has_run > 0 => last + (x - last) * divide(dt, time_constant + dt)", "x";
+    lowpass("has_run last x time_constant dt"):
+        "has_run > 0 => last + (x - last) * divide(dt, time_constant + dt)", "x";
     time_left("before dt allowance"): "before - dt > allowance => before - dt", "0";
 
     // AND. The engine stops at a first degree of 0, which shows if the second is a sum above 1.

@@ -9,11 +9,13 @@ use crate::runtime::model::controller::program::{DT, Instruction, Label};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::signal::{Sampled, Slot};
 use crate::runtime::model::{Choice, Comparison, limits};
-use crate::tools::codegen::program::{Local, MemoryId, Precision, Real, Statement, Test, compare, is_positive};
+use crate::tools::codegen::program::{Local, MemoryId, Precision, Real, Statement, Test, Value, compare, is_positive};
 use crate::tools::codegen::words::snake;
 
 /// The most values that one line tests for running away.
 const CHECKS_IN_A_LINE: usize = 8;
+/// A deeper formula is cut into steps, since compilers limit how deeply calls nest.
+const MAX_DEPTH: usize = 16;
 
 /// The worst that a value can be.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -98,7 +100,8 @@ impl<'a> Slots<'a> {
         }
         let is_plain = matches!(value, Real::Local(_) | Real::Dt | Real::Setting(_) | Real::Number(_));
         let label = self.checked.get(&slot).map(|&label| &self.design.program().labels[label]);
-        if !is_plain && (label.is_some() || self.readers.get(&slot).is_some_and(|&count| count > 1)) {
+        let is_shared = self.readers.get(&slot).is_some_and(|&count| count > 1);
+        if !is_plain && (label.is_some() || is_shared || depth(&value) >= MAX_DEPTH) {
             let stem = label.map_or("signal".into(), |label| self.stem(label));
             value = builder.declare(&format!("{stem}_part"), value).into();
         }
@@ -195,6 +198,18 @@ fn runs_away(builder: &mut Builder, value: Real) -> Test {
         Precision::Single => Test::IsNotFinite(value),
         Precision::Double => is_positive(builder.call("runs_away", [value, limits::MAGNITUDE.into()])),
     }
+}
+
+/// How deeply the operations of an expression nest.
+fn depth(real: &Real) -> usize {
+    let of_argument = |argument: &Value| if let Value::Real(real) = argument { depth(real) } else { 0 };
+    let deepest = match real {
+        Real::Math(_, parts) => parts.iter().map(depth).max(),
+        Real::Quotient(parts) => parts.iter().map(depth).max(),
+        Real::Call(_, arguments) => arguments.iter().map(of_argument).max(),
+        _ => None,
+    };
+    deepest.map_or(0, |deepest| deepest + 1)
 }
 
 /// The slots that an instruction reads in the same update, unless it is a system.

@@ -54,12 +54,12 @@ const OWN: [&str; 11] = [
 /// The keywords of C and C++, and the macros in lower case that compilers and common headers define.
 const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t \
     char8_t class co_await co_return co_yield compl complex concept const const_cast consteval constexpr constinit \
-    continue decltype default delete do double dynamic_cast else enum errno explicit export extern false far float for \
-    friend goto i386 if imaginary inline int interface linux long math_errhandling mutable namespace near new noexcept \
-    noreturn not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires restrict \
-    return short signed sizeof small static static_assert static_cast stderr stdin stdout struct switch template this \
-    thread_local throw true try typedef typeid typename typeof typeof_unqual union unix unsigned using virtual void \
-    volatile wchar_t while xor xor_eq";
+    continue decltype default delete do double dynamic_cast else enum errno explicit export extern false far float \
+    for friend goto i386 if imaginary inline int interface linux long math_errhandling mutable namespace near new \
+    noexcept noreturn not not_eq nullptr operator or or_eq private protected public register reinterpret_cast \
+    requires restrict return short signed sizeof small static static_assert static_cast stderr stdin stdout struct \
+    switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unix unsigned \
+    using virtual void volatile wchar_t while xor xor_eq";
 
 pub struct C {
     /// What every name starts with.
@@ -375,19 +375,16 @@ impl Printer for C {
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
         let (prefix, real, suffix) = (&self.prefix, self.kind(Type::Real), self.suffix());
-        let mut text = format!("#include \"{stem}.h\"\n\n");
-        let mut call = format!("{prefix}_eval_named(&in)");
-        if parts.program.needs_state {
-            text += &format!("// Once for each agent\n{prefix}_state state;\n{prefix}_reset(&state);\n\n");
-            text += &format!("// Each time\n{real} dt = {};\n", self.number(parts.example_dt()));
-            call = format!("{prefix}_update_named(&state, dt, &in)");
-        }
+        let dt = format!("{real} dt = {};", self.number(parts.example_dt()));
+        let opening = [format!("{prefix}_state state;\n{prefix}_reset(&state);"), dt];
+        let (before, call) = parts.example_call("//", opening, ["update_named(&state, dt, &in)", "eval_named(&in)"]);
+        let mut text = format!("#include \"{stem}.h\"\n\n{before}");
         text += &format!("{prefix}_inputs in = {prefix}_unset_inputs();\n");
         for (field, value) in parts.examples(["0", "1"], |choices, at| choices.constants[at].clone()) {
             let suffix = if matches!(field.kind, FieldKind::Number) { suffix } else { "" };
             text += &format!("in.{} = {value}{suffix};\n", field.name);
         }
-        text += &format!("{prefix}_outputs out = {call};\n");
+        text += &format!("{prefix}_outputs out = {prefix}_{call};\n");
         text += &format!("if (!out.{}) {{ /* It was refused. */ }}\n", parts.fields.is_valid.name);
         text += &parts.example_decision(|field, output| format!("if (out.{field} == {output}) {{ /* It won. */ }}"));
         text + &parts.example_output(|field| format!("{real} result = out.{field};"))

@@ -313,16 +313,8 @@ impl Printer for CSharp {
         let class = &self.class;
         let inputs = parts.examples(["false", "true"], |it, at| format!("{class}.{}.{}", it.name, it.variants[at]));
         let inputs = listed(inputs.iter().map(|(field, value)| format!("{}: {value}", field.name)));
-        let (before, call) = match parts.program.needs_state {
-            true => (
-                format!(
-                    "// Once for each agent\nvar state = new {class}.State();\n\n// Each time\ndouble dt = {:?};\n",
-                    parts.example_dt()
-                ),
-                "Update(state, dt, inputs)",
-            ),
-            false => (String::new(), "Evaluate(inputs)"),
-        };
+        let opening = [format!("var state = new {class}.State();"), format!("double dt = {:?};", parts.example_dt())];
+        let (before, call) = parts.example_call("//", opening, ["Update(state, dt, inputs)", "Evaluate(inputs)"]);
         format!("// Put the file among the project's scripts.\n{before}var inputs = new {class}.Inputs({inputs});\n")
             + &format!("var outputs = {class}.{call};\n")
             + &parts.example_decision(|field, output| {

@@ -8,9 +8,10 @@ use crate::tools::codegen::program::Type;
 use crate::tools::codegen::words::{pascal, snake};
 
 /// The keywords of Godot 3 and 4.
-const KEYWORDS: &str = "and as assert await bool break breakpoint class class_name const continue elif else enum export \
-    extends false float for func if in int is master mastersync match namespace not null onready or pass preload puppet \
-    puppetsync remote remotesync return self setget signal slave static super sync tool trait true var void when while yield";
+const KEYWORDS: &str = "and as assert await bool break breakpoint class class_name const continue elif else enum \
+    export extends false float for func if in int is master mastersync match namespace not null onready or pass \
+    preload puppet puppetsync remote remotesync return self setget signal slave static super sync tool trait true var \
+    void when while yield";
 
 pub struct GdScript;
 
@@ -255,16 +256,9 @@ impl Printer for GdScript {
         let script = pascal(&snake(stem));
         let inputs = parts.examples(["false", "true"], |choices, at| format!("{script}.{}", choices.constants[at]));
         let inputs = listed(inputs.iter().map(|(field, value)| format!("{} = {value}", field.name)));
-        let (before, call) = match parts.program.needs_state {
-            true => (
-                format!(
-                    "# Once for each agent\nvar state = {script}.new_state()\n\n# Each time\nvar dt: float = {:?}\n",
-                    parts.example_dt()
-                ),
-                "update_named(state, dt, ",
-            ),
-            false => (String::new(), "evaluate_named("),
-        };
+        let opening =
+            [format!("var state = {script}.new_state()"), format!("var dt: float = {:?}", parts.example_dt())];
+        let (before, call) = parts.example_call("#", opening, ["update_named(state, dt, ", "evaluate_named("]);
         format!("const {script} = preload({:?})\n\n{before}", format!("res://{stem}.gd"))
             + &format!("var outputs: Dictionary = {script}.{call}{{{inputs}}})\n")
             + &parts

@@ -209,16 +209,8 @@ impl Printer for JavaScript {
         let module = camel(&snake(stem));
         let inputs = parts.examples(["false", "true"], |choices, at| format!("{module}.{}", choices.constants[at]));
         let inputs = listed(inputs.iter().map(|(field, value)| format!("{}: {value}", field.name)));
-        let (before, call) = match parts.program.needs_state {
-            true => (
-                format!(
-                    "// Once for each agent\nconst state = new {module}.State();\n\n// Each time\nconst dt = {:?};\n",
-                    parts.example_dt()
-                ),
-                "updateNamed(state, dt, ",
-            ),
-            false => (String::new(), "evaluateNamed("),
-        };
+        let opening = [format!("const state = new {module}.State();"), format!("const dt = {:?};", parts.example_dt())];
+        let (before, call) = parts.example_call("//", opening, ["updateNamed(state, dt, ", "evaluateNamed("]);
         format!("import * as {module} from {:?};\n\n{before}", format!("./{stem}.js"))
             + &format!("const outputs = {module}.{call}{{ {inputs} }});\n")
             + &parts.example_decision(|field, output| {

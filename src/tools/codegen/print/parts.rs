@@ -233,6 +233,20 @@ impl Parts<'_> {
         self.fields.inputs.iter().zip(&self.program.inputs).map(|(it, port)| (it, example(it, port.initial))).collect()
     }
 
+    /// The lines that start an example, and its call: `update` if the design needs a state, and else `evaluate`.
+    /// `state` is the statement that makes a state, and `dt` the one that sets `dt`.
+    pub fn example_call<'t>(
+        &self,
+        marker: &str,
+        [state, dt]: [String; 2],
+        [update, evaluate]: [&'t str; 2],
+    ) -> (String, &'t str) {
+        match self.program.needs_state {
+            true => (format!("{marker} Once for each agent\n{state}\n\n{marker} Each time\n{dt}\n"), update),
+            false => (String::new(), evaluate),
+        }
+    }
+
     /// An example of a `dt`.
     pub fn example_dt(&self) -> f64 {
         self.program.step.unwrap_or(0.02)

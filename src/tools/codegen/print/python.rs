@@ -18,8 +18,8 @@ except ValueError:
     return sign * math.inf if a == 0.0 else math.nan";
 
 /// The keywords, and the names that a class of fields itself uses.
-const KEYWORDS: &str = "and as assert async await bool break class continue def del elif else except finally float for \
-    from global if import in int is lambda nonlocal not or pass raise return self str try while with yield";
+const KEYWORDS: &str = "and as assert async await bool break class continue def del elif else except finally float \
+    for from global if import in int is lambda nonlocal not or pass raise return self str try while with yield";
 
 /// The type of the outputs and the winners together.
 const RESULTS: &str = "tuple[list[float], list[int | None]]";
@@ -283,16 +283,9 @@ impl Printer for Python {
         };
         let inputs = parts.examples(["False", "True"], |choices, at| format!("{module}.{}", choices.constants[at]));
         let inputs = listed(inputs.iter().map(|(field, value)| format!("{}={value}", field.name)));
-        let (before, call) = match parts.program.needs_state {
-            true => (
-                format!(
-                    "# Once for each agent\nstate = {module}.State()\n\n# Each time\ndt = {:?}\n",
-                    parts.example_dt()
-                ),
-                "update_named(state, dt, inputs)",
-            ),
-            false => (String::new(), "evaluate_named(inputs)"),
-        };
+        let opening = [format!("state = {module}.State()"), format!("dt = {:?}", parts.example_dt())];
+        let (before, call) =
+            parts.example_call("#", opening, ["update_named(state, dt, inputs)", "evaluate_named(inputs)"]);
         format!("{import}\n\n{before}inputs = {module}.Inputs({inputs})\noutputs = {module}.{call}\n")
             + &parts.example_decision(|field, output| {
                 format!("if outputs.{field} == {module}.{output}:\n    pass  # It won.")

@@ -17,9 +17,9 @@ const ALLOW_CONSTANT: &str = "#[allow(dead_code, missing_docs, clippy::all, clip
 const DERIVE: &str = "#[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, missing_docs, non_camel_case_types, clippy::all, clippy::pedantic)]";
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false final \
-    fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait \
-    true try type typeof unsafe unsized use virtual where while yield";
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false \
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct \
+    super trait true try type typeof unsafe unsized use virtual where while yield";
 
 /// The type of the outputs and the winners together.
 const RESULTS: &str = "([f64; OUTPUTS], [Option<usize>; DECISIONS])";
@@ -71,7 +71,7 @@ fn types(parts: &Parts<'_>) -> Vec<String> {
     enums.chain(structs).collect()
 }
 
-/// The state's functions. One holds the body with its helpers, so that none can clash with the code that includes the file.
+/// The state's functions. One holds the body and its helpers, which so cannot clash with code that includes the file.
 fn state_functions(parts: &Parts<'_>) -> [String; 2] {
     let memory: String = parts.memory.iter().map(|it| format!(", {}: 0.0", it.name)).collect();
     let definitions = parts.functions.iter().chain(&parts.tables).map(|it| indented(it, "    "));
@@ -227,16 +227,10 @@ impl Printer for Rust {
         let path = if module == stem { String::new() } else { format!("#[path = {:?}]\n", format!("{stem}.rs")) };
         let inputs = parts.examples(["false", "true"], |it, at| format!("{module}::{}::{}", it.name, it.variants[at]));
         let inputs = listed(inputs.iter().map(|(field, value)| format!("{}: {value}", field.name)));
-        let (before, call) = match parts.program.needs_state {
-            true => (
-                format!(
-                    "// Once for each agent\nlet mut state = {module}::State::new();\n\n// Each time\nlet dt = {:?};\n",
-                    parts.example_dt()
-                ),
-                "update_named(&mut state, dt, &inputs)",
-            ),
-            false => (String::new(), "eval_named(&inputs)"),
-        };
+        let opening =
+            [format!("let mut state = {module}::State::new();"), format!("let dt = {:?};", parts.example_dt())];
+        let (before, call) =
+            parts.example_call("//", opening, ["update_named(&mut state, dt, &inputs)", "eval_named(&inputs)"]);
         let uses = parts.example_decision(|field, output| {
             format!("    if outputs.{field} == Some({module}::{output}) {{ /* It won. */ }}")
         }) + &parts.example_output(|field| format!("    let result = outputs.{field};"));
