@@ -110,14 +110,18 @@ impl Links {
 
     /// Keeps the wires, pins and formulas that name the inputs and outputs of the design at `source`, which were those
     /// `before`.
-    pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &System) {
+    pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &Design) {
         let Some(changed) = find(documents, source) else { return };
         // A project is linked only after this, so its design is still the old one.
         let now = match changed.project().filter(|it| it.controller.is_some()) {
             Some(project) => Design::of(&self.link(documents, project, Revision::Present, &[])),
             None => changed.design().clone(),
         };
-        let renames = Rename::between(before, now.interface());
+        let mut renames = Rename::between(before.interface(), now.interface());
+        // A controller that comes or goes puts other quantities where the old ones stood, and renames none of them.
+        if (before.has_controller() || now.has_controller()) && renames.len() > 1 {
+            renames.clear();
+        }
         let has_renames = changed.is_system() && (!renames.is_empty() || now.has_controller());
         let open = documents.iter().filter(|it| it.is_system());
         let open = open.map(|it| (it.source().clone(), it.design().interface().clone()));

@@ -311,7 +311,7 @@ impl Workspace {
     /// Changes a document, and has those that name it follow its renames and its new origin.
     pub(super) fn change(&mut self, id: DocumentId, change: impl FnOnce(&mut Document)) {
         let Some(document) = self.get_mut(id) else { return };
-        let (source, system) = (document.source().clone(), document.design().interface().clone());
+        let (source, design) = (document.source().clone(), document.design().clone());
         change(document);
         let (new_source, is_design) = (document.source().clone(), document.scenario(Revision::Present).is_none());
         if new_source != source {
@@ -319,7 +319,7 @@ impl Workspace {
             owners.for_each(|owner| owner.rewrite(|content| content.replace_source(&source, &new_source)));
         }
         if is_design {
-            self.links.follow_renames(&mut self.documents, &new_source, &system);
+            self.links.follow_renames(&mut self.documents, &new_source, &design);
         }
         self.relink();
     }

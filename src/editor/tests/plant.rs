@@ -382,3 +382,11 @@ fn the_plant_follows_a_rename_of_the_controllers_input_and_output() {
     }
     assert_eq!(editor.response().summary(), before.summary());
 }
+
+#[test]
+fn removing_the_controller_does_not_rewire_the_plant() {
+    let mut editor = Editor::with_loop();
+    let plant = editor.plant();
+    editor.edit(editor.document().id, Edit::SetController(None));
+    assert!(editor.plant() == plant && !editor.runs().edited.faults.is_empty());
+}

@@ -5,6 +5,7 @@ use fuzzyforge::internal::model::{Edit, Set, Severity, Variable, VariableId, nam
 
 use super::{buttons, title};
 use crate::editor::authoring::partition::Partition;
+use crate::editor::authoring::usage;
 use crate::editor::session::Workspace;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::ui::action::Outbox;
@@ -24,7 +25,8 @@ impl PartitionDialog {
         let id = document.selection.variable?;
         let variable = document.system().variable(id)?;
         let count = Some(variable.sets.len()).filter(|&count| count >= 2).unwrap_or(3);
-        let keep_names = !document.system().rules_using(&variable.name, None).is_empty();
+        let vetoes = document.system().decisions.iter().flat_map(usage::vetoes);
+        let keep_names = usage::Names::in_rules(document.system().rules.iter().chain(vetoes)).has(&variable.name);
         Some(Self {
             document: document.id,
             variable: id,

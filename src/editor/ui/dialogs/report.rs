@@ -77,7 +77,10 @@ impl ReportDialog {
         offer(ui, &mut self.omits_findings, "The findings: gaps, conflicts and faults");
         layout::hint(ui, if format == Format::Html { format.help() } else { "The figures are written beside it" });
         let inputs = has_calculation.then(|| inputs.to_vec());
-        Contents::Whole(Chapters { inputs, design_inputs: None, has_pins, omits_findings: self.omits_findings })
+        // A report sets out a first update, so it has no place for a later moment's memory.
+        let first = document.probe.update().filter(|it| has_calculation && it.state == document.design().state());
+        let design_inputs = first.map(|update| update.inputs.clone());
+        Contents::Whole(Chapters { inputs, design_inputs, has_pins, omits_findings: self.omits_findings })
     }
 
     fn preview(&mut self, ui: &mut Ui, document: &Document, format: Format, jobs: &Jobs) {

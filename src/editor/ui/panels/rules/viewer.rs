@@ -183,6 +183,9 @@ fn summary(ui: &Ui, cell: Rect, document: &Document, id: VariableId, value: f64)
         let room = Rect::from_min_max(card.min + vec2(4.0, 1.0), card.max - vec2(2.0, 0.0));
         layout::text_in(ui.painter(), room, Align2::LEFT_TOP, words, theme::TINY, color);
     }
+    if variable.is_discrete() {
+        return plot;
+    }
     // Inset, so that one variable's maximum is not read together with the next one's minimum.
     let ends = cell.shrink2(vec2(4.0, 0.0));
     let [min, max] =
@@ -211,8 +214,10 @@ fn line(ui: &Ui, plot: &Axes, top: f32, input: usize, scene: &mut Scene<'_>) {
     ui.painter().vline(knob.x, top..=knob.y, (1.0, color.gamma_multiply(0.7)));
     ui.painter().circle(knob, 4.5, color, (1.5, colors.card));
 
-    let step = number::round_step(plot.x.span() / 200.0);
+    let is_discrete = scene.document.system().inputs[input].is_discrete();
+    let step = if is_discrete { 1.0 } else { number::round_step(plot.x.span() / 200.0) };
     let moved = match (primary_pointer(&response), arrow_steps(ui, &response)) {
+        (Some(pointer), _) if is_discrete => plot.pointed_x(pointer).round(),
         (Some(pointer), _) => plot.pointed_x(pointer),
         (None, 0) => return,
         (None, steps) => plot.x.clamp(number::round_to(value + steps as f64 * step, step)),
@@ -270,7 +275,12 @@ fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene
             let degrees = engine.degree_interval(trace, id.set(set));
             let degree =
                 degrees.unwrap_or(Interval::exactly(engine.degree(trace, id.set(set)))).hedged(&clause.hedges).upper;
-            cell.set(set, &clause.hedges, |height| height.min(if is_used { degree } else { 0.0 }));
+            let degree = if is_used { degree } else { 0.0 };
+            if variable.is_discrete() {
+                cell.stem(set, Some(set as f64), degree);
+            } else {
+                cell.set(set, &clause.hedges, |height| height.min(degree));
+            }
             captions.push((set, format!("{}{}", if id.side == Side::Output { "if " } else { "" }, caption(clause))));
         }
         for (conclusion, set) in concluded.filter_map(|it| Some((it, variable.find_set(&it.clause.set.text)?))) {
@@ -344,7 +354,7 @@ impl Cell<'_> {
         }
     }
 
-    /// A Takagi-Sugeno conclusion: a thin stem at its value, and a thick one as tall as the rule is strong.
+    /// A Takagi-Sugeno conclusion or a category's value: a thin stem where it is, and a thick one as tall as `strength`.
     fn stem(&self, set: usize, value: Option<f64>, strength: f64) {
         let (color, plot) = (colors(self.ui).set(self.variable, set), axes(self.rect, self.variable));
         let Some(x) = value.map(|value| plot.x.clamp(value)) else { return };
