@@ -81,6 +81,8 @@ fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
     let mut found: Vec<_> = faults.map(|fault| Diagnostic::error(Code::BadScenario, Place::System, fault)).collect();
     let advice = scenario.constants.world().ignores_systems(&scenario.constants).filter(|_| !files.is_empty());
     found.extend(advice.map(|advice| Diagnostic::warning(Code::BadScenario, Place::System, advice)));
+    let departures = load::setup(&scenario).into_iter().flat_map(|setup| setup.departures());
+    found.extend(departures.map(|departure| Diagnostic::warning(Code::BadScenario, Place::System, departure)));
     checked.push((path.to_owned(), Arc::default(), found));
     checked
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fuzzyforge::internal::data::{Column, Data, DecimalMark, Problem, ReadOptions, Remedy, Variables};
 use fuzzyforge::internal::files;
-use fuzzyforge::internal::model::name;
+use fuzzyforge::internal::model::{name, number};
 
 use super::{Failure, messages};
 
@@ -16,6 +16,9 @@ pub struct TableOptions {
     /// Read a variable from the column with this heading, whatever its name or unit
     #[arg(long = "column", value_name = "NAME=HEADING", requires = "csv", value_parser = chosen_column)]
     columns: Vec<(String, String)>,
+    /// Run the rows as consecutive updates, so many seconds apart [default: a controller's Step]
+    #[arg(long, value_name = "SECONDS", requires = "csv", allow_negative_numbers = true, value_parser = time_step)]
+    pub dt: Option<f64>,
 }
 
 /// The decimal mark of the table in the argument called `csv`.
@@ -36,6 +39,11 @@ enum Mark {
     Comma,
 }
 
+fn time_step(text: &str) -> Result<f64, &'static str> {
+    let seconds = number::parse_in(text, number::Mark::Unknown).ok();
+    seconds.filter(|&dt| dt > 0.0).ok_or("the time between updates must be a number above 0, such as 0.02")
+}
+
 fn chosen_column(text: &str) -> Result<(String, String), String> {
     let (variable, heading) = text.split_once('=').ok_or("write the variable's name, = and the column's heading")?;
     Ok((variable.trim().into(), heading.trim().into()))
@@ -54,7 +62,7 @@ impl DecimalOption {
 impl TableOptions {
     /// How to read a table for these variables.
     pub fn read_options(&self, variables: &Variables) -> Result<ReadOptions, Failure> {
-        let mut options = self.decimal.read_options();
+        let mut options = ReadOptions { step: self.dt, ..self.decimal.read_options() };
         for (wanted, heading) in &self.columns {
             let names = || variables.all().map(|variable| variable.name.as_str());
             let variable = names().find(|known| name::same(known, wanted)).ok_or_else(|| {

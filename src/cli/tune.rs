@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use fuzzyforge::internal::data::Variables;
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::files::{self, FileKind, ProjectCopy};
 use fuzzyforge::internal::model::{System, name, number};
 use fuzzyforge::internal::progress::Progress;
@@ -15,7 +16,7 @@ use fuzzyforge::internal::tune::{
     WorldObjective,
 };
 
-use super::table_options::TableOptions;
+use super::table_options::{self, TableOptions};
 use super::world::{self, WorldOptions};
 use super::{Failure, Force, assignment, messages, within};
 
@@ -261,7 +262,18 @@ impl Tune {
 
     fn data_objective(&self, original: &Chain) -> Result<Box<dyn Objective>, Failure> {
         let path = self.csv.as_ref().expect("clap requires a table for this goal");
-        let data = self.table.load(path, &Variables::of_design(&fuzzyforge::Design::of(original)))?;
+        let design = Design::of(original);
+        let data = self.table.load(path, &Variables::of_design(&design))?;
+        if let Some(note) = data.disagreement_on_time(&design) {
+            // Gains that are fitted at the wrong rate are wrong, however well they fit.
+            if self.table.dt.is_none() {
+                return Err(Failure::Bad(format!(
+                    "{}; say with --dt how far apart they are",
+                    table_options::describe(path, &note)
+                )));
+            }
+            table_options::warn(path, &note);
+        }
         let seed = self.options.seed.unwrap_or(1);
         let mut objective = DataObjective::new(&data, original, seed)
             .map_err(|why| Failure::Bad(format!("{}: {why}", path.display())))?;
@@ -276,7 +288,7 @@ impl Tune {
         let mut setup = load::setup(scenario)?;
         if let Some(system) = &self.system {
             let chain = world::with_lent_controller(Chain::clone(original), &setup, system);
-            *original = Arc::new(self.options.with_gains(chain, scenario)?);
+            *original = Arc::new(self.options.with_gains(chain)?);
             load::assign_roles(&mut setup, &[Source::File(system.clone())], std::slice::from_ref(original))?;
         }
         self.options.finish(&mut setup)?;

@@ -71,9 +71,8 @@ impl WorldOptions {
     }
 
     /// `chain` with the values that `--set` gives to its controllers' parameters.
-    pub fn with_gains(&self, chain: Chain, scenario: &Scenario) -> Result<Chain, Failure> {
-        let mut own = self.assignments()?.into_iter().filter(|(key, _)| scenario.constants.find(key).is_none());
-        own.try_fold(chain, |chain, (key, text)| match chain.parameter(key) {
+    pub fn with_gains(&self, chain: Chain) -> Result<Chain, Failure> {
+        self.assignments()?.into_iter().try_fold(chain, |chain, (key, text)| match chain.parameter(key) {
             Some(_) => Ok(chain.with_parameter(key, gain(key, text)?)),
             None => Ok(chain),
         })
@@ -82,18 +81,12 @@ impl WorldOptions {
     /// Gives the controllers of a setup the values that `--set` has for them, and says what does not run as it ships.
     pub fn finish(&self, setup: &mut Setup) -> Result<(), Failure> {
         for (key, text) in self.assignments()? {
-            if setup.constants.find(key).is_none() {
+            if setup.constants.find(key).is_none() || setup.parameters().any(|own| name::same(own, key)) {
                 let (key, value) = setting(setup, key, text)?;
                 setup.set_number(&key, value);
             }
         }
-        let chains = setup.controllers.iter().map(|controller| controller.chain());
-        for chain in chains.filter(|chain| !setup.constants.world().runs_controller_of(chain)) {
-            let own = &chain.members()[0].name;
-            messages::say(format_args!(
-                "note: the scenario has gains of its own, so {own} runs without its controller"
-            ));
-        }
+        setup.departures().iter().for_each(|departure| messages::say(format_args!("warning: {departure}")));
         Ok(())
     }
 

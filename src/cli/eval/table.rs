@@ -5,10 +5,10 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use fuzzyforge::internal::data::{
-    DecimalMark, IncompleteRows, Problem, Remedy, Row, Table, VariableName, Variables, Writer, result_heading,
+    DecimalMark, IncompleteRows, Problem, Remedy, Row, RowTimes, Table, VariableName, Variables, Writer, result_heading,
 };
 use fuzzyforge::internal::files::FileError;
-use fuzzyforge::internal::model::{Variable, name, number};
+use fuzzyforge::internal::model::{Variable, name};
 use fuzzyforge::internal::project::{ChainScratch, Feed, Port};
 
 use super::fuzzy_result::{self, FuzzyResult};
@@ -30,14 +30,6 @@ pub struct EvalTable {
     /// Add columns for each output set's activation, and for the strongest set
     #[arg(long, requires = "csv")]
     activations: bool,
-    /// Run the rows as consecutive updates, so many seconds apart [default: a controller's Step]
-    #[arg(long, value_name = "SECONDS", requires = "csv", allow_negative_numbers = true, value_parser = time_step)]
-    dt: Option<f64>,
-}
-
-fn time_step(text: &str) -> Result<f64, &'static str> {
-    let seconds = number::parse_in(text, number::Mark::Unknown).ok();
-    seconds.filter(|&dt| dt > 0.0).ok_or("the time between updates must be a number above 0, such as 0.02")
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -67,7 +59,8 @@ impl EvalTable {
         self.headings(subject, table.headings()).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
-        let updates = self.dt.or(subject.design.step()).map(|dt| Updates::new(&subject.design, dt, self.activations));
+        let updates =
+            self.table.dt.or(subject.design.step()).map(|dt| Updates::new(&subject.design, dt, self.activations));
         let mut block = Block::new(subject, &table, columns, self.missing.unwrap_or_default(), updates);
         loop {
             // The rows before a bad one are still written, so that what is printed does not depend
@@ -182,6 +175,7 @@ struct Block<'a> {
     scratch: ChainScratch,
     /// The agent that goes through the rows, unless each stands alone.
     updates: Option<Updates<'a>>,
+    times: Option<RowTimes>,
     missing: Missing,
     incomplete: IncompleteRows,
     clamped: usize,
@@ -212,6 +206,7 @@ impl<'a> Block<'a> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             scratch: ChainScratch::default(),
+            times: RowTimes::find(table.headings()).filter(|_| updates.is_some()),
             updates,
             missing,
             incomplete: IncompleteRows::default(),
@@ -230,6 +225,7 @@ impl<'a> Block<'a> {
                 break;
             }
             table.numbers(row, &self.columns, cells)?;
+            self.times.iter_mut().for_each(|times| times.add(row));
             let lacking = self.columns.iter().find(|&&column| cells[column].is_nan());
             if let Some(&column) = lacking {
                 if self.missing == Missing::Stop {
@@ -368,6 +364,16 @@ impl<'a> Block<'a> {
     fn report(&self, path: &Path) {
         let outcome = if self.missing == Missing::Default { "took its default" } else { "got nan" };
         self.incomplete.note(outcome).iter().for_each(|note| table_options::warn(path, note));
+        if let Some(note) =
+            self.times.as_ref().zip(self.updates.as_ref()).and_then(|(times, it)| times.disagreement(it.dt))
+        {
+            table_options::warn(path, &Problem { message: format!("{}; --dt sets that", note.message), ..note });
+        }
+        if self.updates.is_none() && self.subject.design.decisions().iter().any(|decision| decision.has_memory()) {
+            messages::say(
+                "note: each row stood alone, with no margin, least time or cooldown; --dt runs them as updates",
+            );
+        }
         if self.clamped > 0 {
             let values = name::count(self.clamped, "input value");
             messages::say(format_args!("warning: {values} lay outside the range and got clamped"));

@@ -6,7 +6,8 @@ use fuzzyforge::internal::project::ChainTrace;
 /// One agent that goes through a table, with what its rows of the present block have come to.
 pub struct Updates<'a> {
     design: &'a Design,
-    dt: f64,
+    /// The time between rows.
+    pub dt: f64,
     state: State,
     scratch: DesignScratch,
     /// For each row, the label of each decision's winner.

@@ -107,7 +107,12 @@ pub fn pasting_sets(system: &System, from: &Variable, at: SetId) -> Option<Edit>
     Edit::RescaleSets(Side::Output.at(0), from.range).apply(&mut part);
     let mut edits = Vec::new();
     for (offset, set) in part.outputs.remove(0).sets.into_iter().enumerate() {
-        let set = Set { name: target.unused_set_name(&set.name), ..set };
+        let is_taken = target.find_set(&set.name).is_some();
+        let mut set = Set { name: target.unused_set_name(&set.name), ..set };
+        // A category's value is also known by its label.
+        if is_taken && target.is_discrete() {
+            set.about.label.clear();
+        }
         target.sets.push(set.clone());
         edits.push(Edit::InsertSet(at.variable.set(at.index + offset), set.into()));
     }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use fuzzyforge::internal::model::rule::Clause;
 use fuzzyforge::internal::model::rule::Statement;
 use fuzzyforge::internal::model::shape::{Curve, Outline};
 use fuzzyforge::internal::model::{
     Decision, Edit, Function, Kind, Place, Range, Rule, Set, Shape, Side, System, SystemType, Variable, VariableId,
-    name,
+    Veto, name,
 };
 
 use super::Action;
@@ -97,7 +98,9 @@ impl<'a> Subject<'a> {
         Some(match self {
             Self::Variable(id) => {
                 let original = system.variable(id)?;
-                let copy = Variable { name: system.unused_name(&original.name), ..original.clone() };
+                // A winner goes by its label, so the copy must not have the original's.
+                let mut copy = Variable { name: system.unused_name(&original.name), ..original.clone() };
+                copy.about.label.clear();
                 Step::new(name, Edit::InsertVariable(id.side.at(id.index + 1), copy.into()))
             }
             Self::Sets(id, indices) => {
@@ -168,17 +171,46 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The rules that deleting the subject would break.
-    pub fn dependants(self, system: &System) -> Vec<usize> {
-        let (Self::Variable(id) | Self::Sets(id, _)) = self else { return Vec::new() };
+    /// What deleting the subject would break.
+    pub fn dependants(self, system: &System) -> Broken {
+        let (Self::Variable(id) | Self::Sets(id, _)) = self else { return Broken::default() };
         // Of two things with one name, rules mean the first.
         let Some(variable) = system.variable(id).filter(|it| system.find(&it.name) == Some(id)) else {
-            return Vec::new();
+            return Broken::default();
         };
-        let Self::Sets(_, indices) = self else { return system.rules_using(&variable.name, None) };
-        let meant = indices.iter().filter(|&&index| variable.find_set(&variable.sets[index].name) == Some(index));
-        let using = meant.flat_map(|&index| system.rules_using(&variable.name, Some(&variable.sets[index].name)));
-        BTreeSet::from_iter(using).into_iter().collect()
+        let sets: Vec<Option<&str>> = match self {
+            Self::Sets(_, indices) => {
+                let meant =
+                    indices.iter().filter(|&&index| variable.find_set(&variable.sets[index].name) == Some(index));
+                meant.map(|&index| Some(variable.sets[index].name.as_str())).collect()
+            }
+            _ => vec![None],
+        };
+        let rules = sets.iter().flat_map(|&set| system.rules_using(&variable.name, set));
+        let is_named = |clause: &&Clause| sets.iter().any(|&set| clause.names(&variable.name, set));
+        // An action's own veto goes with it.
+        let is_gone = |veto: &Veto| sets == [None] && name::same(&veto.output, &variable.name);
+        let vetoes = system.decisions.iter().flat_map(|decision| &decision.vetoes);
+        let vetoes = vetoes.filter(|veto| !is_gone(veto) && veto.rule.syntax().clauses().iter().any(is_named));
+        let vetoes = vetoes.map(|veto| format!("the veto of {}", system.message_as_typed(&veto.output)));
+        let controller = system.controller.as_ref().filter(|it| sets == [None] && it.find(&variable.name).is_none());
+        let formulas = controller.filter(|it| it.reads(&variable.name)).map(|_| "the controller".to_owned());
+        Broken { rules: BTreeSet::from_iter(rules).into_iter().collect(), others: vetoes.chain(formulas).collect() }
+    }
+}
+
+/// What uses a variable or a set that is to be deleted.
+#[derive(Default)]
+pub struct Broken {
+    /// The rules' indices, in rising order.
+    pub rules: Vec<usize>,
+    /// The vetoes and the controller, each in words.
+    pub others: Vec<String>,
+}
+
+impl Broken {
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.others.is_empty()
     }
 }
 

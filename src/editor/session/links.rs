@@ -7,7 +7,7 @@ use std::sync::Arc;
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Side, System, name};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
-use fuzzyforge::internal::sim::load;
+use fuzzyforge::internal::sim::{Constants, Written, load};
 
 use super::document::{Content, Document, DocumentId, Revision, inside_controller};
 use crate::editor::authoring::project_edit::{Rename, follow_rename};
@@ -139,6 +139,12 @@ impl Links {
             scenario.rewrite(|content| rename_in_world(content, &holders, &renames));
         }
 
+        if let Some((old, new)) = before.step().zip(now.step()).filter(|(old, new)| old != new) {
+            for scenario in documents.iter_mut().filter(|it| it.scenario(Revision::Present).is_some()) {
+                scenario.rewrite(|content| change_world(content, &holders, |world, it| world.retimed(it, old, new)));
+            }
+        }
+
         for index in 0..documents.len() {
             // Pins name the fuzzy variables, which a controller can hide from the wires.
             if documents[index].project().is_none() || !has_renames {
@@ -176,13 +182,17 @@ impl Links {
 
 /// Has a written world follow the new names, since it meets its systems by their variables' names.
 fn rename_in_world(content: &mut Content, holders: &[Source], renames: &[Rename]) {
-    let Content::Scenario(scenario) = content else { return };
     for Rename { old, new, .. } in renames {
-        let world =
-            scenario.constants.world().written().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
-        if let Some(constants) = world.map(|world| world.renamed(&scenario.constants, old, new)) {
-            Arc::make_mut(scenario).constants = constants;
-        }
+        change_world(content, holders, |world, constants| world.renamed(constants, old, new));
+    }
+}
+
+/// Changes a scenario's world, if the user wrote that and it runs one of `holders`.
+fn change_world(content: &mut Content, holders: &[Source], change: impl Fn(&dyn Written, &Constants) -> Constants) {
+    let Content::Scenario(scenario) = content else { return };
+    let world = scenario.constants.world().written().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
+    if let Some(constants) = world.map(|world| change(world, &scenario.constants)) {
+        Arc::make_mut(scenario).constants = constants;
     }
 }
 

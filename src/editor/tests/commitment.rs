@@ -131,3 +131,23 @@ fn a_category_is_a_drop_down_in_the_probe_and_yes_or_no_a_check_box() {
     editor.click("B value");
     assert!(editor.document().probe.shown() == [2.0, 1.0] && editor.shows("Attack is vetoed: B is Yes"));
 }
+
+#[test]
+fn a_veto_is_not_lost_by_a_click_or_broken_unasked_and_a_copy_has_no_label() {
+    let (folder, mut system) = (tempfile::tempdir().unwrap(), fighter());
+    system.decisions[0].vetoes.push(fuzzyforge::internal::model::Veto::new("Attack", "B IS Low"));
+    system.outputs[0].about.label = "Charge".into();
+    let mut editor = Editor::of_system(folder.path(), &system);
+    editor.click("Variables");
+    editor.click_containing("Take Attack out of");
+    assert_eq!(editor.system().decisions, system.decisions);
+
+    editor.run("go to input B");
+    editor.run("Delete");
+    assert!(editor.shows("the veto of Attack"));
+    editor.click("Cancel");
+
+    editor.run("go to output Attack");
+    editor.run("Duplicate");
+    assert_eq!([0, 1].map(|index| editor.system().outputs[index].about.label.as_str()), ["Charge", ""]);
+}

@@ -6,6 +6,7 @@ use egui::{Key, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::design::Design;
+use fuzzyforge::internal::model::controller::Controller;
 use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Edit, Range, Side, System, number};
 use fuzzyforge::internal::sim::worlds::plant::Plant;
@@ -24,9 +25,13 @@ impl Editor {
         editor.ctrl(Key::N);
         editor.click("Create and preview…");
         editor.click("Preview");
-        let constants = Plant { step: 0.05, ..editor.plant() }.into_constants();
-        editor.edit(editor.preview().scenario, ScenarioEdit::Constants(constants));
+        editor.set_step(0.05);
         editor
+    }
+
+    fn set_step(&mut self, step: f64) {
+        let controller = Controller { step, ..Controller::clone(self.system().controller.as_ref().unwrap()) };
+        self.edit(self.document().id, Edit::SetController(Some(controller.into())));
     }
 
     fn edit(&mut self, document: DocumentId, change: impl Into<Change>) {
@@ -389,4 +394,24 @@ fn removing_the_controller_does_not_rewire_the_plant() {
     let plant = editor.plant();
     editor.edit(editor.document().id, Edit::SetController(None));
     assert!(editor.plant() == plant && !editor.runs().edited.faults.is_empty());
+}
+
+#[test]
+fn the_preview_runs_at_the_controllers_step_or_says_that_it_does_not() {
+    let mut editor = Editor::with_loop();
+    editor.set_step(0.5);
+    assert!(editor.plant().step == 0.5 && !editor.shows("make them agree"));
+    editor.ctrl(Key::Z);
+    assert_eq!(editor.plant().step, 0.05);
+    editor.edit_plant(|plant| plant.step = 0.1);
+    assert!(editor.shows("every 0.1 s, but its controller's Step is 0.05 s"));
+}
+
+#[test]
+fn an_export_says_that_it_lacks_a_tuning_that_is_only_previewed() {
+    let mut editor = Editor::with_loop();
+    editor.tune_briefly();
+    editor.run("Export system");
+    editor.until(|editor| !editor.shows("Trying the export"));
+    assert!(editor.shows("without the tuner's result"));
 }

@@ -273,6 +273,9 @@ impl App {
                 let Some(document) = workspace.active() else { return };
                 let (pin, index) =
                     (pins::pin_at(document.chain(), document.probe.shown()), document.system().pins.len());
+                if document.probe.update().is_some_and(|update| !update.state.is_fresh()) {
+                    self.toasts.add("A pin has no memory, so it may expect another result than this moment had");
+                }
                 self.take_step(active, Some(Step::new("Pin a point", Edit::AddPin(pin))));
                 self.reveal(active, &Place::Pin(index));
             }
@@ -446,12 +449,12 @@ impl App {
                 Some(editing::group_rules(system, indices, Some(&group)))
             }
             (Command::Delete, _) => match subject.dependants(system) {
-                rules if rules.is_empty() => Some(subject.delete(system)),
-                rules => {
+                broken if broken.is_empty() => Some(subject.delete(system)),
+                broken => {
                     return self.dialogs.push(Dialog::Delete {
                         document: document.id,
                         step: subject.delete(system),
-                        rules,
+                        broken,
                     });
                 }
             },

@@ -28,6 +28,15 @@ impl State {
         }
     }
 
+    /// Whether the state remembers nothing, so that its next update is like a first one.
+    #[doc(hidden)]
+    pub fn is_fresh(&self) -> bool {
+        let is_idle = |it: &Commitment| it.winner.is_none() && it.cooldowns.iter().all(|&left| left == 0.0);
+        self.cells.iter().all(Option::is_none)
+            && self.held.iter().all(|it| it.is_nan())
+            && self.commitments.iter().all(is_idle)
+    }
+
     /// Each decision's memory.
     #[doc(hidden)]
     pub fn commitments(&self) -> &[Commitment] {

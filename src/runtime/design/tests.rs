@@ -97,6 +97,7 @@ fn a_fault_says_where_and_what() {
         (json!({ "Signals": { "A": "2 * Y" } }), "needs the next: A → Y → A"),
         (json!({ "Signals": { "y": "1" } }), "y clashes with the fuzzy output Y, since names ignore case"),
         (json!({ "Inputs": ["dT"], "Signals": { "A": "dt" } }), "rename dT"),
+        (json!({ "Signals": { "B": "lowpass(2, A)" }, "Outputs": ["B"] }), "the time comes second"),
         (json!({ "Outputs": ["Z"] }), "output Z: there is no name"),
         (json!({ "Signals": { "Aa": "1" } }), "to feed the fuzzy input A, give it that name"),
     ] {
@@ -236,6 +237,12 @@ fn a_veto_needs_no_memory() {
     engine.evaluate(&[0.0, 9.0], &mut outputs, &mut scratch).unwrap();
     assert_eq!(engine.winner(0, &outputs, &scratch).unwrap().label, "High");
     assert_eq!(chain.decide(Some(&[0.0, 9.0]), &mut chain.scratch())[0].unwrap().label, "High");
+}
+
+#[test]
+fn a_faulty_veto_always_holds() {
+    let design = deciding(json!({ "Vetoes": { "Low": "B IS High OR Gone IS High" } }));
+    assert_eq!(winners(&design, &[[0.0, 0.0]]), ("H".into(), vec!["Low is vetoed: its condition has an error".into()]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Engine, Node, RuleBase, Scratch};
-use crate::runtime::model::{System, name};
+use crate::runtime::model::{System, TNorm, name};
 
 /// A veto holds from this strength on. In a type-2 system the strength is the middle of its interval.
 pub const VETO_STRENGTH: f64 = 0.5;
@@ -79,9 +79,14 @@ impl Decision {
         let resolved = system.decisions.iter().zip(&rules.vetoes).map(|(decision, conditions)| {
             let cooldowns: HashMap<String, f64> =
                 decision.cooldowns.iter().map(|(output, time)| (name::fold(output), time.max(0.0))).collect();
-            let vetoes = decision.vetoes.iter().zip(conditions).filter_map(|(veto, condition)| {
-                let (condition, words) = (condition.clone()?, system.condition_in_words(&veto.rule));
-                Some((name::fold(&veto.output), Veto { condition, words }))
+            let vetoes = decision.vetoes.iter().zip(conditions).map(|(veto, condition)| {
+                // An action that must sometimes not be taken is safer never taken than always allowed.
+                let faulty = || Veto {
+                    condition: Node::All(TNorm::Minimum, Vec::new()),
+                    words: "its condition has an error".into(),
+                };
+                let sound = |condition| Veto { condition, words: system.condition_in_words(&veto.rule) };
+                (name::fold(&veto.output), condition.clone().map_or_else(faulty, sound))
             });
             let mut vetoes: HashMap<String, Veto> = vetoes.collect();
             let contender = |output: usize| {

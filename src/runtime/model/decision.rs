@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Code, Diagnostic, Edit, Extras, Place, Rule, Side, System, limits, name, stray_keys};
+use super::{Code, Diagnostic, Edit, Extras, Place, Rule, Severity, Side, System, limits, name, stray_keys};
 
 /// A choice among outputs, such as a game's actions. It changes no output.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -59,6 +59,11 @@ impl Decision {
     /// An output's cooldown, which is 0 if it has none.
     pub fn cooldown(&self, output: &str) -> f64 {
         self.cooldowns.iter().find(|(own, _)| name::same(own, output)).map_or(0.0, |&(_, time)| time)
+    }
+
+    /// Whether an output has a cooldown or a veto.
+    pub fn restricts(&self, output: &str) -> bool {
+        self.cooldown(output) > 0.0 || self.vetoes.iter().any(|veto| name::same(&veto.output, output))
     }
 
     /// Takes an output out of the decision, with its cooldown and its veto.
@@ -145,6 +150,14 @@ impl System {
                 let fix = Edit::ReplaceDecision(index, Decision { outputs, ..decision.clone() });
                 let message = name::unknown("output", unknown, self.names(Side::Output));
                 found.push(fault(&message).with_fix("Leave it out", fix));
+            }
+            let mut labels = HashSet::new();
+            let mut contenders =
+                self.outputs.iter().filter(|it| !it.about.label.trim().is_empty() && decision.has(&it.name));
+            if let Some(second) = contenders.find(|it| !labels.insert(name::fold(it.about.label.trim()))) {
+                let message =
+                    format!("two outputs win under the label {}; change one", name::quoted(second.about.label.trim()));
+                found.push(Diagnostic { severity: Severity::Warning, ..fault(&message) });
             }
             for (message, mended) in decision.memory_faults() {
                 found.push(fault(&message).with_fix("Leave it out", Edit::ReplaceDecision(index, mended)));

@@ -1,6 +1,8 @@
 //! A table held whole: rows of inputs, perhaps with the outputs that are expected.
 
-use super::{IncompleteRows, Labels, Outcome, Problem, ReadOptions, Row, Table, Variables, Writer, result_heading};
+use super::{
+    IncompleteRows, Labels, Outcome, Problem, ReadOptions, Row, RowTimes, Table, Variables, Writer, result_heading,
+};
 use crate::runtime::design::Design;
 use crate::tools::progress::Progress;
 
@@ -21,6 +23,8 @@ pub struct Data {
     pub classes: Vec<Option<Labels>>,
     /// The time between rows, if the user has given one.
     pub step: Option<f64>,
+    /// What the table's own column of times says, if it has one.
+    pub times: Option<RowTimes>,
     /// What was skipped or left out, which the user must be told.
     pub notes: Vec<Problem>,
 }
@@ -40,12 +44,14 @@ impl Data {
             inputs: Vec::new(),
             expected: outputs.iter().map(|column| column.map(|_| Vec::new())).collect(),
             step: options.step,
+            times: RowTimes::find(table.headings()),
             notes: Vec::new(),
         };
         let (mut row, mut values) = (Row::default(), vec![f64::NAN; table.headings().len()]);
         let (columns, mut incomplete) = (table.numeric_columns(), IncompleteRows::default());
         while table.read(&mut row)? {
             table.numbers(&row, &columns, &mut values)?;
+            data.times.iter_mut().for_each(|times| times.add(&row));
             if inputs.iter().any(|&column| values[column].is_nan()) {
                 incomplete.add(row.line);
                 continue;
@@ -69,6 +75,11 @@ impl Data {
         data.notes = table.take_notes();
         data.notes.extend(incomplete.note("had to be left out"));
         Ok(data)
+    }
+
+    /// A note, if a design runs the rows as updates at other times than the table's own.
+    pub fn disagreement_on_time(&self, design: &Design) -> Option<Problem> {
+        self.times.as_ref()?.disagreement(self.step_for(design)?)
     }
 
     pub fn rows(&self) -> usize {
@@ -97,6 +108,7 @@ impl Data {
                 .collect(),
             classes: Vec::new(),
             step: self.step,
+            times: None,
             notes: Vec::new(),
         }
     }

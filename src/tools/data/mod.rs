@@ -17,6 +17,7 @@ mod measures;
 mod outcome;
 mod quotes;
 mod row;
+mod row_times;
 mod sheet;
 mod table;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use labels::Labels;
 pub use measures::{Confusion, ErrorMeasures};
 pub use outcome::Outcome;
 pub use row::Row;
+pub use row_times::RowTimes;
 pub use sheet::{Cells, MAX_CLASSES, Sheet};
 pub use table::Table;
 pub use write::{Writer, result_heading};

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::state::Unstarted;
 use super::{BoundChain, Constants, Fault, Outcome, Role, RunSummary, Spec, State};
+use crate::runtime::design::Design;
 use crate::runtime::model::controller::Controller;
-use crate::runtime::model::{Side, System, name};
+use crate::runtime::model::{Side, System, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 
@@ -53,10 +54,10 @@ impl Setup {
         Self { constants: self.constants.clone(), controllers }
     }
 
-    /// Gives a number to one of the world's constants or, failing that, to the controllers' parameters of that name.
+    /// Gives a number to one of the world's constants and to the controllers' parameters of that name.
     pub fn set_number(&mut self, key: &str, value: f64) {
         if self.constants.find(key).is_some() {
-            return self.constants.set_number(key, value);
+            self.constants.set_number(key, value);
         }
         for own in self.controllers.iter_mut().filter(|it| it.chain().parameter(key).is_some()) {
             *own = Arc::new(own.with_chain(&own.chain().with_parameter(key, value)));
@@ -80,6 +81,27 @@ impl Setup {
         let lender =
             lenders.map(|it| &it.members()[0]).find(|it| Side::BOTH.iter().all(|&side| has(side, &it.system)))?;
         Some((lender.name.as_str(), lender.system.controller.as_ref()?)).filter(|_| !is_fed && !chain.has_controller())
+    }
+
+    /// A remark on each design that does not run here as it would ship.
+    pub fn departures(&self) -> Vec<String> {
+        let (world, spec) = (self.constants.world(), self.spec());
+        let departure = |design: &Design| {
+            let chain = design.chain();
+            let own = if chain.is_one_system() { &chain.members()[0].name } else { "the project" };
+            let (made_for, step) = (design.step()?, spec.clock.step_length(design));
+            if !world.runs_controller_of(chain) {
+                return Some(format!("the scenario has gains of its own, so {own} runs without its controller"));
+            }
+            let [made_for, step] = [made_for, step].map(number::short);
+            (made_for != step && world.written().is_some()).then(|| {
+                format!(
+                    "the {} runs {own} every {step} s, but its controller's Step is {made_for} s; make them agree",
+                    spec.key
+                )
+            })
+        };
+        self.controllers.iter().filter_map(|controller| departure(controller.design())).collect()
     }
 
     /// A fault for each role that no system has.

@@ -114,6 +114,11 @@ pub trait Written {
 
     /// The constants of a world like this one, which has followed the renaming of a system's variable.
     fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants;
+
+    /// The constants of a world like this one, which has followed a change of a controller's step, if it had that step.
+    fn retimed(&self, constants: &Constants, _old: f64, _new: f64) -> Constants {
+        constants.clone()
+    }
 }
 
 /// A constant with which a world can run without its systems.

@@ -97,7 +97,7 @@ fn a_scenario_with_the_gains_in_its_plant_gives_the_same_run() {
     for options in ["--json", "--json --set ErrorGain=3", "--json --sweep ResetTime=5:20 --runs 2"] {
         let [old, new] = ["old.json", "tank"].map(|it| folder.run(&format!("sim plant --scenario {it} {options}")));
         assert_eq!((old.status, &old.stdout), (0, &new.stdout));
-        assert!(old.stderr.contains("runs without its controller") && !new.stderr.contains("note: the scenario"));
+        assert!(old.stderr.contains("runs without its controller") && !new.stderr.contains("its controller"));
     }
     folder.run("sim plant --scenario tank --set ErorGain=3").fails(2, &["did you mean \"ErrorGain\"?"]);
 }
@@ -149,4 +149,19 @@ fn a_report_has_the_controller_and_the_decisions_memory() {
     let wanted =
         ["## Controller", "ErrorGain", "first update gives", "A winner stays for at least 2 s", "Door is Open"];
     assert_mentions(&folder.read("own.md"), &wanted);
+}
+
+#[test]
+fn a_logs_own_times_are_held_against_the_step() {
+    let log =
+        |times: [&str; 3]| times.iter().fold("Time [ms],Sensor,Turns\n".to_owned(), |log, time| log + time + ",1,5\n");
+    let folder = folder()
+        .with("even.csv", log(["0", "510", "990"]))
+        .with("fast.csv", log(["0", "20", "40"]))
+        .with("two.csv", log(["0", "0", "500"]));
+    assert_eq!(folder.run("eval own.json --csv even.csv").stderr, "");
+    assert_eq!(folder.run("eval own.json --csv fast.csv --dt 0.02").stderr, "");
+    folder.run("eval own.json --csv fast.csv").fails(0, &["line 3", "goes on by 0.02 s here", "0.5 s apart", "--dt"]);
+    folder.run("eval own.json --csv two.csv").fails(0, &["line 3", "one agent's updates"]);
+    folder.run("tune data --system own.json --csv fast.csv --out new.json").fails(1, &["fast.csv", "say with --dt"]);
 }

@@ -100,6 +100,8 @@ pub struct Preview {
     pub scenario: DocumentId,
     /// What to watch for: the scenario's summary, unless that is about a system that does not run.
     pub summary: String,
+    /// How the designs run otherwise than they would ship.
+    pub departures: Vec<String>,
     /// The scenario's seed.
     pub seed: u64,
     /// What the next step will run with.
@@ -148,6 +150,7 @@ impl Preview {
             kind,
             scenario,
             summary: stock.summary,
+            departures: Vec::new(),
             seed: stock.seed,
             setup,
             comparison,
@@ -324,11 +327,7 @@ impl Preview {
         self.roles.assign(&mut setup, scenario, &chains, workspace);
         tuned.iter().for_each(|(_, best)| best.set_gains(&mut setup.constants));
 
-        let world = setup.constants.world();
-        if let Some(bare) = setup.controllers.iter().find(|it| !world.runs_controller_of(it.chain())) {
-            let own = &bare.chain().members()[0].name;
-            self.summary = format!("This scenario has gains of its own, so {own} runs without its controller.");
-        }
+        self.departures = setup.departures();
 
         let old = std::mem::replace(&mut self.setup, Arc::new(setup));
         if let Some(comparison) = self.comparison.as_mut().filter(|_| !self.setup.spec().has_roles()) {

@@ -1,11 +1,11 @@
-//! Asks what to do with the rules that deleting something would break.
+//! Asks what to do about what deleting something would break.
 
 use egui::{ScrollArea, Ui};
 use fuzzyforge::internal::model::{Edit, name};
 
 use super::{buttons, title};
 use crate::editor::session::document::Document;
-use crate::editor::session::editing::Step;
+use crate::editor::session::editing::{Broken, Step};
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::rule_text;
@@ -17,10 +17,11 @@ enum Answer {
     Cancel,
 }
 
-pub fn show(ui: &mut Ui, document: &Document, step: &Step, rules: &[usize], out: &mut Outbox) {
+pub fn show(ui: &mut Ui, document: &Document, step: &Step, Broken { rules, others }: &Broken, out: &mut Outbox) {
     let (system, count) = (document.system(), name::count(rules.len(), "rule"));
     title(ui, &format!("{}?", step.name));
-    ui.label(format!("It is used by {count}. A rule that you keep shows as an error until you fix it."));
+    let users = name::list([&count].into_iter().filter(|_| !rules.is_empty()).chain(others), "and");
+    ui.label(format!("It is used by {users}. What you keep shows as an error until you fix it."));
     ScrollArea::vertical().max_height(220.0).auto_shrink([false, true]).show_rows(
         ui,
         16.0,
@@ -39,7 +40,8 @@ pub fn show(ui: &mut Ui, document: &Document, step: &Step, rules: &[usize], out:
     let with_rules = format!("Delete with {count}");
     let answers =
         [(&*with_rules, Answer::WithRules), ("Delete, keep the rules", Answer::Alone), ("Cancel", Answer::Cancel)];
-    match buttons::choose(ui, &answers) {
+    let without_rules = [("Delete it", Answer::Alone), ("Cancel", Answer::Cancel)];
+    match buttons::choose(ui, if rules.is_empty() { &without_rules[..] } else { &answers }) {
         Some(Answer::WithRules) => {
             out.edit(&step.name, Edit::All(vec![step.edit.clone(), Edit::RemoveRules(rules.to_vec())]))
         }

@@ -28,6 +28,8 @@ pub struct ExportDialog {
     memory: Option<Memory>,
     /// The gains that the previewed loop puts around what is exported.
     gains: Vec<Gain>,
+    /// Whether the tuner has a result that the document lacks, which the preview may be showing.
+    lacks_tuning: bool,
     /// Whether the design's preview is a control loop, or else a game or a world like one.
     is_in_loop: bool,
     is_in_game: bool,
@@ -56,7 +58,8 @@ impl ExportDialog {
         let is_in_loop = session.has_world() && session.preview().pace() == Pace::Whole;
         let is_in_game = session.has_preview() && !is_in_loop;
         let project = session.workspace().home_project(document).map(|(project, _)| project.name());
-        Self { gains: session.gains_around(document), is_in_loop, is_in_game, project, ..Self::default() }
+        let lacks_tuning = session.tuning().unapplied(session.workspace()).any(|id| id == document.id);
+        Self { gains: session.gains_around(document), lacks_tuning, is_in_loop, is_in_game, project, ..Self::default() }
     }
 
     /// The format that the document was last exported or imported in, or else the one that its kind of design ships in.
@@ -102,6 +105,10 @@ impl ExportDialog {
             (_, None) => drop(area.weak("Trying the export…")),
             (_, Some(Ok(export))) => {
                 gains_left_out(area, &self.gains);
+                if self.lacks_tuning {
+                    let words = "This is without the tuner's result. To export that, first press Apply in the Tune tab";
+                    layout::banner(area, Severity::Warning, words, |_| {});
+                }
                 pages(area, &mut self.page, document, export, out);
             }
             (_, Some(Err(refusals))) => {

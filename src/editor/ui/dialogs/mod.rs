@@ -38,7 +38,7 @@ use super::widgets::layout::sentence;
 use super::worlds::Starter;
 use crate::editor::authoring::template::TemplateKind;
 use crate::editor::session::document::{Document, DocumentId};
-use crate::editor::session::editing::Step;
+use crate::editor::session::editing::{Broken, Step};
 use crate::editor::session::{Question, Session};
 
 pub enum Dialog {
@@ -53,7 +53,7 @@ pub enum Dialog {
     Delete {
         document: DocumentId,
         step: Step,
-        rules: Vec<usize>,
+        broken: Broken,
     },
     NewSystem(Box<new_system::NewSystem>),
     Gallery(gallery::Gallery),
@@ -126,8 +126,8 @@ impl Dialog {
             Self::NewMember(project, text) => {
                 about(ui, project, &mut |ui, it| new_member::show(ui, workspace, it, text, out))
             }
-            Self::Delete { document, step, rules } => {
-                about(ui, document, &mut |ui, it| delete::show(ui, it, step, rules, out))
+            Self::Delete { document, step, broken } => {
+                about(ui, document, &mut |ui, it| delete::show(ui, it, step, broken, out))
             }
             Self::NewSystem(dialog) => dialog.show(ui, out),
             Self::Gallery(gallery) => gallery.show(ui, out),

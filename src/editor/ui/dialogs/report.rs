@@ -78,7 +78,7 @@ impl ReportDialog {
         layout::hint(ui, if format == Format::Html { format.help() } else { "The figures are written beside it" });
         let inputs = has_calculation.then(|| inputs.to_vec());
         // A report sets out a first update, so it has no place for a later moment's memory.
-        let first = document.probe.update().filter(|it| has_calculation && it.state == document.design().state());
+        let first = document.probe.update().filter(|it| has_calculation && it.state.is_fresh());
         let design_inputs = first.map(|update| update.inputs.clone());
         Contents::Whole(Chapters { inputs, design_inputs, has_pins, omits_findings: self.omits_findings })
     }

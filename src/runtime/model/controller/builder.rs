@@ -293,7 +293,7 @@ impl Builder {
         self.report(owner, Diagnostic::error(Code::BadController, Place::Controller(part), message));
     }
 
-    /// Records an error in a member's controller or, with no `owner`, in the project.
+    /// Records a fault in a member's controller or, with no `owner`, in the project.
     pub fn report(&mut self, owner: Option<usize>, fault: Diagnostic) {
         if self.faults.iter().filter(|(own, fault)| *own == owner && fault.is_error()).count() < MAX_FAULTS {
             self.faults.push((owner, fault));

@@ -6,7 +6,7 @@ use super::builder::{Block, Builder, Node, Terminal};
 use super::program::{Cell, Instruction, Label, Program, SystemSlots};
 use crate::runtime::model::controller::ControllerPart;
 use crate::runtime::model::signal::{self, Function, Sampled, Slot, range_between};
-use crate::runtime::model::{Code, Diagnostic, Place, Range, Variable};
+use crate::runtime::model::{Code, Diagnostic, Place, Range, Severity, Variable};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
@@ -141,15 +141,15 @@ impl Builder {
                 }
                 _ => None,
             };
-            if let Some((why, &(_, label))) = fault.zip(self.formulas.iter().rfind(|(first, _)| *first <= slot)) {
-                let Label { owner, part, .. } = self.labels[label];
-                if !self
-                    .faults
-                    .iter()
-                    .any(|(own, fault)| *own == owner && fault.is_error() && fault.place == Place::Controller(part))
-                {
-                    self.fault(owner, part, why);
-                }
+            let is_swapped = matches!(instruction, Instruction::Sampled(Sampled::Lowpass { value, time }, _) if is_constant[value] && !is_constant[time]);
+            if let Some(why) = fault {
+                self.remark_on(slot, Severity::Error, why);
+            } else if is_swapped {
+                self.remark_on(
+                    slot,
+                    Severity::Warning,
+                    "this smooths a constant; the time comes second, as in lowpass(x, T)",
+                );
             }
             match value {
                 Some(value) => {
@@ -160,6 +160,17 @@ impl Builder {
             }
         }
         is_constant
+    }
+
+    /// Reports on the signal whose formula has this slot, unless that has a fault already.
+    fn remark_on(&mut self, slot: Slot, severity: Severity, message: &str) {
+        let Some(&(_, label)) = self.formulas.iter().rfind(|(first, _)| *first <= slot) else { return };
+        let (owner, place) = (self.labels[label].owner, Place::Controller(self.labels[label].part));
+        if !self.faults.iter().any(|(own, known)| {
+            *own == owner && known.place == place && known.severity <= severity && known.code == Code::BadController
+        }) {
+            self.report(owner, Diagnostic::new(severity, Code::BadController, place, message));
+        }
     }
 
     /// The constant bounds that the value in a slot is kept within, if it has any.

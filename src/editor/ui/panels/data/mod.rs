@@ -64,7 +64,8 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             }
         }
         (_, Some(Ok(results))) => {
-            notes(ui, results.data.notes.iter().chain(&results.refusal));
+            let time = results.data.disagreement_on_time(&results.design);
+            notes(ui, results.data.notes.iter().chain(&time).chain(&results.refusal));
             contents(ui, state, scene, results);
         }
         (_, None) => drop(ui.weak("Reading…")),
@@ -138,7 +139,13 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Res
             .show_separator_line(false)
             .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed, scene.out));
     }
-    if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked) {
+    // An edit changes the state that a row starts from, so the row that is in the probe goes there again.
+    let run = results.data.step_for(&results.design).map(|step| (results.design.clone(), step));
+    let is_stale =
+        run.as_ref().zip(state.clicked_in.as_ref()).is_some_and(|(now, then)| !now.0.is(&then.0) || now.1 != then.1);
+    let again = state.clicked_row.filter(|&row| is_stale && row < results.data.rows() && probed(row));
+    state.clicked_in = run;
+    if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked).or(again) {
         state.clicked_row = Some(row);
         scene.out.push(Action::Probe(scene.document.id, ProbeAction::Moment(results.moment(row))));
     }

@@ -3,6 +3,7 @@
 use egui::{Align2, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::data::ErrorMeasures;
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{System, number};
 
 use super::{confusion, plot};
@@ -21,6 +22,8 @@ pub struct State {
     worst_first: bool,
     /// The row that was last put in the probe.
     pub(super) clicked_row: Option<usize>,
+    /// The design and the time between rows that the probed row's state is from, if rows are updates.
+    pub(super) clicked_in: Option<(Design, f64)>,
 }
 
 impl State {

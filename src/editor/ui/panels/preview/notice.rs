@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
     rect.with_min_y(rect.top() + HEIGHT + 6.0)
 }
 
-/// What keeps the selected system, or else any, from having an effect.
+/// What keeps the selected system, or else any, from having the effect that it will have when it ships.
 fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
     let (preview, active) = (scene.preview, scene.workspace.active());
     let left_out = active.filter(|it| preview.part_of(it).is_none() && preview.could_run(it, scene.workspace));
@@ -45,6 +45,9 @@ fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
     if let Some(document) = left_out {
         let message = format!("Edits to {} do not show here, since this scenario runs another system", document.name());
         return Some((message, Some(Cure::Run(document.source().clone()))));
+    }
+    if let Some(departure) = preview.departures.first() {
+        return Some((departure.clone(), None));
     }
     let mut roles = active.and_then(|it| preview.part_of(it)).into_iter().chain(0..preview.roles().len());
     let world = preview.setup.constants.world();

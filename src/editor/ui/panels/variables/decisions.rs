@@ -1,6 +1,6 @@
 //! The decisions: which outputs compete, under what name, and how the winner is kept to.
 
-use egui::{Button, Frame, Ui, vec2};
+use egui::{Button, Checkbox, Frame, Ui, vec2};
 use fuzzyforge::internal::model::{Code, Decision, Edit, Side, Variable, name};
 
 use crate::editor::authoring::naming::TypedName;
@@ -10,6 +10,9 @@ use crate::editor::ui::problems;
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, icon_button, layout, name_field, swatch_button};
+
+/// Why an action cannot leave its decision, which would lose what was typed for it.
+const CLEAR_FIRST: &str = "To take it out, first clear its veto and its cooldown";
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (document, system) = (scene.document, scene.document.system());
@@ -35,7 +38,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 pub fn membership(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable) {
     for (index, decision) in scene.document.system().decisions.iter().enumerate() {
         let (mut changed, mut competes) = (decision.clone(), decision.has(&output.name));
-        if ui.checkbox(&mut competes, format!("Competes in {}", decision.name)).changed() {
+        let is_free = !(competes && decision.restricts(&output.name));
+        let checkbox = Checkbox::new(&mut competes, format!("Competes in {}", decision.name));
+        if ui.add_enabled(is_free, checkbox).on_disabled_hover_text(CLEAR_FIRST).changed() {
             changed.withdraw(&output.name);
             changed.outputs.extend(competes.then(|| output.name.clone()));
             scene.out.edit(format!("Change {}", decision.name), Edit::ReplaceDecision(index, changed));
@@ -74,9 +79,20 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, decision: &Decision) {
         for (at, output) in decision.outputs.iter().enumerate() {
             let button = swatch_button(ui, &system.message_as_typed(output), Some(colors(ui).series(at)), true)
                 .accessible_name(format!("Take {output} out of {}", decision.name));
-            if button.on_hover_text("Click to take it out. The first wins a tie").clicked() {
+            let is_restricted = decision.restricts(output);
+            let hint = if is_restricted { CLEAR_FIRST } else { "Click to take it out" };
+            let button =
+                button.on_hover_text(format!("{hint}. The first wins a tie, and a right click changes the order"));
+            if button.clicked() && !is_restricted {
                 changed.withdraw(output);
             }
+            button.context_menu(|ui| {
+                for (caption, to) in [("Move earlier", at.wrapping_sub(1)), ("Move later", at + 1)] {
+                    if ui.add_enabled(to < decision.outputs.len(), Button::new(caption)).clicked() {
+                        changed.outputs.swap(at, to);
+                    }
+                }
+            });
         }
         for output in system.names(Side::Output).filter(|output| !decision.has(output)) {
             let button =

@@ -194,6 +194,11 @@ impl Written for PlantWorld {
         (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.plant == self.plant)
     }
 
+    fn retimed(&self, constants: &Constants, old: f64, new: f64) -> Constants {
+        let plant = Plant::of(constants).filter(|plant| plant.step == old);
+        plant.map_or_else(|| constants.clone(), |plant| Plant { step: new, ..plant }.into_constants())
+    }
+
     fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants {
         match Plant::of(constants).filter(|plant| plant.name_fault(new).is_none() || name::same(old, new)) {
             Some(mut plant) => {

@@ -404,11 +404,7 @@ impl Builder<'_> {
 
     /// Gives the controller its gains and formulas, and returns the name of its output, which stays within `±size`.
     fn build_controller(&mut self, target: &str, measured: &str, size: f64) -> String {
-        let input = |name: &str, default: f64| ControllerInput {
-            range: Some(Range::new(-2.0, 2.0)),
-            default,
-            ..ControllerInput::new(name)
-        };
+        let input = |name: &str, default: f64| ControllerInput { default, ..ControllerInput::new(name) };
         self.controller.inputs = vec![input(target, 1.0), input(measured, 0.5)];
 
         // A step of 1 takes the error's input from its middle to its end.
