@@ -367,7 +367,7 @@ impl<'a> Block<'a> {
         if let Some(note) =
             self.times.as_ref().zip(self.updates.as_ref()).and_then(|(times, it)| times.disagreement(it.dt))
         {
-            table_options::warn(path, &Problem { message: format!("{}; --dt sets that", note.message), ..note });
+            messages::say(format_args!("warning: {}; --dt sets that", table_options::describe(path, &note)));
         }
         if self.updates.is_none() && self.subject.design.decisions().iter().any(|decision| decision.has_memory()) {
             messages::say(

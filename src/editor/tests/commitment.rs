@@ -2,7 +2,7 @@
 
 use egui::Key;
 use egui_kittest::kittest::NodeT;
-use fuzzyforge::internal::model::{Decision, InputKind, Range, Rule, Severity, System, Variable, Veto};
+use fuzzyforge::internal::model::{Decision, InputKind, Place, Range, Rule, Severity, Side, System, Variable, Veto};
 
 use super::Editor;
 use super::fixtures::small_system;
@@ -135,19 +135,21 @@ fn a_category_is_a_drop_down_in_the_probe_and_yes_or_no_a_check_box() {
 #[test]
 fn a_veto_is_not_lost_by_a_click_or_broken_unasked_and_a_copy_has_no_label() {
     let (folder, mut system) = (tempfile::tempdir().unwrap(), fighter());
-    system.decisions[0].vetoes.push(fuzzyforge::internal::model::Veto::new("Attack", "B IS Low"));
+    system.decisions[0].vetoes.push(Veto::new("Attack", "B IS Low"));
     system.outputs[0].about.label = "Charge".into();
     let mut editor = Editor::of_system(folder.path(), &system);
     editor.click("Variables");
     editor.click_containing("Take Attack out of");
     assert_eq!(editor.system().decisions, system.decisions);
 
-    editor.run("go to input B");
+    editor.act(Action::Select(editor.document().id, Place::Variable(Side::Input.at(1))));
+    editor.settle();
     editor.run("Delete");
     assert!(editor.shows("the veto of Attack"));
     editor.click("Cancel");
 
-    editor.run("go to output Attack");
+    editor.act(Action::Select(editor.document().id, Place::Variable(Side::Output.at(0))));
+    editor.settle();
     editor.run("Duplicate");
     assert_eq!([0, 1].map(|index| editor.system().outputs[index].about.label.as_str()), ["Charge", ""]);
 }

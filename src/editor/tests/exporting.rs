@@ -36,7 +36,7 @@ fn an_export_is_remembered_beside_its_system_and_made_on_each_save() {
     editor.choose("Format", "GDScript");
     editor.until(|editor| editor.shows("static func") || editor.shows("const INPUTS"));
     editor.click("How to call it");
-    assert!(editor.shows("Fire.evaluate("));
+    assert!(editor.shows("Fire.evaluate"));
     editor.choose("When to export", "Export again on each save");
     editor.click("Export…");
     editor.fill("Path", code.to_str().unwrap());

@@ -142,6 +142,11 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
     assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), *before.summary());
 
+    editor.set_step(0.1);
+    editor.ctrl(Key::S);
+    let saved = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
+    assert!(saved.departures().is_empty() && saved.controllers[0].design().step() == Some(0.1));
+
     let path = folder.path().join("run.csv");
     editor.choose("Export the run", "Trace as CSV…");
     editor.fill("Path", path.to_str().unwrap());

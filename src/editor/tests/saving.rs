@@ -21,7 +21,7 @@ fn save_as_asks_before_replacing_a_file_of_another_kind() {
 }
 
 #[test]
-fn save_takes_along_the_gains_and_the_title_is_marked_until_they_are_saved() {
+fn save_takes_along_the_loop_and_the_title_is_marked_until_that_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let (system, scenario) = (folder.path().join("Servo.json"), folder.path().join("Rig.json"));
     let is_marked = |editor: &Editor| editor.app().title.contains('•');
@@ -49,7 +49,7 @@ fn save_takes_along_the_gains_and_the_title_is_marked_until_they_are_saved() {
 
     editor.run("export system");
     editor.until(|editor| editor.shows("How to call it"));
-    assert!(editor.shows(&format!("{gain} = 0.8125")));
+    assert!(!editor.shows("without its loop"), "the design has its own gains");
     editor.click("Cancel");
 
     // The earlier version goes on needing its own loop.
@@ -59,4 +59,17 @@ fn save_takes_along_the_gains_and_the_title_is_marked_until_they_are_saved() {
     assert_eq!(fs::read_to_string(&scenario).unwrap(), earlier);
     assert!(fs::read_to_string(folder.path().join("Rig v1.2.json")).unwrap().contains("Servo v1.2.json"));
     assert!(!is_marked(&editor));
+}
+
+#[test]
+fn an_export_lists_the_gains_that_a_scenario_keeps_in_its_plant() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.json");
+    let scenario = include_str!("../../../tests/samples/scenario-2-tank.json");
+    fs::write(&path, scenario.replace("TankControl", "FuzzyPD")).unwrap();
+    let mut editor = Editor::new();
+    editor.open(&path);
+    editor.run("export system");
+    editor.until(|editor| editor.shows("How to call it"));
+    assert!(editor.shows("without its loop") && editor.shows("ResetTime = 12"));
 }

@@ -71,6 +71,7 @@ impl<'a> Written<'a> {
             expected: vec![None; self.chain.output_names().len()],
             classes: Vec::new(),
             step: None,
+            times: None,
             notes: Vec::new(),
         }
     }
