@@ -21,6 +21,8 @@ pub struct Tape {
     pub cells: Vec<[Slot; 2]>,
 }
 
+// A plain tag is quicker to tell apart than one that is folded into the instruction's own.
+#[repr(u8)]
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     Affine(Affine),

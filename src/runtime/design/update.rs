@@ -53,16 +53,16 @@ impl Design {
         }
         let DesignScratch { values, members, given, .. } = scratch;
         let values = &mut values[..];
-        // Whether all that has been seen is of an ordinary size. If not, a closer look says whether that matters.
-        let mut is_ordinary = dt > 0.0 && is_sound(dt);
+        // While the sum of all sizes is sound, so is each. Otherwise a closer look says whether that matters.
+        let mut sizes = dt.abs();
         values[DT] = dt;
         for (&slot, &value) in tape.inputs.iter().zip(inputs) {
             values[slot] = value;
-            is_ordinary &= is_sound(value);
+            sizes += value.abs();
         }
         let has_room = (inputs.len(), outputs.len(), state.cells.len())
             == (tape.inputs.len(), tape.outputs.len(), tape.cells.len());
-        if !(is_ordinary && has_room && own.is_sound && own.is_plain) {
+        if !(dt > 0.0 && is_sound(sizes) && has_room && own.is_sound && own.is_plain) {
             self.check(state, dt, inputs, outputs.len())?;
             own.held.iter().zip(&state.held).for_each(|(&port, &value)| values[self.slot(port)] = value);
         }
@@ -80,15 +80,15 @@ impl Design {
                     if !*ran {
                         results.fill(f64::NAN);
                     }
-                    is_ordinary &= results.iter().all(|&result| is_sound(result));
+                    sizes = results.iter().fold(sizes, |sizes, result| sizes + result.abs());
                     continue;
                 }
                 Step::Other(plain) => plain.evaluate(values).unwrap_or(f64::NAN),
             };
             values[*slot] = value;
-            is_ordinary &= is_sound(value);
+            sizes += value.abs();
         }
-        if !is_ordinary
+        if !is_sound(sizes)
             && let Some(&(slot, signal)) = own.program.checked.iter().find(|(slot, _)| !is_sound(values[*slot]))
         {
             return Err(EvalError::Runaway { signal, is_undefined: values[slot].is_nan() });
