@@ -110,6 +110,7 @@ fn the_probe_says_what_keeps_a_decision_to_its_choice() {
 
     editor.click("Forget");
     assert!(editor.shows("Action: Flee") && !editor.shows("cooling down"));
+    editor.fill("Cooldown of Flee", "0");
     editor.click("Take Flee out of Action");
     assert!(editor.system().decisions[0].cooldowns.is_empty() && editor.document().count(Severity::Error) == 0);
 }

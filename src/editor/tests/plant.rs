@@ -25,7 +25,7 @@ impl Editor {
         editor.ctrl(Key::N);
         editor.click("Create and preview…");
         editor.click("Preview");
-        editor.set_step(0.05);
+        editor.edit_plant(|plant| plant.step = 0.05);
         editor
     }
 
@@ -142,6 +142,7 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
     assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), *before.summary());
 
+    editor.set_step(0.05);
     editor.set_step(0.1);
     editor.ctrl(Key::S);
     let saved = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
@@ -404,6 +405,7 @@ fn removing_the_controller_does_not_rewire_the_plant() {
 #[test]
 fn the_preview_runs_at_the_controllers_step_or_says_that_it_does_not() {
     let mut editor = Editor::with_loop();
+    editor.set_step(0.05);
     editor.set_step(0.5);
     assert!(editor.plant().step == 0.5 && !editor.shows("make them agree"));
     editor.ctrl(Key::Z);
