@@ -107,7 +107,7 @@ def evaluate_ourselves(binary: Path, preset: Path, inputs: list[Variable], outpu
         writer = csv.writer(file)
         writer.writerow(variable.name for variable in inputs)
         writer.writerows(rows)
-    printed = run(binary, "eval", preset, "--csv", table).stdout.splitlines()[1:]
+    printed = run(binary, "eval", preset, "--no-controller", "--csv", table).stdout.splitlines()[1:]
     return [[float(cell) for cell in line[len(inputs) :][:outputs]] for line in csv.reader(printed)]
 
 

@@ -4,11 +4,10 @@ pub mod support;
 
 use std::hint::black_box;
 
-use fuzzyforge::{Design, Engine, System};
-use serde_json::{Value, json};
+use fuzzyforge::{Engine, System};
 
 use support::systems::{Workload, exact_gaussians, full_grid, preset};
-use support::{Target, best_of, by_turns, figure, heading, seconds, time, time_ratio};
+use support::{Target, best_of, by_turns, controller, figure, heading, seconds, time, time_ratio};
 
 const ROWS: usize = 100_000;
 const RUNS: usize = 15;
@@ -52,40 +51,19 @@ fn alone_and_in_batch(name: &str, work: &Workload) {
     figure(&format!("{name}, a row in a batch"), time(in_batch));
 }
 
-/// An incremental PI with a filtered rate follows a wave. The fuzzy part alone gets the inputs that it had then.
+/// The fuzzy part alone gets the inputs that the controller gave it.
 fn update_against_fuzzy_part(defuzzifier: &str) {
-    let mut preset: Value = serde_json::from_str(&full_grid(2, 7).to_json()).unwrap();
-    (preset["SchemaVersion"], preset["Settings"]["DefuzzificationMethod"]) = (json!(104), json!(defuzzifier));
-    preset["Controller"] = json!({
-        "Step": 0.5,
-        "Inputs": ["Setpoint", "Measured"],
-        "Parameters": { "ErrorGain": 0.01, "RateGain": 0.05, "OutputGain": 30 },
-        "Signals": {
-            "X0": "0.5 + ErrorGain * (Setpoint - Measured)",
-            "X1": "0.5 - RateGain * rate(lowpass(Measured, 2))",
-            "Drive": "clamp(previous(Drive, 0) + OutputGain * (Y - 0.5) * dt, 0, 100)"
-        },
-        "Outputs": ["Drive"]
-    });
-    let system = System::from_bytes(preset.to_string().as_bytes()).unwrap();
-    let (engine, design) = (Engine::fuzzy_part(&system), Design::new(system));
-    let rows: Vec<[f64; 2]> = (0..ROWS).map(|step| [50.0, 50.0 + 45.0 * (step as f64 * 0.11).sin()]).collect();
-    let mut state = design.state();
-    let fuzzy_rows = rows.iter().map(|row| {
-        let trace = design.trace(&state, 0.5, row).unwrap();
-        state = trace.state;
-        [trace.fuzzy_inputs[0], trace.fuzzy_inputs[1]]
-    });
-    let fuzzy_rows: Vec<[f64; 2]> = fuzzy_rows.collect();
-
-    let (mut whole, mut alone) = (design.scratch(), engine.scratch());
-    let mut update =
-        |row: &[f64; 2]| design.update(&mut state, black_box(0.5), row, black_box(&mut [0.0]), &mut whole).unwrap();
-    let mut evaluate = |row: &[f64; 2]| engine.evaluate(row, black_box(&mut [0.0]), &mut alone).unwrap();
+    let design = controller::design(&controller::presets(defuzzifier)[0]);
+    let [rows, fuzzy_rows] = controller::rows(&design, ROWS);
+    let engine = Engine::fuzzy_part(design.chain().interface());
+    let (mut state, mut whole, mut alone) = (design.state(), design.scratch(), engine.scratch());
+    let dt = black_box(controller::STEP);
+    let mut update = |row: &[f64]| design.update(&mut state, dt, row, black_box(&mut [0.0]), &mut whole).unwrap();
+    let mut evaluate = |row: &[f64]| engine.evaluate(row, black_box(&mut [0.0]), &mut alone).unwrap();
     let times = by_turns(
         RUNS,
-        || seconds(|| rows.iter().for_each(&mut update)) / ROWS as f64,
-        || seconds(|| fuzzy_rows.iter().for_each(&mut evaluate)) / ROWS as f64,
+        || seconds(|| rows.chunks_exact(2).for_each(&mut update)) / ROWS as f64,
+        || seconds(|| fuzzy_rows.chunks_exact(2).for_each(&mut evaluate)) / ROWS as f64,
     );
     time_ratio(defuzzifier, times, Target::AtMost(1.25));
 }

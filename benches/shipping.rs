@@ -7,11 +7,9 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use fuzzyforge::{Design, System};
-use serde_json::{Value, json};
 use support::process::{fuzzyforge, run};
-use support::systems::{Workload, full_grid, preset};
-use support::{Target, by_turns, figure, heading, seconds, time_ratio};
+use support::systems::{Workload, preset};
+use support::{Target, by_turns, controller, figure, heading, seconds, time_ratio};
 
 const ROWS: usize = 100_000;
 const RUNS: usize = 15;
@@ -160,23 +158,9 @@ fn generated_controller(folder: &Path) {
     heading("An update of a 49-rule controller in generated C, against its fuzzy part alone");
     std::fs::write(folder.join("main.c"), CONTROLLER.replace("ROWS", &ROWS.to_string())).unwrap();
     for method in ["Centroid", "WeightedAverage"] {
-        let mut fuzzy: Value = serde_json::from_str(&full_grid(2, 7).to_json()).unwrap();
-        fuzzy["Settings"]["DefuzzificationMethod"] = method.into();
-        let mut whole = fuzzy.clone();
-        whole["SchemaVersion"] = 104.into();
-        whole["Controller"] = json!({
-            "Step": 0.5,
-            "Inputs": [{ "Name": "Setpoint" }, { "Name": "Measured" }],
-            "Parameters": { "ErrorGain": 0.02, "RateGain": 0.4, "OutputGain": 30 },
-            "Signals": {
-                "X0": "0.5 + ErrorGain * (Setpoint - Measured)",
-                "X1": "0.5 - RateGain * rate(lowpass(Measured, 2))",
-                "Drive": "clamp(previous(Drive, 0) + OutputGain * (Y - 0.5) * dt, 0, 100)"
-            },
-            "Outputs": ["Drive"]
-        });
-        let design = Design::new(System::from_bytes(whole.to_string().as_bytes()).unwrap());
-        for ((stem, preset), rows) in [("whole", whole), ("fuzzy", fuzzy)].into_iter().zip(controller_rows(&design)) {
+        let presets = controller::presets(method);
+        let rows = controller::rows(&controller::design(&presets[0]), ROWS);
+        for ((stem, preset), rows) in ["whole", "fuzzy"].into_iter().zip(presets).zip(rows) {
             std::fs::write(folder.join(format!("{stem}.json")), preset.to_string()).unwrap();
             run(fuzzyforge().current_dir(folder).args(["convert", &format!("{stem}.json"), &format!("{stem}.h")]));
             std::fs::write(folder.join(stem), Vec::from_iter(rows.iter().flat_map(|it| it.to_le_bytes()))).unwrap();
@@ -185,18 +169,6 @@ fn generated_controller(folder: &Path) {
         let time = |stem: &str| output(folder, &format!("./timed {stem}")).unwrap().parse().unwrap();
         time_ratio(method, by_turns(RUNS, || time("whole"), || time("fuzzy")), Target::AtMost(1.25));
     }
-}
-
-/// The inputs of a run that sweeps the rule table, and what the controller gives its fuzzy part in that run.
-fn controller_rows(design: &Design) -> [Vec<f64>; 2] {
-    let (mut state, mut scratch, [mut whole, mut fuzzy]) = (design.state(), design.scratch(), [Vec::new(), Vec::new()]);
-    for time in (0..ROWS).map(|row| row as f64 * 0.5) {
-        let inputs = [50.0 + 10.0 * (time / 31.0).sin(), 50.0 + 15.0 * (time / 13.0).sin()];
-        design.update(&mut state, 0.5, &inputs, &mut [0.0], &mut scratch).unwrap();
-        whole.extend(inputs);
-        fuzzy.extend(design.program().systems[0].inputs.iter().map(|&slot| scratch.values()[slot]));
-    }
-    [whole, fuzzy]
 }
 
 fn round_trip() {

@@ -5,6 +5,7 @@
 //!
 //! Each benchmark uses only a part of this module, and so declares it `pub`.
 
+pub mod controller;
 pub mod crowd;
 pub mod process;
 pub mod systems;

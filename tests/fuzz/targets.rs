@@ -135,7 +135,7 @@ fn table(bytes: &[u8]) {
 
 /// Compiles, evaluates in each way, and saves.
 fn exercise(system: &System) {
-    let engine = Engine::new(system);
+    let engine = Engine::fuzzy_part(system);
     show(system, engine.diagnostics());
 
     let rows = [0.0, 0.37, 1.25]
@@ -151,6 +151,17 @@ fn exercise(system: &System) {
     let same = |(a, b): (&f64, &f64)| a == b || a.is_nan() && b.is_nan();
     assert!(batch.iter().zip(&singly).all(same), "a batch gives {batch:?}, and rows give {singly:?}");
     engine.trace(&rows[1]).unwrap();
+
+    let design = Design::new(system.clone());
+    let mut state = design.state();
+    for along in [0.0, 0.37, 1.0] {
+        let inputs: Vec<f64> =
+            design.interface().inputs.iter().map(|input| input.range.or_drawable().at(along)).collect();
+        match design.trace(&state, 0.1, &inputs) {
+            Ok(trace) => state = design.adopt(&design, &trace.state),
+            Err(error) => drop(design.explain(error)),
+        }
+    }
 
     let saved = system.to_json();
     let back = System::from_bytes(saved.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{saved}"));

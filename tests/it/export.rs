@@ -14,7 +14,7 @@ use crate::cli::{Folder, Run};
 use crate::generate::{schema_2, schema_102, schema_103};
 use crate::generated::{HOSTILE, presets, random, trial};
 use crate::generated_programs::Trial;
-use crate::support::{assert_mentions, engine, fan, with};
+use crate::support::{assert_mentions, fan, load, with};
 pub use claims::tied;
 
 /// The ends of the `convert` calls for the foreign formats.
@@ -93,7 +93,7 @@ pub fn distance(a: f64, b: f64) -> f64 {
 #[track_caller]
 fn reads_back_as_reported(trial: &Trial, target: &str) -> Exported {
     let (preset, exported) = (&trial.0, Exported::new(&trial.0, target));
-    let (ours, theirs) = (engine(preset), exported.engine());
+    let (ours, theirs) = (Engine::fuzzy_part(&load(preset)), exported.engine());
     assert!(!theirs.is_partial(), "{:?} in {}", theirs.diagnostics(), exported.text());
     for row in rows_in_range(trial) {
         let results = evaluate(&ours, &row).into_iter().zip(evaluate(&theirs, &row));

@@ -74,7 +74,7 @@ impl EvalTable {
                 // Whoever feeds the table may wait for these results before sending more.
                 writer.flush()?;
                 if !table.fill().map_err(bad)? {
-                    block.report(path);
+                    block.report(path, self.table.dt.is_some());
                     return Ok(());
                 }
             }
@@ -175,7 +175,7 @@ struct Block<'a> {
     scratch: ChainScratch,
     /// The agent that goes through the rows, unless each stands alone.
     updates: Option<Updates<'a>>,
-    times: Option<RowTimes>,
+    times: RowTimes,
     missing: Missing,
     incomplete: IncompleteRows,
     clamped: usize,
@@ -206,7 +206,7 @@ impl<'a> Block<'a> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             scratch: ChainScratch::default(),
-            times: RowTimes::find(table.headings()).filter(|_| updates.is_some()),
+            times: updates.as_ref().map(|_| RowTimes::find(table.headings())).unwrap_or_default(),
             updates,
             missing,
             incomplete: IncompleteRows::default(),
@@ -225,7 +225,7 @@ impl<'a> Block<'a> {
                 break;
             }
             table.numbers(row, &self.columns, cells)?;
-            self.times.iter_mut().for_each(|times| times.add(row));
+            self.times.add(row);
             let lacking = self.columns.iter().find(|&&column| cells[column].is_nan());
             if let Some(&column) = lacking {
                 if self.missing == Missing::Stop {
@@ -361,13 +361,12 @@ impl<'a> Block<'a> {
     }
 
     /// Prints a warning for each count that is not zero.
-    fn report(&self, path: &Path) {
+    fn report(&self, path: &Path, is_dt_given: bool) {
         let outcome = if self.missing == Missing::Default { "took its default" } else { "got nan" };
         self.incomplete.note(outcome).iter().for_each(|note| table_options::warn(path, note));
-        if let Some(note) =
-            self.times.as_ref().zip(self.updates.as_ref()).and_then(|(times, it)| times.disagreement(it.dt))
-        {
-            messages::say(format_args!("warning: {}; --dt sets that", table_options::describe(path, &note)));
+        if let Some(note) = self.updates.as_ref().and_then(|updates| self.times.disagreement(updates.dt)) {
+            let fix = if is_dt_given { "" } else { "; --dt sets that" };
+            messages::say(format_args!("warning: {}{fix}", table_options::describe(path, &note)));
         }
         if self.updates.is_none() && self.subject.design.decisions().iter().any(|decision| decision.has_memory()) {
             messages::say(

@@ -23,8 +23,8 @@ pub struct Data {
     pub classes: Vec<Option<Labels>>,
     /// The time between rows, if the user has given one.
     pub step: Option<f64>,
-    /// What the table's own column of times says, if it has one.
-    pub times: Option<RowTimes>,
+    /// What the table's own columns of times say.
+    pub times: RowTimes,
     /// What was skipped or left out, which the user must be told.
     pub notes: Vec<Problem>,
 }
@@ -51,7 +51,7 @@ impl Data {
         let (columns, mut incomplete) = (table.numeric_columns(), IncompleteRows::default());
         while table.read(&mut row)? {
             table.numbers(&row, &columns, &mut values)?;
-            data.times.iter_mut().for_each(|times| times.add(&row));
+            data.times.add(&row);
             if inputs.iter().any(|&column| values[column].is_nan()) {
                 incomplete.add(row.line);
                 continue;
@@ -79,7 +79,7 @@ impl Data {
 
     /// A note, if a design runs the rows as updates at other times than the table's own.
     pub fn disagreement_on_time(&self, design: &Design) -> Option<Problem> {
-        self.times.as_ref()?.disagreement(self.step_for(design)?)
+        self.times.disagreement(self.step_for(design)?)
     }
 
     pub fn rows(&self) -> usize {
@@ -108,7 +108,7 @@ impl Data {
                 .collect(),
             classes: Vec::new(),
             step: self.step,
-            times: None,
+            times: RowTimes::default(),
             notes: Vec::new(),
         }
     }

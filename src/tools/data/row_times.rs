@@ -6,9 +6,12 @@ use crate::runtime::model::{name, number};
 /// A logger's clock may be off by this share of a step without a note.
 const JITTER: f64 = 0.25;
 
-/// How far apart the rows of a table with a time column are.
+/// How far apart a table's rows are, by each of its columns of times.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct RowTimes(Vec<TimeColumn>);
+
 #[derive(Clone, Debug, PartialEq)]
-pub struct RowTimes {
+struct TimeColumn {
     heading: String,
     column: usize,
     /// The seconds in one of the column's units.
@@ -19,21 +22,37 @@ pub struct RowTimes {
 }
 
 impl RowTimes {
-    /// Finds a column such as `t`, `Time (s)` or `time_ms`.
-    pub fn find(headings: &[String]) -> Option<Self> {
-        headings.iter().enumerate().find_map(|(column, heading)| {
-            let (word, rest) = heading.split_at(heading.find(|c: char| !c.is_alphabetic()).unwrap_or(heading.len()));
-            let own = unit::bare(rest.trim_start_matches(['_', ',', ' ']));
-            let (_, scale) = [("s", 1.0), ("ms", 1e-3), ("min", 60.0)]
-                .into_iter()
-                .find(|it| own.is_empty() || unit::same(it.0, own))?;
-            let is_time = ["t", "time", "timestamp", "seconds"].contains(&&*name::fold(word)) && word != "T";
-            is_time.then(|| Self { heading: heading.clone(), column, scale, last: None, extremes: None })
-        })
+    /// Finds the columns such as `t`, `Time (s)` and `time_ms`.
+    pub fn find(headings: &[String]) -> Self {
+        Self(headings.iter().enumerate().filter_map(|(column, heading)| TimeColumn::of(column, heading)).collect())
     }
 
     /// Takes in the next row.
     pub fn add(&mut self, row: &Row) {
+        self.0.iter_mut().for_each(|column| column.add(row));
+    }
+
+    /// A note on a row that does not come about `step` after the one before, unless some column says that all do. A
+    /// column of dates or clock times says nothing.
+    pub fn disagreement(&self, step: f64) -> Option<Problem> {
+        let notes = self.0.iter().filter(|column| column.extremes.is_some()).map(|column| column.disagreement(step));
+        notes.collect::<Option<Vec<_>>>()?.into_iter().next()
+    }
+}
+
+impl TimeColumn {
+    fn of(column: usize, heading: &str) -> Option<Self> {
+        let (word, rest) = heading.split_at(heading.find(|c: char| !c.is_alphabetic()).unwrap_or(heading.len()));
+        let own = unit::bare(rest.trim_start_matches(['_', ',', ' ']));
+        let units = [("s", 1.0), ("ms", 1e-3), ("min", 60.0)];
+        let (_, scale) = units.into_iter().find(|(unit, _)| own.is_empty() || unit::same(unit, own))?;
+        // A capital T is more likely a temperature.
+        let is_time = ["t", "time", "timestamp", "seconds"].contains(&&*name::fold(word)) && word != "T";
+        is_time.then(|| Self { heading: heading.into(), column, scale, last: None, extremes: None })
+    }
+
+    /// Takes in the next row.
+    fn add(&mut self, row: &Row) {
         let time = number::parse(row.cell(self.column));
         if let Some((time, last)) = time.zip(std::mem::replace(&mut self.last, time)) {
             let own = ((time - last) * self.scale, row.line);
@@ -44,7 +63,7 @@ impl RowTimes {
     }
 
     /// A note on the row that is furthest from coming `step` after the one before, unless all come about then.
-    pub fn disagreement(&self, step: f64) -> Option<Problem> {
+    fn disagreement(&self, step: f64) -> Option<Problem> {
         let miss = |(seconds, _): &(f64, usize)| (seconds - step).abs();
         let furthest = self.extremes?.into_iter().max_by(|a, b| miss(a).total_cmp(&miss(b)));
         let (seconds, line) = furthest.filter(|it| miss(it) > JITTER * step)?;

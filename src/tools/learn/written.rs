@@ -71,7 +71,7 @@ impl<'a> Written<'a> {
             expected: vec![None; self.chain.output_names().len()],
             classes: Vec::new(),
             step: None,
-            times: None,
+            times: Default::default(),
             notes: Vec::new(),
         }
     }

@@ -153,8 +153,11 @@ fn a_report_has_the_controller_and_the_decisions_memory() {
 
 #[test]
 fn a_logs_own_times_are_held_against_the_step() {
-    let log =
-        |times: [&str; 3]| times.iter().fold("Time [ms],Sensor,Turns\n".to_owned(), |log, time| log + time + ",1,5\n");
+    let log = |times: [&str; 3]| {
+        times
+            .iter()
+            .fold("Timestamp,Time [ms],Sensor,Turns\n".to_owned(), |log, time| log + "14:02:07," + time + ",1,5\n")
+    };
     let folder = folder()
         .with("even.csv", log(["0", "510", "990"]))
         .with("fast.csv", log(["0", "20", "40"]))

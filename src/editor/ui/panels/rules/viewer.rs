@@ -277,7 +277,11 @@ fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene
                 degrees.unwrap_or(Interval::exactly(engine.degree(trace, id.set(set)))).hedged(&clause.hedges).upper;
             let degree = if is_used { degree } else { 0.0 };
             if variable.is_discrete() {
-                cell.stem(set, Some(set as f64), degree);
+                let holds_at = |value: &usize| Hedge::apply_all(&clause.hedges, f64::from(*value == set)) > 0.0;
+                for value in (0..variable.sets.len()).filter(holds_at) {
+                    let is_present = variable.choice_index(document.used_input(id.index)) == Some(value);
+                    cell.stem(value, Some(value as f64), if is_present { degree } else { 0.0 });
+                }
             } else {
                 cell.set(set, &clause.hedges, |height| height.min(degree));
             }
