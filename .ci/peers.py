@@ -30,6 +30,8 @@ class Variable:
     name: str
     low: float
     high: float
+    # A yes/no or category input takes only the indices of its values.
+    is_discrete: bool
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ def rows_within(inputs: list[Variable]) -> Table:
 
     def value(variable: Variable) -> float:
         fraction = generator.randint(0, 8) / 8 if generator.random() < 1 / 3 else generator.random()
-        return min(variable.low + (variable.high - variable.low) * fraction, variable.high)
+        within = min(variable.low + (variable.high - variable.low) * fraction, variable.high)
+        return float(round(within)) if variable.is_discrete else within
 
     return [[value(variable) for variable in inputs] for _ in range(ROWS)]
 
@@ -142,8 +145,9 @@ def check(binary: Path, system: Path, tool: Tool, folder: Path, *, is_built_in: 
     preset, export = folder / "system.json", folder / f"export.{tool.extension}"
     run(binary, "convert", system, preset)
     document = json.loads(preset.read_text(encoding="utf-8"))
+    discrete = {entry["Name"] for entry in document.get("Editor", {}).get("Variables", []) if "Kind" in entry}
     inputs, outputs = (
-        [Variable(entry["Name"], entry["Range"]["Min"], entry["Range"]["Max"]) for entry in document[side]]
+        [Variable(it["Name"], it["Range"]["Min"], it["Range"]["Max"], it["Name"] in discrete) for it in document[side]]
         for side in ("Inputs", "Outputs")
     )
     try:
