@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Moment, Role, Spec, built_in};
 use crate::runtime::design::{self, Design, DesignScratch};
 use crate::runtime::model::{Diagnostic, Side, System, Variable, VariableId, name};
-use crate::runtime::project::{Chain, Member, Port};
+use crate::runtime::project::{Chain, ChainScratch, Member, Port};
 
 /// A sound system, or the part of a project that a role needs, wired to a world.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,18 +33,20 @@ pub struct Reading {
     pub inputs: Vec<f64>,
     /// The outputs of the last update.
     pub outputs: Vec<f64>,
-    /// The design that `state` belongs to, and the time of its last update.
+    /// The design that `state` belongs to and the time of its last update, if it has a memory.
     last: Option<(Design, f64)>,
     state: design::State,
     /// The state before the last update, and the time between them.
     before: (design::State, f64),
     scratch: DesignScratch,
+    /// What a design with no memory works in, which needs no update.
+    plain: ChainScratch,
 }
 
 impl Reading {
     /// The last update, if the design has a memory.
     pub fn moment(&self) -> Option<Moment> {
-        let (design, _) = self.last.as_ref().filter(|(design, _)| design.has_memory())?;
+        let (design, _) = self.last.as_ref()?;
         let (before, dt) = self.before.clone();
         Some(Moment { design: design.clone(), inputs: self.inputs.clone(), before, dt })
     }
@@ -208,7 +210,15 @@ impl BoundChain {
     /// # Errors
     /// Fails with the reason why the design refuses.
     pub fn update(&self, signals: &[f64], time: f64, step: f64, reading: &mut Reading) -> Result<f64, String> {
-        let (design, Reading { inputs, outputs, last, state, before, scratch }) = (&self.design, reading);
+        let (design, Reading { inputs, outputs, last, state, before, scratch, plain }) = (&self.design, reading);
+        inputs.clear();
+        inputs.extend(self.inputs(signals));
+        outputs.resize(design.output_names().len(), f64::NAN);
+        if !design.has_memory() {
+            *last = None;
+            design.chain().evaluate(inputs, outputs, plain).map_err(|error| design.explain(error))?;
+            return Ok(self.output(outputs, 0));
+        }
         let dt = last.as_ref().map_or(step, |(_, then)| (((time - then) / step).round() * step).max(step));
         match last {
             Some((same, then)) if same.is(design) => *then = time,
@@ -217,12 +227,7 @@ impl BoundChain {
                 *last = Some((design.clone(), time));
             }
         }
-        if design.has_memory() {
-            *before = (state.clone(), dt);
-        }
-        inputs.clear();
-        inputs.extend(self.inputs(signals));
-        outputs.resize(design.output_names().len(), f64::NAN);
+        *before = (state.clone(), dt);
         design.update(state, dt, inputs, outputs, scratch).map_err(|error| design.explain(error))?;
         Ok(self.output(outputs, 0))
     }
