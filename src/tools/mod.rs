@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod calculation;
 pub mod codegen;
+pub mod control;
 pub mod data;
 pub mod export;
 pub mod figure;

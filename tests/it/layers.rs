@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 const LAYERS: &str = "
     runtime::model runtime::engine runtime::formats runtime::project runtime::design runtime::files
     tools::progress tools::numerics tools::codegen tools::export tools::presets tools::data tools::link
-    tools::analysis tools::sim tools::figure tools::calculation tools::report tools::tune tools::learn
+    tools::analysis tools::sim tools::control tools::figure tools::calculation tools::report tools::tune tools::learn
     editor::authoring editor::session
     editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::tracking editor::ui::view
     editor::ui::file_request editor::ui::action editor::ui::availability editor::ui::problems editor::ui::figure_menu
@@ -233,7 +233,9 @@ fn no_world_is_named_outside_its_folders_and_the_two_lists() {
     let worlds = modules.iter().filter_map(|module| module.path.strip_prefix("tools::sim::worlds::"));
     for world in worlds.filter(|world| !world.contains("::")) {
         let has_it = |path: &str| path.split("::").any(|part| part.eq_ignore_ascii_case(world));
-        let naming = modules.iter().filter(|it| !has_it(&it.path) && it.names.iter().any(|name| has_it(name)));
+        // The plant has a third folder, in which its loops are designed.
+        let is_own = |path: &str| has_it(path) || (world == "plant" && is_within(path, "tools::control"));
+        let naming = modules.iter().filter(|it| !is_own(&it.path) && it.names.iter().any(|name| has_it(name)));
         let mut naming: Vec<&str> = naming.map(|module| module.path.as_str()).collect();
         naming.sort_unstable();
         assert_eq!(naming, ["editor::ui::worlds", "tools::sim::worlds"], "{world}");

@@ -39,6 +39,9 @@ pub struct System {
     /// The exports that the system remembers.
     #[doc(hidden)]
     pub exports: Vec<RememberedExport>,
+    /// The scenario in which the design is previewed, as the file has it. Only the tools can read a scenario.
+    #[doc(hidden)]
+    pub preview: Option<Arc<serde_json::Value>>,
     /// The system's label and note.
     #[doc(hidden)]
     pub about: About,

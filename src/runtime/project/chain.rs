@@ -215,7 +215,8 @@ impl Chain {
         }
         let wiring = wiring::of_project(&members, &project.wires, faults);
         let mut chain = Self::assemble(members, wiring, project.pins.clone());
-        Arc::make_mut(&mut chain.interface).controller.clone_from(&project.controller);
+        let interface = Arc::make_mut(&mut chain.interface);
+        (interface.controller, interface.preview) = (project.controller.clone(), project.preview.clone());
         chain.with_design_faults(project.wires.clone())
     }
 

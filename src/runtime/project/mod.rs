@@ -43,6 +43,8 @@ pub struct Project {
     pub pins: Vec<Pin>,
     /// The exports that the project remembers.
     pub exports: Vec<RememberedExport>,
+    /// The scenario in which the design is previewed, as the file has it.
+    pub preview: Option<Arc<serde_json::Value>>,
     /// The author's notes, among them what the file's comments said.
     pub notes: Vec<String>,
     /// Unknown keys, kept so that saving loses nothing.

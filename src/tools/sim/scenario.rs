@@ -1,19 +1,21 @@
 //! Scenario files: a world, its constants, a seed and the systems that play in it.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{Constants, Domain, WorldKind, built_in};
 use crate::runtime::formats::json::comments::{self, Comment};
 use crate::runtime::formats::json::fields::{Fields, Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
-use crate::runtime::formats::json::syntax;
+use crate::runtime::formats::json::{preview, syntax};
 use crate::runtime::formats::{self, ReadError};
-use crate::runtime::model::name;
+use crate::runtime::model::{System, name};
 use crate::runtime::project::Source;
 use crate::tools::presets::Preset;
 
 /// The newest version of scenario files. Version 2 added the section in which a world is written, and version 3 the
-/// notes. A file is written in the lowest version that holds it.
+/// notes and a plant's units. A file is written in the lowest version that holds it.
 const VERSION: usize = 3;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
@@ -66,7 +68,24 @@ impl Scenario {
     /// Reads a scenario file. Unlike a preset, it may have no unknown key: a misspelt one would change the run.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let text = formats::decode(bytes)?;
-        let mut fields = Node::root(syntax::parse(&text)?).fields()?;
+        let mut scenario = Self::of_node(Node::root(syntax::parse(&text)?))?;
+        scenario.notes.extend(comments::find(&text).iter().map(Comment::to_note));
+        Ok(scenario)
+    }
+
+    /// The preview that a design keeps in its own file, if it has one. `design` is a system or a project's interface.
+    /// The scenario names no systems, since the design itself is meant.
+    pub fn of_design(design: &System) -> Option<Result<Self, ReadError>> {
+        let node = Node { path: preview::PATH.into(), value: Value::clone(design.preview.as_ref()?) };
+        let naming = node.error("a design's own preview names no other system; remove its Systems");
+        Some(
+            Self::of_node(node)
+                .and_then(|scenario| if scenario.systems.is_empty() { Ok(scenario) } else { Err(naming) }),
+        )
+    }
+
+    fn of_node(node: Node) -> Read<Self> {
+        let mut fields = node.fields()?;
         fields.optional("ScenarioVersion", |node| {
             let newer = node.error(format!("this version is not known; this fuzzyforge reads up to {VERSION}"));
             node.whole(1..=VERSION).map_err(|_| newer)
@@ -75,11 +94,9 @@ impl Scenario {
         let written = kind.world().written().map(|world| fields.required(world.section(), |node| world.read(node)));
         let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
-        let mut notes = fields.or_default("Notes", |node| node.each(Node::text))?;
-        notes.extend(comments::find(&text).iter().map(Comment::to_note));
         let scenario = Self {
             kind,
-            notes,
+            notes: fields.or_default("Notes", |node| node.each(Node::text))?,
             summary: fields.or_default("Summary", Node::text)?,
             seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
@@ -90,8 +107,17 @@ impl Scenario {
 
     /// The text of the scenario's file. It has every constant, so that it means the same if a default ever changes.
     pub fn write(&self) -> String {
+        layout::print(&self.to_value(Some(&self.systems)))
+    }
+
+    /// The scenario as a design keeps it in its own file, where it names no systems.
+    pub fn as_preview(&self) -> Arc<Value> {
+        Arc::new(self.to_value(None))
+    }
+
+    fn to_value(&self, systems: Option<&[Source]>) -> Value {
         let (version, key, section) = match self.constants.world().written() {
-            Some(world) => (2, world.section(), world.write(&self.constants)),
+            Some(world) => (world.version(), world.section(), world.write(&self.constants)),
             None => (1, "Constants", write_constants(&self.constants).into()),
         };
         let object = Object::default()
@@ -99,8 +125,8 @@ impl Scenario {
             .put("World", self.kind.spec().key.as_str())
             .text("Summary", &self.summary)
             .list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
-        let systems: Value = self.systems.iter().map(Source::to_string).collect();
-        layout::print(&object.put("Seed", self.seed).put("Systems", systems).put(key, section).into())
+        let systems = systems.map(|systems| systems.iter().map(Source::to_string).collect::<Value>());
+        object.put("Seed", self.seed).maybe("Systems", systems).put(key, section).into()
     }
 }
 

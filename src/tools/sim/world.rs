@@ -103,6 +103,11 @@ pub trait Written {
     /// The scenario's key under which the world is written.
     fn section(&self) -> &'static str;
 
+    /// The lowest version of a scenario file that holds the world.
+    fn version(&self) -> usize {
+        2
+    }
+
     /// Reads another world of this kind from a scenario's section.
     fn read(&self, section: Node) -> Read<Arc<dyn World>>;
 

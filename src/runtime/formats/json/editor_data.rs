@@ -13,7 +13,7 @@ use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
 use super::read::read_rule;
 use super::write::write_rule;
-use super::{decision, schema};
+use super::{decision, preview, schema};
 use crate::runtime::model::{
     About, Choice, Code, Diagnostic, Expectation, ExpectedWinner, Hue, InputKind, Pin, Place, Rule, Set, System,
     Tuning, limits, name, rule,
@@ -113,6 +113,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
     })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
     system.exports = fields.or_default("Exports", |node| read_exports(node, remarks))?;
+    system.preview = preview::take(&mut fields);
     system.about = read_about(fields, remarks)?;
     Ok(())
 }
@@ -249,6 +250,7 @@ pub fn write(system: &System) -> Option<Object> {
         .list("Decisions", system.decisions.iter().map(decision::write).collect())
         .list("Pins", system.pins.iter().map(write_pin).collect())
         .list("Exports", system.exports.iter().map(write_export).collect())
+        .maybe(preview::KEY, system.preview.as_deref().cloned())
         .extras(&system.about.extras)
         .non_empty()
 }

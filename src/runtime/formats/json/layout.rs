@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::preview;
 use crate::runtime::model::{Choice, Extras, Range, name};
 
 /// An object whose keys stay in the order in which they are put.
@@ -82,18 +83,20 @@ pub fn number(value: f64) -> Value {
 /// however its numbers change.
 pub fn print(value: &Value) -> String {
     let mut text = String::new();
-    print_at(value, 0, &mut text);
+    print_at(value, 0, 0, &mut text);
     text + "\n"
 }
 
-fn print_at(value: &Value, depth: usize, text: &mut String) {
+/// Prints a value whose lines are indented `indent` times. A design's preview is laid out as a file of its own would
+/// be, so its `depth` starts again.
+fn print_at(value: &Value, depth: usize, indent: usize, text: &mut String) {
     let (items, [open, close], broken): (Vec<(Option<&String>, &Value)>, _, _) = match value {
         Value::Array(items) => (items.iter().map(|item| (None, item)).collect(), ['[', ']'], depth <= 3),
         Value::Object(map) => (map.iter().map(|(key, item)| (Some(key), item)).collect(), ['{', '}'], depth <= 2),
         scalar => return text.push_str(&scalar.to_string()),
     };
-    let gap = |depth: usize, padded: bool| match (broken, padded) {
-        (true, _) => format!("\n{}", "  ".repeat(depth)),
+    let gap = |indent: usize, padded: bool| match (broken, padded) {
+        (true, _) => format!("\n{}", "  ".repeat(indent)),
         (false, true) => " ".into(),
         (false, false) => String::new(),
     };
@@ -102,14 +105,15 @@ fn print_at(value: &Value, depth: usize, text: &mut String) {
         if index > 0 {
             text.push(',');
         }
-        text.push_str(&gap(depth + 1, index > 0 || key.is_some()));
+        text.push_str(&gap(indent + 1, index > 0 || key.is_some()));
         if let Some(key) = key {
             text.push_str(&format!("{}: ", Value::from(key.as_str())));
         }
-        print_at(item, depth + 1, text);
+        let is_preview = indent == 1 && key.is_some_and(|key| key == preview::KEY);
+        print_at(item, if is_preview { 0 } else { depth + 1 }, indent + 1, text);
     }
     if !items.is_empty() {
-        text.push_str(&gap(depth, value.is_object()));
+        text.push_str(&gap(indent, value.is_object()));
     }
     text.push(close);
 }

@@ -9,6 +9,7 @@ mod exports;
 pub mod fields;
 mod function;
 pub mod layout;
+pub mod preview;
 mod read;
 pub mod schema;
 pub mod signal;

@@ -311,7 +311,10 @@ impl Form<'_> {
         if parts != before {
             let is_used = parts.iter().any(Option::is_some);
             let ([actual, target, effort], empty) = (parts, || Formula::new(""));
+            let (unit, effort_unit) = track.take().map(|it| (it.unit, it.effort_unit)).unwrap_or_default();
             *track = is_used.then(|| Track {
+                unit,
+                effort_unit,
                 actual: actual.unwrap_or_else(empty),
                 target: target.unwrap_or_else(empty),
                 effort,

@@ -55,6 +55,10 @@ pub struct Track {
     pub actual: Formula,
     pub target: Formula,
     pub effort: Option<Formula>,
+    /// The unit of the actual value and its target, which may be empty.
+    pub unit: String,
+    /// The unit of the effort, which may be empty.
+    pub effort_unit: String,
 }
 
 choices! {
@@ -86,6 +90,13 @@ impl Section {
 /// The path of one of the plant's own keys.
 pub fn path(key: &str) -> String {
     format!("{SECTION}.{key}")
+}
+
+impl Track {
+    /// A track with no units.
+    pub fn new(actual: Formula, target: Formula, effort: Option<Formula>) -> Self {
+        Self { actual, target, effort, unit: String::new(), effort_unit: String::new() }
+    }
 }
 
 impl Default for Plant {

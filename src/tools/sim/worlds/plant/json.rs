@@ -73,6 +73,8 @@ fn read_track(node: Node) -> Read<Track> {
         actual: fields.required("Actual", read_formula)?,
         target: fields.required("Target", read_formula)?,
         effort: fields.optional("Effort", read_formula)?,
+        unit: fields.or_default("Unit", Node::text)?,
+        effort_unit: fields.or_default("EffortUnit", Node::text)?,
     };
     fields.refuse_rest().map(|()| track)
 }
@@ -115,4 +117,6 @@ fn write_track(track: &Track) -> Object {
         .put("Actual", write_formula(&track.actual))
         .put("Target", write_formula(&track.target))
         .maybe("Effort", track.effort.as_ref().map(write_formula))
+        .text("Unit", &track.unit)
+        .text("EffortUnit", &track.effort_unit)
 }

@@ -23,7 +23,7 @@ mod systems;
 pub mod template;
 #[cfg(test)]
 mod tests;
-mod transfer;
+pub mod transfer;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -180,6 +180,11 @@ impl World for PlantWorld {
 impl Written for PlantWorld {
     fn section(&self) -> &'static str {
         definition::SECTION
+    }
+
+    fn version(&self) -> usize {
+        let has_units = self.plant.track.as_ref().is_some_and(|it| !(it.unit.is_empty() && it.effort_unit.is_empty()));
+        if has_units { 3 } else { 2 }
     }
 
     fn read(&self, section: Node) -> Read<Arc<dyn World>> {

@@ -398,7 +398,7 @@ impl Builder<'_> {
         let input = Formula::new(format!("{plant_gain} * {applied} + {load} * step({halfway})"));
         self.plant.transfer_functions.push(Named::new(&actual, TransferFunction { input, ..block }));
         let [actual, target, effort] = [actual, target, applied].map(Formula::new);
-        let plant = Plant { track: Some(Track { actual, target, effort: Some(effort) }), ..self.plant };
+        let plant = Plant { track: Some(Track::new(actual, target, Some(effort))), ..self.plant };
         ClosedLoop { plant, controller: own_step.is_none().then(|| self.controller.into()) }
     }
 
