@@ -6,6 +6,7 @@ mod console;
 mod convert;
 mod eval;
 mod given;
+mod identify;
 mod learn;
 mod messages;
 mod plot;
@@ -44,6 +45,7 @@ Examples:
   fuzzyforge convert tipper.fis Tipper.json       import or export
   fuzzyforge plot Tipper.json sets.pdf            draw a figure
   fuzzyforge learn --help                         learn a system from a table
+  fuzzyforge identify --help                      fit a plant to a log
   fuzzyforge sim --help                           list the worlds to run systems in
 
 Exit status: 0 done, warnings included; 1 a file or system is bad; 2 the call is wrong.";
@@ -59,6 +61,7 @@ enum Command {
     Sim(sim::Sim),
     Tune(tune::Tune),
     Learn(learn::Learn),
+    Identify(identify::Identify),
     Completions(completions::Completions),
 }
 
@@ -119,6 +122,7 @@ pub fn run(open_editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::Sim(sim)) => sim.run(&mut out),
         Some(Command::Tune(tune)) => tune.run(&mut out),
         Some(Command::Learn(learn)) => learn.run(&mut out),
+        Some(Command::Identify(identify)) => identify.run(&mut out),
         Some(Command::Completions(completions)) => completions.run(&mut out),
         None => refuse_misspelt_command(&arguments.files)
             .and_then(|()| open_editor(arguments.files).map_err(Failure::Bad))

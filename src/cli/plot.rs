@@ -83,12 +83,7 @@ impl Plot {
             (false, true) => return Err(self.misuse("this is a scenario; add --response to draw its run")),
             (false, false) => self.draw_chain()?,
         };
-        let missing = figure.missing_characters();
-        if format != ImageFormat::Svg && !missing.is_empty() {
-            let (target, missing) = (self.target.display(), name::excerpt(&missing));
-            messages::say(format_args!("warning: {target}: no installed font has {missing}; install one, or use .svg"));
-        }
-        Ok(files::save_result(&self.target, FileKind::Picture, &figure.bytes(format), self.force.consent())?)
+        save(&figure, &self.target, format, self.force)
     }
 
     fn misuse(&self, message: impl std::fmt::Display) -> Failure {
@@ -205,6 +200,16 @@ impl Plot {
         };
         figure.map_err(blame(table))
     }
+}
+
+/// Writes a figure, and warns of any characters that it cannot show.
+pub(super) fn save(figure: &Figure, target: &Path, format: ImageFormat, force: Force) -> Result<(), Failure> {
+    let missing = figure.missing_characters();
+    if format != ImageFormat::Svg && !missing.is_empty() {
+        let (target, missing) = (target.display(), name::excerpt(&missing));
+        messages::say(format_args!("warning: {target}: no installed font has {missing}; install one, or use .svg"));
+    }
+    Ok(files::save_result(target, FileKind::Picture, &figure.bytes(format), force.consent())?)
 }
 
 fn member_names(chain: &Chain) -> impl Iterator<Item = &str> + Clone {

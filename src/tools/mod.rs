@@ -7,6 +7,7 @@ pub mod control;
 pub mod data;
 pub mod export;
 pub mod figure;
+pub mod identify;
 pub mod learn;
 pub mod link;
 pub mod numerics;

@@ -279,7 +279,7 @@ fn spelling(text: &str) -> String {
 }
 
 /// Splits `Heat (°C)` or `Heat [°C]` into name and unit. The brackets of a result that we wrote hold no unit.
-fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
+pub fn name_and_unit(heading: &str) -> Option<(&str, &str)> {
     let (name, unit) = heading.strip_suffix([')', ']'])?.split_once(['(', '['])?;
     (!unit.starts_with("computed") && unit != "strongest").then_some((name, unit))
 }

@@ -19,6 +19,8 @@ pub struct Lines<'a> {
     /// Whether the last byte was a carriage return, so that a line feed after it ends no line.
     after_return: bool,
     has_ended: bool,
+    /// Whether the source ended in the middle of a line.
+    is_unterminated: bool,
     text: String,
     /// Where the unread part of `text` starts.
     start: usize,
@@ -39,6 +41,7 @@ impl<'a> Lines<'a> {
             partial: Vec::new(),
             after_return: false,
             has_ended: false,
+            is_unterminated: false,
             text: String::new(),
             start: 0,
             line: 1,
@@ -59,6 +62,11 @@ impl<'a> Lines<'a> {
     /// Whether the source has no more to give.
     pub fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    /// Whether all is consumed, and the source gave its last line no line break.
+    pub fn is_after_unterminated_line(&self) -> bool {
+        self.is_unterminated && self.unread().is_empty()
     }
 
     #[inline]
@@ -89,6 +97,7 @@ impl<'a> Lines<'a> {
             self.read_chunk()?;
             if self.has_ended && !self.partial.is_empty() {
                 self.partial.push(b'\n');
+                self.is_unterminated = true;
             }
             if self.partial[known..].contains(&b'\n') {
                 self.decode_whole_lines();

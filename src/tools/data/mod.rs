@@ -1,11 +1,13 @@
 //! Tables: reading them as people save them, matching columns to variables, and measuring error.
 //!
 //! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
-//! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning.
+//! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning,
+//! and so has a [`Log`], which forgives the slips of a logger.
 //! Whatever they skip is a note, and what they would have to guess is refused.
 
 mod cell;
 mod choices;
+mod clock;
 mod column_units;
 mod columns;
 mod dataset;
@@ -13,6 +15,7 @@ mod decimal;
 mod header;
 mod labels;
 mod lines;
+mod log;
 mod measures;
 mod outcome;
 mod quotes;
@@ -34,6 +37,7 @@ pub use columns::{Column, VariableName, Variables};
 pub use dataset::{Data, with_results};
 pub use decimal::DecimalMark;
 pub use labels::Labels;
+pub use log::{Log, LogColumn, Readings};
 pub use measures::{Confusion, ErrorMeasures};
 pub use outcome::Outcome;
 pub use row::Row;

@@ -103,6 +103,14 @@ impl Row {
         self.cells.len()
     }
 
+    /// Makes one cell of the one at `column` and the next, with a space between them.
+    pub(super) fn join(&mut self, column: usize) {
+        let joined = format!("{} {}", self.cell(column), self.cell(column + 1));
+        self.push(&[&joined]);
+        self.cells.swap_remove(column);
+        self.cells.remove(column + 1);
+    }
+
     /// One line's cells, with quotes taken as ordinary text.
     pub(super) fn ignoring_quotes(line: &str, delimiter: Delimiter) -> Self {
         let mut row = Self::default();

@@ -44,8 +44,7 @@ impl TimeColumn {
     fn of(column: usize, heading: &str) -> Option<Self> {
         let (word, rest) = heading.split_at(heading.find(|c: char| !c.is_alphabetic()).unwrap_or(heading.len()));
         let own = unit::bare(rest.trim_start_matches(['_', ',', ' ']));
-        let units = [("s", 1.0), ("ms", 1e-3), ("min", 60.0)];
-        let (_, scale) = units.into_iter().find(|(unit, _)| own.is_empty() || unit::same(unit, own))?;
+        let scale = if own.is_empty() { 1.0 } else { unit::seconds_in(own)? };
         // A capital T is more likely a temperature.
         let is_time = ["t", "time", "timestamp", "seconds"].contains(&&*name::fold(word)) && word != "T";
         is_time.then(|| Self { heading: heading.into(), column, scale, last: None, extremes: None })

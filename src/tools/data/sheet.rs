@@ -74,28 +74,11 @@ impl Sheet {
     /// # Errors
     /// Fails if the table cannot be read, has no header or no rows, or is too large.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
-        let as_variables = |headings: &mut dyn Iterator<Item = &str>| Variables {
-            optional: headings.map(VariableName::plain).collect(),
-            ..Variables::default()
-        };
-        let headings = Table::open(bytes, &as_variables(&mut known.iter().copied()), options)?.headings().to_vec();
-        if headings.len() > MAX_COLUMNS {
-            let message = format!("the table has {} columns, and the limit is {MAX_COLUMNS}", headings.len());
-            return Err(Problem::whole(message));
-        }
-        if 2 * headings.iter().filter(|heading| cell::is_number(heading)).count() > headings.len() {
-            return Err(Problem::whole("the table has no header; add a first row that names each column"));
-        }
-        // With its headings known, the table is read as for a system, so units and decimal marks are found alike.
-        let mut named = headings.iter().map(|heading| heading.trim_start_matches('#').trim_start());
-        let mut table = Table::open_whole(bytes, &as_variables(&mut named), options)?;
+        let mut table = Table::open_whole(bytes, &every_column(bytes, known, options)?, options)?;
         let mut readings: Vec<Reading> = table.headings().iter().map(|_| Reading::default()).collect();
         let (mut row, mut values, mut lines) = (Row::default(), vec![f64::NAN; readings.len()], Vec::new());
         while table.read(&mut row)? {
-            if lines.len() == MAX_ROWS || lines.len() * readings.len() > MAX_CELLS {
-                let message = format!("the table has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells");
-                return Err(Problem::whole(message));
-            }
+            check_room(lines.len(), readings.len())?;
             lines.push(row.line);
             for (column, reading) in readings.iter_mut().enumerate() {
                 reading.push(row.cell(column), table.numbers(&row, &[column], &mut values).map(|()| values[column]));
@@ -117,15 +100,7 @@ impl Sheet {
     /// # Errors
     /// Fails if there is none, or more than one.
     pub fn find(&self, wanted: &str) -> Result<usize, Problem> {
-        let headings: Vec<String> = self.columns.iter().map(|column| column.heading.clone()).collect();
-        let variables = Variables { optional: vec![VariableName::plain(wanted.trim())], ..Variables::default() };
-        let found = super::columns::Matcher::new(&variables).columns(&headings, &variables, &ReadOptions::default());
-        let missing = || Problem::whole(name::unknown("column", wanted, headings.iter().map(String::as_str)));
-        let unclear = |problem: Problem| Problem::whole(problem.message);
-        found[0]
-            .resolve(&VariableName::plain(&name::quoted(wanted)), &headings, 0)
-            .map_err(unclear)?
-            .ok_or_else(missing)
+        find_heading(&Vec::from_iter(self.columns.iter().map(|column| column.heading.clone())), wanted)
     }
 
     /// Refuses the numbers in some columns if only other columns show their decimal mark.
@@ -147,8 +122,44 @@ impl Sheet {
     }
 }
 
+/// A variable for each of a table's headings. With those the table is read as for a system, so that units and decimal
+/// marks are found alike. `known` are headings that help to find the header.
+pub(super) fn every_column(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Variables, Problem> {
+    let as_variables = |headings: &mut dyn Iterator<Item = &str>| Variables {
+        optional: headings.map(VariableName::plain).collect(),
+        ..Variables::default()
+    };
+    let headings = Table::open(bytes, &as_variables(&mut known.iter().copied()), options)?.headings().to_vec();
+    if headings.len() > MAX_COLUMNS {
+        let message = format!("the table has {} columns, and the limit is {MAX_COLUMNS}", headings.len());
+        return Err(Problem::whole(message));
+    }
+    if 2 * headings.iter().filter(|heading| cell::is_number(heading)).count() > headings.len() {
+        return Err(Problem::whole("the table has no header; add a first row that names each column"));
+    }
+    Ok(as_variables(&mut headings.iter().map(|heading| heading.trim_start_matches('#').trim_start())))
+}
+
+/// Refuses another row after so many `rows`, if the table is at its limit.
+pub(super) fn check_room(rows: usize, columns: usize) -> Result<(), Problem> {
+    if rows == MAX_ROWS || rows * columns > MAX_CELLS {
+        let message = format!("the table has more than the limit of {MAX_ROWS} rows or {MAX_CELLS} cells");
+        return Err(Problem::whole(message));
+    }
+    Ok(())
+}
+
+/// The place of the one heading that fits `wanted`, as it would a variable's name.
+pub(super) fn find_heading(headings: &[String], wanted: &str) -> Result<usize, Problem> {
+    let variables = Variables { optional: vec![VariableName::plain(wanted.trim())], ..Variables::default() };
+    let found = super::columns::Matcher::new(&variables).columns(headings, &variables, &ReadOptions::default());
+    let missing = || Problem::whole(name::unknown("column", wanted, headings.iter().map(String::as_str)));
+    let unclear = |problem: Problem| Problem::whole(problem.message);
+    found[0].resolve(&VariableName::plain(&name::quoted(wanted)), headings, 0).map_err(unclear)?.ok_or_else(missing)
+}
+
 /// The refusal of a cell, if the decimal mark decides what number it is.
-fn doubt(row: &Row, column: usize, heading: &str) -> Option<Problem> {
+pub(super) fn doubt(row: &Row, column: usize, heading: &str) -> Option<Problem> {
     let cell = row.cell(column).trim();
     let doubt = cell.contains(['.', ',']).then(|| match unit::split_value(cell) {
         Some((number, _)) => decimal::doubt(&number),

@@ -249,6 +249,19 @@ impl<'a> Table<'a> {
         Ok(false)
     }
 
+    /// Goes on after [`Self::read`] has refused `row`.
+    pub(super) fn skip_refused(&mut self, row: &Row) {
+        if self.lines.line() == row.line {
+            let bytes = self.lines.unread().split_inclusive('\n').next().map_or(0, str::len);
+            self.lines.consume(Extent { bytes, lines: 1 });
+        }
+    }
+
+    /// Whether the row just read ends the file with no line break.
+    pub(super) fn is_row_unterminated(&self) -> bool {
+        self.lines.is_after_unterminated_line()
+    }
+
     /// Reads the numbers in some `columns` of a row into the same places of `values`. A missing one is NaN, and
     /// the value of a yes/no or category input is its index.
     #[inline]

@@ -78,6 +78,18 @@ pub fn same(a: &str, b: &str) -> bool {
     standard(a) == standard(b)
 }
 
+/// The seconds in one of a unit of time.
+pub fn seconds_in(unit: &str) -> Option<f64> {
+    const TIMES: [(&str, f64); 7] =
+        [("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9), ("min", 60.0), ("h", 3600.0), ("d", 86_400.0)];
+    let symbol = match &*bare(unit).to_lowercase() {
+        "ms" | "millis" => "ms".into(),
+        "us" | "micros" => "µs".into(),
+        _ => standard(unit),
+    };
+    TIMES.into_iter().find(|(own, _)| *own == symbol).map(|(_, seconds)| seconds)
+}
+
 /// A unit without the brackets that a heading or a row of units puts around it.
 pub fn bare(unit: &str) -> &str {
     unit.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']).trim()

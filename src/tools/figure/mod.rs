@@ -10,6 +10,7 @@ mod fit;
 mod font;
 mod image;
 mod legend;
+mod log_fit;
 pub mod palette;
 mod relief;
 mod response;
