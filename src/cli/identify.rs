@@ -85,7 +85,7 @@ fn describe(out: &mut impl Write, fit: &Fit) -> io::Result<()> {
     let (level, drive) = (output.amount(fit.rest_output), input.amount(fit.rest_input));
     writeln!(out, "  At rest    {} {level}, with {} {drive}", output.name, input.name)?;
     writeln!(out, "  RMS error  {rms} over {}; the noise is {noise}", name::count(fit.series.times.len(), "row"))?;
-    if fit.doubts.iter().any(|doubt| doubt.kind.is_grave()) {
+    if fit.is_meaningless() {
         return writeln!(out, "Do not design a controller for this model.");
     }
     let limits = fit.proposed_drive();

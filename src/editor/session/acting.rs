@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use fuzzyforge::internal::files;
 use fuzzyforge::internal::project::Source;
 
-use super::document::{Change, Content, DocumentId};
+use super::document::{Change, Content, DocumentId, TableMatch};
 use super::learning::Learning;
 use super::live_link::LinkAction;
+use super::log_fitting::{self, LogFitting};
 use super::preview::PreviewAction;
 use super::storage::{Occasion, Order, Purpose, Then, open, recovery, reload, remembered, save};
 use super::tuning::TuningAction;
@@ -67,6 +69,13 @@ impl Session {
                 }
             }
             Action::EndLearning => self.learning = None,
+            Action::LogFit(action) => {
+                if let Some(fitting) = &mut self.log_fitting {
+                    fitting.act(action, &self.jobs);
+                }
+            }
+            Action::EndLogFit => self.log_fitting = None,
+            Action::UseFit(fit) => events.status(format!("The plant is {}", fit.plant())),
 
             Action::NewSystem(name, system) => workspace.add_generated(&name, system),
             Action::NewProject => _ = workspace.add_new_project(),
@@ -167,6 +176,7 @@ impl Session {
             Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
             Purpose::LoadTable(id) => open::table(workspace, id, path, events),
             Purpose::Learn => self.learn(path),
+            Purpose::FitLog => self.fit_log(path),
             Purpose::Export(payload) => self.act(Action::Export(Order::new(payload, path))),
             Purpose::RememberedExport(payload, id, export) => {
                 self.act(Action::Export(Order { remembered_by: Some((id, export)), ..Order::new(payload, path) }));
@@ -220,13 +230,35 @@ impl Session {
         }
     }
 
+    fn fit_log(&mut self, path: &Path) {
+        let design = self.workspace.active().filter(|active| open::table_match(active, path) != TableMatch::NoInput);
+        match LogFitting::start(path, design.map(|design| design.id), &self.jobs) {
+            Ok(fitting) => {
+                self.log_fitting = Some(fitting);
+                self.events.push(Event::LogFitStarted);
+            }
+            Err(error) => self.events.fail(open::CANNOT_OPEN_TABLE, error),
+        }
+    }
+
+    /// What an opened file is for, if it is a table. One that has the inputs of the design on show is its data, a log
+    /// against time is one to fit a plant to, and any other is one to learn from.
+    fn purpose_of_table(&self, path: &Path) -> Option<Purpose> {
+        let is_table = open::has_extension(path, &["csv", "tsv"]);
+        let may_be_log = is_table || open::has_extension(path, &["txt", "log", "dat"]);
+        let is_log = may_be_log && files::read(path).is_ok_and(|bytes| log_fitting::is_time_log(&bytes));
+        let active = self.workspace.active();
+        (is_table || is_log).then(|| match active.map(|active| (active.id, open::table_match(active, path))) {
+            Some((id, TableMatch::EveryInput)) => Purpose::LoadTable(id),
+            _ if is_log => Purpose::FitLog,
+            Some((id, TableMatch::SomeInput)) => Purpose::LoadTable(id),
+            _ => Purpose::Learn,
+        })
+    }
+
     pub(super) fn open(&mut self, path: &Path) {
-        if open::has_extension(path, &["csv", "tsv"]) {
-            // A table for the system on show is its data. Any other is one to learn from.
-            return match self.workspace.active().filter(|active| open::is_table_for(active, path)) {
-                Some(active) => self.use_file(Purpose::LoadTable(active.id), path),
-                None => self.learn(path),
-            };
+        if let Some(purpose) = self.purpose_of_table(path) {
+            return self.use_file(purpose, path);
         }
         let opened = open::chosen_file(&mut self.workspace, path, &mut self.events);
         opened.into_iter().for_each(|id| self.use_scenario(id));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fuzzyforge::internal::files::Objection;
+use fuzzyforge::internal::identify::Fit;
 use fuzzyforge::internal::model::{Place, System};
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::Source;
@@ -12,6 +13,7 @@ use fuzzyforge::internal::sim::{Scenario, WorldKind};
 use super::document::{Change, DocumentId, Gesture, TableEdit};
 use super::learning::LearningAction;
 use super::live_link::LinkAction;
+use super::log_fitting::LogFitAction;
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
 use super::storage::{Abandoned, Destination, Keep, Occasion, Order, Purpose, SavePlan, Then};
@@ -50,6 +52,11 @@ pub enum Action {
     Learning(LearningAction),
     /// Gives up the table that is being learned from.
     EndLearning,
+    LogFit(LogFitAction),
+    /// Gives up the log that a plant is being fitted to.
+    EndLogFit,
+    /// Goes on to design a controller for a plant that was fitted to a log.
+    UseFit(Arc<Fit>),
 
     /// Opens a system that has no file yet, under this name.
     NewSystem(String, Arc<System>),
@@ -121,6 +128,8 @@ pub enum Event {
     TableLoaded,
     /// A table is being read, to learn a new system from.
     LearningStarted,
+    /// A log is being read, to fit a plant to.
+    LogFitStarted,
     /// A learned system has been opened.
     Learned,
     /// This world has a new scenario.

@@ -8,7 +8,7 @@ use fuzzyforge::internal::files::{self, FileError};
 use fuzzyforge::internal::learn::{self, ChosenColumns, Examples, Options, Outcome, Unsuitable};
 
 use super::document::{LoadedTable, TableSource};
-use super::{Crash, Event, Events, Job, Jobs, Workspace};
+use super::{Crash, Event, Events, Job, Jobs, Workspace, log_fitting};
 
 /// Something to do about learning.
 pub enum LearningAction {
@@ -34,6 +34,8 @@ pub struct Learning {
     pub options: Options,
     /// How far learning has got.
     pub stage: Stage,
+    /// Whether the table is a log against time, which a plant could be fitted to.
+    pub is_time_log: bool,
     bytes: Arc<[u8]>,
 }
 
@@ -73,7 +75,14 @@ impl Learning {
     pub(super) fn start(path: &Path, jobs: &Jobs) -> Result<Self, FileError> {
         let (bytes, read_options): (Arc<[u8]>, _) = (files::read(path)?.into(), ReadOptions::default());
         let (path, stage) = (std::path::absolute(path).unwrap_or(path.into()), read(&bytes, &read_options, jobs));
-        Ok(Self { path, read_options, options: Options::default(), stage, bytes })
+        Ok(Self {
+            path,
+            read_options,
+            options: Options::default(),
+            stage,
+            is_time_log: log_fitting::is_time_log(&bytes),
+            bytes,
+        })
     }
 
     /// Takes in the jobs' news.

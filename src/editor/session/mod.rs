@@ -15,6 +15,7 @@ mod job;
 pub mod learning;
 mod links;
 pub mod live_link;
+pub mod log_fitting;
 pub mod pasting;
 pub mod preview;
 pub mod probing;
@@ -36,6 +37,7 @@ use fuzzyforge::internal::sim::{BoundChain, Contender, Gain, Setup, WorldKind};
 use document::{Document, DocumentId, Origin, Revision};
 use learning::Learning;
 use live_link::LiveLink;
+use log_fitting::LogFitting;
 use preview::{Preview, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
 use storage::{Storage, Then, recovery, save, startup};
@@ -51,6 +53,8 @@ pub struct Session {
     tuning: Tuning,
     /// The table that a new system is being learned from, if there is one.
     learning: Option<Learning>,
+    /// The log that a plant is being fitted to, if there is one.
+    log_fitting: Option<LogFitting>,
     storage: Storage,
     jobs: Jobs,
     events: Events,
@@ -79,6 +83,7 @@ impl Session {
             live_link: LiveLink::default(),
             tuning: Tuning::default(),
             learning: None,
+            log_fitting: None,
             storage,
             jobs,
             events,
@@ -132,6 +137,10 @@ impl Session {
         self.learning.as_ref()
     }
 
+    pub fn log_fitting(&self) -> Option<&LogFitting> {
+        self.log_fitting.as_ref()
+    }
+
     pub fn storage(&self) -> &Storage {
         &self.storage
     }
@@ -153,6 +162,7 @@ impl Session {
         }
         self.tuning.update(&self.workspace, &self.jobs);
         self.learning.iter_mut().for_each(|learning| learning.update(&self.jobs));
+        self.log_fitting.iter_mut().for_each(|fitting| fitting.update(&self.jobs));
         self.previews.follow(&mut self.workspace, &self.tuning);
         if self.previews.suit_to_active(&mut self.workspace, &mut self.settings) {
             self.settings.shows_game &= self.live_link.address().is_some();

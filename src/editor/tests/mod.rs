@@ -25,6 +25,7 @@ mod grid;
 mod groups;
 mod inference;
 mod learning;
+mod log_fit;
 mod overview;
 mod pasting_rules;
 mod plant;

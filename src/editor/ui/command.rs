@@ -37,6 +37,7 @@ commands! {
     New "New system…" [CTRL N];
     NewBlank "New blank system";
     Learn "New system from a table…";
+    FitLog "Fit a plant to a log…";
     NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
     OpenByPath "Open by path…" [CTRL_SHIFT O];

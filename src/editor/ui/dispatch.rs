@@ -94,6 +94,10 @@ impl App {
                     self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Learn));
                     self.dialogs.push(Dialog::Learn);
                 }
+                Event::LogFitStarted => {
+                    self.dialogs.retain(|dialog| !matches!(dialog, Dialog::LogFit));
+                    self.dialogs.push(Dialog::LogFit);
+                }
                 Event::Learned => self.session.settings.show_tab(Tab::Overview),
                 Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
                 Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),
@@ -175,6 +179,7 @@ impl App {
             }
             Command::Examples => self.dialogs.push(Dialog::Gallery(Default::default())),
             Command::Learn => self.pick(Purpose::Learn),
+            Command::FitLog => self.pick(Purpose::FitLog),
             Command::NewProject => {
                 self.act(Action::NewProject);
                 self.session.settings.show_tab(Tab::Variables);

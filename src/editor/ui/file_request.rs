@@ -35,6 +35,7 @@ impl FileRequest {
         let (title, name, extensions): (_, _, &[&str]) = match &purpose {
             Purpose::LoadTable(_) => ("Load a table".into(), None, &["csv", "tsv", "txt"]),
             Purpose::Learn => ("Learn from a table".into(), None, &["csv", "tsv", "txt"]),
+            Purpose::FitLog => ("Fit a plant to a log".into(), None, &["csv", "tsv", "txt", "log", "dat"]),
             Purpose::Export(payload) | Purpose::RememberedExport(payload, ..) => {
                 ("Export as".into(), Some(payload.stem.clone()), &[payload.extension])
             }

@@ -83,6 +83,11 @@ impl Fit {
         self.model.transfer_function()
     }
 
+    /// Whether some doubt is so grave that the model is of no use.
+    pub fn is_meaningless(&self) -> bool {
+        self.doubts.iter().any(|doubt| doubt.kind.is_grave())
+    }
+
     /// The model in words, with units.
     pub fn in_words(&self) -> String {
         self.model.in_words(&self.series.input.unit, &self.series.output.unit)

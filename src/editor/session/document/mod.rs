@@ -17,7 +17,7 @@ pub use moment::{ProbedMoment, Update, given_to_member};
 pub use origin::{FileConflict, Fingerprint, Origin};
 pub use probe::{Decided, Probe, ProbePoint};
 pub use selection::{Part, Selection};
-pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableSource};
+pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableMatch, TableSource};
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};

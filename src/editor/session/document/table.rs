@@ -1,7 +1,7 @@
 //! The table that is loaded beside a document, and the system's results on it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fuzzyforge::internal::data::{
     self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Outcome, Problem, ReadOptions, Table, Variables,
@@ -15,7 +15,7 @@ use fuzzyforge::internal::project::Chain;
 use serde::{Deserialize, Serialize};
 
 use super::{ProbedMoment, Update, Version};
-use crate::editor::session::{Crash, Derived, Jobs};
+use crate::editor::session::{Crash, Derived, Jobs, log_fitting};
 
 /// All that the user has chosen about a table. With the file, it is enough to load the table again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,11 +41,20 @@ pub enum TableEdit {
     SetStep(Option<f64>),
 }
 
+/// Which of a design's inputs a table has columns for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableMatch {
+    NoInput,
+    SomeInput,
+    EveryInput,
+}
+
 /// A loaded table.
 pub struct LoadedTable {
     source: TableSource,
     /// The file's bytes, kept so that the columns can be matched again when the variables or the options change.
     bytes: Arc<[u8]>,
+    is_time_log: OnceLock<bool>,
     reading: Derived<(Version, ReadOptions), Reading>,
 }
 
@@ -112,7 +121,7 @@ impl LoadedTable {
 
     /// A table from the bytes of a file that has been read already.
     pub fn of(source: TableSource, bytes: Arc<[u8]>) -> Self {
-        Self { source, bytes, reading: Derived::default() }
+        Self { source, bytes, is_time_log: OnceLock::new(), reading: Derived::default() }
     }
 
     /// The source, unless its path cannot be written in JSON.
@@ -170,11 +179,22 @@ impl LoadedTable {
         Some(&self.latest(chain)?.1.design)
     }
 
-    /// Whether the table has a column for some input of the design of `chain`. One that cannot be read counts as having it.
-    pub fn names_an_input(&self, chain: &Chain) -> bool {
+    /// Which of a design's inputs the header names. One that cannot be read counts for some, so that its fault is shown.
+    pub fn matches(&self, chain: &Chain) -> TableMatch {
         let variables = Variables::of_design(&Design::of(chain));
-        let table = Table::open(&*self.bytes, &variables, &self.source.options);
-        table.map_or(true, |table| table.columns().take(variables.required.len()).any(|column| column.is_some()))
+        let Ok(table) = Table::open(&*self.bytes, &variables, &self.source.options) else {
+            return TableMatch::SomeInput;
+        };
+        match table.columns().take(variables.required.len()).flatten().count() {
+            0 => TableMatch::NoInput,
+            named if named == variables.required.len() => TableMatch::EveryInput,
+            _ => TableMatch::SomeInput,
+        }
+    }
+
+    /// Whether the table is a log against time, which a plant could be fitted to.
+    pub fn is_time_log(&self) -> bool {
+        *self.is_time_log.get_or_init(|| log_fitting::is_time_log(&self.bytes))
     }
 
     pub fn crash(&self) -> Option<&Crash> {

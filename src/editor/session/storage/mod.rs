@@ -42,6 +42,8 @@ pub enum Purpose {
     LoadTable(DocumentId),
     /// The file is a table to learn a new system from.
     Learn,
+    /// The file is a log to fit a plant to.
+    FitLog,
     Export(Arc<Payload>),
     /// The file is for an export, which the document then remembers under the path that is chosen.
     RememberedExport(Arc<Payload>, DocumentId, RememberedExport),

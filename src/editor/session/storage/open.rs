@@ -12,7 +12,7 @@ use fuzzyforge::internal::project::{Project, Source};
 use fuzzyforge::internal::sim::{Scenario, built_in, load};
 
 use crate::editor::session::document::{
-    Content, Document, DocumentId, Fingerprint, LoadedTable, Origin, Revision, TableSource,
+    Content, Document, DocumentId, Fingerprint, LoadedTable, Origin, Revision, TableMatch, TableSource,
 };
 use crate::editor::session::{Event, Events, Workspace};
 
@@ -183,11 +183,13 @@ pub fn system(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Op
     Some(workspace.get(id)?.source().clone())
 }
 
-/// Whether a document has this table loaded, or has an input that the table names.
-pub fn is_table_for(document: &Document, path: &Path) -> bool {
-    let is_loaded = document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path));
-    let load = || LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
-    is_loaded || load().is_ok_and(|table| table.names_an_input(document.chain()))
+/// Which of a document's inputs a table has. One that is loaded already may have had its columns chosen, so it has all.
+pub fn table_match(document: &Document, path: &Path) -> TableMatch {
+    if document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path)) {
+        return TableMatch::EveryInput;
+    }
+    let table = LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
+    table.map_or(TableMatch::NoInput, |table| table.matches(document.chain()))
 }
 
 /// Loads a table beside a document, at the user's request.

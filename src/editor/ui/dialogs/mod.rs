@@ -8,6 +8,7 @@ mod figure;
 mod gallery;
 mod help;
 mod learn;
+mod log_fit;
 mod new_member;
 mod new_system;
 mod palette;
@@ -59,6 +60,8 @@ pub enum Dialog {
     Gallery(gallery::Gallery),
     /// The dialog that learns a system from a table. The session keeps its state.
     Learn,
+    /// The dialog that fits a plant to a log. The session keeps its state.
+    LogFit,
     Tidy(DocumentId, Box<tidy::TidyDialog>),
     Extract(Box<extract::ExtractDialog>),
     Report(DocumentId, Box<report::ReportDialog>),
@@ -99,7 +102,7 @@ impl Dialog {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
             Self::NewSystem(_) | Self::Gallery(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
-            Self::Figure(..) => 860.0,
+            Self::LogFit | Self::Figure(..) => 860.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
@@ -135,6 +138,10 @@ impl Dialog {
                 Some(learning) => learn::show(ui, learning, out),
                 None => ui.close(),
             },
+            Self::LogFit => match session.log_fitting() {
+                Some(fitting) => log_fit::show(ui, fitting, out),
+                None => ui.close(),
+            },
             Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Widen(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),
@@ -168,12 +175,15 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, out: &mut Out
         dialog.show(ui, session, out);
     });
     // A stray click beside the dialog must not throw away what was typed into it.
-    let keeps_text =
-        matches!(dialog, Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::Starter(..))
-            && modal.backdrop_response.clicked();
+    let keeps_text = matches!(
+        dialog,
+        Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::LogFit | Dialog::Starter(..)
+    ) && modal.backdrop_response.clicked();
     if modal.should_close() && !keeps_text {
-        if let Some(Dialog::Learn) = dialogs.pop() {
-            out.push(Action::EndLearning);
+        match dialogs.pop() {
+            Some(Dialog::Learn) => out.push(Action::EndLearning),
+            Some(Dialog::LogFit) => out.push(Action::EndLogFit),
+            _ => {}
         }
         ui.request_repaint();
     }

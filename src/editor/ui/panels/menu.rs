@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            groups(ui, availability, &[&[New, NewBlank, Learn, NewProject, Open, OpenByPath]], out);
+            groups(ui, availability, &[&[New, NewBlank, Learn, FitLog, NewProject, Open, OpenByPath]], out);
             submenu(ui, "Open recent", |ui| recent(ui, availability, out));
             groups(
                 ui,

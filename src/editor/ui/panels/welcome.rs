@@ -10,7 +10,7 @@ use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::layout;
 
 pub fn show(ui: &mut Ui, settings: &Settings, out: &mut Outbox) {
-    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 440.0)).intersect(ui.max_rect());
+    let rect = egui::Rect::from_center_size(ui.max_rect().center(), vec2(600.0, 464.0)).intersect(ui.max_rect());
     let page = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));
     egui::ScrollArea::vertical().auto_shrink(false).show(page, |ui| choices(ui, settings, out));
     paint_drop_target(ui);

@@ -3,13 +3,14 @@
 mod candidates;
 mod columns;
 
-use egui::{ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 use fuzzyforge::internal::data::{Problem, Remedy};
 use fuzzyforge::internal::learn::{LearningMethod, Options};
 use fuzzyforge::internal::model::{Severity, name};
 
 use super::{buttons, title};
 use crate::editor::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
+use crate::editor::session::storage::Purpose;
 use crate::editor::ui::action::{Action, Outbox};
 use crate::editor::ui::widgets::{choice, decimal_mark, decimal_mark_question, layout, one_of};
 
@@ -20,11 +21,21 @@ const RULE_LIMITS: [usize; 7] = [4, 8, 16, 32, 64, 200, 1000];
 pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     title(ui, "New system from a table");
     let file = learning.path.file_name().unwrap_or_default().to_string_lossy();
+    let rows = match &learning.stage {
+        Stage::Read(attempt) => format!(" · {}", name::count(attempt.sheet.lines.len(), "row")),
+        _ => String::new(),
+    };
+    layout::labelled(ui, RichText::new(format!("{file}{rows}")).weak(), |ui| {
+        if learning.is_time_log && ui.button("Fit a plant instead").clicked() {
+            out.push(Action::UseFile(Purpose::FitLog, learning.path.clone()));
+            ui.close();
+        }
+    });
     let mut act = |action: LearningAction| out.push(Action::Learning(action));
     let attempt = match &learning.stage {
         Stage::Read(attempt) => attempt,
         Stage::Reading(_) => {
-            ui.weak(format!("Reading {file}…"));
+            ui.weak("Reading…");
             return buttons::close(ui, "Cancel");
         }
         Stage::Unreadable(problem) => {
@@ -32,7 +43,6 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
             return buttons::close(ui, "Close");
         }
     };
-    ui.weak(format!("{file} · {}", name::count(attempt.sheet.lines.len(), "row")));
     let height = (ui.content_rect().height() - 210.0).clamp(200.0, MAX_HEIGHT);
     let (_, body) = ui.allocate_space(egui::vec2(ui.available_width(), height));
     let (left, right) = layout::split(body, COLUMNS_WIDTH.min(body.width() * 0.42));

@@ -15,6 +15,7 @@ use fuzzyforge::internal::model::{Severity, name};
 use super::Scene;
 use crate::editor::session::document::{Results, TableEdit};
 use crate::editor::session::probing::ProbeAction;
+use crate::editor::session::storage::Purpose;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
@@ -38,6 +39,9 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
             scene.command(ui, Command::Fit, |ui| primary_button(ui, "Fit"));
             for command in [Command::ExportResults, Command::LoadTable] {
                 scene.command(ui, command, |ui| ui.button(command.caption()));
+            }
+            if loaded.is_time_log() && ui.button("Fit a plant…").clicked() {
+                scene.out.push(Action::UseFile(Purpose::FitLog, loaded.source().path.clone()));
             }
             let button = ui
                 .add_enabled(loaded.columns(chain).is_some(), Button::new("Columns"))
