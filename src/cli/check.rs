@@ -7,10 +7,11 @@ use std::sync::Arc;
 use fuzzyforge::internal::analysis::{Findings, pins, project};
 use fuzzyforge::internal::files::{self, FileError, LoadedChain};
 use fuzzyforge::internal::formats::json::layout::Object;
+use fuzzyforge::internal::formats::json::preview;
 use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, Side, System, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Source};
-use fuzzyforge::internal::sim::{Outcome, Scenario, Setup, Until, load};
+use fuzzyforge::internal::sim::{Fault, Outcome, Scenario, Setup, Until, load};
 use serde_json::{Value, json};
 
 use super::{Failure, messages};
@@ -22,7 +23,7 @@ Examples:
   fuzzyforge check *.json
   fuzzyforge check Guard.json --json")]
 pub struct Check {
-    /// Systems, or projects and scenarios, whose systems are checked too
+    /// Systems, or projects and scenarios, whose systems are checked too. A design's preview is checked with it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Print one JSON object
@@ -77,26 +78,51 @@ fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
     let files: Vec<PathBuf> = scenario.systems.iter().filter_map(file).collect();
     let mut checked: Vec<Checked> =
         files.iter().filter(|file| file.exists()).flat_map(|it| check_systems(it)).collect();
-    let faults = faults_in_running(&scenario).into_iter();
-    let mut found: Vec<_> = faults.map(|fault| Diagnostic::error(Code::BadScenario, Place::System, fault)).collect();
-    let advice = scenario.constants.world().ignores_systems(&scenario.constants).filter(|_| !files.is_empty());
-    found.extend(advice.map(|advice| Diagnostic::warning(Code::BadScenario, Place::System, advice)));
-    let departures = load::setup(&scenario).into_iter().flat_map(|setup| setup.departures());
-    found.extend(departures.map(|departure| Diagnostic::warning(Code::BadScenario, Place::System, departure)));
-    checked.push((path.to_owned(), Arc::default(), found));
+    let found = check_run(&scenario).map(|(severity, fault)| scenario_fault(severity, &fault));
+    checked.push((path.to_owned(), Arc::default(), found.collect()));
     checked
 }
 
+/// What is wrong with the preview that the design at `path` keeps, if it has one.
+fn check_preview(path: &Path, design: &Chain) -> Vec<Diagnostic> {
+    let scenario = match load::preview(path, design.interface()) {
+        Some(Err(error)) => return vec![Diagnostic::error(Code::BadScenario, Place::System, error.cause.to_string())],
+        // A design's own errors keep it from running, and are listed already.
+        Some(Ok(scenario)) if !design.is_partial() => scenario,
+        _ => return Vec::new(),
+    };
+    let in_design = |(severity, fault): (Severity, Fault)| {
+        let is_whole = fault.path.is_empty() || fault.path == Fault::SYSTEMS;
+        let path = if is_whole { preview::PATH.into() } else { format!("{}.{}", preview::PATH, fault.path) };
+        scenario_fault(severity, &Fault { path, ..fault })
+    };
+    let unequal = scenario.unequal_parameters(design).into_iter().map(|it| (Severity::Warning, Fault::new("", it)));
+    check_run(&scenario).chain(unequal).map(in_design).collect()
+}
+
+fn scenario_fault(severity: Severity, fault: &Fault) -> Diagnostic {
+    Diagnostic::new(severity, Code::BadScenario, Place::System, fault.to_string())
+}
+
+/// What keeps a scenario from running, and how it runs its systems otherwise than they ship.
+fn check_run(scenario: &Scenario) -> impl Iterator<Item = (Severity, Fault)> + use<> {
+    let has_files = scenario.systems.iter().any(|source| matches!(source, Source::File(_)));
+    let advice = scenario.constants.world().ignores_systems(&scenario.constants).filter(|_| has_files);
+    let departures = load::setup(scenario).into_iter().flat_map(|setup| setup.departures());
+    let warnings = advice.into_iter().chain(departures).map(|message| (Severity::Warning, Fault::new("", message)));
+    faults_in_running(scenario).into_iter().map(|fault| (Severity::Error, fault)).chain(warnings)
+}
+
 /// What `sim` would refuse a scenario for. A world that the user wrote can fail part way, so it is run.
-fn faults_in_running(scenario: &Scenario) -> Vec<String> {
+fn faults_in_running(scenario: &Scenario) -> Vec<Fault> {
     let setup = match load::setup(scenario) {
         Ok(setup) => setup,
-        Err(error) => return vec![error.to_string()],
+        Err(error) => return vec![Fault::new("", error.to_string())],
     };
     let is_written = scenario.constants.world().written().is_some();
     let baseline = setup.baseline().filter(|_| !scenario.systems.is_empty());
     let run = |setup: Setup| match setup.run(scenario.seed, Until::Over, &Progress::default())?.outcome {
-        Outcome::Failed(faults) => Some(faults.iter().map(ToString::to_string).collect()),
+        Outcome::Failed(faults) => Some(faults),
         _ => None,
     };
     [setup].into_iter().chain(baseline).filter(|_| is_written).find_map(run).unwrap_or_default()
@@ -121,6 +147,7 @@ fn check_systems(path: &Path) -> Vec<Checked> {
         if project.is_some() && file == path {
             remarks.extend(project::of_member(index, member, &found));
         } else {
+            found.extend(check_preview(&file, &member.clone().into()));
             checked.push((file, member.system.clone(), found));
         }
     }
@@ -128,6 +155,7 @@ fn check_systems(path: &Path) -> Vec<Checked> {
         remarks.extend_from_slice(chain.diagnostics());
         remarks.extend(pins::check(&chain));
         remarks.extend(project::findings(&chain, &progress).diagnostics);
+        remarks.extend(check_preview(path, &chain));
         checked.push((path.to_owned(), chain.interface().clone(), remarks));
     }
     checked.iter_mut().for_each(|(.., found)| found.sort_by_key(|diagnostic| diagnostic.severity));

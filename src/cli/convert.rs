@@ -119,7 +119,8 @@ impl Convert {
             return self.save(FileKind::Project, &project.write());
         }
         self.check_copy(loaded)?;
-        let project = &Project { controller: project.controller.clone().filter(|_| !self.unreal), ..project.clone() };
+        let plain = self.unreal.then(|| Project { controller: None, preview: None, ..project.clone() });
+        let project = plain.as_ref().unwrap_or(project);
         if self.unreal && loaded.chain.has_controller() {
             self.check_wires_without_controllers(project, chain)?;
         }

@@ -29,7 +29,7 @@ Examples:
   fuzzyforge plot tank.json step.pdf --response
   fuzzyforge plot Tipper.json fit.png --fit meals.csv")]
 pub struct Plot {
-    /// The system or project to read, or with --response the scenario
+    /// The system or project to read, or with --response a scenario or a design that has a preview
     #[arg(value_name = "IN")]
     source: PathBuf,
     /// The file to write: .svg, .png or .pdf
@@ -74,12 +74,10 @@ impl Plot {
     pub fn run(self) -> Result<(), Failure> {
         let format = super::format_of(&self.target, ImageFormat::extension)?;
         let figure = match (self.response, Scenario::is_one(&files::read(&self.source)?)) {
-            (true, true) => self.draw_response()?,
-            (true, false) => {
-                return Err(self.misuse(
-                    "--response needs a scenario, which names a world and its systems; save one from the editor",
-                ));
+            (true, false) if self.lacks_preview()? => {
+                return Err(self.misuse(format!("--response needs a scenario; {}", load::NO_PREVIEW)));
             }
+            (true, _) => self.draw_response()?,
             (false, true) => return Err(self.misuse("this is a scenario; add --response to draw its run")),
             (false, false) => self.draw_chain()?,
         };
@@ -88,6 +86,10 @@ impl Plot {
 
     fn misuse(&self, message: impl std::fmt::Display) -> Failure {
         Failure::Usage(format!("{}: {message}", self.source.display()))
+    }
+
+    fn lacks_preview(&self) -> Result<bool, Failure> {
+        Ok(files::load_chain(&self.source, |system| system)?.chain.interface().preview.is_none())
     }
 
     fn draw_response(&self) -> Result<Figure, Failure> {

@@ -68,9 +68,9 @@ const GROUP: usize = 32;
 const SWEEP_RUNS: u32 = 11;
 
 impl Sim {
-    pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn run(mut self, out: &mut impl Write) -> Result<(), Failure> {
         self.check_call()?;
-        let scenario = self.options.scenario(self.world)?;
+        let scenario = self.options.scenario(self.world, &self.systems)?;
         let mut setup = self.setup(&scenario)?;
         self.options.finish(&mut setup)?;
         let sweep = self.sweep(&setup)?;

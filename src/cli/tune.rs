@@ -29,8 +29,8 @@ use super::{Failure, Force, assignment, messages, within};
 pub struct Tune {
     /// What to do well at
     goal: Goal,
-    /// The system or project to start from
-    #[arg(long, value_name = "FILE", required_unless_present = "baseline")]
+    /// The system or project to start from [default: the design that --scenario names]
+    #[arg(long, value_name = "FILE", required_unless_present_any = ["baseline", "scenario"])]
     system: Option<PathBuf>,
     /// Where to write the result, as JSON. A project's systems go into a folder of the same name
     #[arg(long, value_name = "FILE", required_unless_present = "baseline")]
@@ -109,7 +109,8 @@ fn rewards() -> clap::builder::PossibleValuesParser {
 }
 
 impl Tune {
-    pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
+    pub fn run(mut self, out: &mut impl Write) -> Result<(), Failure> {
+        self.find_system()?;
         self.check_call()?;
         let loaded = self.system.as_deref().map(load_sound).transpose()?;
         if let (Some(loaded), Some(system), Some(out)) = (&loaded, &self.system, &self.out)
@@ -121,7 +122,7 @@ impl Tune {
         let mut original = Arc::new(loaded.as_ref().map(|loaded| loaded.chain.clone()).unwrap_or_default());
         let (objective, scenario) = match self.goal {
             Goal::World(kind) => {
-                let scenario = self.options.scenario(kind)?;
+                let scenario = self.options.scenario(kind, self.system.as_slice())?;
                 let setup = self.setup(&scenario, &mut original)?;
                 (self.world_objective(&scenario, setup, &original)?, Some(scenario))
             }
@@ -230,6 +231,16 @@ impl Tune {
         }
         files::paths::relativize_sources(&mut scenario.systems, path);
         Ok(files::save_result(path, FileKind::Scenario, scenario.write().as_bytes(), self.force.consent())?)
+    }
+
+    /// Takes the design that `--scenario` names as the system, unless another is given or none is needed.
+    fn find_system(&mut self) -> Result<(), Failure> {
+        if self.system.is_none() && !self.baseline {
+            let design = if let Goal::World(kind) = self.goal { self.options.design(kind)? } else { None };
+            let lacking = || Failure::Usage("--system is needed, unless --scenario is a design with a preview".into());
+            self.system = Some(design.ok_or_else(lacking)?);
+        }
+        Ok(())
     }
 
     /// Refuses options that do not go together, before any file is read.

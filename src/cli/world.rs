@@ -1,13 +1,13 @@
 //! The options that `sim` and `tune` share, and their progress bar.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, TypedValueParser};
 use fuzzyforge::internal::model::{limits, name, number};
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::project::{Chain, Source};
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 use fuzzyforge::internal::sim::{Constant, Scenario, Setup, WorldKind, load};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -16,7 +16,7 @@ use super::{Failure, assignment, messages};
 
 #[derive(clap::Args)]
 pub struct WorldOptions {
-    /// A built-in scenario's name, or a scenario file
+    /// A built-in scenario's name, a scenario file, or a design that has a preview [default: the preview of --system]
     #[arg(long, value_name = "NAME|FILE")]
     pub scenario: Option<String>,
     /// Change one of the world's constants, or a parameter of a plant or a controller
@@ -25,6 +25,9 @@ pub struct WorldOptions {
     /// The first seed [default: the scenario's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
     pub seed: Option<u64>,
+    /// The design whose own preview runs, since no scenario was named.
+    #[arg(skip)]
+    previewed: Option<PathBuf>,
 }
 
 /// A parser of a world's key.
@@ -47,18 +50,28 @@ pub fn example_system(kind: WorldKind) -> &'static str {
 impl WorldOptions {
     /// A failure that has its cause in the chosen scenario, with a line for each message.
     pub fn blame(&self, kind: WorldKind, messages: impl IntoIterator<Item = impl std::fmt::Display>) -> Failure {
-        let scenario = self.scenario.as_deref().unwrap_or(kind.examples().scenarios[0].name);
+        let design = self.previewed.as_deref().map(Path::to_string_lossy);
+        let scenario = self.scenario.as_deref().or(design.as_deref()).unwrap_or(kind.examples().scenarios[0].name);
         let lines: Vec<String> = messages.into_iter().map(|message| format!("{scenario}: {message}")).collect();
         Failure::Bad(lines.join("\nerror: "))
     }
 
-    /// The chosen scenario, with the options laid over it.
-    pub fn scenario(&self, kind: WorldKind) -> Result<Scenario, Failure> {
-        let mut scenario = match self.scenario.as_deref() {
-            Some(wanted) => {
+    /// The design that `--scenario` names, if it names one and not a scenario. It is the system unless another is given.
+    pub fn design(&self, kind: WorldKind) -> Result<Option<PathBuf>, Failure> {
+        let Some(wanted) = self.scenario.as_deref().filter(|it| kind.scenario(it).is_none()) else { return Ok(None) };
+        Ok((from_file(kind, wanted)?.systems == [Source::File(wanted.into())]).then(|| wanted.into()))
+    }
+
+    /// The chosen scenario, with the options laid over it. If none is named, it is the preview of the first of the
+    /// `--system` files that has one in this world, or else the world's first scenario.
+    pub fn scenario(&mut self, kind: WorldKind, systems: &[PathBuf]) -> Result<Scenario, Failure> {
+        self.previewed = systems.iter().find(|it| self.scenario.is_none() && load::has_preview_in(it, kind)).cloned();
+        let mut scenario = match (self.scenario.as_deref(), &self.previewed) {
+            (Some(wanted), _) => {
                 kind.scenario(wanted).map(Scenario::built_in).map_or_else(|| from_file(kind, wanted), Ok)?
             }
-            None => Scenario::stock(kind),
+            (None, Some(design)) => load::scenario(design)?,
+            (None, None) => Scenario::stock(kind),
         };
         for (key, value) in self.assignments()? {
             // Any other key may be a controller's, and has to wait for the systems.

@@ -55,6 +55,27 @@ pub struct System {
 
 #[doc(hidden)]
 impl System {
+    /// Whether two systems are equal in all but their previews, which are no part of what they do.
+    pub fn is_same_design(&self, other: &Self) -> bool {
+        let Self {
+            settings,
+            inputs,
+            outputs,
+            rules,
+            controller,
+            decisions,
+            pins,
+            exports,
+            preview: _,
+            about,
+            extras,
+            orphans,
+        } = self;
+        (settings, inputs, outputs, rules) == (&other.settings, &other.inputs, &other.outputs, &other.rules)
+            && (controller, decisions, pins) == (&other.controller, &other.decisions, &other.pins)
+            && (exports, about, extras, orphans) == (&other.exports, &other.about, &other.extras, &other.orphans)
+    }
+
     pub fn side(&self, side: Side) -> &[Variable] {
         match side {
             Side::Input => &self.inputs,

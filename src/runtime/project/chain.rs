@@ -389,16 +389,27 @@ impl Chain {
         Address::new(&member.name, &member.system.side(side)[port.index].name)
     }
 
+    /// Whether two chains differ in a preview, their own or a member's, and in nothing else.
+    pub fn differs_only_in_preview(&self, other: &Self) -> bool {
+        let members = || self.members.iter().zip(&other.members);
+        let mut systems = members().map(|(a, b)| (&a.system, &b.system)).chain([(&self.interface, &other.interface)]);
+        systems.any(|(a, b)| a.preview != b.preview)
+            && self == other
+            && members().all(|(a, b)| a.name == b.name)
+            && self.interface.is_same_design(&other.interface)
+            && self.diagnostics() == other.diagnostics()
+    }
+
     /// Roughly how much work one evaluation is, in the units of [`Engine::cost`].
     pub fn cost(&self) -> usize {
         self.engines().map(|(_, engine)| engine.cost()).sum()
     }
 }
 
-/// Two chains are equal if they join equal systems in the same way.
+/// Two chains are equal if they join equal systems in the same way, whatever their previews.
 impl PartialEq for Chain {
     fn eq(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Member, &Member)| Arc::ptr_eq(&a.system, &b.system) || a.system == b.system;
+        let same = |(a, b): (&Member, &Member)| Arc::ptr_eq(&a.system, &b.system) || a.system.is_same_design(&b.system);
         self.wiring.feeds == other.wiring.feeds
             && self.wiring.wires == other.wiring.wires
             && self.interface.controller == other.interface.controller

@@ -2,7 +2,7 @@
 
 use super::ExportReport;
 use crate::runtime::model::controller::{Controller, ControllerPart};
-use crate::runtime::model::{Code, Decision, Diagnostic, Place, name, number};
+use crate::runtime::model::{Code, Decision, Diagnostic, Place, System, name, number};
 
 impl ExportReport {
     /// The report on an export that lacks this controller, if there is one. It lists each parameter and formula.
@@ -32,6 +32,13 @@ impl ExportReport {
             Vec::from_iter(numbers.chain(vetoes).map(|what| format!("decision {place}: {what} is left out")))
         };
         self.without(decisions.iter().flat_map(of_decision).map(|message| (Place::System, message)).collect())
+    }
+
+    /// The report on an export that lacks the preview of this system or project, if it has one.
+    pub(super) fn without_preview(mut self, design: &System) -> Self {
+        let note = Diagnostic::note(Code::NotKept, Place::System, "the preview is left out");
+        self.losses.extend(design.preview.as_ref().map(|_| note));
+        self
     }
 
     fn without(mut self, parts: Vec<(Place, String)>) -> Self {

@@ -37,7 +37,8 @@ fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Dia
             target.caption()
         ))),
     }?;
-    Ok(Export { report: export.report.without_controller(chain.interface().controller.as_deref()), ..export })
+    let report = export.report.without_controller(chain.interface().controller.as_deref());
+    Ok(Export { report: report.without_preview(chain.interface()), ..export })
 }
 
 /// Exports `system` in the place of a member, and reports in the project's terms.
@@ -130,7 +131,7 @@ pub fn chain_for_unreal(chain: &Chain) -> Result<(Chain, ExportReport), Vec<Diag
     };
     report.changes = changes(System::clone);
     let report = report.with_other_tools(vec![(unreal::PLUGIN, changes(unreal::as_the_plugin_runs_it))]);
-    let report = report.without_controller(chain.interface().controller.as_deref());
+    let report = report.without_controller(chain.interface().controller.as_deref()).without_preview(chain.interface());
     Ok((chain.with_members(members).with_controller(None, None), report))
 }
 

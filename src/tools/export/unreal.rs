@@ -66,7 +66,7 @@ pub fn for_unreal(system: &System) -> Result<(System, ExportReport), Vec<Diagnos
     let chain = Chain::from(Member::new("", system.clone()));
     let engine = &chain.members()[0].engine;
     refuse(engine.diagnostics())?;
-    let (controller, system) = (system.controller.as_deref(), &System { controller: None, ..system.clone() });
+    let (whole, system) = (system, &System { controller: None, preview: None, ..system.clone() });
     let (held, mut losses) = match UnrealCheck::of(system, engine).obstacles.is_empty() {
         true => (system.clone(), Losses::default()),
         false => rewrite::rewrite(system, &profile::UNREAL),
@@ -81,6 +81,7 @@ pub fn for_unreal(system: &System) -> Result<(System, ExportReport), Vec<Diagnos
     cautions.iter().for_each(|caution| losses.warn(caution.place.clone(), caution.advice));
     let changes = |read: System| measure::changes(&chain, &[read.into()]);
     let other_tools = vec![(PLUGIN, changes(as_the_plugin_runs_it(&back)))];
-    let report = losses.into_report(system, changes(back)).without_controller(controller);
+    let report = losses.into_report(system, changes(back)).without_controller(whole.controller.as_deref());
+    let report = report.without_preview(whole);
     Ok((held, ExportReport { has_unreal_cautions: !cautions.is_empty(), ..report.with_other_tools(other_tools) }))
 }

@@ -53,7 +53,8 @@ impl Served {
 
     /// Answers from `design` from now on, unless it has errors. Says whether anything changed.
     pub fn offer(&mut self, design: &Design) -> bool {
-        if self.sound.as_ref().is_some_and(|old| old.design.is(design)) || design.is_partial() {
+        let is_served = |old: &Design| old.is(design) || old.chain().differs_only_in_preview(design.chain());
+        if self.sound.as_ref().is_some_and(|old| is_served(&old.design)) || design.is_partial() {
             return false;
         }
         if !design.has_memory() {

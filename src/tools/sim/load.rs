@@ -1,14 +1,19 @@
-//! Scenarios on disk, and the systems that they name.
+//! Scenarios on disk, in files of their own or in designs, and the systems that they name.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::roles::Assignment;
-use super::{BoundChain, Scenario, Setup, built_in};
-use crate::runtime::files::{self, FileError, paths};
+use super::{BoundChain, Scenario, Setup, WorldKind, built_in};
+use crate::runtime::files::{self, Contents, FileError, paths};
+use crate::runtime::formats::json::syntax;
 use crate::runtime::formats::{Location, ReadError};
-use crate::runtime::model::{limits, name};
+use crate::runtime::model::{System, limits, name};
 use crate::runtime::project::{Chain, Source};
+
+/// What to say of a design that is asked for a preview and has none.
+pub const NO_PREVIEW: &str = "this design has no preview that names a World; make one with Preview > Preview this \
+                              system… in the editor, or start from `fuzzyforge new controller`";
 
 /// Reads the bytes of the scenario at `path`, and makes the paths in it usable from here.
 pub fn read_scenario(path: &Path, bytes: &[u8]) -> Result<Scenario, FileError> {
@@ -17,8 +22,35 @@ pub fn read_scenario(path: &Path, bytes: &[u8]) -> Result<Scenario, FileError> {
     Ok(scenario)
 }
 
+/// Loads a scenario file, or the preview of a system or a project, which then runs that design.
 pub fn scenario(path: &Path) -> Result<Scenario, FileError> {
-    read_scenario(path, &files::read(path)?)
+    let bytes = files::read(path)?;
+    if !is_design(path, &bytes) {
+        return read_scenario(path, &bytes);
+    }
+    let design = files::load_chain(path, |system| system)?.chain;
+    preview(path, design.interface()).unwrap_or_else(|| Err(refusal(&Source::File(path.into()), NO_PREVIEW)))
+}
+
+/// Whether a file is a system or a project, or is meant as one.
+fn is_design(path: &Path, bytes: &[u8]) -> bool {
+    let has_editor_data = || syntax::top_level_keys(bytes).iter().any(|key| name::same_key(key, "Editor"));
+    !Scenario::is_one(bytes) && (Contents::read(path, bytes).is_ok() || has_editor_data())
+}
+
+/// The preview of the design that was loaded from `path`, as a scenario that runs that file.
+pub fn preview(path: &Path, design: &System) -> Option<Result<Scenario, FileError>> {
+    let own = Scenario::of_design(design)?.map_err(|error| FileError::content(path, error));
+    Some(own.map(|scenario| Scenario { systems: vec![Source::File(path.into())], ..scenario }))
+}
+
+/// Whether a file holds a design whose preview is for this world, or names none that is known. The preview may be faulty.
+pub fn has_preview_in(path: &Path, kind: WorldKind) -> bool {
+    // A pipe can be read only once.
+    let loaded = path.is_file().then(|| files::load_chain(path, |system| system).ok()).flatten();
+    let Some(preview) = loaded.and_then(|loaded| loaded.chain.interface().preview.clone()) else { return false };
+    let named = preview.as_object().into_iter().flatten().find(|(key, _)| name::same_key(key, "World"));
+    named.and_then(|(_, world)| WorldKind::find(world.as_str()?)).is_none_or(|own| own == kind)
 }
 
 /// Loads the system or project that a scenario names.

@@ -14,6 +14,7 @@ mod moment;
 pub mod roles;
 pub mod scenario;
 mod setup;
+mod shared_parameters;
 mod spec;
 mod state;
 mod summary;

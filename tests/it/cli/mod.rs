@@ -13,6 +13,7 @@ mod learn;
 mod limits;
 mod plant;
 mod plot;
+mod preview;
 mod project;
 mod replacing;
 mod report;
