@@ -8,6 +8,7 @@ use fuzzyforge::internal::files::{self, Consent, FileKind, LoadedChain, ProjectC
 use fuzzyforge::internal::formats::text;
 use fuzzyforge::internal::model::{Code, Diagnostic, System};
 use fuzzyforge::internal::project::{Chain, Project, Source};
+use fuzzyforge::internal::sim::{BoundChain, OutsideGains, Scenario, Setup};
 
 use super::{Failure, Force, messages};
 
@@ -84,7 +85,10 @@ impl Convert {
             (None, Some(project)) => self.save_project(project, &loaded, copied).map(|()| unreal_report)?,
             (None, None) => self.save(FileKind::Preset, &copied.interface().to_json()).map(|()| unreal_report)?,
         };
-        report.inspect(|report| self.say_report(chain.interface(), report));
+        if let Some(report) = report {
+            self.say_gains_left_in_preview(chain);
+            self.say_report(chain.interface(), &report);
+        }
         Ok(())
     }
 
@@ -173,6 +177,22 @@ impl Convert {
             Some(_) if self.unreal => refuse("--unreal needs a name that ends in .json"),
             _ if self.dialect == Some(Dialect::Fuzzylite) => Ok(Some(Target::FclFuzzylite.into())),
             target => Ok(target.map(|target| Format { target, approximation })),
+        }
+    }
+
+    /// Warns of what the design's own preview has around it, without which the export does not act as it does there.
+    fn say_gains_left_in_preview(&self, chain: &Chain) {
+        let Some((Ok(preview), Ok(design))) =
+            Scenario::of_design(chain.interface()).zip(Some(BoundChain::whole(chain)))
+        else {
+            return;
+        };
+        let outside = Setup { constants: preview.constants, controllers: vec![design.into()] }.outside_gains();
+        for line in outside.iter().flat_map(OutsideGains::lines) {
+            messages::say(format_args!(
+                "warning: {}: {line} is only in the preview, and is left out",
+                self.source.display()
+            ));
         }
     }
 

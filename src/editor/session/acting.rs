@@ -5,12 +5,12 @@ use std::path::Path;
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::project::Source;
 
-use super::document::{Change, Content, DocumentId, TableMatch};
+use super::document::{Change, Content, DocumentId, Revision, TableMatch};
 use super::learning::Learning;
 use super::live_link::LinkAction;
 use super::log_fitting::{self, LogFitting};
-use super::preview::PreviewAction;
-use super::storage::{Occasion, Order, Purpose, Then, open, recovery, reload, remembered, save};
+use super::preview::{PreviewAction, Previews};
+use super::storage::{Occasion, Order, Purpose, SavePlan, Then, open, recovery, reload, remembered, save};
 use super::tuning::TuningAction;
 use super::{Action, Direction, Event, Question, Session, examples, extracting, probing};
 use crate::editor::authoring::project_edit::ProjectEdit;
@@ -46,6 +46,12 @@ impl Session {
         let (workspace, events) = (&mut self.workspace, &mut self.events);
         match action {
             Action::Edit { document, name, change, gesture } => workspace.edit(document, name, change, gesture, events),
+            Action::EditTogether(name, changes) => workspace.edit_together(name, changes, None, events),
+            Action::SetPreview { document, name, edit, scenario } => {
+                let changes = edit.map(Change::System).into_iter().chain([Change::Preview(Some(scenario))]);
+                workspace.edit(document, name, Change::All(changes.collect()), None, events);
+                self.use_scenario(document);
+            }
             Action::EndGesture(id) => workspace.end_gesture(id),
             Action::CancelGesture(id) => workspace.cancel_gesture(id),
             Action::Undo => self.travel(Direction::Back),
@@ -77,7 +83,10 @@ impl Session {
             Action::EndLogFit => self.log_fitting = None,
             Action::UseFit(fit) => events.status(format!("The plant is {}", fit.plant())),
 
-            Action::NewSystem(name, system) => workspace.add_generated(&name, system),
+            Action::NewSystem(name, system) => {
+                let id = workspace.add_generated(&name, system);
+                self.use_scenario(id);
+            }
             Action::NewProject => _ = workspace.add_new_project(),
             Action::NewMember(project, name) => {
                 let member = workspace.add_new_system(&name);
@@ -98,10 +107,6 @@ impl Session {
             }
             Action::OpenScenario(preset) => {
                 let id = open::built_in_scenario(workspace, preset);
-                self.use_scenario(id);
-            }
-            Action::NewScenario(name, scenario) => {
-                let id = workspace.add_new(&name, Content::Scenario((*scenario).into())).id;
                 self.use_scenario(id);
             }
             Action::UseScenario(id) => self.use_scenario(id),
@@ -174,6 +179,13 @@ impl Session {
         match purpose {
             Purpose::Open => self.open(path),
             Purpose::SaveAs(plan) => self.act(Action::Save(plan.at(path))),
+            Purpose::SavePreviewAs(id) => {
+                let Some(own) = workspace.get(id).and_then(|it| it.scenario(Revision::Present)).cloned() else {
+                    return;
+                };
+                let copy = workspace.add_new(&files::system_name(path), Content::Scenario(own)).id;
+                self.act(Action::Save(SavePlan::one(copy).at(path)));
+            }
             Purpose::LoadTable(id) => open::table(workspace, id, path, events),
             Purpose::Learn => self.learn(path),
             Purpose::FitLog => self.fit_log(path),
@@ -264,9 +276,12 @@ impl Session {
         opened.into_iter().for_each(|id| self.use_scenario(id));
     }
 
-    /// Has the preview run a scenario, and opens its systems. Does nothing for a document that is no scenario.
+    /// Has the preview run a scenario, and opens its systems. Does nothing for a design that keeps none.
     fn use_scenario(&mut self, id: DocumentId) {
         let Some(kind) = self.previews.use_scenario(&mut self.workspace, id) else { return };
+        if Previews::owner_for_active(&self.workspace).is_none_or(|(owner, _)| owner != id) {
+            self.workspace.activate(id);
+        }
         self.previews.follow(&mut self.workspace, &self.tuning);
         self.previews.open_systems(&mut self.workspace, kind);
         self.previews.keep_for_active(&self.workspace);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::files::Objection;
 use fuzzyforge::internal::identify::Fit;
-use fuzzyforge::internal::model::{Place, System};
+use fuzzyforge::internal::model::{Edit, Place, System};
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Scenario, WorldKind};
@@ -28,6 +28,16 @@ pub enum Action {
         name: String,
         change: Change,
         gesture: Option<Gesture>,
+    },
+    /// Changes several documents as one undo step with this name.
+    EditTogether(String, Vec<(DocumentId, Change)>),
+    /// Makes or replaces the preview that a system or a project keeps, and shows it. That and an `edit` of the design
+    /// are one undo step called `name`. The scenario's systems do not count.
+    SetPreview {
+        document: DocumentId,
+        name: String,
+        edit: Option<Edit>,
+        scenario: Box<Scenario>,
     },
     EndGesture(DocumentId),
     /// Takes back what the gesture in progress has changed.
@@ -58,7 +68,7 @@ pub enum Action {
     /// Goes on to design a controller for a plant that was fitted to a log.
     UseFit(Arc<Fit>),
 
-    /// Opens a system that has no file yet, under this name.
+    /// Opens a system that has no file yet, under this name, and shows its preview if it has one.
     NewSystem(String, Arc<System>),
     NewProject,
     /// Makes an empty system of this name a member of a project, and activates it.
@@ -75,9 +85,7 @@ pub enum Action {
     OpenRoles(WorldKind),
     /// Has the preview run a world's built-in scenario.
     OpenScenario(&'static Preset),
-    /// Opens a scenario that has no file yet under this name, and has the preview run it.
-    NewScenario(String, Box<Scenario>),
-    /// Has the preview run an open scenario.
+    /// Has the preview run an open scenario, or the one that a design keeps.
     UseScenario(DocumentId),
     /// Gives a system or a project the roles that it suits, in the world's present scenario.
     GiveRoles(WorldKind, Source),

@@ -28,15 +28,18 @@ pub(super) fn extract(workspace: &mut Workspace, id: DocumentId, name: &str, pla
 
     let part = workspace.add_new_system(name);
     let (mut made, new) = (vec![part.id], part.source().clone());
-    let mut changes = vec![
-        (part.id, Change::Replace(Content::System(plan.part.clone()))),
-        (id, Change::Replace(Content::System(plan.rest.clone()))),
-    ];
+    // A new project is the whole design from now on, so the preview goes there.
+    let mut rest = Content::System(plan.rest.clone());
+    rest.set_preview(inputs.preview.clone().filter(|_| home.is_some()));
+    let mut changes = vec![(part.id, Change::Replace(Content::System(plan.part.clone()))), (id, Change::Replace(rest))];
     // What runs in the old system's place in a scenario.
     let mut successors = vec![new.clone(), old.clone()];
     if home.is_none() {
         let project = workspace.add_new(&project_name, Content::Project(Default::default()));
-        projects.push((project.id, Project { systems: vec![old.clone()], ..Project::default() }));
+        projects.push((
+            project.id,
+            Project { systems: vec![old.clone()], preview: inputs.preview.clone(), ..Project::default() },
+        ));
         made.push(project.id);
         successors = vec![project.source().clone()];
     }
@@ -64,5 +67,5 @@ pub(super) fn extract(workspace: &mut Workspace, id: DocumentId, name: &str, pla
 fn has_chosen_systems(document: &Document) -> bool {
     let adopts = matches!(document.origin(), Origin::Preset(_))
         && document.sources() == document.content(Revision::Saved).sources();
-    document.scenario(Revision::Present).is_some() && !adopts
+    document.is_scenario() && !adopts
 }

@@ -77,7 +77,9 @@ impl FigureChoice {
             }
             (Self::Response, _) => {
                 let runs = runs_on_show(session);
-                Box::new(move |_| Figure::response(&runs.iter().map(|(name, run)| (*name, &**run)).collect::<Vec<_>>()))
+                Box::new(move |_| {
+                    Figure::response(&runs.iter().map(|(name, run)| (name.as_str(), &**run)).collect::<Vec<_>>())
+                })
             }
             (Self::Fit(Quantity::Winner(index)), Some(results)) => {
                 let decided =
@@ -97,11 +99,11 @@ impl FigureChoice {
 }
 
 /// The preview's sound runs, each with its name for the legend.
-fn runs_on_show(session: &Session) -> Vec<(&'static str, Arc<Timeline>)> {
+fn runs_on_show(session: &Session) -> Vec<(String, Arc<Timeline>)> {
     let (preview, runs) = (session.preview(), &session.preview().runs);
     let compared = preview.comparison.as_ref().map(|comparison| (comparison.title(), &runs.compared));
-    let own = if preview.is_tuned { "Tuned" } else { "Fuzzy controller" };
+    let own = if preview.is_tuned { "Tuned" } else { preview.own_name.as_deref().unwrap_or("Fuzzy controller") };
     let all = [(own, &runs.edited)].into_iter().chain(compared).chain([("Baseline", &runs.baseline)]);
     let sound = all.filter(|(_, run)| run.faults.is_empty());
-    sound.filter_map(|(name, run)| Some((name, run.timeline.clone()?))).collect()
+    sound.filter_map(|(name, run)| Some((name.to_owned(), run.timeline.clone()?))).collect()
 }

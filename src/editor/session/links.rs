@@ -7,9 +7,10 @@ use std::sync::Arc;
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Side, System, name};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
-use fuzzyforge::internal::sim::{Constants, Written, load};
+use fuzzyforge::internal::sim::load;
 
 use super::document::{Content, Document, DocumentId, Revision, inside_controller};
+use super::renaming::Renaming;
 use crate::editor::authoring::project_edit::{Rename, follow_rename};
 
 /// A system or project that something names, or why there is none.
@@ -26,7 +27,7 @@ pub struct Links {
 
 /// The open system or project that `source` names.
 pub fn find<'a>(documents: &'a [Document], source: &Source) -> Option<&'a Document> {
-    documents.iter().find(|document| document.source() == source && document.scenario(Revision::Present).is_none())
+    documents.iter().find(|document| document.source() == source && !document.is_scenario())
 }
 
 impl Links {
@@ -109,19 +110,16 @@ impl Links {
     }
 
     /// Keeps the wires, pins and formulas that name the inputs and outputs of the design at `source`, which were those
-    /// `before`.
-    pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &Design) {
+    /// `before`. The scenarios that are changed in the same `step` are left as that has them.
+    pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &Design, step: &[DocumentId]) {
         let Some(changed) = find(documents, source) else { return };
         // A project is linked only after this, so its design is still the old one.
         let now = match changed.project().filter(|it| it.controller.is_some()) {
             Some(project) => Design::of(&self.link(documents, project, Revision::Present, &[])),
             None => changed.design().clone(),
         };
-        let mut renames = Rename::between(before.interface(), now.interface());
-        // A controller that comes or goes puts other quantities where the old ones stood, and renames none of them.
-        if (before.has_controller() || now.has_controller()) && renames.len() > 1 {
-            renames.clear();
-        }
+        let renaming = Renaming::between(before, &now);
+        let renames = &renaming.renames;
         let has_renames = changed.is_system() && (!renames.is_empty() || now.has_controller());
         let open = documents.iter().filter(|it| it.is_system());
         let open = open.map(|it| (it.source().clone(), it.design().interface().clone()));
@@ -133,16 +131,14 @@ impl Links {
 
         let projects = documents.iter().filter(|it| it.project().is_some() && it.sources().contains(source));
         let holders: Vec<Source> = projects.map(Document::source).chain([source]).cloned().collect();
-        for scenario in
-            documents.iter_mut().filter(|it| !renames.is_empty() && it.scenario(Revision::Present).is_some())
-        {
-            scenario.rewrite(|content| rename_in_world(content, &holders, &renames));
-        }
-
-        if let Some((old, new)) = before.step().zip(now.step()).filter(|(old, new)| old != new) {
-            for scenario in documents.iter_mut().filter(|it| it.scenario(Revision::Present).is_some()) {
-                scenario.rewrite(|content| change_world(content, &holders, |world, it| world.retimed(it, old, new)));
-            }
+        // A project's own preview follows its members here. A design's own edits reach it as a part of their step.
+        let follows = |it: &&mut Document| it.scenario(Revision::Present).is_some() && !step.contains(&it.id);
+        for owner in documents.iter_mut().filter(|it| !renaming.is_empty() && !it.is_system()).filter(follows) {
+            owner.rewrite(|content| {
+                if content.sources().iter().any(|it| holders.contains(it)) {
+                    content.change_scenario(|scenario| renaming.followed_by(scenario));
+                }
+            });
         }
 
         for index in 0..documents.len() {
@@ -177,22 +173,6 @@ impl Links {
     /// Drops what was read from a closed file, so that the next update reads it again.
     pub fn forget(&mut self, path: &Path) {
         self.closed.retain(|(source, _)| !matches!(source, Source::File(own) if own == path));
-    }
-}
-
-/// Has a written world follow the new names, since it meets its systems by their variables' names.
-fn rename_in_world(content: &mut Content, holders: &[Source], renames: &[Rename]) {
-    for Rename { old, new, .. } in renames {
-        change_world(content, holders, |world, constants| world.renamed(constants, old, new));
-    }
-}
-
-/// Changes a scenario's world, if the user wrote that and it runs one of `holders`.
-fn change_world(content: &mut Content, holders: &[Source], change: impl Fn(&dyn Written, &Constants) -> Constants) {
-    let Content::Scenario(scenario) = content else { return };
-    let world = scenario.constants.world().written().filter(|_| scenario.systems.iter().any(|it| holders.contains(it)));
-    if let Some(constants) = world.map(|world| change(world, &scenario.constants)) {
-        Arc::make_mut(scenario).constants = constants;
     }
 }
 

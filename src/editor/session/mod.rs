@@ -19,6 +19,7 @@ pub mod log_fitting;
 pub mod pasting;
 pub mod preview;
 pub mod probing;
+mod renaming;
 pub mod review;
 pub mod settings;
 pub mod storage;
@@ -32,6 +33,7 @@ pub use workspace::{Direction, Workspace};
 
 use std::path::PathBuf;
 
+use fuzzyforge::internal::model::number;
 use fuzzyforge::internal::sim::{BoundChain, Contender, Gain, Setup, WorldKind};
 
 use document::{Document, DocumentId, Origin, Revision};
@@ -114,6 +116,12 @@ impl Session {
     /// Whether the active document has a preview: a world, or the user's own game.
     pub fn has_preview(&self) -> bool {
         self.has_world() || self.settings.shows_game
+    }
+
+    /// The design that keeps the active document's own preview, sound or not: that document, or else its project.
+    pub fn preview_owner(&self) -> Option<&Document> {
+        let faulty = self.workspace.active().filter(|it| it.preview_fault().is_some());
+        faulty.or_else(|| self.workspace.get(Previews::owner_for_active(&self.workspace)?.0))
     }
 
     /// The inputs that the run on show gave a document.
@@ -205,15 +213,20 @@ impl Session {
         self.workspace.step_name(&self.undo_scope(), direction)
     }
 
-    /// The gains that an open loop puts around a system or a project, which no export holds.
-    pub fn gains_around(&self, document: &Document) -> Vec<Gain> {
-        let gains = |scenario: &Document| {
+    /// The gains and formulas that an open scenario puts around a system or a project, which no export holds. Each is
+    /// written as `name = value`.
+    pub fn left_in_scenario(&self, document: &Document) -> Vec<String> {
+        let lines = |scenario: &Document| {
             let constants = scenario.scenario(Revision::Present)?.constants.clone();
             let setup = Setup { constants, controllers: vec![BoundChain::whole(document.chain()).ok()?.into()] };
-            Some(setup.constants.world().gains(&setup, Contender::Systems))
+            let line = |gain: Gain| format!("{} = {}", gain.key, number::exact(gain.value));
+            let gains = || setup.constants.world().gains(&setup, Contender::Systems).into_iter().map(line).collect();
+            Some(setup.outside_gains().map_or_else(gains, |outside| outside.lines()))
         };
+        let own = Some(document).filter(|it| it.scenario(Revision::Present).is_some());
         let is_on_show = |scenario: &&Document| scenario.id == self.preview().scenario;
-        save::loops_around(&self.workspace, document).max_by_key(is_on_show).and_then(gains).unwrap_or_default()
+        let scenarios = save::loops_around(&self.workspace, document).chain(own);
+        scenarios.max_by_key(is_on_show).and_then(lines).unwrap_or_default()
     }
 
     /// Whether Save would write changes of this document's, or of one that it saves with it.

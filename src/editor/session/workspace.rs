@@ -4,11 +4,13 @@ pub use super::document::Direction;
 use std::path::Path;
 use std::sync::Arc;
 
+use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Code, Place, System, name};
 use fuzzyforge::internal::project::{Chain, Member, Source};
 
 use super::document::{Change, Content, Document, DocumentId, Gesture, Origin, Revision, Tick};
 use super::links::{self, Links};
+use super::renaming::Renaming;
 use super::{Event, Events};
 use crate::editor::authoring::project_edit::ProjectEdit;
 
@@ -181,12 +183,13 @@ impl Workspace {
     }
 
     /// Opens a generated system. It is unsaved work from the start, unless there is nothing in it.
-    pub(super) fn add_generated(&mut self, wanted: &str, system: Arc<System>) {
+    pub(super) fn add_generated(&mut self, wanted: &str, system: Arc<System>) -> DocumentId {
         let is_blank = system.variables().next().is_none();
         let id = self.add_new(wanted, Content::System(system)).id;
         if !is_blank {
             self.change(id, |document| document.set_saved(Content::System(Arc::default())));
         }
+        id
     }
 
     pub(super) fn add_new_project(&mut self) -> &mut Document {
@@ -229,20 +232,35 @@ impl Workspace {
         events: &mut Events,
     ) {
         self.tick.0 += 1;
-        for (id, change) in changes {
+        let ids: Vec<DocumentId> = changes.iter().map(|(id, _)| *id).collect();
+        for (id, change) in one_for_each_document(changes) {
             let Some(document) = self.get(id) else { continue };
             let is_wire = matches!(change, Change::Project(ProjectEdit::Connect(_)));
-            match document.content(Revision::Present).changed(change) {
+            let followed = (!change.brings_preview()).then(|| document.design().clone());
+            match document.changed(change) {
                 Err(cause) => events.fail("That change cannot be made", cause),
-                Ok((new, _)) if is_wire && let Some(cycle) = self.new_cycle(document, &new) => {
+                Ok(new) if is_wire && let Some(cycle) = self.new_cycle(document, &new.content) => {
                     events.fail("That wire would make a cycle", cycle);
                 }
                 Ok(new) => {
                     let (tick, name) = (self.tick, name.clone());
-                    events.push(Event::Changed { document: id, selects: new.1.is_some() });
-                    self.change(id, |document| document.commit(name, tick, gesture, new));
+                    events.push(Event::Changed { document: id, selects: new.place.is_some() });
+                    self.change_among(&ids, id, |document| document.commit(name, tick, gesture, new));
+                    followed.iter().for_each(|before| self.follow_in_own_preview(id, before));
                 }
             }
+        }
+    }
+
+    /// Has a design's own preview follow the names and the step of that design, which were those `before`. This is a
+    /// part of the undo step that changed them.
+    fn follow_in_own_preview(&mut self, id: DocumentId, before: &Design) {
+        let Some(document) = self.get(id).filter(|it| !it.is_scenario()) else { return };
+        let following = |own| Renaming::between(before, document.design()).followed_by(own);
+        if let Some(scenario) = document.scenario(Revision::Present).and_then(|own| following(own))
+            && let Ok(new) = document.changed(Change::Preview(Some(scenario.into())))
+        {
+            self.change(id, |document| document.amend(new));
         }
     }
 
@@ -296,7 +314,7 @@ impl Workspace {
         let (tick, parts) = (self.tick, Vec::from_iter(self.documents.iter().filter(|it| is_part(it)).map(|it| it.id)));
         self.made.iter_mut().filter(|(id, _)| made.contains(id)).for_each(|(_, own)| *own = tick);
         for &id in &parts {
-            self.change(id, |document| document.travel(direction, tick));
+            self.change_among(&parts, id, |document| document.travel(direction, tick));
             events.push(Event::Changed { document: id, selects: true });
         }
         let is_origin = |id: &&DocumentId| !made.contains(id) && self.get(**id).is_some_and(Document::is_system);
@@ -310,16 +328,21 @@ impl Workspace {
 
     /// Changes a document, and has those that name it follow its renames and its new origin.
     pub(super) fn change(&mut self, id: DocumentId, change: impl FnOnce(&mut Document)) {
+        self.change_among(&[], id, change);
+    }
+
+    /// Changes one of the documents of a `step`. A scenario among them is as that step has it, and follows nothing.
+    fn change_among(&mut self, step: &[DocumentId], id: DocumentId, change: impl FnOnce(&mut Document)) {
         let Some(document) = self.get_mut(id) else { return };
         let (source, design) = (document.source().clone(), document.design().clone());
         change(document);
-        let (new_source, is_design) = (document.source().clone(), document.scenario(Revision::Present).is_none());
+        let (new_source, is_design) = (document.source().clone(), !document.is_scenario());
         if new_source != source {
             let owners = self.documents.iter_mut().chain(&mut self.unmade).filter(|owner| !owner.is_system());
             owners.for_each(|owner| owner.rewrite(|content| content.replace_source(&source, &new_source)));
         }
         if is_design {
-            self.links.follow_renames(&mut self.documents, &new_source, &design);
+            self.links.follow_renames(&mut self.documents, &new_source, &design, step);
         }
         self.relink();
     }
@@ -339,4 +362,19 @@ impl Workspace {
         self.generation += 1;
         self.links.update(&mut self.documents);
     }
+}
+
+/// The changes with those of one document joined, since each would otherwise be a step of its own there.
+fn one_for_each_document(changes: Vec<(DocumentId, Change)>) -> Vec<(DocumentId, Change)> {
+    let mut joined: Vec<(DocumentId, Change)> = Vec::new();
+    for (id, change) in changes {
+        match joined.iter().position(|(own, _)| *own == id) {
+            Some(at) => {
+                let (_, earlier) = joined.remove(at);
+                joined.insert(at, (id, Change::All(vec![earlier, change])));
+            }
+            None => joined.push((id, change)),
+        }
+    }
+    joined
 }

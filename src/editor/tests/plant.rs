@@ -138,14 +138,13 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     assert!(editor.response().channels.find("Miss").is_some() && editor.response().summary() == before.summary());
 
     editor.save_as(&folder.path().join("Controller.json"));
-    editor.fill("Path", folder.path().join("loop.json").to_str().unwrap());
-    let setup = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
+    let setup = load::setup(&load::scenario(&folder.path().join("Controller.json")).unwrap()).unwrap();
     assert_eq!(setup.run(1, Until::Over, &Default::default()).unwrap(), *before.summary());
 
     editor.set_step(0.05);
     editor.set_step(0.1);
     editor.ctrl(Key::S);
-    let saved = load::setup(&load::scenario(&folder.path().join("loop.json")).unwrap()).unwrap();
+    let saved = load::setup(&load::scenario(&folder.path().join("Controller.json")).unwrap()).unwrap();
     assert!(saved.departures().is_empty() && saved.controllers[0].design().step() == Some(0.1));
 
     let path = folder.path().join("run.csv");
@@ -189,7 +188,9 @@ fn tuning_either_side_is_one_undo_step() {
     assert!(editor.system().parameters() != system.parameters() && editor.system().inputs != system.inputs);
     let kp = editor.parameter("Kp");
     editor.ctrl(Key::Z);
-    assert!(*editor.system() == system && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0);
+    assert!(
+        editor.system().is_same_design(&system) && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0
+    );
     editor.ctrl(Key::Z);
     assert_eq!(editor.plant(), plant);
 }

@@ -31,8 +31,9 @@ fn save_takes_along_the_loop_and_the_title_is_marked_until_that_is_saved() {
     editor.click("Preview");
     editor.ctrl(Key::S);
     editor.fill("Path", system.to_str().unwrap());
-    assert!(is_marked(&editor), "the loop has no file yet");
+    editor.run("Save scenario as");
     editor.fill("Path", scenario.to_str().unwrap());
+    editor.open(&scenario);
     assert!(!is_marked(&editor));
 
     let document = editor.preview().scenario;

@@ -123,7 +123,14 @@ impl<'a> Availability<'a> {
             RunOrPause | Step | StepBack | TogglePreview | EnlargePreview => {
                 unless(self.session.has_preview(), "This design has no preview yet")
             }
-            Restart | Compare | SaveScenario | SaveScenarioAs => {
+            MoveGains if self.session.preview().is_tuned => Some("Apply or discard the tuner's result first"),
+            MoveGains => unless(
+                self.session.has_world() && self.session.preview().taker_of_gains(workspace).is_some(),
+                "The preview has no gains around a system that lacks a controller",
+            ),
+            RemovePreview => unless(self.session.preview_owner().is_some(), "The design keeps no preview"),
+            KeepScenario if self.session.has_world() => self.session.preview().keeper(workspace).err(),
+            Restart | Compare | SaveScenario | SaveScenarioAs | KeepScenario => {
                 unless(self.session.has_world(), "This design runs in no loop or world yet")
             }
             HideGame => unless(self.session.settings.shows_game, "The game is not on show"),

@@ -122,6 +122,9 @@ commands! {
     Compare "Compare with saved";
     SaveScenario "Save scenario";
     SaveScenarioAs "Save scenario as…";
+    KeepScenario "Keep this scenario in the design";
+    RemovePreview "Remove the design's preview";
+    MoveGains "Move the gains into the design…";
     ShowGame "Game preview";
     HideGame "Leave the game preview";
     ToggleLink "Live link";
@@ -145,7 +148,7 @@ impl Command {
 
     /// Whether the command acts on the active system or project.
     pub fn needs_document(self) -> bool {
-        self == Self::PreviewSystem
+        matches!(self, Self::PreviewSystem | Self::KeepScenario | Self::RemovePreview | Self::MoveGains)
             || (Self::Save..=Self::Close).contains(&self)
             || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }

@@ -4,6 +4,7 @@ use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType};
+use fuzzyforge::internal::sim::Scenario;
 
 use super::action::{Action, UiAction};
 use super::availability::Availability;
@@ -14,7 +15,7 @@ use super::view::{RulesView, ViewRequest};
 use super::{App, theme, worlds};
 use crate::editor::authoring::painting::{Diagonal, Mirror};
 use crate::editor::authoring::{controller, conversion, groups};
-use crate::editor::session::document::{DocumentId, Origin};
+use crate::editor::session::document::{Change, DocumentId, Origin, Revision};
 use crate::editor::session::editing::{self, Step, Subject};
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::live_link::LinkAction;
@@ -122,6 +123,7 @@ impl App {
         let is_imported = matches!(document.origin(), Origin::Imported(..));
         self.views.show_problems |=
             document.count(Severity::Error) > 0 || !(is_imported || document.remarks.is_empty());
+        self.views.show_problems |= document.preview_fault().is_some();
         self.views.fresh_imports.extend(is_imported.then_some(id));
     }
 
@@ -348,6 +350,23 @@ impl App {
             Command::Restart => self.preview(PreviewAction::Restart),
             Command::Compare => self.preview(PreviewAction::ToggleComparison),
             Command::SaveScenario => self.act(Action::Save(SavePlan::one(scenario))),
+            Command::KeepScenario => {
+                let shown = workspace.get(scenario).and_then(|it| it.scenario(Revision::Present));
+                let Some((keeper, shown)) = self.session.preview().keeper(workspace).ok().zip(shown) else { return };
+                let (name, scenario) = ("Keep the scenario".into(), Scenario::clone(shown).into());
+                self.act(Action::SetPreview { document: keeper.id, name, edit: None, scenario });
+            }
+            Command::MoveGains => self.dialogs.push(Dialog::MoveGains(Default::default())),
+            Command::RemovePreview => {
+                let Some(document) = self.session.preview_owner().map(|owner| owner.id) else { return };
+                let (name, change) = ("Remove the preview".into(), Change::Preview(None));
+                self.act(Action::Edit { document, name, change, gesture: None });
+                // Undo reaches a project only while that is selected, or its preview is on show.
+                if document != active {
+                    self.act(Action::Select(document, Place::System));
+                }
+            }
+            Command::SaveScenarioAs if self.session.preview().is_own() => self.pick(Purpose::SavePreviewAs(scenario)),
             Command::SaveScenarioAs => self.pick(Purpose::SaveAs(SavePlan::one(scenario))),
             Command::TogglePreview => self.session.settings.toggle_preview(PreviewSize::Hidden),
             Command::EnlargePreview => self.session.settings.toggle_preview(PreviewSize::Full),

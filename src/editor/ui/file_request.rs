@@ -22,10 +22,12 @@ impl FileRequest {
         let workspace = session.workspace();
         let subject = match &purpose {
             Purpose::SaveAs(plan) => plan.next().and_then(|id| workspace.get(id)),
+            Purpose::SavePreviewAs(id) => workspace.get(*id),
             _ => workspace.active(),
         };
         let near = subject.and_then(|document| {
-            let table = document.table.as_ref().filter(|_| !matches!(purpose, Purpose::SaveAs(_)));
+            let table =
+                document.table.as_ref().filter(|_| !matches!(purpose, Purpose::SaveAs(_) | Purpose::SavePreviewAs(_)));
             let project = || workspace.home_project(document)?.0.origin().file();
             table.map(|table| table.source().path.as_path()).or(document.origin().file()).or_else(project)
         });
@@ -41,6 +43,9 @@ impl FileRequest {
             }
             Purpose::Open => ("Open".into(), None, &["json", "fis", "t2fis", "fcl", "fll", "csv"]),
             Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "t2fis", "fcl", "fll"]),
+            Purpose::SavePreviewAs(_) => {
+                ("Save the preview as".into(), subject.map(|it| format!("{}-scenario", it.name())), &["json"])
+            }
             Purpose::SaveAs(_) => {
                 let (title, name) = subject.map(|document| (document.title(), document.name())).unwrap_or_default();
                 (format!("Save {title} as"), Some(name), &["json"])

@@ -391,11 +391,15 @@ impl Chain {
 
     /// Whether two chains differ in a preview, their own or a member's, and in nothing else.
     pub fn differs_only_in_preview(&self, other: &Self) -> bool {
-        let members = || self.members.iter().zip(&other.members);
-        let mut systems = members().map(|(a, b)| (&a.system, &b.system)).chain([(&self.interface, &other.interface)]);
-        systems.any(|(a, b)| a.preview != b.preview)
-            && self == other
-            && members().all(|(a, b)| a.name == b.name)
+        let members = self.members.iter().zip(&other.members).map(|(a, b)| (&a.system, &b.system));
+        members.chain([(&self.interface, &other.interface)]).any(|(a, b)| a.preview != b.preview)
+            && self.is_same_design(other)
+    }
+
+    /// Whether two chains are alike in all but their previews: in their names, pins and faults too.
+    pub fn is_same_design(&self, other: &Self) -> bool {
+        self == other
+            && self.members.iter().zip(&other.members).all(|(a, b)| a.name == b.name)
             && self.interface.is_same_design(&other.interface)
             && self.diagnostics() == other.diagnostics()
     }

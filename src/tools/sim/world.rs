@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Constants, Fault, RunSummary, Setup, Spec, State};
+use super::{Constants, Fault, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
 use crate::runtime::project::Chain;
@@ -119,6 +119,11 @@ pub trait Written {
 
     /// The constants of a world like this one, which has followed the renaming of a system's variable.
     fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants;
+
+    /// What the world has around a setup's system, if that is its only one and runs with no controller.
+    fn outside_gains(&self, _setup: &Setup) -> Option<OutsideGains> {
+        None
+    }
 
     /// The constants of a world like this one, which has followed a change of a controller's step, if it had that step.
     fn retimed(&self, constants: &Constants, _old: f64, _new: f64) -> Constants {

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fuzzyforge::internal::files::paths;
+use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Edit, Place, RememberedExport, System, name};
 use fuzzyforge::internal::project::{self, Project, Source};
 use fuzzyforge::internal::sim::{Constants, Scenario};
+use serde_json::Value;
 
 use crate::editor::authoring::project_edit::ProjectEdit;
 
@@ -21,13 +23,19 @@ pub enum Content {
 /// One change to a document. A change that is meant for another kind of document does nothing.
 #[derive(Clone, Debug)]
 pub enum Change {
-    /// An edit of a system. On a project, only the edits of pins and of the controller have an effect.
+    /// An edit of a system, which keeps its preview. On a project, only the edits of pins and of the controller have an
+    /// effect.
     System(Edit),
     Project(ProjectEdit),
+    /// An edit of a scenario, or of the preview that a design keeps.
     Scenario(ScenarioEdit),
+    /// Gives a system or a project this scenario as its own preview, or none. The scenario's systems do not count.
+    Preview(Option<Box<Scenario>>),
     /// Replaces the remembered exports of a system or a project.
     Exports(Vec<RememberedExport>),
     Replace(Content),
+    /// Several changes, one after another.
+    All(Vec<Change>),
 }
 
 /// One change to a scenario.
@@ -77,6 +85,34 @@ impl Content {
             Self::System(_) => &mut [],
             Self::Project(project) => &mut Arc::make_mut(project).systems,
             Self::Scenario(scenario) => &mut Arc::make_mut(scenario).systems,
+        }
+    }
+
+    /// The preview that a system or a project keeps, as its file has it.
+    pub fn preview(&self) -> Option<&Arc<Value>> {
+        match self {
+            Self::System(system) => system.preview.as_ref(),
+            Self::Project(project) => project.preview.as_ref(),
+            Self::Scenario(_) => None,
+        }
+    }
+
+    /// Gives a system or a project a preview, or none. Content that has this very one stays shared.
+    pub fn set_preview(&mut self, preview: Option<Arc<Value>>) {
+        match self {
+            _ if self.preview().map(Arc::as_ptr) == preview.as_ref().map(Arc::as_ptr) => {}
+            Self::System(system) => Arc::make_mut(system).preview = preview,
+            Self::Project(project) => Arc::make_mut(project).preview = preview,
+            Self::Scenario(_) => {}
+        }
+    }
+
+    /// The parameters of a system's or a project's own controller.
+    pub(super) fn parameters(&self) -> &[Named<Parameter>] {
+        match self {
+            Self::System(system) => system.parameters(),
+            Self::Project(project) => project.controller.as_ref().map_or(&[], |it| &it.parameters),
+            Self::Scenario(_) => &[],
         }
     }
 
@@ -132,15 +168,21 @@ impl Content {
         }
     }
 
-    /// This content with a change made, and the place to look at if there is a new one.
+    /// This content with a change made, and the place to look at if there is a new one. Changes of a design's preview
+    /// are left to its document, which has that read.
     ///
     /// # Errors
     /// Fails with the reason, if the result could not be opened again.
-    pub fn changed(&self, change: Change) -> Result<(Self, Option<Place>), String> {
+    pub(super) fn changed(&self, change: Change) -> Result<(Self, Option<Place>), String> {
         let (mut content, mut place) = (self.clone(), None);
         match (&mut content, change) {
             (content, Change::Replace(new)) => *content = new,
-            (Self::System(system), Change::System(edit)) => place = edit.apply(Arc::make_mut(system)),
+            (Self::System(system), Change::System(edit)) => {
+                let system = Arc::make_mut(system);
+                let preview = system.preview.take();
+                place = edit.apply(system);
+                system.preview = preview;
+            }
             (Self::Project(project), Change::System(edit)) => {
                 let mut holder =
                     System { pins: project.pins.clone(), controller: project.controller.clone(), ..System::default() };
@@ -188,8 +230,19 @@ fn check_name(project: &Project, edit: &ProjectEdit) -> Result<(), String> {
     }
 }
 
+impl Change {
+    /// Whether the change says what a design's preview is to be, which then need not follow the design.
+    pub fn brings_preview(&self) -> bool {
+        match self {
+            Self::Preview(_) | Self::Replace(_) => true,
+            Self::All(changes) => changes.iter().any(Self::brings_preview),
+            _ => false,
+        }
+    }
+}
+
 impl ScenarioEdit {
-    fn apply(self, scenario: &mut Scenario) {
+    pub(super) fn apply(self, scenario: &mut Scenario) {
         match self {
             Self::Seed(seed) => scenario.seed = seed,
             Self::Constant(key, text) => _ = scenario.constants.set(&key, &text),

@@ -2,16 +2,19 @@
 
 mod content;
 mod controlled;
+mod edited;
 mod history;
 mod joined;
 mod moment;
 mod origin;
+mod own_preview;
 mod probe;
 mod selection;
 mod table;
 
 pub use content::{Change, Content, ScenarioEdit};
 pub use controlled::inside_controller;
+pub use edited::EditedState;
 pub use history::{Direction, Gesture, Tick};
 pub use moment::{ProbedMoment, Update, given_to_member};
 pub use origin::{FileConflict, Fingerprint, Origin};
@@ -34,18 +37,22 @@ use fuzzyforge::internal::sim::Scenario;
 
 use super::{Crash, Derived, Jobs};
 use history::{History, Snapshot};
+use own_preview::OwnPreview;
 
 /// Names a document for as long as it is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DocumentId(pub u64);
 
-/// One state of a document, compiled. Two are equal only if they are the very same, which is quick to tell.
+/// One state of a document, compiled. Two are equal only if they were compiled as one, which is quick to tell. A change
+/// to nothing but a design's preview makes no new version.
 #[derive(Clone)]
 pub struct Version(pub Arc<Chain>);
 
 impl PartialEq for Version {
     fn eq(&self, other: &Self) -> bool {
+        let mut members = self.0.members().iter().zip(other.0.members());
         Arc::ptr_eq(&self.0, &other.0)
+            || (members.all(|(a, b)| Arc::ptr_eq(&a.engine, &b.engine)) && self.0.is_same_design(&other.0))
     }
 }
 
@@ -79,6 +86,9 @@ pub struct Document {
     source: Source,
     content: Content,
     saved: Content,
+    /// The previews in `content` and in `saved`.
+    preview: Option<OwnPreview>,
+    saved_preview: Option<OwnPreview>,
     /// `content` and `saved` compiled. The workspace links a project's, and a scenario's are empty.
     chain: Arc<Chain>,
     saved_chain: Arc<Chain>,
@@ -114,6 +124,8 @@ impl Document {
             origin,
             saved: content.clone(),
             content,
+            preview: None,
+            saved_preview: None,
             saved_chain: chain.clone(),
             chain: chain.clone(),
             inside_controller: Arc::default(),
@@ -125,6 +137,7 @@ impl Document {
             project_faults: Vec::new(),
             analysis: Derived::default(),
         };
+        document.read_previews();
         document.set_chain(Revision::Present, chain);
         document.end_gesture();
         document
@@ -136,7 +149,7 @@ impl Document {
 
     /// The document's name in a sentence. A scenario's name alone would say too little.
     pub fn title(&self) -> String {
-        if let Content::Scenario(_) = self.content { format!("the scenario {}", self.name()) } else { self.name() }
+        if self.is_scenario() { format!("the scenario {}", self.name()) } else { self.name() }
     }
 
     pub fn origin(&self) -> &Origin {
@@ -170,8 +183,25 @@ impl Document {
         if let Content::Project(project) = &self.content { Some(project) } else { None }
     }
 
+    /// Whether the document is a scenario by itself, and no system or project.
+    pub fn is_scenario(&self) -> bool {
+        matches!(self.content, Content::Scenario(_))
+    }
+
+    /// The scenario that the document is, or that it keeps as its own preview. Until a preview of that world has been
+    /// saved, the present one counts as the saved one too.
     pub fn scenario(&self, revision: Revision) -> Option<&Arc<Scenario>> {
-        if let Content::Scenario(scenario) = self.content(revision) { Some(scenario) } else { None }
+        if let Content::Scenario(scenario) = self.content(revision) {
+            return Some(scenario);
+        }
+        let present = self.preview.as_ref()?.sound()?;
+        let saved = self.saved_preview.as_ref().and_then(OwnPreview::sound);
+        Some(saved.filter(|it| revision == Revision::Saved && it.kind == present.kind).unwrap_or(present))
+    }
+
+    /// Why the design's own preview cannot be read, if it cannot.
+    pub fn preview_fault(&self) -> Option<&Diagnostic> {
+        self.preview.as_ref()?.scenario.as_ref().err()
     }
 
     pub fn chain(&self) -> &Arc<Chain> {
@@ -284,7 +314,7 @@ impl Document {
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
         let found = self.findings().into_iter().flat_map(|findings| &findings.diagnostics);
         let compiled = self.engine().diagnostics().iter().chain(&self.project_faults);
-        compiled.chain(&self.broken_pins).chain(&self.remarks).chain(found)
+        compiled.chain(&self.broken_pins).chain(&self.remarks).chain(self.preview_fault()).chain(found)
     }
 
     /// The loaded table's rows, if they fit the variables.
@@ -372,17 +402,24 @@ impl Document {
     }
 
     /// Takes new content as a step called `name`, or as part of one if a gesture is under way.
-    pub(super) fn commit(&mut self, name: String, tick: Tick, gesture: Option<Gesture>, new: (Content, Option<Place>)) {
+    pub(super) fn commit(&mut self, name: String, tick: Tick, gesture: Option<Gesture>, new: EditedState) {
         self.history.begin(name, tick, gesture.unwrap_or(Gesture::Key), self.snapshot());
         let mut selection = self.selection.clone();
-        if let Content::System(system) = &new.0 {
+        if let Content::System(system) = &new.content {
             selection.narrow(self.system(), system);
         }
-        new.1.iter().for_each(|place| selection.select(place, &[]));
-        self.restore(Snapshot { content: new.0, selection });
+        new.place.iter().for_each(|place| selection.select(place, &[]));
+        self.preview = new.preview;
+        self.restore(Snapshot { content: new.content, selection });
         if gesture.is_none() {
             self.end_gesture();
         }
+    }
+
+    /// Takes new content as a part of the step that was just made.
+    pub(super) fn amend(&mut self, new: EditedState) {
+        self.preview = new.preview;
+        self.restore(Snapshot { content: new.content, ..self.snapshot() });
     }
 
     pub(super) fn end_gesture(&mut self) {
@@ -407,11 +444,13 @@ impl Document {
     pub(super) fn rewrite(&mut self, change: impl Fn(&mut Content)) {
         let saved = matches!(self.origin, Origin::Preset(_)).then_some(&mut self.saved);
         self.history.contents_mut().chain([&mut self.content]).chain(saved).for_each(change);
+        self.read_previews();
         self.modified = self.content != self.saved;
     }
 
     pub(super) fn set_origin(&mut self, origin: Origin) {
         (self.source, self.origin) = (origin.source(), origin);
+        self.read_previews();
     }
 
     /// Records what the origin now holds.
@@ -422,14 +461,18 @@ impl Document {
             self.saved_chain = if self.modified { self.compile(system) } else { self.chain.clone() };
         }
         self.saved = saved;
+        self.read_previews();
     }
 
     pub(super) fn set_chain(&mut self, revision: Revision, chain: Arc<Chain>) {
         if revision == Revision::Saved {
             return self.saved_chain = chain;
         }
+        self.selection.settle(chain.interface());
+        if chain.differs_only_in_preview(&self.chain) {
+            return self.chain = chain;
+        }
         (self.inside_controller, self.chain) = (inside_controller(&chain), chain);
-        self.selection.settle(self.chain.interface());
         self.joined = self.project().and_then(|project| joined::of(project, &self.chain));
         self.probe.adapt(&self.chain);
         self.broken_pins = pins::check(&self.chain);
@@ -443,12 +486,26 @@ impl Document {
     fn restore(&mut self, snapshot: Snapshot) {
         (self.content, self.selection) = (snapshot.content, snapshot.selection);
         self.modified = self.content != self.saved;
-        if let Content::System(system) = &self.content {
-            self.set_chain(Revision::Present, self.compile(system));
+        self.read_previews();
+        match &self.content {
+            Content::System(system) if Arc::ptr_eq(system, self.chain.interface()) => self.selection.settle(system),
+            Content::System(system) => self.set_chain(Revision::Present, self.compile(system)),
+            _ => {}
         }
     }
 
+    fn read_previews(&mut self) {
+        let known = [&self.preview, &self.saved_preview];
+        [self.preview, self.saved_preview] =
+            [&self.content, &self.saved].map(|it| OwnPreview::of(it, &self.source, known));
+    }
+
     fn compile(&self, system: &Arc<System>) -> Arc<Chain> {
-        Arc::new(self.chain.members()[0].with_system(system.clone()).into())
+        let old = &self.chain.members()[0];
+        let member = match system.preview != old.system.preview && system.is_same_design(&old.system) {
+            true => Member { system: system.clone(), ..old.clone() },
+            false => old.with_system(system.clone()),
+        };
+        Arc::new(member.into())
     }
 }

@@ -208,8 +208,8 @@ impl LoadedTable {
     }
 
     fn latest(&self, chain: &Arc<Chain>) -> Option<(&ReadOptions, &Reading)> {
-        let ((Version(then), options), reading) = self.reading.latest()?;
-        let fits = Arc::ptr_eq(then, chain) || reading.variables == Variables::of_design(&Design::of(chain));
+        let ((then, options), reading) = self.reading.latest()?;
+        let fits = *then == Version(chain.clone()) || reading.variables == Variables::of_design(&Design::of(chain));
         fits.then_some((options, reading))
     }
 }

@@ -8,7 +8,7 @@ use fuzzyforge::internal::sim::{Scenario, SystemSwitch};
 
 use super::adoption::{self, Latest};
 use super::{Preview, RoleState, roles};
-use crate::editor::session::document::{Change, Content, Document, Origin, Revision};
+use crate::editor::session::document::{Change, Content, Document, Origin, Revision, ScenarioEdit};
 use crate::editor::session::{Events, Workspace};
 
 impl Preview {
@@ -45,8 +45,35 @@ impl Preview {
     pub fn could_run(&self, document: &Document, workspace: &Workspace) -> bool {
         workspace
             .get(self.scenario)
+            .filter(|_| !self.is_own())
             .and_then(|own| self.systems_with(own.sources(), document.source(), workspace))
             .is_some()
+    }
+
+    /// The design that could keep the scenario on show as its own preview, which is the only one that it needs.
+    ///
+    /// # Errors
+    /// Fails with the reason why none can.
+    pub fn keeper<'a>(&self, workspace: &'a Workspace) -> Result<&'a Document, &'static str> {
+        let shown = workspace.get(self.scenario).filter(|_| !self.is_own()).ok_or("The design keeps it already")?;
+        let mut designs =
+            workspace.active().into_iter().flat_map(|it| [it].into_iter().chain(workspace.projects_of(it)));
+        let keeper =
+            designs.find(|it| shown.sources().contains(it.source())).ok_or("This scenario runs another design")?;
+        let is_stock = |source: &Source| {
+            let is_named =
+                self.setup.spec().roles.iter().any(|it| it.stock.clone().map(Source::BuiltIn).as_ref() == Some(source));
+            is_named && workspace.find(source).is_none_or(|it| !it.is_modified())
+        };
+        match shown.sources().iter().all(|source| source == keeper.source() || is_stock(source)) {
+            true => Ok(keeper),
+            false => Err("This scenario runs other systems too, which a design's own preview cannot name"),
+        }
+    }
+
+    /// The open design that the world has gains or formulas around, which could move into it.
+    pub fn taker_of_gains<'a>(&self, workspace: &'a Workspace) -> Option<&'a Document> {
+        workspace.find(self.roles().first().filter(|_| self.outside_gains.is_some())?.source.as_ref()?)
     }
 
     /// The constant that keeps the scenario from using any system, if one does.
@@ -76,11 +103,14 @@ impl Preview {
         events: &mut Events,
     ) {
         let Some(old) = workspace.get(self.scenario).and_then(|it| it.scenario(Revision::Present)) else { return };
+        if self.is_own() && !old.systems.contains(&source) {
+            return events.status("A design's own preview runs no other file; save it as a scenario first");
+        }
         let Some(systems) = self.systems_with(&old.systems, &source, workspace) else { return };
-        let mut new = Scenario { systems, ..Scenario::clone(old) };
-        old.constants.world().use_systems(&mut new.constants);
-        let change = Change::Replace(Content::Scenario(new.into()));
-        let mut changes = vec![(self.scenario, change)];
+        let mut constants = old.constants.clone();
+        old.constants.world().use_systems(&mut constants);
+        let edits = [ScenarioEdit::Systems(systems), ScenarioEdit::Constants(constants)];
+        let mut changes = Vec::from(edits.map(|edit| (self.scenario, Change::from(edit))));
         if let Some(document) = workspace.find(&source)
             && let Some((lender, controller)) = self.setup.controller_for(document.chain())
         {
@@ -111,7 +141,7 @@ impl Preview {
         workspace: &mut Workspace,
         choose: impl FnOnce(&Scenario, &[Source], &Workspace) -> Option<Vec<Source>>,
     ) {
-        if let Some(document) = workspace.get(self.scenario)
+        if let Some(document) = workspace.get(self.scenario).filter(|it| it.is_scenario())
             && let Origin::Preset(preset) = document.origin()
             && let present = document.sources().to_vec()
             && present == document.content(Revision::Saved).sources()
@@ -130,7 +160,7 @@ impl Preview {
 /// A sentence on the system that runs in a built-in scenario which was made for another, or for none.
 pub(super) fn stand_in(document: &Document, scenario: &Scenario) -> Option<String> {
     let Origin::Preset(preset) = document.origin() else { return None };
-    let shipped = Scenario::built_in(preset).systems;
+    let shipped = document.is_scenario().then(|| Scenario::built_in(preset))?.systems;
     let is_used = scenario.constants.world().switch_that_is_off(&scenario.constants).is_none();
     let own = scenario.systems.iter().find(|source| is_used && !shipped.contains(source))?.name();
     Some(match shipped.iter().find(|source| !scenario.systems.contains(source)) {

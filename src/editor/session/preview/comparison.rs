@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Effect, Scenario, Setup};
 
+use super::rival::Rival;
 use super::roles::Roles;
 use super::scorecard::Scorecard;
 use crate::editor::session::document::Revision;
@@ -14,6 +15,8 @@ use crate::editor::session::{Crash, Job, Jobs, Workspace};
 pub struct Comparison {
     /// A snapshot to compare with, in place of what is saved.
     pub pinned: Option<Arc<Setup>>,
+    /// Another design to compare with, in place of what is saved.
+    pub rival: Option<Rival>,
     /// The setup that the compared design runs with.
     pub setup: Arc<Setup>,
     /// The latest scorecard, which is out of date unless [`Self::is_scored`].
@@ -38,6 +41,7 @@ impl Comparison {
     pub(super) fn new(edited: &Arc<Setup>) -> Self {
         Self {
             pinned: None,
+            rival: None,
             setup: edited.clone(),
             scorecard: None,
             job: None,
@@ -54,9 +58,16 @@ impl Comparison {
         (self.pinned, self.generation) = (snapshot, None);
     }
 
+    pub(super) fn set_rival(&mut self, rival: Option<Rival>) {
+        if self.rival.is_some() || rival.is_some() {
+            (self.rival, self.generation) = (rival, None);
+        }
+    }
+
     /// What to call the compared design.
-    pub fn title(&self) -> &'static str {
+    pub fn title(&self) -> &str {
         match (&self.pinned, &self.first) {
+            _ if let Some(rival) = &self.rival => &rival.name,
             (Some(_), _) => "Pinned",
             (None, Some(_)) => "First",
             (None, None) => "Saved",
@@ -97,9 +108,9 @@ impl Comparison {
         if self.generation.replace(workspace.generation()) == Some(workspace.generation()) {
             return;
         }
-        let design = self
-            .pinned
-            .as_deref()
+        let rival = self.rival.as_ref().and_then(|rival| rival.setup.as_ref().ok());
+        let design = rival
+            .or(self.pinned.as_deref())
             .or(self.first.as_deref())
             .cloned()
             .unwrap_or_else(|| self.saved_design(workspace, saved));
@@ -134,7 +145,8 @@ impl Comparison {
 
     /// The compared setup, unless it lacks one of its systems.
     pub(super) fn runnable(&self) -> Option<&Arc<Setup>> {
-        (self.can_run || self.pinned.is_some() || self.first.is_some()).then_some(&self.setup)
+        let can_run = self.can_run || self.pinned.is_some() || self.first.is_some();
+        self.rival.as_ref().map_or(can_run, |rival| rival.setup.is_ok()).then_some(&self.setup)
     }
 
     /// Takes in a finished scorecard, and starts another if it is for other designs. During a

@@ -76,7 +76,7 @@ impl Computer {
         let is_sound = system_faults.is_empty();
         // With no systems, the edited run is the baseline's already.
         let baseline = setup.baseline().filter(|_| !is_sound || !setup.controllers.is_empty()).map(Arc::new);
-        let setups = [Some(setup).filter(|_| is_sound), compared.as_ref().filter(|&it| it != setup), baseline.as_ref()];
+        let setups = [Some(setup).filter(|_| is_sound), compared.as_ref(), baseline.as_ref()];
         let started: [bool; 3] = std::array::from_fn(|side| self.0[side].ask(setups[side], *seed, jobs));
         let deadline = Instant::now() + FRAME_WAIT;
         for ((request, run), is_new) in self.0.iter_mut().zip(runs.all_mut()).zip(started) {

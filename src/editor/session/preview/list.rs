@@ -16,8 +16,8 @@ use crate::editor::session::tuning::Tuning;
 /// A preview for each of the listed worlds.
 pub struct Previews {
     previews: Vec<Preview>,
-    /// The document that the world on show was last chosen for.
-    suited_to: Option<DocumentId>,
+    /// The document that the world on show was last chosen for, and whose own preview in which world it had then.
+    suited_to: Option<(DocumentId, Option<(DocumentId, WorldKind)>)>,
     /// Whether that document has a preview in the world on show. Otherwise no world is shown.
     has_world: bool,
 }
@@ -30,6 +30,14 @@ impl Previews {
         Self { previews: WorldKind::all().map(preview).collect(), suited_to: None, has_world: false }
     }
 
+    /// The design whose own preview belongs to the active document, and its world: that document, or else its project.
+    pub fn owner_for_active(workspace: &Workspace) -> Option<(DocumentId, WorldKind)> {
+        let active = workspace.active()?;
+        let home = workspace.home_project(active).map(|(project, _)| project);
+        let mut designs = [active].into_iter().chain(home).chain(workspace.projects_of(active));
+        designs.find_map(|it| Some((it.id, it.scenario(Revision::Present)?.kind)))
+    }
+
     /// Has a scenario's world run it, and says which world that is. The scenario that it replaces stays open if it has
     /// unsaved work or a file, or if users write that world.
     pub(in crate::editor::session) fn use_scenario(
@@ -37,8 +45,12 @@ impl Previews {
         workspace: &mut Workspace,
         id: DocumentId,
     ) -> Option<WorldKind> {
-        let kind = workspace.get(id)?.scenario(Revision::Present)?.kind;
-        let old = workspace.get(self[kind].scenario).filter(|old| old.id != id && !old.is_modified());
+        let document = workspace.get(id)?;
+        let kind = document.scenario(Revision::Present)?.kind;
+        let shared = if document.is_scenario() { id } else { self[kind].shared };
+        let old = workspace
+            .get(std::mem::replace(&mut self[kind].shared, shared))
+            .filter(|old| old.id != shared && !old.is_modified());
         // A tuning result may hold gains for a written world's scenario, so that stays as well.
         let is_written = kind.world().written().is_some();
         if let Some(old) = old.filter(|old| !is_written && matches!(old.origin(), Origin::Preset(_))) {
@@ -51,7 +63,8 @@ impl Previews {
     /// Opens the systems that a world's scenario names and selects one, unless the scenario uses none.
     /// If the selected document is among them, it stays selected.
     pub(in crate::editor::session) fn open_systems(&self, workspace: &mut Workspace, kind: WorldKind) {
-        let sources = workspace.get(self[kind].scenario).map(Document::sources).unwrap_or_default().to_vec();
+        let scenario = workspace.get(self[kind].scenario).and_then(|it| it.scenario(Revision::Present));
+        let sources = scenario.map(|it| it.systems.clone()).unwrap_or_default();
         self.open(workspace, kind, &sources);
         // A preview is drawn only beside a document, so an empty window gets a stock system.
         if let Some(stock) = self[kind].holder(0).filter(|_| workspace.active().is_none()) {
@@ -65,6 +78,9 @@ impl Previews {
         let preview = &self[kind];
         match workspace.active() {
             Some(active) if preview.part_of(active).is_some() => {}
+            _ if let Some((owner, _)) = Self::owner_for_active(workspace).filter(|(_, own)| *own == kind) => {
+                self.use_scenario(workspace, owner);
+            }
             Some(active) if let Some(home) = kind.world().written().and_then(|_| Home::of(active, kind, workspace)) => {
                 self.go_home(workspace, home);
             }
@@ -103,19 +119,22 @@ impl Previews {
 
     /// Keeps the world that the user has just asked for on show, for as long as the active document is.
     pub(in crate::editor::session) fn keep_for_active(&mut self, workspace: &Workspace) {
-        (self.suited_to, self.has_world) = (workspace.active().map(|document| document.id), true);
+        self.suited_to = workspace.active().map(|document| (document.id, Self::owner_for_active(workspace)));
+        self.has_world = true;
     }
 
-    /// When another document becomes active, shows the world and the scenario that it runs in, or none. Says whether
-    /// one document has taken another's place.
+    /// When another document becomes active, or its own preview comes or goes, shows the world and the scenario that it
+    /// runs in, or none. Says whether one document has taken another's place.
     pub(in crate::editor::session) fn suit_to_active(
         &mut self,
         workspace: &mut Workspace,
         settings: &mut Settings,
     ) -> bool {
         let Some(document) = workspace.active() else { return false };
-        let before = self.suited_to.replace(document.id);
-        if before == Some(document.id) {
+        let owner = Self::owner_for_active(workspace);
+        let before = self.suited_to.replace((document.id, owner));
+        let is_another = before.is_some_and(|(id, _)| id != document.id);
+        if before == self.suited_to {
             // An edit can give a design the outputs that a world asks for.
             let suits = |kind: &WorldKind| !roles::suited(kind.spec(), document.chain()).is_empty();
             if !self.has_world
@@ -124,6 +143,13 @@ impl Previews {
                 (settings.world, self.has_world) = (kind, true);
             }
             return false;
+        }
+        if let Some((owner, kind)) = owner {
+            if self[kind].scenario != owner {
+                self.use_scenario(workspace, owner);
+            }
+            (settings.world, self.has_world) = (kind, true);
+            return is_another;
         }
         let mut kinds = std::iter::once(settings.world).chain(WorldKind::all());
         let has_role = |kind: &WorldKind| {
@@ -140,7 +166,7 @@ impl Previews {
             settings.world = kind;
             home.into_iter().for_each(|home| self.go_home(workspace, home));
         }
-        before.is_some()
+        is_another
     }
 
     /// Has the world of a built-in system run the scenario that was made to show it, unless it already runs there.
@@ -164,6 +190,10 @@ impl Previews {
 
     /// Takes in the documents' edits.
     pub(in crate::editor::session) fn follow(&mut self, workspace: &mut Workspace, tuning: &Tuning) {
+        // A design's own preview runs only while that design is worked on.
+        let owner = Self::owner_for_active(workspace);
+        let is_left = |it: &&mut Preview| it.is_own() && owner != Some((it.scenario, it.kind));
+        self.previews.iter_mut().filter(is_left).for_each(|preview| preview.use_scenario(preview.shared));
         self.previews.iter_mut().for_each(|preview| preview.adopt(workspace));
         self.previews
             .iter_mut()
@@ -183,8 +213,8 @@ impl Home {
             let is_used = || kind.world().switch_that_is_off(&scenario.constants).is_none();
             scenario.kind == kind && scenario.systems.contains(system.source()) && is_used()
         };
-        let open =
-            workspace.documents().iter().rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
+        let mut scenarios = workspace.documents().iter().filter(|it| it.is_scenario());
+        let open = scenarios.rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));
         let is_closed =
             |preset: &&'static Preset| workspace.documents().iter().all(|it| *it.origin() != Origin::Preset(preset));
         let built_in =

@@ -8,11 +8,13 @@ mod list;
 mod path;
 mod playing;
 mod probed;
+mod rival;
 mod robustness;
 mod roles;
 mod runs;
 pub mod scorecard;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,7 +29,7 @@ pub use runs::{Intervention, Run, Runs, TRAIL_STEPS};
 use fuzzyforge::internal::model::Range;
 use fuzzyforge::internal::project::{Chain, Member, Source};
 use fuzzyforge::internal::sim::sweep::Sweep;
-use fuzzyforge::internal::sim::{Aim, Effect, Fault, Pace, Scenario, Setup, WorldKind};
+use fuzzyforge::internal::sim::{Aim, Effect, Fault, OutsideGains, Pace, Scenario, Setup, WorldKind};
 use fuzzyforge::internal::tune::Candidate;
 
 use super::document::{DocumentId, Revision};
@@ -63,6 +65,8 @@ pub enum PreviewAction {
     ToggleComparison,
     /// Compares with the design as it is now or, with `false`, as it is saved.
     PinComparison(bool),
+    /// Compares with another open design or, with none, with the saved one.
+    CompareWith(Option<DocumentId>),
     StopScorecard,
     RestartScorecard,
     /// Shows a step of a whole run for as long as the pointer is on it.
@@ -96,12 +100,18 @@ impl Driver {
 pub struct Preview {
     /// The world that is previewed.
     pub kind: WorldKind,
-    /// The document that holds the preview's scenario.
+    /// The document that holds the preview's scenario: a scenario by itself, or a design that keeps its own.
     pub scenario: DocumentId,
+    /// The scenario by itself that ran last, which runs again when a design's own is left.
+    pub shared: DocumentId,
+    /// The name of the design that runs, while it is compared with another.
+    pub own_name: Option<String>,
     /// What to watch for: the scenario's summary, unless that is about a system that does not run.
     pub summary: String,
     /// How the designs run otherwise than they would ship.
     pub departures: Vec<String>,
+    /// The gains and formulas that the world has around a system with no controller.
+    pub outside_gains: Option<OutsideGains>,
     /// The scenario's seed.
     pub seed: u64,
     /// What the next step will run with.
@@ -127,6 +137,8 @@ pub struct Preview {
     /// Why the run stopped, if a bug stopped it.
     pub crash: Option<Crash>,
     roles: Roles,
+    /// For each scenario's document, the other design that the user has chosen to compare with there.
+    rivals: HashMap<DocumentId, DocumentId>,
     sampled_moments: probed::SampledMoments,
     /// Whether the world is in view.
     is_shown: bool,
@@ -149,8 +161,12 @@ impl Preview {
         Self {
             kind,
             scenario,
+            shared: scenario,
+            own_name: None,
+            rivals: HashMap::new(),
             summary: stock.summary,
             departures: Vec::new(),
+            outside_gains: None,
             seed: stock.seed,
             setup,
             comparison,
@@ -171,6 +187,11 @@ impl Preview {
             driver,
             owed: 0.0,
         }
+    }
+
+    /// Whether the scenario is the one that a design keeps in its own file.
+    pub fn is_own(&self) -> bool {
+        self.scenario != self.shared
     }
 
     /// Whether the world is played or computed whole.
@@ -226,13 +247,20 @@ impl Preview {
             }
             PreviewAction::Intervene(change) => self.order(Order::Intervene(change)),
             PreviewAction::ToggleComparison => {
+                self.forget_rival();
                 if let Driver::Played(player) = &mut self.driver {
                     player.job.take_if(|_| self.comparison.is_some() && self.runs.compared.timeline.is_none());
                 }
                 self.comparison = self.comparison.is_none().then(|| Comparison::new(&self.setup));
                 self.order(Order::RestartCompared);
             }
+            PreviewAction::CompareWith(rival) => {
+                self.comparison = Some(self.comparison.take().unwrap_or_else(|| Comparison::new(&self.setup)));
+                self.act(PreviewAction::PinComparison(false));
+                self.rivals.extend(rival.map(|rival| (self.scenario, rival)));
+            }
             PreviewAction::PinComparison(pins) => {
+                self.forget_rival();
                 self.comparison.iter_mut().for_each(|it| it.pin(pins.then(|| self.setup.clone())));
                 self.order(Order::RestartCompared);
             }
@@ -327,10 +355,14 @@ impl Preview {
         self.roles.assign(&mut setup, scenario, &chains, workspace);
         tuned.iter().for_each(|(_, best)| best.set_gains(&mut setup.constants));
 
-        self.departures = setup.departures();
+        (self.departures, self.outside_gains) = (setup.departures(), setup.outside_gains());
+        self.departures.extend(scenario.unequal_parameters(document.chain()));
 
         let old = std::mem::replace(&mut self.setup, Arc::new(setup));
+        let rival = self.rival(scenario, workspace);
+        self.own_name = rival.as_ref().map(|rival| rival.replaces.clone());
         if let Some(comparison) = self.comparison.as_mut().filter(|_| !self.setup.spec().has_roles()) {
+            comparison.set_rival(rival);
             comparison.note_design(&self.setup, scenario, workspace);
             comparison.follow(workspace, saved, scenario);
         }
@@ -384,7 +416,10 @@ impl Preview {
                 Some(Fault::new(Fault::SYSTEMS, message))
             }));
         }
-        let compared = self.comparison.as_ref().and_then(Comparison::runnable).cloned();
+        // A whole run of the same design would only lie under the edited one.
+        let is_worth_showing =
+            |it: &Arc<Setup>| self.pace() == Pace::Played || self.own_name.is_some() || *it != self.setup;
+        let compared = self.comparison.as_ref().and_then(Comparison::runnable).cloned().filter(is_worth_showing);
         Wanted { setup: self.setup.clone(), system_faults, compared, seed: self.seed, followed: self.followed }
     }
 

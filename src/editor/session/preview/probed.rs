@@ -63,7 +63,7 @@ impl Preview {
             _ => &self.setup,
         };
         let ran = || setup.controllers.iter().flat_map(|controller| controller.chain().members());
-        let is_missing = |own: &Member| ran().all(|member| member.system != own.system);
+        let is_missing = |own: &Member| ran().all(|member| !member.system.is_same_design(&own.system));
         !self.roles()[role].faults.is_empty()
             || (document.is_system() && document.chain().members().iter().any(is_missing))
     }

@@ -39,6 +39,8 @@ pub enum Purpose {
     Open,
     /// The file is where the plan's next document is to be saved.
     SaveAs(SavePlan),
+    /// The file is to be a scenario, which is a copy of the preview that this design keeps.
+    SavePreviewAs(DocumentId),
     LoadTable(DocumentId),
     /// The file is a table to learn a new system from.
     Learn,

@@ -126,13 +126,13 @@ impl SavePlan {
     }
 }
 
-/// The open scenarios in which the user has written a world around a system or a project. A controller's gains are
+/// The open scenario documents in which the user has written a world around a system or a project. A controller's gains are
 /// parameters of such a world.
 pub fn loops_around<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
     workspace.documents().iter().filter(move |it| {
         let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().written().is_some());
         let mut designs = workspace.projects_of(document).chain([document]);
-        is_written && designs.any(|design| it.sources().contains(design.source()))
+        it.is_scenario() && is_written && designs.any(|design| it.sources().contains(design.source()))
     })
 }
 

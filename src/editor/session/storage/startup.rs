@@ -104,9 +104,9 @@ fn restore_systems(workspace: &mut Workspace, id: DocumentId, remembered: &[Loca
 
 /// Lists the open documents in the settings.
 pub fn note_open(settings: &mut Settings, workspace: &Workspace, previews: &Previews) {
-    let is_wanted = |document: &&Document| match document.scenario(Revision::Present) {
-        Some(scenario) => previews[scenario.kind].scenario == document.id && document.path().is_some(),
-        None => true,
+    let is_wanted = |document: &&Document| match document.content(Revision::Present) {
+        Content::Scenario(scenario) => previews[scenario.kind].shared == document.id && document.path().is_some(),
+        _ => true,
     };
     let open: Vec<_> = workspace
         .documents()
@@ -120,13 +120,13 @@ pub fn note_open(settings: &mut Settings, workspace: &Workspace, previews: &Prev
 
     let mut scenarios: Vec<_> =
         workspace.documents().iter().filter_map(|it| Some((it.id, remember_scenario(it)?))).collect();
-    scenarios.sort_by_key(|(id, scenario)| previews[scenario.world].scenario == *id);
+    scenarios.sort_by_key(|(id, scenario)| previews[scenario.world].shared == *id);
     settings.scenarios = scenarios.into_iter().map(|(_, scenario)| scenario).collect();
 }
 
 fn remember_scenario(document: &Document) -> Option<RememberedScenario> {
     let Origin::Preset(preset) = document.origin() else { return None };
-    let world = document.scenario(Revision::Present)?.kind;
+    let world = document.scenario(Revision::Present).filter(|_| document.is_scenario())?.kind;
     Some(RememberedScenario { world, name: preset.name.into(), systems: systems_of_built_in(document) })
 }
 

@@ -3,14 +3,15 @@
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use fuzzyforge::internal::codegen::{Approximation, MAX_TABLE_INPUTS, Precision};
 use fuzzyforge::internal::export::{Export, Format, Target, export_chain};
-use fuzzyforge::internal::model::{Choice, Diagnostic, RememberedExport, Severity, choices, name, number};
-use fuzzyforge::internal::sim::{Gain, Pace};
+use fuzzyforge::internal::model::{Choice, Diagnostic, RememberedExport, Severity, choices};
+use fuzzyforge::internal::sim::Pace;
 
 use super::{buttons, remarks, title};
 use crate::editor::session::document::{Change, Document, Origin, Revision, Version};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::session::{Derived, Jobs, Session};
 use crate::editor::ui::action::{Action, Outbox, UiAction};
+use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Icon, Number, choice, icon_button, layout, segments};
 
@@ -26,8 +27,8 @@ pub struct ExportDialog {
     page: Option<Page>,
     /// Whether to remember the export, once the user has said.
     memory: Option<Memory>,
-    /// The gains that the previewed loop puts around what is exported.
-    gains: Vec<Gain>,
+    /// The gains and formulas that a scenario puts around what is exported.
+    gains: Vec<String>,
     /// Whether the tuner has a result that the document lacks, which the preview may be showing.
     lacks_tuning: bool,
     /// Whether the design's preview is a control loop, or else a game or a world like one.
@@ -59,7 +60,14 @@ impl ExportDialog {
         let is_in_game = session.has_preview() && !is_in_loop;
         let project = session.workspace().home_project(document).map(|(project, _)| project.name());
         let lacks_tuning = session.tuning().unapplied(session.workspace()).any(|id| id == document.id);
-        Self { gains: session.gains_around(document), lacks_tuning, is_in_loop, is_in_game, project, ..Self::default() }
+        Self {
+            gains: session.left_in_scenario(document),
+            lacks_tuning,
+            is_in_loop,
+            is_in_game,
+            project,
+            ..Self::default()
+        }
     }
 
     /// The format that the document was last exported or imported in, or else the one that its kind of design ships in.
@@ -171,11 +179,15 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
     });
 }
 
-fn gains_left_out(ui: &mut Ui, gains: &[Gain]) {
-    if gains.iter().any(|gain| gain.value != 1.0) {
-        let gains = name::list(gains.iter().map(|gain| format!("{} = {}", gain.key, number::exact(gain.value))), "and");
+fn gains_left_out(ui: &mut Ui, lines: &[String]) {
+    const MAX_LISTED: usize = 12;
+    if !lines.is_empty() {
+        let listed: Vec<String> = lines.iter().take(MAX_LISTED).map(|line| line.chars().take(80).collect()).collect();
         let words = format!(
-            "This is the system without its loop. To get the response in the preview, apply {gains} as the loop's formulas do"
+            "This is the system without its loop. It leaves out {}{}. To include them, choose Preview > {}",
+            listed.join(";  "),
+            if lines.len() > MAX_LISTED { " and more" } else { "" },
+            Command::MoveGains.caption()
         );
         layout::banner(ui, Severity::Warning, &words, |_| {});
     }

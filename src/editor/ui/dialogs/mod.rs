@@ -9,6 +9,7 @@ mod gallery;
 mod help;
 mod learn;
 mod log_fit;
+mod move_gains;
 mod new_member;
 mod new_system;
 mod palette;
@@ -70,6 +71,7 @@ pub enum Dialog {
     PasteRules(DocumentId, String),
     Export(DocumentId, Box<ExportDialog>),
     Unreal(DocumentId, Box<unreal::UnrealDialog>),
+    MoveGains(Box<move_gains::MoveGainsDialog>),
     ImportReport(DocumentId),
     Starter(DocumentId, WorldKind, Box<dyn Starter>),
     Path(PathDialog),
@@ -107,6 +109,7 @@ impl Dialog {
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
             | Self::Unreal(..)
+            | Self::MoveGains(_)
             | Self::ImportReport(_) => 560.0,
             _ => 460.0,
         }
@@ -154,6 +157,7 @@ impl Dialog {
             Self::Starter(document, kind, questions) => {
                 about(ui, document, &mut |ui, it| starter::show(ui, it, *kind, questions.as_mut(), out))
             }
+            Self::MoveGains(dialog) => dialog.show(ui, session, out),
             Self::Path(dialog) => dialog.show(ui, out),
             Self::Palette(palette) => palette.show(ui, out),
             Self::Figure(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, session, it, out)),

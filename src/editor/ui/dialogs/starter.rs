@@ -1,4 +1,4 @@
-//! "Preview this system…": a world's own questions, and then a new scenario for the system.
+//! "Preview this system…": a world's own questions, and then a preview that the design keeps.
 
 use egui::Ui;
 use fuzzyforge::internal::model::{Edit, Severity};
@@ -18,18 +18,14 @@ pub fn show(ui: &mut Ui, document: &Document, kind: WorldKind, starter: &mut dyn
     if buttons::confirm_unless(ui, fault.as_deref(), "Preview")
         && let Ok(NewPreview { constants, controller }) = answer
     {
-        if controller.is_some() {
-            let change = Edit::SetController(controller).into();
-            out.push(Action::Edit { document: document.id, name: "Add a controller".into(), change, gesture: None });
-        }
-        let scenario = Scenario {
-            kind,
-            summary: String::new(),
-            notes: Vec::new(),
-            seed: 1,
-            constants,
-            systems: vec![document.source().clone()],
-        };
-        out.push(Action::NewScenario(format!("{}-loop", document.name()), scenario.into()));
+        let edit = controller.map(|controller| Edit::SetController(Some(controller)));
+        let scenario =
+            Scenario { kind, summary: String::new(), notes: Vec::new(), seed: 1, constants, systems: Vec::new() };
+        out.push(Action::SetPreview {
+            document: document.id,
+            name: "Make a preview".into(),
+            edit,
+            scenario: scenario.into(),
+        });
     }
 }

@@ -71,6 +71,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                 &[PreviewSystem, ShowGame, ToggleLink],
                 &[RunOrPause, Step, StepBack, Restart],
                 &[Compare, SaveScenario, SaveScenarioAs],
+                &[KeepScenario, MoveGains, RemovePreview],
             ];
             groups(ui, availability, commands, out);
         });

@@ -202,7 +202,9 @@ pub fn show(
 
     CentralPanel::default().frame(Frame::NONE.fill(colors.canvas)).show(ui, |ui| {
         session.storage().recovery_failure().into_iter().for_each(|cause| notice::recovery_failure(ui, cause, out));
-        for each in std::iter::once(document).chain(workspace.get(session.preview().scenario)) {
+        for each in
+            std::iter::once(document).chain(workspace.get(session.preview().scenario).filter(|it| it.id != document.id))
+        {
             notice::show(ui, each, &mut views.fresh_imports, out);
         }
         if views.show_problems {

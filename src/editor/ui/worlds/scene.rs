@@ -30,7 +30,7 @@ pub enum RunSide {
 
 impl<'a> WorldScene<'a> {
     pub fn scenario(&self, revision: Revision) -> &'a Scenario {
-        self.document.scenario(revision).expect("a preview's document is a scenario")
+        self.document.scenario(revision).expect("a preview's document has a scenario")
     }
 
     /// One side's run. The compared side has no timeline until it has caught up with the edited one.
@@ -44,10 +44,11 @@ impl<'a> WorldScene<'a> {
     }
 
     /// What to call an arena, unless it is the only one and runs the documents.
-    pub fn title(&self, side: RunSide) -> Option<&'static str> {
+    pub fn title(&self, side: RunSide) -> Option<&'a str> {
         match (side, &self.preview.comparison) {
             (RunSide::Compared, Some(comparison)) => Some(comparison.title()),
             _ if self.preview.is_tuned => Some("Tuned"),
+            _ if let Some(name) = &self.preview.own_name => Some(name),
             (_, comparison) => comparison.as_ref().map(|_| "Edited"),
         }
     }

@@ -3,7 +3,7 @@
 use egui::{Button, Popup, RichText, Ui};
 use fuzzyforge::internal::sim::Pace;
 
-use super::{constants, roles, scenarios};
+use super::{constants, rivals, roles, scenarios};
 use crate::editor::session::Session;
 use crate::editor::session::settings::PreviewSize;
 use crate::editor::ui::action::{Outbox, UiAction};
@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, view: &mut dyn WorldVie
         let title = RichText::new(title).color(colors(ui).strong);
         dropdown(ui, "Preview in", title, None, |ui| choices(ui, availability, scene.out));
         if size != PreviewSize::Hidden && !shows_game {
-            scenarios::picker(ui, scene);
+            scenarios::picker(ui, availability, scene);
             view.header(ui, scene);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -55,6 +55,9 @@ fn tools(ui: &mut Ui, session: &Session, scene: &mut WorldScene<'_>) {
         return game::header(ui, session, scene.out);
     }
     if scene.preview.pace() == Pace::Whole {
+        if !scene.preview.setup.spec().has_roles() {
+            rivals::picker(ui, scene);
+        }
         return;
     }
     let is_roomy = ui.available_width() > 200.0;

@@ -3,6 +3,7 @@
 mod constants;
 mod header;
 mod notice;
+mod rivals;
 mod roles;
 mod scenarios;
 mod scorecard;

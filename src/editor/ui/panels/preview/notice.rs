@@ -6,6 +6,7 @@ use fuzzyforge::internal::project::Source;
 
 use crate::editor::session::document::ScenarioEdit;
 use crate::editor::ui::action::Action;
+use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
 use crate::editor::ui::widgets::{Icon, layout};
 use crate::editor::ui::worlds::WorldScene;
@@ -17,6 +18,8 @@ enum Cure {
     Run(Source),
     /// Gives the constant with this key its default.
     Restore(&'static str),
+    /// Offers to move the scenario's gains into its design.
+    MoveGains,
 }
 
 /// Draws the notice, if there is one, at the top of `rect`, and returns the rest.
@@ -46,8 +49,21 @@ fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
         let message = format!("Edits to {} do not show here, since this scenario runs another system", document.name());
         return Some((message, Some(Cure::Run(document.source().clone()))));
     }
+    let has_gains = preview.outside_gains.as_ref().is_some_and(|outside| !outside.gains.is_empty());
+    if let Some(design) = preview.taker_of_gains(scene.workspace).filter(|_| has_gains) {
+        let message = format!("The gains are in this scenario, so an export of {} leaves them out", design.name());
+        return Some((message, (!preview.is_tuned).then_some(Cure::MoveGains)));
+    }
     if let Some(departure) = preview.departures.first() {
         return Some((departure.clone(), None));
+    }
+    if let Some(rival) = preview.comparison.as_ref().and_then(|it| it.rival.as_ref()) {
+        let fault = rival.setup.as_ref().err().or(preview.runs.compared.faults.first().map(|it| &it.message));
+        let fault = fault.filter(|_| preview.runs.edited.faults.is_empty());
+        let fault = fault.map(|fault| format!("{} cannot be compared: {fault}", rival.name));
+        if let Some(message) = fault.or_else(|| rival.setup.as_ref().ok()?.departures().into_iter().next()) {
+            return Some((message, None));
+        }
     }
     let mut roles = active.and_then(|it| preview.part_of(it)).into_iter().chain(0..preview.roles().len());
     let world = preview.setup.constants.world();
@@ -63,6 +79,11 @@ fn button(ui: &mut Ui, cure: Cure, scene: &mut WorldScene<'_>) {
             if ui.button(format!("Run {}", name::excerpt(&system.name()))).clicked() {
                 scene.out.push(Action::GiveRoles(scene.preview.kind, system.clone()));
                 scene.out.push(Action::Open(system));
+            }
+        }
+        Cure::MoveGains => {
+            if ui.button("Move them…").accessible_name("Move the gains into the design").clicked() {
+                scene.out.command(Command::MoveGains);
             }
         }
         Cure::Restore(key) => {

@@ -56,7 +56,9 @@ pub fn show(ui: &mut Ui, plant: &Plant, runs: &Runs, scene: &mut WorldScene<'_>)
     let mut edited = plant.clone();
     ui.spacing_mut().item_spacing.x = 4.0;
     form.all(ui, &mut edited);
-    systems(ui, scene);
+    if !scene.preview.is_own() {
+        systems(ui, scene);
+    }
     form.faults_at(ui, Fault::SYSTEMS);
 
     form.renamed.iter().for_each(|(old, new)| edited.rename(old, new));

@@ -53,7 +53,7 @@ struct PlantView {
 #[derive(Clone, Copy)]
 struct Series<'a> {
     kind: SeriesKind,
-    caption: &'static str,
+    caption: &'a str,
     timeline: &'a Arc<Timeline>,
     /// Whether the run is the last good one of something that now fails.
     is_stale: bool,
@@ -81,9 +81,10 @@ impl SeriesKind {
 }
 
 /// What to call the run of the documents as they are.
-fn edited_caption(scene: &WorldScene<'_>) -> &'static str {
+fn edited_caption<'a>(scene: &WorldScene<'a>) -> &'a str {
     match scene.preview.roles() {
         _ if scene.preview.is_tuned => "Tuned",
+        _ if let Some(name) = &scene.preview.own_name => name,
         [] => "Plant",
         _ => "Fuzzy",
     }

@@ -166,7 +166,7 @@ impl Plant {
     }
 
     /// The formulas of every state and transfer function.
-    fn dynamics(&self) -> impl Iterator<Item = &Formula> {
+    pub(super) fn dynamics(&self) -> impl Iterator<Item = &Formula> {
         let states = self.states.iter().map(|entry| &entry.value);
         let blocks = self.transfer_functions.iter().map(|entry| &entry.value);
         let of_states = states.flat_map(|it| [&it.start, &it.min, &it.max].into_iter().flatten().chain([&it.rate]));

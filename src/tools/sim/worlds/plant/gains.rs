@@ -11,7 +11,7 @@ use crate::runtime::model::signal::{Formula, Function, Named, Parameter, STEP, T
 use crate::runtime::model::{Range, name};
 
 /// Some of a plant's names, each folded.
-type Names = HashSet<String>;
+pub type Names = HashSet<String>;
 
 /// How a plant's names depend on each other, and which parameters that makes gains.
 #[derive(Debug, Default)]
@@ -73,16 +73,16 @@ struct Uses {
     sensed: Vec<String>,
 }
 
-fn folded<'a>(formulas: impl IntoIterator<Item = &'a Formula>) -> Vec<String> {
+pub fn folded<'a>(formulas: impl IntoIterator<Item = &'a Formula>) -> Vec<String> {
     formulas.into_iter().flat_map(Formula::names).map(name::fold).collect()
 }
 
-fn declared<T>(list: &[Named<T>]) -> impl Iterator<Item = String> {
+pub fn declared<T>(list: &[Named<T>]) -> impl Iterator<Item = String> {
     list.iter().map(|entry| name::fold(&entry.name))
 }
 
 /// The roots and all that `edges` lead to from them. A name that is not `is_open` is reached, and leads no further.
-fn closure(
+pub fn closure(
     edges: &HashMap<String, Vec<String>>,
     roots: impl IntoIterator<Item = String>,
     is_open: impl Fn(&String) -> bool,
@@ -125,6 +125,12 @@ impl Network {
         let name = name::fold(name);
         let is_free = value.is_locked.map_or(self.gains.contains(&name), |is_locked| !is_locked);
         is_free && value.bounds.is_some_and(Range::is_sound) && !self.criteria.contains(&name)
+    }
+
+    /// Whether a parameter is used as a gain and as nothing else, whatever its bounds and its lock.
+    pub fn is_used_as_gain(&self, parameter: &Named<Parameter>) -> bool {
+        let name = name::fold(&parameter.name);
+        self.is_gain(parameter) || (self.gains.contains(&name) && !self.criteria.contains(&name))
     }
 
     /// The names that bear on a run whose systems have these inputs.

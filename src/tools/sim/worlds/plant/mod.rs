@@ -13,6 +13,7 @@ mod json;
 pub mod limits;
 mod linear;
 pub mod measures;
+mod parting;
 pub mod presets;
 mod program;
 pub mod rational;
@@ -38,7 +39,8 @@ use crate::runtime::model::{self, name};
 use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, Gain, Pace, Setup, Spec, State, TuningSpec, World, Written,
+    Clock, Constant, Constants, Contender, Effect, Fault, Gain, OutsideGains, Pace, Setup, Spec, State, TuningSpec,
+    World, Written,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.
@@ -197,6 +199,12 @@ impl Written for PlantWorld {
 
     fn is_same(&self, other: &dyn World) -> bool {
         (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.plant == self.plant)
+    }
+
+    fn outside_gains(&self, setup: &Setup) -> Option<OutsideGains> {
+        let [only] = &setup.controllers[..] else { return None };
+        let is_bare = !only.chain().has_controller() || !self.runs_controller_of(only.chain());
+        is_bare.then(|| parting::outside_gains(&Plant::of(&setup.constants)?, &self.network, only.chain()))?
     }
 
     fn retimed(&self, constants: &Constants, old: f64, new: f64) -> Constants {

@@ -4,6 +4,7 @@ mod accuracy;
 mod faults;
 mod gains;
 mod language;
+mod parting;
 mod templates;
 
 use std::sync::Arc;
