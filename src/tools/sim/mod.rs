@@ -10,6 +10,7 @@ pub mod built_in;
 mod constant;
 mod geometry;
 pub mod load;
+pub mod margins;
 mod moment;
 mod outside_gains;
 pub mod roles;

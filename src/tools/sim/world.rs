@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::margins::{NoMargins, TappedLoop};
 use super::{Constants, Fault, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
@@ -50,6 +51,19 @@ pub trait World: Any + Debug + Send + Sync {
     /// that run for a world that is computed whole.
     fn has_baseline(&self) -> bool {
         false
+    }
+
+    /// What people are shown the baseline as.
+    fn baseline_name(&self) -> &'static str {
+        "Baseline"
+    }
+
+    /// The setup's loop at its first sample, prepared for finding its margins.
+    ///
+    /// # Errors
+    /// Fails if there is no such loop.
+    fn tap(&self, _setup: &Setup, _seed: u64) -> Result<Box<dyn TappedLoop>, NoMargins> {
+        Err(NoMargins::Untracked)
     }
 
     /// Whether the seed makes a difference.

@@ -26,7 +26,10 @@ fn the_measures_follow_from_the_trace() {
     let folder = folder();
     let run = folder.run("sim plant --scenario loop.json --set Gain=0.5 --trace run.csv --json");
     let keys: Vec<String> = run.json().as_object().unwrap().keys().cloned().collect();
-    assert_eq!(keys.join(" "), "seed iae ise itae effort final_error overshoot rise_time settling_time stopped_at");
+    assert_eq!(
+        keys.join(" "),
+        "seed iae ise itae effort final_error overshoot rise_time settling_time undershoot drive_travel stopped_at"
+    );
     let trace = folder.read("run.csv");
     let mut lines = trace.lines();
     assert_eq!(lines.next(), Some("t,Level,Flow,Target,Error,ErrorRate,Control"));

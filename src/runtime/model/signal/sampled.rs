@@ -69,7 +69,7 @@ impl Sampled {
     }
 
     /// This call with each slot replaced.
-    pub fn map(self, new: impl Fn(Slot) -> Slot) -> Self {
+    pub fn map(self, mut new: impl FnMut(Slot) -> Slot) -> Self {
         match self {
             Self::Rate { value } => Self::Rate { value: new(value) },
             Self::Integral { value, bounds } => {

@@ -8,7 +8,7 @@ use super::graph::{Graph, Obstacle};
 use super::program::{CompiledState, Label, Node, Program, Slot, TIME_SLOT, TrackSlots};
 use super::schedule::Schedule;
 use super::systems::Placed;
-use super::{delay, limits, transfer};
+use super::{delay, limits, paths, tap, transfer};
 use crate::runtime::design::Design;
 use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
 use crate::runtime::model::signal::{self, Formula, Function, Named, STEP, Sampled, TIME, Term};
@@ -18,8 +18,23 @@ use crate::tools::sim::{Channels, Fault, Tracked};
 /// The most faults that are reported. Suggesting a name is slow among many, and nobody reads more than these.
 const MAX_FAULTS: usize = 20;
 
+/// What a program is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// An ordinary run, which measures the response to loads if the plant has any.
+    Response { has_load: bool },
+    /// A run with no end and no noise, and with a tap on each drive.
+    Margins,
+}
+
 /// Compiles a plant for one run, given a value for each of its parameters. With no `designs`, the baseline runs.
-pub fn compile(plant: &Plant, parameters: &[f64], designs: &[&Design], seed: u64) -> Result<Program, Vec<Fault>> {
+pub fn compile(
+    plant: &Plant,
+    parameters: &[f64],
+    designs: &[&Design],
+    seed: u64,
+    purpose: Purpose,
+) -> Result<Program, Vec<Fault>> {
     let mut compiler = Compiler {
         plant,
         is_baseline: designs.is_empty(),
@@ -53,7 +68,21 @@ pub fn compile(plant: &Plant, parameters: &[f64], designs: &[&Design], seed: u64
     compiler.check_sizes(states.len());
     compiler.check()?;
     compiler.graph.vary_with_delays();
-    Ok(compiler.into_program(steps, states, stop, track, &declared, &placed))
+    let (mut loads, mut taps) = (None, Vec::new());
+    match (purpose, track) {
+        (Purpose::Response { has_load: true }, Some(track)) => {
+            loads = Some(paths::load_switches(&compiler.graph, &states, track));
+        }
+        (Purpose::Margins, Some(track)) => {
+            taps = tap::insert(&mut compiler.graph, &mut states, track, plant.step);
+            tap::hold_still(&mut compiler.graph, &mut states, steps as f64 * plant.step, plant.step);
+            compiler.graph.unresolve();
+            compiler.resolve_all()?;
+            compiler.graph.vary_with_delays();
+        }
+        _ => {}
+    }
+    Ok(Program { loads, taps, ..compiler.into_program(steps, states, stop, track, &declared, &placed) })
 }
 
 struct Compiler<'a> {
@@ -481,6 +510,8 @@ impl Compiler<'_> {
             labels,
             stop,
             track,
+            loads: None,
+            taps: Vec::new(),
             channels,
         }
     }

@@ -93,6 +93,20 @@ impl DelayLines {
         Self { lines: delays.iter().map(line).collect(), tick, end, corner: None }
     }
 
+    /// These lines for a run that has no last instant.
+    pub fn endless(self) -> Self {
+        Self { end: Ticks::MAX / 2, ..self }
+    }
+
+    /// Gives another length to the line that has this output, and has carried only 0 so far.
+    pub fn restart(&mut self, output: Slot, length: Ticks, now: Ticks) {
+        for line in self.lines.iter_mut().filter(|line| line.delay.output == output) {
+            (line.delay.length, line.current) = (length, Arrival::default());
+            line.pending.clear();
+            line.begin(now + length, 0.0, 0);
+        }
+    }
+
     /// The plant's time in so many ticks.
     pub fn time(&self, ticks: Ticks) -> f64 {
         ticks as f64 * self.tick

@@ -129,7 +129,7 @@ impl Graph {
     fn needed(&self, slot: Slot, index: usize) -> Option<Slot> {
         let among = |slots: &[Slot]| slots.get(index).copied();
         match self.nodes[slot] {
-            Node::Number | Node::Given => None,
+            Node::Number | Node::Given | Node::Knob => None,
             Node::Copy(from) | Node::Hold(from) | Node::Output(from) => among(&[from]),
             Node::Step { time: from } | Node::Noise { sigma: from, .. } => among(&[from]),
             Node::Apply(_, a, b) => among(&[a, b]),

@@ -1,17 +1,24 @@
 //! The standard measures of a response, kept up as the samples come.
 
+use crate::runtime::model::number;
 use crate::tools::sim::{Better, EarlierFigure, Measure};
 
 /// How close to the target counts as settled, as a share of the step.
 pub const SETTLING_BAND: f64 = 0.02;
+/// How close to the target counts as recovered from a load, as a share of the peak deviation.
+const RECOVERY_BAND: f64 = 0.05;
 
 /// An earlier step counts if it is at least this share of the largest. A run that starts a hair from
 /// its target overshoots that hair many times over.
 const LEAST_STEP: f64 = 0.1;
 
+fn described<const COUNT: usize>(rows: [(&str, &str, &str); COUNT]) -> [Measure; COUNT] {
+    rows.map(|(key, caption, help)| Measure::of_any_size(key, caption, help, Better::NearerZero))
+}
+
 /// The measures of a plant with a `Track`, in the order of [`Measures::values`].
-pub fn tracking() -> Vec<Measure> {
-    [
+pub fn tracking() -> [Measure; 10] {
+    described([
         ("iae", "IAE", "The integral of the error's size"),
         ("ise", "ISE", "The integral of the squared error"),
         ("itae", "ITAE", "The integral of the error's size times the time, so that late errors weigh most"),
@@ -20,9 +27,17 @@ pub fn tracking() -> Vec<Measure> {
         ("overshoot", "Overshoot %", "How far it goes past the target, as a share of the last step"),
         ("rise_time", "Rise time", "The time from 10% to 90% of the last step"),
         ("settling_time", "Settling time", "The time from the last step until it stays within 2% of the target"),
-    ]
-    .map(|(key, caption, help)| Measure::of_any_size(key, caption, help, Better::NearerZero))
-    .into()
+        ("undershoot", "Undershoot %", "How far it goes the wrong way, as a share of the last step"),
+        ("drive_travel", "Drive travel", "All of the effort's changes added up, which is large for a restless drive"),
+    ])
+}
+
+/// The measures of a plant with a load, in the order of [`Measures::of_loads`].
+pub fn loading() -> [Measure; 2] {
+    described([
+        ("load_deviation", "Load deviation", "The farthest that it is from the target after a load"),
+        ("recovery_time", "Recovery time", "The time from a load until the error stays within 5% of its peak"),
+    ])
 }
 
 /// The keys of the measures that grow with the error. A run can be good at any other by doing nothing.
@@ -39,6 +54,8 @@ pub struct Point {
     pub actual: f64,
     pub target: f64,
     pub effort: Option<f64>,
+    /// Whether a load comes or goes at this sample.
+    pub has_load_switched: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,28 +65,79 @@ pub struct Measures {
     last: Point,
     /// The sums of |e|, e², k·|e| and u².
     sums: [f64; 4],
+    /// The sum of the sizes of the effort's changes.
+    travel: f64,
     response: StepResponse,
     /// For each step before the last, its size and its overshoot.
     earlier: Vec<(f64, f64)>,
+    loads: Vec<LoadResponse>,
 }
 
-/// The response to the latest change of the target.
+/// The response to the latest change of the target, up to the first load after it.
 #[derive(Clone, Debug, Default)]
 struct StepResponse {
     start: usize,
+    /// The last sample that counts.
+    end: usize,
     from: f64,
     /// Whether there is a way to go, and the target jumped to its value rather than slid there.
     is_step: bool,
-    /// The largest share of the way so far.
+    is_cut_by_load: bool,
+    /// The largest and the least share of the way so far.
     peak: f64,
+    trough: f64,
     /// The first samples at 10% and at 90% of the way.
     rise: [Option<usize>; 2],
+    /// Whether 90% of the way has been covered, even after a load.
+    has_arrived: bool,
     last_unsettled: usize,
 }
 
+/// The response to a load, up to the target's next step. It takes in any further load that comes before it has
+/// recovered, as the end of a gust does.
+#[derive(Clone, Debug, Default)]
+struct LoadResponse {
+    start: usize,
+    /// The last sample that counts.
+    end: usize,
+    /// The largest size of the error so far.
+    peak: f64,
+    last_unrecovered: usize,
+}
+
 impl StepResponse {
-    fn overshoot(&self) -> f64 {
-        100.0 * (self.peak - 1.0).max(0.0)
+    fn add(&mut self, index: usize, Point { actual, target, .. }: Point) {
+        let share = (actual - self.from) / (target - self.from);
+        self.has_arrived |= share >= 0.9;
+        if self.is_cut_by_load {
+            return;
+        }
+        (self.end, self.peak, self.trough) = (index, self.peak.max(share), self.trough.min(share));
+        for (first, level) in self.rise.iter_mut().zip([0.1, 0.9]) {
+            *first = first.or((share >= level).then_some(index));
+        }
+        if (share - 1.0).abs() > SETTLING_BAND {
+            self.last_unsettled = index;
+        }
+    }
+
+    /// The overshoot in percent. It is unknown if a load came while the response was still on its way.
+    fn overshoot(&self) -> Option<f64> {
+        (!self.is_cut_by_load || self.rise[1].is_some()).then(|| 100.0 * (self.peak - 1.0).max(0.0))
+    }
+}
+
+impl LoadResponse {
+    fn add(&mut self, index: usize, error: f64) {
+        (self.end, self.peak) = (index, self.peak.max(error));
+        if error >= RECOVERY_BAND * self.peak {
+            self.last_unrecovered = index;
+        }
+    }
+
+    /// How many samples the recovery took, if there was one.
+    fn recovery(&self) -> Option<usize> {
+        (self.last_unrecovered < self.end).then(|| self.last_unrecovered + 1 - self.start)
     }
 }
 
@@ -77,28 +145,38 @@ impl Measures {
     pub fn add(&mut self, point: Point) {
         let (index, Point { actual, target, .. }) = (self.samples, point);
         if index > 0 {
-            let error = self.last.target - self.last.actual;
-            let terms =
-                [error.abs(), error * error, (index - 1) as f64 * error.abs(), self.last.effort.unwrap_or(0.0).powi(2)];
+            let (error, effort) = (self.last.target - self.last.actual, self.last.effort.unwrap_or(0.0));
+            let terms = [error.abs(), error * error, (index - 1) as f64 * error.abs(), effort.powi(2)];
             self.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+            self.travel += (point.effort.unwrap_or(0.0) - effort).abs();
         }
-        if index == 0 || target != self.last.target {
-            self.earlier.extend(self.step_response().map(|it| (self.size_of_step(), it.overshoot())));
-            let is_sliding = index > 1 && self.response.start == index - 1;
+        let has_changed = index == 0 || target != self.last.target;
+        let is_sliding = index > 1 && self.response.start == index - 1;
+        if has_changed {
+            self.earlier.extend(self.step_response().and_then(|it| Some((self.size_of_step(), it.overshoot()?))));
             let has_way = (target - actual).abs() > 1e-12 * target.abs().max(actual.abs());
             self.response =
                 StepResponse { start: index, from: actual, is_step: has_way && !is_sliding, ..StepResponse::default() };
         }
-        let response = &mut self.response;
-        let share = (actual - response.from) / (target - response.from);
-        response.peak = response.peak.max(share);
-        for (first, level) in response.rise.iter_mut().zip([0.1, 0.9]) {
-            *first = first.or((share >= level).then_some(index));
+        if !has_changed || is_sliding {
+            self.follow_load(index, point);
         }
-        if (share - 1.0).abs() > SETTLING_BAND {
-            response.last_unsettled = index;
-        }
+        self.response.add(index, point);
         (self.samples, self.last) = (index + 1, point);
+    }
+
+    /// Takes in a sample at which the target has not jumped.
+    fn follow_load(&mut self, index: usize, point: Point) {
+        let is_followed = |load: &LoadResponse| load.end + 1 == index;
+        if point.has_load_switched {
+            self.response.is_cut_by_load = true;
+            if !self.loads.last().is_some_and(|load| is_followed(load) && load.recovery().is_none()) {
+                self.loads.push(LoadResponse { start: index, end: index - 1, ..LoadResponse::default() });
+            }
+        }
+        if let Some(load) = self.loads.last_mut().filter(|load| is_followed(load)) {
+            load.add(index, (point.target - point.actual).abs());
+        }
     }
 
     /// The response to the target's last change, if that was a step and there has been time to follow it.
@@ -112,7 +190,7 @@ impl Measures {
 
     /// The overshoot at an earlier step, if that is worse than at the last.
     pub fn worse_earlier(&self) -> Option<EarlierFigure> {
-        let last = self.step_response()?.overshoot();
+        let last = self.step_response()?.overshoot()?;
         let largest = self.earlier.iter().map(|step| step.0).fold(self.size_of_step(), f64::max);
         let overshoots = self.earlier.iter().filter(|step| step.0 >= LEAST_STEP * largest).map(|step| step.1);
         overshoots.reduce(f64::max).filter(|&worst| worst > last).map(|value| EarlierFigure { key: "overshoot", value })
@@ -120,23 +198,32 @@ impl Measures {
 
     /// Whether the response has covered 90% of the last step, if there is one.
     pub fn has_arrived(&self) -> bool {
-        self.step_response().is_none_or(|response| response.rise[1].is_some())
+        self.step_response().is_none_or(|response| response.has_arrived)
     }
 
     /// The figures so far, for samples that are `step` apart.
-    pub fn values(&self, step: f64) -> [Option<f64>; 8] {
-        let ([absolute, squared, timed, effort], last) = (self.sums, self.samples.saturating_sub(1));
-        let response = self.step_response();
-        let time = |samples: usize| crate::runtime::model::number::tidy(samples as f64 * step);
+    pub fn values(&self, step: f64) -> [Option<f64>; 10] {
+        let ([absolute, squared, timed, effort], response) = (self.sums, self.step_response());
+        let time = |samples: usize| number::tidy(samples as f64 * step);
         [
             Some(step * absolute),
             Some(step * squared),
             Some(step * step * timed),
             self.last.effort.map(|_| step * effort),
             Some(self.last.target - self.last.actual),
-            response.map(StepResponse::overshoot),
+            response.and_then(StepResponse::overshoot),
             response.and_then(|it| Some(time(it.rise[1]? - it.rise[0]?))),
-            response.filter(|it| it.last_unsettled < last).map(|it| time(it.last_unsettled + 1 - it.start)),
+            response.filter(|it| it.last_unsettled < it.end).map(|it| time(it.last_unsettled + 1 - it.start)),
+            response.map(|it| 100.0 * it.trough.abs()),
+            self.last.effort.map(|_| self.travel),
         ]
+    }
+
+    /// The worst deviation and the slowest recovery, of the loads that there has been time to follow.
+    pub fn of_loads(&self, step: f64) -> [Option<f64>; 2] {
+        let loads = self.loads.iter().filter(|load| load.start < load.end);
+        let recoveries: Option<Vec<usize>> = loads.clone().map(LoadResponse::recovery).collect();
+        let slowest = recoveries.and_then(|all| all.into_iter().max());
+        [loads.map(|load| load.peak).reduce(f64::max), slowest.map(|samples| number::tidy(samples as f64 * step))]
     }
 }

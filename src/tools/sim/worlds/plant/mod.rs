@@ -14,13 +14,16 @@ pub mod limits;
 mod linear;
 pub mod measures;
 mod parting;
+mod paths;
 pub mod presets;
 mod program;
 pub mod rational;
+mod recognise;
 mod run;
 mod schedule;
 mod solver;
 mod systems;
+mod tap;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -29,6 +32,7 @@ pub mod transfer;
 use std::any::Any;
 use std::sync::Arc;
 
+use compile::Purpose;
 pub use definition::Plant;
 use gains::Network;
 use serde_json::Value;
@@ -38,6 +42,7 @@ use crate::runtime::model::signal::{Function, Named, Parameter, TIME};
 use crate::runtime::model::{self, name};
 use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
+use crate::tools::sim::margins::{NoMargins, TappedLoop};
 use crate::tools::sim::{
     Clock, Constant, Constants, Contender, Effect, Fault, Gain, OutsideGains, Pace, Setup, Spec, State, TuningSpec,
     World, Written,
@@ -56,6 +61,8 @@ struct PlantWorld {
     /// The plant, with all its parameters' values at 0, since the constants hold them.
     plant: Plant,
     network: Network,
+    has_load: bool,
+    baseline_is_pid: bool,
     spec: Spec,
 }
 
@@ -90,6 +97,8 @@ impl PlantWorld {
         });
         let constants = constants.collect();
         let tracking = plant.track.iter().flat_map(|_| measures::tracking());
+        let (has_load, baseline_is_pid) = (plant.has_load(), plant.baseline_is_pid());
+        let tracking = tracking.chain(has_load.then(measures::loading).into_iter().flatten());
         let seeds = if plant.is_random() { TRAINING_SEEDS } else { 1 };
         let spec = Spec {
             key: "plant".into(),
@@ -109,7 +118,12 @@ impl PlantWorld {
                 seeds,
             },
         };
-        Self { plant, network, spec }
+        Self { plant, network, has_load, baseline_is_pid, spec }
+    }
+
+    fn compile(&self, setup: &Setup, seed: u64, purpose: Purpose) -> Result<program::Program, Vec<Fault>> {
+        let designs: Vec<_> = setup.controllers.iter().map(|controller| controller.design()).collect();
+        compile::compile(&self.plant, setup.constants.values(), &designs, seed, purpose)
     }
 }
 
@@ -136,6 +150,15 @@ impl World for PlantWorld {
 
     fn has_baseline(&self) -> bool {
         !self.plant.baseline.is_empty()
+    }
+
+    fn baseline_name(&self) -> &'static str {
+        if self.baseline_is_pid { "PID" } else { "Baseline" }
+    }
+
+    fn tap(&self, setup: &Setup, seed: u64) -> Result<Box<dyn TappedLoop>, NoMargins> {
+        let program = self.compile(setup, seed, Purpose::Margins).map_err(|_| NoMargins::Fails)?;
+        Ok(Box::new(tap::TappedRun::new(program, seed)?))
     }
 
     fn is_random(&self) -> bool {
@@ -173,8 +196,7 @@ impl World for PlantWorld {
     }
 
     fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
-        let designs: Vec<_> = setup.controllers.iter().map(|controller| controller.design()).collect();
-        let program = compile::compile(&self.plant, setup.constants.values(), &designs, seed)?;
+        let program = self.compile(setup, seed, Purpose::Response { has_load: self.has_load })?;
         Ok(Box::new(run::Run::new(program, seed)))
     }
 }

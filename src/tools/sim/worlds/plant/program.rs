@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::delay::Delay;
 use super::linear::LinearRates;
+use super::tap::Tap;
 use crate::runtime::design::Design;
 use crate::runtime::model::Range;
 use crate::runtime::model::formula::Builtin;
@@ -44,6 +45,10 @@ pub struct Program {
     pub labels: Vec<Label>,
     pub stop: Option<Slot>,
     pub track: Option<TrackSlots>,
+    /// The slots that switch a load, if the run measures the response to loads.
+    pub loads: Option<Vec<Slot>>,
+    /// Where the loop can be altered. A run that has taps goes on past its last sample.
+    pub taps: Vec<Tap>,
     /// What a run's samples hold, and the slot of each channel.
     pub channels: (Arc<Channels>, Vec<Slot>),
 }
@@ -55,6 +60,8 @@ pub enum Node {
     Number,
     /// The run fills the slot with the time or a state.
     Given,
+    /// The slot is 0 until it is set from outside the run, between two samples.
+    Knob,
     Copy(Slot),
     /// A copy that is taken at each sample and held until the next.
     Hold(Slot),
@@ -145,6 +152,27 @@ impl Node {
             Self::Clamp { value, bounds } => range_between(bounds, values).clamp(values[value]),
             _ => return None,
         })
+    }
+
+    /// This node with each slot that its formula reads replaced.
+    pub fn map(self, mut new: impl FnMut(Slot) -> Slot) -> Self {
+        match self {
+            Self::Number | Self::Given | Self::Knob | Self::System(_) | Self::Output(_) => self,
+            Self::Copy(from) => Self::Copy(new(from)),
+            Self::Hold(from) => Self::Hold(new(from)),
+            Self::Apply(builtin, a, b) => Self::Apply(builtin, new(a), new(b)),
+            Self::Clamp { value, bounds } => Self::Clamp { value: new(value), bounds: bounds.map(new) },
+            Self::Uniform { bounds, stream } => Self::Uniform { bounds: bounds.map(new), stream },
+            Self::Step { time } => Self::Step { time: new(time) },
+            Self::Sampled(call) => Self::Sampled(call.map(new)),
+            Self::Delay { value, time } => Self::Delay { value: new(value), time: new(time) },
+            Self::Noise { sigma, stream } => Self::Noise { sigma: new(sigma), stream },
+        }
+    }
+
+    /// Whether the node is an output of a system or of the baseline.
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Output(_) | Self::Hold(_))
     }
 
     /// Whether the node's value jumps, so that the solver must find the instant at which it does.

@@ -28,6 +28,8 @@ const MAX_EARNINGS: f64 = 30_000.0;
 /// What the delays hold is counted once in so many samples.
 const SIZE_CHECKS: usize = 1024;
 
+const BLOWS_UP: &str = "blows up; the loop may be unstable";
+
 /// The loop at one sample.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -55,6 +57,8 @@ pub struct Run {
     /// The solver's steps that one sample earns.
     earnings: f64,
     measures: Measures,
+    /// What each of the program's loads was switched to at the last sample.
+    loads: Vec<f64>,
     outcome: Option<Outcome>,
 }
 
@@ -82,12 +86,13 @@ impl Run {
             Runner::Member(_) => Workspace::default(),
             Runner::Design(design, _) => Workspace { state: design.state(), ..Workspace::default() },
         };
+        let delays = DelayLines::new(&program.delays, program.step, program.steps);
         let mut run = Self {
             sample: 0,
             values: program.values.clone(),
             memory: vec![Last::default(); program.values.len()],
             remembering: program.at_sample.iter().filter_map(remembering).collect(),
-            delays: DelayLines::new(&program.delays, program.step, program.steps),
+            delays: if program.taps.is_empty() { delays } else { delays.endless() },
             noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
             workspaces: program.systems.iter().map(workspace).collect(),
             refusal: None,
@@ -99,11 +104,48 @@ impl Run {
             slide: None,
             earnings: (solver_steps / program.steps as f64).clamp(2.0, MAX_EARNINGS),
             measures: Measures::default(),
+            loads: vec![0.0; program.loads.as_ref().map_or(0, Vec::len)],
             outcome: None,
             program: Arc::new(program),
         };
         run.take_sample(&run.program.clone());
         run
+    }
+
+    /// Advances by one step, in a run that is not over.
+    pub fn next_sample(&mut self) {
+        let program = self.program.clone();
+        match self.move_states(&program) {
+            Ok(()) => {
+                self.sample += 1;
+                self.take_sample(&program);
+            }
+            Err(fault) => self.outcome = Some(Outcome::Failed(vec![fault])),
+        }
+    }
+
+    /// How the run ended, if it has.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.outcome.as_ref()
+    }
+
+    /// Whether the run has failed because a value grew without bound.
+    pub fn has_blown_up(&self) -> bool {
+        self.faults().iter().any(|fault| fault.message.ends_with(BLOWS_UP))
+    }
+
+    pub fn value(&self, slot: Slot) -> f64 {
+        self.values[slot]
+    }
+
+    /// Sets the slot of a [`Node::Knob`].
+    pub fn turn_knob(&mut self, slot: Slot, value: f64) {
+        self.values[slot] = value;
+    }
+
+    /// Gives another length to the delay that has this output, and has carried only 0 so far.
+    pub fn restart_delay(&mut self, output: Slot, length: Ticks) {
+        self.delays.restart(output, length, self.sample as Ticks * STEP_TICKS);
     }
 
     fn clamped(&self) -> Vec<Clamping> {
@@ -141,17 +183,22 @@ impl Run {
             self.outcome = Some(Outcome::Failed(vec![fault]));
             return;
         }
-        if let Some(track) = program.track {
-            let value = |slot: Slot| self.values[slot];
+        let is_endless = !program.taps.is_empty();
+        if let Some(track) = program.track.filter(|_| !is_endless) {
+            let (value, mut has_load_switched) = (|slot: Slot| self.values[slot], false);
+            for (last, &slot) in self.loads.iter_mut().zip(program.loads.iter().flatten()) {
+                has_load_switched |= std::mem::replace(last, value(slot)) != value(slot);
+            }
             self.measures.add(Point {
                 actual: value(track.actual),
                 target: value(track.target),
                 effort: track.effort.map(value),
+                has_load_switched,
             });
         }
         if program.stop.is_some_and(|stop| self.values[stop] != 0.0) {
             self.outcome = Some(Outcome::Stopped(self.sample as f64 / program.steps as f64));
-        } else if self.sample == program.steps {
+        } else if self.sample == program.steps && !is_endless {
             self.outcome = Some(Outcome::Whole);
         }
     }
@@ -210,7 +257,7 @@ impl Run {
             return Some(fault_at(&label.path, time, refusal));
         }
         let what = match self.values[label.slot] {
-            value if value.is_finite() => "blows up; the loop may be unstable",
+            value if value.is_finite() => BLOWS_UP,
             _ if label.is_output => "has no value; add a rule for these inputs, or give the output a default",
             _ => "has no finite value; look for a division by 0, or a root or logarithm of a negative number",
         };
@@ -221,7 +268,7 @@ impl Run {
         let Some(state) = self.program.states.get(state) else { return busy_delays(time) };
         let label = self.program.label(state.named).expect("every state has a name");
         let what = match cause {
-            Cause::NoRate | Cause::BlowsUp => "blows up; the loop may be unstable",
+            Cause::NoRate | Cause::BlowsUp => BLOWS_UP,
             Cause::TooManySteps => {
                 "changes too fast to follow within the solver's limit; look for a division by nearly 0, or slow it down"
             }
@@ -285,14 +332,7 @@ fn busy_delays(time: f64) -> Fault {
 
 impl State for Run {
     fn step(&mut self, _: &Setup) {
-        let program = self.program.clone();
-        match self.move_states(&program) {
-            Ok(()) => {
-                self.sample += 1;
-                self.take_sample(&program);
-            }
-            Err(fault) => self.outcome = Some(Outcome::Failed(vec![fault])),
-        }
+        self.next_sample();
     }
 
     fn steps(&self) -> usize {
@@ -332,7 +372,13 @@ impl State for Run {
 
     fn measures(&self) -> Vec<Option<f64>> {
         let tracking = self.program.track.map(|_| self.measures.values(self.program.step));
+        let loading = self.program.loads.as_ref().map(|_| self.measures.of_loads(self.program.step));
         let stopped_at = matches!(self.outcome, Some(Outcome::Stopped(_))).then(|| number::tidy(self.time()));
-        tracking.into_iter().flatten().chain(self.program.stop.map(|_| stopped_at)).collect()
+        tracking
+            .into_iter()
+            .flatten()
+            .chain(loading.into_iter().flatten())
+            .chain(self.program.stop.map(|_| stopped_at))
+            .collect()
     }
 }

@@ -4,6 +4,8 @@ mod accuracy;
 mod faults;
 mod gains;
 mod language;
+mod loads;
+mod margins;
 mod parting;
 mod templates;
 
