@@ -9,10 +9,11 @@ use fuzzyforge::internal::model::{Range, name, number};
 use fuzzyforge::internal::numerics::statistics;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Source};
+use fuzzyforge::internal::sim::margins::{self, Finding, NoMargins};
 use fuzzyforge::internal::sim::roles::{Assignment, Refusal};
 use fuzzyforge::internal::sim::sweep::{self, Case, Sweep};
 use fuzzyforge::internal::sim::{
-    Aim, EarlierFigure, Outcome, Pace, RunSummary, Scenario, Setup, Spec, Timeline, Until, WorldKind, load,
+    Aim, EarlierFigure, Measure, Outcome, Pace, RunSummary, Scenario, Setup, Spec, Timeline, Until, WorldKind, load,
 };
 use rayon::prelude::*;
 use serde_json::Value;
@@ -31,9 +32,12 @@ pub struct Sim {
     /// Replace the scenario's system that has the same outputs; a project may replace several
     #[arg(long = "system", value_name = "FILE")]
     systems: Vec<PathBuf>,
-    /// Run the scenario's baseline in place of its systems
+    /// Run the scenario's PID, or other baseline, in place of its systems
     #[arg(long)]
     baseline: bool,
+    /// Add the loop's gain margin and delay margin, which take some dozens of runs to find
+    #[arg(long)]
+    margins: bool,
     /// Write every sample of the run as a table
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
@@ -75,9 +79,10 @@ impl Sim {
         self.options.finish(&mut setup)?;
         let sweep = self.sweep(&setup)?;
         let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
+        let mut all_margins = Vec::new();
         let (mut clamped, mut worse_earlier) = (ClampedInputs::default(), None::<EarlierFigure>);
         let case = |index: usize| sweep.case(&setup, scenario.seed, index);
-        progress.expect(if self.trace.is_some() { 0 } else { sweep.count });
+        progress.expect(sweep.count * (usize::from(self.trace.is_none()) + usize::from(self.margins)));
         world::with_bar(&progress, |bar| {
             for first in (0..sweep.count).step_by(GROUP) {
                 let cases: Vec<Case> = (first..sweep.count.min(first + GROUP)).map(case).collect();
@@ -89,7 +94,13 @@ impl Sim {
                         cases.par_iter().filter_map(run).collect()
                     }
                 };
-                for (case, report) in cases.iter().zip(group) {
+                let search = |it: &Case| {
+                    let found = self.margins.then(|| margins::of(&it.setup, it.seed, &progress));
+                    found.flatten().inspect(|_| progress.advance())
+                };
+                let findings: Vec<Option<Finding>> = cases.par_iter().map(search).collect();
+                for ((case, report), finding) in cases.iter().zip(group).zip(findings) {
+                    all_margins.extend(finding);
                     clamped.add(&report);
                     let both = [worse_earlier, report.worse_earlier].into_iter().flatten();
                     worse_earlier = both.max_by(|a, b| a.value.total_cmp(&b.value));
@@ -99,8 +110,10 @@ impl Sim {
                         return Err(self
                             .options
                             .blame(self.world, faults.iter().map(|fault| format!("{fault}{which}"))));
+                    } else if let Some(Err(why @ NoMargins::Untracked)) = finding {
+                        return Err(self.options.blame(self.world, [format!("--margins: {why}; add one")]));
                     } else if self.json {
-                        bar.suspend(|| writeln!(out, "{}", to_json(spec, &sweep, case, &report)))?;
+                        bar.suspend(|| writeln!(out, "{}", to_json(spec, &sweep, case, &report, finding)))?;
                     } else {
                         reports.push(report);
                     }
@@ -110,7 +123,11 @@ impl Sim {
             Ok(())
         })?;
         if !self.json {
+            if setup.baseline().is_some_and(|baseline| baseline == setup) {
+                writeln!(out, "{:<20}{:>10}", "Controller", setup.constants.world().baseline_name())?;
+            }
             table(spec, &sweep, &reports, out)?;
+            margin_rows(&all_margins, out)?;
             if let Some(aim) =
                 Aim::stock(spec).filter(|aim| reports.len() > 1 && spec.aimable_measure(&aim.measure).is_ok())
                 && let Some(worst) = sweep::worst(&setup, &aim, &reports)
@@ -120,6 +137,10 @@ impl Sim {
         }
         out.flush()?;
         clamped.warn(sweep.count);
+        if let Some((index, why)) = all_margins.iter().enumerate().find_map(|(index, it)| Some((index, it.err()?))) {
+            let which = if sweep.count > 1 { format!(" with {}", sweep.describe(&case(index))) } else { String::new() };
+            messages::say(format_args!("warning: there are no margins{which}, since {why}"));
+        }
         if let Some(EarlierFigure { key, value }) = worse_earlier.filter(|_| !self.json) {
             let value = number::short(number::significant(value, 4));
             messages::say(format_args!(
@@ -131,8 +152,12 @@ impl Sim {
 
     /// Refuses options that do not go together, before any file is read.
     fn check_call(&self) -> Result<(), Failure> {
-        let given =
-            [("--baseline", self.baseline), ("--trace", self.trace.is_some()), ("--sweep", self.sweep.is_some())];
+        let given = [
+            ("--baseline", self.baseline),
+            ("--trace", self.trace.is_some()),
+            ("--sweep", self.sweep.is_some()),
+            ("--margins", self.margins),
+        ];
         let is_whole = |kind: WorldKind| kind.spec().pace == Pace::Whole;
         if let Some((option, _)) = given.iter().find(|(_, is_given)| *is_given && !is_whole(self.world)) {
             return Err(Failure::Usage(format!("{option} goes with {}", world::calls("sim", is_whole))));
@@ -224,12 +249,17 @@ fn trace(case: &Case, path: &Path, consent: Consent, progress: &Progress) -> Res
     Ok(Some(run.summary().clone()))
 }
 
-fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary) -> Value {
+fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary, finding: Option<Finding>) -> Value {
     let swept = sweep.constant.as_ref().zip(case.value).map(|((key, _), value)| Object::default().number(key, value));
     let start = Object::default().put("seed", report.seed).maybe("set", swept);
     let values = spec.measures.iter().zip(&report.values);
     let measured = values.fold(start, |object, (measure, value)| object.put(&measure.key, value.map(layout::number)));
     let clamped = report.clamped.iter().fold(Object::default(), |object, it| object.put(&it.input, it.samples));
+    // A loop that has no margins gets 0, since `null` says that it has no limit.
+    let sizes = finding.into_iter().flat_map(|finding| margins::measures().into_iter().zip(margins::sizes(finding)));
+    let measured =
+        sizes.fold(measured, |object, (it, size)| object.put(&it.key, size.is_finite().then(|| layout::number(size))));
+    let measured = measured.maybe("no_margins", finding.and_then(Result::err).map(NoMargins::key));
     measured.maybe("clamped", clamped.non_empty()).into()
 }
 
@@ -255,6 +285,7 @@ fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Writ
             1 => cell(mean, 0),
             _ => cell(mean, 1) + &cell(span.map(|span| span.min), 0) + &cell(span.map(|span| span.max), 0),
         };
+        cells += &unit_after(measure, count > 0);
         // A run that never settles must not hide behind the mean of those that do.
         if measure.decimals.is_none() && (1..reports.len()).contains(&count) {
             cells += &format!("  in {count} of them");
@@ -262,4 +293,24 @@ fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Writ
         writeln!(out, "{:<20}{cells}", measure.caption)?;
     }
     Ok(())
+}
+
+/// The margins of one run, or their least and most over several. A mean would hide a run that has none.
+fn margin_rows(findings: &[Finding], out: &mut impl Write) -> std::io::Result<()> {
+    for (index, measure) in margins::measures().iter().enumerate() {
+        let size = |finding: &&Finding| margins::sizes(**finding)[index];
+        let by_size = |a: &&Finding, b: &&Finding| size(a).total_cmp(&size(b));
+        let Some((least, most)) = findings.iter().min_by(by_size).zip(findings.iter().max_by(by_size)) else { break };
+        let cell = |finding: &Finding| format!("{:>10}", margins::cells(*finding)[index]);
+        let cells = if findings.len() == 1 { cell(least) } else { format!("{:10}{}{}", "", cell(least), cell(most)) };
+        let unit = unit_after(measure, findings.iter().any(|it| it.is_ok() && size(&it).is_finite()));
+        let lacking = findings.iter().filter(|it| it.is_err() && findings.len() > 1).count();
+        let lacking = if lacking > 0 { format!("  none in {lacking} of them") } else { String::new() };
+        writeln!(out, "{:<20}{cells}{unit}{lacking}", measure.caption)?;
+    }
+    Ok(())
+}
+
+fn unit_after(measure: &Measure, has_value: bool) -> String {
+    if has_value && !measure.unit.is_empty() { format!(" {}", name::excerpt(&measure.unit)) } else { String::new() }
 }

@@ -36,7 +36,7 @@ pub use moment::Moment;
 pub use outside_gains::{MovedGains, OutsideGains};
 pub use scenario::Scenario;
 pub use setup::{Setup, Until};
-pub use spec::{Better, Clock, Measure, Pace, Role, Signal, Spec, TuningSpec};
+pub use spec::{Better, Clock, Measure, Pace, Role, Signal, Spec, TuningSpec, titled};
 pub use state::{Channels, Observation, State, Tracked, Trail};
 pub use summary::{Clamping, EarlierFigure, Fault, Outcome, RunSummary};
 pub use timeline::Timeline;

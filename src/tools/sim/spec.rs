@@ -97,6 +97,8 @@ pub struct Measure {
     pub caption: String,
     /// One line on what the measure is, which may be empty.
     pub help: String,
+    /// The unit of a value, which may be empty.
+    pub unit: String,
     /// The decimals that a value is shown with. A measure that can have any size has none, and gets four digits.
     pub decimals: Option<usize>,
     /// Which way the measure should move.
@@ -151,6 +153,11 @@ impl Clock {
     }
 }
 
+/// A caption, with a unit in brackets unless that is empty.
+pub fn titled(caption: &str, unit: &str) -> String {
+    if unit.is_empty() { caption.into() } else { format!("{caption} ({unit})") }
+}
+
 impl Signal {
     pub fn new(name: &str, min: f64, max: f64, unit: &str, help: &str) -> Self {
         Self { name: name.into(), range: Range::new(min, max), unit: unit.into(), help: help.into() }
@@ -170,7 +177,23 @@ impl Measure {
     }
 
     pub fn of_any_size(key: &str, caption: &str, help: &str, better: Better) -> Self {
-        Self { key: key.into(), caption: caption.into(), help: help.into(), decimals: None, better }
+        Self {
+            key: key.into(),
+            caption: caption.into(),
+            help: help.into(),
+            unit: String::new(),
+            decimals: None,
+            better,
+        }
+    }
+
+    pub fn with_unit(self, unit: &str) -> Self {
+        Self { unit: unit.into(), ..self }
+    }
+
+    /// The caption, with the unit if there is one.
+    pub fn title(&self) -> String {
+        titled(&self.caption, &self.unit)
     }
 
     /// A value as it is shown, with at least `least` decimals if the measure has a fixed number.

@@ -92,6 +92,10 @@ pub struct Channels {
     pub width: usize,
     /// The channels that the measures are about, in a world that steers a value to a target.
     pub tracked: Option<Tracked>,
+    /// The unit of the controlled value and its target, which may be empty.
+    pub unit: String,
+    /// The unit of the effort, which may be empty.
+    pub effort_unit: String,
     /// The channel of each input, by controller and then by member. It is empty if inputs are not sampled.
     pub inputs: Vec<Vec<Vec<usize>>>,
     /// The channel of each of a design's own inputs, by controller. There are none where only the fuzzy part runs.
@@ -131,6 +135,15 @@ impl Observation {
 impl Channels {
     pub fn named(names: &[&str]) -> Arc<Self> {
         Arc::new(Self { names: names.iter().map(|&name| name.into()).collect(), width: names.len(), ..Self::default() })
+    }
+
+    /// A tracked channel's unit. It is empty for any other channel.
+    pub fn unit_of(&self, channel: usize) -> &str {
+        match self.tracked {
+            Some(it) if channel == it.actual || channel == it.target => &self.unit,
+            Some(it) if Some(channel) == it.effort => &self.effort_unit,
+            _ => "",
+        }
     }
 
     /// The index of the channel with a name, in any case.

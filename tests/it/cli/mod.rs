@@ -11,6 +11,7 @@ mod forms;
 mod help;
 mod learn;
 mod limits;
+mod margins;
 mod plant;
 mod plot;
 mod preview;

@@ -10,7 +10,7 @@ use std::fmt;
 
 use dyn_clone::DynClone;
 
-use super::Setup;
+use super::{Better, Measure, Setup};
 use crate::runtime::model::number;
 use crate::tools::progress::Progress;
 use settled::Settled;
@@ -103,8 +103,36 @@ enum Halt {
     NoMargins(NoMargins),
 }
 
+/// What a search for margins comes to.
+pub type Finding = Result<Margins, NoMargins>;
+
+/// The gain margin and the delay margin as measures, for tables.
+pub fn measures() -> [Measure; 2] {
+    let gain = format!("The largest factor on the plant's gain that the loop can take, tried up to {GREATEST_GAIN}");
+    let delay = "The most added dead time that the loop can take, tried up to more than the run's length";
+    [
+        Measure::of_any_size("gain_margin", "Gain margin", &gain, Better::Higher),
+        Measure::of_any_size("delay_margin", "Delay margin", delay, Better::Higher).with_unit("s"),
+    ]
+}
+
+/// The values of [`measures`]. A margin that has no limit is infinite, and a loop that has no margins gets 0.
+pub fn sizes(finding: Finding) -> [f64; 2] {
+    finding.map_or([0.0; 2], |it| [it.gain, it.delay].map(|margin| margin.unwrap_or(f64::INFINITY)))
+}
+
+/// One of [`sizes`] as it is shown in a table.
+pub fn describe(size: f64) -> String {
+    if size.is_finite() { number::brief(size) } else { "no limit".into() }
+}
+
+/// The values of [`measures`] as they are shown in a table.
+pub fn cells(finding: Finding) -> [String; 2] {
+    sizes(finding).map(|size| finding.map_or_else(|why| why.caption().into(), |_| describe(size)))
+}
+
 /// The margins of a setup's loop, unless `progress` is cancelled.
-pub fn of(setup: &Setup, seed: u64, progress: &Progress) -> Option<Result<Margins, NoMargins>> {
+pub fn of(setup: &Setup, seed: u64, progress: &Progress) -> Option<Finding> {
     with_settled(setup, seed, progress, |settled| {
         let (nominal, step) = (trial::run(settled, Alteration::Gain(1.0))?, settled.timing.step);
         if nominal.growth >= 0.0 {
@@ -177,7 +205,12 @@ fn edge(
 }
 
 impl NoMargins {
-    /// The reason in one word, for JSON and for a table's cell.
+    /// The reason as it fits in a table's cell.
+    pub fn caption(self) -> &'static str {
+        if self == Self::Open { "loop open" } else { self.key() }
+    }
+
+    /// The reason in one word, for JSON.
     pub fn key(self) -> &'static str {
         match self {
             Self::Untracked => "untracked",

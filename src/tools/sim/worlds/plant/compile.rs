@@ -475,7 +475,9 @@ impl Compiler<'_> {
         let mut columns = |slots: &[Slot]| -> Vec<usize> { slots.iter().map(|&slot| column(slot)).collect() };
         let inputs = placed.iter().map(|it| it.fuzzy_inputs().map(|(_, slots)| columns(&slots)).collect()).collect();
         let design_inputs = placed.iter().map(|it| it.design_inputs().map(&mut columns)).collect();
-        (Arc::new(Channels { names, width: slots.len(), tracked, inputs, design_inputs }), slots)
+        let units = self.plant.track.as_ref().map(|it| (it.unit.clone(), it.effort_unit.clone()));
+        let (unit, effort_unit) = units.unwrap_or_default();
+        (Arc::new(Channels { names, width: slots.len(), tracked, unit, effort_unit, inputs, design_inputs }), slots)
     }
 
     fn into_program(

@@ -1,5 +1,6 @@
 //! The standard measures of a response, kept up as the samples come.
 
+use super::definition::Track;
 use crate::runtime::model::number;
 use crate::tools::sim::{Better, EarlierFigure, Measure};
 
@@ -12,31 +13,47 @@ const RECOVERY_BAND: f64 = 0.05;
 /// its target overshoots that hair many times over.
 const LEAST_STEP: f64 = 0.1;
 
-fn described<const COUNT: usize>(rows: [(&str, &str, &str); COUNT]) -> [Measure; COUNT] {
-    rows.map(|(key, caption, help)| Measure::of_any_size(key, caption, help, Better::NearerZero))
+/// Measures from their keys, captions, units and helps.
+fn described<const COUNT: usize>(rows: [(&str, &str, &str, &str); COUNT]) -> [Measure; COUNT] {
+    rows.map(|(key, caption, unit, help)| Measure::of_any_size(key, caption, help, Better::NearerZero).with_unit(unit))
+}
+
+/// A unit followed by a power or a factor. It is empty if the unit is.
+fn compound(unit: &str, rest: &str) -> String {
+    match unit {
+        "" => String::new(),
+        _ if unit.contains(['/', ' ', '·', '²', '³', '^']) => format!("({unit}){rest}"),
+        _ => format!("{unit}{rest}"),
+    }
 }
 
 /// The measures of a plant with a `Track`, in the order of [`Measures::values`].
-pub fn tracking() -> [Measure; 10] {
+pub fn tracking(Track { unit, effort_unit, .. }: &Track) -> [Measure; 10] {
+    let [iae, ise, itae] = ["·s", "²·s", "·s²"].map(|rest| compound(unit, rest));
     described([
-        ("iae", "IAE", "The integral of the error's size"),
-        ("ise", "ISE", "The integral of the squared error"),
-        ("itae", "ITAE", "The integral of the error's size times the time, so that late errors weigh most"),
-        ("effort", "Effort", "The integral of the squared effort"),
-        ("final_error", "Final error", "The target less the actual value, at the end"),
-        ("overshoot", "Overshoot %", "How far it goes past the target, as a share of the last step"),
-        ("rise_time", "Rise time", "The time from 10% to 90% of the last step"),
-        ("settling_time", "Settling time", "The time from the last step until it stays within 2% of the target"),
-        ("undershoot", "Undershoot %", "How far it goes the wrong way, as a share of the last step"),
-        ("drive_travel", "Drive travel", "All of the effort's changes added up, which is large for a restless drive"),
+        ("iae", "IAE", &iae, "The integral of the error's size"),
+        ("ise", "ISE", &ise, "The integral of the squared error"),
+        ("itae", "ITAE", &itae, "The integral of the error's size times the time, so that late errors weigh most"),
+        ("effort", "Effort", &compound(effort_unit, "²·s"), "The integral of the squared effort"),
+        ("final_error", "Final error", unit, "The target less the actual value, at the end"),
+        ("overshoot", "Overshoot %", "", "How far it goes past the target, as a share of the last step"),
+        ("rise_time", "Rise time", "s", "The time from 10% to 90% of the last step"),
+        ("settling_time", "Settling time", "s", "The time from the last step until it stays within 2% of the target"),
+        ("undershoot", "Undershoot %", "", "How far it goes the wrong way, as a share of the last step"),
+        (
+            "drive_travel",
+            "Drive travel",
+            effort_unit,
+            "The effort's changes added up, which a restless drive has many of",
+        ),
     ])
 }
 
 /// The measures of a plant with a load, in the order of [`Measures::of_loads`].
-pub fn loading() -> [Measure; 2] {
+pub fn loading(track: &Track) -> [Measure; 2] {
     described([
-        ("load_deviation", "Load deviation", "The farthest that it is from the target after a load"),
-        ("recovery_time", "Recovery time", "The time from a load until the error stays within 5% of its peak"),
+        ("load_deviation", "Load deviation", &track.unit, "The farthest that it is from the target after a load"),
+        ("recovery_time", "Recovery time", "s", "The time from a load until the error stays within 5% of its peak"),
     ])
 }
 
@@ -46,6 +63,7 @@ pub const OF_THE_ERROR: [&str; 4] = ["iae", "ise", "itae", "final_error"];
 /// The measure of a plant with a `Stop`.
 pub fn stopping() -> Measure {
     Measure::of_any_size("stopped_at", "Stopped at", "The time at which the Stop formula ended the run", Better::Higher)
+        .with_unit("s")
 }
 
 /// The tracked values at one sample.

@@ -96,9 +96,9 @@ impl PlantWorld {
             effect: if network.is_gain(parameter) { Effect::Design } else { Effect::Initial },
         });
         let constants = constants.collect();
-        let tracking = plant.track.iter().flat_map(|_| measures::tracking());
+        let tracking = plant.track.iter().flat_map(measures::tracking);
         let (has_load, baseline_is_pid) = (plant.has_load(), plant.baseline_is_pid());
-        let tracking = tracking.chain(has_load.then(measures::loading).into_iter().flatten());
+        let tracking = tracking.chain(plant.track.iter().filter(|_| has_load).flat_map(measures::loading));
         let seeds = if plant.is_random() { TRAINING_SEEDS } else { 1 };
         let spec = Spec {
             key: "plant".into(),

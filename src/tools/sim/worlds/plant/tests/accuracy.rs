@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::runtime::model::Range;
+use crate::tools::sim::worlds::plant::compile::{Purpose, compile};
 
 /// The largest error in a signal, as a share of its swing.
 fn error(keys: &str, name: &str, exact: impl Fn(f64) -> f64) -> f64 {
@@ -17,7 +18,8 @@ fn check_step_response(times: &str, function: &str, exact: impl Fn(f64) -> f64) 
     let block = format!(r#"{times}, "TransferFunctions": {{ "Y": {{ "Input": "1", {function} }} }}"#);
     let bounded = format!(r#"{block}, "States": {{ "Idle": {{ "Rate": 0, "Min": -1 }} }}"#);
     for (keys, is_linear, limit) in [(&block, true, 1e-9), (&bounded, false, 1e-5)] {
-        assert_eq!(super::super::compile::compile(&plant(keys), &[], &[], 1).unwrap().linear.is_some(), is_linear);
+        let program = compile(&plant(keys), &[], &[], 1, Purpose::Response { has_load: false }).unwrap();
+        assert_eq!(program.linear.is_some(), is_linear);
         let error = error(keys, "Y", &exact);
         assert!(error < limit, "{keys}: {error}");
     }
