@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Plant;
-use crate::runtime::model::formula::{Builtin, Expression};
+use crate::runtime::model::formula::{Builtin, CONSTANTS, Expression};
 use crate::runtime::model::name;
-use crate::runtime::model::signal::{Formula, Function, TIME, Term};
+use crate::runtime::model::signal::{Formula, Function, STEP, TIME, Term};
 
 /// For each folded name of a signal, state or transfer function, the formula that moves it.
 type Sources<'a> = HashMap<String, &'a Formula>;
@@ -58,11 +58,19 @@ impl Plant {
         signals.chain(states).chain(blocks).map(|(own, formula)| (name::fold(own), formula)).collect()
     }
 
-    /// Whether something switches in time that bears on the controlled value, and not on the target.
+    /// Whether something switches in time that bears on the controlled value, and not on the target. Where no controller
+    /// bears on that value, a step is the input that it responds to, and no load.
     pub fn has_load(&self) -> bool {
         let Some(track) = &self.track else { return false };
         let sources = self.sources();
         let [of_actual, of_target] = [&track.actual, &track.target].map(|root| behind(&sources, [root]));
+        let constants = CONSTANTS.iter().map(|(own, _)| *own).chain([TIME, STEP]);
+        let known: HashSet<String> =
+            self.parameters.iter().map(|it| &*it.name).chain(constants).map(name::fold).collect();
+        let mut read = of_actual.iter().flat_map(|formula| formula.names()).map(name::fold);
+        if read.all(|own| known.contains(&own) || sources.contains_key(&own)) {
+            return false;
+        }
         let is_load = |formula: &&Formula| !of_target.iter().any(|own| std::ptr::eq(*own, *formula));
         of_actual.into_iter().filter(is_load).any(|formula| formula.expression().is_ok_and(switches_in_time))
     }

@@ -60,8 +60,8 @@ fn measures_of(actual: &[f64], target: &str) -> Vec<Option<f64>> {
 #[test]
 fn the_measures_are_as_defined() {
     let down = measures_of(&[5.0, 4.0, 3.0, 0.25, -1.0, 0.0625, 0.0], "5 - 5 * step(1)");
-    assert_eq!(down, [8.3125, 26.066_406_25, 15.0625, 55.0, 0.0, 25.0, 1.0, 4.0].map(Some));
-    let step_figures = |actual: &[f64], target| measures_of(actual, target)[5..].to_vec();
+    assert_eq!(down, [8.3125, 26.066_406_25, 15.0625, 55.0, 0.0, 25.0, 1.0, 4.0, 0.0, 6.0].map(Some));
+    let step_figures = |actual: &[f64], target| measures_of(actual, target)[5..8].to_vec();
     assert_eq!(step_figures(&[0.0, 0.5, 0.8], "1"), [Some(0.0), None, None], "it never arrives");
     assert_eq!(step_figures(&[0.0, 1.0, 1.5], "1"), [Some(50.0), Some(0.0), None], "it never settles");
     for target in ["t", "sin(t)", "min(t, 2)", "0", "step(4)"] {

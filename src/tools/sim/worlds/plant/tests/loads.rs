@@ -5,12 +5,12 @@ use super::{measure, plant, run};
 /// A run whose controlled value is a formula of the time and of two lags of 1 s: `Step` from 0, and `Load` from 10.
 fn response(actual: &str, target: &str) -> crate::tools::sim::Timeline {
     run(&format!(
-        r#""Step": 0.01, "Duration": 30, "Parameters": {{ "Size": 0 }},
+        r#""Step": 0.01, "Duration": 30, "Parameters": {{ "Size": 0 }}, "Baseline": {{ "U": 0 }},
         "TransferFunctions": {{
             "Rise": {{ "Input": 1, "Numerator": [1], "Denominator": [1, 1] }},
             "Bump": {{ "Input": "step(10)", "Numerator": [1, 0], "Denominator": [1, 1] }},
             "Wrong": {{ "Input": 1, "Numerator": [-1, 1], "Denominator": [1, 2, 1] }} }},
-        "Track": {{ "Actual": "{actual}", "Target": "{target}", "Effort": "abs(t - 10)" }}"#
+        "Track": {{ "Actual": "U + {actual}", "Target": "{target}", "Effort": "abs(t - 10)" }}"#
     ))
 }
 

@@ -122,7 +122,7 @@ fn of_lag(input: &str, signals: &str, baseline: &str) -> Setup {
 
 #[test]
 fn margins_of_seeded_linear_loops_are_within_a_percent() {
-    for seed in 0..std::env::var("SEEDS").map_or(24, |it| it.parse().unwrap()) {
+    for seed in 0..60 {
         let exact = LinearLoop::seeded(seed);
         let setup = exact.setup();
         assert_margins(&setup, &exact);
