@@ -9,6 +9,7 @@ mod given;
 mod identify;
 mod learn;
 mod messages;
+mod new;
 mod plot;
 mod report;
 mod serve;
@@ -44,6 +45,7 @@ Examples:
   fuzzyforge check *.json                         look for faults
   fuzzyforge convert tipper.fis Tipper.json       import or export
   fuzzyforge plot Tipper.json sets.pdf            draw a figure
+  fuzzyforge new controller --help                make a controller for a plant
   fuzzyforge learn --help                         learn a system from a table
   fuzzyforge identify --help                      fit a plant to a log
   fuzzyforge sim --help                           list the worlds to run systems in
@@ -52,6 +54,7 @@ Exit status: 0 done, warnings included; 1 a file or system is bad; 2 the call is
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
     Eval(eval::Eval),
     Check(check::Check),
     Convert(convert::Convert),
@@ -113,6 +116,7 @@ pub fn run(open_editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
     let arguments = arguments.unwrap_or_else(|error| error.exit());
     let mut out = BufWriter::with_capacity(64 << 10, io::stdout());
     let done = match arguments.command {
+        Some(Command::New(new)) => new.run(&mut out),
         Some(Command::Eval(eval)) => eval.run(&mut out),
         Some(Command::Check(check)) => check.run(&mut out),
         Some(Command::Convert(convert)) => convert.run(),

@@ -14,5 +14,6 @@ pub mod numerics;
 pub mod presets;
 pub mod progress;
 pub mod report;
+pub mod scaffold;
 pub mod sim;
 pub mod tune;

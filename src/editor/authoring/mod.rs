@@ -10,7 +10,6 @@ pub mod handles;
 pub mod labels;
 pub mod naming;
 pub mod painting;
-pub mod partition;
 pub mod project_edit;
 pub mod query;
 pub mod rewording;

@@ -8,9 +8,9 @@ use fuzzyforge::internal::formats::names::{FIS_FURTHER_SHAPES, FIS_SHAPES};
 use fuzzyforge::internal::model::number::{self, Mark, Unclear};
 use fuzzyforge::internal::model::shape::Curve;
 use fuzzyforge::internal::model::{Choice, Edit, Function, Kind, Range, Set, Shape, System, VariableId, limits, name};
+use fuzzyforge::internal::scaffold::Partition;
 
 use super::naming::TypedName;
-use super::partition::Partition;
 
 /// What parts the columns of a spreadsheet, of Markdown and of LaTeX.
 const CELL_MARKS: [char; 3] = ['\t', '|', '&'];

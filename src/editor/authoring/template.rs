@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
+use fuzzyforge::internal::control::{self, Structure};
 use fuzzyforge::internal::model::rule::{Clause, Statement};
 use fuzzyforge::internal::model::{
     Decision, Hedge, InputKind, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name,
 };
+use fuzzyforge::internal::project::Member;
+use fuzzyforge::internal::scaffold::{Partition, PartitionStyle, clause, rule_table};
 
-use crate::editor::authoring::partition::{Partition, PartitionStyle};
 use crate::editor::authoring::values;
 
 choices! {
@@ -15,6 +17,8 @@ choices! {
     TemplateKind {
         Pd: "PD controller", "Drives an error to zero, and damps it by how fast it changes";
         Pi: "PI controller", "Drives an error to zero, and removes what is left by its integral";
+        Pid: "PID controller", "Acts on an error and its rate, and has an integral that removes what is left";
+        Scheduled: "Scheduled PID", "A PID whose three gains the rules raise and lower";
         Decision: "Game decision", "Scores several actions, and picks the highest";
         Rating: "Rating", "Combines several qualities into one score";
         Blank: "Blank", "No variables and no rules";
@@ -23,7 +27,17 @@ choices! {
 
 impl TemplateKind {
     pub fn is_controller(self) -> bool {
-        matches!(self, Self::Pd | Self::Pi)
+        self.structure().is_some()
+    }
+
+    pub fn structure(self) -> Option<Structure> {
+        match self {
+            Self::Pd => Some(Structure::Pd),
+            Self::Pi => Some(Structure::Pi),
+            Self::Pid => Some(Structure::Pid),
+            Self::Scheduled => Some(Structure::Scheduled),
+            Self::Decision | Self::Rating | Self::Blank => None,
+        }
     }
 
     /// How many variables this kind of system can have on one side.
@@ -33,6 +47,7 @@ impl TemplateKind {
             (Self::Decision, Side::Input) => 1..=12,
             (Self::Decision, Side::Output) => 2..=12,
             (Self::Rating, Side::Input) => 1..=4,
+            (Self::Scheduled, Side::Output) => 3..=3,
             (_, Side::Input) => 2..=2,
             (_, Side::Output) => 1..=1,
         }
@@ -48,7 +63,7 @@ pub struct Template {
     pub inputs: Vec<Plan>,
     /// The system's outputs, which are a game decision's actions.
     pub outputs: Vec<Plan>,
-    /// How many sets each of a controller's variables has: one of [`Self::SET_COUNTS`].
+    /// How many sets each of a controller's variables has: one of [`control::SET_COUNTS`].
     pub set_count: usize,
     /// Whether the rules conclude Mamdani sets or Takagi-Sugeno constants.
     pub method: SystemType,
@@ -78,15 +93,6 @@ pub struct Trigger {
     pub set: usize,
 }
 
-const SIGNED: [(&str, &str); 7] = [
-    ("NB", "Negative big"),
-    ("NM", "Negative medium"),
-    ("NS", "Negative small"),
-    ("ZE", "Zero"),
-    ("PS", "Positive small"),
-    ("PM", "Positive medium"),
-    ("PB", "Positive big"),
-];
 const LEVELS: [&str; 3] = ["Low", "Medium", "High"];
 const LOW: usize = 0;
 const HIGH: usize = LEVELS.len() - 1;
@@ -139,13 +145,12 @@ impl Plan {
 }
 
 impl Template {
-    pub const SET_COUNTS: [usize; 3] = [3, 5, 7];
-
     pub fn new(kind: TemplateKind) -> Self {
-        let signed = |name| Plan::new(name, -1.0, 1.0);
+        let signed = |side: Side| {
+            let names = kind.structure().into_iter().flat_map(|structure| structure.variable_names(side));
+            names.map(|name| Plan::new(name, -1.0, 1.0)).collect()
+        };
         let (inputs, outputs) = match kind {
-            TemplateKind::Pd => (vec![signed("Error"), signed("ErrorRate")], vec![signed("Control")]),
-            TemplateKind::Pi => (vec![signed("Error"), signed("ErrorIntegral")], vec![signed("Control")]),
             TemplateKind::Decision => (
                 vec![Plan::new("Health", 0.0, 100.0), Plan::new("Distance", 0.0, 50.0)],
                 vec![Plan::action("Attack", 1, LOW), Plan::action("Flee", 0, LOW), Plan::action("Patrol", 1, HIGH)],
@@ -154,7 +159,7 @@ impl Template {
                 vec![Plan::new("Service", 0.0, 10.0), Plan::new("Food", 0.0, 10.0)],
                 vec![Plan::new("Rating", 0.0, 100.0)],
             ),
-            TemplateKind::Blank => (Vec::new(), Vec::new()),
+            _ => (signed(Side::Input), signed(Side::Output)),
         };
         Self { kind, inputs, outputs, set_count: 7, method: SystemType::Mamdani }
     }
@@ -227,13 +232,17 @@ impl Template {
         system.inputs = self.inputs.iter().map(|plan| self.variable(Side::Input, plan)).collect();
         system.outputs = self.outputs.iter().map(|plan| self.variable(Side::Output, plan)).collect();
         match self.kind {
-            TemplateKind::Pd | TemplateKind::Pi => {
-                let last = system.outputs[0].sets.len() - 1;
-                system.rules = table(&system, |sum| sum.saturating_sub(last / 2).min(last)).collect();
+            _ if let Some(structure) = self.kind.structure() => {
+                control::fill_rule_base(&mut system, structure, self.set_count, self.method);
+                // The rules alone make a PD or a PI. The other two are nothing without the formulas around them.
+                if matches!(structure, Structure::Pid | Structure::Scheduled) && self.fault().is_none() {
+                    system.controller = control::placeholder(&Member::new("", system.clone()).into(), structure);
+                }
             }
             TemplateKind::Rating => {
                 let count = self.inputs.len();
-                system.rules = table(&system, |sum| (4 * sum + count) / (2 * count)).collect();
+                system.rules =
+                    rule_table(&system, |sets| vec![(4 * sets.iter().sum::<usize>() + count) / (2 * count)]).collect();
             }
             TemplateKind::Decision => {
                 let actions = self.outputs.iter().zip(&system.outputs);
@@ -245,7 +254,7 @@ impl Template {
                 let decision = Decision::new(system.unused_name("Action"), contenders);
                 system.decisions.push(Decision { margin: MARGIN, min_time: MIN_TIME, ..decision });
             }
-            TemplateKind::Blank => {}
+            _ => {}
         }
         system
     }
@@ -263,23 +272,17 @@ impl Template {
     }
 
     fn number(&self, side: Side, plan: &Plan) -> Variable {
-        let unlabelled = |names: &[&'static str]| names.iter().map(|&name| (name, "")).collect();
-        let names: Vec<(&str, &str)> = match (self.kind, side, self.set_count) {
-            (TemplateKind::Pd | TemplateKind::Pi, _, 3) => [0, 3, 6].map(|index| SIGNED[index]).into(),
-            (TemplateKind::Pd | TemplateKind::Pi, _, 5) => [0, 2, 3, 4, 6].map(|index| SIGNED[index]).into(),
-            (TemplateKind::Pd | TemplateKind::Pi, ..) => SIGNED.into(),
-            (TemplateKind::Rating, Side::Input, _) => unlabelled(&["Poor", "Fair", "Good"]),
-            (TemplateKind::Rating, Side::Output, _) => unlabelled(&["Bad", "Poor", "Fair", "Good", "Excellent"]),
-            _ => unlabelled(&LEVELS),
+        let names: &[&str] = match (self.kind, side) {
+            (TemplateKind::Rating, Side::Input) => &["Poor", "Fair", "Good"],
+            (TemplateKind::Rating, Side::Output) => &["Bad", "Poor", "Fair", "Good", "Excellent"],
+            _ => &LEVELS,
         };
         let is_constant = side == Side::Output && self.method == SystemType::TakagiSugeno;
         let style = if is_constant { PartitionStyle::Singletons } else { PartitionStyle::Triangles };
         let range = plan.range.or_drawable();
         let mut variable = Variable::new(side, plan.legal_name(), range);
         variable.sets = Partition { count: names.len(), style }.sets(range);
-        for (set, (name, label)) in variable.sets.iter_mut().zip(names) {
-            (set.name, set.about.label) = (name.into(), label.into());
-        }
+        variable.sets.iter_mut().zip(names).for_each(|(set, &name)| set.name = name.into());
         Variable { default: range.middle(), unit: plan.unit.trim().into(), ..variable }
     }
 }
@@ -289,22 +292,6 @@ impl Plan {
     fn legal_name(&self) -> String {
         if self.name.trim().is_empty() { String::new() } else { name::legal(self.name.trim(), "Variable") }
     }
-}
-
-fn clause(variable: &Variable, set: usize) -> Clause {
-    Clause::new(&variable.name, &variable.sets[set].name)
-}
-
-/// A rule for each combination of the inputs' sets, whose indices' sum decides what it concludes.
-fn table(system: &System, concluded: impl Fn(usize) -> usize) -> impl Iterator<Item = Rule> {
-    let combinations = system.inputs.iter().fold(vec![Vec::new()], |combinations: Vec<Vec<usize>>, input| {
-        let extended = |sets: Vec<usize>| (0..input.sets.len()).map(move |set| [&sets[..], &[set]].concat());
-        combinations.into_iter().flat_map(extended).collect()
-    });
-    combinations.into_iter().map(move |sets| {
-        let conditions = system.inputs.iter().zip(&sets).map(|(input, &set)| clause(input, set)).collect();
-        Rule::from(&Statement::simple(conditions, clause(&system.outputs[0], concluded(sets.iter().sum()))))
-    })
 }
 
 /// A group of rules that scores an action at every value of its trigger, so that it has no gap.

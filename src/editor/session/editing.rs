@@ -10,12 +10,12 @@ use fuzzyforge::internal::model::{
     Decision, Edit, Function, Kind, Place, Range, Rule, Set, Shape, Side, System, SystemType, Variable, VariableId,
     Veto, name,
 };
+use fuzzyforge::internal::scaffold::{Partition, PartitionStyle};
 
 use super::Action;
 use super::document::{Document, DocumentId};
 use super::settings::Tab;
 use crate::editor::authoring::clipboard::{self, Clip};
-use crate::editor::authoring::partition::{Partition, PartitionStyle};
 use crate::editor::authoring::rewording::fresh_clause;
 use crate::editor::authoring::{controller, groups};
 

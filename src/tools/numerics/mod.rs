@@ -2,4 +2,5 @@
 
 pub mod digits;
 pub mod least_squares;
+pub mod simplex;
 pub mod statistics;

@@ -2,10 +2,10 @@
 
 use fuzzyforge::internal::model::rule::{Clause, Keyword, Span, TokenKind, tokens};
 use fuzzyforge::internal::model::{Choice, Code, Hedge, Range, Rule, Set, Side, System, SystemType, Variable, name};
+use fuzzyforge::internal::scaffold::{Partition, PartitionStyle};
 
 use super::levels::level;
 use crate::editor::authoring::labels;
-use crate::editor::authoring::partition::{Partition, PartitionStyle};
 
 /// A clause's variable and set, each of any number of words.
 struct Phrase {

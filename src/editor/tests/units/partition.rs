@@ -1,8 +1,7 @@
 //! Evenly overlapping sets.
 
 use fuzzyforge::internal::model::Range;
-
-use crate::editor::authoring::partition::*;
+use fuzzyforge::internal::scaffold::*;
 
 #[test]
 fn straight_partitions_sum_to_one() {

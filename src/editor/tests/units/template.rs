@@ -16,13 +16,17 @@ fn every_template_is_sound_free_of_warnings_and_fit_for_unreal() {
         let faults: Vec<_> =
             engine.diagnostics().iter().chain(&found).filter(|it| it.severity != Severity::Note).collect();
         assert!(faults.is_empty(), "{kind:?} {method:?}: {faults:?}");
-        assert_eq!((schema::version(&system), SystemType::of(&system)), (schema::UNREAL, Some(method)));
+        let has_controller = matches!(kind, TemplateKind::Pid | TemplateKind::Scheduled);
+        assert_eq!(
+            (schema::version(&system) != schema::UNREAL, SystemType::of(&system)),
+            (has_controller, Some(method))
+        );
     }
 }
 
 #[test]
 fn a_sugeno_controller_is_linear_until_it_saturates() {
-    for set_count in Template::SET_COUNTS {
+    for set_count in fuzzyforge::internal::control::SET_COUNTS {
         let mut template = Template { method: SystemType::TakagiSugeno, set_count, ..Template::new(TemplateKind::Pd) };
         (template.inputs[0].range, template.outputs[0].range) = (Range::new(-30.0, 30.0), Range::new(-12.0, 12.0));
         let system = template.system();

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Key, Modifiers, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
+use fuzzyforge::internal::control;
 use fuzzyforge::internal::model::{Choice, InputKind, Side, System, SystemType, name};
 use fuzzyforge::internal::project::{Chain, Member};
 
@@ -133,7 +134,7 @@ impl NewSystem {
         }
         ui.add_space(8.0);
         if template.kind.is_controller() {
-            let counts = Template::SET_COUNTS.map(|count| (count, count.to_string()));
+            let counts = control::SET_COUNTS.map(|count| (count, count.to_string()));
             let picked = layout::wide_row(ui, "Sets", 54.0, |ui| segments(ui, Some(template.set_count), counts));
             template.set_count = picked.unwrap_or(template.set_count);
         }
@@ -148,7 +149,7 @@ impl NewSystem {
 
 fn default_name(kind: TemplateKind) -> &'static str {
     match kind {
-        TemplateKind::Pd | TemplateKind::Pi => "Controller",
+        TemplateKind::Pd | TemplateKind::Pi | TemplateKind::Pid | TemplateKind::Scheduled => "Controller",
         TemplateKind::Decision => "Enemy",
         TemplateKind::Rating => "Rating",
         TemplateKind::Blank => "Untitled",

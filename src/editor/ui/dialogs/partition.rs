@@ -2,9 +2,9 @@
 
 use egui::{Align2, Ui, vec2};
 use fuzzyforge::internal::model::{Edit, Set, Severity, Variable, VariableId, name};
+use fuzzyforge::internal::scaffold::Partition;
 
 use super::{buttons, title};
-use crate::editor::authoring::partition::Partition;
 use crate::editor::authoring::usage;
 use crate::editor::session::Workspace;
 use crate::editor::session::document::{Document, DocumentId};

@@ -3,9 +3,9 @@
 use egui::{Button, Frame, Label, Panel, Rect, RichText, Ui};
 use fuzzyforge::internal::model::{About, Edit, Place, Severity, Side, Variable, name};
 use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::scaffold::Partition;
 use fuzzyforge::internal::sim::{Role, Signal, Spec};
 
-use crate::editor::authoring::partition::Partition;
 use crate::editor::session::document::Document;
 use crate::editor::session::preview::RoleState;
 use crate::editor::ui::action::Action;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::Ui;
 use fuzzyforge::internal::model::{Edit, Fallback, Range, Severity, Side, System, Variable, VariableId};
+use fuzzyforge::internal::scaffold::Partition;
 
-use crate::editor::authoring::partition::Partition;
 use crate::editor::session::document::{Document, DocumentId, Gesture};
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::tracking::Tracker;

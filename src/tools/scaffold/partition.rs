@@ -1,6 +1,6 @@
 //! Evenly overlapping sets over a range.
 
-use fuzzyforge::internal::model::{Choice, Kind, Range, Set, Shape, Variable, choices, name, number};
+use crate::runtime::model::{Choice, Kind, Range, Set, Shape, Variable, choices, name, number};
 
 choices! {
     /// The shapes of a [`Partition`].
