@@ -81,7 +81,6 @@ impl Session {
                 }
             }
             Action::EndLogFit => self.log_fitting = None,
-            Action::UseFit(fit) => events.status(format!("The plant is {}", fit.plant())),
 
             Action::NewSystem(name, system) => {
                 let id = workspace.add_generated(&name, system);

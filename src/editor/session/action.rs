@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use fuzzyforge::internal::files::Objection;
-use fuzzyforge::internal::identify::Fit;
 use fuzzyforge::internal::model::{Edit, Place, System};
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::Source;
@@ -65,8 +64,6 @@ pub enum Action {
     LogFit(LogFitAction),
     /// Gives up the log that a plant is being fitted to.
     EndLogFit,
-    /// Goes on to design a controller for a plant that was fitted to a log.
-    UseFit(Arc<Fit>),
 
     /// Opens a system that has no file yet, under this name, and shows its preview if it has one.
     NewSystem(String, Arc<System>),

@@ -1,7 +1,10 @@
 //! What the views ask for. They change nothing themselves; the editor acts once the frame is drawn.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use fuzzyforge::internal::control::Structure;
+use fuzzyforge::internal::identify::Fit;
 use fuzzyforge::internal::model::Place;
 use fuzzyforge::internal::sim::WorldKind;
 
@@ -55,6 +58,12 @@ pub enum UiAction {
     },
     /// Opens the dialog for a new system, with one template chosen.
     NewSystem(TemplateKind),
+    /// Opens the loop form for a design.
+    EditLoop(DocumentId),
+    /// Opens the loop form for the active system, which has just been made with the variables of a structure.
+    CloseLoop(Structure),
+    /// Puts a plant that was fitted to a log into the loop form.
+    UseFit(Arc<Fit>),
     /// Asks for the name of a project's new system.
     NewMember(DocumentId),
 }

@@ -106,6 +106,7 @@ impl<'a> Availability<'a> {
             MoveUp => unless(subject.is_some_and(|subject| subject.can_shift(system, -1)), "It is first already"),
             MoveDown => unless(subject.is_some_and(|subject| subject.can_shift(system, 1)), "It is last already"),
             Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
+            EditLoop => unless(system.preview.is_some() && system.controller.is_some(), "The design has no loop yet"),
             PreviewSystem => {
                 unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
             }

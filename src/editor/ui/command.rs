@@ -37,6 +37,7 @@ commands! {
     New "New system…" [CTRL N];
     NewBlank "New blank system";
     Learn "New system from a table…";
+    NewLoop "New control loop…";
     FitLog "Fit a plant to a log…";
     NewProject "New project" [CTRL_SHIFT N];
     Open "Open…" [CTRL O];
@@ -115,6 +116,7 @@ commands! {
     DesktopTheme "Desktop's theme";
 
     PreviewSystem "Preview this system…";
+    EditLoop "Edit the control loop…";
     RunOrPause "Run or pause" [NONE F5];
     Step "Step forward" [NONE F6];
     StepBack "Step back" [SHIFT F6];
@@ -148,8 +150,10 @@ impl Command {
 
     /// Whether the command acts on the active system or project.
     pub fn needs_document(self) -> bool {
-        matches!(self, Self::PreviewSystem | Self::KeepScenario | Self::RemovePreview | Self::MoveGains)
-            || (Self::Save..=Self::Close).contains(&self)
+        matches!(
+            self,
+            Self::PreviewSystem | Self::EditLoop | Self::KeepScenario | Self::RemovePreview | Self::MoveGains
+        ) || (Self::Save..=Self::Close).contains(&self)
             || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }
 

@@ -1,7 +1,9 @@
 //! Turns commands into the session's actions, and the session's events into changes of the window.
 
 use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::control::Structure;
 use fuzzyforge::internal::files;
+use fuzzyforge::internal::identify::Fit;
 use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::{Choice, Edit, Place, Severity, Side, SystemType};
 use fuzzyforge::internal::sim::Scenario;
@@ -9,10 +11,10 @@ use fuzzyforge::internal::sim::Scenario;
 use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
-use super::dialogs::{Dialog, ExportDialog, FigureDialog, Help, Palette, PartitionDialog, PathDialog};
+use super::dialogs::{Dialog, ExportDialog, FigureDialog, Help, LoopForm, Palette, PartitionDialog, PathDialog};
 use super::file_request::FileRequest;
 use super::view::{RulesView, ViewRequest};
-use super::{App, theme, worlds};
+use super::{App, theme};
 use crate::editor::authoring::painting::{Diagonal, Mirror};
 use crate::editor::authoring::{controller, conversion, groups};
 use crate::editor::session::document::{Change, DocumentId, Origin, Revision};
@@ -61,6 +63,12 @@ impl App {
                 self.act(Action::UseFile(request.purpose.clone(), request.complete(path)))
             }
             UiAction::NewSystem(template) => self.dialogs.push(Dialog::new_system(template)),
+            UiAction::EditLoop(id) => self.show_loop_form(id, None),
+            UiAction::CloseLoop(structure) => {
+                let active = self.session.workspace().active().map(|document| document.id);
+                self.show_loop_form(active.unwrap_or_default(), Some(structure));
+            }
+            UiAction::UseFit(fit) => self.use_fit(&fit),
             UiAction::NewMember(project) => self.dialogs.push(Dialog::NewMember(project, String::new())),
             UiAction::Fail { title, message } => self.dialogs.push(Dialog::Failure { title, message }),
             UiAction::ExportFigure(choice) => self.export_figure(Some(choice)),
@@ -113,6 +121,24 @@ impl App {
     fn pick(&mut self, purpose: Purpose) {
         if let Some(instead) = self.picker.ask(FileRequest::new(&self.session, purpose), self.session.jobs()) {
             self.act(instead);
+        }
+    }
+
+    fn show_loop_form(&mut self, id: DocumentId, structure: Option<Structure>) {
+        let form = self.session.workspace().get(id).map(|document| LoopForm::for_document(document, structure));
+        self.dialogs.extend(form.map(|form| Dialog::Loop(form.into())));
+    }
+
+    /// Gives a fitted plant to the loop form that asked for it, or else to one for a new design.
+    fn use_fit(&mut self, fit: &Fit) {
+        if !self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Loop(_))) {
+            let open = self.session.workspace().active().filter(|it| !matches!(it.origin(), Origin::Preset(_)));
+            self.dialogs.push(Dialog::Loop(LoopForm::for_new_design(open).into()));
+        }
+        for dialog in &mut self.dialogs {
+            if let Dialog::Loop(form) = dialog {
+                form.use_fit(fit);
+            }
         }
     }
 
@@ -181,6 +207,7 @@ impl App {
             }
             Command::Examples => self.dialogs.push(Dialog::Gallery(Default::default())),
             Command::Learn => self.pick(Purpose::Learn),
+            Command::NewLoop => self.dialogs.push(Dialog::Loop(LoopForm::for_new_design(None).into())),
             Command::FitLog => self.pick(Purpose::FitLog),
             Command::NewProject => {
                 self.act(Action::NewProject);
@@ -329,9 +356,7 @@ impl App {
             Command::DarkTheme => self.set_theme(Theme::Dark),
             Command::DesktopTheme => self.set_theme(Theme::Desktop),
 
-            Command::PreviewSystem => {
-                self.dialogs.extend(worlds::starter().map(|(kind, it)| Dialog::Starter(active, kind, it)))
-            }
+            Command::PreviewSystem | Command::EditLoop => self.show_loop_form(active, None),
             Command::ShowGame => self.session.settings.show_game(),
             Command::HideGame => self.session.settings.shows_game = false,
             Command::ToggleLink if self.session.live_link().address().is_some() => {

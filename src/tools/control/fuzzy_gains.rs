@@ -11,6 +11,8 @@ use crate::runtime::model::signal::{Named, Parameter};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::simplex;
 use crate::tools::progress::Progress;
+use crate::tools::sim::Setup;
+use crate::tools::sim::margins::{self, NoMargins};
 
 /// A controller whose trial costs no more than this above the linear one's is left as it is.
 const AS_GOOD: f64 = 0.03;
@@ -62,7 +64,11 @@ pub fn find(
         let cost = trial.of_design(&layout, &design, progress).map_or(f64::INFINITY, |run| run.cost().max(floor));
         let cost = cost + AS_GOOD * by.iter().map(|it| it * it).sum::<f64>();
         // The margin takes runs of its own, and matters only for gains that would be the best so far.
-        let is_fragile = cost < least && !keeps_margin(trial, &layout, &design, progress);
+        let is_robust = |setup: Setup| {
+            margins::growth(&setup, 1, GAIN_MARGIN, progress)
+                .is_none_or(|it| it.is_ok_and(|growth| growth < 0.0) || it == Err(NoMargins::Open))
+        };
+        let is_fragile = cost < least && !trial.setup_of(&layout, &design).is_ok_and(is_robust);
         let cost = if is_fragile { cost + FRAGILE } else { cost };
         least = least.min(cost);
         cost
@@ -85,9 +91,4 @@ pub fn find(
     let weaker = SHARES[1..].iter().map(|&share| (cost(&shared(share)), share));
     let (_, share) = weaker.fold((first, 1.0), |best, it| if it.0 < best.0 { it } else { best });
     moved(&simplex::minimise(&shared(share), -0.3, TRIALS, cost))
-}
-
-fn keeps_margin(trial: &Trial, layout: &Layout, design: &Chain, progress: &Progress) -> bool {
-    let _ = (trial, layout, design, progress, GAIN_MARGIN);
-    true
 }

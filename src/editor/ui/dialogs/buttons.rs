@@ -1,4 +1,4 @@
-//! The row of buttons at a dialog's foot. Each of them closes the dialog.
+//! The row of buttons at a dialog's foot. Each of them closes the dialog, unless its function says otherwise.
 
 use egui::{Align, Key, Layout, Ui};
 
@@ -19,6 +19,15 @@ pub fn confirm_unless(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str)
     row(ui, disabled_reason, &[(caption, true), ("Cancel", false)]) == Some(true)
 }
 
+/// As [`confirm_unless`], but the main button leaves the dialog open, for one that must finish its work first.
+pub fn confirm_later(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str) -> bool {
+    let given = pressed(ui, disabled_reason, &[(caption, true), ("Cancel", false)]);
+    if given == Some(false) {
+        ui.close();
+    }
+    given == Some(true)
+}
+
 /// A main button, a `second` way to confirm while the main one is enabled, and Cancel. Once the user
 /// has confirmed, says whether it was by the second.
 pub fn confirm_either(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str, second: Option<&str>) -> Option<bool> {
@@ -32,8 +41,12 @@ pub fn choose<T: Copy>(ui: &mut Ui, answers: &[(&str, T)]) -> Option<T> {
     row(ui, None, answers)
 }
 
-/// Draws a button for each answer. Enter presses the first unless something else has the keyboard.
 fn row<T: Copy>(ui: &mut Ui, disabled_reason: Option<&str>, answers: &[(&str, T)]) -> Option<T> {
+    pressed(ui, disabled_reason, answers).inspect(|_| ui.close())
+}
+
+/// Draws a button for each answer. Enter presses the first unless something else has the keyboard.
+fn pressed<T: Copy>(ui: &mut Ui, disabled_reason: Option<&str>, answers: &[(&str, T)]) -> Option<T> {
     let (&(caption, main), others) = answers.split_first()?;
     let entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
     let mut given = None;
@@ -48,8 +61,5 @@ fn row<T: Copy>(ui: &mut Ui, disabled_reason: Option<&str>, answers: &[(&str, T)
             given = ui.button(caption).clicked().then_some(answer).or(given);
         }
     });
-    if given.is_some() {
-        ui.close();
-    }
     given
 }

@@ -9,7 +9,7 @@ use fuzzyforge::internal::model::{Choice, Range, Severity, name, number};
 use super::{buttons, title};
 use crate::editor::session::log_fitting::{LogFitAction, LogFitting};
 use crate::editor::session::storage::Purpose;
-use crate::editor::ui::action::{Action, Outbox};
+use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{chart, decimal_mark_question, layout, one_of};
 
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
         Some(fit) => fit.is_meaningless().then_some("The input does not explain the output"),
     };
     if let Some(fit) = buttons::confirm_unless(ui, reason, "Design a controller").then_some(fit).flatten() {
-        out.push(Action::UseFit(fit.clone()));
+        out.push(UiAction::UseFit(fit.clone()));
     }
 }
 

@@ -9,6 +9,7 @@ mod gallery;
 mod help;
 mod learn;
 mod log_fit;
+mod loop_form;
 mod move_gains;
 mod new_member;
 mod new_system;
@@ -19,7 +20,6 @@ mod path;
 mod question;
 mod remarks;
 mod report;
-mod starter;
 mod tidy;
 mod unreal;
 mod widen;
@@ -27,17 +27,16 @@ mod widen;
 pub use export::ExportDialog;
 pub use figure::{FigureDialog, image};
 pub use help::Help;
+pub use loop_form::LoopForm;
 pub use palette::Palette;
 pub use partition::PartitionDialog;
 pub use path::PathDialog;
 
 use egui::{Id, Modal, RichText, Ui};
-use fuzzyforge::internal::sim::WorldKind;
 
 use super::action::{Action, Outbox};
 use super::theme::colors;
 use super::widgets::layout::sentence;
-use super::worlds::Starter;
 use crate::editor::authoring::template::TemplateKind;
 use crate::editor::session::document::{Document, DocumentId};
 use crate::editor::session::editing::{Broken, Step};
@@ -73,7 +72,7 @@ pub enum Dialog {
     Unreal(DocumentId, Box<unreal::UnrealDialog>),
     MoveGains(Box<move_gains::MoveGainsDialog>),
     ImportReport(DocumentId),
-    Starter(DocumentId, WorldKind, Box<dyn Starter>),
+    Loop(Box<LoopForm>),
     Path(PathDialog),
     Palette(Palette),
     Help(Help),
@@ -104,7 +103,7 @@ impl Dialog {
         match self {
             Self::Delete { .. } | Self::PasteRules(..) | Self::Help(Help::Shortcuts | Help::RuleLanguage) => 680.0,
             Self::NewSystem(_) | Self::Gallery(_) | Self::Learn | Self::Tidy(..) | Self::Export(..) => 760.0,
-            Self::LogFit | Self::Figure(..) => 860.0,
+            Self::LogFit | Self::Loop(_) | Self::Figure(..) => 860.0,
             Self::Path(_)
             | Self::Report(..)
             | Self::Question(Some(Question::Recover(_)))
@@ -154,9 +153,7 @@ impl Dialog {
             Self::Export(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Unreal(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::ImportReport(document) => about(ui, document, &mut |ui, it| remarks::of_import(ui, it, out)),
-            Self::Starter(document, kind, questions) => {
-                about(ui, document, &mut |ui, it| starter::show(ui, it, *kind, questions.as_mut(), out))
-            }
+            Self::Loop(form) => form.show(ui, session, out),
             Self::MoveGains(dialog) => dialog.show(ui, session, out),
             Self::Path(dialog) => dialog.show(ui, out),
             Self::Palette(palette) => palette.show(ui, out),
@@ -181,7 +178,7 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, out: &mut Out
     // A stray click beside the dialog must not throw away what was typed into it.
     let keeps_text = matches!(
         dialog,
-        Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::LogFit | Dialog::Starter(..)
+        Dialog::PasteRules(..) | Dialog::NewSystem(_) | Dialog::Learn | Dialog::LogFit | Dialog::Loop(_)
     ) && modal.backdrop_response.clicked();
     if modal.should_close() && !keeps_text {
         match dialogs.pop() {
@@ -196,4 +193,10 @@ pub fn show(ui: &Ui, dialogs: &mut Vec<Dialog>, session: &Session, out: &mut Out
 fn title(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).heading().color(colors(ui).strong));
     ui.add_space(4.0);
+}
+
+/// A name that was typed for a new system, made fit to be a file's stem. An empty one gives `otherwise`.
+fn file_stem(typed: &str, otherwise: &str) -> String {
+    let name = typed.trim().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    if name.is_empty() { otherwise.into() } else { name }
 }

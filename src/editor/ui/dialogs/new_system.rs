@@ -8,7 +8,7 @@ use fuzzyforge::internal::project::{Chain, Member};
 
 use super::{buttons, title};
 use crate::editor::authoring::template::{Plan, Template, TemplateKind, Trigger};
-use crate::editor::ui::action::{Action, Outbox};
+use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{
@@ -85,13 +85,11 @@ impl NewSystem {
 
         let preview = draft.template.kind.is_controller().then_some("Create and preview…");
         if let Some(previews) = buttons::confirm_either(ui, fault.as_deref(), "Create", preview) {
-            // The name becomes a file's stem.
-            let name = self.name.trim().replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
-            let name = if name.is_empty() { default_name(draft.template.kind).into() } else { name };
+            let name = super::file_stem(&self.name, default_name(draft.template.kind));
             out.push(Action::NewSystem(name, draft.chain.interface().clone()));
             out.command(Command::ShowOverview);
-            if previews {
-                out.command(Command::PreviewSystem);
+            if let Some(structure) = draft.template.kind.structure().filter(|_| previews) {
+                out.push(UiAction::CloseLoop(structure));
             }
         }
     }

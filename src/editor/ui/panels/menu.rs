@@ -15,7 +15,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            groups(ui, availability, &[&[New, NewBlank, Learn, FitLog, NewProject, Open, OpenByPath]], out);
+            groups(ui, availability, &[&[New, NewBlank, Learn, NewLoop, FitLog, NewProject, Open, OpenByPath]], out);
             submenu(ui, "Open recent", |ui| recent(ui, availability, out));
             groups(
                 ui,
@@ -68,7 +68,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         menu(ui, "View", |ui| groups(ui, availability, view, out));
         menu(ui, "Preview", |ui| {
             let commands: &[&[Command]] = &[
-                &[PreviewSystem, ShowGame, ToggleLink],
+                &[PreviewSystem, EditLoop, ShowGame, ToggleLink],
                 &[RunOrPause, Step, StepBack, Restart],
                 &[Compare, SaveScenario, SaveScenarioAs],
                 &[KeepScenario, MoveGains, RemovePreview],

@@ -19,7 +19,7 @@ enum Start {
 const STARTS: [(Start, &str, &str); 7] = [
     (Start::Command(Command::NewBlank), "A blank system", "Add your own inputs, sets and rules"),
     (Start::Template(TemplateKind::Rating), "A rating…", "Combine several qualities into one score"),
-    (Start::Template(TemplateKind::Pd), "A controller…", "Tune it in a closed loop, and export C"),
+    (Start::Command(Command::NewLoop), "A controller…", "Close a loop around your plant, tune it and export C"),
     (Start::Command(Command::FitLog), "From a plant's log…", "Fit a plant to a step test, and control it"),
     (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
     (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),

@@ -8,13 +8,8 @@ mod turret;
 
 pub use scene::{RunSide, WorldScene};
 
-use std::sync::Arc;
-
 use egui::Ui;
-use fuzzyforge::internal::model::controller::Controller;
-use fuzzyforge::internal::sim::{Constants, WorldKind};
-
-use crate::editor::session::document::Document;
+use fuzzyforge::internal::sim::WorldKind;
 
 /// One world's pictures and controls. The preview panel supplies all that worlds have in common:
 /// running, rewinding, constants, roles and comparing.
@@ -42,33 +37,6 @@ pub trait WorldView {
 
     /// Adds controls to the preview's header, after the list of scenarios.
     fn header(&mut self, _ui: &mut Ui, _scene: &mut WorldScene<'_>) {}
-
-    /// The questions with which this world makes a scenario for any system, if it can.
-    fn starter(&self) -> Option<Box<dyn Starter>> {
-        None
-    }
-}
-
-/// A world's part of the dialog "Preview this system…".
-pub trait Starter {
-    /// Draws the questions, and gives what the answers make.
-    ///
-    /// # Errors
-    /// Fails with the reason, if the answers make no world.
-    fn show(&mut self, ui: &mut Ui, document: &Document) -> Result<NewPreview, String>;
-}
-
-/// A world that is made for one design.
-#[derive(Clone)]
-pub struct NewPreview {
-    pub constants: Constants,
-    /// The controller that the design needs there, unless it has one.
-    pub controller: Option<Arc<Controller>>,
-}
-
-/// The first world that can run any system, with its questions.
-pub fn starter() -> Option<(WorldKind, Box<dyn Starter>)> {
-    WorldKind::all().find_map(|kind| Some((kind, view_of(kind).starter()?)))
 }
 
 /// The view of a listed world.

@@ -97,7 +97,7 @@ fn choices(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         }
     }
     let reason = availability.disabled_reason(Command::PreviewSystem);
-    let new_loop = enabled_unless(ui, reason, |ui| ui.selectable_label(false, "A new control loop…"));
+    let new_loop = enabled_unless(ui, reason, |ui| ui.selectable_label(false, "A control loop…"));
     if new_loop.on_hover_text("Close a loop around your own plant").clicked() {
         out.command(Command::PreviewSystem);
     }

@@ -8,7 +8,6 @@ mod picture;
 mod plot;
 mod robustness;
 mod sliders;
-mod starter;
 
 use std::sync::Arc;
 
@@ -18,7 +17,7 @@ use fuzzyforge::internal::sim::Timeline;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::worlds::plant::definition::path;
 
-use super::{RunSide, Starter, WorldScene, WorldView};
+use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::document::Revision;
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::{PreviewAction, Runs};
@@ -153,6 +152,10 @@ impl WorldView for PlantView {
     fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let runs = &scene.preview.runs;
         ui.spacing_mut().item_spacing.x = 2.0;
+        let help = "The plant, the setpoints, the limits and the structure";
+        if !scene.document.is_scenario() && ui.button("Loop…").on_hover_text(help).clicked() {
+            scene.out.push(UiAction::EditLoop(scene.document.id));
+        }
         let is_pinned = scene.preview.comparison.as_ref().is_some_and(|comparison| comparison.pinned.is_some());
         if icon_toggle(ui, Icon::Pin, "Keep this design to compare with", is_pinned).clicked() {
             if scene.preview.comparison.is_none() {
@@ -176,10 +179,6 @@ impl WorldView for PlantView {
             }
             figure_menu(ui, FigureChoice::Response, scene.out);
         });
-    }
-
-    fn starter(&self) -> Option<Box<dyn Starter>> {
-        Some(Box::<starter::LoopStarter>::default())
     }
 }
 

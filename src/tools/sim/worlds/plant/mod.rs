@@ -24,7 +24,6 @@ mod schedule;
 mod solver;
 mod systems;
 mod tap;
-pub mod template;
 #[cfg(test)]
 mod tests;
 pub mod transfer;

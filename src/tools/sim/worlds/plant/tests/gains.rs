@@ -58,13 +58,9 @@ fn a_controllers_own_states_and_filters_have_gains() {
 }
 
 #[test]
-fn the_examples_and_new_loops_need_no_locks() {
-    let chain = built_in::chain("FuzzyPD").unwrap();
-    let wiring = super::super::template::Wiring::guess(&chain);
-    let made = super::super::template::closed_loop(&chain, &wiring, "1 / (s + 1)").unwrap();
-    let new = setup(made.plant.clone(), &[&made.chain(&chain)]);
+fn the_examples_need_no_locks() {
     let examples = super::super::presets::EXAMPLES.scenarios.iter().map(crate::tools::sim::Scenario::built_in);
-    for setup in examples.map(|scenario| crate::tools::sim::load::setup(&scenario).unwrap()).chain([new]) {
+    for setup in examples.map(|scenario| crate::tools::sim::load::setup(&scenario).unwrap()) {
         let mut plant = Plant::of(&setup.constants).unwrap();
         let open = plant.parameters.iter().filter(|it| it.value.bounds.is_some() && it.value.is_locked.is_none());
         let wanted: Vec<String> = open.map(|it| it.name.clone()).collect();

@@ -7,7 +7,7 @@ mod language;
 mod loads;
 mod margins;
 mod parting;
-mod templates;
+mod rational;
 
 use std::sync::Arc;
 
