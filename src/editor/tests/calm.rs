@@ -46,10 +46,7 @@ fn a_restart_with_ones_own_file_shows_only_that_and_a_failed_open_changes_nothin
 
 #[test]
 fn each_design_brings_its_own_preview() {
-    let mut editor = Editor::new();
-    editor.ctrl(Key::N);
-    editor.click("Create and preview…");
-    editor.click("Preview");
+    let mut editor = Editor::with_loop();
     let own_loop = editor.preview().scenario;
     editor.run("Open TankControl");
     assert!(editor.shows("Response") && editor.preview().scenario != own_loop);

@@ -47,6 +47,13 @@ fn an_opened_log_is_fitted_with_its_columns_guessed_and_one_click_goes_on() {
     assert_eq!(editor.fit().model.kind, ModelKind::SecondOrder);
     editor.click("Design a controller");
     assert!(editor.app().session.log_fitting().is_none());
+
+    editor.fill("Setpoint", "65");
+    editor.confirm_loop("Create");
+    let (run, plant) = (editor.response(), editor.plant());
+    let actual: Vec<f64> = run.channel(run.channels.find("Actual").unwrap()).collect();
+    assert!((actual[0] - 20.0).abs() < 0.2 && (actual[actual.len() - 1] - 65.0).abs() < 0.5, "{actual:?}");
+    assert_eq!(plant.track.map(|it| [it.unit, it.effort_unit]).unwrap(), ["°C", "%"]);
 }
 
 #[test]

@@ -26,6 +26,7 @@ mod groups;
 mod inference;
 mod learning;
 mod log_fit;
+mod loop_form;
 mod overview;
 mod own_preview;
 mod pasting_rules;

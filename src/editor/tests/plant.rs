@@ -1,31 +1,43 @@
 //! A system in a loop with a plant.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::{Key, Vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fuzzyforge::internal::analysis::pins;
+use fuzzyforge::internal::control::{self, Loop, Structure, Wiring};
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::controller::Controller;
 use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Edit, Range, Side, System, number};
+use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::worlds::plant::Plant;
 use fuzzyforge::internal::sim::{Timeline, Until, load};
 use fuzzyforge::internal::tune::Budget;
 
 use super::{Action, Editor};
+use crate::editor::authoring::template::{Template, TemplateKind};
 use crate::editor::session::document::{Change, DocumentId, Revision, ScenarioEdit};
 use crate::editor::session::preview::Runs;
 use crate::editor::session::tuning::TuningAction;
 
 impl Editor {
-    /// A new PD controller on the default plant, with fewer samples so that tests are quick.
-    fn with_loop() -> Self {
+    /// A new PD controller in a loop with two lags, whose gains are worked out only once for all the tests.
+    pub(super) fn with_loop() -> Self {
+        static DESIGN: LazyLock<Arc<System>> = LazyLock::new(|| {
+            let system = Template::new(TemplateKind::Pd).system();
+            let plain = Loop::new("1 / (s^2 + 2s + 1)", 1.0, Range::new(-8.0, 8.0));
+            let description = Loop { step: Some(0.05), hold: Some(10.0), ..plain };
+            let (chain, wiring) = (Member::new("", system.clone()).into(), Wiring::of_new_system(Structure::Pd));
+            control::make(&chain, &wiring, &description, None, &Default::default())
+                .unwrap()
+                .unwrap()
+                .applied_to(system)
+                .into()
+        });
         let mut editor = Self::new();
-        editor.ctrl(Key::N);
-        editor.click("Create and preview…");
-        editor.click("Preview");
-        editor.edit_plant(|plant| plant.step = 0.05);
+        editor.act(Action::NewSystem("Controller".into(), DESIGN.clone()));
+        editor.settle();
         editor
     }
 
@@ -39,7 +51,7 @@ impl Editor {
         self.settle();
     }
 
-    fn plant(&self) -> Plant {
+    pub(super) fn plant(&self) -> Plant {
         let document = self.app().session.workspace().get(self.preview().scenario).unwrap();
         Plant::of(&document.scenario(Revision::Present).unwrap().constants).unwrap()
     }
@@ -48,7 +60,7 @@ impl Editor {
         &self.preview().runs
     }
 
-    fn response(&self) -> Arc<Timeline> {
+    pub(super) fn response(&self) -> Arc<Timeline> {
         self.runs().edited.timeline.clone().unwrap()
     }
 
@@ -57,7 +69,7 @@ impl Editor {
     }
 
     /// Changes a parameter of the design's controller.
-    fn set_gain(&mut self, name: &str, value: f64) {
+    pub(super) fn set_gain(&mut self, name: &str, value: f64) {
         let index = self.system().parameters().iter().position(|parameter| parameter.name == name).unwrap();
         self.edit(self.document().id, Edit::SetParameter(index, value));
     }
@@ -117,15 +129,15 @@ fn a_fault_shows_in_place_and_keeps_the_last_good_curve() {
     let mut editor = Editor::with_loop();
     let (good, original) = (editor.response(), editor.plant());
     editor.click("Formulas");
-    editor.reach_and_fill("the formula of Target", "2 * Setpont");
+    editor.reach_and_fill("the formula of Setpoint", "2 * Setpont");
     assert!(editor.shows("There is no name \"Setpont\"") && editor.shows("Fuzzy, stale"));
     assert!(Arc::ptr_eq(&editor.response(), &good));
 
     editor.ctrl(Key::Z);
     assert!(editor.plant() == original && !editor.shows("stale"));
-    editor.reach_and_fill("the transfer function Actual", "s^2 / (s + 1)");
+    editor.reach_and_fill("the transfer function Response", "s^2 / (s + 1)");
     assert!(editor.shows("It is not proper"));
-    editor.fill("the transfer function Actual", "1 / (Tau s + 1)^2");
+    editor.fill("the transfer function Response", "1 / (Tau s + 1)^2");
     editor.click("Add a parameter Tau");
     assert!((itae(&editor.response()) - itae(&good)).abs() < 1e-9 && !editor.shows("stale"));
 }
@@ -151,15 +163,15 @@ fn the_loop_follows_a_rename_and_saves_to_what_the_command_line_runs() {
     editor.choose("Export the run", "Trace as CSV…");
     editor.fill("Path", path.to_str().unwrap());
     editor.until(|editor| editor.app().session.storage().export.is_none());
-    assert!(std::fs::read_to_string(path).unwrap().starts_with("t,Actual,"));
+    assert!(std::fs::read_to_string(path).unwrap().starts_with("t,Response,"));
 }
 
 #[test]
 fn a_sweep_shows_the_worst_case_and_leads_to_it() {
     let mut editor = Editor::with_loop();
     editor.click("Robustness");
-    editor.choose("Vary", "Load");
-    editor.until(|editor| editor.shows("Worst: Load = -"));
+    editor.choose("Vary", "PlantGain");
+    editor.until(|editor| editor.shows("Worst: PlantGain = "));
     let worst = editor.preview().robustness.bands().unwrap().edited.worst.1.clone();
     editor.click("Go to it");
     assert_eq!(editor.response().summary(), worst.summary());
@@ -257,7 +269,13 @@ fn a_typed_gain_takes_its_bounds_along() {
     assert_eq!((gain(&editor).value, gain(&editor).bounds.unwrap().max), (300.0, 500.0));
     editor.reach_and_fill("Kp", "900");
     editor.fill("Kp", "300");
-    assert_eq!((editor.parameter("Kp"), editor.plant().parameters[0].value.bounds.unwrap().max), (300.0, 900.0));
+    assert_eq!(
+        (
+            editor.parameter("Kp"),
+            editor.plant().parameters.iter().find(|it| it.name == "Kp").unwrap().value.bounds.unwrap().max
+        ),
+        (300.0, 900.0)
+    );
 }
 
 #[test]
@@ -331,23 +349,7 @@ fn the_design_alone_gives_the_drive_of_its_preview() {
         design.update(&mut state, editor.plant().step, &inputs, &mut drive, &mut scratch).unwrap();
         assert_eq!(drive[0], value("Drive"));
     }
-    assert!(run.sample_count() > 100 && design.input_names().eq(["Target", "Measured"]));
-}
-
-#[test]
-fn another_preview_keeps_the_controller_unless_a_new_one_is_asked_for() {
-    let mut editor = Editor::with_loop();
-    editor.set_gain("OutputGain", 0.123);
-    let tuned = editor.system().controller.clone();
-    for is_replaced in [false, true] {
-        editor.run("Preview this system");
-        if is_replaced {
-            editor.click("Make a new controller");
-        }
-        editor.click("Preview");
-        assert!(editor.runs().edited.faults.is_empty());
-        assert_eq!(editor.system().controller != tuned, is_replaced);
-    }
+    assert!(run.sample_count() > 100 && design.input_names().eq(["Setpoint", "Measured"]));
 }
 
 #[test]
@@ -369,7 +371,7 @@ fn a_projects_controller_is_previewed_tuned_and_applied() {
     let mut editor = Editor::new();
     editor.run("Open Turret");
     editor.run("Preview this system");
-    editor.click("Preview");
+    editor.confirm_loop("Create");
     let gains = |editor: &Editor| editor.document().project().unwrap().controller.clone().unwrap().parameters.clone();
     editor.edit_plant(|plant| plant.duration = 40.0 * plant.step);
     let before = gains(&editor);

@@ -25,10 +25,7 @@ fn save_takes_along_the_loop_and_the_title_is_marked_until_that_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let (system, scenario) = (folder.path().join("Servo.json"), folder.path().join("Rig.json"));
     let is_marked = |editor: &Editor| editor.app().title.contains('•');
-    let mut editor = Editor::new();
-    editor.ctrl(Key::N);
-    editor.click("Create and preview…");
-    editor.click("Preview");
+    let mut editor = Editor::with_loop();
     editor.ctrl(Key::S);
     editor.fill("Path", system.to_str().unwrap());
     editor.run("Save scenario as");

@@ -96,7 +96,12 @@ impl LoopForm {
     /// The form for an open design's own loop, or for a new one with this structure or the likely one.
     pub fn for_document(document: &Document, structure: Option<Structure>) -> Self {
         let mut form = Self::about(Subject::of(document));
-        form.wiring = structure.map_or(form.wiring, Wiring::of_new_system);
+        match structure {
+            Some(structure) => form.wiring = Wiring::of_new_system(structure),
+            // A guess at what a system's variables mean is the first thing to check.
+            None if form.subject.earlier.is_none() => form.block = Block::Controller,
+            None => {}
+        }
         form
     }
 
