@@ -138,7 +138,8 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     editor.run("go to tip usual");
     editor.fill("Right of Usual", "24");
     editor.click("Tune");
-    editor.until(|editor| editor.shows("Rounds"));
+    editor.until(|editor| editor.shows("What may move"));
+    editor.open_search_settings();
     editor.fill("Rounds", "40");
     editor.click("Data");
     editor.until(|editor| editor.shows("RMS error") && editor.harness.query_by_label("RMS error 0").is_none());

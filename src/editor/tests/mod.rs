@@ -43,6 +43,7 @@ mod saving;
 mod scorecard;
 mod session;
 mod snapshots;
+mod tuning;
 mod type_2;
 mod units;
 mod visibility;

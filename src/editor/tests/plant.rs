@@ -190,15 +190,16 @@ fn tuning_either_side_is_one_undo_step() {
     let baseline = |editor: &Editor| itae(editor.runs().baseline.timeline.as_ref().unwrap());
     let (plant, system, before) =
         (editor.plant(), editor.system().clone(), (itae(&editor.response()), baseline(&editor)));
-    for goal in ["The baseline's gains", "The plant's response"] {
+    let mut kp = 0.0;
+    for goal in ["Only the PID's gains", "The plant's response"] {
+        kp = editor.parameter("Kp");
         editor.choose("Goal", goal);
         editor.click("Start tuning");
         editor.until(|editor| editor.shows("Better. ITAE"));
         editor.click("Apply");
     }
     assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1);
-    assert!(editor.system().parameters() != system.parameters() && editor.system().inputs != system.inputs);
-    let kp = editor.parameter("Kp");
+    assert!(editor.system().parameters() != system.parameters() && editor.system().inputs == system.inputs);
     editor.ctrl(Key::Z);
     assert!(
         editor.system().is_same_design(&system) && editor.parameter("Kp") == kp && itae(&editor.response()) == before.0
@@ -264,9 +265,9 @@ fn a_typed_gain_takes_its_bounds_along() {
     let mut editor = Editor::with_loop();
     let gain = |editor: &Editor| editor.system().parameters()[0].value;
     editor.reach_and_fill("ErrorGain", "500");
-    assert_eq!(gain(&editor).bounds.unwrap().max, 500.0);
+    assert_eq!(gain(&editor).bounds.unwrap().max, 1000.0);
     editor.fill("ErrorGain", "300");
-    assert_eq!((gain(&editor).value, gain(&editor).bounds.unwrap().max), (300.0, 500.0));
+    assert_eq!((gain(&editor).value, gain(&editor).bounds.unwrap().max), (300.0, 1000.0));
     editor.reach_and_fill("Kp", "900");
     editor.fill("Kp", "300");
     assert_eq!(
@@ -274,7 +275,7 @@ fn a_typed_gain_takes_its_bounds_along() {
             editor.parameter("Kp"),
             editor.plant().parameters.iter().find(|it| it.name == "Kp").unwrap().value.bounds.unwrap().max
         ),
-        (300.0, 900.0)
+        (300.0, 1800.0)
     );
 }
 

@@ -218,8 +218,7 @@ fn tuning_is_previewed_applied_as_one_step_and_spares_what_the_user_changed() {
     let mut editor = Editor::new();
     editor.run("Swarm preview");
     editor.click("Tune");
-    editor.fill("Candidates", "8");
-    editor.fill("Rounds", "3");
+    editor.set_budget(8, 3);
     editor.click("Start tuning");
     editor.run("go to momentum always");
     editor.fill("Value", "0.25");
@@ -242,8 +241,7 @@ fn a_tuning_result_outlasts_other_searches_and_renames_but_yields_the_preview_to
     let mut editor = Editor::new();
     let search = |editor: &mut Editor| {
         editor.click("Tune");
-        editor.fill("Candidates", "8");
-        editor.fill("Rounds", "3");
+        editor.set_budget(8, 3);
         editor.click("Start tuning");
         editor.until(|editor| editor.shows("unseen seeds"));
     };
@@ -296,8 +294,7 @@ fn quitting_asks_about_a_tuning_that_was_not_applied() {
     let mut editor = Editor::new();
     editor.run("Swarm preview");
     editor.click("Tune");
-    editor.fill("Candidates", "8");
-    editor.fill("Rounds", "3");
+    editor.set_budget(8, 3);
     editor.click("Start tuning");
     editor.until(|editor| editor.shows("unseen seeds"));
     editor.ctrl(Key::Q);

@@ -143,7 +143,8 @@ fn surfaces_findings_pins_data_and_tuning_work_across_the_chain() {
     editor.open(&folder.path().join("rows.csv"));
     editor.until(|editor| editor.document().data().is_some());
     editor.click("Tune");
-    editor.fill("Most steps of least squares", "40");
+    editor.open_search_settings();
+    editor.fill("Rounds", "40");
     editor.click("Start tuning");
     editor.until(|editor| editor.shows("Better. RMS error of b"));
     editor.click("Apply");

@@ -53,6 +53,26 @@ impl Aim {
         cost <= WITHIN_LIMITS
     }
 
+    /// The cost of runs that also break some limit beside the aim's, by an excess of 0 or more.
+    pub fn with_excess(cost: f64, excess: f64) -> f64 {
+        match Self::is_met(cost) {
+            _ if excess == 0.0 => cost,
+            true => OUTSIDE_LIMITS * (1.0 + excess),
+            false => cost + OUTSIDE_LIMITS * excess,
+        }
+    }
+
+    /// Whether a cost, or a mean of costs, is that of whole runs that may break a limit but do their job.
+    pub fn is_sound(cost: f64) -> bool {
+        cost < IDLE / 100.0
+    }
+
+    /// The keys of the measures whose limits a run breaks.
+    pub fn broken_limits(&self, spec: &Spec, report: &RunSummary) -> impl Iterator<Item = &String> {
+        let size = |key: &str| report.earlier(key).or(report.get(spec, key).map(f64::abs));
+        self.limits.iter().filter(move |(key, limit)| size(key).is_none_or(|size| size > *limit)).map(|(key, _)| key)
+    }
+
     /// How badly a run does at the aim. Lower is better.
     pub fn cost(&self, world: &dyn World, report: &RunSummary) -> f64 {
         match report.outcome {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Constants, Domain, WorldKind, built_in};
+use super::{Aim, Constants, Domain, TuningGoals, WorldKind, built_in};
 use crate::runtime::formats::json::comments::{self, Comment};
 use crate::runtime::formats::json::fields::{Fields, Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
@@ -15,7 +15,7 @@ use crate::runtime::project::Source;
 use crate::tools::presets::Preset;
 
 /// The newest version of scenario files. Version 2 added the section in which a world is written, and version 3 the
-/// notes and a plant's units. A file is written in the lowest version that holds it.
+/// notes, a plant's units and the goals of tuning. A file is written in the lowest version that holds it.
 const VERSION: usize = 3;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
@@ -35,6 +35,8 @@ pub struct Scenario {
     pub constants: Constants,
     /// The systems and projects that run. Each takes the roles it has the outputs for; stock systems take the rest.
     pub systems: Vec<Source>,
+    /// What tuning aims for, in a world that has no score.
+    pub goals: TuningGoals,
 }
 
 impl WorldKind {
@@ -94,8 +96,10 @@ impl Scenario {
         let written = kind.world().written().map(|world| fields.required(world.section(), |node| world.read(node)));
         let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
+        let goals = Aim::stock(kind.spec()).map(|_| fields.or_default("Tuning", TuningGoals::read));
         let scenario = Self {
             kind,
+            goals: goals.transpose()?.unwrap_or_default(),
             notes: fields.or_default("Notes", |node| node.each(Node::text))?,
             summary: fields.or_default("Summary", Node::text)?,
             seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
@@ -120,13 +124,14 @@ impl Scenario {
             Some(world) => (world.version(), world.section(), world.write(&self.constants)),
             None => (1, "Constants", write_constants(&self.constants).into()),
         };
+        let goals = self.goals.write();
         let object = Object::default()
-            .put("ScenarioVersion", if self.notes.is_empty() { version } else { 3 })
+            .put("ScenarioVersion", if self.notes.is_empty() && goals.is_none() { version } else { 3 })
             .put("World", self.kind.spec().key.as_str())
             .text("Summary", &self.summary)
             .list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let systems = systems.map(|systems| systems.iter().map(Source::to_string).collect::<Value>());
-        object.put("Seed", self.seed).maybe("Systems", systems).put(key, section).into()
+        object.put("Seed", self.seed).maybe("Systems", systems).put(key, section).maybe("Tuning", goals).into()
     }
 }
 

@@ -14,6 +14,7 @@ use super::margins::{NoMargins, TappedLoop};
 use super::{Constants, Fault, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
+use crate::runtime::model::signal::{Named, Parameter};
 use crate::runtime::project::Chain;
 
 /// A simulation that systems can control.
@@ -101,9 +102,19 @@ pub trait World: Any + Debug + Send + Sync {
         false
     }
 
-    /// The constants that the tuner may move to improve one side of a setup.
-    fn gains(&self, _setup: &Setup, _contender: Contender) -> Vec<Gain> {
+    /// Whether the measure with this key is a sum that grows with the size of the target's steps.
+    fn grows_with_the_target(&self, _key: &str) -> bool {
+        false
+    }
+
+    /// The constants that the tuner moves to improve one side of a setup, and those that it would but for their locks.
+    fn gain_parameters(&self, _setup: &Setup, _contender: Contender) -> Vec<Named<Parameter>> {
         Vec::new()
+    }
+
+    /// The constants of a world like this one, in which one of [`Self::gain_parameters`] is replaced.
+    fn with_parameter(&self, _constants: &Constants, _key: &str, _parameter: Parameter) -> Option<Constants> {
+        None
     }
 
     /// The keys of the constants that have bounds and no lock, and that stay put as part of the world itself.
@@ -184,6 +195,17 @@ pub struct Gain {
 }
 
 impl dyn World {
+    /// The constants that the tuner may move to improve one side of a setup.
+    pub fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
+        let free = self.gain_parameters(setup, contender).into_iter().filter(|it| it.value.is_locked != Some(true));
+        free.filter_map(|it| Some(Gain { key: it.name, value: it.value.value, bounds: it.value.bounds? })).collect()
+    }
+
+    /// What the baseline is called in a sentence, after "the".
+    pub fn baseline_noun(&self) -> &'static str {
+        Some(self.baseline_name()).filter(|&name| name != "Baseline").unwrap_or("baseline")
+    }
+
     /// The switch that keeps a run with these constants from consulting its systems.
     pub fn switch_that_is_off(&self, constants: &Constants) -> Option<SystemSwitch> {
         let switch = self.system_switch()?;

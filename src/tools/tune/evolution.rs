@@ -6,11 +6,9 @@
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand_distr::StandardNormal;
-use rayon::prelude::*;
+use rand_pcg::Pcg64Mcg;
 
 use super::space::Dimension;
-use super::{Budget, Space};
-use crate::tools::progress::Progress;
 use crate::tools::sim::stream;
 
 /// The most dimensions that the strategy takes. Its work grows with their square, and it learns slowly with more.
@@ -20,6 +18,16 @@ pub const MAX_DIMENSIONS: usize = 400;
 const FIRST_STEP: f64 = 0.12;
 const RESTART_STEP: f64 = 0.3;
 const SMALLEST_STEP: f64 = 1e-4;
+
+/// A search that proposes positions and learns from their order. It draws every random number itself, so the positions
+/// may be tried on any number of threads.
+pub struct Strategy<'a> {
+    dimensions: &'a [Dimension],
+    distribution: Distribution,
+    random: Pcg64Mcg,
+    /// The draws behind the positions that were last asked for.
+    draws: Vec<Draw>,
+}
 
 /// The normal distribution that candidates are drawn from. Each dimension's bounds are 0 and 1.
 struct Distribution {
@@ -36,51 +44,40 @@ struct Draw {
     shaped: DVector<f64>,
 }
 
-/// Searches by evolution. Calls `observe` with the start and its fitness, then with the best after each iteration.
-/// `fitness` gives `None` once the search is cancelled.
-pub fn maximise(
-    space: &Space,
-    budget: Budget,
-    seed: u64,
-    progress: &Progress,
-    fitness: impl Fn(&[f64]) -> Option<f64> + Sync,
-    mut observe: impl FnMut(&[f64], f64),
-) {
-    progress.expect(budget.particles * budget.iterations);
-    let (dimensions, start) = (space.dimensions(), space.start());
-    let Some(at_start) = fitness(&start) else { return };
-    let mut best = (at_start, start);
-    observe(&best.1, best.0);
+impl<'a> Strategy<'a> {
+    pub fn new(dimensions: &'a [Dimension], start: &[f64], seed: u64) -> Self {
+        let distribution = Distribution::around(start, dimensions, FIRST_STEP);
+        Self { dimensions, distribution, random: stream(seed, u64::MAX), draws: Vec::new() }
+    }
 
-    // Every random number is drawn here, in one order, and only the fitness runs in parallel.
-    let mut random = stream(seed, u64::MAX);
-    let mut distribution = Distribution::around(&best.1, dimensions, FIRST_STEP);
-    for _ in 0..budget.iterations {
+    /// How many of the best of so many positions the strategy learns from.
+    pub fn elite(count: usize) -> usize {
+        count / 2
+    }
+
+    /// So many positions to try next.
+    pub fn ask(&mut self, count: usize) -> Vec<Vec<f64>> {
         let draw = |_| {
-            let independent = DVector::from_fn(dimensions.len(), |_, _| random.sample(StandardNormal));
-            Draw { shaped: &distribution.shape * &independent, independent }
+            let independent = DVector::from_fn(self.dimensions.len(), |_, _| self.random.sample(StandardNormal));
+            Draw { shaped: &self.distribution.shape * &independent, independent }
         };
-        let draws: Vec<Draw> = (0..budget.particles).map(draw).collect();
-        let score = |draw: &Draw| {
-            let position = distribution.position(draw, dimensions);
-            Some((fitness(&position).inspect(|_| progress.advance())?, position))
-        };
-        let scored: Vec<_> = draws.par_iter().with_max_len(1).map(score).collect();
-        let mut ranked: Vec<_> =
-            scored.into_iter().zip(&draws).filter_map(|(scored, draw)| Some((scored?, draw))).collect();
-        ranked.sort_by(|a, b| b.0.0.total_cmp(&a.0.0));
-        if let Some((leader, _)) = ranked.first().filter(|(leader, _)| leader.0 > best.0) {
-            best.clone_from(leader);
-        }
-        observe(&best.1, best.0);
-        if progress.is_cancelled() {
-            return;
-        }
-        distribution.learn(&ranked.iter().take(budget.particles / 2).map(|(_, draw)| *draw).collect::<Vec<_>>());
-        let reach = distribution.step * draws[0].shaped.amax();
+        self.draws = (0..count).map(draw).collect();
+        self.draws.iter().map(|draw| self.distribution.position(draw, self.dimensions)).collect()
+    }
+
+    /// Learns from the indices of the last positions, which come from the best down. `best` is the best of all so far.
+    pub fn tell(&mut self, order: impl Iterator<Item = usize>, best: &[f64]) {
+        let elite: Vec<&Draw> = order.take(Self::elite(self.draws.len())).map(|index| &self.draws[index]).collect();
+        self.distribution.learn(&elite);
+        let reach = self.distribution.step * self.draws[0].shaped.amax();
         if !(SMALLEST_STEP..10.0).contains(&reach) {
-            distribution = Distribution::around(&best.1, dimensions, RESTART_STEP);
+            self.restart(best);
         }
+    }
+
+    /// Forgets what has been learnt, and searches widely around a position.
+    pub fn restart(&mut self, position: &[f64]) {
+        self.distribution = Distribution::around(position, self.dimensions, RESTART_STEP);
     }
 }
 

@@ -2,25 +2,36 @@
 //!
 //! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
 
+mod calm_drive;
 mod coverage;
 mod data;
 mod evolution;
 mod fit;
+mod gain_margin;
+mod generations;
+mod limit;
 mod measure;
 mod parameters;
 mod pins;
 mod pso;
+mod remarks;
+mod scope;
+mod showing;
 mod space;
+mod task;
 #[cfg(test)]
 mod tests;
 mod verdict;
 mod world;
 
 pub use data::DataObjective;
+pub use limit::{Assessment, Limit};
 pub use measure::MeasureObjective;
-pub use parameters::Scope;
-pub use space::{Candidate, Space, Structure};
-pub use verdict::{Judgement, Trial, Verdict, judge, judge_offer};
+pub use scope::Scope;
+pub use showing::{Audit, Trial};
+pub use space::{Candidate, Space, Structure, tunable_parameters};
+pub use task::Task;
+pub use verdict::{Judgement, Verdict, judge, judge_offer};
 pub use world::WorldObjective;
 
 use crate::runtime::project::Chain;
@@ -32,6 +43,36 @@ use parameters::DimensionRole;
 pub trait Objective: Send + Sync {
     /// How good a candidate is on the training cases; higher is better. `None` if cancelled.
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64>;
+
+    /// The part of [`Self::fitness`] that is cheap to find, with the limits that it shows to be broken.
+    fn assess(&self, candidate: &Candidate, progress: &Progress) -> Option<Assessment> {
+        self.fitness(candidate, progress).map(Assessment::plain)
+    }
+
+    /// An assessment with the limits that are dear to check, which can only lower it. `None` if cancelled.
+    fn vet(&self, _candidate: &Candidate, assessment: Assessment, _progress: &Progress) -> Option<Assessment> {
+        Some(assessment)
+    }
+
+    /// Whether a candidate that vetting passed also passes the fuller checks of [`Self::audit`]. `None` if cancelled.
+    fn confirms(&self, _candidate: &Candidate, _progress: &Progress) -> Option<bool> {
+        Some(true)
+    }
+
+    /// The objective with easier limits, for a search whose best still breaks these, if any of them is the tuner's own.
+    fn eased(&self, _original: &Candidate, _best: &Candidate, _: &[Limit], _: &Progress) -> Option<Box<dyn Objective>> {
+        None
+    }
+
+    /// How a result stands by the tuner's own limits. `None` if cancelled.
+    fn audit(&self, _candidate: &Candidate, _progress: &Progress) -> Option<Audit> {
+        Some(Audit::default())
+    }
+
+    /// The baseline that a design is compared with, as it runs beside that design.
+    fn baseline(&self, _beside: &Candidate) -> Option<Baseline> {
+        None
+    }
 
     /// How a candidate does on each of some cases that [`Self::fitness`] never sees. `None` if cancelled.
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>>;
@@ -81,6 +122,13 @@ pub trait Objective: Send + Sync {
     fn defaults(&self, chain: &Chain) -> (Scope, Budget);
 }
 
+/// A world's own controller, with the same goal, limits and cases as the design that it is compared with.
+pub struct Baseline {
+    /// What the baseline is called in a sentence, after "the".
+    pub name: String,
+    pub objective: Box<dyn Objective>,
+}
+
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SearchMethod {
@@ -104,6 +152,13 @@ pub struct Budget {
 impl Budget {
     pub const PARTICLES: std::ops::RangeInclusive<usize> = 2..=1000;
     pub const ITERATIONS: std::ops::RangeInclusive<usize> = 1..=100_000;
+    /// The budget for a baseline, which is enough for its few gains to converge.
+    pub const BASELINE: Self = Self { particles: 12, iterations: 60 };
+
+    /// How many candidates a search tries in all.
+    pub fn candidates(self) -> usize {
+        self.particles * self.iterations
+    }
 }
 
 /// How things stand after an iteration.
@@ -113,6 +168,17 @@ pub struct Standing {
     pub best: Candidate,
     /// The training figure of the original, then of the best so far after each iteration.
     pub history: Vec<f64>,
+    /// The limits that kept the search from a better result. They are known once it has ended.
+    pub held_back_by: Vec<Limit>,
+    /// Whether the search for the baseline's gains has run to its end.
+    pub is_baseline_tuned: bool,
+}
+
+impl Standing {
+    /// How things stand before a search from `original`.
+    pub fn at(original: Candidate) -> Self {
+        Self { best: original, history: Vec::new(), held_back_by: Vec::new(), is_baseline_tuned: false }
+    }
 }
 
 /// Searches until the budget is spent or `progress` is cancelled, and returns the best so far.
@@ -123,9 +189,34 @@ pub fn search(
     budget: Budget,
     seed: u64,
     progress: &Progress,
+    observe: impl FnMut(&Standing),
+) -> Standing {
+    announce(space, objective, budget, progress);
+    explore(space, objective, budget, seed, progress, observe)
+}
+
+fn evolves(space: &Space, objective: &dyn Objective) -> bool {
+    objective.method() == SearchMethod::Evolution && space.dimensions().len() <= evolution::MAX_DIMENSIONS
+}
+
+/// Announces the work of a search by evolution, so that several can share one progress. Other searches do that themselves.
+fn announce(space: &Space, objective: &dyn Objective, budget: Budget, progress: &Progress) {
+    progress.expect(if evolves(space, objective) { budget.candidates() } else { 0 });
+}
+
+/// A [`search`] whose work has been announced.
+fn explore(
+    space: &Space,
+    objective: &dyn Objective,
+    budget: Budget,
+    seed: u64,
+    progress: &Progress,
     mut observe: impl FnMut(&Standing),
 ) -> Standing {
-    let mut standing = Standing { best: space.original().clone(), history: Vec::new() };
+    if evolves(space, objective) {
+        return generations::evolve(space, objective, budget, seed, progress, observe);
+    }
+    let mut standing = Standing::at(space.original().clone());
     let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);
     let mut note = |candidate: Candidate, fitness: f64| {
         standing.best = candidate;
@@ -134,11 +225,6 @@ pub fn search(
     };
     let dimensions = space.dimensions();
     match objective.method() {
-        SearchMethod::Evolution if dimensions.len() <= evolution::MAX_DIMENSIONS => {
-            evolution::maximise(space, budget, seed, progress, fitness, |at, fitness| {
-                note(space.candidate(at), fitness)
-            });
-        }
         SearchMethod::LeastSquares if dimensions.len() <= fit::MAX_DIMENSIONS => {
             let (misses, mut best) = (|it: &Candidate| objective.misses(it, progress), f64::NEG_INFINITY);
             let mut note_gain = |candidate: Candidate| {

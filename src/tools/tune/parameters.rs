@@ -6,10 +6,9 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::runtime::model::shape::{Linear, Role};
-use crate::runtime::model::{
-    Function, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, choices, name, number,
-};
+use crate::runtime::model::{Function, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, name, number};
 use crate::runtime::project::Member;
+use crate::tools::sim::Moving;
 
 /// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
 const FLAT_SLOPE_REACH: f64 = 24.0;
@@ -21,30 +20,6 @@ const MIN_LOWER_HEIGHT: f64 = 0.1;
 
 /// Positions within this share of their range count as one.
 const NEARNESS: f64 = 1e-6;
-
-choices! {
-    /// What moves, of the sets and rules that have no tuning choice of their own.
-    Scope {
-        Outputs: "Output sets", "The outputs' sets";
-        Sets: "All sets", "The inputs' and the outputs' sets";
-        Everything: "Sets and weights", "Every set, and every rule's weight";
-        Nothing: "Only those chosen", "Only the sets and rules that are marked as free";
-    }
-}
-
-impl Scope {
-    pub fn frees_set(self, side: Side, tuning: Tuning) -> bool {
-        frees(tuning, matches!(self, Self::Sets | Self::Everything) || (self == Self::Outputs && side == Side::Output))
-    }
-
-    pub fn frees_weight(self, tuning: Tuning) -> bool {
-        frees(tuning, self == Self::Everything)
-    }
-}
-
-fn frees(tuning: Tuning, by_default: bool) -> bool {
-    matches!(tuning, Tuning::Within(_)) || (tuning == Tuning::Default && by_default)
-}
 
 /// One number that may move.
 #[derive(Debug)]
@@ -80,12 +55,12 @@ enum Target {
 
 /// What may move in a system. Sets that no rule uses are left alone, since that could only be noise.
 /// So are the values of a yes/no or category input.
-pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
+pub fn of(original: &Member, moving: Moving) -> Vec<Parameter> {
     let (system, rules) = (&original.system, original.engine.rules());
     let used = used_sets(original);
     let mut parameters = Vec::new();
     let movable = system.sets().zip(used).filter(|((_, variable, _), used)| *used && !variable.is_discrete());
-    for ((id, variable, set), _) in movable.filter(|((id, _, set), _)| scope.frees_set(id.variable.side, set.tuning)) {
+    for ((id, variable, set), _) in movable.filter(|((id, _, set), _)| moving.frees_set(id.variable.side, set.tuning)) {
         if let Shape::Linear(linear) = &set.function.shape {
             parameters.extend(coefficients(system, variable, linear).map(|(input, start, bounds)| Parameter {
                 target: Target::Coefficient(id, input),
@@ -105,7 +80,7 @@ pub fn of(original: &Member, scope: Scope) -> Vec<Parameter> {
             parameters.extend(bounds.map(|bounds| Parameter { target, start, bounds, role }));
         }
     }
-    for rule in rules.rules.iter().filter(|rule| scope.frees_weight(system.rules[rule.index].tuning)) {
+    for rule in rules.rules.iter().filter(|rule| moving.frees_weight(system.rules[rule.index].tuning)) {
         let bounds = match system.rules[rule.index].tuning {
             Tuning::Within(own) => {
                 Range::new(Range::UNIT.clamp(own.min).min(rule.weight), Range::UNIT.clamp(own.max).max(rule.weight))
@@ -415,7 +390,7 @@ mod tests {
         system.settings.defuzzifier = Defuzzifier::WeightedAverage;
         let line = crate::tools::tune::Space::new(
             crate::runtime::testing::chain(&system).into(),
-            Scope::Outputs,
+            crate::tools::tune::Scope::Outputs.into(),
             Vec::new(),
             crate::tools::tune::Structure::Ignored,
             crate::tools::tune::SearchMethod::Particles,

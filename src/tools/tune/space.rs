@@ -4,14 +4,14 @@
 use std::sync::Arc;
 
 use super::coverage::CoveredInput;
-use super::parameters::{self, DimensionRole, Parameter, Scope, Tie};
+use super::parameters::{self, DimensionRole, Parameter, Tie};
 use super::pins::HeldPins;
 use super::{Objective, SearchMethod};
 use crate::runtime::model::controller::Controller;
-use crate::runtime::model::signal::Named;
+use crate::runtime::model::signal::{self, Named};
 use crate::runtime::model::{Range, System, number};
 use crate::runtime::project::{Chain, Member};
-use crate::tools::sim::{Constants, Gain};
+use crate::tools::sim::{Constants, Gain, Moving};
 
 /// A gain whose bounds are so many times apart is searched by its logarithm.
 const WIDE: f64 = 10.0;
@@ -72,22 +72,35 @@ impl Candidate {
     pub fn set_gains(&self, constants: &mut Constants) {
         self.gains.iter().for_each(|gain| constants.set_number(&gain.key, gain.value));
     }
+
+    /// The gains that are free to move: the controllers' and then the world's.
+    pub fn all_gains(&self) -> impl Iterator<Item = Gain> {
+        controller_gains(&self.chain).into_iter().map(|(_, gain)| gain).chain(self.gains.iter().cloned())
+    }
 }
 
 impl Space {
     /// The space that an objective asks for.
-    pub fn of(chain: Arc<Chain>, scope: Scope, objective: &dyn Objective) -> Self {
-        let own_gains = if objective.runs_controllers() { controller_gains(&chain) } else { Vec::new() };
-        let mut space = Self::new(chain, scope, objective.gains(), objective.structure(), objective.method());
+    pub fn of(chain: Arc<Chain>, moving: Moving, objective: &dyn Objective) -> Self {
+        let own_gains =
+            if moving.gains && objective.runs_controllers() { controller_gains(&chain) } else { Vec::new() };
+        let gains = if moving.gains { objective.gains() } else { Vec::new() };
+        let mut space = Self::new(chain, moving, gains, objective.structure(), objective.method());
         let at = space.dimensions.len() - space.original.gains.len();
         space.dimensions.splice(at..at, own_gains.iter().map(|(_, gain)| dimension(gain)));
         Self { own_gains, ..space }
     }
 
     /// A space in which no controller's parameter moves.
-    pub fn new(chain: Arc<Chain>, scope: Scope, gains: Vec<Gain>, structure: Structure, method: SearchMethod) -> Self {
+    pub fn new(
+        chain: Arc<Chain>,
+        moving: Moving,
+        gains: Vec<Gain>,
+        structure: Structure,
+        method: SearchMethod,
+    ) -> Self {
         let of_member = |member: &Member| {
-            let mut own = parameters::of(member, scope);
+            let mut own = parameters::of(member, moving);
             if method == SearchMethod::LeastSquares {
                 parameters::widen_conclusions(&member.system, &mut own);
             }
@@ -118,11 +131,6 @@ impl Space {
 
     pub fn dimensions(&self) -> &[Dimension] {
         &self.dimensions
-    }
-
-    /// The controllers' parameters that may move.
-    pub fn own_gains(&self) -> impl Iterator<Item = &Gain> {
-        self.own_gains.iter().map(|(_, gain)| gain)
     }
 
     pub fn original(&self) -> &Candidate {
@@ -208,19 +216,29 @@ impl Space {
     }
 }
 
-/// The parameters of a chain's controllers that have bounds, are not locked, and are used.
+/// The parameters of a chain's controllers that have bounds and are used, each with the member whose controller has it.
+/// They move unless they are locked.
+pub fn tunable_parameters(chain: &Chain) -> impl Iterator<Item = (Option<usize>, &Named<signal::Parameter>)> {
+    chain.controllers().flat_map(move |(owner, controller)| {
+        let is_used = move |own: &str| controller.reads(own) || chain.interface().find(own).is_some();
+        let bounded = controller.parameters.iter().filter(|it| it.value.bounds.is_some_and(Range::is_sound));
+        bounded.filter(move |it| is_used(&it.name)).map(move |it| (owner, it))
+    })
+}
+
 fn controller_gains(chain: &Chain) -> Vec<(Option<usize>, Gain)> {
-    let mut gains = Vec::new();
-    for (owner, controller) in chain.controllers() {
-        let is_used = |own: &str| controller.reads(own) || chain.interface().find(own).is_some();
-        for Named { name, value } in
-            controller.parameters.iter().filter(|it| it.value.is_locked != Some(true) && is_used(&it.name))
-        {
-            let bounds = value.bounds.filter(|bounds| bounds.is_sound());
-            gains.extend(bounds.map(|bounds| (owner, Gain { key: name.clone(), value: value.value, bounds })));
-        }
-    }
-    gains
+    let free = tunable_parameters(chain).filter(|(_, it)| it.value.is_locked != Some(true));
+    let gain = |it: &Named<signal::Parameter>| {
+        Some(Gain { key: it.name.clone(), value: it.value.value, bounds: it.value.bounds? })
+    };
+    free.filter_map(|(owner, it)| Some((owner, gain(it)?))).collect()
+}
+
+/// How far a gain lies from its lower bound to its upper, as the search measures that, from 0 to 1.
+pub(super) fn place_within_bounds(gain: &Gain) -> f64 {
+    let Dimension { start, bounds, .. } = dimension(gain);
+    let is_reversed = is_logarithmic(gain) && gain.value < 0.0;
+    if is_reversed { 1.0 - bounds.fraction(start) } else { bounds.fraction(start) }
 }
 
 fn is_logarithmic(gain: &Gain) -> bool {

@@ -15,7 +15,7 @@ const LOCKED: SetId = SetId { variable: crate::runtime::model::VariableId { side
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };
 
 fn space(system: System, scope: Scope) -> Space {
-    Space::new(testing::chain(&system).into(), scope, Vec::new(), Structure::Ignored, SearchMethod::Particles)
+    Space::new(testing::chain(&system).into(), scope.into(), Vec::new(), Structure::Ignored, SearchMethod::Particles)
 }
 
 /// The candidate at these fractions of the bounds, repeated as needed.
@@ -59,7 +59,7 @@ impl Objective for Eager {
 
 fn tune(space: &Space, objective: &dyn Objective, budget: Budget) -> (Standing, Judgement) {
     let standing = search(space, objective, budget, 1, &Progress::default(), |_| {});
-    let judgement = judge(space.original(), &standing.best, objective, &Progress::default()).unwrap();
+    let judgement = judge(space.original(), &standing, objective, &Progress::default()).unwrap();
     (standing, judgement)
 }
 
@@ -118,7 +118,8 @@ proptest! {
             prop_assert!((0.25..=1.0).contains(&engine.rules().rules[1].weight));
             prop_assert!(scope == Scope::Everything || moved.rules[2..] == system.rules[2..]);
             prop_assert!(matches!(scope, Scope::Sets | Scope::Everything) || moved.inputs[1..] == system.inputs[1..]);
-            prop_assert_eq!(scope == Scope::Nothing, moved.outputs == system.outputs);
+            prop_assert!(scope != Scope::Gains || *moved == system);
+            prop_assert_eq!(matches!(scope, Scope::Nothing | Scope::Gains), moved.outputs == system.outputs);
         }
     }
 }
@@ -132,7 +133,7 @@ fn the_verdict_rests_on_the_held_out_cases() {
         (&[-1.0, -1.0, -1.0], Verdict::NothingBetter, "Found nothing better"),
         (&[0.0, 0.0, 0.0], Verdict::NothingBetter, "Found nothing better"),
     ] {
-        let (Standing { history, .. }, Judgement { verdict: got, summary }) = tune(&space, &Eager(cases), SMALL);
+        let (Standing { history, .. }, Judgement { verdict: got, summary, .. }) = tune(&space, &Eager(cases), SMALL);
         assert!(got == verdict && summary.starts_with(words), "{summary}");
         assert!(history.len() == SMALL.iterations + 1 && history.is_sorted() && history[0] < history[8]);
     }
@@ -150,7 +151,7 @@ fn stopping_keeps_the_best_so_far() {
     let stopped = search(&space, &objective, SMALL, 1, &progress, stop);
     let (short, judgement) = tune(&space, &objective, Budget { iterations: 2, ..SMALL });
     assert_eq!((&stopped.best, judgement.verdict), (&short.best, Verdict::Better));
-    assert!(judge(space.original(), &stopped.best, &objective, &progress).is_none(), "judging can be stopped too");
+    assert!(judge(space.original(), &stopped, &objective, &progress).is_none(), "judging can be stopped too");
 }
 
 #[test]
@@ -225,7 +226,7 @@ fn evolution_follows_a_narrow_valley_on_any_number_of_threads() {
     let gain = |index| crate::tools::sim::Gain { key: format!("x{index}"), value: 0.1, bounds: Range::UNIT };
     let space = Space::new(
         Default::default(),
-        Scope::Sets,
+        Scope::Sets.into(),
         (0..6).map(gain).collect(),
         Structure::Ignored,
         SearchMethod::Particles,
@@ -240,7 +241,7 @@ fn evolution_follows_a_narrow_valley_on_any_number_of_threads() {
 fn a_controller_keeps_its_symmetry_and_the_corners_that_its_sets_share() {
     let chain = std::sync::Arc::new(crate::tools::sim::built_in::chain("FuzzyPD").unwrap());
     let [kept, ignored] = [Structure::Kept, Structure::Ignored]
-        .map(|it| Space::new(chain.clone(), Scope::Sets, Vec::new(), it, SearchMethod::Particles));
+        .map(|it| Space::new(chain.clone(), Scope::Sets.into(), Vec::new(), it, SearchMethod::Particles));
     assert!(2 * kept.dimensions().len() < ignored.dimensions().len());
     let moved = candidate(&kept, &[0.7, 0.2, 0.6, 0.1, 0.4]);
     let output = |inputs: [f64; 2]| moved.engine.trace(&inputs).unwrap().outputs()[0];

@@ -1,26 +1,14 @@
-//! What is said of a tuning result, once it has been tried beside the original.
+//! What is said of a tuning result, once it has been tried beside the original and the baseline.
 
 use std::cmp::Ordering;
 
 use super::pins::HeldPins;
-use super::{Candidate, Objective};
-use crate::runtime::model::{name, number};
-use crate::tools::numerics::statistics::{self, Comparison};
+use super::remarks::{self, Rival};
+use super::showing::Showing;
+use super::{Candidate, Objective, Standing};
+use crate::runtime::model::name;
 use crate::tools::progress::Progress;
-
-/// Figures are shown with so many digits, and a difference that they do not show counts for nothing.
-const DIGITS: usize = 4;
-
-/// How a candidate did on one case that it was not trained on.
-#[derive(Clone, Debug)]
-pub struct Trial {
-    /// The rank as in training, which puts the objective's conditions before its goal. Higher is better.
-    pub fitness: f64,
-    /// The goal alone, if it has a value. Higher is better.
-    pub goal: Option<f64>,
-    /// Which of the objective's conditions the candidate does not meet, in a few words.
-    pub shortfall: Option<String>,
-}
+use crate::tools::sim::Gain;
 
 /// How the best candidate did on cases that it was not trained on.
 #[derive(Clone, Debug)]
@@ -28,6 +16,10 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// The verdict in a sentence, with the held-out figures before and after.
     pub summary: String,
+    /// What else there is to say of the result, such as how it compares with the baseline. Each is a sentence or two.
+    pub remarks: Vec<String>,
+    /// The design that the figures after are about, with the baseline's gains.
+    pub result: Candidate,
 }
 
 /// What the held-out cases say of the best candidate.
@@ -44,98 +36,105 @@ pub enum Verdict {
     NothingBetter,
 }
 
-/// One candidate's trials, summed up.
-struct Showing {
-    trials: Vec<Trial>,
-    fitness: f64,
-    goal: Option<f64>,
-    /// The goal as people are shown it.
-    figure: String,
-}
-
-impl Trial {
-    /// A trial for an objective that has a goal and no conditions.
-    pub fn plain(goal: f64) -> Self {
-        Self { fitness: goal, goal: Some(goal), shortfall: None }
-    }
+/// What becomes of a design, or of a baseline's gains, that are nothing better.
+#[derive(Clone, Copy, PartialEq)]
+enum IfNoBetter {
+    KeepOriginal,
+    StillOffer,
 }
 
 /// Compares a search's best with the original. If it is nothing better, the user is to keep the original, and both
-/// figures are the original's. `None` if the work is cancelled.
+/// figures are the original's. The same goes for the baseline. `None` if the work is cancelled.
 pub fn judge(
     original: &Candidate,
-    best: &Candidate,
+    found: &Standing,
     objective: &dyn Objective,
     progress: &Progress,
 ) -> Option<Judgement> {
-    let [before, after] = showings(original, best, objective, progress)?;
-    let keeps_pins = HeldPins::of(&original.chain).hold_in(&best.chain);
-    let verdict = if keeps_pins { verdict(&before, &after, objective) } else { Verdict::NothingBetter };
-    let kept = if verdict == Verdict::NothingBetter { &before } else { &after };
-    Some(Judgement { verdict, summary: summary(verdict.words(), &before, kept, objective) })
+    conclude(original, found, objective, IfNoBetter::KeepOriginal, progress)
 }
 
 /// Compares a design with what applying a result would make of it. The user may apply it whatever the verdict, so the
 /// second figure is always the result's. `None` if the work is cancelled.
 pub fn judge_offer(
     present: &Candidate,
-    applied: &Candidate,
+    applied: &Standing,
     objective: &dyn Objective,
     progress: &Progress,
 ) -> Option<Judgement> {
-    let [before, after] = showings(present, applied, objective, progress)?;
-    let (verdict, words) = match verdict(&before, &after, objective) {
-        _ if !HeldPins::of(&present.chain).hold_in(&applied.chain) => (Verdict::NothingBetter, "It would break a pin"),
-        verdict => (verdict, verdict.words()),
-    };
-    Some(Judgement { verdict, summary: summary(words, &before, &after, objective) })
+    conclude(present, applied, objective, IfNoBetter::StillOffer, progress)
 }
 
-fn showings(
-    first: &Candidate,
-    second: &Candidate,
+fn conclude(
+    original: &Candidate,
+    found: &Standing,
     objective: &dyn Objective,
+    if_no_better: IfNoBetter,
     progress: &Progress,
-) -> Option<[Showing; 2]> {
-    progress.expect(objective.held_out_work() * if first == second { 1 } else { 2 });
-    let before = objective.held_out(first, progress)?;
-    let after = if first == second { before.clone() } else { objective.held_out(second, progress)? };
-    Some([before, after].map(|trials| Showing::of(trials, objective)))
-}
+) -> Option<Judgement> {
+    let baseline_gains = objective.baseline(original).map(|it| it.objective.gains()).unwrap_or_default();
+    // The candidate with the baseline's gains of another, which lists the same gains.
+    let with_baseline_of = |own: &Candidate, other: &Candidate| {
+        let pick = |(own, theirs): (&Gain, &Gain)| {
+            if baseline_gains.iter().any(|it| it.key == own.key) { theirs.clone() } else { own.clone() }
+        };
+        Candidate { chain: own.chain.clone(), gains: own.gains.iter().zip(&other.gains).map(pick).collect() }
+    };
+    let is_dropped = |verdict| verdict == Verdict::NothingBetter && if_no_better == IfNoBetter::KeepOriginal;
 
-fn verdict(before: &Showing, after: &Showing, objective: &dyn Objective) -> Verdict {
-    let on_goal = match after.goal.partial_cmp(&before.goal) {
-        Some(order) if after.figure != before.figure => order,
-        _ => Ordering::Equal,
-    };
-    let is_clear = || {
-        let pairs = before.trials.iter().zip(&after.trials).filter_map(|(before, after)| before.goal.zip(after.goal));
-        objective.case().is_none() || Comparison::of(&Vec::from_iter(pairs)).is_some_and(|it| it.is_clear())
-    };
-    let is_short = |showing: &Showing| showing.shortfalls().next().is_some();
-    match (is_short(before), is_short(after), on_goal) {
-        (true, true, Ordering::Equal | Ordering::Greater) if after.fitness > before.fitness => Verdict::Closer,
-        (_, true, _) => Verdict::NothingBetter,
-        (true, false, Ordering::Less) => Verdict::Trade,
-        (true, false, _) => Verdict::Better,
-        (false, false, Ordering::Greater) if is_clear() => Verdict::Better,
-        (false, false, Ordering::Greater) => Verdict::Unclear,
-        (false, false, _) => Verdict::NothingBetter,
+    let mut design = with_baseline_of(&found.best, original);
+    let [before, mut after] = Showing::of_both([original, &design], objective, progress)?;
+    let keeps_pins = HeldPins::of(&original.chain).hold_in(&design.chain);
+    let verdict = if keeps_pins { Verdict::of(&before, &after, objective) } else { Verdict::NothingBetter };
+    let words = if keeps_pins || is_dropped(verdict) { verdict.words() } else { "It would break a pin" };
+    if is_dropped(verdict) {
+        (design, after) = (original.clone(), before.clone());
     }
+
+    let (mut result, mut rival) = (with_baseline_of(&design, &found.best), None);
+    if let Some(baseline) = objective.baseline(original) {
+        let theirs = baseline.objective.as_ref();
+        let [before, mut after] = Showing::of_both([original, &result], theirs, progress)?;
+        // The baseline may read the design's gains, so its old gains must be tried again if those have moved.
+        let untuned = match design.gains == original.gains {
+            true => before.clone(),
+            false => Showing::of(&design, theirs, progress)?,
+        };
+        if is_dropped(Verdict::of(&untuned, &after, theirs)) {
+            (result, after) = (design, untuned);
+        }
+        rival = Some(Rival { baseline, before, after, is_tuned: found.is_baseline_tuned });
+    }
+
+    let remarks = remarks::all(original, &result, &after, rival.as_ref(), &found.held_back_by);
+    Some(Judgement { verdict, summary: summary(words, &before, &after, objective), remarks, result })
 }
 
 fn summary(words: &str, before: &Showing, after: &Showing, objective: &dyn Objective) -> String {
     let count = before.trials.len();
     let cases = objective.case().map(|case| format!(" on {}", name::count(count, &format!("unseen {case}"))));
-    let [before, after] = [before, after].map(|showing| {
-        let how_often = cases.as_ref().map(|_| format!("on {} of them ", showing.shortfalls().count()));
-        let shortfall = showing.shortfalls().next().map(|first| format!(" ({}{first})", how_often.unwrap_or_default()));
-        format!("{}{}", showing.figure, shortfall.unwrap_or_default())
-    });
+    let (before, after) = (before.describe_beside(after, objective), after.describe_beside(before, objective));
     format!("{words}. {}{}: {before} before, {after} after.", objective.caption(), cases.unwrap_or_default())
 }
 
 impl Verdict {
+    /// One of the tuner's own limits counts only if one of the two keeps it, since some worlds allow nobody to.
+    fn of(before: &Showing, after: &Showing, objective: &dyn Objective) -> Self {
+        if after.lapse_beside(before).is_some() && !before.is_short() {
+            return Self::NothingBetter;
+        }
+        let was_short = before.is_short() || before.lapse_beside(after).is_some();
+        match (was_short, after.is_short(), after.on_goal_beside(before)) {
+            (true, true, Ordering::Equal | Ordering::Greater) if after.fitness > before.fitness => Self::Closer,
+            (_, true, _) => Self::NothingBetter,
+            (true, false, Ordering::Less) => Self::Trade,
+            (true, false, _) => Self::Better,
+            (false, false, Ordering::Greater) if after.differs_clearly_from(before, objective) => Self::Better,
+            (false, false, Ordering::Greater) => Self::Unclear,
+            (false, false, _) => Self::NothingBetter,
+        }
+    }
+
     fn words(self) -> &'static str {
         match self {
             Self::Better => "Better",
@@ -144,18 +143,5 @@ impl Verdict {
             Self::Closer => "Closer, but the aim is not met",
             Self::NothingBetter => "Found nothing better",
         }
-    }
-}
-
-impl Showing {
-    fn of(trials: Vec<Trial>, objective: &dyn Objective) -> Self {
-        let fitness = statistics::mean(trials.iter().map(|trial| trial.fitness)).unwrap_or(f64::NEG_INFINITY);
-        let goal = statistics::mean(trials.iter().filter_map(|trial| trial.goal));
-        let shown = |goal: f64| number::exact(number::significant(objective.figure(goal), DIGITS) + 0.0);
-        Self { figure: goal.map_or("none".into(), shown), trials, fitness, goal }
-    }
-
-    fn shortfalls(&self) -> impl Iterator<Item = &String> {
-        self.trials.iter().flat_map(|trial| &trial.shortfall)
     }
 }

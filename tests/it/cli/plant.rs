@@ -100,7 +100,7 @@ fn tuning_keeps_a_limit_and_writes_a_scenario_that_runs_the_result() {
     assert!(figure(&before, "overshoot") > 2.0 && figure(&after, "overshoot") <= 2.0);
     let written = folder.read("out/loop.json");
     assert!(written.contains("../better.json") && !written.contains("pd.json") && !written.contains(r#""Value": 4,"#));
-    assert!(written.contains(r#""Lag": { "Value": 0.5,"#) && written.contains(r#""Kp": { "Value": 0.3,"#));
+    assert!(written.contains(r#""Lag": { "Value": 0.5,"#) && !written.contains(r#""Kp": { "Value": 0.3,"#));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 mod claims;
 mod pins;
+mod robust;
 
 use super::Folder;
 use super::sim::preset;

@@ -7,7 +7,7 @@ use fuzzyforge::internal::files::paths;
 use fuzzyforge::internal::model::signal::{Named, Parameter};
 use fuzzyforge::internal::model::{Edit, Place, RememberedExport, System, name};
 use fuzzyforge::internal::project::{self, Project, Source};
-use fuzzyforge::internal::sim::{Constants, Scenario};
+use fuzzyforge::internal::sim::{Constants, Scenario, TuningGoals};
 use serde_json::Value;
 
 use crate::editor::authoring::project_edit::ProjectEdit;
@@ -49,6 +49,7 @@ pub enum ScenarioEdit {
     /// Replaces all constants. They may bring another world of the same kind, which is how a written one is edited.
     Constants(Constants),
     Systems(Vec<Source>),
+    Goals(TuningGoals),
 }
 
 impl Content {
@@ -249,6 +250,7 @@ impl ScenarioEdit {
             Self::Numbers(values) => values.iter().for_each(|(key, value)| scenario.constants.set_number(key, *value)),
             Self::Constants(constants) => scenario.constants = constants,
             Self::Systems(systems) => scenario.systems = systems,
+            Self::Goals(goals) => scenario.goals = goals,
         }
     }
 }

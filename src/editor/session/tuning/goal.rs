@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use fuzzyforge::internal::project::Chain;
-use fuzzyforge::internal::sim::{Aim, Contender, WorldKind, roles};
+use fuzzyforge::internal::sim::{Aim, Contender, TuningGoals, WorldKind, roles};
 use fuzzyforge::internal::tune::{DataObjective, MeasureObjective, Objective, WorldObjective};
 
 use super::TABLE_SEED;
 use crate::editor::session::document::{Document, Revision};
-use crate::editor::session::preview::Previews;
+use crate::editor::session::preview::{Preview, Previews};
 
 /// What to tune for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,11 +42,17 @@ impl Goal {
         goals
     }
 
-    pub fn caption(self) -> String {
+    /// The goal in the user's words. `preview` is that of its world.
+    pub fn caption(self, preview: Option<&Preview>) -> String {
         match self {
             Self::Table => "The table's expected outputs".into(),
             Self::World(kind, None) | Self::Measure(kind, Contender::Systems) => kind.spec().tuning.goal.clone(),
-            Self::Measure(_, Contender::Baseline) => "The baseline's gains".into(),
+            Self::Measure(_, Contender::Baseline) => {
+                format!(
+                    "Only the {}'s gains",
+                    preview.map_or("baseline", |it| it.setup.constants.world().baseline_noun())
+                )
+            }
             Self::World(kind, Some(reward)) => {
                 format!(
                     "{} and {}",
@@ -79,16 +85,16 @@ impl Goal {
     pub(super) fn objective(
         self,
         document: &Document,
-        aim: Option<&Aim>,
+        goals: Option<&TuningGoals>,
         previews: &Previews,
         seed: u64,
     ) -> Result<Arc<dyn Objective>, String> {
         let chain = &self.chain(document);
-        if let (Self::Measure(kind, contender), Some(aim)) = (self, aim) {
+        if let (Self::Measure(kind, contender), Some(goals)) = (self, goals) {
             if let Some(fault) = previews[kind].roles().iter().find_map(|role| role.faults.first()) {
                 return Err(fault.message.clone());
             }
-            return Ok(Arc::new(MeasureObjective::new(&previews[kind].setup, contender, chain.clone(), aim, seed)?));
+            return Ok(Arc::new(MeasureObjective::new(&previews[kind].setup, contender, chain.clone(), goals, seed)?));
         }
         let Self::World(kind, reward) = self else {
             if chain.is_partial() {

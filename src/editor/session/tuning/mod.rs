@@ -3,14 +3,15 @@
 mod goal;
 pub mod merge;
 pub mod movement;
+mod plan;
 mod retrial;
 
 use std::sync::{Arc, Mutex};
 
 use fuzzyforge::internal::model::Edit;
 use fuzzyforge::internal::project::Source;
-use fuzzyforge::internal::sim::{Aim, Gain, WorldKind};
-use fuzzyforge::internal::tune::{self, Budget, Candidate, Judgement, Objective, Scope, SearchMethod, Space, Standing};
+use fuzzyforge::internal::sim::{Gain, Moving, TuningGoals, WorldKind};
+use fuzzyforge::internal::tune::{self, Budget, Candidate, Judgement, Objective, Standing, Task};
 
 use super::document::{Change, Content, Document, DocumentId, Revision, ScenarioEdit, Version};
 use super::preview::Previews;
@@ -19,6 +20,8 @@ use super::{Crash, Events, Job, Jobs, Workspace};
 pub use goal::Goal;
 use merge::Merge;
 use movement::Movement;
+use plan::Choices;
+pub use plan::{ListedGain, Plan, SearchPlan};
 use retrial::{Basis, Retrial};
 
 /// The same rows are held back in every search, or a second one would train on the first one's test.
@@ -27,8 +30,8 @@ const TABLE_SEED: u64 = 1;
 /// Something to do about tuning.
 pub enum TuningAction {
     Goal(Goal),
-    Aim(Aim),
-    Scope(Scope),
+    /// Chooses what may move, for a goal whose scenario does not keep that.
+    Moving(Moving),
     Budget(Budget),
     /// Starts a search for the active document.
     Start,
@@ -50,11 +53,7 @@ pub enum Conflicts {
 /// The user's choices, and the searches that are running or have ended.
 #[derive(Default)]
 pub struct Tuning {
-    /// The chosen goal, aim, scope and budget. Each stands for the default while it is `None`.
-    goal: Option<Goal>,
-    aim: Option<Aim>,
-    scope: Option<Scope>,
-    budget: Option<Budget>,
+    choices: Choices,
     /// The searches, at most one for each document. Each is kept until it is applied or discarded.
     searches: Vec<Search>,
     started: u64,
@@ -62,23 +61,7 @@ pub struct Tuning {
     plan: Option<(PlanKey, Plan)>,
 }
 
-type PlanKey = (Version, Option<Goal>, Option<Aim>, Option<Scope>, Option<Budget>, Option<usize>, u64);
-
-/// The search that Start would begin.
-pub struct Plan {
-    /// All that the document could be tuned for.
-    pub goals: Vec<Goal>,
-    /// The chosen goal, unless there are none.
-    pub goal: Option<Goal>,
-    /// The measure to lower and the limits to keep, if the goal has them.
-    pub aim: Option<Aim>,
-    /// The controllers' parameters and the world's constants that would move as well.
-    pub gains: Vec<Gain>,
-    /// The method that the search would use.
-    pub method: SearchMethod,
-    /// What may move, the budget and how many numbers are free, or why there can be no search.
-    pub search: Result<(Scope, Budget, usize), String>,
-}
+type PlanKey = (Version, Choices, Option<usize>, u64);
 
 /// One document's search.
 pub struct Search {
@@ -105,7 +88,7 @@ pub struct Search {
     members: Vec<Option<DocumentId>>,
     objective: Arc<dyn Objective>,
     /// What the objective was made from.
-    aim: Option<Aim>,
+    goals: Option<TuningGoals>,
     seed: u64,
     basis: Basis,
     /// The result tried again, while the documents differ from `basis`.
@@ -200,25 +183,10 @@ impl Tuning {
             search.follow_edits(document, workspace, previews);
         }
         let data = document.data().map(|data| std::ptr::from_ref(data).addr());
-        let key =
-            (document.version(), self.goal, self.aim.clone(), self.scope, self.budget, data, workspace.generation());
-        if self.plan.as_ref().is_some_and(|(known, _)| *known == key) {
-            return;
+        let key = (document.version(), self.choices, data, workspace.generation());
+        if self.plan.as_ref().is_none_or(|(known, _)| *known != key) {
+            self.plan = Some((key, Plan::of(document, self.choices, workspace, previews)));
         }
-        let goals = Goal::all_for(document, previews);
-        let goal = self.goal.filter(|goal| goals.contains(goal)).or(goals.first().copied());
-        let stock = goal.and_then(Goal::world).and_then(|kind| Aim::stock(kind.spec()));
-        let aim = stock.map(|stock| self.aim.clone().unwrap_or(stock));
-        let (mut gains, mut method) = (Vec::new(), SearchMethod::Particles);
-        let search = goal.ok_or_else(String::new).and_then(|goal| {
-            let objective = goal.objective(document, aim.as_ref(), previews, 1)?;
-            let (scope, budget) = objective.defaults(document.chain());
-            let scope = self.scope.unwrap_or(scope);
-            let space = Space::of(goal.chain(document), scope, objective.as_ref());
-            (gains, method) = (space.own_gains().cloned().chain(objective.gains()).collect(), objective.method());
-            Ok((scope, self.budget.unwrap_or(budget), space.dimensions().len()))
-        });
-        self.plan = Some((key, Plan { goals, goal, aim, gains, method, search }));
     }
 
     pub(super) fn act(
@@ -230,10 +198,9 @@ impl Tuning {
         events: &mut Events,
     ) {
         match action {
-            TuningAction::Goal(goal) => self.goal = Some(goal),
-            TuningAction::Aim(aim) => self.aim = Some(aim),
-            TuningAction::Scope(scope) => self.scope = Some(scope),
-            TuningAction::Budget(budget) => self.budget = Some(budget),
+            TuningAction::Goal(goal) => self.choices.goal = Some(goal),
+            TuningAction::Moving(moving) => self.choices.moving = Some(moving),
+            TuningAction::Budget(budget) => self.choices.budget = Some(budget),
             TuningAction::Start => _ = self.start(workspace, previews, jobs),
             TuningAction::Stop(id) => self.searches.iter_mut().filter(|it| it.document == id).for_each(Search::stop),
             TuningAction::Preview(id) => self.preview(id, workspace),
@@ -250,16 +217,17 @@ impl Tuning {
         self.prepare(workspace, previews);
         let document = workspace.active().filter(|_| self.running().is_none())?;
         let plan = self.plan(document)?;
-        let (goal, (scope, budget, _)) = (plan.goal?, plan.search.clone().ok().filter(|(.., free)| *free > 0)?);
+        let goal = plan.goal?;
+        let SearchPlan { moving, budget, .. } = plan.search.clone().ok().filter(|search| search.free > 0)?;
         // No earlier search has had this seed, so trying again may find more.
         let seed = 1 + 1000 * self.started;
-        let objective = goal.objective(document, plan.aim.as_ref(), previews, seed).ok()?;
-        let space = Space::of(goal.chain(document), scope, objective.as_ref());
-        let (original, latest) = (space.original().clone(), Arc::new(Mutex::new(None)));
-        let scenario = plan.aim.as_ref().and(goal.world()).and_then(|kind| workspace.get(previews[kind].scenario));
-        let (own_objective, mailbox) = (objective.clone(), latest.clone());
+        let objective = goal.objective(document, plan.tuning_goals(), previews, seed).ok()?;
+        let task = Task::new(goal.chain(document), moving, objective.clone());
+        let (original, latest) = (task.original(), Arc::new(Mutex::new(None)));
+        let scenario = plan.kept.as_ref().and_then(|(id, _)| workspace.get(*id));
+        let mailbox = latest.clone();
         let job = jobs.spawn(move |progress| {
-            tune::search(&space, own_objective.as_ref(), budget, seed, progress, |standing| {
+            task.run(budget, seed, progress, |standing| {
                 if let Ok(mut latest) = mailbox.lock() {
                     *latest = Some(standing.clone());
                 }
@@ -270,7 +238,7 @@ impl Tuning {
             true => vec![document.source().clone()],
             false => document.sources().to_vec(),
         };
-        let aim = plan.aim.clone();
+        let goals = plan.tuning_goals().cloned();
         self.started += 1;
         self.searches.retain(|search| search.document != document.id);
         self.searches.push(Search {
@@ -278,7 +246,7 @@ impl Tuning {
             goal,
             caption: objective.caption(),
             budget,
-            standing: Standing { best: original.clone(), history: Vec::new() },
+            standing: Standing::at(original.clone()),
             phase: Phase::Searching(job),
             // A run that is computed whole is redrawn at no cost, so the user watches it improve.
             previewed_for: scenario.map(|_| document.version()),
@@ -287,7 +255,7 @@ impl Tuning {
             members: sources.iter().map(|source| workspace.find(source).map(|member| member.id)).collect(),
             sources,
             objective,
-            aim,
+            goals,
             seed,
             basis: Basis::of(goal, document, previews),
             retrial: None,
@@ -305,7 +273,8 @@ impl Tuning {
 }
 
 impl Search {
-    /// The numbers in which the best so far differs from the original, the largest change first.
+    /// The numbers in which the best so far differs from the original: the gains, and then the rest from the largest
+    /// share of its range down.
     pub fn movements(&self) -> Vec<Movement> {
         let mut all = Vec::new();
         for (before, after) in self.original.chain.members().iter().zip(self.standing.best.chain.members()) {
@@ -317,9 +286,10 @@ impl Search {
             all.extend(Movement::of_gains(self.original.chain.interface(), self.standing.best.chain.interface()));
         }
         for (before, after) in self.original.gains.iter().zip(&self.standing.best.gains).filter(|(a, b)| a != b) {
-            all.push(Movement::of_gain(&before.key, before.value, after.value, before.bounds));
+            all.push(Movement::of_gain(&before.key, before.value, after.value));
         }
-        all.sort_by(|a, b| b.share().abs().total_cmp(&a.share().abs()));
+        let share = |movement: &Movement| movement.share().map_or(f64::INFINITY, f64::abs);
+        all.sort_by(|a, b| share(b).total_cmp(&share(a)));
         all
     }
 
@@ -363,8 +333,7 @@ impl Search {
             Phase::Searching(job) => job.poll().map(|ended| match ended {
                 Err(crash) => Phase::Done(Err(crash)),
                 Ok(standing) => {
-                    let (original, best, objective) =
-                        (self.original.clone(), standing.best.clone(), self.objective.clone());
+                    let (original, best, objective) = (self.original.clone(), standing.clone(), self.objective.clone());
                     self.standing = standing;
                     Phase::Judging(
                         jobs.spawn(move |progress| tune::judge_offer(&original, &best, objective.as_ref(), progress)),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fuzzyforge::internal::model::{Edit, System};
 use fuzzyforge::internal::project::{Chain, Member};
 use fuzzyforge::internal::sim::{Gain, Setup};
-use fuzzyforge::internal::tune::{self, Candidate, Judgement};
+use fuzzyforge::internal::tune::{self, Candidate, Judgement, Standing};
 
 use super::{Goal, Phase, Search};
 use crate::editor::session::document::{Document, DocumentId, Revision};
@@ -94,7 +94,7 @@ impl Search {
         workspace: &Workspace,
         previews: &Previews,
     ) -> Option<Job<Option<Judgement>>> {
-        let objective = self.goal.objective(document, self.aim.as_ref(), previews, self.seed).ok()?;
+        let objective = self.goal.objective(document, self.goals.as_ref(), previews, self.seed).ok()?;
         let (chain, merges) = (self.goal.chain(document), self.merges(workspace));
         let sources = if document.is_system() { std::slice::from_ref(document.source()) } else { document.sources() };
         let merged = |(member, source): (&Member, _)| {
@@ -124,7 +124,15 @@ impl Search {
             }
         }
         let [before, after] = gains;
+        let is_same_loop = self
+            .goal
+            .world()
+            .zip(self.basis.world.as_ref())
+            .is_some_and(|(kind, (_, then))| previews[kind].setup.constants == then.constants);
         let (before, after) = (Candidate { chain, gains: before }, Candidate { chain: applied, gains: after });
+        // The limits that held the search back may not be what holds the changed design back.
+        let after =
+            Standing { is_baseline_tuned: self.standing.is_baseline_tuned && is_same_loop, ..Standing::at(after) };
         Some(self.jobs.spawn(move |progress| tune::judge_offer(&before, &after, objective.as_ref(), progress)))
     }
 }

@@ -89,8 +89,8 @@ fn on_generated_plants_the_figures_are_those_of_the_written_files_and_the_verdic
             ),
         };
         let limits = limit.map_or(String::new(), |limit| format!(" --limit overshoot={limit}"));
-        let run = folder
-            .run(&format!("tune plant {start} {outputs} --measure {measure}{limits} --particles 6 --iterations 3"));
+        let aim = format!("--measure {measure}{limits} --gain-margin none --limit drive_travel=none");
+        let run = folder.run(&format!("tune plant {start} {outputs} {aim} --particles 6 --iterations 3"));
         let seeds = if is_noisy { format!(" {UNSEEN}") } else { String::new() };
         let [before, after] = [before, after].map(|options| runs(&folder, &format!("plant {options}{seeds}")));
 
@@ -148,7 +148,7 @@ fn a_gain_outside_its_bounds_is_not_forced_back_to_where_nothing_arrives() {
     let run = folder.run(&format!("{TUNE_BASELINE} --limit overshoot=2"));
     let after = &runs(&folder, "plant --scenario out.json --baseline")[0];
     assert!(after["overshoot"].as_f64().unwrap() <= 2.0 && after["settling_time"].is_number(), "{after} {run:?}");
-    assert!(folder.read("out.json").contains(r#""Min": 0.001, "Max": 0.3"#));
+    assert!(folder.read("out.json").contains(r#""Min": 0.001, "Max": 0.6"#));
 }
 
 #[test]

@@ -2,32 +2,43 @@
 
 use egui::{RichText, Ui};
 use fuzzyforge::internal::model::{Edit, Range, Set, System, Tuning};
-use fuzzyforge::internal::tune::Scope;
+use fuzzyforge::internal::sim::Moving;
 
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Change, Icon, Number, icon_toggle, layout};
 
-/// The most rules that are listed. More are no use without a filter; their weights follow the scope.
+/// The most rules that are listed. More are no use without a filter; their weights move or not as a whole.
 const MAX_RULES: usize = 200;
 
-pub fn show(ui: &mut Ui, scene: &mut Scene<'_>, scope: Scope) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    if scene.document.is_system() {
-        return of_system(ui, scene.document.system(), scope, scene.out);
-    }
-    for member in scene.session.workspace().named_by(scene.document) {
-        scene.out.document = member.id;
-        layout::menu_heading(ui, &member.name());
-        ui.push_id(member.id, |ui| of_system(ui, member.system(), scope, scene.out));
-    }
-    scene.out.document = scene.document.id;
+pub fn sets(ui: &mut Ui, scene: &mut Scene<'_>, moving: Moving) {
+    for_each_system(ui, "sets", scene, |ui, system, out| sets_of(ui, system, moving, out));
 }
 
-fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
+pub fn weights(ui: &mut Ui, scene: &mut Scene<'_>, moving: Moving) {
+    for_each_system(ui, "weights", scene, |ui, system, out| weights_of(ui, system, moving, out));
+}
+
+/// Shows a list for the document's system, or for each of a project's under its name.
+fn for_each_system(ui: &mut Ui, list: &str, scene: &mut Scene<'_>, show: impl Fn(&mut Ui, &System, &mut Outbox)) {
+    layout::stable(ui, list, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if scene.document.is_system() {
+            return show(ui, scene.document.system(), scene.out);
+        }
+        for member in scene.session.workspace().named_by(scene.document) {
+            scene.out.document = member.id;
+            layout::menu_heading(ui, &member.name());
+            ui.push_id(member.id, |ui| show(ui, member.system(), scene.out));
+        }
+        scene.out.document = scene.document.id;
+    });
+}
+
+fn sets_of(ui: &mut Ui, system: &System, moving: Moving, out: &mut Outbox) {
     for (id, variable) in system.variables().filter(|(_, variable)| !variable.is_discrete()) {
-        let frees = |tuning| scope.frees_set(id.side, tuning);
+        let frees = |tuning| moving.frees_set(id.side, tuning);
         let free = variable.sets.iter().filter(|set| frees(set.tuning)).count();
         layout::counted_fold(ui, variable.title(), &format!("{free} of {}", variable.sets.len()), false, |ui| {
             for (index, set) in variable.sets.iter().enumerate() {
@@ -46,9 +57,12 @@ fn of_system(ui: &mut Ui, system: &System, scope: Scope, out: &mut Outbox) {
             }
         });
     }
-    let frees = |tuning| scope.frees_weight(tuning);
+}
+
+fn weights_of(ui: &mut Ui, system: &System, moving: Moving, out: &mut Outbox) {
+    let frees = |tuning| moving.frees_weight(tuning);
     let free = system.rules.iter().filter(|rule| frees(rule.tuning)).count();
-    layout::counted_fold(ui, "Rule weights", &format!("{free} of {}", system.rules.len()), false, |ui| {
+    layout::counted_fold(ui, "Each rule", &format!("{free} of {}", system.rules.len()), false, |ui| {
         for (index, rule) in system.rules.iter().enumerate().take(MAX_RULES) {
             let name = format!("Rule {}", index + 1);
             let shown = ui.scope(|ui| row(ui, &name, RichText::new(&name), rule.tuning, Range::UNIT, frees));

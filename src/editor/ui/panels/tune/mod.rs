@@ -1,28 +1,30 @@
 //! The Tune tab: choose a goal and what may move, watch the search, and apply what it found.
 
-mod aim;
 mod freedom;
+mod goals;
 mod moved;
+mod moving;
+mod search;
 
 use egui::{CentralPanel, Ui};
-use egui_plot::Line;
-use fuzzyforge::internal::model::{Place, Range, Severity, name, number};
-use fuzzyforge::internal::sim::WorldKind;
-use fuzzyforge::internal::tune::{Budget, SearchMethod, Verdict};
+use fuzzyforge::internal::model::{Severity, name};
+use fuzzyforge::internal::sim::{TuningGoals, WorldKind};
+use fuzzyforge::internal::tune::{Budget, SearchMethod};
 
 use super::Scene;
-use crate::editor::session::tuning::{Conflicts, Goal, Phase, Plan, Search, TuningAction};
+use crate::editor::session::document::ScenarioEdit;
+use crate::editor::session::tuning::{Goal, Plan, SearchPlan, TuningAction};
 use crate::editor::ui::action::{Action, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{Number, chart, choice, enabled_unless, layout, one_of, primary_button, segments};
+use crate::editor::ui::widgets::{Change, Number, enabled_unless, layout, one_of, primary_button};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (tuning, frame) = (scene.session.tuning(), layout::padded(colors(ui).canvas));
     let Some(plan) = tuning.plan(scene.document) else { return };
     let Some(goal) = plan.goal else {
         if tuning.search(scene.document.id).is_some() {
-            return drop(frame.show(ui, |ui| progress(ui, scene)));
+            return drop(frame.show(ui, |ui| search::show(ui, scene)));
         }
         let advice =
             "The tuner improves a system that has a role in the preview, or fits one to a table with expected outputs.";
@@ -34,55 +36,38 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             }
         });
     };
-    let (scope, budget, free) = match &plan.search {
-        Ok(search) => *search,
-        Err(fault) => {
-            CentralPanel::default().frame(frame).show(ui, |ui| {
-                goal_picker(ui, goal, &plan.goals).into_iter().for_each(|goal| act(scene, TuningAction::Goal(goal)));
-                aim_form(ui, plan, scene);
-                layout::banner(ui, Severity::Warning, fault, |_| {});
-                progress(ui, scene);
-            });
-            return;
-        }
-    };
-
-    layout::inspector(ui, |ui| {
-        layout::heading(ui, "What may move", |_| {});
-        aim::gains(ui, &plan.gains);
-        if !goal.moves_systems() {
-            return;
-        }
-        if let Some(scope) = choice(ui, "What may move", scope, ui.available_width()) {
-            act(scene, TuningAction::Scope(scope));
-        }
-        freedom::show(ui, scene, scope);
-    });
+    if let Ok(search) = plan.search {
+        layout::inspector(ui, |ui| what_moves(ui, plan, goal, search, scene));
+    }
     CentralPanel::default().frame(frame).show(ui, |ui| {
-        let disabled_reason = match tuning.running() {
-            Some(_) => Some("A search is running"),
-            None => (free == 0).then_some("Nothing is free to move"),
+        let disabled_reason = match &plan.search {
+            _ if tuning.running().is_some() => Some("A search is running"),
+            Ok(search) => (search.free == 0).then_some("Nothing is free to move"),
+            Err(fault) => Some(fault.as_str()),
         };
-        let mut picked = None;
+        let (mut picked, mut starts) = (None, false);
+        let caption = |goal: Goal| goal.caption(goal.world().map(|kind| scene.session.preview_of(kind)));
         layout::sides(
             ui,
-            |ui| picked = goal_picker(ui, goal, &plan.goals),
             |ui| {
-                if enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked() {
-                    act(scene, TuningAction::Start);
-                }
+                picked = one_of(ui, "Goal", goal, plan.goals.iter().copied(), ui.available_width().min(230.0), caption)
             },
+            |ui| starts = enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked(),
         );
-        picked.into_iter().for_each(|goal| act(scene, TuningAction::Goal(goal)));
-        aim_form(ui, plan, scene);
-        ui.horizontal(|ui| {
-            budget_fields(ui, budget, plan.method)
-                .into_iter()
-                .for_each(|budget| act(scene, TuningAction::Budget(budget)));
-            let free = egui::RichText::new(format!("{} free", name::count(free, "number"))).weak();
-            ui.add(egui::Label::new(free).truncate());
-        });
-        progress(ui, scene);
+        let actions = picked.map(TuningAction::Goal).into_iter().chain(starts.then_some(TuningAction::Start));
+        actions.for_each(|action| act(scene, action));
+        if let Some((goals, kind)) = plan.tuning_goals().zip(goal.world())
+            && let Some(mut change) = goals::form(ui, goals, scene.session.preview_of(kind))
+        {
+            // What is shown to move is kept along with the goals, so that `tune` moves the same.
+            let shown = plan.search.as_ref().ok().filter(|_| goal.moves_systems()).map(|search| search.moving);
+            change.value.moving = shown.or(change.value.moving);
+            keep(scene, plan, "Change what to tune for", change);
+        }
+        if let Err(fault) = &plan.search {
+            layout::banner(ui, Severity::Warning, fault, |_| {});
+        }
+        layout::stable(ui, "search", |ui| search::show(ui, scene));
     });
 }
 
@@ -90,141 +75,46 @@ fn act(scene: &mut Scene<'_>, action: TuningAction) {
     scene.out.push(Action::Tuning(action));
 }
 
-fn aim_form(ui: &mut Ui, plan: &Plan, scene: &mut Scene<'_>) {
-    if let Some((aim, kind)) = plan.aim.as_ref().zip(plan.goal.and_then(Goal::world))
-        && let Some(new) = aim::form(ui, aim, scene.session.preview_of(kind).setup.spec())
-    {
-        act(scene, TuningAction::Aim(new));
+/// Puts new goals into the plan's scenario, as an undo step with this name.
+fn keep(scene: &mut Scene<'_>, plan: &Plan, name: &str, Change { value, gesture }: Change<TuningGoals>) {
+    if let Some((document, _)) = plan.kept {
+        scene.out.push(Action::Edit {
+            document,
+            name: name.into(),
+            change: ScenarioEdit::Goals(value).into(),
+            gesture,
+        });
     }
 }
 
-fn goal_picker(ui: &mut Ui, goal: Goal, goals: &[Goal]) -> Option<Goal> {
-    one_of(ui, "Goal", goal, goals.iter().copied(), ui.available_width().min(230.0), |goal| goal.caption())
+fn what_moves(ui: &mut Ui, plan: &Plan, goal: Goal, search: SearchPlan, scene: &mut Scene<'_>) {
+    layout::heading(ui, "What may move", |ui| drop(layout::hint(ui, name::count(search.free, "number"))));
+    if let Some(moving) = goal.moves_systems().then(|| moving::kinds(ui, search.moving, &plan.gains, scene)).flatten() {
+        match plan.tuning_goals() {
+            Some(goals) => {
+                let value = TuningGoals { moving: Some(moving), ..goals.clone() };
+                keep(scene, plan, "Change what may move", Change { value, gesture: None });
+            }
+            None => act(scene, TuningAction::Moving(moving)),
+        }
+    }
+    if let Some(kind) = goal.world().filter(|_| !plan.baseline_gains.is_empty()) {
+        let name = scene.session.preview_of(kind).setup.constants.world().baseline_noun();
+        layout::stable(ui, "baseline", |ui| moving::baseline(ui, name, &plan.baseline_gains, scene));
+    }
+    layout::fold(ui, "Search", false, |ui| {
+        budget_fields(ui, search).into_iter().for_each(|budget| act(scene, TuningAction::Budget(budget)));
+    });
 }
 
-fn budget_fields(ui: &mut Ui, budget: Budget, method: SearchMethod) -> Option<Budget> {
+fn budget_fields(ui: &mut Ui, SearchPlan { budget, method, .. }: SearchPlan) -> Option<Budget> {
     let mut new = budget;
     let particles =
         (method != SearchMethod::LeastSquares).then_some(("Candidates", &mut new.particles, Budget::PARTICLES));
-    let iterations = if particles.is_some() { "Rounds" } else { "Most steps of least squares" };
-    for (name, value, bounds) in particles.into_iter().chain([(iterations, &mut new.iterations, Budget::ITERATIONS)]) {
-        ui.weak(name).on_hover_text("Each round of the search tries this many candidate systems");
-        if let Some(change) = Number::whole(name, *value, bounds).width(48.0).show(ui) {
+    for (name, value, bounds) in particles.into_iter().chain([("Rounds", &mut new.iterations, Budget::ITERATIONS)]) {
+        if let Some(change) = Number::whole(name, *value, bounds).row(ui, name) {
             *value = change.value.round() as usize;
         }
     }
     (new != budget).then_some(new)
-}
-
-fn progress(ui: &mut Ui, scene: &mut Scene<'_>) {
-    let tuning = scene.session.tuning();
-    let Some(search) = tuning.running().or(tuning.search(scene.document.id)) else {
-        let advice = "The search runs in the background, and changes nothing until you apply it. Where chance plays a part, its result is judged on cases that it never trained on.";
-        return layout::empty(ui, "Let it find better numbers", advice, |_| {});
-    };
-    let is_stopped = match &search.phase {
-        Phase::Searching(job) => {
-            let left = job.time_left().map_or("Starting".into(), |left| format!("{} s left", left.as_secs() + 1));
-            layout::progress(ui, job.fraction(), &left)
-        }
-        Phase::Judging(job) => layout::progress(ui, job.fraction(), "Judging"),
-        Phase::Done(_) => false,
-    };
-    if is_stopped {
-        act(scene, TuningAction::Stop(search.document));
-    }
-    let is_own = search.document == scene.document.id;
-    match &search.phase {
-        _ if !is_own => layout::banner(ui, Severity::Note, "This search is for another system", |ui| {
-            if ui.button("Go to it").clicked() {
-                scene.out.push(Action::Select(search.document, Place::System));
-            }
-        }),
-        Phase::Done(Ok(_)) => {
-            let is_better = search.judgement().is_some_and(|judgement| judgement.verdict == Verdict::Better);
-            let (severity, summary) = match search.judgement() {
-                Some(judgement) if is_better => (Severity::Note, &*judgement.summary),
-                Some(judgement) => (Severity::Warning, &*judgement.summary),
-                None if search.is_retrying() => (Severity::Note, "Trying the result with your changes…"),
-                None => (Severity::Warning, "The result has not been tried on the design as it is now."),
-            };
-            layout::banner(ui, severity, summary, |ui| apply_buttons(ui, search, is_better, scene));
-        }
-        Phase::Done(Err(crash)) => {
-            layout::banner(ui, Severity::Error, &crash.to_string(), |ui| apply_buttons(ui, search, false, scene));
-        }
-        Phase::Searching(_) | Phase::Judging(_) => {}
-    }
-    let best = search.standing.history.last().map_or("…".into(), |&best| match best.is_finite() {
-        true => number::exact(number::significant(best, 4)),
-        false => "none within the limits".into(),
-    });
-    layout::sides(
-        ui,
-        |ui| drop(layout::hint(ui, format!("{} in training: {best}", search.caption))),
-        |ui| {
-            let mut previewed = search.previewed_for.is_some();
-            if is_own
-                && search.goal.world().is_some()
-                && ui.checkbox(&mut previewed, "Run it in the preview").on_hover_text("Until your next edit").changed()
-            {
-                act(scene, TuningAction::Preview(previewed.then_some(search.document)));
-            }
-        },
-    );
-    if !matches!(search.phase, Phase::Done(_)) {
-        return convergence(ui, search);
-    }
-    let (movements, key) = (search.movements(), ui.scope_id().with("shows convergence"));
-    let shows_chart = ui.data(|data| data.get_temp(key)).unwrap_or(false);
-    let views = [(false, format!("What moved ({})", movements.len())), (true, "Progress".into())];
-    if let Some(picked) = segments(ui, Some(shows_chart), views) {
-        ui.data_mut(|data| data.insert_temp(key, picked));
-    }
-    if shows_chart { convergence(ui, search) } else { moved::show(ui, &movements) }
-}
-
-fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scene<'_>) {
-    let merges = search.merges(scene.session.workspace());
-    let conflicts: Vec<_> = merges.iter().flat_map(|merge| &merge.conflicts).collect();
-    let gains = search.gain_changes(scene.session.workspace());
-    let changed: Vec<&String> =
-        conflicts.iter().map(|it| &it.0).chain(gains.iter().filter(|it| it.is_conflict).map(|it| &it.key)).collect();
-    if !changed.is_empty() {
-        let changed = name::list(&changed, "and");
-        layout::hint(ui, format!("You have changed {changed} since it began. The figures are for keeping yours."));
-    }
-    ui.horizontal_wrapped(|ui| {
-        let caption = if changed.is_empty() { "Apply" } else { "Apply, keeping mine" };
-        if (merges.iter().any(|merge| !merge.edits.is_empty()) || gains.iter().any(|gain| !gain.is_conflict))
-            && (if is_better { primary_button(ui, caption) } else { ui.button(caption) }).clicked()
-        {
-            act(scene, TuningAction::Apply(search.document, Conflicts::KeepMine));
-        }
-        if (conflicts.iter().any(|conflict| conflict.1.is_some()) || gains.iter().any(|gain| gain.is_conflict))
-            && ui.button("Apply over mine").clicked()
-        {
-            act(scene, TuningAction::Apply(search.document, Conflicts::Overwrite));
-        }
-        if ui.button("Discard").clicked() {
-            act(scene, TuningAction::Discard(search.document));
-        }
-    });
-}
-
-fn convergence(ui: &mut Ui, search: &Search) {
-    let history = &search.standing.history;
-    let seen = Range::spanning(history.iter().copied()).unwrap_or(Range::UNIT).or_drawable();
-    let points: Vec<[f64; 2]> = history
-        .iter()
-        .enumerate()
-        .filter(|(_, best)| best.is_finite())
-        .map(|(iteration, &best)| [iteration as f64, best])
-        .collect();
-    let line = Line::new("Best", points).color(colors(ui).accent).width(2.0);
-    let plot = chart(ui, "Convergence")
-        .height(layout::landscape(ui.available_size(), 0.7).y)
-        .default_x_bounds(0.0, search.budget.iterations as f64)
-        .default_y_bounds(seen.at(-0.08), seen.at(1.08));
-    plot.show(ui, |plot| plot.line(line));
 }

@@ -121,10 +121,15 @@ impl Network {
     }
 
     /// Whether a parameter is part of a controller, and free for the tuner to move.
-    pub fn is_gain(&self, Named { name, value }: &Named<Parameter>) -> bool {
+    pub fn is_gain(&self, parameter: &Named<Parameter>) -> bool {
+        parameter.value.is_locked != Some(true) && self.is_gain_but_for_a_lock(parameter)
+    }
+
+    /// Whether a parameter is a gain, or would be one if its lock were taken off.
+    pub fn is_gain_but_for_a_lock(&self, Named { name, value }: &Named<Parameter>) -> bool {
         let name = name::fold(name);
-        let is_free = value.is_locked.map_or(self.gains.contains(&name), |is_locked| !is_locked);
-        is_free && value.bounds.is_some_and(Range::is_sound) && !self.criteria.contains(&name)
+        let is_part = value.is_locked == Some(false) || self.gains.contains(&name);
+        is_part && value.bounds.is_some_and(Range::is_sound) && !self.criteria.contains(&name)
     }
 
     /// Whether a parameter is used as a gain and as nothing else, whatever its bounds and its lock.

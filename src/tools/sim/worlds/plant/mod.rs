@@ -43,8 +43,8 @@ use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::margins::{NoMargins, TappedLoop};
 use crate::tools::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, Gain, OutsideGains, Pace, Setup, Spec, State, TuningSpec,
-    World, Written,
+    Clock, Constant, Constants, Contender, Effect, Fault, OutsideGains, Pace, Setup, Spec, State, TuningSpec, World,
+    Written,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.
@@ -170,7 +170,7 @@ impl World for PlantWorld {
 
     /// One side's gains. The baseline's are those that the systems' run does not use, so tuning one side never changes
     /// the other's own.
-    fn gains(&self, setup: &Setup, contender: Contender) -> Vec<Gain> {
+    fn gain_parameters(&self, setup: &Setup, contender: Contender) -> Vec<Named<Parameter>> {
         let inputs = setup.controllers.iter().flat_map(|it| match self.runs_controller_of(it.chain()) {
             true => it.design().interface().names(model::Side::Input),
             false => it.chain().interface().names(model::Side::Input),
@@ -183,10 +183,19 @@ impl World for PlantWorld {
                 Contender::Systems => shared.contains(&folded),
             };
             parameter.set(value);
-            let bounds = parameter.bounds.filter(|_| is_own && self.network.is_gain(named))?;
-            Some(Gain { key: named.name.clone(), value, bounds })
+            (is_own && self.network.is_gain_but_for_a_lock(named)).then(|| Named::new(&named.name, parameter))
         };
         self.plant.parameters.iter().zip(setup.constants.values()).filter_map(gain).collect()
+    }
+
+    fn with_parameter(&self, constants: &Constants, key: &str, parameter: Parameter) -> Option<Constants> {
+        let mut plant = Plant::of(constants)?;
+        plant.parameters.iter_mut().find(|it| it.name == key)?.value = parameter;
+        Some(plant.into_constants())
+    }
+
+    fn grows_with_the_target(&self, key: &str) -> bool {
+        ["iae", "ise", "itae", "effort", "drive_travel"].contains(&key)
     }
 
     fn own_constants(&self) -> Vec<String> {

@@ -1,0 +1,108 @@
+//! A search by evolution, for an objective whose limits may be dear to check or beyond reach.
+
+use rayon::prelude::*;
+
+use super::evolution::Strategy;
+use super::limit::Temptations;
+use super::{Assessment, Budget, Objective, Space, Standing};
+use crate::tools::progress::Progress;
+
+/// After this share of its iterations, a search that has kept none of the tuner's own limits goes on with easier ones.
+const PATIENCE: f64 = 0.4;
+/// The most of the latest bests that are tried at the end, for one that the objective confirms.
+const CONFIRMATIONS: usize = 6;
+
+/// A place in the space, and how its candidate did.
+#[derive(Clone)]
+struct Tried {
+    position: Vec<f64>,
+    assessment: Assessment,
+    /// Whether the assessment covers the limits that are dear to check.
+    is_vetted: bool,
+}
+
+/// Searches until the budget is spent or `progress` is cancelled. Each candidate counts as a unit of `progress`.
+pub fn evolve(
+    space: &Space,
+    objective: &dyn Objective,
+    budget: Budget,
+    seed: u64,
+    progress: &Progress,
+    mut observe: impl FnMut(&Standing),
+) -> Standing {
+    let mut standing = Standing::at(space.original().clone());
+    let Some(mut best) = try_fully(space, objective, &space.start(), progress) else { return standing };
+    let mut note = |standing: &mut Standing, best: &Tried| {
+        standing.best = space.candidate(&best.position);
+        standing.history.push(objective.figure(best.assessment.fitness));
+        observe(standing);
+    };
+    note(&mut standing, &best);
+
+    let mut strategy = Strategy::new(space.dimensions(), &best.position, seed);
+    let (mut eased, mut earlier, mut temptations) = (None, Vec::new(), Temptations::default());
+    for iteration in 0..budget.iterations {
+        if eased.is_none() && iteration as f64 >= PATIENCE * budget.iterations as f64 {
+            eased = objective.eased(space.original(), &standing.best, &best.assessment.broken, progress);
+            if let Some(again) = eased.as_deref().and_then(|eased| try_fully(space, eased, &best.position, progress)) {
+                (best, earlier, temptations) = (again, Vec::new(), Temptations::default());
+                strategy.restart(&best.position);
+            }
+        }
+        let positions = strategy.ask(budget.particles);
+        let ranked = rank(space, eased.as_deref().unwrap_or(objective), positions, progress);
+        let leader = ranked.iter().map(|(_, tried)| tried).find(|tried| tried.is_vetted);
+        if let Some(leader) = leader.filter(|leader| leader.assessment.fitness > best.assessment.fitness) {
+            earlier.push(std::mem::replace(&mut best, leader.clone()));
+        }
+        note(&mut standing, &best);
+        if progress.is_cancelled() {
+            break;
+        }
+        temptations.note(ranked.iter().map(|(_, it)| (&it.position[..], &it.assessment)), &best.assessment);
+        strategy.tell(ranked.iter().map(|(index, _)| *index), &best.position);
+    }
+
+    // A search that was stopped has no time for these checks. The verdict still tells the truth about its best.
+    let objective = eased.as_deref().unwrap_or(objective);
+    let sound = std::iter::once(&best).chain(earlier.iter().rev()).take_while(|it| it.assessment.broken.is_empty());
+    let is_confirmed = |tried: &&Tried| objective.confirms(&space.candidate(&tried.position), progress) == Some(true);
+    let best = sound.take(CONFIRMATIONS).find(is_confirmed).unwrap_or(&best);
+    let assess = |position: &[f64]| Some(try_fully(space, objective, position, progress)?.assessment);
+    let held_back_by = temptations.held_back_by(&best.assessment, assess);
+    Standing { best: space.candidate(&best.position), held_back_by, ..standing }
+}
+
+fn try_fully(space: &Space, objective: &dyn Objective, position: &[f64], progress: &Progress) -> Option<Tried> {
+    let candidate = space.candidate(position);
+    let assessment = objective.vet(&candidate, objective.assess(&candidate, progress)?, progress)?;
+    Some(Tried { position: position.to_vec(), assessment, is_vetted: true })
+}
+
+/// The candidates, each with its index, from the best down. The strategy learns only from the better half, and vetting
+/// can only lower a rank, so a candidate is vetted only once it is in that half.
+fn rank(
+    space: &Space,
+    objective: &dyn Objective,
+    positions: Vec<Vec<f64>>,
+    progress: &Progress,
+) -> Vec<(usize, Tried)> {
+    let elite = Strategy::elite(positions.len());
+    let assess = |(index, position): (usize, Vec<f64>)| {
+        let assessment = objective.assess(&space.candidate(&position), progress).inspect(|_| progress.advance())?;
+        Some((index, Tried { position, assessment, is_vetted: false }))
+    };
+    let mut ranked: Vec<_> = positions.into_par_iter().enumerate().with_max_len(1).filter_map(assess).collect();
+    loop {
+        ranked.sort_by(|(_, a), (_, b)| b.assessment.fitness.total_cmp(&a.assessment.fitness));
+        let open: Vec<_> = ranked.iter_mut().take(elite).map(|(_, it)| it).filter(|it| !it.is_vetted).collect();
+        if open.is_empty() || progress.is_cancelled() {
+            return ranked;
+        }
+        open.into_par_iter().with_max_len(1).for_each(|tried| {
+            if let Some(vetted) = objective.vet(&space.candidate(&tried.position), tried.assessment.clone(), progress) {
+                (tried.assessment, tried.is_vetted) = (vetted, true);
+            }
+        });
+    }
+}
