@@ -124,7 +124,9 @@ impl LinearModel {
 
     /// About how long a steady drive of 1 takes to move the output by `distance`, without the dead time.
     pub fn time_to_move(&self, distance: f64) -> f64 {
-        self.frequencies().rev().find(|&frequency| self.size_at(frequency) >= distance).map_or(0.0, f64::recip)
+        let followed = self.frequencies().rev().enumerate().find(|(_, frequency)| self.size_at(*frequency) >= distance);
+        // A plant that follows even the highest frequency takes no time.
+        followed.filter(|(index, _)| *index > 0).map_or(0.0, |(_, frequency)| frequency.recip())
     }
 
     /// A sample time that is short beside the plant's lags and costs the loop little of its phase. `travel_time` is how

@@ -117,11 +117,14 @@ impl Layout {
         let later = (1..setpoints.len())
             .map(|at| format!(" + ({} - {}) * step({})", self.target(at), self.target(at - 1), start_of(at)));
         // A plant that passes its input straight through takes it a sample late, or the loop would have no lag in it.
-        let taken =
-            if model.is_direct() && model.delay == 0.0 { "previous({Applied}, {RestDrive})" } else { "{Applied}" };
+        let taken = if model.is_direct() && model.delay == 0.0 {
+            "previous({AppliedDrive}, {RestDrive})"
+        } else {
+            "{AppliedDrive}"
+        };
         let signals = [
             Some((SETPOINT, self.target(0) + &later.collect::<String>())),
-            Some(("Applied", format!("clamp({}, {{DriveMin}}, {{DriveMax}})", self.drive))),
+            Some(("AppliedDrive", format!("clamp({}, {{DriveMin}}, {{DriveMax}})", self.drive))),
             load.map(|_| ("Load", format!("{{LoadSize}} * step({})", start_of(setpoints.len())))),
             Some(("Actual", "{RestOutput} + {Response}".into())),
             Some((MEASURED, format!("{{Actual}}{}", noise.map_or("", |_| " + noise({NoiseSize})")))),
@@ -130,7 +133,8 @@ impl Layout {
         let fed = self.inputs.iter().filter_map(|(input, feed)| Some(Named::new(&input.name, self.feed(*feed)?)));
         let input =
             self.formula(&format!("{{PlantGain}} * ({taken} - {{RestDrive}}{})", load.map_or("", |_| " + {Load}")));
-        let track = Track::new(self.formula("{Actual}"), self.formula("{Setpoint}"), Some(self.formula("{Applied}")));
+        let track =
+            Track::new(self.formula("{Actual}"), self.formula("{Setpoint}"), Some(self.formula("{AppliedDrive}")));
         Plant {
             step: timing.step,
             duration: number::tidy(timing.hold * (setpoints.len() + usize::from(load.is_some())) as f64),
@@ -216,7 +220,7 @@ pub fn read(plant: Plant, chain: &Chain) -> Option<Earlier> {
         let is_written = |feed: &Feed| guessed.feed(*feed).as_ref() == signal(input);
         *feed = Feed::ALL.iter().copied().find(is_written).unwrap_or(*feed);
     }
-    let applied = signal(&guessed.name("Applied"))?;
+    let applied = signal(&guessed.name("AppliedDrive"))?;
     wiring.drive_by(design.output_names().position(|output| applied.names().any(|it| name::same(it, output)))?);
 
     let layout = Layout::new(chain, &wiring);

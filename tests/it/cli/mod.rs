@@ -12,6 +12,7 @@ mod help;
 mod learn;
 mod limits;
 mod margins;
+mod new;
 mod plant;
 mod plot;
 mod preview;

@@ -20,7 +20,11 @@ pub fn confirm_unless(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str)
 }
 
 /// As [`confirm_unless`], but the main button leaves the dialog open, for one that must finish its work first.
-pub fn confirm_later(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str) -> bool {
+/// An Enter that `ends_typing` only commits its field.
+pub fn confirm_later(ui: &mut Ui, disabled_reason: Option<&str>, caption: &str, ends_typing: bool) -> bool {
+    if ends_typing {
+        ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+    }
     let given = pressed(ui, disabled_reason, &[(caption, true), ("Cancel", false)]);
     if given == Some(false) {
         ui.close();

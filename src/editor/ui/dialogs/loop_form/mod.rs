@@ -9,7 +9,7 @@ use std::sync::Arc;
 use egui::{Ui, vec2};
 use fuzzyforge::internal::control::{self, Loop, Model, OperatingPoint, Proposals, Structure, Wiring};
 use fuzzyforge::internal::identify::Fit;
-use fuzzyforge::internal::model::{Range, System, name, number};
+use fuzzyforge::internal::model::{Choice, Range, System, name, number};
 use fuzzyforge::internal::project::{Chain, Member};
 use fuzzyforge::internal::sim::Scenario;
 
@@ -23,7 +23,7 @@ use diagram::Block;
 use response::Answer;
 
 const SETTINGS_WIDTH: f32 = 372.0;
-const BODY_HEIGHT: f32 = 300.0;
+const BODY_HEIGHT: f32 = 340.0;
 const DEFAULT_NAME: &str = "Controller";
 
 pub struct LoopForm {
@@ -136,7 +136,7 @@ impl LoopForm {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, out: &mut Outbox) {
-        let workspace = session.workspace();
+        let (workspace, is_typing) = (session.workspace(), ui.memory(|memory| memory.focused().is_some()));
         let document = match self.subject.kind {
             SubjectKind::New { .. } => None,
             SubjectKind::Open(id) => match workspace.get(id) {
@@ -162,6 +162,7 @@ impl LoopForm {
         let (left, right) = layout::split(body, SETTINGS_WIDTH.min(body.width() / 2.0));
         egui::ScrollArea::vertical().auto_shrink(false).show(&mut layout::child(ui, left, self.block), |ui| {
             ui.set_max_width(ui.available_width() - 6.0);
+            layout::heading(ui, self.block.caption(), |_| {});
             self.settings(ui, workspace, found, out);
         });
         if self.description != before {
@@ -184,16 +185,17 @@ impl LoopForm {
         );
         let current = self.answers.answer(&question).and_then(Option::as_ref);
         let shown = self.answers.latest().and_then(|(_, answer)| answer.as_ref());
+        let units = [&self.description.unit, &self.description.drive_unit].map(|unit| unit.trim());
         let right = &mut layout::child(ui, right, "response");
         match self.answers.crash() {
             Some(crash) => layout::crash_banner(right, crash),
-            None => response::show(right, shown, current.is_none(), &self.remark(document)),
+            None => response::show(right, shown, current.is_none(), units, &self.remark(document)),
         }
 
         let caption = if self.subject.earlier.is_some() { "Apply" } else { "Create" };
         let fault = current.and_then(|answer| answer.as_ref().err()).map(|fault| layout::sentence(fault));
         self.confirmed.take_if(|confirmed| *confirmed != question || fault.is_some());
-        if buttons::confirm_later(ui, fault.as_deref(), caption) {
+        if buttons::confirm_later(ui, fault.as_deref(), caption, is_typing) {
             self.confirmed = Some(question);
         }
         if let Some(Ok(answer)) = current.filter(|_| self.confirmed.is_some()) {

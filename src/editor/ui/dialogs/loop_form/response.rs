@@ -1,6 +1,6 @@
 //! The response of the loop that the form would make, beside its PID's.
 
-use egui::{Frame, Panel, Ui};
+use egui::{Frame, Panel, RichText, Ui, vec2};
 use egui_plot::{Corner, Legend, Line, LineStyle};
 use fuzzyforge::internal::control::Made;
 use fuzzyforge::internal::model::{Severity, name};
@@ -47,8 +47,9 @@ impl Curves {
     }
 }
 
-/// Draws the latest answer, faded if it `is_stale`. A loop that cannot be made has its reason, and no curve.
-pub fn show(ui: &mut Ui, answer: Option<&Result<Answer, String>>, is_stale: bool, remark: &str) {
+/// Draws the latest answer, faded if it `is_stale`. A loop that cannot be made has its reason, and no curve. The `units`
+/// are those of the controlled value and of the drive.
+pub fn show(ui: &mut Ui, answer: Option<&Result<Answer, String>>, is_stale: bool, units: [&str; 2], remark: &str) {
     layout::card(ui, ui.max_rect());
     let ui = &mut layout::child(ui, ui.max_rect().shrink(6.0), "inside");
     if is_stale {
@@ -78,13 +79,20 @@ pub fn show(ui: &mut Ui, answer: Option<&Result<Answer, String>>, is_stale: bool
     let legend = Legend::default()
         .position(if rises { Corner::RightBottom } else { Corner::RightTop })
         .follow_insertion_order(true);
-    chart(ui, "The loop's response").height(0.64 * height).show_axes([false, true]).legend(legend).show(ui, |plot| {
+    let caption = |ui: &mut Ui, words: &str, unit: &str| {
+        let text = if unit.is_empty() { words.into() } else { format!("{words}, {}", name::excerpt(unit)) };
+        ui.label(RichText::new(text).font(theme::TINY).weak());
+    };
+    let plot = |ui: &Ui, name: &str, height: f32| chart(ui, name).height(height).set_margin_fraction(vec2(0.02, 0.1));
+    ui.spacing_mut().item_spacing.y = 1.0;
+    caption(ui, "Response", units[0]);
+    plot(ui, "The loop's response", 0.55 * height).show_axes([false, true]).legend(legend).show(ui, |plot| {
         plot.line(Line::new("Setpoint", answer.fuzzy.target.clone()).color(colors.weak));
         pair("Fuzzy", |it| &it.actual).into_iter().for_each(|line| plot.line(line));
     });
-    let drive = chart(ui, "The loop's drive").height(ui.available_height()).show(ui, |plot| {
+    caption(ui, "Drive", units[1]);
+    plot(ui, "The loop's drive", ui.available_height() - 14.0).show(ui, |plot| {
         pair("Drive", |it| &it.drive).into_iter().for_each(|line| plot.line(line));
     });
-    let corner = drive.transform.frame().right_top() + egui::vec2(-6.0, 3.0);
-    ui.painter().text(corner, egui::Align2::RIGHT_TOP, "Drive, by the time in s", theme::TINY, colors.weak);
+    ui.vertical_centered(|ui| caption(ui, "Time", "s"));
 }

@@ -225,7 +225,7 @@ fn time_row(ui: &mut Ui, label: &str, given: &mut Option<f64>, found: Option<f64
         match given {
             Some(_) if ui.button("Propose").on_hover_text("Use a time that suits the plant").clicked() => *given = None,
             Some(_) => {}
-            None => _ = layout::hint(ui, "proposed"),
+            None => drop(ui.weak("(proposed)")),
         }
     });
 }
