@@ -65,7 +65,9 @@ impl WorldOptions {
     /// The chosen scenario, with the options laid over it. If none is named, it is the preview of the first of the
     /// `--system` files that has one in this world, or else the world's first scenario.
     pub fn scenario(&mut self, kind: WorldKind, systems: &[PathBuf]) -> Result<Scenario, Failure> {
-        self.previewed = systems.iter().find(|it| self.scenario.is_none() && load::has_preview_in(it, kind)).cloned();
+        // A pipe can be read only once, so it cannot be looked into first.
+        let mut files = systems.iter().filter(|it| self.scenario.is_none() && it.is_file());
+        self.previewed = files.find(|it| load::has_preview_in(it, kind)).cloned();
         let mut scenario = match (self.scenario.as_deref(), &self.previewed) {
             (Some(wanted), _) => {
                 kind.scenario(wanted).map(Scenario::built_in).map_or_else(|| from_file(kind, wanted), Ok)?

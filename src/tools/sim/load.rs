@@ -46,8 +46,7 @@ pub fn preview(path: &Path, design: &System) -> Option<Result<Scenario, FileErro
 
 /// Whether a file holds a design whose preview is for this world, or names none that is known. The preview may be faulty.
 pub fn has_preview_in(path: &Path, kind: WorldKind) -> bool {
-    // A pipe can be read only once.
-    let loaded = path.is_file().then(|| files::load_chain(path, |system| system).ok()).flatten();
+    let loaded = files::load_chain(path, |system| system).ok();
     let Some(preview) = loaded.and_then(|loaded| loaded.chain.interface().preview.clone()) else { return false };
     let named = preview.as_object().into_iter().flatten().find(|(key, _)| name::same_key(key, "World"));
     named.and_then(|(_, world)| WorldKind::find(world.as_str()?)).is_none_or(|own| own == kind)
