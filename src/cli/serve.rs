@@ -57,7 +57,9 @@ impl Watched {
         };
         loaded.files.iter().for_each(|(path, _)| self.watcher.add(path));
         messages::say_chain_faults(&self.path, &loaded);
-        self.served.offer(&Design::of(&loaded.chain))
+        let design = Design::of(&loaded.chain);
+        self.served.offer(&design);
+        !design.is_partial()
     }
 }
 

@@ -202,7 +202,7 @@ fn a_design_for_a_played_world_brings_its_scenario_and_takes_it_away_again() {
 }
 
 #[test]
-fn an_extraction_takes_the_preview_to_the_project_which_follows_its_members() {
+fn an_extraction_takes_the_preview_to_the_project() {
     let text = heater(|it| {
         let mut spare = it["Outputs"][0].clone();
         spare["Name"] = json!("Spare");
@@ -225,6 +225,20 @@ fn an_extraction_takes_the_preview_to_the_project_which_follows_its_members() {
     assert_eq!(editor.preview().scenario, project);
     editor.ctrl(Key::Z);
     assert!(editor.document().is_system() && editor.preview().is_own() && editor.shown_run() == first);
+}
+
+#[test]
+fn a_projects_preview_follows_a_rename_in_its_member_there_and_back() {
+    let mut member: Value = serde_json::from_str(&heater(|_| {})).unwrap();
+    let project = json!({ "ProjectVersion": 1, "Systems": ["Inner.json"], "Editor": member["Editor"].take() });
+    member.as_object_mut().unwrap().remove("Editor");
+    let (mut editor, _folder) = with_files(&[("Inner.json", &member.to_string()), ("Rig.json", &project.to_string())]);
+    let first = editor.shown_run();
+    editor.click("System Inner");
+    editor.change_controller(|it| it.rename("Drive", "Power"));
+    assert_eq!((editor.shown_run().values, editor.unsaved_names().len()), (first.values.clone(), 2));
+    editor.ctrl(Key::Z);
+    assert!(editor.shown_run() == first && editor.unsaved_names().is_empty());
 }
 
 #[test]

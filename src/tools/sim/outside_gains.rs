@@ -48,7 +48,8 @@ impl Setup {
                 continue;
             };
             let shown = Range::new(seen.round(seen.min), seen.round(seen.max));
-            (input.range, input.default) = if shown.is_sound() { (Some(shown), shown.min) } else { (None, seen.min) };
+            (input.range, input.default) =
+                if shown.is_sound() { (Some(shown), shown.clamp(0.0)) } else { (None, seen.min) };
         }
         let controller = Arc::new(controller);
         let chain = self.controllers[0].chain().with_controller(None, Some(controller.clone()));

@@ -1,5 +1,7 @@
 //! Designs that keep a preview in their own files.
 
+use fuzzyforge::internal::link::Served;
+use fuzzyforge::{Design, System};
 use serde_json::{Value, json};
 
 use super::Folder;
@@ -125,4 +127,13 @@ fn exports_leave_the_preview_out_and_do_not_change_with_it() {
         let run = folder.with("heater.json", &longer).run(&format!("convert heater.json {target} --check"));
         run.fails(0, &["up to date"]);
     }
+}
+
+#[test]
+fn the_live_link_keeps_its_version_when_only_the_preview_changes() {
+    let mut served = Served::new("heater".into());
+    let mut offer = |text: String| served.offer(&Design::new(System::from_bytes(text.as_bytes()).unwrap()));
+    assert!(offer(HEATER.into()));
+    assert!(!offer(heater(|it| preview_of(it)["Seed"] = json!(2))));
+    assert!(offer(heater(|it| it["Controller"]["Step"] = json!(1))));
 }

@@ -29,6 +29,8 @@ pub struct ExportDialog {
     memory: Option<Memory>,
     /// The gains and formulas that a scenario puts around what is exported.
     gains: Vec<String>,
+    /// Whether the editor offers to move those into the design.
+    can_move_gains: bool,
     /// Whether the tuner has a result that the document lacks, which the preview may be showing.
     lacks_tuning: bool,
     /// Whether the design's preview is a control loop, or else a game or a world like one.
@@ -62,6 +64,10 @@ impl ExportDialog {
         let lacks_tuning = session.tuning().unapplied(session.workspace()).any(|id| id == document.id);
         Self {
             gains: session.left_in_scenario(document),
+            can_move_gains: session
+                .preview()
+                .taker_of_gains(session.workspace())
+                .is_some_and(|it| it.id == document.id),
             lacks_tuning,
             is_in_loop,
             is_in_game,
@@ -112,7 +118,7 @@ impl ExportDialog {
             (Some(crash), _) => layout::crash_banner(area, crash),
             (_, None) => drop(area.weak("Trying the export…")),
             (_, Some(Ok(export))) => {
-                gains_left_out(area, &self.gains);
+                gains_left_out(area, &self.gains, self.can_move_gains);
                 if self.lacks_tuning {
                     let words = "This is without the tuner's result. To export that, first press Apply in the Tune tab";
                     layout::banner(area, Severity::Warning, words, |_| {});
@@ -179,16 +185,15 @@ fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inp
     });
 }
 
-fn gains_left_out(ui: &mut Ui, lines: &[String]) {
+/// Lists what a scenario has around the design, and says how to include that if it `can_move`.
+fn gains_left_out(ui: &mut Ui, lines: &[String], can_move: bool) {
     const MAX_LISTED: usize = 12;
     if !lines.is_empty() {
-        let listed: Vec<String> = lines.iter().take(MAX_LISTED).map(|line| line.chars().take(80).collect()).collect();
-        let words = format!(
-            "This is the system without its loop. It leaves out {}{}. To include them, choose Preview > {}",
-            listed.join(";  "),
-            if lines.len() > MAX_LISTED { " and more" } else { "" },
-            Command::MoveGains.caption()
-        );
+        let short = |line: &String| line.chars().take(80).collect::<String>();
+        let listed = lines.iter().take(MAX_LISTED).map(short).chain((lines.len() > MAX_LISTED).then(|| "…".into()));
+        let cure = can_move.then(|| format!(" To include these, choose Preview > {}", Command::MoveGains.caption()));
+        let (cure, listed) = (cure.unwrap_or_default(), listed.collect::<Vec<_>>().join(";   "));
+        let words = format!("This is the system without its loop.{cure}\nLeft out: {listed}");
         layout::banner(ui, Severity::Warning, &words, |_| {});
     }
 }

@@ -28,8 +28,8 @@ impl MoveGainsDialog {
         };
         title(ui, &format!("Move the gains into {}", design.name()));
         ui.weak(match design.chain().has_controller() {
-            true => "These replace the design's controller, in every export and in any other scenario.",
-            false => "These become the design's controller, in every export and in any other scenario.",
+            true => "These replace the design's controller, in generated code and in other scenarios too.",
+            false => "These become the design's controller, so generated code and other scenarios get them too.",
         });
         let question = (preview.setup.clone(), preview.seed);
         self.0.update(session.jobs(), question.clone(), |(setup, seed), progress| setup.move_gains(seed, progress));

@@ -21,7 +21,11 @@ impl UnrealDialog {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, jobs: &Jobs, out: &mut Outbox) {
         title(ui, &format!("Make {} Unreal-compatible", document.name()));
         ui.weak("What the plugin lacks is put another way, or left out. Undo brings it back.");
-        self.0.update(jobs, document.version(), |Version(now), _| chain_for_unreal(&now));
+        self.0.update(jobs, document.version(), |Version(now), _| {
+            // The document keeps its preview, so the report must not list that as left out.
+            let system = System { preview: None, ..System::clone(now.interface()) };
+            chain_for_unreal(&now.members()[0].with_system(system).into())
+        });
         let trial = self.0.answer(&document.version());
         let (_, rect) = ui.allocate_space(egui::vec2(ui.available_width(), HEIGHT));
         let area = &mut ui.new_child(egui::UiBuilder::new().max_rect(rect));

@@ -189,12 +189,14 @@ impl<'a> Parting<'a> {
     }
 }
 
-/// Takes a controller's parameters out of a plant. The baseline keeps a fixed copy of each that it reads, under a name of
-/// its own, so that tuning either side leaves the other alone.
+/// Takes a controller's parameters out of a plant. The baseline keeps a fixed copy of each that it reads. The copy of a
+/// gain gets a name of its own, so that tuning the design leaves the baseline alone, and that of a limit keeps its name.
 fn drop_parameters(plant: &mut Plant, controller: &Controller) {
     for moved in &controller.parameters {
         if plant.formulas().flat_map(Formula::names).any(|own| name::same(own, &moved.name)) {
-            let copy = name::unused(&format!("Baseline{}", moved.name), |it| plant.name_fault(it).is_some());
+            let is_tuned = moved.value.bounds.is_some() && moved.value.is_locked.is_none();
+            let unused = || name::unused(&format!("Baseline{}", moved.name), |it| plant.name_fault(it).is_some());
+            let copy = if is_tuned { unused() } else { moved.name.clone() };
             plant.rename(&moved.name, &copy);
             plant.parameters.iter_mut().filter(|it| it.name == copy).for_each(|it| it.value = it.value.value.into());
         } else {

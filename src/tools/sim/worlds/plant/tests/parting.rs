@@ -6,6 +6,7 @@ use crate::tools::sim::worlds::plant::Plant;
 use crate::tools::sim::{BoundChain, MovedGains, Scenario, Setup, Until, load};
 
 const TANK: &str = include_str!("../../../../../../tests/samples/scenario-2-tank.json");
+const LOOP: &str = include_str!("../../../../../../tests/samples/scenario-2-loop.json");
 const LAG: &str = include_str!("../../../../../../tests/samples/scenario-2.json");
 
 fn setup(text: &str) -> Setup {
@@ -25,7 +26,7 @@ fn the_system_and_the_baseline_run_as_before() {
     let tank = TANK.replace("\"Duration\": 180", "\"Duration\": 70");
     let noisy = LAG.replace("\"Error\":", "\"Sensor\": \"Level + noise(0.01)\", \"Error\":");
     let noisy = noisy.replace("Target - Level", "Target - Sensor").replace("Gain * (", "-Gain * -(");
-    for text in [tank.replace("TankControl", "FuzzyPD"), tank, LAG.into(), noisy] {
+    for text in [tank.replace("TankControl", "FuzzyPD"), tank, LOOP.into(), LAG.into(), noisy] {
         let before = setup(&text);
         let MovedGains { controller, constants } = moved(&before).unwrap();
         let chain = before.controllers[0].chain().with_controller(None, Some(controller));
@@ -52,6 +53,14 @@ fn the_controller_gets_what_lies_between_the_measurements_and_the_drive() {
     let plant = Plant::of(&constants).unwrap();
     assert_eq!(names(&plant.signals), ["Target", "Outflow"]);
     assert!(controller.parameters.iter().all(|it| plant.name_fault(&it.name).is_none()));
+}
+
+#[test]
+fn the_baseline_shares_the_limit_of_the_drive_and_no_gain() {
+    let MovedGains { controller, constants } = moved(&setup(LOOP)).unwrap();
+    assert_eq!(names(&controller.parameters), ["ErrorGain", "RateGain", "OutputGain", "DriveLimit"]);
+    let plant = Plant::of(&constants).unwrap();
+    assert_eq!(names(&plant.parameters), ["BaselineOutputGain", "Kp", "Ki", "Kd", "PlantGain", "DriveLimit", "Load"]);
 }
 
 #[test]
