@@ -9,6 +9,7 @@ mod decisions;
 mod eval;
 mod forms;
 mod help;
+mod identify;
 mod learn;
 mod limits;
 mod margins;
