@@ -45,6 +45,9 @@ pub struct Convert {
     /// Interpolate in a table with N points on each axis in a .h, for up to three inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..))]
     table: Option<u32>,
+    /// Add rows of inputs and expected outputs to code, and a function that checks them on the target
+    #[arg(long)]
+    test_rows: bool,
     /// Write nothing, and exit with 1 if OUT is not what would be written
     #[arg(long)]
     check: bool,
@@ -174,9 +177,12 @@ impl Convert {
             }
             _ if self.dialect.is_some() && !is("fcl") => refuse("--dialect needs a name that ends in .fcl"),
             _ if !approximation.is_exact() && !is("h") => refuse("--float and --table need a name that ends in .h"),
+            target if self.test_rows && target.and_then(Target::language).is_none() => {
+                refuse("--test-rows needs code: a name that ends in .h, .cs, .gd, .rs, .py, .js or .st")
+            }
             Some(_) if self.unreal => refuse("--unreal needs a name that ends in .json"),
             _ if self.dialect == Some(Dialect::Fuzzylite) => Ok(Some(Target::FclFuzzylite.into())),
-            target => Ok(target.map(|target| Format { target, approximation })),
+            target => Ok(target.map(|target| Format { target, approximation, has_test_rows: self.test_rows })),
         }
     }
 

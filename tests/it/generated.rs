@@ -5,6 +5,7 @@ mod named;
 mod narrow_sets;
 pub mod random_designs;
 mod reductions;
+mod test_rows;
 mod unfired_actions;
 
 use std::cell::RefCell;

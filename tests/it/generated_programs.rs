@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::cli::{Folder, Run};
 use crate::generated_drivers::{self as drivers, Call, Stateless};
 
-const C_FLAGS: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion";
+pub const C_FLAGS: &str = "-Wall -Wextra -Werror -pedantic -Wshadow -Wconversion";
 
 pub const GODOT_PROJECT: &str = "config_version=4
 [debug]

@@ -37,6 +37,8 @@ fn an_export_is_remembered_beside_its_system_and_made_on_each_save() {
     editor.until(|editor| editor.shows("static func") || editor.shows("const INPUTS"));
     editor.click("How to call it");
     assert!(editor.shows("Fire.evaluate"));
+    editor.click("Add test rows");
+    editor.until(|editor| editor.shows("Fire.self_test()"));
     editor.choose("When to export", "Export again on each save");
     editor.click("Export…");
     editor.fill("Path", code.to_str().unwrap());
@@ -44,6 +46,7 @@ fn an_export_is_remembered_beside_its_system_and_made_on_each_save() {
     editor.ctrl(Key::S);
     editor.finish_exports();
     assert!(fs::read_to_string(&system).unwrap().contains(r#""Path": "../brain.gd""#));
+    assert!(fs::read_to_string(&system).unwrap().contains(r#""TestRows": true"#));
     let first = fs::read_to_string(&code).unwrap();
     drop(editor);
 
@@ -53,6 +56,7 @@ fn an_export_is_remembered_beside_its_system_and_made_on_each_save() {
     editor.ctrl(Key::S);
     editor.finish_exports();
     assert_ne!(fs::read_to_string(&code).unwrap(), first);
+    assert!(fs::read_to_string(&code).unwrap().contains("static func self_test()"));
 
     // A copy must not write its own code over the original's, and the original goes on as before.
     let (original, second) = (editor.document().path().unwrap().to_owned(), fs::read_to_string(&code).unwrap());

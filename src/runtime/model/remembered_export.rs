@@ -16,6 +16,8 @@ pub struct RememberedExport {
     pub is_float: bool,
     /// For C, the points on each axis of a table.
     pub table: Option<usize>,
+    /// For code, whether it comes with test rows.
+    pub has_test_rows: bool,
     /// Whether FCL is in fuzzylite's dialect.
     pub is_for_fuzzylite: bool,
     /// Whether each save writes the export again.

@@ -7,12 +7,14 @@ mod print;
 mod program;
 mod prune;
 mod run;
+mod test_rows;
 pub mod words;
 
 pub use lower::table::MAX_INPUTS as MAX_TABLE_INPUTS;
 pub use print::Language;
 pub use program::{Precision, Program};
 pub use run::ProgramState;
+pub use test_rows::{TestRow, TestRows};
 
 use crate::runtime::design::Design;
 use crate::runtime::engine::Engine;
@@ -46,12 +48,14 @@ impl Approximation {
     }
 }
 
-/// The code for a file with the stem `name`, or every reason why there can be none.
+/// The code for a file with the stem `name`, or every reason why there can be none. `test_rows` is given the program,
+/// and says which rows come with it, if any.
 pub fn generate(
     design: &Design,
     name: &str,
     language: Language,
     approximation: Approximation,
+    test_rows: impl FnOnce(&Program) -> Result<Option<TestRows>, String>,
 ) -> Result<Generated, Vec<Diagnostic>> {
     let (chain, is_table) = (design.chain(), approximation.table.is_some());
     let refusals = chain.collect_diagnostics(|member| refusals(&member.system, &member.engine, language, is_table));
@@ -62,6 +66,9 @@ pub fn generate(
     let has = |builtin| language.has(builtin, approximation.precision);
     let mut program = lower::lower(design, approximation, &has).map_err(refusal)?;
     program.prune();
+    if let Some(rows) = test_rows(&program).map_err(refusal)? {
+        program.add_test_rows(rows);
+    }
     let (text, usage) = language.print(&program, name).map_err(refusal)?;
     let mut remarks = chain.collect_diagnostics(|member| remarks(&member.system, is_table));
     if design.has_memory() && !design.has_controller() && language != Language::StructuredText {

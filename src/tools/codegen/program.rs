@@ -5,6 +5,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
+use super::test_rows::TestTable;
 use crate::runtime::model::Comparison;
 use crate::runtime::model::formula::Builtin;
 
@@ -43,6 +44,8 @@ pub struct Program {
     /// The helper functions, each after those that it calls.
     pub functions: Vec<Function>,
     pub tables: Vec<Table>,
+    /// The table of test rows, if they were asked for.
+    pub test_table: Option<TestTable>,
 }
 
 /// An input or an output.
@@ -227,10 +230,11 @@ impl Precision {
 }
 
 impl Program {
-    /// The bytes that the program's tables take.
+    /// The bytes that the program's tables take, without its test rows, which only a caller of the self-test links.
     pub fn table_bytes(&self) -> usize {
         let size = if self.precision == Precision::Single { 4 } else { 8 };
-        self.tables.iter().map(|table| table.cells.len() * size).sum()
+        let is_for_tests = |at: usize| self.test_table.as_ref().is_some_and(|tests| tests.table.0 == at);
+        (0..self.tables.len()).filter(|&at| !is_for_tests(at)).map(|at| self.tables[at].cells.len() * size).sum()
     }
 }
 

@@ -93,6 +93,9 @@ impl Header {
             {
                 break;
             }
+            if best.is_some_and(|best| best.is_repeated_after_data(text, above, matcher)) {
+                break;
+            }
             // A line with no letter can be the header only for want of any other.
             if best.is_none() || line.contains(char::is_alphabetic) {
                 // Of a table with one column, only the rows below can show the delimiter.
@@ -109,6 +112,13 @@ impl Header {
             above = Extent { bytes: above.bytes + line.len(), lines: above.lines + 1 };
         }
         (best, above)
+    }
+
+    /// Whether the row after `above` is this one again, below rows of data, as when a logger has started anew.
+    fn is_repeated_after_data(&self, text: &str, above: Extent, matcher: &Matcher) -> bool {
+        let line = |extent: Extent| text[extent.bytes..].lines().next();
+        let between = || text[self.above.bytes..above.bytes].lines();
+        self.is_complete && line(self.above) == line(above) && between().any(|it| looks_like_data(it, matcher))
     }
 
     /// Whether this is the row after `above`, and its delimiter sets off every input and recurs on the

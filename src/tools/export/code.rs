@@ -1,11 +1,11 @@
 //! Exporting as code, and measuring what the printed program gives.
 
 use super::measure::{self, Outcome};
-use super::{Change, Export, ExportReport, runs};
+use super::{Change, Export, ExportReport, Format, runs, test_rows};
 use crate::runtime::design::{Design, DesignScratch, State};
 use crate::runtime::model::{Code, Diagnostic, Place};
 use crate::runtime::project::Chain;
-use crate::tools::codegen::{self, Approximation, Generated, Language, Program, ProgramState};
+use crate::tools::codegen::{self, Generated, Language, Program, ProgramState};
 
 /// The work of running one statement here, in the units of [`Chain::cost`].
 const STATEMENT_COST: usize = 20;
@@ -13,15 +13,20 @@ const STATEMENT_COST: usize = 20;
 const HASTE_WHEN_EXACT: usize = 16;
 /// The fewest runs that a design with a memory is tried on.
 const MIN_RUNS: usize = 2;
+const NO_TEST_ROWS: &str = "no inputs were found for which every output is a number that the code can repeat, so there can \
+                            be no test rows; give each output a fallback, or export without them";
 
 pub fn export(
     chain: &Chain,
     name: &str,
     language: Language,
-    approximation: Approximation,
+    Format { approximation, has_test_rows, .. }: Format,
 ) -> Result<Export, Vec<Diagnostic>> {
     let design = &Design::of(chain);
-    let Generated { text, usage, program, remarks } = codegen::generate(design, name, language, approximation)?;
+    let rows = |program: &Program| {
+        has_test_rows.then(|| test_rows::choose(design, program, approximation).ok_or(NO_TEST_ROWS.into())).transpose()
+    };
+    let Generated { text, usage, program, remarks } = codegen::generate(design, name, language, approximation, rows)?;
     let haste = if approximation.is_exact() { HASTE_WHEN_EXACT } else { 1 };
     let mut report = ExportReport { losses: remarks, ..compare(design, &program, haste) };
     if !approximation.is_exact() {

@@ -28,11 +28,13 @@ pub struct Format {
     pub target: Target,
     /// What is traded for size and speed, which is nothing unless the target is C.
     pub approximation: Approximation,
+    /// Whether code comes with rows of inputs and expected results, and a function that runs them.
+    pub has_test_rows: bool,
 }
 
 impl From<Target> for Format {
     fn from(target: Target) -> Self {
-        Self { target, approximation: Approximation::default() }
+        Self { target, ..Self::default() }
     }
 }
 
@@ -40,11 +42,13 @@ impl Format {
     /// The format of a remembered export, or `None` if no format has its path's extension.
     pub fn of_remembered(export: &RememberedExport) -> Option<Self> {
         let precision = if export.is_float { Precision::Single } else { Precision::Double };
-        Some(match Target::of_path(&export.path)? {
-            Target::C => Self { target: Target::C, approximation: Approximation { precision, table: export.table } },
-            Target::Fcl if export.is_for_fuzzylite => Target::FclFuzzylite.into(),
-            target => target.into(),
-        })
+        let target = match Target::of_path(&export.path)? {
+            Target::Fcl if export.is_for_fuzzylite => Target::FclFuzzylite,
+            target => target,
+        };
+        let approximation = (target == Target::C).then_some(Approximation { precision, table: export.table });
+        let has_test_rows = export.has_test_rows && target.language().is_some();
+        Some(Self { target, approximation: approximation.unwrap_or_default(), has_test_rows })
     }
 
     /// An export to remember with the format's options, and no path yet.
@@ -52,6 +56,7 @@ impl Format {
         RememberedExport {
             is_float: self.approximation.precision == Precision::Single,
             table: self.approximation.table,
+            has_test_rows: self.has_test_rows,
             is_for_fuzzylite: self.target == Target::FclFuzzylite,
             ..RememberedExport::default()
         }

@@ -14,6 +14,7 @@ mod reading;
 mod report;
 mod rewrite;
 mod runs;
+mod test_rows;
 mod tools;
 mod unreal;
 mod write;

@@ -22,7 +22,7 @@ fn unsealed(chain: &Chain, name: &str, format: Format) -> Result<Export, Vec<Dia
     let target = format.target;
     refuse(chain.diagnostics())?;
     if let Some(language) = target.language() {
-        return code::export(chain, name, language, format.approximation);
+        return code::export(chain, name, language, format);
     }
     if chain.is_one_system() {
         return export(chain.interface(), name, target);

@@ -20,6 +20,8 @@ const NEGLIGIBLE_MISS: f64 = 3e-4;
 /// How many steps show which of two starts is the better, and the most steps from that one.
 const TRIAL_STEPS: usize = 4;
 const MAX_STEPS: usize = 40;
+/// With fewer rows than this, the plant is taken to begin at rest.
+const MIN_ROWS_IN_MOTION: usize = 16;
 /// The significant digits of a model's numbers.
 const DIGITS: usize = 4;
 /// An integrator is told from a slow plant if the log rules out a time constant of so many times its own length.
@@ -94,21 +96,25 @@ fn candidates(series: &Series, views: &[View], kind: ModelKind, progress: &Progr
     let mut starts: Vec<Guess> = views.iter().flat_map(|view| view.best(kind)).flatten().map(|it| it.guess).collect();
     starts.push(Guess { dynamics: Dynamics { kind, lag: series.duration() / 10.0, damping: 1.0 }, delay: 0.0 });
     starts.dedup();
-    let mut found: Vec<Candidate> = Vec::new();
-    for beginning in [Beginning::AtRest, Beginning::Moving, Beginning::Stepped] {
-        let search = Search::new(series, beginning, progress);
-        let has_rows_to_spare = series.times.len() >= 16 || beginning == Beginning::AtRest;
-        found.extend(has_rows_to_spare.then(|| search.best_from(&starts)).flatten());
-        starts.extend(found.last().map(|it| it.guess));
-    }
-    found
+    let from = |beginning: Beginning, starts: &[Guess]| Search::new(series, beginning, progress).best_from(starts);
+    let Some(at_rest) = from(Beginning::AtRest, &starts) else { return Vec::new() };
+    starts.push(at_rest.guess);
+    let is_better = |moving: &Candidate| moving.solution.squares < (1.0 - MIN_GAIN) * at_rest.solution.squares;
+    let moving = (series.times.len() >= MIN_ROWS_IN_MOTION).then(|| from(Beginning::Moving, &starts)).flatten();
+    let Some(moving) = moving.filter(is_better) else { return vec![at_rest] };
+    let (starts, is_busy) = ([at_rest.guess, moving.guess], series.moves.len() > 2);
+    let is_delayed = moving.guess.delay > 3.0 * series.row_step;
+    let driven = (is_busy && is_delayed).then(|| from(Beginning::Driven, &starts[1..])).flatten();
+    [at_rest, moving].into_iter().chain(from(Beginning::Stepped, &starts)).chain(driven).collect()
 }
 
 impl Candidate {
-    /// How many numbers were fitted. An overshoot counts for a little, so that noise does not invent one.
+    /// How many numbers were fitted. An overshoot and a beginning in motion count for a little more, so that noise does
+    /// not invent them.
     fn complexity(&self) -> f64 {
         let kind = self.guess.dynamics.kind;
-        (self.solution.unknowns + dimensions(kind)) as f64 + if kind == ModelKind::Underdamped { 0.4 } else { 0.0 }
+        let (overshoots, is_in_motion) = (kind == ModelKind::Underdamped, self.beginning != Beginning::AtRest);
+        (self.solution.unknowns + dimensions(kind)) as f64 + 0.4 * f64::from(overshoots) + 0.7 * f64::from(is_in_motion)
     }
 
     fn variance(&self) -> f64 {
@@ -289,11 +295,12 @@ impl Found {
         let (solution, first, range) = (&self.solution, series.first_input, series.input.range);
         let before = Some(first - (solution.first_step + solution.drift) / solution.gain).filter(|it| it.is_finite());
         let before = before.unwrap_or(first);
-        // An estimate a little beyond the input's range most likely means its end, such as a heater that was off.
-        let before = Some(range.clamp(before)).filter(|it| (it - before).abs() < 0.03 * range.span()).unwrap_or(before);
         if self.guess.dynamics.kind.integrates() {
             return (before, series.outputs[0] + solution.misses[0]);
         }
+        // An estimate near 0, or a little beyond the input's range, most likely means a drive that was off or at its end.
+        let is_near = |round: &f64| (round - before).abs() < 0.03 * range.span();
+        let before = [0.0, range.clamp(before)].into_iter().find(is_near).unwrap_or(before);
         let input = if self.beginning == Beginning::Stepped { before } else { first };
         (input, solution.offset + solution.first_step + solution.gain * (input - first))
     }

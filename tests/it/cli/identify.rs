@@ -231,7 +231,8 @@ fn the_slips_of_a_logger_are_left_out_and_named() {
         80 => format!("80,{input},3Time,Drive,Level"),
         _ => format!("{time},{input},{output:.2}"),
     };
-    let header = "\"TOA5\",\"Site\",\"CR1000\",\"Std\"\n\"Time\",\"Drive\",\"Level\"\n\"s\",\"%\",\"m\"\n\"\",\"Smp\",\"Smp\"";
+    let header =
+        "\"TOA5\",\"Site\",\"CR1000\",\"Std\"\n\"Time\",\"Drive\",\"Level\"\n\"s\",\"%\",\"m\"\n\"\",\"Smp\",\"Smp\"";
     let log = table(header, &HEATER.rows(), line) + "0,50,44.1\n1,50,44.2\n2,50,44.3\n3,50,4";
     let run = identify(log, &format!("{COLUMNS} --json"));
     assert_heater(&run.json(), 1.0, 1.0);
@@ -251,7 +252,10 @@ fn what_a_log_leaves_open_is_said() {
         (Experiment { denominator: [0.0, 0.1, 1.0], ..HEATER }, "too_coarse"),
     ] {
         let run = identify(experiment.log(), &format!("{COLUMNS} --json"));
-        assert!(doubts(&run.json()).contains(&doubt) && run.stderr.starts_with("warning: log.csv: "), "{doubt}: {run:?}");
+        assert!(
+            doubts(&run.json()).contains(&doubt) && run.stderr.starts_with("warning: log.csv: "),
+            "{doubt}: {run:?}"
+        );
     }
     let run = identify(HEATER.log(), "--time Time --input Level --output Drive");
     assert!(run.stderr.contains("probably swapped") && !run.stdout.contains("new controller"), "{run:?}");
@@ -274,5 +278,5 @@ fn a_log_that_can_give_no_model_is_an_error() {
 fn the_figure_shows_the_log_and_the_model() {
     let folder = Folder::new().with("log.csv", HEATER.log().replacen("Level", "Level (<m>)", 1));
     assert_eq!(folder.run(&format!("identify log.csv {COLUMNS} --figure fit.svg")).status, 0);
-    assert_mentions(&folder.read("fit.svg"), &["Level (&lt;m&gt;)", "Drive", "Time (s)", "First order: gain 2."]);
+    assert_mentions(&folder.read("fit.svg"), &["Level (&#60;m&#62;)", "Drive", "Time (s)", "First order: gain 2."]);
 }

@@ -24,7 +24,7 @@ typedef double LREAL; typedef int DINT; typedef int BOOL;
 ";
 
 /// The code alone, once it is seen to have only comments and literals that matiec takes.
-fn checked_code(text: &str) -> String {
+pub fn checked_code(text: &str) -> String {
     let mut pieces = text.split("(*");
     let first = pieces.next().unwrap();
     let rest = pieces.map(|piece| piece.split_once("*)").unwrap_or_else(|| panic!("a comment is open: {piece}")).1);
@@ -51,7 +51,7 @@ fn expression(text: &str) -> String {
     indexed.collect::<String>().replace(" = ", " == ").replace(" <> ", " != ").replace(":=", "=")
 }
 
-fn statement(line: &str, unit: &str, leave: &str) -> String {
+pub fn statement(line: &str, unit: &str, leave: &str) -> String {
     let between = |start, end| line.strip_prefix(start).and_then(|rest: &str| rest.strip_suffix(end));
     if let Some(test) = between("IF ", " THEN") {
         format!("if ({}) {{", expression(test))

@@ -156,9 +156,15 @@ impl ExportDialog {
     }
 }
 
-fn choose_format(ui: &mut Ui, Format { target, approximation }: &mut Format, inputs: usize) {
+fn choose_format(ui: &mut Ui, Format { target, approximation, has_test_rows }: &mut Format, inputs: usize) {
     ui.horizontal(|ui| {
         *target = choice(ui, "Format", *target, 200.0).unwrap_or(*target);
+        *has_test_rows &= target.language().is_some();
+        if target.language().is_some() {
+            ui.checkbox(has_test_rows, "Add test rows").on_hover_text(
+                "A few inputs with their expected outputs, and a function that checks them on the target",
+            );
+        }
         if *target != Target::C {
             *approximation = Approximation::default();
             layout::short_hint(ui, target.help());

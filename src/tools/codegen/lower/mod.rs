@@ -59,6 +59,7 @@ pub fn lower(design: &Design, approximation: Approximation, has: &dyn Fn(Builtin
 
     let about = &design.chain().interface().about;
     Ok(Program {
+        test_table: None,
         precision,
         about: [about.label.as_str()].into_iter().chain(about.note.lines()).map(str::to_owned).collect(),
         inputs: interface.inputs.iter().map(|input| port(input, input.default)).collect(),

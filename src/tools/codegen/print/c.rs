@@ -1,6 +1,7 @@
 //! One C99 header, which is also C++.
 
 use super::parts::{self, Constant, Field, FieldKind, Parts, Signature, or_minus_one};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
@@ -37,7 +38,7 @@ const END_OF_STRICT_MATHS: &str = "#if defined(__clang__)
 const NAN_FUNCTIONS: [&str; 3] = ["nan", "is_nan", "is_finite"];
 
 /// The header's own types and functions, each of which has the prefix.
-const OWN: [&str; 11] = [
+const OWN: [&str; 12] = [
     "state",
     "inputs",
     "outputs",
@@ -49,6 +50,7 @@ const OWN: [&str; 11] = [
     "eval",
     "eval_named",
     "decide",
+    "self_test",
 ];
 
 /// The keywords of C and C++, and the macros in lower case that compilers and common headers define.
@@ -124,7 +126,7 @@ impl C {
 
     /// Macros that keep the tables out of an AVR's few bytes of RAM. Its numbers have 32 bits.
     fn flash(&self, parts: &Parts<'_>) -> String {
-        if parts.tables.is_empty() {
+        if parts.tables.is_empty() && parts.self_test.is_none() {
             return String::new();
         }
         let [store, read] = ["flash", "read"].map(|name| self.name(Role::Constant, name));
@@ -231,6 +233,26 @@ impl C {
             ),
             entry(parts::ABOUT_UPDATE_NAMED, &format!("{prefix}_outputs {prefix}_update_named({parameters})"), &update),
         ]
+    }
+
+    fn self_test(&self, parts: &Parts<'_>, test: &SelfTest) -> String {
+        let (prefix, real) = (&self.prefix, self.kind(Type::Real));
+        let inputs = if test.inputs.is_empty() { "0".into() } else { listed(&test.inputs) };
+        let (outputs, dt) = (length(&parts.counts[1]), &test.dt);
+        let phrases = Phrases {
+            reset: &format!("{prefix}_reset(&state);"),
+            update: &format!(
+                "const {real} in[] = {{{inputs}}};\n{real} out[{outputs}];\n\
+                 if (!{prefix}_update(&state, {dt}, in, out)) {{\n    return 0;\n}}"
+            ),
+            not: "!",
+            abs: &format!("fabs{}", self.suffix()),
+            output: &|at| format!("out[{}]", parts.outputs[at].name),
+            winner: &|at| format!("({real})state.winners[{}]", parts.decisions[at].name),
+            fail: "return 0;",
+        };
+        let body = format!("{prefix}_state state;\n{}\n{}return 1;", phrases.reset, test.run(self, &phrases));
+        format!("{}\n{}", test.table, entry(self_test::ABOUT, &format!("int {prefix}_self_test(void)"), &body))
     }
 
     fn stateless_entries(&self, parts: &Parts<'_>) -> Vec<String> {
@@ -368,7 +390,8 @@ impl Printer for C {
         let stateless = parts.has_stateless().then(|| self.stateless_entries(parts)).into_iter().flatten();
         let entries = self.updates(parts).into_iter().chain(self.named_entries(parts)).chain(stateless);
         let definitions = parts.tables.iter().chain(&parts.functions).cloned();
-        let code = joined(definitions.chain(entries), "\n");
+        let self_test = parts.self_test.as_ref().map(|test| self.self_test(parts, test));
+        let code = joined(definitions.chain(entries).chain(self_test), "\n");
         let strict = [STRICT_MATHS.into(), self.nan_functions(&code), code, END_OF_STRICT_MATHS.into()];
         joined(opening.into_iter().chain(self.types(parts)).chain(strict).chain(["#endif\n".into()]), "\n")
     }
@@ -387,6 +410,7 @@ impl Printer for C {
         text += &format!("{prefix}_outputs out = {prefix}_{call};\n");
         text += &format!("if (!out.{}) {{ /* It was refused. */ }}\n", parts.fields.is_valid.name);
         text += &parts.example_decision(|field, output| format!("if (out.{field} == {output}) {{ /* It won. */ }}"));
-        text + &parts.example_output(|field| format!("{real} result = out.{field};"))
+        text += &parts.example_output(|field| format!("{real} result = out.{field};"));
+        text + &parts.example_self_test("//", &format!("int agrees = {prefix}_self_test();"))
     }
 }

@@ -1,6 +1,7 @@
 //! One static class in C# 7, which allocates nothing when it is called.
 
 use super::parts::{self, Field, FieldKind, Parts, Signature, or_minus_one};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
@@ -15,7 +16,7 @@ const STRUCTS: [&str; 3] = ["Inputs", "Outputs", "InputNumbers"];
 /// The other names that the class itself uses.
 const OWN: &str = "InputNames OutputNames DecisionNames OutputLabels State RememberedNumbers Update Evaluate Decide \
     InputList NamedOutputs NewUpdater NumbersOf CopyOutputs CopyWinners AdvanceState WorkOut Math System Unknown \
-    InputChoices AgentNeeds";
+    InputChoices AgentNeeds SelfTest";
 
 pub struct CSharp {
     class: String,
@@ -212,6 +213,21 @@ impl CSharp {
         let class = pascal(&snake(stem));
         Self { class: if taken_names().any(|name| name == class) { format!("Fuzzy{class}") } else { class } }
     }
+
+    fn self_test(&self, parts: &Parts<'_>, test: &SelfTest) -> [String; 2] {
+        let phrases = Phrases {
+            reset: "state.Reset();",
+            update: &format!("Update(state, {}, new double[] {{ {} }}, outputs);", test.dt, listed(&test.inputs)),
+            not: "!",
+            abs: "System.Math.Abs",
+            output: &|at| format!("outputs[{}]", parts.outputs[at].name),
+            winner: &|at| format!("state.Winners[{}]", parts.decisions[at].name),
+            fail: "return false;",
+        };
+        let opening = "State state = new State();\ndouble[] outputs = new double[OutputCount];";
+        let body = format!("{opening}\n{}return true;", test.run(self, &phrases));
+        [test.table.clone(), documented(self_test::ABOUT, "static bool SelfTest()", &body)]
+    }
 }
 
 impl Printer for CSharp {
@@ -305,7 +321,9 @@ impl Printer for CSharp {
         let types = enums(parts).into_iter().chain(structs(parts)).chain([state(parts)]);
         let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
         let members = opening.into_iter().chain(types).chain(stateless).chain(updates(parts)).chain(shared(parts));
-        let members = joined(members.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n");
+        let self_test = parts.self_test.iter().flat_map(|test| self.self_test(parts, test));
+        let members =
+            joined(members.chain(parts.functions.iter().chain(&parts.tables).cloned()).chain(self_test), "\n");
         format!("{}\n{}", parts.heading("//"), block(&format!("public static class {}", self.class), &members))
     }
 
@@ -321,5 +339,6 @@ impl Printer for CSharp {
                 format!("if (outputs.{field} == {class}.{output}) {{ /* It won. */ }}")
             })
             + &parts.example_output(|field| format!("double result = outputs.{field};"))
+            + &parts.example_self_test("//", &format!("bool agrees = {class}.SelfTest();"))
     }
 }

@@ -1,6 +1,7 @@
 //! One script of static functions, in the GDScript that Godot 3 and 4 share.
 
 use super::parts::{self, Parts, Signature, or_minus_one};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
@@ -131,6 +132,21 @@ fn shared(parts: &Parts<'_>) -> [String; 3] {
     ]
 }
 
+fn self_test(parts: &Parts<'_>, test: &SelfTest) -> [String; 2] {
+    let outputs = parameter("outputs", parts.outputs.is_empty());
+    let phrases = Phrases {
+        reset: "state = new_state()",
+        update: &format!("var {outputs}: Array = update(state, {}, [{}])", test.dt, listed(&test.inputs)),
+        not: "not ",
+        abs: "abs",
+        output: &|at| format!("outputs[{}]", parts.outputs[at].name),
+        winner: &|at| format!("state.winners[{}]", parts.decisions[at].name),
+        fail: "return false",
+    };
+    let body = format!("var state: FuzzyforgeState = new_state()\n{}return true", test.run(&GdScript, &phrases));
+    [test.table.clone(), entry(self_test::ABOUT, "self_test() -> bool", &body)]
+}
+
 impl Printer for GdScript {
     fn name(&self, role: Role, name: &str) -> String {
         match role {
@@ -249,7 +265,8 @@ impl Printer for GdScript {
         let opening = joined(opening.into_iter().chain(parts.tables.clone()), "\n");
         let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
         let code = [opening, state(parts)].into_iter().chain(stateless).chain(updates(parts)).chain(shared(parts));
-        joined(code.chain(parts.functions.clone()), "\n\n")
+        let self_test = parts.self_test.iter().flat_map(|test| self_test(parts, test));
+        joined(code.chain(parts.functions.clone()).chain(self_test), "\n\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
@@ -264,5 +281,6 @@ impl Printer for GdScript {
             + &parts
                 .example_decision(|field, output| format!("if outputs.{field} == {script}.{output}:\n\tpass # It won."))
             + &parts.example_output(|field| format!("var result: float = outputs.{field}"))
+            + &parts.example_self_test("#", &format!("var agrees: bool = {script}.self_test()"))
     }
 }

@@ -1,6 +1,7 @@
 //! One ES module, with its types in JSDoc.
 
 use super::parts::{self, Field, FieldKind, Parts, Signature, or_minus_one};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
@@ -122,6 +123,20 @@ fn shared(parts: &Parts<'_>) -> [String; 4] {
     ]
 }
 
+fn self_test(parts: &Parts<'_>, test: &SelfTest) -> [String; 2] {
+    let phrases = Phrases {
+        reset: "state = new State();",
+        update: &format!("const outputs = update(state, {}, [{}]);", test.dt, listed(&test.inputs)),
+        not: "!",
+        abs: "Math.abs",
+        output: &|at| format!("outputs[{}]", parts.outputs[at].name),
+        winner: &|at| format!("state.winners[{}]", parts.decisions[at].name),
+        fail: "return false;",
+    };
+    let body = format!("let state = new State();\n{}return true;", test.run(&JavaScript, &phrases));
+    [test.table.clone(), entry(self_test::ABOUT, "selfTest", &[], "boolean", &body)]
+}
+
 impl Printer for JavaScript {
     fn name(&self, role: Role, name: &str) -> String {
         if matches!(role, Role::Constant | Role::Table) { name.to_ascii_uppercase() } else { camel(name) }
@@ -202,7 +217,8 @@ impl Printer for JavaScript {
         ];
         let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
         let code = opening.into_iter().chain(types(parts)).chain(stateless).chain(updates(parts)).chain(shared(parts));
-        joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n")
+        let self_test = parts.self_test.iter().flat_map(|test| self_test(parts, test));
+        joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()).chain(self_test), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
@@ -217,5 +233,6 @@ impl Printer for JavaScript {
                 format!("if (outputs.{field} === {module}.{output}) {{ /* It won. */ }}")
             })
             + &parts.example_output(|field| format!("const result = outputs.{field};"))
+            + &parts.example_self_test("//", &format!("const agrees = {module}.selfTest();"))
     }
 }

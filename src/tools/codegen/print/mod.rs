@@ -13,6 +13,7 @@ mod naming;
 mod parts;
 mod python;
 mod rust;
+mod self_test;
 mod structured_text;
 mod writer;
 

@@ -72,6 +72,7 @@ pub fn public_names<'a>(program: &'a Program, printer: &dyn Printer, names: &mut
         locals,
         results,
         winners,
+        self_test: None,
     }
 }
 

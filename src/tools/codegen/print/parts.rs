@@ -1,5 +1,6 @@
 //! The pieces of a file, which each language puts together in its own way.
 
+use super::self_test::SelfTest;
 use super::{joined, listed};
 use crate::tools::codegen::program::{Program, Type};
 use crate::tools::codegen::words::{comment, quoted};
@@ -45,6 +46,8 @@ pub struct Parts<'a> {
     /// The locals that hold the outputs at the end of the evaluation.
     pub results: Vec<String>,
     pub winners: Vec<String>,
+    /// The function that runs the test rows, if the program has any.
+    pub self_test: Option<SelfTest>,
 }
 
 /// A public index or count.
@@ -220,6 +223,11 @@ impl Parts<'_> {
     /// A line that reads the first output, given its field.
     pub fn example_output(&self, line: impl Fn(&str) -> String) -> String {
         self.fields.outputs.first().map(|output| line(&output.name) + "\n").unwrap_or_default()
+    }
+
+    /// A `line` that runs the test rows, if there are any.
+    pub fn example_self_test(&self, marker: &str, line: &str) -> String {
+        self.self_test.as_ref().map(|_| format!("\n{marker} Once, on the target\n{line}\n")).unwrap_or_default()
     }
 
     /// Each input's field, with its default as an example of a value. `[no, yes]` spells a yes/no input's,

@@ -1,6 +1,7 @@
 //! One Python module, with type hints and only the standard library.
 
 use super::parts::{self, Field, FieldKind, ORIGIN, Parts, Signature};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::formula::Builtin;
 use crate::tools::codegen::program::Type;
@@ -147,6 +148,22 @@ fn shared(parts: &Parts<'_>) -> [String; 3] {
     ]
 }
 
+fn self_test(parts: &Parts<'_>, test: &SelfTest) -> [String; 2] {
+    let winners =
+        if test.winners.is_empty() { "" } else { "winners = [-1 if it is None else it for it in state.winners]" };
+    let phrases = Phrases {
+        reset: "state = State()",
+        update: &format!("outputs = update(state, {}, [{}])\n{winners}", test.dt, listed(&test.inputs)),
+        not: "not ",
+        abs: "abs",
+        output: &|at| format!("outputs[{}]", parts.outputs[at].name),
+        winner: &|at| format!("winners[{}]", parts.decisions[at].name),
+        fail: "return False",
+    };
+    let body = format!("state = State()\n{}return True", test.run(&Python, &phrases));
+    [test.table.clone(), entry("self_test() -> bool", self_test::ABOUT, &body)]
+}
+
 impl Printer for Python {
     fn name(&self, role: Role, name: &str) -> String {
         match role {
@@ -262,7 +279,8 @@ impl Printer for Python {
     fn file(&self, parts: &Parts<'_>) -> String {
         let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
         let code = classes(parts).into_iter().chain(stateless).chain(updates(parts)).chain(shared(parts));
-        let code = joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()), "\n\n");
+        let self_test = parts.self_test.iter().flat_map(|test| self_test(parts, test));
+        let code = joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()).chain(self_test), "\n\n");
         // A comment in the first two lines could name an encoding, so the author's words come later.
         let imports = format!(
             "\"\"\"{ORIGIN}\"\"\"\n\nfrom __future__ import annotations\n\nimport math\nfrom collections.abc import Sequence\n"
@@ -291,5 +309,6 @@ impl Printer for Python {
                 format!("if outputs.{field} == {module}.{output}:\n    pass  # It won.")
             })
             + &parts.example_output(|field| format!("result = outputs.{field}"))
+            + &parts.example_self_test("#", &format!("agrees = {module}.self_test()"))
     }
 }

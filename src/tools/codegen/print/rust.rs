@@ -1,6 +1,7 @@
 //! One Rust module, for `mod` or `include!`.
 
 use super::parts::{self, Field, FieldKind, Parts, Signature};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed, unlike_keywords};
 use crate::runtime::model::Choice;
 use crate::runtime::model::formula::Builtin;
@@ -129,6 +130,21 @@ fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
     entries
 }
 
+fn self_test(parts: &Parts<'_>, test: &SelfTest) -> String {
+    let (dt, inputs) = (&test.dt, listed(&test.inputs));
+    let phrases = Phrases {
+        reset: "state = State::new();",
+        update: &format!("let Some(outputs) = update(&mut state, {dt}, &[{inputs}]) else {{ return false }};"),
+        not: "!",
+        abs: "f64::abs",
+        output: &|at| format!("outputs[{}]", parts.outputs[at].name),
+        winner: &|at| format!("state.winners[{}].map_or(-1.0, |winner| winner as f64)", parts.decisions[at].name),
+        fail: "return false;",
+    };
+    let body = format!("{}\nlet mut state = State::new();\n{}true", test.table, test.run(&Rust, &phrases));
+    entry(self_test::ABOUT, "self_test() -> bool", &body)
+}
+
 impl Printer for Rust {
     fn name(&self, role: Role, name: &str) -> String {
         match role {
@@ -219,7 +235,8 @@ impl Printer for Rust {
         ];
         let stateless = parts.has_stateless().then(|| stateless_entries(parts)).into_iter().flatten();
         let code = opening.into_iter().chain(types(parts)).chain(stateless).chain(updates(parts));
-        joined(code.chain(state_functions(parts)), "\n")
+        let self_test = parts.self_test.as_ref().map(|test| self_test(parts, test));
+        joined(code.chain(state_functions(parts)).chain(self_test), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, stem: &str) -> String {
@@ -237,6 +254,6 @@ impl Printer for Rust {
         format!(
             "{path}mod {module};\n\n{before}let inputs = {module}::Inputs {{ {inputs} }};\n\
              if let Some(outputs) = {module}::{call} {{\n{uses}}}\n"
-        )
+        ) + &parts.example_self_test("//", &format!("let agrees = {module}::self_test();"))
     }
 }

@@ -4,6 +4,7 @@
 //! what matiec takes: comments in brackets, tables that are local, and literals within single precision.
 
 use super::parts::{Choices, Field, FieldKind, NamedNumber, ORIGIN, Parts, Signature};
+use super::self_test::{self, Phrases, SelfTest};
 use super::{Math, Printer, Role, indented, joined, listed, literals};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
@@ -58,6 +59,43 @@ impl StructuredText {
         inputs
     }
 
+    /// A second block, which runs the test rows on an instance of the first.
+    fn self_test(&self, parts: &Parts<'_>, test: &SelfTest) -> String {
+        let mut update = String::new();
+        for (field, cell) in parts.fields.inputs.iter().zip(&test.inputs) {
+            let input = format!("fb_Tested.in_{}", field.name);
+            match discrete_values(&field.kind) {
+                None => update += &format!("{input} := {cell};\n"),
+                Some(values) => {
+                    update.extend(values.iter().enumerate().map(|(number, value)| {
+                        format!("IF {cell} = {number}.0 THEN\n    {input} := {value};\nEND_IF;\n")
+                    }))
+                }
+            }
+        }
+        update.extend(parts.reads_dt.then(|| format!("fb_Tested.{} := {};\n", self.dt(), test.dt)));
+        update.extend((!parts.memory.is_empty()).then(|| format!("fb_Tested.do_Reset := {} > 0.5;\n", test.is_fresh)));
+        let phrases = Phrases {
+            reset: "",
+            update: &(update + "fb_Tested();\nIF NOT fb_Tested.is_Valid THEN\n    RETURN;\nEND_IF;"),
+            not: "NOT ",
+            abs: "ABS",
+            output: &|at| format!("fb_Tested.out_{}", parts.fields.outputs[at].name),
+            winner: &|at| self.real_of(&format!("fb_Tested.decision_{}", parts.fields.winners[at].name)),
+            fail: "RETURN;",
+        };
+        let block = self.block_name();
+        let sections = [
+            section("VAR_OUTPUT", "is_Passed : BOOL;"),
+            constants(std::slice::from_ref(&test.table)),
+            section("VAR", &format!("fb_Tested : {block};")),
+            variables("VAR_TEMP", &[(test.counter.clone(), Type::Index)]),
+        ];
+        let body = indented(&format!("is_Passed := FALSE;\n{}is_Passed := TRUE;", test.run(self, &phrases)), "    ");
+        let about = self.comment(self_test::ABOUT);
+        format!("{about}\nFUNCTION_BLOCK {block}_SelfTest\n{}{body}END_FUNCTION_BLOCK\n", sections.concat())
+    }
+
     /// The statements before the body, which reset the memory, check the time and number the discrete inputs.
     fn opening(&self, parts: &Parts<'_>) -> String {
         let mut text = String::new();
@@ -71,11 +109,7 @@ impl StructuredText {
             text += &format!("IF {} OR {dt} <= 0.0 THEN\n{refuse}END_IF;\n", self.is_not_finite(dt));
         }
         for Field { name, kind, .. } in &parts.fields.inputs {
-            let values = match kind {
-                FieldKind::YesNo(_) => vec!["FALSE".into(), "TRUE".into()],
-                FieldKind::Category(choices) => (0..choices.variants.len()).map(|at| enum_value(choices, at)).collect(),
-                _ => continue,
-            };
+            let Some(values) = discrete_values(kind) else { continue };
             text += &format!("num_{name} := -1.0;\n");
             for (number, value) in values.iter().enumerate() {
                 text += &format!("IF in_{name} = {value} THEN\n    num_{name} := {number}.0;\nEND_IF;\n");
@@ -88,6 +122,15 @@ impl StructuredText {
 /// One value of a category. The values of all enums share one space of names, so each starts with its enum's.
 fn enum_value(choices: &Choices, at: usize) -> String {
     format!("{}_{}", choices.name, choices.variants[at])
+}
+
+/// The values of a yes/no or a category input, in the order of their numbers.
+fn discrete_values(kind: &FieldKind) -> Option<Vec<String>> {
+    match kind {
+        FieldKind::YesNo(_) => Some(vec!["FALSE".into(), "TRUE".into()]),
+        FieldKind::Category(choices) => Some((0..choices.variants.len()).map(|at| enum_value(choices, at)).collect()),
+        _ => None,
+    }
 }
 
 fn enums(parts: &Parts<'_>) -> String {
@@ -333,7 +376,8 @@ impl Printer for StructuredText {
         let block = format!("FUNCTION_BLOCK {}\n{}{body}END_FUNCTION_BLOCK\n", self.block_name(), sections.concat());
         let about = [ORIGIN.into()].into_iter().chain(parts.program.about.iter().map(|line| comment(line)));
         let heading = about.filter(|line| !line.is_empty()).map(|line| self.comment(&line) + "\n").collect();
-        joined([heading, enums(parts)].into_iter().chain(parts.functions.clone()).chain([block]), "\n")
+        let blocks = [block].into_iter().chain(parts.self_test.as_ref().map(|test| self.self_test(parts, test)));
+        joined([heading, enums(parts)].into_iter().chain(parts.functions.clone()).chain(blocks), "\n")
     }
 
     fn usage(&self, parts: &Parts<'_>, _: &str) -> String {
@@ -346,5 +390,11 @@ impl Printer for StructuredText {
         let inputs = listed(inputs.chain(dt));
         format!("VAR\n    fuzzy : {};\n    result : LREAL;\nEND_VAR\n\nfuzzy({inputs});\n", self.block_name())
             + &parts.example_output(|field| format!("result := fuzzy.out_{field};"))
+            + &parts.self_test.as_ref().map_or(String::new(), |_| {
+                format!(
+                    "\n(* On the target, call an instance of {}_SelfTest once, and read is_Passed *)\n",
+                    self.block_name()
+                )
+            })
     }
 }

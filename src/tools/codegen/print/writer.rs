@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::naming::{self, claim};
 use super::parts::{Parts, Signature};
+use super::self_test::SelfTest;
 use super::{Math, Printer, Role, indented, listed, literals};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, name};
 use crate::tools::codegen::program::{
-    Function, FunctionId, Index, Program, Real, Statement, TableId, Test, Type, Value, visit,
+    Function, FunctionId, Index, Local, Program, Real, Statement, TableId, Test, Type, Value, visit,
 };
+use crate::tools::codegen::test_rows::TestTable;
 use crate::tools::codegen::words::{Names, comment, snake};
 
 const NO_NAN: &str = "the language has no NaN or infinity, which an input that is not clamped or a formula needs here; \
@@ -76,6 +78,7 @@ pub fn write<'a>(program: &'a Program, printer: &'a dyn Printer) -> Result<Parts
     writer.parts.functions.reverse();
     let shared = writer.declare_read_tables();
     writer.parts.tables.extend(shared);
+    writer.parts.self_test = program.test_table.as_ref().map(|tests| writer.self_test(tests));
     if writer.lacks_nan { Err(NO_NAN.into()) } else { Ok(writer.parts) }
 }
 
@@ -99,6 +102,26 @@ impl Writer<'_> {
         self.parts.locals = self.declared(&program.main);
         self.parts.results = program.results.iter().map(|local| self.locals[local.0].0.clone()).collect();
         self.parts.winners = program.decisions.iter().map(|it| self.locals[it.winner.0].0.clone()).collect();
+    }
+
+    fn self_test(&mut self, TestTable { table, tolerances }: &TestTable) -> SelfTest {
+        let (program, counter) = (self.parts.program, self.printer.name(Role::Local(Type::Index), "row"));
+        self.locals = vec![(counter.clone(), Type::Index)];
+        let rooms: Vec<String> = tolerances.iter().map(|&room| self.number(room).0).collect();
+        let own = &program.tables[table.0];
+        let cells: Vec<String> = (0..own.width).map(|it| self.cell(*table, &Index::Local(Local(0)), it).0).collect();
+        let (inputs, results) = cells[2..].split_at(program.inputs.len());
+        let (outputs, winners) = results.split_at(rooms.len());
+        SelfTest {
+            table: self.declare_table(table.0),
+            counter,
+            rows: own.cells.len() / own.width,
+            is_fresh: cells[0].clone(),
+            dt: cells[1].clone(),
+            inputs: inputs.to_vec(),
+            outputs: outputs.iter().zip(rooms).map(|(expected, room)| [expected.clone(), room]).collect(),
+            winners: winners.to_vec(),
+        }
     }
 
     fn define(&mut self, id: FunctionId, function: &Function) {
