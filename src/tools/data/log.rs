@@ -90,9 +90,12 @@ impl Log {
     /// # Errors
     /// Fails if the table has no header or no rows, is too large, or has more than a few rows that cannot be read.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
-        // Campbell's loggers describe themselves in a first row that may have more words than the header.
-        let known = [known, if bytes.starts_with(b"\"TOA5\"") { &["TIMESTAMP"] } else { &[] }].concat();
-        let mut table = Table::open_with_summaries(bytes, &sheet::every_column(bytes, &known, options)?, options)?;
+        let mut headings = sheet::every_column(bytes, known, options)?;
+        // A logger may describe itself in a row that has more words than the header, as Campbell's TOA5 does.
+        if known.is_empty() && !headings.optional.iter().any(|heading| is_time_name(&heading.name)) {
+            headings = sheet::every_column(bytes, &TIME_WORDS, options)?;
+        }
+        let mut table = Table::open_with_summaries(bytes, &headings, options)?;
         let width = table.headings().len();
         let mut readings: Vec<Reading> = (0..width).map(|_| Reading::default()).collect();
         let (mut row, mut values, mut lines) = (Row::default(), vec![f64::NAN; width], Vec::new());
@@ -151,12 +154,7 @@ impl Log {
 impl LogColumn {
     /// The words of the column's name in lower case, so that `motorPWM_2` has `motor` and `pwm`.
     pub fn words(&self) -> Vec<String> {
-        let mut spaced = String::new();
-        for letter in self.name.chars() {
-            spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
-            spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-        }
-        spaced.split_whitespace().map(str::to_lowercase).collect()
+        words(&self.name)
     }
 
     /// The seconds in one of the column's units, if its unit or its name says, as `time_ms` and `Minutes` do.
@@ -170,10 +168,27 @@ impl LogColumn {
 
     /// Whether the column's cells, unit or name say that it holds times.
     pub fn is_called_time(&self) -> bool {
-        // A capital T is more likely a temperature.
-        let is_time_word = self.name == "t" || self.words().iter().any(|word| TIME_WORDS.contains(&word.as_str()));
-        is_time_word || self.seconds_in_unit().is_some()
+        has_time_word(&self.name) || self.seconds_in_unit().is_some()
     }
+}
+
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        spaced.extend((letter.is_uppercase() && spaced.ends_with(char::is_lowercase)).then_some(' '));
+        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+fn has_time_word(name: &str) -> bool {
+    // A capital T is more likely a temperature.
+    name == "t" || words(name).iter().any(|word| TIME_WORDS.contains(&word.as_str()))
+}
+
+/// Whether a heading has a word for time, or a unit of it.
+fn is_time_name(heading: &str) -> bool {
+    has_time_word(heading) || words(heading).iter().any(|word| unit::seconds_in(word).is_some())
 }
 
 /// Mends a row that has one cell too many because spaces part its cells, and also its date from its time.

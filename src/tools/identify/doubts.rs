@@ -1,9 +1,10 @@
 //! What a log leaves open about its model.
 
 use super::model::seconds;
+use super::projection::Beginning;
 use super::search::{Found, SLOW_LAG};
 use super::{ModelKind, Series, residuals};
-use crate::runtime::model::number;
+use crate::runtime::model::{Range, number};
 
 /// The uncertainties, as shares, above which the gain and the time constants are in doubt.
 const MAX_GAIN_UNCERTAINTY: f64 = 0.1;
@@ -108,7 +109,7 @@ fn about_gain_and_lag(series: &Series, found: &Found) -> Option<Doubt> {
         uncertainty.gain > MAX_GAIN_UNCERTAINTY || (settles && uncertainty.time_constant > MAX_LAG_UNCERTAINTY);
     let gain = format!("the gain is uncertain by {}", percent(uncertainty.gain));
     let (kind, message) = if found.may_settle {
-        let slow = seconds(number::significant(SLOW_LAG * seen, 1));
+        let slow = seconds(number::significant(SLOW_LAG * series.longest_hold(), 1));
         let rival = format!("an integrator from a plant that settles with a time constant of {slow}");
         (DoubtKind::TooShort, format!("the log is too short to tell {rival}; log for longer"))
     } else if settles && seen < dynamics.lag * if is_open { 3.0 } else { 1.0 } {
@@ -131,11 +132,24 @@ fn about_delay(series: &Series, found: &Found) -> Option<Doubt> {
         let message = format!("{input} steps at the first row, {effect}; start the log before the step");
         return Some(Doubt { kind: DoubtKind::StepAtStart, message });
     }
+    let shows_no_start = found.beginning == Beginning::Moving || series.times[0] > series.first_move().min(guess.delay);
+    if let Some(half) = half_period(series).filter(|_| shows_no_start) {
+        let effect = format!("the dead time may be {} longer and the gain of the other sign", seconds(half));
+        let message = format!("{input} repeats evenly from before the log, so {effect}; start the log at rest");
+        return Some(Doubt { kind: DoubtKind::DeadTime, message });
+    }
     let lag = if guess.dynamics.kind == ModelKind::Integrator { series.duration() / 10.0 } else { guess.dynamics.lag };
-    let is_open = uncertainty.delay > series.row_step.max(0.3 * guess.delay).max(0.1 * lag);
+    let is_open = uncertainty.delay > series.row_step.max(0.3 * guess.delay).max(0.2 * lag);
     let margin = seconds(number::significant(uncertainty.delay.min(series.duration()), 2));
     let message = format!("the dead time is uncertain by {margin}; log a larger, sharp step of {input}");
     (is_open && !is_too_coarse(series, found)).then_some(Doubt { kind: DoubtKind::DeadTime, message })
+}
+
+/// The time from each move of the input to the next, if it is always the same.
+fn half_period(series: &Series) -> Option<f64> {
+    let holds = Range::spanning(series.moves.windows(2).map(|pair| pair[1] - pair[0]))?;
+    let is_even = holds.span() < (2.5 * series.row_step).min(0.4 * holds.min).max(0.03 * holds.min);
+    (series.is_busy() && is_even).then(|| holds.middle())
 }
 
 fn percent(share: f64) -> String {

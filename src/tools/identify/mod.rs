@@ -23,8 +23,11 @@ pub use model::{Model, ModelKind};
 pub use search::Uncertainty;
 pub use series::{Series, Signal};
 
+use self::projection::Beginning;
+use self::search::Found;
 use crate::runtime::model::{Range, number};
 use crate::tools::data::{Log, Problem};
+use crate::tools::numerics::least_squares::sum_of_squares;
 use crate::tools::progress::Progress;
 
 /// A model, and how it fits its log. All times are in seconds.
@@ -57,8 +60,8 @@ impl Fit {
     /// Fails if a column cannot be used, there are too few rows, the input or the output does not move, or `progress`
     /// is cancelled.
     pub fn of(log: &Log, columns: LogColumns, kind: Option<ModelKind>, progress: &Progress) -> Result<Self, Problem> {
-        let series = Series::of(log, columns)?;
-        let found = search::best(&series, kind, progress).ok_or_else(|| Problem::whole("the fit was cancelled"))?;
+        let fitted = fit_series(Series::of(log, columns)?, kind, progress);
+        let (series, found) = fitted.ok_or_else(|| Problem::whole("the fit was cancelled"))?;
         if !found.is_input_felt() && series.is_input_only_noise() {
             return Err(series.input.stillness("only jitters about", &series.output));
         }
@@ -125,6 +128,32 @@ impl Fit {
         let step = number::round_step(change.abs().max(1e-6 * self.series.output.range.span()) / 20.0);
         number::round_to(self.rest_output + 0.6 * change, step)
     }
+}
+
+/// The best model, and the rows that it is fitted to. If a log begins among moves of the input, its first outputs
+/// answer moves that it does not show, and the model may be better without them.
+fn fit_series(series: Series, kind: Option<ModelKind>, progress: &Progress) -> Option<(Series, Found)> {
+    let found = search::best(&series, kind, progress)?;
+    let (lags, delay) = (found.guess.dynamics.time_constants(), found.guess.delay);
+    // What was taken for a second time constant may be dead time too.
+    let unseen = 1.2 * (delay + lags.get(1).unwrap_or(&0.0));
+    let misses = &found.solution.misses;
+    let early = series.times.partition_point(|&time| time < unseen).min(misses.len() / 3);
+    let is_worse = sum_of_squares(&misses[..early]) > 1.5 * early as f64 * found.solution.mean_square();
+    let may_be_driven = found.beginning != Beginning::AtRest && series.is_busy();
+    // The rows before a single step are what shows the gain.
+    let keeps_baseline = series.moves.len() > 1 || series.times[early] < series.first_move();
+    if early < 3 || !keeps_baseline || !(is_worse || may_be_driven) {
+        return Some((series, found));
+    }
+    let mut later = series.without_first(early);
+    let without = search::best(&later, kind, progress)?;
+    if without.solution.mean_square() > 0.9 * found.solution.mean_square() {
+        return Some((series, found));
+    }
+    let (first, input) = (model::seconds(later.times[0]), &series.input.name);
+    later.notes.push(Problem::whole(format!("the first {first} depend on {input} before the log, and are left out")));
+    Some((later, without))
 }
 
 /// The ends of a curve, and the lowest and the highest point of each stretch of it.

@@ -7,8 +7,6 @@ use crate::tools::numerics::least_squares::sum_of_squares;
 
 /// A column of which the others leave less than this share of the sum of squares adds nothing.
 const DEPENDENT: f64 = 1e-12;
-/// How many steps stand for what the input did during the dead time before the log.
-const EARLIER_STEPS: usize = 4;
 
 /// What the plant is taken to be doing as the log begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +17,6 @@ pub enum Beginning {
     Stepped,
     /// It is in any state.
     Moving,
-    /// It is in any state, and moves of the input from before the log are still to pass its dead time.
-    Driven,
 }
 
 /// The numbers of a model that are searched for.
@@ -39,7 +35,7 @@ pub struct Solution {
     pub gain: f64,
     /// The output's offset.
     pub offset: f64,
-    /// The gain times what the input is taken to have changed by, up to the first row.
+    /// The gain times the step of the input at the first row.
     pub first_step: f64,
     /// The slope of an integrator's output as the log begins.
     pub drift: f64,
@@ -116,15 +112,12 @@ impl Solution {
             basis.add(column);
             basis.columns.len() - 1
         };
-        let (is_moving, integrates) =
-            (matches!(beginning, Beginning::Moving | Beginning::Driven), dynamics.kind.integrates());
+        let (is_moving, integrates) = (beginning == Beginning::Moving, dynamics.kind.integrates());
         let offset = add(vec![1.0; times.len()]);
         let drift = (is_moving && integrates).then(|| add(times.to_vec()));
         // With few moves in the log, a step before it could take the place of the one that the log shows.
-        let has_step = beginning == Beginning::Stepped || (is_moving && series.moves.len() > 2);
-        let count = if beginning == Beginning::Driven { EARLIER_STEPS } else { usize::from(has_step) };
-        let step = |at: usize| [Change { time: -delay * at as f64 / count as f64, value: 1.0 }];
-        let steps: Vec<usize> = (0..count).map(|at| add(dynamics.forced(&step(at), delay, times))).collect();
+        let has_step = beginning == Beginning::Stepped || (is_moving && series.is_busy());
+        let first_step = has_step.then(|| add(dynamics.forced(&[Change { time: 0.0, value: 1.0 }], delay, times)));
         for &start in is_moving.then_some(&0.0).into_iter().chain(&series.gap_ends) {
             for &state in dynamics.unit_states() {
                 add(dynamics.free(state, start, times));
@@ -139,7 +132,7 @@ impl Solution {
         Self {
             gain: weights[gain],
             offset: middle + weights[offset],
-            first_step: steps.iter().map(|&at| weights[at]).sum(),
+            first_step: first_step.map_or(0.0, |at| weights[at]),
             drift: drift.map_or(0.0, |at| weights[at]),
             squares: sum_of_squares(&misses),
             misses,

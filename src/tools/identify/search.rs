@@ -15,16 +15,19 @@ use crate::tools::progress::Progress;
 const EVIDENCE: f64 = 12.0;
 /// The share of the mean square that another parameter must remove, however many rows there are.
 const MIN_GAIN: f64 = 0.03;
+/// Two models are not about as good if their outputs ever differ by this share of the range.
+const PLAIN_DIFFERENCE: f64 = 0.02;
 /// A miss below this share of the output's range is as good as none.
 const NEGLIGIBLE_MISS: f64 = 3e-4;
-/// How many steps show which of two starts is the better, and the most steps from that one.
-const TRIAL_STEPS: usize = 4;
-const MAX_STEPS: usize = 40;
+/// A long log is searched on about so many of its outputs. Only the models whose costs there are within `CONTENDING`
+/// of the least are then refined on all.
+const SAMPLED_ROWS: usize = 1000;
+const CONTENDING: f64 = 0.15;
 /// With fewer rows than this, the plant is taken to begin at rest.
 const MIN_ROWS_IN_MOTION: usize = 16;
 /// The significant digits of a model's numbers.
 const DIGITS: usize = 4;
-/// An integrator is told from a slow plant if the log rules out a time constant of so many times its own length.
+/// An integrator is told from a slow plant if the log rules out a time constant of so many times its longest step.
 pub const SLOW_LAG: f64 = 10.0;
 
 /// How far a model's numbers may be off, as half the width of a 95% confidence interval.
@@ -36,6 +39,15 @@ pub struct Uncertainty {
     pub time_constant: f64,
     /// The uncertainty of the dead time in seconds.
     pub delay: f64,
+}
+
+/// How far a model is refined.
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    /// A few careful steps, which show how promising a rough start is.
+    Trial,
+    /// Steps from near the minimum, until they gain nothing that matters.
+    Finish,
 }
 
 /// A refined model.
@@ -76,19 +88,49 @@ struct Search<'a> {
 pub fn best(series: &Series, kind: Option<ModelKind>, progress: &Progress) -> Option<Found> {
     let (kinds, views) = (kind.as_ref().map_or(ModelKind::ALL, std::slice::from_ref), View::all(series));
     progress.expect(kinds.len());
+    let sample = series.sampled(SAMPLED_ROWS);
     let of_kind = |&kind: &ModelKind| {
-        let found = candidates(series, &views, kind, progress);
+        let found = candidates(sample.as_ref().unwrap_or(series), &views, kind, progress);
         progress.advance();
         found
     };
-    let all: Vec<Candidate> = kinds.par_iter().flat_map_iter(of_kind).collect();
-    let closest = all.iter().min_by(|a, b| a.solution.squares.total_cmp(&b.solution.squares))?;
-    let price = (EVIDENCE / residuals::independent_rows(&closest.solution.misses)).max(MIN_GAIN);
-    let floor = (NEGLIGIBLE_MISS * series.output.range.span()).powi(2);
-    let cost = |it: &Candidate| (it.solution.mean_square() + floor).ln() + price * it.complexity();
-    let chosen = all.into_iter().min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+    let mut ranking = ranked(series, kinds.par_iter().flat_map_iter(of_kind).collect());
+    if sample.is_some() {
+        let least = ranking.first()?.0;
+        let on_all_rows = |(_, candidate): (f64, Candidate)| {
+            let search = Search::new(series, candidate.beginning, progress);
+            search.refine(search.start_at(candidate.guess), Effort::Finish)
+        };
+        ranking.retain(|(cost, _)| *cost < least + CONTENDING);
+        ranking = ranked(series, ranking.into_par_iter().map(on_all_rows).collect());
+    }
+    let chosen = choose(series, ranking)?;
     let found = Search::new(series, chosen.beginning, progress).finish(chosen);
     (!progress.is_cancelled()).then_some(found)
+}
+
+/// The candidates with their costs, the least first.
+fn ranked(series: &Series, candidates: Vec<Candidate>) -> Vec<(f64, Candidate)> {
+    let price = price_of_evidence(candidates.iter()).max(MIN_GAIN);
+    let mut ranking = Vec::from_iter(candidates.into_iter().map(|it| (it.cost(series, price), it)));
+    ranking.sort_by(|a, b| a.0.total_cmp(&b.0));
+    ranking
+}
+
+/// What a parameter must take off the logarithm of the mean square, for that to be more than chance.
+fn price_of_evidence<'a>(candidates: impl Iterator<Item = &'a Candidate>) -> f64 {
+    let closest = candidates.min_by(|a, b| a.solution.squares.total_cmp(&b.solution.squares));
+    closest.map_or(0.0, |it| EVIDENCE / residuals::independent_rows(&it.solution.misses))
+}
+
+/// The first of the ranking, unless the evidence is for a model whose curve is plainly another. In a long log, a short
+/// response counts for little in the mean square.
+fn choose(series: &Series, ranking: Vec<(f64, Candidate)>) -> Option<Candidate> {
+    let (first, candidates) = (&ranking.first()?.1, ranking.iter().map(|(_, candidate)| candidate));
+    let (price, plain) = (price_of_evidence(candidates.clone()), PLAIN_DIFFERENCE * series.output.range.span());
+    let likeliest = candidates.min_by(|a, b| a.cost(series, price).total_cmp(&b.cost(series, price)))?;
+    let differs = first.solution.misses.iter().zip(&likeliest.solution.misses).any(|(a, b)| (a - b).abs() > plain);
+    Some(if differs { likeliest } else { first }.clone())
 }
 
 /// The best model of a kind for each beginning that is worth trying.
@@ -102,10 +144,8 @@ fn candidates(series: &Series, views: &[View], kind: ModelKind, progress: &Progr
     let is_better = |moving: &Candidate| moving.solution.squares < (1.0 - MIN_GAIN) * at_rest.solution.squares;
     let moving = (series.times.len() >= MIN_ROWS_IN_MOTION).then(|| from(Beginning::Moving, &starts)).flatten();
     let Some(moving) = moving.filter(is_better) else { return vec![at_rest] };
-    let (starts, is_busy) = ([at_rest.guess, moving.guess], series.moves.len() > 2);
-    let is_delayed = moving.guess.delay > 3.0 * series.row_step;
-    let driven = (is_busy && is_delayed).then(|| from(Beginning::Driven, &starts[1..])).flatten();
-    [at_rest, moving].into_iter().chain(from(Beginning::Stepped, &starts)).chain(driven).collect()
+    let stepped = from(Beginning::Stepped, &[at_rest.guess, moving.guess]);
+    [at_rest, moving].into_iter().chain(stepped).collect()
 }
 
 impl Candidate {
@@ -115,6 +155,12 @@ impl Candidate {
         let kind = self.guess.dynamics.kind;
         let (overshoots, is_in_motion) = (kind == ModelKind::Underdamped, self.beginning != Beginning::AtRest);
         (self.solution.unknowns + dimensions(kind)) as f64 + 0.4 * f64::from(overshoots) + 0.7 * f64::from(is_in_motion)
+    }
+
+    /// The logarithm of the mean square, and a `price` for each parameter.
+    fn cost(&self, series: &Series, price: f64) -> f64 {
+        let floor = (NEGLIGIBLE_MISS * series.output.range.span()).powi(2);
+        (self.solution.mean_square() + floor).ln() + price * self.complexity()
     }
 
     fn variance(&self) -> f64 {
@@ -178,17 +224,18 @@ impl<'a> Search<'a> {
             best.dedup_by_key(|it| it.guess);
             best.truncate(2);
         }
-        let better = best.into_iter().map(|start| self.refine(start, TRIAL_STEPS)).min_by(by_squares)?;
-        Some(self.refine(better, MAX_STEPS))
+        // Starts that are nearly alike lead to the same minimum.
+        best.dedup_by(|second, first| (second.guess.delay - first.guess.delay).abs() < 0.2 * first.guess.dynamics.lag);
+        let better = best.into_iter().map(|start| self.refine(start, Effort::Trial)).min_by(by_squares)?;
+        Some(self.refine(better, Effort::Finish))
     }
 
-    fn refine(&self, mut best: Candidate, max_steps: usize) -> Candidate {
-        // The solver's first steps are short, so a small gain there does not show that the minimum is near.
-        const MIN_STEPS: usize = 6;
+    fn refine(&self, mut best: Candidate, effort: Effort) -> Candidate {
         let (kind, rows) = (best.guess.dynamics.kind, self.series.times.len());
         let floor = (1e-6 * self.series.output.range.span()).powi(2);
-        let mut solver = Solver::new(self.unknowns(best.guess), rows, best.solution.squares, floor);
-        for step in (1..=max_steps).take_while(|_| !self.progress.is_cancelled()) {
+        let solver = Solver::new(self.unknowns(best.guess), rows, best.solution.squares, floor);
+        let (mut solver, max_steps) = if effort == Effort::Trial { (solver, 4) } else { (solver.starting_near(), 30) };
+        for _ in (0..max_steps).take_while(|_| !self.progress.is_cancelled()) {
             let (slopes, _) = self.slopes(&best, solver.position());
             let measure = |position: &[f64]| {
                 let moved = self.candidate(guess_at(kind, position));
@@ -197,7 +244,9 @@ impl<'a> Search<'a> {
             let Some(moved) = solver.step(&NormalEquations::of(&slopes, &best.solution.misses), measure) else { break };
             let gained = best.solution.squares - moved.solution.squares;
             best = moved;
-            if step >= MIN_STEPS && gained < (best.solution.mean_square() + floor) * (1e-5 * rows as f64).max(0.01) {
+            if effort == Effort::Finish
+                && gained < (best.solution.mean_square() + floor) * (3e-5 * rows as f64).max(0.02)
+            {
                 break;
             }
         }
@@ -240,7 +289,7 @@ impl<'a> Search<'a> {
         let (uncertainty, row_step) = (self.uncertainty(&chosen), self.series.row_step);
         if chosen.guess.delay < uncertainty.delay.clamp(0.01 * row_step, row_step) {
             self.delays.max = 0.0;
-            chosen = self.refine(self.start_at(chosen.guess), MAX_STEPS);
+            chosen = self.refine(self.start_at(chosen.guess), Effort::Finish);
         }
         let Guess { dynamics: Dynamics { kind, lag, damping }, delay } = chosen.guess;
         let [lag, damping, delay] = [lag, damping, delay].map(|value| number::significant(value, DIGITS + 1));
@@ -252,8 +301,7 @@ impl<'a> Search<'a> {
 
     /// Whether a very long time constant in the place of a model's integrator fits about as well.
     fn may_settle(&self, integrator: &Candidate) -> bool {
-        let (slow, own) = (SLOW_LAG * (self.series.duration() - self.series.first_move()), integrator.guess.dynamics);
-        let slow = slow.max(self.series.row_step);
+        let (slow, own) = (SLOW_LAG * self.series.longest_hold(), integrator.guess.dynamics);
         let dynamics = match own.kind {
             ModelKind::Integrator => Dynamics { kind: ModelKind::FirstOrder, lag: slow, damping: 1.0 },
             _ => {
@@ -263,7 +311,7 @@ impl<'a> Search<'a> {
         };
         let lags = Range::new(dynamics.lag, dynamics.lag);
         let search = Self { lags, ..Self::new(self.series, self.beginning, self.progress) };
-        let settling = search.refine(search.start_at(Guess { dynamics, ..integrator.guess }), TRIAL_STEPS);
+        let settling = search.refine(search.start_at(Guess { dynamics, ..integrator.guess }), Effort::Trial);
         settling.solution.squares - integrator.solution.squares < 4.0 * integrator.variance()
     }
 }

@@ -148,12 +148,39 @@ impl Series {
         corners
     }
 
+    /// The series with only about so many of its outputs, if it has many more. A third of them follow the first move
+    /// closely, so that a quick response is not lost.
+    pub(super) fn sampled(&self, rows: usize) -> Option<Self> {
+        let (count, first) = (self.times.len(), self.times.partition_point(|&time| time < self.first_move()));
+        let is_kept = |at: &usize| at.is_multiple_of(3 * count / (2 * rows)) || (first..first + rows / 3).contains(at);
+        (count > 2 * rows).then(|| {
+            let (times, outputs) = (0..count).filter(is_kept).map(|at| (self.times[at], self.outputs[at])).unzip();
+            Self { times, outputs, ..self.clone() }
+        })
+    }
+
     pub(super) fn first_move(&self) -> f64 {
         self.moves.first().copied().unwrap_or_default()
     }
 
     pub(super) fn last_move(&self) -> f64 {
         self.moves.last().copied().unwrap_or_default()
+    }
+
+    /// The longest time from a move of the input to the next, or to the end.
+    pub(super) fn longest_hold(&self) -> f64 {
+        let ends = self.moves.iter().skip(1).copied().chain([self.duration()]);
+        self.moves.iter().zip(ends).map(|(start, end)| end - start).fold(self.row_step, f64::max)
+    }
+
+    /// Whether the input moves often enough that it may have done so just before the log too.
+    pub(super) fn is_busy(&self) -> bool {
+        self.moves.len() > 2
+    }
+
+    /// The series without so many of its first outputs.
+    pub(super) fn without_first(&self, count: usize) -> Self {
+        Self { times: self.times[count..].to_vec(), outputs: self.outputs[count..].to_vec(), ..self.clone() }
     }
 
     /// Whether the input is scattered about one level, as a measured constant is.
@@ -206,13 +233,17 @@ fn remove_spikes(rows: &mut Vec<Sample>, output: &str) -> Option<Problem> {
         near
     };
     let windows: Vec<_> = (0..rows.len()).map(sorted_around).collect();
-    let span = Range::spanning(windows.iter().map(|near| near[2]))?.span();
-    let jitter = median(rows.windows(2).map(|pair| (pair[1].output - pair[0].output).abs()))?;
-    let is_spike = |(row, near): (&Sample, &[f64; WINDOW])| {
+    let usual = Range::spanning(windows.iter().map(|near| near[2]))?;
+    let (span, jitter) = (usual.span(), median(rows.windows(2).map(|pair| (pair[1].output - pair[0].output).abs()))?);
+    let is_spike = |at: usize| {
+        let (own, near) = (rows[at].output, &windows[at]);
         let agreement = near.windows(3).map(|three| three[2] - three[0]).fold(f64::INFINITY, f64::min);
-        (row.output - near[2]).abs() > (0.2 * span).max(8.0 * jitter).max(8.0 * agreement)
+        // At the ends of the log, nothing shows that the output comes back.
+        let is_at_end = at < WINDOW / 2 || at + WINDOW / 2 >= rows.len();
+        let leap = if is_at_end { (own - usual.clamp(own)).abs() } else { (own - near[2]).abs() };
+        leap > (0.2 * span).max(8.0 * jitter).max(8.0 * agreement)
     };
-    let spikes: Vec<bool> = rows.iter().zip(&windows).map(is_spike).collect();
+    let spikes: Vec<bool> = (0..rows.len()).map(is_spike).collect();
     let count = spikes.iter().filter(|&&it| it).count();
     let are_rare = span > 0.0 && 20 * count <= rows.len();
     let first = rows[spikes.iter().position(|&it| it).filter(|_| are_rare)?];

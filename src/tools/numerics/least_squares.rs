@@ -8,6 +8,7 @@ use nalgebra::{DMatrix, DMatrixView, DVector};
 use crate::runtime::model::Range;
 
 const FIRST_DAMPING: f64 = 1e-2;
+const NEAR_DAMPING: f64 = 1e-6;
 const MIN_DAMPING: f64 = 1e-13;
 /// How often a step is shortened before the search gives up.
 const MAX_TRIES: usize = 8;
@@ -71,6 +72,11 @@ impl Solver {
     pub fn new(unknowns: Vec<Unknown>, rows: usize, squares: f64, min_variance: f64) -> Self {
         let position = unknowns.iter().map(|unknown| unknown.start).collect();
         Self { unknowns, position, rows: rows as f64, squares, min_variance, damping: FIRST_DAMPING, stalls: 0 }
+    }
+
+    /// The search with long first steps, which suit a start that is near the minimum.
+    pub fn starting_near(self) -> Self {
+        Self { damping: NEAR_DAMPING, ..self }
     }
 
     pub fn position(&self) -> &[f64] {
