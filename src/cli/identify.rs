@@ -81,7 +81,8 @@ fn describe(out: &mut impl Write, fit: &Fit) -> io::Result<()> {
     let (input, output) = (&fit.series.input, &fit.series.output);
     let [rms, noise] = [fit.rms, fit.noise].map(|size| output.amount(number::significant(size, 3)));
     writeln!(out, "{}", fit.in_words())?;
-    writeln!(out, "  Plant      {}", fit.plant())?;
+    let function = fit.plant();
+    writeln!(out, "  Plant      {function}")?;
     let (level, drive) = (output.amount(fit.rest_output), input.amount(fit.rest_input));
     writeln!(out, "  At rest    {} {level}, with {} {drive}", output.name, input.name)?;
     writeln!(out, "  RMS error  {rms} over {}; the noise is {noise}", name::count(fit.series.times.len(), "row"))?;
@@ -92,16 +93,22 @@ fn describe(out: &mut impl Write, fit: &Fit) -> io::Result<()> {
     let [rest, rest_drive, setpoint, low, high] =
         [fit.rest_output, fit.rest_input, fit.proposed_setpoint(), limits.min, limits.max].map(number::exact);
     writeln!(out, "To design a controller, with your own setpoint and limits:")?;
+    let units = unit_option("--unit", &output.unit) + &unit_option("--drive-unit", &input.unit);
     writeln!(
         out,
-        "fuzzyforge new controller --plant \"{}\" --rest {rest} --rest-drive {rest_drive} --setpoint {setpoint} \
-         --drive {low}:{high} --out Controller.json",
-        fit.plant()
+        "fuzzyforge new controller --plant \"{function}\" --rest {rest} --rest-drive {rest_drive} \
+         --setpoint {setpoint} --drive {low}:{high}{units} --out Controller.json"
     )
 }
 
+/// The option that gives a unit, unless there is none or a shell could take part of it for something else.
+fn unit_option(option: &str, unit: &str) -> String {
+    let is_plain = !unit.is_empty() && unit.chars().all(|c| c.is_alphanumeric() || "°%/ ".contains(c));
+    if is_plain { format!(" {option} \"{unit}\"") } else { String::new() }
+}
+
 fn as_json(fit: &Fit) -> serde_json::Value {
-    let (model, series, uncertainty) = (&fit.model, &fit.series, fit.uncertainty);
+    let (model, series, uncertainty, function) = (&fit.model, &fit.series, fit.uncertainty, fit.plant());
     let signal = |it: &Signal| json!({ "name": it.name, "unit": it.unit, "min": it.range.min, "max": it.range.max });
     json!({
         "model": model.kind.key().to_lowercase(),
@@ -112,7 +119,7 @@ fn as_json(fit: &Fit) -> serde_json::Value {
         "damping": model.damping,
         "natural_frequency": model.natural_frequency(),
         "rms": fit.rms,
-        "plant": fit.plant(),
+        "plant": function,
         "rest_output": fit.rest_output,
         "rest_input": fit.rest_input,
         "noise": fit.noise,

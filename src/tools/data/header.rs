@@ -116,9 +116,9 @@ impl Header {
 
     /// Whether the row after `above` is this one again, below rows of data, as when a logger has started anew.
     fn is_repeated_after_data(&self, text: &str, above: Extent, matcher: &Matcher) -> bool {
-        let line = |extent: Extent| text[extent.bytes..].lines().next();
+        let line = |extent: Extent| text[extent.bytes..].bytes().take_while(|&it| it != b'\n').filter(|&it| it != b'"');
         let between = || text[self.above.bytes..above.bytes].lines();
-        self.is_complete && line(self.above) == line(above) && between().any(|it| looks_like_data(it, matcher))
+        self.is_complete && line(self.above).eq(line(above)) && between().any(|it| looks_like_data(it, matcher))
     }
 
     /// Whether this is the row after `above`, and its delimiter sets off every input and recurs on the

@@ -87,7 +87,9 @@ impl Chooser<'_> {
     /// The design's results for some runs, each as far as any correct port would repeat them.
     fn sound(&self, runs: Vec<Vec<Update>>) -> Vec<Run> {
         let written = |value: f64| self.approximation.precision.round(number::significant(value, 7));
-        let as_written = |it: Update| Update { dt: it.dt, inputs: it.inputs.into_iter().map(written).collect() };
+        let round_dt = |dt: f64| if Some(dt) == self.design.step() { dt } else { number::significant(dt, 4) };
+        let as_written =
+            |it: Update| Update { dt: round_dt(it.dt), inputs: it.inputs.into_iter().map(written).collect() };
         let runs: Vec<Vec<Update>> = runs.into_iter().map(|run| run.into_iter().map(as_written).collect()).collect();
         let mut results: Vec<Run> = runs.iter().map(|run| self.expected(run, 1.0)).collect();
         let spans = self.spans(&results);

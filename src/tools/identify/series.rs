@@ -15,6 +15,9 @@ const GAP_STEPS: f64 = 8.0;
 const MAX_GAPS: usize = 4;
 /// The range of times since 1970 that count milliseconds, if they are of this age.
 const EPOCH_MILLISECONDS: Range = Range::new(1e12, 4e12);
+/// The numbers that a spreadsheet has for the dates of this century.
+const SPREADSHEET_DAYS: Range = Range::new(36_526.0, 73_050.0);
+const DAY: f64 = 86_400.0;
 
 /// A logged input and output against time, in seconds from the first row.
 #[derive(Clone, Debug, PartialEq)]
@@ -212,15 +215,27 @@ fn seconds(column: &LogColumn, notes: &mut Vec<Problem>) -> Result<Vec<f64>, Pro
     let values = if let Readings::Clock(seconds) = &column.readings { seconds } else { numbers(column)? };
     let (own, first) = (&column.name, values.iter().copied().find(|value| !value.is_nan()).unwrap_or_default());
     let scale = column.seconds_in_unit().unwrap_or_else(|| {
-        let is_epoch = EPOCH_MILLISECONDS.contains(first);
-        if is_epoch || !column.unit.is_empty() || !column.is_called_time() {
-            let unit = if is_epoch { "milliseconds" } else { "seconds" };
-            let fix = "if it does not, put its unit in its heading, as in \"Time (min)\"";
+        let (unit, scale) = match first {
+            _ if EPOCH_MILLISECONDS.contains(first) => ("milliseconds", 1e-3),
+            _ if SPREADSHEET_DAYS.contains(first) && are_whole_seconds_in_days(values) => ("days", DAY),
+            _ => ("seconds", 1.0),
+        };
+        let is_plain = column.unit.is_empty() && column.is_called_time() && !SPREADSHEET_DAYS.contains(first);
+        if scale != 1.0 || !is_plain {
+            let fix = "if it does not, put its unit in its heading, as in \"Time (min)\" or \"Time (d)\"";
             notes.push(Problem::whole(format!("{own} is taken to count {unit}; {fix}")));
         }
-        if is_epoch { 1e-3 } else { 1.0 }
+        scale
     });
     Ok(values.iter().map(|value| (value - first) * scale).collect())
+}
+
+/// Whether some times are round as days, and are not as seconds.
+fn are_whole_seconds_in_days(times: &[f64]) -> bool {
+    let are_whole = |scale: f64| {
+        times.iter().filter(|time| !time.is_nan()).all(|time| (time * scale - (time * scale).round()).abs() < 0.05)
+    };
+    are_whole(DAY) && !are_whole(1000.0)
 }
 
 /// Leaves out the outputs that leap far from their neighbours and back, as a sensor's dropouts do, and says so.

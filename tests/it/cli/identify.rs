@@ -216,6 +216,7 @@ fn times_may_be_in_any_unit_or_on_a_clock() {
     assert_heater(&fitted(log("Time", &|row| clock(86_350 + row))), 1.0, 1.0);
     let stamp = |row: usize| format!("2026-02-{}T{}Z", if row < 25 { 27 } else { 28 }, clock(86_350 + 2 * row));
     assert_heater(&fitted(log("Time", &stamp)), 2.0, 1.0);
+    assert_heater(&fitted(log("Time", &|row| format!("{:.9}", 46_369.5 + row as f64 / 2880.0))), 30.0, 1.0);
     // Five rows share each second.
     assert_heater(&fitted(log("Time", &|row| clock((row + 2) / 5))), 0.2, 1.0);
 }
@@ -279,4 +280,25 @@ fn the_figure_shows_the_log_and_the_model() {
     let folder = Folder::new().with("log.csv", HEATER.log().replacen("Level", "Level (<m>)", 1));
     assert_eq!(folder.run(&format!("identify log.csv {COLUMNS} --figure fit.svg")).status, 0);
     assert_mentions(&folder.read("fit.svg"), &["Level (&#60;m&#62;)", "Drive", "Time (s)", "First order: gain 2."]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_last_line_makes_a_controller_for_each_kind_of_model() {
+    for denominator in [[0.0, 30.0, 1.0], [200.0, 33.0, 1.0], [64.0, 12.0, 1.0], [0.0, 40.0, 0.0], [480.0, 40.0, 0.0]] {
+        let log = Experiment { denominator, gain: -2.5, input: pulse, ..HEATER }.log();
+        let folder = Folder::new().with("log.csv", log.replacen("Drive,Level", "Drive (%),Level (`m`)", 1));
+        let printed = folder.run(&format!("identify log.csv {COLUMNS}")).stdout;
+        let line = printed.lines().last().unwrap().strip_prefix("fuzzyforge ").unwrap();
+        assert!(line.contains("--drive 0:100 --drive-unit \"%\"") && !line.contains('`'), "{line}");
+        let run = Run::of(&mut folder.script(&format!("\"$0\" {line}")));
+        assert_eq!(run.status, 0, "{line}: {run:?}");
+        let design: Value = serde_json::from_str(&folder.read("Controller.json")).unwrap();
+        let block = &design["Editor"]["Preview"]["Plant"]["TransferFunctions"]["Response"];
+        let read = Vec::from_iter(block["Denominator"].as_array().unwrap().iter().map(|it| it.as_f64().unwrap()));
+        let gain = block["Numerator"][0].as_f64().unwrap();
+        for (got, wanted) in read.iter().rev().zip(denominator.iter().rev()) {
+            assert!((got / gain - wanted / -2.5).abs() <= 0.15 * wanted / 2.5, "{line}: {block}");
+        }
+    }
 }

@@ -14,7 +14,7 @@ use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{chart, decimal_mark_question, layout, one_of};
 
 const MAX_HEIGHT: f32 = 400.0;
-const INPUT_HEIGHT: f32 = 92.0;
+const INPUT_HEIGHT: f32 = 112.0;
 const MAX_REMARKS_HEIGHT: f32 = 104.0;
 /// The room for the numbers up both plots, which is the same so that their times line up.
 const SCALE_WIDTH: f32 = 52.0;
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
     let is_unreadable = fitting.log.is_none() && !fitting.is_busy();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), if is_unreadable { 80.0 } else { height }));
     let body = &mut layout::child(ui, rect, "fit");
-    body.add_space(4.0);
+    body.add_space(8.0);
     if fitting.is_busy() && fitting.outcome.is_some() {
         body.disable();
     }
@@ -108,7 +108,7 @@ fn result(ui: &mut Ui, fit: &Fit, log: &Log, columns: LogColumns) -> Option<LogF
         let [rms, noise] = [fit.rms, fit.noise].map(|size| output.amount(number::significant(size, 2)));
         let rest =
             format!("{} with {} at {}", output.amount(fit.rest_output), input.name, input.amount(fit.rest_input));
-        layout::hint(ui, format!("At rest at {rest}. The model misses by {rms} RMS, and the noise is {noise}."));
+        layout::hint(ui, format!("It rests at {rest}. The model misses by {rms} RMS, and the noise is {noise}."));
     }
     ScrollArea::vertical().id_salt("remarks").max_height(MAX_REMARKS_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
         for doubt in &fit.doubts {
@@ -140,22 +140,27 @@ fn plots(ui: &mut Ui, fit: &Fit) {
     };
     let (outputs, inputs) = (spanning(&[&logged, &simulated]), spanning(&[&input]));
     let plot = |ui: &Ui, name: &str, heights: Range, shows_time: bool| {
-        let scale = AxisHints::new_y().min_thickness(SCALE_WIDTH).label_spacing(0.0..=1.0);
-        let scale = scale.formatter(|mark, _| number::short(mark.value)).tick_label_font(theme::TINY);
-        let plot =
-            chart(ui, name).custom_y_axes(vec![scale.tick_label_color(colors.weak)]).show_axes([shows_time, true]);
+        let axis = |hints: AxisHints<'static>, unit: &'static str| {
+            let hints = hints.formatter(move |mark, _| number::short(mark.value) + unit).label_spacing(0.0..=1.0);
+            vec![hints.tick_label_font(theme::TINY).tick_label_color(colors.weak)]
+        };
+        let plot = chart(ui, name)
+            .custom_x_axes(axis(AxisHints::new_x(), " s"))
+            .custom_y_axes(axis(AxisHints::new_y().min_thickness(SCALE_WIDTH), ""))
+            .show_axes([shows_time, true]);
         plot.default_x_bounds(0.0, series.duration()).default_y_bounds(heights.min, heights.max)
     };
 
     let pane = &mut captioned(ui, upper, &series.output.caption(), |ui| {
         ui.label(RichText::new("— Model").small().color(colors.accent));
+        ui.add_space(8.0);
         layout::hint(ui, "• Log");
     });
     plot(pane, "Output", outputs, false).show(pane, |plot: &mut PlotUi<'_>| {
         plot.points(Points::new("Log", logged).color(colors.weak.gamma_multiply(0.7)).radius(1.4));
         plot.line(Line::new("Model", simulated).color(colors.accent).width(2.0));
     });
-    let pane = &mut captioned(ui, lower, &series.input.caption(), |ui| drop(layout::hint(ui, "Time (s)")));
+    let pane = &mut captioned(ui, lower, &series.input.caption(), |_| {});
     plot(pane, "Input", inputs, true).show(pane, |plot: &mut PlotUi<'_>| {
         plot.line(Line::new(&series.input.name, input).color(colors.text).width(1.3));
     });
