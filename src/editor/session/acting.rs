@@ -242,7 +242,7 @@ impl Session {
     }
 
     fn fit_log(&mut self, path: &Path) {
-        let design = self.workspace.active().filter(|active| open::table_match(active, path) != TableMatch::NoInput);
+        let design = self.workspace.active().filter(|active| open::table_match(active, path) != TableMatch::Unrelated);
         match LogFitting::start(path, design.map(|design| design.id), &self.jobs) {
             Ok(fitting) => {
                 self.log_fitting = Some(fitting);
@@ -260,9 +260,9 @@ impl Session {
         let is_log = may_be_log && files::read(path).is_ok_and(|bytes| log_fitting::is_time_log(&bytes));
         let active = self.workspace.active();
         (is_table || is_log).then(|| match active.map(|active| (active.id, open::table_match(active, path))) {
-            Some((id, TableMatch::EveryInput)) => Purpose::LoadTable(id),
+            Some((id, TableMatch::Complete)) => Purpose::LoadTable(id),
             _ if is_log => Purpose::FitLog,
-            Some((id, TableMatch::SomeInput)) => Purpose::LoadTable(id),
+            Some((id, TableMatch::Partial)) => Purpose::LoadTable(id),
             _ => Purpose::Learn,
         })
     }

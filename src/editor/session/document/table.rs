@@ -44,9 +44,9 @@ pub enum TableEdit {
 /// Which of a design's inputs a table has columns for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableMatch {
-    NoInput,
-    SomeInput,
-    EveryInput,
+    Unrelated,
+    Partial,
+    Complete,
 }
 
 /// A loaded table.
@@ -183,12 +183,12 @@ impl LoadedTable {
     pub fn matches(&self, chain: &Chain) -> TableMatch {
         let variables = Variables::of_design(&Design::of(chain));
         let Ok(table) = Table::open(&*self.bytes, &variables, &self.source.options) else {
-            return TableMatch::SomeInput;
+            return TableMatch::Partial;
         };
         match table.columns().take(variables.required.len()).flatten().count() {
-            0 => TableMatch::NoInput,
-            named if named == variables.required.len() => TableMatch::EveryInput,
-            _ => TableMatch::SomeInput,
+            0 => TableMatch::Unrelated,
+            named if named == variables.required.len() => TableMatch::Complete,
+            _ => TableMatch::Partial,
         }
     }
 

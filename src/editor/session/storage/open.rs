@@ -186,10 +186,10 @@ pub fn system(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Op
 /// Which of a document's inputs a table has. One that is loaded already may have had its columns chosen, so it has all.
 pub fn table_match(document: &Document, path: &Path) -> TableMatch {
     if document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path)) {
-        return TableMatch::EveryInput;
+        return TableMatch::Complete;
     }
     let table = LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
-    table.map_or(TableMatch::NoInput, |table| table.matches(document.chain()))
+    table.map_or(TableMatch::Unrelated, |table| table.matches(document.chain()))
 }
 
 /// Loads a table beside a document, at the user's request.
