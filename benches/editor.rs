@@ -25,6 +25,8 @@ use support::{Target, by_turns, figure, heading, seconds, time, time_ratio};
 /// Inside a set on the Sets tab's plot, and on the probe's first slider.
 const ON_A_SET: Pos2 = pos2(420.0, 260.0);
 const ON_A_SLIDER: Pos2 = pos2(1080.0, 100.0);
+/// Inside a set, while a plant's preview has the lower part of the window.
+const ON_A_SET_BESIDE_A_LOOP: Pos2 = pos2(420.0, 200.0);
 
 fn main() {
     heading("The editor at 1280×800");
@@ -32,6 +34,7 @@ fn main() {
     previews();
     let peak = support::process::peak_memory_of(std::process::id());
     figure("Peak memory of the above", peak.map_or("unknown".into(), |size| format!("{size:.0} MB")));
+    margins();
     live_link();
     large_systems((2, 100), (2, 10));
     large_systems((4, 10), (2, 10));
@@ -52,6 +55,33 @@ fn previews() {
     window.rest();
     let repaints = (0..100).filter(|_| (window.frame([]), window.wants_repaint).1).count();
     figure("Repaints asked for in 100 frames with nothing moving", repaints);
+}
+
+/// The same design in its loop twice. With no `Track` it has the same run to compute, and no margins to find.
+fn margins() {
+    heading("A design in its loop, with margins to find against none");
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let [mut with, mut without] = [true, false].map(|is_tracked| {
+        let sample = include_str!("../tests/samples/preset-104-preview.json");
+        let mut design: serde_json::Value = serde_json::from_str(sample).expect("the sample is JSON");
+        let plant = design["Editor"]["Preview"]["Plant"].as_object_mut().expect("the sample has a plant");
+        plant.retain(|key, _| is_tracked || key != "Track");
+        let path = folder.path().join(format!("Heater-{is_tracked}.json"));
+        std::fs::write(&path, design.to_string()).expect("room for a file");
+        let mut window = Window::open(&[path]);
+        window.press(Modifiers::COMMAND, Key::Num2);
+        window.rest();
+        window
+    });
+    let drag = |window: &mut Window| {
+        let time = window.drag(ON_A_SET_BESIDE_A_LOOP);
+        assert!(window.title.contains('•'), "the drag changed nothing");
+        window.press(Modifiers::COMMAND, Key::Z);
+        time
+    };
+    // Each drag begins while the margins of the last undo are being found.
+    let times = by_turns(5, || drag(&mut with), || drag(&mut without));
+    time_ratio("A frame while a set is dragged", times, Target::AtMost(1.5));
 }
 
 /// 1,000 agents ask 60 times a second, for long enough to fill the recording twice.

@@ -10,7 +10,7 @@ use std::process::Command;
 use fuzzyforge::System;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Member;
-use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline};
+use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline, margins};
 
 use support::{Target, best_of, by_turns, figure, heading, ratio, seconds, time, time_ratio};
 
@@ -48,6 +48,18 @@ fn main() {
         let runs = (RUNS * STEPS / steps).max(3);
         let times = by_turns(runs, || seconds(|| long.response()), || seconds(|| short.response()));
         time_ratio(caption, times, Target::AtMost(12.0));
+    }
+
+    heading("The margins of a loop that settles, against one run of it");
+    for (caption, rate) in [("linear", LINEAR), ("nonlinear", NONLINEAR)] {
+        let steady = scenario(&rate.replace("10 * U", "4 * U"), STEPS).replace("sign(sin(1 + t))", "0.5");
+        let (steady, progress) = (ClosedLoop::new(&steady, System::load(&file).unwrap()), Progress::default());
+        let both = || margins::of(&steady.0, 1, &progress).unwrap().expect("the loop settles");
+        let at_twice = || margins::growth(&steady.0, 1, 2.0, &progress).unwrap().expect("the loop settles");
+        let times = by_turns(5, || seconds(both), || seconds(|| steady.response()));
+        time_ratio(&format!("Both margins, {caption}"), times, Target::AtMost(150.0));
+        let times = by_turns(RUNS, || seconds(at_twice), || seconds(|| steady.response()));
+        time_ratio(&format!("The tuner's check of one factor, {caption}"), times, Target::AtMost(4.0));
     }
 
     heading("The nonlinear loop in Python with pyfuzzylite: its time against ours");

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, ReportFiles};
+use fuzzyforge::internal::sim::Scenario;
 
 use super::given::{self, GivenValues};
-use super::{Failure, Force};
+use super::{Failure, Force, messages};
 
 /// Write a report with figures and a worked calculation, or the rules as a table
 #[derive(clap::Args)]
@@ -15,6 +16,7 @@ use super::{Failure, Force};
 Examples:
   fuzzyforge report Guard.json guard.html                    one page, with figures and findings
   fuzzyforge report Tipper.json tips.tex Service=3 Food=8    with the calculation at these inputs
+  fuzzyforge report Heater.json heater.md --full             with its loop, responses and margins
   fuzzyforge report Guard.json rules.md                      a row for each rule
   fuzzyforge report Servo.json rules.tex --grid              the textbook's table")]
 pub struct Report {
@@ -55,7 +57,14 @@ impl Report {
         let (chain, point) = given::load(&self.source, &self.values)?;
         let (inputs, design_inputs) = point.map_or((None, None), |point| (Some(point.fuzzy), point.design));
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
-        let chapters = Chapters { inputs, design_inputs, has_pins: self.pins, omits_findings: self.no_findings };
+        let is_whole = is_whole || format == Format::Html;
+        let preview = Scenario::of_design(chain.interface()).filter(|_| is_whole);
+        let preview = preview.map(|read| read.map_err(|error| error.to_string()));
+        if let Some(Err(why)) = &preview {
+            messages::say(format_args!("warning: {}: its loop is left out: {why}", self.source.display()));
+        }
+        let chapters =
+            Chapters { inputs, design_inputs, has_pins: self.pins, omits_findings: self.no_findings, preview };
         let contents = if is_whole { Contents::Whole(chapters) } else { Contents::Rules(arrangement) };
         let [name, stem] = [&self.source, &self.target].map(|path| files::system_name(path));
         let report = ReportFiles::new(&name, &stem, &chain, format, &contents, &Progress::default());

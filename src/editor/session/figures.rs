@@ -103,7 +103,10 @@ fn runs_on_show(session: &Session) -> Vec<(String, Arc<Timeline>)> {
     let (preview, runs) = (session.preview(), &session.preview().runs);
     let compared = preview.comparison.as_ref().map(|comparison| (comparison.title(), &runs.compared));
     let own = if preview.is_tuned { "Tuned" } else { preview.own_name.as_deref().unwrap_or("Fuzzy controller") };
-    let all = [(own, &runs.edited)].into_iter().chain(compared).chain([("Baseline", &runs.baseline)]);
+    let all = [(own, &runs.edited)]
+        .into_iter()
+        .chain(compared)
+        .chain([(preview.setup.constants.world().baseline_name(), &runs.baseline)]);
     let sound = all.filter(|(_, run)| run.faults.is_empty());
     sound.filter_map(|(name, run)| Some((name.to_owned(), run.timeline.clone()?))).collect()
 }

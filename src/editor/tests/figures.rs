@@ -76,7 +76,7 @@ fn a_response_is_drawn_from_the_runs_on_show() {
     editor.choose("Export the run", "Export figure…");
     editor.save_figure("Save SVG…", &folder.path().join("run.svg"));
     let drawing = fs::read_to_string(folder.path().join("run.svg")).unwrap();
-    assert!(drawing.contains(">Fuzzy controller<") && drawing.contains(">Baseline<"));
+    assert!(drawing.contains(">Fuzzy controller<") && drawing.contains(">PID<"));
 }
 
 #[test]

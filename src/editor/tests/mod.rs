@@ -27,6 +27,7 @@ mod inference;
 mod learning;
 mod log_fit;
 mod loop_form;
+mod margins;
 mod overview;
 mod own_preview;
 mod pasting_rules;

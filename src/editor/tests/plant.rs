@@ -90,14 +90,14 @@ fn itae(timeline: &Timeline) -> f64 {
 fn a_drag_bends_the_response_and_leaves_the_saved_one_behind_it() {
     let mut editor = Editor::with_loop();
     let before = editor.response();
-    assert!(editor.shows(": Fuzzy, Baseline") && editor.runs().compared.timeline.is_none());
+    assert!(editor.shows(": Fuzzy, PID") && editor.runs().compared.timeline.is_none());
 
     editor.run("go to error ps");
     let handle = editor.centre("Peak handle of PS");
     editor.hold(handle, Vec2::new(-30.0, 0.0));
     assert_ne!(itae(&editor.response()), itae(&before), "the pointer is still down");
     assert_eq!(editor.runs().compared.timeline.as_ref().unwrap().summary(), before.summary());
-    assert!(editor.shows(": Fuzzy, First, Baseline"));
+    assert!(editor.shows(": Fuzzy, First, PID"));
     editor.release(handle);
 
     editor.click("Rules");

@@ -6,6 +6,7 @@
 mod axes;
 mod canvas;
 mod contour;
+mod diagram;
 mod fit;
 mod font;
 mod image;

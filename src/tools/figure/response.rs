@@ -3,15 +3,17 @@
 use super::axes::{Axes, UprightAxis};
 use super::canvas::{Canvas, MARGIN, PAGE, Pen, Point, QUIET};
 use super::legend::{self, Sample};
-use super::palette::on_light;
+use super::palette::{on_light, tint};
 use super::{Figure, FigureError, scale};
 use crate::runtime::model::{Hue, Range, name};
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Clock, Pace, Setup, Timeline};
+use crate::tools::sim::{Clock, Pace, Setup, Timeline, titled};
 
 const MAX_PANES: usize = 6;
 /// A long run is cut into so many stretches, of which only the least and the greatest value are drawn.
 const STRETCHES: usize = 1200;
+/// A curve is noise if it travels more than so many times its own range.
+const NOISY: f64 = 20.0;
 const SETPOINT: Pen = Pen { color: QUIET, width: 0.8, dashes: "1.2 1.6" };
 
 /// One plot of the stack.
@@ -32,12 +34,13 @@ impl Figure {
             timeline.state().faults().first().map_or(Ok(()), |fault| Err(FigureError::because(fault.to_string())))?;
             Ok(timeline)
         };
+        let name = setup.constants.world().baseline_name();
         let baseline = setup.baseline().filter(|_| setup.spec().pace == Pace::Whole);
         match baseline {
             None if setup.spec().has_roles() => Self::response(&[(&format!("The run with seed {seed}"), &run(setup)?)]),
             None => Self::response(&[("Fuzzy controller", &run(setup)?)]),
-            Some(baseline) if setup.controllers.is_empty() => Self::response(&[("Baseline", &run(&baseline)?)]),
-            Some(baseline) => Self::response(&[("Fuzzy controller", &run(setup)?), ("Baseline", &run(&baseline)?)]),
+            Some(baseline) if setup.controllers.is_empty() => Self::response(&[(name, &run(&baseline)?)]),
+            Some(baseline) => Self::response(&[("Fuzzy controller", &run(setup)?), (name, &run(&baseline)?)]),
         }
     }
 
@@ -55,8 +58,10 @@ impl Figure {
         let pane = |title: String, height: f64, channel: &dyn Fn(&Timeline) -> Option<usize>| {
             let is_counted = channel(first).is_some_and(|own| is_event(first, own));
             let curves = runs.iter().enumerate().rev();
-            let curves =
-                curves.filter_map(|(index, (_, run))| Some((pen(index), curve(run, channel(run)?, is_counted))));
+            let curves = curves.filter_map(|(index, (_, run))| {
+                let points = curve(run, channel(run)?, is_counted);
+                Some((if is_noisy(&points) { for_noise(pen(index), index == 0) } else { pen(index) }, points))
+            });
             Pane { title: if is_counted { format!("{title} so far") } else { title }, height, curves: curves.collect() }
         };
         let mut entries =
@@ -106,9 +111,24 @@ fn stack(first: &Timeline, panes: &[Pane], entries: &[(Sample, String)]) -> Figu
     canvas.finish(format!("Response of the {}", spec.key), PAGE, bottom)
 }
 
-/// A channel's name, with the unit of the world's signal or the systems' variable of that name.
+/// Whether a curve goes up and down so much that it would hide the others.
+fn is_noisy(points: &[Point]) -> bool {
+    let travel: f64 = points.windows(2).map(|pair| (pair[1][1] - pair[0][1]).abs()).sum();
+    Range::spanning(points.iter().map(|point| point[1])).is_some_and(|range| travel > NOISY * range.span())
+}
+
+/// A thin pen with no dashes, which is pale too unless its curve is the main one.
+fn for_noise(pen: Pen, is_main: bool) -> Pen {
+    Pen::solid(if is_main { pen.color } else { tint(pen.color, 0.5) }, 0.45)
+}
+
+/// A channel's name, with its tracked unit or else that of the world's signal or the systems' variable of that name.
 fn caption(run: &Timeline, channel: usize, if_unnamed: &str) -> String {
-    let (setup, Some(own)) = (run.setup(), run.channels.names.get(channel)) else { return if_unnamed.into() };
+    let (setup, unit) = (run.setup(), run.channels.unit_of(channel));
+    let own = run.channels.names.get(channel);
+    let Some(own) = own.filter(|_| unit.is_empty()) else {
+        return titled(own.map_or(if_unnamed, String::as_str), unit);
+    };
     let mut variables = setup.controllers.iter().flat_map(|it| it.chain().interface().variables());
     match setup.spec().signal(own).map(|index| &setup.spec().signals[index].unit).filter(|unit| !unit.is_empty()) {
         Some(unit) => format!("{own} ({unit})"),

@@ -25,6 +25,10 @@ const MAX_CASES: usize = 20;
 pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progress) -> Document {
     let inputs = chapters.inputs.as_deref().filter(|inputs| chain.trace(inputs).is_ok());
     let mut writer = Writer { chain, inputs, progress, blocks: Vec::new(), figures: 0 };
+    if chain.is_one_system() {
+        writer.introduction(0);
+    }
+    chapters.preview.iter().for_each(|preview| writer.preview(preview));
     if !chain.is_one_system() {
         writer.heading(1, "Wires");
         let wire =
@@ -47,9 +51,9 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
 }
 
 pub(super) struct Writer<'a> {
-    chain: &'a Chain,
+    pub(super) chain: &'a Chain,
     inputs: Option<&'a [f64]>,
-    progress: &'a Progress,
+    pub(super) progress: &'a Progress,
     blocks: Vec<Block>,
     /// How many figures there are so far.
     figures: usize,
@@ -71,17 +75,25 @@ impl Writer<'_> {
 
     /// Adds a table without its empty columns, unless it has no rows.
     pub(super) fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl Iterator<Item = [String; N]>) {
-        let rows: Vec<_> = [headings.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect();
+        self.listing([headings.map(str::to_owned)].into_iter().chain(rows).map(Vec::from).collect());
+    }
+
+    /// Adds a table whose first row is its headings, as [`Self::table`] does.
+    pub(super) fn listing(&mut self, rows: Vec<Vec<String>>) {
         if rows.len() > 1 {
             let rows = rules::without_empty_columns(rows);
             self.blocks.push(Block::Table(Table { title: String::new(), rows, layout: TableLayout::List }));
         }
     }
 
-    /// Adds a figure if it can be drawn, beside the one before if both are narrow.
+    /// Adds a figure if it can be drawn.
     fn figure(&mut self, subject: Subject, inputs: Option<&[f64]>) {
         let drawn = (!self.progress.is_cancelled()).then(|| Figure::draw(self.chain, subject, inputs, self.progress));
-        let Some(Ok(figure)) = drawn else { return };
+        drawn.into_iter().flatten().for_each(|figure| self.drawn(figure));
+    }
+
+    /// Adds a figure, beside the one before if both are narrow.
+    pub(super) fn drawn(&mut self, figure: Figure) {
         self.figures += 1;
         let own = Numbered { number: self.figures, figure };
         match self.blocks.last_mut() {
@@ -92,14 +104,8 @@ impl Writer<'_> {
         }
     }
 
-    fn system(&mut self, index: usize) {
-        let member = &self.chain.members()[index];
-        let (system, engine) = (&member.system, &member.engine);
-        // A system on its own has the whole report, so its parts are the chapters.
-        let rank = if self.chain.is_one_system() { 1 } else { 2 };
-        if rank == 2 {
-            self.heading(1, &member.name);
-        }
+    fn introduction(&mut self, member: usize) {
+        let system = &self.chain.members()[member].system;
         let counts = [(system.inputs.len(), "input"), (system.outputs.len(), "output"), (system.rules.len(), "rule")];
         let method = SystemType::of(system).map_or("Mixed", SystemType::caption);
         self.say(format!(
@@ -107,7 +113,17 @@ impl Writer<'_> {
             name::list(counts.map(|(n, noun)| name::count(n, noun)), "and")
         ));
         self.remark(&system.about.note);
+    }
 
+    fn system(&mut self, index: usize) {
+        let member = &self.chain.members()[index];
+        let (system, engine) = (&member.system, &member.engine);
+        // A system on its own has the whole report, so its parts are the chapters.
+        let rank = if self.chain.is_one_system() { 1 } else { 2 };
+        if rank == 2 {
+            self.heading(1, &member.name);
+            self.introduction(index);
+        }
         system.controller.iter().for_each(|controller| self.controller(rank, controller));
 
         for (side, title) in [(Side::Input, "Inputs"), (Side::Output, "Outputs")] {

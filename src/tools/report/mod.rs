@@ -10,6 +10,7 @@ mod document;
 mod html;
 mod latex;
 mod markdown;
+mod preview;
 mod rules;
 mod tex_math;
 mod tex_text;
@@ -22,6 +23,7 @@ use crate::runtime::project::Chain;
 use crate::tools::calculation::Calculation;
 use crate::tools::figure::ImageFormat;
 use crate::tools::progress::Progress;
+use crate::tools::sim::Scenario;
 use document::Numbered;
 pub use rules::Arrangement;
 
@@ -64,6 +66,8 @@ pub struct Chapters {
     /// Whether the rule viewer and the calculation are given at each pinned point too.
     pub has_pins: bool,
     pub omits_findings: bool,
+    /// The design's own preview, whose loop gets a chapter, or why it cannot be read.
+    pub preview: Option<Result<Scenario, String>>,
 }
 
 /// A report or a table of rules, with the files that go beside it.

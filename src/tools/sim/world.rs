@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::margins::{NoMargins, TappedLoop};
-use super::{Constants, Fault, OutsideGains, RunSummary, Setup, Spec, State};
+use super::{Constants, Fault, Outline, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
 use crate::runtime::model::signal::{Named, Parameter};
@@ -138,6 +138,11 @@ pub trait Written {
 
     /// The world's section, with these values for its constants.
     fn write(&self, constants: &Constants) -> Value;
+
+    /// The world in words, with a setup's values and around its controllers.
+    fn outline(&self, _setup: &Setup) -> Option<Outline> {
+        None
+    }
 
     /// Whether another world differs from this one in no more than its constants' defaults.
     fn is_same(&self, other: &dyn World) -> bool;

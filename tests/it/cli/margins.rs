@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Folder;
+use crate::support::assert_mentions;
 
 /// A PI on a lag with a dead time. Its exact margins are 2.281 and 1.104 s.
 fn dead_time() -> Value {
@@ -58,4 +59,39 @@ fn margins_need_a_tracked_loop() {
     let folder = folder().with("loop.json", untracked.to_string());
     folder.run("sim plant --scenario loop.json --margins").fails(1, &["loop.json", "no Track"]);
     folder.run("sim turret --margins").fails(2, &["--margins goes with"]);
+}
+
+const HEATER: &str = include_str!("../../samples/preset-104-preview.json");
+
+#[test]
+fn a_report_has_the_loop_with_the_figures_that_sim_gives() {
+    let folder = Folder::new().with("heater.json", HEATER.replace("\"%\"", "\"<%>\""));
+    folder.run("report heater.json heater.md --full --no-findings").prints("");
+    let report = folder.read("heater.md");
+    let tables =
+        ["", "--baseline"].map(|side| folder.run(&format!("sim plant --scenario heater.json --margins {side}")));
+    for (caption, unit) in [("ITAE", " (°C·s²)"), ("Gain margin", ""), ("Delay margin", " (s)")] {
+        let [fuzzy, pid] = tables.each_ref().map(|table| line(&table.stdout, caption)[0]);
+        assert_mentions(&report, &[&format!("| {caption}{unit} | {fuzzy} | {pid} |")]);
+    }
+    assert_mentions(&report, &["| Measure | Fuzzy controller | PID |", "| Kp | 1.5 |", "| ErrorGain |", "(60 s + 1)"]);
+    assert_mentions(&folder.read("heater-figure-1.svg"), &[">70 °C<", ">0 to 100 &#60;%&#62;<", ">60 s + 1<"]);
+    assert_mentions(&folder.read("heater-figure-2.svg"), &[">Actual (°C)<", ">PID<"]);
+}
+
+#[test]
+fn a_report_says_what_is_wrong_with_a_loop() {
+    let report = |old: &str, new: &str| {
+        assert!(HEATER.contains(old), "{old}");
+        let folder = Folder::new().with("heater.json", HEATER.replace(old, new));
+        let run = folder.run("report heater.json heater.html --no-findings");
+        (folder.read("heater.html"), run.stderr)
+    };
+    assert_mentions(&report("20 + Response", "20 + Respons").0, &["Fuzzy controller: the run fails", "Respons"]);
+    assert_mentions(
+        &report("20 + Response", "0.1 * Response").0,
+        &["PID: the run never nears", "PID: there are no margins"],
+    );
+    let (page, warning) = report("\"Duration\"", "\"Length\"");
+    assert!(page.contains("preview cannot be read") && warning.contains("Editor.Preview"), "{warning}");
 }

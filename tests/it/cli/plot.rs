@@ -46,7 +46,7 @@ fn decisions_projects_and_scenarios_have_figures() {
     assert_mentions(&drawn(&folder, &orc, "--surface Action"), &[">Attack<", ">No winner<"]);
     assert_mentions(&drawn(&folder, &orc, "--fit fights.csv"), &["right in 2 of 3 rows"]);
     assert_mentions(&drawn(&folder, &project, "--rules --system FireControl"), &["FireAuthorization"]);
-    assert_mentions(&drawn(&folder, &tank, "--response"), &[">Time (s)<", ">Setpoint<", ">Baseline<", ">Valve"]);
+    assert_mentions(&drawn(&folder, &tank, "--response"), &[">Time (s)<", ">Setpoint<", ">PID<", ">Valve"]);
     Run::of(folder.command("plot").args([&project, "out.svg", "--rules"])).fails(2, &["--system", "FireControl"]);
     Run::of(folder.command("plot").args([&tank, "out.svg"])).fails(2, &["add --response"]);
 }

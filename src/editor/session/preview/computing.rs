@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use fuzzyforge::internal::sim::{Fault, Setup, Timeline};
 
+use super::margins::Search;
 use super::runs::{Order, Run, Runs, Wanted};
 use crate::editor::session::{Crash, Job, Jobs};
 
@@ -27,6 +28,7 @@ struct Request {
     asked: Option<(Arc<Setup>, u64)>,
     is_behind: bool,
     job: Option<Job<Option<Timeline>>>,
+    search: Search,
 }
 
 impl Computer {
@@ -52,6 +54,7 @@ impl Computer {
     /// Gives up all work while the world is out of sight. The work starts again when the world is shown.
     pub fn suspend(&mut self) {
         for request in &mut self.0 {
+            request.search = Search::default();
             if request.job.take().is_some() || request.is_behind {
                 *request = Request::default();
             }
@@ -80,6 +83,9 @@ impl Computer {
         let started: [bool; 3] = std::array::from_fn(|side| self.0[side].ask(setups[side], *seed, jobs));
         let deadline = Instant::now() + FRAME_WAIT;
         for ((request, run), is_new) in self.0.iter_mut().zip(runs.all_mut()).zip(started) {
+            if is_new || request.is_behind || request.asked.is_none() {
+                request.search.cancel(run);
+            }
             let wait = if is_new { deadline.saturating_duration_since(Instant::now()) } else { Duration::ZERO };
             request.take_in(run, wait)?;
             if request.is_behind && request.job.is_none() {
@@ -92,6 +98,18 @@ impl Computer {
         // The edited run stays on show while it is stale, and the others go.
         for (_, run) in self.0.iter().zip(runs.all_mut()).skip(1).filter(|(request, _)| request.asked.is_none()) {
             *run = Run::default();
+        }
+        Ok(())
+    }
+
+    /// Takes in the margins that have been found, and starts the next search. A search costs dozens of runs, so there is
+    /// one at a time, and none until the curves are up to date and the user has let go.
+    pub fn find_margins(&mut self, runs: &mut Runs, is_calm: bool, jobs: &Jobs) -> Result<(), Crash> {
+        for (request, run) in self.0.iter_mut().zip(runs.all_mut()) {
+            request.search.take_in(run)?;
+        }
+        if is_calm && !self.is_pending() && !self.0.iter().any(|request| request.search.is_running()) {
+            self.0.iter_mut().zip(runs.all_mut()).any(|(request, run)| request.search.start(run, jobs));
         }
         Ok(())
     }

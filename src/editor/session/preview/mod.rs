@@ -5,6 +5,7 @@ mod casting;
 mod comparison;
 mod computing;
 mod list;
+mod margins;
 mod path;
 mod playing;
 mod probed;
@@ -20,6 +21,7 @@ use std::time::Duration;
 
 pub use comparison::Comparison;
 pub use list::Previews;
+pub use margins::RunMargins;
 pub use path::RunPath;
 pub use probed::RunProbe;
 pub use robustness::{Bands, Robustness};
@@ -433,7 +435,11 @@ impl Preview {
                 self.runs.edited.faults =
                     if wanted.system_faults.is_empty() { own } else { &wanted.system_faults }.to_vec();
             }
-            Driver::Whole(computer) if self.is_shown => computer.update(&mut self.runs, wanted, jobs)?,
+            Driver::Whole(computer) if self.is_shown => {
+                computer.update(&mut self.runs, wanted, jobs)?;
+                let is_calm = workspace.documents().iter().all(|it| it.gesture().is_none());
+                computer.find_margins(&mut self.runs, is_calm, jobs)?;
+            }
             Driver::Whole(computer) => {
                 computer.suspend();
                 (self.runs.pointed, self.robustness.sweep) = (None, None);

@@ -6,6 +6,8 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::sim::{Fault, Observation, Setup, State, Timeline, Trail};
 
+use super::RunMargins;
+
 /// How many steps a trail reaches back.
 pub const TRAIL_STEPS: usize = 24;
 
@@ -38,6 +40,8 @@ pub struct Run {
     pub faults: Vec<Fault>,
     /// The moves of the last few steps, the latest last.
     pub trails: VecDeque<Arc<Trail>>,
+    /// The margins of a run that is computed whole, which come some time after it.
+    pub margins: RunMargins,
 }
 
 /// One thing to do to the runs.

@@ -5,7 +5,7 @@ use fuzzyforge::internal::model::{Choice, name};
 use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, ReportFiles};
 
 use super::{buttons, title};
-use crate::editor::session::document::{Document, Version};
+use crate::editor::session::document::{Document, Revision, Version};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::session::{Derived, Jobs};
 use crate::editor::ui::action::{Outbox, UiAction};
@@ -26,6 +26,7 @@ pub struct ReportDialog {
     omits_calculation: bool,
     omits_pins: bool,
     omits_findings: bool,
+    omits_loop: bool,
     table: Derived<(Version, Format, Arrangement), String>,
 }
 
@@ -64,6 +65,11 @@ impl ReportDialog {
         };
         ui.add_space(4.0);
         ui.label("It has each variable's sets, the rules and the surfaces, and:");
+        let own = document.scenario(Revision::Present).filter(|it| it.constants.world().written().is_some());
+        let preview =
+            own.map(|it| Ok(it.as_ref().clone())).or(document.preview_fault().map(|fault| Err(fault.to_string())));
+        let preview =
+            preview.filter(|_| offer(ui, &mut self.omits_loop, "The loop: its diagram, responses and margins"));
         let has_calculation = offer(ui, &mut self.omits_calculation, "The rule viewer and the worked calculation");
         ui.add_enabled(
             has_calculation,
@@ -80,7 +86,7 @@ impl ReportDialog {
         // A report sets out a first update, so it has no place for a later moment's memory.
         let first = document.probe.update().filter(|it| has_calculation && it.state.is_fresh());
         let design_inputs = first.map(|update| update.inputs.clone());
-        Contents::Whole(Chapters { inputs, design_inputs, has_pins, omits_findings: self.omits_findings })
+        Contents::Whole(Chapters { inputs, design_inputs, has_pins, omits_findings: self.omits_findings, preview })
     }
 
     fn preview(&mut self, ui: &mut Ui, document: &Document, format: Format, jobs: &Jobs) {

@@ -19,27 +19,30 @@ pub struct MeasureTable(pub Vec<f32>);
 impl MeasureTable {
     pub const ROW: f32 = 15.0;
 
-    /// A table whose columns are all as wide.
-    pub fn even(columns: usize) -> Self {
-        Self(vec![1.0; columns])
+    /// A table whose columns each hold one short figure, which leaves the rest of the room to the captions.
+    pub fn narrow(columns: usize) -> Self {
+        Self(vec![if columns > 2 { 0.46 } else { 0.62 }; columns])
     }
 
     pub fn heading(&self, ui: &mut Ui, caption: &str, titles: &[Figure]) {
-        self.line(ui, caption, titles, theme::SMALL);
+        self.line(ui, caption, titles, true);
     }
 
     pub fn row(&self, ui: &mut Ui, caption: &str, figures: &[Figure]) -> Response {
-        self.line(ui, caption, figures, theme::SMALL_NUMBER)
+        self.line(ui, caption, figures, false)
     }
 
     /// Draws a caption, and cells that are aligned at their right ends.
-    fn line(&self, ui: &mut Ui, caption: &str, cells: &[Figure], font: egui::FontId) -> Response {
+    fn line(&self, ui: &mut Ui, caption: &str, cells: &[Figure], is_heading: bool) -> Response {
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), Self::ROW), Sense::hover());
         let unit = ((rect.width() - CAPTION_WIDTH) / self.0.iter().sum::<f32>()).min(MAX_COLUMN_WIDTH);
         let (mut right, mut first_cell) = (rect.right(), rect.right());
         for ((text, color), share) in cells.iter().zip(&self.0).rev() {
             let at = pos2(right, rect.center().y);
-            first_cell = ui.painter().text(at, Align2::RIGHT_CENTER, text, font.clone(), *color).left();
+            // A title may be the name of a design, which can have any length.
+            let (font, room) =
+                if is_heading { (theme::SMALL, share * unit - 4.0) } else { (theme::SMALL_NUMBER, f32::INFINITY) };
+            first_cell = layout::text(ui.painter(), at, Align2::RIGHT_CENTER, text, font, *color, room).left();
             right -= share * unit;
         }
         // The caption may take the room that the first cell leaves.

@@ -3,6 +3,7 @@
 mod curve;
 mod fields;
 mod form;
+mod line;
 mod measures;
 mod picture;
 mod plot;
@@ -20,7 +21,7 @@ use fuzzyforge::internal::sim::worlds::plant::definition::path;
 use super::{RunSide, WorldScene, WorldView};
 use crate::editor::session::document::Revision;
 use crate::editor::session::figures::FigureChoice;
-use crate::editor::session::preview::{PreviewAction, Runs};
+use crate::editor::session::preview::{PreviewAction, RunMargins, Runs};
 use crate::editor::session::storage::{Payload, Purpose};
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::figure_menu::figure_menu;
@@ -36,7 +37,7 @@ choices! {
     /// What is beside the plot.
     Page {
         Measures: "Measures", "The figures of each run, and the parameters' sliders";
-        Form: "Formulas", "Edit the plant, the loop and the baseline";
+        Form: "Formulas", "Edit the plant, the loop and the PID";
         Robustness: "Robustness", "Vary a parameter or the seed, and see the worst case";
     }
 }
@@ -44,6 +45,7 @@ choices! {
 #[derive(Default)]
 struct PlantView {
     page: Page,
+    measures: measures::State,
     plot: plot::State,
     robustness: robustness::State,
 }
@@ -56,6 +58,7 @@ struct Series<'a> {
     timeline: &'a Arc<Timeline>,
     /// Whether the run is the last good one of something that now fails.
     is_stale: bool,
+    margins: RunMargins,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,11 +82,21 @@ impl SeriesKind {
     }
 }
 
+fn baseline_name(scene: &WorldScene<'_>) -> &'static str {
+    scene.preview.setup.constants.world().baseline_name()
+}
+
+/// A caption as it stands within a sentence, where only an abbreviation keeps its capitals.
+fn in_sentence(name: &str) -> String {
+    if name.chars().nth(1).is_some_and(char::is_uppercase) { name.into() } else { name.to_lowercase() }
+}
+
 /// What to call the run of the documents as they are.
 fn edited_caption<'a>(scene: &WorldScene<'a>) -> &'a str {
     match scene.preview.roles() {
         _ if scene.preview.is_tuned => "Tuned",
         _ if let Some(name) = &scene.preview.own_name => name,
+        [] if scene.preview.setup.constants.world().has_baseline() => baseline_name(scene),
         [] => "Plant",
         _ => "Fuzzy",
     }
@@ -94,10 +107,16 @@ fn all_series<'a>(scene: &WorldScene<'a>, runs: &'a Runs) -> Vec<Series<'a>> {
     let all = [
         (SeriesKind::Edited, edited_caption(scene), &runs.edited),
         (SeriesKind::Saved, scene.title(RunSide::Compared).unwrap_or_default(), &runs.compared),
-        (SeriesKind::Baseline, "Baseline", &runs.baseline),
+        (SeriesKind::Baseline, baseline_name(scene), &runs.baseline),
     ];
     let series = all.into_iter().filter_map(|(kind, caption, response)| {
-        Some(Series { kind, caption, timeline: response.timeline.as_ref()?, is_stale: !response.faults.is_empty() })
+        Some(Series {
+            kind,
+            caption,
+            timeline: response.timeline.as_ref()?,
+            is_stale: !response.faults.is_empty(),
+            margins: response.margins,
+        })
     });
     series.filter(|series| series.kind != SeriesKind::Saved || !series.is_stale).collect()
 }
@@ -123,7 +142,7 @@ impl WorldView for PlantView {
     }
 
     fn side_width(&self, whole: f32) -> f32 {
-        if self.page == Page::Measures { 280.0 } else { (whole * 0.44).min(460.0) }
+        if self.page == Page::Measures { 304.0 } else { (whole * 0.44).min(460.0) }
     }
 
     fn needs_height_beside(&self) -> bool {
@@ -136,9 +155,10 @@ impl WorldView for PlantView {
         let (mut side, series) = (ui.max_rect(), all_series(scene, runs));
         if side.height() >= TALL && self.page == Page::Form && plant.track.is_some() {
             let below;
-            (side, below) = split_down(side, side.height() - measures::HEIGHT - 2.0 * GAP - GAP);
+            (side, below) =
+                split_down(side, side.height() - self.measures.height(scene.preview.setup.spec()) - 2.0 * GAP - GAP);
             layout::card(ui, below);
-            measures::table(&mut child(ui, below.shrink(GAP), "measures"), &series);
+            self.measures.table(&mut child(ui, below.shrink(GAP), "measures"), &series);
         }
         layout::card(ui, side);
         let ui = &mut child(ui, side.shrink2(vec2(1.0, 4.0)), ("side", scene.document.id));
@@ -166,8 +186,9 @@ impl WorldView for PlantView {
         Popup::menu(&icon_button(ui, Icon::Export, "Export the run")).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let name = scene.document.name();
+            let of_baseline = format!("The {}'s trace as CSV…", in_sentence(baseline_name(scene)));
             for (caption, suffix, response) in
-                [("Trace as CSV…", "trace", &runs.edited), ("The baseline's trace as CSV…", "baseline", &runs.baseline)]
+                [("Trace as CSV…", "trace", &runs.edited), (&of_baseline, "baseline", &runs.baseline)]
             {
                 let timeline = response.timeline.clone().filter(|_| response.faults.is_empty());
                 let button = ui.add_enabled(timeline.is_some(), egui::Button::new(caption));
@@ -203,11 +224,11 @@ impl PlantView {
                         ui.spacing_mut().item_spacing.x = 24.0;
                         ui.columns_const(|[left, right]| {
                             right.spacing_mut().item_spacing.x = 6.0;
-                            measures::table(left, series);
+                            self.measures.table(left, series);
                             sliders::show(right, plant, scene);
                         });
                     } else {
-                        measures::table(ui, series);
+                        self.measures.table(ui, series);
                         sliders::show(ui, plant, scene);
                     }
                 }
@@ -230,7 +251,8 @@ impl PlantView {
         } else if scene.preview.is_pending() {
             ui.request_repaint_after(std::time::Duration::from_millis(100));
         }
-        let of_baseline = runs.baseline.faults.first().map(|fault| (Severity::Warning, "The baseline fails. ", fault));
+        let lead = format!("The {} fails. ", in_sentence(baseline_name(scene)));
+        let of_baseline = runs.baseline.faults.first().map(|fault| (Severity::Warning, lead.as_str(), fault));
         let fault = runs.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
         if fault.is_none() && scene.preview.crash.is_none() {
             return;

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, Mesh, Popup, Pos2, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Popup, Pos2, Rect, Role, ScrollArea, Sense, Stroke, Ui, pos2, vec2};
 use fuzzyforge::internal::model::{Range, number};
 use fuzzyforge::internal::sim::sweep::Band;
-use fuzzyforge::internal::sim::{Timeline, Tracked};
+use fuzzyforge::internal::sim::{Timeline, Tracked, titled};
 
 use super::curve::{self, Curve, Curves};
-use super::{Series, SeriesKind};
+use super::{Series, SeriesKind, in_sentence, line};
 use crate::editor::session::document::DocumentId;
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::{Bands, PreviewAction, Runs};
@@ -108,7 +108,7 @@ impl State {
         ui.painter().text(
             pos2(area.left() - 14.0, area.bottom() + 4.0),
             Align2::RIGHT_TOP,
-            "t, s",
+            "t (s)",
             theme::TINY,
             colors(ui).weak,
         );
@@ -186,7 +186,7 @@ impl State {
         self.scales[index] = Some(y);
 
         let axes = Axes { y, ..time };
-        paint_grid(ui, axes);
+        paint_grid(ui, axes, if is_main { &first.channels.unit } else { "" });
         if let Some(bands) = bands {
             of_baseline
                 .iter()
@@ -195,10 +195,10 @@ impl State {
         }
         let on_screen =
             |curve: &Curve| -> Vec<Pos2> { curve.iter().map(|&[x, value]| axes.screen(x, y.clamp(value))).collect() };
-        target.iter().for_each(|target| paint_line(ui, on_screen(target), None, 1.0));
+        target.iter().for_each(|target| line::paint(ui, on_screen(target), None, 1.0));
         worst.iter().for_each(|worst| _ = ui.painter().line(on_screen(worst), Stroke::new(1.2, colors.error)));
         for (series, curve) in curves.iter().rev() {
-            paint_line(ui, on_screen(curve), Some(series.kind), if series.is_stale { 0.35 } else { 1.0 });
+            line::paint(ui, on_screen(curve), Some(series.kind), if series.is_stale { 0.35 } else { 1.0 });
         }
     }
 
@@ -207,8 +207,16 @@ impl State {
         let (timeline, colors) = (series.timeline, colors(ui));
         let (names, column) = (&timeline.channels.names, subject.column(timeline));
         let name = column.and_then(|column| names.get(column)).map_or("Effort", String::as_str);
-        let label =
-            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &format!("{name} ▾"), theme::SMALL, colors.text, 160.0);
+        let title = titled(name, column.map_or("", |column| timeline.channels.unit_of(column)));
+        let label = layout::text(
+            ui.painter(),
+            at,
+            Align2::LEFT_CENTER,
+            &format!("{title} ▾"),
+            theme::SMALL,
+            colors.text,
+            160.0,
+        );
         if let Some((row, column)) = timeline.sample_or_last(position).zip(column).filter(|_| position > 0) {
             let value = number::brief(row[column]);
             ui.painter().text(
@@ -257,7 +265,7 @@ impl State {
             left += width;
             let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);
             let stroke = vec![cell.left_center(), cell.left_center() + vec2(15.0, 0.0)];
-            paint_line(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
+            line::paint(ui, stroke, kind, if is_hidden || is_stale { 0.35 } else { 1.0 });
             let value = instant
                 .and_then(|sample| Some(number::brief(timeline.sample_or_last(sample)?[column?])))
                 .filter(|_| !is_hidden);
@@ -268,16 +276,15 @@ impl State {
                 None => (caption.into(), if is_hidden { colors.weak } else { colors.text }),
             };
             let at = cell.left_center() + vec2(SAMPLE_WIDTH, 0.0);
-            ui.painter().text(at, Align2::LEFT_CENTER, &text, theme::SMALL, color);
+            layout::text(ui.painter(), at, Align2::LEFT_CENTER, &text, theme::SMALL, color, width - SAMPLE_WIDTH - 2.0);
             let response = ui.interact(
                 cell,
-                ui.scope_id().with(caption),
+                ui.scope_id().with(kind.map(|kind| kind as u8)),
                 if kind == Some(SeriesKind::Baseline) { Sense::click() } else { Sense::hover() },
             );
             if kind == Some(SeriesKind::Baseline) && !is_stale {
-                let response = response
-                    .named(Role::Button, "Show or hide the baseline")
-                    .on_hover_text("Show or hide the baseline");
+                let action = format!("Show or hide the {}", in_sentence(caption));
+                let response = response.named(Role::Button, &action).on_hover_text(action);
                 self.hides_baseline ^= response.clicked();
             } else {
                 response.named(Role::Label, &text);
@@ -286,33 +293,20 @@ impl State {
     }
 }
 
-fn paint_grid(ui: &Ui, axes: Axes) {
+/// Paints the grid and the upright scale, which has `unit` at its top.
+fn paint_grid(ui: &Ui, axes: Axes, unit: &str) {
     let (colors, painter, rect) = (colors(ui), ui.painter(), axes.rect);
     let stroke = Stroke::new(1.0, colors.grid);
     ticks(axes.x, rect.width() / 56.0).for_each(|x| _ = painter.vline(axes.screen_x(x), rect.y_range(), stroke));
     for y in ticks(axes.y, (rect.height() / 24.0).clamp(2.5, 9.0)) {
         let at = axes.screen_y(y);
         painter.hline(rect.x_range(), at, stroke);
-        painter.text(pos2(rect.left() - 5.0, at), Align2::RIGHT_CENTER, number::brief(y), theme::TINY, colors.weak);
+        if unit.is_empty() || at > rect.top() + 14.0 {
+            painter.text(pos2(rect.left() - 5.0, at), Align2::RIGHT_CENTER, number::brief(y), theme::TINY, colors.weak);
+        }
     }
-}
-
-/// Paints a line in its kind's own pattern and colour. With no `kind` it is the target's line.
-fn paint_line(ui: &Ui, points: Vec<Pos2>, kind: Option<SeriesKind>, opacity: f32) {
-    // Dashes along a line that zigzags over the whole plot would be a million shapes.
-    const MAX_DASHED_LENGTH: f32 = 20_000.0;
-    let color = kind.map_or(colors(ui).text, |kind| kind.color(ui)).gamma_multiply(opacity);
-    let (width, dashes) = match kind {
-        Some(SeriesKind::Edited) => (2.0, None),
-        Some(SeriesKind::Saved) => (1.2, None),
-        Some(SeriesKind::Baseline) => (1.5, Some((6.0, 3.5))),
-        None => (1.0, Some((1.5, 3.0))),
-    };
-    let length: f32 = points.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
-    match dashes.filter(|_| length < MAX_DASHED_LENGTH) {
-        Some((dash, gap)) => ui.painter().extend(Shape::dashed_line(&points, Stroke::new(width, color), dash, gap)),
-        None => _ = ui.painter().line(points, Stroke::new(width, color)),
-    }
+    let at = rect.left_top() + vec2(-5.0, 2.0);
+    layout::text(painter, at, Align2::RIGHT_CENTER, unit, theme::SMALL, colors.text, SCALE_WIDTH - 8.0);
 }
 
 /// A band within a window, as the time and the extent of each stretch.

@@ -125,13 +125,13 @@ fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
     let (colors, spec) = (colors(ui), bands.edited.worst.1.setup().spec());
     let sides = [
         (edited_caption, SeriesKind::Edited, Some(&bands.edited)),
-        ("Baseline", SeriesKind::Baseline, bands.baseline.as_ref()),
+        (bands.edited.worst.1.setup().constants.world().baseline_name(), SeriesKind::Baseline, bands.baseline.as_ref()),
     ];
     let sides: Vec<(&str, SeriesKind, &Band)> =
         sides.into_iter().filter_map(|(name, kind, band)| Some((name, kind, band?))).collect();
     ui.spacing_mut().item_spacing.y = 0.0;
     let headings: Vec<_> = sides.iter().map(|(name, kind, _)| ((*name).to_owned(), kind.color(ui))).collect();
-    let table = MeasureTable::even(sides.len());
+    let table = MeasureTable::narrow(sides.len());
     table.heading(ui, "Worst of each", &headings);
     let ended = |band: &Band| band.reports.iter().filter(|report| report.outcome != Outcome::Whole).count();
     if sides.iter().any(|(.., band)| ended(band) > 0) {
@@ -153,7 +153,7 @@ fn table(ui: &mut Ui, bands: &Bands, edited_caption: &str) {
     for measure in measures::in_order(spec).filter(|measure| spec.aimable_measure(&measure.key).is_ok()) {
         let cells: Vec<_> = sides.iter().map(|(.., band)| (largest(band, measure), colors.text)).collect();
         table
-            .row(ui, &measure.caption, &cells)
+            .row(ui, &measure.title(), &cells)
             .on_hover_text("The largest over the runs. It has no value if one of them has none");
     }
 }

@@ -22,8 +22,9 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
     let gains = [Contender::Systems, Contender::Baseline].map(|contender| (contender, world.gains(setup, contender)));
     let owner =
         |name: &str| gains.iter().find(|(_, gains)| gains.iter().any(|gain| gain.key == name)).map(|(it, _)| *it);
+    let of_baseline = format!("{} gains", world.baseline_name());
     for (title, group) in
-        [("Fuzzy gains", Some(Contender::Systems)), ("Baseline gains", Some(Contender::Baseline)), ("Plant", None)]
+        [("Fuzzy gains", Some(Contender::Systems)), (&of_baseline, Some(Contender::Baseline)), ("Plant", None)]
     {
         let own = plant.parameters.iter().filter(|parameter| owner(&parameter.name) == group);
         let bounded: Vec<_> =
@@ -78,7 +79,8 @@ fn controller_gains<'a>(scene: &WorldScene<'a>) -> Vec<(&'a Document, usize, Ran
 fn tune_button(ui: &mut Ui, title: &str, contender: Contender, scene: &mut WorldScene<'_>) {
     let button = egui::Button::new(egui::RichText::new("Tune…").color(colors(ui).accent)).frame_when_inactive(false);
     let is_possible = !scene.preview.roles().is_empty();
-    let response = ui.add_enabled(is_possible, button).accessible_name(format!("Tune the {}", title.to_lowercase()));
+    let response =
+        ui.add_enabled(is_possible, button).accessible_name(format!("Tune the {}", super::in_sentence(title)));
     if response.on_disabled_hover_text("Put a system in the loop first").clicked() {
         scene.out.push(Action::OpenRoles(scene.preview.kind));
         scene.out.push(Action::Tuning(TuningAction::Goal(Goal::Measure(scene.preview.kind, contender))));

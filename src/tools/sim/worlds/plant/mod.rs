@@ -13,6 +13,7 @@ mod json;
 pub mod limits;
 mod linear;
 pub mod measures;
+mod outline;
 mod parting;
 mod paths;
 pub mod presets;
@@ -43,8 +44,8 @@ use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::margins::{NoMargins, TappedLoop};
 use crate::tools::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, OutsideGains, Pace, Setup, Spec, State, TuningSpec, World,
-    Written,
+    Clock, Constant, Constants, Contender, Effect, Fault, Outline, OutsideGains, Pace, Setup, Spec, State, TuningSpec,
+    World, Written,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.
@@ -225,6 +226,11 @@ impl Written for PlantWorld {
 
     fn write(&self, constants: &Constants) -> Value {
         Plant::of(constants).as_ref().map_or(Value::Null, json::write)
+    }
+
+    fn outline(&self, setup: &Setup) -> Option<Outline> {
+        let inputs = setup.controllers.iter().flat_map(|it| it.design().input_names());
+        Some(Plant::of(&setup.constants)?.outline(inputs))
     }
 
     fn is_same(&self, other: &dyn World) -> bool {

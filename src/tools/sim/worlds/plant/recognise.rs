@@ -58,19 +58,21 @@ impl Plant {
         signals.chain(states).chain(blocks).map(|(own, formula)| (name::fold(own), formula)).collect()
     }
 
+    /// Whether a controller bears on a formula, which it does if that leads to a name from outside the plant.
+    pub fn responds(&self, formula: &Formula) -> bool {
+        let (sources, constants) = (self.sources(), CONSTANTS.iter().map(|(own, _)| *own).chain([TIME, STEP]));
+        let known: HashSet<String> =
+            self.parameters.iter().map(|it| &*it.name).chain(constants).map(name::fold).collect();
+        let mut read = behind(&sources, [formula]).into_iter().flat_map(Formula::names).map(name::fold);
+        read.any(|own| !known.contains(&own) && !sources.contains_key(&own))
+    }
+
     /// Whether something switches in time that bears on the controlled value, and not on the target. Where no controller
     /// bears on that value, a step is the input that it responds to, and no load.
     pub fn has_load(&self) -> bool {
-        let Some(track) = &self.track else { return false };
+        let Some(track) = self.track.as_ref().filter(|track| self.responds(&track.actual)) else { return false };
         let sources = self.sources();
         let [of_actual, of_target] = [&track.actual, &track.target].map(|root| behind(&sources, [root]));
-        let constants = CONSTANTS.iter().map(|(own, _)| *own).chain([TIME, STEP]);
-        let known: HashSet<String> =
-            self.parameters.iter().map(|it| &*it.name).chain(constants).map(name::fold).collect();
-        let mut read = of_actual.iter().flat_map(|formula| formula.names()).map(name::fold);
-        if read.all(|own| known.contains(&own) || sources.contains_key(&own)) {
-            return false;
-        }
         let is_load = |formula: &&Formula| !of_target.iter().any(|own| std::ptr::eq(*own, *formula));
         of_actual.into_iter().filter(is_load).any(|formula| formula.expression().is_ok_and(switches_in_time))
     }
