@@ -67,8 +67,8 @@ impl Block {
         Self { edges, title, lines, is_fraction: false }
     }
 
-    fn of_plant(plant: &PlantBlock) -> Self {
-        match plant {
+    fn of_plant(shown: &PlantBlock) -> Self {
+        match shown {
             PlantBlock::Lines(lines) => Self::new(COLUMNS[3], "Plant", lines),
             PlantBlock::Fraction([above, below]) => {
                 match Self::new(COLUMNS[3], "Plant", &[above.clone(), below.clone()]) {

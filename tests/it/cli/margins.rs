@@ -37,7 +37,8 @@ fn each_run_of_a_sweep_has_its_margins() {
 
 #[test]
 fn the_table_tells_no_limit_from_no_margins() {
-    let table = |settings: &str| folder().run(&format!("sim plant --scenario loop.json --margins {settings}")).stdout;
+    let table =
+        |settings: &str| folder().run(format!("sim plant --scenario loop.json --margins {settings}").trim()).stdout;
     let (sound, unstable) = (table(""), table("--set Gain=6"));
     assert_eq!(
         [line(&sound, "Controller")[0], line(&sound, "IAE")[1], line(&sound, "Delay margin")[1]],
@@ -69,7 +70,7 @@ fn a_report_has_the_loop_with_the_figures_that_sim_gives() {
     folder.run("report heater.json heater.md --full --no-findings").prints("");
     let report = folder.read("heater.md");
     let tables =
-        ["", "--baseline"].map(|side| folder.run(&format!("sim plant --scenario heater.json --margins {side}")));
+        ["", "--baseline"].map(|side| folder.run(format!("sim plant --scenario heater.json --margins {side}").trim()));
     for (caption, unit) in [("ITAE", " (°C·s²)"), ("Gain margin", ""), ("Delay margin", " (s)")] {
         let [fuzzy, pid] = tables.each_ref().map(|table| line(&table.stdout, caption)[0]);
         assert_mentions(&report, &[&format!("| {caption}{unit} | {fuzzy} | {pid} |")]);
