@@ -25,8 +25,8 @@ use support::{Target, by_turns, figure, heading, seconds, time, time_ratio};
 /// Inside a set on the Sets tab's plot, and on the probe's first slider.
 const ON_A_SET: Pos2 = pos2(420.0, 260.0);
 const ON_A_SLIDER: Pos2 = pos2(1080.0, 100.0);
-/// Inside a set, while a plant's preview has the lower part of the window.
-const ON_A_SET_BESIDE_A_LOOP: Pos2 = pos2(420.0, 200.0);
+/// Inside the first set, while a plant's preview has the lower part of the window.
+const ON_A_SET_BESIDE_A_LOOP: Pos2 = pos2(280.0, 300.0);
 
 fn main() {
     heading("The editor at 1280×800");

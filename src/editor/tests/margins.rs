@@ -37,7 +37,7 @@ fn margins_wait_for_the_end_of_a_drag_and_then_follow_it() {
 
     editor.ctrl(Key::Num2);
     editor.run("go to error ps");
-    let handle = editor.centre("Left foot handle of PS");
+    let handle = editor.centre("Peak handle of PS");
     editor.hold(handle, Vec2::new(-30.0, 0.0));
     let runs = &editor.preview().runs;
     assert!(!runs.edited.margins.is_current && runs.baseline.margins.is_current);

@@ -178,7 +178,7 @@ fn a_sweep_shows_the_worst_case_and_leads_to_it() {
 
     editor.set_gain("OutputGain", 0.1);
     let band = &editor.preview().robustness.bands().unwrap().edited;
-    let short = band.reports.iter().filter(|report| report.get(worst.setup().spec(), "rise_time").is_none()).count();
+    let short = band.reports.iter().filter(|report| !report.has_arrived).count();
     assert!(short > 1 && editor.shows(&format!("Never arrived: {short} runs")));
 }
 

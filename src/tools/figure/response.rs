@@ -62,7 +62,10 @@ impl Figure {
                 let points = curve(run, channel(run)?, is_counted);
                 Some((if is_noisy(&points) { for_noise(pen(index), index == 0) } else { pen(index) }, points))
             });
-            Pane { title: if is_counted { format!("{title} so far") } else { title }, height, curves: curves.collect() }
+            // Dashes go on top, so that both curves show where two runs are alike.
+            let mut curves: Vec<(Pen, Vec<Point>)> = curves.collect();
+            curves.sort_by_key(|(pen, _)| !pen.dashes.is_empty());
+            Pane { title: if is_counted { format!("{title} so far") } else { title }, height, curves }
         };
         let mut entries =
             Vec::from_iter(runs.iter().enumerate().map(|(at, run)| (Sample::Line(pen(at)), run.0.to_owned())));

@@ -1,6 +1,6 @@
 //! A run's line in its own pattern and colour.
 
-use egui::{Pos2, Shape, Stroke, Ui};
+use egui::{Pos2, Rect, Shape, Stroke, Ui};
 
 use super::SeriesKind;
 use crate::editor::ui::theme::colors;
@@ -9,17 +9,21 @@ use crate::editor::ui::theme::colors;
 /// the others.
 const NOISY: f32 = 3.0;
 
+pub fn is_noisy(points: &[Pos2]) -> bool {
+    let (extent, lengths) = (Rect::from_points(points), points.windows(2).map(|it| it[0].distance(it[1])));
+    lengths.sum::<f32>() > NOISY * (extent.width() + extent.height())
+}
+
 /// Paints a line. With no `kind` it is the target's.
 pub fn paint(ui: &Ui, points: Vec<Pos2>, kind: Option<SeriesKind>, opacity: f32) {
     let color = kind.map_or(colors(ui).text, |kind| kind.color(ui)).gamma_multiply(opacity);
-    let (extent, length) = (egui::Rect::from_points(&points), points.windows(2).map(|it| it[0].distance(it[1])));
-    let is_noisy = length.sum::<f32>() > NOISY * (extent.width() + extent.height());
+    let is_noisy = is_noisy(&points);
     let shapes = match kind {
         Some(SeriesKind::Edited) => vec![Shape::line(points, Stroke::new(if is_noisy { 1.0 } else { 2.0 }, color))],
         _ if is_noisy => vec![Shape::line(points, Stroke::new(1.0, color.gamma_multiply(0.4)))],
         Some(SeriesKind::Saved) => vec![Shape::line(points, Stroke::new(1.2, color))],
         Some(SeriesKind::Baseline) => {
-            dashes(&points, 6.0, 3.5).into_iter().map(|dash| Shape::line(dash, Stroke::new(1.5, color))).collect()
+            dashes(&points, 5.0, 5.0).into_iter().map(|dash| Shape::line(dash, Stroke::new(1.5, color))).collect()
         }
         None => dashes(&points, 1.0, 3.5).iter().map(|dash| Shape::circle_filled(dash[0], 0.9, color)).collect(),
     };

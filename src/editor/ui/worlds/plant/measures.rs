@@ -1,6 +1,6 @@
 //! The runs' measures and margins, side by side.
 
-use egui::{Align2, Color32, Role, Sense, Ui};
+use egui::{Align2, Color32, Rect, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::sim::{Better, Measure, Outcome, Spec, margins};
 
@@ -20,6 +20,9 @@ const MAIN: [&str; 9] = [
     "itae",
     "drive_travel",
 ];
+
+/// Two figures that differ by less than this share are as good as each other.
+const TIE: f64 = 0.005;
 
 /// Whether the table has every measure, or only the main ones.
 #[derive(Default)]
@@ -55,7 +58,7 @@ impl State {
             let corner = ui.available_rect_before_wrap();
             table.heading(ui, "", &headings);
             if is_tracked {
-                self.toggle(ui, egui::Rect::from_min_size(corner.min, egui::vec2(84.0, MeasureTable::ROW)));
+                self.toggle(ui, Rect::from_min_size(corner.min, vec2(84.0, MeasureTable::ROW)));
             }
             in_order(spec).filter(|it| is_main(it)).for_each(|measure| measure_row(ui, &table, measure, series));
             if is_tracked {
@@ -67,7 +70,7 @@ impl State {
         });
     }
 
-    fn toggle(&mut self, ui: &Ui, rect: egui::Rect) {
+    fn toggle(&mut self, ui: &Ui, rect: Rect) {
         let (caption, mark) = if self.shows_all { ("Fewer measures", "▴") } else { ("More measures", "▾") };
         let response = ui.interact(rect, ui.scope_id().with("more"), Sense::click()).named(Role::Button, caption);
         let color = if response.hovered() || response.has_focus() { colors(ui).strong } else { colors(ui).weak };
@@ -86,6 +89,11 @@ impl Series<'_> {
     }
 }
 
+/// Whether there are two figures, and the first is no greater than the second or ties with it.
+fn is_at_most(lower: Option<f64>, higher: Option<f64>) -> bool {
+    lower.zip(higher).is_some_and(|(lower, higher)| lower <= higher * (1.0 + TIE))
+}
+
 fn stale_color(ui: &Ui) -> Color32 {
     colors(ui).weak.gamma_multiply(0.5)
 }
@@ -99,7 +107,7 @@ fn measure_row(ui: &mut Ui, table: &MeasureTable, measure: &Measure, series: &[S
     let least = series.iter().filter_map(size).min_by(f64::total_cmp);
     let cell = |it: &Series<'_>| {
         let color = match measure.better {
-            Better::NearerZero if size(it).is_some() && size(it) == least => colors(ui).strong,
+            Better::NearerZero if is_at_most(size(it), least) => colors(ui).strong,
             Better::NearerZero if it.is_stale => stale_color(ui),
             Better::NearerZero => colors(ui).weak,
             _ => colors(ui).error,
@@ -122,7 +130,7 @@ fn margin_rows(ui: &mut Ui, table: &MeasureTable, series: &[Series<'_>]) {
             let color = match current(it) {
                 None => stale_color(ui),
                 Some(Err(_)) => colors(ui).warning,
-                Some(Ok(_)) if size(it).is_some() && size(it) == greatest => colors(ui).strong,
+                Some(Ok(_)) if is_at_most(greatest, size(it)) => colors(ui).strong,
                 Some(Ok(_)) => colors(ui).weak,
             };
             (it.margins.found.map_or("…".into(), |found| margins::cells(found)[index].clone()), color)

@@ -86,11 +86,6 @@ fn baseline_name(scene: &WorldScene<'_>) -> &'static str {
     scene.preview.setup.constants.world().baseline_name()
 }
 
-/// A caption as it stands within a sentence, where only an abbreviation keeps its capitals.
-fn in_sentence(name: &str) -> String {
-    if name.chars().nth(1).is_some_and(char::is_uppercase) { name.into() } else { name.to_lowercase() }
-}
-
 /// What to call the run of the documents as they are.
 fn edited_caption<'a>(scene: &WorldScene<'a>) -> &'a str {
     match scene.preview.roles() {
@@ -142,7 +137,7 @@ impl WorldView for PlantView {
     }
 
     fn side_width(&self, whole: f32) -> f32 {
-        if self.page == Page::Measures { 304.0 } else { (whole * 0.44).min(460.0) }
+        if self.page == Page::Measures { (whole * 0.4).clamp(276.0, 304.0) } else { (whole * 0.44).min(460.0) }
     }
 
     fn needs_height_beside(&self) -> bool {
@@ -186,7 +181,7 @@ impl WorldView for PlantView {
         Popup::menu(&icon_button(ui, Icon::Export, "Export the run")).show(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let name = scene.document.name();
-            let of_baseline = format!("The {}'s trace as CSV…", in_sentence(baseline_name(scene)));
+            let of_baseline = format!("The {}'s trace as CSV…", scene.preview.setup.constants.world().baseline_noun());
             for (caption, suffix, response) in
                 [("Trace as CSV…", "trace", &runs.edited), (&of_baseline, "baseline", &runs.baseline)]
             {
@@ -251,7 +246,7 @@ impl PlantView {
         } else if scene.preview.is_pending() {
             ui.request_repaint_after(std::time::Duration::from_millis(100));
         }
-        let lead = format!("The {} fails. ", in_sentence(baseline_name(scene)));
+        let lead = format!("The {} fails. ", scene.preview.setup.constants.world().baseline_noun());
         let of_baseline = runs.baseline.faults.first().map(|fault| (Severity::Warning, lead.as_str(), fault));
         let fault = runs.edited.faults.first().map(|fault| (Severity::Error, "", fault)).or(of_baseline);
         if fault.is_none() && scene.preview.crash.is_none() {

@@ -8,7 +8,7 @@ use fuzzyforge::internal::sim::sweep::Band;
 use fuzzyforge::internal::sim::{Timeline, Tracked, titled};
 
 use super::curve::{self, Curve, Curves};
-use super::{Series, SeriesKind, in_sentence, line};
+use super::{Series, SeriesKind, line};
 use crate::editor::session::document::DocumentId;
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::session::preview::{Bands, PreviewAction, Runs};
@@ -197,8 +197,11 @@ impl State {
             |curve: &Curve| -> Vec<Pos2> { curve.iter().map(|&[x, value]| axes.screen(x, y.clamp(value))).collect() };
         target.iter().for_each(|target| line::paint(ui, on_screen(target), None, 1.0));
         worst.iter().for_each(|worst| _ = ui.painter().line(on_screen(worst), Stroke::new(1.2, colors.error)));
-        for (series, curve) in curves.iter().rev() {
-            line::paint(ui, on_screen(curve), Some(series.kind), if series.is_stale { 0.35 } else { 1.0 });
+        let mut lines: Vec<_> = curves.iter().rev().map(|(series, curve)| (series, on_screen(curve))).collect();
+        // Dashes go on top, so that both lines show where a design runs just as its baseline does.
+        lines.sort_by_key(|(series, points)| series.kind == SeriesKind::Baseline && !line::is_noisy(points));
+        for (series, points) in lines {
+            line::paint(ui, points, Some(series.kind), if series.is_stale { 0.35 } else { 1.0 });
         }
     }
 
@@ -283,7 +286,7 @@ impl State {
                 if kind == Some(SeriesKind::Baseline) { Sense::click() } else { Sense::hover() },
             );
             if kind == Some(SeriesKind::Baseline) && !is_stale {
-                let action = format!("Show or hide the {}", in_sentence(caption));
+                let action = format!("Show or hide the {}", timeline.setup().constants.world().baseline_noun());
                 let response = response.named(Role::Button, &action).on_hover_text(action);
                 self.hides_baseline ^= response.clicked();
             } else {

@@ -34,9 +34,7 @@ pub fn show(ui: &mut Ui, plant: &Plant, scene: &mut WorldScene<'_>) {
             continue;
         }
         ui.add_space(2.0);
-        layout::heading(ui, title, |ui| {
-            group.into_iter().for_each(|contender| tune_button(ui, title, contender, scene))
-        });
+        layout::heading(ui, title, |ui| group.into_iter().for_each(|contender| tune_button(ui, contender, scene)));
         for (document, index, bounds) in own {
             let Named { name, value } = &document.chain().interface().parameters()[index];
             let changed = ui.push_id(document.id, |ui| gain_slider(ui, name, value.value, bounds)).inner;
@@ -76,11 +74,14 @@ fn controller_gains<'a>(scene: &WorldScene<'a>) -> Vec<(&'a Document, usize, Ran
 }
 
 /// Leads to the Tune tab, with this side as its goal.
-fn tune_button(ui: &mut Ui, title: &str, contender: Contender, scene: &mut WorldScene<'_>) {
+fn tune_button(ui: &mut Ui, contender: Contender, scene: &mut WorldScene<'_>) {
     let button = egui::Button::new(egui::RichText::new("Tune…").color(colors(ui).accent)).frame_when_inactive(false);
+    let owner = match contender {
+        Contender::Systems => "fuzzy",
+        Contender::Baseline => scene.preview.setup.constants.world().baseline_noun(),
+    };
     let is_possible = !scene.preview.roles().is_empty();
-    let response =
-        ui.add_enabled(is_possible, button).accessible_name(format!("Tune the {}", super::in_sentence(title)));
+    let response = ui.add_enabled(is_possible, button).accessible_name(format!("Tune the {owner} gains"));
     if response.on_disabled_hover_text("Put a system in the loop first").clicked() {
         scene.out.push(Action::OpenRoles(scene.preview.kind));
         scene.out.push(Action::Tuning(TuningAction::Goal(Goal::Measure(scene.preview.kind, contender))));

@@ -22,7 +22,7 @@ fn described<const COUNT: usize>(rows: [(&str, &str, &str, &str); COUNT]) -> [Me
 fn compound(unit: &str, rest: &str) -> String {
     match unit {
         "" => String::new(),
-        _ if unit.contains(['/', ' ', '·', '²', '³', '^']) => format!("({unit}){rest}"),
+        _ if rest.starts_with('²') && unit.contains(['/', ' ', '·', '²', '³', '^']) => format!("({unit}){rest}"),
         _ => format!("{unit}{rest}"),
     }
 }
@@ -40,12 +40,7 @@ pub fn tracking(Track { unit, effort_unit, .. }: &Track) -> [Measure; 10] {
         ("rise_time", "Rise time", "s", "The time from 10% to 90% of the last step"),
         ("settling_time", "Settling time", "s", "The time from the last step until it stays within 2% of the target"),
         ("undershoot", "Undershoot %", "", "How far it goes the wrong way, as a share of the last step"),
-        (
-            "drive_travel",
-            "Drive travel",
-            effort_unit,
-            "The effort's changes added up, which a restless drive has many of",
-        ),
+        ("drive_travel", "Drive travel", effort_unit, "The sizes of the effort's changes, added up"),
     ])
 }
 

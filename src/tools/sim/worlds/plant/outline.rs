@@ -59,13 +59,9 @@ impl Plant {
             ]
         };
         let tracked = self.track.iter().flat_map(|it| {
-            [
-                ("The controlled value", Some(&it.actual)),
-                ("Its target", Some(&it.target)),
-                ("The effort", it.effort.as_ref()),
-            ]
+            [("(Controlled value)", Some(&it.actual)), ("(Target)", Some(&it.target)), ("(Effort)", it.effort.as_ref())]
         });
-        let roles = tracked.chain([("The run stops if", self.stop.as_ref())]);
+        let roles = tracked.chain([("(Stop)", self.stop.as_ref())]);
         let roles = roles.filter_map(|(role, formula)| Some([role.to_owned(), text(formula?)]));
         let [duration, step] = [self.duration, self.step].map(number::short);
         Outline {
