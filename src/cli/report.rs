@@ -59,7 +59,7 @@ impl Report {
         let arrangement = if self.grid { Arrangement::Grid } else { Arrangement::List };
         let is_whole = is_whole || format == Format::Html;
         let preview = Scenario::of_design(chain.interface()).filter(|_| is_whole);
-        let preview = preview.map(|read| read.map_err(|error| error.to_string()));
+        let preview = preview.map(|read| read.map(Into::into).map_err(|error| error.to_string()));
         if let Some(Err(why)) = &preview {
             messages::say(format_args!("warning: {}: its loop is left out: {why}", self.source.display()));
         }

@@ -16,6 +16,7 @@ mod tex_math;
 mod tex_text;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::runtime::files::{self, Consent, FileError, FileKind};
 use crate::runtime::model::choices;
@@ -67,7 +68,7 @@ pub struct Chapters {
     pub has_pins: bool,
     pub omits_findings: bool,
     /// The design's own preview, whose loop gets a chapter, or why it cannot be read.
-    pub preview: Option<Result<Scenario, String>>,
+    pub preview: Option<Result<Arc<Scenario>, String>>,
 }
 
 /// A report or a table of rules, with the files that go beside it.

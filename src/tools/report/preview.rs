@@ -20,7 +20,7 @@ struct Contestant {
 
 impl Writer<'_> {
     /// Adds the chapter on the loop, if the preview is in a world that the user writes.
-    pub(super) fn preview(&mut self, preview: &Result<Scenario, String>) {
+    pub(super) fn preview(&mut self, preview: &Result<Arc<Scenario>, String>) {
         let scenario = match preview {
             Ok(scenario) => scenario,
             Err(why) => {

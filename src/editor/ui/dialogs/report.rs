@@ -66,8 +66,7 @@ impl ReportDialog {
         ui.add_space(4.0);
         ui.label("It has each variable's sets, the rules and the surfaces, and:");
         let own = document.scenario(Revision::Present).filter(|it| it.constants.world().written().is_some());
-        let preview =
-            own.map(|it| Ok(it.as_ref().clone())).or(document.preview_fault().map(|fault| Err(fault.to_string())));
+        let preview = own.cloned().map(Ok).or(document.preview_fault().map(|fault| Err(fault.to_string())));
         let preview =
             preview.filter(|_| offer(ui, &mut self.omits_loop, "The loop: its diagram, responses and margins"));
         let has_calculation = offer(ui, &mut self.omits_calculation, "The rule viewer and the worked calculation");

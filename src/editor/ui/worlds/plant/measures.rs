@@ -123,7 +123,10 @@ fn margin_rows(ui: &mut Ui, table: &MeasureTable, series: &[Series<'_>]) {
     let current = |it: &Series<'_>| it.margins.found.filter(|_| it.margins.is_current && !it.is_stale);
     for (index, measure) in margins::measures().iter().enumerate() {
         let size = |it: &Series<'_>| {
-            current(it).filter(|found| found.is_ok() && it.is_contender()).map(|found| margins::sizes(found)[index])
+            it.margins
+                .found
+                .filter(|found| found.is_ok() && it.is_contender())
+                .map(|found| margins::sizes(found)[index])
         };
         let greatest = series.iter().filter_map(size).max_by(f64::total_cmp);
         let cell = |it: &Series<'_>| {

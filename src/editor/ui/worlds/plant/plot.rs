@@ -172,7 +172,9 @@ impl State {
         let own = curves.first().map(|(_, curve)| curve).into_iter().chain(&target).filter_map(span).flat_map(ends);
         let own = Range::spanning(own).unwrap_or(Range::UNIT).or_drawable();
         // A run that is far off must not flatten the one that is being edited.
-        let room = Range::new(own.at(-1.0), own.at(2.0));
+        // An effort that is cut off would look like a drive at its limit, so the strip leaves more room.
+        let spare = if is_main { 1.0 } else { 5.0 };
+        let room = Range::new(own.at(-spare), own.at(1.0 + spare));
         let others = curves.iter().map(|(_, curve)| curve).chain(&worst).filter_map(span);
         let of_baseline = bands.and_then(|bands| bands.baseline.as_ref()).filter(|_| !self.hides_baseline);
         let shown_bands = bands.map(|bands| &bands.edited).into_iter().chain(of_baseline);
