@@ -131,7 +131,11 @@ fn result(ui: &mut Ui, fit: &Fit, log: &Log, columns: LogColumns) -> Option<LogF
 
 /// The logged output with the model's over it, and the input in a strip below.
 fn plots(ui: &mut Ui, fit: &Fit) {
-    let (colors, series, [logged, simulated, input]) = (colors(ui), &fit.series, fit.curves());
+    let (colors, series, [logged, simulated, mut input]) = (colors(ui), &fit.series, fit.curves());
+    // Under Mesa's software renderer, a plot whose only line is a step of four points comes out filled.
+    if let [_, _, [start, level], [end, _]] = input[..] {
+        input.insert(3, [start.midpoint(end), level]);
+    }
     let room = ui.available_rect_before_wrap();
     let (upper, lower) = layout::split_down(room, room.height() - INPUT_HEIGHT.min(0.4 * room.height()) - layout::GAP);
     let spanning = |curves: &[&Vec<[f64; 2]>]| {
