@@ -71,13 +71,8 @@ impl<'a> Strategy<'a> {
         self.distribution.learn(&elite);
         let reach = self.distribution.step * self.draws[0].shaped.amax();
         if !(SMALLEST_STEP..10.0).contains(&reach) {
-            self.restart(best);
+            self.distribution = Distribution::around(best, self.dimensions, RESTART_STEP);
         }
-    }
-
-    /// Forgets what has been learnt, and searches widely around a position.
-    pub fn restart(&mut self, position: &[f64]) {
-        self.distribution = Distribution::around(position, self.dimensions, RESTART_STEP);
     }
 }
 

@@ -40,13 +40,23 @@ pub fn evolve(
     note(&mut standing, &best);
 
     let mut strategy = Strategy::new(space.dimensions(), &best.position, seed);
-    let (mut eased, mut earlier, mut temptations) = (None, Vec::new(), Temptations::default());
+    let mut eased: Option<Box<dyn Objective>> = None;
+    let (mut earlier, mut temptations) = (Vec::new(), Temptations::default());
+    let patience = (PATIENCE * budget.iterations as f64).ceil() as usize;
     for iteration in 0..budget.iterations {
-        if eased.is_none() && iteration as f64 >= PATIENCE * budget.iterations as f64 {
-            eased = objective.eased(space.original(), &standing.best, &best.assessment.broken, progress);
-            if let Some(again) = eased.as_deref().and_then(|eased| try_fully(space, eased, &best.position, progress)) {
-                (best, earlier, temptations) = (again, Vec::new(), Temptations::default());
-                strategy.restart(&best.position);
+        if eased.is_none() && iteration >= patience {
+            let mut broken = best.assessment.broken.clone();
+            // Vetting can pass a loop that has no margin at all, such as one that rests in a dead zone.
+            if iteration == patience && objective.confirms(&standing.best, progress) == Some(false) {
+                let lapses = objective.audit(&standing.best, progress).unwrap_or_default().lapses;
+                broken.extend(lapses.into_iter().map(|(limit, _)| limit));
+            }
+            eased = objective.eased(space.original(), &standing.best, &broken, progress);
+            let again = |position: &Vec<f64>| try_fully(space, eased.as_deref()?, position, progress);
+            let starts = [again(&best.position), again(&space.start())].into_iter().flatten();
+            if let Some(start) = starts.max_by(|a, b| a.assessment.fitness.total_cmp(&b.assessment.fitness)) {
+                (best, earlier, temptations) = (start, Vec::new(), Temptations::default());
+                strategy = Strategy::new(space.dimensions(), &best.position, seed);
             }
         }
         let positions = strategy.ask(budget.particles);

@@ -89,6 +89,8 @@ fn a_limit_is_blamed_only_if_it_cost_something() {
 #[test]
 fn noise_is_not_amplified_unless_the_limit_is_taken_off() {
     let noisy = with(alone(heater()), &format!("{PLANT}/Signals/Measured"), "Actual + noise(2)");
+    let noisy = with(noisy, "/Controller/Parameters/ErrorGain/Value", 0.005);
+    let noisy = with(noisy, "/Controller/Parameters/RateGain/Value", 0.005);
     let travel = |options: &str| {
         let folder = folder(&noisy);
         let run = tune(&folder, &format!("--measure ise --runs 2 {options}"));

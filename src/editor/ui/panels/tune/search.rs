@@ -1,6 +1,6 @@
 //! A search under way, and then its verdict and what it moved.
 
-use egui::{Label, RichText, Ui};
+use egui::{Label, RichText, ScrollArea, Ui};
 use egui_plot::Line;
 use fuzzyforge::internal::model::{Place, Range, Severity, name, number};
 use fuzzyforge::internal::tune::Verdict;
@@ -9,7 +9,7 @@ use super::{act, moved};
 use crate::editor::session::tuning::{Conflicts, Phase, Search, TuningAction};
 use crate::editor::ui::action::Action;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::theme::colors;
+use crate::editor::ui::theme::{ROW, colors};
 use crate::editor::ui::widgets::{chart, layout, primary_button, segments};
 
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
@@ -45,9 +45,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 None => (Severity::Warning, "The result has not been tried on the design as it is now."),
             };
             layout::banner(ui, severity, summary, |ui| {
-                for remark in search.judgement().iter().flat_map(|judgement| &judgement.remarks) {
-                    ui.add(Label::new(RichText::new(remark).small().color(colors(ui).text)).wrap());
-                }
+                search.judgement().into_iter().for_each(|judgement| remarks(ui, &judgement.remarks));
                 apply_buttons(ui, search, is_better, scene);
             });
         }
@@ -83,6 +81,19 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         ui.data_mut(|data| data.insert_temp(key, picked));
     }
     if shows_chart { convergence(ui, search) } else { moved::show(ui, &movements) }
+}
+
+/// Lists the remarks on a result. In a small window they scroll, so that the buttons below them stay in view.
+fn remarks(ui: &mut Ui, remarks: &[String]) {
+    if remarks.is_empty() {
+        return;
+    }
+    let room = (ui.clip_rect().bottom() - ui.cursor().top() - 2.0 * ROW).max(ROW);
+    ScrollArea::vertical().id_salt("remarks").max_height(room).min_scrolled_height(room).show(ui, |ui| {
+        for remark in remarks {
+            ui.add(Label::new(RichText::new(remark).small().color(colors(ui).text)).wrap());
+        }
+    });
 }
 
 fn apply_buttons(ui: &mut Ui, search: &Search, is_better: bool, scene: &mut Scene<'_>) {
