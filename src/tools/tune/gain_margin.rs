@@ -69,7 +69,8 @@ impl GainMargin {
             (_, Ok(found)) if found >= GREATEST_GAIN => audit.gain_margin = Some(format!("over {GREATEST_GAIN}")),
             (_, Ok(found)) => audit.gain_margin = Some(number::brief(found)),
         }
-        if let Some(factor) = self.settles_at {
+        // A loop that lacks the margin cannot be expected to settle near it.
+        if let Some(factor) = self.settles_at.filter(|_| audit.lapses.is_empty()) {
             for (case, setup) in loops {
                 if lasting_swing(setup, seed, factor, progress)?.is_some() {
                     let how = format!("it does not settle at {factor} times the plant's gain{case}");

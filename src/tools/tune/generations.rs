@@ -9,8 +9,6 @@ use crate::tools::progress::Progress;
 
 /// After this share of its iterations, a search that has kept none of the tuner's own limits goes on with easier ones.
 const PATIENCE: f64 = 0.4;
-/// The most of the latest bests that are tried at the end, for one that the objective confirms.
-const CONFIRMATIONS: usize = 6;
 
 /// A place in the space, and how its candidate did.
 #[derive(Clone)]
@@ -77,7 +75,9 @@ pub fn evolve(
     let objective = eased.as_deref().unwrap_or(objective);
     let sound = std::iter::once(&best).chain(earlier.iter().rev()).take_while(|it| it.assessment.broken.is_empty());
     let is_confirmed = |tried: &&Tried| objective.confirms(&space.candidate(&tried.position), progress) == Some(true);
-    let best = sound.take(CONFIRMATIONS).find(is_confirmed).unwrap_or(&best);
+    // Confirming is dear, so the way back through the earlier bests takes ever longer strides.
+    let mut strides = (1usize..).zip(sound).filter(|(place, _)| place.is_power_of_two()).map(|(_, tried)| tried);
+    let best = strides.find(is_confirmed).unwrap_or(&best);
     let assess = |position: &[f64]| Some(try_fully(space, objective, position, progress)?.assessment);
     let held_back_by = temptations.held_back_by(&best.assessment, assess);
     Standing { best: space.candidate(&best.position), held_back_by, ..standing }

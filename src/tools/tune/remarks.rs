@@ -31,9 +31,7 @@ pub(super) fn all(
         let theirs = theirs.map(|(name, margin)| format!(", and the {name}'s is {margin}"));
         format!("The gain margin is {margin}{}.", theirs.unwrap_or_default())
     });
-    // A loop that lacks the margin cannot be expected to settle near it.
-    let is_news = |(limit, _): &&(Limit, _)| !matches!(limit, Limit::Settling(_)) || own.audit.gain_margin.is_some();
-    let lapses: Vec<&str> = own.audit.lapses.iter().filter(is_news).map(|(_, how)| how.as_str()).collect();
+    let lapses: Vec<&str> = own.audit.lapses.iter().map(|(_, how)| how.as_str()).collect();
     let not_kept = (!lapses.is_empty()).then(|| format!("Not kept: {}.", lapses.join("; ")));
     let limits = held_back_by.iter().map(Limit::to_string);
     let held_back = (!held_back_by.is_empty()).then(|| format!("Held back by {}.", name::list(limits, "and")));

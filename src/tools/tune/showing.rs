@@ -78,7 +78,10 @@ impl Showing {
 
     /// How the candidate breaks the first of the tuner's own limits that the other keeps, if there is one.
     pub fn lapse_beside(&self, other: &Self) -> Option<&str> {
-        let is_shared = |limit: &Limit| other.audit.lapses.iter().any(|(theirs, _)| theirs == limit);
+        let covers = |theirs: &Limit, own: &Limit| {
+            theirs == own || matches!((theirs, own), (Limit::GainMargin(_), Limit::Settling(_)))
+        };
+        let is_shared = |own: &Limit| other.audit.lapses.iter().any(|(theirs, _)| covers(theirs, own));
         self.audit.lapses.iter().find(|(limit, _)| !is_shared(limit)).map(|(_, how)| how.as_str())
     }
 
