@@ -131,11 +131,7 @@ fn result(ui: &mut Ui, fit: &Fit, log: &Log, columns: LogColumns) -> Option<LogF
 
 /// The logged output with the model's over it, and the input in a strip below.
 fn plots(ui: &mut Ui, fit: &Fit) {
-    let (colors, series, [logged, simulated, mut input]) = (colors(ui), &fit.series, fit.curves());
-    // Under Mesa's software renderer, a plot whose only line is a step of four points comes out filled.
-    if let [_, _, [start, level], [end, _]] = input[..] {
-        input.insert(3, [start.midpoint(end), level]);
-    }
+    let (colors, series, [logged, simulated, input]) = (colors(ui), &fit.series, fit.curves());
     let room = ui.available_rect_before_wrap();
     let (upper, lower) = layout::split_down(room, room.height() - INPUT_HEIGHT.min(0.4 * room.height()) - layout::GAP);
     let spanning = |curves: &[&Vec<[f64; 2]>]| {
@@ -166,7 +162,10 @@ fn plots(ui: &mut Ui, fit: &Fit) {
     });
     let pane = &mut captioned(ui, lower, &series.input.caption(), |_| {});
     plot(pane, "Input", inputs, true).show(pane, |plot: &mut PlotUi<'_>| {
-        plot.line(Line::new(&series.input.name, input).color(colors.text).width(1.3));
+        // As one line, long strokes at right angles have been seen to come out filled.
+        for stroke in input.windows(2) {
+            plot.line(Line::new(&series.input.name, stroke.to_vec()).color(colors.text).width(1.3));
+        }
     });
 }
 
