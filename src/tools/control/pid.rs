@@ -4,7 +4,7 @@
 //! most integral action within the limits on sensitivity and noise is best. Trial runs, which know the drive's limits,
 //! then refine the best of them.
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use nalgebra::Complex;
 
@@ -23,6 +23,8 @@ const WORST_SENSITIVITY: f64 = 20.0;
 /// The integral and derivative times of the grid, in radians at the crossover.
 const INTEGRAL_TIMES: [f64; 6] = [0.1, 0.5, 1.5, 4.0, 12.0, 40.0];
 const DERIVATIVE_TIMES: [f64; 5] = [0.03, 0.3, 0.8, 2.0, 4.0];
+/// The sampled plant's response sums so many aliases on either side.
+const ALIASES: i32 = 8;
 /// How many trial runs refine the gains.
 const TRIALS: usize = 120;
 
@@ -130,11 +132,20 @@ impl<'a> Analysis<'a> {
     }
 
     fn point(problem: &Problem, terms: Terms, step: f64, frequency: f64) -> Point {
-        let (model, half) = (&problem.model, frequency * step / 2.0);
+        let model = &problem.model;
         let poles = model.denominator_at(frequency) * if terms == Terms::Pd { Complex::ONE } else { Complex::I };
+        // Samples also see the response at each frequency that they cannot tell from this one.
+        let held = |frequency: f64| {
+            let half = frequency * step / 2.0;
+            model.at(frequency) * turn(-half) * (half.sin() / half)
+        };
+        let lag = turn(-frequency * step);
         // What passes straight through is seen at its full size, and up to a whole sample later.
-        let hold = if model.is_direct() { turn(-2.0 * half) } else { turn(-half) * (half.sin() / half) };
-        Point { frequency, plant: model.at(frequency) * hold, poles: poles / size(poles), lag: turn(-2.0 * half) }
+        let plant = match model.is_direct() {
+            true => model.at(frequency) * lag,
+            false => (-ALIASES..=ALIASES).map(|turns| held(frequency + f64::from(turns) * TAU / step)).sum(),
+        };
+        Point { frequency, plant, poles: poles / size(poles), lag }
     }
 
     /// The PID with these gains, and with a filter that suits them and the sensor.

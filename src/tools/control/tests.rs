@@ -6,7 +6,7 @@ use super::*;
 use crate::runtime::model::signal::Named;
 use crate::runtime::model::{Range, Side, SystemType};
 use crate::runtime::project::Member;
-use crate::tools::sim::{RunSummary, Timeline, Until, built_in, stream};
+use crate::tools::sim::{RunSummary, Timeline, Until, built_in, margins, stream};
 
 const HEATER: &str = "2.5 exp(-8s) / (60s + 1)";
 
@@ -99,8 +99,16 @@ fn the_default_loop_settles_and_its_pid_matches_the_textbook() {
         let ratio = measure(&pid, "iae") / measure(&plant.controlled(&made), "iae");
         let overshoot = measure(&made.setup, "overshoot").max(measure(&pid, "overshoot"));
         let off = [&made.setup, &pid].map(|it| (measure(it, "final_error") / description.setpoints[0]).abs());
-        if !(ratio <= 1.3 && overshoot < 20.0 && off.iter().all(|&it| it < 0.01) && made.shortfall.is_none()) {
-            faults.push(format!("{plant:?}: {ratio} of SIMC's IAE, {overshoot}% over, {off:?} off"));
+        let is_robust =
+            [&made.setup, &pid].iter().all(|it| margins::keeps_gain_margin(it, 1, 2.0, &Progress::default()).unwrap());
+        if !(is_robust
+            && ratio <= 1.3
+            && overshoot < 20.0
+            && off.iter().all(|&it| it < 0.01)
+            && made.shortfall.is_none())
+        {
+            faults
+                .push(format!("{plant:?}: {ratio} of SIMC's IAE, {overshoot}% over, {off:?} off, robust: {is_robust}"));
         }
     }
     assert_eq!(faults, [""; 0]);
