@@ -94,8 +94,10 @@ fn each_example_gives_in_a_table_what_it_gave_in_its_preview() {
 #[test]
 fn a_scenario_with_the_gains_in_its_plant_gives_the_same_run() {
     let folder = Folder::new().with("old.json", fs::read(in_repository("tests/samples/scenario-2-tank.json")).unwrap());
-    for options in ["--json", "--json --set ErrorGain=3", "--json --sweep ResetTime=5:20 --runs 2"] {
-        let [old, new] = ["old.json", "tank"].map(|it| folder.run(&format!("sim plant --scenario {it} {options}")));
+    let gains = "--json --set RateGain=2 --set OutputGain=1.5 --set ResetTime=12";
+    for options in ["", " --set ErrorGain=3", " --sweep ResetTime=5:20 --runs 2"] {
+        let [old, new] =
+            ["old.json", "tank"].map(|it| folder.run(&format!("sim plant --scenario {it} {gains}{options}")));
         assert_eq!((old.status, &old.stdout), (0, &new.stdout));
         assert!(old.stderr.contains("runs without its controller") && !new.stderr.contains("its controller"));
     }
@@ -110,7 +112,7 @@ fn the_tuner_writes_the_gains_that_it_judged() {
     let gains = |json: &str| serde_json::from_str::<Value>(json).unwrap()["Controller"]["Parameters"].clone();
     let [before, after] = [example("PendulumControl"), folder.read("new.json")].map(|json| gains(&json));
     assert!(before["OutputGain"] != after["OutputGain"] && before["ForceLimit"] == after["ForceLimit"]);
-    assert_mentions(&tuned.stdout, &[&format!("OutputGain: 25 to {}", after["OutputGain"]["Value"])]);
+    assert_mentions(&tuned.stdout, &[&format!("OutputGain: 20.4 to {}", after["OutputGain"]["Value"])]);
     let itae = |file: &str| {
         folder.run(&format!("sim plant --scenario pendulum --system {file} --json")).json()["itae"].as_f64()
     };

@@ -115,13 +115,17 @@ fn tuning_the_baseline_leaves_the_systems_run_as_it_was() {
 }
 
 #[test]
-fn each_example_comes_with_a_controller_that_beats_the_untuned_one_by_a_fifth() {
+fn each_example_comes_with_a_robust_controller_that_beats_the_untuned_one_by_a_fifth() {
     let folder = folder();
     for example in ["tank", "pendulum", "cruise", "director"] {
         let itae =
             |options: &str| figure(&folder.run(&format!("sim plant --scenario {example} --json{options}")), "itae");
         assert!(itae("") < 0.8 * itae(" --system pd.json"), "{example}");
         assert!(itae(" --baseline") < 0.8 * itae(" --system pd.json"), "{example}");
+        for side in ["", " --baseline"] {
+            let run = folder.run(&format!("sim plant --scenario {example} --json --margins{side}"));
+            assert!(figure(&run, "gain_margin") > 2.0, "{example}{side}");
+        }
     }
 }
 
