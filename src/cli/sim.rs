@@ -81,6 +81,7 @@ impl Sim {
         let (spec, progress, mut reports) = (setup.spec(), Progress::default(), Vec::new());
         let mut all_margins = Vec::new();
         let (mut clamped, mut worse_earlier) = (ClampedInputs::default(), None::<EarlierFigure>);
+        let mut never_arrived = 0;
         let case = |index: usize| sweep.case(&setup, scenario.seed, index);
         progress.expect(sweep.count * (usize::from(self.trace.is_none()) + usize::from(self.margins)));
         world::with_bar(&progress, |bar| {
@@ -102,6 +103,7 @@ impl Sim {
                 for ((case, report), finding) in cases.iter().zip(group).zip(findings) {
                     all_margins.extend(finding);
                     clamped.add(&report);
+                    never_arrived += usize::from(!report.has_arrived);
                     let both = [worse_earlier, report.worse_earlier].into_iter().flatten();
                     worse_earlier = both.max_by(|a, b| a.value.total_cmp(&b.value));
                     if let Outcome::Failed(faults) = &report.outcome {
@@ -137,6 +139,16 @@ impl Sim {
         }
         out.flush()?;
         clamped.warn(sweep.count);
+        if never_arrived > 0 {
+            let runs = if sweep.count > 1 {
+                format!(" in {never_arrived} of the {} runs", sweep.count)
+            } else {
+                String::new()
+            };
+            messages::say(format_args!(
+                "warning: the target is never reached{runs}; the drive may be unable to reach it, or a gain may have the wrong sign"
+            ));
+        }
         if let Some((index, why)) = all_margins.iter().enumerate().find_map(|(index, it)| Some((index, it.err()?))) {
             let which = if sweep.count > 1 { format!(" with {}", sweep.describe(&case(index))) } else { String::new() };
             messages::say(format_args!("warning: there are no margins{which}, since {why}"));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::description::{Loop, Problem};
 use super::pid::Pid;
-use super::preview::{DRIVE_MAX, DRIVE_MIN, REST_DRIVE, filter_time, gain};
+use super::preview::{DRIVE_MAX, DRIVE_MIN, REST_DRIVE, derivative_gain, filter_time, gain};
 use super::wiring::{DRIVE, Feed, MEASURED, SETPOINT, Structure, Use, Wiring};
 use crate::runtime::model::controller::{Controller, ControllerInput};
 use crate::runtime::model::signal::{Formula, Named, Parameter};
@@ -246,7 +246,8 @@ impl Builder<'_> {
                     continue;
                 }
             };
-            self.parameter(own, gain(reach * gain_of(self, index, feed)));
+            let bounded = if own == RATE_GAIN { derivative_gain } else { gain };
+            self.parameter(own, bounded(reach * gain_of(self, index, feed)));
             let formula =
                 if zero == 0.0 { term } else { format!("{} + {term}", number::exact(zero)).replace("+ -", "- ") };
             self.signal(&input.name, formula);
@@ -312,7 +313,7 @@ impl Builder<'_> {
         let Pid { kp, ki, kd, .. } = self.scales.linear;
         let [kp, ki, kd] = [(Use::Kp, kp), (Use::Ki, ki), (Use::Kd, kd)].map(|(term, value)| {
             let (base, swing) = (base_gain(term), format!("{}Swing", term.key()));
-            self.parameter(&base, gain(value));
+            self.parameter(&base, if term == Use::Kd { derivative_gain(value) } else { gain(value) });
             let Some(output) = self.wiring.uses.iter().position(|&it| it == term) else { return base };
             self.parameter(&swing, Parameter { bounds: Some(Range::UNIT), ..SWING.into() });
             let (change, reach) = self.centred(output);

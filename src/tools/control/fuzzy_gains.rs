@@ -3,11 +3,12 @@
 use super::controller::{self, ERROR_GAIN, RATE_FILTER, Scales};
 use super::description::Problem;
 use super::pid::Pid;
-use super::preview::{Layout, gain};
+use super::preview::Layout;
 use super::trial::{Response, Trial};
 use super::{Structure, Wiring};
 use crate::runtime::model::controller::Controller;
 use crate::runtime::model::signal::{Named, Parameter};
+use crate::runtime::model::{Range, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::simplex;
 use crate::tools::progress::Progress;
@@ -53,7 +54,7 @@ pub fn find(
     let moved = |by: &[f64]| {
         let mut controller = start.clone();
         let free = controller.parameters.iter_mut().filter(|it| is_free(it));
-        free.zip(by).for_each(|(it, by)| it.value = gain(it.value.value * by.exp()));
+        free.zip(by).for_each(|(it, by)| it.value = scaled(it.value, by.exp()));
         controller
     };
     // Gains that did better than the linear controller would owe that to being less robust, so that earns them nothing.
@@ -91,4 +92,11 @@ pub fn find(
     let weaker = SHARES[1..].iter().map(|&share| (cost(&shared(share)), share));
     let (_, share) = weaker.fold((first, 1.0), |best, it| if it.0 < best.0 { it } else { best });
     moved(&simplex::minimise(&shared(share), -0.3, TRIALS, cost))
+}
+
+/// A parameter times a factor, with its bounds.
+fn scaled(parameter: Parameter, factor: f64) -> Parameter {
+    let times = |value: f64| number::significant(value * factor, 3);
+    let bounds = parameter.bounds.map(|bounds| Range::new(times(bounds.min), times(bounds.max)));
+    Parameter { value: times(parameter.value), bounds, ..parameter }
 }

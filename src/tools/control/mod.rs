@@ -29,10 +29,13 @@ use crate::runtime::model::{Choice, Edit, System, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::sim::worlds::plant::Plant;
-use crate::tools::sim::{Scenario, Setup};
+use crate::tools::sim::{Scenario, Setup, Until};
 use description::Problem;
 use pid::Terms;
 use preview::{Layout, Timing};
+
+/// The key of the measure that a new loop's goals limit.
+const OVERSHOOT: &str = "overshoot";
 
 /// A design in its loop.
 #[derive(Clone, Debug)]
@@ -130,8 +133,22 @@ fn make_unless_cancelled(
     if let Some(fault) = setup.start(1).faults().first() {
         return Err(fault.message.clone());
     }
-    let scenario = preview::scenario(setup.constants.clone(), earlier.filter(|_| old.is_some()));
+    let mut scenario = preview::scenario(setup.constants.clone(), earlier.filter(|_| old.is_some()));
+    if old.is_none() {
+        scenario.goals.limits.extend(overshoot_limit(&setup, progress).map(|most| (OVERSHOOT.into(), most)));
+    }
     Ok(Made { edit, scenario, setup, hold, shortfall: shortfall.or(wiring.doubt(chain)), replaced })
+}
+
+/// The overshoot that tuning a new loop should keep to, if both of its controllers have one. It is a round figure that
+/// they meet with room to spare. With no limit, the tuner would buy a quick recovery from a load with a wild step.
+fn overshoot_limit(setup: &Setup, progress: &Progress) -> Option<f64> {
+    let overshoot = |setup: &Setup| {
+        let run = setup.run(1, Until::Over, progress).filter(|run| run.has_arrived)?;
+        run.earlier(OVERSHOOT).or(run.get(setup.spec(), OVERSHOOT))
+    };
+    let own = overshoot(setup)?.max(overshoot(&setup.baseline()?)?);
+    Some((5.0 * (1.5 * own / 5.0).ceil()).max(10.0))
 }
 
 /// The description and the wiring of a design's own controller, if `scenario` is a preview that was made here.

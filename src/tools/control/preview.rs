@@ -133,15 +133,16 @@ impl Layout {
         let fed = self.inputs.iter().filter_map(|(input, feed)| Some(Named::new(&input.name, self.feed(*feed)?)));
         let input =
             self.formula(&format!("{{PlantGain}} * ({taken} - {{RestDrive}}{})", load.map_or("", |_| " + {Load}")));
+        let delay = (model.delay > 0.0).then(|| self.formula("{DeadTime}"));
         let track =
             Track::new(self.formula("{Actual}"), self.formula("{Setpoint}"), Some(self.formula("{AppliedDrive}")));
         Plant {
             step: timing.step,
             duration: number::tidy(timing.hold * (setpoints.len() + usize::from(load.is_some())) as f64),
-            parameters: self.parameters(description, pid),
+            parameters: self.parameters(description, model, pid),
             transfer_functions: vec![Named::new(
                 self.name("Response"),
-                TransferFunction { input, ..model.block.clone() },
+                TransferFunction { input, delay, ..model.block.clone() },
             )],
             signals: signals.into_iter().flatten().map(named).chain(fed).collect(),
             baseline: self.pid(),
@@ -150,7 +151,7 @@ impl Layout {
         }
     }
 
-    fn parameters(&self, description: &Loop, pid: Pid) -> Vec<Named<Parameter>> {
+    fn parameters(&self, description: &Loop, model: &LinearModel, pid: Pid) -> Vec<Named<Parameter>> {
         let Loop { setpoints, rest, drive, load, noise, .. } = description;
         let slider = |value: f64, bounds: Option<Range>| Parameter { value, bounds, is_locked: Some(true) };
         let up_to_twice = |value: f64| slider(value, Range::spanning([0.0, 2.0 * value]));
@@ -160,11 +161,13 @@ impl Layout {
             Some((DRIVE_MIN, drive.min.into())),
             Some((DRIVE_MAX, drive.max.into())),
             Some(("PlantGain", slider(1.0, Some(Range::new(0.5, 2.0))))),
+            (model.delay > 0.0)
+                .then(|| ("DeadTime", slider(model.delay, Some(Range::new(model.delay / 2.0, 2.0 * model.delay))))),
             load.map(|size| ("LoadSize", up_to_twice(size))),
             noise.map(|size| ("NoiseSize", up_to_twice(size))),
             Some(("Kp", gain(pid.kp))),
             Some(("Ki", gain(pid.ki))),
-            Some(("Kd", gain(pid.kd))),
+            Some(("Kd", derivative_gain(pid.kd))),
             Some(("Filter", filter_time(pid.filter))),
         ];
         let constant = |(input, _): &(Variable, Feed)| {
@@ -197,6 +200,17 @@ pub fn gain(value: f64) -> Parameter {
     let value = number::significant(value, 3);
     let bounds = Range::spanning([value / 10.0, value * 10.0].map(number::tidy)).filter(|bounds| bounds.is_sound());
     Parameter { value, bounds, is_locked: None }
+}
+
+/// A gain on a rate. It may all but vanish or grow thirtyfold, since plants differ most in how much of that they want.
+pub fn derivative_gain(value: f64) -> Parameter {
+    let own = gain(value);
+    Parameter {
+        bounds: own
+            .bounds
+            .and(Range::spanning([own.value / 300.0, own.value * 30.0].map(|it| number::significant(it, 3)))),
+        ..own
+    }
 }
 
 /// The time of a derivative's filter, which the tuner may lengthen but not do away with.

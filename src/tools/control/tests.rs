@@ -295,3 +295,13 @@ fn editing_a_loop_keeps_its_gains_and_what_was_written_by_hand() {
     );
     assert_eq!(edit(&Loop { noise: Some(0.1), ..description }).replaced, ["Measured"]);
 }
+
+#[test]
+fn a_step_that_saturates_the_drive_does_not_hide_a_wild_small_one() {
+    let spindle = "142 exp(-0.003s) / ((0.085s + 1)(0.006s + 1))";
+    let description = Loop { step: Some(0.002), ..Loop::new(spindle, 1800.0, Range::new(-24.0, 24.0)) };
+    let mut made = make_new(Structure::Pid, &description).unwrap();
+    assert_eq!(made.scenario.goals.limits, [("overshoot".into(), 10.0)]);
+    made.setup.set_number("Target", 50.0);
+    assert!(measure(&made.setup, "overshoot") < 20.0);
+}

@@ -1,4 +1,6 @@
-//! Trial runs of a loop: its setpoints and a load with no noise, each for long enough to settle.
+//! Trial runs of a loop: a small step, its setpoints and a load with no noise, each for long enough to settle.
+//!
+//! The small step is there because a drive that is at its limit hides how much the same gains overshoot when it is not.
 
 use std::sync::Arc;
 
@@ -18,6 +20,9 @@ const SEARCH_SAMPLES: f64 = 3000.0;
 const CHECK_SAMPLES: f64 = 20_000.0;
 /// The overshoot that costs nothing, as a share of the step.
 const OVERSHOOT: f64 = 0.05;
+/// The size of the small step as a share of the first setpoint's, and the overshoot that costs nothing there.
+const SMALL_STEP: f64 = 0.01;
+const SMALL_OVERSHOOT: f64 = 0.15;
 /// A response is at its setpoint once it stays within this share of the step.
 const AT_SETPOINT: f64 = 0.004;
 /// How much the error after the load counts beside the error after the setpoints.
@@ -36,6 +41,7 @@ pub struct Trial {
 /// What one trial showed.
 #[derive(Clone, Debug)]
 pub struct Response {
+    small: Stretch,
     /// The answer to each change of the setpoint.
     changes: Vec<Stretch>,
     load: Stretch,
@@ -71,6 +77,7 @@ impl Trial {
             // With no integral there is only one setpoint that the loop can hold without an error.
             description.setpoints.truncate(1);
         }
+        description.setpoints.insert(0, own.rest.output + SMALL_STEP * (own.setpoints[0] - own.rest.output));
         let timing = Timing::whole(step.max(hold / SEARCH_SAMPLES), hold);
         Self {
             problem: Problem { description, ..problem.clone() },
@@ -122,8 +129,16 @@ impl Trial {
         let error = changes.iter().map(Stretch::peak).fold(0.0, f64::max);
         let rate = actual.windows(2).map(|pair| (pair[1] - pair[0]).abs() / step).fold(0.0, f64::max);
         let load = changes.pop().ok_or("the run is too short")?;
+        let small = changes.remove(0);
         changes.retain(|stretch| stretch.change != 0.0);
-        Ok(Response { changes, load, has_load: self.has_load, integrates: self.integrates, peaks: [error, rate] })
+        Ok(Response {
+            small,
+            changes,
+            load,
+            has_load: self.has_load,
+            integrates: self.integrates,
+            peaks: [error, rate],
+        })
     }
 }
 
@@ -140,7 +155,10 @@ impl Response {
         };
         let of_changes = self.changes.iter().map(of_change).sum::<f64>() / self.changes.len().max(1) as f64;
         let left = if self.integrates { excess(self.load.late_error() / self.load.peak(), SETTLING_BAND) } else { 0.0 };
+        let small = Some(&self.small).filter(|it| self.integrates && it.change != 0.0);
+        let small = small.map_or(0.0, |it| excess(it.overshoot() / it.change.abs(), SMALL_OVERSHOOT));
         of_changes
+            + small
             + 0.5 * left
             + self.load.absolute_error().ln() * if self.changes.is_empty() { 1.0 } else { LOAD_WEIGHT }
     }

@@ -11,6 +11,8 @@ const MAX_GAIN_UNCERTAINTY: f64 = 0.1;
 const MAX_LAG_UNCERTAINTY: f64 = 0.25;
 /// The share of the output's standard deviation that a model may miss by, apart from noise.
 const MAX_MISFIT: f64 = 0.15;
+/// Misses of more than so many times the noise from row to row have another cause.
+const MAX_MISS_BY_NOISE: f64 = 5.0;
 
 /// One reason not to trust a fit.
 #[derive(Clone, Debug, PartialEq)]
@@ -118,7 +120,18 @@ fn about_gain_and_lag(series: &Series, found: &Found) -> Option<Doubt> {
     } else if is_open {
         let lag = format!(" and the time constant by {}", percent(uncertainty.time_constant));
         let lag = if settles { &lag } else { "" };
-        (DoubtKind::TooNoisy, format!("the log is so noisy that {gain}{lag}; log a larger step, or several"))
+        let misses = &found.solution;
+        match misses.mean_square().sqrt() > MAX_MISS_BY_NOISE * residuals::noise(&misses.misses) {
+            true => (
+                DoubtKind::TooNoisy,
+                format!(
+                    "the model misses by more than the noise, so that {gain}{lag}; look for a drive at its limit, a disturbance or a nonlinear plant"
+                ),
+            ),
+            false => {
+                (DoubtKind::TooNoisy, format!("the log is so noisy that {gain}{lag}; log a larger step, or several"))
+            }
+        }
     } else {
         return None;
     };

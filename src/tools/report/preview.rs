@@ -110,6 +110,6 @@ impl Writer<'_> {
                 self.remark(&format!("{} lay outside its range of {} at {samples}.", it.input, it.range));
             }
         }
-        self.remark("A dash is a figure that never happens. The margins are those of the settled loop, with no noise.");
+        self.remark("A dash is a figure that never happens. The margins are those of the settled loop with no noise, for small disturbances. A large step can upset it sooner.");
     }
 }

@@ -67,7 +67,15 @@ impl GainMargin {
                 audit.lapses.push((margin, format!("the gain margin is {found}{case}, under {least}")));
             }
             (_, Ok(found)) if found >= GREATEST_GAIN => audit.gain_margin = Some(format!("over {GREATEST_GAIN}")),
-            (_, Ok(found)) => audit.gain_margin = Some(number::brief(found)),
+            (case, Ok(found)) => {
+                // A fuzzy surface can be gentle at its zero and steep further out, which a small disturbance never meets.
+                let factor = number::significant(NEARLY * found, 3);
+                let (_, setup) = loops.iter().find(|(own, _)| std::ptr::eq(*own, case))?;
+                let caveat = lasting_swing(setup, seed, factor, progress)?.map(|_| {
+                    format!(" (for small disturbances only: the whole run does not settle at {factor} times the gain)")
+                });
+                audit.gain_margin = Some(number::brief(found) + &caveat.unwrap_or_default());
+            }
         }
         // A loop that lacks the margin cannot be expected to settle near it.
         if let Some(factor) = self.settles_at.filter(|_| audit.lapses.is_empty()) {

@@ -9,6 +9,8 @@ use crate::tools::progress::Progress;
 
 /// After this share of its iterations, a search that has kept none of the tuner's own limits goes on with easier ones.
 const PATIENCE: f64 = 0.4;
+/// So many of an iteration's best candidates may be tried on further seeds, to find one that is fit to be the best.
+const LEADERS: usize = 3;
 
 /// A place in the space, and how its candidate did.
 #[derive(Clone)]
@@ -59,8 +61,15 @@ pub fn evolve(
         }
         let positions = strategy.ask(budget.particles);
         let ranked = rank(space, eased.as_deref().unwrap_or(objective), positions, progress);
-        let leader = ranked.iter().map(|(_, tried)| tried).find(|tried| tried.is_vetted);
-        if let Some(leader) = leader.filter(|leader| leader.assessment.fitness > best.assessment.fitness) {
+        let better = ranked
+            .iter()
+            .map(|(_, it)| it)
+            .filter(|it| it.is_vetted && it.assessment.fitness > best.assessment.fitness);
+        let is_fit = |tried: &&Tried| {
+            !tried.assessment.broken.is_empty()
+                || objective.keeps_limits_widely(&space.candidate(&tried.position), progress) == Some(true)
+        };
+        if let Some(leader) = better.take(LEADERS).find(is_fit) {
             earlier.push(std::mem::replace(&mut best, leader.clone()));
         }
         note(&mut standing, &best);

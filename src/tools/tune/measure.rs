@@ -16,6 +16,10 @@ use crate::tools::sim::{Aim, Contender, Gain, Outcome, RunSummary, Setup, Timeli
 
 /// Where chance plays a part, a search keeps to this share of each limit, so that other seeds keep the limit too.
 const TRAINING_SHARE: f64 = 0.9;
+/// A search's best must also keep this share of each limit on so many seeds of a third kind. A result that broke a limit
+/// on one unseen seed would be given up whole.
+const VALIDATION_SHARE: f64 = 0.96;
+const VALIDATION_SEEDS: usize = 40;
 /// On seeds that a result was not trained on, its drive may travel so many times the tuner's own limit.
 const UNSEEN_TRAVEL: f64 = 1.15;
 
@@ -247,6 +251,22 @@ impl Objective for MeasureObjective {
         Some(assessment)
     }
 
+    fn keeps_limits_widely(&self, candidate: &Candidate, progress: &Progress) -> Option<bool> {
+        if !self.is_random || self.aim.limits.is_empty() {
+            return Some(true);
+        }
+        let mut aim = self.aim.clone();
+        aim.limits.iter_mut().for_each(|(_, most)| *most *= VALIDATION_SHARE);
+        let setups = self.setups(candidate, &self.cases);
+        let keeps = |setup: &Setup, seed| {
+            setup
+                .run(seed, Until::Over, progress)
+                .is_some_and(|run| Aim::is_met(aim.cost(setup.constants.world(), &run)))
+        };
+        let seeds = self.seeds_from(3 * SEED_GAP, VALIDATION_SEEDS).into_par_iter();
+        Some(seeds.all(|seed| setups.iter().all(|(_, setup)| keeps(setup, seed)))).filter(|_| !progress.is_cancelled())
+    }
+
     fn confirms(&self, candidate: &Candidate, progress: &Progress) -> Option<bool> {
         let Some(margin) = self.gain_margin else { return Some(true) };
         Some(margin.audit(&self.loops(candidate), self.seed, progress)?.lapses.is_empty())
@@ -278,6 +298,8 @@ impl Objective for MeasureObjective {
         };
         let limits = self.drive_limits(progress)?;
         let runs = if limits.is_empty() { Vec::new() } else { self.runs(candidate, self.unseen_seeds(), progress)? };
+        let drives = runs.iter().flatten().filter_map(|run| run.drive.as_ref());
+        audit.is_saturated = self.cases.len() == 1 && drives.take(1).any(|drive| drive.is_saturated);
         let most = if self.is_random { UNSEEN_TRAVEL } else { 1.0 };
         if let Some((case, share)) = self.wildest_drive(limits, &runs).filter(|(_, share)| *share > most) {
             let share = number::brief(number::significant(share, 3));

@@ -54,6 +54,12 @@ pub trait Objective: Send + Sync {
         Some(assessment)
     }
 
+    /// Whether a candidate that keeps the user's limits on the training cases keeps them on many more, so that it is fit
+    /// to be a search's best. `None` if cancelled.
+    fn keeps_limits_widely(&self, _candidate: &Candidate, _progress: &Progress) -> Option<bool> {
+        Some(true)
+    }
+
     /// Whether a candidate that vetting passed also passes the fuller checks of [`Self::audit`]. `None` if cancelled.
     fn confirms(&self, _candidate: &Candidate, _progress: &Progress) -> Option<bool> {
         Some(true)

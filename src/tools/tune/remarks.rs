@@ -32,11 +32,14 @@ pub(super) fn all(
         format!("The gain margin is {margin}{}.", theirs.unwrap_or_default())
     });
     let lapses: Vec<&str> = own.audit.lapses.iter().map(|(_, how)| how.as_str()).collect();
-    let not_kept = (!lapses.is_empty()).then(|| format!("Not kept: {}.", lapses.join("; ")));
+    let not_kept = (!lapses.is_empty()).then(|| format!("A limit is not met: {}.", lapses.join("; ")));
     let limits = held_back_by.iter().map(Limit::to_string);
     let held_back = (!held_back_by.is_empty()).then(|| format!("Held back by {}.", name::list(limits, "and")));
     let comparison = rival.map(|rival| rival.compared_with(own));
-    [comparison, margin, not_kept, held_back, at_bounds(original, result)].into_iter().flatten().collect()
+    let saturated = own.audit.is_saturated.then(|| {
+        "The drive is at a limit for much of the step, so a smaller step may overshoot more. Tune over one too.".into()
+    });
+    [comparison, margin, not_kept, held_back, at_bounds(original, result), saturated].into_iter().flatten().collect()
 }
 
 impl Rival {
@@ -64,12 +67,14 @@ impl Rival {
             (true, false, _) => format!("Only the {name} meets the aim"),
             (false, true, _) => "Only the fuzzy controller meets the aim".into(),
             (true, true, _) | (.., None) => "Neither controller meets the aim".into(),
+            // What a loop that lacks its margin scores within one run says little about it.
+            (false, false, _) if !own.audit.lapses.is_empty() => "No winner is named, since both break a limit".into(),
             (false, false, Some((mine, other))) => {
                 let lead = (mine - other).abs() / mine.abs().max(other.abs()).max(f64::MIN_POSITIVE);
                 let percent = number::fixed(100.0 * lead, 0);
                 match lead >= TIE && own.differs_clearly_from(theirs, objective.as_ref()) {
                     false => format!("A tie with the {name}"),
-                    true if mine > other => format!("The fuzzy controller wins by {percent}%"),
+                    true if mine > other => format!("The fuzzy controller wins by {percent}% on what was tuned for"),
                     true => format!("The {name} wins by {percent}%"),
                 }
             }

@@ -108,8 +108,11 @@ pub type Finding = Result<Margins, NoMargins>;
 
 /// The gain margin and the delay margin as measures, for tables.
 pub fn measures() -> [Measure; 2] {
-    let gain = format!("The largest factor on the plant's gain that the loop can take, tried up to {GREATEST_GAIN}");
-    let delay = "The most added dead time that the loop can take, tried up to more than the run's length";
+    let gain = format!(
+        "The largest factor on the plant's gain at which a small disturbance still dies away, tried up to {GREATEST_GAIN}"
+    );
+    let delay =
+        "The most added dead time at which a small disturbance still dies away, tried up to more than the run's length";
     [
         Measure::of_any_size("gain_margin", "Gain margin", &gain, Better::Higher),
         Measure::of_any_size("delay_margin", "Delay margin", delay, Better::Higher).with_unit("s"),

@@ -108,7 +108,7 @@ fn a_loop_that_can_have_no_margin_is_still_tuned() {
     let coarse = with(alone(heater()), &format!("{PLANT}/Signals/Applied"), "5 * round(Drive / 5)");
     let folder = folder(&coarse);
     let run = tune(&folder, "");
-    assert_mentions(&run.stdout, &["Better", "Not kept: there is no gain margin, since"]);
+    assert_mentions(&run.stdout, &["Better", "A limit is not met: there is no gain margin, since"]);
     assert!(figure(&folder, "o.json", "itae") < 0.9 * figure(&folder, "d.json", "itae"), "{run:?}");
 }
 

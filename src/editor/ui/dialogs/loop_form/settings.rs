@@ -10,6 +10,7 @@ use super::{DEFAULT_NAME, LoopForm, Subject, SubjectKind};
 use crate::editor::session::Workspace;
 use crate::editor::ui::action::Outbox;
 use crate::editor::ui::command::Command;
+use crate::editor::ui::theme::{self, ROW, colors};
 use crate::editor::ui::widgets::{Icon, Number, entry, icon_button, labelled_button, layout, one_of, segments};
 
 const LABEL_WIDTH: f32 = 112.0;
@@ -203,8 +204,15 @@ fn number(ui: &mut Ui, name: &str, value: &mut f64, unit: &str) {
     let scale = Range::new(0.0, if *value == 0.0 { 10.0 } else { 2.0 * value.abs() });
     *value = Number::new(name, *value, scale).width(NUMBER_WIDTH).show(ui).map_or(*value, |change| change.value);
     if !unit.trim().is_empty() {
-        ui.add(egui::Label::new(egui::RichText::new(unit.trim()).weak()).truncate());
+        beside(ui, unit.trim());
     }
+}
+
+/// A few weak words at the height of the field before them.
+fn beside(ui: &mut Ui, words: &str) {
+    let galley = layout::short_name(ui.painter(), words, theme::BODY);
+    let (_, rect) = ui.allocate_space(egui::vec2(galley.size().x, ROW));
+    layout::text_in(ui.painter(), rect.expand(1.0), egui::Align2::LEFT_CENTER, words, theme::BODY, colors(ui).weak);
 }
 
 fn number_row(ui: &mut Ui, label: &str, value: &mut f64, unit: &str) {
@@ -225,7 +233,7 @@ fn time_row(ui: &mut Ui, label: &str, given: &mut Option<f64>, found: Option<f64
         match given {
             Some(_) if ui.button("Propose").on_hover_text("Use a time that suits the plant").clicked() => *given = None,
             Some(_) => {}
-            None => drop(ui.weak("(proposed)")),
+            None => beside(ui, "(proposed)"),
         }
     });
 }
