@@ -29,11 +29,13 @@ impl Editor {
             let plain = Loop::new("1 / (s^2 + 2s + 1)", 1.0, Range::new(-8.0, 8.0));
             let description = Loop { step: Some(0.05), hold: Some(10.0), ..plain };
             let (chain, wiring) = (Member::new("", system.clone()).into(), Wiring::of_new_system(Structure::Pd));
-            control::make(&chain, &wiring, &description, None, &Default::default())
-                .unwrap()
-                .unwrap()
-                .applied_to(system)
-                .into()
+            let mut made = control::make(&chain, &wiring, &description, None, &Default::default()).unwrap().unwrap();
+            // With no limits and a weak gain, even a short search finds something better.
+            (made.scenario.goals.limits, made.scenario.goals.gain_margin) = (Vec::new(), None);
+            let mut system = made.applied_to(system);
+            let gain = system.parameters().iter().position(|it| it.name == "OutputGain").unwrap();
+            Edit::SetParameter(gain, system.parameters()[gain].value.value / 4.0).apply(&mut system);
+            system.into()
         });
         let mut editor = Self::new();
         editor.act(Action::NewSystem("Controller".into(), DESIGN.clone()));
@@ -382,7 +384,7 @@ fn a_projects_controller_is_previewed_tuned_and_applied() {
     let previewed = shown_itae(&editor);
     editor.click("Apply");
     assert!(gains(&editor) != before && shown_itae(&editor) == previewed, "{verdict}");
-    assert!(verdict.contains(&format!("{previewed} after")), "{verdict}");
+    assert!(verdict.contains(&format!("before, {previewed} ")), "{verdict}");
 }
 
 #[test]

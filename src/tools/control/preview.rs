@@ -18,6 +18,8 @@ use crate::tools::sim::{Constants, Scenario, WorldKind};
 pub const DRIVE_MIN: &str = "DriveMin";
 pub const DRIVE_MAX: &str = "DriveMax";
 pub const REST_DRIVE: &str = "RestDrive";
+/// The name of the PID's integral term.
+pub const PID_INTEGRAL: &str = "PidIntegral";
 
 /// The time between samples, and how long each setpoint lasts.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -184,7 +186,7 @@ impl Layout {
         let own = [
             ("PidError", "{Setpoint} - {Measured}".to_owned()),
             ("PidIntegrating", format!("{{Ki}} * {{PidError}} * ({{PidWanted}} - {}) <= 0", self.drive)),
-            ("PidIntegral", "{RestDrive} + integral({Ki} * {PidError} * {PidIntegrating})".into()),
+            (PID_INTEGRAL, "{RestDrive} + integral({Ki} * {PidError} * {PidIntegrating})".into()),
             ("PidWanted", "{Kp} * {PidError} + {PidIntegral} - {Kd} * rate(lowpass({Measured}, {Filter}))".into()),
         ];
         let drive = Named::new(&self.drive, self.formula("clamp({PidWanted}, {DriveMin}, {DriveMax})"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::description::{Loop, OperatingPoint, Problem};
 use super::pid::{Pid, Terms};
-use super::preview::{Layout, Timing};
+use super::preview::{Layout, PID_INTEGRAL, Timing};
 use super::quantity;
 use crate::runtime::model::number;
 use crate::runtime::project::Chain;
@@ -41,7 +41,8 @@ pub struct Trial {
 /// What one trial showed.
 #[derive(Clone, Debug)]
 pub struct Response {
-    small: Stretch,
+    /// The answer to the small step, if the trial has one.
+    small: Option<Stretch>,
     /// The answer to each change of the setpoint.
     changes: Vec<Stretch>,
     load: Stretch,
@@ -76,8 +77,9 @@ impl Trial {
         if terms == Terms::Pd {
             // With no integral there is only one setpoint that the loop can hold without an error.
             description.setpoints.truncate(1);
+        } else {
+            description.setpoints.insert(0, own.rest.output + SMALL_STEP * (own.setpoints[0] - own.rest.output));
         }
-        description.setpoints.insert(0, own.rest.output + SMALL_STEP * (own.setpoints[0] - own.rest.output));
         let timing = Timing::whole(step.max(hold / SEARCH_SAMPLES), hold);
         Self {
             problem: Problem { description, ..problem.clone() },
@@ -92,10 +94,17 @@ impl Trial {
         Self { timing: Timing::whole(step.max(self.timing.hold / CHECK_SAMPLES), self.timing.hold), ..self }
     }
 
+    /// The trial of a PID. One with no integral has the bias that a fuzzy PD gets in its place.
+    ///
     /// # Errors
     /// Fails with the run's fault.
     pub fn of_pid(&self, pid: Pid, progress: &Progress) -> Result<Response, String> {
-        self.run(&setup(Layout::default().plant(&self.problem, pid, self.timing), None)?, progress)
+        let mut plant = Layout::default().plant(&self.problem, pid, self.timing);
+        if !self.integrates && pid.ki == 0.0 {
+            let bias = self.problem.description.bias(&self.problem.model);
+            plant.baseline.iter_mut().filter(|it| it.name == PID_INTEGRAL).for_each(|it| it.value = bias.into());
+        }
+        self.run(&setup(plant, None)?, progress)
     }
 
     /// # Errors
@@ -129,7 +138,7 @@ impl Trial {
         let error = changes.iter().map(Stretch::peak).fold(0.0, f64::max);
         let rate = actual.windows(2).map(|pair| (pair[1] - pair[0]).abs() / step).fold(0.0, f64::max);
         let load = changes.pop().ok_or("the run is too short")?;
-        let small = changes.remove(0);
+        let small = self.integrates.then(|| changes.remove(0));
         changes.retain(|stretch| stretch.change != 0.0);
         Ok(Response {
             small,
@@ -155,7 +164,7 @@ impl Response {
         };
         let of_changes = self.changes.iter().map(of_change).sum::<f64>() / self.changes.len().max(1) as f64;
         let left = if self.integrates { excess(self.load.late_error() / self.load.peak(), SETTLING_BAND) } else { 0.0 };
-        let small = Some(&self.small).filter(|it| self.integrates && it.change != 0.0);
+        let small = self.small.as_ref().filter(|it| it.change != 0.0);
         let small = small.map_or(0.0, |it| excess(it.overshoot() / it.change.abs(), SMALL_OVERSHOOT));
         of_changes
             + small

@@ -139,5 +139,6 @@ fn the_samples_at_which_an_input_is_clamped_are_counted() {
     assert!(outside > 1 && run.json()["clamped"] == serde_json::json!({ "Error": outside }), "{run:?}");
     let twice = folder.run("sim plant --scenario loop.json --set Gain=3 --runs 2");
     twice.fails(0, &[&format!("Error lay outside its range of -1 to 1 and got clamped at {} samples", 2 * outside)]);
-    assert_eq!(folder.run("sim plant --scenario loop.json --set Gain=0.5").stderr, "");
+    let weak = folder.run("sim plant --scenario loop.json --set Gain=0.5");
+    assert!(weak.stderr.starts_with("warning: the target is never reached") && !weak.stderr.contains("clamped"));
 }

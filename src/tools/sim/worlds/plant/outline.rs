@@ -110,7 +110,7 @@ impl Plant {
 
     fn block(&self) -> PlantBlock {
         if let ([], [only]) = (&self.states[..], &self.transfer_functions[..])
-            && let Some((above, below)) = in_print(&only.value).split_once(" / (")
+            && let Some((above, below)) = in_print(&self.with_numbers(&only.value)).split_once(" / (")
             && above.matches('(').count() == above.matches(')').count()
             && let Some(below) = below.strip_suffix(')')
         {
@@ -119,6 +119,15 @@ impl Plant {
         let blocks = self.transfer_functions.iter().map(|it| it.name.as_str());
         let names: Vec<&str> = self.states.iter().map(|it| it.name.as_str()).chain(blocks).collect();
         PlantBlock::Lines(vec![names.join(", ")])
+    }
+
+    /// A transfer function with a number for each coefficient or delay that is only a parameter.
+    fn with_numbers(&self, block: &TransferFunction) -> TransferFunction {
+        let mut block = block.clone();
+        for formula in block.numerator.iter_mut().chain(&mut block.denominator).chain(&mut block.delay) {
+            *formula = formula.expression().ok().and_then(|it| self.number(it)).map_or(formula.clone(), Formula::from);
+        }
+        block
     }
 
     /// The formula of the signal that `formula` only names, or else `formula` itself.
