@@ -83,6 +83,11 @@ pub fn evolve(
     // A search that was stopped has no time for these checks. The verdict still tells the truth about its best.
     let objective = eased.as_deref().unwrap_or(objective);
     let sound = std::iter::once(&best).chain(earlier.iter().rev()).take_while(|it| it.assessment.broken.is_empty());
+    // A best that breaks a limit on one unseen seed would be given up whole, so an earlier one takes its place.
+    let sound = sound.skip_while(|tried| {
+        let trials = objective.held_out(&space.candidate(&tried.position), &progress.part());
+        trials.into_iter().flatten().any(|trial| trial.shortfall.is_some())
+    });
     let is_confirmed = |tried: &&Tried| objective.confirms(&space.candidate(&tried.position), progress) == Some(true);
     // Confirming is dear, so the way back through the earlier bests takes ever longer strides.
     let mut strides = (1usize..).zip(sound).filter(|(place, _)| place.is_power_of_two()).map(|(_, tried)| tried);

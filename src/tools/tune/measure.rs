@@ -16,8 +16,8 @@ use crate::tools::sim::{Aim, Contender, Gain, Outcome, RunSummary, Setup, Timeli
 
 /// Where chance plays a part, a search keeps to this share of each limit, so that other seeds keep the limit too.
 const TRAINING_SHARE: f64 = 0.9;
-/// A search's best must also keep this share of each limit on so many seeds of a third kind. A result that broke a limit
-/// on one unseen seed would be given up whole.
+/// A search's best must also keep this share of each limit on so many seeds of a third kind.
+/// The few training seeds alone would leave too little room.
 const VALIDATION_SHARE: f64 = 0.96;
 const VALIDATION_SEEDS: usize = 40;
 /// On seeds that a result was not trained on, its drive may travel so many times the tuner's own limit.

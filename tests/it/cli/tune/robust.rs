@@ -186,3 +186,12 @@ fn faulty_goals_are_refused_with_the_fix() {
     folder.run(TUNE).fails(1, &["d.json", "Editor.Preview.Tuning.GainMargin", "from 1 to 10"]);
     assert!(!folder.path("o.json").exists());
 }
+
+#[test]
+fn a_pid_that_starts_at_its_limits_is_still_improved() {
+    let folder = Folder::new();
+    let spindle = "--plant 142*exp(-0.003*s)/((0.085*s+1)*(0.006*s+1)) --setpoint 1800 --setpoint 1900 --drive -24:24";
+    folder.run(&format!("new controller {spindle} --step 0.002 --load -3 --noise 4 --out d.json"));
+    let run = folder.run("tune plant --scenario d.json --baseline --out o.json");
+    assert!(run.stdout.starts_with("Better"), "{run:?}");
+}
