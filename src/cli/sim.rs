@@ -149,9 +149,15 @@ impl Sim {
                 "warning: the target is never reached{runs}; the drive may be unable to reach it, or a gain may have the wrong sign"
             ));
         }
+        let which =
+            |index| if sweep.count > 1 { format!(" with {}", sweep.describe(&case(index))) } else { String::new() };
         if let Some((index, why)) = all_margins.iter().enumerate().find_map(|(index, it)| Some((index, it.err()?))) {
-            let which = if sweep.count > 1 { format!(" with {}", sweep.describe(&case(index))) } else { String::new() };
-            messages::say(format_args!("warning: there are no margins{which}, since {why}"));
+            messages::say(format_args!("warning: there are no margins{}, since {why}", which(index)));
+        }
+        if let Some((index, caveat)) =
+            all_margins.iter().enumerate().find_map(|(index, it)| Some((index, it.ok()?.caveat()?)))
+        {
+            messages::say(format_args!("note: the gain margin{} is for small disturbances; {caveat}", which(index)));
         }
         if let Some(EarlierFigure { key, value }) = worse_earlier.filter(|_| !self.json) {
             let value = number::short(number::significant(value, 4));

@@ -268,6 +268,14 @@ fn two_designs_run_side_by_side_under_their_own_names() {
 }
 
 #[test]
+fn designs_whose_long_names_start_alike_are_told_apart_in_the_measures() {
+    let design = heater(|_| {});
+    let (mut editor, _folder) = with_files(&[("DryerLoop_v12.json", &design), ("DryerLoop_v13.json", &design)]);
+    editor.choose("Compare", "With DryerLoop_v12");
+    assert!(editor.shows(": …13, …12, "));
+}
+
+#[test]
 fn the_gains_of_an_older_scenario_move_into_its_design_as_one_step() {
     let scenario = include_str!("../../../tests/samples/scenario-2.json").replace("built-in:FuzzyPD", "Mine.json");
     let system = include_str!("../../../presets/plant/FuzzyPD.json");

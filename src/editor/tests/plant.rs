@@ -187,6 +187,7 @@ fn a_sweep_shows_the_worst_case_and_leads_to_it() {
 #[test]
 fn tuning_either_side_is_one_undo_step() {
     let mut editor = Editor::with_loop();
+    editor.reach_and_fill("Kp", &number::brief(editor.parameter("Kp") / 4.0));
     editor.act(Action::Tuning(TuningAction::Budget(Budget { particles: 8, iterations: 5 })));
     editor.click("Tune");
     let baseline = |editor: &Editor| itae(editor.runs().baseline.timeline.as_ref().unwrap());
@@ -197,7 +198,8 @@ fn tuning_either_side_is_one_undo_step() {
         kp = editor.parameter("Kp");
         editor.choose("Goal", goal);
         editor.click("Start tuning");
-        editor.until(|editor| editor.shows("Better. ITAE"));
+        let verdict = editor.verdict();
+        assert!(verdict.starts_with("Better. ITAE"), "{goal}: {verdict}");
         editor.click("Apply");
     }
     assert!(itae(&editor.response()) < before.0 && baseline(&editor) < before.1);

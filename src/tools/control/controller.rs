@@ -16,6 +16,7 @@ pub const MEASURED_RATE: &str = "MeasuredRate";
 pub const ERROR_GAIN: &str = "ErrorGain";
 pub const INTEGRAL_GAIN: &str = "IntegralGain";
 pub const RATE_FILTER: &str = "RateFilter";
+const SEEN_ERROR: &str = "SeenError";
 const BIAS: &str = "Bias";
 const RATE_GAIN: &str = "RateGain";
 const OUTPUT_GAIN: &str = "OutputGain";
@@ -234,11 +235,8 @@ impl Builder<'_> {
                 Feed::Rate => (RATE_GAIN, format!("-{RATE_GAIN} * {MEASURED_RATE}")),
                 Feed::RateSize => (RATE_GAIN, format!("abs({RATE_GAIN} * {MEASURED_RATE})")),
                 Feed::Integral => {
-                    let reach = number::exact(reach);
-                    (
-                        INTEGRAL_GAIN,
-                        format!("integral({INTEGRAL_GAIN} * {LOOP_ERROR} * Integrating, -{reach}, {reach})"),
-                    )
+                    let (reach, error) = (number::exact(reach), self.integrand());
+                    (INTEGRAL_GAIN, format!("integral({INTEGRAL_GAIN} * {error} * Integrating, -{reach}, {reach})"))
                 }
                 Feed::Setpoint | Feed::Measured | Feed::Constant => {
                     let source = feed.own_name().filter(|own| !name::same(own, &input.name));
@@ -326,7 +324,22 @@ impl Builder<'_> {
     }
 
     fn integrate(&mut self, gain: &str) {
-        self.signal("IntegralTerm", format!("{REST_DRIVE} + integral({gain} * {LOOP_ERROR} * Integrating)"));
+        let error = self.integrand();
+        self.signal("IntegralTerm", format!("{REST_DRIVE} + integral({gain} * {error} * Integrating)"));
+    }
+
+    /// The name of the error that an integral adds up. Rules that drive the plant see the error only as far as their
+    /// input reaches. An integral that saw more would outrun them after a large step, and overshoot.
+    fn integrand(&mut self) -> &'static str {
+        let reach = self.inputs().find(|(_, feed)| *feed == Feed::Error).map(|(input, feed)| scale_of(input, feed).1);
+        let Some(reach) = reach.filter(|_| self.wiring.structure != Some(Structure::Scheduled)) else {
+            return LOOP_ERROR;
+        };
+        if self.controller.find(SEEN_ERROR).is_none() {
+            let divisor = if reach == 1.0 { String::new() } else { format!(" / {}", number::exact(reach)) };
+            self.signal(SEEN_ERROR, format!("{LOOP_ERROR} / max(1, abs({ERROR_GAIN} * {LOOP_ERROR}){divisor})"));
+        }
+        SEEN_ERROR
     }
 
     /// Keeps the `wanted` drive within its limits, and stops the integral while that would push it further past one.

@@ -29,13 +29,10 @@ use crate::runtime::model::{Choice, Edit, System, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::sim::worlds::plant::Plant;
-use crate::tools::sim::{Scenario, Setup, Until};
+use crate::tools::sim::{Scenario, Setup, TuningGoals, Until};
 use description::Problem;
 use pid::Terms;
 use preview::{Layout, Timing};
-
-/// The key of the measure that a new loop's goals limit.
-const OVERSHOOT: &str = "overshoot";
 
 /// A design in its loop.
 #[derive(Clone, Debug)]
@@ -135,7 +132,10 @@ fn make_unless_cancelled(
     }
     let mut scenario = preview::scenario(setup.constants.clone(), earlier.filter(|_| old.is_some()));
     if old.is_none() {
-        scenario.goals.limits.extend(overshoot_limit(&setup, progress).map(|most| (OVERSHOOT.into(), most)));
+        scenario
+            .goals
+            .limits
+            .extend(overshoot_limit(&setup, progress).map(|most| (TuningGoals::OVERSHOOT.into(), most)));
     }
     Ok(Made { edit, scenario, setup, hold, shortfall: shortfall.or(wiring.doubt(chain)), replaced })
 }
@@ -145,7 +145,7 @@ fn make_unless_cancelled(
 fn overshoot_limit(setup: &Setup, progress: &Progress) -> Option<f64> {
     let overshoot = |setup: &Setup| {
         let run = setup.run(1, Until::Over, progress).filter(|run| run.has_arrived)?;
-        run.earlier(OVERSHOOT).or(run.get(setup.spec(), OVERSHOOT))
+        run.earlier(TuningGoals::OVERSHOOT).or(run.get(setup.spec(), TuningGoals::OVERSHOOT))
     };
     let own = overshoot(setup)?.max(overshoot(&setup.baseline()?)?);
     Some((5.0 * (1.5 * own / 5.0).ceil()).max(10.0))

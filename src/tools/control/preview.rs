@@ -168,7 +168,7 @@ impl Layout {
             load.map(|size| ("LoadSize", up_to_twice(size))),
             noise.map(|size| ("NoiseSize", up_to_twice(size))),
             Some(("Kp", gain(pid.kp))),
-            Some(("Ki", gain(pid.ki))),
+            Some(("Ki", integral_gain(pid.ki))),
             Some(("Kd", derivative_gain(pid.kd))),
             Some(("Filter", filter_time(pid.filter))),
         ];
@@ -202,6 +202,12 @@ pub fn gain(value: f64) -> Parameter {
     let value = number::significant(value, 3);
     let bounds = Range::spanning([value / 10.0, value * 10.0].map(number::tidy)).filter(|bounds| bounds.is_sound());
     Parameter { value, bounds, is_locked: None }
+}
+
+/// The PID's gain on the integral. It may all but vanish, since the fuzzy controller has not won if a P or a PD does better.
+fn integral_gain(value: f64) -> Parameter {
+    let own = gain(value);
+    Parameter { bounds: own.bounds.and(Range::spanning([own.value / 1e4, own.value * 10.0].map(number::tidy))), ..own }
 }
 
 /// A gain on a rate. It may all but vanish or grow thirtyfold, since plants differ most in how much of that they want.

@@ -105,6 +105,9 @@ impl Writer<'_> {
             if let Some(Err(why)) = margins {
                 self.say(format!("{name}: there are no margins, since {why}."));
             }
+            if let Some(caveat) = margins.and_then(|found| found.ok()?.caveat()) {
+                self.say(format!("{name}: {caveat}, which is well short of its gain margin."));
+            }
             for it in &summary.clamped {
                 let samples = name::count(it.samples, "sample");
                 self.remark(&format!("{} lay outside its range of {} at {samples}.", it.input, it.range));

@@ -47,6 +47,11 @@ impl Aim {
         Some(Self { measure: spec.tuning.measure.clone()?, limits: Vec::new() })
     }
 
+    /// The greatest size that the measure with this key may have, if it has a limit.
+    pub fn limit(&self, key: &str) -> Option<f64> {
+        self.limits.iter().find(|(own, _)| own == key).map(|(_, most)| *most)
+    }
+
     /// Whether a cost, or a mean of costs, is that of whole runs within the limits. It is then the
     /// size of the measure.
     pub fn is_met(cost: f64) -> bool {
@@ -87,15 +92,25 @@ impl Aim {
         if self.is_idle(world, report) {
             return IDLE * no_value;
         }
-        let excess = |(key, limit): &(String, f64)| match report.earlier(key).or(size(key)) {
-            Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
-            None => no_value,
-        };
-        match (size(&self.measure), self.limits.iter().map(excess).sum::<f64>()) {
+        match (size(&self.measure), self.excess_with(world.spec(), report, no_value)) {
             (Some(size), 0.0) => size.min(WITHIN_LIMITS),
             (Some(_), excess) => OUTSIDE_LIMITS * (1.0 + excess),
             (None, excess) => OUTSIDE_LIMITS * (1.0 + excess + no_value),
         }
+    }
+
+    /// How far a run exceeds the limits, as a sum of logarithms of shares.
+    pub fn excess(&self, spec: &Spec, report: &RunSummary) -> f64 {
+        self.excess_with(spec, report, NO_VALUE)
+    }
+
+    /// The excess, where a measure that has no value counts as `no_value`.
+    fn excess_with(&self, spec: &Spec, report: &RunSummary, no_value: f64) -> f64 {
+        let excess = |(key, limit): &(String, f64)| match report.earlier(key).or(report.get(spec, key).map(f64::abs)) {
+            Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
+            None => no_value,
+        };
+        self.limits.iter().map(excess).sum()
     }
 
     /// Whether a run never arrives, where that would flatter it. Doing nothing has no overshoot and

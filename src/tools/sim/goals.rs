@@ -74,6 +74,8 @@ impl TuningGoals {
     pub const MAX_CASES: usize = 24;
     /// The key of the measure that `keeps_drive_calm` is about.
     pub const DRIVE_TRAVEL: &str = "drive_travel";
+    /// The key of the measure that a new loop limits. A limit on it brings limits on other steps with it.
+    pub const OVERSHOOT: &str = "overshoot";
 
     /// The measure and the limits, with their keys as the world spells them.
     ///

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::margins::{NoMargins, TappedLoop};
-use super::{Constants, Fault, Outline, OutsideGains, RunSummary, Setup, Spec, State};
+use super::{Aim, Constants, Fault, Outline, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::Range;
 use crate::runtime::model::signal::{Named, Parameter};
@@ -65,6 +65,11 @@ pub trait World: Any + Debug + Send + Sync {
     /// Fails if there is no such loop.
     fn tap(&self, _setup: &Setup, _seed: u64) -> Result<Box<dyn TappedLoop>, NoMargins> {
         Err(NoMargins::Untracked)
+    }
+
+    /// The constants in a world that spends no work on the measures that an aim leaves out, which may then be wrong.
+    fn measuring_only(&self, _aim: &Aim, constants: &Constants) -> Constants {
+        constants.clone()
     }
 
     /// Whether the seed makes a difference.

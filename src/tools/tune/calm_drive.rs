@@ -11,8 +11,6 @@ use crate::tools::sim::{Outcome, Setup, Timeline, TuningGoals, margins};
 const SWINGS_PER_MOVE: f64 = 4.0;
 /// Where chance plays a part, the drive may also move by this share of a swing at each sample.
 const JITTER: f64 = 0.005;
-/// A drive counts as saturated if the controlled value covers this share of its way while that stays at one end.
-const SATURATED: f64 = 0.2;
 /// A controller with less gain margin than this rings too much to set a limit by.
 const STEADY_MARGIN: f64 = 1.2;
 
@@ -26,8 +24,6 @@ pub struct DriveRun {
     pub travel: f64,
     /// The travel that the run's own swing allows.
     allowance: f64,
-    /// Whether the drive stays at its least or its greatest value while the controlled value moves.
-    pub is_saturated: bool,
 }
 
 impl DriveLimit {
@@ -64,17 +60,11 @@ impl DriveRun {
     pub fn of(run: &Timeline) -> Option<Self> {
         let (tracked, setup) = (run.channels.tracked?, run.setup());
         let summary = Some(run.summary()).filter(|summary| summary.outcome == Outcome::Whole)?;
-        let samples: Vec<(f64, f64)> = run.channel(tracked.effort?).zip(run.channel(tracked.actual)).collect();
-        let efforts = Range::spanning(samples.iter().map(|(effort, _)| *effort))?;
-        let (swing, reach) = (efforts.span(), Range::spanning(run.channel(tracked.actual))?.span());
-        let is_saturated = [efforts.min, efforts.max].into_iter().any(|end| {
-            let mut stays = samples.chunk_by(|a, b| a.0 == b.0).filter(|stay| stay.len() > 2 && stay[0].0 == end);
-            stays.any(|stay| (stay[stay.len() - 1].1 - stay[0].1).abs() > SATURATED * reach)
-        });
+        let swing = Range::spanning(run.channel(tracked.effort?))?.span();
         let targets: Vec<f64> = run.channel(tracked.actual).take(1).chain(run.channel(tracked.target)).collect();
         let jitter = if setup.constants.world().is_random() { JITTER * run.sample_count() as f64 } else { 0.0 };
         let allowance = swing * (SWINGS_PER_MOVE * moves(&targets) + jitter);
-        Some(Self { travel: summary.get(setup.spec(), TuningGoals::DRIVE_TRAVEL)?, allowance, is_saturated })
+        Some(Self { travel: summary.get(setup.spec(), TuningGoals::DRIVE_TRAVEL)?, allowance })
     }
 }
 

@@ -9,13 +9,10 @@ use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::space::Dimension;
-use crate::tools::sim::stream;
 
 /// The most dimensions that the strategy takes. Its work grows with their square, and it learns slowly with more.
 pub const MAX_DIMENSIONS: usize = 400;
-/// The first steps' size, as a share of the bounds. A search that has shrunk to nothing starts again
-/// from its best with larger ones.
-const FIRST_STEP: f64 = 0.12;
+/// A search that has shrunk to nothing starts again from its best with steps of this share of the bounds.
 const RESTART_STEP: f64 = 0.3;
 const SMALLEST_STEP: f64 = 1e-4;
 
@@ -45,9 +42,9 @@ struct Draw {
 }
 
 impl<'a> Strategy<'a> {
-    pub fn new(dimensions: &'a [Dimension], start: &[f64], seed: u64) -> Self {
-        let distribution = Distribution::around(start, dimensions, FIRST_STEP);
-        Self { dimensions, distribution, random: stream(seed, u64::MAX), draws: Vec::new() }
+    /// A search whose first steps from `start` are a share `step` of the bounds.
+    pub fn new(dimensions: &'a [Dimension], start: &[f64], step: f64, random: Pcg64Mcg) -> Self {
+        Self { dimensions, distribution: Distribution::around(start, dimensions, step), random, draws: Vec::new() }
     }
 
     /// How many of the best of so many positions the strategy learns from.

@@ -22,6 +22,8 @@ pub enum Limit {
     Settling(f64),
     /// The tuner's own limit on the drive's travel, with its value if that is the same in every run.
     CalmDrive(Option<f64>),
+    /// The tuner's own limits on the overshoot of other steps than the run's.
+    OtherSteps,
 }
 
 /// How a candidate does on the training cases.
@@ -32,6 +34,8 @@ pub struct Assessment {
     /// The goal alone, if nothing but the limits in `broken` is wrong with the candidate. Higher is better.
     pub goal: Option<f64>,
     pub broken: Vec<Limit>,
+    /// How far the limits in `broken` are exceeded, as a sum of logarithms of shares.
+    pub excess: f64,
 }
 
 /// The places where a search did better than its best by breaking a limit.
@@ -41,7 +45,14 @@ pub(super) struct Temptations(VecDeque<(Vec<f64>, Assessment)>);
 impl Assessment {
     /// The assessment of a candidate for an objective that has no limits.
     pub fn plain(fitness: f64) -> Self {
-        Self { fitness, goal: Some(fitness), broken: Vec::new() }
+        Self { fitness, goal: Some(fitness), broken: Vec::new(), excess: 0.0 }
+    }
+
+    /// What the candidate loses on the goal as a share of `best`'s, plus its excess at a `price`. It has no loss unless
+    /// both have a goal, and `best` keeps the limits.
+    pub(super) fn loss_beside(&self, best: &Self, price: f64) -> Option<f64> {
+        let theirs = best.goal.filter(|goal| best.broken.is_empty() && goal.is_normal())?;
+        Some((theirs - self.goal?) / theirs.abs() + price * self.excess)
     }
 
     /// Whether this candidate would be clearly better than `best` but for the limits that it breaks.
@@ -90,6 +101,7 @@ impl fmt::Display for Limit {
             Self::Settling(factor) => {
                 write!(f, "having to settle at {} times the plant's gain", number::brief(*factor))
             }
+            Self::OtherSteps => write!(f, "the overshoot of smaller or larger steps"),
             Self::CalmDrive(None) => write!(f, "the limit on the drive's travel"),
             Self::CalmDrive(Some(most)) => write!(f, "the limit of {} on the drive's travel", number::brief(*most)),
         }

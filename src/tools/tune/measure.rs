@@ -6,20 +6,25 @@ use rayon::prelude::*;
 
 use super::calm_drive::{DriveLimit, DriveRun};
 use super::gain_margin::{self, GainMargin};
+use super::other_steps::{Breach, StepLimits};
 use super::world::{HELD_OUT_SEEDS, SEED_GAP};
 use super::{Assessment, Audit, Baseline, Budget, Candidate, Limit, Objective, Scope, SearchMethod, Structure, Trial};
 use crate::runtime::model::{name, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Aim, Contender, Gain, Outcome, RunSummary, Setup, Timeline, TuningCase, TuningGoals, Until};
+use crate::tools::sim::{
+    Aim, Contender, Gain, Outcome, RunSummary, Setup, Timeline, TuningCase, TuningGoals, Until, margins,
+};
 
 /// Where chance plays a part, a search keeps to this share of each limit, so that other seeds keep the limit too.
 const TRAINING_SHARE: f64 = 0.9;
-/// A search's best must also keep this share of each limit on so many seeds of a third kind.
-/// The few training seeds alone would leave too little room.
+/// A search's best must also keep this share of each limit on so many further seeds, since the few training seeds alone
+/// would leave too little room. The unseen seeds are among them, so those have a say in the limits but none in the goal.
 const VALIDATION_SHARE: f64 = 0.96;
-const VALIDATION_SEEDS: usize = 40;
+const VALIDATION_SEEDS: usize = 60;
+/// Every candidate is also tried on up to so many of the latest runs in which one broke a limit there.
+const HARD_RUNS: usize = 4;
 /// On seeds that a result was not trained on, its drive may travel so many times the tuner's own limit.
 const UNSEEN_TRAVEL: f64 = 1.15;
 
@@ -43,6 +48,10 @@ pub struct MeasureObjective {
     /// The tuner's own limit on the drive in each case, if it keeps one. That takes runs to find, so it is found when
     /// first needed.
     drive_limits: Option<Arc<OnceLock<Vec<DriveLimit>>>>,
+    /// The limits on other steps' overshoot, if the user limits the run's own. They are found when first needed too.
+    step_limits: Option<Arc<OnceLock<Option<StepLimits>>>>,
+    /// The runs on further seeds in which a candidate broke a limit, each as its case's index and its seed.
+    hard_runs: Vec<(usize, u64)>,
     seed: u64,
     is_random: bool,
 }
@@ -68,11 +77,13 @@ impl MeasureObjective {
         seed: u64,
     ) -> Result<Self, String> {
         let (spec, world) = (whole.spec(), whole.constants.world());
+        let (aim, cases) = (goals.aim(spec), goals.cases(spec)?);
+        let constants = aim.as_ref().map_or(whole.constants.clone(), |aim| world.measuring_only(aim, &whole.constants));
+        let whole = &Setup { constants, ..whole.clone() };
         let setup = match contender {
             Contender::Systems => whole.clone(),
             Contender::Baseline => whole.baseline().ok_or_else(|| format!("this {} has no baseline", spec.key))?,
         };
-        let (aim, cases) = (goals.aim(spec), goals.cases(spec)?);
         let nominal = Some(TuningCase::default()).filter(|_| cases.iter().all(|case| case.applied_to(&setup) != setup));
         for case in nominal.iter().chain(&cases) {
             if let Some(fault) = world.start(&case.applied_to(&setup), seed).err().into_iter().flatten().next() {
@@ -87,6 +98,7 @@ impl MeasureObjective {
                 gain.key
             ));
         }
+        let aim = aim?;
         Ok(Self {
             seeds: spec.tuning.seeds.div_ceil(cases.len()),
             gains: world.gains(whole, contender),
@@ -94,11 +106,13 @@ impl MeasureObjective {
             setup,
             contender,
             original,
-            aim: aim?,
+            step_limits: aim.limit(TuningGoals::OVERSHOOT).map(|_| Arc::default()),
+            aim,
             cases,
             nominal,
             gain_margin: goals.gain_margin.map(GainMargin::new),
             drive_limits: goals.has_own_drive_limit().then(Arc::default),
+            hard_runs: Vec::new(),
             seed,
             is_random: world.is_random(),
         })
@@ -149,12 +163,44 @@ impl MeasureObjective {
         seeds.into_par_iter().map(|seed| setups.iter().map(|(_, setup)| run(setup, seed)).collect()).collect()
     }
 
+    /// The aim with each limit at a share of its value, if chance plays a part.
+    fn aim_within(&self, share: f64) -> Aim {
+        let mut aim = self.aim.clone();
+        aim.limits.iter_mut().filter(|_| self.is_random).for_each(|(_, most)| *most *= share);
+        aim
+    }
+
+    /// A candidate's result in each of some runs, which are given by their case's index and their seed.
+    fn summaries(&self, candidate: &Candidate, runs: &[(usize, u64)], progress: &Progress) -> Option<Vec<RunSummary>> {
+        let setups = if runs.is_empty() { Vec::new() } else { self.setups(candidate, &self.cases) };
+        runs.par_iter().map(|&(case, seed)| setups[case].1.run(seed, Until::Over, progress)).collect()
+    }
+
+    /// The design and the baseline before tuning, as far as there are such.
+    fn untuned(&self) -> Vec<Setup> {
+        let systems = Some(self.whole.clone()).filter(|whole| !whole.controllers.is_empty());
+        systems.into_iter().chain(self.whole.baseline()).collect()
+    }
+
+    /// How a candidate breaks the limits on other steps, if the tuner keeps such and it does. `None` if `progress` is
+    /// cancelled.
+    fn breach_on_other_steps(&self, candidate: &Candidate, progress: &Progress) -> Option<Option<Breach>> {
+        let Some((known, asked)) = self.step_limits.as_ref().zip(self.aim.limit(TuningGoals::OVERSHOOT)) else {
+            return Some(None);
+        };
+        if known.get().is_none() {
+            let loops = |setup: &Setup| self.cases.iter().map(|case| (case, case.applied_to(setup))).collect();
+            let controllers: Vec<_> = self.untuned().iter().map(loops).collect();
+            _ = known.set(StepLimits::set_by(asked, &controllers, self.seed, progress)?);
+        }
+        known.get()?.map_or(Some(None), |it| it.breach(&self.setups(candidate, &self.cases), self.seed, progress))
+    }
+
     /// The limit on the drive in each case, of which there are none if the tuner keeps none.
     fn drive_limits(&self, progress: &Progress) -> Option<&[DriveLimit]> {
         let Some(known) = &self.drive_limits else { return Some(&[]) };
         if known.get().is_none() {
-            let systems = Some(self.whole.clone()).filter(|whole| !whole.controllers.is_empty());
-            let controllers: Vec<Setup> = systems.into_iter().chain(self.whole.baseline()).collect();
+            let controllers = self.untuned();
             let limit = |case: &TuningCase| {
                 let controllers: Vec<Setup> = controllers.iter().map(|setup| case.applied_to(setup)).collect();
                 DriveLimit::set_by(&controllers, self.training_seeds(), progress)
@@ -220,51 +266,64 @@ impl Objective for MeasureObjective {
     }
 
     fn assess(&self, candidate: &Candidate, progress: &Progress) -> Option<Assessment> {
-        let mut aim = self.aim.clone();
-        aim.limits.iter_mut().filter(|_| self.is_random).for_each(|(_, most)| *most *= TRAINING_SHARE);
+        let [aim, wide_aim] = [TRAINING_SHARE, VALIDATION_SHARE].map(|share| self.aim_within(share));
         let (limits, runs) = (self.drive_limits(progress)?, self.runs(candidate, self.training_seeds(), progress)?);
         let cost = statistics::mean(runs.iter().map(|of_seed| self.cost(&aim, of_seed)))?;
-        let mut broken: Vec<Limit> = Vec::new();
-        for key in runs.iter().flatten().flat_map(|run| aim.broken_limits(self.setup.spec(), &run.summary)) {
-            let limit = Limit::Measure(key.clone());
-            broken.extend((!broken.contains(&limit)).then_some(limit));
+        let (spec, hard) = (self.setup.spec(), self.summaries(candidate, &self.hard_runs, progress)?);
+        let training = runs.iter().flatten().map(|run| (&aim, &run.summary));
+        let (mut broken, mut of_measures) = (Vec::new(), 0.0f64);
+        for (aim, summary) in training.chain(hard.iter().map(|summary| (&wide_aim, summary))) {
+            of_measures = of_measures.max(aim.excess(spec, summary));
+            for limit in aim.broken_limits(spec, summary).cloned().map(Limit::Measure) {
+                broken.extend((!broken.contains(&limit)).then_some(limit));
+            }
         }
-        let excess = self.wildest_drive(limits, &runs).map_or(0.0, |(_, share)| share.max(1.0).ln().min(1e3));
-        broken.extend((excess > 0.0).then(|| calm_drive(limits)));
+        let of_drive = self.wildest_drive(limits, &runs).map_or(0.0, |(_, share)| share.max(1.0).ln().min(1e3));
+        broken.extend((of_drive > 0.0).then(|| calm_drive(limits)));
         let sizes: Option<Vec<f64>> = runs.iter().map(|of_seed| self.size(of_seed)).collect();
         let goal = sizes.and_then(statistics::mean).filter(|_| Aim::is_sound(cost)).map(|size| -size);
-        Some(Assessment { fitness: -Aim::with_excess(cost, excess), goal, broken })
+        let excess = of_measures + of_drive;
+        Some(Assessment { fitness: -Aim::with_excess(cost, excess), goal, broken, excess })
     }
 
     fn vet(&self, candidate: &Candidate, mut assessment: Assessment, progress: &Progress) -> Option<Assessment> {
-        let Some(margin) = self.gain_margin.filter(|_| Aim::is_sound(-assessment.fitness)) else {
+        if !Aim::is_sound(-assessment.fitness) {
             return Some(assessment);
-        };
+        }
         // Among loops that have no margin at all, the goal leads the way.
         let lead = assessment.goal.map_or(1.0, |goal| (-goal * 1e100).ln_1p().min(1e3) / 1e3);
-        for (_, setup) in self.loops(candidate) {
-            if let Some((limit, excess)) = margin.breach(&setup, self.seed, progress)? {
-                assessment.fitness = -Aim::with_excess(-assessment.fitness, excess + lead);
-                assessment.broken.extend((!assessment.broken.contains(&limit)).then_some(limit));
+        let mut breaches = Vec::new();
+        if let Some(margin) = self.gain_margin {
+            for (_, setup) in self.loops(candidate) {
+                breaches.extend(margin.breach(&setup, self.seed, progress)?.map(|(limit, by)| (limit, by + lead)));
             }
+        }
+        // A loop that lacks its margin ranks below any that has it, whatever its other steps do.
+        if breaches.is_empty() {
+            breaches.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (Limit::OtherSteps, it.excess)));
+        }
+        for (limit, excess) in breaches {
+            assessment.fitness = -Aim::with_excess(-assessment.fitness, excess);
+            assessment.excess += excess;
+            assessment.broken.extend((!assessment.broken.contains(&limit)).then_some(limit));
         }
         Some(assessment)
     }
 
-    fn keeps_limits_widely(&self, candidate: &Candidate, progress: &Progress) -> Option<bool> {
+    fn stricter_for(&self, candidate: &Candidate, progress: &Progress) -> Option<Option<Box<dyn Objective>>> {
         if !self.is_random || self.aim.limits.is_empty() {
-            return Some(true);
+            return Some(None);
         }
-        let mut aim = self.aim.clone();
-        aim.limits.iter_mut().for_each(|(_, most)| *most *= VALIDATION_SHARE);
-        let setups = self.setups(candidate, &self.cases);
-        let keeps = |setup: &Setup, seed| {
-            setup
-                .run(seed, Until::Over, progress)
-                .is_some_and(|run| Aim::is_met(aim.cost(setup.constants.world(), &run)))
-        };
-        let seeds = self.seeds_from(3 * SEED_GAP, VALIDATION_SEEDS).into_par_iter();
-        Some(seeds.all(|seed| setups.iter().all(|(_, setup)| keeps(setup, seed)))).filter(|_| !progress.is_cancelled())
+        let (aim, seeds) = (self.aim_within(VALIDATION_SHARE), self.seeds_from(2 * SEED_GAP, VALIDATION_SEEDS));
+        let runs: Vec<_> = seeds.flat_map(|seed| (0..self.cases.len()).map(move |case| (case, seed))).collect();
+        let summaries = self.summaries(candidate, &runs, progress)?;
+        let costs = summaries.iter().map(|summary| aim.cost(self.setup.constants.world(), summary));
+        let worst = costs.zip(runs).filter(|(cost, _)| !Aim::is_met(*cost)).max_by(|a, b| a.0.total_cmp(&b.0));
+        Some(worst.map(|(_, worst)| {
+            let others = self.hard_runs.iter().copied().filter(|&run| run != worst);
+            let hard_runs = std::iter::once(worst).chain(others).take(HARD_RUNS).collect();
+            Box::new(Self { hard_runs, ..self.clone() }) as Box<dyn Objective>
+        }))
     }
 
     fn confirms(&self, candidate: &Candidate, progress: &Progress) -> Option<bool> {
@@ -281,8 +340,11 @@ impl Objective for MeasureObjective {
     ) -> Option<Box<dyn Objective>> {
         let mut eased = self.clone();
         if broken.iter().any(|limit| matches!(limit, Limit::GainMargin(_) | Limit::Settling(_))) {
-            let margin = |it| Some(gain_margin::least_margin(&self.loops(it), self.seed, progress)?.1.unwrap_or(0.0));
+            let margin =
+                |it| Some(margins::sizes(gain_margin::least_margin(&self.loops(it), self.seed, progress)?.1)[0]);
             eased.gain_margin = self.gain_margin?.eased(margin(original)?.max(margin(best)?));
+        } else if broken.contains(&Limit::OtherSteps) {
+            eased.step_limits = None;
         } else if matches!(broken, [Limit::CalmDrive(_)]) {
             eased.drive_limits = None;
         } else {
@@ -296,10 +358,9 @@ impl Objective for MeasureObjective {
             Some(margin) => margin.audit(&self.loops(candidate), self.seed, progress)?,
             None => Audit::default(),
         };
+        audit.lapses.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (Limit::OtherSteps, it.how)));
         let limits = self.drive_limits(progress)?;
         let runs = if limits.is_empty() { Vec::new() } else { self.runs(candidate, self.unseen_seeds(), progress)? };
-        let drives = runs.iter().flatten().filter_map(|run| run.drive.as_ref());
-        audit.is_saturated = self.cases.len() == 1 && drives.take(1).any(|drive| drive.is_saturated);
         let most = if self.is_random { UNSEEN_TRAVEL } else { 1.0 };
         if let Some((case, share)) = self.wildest_drive(limits, &runs).filter(|(_, share)| *share > most) {
             let share = number::brief(number::significant(share, 3));
@@ -362,8 +423,8 @@ impl Objective for MeasureObjective {
 
     fn defaults(&self, _: &Chain) -> (Scope, Budget) {
         match self.contender {
-            Contender::Systems => (Scope::Sets, Budget { particles: 16, iterations: 60 }),
-            Contender::Baseline => (Scope::Gains, Budget::BASELINE),
+            Contender::Systems => (Scope::Sets, Budget::LOOP),
+            Contender::Baseline => (Scope::Gains, Budget::LOOP),
         }
     }
 }

@@ -11,9 +11,11 @@ mod gain_margin;
 mod generations;
 mod limit;
 mod measure;
+mod other_steps;
 mod parameters;
 mod pins;
 mod pso;
+mod race;
 mod remarks;
 mod scope;
 mod showing;
@@ -54,10 +56,10 @@ pub trait Objective: Send + Sync {
         Some(assessment)
     }
 
-    /// Whether a candidate that keeps the user's limits on the training cases keeps them on many more, so that it is fit
-    /// to be a search's best. `None` if cancelled.
-    fn keeps_limits_widely(&self, _candidate: &Candidate, _progress: &Progress) -> Option<bool> {
-        Some(true)
+    /// A candidate that keeps the user's limits on the training cases is fit to be a search's best only if it keeps them on
+    /// many more. If it does not, this is the objective that also checks its worst case. `None` if cancelled.
+    fn stricter_for(&self, _candidate: &Candidate, _progress: &Progress) -> Option<Option<Box<dyn Objective>>> {
+        Some(None)
     }
 
     /// Whether a candidate that vetting passed also passes the fuller checks of [`Self::audit`]. `None` if cancelled.
@@ -158,8 +160,8 @@ pub struct Budget {
 impl Budget {
     pub const PARTICLES: std::ops::RangeInclusive<usize> = 2..=1000;
     pub const ITERATIONS: std::ops::RangeInclusive<usize> = 1..=100_000;
-    /// The budget for a baseline, which is enough for its few gains to converge.
-    pub const BASELINE: Self = Self { particles: 12, iterations: 60 };
+    /// The budget for a controller in a loop. It is enough for the gains to end in much the same place from any seed.
+    pub const LOOP: Self = Self { particles: 20, iterations: 120 };
 
     /// How many candidates a search tries in all.
     pub fn candidates(self) -> usize {

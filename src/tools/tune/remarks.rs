@@ -36,10 +36,7 @@ pub(super) fn all(
     let limits = held_back_by.iter().map(Limit::to_string);
     let held_back = (!held_back_by.is_empty()).then(|| format!("Held back by {}.", name::list(limits, "and")));
     let comparison = rival.map(|rival| rival.compared_with(own));
-    let saturated = own.audit.is_saturated.then(|| {
-        "The drive is at a limit for much of the step, so a smaller step may overshoot more. Tune over one too.".into()
-    });
-    [comparison, margin, not_kept, held_back, at_bounds(original, result), saturated].into_iter().flatten().collect()
+    [comparison, margin, not_kept, held_back, at_bounds(original, result)].into_iter().flatten().collect()
 }
 
 impl Rival {

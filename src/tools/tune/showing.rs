@@ -28,8 +28,6 @@ pub struct Audit {
     pub lapses: Vec<(Limit, String)>,
     /// The least gain margin of all the cases as people are shown it, if one was asked for and the loop has one.
     pub gain_margin: Option<String>,
-    /// Whether there is only one case, and the drive is at a limit for a part of it.
-    pub is_saturated: bool,
 }
 
 /// One candidate's trials, summed up.

@@ -133,6 +133,11 @@ impl Space {
         &self.dimensions
     }
 
+    /// How many of the dimensions are gains. They are the last.
+    pub fn gain_count(&self) -> usize {
+        self.own_gains.len() + self.original.gains.len()
+    }
+
     pub fn original(&self) -> &Candidate {
         &self.original
     }
@@ -175,9 +180,8 @@ impl Space {
     /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
     /// rounded to so many digits of their bounds, or not at all.
     pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
-        let (own_gains, of_world) = position
-            [self.dimensions.len() - self.own_gains.len() - self.original.gains.len()..]
-            .split_at(self.own_gains.len());
+        let (own_gains, of_world) =
+            position[self.dimensions.len() - self.gain_count()..].split_at(self.own_gains.len());
         let tuned = |owner: Option<usize>, controller: &Option<Arc<Controller>>| {
             let mut controller = controller.clone();
             for ((_, gain), &at) in self.own_gains.iter().zip(own_gains).filter(|((own, _), _)| *own == owner) {

@@ -95,7 +95,7 @@ fn tuning_keeps_a_limit_and_writes_a_scenario_that_runs_the_result() {
         "tune plant --scenario loop.json --system pd.json --out better.json --scenario-out out/loop.json \
          --set Gain=4 --limit overshoot=2 --particles 12 --iterations 25",
     );
-    assert!(tuned.stdout.starts_with("Better. ITAE: ") && tuned.stdout.contains("over its limit) before"), "{tuned:?}");
+    assert!(tuned.stdout.contains("over its limit) before") && !tuned.stdout.contains(") after"), "{tuned:?}");
     let after = folder.run("sim plant --scenario out/loop.json --json");
     assert!(figure(&before, "overshoot") > 2.0 && figure(&after, "overshoot") <= 2.0);
     let written = folder.read("out/loop.json");

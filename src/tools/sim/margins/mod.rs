@@ -5,10 +5,12 @@
 
 mod settled;
 mod trial;
+mod whole_run;
 
 use std::fmt;
 
 use dyn_clone::DynClone;
+pub use whole_run::{NEARLY, lasting_swing};
 
 use super::{Better, Measure, Setup};
 use crate::runtime::model::number;
@@ -30,6 +32,8 @@ pub struct Margins {
     pub gain: Option<f64>,
     /// The most added dead time, up to the time that the loop was given to settle. That is more than a run's length.
     pub delay: Option<f64>,
+    /// The largest factor at which the whole run settles, if that is well short of `gain`.
+    pub whole_run_gain: Option<f64>,
 }
 
 /// Why a loop has no margins. Each but [`Self::Untracked`] is a fault of the loop, and never means that it has no limit.
@@ -73,6 +77,9 @@ pub trait TappedLoop: DynClone + Send + Sync {
 
     /// From the next sample on, adds so much to a drive where it enters the plant.
     fn push(&mut self, index: usize, amount: f64);
+
+    /// From the next sample on, adds so much to the target.
+    fn shift_target(&mut self, amount: f64);
 }
 
 dyn_clone::clone_trait_object!(TappedLoop);
@@ -147,7 +154,8 @@ pub fn of(setup: &Setup, seed: u64, progress: &Progress) -> Option<Finding> {
         };
         let gain = limit(Alteration::Gain, 1.0, 2.0, GREATEST_GAIN)?;
         let delay = limit(Alteration::Delay, 0.0, step * nominal.answer as f64 / 8.0, step * settled.elapsed as f64)?;
-        Ok(Margins { gain, delay })
+        let whole_run_gain = gain.map_or(Some(None), |gain| whole_run::gain_short_of(gain, setup, seed, progress));
+        Ok(Margins { gain, delay, whole_run_gain: whole_run_gain.ok_or(Halt::Cancelled)? })
     })
 }
 
@@ -164,6 +172,23 @@ pub fn growth(setup: &Setup, seed: u64, factor: f64, progress: &Progress) -> Opt
 /// Whether the loop settles and has a gain margin above `factor`, unless `progress` is cancelled.
 pub fn keeps_gain_margin(setup: &Setup, seed: u64, factor: f64, progress: &Progress) -> Option<bool> {
     Some(growth(setup, seed, factor, progress)?.is_ok_and(|growth| growth < 0.0))
+}
+
+/// How far the settled loop overshoots each of some steps of its target, in percent, unless `progress` is cancelled. A
+/// step is given as a share of the controlled value's swing in its run, and one above 0 leads back the way that came.
+pub fn overshoots<const COUNT: usize>(
+    setup: &Setup,
+    seed: u64,
+    steps: [f64; COUNT],
+    progress: &Progress,
+) -> Option<Result<[f64; COUNT], NoMargins>> {
+    with_settled(setup, seed, progress, |settled| {
+        let mut found = [0.0; COUNT];
+        for (found, step) in found.iter_mut().zip(steps) {
+            *found = 100.0 * settled.overshoot(step)?;
+        }
+        Ok(found)
+    })
 }
 
 fn with_settled<T>(
@@ -205,6 +230,14 @@ fn edge(
     }
     let share = stable.1 / (stable.1 - unstable.1);
     Ok(Some(number::significant(stable.0 + share * (unstable.0 - stable.0), 4)))
+}
+
+impl Margins {
+    /// A clause on how the whole run falls short of the gain margin, if it does.
+    pub fn caveat(self) -> Option<String> {
+        let factor = number::brief(self.whole_run_gain?);
+        Some(format!("the whole run settles only up to {factor} times the plant's gain"))
+    }
 }
 
 impl NoMargins {

@@ -17,6 +17,8 @@ const PUSH: f64 = 3e-4;
 const PUSH_OVER_DRIFT: f64 = 10.0;
 /// The push on a drive that has been 0 throughout, so that its units are unknown.
 const BLIND_PUSH: f64 = 1e-7;
+/// An overshoot that has not grown by so many times the time of its peak is taken to be the greatest.
+const PAST_PEAK: usize = 4;
 
 pub struct Settled<'a> {
     pub timing: Timing,
@@ -26,6 +28,8 @@ pub struct Settled<'a> {
     pub window: usize,
     tapped: Box<dyn TappedLoop>,
     drives: Vec<Drive>,
+    /// The controlled value's whole swing, with the sign of the way back to the middle of that.
+    way_back: f64,
     progress: &'a Progress,
 }
 
@@ -117,7 +121,9 @@ impl<'a> Settled<'a> {
                     Drive { rest: lately.last, push: if push > 0.0 { push } else { BLIND_PUSH } }
                 };
                 let drives = lately.iter().zip(&whole).take(tapped.drive_count()).map(drive).collect();
-                return Ok(Self { timing, elapsed, window, tapped, drives, progress });
+                let actual = whole[whole.len() - 1];
+                let way_back = actual.scale().copysign(actual.least.midpoint(actual.most) - actual.last);
+                return Ok(Self { timing, elapsed, window, tapped, drives, way_back, progress });
             }
             let actual = lately[lately.len() - 1];
             let at_half_time = earlier.iter().rfind(|(end, _)| 2 * end <= elapsed).and_then(|(_, it)| it.last());
@@ -133,6 +139,27 @@ impl<'a> Settled<'a> {
 
     pub fn copy(&self) -> Disturbed<'_> {
         Disturbed { tapped: self.tapped.clone(), settled: self }
+    }
+
+    /// How far the loop goes past a step of its target, as a share of the step. The step is a `share` of the way back.
+    /// It is followed for a run's length, or until the run ends or its peak is long past.
+    pub fn overshoot(&self, share: f64) -> Result<f64, Halt> {
+        let (mut tapped, step) = (self.tapped.clone(), share * self.way_back);
+        let (from, mut peak, mut peak_time) = (tapped.actual(), 0.0, 0);
+        tapped.shift_target(step);
+        for time in 0..self.timing.run {
+            match advance(tapped.as_mut(), self.progress) {
+                Err(Halt::NoMargins(_)) => break,
+                other => other?,
+            }
+            let reached = (tapped.actual() - from) / step;
+            if reached > peak {
+                (peak, peak_time) = (reached, time);
+            } else if peak > 1.0 && time > PAST_PEAK * peak_time + self.timing.delays {
+                break;
+            }
+        }
+        Ok((peak - 1.0).max(0.0))
     }
 
     /// Checks that the drive answers a push in each direction. It is known to answer one within `answer` samples.

@@ -69,7 +69,7 @@ fn both_controllers_keep_the_margin_and_the_comparison_is_that_of_the_written_fi
     assert_mentions(&run.stdout, &[winner]);
 
     // A far longer search of its own finds no more for the PID than a tie's width.
-    let longer = folder.run("tune plant --scenario o.json --baseline --out p.json --iterations 100 --seed 5");
+    let longer = folder.run("tune plant --scenario o.json --baseline --out p.json --iterations 250 --seed 5");
     assert!(figure(&folder, "p.json --baseline", "itae") > 0.97 * pid, "{longer:?}");
     assert_eq!(figure(&folder, "p.json", "itae"), fuzzy);
 }
@@ -194,4 +194,45 @@ fn a_pid_that_starts_at_its_limits_is_still_improved() {
     folder.run(&format!("new controller {spindle} --step 0.002 --load -3 --noise 4 --out d.json"));
     let run = folder.run("tune plant --scenario d.json --baseline --out o.json");
     assert!(run.stdout.starts_with("Better"), "{run:?}");
+}
+
+#[test]
+fn a_limit_on_overshoot_also_bounds_that_of_a_step_too_small_to_saturate_the_drive() {
+    let folder = Folder::new();
+    let spindle = "--plant 142*exp(-0.003*s)/((0.085*s+1)*(0.006*s+1)) --setpoint 1800 --drive -24:24 --step 0.002";
+    folder.run(&format!("new controller {spindle} --load -3 --out d.json"));
+    let small = |side: &str| figure(&folder, &format!("o.json --set Target=18{side}"), "overshoot");
+    let run = folder.run("tune plant --system d.json --out o.json");
+    assert_mentions(&run.stdout, &["Better", "the overshoot of smaller or larger steps"]);
+    assert!(small("") < 20.5 && small(" --baseline") < 20.5, "{run:?}");
+
+    let run = tune(&folder, "--limit overshoot=none --force");
+    assert!(small(" --baseline") > 40.0 && !run.stdout.contains("larger steps"), "{run:?}");
+}
+
+#[test]
+fn the_tuned_pid_is_no_worse_than_a_plain_p_that_lies_in_another_valley() {
+    let folder = Folder::new();
+    let servo = "--plant 400*90000/(s*(0.02*s+1)*(s^2+6*s+90000)) --setpoint 90 --drive -10:10 --step 0.001";
+    folder.run(&format!("new controller {servo} --out d.json"));
+    let plain = "d.json --baseline --margins --set Kp=0.07 --set Ki=0 --set Kd=0";
+    assert!(figure(&folder, plain, "gain_margin") > 2.0 && figure(&folder, plain, "overshoot") < 10.0);
+    let run = folder.run("tune plant --scenario d.json --baseline --out o.json");
+    assert!(figure(&folder, "o.json --baseline", "itae") <= figure(&folder, plain, "itae"), "{run:?}");
+}
+
+#[test]
+fn on_a_noisy_loop_the_pid_ends_alike_from_any_seed_and_the_sets_are_not_fitted_to_one_step() {
+    let folder = Folder::new();
+    let dosing = "--plant 0.032*exp(-79.28*s)/((143*s+1)*(27.6*s+1)) --rest 0.8 --rest-drive 30 --setpoint 1.5";
+    folder.run(&format!("new controller {dosing} --drive 0:100 --load -8 --noise 0.008 --out d.json"));
+    let run = folder.run("tune plant --system d.json --out o.json --seed 2");
+    // The best PID that many searches found has Kd and Filter raised together, far from their first values.
+    let known = "--set Kp=30.34 --set Ki=0.1756 --set Kd=451.2 --set Filter=49";
+    let [tuned, known] = ["", known].map(|gains| figure(&folder, format!("o.json --baseline {gains}").trim(), "itae"));
+    assert!(tuned < 1.025 * known, "{tuned} {known} {run:?}");
+    for design in ["d.json", "o.json"] {
+        let larger = format!("{design} --set NoiseSize=0 --set Target=2.2");
+        assert!(figure(&folder, &larger, "overshoot") < 10.0, "{design} {run:?}");
+    }
 }

@@ -17,6 +17,7 @@ const FIRST_CASES: [f64; 3] = [0.8, 1.0, 1.2];
 const FIELD: f32 = 44.0;
 
 const MARGIN_HELP: &str = "The loop stays stable with the plant's gain multiplied by this";
+const OVERSHOOT_HELP: &str = "How far it may go past each setpoint. Smaller and larger steps then get limits too";
 const CALM_HELP: &str = "The drive may not chatter or amplify noise. Add a limit on its travel to choose the number";
 
 /// Draws the form for the goals, and returns them if the user has changed them.
@@ -83,6 +84,7 @@ fn limit_chips(ui: &mut Ui, Change { value: goals, gesture }: &mut Change<Tuning
     goals.limits.retain_mut(|(key, most)| {
         let (name, help) = (caption(spec, key), spec.aimable_measure(key).map_or("", |measure| &measure.help));
         let value = |ui: &mut Ui| field(ui, &format!("Limit on {name}"), most, Range::new(0.0, limits::MAGNITUDE));
+        let help = if name::same_key(key, TuningGoals::OVERSHOOT) { OVERSHOOT_HELP } else { help };
         chip(ui, &format!("{name} ≤"), help, &format!("Remove the limit on {name}"), Some(value))
     });
 }

@@ -54,7 +54,8 @@ impl State {
         let (table, is_tracked) = (MeasureTable::narrow(series.len()), series[0].timeline.channels.tracked.is_some());
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let headings: Vec<_> = series.iter().map(|it| (it.caption.to_owned(), it.kind.color(ui))).collect();
+            let names = super::told_apart(series.iter().map(|it| it.caption));
+            let headings: Vec<_> = names.into_iter().zip(series.iter().map(|it| it.kind.color(ui))).collect();
             let corner = ui.available_rect_before_wrap();
             table.heading(ui, "", &headings);
             if is_tracked {
@@ -129,20 +130,24 @@ fn margin_rows(ui: &mut Ui, table: &MeasureTable, series: &[Series<'_>]) {
                 .map(|found| margins::sizes(found)[index])
         };
         let greatest = series.iter().filter_map(size).max_by(f64::total_cmp);
+        let caveat = |it: &Series<'_>| it.margins.found?.ok()?.caveat().filter(|_| index == 0);
         let cell = |it: &Series<'_>| {
             let color = match current(it) {
                 None => stale_color(ui),
                 Some(Err(_)) => colors(ui).warning,
+                Some(Ok(_)) if caveat(it).is_some() => colors(ui).warning,
                 Some(Ok(_)) if is_at_most(greatest, size(it)) => colors(ui).strong,
                 Some(Ok(_)) => colors(ui).weak,
             };
-            (it.margins.found.map_or("…".into(), |found| margins::cells(found)[index].clone()), color)
+            let mark = if caveat(it).is_some() { "*" } else { "" };
+            (it.margins.found.map_or("…".into(), |found| format!("{mark}{}", margins::cells(found)[index])), color)
         };
         let cells: Vec<_> = series.iter().map(cell).collect();
         let remark = |it: &Series<'_>| match current(it) {
             None if it.is_stale => Some(format!("\n{}: out of date", it.caption)),
             None => Some(format!("\n{}: being worked out", it.caption)),
-            Some(found) => found.err().map(|why| format!("\n{}: {why}", it.caption)),
+            Some(Err(why)) => Some(format!("\n{}: {why}", it.caption)),
+            Some(Ok(_)) => caveat(it).map(|caveat| format!("\n* {}: {caveat}", it.caption)),
         };
         let help = measure.help.clone() + &String::from_iter(series.iter().filter_map(remark));
         table.row(ui, &measure.title(), &cells).on_hover_text(help);

@@ -264,3 +264,23 @@ impl PlantView {
         });
     }
 }
+
+/// Names for a narrow place. A long one loses the words that it shares at its start with another, so that cutting its end
+/// cannot make the two alike.
+fn told_apart<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    const SHORT: usize = 9;
+    let shortened = |name: &'a str| {
+        let starts_word = |at: usize| {
+            let (last, next) = (name[..at].chars().next_back(), name[at..].chars().next());
+            last.zip(next).is_some_and(|(last, next)| {
+                !last.is_alphanumeric()
+                    || (next.is_uppercase() && last.is_lowercase())
+                    || next.is_numeric() != last.is_numeric()
+            })
+        };
+        let is_shared = |at: usize| names.clone().any(|other| other != name && other.starts_with(&name[..at]));
+        let cut = name.char_indices().map(|(at, _)| at).rfind(|&at| starts_word(at) && is_shared(at));
+        cut.filter(|_| name.chars().count() > SHORT).map_or(name.into(), |at| format!("…{}", &name[at..]))
+    };
+    names.clone().map(shortened).collect()
+}

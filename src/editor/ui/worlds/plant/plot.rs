@@ -263,9 +263,16 @@ impl State {
         let name_width = |caption: &str| layout::short_name(ui.painter(), caption, theme::SMALL).size().x;
         let whole: f32 = entries.iter().map(|entry| SAMPLE_WIDTH + name_width(entry.1) + VALUE_WIDTH).sum();
         let has_both = whole <= row.width() - 10.0;
+        // A long name takes what room is left once every entry has that for a value.
+        let lack = |caption: &str| (name_width(caption) + 8.0 - VALUE_WIDTH).max(0.0);
+        let spare = row.width() - 10.0 - entries.len() as f32 * (SAMPLE_WIDTH + VALUE_WIDTH);
+        let granted = (spare / entries.iter().map(|entry| lack(entry.1)).sum::<f32>().max(1.0)).clamp(0.0, 1.0);
+        let names = super::told_apart(entries.iter().map(|entry| entry.1));
         let mut left = row.left() + 10.0;
-        for (kind, caption, timeline, column, is_stale) in entries {
-            let width = SAMPLE_WIDTH + if has_both { name_width(caption) + VALUE_WIDTH } else { VALUE_WIDTH };
+        for ((kind, caption, timeline, column, is_stale), short) in entries.into_iter().zip(&names) {
+            let width =
+                SAMPLE_WIDTH + VALUE_WIDTH + if has_both { name_width(caption) } else { granted * lack(caption) };
+            let caption = if has_both || granted == 1.0 { caption } else { short };
             let cell = Rect::from_min_size(pos2(left, row.top() + 3.0), vec2(width, row.height() - 4.0));
             left += width;
             let is_hidden = self.hides_baseline && kind == Some(SeriesKind::Baseline);

@@ -95,6 +95,21 @@ impl Graph {
         (self.variation(slot) == Variation::Constant).then_some(self.values[slot])
     }
 
+    /// Whether a resolved slot is a constant that leads to a delay's time or to the bounds of a `uniform`.
+    pub fn must_be_constant(&self, wanted: Slot) -> bool {
+        let mut leads_there = vec![false; self.nodes.len()];
+        for &slot in self.order.iter().rev() {
+            match self.nodes[slot] {
+                Node::Delay { time, .. } => leads_there[time] = true,
+                node if leads_there[slot] || matches!(node, Node::Uniform { .. }) => {
+                    self.all_needed(slot).for_each(|needed| leads_there[needed] = true);
+                }
+                _ => {}
+            }
+        }
+        leads_there[wanted]
+    }
+
     /// Puts a slot into the order, after all that it needs. A chain of signals can be long, so
     /// this keeps a stack of its own.
     pub fn resolve(&mut self, root: Slot) -> Result<(), Obstacle> {

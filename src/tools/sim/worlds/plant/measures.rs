@@ -9,6 +9,9 @@ pub const SETTLING_BAND: f64 = 0.02;
 /// How close to the target counts as recovered from a load, as a share of the peak deviation.
 const RECOVERY_BAND: f64 = 0.05;
 
+/// The key of the measure that takes a second run where there is noise.
+pub const RECOVERY_TIME: &str = "recovery_time";
+
 /// An earlier step counts if it is at least this share of the largest. A run that starts a hair from
 /// its target overshoots that hair many times over.
 const LEAST_STEP: f64 = 0.1;
@@ -44,11 +47,12 @@ pub fn tracking(Track { unit, effort_unit, .. }: &Track) -> [Measure; 10] {
     ])
 }
 
-/// The measures of a plant with a load, in the order of [`Measures::of_loads`].
+/// The measures of a plant with a load.
 pub fn loading(track: &Track) -> [Measure; 2] {
+    let recovery = "The time from a load until the error stays within 5% of its peak, in the same run with no noise";
     described([
         ("load_deviation", "Load deviation", &track.unit, "The farthest that it is from the target after a load"),
-        ("recovery_time", "Recovery time", "s", "The time from a load until the error stays within 5% of its peak"),
+        (RECOVERY_TIME, "Recovery time", "s", recovery),
     ])
 }
 
@@ -232,11 +236,19 @@ impl Measures {
         ]
     }
 
-    /// The worst deviation and the slowest recovery, of the loads that there has been time to follow.
-    pub fn of_loads(&self, step: f64) -> [Option<f64>; 2] {
-        let loads = self.loads.iter().filter(|load| load.start < load.end);
-        let recoveries: Option<Vec<usize>> = loads.clone().map(LoadResponse::recovery).collect();
-        let slowest = recoveries.and_then(|all| all.into_iter().max());
-        [loads.map(|load| load.peak).reduce(f64::max), slowest.map(|samples| number::tidy(samples as f64 * step))]
+    /// The loads that there has been time to follow.
+    fn followed_loads(&self) -> impl Iterator<Item = &LoadResponse> {
+        self.loads.iter().filter(|load| load.start < load.end)
+    }
+
+    /// The worst deviation after a load.
+    pub fn load_deviation(&self) -> Option<f64> {
+        self.followed_loads().map(|load| load.peak).reduce(f64::max)
+    }
+
+    /// The slowest recovery from a load, for samples that are `step` apart.
+    pub fn recovery_time(&self, step: f64) -> Option<f64> {
+        let recoveries: Vec<usize> = self.followed_loads().map(LoadResponse::recovery).collect::<Option<_>>()?;
+        recoveries.into_iter().max().map(|samples| number::tidy(samples as f64 * step))
     }
 }

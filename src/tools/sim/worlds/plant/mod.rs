@@ -44,8 +44,8 @@ use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::margins::{NoMargins, TappedLoop};
 use crate::tools::sim::{
-    Clock, Constant, Constants, Contender, Effect, Fault, Outline, OutsideGains, Pace, Setup, Spec, State, TuningSpec,
-    World, Written,
+    Aim, Clock, Constant, Constants, Contender, Effect, Fault, Outline, OutsideGains, Pace, Setup, Spec, State,
+    TuningSpec, World, Written,
 };
 
 /// Candidates are trained on so many seeds, if the seed makes a difference.
@@ -62,6 +62,8 @@ struct PlantWorld {
     plant: Plant,
     network: Network,
     has_load: bool,
+    /// Whether anyone reads the recovery time.
+    times_recovery: bool,
     baseline_is_pid: bool,
     spec: Spec,
 }
@@ -118,7 +120,7 @@ impl PlantWorld {
                 seeds,
             },
         };
-        Self { plant, network, has_load, baseline_is_pid, spec }
+        Self { plant, network, has_load, times_recovery: true, baseline_is_pid, spec }
     }
 
     fn compile(&self, setup: &Setup, seed: u64, purpose: Purpose) -> Result<program::Program, Vec<Fault>> {
@@ -159,6 +161,12 @@ impl World for PlantWorld {
     fn tap(&self, setup: &Setup, seed: u64) -> Result<Box<dyn TappedLoop>, NoMargins> {
         let program = self.compile(setup, seed, Purpose::Margins).map_err(|_| NoMargins::Fails)?;
         Ok(Box::new(tap::TappedRun::new(program, seed)?))
+    }
+
+    fn measuring_only(&self, aim: &Aim, constants: &Constants) -> Constants {
+        let times_recovery = aim.measure == measures::RECOVERY_TIME || aim.limit(measures::RECOVERY_TIME).is_some();
+        let world = |plant| Arc::new(Self { times_recovery, ..Self::new(plant) }) as Arc<dyn World>;
+        Plant::of(constants).map_or_else(|| constants.clone(), |plant| Constants::defaults(&world(plant)))
     }
 
     fn is_random(&self) -> bool {
@@ -205,7 +213,11 @@ impl World for PlantWorld {
     }
 
     fn start(&self, setup: &Setup, seed: u64) -> Result<Box<dyn State>, Vec<Fault>> {
-        let program = self.compile(setup, seed, Purpose::Response { has_load: self.has_load })?;
+        let program = self.compile(
+            setup,
+            seed,
+            Purpose::Response { has_load: self.has_load, times_recovery: self.times_recovery },
+        )?;
         Ok(Box::new(run::Run::new(program, seed)))
     }
 }

@@ -49,6 +49,10 @@ pub struct Program {
     pub loads: Option<Vec<Slot>>,
     /// Where the loop can be altered. A run that has taps goes on past its last sample.
     pub taps: Vec<Tap>,
+    /// The knob that is added to the target, in a run that has taps.
+    pub target_shift: Option<Slot>,
+    /// Whether the recovery from a load is timed on a second run, which has no noise.
+    pub has_quiet_twin: bool,
     /// What a run's samples hold, and the slot of each channel.
     pub channels: (Arc<Channels>, Vec<Slot>),
 }

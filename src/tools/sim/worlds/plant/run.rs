@@ -41,7 +41,10 @@ pub struct Run {
     /// The slots of each such call and of its argument, which it takes in once the whole sample is worked out.
     remembering: Vec<(Slot, Slot)>,
     delays: DelayLines,
+    /// The source of each of the program's noises. A quiet twin has none.
     noise: Vec<Pcg64Mcg>,
+    /// The same loop with no noise. Noise is often wider than the band that ends a recovery, so that is timed here.
+    quiet_twin: Option<Box<Run>>,
     /// What each of the program's systems works in.
     workspaces: Vec<Workspace>,
     /// Why a design refused the last sample, if one did.
@@ -94,6 +97,7 @@ impl Run {
             remembering: program.at_sample.iter().filter_map(remembering).collect(),
             delays: if program.taps.is_empty() { delays } else { delays.endless() },
             noise: program.noise_streams.iter().map(|&own| stream(seed, own)).collect(),
+            quiet_twin: None,
             workspaces: program.systems.iter().map(workspace).collect(),
             refusal: None,
             clamped: program.fuzzy_inputs.iter().map(|(_, slots)| vec![0; slots.len()]).collect(),
@@ -108,12 +112,19 @@ impl Run {
             outcome: None,
             program: Arc::new(program),
         };
-        run.take_sample(&run.program.clone());
+        let program = run.program.clone();
+        if program.has_quiet_twin {
+            let mut twin = Self { noise: Vec::new(), ..run.clone() };
+            twin.take_sample(&program);
+            run.quiet_twin = Some(twin.into());
+        }
+        run.take_sample(&program);
         run
     }
 
     /// Advances by one step, in a run that is not over.
     pub fn next_sample(&mut self) {
+        self.quiet_twin.iter_mut().filter(|twin| twin.outcome.is_none()).for_each(|twin| twin.next_sample());
         let program = self.program.clone();
         match self.move_states(&program) {
             Ok(()) => {
@@ -210,7 +221,9 @@ impl Run {
             Node::Step { time } if values[time].is_nan() => f64::NAN,
             Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
             Node::Sampled(call) => call.result(values, (!is_first).then_some(self.memory[slot]), step),
-            Node::Noise { sigma, stream } => values[sigma] * self.noise[stream].sample::<f64, _>(StandardNormal),
+            Node::Noise { sigma, stream } => {
+                values[sigma] * self.noise.get_mut(stream).map_or(0.0, |source| source.sample::<f64, _>(StandardNormal))
+            }
             Node::System(index) => {
                 self.run_system(program, index);
                 0.0
@@ -372,7 +385,9 @@ impl State for Run {
 
     fn measures(&self) -> Vec<Option<f64>> {
         let tracking = self.program.track.map(|_| self.measures.values(self.program.step));
-        let loading = self.program.loads.as_ref().map(|_| self.measures.of_loads(self.program.step));
+        let quiet = &self.quiet_twin.as_deref().unwrap_or(self).measures;
+        let loading = self.program.loads.as_ref();
+        let loading = loading.map(|_| [self.measures.load_deviation(), quiet.recovery_time(self.program.step)]);
         let stopped_at = matches!(self.outcome, Some(Outcome::Stopped(_))).then(|| number::tidy(self.time()));
         tracking
             .into_iter()

@@ -67,6 +67,20 @@ pub fn insert(graph: &mut Graph, states: &mut [CompiledState], track: TrackSlots
     taps
 }
 
+/// Adds a knob to the target, for all that read that, and gives the knob's slot. The graph must then be resolved again.
+///
+/// A target that is a state or a system's output stays as it is, and so does a parameter that must be constant.
+pub fn shift_knob(graph: &mut Graph, target: Slot) -> Slot {
+    let knob = graph.add(Node::Knob);
+    let node = graph.nodes[target];
+    if node != Node::Given && !node.is_output() && !graph.must_be_constant(target) {
+        let unshifted = graph.add(node);
+        graph.values[unshifted] = graph.values[target];
+        graph.nodes[target] = Node::Apply(Builtin::Add, unshifted, knob);
+    }
+    knob
+}
+
 /// For each slot, whether it is one of the controller's outputs or a part of the controller that follows them.
 ///
 /// A plant's signals may hold gains, limits and integrators of the controller's. So what follows from the outputs before
@@ -107,6 +121,7 @@ pub struct TappedRun {
     run: Run,
     taps: Vec<Tap>,
     actual: Slot,
+    shift: Option<Slot>,
     timing: Timing,
 }
 
@@ -129,7 +144,7 @@ impl TappedRun {
             }
         }
         let timing = Timing { step: program.step, run: program.steps, delays };
-        let tapped = Self { run: Run::new(program, seed), taps, actual, timing };
+        let tapped = Self { shift: program.target_shift, run: Run::new(program, seed), taps, actual, timing };
         tapped.check().map(|()| tapped)
     }
 
@@ -181,5 +196,9 @@ impl TappedLoop for TappedRun {
 
     fn push(&mut self, index: usize, amount: f64) {
         self.run.turn_knob(self.taps[index].push, amount);
+    }
+
+    fn shift_target(&mut self, amount: f64) {
+        self.shift.into_iter().for_each(|knob| self.run.turn_knob(knob, amount));
     }
 }

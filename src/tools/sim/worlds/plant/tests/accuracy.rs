@@ -18,7 +18,8 @@ fn check_step_response(times: &str, function: &str, exact: impl Fn(f64) -> f64) 
     let block = format!(r#"{times}, "TransferFunctions": {{ "Y": {{ "Input": "1", {function} }} }}"#);
     let bounded = format!(r#"{block}, "States": {{ "Idle": {{ "Rate": 0, "Min": -1 }} }}"#);
     for (keys, is_linear, limit) in [(&block, true, 1e-9), (&bounded, false, 1e-5)] {
-        let program = compile(&plant(keys), &[], &[], 1, Purpose::Response { has_load: false }).unwrap();
+        let program =
+            compile(&plant(keys), &[], &[], 1, Purpose::Response { has_load: false, times_recovery: false }).unwrap();
         assert_eq!(program.linear.is_some(), is_linear);
         let error = error(keys, "Y", &exact);
         assert!(error < limit, "{keys}: {error}");

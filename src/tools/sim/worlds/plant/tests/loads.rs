@@ -30,6 +30,13 @@ fn a_load_ends_the_step_figures_and_has_its_own() {
 }
 
 #[test]
+fn noise_that_is_wider_than_the_band_does_not_lengthen_the_recovery() {
+    let run = response("Rise + 0.5 * Bump + noise(0.05)", "1");
+    assert_near(measure(&run, "recovery_time"), 20f64.ln(), 0.011);
+    assert!(measure(&run, "load_deviation") > Some(0.51), "the deviation is still that of the run itself");
+}
+
+#[test]
 fn a_load_that_stays_is_never_recovered_from() {
     let run = response("Rise - 0.2 * (t >= 10)", "1");
     assert_near(measure(&run, "settling_time"), 50f64.ln(), 0.011);

@@ -216,3 +216,34 @@ fn a_cancelled_search_gives_nothing() {
     progress.cancel();
     assert_eq!(margins::of(&of_lag("U", r#""E": "1 - Y""#, PI_DRIVE), 1, &progress), None);
 }
+
+#[test]
+fn a_small_step_overshoots_as_the_linear_loop_does_however_the_target_is_written() {
+    // The loop has a damping ratio of 0.5, and its drive is at a limit for all but the end of its own step.
+    let exact = 100.0 * (-PI / 3f64.sqrt()).exp();
+    let looped = |target: &str, delay: &str| {
+        let keys = format!(
+            r#""Step": 0.002, "Duration": 30, "Parameters": {{ "Goal": 9 }}, "Signals": {{ "Later": "Goal * step(1)" }},
+            "TransferFunctions": {{ "Y": {{ "Input": "U", "Numerator": [1], "Denominator": [1, 1, 0], "Delay": "{delay}" }} }},
+            "Baseline": {{ "U": "clamp({target} - Y + noise(0.01), -1, 1)" }},
+            "Track": {{ "Actual": "Y", "Target": "{target}", "Effort": "U" }}"#
+        );
+        setup(plant(&keys), &[])
+    };
+    let overshoot = |setup: &Setup| margins::overshoots(setup, 1, [0.05], &Progress::default()).unwrap().unwrap()[0];
+    for setup in ["Goal", "Later"].map(|target| looped(target, "0")) {
+        assert!((overshoot(&setup) - exact).abs() < 0.3, "{}", overshoot(&setup));
+        assert!(super::measure(&super::record(&setup, 1), "overshoot") < Some(5.0));
+    }
+    // A target that a dead time depends on cannot be moved, and the loop still has its margins.
+    assert!(margins::of(&looped("Goal", "Goal / 100"), 1, &Progress::default()).unwrap().is_ok());
+}
+
+#[test]
+fn a_controller_that_is_steeper_away_from_its_zero_has_a_caveat_on_its_gain_margin() {
+    let with_drive = |drive: &str| found(&of_lag("U", r#""E": "1 - Y""#, &format!(r#""U": "{drive}""#))).unwrap();
+    assert_eq!(with_drive("0.5 * E + 0.15 * integral(E)").whole_run_gain, None);
+    // Further out the slope is 1.5, which a gain of 2.2 or so makes unstable.
+    let steep = with_drive("1.5 * E - clamp(E, -0.02, 0.02) + 0.15 * integral(E)");
+    assert!(steep.gain > Some(4.0) && steep.whole_run_gain.is_some_and(|it| (1.6..2.4).contains(&it)), "{steep:?}");
+}

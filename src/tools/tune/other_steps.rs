@@ -1,0 +1,74 @@
+//! The limits on the overshoot of other steps than the run's own, which the tuner keeps whenever that one's is limited.
+//!
+//! A drive that is at its limit for most of a step hides how much the same gains overshoot when it is not. A fuzzy
+//! surface can also be calm for the one step that it was tuned on, and wild for any other.
+
+use crate::runtime::model::number;
+use crate::tools::progress::Progress;
+use crate::tools::sim::{Setup, TuningCase, margins};
+
+/// The steps from the settled loop, as shares of its swing. One below 0 leads further on.
+const STEPS: [f64; 6] = [0.01, 0.1, 0.5, 1.5, 2.0, -1.5];
+/// A step of up to this share may always overshoot by so many percent, since that is little in the plant's units.
+const SMALL: f64 = 0.1;
+const SMALL_OVERSHOOT: f64 = 20.0;
+/// A limit that the controllers before tuning set is a multiple of so many percent.
+const GRAIN: f64 = 5.0;
+/// A loop that does not settle counts as so many times over a limit.
+const UNSETTLED: f64 = 100.0;
+
+/// For each of the steps, the most that it may overshoot in percent.
+#[derive(Clone, Copy, Debug)]
+pub struct StepLimits([f64; STEPS.len()]);
+
+/// How some loops break the limits.
+pub struct Breach {
+    /// The logarithm of the worst overshoot as a share of its limit.
+    pub excess: f64,
+    /// The worst overshoot in a clause.
+    pub how: String,
+}
+
+impl StepLimits {
+    /// The limits that go with the user's limit of `asked` percent, unless `progress` is cancelled. Each of `controllers`
+    /// is the loops of one controller before tuning, and the calmest of them keeps each limit. There are none if no
+    /// controller settles.
+    pub fn set_by(
+        asked: f64,
+        controllers: &[Vec<(&TuningCase, Setup)>],
+        seed: u64,
+        progress: &Progress,
+    ) -> Option<Option<Self>> {
+        let worst = |loops: &Vec<(&TuningCase, Setup)>| {
+            let of_loop = |(_, setup): &(_, Setup)| margins::overshoots(setup, seed, STEPS, progress)?.ok();
+            loops.iter().map(of_loop).collect::<Option<Vec<_>>>()?.into_iter().reduce(|a, b| each(a, b, f64::max))
+        };
+        let limit = |calmest: f64, step: f64| {
+            let least = if step.abs() <= SMALL { SMALL_OVERSHOOT.max(asked) } else { asked };
+            (GRAIN * (calmest / GRAIN).floor() + GRAIN).max(least)
+        };
+        let calmest = controllers.iter().filter_map(worst).reduce(|a, b| each(a, b, f64::min));
+        (!progress.is_cancelled()).then(|| calmest.map(|calmest| Self(each(calmest, STEPS, limit))))
+    }
+
+    /// The worst way in which some loops break the limits, if they do. `None` if `progress` is cancelled.
+    pub fn breach(self, loops: &[(&TuningCase, Setup)], seed: u64, progress: &Progress) -> Option<Option<Breach>> {
+        let mut breaches = Vec::new();
+        for (case, setup) in loops {
+            let Ok(found) = margins::overshoots(setup, seed, STEPS, progress)? else {
+                breaches.push(Breach { excess: UNSETTLED.ln(), how: format!("the loop does not settle{case}") });
+                continue;
+            };
+            for ((found, most), step) in found.into_iter().zip(self.0).zip(STEPS).filter(|((it, most), _)| it > most) {
+                let [size, shown, limit] = [step.abs(), number::significant(found, 3), most].map(number::brief);
+                let how = format!("a step of {size} times the size overshoots by {shown}%{case}, over {limit}%");
+                breaches.push(Breach { excess: (found / most).ln(), how });
+            }
+        }
+        Some(breaches.into_iter().max_by(|a, b| a.excess.total_cmp(&b.excess)))
+    }
+}
+
+fn each<const COUNT: usize>(a: [f64; COUNT], b: [f64; COUNT], join: impl Fn(f64, f64) -> f64) -> [f64; COUNT] {
+    std::array::from_fn(|index| join(a[index], b[index]))
+}
