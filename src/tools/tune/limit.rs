@@ -22,8 +22,8 @@ pub enum Limit {
     Settling(f64),
     /// The tuner's own limit on the drive's travel, with its value if that is the same in every run.
     CalmDrive(Option<f64>),
-    /// The tuner's own limits on the overshoot of other steps than the run's.
-    OtherSteps,
+    /// The tuner's own limits on the overshoot of other steps than the run's, with that for the smaller ones in percent.
+    OtherSteps(f64),
 }
 
 /// How a candidate does on the training cases.
@@ -101,7 +101,7 @@ impl fmt::Display for Limit {
             Self::Settling(factor) => {
                 write!(f, "having to settle at {} times the plant's gain", number::brief(*factor))
             }
-            Self::OtherSteps => write!(f, "the overshoot of smaller or larger steps"),
+            Self::OtherSteps(most) => write!(f, "the limit of {}% on other steps' overshoot", number::brief(*most)),
             Self::CalmDrive(None) => write!(f, "the limit on the drive's travel"),
             Self::CalmDrive(Some(most)) => write!(f, "the limit of {} on the drive's travel", number::brief(*most)),
         }

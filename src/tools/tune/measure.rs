@@ -300,7 +300,7 @@ impl Objective for MeasureObjective {
         }
         // A loop that lacks its margin ranks below any that has it, whatever its other steps do.
         if breaches.is_empty() {
-            breaches.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (Limit::OtherSteps, it.excess)));
+            breaches.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (it.limit, it.excess)));
         }
         for (limit, excess) in breaches {
             assessment.fitness = -Aim::with_excess(-assessment.fitness, excess);
@@ -343,7 +343,7 @@ impl Objective for MeasureObjective {
             let margin =
                 |it| Some(margins::sizes(gain_margin::least_margin(&self.loops(it), self.seed, progress)?.1)[0]);
             eased.gain_margin = self.gain_margin?.eased(margin(original)?.max(margin(best)?));
-        } else if broken.contains(&Limit::OtherSteps) {
+        } else if broken.iter().any(|limit| matches!(limit, Limit::OtherSteps(_))) {
             eased.step_limits = None;
         } else if matches!(broken, [Limit::CalmDrive(_)]) {
             eased.drive_limits = None;
@@ -358,7 +358,7 @@ impl Objective for MeasureObjective {
             Some(margin) => margin.audit(&self.loops(candidate), self.seed, progress)?,
             None => Audit::default(),
         };
-        audit.lapses.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (Limit::OtherSteps, it.how)));
+        audit.lapses.extend(self.breach_on_other_steps(candidate, progress)?.map(|it| (it.limit, it.how)));
         let limits = self.drive_limits(progress)?;
         let runs = if limits.is_empty() { Vec::new() } else { self.runs(candidate, self.unseen_seeds(), progress)? };
         let most = if self.is_random { UNSEEN_TRAVEL } else { 1.0 };

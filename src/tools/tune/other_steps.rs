@@ -3,15 +3,13 @@
 //! A drive that is at its limit for most of a step hides how much the same gains overshoot when it is not. A fuzzy
 //! surface can also be calm for the one step that it was tuned on, and wild for any other.
 
+use super::Limit;
 use crate::runtime::model::number;
 use crate::tools::progress::Progress;
 use crate::tools::sim::{Setup, TuningCase, margins};
 
-/// The steps from the settled loop, as shares of its swing. One below 0 leads further on.
-const STEPS: [f64; 6] = [0.01, 0.1, 0.5, 1.5, 2.0, -1.5];
-/// A step of up to this share may always overshoot by so many percent, since that is little in the plant's units.
-const SMALL: f64 = 0.1;
-const SMALL_OVERSHOOT: f64 = 20.0;
+/// The steps from the settled loop, as shares of the span of its response. One below 0 leads further on.
+const STEPS: [f64; 7] = [0.01, 0.1, 0.25, 0.5, 1.5, 2.0, -1.5];
 /// A limit that the controllers before tuning set is a multiple of so many percent.
 const GRAIN: f64 = 5.0;
 /// A loop that does not settle counts as so many times over a limit.
@@ -23,6 +21,7 @@ pub struct StepLimits([f64; STEPS.len()]);
 
 /// How some loops break the limits.
 pub struct Breach {
+    pub limit: Limit,
     /// The logarithm of the worst overshoot as a share of its limit.
     pub excess: f64,
     /// The worst overshoot in a clause.
@@ -43,26 +42,33 @@ impl StepLimits {
             let of_loop = |(_, setup): &(_, Setup)| margins::overshoots(setup, seed, STEPS, progress)?.ok();
             loops.iter().map(of_loop).collect::<Option<Vec<_>>>()?.into_iter().reduce(|a, b| each(a, b, f64::max))
         };
-        let limit = |calmest: f64, step: f64| {
-            let least = if step.abs() <= SMALL { SMALL_OVERSHOOT.max(asked) } else { asked };
-            (GRAIN * (calmest / GRAIN).floor() + GRAIN).max(least)
-        };
         let calmest = controllers.iter().filter_map(worst).reduce(|a, b| each(a, b, f64::min));
-        (!progress.is_cancelled()).then(|| calmest.map(|calmest| Self(each(calmest, STEPS, limit))))
+        let limits = |calmest: [f64; STEPS.len()]| {
+            // A linear controller overshoots all small steps alike, so limits that differed would favour a fuzzy one.
+            let of_smaller = calmest.into_iter().zip(STEPS).filter(|(_, step)| step.abs() < 1.0);
+            let common = of_smaller.map(|(overshoot, _)| overshoot).fold(0.0, f64::max);
+            Self(calmest.map(|own| (GRAIN * (own.max(common) / GRAIN).floor() + GRAIN).max(asked)))
+        };
+        (!progress.is_cancelled()).then(|| calmest.map(limits))
     }
 
     /// The worst way in which some loops break the limits, if they do. `None` if `progress` is cancelled.
     pub fn breach(self, loops: &[(&TuningCase, Setup)], seed: u64, progress: &Progress) -> Option<Option<Breach>> {
-        let mut breaches = Vec::new();
+        let (limit, mut breaches) = (|| Limit::OtherSteps(self.0[0]), Vec::new());
         for (case, setup) in loops {
             let Ok(found) = margins::overshoots(setup, seed, STEPS, progress)? else {
-                breaches.push(Breach { excess: UNSETTLED.ln(), how: format!("the loop does not settle{case}") });
+                breaches.push(Breach {
+                    limit: limit(),
+                    excess: UNSETTLED.ln(),
+                    how: format!("the loop does not settle{case}"),
+                });
                 continue;
             };
             for ((found, most), step) in found.into_iter().zip(self.0).zip(STEPS).filter(|((it, most), _)| it > most) {
-                let [size, shown, limit] = [step.abs(), number::significant(found, 3), most].map(number::brief);
-                let how = format!("a step of {size} times the size overshoots by {shown}%{case}, over {limit}%");
-                breaches.push(Breach { excess: (found / most).ln(), how });
+                let [size, shown, allowed] = [step.abs(), number::significant(found, 3), most].map(number::brief);
+                let how =
+                    format!("a step of {size} times the response's span overshoots by {shown}%{case}, over {allowed}%");
+                breaches.push(Breach { limit: limit(), excess: (found / most).ln(), how });
             }
         }
         Some(breaches.into_iter().max_by(|a, b| a.excess.total_cmp(&b.excess)))

@@ -35,17 +35,17 @@ pub(super) fn all(
     let not_kept = (!lapses.is_empty()).then(|| format!("A limit is not met: {}.", lapses.join("; ")));
     let limits = held_back_by.iter().map(Limit::to_string);
     let held_back = (!held_back_by.is_empty()).then(|| format!("Held back by {}.", name::list(limits, "and")));
-    let comparison = rival.map(|rival| rival.compared_with(own));
+    let comparison = rival.map(|rival| rival.compared_with(own, result));
     [comparison, margin, not_kept, held_back, at_bounds(original, result)].into_iter().flatten().collect()
 }
 
 impl Rival {
-    fn compared_with(&self, own: &Showing) -> String {
+    fn compared_with(&self, own: &Showing, result: &Candidate) -> String {
         let Baseline { name, objective } = &self.baseline;
         let figure = self.after.describe_beside(own, objective.as_ref());
         match self.is_tuned {
             true => {
-                let (winner, before) = (self.winner(own), &self.before.figure);
+                let (winner, before) = (self.winner(own, result), &self.before.figure);
                 format!("{winner}. Tuned to the same goal, the {name} goes from {before} to {figure}.")
             }
             false if objective.gains().is_empty() => {
@@ -57,7 +57,7 @@ impl Rival {
         }
     }
 
-    fn winner(&self, own: &Showing) -> String {
+    fn winner(&self, own: &Showing, result: &Candidate) -> String {
         let (theirs, Baseline { name, objective }) = (&self.after, &self.baseline);
         let falls_short = |one: &Showing, other| one.is_short() || one.lapse_beside(other).is_some();
         match (falls_short(own, theirs), falls_short(theirs, own), own.goal.zip(theirs.goal)) {
@@ -72,11 +72,25 @@ impl Rival {
                 match lead >= TIE && own.differs_clearly_from(theirs, objective.as_ref()) {
                     false => format!("A tie with the {name}"),
                     true if mine > other => format!("The fuzzy controller wins by {percent}% on what was tuned for"),
+                    true if has_shed_only_the_pids_integral(result) => format!(
+                        "No winner is named, since the {name} leads by {percent}% with hardly any integral, and the \
+                         design keeps one; add a load to compare them"
+                    ),
                     true => format!("The {name} wins by {percent}%"),
                 }
             }
         }
     }
+}
+
+/// Whether a new loop's PID has taken its `Ki` lower than the bounds of the design's integral gain would let that go.
+fn has_shed_only_the_pids_integral(result: &Candidate) -> bool {
+    // The design's gain may fall to a hundredth of its greatest size.
+    let share = |keys: &[&str]| {
+        let gain = result.all_gains().find(|gain| keys.contains(&gain.key.as_str()))?;
+        Some(100.0 * gain.value.abs() / gain.bounds.min.abs().max(gain.bounds.max.abs()))
+    };
+    share(&["Ki"]).zip(share(&["IntegralGain", "BaseKi"])).is_some_and(|(theirs, own)| theirs < 0.5 && own > 0.9)
 }
 
 /// Names the gains that moved to one of their bounds, if any did.

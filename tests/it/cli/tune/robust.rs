@@ -203,11 +203,11 @@ fn a_limit_on_overshoot_also_bounds_that_of_a_step_too_small_to_saturate_the_dri
     folder.run(&format!("new controller {spindle} --load -3 --out d.json"));
     let small = |side: &str| figure(&folder, &format!("o.json --set Target=18{side}"), "overshoot");
     let run = folder.run("tune plant --system d.json --out o.json");
-    assert_mentions(&run.stdout, &["Better", "the overshoot of smaller or larger steps"]);
+    assert_mentions(&run.stdout, &["Better", "% on other steps' overshoot"]);
     assert!(small("") < 20.5 && small(" --baseline") < 20.5, "{run:?}");
 
     let run = tune(&folder, "--limit overshoot=none --force");
-    assert!(small(" --baseline") > 40.0 && !run.stdout.contains("larger steps"), "{run:?}");
+    assert!(small(" --baseline") > 40.0 && !run.stdout.contains("other steps"), "{run:?}");
 }
 
 #[test]
@@ -235,4 +235,12 @@ fn on_a_noisy_loop_the_pid_ends_alike_from_any_seed_and_the_sets_are_not_fitted_
         let larger = format!("{design} --set NoiseSize=0 --set Target=2.2");
         assert!(figure(&folder, &larger, "overshoot") < 10.0, "{design} {run:?}");
     }
+}
+
+#[test]
+fn a_pid_that_leads_only_by_shedding_its_integral_is_not_named_the_winner() {
+    let folder = Folder::new();
+    let position = "--plant 0.04*exp(-0.3*s)/(s*(0.8*s+1)) --rest 2 --setpoint 2.5 --drive -10:10";
+    folder.run(&format!("new controller {position} --out d.json"));
+    assert_mentions(&tune(&folder, "").stdout, &["No winner is named", "hardly any integral", "add a load"]);
 }
