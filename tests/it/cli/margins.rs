@@ -96,3 +96,12 @@ fn a_report_says_what_is_wrong_with_a_loop() {
     let (page, warning) = report("\"Duration\"", "\"Length\"");
     assert!(page.contains("preview cannot be read") && warning.contains("Editor.Preview"), "{warning}");
 }
+
+#[test]
+fn a_linear_loop_whose_run_is_short_has_no_caveat_on_its_gain_margin() {
+    let folder = Folder::new();
+    let boiler = "--plant -0.08512*exp(-4.874*s)/(42.25*s+1) --rest 6.201 --rest-drive 35 --setpoint 5.4";
+    folder.run(&format!("new controller {boiler} --drive 0:100 --noise 0.012 --out d.json"));
+    let run = folder.run("sim plant --scenario d.json --baseline --margins");
+    assert!(run.stdout.contains("Gain margin") && run.stderr.is_empty(), "{run:?}");
+}

@@ -13,13 +13,15 @@ pub const NEARLY: f64 = 0.9;
 const HALVINGS: usize = 6;
 /// A value has settled once it moves by less than this share of its whole swing in a quarter of a run.
 const SETTLED: f64 = 0.002;
-/// A run is given so many more quarters of its length to settle.
+/// A run is given so many more quarters of its length to settle: while a search goes on, and before the user is told that
+/// it does not. A linear loop near its margin rings for far longer than its own run.
 const QUARTERS: usize = 12;
+const PATIENT_QUARTERS: usize = 96;
 
 /// The greatest factor on the plant's gain at which the whole run settles, if that is well short of its gain `margin`.
 /// `None` if `progress` is cancelled.
 pub fn gain_short_of(margin: f64, setup: &Setup, seed: u64, progress: &Progress) -> Option<Option<f64>> {
-    let settles = |factor: f64| Some(lasting_swing(setup, seed, factor, progress)?.is_none());
+    let settles = |factor: f64| Some(swing_after(PATIENT_QUARTERS, setup, seed, factor, progress)?.is_none());
     let mut factors = Range::new(1.0, NEARLY * margin);
     if factors.max <= factors.min || settles(factors.max)? {
         return Some(None);
@@ -34,6 +36,11 @@ pub fn gain_short_of(margin: f64, setup: &Setup, seed: u64, progress: &Progress)
 /// Runs a loop from its start with the plant's gain times `factor`. If it does not come to rest, this is the share of
 /// its whole swing that it still moves by. `None` if `progress` is cancelled.
 pub fn lasting_swing(setup: &Setup, seed: u64, factor: f64, progress: &Progress) -> Option<Option<f64>> {
+    swing_after(QUARTERS, setup, seed, factor, progress)
+}
+
+/// The [`lasting_swing`] of a loop that is given so many more quarters of its run's length.
+fn swing_after(quarters: usize, setup: &Setup, seed: u64, factor: f64, progress: &Progress) -> Option<Option<f64>> {
     let Ok(mut tapped) = setup.constants.world().tap(setup, seed) else { return Some(Some(1.0)) };
     // An alteration multiplies only the drive's departure from its present value, so a push makes up the rest.
     tapped.alter(Alteration::Gain(factor));
@@ -44,7 +51,7 @@ pub fn lasting_swing(setup: &Setup, seed: u64, factor: f64, progress: &Progress)
     let quarter = (timing.run / 4).max(2 * timing.delays).max(16);
     let Some(whole) = spreads(tapped.as_mut(), timing.run, progress)? else { return Some(Some(1.0)) };
     let mut shares = Vec::new();
-    while shares.len() < QUARTERS {
+    while shares.len() < quarters {
         let Some(lately) = spreads(tapped.as_mut(), quarter, progress)? else { return Some(Some(1.0)) };
         let share = lately.iter().zip(&whole).map(|(lately, whole)| lately / whole).fold(0.0, f64::max);
         if share <= SETTLED {
@@ -52,8 +59,9 @@ pub fn lasting_swing(setup: &Setup, seed: u64, factor: f64, progress: &Progress)
         }
         shares.push(share);
     }
-    // A short run may leave too little time to settle, so a swing that halves in the length of a run passes too.
-    let [earlier, last] = [shares[QUARTERS - 5], shares[QUARTERS - 1]];
+    // A short run may leave too little time to settle, so a swing that halves in the last third of the time passes too.
+    let at = |end: usize| shares[end - quarters / QUARTERS..end].iter().copied().fold(0.0, f64::max);
+    let [earlier, last] = [at(2 * quarters / 3), at(quarters)];
     Some((last > earlier / 2.0).then_some(last.min(1.0)))
 }
 

@@ -100,6 +100,7 @@ fn assert_margins(setup: &Setup, exact: &LinearLoop) {
     let is_near = |found: Option<f64>, wanted: f64| found.is_some_and(|found| (found / wanted - 1.0).abs() < 0.01);
     let agrees = found.is_ok_and(|it| is_near(it.gain, wanted[0]) && is_near(it.delay, wanted[1]));
     assert!(agrees, "{found:?} is not {wanted:?} for {exact:?}");
+    assert!(found.is_ok_and(|it| it.caveat().is_none()), "{found:?} has a caveat, though {exact:?} is linear");
 }
 
 /// The loop that [`lag`] makes with [`PI_DRIVE`].
