@@ -210,9 +210,10 @@ impl Sim {
         }
         let sources: Vec<Source> = self.systems.iter().cloned().map(Source::File).collect();
         load::assign_roles(&mut setup, &sources, &chains)?;
-        if scenario.systems.iter().chain(&sources).any(|source| matches!(source, Source::File(_)))
-            && let Some(advice) = setup.constants.world().ignores_systems(&setup.constants)
-        {
+        chains.iter().for_each(|chain| self.options.take_in(&mut setup, chain));
+        let named =
+            scenario.systems.iter().filter(|it| matches!(it, Source::File(_))).filter_map(|it| load::chain(it).ok());
+        if let Some(advice) = chains.into_iter().chain(named).find_map(|chain| setup.ignoring(&chain)) {
             messages::say(format_args!("warning: {advice}"));
         }
         Ok(setup)
@@ -278,7 +279,8 @@ fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary, finding
     let measured =
         sizes.fold(measured, |object, (it, size)| object.put(&it.key, size.is_finite().then(|| layout::number(size))));
     let measured = measured.maybe("no_margins", finding.and_then(Result::err).map(NoMargins::key));
-    measured.maybe("clamped", clamped.non_empty()).into()
+    let shares = report.shares.iter().fold(Object::default(), |object, (action, share)| object.number(action, *share));
+    measured.maybe("shares", shares.non_empty()).maybe("clamped", clamped.non_empty()).into()
 }
 
 fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Write) -> std::io::Result<()> {
@@ -293,8 +295,8 @@ fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Writ
         writeln!(out, "{}, {varied}", name::count(reports.len(), "run"))?;
         writeln!(out, "{:<20}{:>10}{:>10}{:>10}", "", "mean", "least", "most")?;
     }
-    for (index, measure) in spec.measures.iter().enumerate() {
-        let values = reports.iter().filter_map(|report| report.values[index]);
+    for (measure, values) in RunSummary::columns(spec, reports) {
+        let (measure, values) = (&measure, values.iter().flatten().copied());
         let cell = |value: Option<f64>, decimals: usize| {
             format!("{:>10}", value.map_or("-".into(), |value| measure.format(value, decimals)))
         };

@@ -9,7 +9,7 @@ use fuzzyforge::internal::model::{limits, name, number};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Source};
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
-use fuzzyforge::internal::sim::{Constant, Scenario, Setup, WorldKind, load};
+use fuzzyforge::internal::sim::{Constant, Scenario, Setup, SystemSwitch, WorldKind, load, roles};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, assignment, messages};
@@ -25,9 +25,9 @@ pub struct WorldOptions {
     /// The first seed [default: the scenario's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
     pub seed: Option<u64>,
-    /// The design whose own preview runs, since no scenario was named.
+    /// The design that a fault in a run is laid to, since no scenario was named.
     #[arg(skip)]
-    previewed: Option<PathBuf>,
+    blamed: Option<PathBuf>,
 }
 
 /// A parser of a world's key.
@@ -43,14 +43,14 @@ pub fn calls(subcommand: &str, test: impl Fn(WorldKind) -> bool) -> String {
 
 /// A system to name in a world's examples.
 pub fn example_system(kind: WorldKind) -> &'static str {
-    let stock = kind.spec().roles.last().and_then(|role| role.stock.as_deref());
+    let stock = kind.spec().roles.iter().rfind(|role| !role.is_opponent).and_then(|role| role.stock.as_deref());
     stock.or(kind.examples().systems.first().map(|preset| preset.name)).unwrap_or("Mine")
 }
 
 impl WorldOptions {
     /// A failure that has its cause in the chosen scenario, with a line for each message.
     pub fn blame(&self, kind: WorldKind, messages: impl IntoIterator<Item = impl std::fmt::Display>) -> Failure {
-        let design = self.previewed.as_deref().map(Path::to_string_lossy);
+        let design = self.blamed.as_deref().map(Path::to_string_lossy);
         let scenario = self.scenario.as_deref().or(design.as_deref()).unwrap_or(kind.examples().scenarios[0].name);
         let lines: Vec<String> = messages.into_iter().map(|message| format!("{scenario}: {message}")).collect();
         Failure::Bad(lines.join("\nerror: "))
@@ -67,12 +67,16 @@ impl WorldOptions {
     pub fn scenario(&mut self, kind: WorldKind, systems: &[PathBuf]) -> Result<Scenario, Failure> {
         // A pipe can be read only once, so it cannot be looked into first.
         let mut files = systems.iter().filter(|it| self.scenario.is_none() && it.is_file());
-        self.previewed = files.find(|it| load::has_preview_in(it, kind)).cloned();
-        let mut scenario = match (self.scenario.as_deref(), &self.previewed) {
+        let previewed = files.find(|it| load::has_preview_in(it, kind)).cloned();
+        // A world that takes any design has no fault but that design's.
+        let is_open = previewed.is_none() && self.scenario.is_none() && kind.spec().has_open_role();
+        self.blamed = previewed.clone().or_else(|| systems.first().filter(|_| is_open).cloned());
+        let mut scenario = match (self.scenario.as_deref(), &previewed) {
             (Some(wanted), _) => {
                 kind.scenario(wanted).map(Scenario::built_in).map_or_else(|| from_file(kind, wanted), Ok)?
             }
             (None, Some(design)) => load::scenario(design)?,
+            (None, None) if is_open && !systems.is_empty() => Scenario::for_decisions(),
             (None, None) => Scenario::stock(kind),
         };
         for (key, value) in self.assignments()? {
@@ -83,6 +87,19 @@ impl WorldOptions {
         }
         scenario.seed = self.seed.unwrap_or(scenario.seed);
         Ok(scenario)
+    }
+
+    /// Gets a setup ready for a design that `--system` has put into it. The design keeps the wiring of its own preview,
+    /// and it runs unless a named scenario or `--set` says that its role has no fuzzy system.
+    pub fn take_in(&self, setup: &mut Setup, design: &Chain) {
+        load::wire_as_previewed(setup, design);
+        let shared = setup.constants.clone();
+        let (spec, settings) = (shared.world().spec(), self.assignments().unwrap_or_default());
+        let is_set = |switch: SystemSwitch| settings.iter().any(|(key, _)| name::same_key(key, switch.key));
+        let own = roles::suited(spec, design).into_iter().map(|role| &spec.roles[role]);
+        for role in own.filter(|role| self.scenario.is_none() && !role.switch.is_some_and(is_set)) {
+            role.switch_on(&mut setup.constants);
+        }
     }
 
     /// `chain` with the values that `--set` gives to its controllers' parameters.

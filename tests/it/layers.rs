@@ -233,11 +233,11 @@ fn no_world_is_named_outside_its_folders_and_the_two_lists() {
     let worlds = modules.iter().filter_map(|module| module.path.strip_prefix("tools::sim::worlds::"));
     for world in worlds.filter(|world| !world.contains("::")) {
         let has_it = |path: &str| path.split("::").any(|part| part.eq_ignore_ascii_case(world));
-        // The plant has a third folder, in which its loops are designed. Its name is also a word of control theory, so
-        // only the ways to its modules count.
-        let is_plant = world == "plant";
+        // The plant has a third folder, in which its loops are designed. Its name is also a word of control theory,
+        // and every world has an arena, so for those two only the ways to their modules count.
+        let (is_plant, is_common) = (world == "plant", ["plant", "arena"].contains(&world));
         let is_own = |path: &str| has_it(path) || (is_plant && is_within(path, "tools::control"));
-        let is_named = |name: &String| has_it(name) && (!is_plant || name.contains("plant::"));
+        let is_named = |name: &String| has_it(name) && (!is_common || name.contains(&format!("{world}::")));
         let naming = modules.iter().filter(|it| !is_own(&it.path) && it.names.iter().any(is_named));
         let mut naming: Vec<&str> = naming.map(|module| module.path.as_str()).collect();
         naming.sort_unstable();

@@ -16,7 +16,7 @@ use fuzzyforge::internal::project::{Chain, Source};
 use fuzzyforge::internal::sim::{Aim, Contender, Moving, Scenario, Setup, WorldKind, load};
 use fuzzyforge::internal::tune::{
     self, Budget, DataObjective, Judgement, MeasureObjective, Objective, Scope, SearchMethod, Standing, Task,
-    WorldObjective,
+    WinsObjective, WorldObjective,
 };
 
 use super::table_options::{self, TableOptions};
@@ -61,6 +61,9 @@ pub struct Tune {
     /// Also reward this measure of the world
     #[arg(long = "pattern", value_name = "MEASURE", value_parser = rewards())]
     patterns: Vec<String>,
+    /// Aim at winning this share of the fights, such as 40%, and not at the best score
+    #[arg(long, visible_alias = "win-rate", value_name = "SHARE", value_parser = share)]
+    wins: Option<f64>,
     /// What may move, besides what the file marks as free or locked
     #[arg(long = "move", value_name = "WHAT", value_parser = super::choice::<Scope>())]
     scope: Option<Scope>,
@@ -101,10 +104,20 @@ impl clap::ValueEnum for Goal {
 fn examples() -> String {
     let of_world = |kind: WorldKind| {
         let (key, system) = (&kind.spec().key, world::example_system(kind));
-        format!("  fuzzyforge tune {key} --system {system}.json --out Better.json\n")
+        let wins = if kind.spec().tuning.counts_wins { " --wins 40%" } else { "" };
+        format!("  fuzzyforge tune {key} --system {system}.json --out Better.json{wins}\n")
     };
     let data = "  fuzzyforge tune data --system Tipper.json --csv tips.csv --out Fitted.json --move everything";
     format!("Examples:\n{}{data}", WorldKind::all().map(of_world).collect::<String>())
+}
+
+/// Reads `40%` or `0.4`.
+fn share(text: &str) -> Result<f64, String> {
+    let (digits, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
+    let share = number::parse_in(digits, number::Mark::Unknown).ok().map(|value| value / whole);
+    share
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "write a share from 0 to 1, or from 0% to 100%".into())
 }
 
 /// The measures that some world can reward.
@@ -240,12 +253,16 @@ impl Tune {
         let is_aimed = matches!(self.goal, Goal::World(kind) if takes_aims(kind));
         let (is_data, worlds) = (self.goal == Goal::Data, &*world::calls("tune", |_| true));
         let (rewarding, aiming) = (&*world::calls("tune", can_reward), &*world::calls("tune", takes_aims));
+        let counts_wins = |kind: WorldKind| kind.spec().tuning.counts_wins;
+        let (is_won, winning) =
+            (matches!(self.goal, Goal::World(kind) if counts_wins(kind)), &*world::calls("tune", counts_wins));
         let goal_option = self.goals.first_given();
         let misplaced = [
             (!is_aimed && self.baseline, "--baseline", aiming),
             (!is_aimed && self.scenario_out.is_some(), "--scenario-out", aiming),
             (!is_aimed && goal_option.is_some(), goal_option.unwrap_or_default(), aiming),
             (!is_rewardable && !self.patterns.is_empty(), "--pattern", rewarding),
+            (!is_won && self.wins.is_some(), "--wins", winning),
             (!is_data && self.csv.is_some(), "--csv", "`tune data`"),
             (is_data && self.options.scenario.is_some(), "--scenario", worlds),
             (is_data && !self.options.settings.is_empty(), "--set", worlds),
@@ -285,6 +302,7 @@ impl Tune {
             let chain = world::with_lent_controller(Chain::clone(original), &setup, system);
             *original = Arc::new(self.options.with_gains(chain)?);
             load::assign_roles(&mut setup, &[Source::File(system.clone())], std::slice::from_ref(original))?;
+            load::wire_as_previewed(&mut setup, original);
         }
         self.options.finish(&mut setup)?;
         Ok(setup)
@@ -298,6 +316,14 @@ impl Tune {
         keeps_scenario: bool,
     ) -> Result<Arc<dyn Objective>, Failure> {
         let spec = scenario.constants.world().spec();
+        if let Some(fault) = setup.start(scenario.seed).faults().first().filter(|_| spec.has_open_role()) {
+            return Err(self.options.blame(scenario.kind, [fault]));
+        }
+        if let Some(wanted) = self.wins {
+            let mut objective = WinsObjective::new(setup, original.clone(), wanted, scenario.seed);
+            objective.seeds = self.runs.unwrap_or(objective.seeds);
+            return Ok(Arc::new(objective));
+        }
         if Aim::stock(spec).is_none() {
             let rewards = spec.tuning.rewards.iter().filter(|reward| self.patterns.contains(reward));
             let mut objective = WorldObjective::new(setup, original.clone(), rewards.cloned().collect(), scenario.seed);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fuzzyforge::internal::control::{self, Structure};
 use fuzzyforge::internal::model::rule::{Clause, Statement};
 use fuzzyforge::internal::model::{
-    Decision, Hedge, InputKind, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name,
+    Decision, Hedge, InputKind, Range, Rule, Side, System, SystemType, TNorm, Variable, choices, name, number,
 };
 use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::scaffold::{Partition, PartitionStyle, clause, rule_table};
@@ -245,11 +245,7 @@ impl Template {
                     rule_table(&system, |sets| vec![(4 * sets.iter().sum::<usize>() + count) / (2 * count)]).collect();
             }
             TemplateKind::Decision => {
-                let actions = self.outputs.iter().zip(&system.outputs);
-                let rules = |(plan, action): (&Plan, _)| {
-                    action_rules(&system.inputs, self.trigger_in_force(plan.trigger), action)
-                };
-                system.rules = actions.flat_map(rules).collect();
+                self.add_action_rules(&mut system);
                 let contenders = system.names(Side::Output).map(str::to_owned).collect();
                 let decision = Decision::new(system.unused_name("Action"), contenders);
                 system.decisions.push(Decision { margin: MARGIN, min_time: MIN_TIME, ..decision });
@@ -257,6 +253,37 @@ impl Template {
             _ => {}
         }
         system
+    }
+
+    /// Gives each action its rules, and each input a default at which the first action wins.
+    ///
+    /// If the first input calls for just one action, as low health calls for flight, that one is urgent. It waits until
+    /// its trigger holds, and the others then give way to it.
+    fn add_action_rules(&self, system: &mut System) {
+        let triggers: Vec<Trigger> = self.outputs.iter().map(|plan| self.trigger_in_force(plan.trigger)).collect();
+        let urgent = match Vec::from_iter(triggers.iter().filter(|trigger| trigger.input == 0))[..] {
+            [only] => Some(*only),
+            _ => None,
+        };
+        let mut all = Vec::new();
+        for (&trigger, action) in triggers.iter().zip(&system.outputs) {
+            let mut rules = action_rules(&system.inputs[trigger.input], trigger.set, urgent == Some(trigger));
+            rules.extend(urgent.filter(|&it| it != trigger).map(|it| (clause(&system.inputs[0], it.set), LOW)));
+            all.extend(rules.into_iter().map(|(tested, level)| {
+                let mut rule = Rule::from(&Statement::simple(vec![tested], clause(action, level)));
+                rule.group = Some(action.title().into());
+                rule
+            }));
+        }
+        system.rules = all.into_iter().collect();
+        for (index, input) in system.inputs.iter_mut().enumerate() {
+            let Some(first) = triggers.iter().position(|trigger| trigger.input == index) else { continue };
+            let (set, is_wanted) = (triggers[first].set, first == 0);
+            input.default = match input.is_discrete() {
+                true => (if is_wanted { set } else { usize::from(set == 0) }) as f64,
+                false => number::tidy(input.range.at(if (set == HIGH) == is_wanted { 0.8 } else { 0.2 })),
+            };
+        }
     }
 
     fn plans(&self) -> impl Iterator<Item = &Plan> {
@@ -294,21 +321,15 @@ impl Plan {
     }
 }
 
-/// A group of rules that scores an action at every value of its trigger, so that it has no gap.
-fn action_rules(inputs: &[Variable], trigger: Trigger, action: &Variable) -> Vec<Rule> {
-    let input = &inputs[trigger.input];
-    let rule = |(tested, level): (Clause, usize)| {
-        let mut rule = Rule::from(&Statement::simple(vec![tested], clause(action, level)));
-        rule.group = Some(action.title().into());
-        rule
-    };
+/// A test and a level for each rule of an action, which score it at every value of its trigger so that it has no gap.
+fn action_rules(input: &Variable, set: usize, is_urgent: bool) -> Vec<(Clause, usize)> {
     if input.is_discrete() {
         let otherwise = match input.sets.len() {
-            2 => clause(input, 1 - trigger.set),
-            _ => Clause { hedges: vec![Hedge::Not], ..clause(input, trigger.set) },
+            2 => clause(input, 1 - set),
+            _ => Clause { hedges: vec![Hedge::Not], ..clause(input, set) },
         };
-        return [(clause(input, trigger.set), HIGH), (otherwise, LOW)].map(rule).into();
+        return vec![(clause(input, set), HIGH), (otherwise, LOW)];
     }
-    let tested = |level: usize| clause(input, if trigger.set == HIGH { level } else { HIGH - level });
-    (LOW..=HIGH).rev().map(|level| rule((tested(level), level))).collect()
+    let tested = |level: usize| clause(input, if set == HIGH { level } else { HIGH - level });
+    (LOW..=HIGH).rev().map(|level| (tested(level), if is_urgent && level < HIGH { LOW } else { level })).collect()
 }

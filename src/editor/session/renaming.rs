@@ -29,8 +29,10 @@ impl Renaming {
     /// A scenario with the new names and step, if there are any and the user wrote its world.
     pub fn followed_by(&self, scenario: &Scenario) -> Option<Scenario> {
         let world = scenario.constants.world().written().filter(|_| !self.is_empty())?;
-        let renamed =
-            self.renames.iter().fold(scenario.constants.clone(), |all, it| world.renamed(&all, &it.old, &it.new));
+        let renamed = self
+            .renames
+            .iter()
+            .fold(scenario.constants.clone(), |all, it| world.renamed(&all, it.side, &it.old, &it.new));
         let constants = self.step.iter().fold(renamed, |all, &(old, new)| world.retimed(&all, old, new));
         Some(Scenario { constants, ..scenario.clone() })
     }

@@ -12,6 +12,11 @@ impl Editor {
         editor.ctrl(Key::N);
         editor.click(caption);
         editor.click("Create");
+        // A game's template comes with a fight, which takes room and never rests.
+        if editor.app().session.has_preview() {
+            editor.key(Key::F5);
+            editor.click("Hide the preview");
+        }
         editor
     }
 

@@ -1,6 +1,7 @@
 //! The editor as a user meets it.
 
 mod analysis;
+mod arena;
 mod authoring;
 mod calm;
 mod categories;

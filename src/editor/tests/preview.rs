@@ -1,5 +1,6 @@
 mod following;
 mod holders;
+mod story;
 
 use std::time::{Duration, Instant};
 
@@ -27,7 +28,7 @@ impl Editor {
         self.timeline().state().downcast().unwrap()
     }
 
-    fn swarm(&self) -> &Swarm {
+    pub(super) fn swarm(&self) -> &Swarm {
         self.timeline().state().downcast().unwrap()
     }
 

@@ -107,7 +107,8 @@ impl<'a> Availability<'a> {
             MoveDown => unless(subject.is_some_and(|subject| subject.can_shift(system, 1)), "It is last already"),
             Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
             EditLoop => unless(system.preview.is_some() && system.controller.is_some(), "The design has no loop yet"),
-            PreviewSystem => {
+            PreviewFight => unless(!document.chain().decisions().is_empty(), "Add a decision among its actions first"),
+            PreviewSystem | PreviewLoop => {
                 unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
             }
             ExportAgain => {

@@ -116,6 +116,8 @@ commands! {
     DesktopTheme "Desktop's theme";
 
     PreviewSystem "Preview this system…";
+    PreviewFight "Preview in the arena";
+    PreviewLoop "Preview in a control loop…";
     EditLoop "Edit the control loop…";
     RunOrPause "Run or pause" [NONE F5];
     Step "Step forward" [NONE F6];
@@ -152,7 +154,13 @@ impl Command {
     pub fn needs_document(self) -> bool {
         matches!(
             self,
-            Self::PreviewSystem | Self::EditLoop | Self::KeepScenario | Self::RemovePreview | Self::MoveGains
+            Self::PreviewSystem
+                | Self::PreviewFight
+                | Self::PreviewLoop
+                | Self::EditLoop
+                | Self::KeepScenario
+                | Self::RemovePreview
+                | Self::MoveGains
         ) || (Self::Save..=Self::Close).contains(&self)
             || (Self::Undo..=Self::PreviousSystem).contains(&self)
     }

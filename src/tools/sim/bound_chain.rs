@@ -13,8 +13,8 @@ pub struct BoundChain {
     design: Design,
     /// For each of the design's inputs, the index of its signal.
     signals: Vec<usize>,
-    /// For each of the role's outputs, its index among the design's.
-    outputs: Vec<usize>,
+    /// For each of the role's outputs, its index among the design's. An optional one may have none.
+    outputs: Vec<Option<usize>>,
 }
 
 /// Why systems cannot take a role.
@@ -66,8 +66,11 @@ impl Role {
         chain.members().iter().enumerate().filter_map(own).collect()
     }
 
-    /// Whether a system or a project has every output that the role needs.
+    /// Whether a system or a project has every output that the role needs, and so is meant for it.
     pub fn suits(&self, chain: &Chain) -> bool {
+        if self.is_open() {
+            return false;
+        }
         if chain.has_controller() {
             let own = chain.design_outputs();
             return self.outputs.iter().all(|output| own.iter().any(|own| name::same(own, output)));
@@ -75,17 +78,18 @@ impl Role {
         self.outputs.iter().all(|output| !Self::namesakes(chain, output).is_empty())
     }
 
-    /// Where each of the role's outputs is in a chain.
-    fn ports(&self, spec: &Spec, chain: &Chain) -> Result<Vec<Port>, BindFault> {
+    /// Where each of the role's outputs is in a chain, which may lack the optional ones.
+    fn ports(&self, spec: &Spec, chain: &Chain) -> Result<Vec<Option<Port>>, BindFault> {
         let port = |wanted: &String| match Self::namesakes(chain, wanted)[..] {
-            [only] => Ok(only),
+            [only] => Ok(Some(only)),
+            [] if self.optional.contains(wanted) => Ok(None),
             [] => Err(no_output(spec, wanted, chain.output_names())),
             ref several => {
                 let systems = name::list(several.iter().map(|port| &chain.members()[port.member].name), "and");
                 Err(format!("the {} reads one output named {wanted}, and {systems} each have one", spec.key))
             }
         };
-        self.outputs.iter().map(port).collect::<Result<_, _>>().map_err(BindFault::new)
+        self.outputs.iter().chain(&self.optional).map(port).collect::<Result<_, _>>().map_err(BindFault::new)
     }
 }
 
@@ -95,6 +99,9 @@ impl BoundChain {
     /// # Errors
     /// Fails with the output that is missing, or else every input that has no signal and the first error.
     pub fn bind(spec: &Spec, role: &Role, whole: &Chain) -> Result<Self, Vec<BindFault>> {
+        if role.is_open() {
+            return Self::whole(whole).map_err(|fault| vec![fault]);
+        }
         wiring_fault(whole).map_or(Ok(()), |fault| Err(vec![fault]))?;
         let (design, outputs) = match whole.has_controller() {
             true => Self::with_controller(spec, role, whole),
@@ -115,38 +122,40 @@ impl BoundChain {
     }
 
     /// The part of `whole` that a role needs, with the indices of the role's outputs.
-    fn upstream(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<usize>), BindFault> {
+    fn upstream(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<Option<usize>>), BindFault> {
         // What one role decides reaches the others as a signal, whichever system has that role.
         let is_carried = |output: &str| {
             let is_decided = spec.roles.iter().flat_map(|role| &role.outputs).any(|own| name::same(own, output));
             is_decided && spec.signal(output).is_some()
         };
-        let ports = role.ports(spec, whole)?;
+        let ports: Vec<Port> = role.ports(spec, whole)?.into_iter().flatten().collect();
         let chain = whole.upstream_of(&ports, |from, to| name::same(&from.name, &to.name) && is_carried(&from.name));
         let ports = role.ports(spec, &chain)?;
-        Ok((Design::of(&chain), ports.iter().map(|&port| chain.output_index(port)).collect()))
+        Ok((Design::of(&chain), ports.iter().map(|port| port.map(|it| chain.output_index(it))).collect()))
     }
 
     /// The same as [`Self::upstream`] for a design with a controller, whose formulas may join any of its systems.
-    fn with_controller(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<usize>), BindFault> {
+    fn with_controller(spec: &Spec, role: &Role, whole: &Chain) -> Result<(Design, Vec<Option<usize>>), BindFault> {
         let design = Design::of(whole);
         let lacking = |wanted: &str| {
             system_fault(whole, whole).unwrap_or_else(|| BindFault::new(no_output(spec, wanted, design.output_names())))
         };
-        let outputs = role.outputs.iter().map(|wanted| design.output_index(wanted).ok_or_else(|| lacking(wanted)));
-        let outputs = outputs.collect::<Result<_, _>>()?;
+        if let Some(wanted) = role.outputs.iter().find(|wanted| design.output_index(wanted).is_none()) {
+            return Err(lacking(wanted));
+        }
+        let outputs = role.outputs.iter().chain(&role.optional).map(|wanted| design.output_index(wanted)).collect();
         Ok((design, outputs))
     }
 
-    /// Binds all of a system or a project, for a world that has no roles and does the wiring itself. Its
-    /// signals are the design's own inputs.
+    /// Binds all of a system or a project, for a world that does the wiring itself. Its signals are the design's own inputs.
     ///
     /// # Errors
     /// Fails with the chain's first error.
     pub fn whole(chain: &Chain) -> Result<Self, BindFault> {
         wiring_fault(chain).or_else(|| system_fault(chain, chain)).map_or(Ok(()), Err)?;
         let design = Design::of(chain);
-        let [signals, outputs] = [design.input_names().len(), design.output_names().len()].map(|n| (0..n).collect());
+        let signals = (0..design.input_names().len()).collect();
+        let outputs = (0..design.output_names().len()).map(Some).collect();
         Ok(Self { design, signals, outputs })
     }
 
@@ -172,7 +181,28 @@ impl BoundChain {
 
     /// The variable that is the role's output at `index`.
     pub fn output_variable(&self, index: usize) -> Option<&Variable> {
-        self.design.interface().outputs.get(*self.outputs.get(index)?)
+        self.design.interface().outputs.get((*self.outputs.get(index)?)?)
+    }
+
+    /// Whether the design has the role's output at `index`.
+    pub fn gives(&self, index: usize) -> bool {
+        self.outputs.get(index).is_some_and(Option::is_some)
+    }
+
+    /// Whether the design reads the world's signal at `index`.
+    pub fn reads(&self, index: usize) -> bool {
+        self.signals.contains(&index)
+    }
+
+    /// A remark on each output that the role does not read, and that looks meant for an optional one.
+    pub(super) fn misspelt_outputs(&self, spec: &Spec, role: &Role) -> Vec<String> {
+        let lacking = role.optional.iter().filter(|it| self.design.output_index(it).is_none()).map(String::as_str);
+        let unread = self.design.output_names().enumerate().filter(|(at, _)| !self.outputs.contains(&Some(*at)));
+        let remark = |(_, own): (usize, &str)| {
+            let meant = name::nearest(own, lacking.clone())?;
+            Some(format!("the {} reads no output named {own}; did you mean {meant}?", spec.key))
+        };
+        unread.filter_map(remark).collect()
     }
 
     /// This controller with each system of `old` replaced by its counterpart in `new`, which differs from it only in
@@ -200,9 +230,9 @@ impl BoundChain {
         self.signals.iter().map(|&signal| signals[signal])
     }
 
-    /// The role's output at `index`, picked from a row of the design's. An undefined one counts as 0.
+    /// The role's output at `index`, picked from a row of the design's. One that is missing or undefined counts as 0.
     pub fn output(&self, outputs: &[f64], index: usize) -> f64 {
-        Some(outputs[self.outputs[index]]).filter(|value| value.is_finite()).unwrap_or(0.0)
+        self.outputs[index].map(|at| outputs[at]).filter(|value| value.is_finite()).unwrap_or(0.0)
     }
 
     /// Updates the design at `time`, and returns the role's first output. A first update comes `step` after nothing.

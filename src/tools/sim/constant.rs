@@ -60,6 +60,11 @@ impl Constants {
         Self { world: world.clone(), values: world.spec().constants.iter().map(|constant| constant.default).collect() }
     }
 
+    /// The same values, for a world that has the same constants and is wired otherwise.
+    pub(super) fn in_world(&self, world: Arc<dyn World>) -> Self {
+        Self { world, values: self.values.clone() }
+    }
+
     /// The world that these constants belong to.
     pub fn world(&self) -> &dyn World {
         self.world.as_ref()

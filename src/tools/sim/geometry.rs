@@ -46,6 +46,12 @@ impl Point {
         Self::new(-self.y, self.x)
     }
 
+    /// This vector, shortened if it is longer than `most`.
+    pub fn at_most(self, most: f64) -> Self {
+        let length = self.length();
+        if length > most { self * (most / length) } else { self }
+    }
+
     /// The point `fraction` of the way to `other`.
     pub fn lerp(self, other: Self, fraction: f64) -> Self {
         self + (other - self) * fraction

@@ -196,7 +196,7 @@ impl fmt::Display for TuningCase {
     }
 }
 
-fn number_within(node: Node, range: Range) -> Read<f64> {
+pub(super) fn number_within(node: Node, range: Range) -> Read<f64> {
     let refusal = node.error(format!("expected a number from {range}"));
     node.number().ok().filter(|&value| range.contains(value)).ok_or(refusal)
 }

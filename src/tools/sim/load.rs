@@ -120,6 +120,14 @@ pub fn assign_roles(setup: &mut Setup, sources: &[Source], chains: &[Chain]) -> 
     })
 }
 
+/// Has a setup wire a design as the design's own preview does, wherever the setup's scenario does not say.
+pub fn wire_as_previewed(setup: &mut Setup, design: &Chain) {
+    let own = Scenario::of_design(design.interface()).and_then(Result::ok);
+    if let Some((own, written)) = own.zip(setup.constants.world().written()) {
+        setup.constants = written.wired_as(&setup.constants, own.constants.world());
+    }
+}
+
 fn path_of(source: &Source) -> PathBuf {
     if let Source::File(path) = source { path.clone() } else { source.name().into() }
 }

@@ -40,11 +40,11 @@ pub use outline::{LoopDiagram, Outline, PlantBlock};
 pub use outside_gains::{MovedGains, OutsideGains};
 pub use scenario::Scenario;
 pub use setup::{Setup, Until};
-pub use spec::{Better, Clock, Measure, Pace, Role, Signal, Spec, TuningSpec, titled};
+pub use spec::{Better, Clock, Measure, Pace, Role, Signal, Spec, SystemSwitch, TuningSpec, titled};
 pub use state::{Channels, Observation, State, Tracked, Trail};
 pub use summary::{Clamping, EarlierFigure, Fault, Outcome, RunSummary};
 pub use timeline::Timeline;
-pub use world::{Contender, Gain, Idleness, SystemSwitch, World, Written};
+pub use world::{Contender, Gain, Idleness, World, Written};
 pub use worlds::{Examples, WorldKind};
 
 /// One of many independent random streams of a seed. The generator is the same on every platform.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BindFault, BoundChain, Setup, Spec};
+use super::{BindFault, BoundChain, Role, Setup, Spec};
 use crate::runtime::model::name;
 use crate::runtime::project::Chain;
 
@@ -34,17 +34,24 @@ pub enum Refusal {
     Faulty(usize),
 }
 
-/// The roles that a chain has the outputs for. A system takes the first, and a project all.
+/// The roles that a chain has the outputs for. A system takes the first, and a project all. An open role is not
+/// among them, since nothing marks a design as meant for it.
 pub fn suited(spec: &Spec, chain: &Chain) -> Vec<usize> {
     let roles = (0..spec.roles.len()).filter(|&role| spec.roles[role].suits(chain));
     roles.take(if chain.is_one_system() { 1 } else { usize::MAX }).collect()
+}
+
+/// Whether there are any roles at these indices, and all of them play against the score.
+pub fn are_opponents(spec: &Spec, roles: &[usize]) -> bool {
+    !roles.is_empty() && roles.iter().all(|&role| spec.roles[role].is_opponent)
 }
 
 impl Assignment {
     pub fn of<'a>(spec: &Spec, offered: impl IntoIterator<Item = &'a Chain>) -> Self {
         let mut assignment = Self { holders: spec.roles.iter().map(|_| None).collect(), refused: Vec::new() };
         for (index, chain) in offered.into_iter().enumerate() {
-            let roles = suited(spec, chain);
+            let mut roles = suited(spec, chain);
+            roles.extend(spec.roles.iter().position(Role::is_open).filter(|_| roles.is_empty()));
             assignment.refused.extend(roles.is_empty().then_some((index, Refusal::NoRole)));
             for role in roles {
                 match &mut assignment.holders[role] {

@@ -4,21 +4,24 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Aim, Constants, Domain, TuningGoals, WorldKind, built_in};
+use super::{Aim, Constants, Domain, TuningGoals, WorldKind, built_in, goals};
 use crate::runtime::formats::json::comments::{self, Comment};
 use crate::runtime::formats::json::fields::{Fields, Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
 use crate::runtime::formats::json::{preview, syntax};
 use crate::runtime::formats::{self, ReadError};
-use crate::runtime::model::{System, name};
+use crate::runtime::model::{Range, System, name};
 use crate::runtime::project::Source;
 use crate::tools::presets::Preset;
 
 /// The newest version of scenario files. Version 2 added the section in which a world is written, and version 3 the
-/// notes, a plant's units and the goals of tuning. A file is written in the lowest version that holds it.
+/// notes, the speed, a plant's units, bindings and the goals of tuning. A file is written in the lowest version that
+/// holds it.
 const VERSION: usize = 3;
 /// The largest seed, which every JSON reader holds exactly.
 pub const MAX_SEED: u64 = 999_999_999_999_999;
+/// The speeds at which a scenario may ask to be shown.
+const SPEEDS: Range = Range::new(0.1, 64.0);
 
 /// A world with its constants, its seed and its systems.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +34,8 @@ pub struct Scenario {
     pub notes: Vec<String>,
     /// The seed of the scenario's first run.
     pub seed: u64,
+    /// How many times as fast as the world's own clock the editor shows the scenario at first, if it asks for a speed.
+    pub speed: Option<f64>,
     /// A value for each of the world's constants.
     pub constants: Constants,
     /// The systems and projects that run. Each takes the roles it has the outputs for; stock systems take the rest.
@@ -57,6 +62,13 @@ impl Scenario {
     /// A world's first built-in scenario.
     pub fn stock(kind: WorldKind) -> Self {
         Self::built_in(&kind.examples().scenarios[0])
+    }
+
+    /// A new preview for a design that chooses among actions, in the world that takes any such design.
+    pub fn for_decisions() -> Self {
+        let kind = WorldKind::all().find(|kind| kind.spec().has_open_role()).expect("a listed world has an open role");
+        let constants = Constants::defaults(kind.world());
+        Self { summary: String::new(), systems: Vec::new(), constants, ..Self::stock(kind) }
     }
 
     /// Whether a file is meant as a scenario, rather than a system or a project.
@@ -93,8 +105,12 @@ impl Scenario {
             node.whole(1..=VERSION).map_err(|_| newer)
         })?;
         let kind = fields.required("World", read_kind)?;
-        let written = kind.world().written().map(|world| fields.required(world.section(), |node| world.read(node)));
-        let mut constants = Constants::defaults(written.transpose()?.as_ref().unwrap_or(kind.world()));
+        let written = match kind.world().written() {
+            Some(world) if world.is_model() => Some(fields.required(world.section(), |node| world.read(node))?),
+            Some(world) => fields.optional(world.section(), |node| world.read(node))?,
+            None => None,
+        };
+        let mut constants = Constants::defaults(written.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
         let goals = Aim::stock(kind.spec()).map(|_| fields.or_default("Tuning", TuningGoals::read));
         let scenario = Self {
@@ -103,6 +119,7 @@ impl Scenario {
             notes: fields.or_default("Notes", |node| node.each(Node::text))?,
             summary: fields.or_default("Summary", Node::text)?,
             seed: fields.optional("Seed", |node| node.whole(0..=MAX_SEED as usize))?.unwrap_or(1) as u64,
+            speed: fields.optional("Speed", |node| goals::number_within(node, SPEEDS))?,
             systems: fields.or_default("Systems", |node| node.each(read_source))?,
             constants,
         };
@@ -120,18 +137,21 @@ impl Scenario {
     }
 
     fn to_value(&self, systems: Option<&[Source]>) -> Value {
-        let (version, key, section) = match self.constants.world().written() {
-            Some(world) => (world.version(), world.section(), world.write(&self.constants)),
-            None => (1, "Constants", write_constants(&self.constants).into()),
-        };
-        let goals = self.goals.write();
+        let (world, goals) = (self.constants.world(), self.goals.write());
+        let is_plain = self.notes.is_empty() && goals.is_none() && self.speed.is_none();
         let object = Object::default()
-            .put("ScenarioVersion", if self.notes.is_empty() && goals.is_none() { version } else { 3 })
+            .put("ScenarioVersion", if is_plain { world.written().map_or(1, |it| it.version()) } else { 3 })
             .put("World", self.kind.spec().key.as_str())
             .text("Summary", &self.summary)
             .list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let systems = systems.map(|systems| systems.iter().map(Source::to_string).collect::<Value>());
-        object.put("Seed", self.seed).maybe("Systems", systems).put(key, section).maybe("Tuning", goals).into()
+        let mut object =
+            object.put("Seed", self.seed).maybe("Speed", self.speed.map(layout::number)).maybe("Systems", systems);
+        if let Some(written) = world.written() {
+            object = object.put(written.section(), written.write(&self.constants));
+        }
+        let constants = world.model().is_none().then(|| write_constants(&self.constants));
+        object.maybe("Constants", constants).maybe("Tuning", goals).into()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::state::Unstarted;
-use super::{BoundChain, Constants, Fault, Outcome, Role, RunSummary, Spec, State};
+use super::{BoundChain, Constants, Fault, Outcome, Role, RunSummary, Spec, State, SystemSwitch, roles};
 use crate::runtime::design::Design;
 use crate::runtime::model::controller::Controller;
 use crate::runtime::model::{Side, System, name, number};
@@ -94,14 +94,24 @@ impl Setup {
                 return Some(format!("the scenario has gains of its own, so {own} runs without its controller"));
             }
             let [made_for, step] = [made_for, step].map(number::short);
-            (made_for != step && world.written().is_some()).then(|| {
+            (made_for != step && world.model().is_some()).then(|| {
                 format!(
                     "the {} runs {own} every {step} s, but its controller's Step is {made_for} s; make them agree",
                     spec.key
                 )
             })
         };
-        self.controllers.iter().filter_map(|controller| departure(controller.design())).collect()
+        let departures = self.controllers.iter().filter_map(|controller| departure(controller.design()));
+        let misspelt = spec.roles.iter().zip(&self.controllers).flat_map(|(role, it)| it.misspelt_outputs(spec, role));
+        departures.chain(misspelt).chain(world.loose_ends(self)).collect()
+    }
+
+    /// Why a run would not consult a system or a project that was given a role, and the fix on the command line.
+    pub fn ignoring(&self, chain: &Chain) -> Option<String> {
+        let own = roles::suited(self.spec(), chain).into_iter().map(|role| &self.spec().roles[role]);
+        let SystemSwitch { key, on, otherwise } =
+            own.into_iter().find_map(|it| it.switch_that_is_off(&self.constants))?;
+        Some(format!("{otherwise}; add --set {key}={on} to use the system"))
     }
 
     /// A fault for each role that no system has.
@@ -109,8 +119,12 @@ impl Setup {
         let is_vacant = |index: usize| self.controllers.get(index).is_none_or(|controller| controller.is_vacant());
         let vacant = self.spec().roles.iter().enumerate().filter(|&(index, _)| is_vacant(index));
         let fault = |role: &Role| {
-            let outputs = name::list(&role.outputs, "and");
-            Fault::new(Fault::SYSTEMS, format!("no system has the role {}; add one that gives {outputs}", role.caption))
+            let wanted = if role.is_open() {
+                String::new()
+            } else {
+                format!(" that gives {}", name::list(&role.outputs, "and"))
+            };
+            Fault::new(Fault::SYSTEMS, format!("no system has the role {}; add one{wanted}", role.caption))
         };
         vacant.map(|(_, role)| fault(role)).collect()
     }

@@ -7,7 +7,7 @@ use crate::runtime::project::Chain;
 impl Scenario {
     /// The value of the constant that is one number with a controller's parameter of this name.
     pub fn shared_value(&self, parameter: &str) -> Option<f64> {
-        self.constants.world().written()?;
+        self.constants.world().model()?;
         self.constants.iter().find(|(constant, _)| name::same(&constant.key, parameter)).map(|(_, value)| value)
     }
 

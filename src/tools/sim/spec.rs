@@ -1,6 +1,6 @@
 //! The values that describe a world: its signals, roles, measures and clock.
 
-use super::Constant;
+use super::{Constant, Constants};
 use crate::runtime::design::Design;
 use crate::runtime::model::{Range, name, number};
 
@@ -51,7 +51,7 @@ pub enum Clock {
 }
 
 /// How a world's systems are tuned.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct TuningSpec {
     /// What tuning aims for, such as "The robot's score".
     pub goal: String,
@@ -61,6 +61,8 @@ pub struct TuningSpec {
     pub measure: Option<String>,
     /// How many seeds each candidate is trained on, unless the user says.
     pub seeds: usize,
+    /// Whether a run is won or lost, as its score is above 0 or not. Tuning can then aim at a share of wins.
+    pub counts_wins: bool,
 }
 
 /// Something that a world measures, and offers to any input of the same name.
@@ -77,15 +79,33 @@ pub struct Signal {
 }
 
 /// A job that a system does in a world.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Role {
     /// The role's name in the window.
     pub caption: String,
-    /// The outputs that the world reads.
+    /// The outputs that a system must have. A role that names none is open: it takes any design that it is given, and
+    /// the world does the wiring.
     pub outputs: Vec<String>,
+    /// The outputs that the world also reads if a system has them. They are counted on from `outputs`.
+    pub optional: Vec<String>,
     /// The name of the built-in system that does the job when a scenario names none. Without such a system, a run
     /// waits for the user's own.
     pub stock: Option<String>,
+    /// The constant that decides whether a run consults the role's system at all, if there is one.
+    pub switch: Option<SystemSwitch>,
+    /// Whether the role plays against the score, so that tuning it lowers that.
+    pub is_opponent: bool,
+}
+
+/// A constant with which a world can run without a role's system.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SystemSwitch {
+    /// The constant's key.
+    pub key: &'static str,
+    /// The value with which the system runs.
+    pub on: &'static str,
+    /// What happens when the constant has another value, as a clause.
+    pub otherwise: &'static str,
 }
 
 /// A figure that a run yields.
@@ -118,6 +138,17 @@ impl Spec {
     /// Whether systems take roles in the world, and do not all take part as they are.
     pub fn has_roles(&self) -> bool {
         !self.roles.is_empty()
+    }
+
+    /// Whether the world takes any design that it is given, and does the wiring itself.
+    pub fn has_open_role(&self) -> bool {
+        self.roles.iter().any(Role::is_open)
+    }
+
+    /// The first role's switch, if a run with these constants consults no system at all.
+    pub fn switch_that_is_off(&self, constants: &Constants) -> Option<SystemSwitch> {
+        let switches = self.roles.iter().map(|role| role.switch_that_is_off(constants));
+        switches.collect::<Option<Vec<_>>>()?.first().copied()
     }
 
     /// The index of the signal with a name, in any case.
@@ -167,7 +198,26 @@ impl Signal {
 impl Role {
     pub fn new(caption: &str, outputs: &[&str], stock: &str) -> Self {
         let outputs = outputs.iter().map(|&output| output.into()).collect();
-        Self { caption: caption.into(), outputs, stock: Some(stock.into()) }
+        Self { caption: caption.into(), outputs, stock: Some(stock.into()), ..Self::default() }
+    }
+
+    /// Whether the role takes any design, whatever its variables are called.
+    pub fn is_open(&self) -> bool {
+        self.outputs.is_empty()
+    }
+
+    /// The switch that keeps a run with these constants from consulting the role's system.
+    pub fn switch_that_is_off(&self, constants: &Constants) -> Option<SystemSwitch> {
+        let switch = self.switch?;
+        let (constant, value) = constants.iter().find(|(constant, _)| constant.key == switch.key)?;
+        (constant.domain.write(value) != switch.on).then_some(switch)
+    }
+
+    /// Changes the constants so that a run consults the role's system.
+    pub fn switch_on(&self, constants: &mut Constants) {
+        if let Some(switch) = self.switch {
+            constants.set(switch.key, switch.on).expect("a role's switch is one of its world's constants");
+        }
     }
 }
 
@@ -185,6 +235,11 @@ impl Measure {
             decimals: None,
             better,
         }
+    }
+
+    /// The measure of an action's share of the time.
+    pub fn share_of(action: &str) -> Self {
+        Self::new(action, &format!("Time in {}", name::excerpt(action)), 2, Better::Neither)
     }
 
     pub fn with_unit(self, unit: &str) -> Self {

@@ -119,7 +119,7 @@ pub struct Observation {
     /// The step at which the systems were asked.
     pub step: usize,
     /// For each role, every signal's value as that role's systems read it. In a world that has no roles, these are
-    /// each controller's own inputs.
+    /// each controller's own inputs, as they are for an open role. A role that the agent does not have gets none.
     pub signals: Vec<Vec<f64>>,
     /// For each role, the update that its design had, if that has a memory.
     pub moments: Vec<Option<Moment>>,

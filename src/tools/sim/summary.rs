@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Spec;
+use super::{Measure, Spec};
 use crate::runtime::model::Range;
 
 /// The figures of one run.
@@ -20,6 +20,8 @@ pub struct RunSummary {
     pub worse_earlier: Option<EarlierFigure>,
     /// The systems' inputs that were clamped.
     pub clamped: Vec<Clamping>,
+    /// In a world whose agents choose among actions, each action's name with its share of their time.
+    pub shares: Vec<(String, f64)>,
 }
 
 /// What a measure of the target's last step came to at an earlier step.
@@ -64,7 +66,26 @@ pub struct Clamping {
 impl RunSummary {
     /// The summary of a whole run that has nothing to tell but its measures.
     pub fn new(seed: u64, values: Vec<Option<f64>>) -> Self {
-        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, worse_earlier: None, clamped: Vec::new() }
+        let (clamped, shares) = Default::default();
+        Self { seed, values, outcome: Outcome::Whole, has_arrived: true, worse_earlier: None, clamped, shares }
+    }
+
+    /// Each of a world's measures and then each action's share of the time, with its value in each of some runs.
+    pub fn columns(spec: &Spec, runs: &[Self]) -> Vec<(Measure, Vec<Option<f64>>)> {
+        let measures = spec.measures.iter().enumerate();
+        let mut columns: Vec<_> =
+            measures.map(|(at, measure)| (measure.clone(), runs.iter().map(|run| run.values[at]).collect())).collect();
+        for (action, _) in runs.iter().flat_map(|run| &run.shares) {
+            if columns[spec.measures.len()..].iter().all(|(known, _)| known.key != *action) {
+                columns.push((Measure::share_of(action), runs.iter().map(|run| run.share(action)).collect()));
+            }
+        }
+        columns
+    }
+
+    /// The share of the time that the action with this name had.
+    pub fn share(&self, action: &str) -> Option<f64> {
+        self.shares.iter().find(|(own, _)| own == action).map(|(_, share)| *share)
     }
 
     /// The value of a measure at an earlier step, if it was worse there than at the last.

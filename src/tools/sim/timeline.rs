@@ -28,6 +28,8 @@ pub struct Timeline {
     seed: u64,
     /// The world at the cursor.
     state: Box<dyn State>,
+    /// The world at the latest step, while the cursor is before that.
+    latest: Option<Arc<dyn State>>,
     /// Earlier states in order. The first is as far back as the cursor can go.
     copies: VecDeque<Arc<dyn State>>,
     /// Each setup in order, with the first step that was taken with it.
@@ -62,7 +64,7 @@ impl Timeline {
         let length = expected.max(run.length);
         if length * width > MAX_VALUES {
             let size = format!("{length} samples of {width} values are more than the limit of {MAX_VALUES} in a trace");
-            let place = setup.constants.world().written().map_or("Constants", |world| world.section());
+            let place = setup.constants.world().model().map_or("Constants", |world| world.section());
             let fault = Fault::new(place, format!("{size}; shorten the run or lengthen the step"));
             run = Self::starting_at(Box::new(Unstarted(vec![fault])), run.setup().clone(), seed);
         }
@@ -75,6 +77,7 @@ impl Timeline {
             seed,
             copies: [state.clone().into()].into(),
             state,
+            latest: None,
             setups: [(0, setup)].into(),
             values: Vec::new(),
             length: 0,
@@ -87,6 +90,11 @@ impl Timeline {
     /// The world at the cursor.
     pub fn state(&self) -> &dyn State {
         self.state.as_ref()
+    }
+
+    /// The world at the latest step, wherever the cursor is.
+    pub fn latest(&self) -> &dyn State {
+        self.latest.as_deref().unwrap_or(self.state())
     }
 
     /// The setup that the step at the cursor was taken with.
@@ -170,6 +178,7 @@ impl Timeline {
     pub fn seek(&mut self, step: usize) {
         let step = step.clamp(*self.extent().start(), *self.extent().end());
         self.summary.take();
+        self.latest.get_or_insert_with(|| self.state.clone().into());
         let copy = &self.copies[self.copies.partition_point(|copy| copy.steps() <= step) - 1];
         if !(copy.steps()..=step).contains(&self.state.steps()) {
             self.state = dyn_clone::clone_box(copy.as_ref());
@@ -202,6 +211,7 @@ impl Timeline {
     fn forget_future(&mut self) {
         let now = self.state.steps();
         self.summary.take();
+        self.latest = None;
         self.length = self.length.min(now - self.first() + 1);
         self.values.truncate(self.length * self.channels.width);
         while self.copies.pop_back_if(|copy| copy.steps() > now).is_some() {}

@@ -13,8 +13,8 @@ use serde_json::Value;
 use super::margins::{NoMargins, TappedLoop};
 use super::{Aim, Constants, Fault, Outline, OutsideGains, RunSummary, Setup, Spec, State};
 use crate::runtime::formats::json::fields::{Node, Read};
-use crate::runtime::model::Range;
 use crate::runtime::model::signal::{Named, Parameter};
+use crate::runtime::model::{Range, Side};
 use crate::runtime::project::Chain;
 
 /// A simulation that systems can control.
@@ -77,9 +77,14 @@ pub trait World: Any + Debug + Send + Sync {
         true
     }
 
-    /// The constant that decides whether a run consults its systems at all, if there is one.
-    fn system_switch(&self) -> Option<SystemSwitch> {
-        None
+    /// Whether the editor goes on to the next seed when a run ends, as suits runs that take only seconds.
+    fn plays_on(&self) -> bool {
+        false
+    }
+
+    /// A remark on each part of a setup's designs that the world leaves unused or unfed.
+    fn loose_ends(&self, _setup: &Setup) -> Vec<String> {
+        Vec::new()
     }
 
     /// Why a role's decisions make no difference to a run, if they make none.
@@ -133,6 +138,12 @@ pub trait Written {
     /// The scenario's key under which the world is written.
     fn section(&self) -> &'static str;
 
+    /// Whether the section is the world's whole model, with its constants. Otherwise it only says how a design is wired
+    /// to a world that is given, and may be left out.
+    fn is_model(&self) -> bool {
+        true
+    }
+
     /// The lowest version of a scenario file that holds the world.
     fn version(&self) -> usize {
         2
@@ -153,7 +164,12 @@ pub trait Written {
     fn is_same(&self, other: &dyn World) -> bool;
 
     /// The constants of a world like this one, which has followed the renaming of a system's variable.
-    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants;
+    fn renamed(&self, constants: &Constants, side: Side, old: &str, new: &str) -> Constants;
+
+    /// The constants of a world like this one, which wires a design as `own` does where this one does not say.
+    fn wired_as(&self, constants: &Constants, _own: &dyn World) -> Constants {
+        constants.clone()
+    }
 
     /// What the world has around a setup's system, if that is its only one and runs with no controller.
     fn outside_gains(&self, _setup: &Setup) -> Option<OutsideGains> {
@@ -164,17 +180,6 @@ pub trait Written {
     fn retimed(&self, constants: &Constants, _old: f64, _new: f64) -> Constants {
         constants.clone()
     }
-}
-
-/// A constant with which a world can run without its systems.
-#[derive(Clone, Copy, Debug)]
-pub struct SystemSwitch {
-    /// The constant's key.
-    pub key: &'static str,
-    /// The value with which the systems run.
-    pub on: &'static str,
-    /// What happens when the constant has another value, as a clause.
-    pub otherwise: &'static str,
 }
 
 /// Why a role has no effect on a run.
@@ -216,23 +221,8 @@ impl dyn World {
         Some(self.baseline_name()).filter(|&name| name != "Baseline").unwrap_or("baseline")
     }
 
-    /// The switch that keeps a run with these constants from consulting its systems.
-    pub fn switch_that_is_off(&self, constants: &Constants) -> Option<SystemSwitch> {
-        let switch = self.system_switch()?;
-        let (constant, value) = constants.iter().find(|(constant, _)| constant.key == switch.key)?;
-        (constant.domain.write(value) != switch.on).then_some(switch)
-    }
-
-    /// Why a run with these constants would not consult its systems, and the fix on the command line.
-    pub fn ignores_systems(&self, constants: &Constants) -> Option<String> {
-        let SystemSwitch { key, on, otherwise } = self.switch_that_is_off(constants)?;
-        Some(format!("{otherwise}; add --set {key}={on} to use the system"))
-    }
-
-    /// Changes the constants so that a run consults its systems.
-    pub fn use_systems(&self, constants: &mut Constants) {
-        if let Some(switch) = self.system_switch() {
-            constants.set(switch.key, switch.on).expect("a world's switch is one of its constants");
-        }
+    /// The world's section, if the user writes the world's whole model there.
+    pub fn model(&self) -> Option<&dyn Written> {
+        self.written().filter(|written| written.is_model())
     }
 }

@@ -112,7 +112,7 @@ impl DataObjective {
         let (fitness, width) = (self.score(&self.held_out.data, results, row), self.spans.len());
         let mut pairs = self.held_out.data.expected.iter().zip(&results[row * width..][..width]);
         match pairs.any(|(column, result)| column.as_ref().is_some_and(|it| !it[row].is_nan()) && !result.is_finite()) {
-            true => Trial { fitness, goal: None, shortfall: Some("there is no result".into()) },
+            true => Trial { fitness, goal: None, shortfall: Some("there is no result".into()), figure: None },
             false => Trial::plain(fitness),
         }
     }

@@ -251,7 +251,7 @@ impl MeasureObjective {
             Some(format!("{}{case}", self.aim.shortfall(self.setup.constants.world(), &run.summary)?))
         };
         let shortfall = self.cases.iter().zip(runs).find_map(shortfall);
-        Trial { fitness: -self.cost(&self.aim, runs), goal: self.size(runs).map(|size| -size), shortfall }
+        Trial { fitness: -self.cost(&self.aim, runs), goal: self.size(runs).map(|size| -size), shortfall, figure: None }
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod calm_drive;
 mod coverage;
+mod crossing;
 mod data;
 mod evolution;
 mod fit;
@@ -24,6 +25,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod wins;
 mod world;
 
 pub use data::DataObjective;
@@ -34,8 +36,10 @@ pub use showing::{Audit, Trial};
 pub use space::{Candidate, Space, Structure, tunable_parameters};
 pub use task::Task;
 pub use verdict::{Judgement, Verdict, judge, judge_offer};
+pub use wins::WinsObjective;
 pub use world::WorldObjective;
 
+use crate::runtime::model::name;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::sim::Gain;
@@ -116,6 +120,16 @@ pub trait Objective: Send + Sync {
 
     /// What one held-out case is called. `None` if chance plays no part, so that there is only one.
     fn case(&self) -> Option<&'static str>;
+
+    /// What [`Self::held_out`] tries a candidate on, given its number of trials, such as "30 unseen seeds".
+    fn held_out_cases(&self, trials: usize) -> Option<String> {
+        self.case().map(|case| name::count(trials, &format!("unseen {case}")))
+    }
+
+    /// The figure that is to be brought to a level, if that is the aim and not to raise or lower it.
+    fn level(&self) -> Option<&dyn crossing::Level> {
+        None
+    }
 
     fn structure(&self) -> Structure {
         Structure::Ignored
@@ -223,6 +237,9 @@ fn explore(
 ) -> Standing {
     if evolves(space, objective) {
         return generations::evolve(space, objective, budget, seed, progress, observe);
+    }
+    if let Some(level) = objective.level() {
+        return crossing::reach(space, level, budget, seed, progress, observe);
     }
     let mut standing = Standing::at(space.original().clone());
     let fitness = |position: &[f64]| objective.fitness(&space.candidate(position), progress);

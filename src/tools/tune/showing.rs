@@ -19,6 +19,8 @@ pub struct Trial {
     pub goal: Option<f64>,
     /// Which of the objective's conditions the candidate does not meet, in a few words.
     pub shortfall: Option<String>,
+    /// The figure that people are shown, if the goal does not tell it.
+    pub figure: Option<f64>,
 }
 
 /// How a candidate stands by the limits that the tuner keeps unasked, and that some worlds do not allow.
@@ -44,7 +46,7 @@ pub(super) struct Showing {
 impl Trial {
     /// A trial for an objective that has a goal and no conditions.
     pub fn plain(goal: f64) -> Self {
-        Self { fitness: goal, goal: Some(goal), shortfall: None }
+        Self { fitness: goal, goal: Some(goal), shortfall: None, figure: None }
     }
 }
 
@@ -55,8 +57,10 @@ impl Showing {
         let trials = objective.held_out(candidate, progress)?;
         let fitness = statistics::mean(trials.iter().map(|trial| trial.fitness)).unwrap_or(f64::NEG_INFINITY);
         let goal = statistics::mean(trials.iter().filter_map(|trial| trial.goal));
-        let shown = |goal: f64| number::exact(number::significant(objective.figure(goal), DIGITS) + 0.0);
-        Some(Self { figure: goal.map_or("none".into(), shown), trials, audit, fitness, goal })
+        let figure = statistics::mean(trials.iter().filter_map(|trial| trial.figure));
+        let figure = figure.or(goal.map(|goal| objective.figure(goal)));
+        let shown = |figure: f64| number::exact(number::significant(figure, DIGITS) + 0.0);
+        Some(Self { figure: figure.map_or("none".into(), shown), trials, audit, fitness, goal })
     }
 
     /// Tries two candidates, which may be the same, unless `progress` is cancelled.

@@ -6,7 +6,6 @@ use super::pins::HeldPins;
 use super::remarks::{self, Rival};
 use super::showing::Showing;
 use super::{Candidate, Objective, Standing};
-use crate::runtime::model::name;
 use crate::tools::progress::Progress;
 use crate::tools::sim::Gain;
 
@@ -111,8 +110,7 @@ fn conclude(
 }
 
 fn summary(words: &str, before: &Showing, after: &Showing, objective: &dyn Objective) -> String {
-    let count = before.trials.len();
-    let cases = objective.case().map(|case| format!(" on {}", name::count(count, &format!("unseen {case}"))));
+    let cases = objective.held_out_cases(before.trials.len()).map(|cases| format!(" on {cases}"));
     let (before, after) = (before.describe_beside(after, objective), after.describe_beside(before, objective));
     format!("{words}. {}{}: {before} before, {after} after.", objective.caption(), cases.unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use crate::runtime::model::name;
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Setup, Until};
+use crate::tools::sim::{Setup, Until, roles};
 
 /// Training seeds start this far above the search's seed, and held-out ones twice as far, so
 /// that neither meets the other or the small seeds that people check a result on.
@@ -26,6 +26,8 @@ pub struct WorldObjective {
     rewards: Vec<String>,
     /// The constants that had to change for a run to consult its systems, as `--set` would have them.
     changed: Vec<String>,
+    /// This is -1 for a design that plays against the score, and otherwise 1.
+    sign: f64,
     seed: u64,
 }
 
@@ -33,10 +35,15 @@ impl WorldObjective {
     /// An objective whose candidates each take the place of `original`, whose systems have roles in `setup`.
     pub fn new(mut setup: Setup, original: Arc<Chain>, rewards: Vec<String>, seed: u64) -> Self {
         let shared = setup.constants.clone();
-        shared.world().use_systems(&mut setup.constants);
+        let spec = shared.world().spec();
+        let own = roles::suited(spec, &original);
+        // A system that only feeds others in a project has no role by itself, and is taken to serve the first.
+        let served = own.iter().map(|&role| &spec.roles[role]).chain(spec.roles.first().filter(|_| own.is_empty()));
+        served.for_each(|role| role.switch_on(&mut setup.constants));
+        let sign = if roles::are_opponents(spec, &own) { -1.0 } else { 1.0 };
         let changed = setup.constants.iter().zip(shared.values()).filter(|((_, new), old)| new != *old);
         let changed = changed.map(|((it, new), _)| format!("{}={}", it.key, it.domain.write(new))).collect();
-        Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, changed, seed }
+        Self { seeds: setup.spec().tuning.seeds, setup, original, rewards, changed, sign, seed }
     }
 
     /// A candidate's trials on `count` seeds from `first` on, unless `progress` is cancelled.
@@ -55,7 +62,8 @@ impl WorldObjective {
         let trial = |seed| {
             let report = setup.run(seed, Until::Scored, progress).inspect(|_| on_each())?;
             let fitness = setup.constants.world().fitness(&report, &setup.constants, &self.rewards)?;
-            Some(Trial { goal: shown.map_or(Some(fitness), |index| report.values[index]), ..Trial::plain(fitness) })
+            let goal = shown.map_or(Some(fitness), |index| report.values[index]);
+            Some(Trial { goal: goal.map(|goal| self.sign * goal), ..Trial::plain(self.sign * fitness) })
         };
         (first..first + count as u64).into_par_iter().map(trial).collect()
     }
@@ -76,7 +84,7 @@ impl Objective for WorldObjective {
     }
 
     fn figure(&self, fitness: f64) -> f64 {
-        self.setup.constants.world().fitness_figure(fitness, &self.setup.constants, &self.rewards)
+        self.setup.constants.world().fitness_figure(self.sign * fitness, &self.setup.constants, &self.rewards)
     }
 
     fn caption(&self) -> String {

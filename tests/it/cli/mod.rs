@@ -1,5 +1,6 @@
 //! The real binary, run in a folder of its own.
 
+mod arena;
 mod categories;
 mod check;
 mod comments;

@@ -12,9 +12,15 @@ fn json_has_a_line_for_each_seed_with_the_promised_keys() {
     let turret = "seed score kills breaches shots hit_rate first_shot_s max_aim_error_at_shot \
         mean_authorization_at_shot mean_shot_distance peak_heat jams";
     let swarm = "seed score median_life caught dweebs steps death_spots worst_ten_share killing_steps \
-        single_kill_share massacres straightness bully_positions on_voronoi corner_watch on_diagonal crossings decoy";
+        single_kill_share massacres straightness bully_positions on_voronoi corner_watch on_diagonal crossings decoy \
+        playing_dead alignment";
+    let arena = "seed score won damage_dealt survivors duration switches_per_minute shares";
     let folder = Folder::new();
-    for (call, keys) in [("sim turret --set drones=3", turret), ("sim swarm --set steps=20", swarm)] {
+    for (call, keys) in [
+        ("sim turret --set drones=3", turret),
+        ("sim swarm --set steps=20", swarm),
+        ("sim arena --set time_limit=1", arena),
+    ] {
         let run = folder.run(&format!("{call} --seed 7 --runs 34 --json"));
         let lines: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert!(lines.iter().map(|line| line["seed"].as_u64().unwrap()).eq(7..41), "{run:?}");

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fuzzyforge::internal::model::signal::{Named, Parameter};
-use fuzzyforge::internal::model::{Edit, Place, name};
+use fuzzyforge::internal::model::{Edit, Place, Side, name};
 use fuzzyforge::internal::sim::Scenario;
 
 use super::own_preview::OwnPreview;
@@ -101,14 +101,14 @@ impl Edited<'_> {
     /// `before`.
     fn follow_parameters(&mut self, before: &[Named<Parameter>]) {
         let (Some(old), now) = (self.scenario(), self.state.content.parameters()) else { return };
-        let Some(world) = old.constants.world().written().filter(|_| before != now) else { return };
+        let Some(world) = old.constants.world().model().filter(|_| before != now) else { return };
         let find = |all: &[Named<Parameter>], wanted: &str| all.iter().position(|it| name::same(&it.name, wanted));
         let mut constants = old.constants.clone();
         for (index, was) in before.iter().enumerate().filter(|(_, it)| old.shared_value(&it.name).is_some()) {
             match find(now, &was.name).map(|at| &now[at]) {
                 Some(own) if own.value.value != was.value.value => constants.set_number(&own.name, own.value.value),
                 None if now.len() == before.len() && find(before, &now[index].name).is_none() => {
-                    constants = world.renamed(&constants, &was.name, &now[index].name);
+                    constants = world.renamed(&constants, Side::Input, &was.name, &now[index].name);
                 }
                 _ => {}
             }

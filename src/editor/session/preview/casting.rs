@@ -78,7 +78,12 @@ impl Preview {
 
     /// The constant that keeps the scenario from using any system, if one does.
     pub fn switch_that_is_off(&self) -> Option<SystemSwitch> {
-        self.setup.constants.world().switch_that_is_off(&self.setup.constants)
+        self.setup.spec().switch_that_is_off(&self.setup.constants)
+    }
+
+    /// The constant that keeps the scenario from using the system of the role at this index, if one does.
+    pub fn switch_of(&self, role: usize) -> Option<SystemSwitch> {
+        self.setup.spec().roles.get(role)?.switch_that_is_off(&self.setup.constants)
     }
 
     /// `systems` with `new` in the place of those whose work it can do, if it can do any.
@@ -108,7 +113,8 @@ impl Preview {
         }
         let Some(systems) = self.systems_with(&old.systems, &source, workspace) else { return };
         let mut constants = old.constants.clone();
-        old.constants.world().use_systems(&mut constants);
+        let spec = self.setup.spec();
+        roles::suited(spec, &source, workspace).into_iter().for_each(|role| spec.roles[role].switch_on(&mut constants));
         let edits = [ScenarioEdit::Systems(systems), ScenarioEdit::Constants(constants)];
         let mut changes = Vec::from(edits.map(|edit| (self.scenario, Change::from(edit))));
         if let Some(document) = workspace.find(&source)
@@ -158,11 +164,14 @@ impl Preview {
 }
 
 /// A sentence on the system that runs in a built-in scenario which was made for another, or for none.
-pub(super) fn stand_in(document: &Document, scenario: &Scenario) -> Option<String> {
+pub(super) fn stand_in(document: &Document, scenario: &Scenario, workspace: &Workspace) -> Option<String> {
     let Origin::Preset(preset) = document.origin() else { return None };
-    let shipped = document.is_scenario().then(|| Scenario::built_in(preset))?.systems;
-    let is_used = scenario.constants.world().switch_that_is_off(&scenario.constants).is_none();
-    let own = scenario.systems.iter().find(|source| is_used && !shipped.contains(source))?.name();
+    let (shipped, spec) = (document.is_scenario().then(|| Scenario::built_in(preset))?.systems, scenario.kind.spec());
+    let is_used = |source: &Source| {
+        let own = roles::suited(spec, source, workspace);
+        own.is_empty() || own.into_iter().any(|role| spec.roles[role].switch_that_is_off(&scenario.constants).is_none())
+    };
+    let own = scenario.systems.iter().find(|source| !shipped.contains(source) && is_used(source))?.name();
     Some(match shipped.iter().find(|source| !scenario.systems.contains(source)) {
         Some(replaced) => format!("{own} runs in place of {}.", replaced.name()),
         None => format!("{own} runs here."),

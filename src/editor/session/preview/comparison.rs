@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fuzzyforge::internal::project::Source;
+use fuzzyforge::internal::project::{Chain, Source};
 use fuzzyforge::internal::sim::{Effect, Scenario, Setup};
 
 use super::rival::Rival;
@@ -27,7 +27,7 @@ pub struct Comparison {
     pub stand_ins: Vec<String>,
     /// The compared setup, the edited setup and the first seed that the latest scorecard was asked for.
     asked: Option<(Arc<Setup>, Arc<Setup>, u64)>,
-    /// In a world that has no roles, the design as it first ran, while one of its systems has never been saved.
+    /// In a world that has no stock systems, the design as it first ran, while one of its systems has never been saved.
     first: Option<Arc<Setup>>,
     /// Whether the saved design can run, with the stock systems in the roles that it cannot fill.
     can_run: bool,
@@ -74,14 +74,16 @@ impl Comparison {
         }
     }
 
-    /// Notes the design in a world that has no roles. It stands in for the saved design until there is one.
+    /// Notes the design in a world that has no stock systems. It stands in for the saved design until there is one.
     pub(super) fn note_design(&mut self, setup: &Arc<Setup>, scenario: &Scenario, workspace: &Workspace) {
-        // A system that was saved before it had its controller could not run in this world.
-        let has_controller = |source, at| workspace.chain_of(source, at, &[]).is_ok_and(|chain| chain.has_controller());
-        let has_new_controller =
-            |source| has_controller(source, Revision::Present) && !has_controller(source, Revision::Saved);
+        // A system that was saved before it had its controller, or its decision, could not run in this world.
+        let is_fit = |chain: Arc<Chain>| {
+            if setup.spec().has_open_role() { !chain.decisions().is_empty() } else { chain.has_controller() }
+        };
+        let can_run = |source, at| workspace.chain_of(source, at, &[]).is_ok_and(is_fit);
+        let is_newly_fit = |source| can_run(source, Revision::Present) && !can_run(source, Revision::Saved);
         let is_unsaved =
-            scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)) || has_new_controller(source));
+            scenario.systems.iter().any(|source| matches!(source, Source::Unsaved(_)) || is_newly_fit(source));
         if is_unsaved != self.first.is_some() && setup.controllers.len() == scenario.systems.len() {
             (self.first, self.generation) = (is_unsaved.then(|| setup.clone()), None);
         }
@@ -135,7 +137,8 @@ impl Comparison {
         let is_missing = |source: &Option<_>| source.is_none() && !roles.unused.is_empty();
         let faulty =
             spec.roles.iter().zip(&roles.states).filter(|(_, it)| !it.faults.is_empty() || is_missing(&it.source));
-        self.stand_ins = faulty.map(|(role, _)| role.caption.clone()).collect();
+        self.stand_ins =
+            faulty.filter(|(role, _)| role.stock.is_some()).map(|(role, _)| role.caption.clone()).collect();
         self.can_run = match spec.has_roles() {
             true => setup.vacancies().is_empty(),
             false => roles.states.iter().all(|state| state.faults.is_empty()),

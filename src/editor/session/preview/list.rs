@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::Source;
-use fuzzyforge::internal::sim::{Scenario, WorldKind, roles};
+use fuzzyforge::internal::sim::{Constants, Scenario, WorldKind, roles};
 
 use super::Preview;
 use crate::editor::session::Workspace;
@@ -95,7 +95,8 @@ impl Previews {
                 });
             }
             _ => {
-                let holders: Vec<Source> = (0..preview.roles().len()).filter_map(|role| preview.holder(role)).collect();
+                let in_use = (0..preview.roles().len()).filter(|&role| preview.switch_of(role).is_none());
+                let holders: Vec<Source> = in_use.filter_map(|role| preview.holder(role)).collect();
                 self.open(workspace, kind, &holders);
             }
         }
@@ -106,7 +107,12 @@ impl Previews {
             return;
         }
         let selected = workspace.active().filter(|active| self[kind].part_of(active).is_some()).map(|active| active.id);
-        for source in sources {
+        let is_in_use = |source: &&Source| {
+            let role = self[kind].roles().iter().position(|role| role.source.as_ref() == Some(*source));
+            role.is_none_or(|role| self[kind].switch_of(role).is_none())
+        };
+        let selected = selected.filter(|&id| workspace.get(id).is_some_and(|it| is_in_use(&it.source())));
+        for source in sources.iter().filter(is_in_use) {
             // The preview says in its own place why a system cannot be opened.
             let _ = open::source(workspace, source);
         }
@@ -174,7 +180,7 @@ impl Previews {
         let Some(system) = workspace.active() else { return };
         let is_elsewhere = |kind: &WorldKind| {
             let is_named = workspace.get(self[*kind].scenario).is_some_and(|it| it.sources().contains(system.source()));
-            !is_named || self[*kind].switch_that_is_off().is_some()
+            !is_named || !is_consulted(system, &self[*kind].setup.constants)
         };
         let home = WorldKind::all().filter(is_elsewhere).find_map(|kind| Home::of(system, kind, workspace));
         home.into_iter().for_each(|home| self.go_home(workspace, home));
@@ -201,6 +207,12 @@ impl Previews {
     }
 }
 
+/// Whether no constant keeps a run from consulting a system in the roles that it suits.
+fn is_consulted(system: &Document, constants: &Constants) -> bool {
+    let spec = constants.world().spec();
+    roles::suited(spec, system.chain()).into_iter().all(|role| spec.roles[role].switch_that_is_off(constants).is_none())
+}
+
 /// The scenario that was made for a system. Written worlds differ so much that the system belongs there.
 enum Home {
     Open(DocumentId),
@@ -210,8 +222,9 @@ enum Home {
 impl Home {
     fn of(system: &Document, kind: WorldKind, workspace: &Workspace) -> Option<Self> {
         let names_it = |scenario: &Scenario| {
-            let is_used = || kind.world().switch_that_is_off(&scenario.constants).is_none();
-            scenario.kind == kind && scenario.systems.contains(system.source()) && is_used()
+            scenario.kind == kind
+                && scenario.systems.contains(system.source())
+                && is_consulted(system, &scenario.constants)
         };
         let mut scenarios = workspace.documents().iter().filter(|it| it.is_scenario());
         let open = scenarios.rfind(|it| it.scenario(Revision::Present).is_some_and(|it| names_it(it)));

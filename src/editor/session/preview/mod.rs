@@ -30,6 +30,7 @@ pub use runs::{Intervention, Run, Runs, TRAIL_STEPS};
 
 use fuzzyforge::internal::model::Range;
 use fuzzyforge::internal::project::{Chain, Member, Source};
+use fuzzyforge::internal::sim::scenario::MAX_SEED;
 use fuzzyforge::internal::sim::sweep::Sweep;
 use fuzzyforge::internal::sim::{Aim, Effect, Fault, OutsideGains, Pace, Scenario, Setup, WorldKind};
 use fuzzyforge::internal::tune::Candidate;
@@ -47,6 +48,8 @@ const MAX_ELAPSED: f64 = 0.1;
 const NOTICEABLE: Duration = Duration::from_millis(300);
 /// How long it takes to play a whole run at normal speed.
 const PLAYING_SECONDS: Range = Range::new(2.0, 15.0);
+/// Seconds for which the end of a run is shown, in a world that plays on.
+const INTERMISSION: f64 = 2.0;
 
 /// Something to do to a preview. Its seed, constants and systems are edits of its scenario instead.
 pub enum PreviewAction {
@@ -57,6 +60,8 @@ pub enum PreviewAction {
     /// Pauses at an earlier step.
     Seek(usize),
     Restart,
+    /// Goes back to the scenario's own seed, in a world that has played on.
+    FirstSeed,
     /// Runs so many times as fast as the world's own clock.
     Speed(f64),
     ProbeFollows(bool),
@@ -151,6 +156,11 @@ pub struct Preview {
     driver: Driver,
     /// Steps that are due but not yet ordered.
     owed: f64,
+    /// How many seeds past the scenario's a world has played on, and for how many seconds its run has been over.
+    round: u64,
+    rested: f64,
+    /// The speed that the scenario asks for.
+    asked_speed: Option<f64>,
 }
 
 impl Preview {
@@ -188,12 +198,20 @@ impl Preview {
             robustness: Robustness::default(),
             driver,
             owed: 0.0,
+            round: 0,
+            rested: 0.0,
+            asked_speed: None,
         }
     }
 
     /// Whether the scenario is the one that a design keeps in its own file.
     pub fn is_own(&self) -> bool {
         self.scenario != self.shared
+    }
+
+    /// The seed of the runs on show.
+    pub fn shown_seed(&self) -> u64 {
+        (self.seed + self.round).min(MAX_SEED)
     }
 
     /// Whether the world is played or computed whole.
@@ -241,6 +259,11 @@ impl Preview {
             PreviewAction::Step(by) => self.pause_for(Order::Move(by)),
             PreviewAction::Seek(step) => self.pause_for(Order::Seek(step)),
             PreviewAction::Restart => self.restart(),
+            PreviewAction::FirstSeed if self.round > 0 => {
+                self.round = 0;
+                self.restart();
+            }
+            PreviewAction::FirstSeed => {}
             PreviewAction::Speed(speed) => self.speed = speed,
             PreviewAction::ProbeFollows(follows) => self.probe_follows = follows,
             PreviewAction::Follow(agent) => {
@@ -299,11 +322,11 @@ impl Preview {
 
     fn restart(&mut self) {
         self.order(Order::Restart);
-        (self.followed, self.owed, self.crash) = (None, 0.0, None);
+        (self.followed, self.owed, self.rested, self.crash) = (None, 0.0, 0.0, None);
     }
 
     fn use_scenario(&mut self, id: DocumentId) {
-        (self.scenario, self.adopted, self.assigned) = (id, None, None);
+        (self.scenario, self.adopted, self.assigned, self.round) = (id, None, None, 0);
         let is_written = self.kind.world().written().is_some();
         self.comparison.iter_mut().for_each(|comparison| match is_written {
             // A design for one written world says nothing about another.
@@ -332,7 +355,10 @@ impl Preview {
             return;
         }
         (self.assigned, self.is_tuned) = (Some(now), tuned.is_some());
-        self.summary = casting::stand_in(document, scenario).unwrap_or_else(|| scenario.summary.clone());
+        self.summary = casting::stand_in(document, scenario, workspace).unwrap_or_else(|| scenario.summary.clone());
+        if std::mem::replace(&mut self.asked_speed, scenario.speed) != scenario.speed {
+            self.speed = scenario.speed.unwrap_or(1.0);
+        }
 
         let pairs =
             tuned.into_iter().flat_map(|(sources, best)| sources.iter().cloned().zip(best.chain.members().to_vec()));
@@ -363,13 +389,15 @@ impl Preview {
         let old = std::mem::replace(&mut self.setup, Arc::new(setup));
         let rival = self.rival(scenario, workspace);
         self.own_name = rival.as_ref().map(|rival| rival.replaces.clone());
-        if let Some(comparison) = self.comparison.as_mut().filter(|_| !self.setup.spec().has_roles()) {
+        let has_stock = self.setup.spec().has_roles() && !self.setup.spec().has_open_role();
+        if let Some(comparison) = self.comparison.as_mut().filter(|_| !has_stock) {
             comparison.set_rival(rival);
             comparison.note_design(&self.setup, scenario, workspace);
             comparison.follow(workspace, saved, scenario);
         }
         let starts_otherwise = old.constants.with_those_of(&scenario.constants, Effect::Initial) != old.constants;
         let is_other_seed = std::mem::replace(&mut self.seed, scenario.seed) != scenario.seed;
+        self.round *= u64::from(!is_other_seed);
         let never_started = self.runs.edited.timeline.as_ref().is_some_and(|timeline| timeline.sample_count() == 0);
         if self.pace() != self.setup.spec().pace {
             (self.driver, self.runs) = Driver::new(&self.setup, self.seed);
@@ -390,13 +418,16 @@ impl Preview {
             (self.crash, self.running) = (Some(crash), false);
         }
         let is_busy = matches!(self.driver, Driver::Played(Player { job: Some(_), .. }));
+        let plays_on = self.play_on(elapsed);
+        let wanted = Wanted { seed: self.shown_seed(), followed: self.followed, ..wanted };
         self.running &= self.is_pending()
+            || plays_on
             || (!self.runs.is_over() && (wanted.system_faults.is_empty() || self.pace() == Pace::Whole));
         self.between = if self.running && !is_busy { self.owed.min(1.0) } else { 1.0 };
         if let Some(elapsed) = elapsed.filter(|_| self.running) {
             let rate = self.steps_per_second() * self.speed;
             self.owed = (self.owed + elapsed.min(MAX_ELAPSED) * rate).min(1.0 + MAX_ELAPSED * rate);
-            if self.owed >= 1.0 && !is_busy {
+            if self.owed >= 1.0 && !is_busy && self.rested == 0.0 {
                 self.order(Order::Run(self.owed as usize));
                 self.owed = self.owed.fract();
             }
@@ -406,6 +437,20 @@ impl Preview {
             player.start(&self.runs, wanted, jobs);
         }
         self.find_sampled_moments();
+    }
+
+    /// Goes on to the next seed a little after a run has ended, in a world that does so, and says whether it is about
+    /// to. A run in which the user follows an agent stays, so that it can be wound back.
+    fn play_on(&mut self, elapsed: Option<f64>) -> bool {
+        let is_sound = self.runs.edited.faults.is_empty() && self.followed.is_none();
+        let is_resting = self.running && is_sound && self.runs.is_over() && self.setup.constants.world().plays_on();
+        self.rested =
+            if is_resting { self.rested + elapsed.unwrap_or(0.0).min(MAX_ELAPSED) * self.speed.max(1.0) } else { 0.0 };
+        if self.rested >= INTERMISSION {
+            self.round += 1;
+            self.restart();
+        }
+        is_resting
     }
 
     /// The designs and the seed that the runs should have now.
@@ -422,7 +467,7 @@ impl Preview {
         let is_worth_showing =
             |it: &Arc<Setup>| self.pace() == Pace::Played || self.own_name.is_some() || *it != self.setup;
         let compared = self.comparison.as_ref().and_then(Comparison::runnable).cloned().filter(is_worth_showing);
-        Wanted { setup: self.setup.clone(), system_faults, compared, seed: self.seed, followed: self.followed }
+        Wanted { setup: self.setup.clone(), system_faults, compared, seed: self.shown_seed(), followed: self.followed }
     }
 
     /// Takes in what jobs have done. A world that is computed whole is only run while it is on show.

@@ -45,8 +45,11 @@ impl Preview {
 
     /// How a document's probe stands to the run, or `None` if the document has no part in a run that is on show.
     pub fn probe(&self, document: &Document) -> Option<RunProbe> {
-        self.probed_role(document)?;
+        let role = self.probed_role(document)?;
         let step = match &self.runs.observation {
+            Ok(observation) if self.followed.is_some() && observation.signals.get(role).is_some_and(Vec::is_empty) => {
+                return Some(RunProbe::Unable("That agent runs another system"));
+            }
             Ok(observation) => observation.step,
             Err(_) if self.sampled().is_some() => self.runs.position(),
             Err(reason) => return self.runs.edited.timeline.as_ref().map(|_| RunProbe::Unable(reason)),
@@ -108,7 +111,7 @@ impl Preview {
     /// The role whose signals a document's probe shows.
     fn probed_role(&self, document: &Document) -> Option<usize> {
         let role = if self.setup.spec().has_roles() { self.part_of(document) } else { self.role_of(document) };
-        role.filter(|_| self.is_shown && self.switch_that_is_off().is_none())
+        role.filter(|&role| self.is_shown && self.switch_of(role).is_none())
     }
 
     /// The edited run, if its samples hold its systems' inputs.
@@ -121,12 +124,14 @@ impl Preview {
         let (signals, controller) =
             (self.runs.observation.as_ref().ok()?.signals.get(role)?, self.setup.controllers.get(role)?);
         let chain = controller.chain();
+        // An edit can give the design more inputs than it had when it was observed.
+        let is_stale = self.setup.spec().has_open_role() && signals.len() != controller.design().input_names().len();
         let member = chain.members().iter().position(|member| Arc::ptr_eq(&member.system, document.system()));
-        if let Some(member) = member.filter(|_| !chain.is_one_system()) {
+        if let Some(member) = member.filter(|_| !chain.is_one_system() && !is_stale) {
             let trace = chain.trace(&controller.inputs(signals).collect::<Vec<_>>()).ok()?;
             return Some(trace.given[member].iter().copied().map(Some).collect());
         }
-        let index = |input: &str| match self.setup.spec().has_roles() {
+        let index = |input: &str| match self.setup.spec().has_roles() && !self.setup.spec().has_open_role() {
             true => self.setup.spec().signal(input),
             false => chain.interface().find_on(Side::Input, input),
         };

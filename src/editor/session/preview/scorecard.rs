@@ -2,7 +2,7 @@
 
 use fuzzyforge::internal::numerics::statistics::Comparison;
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::sim::{Measure, Setup, Until};
+use fuzzyforge::internal::sim::{Measure, RunSummary, Setup, Until};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scorecard {
@@ -30,12 +30,14 @@ impl Scorecard {
         } else {
             edited.run_seeds(first_seed, seeds, Until::Over, progress)?
         };
-        let rows = edited.spec().measures.iter().enumerate().filter_map(|(index, measure)| {
-            let pairs =
-                before.iter().zip(&after).filter_map(|(before, after)| before.values[index].zip(after.values[index]));
-            let pairs: Vec<(f64, f64)> = pairs.collect();
-            Some(((measure.clone(), Comparison::of(&pairs)?), pairs.len()))
-        });
+        let rows = RunSummary::columns(edited.spec(), &[before, after].concat()).into_iter().filter_map(
+            |(measure, values)| {
+                let (before, after) = values.split_at(seeds);
+                let pairs: Vec<(f64, f64)> =
+                    before.iter().zip(after).filter_map(|(before, after)| before.zip(*after)).collect();
+                Some(((measure, Comparison::of(&pairs)?), pairs.len()))
+            },
+        );
         let (rows, paired_seeds) = rows.unzip();
         Some(Self { seeds, rows, paired_seeds })
     }

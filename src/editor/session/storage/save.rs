@@ -130,7 +130,7 @@ impl SavePlan {
 /// parameters of such a world.
 pub fn loops_around<'a>(workspace: &'a Workspace, document: &'a Document) -> impl Iterator<Item = &'a Document> {
     workspace.documents().iter().filter(move |it| {
-        let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().written().is_some());
+        let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().model().is_some());
         let mut designs = workspace.projects_of(document).chain([document]);
         it.is_scenario() && is_written && designs.any(|design| it.sources().contains(design.source()))
     })

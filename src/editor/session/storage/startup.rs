@@ -90,9 +90,9 @@ fn restore_systems(workspace: &mut Workspace, id: DocumentId, remembered: &[Loca
             Content::Scenario(scenario) => {
                 let scenario = Arc::make_mut(scenario);
                 scenario.systems[index] = own.clone();
-                for Rename { old, new, .. } in &renames {
+                for Rename { side, old, new } in &renames {
                     if let Some(world) = scenario.constants.world().written() {
-                        scenario.constants = world.renamed(&scenario.constants, old, new);
+                        scenario.constants = world.renamed(&scenario.constants, *side, old, new);
                     }
                 }
             }

@@ -4,17 +4,22 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::{Aim, Contender, TuningGoals, WorldKind, roles};
-use fuzzyforge::internal::tune::{DataObjective, MeasureObjective, Objective, WorldObjective};
+use fuzzyforge::internal::tune::{DataObjective, MeasureObjective, Objective, WinsObjective, WorldObjective};
 
 use super::TABLE_SEED;
 use crate::editor::session::document::{Document, Revision};
 use crate::editor::session::preview::{Preview, Previews};
+
+/// The share of wins that is aimed at until the user says.
+const EVEN_ODDS: f64 = 0.5;
 
 /// What to tune for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
     /// The score of a world as the preview has it, with the index of a measure to reward as well.
     World(WorldKind, Option<usize>),
+    /// Winning this share of the runs of a world as the preview has it.
+    Wins(WorldKind, f64),
     /// The aim in a world that has no score, as the preview has that world, for its systems or for its baseline.
     Measure(WorldKind, Contender),
     /// The expected outputs in the document's table.
@@ -22,7 +27,9 @@ pub enum Goal {
 }
 
 impl Goal {
-    pub(super) fn all_for(document: &Document, previews: &Previews) -> Vec<Self> {
+    /// All that a document could be tuned for. A share of wins is that of the `chosen` goal, if it has one.
+    pub(super) fn all_for(document: &Document, previews: &Previews, chosen: Option<Self>) -> Vec<Self> {
+        let share = if let Some(Self::Wins(_, share)) = chosen { share } else { EVEN_ODDS };
         let mut goals = Vec::from_iter(document.data().filter(|data| data.has_expected()).map(|_| Self::Table));
         let takes_part = |kind: WorldKind| {
             let is_upstream =
@@ -36,15 +43,20 @@ impl Goal {
                 goals.extend(world.has_baseline().then_some(Self::Measure(kind, Contender::Baseline)));
                 continue;
             }
-            let rewards = (0..kind.spec().tuning.rewards.len()).map(Some);
+            goals.extend(world.spec().tuning.counts_wins.then_some(Self::Wins(kind, share)));
+            let rewards = (0..kind.spec().tuning.rewards.len()).map(Some).filter(|_| !is_opponent(kind, document));
             goals.extend([None].into_iter().chain(rewards).map(|reward| Self::World(kind, reward)));
         }
         goals
     }
 
-    /// The goal in the user's words. `preview` is that of its world.
-    pub fn caption(self, preview: Option<&Preview>) -> String {
+    /// A document's goal in the user's words. `preview` is that of its world.
+    pub fn caption(self, document: &Document, preview: Option<&Preview>) -> String {
         match self {
+            Self::Wins(..) => "A share of wins".into(),
+            Self::World(kind, _) if is_opponent(kind, document) => {
+                format!("The least {}", kind.world().fitness_caption(&[]).to_lowercase())
+            }
             Self::Table => "The table's expected outputs".into(),
             Self::World(kind, None) | Self::Measure(kind, Contender::Systems) => kind.spec().tuning.goal.clone(),
             Self::Measure(_, Contender::Baseline) => {
@@ -66,7 +78,7 @@ impl Goal {
     /// The world that the goal is about.
     pub fn world(self) -> Option<WorldKind> {
         match self {
-            Self::World(kind, _) | Self::Measure(kind, _) => Some(kind),
+            Self::World(kind, _) | Self::Wins(kind, _) | Self::Measure(kind, _) => Some(kind),
             Self::Table => None,
         }
     }
@@ -96,7 +108,7 @@ impl Goal {
             }
             return Ok(Arc::new(MeasureObjective::new(&previews[kind].setup, contender, chain.clone(), goals, seed)?));
         }
-        let Self::World(kind, reward) = self else {
+        let Some(kind) = self.world() else {
             if chain.is_partial() {
                 return Err(format!("fix the {}'s errors first", document.content(Revision::Present).noun()));
             }
@@ -114,7 +126,16 @@ impl Goal {
                     .map_err(|(_, why)| assignment.explain(kind.spec(), why, |_| document.name()))?;
             }
         }
-        let rewards = reward.map(|index| kind.spec().tuning.rewards[index].clone());
-        Ok(Arc::new(WorldObjective::new(setup, chain.clone(), rewards.into_iter().collect(), seed)))
+        let rewards = match self {
+            Self::Wins(_, share) => return Ok(Arc::new(WinsObjective::new(setup, chain.clone(), share, seed))),
+            Self::World(_, Some(reward)) => vec![kind.spec().tuning.rewards[reward].clone()],
+            _ => Vec::new(),
+        };
+        Ok(Arc::new(WorldObjective::new(setup, chain.clone(), rewards, seed)))
     }
+}
+
+/// Whether a document plays against the score in a world.
+fn is_opponent(kind: WorldKind, document: &Document) -> bool {
+    roles::are_opponents(kind.spec(), &roles::suited(kind.spec(), document.chain()))
 }

@@ -65,7 +65,7 @@ enum Home {
 
 impl Plan {
     pub(super) fn of(document: &Document, choices: Choices, workspace: &Workspace, previews: &Previews) -> Self {
-        let goals = Goal::all_for(document, previews);
+        let goals = Goal::all_for(document, previews, choices.goal);
         let goal = choices.goal.filter(|goal| goals.contains(goal)).or(goals.first().copied());
         let (gains, baseline_gains, search) = (Vec::new(), Vec::new(), Err(String::new()));
         let mut plan = Self { goals, goal, kept: None, gains, baseline_gains, search };

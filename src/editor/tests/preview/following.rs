@@ -46,7 +46,7 @@ fn the_swarm_says_that_the_probe_follows_only_while_it_does() {
     let mut editor = Editor::new();
     editor.run("Swarm preview");
     editor.run_to(5);
-    assert!(editor.shows("Click a dweeb to probe it"));
+    assert!(editor.shows("Click a dweeb or a bully to probe it"));
     editor.act(Action::Preview(editor.preview().kind, PreviewAction::Follow(Some(3))));
     editor.settle();
     assert!(editor.shows("the probe shows its rules"));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::formats::json::fields::{Node, Read};
 use fuzzyforge::internal::model::Range;
+use fuzzyforge::internal::model::Side;
 use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::sim::{
     Better, Channels, Clock, Constant, Constants, Domain, Effect, Examples, Fault, Measure, Observation, Pace, Reading,
@@ -40,7 +41,7 @@ struct Toy {
 impl Toy {
     fn described(description: &str) -> Arc<dyn World> {
         let stock = description.contains("stock").then(|| HEATER.name.into());
-        let role = Role { caption: "Thermostat".into(), outputs: vec!["Heating".into()], stock };
+        let role = Role { caption: "Thermostat".into(), outputs: vec!["Heating".into()], stock, ..Role::default() };
         let spec = Spec {
             key: "toy".into(),
             caption: "Toy".into(),
@@ -58,7 +59,7 @@ impl Toy {
             pace: if description.contains("whole") { Pace::Whole } else { Pace::Played },
             clock: Clock::Seconds(0.1),
             comparison_seeds: 8,
-            tuning: TuningSpec { goal: "The room's comfort".into(), rewards: Vec::new(), measure: None, seeds: 2 },
+            tuning: TuningSpec { goal: "The room's comfort".into(), seeds: 2, ..TuningSpec::default() },
         };
         Arc::new(Self { description: description.into(), spec })
     }
@@ -99,7 +100,7 @@ impl Written for Toy {
         (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| other.description == self.description)
     }
 
-    fn renamed(&self, constants: &Constants, _: &str, _: &str) -> Constants {
+    fn renamed(&self, constants: &Constants, _: Side, _: &str, _: &str) -> Constants {
         constants.clone()
     }
 }

@@ -5,9 +5,11 @@ use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::control;
 use fuzzyforge::internal::model::{Choice, InputKind, Side, System, SystemType, name};
 use fuzzyforge::internal::project::{Chain, Member};
+use fuzzyforge::internal::sim::Scenario;
 
 use super::{buttons, title};
 use crate::editor::authoring::template::{Plan, Template, TemplateKind, Trigger};
+use crate::editor::session::preview::PreviewAction;
 use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{self, ROW, colors};
@@ -86,8 +88,11 @@ impl NewSystem {
         let preview = draft.template.kind.is_controller().then_some("Create and preview…");
         if let Some(previews) = buttons::confirm_either(ui, fault.as_deref(), "Create", preview) {
             let name = super::file_stem(&self.name, default_name(draft.template.kind));
-            out.push(Action::NewSystem(name, draft.chain.interface().clone()));
+            let fight = (draft.template.kind == TemplateKind::Decision).then(Scenario::for_decisions);
+            let preview = fight.as_ref().map(Scenario::as_preview);
+            out.push(Action::NewSystem(name, System { preview, ..System::clone(draft.chain.interface()) }.into()));
             out.command(Command::ShowOverview);
+            fight.into_iter().for_each(|fight| out.push(Action::Preview(fight.kind, PreviewAction::Run)));
             if let Some(structure) = draft.template.kind.structure().filter(|_| previews) {
                 out.push(UiAction::CloseLoop(structure));
             }

@@ -65,7 +65,7 @@ impl ReportDialog {
         };
         ui.add_space(4.0);
         ui.label("It has each variable's sets, the rules and the surfaces, and:");
-        let own = document.scenario(Revision::Present).filter(|it| it.constants.world().written().is_some());
+        let own = document.scenario(Revision::Present).filter(|it| it.constants.world().model().is_some());
         let preview = own.cloned().map(Ok).or(document.preview_fault().map(|fault| Err(fault.to_string())));
         let preview =
             preview.filter(|_| offer(ui, &mut self.omits_loop, "The loop: its diagram, responses and margins"));

@@ -186,7 +186,11 @@ impl App {
             Command::DarkTheme => self.set_theme(Theme::Dark),
             Command::DesktopTheme => self.set_theme(Theme::Desktop),
 
-            Command::PreviewSystem | Command::EditLoop => self.show_loop_form(active, None),
+            Command::PreviewSystem if workspace.active().is_some_and(|it| !it.chain().decisions().is_empty()) => {
+                self.start_fight()
+            }
+            Command::PreviewFight => self.start_fight(),
+            Command::PreviewSystem | Command::PreviewLoop | Command::EditLoop => self.show_loop_form(active, None),
             Command::ShowGame => self.session.settings.show_game(),
             Command::HideGame => self.session.settings.shows_game = false,
             Command::ToggleLink if self.session.live_link().address().is_some() => {
@@ -257,6 +261,29 @@ impl App {
     fn set_theme(&mut self, theme: Theme) {
         self.session.settings.theme = theme;
         theme::choose(&self.ctx, theme);
+    }
+
+    /// Whether the active design has a decision, and no preview yet that a fight would take the place of.
+    pub(super) fn could_start_fight(&self) -> bool {
+        let has_decision = self.availability().disabled_reason(Command::PreviewFight).is_none();
+        has_decision && self.session.preview_owner().is_none()
+    }
+
+    /// Runs the active design in the world that takes any decision, and gives it a preview there unless it has one.
+    pub(super) fn start_fight(&mut self) {
+        let (scenario, Some(document)) = (Scenario::for_decisions(), self.session.workspace().active()) else { return };
+        let (kind, id) = (scenario.kind, document.id);
+        match document.scenario(Revision::Present).filter(|own| own.kind == kind) {
+            Some(_) => self.act(Action::UseScenario(id)),
+            None => self.act(Action::SetPreview {
+                document: id,
+                name: "Add a preview".into(),
+                edit: None,
+                scenario: scenario.into(),
+            }),
+        }
+        self.session.settings.show_world(kind);
+        self.act(Action::Preview(kind, PreviewAction::Run));
     }
 
     /// Brings the preview into view, and does something to it.

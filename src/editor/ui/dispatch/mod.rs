@@ -31,6 +31,7 @@ impl App {
             UiAction::Command(command) if self.availability().disabled_reason(command).is_none() => self.run(command),
             UiAction::Command(_) => {}
             UiAction::Reveal(id, place) => self.reveal(id, &place),
+            UiAction::ShowWorld(kind) if kind.spec().has_open_role() && self.could_start_fight() => self.start_fight(),
             UiAction::ShowWorld(kind) => {
                 self.act(Action::OpenRoles(kind));
                 self.session.settings.show_world(kind);

@@ -21,7 +21,7 @@ const STARTS: [(Start, &str, &str); 7] = [
     (Start::Template(TemplateKind::Rating), "A rating…", "Combine several qualities into one score"),
     (Start::Command(Command::NewLoop), "A controller…", "Close a loop around your plant, tune it and export C"),
     (Start::Command(Command::FitLog), "From a plant's log…", "Fit a plant to a step test, and control it"),
-    (Start::Template(TemplateKind::Decision), "A game enemy…", "Choose among actions, live in your game"),
+    (Start::Template(TemplateKind::Decision), "A game enemy…", "Watch it fight, then put it in your game"),
     (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
     (Start::Command(Command::Open), "From a file…", "MATLAB's .fis, type-2 too, or .fcl, .fll and presets"),
 ];
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, out: &mut Outbox) {
 
 /// Draws the button that opens the gallery.
 pub fn examples(ui: &mut Ui, out: &mut Outbox) {
-    if link(ui, Command::Examples.caption(), "A tipper, a game's guard, a turret, a swarm and control loops") {
+    if link(ui, Command::Examples.caption(), "A tipper, three enemies, a turret, a swarm and control loops") {
         out.command(Command::Examples);
     }
 }

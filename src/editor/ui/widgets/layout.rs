@@ -167,6 +167,11 @@ pub fn flyout(button: &Response, width: f32, contents: impl FnOnce(&mut Ui)) {
     ctx.data_mut(|data| data.insert_temp(id, open));
 }
 
+/// Opens a button's [`flyout`] as if it had been clicked.
+pub fn open_flyout(button: &Response) {
+    button.ctx.data_mut(|data| data.insert_temp(button.id.with("flyout"), true));
+}
+
 /// A row of small buttons that scrolls sideways, with its bar clear of them.
 pub fn chips(ui: &mut Ui, salt: &str, contents: impl FnOnce(&mut Ui)) {
     const BAR: f32 = 5.0;

@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Stroke, TextFormat};
 use fuzzyforge::internal::model::rule::{Clause, Condition, Connective, Span, TokenKind, tokens};
-use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Place, Rule, SetId, System, number};
+use fuzzyforge::internal::model::{Choice, Diagnostic, Hedge, Kind, Place, Rule, SetId, System, name, number};
 
 use crate::editor::authoring::labels;
 use crate::editor::ui::theme::{self, Colors};
@@ -77,12 +77,23 @@ pub fn brief(
         brief.quiet(if index == 0 { " →\u{a0}" } else { ", " });
         brief.hedges(&conclusion.strength_hedges);
         brief.with_variables = naming == Naming::All && system.outputs.len() > 1;
-        brief.clause(&conclusion.clause);
+        brief.clause(&conclusion.clause, number_for(&conclusion.clause, rule, system));
     }
     if rule.syntax().weight != 1.0 {
         brief.quiet(&format!(" ×{}", number::short(rule.syntax().weight)));
     }
     brief.job
+}
+
+/// The constant that a rule concludes, if the name of its set would say nothing: one such as `WhenClose` that only
+/// repeats the rule's condition, or `Always`.
+pub fn number_for(conclusion: &Clause, rule: &Rule, system: &System) -> Option<String> {
+    let set = system.set(system.find_set(&conclusion.variable.text, &conclusion.set.text)?)?;
+    let own = name::fold(set.title());
+    let repeated = ["when", "if"].iter().find_map(|start| own.strip_prefix(start));
+    let tests = |rest: &str| rule.syntax().clauses().iter().any(|clause| name::same_key(&clause.set.text, rest));
+    let value = set.function.curve().filter(|curve| curve.kind == Kind::Singleton)?.values()[0];
+    (own == "always" || repeated.is_some_and(tests)).then(|| number::short(number::significant(value, 3)))
 }
 
 /// The colour of the set that a clause names.
@@ -114,7 +125,7 @@ struct Brief<'a> {
 impl Brief<'_> {
     fn condition(&mut self, condition: &Condition) {
         match condition {
-            Condition::Is(clause) => self.clause(clause),
+            Condition::Is(clause) => self.clause(clause, None),
             Condition::Hedged(hedge, inner) => {
                 self.hedges(&[*hedge]);
                 self.part(inner);
@@ -137,7 +148,8 @@ impl Brief<'_> {
         self.quiet(close);
     }
 
-    fn clause(&mut self, clause: &Clause) {
+    /// Writes a clause, with `number` in place of its set's name if there is one.
+    fn clause(&mut self, clause: &Clause, number: Option<String>) {
         let (variable, set) = self.system.clause_titles(clause);
         if self.with_variables {
             self.job.append(&format!("{variable} "), 0.0, TextFormat::simple(self.font.clone(), self.colors.text));
@@ -147,7 +159,7 @@ impl Brief<'_> {
         if self.underlined == Some(self.clauses) {
             format.underline = Stroke::new(1.0, format.color);
         }
-        self.job.append(set, 0.0, format);
+        self.job.append(number.as_deref().unwrap_or(set), 0.0, format);
         self.clauses += 1;
     }
 

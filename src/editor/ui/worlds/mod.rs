@@ -1,6 +1,8 @@
 //! How each world is drawn. A view has a folder here, named as its world's in `tools/sim/worlds`.
 
+mod arena;
 mod plant;
+mod plate;
 mod readings;
 mod scene;
 mod swarm;
@@ -43,6 +45,7 @@ pub trait WorldView {
 fn view_of(kind: WorldKind) -> Box<dyn WorldView> {
     match kind.spec().key.as_str() {
         "turret" => turret::view(),
+        "arena" => arena::view(),
         "swarm" => swarm::view(),
         "plant" => plant::view(),
         _ => Box::new(readings::Readings),

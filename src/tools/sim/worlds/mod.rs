@@ -1,5 +1,6 @@
 //! The list of worlds. Each has a folder here, and one for its view in `editor/ui/worlds`.
 
+pub mod arena;
 pub mod plant;
 pub mod swarm;
 pub mod turret;
@@ -18,6 +19,7 @@ static WORLDS: OnceLock<Vec<Listing>> = OnceLock::new();
 fn built_in() -> Vec<Listing> {
     vec![
         (turret::world(), turret::presets::EXAMPLES),
+        (arena::world(), arena::presets::EXAMPLES),
         (swarm::world(), swarm::presets::EXAMPLES),
         (plant::world(), plant::presets::EXAMPLES),
     ]

@@ -66,7 +66,8 @@ fn tools(ui: &mut Ui, session: &Session, scene: &mut WorldScene<'_>) {
         false => icon_button(ui, icon, caption),
     };
     let world = flyout_button("World", Icon::Sliders);
-    let roles = scene.preview.setup.spec().has_roles().then(|| flyout_button("Roles", Icon::Link));
+    let spec = scene.preview.setup.spec();
+    let roles = (spec.has_roles() && !spec.has_open_role()).then(|| flyout_button("Roles", Icon::Link));
     layout::flyout(&world, 440.0, |ui| constants::form(ui, scene));
     roles.iter().for_each(|button| layout::flyout(button, 400.0, |ui| roles::form(ui, scene)));
     let compare = Button::selectable(scene.preview.comparison.is_some(), "Compare");
@@ -96,10 +97,17 @@ fn choices(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             out.push(UiAction::ShowWorld(kind));
         }
     }
-    let reason = availability.disabled_reason(Command::PreviewSystem);
+    if !(session.has_world() && session.preview().kind.spec().has_open_role()) {
+        let reason = availability.disabled_reason(Command::PreviewFight);
+        let fight = enabled_unless(ui, reason, |ui| ui.selectable_label(false, "A fight in the arena"));
+        if fight.on_hover_text("Watch a squad of this enemy fight a player").clicked() {
+            out.command(Command::PreviewFight);
+        }
+    }
+    let reason = availability.disabled_reason(Command::PreviewLoop);
     let new_loop = enabled_unless(ui, reason, |ui| ui.selectable_label(false, "A control loop…"));
     if new_loop.on_hover_text("Close a loop around your own plant").clicked() {
-        out.command(Command::PreviewSystem);
+        out.command(Command::PreviewLoop);
     }
     if ui.selectable_label(shows_game, GAME).on_hover_text("Your own running game, over the live link").clicked() {
         out.command(Command::ShowGame);

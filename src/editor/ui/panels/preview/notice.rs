@@ -41,9 +41,18 @@ pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
 fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
     let (preview, active) = (scene.preview, scene.workspace.active());
     let left_out = active.filter(|it| preview.part_of(it).is_none() && preview.could_run(it, scene.workspace));
+    let own_role = active.and_then(|it| preview.part_of(it));
     if let Some(switch) = preview.switch_that_is_off() {
-        let system = left_out.map(|it| it.source().clone()).or_else(|| preview.holder(0))?;
+        let system = left_out.map(|it| it.source().clone()).or_else(|| preview.holder(own_role.unwrap_or(0)))?;
+        let switch = own_role.and_then(|role| preview.switch_of(role)).unwrap_or(switch);
         return Some((format!("{}, so no fuzzy system runs here", switch.otherwise), Some(Cure::Run(system))));
+    }
+    if let Some((role, switch)) = own_role.and_then(|role| Some((role, preview.switch_of(role)?))) {
+        let system = preview.holder(role)?;
+        return Some((
+            format!("{}, so {} does not run here", switch.otherwise, system.name()),
+            Some(Cure::Run(system)),
+        ));
     }
     if let Some(document) = left_out {
         let message = format!("Edits to {} do not show here, since this scenario runs another system", document.name());
@@ -65,7 +74,8 @@ fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
             return Some((message, None));
         }
     }
-    let mut roles = active.and_then(|it| preview.part_of(it)).into_iter().chain(0..preview.roles().len());
+    let mut roles =
+        own_role.into_iter().chain(0..preview.roles().len()).filter(|&role| preview.switch_of(role).is_none());
     let world = preview.setup.constants.world();
     let (role, idleness) = roles.find_map(|role| Some((role, world.idleness(role, &preview.setup)?)))?;
     let main = preview.roles()[role].main.and_then(|id| scene.workspace.get(id));

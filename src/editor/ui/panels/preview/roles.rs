@@ -20,7 +20,9 @@ pub fn form(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     for (role, state) in spec.roles.iter().zip(scene.preview.roles()) {
         ui.add_space(4.0);
         layout::wide_row(ui, &role.caption, 76.0, |ui| holder(ui, role, state, scene));
-        let gives = RichText::new(format!("Gives {}", name::list(&role.outputs, "and"))).small().weak();
+        let optional = Some(name::list(&role.optional, "and")).filter(|names| !names.is_empty());
+        let optional = optional.map(|names| format!(", and may give {names}")).unwrap_or_default();
+        let gives = RichText::new(format!("Gives {}{optional}", name::list(&role.outputs, "and"))).small().weak();
         layout::wide_row(ui, "", 76.0, |ui| ui.add(Label::new(gives).wrap()));
     }
 }

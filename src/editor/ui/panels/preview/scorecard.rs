@@ -3,7 +3,7 @@
 use egui::{Role, ScrollArea, Ui};
 use fuzzyforge::internal::model::{name, number};
 use fuzzyforge::internal::numerics::statistics::Comparison;
-use fuzzyforge::internal::sim::{Better, Measure};
+use fuzzyforge::internal::sim::{Better, Measure, Setup};
 
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::session::preview::scorecard::Scorecard;
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         }
     } else if let Some(Ok(card)) = &comparison.scorecard {
         let (words, color) = match is_scored {
-            true => verdict(ui, card, comparison.setup == *setup),
+            true => verdict(ui, card, comparison.setup == *setup, setup),
             false => ("Waiting for the edit to end".into(), colors(ui).weak),
         };
         layout::labelled(ui, egui::RichText::new(words).color(color), |_| {});
@@ -58,10 +58,22 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     }
 }
 
-fn verdict(ui: &Ui, card: &Scorecard, identical: bool) -> (String, egui::Color32) {
-    let (colors, seeds) = (colors(ui), card.seeds);
+fn verdict(ui: &Ui, card: &Scorecard, identical: bool, setup: &Setup) -> (String, egui::Color32) {
+    let (colors, seeds, spec) = (colors(ui), card.seeds, setup.spec());
+    let has_opponent =
+        spec.roles.iter().any(|role| role.is_opponent && role.switch_that_is_off(&setup.constants).is_none());
     match card.rows.first().map(|row| row.1) {
         _ if identical => ("The same so far. Make an edit".into(), colors.weak),
+        // The stronger side of a contest is not the better design.
+        Some(score) if score.is_clear() && (spec.tuning.counts_wins || has_opponent) => {
+            let words = match (spec.tuning.counts_wins, score.difference() > 0.0) {
+                (true, true) => "Stronger",
+                (true, false) => "Weaker",
+                (false, true) => "A higher score",
+                (false, false) => "A lower score",
+            };
+            (format!("{words}, over {seeds} seeds"), colors.strong)
+        }
         Some(score) if score.is_clear() && score.difference() > 0.0 => {
             (format!("Better, over {seeds} seeds"), colors.good)
         }
@@ -97,7 +109,7 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
             } else if size >= 10.0 {
                 1
             } else {
-                decimals.unwrap_or(3).max(1)
+                decimals.unwrap_or(2).max(1)
             };
             let figure = |value| number::fixed(value, decimals);
             let color = match (comparison.is_clear() && figure(after - before) != figure(0.0), better) {

@@ -1,6 +1,7 @@
 //! Run, pause, step, speed, seed and the scrubber, for any world.
 
 use egui::{Align2, Role, Sense, Ui, WidgetInfo, vec2};
+use fuzzyforge::internal::model::number;
 use fuzzyforge::internal::sim::Pace;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 
@@ -14,8 +15,7 @@ use crate::editor::ui::widgets::{
 };
 use crate::editor::ui::worlds::WorldScene;
 
-const SPEEDS: [(f64, &str); 7] =
-    [(0.1, "0.1×"), (0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (8.0, "8×"), (64.0, "64×")];
+const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 64.0];
 
 /// In less width than this, the scrubber has a line of its own.
 const ONE_LINE_FROM: f32 = 460.0;
@@ -39,19 +39,20 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
                 scene.out.command(command);
             }
         }
-        let shown = SPEEDS.iter().find(|(speed, _)| *speed == preview.speed).map_or("", |(_, caption)| caption);
-        dropdown(ui, "Speed", shown, Some(58.0), |ui| {
-            for (speed, caption) in SPEEDS {
-                if ui.selectable_label(preview.speed == speed, caption).clicked() {
+        dropdown(ui, "Speed", speed_caption(preview.speed), Some(58.0), |ui| {
+            for speed in SPEEDS {
+                if ui.selectable_label(preview.speed == speed, speed_caption(speed)).clicked() {
                     scene.act(PreviewAction::Speed(speed));
                 }
             }
         });
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            if let Some(seed) = Number::whole("Seed", preview.seed as usize, 0..=MAX_SEED as usize).width(48.0).show(ui)
+            if let Some(seed) =
+                Number::whole("Seed", preview.shown_seed() as usize, 0..=MAX_SEED as usize).width(48.0).show(ui)
             {
                 scene.edit("Change the seed", ScenarioEdit::Seed(seed.value.round() as u64), seed.gesture);
+                scene.act(PreviewAction::FirstSeed);
             }
             layout::hint(ui, "Seed");
             probe_toggle(ui, scene);
@@ -62,6 +63,14 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     });
     if !is_one_line {
         layout::sides(ui, |_| {}, |ui| moment(ui, scene));
+    }
+}
+
+fn speed_caption(speed: f64) -> String {
+    match speed {
+        0.25 => "¼×".into(),
+        0.5 => "½×".into(),
+        _ => format!("{}×", number::short(speed)),
     }
 }
 

@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
             writer.space(if index == 0 && breaks != Breaks::None { "\n" } else { " " });
             writer.keyword(if index == 0 { "THEN" } else { "AND" }, None);
             conclusion.strength_hedges.iter().for_each(|&hedge| writer.open(Some(hedge)));
-            writer.clause(&conclusion.clause);
+            writer.clause(&conclusion.clause, rule_text::number_for(&conclusion.clause, rule, system));
             writer.quiet(&")".repeat(conclusion.strength_hedges.len()));
         }
         if statement.weight != 1.0 {
@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
 
     fn condition(&mut self, condition: &Condition) {
         match condition {
-            Condition::Is(clause) => self.clause(clause),
+            Condition::Is(clause) => self.clause(clause, None),
             Condition::Hedged(hedge, inner) => self.bracketed(Some(*hedge), inner),
             Condition::Joined(connective, parts) => {
                 let run = self.runs;
@@ -171,10 +171,12 @@ impl<'a> Writer<'a> {
         self.quiet("(");
     }
 
-    fn clause(&mut self, clause: &Clause) {
+    /// Writes a clause, with `number` in place of its set's name if there is one.
+    fn clause(&mut self, clause: &Clause, number: Option<String>) {
         let (index, colors) = (self.clauses, self.colors);
         self.clauses += 1;
         let (variable, set) = self.system.clause_titles(clause);
+        let set = number.as_deref().unwrap_or(set);
         let verb = clause.hedges.iter().fold("IS".to_owned(), |verb, hedge| format!("{verb} {}", hedge.caption()));
         let letters = "THEN ".len() + [variable, &verb, set].map(|word| word.chars().count() + 1).iter().sum::<usize>();
         let space = if letters as f32 * LETTER > self.width { " " } else { NO_BREAK };

@@ -46,7 +46,8 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             Err(fault) => Some(fault.as_str()),
         };
         let (mut picked, mut starts) = (None, false);
-        let caption = |goal: Goal| goal.caption(goal.world().map(|kind| scene.session.preview_of(kind)));
+        let caption =
+            |goal: Goal| goal.caption(scene.document, goal.world().map(|kind| scene.session.preview_of(kind)));
         layout::sides(
             ui,
             |ui| {
@@ -54,6 +55,9 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             },
             |ui| starts = enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked(),
         );
+        if let Goal::Wins(kind, share) = goal {
+            picked = picked.or(share_field(ui, share).map(|share| Goal::Wins(kind, share)));
+        }
         let actions = picked.map(TuningAction::Goal).into_iter().chain(starts.then_some(TuningAction::Start));
         actions.for_each(|action| act(scene, action));
         if let Some((goals, kind)) = plan.tuning_goals().zip(goal.world())
@@ -69,6 +73,17 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         }
         layout::stable(ui, "search", |ui| search::show(ui, scene));
     });
+}
+
+/// The field for the share of wins to aim at, in per cent.
+fn share_field(ui: &mut Ui, share: f64) -> Option<f64> {
+    let row = ui.horizontal(|ui| {
+        ui.weak("The squad should win");
+        let change = Number::whole("Share of wins", (100.0 * share).round() as usize, 0..=100).width(44.0).show(ui);
+        ui.weak("% of its fights");
+        change
+    });
+    row.inner.map(|change| change.value.round() / 100.0)
 }
 
 fn act(scene: &mut Scene<'_>, action: TuningAction) {

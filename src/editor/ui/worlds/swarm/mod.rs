@@ -1,22 +1,37 @@
 //! The swarm's views, and what the pointer does in its arena.
 
 mod charts;
+mod marks;
 mod picture;
 
-use egui::{Align2, PointerButton, Pos2, Response, Role, Sense, Ui, vec2};
-use fuzzyforge::internal::sim::worlds::swarm::{Steering, Swarm};
+use egui::{Align2, PointerButton, Popup, Pos2, Rect, Response, Role, Sense, Ui, vec2};
+use fuzzyforge::internal::sim::worlds::swarm::{Part, Steering, Swarm, bully_id};
 use fuzzyforge::internal::sim::{Point, State};
 
+use super::plate::Plates;
 use super::{RunSide, WorldScene, WorldView};
+use crate::editor::session::document::DocumentId;
 use crate::editor::session::preview::PreviewAction;
+use crate::editor::ui::action::Action;
 use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
 use picture::{Layers, View};
 
-struct SwarmView {
+/// How many of a bully's steps fit across the close-up.
+const CLOSE_UP: f64 = 6.0;
+const WHOLE: Camera = Camera { centre: Point::new(0.5, 0.5), zoom: 1.0 };
+
+#[derive(Clone, Copy)]
+struct Camera {
     /// The point in the middle of the view, as a share of the arena.
     centre: Point,
     zoom: f64,
+}
+
+struct SwarmView {
+    /// The document whose scenario the camera is for.
+    scenario: Option<DocumentId>,
+    camera: Camera,
     layers: Layers,
     /// The index of the bully that is being dragged.
     held: Option<usize>,
@@ -24,69 +39,119 @@ struct SwarmView {
 }
 
 pub fn view() -> Box<dyn WorldView> {
-    Box::new(SwarmView { centre: Point::new(0.5, 0.5), zoom: 1.0, layers: Layers::default(), held: None, disc: None })
+    Box::new(SwarmView { scenario: None, camera: WHOLE, layers: Layers::default(), held: None, disc: None })
 }
 
 impl WorldView for SwarmView {
     fn arena(&mut self, ui: &mut Ui, side: RunSide, scene: &mut WorldScene<'_>) {
+        if self.scenario.replace(scene.document.id) != Some(scene.document.id) {
+            (self.camera, self.layers.partition) = (WHOLE, None);
+        }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         let response = response.named(Role::Canvas, &format!("{} arena", scene.title(side).unwrap_or("Swarm")));
-        let (Some(swarm), run) = (scene.state::<Swarm>(side), scene.run(side)) else { return };
-        let view = View::new(rect, swarm.params.arena, self.centre, self.zoom);
+        let (Some(swarm), preview) = (scene.state::<Swarm>(side), scene.preview) else { return };
+        let between = if swarm.is_over() { 1.0 } else { preview.between };
+        let view = View::new(rect, swarm.params.arena, self.camera.centre, self.camera.zoom, between);
         let disc = self.disc.get_or_insert_with(|| picture::disc(ui.ctx())).id();
         layout::card(ui, rect);
-        let between = if swarm.is_over() { 1.0 } else { scene.preview.between };
-        picture::paint(ui, view, run, self.layers, between, disc);
-        let followed = scene.preview.followed.filter(|_| side == RunSide::Edited).and_then(|id| swarm.dweeb(id));
+        picture::paint(ui, view, scene.run(side), self.layers, disc);
+        marks::paint(ui, view, swarm, preview.speed);
+        let place = |id| swarm.dweeb(id).map(|it| view.dweeb(it)).or_else(|| Some(view.bully(swarm.bully(id)?)));
         let steering =
-            scene.preview.runs.observation.as_ref().ok().and_then(|it| it.detail.as_ref()?.downcast_ref::<Steering>());
-        if let Some((dweeb, steering)) = followed.zip(steering) {
-            picture::paint_steering(ui, view.screen(dweeb.previous.lerp(dweeb.position, between)), steering);
+            preview.runs.observation.as_ref().ok().and_then(|it| it.detail.as_ref()?.downcast_ref::<Steering>());
+        if let Some((at, steering)) = preview.followed.filter(|_| side == RunSide::Edited).and_then(place).zip(steering)
+        {
+            marks::paint_steering(ui, view, at, steering);
         }
-        if let Some(title) = scene.title(side) {
-            let text = format!("{title} · {} free", swarm.dweebs.len());
-            let galley = ui.painter().layout_no_wrap(text, theme::SMALL, colors(ui).strong);
-            let plate = Align2::LEFT_TOP.anchor_size(rect.min + vec2(4.0, 4.0), galley.size() + vec2(10.0, 6.0));
-            ui.painter().rect_filled(plate, 4, colors(ui).card.gamma_multiply(0.85));
-            ui.painter().galley(plate.min + vec2(5.0, 3.0), galley, colors(ui).strong);
+        let zoom = (self.camera.zoom > 1.0).then(|| format!("Zoomed {:.1}×", self.camera.zoom));
+        let title = scene.title(side).map(|title| format!("{title} · {} free", swarm.dweebs.len()));
+        if let Some(words) = title.or(zoom) {
+            let (painter, at) = (view.painter(ui), rect.min + vec2(5.0, 5.0));
+            Plates::new(&painter, colors(ui).card).add(at, Align2::LEFT_TOP, &words, theme::SMALL, colors(ui).strong);
+            ui.interact(Rect::from_min_size(at, vec2(1.0, 1.0)), response.id.with("title"), Sense::hover())
+                .named(Role::Label, &words);
         }
         pointer(ui, &response, view, self, swarm, scene);
     }
 
-    fn aspect(&self) -> f32 {
-        1.4
-    }
-
     fn instruments(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
-        let (preview, summary) = (scene.preview, &scene.preview.summary);
-        let is_probed = scene.workspace.active().is_some_and(|active| preview.probed_inputs(active).is_some());
         ui.spacing_mut().item_spacing = vec2(10.0, 2.0);
-        let line = match preview.followed {
-            Some(id) if swarm.dweeb(id).is_none() => format!("Dweeb {id} was caught. Step back to see how."),
-            Some(id) if preview.switch_that_is_off().is_some() => format!("Following dweeb {id}."),
-            Some(id) if is_probed => {
-                format!("Following dweeb {id}. The arrows are its pulls, and the probe shows its rules.")
-            }
-            Some(id) => format!("Following dweeb {id}. The arrows are its pulls."),
-            None if summary.is_empty() => "Click a dweeb to follow it. Drag a bully to move it.".into(),
-            None => summary.clone(),
-        };
         ui.allocate_ui(vec2(ui.available_width(), 30.0), |ui| {
             ui.set_min_height(30.0);
-            ui.label(egui::RichText::new(line).small())
-                .on_hover_text("Click a dweeb to follow it, drag a bully to move it, and use the wheel to zoom.");
+            ui.label(egui::RichText::new(story(swarm, scene)).small())
+                .on_hover_text("Click an agent to follow it, drag a bully to move it, and use the wheel to zoom.");
         });
-        ui.horizontal_wrapped(|ui| {
-            let layers = &mut self.layers;
-            let mut partition = layers.shows_partition(swarm);
+        marks::legend(ui);
+        ui.add_space(4.0);
+        let mut room = ui.available_rect_before_wrap();
+        if let Some(at) = possum(swarm).filter(|_| room.height() > 110.0) {
+            let (close_up, rest) =
+                layout::split_down(room, if room.height() > 190.0 { room.height() - 90.0 } else { room.height() });
+            self.close_up(ui, close_up, at, swarm, scene);
+            room = rest;
+        }
+        if room.height() > 50.0 {
+            charts::show(&mut layout::child(ui, room, "charts"), swarm);
+        }
+    }
+
+    fn aspect(&self) -> f32 {
+        1.2
+    }
+
+    fn header(&mut self, ui: &mut Ui, scene: &mut WorldScene<'_>) {
+        let Some(swarm) = scene.state::<Swarm>(RunSide::Edited) else { return };
+        let button = ui.add(egui::Button::new("Show").frame_when_inactive(false));
+        Popup::menu(&button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            let (mut partition, layers) = (self.layers.shows_partition(swarm), &mut self.layers);
             ui.checkbox(&mut layers.trails, "Trails");
             ui.checkbox(&mut layers.spots, "Death spots");
             if ui.checkbox(&mut partition, "Voronoi").changed() {
                 layers.partition = Some(partition);
             }
         });
-        charts::show(ui, swarm);
+    }
+}
+
+impl SwarmView {
+    /// Draws the few steps around one place, where the whole arena is too small to show a bully's leap.
+    fn close_up(&self, ui: &mut Ui, rect: Rect, at: Point, swarm: &Swarm, scene: &WorldScene<'_>) {
+        let (side, Some(disc)) = (swarm.params.arena, &self.disc) else { return };
+        let zoom =
+            side / (CLOSE_UP * swarm.params.bully_speed.max(1.0)) * f64::from(rect.width() / rect.size().min_elem());
+        let view = View::new(rect, side, at * (1.0 / side), zoom, scene.preview.between);
+        layout::card(ui, rect);
+        picture::paint(ui, view, scene.run(RunSide::Edited), self.layers, disc.id());
+        marks::paint(ui, view, swarm, scene.preview.speed);
+        ui.painter().rect_stroke(rect, theme::RADIUS, colors(ui).outline(), egui::StrokeKind::Inside);
+        ui.painter().text(rect.min + vec2(6.0, 4.0), Align2::LEFT_TOP, "Close up", theme::TINY, colors(ui).weak);
+        ui.interact(rect, ui.scope_id().with("close-up"), Sense::hover()).named(Role::Image, "Close up");
+    }
+}
+
+/// Where the dweeb is that has played dead the longest, if any has for a while.
+fn possum(swarm: &Swarm) -> Option<Point> {
+    let marks = swarm.marks().iter().filter(|mark| mark.part == Part::PlayingDead && mark.is_lasting());
+    marks.filter_map(|mark| swarm.dweeb(mark.dweeb)).next().map(|dweeb| dweeb.position)
+}
+
+/// Whom the user follows, or else what to watch for.
+fn story(swarm: &Swarm, scene: &WorldScene<'_>) -> String {
+    let preview = scene.preview;
+    let Some(id) = preview.followed else {
+        let advice = "Click an agent to follow it. Drag a bully to move it.";
+        return if preview.summary.is_empty() { advice.into() } else { preview.summary.clone() };
+    };
+    let (role, who) = match swarm.role_of(id) {
+        (role, number) if swarm.bully(id).is_some() => (role, format!("bully {number}")),
+        (role, _) if swarm.dweeb(id).is_some() => (role, format!("dweeb {id}")),
+        _ => return format!("Dweeb {id} was caught. Step back to see how."),
+    };
+    match scene.workspace.active().is_some_and(|active| preview.probed_inputs(active).is_some()) {
+        _ if preview.switch_of(role).is_some() => format!("Following {who}."),
+        true => format!("Following {who}. The arrows are its pulls, and the probe shows its rules."),
+        false => format!("Following {who}. The arrows are its pulls."),
     }
 }
 
@@ -101,8 +166,13 @@ fn pointer(ui: &Ui, response: &Response, view: View, state: &mut SwarmView, swar
         state.held = bully;
     }
     if response.clicked() {
-        let followed = clicked_dweeb(swarm, view, response.interact_pointer_pos(), scene.preview.followed);
+        let followed = clicked_agent(swarm, view, response.interact_pointer_pos(), scene);
         scene.act(PreviewAction::Follow(followed));
+        // The probe shows the selected system, so a click on the other side's agent selects the other side's.
+        let (preview, role) = (scene.preview, followed.map(|id| swarm.role_of(id).0));
+        let selected = scene.workspace.active().and_then(|active| preview.part_of(active));
+        let other = role.filter(|&role| selected.is_some_and(|own| own != role) && preview.switch_of(role).is_none());
+        other.and_then(|role| preview.holder(role)).into_iter().for_each(|source| scene.out.push(Action::Open(source)));
     }
     if let Some(index) = state.held.filter(|_| response.dragged() || response.drag_stopped()) {
         let place = response.interact_pointer_pos().filter(|_| response.dragged()).map(|at| view.world(at));
@@ -112,27 +182,31 @@ fn pointer(ui: &Ui, response: &Response, view: View, state: &mut SwarmView, swar
         }
     } else if response.dragged() {
         let moved = view.world(view.screen(Point::default()) - response.drag_delta());
-        state.centre = state.centre + moved * (1.0 / view.side);
+        state.camera.centre = state.camera.centre + moved * (1.0 / view.side);
     }
     let factor = ui.input(|input| f64::from((input.smooth_scroll_delta.y / 250.0).exp() * input.zoom_delta()));
     if let Some(at) = response.hover_pos().filter(|_| factor != 1.0) {
-        let (pivot, zoom) = (view.world(at) * (1.0 / view.side), (state.zoom * factor).clamp(1.0, 200.0));
-        (state.centre, state.zoom) = (pivot.lerp(state.centre, state.zoom / zoom), zoom);
+        let (pivot, zoom) = (view.world(at) * (1.0 / view.side), (state.camera.zoom * factor).clamp(1.0, 200.0));
+        (state.camera.centre, state.camera.zoom) = (pivot.lerp(state.camera.centre, state.camera.zoom / zoom), zoom);
     }
-    let half = 0.5 / state.zoom;
-    state.centre = Point::new(state.centre.x.clamp(half, 1.0 - half), state.centre.y.clamp(half, 1.0 - half));
+    let half = 0.5 / state.camera.zoom;
+    state.camera.centre =
+        Point::new(state.camera.centre.x.clamp(half, 1.0 - half), state.camera.centre.y.clamp(half, 1.0 - half));
     if response.clicked() || response.dragged() || response.drag_stopped() {
         ui.request_repaint();
     }
 }
 
-/// The dweeb under the pointer or, from the keyboard, the next one.
-fn clicked_dweeb(swarm: &Swarm, view: View, at: Option<Pos2>, followed: Option<u32>) -> Option<u32> {
+/// The id of the dweeb or the fuzzy bully under the pointer or, from the keyboard, of the next dweeb.
+fn clicked_agent(swarm: &Swarm, view: View, at: Option<Pos2>, scene: &WorldScene<'_>) -> Option<u32> {
+    let is_fuzzy = |&(id, _): &(u32, Point)| scene.preview.switch_of(swarm.role_of(id).0).is_none();
+    let bullies = swarm.bullies.iter().enumerate().map(|(index, it)| (bully_id(index), it.position)).filter(is_fuzzy);
+    let mut agents = swarm.dweebs.iter().map(|dweeb| (dweeb.id, dweeb.position)).chain(bullies);
     let index = match at {
-        Some(at) => nearest(view, at, swarm.dweebs.iter().map(|dweeb| dweeb.position))?,
-        None => swarm.dweebs.partition_point(|dweeb| Some(dweeb.id) <= followed),
+        Some(at) => nearest(view, at, agents.clone().map(|(_, position)| position))?,
+        None => swarm.dweebs.partition_point(|dweeb| Some(dweeb.id) <= scene.preview.followed),
     };
-    swarm.dweebs.get(index).map(|dweeb| dweeb.id)
+    agents.nth(index).map(|(id, _)| id)
 }
 
 /// The index of the agent that is nearest to the pointer, if any is within reach.

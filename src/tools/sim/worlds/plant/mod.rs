@@ -39,7 +39,7 @@ use serde_json::Value;
 
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::signal::{Function, Named, Parameter, TIME};
-use crate::runtime::model::{self, name};
+use crate::runtime::model::{self, Side, name};
 use crate::runtime::project::Chain;
 use crate::tools::sim::constant::number;
 use crate::tools::sim::margins::{NoMargins, TappedLoop};
@@ -115,9 +115,9 @@ impl PlantWorld {
             comparison_seeds: seeds,
             tuning: TuningSpec {
                 goal: "The plant's response".into(),
-                rewards: Vec::new(),
                 measure: Some("itae".into()),
                 seeds,
+                ..TuningSpec::default()
             },
         };
         Self { plant, network, has_load, times_recovery: true, baseline_is_pid, spec }
@@ -260,7 +260,7 @@ impl Written for PlantWorld {
         plant.map_or_else(|| constants.clone(), |plant| Plant { step: new, ..plant }.into_constants())
     }
 
-    fn renamed(&self, constants: &Constants, old: &str, new: &str) -> Constants {
+    fn renamed(&self, constants: &Constants, _: Side, old: &str, new: &str) -> Constants {
         match Plant::of(constants).filter(|plant| plant.name_fault(new).is_none() || name::same(old, new)) {
             Some(mut plant) => {
                 plant.rename(old, new);

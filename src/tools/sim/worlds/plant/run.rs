@@ -372,6 +372,7 @@ impl State for Run {
             has_arrived: self.measures.has_arrived(),
             worse_earlier: self.measures.worse_earlier(),
             clamped: self.clamped(),
+            shares: Vec::new(),
         }
     }
 

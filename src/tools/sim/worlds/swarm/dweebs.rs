@@ -1,31 +1,32 @@
-//! What a dweeb senses, and how it steers.
+//! How a dweeb steers.
 
 use rand::RngExt;
 
-use super::index::Index;
 use super::memory::Memories;
-use super::spec::{LANDMARKS, MOMENTUM, SIGNALS, SPEED, TWIDDLE};
-use super::tree::Neighbour;
-use super::{Behaviour, Dweeb, Params, Swarm, agent_stream, any_direction, inside};
+use super::senses::{Sensed, Senses, away_from};
+use super::spec::DweebOutput::{self, *};
+use super::spec::{SIGNALS, Signal};
+use super::{Behaviour, Dweeb, agent_stream, any_direction, inside};
 use crate::runtime::project::ChainScratch;
 use crate::tools::sim::{BoundChain, Moment, Point};
 
-/// The snapshot that all dweebs decide from.
-pub struct Senses {
-    params: Params,
-    seed: u64,
-    step: usize,
-    bullies: Index,
-    /// The ids of the dweebs that are some bully's nearest, in order, and how many chase each.
-    pursued_ids: Vec<(u32, usize)>,
-    pursued: Index,
-    survivors: f64,
-}
+/// The outputs that weight a pull, each with its word for a view.
+const PULLS: [(DweebOutput, &str); 9] = [
+    (FleeBully, "bully"),
+    (AvoidWall, "wall"),
+    (AvoidCorner, "corner"),
+    (AvoidPursued, "pursued"),
+    (Momentum, "momentum"),
+    (Twiddle, "twiddle"),
+    (Separate, "separate"),
+    (Align, "align"),
+    (Cohere, "cohere"),
+];
 
 /// Buffers that one thread reuses.
 #[derive(Debug, Default)]
 pub struct Workspace {
-    away: Vec<[Point; LANDMARKS]>,
+    sensed: Vec<Sensed>,
     inputs: Vec<f64>,
     outputs: Vec<f64>,
     scratch: ChainScratch,
@@ -38,63 +39,50 @@ impl Clone for Workspace {
     }
 }
 
-/// One dweeb's decision, taken apart.
+/// One agent's decision, taken apart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Steering {
     /// Every signal's value.
     pub signals: [f64; SIGNALS],
-    /// The weighted pulls: away from each landmark, then momentum and twiddle. They are zero for a
-    /// dweeb that simply flees.
-    pub pulls: [Point; TWIDDLE + 1],
+    /// The weighted pulls, each with a word for it. An agent that runs no fuzzy system has none.
+    pub pulls: Vec<(&'static str, Point)>,
     /// The move that the pulls add up to.
     pub step: Point,
 }
 
-impl Senses {
-    pub fn new(swarm: &Swarm, params: Params, targets: &[Option<Neighbour>]) -> Self {
-        let mut chased: Vec<usize> = targets.iter().flatten().map(|target| target.index).collect();
-        chased.sort_unstable();
-        let chased = || chased.chunk_by(|a, b| a == b).map(|same| (&swarm.dweebs[same[0]], same.len()));
-        Self {
-            params,
-            seed: swarm.seed,
-            step: swarm.steps,
-            bullies: Index::new(swarm.bullies.iter().map(|bully| bully.position)).for_many_threads(),
-            pursued_ids: chased().map(|(dweeb, pursuers)| (dweeb.id, pursuers)).collect(),
-            pursued: Index::new(chased().map(|(dweeb, _)| dweeb.position)).for_many_threads(),
-            survivors: swarm.dweebs.len() as f64 / swarm.population().max(1) as f64,
-        }
-    }
+/// An output as the weight of a pull, kept small enough for any sum of pulls to have a length.
+pub fn weight(controller: &BoundChain, outputs: &[f64], index: usize) -> f64 {
+    controller.output(outputs, index).clamp(-1e100, 1e100)
+}
 
+impl Senses {
     /// Moves some dweebs.
     pub fn advance(&self, dweebs: &mut [Dweeb], controller: &BoundChain, workspace: &mut Workspace) {
         if self.params.brain == Behaviour::Flee {
             for dweeb in dweebs {
-                let (distance, away) = self.away_from(self.bullies.nearest(dweeb.position, None), dweeb);
+                let (distance, away) = away_from(self.bullies.nearest(dweeb.position, None), dweeb.position);
                 let step = self.flee(dweeb, distance, away);
-                dweeb.danger = distance;
-                self.take(dweeb, step.unit(), step);
+                self.take(dweeb, distance, (step.unit(), step));
             }
             return;
         }
-        let Workspace { away, inputs, outputs, scratch } = workspace;
-        away.clear();
+        let Workspace { sensed, inputs, outputs, scratch } = workspace;
+        sensed.clear();
+        sensed.extend(dweebs.iter().map(|dweeb| self.of_dweeb(dweeb)));
         inputs.clear();
-        for dweeb in dweebs.iter_mut() {
-            let (signals, directions) = self.sense(dweeb);
-            dweeb.danger = signals[0];
-            away.push(directions);
-            inputs.extend(controller.inputs(&signals));
-        }
+        sensed.iter().for_each(|sensed| inputs.extend(controller.inputs(&sensed.signals)));
         let width = controller.chain().output_names().len();
         outputs.resize(dweebs.len() * width, 0.0);
         controller
             .chain()
             .evaluate_batch(inputs, outputs, scratch)
             .expect("signals are finite, and there is one for each input");
-        for ((dweeb, away), outputs) in dweebs.iter_mut().zip(away).zip(outputs.chunks(width)) {
-            let (heading, step) = self.combine(&self.pulls(dweeb, away, controller, outputs), controller, outputs);
-            self.take(dweeb, heading, step);
+        for ((dweeb, sensed), outputs) in dweebs.iter_mut().zip(sensed).zip(outputs.chunks(width)) {
+            self.take(
+                dweeb,
+                sensed.signals[Signal::BullyDistance as usize],
+                self.steer(dweeb, sensed, controller, outputs),
+            );
         }
     }
 
@@ -107,59 +95,30 @@ impl Senses {
     ) -> Result<(), String> {
         let (mut inputs, mut outputs) = (Vec::new(), vec![0.0; controller.design().output_names().len()]);
         for dweeb in dweebs {
-            let (signals, away) = self.sense(dweeb);
-            dweeb.danger = signals[0];
+            let sensed = self.of_dweeb(dweeb);
             inputs.clear();
-            inputs.extend(controller.inputs(&signals));
+            inputs.extend(controller.inputs(&sensed.signals));
             memories.update(dweeb.id, &inputs, &mut outputs)?;
-            let (heading, step) = self.combine(&self.pulls(dweeb, &away, controller, &outputs), controller, &outputs);
-            self.take(dweeb, heading, step);
+            self.take(
+                dweeb,
+                sensed.signals[Signal::BullyDistance as usize],
+                self.steer(dweeb, &sensed, controller, &outputs),
+            );
         }
         Ok(())
     }
 
     /// How a dweeb is about to decide. `moment` gives its update for the design's inputs.
     pub fn explain(&self, dweeb: &Dweeb, controller: &BoundChain, moment: impl Fn(Vec<f64>) -> Moment) -> Steering {
-        let (signals, away) = self.sense(dweeb);
+        let sensed @ Sensed { signals, .. } = self.of_dweeb(dweeb);
         let Moment { design, inputs, before, dt } = moment(controller.inputs(&signals).collect());
         let trace = design.trace(&before, dt, &inputs);
         let Some(trace) = trace.ok().filter(|_| self.params.brain == Behaviour::Fuzzy) else {
-            return Steering { signals, pulls: Default::default(), step: self.flee(dweeb, signals[0], away[0]) };
+            let step = self.flee(dweeb, signals[Signal::BullyDistance as usize], sensed.from_bully);
+            return Steering { signals, pulls: Vec::new(), step };
         };
-        let pulls = self.pulls(dweeb, &away, controller, &trace.outputs);
-        Steering { signals, pulls, step: self.combine(&pulls, controller, &trace.outputs).1 }
-    }
-
-    /// The signals, and the unit vector away from each landmark.
-    #[inline(always)]
-    fn sense(&self, dweeb: &Dweeb) -> ([f64; SIGNALS], [Point; LANDMARKS]) {
-        let (Point { x, y }, side) = (dweeb.position, self.params.arena);
-        let corner = Point::new(if x < side / 2.0 { 0.0 } else { side }, if y < side / 2.0 { 0.0 } else { side });
-        let inward = Point::new((side / 2.0 - corner.x).signum(), (side / 2.0 - corner.y).signum());
-        let offset = dweeb.position - corner;
-        let wall = if offset.x.abs() <= offset.y.abs() {
-            (offset.x.abs(), Point::new(inward.x, 0.0))
-        } else {
-            (offset.y.abs(), Point::new(0.0, inward.y))
-        };
-        let from_corner = if offset == Point::default() { inward } else { offset };
-
-        let own = self.pursued_ids.binary_search_by_key(&dweeb.id, |pursued| pursued.0).ok();
-        let bully = self.away_from(self.bullies.nearest(dweeb.position, None), dweeb);
-        let pursued = self.away_from(self.pursued.nearest(dweeb.position, own), dweeb);
-        let pursuers = own.map_or(0.0, |own| self.pursued_ids[own].1 as f64);
-        (
-            [bully.0, wall.0, offset.length(), pursued.0, pursuers, self.survivors],
-            [bully.1, wall.1, from_corner.unit(), pursued.1],
-        )
-    }
-
-    /// A neighbour's distance, and the direction away from it. One that does not exist is far away, in no direction.
-    fn away_from(&self, neighbour: Option<Neighbour>, dweeb: &Dweeb) -> (f64, Point) {
-        const FAR: f64 = 1e6;
-        neighbour.map_or((FAR, Point::default()), |neighbour| {
-            (neighbour.distance, (dweeb.position - neighbour.position).unit())
-        })
+        let pulls = PULLS.map(|(output, word)| (word, self.pull(output, dweeb, &sensed, controller, &trace.outputs)));
+        Steering { signals, pulls: pulls.into(), step: self.steer(dweeb, &sensed, controller, &trace.outputs).1 }
     }
 
     fn flee(&self, dweeb: &Dweeb, distance: f64, away: Point) -> Point {
@@ -171,31 +130,42 @@ impl Senses {
             * self.params.dweeb_speed
     }
 
-    fn pulls(
+    #[inline(always)]
+    fn pull(
         &self,
+        output: DweebOutput,
         dweeb: &Dweeb,
-        away: &[Point; LANDMARKS],
+        sensed: &Sensed,
         controller: &BoundChain,
         outputs: &[f64],
-    ) -> [Point; TWIDDLE + 1] {
-        std::array::from_fn(|index| {
-            let direction = match index {
-                MOMENTUM => dweeb.heading,
-                TWIDDLE => any_direction(&mut agent_stream(self.seed, self.step, dweeb.id)),
-                landmark => away[landmark],
-            };
-            direction * controller.output(outputs, index).clamp(-1e100, 1e100)
-        })
+    ) -> Point {
+        let direction = match output {
+            FleeBully => sensed.from_bully,
+            AvoidWall => sensed.from_wall,
+            AvoidCorner => sensed.from_corner,
+            AvoidPursued => sensed.from_pursued,
+            Momentum => dweeb.heading,
+            Twiddle => any_direction(&mut agent_stream(self.seed, self.step, dweeb.id)),
+            Separate => sensed.from_neighbour,
+            Align => sensed.with_neighbours,
+            Cohere => sensed.to_neighbours,
+            Speed => Point::default(),
+        };
+        direction * weight(controller, outputs, output as usize)
     }
 
     /// The heading and the step that a dweeb's pulls add up to.
-    fn combine(&self, pulls: &[Point], controller: &BoundChain, outputs: &[f64]) -> (Point, Point) {
-        let heading = pulls.iter().fold(Point::default(), |sum, &pull| sum + pull).unit();
-        (heading, heading * (controller.output(outputs, SPEED).clamp(0.0, 1.0) * self.params.dweeb_speed))
+    #[inline(always)]
+    fn steer(&self, dweeb: &Dweeb, sensed: &Sensed, controller: &BoundChain, outputs: &[f64]) -> (Point, Point) {
+        let add = |sum: Point, &(output, _): &(DweebOutput, &str)| {
+            sum + self.pull(output, dweeb, sensed, controller, outputs)
+        };
+        let heading = PULLS.iter().fold(Point::default(), add).unit();
+        (heading, heading * (controller.output(outputs, Speed as usize).clamp(0.0, 1.0) * self.params.dweeb_speed))
     }
 
-    fn take(&self, dweeb: &mut Dweeb, heading: Point, step: Point) {
-        (dweeb.previous, dweeb.position, dweeb.heading) =
-            (dweeb.position, inside(dweeb.position + step, &self.params), heading);
+    fn take(&self, dweeb: &mut Dweeb, danger: f64, (heading, step): (Point, Point)) {
+        let position = inside(dweeb.position + step, &self.params);
+        *dweeb = Dweeb { id: dweeb.id, position, previous: dweeb.position, heading, danger };
     }
 }

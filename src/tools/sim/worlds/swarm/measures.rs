@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use super::patterns::Patterns;
-use super::{Bully, Swarm, voronoi};
+use super::tree::Tree;
+use super::{Bully, Dweeb, Swarm, voronoi};
+use crate::tools::numerics::statistics;
 use crate::tools::sim::{Point, State, ratio};
 
 /// A death this near a spot's first death belongs to that spot.
 const SPOT_RADIUS: f64 = 3.0;
 /// So many deaths in one step are a massacre.
-const MASSACRE: usize = 20;
+pub const MASSACRE: usize = 20;
 /// Bullies this near each other count as one position.
 const SAME_POSITION: f64 = 0.5;
 /// Straightness and positions are measured once in so many steps.
@@ -136,5 +138,17 @@ pub fn of(swarm: &Swarm) -> Vec<Option<f64>> {
         voronoi::share_on_edges(swarm),
     ];
     values.extend(tally.patterns.measures());
+    values.push(alignment(&swarm.dweebs));
     values
+}
+
+/// The mean cosine between a dweeb's last move and that of the nearest other, over an even sample.
+fn alignment(dweebs: &[Dweeb]) -> Option<f64> {
+    const SAMPLE: usize = 2000;
+    let tree = Tree::new(dweebs.iter().map(|dweeb| dweeb.position));
+    let cosine = |index: usize| {
+        let other = &dweebs[tree.nearest(dweebs[index].position, Some(index))?.index];
+        Some(dweebs[index].last_move().unit().dot(other.last_move().unit()))
+    };
+    statistics::mean((0..dweebs.len()).step_by(dweebs.len().div_ceil(SAMPLE).max(1)).filter_map(cosine))
 }

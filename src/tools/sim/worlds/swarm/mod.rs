@@ -3,6 +3,7 @@
 //! Everyone decides from the same snapshot, and draws from a random stream of their own for each
 //! step. So the work can be split between any number of threads with the same result.
 
+mod bullies;
 mod dweebs;
 mod grid;
 mod index;
@@ -10,6 +11,7 @@ mod measures;
 mod memory;
 mod patterns;
 pub mod presets;
+mod senses;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -25,21 +27,23 @@ use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
 pub use dweebs::Steering;
-pub use measures::Death;
-pub use spec::{Behaviour, Params};
+pub use measures::{Death, MASSACRE};
+pub use patterns::{Mark, Part};
+pub use spec::{Behaviour, Params, Tactics};
 pub use world::world;
 
 use crate::tools::sim::{Channels, Constants, Fault, Moment, Observation, Point, Setup, State, Trail, stream};
-use dweebs::{Senses, Workspace};
+use bullies::Pursuit;
+use dweebs::Workspace;
 use index::Index;
 use measures::Tally;
 use memory::Memories;
+use senses::Senses;
+use spec::{BULLY, DWEEB};
 use tree::Neighbour;
 
 /// No dweeb starts this near a bully, where the arena has room.
 const HEAD_START: f64 = 3.0;
-/// An anticipating bully lunges this much farther than its step to land on its mark.
-const LUNGE: f64 = 0.5;
 /// Dweebs are steered in batches of this many, and in parallel if there are several.
 const BATCH: usize = 512;
 /// With no more bullies than this, a pass over the dweebs for each beats building an index.
@@ -61,8 +65,8 @@ pub struct Swarm {
     pub tally: Tally,
     seed: u64,
     workspace: Workspace,
-    /// What the dweebs remember, if their design has a memory.
-    memories: Option<Memories>,
+    /// For each role, what its agents remember. Dweebs whose design has no memory need nothing.
+    memories: [Option<Memories>; 2],
     /// Why the design refused an update, which ends the run.
     faults: Vec<Fault>,
 }
@@ -74,6 +78,8 @@ pub struct Bully {
     pub previous: Point,
     /// Whether the user holds the bully, so that it makes no move of its own.
     pub held: bool,
+    /// The id of the dweeb that the bully's last move was after.
+    pub target: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,9 +89,16 @@ pub struct Dweeb {
     pub position: Point,
     /// Where the dweeb was a step ago.
     pub previous: Point,
-    heading: Point,
+    /// The direction that the dweeb last chose, even if it then stood still.
+    pub heading: Point,
     /// The distance to the nearest bully, before the last move.
     danger: f64,
+}
+
+impl Dweeb {
+    pub fn last_move(&self) -> Point {
+        self.position - self.previous
+    }
 }
 
 impl Swarm {
@@ -94,7 +107,7 @@ impl Swarm {
         let mut anywhere = || Point::new(random.random(), random.random()) * params.arena;
         let bullies: Vec<Bully> = (0..params.bullies)
             .map(|_| anywhere())
-            .map(|position| Bully { position, previous: position, held: false })
+            .map(|position| Bully { position, previous: position, held: false, target: None })
             .collect();
         let index = Index::new(bullies.iter().map(|bully| bully.position));
         let dweebs = (0..params.dweebs as u32).map(|id| {
@@ -110,7 +123,7 @@ impl Swarm {
             bullies,
             seed,
             workspace: Workspace::default(),
-            memories: None,
+            memories: [None, None],
             faults: Vec::new(),
         }
     }
@@ -134,20 +147,46 @@ impl Swarm {
     pub fn hold_bully(&mut self, index: usize, at: Option<Point>) {
         if let Some(bully) = self.bullies.get_mut(index) {
             let position = at.map_or(bully.position, |at| inside(at, &self.params));
-            *bully = Bully { position, previous: position, held: at.is_some() };
+            *bully = Bully { position, previous: position, held: at.is_some(), ..*bully };
         }
     }
 
-    /// How one dweeb is about to decide, under `setup`.
-    pub fn steering(&self, id: u32, setup: &Setup) -> Option<Steering> {
-        let senses = Senses::new(self, Params::of(&setup.constants), &self.targets());
-        Some(senses.explain(self.dweeb(id)?, &setup.controllers[0], |inputs| self.moment(id, setup, inputs)))
+    /// The bully with this id, if it is a bully's.
+    pub fn bully(&self, id: u32) -> Option<&Bully> {
+        self.bullies.get((u32::MAX - id) as usize)
     }
 
-    /// The update that a dweeb is about to have with these inputs.
+    /// The dweebs that play a part worth pointing out.
+    pub fn marks(&self) -> &[Mark] {
+        &self.tally.patterns.marks
+    }
+
+    /// How the dweeb or the bully with this id is about to decide, under `setup`.
+    pub fn steering(&self, id: u32, setup: &Setup) -> Option<Steering> {
+        let targets = self.targets();
+        let (senses, moment) = (Senses::new(self, setup, &targets), |inputs| self.moment(id, setup, inputs));
+        Some(match self.role_of(id) {
+            (BULLY, index) => {
+                senses.explain_bully(self.pursuit(index as usize, &targets), &setup.controllers[BULLY], moment)
+            }
+            _ => senses.explain(self.dweeb(id)?, &setup.controllers[DWEEB], moment),
+        })
+    }
+
+    /// The role of the agent with this id, and its number among those of that role.
+    pub fn role_of(&self, id: u32) -> (usize, u32) {
+        if self.bully(id).is_some() { (BULLY, u32::MAX - id) } else { (DWEEB, id) }
+    }
+
+    /// The update that an agent is about to have with these inputs.
     fn moment(&self, id: u32, setup: &Setup, inputs: Vec<f64>) -> Moment {
-        let design = setup.controllers[0].design();
-        Memories::moment(self.memories.as_ref(), design, setup.spec().clock.step_length(design), id, inputs)
+        let (role, number) = self.role_of(id);
+        let design = setup.controllers[role].design();
+        Memories::moment(self.memories[role].as_ref(), design, setup.spec().clock.step_length(design), number, inputs)
+    }
+
+    fn pursuit(&self, index: usize, targets: &[Option<Neighbour>]) -> Pursuit<'_> {
+        Pursuit { index, bully: &self.bullies[index], target: targets[index].map(|it| &self.dweebs[it.index]) }
     }
 
     /// Each bully's nearest dweeb.
@@ -160,43 +199,52 @@ impl Swarm {
         self.bullies.iter().map(|bully| index.nearest(bully.position, None)).collect()
     }
 
-    fn move_dweebs(&mut self, senses: &Senses, setup: &Setup) {
-        let (controller, before) = (&setup.controllers[0], self.memories.take());
+    /// Moves the dweebs, or says why their design refuses.
+    fn move_dweebs(&mut self, senses: &Senses, setup: &Setup) -> Result<(), String> {
+        let (controller, before) = (&setup.controllers[DWEEB], self.memories[DWEEB].take());
         let design = controller.design();
         if design.has_memory() && self.params.brain == Behaviour::Fuzzy {
             let memories = Memories::of(design, setup.spec().clock.step_length(design), self.population(), before);
-            if let Err(why) = senses.advance_with(self.memories.insert(memories), &mut self.dweebs, controller) {
-                self.faults.push(Fault::new(Fault::SYSTEMS, format!("at step {}, {why}", self.steps)));
-            }
-            return;
+            return senses.advance_with(self.memories[DWEEB].insert(memories), &mut self.dweebs, controller);
         }
         if self.dweebs.len() <= 2 * BATCH {
-            return senses.advance(&mut self.dweebs, controller, &mut self.workspace);
+            senses.advance(&mut self.dweebs, controller, &mut self.workspace);
+        } else {
+            let batches = self.dweebs.par_chunks_mut(BATCH);
+            batches.for_each_init(Workspace::default, |workspace, batch| senses.advance(batch, controller, workspace));
         }
-        self.dweebs
-            .par_chunks_mut(BATCH)
-            .for_each_init(Workspace::default, |workspace, batch| senses.advance(batch, controller, workspace));
+        Ok(())
     }
 
-    fn bully_move(&self, index: usize, target: Option<Neighbour>) -> Point {
-        let (Bully { position, held, .. }, params) = (self.bullies[index], &self.params);
-        let mut random = agent_stream(self.seed, self.steps, u32::MAX - index as u32);
-        if held || params.bully_speed == 0.0 {
-            return position;
-        }
-        if random.random::<f64>() < params.bully_twiddle {
-            return position + any_direction(&mut random) * params.bully_speed;
-        }
-        let Some(target) = target else { return position };
-        let (mark, reach) = if params.anticipate {
-            (
-                inside(target.position + (target.position - position).unit() * params.dweeb_speed, params),
-                params.bully_speed + LUNGE,
-            )
-        } else {
-            (target.position, params.bully_speed)
-        };
-        if target.distance <= reach { mark } else { position + (mark - position).unit() * params.bully_speed }
+    /// The bullies after their moves, or why their design refuses.
+    fn moved_bullies(
+        &mut self,
+        senses: &Senses,
+        setup: &Setup,
+        targets: &[Option<Neighbour>],
+    ) -> Result<Vec<Bully>, String> {
+        let (controller, before, mut buffers) =
+            (&setup.controllers[BULLY], self.memories[BULLY].take(), Default::default());
+        let (design, is_fuzzy) = (controller.design(), self.params.bully_brain == Tactics::Fuzzy);
+        let mut memories =
+            is_fuzzy.then(|| Memories::of(design, setup.spec().clock.step_length(design), targets.len(), before));
+        let moved = (0..targets.len()).map(|index| {
+            let pursuit @ Pursuit { bully, target, .. } = self.pursuit(index, targets);
+            let goal = match &mut memories {
+                _ if bully.held => bully.position,
+                Some(memories) => senses.hunt(pursuit, controller, memories, &mut buffers)?,
+                None => senses.chase(pursuit),
+            };
+            Ok(Bully {
+                position: inside(goal, &self.params),
+                previous: bully.position,
+                target: target.map(|it| it.id),
+                ..*bully
+            })
+        });
+        let moved = moved.collect();
+        self.memories[BULLY] = memories;
+        moved
     }
 
     fn capture(&mut self) {
@@ -218,12 +266,14 @@ impl State for Swarm {
     fn step(&mut self, setup: &Setup) {
         self.params = Params::of(&setup.constants);
         let targets = self.targets();
-        let senses = Senses::new(self, self.params, &targets);
-        self.move_dweebs(&senses, setup);
-        self.tally.patterns.observe(self.steps, &self.params, &self.bullies, &self.dweebs, &targets);
-        for (index, target) in targets.into_iter().enumerate() {
-            let position = inside(self.bully_move(index, target), &self.params);
-            self.bullies[index] = Bully { position, previous: self.bullies[index].position, ..self.bullies[index] };
+        let senses = Senses::new(self, setup, &targets);
+        let bullies = self.moved_bullies(&senses, setup, &targets);
+        match bullies.and_then(|bullies| self.move_dweebs(&senses, setup).map(|()| bullies)) {
+            Ok(bullies) => {
+                self.tally.patterns.observe(self.steps, &self.params, &self.bullies, &self.dweebs, &targets);
+                self.bullies = bullies;
+            }
+            Err(why) => self.faults.push(Fault::new(Fault::SYSTEMS, format!("at step {}, {why}", self.steps))),
         }
         self.steps += 1;
         self.capture();
@@ -251,18 +301,15 @@ impl State for Swarm {
         measures::of(self)
     }
 
-    /// What one dweeb's systems are given, with its [`Steering`] as the detail.
+    /// What one agent's systems are given, with its [`Steering`] as the detail. The other role has no signals.
     fn observe(&self, agent: Option<u32>, setup: &Setup) -> Result<Observation, &'static str> {
-        let (id, controller) = (agent.ok_or("Click a dweeb to probe it")?, &setup.controllers[0]);
+        let id = agent.ok_or("Click a dweeb or a bully to probe it")?;
         let steering = self.steering(id, setup).ok_or("That dweeb was caught")?;
+        let ((role, _), mut signals, mut moments) = (self.role_of(id), vec![Vec::new(); 2], vec![None, None]);
+        let controller = &setup.controllers[role];
         let moment = || self.moment(id, setup, controller.inputs(&steering.signals).collect());
-        let moments = vec![controller.design().has_memory().then(moment)];
-        Ok(Observation {
-            step: self.steps,
-            signals: vec![steering.signals.into()],
-            moments,
-            detail: Some(Arc::new(steering)),
-        })
+        (signals[role], moments[role]) = (steering.signals.into(), controller.design().has_memory().then(moment));
+        Ok(Observation { step: self.steps, signals, moments, detail: Some(Arc::new(steering)) })
     }
 
     /// The dweebs' moves, then the bullies'.
@@ -284,7 +331,7 @@ impl State for Swarm {
     }
 
     fn size(&self) -> usize {
-        self.memories.as_ref().map_or(0, Memories::size)
+        self.memories.iter().flatten().map(Memories::size).sum::<usize>()
             + self.population() * size_of::<Dweeb>()
             + self.bullies.len() * 3 * size_of::<Bully>()
     }
@@ -294,7 +341,12 @@ fn inside(point: Point, params: &Params) -> Point {
     Point::new(point.x.clamp(0.0, params.arena), point.y.clamp(0.0, params.arena))
 }
 
-/// An agent's random stream for one step. Dweebs count their streams up from 0, and bullies down from the top.
+/// The id of the bully at an index. Dweebs count their ids up from 0, and bullies down from the top.
+pub fn bully_id(index: usize) -> u32 {
+    u32::MAX - index as u32
+}
+
+/// An agent's random stream for one step.
 fn agent_stream(seed: u64, step: usize, agent: u32) -> Pcg64Mcg {
     stream(seed, (step as u64 + 1) << 32 | u64::from(agent))
 }

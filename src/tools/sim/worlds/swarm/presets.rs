@@ -7,6 +7,7 @@ const PROBE: [f64; 4] = [8.0, 14.0, 30.0, 12.0];
 
 pub const DWEEB: Preset = preset!("swarm" / "Dweeb", PROBE, "A dweeb written by hand");
 pub const DECOY_DWEEB: Preset = preset!("swarm" / "DecoyDweeb", PROBE, "A dweeb designed to act as a decoy");
+pub const BULLY: Preset = preset!("swarm" / "Bully", [3.0, 9.0, 2.0], "A bully that spreads out and leads its prey");
 
 pub const EXAMPLES: Examples = Examples {
     systems: &[
@@ -15,6 +16,8 @@ pub const EXAMPLES: Examples = Examples {
         preset!("swarm" / "DiagonalDweeb", PROBE, "A dweeb designed to run the diagonal"),
         DECOY_DWEEB,
         preset!("swarm" / "PossumDweeb", [2.5, 14.0, 30.0, 12.0], "A dweeb designed to freeze"),
+        preset!("swarm" / "FlockingDweeb", [18.0, 14.0, 3.0], "A dweeb that keeps with its neighbours"),
+        BULLY,
     ],
     projects: &[],
     scenarios: &[
@@ -29,5 +32,7 @@ pub const EXAMPLES: Examples = Examples {
         preset!("swarm/scenarios" / "diagonal-run"),
         preset!("swarm/scenarios" / "self-sacrifice"),
         preset!("swarm/scenarios" / "possum"),
+        preset!("swarm/scenarios" / "flock"),
+        preset!("swarm/scenarios" / "fuzzy-bullies"),
     ],
 };

@@ -1,9 +1,12 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::runtime::model::System;
 use crate::runtime::testing;
-use crate::tools::sim::tests::{Runs, on_threads, with_system};
+use crate::tools::progress::Progress;
+use crate::tools::sim::tests::{Runs, kind, on_threads, with_system};
 use crate::tools::sim::worlds::swarm::presets::DWEEB;
+use crate::tools::sim::{Scenario, Until, built_in};
 
 fn setup(words: &str) -> Setup {
     crate::tools::sim::tests::setup("swarm", words)
@@ -83,10 +86,69 @@ fn freezing_beats_anticipating_bullies_and_no_others() {
 }
 
 #[test]
+fn dweebs_flock_only_if_they_see_their_neighbours() {
+    assert!(runs("flock steps=300", 4).each("alignment").all(|alignment| alignment > 0.85));
+    assert!(runs("flock steps=300 sight=0", 4).each("alignment").all(|alignment| alignment < 0.5));
+}
+
+#[test]
+fn fuzzy_bullies_catch_dweebs_that_plain_ones_cannot_and_their_rules_decide() {
+    assert!(runs("fuzzy-bullies steps=800", 4).each("caught").all(|caught| caught >= 25.0));
+    assert!(runs("fuzzy-bullies steps=800 bully_brain=chase", 4).each("caught").all(|caught| caught < 10.0));
+    let unled = presets::BULLY.json.replace("Lead IS OneStep", "Lead IS FarAhead");
+    let unled = with_system(setup("fuzzy-bullies steps=800"), System::from_bytes(unled.as_bytes()).unwrap());
+    assert!(Runs::of(&unled, 4).mean("caught") < 25.0);
+}
+
+#[test]
+fn a_part_is_marked_within_seconds_and_only_where_it_is_played() {
+    // The steps at which some dweeb is marked, in the first so many seconds of a scenario as it is shown.
+    let marked = |name: &str, change: &str, part: Part, seconds: f64| {
+        let scenario = Scenario::built_in(kind("swarm").scenario(name).unwrap());
+        let setup = setup(format!("{name} {change}").trim_end());
+        let mut swarm = Swarm::new(&setup.constants, scenario.seed);
+        let steps = seconds * setup.spec().clock.steps_per_second() * scenario.speed.unwrap_or(1.0);
+        let is_marked = |_: &usize| {
+            swarm.step(&setup);
+            swarm.marks().iter().any(|mark| mark.part == part && mark.is_steady())
+        };
+        (0..steps as usize).filter(is_marked).count()
+    };
+    for (name, part) in [("diagonal-run", Part::Runner), ("self-sacrifice", Part::Decoy), ("possum", Part::PlayingDead)]
+    {
+        assert!(marked(name, "", part, 5.0) > 0, "{name}");
+        assert!(marked(name, "", part, 10.0) > 3 * marked(name, "brain=flee", part, 10.0), "{name}");
+    }
+    assert_eq!(marked("massacre", "", Part::PlayingDead, 10.0), 0, "a dweeb in a corner is stuck, and not playing");
+    assert_eq!((runs("possum", 2).mean("playing_dead"), runs("possum brain=flee", 2).mean("playing_dead")), (1.0, 0.0));
+}
+
+#[test]
+fn the_killing_scenarios_kill_within_seconds() {
+    for (name, measure, least) in
+        [("massacre", "massacres", 2.0), ("one-bully", "killing_steps", 5.0), ("one-bully", "massacres", 1.0)]
+    {
+        let scenario = Scenario::built_in(kind("swarm").scenario(name).unwrap());
+        let setup = setup(&format!("{name} steps={}", 6.0 * 30.0 * scenario.speed.unwrap_or(1.0)));
+        let run = setup.run(scenario.seed, Until::Over, &Progress::default()).unwrap();
+        assert!(run.get(setup.spec(), measure).unwrap() >= least, "{name}: {run:?}");
+    }
+}
+
+#[test]
+fn a_misspelt_optional_output_is_pointed_out() {
+    let json = built_in::find("FlockingDweeb").unwrap().json.replace("Cohere", "Cohear");
+    let remarks = with_system(setup("flock"), System::from_bytes(json.as_bytes()).unwrap()).departures();
+    assert_eq!(remarks, ["the swarm reads no output named Cohear; did you mean Cohere?"]);
+}
+
+#[test]
 fn empty_and_crowded_worlds_stay_finite() {
     let odd = ["bullies=0", "dweebs=0", "bullies=0 dweebs=0", "dweebs=1", "arena=0.001", "bullies=40", "dweeb_speed=0"];
     for words in odd {
-        for rest in ["brain=flee", "brain=fuzzy", "anticipate=true bully_twiddle=0", "capture_radius=0"] {
+        for rest in
+            ["brain=flee", "brain=fuzzy", "anticipate=true bully_twiddle=0", "capture_radius=0", "bully_brain=fuzzy"]
+        {
             let setup = setup(&format!("fuzzy steps=110 {words} {rest}"));
             let mut piled = Swarm::new(&setup.constants, 1);
             piled.bullies.iter_mut().for_each(|bully| bully.position = Point::default());
@@ -104,9 +166,9 @@ fn empty_and_crowded_worlds_stay_finite() {
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    for brain in ["flee", "fuzzy"] {
+    for words in ["mob brain=flee", "mob brain=fuzzy", "flock bully_brain=fuzzy"] {
         // So many that both the steering and the building of the index are split.
-        let setup = setup(&format!("mob dweebs=17000 bullies=40 steps=8 brain={brain}"));
+        let setup = setup(&format!("{words} dweebs=17000 bullies=40 steps=8"));
         let [one, four] = [1, 4].map(|threads| on_threads(threads, || finish(Swarm::new(&setup.constants, 1), &setup)));
         assert!(one.dweebs == four.dweebs && one.bullies == four.bullies && one.tally.deaths == four.tally.deaths);
     }
@@ -126,12 +188,15 @@ fn no_free_dweeb_is_ever_within_the_capture_radius() {
 
 #[test]
 fn the_steering_that_is_shown_is_the_step_that_is_taken() {
-    for setup in ["fuzzy", "fuzzy brain=flee"].map(setup) {
+    for setup in ["fuzzy", "fuzzy brain=flee", "flock", "fuzzy-bullies"].map(setup) {
         let mut swarm = Swarm::new(&setup.constants, 1);
         for _ in 0..30 {
             let dweeb = swarm.dweebs[0];
             let expected = inside(dweeb.position + swarm.steering(dweeb.id, &setup).unwrap().step, &swarm.params);
+            let bully =
+                inside(swarm.bullies[1].position + swarm.steering(bully_id(1), &setup).unwrap().step, &swarm.params);
             swarm.step(&setup);
+            assert!(swarm.bullies[1].position.distance(bully) < 1e-9);
             assert_eq!(swarm.dweeb(dweeb.id).map_or_else(|| expected, |dweeb| dweeb.position), expected);
         }
     }
@@ -155,6 +220,17 @@ proptest! {
             prop_assert_eq!(found.map(|found| found.distance), tree::scan(others, to).map(|found| found.distance));
             prop_assert!(found.is_none_or(|found| found.index != except && points[found.index] == found.position));
         }
+    }
+
+    #[test]
+    fn the_neighbours_are_the_nearest_in_sight(points in points(300), own in 0..300usize, sight in 0.0..60.0f64) {
+        let to = points.get(own).copied().unwrap_or_default();
+        let others = points.iter().enumerate().filter(|(at, _)| *at != own).map(|(_, point)| point.distance(to));
+        let mut expected: Vec<f64> = others.filter(|&distance| distance < sight).collect();
+        expected.sort_by(f64::total_cmp);
+        expected.truncate(7);
+        let tree = tree::Tree::new(points.iter().copied());
+        prop_assert_eq!(Vec::from_iter(tree.around::<7>(to, sight, Some(own)).map(|it| it.distance)), expected);
     }
 
     #[test]

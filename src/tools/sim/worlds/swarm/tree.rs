@@ -49,6 +49,21 @@ impl Tree {
         let &(position, index) = self.points.get(search.best)?;
         Some(Neighbour { index, position, distance: search.square.sqrt() })
     }
+
+    /// Up to `N` points nearer to `to` than `radius`, the nearest first, leaving out the one at index `except`.
+    pub fn around<const N: usize>(
+        &self,
+        to: Point,
+        radius: f64,
+        except: Option<usize>,
+    ) -> impl Iterator<Item = Neighbour> {
+        let mut best = [(radius * radius, usize::MAX); N];
+        let search = Search { tree: self, to, except: except.unwrap_or(usize::MAX), best: usize::MAX, square: 0.0 };
+        search.gather((0, self.points.len(), 0), self.boxes.len(), &mut best);
+        best.into_iter().map_while(|(square, place)| {
+            self.points.get(place).map(|&(position, index)| Neighbour { index, position, distance: square.sqrt() })
+        })
+    }
 }
 
 /// The point nearest to `to`, by looking at each one. For a few searches that is quicker than building a [`Tree`].
@@ -106,16 +121,42 @@ impl Search<'_> {
         if nodes <= 1 {
             return self.scan_leaf(start, count);
         }
-        let (middle, nodes) = (count / 2, nodes / 2);
-        let halves = [(start, middle, node + 1), (start + middle, count - middle, node + 1 + nodes)];
-        let squares = [self.square_to(halves[0].2), self.square_to(halves[1].2)];
-        let nearer = usize::from(squares[1] < squares[0]);
-        for half in [nearer, 1 - nearer] {
-            if squares[half] < self.square {
-                let (start, count, node) = halves[half];
-                self.visit(start, count, node, nodes);
+        for ((start, count, node), square) in self.halves(start, count, node, nodes) {
+            if square < self.square {
+                self.visit(start, count, node, nodes / 2);
             }
         }
+    }
+
+    /// Searches a node for several points. `best` has the square of each one's distance and its place, the nearest first.
+    fn gather(&self, (start, count, node): (usize, usize, usize), nodes: usize, best: &mut [(f64, usize)]) {
+        let last = best.len() - 1;
+        if nodes <= 1 {
+            for (place, &(point, index)) in (start..).zip(&self.tree.points[start..][..count]) {
+                let square = (point - self.to).dot(point - self.to);
+                if square < best[last].0 && index != self.except {
+                    let at = best.partition_point(|(other, _)| *other <= square);
+                    best.copy_within(at..last, at + 1);
+                    best[at] = (square, place);
+                }
+            }
+            return;
+        }
+        for (half, square) in self.halves(start, count, node, nodes) {
+            if square < best[last].0 {
+                self.gather(half, nodes / 2, best);
+            }
+        }
+    }
+
+    /// The start, the count and the node of each half of a node, with the square of its distance. The nearer is first.
+    #[inline(always)]
+    fn halves(&self, start: usize, count: usize, node: usize, nodes: usize) -> [((usize, usize, usize), f64); 2] {
+        let middle = count / 2;
+        let halves = [(start, middle, node + 1), (start + middle, count - middle, node + 1 + nodes / 2)];
+        let squares = [self.square_to(halves[0].2), self.square_to(halves[1].2)];
+        let nearer = usize::from(squares[1] < squares[0]);
+        [nearer, 1 - nearer].map(|half| (halves[half], squares[half]))
     }
 
     #[inline(always)]

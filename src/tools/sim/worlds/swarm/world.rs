@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::spec::{BULLY, DWEEB};
 use super::{Params, Swarm, spec};
 use crate::runtime::model::name;
-use crate::tools::sim::{Constants, Fault, Idleness, RunSummary, Setup, Spec, State, SystemSwitch, World};
+use crate::tools::sim::{Constants, Fault, Idleness, RunSummary, Setup, Spec, State, World};
 
 pub fn world() -> Arc<dyn World> {
     Arc::new(SwarmWorld(spec::spec()))
@@ -22,14 +23,12 @@ impl World for SwarmWorld {
         Ok(Box::new(Swarm::new(&setup.constants, seed)))
     }
 
-    fn system_switch(&self) -> Option<SystemSwitch> {
-        Some(SystemSwitch { key: "brain", on: "fuzzy", otherwise: "these dweebs simply flee" })
-    }
-
-    fn idleness(&self, _: usize, setup: &Setup) -> Option<Idleness> {
+    fn idleness(&self, role: usize, setup: &Setup) -> Option<Idleness> {
         let (cause, constant) = match Params::of(&setup.constants) {
             Params { dweebs: 0, .. } => ("there are no dweebs", "dweebs"),
-            Params { dweeb_speed: 0.0, .. } => ("the dweebs cannot move", "dweeb_speed"),
+            Params { dweeb_speed: 0.0, .. } if role == DWEEB => ("the dweebs cannot move", "dweeb_speed"),
+            Params { bullies: 0, .. } if role == BULLY => ("there are no bullies", "bullies"),
+            Params { bully_speed: 0.0, .. } if role == BULLY => ("the bullies cannot move", "bully_speed"),
             _ => return None,
         };
         Some(Idleness { cause, constant: Some(constant) })

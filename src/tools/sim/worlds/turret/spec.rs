@@ -90,6 +90,6 @@ pub fn spec() -> Spec {
         pace: Pace::Played,
         clock: Clock::Seconds(STEP),
         comparison_seeds: 50,
-        tuning: TuningSpec { goal: "The turret's score".into(), rewards: Vec::new(), measure: None, seeds: 4 },
+        tuning: TuningSpec { goal: "The turret's score".into(), seeds: 4, ..TuningSpec::default() },
     }
 }
