@@ -285,17 +285,19 @@ fn to_json(spec: &Spec, sweep: &Sweep, case: &Case, report: &RunSummary, finding
 
 fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Write) -> std::io::Result<()> {
     let seeds = reports.first().zip(reports.last()).map_or((0, 0), |(first, last)| (first.seed, last.seed));
+    let columns = RunSummary::columns(spec, reports);
+    let width = columns.iter().map(|(measure, _)| measure.caption.chars().count()).fold(20, usize::max);
     if reports.len() == 1 {
-        writeln!(out, "{:<20}{:>10}", "Seed", seeds.0)?;
+        writeln!(out, "{:<width$}{:>10}", "Seed", seeds.0)?;
     } else {
         let varied = match &sweep.constant {
             Some((key, range)) => format!("{key} from {} to {}", number::short(range.min), number::short(range.max)),
             None => format!("seeds {} to {}", seeds.0, seeds.1),
         };
         writeln!(out, "{}, {varied}", name::count(reports.len(), "run"))?;
-        writeln!(out, "{:<20}{:>10}{:>10}{:>10}", "", "mean", "least", "most")?;
+        writeln!(out, "{:<width$}{:>10}{:>10}{:>10}", "", "mean", "least", "most")?;
     }
-    for (measure, values) in RunSummary::columns(spec, reports) {
+    for (measure, values) in columns {
         let (measure, values) = (&measure, values.iter().flatten().copied());
         let cell = |value: Option<f64>, decimals: usize| {
             format!("{:>10}", value.map_or("-".into(), |value| measure.format(value, decimals)))
@@ -310,7 +312,7 @@ fn table(spec: &Spec, sweep: &Sweep, reports: &[RunSummary], out: &mut impl Writ
         if measure.decimals.is_none() && (1..reports.len()).contains(&count) {
             cells += &format!("  in {count} of them");
         }
-        writeln!(out, "{:<20}{cells}", measure.caption)?;
+        writeln!(out, "{:<width$}{cells}", measure.caption)?;
     }
     Ok(())
 }

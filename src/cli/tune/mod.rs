@@ -61,9 +61,10 @@ pub struct Tune {
     /// Also reward this measure of the world
     #[arg(long = "pattern", value_name = "MEASURE", value_parser = rewards())]
     patterns: Vec<String>,
-    /// Aim at winning this share of the fights, such as 40%, and not at the best score
-    #[arg(long, visible_alias = "win-rate", value_name = "SHARE", value_parser = share)]
-    wins: Option<f64>,
+    /// Aim at winning this share of the fights, such as 40%, or with `most` at the best score [default: the scenario's
+    /// share, or else most]
+    #[arg(long, visible_alias = "win-rate", value_name = "SHARE", value_parser = wins)]
+    wins: Option<Wins>,
     /// What may move, besides what the file marks as free or locked
     #[arg(long = "move", value_name = "WHAT", value_parser = super::choice::<Scope>())]
     scope: Option<Scope>,
@@ -111,13 +112,21 @@ fn examples() -> String {
     format!("Examples:\n{}{data}", WorldKind::all().map(of_world).collect::<String>())
 }
 
-/// Reads `40%` or `0.4`.
-fn share(text: &str) -> Result<f64, String> {
+/// How many of a world's runs to aim at winning.
+#[derive(Clone, Copy)]
+enum Wins {
+    Share(f64),
+    Most,
+}
+
+/// Reads `40%`, `0.4` or `most`.
+fn wins(text: &str) -> Result<Wins, String> {
     let (digits, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |digits| (digits.trim_end(), 100.0));
-    let share = number::parse_in(digits, number::Mark::Unknown).ok().map(|value| value / whole);
-    share
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| "write a share from 0 to 1, or from 0% to 100%".into())
+    match number::parse_in(digits, number::Mark::Unknown).map(|value| value / whole) {
+        Ok(share) if (0.0..=1.0).contains(&share) => Ok(Wins::Share(share)),
+        _ if text.eq_ignore_ascii_case("most") => Ok(Wins::Most),
+        _ => Err("write a share from 0 to 1 or from 0% to 100%, or `most`".into()),
+    }
 }
 
 /// The measures that some world can reward.
@@ -319,7 +328,7 @@ impl Tune {
         if let Some(fault) = setup.start(scenario.seed).faults().first().filter(|_| spec.has_open_role()) {
             return Err(self.options.blame(scenario.kind, [fault]));
         }
-        if let Some(wanted) = self.wins {
+        if let Some(Wins::Share(wanted)) = self.wins.or(scenario.goals.wins.map(Wins::Share)) {
             let mut objective = WinsObjective::new(setup, original.clone(), wanted, scenario.seed);
             objective.seeds = self.runs.unwrap_or(objective.seeds);
             return Ok(Arc::new(objective));

@@ -257,8 +257,8 @@ impl Template {
 
     /// Gives each action its rules, and each input a default at which the first action wins.
     ///
-    /// If the first input calls for just one action, as low health calls for flight, that one is urgent. It waits until
-    /// its trigger holds, and the others then give way to it.
+    /// If the first input calls for just one action, as low health calls for flight, that one is urgent. Its trigger's
+    /// set alone decides it, and the others give way to it.
     fn add_action_rules(&self, system: &mut System) {
         let triggers: Vec<Trigger> = self.outputs.iter().map(|plan| self.trigger_in_force(plan.trigger)).collect();
         let urgent = match Vec::from_iter(triggers.iter().filter(|trigger| trigger.input == 0))[..] {
@@ -323,7 +323,7 @@ impl Plan {
 
 /// A test and a level for each rule of an action, which score it at every value of its trigger so that it has no gap.
 fn action_rules(input: &Variable, set: usize, is_urgent: bool) -> Vec<(Clause, usize)> {
-    if input.is_discrete() {
+    if input.is_discrete() || is_urgent {
         let otherwise = match input.sets.len() {
             2 => clause(input, 1 - set),
             _ => Clause { hedges: vec![Hedge::Not], ..clause(input, set) },
@@ -331,5 +331,5 @@ fn action_rules(input: &Variable, set: usize, is_urgent: bool) -> Vec<(Clause, u
         return vec![(clause(input, set), HIGH), (otherwise, LOW)];
     }
     let tested = |level: usize| clause(input, if set == HIGH { level } else { HIGH - level });
-    (LOW..=HIGH).rev().map(|level| (tested(level), if is_urgent && level < HIGH { LOW } else { level })).collect()
+    (LOW..=HIGH).rev().map(|level| (tested(level), level)).collect()
 }

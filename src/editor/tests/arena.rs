@@ -72,13 +72,12 @@ fn the_template_fights_at_once_and_a_click_on_one_that_flees_says_why() {
 }
 
 #[test]
-fn moving_low_over_all_of_health_makes_the_squad_flee_within_a_second() {
+fn stretching_low_over_all_of_health_makes_the_squad_flee_within_a_second() {
     let mut editor = Editor::fighting();
     editor.until(|editor| editor.agent_that(Behaviour::Attack).is_some());
     editor.pause();
     editor.click("Sets");
-    editor.fill("Right", "200");
-    editor.fill("Peak", "100");
+    editor.fill("Right", "1000");
     editor.run_to(editor.fight().steps + 60);
     assert_eq!(editor.agent_that(Behaviour::Attack).or(editor.agent_that(Behaviour::Patrol)), None);
 }
@@ -117,7 +116,7 @@ fn what_is_unbound_is_shown_and_its_binding_is_kept_in_the_design() {
     let (mut editor, folder) = with_strange_names();
     assert!(!editor.app().session.has_preview());
     editor.run("Preview this system");
-    assert!(editor.shows("Bindings: 2 unbound") && editor.shows("Juice is not in the arena's Bindings"));
+    assert!(editor.shows("Bindings: 2 unbound") && editor.shows("Swoop is unbound"));
     for (field, item) in [("Signal for Juice", "Ammo The rounds"), ("Behaviour for Swoop", "Chase Runs at")] {
         editor.click(field);
         editor.click_containing(item);
@@ -132,6 +131,17 @@ fn what_is_unbound_is_shown_and_its_binding_is_kept_in_the_design() {
     assert_eq!(run(&saved), run(&editor.preview().setup));
     editor.ctrl(Key::Z);
     assert!(editor.shows("Bindings: 1 unbound"));
+}
+
+#[test]
+fn an_enemy_with_an_error_says_so_and_no_other_runs_in_its_place() {
+    let folder = tempfile::tempdir().unwrap();
+    let broken = presets::SOLDIER.json.replace("IF Ammo IS Low THEN", "IF Ammo IS Lwo THEN");
+    fs::write(folder.path().join("Broken.json"), broken).unwrap();
+    let mut editor = Editor::start(None, vec![folder.path().join("Broken.json")]);
+    editor.key(Key::F5);
+    editor.settle();
+    assert!(editor.shows("Broken: ") && editor.preview().runs.position() == 0);
 }
 
 #[test]
@@ -157,8 +167,11 @@ fn the_player_can_be_dragged_and_steered() {
     let from = editor.on_floor(editor.fight().player.body.position);
     editor.drag(from, editor.on_floor(to) - from);
     assert!(editor.fight().player.body.position.distance(to) < 0.2);
+    editor.key(Key::F5);
+    editor.click_at(editor.on_floor(Point::new(1.0, 23.0)));
     editor.harness.key_down(Key::ArrowUp);
-    editor.run_to(editor.fight().steps + 60);
+    let end = editor.fight().steps + 90;
+    editor.until(|editor| editor.fight().steps >= end);
     let moved = editor.fight().player.body.position - to;
     assert!(moved.y > 2.0 && moved.x.abs() < 1.0, "{moved:?}");
 }
@@ -169,8 +182,8 @@ fn a_project_fights_and_a_members_probe_shows_its_own_part() {
     let morale = r#"{ "Inputs": [{ "Name": "HP", "Range": { "Min": 0, "Max": 10 }, "Sets": [
             { "Name": "Low", "Function": { "Type": "Ramp", "Foot": 10, "Shoulder": 0 } }] }],
         "Outputs": [{ "Name": "Nerve", "Range": { "Min": 0, "Max": 100 }, "Sets": [
-            { "Name": "None", "Function": { "Type": "Singleton", "Value": 0 } },
-            { "Name": "Full", "Function": { "Type": "Singleton", "Value": 100 } }] }],
+            { "Name": "None", "Function": { "Type": "Singleton", "Value": 0, "Tolerance": 0 } },
+            { "Name": "Full", "Function": { "Type": "Singleton", "Value": 100, "Tolerance": 0 } }] }],
         "Settings": { "DefuzzificationMethod": "WeightedAverage" },
         "Rules": ["IF HP IS Low THEN Nerve IS None", "IF HP IS NOT Low THEN Nerve IS Full"] }"#;
     let mut brain: serde_json::Value = serde_json::from_str(&presets::SOLDIER.json.replace("Health", "Nerve")).unwrap();
@@ -197,8 +210,8 @@ fn a_project_fights_and_a_members_probe_shows_its_own_part() {
 #[test]
 fn comparing_calls_a_timid_squad_weaker_and_tuning_wins_the_asked_share_back() {
     let mut editor = Editor::fighting();
-    editor.pause();
     editor.click("Compare");
+    editor.pause();
     editor.click("Sets");
     editor.fill("Right", "100");
     editor.until(|editor| editor.shows("Weaker, over 50 seeds"));
@@ -207,6 +220,7 @@ fn comparing_calls_a_timid_squad_weaker_and_tuning_wins_the_asked_share_back() {
     editor.click("Compare");
     editor.click("Tune");
     editor.fill("Share of wins", "40");
+    assert_eq!(editor.system().preview.as_ref().unwrap()["Tuning"]["Wins"], 0.4);
     editor.click("Start tuning");
     let judged =
         |editor: &Editor| editor.app().session.tuning().search(editor.document().id)?.judgement().map(|it| it.verdict);

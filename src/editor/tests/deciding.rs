@@ -1,6 +1,7 @@
 //! Decisions: their bars, their map, their pins and their form.
 
 use egui::{Key, vec2};
+use egui_kittest::kittest::Queryable;
 use fuzzyforge::internal::model::{Edit, Rule};
 
 use super::Editor;
@@ -10,11 +11,11 @@ fn the_probe_ranks_the_contenders_and_leads_with_the_winners_rules() {
     let mut editor = Editor::of_template("Game decision");
     editor.fill("Health value", "0");
     editor.fill("Distance value", "25");
-    assert!(editor.shows("Action: Flee by 0.33"));
+    assert!(editor.shows("Action: Flee by 0.42"));
     editor.click("Not firing");
-    let top = |name| editor.control(name).rect().top();
-    assert!(top("Flee is 0.835") < top("Attack is 0.500") && top("Attack is 0.500") < top("Patrol is 0.500"));
-    let rules = ["Strength of rule 4: 1.00", "Strength of rule 2: 1.00", "Strength of rule 1: 0.00"].map(top);
+    let top = |name| editor.harness.get_by_label_contains(name).rect().top();
+    assert!(top("Flee is 0.835") < top("Attack is 0.41") && top("Attack is 0.41") < top("Patrol is 0.41"));
+    let rules = ["Strength of rule 5: 1.00", "Strength of rule 2: 1.00", "Strength of rule 1: 0.00"].map(top);
     assert!(rules.is_sorted(), "{rules:?}");
 }
 

@@ -1,21 +1,42 @@
 //! Selecting several things, groups of rules, the filter and the clipboard.
 
 use egui::{Event, Key, Modifiers};
+use fuzzyforge::internal::model::{Rule, System};
 
 use super::Editor;
 use crate::editor::authoring::groups;
+use crate::editor::authoring::template::{Template, TemplateKind};
+use crate::editor::ui::action::Action;
+
+/// The game template's variables, with three rules in each of the groups Attack, Flee and Patrol.
+pub(super) fn nine_rules() -> System {
+    let group = |action: &str, input: &str, sets: [&str; 3]| {
+        let rule = |(set, level)| {
+            let mut rule = Rule::new(format!("IF {input} IS {set} THEN {action} IS {level}"));
+            rule.group = Some(action.into());
+            rule
+        };
+        sets.into_iter().zip(["High", "Medium", "Low"]).map(rule).collect::<Vec<_>>()
+    };
+    let (rising, falling) = (["Low", "Medium", "High"], ["High", "Medium", "Low"]);
+    let groups =
+        [group("Attack", "Distance", rising), group("Flee", "Health", rising), group("Patrol", "Distance", falling)];
+    System { rules: groups.into_iter().flatten().collect(), ..Template::new(TemplateKind::Decision).system() }
+}
 
 impl Editor {
-    /// The stock game decision, whose nine rules are in the groups Attack, Flee and Patrol.
+    /// The list of the rules of [`nine_rules`].
     pub(super) fn listing() -> Self {
-        let mut editor = Self::of_template("Game decision");
+        let mut editor = Self::new();
+        editor.act(Action::NewSystem("Enemy".into(), nine_rules().into()));
+        editor.settle();
         editor.click("Rules");
         editor
     }
 
     /// The first letter of each rule's group, in lower case if the rule is off.
     pub(super) fn groups(&self) -> String {
-        let letter = |rule: &fuzzyforge::internal::model::Rule| {
+        let letter = |rule: &Rule| {
             let letter = rule.group.as_deref().and_then(|group| group.chars().next()).unwrap_or('-');
             if rule.enabled { letter } else { letter.to_ascii_lowercase() }
         };

@@ -11,7 +11,7 @@ use crate::runtime::formats::json::signal::read_list;
 use crate::runtime::model::signal::Named;
 use crate::runtime::model::{Choice, Range, choices, limits, name, number};
 
-/// The user's choices for tuning in a world that has no score.
+/// The user's choices for tuning. All but `wins` are for a world that has no score.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TuningGoals {
     /// The key of the measure to lower, unless that is the world's default one.
@@ -26,6 +26,8 @@ pub struct TuningGoals {
     pub over: Vec<Named<Vec<f64>>>,
     /// What may move, if the user has said.
     pub moving: Option<Moving>,
+    /// The share of its runs that the design should win, in a world that counts wins.
+    pub wins: Option<f64>,
 }
 
 /// Which kinds of a design's numbers the tuner may move. Locks hold in each of them.
@@ -61,6 +63,7 @@ impl Default for TuningGoals {
             keeps_drive_calm: true,
             over: Vec::new(),
             moving: None,
+            wins: None,
         }
     }
 }
@@ -129,6 +132,13 @@ impl TuningGoals {
         values.collect::<Option<Vec<f64>>>().filter(|values| !values.is_empty())
     }
 
+    /// Reads the goals of a world that counts wins.
+    pub(super) fn read_wins(node: Node) -> Read<Self> {
+        let mut fields = node.fields()?;
+        let wins = fields.optional("Wins", |node| number_within(node, Range::UNIT))?;
+        fields.refuse_rest().map(|()| Self { wins, ..Self::default() })
+    }
+
     pub(super) fn read(node: Node) -> Read<Self> {
         let mut fields = node.fields()?;
         let limit = |node| number_within(node, Range::new(0.0, limits::MAGNITUDE));
@@ -140,6 +150,7 @@ impl TuningGoals {
             keeps_drive_calm: fields.optional("CalmDrive", Node::flag)?.unwrap_or(true),
             over: read_list(&mut fields, "Over", |node| node.each(Node::number))?,
             moving: fields.optional("Move", Moving::read)?,
+            wins: None,
         };
         fields.refuse_rest().map(|()| goals)
     }
@@ -157,6 +168,7 @@ impl TuningGoals {
             .maybe("CalmDrive", (!self.keeps_drive_calm).then_some(false))
             .maybe("Over", over.non_empty())
             .maybe("Move", self.moving.map(Moving::write))
+            .maybe("Wins", self.wins.map(layout::number))
             .non_empty()
     }
 }

@@ -40,7 +40,7 @@ pub struct Scenario {
     pub constants: Constants,
     /// The systems and projects that run. Each takes the roles it has the outputs for; stock systems take the rest.
     pub systems: Vec<Source>,
-    /// What tuning aims for, in a world that has no score.
+    /// What tuning aims for, where the user has a say in that.
     pub goals: TuningGoals,
 }
 
@@ -112,7 +112,10 @@ impl Scenario {
         };
         let mut constants = Constants::defaults(written.as_ref().unwrap_or(kind.world()));
         fields.optional("Constants", |node| read_constants(node.fields()?, &mut constants))?;
-        let goals = Aim::stock(kind.spec()).map(|_| fields.or_default("Tuning", TuningGoals::read));
+        let goals = match kind.spec().tuning.counts_wins {
+            true => Some(fields.or_default("Tuning", TuningGoals::read_wins)),
+            false => Aim::stock(kind.spec()).map(|_| fields.or_default("Tuning", TuningGoals::read)),
+        };
         let scenario = Self {
             kind,
             goals: goals.transpose()?.unwrap_or_default(),

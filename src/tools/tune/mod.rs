@@ -118,6 +118,16 @@ pub trait Objective: Send + Sync {
     /// The caption of the figure that people are shown.
     fn caption(&self) -> String;
 
+    /// What follows the figure that people are shown, such as "%".
+    fn unit(&self) -> &'static str {
+        ""
+    }
+
+    /// What the user can try next, when a result falls short of the objective's conditions.
+    fn advice(&self) -> Option<&'static str> {
+        None
+    }
+
     /// What one held-out case is called. `None` if chance plays no part, so that there is only one.
     fn case(&self) -> Option<&'static str>;
 

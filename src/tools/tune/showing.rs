@@ -59,7 +59,7 @@ impl Showing {
         let goal = statistics::mean(trials.iter().filter_map(|trial| trial.goal));
         let figure = statistics::mean(trials.iter().filter_map(|trial| trial.figure));
         let figure = figure.or(goal.map(|goal| objective.figure(goal)));
-        let shown = |figure: f64| number::exact(number::significant(figure, DIGITS) + 0.0);
+        let shown = |figure: f64| number::exact(number::significant(figure, DIGITS) + 0.0) + objective.unit();
         Some(Self { figure: figure.map_or("none".into(), shown), trials, audit, fitness, goal })
     }
 

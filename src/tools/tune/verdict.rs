@@ -105,7 +105,8 @@ fn conclude(
         rival = Some(Rival { baseline, before, after, is_tuned: found.is_baseline_tuned });
     }
 
-    let remarks = remarks::all(original, &result, &after, rival.as_ref(), &found.held_back_by);
+    let mut remarks = remarks::all(original, &result, &after, rival.as_ref(), &found.held_back_by);
+    remarks.extend(objective.advice().filter(|_| after.is_short()).map(String::from));
     Some(Judgement { verdict, summary: summary(words, &before, &after, objective), remarks, result })
 }
 

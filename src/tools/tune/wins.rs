@@ -19,8 +19,7 @@ const SEEDS: usize = 1000;
 const TOLERANCE: f64 = 0.05;
 /// A share is measured in blocks of so many seeds, until it is clearly to one side of the one that was asked for.
 const BLOCK: usize = 100;
-/// The seeds of an estimate, and the score that counts there as about three quarters of a win.
-const FEW_SEEDS: usize = 12;
+/// The score that counts as three quarters of a win in an estimate.
 const NARROW_WIN: f64 = 0.15;
 
 /// Scores candidates by how near their share of wins is to the one that was asked for.
@@ -64,8 +63,8 @@ impl Level for WinsObjective {
         TOLERANCE / 5.0
     }
 
-    fn estimate(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
-        let scores = self.scores(candidate, self.seed + SEED_GAP, FEW_SEEDS.min(self.seeds), progress)?;
+    fn estimate(&self, candidate: &Candidate, cases: usize, progress: &Progress) -> Option<f64> {
+        let scores = self.scores(candidate, self.seed + SEED_GAP, cases.min(self.seeds), progress)?;
         // A curve with long tails, so that a rout still counts for less than a plain defeat.
         statistics::mean(scores.iter().map(|score| 0.5 + 0.5 * score / (NARROW_WIN + score.abs())))
     }
@@ -111,7 +110,17 @@ impl Objective for WinsObjective {
     }
 
     fn caption(&self) -> String {
-        "Wins in per cent".into()
+        "Fights won".into()
+    }
+
+    fn unit(&self) -> &'static str {
+        "%"
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        Some(
+            "The sets alone may be unable to reach that share. Change the rules, or the world's constants such as damage.",
+        )
     }
 
     fn case(&self) -> Option<&'static str> {

@@ -15,7 +15,7 @@ fn drone(preview: Value) -> String {
 }
 
 fn bound() -> Value {
-    json!({ "World": "arena", "Bindings": { "Inputs": { "Juice": "Ammo" }, "Actions": { "Zap": "Attack" } }, "Constants": { "player_health": 330 } })
+    json!({ "World": "arena", "Bindings": { "Inputs": { "Juice": "Ammo" }, "Actions": { "Zap": "Attack" } } })
 }
 
 fn share_won(folder: &Folder, call: &str) -> f64 {
@@ -38,9 +38,9 @@ fn a_designs_own_bindings_hold_in_its_preview_and_in_any_scenario() {
         assert_eq!(own.stderr, "");
     }
     let bare = folder.run("sim arena --system bare.json --json");
-    assert_mentions(&bare.stderr, &["warning: Juice is not in the arena's Bindings", "Zap is not"]);
+    assert_mentions(&bare.stderr, &["warning: Juice is unbound", "Zap is unbound"]);
     assert_eq!(bare.json()["damage_dealt"], 0);
-    assert_mentions(&folder.run("check bare.json").stdout, &["Juice is not in the arena's Bindings"]);
+    assert_mentions(&folder.run("check bare.json").stdout, &["Juice is unbound"]);
     assert_mentions(
         &folder.run("sim arena --system drone.json --runs 3").stdout,
         &["Won", "Time in Zap", "Time in Take cover"],
@@ -64,27 +64,36 @@ fn tuning_reaches_the_asked_share_of_wins_on_unseen_seeds() {
     let folder = Folder::new().with("drone.json", drone(bound()));
     assert!(share_won(&folder, "--system drone.json --runs 200") > 0.6);
     let run = folder.run("tune arena --system drone.json --out weak.json --wins 30%");
-    assert_mentions(&run.stdout, &["Better. Wins in per cent on 1000 unseen seeds", "(not near 30%) before"]);
+    assert_mentions(&run.stdout, &["Better. Fights won on 1000 unseen seeds", "(not near 30%) before"]);
     let won = share_won(&folder, "--system weak.json --runs 600 --seed 70000");
     assert!((won - 0.3).abs() < 0.06, "{won}");
 }
 
 #[test]
 fn a_share_that_is_out_of_reach_is_not_called_reached() {
-    let folder = Folder::new().with("drone.json", drone(bound()));
-    let call = "tune arena --system drone.json --out o.json --wins 0.5 --set damage=0 --set time_limit=1 --particles 2 --iterations 1";
-    assert_mentions(&folder.run(call).stdout, &["Found nothing better", "0 (not near 50%) after", "unchanged"]);
+    let mut preview = bound();
+    preview["Tuning"] = json!({ "Wins": 0.5 });
+    let folder = Folder::new().with("drone.json", drone(preview));
+    let call =
+        "tune arena --system drone.json --out o.json --set damage=0 --set time_limit=1 --particles 2 --iterations 1";
+    assert_mentions(
+        &folder.run(call).stdout,
+        &["Found nothing better", "0% (not near 50%) after", "such as damage", "unchanged"],
+    );
 }
 
 #[test]
 fn a_bully_that_is_given_runs_and_is_tuned_to_shorten_the_dweebs_lives() {
-    let weak = preset("swarm/Bully").replace(r#""Value": 0.85"#, r#""Value": 0.2"#);
+    let weak = preset("swarm/Bully").replace(r#""Value": 0.85"#, r#""Value": 0.6"#);
     let folder = Folder::new().with("bully.json", preset("swarm/Bully")).with("weak.json", weak);
     let life = |call: &str| {
         folder.run(&format!("sim swarm --set steps=600 {call} --json")).json()["median_life"].as_f64().unwrap()
     };
     assert!(2.0 * life("--system bully.json") < life("--system bully.json --set bully_brain=chase"));
-    let run = folder.run("tune swarm --scenario fuzzy-bullies --set steps=400 --system weak.json --out out.json --particles 8 --iterations 3 --runs 2");
+    let run = folder.run("tune swarm --scenario fuzzy-bullies --set steps=400 --set dweebs=12 --set bully_speed=1.5 --system weak.json --out out.json --particles 16 --iterations 6");
     assert!(run.stdout.starts_with("Better. Median life"), "{run:?}");
-    assert!(life("--scenario fuzzy-bullies --system out.json") < life("--scenario fuzzy-bullies --system weak.json"));
+    assert!(
+        life("--scenario fuzzy-bullies --set bully_speed=1.5 --system out.json")
+            < life("--scenario fuzzy-bullies --set bully_speed=1.5 --system weak.json")
+    );
 }

@@ -277,6 +277,11 @@ impl Preview {
                     player.job.take_if(|_| self.comparison.is_some() && self.runs.compared.timeline.is_none());
                 }
                 self.comparison = self.comparison.is_none().then(|| Comparison::new(&self.setup));
+                // A short run's past is mostly from before the edit, and would make the two sides look alike.
+                if self.comparison.is_some() && self.setup.constants.world().plays_on() {
+                    self.restart();
+                    self.running = true;
+                }
                 self.order(Order::RestartCompared);
             }
             PreviewAction::CompareWith(rival) => {
@@ -455,14 +460,15 @@ impl Preview {
 
     /// The designs and the seed that the runs should have now.
     fn wanted(&self) -> Wanted {
-        let mut system_faults = self.setup.vacancies();
-        // A role goes on with the last sound version of its system, and a world that has no roles cannot.
-        if !self.setup.spec().has_roles() {
-            system_faults.extend(self.roles().iter().filter_map(|state| {
-                let message = format!("{}: {}", state.source.as_ref()?.name(), state.faults.first()?.message);
-                Some(Fault::new(Fault::SYSTEMS, message))
-            }));
-        }
+        let vacancies = self.setup.vacancies();
+        // A role goes on with the last sound version of its system. A vacant one has none, and nor has a world that has
+        // no roles.
+        let stopping = self.roles().iter().filter(|_| !self.setup.spec().has_roles() || !vacancies.is_empty());
+        let own = stopping.filter_map(|state| {
+            let message = format!("{}: {}", state.source.as_ref()?.name(), state.faults.first()?.message);
+            Some(Fault::new(Fault::SYSTEMS, message))
+        });
+        let system_faults = own.chain(vacancies.iter().cloned()).collect();
         // A whole run of the same design would only lie under the edited one.
         let is_worth_showing =
             |it: &Arc<Setup>| self.pace() == Pace::Played || self.own_name.is_some() || *it != self.setup;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use fuzzyforge::internal::model::Side;
+use fuzzyforge::internal::model::{Side, System};
 use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::{Moment, Pace, Timeline};
 
@@ -66,7 +66,12 @@ impl Preview {
             _ => &self.setup,
         };
         let ran = || setup.controllers.iter().flat_map(|controller| controller.chain().members());
-        let is_missing = |own: &Member| ran().all(|member| !member.system.is_same_design(&own.system));
+        // Remembering an export changes nothing that runs.
+        let is_same = |ran: &System, own: &System| match ran.exports == own.exports {
+            true => ran.is_same_design(own),
+            false => own.is_same_design(&System { exports: own.exports.clone(), ..ran.clone() }),
+        };
+        let is_missing = |own: &Member| ran().all(|member| !is_same(&member.system, &own.system));
         !self.roles()[role].faults.is_empty()
             || (document.is_system() && document.chain().members().iter().any(is_missing))
     }

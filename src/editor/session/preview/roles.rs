@@ -72,6 +72,10 @@ impl Roles {
                 continue;
             };
             let (source, chain) = offered[at];
+            // In an open role, another design's last sound version would be another enemy altogether.
+            if role.is_open() && state.source.as_ref() != Some(source) {
+                setup.controllers[index] = Arc::default();
+            }
             state.follow(source, chain, role.outputs.first(), controller.as_ref().ok(), workspace);
             state.faults = controller.as_ref().err().cloned().unwrap_or_default();
             controller.into_iter().for_each(|sound| setup.controllers[index] = Arc::new(sound));

@@ -7,6 +7,7 @@ use fuzzyforge::internal::sim::{Aim, Contender, TuningGoals, WorldKind, roles};
 use fuzzyforge::internal::tune::{DataObjective, MeasureObjective, Objective, WinsObjective, WorldObjective};
 
 use super::TABLE_SEED;
+use crate::editor::session::Workspace;
 use crate::editor::session::document::{Document, Revision};
 use crate::editor::session::preview::{Preview, Previews};
 
@@ -27,9 +28,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// All that a document could be tuned for. A share of wins is that of the `chosen` goal, if it has one.
-    pub(super) fn all_for(document: &Document, previews: &Previews, chosen: Option<Self>) -> Vec<Self> {
-        let share = if let Some(Self::Wins(_, share)) = chosen { share } else { EVEN_ODDS };
+    pub(super) fn all_for(document: &Document, workspace: &Workspace, previews: &Previews) -> Vec<Self> {
         let mut goals = Vec::from_iter(document.data().filter(|data| data.has_expected()).map(|_| Self::Table));
         let takes_part = |kind: WorldKind| {
             let is_upstream =
@@ -43,6 +42,8 @@ impl Goal {
                 goals.extend(world.has_baseline().then_some(Self::Measure(kind, Contender::Baseline)));
                 continue;
             }
+            let scenario = workspace.get(previews[kind].scenario).and_then(|it| it.scenario(Revision::Present));
+            let share = scenario.and_then(|it| it.goals.wins).unwrap_or(EVEN_ODDS);
             goals.extend(world.spec().tuning.counts_wins.then_some(Self::Wins(kind, share)));
             let rewards = (0..kind.spec().tuning.rewards.len()).map(Some).filter(|_| !is_opponent(kind, document));
             goals.extend([None].into_iter().chain(rewards).map(|reward| Self::World(kind, reward)));

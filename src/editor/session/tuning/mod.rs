@@ -71,6 +71,8 @@ pub struct Search {
     pub goal: Goal,
     /// The name of the figure that the search improves.
     pub caption: String,
+    /// What follows that figure, which may be empty.
+    pub unit: &'static str,
     /// How long the search may go on.
     pub budget: Budget,
     /// The best candidate so far, and the history of the search.
@@ -245,6 +247,7 @@ impl Tuning {
             document: document.id,
             goal,
             caption: objective.caption(),
+            unit: objective.unit(),
             budget,
             standing: Standing::at(original.clone()),
             phase: Phase::Searching(job),

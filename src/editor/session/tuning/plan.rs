@@ -65,8 +65,13 @@ enum Home {
 
 impl Plan {
     pub(super) fn of(document: &Document, choices: Choices, workspace: &Workspace, previews: &Previews) -> Self {
-        let goals = Goal::all_for(document, previews, choices.goal);
-        let goal = choices.goal.filter(|goal| goals.contains(goal)).or(goals.first().copied());
+        let goals = Goal::all_for(document, workspace, previews);
+        // The share of wins is the scenario's, and may have changed since that goal was chosen.
+        let is_chosen = |goal: &&Goal| match (**goal, choices.goal) {
+            (Goal::Wins(kind, _), Some(Goal::Wins(chosen, _))) => kind == chosen,
+            (goal, chosen) => Some(goal) == chosen,
+        };
+        let goal = goals.iter().find(is_chosen).or(goals.first()).copied();
         let (gains, baseline_gains, search) = (Vec::new(), Vec::new(), Err(String::new()));
         let mut plan = Self { goals, goal, kept: None, gains, baseline_gains, search };
         let Some(goal) = goal else { return plan };

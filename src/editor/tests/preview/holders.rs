@@ -16,7 +16,7 @@ impl Editor {
         let items = egui_kittest::kittest::by()
             .role(egui::Role::Button)
             .predicate(move |node| node.label().is_some_and(|label| is_item(&label)));
-        egui_kittest::kittest::Queryable::get_all(&self.harness, items).last().unwrap().click();
+        egui_kittest::kittest::Queryable::get_all(&self.harness, items).next().unwrap().click();
         self.settle();
     }
 
@@ -60,7 +60,7 @@ fn the_users_dweeb_runs_and_stays_selected_after_another_scenario_and_a_restart(
     editor.click("System MyDweeb");
     editor.run("Swarm preview");
     assert!(editor.document().name() == "MyDweeb" && editor.runs_the_selected_system());
-    assert!(editor.shows("MyDweeb runs in place of PossumDweeb") && !editor.shows("Dweebs freeze"));
+    assert!(editor.shows("MyDweeb runs in place of PossumDweeb") && !editor.shows("play dead"));
 
     editor.click("System PossumDweeb");
     assert!(editor.runs_the_selected_system());

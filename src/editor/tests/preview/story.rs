@@ -38,14 +38,16 @@ fn a_dweebs_rule_reads_as_the_number_that_it_concludes() {
     let mut editor = Editor::new();
     editor.run("Swarm preview");
     editor.click("Rules");
-    assert!(editor.shows("IF BullyDistance IS Near THEN FleeBully IS 0.6"));
+    (0..2).for_each(|_| editor.key(Key::ArrowDown));
+    assert_eq!(editor.document().selection.rules(), [2]);
+    assert_eq!(editor.control("Set of conclusion 1").value().unwrap(), "0.6");
 }
 
 #[test]
 fn the_probe_follows_a_fuzzy_bully_and_says_when_bullies_do_not_run_its_rules() {
     let mut editor = watching("Fuzzy bullies ");
     editor.key(Key::F5);
-    assert_eq!(editor.document().name(), "Bully");
+    editor.click("System Bully");
     editor.act(Action::Preview(editor.preview().kind, PreviewAction::Follow(Some(bully_id(2)))));
     editor.settle();
     let steering = editor.swarm().steering(bully_id(2), &editor.preview().setup).unwrap();
@@ -65,6 +67,7 @@ fn the_probe_follows_a_fuzzy_bully_and_says_when_bullies_do_not_run_its_rules() 
 #[test]
 fn a_scenario_with_plain_bullies_is_not_disturbed_by_an_open_bully() {
     let mut editor = watching("Fuzzy bullies ");
+    editor.click("System Bully");
     editor.watch("Possum ");
     assert_eq!(editor.document().name(), "PossumDweeb");
     assert!(editor.shows("play dead") && !editor.shows("does not run here"));

@@ -6,6 +6,7 @@ use fuzzyforge::internal::model::{Rule, Side, System, SystemType, TNorm};
 use crate::editor::authoring::clipboard::*;
 use crate::editor::authoring::template::{Template, TemplateKind};
 use crate::editor::authoring::vocabulary::Vocabulary;
+use crate::editor::tests::groups::nine_rules;
 
 fn copied(clip: &Clip) -> Clip {
     Clip::from_text(&clip.to_text().replace('\n', "\r\n")).unwrap()
@@ -13,7 +14,7 @@ fn copied(clip: &Clip) -> Clip {
 
 #[test]
 fn rules_are_plain_lines_unless_those_would_lose_something() {
-    let mut system = Template::new(TemplateKind::Decision).system();
+    let mut system = nine_rules();
     let rules = system.rules.make_mut();
     (rules[0].about.note, rules[3].group) = ("Close in # fast".into(), None);
     (rules[4].enabled, rules[5].operators.and, rules[6].about.note) =
@@ -30,7 +31,7 @@ fn rules_are_plain_lines_unless_those_would_lose_something() {
 
 #[test]
 fn pasted_sets_fit_the_range_and_take_free_names() {
-    let mut system = Template::new(TemplateKind::Decision).system();
+    let mut system = nine_rules();
     let Clip::Sets(from) = copied(&Clip::of_sets(&system.inputs[0], &[1, 2])) else { panic!("expected sets") };
     pasting_sets(&system, &from, Side::Input.at(1).set(1)).unwrap().apply(&mut system);
     let sets = &system.inputs[1].sets;

@@ -3,7 +3,7 @@
 use fuzzyforge::internal::model::{Rule, System};
 
 use crate::editor::authoring::groups::*;
-use crate::editor::authoring::template::{Template, TemplateKind};
+use crate::editor::tests::groups::nine_rules;
 
 fn groups(system: &System) -> String {
     system.rules.iter().map(|rule| rule.group.as_deref().map_or("-", |group| &group[..1])).collect()
@@ -11,7 +11,7 @@ fn groups(system: &System) -> String {
 
 #[test]
 fn a_rule_that_was_off_stays_off_when_its_group_comes_back() {
-    let mut system = Template::new(TemplateKind::Decision).system();
+    let mut system = nine_rules();
     system.rules.make_mut()[4].enabled = false;
     let before = system.clone();
     switching(&system, "Flee", false).apply(&mut system);
@@ -24,7 +24,7 @@ fn a_rule_that_was_off_stays_off_when_its_group_comes_back() {
 
 #[test]
 fn grouped_rules_come_together_unless_their_order_matters() {
-    let mut system = Template::new(TemplateKind::Decision).system();
+    let mut system = nine_rules();
     let mut chained = system.clone();
     let (edit, moved) = grouping(&system, &[1, 7], Some("New"));
     edit.apply(&mut system);

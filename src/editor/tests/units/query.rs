@@ -3,11 +3,11 @@
 use fuzzyforge::internal::model::rule::Rule;
 
 use crate::editor::authoring::query::*;
-use crate::editor::authoring::template::{Template, TemplateKind};
+use crate::editor::tests::groups::nine_rules;
 
 #[test]
 fn a_phrase_finds_a_clause_and_other_words_find_text() {
-    let system = Template::new(TemplateKind::Decision).system();
+    let system = nine_rules();
     let mut rules = [
         "IF Health IS Low THEN Flee IS High",
         "IF Health IS High AND Distance IS Low THEN Attack IS High",

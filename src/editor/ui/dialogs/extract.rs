@@ -179,6 +179,9 @@ fn summary(ui: &mut Ui, document: &Document, plan: &Extraction, project: &str) {
             });
         }
     });
+    if document.system().preview.is_some() {
+        layout::hint(ui, format!("The preview of {} moves to the project, if that is new.", document.name()));
+    }
     if !document.system().exports.is_empty() {
         layout::hint(ui, format!("The exports of {} will hold only what remains in it.", document.name()));
     }

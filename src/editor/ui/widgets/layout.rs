@@ -167,6 +167,14 @@ pub fn flyout(button: &Response, width: f32, contents: impl FnOnce(&mut Ui)) {
     ctx.data_mut(|data| data.insert_temp(id, open));
 }
 
+/// Low lines that wrap, for a legend's entries.
+pub fn legend(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.horizontal_wrapped(entries);
+    });
+}
+
 /// Opens a button's [`flyout`] as if it had been clicked.
 pub fn open_flyout(button: &Response) {
     button.ctx.data_mut(|data| data.insert_temp(button.id.with("flyout"), true));

@@ -15,15 +15,24 @@ impl<'a> Plates<'a> {
         Self { painter, fill: ground.gamma_multiply(0.8), taken: Vec::new() }
     }
 
-    /// Draws words, moved into the picture if they would stick out. They are left out if they would cover earlier ones.
-    pub fn add(&mut self, at: Pos2, anchor: Align2, words: &str, font: FontId, color: Color32) {
+    /// Keeps a part of the picture free of words.
+    pub fn avoid(&mut self, rect: Rect) {
+        self.taken.push(rect);
+    }
+
+    /// Draws words, moved into the picture if they would stick out. They are left out if they would cover earlier ones
+    /// or a part that is avoided. Says whether they were drawn.
+    pub fn add(&mut self, at: Pos2, anchor: Align2, words: &str, font: FontId, color: Color32) -> bool {
         let (galley, padding) = (self.painter.layout_no_wrap(words.into(), font, color), vec2(3.0, 0.5));
         let (wanted, room) = (anchor.anchor_size(at, galley.size() + 2.0 * padding), self.painter.clip_rect());
         let plate = Rect::from_min_size(wanted.min.min(room.max - wanted.size()).max(room.min), wanted.size());
-        if room.expand(12.0).contains(at) && self.taken.iter().all(|other| !other.intersects(plate.shrink(1.0))) {
+        let fits =
+            room.expand(12.0).contains(at) && self.taken.iter().all(|other| !other.intersects(plate.shrink(1.0)));
+        if fits {
             self.painter.rect_filled(plate, 3, self.fill);
             self.painter.galley(plate.min + padding, galley, color);
             self.taken.push(plate);
         }
+        fits
     }
 }

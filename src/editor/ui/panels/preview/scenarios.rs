@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui, vec2};
 use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::sim::{Pace, Scenario};
 
-use crate::editor::session::document::{Document, Origin, Revision, ScenarioEdit};
+use crate::editor::session::document::{Document, Origin, Revision};
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::availability::Availability;
@@ -38,18 +38,6 @@ pub fn picker(ui: &mut Ui, availability: Availability<'_>, scene: &mut WorldScen
             let document = open.iter().copied().find(|it| *it.origin() == Origin::Preset(preset));
             if item(ui, caption(preset.name, document), document, &Scenario::built_in(preset).summary) {
                 scene.out.push(Action::OpenScenario(preset));
-                play(scene);
-            }
-        }
-        // Where a design is only wired to a given world, that world's examples are situations to put it in.
-        let own = scene.scenario(Revision::Present).constants.world();
-        for preset in kind.examples().scenarios.iter().filter(|_| is_own) {
-            let Some(written) = kind.world().written().filter(|it| !it.is_model()) else { break };
-            let example = Scenario::built_in(preset);
-            if item(ui, caption(preset.name, None), None, &example.summary) {
-                let constants = ScenarioEdit::Constants(written.wired_as(&example.constants, own));
-                scene.edit(format!("Use the constants of {}", preset.name), constants, None);
-                scene.act(PreviewAction::Restart);
                 play(scene);
             }
         }

@@ -78,6 +78,7 @@ fn verdict(ui: &Ui, card: &Scorecard, identical: bool, setup: &Setup) -> (String
             (format!("Better, over {seeds} seeds"), colors.good)
         }
         Some(score) if score.is_clear() => (format!("Worse, over {seeds} seeds"), colors.error),
+        _ if spec.tuning.counts_wins => (format!("About as strong, over {seeds} seeds"), colors.text),
         _ => (format!("No clear difference, over {seeds} seeds"), colors.text),
     }
 }

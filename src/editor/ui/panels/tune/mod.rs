@@ -55,8 +55,13 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             },
             |ui| starts = enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked(),
         );
-        if let Goal::Wins(kind, share) = goal {
-            picked = picked.or(share_field(ui, share).map(|share| Goal::Wins(kind, share)));
+        if let Goal::Wins(kind, share) = goal
+            && let Some(Change { value, gesture }) = share_field(ui, share)
+        {
+            let (document, goals) =
+                (scene.session.preview_of(kind).scenario, TuningGoals { wins: Some(value), ..TuningGoals::default() });
+            let (name, change) = ("Change the share of wins".into(), ScenarioEdit::Goals(goals).into());
+            scene.out.push(Action::Edit { document, name, change, gesture });
         }
         let actions = picked.map(TuningAction::Goal).into_iter().chain(starts.then_some(TuningAction::Start));
         actions.for_each(|action| act(scene, action));
@@ -76,14 +81,14 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 }
 
 /// The field for the share of wins to aim at, in per cent.
-fn share_field(ui: &mut Ui, share: f64) -> Option<f64> {
+fn share_field(ui: &mut Ui, share: f64) -> Option<Change<f64>> {
     let row = ui.horizontal(|ui| {
         ui.weak("The squad should win");
         let change = Number::whole("Share of wins", (100.0 * share).round() as usize, 0..=100).width(44.0).show(ui);
         ui.weak("% of its fights");
         change
     });
-    row.inner.map(|change| change.value.round() / 100.0)
+    row.inner.map(|change| change.map(|percent| percent.round() / 100.0))
 }
 
 fn act(scene: &mut Scene<'_>, action: TuningAction) {

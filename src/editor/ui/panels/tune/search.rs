@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         Phase::Searching(_) | Phase::Judging(_) => {}
     }
     let best = search.standing.history.last().map_or("…".into(), |&best| match best.is_finite() {
-        true => number::exact(number::significant(best, 4)),
+        true => number::exact(number::significant(best, 4)) + search.unit,
         false => "none within the limits".into(),
     });
     layout::sides(

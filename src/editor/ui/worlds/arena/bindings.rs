@@ -1,9 +1,9 @@
 //! The table that shows and changes how a design is wired to the arena.
 
 use egui::{Align2, Button, RichText, Role, ScrollArea, Sense, Ui, WidgetText, vec2};
-use fuzzyforge::internal::model::{Choice, Range, Variable, name, number};
+use fuzzyforge::internal::model::{Choice, InputKind, Range, Variable, name, number};
 use fuzzyforge::internal::sim::worlds::arena::bindings::bind;
-use fuzzyforge::internal::sim::worlds::arena::{Behaviour, Bindings, Feed, Params, Signal, Skill, Wiring};
+use fuzzyforge::internal::sim::worlds::arena::{Behaviour, Bindings, Feed, Params, Signal, Skill, Weapon, Wiring};
 
 use crate::editor::session::document::{DocumentId, Gesture, Revision, ScenarioEdit};
 use crate::editor::ui::theme::{self, ROW, colors};
@@ -30,7 +30,7 @@ impl Table {
         let (design, own) = (setup.controllers[0].design(), Bindings::of(setup.constants.world()));
         self.wiring.take_if(|wiring| !wiring.design.is(design) || wiring.bindings != *own);
         let wiring = self.wiring.get_or_insert_with(|| Wiring::of(setup));
-        let unbound = wiring.unbound_inputs().count() + wiring.unbound_actions().count();
+        let unbound = wiring.unbound().iter().map(Vec::len).sum::<usize>();
         let caption = match unbound {
             0 => RichText::new("Bindings"),
             _ => RichText::new(format!("Bindings: {unbound} unbound")).color(colors(ui).warning),
@@ -48,9 +48,9 @@ fn form(ui: &mut Ui, wiring: &Wiring, scene: &mut WorldScene<'_>) {
     let constants = &scene.scenario(Revision::Present).constants;
     let (mut new, mut gesture) = (wiring.bindings.clone(), None);
     layout::heading(ui, "Bindings", |ui| {
-        let button = ui.add_enabled(new != Bindings::default(), Button::new("Bind by name"));
+        let button = ui.add_enabled(new != Bindings::default(), Button::new("Reset all"));
         if button
-            .on_hover_text("Forget the choices made here")
+            .on_hover_text("Forget every choice made here, and bind by names alone")
             .on_disabled_hover_text("All are bound by their names")
             .clicked()
         {
@@ -60,6 +60,7 @@ fn form(ui: &mut Ui, wiring: &Wiring, scene: &mut WorldScene<'_>) {
     let height = (0.5 * ui.content_rect().height() - 70.0).max(160.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
         gesture = inputs(ui, wiring, &Params::of(constants), &mut new);
+        weapons(ui, wiring, &mut new);
         actions(ui, wiring, &mut new);
         outputs(ui, wiring, &mut new);
     });
@@ -128,6 +129,9 @@ fn feed_fields(ui: &mut Ui, input: &Variable, feed: Option<&Feed>, params: &Para
                 return Some(change.map(Feed::Number));
             }
         }
+        Some(_) if signal == Some(Signal::Weapon) && input.kind == InputKind::Category => {
+            remark(ui, "The agents take its values in turn")
+        }
         Some(&Feed::Signal(signal) | &Feed::Reversed(signal)) => {
             let mut is_reversed = matches!(feed, Some(Feed::Reversed(_)));
             let toggle = ui.checkbox(&mut is_reversed, RichText::new("Reverse").small());
@@ -146,7 +150,7 @@ fn feed_fields(ui: &mut Ui, input: &Variable, feed: Option<&Feed>, params: &Para
 
 /// How a signal's ends come out in an input, such as "0 to 30 m as 0 to 800 px".
 fn scaling(input: &Variable, signal: Signal, is_reversed: bool, params: &Params) -> String {
-    let (top, unit) = signal.top(params);
+    let (top, unit) = signal.top(input, params);
     if input.is_discrete() || input.range == Range::UNBOUNDED {
         return String::new();
     }
@@ -155,6 +159,20 @@ fn scaling(input: &Variable, signal: Signal, is_reversed: bool, params: &Params)
         format!("{} to {} {}", number::short(from), number::short(to), name::excerpt(unit))
     };
     format!("{} as {}", span(0.0, top, unit).trim_end(), span(from, to, &input.unit))
+}
+
+fn weapons(ui: &mut Ui, wiring: &Wiring, new: &mut Bindings) {
+    let Some(input) = wiring.armoury() else { return };
+    layout::menu_heading(ui, &format!("Each value of {} is a", name::excerpt(input.title())));
+    for (value, &weapon) in input.sets.iter().zip(&wiring.weapons) {
+        layout::wide_row(ui, value.title(), NAME, |ui| {
+            let caption = shown(ui, weapon.map(Weapon::caption));
+            dropdown(ui, &format!("Weapon for {}", value.name), caption, Some(PICKER), |ui| {
+                items(ui, weapon).into_iter().for_each(|picked| bind(&mut new.weapons, &value.name, picked));
+            });
+            remark(ui, weapon.unwrap_or_default().help());
+        });
+    }
 }
 
 fn actions(ui: &mut Ui, wiring: &Wiring, new: &mut Bindings) {

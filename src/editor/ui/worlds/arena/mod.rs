@@ -68,7 +68,7 @@ impl WorldView for ArenaView {
         ui.spacing_mut().item_spacing.y = 3.0;
         layout::heading(ui, "Actions", |ui| style_picker(ui, scene));
         let Some(fight) = scene.state::<Fight>(RunSide::Edited) else { return };
-        if ui.available_height() > 130.0 {
+        if ui.available_height() > 150.0 {
             ui.allocate_ui(vec2(ui.available_width(), 30.0), |ui| {
                 ui.set_min_height(30.0);
                 ui.label(RichText::new(story(fight, scene)).small());

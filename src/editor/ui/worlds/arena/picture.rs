@@ -88,15 +88,20 @@ pub fn paint(ui: &Ui, view: View, fight: &Fight, between: f64, singled_out: [Opt
         (0..fight.agents.len()).partition(|&it| fight.agents[it].body.is_alive());
     fallen.iter().for_each(|&index| picture.remains(&fight.agents[index].body));
 
-    // The words go under the bodies, so that one agent's caption never hides another agent.
     let mut plates = Plates::new(painter, colors.canvas);
-    let singled_out = singled_out.into_iter().zip([1.0, 0.45]).filter_map(|(index, ink)| Some((index?, ink)));
+    let bodies = living.iter().filter(|_| living.len() <= FEW).map(|&index| &fight.agents[index].body);
+    for body in bodies.chain([&fight.player.body]) {
+        plates.avoid(Rect::from_center_size(picture.place(body), Vec2::splat(2.0 * picture.radius())));
+    }
+    let captioned = [singled_out[0], singled_out[1].filter(|_| singled_out[1] != singled_out[0])];
+    let singled_out = captioned.into_iter().zip([1.0, 0.45]).filter_map(|(index, ink)| Some((index?, ink)));
     for (index, ink) in singled_out.filter(|(index, _)| *index < fight.agents.len()) {
         let at = picture.place(&fight.agents[index].body);
         painter.circle_stroke(at, picture.radius() + 5.0, (1.5, colors.strong.gamma_multiply(ink)));
         picture.caption(index, &mut plates);
     }
-    living.iter().filter(|_| living.len() <= FEW).for_each(|&index| picture.caption(index, &mut plates));
+    let is_captioned = |index: &&usize| living.len() <= FEW && !captioned.contains(&Some(**index));
+    living.iter().filter(is_captioned).for_each(|&index| picture.caption(index, &mut plates));
     plates.add(picture.below(&fight.player.body), Align2::CENTER_TOP, "Player", theme::TINY, colors.strong);
     fight.shots.iter().for_each(|shot| picture.shot(shot));
     living.iter().for_each(|&index| picture.agent(index));
@@ -300,14 +305,14 @@ impl Picture<'_> {
             }
             _ => "",
         };
-        let words = name::excerpt(&action.label) + hitch;
-        plates.add(
-            self.below(&agent.body),
-            Align2::CENTER_TOP,
-            &words,
-            theme::TINY,
-            action_color(Some(action), self.colors),
-        );
+        let (words, color) = (name::excerpt(&action.label) + hitch, action_color(Some(action), self.colors));
+        let (at, gap) = (self.place(&agent.body), self.radius() + 5.0);
+        let places = [
+            (self.below(&agent.body), Align2::CENTER_TOP),
+            (at + vec2(gap, 0.0), Align2::LEFT_CENTER),
+            (at - vec2(gap, 0.0), Align2::RIGHT_CENTER),
+        ];
+        places.into_iter().any(|(at, anchor)| plates.add(at, anchor, &words, theme::TINY, color));
     }
 }
 

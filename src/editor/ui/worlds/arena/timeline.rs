@@ -48,8 +48,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, scene: &mut WorldScene<'_>) {
 /// Each action's colour, with its share of the time.
 fn legend(ui: &mut Ui, fight: &Fight) {
     let colors = colors(ui);
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().interact_size.y = 14.0;
+    layout::legend(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 0.0);
         for (action, share) in fight.record.shares() {
             let (label, percent) =

@@ -6,7 +6,7 @@ use fuzzyforge::internal::sim::worlds::swarm::{MASSACRE, Part, Steering, Swarm};
 
 use super::picture::{self, Inks, View, flipped};
 use crate::editor::ui::theme::{self, Colors, colors};
-use crate::editor::ui::widgets::Named;
+use crate::editor::ui::widgets::{Named, layout};
 use crate::editor::ui::worlds::plate::Plates;
 
 /// For how many steps at normal speed a massacre shows. A single death shows for half as long.
@@ -33,7 +33,7 @@ fn color(part: Part, colors: &Colors) -> Color32 {
 /// Rings and names the dweebs that play a part, and flashes the latest deaths. `speed` is that of the preview.
 pub fn paint(ui: &Ui, view: View, swarm: &Swarm, speed: f64) {
     let (colors, painter) = (colors(ui), &view.painter(ui));
-    let mut plates = Plates::new(painter, colors.canvas);
+    let (mut plates, mut massacres) = (Plates::new(painter, colors.canvas), Vec::<(Pos2, usize)>::new());
     for deaths in swarm.tally.deaths.chunk_by(|a, b| a.step == b.step).rev().take(MAX_FLASHES) {
         let is_massacre = deaths.len() >= MASSACRE;
         let lasts = AFTERMATH * speed.max(0.25) * if is_massacre { 1.0 } else { 0.5 };
@@ -51,27 +51,29 @@ pub fn paint(ui: &Ui, view: View, swarm: &Swarm, speed: f64) {
                 ink.gamma_multiply(0.45 * (1.0 - age)),
                 (2.0, ink.gamma_multiply(1.0 - age)),
             );
-            plates.add(
-                at - vec2(0.0, 10.0),
-                Align2::CENTER_BOTTOM,
-                &format!("Massacre: {}", deaths.len()),
-                theme::SMALL,
-                ink,
-            );
+            // One massacre can take several steps, and has one count.
+            match massacres.iter_mut().find(|(other, _)| other.distance(at) < 20.0) {
+                Some((_, count)) => *count += deaths.len(),
+                None => massacres.push((at, deaths.len())),
+            }
         }
         for death in deaths.iter().filter(|_| !is_massacre) {
             painter.circle_stroke(view.screen(death.position), 3.0 + 8.0 * age, (1.5, ink.gamma_multiply(1.0 - age)));
         }
     }
-    let mut marked = Vec::new();
-    for mark in swarm.marks().iter().filter(|mark| mark.is_steady()) {
+    for (at, count) in massacres {
+        let words = format!("Massacre of {count}");
+        plates.add(at - vec2(0.0, 10.0), Align2::CENTER_BOTTOM, &words, theme::SMALL, colors.strong);
+    }
+    let steady = swarm.marks().iter().filter(|mark| mark.is_steady());
+    // A runner is a kind of decoy, and is marked only as a runner.
+    let is_runner = |id: u32| steady.clone().any(|mark| (mark.dweeb, mark.part) == (id, Part::Runner));
+    for mark in steady.clone().filter(|mark| mark.part != Part::Decoy || !is_runner(mark.dweeb)) {
         let Some(at) = swarm.dweeb(mark.dweeb).map(|dweeb| view.dweeb(dweeb)) else { continue };
-        // A dweeb that plays two parts has a ring and a line for each.
-        let earlier = marked.iter().filter(|&&id| id == mark.dweeb).count() as f32;
-        let (ink, place) = (color(mark.part, colors), at + vec2(0.0, if earlier > 0.0 { 21.0 } else { -19.0 }));
-        painter.circle_stroke(at, 9.0 + 3.0 * earlier, (1.5, ink));
-        plates.add(place, Align2::CENTER_CENTER, caption(mark.part), theme::TINY, ink);
-        marked.push(mark.dweeb);
+        let ink = color(mark.part, colors);
+        painter.circle_stroke(at, 9.0, (1.5, ink));
+        let places = [-19.0, 19.0].map(|down| at + vec2(0.0, down));
+        places.into_iter().any(|at| plates.add(at, Align2::CENTER_CENTER, caption(mark.part), theme::TINY, ink));
     }
 }
 
@@ -96,15 +98,16 @@ pub fn paint_steering(ui: &Ui, view: View, at: Pos2, steering: &Steering) {
     }
     // The labels go last, since a longer arrow may run through a shorter one's.
     let mut plates = Plates::new(painter, colors.canvas);
-    labels.into_iter().for_each(|(at, name, color)| plates.add(at, Align2::CENTER_CENTER, name, theme::TINY, color));
+    for (at, name, color) in labels {
+        plates.add(at, Align2::CENTER_CENTER, name, theme::TINY, color);
+    }
     painter.circle_stroke(at, 6.0, (1.5, colors.strong));
 }
 
 /// What each shape in the picture is. The parts that dweebs play are named where they are drawn.
 pub fn legend(ui: &mut Ui) {
     let (colors, inks) = (colors(ui), Inks::of(colors(ui)));
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().interact_size.y = 14.0;
+    layout::legend(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(7.0, 0.0);
         let mut entry = |words: &str, help: &str, paint: &dyn Fn(&egui::Painter, Pos2)| {
             let galley = ui.painter().layout_no_wrap(words.into(), theme::TINY, colors.text);

@@ -5,7 +5,7 @@ mod marks;
 mod picture;
 
 use egui::{Align2, PointerButton, Popup, Pos2, Rect, Response, Role, Sense, Ui, vec2};
-use fuzzyforge::internal::sim::worlds::swarm::{Part, Steering, Swarm, bully_id};
+use fuzzyforge::internal::sim::worlds::swarm::{Part, Steering, Swarm, Tactics, bully_id};
 use fuzzyforge::internal::sim::{Point, State};
 
 use super::plate::Plates;
@@ -17,8 +17,8 @@ use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Named, layout};
 use picture::{Layers, View};
 
-/// How many of a bully's steps fit across the close-up.
-const CLOSE_UP: f64 = 6.0;
+/// A bully that twiddles at least this often is worth a close-up.
+const DRUNK: f64 = 0.5;
 const WHOLE: Camera = Camera { centre: Point::new(0.5, 0.5), zoom: 1.0 };
 
 #[derive(Clone, Copy)]
@@ -85,10 +85,10 @@ impl WorldView for SwarmView {
         marks::legend(ui);
         ui.add_space(4.0);
         let mut room = ui.available_rect_before_wrap();
-        if let Some(at) = possum(swarm).filter(|_| room.height() > 110.0) {
+        if let Some(subject) = subject(swarm, scene.preview.between).filter(|_| room.height() > 110.0) {
             let (close_up, rest) =
-                layout::split_down(room, if room.height() > 190.0 { room.height() - 90.0 } else { room.height() });
-            self.close_up(ui, close_up, at, swarm, scene);
+                layout::split_down(room, if room.height() > 190.0 { room.height() - 80.0 } else { room.height() });
+            self.close_up(ui, close_up, subject, swarm, scene);
             room = rest;
         }
         if room.height() > 50.0 {
@@ -115,11 +115,10 @@ impl WorldView for SwarmView {
 }
 
 impl SwarmView {
-    /// Draws the few steps around one place, where the whole arena is too small to show a bully's leap.
-    fn close_up(&self, ui: &mut Ui, rect: Rect, at: Point, swarm: &Swarm, scene: &WorldScene<'_>) {
+    /// Draws so many of a bully's steps around one place, since the whole arena is too small to show a leap or a stagger.
+    fn close_up(&self, ui: &mut Ui, rect: Rect, (at, steps): (Point, f64), swarm: &Swarm, scene: &WorldScene<'_>) {
         let (side, Some(disc)) = (swarm.params.arena, &self.disc) else { return };
-        let zoom =
-            side / (CLOSE_UP * swarm.params.bully_speed.max(1.0)) * f64::from(rect.width() / rect.size().min_elem());
+        let zoom = side / (steps * swarm.params.bully_speed.max(1.0));
         let view = View::new(rect, side, at * (1.0 / side), zoom, scene.preview.between);
         layout::card(ui, rect);
         picture::paint(ui, view, scene.run(RunSide::Edited), self.layers, disc.id());
@@ -130,10 +129,13 @@ impl SwarmView {
     }
 }
 
-/// Where the dweeb is that has played dead the longest, if any has for a while.
-fn possum(swarm: &Swarm) -> Option<Point> {
+/// What is worth a close-up, with how many of a bully's steps to show: the dweeb that has played dead the longest, or
+/// else a drunk bully.
+fn subject(swarm: &Swarm, between: f64) -> Option<(Point, f64)> {
     let marks = swarm.marks().iter().filter(|mark| mark.part == Part::PlayingDead && mark.is_lasting());
-    marks.filter_map(|mark| swarm.dweeb(mark.dweeb)).next().map(|dweeb| dweeb.position)
+    let possum = marks.filter_map(|mark| swarm.dweeb(mark.dweeb)).next().map(|dweeb| (dweeb.position, 1.6));
+    let is_drunk = swarm.params.bully_twiddle >= DRUNK && swarm.params.bully_brain == Tactics::Chase;
+    possum.or(swarm.bullies.first().filter(|_| is_drunk).map(|it| (it.previous.lerp(it.position, between), 12.0)))
 }
 
 /// Whom the user follows, or else what to watch for.

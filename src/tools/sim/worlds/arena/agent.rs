@@ -41,7 +41,7 @@ impl Fight {
     pub fn sense(&self, index: usize, signal: Signal) -> f64 {
         let (body, player) = (&self.agents[index].body, &self.player.body);
         let here = body.position;
-        let distance_to = |place: Option<Point>| place.map_or(FAR, |place| place.distance(here));
+        let distance_to = |place: Option<Point>| place.map_or(2.0 * FAR, |place| place.distance(here));
         let to_cover = || distance_to(self.terrain.cover(here, player.position));
         match signal {
             Signal::Health => body.health,

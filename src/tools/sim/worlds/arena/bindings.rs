@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Behaviour, Signal, Skill, guess};
+use super::{Behaviour, Signal, Skill, Weapon, guess};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
 use crate::runtime::formats::json::signal::{read_list, write_list};
@@ -20,6 +20,8 @@ pub struct Bindings {
     /// The decision that the agents act on, if the user has chosen among several.
     pub decision: Option<String>,
     pub inputs: Vec<Named<Feed>>,
+    /// What each value is of the category that names the agents' weapons.
+    pub weapons: Vec<Named<Weapon>>,
     pub actions: Vec<Named<Behaviour>>,
     /// What each numeric output sets, if anything.
     pub outputs: Vec<Named<Option<Skill>>>,
@@ -99,6 +101,7 @@ impl Bindings {
         let bindings = Self {
             decision: fields.optional("Decision", Node::text)?,
             inputs: read_list(&mut fields, "Inputs", Feed::read)?,
+            weapons: read_list(&mut fields, "Weapons", Node::choice)?,
             actions: read_list(&mut fields, "Actions", Node::choice)?,
             outputs: read_list(&mut fields, "Outputs", skill)?,
         };
@@ -109,6 +112,7 @@ impl Bindings {
         Object::default()
             .maybe("Decision", self.decision.as_deref())
             .maybe("Inputs", write_list(&self.inputs, Feed::write))
+            .maybe("Weapons", write_list(&self.weapons, |it| it.key().into()))
             .maybe("Actions", write_list(&self.actions, |it| it.key().into()))
             .maybe("Outputs", write_list(&self.outputs, |it| it.map_or(NOTHING, Skill::key).into()))
             .into()
@@ -134,6 +138,7 @@ impl Bindings {
         Self {
             decision: self.decision.clone().or_else(|| other.decision.clone()),
             inputs: joined(&self.inputs, &other.inputs),
+            weapons: joined(&self.weapons, &other.weapons),
             actions: joined(&self.actions, &other.actions),
             outputs: joined(&self.outputs, &other.outputs),
         }

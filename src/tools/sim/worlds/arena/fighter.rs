@@ -4,20 +4,14 @@ use rand::RngExt;
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
-use super::STEP;
 use super::terrain::{self, BODY, Terrain};
+use super::{STEP, Weapon};
 use crate::tools::sim::Point;
 
 /// How far a blade reaches, from the middle of one body to that of the other.
 pub const BLADE_REACH: f64 = 2.0 * BODY + 0.6;
 /// The share of the way to its wanted velocity, and to its wanted facing, that a body goes in a step.
 const AGILITY: f64 = 0.18;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Weapon {
-    Blade,
-    Gun,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fighter {

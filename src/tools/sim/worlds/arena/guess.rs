@@ -53,16 +53,27 @@ const BEHAVIOURS: &[(Behaviour, &str)] = &[
     (Behaviour::Heal, "heal health medkit potion recover repair bandage drink eat"),
     (Behaviour::Regroup, "regroup rally group gather huddle help backup"),
     (Behaviour::Flee, "flee retreat escape withdraw evade away panic fallback disengage"),
-    (Behaviour::Attack, "attack shoot fire fight strike melee bite slash stab cast engage snipe assault smash throw"),
+    (
+        Behaviour::Attack,
+        "attack shoot fire fight strike melee bite slash stab cast engage snipe assault smash throw swing lunge",
+    ),
     (Behaviour::Chase, "chase pursue approach charge advance follow hunt rush stalk close"),
-    (Behaviour::Patrol, "patrol wander roam search explore scout investigate"),
+    (Behaviour::Patrol, "patrol wander roam search explore scout investigate prowl"),
     (Behaviour::Idle, "idle wait hold rest sleep stand guard stay"),
     (Behaviour::Flee, "run back"),
 ];
 
 const SKILLS: &[(Skill, &str)] = &[(Skill::Aim, "aim accuracy precision"), (Skill::Speed, "speed pace")];
-const BLADES: &str =
-    "blade melee sword knife dagger axe club spear mace hammer claw claws fist fists unarmed bat teeth";
+const WEAPONS: &[(Weapon, &str)] = &[
+    (
+        Weapon::Gun,
+        "gun ranged rifle pistol shotgun sniper smg musket laser bow crossbow longbow sling staff wand launcher",
+    ),
+    (
+        Weapon::Blade,
+        "blade melee sword knife dagger axe cleaver club spear mace hammer claw claws fist fists unarmed bat",
+    ),
+];
 
 /// A name's words in lower case. `PlayerHP` and `player_hp` both have two.
 struct Words(Vec<String>);
@@ -123,6 +134,6 @@ pub fn skill(name: &str) -> Option<Skill> {
 }
 
 /// What kind of weapon a category's value is.
-pub fn weapon(name: &str) -> Weapon {
-    if Words::of(name).has_one_of(BLADES) { Weapon::Blade } else { Weapon::Gun }
+pub fn weapon(name: &str) -> Option<Weapon> {
+    Words::of(name).first_in(WEAPONS)
 }

@@ -26,11 +26,11 @@ use rand_pcg::Pcg64Mcg;
 
 pub use agent::Agent;
 pub use bindings::{Bindings, Feed};
-pub use fighter::{Fighter, Shot, Weapon};
+pub use fighter::{Fighter, Shot};
 pub use pickups::{Pickup, Pickups, RESPAWN, Supply};
 pub use player::Player;
 pub use record::{Action, Record};
-pub use spec::{Behaviour, Params, Signal, Skill, Style};
+pub use spec::{Behaviour, Params, Signal, Skill, Style, Weapon};
 pub use terrain::{BODY, SIZE, Terrain};
 pub use wiring::Wiring;
 pub use world::world;

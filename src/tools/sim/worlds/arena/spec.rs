@@ -30,12 +30,12 @@ choices! {
 choices! {
     /// How an agent carries out an action.
     Behaviour {
-        Attack: "Attack", "Closes in until the player is in reach, and strikes or shoots";
+        Attack: "Attack", "Closes in, and strikes or shoots";
         Chase: "Chase", "Runs at the player, and does not shoot";
         Flee: "Flee", "Runs away from the player";
         TakeCover: "Take cover", "Runs behind the nearest obstacle";
         Patrol: "Patrol", "Walks from one random place to the next";
-        Reload: "Reload", "Fills its magazine, or takes a box of ammunition if that is quicker";
+        Reload: "Reload", "Fills its magazine, or takes a box that is near";
         Heal: "Heal", "Runs to the nearest health kit, and takes it";
         Regroup: "Regroup", "Runs to the middle of its squad";
         Idle: "Idle", "Stands still";
@@ -45,8 +45,16 @@ choices! {
 choices! {
     /// What a numeric output can set.
     Skill {
-        Speed: "Speed", "From standing still at the bottom of its range to full speed at the top";
-        Aim: "Aim", "From three times the usual spread at the bottom of its range to a third of it at the top";
+        Speed: "Speed", "From standing still at 0 to full speed at the top of its range";
+        Aim: "Aim", "From three times the usual spread to a third of it";
+    }
+}
+
+choices! {
+    /// What an agent fights with.
+    Weapon {
+        Gun: "Gun", "Shoots from afar, and needs ammunition";
+        Blade: "Blade", "Strikes at arm's length, for twice the damage";
     }
 }
 

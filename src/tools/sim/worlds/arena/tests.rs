@@ -28,7 +28,7 @@ fn always(action: &str, inputs: Value) -> System {
     all.extend(inputs.as_array().cloned().unwrap_or_default());
     soldier(|json| {
         json["Inputs"] = all.into();
-        json["Outputs"] = json!([{ "Name": action, "Range": { "Min": 0, "Max": 1 }, "Sets": [{ "Name": "Yes", "Function": { "Type": "Singleton", "Value": 1 } }] }]);
+        json["Outputs"] = json!([{ "Name": action, "Range": { "Min": 0, "Max": 1 }, "Sets": [{ "Name": "Yes", "Function": { "Type": "Singleton", "Value": 1, "Tolerance": 0 } }] }]);
         json["Rules"] = json!([format!("IF Clock IS Any THEN {action} IS Yes")]);
         json["Editor"] = json!({ "Decisions": [{ "Name": "Action", "Outputs": [action] }] });
     })
@@ -69,13 +69,13 @@ fn only_a_squad_that_attacks_deals_damage() {
 fn each_behaviour_does_what_it_says() {
     // The squad starts hurt and with one round, in the middle, against a player who only stands there.
     let ended = |behaviour: Behaviour, signal: Signal, seed: u64| {
-        let setup = with_system(setup("skirmish player=dummy agents=3"), always(behaviour.key(), Value::Null));
+        let setup = with_system(setup("skirmish player=dummy agents=3 health_kits=12"), always(behaviour.key(), Value::Null));
         let mut fight = Fight::new(&setup, seed);
         for (agent, y) in fight.agents.iter_mut().zip([2.0, 12.0, 22.0]) {
             (agent.body.health, agent.body.ammo, agent.body.position) =
                 (30.0, 1, fight.terrain.free(Point::new(14.0, y)));
+            *agent = Agent::new(agent.body);
         }
-        *fight.agents.first_mut().unwrap() = Agent::new(fight.agents[0].body);
         let before = fight.sense(0, signal);
         (0..900).for_each(|_| fight.step(&setup));
         (before, fight.sense(0, signal))
@@ -128,7 +128,12 @@ fn a_margin_lowers_the_switches() {
             json["Editor"]["Decisions"][0] =
                 json!({ "Name": "Action", "Outputs": ["Attack", "Chase", "Heal"], "Margin": margin });
         });
-        Runs::of(&with_system(setup("skirmish"), system), 12).mean("switches_per_minute")
+        // An agent that runs in from afar and away from near by lives on the edge between the two.
+        let setup = with_bindings(
+            with_system(setup("skirmish time_limit=20"), system),
+            json!({ "Actions": { "Attack": "Flee" } }),
+        );
+        Runs::of(&setup, 8).mean("switches_per_minute")
     };
     let [none, some, wide] = [0.0, 0.1, 0.4].map(switches);
     assert!(some < 0.8 * none && wide < some, "{none}, {some}, {wide}");
@@ -219,7 +224,22 @@ fn a_signal_is_scaled_to_its_input_and_the_rest_stay_put() {
         (25.0, fight.player.body.position + Point::new(15.0, 0.0));
     fight.step(&setup);
     assert_eq!(fight.agents[0].asked.as_ref().unwrap().1.inputs, [0.0, 625.0, 4.0, 400.0, 3.0, 7.5]);
-    assert_eq!(setup.departures(), ["Mood is not in the arena's Bindings, so it stays at its default value"]);
+    assert_eq!(setup.departures(), ["Mood is unbound, so it stays at its default value; see the arena's Bindings"]);
+}
+
+#[test]
+fn a_length_that_suits_the_arena_is_given_in_its_own_unit() {
+    let given = |max: f64, unit: &str| {
+        let mut system = always("Wait", json!([number_input("Distance", 0.0, max)]));
+        system.inputs[1].unit = unit.into();
+        let setup = with_system(setup("skirmish"), system);
+        let mut fight = Fight::new(&setup, 1);
+        fight.agents[0].body.position = fight.player.body.position + Point::new(12.0, 0.0);
+        fight.step(&setup);
+        fight.agents[0].asked.as_ref().unwrap().1.inputs[1].round()
+    };
+    assert_eq!([given(2400.0, "cm"), given(50.0, "m"), given(100.0, "ft")], [1200.0, 12.0, 39.0]);
+    assert_eq!([given(2400.0, "px"), given(500.0, "m")], [960.0, 200.0]);
 }
 
 #[test]
@@ -257,16 +277,18 @@ fn names_bind_by_their_words() {
 #[test]
 fn a_category_hands_out_its_own_weapons() {
     let value = |(name, at): (&str, f64)| json!({ "Name": name, "Function": { "Type": "Triangle", "Left": at - 1.0, "Peak": at, "Right": at + 1.0 } });
-    let input = json!({ "Name": "Weapon", "Range": { "Min": 0, "Max": 2 }, "Sets": ([("Bow", 0.0), ("GreatAxe", 1.0), ("Staff", 2.0)].map(value)) });
+    let input = json!({ "Name": "Weapon", "Range": { "Min": 0, "Max": 2 }, "Sets": ([("Bow", 0.0), ("GreatAxe", 1.0), ("Gaff", 2.0)].map(value)) });
     let mut system = always("Attack", json!([input]));
     system.inputs[1].kind = crate::runtime::model::InputKind::Category;
-    let fight = after(1, &with_system(setup("skirmish agents=4"), system), 1);
+    let setup = with_bindings(with_system(setup("skirmish agents=4"), system), json!({ "Inputs": { "Clock": 0 } }));
+    assert_eq!(setup.departures(), ["Gaff is unbound, so it counts as a gun; see the arena's Bindings"]);
+    let fight = after(1, &with_bindings(setup, json!({ "Weapons": { "gaff": "Blade" } })), 1);
     let armed = |agent: usize| {
         (fight.agents[agent].asked.as_ref().unwrap().1.inputs[1], fight.wiring.weapon(agent, &fight.params))
     };
     assert_eq!(
         [0, 1, 2, 3].map(armed),
-        [(0.0, Weapon::Gun), (1.0, Weapon::Blade), (2.0, Weapon::Gun), (0.0, Weapon::Gun)]
+        [(0.0, Weapon::Gun), (1.0, Weapon::Blade), (2.0, Weapon::Blade), (0.0, Weapon::Gun)]
     );
 }
 
@@ -274,7 +296,8 @@ fn a_category_hands_out_its_own_weapons() {
 fn numeric_outputs_set_speed_and_aim() {
     let damage = |output: &str, level: f64| {
         let system = soldier(|json| {
-            let sets = json!([{ "Name": "Fixed", "Function": { "Type": "Singleton", "Value": level } }]);
+            let sets =
+                json!([{ "Name": "Fixed", "Function": { "Type": "Singleton", "Value": level, "Tolerance": 0 } }]);
             json["Outputs"]
                 .as_array_mut()
                 .unwrap()
@@ -285,7 +308,8 @@ fn numeric_outputs_set_speed_and_aim() {
             .mean("damage_dealt")
     };
     assert!(damage("Accuracy", 20.0) > 2.0 * damage("Accuracy", 10.0));
-    assert!(damage("MoveSpeed", 10.0) == 0.0 && damage("MoveSpeed", 20.0) > 0.0);
+    let [half, full] = [10.0, 20.0].map(|level| damage("MoveSpeed", level));
+    assert!(0.0 < half && half < 0.9 * full, "{half}, {full}");
 }
 
 #[test]

@@ -25,20 +25,22 @@ pub struct Wiring {
     pub behaviours: Vec<Option<Behaviour>>,
     /// The index of each output that is in no decision, with what it sets.
     pub skills: Vec<(usize, Option<Skill>)>,
-    /// The kind of each value of the category that names the agents' weapons. It is empty if there is none.
-    weapons: Vec<Weapon>,
+    /// What each value is of the category that names the agents' weapons, if there is one. An unbound value is a gun.
+    pub weapons: Vec<Option<Weapon>>,
 }
 
 impl Signal {
     /// The value that is the top of an input's range, with its unit. The bottom is 0.
-    pub fn top(self, params: &Params) -> (f64, &'static str) {
+    pub fn top(self, input: &Variable, params: &Params) -> (f64, &'static str) {
         match self {
             Self::Health => (params.health, ""),
             Self::PlayerHealth => (params.player_health, ""),
             Self::Ammo => (params.ammo as f64, "rounds"),
             Self::Allies => ((params.agents - 1).clamp(1, CROWD) as f64, "allies"),
             Self::Survivors => (params.agents as f64, "agents"),
-            Self::Distance | Self::CoverDistance | Self::HealthDistance | Self::AmmoDistance => (FAR, "m"),
+            Self::Distance | Self::CoverDistance | Self::HealthDistance | Self::AmmoDistance => {
+                (true_length(input).unwrap_or(FAR), "m")
+            }
             Self::CanSee | Self::InRange | Self::HasCover | Self::InCover | Self::UnderFire | Self::Weapon => (1.0, ""),
         }
     }
@@ -64,12 +66,13 @@ impl Wiring {
         let feeds: Vec<Option<Feed>> = interface.inputs.iter().map(feed).collect();
         let mut inputs = interface.inputs.iter().zip(&feeds);
         let armoury = inputs.find(|(input, feed)| names_weapons(input, feed.as_ref()));
+        let weapon = |value: &str| bindings::find(&bindings.weapons, value).copied().or_else(|| guess::weapon(value));
         let is_numeric = |&at: &usize| decisions.iter().flat_map(|it| &it.contenders).all(|it| it.output != at);
         let skill =
             |output: &str| bindings::find(&bindings.outputs, output).copied().unwrap_or_else(|| guess::skill(output));
         Self {
             behaviours: decision.map(|at| behaviours(&decisions[at])).unwrap_or_default(),
-            weapons: armoury.iter().flat_map(|(input, _)| &input.sets).map(|set| guess::weapon(&set.name)).collect(),
+            weapons: armoury.iter().flat_map(|(input, _)| &input.sets).map(|set| weapon(&set.name)).collect(),
             skills: (0..interface.outputs.len())
                 .filter(is_numeric)
                 .map(|at| (at, skill(&interface.outputs[at].name)))
@@ -86,15 +89,22 @@ impl Wiring {
         self.design.decisions().get(self.decision?)
     }
 
-    /// The names of the inputs that are given nothing.
-    pub fn unbound_inputs(&self) -> impl Iterator<Item = &str> {
-        self.design.input_names().zip(&self.feeds).filter(|(_, feed)| feed.is_none()).map(|(input, _)| input)
+    /// The category that names the agents' weapons.
+    pub fn armoury(&self) -> Option<&Variable> {
+        let mut inputs = self.design.interface().inputs.iter().zip(&self.feeds);
+        inputs.find(|(input, feed)| names_weapons(input, feed.as_ref())).map(|(input, _)| input)
     }
 
-    /// The names of the actions that have no behaviour.
-    pub fn unbound_actions(&self) -> impl Iterator<Item = &str> {
-        let actions = self.decision().into_iter().flat_map(|it| &it.contenders).zip(&self.behaviours);
-        actions.filter(|(_, behaviour)| behaviour.is_none()).map(|(action, _)| action.name.as_str())
+    /// What people call the actions, the inputs and the weapons that are unbound.
+    pub fn unbound(&self) -> [Vec<&str>; 3] {
+        fn lacking<'a, T>(titles: impl Iterator<Item = &'a str>, uses: &[Option<T>]) -> Vec<&'a str> {
+            titles.zip(uses).filter(|(_, own)| own.is_none()).map(|(title, _)| title).collect()
+        }
+        [
+            lacking(self.decision().into_iter().flat_map(|it| &it.contenders).map(|it| &*it.label), &self.behaviours),
+            lacking(self.design.interface().inputs.iter().map(Variable::title), &self.feeds),
+            lacking(self.armoury().into_iter().flat_map(|it| &it.sets).map(|it| it.title()), &self.weapons),
+        ]
     }
 
     /// Whether the design chooses when to reload. Otherwise an empty gun fills itself.
@@ -113,7 +123,7 @@ impl Wiring {
         match self.weapons.len() {
             0 if blades_among(agent + 1) > blades_among(agent) => Weapon::Blade,
             0 => Weapon::Gun,
-            count => self.weapons[agent % count],
+            count => self.weapons[agent % count].unwrap_or_default(),
         }
     }
 
@@ -126,7 +136,7 @@ impl Wiring {
                 _ if names_weapons(input, feed.as_ref()) => return (agent % input.sets.len().max(1)) as f64,
                 Some(Feed::Signal(signal) | Feed::Reversed(signal)) => signal,
             };
-            let (top, is_reversed) = (signal.top(params).0, matches!(feed, Some(Feed::Reversed(_))));
+            let (top, is_reversed) = (signal.top(input, params).0, matches!(feed, Some(Feed::Reversed(_))));
             let share = (sense(signal) / top).clamp(0.0, 1.0);
             let turned = |share: f64| if is_reversed { 1.0 - share } else { share };
             match input.kind {
@@ -141,12 +151,24 @@ impl Wiring {
         })
     }
 
-    /// How far up its range the output is that sets a skill, if one does and has a value.
+    /// The level from 0 to 1 that an output gives a skill, if one sets it and has a value.
     pub fn level(&self, skill: Skill, outputs: &[f64]) -> Option<f64> {
         let &(at, _) = self.skills.iter().find(|(_, own)| *own == Some(skill))?;
-        let range = Some(self.design.interface().outputs[at].range).filter(|&range| range != Range::UNBOUNDED);
-        outputs[at].is_finite().then(|| range.unwrap_or(Range::UNIT).fraction(outputs[at]).clamp(0.0, 1.0))
+        let range = match self.design.interface().outputs[at].range {
+            Range::UNBOUNDED => Range::UNIT,
+            // Only a speed of 0 is a standstill.
+            range if skill == Skill::Speed && range.max > 0.0 => Range::new(0.0, range.max),
+            range => range,
+        };
+        outputs[at].is_finite().then(|| range.fraction(outputs[at]).clamp(0.0, 1.0))
     }
+}
+
+/// The top of an input's range in metres, if the input is a length from 0 that suits the arena without being scaled.
+fn true_length(input: &Variable) -> Option<f64> {
+    const UNITS: [(&str, f64); 5] = [("m", 1.0), ("cm", 0.01), ("mm", 0.001), ("ft", 0.3048), ("yd", 0.9144)];
+    let (_, metres) = UNITS.into_iter().find(|(unit, _)| input.unit.trim().eq_ignore_ascii_case(unit))?;
+    Some(input.range.max * metres).filter(|top| input.range.min == 0.0 && (FAR / 3.0..=2.0 * FAR).contains(top))
 }
 
 fn names_weapons(input: &Variable, feed: Option<&Feed>) -> bool {

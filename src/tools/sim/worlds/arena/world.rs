@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value;
 
-use super::{Bindings, Fight, Wiring, bindings, spec};
+use super::{Bindings, Fight, Params, Wiring, bindings, spec};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::model::{Side, name};
 use crate::tools::sim::{Constants, Fault, Setup, Spec, State, World, Written};
@@ -68,22 +68,32 @@ impl World for Arena {
         if wiring.decision.is_none() {
             return Vec::new();
         }
-        let unbound = |names: Vec<&str>, consequences: [&str; 2]| {
-            let (verb, consequence) = if names.len() == 1 { ("is", consequences[0]) } else { ("are", consequences[1]) };
+        let consequences = [
+            ["an agent that chooses it stands still", "an agent that chooses one stands still"],
+            ["it stays at its default value", "they stay at their default values"],
+            ["it counts as a gun", "they count as guns"],
+        ];
+        let remark = |(names, [one, several]): (Vec<&str>, [&str; 2])| {
+            let (verb, consequence) = if names.len() == 1 { ("is", one) } else { ("are", several) };
             let list = name::list(&names, "and");
-            (!names.is_empty()).then(|| format!("{list} {verb} not in the arena's Bindings, so {consequence}"))
+            (!names.is_empty()).then(|| format!("{list} {verb} unbound, so {consequence}; see the arena's Bindings"))
         };
-        let inputs = ["it stays at its default value", "they stay at their default values"];
-        let actions = ["an agent that chooses it stands still", "an agent that chooses one stands still"];
-        let remarks =
-            [unbound(wiring.unbound_inputs().collect(), inputs), unbound(wiring.unbound_actions().collect(), actions)];
-        remarks.into_iter().flatten().chain(misspelt(&wiring)).collect()
+        let overruled = wiring.armoury().filter(|_| Params::of(&setup.constants).blades > 0.0);
+        let overruled = overruled.map(|input| format!("{} arms the squad, so blades has no effect", input.title()));
+        wiring
+            .unbound()
+            .into_iter()
+            .zip(consequences)
+            .filter_map(remark)
+            .chain(misspelt(&wiring))
+            .chain(overruled)
+            .collect()
     }
 }
 
 /// A remark on each binding that names nothing in the design, and looks meant for something that has none.
 fn misspelt(wiring: &Wiring) -> Vec<String> {
-    let (Bindings { decision, inputs, actions, outputs }, design) = (&wiring.bindings, &wiring.design);
+    let (Bindings { decision, inputs, actions, outputs, .. }, design) = (&wiring.bindings, &wiring.design);
     let contenders = design.decisions().iter().flat_map(|it| &it.contenders).map(|it| it.name.as_str());
     let own: Vec<&str> =
         design.input_names().chain(design.output_names()).chain(contenders).chain(design.decision_names()).collect();

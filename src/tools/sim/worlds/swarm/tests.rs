@@ -93,11 +93,11 @@ fn dweebs_flock_only_if_they_see_their_neighbours() {
 
 #[test]
 fn fuzzy_bullies_catch_dweebs_that_plain_ones_cannot_and_their_rules_decide() {
-    assert!(runs("fuzzy-bullies steps=800", 4).each("caught").all(|caught| caught >= 25.0));
-    assert!(runs("fuzzy-bullies steps=800 bully_brain=chase", 4).each("caught").all(|caught| caught < 10.0));
+    assert!(runs("fuzzy-bullies steps=800", 4).each("caught").all(|caught| caught >= 12.0));
+    assert!(runs("fuzzy-bullies steps=800 bully_brain=chase", 4).each("caught").all(|caught| caught < 5.0));
     let unled = presets::BULLY.json.replace("Lead IS OneStep", "Lead IS FarAhead");
     let unled = with_system(setup("fuzzy-bullies steps=800"), System::from_bytes(unled.as_bytes()).unwrap());
-    assert!(Runs::of(&unled, 4).mean("caught") < 25.0);
+    assert!(Runs::of(&unled, 4).mean("caught") < 12.0);
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_part_is_marked_within_seconds_and_only_where_it_is_played() {
         assert!(marked(name, "", part, 10.0) > 3 * marked(name, "brain=flee", part, 10.0), "{name}");
     }
     assert_eq!(marked("massacre", "", Part::PlayingDead, 10.0), 0, "a dweeb in a corner is stuck, and not playing");
-    assert_eq!((runs("possum", 2).mean("playing_dead"), runs("possum brain=flee", 2).mean("playing_dead")), (1.0, 0.0));
+    assert_eq!((runs("possum", 2).mean("playing_dead"), runs("fuzzy", 2).mean("playing_dead")), (1.0, 0.0));
 }
 
 #[test]
