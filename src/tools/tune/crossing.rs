@@ -8,6 +8,7 @@ use super::{Budget, Candidate, Space, Standing, pso};
 use crate::tools::progress::Progress;
 
 /// One search for a design on the far side of the level.
+#[derive(Clone, Copy)]
 struct Attempt {
     /// How far past the level the swarm aims.
     overshoot: f64,
@@ -26,6 +27,8 @@ const ATTEMPTS: [Attempt; 3] = [
 /// A number is put back where that loses no more of the share than this, on so many cases.
 const NEGLIGIBLE: f64 = 0.02;
 const PRUNING_CASES: usize = 48;
+/// The most searches in all, of which some may end at a leap.
+const ROUNDS: u64 = 7;
 const HALVINGS: usize = 8;
 
 /// A share from 0 to 1 that is to be brought to a level.
@@ -82,32 +85,46 @@ pub(super) fn reach(
 }
 
 fn cross(space: &Space, budget: Budget, seed: u64, nearest: &mut Nearest<'_, impl FnMut(&Standing)>) -> Option<()> {
-    let (level, progress, start) = (nearest.level, nearest.progress, space.start());
-    // Bisecting takes about as long as one swarm.
-    let work_of_halving = budget.candidates().div_ceil(HALVINGS);
-    progress.expect(work_of_halving * HALVINGS);
+    let (level, progress) = (nearest.level, nearest.progress);
     let side = nearest.try_out(space.original().clone())?.signum();
-    let mut far = start.clone();
     let past = |position: &[f64], cases: usize| {
         Some(side * (level.wanted() - level.estimate(&space.candidate(position), cases, progress)?))
     };
-    for (offset, Attempt { overshoot, cases, cost_of_moving }) in (0..).zip(ATTEMPTS) {
-        let fitness = |at: &[f64]| Some(past(at, cases)?.min(overshoot) - cost_of_moving * distance(space, &start, at));
-        pso::maximise(space, far.clone(), budget, seed + offset, progress, fitness, |at, _| far = at.to_vec());
+    let (mut start, mut far, mut attempt) = (space.start(), space.start(), 0);
+    let mut is_frozen = vec![false; start.len()];
+    for round in 0..ROUNDS {
+        let Attempt { overshoot, cases, cost_of_moving } = *ATTEMPTS.get(attempt)?;
+        let allowed =
+            |at: &[f64]| Vec::from_iter((0..at.len()).map(|it| if is_frozen[it] { start[it] } else { at[it] }));
+        let fitness = |at: &[f64]| {
+            let at = allowed(at);
+            Some(past(&at, cases)?.min(overshoot) - cost_of_moving * distance(space, &start, &at))
+        };
+        pso::maximise(space, far.clone(), budget, seed + round, progress, fitness, |at, _| far = allowed(at));
         let lean = pruned(&start, &far, |at| past(at, PRUNING_CASES))?;
         if side * nearest.try_out(space.candidate(&lean))? < 0.0 {
             far = lean;
         } else if side * nearest.try_out(space.candidate(&far))? > 0.0 {
+            attempt += 1;
             continue;
         }
-        let (mut short, mut past) = (start.clone(), far.clone());
+
+        // Bisecting takes about as long as one swarm.
+        let (mut short, work) = (start.clone(), budget.candidates().div_ceil(HALVINGS));
+        progress.expect(work * HALVINGS);
         for _ in 0..HALVINGS {
-            let middle: Vec<f64> = short.iter().zip(&past).map(|(short, past)| short.midpoint(*past)).collect();
+            let middle: Vec<f64> = short.iter().zip(&far).map(|(short, far)| short.midpoint(*far)).collect();
             let is_short = side * nearest.try_out(space.candidate(&middle))? > 0.0;
-            *(if is_short { &mut short } else { &mut past }) = middle;
-            (0..work_of_halving).for_each(|_| progress.advance());
+            *(if is_short { &mut short } else { &mut far }) = middle;
+            (0..work).for_each(|_| progress.advance());
         }
-        // The share leaps over the level on this line, so another is tried.
+        // The share leaps over the level on this line, as it does where a set's edge passes a whole number. The numbers
+        // that leapt stay just short of that, and others have to cover the rest.
+        let moved: Vec<usize> = (0..short.len()).filter(|&it| short[it] != far[it]).collect();
+        if 3 * moved.len() <= short.len() {
+            moved.into_iter().for_each(|it| is_frozen[it] = true);
+            start = short;
+        }
         far.clone_from(&start);
     }
     Some(())

@@ -7,7 +7,7 @@ use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
 use crate::runtime::formats::json::signal::{read_list, write_list};
 use crate::runtime::model::signal::Named;
-use crate::runtime::model::{Choice, Side, limits, name};
+use crate::runtime::model::{Choice, Side, limits, name, number};
 
 /// The word that leaves a numeric output unused.
 const NOTHING: &str = "Nothing";
@@ -47,7 +47,7 @@ impl Feed {
 
     fn read(node: Node) -> Read<Self> {
         match &node.value {
-            Value::String(text) => {
+            Value::String(text) if number::parse(text).is_none() => {
                 let is_reversed = text.get(..NOT.len()).is_some_and(|start| start.eq_ignore_ascii_case(NOT));
                 let wanted = &text[if is_reversed { NOT.len() } else { 0 }..];
                 let unknown =

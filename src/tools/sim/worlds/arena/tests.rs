@@ -69,7 +69,8 @@ fn only_a_squad_that_attacks_deals_damage() {
 fn each_behaviour_does_what_it_says() {
     // The squad starts hurt and with one round, in the middle, against a player who only stands there.
     let ended = |behaviour: Behaviour, signal: Signal, seed: u64| {
-        let setup = with_system(setup("skirmish player=dummy agents=3 health_kits=12"), always(behaviour.key(), Value::Null));
+        let setup =
+            with_system(setup("skirmish player=dummy agents=3 health_kits=12"), always(behaviour.key(), Value::Null));
         let mut fight = Fight::new(&setup, seed);
         for (agent, y) in fight.agents.iter_mut().zip([2.0, 12.0, 22.0]) {
             (agent.body.health, agent.body.ammo, agent.body.position) =
