@@ -30,6 +30,9 @@ use outputs::Outputs;
 /// The result is judged on cases that it was not trained on. If it is no better there, the system
 /// is written unchanged. Ctrl-C stops the search and writes the best so far.
 ///
+/// A swarm's bully is tuned to shorten the dweebs' lives. To tune against an opponent of your own, name
+/// it in the Systems of a scenario file.
+///
 /// A plant's PID is tuned alongside, and both keep a gain margin and a calm drive. The goals that
 /// the scenario has are the defaults, and a design's own preview gets the PID's gains and the goals.
 #[derive(clap::Args)]

@@ -270,12 +270,15 @@ pub fn add_variable(system: &System, side: Side) -> Step {
     let name = controller::unused_name(system.controller.as_deref().unwrap_or(&controller::blank()), system, wanted);
     let is_constant = side == Side::Output && SystemType::of(system) == Some(SystemType::TakagiSugeno);
     let style = if is_constant { PartitionStyle::Singletons } else { PartitionStyle::Triangles };
-    let variable = Variable {
-        default: 0.5,
-        sets: Partition { style, ..Partition::default() }.sets(Range::UNIT),
-        ..Variable::new(side, &name, Range::UNIT)
-    };
     let has_all = |decision: &Decision| side == Side::Output && system.names(side).all(|output| decision.has(output));
+    // An action is compared with the others as it is, so it needs their range.
+    let rival = system.outputs.last().filter(|_| system.decisions.iter().any(has_all));
+    let range = rival.map_or(Range::UNIT, |output| output.range.or_drawable());
+    let variable = Variable {
+        default: range.middle(),
+        sets: Partition { style, ..Partition::default() }.sets(range),
+        ..Variable::new(side, &name, range)
+    };
     let joined =
         system.decisions.iter().enumerate().filter(|(_, decision)| has_all(decision)).map(|(index, decision)| {
             Edit::ReplaceDecision(

@@ -4,8 +4,9 @@ use std::fs;
 
 use egui::{Key, vec2};
 use egui_kittest::kittest::Queryable;
+use fuzzyforge::internal::model::{Edit, Side, Variable};
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::sim::worlds::arena::{Behaviour, Bindings, Feed, Fight, SIZE, Signal, presets};
+use fuzzyforge::internal::sim::worlds::arena::{Behaviour, Bindings, Feed, Fight, SIZE, Signal, Weapon, presets};
 use fuzzyforge::internal::sim::{Point, Until, load};
 use fuzzyforge::internal::tune::Verdict;
 use tempfile::TempDir;
@@ -155,6 +156,21 @@ fn a_renamed_input_keeps_its_signal() {
     assert!(editor.preview().departures.is_empty());
     editor.run_to(10);
     assert_eq!(editor.fight().wiring.feeds[0], Some(Feed::Signal(Signal::Health)));
+}
+
+#[test]
+fn a_renamed_weapon_stays_a_blade_and_a_new_action_gets_the_others_range() {
+    let mut system = presets::SOLDIER.system();
+    system.inputs.push(Variable::category("Weapon", ["Sword", "Bow"]));
+    system.outputs.iter_mut().for_each(|output| output.range.max = 10.0);
+    let mut editor = Editor::new();
+    editor.act(Action::NewSystem("Corsair".into(), system.into()));
+    editor.settle();
+    editor.apply(Edit::RenameSet(Side::Input.at(4).set(0), "Hook".into()));
+    editor.run_to(1);
+    assert_eq!(editor.fight().wiring.weapons, [Some(Weapon::Blade), Some(Weapon::Gun)]);
+    editor.run("Add output");
+    assert_eq!(editor.system().outputs[5].range.max, 10.0);
 }
 
 #[test]

@@ -166,6 +166,11 @@ pub trait Written {
     /// The constants of a world like this one, which has followed the renaming of a system's variable.
     fn renamed(&self, constants: &Constants, side: Side, old: &str, new: &str) -> Constants;
 
+    /// The constants of a world like this one, which has followed the renaming of a category's value.
+    fn with_renamed_value(&self, constants: &Constants, _old: &str, _new: &str) -> Constants {
+        constants.clone()
+    }
+
     /// The constants of a world like this one, which wires a design as `own` does where this one does not say.
     fn wired_as(&self, constants: &Constants, _own: &dyn World) -> Constants {
         constants.clone()

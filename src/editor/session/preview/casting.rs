@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fuzzyforge::internal::model::Edit;
+use fuzzyforge::internal::model::{Edit, name};
 use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Scenario, SystemSwitch};
 
@@ -171,9 +171,10 @@ pub(super) fn stand_in(document: &Document, scenario: &Scenario, workspace: &Wor
         let own = roles::suited(spec, source, workspace);
         own.is_empty() || own.into_iter().any(|role| spec.roles[role].switch_that_is_off(&scenario.constants).is_none())
     };
-    let own = scenario.systems.iter().find(|source| !shipped.contains(source) && is_used(source))?.name();
-    Some(match shipped.iter().find(|source| !scenario.systems.contains(source)) {
-        Some(replaced) => format!("{own} runs in place of {}.", replaced.name()),
-        None => format!("{own} runs here."),
-    })
+    let own = scenario.systems.iter().filter(|source| !shipped.contains(source) && is_used(source));
+    let own: Vec<String> = own.map(Source::name).collect();
+    let replaced = name::list(shipped.iter().filter(|it| !scenario.systems.contains(it)).map(Source::name), "and");
+    let subject = name::list(&own, "and") + if own.len() == 1 { " runs" } else { " run" };
+    let place = if replaced.is_empty() { "here".into() } else { format!("in place of {replaced}") };
+    (!own.is_empty()).then(|| format!("{subject} {place}."))
 }

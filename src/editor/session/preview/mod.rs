@@ -385,7 +385,12 @@ impl Preview {
             setup = Setup::stock(setup.constants);
             self.roles = Roles::stock(setup.spec());
         }
+        let holders: Vec<Option<Source>> = (0..self.roles().len()).map(|role| self.holder(role)).collect();
         self.roles.assign(&mut setup, scenario, &chains, workspace);
+        // What one system has done must not be shown as another's. A copy under a new name is the same system.
+        let is_recast = (0..holders.len()).filter(|&role| self.switch_of(role).is_none()).any(|role| {
+            self.holder(role) != holders[role] && setup.controllers.get(role) != self.setup.controllers.get(role)
+        });
         tuned.iter().for_each(|(_, best)| best.set_gains(&mut setup.constants));
 
         (self.departures, self.outside_gains) = (setup.departures(), setup.outside_gains());
@@ -406,7 +411,8 @@ impl Preview {
         let never_started = self.runs.edited.timeline.as_ref().is_some_and(|timeline| timeline.sample_count() == 0);
         if self.pace() != self.setup.spec().pace {
             (self.driver, self.runs) = Driver::new(&self.setup, self.seed);
-        } else if self.pace() == Pace::Played && (is_other_seed || starts_otherwise || !is_same_world || never_started)
+        } else if self.pace() == Pace::Played
+            && (is_other_seed || is_recast || starts_otherwise || !is_same_world || never_started)
         {
             self.restart();
         } else if self.followed.is_some() {

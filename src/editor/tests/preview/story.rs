@@ -1,7 +1,8 @@
 //! The swarm shows what each of its scenarios is about.
 
 use egui::Key;
-use fuzzyforge::internal::sim::worlds::swarm::bully_id;
+use fuzzyforge::internal::model::Edit;
+use fuzzyforge::internal::sim::worlds::swarm::{bully_id, presets};
 
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::tests::Editor;
@@ -71,4 +72,29 @@ fn a_scenario_with_plain_bullies_is_not_disturbed_by_an_open_bully() {
     editor.watch("Possum ");
     assert_eq!(editor.document().name(), "PossumDweeb");
     assert!(editor.shows("play dead") && !editor.shows("does not run here"));
+}
+
+#[test]
+fn a_slower_bully_is_worse_although_the_score_is_higher() {
+    let mut editor = watching("Fuzzy bullies ");
+    editor.key(Key::F5);
+    editor.click("World");
+    editor.fill("Steps", "200");
+    editor.key(Key::Escape);
+    editor.click("Pace of Bully");
+    editor.apply(Edit::RemoveRules(vec![0, 1]));
+    editor.click("Compare");
+    editor.until(|editor| editor.shows(", over 20 seeds"));
+    assert!(editor.shows("Worse, over 20 seeds"));
+}
+
+#[test]
+fn the_run_starts_again_when_another_dweeb_takes_over() {
+    let mut editor = watching("Fuzzy bullies ");
+    editor.until(|editor| editor.preview().runs.position() > 20);
+    editor.key(Key::F5);
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("Mine.json"), presets::DECOY_DWEEB.json).unwrap();
+    editor.open(&folder.path().join("Mine.json"));
+    assert!(editor.shows("Mine runs in place of Dweeb") && editor.preview().runs.position() == 0);
 }

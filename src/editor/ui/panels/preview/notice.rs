@@ -4,7 +4,7 @@ use egui::{Frame, Label, Margin, Rect, RichText, Ui, vec2};
 use fuzzyforge::internal::model::{Severity, name};
 use fuzzyforge::internal::project::Source;
 
-use crate::editor::session::document::ScenarioEdit;
+use crate::editor::session::document::{Origin, ScenarioEdit};
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::{RADIUS, ROW, colors};
@@ -25,11 +25,16 @@ enum Cure {
 /// Draws the notice, if there is one, at the top of `rect`, and returns the rest.
 pub fn show(ui: &mut Ui, rect: Rect, scene: &mut WorldScene<'_>) -> Rect {
     let Some((message, cure)) = hindrance(scene) else { return rect };
-    let (color, fill) = colors(ui).tint(Severity::Warning);
+    // An example that runs no system is meant so, and is no fault until the user has work that it leaves out.
+    let is_example =
+        scene.workspace.active().is_some_and(|it| matches!(it.origin(), Origin::Preset(_)) && !it.is_modified());
+    let severity =
+        if is_example && scene.preview.switch_that_is_off().is_some() { Severity::Note } else { Severity::Warning };
+    let (color, fill) = colors(ui).tint(severity);
     let frame = Frame::NONE.fill(fill).corner_radius(RADIUS).inner_margin(Margin { left: 8, ..Margin::same(3) });
     frame.show(&mut layout::child(ui, rect.with_max_y(rect.top() + HEIGHT), "notice"), |ui| {
         let words = |ui: &mut Ui| {
-            Icon::of(Severity::Warning).show(ui, vec2(14.0, 15.0), color);
+            Icon::of(severity).show(ui, vec2(14.0, 15.0), color);
             ui.add(Label::new(RichText::new(layout::sentence(&message)).small().color(colors(ui).text)).truncate());
         };
         layout::sides(ui, words, |ui| cure.into_iter().for_each(|cure| button(ui, cure, scene)));

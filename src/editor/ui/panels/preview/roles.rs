@@ -24,6 +24,10 @@ pub fn form(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         let optional = optional.map(|names| format!(", and may give {names}")).unwrap_or_default();
         let gives = RichText::new(format!("Gives {}{optional}", name::list(&role.outputs, "and"))).small().weak();
         layout::wide_row(ui, "", 76.0, |ui| ui.add(Label::new(gives).wrap()));
+        if let Some(switch) = role.switch_that_is_off(&scene.preview.setup.constants) {
+            let unused = format!("Unused, since {}. Choose a system to run it", switch.otherwise);
+            layout::wide_row(ui, "", 76.0, |ui| ui.add(Label::new(RichText::new(unused).small()).wrap()));
+        }
     }
 }
 

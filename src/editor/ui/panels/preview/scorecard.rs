@@ -7,7 +7,7 @@ use fuzzyforge::internal::sim::{Better, Measure, Setup};
 
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::session::preview::scorecard::Scorecard;
-use crate::editor::ui::theme::colors;
+use crate::editor::ui::theme::{Colors, colors};
 use crate::editor::ui::widgets::{MeasureTable, Named, dropdown, layout};
 use crate::editor::ui::worlds::{RunSide, WorldScene};
 
@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
         }
     } else if let Some(Ok(card)) = &comparison.scorecard {
         let (words, color) = match is_scored {
-            true => verdict(ui, card, comparison.setup == *setup, setup),
+            true => verdict(ui, card, &comparison.setup, setup),
             false => ("Waiting for the edit to end".into(), colors(ui).weak),
         };
         layout::labelled(ui, egui::RichText::new(words).color(color), |_| {});
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     match &comparison.scorecard {
         Some(Ok(card)) => {
             ui.multiply_opacity(if is_scored { 1.0 } else { 0.45 });
-            table(ui, card, titles);
+            table(ui, card, titles, Stake::of(&comparison.setup, setup));
         }
         Some(Err(crash)) => layout::crash_banner(ui, crash),
         None if comparison.job.is_none() && ui.button("Work it out").clicked() => {
@@ -58,32 +58,57 @@ pub fn show(ui: &mut Ui, scene: &mut WorldScene<'_>) {
     }
 }
 
-fn verdict(ui: &Ui, card: &Scorecard, identical: bool, setup: &Setup) -> (String, egui::Color32) {
-    let (colors, seeds, spec) = (colors(ui), card.seeds, setup.spec());
-    let has_opponent =
-        spec.roles.iter().any(|role| role.is_opponent && role.switch_that_is_off(&setup.constants).is_none());
-    match card.rows.first().map(|row| row.1) {
-        _ if identical => ("The same so far. Make an edit".into(), colors.weak),
-        // The stronger side of a contest is not the better design.
-        Some(score) if score.is_clear() && (spec.tuning.counts_wins || has_opponent) => {
-            let words = match (spec.tuning.counts_wins, score.difference() > 0.0) {
-                (true, true) => "Stronger",
-                (true, false) => "Weaker",
-                (false, true) => "A higher score",
-                (false, false) => "A lower score",
-            };
-            (format!("{words}, over {seeds} seeds"), colors.strong)
+/// Whose gain a higher score is, judged by the roles whose systems differ between the two sides.
+#[derive(Clone, Copy, PartialEq)]
+enum Stake {
+    Edited,
+    Opponent,
+    /// Both sides of a contest were edited, or the stronger design is not the better one.
+    Neither,
+}
+
+impl Stake {
+    fn of(compared: &Setup, edited: &Setup) -> Self {
+        let spec = edited.spec();
+        let is_edited = |role: &usize| compared.controllers.get(*role) != edited.controllers.get(*role);
+        let roles = (0..spec.roles.len()).filter(is_edited).map(|role| spec.roles[role].is_opponent);
+        match [true, false].map(|wanted| roles.clone().any(|is_opponent| is_opponent == wanted)) {
+            _ if spec.tuning.counts_wins => Self::Neither,
+            [true, true] => Self::Neither,
+            [true, false] => Self::Opponent,
+            [false, _] => Self::Edited,
         }
-        Some(score) if score.is_clear() && score.difference() > 0.0 => {
-            (format!("Better, over {seeds} seeds"), colors.good)
+    }
+
+    /// The colour of a clear change that is good or bad for the side that the measures are about.
+    fn color(self, is_good: bool, colors: &Colors) -> egui::Color32 {
+        match self {
+            Self::Neither => colors.strong,
+            _ if is_good == (self == Self::Edited) => colors.good,
+            _ => colors.error,
         }
-        Some(score) if score.is_clear() => (format!("Worse, over {seeds} seeds"), colors.error),
-        _ if spec.tuning.counts_wins => (format!("About as strong, over {seeds} seeds"), colors.text),
-        _ => (format!("No clear difference, over {seeds} seeds"), colors.text),
     }
 }
 
-fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
+fn verdict(ui: &Ui, card: &Scorecard, compared: &Setup, edited: &Setup) -> (String, egui::Color32) {
+    let (colors, stake, counts_wins) = (colors(ui), Stake::of(compared, edited), edited.spec().tuning.counts_wins);
+    let clear = card.rows.first().map(|row| row.1).filter(Comparison::is_clear);
+    let is_higher = clear.map(|score| score.difference() > 0.0);
+    let words = match (is_higher, stake) {
+        _ if compared == edited => return ("The same so far. Make an edit".into(), colors.weak),
+        (None, _) if counts_wins => "About as strong",
+        (None, _) => "No clear difference",
+        (Some(true), _) if counts_wins => "Stronger",
+        (Some(false), _) if counts_wins => "Weaker",
+        (Some(true), Stake::Neither) => "A higher score",
+        (Some(false), Stake::Neither) => "A lower score",
+        (Some(true), Stake::Edited) | (Some(false), Stake::Opponent) => "Better",
+        (Some(_), _) => "Worse",
+    };
+    (format!("{words}, over {} seeds", card.seeds), is_higher.map_or(colors.text, |it| stake.color(it, colors)))
+}
+
+fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2], stake: Stake) {
     let colors = colors(ui);
     let table = MeasureTable(vec![1.0, 1.0, 1.85]);
     // The table stops short of the scroll bar, which floats over the right edge.
@@ -116,8 +141,7 @@ fn table(ui: &mut Ui, card: &Scorecard, titles: [&str; 2]) {
             let color = match (comparison.is_clear() && figure(after - before) != figure(0.0), better) {
                 (false, _) => colors.weak,
                 (true, Better::Neither) => colors.strong,
-                (true, _) if (*better == Better::Higher) == (after > before) => colors.good,
-                (true, _) => colors.error,
+                (true, _) => stake.color((*better == Better::Higher) == (after > before), colors),
             };
             let margin = if margin.is_finite() { figure(margin) } else { "?".into() };
             let change = format!("{}{}±{margin}", if after > before { "+" } else { "" }, figure(after - before));

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Role, Sense, Ui, Vec2, vec2};
 use fuzzyforge::internal::sim::State;
-use fuzzyforge::internal::sim::worlds::swarm::{MASSACRE, Part, Steering, Swarm};
+use fuzzyforge::internal::sim::worlds::swarm::{MASSACRE, Part, Steering, Swarm, Tactics};
 
 use super::picture::{self, Inks, View, flipped};
 use crate::editor::ui::theme::{self, Colors, colors};
@@ -72,8 +72,14 @@ pub fn paint(ui: &Ui, view: View, swarm: &Swarm, speed: f64) {
         let Some(at) = swarm.dweeb(mark.dweeb).map(|dweeb| view.dweeb(dweeb)) else { continue };
         let ink = color(mark.part, colors);
         painter.circle_stroke(at, 9.0, (1.5, ink));
+        // A pack often runs on one spot, and looks like one bully.
+        let pursuers = swarm.bullies.iter().filter(|bully| bully.target == Some(mark.dweeb)).count();
+        let words = match mark.part {
+            Part::Runner | Part::Decoy if pursuers > 1 => format!("{}, chased by {pursuers}", caption(mark.part)),
+            part => caption(part).into(),
+        };
         let places = [-19.0, 19.0].map(|down| at + vec2(0.0, down));
-        places.into_iter().any(|at| plates.add(at, Align2::CENTER_CENTER, caption(mark.part), theme::TINY, ink));
+        places.into_iter().any(|at| plates.add(at, Align2::CENTER_CENTER, &words, theme::TINY, ink));
     }
 }
 
@@ -105,7 +111,7 @@ pub fn paint_steering(ui: &Ui, view: View, at: Pos2, steering: &Steering) {
 }
 
 /// What each shape in the picture is. The parts that dweebs play are named where they are drawn.
-pub fn legend(ui: &mut Ui) {
+pub fn legend(ui: &mut Ui, swarm: &Swarm) {
     let (colors, inks) = (colors(ui), Inks::of(colors(ui)));
     layout::legend(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(7.0, 0.0);
@@ -116,10 +122,14 @@ pub fn legend(ui: &mut Ui) {
             ui.painter().galley(rect.left_center() + vec2(15.0, -galley.size().y / 2.0), galley, colors.text);
             response.named(Role::Label, &format!("Legend: {words}")).on_hover_text(help);
         };
-        entry("Bully", "Points the way that it goes", &|it, at| picture::paint_bully(it, at, Vec2::RIGHT, 4.4, colors));
+        let facing = if swarm.params.bully_speed > 0.0 { Vec2::RIGHT } else { Vec2::ZERO };
+        entry("Bully", "Points the way that it goes", &|it, at| picture::paint_bully(it, at, facing, 4.4, colors));
         entry("Dweeb", "Tries to stay free", &|it, at| picture::paint_dweeb(it, at, Vec2::RIGHT, 2.4, inks.dweeb));
         let chased = "The nearest dweeb to the bully at the other end of the dotted line";
         entry("Chased", chased, &|it, at| picture::paint_dweeb(it, at, Vec2::RIGHT, 2.4, inks.chased));
+        if swarm.params.bully_brain == Tactics::Fuzzy {
+            entry("Aim", "Where a bully aims, ahead of its prey", &|it, at| picture::paint_aim(it, at, inks.bully));
+        }
         let caught = "Where dweebs were caught. A ring is a catch as it happens";
         entry("Caught", caught, &|it, at| _ = it.circle_filled(at, 4.5, inks.death.gamma_multiply(0.5)));
     });

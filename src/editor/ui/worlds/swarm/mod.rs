@@ -82,7 +82,7 @@ impl WorldView for SwarmView {
             ui.label(egui::RichText::new(story(swarm, scene)).small())
                 .on_hover_text("Click an agent to follow it, drag a bully to move it, and use the wheel to zoom.");
         });
-        marks::legend(ui);
+        marks::legend(ui, swarm);
         ui.add_space(4.0);
         let mut room = ui.available_rect_before_wrap();
         if let Some(subject) = subject(swarm, scene.preview.between).filter(|_| room.height() > 110.0) {

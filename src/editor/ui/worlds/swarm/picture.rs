@@ -134,6 +134,13 @@ pub fn paint_bully(painter: &Painter, at: Pos2, facing: Vec2, radius: f32, color
     }
 }
 
+/// The place that a bully aims at, as a cross.
+pub fn paint_aim(painter: &Painter, at: Pos2, color: Color32) {
+    for arm in [vec2(3.0, 3.0), vec2(3.0, -3.0)] {
+        painter.line_segment([at - arm, at + arm], (1.2, color));
+    }
+}
+
 pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, disc: TextureId) {
     let Some(swarm) = run.state().and_then(|state| state.downcast::<Swarm>()) else { return };
     let (colors, painter) = (colors(ui), &view.painter(ui));
@@ -189,6 +196,9 @@ pub fn paint(ui: &Ui, view: View, run: &Run, layers: Layers, disc: TextureId) {
             4.0_f32.max(floor.width() / 400.0),
             0.7,
         ));
+    }
+    for at in bullies.clone().filter_map(|bully| bully.mark).map(|mark| view.screen(mark)) {
+        paint_aim(painter, at, inks.bully);
     }
     for bully in bullies {
         paint_bully(

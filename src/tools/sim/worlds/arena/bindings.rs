@@ -130,6 +130,12 @@ impl Bindings {
         self
     }
 
+    /// These bindings after a value of the category of weapons has been renamed.
+    pub(super) fn with_renamed_weapon(mut self, old: &str, new: &str) -> Self {
+        rename(&mut self.weapons, [old, new], guess::weapon);
+        self
+    }
+
     /// These bindings, with those of `other` for every name that these do not have.
     pub(super) fn over(&self, other: &Self) -> Self {
         fn joined<T: Clone>(own: &[Named<T>], other: &[Named<T>]) -> Vec<Named<T>> {

@@ -71,7 +71,7 @@ const WEAPONS: &[(Weapon, &str)] = &[
     ),
     (
         Weapon::Blade,
-        "blade melee sword knife dagger axe cleaver club spear mace hammer claw claws fist fists unarmed bat",
+        "blade melee sword cutlass sabre saber katana rapier machete halberd pike knife dagger axe cleaver club spear mace hammer claw claws fist fists unarmed bat",
     ),
 ];
 

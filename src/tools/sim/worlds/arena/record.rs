@@ -10,7 +10,8 @@ const NO_ACTION: &str = "No action";
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action {
     pub label: String,
-    /// The action's place in its decision, which gives it its colour. The lack of an action has none.
+    /// The action's place in its decision, which gives it its colour. The lack of an action has none, and nor has
+    /// one that an edit has taken away.
     pub place: Option<usize>,
     /// The steps that all agents together have spent on the action.
     steps: usize,
@@ -43,6 +44,7 @@ impl Record {
     /// Takes in the actions of a design. Those that an earlier version had keep their past.
     pub(super) fn meet(&mut self, wiring: &Wiring) {
         self.present.clear();
+        self.actions.iter_mut().for_each(|action| action.place = None);
         for (place, action) in wiring.decision().iter().flat_map(|it| it.contenders.iter().enumerate()) {
             let mut known = self.actions.iter().enumerate().skip(1);
             let index = known.find(|(at, it)| it.label == action.label && !self.present.contains(at)).map(|(at, _)| at);

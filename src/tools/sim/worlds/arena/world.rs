@@ -143,6 +143,10 @@ impl Written for Arena {
         self.0.clone().renamed(side, old, new).into_constants(constants)
     }
 
+    fn with_renamed_value(&self, constants: &Constants, old: &str, new: &str) -> Constants {
+        self.0.clone().with_renamed_weapon(old, new).into_constants(constants)
+    }
+
     fn wired_as(&self, constants: &Constants, own: &dyn World) -> Constants {
         let own = (own as &dyn Any).downcast_ref::<Self>();
         own.map_or_else(|| constants.clone(), |own| self.0.over(&own.0).into_constants(constants))

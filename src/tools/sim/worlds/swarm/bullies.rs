@@ -40,20 +40,27 @@ impl Senses {
         if target.distance(position) <= reach { mark } else { position + (mark - position).unit() * params.bully_speed }
     }
 
-    /// Where a fuzzy bully goes, or why its design refuses. `buffers` are for the design's inputs and outputs.
+    /// Where a fuzzy bully goes and the mark that it aims at, or why its design refuses. `buffers` are for the design's inputs and outputs.
     pub fn hunt(
         &self,
         pursuit: Pursuit<'_>,
         controller: &BoundChain,
         memories: &mut Memories,
         [inputs, outputs]: &mut [Vec<f64>; 2],
-    ) -> Result<Point, String> {
+    ) -> Result<(Point, Option<Point>), String> {
         let sensed = self.of_bully(pursuit.index, pursuit.bully.position, pursuit.target);
         inputs.clear();
         inputs.extend(controller.inputs(&sensed.signals));
         outputs.resize(controller.design().output_names().len(), 0.0);
         memories.update(pursuit.index as u32, inputs, outputs)?;
-        Ok(pursuit.bully.position + self.steer_bully(pursuit, &sensed, controller, outputs).1)
+        let (_, step) = self.steer_bully(pursuit, &sensed, controller, outputs);
+        Ok((pursuit.bully.position + step, self.mark(pursuit, controller, outputs)))
+    }
+
+    /// The place ahead of its target that a fuzzy bully aims at.
+    fn mark(&self, pursuit: Pursuit<'_>, controller: &BoundChain, outputs: &[f64]) -> Option<Point> {
+        let lead = weight(controller, outputs, BullyOutput::Lead as usize);
+        pursuit.target.map(|target| inside(target.position + target.last_move() * lead, &self.params))
     }
 
     /// How a bully is about to decide. `moment` gives its update for the design's inputs.
@@ -82,9 +89,7 @@ impl Senses {
         outputs: &[f64],
     ) -> ([Point; 3], Point) {
         let weight = |output: BullyOutput| weight(controller, outputs, output as usize);
-        let mark =
-            pursuit.target.map(|it| inside(it.position + it.last_move() * weight(BullyOutput::Lead), &self.params));
-        let to_mark = mark.map(|mark| mark - pursuit.bully.position);
+        let to_mark = self.mark(pursuit, controller, outputs).map(|mark| mark - pursuit.bully.position);
         let pulls = [
             to_mark.unwrap_or_default().unit() * weight(BullyOutput::Chase),
             sensed.from_bully * weight(BullyOutput::Spread),

@@ -80,6 +80,8 @@ pub struct Bully {
     pub held: bool,
     /// The id of the dweeb that the bully's last move was after.
     pub target: Option<u32>,
+    /// The place that a fuzzy bully's last move was aimed at.
+    pub mark: Option<Point>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +109,7 @@ impl Swarm {
         let mut anywhere = || Point::new(random.random(), random.random()) * params.arena;
         let bullies: Vec<Bully> = (0..params.bullies)
             .map(|_| anywhere())
-            .map(|position| Bully { position, previous: position, held: false, target: None })
+            .map(|position| Bully { position, previous: position, held: false, target: None, mark: None })
             .collect();
         let index = Index::new(bullies.iter().map(|bully| bully.position));
         let dweebs = (0..params.dweebs as u32).map(|id| {
@@ -230,15 +232,16 @@ impl Swarm {
             is_fuzzy.then(|| Memories::of(design, setup.spec().clock.step_length(design), targets.len(), before));
         let moved = (0..targets.len()).map(|index| {
             let pursuit @ Pursuit { bully, target, .. } = self.pursuit(index, targets);
-            let goal = match &mut memories {
-                _ if bully.held => bully.position,
+            let (goal, mark) = match &mut memories {
+                _ if bully.held => (bully.position, None),
                 Some(memories) => senses.hunt(pursuit, controller, memories, &mut buffers)?,
-                None => senses.chase(pursuit),
+                None => (senses.chase(pursuit), None),
             };
             Ok(Bully {
                 position: inside(goal, &self.params),
                 previous: bully.position,
                 target: target.map(|it| it.id),
+                mark,
                 ..*bully
             })
         });
