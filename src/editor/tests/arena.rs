@@ -226,10 +226,10 @@ fn a_project_fights_and_a_members_probe_shows_its_own_part() {
 #[test]
 fn comparing_calls_a_timid_squad_weaker_and_tuning_wins_the_asked_share_back() {
     let mut editor = Editor::fighting();
-    editor.click("Compare");
-    editor.pause();
     editor.click("Sets");
     editor.fill("Right", "100");
+    editor.click("Compare");
+    editor.pause();
     editor.until(|editor| editor.shows("Weaker, over 50 seeds"));
     assert!(editor.shows("Time in Flee"));
 

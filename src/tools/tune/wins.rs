@@ -13,8 +13,8 @@ use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
 use crate::tools::sim::{Setup, Until};
 
-/// A share of so many runs is good to about three points, 19 times in 20.
-const SEEDS: usize = 1000;
+/// A share of so many runs is good to about two points, 19 times in 20.
+const SEEDS: usize = 2000;
 /// A share that is no further than this from the one that was asked for meets the aim.
 const TOLERANCE: f64 = 0.05;
 /// A share is measured in blocks of so many seeds, until it is clearly to one side of the one that was asked for.

@@ -64,7 +64,7 @@ fn tuning_reaches_the_asked_share_of_wins_on_unseen_seeds() {
     let folder = Folder::new().with("drone.json", drone(bound()));
     assert!(share_won(&folder, "--system drone.json --runs 200") > 0.6);
     let run = folder.run("tune arena --system drone.json --out weak.json --wins 30%");
-    assert_mentions(&run.stdout, &["Better. Fights won on 1000 unseen seeds", "(not near 30%) before"]);
+    assert_mentions(&run.stdout, &["Better. Fights won on 2000 unseen seeds", "(not near 30%) before"]);
     let won = share_won(&folder, "--system weak.json --runs 600 --seed 70000");
     assert!((won - 0.3).abs() < 0.06, "{won}");
 }

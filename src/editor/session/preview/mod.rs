@@ -159,6 +159,8 @@ pub struct Preview {
     /// How many seeds past the scenario's a world has played on, and for how many seconds its run has been over.
     round: u64,
     rested: f64,
+    /// In a world with an open role, the design as it first ran in this scenario.
+    first: Option<Arc<Setup>>,
     /// The speed that the scenario asks for.
     asked_speed: Option<f64>,
 }
@@ -200,6 +202,7 @@ impl Preview {
             owed: 0.0,
             round: 0,
             rested: 0.0,
+            first: None,
             asked_speed: None,
         }
     }
@@ -332,6 +335,7 @@ impl Preview {
 
     fn use_scenario(&mut self, id: DocumentId) {
         (self.scenario, self.adopted, self.assigned, self.round) = (id, None, None, 0);
+        self.first = None;
         let is_written = self.kind.world().written().is_some();
         self.comparison.iter_mut().for_each(|comparison| match is_written {
             // A design for one written world says nothing about another.
@@ -399,10 +403,13 @@ impl Preview {
         let old = std::mem::replace(&mut self.setup, Arc::new(setup));
         let rival = self.rival(scenario, workspace);
         self.own_name = rival.as_ref().map(|rival| rival.replaces.clone());
+        if self.setup.spec().has_open_role() && self.setup.vacancies().is_empty() {
+            self.first.get_or_insert_with(|| self.setup.clone());
+        }
         let has_stock = self.setup.spec().has_roles() && !self.setup.spec().has_open_role();
         if let Some(comparison) = self.comparison.as_mut().filter(|_| !has_stock) {
             comparison.set_rival(rival);
-            comparison.note_design(&self.setup, scenario, workspace);
+            comparison.note_design(self.first.as_ref().unwrap_or(&self.setup), scenario, workspace);
             comparison.follow(workspace, saved, scenario);
         }
         let starts_otherwise = old.constants.with_those_of(&scenario.constants, Effect::Initial) != old.constants;

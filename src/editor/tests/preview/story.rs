@@ -81,7 +81,7 @@ fn a_slower_bully_is_worse_although_the_score_is_higher() {
     editor.click("World");
     editor.fill("Steps", "200");
     editor.key(Key::Escape);
-    editor.click("Pace of Bully");
+    editor.click("System Bully");
     editor.apply(Edit::RemoveRules(vec![0, 1]));
     editor.click("Compare");
     editor.until(|editor| editor.shows(", over 20 seeds"));
