@@ -6,6 +6,7 @@ mod narrow_sets;
 pub mod random_designs;
 mod reductions;
 mod test_rows;
+mod ties;
 mod unfired_actions;
 
 use std::cell::RefCell;

@@ -119,7 +119,7 @@ impl Verdict {
     fn reasons(&self, decision: &Decision, kept_for: f64) -> Vec<String> {
         let own = self.winner.map_or(f64::NEG_INFINITY, |winner| self.contenders[winner].0);
         let mut higher: Vec<_> =
-            self.contenders.iter().zip(&decision.contenders).filter(|(it, _)| it.0 > own).collect();
+            self.contenders.iter().zip(&decision.contenders).filter(|(it, _)| decision.lead(it.0, own) > 0.0).collect();
         higher.sort_by(|(a, _), (b, _)| b.0.total_cmp(&a.0));
         let time = |seconds: f64| format!("{} s more", number::short(number::significant(seconds, 3)));
         let winner = self.winner.map_or("", |winner| &decision.contenders[winner].label);

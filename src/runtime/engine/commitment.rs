@@ -29,22 +29,19 @@ impl Commitment {
         for time in self.cooldowns.iter_mut().chain([&mut self.kept_for]) {
             *time = if *time - dt > TIME_ALLOWANCE { *time - dt } else { 0.0 };
         }
-        let (mut best, mut second, mut own) = (None::<(usize, f64)>, f64::NEG_INFINITY, None);
-        for (index, contender) in decision.contenders.iter().enumerate().filter(|(at, _)| self.cooldowns[*at] == 0.0) {
-            let Some(value) = score(index, contender).filter(|value| !value.is_nan()) else { continue };
-            own = own.or((self.winner == Some(index)).then_some(value));
-            match best {
-                Some((_, top)) if value <= top => second = second.max(value),
-                _ => second = best.replace((index, value)).map_or(second, |(_, top)| top),
-            }
-        }
-        let (winner, top) = best.unzip();
-        self.lead = top.map_or(0.0, |top| top - second);
+        let entrant = |index: usize| {
+            let value = (self.cooldowns[index] == 0.0).then(|| score(index, &decision.contenders[index]))??;
+            (!value.is_nan()).then_some((index, value))
+        };
+        let best = decision.best((0..decision.contenders.len()).filter_map(entrant));
+        let winner = best.map(|(index, ..)| index);
+        self.lead = best.map_or(0.0, |(.., lead)| lead);
         if winner == self.winner {
             return;
         }
-        match own.zip(top).filter(|(own, top)| self.kept_for > 0.0 || top - own <= decision.margin) {
-            Some((own, top)) => self.lead = own - top,
+        let behind = self.winner.and_then(entrant).zip(best).map(|((_, own), (_, top, _))| decision.lead(top, own));
+        match behind.filter(|&behind| self.kept_for > 0.0 || behind <= decision.margin) {
+            Some(behind) => self.lead = 0.0 - behind,
             None => {
                 if let Some(last) = std::mem::replace(&mut self.winner, winner) {
                     self.cooldowns[last] = decision.contenders[last].cooldown;

@@ -3,10 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Engine, Node, RuleBase, Scratch};
-use crate::runtime::model::{System, TNorm, name};
+use crate::runtime::model::{System, TNorm, Variable, name};
 
 /// A veto holds from this strength on. In a type-2 system the strength is the middle of its interval.
 pub const VETO_STRENGTH: f64 = 0.5;
+
+/// Scores that differ by less than this share of their size are a tie, since rounding alone can part them so far.
+pub const TIE_SHARE: f64 = 1e-12;
 
 /// A decision with its outputs' names resolved.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +22,8 @@ pub struct Decision {
     pub margin: f64,
     /// The time for which a new winner stays, as long as it contends.
     pub min_time: f64,
+    /// How far below 0 the terms of a score reach. Terms of that size can cancel, and leave their rounding behind.
+    pub negative_reach: f64,
 }
 
 /// One of a decision's outputs.
@@ -67,6 +72,14 @@ pub struct Winner<'a> {
     pub margin: f64,
 }
 
+/// The least number that can enter an output's average: the start of its range, or the least of its sets' values.
+fn least_term(system: &System, output: &Variable) -> f64 {
+    if system.inference(output).defuzzifier.uses_curve() {
+        return output.range.min;
+    }
+    output.sets.iter().filter_map(|set| set.function.value()).fold(0.0, f64::min)
+}
+
 impl Decision {
     pub(super) fn all_of(system: &System, rules: &RuleBase) -> Vec<Self> {
         if system.decisions.is_empty() {
@@ -98,9 +111,10 @@ impl Decision {
             };
             let mut seen = HashSet::new();
             let outputs = decision.outputs.iter().filter_map(|output| indices.get(&name::fold(output)).copied());
-            let contenders = outputs.filter(|&output| seen.insert(output)).map(contender).collect();
+            let contenders: Vec<_> = outputs.filter(|&output| seen.insert(output)).map(contender).collect();
+            let least = contenders.iter().map(|it| least_term(system, &system.outputs[it.output])).fold(0.0, f64::min);
             let (margin, min_time) = (decision.margin.max(0.0), decision.min_time.max(0.0));
-            Self { name: decision.name.clone(), contenders, margin, min_time }
+            Self { name: decision.name.clone(), contenders, margin, min_time, negative_reach: least.abs() }
         });
         resolved.collect()
     }
@@ -116,18 +130,31 @@ impl Decision {
         self.margin > 0.0 || self.min_time > 0.0 || self.contenders.iter().any(|contender| contender.cooldown > 0.0)
     }
 
-    /// The highest of those that `contends` holds for, with no memory. An undefined value never wins.
-    pub fn winner(&self, outputs: &[f64], contends: impl Fn(&Contender) -> bool) -> Option<Winner<'_>> {
-        let (mut best, mut second) = (None::<(&Contender, f64)>, f64::NEG_INFINITY);
-        for contender in self.contenders.iter().filter(|contender| contends(contender)) {
-            let value = *outputs.get(contender.output)?;
-            match best {
-                _ if value.is_nan() => {}
-                Some((_, top)) if value <= top => second = second.max(value),
-                _ => second = best.replace((contender, value)).map_or(second, |(_, top)| top),
+    /// How far `score` is above `other`, or 0 if they tie.
+    #[inline]
+    pub fn lead(&self, score: f64, other: f64) -> f64 {
+        if (score - other).abs() < TIE_SHARE * (other.abs() + self.negative_reach) { 0.0 } else { score - other }
+    }
+
+    /// The first of the highest entrants, with its score and its lead over the rest. An undefined score never wins.
+    #[inline]
+    pub(super) fn best<T>(&self, entrants: impl Iterator<Item = (T, f64)>) -> Option<(T, f64, f64)> {
+        let (mut best, mut second) = (None::<(T, f64)>, f64::NEG_INFINITY);
+        for (entrant, score) in entrants.filter(|(_, score)| !score.is_nan()) {
+            if best.as_ref().is_none_or(|&(_, top)| self.lead(score, top) > 0.0) {
+                second = best.replace((entrant, score)).map_or(second, |(_, top)| second.max(top));
+            } else {
+                second = second.max(score);
             }
         }
-        best.map(|(contender, top)| Winner { output: contender.output, label: &contender.label, margin: top - second })
+        best.map(|(entrant, top)| (entrant, top, self.lead(top, second).max(0.0)))
+    }
+
+    /// The highest of those that `contends` holds for, with no memory.
+    pub fn winner(&self, outputs: &[f64], contends: impl Fn(&Contender) -> bool) -> Option<Winner<'_>> {
+        let entrants = self.contenders.iter().filter(|contender| contends(contender));
+        let (won, _, margin) = self.best(entrants.filter_map(|it| Some((it, *outputs.get(it.output)?))))?;
+        Some(Winner { output: won.output, label: &won.label, margin })
     }
 }
 

@@ -31,7 +31,7 @@ mod workings;
 use std::sync::Arc;
 
 pub use commitment::{Commitment, TIME_ALLOWANCE};
-pub use decision::{Contender, Decision, VETO_STRENGTH, Veto, Winner};
+pub use decision::{Contender, Decision, TIE_SHARE, VETO_STRENGTH, Veto, Winner};
 pub use exact::{Strip, edge};
 pub use rule_base::RuleBase;
 pub use rule_base::{Conclusion, Node, Rule as CompiledRule, Term};

@@ -96,7 +96,7 @@ impl Search<'_> {
         for (contender, record) in self.decision.contenders.iter().zip(&mut self.records) {
             record.was_vetoed |= self.scratch.fired(contender.output) && !contends(contender);
             let Some(winner) = winner else { continue };
-            let behind = self.outputs[winner.output] - self.outputs[contender.output];
+            let behind = self.decision.lead(self.outputs[winner.output], self.outputs[contender.output]);
             let is_in_the_running = contends(contender) && !behind.is_nan();
             if contender.output == winner.output {
                 record.has_won = true;

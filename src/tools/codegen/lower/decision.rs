@@ -6,7 +6,7 @@ use super::Builder;
 use super::signals::{Risk, Slots};
 use super::system::output_stem;
 use crate::runtime::design::Design;
-use crate::runtime::engine::{Contender, TIME_ALLOWANCE, VETO_STRENGTH, Veto};
+use crate::runtime::engine::{Contender, TIE_SHARE, TIME_ALLOWANCE, VETO_STRENGTH, Veto};
 use crate::runtime::model::Comparison;
 use crate::runtime::project::Port;
 use crate::tools::codegen::program::{Decision, Local, Precision, Real, Test, Value, compare, is_positive};
@@ -15,6 +15,9 @@ use crate::tools::codegen::words::snake;
 /// In single precision a time has passed once this share of it is left. That covers the rounding of the time itself,
 /// of each `dt`, and of each correction.
 const SINGLE_ALLOWANCE: f64 = 2.0 * f32::EPSILON as f64;
+
+/// In single precision, scores that differ by less than this share of their size are a tie.
+const SINGLE_TIE_SHARE: f64 = 4e-6;
 
 /// The locals in which the systems leave what the decisions need, apart from the outputs.
 #[derive(Default)]
@@ -106,9 +109,12 @@ pub fn write(builder: &mut Builder, design: &Design, index: usize, slots: &Slots
         builder.set(winner, Value::Winner(Some(entrant.contender.output)));
         builder.set(number, entrant.number);
     };
-    // Going backwards, an equal value takes the win, so the first of equals has it at the end.
-    for entrant in entrants.iter().rev() {
-        let mut is_best = compare(entrant.score.clone(), Comparison::AtLeast, best);
+    let tie_share = if builder.precision == Precision::Double { TIE_SHARE } else { SINGLE_TIE_SHARE };
+    let lead = |builder: &mut Builder, score: Real, other: Real| {
+        builder.call("score_lead", [score, other, tie_share.into(), decision.negative_reach.into()])
+    };
+    for entrant in &entrants {
+        let mut is_best = is_positive(lead(builder, entrant.score.clone(), best.into()));
         if entrant.is_risky {
             is_best = Test::Any(vec![compare(number, Comparison::Equal, 0.0), is_best]);
         }
@@ -122,7 +128,8 @@ pub fn write(builder: &mut Builder, design: &Design, index: usize, slots: &Slots
     let was_winner = |entrant: &Entrant<'_>| compare(last, Comparison::Equal, entrant.number);
     builder.comment("The last winner stays while it contends, unless it is too far behind and has had its time.");
     for entrant in &entrants {
-        let mut stays = compare(best - entrant.score.clone(), Comparison::AtMost, margin.clone());
+        let behind = lead(builder, best.into(), entrant.score.clone());
+        let mut stays = compare(behind, Comparison::AtMost, margin.clone());
         if let Some(timer) = &min_time {
             stays = Test::Any(vec![is_positive(timer.left), stays]);
         }

@@ -62,6 +62,7 @@ const HELPERS: &[Helper] = helpers! {
     is_choice("x count"): "x >= 0 && x < count && floor(x) == x => 1", "0";
     has_value("x"): "is_nan(x) => 0", "1";
     has_finite_value("x"): "is_not_finite(x) => 0", "1";
+    score_lead("score other share reach"): "abs(score - other) < share * (abs(other) + reach) => 0", "score - other";
     only_if("condition value"): "condition > 0 => value", "0";
     left_end_sample("i count low high"): "low + (high - low) * i / count";
     even_sample("i count low high"): "i + 1 == count => high", "low + (high - low) * i / (count - 1)";
