@@ -2,8 +2,10 @@
 
 mod adoption;
 mod casting;
+mod clock;
 mod comparison;
 mod computing;
+mod following;
 mod list;
 mod margins;
 mod path;
@@ -28,28 +30,20 @@ pub use robustness::{Bands, Robustness};
 pub use roles::RoleState;
 pub use runs::{Intervention, Run, Runs, TRAIL_STEPS};
 
-use fuzzyforge::internal::model::Range;
-use fuzzyforge::internal::project::{Chain, Member, Source};
+use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 use fuzzyforge::internal::sim::sweep::Sweep;
-use fuzzyforge::internal::sim::{Aim, Effect, Fault, OutsideGains, Pace, Scenario, Setup, WorldKind};
-use fuzzyforge::internal::tune::Candidate;
+use fuzzyforge::internal::sim::{Aim, OutsideGains, Pace, Scenario, Setup, WorldKind};
 
-use super::document::{DocumentId, Revision};
-use super::{Crash, Job, Jobs, Workspace};
+use super::document::DocumentId;
+use super::{Crash, Job};
 use computing::Computer;
 use playing::Player;
 use roles::Roles;
-use runs::{Order, Wanted};
+use runs::Order;
 
-/// The most seconds that one frame counts for, so that after a stall the world does not leap ahead.
-const MAX_ELAPSED: f64 = 0.1;
 /// Work on the runs that takes longer than this is worth a progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(300);
-/// How long it takes to play a whole run at normal speed.
-const PLAYING_SECONDS: Range = Range::new(2.0, 15.0);
-/// Seconds for which the end of a run is shown, in a world that plays on.
-const INTERMISSION: f64 = 2.0;
 
 /// Something to do to a preview. Its seed, constants and systems are edits of its scenario instead.
 pub enum PreviewAction {
@@ -156,11 +150,12 @@ pub struct Preview {
     driver: Driver,
     /// Steps that are due but not yet ordered.
     owed: f64,
-    /// How many seeds past the scenario's a world has played on, and for how many seconds its run has been over.
-    round: u64,
-    rested: f64,
+    /// How many seeds past the scenario's a world has played on.
+    seed_offset: u64,
+    /// For how long the run has been over, in a world that plays on.
+    seconds_over: f64,
     /// In a world with an open role, the design as it first ran in this scenario.
-    first: Option<Arc<Setup>>,
+    first_design: Option<Arc<Setup>>,
     /// The speed that the scenario asks for.
     asked_speed: Option<f64>,
 }
@@ -200,9 +195,9 @@ impl Preview {
             robustness: Robustness::default(),
             driver,
             owed: 0.0,
-            round: 0,
-            rested: 0.0,
-            first: None,
+            seed_offset: 0,
+            seconds_over: 0.0,
+            first_design: None,
             asked_speed: None,
         }
     }
@@ -214,7 +209,7 @@ impl Preview {
 
     /// The seed of the runs on show.
     pub fn shown_seed(&self) -> u64 {
-        (self.seed + self.round).min(MAX_SEED)
+        (self.seed + self.seed_offset).min(MAX_SEED)
     }
 
     /// Whether the world is played or computed whole.
@@ -262,8 +257,8 @@ impl Preview {
             PreviewAction::Step(by) => self.pause_for(Order::Move(by)),
             PreviewAction::Seek(step) => self.pause_for(Order::Seek(step)),
             PreviewAction::Restart => self.restart(),
-            PreviewAction::FirstSeed if self.round > 0 => {
-                self.round = 0;
+            PreviewAction::FirstSeed if self.seed_offset > 0 => {
+                self.seed_offset = 0;
                 self.restart();
             }
             PreviewAction::FirstSeed => {}
@@ -330,194 +325,6 @@ impl Preview {
 
     fn restart(&mut self) {
         self.order(Order::Restart);
-        (self.followed, self.owed, self.rested, self.crash) = (None, 0.0, 0.0, None);
-    }
-
-    fn use_scenario(&mut self, id: DocumentId) {
-        (self.scenario, self.adopted, self.assigned, self.round) = (id, None, None, 0);
-        self.first = None;
-        let is_written = self.kind.world().written().is_some();
-        self.comparison.iter_mut().for_each(|comparison| match is_written {
-            // A design for one written world says nothing about another.
-            true => *comparison = Comparison::new(&self.setup),
-            false => comparison.pin(comparison.pinned.clone()),
-        });
-        if self.pace() == Pace::Whole {
-            (self.driver, self.runs) = Driver::new(&self.setup, self.seed);
-        }
-        self.robustness = Robustness::default();
-        self.restart();
-    }
-
-    /// Takes in the scenario and its systems. `tuned` is a tuning result to run in their place,
-    /// with the source of each of its members.
-    fn follow(&mut self, workspace: &Workspace, tuned: Option<(&[Source], &Candidate)>) {
-        let Some(document) = workspace.get(self.scenario) else { return };
-        let Some((scenario, saved)) = document.scenario(Revision::Present).zip(document.scenario(Revision::Saved))
-        else {
-            return;
-        };
-        self.comparison.iter_mut().for_each(|comparison| comparison.follow(workspace, saved, scenario));
-        let now = (workspace.generation(), tuned.map(|(_, best)| best.chain.clone()));
-        let stamp = |(generation, best): &(u64, Option<Arc<Chain>>)| (*generation, best.as_ref().map(Arc::as_ptr));
-        if self.assigned.as_ref().map(stamp) == Some(stamp(&now)) {
-            return;
-        }
-        (self.assigned, self.is_tuned) = (Some(now), tuned.is_some());
-        self.summary = casting::stand_in(document, scenario, workspace).unwrap_or_else(|| scenario.summary.clone());
-        if std::mem::replace(&mut self.asked_speed, scenario.speed) != scenario.speed {
-            self.speed = scenario.speed.unwrap_or(1.0);
-        }
-
-        let pairs =
-            tuned.into_iter().flat_map(|(sources, best)| sources.iter().cloned().zip(best.chain.members().to_vec()));
-        let replaced: Vec<(Source, Member)> = pairs.collect();
-        let chain_of = |source: &Source| {
-            let chain = workspace.chain_of(source, Revision::Present, &replaced)?;
-            // A project's own controller is in none of the members that stand in.
-            let is_tuned =
-                |(sources, _): &(&[Source], _)| workspace.find(source).is_some_and(|it| it.sources() == *sources);
-            let best = tuned.filter(is_tuned).and_then(|(_, best)| {
-                best.chain.interface().controller.clone().filter(|_| !best.chain.is_one_system())
-            });
-            Ok(best.map_or(chain.clone(), |controller| Arc::new(chain.with_controller(None, Some(controller)))))
-        };
-        let chains: Vec<Result<_, String>> = scenario.systems.iter().map(chain_of).collect();
-        let is_same_world = self.setup.constants.is_of_same_world(&scenario.constants);
-        let mut setup = Setup { constants: scenario.constants.clone(), controllers: self.setup.controllers.clone() };
-        if !is_same_world {
-            setup = Setup::stock(setup.constants);
-            self.roles = Roles::stock(setup.spec());
-        }
-        let holders: Vec<Option<Source>> = (0..self.roles().len()).map(|role| self.holder(role)).collect();
-        self.roles.assign(&mut setup, scenario, &chains, workspace);
-        // What one system has done must not be shown as another's. A copy under a new name is the same system.
-        let is_recast = (0..holders.len()).filter(|&role| self.switch_of(role).is_none()).any(|role| {
-            self.holder(role) != holders[role] && setup.controllers.get(role) != self.setup.controllers.get(role)
-        });
-        tuned.iter().for_each(|(_, best)| best.set_gains(&mut setup.constants));
-
-        (self.departures, self.outside_gains) = (setup.departures(), setup.outside_gains());
-        self.departures.extend(scenario.unequal_parameters(document.chain()));
-
-        let old = std::mem::replace(&mut self.setup, Arc::new(setup));
-        let rival = self.rival(scenario, workspace);
-        self.own_name = rival.as_ref().map(|rival| rival.replaces.clone());
-        if self.setup.spec().has_open_role() && self.setup.vacancies().is_empty() {
-            self.first.get_or_insert_with(|| self.setup.clone());
-        }
-        let has_stock = self.setup.spec().has_roles() && !self.setup.spec().has_open_role();
-        if let Some(comparison) = self.comparison.as_mut().filter(|_| !has_stock) {
-            comparison.set_rival(rival);
-            comparison.note_design(self.first.as_ref().unwrap_or(&self.setup), scenario, workspace);
-            comparison.follow(workspace, saved, scenario);
-        }
-        let starts_otherwise = old.constants.with_those_of(&scenario.constants, Effect::Initial) != old.constants;
-        let is_other_seed = std::mem::replace(&mut self.seed, scenario.seed) != scenario.seed;
-        self.round *= u64::from(!is_other_seed);
-        let never_started = self.runs.edited.timeline.as_ref().is_some_and(|timeline| timeline.sample_count() == 0);
-        if self.pace() != self.setup.spec().pace {
-            (self.driver, self.runs) = Driver::new(&self.setup, self.seed);
-        } else if self.pace() == Pace::Played
-            && (is_other_seed || is_recast || starts_otherwise || !is_same_world || never_started)
-        {
-            self.restart();
-        } else if self.followed.is_some() {
-            self.observe_again();
-        }
-    }
-
-    /// Takes in the steps that were taken, and orders those that are due. `elapsed` is the seconds
-    /// that have passed, or `None` while the world is out of sight and waits.
-    pub(super) fn update(&mut self, workspace: &Workspace, jobs: &Jobs, elapsed: Option<f64>) {
-        self.is_shown = elapsed.is_some();
-        let wanted = self.wanted();
-        if let Err(crash) = self.take_in(&wanted, workspace, jobs) {
-            (self.crash, self.running) = (Some(crash), false);
-        }
-        let is_busy = matches!(self.driver, Driver::Played(Player { job: Some(_), .. }));
-        let plays_on = self.play_on(elapsed);
-        let wanted = Wanted { seed: self.shown_seed(), followed: self.followed, ..wanted };
-        self.running &= self.is_pending()
-            || plays_on
-            || (!self.runs.is_over() && (wanted.system_faults.is_empty() || self.pace() == Pace::Whole));
-        self.between = if self.running && !is_busy { self.owed.min(1.0) } else { 1.0 };
-        if let Some(elapsed) = elapsed.filter(|_| self.running) {
-            let rate = self.steps_per_second() * self.speed;
-            self.owed = (self.owed + elapsed.min(MAX_ELAPSED) * rate).min(1.0 + MAX_ELAPSED * rate);
-            if self.owed >= 1.0 && !is_busy && self.rested == 0.0 {
-                self.order(Order::Run(self.owed as usize));
-                self.owed = self.owed.fract();
-            }
-            jobs.wake();
-        }
-        if let Driver::Played(player) = &mut self.driver {
-            player.start(&self.runs, wanted, jobs);
-        }
-        self.find_sampled_moments();
-    }
-
-    /// Goes on to the next seed a little after a run has ended, in a world that does so, and says whether it is about
-    /// to. A run in which the user follows an agent stays, so that it can be wound back.
-    fn play_on(&mut self, elapsed: Option<f64>) -> bool {
-        let is_sound = self.runs.edited.faults.is_empty() && self.followed.is_none();
-        let is_resting = self.running && is_sound && self.runs.is_over() && self.setup.constants.world().plays_on();
-        self.rested =
-            if is_resting { self.rested + elapsed.unwrap_or(0.0).min(MAX_ELAPSED) * self.speed.max(1.0) } else { 0.0 };
-        if self.rested >= INTERMISSION {
-            self.round += 1;
-            self.restart();
-        }
-        is_resting
-    }
-
-    /// The designs and the seed that the runs should have now.
-    fn wanted(&self) -> Wanted {
-        let vacancies = self.setup.vacancies();
-        // A role goes on with the last sound version of its system. A vacant one has none, and nor has a world that has
-        // no roles.
-        let stopping = self.roles().iter().filter(|_| !self.setup.spec().has_roles() || !vacancies.is_empty());
-        let own = stopping.filter_map(|state| {
-            let message = format!("{}: {}", state.source.as_ref()?.name(), state.faults.first()?.message);
-            Some(Fault::new(Fault::SYSTEMS, message))
-        });
-        let system_faults = own.chain(vacancies.iter().cloned()).collect();
-        // A whole run of the same design would only lie under the edited one.
-        let is_worth_showing =
-            |it: &Arc<Setup>| self.pace() == Pace::Played || self.own_name.is_some() || *it != self.setup;
-        let compared = self.comparison.as_ref().and_then(Comparison::runnable).cloned().filter(is_worth_showing);
-        Wanted { setup: self.setup.clone(), system_faults, compared, seed: self.shown_seed(), followed: self.followed }
-    }
-
-    /// Takes in what jobs have done. A world that is computed whole is only run while it is on show.
-    fn take_in(&mut self, wanted: &Wanted, workspace: &Workspace, jobs: &Jobs) -> Result<(), Crash> {
-        match &mut self.driver {
-            Driver::Played(player) => {
-                self.comparison.iter_mut().for_each(|it| it.score(workspace, &self.setup, self.seed, jobs));
-                player.take_in(&mut self.runs)?;
-                let own = self.runs.edited.state().map(|state| state.faults()).unwrap_or_default();
-                self.runs.edited.faults =
-                    if wanted.system_faults.is_empty() { own } else { &wanted.system_faults }.to_vec();
-            }
-            Driver::Whole(computer) if self.is_shown => {
-                computer.update(&mut self.runs, wanted, jobs)?;
-                let is_calm = workspace.documents().iter().all(|it| it.gesture().is_none());
-                computer.find_margins(&mut self.runs, is_calm, jobs)?;
-            }
-            Driver::Whole(computer) => {
-                computer.suspend();
-                (self.runs.pointed, self.robustness.sweep) = (None, None);
-            }
-        }
-        self.robustness.update(Some(&self.setup).filter(|_| self.runs.edited.faults.is_empty()), self.seed, jobs);
-        Ok(())
-    }
-
-    /// How many steps are shown in a second. A whole run is shown in its own time, unless that would be too long or
-    /// too short to watch.
-    fn steps_per_second(&self) -> f64 {
-        let rate = self.setup.spec().clock.steps_per_second();
-        let length = (self.pace() == Pace::Whole).then(|| self.runs.last().max(1) as f64);
-        length.map_or(rate, |length| rate.clamp(length / PLAYING_SECONDS.max, length / PLAYING_SECONDS.min))
+        (self.followed, self.owed, self.seconds_over, self.crash) = (None, 0.0, 0.0, None);
     }
 }
