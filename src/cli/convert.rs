@@ -3,20 +3,24 @@
 use std::path::{Path, PathBuf};
 
 use fuzzyforge::internal::codegen::{Approximation, Precision};
+use fuzzyforge::internal::data::{self, ReadOptions, TableFile};
 use fuzzyforge::internal::export::{self, ExportReport, Format, Target};
 use fuzzyforge::internal::files::{self, Consent, FileKind, LoadedChain, ProjectCopy, paths};
 use fuzzyforge::internal::formats::text;
 use fuzzyforge::internal::model::{Code, Diagnostic, System};
+use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Project, Source};
+use fuzzyforge::internal::rule_table::RuleTable;
 use fuzzyforge::internal::sim::{BoundChain, OutsideGains, Scenario, Setup};
 
-use super::{Failure, Force, messages};
+use super::{Failure, Force, messages, table_options};
 
 /// Write a system or a project in the format that OUT's extension names
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   fuzzyforge convert tipper.fis Tipper.json                    import a MATLAB file
+  fuzzyforge convert rules.xlsx Fan.json                       make a system from a table of rules
   fuzzyforge convert Guard.json guard.fll                      export for FuzzyLite
   fuzzyforge convert Guard.json guard.fcl --dialect fuzzylite  FCL that fuzzylite reads
   fuzzyforge convert draft.json Guard.json --unreal            rewrite for the Unreal plugin
@@ -27,12 +31,15 @@ Examples:
 
 What OUT cannot hold, and the largest change in results, are reported on stderr.")]
 pub struct Convert {
-    /// What to read: a preset, a project, .fis, .fcl or .fll
+    /// What to read: a preset, a project, .fis, .fcl, .fll, or a table of rules as .csv, .tsv or a workbook
     #[arg(value_name = "IN")]
     source: PathBuf,
     /// The file to write: .json, .fis, .fcl, .fll, or code as .h, .cs, .gd, .rs, .py, .js or .st
     #[arg(value_name = "OUT")]
     target: PathBuf,
+    /// The sheet that has the rules [default: the only one that has any]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The tool that an .fcl is for [default: jfuzzylogic]
     #[arg(long, value_enum, ignore_case = true)]
     dialect: Option<Dialect>,
@@ -64,7 +71,7 @@ enum Dialect {
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.export_format()?;
-        let loaded = files::load_chain(&self.source, |system| system)?;
+        let loaded = self.load()?;
         messages::for_each_file(&self.source, &loaded, messages::Source::Readers, say_all);
         let chain = &loaded.chain;
         let export = format.map(|format| export::export_chain(chain, &files::system_name(&self.target), format));
@@ -93,6 +100,25 @@ impl Convert {
             self.say_report(chain.interface(), &report);
         }
         Ok(())
+    }
+
+    fn load(&self) -> Result<LoadedChain, Failure> {
+        if !data::has_table_name(&self.source) {
+            if self.sheet.is_some() {
+                return Err(Failure::Usage(format!("{}: --sheet needs a workbook", self.source.display())));
+            }
+            return Ok(files::load_chain(&self.source, |system| system)?);
+        }
+        let options = ReadOptions { sheet: self.sheet.clone(), ..ReadOptions::default() };
+        let table = TableFile::read(&files::read(&self.source)?, &Progress::default())
+            .and_then(|file| RuleTable::read(&file, &options))
+            .map_err(|problem| Failure::Bad(table_options::describe(&self.source, &problem)))?;
+        table.notes.iter().for_each(|note| table_options::warn(&self.source, note));
+        if table.may_be_cases {
+            let source = self.source.display();
+            messages::say(format_args!("note: {source}: each row is read as a rule; if the rows are cases, use learn"));
+        }
+        Ok(LoadedChain::of_system(&self.source, table.system, Vec::new()))
     }
 
     fn save(&self, kind: FileKind, text: &str) -> Result<(), Failure> {

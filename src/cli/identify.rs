@@ -11,7 +11,7 @@ use fuzzyforge::internal::model::{Choice, name, number};
 use fuzzyforge::internal::progress::Progress;
 use serde_json::json;
 
-use super::table_options::{self, DecimalOption};
+use super::table_options::{self, ReadingOptions};
 use super::{Failure, messages, plot};
 
 /// Fit a plant to a logged input and output
@@ -46,7 +46,7 @@ pub struct Identify {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    table: DecimalOption,
+    table: ReadingOptions,
 }
 
 const EXAMPLES: &str = "\

@@ -15,7 +15,7 @@ use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 use serde_json::json;
 
-use super::table_options::{self, DecimalOption};
+use super::table_options::{self, CheckedOptions};
 use super::{Failure, messages, world};
 
 /// Learn a readable system from a table
@@ -59,7 +59,7 @@ pub struct Learn {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    table: DecimalOption,
+    table: CheckedOptions,
 }
 
 const EXAMPLES: &str = "\
@@ -104,7 +104,7 @@ impl Learn {
         let chosen = &outcome.candidates[outcome.chosen];
         files::save_result(&self.out, FileKind::Preset, chosen.system.to_json().as_bytes(), self.force.consent())?;
         self.warn_of_weaknesses(&outcome, chosen);
-        let options = examples.read_options(&chosen.system, &self.table.read_options());
+        let options = examples.read_options(&chosen.system, &self.table.check_options());
         let check = |(path, bytes): (&Path, Vec<u8>)| check(path, &bytes, &chosen.system, &options);
         let checked = self.check.as_deref().zip(check_table).map(check).transpose().inspect_err(|_| {
             messages::say(format_args!("Wrote the system to {}, but could not check it", self.out.display()));
@@ -210,7 +210,7 @@ fn check(path: &Path, bytes: &[u8], system: &System, options: &ReadOptions) -> R
     let blame = |mut problem: Problem| {
         // This command has no option for choosing a column.
         problem.remedy.take_if(|remedy| matches!(remedy, Remedy::AcceptUnit(..)));
-        Failure::Bad(table_options::describe(path, &problem))
+        Failure::Bad(table_options::describe_checked(path, &problem))
     };
     let data = Data::read(bytes, &Variables::of(system), options).map_err(blame)?;
     data.notes.iter().for_each(|note| table_options::warn(path, note));

@@ -12,7 +12,7 @@ use super::{Failure, messages};
 #[derive(clap::Args)]
 pub struct TableOptions {
     #[command(flatten)]
-    decimal: DecimalOption,
+    reading: ReadingOptions,
     /// Read a variable from the column with this heading, whatever its name or unit
     #[arg(long = "column", value_name = "NAME=HEADING", requires = "csv", value_parser = chosen_column)]
     columns: Vec<(String, String)>,
@@ -21,12 +21,25 @@ pub struct TableOptions {
     pub dt: Option<f64>,
 }
 
-/// The decimal mark of the table in the argument called `csv`.
+/// The sheet and the decimal mark of the table in the argument called `csv`.
 #[derive(clap::Args)]
-pub struct DecimalOption {
+pub struct ReadingOptions {
+    /// The sheet of a workbook [default: the only one that suits]
+    #[arg(long, value_name = "NAME", requires = "csv")]
+    sheet: Option<String>,
     /// The table's decimal mark, for numbers such as 1.500 that do not show it
     #[arg(long, value_name = "MARK", requires = "csv")]
     decimal: Option<Mark>,
+}
+
+/// How to read the table in the argument called `csv`, and the one in the argument called `check`.
+#[derive(clap::Args)]
+pub struct CheckedOptions {
+    #[command(flatten)]
+    reading: ReadingOptions,
+    /// The sheet of the workbook of --check [default: the only one that suits]
+    #[arg(long, value_name = "NAME", requires = "check")]
+    check_sheet: Option<String>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -49,20 +62,31 @@ fn chosen_column(text: &str) -> Result<(String, String), String> {
     Ok((variable.trim().into(), heading.trim().into()))
 }
 
-impl DecimalOption {
+impl ReadingOptions {
     pub fn read_options(&self) -> ReadOptions {
         let decimal_mark = self.decimal.map(|mark| match mark {
             Mark::Point => DecimalMark::Point,
             Mark::Comma => DecimalMark::Comma,
         });
-        ReadOptions { decimal_mark, ..ReadOptions::default() }
+        ReadOptions { sheet: self.sheet.clone(), decimal_mark, ..ReadOptions::default() }
+    }
+}
+
+impl CheckedOptions {
+    pub fn read_options(&self) -> ReadOptions {
+        self.reading.read_options()
+    }
+
+    /// How to read the table that a result is checked on.
+    pub fn check_options(&self) -> ReadOptions {
+        ReadOptions { sheet: self.check_sheet.clone(), ..self.read_options() }
     }
 }
 
 impl TableOptions {
     /// How to read a table for these variables.
     pub fn read_options(&self, variables: &Variables) -> Result<ReadOptions, Failure> {
-        let mut options = ReadOptions { step: self.dt, ..self.decimal.read_options() };
+        let mut options = ReadOptions { step: self.dt, ..self.reading.read_options() };
         for (wanted, heading) in &self.columns {
             let names = || variables.all().map(|variable| variable.name.as_str());
             let variable = names().find(|known| name::same(known, wanted)).ok_or_else(|| {
@@ -84,7 +108,17 @@ impl TableOptions {
 
 /// A problem with its file's name, and the option that would settle it.
 pub fn describe(path: &Path, problem: &Problem) -> String {
+    describe_with(path, problem, "--sheet")
+}
+
+/// A problem with the table that a result is checked on, as [`describe`] gives it.
+pub fn describe_checked(path: &Path, problem: &Problem) -> String {
+    describe_with(path, problem, "--check-sheet")
+}
+
+fn describe_with(path: &Path, problem: &Problem, sheet_option: &str) -> String {
     let remedy = match &problem.remedy {
+        Some(Remedy::Sheet) => format!("; choose one with {sheet_option}"),
         Some(Remedy::DecimalMark) => "; state the mark with --decimal point or --decimal comma".into(),
         Some(Remedy::AcceptUnit(variable, column)) => {
             format!(", or take its numbers as they are with --column \"{variable}={}\"", column.heading)
@@ -95,5 +129,8 @@ pub fn describe(path: &Path, problem: &Problem) -> String {
 }
 
 pub fn warn(path: &Path, note: &Problem) {
-    messages::say(format_args!("warning: {}", describe(path, note)));
+    match note.remedy {
+        Some(Remedy::Sheet) => messages::say(format_args!("note: {}: {note}", path.display())),
+        _ => messages::say(format_args!("warning: {}", describe(path, note))),
+    }
 }

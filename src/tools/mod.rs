@@ -14,6 +14,7 @@ pub mod numerics;
 pub mod presets;
 pub mod progress;
 pub mod report;
+pub mod rule_table;
 pub mod scaffold;
 pub mod sim;
 pub mod tune;

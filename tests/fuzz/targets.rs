@@ -124,7 +124,9 @@ fn table(bytes: &[u8]) {
     let (variables, options) = (Variables::of(&HOST), ReadOptions::default());
     if let Ok(read) = Data::read(bytes, &variables, &options) {
         assert!(read.inputs.iter().all(|value| value.is_finite()));
-        let copy = data::with_results(bytes, &options, &fuzzyforge::Design::of(&CHAIN), &Progress::default()).unwrap();
+        let (mut copy, design, progress) = (Vec::new(), fuzzyforge::Design::of(&CHAIN), Progress::default());
+        let file = data::TableFile::read(bytes, &progress).unwrap();
+        data::write_results(&file, &options, &design, true, &mut data::Writer::new(&mut copy), &progress).unwrap();
         // Headings that had to be quoted or guarded may no longer match, but no number may change.
         let options = ReadOptions { decimal_mark: Some(data::DecimalMark::Point), ..options };
         if let Ok(again) = Data::read(&copy, &variables, &options) {

@@ -9,7 +9,8 @@ use syn::visit::{self, Visit};
 /// Each layer may name only those before it. A module belongs to the longest of these that its path starts with.
 const LAYERS: &str = "
     runtime::model runtime::engine runtime::formats runtime::project runtime::design runtime::files
-    tools::progress tools::numerics tools::scaffold tools::codegen tools::presets tools::data tools::identify tools::link
+    tools::progress tools::numerics tools::scaffold tools::codegen tools::presets tools::data tools::rule_table
+    tools::identify tools::link
     tools::analysis tools::sim tools::control tools::export tools::figure tools::calculation tools::report tools::tune tools::learn
     editor::authoring editor::session
     editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::tracking editor::ui::view

@@ -1,7 +1,6 @@
 //! `fuzzyforge eval`.
 
 mod explain;
-mod fuzzy_result;
 mod row;
 mod subject;
 mod table;
@@ -27,12 +26,13 @@ Examples:
   fuzzyforge eval FireControl.json AimError=5 ThreatPriority=0.8 --explain
   fuzzyforge eval RadarAssessment.json FireControl.json TargetDistance=900 --json
   fuzzyforge eval Tipper.json --csv meals.csv Food=5 > tips.csv
+  fuzzyforge eval Tipper.json --csv meals.xlsx --sheet June --out tips.xlsx
   fuzzyforge eval TankControl.json --csv log.csv --dt 0.2")]
 pub struct Eval {
     /// System or project files, and values for inputs. An input that is not given takes its default
     #[arg(required = true, value_name = "FILE|NAME=VALUE")]
     arguments: Vec<PathBuf>,
-    /// Evaluate each row of a table; - reads stdin
+    /// Evaluate each row of a table or a workbook; - reads stdin
     #[arg(long, value_name = "TABLE", conflicts_with_all = ["explain", "json"])]
     csv: Option<PathBuf>,
     #[command(flatten)]

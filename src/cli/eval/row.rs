@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use fuzzyforge::internal::data::FuzzyResult;
 use fuzzyforge::internal::design::DesignTrace;
 use fuzzyforge::internal::engine::Trace;
 use fuzzyforge::internal::model::controller::ControllerPart;
@@ -10,7 +11,6 @@ use fuzzyforge::internal::project::{ChainTrace, Port};
 use serde_json::{Map, Value, json};
 
 use super::explain;
-use super::fuzzy_result::{FuzzyResult, set_key};
 use super::subject::Subject;
 use crate::cli::{Failure, messages};
 
@@ -155,14 +155,14 @@ fn to_json(subject: &Subject, update: &DesignTrace, warnings: &[Warning]) -> Val
             let name = subject.input_name(Port { member, index });
             for (at, set) in input.sets.iter().enumerate() {
                 let degree = own.as_ref().map(|own| each.engine.degree(own, Side::Input.at(index).set(at)));
-                memberships.insert(set_key(&name, set), degree.into());
+                memberships.insert(FuzzyResult::set_key(&name, set), degree.into());
             }
         }
         rules.extend((0..each.system.rules.len()).map(|rule| own.as_ref().map(|own| own.strengths()[rule])));
     }
     let (mut activations, mut strongest) = (Map::new(), Map::new());
     for result in FuzzyResult::all(chain, Some(trace)) {
-        let keys = result.output.sets.iter().map(|set| set_key(&result.output.name, set));
+        let keys = result.output.sets.iter().map(|set| FuzzyResult::set_key(&result.output.name, set));
         activations.extend(keys.zip(result.activations.iter().map(|&activation| activation.into())));
         strongest.insert(result.output.name.clone(), result.strongest().into());
     }

@@ -1,21 +1,22 @@
 //! `fuzzyforge eval --csv`: streams a table through a chain, a block of rows at a time.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
 
 use fuzzyforge::internal::data::{
-    DecimalMark, IncompleteRows, Problem, Remedy, Row, RowTimes, Table, VariableName, Variables, Writer, result_heading,
+    self, FuzzyResult, IncompleteRows, Problem, Remedy, Row, RowTimes, RowWriter, Table, TableFile, VariableName,
+    Variables, WorkbookWriter, Writer, result_heading,
 };
-use fuzzyforge::internal::files::FileError;
-use fuzzyforge::internal::model::{Variable, name};
+use fuzzyforge::internal::files::{self, FileError, FileKind};
+use fuzzyforge::internal::model::{Variable, limits, name};
+use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{ChainScratch, Feed, Port};
 
-use super::fuzzy_result::{self, FuzzyResult};
 use super::subject::Subject;
 use super::updates::Updates;
 use crate::cli::table_options::{self, TableOptions};
-use crate::cli::{Failure, messages};
+use crate::cli::{Failure, Force, messages};
 
 const BLOCK_ROWS: usize = 256;
 
@@ -30,6 +31,11 @@ pub struct EvalTable {
     /// Add columns for each output set's activation, and for the strongest set
     #[arg(long, requires = "csv")]
     activations: bool,
+    /// Write the results to a .csv or an .xlsx, and not to stdout
+    #[arg(long, value_name = "FILE", requires = "csv")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -45,17 +51,57 @@ enum Missing {
 
 impl EvalTable {
     pub fn run(&self, subject: &Subject, path: &Path, out: &mut impl Write) -> Result<(), Failure> {
+        let Some(target) = &self.out else { return self.read(subject, path, &mut Writer::new(out)) };
+        let is = |wanted: &str| target.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+        if !is("csv") && !is("xlsx") {
+            return Err(Failure::Usage(format!("{}: the name must end in .csv or .xlsx", target.display())));
+        }
+        let mut bytes = Vec::new();
+        if is("csv") {
+            self.read(subject, path, &mut Writer::new(&mut bytes))?;
+        } else {
+            let mut writer = WorkbookWriter::default();
+            let unwritten = |error| Failure::Bad(format!("{} was not written: {error}", target.display()));
+            self.read(subject, path, &mut writer).map_err(|failure| match failure {
+                Failure::Stdout(error) => unwritten(error),
+                other => other,
+            })?;
+            bytes = writer.finish().map_err(unwritten)?;
+        }
+        Ok(files::save_result(target, FileKind::Other, &bytes, self.force.consent())?)
+    }
+
+    /// Opens the table, which is a stream unless it is a workbook, and writes its results.
+    fn read(&self, subject: &Subject, path: &Path, writer: &mut impl RowWriter) -> Result<(), Failure> {
         let (source, path): (Box<dyn Read>, _) = if path == Path::new("-") {
             (Box::new(io::stdin().lock()), Path::new("stdin"))
         } else {
             (Box::new(File::open(path).map_err(|error| FileError::reading(path, error))?), path)
         };
-        let bad = |problem| failure(path, &problem);
-        let variables = variables(subject);
-        let mut table = Table::open(source, &variables, &self.table.read_options(&variables)?).map_err(bad)?;
-        let columns = table.required_columns().map_err(bad)?;
+        let (mut source, variables) = (BufReader::new(source), variables(subject));
+        let options = self.table.read_options(&variables)?;
+        let (bad, unread) = (|problem| failure(path, &problem), |error| FileError::reading(path, error));
+        if !data::is_workbook(source.fill_buf().map_err(unread)?) {
+            return self.stream(subject, Table::open(source, &variables, &options).map_err(bad)?, path, &bad, writer);
+        }
+        let mut bytes = Vec::new();
+        source.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unread)?;
+        let file = TableFile::read(&bytes, &Progress::default()).map_err(bad)?;
+        let sheet = file.sheet_for(&variables, &options).map_err(bad)?;
+        file.note_on(sheet, &options).iter().for_each(|note| table_options::warn(path, note));
+        let bad = |problem| bad(file.blame(sheet, problem));
+        self.stream(subject, Table::of(sheet, &variables, &options).map_err(bad)?, path, &bad, writer)
+    }
 
-        let mut writer = Writer::new(out);
+    fn stream(
+        &self,
+        subject: &Subject,
+        mut table: Table<'_>,
+        path: &Path,
+        bad: &dyn Fn(Problem) -> Failure,
+        writer: &mut impl RowWriter,
+    ) -> Result<(), Failure> {
+        let columns = table.required_columns().map_err(bad)?;
         self.headings(subject, table.headings()).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
@@ -67,7 +113,7 @@ impl EvalTable {
             // on where a block happens to end.
             let read = block.read(&mut table);
             let evaluated = block.evaluate();
-            block.write(table.decimal_mark(), self.activations, &mut writer)?;
+            block.write(&table, self.activations, writer)?;
             table.take_notes().iter().for_each(|note| table_options::warn(path, note));
             evaluated.and(read).map_err(bad)?;
             if block.count < BLOCK_ROWS {
@@ -85,8 +131,8 @@ impl EvalTable {
     fn headings(&self, subject: &Subject, own: &[String]) -> Vec<String> {
         let design = &subject.design;
         let fuzzy = subject.chain.interface().outputs.iter().filter(|_| self.activations).flat_map(|output| {
-            let sets = output.sets.iter().map(move |set| fuzzy_result::set_key(&output.name, set));
-            sets.chain([format!("{} (strongest)", output.name)])
+            let sets = output.sets.iter().map(move |set| FuzzyResult::set_key(&output.name, set));
+            sets.chain([FuzzyResult::strongest_heading(&output.name)])
         });
         let mut headings = own.to_vec();
         for wanted in
@@ -319,10 +365,10 @@ impl<'a> Block<'a> {
         self.cut_short += is_cut_short.into_iter().filter(|&it| it).count();
     }
 
-    fn write(&self, mark: Option<DecimalMark>, activations: bool, writer: &mut Writer<impl Write>) -> io::Result<()> {
+    fn write(&self, table: &Table<'_>, activations: bool, writer: &mut impl RowWriter) -> io::Result<()> {
         let (chain, design) = (&self.subject.chain, &self.subject.design);
         let (width, results) = (design.input_names().len(), design.output_names().len());
-        let mut scratch = ChainScratch::default();
+        let (outputs, mut scratch) = (&design.interface().outputs, ChainScratch::default());
         let mut evaluated = self.evaluated.iter().enumerate().peekable();
         for (index, (row, cells)) in self.rows.iter().zip(self.cells.chunks(self.width)).take(self.count).enumerate() {
             let at = evaluated.next_if(|(_, row)| **row == index).map(|(at, _)| at);
@@ -332,19 +378,19 @@ impl<'a> Block<'a> {
                     Shown::CellOr(input, default) if value.is_nan() && at.is_some() => {
                         write_input(input, default, writer)
                     }
-                    Shown::Cell | Shown::CellOr(..) => writer.copy_cell(row.cell(column), value, mark),
+                    Shown::Cell | Shown::CellOr(..) => writer.copy_cell(table, row, column, value),
                     Shown::Given(input, given) => write_input(input, given, writer),
-                    Shown::Fed(output) => writer.number(result(output)),
+                    Shown::Fed(output) => writer.amount(result(output), &outputs[output].unit),
                 }
             }
-            (0..results).for_each(|output| writer.number(result(output)));
+            outputs.iter().enumerate().for_each(|(at, output)| writer.amount(result(at), &output.unit));
             if activations {
                 let trace = at.and_then(|at| match &self.updates {
                     Some(updates) => updates.trace(at).cloned(),
                     None => chain.trace(&self.inputs[at * width..][..width]).ok(),
                 });
                 for result in FuzzyResult::all(chain, trace.as_ref()) {
-                    result.activations.iter().for_each(|&activation| writer.number(activation));
+                    result.activations.iter().for_each(|&activation| writer.amount(activation, ""));
                     writer.text(result.strongest().unwrap_or_default());
                 }
             }
@@ -394,10 +440,10 @@ fn is_clamped(input: &Variable, value: f64) -> bool {
     input.clamp && !input.range.contains(value) && !value.is_nan()
 }
 
-fn write_input(input: &Variable, value: f64, writer: &mut Writer<impl Write>) {
+fn write_input(input: &Variable, value: f64, writer: &mut impl RowWriter) {
     match input.choice_name(value) {
         Some(choice) => writer.text(choice),
-        None => writer.number(value),
+        None => writer.amount(value, &input.unit),
     }
 }
 

@@ -5,12 +5,11 @@ use std::path::Path;
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::project::Source;
 
-use super::document::{Change, Content, DocumentId, Revision, TableMatch};
-use super::learning::Learning;
+use super::document::{Change, Content, DocumentId, Revision, TableOrigin, TableSource};
 use super::live_link::LinkAction;
-use super::log_fitting::{self, LogFitting};
 use super::preview::{PreviewAction, Previews};
 use super::storage::{Occasion, Order, Purpose, SavePlan, Then, open, recovery, reload, remembered, save};
+use super::tables::{self, TableUse};
 use super::tuning::TuningAction;
 use super::{Action, Direction, Event, Question, Session, examples, extracting, probing};
 use crate::editor::authoring::project_edit::ProjectEdit;
@@ -112,6 +111,9 @@ impl Session {
             Action::GiveRoles(kind, source) => self.previews[kind].give_roles(workspace, source, events),
 
             Action::UseFile(purpose, path) => self.use_file(purpose, &path),
+            Action::PasteTable(text) => self.open_table(TableUse::Any, TableSource::of(TableOrigin::Pasted(text))),
+            Action::UseTable(wanted, table) => self.use_table(wanted, table),
+            Action::StopUnpacking => self.unpacking.clear(),
             Action::Save(plan) => {
                 let then = save::run(workspace, plan, events);
                 if self.tuning.unapplied(workspace).any(|id| events.saved.contains(&id)) {
@@ -185,9 +187,7 @@ impl Session {
                 let copy = workspace.add_new(&files::system_name(path), Content::Scenario(own)).id;
                 self.act(Action::Save(SavePlan::one(copy).at(path)));
             }
-            Purpose::LoadTable(id) => open::table(workspace, id, path, events),
-            Purpose::Learn => self.learn(path),
-            Purpose::FitLog => self.fit_log(path),
+            Purpose::Table(wanted) => self.open_table(wanted, TableSource::of(TableOrigin::Path(path.into()))),
             Purpose::Export(payload) => self.act(Action::Export(Order::new(payload, path))),
             Purpose::RememberedExport(payload, id, export) => {
                 self.act(Action::Export(Order { remembered_by: Some((id, export)), ..Order::new(payload, path) }));
@@ -231,45 +231,9 @@ impl Session {
         self.workspace.activate(project);
     }
 
-    fn learn(&mut self, path: &Path) {
-        match Learning::start(path, &self.jobs) {
-            Ok(learning) => {
-                self.learning = Some(learning);
-                self.events.push(Event::LearningStarted);
-            }
-            Err(error) => self.events.fail(open::CANNOT_OPEN_TABLE, error),
-        }
-    }
-
-    fn fit_log(&mut self, path: &Path) {
-        let design = self.workspace.active().filter(|active| open::table_match(active, path) != TableMatch::Unrelated);
-        match LogFitting::start(path, design.map(|design| design.id), &self.jobs) {
-            Ok(fitting) => {
-                self.log_fitting = Some(fitting);
-                self.events.push(Event::LogFitStarted);
-            }
-            Err(error) => self.events.fail(open::CANNOT_OPEN_TABLE, error),
-        }
-    }
-
-    /// What an opened file is for, if it is a table. One that has the inputs of the design on show is its data, a log
-    /// against time is one to fit a plant to, and any other is one to learn from.
-    fn purpose_of_table(&self, path: &Path) -> Option<Purpose> {
-        let is_table = open::has_extension(path, &["csv", "tsv"]);
-        let may_be_log = is_table || open::has_extension(path, &["txt", "log", "dat"]);
-        let is_log = may_be_log && files::read(path).is_ok_and(|bytes| log_fitting::is_time_log(&bytes));
-        let active = self.workspace.active();
-        (is_table || is_log).then(|| match active.map(|active| (active.id, open::table_match(active, path))) {
-            Some((id, TableMatch::Complete)) => Purpose::LoadTable(id),
-            _ if is_log => Purpose::FitLog,
-            Some((id, TableMatch::Partial)) => Purpose::LoadTable(id),
-            _ => Purpose::Learn,
-        })
-    }
-
     pub(super) fn open(&mut self, path: &Path) {
-        if let Some(purpose) = self.purpose_of_table(path) {
-            return self.use_file(purpose, path);
+        if tables::is_table(path) {
+            return self.open_table(TableUse::Any, TableSource::of(TableOrigin::Path(path.into())));
         }
         let opened = open::chosen_file(&mut self.workspace, path, &mut self.events);
         opened.into_iter().for_each(|id| self.use_scenario(id));

@@ -9,13 +9,14 @@ use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::Source;
 use fuzzyforge::internal::sim::{Scenario, WorldKind};
 
-use super::document::{Change, DocumentId, Gesture, TableEdit};
+use super::document::{Change, DocumentId, Gesture, OpenTable, TableEdit, TableSource};
 use super::learning::LearningAction;
 use super::live_link::LinkAction;
 use super::log_fitting::LogFitAction;
 use super::preview::PreviewAction;
 use super::probing::ProbeAction;
 use super::storage::{Abandoned, Destination, Keep, Occasion, Order, Purpose, SavePlan, Then};
+use super::tables::TableUse;
 use super::tuning::TuningAction;
 use crate::editor::authoring::extraction::Extraction;
 
@@ -89,6 +90,12 @@ pub enum Action {
 
     /// Does something with a file whose path the user has given.
     UseFile(Purpose, PathBuf),
+    /// Does what dropping a file would with this text, which is a table from the clipboard.
+    PasteTable(Arc<str>),
+    /// Puts a table that is open already to another use.
+    UseTable(TableUse, OpenTable),
+    /// Gives up the workbooks that are being unpacked.
+    StopUnpacking,
     Save(SavePlan),
     /// Goes back to what the document's file holds, as a step that can be undone.
     Revert(DocumentId),
@@ -135,6 +142,8 @@ pub enum Event {
     LearningStarted,
     /// A log is being read, to fit a plant to.
     LogFitStarted,
+    /// This table is to be shown as the rules of a new system.
+    RuleTable(OpenTable),
     /// A learned system has been opened.
     Learned,
     /// This world has a new scenario.
@@ -172,6 +181,8 @@ pub struct Events {
     used_files: Vec<PathBuf>,
     /// The documents that have just been saved, whose exports may be due.
     pub(super) saved: Vec<DocumentId>,
+    /// The documents that have just been reopened or recovered, each with the table that it had.
+    pub(super) remembered_tables: Vec<(DocumentId, TableSource)>,
 }
 
 impl Events {

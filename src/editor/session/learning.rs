@@ -1,14 +1,13 @@
 //! Learning a new system from a table, in the background. Any change of a choice starts it again.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
-use fuzzyforge::internal::data::{DecimalMark, Problem, ReadOptions, Sheet};
-use fuzzyforge::internal::files::{self, FileError};
+use fuzzyforge::internal::data::{DecimalMark, Problem, Sheet, Variables};
 use fuzzyforge::internal::learn::{self, ChosenColumns, Examples, Options, Outcome, Unsuitable};
+use fuzzyforge::internal::rule_table::RuleTable;
 
-use super::document::{LoadedTable, TableSource};
-use super::{Crash, Event, Events, Job, Jobs, Workspace, log_fitting};
+use super::document::{LoadedTable, OpenTable};
+use super::{Crash, Event, Events, Job, Jobs, Workspace};
 
 /// Something to do about learning.
 pub enum LearningAction {
@@ -26,17 +25,16 @@ pub enum LearningAction {
 
 /// A table that is being learned from.
 pub struct Learning {
-    /// The table's file.
-    pub path: PathBuf,
-    /// How the table is read.
-    pub read_options: ReadOptions,
+    /// The table, and how it is read.
+    pub table: OpenTable,
     /// How a system is learned from the table.
     pub options: Options,
     /// How far learning has got.
     pub stage: Stage,
     /// Whether the table is a log against time, which a plant could be fitted to.
     pub is_time_log: bool,
-    bytes: Arc<[u8]>,
+    /// Whether the table can be read as rules too.
+    pub has_rules: bool,
 }
 
 /// How far learning has got.
@@ -72,17 +70,15 @@ pub struct Run {
 }
 
 impl Learning {
-    pub(super) fn start(path: &Path, jobs: &Jobs) -> Result<Self, FileError> {
-        let (bytes, read_options): (Arc<[u8]>, _) = (files::read(path)?.into(), ReadOptions::default());
-        let (path, stage) = (std::path::absolute(path).unwrap_or(path.into()), read(&bytes, &read_options, jobs));
-        Ok(Self {
-            path,
-            read_options,
+    pub(super) fn start(table: OpenTable, jobs: &Jobs) -> Self {
+        let table = table.on_sheet(table.sheet_for(&Variables::default()));
+        Self {
             options: Options::default(),
-            stage,
-            is_time_log: log_fitting::is_time_log(&bytes),
-            bytes,
-        })
+            stage: read(&table, jobs),
+            is_time_log: table.is_time_log(),
+            has_rules: RuleTable::read(&table.file, &table.source.options).is_ok(),
+            table,
+        }
     }
 
     /// Takes in the jobs' news.
@@ -101,8 +97,8 @@ impl Learning {
 
     pub(super) fn act(&mut self, action: LearningAction, workspace: &mut Workspace, jobs: &Jobs, events: &mut Events) {
         if let LearningAction::DecimalMark(mark) = action {
-            self.read_options.decimal_mark = mark;
-            self.stage = read(&self.bytes, &self.read_options, jobs);
+            self.table.source.options.decimal_mark = mark;
+            self.stage = read(&self.table, jobs);
         }
         let Stage::Read(attempt) = &mut self.stage else { return };
         match action {
@@ -124,11 +120,11 @@ impl Learning {
         let Stage::Read(attempt) = &self.stage else { return None };
         let run = attempt.run.as_ref().ok()?;
         let system = &run.outcome.as_ref()?.candidates.get(index)?.system;
-        let options = run.examples.read_options(system, &self.read_options);
-        workspace.add_generated(&files::system_name(&self.path), system.clone());
-        let source = TableSource { path: self.path.clone(), options };
+        let mut table = self.table.clone();
+        table.source.options = run.examples.read_options(system, &table.source.options);
+        workspace.add_generated(&table.source.stem(), system.clone());
         let document = workspace.active_mut()?;
-        document.table = Some(LoadedTable::of(source, self.bytes.clone()));
+        document.table = Some(LoadedTable::of(table));
         // The middle of all ranges is often far from any row, and next to nothing fires there.
         document.probe.set_all(&run.examples.first_row(system));
         events.push(Event::Learned);
@@ -136,9 +132,9 @@ impl Learning {
     }
 }
 
-fn read(bytes: &Arc<[u8]>, options: &ReadOptions, jobs: &Jobs) -> Stage {
-    let (bytes, options) = (bytes.clone(), options.clone());
-    Stage::Reading(jobs.spawn_single(move |_| Sheet::read(&bytes, &[], &options)))
+fn read(table: &OpenTable, jobs: &Jobs) -> Stage {
+    let table = table.clone();
+    Stage::Reading(jobs.spawn_single(move |_| Sheet::of(&table.file, &[], &table.source.options)))
 }
 
 impl Attempt {

@@ -1,13 +1,11 @@
 //! Fitting a plant to a log, in the background. Any change of a choice starts it again.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fuzzyforge::internal::data::{DecimalMark, Log, Problem, ReadOptions};
-use fuzzyforge::internal::files::{self, FileError};
+use fuzzyforge::internal::data::{DecimalMark, Log, Problem, Variables};
 use fuzzyforge::internal::identify::{Fit, LogColumns, ModelKind};
 
-use super::document::DocumentId;
+use super::document::{DocumentId, OpenTable};
 use super::{Job, Jobs};
 
 /// Something to do about the log that is being fitted.
@@ -20,8 +18,8 @@ pub enum LogFitAction {
 
 /// A log that a plant is being fitted to.
 pub struct LogFitting {
-    /// The log's file.
-    pub path: PathBuf,
+    /// The log, and how it is read.
+    pub table: OpenTable,
     /// The design that was on show as the log was opened, if the log has a column for one of its inputs.
     pub table_for: Option<DocumentId>,
     /// The kind of model that the user has chosen, if any.
@@ -30,29 +28,16 @@ pub struct LogFitting {
     pub log: Option<(Arc<Log>, LogColumns)>,
     /// The latest fit, or why there is none. It is out of date while [`Self::is_busy`].
     pub outcome: Option<Result<Arc<Fit>, Problem>>,
-    bytes: Arc<[u8]>,
     reading: Option<Job<Result<(Log, LogColumns), Problem>>>,
     fitting: Option<Job<Result<Fit, Problem>>>,
 }
 
-/// Whether a table is a log against time. Only its start is read, so that this takes no longer than a frame.
-pub fn is_time_log(bytes: &[u8]) -> bool {
-    const SAMPLE_BYTES: usize = 32 << 10;
-    let start = &bytes[..bytes.len().min(SAMPLE_BYTES)];
-    // A decimal mark that is in doubt is asked for later, and changes nothing about what kind of table this is.
-    [None, Some(DecimalMark::Point)].into_iter().any(|decimal_mark| {
-        let log = Log::read(start, &[], &ReadOptions { decimal_mark, ..ReadOptions::default() });
-        log.is_ok_and(|log| LogColumns::is_time_log(&log))
-    })
-}
-
 impl LogFitting {
-    pub(super) fn start(path: &Path, table_for: Option<DocumentId>, jobs: &Jobs) -> Result<Self, FileError> {
-        let (bytes, path) = (files::read(path)?.into(), std::path::absolute(path).unwrap_or(path.into()));
-        let mut new =
-            Self { path, table_for, kind: None, log: None, outcome: None, bytes, reading: None, fitting: None };
-        new.read(None, jobs);
-        Ok(new)
+    pub(super) fn start(table: OpenTable, table_for: Option<DocumentId>, jobs: &Jobs) -> Self {
+        let table = table.on_sheet(table.sheet_for(&Variables::default()));
+        let mut new = Self { table, table_for, kind: None, log: None, outcome: None, reading: None, fitting: None };
+        new.read(jobs);
+        new
     }
 
     /// Whether the log is being read or fitted.
@@ -77,18 +62,21 @@ impl LogFitting {
 
     pub(super) fn act(&mut self, action: LogFitAction, jobs: &Jobs) {
         match action {
-            LogFitAction::DecimalMark(mark) => return self.read(Some(mark), jobs),
+            LogFitAction::DecimalMark(mark) => {
+                self.table.source.options.decimal_mark = Some(mark);
+                return self.read(jobs);
+            }
             LogFitAction::Columns(chosen) => self.log.iter_mut().for_each(|(_, columns)| *columns = chosen),
             LogFitAction::Kind(kind) => self.kind = kind,
         }
         self.fit(jobs);
     }
 
-    fn read(&mut self, decimal_mark: Option<DecimalMark>, jobs: &Jobs) {
-        let (bytes, options) = (self.bytes.clone(), ReadOptions { decimal_mark, ..ReadOptions::default() });
+    fn read(&mut self, jobs: &Jobs) {
+        let table = self.table.clone();
         (self.log, self.outcome, self.fitting) = (None, None, None);
         self.reading = Some(jobs.spawn_single(move |_| {
-            let log = Log::read(&bytes, &[], &options)?;
+            let log = Log::of(&table.file, &[], &table.source.options)?;
             let columns = LogColumns::guess(&log)?;
             Ok((log, columns))
         }));

@@ -23,6 +23,7 @@ mod renaming;
 pub mod review;
 pub mod settings;
 pub mod storage;
+pub mod tables;
 pub mod tuning;
 mod workspace;
 
@@ -43,6 +44,7 @@ use log_fitting::LogFitting;
 use preview::{Preview, Previews, RunPath};
 use settings::{PreviewSize, Settings, Tab};
 use storage::{Storage, Then, recovery, save, startup};
+use tables::Unpacking;
 use tuning::Tuning;
 
 /// Everything that the editor has open, and all that is running.
@@ -57,6 +59,8 @@ pub struct Session {
     learning: Option<Learning>,
     /// The log that a plant is being fitted to, if there is one.
     log_fitting: Option<LogFitting>,
+    /// The workbooks that are being unpacked, in the order in which they are used.
+    unpacking: Vec<Unpacking>,
     storage: Storage,
     jobs: Jobs,
     events: Events,
@@ -86,11 +90,13 @@ impl Session {
             tuning: Tuning::default(),
             learning: None,
             log_fitting: None,
+            unpacking: Vec::new(),
             storage,
             jobs,
             events,
             quitting: false,
         };
+        session.update_tables();
         files.iter().for_each(|path| session.open(path));
         if session.workspace.active().is_some_and(|active| !matches!(active.origin(), Origin::Preset(_))) {
             session.dismiss_examples();
@@ -168,6 +174,7 @@ impl Session {
         if self.storage.export.is_none() && std::mem::take(&mut self.storage.quits_after_exports) {
             self.proceed(Then::Quit);
         }
+        self.update_tables();
         self.tuning.update(&self.workspace, &self.jobs);
         self.learning.iter_mut().for_each(|learning| learning.update(&self.jobs));
         self.log_fitting.iter_mut().for_each(|fitting| fitting.update(&self.jobs));

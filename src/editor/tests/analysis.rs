@@ -149,7 +149,8 @@ fn a_table_is_shown_probed_fitted_and_exported() {
 
     editor.click("Data");
     editor.until(|editor| editor.shows("RMS error"));
-    editor.click("Export results…");
+    editor.click("Export");
+    editor.click_containing("As CSV");
     editor.key(Key::Enter);
     editor.until(|editor| editor.shows("Wrote"));
     let written = fs::read_to_string(folder.path().join("meals-results.csv")).unwrap();

@@ -34,7 +34,8 @@ fn any_column_can_be_chosen_for_a_variable() {
 
     editor.open(&folder.path().join("meals.csv"));
     editor.until(|editor| editor.shows("RMS error"));
-    editor.click("Export results…");
+    editor.click("Export");
+    editor.click_containing("As CSV");
     editor.key(Key::Enter);
     editor.until(|editor| editor.shows("Wrote"));
     let tip = editor.document().engine().trace(&[2.0, 3.0]).unwrap().outputs()[0];

@@ -44,7 +44,8 @@ fn summing(table: &str) -> (Editor, TempDir) {
 fn a_controllers_rows_are_updates_and_a_refused_one_leaves_the_state() {
     let (mut editor, folder) = summing("Flow,Total\n1,0.5\n0,0.5\n0.5,1.5\n1,4\n");
     assert!(editor.shows("Line 3: the row has no result: the signal Total runs away") && editor.shows("Worst 2"));
-    editor.click("Export results…");
+    editor.click("Export");
+    editor.click_containing("As CSV");
     editor.key(Key::Enter);
     editor.until(|editor| editor.shows("Wrote"));
     let written = fs::read_to_string(folder.path().join("log-results.csv")).unwrap();

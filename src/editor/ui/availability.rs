@@ -68,6 +68,10 @@ impl<'a> Availability<'a> {
         if command == SaveAll {
             return unless(workspace.modified().next().is_some(), "Nothing has changed");
         }
+        // Pasted cells may be the start of a new system.
+        if command == Paste {
+            return None;
+        }
         let Some(document) = workspace.active() else {
             return unless(!command.needs_document(), "No system is open");
         };
@@ -114,7 +118,7 @@ impl<'a> Availability<'a> {
             ExportAgain => {
                 unless(!document.content(Revision::Present).exports().is_empty(), "No export is remembered yet")
             }
-            ExportResults => unless(document.data().is_some(), "Load a table first"),
+            ExportResults | ExportWorkbook => unless(document.data().is_some(), "Load a table first"),
             Fit => unless(
                 document.data().is_some_and(|data| data.has_expected()),
                 "Load a table with a column for an output",

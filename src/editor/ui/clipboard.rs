@@ -1,9 +1,12 @@
 //! Cut, Copy and Paste, which go through the desktop's clipboard as text.
 
+use std::sync::Arc;
+
 use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::model::rule::{Keyword, TokenKind, tokens};
 
 use super::App;
+use super::action::Action;
 use super::dialogs::Dialog;
 use super::view::ViewRequest;
 use crate::editor::authoring::clipboard::Clip;
@@ -27,7 +30,14 @@ impl App {
 
     /// Pastes text. The text says what it holds, so rules, sets and variables can be pasted in any tab.
     pub(super) fn paste(&mut self, text: &str) {
-        let Some(document) = self.session.workspace().active().filter(|it| it.is_system()) else { return };
+        if let Some(table) = self.as_table(text) {
+            return self.act(Action::PasteTable(table));
+        }
+        let Some(document) = self.session.workspace().active().filter(|it| it.is_system()) else {
+            return self
+                .toasts
+                .add("The clipboard holds no table. Open a system to paste rules, sets or variables into");
+        };
         let is_json = text.trim_start().starts_with('{');
         let has_rule = tokens(text).any(|token| matches!(token.kind, TokenKind::Keyword(Keyword::If | Keyword::Then)));
         if !is_json && !has_rule {
@@ -36,7 +46,7 @@ impl App {
             } else if document.selection.variable.is_some() && set_rows::looks_like(text) {
                 self.paste_set_rows(text)
             } else {
-                self.toasts.add("The clipboard holds no rules, sets or variables. A table of rules goes in the grid")
+                self.toasts.add("The clipboard holds no rules, sets, variables or table")
             };
         }
         match Clip::from_text(text).map(|clip| pasting::paste(document, clip)) {
@@ -50,6 +60,31 @@ impl App {
                 self.dialogs.push(Dialog::Failure { title: "That cannot be pasted", message: error.to_string() })
             }
         }
+    }
+
+    /// Pasted text, if it is cells of a spreadsheet that are not meant for the grid or the sets on show.
+    fn as_table(&self, text: &str) -> Option<Arc<str>> {
+        const LINES_LOOKED_AT: usize = 100;
+        let lines = || text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(LINES_LOOKED_AT);
+        let are_most = |fits: &dyn Fn(&str) -> bool| 2 * lines().filter(|line| fits(line)).count() > lines().count();
+        let is_rule = |line: &str| {
+            [Keyword::Is, Keyword::Then]
+                .into_iter()
+                .all(|word| tokens(line).any(|it| it.kind == TokenKind::Keyword(word)))
+        };
+        if lines().count() < 2 || text.trim_start().starts_with('{') || are_most(&is_rule) {
+            return None;
+        }
+        let (table, tab) = (Arc::from(text), self.session.settings.tab);
+        if self.session.is_data(&table) {
+            return Some(table);
+        }
+        let system = self.session.workspace().active().filter(|it| it.is_system());
+        let is_for_sets = system.is_some_and(|it| it.selection.variable.is_some())
+            && set_rows::looks_like(text)
+            && (tab == Tab::Sets || (tab != Tab::Data && set_rows::read(text).is_ok()));
+        let is_cells = are_most(&|line| line.contains('\t')) && lines().any(|line| line.trim().contains('\t'));
+        (is_cells && !is_for_sets && !self.availability().shows_grid).then_some(table)
     }
 
     fn paste_set_rows(&mut self, text: &str) {

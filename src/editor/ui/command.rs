@@ -37,6 +37,7 @@ commands! {
     New "New system…" [CTRL N];
     NewBlank "New blank system";
     Learn "New system from a table…";
+    OpenRuleTable "New system from a table of rules…";
     NewLoop "New control loop…";
     FitLog "Fit a plant to a log…";
     NewProject "New project" [CTRL_SHIFT N];
@@ -54,7 +55,8 @@ commands! {
     ImportReport "Import report";
     ExportFigure "Export figure…" [CTRL_SHIFT F];
     LoadTable "Load table…";
-    ExportResults "Export results…";
+    ExportResults "Export results as CSV…";
+    ExportWorkbook "Export results as a workbook…";
     Revert "Revert to saved";
     Close "Close" [CTRL W];
     Quit "Quit" [CTRL Q];

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use fuzzyforge::internal::data::TABLE_EXTENSIONS;
+
 use crate::editor::session::Session;
 use crate::editor::session::storage::Purpose;
+use crate::editor::session::tables::TableUse;
 
 /// What a file dialog asks for.
 #[derive(Clone)]
@@ -29,19 +32,23 @@ impl FileRequest {
             let table =
                 document.table.as_ref().filter(|_| !matches!(purpose, Purpose::SaveAs(_) | Purpose::SavePreviewAs(_)));
             let project = || workspace.home_project(document)?.0.origin().file();
-            table.map(|table| table.source().path.as_path()).or(document.origin().file()).or_else(project)
+            table.and_then(|table| table.source().path()).or(document.origin().file()).or_else(project)
         });
         let near = near.or(session.settings.recent.first().map(PathBuf::as_path));
         let folder = near.and_then(|path| path.parent()).filter(|folder| folder.is_dir()).map(PathBuf::from);
         let folder = folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let tables = |others: &[&'static str]| [&TABLE_EXTENSIONS, others].concat();
         let (title, name, extensions): (_, _, &[&str]) = match &purpose {
-            Purpose::LoadTable(_) => ("Load a table".into(), None, &["csv", "tsv", "txt"]),
-            Purpose::Learn => ("Learn from a table".into(), None, &["csv", "tsv", "txt"]),
-            Purpose::FitLog => ("Fit a plant to a log".into(), None, &["csv", "tsv", "txt", "log", "dat"]),
+            Purpose::Table(TableUse::Learn) => ("Learn from a table".into(), None, &tables(&["txt"])),
+            Purpose::Table(TableUse::FitLog) => ("Fit a plant to a log".into(), None, &tables(&["txt", "log", "dat"])),
+            Purpose::Table(TableUse::Rules) => ("Open a table of rules".into(), None, &tables(&["txt", "md"])),
+            Purpose::Table(_) => ("Load a table".into(), None, &tables(&["txt"])),
             Purpose::Export(payload) | Purpose::RememberedExport(payload, ..) => {
                 ("Export as".into(), Some(payload.stem.clone()), &[payload.extension])
             }
-            Purpose::Open => ("Open".into(), None, &["json", "fis", "t2fis", "fcl", "fll", "csv"]),
+            Purpose::Open => {
+                ("Open".into(), None, &[&["json", "fis", "t2fis", "fcl", "fll"], &TABLE_EXTENSIONS[..]].concat())
+            }
             Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "t2fis", "fcl", "fll"]),
             Purpose::SavePreviewAs(_) => {
                 ("Save the preview as".into(), subject.map(|it| format!("{}-scenario", it.name())), &["json"])

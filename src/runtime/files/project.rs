@@ -35,6 +35,14 @@ pub struct LoadedChain {
     pub files: Vec<(PathBuf, Vec<Diagnostic>)>,
 }
 
+impl LoadedChain {
+    /// One system, with the `remarks` of whatever read it from the file at `path`.
+    pub fn of_system(path: &Path, system: System, remarks: Vec<Diagnostic>) -> Self {
+        let chain = Member::new(system_name(path), system).into();
+        Self { chain, project: None, remarks: Vec::new(), files: vec![(path.to_owned(), remarks)] }
+    }
+}
+
 impl Contents {
     /// Reads the bytes of the file at `path`.
     pub fn read(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
@@ -103,11 +111,7 @@ pub fn load_chain(path: &Path, prepare: impl Fn(System) -> System) -> Result<Loa
         system.map(|system| (name, prepare(system)))
     };
     let (project, remarks, members): (_, _, Vec<_>) = match Contents::read(path, &super::read(path)?)? {
-        Contents::System(loaded) => {
-            let chain = Member::new(system_name(path), prepare(loaded.system)).into();
-            let files = vec![(path.to_owned(), loaded.remarks)];
-            return Ok(LoadedChain { chain, project: None, remarks: Vec::new(), files });
-        }
+        Contents::System(loaded) => return Ok(LoadedChain::of_system(path, prepare(loaded.system), loaded.remarks)),
         Contents::Project(project, remarks) => {
             let members = project.systems.iter().map(|source| match source {
                 Source::File(file) => gather(source.name(), file, load_member(file)),

@@ -6,6 +6,10 @@ use crate::runtime::model::number::{self, Mark, Unclear};
 /// How spreadsheets, R, pandas, databases and C spell a value that is not there.
 const MISSING: [&str; 9] = ["", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"];
 
+/// The rest of a sentence about a formula that has no value.
+pub const UNCALCULATED_FAULT: &str =
+    "is a formula with no saved value; open the workbook in a spreadsheet, recalculate it and save it";
+
 /// Whether the cell shows nothing. Some DOS programs end a file with Ctrl-Z.
 #[inline]
 pub fn is_blank(cell: &str) -> bool {

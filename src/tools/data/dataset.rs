@@ -1,8 +1,6 @@
 //! A table held whole: rows of inputs, perhaps with the outputs that are expected.
 
-use super::{
-    IncompleteRows, Labels, Outcome, Problem, ReadOptions, Row, RowTimes, Table, Variables, Writer, result_heading,
-};
+use super::{IncompleteRows, Labels, Problem, ReadOptions, Row, RowTimes, Table, TableFile, Variables, Worksheet};
 use crate::runtime::design::Design;
 use crate::tools::progress::Progress;
 
@@ -35,7 +33,22 @@ impl Data {
     /// # Errors
     /// Fails if the table cannot be read, has no complete row, or lacks a column for an input.
     pub fn read(bytes: &[u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
-        let mut table = Table::open_whole(bytes, variables, options)?;
+        Self::of(&TableFile::read(bytes, &Progress::default())?, variables, options)
+    }
+
+    /// Reads a table from a file that is unpacked already.
+    ///
+    /// # Errors
+    /// Fails as [`Self::read`] does.
+    pub fn of(file: &TableFile, variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        let sheet = file.sheet_for(variables, options)?;
+        let mut data = Self::of_worksheet(sheet, variables, options).map_err(|problem| file.blame(sheet, problem))?;
+        data.notes.splice(..0, file.note_on(sheet, options));
+        Ok(data)
+    }
+
+    fn of_worksheet(sheet: &Worksheet, variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        let mut table = Table::open_whole(sheet, variables, options)?;
         let (inputs, outputs) = (table.required_columns()?, table.optional_columns()?);
         let decisions = table.decision_columns();
         let mut data = Self {
@@ -65,6 +78,7 @@ impl Data {
                 expected.push(values[column]);
             }
             for (&column, labels) in decisions.iter().flatten().zip(data.classes.iter_mut().flatten()) {
+                table.check_calculated(&row, column)?;
                 labels.push(row.cell(column));
             }
         }
@@ -112,47 +126,4 @@ impl Data {
             notes: Vec::new(),
         }
     }
-}
-
-/// The table in `bytes` with a column added for each output and decision, in the form that `eval --csv` prints.
-/// If `progress` is cancelled, rows are missing.
-pub fn with_results(
-    bytes: &[u8],
-    options: &ReadOptions,
-    design: &Design,
-    progress: &Progress,
-) -> Result<Vec<u8>, Problem> {
-    let variables = &Variables::of_design(design);
-    let data = Data::read(bytes, variables, options)?;
-    let (Outcome { values: results, winners, .. }, width) = (data.outcome(design), variables.optional.len());
-    let mut table = Table::open_with_summaries(bytes, variables, options)?;
-    let mut headings = table.headings().to_vec();
-    let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
-    let added = design.output_names().chain(design.decision_names());
-    added.for_each(|result| headings.push(result_heading(result, &headings)));
-
-    let mut text = Vec::new();
-    let mut writer = Writer::new(&mut text);
-    let end_row = |writer: &mut Writer<_>| writer.end_row().expect("writing to memory cannot fail");
-    headings.iter().for_each(|heading| writer.text(heading));
-    end_row(&mut writer);
-    let columns = table.numeric_columns();
-    progress.expect(data.rows());
-    while !progress.is_cancelled() && table.read(&mut row)? {
-        progress.advance();
-        for &column in &columns {
-            // Only a row of totals can still have text among its numbers.
-            if table.numbers(&row, &[column], &mut values).is_err() {
-                values[column] = f64::NAN;
-            }
-        }
-        writer.copy(&row, &values, table.decimal_mark());
-        let index = data.lines.binary_search(&row.line).ok();
-        (0..width).for_each(|output| writer.number(index.map_or(f64::NAN, |index| results[index * width + output])));
-        for (decision, winners) in design.decisions().iter().zip(&winners) {
-            writer.text(index.and_then(|index| winners[index]).map_or("", |at| &decision.contenders[at].label));
-        }
-        end_row(&mut writer);
-    }
-    Ok(text)
 }

@@ -18,7 +18,7 @@ pub enum DecimalMark {
 
 impl DecimalMark {
     /// The only mark under which the text is a number, if there is just one.
-    fn needed_by(text: &str) -> Option<Self> {
+    pub(super) fn needed_by(text: &str) -> Option<Self> {
         match number::mark_of(text) {
             Mark::Point => Some(Self::Point),
             Mark::Comma => Some(Self::Comma),
@@ -102,6 +102,11 @@ impl NumberReader {
         self.settled
     }
 
+    /// The mark of a column that no variable reads: the table's, or else the one that its delimiter implies.
+    pub fn likely_mark(&self) -> Option<DecimalMark> {
+        self.settled.or(self.implies_point().then_some(DecimalMark::Point))
+    }
+
     /// Whether a column's numbers can be read with no help from other columns.
     pub fn is_settled_by(&self, column: usize) -> bool {
         self.stated.is_some() || self.columns[column].mark().is_some() || self.implies_point()
@@ -126,14 +131,14 @@ impl NumberReader {
 
     /// Learns from all of a row's cells, except names such as `7.62`. `contents` has an entry for each column.
     pub fn survey(&mut self, row: &Row, contents: &[Contents]) {
-        for ((cell, evidence), contents) in row.cells().zip(&mut self.columns).zip(contents) {
+        for (column, ((cell, evidence), contents)) in row.cells().zip(&mut self.columns).zip(contents).enumerate() {
             let may_be_news = match evidence {
                 Evidence::None => cell.contains(['.', ',']),
                 Evidence::One(DecimalMark::Point) => cell.contains(','),
                 Evidence::One(DecimalMark::Comma) => cell.contains('.'),
                 Evidence::Both => false,
             };
-            if !may_be_news || contents.choices().is_some() {
+            if !may_be_news || contents.choices().is_some() || row.is_stored(column) {
                 continue;
             }
             let without_unit = unit::split_value(cell).map(|(number, _)| number);

@@ -47,17 +47,22 @@ impl Header {
     ///
     /// It stops as soon as the lines that have arrived settle the matter, because a program that
     /// feeds us may be waiting for an answer.
-    pub fn find(lines: &mut Lines<'_>, matcher: &Matcher, required: usize) -> Result<Self, Problem> {
+    pub fn find(
+        lines: &mut Lines<'_>,
+        delimiters: &[Delimiter],
+        matcher: &Matcher,
+        required: usize,
+    ) -> Result<Self, Problem> {
         let (mut best, mut searched): (Option<Self>, _) = (None, Extent::default());
         loop {
             lines.fill()?;
             let text = lines.unread();
             // A row that names a variable is scored again, now that more rows are under it.
             let start = best.take_if(|best| best.names_any).map_or(searched, |best| best.above);
-            (best, searched) = Self::search(text, start, best, matcher, required);
+            (best, searched) = Self::search(text, start, best, delimiters, matcher, required);
             let names_any = best.as_ref().is_some_and(|best| best.names_any);
-            if text.starts_with("PK\x03\x04") || (!names_any && text.contains('\0')) {
-                return Err(Problem::whole("this is not a text table; save it as CSV"));
+            if !names_any && text.contains('\0') {
+                return Err(Problem::whole("this is not a text table or a workbook; save it as CSV or .xlsx"));
             }
             let is_in_data =
                 lines.has_ended() || text.lines().next_back().is_some_and(|line| looks_like_data(line, matcher));
@@ -84,6 +89,7 @@ impl Header {
         text: &str,
         mut above: Extent,
         mut best: Option<Self>,
+        delimiters: &[Delimiter],
         matcher: &Matcher,
         required: usize,
     ) -> (Option<Self>, Extent) {
@@ -100,8 +106,8 @@ impl Header {
             if best.is_none() || line.contains(char::is_alphabetic) {
                 // Of a table with one column, only the rows below can show the delimiter.
                 let is_one_name = matcher.variables(line.trim().trim_matches('"')).next().is_some();
-                let is_possible = |it: &Delimiter| is_one_name || *it == Delimiter::Comma || it.occurs_in(line);
-                for delimiter in Delimiter::ALL.into_iter().filter(is_possible) {
+                let is_possible = |it: &Delimiter| is_one_name || *it == delimiters[0] || it.occurs_in(line);
+                for delimiter in delimiters.iter().copied().filter(is_possible) {
                     if delimiter == Delimiter::Spaces && best.is_some_and(|best| best.rules_out_spaces(text, above)) {
                         continue;
                     }

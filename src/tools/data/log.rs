@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use super::clock::{self, Clock};
-use super::{Problem, ReadOptions, Remedy, Row, Table, cell, columns, sheet, unit};
+use super::{Problem, ReadOptions, Remedy, Row, Table, TableFile, Worksheet, cell, columns, sheet, unit};
 use crate::runtime::model::name;
+use crate::tools::progress::Progress;
 
 /// The share of a log's rows, or of a column's cells, that may be unreadable. More than that is no slip.
 const MAX_BAD_SHARE: f64 = 0.2;
@@ -90,12 +91,27 @@ impl Log {
     /// # Errors
     /// Fails if the table has no header or no rows, is too large, or has more than a few rows that cannot be read.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
-        let mut headings = sheet::every_column(bytes, known, options)?;
+        Self::of(&TableFile::read(bytes, &Progress::default())?, known, options)
+    }
+
+    /// Reads a log from a file that is unpacked already.
+    ///
+    /// # Errors
+    /// Fails as [`Self::read`] does.
+    pub fn of(file: &TableFile, known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
+        let source = file.sheet_with(known, options)?;
+        let mut log = Self::of_worksheet(source, known, options).map_err(|problem| file.blame(source, problem))?;
+        log.notes.splice(..0, file.note_on(source, options));
+        Ok(log)
+    }
+
+    fn of_worksheet(source: &Worksheet, known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
+        let mut headings = sheet::every_column(source, known, options)?;
         // A logger may describe itself in a row that has more words than the header, as Campbell's TOA5 does.
         if known.is_empty() && !headings.optional.iter().any(|heading| is_time_name(&heading.name)) {
-            headings = sheet::every_column(bytes, &TIME_WORDS, options)?;
+            headings = sheet::every_column(source, &TIME_WORDS, options)?;
         }
-        let mut table = Table::open_with_summaries(bytes, &headings, options)?;
+        let mut table = Table::open_with_summaries(source, &headings, options)?;
         let width = table.headings().len();
         let mut readings: Vec<Reading> = (0..width).map(|_| Reading::default()).collect();
         let (mut row, mut values, mut lines) = (Row::default(), vec![f64::NAN; width], Vec::new());

@@ -3,6 +3,7 @@
 //! A [`Table`] is read as a stream, and [`Data`] holds one whole. Both know variables only by name
 //! and label, so they serve one system or several alike. A [`Sheet`] has every column, for learning,
 //! and so has a [`Log`], which forgives the slips of a logger.
+//! A [`TableFile`] turns a workbook into text for them.
 //! Whatever they skip is a note, and what they would have to guess is refused.
 
 mod cell;
@@ -12,39 +13,52 @@ mod column_units;
 mod columns;
 mod dataset;
 mod decimal;
+mod fuzzy_result;
 mod header;
 mod labels;
 mod lines;
 mod log;
 mod measures;
+mod other_columns;
 mod outcome;
 mod quotes;
+mod results;
 mod row;
 mod row_times;
 mod sheet;
 mod table;
+mod table_file;
 #[cfg(test)]
 mod tests;
 mod totals;
 mod unit;
+mod workbook;
+mod worksheet;
 mod write;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use columns::{Column, VariableName, Variables};
-pub use dataset::{Data, with_results};
+pub use cell::is_number;
+pub use columns::{Column, VariableName, Variables, name_and_unit};
+pub use dataset::Data;
 pub use decimal::DecimalMark;
+pub use fuzzy_result::FuzzyResult;
 pub use labels::Labels;
 pub use log::{Log, LogColumn, Readings};
 pub use measures::{Confusion, ErrorMeasures};
+pub use other_columns::OtherColumn;
 pub use outcome::Outcome;
+pub use results::write_results;
 pub use row::Row;
 pub use row_times::RowTimes;
 pub use sheet::{Cells, MAX_CLASSES, Sheet};
 pub use table::Table;
-pub use write::{Writer, result_heading};
+pub use table_file::{TABLE_EXTENSIONS, TableFile, has_table_name};
+pub use workbook::{WorkbookWriter, is_workbook};
+pub use worksheet::Worksheet;
+pub use write::{RowWriter, Writer, result_heading};
 
 use crate::runtime::formats::Location;
 use crate::runtime::model::name;
@@ -53,6 +67,9 @@ use crate::runtime::model::name;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "PascalCase")]
 pub struct ReadOptions {
+    /// The name of a workbook's sheet, if it is stated.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sheet: Option<String>,
     /// The decimal mark, if it is stated.
     pub decimal_mark: Option<DecimalMark>,
     /// The columns that were chosen, by the variable's name. `None` gives a variable no column.
@@ -64,8 +81,10 @@ pub struct ReadOptions {
 
 /// Something about a table that the user must hear: why it was refused, or a note on how it was read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{location}{message}")]
+#[error("{}{location}{message}", sheet.as_ref().map_or(String::new(), |it| format!("sheet {}: ", name::quoted(it))))]
 pub struct Problem {
+    /// The sheet that has the problem, if its workbook has several.
+    sheet: Option<Box<str>>,
     location: Location,
     message: String,
     /// What the user can state to settle the problem. Each front end says how in its own terms.
@@ -75,6 +94,8 @@ pub struct Problem {
 /// A way to settle a [`Problem`] without changing the file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
+    /// State the sheet.
+    Sheet,
     /// State the decimal mark.
     DecimalMark,
     /// Say where the values of the variable with this name come from.
@@ -86,12 +107,12 @@ pub enum Remedy {
 impl Problem {
     /// A problem on a line of the file.
     pub fn at(line: usize, message: impl Into<String>) -> Self {
-        Self { location: Location::Line(line), message: message.into(), remedy: None }
+        Self { sheet: None, location: Location::Line(line), message: message.into(), remedy: None }
     }
 
     /// A problem with the table as a whole.
     pub fn whole(message: impl Into<String>) -> Self {
-        Self { location: Location::Whole, message: message.into(), remedy: None }
+        Self { sheet: None, location: Location::Whole, message: message.into(), remedy: None }
     }
 
     /// The problem with the way to fix it, unless it has a remedy already.
@@ -101,6 +122,9 @@ impl Problem {
 
     /// A problem with a cell. `fault` is the rest of a sentence that starts with its text and its heading.
     fn of_cell(line: usize, cell: &str, heading: &str, fault: &str) -> Self {
+        if cell == workbook::UNCALCULATED {
+            return Self::at(line, format!("the cell under {} {}", name::excerpt(heading), cell::UNCALCULATED_FAULT));
+        }
         Self::at(line, format!("{} under {} {fault}", name::quoted(cell), name::excerpt(heading)))
     }
 

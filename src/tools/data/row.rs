@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::workbook::LINE_BREAK;
+
 /// The longest row. A longer one is most likely an unclosed quote, which would take in the rest of the stream.
 pub const MAX_ROW_BYTES: usize = 1 << 20;
 
@@ -17,16 +19,18 @@ pub enum Delimiter {
     Bar,
     /// Any run of spaces and tabs.
     Spaces,
+    /// The commas of a workbook's sheet, in which only text has quotes.
+    Cells,
 }
 
 impl Delimiter {
-    /// Every delimiter, in order of preference.
+    /// Every delimiter of a text table, in order of preference.
     pub const ALL: [Self; 5] = [Self::Comma, Self::Semicolon, Self::Tab, Self::Bar, Self::Spaces];
 
     /// The delimiter's name in a message.
     pub fn plural(self) -> &'static str {
         match self {
-            Self::Comma => "commas",
+            Self::Comma | Self::Cells => "commas",
             Self::Semicolon => "semicolons",
             Self::Tab => "tabs",
             Self::Bar => "bars",
@@ -40,7 +44,7 @@ impl Delimiter {
 
     fn byte(self) -> u8 {
         match self {
-            Self::Comma => b',',
+            Self::Comma | Self::Cells => b',',
             Self::Semicolon => b';',
             Self::Tab => b'\t',
             Self::Bar => b'|',
@@ -83,6 +87,8 @@ pub enum BadQuote {
 pub struct Row {
     text: String,
     cells: Vec<Range<usize>>,
+    /// In a workbook, whether each cell is a stored value and no text.
+    stored: Vec<bool>,
     /// The line of the file on which the row starts.
     pub line: usize,
 }
@@ -97,6 +103,12 @@ impl Row {
     #[inline]
     pub(super) fn cells(&self) -> impl Iterator<Item = &str> + Clone {
         self.cells.iter().map(|range| &self.text[range.clone()])
+    }
+
+    /// Whether a cell is a workbook's number, date or truth value, whose spelling is ours and in no doubt.
+    #[inline]
+    pub(super) fn is_stored(&self, column: usize) -> bool {
+        self.stored.get(column) == Some(&true)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -126,6 +138,9 @@ impl Row {
     pub(super) fn split(&mut self, text: &str, delimiter: Delimiter) -> Result<Extent, BadQuote> {
         self.text.clear();
         self.cells.clear();
+        if delimiter == Delimiter::Cells {
+            return self.split_cells_of_sheet(text);
+        }
         if delimiter != Delimiter::Spaces {
             // Most rows have no quotes, and are copied in one piece.
             let (separator, mut start) = (delimiter.byte(), 0);
@@ -143,6 +158,24 @@ impl Row {
             self.cells.clear();
         }
         self.split_cell_by_cell(text, delimiter)
+    }
+
+    fn split_cells_of_sheet(&mut self, text: &str) -> Result<Extent, BadQuote> {
+        self.stored.clear();
+        let mut rest = text;
+        loop {
+            let (quoted, after) = quoted_part(rest, Delimiter::Cells).ok_or(BadQuote::Unclosed { opens: 0 })?;
+            let (stored, after) = after.split_at(Delimiter::Cells.cell_length(after));
+            self.stored.push(!stored.is_empty());
+            match quoted.contains(['"', LINE_BREAK]) {
+                true => self.push(&[&quoted.replace("\"\"", "\"").replace(LINE_BREAK, "\n")]),
+                false => self.push(&[quoted, stored]),
+            }
+            match after.strip_prefix(',') {
+                Some(next) => rest = next,
+                None => return Ok(Extent { bytes: text.len() - after.len().saturating_sub(1), lines: 1 }),
+            }
+        }
     }
 
     fn split_cell_by_cell(&mut self, text: &str, delimiter: Delimiter) -> Result<Extent, BadQuote> {

@@ -1,8 +1,12 @@
 //! A table read with no system in mind: every column, as numbers or as text.
 
 use super::dataset::MAX_ROWS;
-use super::{Labels, Problem, ReadOptions, Remedy, Row, Table, VariableName, Variables, cell, decimal, unit};
+use super::{
+    Labels, Problem, ReadOptions, Remedy, Row, Table, TableFile, VariableName, Variables, Worksheet, cell, decimal,
+    unit,
+};
 use crate::runtime::model::{Range, name};
+use crate::tools::progress::Progress;
 
 /// A column with more different texts than this holds names or remarks, not classes.
 pub const MAX_CLASSES: usize = 50;
@@ -61,6 +65,8 @@ struct Reading {
     /// How many cells are not numbers, and the first of them.
     unread: Option<(usize, Problem)>,
     first_in_doubt: Option<Problem>,
+    /// The first formula that has no saved value.
+    uncalculated: Option<Problem>,
     /// Whether some cell cannot be a day and a month, and whether some cell starts as only a date does.
     has_other_than_dates: bool,
     has_leading_zero: bool,
@@ -74,7 +80,22 @@ impl Sheet {
     /// # Errors
     /// Fails if the table cannot be read, has no header or no rows, or is too large.
     pub fn read(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
-        let mut table = Table::open_whole(bytes, &every_column(bytes, known, options)?, options)?;
+        Self::of(&TableFile::read(bytes, &Progress::default())?, known, options)
+    }
+
+    /// Reads a table from a file that is unpacked already.
+    ///
+    /// # Errors
+    /// Fails as [`Self::read`] does.
+    pub fn of(file: &TableFile, known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
+        let source = file.sheet_with(known, options)?;
+        let mut sheet = Self::of_worksheet(source, known, options).map_err(|problem| file.blame(source, problem))?;
+        sheet.notes.splice(..0, file.note_on(source, options));
+        Ok(sheet)
+    }
+
+    fn of_worksheet(source: &Worksheet, known: &[&str], options: &ReadOptions) -> Result<Self, Problem> {
+        let mut table = Table::open_whole(source, &every_column(source, known, options)?, options)?;
         let mut readings: Vec<Reading> = table.headings().iter().map(|_| Reading::default()).collect();
         let (mut row, mut values, mut lines) = (Row::default(), vec![f64::NAN; readings.len()], Vec::new());
         while table.read(&mut row)? {
@@ -82,6 +103,9 @@ impl Sheet {
             lines.push(row.line);
             for (column, reading) in readings.iter_mut().enumerate() {
                 reading.push(row.cell(column), table.numbers(&row, &[column], &mut values).map(|()| values[column]));
+                if reading.uncalculated.is_none() {
+                    reading.uncalculated = table.check_calculated(&row, column).err();
+                }
                 if reading.first_in_doubt.is_none() && !table.is_mark_settled_by(column) {
                     reading.first_in_doubt = doubt(&row, column, &table.headings()[column]);
                 }
@@ -124,12 +148,12 @@ impl Sheet {
 
 /// A variable for each of a table's headings. With those the table is read as for a system, so that units and decimal
 /// marks are found alike. `known` are headings that help to find the header.
-pub(super) fn every_column(bytes: &[u8], known: &[&str], options: &ReadOptions) -> Result<Variables, Problem> {
+pub(super) fn every_column(source: &Worksheet, known: &[&str], options: &ReadOptions) -> Result<Variables, Problem> {
     let as_variables = |headings: &mut dyn Iterator<Item = &str>| Variables {
         optional: headings.map(VariableName::plain).collect(),
         ..Variables::default()
     };
-    let headings = Table::open(bytes, &as_variables(&mut known.iter().copied()), options)?.headings().to_vec();
+    let headings = Table::of(source, &as_variables(&mut known.iter().copied()), options)?.headings().to_vec();
     if headings.len() > MAX_COLUMNS {
         let message = format!("the table has {} columns, and the limit is {MAX_COLUMNS}", headings.len());
         return Err(Problem::whole(message));
@@ -161,7 +185,7 @@ pub(super) fn find_heading(headings: &[String], wanted: &str) -> Result<usize, P
 /// The refusal of a cell, if the decimal mark decides what number it is.
 pub(super) fn doubt(row: &Row, column: usize, heading: &str) -> Option<Problem> {
     let cell = row.cell(column).trim();
-    let doubt = cell.contains(['.', ',']).then(|| match unit::split_value(cell) {
+    let doubt = (cell.contains(['.', ',']) && !row.is_stored(column)).then(|| match unit::split_value(cell) {
         Some((number, _)) => decimal::doubt(&number),
         None => decimal::doubt(cell),
     })??;
@@ -195,6 +219,7 @@ impl Reading {
         let is_one_number = Range::spanning(self.numbers.iter().copied()).is_some_and(|read| read.span() == 0.0);
         let is_numbered_words = has_few_texts && is_one_number && !unit.is_empty() && !unit::is_known(unit);
         let cells = match self.unread {
+            _ if let Some(problem) = self.uncalculated => Cells::Faulty(problem),
             _ if is_dates => Cells::Text,
             None => Cells::Numbers(self.numbers),
             Some((_, first)) if !self.has_text || first.remedy == Some(Remedy::DecimalMark) => Cells::Faulty(first),

@@ -9,7 +9,11 @@ use super::decimal::{NumberReader, Unread};
 use super::header::{self, Header};
 use super::lines::Lines;
 use super::row::{BadQuote, Delimiter, Extent, MAX_ROW_BYTES};
-use super::{DecimalMark, Problem, ReadOptions, Remedy, Row, VariableName, Variables, cell, quotes, totals, unit};
+use super::workbook::UNCALCULATED;
+use super::{
+    DecimalMark, Problem, ReadOptions, Remedy, Row, VariableName, Variables, Worksheet, cell, quotes, table_file,
+    totals, unit,
+};
 use crate::runtime::model::name;
 
 /// The most columns, which is more than a spreadsheet has. Even an empty cell takes memory in a block.
@@ -44,11 +48,32 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Finds the header, which is the row that names most of `variables` under any delimiter.
+    /// Finds the header of a text table, which is the row that names most of `variables` under any delimiter.
     pub fn open(source: impl Read + 'a, variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        match &options.sheet {
+            Some(sheet) => Err(table_file::no_sheets(sheet)),
+            None => Self::with_delimiters(source, &Delimiter::ALL, variables, options),
+        }
+    }
+
+    /// Finds the header of a sheet.
+    pub fn of(sheet: &'a Worksheet, variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
+        sheet.refusal.clone().map_or(Ok(()), Err)?;
+        let delimiters: &[Delimiter] = if sheet.name.is_some() { &[Delimiter::Cells] } else { &Delimiter::ALL };
+        let mut table = Self::with_delimiters(&sheet.text[..], delimiters, variables, options)?;
+        table.notes.extend(sheet.note());
+        Ok(table)
+    }
+
+    fn with_delimiters(
+        source: impl Read + 'a,
+        delimiters: &[Delimiter],
+        variables: &Variables,
+        options: &ReadOptions,
+    ) -> Result<Self, Problem> {
         let (mut lines, matcher) = (Lines::new(source), Matcher::new(variables));
         let Header { mut delimiter, above, names_any, .. } =
-            Header::find(&mut lines, &matcher, variables.required.len())?;
+            Header::find(&mut lines, delimiters, &matcher, variables.required.len())?;
         let data_above = lines.unread()[..above.bytes].lines().position(|line| header::looks_like_data(line, &matcher));
         lines.consume(above);
 
@@ -74,7 +99,7 @@ impl<'a> Table<'a> {
         if is_quoted && has_row_names(&mut lines, delimiter, headings.len())? {
             headings.insert(0, String::new());
         }
-        if headings.len() == 1 && options.decimal_mark == Some(DecimalMark::Comma) {
+        if headings.len() == 1 && delimiter != Delimiter::Cells && options.decimal_mark == Some(DecimalMark::Comma) {
             delimiter = Delimiter::Semicolon;
         }
 
@@ -116,21 +141,53 @@ impl<'a> Table<'a> {
 
     /// Opens a table with all its rows at hand, so that any of them can show the decimal mark, and
     /// those that sum up others can be skipped.
-    pub(super) fn open_whole(bytes: &'a [u8], variables: &Variables, options: &ReadOptions) -> Result<Self, Problem> {
-        let summaries = totals::lines(Self::open_with_summaries(bytes, variables, options)?);
-        Ok(Self { summaries, ..Self::open_with_summaries(bytes, variables, options)? })
+    pub(super) fn open_whole(
+        sheet: &'a Worksheet,
+        variables: &Variables,
+        options: &ReadOptions,
+    ) -> Result<Self, Problem> {
+        let summaries = totals::lines(Self::open_with_summaries(sheet, variables, options)?);
+        Ok(Self { summaries, ..Self::open_with_summaries(sheet, variables, options)? })
     }
 
     /// Opens a table with all its rows at hand, and keeps the rows that sum up others.
     pub(super) fn open_with_summaries(
-        bytes: &'a [u8],
+        sheet: &'a Worksheet,
         variables: &Variables,
         options: &ReadOptions,
     ) -> Result<Self, Problem> {
-        crate::runtime::formats::check_size(bytes).map_err(|error| Problem::whole(error.message))?;
-        let mut table = Self::open(bytes, variables, options)?;
+        let mut table = Self::of(sheet, variables, options)?;
         while table.fill()? {}
         Ok(table)
+    }
+
+    /// Calls `visit` with every row of `text`, from its first line.
+    pub(super) fn each_row(
+        text: &[u8],
+        delimiter: Delimiter,
+        mut visit: impl FnMut(&Row) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let (mut lines, mut row) = (Lines::new(text), Row::default());
+        while !lines.has_ended() {
+            lines.fill()?;
+            while next_row(&mut lines, delimiter, &mut row)?.is_some() {
+                visit(&row)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_of_workbook(&self) -> bool {
+        self.delimiter == Delimiter::Cells
+    }
+
+    pub(super) fn delimiter(&self) -> Delimiter {
+        self.delimiter
+    }
+
+    /// For each of [`Variables::all`], whether some heading names it, even if that leaves its column unclear.
+    pub(super) fn named(&self) -> impl Iterator<Item = bool> {
+        self.matches.iter().map(|found| !matches!(found, Match::None | Match::ChosenIsAbsent))
     }
 
     pub fn headings(&self) -> &[String] {
@@ -173,6 +230,11 @@ impl<'a> Table<'a> {
         self.numbers.mark()
     }
 
+    /// The decimal mark of the columns that no variable reads, as far as that is clear.
+    pub(super) fn likely_mark(&self) -> Option<DecimalMark> {
+        self.numbers.likely_mark()
+    }
+
     /// Whether a column's numbers can be read with no other column to show the decimal mark.
     pub(super) fn is_mark_settled_by(&self, column: usize) -> bool {
         self.numbers.is_settled_by(column)
@@ -209,7 +271,8 @@ impl<'a> Table<'a> {
     pub fn read(&mut self, row: &mut Row) -> Result<bool, Problem> {
         while let Some(extent) = next_row(&mut self.lines, self.delimiter, row)? {
             let width = self.headings.len();
-            let may_be_joined = row.len() < width || extent.lines > 1;
+            let is_sheet = self.is_of_workbook();
+            let may_be_joined = !is_sheet && (row.len() < width || extent.lines > 1);
             // This is how pandas and R write a missing value in a table of one column.
             let is_quoted_empty = width == 1 && self.lines.consumed(extent) == "\"\"\n";
             if may_be_joined && self.lines.consumed(extent).contains('"') {
@@ -222,7 +285,8 @@ impl<'a> Table<'a> {
                 }
             }
             if row.cells().all(cell::is_blank) && !is_quoted_empty {
-                self.empty_row = self.empty_row.or((row.len() >= width && !self.is_at_top).then_some(row.line));
+                self.empty_row =
+                    self.empty_row.or(((is_sheet || row.len() >= width) && !self.is_at_top).then_some(row.line));
                 continue;
             }
             if let Some(line) = self.empty_row.take() {
@@ -238,7 +302,9 @@ impl<'a> Table<'a> {
                 self.note_row(Problem::at(row.line, "the row has the totals or averages of others, and is left out"));
                 continue;
             }
-            if row.len() != width {
+            if is_sheet && !row.cells().skip(width).all(cell::is_blank) {
+                self.note_row(Problem::at(row.line, "the cells beyond the last heading are left out"));
+            } else if !is_sheet && row.len() != width {
                 self.check_width(row)?;
             }
             if totals::is_label(row.cell(0)) && !self.names_a_choice(row, 0) {
@@ -273,12 +339,22 @@ impl<'a> Table<'a> {
                 values[column] = choices.read(row.cell(column)).map_err(refusal)?;
                 continue;
             }
-            let plain = self.numbers.plain(row.cell(column)).map(|value| (value, false));
+            let cell = row.cell(column);
+            let plain = if row.is_stored(column) { fast_float2::parse(cell).ok() } else { self.numbers.plain(cell) };
+            let plain = plain.map(|value| (value, false));
             let (value, has_unit) = plain.map_or_else(|| self.number_in_any_form(row, column), Ok)?;
             self.units[column].add_number(value, has_unit, row.line, &self.headings[column])?;
             values[column] = value;
         }
         Ok(())
+    }
+
+    /// Refuses a cell that is a formula with no saved value, which must not pass for a word.
+    pub(super) fn check_calculated(&self, row: &Row, column: usize) -> Result<(), Problem> {
+        match row.is_stored(column) && row.cell(column) == UNCALCULATED {
+            true => Err(Problem::of_cell(row.line, UNCALCULATED, &self.headings[column], "")),
+            false => Ok(()),
+        }
     }
 
     /// A cell's number, and whether it is written with a unit.
@@ -287,12 +363,16 @@ impl<'a> Table<'a> {
         if cell::is_missing(cell) {
             return Ok((f64::NAN, false));
         }
-        if !self.is_surveyed && self.numbers.mark().is_none() && cell.contains(['.', ',']) {
+        if !row.is_stored(column) && !self.is_surveyed && self.numbers.mark().is_none() && cell.contains(['.', ',']) {
             self.survey(row);
         }
         let (split, heading) = (unit::split_value(cell), &self.headings[column]);
         let (text, unit) = split.as_ref().map_or((cell, ""), |(text, unit)| (text, unit));
-        let value = self.numbers.read(text, unit, column).map_err(|unread| match unread {
+        let read = match row.is_stored(column) {
+            true => fast_float2::parse(text).map_err(|_| Unread::NotANumber),
+            false => self.numbers.read(text, unit, column),
+        };
+        let value = read.map_err(|unread| match unread {
             Unread::NotANumber => Problem::of_cell(row.line, cell, heading, "is not a finite number"),
             Unread::Mark(fault) => Problem::of_cell(row.line, cell, heading, &fault).with(Remedy::DecimalMark),
         })?;
@@ -402,7 +482,7 @@ fn next_row(lines: &mut Lines<'_>, delimiter: Delimiter, row: &mut Row) -> Resul
 /// Whether rows start with a quoted name that has no heading, as R's `write.table` writes them.
 /// Between commas, the extra cell could as well come from a decimal comma.
 fn has_row_names(lines: &mut Lines<'_>, delimiter: Delimiter, headings: usize) -> Result<bool, Problem> {
-    if delimiter == Delimiter::Comma {
+    if matches!(delimiter, Delimiter::Comma | Delimiter::Cells) {
         return Ok(false);
     }
     if lines.unread().is_empty() {

@@ -45,13 +45,10 @@ fn a_bad_table_is_refused_with_its_place() {
 #[test]
 fn exported_results_follow_the_tables_own_columns_and_keep_every_row() {
     let (system, table) = (system(&["A"]), b"Id;A;Y\n007;1,5;2,5\n008;NA;1\n009;2;\n");
-    let exported = with_results(
-        table,
-        &ReadOptions::default(),
-        &crate::runtime::design::Design::new(system.clone()),
-        &Default::default(),
-    );
-    assert_eq!(exported.unwrap(), b"Id,A,Y,Y (computed)\n007,1.5,2.5,5\n008,NA,1,nan\n009,2,,5\n");
+    let (file, mut exported) = (TableFile::read(table, &Default::default()).unwrap(), Vec::new());
+    let (design, writer) = (crate::runtime::design::Design::new(system), &mut Writer::new(&mut exported));
+    write_results(&file, &ReadOptions::default(), &design, false, writer, &Default::default()).unwrap();
+    assert_eq!(exported, b"Id,A,Y,Y (computed)\n007,1.5,2.5,5\n008,NA,1,nan\n009,2,,5\n");
 }
 
 #[test]

@@ -2,8 +2,27 @@
 
 use std::io::{self, Write};
 
-use super::{DecimalMark, Row, cell, unit};
+use super::{DecimalMark, Row, Table, cell, unit};
 use crate::runtime::model::{name, number};
+
+/// Where a table of results goes, cell by cell.
+pub trait RowWriter {
+    /// Adds a cell that stays text: a spreadsheet will not run it as a formula.
+    fn text(&mut self, cell: &str);
+
+    /// Adds a number at full precision. The `unit` is that of its variable, or nothing.
+    fn amount(&mut self, value: f64, unit: &str);
+
+    /// Adds a cell of another table. `value` is what a variable read from it, or else NaN.
+    fn copy_cell(&mut self, table: &Table<'_>, row: &Row, column: usize, value: f64);
+
+    fn end_row(&mut self) -> io::Result<()>;
+
+    /// Sends on the rows that are written, if anyone can be waiting for them.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
 
 /// Builds each row cell by cell, and writes it whole.
 pub struct Writer<W: Write> {
@@ -30,16 +49,10 @@ impl<W: Write> Writer<W> {
         self.line.push(b',');
     }
 
-    /// Adds a row of another table, whose decimal mark is `mark`. `values` has an entry for each
-    /// column: its number, or NaN to copy it as text.
-    pub(super) fn copy(&mut self, row: &Row, values: &[f64], mark: Option<DecimalMark>) {
-        values.iter().enumerate().for_each(|(column, &value)| self.copy_cell(row.cell(column), value, mark));
-    }
-
     /// Adds one cell of another table. A name stays as it is. A number keeps its unit, and its spelling unless that
     /// has a decimal comma.
     #[inline]
-    pub fn copy_cell(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
+    fn copy_text(&mut self, cell: &str, value: f64, mark: Option<DecimalMark>) {
         // Without an early exit, the test takes many bytes at a time.
         let is_plain = || cell.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b'-'..=b'9'));
         if value.is_nan() {
@@ -92,6 +105,32 @@ impl<W: Write> Writer<W> {
     /// Sends on the rows that are written.
     pub fn flush(&mut self) -> io::Result<()> {
         self.sink.flush()
+    }
+}
+
+impl<W: Write> RowWriter for Writer<W> {
+    #[inline]
+    fn text(&mut self, cell: &str) {
+        Self::text(self, cell);
+    }
+
+    #[inline]
+    fn amount(&mut self, value: f64, _: &str) {
+        self.number(value);
+    }
+
+    #[inline]
+    fn copy_cell(&mut self, table: &Table<'_>, row: &Row, column: usize, value: f64) {
+        let mark = if row.is_stored(column) { Some(DecimalMark::Point) } else { table.decimal_mark() };
+        self.copy_text(row.cell(column), value, mark);
+    }
+
+    fn end_row(&mut self) -> io::Result<()> {
+        Self::end_row(self)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::flush(self)
     }
 }
 

@@ -1,8 +1,12 @@
 //! Even sets and whole tables of rules, which new systems start from.
 
+mod levels;
 mod partition;
+mod worded;
 
+pub use levels::Levels;
 pub use partition::{Partition, PartitionStyle};
+pub use worded::worded_variable;
 
 use crate::runtime::model::rule::{Clause, Statement};
 use crate::runtime::model::{Rule, System, Variable};

@@ -90,7 +90,7 @@ fn a_bad_row_is_named_after_the_rows_before_it() {
         assert_eq!(run.stdout, "Id,Heat,Fan\n\"a\nz\",2,20\n");
     }
     eval("").fails(1, &["t.csv", "empty"]);
-    eval(b"PK\x03\x04").fails(1, &["save it as CSV"]);
+    eval(b"PK\x03\x04").fails(1, &["the workbook is damaged"]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The variables and sets that pasted rules need and their new system lacks. Nothing that it has is overwritten.
 
-mod levels;
 mod prose;
 
 use fuzzyforge::Engine;

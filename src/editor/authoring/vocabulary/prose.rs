@@ -1,10 +1,9 @@
 //! Makes up the variables of rules as a book prints them: `If the water level is very high then valve is half open`.
 
 use fuzzyforge::internal::model::rule::{Clause, Keyword, Span, TokenKind, tokens};
-use fuzzyforge::internal::model::{Choice, Code, Hedge, Range, Rule, Set, Side, System, SystemType, Variable, name};
-use fuzzyforge::internal::scaffold::{Partition, PartitionStyle};
+use fuzzyforge::internal::model::{Choice, Code, Hedge, Range, Rule, Side, System, SystemType, Variable, name};
+use fuzzyforge::internal::scaffold::{Levels, PartitionStyle, worded_variable};
 
-use super::levels::level;
 use crate::editor::authoring::labels;
 
 /// A clause's variable and set, each of any number of words.
@@ -81,24 +80,13 @@ fn note(unknowns: &mut Vec<Unknown>, side: Side, words: String, set: String) {
 }
 
 fn variable(system: &System, Unknown { side, words, mut sets }: Unknown) -> Variable {
-    if sets.iter().all(|set| level(set).is_some()) {
-        sets.sort_by(|a, b| level(a).unwrap_or(0.0).total_cmp(&level(b).unwrap_or(0.0)));
+    let levels = Levels::of(&sets);
+    if levels.of_sets.iter().all(Option::is_some) {
+        sets = levels.order().into_iter().map(|index| sets[index].clone()).collect();
     }
     let is_constant = side == Side::Output && SystemType::of(system) == Some(SystemType::TakagiSugeno);
     let style = if is_constant { PartitionStyle::Singletons } else { PartitionStyle::Triangles };
-    // A set on its own rises across the range, or falls if its name says that it is low.
-    let skipped = usize::from(matches!(&sets[..], [only] if level(only).is_none_or(|level| level >= 0.0)));
-    let shapes = Partition { count: sets.len(), style }.sets(Range::UNIT).into_iter().skip(skipped);
-    let label = |words: &str| if name::fault(words).is_some() { words.to_owned() } else { String::new() };
-    let set = |(words, even): (&String, Set)| {
-        let mut set = Set::new(name::legal(words, "Set"), even.function);
-        set.about.label = label(words);
-        set
-    };
-    let mut variable = Variable::new(side, name::legal(&words, "Variable"), Range::UNIT);
-    (variable.default, variable.about.label) = (0.5, label(&words));
-    variable.sets = sets.iter().zip(shapes).map(set).collect();
-    variable
+    worded_variable(side, &words, &sets, style, Range::UNIT)
 }
 
 /// The clauses of a text, found by its keywords alone.

@@ -6,10 +6,12 @@ mod edited;
 mod history;
 mod joined;
 mod moment;
+mod open_table;
 mod origin;
 mod own_preview;
 mod probe;
 mod readings;
+mod row_order;
 mod selection;
 mod table;
 
@@ -18,10 +20,12 @@ pub use controlled::inside_controller;
 pub use edited::EditedState;
 pub use history::{Direction, Gesture, Tick};
 pub use moment::{ProbedMoment, Update, given_to_member};
+pub use open_table::{MAX_KEPT_BYTES, OpenTable, TableOrigin, TableSource};
 pub use origin::{FileConflict, Fingerprint, Origin};
 pub use probe::{Decided, Probe, ProbePoint};
+pub use row_order::{ResultColumn, Sort};
 pub use selection::{Part, Selection};
-pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableMatch, TableSource};
+pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableMatch};
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -274,7 +278,7 @@ impl Document {
 
     /// The latest results on the loaded table, if it fits the variables.
     pub fn results(&self) -> Option<&Results> {
-        self.table.as_ref()?.current(&self.chain)?.ok()
+        self.table.as_ref()?.current(&self.chain)?.ok().map(Arc::as_ref)
     }
 
     pub fn broken_pins(&self) -> &[Diagnostic] {

@@ -1,36 +1,28 @@
 //! The table that is loaded beside a document, and the system's results on it.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use fuzzyforge::internal::data::{
-    self, Column, Confusion, Data, DecimalMark, ErrorMeasures, Outcome, Problem, ReadOptions, Table, Variables,
+    self, Column, Confusion, Data, DecimalMark, ErrorMeasures, FuzzyResult, OtherColumn, Outcome, Problem, ReadOptions,
+    Remedy, Table, Variables, WorkbookWriter, Writer,
 };
 use fuzzyforge::internal::design::{Design, State};
 use fuzzyforge::internal::engine::Decision;
-use fuzzyforge::internal::files::{self, FileError};
 use fuzzyforge::internal::model::{Range, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
-use serde::{Deserialize, Serialize};
 
-use super::{ProbedMoment, Update, Version};
-use crate::editor::session::{Crash, Derived, Jobs, log_fitting};
-
-/// All that the user has chosen about a table. With the file, it is enough to load the table again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase")]
-pub struct TableSource {
-    /// The table's file.
-    pub path: PathBuf,
-    /// The decimal mark, the chosen columns and the time between rows.
-    #[serde(flatten)]
-    pub options: ReadOptions,
-}
+use super::{OpenTable, ProbedMoment, TableSource, Update, Version};
+use crate::editor::session::{Crash, Derived, Jobs};
 
 /// A change to how a loaded table is read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum TableEdit {
+    /// Reads the sheet of this name.
+    SetSheet(String),
+    /// Says whether each result is also given as its strongest set.
+    SetInWords(bool),
     /// States the decimal mark, or with `None` leaves it to be worked out.
     SetDecimalMark(Option<DecimalMark>),
     /// Gives the variable with this name a column, or none.
@@ -51,9 +43,7 @@ pub enum TableMatch {
 
 /// A loaded table.
 pub struct LoadedTable {
-    source: TableSource,
-    /// The file's bytes, kept so that the columns can be matched again when the variables or the options change.
-    bytes: Arc<[u8]>,
+    table: OpenTable,
     is_time_log: OnceLock<bool>,
     reading: Derived<(Version, ReadOptions), Reading>,
 }
@@ -63,8 +53,10 @@ struct Reading {
     design: Design,
     /// The design's variables, which the columns were matched to.
     variables: Variables,
+    /// The name of the workbook's sheet that was read.
+    sheet: Option<String>,
     columns: Option<MatchedColumns>,
-    results: Result<Results, Problem>,
+    results: Result<Arc<Results>, Problem>,
 }
 
 /// The table's columns, which are known even when its rows cannot be used.
@@ -84,6 +76,10 @@ pub struct Results {
     pub design: Design,
     /// The table's rows.
     pub data: Arc<Data>,
+    /// The table's columns that belong to no variable.
+    pub others: Arc<[OtherColumn]>,
+    /// The one of those that best tells the rows apart, such as a name or an id.
+    pub naming_column: Option<usize>,
     /// Each row's outputs, one row after another.
     pub values: Vec<f64>,
     /// A note on the rows that were refused as updates, if there are any.
@@ -112,31 +108,60 @@ pub struct Decided {
     pub wrong_first: Vec<usize>,
 }
 
+impl TableMatch {
+    /// Which of a design's inputs the best sheet names. A table that cannot be read counts for some, so that its fault is
+    /// shown.
+    pub fn of(table: &OpenTable, chain: &Chain) -> Self {
+        let (variables, options) = (Variables::of_design(&Design::of(chain)), &table.source.options);
+        let sheets = table.file.sheets().filter(|it| options.sheet.is_none() || it.name == options.sheet);
+        let named = |table: Table<'_>| table.columns().take(variables.required.len()).flatten().count();
+        match sheets.filter_map(|sheet| Table::of(sheet, &variables, options).ok()).map(named).max() {
+            Some(0) => Self::Unrelated,
+            Some(named) if named == variables.required.len() => Self::Complete,
+            _ => Self::Partial,
+        }
+    }
+}
+
 impl LoadedTable {
-    /// Reads the source's file. Making sense of it is left to [`Self::update`].
-    pub fn load(source: TableSource) -> Result<Self, FileError> {
-        let bytes = files::read(&source.path)?.into();
-        Ok(Self::of(source, bytes))
+    /// Takes a table. Making sense of it is left to [`Self::update`].
+    pub fn of(table: OpenTable) -> Self {
+        Self { table, is_time_log: OnceLock::new(), reading: Derived::default() }
     }
 
-    /// A table from the bytes of a file that has been read already.
-    pub fn of(source: TableSource, bytes: Arc<[u8]>) -> Self {
-        Self { source, bytes, is_time_log: OnceLock::new(), reading: Derived::default() }
+    /// Whether the first rows of a table have values for all of a design's inputs.
+    pub fn has_rows_for(table: &OpenTable, chain: &Chain) -> bool {
+        let variables = Variables::of_design(&Design::of(chain));
+        let read = Data::of(&table.sample(), &variables, &table.source.options);
+        let is_settled_by_user =
+            |problem: &Problem| matches!(problem.remedy, Some(Remedy::Sheet | Remedy::DecimalMark));
+        !variables.required.is_empty() && read.as_ref().err().is_none_or(is_settled_by_user)
     }
 
-    /// The source, unless its path cannot be written in JSON.
+    /// The source, unless it cannot be written in the settings.
     pub fn storable_source(&self) -> Option<TableSource> {
-        self.source.path.to_str().map(|_| self.source.clone())
+        self.source().is_storable().then(|| self.source().clone())
+    }
+
+    pub fn table(&self) -> &OpenTable {
+        &self.table
     }
 
     pub fn source(&self) -> &TableSource {
-        &self.source
+        &self.table.source
+    }
+
+    /// The name of the workbook's sheet that is read for the design of `chain`, once that is known.
+    pub fn sheet(&self, chain: &Arc<Chain>) -> Option<&str> {
+        self.source().options.sheet.as_deref().or_else(|| self.latest(chain)?.1.sheet.as_deref())
     }
 
     /// Changes how the table is read.
     pub fn apply(&mut self, edit: TableEdit) {
-        let options = &mut self.source.options;
+        let options = &mut self.table.source.options;
         match edit {
+            TableEdit::SetSheet(sheet) => (options.sheet, self.is_time_log) = (Some(sheet), OnceLock::new()),
+            TableEdit::SetInWords(in_words) => self.table.source.in_words = in_words,
             TableEdit::SetDecimalMark(mark) => options.decimal_mark = mark,
             TableEdit::ChooseColumn(variable, column) => drop(options.columns.insert(variable, column)),
             TableEdit::MatchColumn(variable) => drop(options.columns.remove(&variable)),
@@ -146,27 +171,34 @@ impl LoadedTable {
 
     /// Works out the results in the background, and reads the table again first if that is needed.
     pub fn update(&mut self, jobs: &Jobs, version: Version) {
-        let bytes = self.bytes.clone();
-        let known = self.current(&version.0).and_then(Result::ok).map(|results| results.data.clone());
-        let question = (version, self.source.options.clone());
+        let table = self.table.clone();
+        let known = self.current(&version.0).and_then(Result::ok).map(|it| (it.data.clone(), it.others.clone()));
+        let question = (version, self.source().options.clone());
         self.reading.update(jobs, question, move |(Version(chain), options), _| {
-            let design = Design::of(&chain);
+            let (design, file) = (Design::of(&chain), &*table.file);
             let variables = Variables::of_design(&design);
-            let columns = Table::open(&*bytes, &variables, &options).map(|table| MatchedColumns {
-                headings: table.headings().to_vec(),
-                variables: variables.clone(),
-                matched: table.columns().collect(),
-            });
-            let data = known.map_or_else(|| Data::read(&bytes, &variables, &options).map(Arc::new), Ok);
-            let results = data.map(|data| Results::of(data, design.clone()));
-            Reading { design, variables, columns: columns.ok(), results }
+            let sheet = file.sheet_for(&variables, &options).ok();
+            let columns =
+                sheet.and_then(|sheet| Table::of(sheet, &variables, &options).ok()).map(|table| MatchedColumns {
+                    headings: table.headings().to_vec(),
+                    variables: variables.clone(),
+                    matched: table.columns().collect(),
+                });
+            let read = || {
+                let data = Data::of(file, &variables, &options)?;
+                let others = OtherColumn::all(file, &variables, &options, &data)?;
+                Ok((data.into(), others.into()))
+            };
+            let results =
+                known.map_or_else(read, Ok).map(|(data, others)| Results::of(data, others, design.clone()).into());
+            Reading { design, variables, sheet: sheet.and_then(|it| it.name.clone()), columns, results }
         });
     }
 
     /// The latest results, if they are for the present options and the same variables as the design of `chain` has.
-    pub fn current(&self, chain: &Arc<Chain>) -> Option<Result<&Results, &Problem>> {
+    pub fn current(&self, chain: &Arc<Chain>) -> Option<Result<&Arc<Results>, &Problem>> {
         let (options, reading) = self.latest(chain)?;
-        (*options == self.source.options).then_some(reading.results.as_ref())
+        (*options == self.source().options).then_some(reading.results.as_ref())
     }
 
     /// The columns as they were last matched to the variables of the design of `chain`, if the table has a header.
@@ -179,32 +211,31 @@ impl LoadedTable {
         Some(&self.latest(chain)?.1.design)
     }
 
-    /// Which of a design's inputs the header names. One that cannot be read counts for some, so that its fault is shown.
-    pub fn matches(&self, chain: &Chain) -> TableMatch {
-        let variables = Variables::of_design(&Design::of(chain));
-        let Ok(table) = Table::open(&*self.bytes, &variables, &self.source.options) else {
-            return TableMatch::Partial;
-        };
-        match table.columns().take(variables.required.len()).flatten().count() {
-            0 => TableMatch::Unrelated,
-            named if named == variables.required.len() => TableMatch::Complete,
-            _ => TableMatch::Partial,
-        }
-    }
-
     /// Whether the table is a log against time, which a plant could be fitted to.
     pub fn is_time_log(&self) -> bool {
-        *self.is_time_log.get_or_init(|| log_fitting::is_time_log(&self.bytes))
+        *self.is_time_log.get_or_init(|| self.table.is_time_log())
     }
 
     pub fn crash(&self) -> Option<&Crash> {
         self.reading.crash()
     }
 
-    /// A function that gives the table as CSV, with a column added for each output of the design of `chain`.
-    pub fn export(&self, chain: Arc<Chain>) -> impl Fn(&Progress) -> Result<Vec<u8>, Problem> + use<> {
-        let (bytes, options) = (self.bytes.clone(), self.source.options.clone());
-        move |progress| data::with_results(&bytes, &options, &Design::of(&chain), progress)
+    /// A function that gives the table as a workbook or else as CSV, with the results of the design of `chain` added.
+    pub fn export(
+        &self,
+        chain: Arc<Chain>,
+        as_workbook: bool,
+    ) -> impl Fn(&Progress) -> Result<Vec<u8>, String> + use<> {
+        let OpenTable { source: TableSource { options, in_words, .. }, file } = self.table.clone();
+        move |progress| {
+            let (design, mut text, mut workbook) = (Design::of(&chain), Vec::new(), WorkbookWriter::default());
+            let written = match as_workbook {
+                true => data::write_results(&file, &options, &design, in_words, &mut workbook, progress),
+                false => data::write_results(&file, &options, &design, in_words, &mut Writer::new(&mut text), progress),
+            };
+            written.map_err(|problem| problem.to_string())?;
+            if as_workbook { workbook.finish().map_err(|error| error.to_string()) } else { Ok(text) }
+        }
     }
 
     fn latest(&self, chain: &Arc<Chain>) -> Option<(&ReadOptions, &Reading)> {
@@ -215,7 +246,7 @@ impl LoadedTable {
 }
 
 impl Results {
-    fn of(data: Arc<Data>, design: Design) -> Self {
+    fn of(data: Arc<Data>, others: Arc<[OtherColumn]>, design: Design) -> Self {
         let Outcome { values, winners, refusal, checkpoints } = data.outcome(&design);
         let (chain, outputs) = (design.chain(), 0..design.output_names().len());
         let variables = with_ranges(design.interface(), &data, &values);
@@ -236,7 +267,42 @@ impl Results {
             decided
         };
         let decisions = winners.into_iter().enumerate().map(decided).collect();
-        Self { design, data, values, refusal, variables, errors, worst_first, decisions, checkpoints }
+        let naming_column = naming_column(&others, data.rows());
+        Self {
+            design,
+            data,
+            others,
+            naming_column,
+            values,
+            refusal,
+            variables,
+            errors,
+            worst_first,
+            decisions,
+            checkpoints,
+        }
+    }
+
+    /// An output's result in a row.
+    pub fn result(&self, row: usize, output: usize) -> f64 {
+        self.values[row * self.variables.outputs.len() + output]
+    }
+
+    /// What a row expects of an output, which is NaN if it expects nothing.
+    pub fn expected(&self, row: usize, output: usize) -> f64 {
+        self.data.expected[output].as_ref().map_or(f64::NAN, |column| column[row])
+    }
+
+    /// Whether an output's results can be put in words.
+    pub fn has_words(&self, output: usize) -> bool {
+        FuzzyResult::has_words(&self.design, output)
+    }
+
+    /// The index of the set that the rules conclude most strongly in a row, if any rule fires.
+    pub fn strongest_set(&self, row: usize, output: usize) -> Option<usize> {
+        let chain = self.design.chain();
+        let trace = self.has_words(output).then(|| chain.trace(self.data.row(row)).ok())??;
+        FuzzyResult::all(chain, Some(&trace)).nth(output)?.strongest_set()
     }
 
     /// A row as the probe shows it, with the state that it had.
@@ -253,6 +319,18 @@ impl Results {
     pub fn are_of_fuzzy_part(&self) -> bool {
         !self.design.has_controller()
     }
+}
+
+/// The first column of words that mostly differ from row to row, or else the table's first column.
+fn naming_column(others: &[OtherColumn], rows: usize) -> Option<usize> {
+    const SAMPLE: usize = 100;
+    const MAX_LETTERS: usize = 60;
+    let is_name = |column: &OtherColumn| {
+        let cells = (0..rows.min(SAMPLE)).map(|row| column.cell(row));
+        let names: HashSet<&str> = cells.filter(|cell| cell.starts_with(char::is_alphabetic)).collect();
+        column.letters <= MAX_LETTERS && 2 * names.len() > rows.min(SAMPLE)
+    };
+    others.iter().position(is_name).or(others.iter().position(|column| column.index == 0))
 }
 
 /// A design's inputs and outputs, with the span of the table's values for the range of each that has none.

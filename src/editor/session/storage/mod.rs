@@ -29,6 +29,7 @@ use fuzzyforge::internal::model::RememberedExport;
 
 use super::document::DocumentId;
 use super::settings::Settings;
+use super::tables::TableUse;
 use super::{Events, Jobs, Workspace};
 use recovery_writer::RecoveryWriter;
 use watcher::WatcherThread;
@@ -41,11 +42,8 @@ pub enum Purpose {
     SaveAs(SavePlan),
     /// The file is to be a scenario, which is a copy of the preview that this design keeps.
     SavePreviewAs(DocumentId),
-    LoadTable(DocumentId),
-    /// The file is a table to learn a new system from.
-    Learn,
-    /// The file is a log to fit a plant to.
-    FitLog,
+    /// The file is a table, which is wanted for this.
+    Table(TableUse),
     Export(Arc<Payload>),
     /// The file is for an export, which the document then remembers under the path that is chosen.
     RememberedExport(Arc<Payload>, DocumentId, RememberedExport),

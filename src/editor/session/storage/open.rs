@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use fuzzyforge::internal::data::ReadOptions;
 use fuzzyforge::internal::files::{self, Contents, FileError, paths};
 use fuzzyforge::internal::formats::{Format, Location, NamedSystem, ReadError};
 use fuzzyforge::internal::model::Diagnostic;
@@ -11,13 +10,10 @@ use fuzzyforge::internal::presets::Preset;
 use fuzzyforge::internal::project::{Project, Source};
 use fuzzyforge::internal::sim::{Scenario, built_in, load};
 
-use crate::editor::session::document::{
-    Content, Document, DocumentId, Fingerprint, LoadedTable, Origin, Revision, TableMatch, TableSource,
-};
+use crate::editor::session::document::{Content, DocumentId, Fingerprint, Origin, Revision, TableSource};
 use crate::editor::session::{Event, Events, Workspace};
 
 const CANNOT_OPEN: &str = "The file cannot be opened";
-pub const CANNOT_OPEN_TABLE: &str = "The table cannot be opened";
 
 /// What a file holds.
 pub struct Read {
@@ -183,39 +179,9 @@ pub fn system(workspace: &mut Workspace, path: &Path, events: &mut Events) -> Op
     Some(workspace.get(id)?.source().clone())
 }
 
-/// Which of a document's inputs a table has. One that is loaded already may have had its columns chosen, so it has all.
-pub fn table_match(document: &Document, path: &Path) -> TableMatch {
-    if document.table.as_ref().is_some_and(|table| paths::is_same_file(&table.source().path, path)) {
-        return TableMatch::Complete;
-    }
-    let table = LoadedTable::load(TableSource { path: path.into(), options: ReadOptions::default() });
-    table.map_or(TableMatch::Unrelated, |table| table.matches(document.chain()))
-}
-
-/// Loads a table beside a document, at the user's request.
-pub fn table(workspace: &mut Workspace, id: DocumentId, path: &Path, events: &mut Events) {
-    let Some(document) = workspace.get_mut(id) else {
-        return events.fail(CANNOT_OPEN_TABLE, "Open the system that it is for first.");
-    };
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    // Loading the same file again, as after fixing a cell, keeps what was chosen for it.
-    let known = document.table.as_ref().map(LoadedTable::source).filter(|source| source.path == path).cloned();
-    match LoadedTable::load(known.unwrap_or(TableSource { path, options: ReadOptions::default() })) {
-        Ok(table) => {
-            document.table = Some(table);
-            events.push(Event::TableLoaded);
-        }
-        Err(error) => events.fail(CANNOT_OPEN_TABLE, error),
-    }
-}
-
-/// Loads the table that a document had in an earlier session.
-pub fn remembered_table(workspace: &mut Workspace, id: DocumentId, table: Option<TableSource>, events: &mut Events) {
-    match table.map(LoadedTable::load).zip(workspace.get_mut(id)) {
-        Some((Ok(table), document)) => document.table = Some(table),
-        Some((Err(error), _)) => events.status(format!("Not reopened: {error}")),
-        None => {}
-    }
+/// Asks for the table that a document had in an earlier session to be loaded again.
+pub fn remembered_table(id: DocumentId, table: Option<TableSource>, events: &mut Events) {
+    events.remembered_tables.extend(table.map(|table| (id, table)));
 }
 
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {

@@ -59,7 +59,7 @@ pub fn recover(workspace: &mut Workspace, abandoned: &mut Abandoned, events: &mu
         let id =
             owner(workspace, &label, &content).unwrap_or_else(|| workspace.add_new(&label.name, blank(&content)).id);
         workspace.edit(id, "Recover".into(), Change::Replace(content), None, events);
-        open::remembered_table(workspace, id, label.table.clone(), events);
+        open::remembered_table(id, label.table.clone(), events);
         let Some(document) = workspace.get_mut(id) else { continue };
         moved.push((label.source.map_or(Source::Unsaved(label.name), Location::source), document.source().clone()));
         // The file may have moved on since the work began.

@@ -37,7 +37,7 @@ pub fn restore(workspace: &mut Workspace, settings: &Settings, events: &mut Even
         };
         id.into_iter().for_each(|id| restore_systems(workspace, id, &systems));
         probes.extend(id.map(|id| (id, probe)));
-        open::remembered_table(workspace, id.unwrap_or_default(), table, events);
+        open::remembered_table(id.unwrap_or_default(), table, events);
         restored.push(id);
     }
     for (id, probe) in probes {

@@ -8,10 +8,12 @@ use fuzzyforge::internal::model::{Choice, Range, Severity, name, number};
 
 use super::{buttons, title};
 use crate::editor::session::log_fitting::{LogFitAction, LogFitting};
-use crate::editor::session::storage::Purpose;
+use crate::editor::session::tables::TableUse;
 use crate::editor::ui::action::{Action, Outbox, UiAction};
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{chart, decimal_mark_question, layout, one_of};
+use crate::editor::ui::widgets::{
+    chart, decimal_mark_question, layout, one_of, sheet_choice, sheet_question, table_notes,
+};
 
 const MAX_HEIGHT: f32 = 400.0;
 const INPUT_HEIGHT: f32 = 112.0;
@@ -22,6 +24,12 @@ const SCALE_WIDTH: f32 = 52.0;
 pub fn show(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
     title(ui, "Fit a plant to a log");
     heading(ui, fitting, out);
+    if let Some(Err(problem @ Problem { remedy: Some(Remedy::Sheet), .. })) = &fitting.outcome {
+        if let Some(sheet) = sheet_question(ui, &fitting.table.file, problem) {
+            out.push(Action::UseTable(TableUse::FitLog, fitting.table.on_sheet(Some(sheet))));
+        }
+        return buttons::close(ui, "Cancel");
+    }
     let mut act = |action: LogFitAction| out.push(Action::LogFit(action));
     if let Some((log, columns)) = &fitting.log {
         choices(ui, log, *columns, fitting.kind).into_iter().for_each(&mut act);
@@ -52,16 +60,19 @@ pub fn show(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
 
 /// The file, and the other things that can be done with a table.
 fn heading(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
-    let file = fitting.path.file_name().unwrap_or_default().to_string_lossy();
+    let (table, file) = (&fitting.table, fitting.table.source.caption());
     let rows = fitting.log.as_ref().map(|(log, _)| format!(" · {}", name::count(log.lines.len(), "row")));
     let uses =
-        [("Learn rules instead", Some(Purpose::Learn)), ("Open as data", fitting.table_for.map(Purpose::LoadTable))];
+        [("Learn rules instead", Some(TableUse::Learn)), ("Open as data", fitting.table_for.map(TableUse::Data))];
     layout::labelled(ui, RichText::new(format!("{file}{}", rows.unwrap_or_default())).weak(), |ui| {
-        for (caption, purpose) in uses.into_iter().filter_map(|(caption, purpose)| Some((caption, purpose?))) {
+        for (caption, wanted) in uses.into_iter().filter_map(|(caption, wanted)| Some((caption, wanted?))) {
             if ui.button(caption).clicked() {
-                out.push(Action::UseFile(purpose, fitting.path.clone()));
+                out.push(Action::UseTable(wanted, table.clone()));
                 ui.close();
             }
+        }
+        if let Some(sheet) = sheet_choice(ui, &table.file, table.source.options.sheet.as_deref()) {
+            out.push(Action::UseTable(TableUse::FitLog, table.on_sheet(Some(sheet))));
         }
     });
 }
@@ -119,8 +130,7 @@ fn result(ui: &mut Ui, fit: &Fit, log: &Log, columns: LogColumns) -> Option<LogF
                 }
             });
         }
-        let notes = log.notes.iter().chain(&fit.series.notes).map(|note| layout::sentence(&note.to_string()));
-        let notes = Vec::from_iter(notes).join("\n");
+        let notes = table_notes(log.notes.iter().chain(&fit.series.notes));
         if !notes.is_empty() {
             layout::banner(ui, Severity::Note, &notes, |_| {});
         }

@@ -20,6 +20,7 @@ mod path;
 mod question;
 mod remarks;
 mod report;
+mod rule_table;
 mod tidy;
 mod unreal;
 mod widen;
@@ -31,6 +32,7 @@ pub use loop_form::LoopForm;
 pub use palette::Palette;
 pub use partition::PartitionDialog;
 pub use path::PathDialog;
+pub use rule_table::RuleTableDialog;
 
 use egui::{Id, Modal, RichText, Ui};
 
@@ -62,6 +64,7 @@ pub enum Dialog {
     Learn,
     /// The dialog that fits a plant to a log. The session keeps its state.
     LogFit,
+    RuleTable(Box<RuleTableDialog>),
     Tidy(DocumentId, Box<tidy::TidyDialog>),
     Extract(Box<extract::ExtractDialog>),
     Report(DocumentId, Box<report::ReportDialog>),
@@ -106,6 +109,7 @@ impl Dialog {
             Self::LogFit | Self::Loop(_) | Self::Figure(..) => 860.0,
             Self::Path(_)
             | Self::Report(..)
+            | Self::RuleTable(_)
             | Self::Question(Some(Question::Recover(_)))
             | Self::Unreal(..)
             | Self::MoveGains(_)
@@ -144,6 +148,7 @@ impl Dialog {
                 Some(fitting) => log_fit::show(ui, fitting, out),
                 None => ui.close(),
             },
+            Self::RuleTable(dialog) => dialog.show(ui, out),
             Self::Tidy(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Report(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, jobs, out)),
             Self::Widen(document, dialog) => about(ui, document, &mut |ui, it| dialog.show(ui, it, out)),

@@ -1,7 +1,6 @@
 //! What each command of the menus, the keys and the palette does.
 
 use fuzzyforge::internal::analysis::pins;
-use fuzzyforge::internal::files;
 use fuzzyforge::internal::model::controller::ControllerPart;
 use fuzzyforge::internal::model::{Choice, Edit, Place, Side, SystemType};
 use fuzzyforge::internal::sim::Scenario;
@@ -15,6 +14,7 @@ use crate::editor::session::live_link::LinkAction;
 use crate::editor::session::preview::PreviewAction;
 use crate::editor::session::settings::{PreviewSize, Tab, Theme};
 use crate::editor::session::storage::{Payload, Purpose, SavePlan, Then};
+use crate::editor::session::tables::TableUse;
 use crate::editor::session::tuning::{Goal, TuningAction};
 use crate::editor::ui::action::{Action, UiAction};
 use crate::editor::ui::command::Command;
@@ -36,9 +36,10 @@ impl App {
                 self.session.settings.show_tab(Tab::Overview);
             }
             Command::Examples => self.dialogs.push(Dialog::Gallery(Default::default())),
-            Command::Learn => self.pick(Purpose::Learn),
+            Command::Learn => self.pick(Purpose::Table(TableUse::Learn)),
+            Command::OpenRuleTable => self.pick(Purpose::Table(TableUse::Rules)),
             Command::NewLoop => self.dialogs.push(Dialog::Loop(LoopForm::for_new_design(None).into())),
-            Command::FitLog => self.pick(Purpose::FitLog),
+            Command::FitLog => self.pick(Purpose::Table(TableUse::FitLog)),
             Command::NewProject => {
                 self.act(Action::NewProject);
                 self.session.settings.show_tab(Tab::Variables);
@@ -61,8 +62,9 @@ impl App {
                 self.act(Action::Save(plan));
             }
             Command::ExportFigure => self.export_figure(None),
-            Command::LoadTable => self.pick(Purpose::LoadTable(active)),
-            Command::ExportResults => self.export_results(),
+            Command::LoadTable => self.pick(Purpose::Table(TableUse::Data(active))),
+            Command::ExportResults => self.export_results(false),
+            Command::ExportWorkbook => self.export_results(true),
             Command::Revert => self.act(Action::Revert(active)),
             Command::Recover => self.act(Action::FindRecovery),
             Command::Export => {
@@ -305,14 +307,14 @@ impl App {
         self.dialogs.push(Dialog::Figure(document.id, dialog.into()));
     }
 
-    fn export_results(&mut self) {
+    fn export_results(&mut self, as_workbook: bool) {
         let Some((document, table)) = self.session.workspace().active().and_then(|it| Some((it, it.table.as_ref()?)))
         else {
             return;
         };
-        let export = table.export(document.chain().clone());
-        let stem = format!("{}-results", files::system_name(&table.source().path));
-        let payload = Payload::new(stem, "csv", move |_, progress| export(progress).map_err(|it| it.to_string()));
+        let export = table.export(document.chain().clone(), as_workbook);
+        let stem = format!("{}-results", table.source().stem());
+        let payload = Payload::new(stem, if as_workbook { "xlsx" } else { "csv" }, move |_, progress| export(progress));
         self.pick(Purpose::Export(payload));
     }
 

@@ -11,7 +11,7 @@ use super::App;
 use super::action::{Action, UiAction};
 use super::availability::Availability;
 use super::command::Command;
-use super::dialogs::{Dialog, LoopForm, PathDialog};
+use super::dialogs::{Dialog, LoopForm, PathDialog, RuleTableDialog};
 use super::file_request::FileRequest;
 use super::view::ViewRequest;
 use crate::editor::session::document::{DocumentId, Origin};
@@ -101,6 +101,7 @@ impl App {
                     self.dialogs.retain(|dialog| !matches!(dialog, Dialog::LogFit));
                     self.dialogs.push(Dialog::LogFit);
                 }
+                Event::RuleTable(table) => self.dialogs.push(Dialog::RuleTable(RuleTableDialog::new(table).into())),
                 Event::Learned => self.session.settings.show_tab(Tab::Overview),
                 Event::ScenarioChosen(kind) => self.session.settings.show_world(kind),
                 Event::Quit => self.ctx.send_viewport_cmd(egui::ViewportCommand::Close),

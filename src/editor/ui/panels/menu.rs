@@ -15,7 +15,12 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 0.0;
         menu(ui, "File", |ui| {
-            groups(ui, availability, &[&[New, NewBlank, Learn, NewLoop, FitLog, NewProject, Open, OpenByPath]], out);
+            groups(
+                ui,
+                availability,
+                &[&[New, NewBlank, Learn, OpenRuleTable, NewLoop, FitLog, NewProject, Open, OpenByPath]],
+                out,
+            );
             submenu(ui, "Open recent", |ui| recent(ui, availability, out));
             groups(
                 ui,
@@ -24,7 +29,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                     &[Examples, Recover],
                     &[Save, SaveAs, SaveAll, Revert],
                     &[Export, ExportAgain, ImportReport],
-                    &[ExportReport, ExportFigure, LoadTable, ExportResults],
+                    &[ExportReport, ExportFigure, LoadTable, ExportResults, ExportWorkbook],
                     &[Close, Quit],
                 ],
                 out,

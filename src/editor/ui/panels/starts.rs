@@ -22,7 +22,7 @@ const STARTS: [(Start, &str, &str); 7] = [
     (Start::Command(Command::NewLoop), "A controller…", "Close a loop around your plant, tune it and export C"),
     (Start::Command(Command::FitLog), "From a plant's log…", "Fit a plant to a step test, and control it"),
     (Start::Template(TemplateKind::Decision), "A game enemy…", "Watch it fight, then put it in your game"),
-    (Start::Command(Command::Learn), "From a table…", "Learn rules from the rows of a CSV file"),
+    (Start::Command(Command::Learn), "From a table…", "Learn rules from a workbook or a CSV file"),
     (Start::Command(Command::Open), "From a file…", "MATLAB's .fis, type-2 too, or .fcl, .fll and presets"),
 ];
 

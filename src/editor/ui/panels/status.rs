@@ -25,9 +25,13 @@ pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbo
         }
     };
     layout::sides(ui, left, |ui| match (&session.storage().export, document.filter(|it| it.is_system())) {
+        _ if let Some(unpacking) = session.unpacking() => {
+            if progress(ui, unpacking.job.fraction(), "Opening") {
+                out.push(Action::StopUnpacking);
+            }
+        }
         (Some(export), _) => {
-            let progress = |ui: &mut Ui| layout::progress(ui, export.job.fraction(), "Exporting");
-            if ui.allocate_ui(vec2(260.0, ui.available_height()), progress).inner {
+            if progress(ui, export.job.fraction(), "Exporting") {
                 out.push(Action::StopExport);
             }
         }
@@ -40,6 +44,11 @@ pub fn show(ui: &mut Ui, session: &Session, toast: Option<&str>, out: &mut Outbo
     if toggled {
         out.command(Command::ToggleProblems);
     }
+}
+
+/// Shows how far some work has got, and says whether it is to be stopped.
+fn progress(ui: &mut Ui, fraction: f64, remark: &str) -> bool {
+    ui.allocate_ui(vec2(260.0, ui.available_height()), |ui| layout::progress(ui, fraction, remark)).inner
 }
 
 fn item(ui: &mut Ui, icon: Icon, color: egui::Color32, text: &str) -> egui::Response {

@@ -10,9 +10,11 @@ use fuzzyforge::internal::model::{Severity, name};
 
 use super::{buttons, title};
 use crate::editor::session::learning::{Attempt, Learning, LearningAction, Run, Stage};
-use crate::editor::session::storage::Purpose;
+use crate::editor::session::tables::TableUse;
 use crate::editor::ui::action::{Action, Outbox};
-use crate::editor::ui::widgets::{choice, decimal_mark, decimal_mark_question, layout, one_of};
+use crate::editor::ui::widgets::{
+    choice, decimal_mark, decimal_mark_question, layout, one_of, sheet_choice, sheet_question, table_notes,
+};
 
 const COLUMNS_WIDTH: f32 = 330.0;
 const MAX_HEIGHT: f32 = 400.0;
@@ -20,15 +22,24 @@ const RULE_LIMITS: [usize; 7] = [4, 8, 16, 32, 64, 200, 1000];
 
 pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     title(ui, "New system from a table");
-    let file = learning.path.file_name().unwrap_or_default().to_string_lossy();
+    let (table, file) = (&learning.table, learning.table.source.caption());
     let rows = match &learning.stage {
         Stage::Read(attempt) => format!(" · {}", name::count(attempt.sheet.lines.len(), "row")),
         _ => String::new(),
     };
     layout::labelled(ui, RichText::new(format!("{file}{rows}")).weak(), |ui| {
-        if learning.is_time_log && ui.button("Fit a plant instead").clicked() {
-            out.push(Action::UseFile(Purpose::FitLog, learning.path.clone()));
-            ui.close();
+        let uses = [
+            (learning.is_time_log, "Fit a plant instead", TableUse::FitLog),
+            (learning.has_rules, "Read it as rules instead", TableUse::Rules),
+        ];
+        for (is_offered, caption, wanted) in uses {
+            if is_offered && ui.button(caption).clicked() {
+                out.push(Action::UseTable(wanted, table.clone()));
+                ui.close();
+            }
+        }
+        if let Some(sheet) = sheet_choice(ui, &table.file, table.source.options.sheet.as_deref()) {
+            out.push(Action::UseTable(TableUse::Learn, table.on_sheet(Some(sheet))));
         }
     });
     let mut act = |action: LearningAction| out.push(Action::Learning(action));
@@ -36,6 +47,12 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
         Stage::Read(attempt) => attempt,
         Stage::Reading(_) => {
             ui.weak("Reading…");
+            return buttons::close(ui, "Cancel");
+        }
+        Stage::Unreadable(problem) if problem.remedy == Some(Remedy::Sheet) => {
+            if let Some(sheet) = sheet_question(ui, &table.file, problem) {
+                out.push(Action::UseTable(TableUse::Learn, table.on_sheet(Some(sheet))));
+            }
             return buttons::close(ui, "Cancel");
         }
         Stage::Unreadable(problem) => {
@@ -72,13 +89,13 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
 /// What was skipped or left out, and the decimal mark if it was stated.
 fn notes(ui: &mut Ui, learning: &Learning, attempt: &Attempt) -> Option<LearningAction> {
     let notes = attempt.sheet.notes.iter().chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
-    let lines: Vec<String> = notes.map(|note| layout::sentence(&note.to_string())).collect();
+    let lines = table_notes(notes);
     if !lines.is_empty() {
         ScrollArea::vertical().id_salt("notes").max_height(64.0).min_scrolled_height(0.0).show(ui, |ui| {
-            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+            layout::banner(ui, Severity::Warning, &lines, |_| {});
         });
     }
-    let stated = learning.read_options.decimal_mark?;
+    let stated = learning.table.source.options.decimal_mark?;
     layout::row(ui, "Decimal mark", |ui| decimal_mark(ui, Some(stated))).map(LearningAction::DecimalMark)
 }
 

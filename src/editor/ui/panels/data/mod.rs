@@ -1,25 +1,31 @@
 //! The Data tab: the system's outputs for every row of a table, and its error where that is known.
 
+mod cells;
 mod columns;
 mod confusion;
 mod plot;
+mod sorting;
 mod step;
 mod summary;
 mod table;
 
-use egui::{Button, CentralPanel, Panel, ScrollArea, Ui};
-use fuzzyforge::internal::data::{Problem, Remedy};
+use std::sync::Arc;
+
+use egui::{Button, CentralPanel, Panel, Popup, ScrollArea, Ui};
+use fuzzyforge::internal::data::{Problem, Remedy, TableFile};
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Severity, name};
 
 use super::Scene;
-use crate::editor::session::document::{Results, TableEdit};
+use crate::editor::session::document::{LoadedTable, Results, TableEdit};
 use crate::editor::session::probing::ProbeAction;
-use crate::editor::session::storage::Purpose;
+use crate::editor::session::tables::TableUse;
 use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
-use crate::editor::ui::widgets::{decimal_mark_question, layout, primary_button};
+use crate::editor::ui::widgets::{
+    decimal_mark_question, enabled_unless, layout, primary_button, sheet_choice, sheet_question, table_notes,
+};
 
 pub use summary::State;
 
@@ -28,20 +34,24 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     let Some(loaded) = scene.document.table.as_ref().filter(|_| !system.inputs.is_empty()) else {
         return empty(ui, scene);
     };
-    let (file, current) =
-        (loaded.source().path.file_name().unwrap_or_default().to_string_lossy(), loaded.current(chain));
+    let (file, current) = (loaded.source().caption(), loaded.current(chain));
     Panel::top("data").frame(layout::padded(colors.canvas)).show_separator_line(false).show(ui, |ui| {
-        let rows = current
-            .and_then(Result::ok)
-            .map(|results| format!(" · {}", name::count(results.data.rows(), "row")))
-            .unwrap_or_default();
+        let results = current.and_then(Result::ok);
+        let rows = results.map(|results| format!(" · {}", name::count(results.data.rows(), "row"))).unwrap_or_default();
         layout::heading(ui, &format!("{file}{rows}"), |ui| {
             scene.command(ui, Command::Fit, |ui| primary_button(ui, "Fit"));
-            for command in [Command::ExportResults, Command::LoadTable] {
-                scene.command(ui, command, |ui| ui.button(command.caption()));
-            }
+            let export =
+                enabled_unless(ui, results.is_none().then_some("The table has no results"), |ui| ui.button("Export"));
+            Popup::menu(&export).show(|ui| {
+                scene.menu_item(ui, Command::ExportWorkbook, "As a workbook…");
+                scene.menu_item(ui, Command::ExportResults, "As CSV…");
+            });
+            scene.command(ui, Command::LoadTable, |ui| ui.button(Command::LoadTable.caption()));
             if loaded.is_time_log() && ui.button("Fit a plant…").clicked() {
-                scene.out.push(Action::UseFile(Purpose::FitLog, loaded.source().path.clone()));
+                scene.out.push(Action::UseTable(
+                    TableUse::FitLog,
+                    loaded.table().on_sheet(loaded.sheet(chain).map(Into::into)),
+                ));
             }
             let button = ui
                 .add_enabled(loaded.columns(chain).is_some(), Button::new("Columns"))
@@ -53,6 +63,21 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
                     scene.out.push(Action::Table(scene.document.id, edit));
                 }
             });
+            let mut in_words = loaded.source().in_words;
+            if results.is_some_and(|results| (0..results.errors.len()).any(|output| results.has_words(output))) {
+                ui.add_space(4.0);
+                if ui
+                    .checkbox(&mut in_words, "In words")
+                    .on_hover_text("Also show each result's strongest set")
+                    .changed()
+                {
+                    scene.out.push(Action::Table(scene.document.id, TableEdit::SetInWords(in_words)));
+                }
+                ui.add_space(4.0);
+            }
+            if let Some(sheet) = sheet_choice(ui, &loaded.table().file, loaded.sheet(chain)) {
+                scene.out.push(Action::Table(scene.document.id, TableEdit::SetSheet(sheet)));
+            }
         });
         let with_memory = loaded.design(chain).filter(|design| design.has_memory());
         if let Some(edit) = with_memory.and_then(|design| step::show(ui, design, loaded.source().options.step)) {
@@ -63,23 +88,24 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
         (Some(crash), _) => layout::crash_banner(ui, crash),
         (_, Some(Err(problem))) => {
-            if let Some(edit) = refusal(ui, &file, problem) {
+            if let Some(edit) = refusal(ui, &file, &loaded.table().file, problem) {
                 scene.out.push(Action::Table(scene.document.id, edit));
             }
         }
         (_, Some(Ok(results))) => {
             let time = results.data.disagreement_on_time(&results.design);
             notes(ui, results.data.notes.iter().chain(&time).chain(&results.refusal));
-            contents(ui, state, scene, results);
+            contents(ui, state, scene, loaded, results);
         }
         (_, None) => drop(ui.weak("Reading…")),
     });
 }
 
 /// Says why the table cannot be used, and asks what would settle that. Returns the answer.
-fn refusal(ui: &mut Ui, file: &str, problem: &Problem) -> Option<TableEdit> {
+fn refusal(ui: &mut Ui, file: &str, sheets: &TableFile, problem: &Problem) -> Option<TableEdit> {
     let mut edit = None;
     match &problem.remedy {
+        Some(Remedy::Sheet) => edit = sheet_question(ui, sheets, problem).map(TableEdit::SetSheet),
         Some(Remedy::DecimalMark) => layout::banner(ui, Severity::Warning, &format!("In {file}, {problem}"), |ui| {
             edit = decimal_mark_question(ui).map(|mark| TableEdit::SetDecimalMark(Some(mark)));
         }),
@@ -108,7 +134,7 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
         ("This system has no inputs yet for a table to fill.".into(), Command::AddInput)
     } else {
         let advice = format!(
-            "Load a CSV with a column for {}. Add one for an output to see the error, and to fit the system to it.",
+            "Load or paste a table with a column for {}. Add one for an output to see the error, and to fit the system to it.",
             name::list(Design::of(scene.document.chain()).input_names(), "and")
         );
         (advice, Command::LoadTable)
@@ -122,16 +148,16 @@ fn empty(ui: &mut Ui, scene: &mut Scene<'_>) {
 /// What was skipped or left out. A long list scrolls, so that the rows stay in view.
 fn notes<'a>(ui: &mut Ui, notes: impl Iterator<Item = &'a Problem>) {
     const MAX_HEIGHT: f32 = 76.0;
-    let lines: Vec<String> = notes.map(|note| layout::sentence(&note.to_string())).collect();
+    let lines = table_notes(notes);
     if !lines.is_empty() {
         ScrollArea::vertical().id_salt("notes").max_height(MAX_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
-            layout::banner(ui, Severity::Warning, &lines.join("\n"), |_| {});
+            layout::banner(ui, Severity::Warning, &lines, |_| {});
         });
         ui.add_space(4.0);
     }
 }
 
-fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Results) {
+fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, loaded: &LoadedTable, results: &Arc<Results>) {
     let system = &results.variables;
     let (mut clicked, probed) = (None, &state.probed_rows(results, &scene.document.probe));
     if !system.outputs.is_empty() {
@@ -149,7 +175,20 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, results: &Res
         run.as_ref().zip(state.clicked_in.as_ref()).is_some_and(|(now, then)| !now.0.is(&then.0) || now.1 != then.1);
     let again = state.clicked_row.filter(|&row| is_stale && row < results.data.rows() && probed(row));
     state.clicked_in = run;
-    if let Some(row) = table::show(ui, system, results, state.order(system, results), probed).or(clicked).or(again) {
+    let in_words = loaded.source().in_words;
+    state.sorting.update(scene.session.jobs(), results, in_words);
+    let line_heading = if loaded.table().file.is_workbook() { "Row" } else { "Line" };
+    let listing =
+        table::Listing { line_heading, in_words, sort: state.sorting.sort(), order: state.order(system, results) };
+    match table::show(ui, results, &listing, probed) {
+        Some(table::Click::Row(row)) => clicked = Some(row),
+        Some(table::Click::Heading(column)) => {
+            state.sort_by(column, results);
+            ui.request_repaint();
+        }
+        None => {}
+    }
+    if let Some(row) = clicked.or(again) {
         state.clicked_row = Some(row);
         scene.out.push(Action::Probe(scene.document.id, ProbeAction::Moment(results.moment(row))));
     }

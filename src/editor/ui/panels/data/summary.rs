@@ -1,13 +1,16 @@
 //! The right side of the Data tab: how well one output or decision matches the table.
 
+use std::sync::Arc;
+
 use egui::{Align2, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::data::ErrorMeasures;
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{System, number};
 
+use super::sorting::Sorting;
 use super::{confusion, plot};
-use crate::editor::session::document::{Probe, Results};
+use crate::editor::session::document::{Probe, ResultColumn, Results};
 use crate::editor::session::figures::FigureChoice;
 use crate::editor::ui::action::{Outbox, UiAction};
 use crate::editor::ui::command::Command;
@@ -20,6 +23,7 @@ pub struct State {
     chosen: Option<Quantity>,
     as_residuals: bool,
     worst_first: bool,
+    pub(super) sorting: Sorting,
     /// The row that was last put in the probe.
     pub(super) clicked_row: Option<usize>,
     /// The design and the time between rows that the probed row's state is from, if rows are updates.
@@ -35,12 +39,21 @@ impl State {
     }
 
     /// The order in which the rows are to be listed, unless it is the table's own.
-    pub fn order<'a>(&self, system: &System, results: &'a Results) -> Option<&'a [usize]> {
+    pub fn order<'a>(&'a self, system: &System, results: &'a Results) -> Option<&'a [usize]> {
+        if !self.worst_first {
+            return self.sorting.order(results);
+        }
         let order = match self.shown(&quantities(system, results))?.0 {
             Quantity::Output(output) | Quantity::Width(output) => &results.worst_first[output],
             Quantity::Winner(decision) => &results.decisions[decision].wrong_first,
         };
-        Some(&order[..]).filter(|order| self.worst_first && !order.is_empty())
+        Some(&order[..]).filter(|order| !order.is_empty())
+    }
+
+    /// Takes a click on a column's heading.
+    pub(super) fn sort_by(&mut self, column: ResultColumn, results: &Arc<Results>) {
+        self.worst_first = false;
+        self.sorting.click(column, results);
     }
 
     fn shown<'a>(&self, all: &[(Quantity, &'a str)]) -> Option<(Quantity, &'a str)> {
@@ -100,7 +113,11 @@ pub fn show(
 
 /// The switch for the rows' order, and the button that makes a figure of the fit.
 fn order_and_export(ui: &mut Ui, state: &mut State, caption: &str, quantity: Quantity, out: &mut Outbox) {
-    let order = |ui: &mut Ui| drop(ui.checkbox(&mut state.worst_first, caption));
+    let order = |ui: &mut Ui| {
+        if ui.checkbox(&mut state.worst_first, caption).changed() {
+            state.sorting.clear();
+        }
+    };
     layout::sides(ui, order, |ui| {
         if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
             out.push(UiAction::ExportFigure(FigureChoice::Fit(quantity)));

@@ -1,181 +1,161 @@
 //! The rows with their results. Only those in view are laid out.
+//!
+//! The rows' names stay at the left and their results at the right, while the columns between them scroll.
 
-use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
-use fuzzyforge::internal::model::{Range, System, Variable};
+use egui::scroll_area::{ScrollBarVisibility, ScrollSource};
+use egui::{Align2, FontId, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 
-use crate::editor::session::document::Results;
+use super::cells::{self, Shown};
+use crate::editor::session::document::{ResultColumn, Results, Sort};
 use crate::editor::ui::theme::{self, colors};
-use crate::editor::ui::widgets::{Named, layout};
+use crate::editor::ui::widgets::{Icon, Named, layout};
 
 const HEIGHT: f32 = 20.0;
-const LINE_WIDTH: f32 = 40.0;
-const MIN_WIDTH: f32 = 56.0;
-const MAX_WIDTH: f32 = 190.0;
+const HEADER_HEIGHT: f32 = 24.0;
+const PADDING: f32 = 6.0;
+/// The room in a heading for the arrow of the column that is sorted by.
+const ARROW: f32 = 12.0;
+const MAX_WIDTH: f32 = 150.0;
+/// The most that a column grows to fill spare room.
+const MAX_SPARE: f32 = 70.0;
+/// The shares of the width that the names and the results may take, while the inputs need the rest.
+const MAX_SHARES: [f32; 2] = [0.3, 0.55];
 
-#[derive(Clone, Copy)]
-enum Column {
-    Input(usize),
-    Winner(usize),
-    ExpectedWinner(usize),
-    Result(usize),
-    Expected(usize),
-    Miss(usize),
+/// How the rows are listed.
+pub struct Listing<'a> {
+    /// The heading over the rows' numbers.
+    pub line_heading: &'a str,
+    pub in_words: bool,
+    pub sort: Option<Sort>,
+    /// The rows in their order, unless that is the table's own.
+    pub order: Option<&'a [usize]>,
 }
 
-impl Column {
-    /// What the column says in a row, and in which colour.
-    fn cell(self, ui: &Ui, system: &System, results: &Results, row: usize) -> (String, Color32) {
-        let (colors, data) = (colors(ui), &results.data);
-        let result = |output: usize| results.values[row * system.outputs.len() + output];
-        let expected = |output: usize| data.expected[output].as_ref().map_or(f64::NAN, |column| column[row]);
-        let absent = || ("–".to_owned(), colors.weak);
-        let number =
-            |range: Range, value: f64, color| if value.is_nan() { absent() } else { (range.format(value), color) };
-        match self {
-            Self::Input(input) => {
-                let (input, value) = (&system.inputs[input], data.row(row)[input]);
-                input
-                    .choice_name(value)
-                    .map_or_else(|| number(input.range, value, colors.text), |it| (it.into(), colors.text))
-            }
-            Self::Winner(decision) => {
-                let decided = &results.decisions[decision];
-                let color = if decided.is_wrong(row) { colors.warning } else { colors.strong };
-                decided.winner(row).map_or_else(absent, |it| (it.into(), color))
-            }
-            Self::ExpectedWinner(decision) => {
-                let class = data.classes[decision].as_ref().and_then(|labels| labels.of(row));
-                class.map_or_else(absent, |it| (it.into(), colors.text))
-            }
-            Self::Result(output) => (system.outputs[output].range.format(result(output)), colors.strong),
-            Self::Expected(output) => number(system.outputs[output].range, expected(output), colors.text),
-            Self::Miss(output) => {
-                let (range, miss) = (system.outputs[output].range, result(output) - expected(output));
-                number(range, miss, if miss.abs() > 0.05 * range.span() { colors.warning } else { colors.text })
-            }
-        }
-    }
+/// What was clicked.
+pub enum Click {
+    Row(usize),
+    Heading(ResultColumn),
 }
 
-/// Lists the rows, marking those that are `probed`. Returns the row that was chosen.
-pub fn show(
-    ui: &mut Ui,
-    system: &System,
-    results: &Results,
-    order: Option<&[usize]>,
-    probed: &impl Fn(usize) -> bool,
-) -> Option<usize> {
-    let (colors, data) = (colors(ui), &results.data);
-    let mut columns: Vec<(Column, &str)> =
-        (0..).map(Column::Input).zip(system.inputs.iter().map(Variable::title)).collect();
-    for (index, decided) in results.decisions.iter().enumerate() {
-        columns.push((Column::Winner(index), &decided.decision.name));
-        columns.extend(decided.confusion.is_some().then_some((Column::ExpectedWinner(index), "Expected")));
-    }
-    for (index, output) in system.outputs.iter().enumerate() {
-        columns.push((Column::Result(index), output.title()));
-        if data.expected[index].is_some() {
-            columns.extend([(Column::Expected(index), "Expected"), (Column::Miss(index), "Error")]);
+/// Lists the rows, marking those that are `probed`.
+pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl Fn(usize) -> bool) -> Option<Click> {
+    let (room, groups) =
+        (ui.available_rect_before_wrap(), cells::groups(results, listing.line_heading, listing.in_words));
+    let mut widths = groups.each_ref().map(|group| Vec::from_iter(group.iter().map(|shown| width(ui, shown))));
+    let panes = pane_widths(&mut widths, room.width());
+    let body = room.with_min_y(room.top() + HEADER_HEIGHT);
+    let (mut rows, mut click) = (Vec::new(), None);
+    let list = &mut layout::child(ui, body, "rows");
+    list.spacing_mut().item_spacing.y = 0.0;
+    let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+    area.show_rows(list, HEIGHT, results.data.rows(), |ui, shown| {
+        for row in shown.map(|at| listing.order.map_or(at, |order| order[at])) {
+            let (rect, response) = ui.allocate_exact_size(vec2(panes.iter().sum(), HEIGHT), Sense::click());
+            layout::highlight(ui, rect, &response, probed(row));
+            let name = results.naming_column.map_or(String::new(), |at| format!(", {}", results.others[at].cell(row)));
+            if response
+                .named(Role::Row, &format!("{} {}{name}", listing.line_heading, results.data.lines[row]))
+                .clicked()
+            {
+                click = Some(Click::Row(row));
+            }
+            rows.push((row, rect.center().y));
         }
-    }
-    let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
-    let widest = |&(column, heading): &(Column, _)| match column {
-        Column::Winner(index) | Column::ExpectedWinner(index) => {
-            let labels = results.decisions[index].decision.contenders.iter().map(|it| it.label.chars().count());
-            (heading, labels.max().unwrap_or(0))
-        }
-        Column::Input(index) if system.inputs[index].is_discrete() => {
-            (heading, system.inputs[index].sets.iter().map(|set| set.title().chars().count()).max().unwrap_or(0))
-        }
-        Column::Input(index) => (heading, digits(system.inputs[index].range)),
-        Column::Result(index) | Column::Expected(index) => (heading, digits(system.outputs[index].range)),
-        Column::Miss(index) => (heading, digits(system.outputs[index].range) + 1),
-    };
-    let widths = widths(ui, columns.iter().map(widest));
-    let ends: Vec<f32> = widths
-        .iter()
-        .scan(LINE_WIDTH, |end, width| {
-            *end += width;
-            Some(*end)
-        })
-        .collect();
-    let size = vec2(ends.last().unwrap_or(&LINE_WIDTH) + 8.0, HEIGHT);
-    let right_of = |rect: Rect, column: usize| pos2(rect.left() + ends[column], rect.center().y);
-
-    let mut chosen = None;
-    ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (_, header) = ui.allocate_space(size + vec2(0.0, 4.0));
-        ui.painter().hline(header.x_range(), header.bottom(), colors.outline());
-        ui.painter().text(
-            header.left_center() + vec2(LINE_WIDTH - 6.0, 0.0),
-            Align2::RIGHT_CENTER,
-            "Line",
-            theme::SMALL,
-            colors.weak,
-        );
-        for (at, &(column, heading)) in columns.iter().enumerate() {
-            let color =
-                if matches!(column, Column::Winner(_) | Column::Result(_)) { colors.strong } else { colors.weak };
-            layout::text(
-                ui.painter(),
-                right_of(header, at),
-                Align2::RIGHT_CENTER,
-                heading,
-                theme::SMALL,
-                color,
-                widths[at] - 6.0,
-            );
-        }
-        ScrollArea::vertical().auto_shrink([true, false]).min_scrolled_height(0.0).show_rows(
-            ui,
-            HEIGHT,
-            data.rows(),
-            |ui, shown| {
-                for row in shown.map(|at| order.map_or(at, |order| order[at])) {
-                    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-                    layout::highlight(ui, rect, &response, probed(row));
-                    ui.painter().text(
-                        rect.left_center() + vec2(LINE_WIDTH - 6.0, 0.0),
-                        Align2::RIGHT_CENTER,
-                        data.lines[row],
-                        theme::SMALL_NUMBER,
-                        colors.weak,
-                    );
-                    for (at, &(column, _)) in columns
-                        .iter()
-                        .enumerate()
-                        .filter(|(at, _)| ui.clip_rect().expand(MAX_WIDTH).contains(right_of(rect, *at)))
-                    {
-                        let (text, color) = column.cell(ui, system, results, row);
-                        layout::text(
-                            ui.painter(),
-                            right_of(rect, at),
-                            Align2::RIGHT_CENTER,
-                            &text,
-                            theme::SMALL_NUMBER,
-                            color,
-                            widths[at] - 4.0,
-                        );
-                    }
-                    chosen = response
-                        .named(Role::Row, &format!("Line {}", data.lines[row]))
-                        .clicked()
-                        .then_some(row)
-                        .or(chosen);
-                }
-            },
-        );
     });
-    chosen
+    let (mut left, rule) = (room.left(), colors(ui).outline());
+    ui.painter().hline(left..=left + panes.iter().sum::<f32>(), body.top(), rule);
+    for (index, (group, widths)) in groups.iter().zip(&widths).enumerate() {
+        let pane = Rect::from_x_y_ranges(left..=left + panes[index], room.y_range());
+        let is_cut = widths.iter().sum::<f32>() > pane.width() + 0.5;
+        let bar = if is_cut { ScrollBarVisibility::AlwaysVisible } else { ScrollBarVisibility::AlwaysHidden };
+        let source = ScrollSource { scroll_bar: true, mouse_wheel: true, ..ScrollSource::NONE };
+        let area = ScrollArea::horizontal().scroll_source(source).scroll_bar_visibility(bar).min_scrolled_width(0.0);
+        area.auto_shrink(false).show(&mut layout::child(ui, pane, index), |ui| {
+            let (_, whole) = ui.allocate_space(vec2(widths.iter().sum(), pane.height()));
+            let mut left = whole.left();
+            for (shown, width) in group.iter().zip(widths) {
+                let strip = Rect::from_x_y_ranges(left..=left + width, pane.y_range());
+                if heading(ui, shown, strip.with_max_y(body.top()), listing.sort) {
+                    click = Some(Click::Heading(shown.column));
+                }
+                if strip.intersects(pane) {
+                    column(ui, results, shown, strip.with_min_y(body.top()), &rows);
+                }
+                left += width;
+            }
+        });
+        // A line shows where columns go out of sight.
+        for edge in [pane.left(), pane.right()]
+            .into_iter()
+            .filter(|&edge| is_cut && edge > room.left() && edge < room.right() - 1.0)
+        {
+            ui.painter().vline(edge, room.y_range(), rule);
+        }
+        left = pane.right();
+    }
+    click
 }
 
-/// The columns' widths: enough for each one's heading and count of letters, plus an even share of any spare room.
-fn widths<'a>(ui: &Ui, headings: impl Iterator<Item = (&'a str, usize)>) -> Vec<f32> {
-    let needed = |heading: &str| ui.painter().layout_no_wrap(heading.into(), theme::SMALL, colors(ui).weak).size().x;
-    let least: Vec<f32> = headings
-        .map(|(heading, letters)| (needed(heading).max(7.0 * letters as f32) + 10.0).clamp(MIN_WIDTH, MAX_WIDTH))
-        .collect();
-    let spare = (ui.available_width() - LINE_WIDTH - 10.0 - least.iter().sum::<f32>()).max(0.0) / least.len() as f32;
-    least.into_iter().map(|width| (width + spare).min(MAX_WIDTH)).collect()
+/// Draws a heading, and says whether it was clicked.
+fn heading(ui: &mut Ui, shown: &Shown, rect: Rect, sort: Option<Sort>) -> bool {
+    let (colors, sort) = (colors(ui), sort.filter(|sort| sort.column == shown.column));
+    let response = ui.interact(rect, ui.make_persistent_id(format!("{:?}", shown.column)), Sense::click());
+    layout::highlight(ui, rect.shrink2(vec2(0.0, 2.0)), &response, false);
+    let is_result = matches!(shown.column, ResultColumn::Winner(_) | ResultColumn::Result(_));
+    let color = if is_result || sort.is_some() { colors.strong } else { colors.weak };
+    let (inner, anchor) = (rect.shrink2(vec2(PADDING, 0.0)), anchor(shown));
+    let room = inner.width() - if sort.is_some() { ARROW - PADDING / 2.0 } else { 0.0 };
+    let text =
+        layout::text(ui.painter(), anchor.pos_in_rect(&inner), anchor, &shown.heading, theme::SMALL, color, room);
+    if let Some(sort) = sort {
+        let x = if shown.is_text { text.right() + ARROW / 2.0 + 1.0 } else { text.left() - ARROW / 2.0 - 1.0 };
+        (if sort.is_descending { Icon::Down } else { Icon::Up }).paint(ui.painter(), pos2(x, rect.center().y), color);
+    }
+    let name = format!("Sort by {}", shown.name);
+    response.named(Role::Button, &name).on_hover_text(name).clicked()
+}
+
+/// Paints a column's cells in the `rows` that are in view, each of which comes with the height of its middle.
+fn column(ui: &Ui, results: &Results, shown: &Shown, rect: Rect, rows: &[(usize, f32)]) {
+    let (painter, inner, anchor) = (ui.painter().with_clip_rect(rect), rect.shrink2(vec2(PADDING, 0.0)), anchor(shown));
+    for &(row, middle) in rows {
+        let (text, color) = cells::cell(ui, results, shown.column, row);
+        let job = egui::text::LayoutJob::simple_singleline(text, font(shown), color);
+        let galley = layout::one_line(&painter, job, inner.width() + PADDING);
+        let at = pos2(anchor.pos_in_rect(&inner).x, middle);
+        painter.galley(anchor.anchor_size(at, galley.size()).min, galley, color);
+    }
+}
+
+fn anchor(shown: &Shown) -> Align2 {
+    if shown.is_text { Align2::LEFT_CENTER } else { Align2::RIGHT_CENTER }
+}
+
+fn font(shown: &Shown) -> FontId {
+    if shown.is_text { theme::SMALL } else { theme::SMALL_NUMBER }
+}
+
+/// The width that a column's heading and cells need.
+fn width(ui: &Ui, shown: &Shown) -> f32 {
+    let heading = ui.painter().layout_no_wrap(shown.heading.clone(), theme::SMALL, colors(ui).weak).size().x;
+    let letter = if shown.is_text { 6.2 } else { 7.0 };
+    ((heading + ARROW - PADDING / 2.0).max(letter * shown.letters as f32) + 2.0 * PADDING).min(MAX_WIDTH).ceil()
+}
+
+/// The width of each group's pane. Spare room widens the columns, and a lack of it narrows the middle pane first.
+fn pane_widths(widths: &mut [Vec<f32>; 3], room: f32) -> [f32; 3] {
+    let sums = |widths: &[Vec<f32>; 3]| widths.each_ref().map(|group| group.iter().sum::<f32>());
+    let [names, inputs, results] = sums(widths);
+    let spare = room - names - inputs - results;
+    if spare >= 0.0 {
+        let each = (spare / (widths[1].len() + widths[2].len()) as f32).min(MAX_SPARE).floor();
+        widths[1..].iter_mut().flatten().for_each(|width| *width += each);
+        return sums(widths);
+    }
+    let kept = names.min(MAX_SHARES[0] * room);
+    if let [_, name] = &mut widths[0][..] {
+        *name = (*name - (names - kept)).max(0.0);
+    }
+    let results = results.min((MAX_SHARES[1] * room).max(room - kept - inputs));
+    [kept, room - kept - results, results]
 }
