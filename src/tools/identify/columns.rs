@@ -26,9 +26,13 @@ pub struct LogColumns {
 }
 
 impl LogColumns {
-    /// Whether a table has a rising column that is called a time, and two others of numbers.
+    /// Whether a table has a rising column that is called a time, and two others of numbers. One of those must be smooth
+    /// or have a signal's name, which tells a log from a register of cases that is kept by date.
     pub fn is_time_log(log: &Log) -> bool {
-        time_column(log).is_some_and(|time| log.columns[time].is_called_time() && signals(log, time).len() >= 2)
+        let Some(time) = time_column(log).filter(|&time| log.columns[time].is_called_time()) else { return false };
+        let signals = Vec::from_iter(signals(log, time).into_iter().map(|at| &log.columns[at]));
+        let is_named = |column: &LogColumn| has_word(column, INPUT_WORDS) || has_word(column, OUTPUT_WORDS);
+        signals.len() >= 2 && signals.into_iter().any(|column| is_named(column) || is_smooth(column))
     }
 
     /// The likeliest columns, by their names and by which explains which.
@@ -94,6 +98,17 @@ impl LogColumns {
 
 fn has_word(column: &LogColumn, words: &str) -> bool {
     column.words().iter().any(|own| words.split_whitespace().any(|word| word == own))
+}
+
+/// Whether a column's neighbouring rows are much nearer to each other than rows that are far apart.
+fn is_smooth(column: &LogColumn) -> bool {
+    let Readings::Numbers(values) = &column.readings else { return false };
+    let known = Vec::from_iter(values.iter().filter(|value| !value.is_nan()));
+    let distance = |apart: usize| {
+        known.iter().zip(&known[apart.min(known.len())..]).map(|(a, b)| (*a - *b).abs()).sum::<f64>()
+            / known.len().saturating_sub(apart) as f64
+    };
+    2.0 * distance(1) < distance(known.len() / 2).max(distance(known.len() / 7))
 }
 
 /// How often a column goes on from one row to the next, if it hardly ever turns back. Only a column that is called a
