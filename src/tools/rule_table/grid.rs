@@ -1,5 +1,7 @@
 //! Reads a table that has one input's sets across, another's down, and the conclusions in its cells.
 
+use std::collections::HashSet;
+
 use super::cell::{self, Terms};
 use super::draft::{Draft, DraftRule};
 use super::layout::{Layout, Line, are_distinct};
@@ -19,8 +21,22 @@ pub fn side_column(layout: &Layout) -> Option<usize> {
     let has_words_down =
         are_distinct(down()) && down().all(|cell| !cell.is_empty() && !cell.contains(|c: char| c.is_ascii_digit()));
     let has_band = band(layout, side).is_some_and(|band| list::side_of_band(band).is_none());
-    let is_marked = corner.is_empty() || corner.contains(" / ") || has_band || Levels::of(across).are_clear();
-    (corner.contains('\\') || (across.len() > 1 && has_words_down && is_marked)).then_some(side)
+    let has_levels_across = 2 * Levels::of(across).of_sets.iter().flatten().count() > across.len();
+    let is_marked = corner.is_empty() || corner.contains(" / ") || has_band || has_levels_across;
+    // A first row of a list that has no header would pass for sets across the top.
+    let is_corner = !down().any(|cell| name::same(cell, corner));
+    let is_grid = || across.len() > 1 && has_words_down && is_corner && (is_marked || has_one_vocabulary(layout, side));
+    (corner.contains('\\') || is_grid()).then_some(side)
+}
+
+/// Whether three or more columns each share a word with the next and none with the side, as a grid's conclusions do.
+fn has_one_vocabulary(layout: &Layout, side: usize) -> bool {
+    let words = |at: usize| HashSet::<_>::from_iter(layout.column(at).filter(|it| !cell::is_any(it)).map(name::fold));
+    let (down, columns) = (words(side), Vec::from_iter((side + 1..layout.width()).map(words)));
+    columns.len() > 2
+        && !layout.header.1.iter().any(|heading| list::marked(heading).0.is_some())
+        && columns.iter().all(|column| column.is_disjoint(&down))
+        && columns.windows(2).all(|pair| !pair[0].is_disjoint(&pair[1]))
 }
 
 pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
@@ -35,7 +51,9 @@ pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
     let beside = only(layout.column(0)).filter(|_| side == 1);
     let titles = &layout.above[..layout.above.len() - usize::from(band.is_some())];
     let title = band.and(layout.above.last()).and_then(|(_, cells)| only(filled(&cells[..=side])));
-    let title = title.or_else(|| only(filled(&titles.last()?.1))).filter(|it| it.split_whitespace().count() <= 3);
+    let title = title
+        .or_else(|| only(filled(&titles.last()?.1)))
+        .filter(|it| it.split_whitespace().count() <= 3 && !it.contains(':'));
     let names = [
         (Side::Input, beside.or(pair.map(|it| it.0)).or(alone), "Row"),
         (Side::Input, band.or(pair.map(|it| it.1)), "Column"),

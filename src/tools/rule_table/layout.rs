@@ -1,5 +1,7 @@
 //! Finds the headings of a table of rules, below any titles and above its rows.
 
+use std::collections::HashSet;
+
 use crate::runtime::model::name;
 use crate::tools::data::Problem;
 
@@ -30,6 +32,12 @@ impl Layout {
         let (top, used) = tops.find(is_header).ok_or_else(|| {
             Problem::whole("this is no table of rules; it needs a heading of its own on each column, and rows below")
         })?;
+        let is_no_title =
+            |(_, cells): &&Line| HashSet::<_>::from_iter(cells.iter().filter(|it| !it.is_empty())).len() > 2;
+        if let Some((line, _)) = rows[..top].iter().find(is_no_title) {
+            let message = "some column below has no heading of its own; give it one, and keep one table on a sheet";
+            return Err(Problem::at(*line, message));
+        }
         for (index, (_, cells)) in rows.iter_mut().enumerate() {
             let title = cells.iter().find(|cell| !cell.is_empty()).filter(|_| index < top).cloned();
             *cells = used.iter().map(|&at| std::mem::take(&mut cells[at])).collect();
@@ -53,7 +61,7 @@ impl Layout {
 
 /// Whether no two of some cells are the same.
 pub fn are_distinct<'a>(cells: impl IntoIterator<Item = &'a str>) -> bool {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     cells.into_iter().all(|cell| seen.insert(name::fold(cell)))
 }
 

@@ -10,6 +10,10 @@ use crate::runtime::model::{Side, name, number};
 use crate::tools::data::Problem;
 use crate::tools::scaffold::Levels;
 
+/// The headings of a column that numbers the rules.
+const NUMBERING: [&str; 11] =
+    ["", "#", "rule", "no", "nr", "id", "number", "rule no", "rule #", "rule number", "rule id"];
+
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -73,6 +77,7 @@ pub fn read(layout: &Layout) -> Result<Draft, Problem> {
             };
             match role {
                 Role::Variable(_) | Role::Numbering => {}
+                Role::Weight if cell::is_any(cell) => {}
                 Role::Weight => rule.weight = weight(cell).ok_or_else(|| refuse("is no weight from 0 to 1"))?,
                 Role::Note => rule.note.clone_from(cell),
                 Role::Group => rule.group = Some(cell.as_str().into()),
@@ -112,13 +117,10 @@ fn roles(layout: &Layout) -> Vec<Role> {
         side = band.and_then(|band| side_of_band(&band[at])).or(side);
         let mut cells = layout.column(at);
         let is_number = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-        let is_numbering = is_among(
-            heading.trim_end_matches('.'),
-            &["", "#", "rule", "rules", "no", "nr", "id", "number", "rule no", "rule #", "rule number", "rule id"],
-        );
+        let is_numbering = is_among(heading.trim_end_matches('.'), &NUMBERING);
         match marked(heading).0 {
             Some(side) => Role::Variable(Some(side)),
-            None if is_numbering && (at == 0 || cells.clone().all(is_number)) => Role::Numbering,
+            None if is_numbering && (at == 0 || cells.clone().take(3).all(is_number)) => Role::Numbering,
             None if is_connective_heading(heading) => Role::Connective,
             None if is_among(heading, &["weight", "with", "w"]) && cells.any(is_number) => Role::Weight,
             None if is_among(
@@ -138,7 +140,7 @@ fn roles(layout: &Layout) -> Vec<Role> {
 }
 
 /// The side that a heading such as `THEN Fan` or `Output: Fan` gives its variable, and the variable's words.
-fn marked(heading: &str) -> (Option<Side>, &str) {
+pub fn marked(heading: &str) -> (Option<Side>, &str) {
     let side = |word: &str| match word {
         _ if is_among(word, &["if", "and", "input:"]) => Some(Side::Input),
         _ => is_among(word, &["then", "output:"]).then_some(Side::Output),

@@ -9,23 +9,23 @@ const AMOUNTS: [(f64, &str); 10] = [
     (
         -1.0,
         "l s lo low small little slow cold short near close closed weak light few young dry poor bad cheap soft easy dark
-         shallow thin narrow quiet minor slight early less no false unlikely safe underweight",
+         shallow thin narrow quiet minor slight early less no false unlikely safe underweight bland",
     ),
     (-0.5, "ml cool mediumlow lowmedium dim belowaverage"),
     (-0.25, "mild fair"),
     (
         0.0,
         "m med medium mid middle moderate average avg normal ok okay comfortable acceptable adequate half halfopen
-         middleaged adult moist sometimes possible maybe",
+         middleaged adult moist usual sometimes possible maybe",
     ),
     (0.5, "mh warm mediumhigh highmedium elevated aboveaverage humid"),
     (
         1.0,
         "h b f hi high big large fast hot long tall far strong heavy many old wet good expensive generous hard bright deep
-         thick wide loud major late more yes true likely often open severe serious urgent overweight",
+         thick wide loud major late more yes true likely often open severe serious urgent overweight on tasty",
     ),
     (1.5, "vh vb great"),
-    (2.0, "huge highest full excellent delicious maximum max extreme critical always boiling obese elderly xl"),
+    (2.0, "huge highest full excellent superb delicious maximum max extreme critical always boiling obese elderly xl"),
 ];
 /// Words for a direction, by how far from zero they lie.
 const SIGNED: [(f64, &str); 8] = [
