@@ -118,7 +118,7 @@ pub fn describe_checked(path: &Path, problem: &Problem) -> String {
 
 fn describe_with(path: &Path, problem: &Problem, sheet_option: &str) -> String {
     let remedy = match &problem.remedy {
-        Some(Remedy::Sheet) => format!("; choose one with {sheet_option}"),
+        Some(Remedy::Sheet(_)) => format!("; choose one with {sheet_option}"),
         Some(Remedy::DecimalMark) => "; state the mark with --decimal point or --decimal comma".into(),
         Some(Remedy::AcceptUnit(variable, column)) => {
             format!(", or take its numbers as they are with --column \"{variable}={}\"", column.heading)
@@ -130,7 +130,7 @@ fn describe_with(path: &Path, problem: &Problem, sheet_option: &str) -> String {
 
 pub fn warn(path: &Path, note: &Problem) {
     match note.remedy {
-        Some(Remedy::Sheet) => messages::say(format_args!("note: {}: {note}", path.display())),
+        Some(Remedy::Sheet(_)) => messages::say(format_args!("note: {}: {note}", path.display())),
         _ => messages::say(format_args!("warning: {}", describe(path, note))),
     }
 }

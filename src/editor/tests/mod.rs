@@ -45,6 +45,7 @@ mod saving;
 mod scorecard;
 mod session;
 mod snapshots;
+mod spreadsheets;
 mod tuning;
 mod type_2;
 mod units;

@@ -65,6 +65,7 @@ impl App {
     /// Pasted text, if it is cells of a spreadsheet that are not meant for the grid or the sets on show.
     fn as_table(&self, text: &str) -> Option<Arc<str>> {
         const LINES_LOOKED_AT: usize = 100;
+        const MOST_LINES_OF_SETS: usize = 12;
         let lines = || text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(LINES_LOOKED_AT);
         let are_most = |fits: &dyn Fn(&str) -> bool| 2 * lines().filter(|line| fits(line)).count() > lines().count();
         let is_rule = |line: &str| {
@@ -80,11 +81,20 @@ impl App {
             return Some(table);
         }
         let system = self.session.workspace().active().filter(|it| it.is_system());
+        // A table that is long enough to learn from is no slip in a few sets, and has more rows than a grid.
+        let most_sets =
+            system.iter().flat_map(|it| &it.system().inputs).map(|input| input.sets.len()).max().unwrap_or(0);
+        let is_short = lines().count() <= MOST_LINES_OF_SETS;
         let is_for_sets = system.is_some_and(|it| it.selection.variable.is_some())
             && set_rows::looks_like(text)
-            && (tab == Tab::Sets || (tab != Tab::Data && set_rows::read(text).is_ok()));
+            && match tab {
+                Tab::Data => false,
+                Tab::Sets => is_short || set_rows::read(text).is_ok(),
+                _ => is_short && set_rows::read(text).is_ok(),
+            };
+        let is_for_grid = self.availability().shows_grid && (is_short || lines().count() <= most_sets + 1);
         let is_cells = are_most(&|line| line.contains('\t')) && lines().any(|line| line.trim().contains('\t'));
-        (is_cells && !is_for_sets && !self.availability().shows_grid).then_some(table)
+        (is_cells && !is_for_sets && !is_for_grid).then_some(table)
     }
 
     fn paste_set_rows(&mut self, text: &str) {

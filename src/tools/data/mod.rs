@@ -94,8 +94,8 @@ pub struct Problem {
 /// A way to settle a [`Problem`] without changing the file.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
-    /// State the sheet.
-    Sheet,
+    /// State the sheet, which is likely one of those with these names.
+    Sheet(Vec<String>),
     /// State the decimal mark.
     DecimalMark,
     /// Say where the values of the variable with this name come from.
@@ -113,6 +113,11 @@ impl Problem {
     /// A problem with the table as a whole.
     pub fn whole(message: impl Into<String>) -> Self {
         Self { sheet: None, location: Location::Whole, message: message.into(), remedy: None }
+    }
+
+    /// The likely sheets, if choosing one would settle the problem.
+    pub fn sheets(&self) -> Option<&[String]> {
+        if let Some(Remedy::Sheet(names)) = &self.remedy { Some(names) } else { None }
     }
 
     /// The problem with the way to fix it, unless it has a remedy already.

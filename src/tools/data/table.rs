@@ -298,7 +298,12 @@ impl<'a> Table<'a> {
                 self.take_units(row)?;
                 continue;
             }
-            if self.summaries.binary_search(&row.line).is_ok() {
+            // Sums that were never calculated leave only the label to go by.
+            let is_uncalculated_total = is_sheet
+                && totals::is_label(row.cell(0))
+                && !self.names_a_choice(row, 0)
+                && row.cells().any(|cell| cell == UNCALCULATED);
+            if is_uncalculated_total || self.summaries.binary_search(&row.line).is_ok() {
                 self.note_row(Problem::at(row.line, "the row has the totals or averages of others, and is left out"));
                 continue;
             }

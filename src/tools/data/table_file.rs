@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Problem, ReadOptions, Remedy, Table, VariableName, Variables, Worksheet, workbook};
+use super::{Problem, ReadOptions, Remedy, Row, Table, VariableName, Variables, Worksheet, cell, workbook};
 use crate::runtime::formats;
 use crate::runtime::model::name;
 use crate::tools::progress::Progress;
@@ -63,8 +63,11 @@ impl TableFile {
             // A sheet that could not be read may be the very one.
             sheets.retain(|sheet| counts.next() == Some(most) || sheet.refusal.is_some());
             // Notes may well have one variable's name in a cell, but hardly several in a row.
-            if most <= 1 && sheets.iter().any(|sheet| sheet.has_cases()) {
-                sheets.retain(|sheet| sheet.has_cases());
+            if most <= 1 {
+                keep_if_any(&mut sheets, |sheet| {
+                    sheet.refusal.is_some() || has_input_values(sheet, variables, options)
+                });
+                keep_if_any(&mut sheets, Worksheet::has_cases);
             }
             sheets
         })
@@ -92,12 +95,15 @@ impl TableFile {
             return self.stated(wanted);
         }
         let visible: Vec<&Worksheet> = self.sheets().filter(|sheet| !sheet.is_hidden).collect();
-        let message = match &(if visible.len() > 1 { narrow(visible) } else { visible })[..] {
-            [only] => return Ok(only),
-            [] => format!("only hidden sheets have cells: {}", names(self.sheets(), "and")),
-            several => format!("the table may be on the sheet {}", names(several.iter().copied(), "or")),
-        };
-        Err(Problem::whole(message).with(Remedy::Sheet))
+        let suitable = if visible.len() > 1 { narrow(visible) } else { visible };
+        match suitable[..] {
+            [only] => Ok(only),
+            [] => Err(ask(format!("only hidden sheets have cells: {}", names(self.sheets(), "and")), self.sheets())),
+            _ => {
+                let suitable = suitable.into_iter();
+                Err(ask(format!("the table may be on the sheet {}", names(suitable.clone(), "or")), suitable))
+            }
+        }
     }
 
     /// A note that says which sheet is read, if there are several and the user did not choose it.
@@ -105,7 +111,7 @@ impl TableFile {
         let others = self.sheets().filter(|other| other.name != sheet.name);
         let message =
             format!("read the sheet {}, and not {}", names([sheet].into_iter(), ""), names(others.clone(), "or"));
-        (options.sheet.is_none() && others.count() > 0).then(|| Problem::whole(message).with(Remedy::Sheet))
+        (options.sheet.is_none() && others.count() > 0).then(|| ask(message, self.sheets()))
     }
 
     /// A problem with one of the sheets, which names the sheet if there are several.
@@ -123,7 +129,7 @@ impl TableFile {
             Some(_) => format!("the sheet {} is empty", name::quoted(wanted)),
             None => format!("there is no sheet {}", name::quoted(wanted)),
         };
-        Err(Problem::whole(format!("{message}; the workbook has {}", names(self.sheets(), "and"))).with(Remedy::Sheet))
+        Err(ask(format!("{message}; the workbook has {}", names(self.sheets(), "and")), self.sheets()))
     }
 }
 
@@ -136,6 +142,31 @@ pub fn has_table_name(path: &Path) -> bool {
 /// The refusal of a text table for which a sheet is stated.
 pub(super) fn no_sheets(wanted: &str) -> Problem {
     Problem::whole(format!("this is a text table and no workbook, so it has no sheet {}", name::quoted(wanted)))
+}
+
+/// A problem that choosing one of some sheets would settle.
+fn ask<'a>(message: String, sheets: impl Iterator<Item = &'a Worksheet>) -> Problem {
+    Problem::whole(message).with(Remedy::Sheet(sheets.filter_map(|sheet| sheet.name.clone()).collect()))
+}
+
+/// Keeps the sheets that are wanted, unless none is.
+fn keep_if_any(sheets: &mut Vec<&Worksheet>, is_wanted: impl Fn(&Worksheet) -> bool) {
+    if sheets.iter().any(|sheet| is_wanted(sheet)) {
+        sheets.retain(|sheet| is_wanted(sheet));
+    }
+}
+
+/// Whether some row near the top has a value for an input. A table that is read for no inputs always has.
+fn has_input_values(sheet: &Worksheet, variables: &Variables, options: &ReadOptions) -> bool {
+    let Ok(mut table) = Table::of(sheet, variables, options) else { return false };
+    let (mut row, inputs) = (Row::default(), Vec::from_iter(table.columns().take(variables.required.len()).flatten()));
+    while !inputs.is_empty() && table.read(&mut row) == Ok(true) {
+        if inputs.iter().any(|&at| row.is_stored(at) || cell::is_number(row.cell(at)) || table.names_a_choice(&row, at))
+        {
+            return true;
+        }
+    }
+    variables.required.is_empty()
 }
 
 fn names<'a>(sheets: impl Iterator<Item = &'a Worksheet>, conjunction: &str) -> String {

@@ -21,6 +21,7 @@ mod preview;
 mod project;
 mod replacing;
 mod report;
+mod rule_table;
 #[cfg(unix)]
 mod saving;
 mod scenario;
@@ -29,6 +30,7 @@ mod table;
 mod tune;
 mod tune_data;
 mod type_2;
+mod workbook;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -42,7 +42,6 @@ impl Results {
         let by_text = |text: &dyn Fn(usize) -> Option<String>| {
             order(rows.clone().map(text).collect(), is_descending, |a: &String, b| natural(a, b))
         };
-        let index = |index: Option<usize>| index.map_or(f64::NAN, |index| index as f64);
         match column {
             ResultColumn::Line => by_number(&|row| row as f64),
             ResultColumn::Other(at) => match &self.others[at].numbers {
@@ -54,7 +53,9 @@ impl Results {
             ResultColumn::ExpectedWinner(at) => by_text(&|row| data.classes[at].as_ref()?.of(row).map(name::fold)),
             ResultColumn::Result(at) => by_number(&|row| self.result(row, at)),
             ResultColumn::Words(at) => {
-                by_number(&|row| index((!progress.is_cancelled()).then(|| self.strongest_set(row, at)).flatten()))
+                let set = |row| (!progress.is_cancelled()).then(|| self.strongest_set(row, at)).flatten();
+                let keys = rows.clone().map(|row| Some((set(row)?, self.result(row, at))));
+                order(keys.collect(), is_descending, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
             }
             ResultColumn::Expected(at) => by_number(&|row| self.expected(row, at)),
             ResultColumn::Miss(at) => by_number(&|row| self.result(row, at) - self.expected(row, at)),

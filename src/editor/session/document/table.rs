@@ -134,7 +134,7 @@ impl LoadedTable {
         let variables = Variables::of_design(&Design::of(chain));
         let read = Data::of(&table.sample(), &variables, &table.source.options);
         let is_settled_by_user =
-            |problem: &Problem| matches!(problem.remedy, Some(Remedy::Sheet | Remedy::DecimalMark));
+            |problem: &Problem| matches!(problem.remedy, Some(Remedy::Sheet(_) | Remedy::DecimalMark));
         !variables.required.is_empty() && read.as_ref().err().is_none_or(is_settled_by_user)
     }
 

@@ -24,8 +24,8 @@ const SCALE_WIDTH: f32 = 52.0;
 pub fn show(ui: &mut Ui, fitting: &LogFitting, out: &mut Outbox) {
     title(ui, "Fit a plant to a log");
     heading(ui, fitting, out);
-    if let Some(Err(problem @ Problem { remedy: Some(Remedy::Sheet), .. })) = &fitting.outcome {
-        if let Some(sheet) = sheet_question(ui, &fitting.table.file, problem) {
+    if let Some(Err(problem @ Problem { remedy: Some(Remedy::Sheet(_)), .. })) = &fitting.outcome {
+        if let Some(sheet) = sheet_question(ui, problem) {
             out.push(Action::UseTable(TableUse::FitLog, fitting.table.on_sheet(Some(sheet))));
         }
         return buttons::close(ui, "Cancel");

@@ -54,7 +54,7 @@ impl RuleTableDialog {
             }
             Err(problem) => {
                 match problem.remedy {
-                    Some(Remedy::Sheet) => chosen = sheet_question(ui, &table.file, problem).or(chosen),
+                    Some(Remedy::Sheet(_)) => chosen = sheet_question(ui, problem).or(chosen),
                     _ => layout::banner(
                         ui,
                         Severity::Error,

@@ -1,7 +1,7 @@
 //! The choice of a workbook's sheet.
 
 use egui::{RichText, Ui};
-use fuzzyforge::internal::data::{Problem, Remedy, TableFile, Worksheet};
+use fuzzyforge::internal::data::{Problem, TableFile, Worksheet};
 use fuzzyforge::internal::model::Severity;
 
 use super::{dropdown, layout};
@@ -24,15 +24,13 @@ pub fn sheet_choice(ui: &mut Ui, file: &TableFile, read: Option<&str>) -> Option
 }
 
 /// Says why the sheet is unclear and asks for it, with a button for each of the first few. Returns the answer.
-pub fn sheet_question(ui: &mut Ui, file: &TableFile, problem: &Problem) -> Option<String> {
+pub fn sheet_question(ui: &mut Ui, problem: &Problem) -> Option<String> {
     const MAX_BUTTONS: usize = 12;
     let mut picked = None;
     layout::banner(ui, Severity::Note, &format!("{problem}. Which is to be read?"), |ui| {
         ui.horizontal_wrapped(|ui| {
-            for sheet in file.sheets().take(MAX_BUTTONS) {
-                if ui.button(caption(sheet)).clicked() {
-                    picked.clone_from(&sheet.name);
-                }
+            for sheet in problem.sheets().into_iter().flatten().take(MAX_BUTTONS) {
+                picked = ui.button(sheet).clicked().then(|| sheet.clone()).or(picked.take());
             }
         });
     });
@@ -41,7 +39,7 @@ pub fn sheet_question(ui: &mut Ui, file: &TableFile, problem: &Problem) -> Optio
 
 /// A table's notes as lines of text. The drop-down already says which sheet is read.
 pub fn table_notes<'a>(notes: impl Iterator<Item = &'a Problem>) -> String {
-    let notes = notes.filter(|note| note.remedy != Some(Remedy::Sheet));
+    let notes = notes.filter(|note| note.sheets().is_none());
     Vec::from_iter(notes.map(|note| layout::sentence(&note.to_string()))).join("\n")
 }
 

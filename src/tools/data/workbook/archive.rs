@@ -1,6 +1,6 @@
 //! The zip archive of an `.xlsx` or an `.ods`: its limits, and how far it has been read.
 
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
@@ -16,9 +16,8 @@ const MAX_LIST_BYTES: u64 = 64 << 20;
 const UNIT: usize = 4096;
 
 /// The standard that an archive follows.
-#[derive(PartialEq)]
 pub enum Family {
-    OfficeOpenXml,
+    OfficeOpenXml { may_have_formulas: bool },
     OpenDocument,
 }
 
@@ -55,6 +54,28 @@ impl Seek for Watched<'_> {
     }
 }
 
+/// Takes unpacked bytes, and looks among them for the tag `f`, in which an `.xlsx` keeps a formula.
+#[derive(Default)]
+struct FormulaSearch {
+    is_found: bool,
+    /// The two bytes before the next.
+    last: [u8; 2],
+}
+
+impl Write for FormulaSearch {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for &byte in bytes {
+            self.is_found |= matches!(self.last, [b'<' | b':', b'f']) && !byte.is_ascii_alphanumeric();
+            self.last = [self.last[1], byte];
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Refuses an archive that is no workbook, is damaged, or would unpack past the limits.
 pub fn check(bytes: &[u8], progress: &Progress) -> Result<Family, Problem> {
     let unreported = progress.part();
@@ -72,6 +93,7 @@ pub fn check(bytes: &[u8], progress: &Progress) -> Result<Family, Problem> {
         }
         names.push(name);
     }
+    let mut search = FormulaSearch::default();
     // A part may be larger than it says, which shows only as it is unpacked.
     for index in 0..archive.len() {
         let part = archive.by_index(index).map_err(|error| match error {
@@ -79,7 +101,7 @@ pub fn check(bytes: &[u8], progress: &Progress) -> Result<Family, Problem> {
             other => damaged(other),
         })?;
         let size = part.size();
-        if io::copy(&mut part.take(size + 1), &mut io::sink()).map_err(damaged)? > size {
+        if io::copy(&mut part.take(size + 1), &mut search).map_err(damaged)? > size {
             return Err(damaged("a part is larger than it says"));
         }
     }
@@ -89,7 +111,7 @@ pub fn check(bytes: &[u8], progress: &Progress) -> Result<Family, Problem> {
     } else if names.iter().any(|name| name == "content.xml") {
         Ok(Family::OpenDocument)
     } else if has("_rels/.rels") && names.iter().any(|name| name.contains("workbook") && name.ends_with(".xml")) {
-        Ok(Family::OfficeOpenXml)
+        Ok(Family::OfficeOpenXml { may_have_formulas: search.is_found })
     } else {
         Err(no_workbook())
     }

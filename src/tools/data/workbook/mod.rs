@@ -18,6 +18,7 @@ pub(super) use rows::{LINE_BREAK, cell_name};
 pub(super) use value::UNCALCULATED;
 pub use write::WorkbookWriter;
 
+use self::archive::Family;
 use super::{Problem, Worksheet};
 use crate::runtime::model::name;
 use crate::tools::progress::Progress;
@@ -33,10 +34,10 @@ pub fn is_workbook(start: &[u8]) -> bool {
 
 /// Every sheet of cells, in the order of their tabs.
 pub(super) fn unpack(bytes: &[u8], progress: &Progress) -> Result<Vec<Worksheet>, Problem> {
-    let read = || match bytes.starts_with(ZIP_MARK) {
-        true if archive::check(bytes, progress)? == archive::Family::OpenDocument => ods::read(bytes, progress),
-        true => xlsx::read(bytes, progress),
-        false => xls::read(bytes, progress),
+    let read = || match bytes.starts_with(ZIP_MARK).then(|| archive::check(bytes, progress)).transpose()? {
+        Some(Family::OfficeOpenXml { may_have_formulas }) => xlsx::read(bytes, may_have_formulas, progress),
+        Some(Family::OpenDocument) => ods::read(bytes, progress),
+        None => xls::read(bytes, progress),
     };
     // The crates that parse these formats trust some of a file's lengths.
     let sheets = panic::catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged("a length is wrong")));

@@ -20,6 +20,9 @@ use crate::tools::progress::Progress;
 /// The most text in one row, which is also the table reader's limit.
 const MAX_ROW_BYTES: usize = crate::tools::data::row::MAX_ROW_BYTES;
 
+/// A row or a column beyond every limit. Counts and places stop there, so that their sums cannot overflow.
+const FAR: u32 = 1 << 30;
+
 pub fn read(bytes: &[u8], progress: &Progress) -> Result<Vec<Worksheet>, Problem> {
     if let Ok(manifest) = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?.by_name("META-INF/manifest.xml") {
         archive::walk(manifest, |event| match event {
@@ -119,7 +122,7 @@ impl Content {
             ("table-cell", _) if self.sheet.is_some() => self.start_cell(tag)?,
             ("covered-table-cell", _) => {
                 let repeats = count(attribute(tag, "number-columns-repeated").as_deref())?;
-                (self.place.1, self.skipped_depth) = (self.place.1.saturating_add(repeats), 1);
+                (self.place.1, self.skipped_depth) = (FAR.min(self.place.1 + repeats), 1);
             }
             _ => {}
         }
@@ -158,7 +161,7 @@ impl Content {
             "table-cell" => {
                 let Some(cell) = self.cell.take() else { return Ok(()) };
                 let (column, repeats) = (self.place.1, cell.repeats);
-                self.place.1 = column.saturating_add(repeats);
+                self.place.1 = FAR.min(column + repeats);
                 match cell.into_value()? {
                     Value::Empty => {}
                     value => self.row.push((column, repeats, value)),
@@ -166,10 +169,10 @@ impl Content {
                 self.add_bytes(1)?;
             }
             "table-row" => {
-                let rows = self.place.0..self.place.0.saturating_add(self.row_repeats);
-                (self.place, self.row_bytes) = ((rows.end, 0), 0);
+                let rows = self.place.0..self.place.0 + self.row_repeats;
+                (self.place, self.row_bytes) = ((FAR.min(rows.end), 0), 0);
                 let cells = || {
-                    let columns = |&(first, repeats, _): &(u32, u32, _)| first..first.saturating_add(repeats);
+                    let columns = |&(first, repeats, _): &(u32, u32, _)| first..first + repeats;
                     self.row.iter().flat_map(move |run| columns(run).map(move |column| (column, &run.2)))
                 };
                 for row in rows.take_while(|_| !self.row.is_empty()) {
@@ -215,6 +218,10 @@ impl Cell {
         Ok(match (kind.as_str(), value) {
             _ if has_formula && is_placeholder => Value::Uncalculated,
             _ if is_error => Value::Text(if shown.is_empty() { "#VALUE!".into() } else { shown.into() }),
+            // LibreOffice saves a truth value so if its cell has a format for numbers.
+            ("float", Some(text)) if matches!((&*text, &*shown), ("1", "TRUE") | ("0", "FALSE")) => {
+                Value::truth(text == "1")
+            }
             ("float" | "percentage" | "currency", Some(text)) => {
                 let number = text.trim().parse().map_err(|_| wrong(&text))?;
                 let notation = match (kind.as_str(), Notation::of_shown(number, shown.trim())) {
@@ -243,5 +250,5 @@ impl Cell {
 fn count(text: Option<&str>) -> Result<u32, Problem> {
     let Some(text) = text else { return Ok(1) };
     let count = text.parse::<u64>().ok().filter(|&count| count > 0);
-    count.map(|count| u32::try_from(count).unwrap_or(u32::MAX)).ok_or_else(|| damaged(format!("{text} is no count")))
+    count.map(|count| count.min(FAR.into()) as u32).ok_or_else(|| damaged(format!("{text} is no count")))
 }

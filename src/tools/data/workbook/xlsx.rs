@@ -20,12 +20,12 @@ const MAX_STYLES: usize = 250_000;
 /// The longest tag of a font's name or a number format, which each style has a copy of.
 const MAX_STYLE_TAG_BYTES: usize = 1024;
 
-pub fn read(bytes: &[u8], progress: &Progress) -> Result<Vec<Worksheet>, Problem> {
+pub fn read(bytes: &[u8], may_have_formulas: bool, progress: &Progress) -> Result<Vec<Worksheet>, Problem> {
     let is_stale = survey(bytes)?;
     let mut workbook = Xlsx::new(Watched::new(bytes, progress)).map_err(damaged)?;
     let (tabs, mut sheets) = (workbook.sheets_metadata().to_vec(), Vec::new());
     check_sheet_count(tabs.len())?;
-    let mut book = Book { workbook: &mut workbook, notations: Vec::new(), is_stale };
+    let mut book = Book { workbook: &mut workbook, notations: Vec::new(), may_have_formulas, is_stale };
     for tab in tabs.iter().filter(|tab| tab.typ == SheetType::WorkSheet) {
         let rows = book.sheet(&tab.name).map_err(damaged)?;
         rows.finish(&tab.name, tab.visible != SheetVisible::Visible, &mut sheets)?;
@@ -63,6 +63,7 @@ struct Book<'a, 'b> {
     workbook: &'a mut Xlsx<Watched<'b>>,
     /// The notation of each style.
     notations: Vec<Notation>,
+    may_have_formulas: bool,
     /// Whether a program that calculates nothing wrote the workbook. Some of those save 0 for every formula.
     is_stale: bool,
 }
@@ -71,7 +72,7 @@ impl Book<'_, '_> {
     /// Reads a sheet. Calamine gives a cell's style or its formula but not both, so a cell in doubt takes a second pass.
     fn sheet(&mut self, name: &str) -> Result<Rows, XlsxError> {
         let (mut rows, has_doubt) = self.cells(name, &HashSet::new())?;
-        let uncalculated = if has_doubt { self.uncalculated(name)? } else { HashSet::new() };
+        let uncalculated = if has_doubt && self.may_have_formulas { self.uncalculated(name)? } else { HashSet::new() };
         if !uncalculated.is_empty() {
             rows = self.cells(name, &uncalculated)?.0;
         }

@@ -49,8 +49,8 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
             ui.weak("Reading…");
             return buttons::close(ui, "Cancel");
         }
-        Stage::Unreadable(problem) if problem.remedy == Some(Remedy::Sheet) => {
-            if let Some(sheet) = sheet_question(ui, &table.file, problem) {
+        Stage::Unreadable(problem) if problem.sheets().is_some() => {
+            if let Some(sheet) = sheet_question(ui, problem) {
                 out.push(Action::UseTable(TableUse::Learn, table.on_sheet(Some(sheet))));
             }
             return buttons::close(ui, "Cancel");

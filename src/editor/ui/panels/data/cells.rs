@@ -19,7 +19,7 @@ pub struct Shown {
 }
 
 /// The columns in three groups: what tells the rows apart, what goes in, and what comes out.
-pub fn groups(results: &Results, line_heading: &str, in_words: bool) -> [Vec<Shown>; 3] {
+pub fn groups(results: &Results, in_words: bool) -> [Vec<Shown>; 3] {
     let (system, data) = (&results.variables, &results.data);
     let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
     let longest = |sets: &[Set]| sets.iter().map(|set| set.title().chars().count()).max().unwrap_or(0);
@@ -33,7 +33,7 @@ pub fn groups(results: &Results, line_heading: &str, in_words: bool) -> [Vec<Sho
     let of = |owner: &str, shown: Shown| Shown { name: format!("{} for {owner}", shown.heading), ..shown };
 
     let last_line = data.lines.last().map_or(1, |line| line.to_string().len());
-    let mut first = vec![new(ResultColumn::Line, line_heading, last_line, false)];
+    let mut first = vec![new(ResultColumn::Line, "Line", last_line, false)];
     let mut others = Vec::from_iter(results.others.iter().enumerate().map(|(at, other)| {
         let heading = other.heading.split_whitespace().collect::<Vec<_>>().join(" ");
         let heading = if heading.is_empty() { format!("Column {}", other.index + 1) } else { heading };

@@ -12,7 +12,7 @@ mod table;
 use std::sync::Arc;
 
 use egui::{Button, CentralPanel, Panel, Popup, ScrollArea, Ui};
-use fuzzyforge::internal::data::{Problem, Remedy, TableFile};
+use fuzzyforge::internal::data::{Problem, Remedy};
 use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Severity, name};
 
@@ -88,7 +88,7 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
     CentralPanel::default().frame(frame).show(ui, |ui| match (loaded.crash(), current) {
         (Some(crash), _) => layout::crash_banner(ui, crash),
         (_, Some(Err(problem))) => {
-            if let Some(edit) = refusal(ui, &file, &loaded.table().file, problem) {
+            if let Some(edit) = refusal(ui, &file, problem) {
                 scene.out.push(Action::Table(scene.document.id, edit));
             }
         }
@@ -102,10 +102,10 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
 }
 
 /// Says why the table cannot be used, and asks what would settle that. Returns the answer.
-fn refusal(ui: &mut Ui, file: &str, sheets: &TableFile, problem: &Problem) -> Option<TableEdit> {
+fn refusal(ui: &mut Ui, file: &str, problem: &Problem) -> Option<TableEdit> {
     let mut edit = None;
     match &problem.remedy {
-        Some(Remedy::Sheet) => edit = sheet_question(ui, sheets, problem).map(TableEdit::SetSheet),
+        Some(Remedy::Sheet(_)) => edit = sheet_question(ui, problem).map(TableEdit::SetSheet),
         Some(Remedy::DecimalMark) => layout::banner(ui, Severity::Warning, &format!("In {file}, {problem}"), |ui| {
             edit = decimal_mark_question(ui).map(|mark| TableEdit::SetDecimalMark(Some(mark)));
         }),
@@ -160,11 +160,14 @@ fn notes<'a>(ui: &mut Ui, notes: impl Iterator<Item = &'a Problem>) {
 fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, loaded: &LoadedTable, results: &Arc<Results>) {
     let system = &results.variables;
     let (mut clicked, probed) = (None, &state.probed_rows(results, &scene.document.probe));
+    let (in_words, room) = (loaded.source().in_words, ui.available_width());
     if !system.outputs.is_empty() {
+        // The plot gives way to the rows' columns.
+        let width = (room - table::natural_width(ui, results, in_words)).clamp(0.32 * room, 0.36 * room);
         let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..Default::default() });
         Panel::right("data plot")
             .resizable(false)
-            .exact_size((ui.available_width() * 0.36).max(190.0))
+            .exact_size(width.max(190.0))
             .frame(frame)
             .show_separator_line(false)
             .show(ui, |ui| clicked = summary::show(ui, state, system, results, probed, scene.out));
@@ -175,11 +178,8 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, loaded: &Load
         run.as_ref().zip(state.clicked_in.as_ref()).is_some_and(|(now, then)| !now.0.is(&then.0) || now.1 != then.1);
     let again = state.clicked_row.filter(|&row| is_stale && row < results.data.rows() && probed(row));
     state.clicked_in = run;
-    let in_words = loaded.source().in_words;
     state.sorting.update(scene.session.jobs(), results, in_words);
-    let line_heading = if loaded.table().file.is_workbook() { "Row" } else { "Line" };
-    let listing =
-        table::Listing { line_heading, in_words, sort: state.sorting.sort(), order: state.order(system, results) };
+    let listing = table::Listing { in_words, sort: state.sorting.sort(), order: state.order(system, results) };
     match table::show(ui, results, &listing, probed) {
         Some(table::Click::Row(row)) => clicked = Some(row),
         Some(table::Click::Heading(column)) => {

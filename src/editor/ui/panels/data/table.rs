@@ -12,6 +12,8 @@ use crate::editor::ui::widgets::{Icon, Named, layout};
 
 const HEIGHT: f32 = 20.0;
 const HEADER_HEIGHT: f32 = 24.0;
+/// The room under the rows for the panes' scroll bars.
+const BAR_HEIGHT: f32 = 6.0;
 const PADDING: f32 = 6.0;
 /// The room in a heading for the arrow of the column that is sorted by.
 const ARROW: f32 = 12.0;
@@ -19,12 +21,10 @@ const MAX_WIDTH: f32 = 150.0;
 /// The most that a column grows to fill spare room.
 const MAX_SPARE: f32 = 70.0;
 /// The shares of the width that the names and the results may take, while the inputs need the rest.
-const MAX_SHARES: [f32; 2] = [0.3, 0.55];
+const MAX_SHARES: [f32; 2] = [0.36, 0.5];
 
 /// How the rows are listed.
 pub struct Listing<'a> {
-    /// The heading over the rows' numbers.
-    pub line_heading: &'a str,
     pub in_words: bool,
     pub sort: Option<Sort>,
     /// The rows in their order, unless that is the table's own.
@@ -39,11 +39,10 @@ pub enum Click {
 
 /// Lists the rows, marking those that are `probed`.
 pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl Fn(usize) -> bool) -> Option<Click> {
-    let (room, groups) =
-        (ui.available_rect_before_wrap(), cells::groups(results, listing.line_heading, listing.in_words));
+    let (room, groups) = (ui.available_rect_before_wrap(), cells::groups(results, listing.in_words));
     let mut widths = groups.each_ref().map(|group| Vec::from_iter(group.iter().map(|shown| width(ui, shown))));
     let panes = pane_widths(&mut widths, room.width());
-    let body = room.with_min_y(room.top() + HEADER_HEIGHT);
+    let body = room.with_min_y(room.top() + HEADER_HEIGHT).with_max_y(room.bottom() - BAR_HEIGHT);
     let (mut rows, mut click) = (Vec::new(), None);
     let list = &mut layout::child(ui, body, "rows");
     list.spacing_mut().item_spacing.y = 0.0;
@@ -53,10 +52,7 @@ pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl
             let (rect, response) = ui.allocate_exact_size(vec2(panes.iter().sum(), HEIGHT), Sense::click());
             layout::highlight(ui, rect, &response, probed(row));
             let name = results.naming_column.map_or(String::new(), |at| format!(", {}", results.others[at].cell(row)));
-            if response
-                .named(Role::Row, &format!("{} {}{name}", listing.line_heading, results.data.lines[row]))
-                .clicked()
-            {
+            if response.named(Role::Row, &format!("Line {}{name}", results.data.lines[row])).clicked() {
                 click = Some(Click::Row(row));
             }
             rows.push((row, rect.center().y));
@@ -79,7 +75,7 @@ pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl
                     click = Some(Click::Heading(shown.column));
                 }
                 if strip.intersects(pane) {
-                    column(ui, results, shown, strip.with_min_y(body.top()), &rows);
+                    column(ui, results, shown, Rect::from_x_y_ranges(strip.x_range(), body.y_range()), &rows);
                 }
                 left += width;
             }
@@ -142,6 +138,11 @@ fn width(ui: &Ui, shown: &Shown) -> f32 {
     ((heading + ARROW - PADDING / 2.0).max(letter * shown.letters as f32) + 2.0 * PADDING).min(MAX_WIDTH).ceil()
 }
 
+/// The width that all columns need.
+pub fn natural_width(ui: &Ui, results: &Results, in_words: bool) -> f32 {
+    cells::groups(results, in_words).iter().flatten().map(|shown| width(ui, shown)).sum()
+}
+
 /// The width of each group's pane. Spare room widens the columns, and a lack of it narrows the middle pane first.
 fn pane_widths(widths: &mut [Vec<f32>; 3], room: f32) -> [f32; 3] {
     let sums = |widths: &[Vec<f32>; 3]| widths.each_ref().map(|group| group.iter().sum::<f32>());
@@ -156,6 +157,20 @@ fn pane_widths(widths: &mut [Vec<f32>; 3], room: f32) -> [f32; 3] {
     if let [_, name] = &mut widths[0][..] {
         *name = (*name - (names - kept)).max(0.0);
     }
-    let results = results.min((MAX_SHARES[1] * room).max(room - kept - inputs));
-    [kept, room - kept - results, results]
+    let most = (MAX_SHARES[1] * room).max(room - kept - inputs);
+    let results = whole_columns(&widths[2], most).1;
+    let middle = room - kept - results;
+    // A number that is cut off at the pane's edge would read as another.
+    let (count, filled) = whole_columns(&widths[1], middle);
+    widths[1][..count].iter_mut().for_each(|width| *width += (middle - filled) / count as f32);
+    [kept, middle, results]
+}
+
+/// How many of the first columns fit in some room, though never none, and how much of it they fill.
+fn whole_columns(widths: &[f32], room: f32) -> (usize, f32) {
+    let ends = widths.iter().scan(0.0, |end, width| {
+        *end += width;
+        Some(*end)
+    });
+    (1..).zip(ends).take_while(|&(count, end)| count == 1 || end <= room).last().unwrap_or_default()
 }
