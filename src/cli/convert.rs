@@ -7,7 +7,7 @@ use fuzzyforge::internal::data::{self, ReadOptions, TableFile};
 use fuzzyforge::internal::export::{self, ExportReport, Format, Target};
 use fuzzyforge::internal::files::{self, Consent, FileKind, LoadedChain, ProjectCopy, paths};
 use fuzzyforge::internal::formats::text;
-use fuzzyforge::internal::model::{Code, Diagnostic, System};
+use fuzzyforge::internal::model::{Code, Diagnostic, Side, System, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Project, Source};
 use fuzzyforge::internal::rule_table::RuleTable;
@@ -114,10 +114,10 @@ impl Convert {
             .and_then(|file| RuleTable::read(&file, &options))
             .map_err(|problem| Failure::Bad(table_options::describe(&self.source, &problem)))?;
         table.notes.iter().for_each(|note| table_options::warn(&self.source, note));
-        if table.may_be_cases {
-            let source = self.source.display();
-            messages::say(format_args!("note: {source}: each row is read as a rule; if the rows are cases, use learn"));
-        }
+        let [inputs, outputs] = Side::BOTH.map(|side| name::list(table.system.names(side), "and"));
+        let (source, rules) = (self.source.display(), name::count(table.system.rules.len(), "rule"));
+        let other_reading = if table.may_be_cases { "; if the rows are cases, use learn" } else { "" };
+        messages::say(format_args!("note: {source}: read {rules} from {inputs} to {outputs}{other_reading}"));
         Ok(LoadedChain::of_system(&self.source, table.system, Vec::new()))
     }
 

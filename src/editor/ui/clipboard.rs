@@ -85,11 +85,12 @@ impl App {
         let most_sets =
             system.iter().flat_map(|it| &it.system().inputs).map(|input| input.sets.len()).max().unwrap_or(0);
         let is_short = lines().count() <= MOST_LINES_OF_SETS;
+        let is_named = |line: &str| line.trim_start().starts_with(char::is_alphabetic);
         let is_for_sets = system.is_some_and(|it| it.selection.variable.is_some())
             && set_rows::looks_like(text)
             && match tab {
                 Tab::Data => false,
-                Tab::Sets => is_short || set_rows::read(text).is_ok(),
+                Tab::Sets => is_short || (are_most(&is_named) && set_rows::read(text).is_ok()),
                 _ => is_short && set_rows::read(text).is_ok(),
             };
         let is_for_grid = self.availability().shows_grid && (is_short || lines().count() <= most_sets + 1);

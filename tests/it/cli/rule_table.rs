@@ -23,7 +23,7 @@ fn a_list_has_its_sets_in_the_order_that_they_mean() {
         "The fan\n\nRule,Heat (°C),Load,Fan speed,Weight\n1,Hot,High,Very fast,\n2,Cold,any,Off,\n\
          3,Warm,Low or Medium,Slow,0.5\n4,hot,not High,Fast,\n5,-,Medium,Slow,1\n",
     );
-    run.prints("");
+    assert_eq!(run.stderr, "note: t.csv: read 5 rules from Heat and Load to Fan_speed\n");
     let expected = [
         "Heat: Cold, Warm, Hot",
         "Load: Low, Medium, High",
@@ -41,13 +41,13 @@ fn a_list_has_its_sets_in_the_order_that_they_mean() {
 fn a_textbooks_grid_is_odd_about_zero() {
     let grid = "Push\ne \\ de;N;ZE;P\nP;ZE;PS;PB\nZE;NS;ZE;PS\nN;NB;NS;ZE\n";
     let (run, system) = convert(grid);
-    run.prints("");
+    assert_eq!(run.stderr, "note: t.csv: read 9 rules from e and de to Push\n");
     assert_eq!(
         system[..4],
         ["e: N, ZE, P", "de: N, ZE, P", "Push: NB, NS, ZE, PS, PB", "IF e IS P AND de IS N THEN Push IS ZE"]
     );
     let folder = Folder::new().with("t.csv", grid);
-    folder.run("convert t.csv o.json").prints("");
+    folder.run("convert t.csv o.json").fails(0, &["9 rules"]);
     let push =
         |inputs: &str| folder.run(&format!("eval o.json {inputs} --json")).json()["outputs"]["Push"].as_f64().unwrap();
     assert!(push("e=0 de=0").abs() < 1e-9 && push("e=0.5 de=0.2") > 0.1);
@@ -81,7 +81,7 @@ fn outputs_can_be_marked_and_the_table_that_report_writes_comes_back() {
     let rules = ["IF Heat IS Low OR Load IS Low THEN Fan IS Slow AND Pump IS Off", "IF Load IS High THEN Pump IS On"];
     let table = "IF Heat,AND/OR,IF Load,THEN Fan,THEN Pump\nLow,OR,Low,Slow,Off\n,,High,,On\n";
     let folder = Folder::new().with("t.csv", table);
-    folder.run("convert t.csv o.json").prints("");
+    folder.run("convert t.csv o.json").fails(0, &["from Heat and Load to Fan and Pump"]);
     assert_eq!(folder.run("report o.json again.csv").status, 0);
     assert_eq!(convert(folder.read("again.csv")).1[4..], rules);
     let (_, banded) = convert("Inputs,,Outputs,\nHeat,Load,Fan,Pump\nLow,Low,Slow,Off\n,High,,On\n");
