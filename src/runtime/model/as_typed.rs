@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 
+use std::borrow::Cow;
+
 use super::rule::{Clause, Keyword};
 use super::{Choice, Hedge, Rule, Set, System, Variable, name};
 
 #[doc(hidden)]
 impl System {
     /// A clause's variable and set as they were typed, or as the clause has them if they are unknown.
-    pub fn clause_titles<'a>(&'a self, clause: &'a Clause) -> (&'a str, &'a str) {
+    pub fn clause_titles<'a>(&'a self, clause: &'a Clause) -> (&'a str, Cow<'a, str>) {
         let variable = self.find(&clause.variable.text).and_then(|id| self.variable(id));
         let set = variable.and_then(|variable| Some(&variable.sets[variable.find_set(&clause.set.text)?]));
-        (variable.map_or(&clause.variable.text, Variable::title), set.map_or(&clause.set.text, Set::title))
+        (variable.map_or(&clause.variable.text, Variable::title), set.map_or(Cow::from(&clause.set.text), Set::wording))
     }
 
     /// A rule for people to read, with its keywords in capitals. One that does not parse stays as it was written.
@@ -21,7 +23,7 @@ impl System {
         }
         let mut retitle = |clause: &mut Clause| {
             let (variable, set) = self.clause_titles(clause);
-            (clause.variable.text, clause.set.text) = (variable.to_owned(), set.to_owned());
+            (clause.variable.text, clause.set.text) = (variable.to_owned(), set.into_owned());
         };
         let mut statement = rule.syntax().clone();
         statement.condition.for_each_clause(&mut retitle);
@@ -34,7 +36,7 @@ impl System {
         let mut condition = rule.syntax().condition.clone();
         condition.for_each_clause(&mut |clause: &mut Clause| {
             let (variable, set) = self.clause_titles(clause);
-            (clause.variable.text, clause.set.text) = (variable.to_owned(), set.to_owned());
+            (clause.variable.text, clause.set.text) = (variable.to_owned(), set.into_owned());
         });
         let is_keyword = |word: &str| Keyword::find(word).is_some() || Hedge::from_key(word).is_some();
         let soften = |word: &str| match word.trim_start_matches('(') {

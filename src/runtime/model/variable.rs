@@ -1,6 +1,11 @@
 //! Variables, their sets, and the ids that point at them.
 
-use super::{Function, Hue, InputKind, OutputSettings, limits, name, number};
+use std::borrow::Cow;
+
+use super::{Function, Hue, InputKind, Kind, OutputSettings, Shape, limits, name, number};
+
+/// The start of the name of a formula that has none in words.
+const FORMULA: &str = "Formula";
 
 /// An input or an output.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,6 +134,25 @@ impl Set {
     #[doc(hidden)]
     pub fn title(&self) -> &str {
         name::as_typed(&self.name, &self.about.label)
+    }
+
+    /// The name for a formula that has none in words, given its index.
+    #[doc(hidden)]
+    pub fn formula_name(index: usize) -> String {
+        format!("{FORMULA}{}", index + 1)
+    }
+
+    /// What a rule shows for the set: its title, or its formula if the name only numbers that.
+    #[doc(hidden)]
+    pub fn wording(&self) -> Cow<'_, str> {
+        let is_numbered = self.name.strip_prefix(FORMULA).is_some_and(|rest| rest.parse::<usize>().is_ok());
+        match &self.function.shape {
+            Shape::Linear(linear) if is_numbered => linear.to_string().into(),
+            Shape::Curve(curve) if is_numbered && curve.kind == Kind::Singleton => {
+                number::exact(curve.values()[0]).into()
+            }
+            _ => self.title().into(),
+        }
     }
 }
 

@@ -4,8 +4,14 @@ use std::collections::HashSet;
 use std::fmt;
 
 use crate::runtime::model::{Range, name};
-use crate::tools::data::{Cells, Problem, Remedy, Sheet};
+use crate::tools::data::{Cells, Labels, MAX_CLASSES, Problem, Remedy, Sheet};
 
+/// A column of text is a category, and a column of numbers may be codes, if it has so many rows for each value.
+const MIN_ROWS_FOR_EACH_VALUE: usize = 4;
+/// More different numbers than this are seldom codes.
+const MAX_LIKELY_CODES: usize = 12;
+/// Words of a heading that mark a few whole numbers as codes.
+const CODE_WORDS: [&str; 9] = ["category", "class", "cluster", "code", "group", "kind", "label", "species", "type"];
 /// Last words of a heading that mark a column of different whole numbers as an id.
 const ID_WORDS: [&str; 7] = ["id", "idx", "no", "nr", "key", "serial", "unnamed"];
 /// Whole headings that mark a column as an id. In `Heat index` or `Mach number`, such a word means a quantity.
@@ -30,8 +36,10 @@ const ID_HEADINGS: [&str; 15] = [
 /// The chosen columns, by their places in the table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChosenColumns {
-    /// The column that the system is to give.
-    pub output: usize,
+    /// The columns that the system is to give.
+    pub outputs: Vec<usize>,
+    /// The outputs whose numbers are the codes of classes.
+    pub coded: Vec<usize>,
     /// The columns that the system may use.
     pub inputs: Vec<usize>,
     /// Whether the user named the inputs, so that none may be dropped.
@@ -41,7 +49,10 @@ pub struct ChosenColumns {
 /// Why a column is not an input by default.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unsuitable {
+    /// The column has names or remarks, too many for a category.
     Text,
+    /// The column has few texts, and too few rows for each.
+    RareTexts,
     /// The column has this faulty cell among its numbers.
     Faulty(Problem),
     Constant,
@@ -54,7 +65,8 @@ impl Unsuitable {
     pub fn of(sheet: &Sheet, column: usize) -> Option<Self> {
         let numbers = match &sheet.columns[column].cells {
             Cells::Numbers(numbers) => numbers,
-            Cells::Classes(_) | Cells::Text => return Some(Self::Text),
+            Cells::Classes(labels) => return Self::of_category(labels),
+            Cells::Text => return Some(Self::Text),
             Cells::Faulty(problem) => return Some(Self::Faulty(problem.clone())),
         };
         let known = numbers.iter().filter(|number| !number.is_nan()).count();
@@ -66,6 +78,16 @@ impl Unsuitable {
         }
     }
 
+    fn of_category(labels: &Labels) -> Option<Self> {
+        let known = labels.rows.iter().flatten().count();
+        match labels.classes.len() {
+            _ if 2 * known < labels.rows.len() => Some(Self::MostlyMissing),
+            1 => Some(Self::Constant),
+            count if 2 * count > known => Some(Self::Text),
+            count => (MIN_ROWS_FOR_EACH_VALUE * count > known).then_some(Self::RareTexts),
+        }
+    }
+
     /// Whether the column is numbers that only lack a decimal mark.
     pub fn needs_decimal_mark(&self) -> bool {
         matches!(self, Self::Faulty(problem) if problem.remedy == Some(Remedy::DecimalMark))
@@ -73,7 +95,7 @@ impl Unsuitable {
 
     /// Whether the column can be an input all the same, if the user asks for it.
     pub fn is_usable(&self) -> bool {
-        matches!(self, Self::MostlyMissing | Self::Id) || self.needs_decimal_mark()
+        matches!(self, Self::MostlyMissing | Self::Id | Self::RareTexts) || self.needs_decimal_mark()
     }
 }
 
@@ -81,7 +103,8 @@ impl Unsuitable {
 impl fmt::Display for Unsuitable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text => f.write_str("is text"),
+            Self::Text => f.write_str("is text, and no category"),
+            Self::RareTexts => f.write_str("has few rows for each of its texts"),
             Self::Faulty(_) if self.needs_decimal_mark() => f.write_str("needs the decimal mark"),
             Self::Faulty(problem) => write!(f, "has text among its numbers ({problem})"),
             Self::Constant => f.write_str("is constant"),
@@ -105,6 +128,44 @@ fn is_id(heading: &str, numbers: &[f64]) -> bool {
     is_named_so && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits()))
 }
 
+/// How likely it is that a column's numbers are the codes of classes, and not a quantity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Codes {
+    /// There are a few whole numbers, as a count or a rating has too.
+    Possible,
+    /// There are just two, or the heading has a word such as `Class`.
+    Likely,
+}
+
+impl Codes {
+    pub fn of(sheet: &Sheet, column: usize) -> Option<Self> {
+        let Cells::Numbers(numbers) = &sheet.columns[column].cells else { return None };
+        let codes = few_numbers(numbers).filter(|codes| codes.iter().all(|code| code.fract() == 0.0))?;
+        let mut words = sheet.columns[column].heading.split(|c: char| !c.is_alphabetic());
+        match codes.len() {
+            count if count < 2 || MIN_ROWS_FOR_EACH_VALUE * count > numbers.len() => None,
+            _ if !sheet.columns[column].unit.is_empty() => None,
+            count if count == 2 || words.any(|word| CODE_WORDS.iter().any(|it| name::same(it, word))) => {
+                Some(Self::Likely)
+            }
+            count => (count <= MAX_LIKELY_CODES).then_some(Self::Possible),
+        }
+    }
+}
+
+/// The different numbers in rising order, unless there are too many for classes.
+pub(super) fn few_numbers(numbers: &[f64]) -> Option<Vec<f64>> {
+    let mut few = Vec::new();
+    for number in numbers.iter().filter(|number| !number.is_nan()) {
+        if !few.contains(number) {
+            few.push(*number + 0.0);
+            (few.len() <= MAX_CLASSES).then_some(())?;
+        }
+    }
+    few.sort_by(f64::total_cmp);
+    Some(few)
+}
+
 /// The last column that could be an output.
 pub fn guess_output(sheet: &Sheet) -> usize {
     let could_be = |&column: &usize| match &sheet.columns[column].cells {
@@ -115,10 +176,10 @@ pub fn guess_output(sheet: &Sheet) -> usize {
 }
 
 impl ChosenColumns {
-    /// Takes every other column of numbers as an input. Also returns those that are left out, and why.
-    pub fn guess(sheet: &Sheet, output: usize) -> (Self, Vec<(usize, Unsuitable)>) {
+    /// Takes every other column of numbers or categories as an input. Also returns those that are left out, and why.
+    pub fn guess(sheet: &Sheet, outputs: &[usize]) -> (Self, Vec<(usize, Unsuitable)>) {
         let (mut inputs, mut left_out) = (Vec::new(), Vec::new());
-        for column in (0..sheet.columns.len()).filter(|&column| column != output) {
+        for column in (0..sheet.columns.len()).filter(|column| !outputs.contains(column)) {
             // Learning then stops to ask for the mark, and does not go on without the column.
             match Unsuitable::of(sheet, column).filter(|why| !why.needs_decimal_mark()) {
                 Some(why) => left_out.push((column, why)),
@@ -129,6 +190,6 @@ impl ChosenColumns {
             // A curve is often tabulated at 0, 1, 2 and so on.
             inputs.extend(left_out.extract_if(.., |(_, why)| *why == Unsuitable::Id).map(|(column, _)| column));
         }
-        (Self { output, inputs, keeps_inputs: false }, left_out)
+        (Self { outputs: outputs.to_vec(), coded: Vec::new(), inputs, keeps_inputs: false }, left_out)
     }
 }

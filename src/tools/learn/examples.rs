@@ -1,23 +1,26 @@
 //! The complete rows of the chosen columns, scaled for learning.
 
+use std::collections::BTreeMap;
+
 use super::Measure;
 use super::columns::{ChosenColumns, Unsuitable};
-use super::rows::{Rows, Target};
-use crate::runtime::model::{Range, limits, name, number};
-use crate::tools::data::{Cells, Column, IncompleteRows, MAX_CLASSES, Problem, Sheet};
+use super::rows::{Rows, Tally, Target};
+use crate::runtime::model::{Range, Side, System, Variable, limits, name, number};
+use crate::tools::data::{Cells, Column, IncompleteRows, Labels, MAX_CLASSES, Problem, ReadOptions, Sheet};
 use crate::tools::numerics::statistics::mean;
 
 /// The fewest rows that leave enough to hold back and judge by.
 const MIN_ROWS: usize = 12;
 const MAX_INPUTS: usize = 100;
+const MAX_OUTPUTS: usize = 8;
+/// The ways in which a column says no and yes.
+const NO_AND_YES: [[&str; 2]; 3] = [["no", "yes"], ["false", "true"], ["n", "y"]];
 
 /// What a system is learned from.
 #[derive(Debug)]
 pub struct Examples {
     pub(super) inputs: Vec<Input>,
-    pub(super) output: Output,
-    pub(super) output_column: Column,
-    pub(super) output_unit: String,
+    pub(super) outputs: Vec<Output>,
     pub(super) rows: Rows,
     pub(super) keeps_inputs: bool,
     /// What was left out, which the user must be told.
@@ -27,17 +30,33 @@ pub struct Examples {
 #[derive(Debug)]
 pub(super) struct Input {
     pub column: Column,
-    pub unit: String,
-    /// The input's range, rounded outward, which also scales its values to lie from 0 to 1.
-    pub range: Range,
+    /// The input with its name, unit and range, and a category's values. A number's range is rounded outward, and
+    /// scales its values to lie from 0 to 1.
+    pub variable: Variable,
 }
 
 #[derive(Debug)]
-pub(super) enum Output {
-    /// A number, whose target is the value less the mean, in standard deviations.
-    Number { range: Range, mean: f64, deviation: f64 },
+pub(super) struct Output {
+    pub column: Column,
+    /// What to call the column in a message.
+    pub caption: String,
+    pub unit: String,
+    pub values: Values,
+}
+
+#[derive(Debug)]
+pub(super) enum Values {
+    /// Numbers, whose targets are the values less the mean, in standard deviations.
+    Numbers { range: Range, mean: f64, deviation: f64 },
     /// The classes as the table spelt them.
     Classes(Vec<String>),
+}
+
+/// A column with a number for each row, which is NaN where the cell is missing.
+struct Cleaned {
+    values: Vec<f64>,
+    /// What each number stands for, if they are the indices of texts.
+    texts: Option<Vec<String>>,
 }
 
 impl Examples {
@@ -46,25 +65,17 @@ impl Examples {
     /// # Errors
     /// Fails if a chosen column cannot be used, or too few rows are complete.
     pub fn of(sheet: &Sheet, columns: &ChosenColumns) -> Result<Self, Problem> {
-        let numbers = input_numbers(sheet, columns)?;
-        sheet.check_decimal_mark(columns.inputs.iter().copied().chain([columns.output]))?;
-        let (cells, caption) = (&sheet.columns[columns.output].cells, sheet.caption(columns.output));
-        let target = |row: usize| match cells {
-            Cells::Numbers(values) => Ok(Some(values[row]).filter(|value| !value.is_nan()).map(Target::Number)),
-            Cells::Classes(labels) => Ok(labels.rows[row].map(Target::Class)),
-            Cells::Faulty(problem) => Err(problem.clone().followed_by("correct the cell, or empty it")),
-            Cells::Text => Err(Problem::whole(format!(
-                "{caption} has more than {MAX_CLASSES} different texts, too many for classes; choose another output"
-            ))),
-        };
-        let (mut complete, mut targets, mut incomplete) = (Vec::new(), Vec::new(), IncompleteRows::default());
+        check_counts(columns)?;
+        let inputs = columns.inputs.iter().map(|&index| input_column(sheet, columns, index));
+        let inputs: Vec<Cleaned> = inputs.collect::<Result<_, _>>()?;
+        sheet.check_decimal_mark(columns.inputs.iter().chain(&columns.outputs).copied())?;
+        let outputs = columns.outputs.iter().map(|index| output_column(sheet, *index, columns.coded.contains(index)));
+        let outputs: Vec<Cleaned> = outputs.collect::<Result<_, _>>()?;
+        let (mut complete, mut incomplete) = (Vec::new(), IncompleteRows::default());
         for (row, &line) in sheet.lines.iter().enumerate() {
-            match target(row)?.filter(|_| numbers.iter().all(|values| !values[row].is_nan())) {
-                Some(target) => {
-                    complete.push(row);
-                    targets.push(target);
-                }
-                None => incomplete.add(line),
+            match inputs.iter().chain(&outputs).any(|column| column.values[row].is_nan()) {
+                true => incomplete.add(line),
+                false => complete.push(row),
             }
         }
         let mut notes = Vec::from_iter(incomplete.note_of("cell", "had to be left out"));
@@ -74,21 +85,16 @@ impl Examples {
             return Err(notes.pop().map_or_else(|| Problem::whole(message.clone()), |note| note.followed_by(&message)));
         }
 
-        let column = |index: usize| Column { index, heading: sheet.columns[index].heading.clone() };
-        let mut inputs = Vec::new();
-        for (&index, values) in columns.inputs.iter().zip(&numbers) {
-            let range = range_of(complete.iter().map(|&row| values[row]), &sheet.caption(index))?;
-            inputs.push(Input { column: column(index), unit: sheet.columns[index].unit.clone(), range });
-        }
-        let output = match cells {
-            Cells::Classes(labels) => number_classes(&labels.classes, &mut targets, &caption, &mut notes)?,
-            _ => standardize(&mut targets, &caption)?,
-        };
-        let scaled = |&row: &usize| inputs.iter().zip(&numbers).map(move |(it, values)| it.range.fraction(values[row]));
-        let rows = Rows::new(inputs.len(), complete.iter().flat_map(scaled).collect(), targets);
-        let (output_column, keeps_inputs) = (column(columns.output), columns.keeps_inputs);
-        let output_unit = sheet.columns[columns.output].unit.clone();
-        Ok(Self { inputs, output, output_column, output_unit, rows, keeps_inputs, notes })
+        let [inputs, outputs] =
+            [inputs, outputs].map(|columns| Vec::from_iter(columns.into_iter().map(|it| it.select(&complete))));
+        let inputs = columns.inputs.iter().zip(inputs).map(|(&index, own)| Input::new(sheet, index, own));
+        let (inputs, cells): (Vec<Input>, Vec<Vec<f64>>) = inputs.collect::<Result<_, _>>()?;
+        let outputs =
+            columns.outputs.iter().zip(outputs).map(|(&index, own)| Output::new(sheet, index, own, &mut notes));
+        let (outputs, targets): (Vec<Output>, Vec<Vec<Target>>) = outputs.collect::<Result<_, _>>()?;
+        let cells = (0..complete.len()).flat_map(|row| cells.iter().map(move |column| column[row])).collect();
+        let rows = Rows::new(inputs.iter().map(|input| input.variable.sets.len()).collect(), cells, targets);
+        Ok(Self { inputs, outputs, rows, keeps_inputs: columns.keeps_inputs, notes })
     }
 
     /// How many complete rows there are.
@@ -96,42 +102,199 @@ impl Examples {
         self.rows.len()
     }
 
-    pub(super) fn measure(&self) -> Measure {
+    /// How many columns are predicted.
+    pub fn output_count(&self) -> usize {
+        self.outputs.len()
+    }
+
+    /// The first row's value for each input of a system that was learned from the examples.
+    pub fn first_row(&self, system: &System) -> Vec<f64> {
+        let value = |variable: &Variable| {
+            let heading = if variable.about.label.is_empty() { &variable.name } else { &variable.about.label };
+            let index = self.inputs.iter().position(|input| input.column.heading == *heading);
+            index.map_or(variable.default, |index| number::tidy(self.inputs[index].unscaled(self.rows.row(0).0[index])))
+        };
+        system.inputs.iter().map(value).collect()
+    }
+
+    /// How to read a table like the examples' for a system that was learned from them. Only a
+    /// decision needs its column stated, because variables have the headings as their labels.
+    pub fn read_options(&self, system: &System, options: &ReadOptions) -> ReadOptions {
+        let columns =
+            self.outputs.iter().filter(|output| output.class_count().is_some()).map(|it| Some(it.column.clone()));
+        let names = system.decisions.iter().map(|decision| decision.name.clone());
+        ReadOptions { columns: BTreeMap::from_iter(names.zip(columns)), ..options.clone() }
+    }
+
+    /// The indices of the learned system's outputs that stand for one of the examples': one, or one for each class.
+    pub fn variables_of(&self, output: usize) -> std::ops::Range<usize> {
+        let count = |output: &Output| output.class_count().unwrap_or(1);
+        let first = self.outputs[..output].iter().map(count).sum();
+        first..first + count(&self.outputs[output])
+    }
+
+    /// The indices of the inputs that are numbers.
+    pub(super) fn number_inputs(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.inputs.len()).filter(|&input| !self.inputs[input].variable.is_discrete())
+    }
+}
+
+impl Cleaned {
+    fn of_labels(labels: &Labels) -> Self {
+        let values = labels.rows.iter().map(|class| class.map_or(f64::NAN, |class| class as f64));
+        Self { values: values.collect(), texts: Some(labels.classes.clone()) }
+    }
+
+    fn select(self, rows: &[usize]) -> Self {
+        Self { values: rows.iter().map(|&row| self.values[row]).collect(), ..self }
+    }
+}
+
+impl Input {
+    /// The input for a column, and its scaled values.
+    fn new(sheet: &Sheet, index: usize, Cleaned { mut values, texts }: Cleaned) -> Result<(Self, Vec<f64>), Problem> {
+        let own = &sheet.columns[index];
+        let (name, range) = (name::legal(&own.heading, "Column"), range_of(&values, &sheet.caption(index))?);
+        let variable = match texts {
+            Some(texts) => {
+                let variable = discrete(name, &texts);
+                let places: Vec<usize> = texts.iter().filter_map(|text| variable.find_choice(text)).collect();
+                values.iter_mut().for_each(|value| *value = places[*value as usize] as f64);
+                variable
+            }
+            None => {
+                values.iter_mut().for_each(|value| *value = range.fraction(*value));
+                let default = number::tidy(range.middle());
+                Variable { default, unit: own.unit.clone(), ..Variable::new(Side::Input, name, range) }
+            }
+        };
+        Ok((Self { column: Column { index, heading: own.heading.clone() }, variable }, values))
+    }
+
+    /// A scaled value in the table's own unit. A category's index is not scaled.
+    pub fn unscaled(&self, value: f64) -> f64 {
+        if self.variable.is_discrete() { value } else { self.variable.range.at(value) }
+    }
+}
+
+/// A yes/no or category input that takes each of the texts.
+fn discrete(name: String, texts: &[String]) -> Variable {
+    let has_both =
+        |words: &&[&str; 2]| texts.len() == 2 && words.iter().all(|it| texts.iter().any(|text| name::same(text, it)));
+    if let Some(words) = NO_AND_YES.iter().find(has_both) {
+        let mut input = Variable::yes_no(name);
+        for (index, word) in words.iter().enumerate() {
+            if input.find_choice(word).is_none() {
+                input.sets[index].about.label = word.to_uppercase();
+            }
+        }
+        return input;
+    }
+    // A text that is a legal name keeps it, so that its cells are never taken for another value's.
+    let mut names: Vec<String> = Vec::new();
+    for text in texts {
+        let is_taken = |wanted: &str| names.iter().chain(texts).any(|other| name::same(other, wanted));
+        names.push(if name::fault(text).is_none() {
+            text.clone()
+        } else {
+            name::unused(&name::legal(text, "Value"), is_taken)
+        });
+    }
+    let mut input = Variable::category(name, &names);
+    for (set, text) in input.sets.iter_mut().zip(texts).filter(|(set, text)| set.name != **text) {
+        set.about.label = text.clone();
+    }
+    input
+}
+
+impl Output {
+    /// The output for a column, and its targets.
+    fn new(
+        sheet: &Sheet,
+        index: usize,
+        own: Cleaned,
+        notes: &mut Vec<Problem>,
+    ) -> Result<(Self, Vec<Target>), Problem> {
+        let (caption, column) = (sheet.caption(index), &sheet.columns[index]);
+        let (values, targets) = match &own.texts {
+            Some(texts) => number_classes(texts, &own.values, &caption, notes)?,
+            None => standardize(&own.values, &caption)?,
+        };
+        let (unit, column) = (column.unit.clone(), Column { index, heading: column.heading.clone() });
+        Ok((Self { column, caption, unit, values }, targets))
+    }
+
+    pub fn class_count(&self) -> Option<usize> {
+        if let Values::Classes(classes) = &self.values { Some(classes.len()) } else { None }
+    }
+
+    pub fn measure(&self) -> Measure {
         if self.class_count().is_some() { Measure::Accuracy } else { Measure::Rms }
     }
 
-    pub(super) fn class_count(&self) -> Option<usize> {
-        if let Output::Classes(classes) = &self.output { Some(classes.len()) } else { None }
+    /// A tally as the figure that the user sees.
+    pub fn figure(&self, tally: Tally) -> f64 {
+        match self.values {
+            Values::Numbers { deviation, .. } => tally.loss() * deviation,
+            Values::Classes(_) => tally.right as f64 / tally.rows as f64,
+        }
     }
 }
 
-fn input_numbers<'a>(sheet: &'a Sheet, columns: &ChosenColumns) -> Result<Vec<&'a [f64]>, Problem> {
-    match columns.inputs.len() {
-        0 => return Err(Problem::whole("there is no input; the table needs a column of numbers besides the output")),
-        1..=MAX_INPUTS => {}
-        count => {
-            return Err(Problem::whole(format!(
-                "there are {count} inputs, and the limit is {MAX_INPUTS}; choose fewer"
-            )));
+fn check_counts(columns: &ChosenColumns) -> Result<(), Problem> {
+    let message = match (columns.inputs.len(), columns.outputs.len()) {
+        (0, _) => "there is no input; the table needs a column of numbers or categories besides the output".into(),
+        (count, _) if count > MAX_INPUTS => {
+            format!("there are {count} inputs, and the limit is {MAX_INPUTS}; choose fewer")
         }
-    }
-    let numbers = |&index: &usize| match (&sheet.columns[index].cells, Unsuitable::of(sheet, index)) {
-        _ if index == columns.output => {
-            Err(Problem::whole(format!("{} is the output, so it cannot be an input too", sheet.caption(index))))
+        (_, count) if count > MAX_OUTPUTS => {
+            format!("there are {count} outputs, and the limit is {MAX_OUTPUTS}; choose fewer")
+        }
+        _ => return Ok(()),
+    };
+    Err(Problem::whole(message))
+}
+
+fn input_column(sheet: &Sheet, columns: &ChosenColumns, index: usize) -> Result<Cleaned, Problem> {
+    let caption = sheet.caption(index);
+    match (&sheet.columns[index].cells, Unsuitable::of(sheet, index).filter(|why| !why.is_usable())) {
+        _ if columns.outputs.contains(&index) => {
+            Err(Problem::whole(format!("{caption} is the output, so it cannot be an input too")))
         }
         (Cells::Faulty(problem), _) => Err(problem.clone().followed_by("correct the cell, or empty it")),
-        (Cells::Numbers(values), why) if why.as_ref().is_none_or(Unsuitable::is_usable) => Ok(&values[..]),
+        (Cells::Numbers(values), None) => Ok(Cleaned { values: values.clone(), texts: None }),
+        (Cells::Classes(labels), None) => Ok(Cleaned::of_labels(labels)),
         (_, why) => {
             let why = why.unwrap_or(Unsuitable::Text);
-            Err(Problem::whole(format!("{} {why}, so it cannot be an input; leave it out", sheet.caption(index))))
+            Err(Problem::whole(format!("{caption} {why}, so it cannot be an input; leave it out")))
         }
+    }
+}
+
+fn output_column(sheet: &Sheet, index: usize, is_coded: bool) -> Result<Cleaned, Problem> {
+    let too_many = |what: &str, fix: &str| {
+        let caption = sheet.caption(index);
+        Problem::whole(format!("{caption} has more than {MAX_CLASSES} different {what}, too many for classes; {fix}"))
     };
-    columns.inputs.iter().map(numbers).collect()
+    match &sheet.columns[index].cells {
+        Cells::Numbers(values) if is_coded => {
+            let codes =
+                super::columns::few_numbers(values).ok_or_else(|| too_many("numbers", "learn it as a number"))?;
+            let class =
+                |value: &f64| codes.iter().position(|code| code == value).map_or(f64::NAN, |class| class as f64);
+            let texts = codes.iter().map(|&code| number::exact(code)).collect();
+            Ok(Cleaned { values: values.iter().map(class).collect(), texts: Some(texts) })
+        }
+        Cells::Numbers(values) => Ok(Cleaned { values: values.clone(), texts: None }),
+        Cells::Classes(labels) => Ok(Cleaned::of_labels(labels)),
+        Cells::Faulty(problem) => Err(problem.clone().followed_by("correct the cell, or empty it")),
+        Cells::Text => Err(too_many("texts", "choose another output")),
+    }
 }
 
 /// The smallest range with round ends that holds the values.
-fn range_of(values: impl Iterator<Item = f64>, caption: &str) -> Result<Range, Problem> {
-    let exact = Range::spanning(values).filter(|range| range.span() > 0.0);
+fn range_of(values: &[f64], caption: &str) -> Result<Range, Problem> {
+    let exact = Range::spanning(values.iter().copied()).filter(|range| range.span() > 0.0);
     let exact = exact.ok_or_else(|| {
         Problem::whole(format!("{caption} is constant in the complete rows, so there is nothing to learn from it"))
     })?;
@@ -146,35 +309,33 @@ fn range_of(values: impl Iterator<Item = f64>, caption: &str) -> Result<Range, P
     }
 }
 
-fn standardize(targets: &mut [Target], caption: &str) -> Result<Output, Problem> {
-    let values = || targets.iter().map(|target| target.value());
-    let (range, average) = (range_of(values(), caption)?, mean(values()).unwrap_or_default());
-    let deviation = mean(values().map(|value| (value - average).powi(2))).unwrap_or(1.0).sqrt();
-    targets.iter_mut().for_each(|target| *target = Target::Number((target.value() - average) / deviation));
-    Ok(Output::Number { range, mean: average, deviation })
+fn standardize(values: &[f64], caption: &str) -> Result<(Values, Vec<Target>), Problem> {
+    let (range, average) = (range_of(values, caption)?, mean(values.iter().copied()).unwrap_or_default());
+    let deviation = mean(values.iter().map(|value| (value - average).powi(2))).unwrap_or(1.0).sqrt();
+    let targets = values.iter().map(|value| Target::Number((value - average) / deviation)).collect();
+    Ok((Values::Numbers { range, mean: average, deviation }, targets))
 }
 
-/// Numbers the classes that complete rows have.
+/// Numbers the classes that complete rows have. `rows` are indices among `classes`.
 fn number_classes(
     classes: &[String],
-    targets: &mut [Target],
+    rows: &[f64],
     caption: &str,
     notes: &mut Vec<Problem>,
-) -> Result<Output, Problem> {
-    let count = |class: usize| targets.iter().filter(|&&target| target == Target::Class(class)).count();
+) -> Result<(Values, Vec<Target>), Problem> {
+    let count = |class: usize| rows.iter().filter(|&&own| own == class as f64).count();
     let present: Vec<usize> = (0..classes.len()).filter(|&class| count(class) > 0).collect();
     let single: Vec<&String> = present.iter().filter(|&&class| count(class) == 1).map(|&it| &classes[it]).collect();
     if present.len() < 2 {
         return Err(Problem::whole(format!("{caption} is constant, so there is nothing to learn; add other classes")));
     } else if 2 * single.len() > present.len() {
-        let message = format!("{caption} looks like an id, since most of its texts occur once; choose another output");
+        let message = format!("{caption} looks like an id, since most of its values occur once; choose another output");
         return Err(Problem::whole(message));
     } else if !single.is_empty() {
         let classes = name::list(single.into_iter().map(|class| name::quoted(class)), "and");
         notes.push(Problem::whole(format!("under {caption}, only one row has {classes}; check the spelling")));
     }
-    for target in targets {
-        *target = Target::Class(present.partition_point(|&class| Some(class) < target.class()));
-    }
-    Ok(Output::Classes(present.into_iter().map(|class| classes[class].clone()).collect()))
+    let targets =
+        rows.iter().map(|&own| Target::Class(present.partition_point(|&class| class < own as usize))).collect();
+    Ok((Values::Classes(present.into_iter().map(|class| classes[class].clone()).collect()), targets))
 }

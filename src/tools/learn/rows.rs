@@ -35,12 +35,24 @@ impl Target {
     }
 }
 
-/// Inputs from 0 to 1, and a target for each row.
+/// How a model did on some rows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub rows: usize,
+    /// The sum of the squared misses.
+    pub squares: f64,
+    /// How many rows got the right class.
+    pub right: usize,
+}
+
+/// Inputs, and a target for each output. A number is from 0 to 1, and a category is the index of its value.
 #[derive(Clone, Debug)]
 pub struct Rows {
-    width: usize,
+    /// For each input, how many values it has as a category, or 0 if it is a number.
+    choices: Vec<usize>,
     inputs: Vec<f64>,
-    targets: Vec<Target>,
+    /// Each output's targets.
+    targets: Vec<Vec<Target>>,
 }
 
 /// One split of the rows.
@@ -50,31 +62,53 @@ pub struct Fold {
 }
 
 impl Rows {
-    /// Makes rows from `width` values of `inputs` for each target.
-    pub fn new(width: usize, inputs: Vec<f64>, targets: Vec<Target>) -> Self {
-        Self { width, inputs, targets }
+    /// Makes rows from `inputs`, which are one row after another.
+    pub fn new(choices: Vec<usize>, inputs: Vec<f64>, targets: Vec<Vec<Target>>) -> Self {
+        Self { choices, inputs, targets }
     }
 
     pub fn len(&self) -> usize {
-        self.targets.len()
+        self.targets[0].len()
     }
 
     /// How many inputs a row has.
     pub fn width(&self) -> usize {
-        self.width
+        self.choices.len()
     }
 
+    /// For each input, how many values it has as a category, or 0 if it is a number.
+    pub fn choices(&self) -> &[usize] {
+        &self.choices
+    }
+
+    /// How many inputs come before the first category.
+    pub fn numbers(&self) -> usize {
+        self.choices.iter().take_while(|&&choices| choices == 0).count()
+    }
+
+    /// Each category, with its value in a row.
+    pub fn choices_of(&self, row: usize) -> Vec<(usize, usize)> {
+        let categories = (0..self.width()).filter(|&input| self.choices[input] > 0);
+        categories.map(|input| (input, self.row(row).0[input] as usize)).collect()
+    }
+
+    pub fn targets(&self, output: usize) -> &[Target] {
+        &self.targets[output]
+    }
+
+    /// A row's inputs, and its target for the first output.
     pub fn row(&self, row: usize) -> (&[f64], Target) {
-        (&self.inputs[row * self.width..][..self.width], self.targets[row])
+        (&self.inputs[row * self.width()..][..self.width()], self.targets[0][row])
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&[f64], Target)> + Clone {
-        self.inputs.chunks_exact(self.width).zip(self.targets.iter().copied())
+        (0..self.len()).map(|row| self.row(row))
     }
 
     pub fn select(&self, rows: impl Iterator<Item = usize> + Clone) -> Self {
         let inputs = rows.clone().flat_map(|row| self.row(row).0).copied().collect();
-        Self::new(self.width, inputs, rows.map(|row| self.targets[row]).collect())
+        let targets = self.targets.iter().map(|own| rows.clone().map(|row| own[row]).collect());
+        Self::new(self.choices.clone(), inputs, targets.collect())
     }
 
     /// At most so many rows, taken evenly.
@@ -85,7 +119,16 @@ impl Rows {
 
     pub fn with_inputs(&self, inputs: &[usize]) -> Self {
         let values = self.iter().flat_map(|(row, _)| inputs.iter().map(|&input| row[input]));
-        Self::new(inputs.len(), values.collect(), self.targets.clone())
+        Self::new(inputs.iter().map(|&input| self.choices[input]).collect(), values.collect(), self.targets.clone())
+    }
+
+    pub fn with_output(&self, output: usize) -> Self {
+        Self::new(self.choices.clone(), self.inputs.clone(), vec![self.targets[output].clone()])
+    }
+
+    /// A row's class in the first output that has classes.
+    fn class(&self, row: usize) -> Option<usize> {
+        self.targets.iter().find_map(|own| own[row].class())
     }
 
     /// How many different values an input takes.
@@ -100,7 +143,7 @@ impl Rows {
         let (mut rows, mut order) = (self.clone(), Vec::from_iter(0..self.len()));
         order.shuffle(&mut stream(0, input as u64));
         for (row, other) in order.into_iter().enumerate() {
-            rows.inputs[row * self.width + input] = self.row(other).0[input];
+            rows.inputs[row * self.width() + input] = self.row(other).0[input];
         }
         rows
     }
@@ -109,7 +152,7 @@ impl Rows {
     pub fn shuffled(&self, seed: u64) -> Self {
         let mut order = Vec::from_iter(0..self.len());
         order.shuffle(&mut stream(seed, 0));
-        order.sort_by_key(|&row| self.targets[row].class());
+        order.sort_by_key(|&row| self.class(row));
         self.select(order.into_iter())
     }
 
@@ -117,7 +160,7 @@ impl Rows {
     pub fn split(&self) -> (Self, Self) {
         let one_in = HELD_BACK_ONE_IN.max(self.len() / MAX_HELD_BACK_ROWS);
         // A class needs a row to learn from, so the next row stands in for its first.
-        let is_first_of_class = |row: usize| self.targets[row].class() != self.targets[row - 1].class();
+        let is_first_of_class = |row: usize| self.class(row) != self.class(row - 1);
         let stand_in = |row: usize| (row..self.len().min(row + one_in)).find(|&row| !is_first_of_class(row));
         let held_back: Vec<usize> = (one_in / 2..self.len()).step_by(one_in).filter_map(stand_in).collect();
         let others = (0..self.len()).filter(|row| held_back.binary_search(row).is_err());
@@ -134,12 +177,13 @@ impl Rows {
         (0..count).map(|fold| Fold { training: part(fold, false), validation: part(fold, true) }).collect()
     }
 
-    /// The line that fits the targets best, in the form that [`on_line`] takes.
+    /// The line through the leading numbers that fits the first output's targets best, in the form that [`on_line`] takes.
     pub fn linear_fit(&self) -> Vec<f64> {
         // This keeps inputs that repeat each other from making the equations singular.
         const RIDGE: f64 = 1e-9;
-        let terms = self.width + 1;
-        let design: Vec<f64> = self.iter().flat_map(|(row, target)| line_terms(row).chain([target.value()])).collect();
+        let terms = self.numbers() + 1;
+        let design: Vec<f64> =
+            self.iter().flat_map(|(row, target)| line_terms(row).take(terms).chain([target.value()])).collect();
         let products = gram(&design, terms + 1);
         let mut matrix = products.view((0, 0), (terms, terms)).into_owned();
         matrix.set_diagonal(&matrix.diagonal().add_scalar(RIDGE * self.len() as f64));
@@ -155,4 +199,26 @@ pub fn line_terms(row: &[f64]) -> impl Iterator<Item = f64> + Clone {
 
 pub fn on_line(line: &[f64], row: &[f64]) -> f64 {
     line[0] + line[1..].iter().zip(row).map(|(slope, value)| slope * (value - 0.5)).sum::<f64>()
+}
+
+/// The index of the first of the largest values, unless all are 0.
+pub fn strongest(values: &[f64]) -> Option<usize> {
+    (0..values.len()).rev().filter(|&index| values[index] > 0.0).max_by(|&a, &b| values[a].total_cmp(&values[b]))
+}
+
+impl Tally {
+    /// The root of the mean square miss, by which models are compared.
+    pub fn loss(self) -> f64 {
+        (self.squares / self.rows as f64).sqrt()
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            rows: a.rows + b.rows,
+            squares: a.squares + b.squares,
+            right: a.right + b.right,
+        })
+    }
 }

@@ -3,7 +3,7 @@
 //! Each number is also drawn toward where it started, with a force in proportion to the error that
 //! is left. Noisy rows then cannot drag a set far, while exact rows are followed exactly.
 
-use nalgebra::{DMatrix, DMatrixView, DVector};
+use nalgebra::{DMatrix, DMatrixView, DVector, DVectorView};
 
 use crate::runtime::model::Range;
 
@@ -58,6 +58,16 @@ pub fn gram(rows: &[f64], width: usize) -> DMatrix<f64> {
     transposed * DMatrixView::from_slice_with_strides(rows, count, width, width, 1)
 }
 
+/// AᵀA, for a matrix A that is given column by column.
+pub fn gram_of_columns(columns: &[f64], rows: usize) -> DMatrix<f64> {
+    let matrix = DMatrixView::from_slice(columns, rows, columns.len() / rows);
+    matrix.transpose() * matrix
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    DVectorView::from_slice(a, a.len()).dot(&DVectorView::from_slice(b, b.len()))
+}
+
 impl NormalEquations {
     /// The equations for `misses`, given the derivatives of all the misses by each unknown in turn.
     pub fn of(derivatives: &[Vec<f64>], misses: &[f64]) -> Self {
@@ -77,6 +87,12 @@ impl Solver {
     /// The search with long first steps, which suit a start that is near the minimum.
     pub fn starting_near(self) -> Self {
         Self { damping: NEAR_DAMPING, ..self }
+    }
+
+    /// The search from a position other than the unknowns' starts, toward which they are still drawn. The `squares` that
+    /// it was given must be those at this position.
+    pub fn resumed_at(self, position: Vec<f64>) -> Self {
+        Self { position, ..self }
     }
 
     pub fn position(&self) -> &[f64] {

@@ -4,3 +4,4 @@ pub mod digits;
 pub mod least_squares;
 pub mod simplex;
 pub mod statistics;
+pub mod stepwise;

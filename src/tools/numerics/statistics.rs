@@ -1,4 +1,9 @@
-//! Paired comparisons, for saying how sure a difference is.
+//! Paired comparisons and confidence intervals, for saying how sure a figure is.
+
+use crate::runtime::model::Range;
+
+/// The 97.5th percentile of the normal distribution.
+const NORMAL_QUANTILE: f64 = 1.95996;
 
 /// Two things measured on the same cases.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +47,28 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0.0).then(|| sum / count)
 }
 
+/// The share of some cases, with its 95% confidence interval (Wilson, 1927).
+pub fn share_interval(count: usize, cases: usize) -> (f64, Range) {
+    let (share, spread) = (count as f64 / cases as f64, NORMAL_QUANTILE.powi(2) / cases as f64);
+    let margin = (spread * share * (1.0 - share) + spread * spread / 4.0).sqrt();
+    let end = |sign: f64| Range::UNIT.clamp((share + spread / 2.0 + sign * margin) / (1.0 + spread));
+    (share, Range::new(end(-1.0), end(1.0)))
+}
+
+/// The root mean square of at least two misses, with its 95% confidence interval (after Bonett, 2006).
+///
+/// The interval is for the logarithm of the mean square, whose variance follows from the misses' kurtosis. A small
+/// sample seldom has the rare large miss, so the kurtosis counts as at least the normal distribution's, and the upper end
+/// lies further out.
+pub fn rms_interval(misses: &[f64]) -> (f64, Range) {
+    let (count, square) = (misses.len() as f64, mean(misses.iter().map(|miss| miss * miss)).unwrap_or_default());
+    let kurtosis = mean(misses.iter().map(|miss| (miss * miss / square).powi(2))).unwrap_or_default().max(3.0);
+    let variance = (kurtosis - 1.0) / count;
+    let margin = t_quantile(misses.len().max(2) - 1) * variance.sqrt();
+    let end = |log_factor: f64| (square * log_factor.exp()).sqrt();
+    (square.sqrt(), Range::new(end(-margin), end(margin + 3.0 * variance)))
+}
+
 /// The 97.5th percentile of Student's t: from a table for few degrees of freedom, and from its
 /// expansion about the normal's for more.
 fn t_quantile(freedom: usize) -> f64 {
@@ -49,7 +76,7 @@ fn t_quantile(freedom: usize) -> f64 {
     [12.706, 4.303, 3.182, 2.776]
         .get(freedom - 1)
         .copied()
-        .unwrap_or(1.95996 + (2.37227 + (2.8225 + 2.556 / v) / v) / v)
+        .unwrap_or(NORMAL_QUANTILE + (2.37227 + (2.8225 + 2.556 / v) / v) / v)
 }
 
 #[cfg(test)]

@@ -184,5 +184,8 @@ fn word(connective: Connective) -> &'static str {
 fn cell(system: &System, side: Side, clause: &Clause) -> Option<(usize, String)> {
     let index = system.find_on(side, &clause.variable.text)?;
     let set = system.side(side)[index].sets.iter().find(|set| name::same(&set.name, &clause.set.text))?;
-    Some((index, clause.hedges.iter().map(|hedge| hedge.caption()).chain([set.title()]).collect::<Vec<_>>().join(" ")))
+    Some((
+        index,
+        clause.hedges.iter().map(|hedge| hedge.caption()).chain([&*set.wording()]).collect::<Vec<_>>().join(" "),
+    ))
 }

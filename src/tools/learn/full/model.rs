@@ -2,8 +2,8 @@
 //!
 //! Training needs derivatives, which the engine does not give. A test holds the two to each other.
 
-use super::rows::{Rows, Target, on_line};
 use crate::runtime::model::Range;
+use crate::tools::learn::rows::{Rows, Tally, Target, on_line, strongest};
 use crate::tools::numerics::least_squares::Unknown;
 
 /// The widths that a set may have. Narrower sets would follow single rows, and leave places where every strength rounds
@@ -38,6 +38,8 @@ pub struct Set {
 pub struct Rule {
     /// Indices of sets, at most one for each input, in the order of the inputs.
     pub conditions: Vec<usize>,
+    /// Each category that the rule tests, with the value that it must have.
+    pub choices: Vec<(usize, usize)>,
     pub conclusion: Conclusion,
 }
 
@@ -45,8 +47,11 @@ pub struct Rule {
 pub enum Conclusion {
     /// A line in the form that [`on_line`] takes. It is empty until the lines are solved for.
     Line(Vec<f64>),
-    /// The peak of a Mamdani set.
-    Level(f64),
+    /// One of a Mamdani output's sets, and the target at its peak.
+    Peak {
+        index: usize,
+        value: f64,
+    },
     Class(usize),
 }
 
@@ -55,25 +60,6 @@ pub struct Model {
     pub family: Family,
     pub sets: Vec<Set>,
     pub rules: Vec<Rule>,
-}
-
-/// How a model did on some rows.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    pub rows: usize,
-    /// The sum of the squared misses.
-    pub squares: f64,
-    /// How many rows got the right class.
-    pub right: usize,
-}
-
-/// What the rows say of one rule.
-#[derive(Clone, Copy, Default)]
-pub struct Support {
-    /// The sum of the rule's shares of all rows.
-    pub shares: f64,
-    /// The sum of the rule's shares, each times its row's target.
-    pub targets: f64,
 }
 
 /// The rules' shares of the strength on one row. It is kept from row to row to save allocating.
@@ -120,7 +106,7 @@ impl Family {
 
 impl Set {
     /// Where the set's centre may lie.
-    pub fn centres(&self) -> Range {
+    fn centres(&self) -> Range {
         Range::new(-REACH * self.min_width, 1.0 + REACH * self.min_width)
     }
 }
@@ -129,7 +115,7 @@ impl Conclusion {
     fn value(&self, row: &[f64], target: Target) -> f64 {
         match self {
             Self::Line(line) => on_line(line, row),
-            Self::Level(level) => *level,
+            Self::Peak { value, .. } => *value,
             Self::Class(class) => f64::from(target == Target::Class(*class)),
         }
     }
@@ -150,7 +136,10 @@ impl Model {
         // A class's sets start with the spread of its own rows, which is seldom far off.
         let width_spread = if self.has_lines() { 0.5 } else { 0.2 };
         let of_set = |set: &Set| {
-            let centre = Unknown { start: set.centre, spread: set.min_width.max(0.15), bounds: set.centres() };
+            // A class's clusters stay where its rows are. Moved, they could part the classes better and say what is false.
+            let is_fixed = self.family == Family::Gaussian && !self.has_lines();
+            let bounds = if is_fixed { Range::new(set.centre, set.centre) } else { set.centres() };
+            let centre = Unknown { start: set.centre, spread: set.min_width.max(0.15), bounds };
             [
                 centre,
                 logarithm(set.width, width_spread, Range::new(set.min_width, WIDTHS.max)),
@@ -175,7 +164,10 @@ impl Model {
         log_degrees.clear();
         log_degrees.extend(self.sets.iter().map(|set| self.family.log_degree(set, row[set.input])));
         shares.clear();
-        shares.extend(self.rules.iter().map(|rule| rule.conditions.iter().map(|&set| log_degrees[set]).sum::<f64>()));
+        shares.extend(self.rules.iter().map(|rule| {
+            let applies = rule.choices.iter().all(|&(input, value)| row[input] == value as f64);
+            if applies { rule.conditions.iter().map(|&set| log_degrees[set]).sum() } else { f64::NEG_INFINITY }
+        }));
         let top = shares.iter().fold(f64::MIN, |top, &value| value.max(top));
         shares.iter_mut().for_each(|share| *share = (*share - top).exp());
         let sum = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
@@ -220,37 +212,26 @@ impl Model {
         tally
     }
 
-    /// What the rows say of each rule.
-    pub fn support(&self, rows: &Rows) -> Vec<Support> {
-        let (mut support, mut firing) = (vec![Support::default(); self.rules.len()], Firing::default());
-        for (row, target) in rows.iter() {
+    /// The sum of each rule's shares of all rows.
+    pub fn support(&self, rows: &Rows) -> Vec<f64> {
+        let (mut support, mut firing) = (vec![0.0; self.rules.len()], Firing::default());
+        for (row, _) in rows.iter() {
             self.fire(row, &mut firing);
-            for (own, share) in support.iter_mut().zip(&firing.shares) {
-                (own.shares, own.targets) = (own.shares + share, own.targets + share * target.value());
-            }
+            support.iter_mut().zip(&firing.shares).for_each(|(own, share)| *own += share);
         }
         support
     }
-}
 
-/// The index of the first of the largest values, unless all are 0.
-pub fn strongest(values: &[f64]) -> Option<usize> {
-    (0..values.len()).rev().filter(|&index| values[index] > 0.0).max_by(|&a, &b| values[a].total_cmp(&values[b]))
-}
-
-impl Tally {
-    /// The root of the mean square miss, by which models are compared.
-    pub fn loss(self) -> f64 {
-        (self.squares / self.rows as f64).sqrt()
-    }
-}
-
-impl std::iter::Sum for Tally {
-    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), |a, b| Self {
-            rows: a.rows + b.rows,
-            squares: a.squares + b.squares,
-            right: a.right + b.right,
-        })
+    /// Takes in another model's rules. Sets that both have are shared.
+    pub fn append(&mut self, other: Self) {
+        let mut place = |set: &Set| {
+            self.sets.iter().position(|own| own == set).unwrap_or_else(|| {
+                self.sets.push(*set);
+                self.sets.len() - 1
+            })
+        };
+        let places: Vec<usize> = other.sets.iter().map(&mut place).collect();
+        let moved = |rule: Rule| Rule { conditions: rule.conditions.iter().map(|&set| places[set]).collect(), ..rule };
+        self.rules.extend(other.rules.into_iter().map(moved));
     }
 }

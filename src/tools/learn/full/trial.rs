@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::examples::Examples;
-use super::model::{Model, Tally};
+use super::model::Model;
 use super::plan::Plan;
-use super::rows::{Fold, Rows};
 use super::simplify::simplified;
 use super::training::Trainer;
-use super::{LearningMethod, Options};
+use crate::tools::learn::LearningMethod;
+use crate::tools::learn::rows::{Fold, Rows, Tally};
+use crate::tools::learn::task::Task;
 use crate::tools::progress::Progress;
 
 /// The ridges to try, from weak to strong.
@@ -20,6 +20,9 @@ const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
 const MAX_STEPS: usize = 60;
 /// The multiplications that training one model may take. A large model gets fewer steps.
 const WORK: usize = 8_000_000_000;
+/// A hurried trial gets this part of that work, and has at most so many numbers.
+const HURRIED_PART: usize = 60;
+const MAX_HURRIED_UNKNOWNS: usize = 220;
 /// The sets are tuned on at most so many rows. The conclusions are then solved for on all.
 const MAX_TUNING_ROWS: usize = 4000;
 /// In a small table, so many sets of clusters are tried for so many steps.
@@ -28,14 +31,15 @@ const STEPS_FOR_A_START: usize = 15;
 /// The loss above which starts do not compete, since the best then mostly follows the noise.
 const MAX_LOSS_FOR_STARTS: f64 = 0.05;
 
-/// What all trials share.
+/// What all trials for one output share.
 pub struct Context<'a> {
-    pub examples: &'a Examples,
-    pub options: &'a Options,
-    /// The examples' rows that are not held back, shuffled.
+    pub task: &'a Task<'a>,
+    pub output: usize,
+    pub method: LearningMethod,
+    /// The task's rows, with the targets of this output alone.
     pub rows: Rows,
-    pub folds: Vec<Fold>,
-    pub progress: &'a Progress,
+    /// Whether the trials are only a quick look beside another search.
+    is_hurried: bool,
 }
 
 /// A plan with the training that suits it best.
@@ -51,39 +55,59 @@ pub struct Trial {
     pub tally: Tally,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn new(task: &'a Task<'a>, output: usize, method: LearningMethod) -> Self {
+        Self { task, output, method, rows: task.rows.with_output(output), is_hurried: false }
+    }
+
+    pub fn hurried(self) -> Self {
+        Self { is_hurried: true, ..self }
+    }
+
     /// Whether there are few enough rows to afford a wider search.
     pub fn is_small(&self) -> bool {
-        self.folds.len() > 1
+        self.task.folds.len() > 1 && !self.is_hurried
+    }
+
+    pub fn max_unknowns(&self) -> usize {
+        if self.is_hurried { MAX_HURRIED_UNKNOWNS } else { usize::MAX }
+    }
+
+    pub fn class_count(&self) -> Option<usize> {
+        self.task.examples.outputs[self.output].class_count()
     }
 
     /// The worst loss that is still about as good as `best`.
     pub fn allowance(&self, best: f64) -> f64 {
-        match self.examples.class_count() {
-            // A gain of less than half a row is chance, and is not worth more rules.
-            Some(_) => (best * best * 1.06 + 0.5 / self.rows.len() as f64).sqrt() + 0.005,
-            None => best * 1.02 + 0.0005,
-        }
+        self.task.allowance(self.output, best)
+    }
+
+    /// The most steps that a model may be trained for.
+    fn max_steps(&self, model: &Model, rows: &Rows) -> usize {
+        let lines = if model.has_lines() { model.rules.len() * (rows.numbers() + 1) } else { 0 };
+        let unknowns = lines + model.sets.len() * model.family.unknowns();
+        let work = if self.is_hurried { WORK / HURRIED_PART } else { WORK };
+        (work / ((rows.len() + unknowns) * unknowns * unknowns).max(1)).min(MAX_STEPS)
     }
 
     /// The worst loss that merging sets or dropping an input may lead to. Few rows lie near the borders
     /// of classes, so there a loss that looks small costs more on new rows.
     pub fn allowance_for_simplifying(&self, best: f64) -> f64 {
-        if self.examples.class_count().is_some() { best + 0.001 } else { self.allowance(best) }
+        if self.class_count().is_some() { best + 0.001 } else { self.allowance(best) }
     }
 
     /// The model that training starts from. Where clusters begin decides which minimum they reach, so
     /// if time allows, those of a few random thirds of the rows compete with those of all.
     fn start(&self, plan: &Plan, rows: &Rows, ridge: f64) -> Model {
-        let start = |rows: &Rows| plan.start(self.examples, self.options, rows);
+        let start = |rows: &Rows| plan.start(self, rows);
         let first = start(rows);
         if plan.method != LearningMethod::Clusters || !first.has_lines() || !self.is_small() {
             return first;
         }
-        let (steps, trainer) = (STEPS_FOR_A_START.min(max_steps(&first, rows)), Trainer::new(rows, ridge));
+        let (steps, trainer) = (STEPS_FOR_A_START.min(self.max_steps(&first, rows)), Trainer::new(rows, ridge));
         let tried = |seed: u64| {
             let start = if seed == 0 { first.clone() } else { start(&rows.shuffled(seed).thinned(rows.len() / 3)) };
-            Some((trainer.train(start.clone(), steps, self.progress)?.tally(rows).loss(), start))
+            Some((trainer.train(start.clone(), steps, self.task.progress)?.tally(rows).loss(), start))
         };
         let all: Vec<(f64, Model)> = (0..STARTS).into_par_iter().filter_map(tried).collect();
         let best = all.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
@@ -91,8 +115,9 @@ impl Context<'_> {
     }
 
     fn folds_of(&self, plan: &Plan) -> Vec<Fold> {
-        let own = |rows: &Rows| rows.with_inputs(&plan.inputs);
-        self.folds
+        let own = |rows: &Rows| rows.with_inputs(&plan.inputs).with_output(self.output);
+        self.task
+            .folds
             .iter()
             .map(|fold| Fold { training: own(&fold.training), validation: own(&fold.validation) })
             .collect()
@@ -106,10 +131,10 @@ impl Trial {
         let folds = context.folds_of(&plan);
         let starts: Vec<Model> = folds.par_iter().map(|fold| context.start(&plan, &fold.training, ridges[0])).collect();
         let ridges = if starts[0].has_lines() { ridges } else { &ridges[..1] };
-        let most = max_steps(&starts[0], &folds[0].training);
+        let most = context.max_steps(&starts[0], &folds[0].training);
         let with_ridge = |&ridge: &f64| {
             let train = |(fold, start): (&Fold, &Model)| {
-                let history = Trainer::new(&fold.training, ridge).history(start.clone(), most, context.progress);
+                let history = Trainer::new(&fold.training, ridge).history(start.clone(), most, context.task.progress);
                 history.into_iter().map(|model| (model.tally(&fold.validation), model)).collect::<Vec<_>>()
             };
             let histories: Vec<Vec<(Tally, Model)>> = folds.par_iter().zip(&starts).map(train).collect();
@@ -123,11 +148,12 @@ impl Trial {
         let trials: Vec<Self> = ridges.par_iter().filter_map(with_ridge).collect();
         let least = trials.iter().map(|trial| trial.tally.loss()).reduce(f64::min)?;
         let best = trials.into_iter().rfind(|trial| trial.tally.loss() <= least * RIDGE_ALLOWANCE)?;
-        let tolerances = if plan.method == LearningMethod::Clusters { &TOLERANCES[..] } else { &[] };
+        let tolerances =
+            if plan.method == LearningMethod::Clusters && !context.is_hurried { &TOLERANCES[..] } else { &[] };
         let is_as_good = |simpler: &Self| simpler.tally.loss() <= context.allowance_for_simplifying(best.tally.loss());
         let simpler =
-            tolerances.iter().filter_map(|&it| best.simplified(&folds, it, context.progress)).find(is_as_good);
-        (!context.progress.is_cancelled()).then(|| simpler.unwrap_or(best))
+            tolerances.iter().filter_map(|&it| best.simplified(&folds, it, context.task.progress)).find(is_as_good);
+        (!context.task.progress.is_cancelled()).then(|| simpler.unwrap_or(best))
     }
 
     fn simplified(&self, folds: &[Fold], tolerance: f64, progress: &Progress) -> Option<Self> {
@@ -160,7 +186,7 @@ impl Trial {
     /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the
     /// folds' models, which validation vouches for, are tuned further on all rows, and the best fit is taken.
     pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
-        let (progress, method) = (context.progress, self.plan.method);
+        let (progress, method) = (context.task.progress, self.plan.method);
         let some = if method == LearningMethod::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
         let trainer = Trainer::new(&some, self.ridge);
         let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress);
@@ -173,10 +199,4 @@ impl Trial {
             if some.len() < rows.len() { Trainer::new(rows, self.ridge).train(model, 0, progress)? } else { model };
         (!progress.is_cancelled()).then_some(model)
     }
-}
-
-fn max_steps(model: &Model, rows: &Rows) -> usize {
-    let lines = if model.has_lines() { model.rules.len() * (rows.width() + 1) } else { 0 };
-    let unknowns = lines + model.sets.len() * model.family.unknowns();
-    (WORK / ((rows.len() + unknowns) * unknowns * unknowns).max(1)).min(MAX_STEPS)
 }

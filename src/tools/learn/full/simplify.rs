@@ -1,7 +1,7 @@
 //! Makes a model easier to read: fewer sets, fewer conditions and no idle rules.
 
 use super::model::{Model, Set};
-use super::rows::Rows;
+use crate::tools::learn::rows::Rows;
 
 /// Sets are compared at so many points of their input's range.
 const POINTS: usize = 21;
@@ -25,20 +25,22 @@ pub fn simplified(mut model: Model, rows: &Rows, tolerance: f64) -> Model {
         // A condition that every rule has scales all strengths alike, which changes no result.
         let is_shared = model.rules.iter().all(|rule| rule.conditions.contains(&set));
         if is_shared || degrees(&model, &model.sets[set]).iter().all(|&degree| degree > 1.0 - tolerance) {
-            let rules = model.rules.iter_mut().filter(|rule| rule.conditions.len() > 1);
+            let rules = model.rules.iter_mut().filter(|rule| rule.conditions.len() + rule.choices.len() > 1);
             rules.for_each(|rule| rule.conditions.retain(|&own| own != set));
         }
     }
     let has_lines = model.has_lines();
-    model.rules.sort_by(|a, b| a.conditions.cmp(&b.conditions));
-    model.rules.dedup_by(|a, b| a.conditions == b.conditions && (has_lines || a.conclusion == b.conclusion));
+    model.rules.sort_by(|a, b| (&a.conditions, &a.choices).cmp(&(&b.conditions, &b.choices)));
+    model.rules.dedup_by(|a, b| {
+        (&a.conditions, &a.choices) == (&b.conditions, &b.choices) && (has_lines || a.conclusion == b.conclusion)
+    });
     drop_unused_sets(&mut model);
     model
 }
 
 fn drop_idle_rules(model: &mut Model, rows: &Rows) {
     let support = model.support(rows);
-    let mut is_supported = support.iter().map(|rule| rule.shares >= MIN_SUPPORT);
+    let mut is_supported = support.iter().map(|&shares| shares >= MIN_SUPPORT);
     if is_supported.clone().any(|is_supported| is_supported) {
         model.rules.retain(|_| is_supported.next() == Some(true));
     }

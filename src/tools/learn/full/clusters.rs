@@ -1,9 +1,8 @@
 //! A rule for each cluster of rows, by subtractive clustering (Chiu, 1994).
 
-use super::discriminant::moved_to_discriminant;
 use super::model::{Conclusion, Family, Model, Rule, Set, WIDTHS};
-use super::rows::{Rows, Target};
 use crate::runtime::model::Range;
+use crate::tools::learn::rows::{Rows, Target, strongest};
 use crate::tools::numerics::statistics::mean;
 
 /// The radii to try, as shares of each axis, from few clusters to many.
@@ -61,8 +60,7 @@ pub fn for_classes(rows: &Rows, classes: usize, each: usize) -> Model {
             add_rule(&mut model, sets, Conclusion::Class(class));
         }
     }
-    let has_one_each = each == 1 && model.rules.len() == classes;
-    has_one_each.then(|| moved_to_discriminant(&model, rows)).flatten().unwrap_or(model)
+    model
 }
 
 /// Adds a rule with sets of its own. `sets` has a centre, a width and a least width for each input.
@@ -76,7 +74,7 @@ fn add_rule(model: &mut Model, sets: impl Iterator<Item = [f64; 3]>, conclusion:
         slope: 1.0,
     };
     model.sets.extend(sets.enumerate().map(set));
-    model.rules.push(Rule { conditions: (first..model.sets.len()).collect(), conclusion });
+    model.rules.push(Rule { conditions: (first..model.sets.len()).collect(), choices: Vec::new(), conclusion });
 }
 
 /// The `count` strongest centres at the largest radius that has so many, and that radius.
@@ -103,7 +101,7 @@ fn centres(distances: &[Vec<f64>], radius: f64, most: usize) -> Vec<usize> {
     let mut potentials: Vec<f64> =
         distances.iter().map(|own| own.iter().map(|&distance| nearness(distance, radius)).sum()).collect();
     let (first, mut centres) = (potentials.iter().fold(0.0, |top, &it| it.max(top)), Vec::<usize>::new());
-    while let Some(next) = super::model::strongest(&potentials).filter(|_| centres.len() < most) {
+    while let Some(next) = strongest(&potentials).filter(|_| centres.len() < most) {
         let potential = potentials[next];
         let gap = centres.iter().map(|&centre| distances[next][centre]).fold(f64::INFINITY, f64::min).sqrt();
         if potential < REJECT * first {

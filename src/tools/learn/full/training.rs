@@ -4,7 +4,7 @@ use nalgebra::{Cholesky, DMatrix, Dyn};
 use rayon::prelude::*;
 
 use super::model::{Conclusion, Firing, Model};
-use super::rows::{Rows, Target, line_terms, on_line};
+use crate::tools::learn::rows::{Rows, Target, line_terms, on_line};
 use crate::tools::numerics::least_squares::{NormalEquations, Solver, gram};
 use crate::tools::progress::Progress;
 
