@@ -25,6 +25,17 @@ fn main() {
         public_tables(Path::new(&folder), &out);
     }
 
+    heading("1,000 generated rows of many inputs that vary together, with default options on one core");
+    for (inputs, budget) in [(30, 3.0), (100, 10.0)] {
+        for (kind, has_classes) in [("a number", false), ("three classes", true)] {
+            let table = scratch.path().join("wide.csv");
+            fs::write(&table, wide(inputs, has_classes)).unwrap();
+            let seconds = run(learn(&table, &out).env("RAYON_NUM_THREADS", "1"));
+            let caption = format!("{inputs} inputs for {kind}, against a budget of {budget} s");
+            time_ratio(&caption, [seconds, budget], Target::AtMost(1.0));
+        }
+    }
+
     heading("Generated rows of 8 inputs, with default options");
     let [mut long, mut short] = [100_000, 10_000].map(|rows| {
         let table = scratch.path().join(format!("{rows}.csv"));
@@ -89,4 +100,19 @@ fn generated(rows: usize) -> String {
         [a, b, c, d, e, f, g, h, y + noise].map(|value| format!("{value:.5}")).join(",") + "\n"
     };
     std::iter::once("A,B,C,D,E,F,G,H,Y\n".to_owned()).chain((0..rows).map(row)).collect()
+}
+
+/// A thousand rows whose output depends on the first ten of many inputs.
+fn wide(inputs: usize, has_classes: bool) -> String {
+    let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(1);
+    let row = |_| {
+        let shared: f64 = random.random_range(-1.0..1.0);
+        let x: Vec<f64> = (0..inputs).map(|_| shared + random.random_range(-1.5..1.5)).collect();
+        let y = x[0].sin() + x[1] * x[2] / 2.0 + x[3..10].iter().sum::<f64>() / 4.0 + random.random_range(-0.5..0.5);
+        let class = ["low", "middle", "high"][usize::from(y > -0.7) + usize::from(y > 1.0)];
+        let cells: String = x.iter().map(|value| format!("{value:.4},")).collect();
+        if has_classes { format!("{cells}{class}\n") } else { format!("{cells}{y:.4}\n") }
+    };
+    let header: String = (1..=inputs).map(|input| format!("X{input},")).collect();
+    format!("{header}Y\n{}", (0..1000).map(row).collect::<String>())
 }

@@ -6,8 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use fuzzyforge::internal::analysis::Findings;
-use fuzzyforge::internal::data::{Data, Problem, ReadOptions, Remedy, Sheet, Variables};
+use fuzzyforge::internal::data::{Data, Problem, ReadOptions, Remedy, Sheet, TableFile, Variables};
 use fuzzyforge::internal::files::{self, FileKind};
+use fuzzyforge::internal::identify::LogColumns;
 use fuzzyforge::internal::learn::{
     self, Candidate, ChosenColumns, Codes, Examples, LearningMethod, Options, Outcome, Unsuitable,
 };
@@ -145,7 +146,14 @@ impl Learn {
             let known = self.output.iter().flat_map(|text| text.split(',').chain([text.as_str()]));
             let mut known: Vec<&str> = known.collect();
             known.dedup();
-            let sheet = Sheet::read(&bytes, &known, &self.table.read_options())?;
+            let (file, options) = (TableFile::read(&bytes, &Progress::default())?, self.table.read_options());
+            let sheet = Sheet::of(&file, &known, &options)?;
+            if LogColumns::is_time_log(&file, file.sheet_with(&known, &options)?.name.as_deref()) {
+                table_options::warn(
+                    &self.csv,
+                    &Problem::whole(Examples::TIME_LOG).followed_by("to fit a plant to it, use `fuzzyforge identify`"),
+                );
+            }
             sheet.notes.iter().for_each(|note| table_options::warn(&self.csv, note));
             Examples::of(&sheet, &self.columns(&sheet)?)
         };

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use fuzzyforge::internal::data::{DecimalMark, Problem, Sheet, Variables};
-use fuzzyforge::internal::learn::{self, ChosenColumns, Examples, Options, Outcome, Unsuitable};
+use fuzzyforge::internal::learn::{self, ChosenColumns, Codes, Examples, Options, Outcome, Unsuitable};
 use fuzzyforge::internal::rule_table::RuleTable;
 
 use super::document::{LoadedTable, OpenTable};
@@ -12,8 +12,10 @@ use super::{Crash, Event, Events, Job, Jobs, Workspace};
 /// Something to do about learning.
 pub enum LearningAction {
     DecimalMark(Option<DecimalMark>),
-    /// Predicts this column, from the other columns of numbers.
-    Output(usize),
+    /// Predicts these columns, from the others that suit.
+    Outputs(Vec<usize>),
+    /// Takes an output's numbers as the codes of classes, or as a quantity.
+    Coded(usize, bool),
     /// Takes a column as an input, or leaves it out.
     Input(usize, bool),
     Options(Options),
@@ -50,6 +52,8 @@ pub struct Attempt {
     pub sheet: Sheet,
     /// For each column, why it is no input by default.
     pub unsuitable: Vec<Option<Unsuitable>>,
+    /// For each column, whether its numbers may be the codes of classes.
+    pub may_be_codes: Vec<bool>,
     /// The columns that are chosen as the inputs and the output.
     pub columns: ChosenColumns,
     /// The search, or why there can be none.
@@ -60,8 +64,10 @@ pub struct Attempt {
 pub struct Run {
     /// The examples that the search learns from.
     pub examples: Arc<Examples>,
-    /// The search's job, while it goes on.
-    pub job: Option<Job<()>>,
+    /// The search's job, while it goes on. It gives whether it was stopped.
+    pub job: Option<Job<bool>>,
+    /// Whether the search was stopped before its end.
+    pub was_stopped: bool,
     /// What the search has found so far.
     pub outcome: Option<Outcome>,
     /// Why the search ended early, if a bug ended it.
@@ -85,7 +91,7 @@ impl Learning {
     pub(super) fn update(&mut self, jobs: &Jobs) {
         match &mut self.stage {
             Stage::Reading(job) => match job.poll() {
-                Some(Ok(Ok(sheet))) => self.stage = Stage::Read(Attempt::new(sheet, self.options, jobs).into()),
+                Some(Ok(Ok(sheet))) => self.stage = Stage::Read(Attempt::new(sheet, &self.options, jobs).into()),
                 Some(Ok(Err(problem))) => self.stage = Stage::Unreadable(problem),
                 Some(Err(crash)) => self.stage = Stage::Unreadable(Problem::whole(crash.to_string())),
                 None => {}
@@ -98,11 +104,17 @@ impl Learning {
     pub(super) fn act(&mut self, action: LearningAction, workspace: &mut Workspace, jobs: &Jobs, events: &mut Events) {
         if let LearningAction::DecimalMark(mark) = action {
             self.table.source.options.decimal_mark = mark;
+            self.options.sets.truncate(1);
             self.stage = read(&self.table, jobs);
         }
         let Stage::Read(attempt) = &mut self.stage else { return };
+        let old_inputs = attempt.columns.inputs.clone();
         match action {
-            LearningAction::Output(column) => attempt.columns = ChosenColumns::guess(&attempt.sheet, column).0,
+            LearningAction::Outputs(outputs) => attempt.columns = guess(&attempt.sheet, &outputs),
+            LearningAction::Coded(column, is_coded) => {
+                attempt.columns.coded.retain(|&output| output != column);
+                attempt.columns.coded.extend(is_coded.then_some(column));
+            }
             LearningAction::Input(column, is_wanted) => {
                 attempt.columns.inputs.retain(|&input| input != column);
                 attempt.columns.inputs.extend(is_wanted.then_some(column));
@@ -113,7 +125,12 @@ impl Learning {
             LearningAction::Open(index) => return self.open(index, workspace, events).unwrap_or_default(),
             LearningAction::DecimalMark(_) => return,
         }
-        attempt.run = Run::start(&attempt.sheet, &attempt.columns, self.options, jobs);
+        if attempt.columns.inputs != old_inputs && self.options.sets.len() > 1 {
+            // Each input that stays keeps its number of sets.
+            let sets = |column: &usize| self.options.sets[old_inputs.binary_search(column).unwrap_or(0)];
+            self.options.sets = attempt.columns.inputs.iter().map(sets).collect();
+        }
+        attempt.run = Run::start(&attempt.sheet, &attempt.columns, &self.options, jobs);
     }
 
     fn open(&self, index: usize, workspace: &mut Workspace, events: &mut Events) -> Option<()> {
@@ -137,27 +154,36 @@ fn read(table: &OpenTable, jobs: &Jobs) -> Stage {
     Stage::Reading(jobs.spawn_single(move |_| Sheet::of(&table.file, &[], &table.source.options)))
 }
 
+/// The columns that suit some outputs, with those that are likely to be codes taken as classes.
+fn guess(sheet: &Sheet, outputs: &[usize]) -> ChosenColumns {
+    let coded = outputs.iter().copied().filter(|&column| Codes::of(sheet, column) == Some(Codes::Likely)).collect();
+    ChosenColumns { coded, ..ChosenColumns::guess(sheet, outputs).0 }
+}
+
 impl Attempt {
-    fn new(sheet: Sheet, options: Options, jobs: &Jobs) -> Self {
-        let (columns, _) = ChosenColumns::guess(&sheet, learn::guess_output(&sheet));
-        let unsuitable = (0..sheet.columns.len()).map(|column| Unsuitable::of(&sheet, column)).collect();
-        Self { run: Run::start(&sheet, &columns, options, jobs), sheet, unsuitable, columns }
+    fn new(sheet: Sheet, options: &Options, jobs: &Jobs) -> Self {
+        let (columns, all) = (guess(&sheet, &[learn::guess_output(&sheet)]), 0..sheet.columns.len());
+        let unsuitable = all.clone().map(|column| Unsuitable::of(&sheet, column)).collect();
+        let may_be_codes = all.map(|column| Codes::of(&sheet, column).is_some()).collect();
+        Self { run: Run::start(&sheet, &columns, options, jobs), sheet, unsuitable, may_be_codes, columns }
     }
 }
 
 impl Run {
-    fn start(sheet: &Sheet, columns: &ChosenColumns, options: Options, jobs: &Jobs) -> Result<Self, Problem> {
+    fn start(sheet: &Sheet, columns: &ChosenColumns, options: &Options, jobs: &Jobs) -> Result<Self, Problem> {
         let examples = Arc::new(Examples::of(sheet, columns)?);
-        learn::check(&examples, &options).map_err(Problem::whole)?;
-        let ((sender, news), own) = (mpsc::channel(), examples.clone());
+        learn::check(&examples, options).map_err(Problem::whole)?;
+        let ((sender, news), own, options) = (mpsc::channel(), examples.clone(), options.clone());
         let job = jobs.spawn(move |progress| {
             learn::learn(&own, &options, progress, |outcome| drop(sender.send(outcome.clone())));
+            progress.is_cancelled()
         });
-        Ok(Self { examples, job: Some(job), outcome: None, crash: None, news })
+        Ok(Self { examples, job: Some(job), was_stopped: false, outcome: None, crash: None, news })
     }
 
     fn update(&mut self) {
         if let Some(ended) = Job::take(&mut self.job) {
+            self.was_stopped = !matches!(ended, Ok(false));
             self.crash = ended.err();
         }
         self.outcome = self.news.try_iter().last().or(self.outcome.take());

@@ -52,16 +52,43 @@ fn other_columns_and_any_candidate_can_be_chosen() {
     let (mut editor, _folder) = learned_from(fruit());
     editor.choose("Column to predict", "Width");
     wait(&mut editor);
+    editor.click("Kind");
     editor.click("Weight");
     assert!(editor.shows("There is no input"));
     editor.click("Weight");
     wait(&mut editor);
-    editor.click("2 rules, 1 input");
+    editor.click("2 rules, 1 input, formulas");
     assert_eq!((editor.system().rules.len(), editor.system().outputs[0].name.as_str()), (2, "Width"));
     editor.click("Data");
     editor.until(|editor| editor.shows("R² ") && editor.shows("Mean absolute"));
     editor.click("Residuals");
     assert!(editor.shows("Error of Width against expected"));
+}
+
+#[test]
+fn codes_are_proposed_as_classes_and_a_second_column_can_be_predicted_too() {
+    let (mut editor, _folder) = learned_from(fruit().replace("cherry", "4").replace("plum", "1").replace("apple", "9"));
+    assert!(editor.shows("Rows right by size") && editor.shows("On new rows, expect 70% to 100%"));
+    editor.click("Kind has codes for classes");
+    wait(&mut editor);
+    assert!(editor.shows("RMS error by size"));
+    editor.choose("Further columns to predict", "Width");
+    wait(&mut editor);
+    editor.choose("Output to judge by", "Width");
+    assert!(editor.shows("RMS error by size"));
+    editor.click("Open with 4 rules");
+    assert_eq!((editor.system().decisions.len(), editor.system().outputs[3].name.as_str()), (1, "Width"));
+}
+
+#[test]
+fn each_input_of_a_grid_has_its_own_number_of_sets() {
+    let (mut editor, _folder) = learned_from(fruit());
+    editor.choose("Method", "Plain rules");
+    editor.choose("Sets on each input", "2 sets each");
+    editor.choose("Sets on Width", "4 sets");
+    wait(&mut editor);
+    editor.click("Open with 3 rules");
+    assert!(editor.system().inputs[1].find_set("VeryHigh").is_some() && editor.system().inputs[0].sets.len() == 2);
 }
 
 #[test]
@@ -71,7 +98,7 @@ fn an_unclear_decimal_mark_is_asked_for_before_anything_is_learned() {
     assert!(editor.shows("may be 1.1") && !editor.shows("Open with"));
     editor.click("Comma (1.234,5)");
     wait(&mut editor);
-    editor.click("Open with 2 rules");
+    editor.click("Open with 1 rule");
     assert!(editor.system().inputs.iter().any(|input| input.name == "Far" && input.range.max > 7000.0));
 }
 

@@ -142,10 +142,16 @@ impl Set {
         format!("{FORMULA}{}", index + 1)
     }
 
+    /// Whether the set's name only numbers it, as [`Self::formula_name`] does.
+    #[doc(hidden)]
+    pub fn is_numbered_formula(&self) -> bool {
+        self.name.strip_prefix(FORMULA).is_some_and(|rest| rest.parse::<usize>().is_ok())
+    }
+
     /// What a rule shows for the set: its title, or its formula if the name only numbers that.
     #[doc(hidden)]
     pub fn wording(&self) -> Cow<'_, str> {
-        let is_numbered = self.name.strip_prefix(FORMULA).is_some_and(|rest| rest.parse::<usize>().is_ok());
+        let is_numbered = self.is_numbered_formula();
         match &self.function.shape {
             Shape::Linear(linear) if is_numbered => linear.to_string().into(),
             Shape::Curve(curve) if is_numbered && curve.kind == Kind::Singleton => {

@@ -36,8 +36,10 @@ pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usi
         format!("{} is {values}", variable.name)
     });
     let place = if limited.is_empty() { "anywhere".into() } else { format!("where {}", name::list(words, "and")) };
+    let decision = super::gaps::classes_with(system, output).map(|(decision, _)| &decision.name);
+    let subject = decision.map_or_else(|| system.outputs[output].name.clone(), |name| format!("any class of {name}"));
     let warning = |advice: &str| {
-        let message = format!("no rule fires for {} {place}{advice}", system.outputs[output].name);
+        let message = format!("no rule fires for {subject} {place}{advice}");
         Diagnostic::warning(Code::Gap, Place::Point(point.clone()), message)
     };
     if limited.is_empty() {
@@ -55,6 +57,9 @@ pub fn describe(system: &System, engine: &Engine, cells: &Cells<'_>, output: usi
         };
         conditions.push(Clause::new(&input.name, &set.name));
         strength = system.settings.and.apply(strength, degree);
+    }
+    if decision.is_some() {
+        return warning("; add a rule for the class that is right there");
     }
     let around = || result_around(system, engine, cells, output, gap, &limited);
     let variable = &system.outputs[output];

@@ -2,11 +2,13 @@
 //!
 //! The search splits the inputs' space at the edges of the sets' supports. A part is done with as
 //! soon as one rule fires throughout it, and is a gap once no rule can fire anywhere in it.
+//!
+//! A class's score is rightly 0 wherever another class is meant, so the classes of a decision are searched as one.
 
 use super::cells::{Bounds, Cells, Level, Region, either};
 use super::gap_report;
 use crate::runtime::engine::{CompiledRule, Engine};
-use crate::runtime::model::{Code, Diagnostic, Place, Side, System};
+use crate::runtime::model::{Code, Decision, Diagnostic, Fallback, Place, Side, System};
 use crate::tools::progress::Progress;
 
 /// How many clauses the search may weigh against regions, over all the outputs.
@@ -33,11 +35,26 @@ pub enum Doubt {
 }
 
 pub fn find(system: &System, engine: &Engine, cells: &Cells<'_>, progress: &Progress) -> Vec<Diagnostic> {
-    report(system, engine, cells, search(engine, cells, BUDGET, progress))
+    report(system, engine, cells, search(system, engine, cells, BUDGET, progress))
 }
 
-/// Each output's gaps.
+/// The decision among classes that an output is in, with the indices of its outputs. A class's score is a sum that is 0
+/// where no rule fires for it.
+pub fn classes_with(system: &System, output: usize) -> Option<(&Decision, Vec<usize>)> {
+    let is_score = |&index: &usize| {
+        let own = &system.outputs[index];
+        system.inference(own).defuzzifier.is_sum() && own.output.fallback == Fallback::Value(0.0)
+    };
+    let members = |decision: &Decision| -> Vec<usize> {
+        decision.outputs.iter().filter_map(|name| system.find_on(Side::Output, name)).collect()
+    };
+    let decisions = system.decisions.iter().filter(|_| is_score(&output)).map(|decision| (decision, members(decision)));
+    decisions.into_iter().find(|(_, members)| members.contains(&output) && members.iter().all(is_score))
+}
+
+/// Each output's gaps. Those of a decision's classes are given for its first.
 pub fn search(
+    system: &System,
     engine: &Engine,
     cells: &Cells<'_>,
     mut budget: usize,
@@ -46,7 +63,11 @@ pub fn search(
     let (base, outputs, evaluation) = (engine.rules(), engine.output_names().len(), super::evaluation_cost(engine));
     let may_pass_over = base.activation_may_leave_gaps();
     let search = |output: usize| {
-        let concludes = |rule: &CompiledRule| rule.conclusions.iter().any(|conclusion| conclusion.output == output);
+        let group = classes_with(system, output).map_or(vec![output], |(_, classes)| classes);
+        if group[0] != output {
+            return (Vec::new(), None);
+        }
+        let concludes = |rule: &CompiledRule| rule.conclusions.iter().any(|it| group.contains(&it.output));
         let rules: Vec<&CompiledRule> =
             base.rules.iter().filter(|rule| rule.weight > 0.0 && (base.chained || concludes(rule))).collect();
         // One hard output must not starve the others.
@@ -54,7 +75,7 @@ pub fn search(
         let mut search = Search {
             engine,
             cells,
-            output,
+            outputs: &group,
             rules: &rules,
             may_pass_over,
             gaps: Vec::new(),
@@ -97,7 +118,8 @@ pub fn report(
 struct Search<'a> {
     engine: &'a Engine,
     cells: &'a Cells<'a>,
-    output: usize,
+    /// The outputs of which any one closes a gap.
+    outputs: &'a [usize],
     rules: &'a [&'a CompiledRule],
     /// Whether a rule that is above zero may still not be chosen to fire.
     may_pass_over: bool,
@@ -173,10 +195,10 @@ impl<'a> Search<'a> {
                 if strength.least == Level::Zero {
                     given.least = Level::Zero;
                 }
-                if conclusion.output == self.output && given.least > Level::Zero {
+                if self.outputs.contains(&conclusion.output) && given.least > Level::Zero {
                     return None;
                 }
-                may_fire |= conclusion.output == self.output && given.most > Level::Zero;
+                may_fire |= self.outputs.contains(&conclusion.output) && given.most > Level::Zero;
                 if let Some(slot) = concluded.get_mut(conclusion.slot.0) {
                     *slot = either(conclusion.slot.1, *slot, given);
                 }
@@ -239,6 +261,6 @@ impl<'a> Search<'a> {
     }
 
     fn is_gap(&self, point: &[f64]) -> bool {
-        self.engine.trace(point).is_ok_and(|trace| !trace.outputs[self.output].any_rule_fired())
+        self.engine.trace(point).is_ok_and(|trace| self.outputs.iter().all(|&it| !trace.outputs[it].any_rule_fired()))
     }
 }

@@ -44,8 +44,10 @@ impl<'a> FuzzyResult<'a> {
         format!("{output} (strongest)")
     }
 
-    /// Whether a design's output at this index can be put in words: it is no controller's signal, and has several sets.
+    /// Whether a design's output at this index can be put in words: it is no controller's signal, and has several
+    /// sets with names in words.
     pub fn has_words(design: &Design, output: usize) -> bool {
-        !design.has_controller() && design.interface().outputs[output].sets.len() > 1
+        let sets = || design.interface().outputs[output].sets.iter();
+        !design.has_controller() && sets().filter(|set| !set.is_numbered_formula()).count() > 1
     }
 }

@@ -1,7 +1,7 @@
 //! How far results are from what a table expects.
 
 use super::Data;
-use crate::runtime::model::{Range, Variable, name};
+use crate::runtime::model::{Range, Variable, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics::mean;
 
@@ -83,7 +83,11 @@ impl Data {
         let other = decision.contenders.len();
         let contender = |class: &String| {
             let by_label = decision.contenders.iter().find(|it| name::same(&it.label, class));
-            let found = by_label.or_else(|| decision.find(class));
+            // A code is the same class however it is written, as 2 or 2.0.
+            let value = |text: &str| number::parse_in(text, number::Mark::Unknown).ok();
+            let by_value =
+                || decision.contenders.iter().find(|it| value(class).is_some() && value(&it.label) == value(class));
+            let found = by_label.or_else(|| decision.find(class)).or_else(by_value);
             decision.contenders.iter().position(|it| Some(it) == found).unwrap_or(other)
         };
         let contenders: Vec<usize> = labels.classes.iter().map(contender).collect();

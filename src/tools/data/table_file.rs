@@ -9,6 +9,8 @@ use crate::tools::progress::Progress;
 
 /// How the name of a file of tables may end.
 pub const TABLE_EXTENSIONS: [&str; 6] = ["csv", "tsv", "xlsx", "xlsm", "xls", "ods"];
+/// How much of a table tells what kind it is. Reading this much takes no longer than a frame.
+const SAMPLE_BYTES: usize = 32 << 10;
 
 /// A text table, or an unpacked workbook.
 #[derive(Debug, PartialEq)]
@@ -42,9 +44,9 @@ impl TableFile {
         self.sheets[0].name.is_some()
     }
 
-    /// The file with each sheet cut off after so many bytes, which is enough to tell what kind of table it has.
-    pub fn start(&self, bytes: usize) -> Self {
-        Self { sheets: self.sheets.iter().map(|sheet| sheet.start(bytes)).collect() }
+    /// The file with each sheet cut off after its first rows, which are enough to tell what kind of table it has.
+    pub fn sample(&self) -> Self {
+        Self { sheets: self.sheets.iter().map(|sheet| sheet.start(SAMPLE_BYTES)).collect() }
     }
 
     /// The sheet to read for some variables: the one that is stated, or else the only one that suits them.

@@ -2,7 +2,7 @@
 
 use super::scan::View;
 use super::{ModelKind, Series};
-use crate::tools::data::{Log, LogColumn, Problem, Readings};
+use crate::tools::data::{DecimalMark, Log, LogColumn, Problem, ReadOptions, Readings, TableFile};
 
 /// The most columns that are tried in pairs.
 const MAX_TRIED: usize = 8;
@@ -26,9 +26,19 @@ pub struct LogColumns {
 }
 
 impl LogColumns {
+    /// Whether the start of a table is a log against time, which a plant could be fitted to.
+    pub fn is_time_log(file: &TableFile, sheet: Option<&str>) -> bool {
+        let start = file.sample();
+        // A decimal mark that is in doubt is asked for later, and changes nothing about what kind of table this is.
+        [None, Some(DecimalMark::Point)].into_iter().any(|decimal_mark| {
+            let options = ReadOptions { sheet: sheet.map(String::from), decimal_mark, ..ReadOptions::default() };
+            Log::of(&start, &[], &options).is_ok_and(|log| Self::has_time_and_signals(&log))
+        })
+    }
+
     /// Whether a table has a rising column that is called a time, and two others of numbers. One of those must be smooth
     /// or have a signal's name, which tells a log from a register of cases that is kept by date.
-    pub fn is_time_log(log: &Log) -> bool {
+    fn has_time_and_signals(log: &Log) -> bool {
         let Some(time) = time_column(log).filter(|&time| log.columns[time].is_called_time()) else { return false };
         let signals = Vec::from_iter(signals(log, time).into_iter().map(|at| &log.columns[at]));
         let is_named = |column: &LogColumn| has_word(column, INPUT_WORDS) || has_word(column, OUTPUT_WORDS);

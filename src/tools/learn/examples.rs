@@ -60,6 +60,10 @@ struct Cleaned {
 }
 
 impl Examples {
+    /// Why a log against time is a poor table to learn from.
+    pub const TIME_LOG: &str =
+        "this looks like a log against time, whose rows depend on those before them, and learning takes each row alone";
+
     /// Takes the complete rows of the chosen columns.
     ///
     /// # Errors

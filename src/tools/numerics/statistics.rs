@@ -84,6 +84,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn twenty_rows_that_are_all_right_promise_only_five_in_six() {
+        let (share, interval) = share_interval(20, 20);
+        assert!(share == 1.0 && (interval.min - 0.8389).abs() < 1e-4 && interval.max > 0.999_999);
+    }
+
+    #[test]
     fn the_margin_is_that_of_the_paired_differences() {
         assert!((t_quantile(9) - 2.262).abs() < 1e-3 && (t_quantile(29) - 2.045).abs() < 1e-3);
         // The differences 1, 2 and 3 have a standard error of 1 / √3.

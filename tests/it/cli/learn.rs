@@ -1,6 +1,8 @@
 //! `learn`.
 
 mod agreement;
+mod columns;
+mod truth;
 
 use fuzzyforge::{Defuzzifier, Engine, SNorm, SetShape, System, TNorm};
 use rand::{RngExt, SeedableRng};
@@ -61,7 +63,8 @@ fn a_known_system_is_recovered_from_its_own_rows() {
     assert_mentions(&folder.run("learn t.csv --output Y --out new.json").stdout, &["Learned 2 rules", "linear fit"]);
     let learned = System::load(folder.path("new.json")).unwrap();
     assert!(largest_gap(&learned, &known()) < 0.02, "{}", folder.read("new.json"));
-    assert_eq!(Vec::from_iter(learned.rule_texts()), Vec::from_iter(known().rule_texts()));
+    let rules = ["IF A IS Low THEN Y IS Formula1", "IF A IS High THEN Y IS Formula2"];
+    assert_eq!(Vec::from_iter(learned.rule_texts()), rules);
 }
 
 #[test]
@@ -83,7 +86,10 @@ fn neither_the_check_table_nor_the_threads_change_the_system() {
 fn classes_are_named_as_the_table_spelt_them() {
     let folder = Folder::new().with("t.csv", birds(60, 1)).with("new.csv", birds(30, 2));
     assert_mentions(&folder.run("learn t.csv --output kind_of_bird --out b.json").stdout, &["commonest class"]);
-    assert_mentions(&folder.read("b.json"), &["Supported by 20 of 60 rows", "Wing_mm IS Low"]);
+    assert_mentions(
+        &folder.read("b.json"),
+        &["Fires for 20 of 60 rows, and is right for 100% of them", "Wing_mm IS Low"],
+    );
     let results = folder.run("eval b.json --csv new.csv").stdout;
     let rows: Vec<_> = csv::Reader::from_reader(results.as_bytes()).records().map(Result::unwrap).collect();
     assert!(rows.len() == 30 && rows.iter().all(|row| row[2] == row[row.len() - 1]), "{results}");
@@ -103,7 +109,7 @@ fn what_is_left_out_is_named_and_counted() {
         format!("{},north,7,{},{}", row + 1, if row % 10 == 3 { "NA".into() } else { a.to_string() }, a * a)
     });
     let run = Folder::new().with("t.csv", messy).run("learn t.csv --output Y --out new.json --json");
-    let notes = ["Row looks like an id", "Site is text", "Probe is constant", "4 rows (the first on line 5)"];
+    let notes = ["Row looks like an id", "Site is constant", "Probe is constant", "4 rows (the first on line 5)"];
     assert_mentions(&run.stderr, &notes);
     assert_eq!((run.json()["rows"].as_u64(), &run.json()["inputs"]), (Some(36), &serde_json::json!(["A"])));
 }
@@ -159,6 +165,10 @@ fn tables_and_options_that_cannot_work_are_refused() {
     for (call, status, parts) in [
         ("t.csv --output Y --method grid --sets 5", 1, &["125 rules", "40 rows", "clusters"][..]),
         ("t.csv --output Y --method clusters --sets 3", 2, &["--sets goes with"]),
+        ("t.csv --output Y --method grid --max-conditions 2", 2, &["--max-conditions goes with"]),
+        ("t.csv --output Y --sets 2,3", 1, &["2 numbers of sets", "A, B and Noise"]),
+        ("t.csv --output Y --classes", 1, &["Y looks like an id"]),
+        ("birds.csv --output KindOfBird --method formulas", 1, &["cannot conclude a class"]),
         ("t.csv --output Nois", 1, &["t.csv", "did you mean \"Noise\""]),
         ("t.csv --output Y --inputs A,Y", 1, &["Y is the output"]),
         ("few.csv --output Y", 1, &["5 complete rows", "at least 12"]),
@@ -175,7 +185,7 @@ fn tables_and_options_that_cannot_work_are_refused() {
 #[test]
 fn a_learned_system_gives_the_same_results_as_a_fis_file() {
     let folder = Folder::new().with("t.csv", wave(100, 1));
-    folder.run("learn t.csv --output Y --out new.json --max-rules 4");
+    folder.run("learn t.csv --output Y --out new.json --max-rules 4 --method clusters");
     assert_eq!(folder.run("convert new.json new.fis").status, 0);
     let [own, exported] = ["new.json", "new.fis"].map(|file| Engine::new(&System::load(folder.path(file)).unwrap()));
     for at in [[0.1, 0.9], [0.5, 0.5], [0.8, 0.2]] {

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fuzzyforge::internal::data::{DecimalMark, Log, ReadOptions, TableFile, Variables};
+use fuzzyforge::internal::data::{ReadOptions, TableFile, Variables};
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::identify::LogColumns;
 use serde::{Deserialize, Serialize};
 
 /// The most pasted text that is kept in the settings and in a recovery file.
 pub const MAX_KEPT_BYTES: usize = 1 << 20;
-/// How much of a table tells what kind it is. Reading this much takes no longer than a frame.
-const SAMPLE_BYTES: usize = 32 << 10;
 
 /// Where a table comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,17 +88,11 @@ impl OpenTable {
 
     /// The first rows of each sheet.
     pub fn sample(&self) -> TableFile {
-        self.file.start(SAMPLE_BYTES)
+        self.file.sample()
     }
 
     /// Whether the table is a log against time, which a plant could be fitted to.
     pub fn is_time_log(&self) -> bool {
-        let (sample, sheet) = (self.sample(), &self.source.options.sheet);
-        // A decimal mark that is in doubt is asked for later, and changes nothing about what kind of table this is.
-        [None, Some(DecimalMark::Point)].into_iter().any(|decimal_mark| {
-            let log =
-                Log::of(&sample, &[], &ReadOptions { sheet: sheet.clone(), decimal_mark, ..ReadOptions::default() });
-            log.is_ok_and(|log| LogColumns::is_time_log(&log))
-        })
+        LogColumns::is_time_log(&self.file, self.source.options.sheet.as_deref())
     }
 }

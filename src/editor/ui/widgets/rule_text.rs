@@ -159,7 +159,7 @@ impl Brief<'_> {
         if self.underlined == Some(self.clauses) {
             format.underline = Stroke::new(1.0, format.color);
         }
-        self.job.append(number.as_deref().unwrap_or(set), 0.0, format);
+        self.job.append(number.as_deref().unwrap_or(&set), 0.0, format);
         self.clauses += 1;
     }
 

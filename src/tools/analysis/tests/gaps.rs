@@ -28,7 +28,7 @@ fn reported_gaps_are_real_and_sampled_gaps_are_reported() {
         let engine = Engine::new(&system);
         assert!(!engine.is_partial(), "seed {seed}: {:?}", engine.diagnostics());
         let cells = Cells::of(&system, engine.rules());
-        let outputs = gaps::search(&engine, &cells, 10_000_000, &Progress::default());
+        let outputs = gaps::search(&system, &engine, &cells, 10_000_000, &Progress::default());
         for (output, (gaps, doubt)) in outputs.iter().enumerate() {
             assert!(gaps.iter().all(|gap| !fires(&engine, output, &gap.point)), "seed {seed}");
             covered += usize::from(gaps.is_empty() && doubt.is_none());
@@ -82,7 +82,7 @@ fn a_search_that_runs_out_of_budget_says_so() {
     let system = sliver();
     let engine = Engine::new(&system);
     let cells = Cells::of(&system, engine.rules());
-    let outputs = gaps::search(&engine, &cells, 40, &Progress::default());
+    let outputs = gaps::search(&system, &engine, &cells, 40, &Progress::default());
     assert_eq!(outputs[0].1, Some(Doubt::OutOfBudget));
     let [doubt] = &gaps::report(&system, &engine, &cells, outputs)[..] else { panic!("there should be one finding") };
     assert!(doubt.code == Code::GapSearchIncomplete && doubt.message.contains("incomplete"));

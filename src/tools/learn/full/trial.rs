@@ -15,6 +15,9 @@ use crate::tools::progress::Progress;
 pub const RIDGES: [f64; 3] = [1e-6, 1e-3, 0.1];
 /// A stronger ridge is safer on rows unlike those seen, so it is taken at up to so many times the loss.
 const RIDGE_ALLOWANCE: f64 = 1.03;
+/// A ridge is given up if after so many steps it has more than so many times the loss of another.
+const RACE_STEPS: usize = 1;
+const RACE_ALLOWANCE: f64 = 1.5;
 /// How different two sets may be and still be merged, from bold to careful.
 const TOLERANCES: [f64; 3] = [0.6, 0.4, 0.2];
 const MAX_STEPS: usize = 60;
@@ -130,7 +133,7 @@ impl Trial {
     pub fn run(context: &Context<'_>, plan: Plan, ridges: &[f64]) -> Option<Self> {
         let folds = context.folds_of(&plan);
         let starts: Vec<Model> = folds.par_iter().map(|fold| context.start(&plan, &fold.training, ridges[0])).collect();
-        let ridges = if starts[0].has_lines() { ridges } else { &ridges[..1] };
+        let ridges = promising(&starts[0], &folds[0], ridges, context.task.progress);
         let most = context.max_steps(&starts[0], &folds[0].training);
         let with_ridge = |&ridge: &f64| {
             let train = |(fold, start): (&Fold, &Model)| {
@@ -183,20 +186,40 @@ impl Trial {
 
     /// The model that this training gives on `rows`, which are the context's with only the plan's inputs.
     ///
-    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the
-    /// folds' models, which validation vouches for, are tuned further on all rows, and the best fit is taken.
+    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the best
+    /// of the folds' models, which validation vouches for, is tuned further on all rows, and the better fit is taken.
     pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
         let (progress, method) = (context.task.progress, self.plan.method);
         let some = if method == LearningMethod::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
         let trainer = Trainer::new(&some, self.ridge);
-        let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress);
-        let anew = tuned.and_then(|tuned| self.simplify(tuned, &some, progress));
-        let refit = |model: &Model| trainer.train(model.clone(), self.steps.div_ceil(3), progress);
-        let refitted: Vec<Model> = self.models.par_iter().filter_map(refit).collect();
+        let anew = || {
+            let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress)?;
+            self.simplify(tuned, &some, progress)
+        };
+        let refitted = || {
+            let tallied = self.models.iter().map(|model| (model.tally(&some).squares, model));
+            let (_, best) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            trainer.train(best.clone(), self.steps.div_ceil(3), progress)
+        };
+        let (anew, refitted) = rayon::join(anew, refitted);
         let tallied = anew.into_iter().chain(refitted).map(|model| (model.tally(&some).squares, model));
         let (_, model) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let model =
             if some.len() < rows.len() { Trainer::new(rows, self.ridge).train(model, 0, progress)? } else { model };
         (!progress.is_cancelled()).then_some(model)
     }
+}
+
+/// The ridges that are not far behind after the first steps on one fold.
+fn promising(start: &Model, fold: &Fold, ridges: &[f64], progress: &Progress) -> Vec<f64> {
+    if !start.has_lines() || ridges.len() == 1 {
+        return ridges[..1].to_vec();
+    }
+    let loss = |&ridge: &f64| {
+        let model = Trainer::new(&fold.training, ridge).train(start.clone(), RACE_STEPS, progress);
+        model.map_or(f64::INFINITY, |model| model.tally(&fold.validation).loss())
+    };
+    let losses: Vec<f64> = ridges.par_iter().map(loss).collect();
+    let allowed = RACE_ALLOWANCE * losses.iter().copied().fold(f64::INFINITY, f64::min);
+    ridges.iter().zip(losses).filter(|(_, loss)| *loss <= allowed).map(|(&ridge, _)| ridge).collect()
 }

@@ -81,13 +81,13 @@ impl<'a> Solved<'a> {
         (self.outputs.iter().map(|it| it.charged_variance.ln()).sum::<f64>() / self.outputs.len() as f64).exp()
     }
 
-    fn squares(&self) -> f64 {
+    pub(super) fn squares(&self) -> f64 {
         (self.firing.sample.len * self.outputs.len()) as f64 * self.mean_variance()
     }
 
     /// The numbers that tuning moves, each with its present value: two for each cut, and then the logarithms of the
     /// weights and the levels of each rule base in words.
-    fn unknowns(&self) -> Vec<(Unknown, f64)> {
+    pub(super) fn unknowns(&self) -> Vec<(Unknown, f64)> {
         let (model, mut unknowns) = (&self.model, Vec::new());
         for (index, cut) in model.cuts.iter().enumerate() {
             unknowns.extend(cut.unknowns(&self.firing.sample.inputs[cut.input], model.room(index)));
@@ -103,7 +103,7 @@ impl<'a> Solved<'a> {
     }
 
     /// The model with a value for each of [`Self::unknowns`].
-    fn moved(&self, position: &[f64]) -> Model {
+    pub(super) fn moved(&self, position: &[f64]) -> Model {
         let (mut model, mut values) = (self.model.clone(), position.iter().copied());
         let mut next = || values.next().unwrap_or_default();
         model.cuts.iter_mut().for_each(|cut| (cut.position, cut.width) = (next(), next().exp()));

@@ -74,11 +74,12 @@ impl Source {
         (0..FRESH_ROWS).map(loss).collect()
     }
 
-    /// Learns from a table, and returns the reported figure's rank. A low one flatters the system.
-    fn rank(self) -> f64 {
+    /// Learns from a table, and returns the reported figure's rank, and whether its interval holds the figure on fresh
+    /// rows. A low rank flatters the system.
+    fn rank(self) -> (f64, bool) {
         let mut random = Pcg64Mcg::seed_from_u64(self.index as u64);
         let folder = Folder::new().with("t.csv", self.table(&mut random));
-        let report = folder.run("learn t.csv --output Y --out new.json --max-rules 6 --json").json();
+        let report = folder.run("learn t.csv --output Y --out new.json --max-rules 4 --json").json();
         let (figure, rows) = (report["held_back"].as_f64().unwrap(), report["held_back_rows"].as_u64().unwrap());
         let reported = if self.has_classes() { 1.0 - figure } else { figure * figure };
         let losses = self.losses(&Engine::new(&System::load(folder.path("new.json")).unwrap()), &mut random);
@@ -92,13 +93,18 @@ impl Source {
         let fresh = losses.iter().sum::<f64>() / FRESH_ROWS as f64;
         let (reported, fresh) = if self.has_classes() { (reported, fresh) } else { (figure, fresh.sqrt()) };
         println!("table {}: reported {reported:.3e} on {rows} rows, fresh {fresh:.3e}, rank {rank:.4}", self.index);
-        rank
+        let [least, most] = [0, 1].map(|end| report["interval"][end].as_f64().unwrap());
+        (rank, (least..=most).contains(&if self.has_classes() { 1.0 - fresh } else { fresh }))
     }
 }
 
 #[test]
 fn the_reported_figure_is_that_of_the_written_system_on_fresh_rows() {
-    let ranks: Vec<f64> = (0..TABLES).map(|index| Source { index }.rank()).collect();
+    let (ranks, are_held): (Vec<f64>, Vec<bool>) = (0..TABLES).map(|index| Source { index }.rank()).unzip();
+    // No interval from a few rows can allow for a rare large miss that none of them has, so it falls short of 95% here.
+    let held = are_held.iter().filter(|&&is_held| is_held).count();
+    println!("the interval holds the figure on fresh rows in {held} of {TABLES} tables");
+    assert!(held >= TABLES * 3 / 4);
     // A true figure is below all 2,000 samples once in 2,001 tables, so 6% of seeds would fail here by chance.
     assert!(ranks.iter().all(|&rank| rank > 0.0), "a figure is too good to be true: {ranks:?}");
     // Of 120 uniform ranks, 6 are expected in the outer 5%, and more than 14 with a chance of 0.1%.
@@ -120,19 +126,9 @@ fn a_product_is_learned_well_whatever_rows_are_drawn() {
             })
         };
         let folder = Folder::new().with("t.csv", watts(80, seed)).with("new.csv", watts(200, 100 + seed));
-        let report = folder.run("learn t.csv --output Watts --out w.json --max-rules 3 --check new.csv --json").json();
+        let report = folder
+            .run("learn t.csv --output Watts --out w.json --method clusters --max-rules 3 --check new.csv --json")
+            .json();
         assert!(report["check"].as_f64().unwrap() < 1.0, "seed {seed}: {report}");
     }
-}
-
-/// The two rules overlap so far here that each one's line alone says the opposite of the table.
-#[test]
-fn a_conclusion_is_named_as_the_table_has_it() {
-    let rows = super::table("Damage,Price", 60, 0, |_, row| {
-        let damage = 100.0 + 65.0 * row as f64;
-        format!("{damage},{:.0}", 400.0 + 0.2 * damage.powf(1.2))
-    });
-    let folder = Folder::new().with("t.csv", rows);
-    assert_eq!(folder.run("learn t.csv --output Price --out p.json --max-rules 2").status, 0);
-    assert!(folder.read("p.json").contains("IF Damage IS Low THEN Price IS Low"));
 }

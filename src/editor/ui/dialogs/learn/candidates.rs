@@ -2,19 +2,27 @@
 
 use egui::{Align2, Color32, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 use egui_plot::{HLine, Line, LineStyle, Points};
-use fuzzyforge::internal::learn::{Candidate, Measure, Outcome};
+use fuzzyforge::internal::learn::{Candidate, Figures, Measure, Outcome};
 use fuzzyforge::internal::model::{Choice, Range, Side, name};
 
 use crate::editor::ui::theme::{self, ROW, colors};
-use crate::editor::ui::widgets::{Icon, Named, chart, layout};
+use crate::editor::ui::widgets::{Icon, Named, chart, layout, one_of};
 
 const FIGURE_WIDTH: f32 = 72.0;
+const OUTPUT_WIDTH: f32 = 140.0;
+/// A tooltip lists at most so many rules.
+const MAX_LISTED_RULES: usize = 12;
 
 /// Draws the chart and the list of candidates, and returns the one that was clicked.
 pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
-    let (colors, measure) = (colors(ui), outcome.measure);
-    layout::hint(ui, format!("{} by number of rules", measure.caption()));
-    plot(ui, outcome, ui.available_height() * 0.42);
+    let output = caption(ui, outcome);
+    let (colors, measure) = (colors(ui), outcome.outputs[output].measure);
+    plot(ui, outcome, output, ui.available_height() * 0.38);
+    let interval = measure.format_interval(outcome.candidates[outcome.chosen].figures[output].interval);
+    layout::hint(ui, format!("On new rows, expect {interval} (from {} held-back rows)", outcome.held_back_rows))
+        .on_hover_text(
+            "This is the 95% confidence interval for the marked one. Held-back rows train nothing and choose nothing",
+        );
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, header) = ui.allocate_space(vec2(ui.available_width(), ROW));
     paint_row(
@@ -27,7 +35,8 @@ pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
     let mut clicked = None;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-        let baseline = [&layout::sentence(measure.baseline()), "", "", &measure.format(outcome.baseline)];
+        let baseline =
+            [&layout::sentence(measure.baseline()), "", "", &measure.format(outcome.outputs[output].baseline)];
         paint_row(ui, rect, baseline, [colors.weak; 4]);
         for (index, candidate) in outcome.candidates.iter().enumerate() {
             let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
@@ -35,18 +44,44 @@ pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
             if index == outcome.chosen {
                 Icon::Check.paint(ui.painter(), rect.left_center() + vec2(11.0, 0.0), colors.accent);
             }
-            let system = &candidate.system;
-            let size =
-                format!("{}, {}", name::count(system.rules.len(), "rule"), name::count(system.inputs.len(), "input"));
+            let (rules, inputs) = (candidate.size.rules, candidate.system.inputs.len());
+            let (kind, figures) = (candidate.method.caption().to_lowercase(), candidate.figures[output]);
+            let size = format!("{}, {}, {kind}", name::count(rules, "rule"), name::count(inputs, "input"));
             let [training, validation, held_back] =
-                [candidate.training, candidate.validation, candidate.held_back].map(|figure| measure.format(figure));
+                [figures.training, figures.validation, figures.held_back].map(|figure| measure.format(figure));
             let texts = [&*size, &training, &validation, &held_back];
             paint_row(ui, rect, texts, [colors.text, colors.text, colors.text, colors.strong]);
-            let about = format!("{} on {}", candidate.method.caption(), name::list(system.names(Side::Input), "and"));
-            clicked = response.named(Role::Button, &size).on_hover_text(about).clicked().then_some(index).or(clicked);
+            let response = response.named(Role::Button, &size).on_hover_ui(|ui| rules_of(ui, candidate));
+            clicked = response.clicked().then_some(index).or(clicked);
         }
     });
     clicked
+}
+
+/// Says what the figures are, and gives the index of the output that they are for.
+fn caption(ui: &mut Ui, outcome: &Outcome) -> usize {
+    let id = ui.scope_id().with("shown output");
+    let output = ui.data(|data| data.get_temp(id)).filter(|&it: &usize| it < outcome.outputs.len()).unwrap_or(0);
+    let text = format!("{} by size, in conditions and coefficients", outcome.outputs[output].measure.caption());
+    let choose = |ui: &mut Ui| {
+        let (all, caption) = (0..outcome.outputs.len(), |output: usize| &outcome.outputs[output].caption);
+        if all.len() > 1
+            && let Some(new) = one_of(ui, "Output to judge by", output, all, OUTPUT_WIDTH, caption)
+        {
+            ui.data_mut(|data| data.insert_temp(id, new));
+        }
+    };
+    layout::sides(ui, |ui| drop(layout::hint(ui, text)), choose);
+    output
+}
+
+/// A candidate's rules or, if they are too long to read here, its inputs.
+fn rules_of(ui: &mut Ui, Candidate { system, method, .. }: &Candidate) {
+    if method.is_short() && system.rules.len() <= MAX_LISTED_RULES {
+        system.rules.iter().for_each(|rule| drop(ui.label(system.rule_as_typed(rule))));
+    } else {
+        ui.label(format!("{} on {}", method.caption(), name::list(system.names(Side::Input), "and")));
+    }
 }
 
 fn paint_row(ui: &Ui, rect: Rect, texts: [&str; 4], colors: [Color32; 4]) {
@@ -59,24 +94,27 @@ fn paint_row(ui: &Ui, rect: Rect, texts: [&str; 4], colors: [Color32; 4]) {
     }
 }
 
-fn plot(ui: &mut Ui, outcome: &Outcome, height: f32) {
-    let (colors, scale) = (colors(ui), if outcome.measure == Measure::Accuracy { 100.0 } else { 1.0 });
-    let points = |figure: fn(&Candidate) -> f64| -> Vec<[f64; 2]> {
-        outcome.candidates.iter().map(|it| [it.system.rules.len() as f64, scale * figure(it)]).collect()
+fn plot(ui: &mut Ui, outcome: &Outcome, output: usize, height: f32) {
+    let (measure, baseline) = (outcome.outputs[output].measure, outcome.outputs[output].baseline);
+    let (colors, scale) = (colors(ui), if measure == Measure::Accuracy { 100.0 } else { 1.0 });
+    let points = |figure: fn(Figures) -> f64| -> Vec<[f64; 2]> {
+        outcome.candidates.iter().map(|it| [it.size.total() as f64, scale * figure(it.figures[output])]).collect()
     };
     let (training, validation) = (points(|it| it.training), points(|it| it.validation));
     let held_back = points(|it| it.held_back);
-    let top = match outcome.measure {
+    let interval = [points(|it| it.interval.min), points(|it| it.interval.max)].map(|ends| ends[outcome.chosen]);
+    let top = match measure {
         Measure::Accuracy => 100.0,
-        Measure::Rms => held_back.iter().chain(&validation).fold(outcome.baseline, |top, point| point[1].max(top)),
+        Measure::Rms => held_back.iter().chain(&validation).fold(baseline, |top, point| point[1].max(top)),
     };
-    let most = held_back.last().map_or(0.0, |point| point[0]).max(8.0);
+    let most = held_back.iter().fold(8.0, |most, point| point[0].max(most));
     let y = Range::new(0.0, top * 1.1).or_drawable();
     let chart =
         chart(ui, "Size and error").height(height).default_x_bounds(0.0, most * 1.08).default_y_bounds(y.min, y.max);
     chart.show(ui, |plot| {
-        let baseline = HLine::new(layout::sentence(outcome.measure.baseline()), scale * outcome.baseline);
+        let baseline = HLine::new(layout::sentence(measure.baseline()), scale * baseline);
         plot.hline(baseline.color(colors.weak).style(LineStyle::dashed_dense()));
+        plot.line(Line::new("Confidence interval", interval.to_vec()).color(colors.strong).width(1.5));
         plot.points(Points::new("Chosen", vec![held_back[outcome.chosen]]).color(colors.strong).radius(5.5));
         for (name, points, set) in
             [("Training", training, 1), ("Validation", validation, 2), ("Held back", held_back, 0)]

@@ -5,7 +5,7 @@ mod columns;
 
 use egui::{RichText, ScrollArea, Ui};
 use fuzzyforge::internal::data::{Problem, Remedy};
-use fuzzyforge::internal::learn::{LearningMethod, Options};
+use fuzzyforge::internal::learn::{Examples, LearningMethod, Options, Outcome};
 use fuzzyforge::internal::model::{Severity, name};
 
 use super::{buttons, title};
@@ -17,8 +17,10 @@ use crate::editor::ui::widgets::{
 };
 
 const COLUMNS_WIDTH: f32 = 330.0;
-const MAX_HEIGHT: f32 = 400.0;
+const MAX_HEIGHT: f32 = 460.0;
 const RULE_LIMITS: [usize; 7] = [4, 8, 16, 32, 64, 200, 1000];
+const CONDITION_LIMITS: [usize; 5] = [1, 2, 3, 4, 6];
+const SET_COUNTS: [usize; 5] = [2, 3, 4, 5, 7];
 
 pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     title(ui, "New system from a table");
@@ -64,10 +66,10 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
     let (_, body) = ui.allocate_space(egui::vec2(ui.available_width(), height));
     let (left, right) = layout::split(body, COLUMNS_WIDTH.min(body.width() * 0.42));
     let side = &mut layout::child(ui, left, "columns");
-    columns::show(side, attempt, |ui| notes(ui, learning, attempt)).into_iter().for_each(&mut act);
+    columns::show(side, attempt, &learning.options, |ui| notes(ui, learning, attempt)).into_iter().for_each(&mut act);
 
     let side = &mut layout::child(ui, right.with_min_x(right.left() + layout::GAP), "candidates");
-    options_form(side, learning.options).map(LearningAction::Options).into_iter().for_each(&mut act);
+    options_form(side, &learning.options).map(LearningAction::Options).into_iter().for_each(&mut act);
     let mut opened = None;
     match &attempt.run {
         Ok(run) => opened = progress(side, run, &mut act),
@@ -88,7 +90,8 @@ pub fn show(ui: &mut Ui, learning: &Learning, out: &mut Outbox) {
 
 /// What was skipped or left out, and the decimal mark if it was stated.
 fn notes(ui: &mut Ui, learning: &Learning, attempt: &Attempt) -> Option<LearningAction> {
-    let notes = attempt.sheet.notes.iter().chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
+    let of_log = learning.is_time_log.then(|| Problem::whole(Examples::TIME_LOG));
+    let notes = of_log.iter().chain(&attempt.sheet.notes).chain(attempt.run.iter().flat_map(|run| &run.examples.notes));
     let lines = table_notes(notes);
     if !lines.is_empty() {
         ScrollArea::vertical().id_salt("notes").max_height(64.0).min_scrolled_height(0.0).show(ui, |ui| {
@@ -109,23 +112,37 @@ fn refusal(ui: &mut Ui, problem: &Problem, message: &str, act: &mut impl FnMut(L
     });
 }
 
-fn options_form(ui: &mut Ui, options: Options) -> Option<Options> {
-    let mut new = options;
+fn options_form(ui: &mut Ui, options: &Options) -> Option<Options> {
+    let mut new = options.clone();
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
         if let Some(method) = choice(ui, "Method", options.method, width) {
-            new = Options { method, sets: None, ..options };
+            new = Options { method, sets: Vec::new(), ..options.clone() };
         }
-        let limit = |most: Option<usize>| most.map_or("Any size".to_owned(), |most| format!("Up to {most} rules"));
+        let limit = |most: Option<usize>| most.map_or("Usual size".to_owned(), |most| format!("Up to {most} rules"));
         let limits = [None].into_iter().chain(RULE_LIMITS.map(Some));
         new.max_rules = one_of(ui, "Most rules", new.max_rules, limits, width, limit).unwrap_or(new.max_rules);
-        if matches!(options.method, LearningMethod::Grid | LearningMethod::Rules) {
-            let sets = |sets: Option<usize>| sets.map_or("Any sets".to_owned(), |sets| format!("{sets} sets each"));
-            let counts = [None].into_iter().chain([2, 3, 4, 5, 7].map(Some));
-            new.sets = one_of(ui, "Sets on each input", new.sets, counts, width, sets).unwrap_or(new.sets);
+        if options.method.is_short() {
+            let caption = |most: usize| format!("Up to {}", name::count(most, "condition"));
+            let most = options.max_conditions.unwrap_or(Options::USUAL_CONDITIONS);
+            new.max_conditions =
+                one_of(ui, "Most conditions", most, CONDITION_LIMITS, width, caption).or(new.max_conditions);
+        } else if options.method != LearningMethod::Clusters {
+            // With a number for each input, none of the choices is the current one.
+            let current =
+                options.sets.first().map(|&first| if options.sets.iter().all(|&it| it == first) { first } else { 0 });
+            let caption = |sets: Option<usize>| match sets {
+                None => "Any sets".to_owned(),
+                Some(0) => "Mixed sets".to_owned(),
+                Some(sets) => format!("{sets} sets each"),
+            };
+            let counts = [None].into_iter().chain(SET_COUNTS.map(Some));
+            if let Some(sets) = one_of(ui, "Sets on each input", current, counts, width, caption) {
+                new.sets = Vec::from_iter(sets);
+            }
         }
     });
-    (new != options).then_some(new)
+    (new != *options).then_some(new)
 }
 
 /// Shows how far the learning has got, and its candidates. Returns the one that was clicked.
@@ -137,11 +154,14 @@ fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Opt
             }
         }
         (_, Some(crash), _) => layout::crash_banner(ui, crash),
-        (.., None) => layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {}),
+        (.., None) if run.was_stopped => {
+            layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {})
+        }
+        (.., None) => layout::banner(ui, Severity::Warning, &layout::sentence(Outcome::NO_TRUE_RULE), |_| {}),
         (.., Some(outcome)) => {
-            let verdict = match outcome.beats_baseline(&outcome.candidates[outcome.chosen]) {
-                true => "The marked one is the smallest that validates about as well as the best".into(),
-                false => format!("The marked one does no better than the {}", outcome.measure.baseline()),
+            let verdict = match outcome.weaknesses(&outcome.candidates[outcome.chosen]).first() {
+                None => "The marked one is the simplest that validates about as well as the best".into(),
+                Some(weakness) => format!("The marked one {weakness}"),
             };
             layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});
         }

@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
         let (index, colors) = (self.clauses, self.colors);
         self.clauses += 1;
         let (variable, set) = self.system.clause_titles(clause);
-        let set = number.as_deref().unwrap_or(set);
+        let set = number.as_deref().unwrap_or(&set);
         let verb = clause.hedges.iter().fold("IS".to_owned(), |verb, hedge| format!("{verb} {}", hedge.caption()));
         let letters = "THEN ".len() + [variable, &verb, set].map(|word| word.chars().count() + 1).iter().sum::<usize>();
         let space = if letters as f32 * LETTER > self.width { " " } else { NO_BREAK };
@@ -210,7 +210,11 @@ impl<'a> Writer<'a> {
         self.characters += text.chars().count();
         self.words.extend(word.map(|word| (word, start..self.characters)));
         if !text.is_empty() {
-            self.job.append(&text.replace(' ', NO_BREAK), 0.0, format);
+            // A formula can be longer than a line, so it may break before each of its terms.
+            let whole = ["+", "-"].iter().fold(text.replace(' ', NO_BREAK), |text, sign| {
+                text.replace(&format!("{NO_BREAK}{sign}{NO_BREAK}"), &format!(" {sign}{NO_BREAK}"))
+            });
+            self.job.append(&whole, 0.0, format);
         }
     }
 
