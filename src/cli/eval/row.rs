@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use fuzzyforge::internal::analysis;
 use fuzzyforge::internal::data::FuzzyResult;
 use fuzzyforge::internal::design::DesignTrace;
 use fuzzyforge::internal::engine::Trace;
@@ -115,8 +116,10 @@ fn input_warnings(subject: &Subject, member: usize, given: &[f64], trace: &Trace
 
 fn output_warnings(subject: &Subject, member: usize, trace: &Trace) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for (output, result) in subject.chain.outputs_of(member).iter().zip(&trace.outputs) {
-        if result.fell_back {
+    for (index, (output, result)) in subject.chain.outputs_of(member).iter().zip(&trace.outputs).enumerate() {
+        // A class's score is rightly 0 where rules fire for another.
+        let classes = analysis::classes_with(&subject.chain.members()[member].system, index);
+        if result.fell_back && classes.is_none_or(|(_, all)| all.iter().all(|&class| trace.outputs[class].fell_back)) {
             warnings.push(("no-rule-fired", format!("{}: {}", output.name, result.fallback_reason(output))));
         } else if !result.value.is_finite() {
             warnings.push(("undefined-output", format!("{}: a formula has no finite value here", output.name)));

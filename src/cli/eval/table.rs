@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use fuzzyforge::internal::analysis;
 use fuzzyforge::internal::data::{
     self, FuzzyResult, IncompleteRows, Problem, Remedy, Row, RowTimes, RowWriter, Table, TableFile, VariableName,
     Variables, WorkbookWriter, Writer, result_heading,
 };
 use fuzzyforge::internal::files::{self, FileError, FileKind};
-use fuzzyforge::internal::model::{Variable, limits, name};
+use fuzzyforge::internal::model::{System, Variable, limits, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{ChainScratch, Feed, Port};
 
@@ -346,7 +347,8 @@ impl<'a> Block<'a> {
     /// Adds the rows that were just evaluated to the counts.
     fn count_warnings(&mut self) {
         let chain = &self.subject.chain;
-        self.fell_back += self.scratch.fallbacks();
+        let rows = self.outputs.chunks(chain.output_names().len().max(1)).take(self.evaluated.len());
+        self.fell_back += self.scratch.fallbacks().saturating_sub(silent_classes(chain.interface(), rows));
         let mut is_cut_short = [false; BLOCK_ROWS];
         for (port, feed) in chain.feeds() {
             let input = chain.input(port);
@@ -434,6 +436,15 @@ impl<'a> Block<'a> {
             ));
         }
     }
+}
+
+/// How many scores in some rows of results are 0 because rules fired for another class, which is no fault.
+fn silent_classes<'a>(system: &System, rows: impl Iterator<Item = &'a [f64]> + Clone) -> usize {
+    let of_output = |output: usize| {
+        let (_, classes) = analysis::classes_with(system, output)?;
+        Some(rows.clone().filter(|row| row[output] == 0.0 && classes.iter().any(|&class| row[class] > 0.0)).count())
+    };
+    (0..system.outputs.len()).filter_map(of_output).sum()
 }
 
 fn is_clamped(input: &Variable, value: f64) -> bool {

@@ -44,6 +44,14 @@ impl Report<'_> {
         {
             writeln!(out, "{}\n    {}", chosen.system.rule_as_typed(rule), rule.about.note)?;
         }
+        for input in &chosen.system.inputs {
+            let sets = input.sets.iter().filter(|set| !set.about.note.is_empty());
+            let sets: Vec<String> =
+                sets.map(|set| format!("{} is {}", set.name, set.about.note.to_lowercase())).collect();
+            if !sets.is_empty() {
+                writeln!(out, "For {}, {}.", input.caption(), name::list(sets, "and"))?;
+            }
+        }
         let (rules, inputs) =
             (name::count(chosen.size.rules, "rule"), name::list(chosen.system.names(Side::Input), "and"));
         let learned_from = self.examples.row_count() - outcome.held_back_rows;

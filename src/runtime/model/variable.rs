@@ -73,9 +73,16 @@ impl Variable {
         name::as_typed(&self.name, &self.about.label)
     }
 
+    /// The unit, unless the title ends in it already, as `Fee (£)` and `Share %` do.
+    #[doc(hidden)]
+    pub fn unit_after_title(&self) -> &str {
+        let rest = self.title().trim_end_matches([')', ']']).strip_suffix(self.unit.trim());
+        if rest.is_some_and(|rest| rest.ends_with([' ', '(', '['])) { "" } else { self.unit.trim() }
+    }
+
     /// The name as it goes on an axis, with the unit in brackets.
     pub fn caption(&self) -> String {
-        let (title, unit) = (self.title(), self.unit.trim());
+        let (title, unit) = (self.title(), self.unit_after_title());
         if unit.is_empty() { title.to_owned() } else { format!("{title} ({unit})") }
     }
 

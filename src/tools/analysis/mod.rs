@@ -17,6 +17,7 @@ pub mod surface;
 mod tests;
 mod usage;
 
+pub use gaps::classes_with;
 pub use reach::{Reach, spread};
 
 use crate::runtime::engine::{Engine, Node};

@@ -103,7 +103,7 @@ impl Unsuitable {
 impl fmt::Display for Unsuitable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Text => f.write_str("is text, and no category"),
+            Self::Text => f.write_str("is text with too many values for a category"),
             Self::RareTexts => f.write_str("has few rows for each of its texts"),
             Self::Faulty(_) if self.needs_decimal_mark() => f.write_str("needs the decimal mark"),
             Self::Faulty(problem) => write!(f, "has text among its numbers ({problem})"),

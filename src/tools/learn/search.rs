@@ -64,8 +64,11 @@ fn overall(tallies: &[Tally]) -> f64 {
 /// outputs from `first_output` on.
 pub(super) fn first_good(task: &Task<'_>, first_output: usize, validations: &[&[Tally]]) -> Option<usize> {
     let best = validations.iter().min_by(|a, b| overall(a).total_cmp(&overall(b)))?;
-    let allowed = |output: usize| task.allowance(first_output + output, best[output].loss());
-    validations.iter().position(|own| own.iter().enumerate().all(|(output, tally)| tally.loss() <= allowed(output)))
+    // Classes are compared by their shares, but the user sees the rows that are right, and no fewer of those must do.
+    let is_as_good = |(output, (own, best)): (usize, (&Tally, &Tally))| {
+        own.loss() <= task.allowance(first_output + output, best.loss()) || (best.right > 0 && own.right >= best.right)
+    };
+    validations.iter().position(|own| own.iter().zip(*best).enumerate().all(is_as_good))
 }
 
 impl Shelf<'_> {
@@ -84,8 +87,9 @@ impl Shelf<'_> {
             held_back: held_back[index].0,
             interval: held_back[index].1,
         });
-        let candidate =
-            Candidate { figures: figures.collect(), system: written.with_notes(method).into(), method, size };
+        let (figures, mut system): (Vec<Figures>, _) = (figures.collect(), written.with_notes(method));
+        system.about.note = self.origin(&figures);
+        let candidate = Candidate { figures, system: system.into(), method, size };
         // A rival with long rules never takes the place of short ones.
         let is_beaten = |it: &Entry| it.candidate.size.total() >= size.total() && overall(&it.validation) >= loss;
         self.entries.retain(|it| !is_beaten(it) || it.candidate.method.is_short() != method.is_short());
@@ -93,6 +97,21 @@ impl Shelf<'_> {
         self.entries.push(Entry { candidate, validation, inputs });
         self.entries.sort_by(|a, b| overall(&b.validation).total_cmp(&overall(&a.validation)));
         self.outcome()
+    }
+
+    /// A system's note on where it came from, so that its honest figures stay with it.
+    fn origin(&self, figures: &[Figures]) -> String {
+        let of_output = |(output, figures): (&Predicted, &Figures)| {
+            let Predicted { caption, measure, .. } = output;
+            let (own, interval) = (measure.format(figures.held_back), measure.format_interval(figures.interval));
+            format!(" {} for {caption}: {own}; on new rows, expect {interval}.", measure.caption())
+        };
+        let figures: String = self.outputs.iter().zip(figures).map(of_output).collect();
+        format!(
+            "As it was learned from {} rows, and measured on {} others.{figures}",
+            self.task.rows.len(),
+            self.held_back.len()
+        )
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -68,6 +68,22 @@ fn rounded(value: f64, scale: f64, digits: i32) -> f64 {
     number::round_to(value, 10f64.powi(scale.log10().ceil() as i32 - digits))
 }
 
+/// Where a set of short rules holds by at least one half, in words. Other sets get no text.
+fn extent(outline: Outline, range: Range) -> String {
+    let ends = match outline {
+        Outline::Sigmoids { rising, falling } => [rising, falling].map(|edge| edge.map(|edge| edge.position)),
+        Outline::Hyperbola { end, half, is_inverted } if (end < half) == is_inverted => [Some(half), None],
+        Outline::Hyperbola { half, .. } => [None, Some(half)],
+        _ => [None; 2],
+    };
+    match ends.map(|end| end.map(|share| number::exact(rounded(range.at(share), range.span(), 3)))) {
+        [Some(low), Some(high)] => format!("From {low} to {high}"),
+        [Some(low), None] => format!("Above {low}"),
+        [None, Some(high)] => format!("Below {high}"),
+        [None, None] => String::new(),
+    }
+}
+
 impl Builder<'_> {
     fn build(mut self, method: LearningMethod) -> System {
         self.system.settings.and = TNorm::Product;
@@ -137,7 +153,9 @@ impl Builder<'_> {
         let tested = || self.draft.rules.iter().flat_map(|rule| &rule.conditions).map(|it| it.subject);
         for (at, set) in self.draft.sets.iter().enumerate() {
             if set.input == index && tested().any(|subject| subject == Subject::Set(at)) {
-                input.sets.push(Set::new(&set.name, self.function(set.outline, input.range)));
+                let mut own = Set::new(&set.name, self.function(set.outline, input.range));
+                own.about.note = extent(set.outline, input.range);
+                input.sets.push(own);
             }
         }
         self.system.inputs.push(input);

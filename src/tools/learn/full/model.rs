@@ -84,7 +84,7 @@ impl Family {
         let z = (x - set.centre) / set.width;
         match self {
             Self::Gaussian => -0.5 * z * z,
-            Self::Bell => -(z * z).powf(set.slope).ln_1p(),
+            Self::Bell => -(1.0 + (z * z).powf(set.slope)).ln(),
             Self::Triangle => (1.0 - z.abs()).max(0.0).ln(),
         }
     }

@@ -186,8 +186,8 @@ impl Trial {
 
     /// The model that this training gives on `rows`, which are the context's with only the plan's inputs.
     ///
-    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the best
-    /// of the folds' models, which validation vouches for, is tuned further on all rows, and the better fit is taken.
+    /// Training anew may end in another minimum, where the same merging of sets ruins the fit. So the
+    /// folds' models, which validation vouches for, are tuned further on all rows, and the best fit is taken.
     pub fn train_on_all(&self, context: &Context<'_>, rows: &Rows) -> Option<Model> {
         let (progress, method) = (context.task.progress, self.plan.method);
         let some = if method == LearningMethod::Rules { rows.clone() } else { rows.thinned(MAX_TUNING_ROWS) };
@@ -196,12 +196,9 @@ impl Trial {
             let tuned = trainer.train(context.start(&self.plan, &some, self.ridge), self.steps, progress)?;
             self.simplify(tuned, &some, progress)
         };
-        let refitted = || {
-            let tallied = self.models.iter().map(|model| (model.tally(&some).squares, model));
-            let (_, best) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
-            trainer.train(best.clone(), self.steps.div_ceil(3), progress)
-        };
-        let (anew, refitted) = rayon::join(anew, refitted);
+        let refit = |model: &Model| trainer.train(model.clone(), self.steps.div_ceil(3), progress);
+        let (anew, refitted): (_, Vec<Model>) =
+            rayon::join(anew, || self.models.par_iter().filter_map(refit).collect());
         let tallied = anew.into_iter().chain(refitted).map(|model| (model.tally(&some).squares, model));
         let (_, model) = tallied.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let model =

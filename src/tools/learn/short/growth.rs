@@ -11,8 +11,10 @@ use super::{lines, splits, truth, words};
 use crate::tools::progress::Progress;
 
 const STEPS: usize = 10;
-/// Growing ends once so many steps in a row have not paid their price.
+/// Growing ends once so many steps in a row have not paid their price. With more than so few rows, that is seldom
+/// by chance, and one such step ends it.
 const PATIENCE: usize = 3;
+const FEW_ROWS: f64 = 500.0;
 /// The share of the rows over which a new cut goes from one set to the other. Formulas blend best over a long way.
 const BLURRED_FOR_WORDS: f64 = 0.3;
 const BLURRED_FOR_FORMULAS: f64 = 0.8;
@@ -21,8 +23,10 @@ const MIN_SHARE_FROM_CUTS: f64 = 0.1;
 /// A set that holds just one of a number's values can fit its rows exactly, and no row shows how far it misses between
 /// that value and the next. It is taken to add this mean square miss.
 const UNSEEN_VARIANCE: f64 = 0.005;
-/// Formulas that are not true are held to their own rows so much more strongly, up to so many times.
-const TRUTH_FACTOR: f64 = 8.0;
+/// Formulas that are not true are held to their own rows with at least this weight, and then so much more strongly,
+/// up to so many times.
+const FIRST_TRUTH_WEIGHT: f64 = 1e-3;
+const TRUTH_FACTOR: f64 = 4.0;
 const TRUTH_TRIES: usize = 6;
 
 /// How rules for a number are laid out as they grow.
@@ -87,16 +91,25 @@ impl<'a> Grower<'a> {
     /// Adds the stages of one growth, and gives the least variance that it reached on any output.
     fn grow_as(&self, layout: Layout, stages: &mut Stages, progress: &Progress) -> f64 {
         let (mut next, mut best, mut failures, mut least) = (self.start(layout), f64::INFINITY, 0, f64::INFINITY);
+        let patience = if self.sample.len as f64 * self.sample.real_share < FEW_ROWS { PATIENCE } else { 1 };
         // A step may also drop a rule, so the number of rules alone would not end this.
         for _ in 0..2 * self.limits.rules {
             let Some(current) = next.take().filter(|_| !progress.is_cancelled()).map(|it| self.revised(it)) else {
                 break;
             };
+            let finished = self.finished(&current);
+            finished.iter().for_each(|it| stages.offer(self.cost(it), it.model.clone()));
+            // A model that is accurate only while its formulas are untrue would leave no gain for further rules to show.
+            let was_held = |it: &Solved<'_>| {
+                let mut bases = it.model.bases.iter().zip(&current.model.bases);
+                bases.any(|(new, old)| new.least_own_miss_weight > old.least_own_miss_weight)
+            };
+            let held = finished.filter(was_held);
+            best = if held.is_some() { f64::INFINITY } else { best };
+            let current = held.unwrap_or(current);
             let cost = self.cost(&current);
             (best, failures) = (best.min(cost), if cost < best - 0.1 { 0 } else { failures + 1 });
-            let finished = self.finished(&current);
-            finished.into_iter().for_each(|it| stages.offer(self.cost(&it), it.model));
-            next = (failures < PATIENCE).then(|| self.step(&current, layout)).flatten();
+            next = (failures < patience).then(|| self.step(&current, layout)).flatten();
             least = current.outputs.iter().fold(least, |least, output| least.min(output.variance));
         }
         least
@@ -221,7 +234,9 @@ impl<'a> Grower<'a> {
                 return Some(solved);
             };
             let mut model = solved.model;
-            model.bases.get_mut(output).filter(|base| !base.has_words())?.own_miss_weight *= TRUTH_FACTOR;
+            let base = model.bases.get_mut(output).filter(|base| !base.has_words())?;
+            base.own_miss_weight = (base.own_miss_weight * TRUTH_FACTOR).max(FIRST_TRUTH_WEIGHT);
+            base.least_own_miss_weight = base.own_miss_weight;
             solved = splits::without_contrary_terms(Solved::new(model, self.sample)?.tuned(STEPS / 3))?;
         }
         None

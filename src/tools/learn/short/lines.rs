@@ -13,7 +13,7 @@ use crate::tools::numerics::least_squares::{dot, gram_of_columns};
 use crate::tools::numerics::stepwise;
 
 /// The most factors among which the terms of all rules are chosen at once. The work grows with their square.
-const MAX_CANDIDATES: usize = 120;
+const MAX_CANDIDATES: usize = 100;
 /// This keeps inputs that repeat each other from making the equations singular.
 const RIDGE: f64 = 1e-10;
 

@@ -55,6 +55,8 @@ pub struct RuleBase {
     pub levels: Vec<Level>,
     /// How much a formula's own miss on its rule's rows counts, beside the miss of the blended result.
     pub own_miss_weight: f64,
+    /// The least such weight that has made the formulas true, if a lesser one did not.
+    pub least_own_miss_weight: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +83,13 @@ impl RuleBase {
 
 impl Model {
     pub fn empty(styles: &[Style]) -> Self {
-        let base = |&style: &Style| RuleBase { style, rules: Vec::new(), levels: Vec::new(), own_miss_weight: 1.0 };
+        let base = |&style: &Style| RuleBase {
+            style,
+            rules: Vec::new(),
+            levels: Vec::new(),
+            own_miss_weight: 1.0,
+            least_own_miss_weight: 0.0,
+        };
         Self { cuts: Vec::new(), bases: styles.iter().map(base).collect() }
     }
 

@@ -7,6 +7,8 @@ use crate::tools::learn::rows::Rows;
 /// Some rows of the examples, with all inputs and some outputs.
 pub struct Sample {
     pub len: usize,
+    /// The share of the rows that are real, and not drawn around those.
+    pub real_share: f64,
     pub inputs: Vec<Axis>,
     pub targets: Vec<Targets>,
 }
@@ -50,6 +52,7 @@ impl Sample {
         };
         Self {
             len: rows.len(),
+            real_share: 1.0,
             inputs: (0..rows.width()).map(axis).collect(),
             targets: outputs.iter().map(targets).collect(),
         }

@@ -49,7 +49,10 @@ impl Recipe<'_> {
     pub fn series(&self, task: &Task<'_>) -> Series {
         let (limits, progress) = (limits(task), task.progress);
         let sample = |rows: &Rows| Sample::new(task.examples, rows, self.outputs);
-        let to_grow_on = |rows: &Rows| if self.is_smoothed { sample(&smoothing::smoothed(rows)) } else { sample(rows) };
+        let to_grow_on = |rows: &Rows| {
+            let own = if self.is_smoothed { sample(&smoothing::smoothed(rows)) } else { sample(rows) };
+            Sample { real_share: rows.len() as f64 / own.len as f64, ..own }
+        };
         let splits = (ROWS_IN_ALL_SPLITS / task.rows.len()).clamp(1, MAX_SPLITS) as u64;
         let further: Vec<Fold> = (1..splits).flat_map(|seed| task.rows.shuffled(seed).folds()).collect();
         let folds: Vec<&Fold> = task.folds.iter().chain(&further).collect();

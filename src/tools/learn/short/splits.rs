@@ -125,7 +125,8 @@ fn with_terms<'a>(grower: &Grower<'a>, mut model: Model, before: &Solved<'_>) ->
         let (Targets::Numbers(targets), false) = (targets, model.bases[output].has_words()) else { continue };
         let (ranked, base) = (ranked_inputs(grower, &model, output), &mut model.bases[output]);
         // The noisier the rows, the less is lost by holding each formula to its own.
-        base.own_miss_weight = (before.outputs[output].variance / 2.0).min(MAX_OWN_MISS_WEIGHT);
+        base.own_miss_weight =
+            (before.outputs[output].variance / 2.0).min(MAX_OWN_MISS_WEIGHT).max(base.least_own_miss_weight);
         lines::choose_terms(base, &firing, targets, &ranked, grower.prices.term + (base.rules.len() as f64).ln());
     }
     without_contrary_terms(Solved::new(model, grower.sample)?)

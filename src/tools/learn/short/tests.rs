@@ -20,7 +20,11 @@ fn for_each_model(check: impl Fn(&Examples, &Sample, &Model)) {
         let [x, y, noise]: [f64; 3] = random.random();
         let (soil, shift) = [("clay", 0.0), ("loam", 0.6), ("sand", 0.1)][random.random_range(0..3)];
         let class = ["red", "green", "blue"][usize::from(x + noise / 3.0 > 0.5) + usize::from(y + shift > 0.9)];
-        format!("{x},{y},{soil},{},{},{class}\n", (5.0 * x).sin() + y + shift + noise / 5.0, y / (x + 0.1))
+        format!(
+            "{x},{y},{soil},{},{},{class}\n",
+            (5.0 * x).sin() + y + shift + noise / 5.0,
+            1.0 + y / 4.0 + 0.3 / (x + 0.1)
+        )
     };
     let table = format!("x,y,soil,wave,ratio,colour\n{}", (0..150).map(line).collect::<String>());
     let sheet = Sheet::read(table.as_bytes(), &[], &ReadOptions::default()).unwrap();

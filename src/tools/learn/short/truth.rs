@@ -16,12 +16,14 @@ const MIN_ROWS: f64 = 3.0;
 const LEVEL_FACTORS: [f64; 2] = [0.5, 2.5];
 /// The rows of a rule that concludes Medium have at most this mean square, where all rows have 1.
 const MEDIUM_SQUARE: f64 = 0.7;
-/// Each condition of a rule that concludes a level moves the mean of its rows by so many standard deviations.
-const MIN_HELP: f64 = 0.05;
+/// Among the rows that a rule's other conditions take, a condition must go with the conclusion by so many standard
+/// errors or, where those rows are few, with this correlation.
+const HELP_ERRORS: f64 = 2.0;
+const CLEAR_CORRELATION: f64 = 0.5;
 /// A formula that misses its rows by less than this mean square is true, even where the overall mean misses by less.
 const SMALL_MISS: f64 = 0.1;
 /// A factor is contrary if its rule's rows have the opposite one, by at least so many standard errors.
-const CONTRARY_ERRORS: f64 = 2.0;
+const CONTRARY_ERRORS: f64 = 1.0;
 
 /// The rows that fire a rule, weighted in two ways.
 struct Rows {
@@ -82,7 +84,7 @@ pub fn is_true(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -
                 && wider_rules(base, rule).all(|other| other.conclusion != rule.conclusion)
                 && (strongest(&counts) == Some(class) || is_only_rule)
                 && rows.means(&is_own).iter().all(|&share| share > shares[class])
-                && every_condition_helps(model, firing, rule, &is_own, 0.0)
+                && every_condition_helps(model, firing, rule, &is_own)
         }
         (&Conclusion::Level(level), Targets::Numbers(targets)) => {
             let level = base.levels[level].value;
@@ -96,7 +98,7 @@ pub fn is_true(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -
                 && wider_rules(base, rule).next().is_none()
                 && match level.abs() <= MEDIUM_REACH {
                     true => is_medium,
-                    false => leans() && every_condition_helps(model, firing, rule, &signed, MIN_HELP),
+                    false => leans() && every_condition_helps(model, firing, rule, &signed),
                 }
         }
         (Conclusion::Line(line), Targets::Numbers(targets)) => {
@@ -121,12 +123,21 @@ pub fn contrary_input(firing: &Firing<'_>, rule: &Rule, targets: &[f64]) -> Opti
     against.filter(|it| it.1 > CONTRARY_ERRORS).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(input, _)| input)
 }
 
-/// Whether the rule's rows lean further with each of its conditions than without it, by more than `margin`.
-fn every_condition_helps(model: &Model, firing: &Firing<'_>, rule: &Rule, values: &[f64], margin: f64) -> bool {
-    let lean = |tests: &[Test]| weighted_mean(&firing.strengths(tests), values);
-    let without = |condition: &[Test]| Vec::from_iter(rule.tests.iter().copied().filter(|it| !condition.contains(it)));
-    let whole = lean(&rule.tests);
-    model.conditions(&rule.tests).all(|condition| lean(&without(condition)) + margin < whole)
+/// Whether each of a rule's conditions makes its rows lean further than the others alone do, by more than chance would.
+fn every_condition_helps(model: &Model, firing: &Firing<'_>, rule: &Rule, values: &[f64]) -> bool {
+    let helps = |condition: &[Test]| {
+        let others = Vec::from_iter(rule.tests.iter().copied().filter(|it| !condition.contains(it)));
+        let (weights, degrees) = (firing.strengths(&others), firing.strengths(condition));
+        let centred = |own: &[f64]| {
+            let mean = weighted_mean(&weights, own);
+            Vec::from_iter(own.iter().zip(&weights).map(|(value, weight)| (value - mean) * weight.sqrt()))
+        };
+        let (a, b) = (centred(&degrees), centred(values));
+        let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt();
+        let rows = weights.iter().sum::<f64>() * firing.sample.real_share;
+        correlation > if others.is_empty() { 0.0 } else { (HELP_ERRORS / rows.sqrt()).min(CLEAR_CORRELATION) }
+    };
+    model.conditions(&rule.tests).all(helps)
 }
 
 /// The other rules that have one or more of this one's tests and no others. Beside one of those, this rule would read as

@@ -111,6 +111,7 @@ fn a_class_that_is_silent_where_another_fires_leaves_no_gap() {
     let learn =
         |table: &str| folder.run(&format!("learn {table} --output Kind --out k.json --method rules --sets 4")).stderr;
     assert_eq!(learn("halves.csv"), "");
+    assert_eq!(["A=0.1 B=0.5", "--csv halves.csv"].map(|it| folder.run(&format!("eval k.json {it}")).stderr), ["", ""]);
     assert!(!folder.run("check k.json").stdout.contains("no rule fires"));
     let gaps = learn("diagonal.csv");
     assert!(gaps.contains("no rule fires for any class of Kind") && !gaps.contains("THEN"), "{gaps}");

@@ -113,6 +113,18 @@ fn a_class_is_right_for_most_rows_of_each_of_its_rules_and_the_scores_are_shares
 }
 
 #[test]
+fn an_input_that_says_nothing_is_seldom_brought_into_a_rule() {
+    let is_misled = |&seed: &u64| {
+        let rows = super::table("Visits,Noise,Static,Kind", 250, seed, |[a, b, c], row| {
+            format!("{a},{b},{c},{}", if (a < 0.35) != (row % 20 == 0) { "leaves" } else { "stays" })
+        });
+        let report = Folder::new().with("t.csv", rows).run("learn t.csv --output Kind --out k.json --json").json();
+        report["inputs"] != json!(["Visits"])
+    };
+    assert!((0..6).filter(is_misled).count() <= 1);
+}
+
+#[test]
 fn the_rows_of_a_rule_in_words_lean_as_its_word_does() {
     for seed in 0..6 {
         let rows = rows(seed, false);

@@ -108,7 +108,9 @@ fn plot(ui: &mut Ui, outcome: &Outcome, output: usize, height: f32) {
         Measure::Rms => held_back.iter().chain(&validation).fold(baseline, |top, point| point[1].max(top)),
     };
     let most = held_back.iter().fold(8.0, |most, point| point[0].max(most));
-    let y = Range::new(0.0, top * 1.1).or_drawable();
+    let least = held_back.iter().chain(&validation).chain(&interval).fold(top, |least, point| point[1].min(least));
+    let bottom = if measure == Measure::Accuracy { (least - 5.0).max(0.0) } else { 0.0 };
+    let y = Range::new(bottom, top + 0.1 * (top - bottom)).or_drawable();
     let chart =
         chart(ui, "Size and error").height(height).default_x_bounds(0.0, most * 1.08).default_y_bounds(y.min, y.max);
     chart.show(ui, |plot| {

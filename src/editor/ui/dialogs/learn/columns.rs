@@ -68,10 +68,10 @@ fn outputs(ui: &mut Ui, attempt: &Attempt) -> Option<LearningAction> {
         action = action.or(response.changed().then_some(LearningAction::Coded(column, is_coded)));
     }
     let kind = match &sheet.columns[chosen[0]].cells {
-        _ if chosen.len() > 1 => "All in one system, from".into(),
-        Cells::Classes(labels) => format!("One of {}, from", name::list(&labels.classes, "or")),
-        _ if attempt.columns.coded.is_empty() => "A number, from".into(),
-        _ => "A class, from".into(),
+        _ if chosen.len() > 1 => "All in one system".into(),
+        Cells::Classes(labels) => format!("One of {}", name::list(&labels.classes, "or")),
+        _ if attempt.columns.coded.is_empty() => "A number".into(),
+        _ => "A class".into(),
     };
     layout::short_hint(ui, kind);
     action

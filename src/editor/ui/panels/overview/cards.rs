@@ -99,7 +99,7 @@ fn card(
     let side = layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, side_word(id), theme::TINY, colors.weak);
     let room = room.with_min_x(side.right() + 6.0);
     let name = layout::text_in(ui.painter(), room, Align2::LEFT_CENTER, variable.title(), theme::BODY, colors.strong);
-    let unit = layout::short_name(ui.painter(), variable.unit.trim(), theme::SMALL);
+    let unit = layout::short_name(ui.painter(), variable.unit_after_title(), theme::SMALL);
     if name.right() + 5.0 + unit.size().x <= room.right() {
         ui.painter().galley(name.right_center() + vec2(5.0, -unit.size().y / 2.0), unit, colors.weak);
     }

@@ -92,7 +92,7 @@ fn input(ui: &mut Ui, document: &Document, variable: &Variable, value: f64, out:
     let left = |ui: &mut Ui| {
         let mut labels = document.design().program().labels.iter();
         name_link(ui, document, variable, labels.find(|label| name::same(&label.name, &variable.name)), out);
-        super::unit(ui, variable);
+        super::unit(ui, variable.unit_after_title());
     };
     layout::sides(ui, left, right);
     moved.filter(|&new| new != value)

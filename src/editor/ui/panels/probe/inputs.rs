@@ -81,7 +81,7 @@ fn input(ui: &mut Ui, document: &Document, index: usize, feeder: Option<&str>, s
             let name_width = |set: &Set| layout::short_name(ui.painter(), set.title(), theme::SMALL).size().x;
             let widest = variable.sets.iter().take(MAX_LISTED * 2).map(name_width).fold(0.0, f32::max);
             if size != Size::Compact || ui.available_width() > widest + 76.0 {
-                super::unit(ui, variable);
+                super::unit(ui, variable.unit_after_title());
             }
             if size == Size::Compact {
                 strongest(ui, document, index);

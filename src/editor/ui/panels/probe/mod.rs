@@ -166,9 +166,9 @@ fn name_link(ui: &mut Ui, document: &Document, id: fuzzyforge::internal::model::
 }
 
 /// A variable's unit, to go beside its name or its value.
-fn unit(ui: &mut Ui, variable: &fuzzyforge::internal::model::Variable) {
-    if !variable.unit.trim().is_empty() && ui.available_width() > 16.0 {
-        let job = egui::text::LayoutJob::simple_singleline(variable.unit.clone(), theme::SMALL, colors(ui).weak);
+fn unit(ui: &mut Ui, unit: &str) {
+    if !unit.trim().is_empty() && ui.available_width() > 16.0 {
+        let job = egui::text::LayoutJob::simple_singleline(unit.into(), theme::SMALL, colors(ui).weak);
         ui.label(layout::one_line(ui.painter(), job, ui.available_width().min(56.0)));
     }
 }

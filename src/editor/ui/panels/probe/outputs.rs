@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, document: &Document, index: usize, size: Size, out: &mu
     let value = variable.range.format(shown);
     let mut make_exact = false;
     let number = |ui: &mut Ui| {
-        super::unit(ui, variable);
+        super::unit(ui, variable.unit_after_title());
         let font = if size == Size::Compact { theme::NUMBER } else { theme::LARGE_NUMBER };
         let label = ui.label(RichText::new(&value).font(font).color(color));
         label.named(egui::Role::Label, &format!("{} is {value}", variable.name)).on_hover_text(number::exact(shown));
