@@ -76,7 +76,10 @@ fn codes_are_proposed_as_classes_and_a_second_column_can_be_predicted_too() {
     wait(&mut editor);
     editor.choose("Output to judge by", "Width");
     assert!(editor.shows("RMS error by size"));
-    editor.click("Open with 4 rules");
+    let Stage::Read(attempt) = &editor.app().session.learning().unwrap().stage else { panic!("the table was read") };
+    let outcome = attempt.run.as_ref().unwrap().outcome.as_ref().unwrap();
+    let caption = format!("Open with {} rules", outcome.candidates[outcome.chosen].size.rules);
+    editor.click(&caption);
     assert_eq!((editor.system().decisions.len(), editor.system().outputs[3].name.as_str()), (1, "Width"));
 }
 

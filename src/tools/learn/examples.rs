@@ -91,10 +91,11 @@ impl Examples {
 
         let [inputs, outputs] =
             [inputs, outputs].map(|columns| Vec::from_iter(columns.into_iter().map(|it| it.select(&complete))));
+        let captions = columns.inputs.iter().chain(&columns.outputs).map(|&index| sheet.caption(index));
+        notes.extend(inputs.iter().chain(&outputs).zip(captions).filter_map(|(own, caption)| own.lone_texts(&caption)));
         let inputs = columns.inputs.iter().zip(inputs).map(|(&index, own)| Input::new(sheet, index, own));
         let (inputs, cells): (Vec<Input>, Vec<Vec<f64>>) = inputs.collect::<Result<_, _>>()?;
-        let outputs =
-            columns.outputs.iter().zip(outputs).map(|(&index, own)| Output::new(sheet, index, own, &mut notes));
+        let outputs = columns.outputs.iter().zip(outputs).map(|(&index, own)| Output::new(sheet, index, own));
         let (outputs, targets): (Vec<Output>, Vec<Vec<Target>>) = outputs.collect::<Result<_, _>>()?;
         let cells = (0..complete.len()).flat_map(|row| cells.iter().map(move |column| column[row])).collect();
         let rows = Rows::new(inputs.iter().map(|input| input.variable.sets.len()).collect(), cells, targets);
@@ -147,6 +148,15 @@ impl Cleaned {
     fn of_labels(labels: &Labels) -> Self {
         let values = labels.rows.iter().map(|class| class.map_or(f64::NAN, |class| class as f64));
         Self { values: values.collect(), texts: Some(labels.classes.clone()) }
+    }
+
+    /// A note on the texts that only one row has, which are often slips.
+    fn lone_texts(&self, caption: &str) -> Option<Problem> {
+        let is_lone = |index: usize| self.values.iter().filter(|&&value| value == index as f64).count() == 1;
+        let lone = self.texts.iter().flatten().enumerate().filter(|&(index, _)| is_lone(index));
+        let texts = name::list(lone.map(|(_, text)| name::quoted(text)), "and");
+        (!texts.is_empty())
+            .then(|| Problem::whole(format!("under {caption}, only one row has {texts}; check the spelling")))
     }
 
     fn select(self, rows: &[usize]) -> Self {
@@ -213,15 +223,10 @@ fn discrete(name: String, texts: &[String]) -> Variable {
 
 impl Output {
     /// The output for a column, and its targets.
-    fn new(
-        sheet: &Sheet,
-        index: usize,
-        own: Cleaned,
-        notes: &mut Vec<Problem>,
-    ) -> Result<(Self, Vec<Target>), Problem> {
+    fn new(sheet: &Sheet, index: usize, own: Cleaned) -> Result<(Self, Vec<Target>), Problem> {
         let (caption, column) = (sheet.caption(index), &sheet.columns[index]);
         let (values, targets) = match &own.texts {
-            Some(texts) => number_classes(texts, &own.values, &caption, notes)?,
+            Some(texts) => number_classes(texts, &own.values, &caption)?,
             None => standardize(&own.values, &caption)?,
         };
         let (unit, column) = (column.unit.clone(), Column { index, heading: column.heading.clone() });
@@ -321,23 +326,15 @@ fn standardize(values: &[f64], caption: &str) -> Result<(Values, Vec<Target>), P
 }
 
 /// Numbers the classes that complete rows have. `rows` are indices among `classes`.
-fn number_classes(
-    classes: &[String],
-    rows: &[f64],
-    caption: &str,
-    notes: &mut Vec<Problem>,
-) -> Result<(Values, Vec<Target>), Problem> {
+fn number_classes(classes: &[String], rows: &[f64], caption: &str) -> Result<(Values, Vec<Target>), Problem> {
     let count = |class: usize| rows.iter().filter(|&&own| own == class as f64).count();
     let present: Vec<usize> = (0..classes.len()).filter(|&class| count(class) > 0).collect();
-    let single: Vec<&String> = present.iter().filter(|&&class| count(class) == 1).map(|&it| &classes[it]).collect();
+    let lone = present.iter().filter(|&&class| count(class) == 1).count();
     if present.len() < 2 {
         return Err(Problem::whole(format!("{caption} is constant, so there is nothing to learn; add other classes")));
-    } else if 2 * single.len() > present.len() {
+    } else if 2 * lone > present.len() {
         let message = format!("{caption} looks like an id, since most of its values occur once; choose another output");
         return Err(Problem::whole(message));
-    } else if !single.is_empty() {
-        let classes = name::list(single.into_iter().map(|class| name::quoted(class)), "and");
-        notes.push(Problem::whole(format!("under {caption}, only one row has {classes}; check the spelling")));
     }
     let targets =
         rows.iter().map(|&own| Target::Class(present.partition_point(|&class| class < own as usize))).collect();

@@ -27,7 +27,7 @@ const UNSEEN_VARIANCE: f64 = 0.005;
 /// up to so many times.
 const FIRST_TRUTH_WEIGHT: f64 = 1e-3;
 const TRUTH_FACTOR: f64 = 4.0;
-const TRUTH_TRIES: usize = 6;
+const TRUTH_TRIES: usize = 8;
 
 /// How rules for a number are laid out as they grow.
 #[derive(Clone, Copy, PartialEq)]
@@ -233,11 +233,11 @@ impl<'a> Grower<'a> {
             else {
                 return Some(solved);
             };
-            let mut model = solved.model;
+            let mut model = solved.model.clone();
             let base = model.bases.get_mut(output).filter(|base| !base.has_words())?;
-            base.own_miss_weight = (base.own_miss_weight * TRUTH_FACTOR).max(FIRST_TRUTH_WEIGHT);
-            base.least_own_miss_weight = base.own_miss_weight;
-            solved = splits::without_contrary_terms(Solved::new(model, self.sample)?.tuned(STEPS / 3))?;
+            base.least_own_miss_weight = (base.own_miss_weight * TRUTH_FACTOR).max(FIRST_TRUTH_WEIGHT);
+            // A term that the blend has no use for may be what a formula needs to follow its own rows.
+            solved = splits::tuned(self, model, &solved, STEPS / 3)?;
         }
         None
     }

@@ -133,7 +133,7 @@ fn with_terms<'a>(grower: &Grower<'a>, mut model: Model, before: &Solved<'_>) ->
 }
 
 /// The model less each term that only makes up for other rules, and goes against the rows of its own.
-pub fn without_contrary_terms(solved: Solved<'_>) -> Option<Solved<'_>> {
+fn without_contrary_terms(solved: Solved<'_>) -> Option<Solved<'_>> {
     let mut model = solved.model.clone();
     for (base, targets) in model.bases.iter_mut().zip(&solved.firing.sample.targets) {
         let Targets::Numbers(targets) = targets else { continue };

@@ -32,6 +32,13 @@ fn text_and_yes_or_no_columns_are_inputs_under_every_method() {
 }
 
 #[test]
+fn a_value_that_only_one_row_has_is_pointed_out() {
+    let folder = Folder::new().with("t.csv", crops(40, 1).replacen("peat", "peat.", 1));
+    let run = folder.run("learn t.csv --output Yield --out y.json --max-rules 2");
+    assert_mentions(&run.stderr, &["under Soil, only one row has \"peat.\""]);
+}
+
+#[test]
 fn a_table_of_nothing_but_categories_is_learned() {
     let rows = table("Sky,Wind,Play", 80, 1, |[a, b, _], _| {
         let (sky, is_windy) = (["sun", "cloud", "rain"][(3.0 * a) as usize], b > 0.5);

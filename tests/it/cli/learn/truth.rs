@@ -142,6 +142,15 @@ fn the_rows_of_a_rule_in_words_lean_as_its_word_does() {
     }
 }
 
+/// Two constants on a pair of hyperbolas give this exactly, and the one for high values lies below all of its rows.
+#[test]
+fn a_steep_fall_is_learned_although_its_simplest_exact_rules_are_untrue() {
+    let rows = super::table("X,Z,Y", 190, 1, |[x, z, _], _| format!("{x},{z},{}", 1.0 + z / 4.0 + 0.3 / (x + 0.1)));
+    let run = Folder::new().with("t.csv", rows).run("learn t.csv --output Y --out y.json --method formulas --json");
+    let [own, linear] = ["validation", "baseline"].map(|key| run.json()[key].as_f64().unwrap());
+    assert!(own < linear / 5.0, "{run:?}");
+}
+
 #[test]
 fn a_formula_alone_follows_its_rows_and_has_no_name_in_words() {
     for seed in 0..6 {
