@@ -3,7 +3,7 @@
 //! Each number is also drawn toward where it started, with a force in proportion to the error that
 //! is left. Noisy rows then cannot drag a set far, while exact rows are followed exactly.
 
-use nalgebra::{DMatrix, DMatrixView, DVector, DVectorView};
+use nalgebra::{DMatrix, DMatrixView, DVector};
 
 use crate::runtime::model::Range;
 
@@ -56,16 +56,6 @@ pub fn gram(rows: &[f64], width: usize) -> DMatrix<f64> {
     let count = rows.len() / width;
     let transposed = DMatrixView::from_slice(rows, width, count);
     transposed * DMatrixView::from_slice_with_strides(rows, count, width, width, 1)
-}
-
-/// AᵀA, for a matrix A that is given column by column.
-pub fn gram_of_columns(columns: &[f64], rows: usize) -> DMatrix<f64> {
-    let matrix = DMatrixView::from_slice(columns, rows, columns.len() / rows);
-    matrix.transpose() * matrix
-}
-
-pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    DVectorView::from_slice(a, a.len()).dot(&DVectorView::from_slice(b, b.len()))
 }
 
 impl NormalEquations {

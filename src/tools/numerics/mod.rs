@@ -1,5 +1,6 @@
 //! Numerical methods that know nothing of fuzzy systems.
 
+pub mod columns;
 pub mod digits;
 pub mod least_squares;
 pub mod simplex;

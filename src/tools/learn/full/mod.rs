@@ -3,6 +3,7 @@
 
 mod clusters;
 mod describe;
+mod firing;
 mod grids;
 mod model;
 mod plan;

@@ -2,8 +2,9 @@
 //!
 //! Training needs derivatives, which the engine does not give. A test holds the two to each other.
 
+use super::firing::{Block, Firing};
 use crate::runtime::model::Range;
-use crate::tools::learn::rows::{Rows, Tally, Target, on_line, strongest};
+use crate::tools::learn::rows::{Rows, Tally};
 use crate::tools::numerics::least_squares::Unknown;
 
 /// The widths that a set may have. Narrower sets would follow single rows, and leave places where every strength rounds
@@ -45,7 +46,7 @@ pub struct Rule {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Conclusion {
-    /// A line in the form that [`on_line`] takes. It is empty until the lines are solved for.
+    /// A line in the form that [`Block::along`] takes. It is empty until the lines are solved for.
     Line(Vec<f64>),
     /// One of a Mamdani output's sets, and the target at its peak.
     Peak {
@@ -60,14 +61,6 @@ pub struct Model {
     pub family: Family,
     pub sets: Vec<Set>,
     pub rules: Vec<Rule>,
-}
-
-/// The rules' shares of the strength on one row. It is kept from row to row to save allocating.
-#[derive(Default)]
-pub struct Firing {
-    log_degrees: Vec<f64>,
-    /// Each rule's share of the strength. The shares sum to 1, or are all 0 if no rule fires.
-    pub shares: Vec<f64>,
 }
 
 impl Family {
@@ -88,20 +81,6 @@ impl Family {
             Self::Triangle => (1.0 - z.abs()).max(0.0).ln(),
         }
     }
-
-    /// The derivatives of [`Self::log_degree`] by the centre, and by the logarithms of the width and the slope.
-    fn derivatives(self, set: &Set, x: f64) -> [f64; 3] {
-        let z = (x - set.centre) / set.width;
-        match self {
-            Self::Gaussian => [z / set.width, z * z, 0.0],
-            Self::Bell if z != 0.0 => {
-                let odds = (z * z).powf(set.slope);
-                let by_width = 2.0 * set.slope * odds / (1.0 + odds);
-                [by_width / (x - set.centre), by_width, -by_width * z.abs().ln()]
-            }
-            _ => [0.0; 3],
-        }
-    }
 }
 
 impl Set {
@@ -111,22 +90,12 @@ impl Set {
     }
 }
 
-impl Conclusion {
-    fn value(&self, row: &[f64], target: Target) -> f64 {
-        match self {
-            Self::Line(line) => on_line(line, row),
-            Self::Peak { value, .. } => *value,
-            Self::Class(class) => f64::from(target == Target::Class(*class)),
-        }
-    }
-}
-
 impl Model {
     pub fn has_lines(&self) -> bool {
         matches!(self.rules[0].conclusion, Conclusion::Line(_))
     }
 
-    /// The sets' numbers that training moves, in the order of [`Self::gradient`].
+    /// The sets' numbers that training moves: each centre, and the logarithms of the width and of a bell's slope.
     pub fn unknowns(&self) -> Vec<Unknown> {
         let logarithm = |value: f64, spread: f64, bounds: Range| Unknown {
             start: value.ln(),
@@ -159,65 +128,20 @@ impl Model {
         model
     }
 
-    pub fn fire(&self, row: &[f64], firing: &mut Firing) {
-        let Firing { log_degrees, shares } = firing;
-        log_degrees.clear();
-        log_degrees.extend(self.sets.iter().map(|set| self.family.log_degree(set, row[set.input])));
-        shares.clear();
-        shares.extend(self.rules.iter().map(|rule| {
-            let applies = rule.choices.iter().all(|&(input, value)| row[input] == value as f64);
-            if applies { rule.conditions.iter().map(|&set| log_degrees[set]).sum() } else { f64::NEG_INFINITY }
-        }));
-        let top = shares.iter().fold(f64::MIN, |top, &value| value.max(top));
-        shares.iter_mut().for_each(|share| *share = (*share - top).exp());
-        let sum = shares.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        shares.iter_mut().for_each(|share| *share /= sum);
-    }
-
-    /// The weighted average of the conclusions. Where no rule fires it is 0, which is the targets' mean.
-    pub fn result(&self, row: &[f64], target: Target, firing: &Firing) -> f64 {
-        self.rules.iter().zip(&firing.shares).map(|(rule, share)| share * rule.conclusion.value(row, target)).sum()
-    }
-
-    /// Writes the derivatives of [`Self::result`] by [`Self::unknowns`], and returns that result.
-    pub fn gradient(&self, row: &[f64], target: Target, firing: &Firing, gradient: &mut [f64]) -> f64 {
-        let (result, count) = (self.result(row, target, firing), self.family.unknowns());
-        gradient.fill(0.0);
-        for (rule, share) in self.rules.iter().zip(&firing.shares) {
-            let by_log_strength = share * (rule.conclusion.value(row, target) - result);
-            rule.conditions.iter().for_each(|&set| gradient[set * count] += by_log_strength);
-        }
-        for (set, own) in self.sets.iter().zip(gradient.chunks_mut(count)) {
-            let (by_log_degree, derivatives) = (own[0], self.family.derivatives(set, row[set.input]));
-            own.iter_mut().zip(derivatives).for_each(|(own, derivative)| *own = by_log_degree * derivative);
-        }
-        result
-    }
-
     pub fn tally(&self, rows: &Rows) -> Tally {
-        let (mut tally, mut firing, mut scores) = (Tally::default(), Firing::default(), Vec::new());
-        for (row, target) in rows.iter() {
-            self.fire(row, &mut firing);
-            tally.rows += 1;
-            tally.squares += (target.value() - self.result(row, target, &firing)).powi(2);
-            scores.clear();
-            for (rule, share) in self.rules.iter().zip(&firing.shares) {
-                if let Conclusion::Class(class) = rule.conclusion {
-                    scores.resize(scores.len().max(class + 1), 0.0);
-                    scores[class] += share;
-                }
-            }
-            tally.right += usize::from(target.class().is_some() && strongest(&scores) == target.class());
-        }
-        tally
+        self.tally_of(&Block::all(rows))
+    }
+
+    pub fn tally_of(&self, blocks: &[Block]) -> Tally {
+        blocks.iter().map(|block| Firing::new(self, block).tally()).sum()
     }
 
     /// The sum of each rule's shares of all rows.
     pub fn support(&self, rows: &Rows) -> Vec<f64> {
-        let (mut support, mut firing) = (vec![0.0; self.rules.len()], Firing::default());
-        for (row, _) in rows.iter() {
-            self.fire(row, &mut firing);
-            support.iter_mut().zip(&firing.shares).for_each(|(own, share)| *own += share);
+        let mut support = vec![0.0; self.rules.len()];
+        for block in Block::all(rows) {
+            let shares = Firing::new(self, &block).shares;
+            support.iter_mut().zip(shares).for_each(|(own, shares)| *own += shares.iter().sum::<f64>());
         }
         support
     }

@@ -2,7 +2,8 @@
 
 use rand::RngExt;
 
-use super::model::{Conclusion, Family, Firing, Model};
+use super::firing::{Block, Firing};
+use super::model::{Conclusion, Family, Model};
 use super::training::Trainer;
 use super::{clusters, grids};
 use crate::tools::learn::rows::{Rows, Target};
@@ -29,19 +30,18 @@ fn gradients_match_finite_differences() {
     for (rows, start) in starts {
         let model = Trainer::new(rows, 1e-3).train(start, 2, &Progress::default()).unwrap();
         let position: Vec<f64> = model.unknowns().iter().map(|unknown| unknown.start).collect();
-        let (mut firing, mut gradient, mut largest) = (Firing::default(), vec![0.0; position.len()], 0.0);
-        for (row, target) in rows.iter().take(20) {
-            model.fire(row, &mut firing);
-            model.gradient(row, target, &firing, &mut gradient);
-            for (index, &derivative) in gradient.iter().enumerate() {
-                let [below, above] = [-1e-6, 1e-6].map(|nudge| {
-                    let mut position = position.clone();
-                    position[index] += nudge;
-                    let moved = model.moved(&position);
-                    moved.fire(row, &mut firing);
-                    moved.result(row, target, &firing)
-                });
-                assert!((derivative - (above - below) / 2e-6).abs() < 1e-6, "{:?}, number {index}", model.family);
+        let block = &Block::all(rows)[0];
+        let (derivatives, mut largest) = (Firing::new(&model, block).derivatives().0, 0.0);
+        assert_eq!(derivatives.len(), position.len() * rows.len());
+        for (index, column) in derivatives.chunks(rows.len()).enumerate() {
+            let [below, above] = [-1e-6, 1e-6].map(|nudge| {
+                let mut position = position.clone();
+                position[index] += nudge;
+                Firing::new(&model.moved(&position), block).results()
+            });
+            for (row, derivative) in column.iter().enumerate() {
+                let slope = (above[row] - below[row]) / 2e-6;
+                assert!((derivative - slope).abs() < 1e-6, "{:?}, number {index}", model.family);
                 largest = derivative.abs().max(largest);
             }
         }

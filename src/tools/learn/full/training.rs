@@ -3,21 +3,22 @@
 use nalgebra::{Cholesky, DMatrix, Dyn};
 use rayon::prelude::*;
 
-use super::model::{Conclusion, Firing, Model};
-use crate::tools::learn::rows::{Rows, Target, line_terms, on_line};
-use crate::tools::numerics::least_squares::{NormalEquations, Solver, gram};
+use super::firing::{Block, Firing};
+use super::model::{Conclusion, Model};
+use crate::tools::learn::rows::Rows;
+use crate::tools::numerics::columns::{cross, gram};
+use crate::tools::numerics::least_squares::{NormalEquations, Solver};
 use crate::tools::progress::Progress;
 
-/// Rows are summed in blocks of this size, in order, so the number of threads changes nothing.
-const BLOCK: usize = 512;
 /// Training ends after so many steps in a row that gain next to nothing.
 const MAX_STALLS: usize = 3;
 /// The least variance for classes. Ever narrower sets can often part them perfectly, but do worse on new rows.
 const CLASS_VARIANCE: f64 = 0.05;
 
 /// Trains models on one set of rows.
-pub struct Trainer<'a> {
-    rows: &'a Rows,
+pub struct Trainer {
+    blocks: Vec<Block>,
+    rows: usize,
     /// How strongly each rule's line is drawn toward `global`.
     ridge: f64,
     /// The line that fits all rows best.
@@ -33,9 +34,9 @@ struct Solved {
     factors: Option<Cholesky<f64, Dyn>>,
 }
 
-impl<'a> Trainer<'a> {
-    pub fn new(rows: &'a Rows, ridge: f64) -> Self {
-        Self { rows, ridge, global: rows.linear_fit() }
+impl Trainer {
+    pub fn new(rows: &Rows, ridge: f64) -> Self {
+        Self { blocks: Block::all(rows), rows: rows.len(), ridge, global: rows.linear_fit() }
     }
 
     /// The model before any step and after each of at most so many. It is empty if the lines cannot be found.
@@ -44,7 +45,7 @@ impl<'a> Trainer<'a> {
         let (mut history, unknowns) = (vec![solved.model.clone()], solved.model.unknowns());
         let steps = if unknowns.is_empty() { 0 } else { steps };
         let min_variance = if solved.model.has_lines() { 1e-12 } else { CLASS_VARIANCE };
-        let mut solver = Solver::new(unknowns, self.rows.len(), solved.squares, min_variance);
+        let mut solver = Solver::new(unknowns, self.rows, solved.squares, min_variance);
         while history.len() <= steps && solver.stalls() < MAX_STALLS && !progress.is_cancelled() {
             let measure = |position: &[f64]| self.solve(solved.model.moved(position)).map(|next| (next.squares, next));
             if let Some(next) = solver.step(&self.equations(&solved), measure) {
@@ -61,12 +62,14 @@ impl<'a> Trainer<'a> {
 
     fn solve(&self, mut model: Model) -> Option<Solved> {
         if !model.has_lines() {
-            return Some(Solved { squares: model.tally(self.rows).squares, model, factors: None });
+            return Some(Solved { squares: model.tally_of(&self.blocks).squares, model, factors: None });
         }
         let count = self.line_unknowns(&model);
         // The shares sum to 1, so each rule need only make up what the global line leaves.
-        let products = self.products(&model, 1, |row, target, _, rest| {
-            rest[0] = target.value() - on_line(&self.global, row);
+        let products = self.sum(|block| {
+            let mut columns = Firing::new(&model, block).line_columns(self.global.len());
+            columns.extend(block.misses(&block.along(&self.global)));
+            gram(&columns, block.targets.len())
         });
         let mut matrix = products.view((0, 0), (count, count)).into_owned();
         matrix.set_diagonal(&matrix.diagonal().add_scalar(self.ridge));
@@ -84,49 +87,33 @@ impl<'a> Trainer<'a> {
     fn equations(&self, solved: &Solved) -> NormalEquations {
         let model = &solved.model;
         let (lines, sets) = (self.line_unknowns(model), model.sets.len() * model.family.unknowns());
-        let products = self.products(model, sets + 1, |row, target, firing, rest| {
-            rest[sets] = target.value() - model.gradient(row, target, firing, &mut rest[..sets]);
+        let products = self.sum(|block| {
+            let (firing, rows) = (Firing::new(model, block), block.targets.len());
+            let (mut columns, results) = firing.derivatives();
+            columns.extend(block.misses(&results));
+            let mut products = gram(&columns, rows).resize_vertically(sets + 1 + lines, 0.0);
+            if lines > 0 {
+                let with_lines = cross(&firing.line_columns(self.global.len()), &columns[..sets * rows], rows);
+                products.view_mut((sets + 1, 0), (lines, sets)).copy_from(&with_lines);
+            }
+            products
         });
-        let mut matrix = products.view((lines, lines), (sets, sets)).into_owned();
+        let mut matrix = products.view((0, 0), (sets, sets)).into_owned();
         if let Some(factors) = &solved.factors {
-            let mut shared = products.view((0, lines), (lines, sets)).into_owned();
+            let mut shared = products.view((sets + 1, 0), (lines, sets)).into_owned();
             factors.l_dirty().solve_lower_triangular_unchecked_mut(&mut shared);
-            matrix -= shared.transpose() * shared;
+            matrix -= gram(shared.as_slice(), lines);
         }
-        NormalEquations { matrix, gradient: products.column(lines + sets).rows(lines, sets).into_owned() }
+        NormalEquations { matrix, gradient: products.column(sets).rows(0, sets).into_owned() }
     }
 
     fn line_unknowns(&self, model: &Model) -> usize {
         if model.has_lines() { model.rules.len() * self.global.len() } else { 0 }
     }
 
-    /// AᵀA, where a row of A has what the lines' numbers multiply, and then `more` values from `fill`.
-    fn products(
-        &self,
-        model: &Model,
-        more: usize,
-        fill: impl Fn(&[f64], Target, &Firing, &mut [f64]) + Sync,
-    ) -> DMatrix<f64> {
-        let (lines, terms) = (self.line_unknowns(model), self.global.len());
-        let width = lines + more;
-        let of_block = |&first: &usize| {
-            let (mut design, mut firing) = (vec![0.0; width * BLOCK.min(self.rows.len() - first)], Firing::default());
-            for (index, values) in design.chunks_mut(width).enumerate() {
-                let ((row, target), (of_lines, rest)) = (self.rows.row(first + index), values.split_at_mut(lines));
-                model.fire(row, &mut firing);
-                for (own, &share) in of_lines.chunks_mut(terms).zip(&firing.shares) {
-                    own.iter_mut().zip(line_terms(row)).for_each(|(own, term)| *own = share * term);
-                }
-                fill(row, target, &firing, rest);
-            }
-            // Products of tiny values are subnormal, which processors are very slow at.
-            design.iter_mut().filter(|value| value.abs() < 1e-30).for_each(|value| *value = 0.0);
-            gram(&design, width)
-        };
-        let (blocks, mut sum) = (Vec::from_iter((0..self.rows.len()).step_by(BLOCK)), DMatrix::zeros(width, width));
-        for some in blocks.chunks(8) {
-            some.par_iter().map(of_block).collect::<Vec<_>>().into_iter().for_each(|block| sum += block);
-        }
-        sum
+    /// Adds up the blocks' matrices in their order, so the number of threads changes nothing.
+    fn sum(&self, of_block: impl Fn(&Block) -> DMatrix<f64> + Sync) -> DMatrix<f64> {
+        let matrices = self.blocks.chunks(8).flat_map(|some| some.par_iter().map(&of_block).collect::<Vec<_>>());
+        matrices.reduce(|sum, matrix| sum + matrix).unwrap_or_default()
     }
 }

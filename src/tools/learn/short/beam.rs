@@ -56,11 +56,11 @@ impl Atom {
     pub fn sides(cut: Cut, sample: &Sample) -> [Self; 2] {
         // Tiny degrees would make subnormal products, which processors are very slow at.
         let kept = |degree: f64| if degree < 1e-4 { 0.0 } else { degree as f32 };
-        let degrees: Vec<[f64; 2]> = sample.inputs[cut.input].values.iter().map(|&x| cut.degrees(x)).collect();
+        let degrees = cut.degrees(&sample.inputs[cut.input].values);
         [false, true].map(|is_above| Self {
             part: Part::Side { cut, is_above },
             input: cut.input,
-            degrees: degrees.iter().map(|both| kept(both[usize::from(is_above)])).collect(),
+            degrees: degrees[usize::from(is_above)].iter().copied().map(kept).collect(),
         })
     }
 

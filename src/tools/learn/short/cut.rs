@@ -4,6 +4,7 @@
 
 use super::sample::Axis;
 use crate::runtime::model::{InputKind, Range};
+use crate::tools::numerics::columns;
 use crate::tools::numerics::least_squares::Unknown;
 
 /// The shares of the rows at which new cuts are tried. Tuning then moves them.
@@ -83,15 +84,20 @@ impl Cut {
         Self { curve, position, ..self }
     }
 
-    /// The degrees of the set below the cut and of the one above it, which sum to 1.
-    pub fn degrees(&self, x: f64) -> [f64; 2] {
-        let odds = match self.curve {
-            Curve::Sigmoid => ((x - self.position) / self.width).clamp(-MAX_LOGIT, MAX_LOGIT).exp(),
-            Curve::FromStart => x / self.position,
-            Curve::FromEnd => (1.0 - self.position) / (1.0 - x).max(1e-26),
+    /// The values' degrees in the set below the cut and in the one above it, which sum to 1.
+    pub fn degrees(&self, values: &[f64]) -> [Vec<f64>; 2] {
+        let (position, steepness, values) = (self.position, self.width.recip(), values.iter());
+        let mut odds: Vec<f64> = match self.curve {
+            Curve::Sigmoid => values.map(|x| ((x - position) * steepness).clamp(-MAX_LOGIT, MAX_LOGIT)).collect(),
+            Curve::FromStart => values.map(|x| x / position).collect(),
+            Curve::FromEnd => values.map(|x| (1.0 - position) / (1.0 - x).max(1e-26)).collect(),
         };
-        let below = 1.0 / (1.0 + odds);
-        [below, odds * below]
+        if self.curve == Curve::Sigmoid {
+            columns::exponentiate(&mut odds);
+        }
+        let below: Vec<f64> = odds.iter().map(|odds| 1.0 / (1.0 + odds)).collect();
+        odds.iter_mut().zip(&below).for_each(|(odds, below)| *odds *= below);
+        [below, odds]
     }
 
     /// The derivatives of the logit at `x` by the numbers of [`Self::unknowns`].

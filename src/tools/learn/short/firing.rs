@@ -58,10 +58,7 @@ pub struct Blend {
 
 impl<'a> Firing<'a> {
     pub fn new(model: &Model, sample: &'a Sample) -> Self {
-        let sides = model.cuts.iter().map(|cut| {
-            let (below, above) = sample.inputs[cut.input].values.iter().map(|&x| cut.degrees(x).into()).unzip();
-            [below, above]
-        });
+        let sides = model.cuts.iter().map(|cut| cut.degrees(&sample.inputs[cut.input].values));
         Self { sample, sides: sides.collect() }
     }
 

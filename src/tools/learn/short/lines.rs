@@ -9,7 +9,7 @@ use super::firing::Firing;
 use super::model::{Conclusion, Rule, RuleBase};
 use super::sample::Sample;
 use crate::tools::learn::draft::Line;
-use crate::tools::numerics::least_squares::{dot, gram_of_columns};
+use crate::tools::numerics::columns::{dot, gram};
 use crate::tools::numerics::stepwise;
 
 /// The most factors among which the terms of all rules are chosen at once. The work grows with their square.
@@ -41,7 +41,7 @@ impl Equations {
             columns.extend(values.iter().zip(&shares[rule]).map(|(value, share)| value * share));
         }
         columns.extend(targets);
-        let mut matrix = gram_of_columns(&columns, rows);
+        let mut matrix = gram(&columns, rows);
         columns.truncate(count * rows);
         for (a, column) in columns.chunks(rows).enumerate() {
             for b in (0..=a).filter(|&b| terms[b].0 == terms[a].0) {

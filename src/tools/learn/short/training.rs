@@ -7,7 +7,8 @@ use super::lines;
 use super::model::{Conclusion, Model, Style, Test};
 use super::sample::{Sample, Targets};
 use crate::runtime::model::Range;
-use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown, gram_of_columns};
+use crate::tools::numerics::columns::{cross, gram};
+use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown};
 
 /// The weights that a rule may have, the one that it is drawn toward, and how far its logarithm may plausibly lie from that.
 const WEIGHTS: Range = Range::new(0.03, 1.0);
@@ -164,12 +165,11 @@ impl<'a> Solved<'a> {
                 columns.chunks_mut(rows).for_each(|it| it.iter_mut().zip(&scales).for_each(|(it, scale)| *it *= scale));
             }
         }
-        columns.extend(lines.iter().flat_map(|(of_lines, _)| of_lines));
-        let products = gram_of_columns(&columns, rows);
+        let products = gram(&columns, rows);
         let mut matrix = products.view((0, 0), (count, count)).into_owned();
         let mut gradient = products.column(count).rows(0, count).into_owned();
-        if let Some((_, factors)) = lines {
-            let mut shared = products.view((count + 1, 0), (products.nrows() - count - 1, count)).into_owned();
+        if let Some((of_lines, factors)) = lines {
+            let mut shared = cross(of_lines, &columns[..count * rows], rows);
             factors.l_dirty().solve_lower_triangular_unchecked_mut(&mut shared);
             matrix -= shared.tr_mul(&shared);
             let charges = self.by_cuts(output, &charge_pulls(blend, targets));

@@ -7,7 +7,7 @@ use super::sample::Targets;
 use crate::runtime::model::Range;
 use crate::tools::learn::naming::MEDIUM_REACH;
 use crate::tools::learn::rows::strongest;
-use crate::tools::numerics::least_squares::dot;
+use crate::tools::numerics::columns::dot;
 
 /// A rule must hold for so many rows, or for as many as its class has.
 const MIN_ROWS: f64 = 3.0;
