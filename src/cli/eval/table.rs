@@ -103,7 +103,7 @@ impl EvalTable {
         writer: &mut impl RowWriter,
     ) -> Result<(), Failure> {
         let columns = table.required_columns().map_err(bad)?;
-        self.headings(subject, table.headings()).iter().for_each(|heading| writer.text(heading));
+        self.headings(subject, table.headings(), writer).iter().for_each(|heading| writer.text(heading));
         writer.end_row()?;
 
         let updates =
@@ -129,16 +129,15 @@ impl EvalTable {
     }
 
     /// The table's own headings, then the results', the fuzzy results' if they are wanted, and the decisions'.
-    fn headings(&self, subject: &Subject, own: &[String]) -> Vec<String> {
+    fn headings(&self, subject: &Subject, own: &[String], writer: &impl RowWriter) -> Vec<String> {
         let design = &subject.design;
         let fuzzy = subject.chain.interface().outputs.iter().filter(|_| self.activations).flat_map(|output| {
             let sets = output.sets.iter().map(move |set| FuzzyResult::set_key(&output.name, set));
             sets.chain([FuzzyResult::strongest_heading(&output.name)])
         });
         let mut headings = own.to_vec();
-        for wanted in
-            design.output_names().map(str::to_owned).chain(fuzzy).chain(design.decision_names().map(str::to_owned))
-        {
+        let outputs = design.interface().outputs.iter().map(|output| writer.heading_of(output));
+        for wanted in outputs.chain(fuzzy).chain(design.decision_names().map(str::to_owned)) {
             headings.push(result_heading(&wanted, &headings));
         }
         headings
@@ -382,17 +381,17 @@ impl<'a> Block<'a> {
                     }
                     Shown::Cell | Shown::CellOr(..) => writer.copy_cell(table, row, column, value),
                     Shown::Given(input, given) => write_input(input, given, writer),
-                    Shown::Fed(output) => writer.amount(result(output), &outputs[output].unit),
+                    Shown::Fed(output) => writer.amount(result(output), Some(&outputs[output])),
                 }
             }
-            outputs.iter().enumerate().for_each(|(at, output)| writer.amount(result(at), &output.unit));
+            outputs.iter().enumerate().for_each(|(at, output)| writer.amount(result(at), Some(output)));
             if activations {
                 let trace = at.and_then(|at| match &self.updates {
                     Some(updates) => updates.trace(at).cloned(),
                     None => chain.trace(&self.inputs[at * width..][..width]).ok(),
                 });
                 for result in FuzzyResult::all(chain, trace.as_ref()) {
-                    result.activations.iter().for_each(|&activation| writer.amount(activation, ""));
+                    result.activations.iter().for_each(|&activation| writer.amount(activation, None));
                     writer.text(result.strongest().unwrap_or_default());
                 }
             }
@@ -454,7 +453,7 @@ fn is_clamped(input: &Variable, value: f64) -> bool {
 fn write_input(input: &Variable, value: f64, writer: &mut impl RowWriter) {
     match input.choice_name(value) {
         Some(choice) => writer.text(choice),
-        None => writer.amount(value, &input.unit),
+        None => writer.amount(value, Some(input)),
     }
 }
 

@@ -103,6 +103,20 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
 }
 
+/// Whether a unit is a currency's sign that English puts before the number.
+pub fn is_unit_first(unit: &str) -> bool {
+    matches!(unit, "$" | "£" | "€" | "¥" | "₹")
+}
+
+/// A written number with its unit, which may be empty: `2.5 m`, or `-£40`.
+pub fn with_unit(number: &str, unit: &str) -> String {
+    let (digits, unit) = (number.trim_start_matches(['-', '−']), unit.trim());
+    match is_unit_first(unit) && digits.starts_with(|first: char| first.is_ascii_digit()) {
+        true => format!("{}{unit}{digits}", &number[..number.len() - digits.len()]),
+        false => format!("{number} {unit}").trim_end().to_owned(),
+    }
+}
+
 /// `value` rounded to `digits` significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
@@ -136,6 +150,12 @@ pub fn distinct(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn money_has_its_sign_first() {
+        let all = [("41", "£"), ("-2.50", "$"), ("undefined", "€"), ("3", "m"), ("3", "")];
+        assert_eq!(all.map(|(number, unit)| with_unit(number, unit)), ["£41", "-$2.50", "undefined €", "3 m", "3"]);
+    }
 
     #[test]
     fn reads_either_decimal_mark_and_nothing_infinite() {

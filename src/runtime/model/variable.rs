@@ -90,15 +90,15 @@ impl Variable {
     #[doc(hidden)]
     pub fn equation(&self, value: f64) -> String {
         let unit = if self.is_discrete() { "" } else { self.unit.trim() };
-        format!("{} = {} {unit}", self.title(), self.spelling(value)).trim_end().to_owned()
+        format!("{} = {}", self.title(), number::with_unit(&self.spelling(value), unit))
     }
 
-    /// A value at the precision that suits the range, followed by the unit. A discrete input's is its name.
+    /// A value at the precision that suits the range, with the unit. A discrete input's is its name.
     pub fn with_unit(&self, value: f64) -> String {
         if let Some(name) = self.choice_name(value) {
             return name.to_owned();
         }
-        format!("{} {}", self.range.format(value), self.unit).trim_end().to_owned()
+        number::with_unit(&self.range.format(value), &self.unit)
     }
 
     /// Whether `text` is this variable's name or label.

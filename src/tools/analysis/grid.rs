@@ -137,6 +137,7 @@ impl Grid {
         let head = [corner].into_iter().chain(across.sets.iter().map(|set| set.name.clone())).collect();
         let output = &system.outputs[layout.output];
         let text = |cell| match self.entries(cell).first().map(|&(_, set)| &output.sets[set]) {
+            Some(set) if set.is_numbered_formula() => set.wording().into(),
             Some(set) => constant_of(set).map_or(set.name.clone(), number::exact),
             None => String::new(),
         };

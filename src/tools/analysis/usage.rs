@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::runtime::engine::RuleBase;
 use crate::runtime::model::shape::{Form, Kind};
 use crate::runtime::model::{
-    Code, Diagnostic, Edit, Grid, Hedge, InputKind, Place, Sampling, SetId, Shape, Side, System, Variable, name,
+    Code, Diagnostic, Edit, Grid, Hedge, InputKind, Place, Sampling, SetId, Side, System, Variable, name,
 };
 
 pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
@@ -20,7 +20,7 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
         let folded = name::fold(&variable.name);
         if id.side == Side::Input && !named_variables.contains(&folded) {
             let is_in_controller = system.controller.as_ref().is_some_and(|it| it.reads(&variable.name));
-            if !is_in_controller && !is_in_arithmetic(system, &variable.name) {
+            if !is_in_controller && !system.has_in_formula(&variable.name) {
                 let unused =
                     Diagnostic::note(Code::UnusedInput, Place::Variable(id), "no rule uses it, so it has no effect");
                 found.push(unused.with_fix("Delete the input", Edit::RemoveVariable(id)));
@@ -53,16 +53,6 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
         }
     }
     found
-}
-
-fn is_in_arithmetic(system: &System, input: &str) -> bool {
-    system.sets().any(|(.., set)| match &set.function.shape {
-        Shape::Linear(linear) => linear.coefficients.iter().any(|(named, _)| name::same(named, input)),
-        Shape::Formula(formula) => {
-            formula.expression().is_ok_and(|expression| expression.mentions(&|word| name::same(&word.text, input)))
-        }
-        _ => false,
-    })
 }
 
 /// A warning for a set that Tsukamoto's method cannot read backwards, such as a hump.

@@ -4,7 +4,7 @@ use super::equation::{Equation, cell_within};
 use super::math::abridged;
 use super::{Evaluation, Math, Step, ends, given_number, shapes};
 use crate::runtime::model::formula::Builtin;
-use crate::runtime::model::{Interval, Place, Set, SetId, Side, name};
+use crate::runtime::model::{Interval, Place, Set, SetId, Side, name, number};
 
 /// With more sets than this, those of degree 0 share a line.
 const FEW_SETS: usize = 5;
@@ -26,8 +26,9 @@ impl Evaluation<'_> {
     pub(super) fn degrees(self, index: usize, given: f64, source: Option<String>) -> Step {
         let (id, input, x) = (Side::Input.at(index), &self.system.inputs[index], self.trace.inputs()[index]);
         let value = if source.is_some() { cell_within(x, Some(input.range)) } else { given_number(x) };
-        let title = format!("{} = {value} {}", name::excerpt(input.title()), name::excerpt(&input.unit));
-        let mut step = Step::new(title.trim_end(), Place::Variable(id));
+        let title =
+            format!("{} = {}", name::excerpt(input.title()), number::with_unit(&value, &name::excerpt(&input.unit)));
+        let mut step = Step::new(title, Place::Variable(id));
         if let Some(source) = source {
             step.say(format!("The value comes from {source}."));
         }

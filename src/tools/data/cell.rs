@@ -1,5 +1,7 @@
 //! What a cell's text is, before anything is known of its table.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::unit;
 use crate::runtime::model::number::{self, Mark, Unclear};
 
@@ -26,6 +28,12 @@ pub fn is_missing(cell: &str) -> bool {
 /// other.
 pub fn is_missing_word(cell: &str) -> bool {
     is_missing(cell) && !cell.trim().eq_ignore_ascii_case("none")
+}
+
+/// A cell's words with one plain space between them, and each accent joined to its letter. Cells that look alike then
+/// are alike.
+pub fn words(cell: &str) -> String {
+    Vec::from_iter(cell.split_whitespace()).join(" ").nfc().collect()
 }
 
 /// Whether the cell is a number under either decimal mark, with or without a unit.

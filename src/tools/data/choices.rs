@@ -22,9 +22,13 @@ impl Choices {
         })
     }
 
+    fn find(&self, cell: &str) -> Option<usize> {
+        self.0.find_choice(cell).or_else(|| self.0.find_choice(&cell::words(cell)))
+    }
+
     /// Whether a cell gives a value in words.
     pub(super) fn is_named_by(&self, cell: &str) -> bool {
-        self.0.find_choice(cell).is_some() && !cell::is_number(cell)
+        self.find(cell).is_some() && !cell::is_number(cell)
     }
 
     /// A cell's value, which is NaN if the cell is missing.
@@ -32,7 +36,7 @@ impl Choices {
     /// # Errors
     /// Fails with the rest of a sentence about the cell, which lists the choices.
     pub(super) fn read(&self, cell: &str) -> Result<f64, String> {
-        let value = self.0.find_choice(cell).map(|index| index as f64);
+        let value = self.find(cell).map(|index| index as f64);
         value.or_else(|| cell::is_missing_word(cell).then_some(f64::NAN)).ok_or_else(|| {
             format!("is not one of its values; use {}", name::list(self.0.sets.iter().map(Set::title), "or"))
         })

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::cell;
 use crate::runtime::model::name;
 
-/// Each row's class. Spellings that differ only in case or in the spaces around them are one class.
+/// Each row's class. Spellings that differ only in case, in their spaces or in how an accent is stored are one class.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Labels {
     /// Each class as the table first spelt it.
@@ -17,10 +17,10 @@ pub struct Labels {
 
 impl Labels {
     pub(super) fn push(&mut self, text: &str) {
-        let text = text.trim();
+        let text = &cell::words(text);
         let class = (!cell::is_missing_word(text)).then(|| {
             *self.by_folded.entry(name::fold(text)).or_insert_with(|| {
-                self.classes.push(text.to_owned());
+                self.classes.push(text.clone());
                 self.classes.len() - 1
             })
         });

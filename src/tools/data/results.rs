@@ -26,7 +26,12 @@ pub fn write_results(
     let (mut row, mut values) = (Row::default(), vec![f64::NAN; headings.len()]);
     let worded: Vec<usize> = (0..width).filter(|&output| in_words && FuzzyResult::has_words(design, output)).collect();
     let words = worded.iter().map(|&output| FuzzyResult::strongest_heading(&variables.optional[output].name));
-    let added = design.output_names().map(str::to_owned).chain(words).chain(design.decision_names().map(str::to_owned));
+    let outputs = &design.interface().outputs;
+    let added = outputs
+        .iter()
+        .map(|output| writer.heading_of(output))
+        .chain(words)
+        .chain(design.decision_names().map(str::to_owned));
     added.for_each(|result| headings.push(result_heading(&result, &headings)));
 
     let unwritten = |error: io::Error| Problem::whole(error.to_string());
@@ -44,8 +49,8 @@ pub fn write_results(
         }
         values.iter().enumerate().for_each(|(column, &value)| writer.copy_cell(&table, &row, column, value));
         let index = data.lines.binary_search(&row.line).ok();
-        for (at, output) in variables.optional.iter().enumerate() {
-            writer.amount(index.map_or(f64::NAN, |index| results[index * width + at]), &output.unit);
+        for (at, output) in outputs.iter().enumerate() {
+            writer.amount(index.map_or(f64::NAN, |index| results[index * width + at]), Some(output));
         }
         if !worded.is_empty() {
             let trace = index.and_then(|index| design.chain().trace(data.row(index)).ok());

@@ -3,15 +3,20 @@
 use std::io::{self, Write};
 
 use super::{DecimalMark, Row, Table, cell, unit};
-use crate::runtime::model::{name, number};
+use crate::runtime::model::{Variable, name, number};
 
 /// Where a table of results goes, cell by cell.
 pub trait RowWriter {
     /// Adds a cell that stays text: a spreadsheet will not run it as a formula.
     fn text(&mut self, cell: &str);
 
-    /// Adds a number at full precision. The `unit` is that of its variable, or nothing.
-    fn amount(&mut self, value: f64, unit: &str);
+    /// Adds a number at full precision, which is a value of `variable` or else a degree.
+    fn amount(&mut self, value: f64, variable: Option<&Variable>);
+
+    /// The heading that an output's results should have.
+    fn heading_of(&self, output: &Variable) -> String {
+        output.name.clone()
+    }
 
     /// Adds a cell of another table. `value` is what a variable read from it, or else NaN.
     fn copy_cell(&mut self, table: &Table<'_>, row: &Row, column: usize, value: f64);
@@ -115,7 +120,7 @@ impl<W: Write> RowWriter for Writer<W> {
     }
 
     #[inline]
-    fn amount(&mut self, value: f64, _: &str) {
+    fn amount(&mut self, value: f64, _: Option<&Variable>) {
         self.number(value);
     }
 

@@ -30,4 +30,4 @@ pub use draft::Size;
 pub use examples::Examples;
 pub use options::{LearningMethod, Options, check};
 pub use outcome::{Candidate, Figures, Measure, Outcome, Predicted};
-pub use search::learn;
+pub use search::{learn, origin_of};

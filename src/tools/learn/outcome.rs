@@ -51,7 +51,8 @@ pub struct Figures {
     pub validation: f64,
     /// The system's figure on the rows that had no part in training or choosing it.
     pub held_back: f64,
-    /// The 95% confidence interval, from the held-back rows, for the figure on new rows.
+    /// The 95% confidence interval for the figure on new rows. It is from the held-back rows, but a number's reaches at
+    /// least to its validation figure.
     pub interval: Range,
 }
 

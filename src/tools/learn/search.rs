@@ -6,8 +6,17 @@ use super::rows::{Rows, Tally};
 use super::task::Task;
 use super::written::Written;
 use super::{Candidate, Figures, LearningMethod, Options, Outcome, Predicted, baseline, full, short, system};
+use crate::runtime::model::System;
 use crate::tools::numerics::statistics::mean;
 use crate::tools::progress::Progress;
+
+/// How the note of a learned system starts.
+const ORIGIN: &str = "As it was learned from";
+
+/// The note on how a system did on held-back rows, if it was learned and still has that.
+pub fn origin_of(system: &System) -> Option<&str> {
+    system.about.note.lines().find(|line| line.starts_with(ORIGIN))
+}
 
 /// The candidates that no other beats in both size and validation, from small to large.
 struct Shelf<'a> {
@@ -81,11 +90,13 @@ impl Shelf<'_> {
         let Task { examples, rows, .. } = self.task;
         let written: Written<'_> = system::write(examples, &draft, method, rows, &validation);
         let (training, held_back) = (written.figures(rows), written.figures(&self.held_back));
-        let figures = examples.outputs.iter().enumerate().map(|(index, output)| Figures {
-            training: training[index].0,
-            validation: output.figure(validation[index]),
-            held_back: held_back[index].0,
-            interval: held_back[index].1,
+        let figures = examples.outputs.iter().enumerate().map(|(index, output)| {
+            let (validation, (held_back, mut interval)) = (output.figure(validation[index]), held_back[index]);
+            // A few held-back rows seldom have the rare large miss, which the many validation rows may have shown.
+            if output.class_count().is_none() {
+                interval.max = interval.max.max(validation);
+            }
+            Figures { training: training[index].0, validation, held_back, interval }
         });
         let (figures, mut system): (Vec<Figures>, _) = (figures.collect(), written.with_notes(method));
         system.about.note = self.origin(&figures);
@@ -107,11 +118,7 @@ impl Shelf<'_> {
             format!(" {} for {caption}: {own}; on new rows, expect {interval}.", measure.caption())
         };
         let figures: String = self.outputs.iter().zip(figures).map(of_output).collect();
-        format!(
-            "As it was learned from {} rows, and measured on {} others.{figures}",
-            self.task.rows.len(),
-            self.held_back.len()
-        )
+        format!("{ORIGIN} {} rows, and measured on {} others.{figures}", self.task.rows.len(), self.held_back.len())
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -59,7 +59,7 @@ fn of_numbers(
     usual: (f64, f64),
 ) -> Option<String> {
     let function = &output.sets[output.find_set(&rule.syntax().conclusions[0].clause.set.text)?].function;
-    let shown = |value: f64| format!("{} {}", number::exact(value), output.unit).trim_end().to_owned();
+    let shown = |value: f64| number::with_unit(&number::exact(value), &output.unit);
     if let Shape::Linear(linear) = &function.shape {
         let place = |(input, factor): &(String, f64)| Some((system.find_on(Side::Input, input)?, *factor));
         let terms: Vec<(usize, f64)> = linear.coefficients.iter().filter_map(place).collect();

@@ -78,8 +78,8 @@ pub fn least_squares(products: DMatrix<f64>) -> f64 {
     sweep.squares().max(0.0)
 }
 
-/// Adds and drops columns until each that is chosen lowers the squares by `price` times the variance of the misses.
-pub fn choose(products: DMatrix<f64>, mut roles: Vec<Role>, rows: usize, price: f64) -> Vec<Role> {
+/// Adds and drops columns until each that is chosen lowers the squares by its price times the variance of the misses.
+pub fn choose(products: DMatrix<f64>, mut roles: Vec<Role>, rows: usize, prices: &[f64]) -> Vec<Role> {
     let mut sweep = Sweep::new(products);
     for starting in [Role::Required, Role::Chosen] {
         for column in (0..roles.len()).filter(|&column| roles[column] == starting).collect::<Vec<_>>() {
@@ -93,11 +93,11 @@ pub fn choose(products: DMatrix<f64>, mut roles: Vec<Role>, rows: usize, price: 
     // The variance changes as columns come and go, so a column could otherwise do so for ever.
     for _ in 0..3 * roles.len() {
         let freedom = rows.saturating_sub(roles.iter().filter(|&&role| role != Role::Left).count()).max(1);
-        let least = price * (sweep.squares().max(0.0) / freedom as f64 + LEAST_VARIANCE);
+        let least = sweep.squares().max(0.0) / freedom as f64 + LEAST_VARIANCE;
         let worths = |role: Role| {
             let columns =
                 (0..roles.len()).filter(|&it| roles[it] == role && (role == Role::Chosen || sweep.can_enter(it)));
-            Vec::from_iter(columns.map(|column| (column, sweep.worth(column))))
+            Vec::from_iter(columns.map(|column| (column, sweep.worth(column) / prices[column])))
         };
         let weakest = worths(Role::Chosen).into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).filter(|it| it.1 < least);
         let strongest =
@@ -123,7 +123,7 @@ mod tests {
         let products = gram(&(0..60).flat_map(row).collect::<Vec<_>>(), 6);
         assert_eq!(order(products.clone(), 1)[0], 1, "the mixture says most by itself");
         let start = vec![Role::Required, Role::Chosen, Role::Left, Role::Chosen, Role::Chosen];
-        let roles = choose(products.clone(), start, 60, 6.0);
+        let roles = choose(products.clone(), start, 60, &[6.0; 5]);
         assert_eq!(roles, [Role::Required, Role::Left, Role::Chosen, Role::Chosen, Role::Left]);
         assert!((least_squares(products) - 60.0 * 0.01 * 0.01 / 2.0).abs() < 3e-4);
     }

@@ -2,7 +2,7 @@
 
 use super::Chapters;
 use super::document::{Block, Document, Numbered, Table, TableLayout, calculation_blocks};
-use super::rules::{self, Arrangement};
+use super::rules;
 use crate::runtime::design::Design;
 use crate::runtime::model::{
     About, ActivationMethod, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
@@ -149,7 +149,7 @@ impl Writer<'_> {
             }
             self.heading(3, "All the rules");
         }
-        self.blocks.extend(rules::tables(system, engine, Arrangement::List).into_iter().map(Block::Table));
+        self.blocks.push(Block::Table(rules::listing(system, engine)));
     }
 
     fn variables(&mut self, member: usize, side: Side) {
@@ -163,8 +163,11 @@ impl Writer<'_> {
         };
         let row = |it: &Variable| [it.title().into(), values(it), it.unit.clone(), about(it.title(), &it.about)];
         self.table(["Variable", "Range", "Unit", "Note"], variables.iter().map(row));
+        // One singleton, as a class's score has, says nothing that the table below does not.
+        let has_shapes =
+            |it: &Variable| it.sets.len() > 1 || it.sets.iter().any(|set| set.function.as_constant().is_none());
         for (index, _) in
-            variables.iter().enumerate().filter(|(_, it)| !it.sets.is_empty() && !it.is_discrete()).take(MAX_FIGURES)
+            variables.iter().enumerate().filter(|(_, it)| has_shapes(it) && !it.is_discrete()).take(MAX_FIGURES)
         {
             self.figure(Subject::Variable { member, id: side.at(index) }, None);
         }

@@ -10,6 +10,8 @@ use crate::tools::analysis::grid::{Grid, Layout};
 
 /// The most variables that get a column each. With more, the columns would be mostly empty.
 const MAX_COLUMNS: usize = 16;
+/// Fewer columns than this read well even if most of their cells are empty.
+const MIN_SPARSE_COLUMNS: usize = 6;
 /// Past this many grids, or this many cells in one, the rules are easier to read as a list.
 const MAX_GRIDS: usize = 32;
 const MAX_CELLS: usize = 2500;
@@ -29,9 +31,25 @@ pub fn tables(system: &System, engine: &Engine, arrangement: Arrangement) -> Vec
     };
     if tables.is_empty() || !listed.is_empty() {
         let title = if tables.is_empty() { "Rules" } else { "Rules that the grids do not show in full" };
-        tables.push(Table { title: title.into(), rows: list(system, engine, &listed), layout: TableLayout::List });
+        tables.push(Table {
+            title: title.into(),
+            rows: list(system, engine, &listed, fits(system)),
+            layout: TableLayout::List,
+        });
     }
     tables
+}
+
+/// All the rules, to be read. They are sentences if a column for each variable would leave most cells empty.
+pub fn listing(system: &System, engine: &Engine) -> Table {
+    let (columns, rules) = (system.inputs.len() + system.outputs.len(), system.rules.len());
+    let is_sparse = columns >= MIN_SPARSE_COLUMNS && 2 * system.clauses().count() < columns * rules;
+    let rows = list(system, engine, &Vec::from_iter(0..rules), fits(system) && !is_sparse);
+    Table { title: "Rules".into(), rows, layout: TableLayout::List }
+}
+
+fn fits(system: &System) -> bool {
+    system.inputs.len() + system.outputs.len() <= MAX_COLUMNS
 }
 
 /// The grids, and the rules that they leave something out of.
@@ -72,8 +90,7 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
 }
 
 /// A row for each rule. A column that no rule has anything for is left out.
-fn list(system: &System, engine: &Engine, indices: &[usize]) -> Vec<Vec<String>> {
-    let has_columns = system.inputs.len() + system.outputs.len() <= MAX_COLUMNS;
+fn list(system: &System, engine: &Engine, indices: &[usize], has_columns: bool) -> Vec<Vec<String>> {
     let fitted = |&index: &usize| Cells::of(system, &system.rules[index]).filter(|_| has_columns);
     let fitted: Vec<Option<Cells>> = indices.iter().map(fitted).collect();
     let has_or = fitted.iter().flatten().any(|cells| cells.connective == Connective::Or);

@@ -7,7 +7,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 
 use super::notation::times_power_of_ten;
 use super::rows::cell_name;
-use crate::runtime::model::number;
+use crate::runtime::model::{Range, Variable, number};
 use crate::tools::data::{DecimalMark, Row, RowWriter, Table, decimal, unit};
 
 /// The most rows of a sheet, in Excel and in the others.
@@ -16,6 +16,8 @@ const MAX_ROWS: u32 = 1 << 20;
 const MAX_CELLS: usize = 20_000_000;
 /// A spreadsheet keeps 15 digits, so a longer whole number is an id that it would spoil.
 const MAX_DIGITS: usize = 15;
+/// A result that needs more decimals than this is shown with an exponent.
+const MAX_PLACES: usize = 8;
 const WIDTHS: (usize, usize) = (10, 40);
 
 /// A workbook of one sheet, whose first row has the headings.
@@ -78,18 +80,14 @@ impl WorkbookWriter {
         let letters = cell.chars().count().min(WIDTHS.0 + 2);
         let split = has_more_than_digits(cell).then(|| unit::split_value(cell)).flatten();
         match split.as_ref().map(|(_, unit)| *unit) {
-            Some("%") => self.percentage(value),
+            Some("%") => self.number(times_power_of_ten(value, -2), &format!("{}%", decimals(value, 0)), 0),
             Some(unit) if cell.trim_start_matches(['-', '(']).starts_with(unit) => {
                 self.number(value, &format!("\"{unit}\"{}", decimals(value, 2)), letters);
             }
-            Some(unit) => self.number(value, &format!("{}\" {unit}\"", decimals(value, 0)), letters),
+            Some(unit) => self.number(value, &format!("General\" {unit}\""), letters),
             None if is_padded(cell) => self.number(value, &"0".repeat(cell.len().min(MAX_DIGITS)), letters),
             None => self.number(value, "", letters),
         }
-    }
-
-    fn percentage(&mut self, value: f64) {
-        self.number(times_power_of_ten(value, -2), &format!("{}%", decimals(value, 0)), 0);
     }
 
     /// Adds a cell that a workbook stored as a number, a date or a truth value.
@@ -114,8 +112,26 @@ impl RowWriter for WorkbookWriter {
         });
     }
 
-    fn amount(&mut self, value: f64, unit: &str) {
-        if unit == "%" { self.percentage(value) } else { self.number(value, "", 0) }
+    fn amount(&mut self, value: f64, variable: Option<&Variable>) {
+        let (range, unit) = variable.map_or((Range::UNIT, ""), |it| (it.range, it.unit.trim()));
+        let digits = match range.decimals() {
+            0 => "0".into(),
+            places @ ..=MAX_PLACES => format!("0.{}", "0".repeat(places)),
+            _ => "0.000E+00".into(),
+        };
+        match unit {
+            _ if range == Range::UNBOUNDED => self.number(value, "", 0),
+            "%" => self.number(times_power_of_ten(value, -2), &format!("{digits}%"), 0),
+            _ if number::is_unit_first(unit) => {
+                self.number(value, &format!("\"{unit}\"{digits}"), range.format(value).len())
+            }
+            _ => self.number(value, &digits, range.format(value).len()),
+        }
+    }
+
+    /// A workbook is for people, so its headings are as they were typed.
+    fn heading_of(&self, output: &Variable) -> String {
+        output.title().into()
     }
 
     fn copy_cell(&mut self, table: &Table<'_>, row: &Row, column: usize, value: f64) {

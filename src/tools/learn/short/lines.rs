@@ -97,9 +97,15 @@ pub fn ranked_inputs(sample: &Sample, targets: &[f64]) -> Vec<usize> {
     stepwise::order(equations.matrix, 1).into_iter().filter_map(|term| terms[term].1).collect()
 }
 
-/// Gives each rule the terms that earn their `price`, among as many of the `ranked` inputs as can be afforded.
+/// Gives each rule the terms that earn the `price` of their input, among as many of the `ranked` inputs as can be afforded.
 /// The factors must be solved for afterwards.
-pub fn choose_terms(base: &mut RuleBase, firing: &Firing<'_>, targets: &[f64], ranked: &[usize], price: f64) {
+pub fn choose_terms(
+    base: &mut RuleBase,
+    firing: &Firing<'_>,
+    targets: &[f64],
+    ranked: &[usize],
+    price: impl Fn(usize) -> f64,
+) {
     let (shares, _) = firing.shares(&base.rules, 0.0);
     let mut candidates: Vec<Term> = Vec::new();
     for (rule, shares) in shares.iter().enumerate() {
@@ -116,7 +122,8 @@ pub fn choose_terms(base: &mut RuleBase, firing: &Firing<'_>, targets: &[f64], r
         Some(_) => stepwise::Role::Left,
     };
     let equations = Equations::new(firing.sample, &candidates, &shares, targets, base.own_miss_weight);
-    let roles = stepwise::choose(equations.matrix, candidates.iter().map(role).collect(), targets.len(), price);
+    let prices = Vec::from_iter(candidates.iter().map(|term| term.1.map_or(1.0, &price)));
+    let roles = stepwise::choose(equations.matrix, candidates.iter().map(role).collect(), targets.len(), &prices);
     for (index, rule) in base.rules.iter_mut().enumerate() {
         let own =
             candidates.iter().zip(&roles).filter(|(term, role)| term.0 == index && **role == stepwise::Role::Chosen);

@@ -7,6 +7,7 @@ use super::cut::{Curve, Cut};
 use super::growth::{Grower, Layout};
 use super::lines;
 use super::model::{Conclusion, Model, Rule, Test};
+use super::prices::NEW_INPUT_PRICE;
 use super::sample::Targets;
 use super::training::Solved;
 use super::truth;
@@ -123,11 +124,14 @@ fn with_terms<'a>(grower: &Grower<'a>, mut model: Model, before: &Solved<'_>) ->
     let firing = super::firing::Firing::new(&model, grower.sample);
     for (output, targets) in grower.sample.targets.iter().enumerate() {
         let (Targets::Numbers(targets), false) = (targets, model.bases[output].has_words()) else { continue };
-        let (ranked, base) = (ranked_inputs(grower, &model, output), &mut model.bases[output]);
+        let (ranked, is_used) = (ranked_inputs(grower, &model, output), used_inputs(grower, &model, output));
+        let base = &mut model.bases[output];
         // The noisier the rows, the less is lost by holding each formula to its own.
         base.own_miss_weight =
             (before.outputs[output].variance / 2.0).min(MAX_OWN_MISS_WEIGHT).max(base.least_own_miss_weight);
-        lines::choose_terms(base, &firing, targets, &ranked, grower.prices.term + (base.rules.len() as f64).ln());
+        let (term, choice) = (grower.prices.term, (base.rules.len() as f64).ln());
+        let price = |input: usize| choice + if is_used[input] { term } else { term.max(NEW_INPUT_PRICE) };
+        lines::choose_terms(base, &firing, targets, &ranked, price);
     }
     without_contrary_terms(Solved::new(model, grower.sample)?)
 }
@@ -149,13 +153,19 @@ fn without_contrary_terms(solved: Solved<'_>) -> Option<Solved<'_>> {
 
 /// The inputs that an output's formulas may have, with those that the rules test or have as terms first.
 fn ranked_inputs(grower: &Grower<'_>, model: &Model, output: usize) -> Vec<usize> {
-    let rules = &model.bases[output].rules;
-    let is_tested = |input: usize| rules.iter().flat_map(|rule| &rule.tests).any(|&test| model.input_of(test) == input);
-    let mut ranked = grower.ranked_inputs[output].clone();
-    ranked.sort_by_cached_key(|&input| {
-        !is_tested(input) && !rules.iter().flat_map(lines::inputs_of).any(|it| it == input)
-    });
+    let (mut ranked, is_used) = (grower.ranked_inputs[output].clone(), used_inputs(grower, model, output));
+    ranked.sort_by_key(|&input| !is_used[input]);
     ranked
+}
+
+/// For each input, whether one of an output's rules tests it or has it as a term.
+fn used_inputs(grower: &Grower<'_>, model: &Model, output: usize) -> Vec<bool> {
+    let mut is_used = vec![false; grower.sample.inputs.len()];
+    for rule in &model.bases[output].rules {
+        let tested = rule.tests.iter().map(|&test| model.input_of(test));
+        tested.chain(lines::inputs_of(rule)).for_each(|input| is_used[input] = true);
+    }
+    is_used
 }
 
 /// The splits of one rule. Each is rated by fitting what the model still misses with a line on each side.

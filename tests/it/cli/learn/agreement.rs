@@ -101,10 +101,10 @@ impl Source {
 #[test]
 fn the_reported_figure_is_that_of_the_written_system_on_fresh_rows() {
     let (ranks, are_held): (Vec<f64>, Vec<bool>) = (0..TABLES).map(|index| Source { index }.rank()).unzip();
-    // No interval from a few rows can allow for a rare large miss that none of them has, so it falls short of 95% here.
     let held = are_held.iter().filter(|&&is_held| is_held).count();
     println!("the interval holds the figure on fresh rows in {held} of {TABLES} tables");
-    assert!(held >= TABLES * 3 / 4);
+    // An interval that holds 95% of the time misses more than 14 of 120 with a chance of 0.1%.
+    assert!(TABLES - held <= 14);
     // A true figure is below all 2,000 samples once in 2,001 tables, so 6% of seeds would fail here by chance.
     assert!(ranks.iter().all(|&rank| rank > 0.0), "a figure is too good to be true: {ranks:?}");
     // Of 120 uniform ranks, 6 are expected in the outer 5%, and more than 14 with a chance of 0.1%.

@@ -27,6 +27,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
         .paint_bar(ui, Rect::from_min_max(rect.right_top() + vec2(10.0, 0.0), rect.right_bottom() + vec2(20.0, 0.0)));
     let taken = picture.paint_captions(ui, &axes, &system.inputs[up.0].caption());
     picture.paint_title(ui, card.with_min_x(taken.right()), &picture.caption());
+    dots(ui, picture, &axes);
     interact(ui, response, picture, &axes, |point| match surface.fired[point] {
         true => output.with_unit(surface.values[point]),
         false => "no rule fires".into(),
@@ -42,7 +43,6 @@ pub fn interact(
     describe: impl Fn(usize) -> String,
 ) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, probe, .. } = picture;
-    picture.paint_rows(ui, |at, _| Some(axes.rect.lerp_inside([at[0], 1.0 - at[1]])));
     if let Some((up, _)) = slice.up {
         picture.paint_path(ui, |at| axes.rect.lerp_inside([at[0], 1.0 - at[1]]));
         paint_probe(ui, axes.screen(axes.x.clamp(probe.0[slice.across.0]), axes.y.clamp(probe.0[up])));
@@ -58,6 +58,11 @@ pub fn interact(
         response.clone().on_hover_text_at_pointer(format!("{}: {value}", place.join(", ")));
     }
     primary_pointer(response).into_iter().flat_map(pointed).collect()
+}
+
+/// Paints the rows of the system's table on a map.
+pub fn dots(ui: &Ui, picture: &Picture<'_>, axes: &Axes) {
+    picture.paint_rows(ui, |at, _| Some(axes.rect.lerp_inside([at[0], 1.0 - at[1]])));
 }
 
 /// A ring that shows on any colour.

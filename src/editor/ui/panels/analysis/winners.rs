@@ -19,6 +19,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>, decision: &Deci
     }
     picture.paint_across_scale(ui, &axes, false);
     picture.paint_upward_scale(ui, &axes);
+    heat_map::dots(ui, picture, &axes);
     map::name_regions(ui, rect, surface, decision);
     let taken = picture.paint_captions(ui, &axes, &slice.up.map_or(String::new(), |up| system.inputs[up.0].caption()));
     picture.paint_title(

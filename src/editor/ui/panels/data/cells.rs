@@ -9,66 +9,113 @@ use crate::editor::ui::theme::colors;
 /// One column as it is shown.
 pub struct Shown {
     pub column: ResultColumn,
-    pub heading: String,
+    /// The heading's upper and lower line.
+    pub heading: [String; 2],
     /// The name of the column's button, which tells it from another with the same heading.
     pub name: String,
-    /// The most letters in a cell.
-    pub letters: usize,
+    /// The title that stands over this column and the next few, and how many columns that is in all.
+    pub title: Option<(String, usize)>,
+    /// A text that is about as wide as the widest cell.
+    pub widest: String,
     /// Whether the cells are words, which start at the left.
     pub is_text: bool,
 }
 
+/// What a column's cells are like.
+#[derive(Clone, Copy)]
+enum Cells<'a> {
+    /// Numbers of up to so many characters.
+    Numbers(usize),
+    /// Words, of which this is the longest.
+    Words(&'a str),
+}
+
+impl<'a> Cells<'a> {
+    fn within(range: Range) -> Self {
+        Self::Numbers(range.format(range.min).len().max(range.format(range.max).len()))
+    }
+
+    fn among(words: impl Iterator<Item = &'a str>) -> Self {
+        Self::Words(words.max_by_key(|word| word.chars().count()).unwrap_or_default())
+    }
+}
+
+impl Shown {
+    fn new(column: ResultColumn, heading: &str, cells: Cells<'_>) -> Self {
+        let (widest, is_text) = match cells {
+            Cells::Numbers(length) => ("0".repeat(length), false),
+            Cells::Words(longest) => (longest.into(), true),
+        };
+        Self { column, heading: two_lines(heading), name: heading.into(), title: None, widest, is_text }
+    }
+}
+
 /// The columns in three groups: what tells the rows apart, what goes in, and what comes out.
 pub fn groups(results: &Results, in_words: bool) -> [Vec<Shown>; 3] {
+    const MAX_LETTERS: usize = 30;
     let (system, data) = (&results.variables, &results.data);
-    let digits = |range: Range| range.format(range.min).len().max(range.format(range.max).len());
-    let longest = |sets: &[Set]| sets.iter().map(|set| set.title().chars().count()).max().unwrap_or(0);
-    let new = |column, heading: &str, letters, is_text| Shown {
-        column,
-        heading: heading.into(),
-        name: heading.into(),
-        letters,
-        is_text,
-    };
-    let of = |owner: &str, shown: Shown| Shown { name: format!("{} for {owner}", shown.heading), ..shown };
-
     let last_line = data.lines.last().map_or(1, |line| line.to_string().len());
-    let mut first = vec![new(ResultColumn::Line, "Line", last_line, false)];
+    let mut first = vec![Shown::new(ResultColumn::Line, "Line", Cells::Numbers(last_line))];
     let mut others = Vec::from_iter(results.others.iter().enumerate().map(|(at, other)| {
         let heading = other.heading.split_whitespace().collect::<Vec<_>>().join(" ");
         let heading = if heading.is_empty() { format!("Column {}", other.index + 1) } else { heading };
-        new(ResultColumn::Other(at), &heading, other.letters, other.numbers.is_none())
+        let filler = "s".repeat(other.letters.min(MAX_LETTERS));
+        let cells = if other.numbers.is_some() { Cells::Numbers(filler.len()) } else { Cells::Words(&filler) };
+        Shown::new(ResultColumn::Other(at), &heading, cells)
     }));
     first.extend(results.naming_column.map(|at| others.remove(at)));
     let inputs = system.inputs.iter().enumerate().map(|(at, input)| {
-        let letters = if input.is_discrete() { longest(&input.sets) } else { digits(input.range) };
-        new(ResultColumn::Input(at), input.title(), letters, input.is_discrete())
+        let cells = match input.is_discrete() {
+            true => Cells::among(input.sets.iter().map(Set::title)),
+            false => Cells::within(input.range),
+        };
+        Shown::new(ResultColumn::Input(at), input.title(), cells)
     });
 
     let mut last = Vec::new();
     for (at, decided) in results.decisions.iter().enumerate() {
-        let (name, contenders) = (&decided.decision.name, &decided.decision.contenders);
-        let letters = contenders.iter().map(|it| it.label.chars().count()).max().unwrap_or(0);
-        last.push(new(ResultColumn::Winner(at), name, letters, true));
-        last.extend(
-            decided
-                .confusion
-                .is_some()
-                .then(|| of(name, new(ResultColumn::ExpectedWinner(at), "Expected", letters, true))),
-        );
+        let cells = Cells::among(decided.decision.contenders.iter().map(|it| it.label.as_str()));
+        let actual =
+            decided.confusion.is_some().then(|| Shown::new(ResultColumn::ExpectedWinner(at), "In table", cells));
+        last.extend(titled(Shown::new(ResultColumn::Winner(at), &decided.decision.name, cells), actual));
     }
     for (at, output) in system.outputs.iter().enumerate() {
-        let (title, letters) = (output.title(), digits(output.range));
-        last.push(new(ResultColumn::Result(at), title, letters, false));
+        let (cells, mut beside) = (Cells::within(output.range), Vec::new());
         if in_words && results.has_words(at) {
-            last.push(of(title, new(ResultColumn::Words(at), "In words", longest(&output.sets), true)));
+            let words = Cells::among(output.sets.iter().map(Set::title));
+            beside.push(Shown::new(ResultColumn::Words(at), "In words", words));
         }
         if data.expected[at].is_some() {
-            last.push(of(title, new(ResultColumn::Expected(at), "Expected", letters, false)));
-            last.push(of(title, new(ResultColumn::Miss(at), "Error", letters + 1, false)));
+            let span = output.range.span();
+            beside.push(Shown::new(ResultColumn::Expected(at), "In table", cells));
+            let signed = Cells::Numbers(output.range.format(-span / 2.0).len());
+            beside.push(Shown::new(ResultColumn::Miss(at), "Error", signed));
         }
+        last.extend(titled(Shown::new(ResultColumn::Result(at), output.title(), cells), beside));
     }
     [first, inputs.chain(others).collect(), last]
+}
+
+/// A result's column and those that go with it, which then share the result's name as their title.
+fn titled(mut result: Shown, beside: impl IntoIterator<Item = Shown>) -> Vec<Shown> {
+    let named = |it: Shown| Shown {
+        name: format!("{} for {}", it.name, result.name),
+        heading: [String::new(), it.name.clone()],
+        ..it
+    };
+    let mut columns: Vec<Shown> = beside.into_iter().map(named).collect();
+    if !columns.is_empty() {
+        result.title = Some((result.name.clone(), columns.len() + 1));
+        result.heading = [String::new(), "Result".into()];
+    }
+    columns.insert(0, result);
+    columns
+}
+
+/// A heading broken at the space that is nearest to its middle. One without a space is all on the lower line.
+fn two_lines(heading: &str) -> [String; 2] {
+    let space = heading.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(heading.len() / 2));
+    space.map_or(["", heading], |at| [&heading[..at], &heading[at + 1..]]).map(str::to_owned)
 }
 
 /// What a column says in a row, and in which colour.

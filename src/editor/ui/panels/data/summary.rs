@@ -6,6 +6,7 @@ use egui::{Align2, Role, Sense, Ui, vec2};
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::data::ErrorMeasures;
 use fuzzyforge::internal::design::Design;
+use fuzzyforge::internal::learn;
 use fuzzyforge::internal::model::{System, number};
 
 use super::sorting::Sorting;
@@ -96,18 +97,28 @@ pub fn show(
                 ui,
                 &[("Rows right", format!("{:.1}%", 100.0 * confusion.accuracy())), ("Rows wrong", wrong.to_string())],
             );
+            flattery(ui, results);
             order_and_export(ui, state, "Wrong rows first", quantity, out);
             confusion::show(ui, &decided.decision, confusion, &decided.winners)
         }
         Quantity::Output(output) | Quantity::Width(output) => {
             if let Some(error) = results.errors[output] {
                 error_figures(ui, error);
+                flattery(ui, results);
                 order_and_export(ui, state, "Worst rows first", quantity, out);
                 let views = [(false, "Results"), (true, "Residuals")];
                 state.as_residuals = segments(ui, Some(state.as_residuals), views).unwrap_or(state.as_residuals);
             }
             plot::show(ui, system, results, output, state.as_residuals && results.errors[output].is_some(), probed)
         }
+    }
+}
+
+/// Warns that a learned system's figures may be from its own rows, and gives the held-back ones under the pointer.
+fn flattery(ui: &mut Ui, results: &Results) {
+    if let Some(origin) = results.design.chain().members().iter().find_map(|it| learn::origin_of(&it.system)) {
+        layout::hint(ui, "Rows that it learned from flatter these figures. Point here for the held-back ones")
+            .on_hover_text(origin);
     }
 }
 

@@ -11,12 +11,14 @@ use crate::editor::ui::theme::{self, colors};
 use crate::editor::ui::widgets::{Icon, Named, layout};
 
 const HEIGHT: f32 = 20.0;
-const HEADER_HEIGHT: f32 = 24.0;
+const HEADER_HEIGHT: f32 = 38.0;
+/// The height of each of the two lines of a heading.
+const LINE_HEIGHT: f32 = 15.0;
 /// The room under the rows for the panes' scroll bars.
 const BAR_HEIGHT: f32 = 6.0;
 const PADDING: f32 = 6.0;
 /// The room in a heading for the arrow of the column that is sorted by.
-const ARROW: f32 = 12.0;
+const ARROW: f32 = 11.0;
 const MAX_WIDTH: f32 = 150.0;
 /// The most that a column grows to fill spare room.
 const MAX_SPARE: f32 = 70.0;
@@ -40,8 +42,11 @@ pub enum Click {
 /// Lists the rows, marking those that are `probed`.
 pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl Fn(usize) -> bool) -> Option<Click> {
     let (room, groups) = (ui.available_rect_before_wrap(), cells::groups(results, listing.in_words));
-    let mut widths = groups.each_ref().map(|group| Vec::from_iter(group.iter().map(|shown| width(ui, shown))));
-    let panes = pane_widths(&mut widths, room.width());
+    let mut widths =
+        groups.each_ref().map(|group| Vec::from_iter(group.iter().map(|shown| width(ui, shown, listing.sort))));
+    // A decision's winner is the result. The scores behind it give way to the inputs.
+    let is_decided = |it: &&Shown| matches!(it.column, ResultColumn::Winner(_) | ResultColumn::ExpectedWinner(_));
+    let panes = pane_widths(&mut widths, groups[2].iter().take_while(is_decided).count(), room.width());
     let body = room.with_min_y(room.top() + HEADER_HEIGHT).with_max_y(room.bottom() - BAR_HEIGHT);
     let (mut rows, mut click) = (Vec::new(), None);
     let list = &mut layout::child(ui, body, "rows");
@@ -69,10 +74,13 @@ pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl
         area.auto_shrink(false).show(&mut layout::child(ui, pane, index), |ui| {
             let (_, whole) = ui.allocate_space(vec2(widths.iter().sum(), pane.height()));
             let mut left = whole.left();
-            for (shown, width) in group.iter().zip(widths) {
+            for (at, (shown, width)) in group.iter().zip(widths).enumerate() {
                 let strip = Rect::from_x_y_ranges(left..=left + width, pane.y_range());
                 if heading(ui, shown, strip.with_max_y(body.top()), listing.sort) {
                     click = Some(Click::Heading(shown.column));
+                }
+                if let Some((text, count)) = &shown.title {
+                    title(ui, text, strip.with_max_x(left + widths[at..][..*count].iter().sum::<f32>()));
                 }
                 if strip.intersects(pane) {
                     column(ui, results, shown, Rect::from_x_y_ranges(strip.x_range(), body.y_range()), &rows);
@@ -100,15 +108,25 @@ fn heading(ui: &mut Ui, shown: &Shown, rect: Rect, sort: Option<Sort>) -> bool {
     let is_result = matches!(shown.column, ResultColumn::Winner(_) | ResultColumn::Result(_));
     let color = if is_result || sort.is_some() { colors.strong } else { colors.weak };
     let (inner, anchor) = (rect.shrink2(vec2(PADDING, 0.0)), anchor(shown));
-    let room = inner.width() - if sort.is_some() { ARROW - PADDING / 2.0 } else { 0.0 };
-    let text =
-        layout::text(ui.painter(), anchor.pos_in_rect(&inner), anchor, &shown.heading, theme::SMALL, color, room);
+    let line = |text: &str, y: f32, room: f32| {
+        layout::text(ui.painter(), pos2(anchor.pos_in_rect(&inner).x, y), anchor, text, theme::SMALL, color, room)
+    };
+    let ([upper, lower], y) = (&shown.heading, rect.bottom() - 3.0 - LINE_HEIGHT / 2.0);
+    line(upper, y - LINE_HEIGHT, inner.width());
+    let text = line(lower, y, inner.width() - if sort.is_some() { ARROW } else { 0.0 });
     if let Some(sort) = sort {
         let x = if shown.is_text { text.right() + ARROW / 2.0 + 1.0 } else { text.left() - ARROW / 2.0 - 1.0 };
-        (if sort.is_descending { Icon::Down } else { Icon::Up }).paint(ui.painter(), pos2(x, rect.center().y), color);
+        (if sort.is_descending { Icon::Down } else { Icon::Up }).paint(ui.painter(), pos2(x, y), color);
     }
     let name = format!("Sort by {}", shown.name);
     response.named(Role::Button, &name).on_hover_text(name).clicked()
+}
+
+/// Paints the title of some columns at the top of their `rect`, with a line that shows how far it reaches.
+fn title(ui: &Ui, text: &str, rect: Rect) {
+    let (colors, rect) = (colors(ui), rect.shrink2(vec2(PADDING, 0.0)).with_max_y(rect.top() + LINE_HEIGHT + 3.0));
+    layout::text_in(ui.painter(), rect, Align2::CENTER_CENTER, text, theme::SMALL, colors.strong);
+    ui.painter().hline(rect.x_range(), rect.bottom(), colors.outline());
 }
 
 /// Paints a column's cells in the `rows` that are in view, each of which comes with the height of its middle.
@@ -132,19 +150,21 @@ fn font(shown: &Shown) -> FontId {
 }
 
 /// The width that a column's heading and cells need.
-fn width(ui: &Ui, shown: &Shown) -> f32 {
-    let heading = ui.painter().layout_no_wrap(shown.heading.clone(), theme::SMALL, colors(ui).weak).size().x;
-    let letter = if shown.is_text { 6.2 } else { 7.0 };
-    ((heading + ARROW - PADDING / 2.0).max(letter * shown.letters as f32) + 2.0 * PADDING).min(MAX_WIDTH).ceil()
+fn width(ui: &Ui, shown: &Shown, sort: Option<Sort>) -> f32 {
+    let of = |text: &str, font: FontId| ui.painter().layout_no_wrap(text.into(), font, colors(ui).weak).size().x;
+    let arrow = if sort.is_some_and(|sort| sort.column == shown.column) { ARROW } else { 0.0 };
+    let [upper, lower] = shown.heading.each_ref().map(|line| of(line, theme::SMALL));
+    (upper.max(lower + arrow).max(of(&shown.widest, font(shown))) + 2.0 * PADDING).min(MAX_WIDTH).ceil()
 }
 
 /// The width that all columns need.
 pub fn natural_width(ui: &Ui, results: &Results, in_words: bool) -> f32 {
-    cells::groups(results, in_words).iter().flatten().map(|shown| width(ui, shown)).sum()
+    cells::groups(results, in_words).iter().flatten().map(|shown| width(ui, shown, None)).sum()
 }
 
 /// The width of each group's pane. Spare room widens the columns, and a lack of it narrows the middle pane first.
-fn pane_widths(widths: &mut [Vec<f32>; 3], room: f32) -> [f32; 3] {
+/// If some of the results' columns are `decided`, the others may take only the room that the inputs leave.
+fn pane_widths(widths: &mut [Vec<f32>; 3], decided: usize, room: f32) -> [f32; 3] {
     let sums = |widths: &[Vec<f32>; 3]| widths.each_ref().map(|group| group.iter().sum::<f32>());
     let [names, inputs, results] = sums(widths);
     let spare = room - names - inputs - results;
@@ -157,7 +177,8 @@ fn pane_widths(widths: &mut [Vec<f32>; 3], room: f32) -> [f32; 3] {
     if let [_, name] = &mut widths[0][..] {
         *name = (*name - (names - kept)).max(0.0);
     }
-    let most = (MAX_SHARES[1] * room).max(room - kept - inputs);
+    let needed = if decided > 0 { widths[2][..decided].iter().sum() } else { results };
+    let most = needed.min(MAX_SHARES[1] * room).max(room - kept - inputs);
     let results = whole_columns(&widths[2], most).1;
     let middle = room - kept - results;
     // A number that is cut off at the pane's edge would read as another.

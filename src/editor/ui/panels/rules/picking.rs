@@ -149,7 +149,7 @@ fn sets(ui: &mut Ui, system: &System, statement: &Statement, index: usize) -> Op
         return None;
     };
     last_picked(variable.sets.iter().enumerate().map(|(at, set)| {
-        let caption = RichText::new(set.title()).color(colors(ui).set(variable, at));
+        let caption = RichText::new(set.wording()).color(colors(ui).set(variable, at));
         let is_picked = ui.selectable_label(name::same(&set.name, &clause.set.text), caption).clicked();
         is_picked.then(|| Rewording::ReplaceClause(index, Clause { set: set.name.as_str().into(), ..clause.clone() }))
     }))

@@ -29,9 +29,9 @@ pub struct Cells<'a> {
     pub cursor: &'a mut Cursor,
 }
 
-/// A set's name or, if it was made for a number, that number.
+/// A set's name or, if it was made for a number or a formula, that.
 pub fn caption(set: &Set) -> String {
-    constant_of(set).map_or(set.title().into(), number::short)
+    constant_of(set).map_or(set.wording().into(), number::short)
 }
 
 /// The room for the sets' names at the left and the top.
