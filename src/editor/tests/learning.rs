@@ -42,6 +42,7 @@ fn a_table_of_classes_becomes_a_classifier_with_its_confusion_matrix() {
     let probed = editor.document().probe.shown().to_vec();
     editor.click("Data");
     editor.until(|editor| editor.shows("Rows right 100.0%"));
+    assert!(editor.shows("Rows that it learned from flatter") && editor.shows("Sort by In table for Kind"));
     assert!(probed.iter().zip(editor.document().data().unwrap().row(0)).all(|(a, b)| (a - b).abs() < 1e-9));
     editor.click("15 of plum taken for plum");
     assert_eq!(editor.document().probe.shown(), editor.document().data().unwrap().row(1));

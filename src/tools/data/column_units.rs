@@ -14,6 +14,8 @@ pub struct ColumnUnit {
     /// The line of a number from -1 to 1 that has no unit. Among percentages it may be a share.
     bare_share: Option<usize>,
     has_percent_cells: bool,
+    /// Whether some number lies outside -1 to 1, and so is no share.
+    has_more_than_shares: bool,
 }
 
 impl ColumnUnit {
@@ -45,6 +47,7 @@ impl ColumnUnit {
     #[inline]
     pub fn add_number(&mut self, value: f64, has_unit: bool, line: usize, heading: &str) -> Result<(), Problem> {
         self.has_percent_cells |= has_unit && self.is_percent;
+        self.has_more_than_shares |= value.abs() > 1.0;
         if self.bare_share.is_none() && !has_unit && value != 0.0 && value.abs() < 1.0 {
             self.bare_share = Some(line);
         }
@@ -52,6 +55,17 @@ impl ColumnUnit {
             Some(line) if self.has_percent_cells => Err(share_among_percentages(line, heading)),
             _ => Ok(()),
         }
+    }
+
+    /// A note if a percentage's whole column looks like shares of 1, as cells do that have lost their format.
+    pub fn take_doubt(&mut self, heading: &str) -> Option<Problem> {
+        let variable = self.variable.as_ref().filter(|it| it.is_percentage && !self.has_more_than_shares)?;
+        self.bare_share.take()?;
+        let (heading, name) = (name::excerpt(heading), name::excerpt(&variable.name));
+        Some(Problem::whole(format!(
+            "no number under {heading} is above 1, but {name} is in %, so 0.5 is read as 0.5%; \
+             if it means 50%, format the column as percentages"
+        )))
     }
 }
 

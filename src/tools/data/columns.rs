@@ -18,6 +18,8 @@ pub struct VariableName {
     pub label: String,
     /// The variable's unit, or nothing.
     pub unit: String,
+    /// Whether the variable is a percentage whose range goes far beyond 1.
+    pub is_percentage: bool,
     /// What the cells of a yes/no or category input may say.
     pub choices: Option<Choices>,
 }
@@ -33,7 +35,8 @@ impl From<&Variable> for VariableName {
     fn from(variable: &Variable) -> Self {
         let (label, choices) = (variable.about.label.trim(), Choices::of(variable));
         let unit = if choices.is_some() { "" } else { variable.unit.trim() };
-        Self { name: variable.name.clone(), label: label.to_owned(), unit: unit.to_owned(), choices }
+        let is_percentage = unit::same(unit, "%") && variable.range.max.max(-variable.range.min) >= 10.0;
+        Self { name: variable.name.clone(), label: label.to_owned(), unit: unit.to_owned(), is_percentage, choices }
     }
 }
 

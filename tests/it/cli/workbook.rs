@@ -240,6 +240,23 @@ fn results_in_a_workbook_have_numbers_as_numbers_and_text_as_text() {
 }
 
 #[test]
+fn a_result_in_a_workbook_is_headed_and_shown_as_its_variable_is() {
+    let about = json!({ "Variables": [{ "Name": "Fan", "Label": "Fan!", "Unit": "£" }] });
+    let folder =
+        Folder::new().with("t.csv", "Heat,Fan!\n2.5,£20\n").with("a.json", with(fan(), "/Editor", about).to_string());
+    folder.run("eval a.json --csv t.csv --out r.xlsx").prints("");
+    folder.run("eval a.json --csv r.xlsx").prints("Heat,Fan!,Fan! (computed),Fan\n2.5,£20,£25,25\n");
+}
+
+#[test]
+fn shares_of_one_for_a_percentage_are_pointed_out() {
+    let in_percent = with(fan(), "/Editor", json!({ "Variables": [{ "Name": "Heat", "Unit": "%" }] })).to_string();
+    let folder = Folder::new().with("a.json", in_percent).with("shares.xlsx", book([sheet("A", "Heat;0.25;1")]));
+    folder.run("eval a.json --csv shares.xlsx").warns("Heat,Fan\n0.25,2.5\n1,10\n", &["0.5 is read as 0.5%"]);
+    folder.with("t.csv", "Heat\n0.25\n2\n").run("eval a.json --csv t.csv").prints("Heat,Fan\n0.25,2.5\n2,20\n");
+}
+
+#[test]
 fn a_workbooks_cells_come_back_from_its_results_as_they_were() {
     let folder = Folder::new().with("rooms.ods", ROOMS[2].1);
     folder.run("eval fan.json --csv rooms.ods --sheet Rooms --out r.xlsx").prints("");

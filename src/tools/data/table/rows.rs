@@ -30,8 +30,12 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// What was skipped since the last call.
+    /// What was skipped since the last call and, once every row is read, what is doubtful about a whole column.
     pub fn take_notes(&mut self) -> Vec<Problem> {
+        if self.lines.has_ended() && self.lines.unread().is_empty() {
+            self.notes
+                .extend(self.units.iter_mut().zip(&self.headings).filter_map(|(it, heading)| it.take_doubt(heading)));
+        }
         std::mem::take(&mut self.notes)
     }
 

@@ -132,3 +132,33 @@ fn a_log_against_time_is_pointed_to_the_fit_of_a_plant() {
     let run = Folder::new().with("t.csv", log).run("learn t.csv --output Temperature --out t.json --max-rules 2");
     assert_mentions(&run.stderr, &["a log against time", "fuzzyforge identify"]);
 }
+
+#[test]
+fn texts_that_look_alike_are_one_value() {
+    let spelt = |table: String| {
+        let table = table.replacen("peat", "tourbe\u{301}e", 7).replace("peat", "tourbée");
+        table.replacen("Sandy loam", "Sandy\u{a0} loam", 5)
+    };
+    let folder = Folder::new().with("t.csv", spelt(crops(60, 1))).with("new.csv", spelt(crops(30, 2)));
+    let run = folder.run("learn t.csv --output Yield --out y.json --check new.csv --json");
+    assert!(run.json()["check"].as_f64().unwrap() < 0.1, "{run:?}");
+    let system = System::load(folder.path("y.json")).unwrap();
+    let soil = system.inputs.iter().find(|input| input.name == "Soil").unwrap();
+    assert_eq!(Vec::from_iter(soil.sets.iter().map(|set| set.name.as_str())), ["clay", "Sandy_loam", "tourbée"]);
+}
+
+#[test]
+fn a_report_on_a_classifier_has_its_rules_as_sentences_and_no_figure_of_a_lone_singleton() {
+    let rows = table("Size,Age,Speed,Kind", 150, 1, |[a, b, c], _| {
+        format!(
+            "{a},{b},{c},{}",
+            ["ant", "bee", "cow", "dog"][if a < 0.5 { usize::from(b < 0.5) } else { 2 + usize::from(c < 0.5) }]
+        )
+    });
+    let folder = Folder::new().with("t.csv", rows);
+    assert_eq!(folder.run("learn t.csv --output Kind --out k.json").status, 0);
+    assert_eq!(folder.run("report k.json k.html").status, 0);
+    let report = folder.read("k.html");
+    assert_mentions(&report, &["THEN cow IS Likely", "Sets of Size"]);
+    assert!(!report.contains("Sets of cow"));
+}

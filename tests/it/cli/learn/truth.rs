@@ -169,3 +169,20 @@ fn a_formula_alone_follows_its_rows_and_has_no_name_in_words() {
         }
     }
 }
+
+#[test]
+fn an_input_that_says_nothing_is_seldom_a_term_of_a_formula() {
+    let idle_terms = |seed: u64| {
+        let mut random = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+        let line = |_| {
+            let [a, b, c, d, e, f, noise]: [f64; 7] = random.random();
+            format!("{a},{b},{c},{d},{e},{f},{}\n", 3.0 * a + noise)
+        };
+        let folder = Folder::new().with("t.csv", format!("A,B,C,D,E,F,Y\n{}", String::from_iter((0..100).map(line))));
+        let run = folder.run("learn t.csv --output Y --out y.json --method formulas --max-rules 1 --json");
+        run.json()["inputs"].as_array().unwrap().len() - 1
+    };
+    // Of 200 idle inputs, 10 are expected at one in twenty, and more than 20 with a chance of 0.1%.
+    let count: usize = (0..40).map(idle_terms).sum();
+    assert!(count <= 20, "{count} idle inputs are terms");
+}

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, decision: &Decision, confusion: &Confusion, winners: &[
     let columns = extra + usize::from(counts.iter().any(|row| row[extra] > 0));
     let label = |index: usize, otherwise| decision.contenders.get(index).map_or(otherwise, |it| it.label.as_str());
     layout::hint(ui, "Rows: the class in your table\nColumns: the class that the system chose");
-    let margin = (ui.available_width() * 0.27).min(90.0);
+    let margin = (ui.available_width() * 0.3).min(90.0);
     let cell = vec2(((ui.available_width() - margin - 2.0) / columns as f32).clamp(MIN_CELL_WIDTH, 80.0), CELL_HEIGHT);
     let size = vec2(margin + cell.x * columns as f32, HEADING_HEIGHT + cell.y * rows as f32);
     let mut clicked = None;
