@@ -63,8 +63,14 @@ impl Report {
         if let Some(Err(why)) = &preview {
             messages::say(format_args!("warning: {}: its loop is left out: {why}", self.source.display()));
         }
-        let chapters =
-            Chapters { inputs, design_inputs, has_pins: self.pins, omits_findings: self.no_findings, preview };
+        let chapters = Chapters {
+            inputs,
+            design_inputs,
+            has_pins: self.pins,
+            omits_findings: self.no_findings,
+            preview,
+            table: None,
+        };
         let contents = if is_whole { Contents::Whole(chapters) } else { Contents::Rules(arrangement) };
         let [name, stem] = [&self.source, &self.target].map(|path| files::system_name(path));
         let report = ReportFiles::new(&name, &stem, &chain, format, &contents, &Progress::default());

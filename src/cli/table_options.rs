@@ -16,6 +16,9 @@ pub struct TableOptions {
     /// Read a variable from the column with this heading, whatever its name or unit
     #[arg(long = "column", value_name = "NAME=HEADING", requires = "csv", value_parser = chosen_column)]
     columns: Vec<(String, String)>,
+    /// Count a text that is none of its category's values as a missing cell
+    #[arg(long, requires = "csv")]
+    skip_unknown: bool,
     /// Run the rows as consecutive updates, so many seconds apart [default: a controller's Step]
     #[arg(long, value_name = "SECONDS", requires = "csv", allow_negative_numbers = true, value_parser = time_step)]
     pub dt: Option<f64>,
@@ -86,7 +89,8 @@ impl CheckedOptions {
 impl TableOptions {
     /// How to read a table for these variables.
     pub fn read_options(&self, variables: &Variables) -> Result<ReadOptions, Failure> {
-        let mut options = ReadOptions { step: self.dt, ..self.reading.read_options() };
+        let mut options =
+            ReadOptions { step: self.dt, skips_unknown: self.skip_unknown, ..self.reading.read_options() };
         for (wanted, heading) in &self.columns {
             let names = || variables.all().map(|variable| variable.name.as_str());
             let variable = names().find(|known| name::same(known, wanted)).ok_or_else(|| {
@@ -123,6 +127,7 @@ fn describe_with(path: &Path, problem: &Problem, sheet_option: &str) -> String {
         Some(Remedy::AcceptUnit(variable, column)) => {
             format!(", or take its numbers as they are with --column \"{variable}={}\"", column.heading)
         }
+        Some(Remedy::SkipUnknown) => ", or pass over such rows with --skip-unknown".into(),
         Some(Remedy::Column(_)) | None => String::new(),
     };
     format!("{}: {problem}{remedy}", path.display())

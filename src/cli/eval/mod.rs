@@ -1,6 +1,7 @@
 //! `fuzzyforge eval`.
 
 mod explain;
+mod outside;
 mod row;
 mod subject;
 mod table;

@@ -14,6 +14,7 @@ use fuzzyforge::internal::model::{System, Variable, limits, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{ChainScratch, Feed, Port};
 
+use super::outside::Outside;
 use super::subject::Subject;
 use super::updates::Updates;
 use crate::cli::table_options::{self, TableOptions};
@@ -224,7 +225,7 @@ struct Block<'a> {
     times: RowTimes,
     missing: Missing,
     incomplete: IncompleteRows,
-    clamped: usize,
+    outside: Outside,
     fell_back: usize,
     /// How many evaluated rows had a system that was not run, because it was fed an undefined value.
     cut_short: usize,
@@ -256,7 +257,7 @@ impl<'a> Block<'a> {
             updates,
             missing,
             incomplete: IncompleteRows::default(),
-            clamped: 0,
+            outside: Outside::default(),
             fell_back: 0,
             cut_short: 0,
         }
@@ -323,7 +324,7 @@ impl<'a> Block<'a> {
             updates.update(inputs, outputs).map_err(|why| (at, why))?;
             let given = || chain.feeds().map(|(port, _)| (chain.input(port), updates.given(port.member, port.index)));
             self.fell_back += updates.fallbacks();
-            self.clamped += given().filter(|&(input, value)| is_clamped(input, value)).count();
+            given().for_each(|(input, value)| self.outside.add(input, value));
             self.cut_short += usize::from(given().any(|(input, value)| !input.accepts(value)));
         }
         Ok(())
@@ -358,7 +359,7 @@ impl<'a> Block<'a> {
             for (row, is_cut_short) in values.chunks_exact(width).zip(&mut is_cut_short) {
                 let value = row[index];
                 if !input.range.contains(value) {
-                    self.clamped += usize::from(is_clamped(input, value));
+                    self.outside.add(input, value);
                     *is_cut_short |= !input.accepts(value);
                 }
             }
@@ -420,10 +421,7 @@ impl<'a> Block<'a> {
                 "note: each row stood alone, with no margin, least time or cooldown; --dt runs them as updates",
             );
         }
-        if self.clamped > 0 {
-            let values = name::count(self.clamped, "input value");
-            messages::say(format_args!("warning: {values} lay outside the range and got clamped"));
-        }
+        self.outside.warnings().for_each(|warning| messages::say(format_args!("warning: {warning}")));
         if self.fell_back > 0 {
             let results = name::count(self.fell_back, "result");
             messages::say(format_args!("warning: no rule fired for {results}, which got the fallback"));
@@ -444,10 +442,6 @@ fn silent_classes<'a>(system: &System, rows: impl Iterator<Item = &'a [f64]> + C
         Some(rows.clone().filter(|row| row[output] == 0.0 && classes.iter().any(|&class| row[class] > 0.0)).count())
     };
     (0..system.outputs.len()).filter_map(of_output).sum()
-}
-
-fn is_clamped(input: &Variable, value: f64) -> bool {
-    input.clamp && !input.range.contains(value) && !value.is_nan()
 }
 
 fn write_input(input: &Variable, value: f64, writer: &mut impl RowWriter) {

@@ -236,7 +236,7 @@ fn check(
 ) -> Result<Vec<Checked>, Failure> {
     let blame = |mut problem: Problem| {
         // This command has no option for choosing a column.
-        problem.remedy.take_if(|remedy| matches!(remedy, Remedy::AcceptUnit(..)));
+        problem.remedy.take_if(|remedy| matches!(remedy, Remedy::AcceptUnit(..) | Remedy::SkipUnknown));
         Failure::Bad(table_options::describe_checked(path, &problem))
     };
     let data = Data::read(bytes, &Variables::of(system), options).map_err(blame)?;

@@ -66,7 +66,7 @@ impl Report<'_> {
                 "{caption} on {rows} held-back rows: {own}, against {baseline} for the {}.",
                 measure.baseline()
             )?;
-            writeln!(out, "On new rows, expect {} (95% confidence).", measure.format_interval(figures.interval))?;
+            writeln!(out, "On new rows, expect {} (95% confidence).", measure.expectation(figures.interval))?;
             if let Some((path, checked)) = &self.checked {
                 let Checked { figure, rows } = checked[index];
                 writeln!(out, "{caption} on the {rows} rows of {}: {}.", path.display(), measure.format(figure))?;

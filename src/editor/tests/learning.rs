@@ -113,3 +113,50 @@ fn a_table_that_cannot_be_read_is_named_and_changes_nothing() {
     editor.click("Close");
     assert!(editor.app().session.learning().is_none() && !editor.app().session.has_unsaved_work());
 }
+
+#[test]
+fn the_report_on_a_learned_system_says_how_well_it_matches_its_table() {
+    let (mut editor, folder) = learned_from(fruit());
+    editor.click("Open with 3 rules");
+    editor.until(|editor| editor.document().results().is_some());
+    let path = folder.path().join("fruit.html");
+    editor.run("Export report");
+    editor.click("Export…");
+    editor.fill("Path", path.to_str().unwrap());
+    editor.until(|editor| editor.shows("Wrote"));
+    let report = fs::read_to_string(path).unwrap();
+    assert!(report.contains("45 rows of fruit.csv") && report.contains("Kind is right for 45 of 45 rows"));
+}
+
+#[test]
+fn rows_with_a_new_value_can_be_left_out_and_a_row_that_no_rule_fits_says_so() {
+    let line = |row: usize| {
+        let (soil, size) = (["clay", "sand"][row % 2], row * 7 % 50);
+        format!(
+            "{soil},{size},{}\n",
+            if size < 25 {
+                "small"
+            } else if soil == "clay" {
+                "fat"
+            } else {
+                "tall"
+            }
+        )
+    };
+    let (mut editor, _folder) = learned_from(format!("Soil,Size,Kind\n{}", String::from_iter((0..100).map(line))));
+    editor.click_containing("Open with");
+    editor.click("Data");
+    editor.harness.event(egui::Event::Paste("Soil\tSize\nchalk\t3\nclay\t45\n".into()));
+    editor.until(|editor| editor.shows("Leave such rows out"));
+    editor.click("Leave such rows out");
+    editor.until(|editor| editor.shows("Line 3"));
+    editor.click("Line 3");
+    assert!(editor.document().data().unwrap().rows() == 1 && !editor.shows("No rule fits"));
+
+    editor.click("Rules");
+    let concludes_fat = |rule: &&fuzzyforge::internal::model::Rule| rule.text().contains("THEN fat");
+    let numbers =
+        Vec::from_iter((1..).zip(editor.system().rules.iter()).filter(|it| concludes_fat(&it.1)).map(|it| it.0));
+    numbers.into_iter().for_each(|number: usize| editor.click(&format!("Rule {number} is on")));
+    assert!(editor.shows("No rule fits"));
+}

@@ -119,6 +119,12 @@ impl<'a> Availability<'a> {
                 unless(!document.content(Revision::Present).exports().is_empty(), "No export is remembered yet")
             }
             ExportResults | ExportWorkbook => unless(document.data().is_some(), "Load a table first"),
+            Fit if document
+                .data()
+                .is_some_and(|data| !data.has_expected() && data.classes.iter().any(Option::is_some)) =>
+            {
+                Some("Fitting needs a column of numbers. For classes, learn a new system from the table")
+            }
             Fit => unless(
                 document.data().is_some_and(|data| data.has_expected()),
                 "Load a table with a column for an output",

@@ -6,7 +6,7 @@ use super::controller::Controller;
 use super::rule::Clause;
 use super::{
     About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Rule, Sampling, Set, SetId, Settings,
-    Shape, Side, Variable, VariableId, limits, name,
+    Side, Variable, VariableId, limits, name,
 };
 
 /// A fuzzy system as its author wrote it, faults and all.
@@ -171,18 +171,6 @@ impl System {
     pub fn clauses(&self) -> impl Iterator<Item = &Clause> {
         let vetoes = self.decisions.iter().flat_map(|decision| &decision.vetoes).map(|veto| &veto.rule);
         self.rules.iter().chain(vetoes).flat_map(|rule| rule.syntax().clauses())
-    }
-
-    /// Whether some set's formula or linear function has an input as a term.
-    #[doc(hidden)]
-    pub fn has_in_formula(&self, input: &str) -> bool {
-        self.sets().any(|(.., set)| match &set.function.shape {
-            Shape::Linear(linear) => linear.coefficients.iter().any(|(named, _)| name::same(named, input)),
-            Shape::Formula(formula) => {
-                formula.expression().is_ok_and(|expression| expression.mentions(&|word| name::same(&word.text, input)))
-            }
-            _ => false,
-        })
     }
 
     /// Whether a variable's sets count by their curves, and do not stand for values.

@@ -155,6 +155,18 @@ impl Set {
         self.name.strip_prefix(FORMULA).is_some_and(|rest| rest.parse::<usize>().is_ok())
     }
 
+    /// Whether the set is a formula or a linear function that has an input as a term.
+    #[doc(hidden)]
+    pub fn has_term(&self, input: &str) -> bool {
+        match &self.function.shape {
+            Shape::Linear(linear) => linear.coefficients.iter().any(|(named, _)| name::same(named, input)),
+            Shape::Formula(formula) => {
+                formula.expression().is_ok_and(|expression| expression.mentions(&|word| name::same(&word.text, input)))
+            }
+            _ => false,
+        }
+    }
+
     /// What a rule shows for the set: its title, or its formula if the name only numbers that.
     #[doc(hidden)]
     pub fn wording(&self) -> Cow<'_, str> {

@@ -39,7 +39,7 @@ impl Quantity {
     }
 }
 
-/// The one or two inputs that the rules for a quantity test most, in the order of their list.
+/// The one or two inputs that the rules for a quantity test most, or else have in their formulas, in the order of their list.
 pub fn main_inputs(chain: &Chain, quantity: Quantity) -> Option<(usize, Option<usize>)> {
     let (outputs, mut uses) = (quantity.outputs(chain), vec![0; chain.input_names().len()]);
     if chain.is_one_system() {
@@ -47,6 +47,12 @@ pub fn main_inputs(chain: &Chain, quantity: Quantity) -> Option<(usize, Option<u
         let rules = base.rules.iter().filter(|rule| rule.conclusions.iter().any(|it| outputs.contains(&it.output)));
         let tested = rules.flat_map(|rule| rule.condition.slots()).map(|slot| base.slots[slot].variable);
         tested.filter(|id| id.side == Side::Input).for_each(|id| uses[id.index] += 1);
+        // An input that only the quantity's formulas have comes before one that has no bearing on it.
+        let system = &chain.members()[0].system;
+        let sets = Vec::from_iter(outputs.iter().filter_map(|&it| system.outputs.get(it)).flat_map(|it| &it.sets));
+        for (input, count) in system.inputs.iter().zip(&mut uses) {
+            *count = 2 * *count + usize::from(sets.iter().any(|set| set.has_term(&input.name)));
+        }
     }
     let mut inputs: Vec<usize> = (0..uses.len()).collect();
     inputs.sort_by_key(|&input| std::cmp::Reverse(uses[input]));

@@ -20,7 +20,7 @@ pub fn find(system: &System, rules: &RuleBase) -> Vec<Diagnostic> {
         let folded = name::fold(&variable.name);
         if id.side == Side::Input && !named_variables.contains(&folded) {
             let is_in_controller = system.controller.as_ref().is_some_and(|it| it.reads(&variable.name));
-            if !is_in_controller && !system.has_in_formula(&variable.name) {
+            if !is_in_controller && !system.sets().any(|(.., set)| set.has_term(&variable.name)) {
                 let unused =
                     Diagnostic::note(Code::UnusedInput, Place::Variable(id), "no rule uses it, so it has no effect");
                 found.push(unused.with_fix("Delete the input", Edit::RemoveVariable(id)));

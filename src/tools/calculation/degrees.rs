@@ -26,8 +26,8 @@ impl Evaluation<'_> {
     pub(super) fn degrees(self, index: usize, given: f64, source: Option<String>) -> Step {
         let (id, input, x) = (Side::Input.at(index), &self.system.inputs[index], self.trace.inputs()[index]);
         let value = if source.is_some() { cell_within(x, Some(input.range)) } else { given_number(x) };
-        let title =
-            format!("{} = {}", name::excerpt(input.title()), number::with_unit(&value, &name::excerpt(&input.unit)));
+        let shown = input.choice_name(x).map_or(number::with_unit(&value, &name::excerpt(&input.unit)), name::excerpt);
+        let title = format!("{} = {shown}", name::excerpt(input.title()));
         let mut step = Step::new(title, Place::Variable(id));
         if let Some(source) = source {
             step.say(format!("The value comes from {source}."));

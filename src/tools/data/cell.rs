@@ -36,6 +36,22 @@ pub fn words(cell: &str) -> String {
     Vec::from_iter(cell.split_whitespace()).join(" ").nfc().collect()
 }
 
+/// What a cell says, if it is one of the ways to write yes or no.
+pub fn truth(cell: &str) -> Option<bool> {
+    let is_among = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(cell.trim()));
+    [(["no", "n", "false"], false), (["yes", "y", "true"], true)].into_iter().find(|it| is_among(it.0)).map(|it| it.1)
+}
+
+/// Whether two texts are ways to write the same of yes and no.
+pub fn are_same_truth(a: &str, b: &str) -> bool {
+    truth(a).is_some() && truth(a) == truth(b)
+}
+
+/// Whether the cell is a whole number with leading zeros, such as 007.
+pub fn is_padded(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Whether the cell is a number under either decimal mark, with or without a unit.
 pub fn is_number(cell: &str) -> bool {
     let is_bare_number = |text: &str| number::parse_in(text, Mark::Unknown) != Err(Unclear::NotANumber);

@@ -23,7 +23,8 @@ impl Choices {
     }
 
     fn find(&self, cell: &str) -> Option<usize> {
-        self.0.find_choice(cell).or_else(|| self.0.find_choice(&cell::words(cell)))
+        let by_truth = || self.0.sets.iter().position(|set| cell::are_same_truth(set.title(), cell));
+        self.0.find_choice(cell).or_else(|| self.0.find_choice(&cell::words(cell))).or_else(by_truth)
     }
 
     /// Whether a cell gives a value in words.
@@ -34,11 +35,10 @@ impl Choices {
     /// A cell's value, which is NaN if the cell is missing.
     ///
     /// # Errors
-    /// Fails with the rest of a sentence about the cell, which lists the choices.
+    /// Fails with a list of the choices.
     pub(super) fn read(&self, cell: &str) -> Result<f64, String> {
         let value = self.find(cell).map(|index| index as f64);
-        value.or_else(|| cell::is_missing_word(cell).then_some(f64::NAN)).ok_or_else(|| {
-            format!("is not one of its values; use {}", name::list(self.0.sets.iter().map(Set::title), "or"))
-        })
+        let value = value.or_else(|| cell::is_missing_word(cell).then_some(f64::NAN));
+        value.ok_or_else(|| name::list(self.0.sets.iter().map(Set::title), "or"))
     }
 }

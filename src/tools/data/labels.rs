@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::cell;
 use crate::runtime::model::name;
 
-/// Each row's class. Spellings that differ only in case, in their spaces or in how an accent is stored are one class.
+/// Each row's class. Spellings that differ only in case, in their spaces or in how an accent is stored are one class, and so
+/// are `Y` and `Yes`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Labels {
     /// Each class as the table first spelt it.
@@ -19,10 +20,13 @@ impl Labels {
     pub(super) fn push(&mut self, text: &str) {
         let text = &cell::words(text);
         let class = (!cell::is_missing_word(text)).then(|| {
-            *self.by_folded.entry(name::fold(text)).or_insert_with(|| {
-                self.classes.push(text.clone());
-                self.classes.len() - 1
-            })
+            *self
+                .by_folded
+                .entry(cell::truth(text).map_or_else(|| name::fold(text), |truth| truth.to_string()))
+                .or_insert_with(|| {
+                    self.classes.push(text.clone());
+                    self.classes.len() - 1
+                })
         });
         self.rows.push(class);
     }

@@ -87,7 +87,8 @@ impl Data {
             let value = |text: &str| number::parse_in(text, number::Mark::Unknown).ok();
             let by_value =
                 || decision.contenders.iter().find(|it| value(class).is_some() && value(&it.label) == value(class));
-            let found = by_label.or_else(|| decision.find(class)).or_else(by_value);
+            let by_truth = || decision.contenders.iter().find(|it| super::cell::are_same_truth(&it.label, class));
+            let found = by_label.or_else(|| decision.find(class)).or_else(by_value).or_else(by_truth);
             decision.contenders.iter().position(|it| Some(it) == found).unwrap_or(other)
         };
         let contenders: Vec<usize> = labels.classes.iter().map(contender).collect();

@@ -40,7 +40,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use cell::is_number;
+pub use cell::{is_number, is_padded, truth};
 pub use columns::{Column, VariableName, Variables, name_and_unit};
 pub use dataset::Data;
 pub use decimal::DecimalMark;
@@ -53,7 +53,7 @@ pub use outcome::Outcome;
 pub use results::write_results;
 pub use row::Row;
 pub use row_times::RowTimes;
-pub use sheet::{Cells, MAX_CLASSES, Sheet};
+pub use sheet::{Cells, MAX_CLASSES, Sheet, SheetColumn};
 pub use table::Table;
 pub use table_file::{TABLE_EXTENSIONS, TableFile, has_table_name};
 pub use workbook::{WorkbookWriter, is_workbook};
@@ -74,6 +74,9 @@ pub struct ReadOptions {
     pub decimal_mark: Option<DecimalMark>,
     /// The columns that were chosen, by the variable's name. `None` gives a variable no column.
     pub columns: BTreeMap<String, Option<Column>>,
+    /// Whether a text that is none of its category's values counts as a missing cell, and not as an error.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skips_unknown: bool,
     /// The time between rows, which makes them consecutive updates of a design with memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<f64>,
@@ -102,6 +105,8 @@ pub enum Remedy {
     Column(String),
     /// Choose this column for the variable with this name, although it is in another unit.
     AcceptUnit(String, Column),
+    /// Let a text that is none of its category's values count as missing.
+    SkipUnknown,
 }
 
 impl Problem {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use crate::runtime::model::{Range, name};
-use crate::tools::data::{Cells, Labels, MAX_CLASSES, Problem, Remedy, Sheet};
+use crate::tools::data::{Cells, Labels, MAX_CLASSES, Problem, Remedy, Sheet, SheetColumn, is_padded};
 
 /// A column of text is a category, and a column of numbers may be codes, if it has so many rows for each value.
 const MIN_ROWS_FOR_EACH_VALUE: usize = 4;
@@ -14,6 +14,8 @@ const MAX_LIKELY_CODES: usize = 12;
 const CODE_WORDS: [&str; 9] = ["category", "class", "cluster", "code", "group", "kind", "label", "species", "type"];
 /// Last words of a heading that mark a column of different whole numbers as an id.
 const ID_WORDS: [&str; 7] = ["id", "idx", "no", "nr", "key", "serial", "unnamed"];
+/// Last words that do so if the numbers lie close together.
+const COUNTER_WORDS: [&str; 6] = ["number", "num", "nummer", "ref", "reference", "code"];
 /// Whole headings that mark a column as an id. In `Heat index` or `Mach number`, such a word means a quantity.
 const ID_HEADINGS: [&str; 15] = [
     "index",
@@ -74,7 +76,7 @@ impl Unsuitable {
             None => Some(Self::Empty),
             Some(range) if range.span() == 0.0 => Some(Self::Constant),
             Some(_) if 2 * known < numbers.len() => Some(Self::MostlyMissing),
-            Some(_) => is_id(&sheet.columns[column].heading, numbers).then_some(Self::Id),
+            Some(_) => is_id(&sheet.columns[column], numbers).then_some(Self::Id),
         }
     }
 
@@ -115,17 +117,21 @@ impl fmt::Display for Unsuitable {
     }
 }
 
-/// Whether the numbers are all different and whole, under a heading such as `PatientId` or none.
+/// Whether the numbers are all different and whole, and have leading zeros or a heading such as `PatientId` or none.
 /// Counting 1, 2, 3 is not enough, since curves are tabulated so.
-fn is_id(heading: &str, numbers: &[f64]) -> bool {
+fn is_id(SheetColumn { heading, sample, .. }: &SheetColumn, numbers: &[f64]) -> bool {
     let is_among = |known: &[&str], word: &str| known.iter().any(|known| name::same(known, word));
     let words = || heading.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     let before_id = heading.strip_suffix("Id").or_else(|| heading.strip_suffix("ID"));
     let is_named_so = words().all(|word| is_among(&ID_HEADINGS, word))
         || words().next_back().is_some_and(|word| is_among(&ID_WORDS, word))
         || before_id.is_some_and(|start| start.ends_with(char::is_lowercase));
+    // An order's number counts on with few gaps, and a Reynolds number does not.
+    let is_dense = Range::spanning(numbers.iter().copied()).is_some_and(|it| it.span() < 5.0 * numbers.len() as f64);
+    let is_counter = is_dense && words().next_back().is_some_and(|word| is_among(&COUNTER_WORDS, word));
     let mut seen = HashSet::new();
-    is_named_so && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits()))
+    (is_named_so || is_counter || sample.iter().any(|cell| is_padded(cell)))
+        && numbers.iter().all(|number| number.fract() == 0.0 && seen.insert(number.to_bits()))
 }
 
 /// How likely it is that a column's numbers are the codes of classes, and not a quantity.

@@ -6,15 +6,13 @@ use super::Measure;
 use super::columns::{ChosenColumns, Unsuitable};
 use super::rows::{Rows, Tally, Target};
 use crate::runtime::model::{Range, Side, System, Variable, limits, name, number};
-use crate::tools::data::{Cells, Column, IncompleteRows, Labels, MAX_CLASSES, Problem, ReadOptions, Sheet};
+use crate::tools::data::{self, Cells, Column, IncompleteRows, Labels, MAX_CLASSES, Problem, ReadOptions, Sheet};
 use crate::tools::numerics::statistics::mean;
 
 /// The fewest rows that leave enough to hold back and judge by.
 const MIN_ROWS: usize = 12;
 const MAX_INPUTS: usize = 100;
 const MAX_OUTPUTS: usize = 8;
-/// The ways in which a column says no and yes.
-const NO_AND_YES: [[&str; 2]; 3] = [["no", "yes"], ["false", "true"], ["n", "y"]];
 
 /// What a system is learned from.
 #[derive(Debug)]
@@ -22,6 +20,8 @@ pub struct Examples {
     pub(super) inputs: Vec<Input>,
     pub(super) outputs: Vec<Output>,
     pub(super) rows: Rows,
+    /// The line of the file that each row is on.
+    pub(super) lines: Vec<usize>,
     pub(super) keeps_inputs: bool,
     /// What was left out, which the user must be told.
     pub notes: Vec<Problem>,
@@ -99,7 +99,8 @@ impl Examples {
         let (outputs, targets): (Vec<Output>, Vec<Vec<Target>>) = outputs.collect::<Result<_, _>>()?;
         let cells = (0..complete.len()).flat_map(|row| cells.iter().map(move |column| column[row])).collect();
         let rows = Rows::new(inputs.iter().map(|input| input.variable.sets.len()).collect(), cells, targets);
-        Ok(Self { inputs, outputs, rows, keeps_inputs: columns.keeps_inputs, notes })
+        let lines = complete.iter().map(|&row| sheet.lines[row]).collect();
+        Ok(Self { inputs, outputs, rows, lines, keeps_inputs: columns.keeps_inputs, notes })
     }
 
     /// How many complete rows there are.
@@ -193,13 +194,11 @@ impl Input {
 
 /// A yes/no or category input that takes each of the texts.
 fn discrete(name: String, texts: &[String]) -> Variable {
-    let has_both =
-        |words: &&[&str; 2]| texts.len() == 2 && words.iter().all(|it| texts.iter().any(|text| name::same(text, it)));
-    if let Some(words) = NO_AND_YES.iter().find(has_both) {
+    if texts.len() == 2 && texts.iter().all(|text| data::truth(text).is_some()) {
         let mut input = Variable::yes_no(name);
-        for (index, word) in words.iter().enumerate() {
-            if input.find_choice(word).is_none() {
-                input.sets[index].about.label = word.to_uppercase();
+        for text in texts {
+            if input.find_choice(text).is_none() {
+                input.sets[usize::from(data::truth(text) == Some(true))].about.label = text.to_uppercase();
             }
         }
         return input;

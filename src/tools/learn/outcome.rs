@@ -31,6 +31,12 @@ impl Measure {
         }
     }
 
+    /// What an interval promises, as the object of "expect".
+    pub fn expectation(self, interval: Range) -> String {
+        let ends = self.format_interval(interval);
+        if self == Self::Rms { format!("an RMS error of {ends}") } else { format!("{ends} right") }
+    }
+
     /// An interval, with no more digits than it deserves.
     pub fn format_interval(self, interval: Range) -> String {
         let ends = |end: &dyn Fn(f64) -> String| format!("{} to {}", end(interval.min), end(interval.max));
@@ -54,6 +60,8 @@ pub struct Figures {
     /// The 95% confidence interval for the figure on new rows. It is from the held-back rows, but a number's reaches at
     /// least to its validation figure.
     pub interval: Range,
+    /// The line of a row that the system misses by more than all others together, which is often a slip.
+    pub stray_line: Option<usize>,
 }
 
 /// One learned system.
@@ -101,6 +109,11 @@ impl Outcome {
     pub fn weaknesses(&self, candidate: &Candidate) -> Vec<String> {
         let weakness = |(output, figures): (&Predicted, &Figures)| {
             let subject = if self.outputs.len() > 1 { format!(" on {}", output.caption) } else { String::new() };
+            if let Some(line) = figures.stray_line {
+                return Some(format!(
+                    "misses line {line}{subject} by more than all other rows together; check that row"
+                ));
+            }
             let rival = match output.measure {
                 Measure::Accuracy if figures.held_back <= output.guess => "the commonest class",
                 Measure::Rms if figures.held_back >= 0.99 * output.guess => "the mean",

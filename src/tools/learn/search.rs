@@ -11,7 +11,7 @@ use crate::tools::numerics::statistics::mean;
 use crate::tools::progress::Progress;
 
 /// How the note of a learned system starts.
-const ORIGIN: &str = "As it was learned from";
+const ORIGIN: &str = "This system was learned from";
 
 /// The note on how a system did on held-back rows, if it was learned and still has that.
 pub fn origin_of(system: &System) -> Option<&str> {
@@ -90,13 +90,14 @@ impl Shelf<'_> {
         let Task { examples, rows, .. } = self.task;
         let written: Written<'_> = system::write(examples, &draft, method, rows, &validation);
         let (training, held_back) = (written.figures(rows), written.figures(&self.held_back));
+        let stray_lines = written.stray_lines();
         let figures = examples.outputs.iter().enumerate().map(|(index, output)| {
             let (validation, (held_back, mut interval)) = (output.figure(validation[index]), held_back[index]);
             // A few held-back rows seldom have the rare large miss, which the many validation rows may have shown.
             if output.class_count().is_none() {
                 interval.max = interval.max.max(validation);
             }
-            Figures { training: training[index].0, validation, held_back, interval }
+            Figures { training: training[index].0, validation, held_back, interval, stray_line: stray_lines[index] }
         });
         let (figures, mut system): (Vec<Figures>, _) = (figures.collect(), written.with_notes(method));
         system.about.note = self.origin(&figures);
@@ -115,7 +116,7 @@ impl Shelf<'_> {
         let of_output = |(output, figures): (&Predicted, &Figures)| {
             let Predicted { caption, measure, .. } = output;
             let (own, interval) = (measure.format(figures.held_back), measure.format_interval(figures.interval));
-            format!(" {} for {caption}: {own}; on new rows, expect {interval}.", measure.caption())
+            format!(" {} for {caption} then: {own}; on new rows, expect {interval}.", measure.caption())
         };
         let figures: String = self.outputs.iter().zip(figures).map(of_output).collect();
         format!("{ORIGIN} {} rows, and measured on {} others.{figures}", self.task.rows.len(), self.held_back.len())

@@ -5,7 +5,7 @@ use super::examples::{Examples, Values};
 use super::naming::MEDIUM_REACH;
 use super::rows::Target;
 use crate::runtime::model::rule::Clause;
-use crate::runtime::model::{Rule, Shape, Side, System, Variable, number};
+use crate::runtime::model::{Hedge, Rule, Shape, Side, System, Variable, number};
 use crate::tools::data::Data;
 use crate::tools::numerics::statistics::mean;
 
@@ -90,7 +90,7 @@ fn degree<'a>(system: &'a System, clause: &Clause) -> impl Fn(&[f64]) -> f64 + '
     let input = system.find_on(Side::Input, &clause.variable.text).expect("a learned rule tests the system's inputs");
     let set = system.inputs[input].find_set(&clause.set.text).expect("a learned rule tests the system's sets");
     let (function, hedges) = (&system.inputs[input].sets[set].function, clause.hedges.clone());
-    move |row| hedges.iter().fold(function.degree(row[input]), |degree, hedge| hedge.apply(degree))
+    move |row| Hedge::apply_all(&hedges, function.degree(row[input]))
 }
 
 /// For each rule, the rows in which every one of its conditions holds by at least one half.

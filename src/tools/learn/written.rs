@@ -8,6 +8,9 @@ use crate::runtime::project::{Chain, Member};
 use crate::tools::data::Data;
 use crate::tools::numerics::statistics::{rms_interval, share_interval};
 
+const MIN_ROWS_FOR_STRAY: usize = 30;
+const MAX_ROWS_FOR_STRAY: usize = 20_000;
+
 /// A system that is ready to be measured. Every figure of a candidate comes from here.
 pub struct Written<'a> {
     pub examples: &'a Examples,
@@ -49,6 +52,25 @@ impl<'a> Written<'a> {
             }
         };
         self.examples.outputs.iter().enumerate().map(figure).collect()
+    }
+
+    /// For each of the examples' outputs, the line of a row that is missed by more than all others together, if one is.
+    pub fn stray_lines(&self) -> Vec<Option<usize>> {
+        let Examples { rows, lines, outputs, .. } = self.examples;
+        // One slip weighs little among very many rows, and among a few it may be no slip.
+        if !(MIN_ROWS_FOR_STRAY..=MAX_ROWS_FOR_STRAY).contains(&rows.len()) {
+            return vec![None; outputs.len()];
+        }
+        let (results, width) = (self.results(rows), self.chain.output_names().len());
+        let stray = |index: usize| {
+            let Values::Numbers { mean, deviation, .. } = outputs[index].values else { return None };
+            let own = results[self.examples.variables_of(index).start..].iter().step_by(width);
+            let squares =
+                own.zip(rows.targets(index)).map(|(result, it)| ((result - mean) / deviation - it.value()).powi(2));
+            let (row, worst) = squares.clone().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            (worst > 1.0 && 2.0 * worst > squares.sum()).then(|| lines[row])
+        };
+        (0..outputs.len()).map(stray).collect()
     }
 
     /// The system, with a note on each rule of what the examples say of it.

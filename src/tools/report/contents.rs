@@ -28,6 +28,7 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     if chain.is_one_system() {
         writer.introduction(0);
     }
+    chapters.table.iter().for_each(|table| writer.fit(table));
     chapters.preview.iter().for_each(|preview| writer.preview(preview));
     if !chain.is_one_system() {
         writer.heading(1, "Wires");
@@ -171,7 +172,9 @@ impl Writer<'_> {
         {
             self.figure(Subject::Variable { member, id: side.at(index) }, None);
         }
-        let rows = variables.iter().flat_map(|variable| {
+        // A category's values stand in the table above, and are listed again only for their notes.
+        let has_more = |it: &&Variable| !it.is_discrete() || it.sets.iter().any(|set| !set.about.note.is_empty());
+        let rows = variables.iter().filter(has_more).flat_map(|variable| {
             variable.sets.iter().enumerate().map(move |(index, set): (usize, &Set)| {
                 let owner = if index == 0 { variable.title() } else { "" };
                 let shape = if variable.is_discrete() { format!("Value {index}") } else { describe(&set.function) };

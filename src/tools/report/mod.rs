@@ -7,6 +7,7 @@ mod contents;
 mod controller;
 mod csv;
 mod document;
+mod fit;
 mod html;
 mod latex;
 mod markdown;
@@ -26,6 +27,7 @@ use crate::tools::figure::ImageFormat;
 use crate::tools::progress::Progress;
 use crate::tools::sim::Scenario;
 use document::Numbered;
+pub use fit::MeasuredOn;
 pub use rules::Arrangement;
 
 choices! {
@@ -69,6 +71,8 @@ pub struct Chapters {
     pub omits_findings: bool,
     /// The design's own preview, whose loop gets a chapter, or why it cannot be read.
     pub preview: Option<Result<Arc<Scenario>, String>>,
+    /// A table on which the design is measured, which gets a chapter.
+    pub table: Option<MeasuredOn>,
 }
 
 /// A report or a table of rules, with the files that go beside it.

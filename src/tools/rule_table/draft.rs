@@ -123,8 +123,9 @@ impl Draft {
             }
             let is_name = set.contains(char::is_alphabetic) && !data::is_number(set) && !set.starts_with('#');
             if !is_name || set.chars().count() > MAX_SET_LETTERS {
-                let message = format!("{} for {caption} is no name of a set, such as Low", name::quoted(set));
-                return Err(Problem::at(line, message + "; a table of measured cases is one to learn from"));
+                let message = format!("{} for {caption} is no name of a set", name::quoted(set));
+                let fix = "write a word such as Low and place it afterwards, or learn from the table if it has measured cases";
+                return Err(Problem::at(line, message).followed_by(fix));
             }
             if sets.len() == MAX_SETS {
                 return Err(Problem::at(
@@ -137,6 +138,11 @@ impl Draft {
         if sets.is_empty() {
             self.notes.push(Problem::whole(format!("no rule has a set for {caption}, so it is left out")));
             return Ok(None);
+        }
+        let mut answer = Variable::yes_no(name::legal(words, "Input"));
+        if *side == Side::Input && sets.iter().all(|set| answer.find_set(set).is_some()) {
+            answer.about.label = if answer.name == words { String::new() } else { words.into() };
+            return Ok(Some(answer));
         }
         let levels = Levels::of(&sets);
         // A grid's own order is the user's, unless every name says otherwise.

@@ -112,3 +112,12 @@ fn what_is_no_table_of_rules_is_refused() {
         assert!(system.is_empty());
     }
 }
+
+#[test]
+fn a_column_of_yes_and_no_is_a_yes_or_no_input() {
+    let folder = Folder::new().with("t.csv", "Open?,Heat,Fan\nyes,High,Slow\nNo,High,Fast\nany,Low,Off\n");
+    assert_eq!(folder.run("convert t.csv o.json").status, 0);
+    let folder = folder.with("rows.csv", "Open?,Heat\nY,1\nNo,1\n");
+    let run = folder.run("eval o.json --csv rows.csv --activations");
+    assert_eq!(Vec::from_iter(run.stdout.lines().skip(1).filter_map(|it| it.rsplit(',').next())), ["Slow", "Fast"]);
+}

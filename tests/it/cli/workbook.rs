@@ -252,7 +252,7 @@ fn a_result_in_a_workbook_is_headed_and_shown_as_its_variable_is() {
 fn shares_of_one_for_a_percentage_are_pointed_out() {
     let in_percent = with(fan(), "/Editor", json!({ "Variables": [{ "Name": "Heat", "Unit": "%" }] })).to_string();
     let folder = Folder::new().with("a.json", in_percent).with("shares.xlsx", book([sheet("A", "Heat;0.25;1")]));
-    folder.run("eval a.json --csv shares.xlsx").warns("Heat,Fan\n0.25,2.5\n1,10\n", &["0.5 is read as 0.5%"]);
+    assert_mentions(&folder.run("eval a.json --csv shares.xlsx").stderr, &["under Heat", "0.5 is read as 0.5%"]);
     folder.with("t.csv", "Heat\n0.25\n2\n").run("eval a.json --csv t.csv").prints("Heat,Fan\n0.25,2.5\n2,20\n");
 }
 

@@ -25,6 +25,8 @@ pub enum TableEdit {
     SetInWords(bool),
     /// States the decimal mark, or with `None` leaves it to be worked out.
     SetDecimalMark(Option<DecimalMark>),
+    /// Leaves out the rows with a text that is none of its category's values.
+    SkipUnknown,
     /// Gives the variable with this name a column, or none.
     ChooseColumn(String, Option<Column>),
     /// Goes back to finding the column of the variable with this name by its heading.
@@ -162,6 +164,7 @@ impl LoadedTable {
         match edit {
             TableEdit::SetSheet(sheet) => (options.sheet, self.is_time_log) = (Some(sheet), OnceLock::new()),
             TableEdit::SetInWords(in_words) => self.table.source.in_words = in_words,
+            TableEdit::SkipUnknown => options.skips_unknown = true,
             TableEdit::SetDecimalMark(mark) => options.decimal_mark = mark,
             TableEdit::ChooseColumn(variable, column) => drop(options.columns.insert(variable, column)),
             TableEdit::MatchColumn(variable) => drop(options.columns.remove(&variable)),

@@ -1,8 +1,9 @@
 //! Exports a report with figures and the worked calculation, or a table of the rules.
 
 use egui::{Label, RichText, ScrollArea, Ui};
+use fuzzyforge::internal::data::Data;
 use fuzzyforge::internal::model::{Choice, name};
-use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, ReportFiles};
+use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, MeasuredOn, ReportFiles};
 
 use super::{buttons, title};
 use crate::editor::session::document::{Document, Revision, Version};
@@ -27,6 +28,7 @@ pub struct ReportDialog {
     omits_pins: bool,
     omits_findings: bool,
     omits_loop: bool,
+    omits_table: bool,
     table: Derived<(Version, Format, Arrangement), String>,
 }
 
@@ -69,6 +71,11 @@ impl ReportDialog {
         let preview = own.cloned().map(Ok).or(document.preview_fault().map(|fault| Err(fault.to_string())));
         let preview =
             preview.filter(|_| offer(ui, &mut self.omits_loop, "The loop: its diagram, responses and margins"));
+        let is_measured = |data: &Data| data.has_expected() || data.classes.iter().any(Option::is_some);
+        let table = document.table.as_ref().zip(document.results()).filter(|(_, results)| is_measured(&results.data));
+        let table =
+            table.map(|(own, results)| MeasuredOn { caption: own.source().caption(), data: results.data.clone() });
+        let table = table.filter(|it| offer(ui, &mut self.omits_table, &format!("How well it matches {}", it.caption)));
         let has_calculation = offer(ui, &mut self.omits_calculation, "The rule viewer and the worked calculation");
         ui.add_enabled(
             has_calculation,
@@ -85,7 +92,14 @@ impl ReportDialog {
         // A report sets out a first update, so it has no place for a later moment's memory.
         let first = document.probe.update().filter(|it| has_calculation && it.state.is_fresh());
         let design_inputs = first.map(|update| update.inputs.clone());
-        Contents::Whole(Chapters { inputs, design_inputs, has_pins, omits_findings: self.omits_findings, preview })
+        Contents::Whole(Chapters {
+            inputs,
+            design_inputs,
+            has_pins,
+            omits_findings: self.omits_findings,
+            preview,
+            table,
+        })
     }
 
     fn preview(&mut self, ui: &mut Ui, document: &Document, format: Format, jobs: &Jobs) {

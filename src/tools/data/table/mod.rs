@@ -24,6 +24,8 @@ pub struct Table<'a> {
     /// What each column holds.
     contents: Vec<Contents>,
     numbers: NumberReader,
+    /// Whether a text that is none of its category's values counts as missing.
+    skips_unknown: bool,
     /// Whether the rows that have arrived were searched for the decimal mark.
     is_surveyed: bool,
     /// What is known of each column's unit.

@@ -12,9 +12,7 @@ impl Table<'_> {
     pub fn numbers(&mut self, row: &Row, columns: &[usize], values: &mut [f64]) -> Result<(), Problem> {
         for &column in columns {
             if let Some(choices) = self.contents[column].choices() {
-                let refusal =
-                    |fault: String| Problem::of_cell(row.line, row.cell(column).trim(), &self.headings[column], &fault);
-                values[column] = choices.read(row.cell(column)).map_err(refusal)?;
+                values[column] = choices.read(row.cell(column)).or_else(|values| self.unknown(row, column, &values))?;
                 continue;
             }
             let cell = row.cell(column);
@@ -25,6 +23,19 @@ impl Table<'_> {
             values[column] = value;
         }
         Ok(())
+    }
+
+    /// Refuses a cell that is none of its category's `values`, or notes it and counts it as missing.
+    fn unknown(&mut self, row: &Row, column: usize, values: &str) -> Result<f64, Problem> {
+        let problem =
+            Problem::of_cell(row.line, row.cell(column).trim(), &self.headings[column], "is not one of its values");
+        if row.cell(column) == UNCALCULATED {
+            return Err(problem);
+        } else if !self.skips_unknown {
+            return Err(problem.followed_by(&format!("use {values}")).with(Remedy::SkipUnknown));
+        }
+        self.note_row(problem.followed_by("it counts as missing"));
+        Ok(f64::NAN)
     }
 
     /// Refuses a cell that is a formula with no saved value, which must not pass for a word.

@@ -97,6 +97,7 @@ impl<'a> Table<'a> {
             matches,
             contents,
             numbers,
+            skips_unknown: options.skips_unknown,
             is_surveyed: false,
             units,
             summaries: Vec::new(),

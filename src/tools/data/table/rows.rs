@@ -122,7 +122,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    fn note_row(&mut self, note: Problem) {
+    pub(super) fn note_row(&mut self, note: Problem) {
         self.row_notes += 1;
         if self.row_notes <= MAX_ROW_NOTES {
             self.notes.push(note);

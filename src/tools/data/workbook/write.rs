@@ -8,6 +8,7 @@ use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Workbook, Worksheet,
 use super::notation::times_power_of_ten;
 use super::rows::cell_name;
 use crate::runtime::model::{Range, Variable, number};
+use crate::tools::data::cell::is_padded;
 use crate::tools::data::{DecimalMark, Row, RowWriter, Table, decimal, unit};
 
 /// The most rows of a sheet, in Excel and in the others.
@@ -82,7 +83,7 @@ impl WorkbookWriter {
         match split.as_ref().map(|(_, unit)| *unit) {
             Some("%") => self.number(times_power_of_ten(value, -2), &format!("{}%", decimals(value, 0)), 0),
             Some(unit) if cell.trim_start_matches(['-', '(']).starts_with(unit) => {
-                self.number(value, &format!("\"{unit}\"{}", decimals(value, 2)), letters);
+                self.number(value, &format!("\"{unit}\"#,##{}", decimals(value, 2)), letters);
             }
             Some(unit) => self.number(value, &format!("General\" {unit}\""), letters),
             None if is_padded(cell) => self.number(value, &"0".repeat(cell.len().min(MAX_DIGITS)), letters),
@@ -123,7 +124,7 @@ impl RowWriter for WorkbookWriter {
             _ if range == Range::UNBOUNDED => self.number(value, "", 0),
             "%" => self.number(times_power_of_ten(value, -2), &format!("{digits}%"), 0),
             _ if number::is_unit_first(unit) => {
-                self.number(value, &format!("\"{unit}\"{digits}"), range.format(value).len())
+                self.number(value, &format!("\"{unit}\"#,##{digits}"), range.format(value).len())
             }
             _ => self.number(value, &digits, range.format(value).len()),
         }
@@ -138,7 +139,7 @@ impl RowWriter for WorkbookWriter {
         let (cell, trimmed) = (row.cell(column), row.cell(column).trim());
         if row.is_stored(column) {
             self.stored(cell);
-        } else if !value.is_nan() && table.choices(column).is_none() {
+        } else if !value.is_nan() && table.choices(column).is_none() && !is_padded(trimmed) {
             self.spelt_number(value, trimmed);
         } else if let Some(value) =
             (!table.is_of_workbook() && is_quantity(trimmed)).then(|| with_mark(trimmed, table.likely_mark())).flatten()
@@ -165,11 +166,6 @@ fn decimals(value: f64, least: usize) -> &'static str {
 
 fn has_more_than_digits(cell: &str) -> bool {
     !cell.bytes().all(|byte| matches!(byte, b','..=b'9'))
-}
-
-/// Whether a cell is a whole number with leading zeros, such as 007.
-fn is_padded(cell: &str) -> bool {
-    cell.len() > 1 && cell.starts_with('0') && cell.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether a cell of a text table would lose nothing as a number, as 007, +4930123, 12E3 and a card's number would.

@@ -2,9 +2,11 @@
 //!
 //! The prices only steer growth. How many rules a system gets is settled by validation.
 
+use std::collections::BTreeSet;
+
 use super::cut::Curve;
 use super::lines;
-use super::model::{Model, Style};
+use super::model::{Model, Style, Test};
 use super::sample::Sample;
 
 pub const CONDITION_PRICE: f64 = 0.8;
@@ -22,6 +24,8 @@ pub struct Prices {
     pub cut: f64,
     /// The price of an input in a formula.
     pub term: f64,
+    /// For each input, the further price of testing one of its values.
+    pub choices: Vec<f64>,
 }
 
 impl Prices {
@@ -29,7 +33,9 @@ impl Prices {
         let choice = (sample.inputs.len() as f64).ln();
         // A cut between formulas brings all their factors with it, so it overfits far sooner than one between words.
         let cut = if styles.contains(&Style::Formulas) { choice } else { 0.1 * choice };
-        Self { cut, term: (2.0 * choice - 2.5).max(FACTOR_PRICE) }
+        // Rows that are drawn around a real one have its categories, and so repeat what it shows by chance.
+        let choices = sample.inputs.iter().map(|axis| axis.gain_by_chance() / sample.real_share).collect();
+        Self { cut, term: (2.0 * choice - 2.5).max(FACTOR_PRICE), choices }
     }
 
     pub fn of(&self, model: &Model) -> f64 {
@@ -45,6 +51,10 @@ impl Prices {
             (FACTOR_PRICE, formulas),
             (self.term, model.rules().flat_map(lines::inputs_of).count()),
         ];
-        parts.into_iter().map(|(price, count)| price * count as f64).sum()
+        let choice =
+            |test: &Test| if let Test::Choice { input, value, .. } = *test { Some((input, value)) } else { None };
+        let choices: BTreeSet<(usize, usize)> = model.rules().flat_map(|rule| &rule.tests).filter_map(choice).collect();
+        let of_choices = choices.into_iter().map(|(input, _)| self.choices[input]);
+        parts.into_iter().map(|(price, count)| price * count as f64).chain(of_choices).sum()
     }
 }

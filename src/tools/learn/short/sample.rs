@@ -60,6 +60,11 @@ impl Sample {
 }
 
 impl Axis {
+    /// How much the best of a category's values gains by chance, beyond what one of two does, in deviance.
+    pub fn gain_by_chance(&self) -> f64 {
+        2.0 * (self.choices.max(2) as f64 / 2.0).ln()
+    }
+
     /// The value that has this share of the rows below it.
     pub fn quantile(&self, share: f64) -> f64 {
         self.sorted[(share.clamp(0.0, 1.0) * (self.sorted.len() - 1) as f64).round() as usize]

@@ -135,7 +135,11 @@ fn every_condition_helps(model: &Model, firing: &Firing<'_>, rule: &Rule, values
         let (a, b) = (centred(&degrees), centred(values));
         let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt();
         let rows = weights.iter().sum::<f64>() * firing.sample.real_share;
-        correlation > if others.is_empty() { 0.0 } else { (HELP_ERRORS / rows.sqrt()).min(CLEAR_CORRELATION) }
+        let by_chance = firing.sample.inputs[model.input_of(condition[0])].gain_by_chance();
+        let errors = (by_chance + if others.is_empty() { 0.0 } else { HELP_ERRORS.powi(2) }).sqrt();
+        // Among many values, one of a few rows has a plain lean by chance.
+        let most = if by_chance < HELP_ERRORS { CLEAR_CORRELATION } else { 0.9 };
+        correlation > (errors / rows.sqrt()).min(most)
     };
     model.conditions(&rule.tests).all(helps)
 }

@@ -223,7 +223,8 @@ fn proposals(
 
     let own: Vec<Atom> = model.cuts.iter().flat_map(|&cut| Atom::sides(cut, sample)).collect();
     let is_open = |atom: &&Atom| if let Part::Side { cut, .. } = &atom.part { grower.admits(model, cut) } else { true };
-    let new = grower.atoms.iter().filter(is_open).map(|atom| (atom, CONDITION_PRICE + grower.prices.cut));
+    let price = CONDITION_PRICE + grower.prices.cut;
+    let new = grower.atoms.iter().filter(is_open).map(|atom| (atom, price + grower.prices.choices[atom.input]));
     let mut atoms: Vec<(&Atom, f64)> = own.iter().map(|atom| (atom, CONDITION_PRICE)).chain(new).collect();
     atoms.sort_by_key(|(atom, _)| atom.input);
 

@@ -162,3 +162,45 @@ fn a_report_on_a_classifier_has_its_rules_as_sentences_and_no_figure_of_a_lone_s
     assert_mentions(&report, &["THEN cow IS Likely", "Sets of Size"]);
     assert!(!report.contains("Sets of cow"));
 }
+
+#[test]
+fn y_and_yes_are_one_answer() {
+    let mixed = |table: String| table.replacen(",Y,", ",yes,", 9).replacen(",N,", ",No,", 9);
+    let folder = Folder::new().with("t.csv", mixed(crops(60, 1))).with("new.csv", crops(30, 2));
+    let run = folder.run("learn t.csv --output Yield --out y.json --check new.csv --json");
+    assert!(run.json()["check"].as_f64().unwrap() < 0.1, "{run:?}");
+    assert_mentions(&folder.read("y.json"), &[r#""Kind": "YesNo""#]);
+}
+
+#[test]
+fn numbers_that_count_orders_are_ids_and_other_numbers_are_not() {
+    let rows = table("PO number,Tag,Reynolds number,Y", 30, 1, |[a, ..], row| {
+        format!("{},{:05},{},{a}", 4100 + row, 37 * row, 1000 * row)
+    });
+    let stderr = Folder::new().with("t.csv", rows).run("learn t.csv --output Y --out y.json --max-rules 2").stderr;
+    assert_mentions(&stderr, &["PO number looks like an id", "Tag looks like an id"]);
+    assert!(!stderr.contains("Reynolds"), "{stderr}");
+}
+
+#[test]
+fn a_mistyped_row_is_pointed_out() {
+    let costs = |slip: f64| {
+        table("Miles,Cost", 80, 1, |[a, _, noise], row| {
+            format!("{a},{}", (100.0 + 300.0 * a + 10.0 * noise) * if row == 40 { slip } else { 1.0 })
+        })
+    };
+    let learn = |slip| Folder::new().with("t.csv", costs(slip)).run("learn t.csv --output Cost --out c.json").stderr;
+    assert_mentions(&learn(10.0), &["misses line 42 by more than all other rows together"]);
+    assert!(!learn(1.0).contains("misses line"));
+}
+
+#[test]
+fn next_months_rows_with_a_new_value_or_a_far_number_are_pointed_out() {
+    let folder = Folder::new().with("t.csv", crops(60, 1)).with("new.csv", "Rain,Soil,Watered\n5,chalk,Y\n90,clay,N\n");
+    assert_eq!(folder.run("learn t.csv --output Yield --out y.json").status, 0);
+    let refused = folder.run("eval y.json --csv new.csv");
+    assert!(refused.status == 1 && refused.stderr.contains("--skip-unknown"), "{refused:?}");
+    let run = folder.run("eval y.json --csv new.csv --skip-unknown");
+    assert_mentions(&run.stdout, &["5,chalk,Y,nan\n90,clay,N,2"]);
+    assert_mentions(&run.stderr, &["line 2: \"chalk\" under Soil", "1 input value lay outside the range, under Rain"]);
+}

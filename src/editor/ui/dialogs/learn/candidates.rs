@@ -18,8 +18,8 @@ pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
     let output = caption(ui, outcome);
     let (colors, measure) = (colors(ui), outcome.outputs[output].measure);
     plot(ui, outcome, output, ui.available_height() * 0.38);
-    let interval = measure.format_interval(outcome.candidates[outcome.chosen].figures[output].interval);
-    layout::hint(ui, format!("On new rows, expect {interval} (from {} held-back rows)", outcome.held_back_rows))
+    let interval = measure.expectation(outcome.candidates[outcome.chosen].figures[output].interval);
+    layout::hint(ui, format!("On new rows, expect {interval} ({} rows held back)", outcome.held_back_rows))
         .on_hover_text(
             "This is the 95% confidence interval for the marked one. Held-back rows train nothing and choose nothing",
         );

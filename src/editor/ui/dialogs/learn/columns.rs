@@ -94,7 +94,7 @@ fn row(ui: &mut Ui, attempt: &Attempt, options: &Options, column: usize) -> Opti
     let (detail, color) = match why {
         Some(why) if why.needs_decimal_mark() => (why.to_string(), colors(ui).warning),
         Some(Unsuitable::Faulty(_)) => ("has text among numbers".into(), colors(ui).warning),
-        Some(Unsuitable::Text) => ("too many different texts".into(), colors(ui).weak),
+        Some(Unsuitable::Text) => ("has names, dates or remarks".into(), colors(ui).weak),
         Some(why) => (why.to_string(), colors(ui).weak),
         None if let Cells::Classes(labels) = cells => (labels.classes.join(", "), colors(ui).weak),
         None => (attempt.sheet.columns[column].sample.join("  ") + " …", colors(ui).weak),

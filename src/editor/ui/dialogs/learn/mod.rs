@@ -158,13 +158,13 @@ fn progress(ui: &mut Ui, run: &Run, act: &mut impl FnMut(LearningAction)) -> Opt
             layout::banner(ui, Severity::Note, "Stopped before any system was learned", |_| {})
         }
         (.., None) => layout::banner(ui, Severity::Warning, &layout::sentence(Outcome::NO_TRUE_RULE), |_| {}),
-        (.., Some(outcome)) => {
-            let verdict = match outcome.weaknesses(&outcome.candidates[outcome.chosen]).first() {
-                None => "The marked one is the simplest that validates about as well as the best".into(),
-                Some(weakness) => format!("The marked one {weakness}"),
-            };
-            layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});
-        }
+        (.., Some(outcome)) => match outcome.weaknesses(&outcome.candidates[outcome.chosen]).first() {
+            Some(weakness) => layout::banner(ui, Severity::Warning, &format!("The marked one {weakness}"), |_| {}),
+            None => {
+                let verdict = "The marked one is the simplest that validates about as well as the best";
+                layout::sides(ui, |ui| drop(layout::hint(ui, verdict)), |_| {});
+            }
+        },
     }
     candidates::show(ui, run.outcome.as_ref()?)
 }

@@ -50,8 +50,9 @@ impl Shown {
     }
 }
 
-/// The columns in three groups: what tells the rows apart, what goes in, and what comes out.
-pub fn groups(results: &Results, in_words: bool) -> [Vec<Shown>; 3] {
+/// The columns in three groups: what tells the rows apart, what goes in, and what comes out, of which the
+/// `leading` output is first.
+pub fn groups(results: &Results, in_words: bool, leading: Option<usize>) -> [Vec<Shown>; 3] {
     const MAX_LETTERS: usize = 30;
     let (system, data) = (&results.variables, &results.data);
     let last_line = data.lines.last().map_or(1, |line| line.to_string().len());
@@ -91,7 +92,8 @@ pub fn groups(results: &Results, in_words: bool) -> [Vec<Shown>; 3] {
             let signed = Cells::Numbers(output.range.format(-span / 2.0).len());
             beside.push(Shown::new(ResultColumn::Miss(at), "Error", signed));
         }
-        last.extend(titled(Shown::new(ResultColumn::Result(at), output.title(), cells), beside));
+        let place = if leading == Some(at) { 0 } else { last.len() };
+        last.splice(place..place, titled(Shown::new(ResultColumn::Result(at), output.title(), cells), beside));
     }
     [first, inputs.chain(others).collect(), last]
 }

@@ -116,6 +116,9 @@ fn refusal(ui: &mut Ui, file: &str, problem: &Problem) -> Option<TableEdit> {
                 Severity::Error,
                 &format!("The table cannot be used. {file}: {problem}{choose}"),
                 |ui| {
+                    if *remedy == Some(Remedy::SkipUnknown) && ui.button("Leave such rows out").clicked() {
+                        edit = Some(TableEdit::SkipUnknown);
+                    }
                     if let Some(Remedy::AcceptUnit(variable, column)) = remedy
                         && ui.button("Use its numbers as they are").clicked()
                     {
@@ -179,7 +182,12 @@ fn contents(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, loaded: &Load
     let again = state.clicked_row.filter(|&row| is_stale && row < results.data.rows() && probed(row));
     state.clicked_in = run;
     state.sorting.update(scene.session.jobs(), results, in_words);
-    let listing = table::Listing { in_words, sort: state.sorting.sort(), order: state.order(system, results) };
+    let listing = table::Listing {
+        in_words,
+        leading: state.leading_output(system, results),
+        sort: state.sorting.sort(),
+        order: state.order(system, results),
+    };
     match table::show(ui, results, &listing, probed) {
         Some(table::Click::Row(row)) => clicked = Some(row),
         Some(table::Click::Heading(column)) => {

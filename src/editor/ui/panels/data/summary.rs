@@ -20,8 +20,8 @@ use crate::editor::ui::widgets::{Icon, Named, dropdown, icon_button, layout, seg
 
 #[derive(Default)]
 pub struct State {
-    /// The output or decision that the user chose to look at.
-    chosen: Option<Quantity>,
+    /// The output or decision that the user chose to look at, with its title, since another system may be on show by now.
+    chosen: Option<(Quantity, String)>,
     as_residuals: bool,
     worst_first: bool,
     pub(super) sorting: Sorting,
@@ -51,6 +51,14 @@ impl State {
         Some(&order[..]).filter(|order| !order.is_empty())
     }
 
+    /// The output that the user chose to look at, whose columns then come first among the results.
+    pub(super) fn leading_output(&self, system: &System, results: &Results) -> Option<usize> {
+        match self.shown(&quantities(system, results)).filter(|_| self.chosen.is_some())?.0 {
+            Quantity::Output(output) | Quantity::Width(output) => Some(output),
+            Quantity::Winner(_) => None,
+        }
+    }
+
     /// Takes a click on a column's heading.
     pub(super) fn sort_by(&mut self, column: ResultColumn, results: &Arc<Results>) {
         self.worst_first = false;
@@ -58,7 +66,10 @@ impl State {
     }
 
     fn shown<'a>(&self, all: &[(Quantity, &'a str)]) -> Option<(Quantity, &'a str)> {
-        all.iter().find(|(quantity, _)| Some(*quantity) == self.chosen).or(all.first()).copied()
+        all.iter()
+            .find(|(quantity, title)| self.chosen.as_ref().is_some_and(|it| it.0 == *quantity && it.1 == *title))
+            .or(all.first())
+            .copied()
     }
 }
 
@@ -84,7 +95,7 @@ pub fn show(
         dropdown(ui, "Output to plot", name, Some(ui.available_width()), |ui| {
             for &(each, name) in &all {
                 if ui.selectable_label(each == quantity, name).clicked() {
-                    state.chosen = Some(each);
+                    state.chosen = Some((each, name.into()));
                 }
             }
         });
@@ -117,8 +128,7 @@ pub fn show(
 /// Warns that a learned system's figures may be from its own rows, and gives the held-back ones under the pointer.
 fn flattery(ui: &mut Ui, results: &Results) {
     if let Some(origin) = results.design.chain().members().iter().find_map(|it| learn::origin_of(&it.system)) {
-        layout::hint(ui, "Rows that it learned from flatter these figures. Point here for the held-back ones")
-            .on_hover_text(origin);
+        layout::hint(ui, "Rows that it learned from flatter these figures").on_hover_text(origin);
     }
 }
 

@@ -28,6 +28,8 @@ const MAX_SHARES: [f32; 2] = [0.36, 0.5];
 /// How the rows are listed.
 pub struct Listing<'a> {
     pub in_words: bool,
+    /// The output whose columns come before all other results.
+    pub leading: Option<usize>,
     pub sort: Option<Sort>,
     /// The rows in their order, unless that is the table's own.
     pub order: Option<&'a [usize]>,
@@ -41,12 +43,10 @@ pub enum Click {
 
 /// Lists the rows, marking those that are `probed`.
 pub fn show(ui: &mut Ui, results: &Results, listing: &Listing<'_>, probed: &impl Fn(usize) -> bool) -> Option<Click> {
-    let (room, groups) = (ui.available_rect_before_wrap(), cells::groups(results, listing.in_words));
+    let (room, groups) = (ui.available_rect_before_wrap(), cells::groups(results, listing.in_words, listing.leading));
     let mut widths =
         groups.each_ref().map(|group| Vec::from_iter(group.iter().map(|shown| width(ui, shown, listing.sort))));
-    // A decision's winner is the result. The scores behind it give way to the inputs.
-    let is_decided = |it: &&Shown| matches!(it.column, ResultColumn::Winner(_) | ResultColumn::ExpectedWinner(_));
-    let panes = pane_widths(&mut widths, groups[2].iter().take_while(is_decided).count(), room.width());
+    let panes = pane_widths(&mut widths, main_columns(&groups[2]), room.width());
     let body = room.with_min_y(room.top() + HEADER_HEIGHT).with_max_y(room.bottom() - BAR_HEIGHT);
     let (mut rows, mut click) = (Vec::new(), None);
     let list = &mut layout::child(ui, body, "rows");
@@ -159,12 +159,21 @@ fn width(ui: &Ui, shown: &Shown, sort: Option<Sort>) -> f32 {
 
 /// The width that all columns need.
 pub fn natural_width(ui: &Ui, results: &Results, in_words: bool) -> f32 {
-    cells::groups(results, in_words).iter().flatten().map(|shown| width(ui, shown, None)).sum()
+    cells::groups(results, in_words, None).iter().flatten().map(|shown| width(ui, shown, None)).sum()
+}
+
+/// How many of the results' first columns must stay in view: those of the first title, or else all.
+fn main_columns(results: &[Shown]) -> usize {
+    match results.first() {
+        Some(Shown { title: Some((_, count)), .. }) => *count,
+        Some(Shown { column: ResultColumn::Winner(_), .. }) => 1,
+        _ => results.len(),
+    }
 }
 
 /// The width of each group's pane. Spare room widens the columns, and a lack of it narrows the middle pane first.
-/// If some of the results' columns are `decided`, the others may take only the room that the inputs leave.
-fn pane_widths(widths: &mut [Vec<f32>; 3], decided: usize, room: f32) -> [f32; 3] {
+/// The results' columns after the `main` ones take only the room that the inputs leave.
+fn pane_widths(widths: &mut [Vec<f32>; 3], main: usize, room: f32) -> [f32; 3] {
     let sums = |widths: &[Vec<f32>; 3]| widths.each_ref().map(|group| group.iter().sum::<f32>());
     let [names, inputs, results] = sums(widths);
     let spare = room - names - inputs - results;
@@ -177,7 +186,7 @@ fn pane_widths(widths: &mut [Vec<f32>; 3], decided: usize, room: f32) -> [f32; 3
     if let [_, name] = &mut widths[0][..] {
         *name = (*name - (names - kept)).max(0.0);
     }
-    let needed = if decided > 0 { widths[2][..decided].iter().sum() } else { results };
+    let needed: f32 = widths[2][..main].iter().sum();
     let most = needed.min(MAX_SHARES[1] * room).max(room - kept - inputs);
     let results = whole_columns(&widths[2], most).1;
     let middle = room - kept - results;

@@ -107,7 +107,7 @@ fn card(
 
     let body = rect.with_min_y(head.bottom() - 4.0).shrink(1.0);
     if variable.sets.is_empty() {
-        let is_term = document.system().has_in_formula(&variable.name);
+        let is_term = document.system().sets().any(|(.., set)| set.has_term(&variable.name));
         let text = if is_term { "Used in formulas" } else { "No sets yet" };
         layout::text_in(ui.painter(), body, Align2::CENTER_CENTER, text, theme::SMALL, colors.weak);
     }

@@ -5,7 +5,7 @@
 
 use egui::{Align2, Frame, Margin, Rect, Role, ScrollArea, Sense, Ui, pos2, vec2};
 use fuzzyforge::internal::model::rule::{Condition, Connective};
-use fuzzyforge::internal::model::{Place, Rule, name, number};
+use fuzzyforge::internal::model::{ActivationMethod, Hedge, Place, Rule, name, number};
 
 use super::decision;
 use crate::editor::session::document::Document;
@@ -58,6 +58,10 @@ pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
     ScrollArea::vertical().id_salt(document.id).auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         Frame::NONE.inner_margin(Margin::symmetric(12, 0)).show(ui, |ui| {
+            if are_all_faint(document, firing) {
+                layout::hint(ui, "No rule fits these inputs well. The figures are shares, so the nearest rules decide");
+                ui.add_space(4.0);
+            }
             for (number, section) in sections(document, firing, sorted).iter().enumerate() {
                 if let Some(output) = section.output {
                     heading(ui, &format!("For {}", document.system().outputs[output].title()), number == 0);
@@ -70,6 +74,20 @@ pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
             }
         });
     });
+}
+
+/// Whether strengths are scaled up to sum to 1, although each rule has a condition that holds by less than one half.
+fn are_all_faint(document: &Document, firing: &[usize]) -> bool {
+    let (system, engine, trace) = (document.system(), document.engine(), &document.probe.trace);
+    let degree = |rule: usize| {
+        let clause = system.rules[rule].syntax().clauses()[engine.deciding_clause(trace, rule)?];
+        let variable = system.find(&clause.variable.text)?;
+        let set = variable.set(system.variable(variable)?.find_set(&clause.set.text)?);
+        Some(Hedge::apply_all(&clause.hedges, engine.degree(trace, set)))
+    };
+    system.settings.activation.method == ActivationMethod::Proportional
+        && !firing.is_empty()
+        && firing.iter().all(|&rule| degree(rule).is_some_and(|degree| degree < 0.5))
 }
 
 fn heading(ui: &mut Ui, title: &str, is_first: bool) {
