@@ -84,7 +84,7 @@ pub fn is_true(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -
                 && wider_rules(base, rule).all(|other| other.conclusion != rule.conclusion)
                 && (strongest(&counts) == Some(class) || is_only_rule)
                 && rows.means(&is_own).iter().all(|&share| share > shares[class])
-                && every_condition_helps(model, firing, rule, &is_own)
+                && idlest(model, firing, rule, &is_own).is_none()
         }
         (&Conclusion::Level(level), Targets::Numbers(targets)) => {
             let level = base.levels[level].value;
@@ -98,7 +98,7 @@ pub fn is_true(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -
                 && wider_rules(base, rule).next().is_none()
                 && match level.abs() <= MEDIUM_REACH {
                     true => is_medium,
-                    false => leans() && every_condition_helps(model, firing, rule, &signed),
+                    false => leans() && idlest(model, firing, rule, &signed).is_none(),
                 }
         }
         (Conclusion::Line(line), Targets::Numbers(targets)) => {
@@ -123,9 +123,25 @@ pub fn contrary_input(firing: &Firing<'_>, rule: &Rule, targets: &[f64]) -> Opti
     against.filter(|it| it.1 > CONTRARY_ERRORS).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(input, _)| input)
 }
 
-/// Whether each of a rule's conditions makes its rows lean further than the others alone do, by more than chance would.
-fn every_condition_helps(model: &Model, firing: &Firing<'_>, rule: &Rule, values: &[f64]) -> bool {
-    let helps = |condition: &[Test]| {
+/// The tests of a rule in words without its idlest condition, if it has one that does not help and some other.
+pub fn without_idle_condition(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -> Option<Vec<Test>> {
+    let values: Vec<f64> = match (&rule.conclusion, &firing.sample.targets[output]) {
+        (&Conclusion::Class(class), Targets::Classes { rows, .. }) => {
+            rows.iter().map(|&own| f64::from(own == class)).collect()
+        }
+        (&Conclusion::Level(level), Targets::Numbers(targets)) => {
+            let level = Some(model.bases[output].levels[level].value).filter(|it| it.abs() > MEDIUM_REACH)?;
+            targets.iter().map(|target| target * level.signum()).collect()
+        }
+        _ => return None,
+    };
+    let idle = idlest(model, firing, rule, &values)?;
+    Some(Vec::from_iter(rule.tests.iter().copied().filter(|test| !idle.contains(test)))).filter(|it| !it.is_empty())
+}
+
+/// The condition that helps least, of those that make the rule's rows lean no further than chance would.
+fn idlest<'a>(model: &'a Model, firing: &Firing<'_>, rule: &'a Rule, values: &[f64]) -> Option<&'a [Test]> {
+    let margin = |condition: &[Test]| {
         let others = Vec::from_iter(rule.tests.iter().copied().filter(|it| !condition.contains(it)));
         let (weights, degrees) = (firing.strengths(&others), firing.strengths(condition));
         let centred = |own: &[f64]| {
@@ -133,15 +149,16 @@ fn every_condition_helps(model: &Model, firing: &Firing<'_>, rule: &Rule, values
             Vec::from_iter(own.iter().zip(&weights).map(|(value, weight)| (value - mean) * weight.sqrt()))
         };
         let (a, b) = (centred(&degrees), centred(values));
-        let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt();
+        let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(f64::MIN_POSITIVE);
         let rows = weights.iter().sum::<f64>() * firing.sample.real_share;
         let by_chance = firing.sample.inputs[model.input_of(condition[0])].gain_by_chance();
         let errors = (by_chance + if others.is_empty() { 0.0 } else { HELP_ERRORS.powi(2) }).sqrt();
         // Among many values, one of a few rows has a plain lean by chance.
         let most = if by_chance < HELP_ERRORS { CLEAR_CORRELATION } else { 0.9 };
-        correlation > (errors / rows.sqrt()).min(most)
+        correlation - (errors / rows.sqrt()).min(most)
     };
-    model.conditions(&rule.tests).all(helps)
+    let idle = model.conditions(&rule.tests).map(|it| (margin(it), it)).filter(|(margin, _)| *margin <= 0.0);
+    idle.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, condition)| condition)
 }
 
 /// The other rules that have one or more of this one's tests and no others. Beside one of those, this rule would read as

@@ -148,7 +148,8 @@ pub fn revise<'a>(grower: &Grower<'a>, mut current: Solved<'a>, output: usize) -
     current
 }
 
-/// The model after so many steps of tuning, less any rule that tuning has made untrue.
+/// The model after so many steps of tuning, less any condition that tuning has made idle and any rule that it has made
+/// untrue.
 pub fn tuned<'a>(grower: &Grower<'a>, mut model: Model, steps: usize) -> Option<Solved<'a>> {
     let firing = Firing::new(&model, grower.sample);
     truth::bound_levels(&mut model, &firing);
@@ -195,7 +196,13 @@ fn tuned_within_bounds<'a>(grower: &Grower<'a>, model: Model, steps: usize) -> O
     else {
         return Some(solved);
     };
+    let shorter =
+        truth::without_idle_condition(&solved.model, &solved.firing, output, &solved.model.bases[output].rules[rule]);
     let mut model = solved.model;
+    if let Some(tests) = shorter {
+        model.bases[output].rules[rule].tests = tests;
+        return tuned_within_bounds(grower, model.tidied(grower.sample, grower.limits)?, steps);
+    }
     let (rules, gone) = (&mut model.bases[output].rules, rule);
     let conclusion = rules.remove(gone).conclusion;
     let is_spare = !rules.is_empty()
