@@ -80,7 +80,10 @@ pub fn is_true(model: &Model, firing: &Firing<'_>, output: usize, rule: &Rule) -
             classes.iter().zip(&rows.crisp).for_each(|(&own, weight)| counts[own] += weight);
             // A rare class may be the commonest nowhere, and still needs one rule.
             let is_only_rule = base.rules.iter().filter(|other| other.conclusion == rule.conclusion).count() == 1;
-            counts[class] >= MIN_ROWS.min(is_own.iter().sum())
+            // Each further condition makes it easier to fence in a few rows by chance.
+            let (own, conditions) = (is_own.iter().sum::<f64>(), model.conditions(&rule.tests).count() as f64);
+            let needed = (MIN_ROWS * conditions / firing.sample.real_share).min(own / 3.0).max(MIN_ROWS).min(own);
+            counts[class] >= needed
                 && wider_rules(base, rule).all(|other| other.conclusion != rule.conclusion)
                 && (strongest(&counts) == Some(class) || is_only_rule)
                 && rows.means(&is_own).iter().all(|&share| share > shares[class])
