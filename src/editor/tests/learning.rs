@@ -154,9 +154,9 @@ fn rows_with_a_new_value_can_be_left_out_and_a_row_that_no_rule_fits_says_so() {
     assert!(editor.document().data().unwrap().rows() == 1 && !editor.shows("No rule fits"));
 
     editor.click("Rules");
-    let concludes_fat = |rule: &&fuzzyforge::internal::model::Rule| rule.text().contains("THEN fat");
+    let is_for_large = |rule: &&fuzzyforge::internal::model::Rule| !rule.text().contains("THEN small");
     let numbers =
-        Vec::from_iter((1..).zip(editor.system().rules.iter()).filter(|it| concludes_fat(&it.1)).map(|it| it.0));
+        Vec::from_iter((1..).zip(editor.system().rules.iter()).filter(|it| is_for_large(&it.1)).map(|it| it.0));
     numbers.into_iter().for_each(|number: usize| editor.click(&format!("Rule {number} is on")));
     assert!(editor.shows("No rule fits"));
 }

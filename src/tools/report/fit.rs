@@ -7,7 +7,6 @@ use crate::runtime::design::Design;
 use crate::runtime::model::{name, number};
 use crate::tools::data::Data;
 use crate::tools::figure::Figure;
-use crate::tools::learn;
 
 /// The most outputs that get a figure.
 const MAX_FIGURES: usize = 12;
@@ -18,15 +17,17 @@ pub struct MeasuredOn {
     /// What to call the table, such as its file's name.
     pub caption: String,
     pub data: Arc<Data>,
+    /// Whether the design was learned, and so perhaps from these very rows.
+    pub is_learned: bool,
 }
 
 impl Writer<'_> {
-    pub(super) fn fit(&mut self, MeasuredOn { caption, data }: &MeasuredOn) {
+    pub(super) fn fit(&mut self, MeasuredOn { caption, data, is_learned }: &MeasuredOn) {
         let (chain, design) = (self.chain, Design::of(self.chain));
         let outcome = data.outcome(&design);
         self.heading(1, "Results on a table");
         self.say(format!("These are for {} of {caption}.", name::count(data.rows(), "row")));
-        if chain.members().iter().any(|member| learn::origin_of(&member.system).is_some()) {
+        if *is_learned {
             self.remark("Rows that the system learned from flatter these figures.");
         }
         data.notes.iter().chain(&outcome.refusal).for_each(|note| self.remark(&format!("In {caption}, {note}.")));

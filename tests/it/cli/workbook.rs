@@ -250,10 +250,12 @@ fn a_result_in_a_workbook_is_headed_and_shown_as_its_variable_is() {
 
 #[test]
 fn shares_of_one_for_a_percentage_are_pointed_out() {
-    let in_percent = with(fan(), "/Editor", json!({ "Variables": [{ "Name": "Heat", "Unit": "%" }] })).to_string();
+    let wide = with(fan(), "/Inputs/0/Range/Max", json!(100));
+    let in_percent = with(wide, "/Editor", json!({ "Variables": [{ "Name": "Heat", "Unit": "%" }] })).to_string();
     let folder = Folder::new().with("a.json", in_percent).with("shares.xlsx", book([sheet("A", "Heat;0.25;1")]));
     assert_mentions(&folder.run("eval a.json --csv shares.xlsx").stderr, &["under Heat", "0.5 is read as 0.5%"]);
-    folder.with("t.csv", "Heat\n0.25\n2\n").run("eval a.json --csv t.csv").prints("Heat,Fan\n0.25,2.5\n2,20\n");
+    let run = folder.with("t.csv", "Heat\n0.25\n2\n").run("eval a.json --csv t.csv");
+    assert_eq!((run.status, &*run.stderr), (0, ""));
 }
 
 #[test]

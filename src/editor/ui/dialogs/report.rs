@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, ScrollArea, Ui};
 use fuzzyforge::internal::data::Data;
+use fuzzyforge::internal::learn;
 use fuzzyforge::internal::model::{Choice, name};
 use fuzzyforge::internal::report::{Arrangement, Chapters, Contents, Format, MeasuredOn, ReportFiles};
 
@@ -71,10 +72,14 @@ impl ReportDialog {
         let preview = own.cloned().map(Ok).or(document.preview_fault().map(|fault| Err(fault.to_string())));
         let preview =
             preview.filter(|_| offer(ui, &mut self.omits_loop, "The loop: its diagram, responses and margins"));
+        let is_learned = learn::origin_of(system).is_some();
         let is_measured = |data: &Data| data.has_expected() || data.classes.iter().any(Option::is_some);
         let table = document.table.as_ref().zip(document.results()).filter(|(_, results)| is_measured(&results.data));
-        let table =
-            table.map(|(own, results)| MeasuredOn { caption: own.source().caption(), data: results.data.clone() });
+        let table = table.map(|(own, results)| MeasuredOn {
+            caption: own.source().caption(),
+            data: results.data.clone(),
+            is_learned,
+        });
         let table = table.filter(|it| offer(ui, &mut self.omits_table, &format!("How well it matches {}", it.caption)));
         let has_calculation = offer(ui, &mut self.omits_calculation, "The rule viewer and the worked calculation");
         ui.add_enabled(

@@ -16,8 +16,8 @@ const FURTHER_CUT_PRICE: f64 = 1.0;
 const HYPERBOLA_PRICE: f64 = 10.0;
 /// The least price of a number in a formula, which is Akaike's.
 const FACTOR_PRICE: f64 = 2.0;
-/// The least price of a term whose input no rule uses yet. Chance pays it for about one idle input in twenty.
-pub const NEW_INPUT_PRICE: f64 = 3.5;
+/// The least price of a term whose input the rules use nowhere else. Chance pays it for about one idle input in 15.
+pub const LONE_TERM_PRICE: f64 = 3.5;
 
 /// The prices that depend on the number of inputs. The more there are, the more the best of them gains by chance.
 pub struct Prices {

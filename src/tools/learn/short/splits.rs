@@ -7,7 +7,7 @@ use super::cut::{Curve, Cut};
 use super::growth::{Grower, Layout};
 use super::lines;
 use super::model::{Conclusion, Model, Rule, Test};
-use super::prices::NEW_INPUT_PRICE;
+use super::prices::LONE_TERM_PRICE;
 use super::sample::Targets;
 use super::training::Solved;
 use super::truth;
@@ -124,13 +124,13 @@ fn with_terms<'a>(grower: &Grower<'a>, mut model: Model, before: &Solved<'_>) ->
     let firing = super::firing::Firing::new(&model, grower.sample);
     for (output, targets) in grower.sample.targets.iter().enumerate() {
         let (Targets::Numbers(targets), false) = (targets, model.bases[output].has_words()) else { continue };
-        let (ranked, is_used) = (ranked_inputs(grower, &model, output), used_inputs(grower, &model, output));
+        let (ranked, uses) = (ranked_inputs(grower, &model, output), uses_of_inputs(grower, &model, output));
         let base = &mut model.bases[output];
         // The noisier the rows, the less is lost by holding each formula to its own.
         base.own_miss_weight =
             (before.outputs[output].variance / 2.0).min(MAX_OWN_MISS_WEIGHT).max(base.least_own_miss_weight);
         let (term, choice) = (grower.prices.term, (base.rules.len() as f64).ln());
-        let price = |input: usize| choice + if is_used[input] { term } else { term.max(NEW_INPUT_PRICE) };
+        let price = |input: usize| choice + if uses[input] > 1 { term } else { term.max(LONE_TERM_PRICE) };
         lines::choose_terms(base, &firing, targets, &ranked, price);
     }
     without_contrary_terms(Solved::new(model, grower.sample)?)
@@ -153,19 +153,19 @@ fn without_contrary_terms(solved: Solved<'_>) -> Option<Solved<'_>> {
 
 /// The inputs that an output's formulas may have, with those that the rules test or have as terms first.
 fn ranked_inputs(grower: &Grower<'_>, model: &Model, output: usize) -> Vec<usize> {
-    let (mut ranked, is_used) = (grower.ranked_inputs[output].clone(), used_inputs(grower, model, output));
-    ranked.sort_by_key(|&input| !is_used[input]);
+    let (mut ranked, uses) = (grower.ranked_inputs[output].clone(), uses_of_inputs(grower, model, output));
+    ranked.sort_by_key(|&input| uses[input] == 0);
     ranked
 }
 
-/// For each input, whether one of an output's rules tests it or has it as a term.
-fn used_inputs(grower: &Grower<'_>, model: &Model, output: usize) -> Vec<bool> {
-    let mut is_used = vec![false; grower.sample.inputs.len()];
+/// For each input, how often an output's rules test it or have it as a term.
+fn uses_of_inputs(grower: &Grower<'_>, model: &Model, output: usize) -> Vec<usize> {
+    let mut uses = vec![0; grower.sample.inputs.len()];
     for rule in &model.bases[output].rules {
         let tested = rule.tests.iter().map(|&test| model.input_of(test));
-        tested.chain(lines::inputs_of(rule)).for_each(|input| is_used[input] = true);
+        tested.chain(lines::inputs_of(rule)).for_each(|input| uses[input] += 1);
     }
-    is_used
+    uses
 }
 
 /// The splits of one rule. Each is rated by fitting what the model still misses with a line on each side.

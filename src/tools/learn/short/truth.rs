@@ -144,6 +144,9 @@ pub fn without_idle_condition(model: &Model, firing: &Firing<'_>, output: usize,
 
 /// The condition that helps least, of those that make the rule's rows lean no further than chance would.
 fn idlest<'a>(model: &'a Model, firing: &Firing<'_>, rule: &'a Rule, values: &[f64]) -> Option<&'a [Test]> {
+    // Every class needs one rule however weak. A further one on an idle input would act by its set's far tail.
+    let alike = model.rules().filter(|other| other.conclusion == rule.conclusion);
+    let is_further = matches!(rule.conclusion, Conclusion::Class(_)) && alike.count() > 1;
     let margin = |condition: &[Test]| {
         let others = Vec::from_iter(rule.tests.iter().copied().filter(|it| !condition.contains(it)));
         let (weights, degrees) = (firing.strengths(&others), firing.strengths(condition));
@@ -155,7 +158,7 @@ fn idlest<'a>(model: &'a Model, firing: &Firing<'_>, rule: &'a Rule, values: &[f
         let correlation = dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt().max(f64::MIN_POSITIVE);
         let rows = weights.iter().sum::<f64>() * firing.sample.real_share;
         let by_chance = firing.sample.inputs[model.input_of(condition[0])].gain_by_chance();
-        let errors = (by_chance + if others.is_empty() { 0.0 } else { HELP_ERRORS.powi(2) }).sqrt();
+        let errors = (by_chance + if others.is_empty() && !is_further { 0.0 } else { HELP_ERRORS.powi(2) }).sqrt();
         // Among many values, one of a few rows has a plain lean by chance.
         let most = if by_chance < HELP_ERRORS { CLEAR_CORRELATION } else { 0.9 };
         correlation - (errors / rows.sqrt()).min(most)

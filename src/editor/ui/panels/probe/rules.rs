@@ -80,7 +80,7 @@ pub fn show(ui: &mut Ui, document: &Document, sorted: bool, out: &mut Outbox) {
 fn are_all_faint(document: &Document, firing: &[usize]) -> bool {
     let (system, engine, trace) = (document.system(), document.engine(), &document.probe.trace);
     let degree = |rule: usize| {
-        let clause = system.rules[rule].syntax().clauses()[engine.deciding_clause(trace, rule)?];
+        let clause = system.rules[rule].syntax().clauses()[engine.deciding_clause(trace, rule).unwrap_or(0)];
         let variable = system.find(&clause.variable.text)?;
         let set = variable.set(system.variable(variable)?.find_set(&clause.set.text)?);
         Some(Hedge::apply_all(&clause.hedges, engine.degree(trace, set)))
