@@ -8,15 +8,17 @@ use fuzzyforge::internal::analysis::{Findings, pins, project};
 use fuzzyforge::internal::files::{self, FileError, LoadedChain};
 use fuzzyforge::internal::formats::json::layout::Object;
 use fuzzyforge::internal::formats::json::preview;
-use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, Side, System, name};
+use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, System, name};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Source};
+use fuzzyforge::internal::proof::{self, Doubt, Effort, Judgement, Verdict};
 use fuzzyforge::internal::sim::{Fault, Outcome, Scenario, Setup, Until, load};
 use serde_json::{Value, json};
 
-use super::{Failure, messages};
+use super::Failure;
+use super::messages::{self, point_as_json};
 
-/// List the faults, gaps and broken pins in systems, projects and scenarios, and exit with 1 if any is an error
+/// Prove the requirements and list the faults, gaps and broken pins in systems, projects and scenarios, and exit with 1 if any is an error
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -35,17 +37,16 @@ impl Check {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         let checked: Vec<Checked> = self.files.iter().flat_map(|path| check(path)).collect();
         let printed = if self.json {
-            let each =
-                checked.iter().flat_map(|(path, system, found)| found.iter().map(|each| to_json(path, system, each)));
-            writeln!(out, "{}", json!({ "diagnostics": each.collect::<Value>() }))
+            let diagnostics =
+                checked.iter().flat_map(|it| it.found.iter().map(|each| to_json(&it.path, &it.system, each)));
+            let requirements = checked.iter().flat_map(Checked::requirements_as_json);
+            let (diagnostics, requirements) = (diagnostics.collect::<Value>(), requirements.collect::<Value>());
+            writeln!(out, "{}", json!({ "diagnostics": diagnostics, "requirements": requirements }))
         } else {
-            checked.iter().try_for_each(|(path, system, found)| {
-                found.iter().try_for_each(|each| writeln!(out, "{}", messages::render(path, system, each)))?;
-                writeln!(out, "{}: {}", path.display(), tally(found))
-            })
+            checked.iter().try_for_each(|checked| checked.print(out))
         };
         // The verdict stands even if nobody was reading.
-        if checked.iter().any(|(.., found)| found.iter().any(Diagnostic::is_error)) {
+        if checked.iter().any(|it| it.found.iter().any(Diagnostic::is_error)) {
             Err(Failure::Reported)
         } else {
             Ok(printed?)
@@ -53,8 +54,58 @@ impl Check {
     }
 }
 
-/// A file, the system that its diagnostics' places are in, and those diagnostics.
-type Checked = (PathBuf, Arc<System>, Vec<Diagnostic>);
+/// What was found in one file.
+#[derive(Default)]
+struct Checked {
+    path: PathBuf,
+    /// The system that the diagnostics' places are in.
+    system: Arc<System>,
+    found: Vec<Diagnostic>,
+    /// The judgement on each of the system's requirements.
+    judgements: Vec<Judgement>,
+}
+
+impl Checked {
+    /// Adds the results of a chain's pins and requirements to what else was found in its file.
+    fn with_tests(path: PathBuf, chain: &Chain, mut found: Vec<Diagnostic>) -> Self {
+        let judgements = proof::judge_all(chain, Effort::FULL, &Progress::default());
+        found.extend(pins::check(chain));
+        found.extend(judgements.iter().enumerate().filter_map(|(index, it)| it.diagnostic(chain, index)));
+        Self { path, system: chain.interface().clone(), found, judgements }
+    }
+
+    fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
+        let Self { path, system, found, judgements } = self;
+        found.iter().try_for_each(|each| writeln!(out, "{}", messages::render(path, system, each)))?;
+        let judged = system.requirements.iter().zip(judgements).enumerate();
+        for (index, (requirement, _)) in judged.filter(|(_, (_, it))| it.verdict == Some(Verdict::Proved)) {
+            writeln!(out, "proved: {}: requirement {}: {}", path.display(), index + 1, requirement.sentence(system))?;
+        }
+        writeln!(out, "{}: {}", path.display(), tally(found))
+    }
+
+    fn requirements_as_json(&self) -> impl Iterator<Item = Object> {
+        let judged = self.system.requirements.iter().zip(&self.judgements).enumerate();
+        judged.map(|(index, (requirement, judgement))| {
+            let object = Object::default()
+                .put("file", self.path.to_string_lossy())
+                .put("requirement", index + 1)
+                .put("sentence", requirement.sentence(&self.system))
+                .text("note", &requirement.note)
+                .put("verdict", judgement.key())
+                .text("reason", &judgement.reason);
+            match &judgement.verdict {
+                Some(Verdict::Broken(witness)) => object
+                    .put("at", point_as_json(&self.system.inputs, &witness.at))
+                    .maybe("against", witness.against.as_ref().map(|point| point_as_json(&self.system.inputs, point))),
+                Some(Verdict::Undecided(Doubt::Effort { worst, bound, .. })) => {
+                    object.put("worst", *worst).put("bound", *bound)
+                }
+                _ => object,
+            }
+        })
+    }
+}
 
 fn check(path: &Path) -> Vec<Checked> {
     match files::read(path) {
@@ -65,7 +116,7 @@ fn check(path: &Path) -> Vec<Checked> {
 
 fn unreadable(path: &Path, error: &FileError) -> Vec<Checked> {
     let fault = Diagnostic::error(Code::Unreadable, Place::System, error.cause.to_string());
-    vec![(path.to_owned(), Arc::default(), vec![fault])]
+    vec![Checked { path: path.to_owned(), found: vec![fault], ..Checked::default() }]
 }
 
 /// Checks the files that a scenario names, and then the scenario itself.
@@ -79,7 +130,7 @@ fn check_scenario(path: &Path, bytes: &[u8]) -> Vec<Checked> {
     let mut checked: Vec<Checked> =
         files.iter().filter(|file| file.exists()).flat_map(|it| check_systems(it)).collect();
     let found = check_run(&scenario).map(|(severity, fault)| scenario_fault(severity, &fault));
-    checked.push((path.to_owned(), Arc::default(), found.collect()));
+    checked.push(Checked { path: path.to_owned(), found: found.collect(), ..Checked::default() });
     checked
 }
 
@@ -143,24 +194,24 @@ fn check_systems(path: &Path) -> Vec<Checked> {
         chain.members().iter().zip(files).enumerate().filter(|(at, _)| !is_missing(*at))
     {
         found.extend_from_slice(member.engine.diagnostics());
-        found.extend(pins::check(&Chain::from(member.clone())));
-        found.extend(Findings::of(&member.system, &member.engine, &progress).diagnostics);
+        found.extend(Findings::of(member, &progress).diagnostics);
+        let alone = Chain::from(member.clone());
+        let mut own = Checked::with_tests(file, &alone, found);
         // Function blocks share one file, so each of their diagnostics says which block it is about.
-        if project.is_some() && file == path {
-            remarks.extend(project::of_member(index, member, &found));
+        if project.is_some() && own.path == path {
+            remarks.extend(project::of_member(index, member, &own.found));
         } else {
-            found.extend(check_preview(&file, &member.clone().into()));
-            checked.push((file, member.system.clone(), found));
+            own.found.extend(check_preview(&own.path, &alone));
+            checked.push(own);
         }
     }
     if project.is_some() {
         remarks.extend_from_slice(chain.diagnostics());
-        remarks.extend(pins::check(&chain));
         remarks.extend(project::findings(&chain, &progress).diagnostics);
         remarks.extend(check_preview(path, &chain));
-        checked.push((path.to_owned(), chain.interface().clone(), remarks));
+        checked.push(Checked::with_tests(path.to_owned(), &chain, remarks));
     }
-    checked.iter_mut().for_each(|(.., found)| found.sort_by_key(|diagnostic| diagnostic.severity));
+    checked.iter_mut().for_each(|it| it.found.sort_by_key(|diagnostic| diagnostic.severity));
     checked
 }
 
@@ -200,12 +251,7 @@ fn to_json(path: &Path, system: &System, diagnostic: &Diagnostic) -> Object {
         }
         Place::Pin(index) => object.put("pin", index + 1),
         Place::Line(line) => object.put("line", *line),
-        Place::Point(values) => {
-            let at = system
-                .names(Side::Input)
-                .zip(values)
-                .fold(Object::default(), |at, (input, &value)| at.put(input, value));
-            object.put("at", at)
-        }
+        Place::Requirement(index) => object.put("requirement", index + 1),
+        Place::Point(values) => object.put("at", point_as_json(&system.inputs, values)),
     }
 }

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use fuzzyforge::internal::files::LoadedChain;
+use fuzzyforge::internal::formats::json::layout::Object;
 use fuzzyforge::internal::model::rule::Span;
-use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, System};
+use fuzzyforge::internal::model::{Code, Diagnostic, Place, Severity, System, Variable};
 
 /// Writes a line to stderr. If even that is closed, there is nobody to tell.
 pub fn say(message: impl Display) {
@@ -85,4 +86,9 @@ pub fn for_each_file(path: &Path, loaded: &LoadedChain, source: Source, visit: i
         visit(file, &member.system, &found);
     }
     visit(path, loaded.chain.interface(), &chosen(loaded.chain.diagnostics(), &loaded.remarks));
+}
+
+/// A value for each input, by its name.
+pub fn point_as_json(inputs: &[Variable], point: &[f64]) -> Object {
+    inputs.iter().zip(point).fold(Object::default(), |at, (input, &value)| at.put(&input.name, value))
 }

@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod console;
 mod convert;
+mod diff;
 mod eval;
 mod given;
 mod identify;
@@ -42,7 +43,8 @@ const EXAMPLES: &str = "\
 Examples:
   fuzzyforge                                      open the editor
   fuzzyforge eval Tipper.json Service=7 Food=8    work out the outputs
-  fuzzyforge check *.json                         look for faults
+  fuzzyforge check *.json                         look for faults, and prove the requirements
+  fuzzyforge diff Old.json Tipper.json            see what an edit changed
   fuzzyforge convert tipper.fis Tipper.json       import or export
   fuzzyforge plot Tipper.json sets.pdf            draw a figure
   fuzzyforge new controller --help                make a controller for a plant
@@ -57,6 +59,7 @@ enum Command {
     New(new::New),
     Eval(eval::Eval),
     Check(check::Check),
+    Diff(diff::Diff),
     Convert(convert::Convert),
     Plot(plot::Plot),
     Report(report::Report),
@@ -119,6 +122,7 @@ pub fn run(open_editor: fn(Vec<PathBuf>) -> Result<(), String>) -> ExitCode {
         Some(Command::New(new)) => new.run(&mut out),
         Some(Command::Eval(eval)) => eval.run(&mut out),
         Some(Command::Check(check)) => check.run(&mut out),
+        Some(Command::Diff(diff)) => diff.run(&mut out),
         Some(Command::Convert(convert)) => convert.run(),
         Some(Command::Plot(plot)) => plot.run(),
         Some(Command::Report(report)) => report.run(),

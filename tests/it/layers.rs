@@ -11,7 +11,7 @@ const LAYERS: &str = "
     runtime::model runtime::engine runtime::formats runtime::project runtime::design runtime::files
     tools::progress tools::numerics tools::scaffold tools::codegen tools::presets tools::data tools::rule_table
     tools::identify tools::link
-    tools::analysis tools::sim tools::control tools::export tools::figure tools::calculation tools::report tools::tune tools::learn
+    tools::proof tools::diff tools::analysis tools::sim tools::control tools::export tools::figure tools::calculation tools::report tools::tune tools::learn
     editor::authoring editor::session
     editor::ui::theme editor::ui::command editor::ui::widgets editor::ui::tracking editor::ui::view
     editor::ui::file_request editor::ui::action editor::ui::availability editor::ui::problems editor::ui::figure_menu

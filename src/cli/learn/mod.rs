@@ -15,6 +15,7 @@ use fuzzyforge::internal::learn::{
 use fuzzyforge::internal::model::{Code, System};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::scenario::MAX_SEED;
 
 use super::table_options::{self, CheckedOptions};
@@ -205,11 +206,7 @@ impl Learn {
             messages::say(format_args!("warning: the system {weakness}"));
         }
         if chosen.method == LearningMethod::Rules {
-            let findings = Findings::of(
-                &chosen.system,
-                &fuzzyforge::internal::engine::Engine::new(&chosen.system),
-                &Progress::default(),
-            );
+            let findings = Findings::of(&Member::new("", chosen.system.clone()), &Progress::default());
             let gaps =
                 findings.diagnostics.iter().filter(|it| matches!(it.code, Code::Gap | Code::GapSearchIncomplete));
             messages::say_faults(&self.out, &chosen.system, gaps);

@@ -12,6 +12,7 @@ pub mod naming;
 pub mod painting;
 pub mod project_edit;
 pub mod query;
+pub mod requirement;
 pub mod rewording;
 pub mod set_rows;
 pub mod template;

@@ -64,6 +64,8 @@ impl Session {
                 probing::act(&mut self.workspace, id, action);
             }
             Action::KeepProbe => self.keep_probe(),
+            Action::StopProving(id) => workspace.get_mut(id).into_iter().for_each(|it| it.stop_proving()),
+            Action::CompareWithSaved(id) => workspace.get_mut(id).into_iter().for_each(|it| it.other_version = None),
             Action::Table(id, edit) => workspace.get_mut(id).into_iter().for_each(|it| it.edit_table(edit.clone())),
             Action::Preview(kind, action) => self.previews[kind].act(action),
             Action::Link(action) => self.live_link.act(action, workspace, &self.jobs),
@@ -192,6 +194,15 @@ impl Session {
             Purpose::RememberedExport(payload, id, export) => {
                 self.act(Action::Export(Order { remembered_by: Some((id, export)), ..Order::new(payload, path) }));
             }
+            Purpose::Compare(id) => match files::load_chain(path, |system| system) {
+                Ok(loaded) => {
+                    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                    if let Some(document) = workspace.get_mut(id) {
+                        document.other_version = Some((name, loaded.chain.into()));
+                    }
+                }
+                Err(error) => events.fail("Cannot compare", error),
+            },
             Purpose::AddMember(project, replacing) => {
                 if let Some(member) = open::system(workspace, path, events) {
                     self.add_member(project, member, replacing);

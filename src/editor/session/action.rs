@@ -55,6 +55,10 @@ pub enum Action {
     Probe(DocumentId, ProbeAction),
     /// Moves the sliders to where the run has the probe, and lets go of the run.
     KeepProbe,
+    /// Gives up on the requirements that are still being proved.
+    StopProving(DocumentId),
+    /// Goes back to comparing a document with its saved version, and not with another file.
+    CompareWithSaved(DocumentId),
     Table(DocumentId, TableEdit),
     Preview(WorldKind, PreviewAction),
     Link(LinkAction),

@@ -109,7 +109,7 @@ impl Links {
         }
     }
 
-    /// Keeps the wires, pins and formulas that name the inputs and outputs of the design at `source`, which were those
+    /// Keeps the wires, tests and formulas that name the inputs and outputs of the design at `source`, which were those
     /// `before`. The scenarios that are changed in the same `step` are left as that has them.
     pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &Design, step: &[DocumentId]) {
         let Some(changed) = find(documents, source) else { return };
@@ -142,7 +142,7 @@ impl Links {
         }
 
         for index in 0..documents.len() {
-            // Pins name the fuzzy variables, which a controller can hide from the wires.
+            // Tests name the fuzzy variables, which a controller can hide from the wires.
             if documents[index].project().is_none() || !has_renames {
                 continue;
             }
@@ -159,7 +159,7 @@ impl Links {
             let inner = Rename::between(documents[index].inside_controller(), &inside_controller(&after));
             if !(renames.is_empty() && inner.is_empty()) {
                 documents[index].rewrite(|content| {
-                    rename_in_pins(content, &renames);
+                    rename_in_tests(content, &renames);
                     rename_in_controller(content, &inner);
                 });
             }
@@ -185,14 +185,15 @@ fn rename_in_controller(content: &mut Content, renames: &[Rename]) {
     }
 }
 
-fn rename_in_pins(content: &mut Content, renames: &[Rename]) {
+fn rename_in_tests(content: &mut Content, renames: &[Rename]) {
     let Content::Project(project) = content else { return };
     for Rename { side, old, new } in renames {
-        for pin in &mut Arc::make_mut(project).pins {
+        let Project { pins, requirements, .. } = Arc::make_mut(project);
+        let of_pins = pins.iter_mut().flat_map(|pin| {
             let inputs = pin.inputs.iter_mut().map(|(input, _)| (Side::Input, input));
-            let outputs = pin.expectations.iter_mut().map(|expected| (Side::Output, &mut expected.output));
-            let named = inputs.chain(outputs).filter(|(own, name)| own == side && name::same(name, old));
-            named.for_each(|(_, name)| name.clone_from(new));
-        }
+            inputs.chain(pin.expectations.iter_mut().map(|expected| (Side::Output, &mut expected.output)))
+        });
+        let all = of_pins.chain(requirements.iter_mut().flat_map(|it| it.variable_names_mut()));
+        all.filter(|(own, name)| own == side && name::same(name, old)).for_each(|(_, name)| name.clone_from(new));
     }
 }

@@ -112,7 +112,7 @@ impl<'a> Availability<'a> {
             Pin => unless(document.probe.outputs().iter().any(|value| value.is_finite()), "There is no result to pin"),
             EditLoop => unless(system.preview.is_some() && system.controller.is_some(), "The design has no loop yet"),
             PreviewFight => unless(!document.chain().decisions().is_empty(), "Add a decision among its actions first"),
-            PreviewSystem | PreviewLoop => {
+            PreviewSystem | PreviewLoop | AddRequirement | ShowChanges | CompareWithFile => {
                 unless(!system.inputs.is_empty() && !system.outputs.is_empty(), "Add an input and an output first")
             }
             ExportAgain => {

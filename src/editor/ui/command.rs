@@ -58,6 +58,8 @@ commands! {
     ExportResults "Export results as CSV…";
     ExportWorkbook "Export results as a workbook…";
     Revert "Revert to saved";
+    ShowChanges "Changes since saving";
+    CompareWithFile "Compare with a file…";
     Close "Close" [CTRL W];
     Quit "Quit" [CTRL Q];
 
@@ -91,6 +93,7 @@ commands! {
     ToggleRule "Switch rule on or off" [CTRL E];
     AddController "Add controller";
     RemoveController "Remove controller";
+    AddRequirement "Add requirement";
     Pin "Pin this point" [CTRL P];
     Fit "Fit to the table";
     FindRule "Filter rules" [CTRL F];

@@ -50,6 +50,7 @@ impl FileRequest {
                 ("Open".into(), None, &[&["json", "fis", "t2fis", "fcl", "fll"], &TABLE_EXTENSIONS[..]].concat())
             }
             Purpose::AddMember(..) => ("Add a system".into(), None, &["json", "fis", "t2fis", "fcl", "fll"]),
+            Purpose::Compare(_) => ("Compare with".into(), None, &["json", "fis", "t2fis", "fcl", "fll"]),
             Purpose::SavePreviewAs(_) => {
                 ("Save the preview as".into(), subject.map(|it| format!("{}-scenario", it.name())), &["json"])
             }

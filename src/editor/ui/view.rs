@@ -42,5 +42,13 @@ pub enum ViewRequest {
     EraseCell,
     CopyGrid,
     PasteTable(String),
-    ShowPins,
+    ShowTests,
+    /// Picks out a requirement among the tests, and perhaps opens its form.
+    ShowRequirement {
+        index: usize,
+        is_edited: bool,
+    },
+    /// Adds a requirement on what the Analysis tab plots.
+    AddRequirement,
+    ShowChanges,
 }

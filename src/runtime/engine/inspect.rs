@@ -1,9 +1,10 @@
-//! What exports and generated code must know of the engine to give the same numbers.
+//! What exports, generated code and proofs must know of the engine to give the same numbers.
 
 use std::collections::BTreeSet;
 
 use super::Engine;
-use super::aggregate::TermCurve;
+pub use super::aggregate::TermCurve;
+pub use super::interval::{Weight, least_mean};
 use super::output::Defuzzification;
 pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
 pub use super::rule_base::Term;
@@ -28,6 +29,11 @@ impl Engine {
     /// How the rules on one term of an output are merged before defuzzifying, if they are.
     pub fn merge(&self, output: usize) -> Option<SNorm> {
         self.outputs[output].merge
+    }
+
+    /// Whether an output has an error of its own, so that it always falls back.
+    pub fn is_faulty(&self, output: usize) -> bool {
+        matches!(self.outputs[output].method, Defuzzification::Faulty)
     }
 
     /// The samples of an output whose sets are too narrow for even samples.

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub use copy::ProjectCopy;
 pub use kind::{FIGURE_MARK, FileKind, REPORT_MARK};
-pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain};
+pub use project::{Contents, LoadedChain, NOT_ONE_SYSTEM, load_chain, read_chain};
 pub use replace::{Consent, Objection, check_replace, check_result, save_result, save_results};
 pub use save::save;
 pub use seal::{Checksum, sealed};

@@ -104,13 +104,18 @@ fn check_samples<'a>(path: &Path, systems: impl Iterator<Item = &'a System>) -> 
 ///
 /// A project's system that cannot be read is no error here: it becomes a diagnostic of the chain.
 pub fn load_chain(path: &Path, prepare: impl Fn(System) -> System) -> Result<LoadedChain, FileError> {
+    read_chain(path, &super::read(path)?, prepare)
+}
+
+/// Does what [`load_chain`] would if the file at `path` held these bytes.
+pub fn read_chain(path: &Path, bytes: &[u8], prepare: impl Fn(System) -> System) -> Result<LoadedChain, FileError> {
     let mut files = Vec::new();
     let mut gather = |name: String, file: &Path, loaded: Result<Loaded, String>| {
         let (system, remarks) = loaded.map_or_else(|cause| (Err(cause), Vec::new()), |it| (Ok(it.system), it.remarks));
         files.push((file.to_owned(), remarks));
         system.map(|system| (name, prepare(system)))
     };
-    let (project, remarks, members): (_, _, Vec<_>) = match Contents::read(path, &super::read(path)?)? {
+    let (project, remarks, members): (_, _, Vec<_>) = match Contents::read(path, bytes)? {
         Contents::System(loaded) => return Ok(LoadedChain::of_system(path, prepare(loaded.system), loaded.remarks)),
         Contents::Project(project, remarks) => {
             let members = project.systems.iter().map(|source| match source {

@@ -2,8 +2,8 @@
 //! default that is one of them. So laid out, it is an ordinary input to any other tool.
 
 use super::{
-    Choice, Code, Diagnostic, Edit, Function, InputKind, Kind, Place, Range, Set, Shape, Side, System, Variable,
-    VariableId, name,
+    Choice, Code, Diagnostic, Edit, Ends, Extent, Function, InputKind, Kind, Place, Range, Set, Shape, Side, System,
+    Variable, VariableId, name,
 };
 
 /// The values of a yes/no input, in order.
@@ -62,6 +62,22 @@ impl Variable {
         let set = old.strongest_set(used).filter(|_| !was_removed)?;
         self.find_set(&old.sets[set].name).map(|index| index as f64)
     }
+
+    /// The extent with the same values as `extent` had in `old`. If no extent has just those, it names none, so that the
+    /// requirement is reported and does not come to mean something else.
+    fn carried_extent(&self, old: &Self, extent: &Extent) -> Extent {
+        match extent {
+            Extent::Value(value) => Extent::Value(self.carried_choice(old, *value).unwrap_or(REMOVED)),
+            Extent::Between(ends) if old.is_discrete() => {
+                let carried = ends.choices(old).filter_map(|index| self.carried_choice(old, index as f64));
+                let carried: Vec<f64> = carried.collect();
+                let run = Range::spanning(carried.iter().copied()).filter(|run| run.span() < carried.len() as f64);
+                run.map_or(Extent::Value(REMOVED), |run| Extent::Between(Ends::both(run.min, run.max)))
+            }
+            Extent::Between(_) => Extent::Value(REMOVED),
+            Extent::Named(_) => extent.clone(),
+        }
+    }
 }
 
 /// The set of the value at `index`. Every format and tool has triangles.
@@ -113,8 +129,8 @@ impl System {
         Some(())
     }
 
-    /// Lays out a yes/no or category input after an edit. Its default and its pins keep to the values that they named in
-    /// `old`, and a yes/no input whose values are no longer No and Yes becomes a category.
+    /// Lays out a yes/no or category input after an edit. Its default, pins and requirements keep to the values that they
+    /// named in `old`, and a yes/no input whose values are no longer No and Yes becomes a category.
     pub(super) fn lay_out_choices(&mut self, id: VariableId, old: &Variable) -> Option<()> {
         let is_meant = self.find(&old.name) == Some(id);
         let input = self.inputs.get_mut(id.index).filter(|input| id.side == Side::Input && input.is_discrete())?;
@@ -136,6 +152,9 @@ impl System {
             if is_meant && name::same(named, &input.name) {
                 *value = input.carried_choice(old, *value).unwrap_or(REMOVED);
             }
+        }
+        for extent in self.requirements.iter_mut().flat_map(|it| it.extents_mut(&input.name)).filter(|_| is_meant) {
+            *extent = input.carried_extent(old, extent);
         }
         Some(())
     }

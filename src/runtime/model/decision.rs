@@ -173,13 +173,15 @@ impl System {
         }
     }
 
-    /// Replaces a decision. The pins that expect its winner follow a change of name.
+    /// Replaces a decision. The pins and requirements on its winner follow a change of name.
     pub(super) fn replace_decision(&mut self, index: usize, new: Decision) -> Option<()> {
         let old = self.decisions.get_mut(index)?;
         let expected = self.pins.iter_mut().flat_map(|pin| &mut pin.winners);
         expected
             .filter(|each| name::same(&each.decision, &old.name))
             .for_each(|each| each.decision.clone_from(&new.name));
+        let subjects = self.requirements.iter_mut().filter_map(super::Requirement::subject_mut);
+        subjects.filter(|subject| name::same(subject, &old.name)).for_each(|subject| subject.clone_from(&new.name));
         *old = new;
         Some(())
     }

@@ -189,6 +189,8 @@ pub enum Place {
         span: Option<Span>,
     },
     Pin(usize),
+    /// The requirement at this index.
+    Requirement(usize),
     /// A value for each input.
     Point(Vec<f64>),
     /// A line of the file that was read, counted from 1.
@@ -225,6 +227,7 @@ impl Place {
                 name::excerpt(&system.decisions.get(*decision)?.vetoes.get(*veto)?.output)
             )),
             Self::Pin(index) => Some(format!("pin {}", index + 1)),
+            Self::Requirement(index) => Some(format!("requirement {}", index + 1)),
             Self::Line(line) => Some(format!("line {line}")),
         }
     }
@@ -288,6 +291,9 @@ codes! {
     OutputReach = "output-reach",
     NeverWins = "never-wins",
     PinBroken = "pin-broken",
+    BadRequirement = "bad-requirement",
+    RequirementBroken = "requirement-broken",
+    RequirementUndecided = "requirement-undecided",
     MissingSystem = "missing-system",
     BadWire = "bad-wire",
     AmbiguousInput = "ambiguous-input",

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::controller::Controller;
 use super::stray_keys::Holder;
 use super::{
-    Decision, Function, InputKind, Pin, Place, Range, Rule, Set, SetId, Settings, System, Variable, VariableId,
+    Decision, Function, InputKind, Pin, Place, Range, Requirement, Rule, Set, SetId, Settings, System, Variable,
+    VariableId,
 };
 
 /// One change to a system.
@@ -51,6 +52,9 @@ pub enum Edit {
     AddPin(Pin),
     RemovePin(usize),
     ReplacePin(usize, Pin),
+    AddRequirement(Requirement),
+    RemoveRequirement(usize),
+    ReplaceRequirement(usize, Requirement),
     /// Takes an unknown key out of the part of the preset that holds it.
     RemoveKey(Holder, String),
     ReplaceSystem(Box<System>),
@@ -135,6 +139,9 @@ impl Edit {
             Self::AddPin(pin) => system.pins.push(pin),
             Self::RemovePin(index) => remove(&mut system.pins, &[index]),
             Self::ReplacePin(index, pin) => *system.pins.get_mut(index)? = pin,
+            Self::AddRequirement(requirement) => system.requirements.push(requirement),
+            Self::RemoveRequirement(index) => remove(&mut system.requirements, &[index]),
+            Self::ReplaceRequirement(index, requirement) => *system.requirements.get_mut(index)? = requirement,
             Self::RemoveKey(holder, key) => holder.extras_mut(system)?.retain(|(own, _)| *own != key),
             Self::ReplaceSystem(new) => *system = *new,
             Self::All(edits) => return edits.into_iter().filter_map(|edit| edit.apply(system)).last(),

@@ -14,6 +14,8 @@ pub const POINTS: usize = 10_000;
 pub const RULES: usize = 200_000;
 /// The most decisions in one system.
 pub const DECISIONS: usize = 100;
+/// The most requirements in one system or project.
+pub const REQUIREMENTS: usize = 1_000;
 /// The most names that a controller or a plant declares.
 pub const SIGNAL_NAMES: usize = 1_000;
 /// The most names, numbers and operations in all of a design's controllers together, with its fuzzy variables.

@@ -131,6 +131,12 @@ pub fn unknown<'a>(noun: &str, word: &str, candidates: impl IntoIterator<Item = 
     format!("there is no {noun} {}; {}", quoted(word), hint(word, candidates))
 }
 
+/// A key such as `LeftFoot` as `left foot`.
+pub fn in_words(key: &str) -> String {
+    let spaced = key.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()));
+    String::from_iter(spaced).trim_start().to_owned()
+}
+
 /// Lists named numbers as "a = 1 and b = 2".
 pub fn values(values: impl IntoIterator<Item = (impl std::fmt::Display, f64)>) -> String {
     list(values.into_iter().map(|(name, value)| format!("{name} = {}", super::number::short(value))), "and")

@@ -1,11 +1,11 @@
 //! Renaming a variable or a set everywhere that it is named.
 
 use super::rule::{Clause, Span};
-use super::{Decision, Rule, SetId, Shape, System, VariableId, name};
+use super::{Decision, Extent, Requirement, Rule, SetId, Shape, System, VariableId, name};
 
 impl System {
-    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the controller, the decisions and
-    /// the pins.
+    /// Renames a variable in its declaration, the rules, the conclusions' arithmetic, the controller, the decisions,
+    /// the pins and the requirements.
     pub(super) fn rename_variable_at(&mut self, id: VariableId, new: &str) -> Option<()> {
         // Of two variables with one name the first is the one meant, so the second has no uses.
         let is_meant = self.find(&self.variable(id)?.name) == Some(id);
@@ -34,16 +34,20 @@ impl System {
             pin.inputs.iter_mut().for_each(|(input, _)| rename(input));
             pin.expectations.iter_mut().for_each(|expectation| rename(&mut expectation.output));
         }
+        self.requirements.iter_mut().flat_map(Requirement::variable_names_mut).for_each(|(_, name)| rename(name));
         Some(())
     }
 
-    /// Renames a set in its declaration and the rules.
+    /// Renames a set in its declaration, the rules and the requirements.
     pub(super) fn rename_set_at(&mut self, id: SetId, new: &str) -> Option<()> {
         let variable = self.variable(id.variable)?.name.clone();
         let is_meant = self.find_set(&variable, &self.set(id)?.name) == Some(id);
         let old = std::mem::replace(&mut self.set_mut(id)?.name, new.to_owned());
         if is_meant && !old.is_empty() {
             self.rewrite_rules(new, |clause| clause.names(&variable, Some(&old)).then_some(clause.set.span));
+            let extents = self.requirements.iter_mut().flat_map(|it| it.extents_mut(&variable));
+            let naming = extents.filter(|it| matches!(it, Extent::Named(text) if name::same(text, &old)));
+            naming.for_each(|extent| *extent = Extent::Named(new.to_owned()));
         }
         Some(())
     }

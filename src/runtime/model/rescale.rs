@@ -14,7 +14,7 @@ impl Range {
 }
 
 impl System {
-    /// Rescales a variable's sets, tuning bounds, default, fallback and pins from the range `from`
+    /// Rescales a variable's sets, tuning bounds, default, fallback, pins and requirements from the range `from`
     /// to the one that it has now, and adjusts the conclusions that read it. A discrete input has no units to change.
     pub(super) fn rescale(&mut self, id: VariableId, from: Range) -> Option<()> {
         // Of two variables with one name, only the first is meant where the name is used.
@@ -51,6 +51,7 @@ impl System {
                 let expectations = pin.expectations.iter_mut().filter(|each| name::same(&each.output, &named));
                 expectations.for_each(|each| map_range(&mut each.range));
             }
+            self.requirements.iter_mut().for_each(|it| it.convert(&named, |value| from.map_to(to, value)));
             self.substitute(&named, Conversion::new(to, from));
         }
         Some(())

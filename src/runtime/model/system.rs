@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::controller::Controller;
 use super::rule::Clause;
 use super::{
-    About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Rule, Sampling, Set, SetId, Settings,
-    Side, Variable, VariableId, limits, name,
+    About, Activation, Decision, Extras, Grid, Inference, Pin, RememberedExport, Requirement, Rule, Sampling, Set,
+    SetId, Settings, Side, Variable, VariableId, limits, name,
 };
 
 /// A fuzzy system as its author wrote it, faults and all.
@@ -36,6 +36,9 @@ pub struct System {
     /// Tests of the system's results.
     #[doc(hidden)]
     pub pins: Vec<Pin>,
+    /// What must be true of the system's results throughout a region of its inputs.
+    #[doc(hidden)]
+    pub requirements: Vec<Requirement>,
     /// The exports that the system remembers.
     #[doc(hidden)]
     pub exports: Vec<RememberedExport>,
@@ -65,6 +68,7 @@ impl System {
             controller,
             decisions,
             pins,
+            requirements,
             exports,
             preview: _,
             about,
@@ -72,7 +76,8 @@ impl System {
             orphans,
         } = self;
         (settings, inputs, outputs, rules) == (&other.settings, &other.inputs, &other.outputs, &other.rules)
-            && (controller, decisions, pins) == (&other.controller, &other.decisions, &other.pins)
+            && (controller, decisions) == (&other.controller, &other.decisions)
+            && (pins, requirements) == (&other.pins, &other.requirements)
             && (exports, about, extras, orphans) == (&other.exports, &other.about, &other.extras, &other.orphans)
     }
 
@@ -218,6 +223,7 @@ impl System {
             (set_counts.sum(), limits::SETS_IN_ALL, "sets"),
             (self.rules.len(), limits::RULES, "rules"),
             (self.decisions.len(), limits::DECISIONS, "decisions"),
+            (self.requirements.len(), limits::REQUIREMENTS, "requirements"),
         ]
         .into_iter()
         .find(|(count, limit, _)| count > limit)

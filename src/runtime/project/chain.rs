@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::wiring::{self, Wiring};
 use super::{Address, Project, Wire};
 use crate::runtime::engine::{Decision, Engine};
-use crate::runtime::model::{Code, Diagnostic, Pin, Place, Range, Side, System, Variable, limits, name};
+use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, Variable, limits, name};
 
 /// A project, or a single system, compiled for evaluation.
 ///
@@ -117,12 +117,12 @@ impl Chain {
         let systems: Vec<(&str, System)> = systems.into_iter().collect();
         if let Some(excess) = Engine::joint_excess(systems.iter().map(|(_, system)| system)) {
             let wiring = wiring::of_project(&[], &[], vec![Diagnostic::error(Code::TooLarge, Place::System, excess)]);
-            return Self::assemble(Vec::new(), wiring, Vec::new());
+            return Self::assemble(Vec::new(), wiring);
         }
         Self::of_members(systems.into_iter().map(|(name, system)| Member::new(name, system)).collect(), wires).guarded()
     }
 
-    fn assemble(members: Vec<Member>, wiring: Wiring, pins: Vec<Pin>) -> Self {
+    fn assemble(members: Vec<Member>, wiring: Wiring) -> Self {
         let mut chain = Self { members, wiring: Arc::new(wiring), ..Self::default() };
         chain.joint_decisions = chain.gather_decisions().into();
         let mut inputs: Vec<Variable> = chain.wiring.inputs.iter().map(|&port| chain.input(port).clone()).collect();
@@ -136,7 +136,7 @@ impl Chain {
         let names = chain.qualified_output_names();
         let outputs =
             chain.output_ports().zip(names).map(|(port, name)| Variable { name, ..chain.output(port).clone() });
-        chain.interface = Arc::new(System { inputs, outputs: outputs.collect(), pins, ..System::default() });
+        chain.interface = Arc::new(System { inputs, outputs: outputs.collect(), ..System::default() });
         chain
     }
 
@@ -194,7 +194,7 @@ impl Chain {
     /// Joins systems that no project file lists.
     pub fn of_members(members: Vec<Member>, wires: Vec<Wire>) -> Self {
         let wiring = wiring::of_project(&members, &wires, Vec::new());
-        Self::assemble(members, wiring, Vec::new()).with_design_faults(wires)
+        Self::assemble(members, wiring).with_design_faults(wires)
     }
 
     /// Wires up a project. `systems` has an entry for each that it lists: the system, or why
@@ -214,8 +214,9 @@ impl Chain {
             faults.push(Diagnostic::error(Code::TooLarge, Place::System, limits::too_many_samples_together()));
         }
         let wiring = wiring::of_project(&members, &project.wires, faults);
-        let mut chain = Self::assemble(members, wiring, project.pins.clone());
+        let mut chain = Self::assemble(members, wiring);
         let interface = Arc::make_mut(&mut chain.interface);
+        (interface.pins, interface.requirements) = (project.pins.clone(), project.requirements.clone());
         (interface.controller, interface.preview) = (project.controller.clone(), project.preview.clone());
         chain.with_design_faults(project.wires.clone())
     }
@@ -227,8 +228,7 @@ impl Chain {
         }
         let wiring = wiring::of_sequence(&parts);
         let names: Vec<String> = parts.iter().flat_map(|part| part.output_names().map(str::to_owned)).collect();
-        let mut chain =
-            Self::assemble(parts.iter().flat_map(|part| part.members.clone()).collect(), wiring, Vec::new());
+        let mut chain = Self::assemble(parts.iter().flat_map(|part| part.members.clone()).collect(), wiring);
         if parts.iter().any(Self::has_controller) {
             chain.parts = parts.into();
         }
@@ -258,7 +258,7 @@ impl Chain {
         let sources = kept.iter().map(|&member| self.inputs_of(member).map(|to| source(to).map(renumbered)).collect());
         let members: Vec<Member> = kept.iter().map(|&member| self.members[member].clone()).collect();
         let wiring = Wiring::new(&members, sources.collect(), Vec::new());
-        Self::assemble(members, wiring, Vec::new())
+        Self::assemble(members, wiring)
     }
 
     /// This chain with other members, whose variables have the same names and ranges.
@@ -277,7 +277,7 @@ impl Chain {
         found.flat_map(|(index, member, found)| found.into_iter().map(move |it| member.attribute(index, &it))).collect()
     }
 
-    /// The chain as seen from outside: its inputs, outputs and pins. For one system it is that system.
+    /// The chain as seen from outside: its inputs, outputs and tests. For one system it is that system.
     pub fn interface(&self) -> &Arc<System> {
         &self.interface
     }
@@ -396,7 +396,7 @@ impl Chain {
             && self.is_same_design(other)
     }
 
-    /// Whether two chains are alike in all but their previews: in their names, pins and faults too.
+    /// Whether two chains are alike in all but their previews: in their names, tests and faults too.
     pub fn is_same_design(&self, other: &Self) -> bool {
         self == other
             && self.members.iter().zip(&other.members).all(|(a, b)| a.name == b.name)

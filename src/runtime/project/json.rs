@@ -6,7 +6,9 @@ use super::{Address, MAX_SYSTEMS, MAX_WIRES, Project, Source, Wire};
 use crate::runtime::formats::json::comments::{self, Comment};
 use crate::runtime::formats::json::fields::{Node, Read};
 use crate::runtime::formats::json::layout::{self, Object};
-use crate::runtime::formats::json::{controller, preview, read_exports, read_pin, syntax, write_export, write_pin};
+use crate::runtime::formats::json::{
+    controller, preview, read_exports, read_pin, requirement, syntax, write_export, write_pin,
+};
 use crate::runtime::formats::{self, ReadError};
 use crate::runtime::model::{Diagnostic, Extras, name};
 
@@ -39,16 +41,21 @@ impl Project {
         // The first version did not know the key, so there it may be another tool's.
         let has_controller = version.is_some_and(|version| version >= WITH_CONTROLLER);
         let controller = if has_controller { fields.optional(controller::KEY, controller::read)? } else { None };
-        let (pins, exports, preview, mut notes, editor_extras) = fields.or_default("Editor", |node| {
-            let mut editor = node.fields()?;
-            let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
-            let exports = editor.or_default("Exports", |node| read_exports(node, &mut remarks))?;
-            let notes = editor.or_default("Notes", |node| node.each(Node::text))?;
-            Ok((pins, exports, preview::take(&mut editor), notes, editor.finish(&mut remarks)))
-        })?;
+        let ((pins, requirements), exports, preview, mut notes, editor_extras) =
+            fields.or_default("Editor", |node| {
+                let mut editor = node.fields()?;
+                let pins = editor.or_default("Pins", |node| node.each(|pin| read_pin(pin.fields()?, &mut remarks)))?;
+                let exports = editor.or_default("Exports", |node| read_exports(node, &mut remarks))?;
+                let notes = editor.or_default("Notes", |node| node.each(Node::text))?;
+                let tests = (pins, requirement::take(&mut editor)?);
+                Ok((tests, exports, preview::take(&mut editor), notes, editor.finish(&mut remarks)))
+            })?;
         let extras: Extras = fields.into_extras();
         notes.extend(comments::find(&text).iter().map(Comment::to_note));
-        Ok((Self { systems, wires, controller, pins, exports, preview, notes, extras, editor_extras }, remarks))
+        Ok((
+            Self { systems, wires, controller, pins, requirements, exports, preview, notes, extras, editor_extras },
+            remarks,
+        ))
     }
 
     /// The project as the text of its file.
@@ -57,6 +64,7 @@ impl Project {
             Object::default().put("From", wire.from.to_string()).put("To", wire.to.to_string()).extras(&wire.extras)
         };
         let editor = Object::default().list("Pins", self.pins.iter().map(write_pin).collect());
+        let editor = editor.list(requirement::KEY, self.requirements.iter().map(requirement::write).collect());
         let editor = editor.list("Exports", self.exports.iter().map(write_export).collect());
         let editor = editor.list("Notes", self.notes.iter().map(|note| note.as_str().into()).collect());
         let editor = editor.maybe(preview::KEY, self.preview.as_deref().cloned());

@@ -23,7 +23,7 @@ pub use evaluate::{ChainScratch, ChainTrace};
 pub use source::Source;
 
 use crate::runtime::model::controller::Controller;
-use crate::runtime::model::{Extras, Pin, RememberedExport, name};
+use crate::runtime::model::{Extras, Pin, RememberedExport, Requirement, name};
 
 /// The most systems that a project may have.
 pub const MAX_SYSTEMS: usize = 256;
@@ -41,6 +41,8 @@ pub struct Project {
     pub controller: Option<Arc<Controller>>,
     /// Tests of the whole chain, by the project's names for its inputs and outputs.
     pub pins: Vec<Pin>,
+    /// What must be true of the whole chain, by the same names.
+    pub requirements: Vec<Requirement>,
     /// The exports that the project remembers.
     pub exports: Vec<RememberedExport>,
     /// The scenario in which the design is previewed, as the file has it.

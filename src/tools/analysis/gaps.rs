@@ -246,7 +246,7 @@ impl<'a> Search<'a> {
         self.spend(tries * (self.evaluation + 50));
         let extents: Vec<_> = self.cells.axes.iter().zip(region).map(|(axis, &cells)| axis.extent(cells)).collect();
         // Degrees are mostly weakest at the edges, so every other point is pushed out toward them.
-        let points = super::reach::spread(&extents).take(tries).enumerate().map(|(index, mut point)| {
+        let points = super::spread(&extents).take(tries).enumerate().map(|(index, mut point)| {
             for (x, extent) in point.iter_mut().zip(&extents).filter(|_| index % 2 == 1) {
                 *x = extent.clamp(2.0 * *x - extent.middle());
             }

@@ -18,27 +18,27 @@ mod tests;
 mod usage;
 
 pub use gaps::classes_with;
-pub use reach::{Reach, spread};
+pub use reach::Reach;
 
-use crate::runtime::engine::{Engine, Node};
-use crate::runtime::model::{Code, Diagnostic, System};
-use crate::runtime::project::Chain;
+use crate::runtime::engine::Engine;
+use crate::runtime::model::{Code, Diagnostic, Range, System};
+use crate::runtime::project::{Chain, Member};
 use crate::tools::progress::Progress;
+use crate::tools::proof::runner::clauses;
 
-/// What analysis has to say of a system, besides the compiler's diagnostics and its pins.
+/// What analysis has to say of a system, besides the compiler's diagnostics and its tests.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     /// Warnings, for what is probably not meant, and then notes.
     pub diagnostics: Vec<Diagnostic>,
-    /// For each output, the values that it was seen to reach.
+    /// For each output, the values that it reaches.
     pub reach: Vec<Option<Reach>>,
 }
 
 impl Findings {
     /// A system's findings, or a project's together with those of its members.
     pub fn of_chain(chain: &Chain, progress: &Progress) -> Self {
-        let mut members =
-            chain.members().iter().map(|member| (member, Self::of(&member.system, &member.engine, progress)));
+        let mut members = chain.members().iter().map(|member| (member, Self::of(member, progress)));
         if chain.is_one_system() {
             return members.next().map(|(_, findings)| findings).unwrap_or_default();
         }
@@ -55,29 +55,30 @@ impl Findings {
         findings
     }
 
-    /// The findings on `system`, which `engine` is compiled from. They are incomplete if `progress` is cancelled.
-    pub fn of(system: &System, engine: &Engine, progress: &Progress) -> Self {
+    /// The findings on one system. They are incomplete if `progress` is cancelled.
+    pub fn of(member: &Member, progress: &Progress) -> Self {
+        let (system, engine, alone): (&System, &Engine, _) =
+            (&member.system, &member.engine, Chain::from(member.clone()));
         let cells = cells::Cells::of(system, engine.rules());
         let mut diagnostics = gaps::find(system, engine, &cells, progress);
         diagnostics.extend(relations::find(system, engine.rules(), &cells, progress));
         diagnostics.extend(exceptions::find(system, engine, progress));
         diagnostics.extend(order::find(system, engine.rules()));
         diagnostics.extend(usage::find(system, engine.rules()));
-        diagnostics.extend(decisions::find(system, engine, progress));
-        let reach = reach::search(system, engine, progress);
-        diagnostics.extend(reach::notes(system, engine, &reach));
+        diagnostics.extend(decisions::find(&alone, progress));
+        let reach = reach::search(&alone, progress);
+        diagnostics.extend(reach::notes(system, &reach));
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
         Self { diagnostics, reach }
     }
 }
 
-/// The clauses in a condition. Searches are budgeted in clauses, since a rule may have thousands.
-fn clauses(node: &Node) -> usize {
-    match node {
-        Node::Is(_) => 1,
-        Node::Hedged(_, inner) => clauses(inner),
-        Node::All(_, parts) | Node::Any(_, parts) => parts.iter().map(clauses).sum(),
-    }
+/// Points that fill a box evenly however many are taken, by Roberts's sequence.
+pub fn spread(ranges: &[Range]) -> impl Iterator<Item = Vec<f64>> {
+    let ratio = (0..30).fold(2.0f64, |x, _| (1.0 + x).powf(1.0 / (ranges.len() as f64 + 1.0)));
+    (0u32..).map(move |n| {
+        ranges.iter().zip(1..).map(|(range, axis)| range.at((0.5 + f64::from(n) * ratio.powi(-axis)).fract())).collect()
+    })
 }
 
 /// Roughly what one evaluation costs, in clauses.

@@ -1,9 +1,10 @@
 //! What shows only when a project's systems run together.
 
 use super::{Findings, Reach, reach};
-use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, name, number};
+use crate::runtime::model::{Code, Diagnostic, Interval, Place, Range, Side, name, number};
 use crate::runtime::project::{Chain, Member, Port};
 use crate::tools::progress::Progress;
+use crate::tools::proof::bounds;
 
 /// A project lists so many diagnostics of each member. The rest are in the member itself.
 const MAX_FROM_MEMBER: usize = 100;
@@ -22,7 +23,7 @@ pub fn of_member(index: usize, member: &Member, found: &[Diagnostic]) -> impl It
 
 /// What a project's outputs reach from its inputs, and what that means for the inputs that they feed.
 pub fn findings(chain: &Chain, progress: &Progress) -> Findings {
-    let reach = reach::search_chain(chain, progress);
+    let reach = reach::search(chain, progress);
     let reached = |(from, to): (Port, Port)| Some((from, to, reach[chain.output_index(from)].as_ref()?));
     let on_wires = chain.links().filter_map(reached).flat_map(|(from, to, reach)| on_wire(chain, from, to, reach));
     Findings { diagnostics: on_wires.collect(), reach }
@@ -43,15 +44,11 @@ fn on_wire(chain: &Chain, from: Port, to: Port, reach: &Reach) -> Vec<Diagnostic
         let message = format!("{seen}, but feeds {to_name}, which covers {}", target.range);
         found.push(Diagnostic::warning(Code::RangeMismatch, at(Place::Variable(Side::Input.at(to.index))), message));
     }
-    let given = if target.clamp {
-        Range::new(target.range.clamp(reached.min), target.range.clamp(reached.max))
-    } else {
-        reached
-    };
-    for (index, set) in target.sets.iter().enumerate() {
-        let corners = set.function.positions().into_iter().filter(|&x| given.contains(x));
-        let mut tried = corners.chain(given.steps(200));
-        if tried.all(|x| set.function.degree(x) <= 0.0) {
+    // The fallback goes down the wire too, but it is no value that the sets are drawn for.
+    let limits = Interval::new(reach.limits.min, reach.limits.max);
+    let given = if target.clamp { limits.map(|end| target.range.clamp(end)) } else { limits };
+    for (index, set) in target.sets.iter().enumerate().filter(|_| given.is_finite()) {
+        if bounds::degrees(&set.function, given.map(number::tidy)).upper <= 0.0 {
             let message = format!("{seen}, so {to_name} is never {}", name::excerpt(&set.name));
             found.push(Diagnostic::note(
                 Code::SetNotReached,

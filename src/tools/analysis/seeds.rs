@@ -1,13 +1,10 @@
-//! Points at which rules hold as fully as they can, such as those that conclude an output's
-//! outermost sets.
+//! Points at which rules hold as fully as they can.
 //!
-//! With many inputs, such a rule fires in so small a part of the space that no even spread of
+//! With many inputs, a rule fires in so small a part of the space that no even spread of
 //! points would land in it.
 
-use rand::seq::SliceRandom;
-
-use crate::runtime::engine::{CompiledRule, Node, RuleBase, Term};
-use crate::runtime::model::{Function, Hedge, Range, Side, System, Variable, validate};
+use crate::runtime::engine::{CompiledRule, Node, RuleBase};
+use crate::runtime::model::{Function, Hedge, Side, System, Variable};
 
 /// A value for each input that a condition tests.
 pub type Seed = Vec<(usize, f64)>;
@@ -16,69 +13,24 @@ pub type Seed = Vec<(usize, f64)>;
 const MAX_CHAIN: usize = 8;
 
 pub struct Seeds<'a> {
-    system: &'a System,
     base: &'a RuleBase,
     /// For each input's slot, where that set's degree is lowest and where it is highest.
     extremes: Vec<[f64; 2]>,
     /// For each output's slot, a rule that concludes that set.
     concluded_by: Vec<Option<&'a CompiledRule>>,
-    /// For each output, the rules that conclude it, each with the term that it concludes.
-    conclusions: Vec<Vec<(&'a CompiledRule, usize)>>,
 }
 
 impl<'a> Seeds<'a> {
-    pub fn new(system: &'a System, base: &'a RuleBase) -> Self {
-        let (mut concluded_by, mut conclusions) =
-            (vec![None; base.slots.len()], vec![Vec::new(); system.outputs.len()]);
+    pub fn new(system: &System, base: &'a RuleBase) -> Self {
+        let mut concluded_by = vec![None; base.slots.len()];
         for rule in base.rules.iter().filter(|rule| rule.weight > 0.0) {
             for conclusion in &rule.conclusions {
                 concluded_by[conclusion.slot.0].get_or_insert(rule);
-                conclusions[conclusion.output].push((rule, conclusion.term));
             }
         }
         let extremes =
             system.inputs.iter().flat_map(|input| input.sets.iter().map(|set| extremes(input, &set.function)));
-        Self { system, base, extremes: extremes.collect(), concluded_by, conclusions }
-    }
-
-    /// Seeds for up to `count` of the rules with an output's lowest conclusions, and as many of
-    /// those with its highest.
-    pub fn outermost(&self, output: usize, count: usize) -> impl Iterator<Item = Seed> {
-        let variable = &self.system.outputs[output];
-        let middles = self.system.variables().map(|(_, variable)| variable.range.middle());
-        let middles: Vec<f64> = middles.collect();
-        let term = |term: &Term| {
-            let function = &variable.sets[term.set].function;
-            (
-                position(function, variable.range, &term.hedges),
-                validate::expression(self.system, output, &function.shape),
-            )
-        };
-        let terms: Vec<_> = self.base.terms[output].iter().map(term).collect();
-        let value = |&(rule, term): &(&'a CompiledRule, usize)| match &terms[term] {
-            (position, None) => (*position, rule),
-            (_, Some(expression)) => {
-                let seed = self.seed(rule);
-                let tested = |variable| seed.binary_search_by_key(&variable, |&(input, _)| input).ok();
-                (
-                    expression.evaluate_with(&|variable| tested(variable).map_or(middles[variable], |at| seed[at].1)),
-                    rule,
-                )
-            }
-        };
-        let mut ranked: Vec<_> =
-            self.conclusions[output].iter().map(value).filter(|(value, _)| value.is_finite()).collect();
-        // Neighbours in the list are alike, so those that tie are taken from all over it.
-        ranked.shuffle(&mut rand_pcg::Pcg64Mcg::new(1));
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if ranked.len() > 2 * count {
-            ranked.drain(count..ranked.len() - count);
-        }
-        ranked.into_iter().map(|(_, rule)| self.seed(rule))
-    }
-
-    fn seed(&self, rule: &CompiledRule) -> Seed {
-        self.meeting(&[&rule.condition])
+        Self { base, extremes: extremes.collect(), concluded_by }
     }
 
     /// A seed for several conditions, in the order of the inputs. Where two clauses test one input,
@@ -109,13 +61,6 @@ impl<'a> Seeds<'a> {
             }
         }
     }
-}
-
-/// Roughly the value that concluding a set pulls its output toward.
-fn position(function: &Function, range: Range, hedges: &[Hedge]) -> f64 {
-    let centre = function.outline().map_or(range.middle(), |outline| outline.centre());
-    let is_negated = hedges.iter().fold(function.inverted, |negated, hedge| negated != (*hedge == Hedge::Not));
-    if is_negated { range.middle() + (range.middle() - centre) / 2.0 } else { centre }
 }
 
 /// Where in an input's range a set is lowest, and where it is highest. Along a plateau, the best

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use crate::runtime::model::{Range, Side, System};
+use crate::runtime::model::{Range, Side, System, Variable};
 use crate::runtime::project::Chain;
+use crate::tools::diff::Matching;
 use crate::tools::progress::Progress;
 
 /// The fewest points across the band of one value, for the bands to be drawn apart.
@@ -24,6 +25,15 @@ impl Quantity {
     /// What to show of a chain first.
     pub fn first(chain: &Chain) -> Self {
         if chain.decisions().is_empty() { Self::Output(0) } else { Self::Winner(0) }
+    }
+
+    /// This quantity of a new version as the old one has it, if it does.
+    pub fn in_old_version(self, matching: &Matching) -> Option<Self> {
+        match self {
+            Self::Output(index) => matching.outputs.get(index)?.map(Self::Output),
+            Self::Width(index) => matching.outputs.get(index)?.map(Self::Width),
+            Self::Winner(index) => matching.decisions.get(index)?.map(Self::Winner),
+        }
     }
 
     /// The indices of the outputs that the quantity is made of.
@@ -96,6 +106,8 @@ pub struct Surface {
     pub fired: Vec<bool>,
     /// For a decision, the winner at each point, as an index into its contenders.
     pub winners: Vec<Option<usize>>,
+    /// In a map of how the winners have changed, the old winner's label at each point that has another now.
+    pub replaced: Vec<Option<String>>,
     /// The columns, and the rows, after which a yes/no or category input goes on to its next value.
     seams: [Vec<usize>; 2],
 }
@@ -104,9 +116,41 @@ impl Surface {
     /// A surface with `side` points along each axis. `None` if the work is cancelled, or the slice does not fit the
     /// chain.
     pub fn of(chain: &Chain, slice: &Slice, side: usize, progress: &Progress) -> Option<Self> {
+        Self::sample(chain, slice, &chain.interface().inputs, None, side, progress)
+    }
+
+    /// How a surface has changed since an `old` version: an output's difference, or the winners with those that they
+    /// replace. It is the plain surface if the old version lacks its quantity.
+    pub fn since(old: &Chain, new: &Chain, slice: &Slice, side: usize, progress: &Progress) -> Option<Self> {
+        let (mut surface, matching) = (Self::of(new, slice, side, progress)?, Matching::of(old, new));
+        let Some(quantity) = slice.quantity.in_old_version(&matching) else { return Some(surface) };
+        let slice_then = Slice { quantity, ..slice.clone() };
+        let before = Self::sample(old, &slice_then, &new.interface().inputs, Some(&matching), side, progress)?;
+        let (Quantity::Winner(then), Quantity::Winner(now)) = (quantity, slice.quantity) else {
+            surface.values.iter_mut().zip(&before.values).for_each(|(value, other)| *value -= other);
+            return Some(surface);
+        };
+        let (then, now) = (&old.decisions()[then].contenders, &new.decisions()[now].contenders);
+        let replaced = |((&old, &new), value): ((&Option<usize>, &Option<usize>), &f64)| {
+            let is_same = new.map(|new| matching.outputs[now[new].output]) == old.map(|old| Some(then[old].output));
+            (!is_same && !value.is_nan()).then(|| old.map_or("nothing".into(), |old| then[old].label.clone()))
+        };
+        surface.replaced = before.winners.iter().zip(&surface.winners).zip(&before.values).map(replaced).collect();
+        Some(surface)
+    }
+
+    /// Samples a chain along the axes of `inputs`. With a `matching` those are a newer version's, and a point that the
+    /// chain lacks is undefined.
+    fn sample(
+        chain: &Chain,
+        slice: &Slice,
+        inputs: &[Variable],
+        matching: Option<&Matching>,
+        side: usize,
+        progress: &Progress,
+    ) -> Option<Self> {
         let contenders = slice.quantity.outputs(chain);
         let rows = if slice.up.is_some() { side } else { 1 };
-        let inputs = &chain.interface().inputs;
         let value_at = |(input, range): (usize, Range), index: usize| {
             inputs[input].nearest_value(range.at(index as f64 / (side - 1) as f64))
         };
@@ -119,7 +163,14 @@ impl Surface {
             }
             let cell = |column| {
                 along(slice.across, column, &mut point);
-                chain.evaluate(&point, &mut outputs, &mut scratch).ok().filter(|()| !progress.is_cancelled())?;
+                let converted = match matching.map(|matching| matching.old_point(&point)) {
+                    Some(None) => return Some((f64::NAN, (false, None))),
+                    converted => converted.flatten(),
+                };
+                chain
+                    .evaluate(converted.as_ref().unwrap_or(&point), &mut outputs, &mut scratch)
+                    .ok()
+                    .filter(|()| !progress.is_cancelled())?;
                 Some(match slice.quantity {
                     Quantity::Output(index) => (*outputs.get(index)?, (scratch.fired(chain.output_port(index)), None)),
                     Quantity::Width(index) => {
@@ -147,7 +198,7 @@ impl Surface {
                 axis.filter(|&(input, _)| inputs[input].is_discrete() && MIN_BAND * inputs[input].sets.len() <= side);
             (0..side - 1).filter(|&at| axis.is_some_and(|axis| value_at(axis, at) != value_at(axis, at + 1))).collect()
         });
-        Some(Self { columns: side, rows, values, fired, winners, seams })
+        Some(Self { columns: side, rows, values, fired, winners, replaced: Vec::new(), seams })
     }
 
     /// Whether the patch whose lowest corner is `point` joins two values of a yes/no or category input, or lies within
@@ -160,11 +211,5 @@ impl Surface {
     /// The column of points that lies `fraction` of the way across.
     pub fn column_at(&self, fraction: f64) -> usize {
         (fraction.clamp(0.0, 1.0) * (self.columns - 1) as f64).round() as usize
-    }
-
-    /// This surface less another of the same size.
-    pub fn minus(mut self, other: &Self) -> Self {
-        self.values.iter_mut().zip(&other.values).for_each(|(value, other)| *value -= other);
-        self
     }
 }

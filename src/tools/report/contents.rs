@@ -39,6 +39,7 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     }
     (0..chain.members().len()).for_each(|member| writer.system(member));
     writer.surfaces();
+    writer.requirements();
     let pins = if chapters.has_pins { &chain.interface().pins[..] } else { &[] };
     let mut cases = Vec::from_iter(pins.iter().map(|pin| (pins::inputs(chain.interface(), pin), pin.note.as_str())));
     if let Some(inputs) = inputs.filter(|inputs| cases.iter().all(|(pinned, _)| pinned != inputs)) {
@@ -308,7 +309,8 @@ fn describe(function: &Function) -> String {
             Some(value) if curve.params[1] == 0.0 => format!("Singleton {}", number::short(value)),
             _ => {
                 let named = curve.kind.spec().params.iter().zip(curve.values());
-                let named = named.map(|(param, &value)| format!("{} {}", in_words(param.key), number::short(value)));
+                let named =
+                    named.map(|(param, &value)| format!("{} {}", name::in_words(param.key), number::short(value)));
                 format!("{}: {}", curve.kind.caption(), named.collect::<Vec<_>>().join(", "))
             }
         },
@@ -324,10 +326,4 @@ fn describe(function: &Function) -> String {
         if function.height == 1.0 { String::new() } else { format!(", height {}", number::short(function.height)) };
     let lower = function.lower.as_ref().map_or(String::new(), |lower| format!("; lower: {}", describe(lower)));
     format!("{shape}{}{height}{lower}", if function.inverted { ", inverted" } else { "" })
-}
-
-/// A key such as `LeftFoot` as `left foot`.
-fn in_words(key: &str) -> String {
-    let spaced = key.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()));
-    spaced.skip(1).collect()
 }

@@ -12,6 +12,7 @@ mod html;
 mod latex;
 mod markdown;
 mod preview;
+mod requirements;
 mod rules;
 mod tex_math;
 mod tex_text;

@@ -22,10 +22,12 @@ const DIGITS: std::ops::RangeInclusive<i32> = 3..=9;
 /// Rounding may raise the sum of squares by this share.
 const ROUNDING_SHARE: f64 = 0.005;
 
-/// A miss at a pin weighs so many times as much as the same miss in every row: lightly while the
-/// search finds its way, and then so much that the pins hold.
+/// A miss at a pin, or where a requirement fails, weighs so many times as much as the same miss in every row: lightly
+/// while the search finds its way, and then so much that the tests hold.
 const LIGHT_PINS: f64 = 1.0;
 const HEAVY_PINS: f64 = 30.0;
+/// A requirement is about endless points, so the search is run in so many rounds, each of which learns where it fails.
+const ROUNDS: usize = 12;
 
 /// Searches by least squares, and returns the last position. Calls `observe` with the start, and after each step.
 /// `misses` gives `None` once the search is cancelled.
@@ -44,11 +46,20 @@ pub fn minimise(
     if !space.pins().is_empty() {
         stages = vec![(false, LIGHT_PINS, steps / 3), (true, LIGHT_PINS, 2 * steps / 3), (true, HEAVY_PINS, steps)];
     }
+    if !space.requirements().is_empty() {
+        let rounds = (1..=ROUNDS).map(|round| (true, HEAVY_PINS, steps / 4 + round * (steps - steps / 4) / ROUNDS));
+        stages = [(false, LIGHT_PINS, steps / 8), (true, LIGHT_PINS, steps / 4)].into_iter().chain(rounds).collect();
+    }
+    let mut weak_points = Vec::new();
     for (moves_sets, pin_weight, last) in stages {
+        weak_points.extend(space.requirements().weak_points(&space.design(&position, None).chain));
         let misses = |candidate: &Candidate| {
             let mut all = misses(candidate)?;
             let weight = pin_weight * (all.len() as f64).sqrt();
-            all.extend(space.pins().misses(&candidate.chain).into_iter().map(|miss| weight * miss));
+            let of_requirements = space.requirements().misses(&candidate.chain, &weak_points);
+            all.extend(
+                space.pins().misses(&candidate.chain).into_iter().chain(of_requirements).map(|miss| weight * miss),
+            );
             Some(all)
         };
         let dimensions = space.dimensions().iter().enumerate();

@@ -18,6 +18,7 @@ mod pins;
 mod pso;
 mod race;
 mod remarks;
+mod requirements;
 mod scope;
 mod showing;
 mod space;
@@ -238,6 +239,31 @@ fn announce(space: &Space, objective: &dyn Objective, budget: Budget, progress: 
 
 /// A [`search`] whose work has been announced.
 fn explore(
+    space: &Space,
+    objective: &dyn Objective,
+    budget: Budget,
+    seed: u64,
+    progress: &Progress,
+    mut observe: impl FnMut(&Standing),
+) -> Standing {
+    let mut bests: Vec<Candidate> = Vec::new();
+    let standing = run_method(space, objective, budget, seed, progress, |standing| {
+        if !space.requirements().is_empty() && bests.last() != Some(&standing.best) {
+            bests.push(standing.best.clone());
+        }
+        observe(standing);
+    });
+    // A slow proof is made only of the result. Should it fail, the way back through the earlier bests takes ever longer
+    // strides.
+    bests.pop_if(|last| *last == standing.best);
+    let newest_first = (1usize..).zip([&standing.best].into_iter().chain(bests.iter().rev()));
+    let mut tried = newest_first.filter(|(place, _)| place.is_power_of_two()).map(|(_, candidate)| candidate);
+    let best = tried.find(|it| space.requirements().confirm(&it.chain)).unwrap_or(space.original()).clone();
+    Standing { best, ..standing }
+}
+
+/// Searches by the method that suits the objective.
+fn run_method(
     space: &Space,
     objective: &dyn Objective,
     budget: Budget,

@@ -1,6 +1,6 @@
 //! The pins that a tuned design must keep.
 
-use crate::runtime::model::{Expectation, ExpectedWinner, Pin, Range, Side};
+use crate::runtime::model::{Expectation, ExpectedWinner, Pin, Range, Side, System};
 use crate::runtime::project::Chain;
 use crate::tools::analysis::pins;
 
@@ -13,25 +13,42 @@ pub struct HeldPins(Vec<HeldPin>);
 
 #[derive(Debug)]
 struct HeldPin {
-    /// For a pin of one of a project's systems, that member's index and its chain.
-    member: Option<(usize, Chain)>,
+    owner: Owner,
     /// The pin without what did not hold.
     pin: Pin,
 }
 
+/// Whose test something is. For one of a project's systems, it has that member's index and its chain.
+#[derive(Clone, Debug)]
+pub struct Owner(Option<(usize, Chain)>);
+
+impl Owner {
+    /// Each of a project's systems that `has_tests`, and then the whole design.
+    pub fn all_of(chain: &Chain, has_tests: fn(&System) -> bool) -> impl Iterator<Item = Self> {
+        let members =
+            chain.members().iter().enumerate().filter(move |(_, it)| !chain.is_one_system() && has_tests(&it.system));
+        members.map(|(index, member)| Self(Some((index, Chain::from(member.clone()))))).chain([Self(None)])
+    }
+
+    /// The part of `chain` that the owner's tests are about.
+    pub fn part_of(&self, chain: &Chain) -> Chain {
+        self.0
+            .as_ref()
+            .map_or_else(|| chain.clone(), |(index, own)| own.with_members(vec![chain.members()[*index].clone()]))
+    }
+}
+
 impl HeldPins {
     pub fn of(chain: &Chain) -> Self {
-        let members = chain.members().iter().enumerate().filter(|_| !chain.is_one_system());
-        let pinned = members.filter(|(_, member)| !member.system.pins.is_empty());
         let mut held = Vec::new();
-        for member in pinned.map(|(index, member)| Some((index, Chain::from(member.clone())))).chain([None]) {
-            let owner = member.as_ref().map_or(chain, |(_, own)| own);
+        for whose in Owner::all_of(chain, |system| !system.pins.is_empty()) {
+            let owner = &whose.part_of(chain);
             for whole in &owner.interface().pins {
                 let (mut pin, mut results) = (whole.clone(), pins::results(owner, whole).into_iter());
                 pin.expectations.retain(|expected| is_met(expected, results.next().flatten()));
                 pin.winners.retain(|expected| wins(owner, whole, expected));
                 if !pin.expectations.is_empty() || !pin.winners.is_empty() {
-                    held.push(HeldPin { member: member.clone(), pin });
+                    held.push(HeldPin { owner: whose.clone(), pin });
                 }
             }
         }
@@ -67,10 +84,7 @@ impl HeldPins {
 
     /// Each pin, with the part of `chain` that it is about.
     fn each_in(&self, chain: &Chain) -> impl Iterator<Item = (Chain, &Pin)> {
-        self.0.iter().map(|HeldPin { member, pin }| match member {
-            Some((index, own)) => (own.with_members(vec![chain.members()[*index].clone()]), pin),
-            None => (chain.clone(), pin),
-        })
+        self.0.iter().map(|HeldPin { owner, pin }| (owner.part_of(chain), pin))
     }
 }
 

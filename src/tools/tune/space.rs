@@ -1,11 +1,12 @@
 //! The numbers that a search may move: a system's, or those of all a project's systems, the bounded parameters of
 //! their controllers, and some of a world's constants.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::coverage::CoveredInput;
 use super::parameters::{self, DimensionRole, Parameter, Tie};
 use super::pins::HeldPins;
+use super::requirements::HeldRequirements;
 use super::{Objective, SearchMethod};
 use crate::runtime::model::controller::Controller;
 use crate::runtime::model::signal::{self, Named};
@@ -16,7 +17,7 @@ use crate::tools::sim::{Constants, Gain, Moving};
 /// A gain whose bounds are so many times apart is searched by its logarithm.
 const WIDE: f64 = 10.0;
 
-/// How often the way to a candidate that breaks a pin is halved, to find how much of it keeps the pins.
+/// How often the way to a candidate that breaks a test is halved, to find how much of it keeps the tests.
 const HALVINGS: usize = 6;
 
 /// One design.
@@ -28,7 +29,8 @@ pub struct Candidate {
     pub gains: Vec<Gain>,
 }
 
-/// The candidates around one design. Each is sound if the original is, and keeps the pins that hold in the original.
+/// The candidates around one design. Each is sound if the original is, and keeps the pins and requirements that
+/// hold in the original.
 #[derive(Debug)]
 pub struct Space {
     original: Candidate,
@@ -41,6 +43,8 @@ pub struct Space {
     /// A number is rounded to so many digits of its bounds.
     digits: i32,
     pins: HeldPins,
+    /// These take a proof to find, so that waits until a search needs them.
+    requirements: OnceLock<HeldRequirements>,
     /// For each member, the inputs in which no gap may open.
     covered: Vec<Vec<CoveredInput>>,
 }
@@ -121,6 +125,7 @@ impl Space {
         Self {
             covered,
             pins: HeldPins::of(&chain),
+            requirements: OnceLock::new(),
             original: Candidate { chain, gains },
             parameters,
             own_gains: Vec::new(),
@@ -152,23 +157,29 @@ impl Space {
         &self.pins
     }
 
+    /// The requirements that every candidate keeps.
+    pub fn requirements(&self) -> &HeldRequirements {
+        self.requirements.get_or_init(|| HeldRequirements::of(&self.original.chain))
+    }
+
     /// The candidate for these values, one for each dimension.
     pub fn candidate(&self, position: &[f64]) -> Candidate {
         self.rounded_candidate(position, self.digits)
     }
 
     /// The candidate for `position`, with the systems' numbers rounded to so many digits of their bounds. Where they
-    /// would break a pin, they go only as much of the way there as keeps all the pins.
+    /// would break a pin or a requirement, they go only as much of the way there as keeps them all.
     pub fn rounded_candidate(&self, position: &[f64], digits: i32) -> Candidate {
         let wanted = self.design(position, Some(digits));
-        if self.pins.hold_in(&wanted.chain) {
+        let passes = |chain: &Chain| self.pins.hold_in(chain) && self.requirements().admit(chain);
+        if passes(&wanted.chain) {
             return wanted;
         }
         let (mut chain, mut shares) = (self.original.chain.clone(), Range::UNIT);
         for _ in 0..HALVINGS {
             let between = |(it, to): (&Dimension, &f64)| it.start + shares.middle() * (to - it.start);
             let tried = self.design(&Vec::from_iter(self.dimensions.iter().zip(position).map(between)), Some(digits));
-            if self.pins.hold_in(&tried.chain) {
+            if passes(&tried.chain) {
                 (chain, shares.min) = (tried.chain, shares.middle());
             } else {
                 shares.max = shares.middle();
@@ -177,7 +188,7 @@ impl Space {
         Candidate { chain, ..wanted }
     }
 
-    /// The design with exactly these values, whatever becomes of the pins. The systems' numbers are
+    /// The design with exactly these values, whatever becomes of the tests. The systems' numbers are
     /// rounded to so many digits of their bounds, or not at all.
     pub fn design(&self, mut position: &[f64], digits: Option<i32>) -> Candidate {
         let (own_gains, of_world) =

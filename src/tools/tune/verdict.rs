@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::pins::HeldPins;
 use super::remarks::{self, Rival};
+use super::requirements::HeldRequirements;
 use super::showing::Showing;
 use super::{Candidate, Objective, Standing};
 use crate::tools::progress::Progress;
@@ -83,9 +84,13 @@ fn conclude(
 
     let mut design = with_baseline_of(&found.best, original);
     let [before, mut after] = Showing::of_both([original, &design], objective, progress)?;
-    let keeps_pins = HeldPins::of(&original.chain).hold_in(&design.chain);
-    let verdict = if keeps_pins { Verdict::of(&before, &after, objective) } else { Verdict::NothingBetter };
-    let words = if keeps_pins || is_dropped(verdict) { verdict.words() } else { "It would break a pin" };
+    let breach = match HeldPins::of(&original.chain).hold_in(&design.chain) {
+        false => Some("It would break a pin"),
+        true if HeldRequirements::of(&original.chain).hold_in(&design.chain) => None,
+        true => Some("It would not keep a requirement"),
+    };
+    let verdict = if breach.is_none() { Verdict::of(&before, &after, objective) } else { Verdict::NothingBetter };
+    let words = breach.filter(|_| !is_dropped(verdict)).unwrap_or(verdict.words());
     if is_dropped(verdict) {
         (design, after) = (original.clone(), before.clone());
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::analysis::pins;
 use fuzzyforge::internal::model::controller::Controller;
-use fuzzyforge::internal::model::{Decision, Pin, Rule, Side, System, Variable, name};
+use fuzzyforge::internal::model::{Decision, Pin, Requirement, Rule, Side, System, Variable, name};
 use fuzzyforge::internal::project::{Address, Chain, Member, Project, Source, Wire};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
@@ -38,6 +38,8 @@ pub struct Extraction {
     pub rest: Arc<System>,
     /// The old system's controller, which goes around both parts.
     pub controller: Option<Arc<Controller>>,
+    /// The old system's requirements that depend on both parts, and so become the project's.
+    pub requirements: Vec<Requirement>,
     /// Why more leaves than was selected: each kind of tie, with the outputs that it is about.
     pub ties: Vec<(Tie, Vec<String>)>,
 }
@@ -71,7 +73,25 @@ impl Extraction {
         part.pins = system.pins.iter().filter_map(|pin| share_of_pin(whole, pin, &part)).collect();
         let stays = |pin: &Pin| share_of_pin(whole, pin, &rest).or_else(|| is_bare(pin).then(|| pin.clone()));
         rest.pins = system.pins.iter().filter_map(stays).collect();
-        Self { part: part.into(), rest: rest.into(), controller: system.controller.clone(), ties: reach.ties }
+        let is_fed = part.outputs.iter().any(|output| rest.find_on(Side::Input, &output.name).is_some());
+        let mut requirements = Vec::new();
+        for mut requirement in std::mem::take(&mut rest.requirements) {
+            let leaves = requirement.subject().is_some_and(|subject| {
+                part.find_on(Side::Output, subject).is_some()
+                    || part.decisions.iter().any(|it| name::same(&it.name, subject))
+            });
+            let home = if leaves { &mut part } else { &mut rest };
+            let has_its_names = requirement.variable_names_mut().all(|(side, name)| home.find_on(side, name).is_some());
+            (if has_its_names && (leaves || !is_fed) { &mut home.requirements } else { &mut requirements })
+                .push(requirement);
+        }
+        Self {
+            part: part.into(),
+            rest: rest.into(),
+            controller: system.controller.clone(),
+            requirements,
+            ties: reach.ties,
+        }
     }
 
     /// The new system's outputs that the old one takes as inputs.
@@ -79,7 +99,7 @@ impl Extraction {
         self.part.outputs.iter().filter(|output| self.rest.find_on(Side::Input, &output.name).is_some())
     }
 
-    /// Puts the new system after the old one in a project, and has its wires and pins follow the variables. A
+    /// Puts the new system after the old one in a project, and has its wires and tests follow the variables. A
     /// controller becomes the project's, so it needs a project that is new.
     pub fn join(&self, project: &mut Project, old: &Source, new: &Source) {
         let after_old = project.systems.iter().position(|it| it == old).map_or(project.systems.len(), |at| at + 1);
@@ -102,15 +122,17 @@ impl Extraction {
         project.wires.extend(self.wired_back().map(back));
 
         // A name that several systems share is written with its system's.
-        for pin in &mut project.pins {
+        let of_pins = project.pins.iter_mut().flat_map(|pin| {
             let outputs = pin.expectations.iter_mut().map(|expected| &mut expected.output);
-            for written in outputs.chain(pin.winners.iter_mut().map(|expected| &mut expected.decision)) {
-                let moved = Address::parse(written).filter(|it| name::same(&it.system, &old));
-                if let Some(moved) = moved.filter(|it| self.part.has_name(&it.variable)) {
-                    *written = Address::new(&new, &moved.variable).to_string();
-                }
+            outputs.chain(pin.winners.iter_mut().map(|expected| &mut expected.decision))
+        });
+        for written in of_pins.chain(project.requirements.iter_mut().filter_map(Requirement::subject_mut)) {
+            let moved = Address::parse(written).filter(|it| name::same(&it.system, &old));
+            if let Some(moved) = moved.filter(|it| self.part.has_name(&it.variable)) {
+                *written = Address::new(&new, &moved.variable).to_string();
             }
         }
+        project.requirements.extend_from_slice(&self.requirements);
     }
 
     /// Runs the two parts beside the `whole` at seeded random points. Returns each output that differs, with its

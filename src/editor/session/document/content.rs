@@ -23,7 +23,7 @@ pub enum Content {
 /// One change to a document. A change that is meant for another kind of document does nothing.
 #[derive(Clone, Debug)]
 pub enum Change {
-    /// An edit of a system, which keeps its preview. On a project, only the edits of pins and of the controller have an
+    /// An edit of a system, which keeps its preview. On a project, only the edits of tests and of the controller have an
     /// effect.
     System(Edit),
     Project(ProjectEdit),
@@ -164,7 +164,7 @@ impl Content {
         match (self, other) {
             (Self::System(own), Self::System(other)) if own.rules.is(&other.rules) => own.sets().count(),
             (Self::System(own), _) => own.sets().count() + own.rules.len(),
-            (Self::Project(own), _) => own.systems.len() + own.wires.len() + own.pins.len(),
+            (Self::Project(own), _) => own.systems.len() + own.wires.len() + own.pins.len() + own.requirements.len(),
             (Self::Scenario(_), _) => 1,
         }
     }
@@ -185,11 +185,16 @@ impl Content {
                 system.preview = preview;
             }
             (Self::Project(project), Change::System(edit)) => {
-                let mut holder =
-                    System { pins: project.pins.clone(), controller: project.controller.clone(), ..System::default() };
+                let mut holder = System {
+                    pins: project.pins.clone(),
+                    requirements: project.requirements.clone(),
+                    controller: project.controller.clone(),
+                    ..System::default()
+                };
                 edit.apply(&mut holder);
                 let project = Arc::make_mut(project);
-                (project.pins, project.controller) = (holder.pins, holder.controller);
+                (project.pins, project.requirements) = (holder.pins, holder.requirements);
+                project.controller = holder.controller;
             }
             (Self::Project(project), Change::Project(edit)) => {
                 check_name(project, &edit)?;

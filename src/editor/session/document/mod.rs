@@ -14,6 +14,7 @@ mod readings;
 mod row_order;
 mod selection;
 mod table;
+mod verdicts;
 
 pub use content::{Change, Content, ScenarioEdit};
 pub use controlled::inside_controller;
@@ -38,11 +39,13 @@ use fuzzyforge::internal::export::UnrealCheck;
 use fuzzyforge::internal::formats::json::schema::Obstacle;
 use fuzzyforge::internal::model::{Diagnostic, Place, SetId, Severity, System};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
+use fuzzyforge::internal::proof::{Judgement, Witness};
 use fuzzyforge::internal::sim::Scenario;
 
 use super::{Crash, Derived, Jobs};
 use history::{History, Snapshot};
 use own_preview::OwnPreview;
+use verdicts::Verdicts;
 
 /// Names a document for as long as it is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -87,6 +90,8 @@ pub struct Document {
     pub table: Option<LoadedTable>,
     /// The places that the user has let the document export to since it was opened.
     pub agreed_exports: Vec<std::path::PathBuf>,
+    /// The file that the document is being compared with in place of its saved version, by its name.
+    pub other_version: Option<(String, Arc<Chain>)>,
     origin: Origin,
     source: Source,
     content: Content,
@@ -105,6 +110,7 @@ pub struct Document {
     modified: bool,
     unreal_check: UnrealCheck,
     broken_pins: Vec<Diagnostic>,
+    verdicts: Verdicts,
     /// For a project, what is wrong with its wiring and its members.
     project_faults: Vec<Diagnostic>,
     analysis: Derived<Version, Findings>,
@@ -125,6 +131,7 @@ impl Document {
             remarks: Vec::new(),
             table: None,
             agreed_exports: Vec::new(),
+            other_version: None,
             source: origin.source(),
             origin,
             saved: content.clone(),
@@ -139,6 +146,7 @@ impl Document {
             modified: false,
             unreal_check: UnrealCheck::default(),
             broken_pins: Vec::new(),
+            verdicts: Verdicts::default(),
             project_faults: Vec::new(),
             analysis: Derived::default(),
         };
@@ -222,14 +230,9 @@ impl Document {
         self.probe.design()
     }
 
-    /// The system or, for a project, its inputs, outputs and pins.
+    /// The system or, for a project, its inputs, outputs and tests.
     pub fn system(&self) -> &Arc<System> {
         self.chain.interface()
-    }
-
-    /// The system, or a project's inputs, outputs and pins, as last saved or opened.
-    pub fn saved(&self) -> &Arc<System> {
-        self.saved_chain.interface()
     }
 
     /// A system's engine. Other documents have no rules of their own, and so an empty one.
@@ -268,7 +271,8 @@ impl Document {
     pub fn problems(&self) -> impl Iterator<Item = &Diagnostic> + Clone {
         let found = self.findings().into_iter().flat_map(|findings| &findings.diagnostics);
         let compiled = self.engine().diagnostics().iter().chain(&self.project_faults);
-        compiled.chain(&self.broken_pins).chain(&self.remarks).chain(self.preview_fault()).chain(found)
+        let tests = self.broken_pins.iter().chain(self.verdicts.diagnostics(&self.version()));
+        compiled.chain(tests).chain(&self.remarks).chain(self.preview_fault()).chain(found)
     }
 
     /// The loaded table's rows, if they fit the variables.
@@ -283,6 +287,33 @@ impl Document {
 
     pub fn broken_pins(&self) -> &[Diagnostic] {
         &self.broken_pins
+    }
+
+    pub fn verdicts(&self) -> &Verdicts {
+        &self.verdicts
+    }
+
+    /// The latest judgement on the requirement at this index, once there is one.
+    pub fn judgement(&self, index: usize) -> Option<&Judgement> {
+        self.verdicts.judgements(&self.version()).get(index)?.as_ref()
+    }
+
+    /// The broken requirement that a rule of this system is to blame for, if the probe is at its failing point.
+    pub fn blamed_for(&self, rule: usize) -> Option<usize> {
+        let is_probed =
+            |witness: &Witness| [&witness.at].into_iter().chain(&witness.against).any(|it| it == self.probe.shown());
+        let blames =
+            |it: &Judgement| it.culprits.iter().any(|it| it.rule == rule) && it.witness().is_some_and(is_probed);
+        self.verdicts.judgements(&self.version()).iter().position(|judgement| judgement.as_ref().is_some_and(blames))
+    }
+
+    pub(super) fn stop_proving(&mut self) {
+        self.verdicts.stop();
+    }
+
+    /// The version that the document is compared with.
+    pub fn earlier_version(&self) -> Version {
+        Version(self.other_version.as_ref().map_or(&self.saved_chain, |(_, chain)| chain).clone())
     }
 
     /// Whether the findings are for the document as it is now. Only then may their fixes be made.
@@ -341,11 +372,12 @@ impl Document {
     }
 
     /// Keeps up to date what only the document on show needs: the probe's exact values and, in the
-    /// background, the findings and the table's results.
+    /// background, the verdicts, the findings and the table's results.
     pub(super) fn analyse(&mut self, jobs: &Jobs) {
         self.probe.check_sampling();
         let version = self.version();
         self.table.iter_mut().for_each(|table| table.update(jobs, version.clone()));
+        self.verdicts.update(jobs, &version);
         self.analysis.update(jobs, version, |Version(chain), progress| Findings::of_chain(&chain, progress));
     }
 

@@ -47,6 +47,8 @@ pub enum Purpose {
     Export(Arc<Payload>),
     /// The file is for an export, which the document then remembers under the path that is chosen.
     RememberedExport(Arc<Payload>, DocumentId, RememberedExport),
+    /// The file is another version, which this document is to be compared with.
+    Compare(DocumentId),
     /// The file is to be a member of this project, in the place of the one at the index if there is one.
     AddMember(DocumentId, Option<usize>),
 }

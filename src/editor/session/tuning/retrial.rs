@@ -36,11 +36,12 @@ impl Basis {
         Self { chain: document.chain().clone(), data, world }
     }
 
-    /// Whether two bases have the same systems, with the same pins.
+    /// Whether two bases have the same systems, with the same tests.
     fn has_design_of(&self, other: &Self) -> bool {
         self.chain.members().len() == other.chain.members().len()
             && self.chain == other.chain
             && self.chain.interface().pins == other.chain.interface().pins
+            && self.chain.interface().requirements == other.chain.interface().requirements
     }
 
     fn is_same(&self, other: &Self) -> bool {

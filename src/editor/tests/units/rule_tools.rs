@@ -8,6 +8,7 @@ use fuzzyforge::internal::model::{
     Choice, Code, Defuzzifier, Implication, Range, Rule, SNorm, System, SystemType, TNorm,
 };
 use fuzzyforge::internal::progress::Progress;
+use fuzzyforge::internal::project::Member;
 use fuzzyforge::internal::sim::built_in;
 use proptest::prelude::*;
 
@@ -244,7 +245,7 @@ fn the_untuned_example_is_the_template() {
 
 /// The findings on actions that never win, each led by its place.
 fn never_winning(system: &System) -> Vec<String> {
-    let findings = Findings::of(system, &Engine::new(system), &Progress::default()).diagnostics;
+    let findings = Findings::of(&Member::new("", system.clone()), &Progress::default()).diagnostics;
     findings.iter().filter(|each| each.code == Code::NeverWins).map(|each| each.located(system)).collect()
 }
 

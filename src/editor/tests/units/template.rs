@@ -4,6 +4,7 @@ use fuzzyforge::internal::analysis::Findings;
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::json::schema;
 use fuzzyforge::internal::model::{Choice, Range, Severity, Side, SystemType};
+use fuzzyforge::internal::project::Member;
 
 use crate::editor::authoring::template::*;
 
@@ -12,7 +13,7 @@ fn every_template_is_sound_free_of_warnings_and_fit_for_unreal() {
     for (&kind, &method) in TemplateKind::ALL.iter().flat_map(|kind| SystemType::ALL.iter().map(move |it| (kind, it))) {
         let system = Template { method, set_count: 5, ..Template::new(kind) }.system();
         let engine = Engine::new(&system);
-        let found = Findings::of(&system, &engine, &Default::default()).diagnostics;
+        let found = Findings::of(&Member::new("", system.clone()), &Default::default()).diagnostics;
         let faults: Vec<_> =
             engine.diagnostics().iter().chain(&found).filter(|it| it.severity != Severity::Note).collect();
         assert!(faults.is_empty(), "{kind:?} {method:?}: {faults:?}");

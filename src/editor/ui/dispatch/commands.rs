@@ -145,6 +145,15 @@ impl App {
                 self.take_step(active, Some(Step::new("Pin a point", Edit::AddPin(pin))));
                 self.reveal(active, &Place::Pin(index));
             }
+            Command::AddRequirement => self.show_analysis(ViewRequest::AddRequirement),
+            Command::ShowChanges => {
+                self.act(Action::CompareWithSaved(active));
+                self.show_analysis(ViewRequest::ShowChanges);
+            }
+            Command::CompareWithFile => {
+                self.show_analysis(ViewRequest::ShowChanges);
+                self.pick(Purpose::Compare(active));
+            }
             Command::Fit => {
                 self.act(Action::Tuning(TuningAction::Goal(Goal::Table)));
                 self.act(Action::Tuning(TuningAction::Start));

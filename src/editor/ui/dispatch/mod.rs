@@ -176,8 +176,13 @@ impl App {
                 if let Some(pin) = chain.interface().pins.get(*index) {
                     self.act(Action::Probe(id, ProbeAction::SetAll(pins::inputs(chain.interface(), pin))));
                 }
-                self.session.settings.show_tab(Tab::Analysis);
-                self.views.requests.push(ViewRequest::ShowPins);
+                self.show_analysis(ViewRequest::ShowTests);
+            }
+            Place::Requirement(index) => {
+                if let Some(witness) = document.judgement(*index).and_then(|judgement| judgement.witness()) {
+                    self.act(Action::Probe(id, ProbeAction::SetAll(witness.at.clone())));
+                }
+                self.show_analysis(ViewRequest::ShowRequirement { index: *index, is_edited: false });
             }
             Place::Member(index, _) if chain.why_missing(*index).is_some() => self.run(Command::ShowDiagram),
             Place::Member(index, inner) => {
@@ -187,6 +192,11 @@ impl App {
             }
             Place::Line(_) => {}
         }
+    }
+
+    fn show_analysis(&mut self, request: ViewRequest) {
+        self.session.settings.show_tab(Tab::Analysis);
+        self.views.requests.push(request);
     }
 
     pub(super) fn take_step(&mut self, document: DocumentId, step: Option<Step>) {

@@ -28,6 +28,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
                 &[
                     &[Examples, Recover],
                     &[Save, SaveAs, SaveAll, Revert],
+                    &[ShowChanges, CompareWithFile],
                     &[Export, ExportAgain, ImportReport],
                     &[ExportReport, ExportFigure, LoadTable, ExportResults, ExportWorkbook],
                     &[Close, Quit],
@@ -65,7 +66,7 @@ pub fn show(ui: &mut Ui, availability: Availability<'_>, out: &mut Outbox) {
             &[FillDiagonally, MirrorGrid, Tidy],
             &[UseMamdani, UseSugeno, UseType2, UseType1],
             &[AddController, RemoveController],
-            &[Pin, Fit],
+            &[AddRequirement, Pin, Fit],
             &[CheckUnreal, MakeUnrealCompatible],
         ];
         menu(ui, "Edit", |ui| groups(ui, availability, edit, out));

@@ -69,7 +69,8 @@ fn problems(ui: &mut Ui, document: &Document) -> egui::Response {
         None => (Icon::Check, colors.good),
     };
     // Until the findings catch up with an edit, the counts are not to be trusted.
-    let is_current = document.is_analysed() || document.analysis_crash().is_some();
+    let is_current = (document.is_analysed() || document.analysis_crash().is_some())
+        && document.verdicts().are_settled(&document.version());
     let (color, text) =
         if is_current { (color, text.join(" · ")) } else { (colors.weak, text.join(" · ") + " · checking…") };
     item(ui, icon, color, &text).on_hover_text("Show or hide the problems")

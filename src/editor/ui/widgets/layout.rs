@@ -350,9 +350,5 @@ pub fn sentence(message: &str) -> String {
 
 /// A key as words: "LeftFoot" becomes "Left foot".
 pub fn words(key: &str) -> String {
-    let spaced = key.chars().enumerate().flat_map(|(index, c)| match index > 0 && c.is_ascii_uppercase() {
-        true => [Some(' '), Some(c.to_ascii_lowercase())],
-        false => [None, Some(c)],
-    });
-    spaced.flatten().collect()
+    sentence(&fuzzyforge::internal::model::name::in_words(key))
 }

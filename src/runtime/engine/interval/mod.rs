@@ -7,6 +7,7 @@ mod compile;
 mod reduce;
 
 pub use compile::{LowerOutput, Type2};
+pub use reduce::{Weight, least_mean};
 
 use super::aggregate::Firing;
 use super::columns::Column;
@@ -14,7 +15,6 @@ use super::output::{Conclusions, Defuzzification, Output, Quotients};
 use super::quotient::Quotient;
 use super::{Engine, Memory, Scratch, Sizes};
 use crate::runtime::model::{Interval, Reduction, lesser};
-use reduce::Weight;
 
 /// The lower ends of what a [`Scratch`] has the upper ends of, and room to reduce in.
 #[derive(Debug, Default)]

@@ -12,6 +12,7 @@ use super::fields::{Fields, Node, Read};
 use super::function::{read_named_numbers, write_named_numbers};
 use super::layout::Object;
 use super::read::read_rule;
+use super::requirement;
 use super::write::write_rule;
 use super::{decision, preview, schema};
 use crate::runtime::model::{
@@ -112,6 +113,7 @@ pub fn read(mut fields: Fields, system: &mut System, remarks: &mut Vec<Diagnosti
         node.at_most(limits::DECISIONS, "decisions")?.each(|node| decision::read(node.fields()?, remarks))
     })?;
     system.pins = fields.or_default("Pins", |node| node.each(|node| read_pin(node.fields()?, remarks)))?;
+    system.requirements = requirement::take(&mut fields)?;
     system.exports = fields.or_default("Exports", |node| read_exports(node, remarks))?;
     system.preview = preview::take(&mut fields);
     system.about = read_about(fields, remarks)?;
@@ -249,6 +251,7 @@ pub fn write(system: &System) -> Option<Object> {
         .list("SwitchedOffRules", switched_off)
         .list("Decisions", system.decisions.iter().map(decision::write).collect())
         .list("Pins", system.pins.iter().map(write_pin).collect())
+        .list(requirement::KEY, system.requirements.iter().map(requirement::write).collect())
         .list("Exports", system.exports.iter().map(write_export).collect())
         .maybe(preview::KEY, system.preview.as_deref().cloned())
         .extras(&system.about.extras)

@@ -11,6 +11,7 @@ mod function;
 pub mod layout;
 pub mod preview;
 mod read;
+pub mod requirement;
 pub mod schema;
 pub mod signal;
 pub mod syntax;

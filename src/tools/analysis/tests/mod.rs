@@ -7,13 +7,13 @@ mod generate;
 mod views;
 
 use super::Findings;
-use crate::runtime::engine::Engine;
 use crate::runtime::model::{Code, Diagnostic, System};
+use crate::runtime::project::Member;
 use crate::runtime::testing::small_system as system;
 use crate::tools::progress::Progress;
 
 fn findings(system: &System) -> Findings {
-    Findings::of(system, &Engine::new(system), &Progress::default())
+    Findings::of(&Member::new("", system.clone()), &Progress::default())
 }
 
 fn with_code(system: &System, code: Code) -> Vec<Diagnostic> {

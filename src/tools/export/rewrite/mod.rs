@@ -208,6 +208,7 @@ impl<'a> Draft<'a> {
             ("groups of rules", system.rules.iter().any(|rule| rule.group.is_some())),
             ("decisions", !system.decisions.is_empty()),
             ("pins", !system.pins.is_empty()),
+            ("requirements", !system.requirements.is_empty()),
             ("the preview", system.preview.is_some()),
             ("tuning limits", tunings.any(|tuning| tuning != Tuning::Default)),
             ("unknown keys", extras.any(|extras| !extras.is_empty())),

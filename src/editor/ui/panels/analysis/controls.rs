@@ -5,7 +5,7 @@ use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::model::Variable;
 use fuzzyforge::internal::project::Chain;
 
-use super::{Choice, State, sampling};
+use super::{Choice, Pane, State};
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
@@ -17,7 +17,6 @@ const VIEWS: [(bool, &str); 2] = [(false, "Map"), (true, "3-D")];
 pub fn heading(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
     let (chain, system) = (scene.document.chain(), scene.document.system());
     let has_choice = quantities(chain).len() > 1 || system.inputs.len() > 2;
-    state.as_difference = false;
     layout::heading(ui, "Surface", |ui| {
         if has_choice {
             let button = icon_button(ui, Icon::More, "Choose what the surface shows");
@@ -66,7 +65,6 @@ fn axis_lists(ui: &mut Ui, choice: &mut Choice, scene: &Scene<'_>) {
 pub fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut Scene<'_>) {
     let system = scene.document.system();
     let is_output = !matches!(choice.quantity, Quantity::Winner(_));
-    let comparable = matches!(choice.quantity, Quantity::Output(_)) && sampling::saved_is_comparable(scene.document);
     // In a short tab the plot needs the room, so the second line's switches fold into a menu.
     let is_short = ui.available_height() < 270.0;
     let has_second = choice.up.is_some();
@@ -75,15 +73,22 @@ pub fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut 
         axis_lists(ui, choice, scene);
         if is_short && is_output {
             let button = icon_button(ui, Icon::More, "How to draw it");
-            layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second, comparable))));
+            layout::flyout(&button, 270.0, |ui| drop(ui.horizontal(|ui| switches(ui, state, has_second))));
         }
     });
     if !is_short {
         let (mut is_hidden, figure) = (state.hides_rows, choice.figure(state.in_relief));
-        let left = |ui: &mut Ui| match is_output {
-            true => switches(ui, state, has_second, comparable),
-            false if system.inputs.len() > 2 => drop(layout::hint(ui, "The other inputs are where the probe has them")),
-            false => drop(layout::hint(ui, "Click or drag to probe")),
+        let left = |ui: &mut Ui| {
+            if is_output {
+                switches(ui, state, has_second);
+            }
+            let hint = match state.pane {
+                Pane::Tests if is_output && has_second && state.in_relief => "On the map, a drag makes a requirement",
+                Pane::Tests => "Drag a region to make a requirement",
+                _ if system.inputs.len() > 2 => "The other inputs are where the probe has them",
+                _ => "Click or drag to probe",
+            };
+            layout::short_hint(ui, hint);
         };
         layout::sides(ui, left, |ui| {
             if icon_button(ui, Icon::Export, Command::ExportFigure.caption()).clicked() {
@@ -97,15 +102,11 @@ pub fn toolbar(ui: &mut Ui, state: &mut State, choice: &mut Choice, scene: &mut 
         });
         state.hides_rows = is_hidden;
     }
-    state.as_difference &= comparable && matches!(choice.quantity, Quantity::Output(_));
 }
 
-fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool, comparable: bool) {
+fn switches(ui: &mut Ui, state: &mut State, has_second_input: bool) {
     let views = |ui: &mut Ui| segments(ui, has_second_input.then_some(state.in_relief), VIEWS);
     let shown = ui.add_enabled_ui(has_second_input, views);
     state.in_relief = shown.inner.unwrap_or(state.in_relief);
     shown.response.on_disabled_hover_text("Choose a second input");
-    ui.add_space(6.0);
-    let checkbox = ui.add_enabled(comparable, egui::Checkbox::new(&mut state.as_difference, "Difference from saved"));
-    checkbox.on_disabled_hover_text("The saved system has other variables");
 }

@@ -31,6 +31,7 @@ pub fn show(ui: &Ui, response: &Response, picture: &Picture<'_>) -> Vec<(usize, 
         let points: Vec<Option<Pos2>> = surface.values.iter().enumerate().map(point).collect();
         curves::broken_line(ui.painter(), &points, Stroke::new(2.0, colors.accent));
     }
+    picture.paint_region(ui, &axes);
     picture.paint_path(ui, |[across, _]| axes.rect.left_bottom() + vec2(across * axes.rect.width(), -5.0));
     picture.paint_captions(ui, &axes, &picture.caption());
     let (x, value) = (axes.x.clamp(picture.probe.0[slice.across.0]), picture.probe.1);

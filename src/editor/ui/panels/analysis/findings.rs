@@ -74,4 +74,5 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
             scene.out.reveal(Place::Point(inputs.clone()));
         }
     }
+    layout::hint(ui, layout::sentence(&reach.certainty(output.range)));
 }

@@ -43,6 +43,7 @@ pub fn interact(
     describe: impl Fn(usize) -> String,
 ) -> Vec<(usize, f64)> {
     let Picture { system, slice, surface, probe, .. } = picture;
+    picture.paint_region(ui, axes);
     if let Some((up, _)) = slice.up {
         picture.paint_path(ui, |at| axes.rect.lerp_inside([at[0], 1.0 - at[1]]));
         paint_probe(ui, axes.screen(axes.x.clamp(probe.0[slice.across.0]), axes.y.clamp(probe.0[up])));

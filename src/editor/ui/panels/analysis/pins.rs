@@ -1,37 +1,16 @@
-//! The pinned points: tests that are saved with the system.
+//! A pin's card in the list of tests.
 
-use egui::{Frame, RichText, Ui};
+use egui::{RichText, Ui};
 use fuzzyforge::internal::analysis::pins;
-use fuzzyforge::internal::model::{Edit, ExpectedWinner, Pin, Place, Range};
+use fuzzyforge::internal::model::{Edit, ExpectedWinner, Pin, Place};
 use fuzzyforge::internal::project::Chain;
 
-use crate::editor::ui::command::Command;
+use super::requirement_form::two_ends;
 use crate::editor::ui::panels::Scene;
-use crate::editor::ui::theme::{self, RADIUS, colors};
-use crate::editor::ui::widgets::{Icon, Number, dropdown, icon_button, labelled_button, layout, text_field};
+use crate::editor::ui::theme::{self, colors};
+use crate::editor::ui::widgets::{Icon, dropdown, icon_button, layout, text_field};
 
-const MAX_LISTED: usize = 200;
-
-pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
-    let system = scene.document.system();
-    scene.command(ui, Command::Pin, |ui| labelled_button(ui, Icon::Pin, Command::Pin.caption()));
-    if system.pins.is_empty() {
-        layout::hint(
-            ui,
-            "A pin holds the probe's inputs and the outputs that you expect there. It turns red when an edit breaks it, and fails the check command.",
-        );
-    }
-    // The newest first, since that is the one to fill in.
-    for (index, pin) in system.pins.iter().enumerate().rev().take(MAX_LISTED) {
-        let is_broken = scene.document.broken_pins().iter().any(|fault| fault.place == Place::Pin(index));
-        let edge = if is_broken { colors(ui).error } else { colors(ui).border };
-        Frame::NONE.fill(colors(ui).card).stroke((1.0, edge)).corner_radius(RADIUS).inner_margin(6).show(ui, |ui| {
-            ui.push_id(index, |ui| card(ui, scene, index, pin, is_broken));
-        });
-    }
-}
-
-fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: bool) {
+pub fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: bool) {
     let (colors, system) = (colors(ui), scene.document.system());
     let name = format!("pin {}", index + 1);
     let (state, color) = if is_broken { ("is broken", colors.error) } else { ("holds", colors.good) };
@@ -78,16 +57,9 @@ fn card(ui: &mut Ui, scene: &mut Scene<'_>, index: usize, pin: &Pin, is_broken: 
             }
             ui.label(value);
         });
-        ui.horizontal(|ui| {
-            let (Range { min, max }, width) = (expected.range, (ui.available_width() - 26.0) / 2.0);
-            let least = Number::new(&format!("Least {}", expected.output), min, scale).width(width).show(ui);
-            ui.weak("to");
-            let most = Number::new(&format!("Most {}", expected.output), max, scale).width(width).show(ui);
-            let change = least.map(|change| change.map(|min| Range::new(min, max.max(min))));
-            if let Some(change) = change.or(most.map(|change| change.map(|max| Range::new(min.min(max), max)))) {
-                gesture = change.store(&mut expected.range);
-            }
-        });
+        if let Some(change) = two_ends(ui, &expected.output, expected.range, scale) {
+            gesture = change.store(&mut expected.range);
+        }
     }
     if let Some(at) = dropped {
         drop(changed.expectations.remove(at));

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, session: &Session, document: &Document, out: &mut Outbo
             if icon_button(ui, Icon::Pin, Command::Pin.caption()).clicked() {
                 out.command(Command::Pin);
             }
-            broken_pins(ui, document, out);
+            broken_tests(ui, document, out);
         });
         source::show(ui, session, document, out);
     });
@@ -134,15 +134,22 @@ impl Size {
     }
 }
 
-fn broken_pins(ui: &mut Ui, document: &Document, out: &mut Outbox) {
-    let broken: Vec<_> = document.broken_pins().chunk_by(|a, b| a.place == b.place).collect();
+fn broken_tests(ui: &mut Ui, document: &Document, out: &mut Outbox) {
+    let (system, requirements) = (document.system(), document.verdicts().diagnostics(&document.version()));
+    let faults = Vec::from_iter(requirements.iter().filter(|it| it.is_error()).chain(document.broken_pins()));
+    let broken: Vec<_> = faults.chunk_by(|a, b| a.place == b.place).collect();
     if let Some(first) = broken.first() {
-        let words = format!("{} of {} broken", broken.len(), name::count(document.system().pins.len(), "pin"));
+        let words = format!(
+            "{} of {} broken",
+            broken.len(),
+            name::count(system.pins.len() + system.requirements.len(), "test")
+        );
         if ui
             .add(
                 egui::Button::new(egui::RichText::new(words).small().color(colors(ui).error))
                     .frame_when_inactive(false),
             )
+            .on_hover_text(layout::sentence(&first[0].located(system)))
             .clicked()
         {
             out.reveal(first[0].place.clone());

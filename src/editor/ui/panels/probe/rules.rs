@@ -134,6 +134,15 @@ fn row(ui: &mut Ui, document: &Document, index: usize, output: Option<usize>, ou
     let (_, whole) = ui.allocate_space(vec2(ui.available_width(), HEIGHT.max(galley.size().y + 6.0)));
     let response = ui.interact(whole.expand2(vec2(6.0, 0.0)), ui.scope_id().with((output, index)), Sense::click());
     layout::highlight(ui, response.rect, &response, false);
+    let blame = document.blamed_for(index).map(|requirement| format!("to blame for requirement {}", requirement + 1));
+    if blame.is_some() {
+        ui.painter().rect_stroke(
+            response.rect.shrink(1.0),
+            theme::RADIUS,
+            (1.0, colors.error),
+            egui::StrokeKind::Inside,
+        );
+    }
     let rect = whole.shrink2(vec2(0.0, 2.5));
     let ink = if strength > 0.0 { colors.strong } else { colors.weak };
     ui.painter().text(rect.min + vec2(0.0, 1.0), Align2::LEFT_TOP, &figure, theme::SMALL_NUMBER, ink);
@@ -144,10 +153,11 @@ fn row(ui: &mut Ui, document: &Document, index: usize, output: Option<usize>, ou
         ui.painter().rect_filled(bar.with_max_x(bar.left() + width * interval.lower.min(1.0) as f32), 2, color);
     }
 
-    let (text, remark) = (rect.with_min_x(bar.right() + 8.0), remark(document, index, deciding));
+    let (text, remark) =
+        (rect.with_min_x(bar.right() + 8.0), blame.clone().unwrap_or_else(|| remark(document, index, deciding)));
     if galley.rows.len() == 1 {
         let is_faulty = rule.enabled && document.engine().rules().get(index).is_none();
-        let color = if is_faulty { colors.error } else { colors.weak };
+        let color = if is_faulty || blame.is_some() { colors.error } else { colors.weak };
         layout::text_in(ui.painter(), text, Align2::LEFT_BOTTOM, &remark, theme::TINY, color);
     }
     ui.painter().galley(pos2(text.left(), text.top()), galley, colors.text);

@@ -1,0 +1,197 @@
+//! What is said of a requirement: its verdict in words, with the rules to blame.
+
+use rayon::prelude::*;
+
+use super::blame::{self, Culprit};
+use super::extreme::{Way, span};
+use super::runner::Runner;
+use super::statement::{Assertion, Statement, Witness};
+use super::verdict::{Doubt, Effort, Verdict};
+use super::winner::UNOPPOSED;
+use crate::runtime::model::{Code, Diagnostic, Place, Requirement, System, Variable, name, number};
+use crate::runtime::project::Chain;
+use crate::tools::progress::Progress;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgement {
+    /// The verdict. There is none if the requirement is at fault itself.
+    pub verdict: Option<Verdict>,
+    /// Why the requirement is broken, undecided or at fault. It is empty for one that is proved.
+    pub reason: String,
+    /// The rules to blame, if the requirement is broken.
+    pub culprits: Vec<Culprit>,
+}
+
+/// The judgement on each of a chain's requirements, in order.
+pub fn judge_all(chain: &Chain, effort: Effort, progress: &Progress) -> Vec<Judgement> {
+    chain.interface().requirements.par_iter().map(|it| Judgement::of(chain, it, effort, progress)).collect()
+}
+
+/// What a culprit is called in a sentence, such as "rule 4" or "rule 4 of Radar".
+pub fn rule_name(chain: &Chain, culprit: &Culprit) -> String {
+    let rule = format!("rule {}", culprit.rule + 1);
+    if chain.is_one_system() { rule } else { format!("{rule} of {}", chain.members()[culprit.member].name) }
+}
+
+/// A point in words, with every digit, so that typing it gives the same results.
+pub fn point_in_words(inputs: &[Variable], point: &[f64]) -> String {
+    name::list(inputs.iter().zip(point).map(|(input, &x)| format!("{} = {}", input.title(), in_full(input, x))), "and")
+}
+
+fn in_full(input: &Variable, x: f64) -> String {
+    input.choice_name(x).map_or_else(|| number::with_unit(&number::exact(x + 0.0), &input.unit), str::to_owned)
+}
+
+impl Judgement {
+    pub fn of(chain: &Chain, requirement: &Requirement, effort: Effort, progress: &Progress) -> Self {
+        let statement = match Statement::of(chain, requirement) {
+            Ok(statement) => statement,
+            Err(reason) => return Self { verdict: None, reason, culprits: Vec::new() },
+        };
+        let verdict = statement.settle(chain, effort, progress).verdict;
+        let (reason, culprits) = match &verdict {
+            Verdict::Proved => Default::default(),
+            Verdict::Broken(witness) => {
+                (breach(chain, &statement, witness), blame::culprits(chain, &statement, witness, progress))
+            }
+            Verdict::Undecided(doubt) => (doubt_in_words(chain, &statement, doubt), Vec::new()),
+        };
+        Self { verdict: Some(verdict), reason, culprits }
+    }
+
+    /// The verdict as `check --json` spells it.
+    pub fn key(&self) -> &'static str {
+        self.verdict.as_ref().map_or("undecided", Verdict::key)
+    }
+
+    /// The error or the warning on the chain's requirement at `index`, unless it is proved.
+    pub fn diagnostic(&self, chain: &Chain, index: usize) -> Option<Diagnostic> {
+        let (system, place, reason) = (chain.interface(), Place::Requirement(index), self.explanation(chain));
+        let said = format!("\"{}\" is {}: {reason}", system.requirements[index].sentence(system), self.key());
+        match self.verdict {
+            Some(Verdict::Proved) => None,
+            Some(Verdict::Broken(_)) => Some(Diagnostic::error(Code::RequirementBroken, place, said)),
+            Some(Verdict::Undecided(_)) => Some(Diagnostic::warning(Code::RequirementUndecided, place, said)),
+            None => Some(Diagnostic::error(Code::BadRequirement, place, reason)),
+        }
+    }
+
+    /// The verdict as a heading.
+    pub fn caption(&self) -> &'static str {
+        match self.verdict {
+            Some(Verdict::Proved) => "Proved",
+            Some(Verdict::Broken(_)) => "Broken",
+            Some(Verdict::Undecided(_)) => "Undecided",
+            None => "Cannot be checked",
+        }
+    }
+
+    /// The reason, and the rules to blame if there are any.
+    pub fn explanation(&self, chain: &Chain) -> String {
+        match name::list(self.culprits.iter().map(|it| rule_name(chain, it)), "and") {
+            rules if rules.is_empty() => self.reason.clone(),
+            rules => format!("{}; see {rules}", self.reason),
+        }
+    }
+
+    /// The point that breaks the requirement or, if it is undecided, the one that came nearest.
+    pub fn witness(&self) -> Option<&Witness> {
+        match self.verdict.as_ref()? {
+            Verdict::Broken(witness) | Verdict::Undecided(Doubt::Effort { at: witness, .. }) => Some(witness),
+            _ => None,
+        }
+    }
+
+    /// Whether more effort could change the verdict.
+    pub fn lacks_effort(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::Undecided(Doubt::Effort { .. } | Doubt::Held(_))))
+    }
+}
+
+/// A result with its unit, and with enough digits to show on which side of each of `others` it lies.
+fn told_apart(output: &Variable, value: f64, others: &[f64]) -> String {
+    let rounded = |decimals: usize| number::fixed(value, decimals);
+    let is_clear = |text: &String| {
+        text.parse()
+            .is_ok_and(|shown: f64| others.iter().all(|other| shown.partial_cmp(other) == value.partial_cmp(other)))
+    };
+    let text = (output.range.decimals()..=10).map(rounded).find(is_clear).unwrap_or_else(|| number::exact(value));
+    if value.is_finite() { number::with_unit(&text, &output.unit) } else { "undefined".into() }
+}
+
+/// What the engine gives at a witness.
+fn breach(chain: &Chain, statement: &Statement, witness: &Witness) -> String {
+    let (system, mut runner): (&System, _) = (chain.interface(), Runner::new(chain));
+    runner.run(&witness.at);
+    let at = point_in_words(&system.inputs, &witness.at);
+    let cause = |runner: &Runner<'_>, output| if runner.fired(output) { "" } else { ", where no rule fires" };
+    match statement.assertion {
+        Assertion::Within { output, ends } => {
+            let (variable, limits) = (&system.outputs[output], Vec::from_iter(ends.min.into_iter().chain(ends.max)));
+            let value = told_apart(variable, runner.outputs[output], &limits);
+            format!("{} is {value} at {at}{}", variable.title(), cause(&runner, output))
+        }
+        Assertion::Winner { decision, .. } => {
+            let winner = runner.winner(&chain.decisions()[decision]);
+            format!("{} wins at {at}", winner.map_or("nothing", |output| system.outputs[output].title()))
+        }
+        Assertion::Trend { output, input, way, slack } => {
+            let (variable, rising) = (&system.outputs[output], &system.inputs[input]);
+            let (before, first_cause) = (runner.outputs[output], cause(&runner, output));
+            if !before.is_finite() {
+                return format!("{} is undefined at {at}{first_cause}", variable.title());
+            }
+            let against = witness.against.as_ref().unwrap_or(&witness.at);
+            runner.run(against);
+            let (after, verb) = (runner.outputs[output], if way == Way::Up { "falls" } else { "rises" });
+            format!(
+                "{} {verb} by {} from {} at {at}{first_cause}, as {} goes on to {}{}",
+                variable.title(),
+                told_apart(variable, (after - before).abs(), &[slack]),
+                variable.with_unit(before),
+                rising.title(),
+                in_full(rising, against[input]),
+                cause(&runner, output),
+            )
+        }
+    }
+}
+
+fn doubt_in_words(chain: &Chain, statement: &Statement, doubt: &Doubt) -> String {
+    let outputs = &chain.interface().outputs;
+    let (worst, bound) = match *doubt {
+        Doubt::Faulty => return "the design has an error, so a part of it does not run; correct that first".into(),
+        Doubt::Held(output) => {
+            let title = outputs[output].title();
+            return format!("{title} keeps its last value where no rule fires, which may be so here; close that gap");
+        }
+        Doubt::Effort { worst, bound, .. } => (worst, bound),
+    };
+    let no_bound = "and no bound on it could be proved";
+    match statement.assertion {
+        Assertion::Within { output, ends } => {
+            let limits = Vec::from_iter(ends.min.into_iter().chain(ends.max));
+            let [seen, proved] = [worst, bound].map(|value| told_apart(&outputs[output], value, &limits));
+            let proved = if bound.is_finite() { &format!("and it is proved not to pass {proved}") } else { no_bound };
+            format!("the worst value found is {seen}, {proved}")
+        }
+        Assertion::Trend { output, slack, .. } => {
+            let [seen, proved] = [worst, bound].map(|value| told_apart(&outputs[output], value, &[slack]));
+            let proved = if bound.is_finite() { &format!("and it is proved to be at most {proved}") } else { no_bound };
+            format!("the largest move the wrong way that was found is {seen}, {proved}")
+        }
+        Assertion::Winner { decision, contender, wins } => {
+            let output = chain.decisions()[decision].contenders[contender].output;
+            let [seen, proved] = [worst, bound].map(|lead| {
+                let has_rival = lead.abs() < 0.5 * UNOPPOSED * span(chain, output);
+                has_rival.then(|| outputs[output].with_unit(lead.abs()))
+            });
+            let (kept, broken) = if wins { ("wins", "loses") } else { ("loses", "wins") };
+            let seen = seen.map_or(String::new(), |seen| format!(", by {seen} at the least"));
+            let proved = proved.map_or("but the rest could not be ruled out".into(), |proved| {
+                format!("and is proved to be within {proved} wherever it {broken}")
+            });
+            format!("{} {kept} at every point tried{seen}, {proved}", outputs[output].title())
+        }
+    }
+}
