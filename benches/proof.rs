@@ -118,6 +118,18 @@ fn bound(chain: &Chain, side: Interval, sign: f64) -> (f64, bool) {
 /// Counts the verdicts on random designs. A trial panics if the engine contradicts one.
 fn survey(seeds: std::ops::Range<u64>) {
     let run = |seed: u64| {
+        if std::env::var("BOUNDS").is_ok() {
+            let mut trial = Trial::new(seed, 1000, Effort::FULL);
+            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| trial.check_bounds(300))).is_err() {
+                println!("FAIL {seed} {}", trial.family);
+                std::fs::write(
+                    format!("/tmp/w/und/{seed}.json"),
+                    trial.chain.members().last().unwrap().system.to_json(),
+                )
+                .unwrap();
+            }
+            return ("", vec![None; 5]);
+        }
         if std::env::var("QUICK").is_ok() {
             let mut trial = Trial::new(
                 seed,

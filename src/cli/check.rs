@@ -78,8 +78,11 @@ impl Checked {
         let Self { path, system, found, judgements } = self;
         found.iter().try_for_each(|each| writeln!(out, "{}", messages::render(path, system, each)))?;
         let judged = system.requirements.iter().zip(judgements).enumerate();
-        for (index, (requirement, _)) in judged.filter(|(_, (_, it))| it.verdict == Some(Verdict::Proved)) {
+        for (index, (requirement, judgement)) in judged.filter(|(_, (_, it))| it.verdict == Some(Verdict::Proved)) {
             writeln!(out, "proved: {}: requirement {}: {}", path.display(), index + 1, requirement.sentence(system))?;
+            if !judgement.reason.is_empty() {
+                writeln!(out, "    {}", judgement.reason)?;
+            }
         }
         writeln!(out, "{}: {}", path.display(), tally(found))
     }

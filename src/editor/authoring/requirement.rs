@@ -51,7 +51,7 @@ pub fn proposal(chain: &Chain, quantity: Quantity, region: Vec<(String, Extent)>
                 [true, false].into_iter().flat_map(|wins| names.clone().map(move |name| (name, wins))).map(claim);
             let seems_to_hold = |claim: &Claim| {
                 let settle =
-                    |it: Statement| it.settle(chain, Effort(Effort::BRIEF.0 / 2), &Progress::default()).verdict;
+                    |it: Statement| it.screen(chain, Effort(Effort::BRIEF.0 / 2), &Progress::default()).verdict;
                 Statement::of(chain, &with(claim.clone())).is_ok_and(|it| !matches!(settle(it), Verdict::Broken(_)))
             };
             claims.find(seems_to_hold).unwrap_or_else(|| claim((names.clone().next().unwrap_or_default(), false)))

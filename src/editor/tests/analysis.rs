@@ -58,7 +58,7 @@ fn the_grid_lists_and_spares_the_rules_that_it_cannot_hold() {
     assert!(editor.shows("1 rule that no cell can hold") && editor.shows("Rule 3: IF TargetDistance IS Critical"));
     editor.click("Paint with Erase");
     editor.click("Cell Tactical, Slow");
-    assert_eq!(editor.system().rules[..], editor.document().saved().rules[..4]);
+    assert_eq!(editor.system().rules[..], editor.document().earlier_version().0.interface().rules[..4]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_click_on_the_surface_moves_the_probe_in_every_view() {
         assert!(editor.document().probe.shown()[1] > 0.0 && editor.document().probe.shown()[0] != 90.0, "{view}");
     }
     editor.choose("Second input", "Nothing else");
-    editor.click("Difference from saved");
+    editor.click("Changes");
     editor.click_at(editor.control("Control surface").rect().right_center() - vec2(4.0, 0.0));
     assert_eq!((editor.document().probe.shown()[0], editor.document().is_modified()), (180.0, false));
 }
@@ -114,7 +114,7 @@ fn a_pin_turns_red_when_an_edit_breaks_it() {
     editor.fill("Right foot", "5.2");
     assert!(editor.shows("1 error"));
     editor.fill("AimError value", "100");
-    editor.click("1 of 1 pin broken");
+    editor.click("1 of 4 tests broken");
     assert!(editor.shows("Pin 1 is broken"));
     assert_eq!(editor.document().probe.shown(), [5.0, 0.8, 0.3]);
 }

@@ -157,7 +157,7 @@ fn experiments_are_scored_against_what_is_saved_and_can_be_undone() {
     let baseline = &editor.preview().comparison.as_ref().unwrap().setup;
     assert_eq!(
         (baseline.constants.get("gate"), baseline.controllers[FIRE_CONTROL].chain().interface()),
-        (Some(0.64), editor.document().saved())
+        (Some(0.64), editor.document().earlier_version().0.interface())
     );
 
     editor.ctrl(Key::Z);

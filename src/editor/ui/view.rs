@@ -42,7 +42,7 @@ pub enum ViewRequest {
     EraseCell,
     CopyGrid,
     PasteTable(String),
-    ShowTests,
+    ShowPin(usize),
     /// Picks out a requirement among the tests, and perhaps opens its form.
     ShowRequirement {
         index: usize,

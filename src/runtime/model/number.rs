@@ -108,11 +108,12 @@ pub fn is_unit_first(unit: &str) -> bool {
     matches!(unit, "$" | "£" | "€" | "¥" | "₹")
 }
 
-/// A written number with its unit, which may be empty: `2.5 m`, or `-£40`.
+/// A written number with its unit, which may be empty: `2.5 m`, `9°` or `-£40`.
 pub fn with_unit(number: &str, unit: &str) -> String {
     let (digits, unit) = (number.trim_start_matches(['-', '−']), unit.trim());
     match is_unit_first(unit) && digits.starts_with(|first: char| first.is_ascii_digit()) {
         true => format!("{}{unit}{digits}", &number[..number.len() - digits.len()]),
+        false if unit == "°" => format!("{number}°"),
         false => format!("{number} {unit}").trim_end().to_owned(),
     }
 }

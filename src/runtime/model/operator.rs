@@ -82,7 +82,10 @@ impl SNorm {
             Self::BoundedSum => lesser(1.0, a + b),
             Self::Sum => a + b,
             Self::EinsteinSum => lesser(1.0, (a + b) / (1.0 + a * b)),
-            Self::HamacherSum if greater(a, b) < 1.0 => lesser(1.0, (a * (1.0 - b) + b * (1.0 - a)) / (1.0 - a * b)),
+            // Written as 1 − ab, the divisor would lose half its digits where both are near 1.
+            Self::HamacherSum if greater(a, b) < 1.0 => {
+                lesser(1.0, (a * (1.0 - b) + b * (1.0 - a)) / (1.0 - a + a * (1.0 - b)))
+            }
             Self::DrasticSum if lesser(a, b) == 0.0 => greater(a, b),
             Self::NilpotentMaximum if a + b < 1.0 => greater(a, b),
             Self::HamacherSum | Self::DrasticSum | Self::NilpotentMaximum => 1.0,

@@ -137,6 +137,7 @@ impl Fingerprints {
 }
 
 fn of_curve(function: &Function, x: Interval) -> u64 {
+    let x = x.map(|end| Range::UNBOUNDED.clamp(end));
     let even = FRACTIONS.map(|fraction| Range::new(x.lower, x.upper).at(fraction));
     let corners = function.positions().into_iter().filter(|&at| x.lower < at && at < x.upper);
     let all = even.into_iter().fold(0, |all, at| mixed(all, function.degree(at).to_bits()));

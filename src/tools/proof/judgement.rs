@@ -16,7 +16,8 @@ use crate::tools::progress::Progress;
 pub struct Judgement {
     /// The verdict. There is none if the requirement is at fault itself.
     pub verdict: Option<Verdict>,
-    /// Why the requirement is broken, undecided or at fault. It is empty for one that is proved.
+    /// Why the requirement is broken, undecided or at fault. For one that is proved, it is what the proof leaves out,
+    /// if that could be taken for a part of it.
     pub reason: String,
     /// The rules to blame, if the requirement is broken.
     pub culprits: Vec<Culprit>,
@@ -50,7 +51,7 @@ impl Judgement {
         };
         let verdict = statement.settle(chain, effort, progress).verdict;
         let (reason, culprits) = match &verdict {
-            Verdict::Proved => Default::default(),
+            Verdict::Proved => (caveat(chain, &statement).into(), Vec::new()),
             Verdict::Broken(witness) => {
                 (breach(chain, &statement, witness), blame::culprits(chain, &statement, witness, progress))
             }
@@ -117,6 +118,15 @@ fn told_apart(output: &Variable, value: f64, others: &[f64]) -> String {
     };
     let text = (output.range.decimals()..=10).map(rounded).find(is_clear).unwrap_or_else(|| number::exact(value));
     if value.is_finite() { number::with_unit(&text, &output.unit) } else { "undefined".into() }
+}
+
+fn caveat(chain: &Chain, statement: &Statement) -> &'static str {
+    match statement.assertion {
+        Assertion::Winner { decision, .. } if chain.decisions()[decision].has_memory() => {
+            "this is the winner from a fresh state; in play, a margin, a least time or a cooldown can keep another"
+        }
+        _ => "",
+    }
 }
 
 /// What the engine gives at a witness.

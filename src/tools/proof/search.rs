@@ -115,6 +115,8 @@ pub fn maximise(goal: &mut dyn Goal, space: &Space, aim: Aim, progress: &Progres
         }
     }
     if search.value > aim.floor && search.value > climbed_from {
+        // The last climb costs little beside the search, and is what makes a point the worst near it.
+        search.limit = search.work().saturating_add(aim.effort.min(aim.effort_above_floor) / 4);
         search.climb();
     }
     let bound = search.open.peek().map_or(search.closed, |top| top.bound.max(search.closed)).max(search.value);

@@ -10,8 +10,7 @@ use super::winner::Lead;
 use crate::runtime::project::{Chain, Feed};
 use crate::tools::progress::Progress;
 
-/// Once a statement is broken, a worse point is looked for with this share of the effort, and to this share of the range.
-const EFFORT_FOR_WORST: usize = 50;
+/// Once a statement is broken, a worse point is looked for to this share of the range.
 const PRECISION_OF_WORST: f64 = 5e-4;
 
 /// The work that a search may do, in units of about one clause.
@@ -67,21 +66,33 @@ struct Prover<'a> {
     chain: &'a Chain,
     statement: &'a Statement,
     effort: Effort,
+    /// The further work that is allowed once the statement is broken, to find where it is broken worst.
+    effort_for_worst: usize,
     progress: &'a Progress,
     work: usize,
 }
 
 impl Statement {
-    /// Settles the statement in `chain`, which it was resolved in or which differs from that only in its numbers.
+    /// Settles the statement in `chain`, which it was resolved in or which differs from that only in its numbers. If it
+    /// is broken, the witness is the worst point that is found, in round numbers.
     pub fn settle(&self, chain: &Chain, effort: Effort, progress: &Progress) -> Settled {
-        let mut prover = Prover { chain, statement: self, effort, progress, work: 0 };
+        self.settle_with(chain, effort, Effort::BRIEF.0, progress)
+    }
+
+    /// Gives the verdict of [`Self::settle`] sooner, with the first failing point that is found.
+    pub fn screen(&self, chain: &Chain, effort: Effort, progress: &Progress) -> Settled {
+        self.settle_with(chain, effort, 0, progress)
+    }
+
+    fn settle_with(&self, chain: &Chain, effort: Effort, effort_for_worst: usize, progress: &Progress) -> Settled {
+        let mut prover = Prover { chain, statement: self, effort, effort_for_worst, progress, work: 0 };
         let verdict = match prover.verdict() {
-            Verdict::Broken(witness) => Verdict::Broken(prover.rounded(witness)),
+            Verdict::Broken(witness) if effort_for_worst > 0 => Verdict::Broken(prover.rounded(witness)),
             Verdict::Proved if chain.is_partial() => Verdict::Undecided(Doubt::Faulty),
             Verdict::Proved => {
                 prover.held_output().map_or(Verdict::Proved, |output| Verdict::Undecided(Doubt::Held(output)))
             }
-            undecided => undecided,
+            other => other,
         };
         Settled { verdict, work: prover.work }
     }
@@ -89,8 +100,12 @@ impl Statement {
 
 impl Prover<'_> {
     fn search(&mut self, goal: &mut dyn Goal, space: &Space, floor: f64) -> Found {
-        let effort_above_floor = self.effort.0 / EFFORT_FOR_WORST;
-        let aim = Aim { floor, precision: PRECISION_OF_WORST, effort: self.effort.0, effort_above_floor };
+        let aim = Aim {
+            floor,
+            precision: PRECISION_OF_WORST,
+            effort: self.effort.0,
+            effort_above_floor: self.effort_for_worst,
+        };
         let found = maximise(goal, space, aim, self.progress);
         self.work += found.work;
         found

@@ -44,7 +44,7 @@ impl HeldRequirements {
         for owner in Owner::all_of(chain, |system| !system.requirements.is_empty()) {
             let own = owner.part_of(chain);
             for statement in own.interface().requirements.iter().filter_map(|it| Statement::of(&own, it).ok()) {
-                let settled = statement.settle(&own, Effort::FULL, &Progress::default());
+                let settled = statement.screen(&own, Effort::FULL, &Progress::default());
                 let standard = match settled.verdict {
                     Verdict::Broken(_) => continue,
                     Verdict::Proved if 2 * settled.work <= EFFORTS[1] => Standard::QuickProof,
@@ -80,9 +80,10 @@ impl HeldRequirements {
 
     /// The worst point that is found for each requirement that a chain breaks.
     pub fn weak_points(&self, chain: &Chain) -> Vec<WeakPoint> {
-        let weak = |(index, held): (usize, &Held)| match held.verdict(chain, Effort(20 * Effort::BRIEF.0)) {
-            Verdict::Broken(witness) => Some(WeakPoint(index, witness)),
-            _ => None,
+        let weak = |(index, Held { owner, statement, .. }): (usize, &Held)| {
+            let verdict =
+                statement.settle(&owner.part_of(chain), Effort(20 * Effort::BRIEF.0), &Progress::default()).verdict;
+            if let Verdict::Broken(witness) = verdict { Some(WeakPoint(index, witness)) } else { None }
         };
         self.0.iter().enumerate().filter_map(weak).collect()
     }
@@ -97,12 +98,8 @@ impl HeldRequirements {
 }
 
 impl Held {
-    fn verdict(&self, chain: &Chain, effort: Effort) -> Verdict {
-        self.statement.settle(&self.owner.part_of(chain), effort, &Progress::default()).verdict
-    }
-
     fn passes(&self, chain: &Chain, effort: Effort, needs_proof: bool) -> bool {
-        match self.verdict(chain, effort) {
+        match self.statement.screen(&self.owner.part_of(chain), effort, &Progress::default()).verdict {
             Verdict::Proved => true,
             Verdict::Undecided(_) => !needs_proof,
             Verdict::Broken(_) => false,

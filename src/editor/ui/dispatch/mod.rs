@@ -176,7 +176,7 @@ impl App {
                 if let Some(pin) = chain.interface().pins.get(*index) {
                     self.act(Action::Probe(id, ProbeAction::SetAll(pins::inputs(chain.interface(), pin))));
                 }
-                self.show_analysis(ViewRequest::ShowTests);
+                self.show_analysis(ViewRequest::ShowPin(*index));
             }
             Place::Requirement(index) => {
                 if let Some(witness) = document.judgement(*index).and_then(|judgement| judgement.witness()) {

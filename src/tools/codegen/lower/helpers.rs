@@ -94,7 +94,7 @@ const HELPERS: &[Helper] = helpers! {
     sum("a b"): "a + b";
     einstein_sum("a b"): "minimum(1, (a + b) / (1 + a * b))";
     hamacher_sum("a b"):
-        "maximum(a, b) < 1 => minimum(1, (a * (1 - b) + b * (1 - a)) / (1 - a * b))", "1";
+        "maximum(a, b) < 1 => minimum(1, (a * (1 - b) + b * (1 - a)) / (1 - a + a * (1 - b)))", "1";
     drastic_sum("a b"): "minimum(a, b) == 0 => maximum(a, b)", "1";
     nilpotent_maximum("a b"): "a + b < 1 => maximum(a, b)", "1";
 

@@ -133,7 +133,7 @@ fn kept_share(aggregation: SNorm, height: Interval, added: Interval) -> Option<I
         }
         SNorm::ProbabilisticSum => rest,
         SNorm::EinsteinSum => rest * (one + height) / (one + height * added),
-        SNorm::HamacherSum => rest * rest / (one - height * added),
+        SNorm::HamacherSum => rest * rest / (rest + height * (one - added)),
         SNorm::Maximum if height.upper == 0.0 => one,
         SNorm::Maximum => over_the_top(),
         SNorm::NilpotentMaximum if most < 1.0 => over_the_top(),

@@ -5,7 +5,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use crate::runtime::model::{Interval, greater, lesser};
 
 /// The relative error that is allowed for where rounding can make a rising function dip.
-const ROUNDING: f64 = 4.0 * f64::EPSILON;
+const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 impl Interval {
     pub const ZERO: Self = Self::new(0.0, 0.0);

@@ -24,7 +24,7 @@ pub use system::SystemBounds;
 
 use crate::runtime::engine::{Contender, VETO_STRENGTH};
 use crate::runtime::model::Interval;
-use crate::runtime::project::{Chain, Feed, Port};
+use crate::runtime::project::{Chain, Feed};
 
 /// Bounds some of a chain's outputs, over one box after another.
 pub struct Bounds<'a> {
@@ -78,7 +78,7 @@ impl<'a> Bounds<'a> {
             let Some(mut member) = self.members[index].take() else { continue };
             member.enclose(self.chain.inputs_of(index).map(|input| match self.chain.feed(input) {
                 Feed::Input(index) => Some(cell[index]),
-                Feed::Output(from) => self.outcome_at(from).values(),
+                Feed::Output(from) => self.members[from.member].as_ref()?.passed_on(from.index),
             }));
             self.members[index] = Some(member);
         }
@@ -86,10 +86,7 @@ impl<'a> Bounds<'a> {
 
     /// What the output at this index can come to over the last box.
     pub fn outcome(&self, output: usize) -> Outcome {
-        self.outcome_at(self.chain.output_port(output))
-    }
-
-    fn outcome_at(&self, output: Port) -> Outcome {
+        let output = self.chain.output_port(output);
         self.members[output.member].as_ref().map_or(Outcome::UNKNOWN, |member| member.outcomes[output.index])
     }
 

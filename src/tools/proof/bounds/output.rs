@@ -18,6 +18,11 @@ const FAINT: f64 = 1e-280;
 /// Under this total weight, the rounding of degrees can outweigh their slopes.
 const FAINT_FOR_SLOPES: f64 = 1e-6;
 
+/// The engine's result and its bounds differ by less than this share of their size, through rounding.
+const ROUNDING: f64 = 1e-12;
+/// The slope of a result that only rounding moves. It is nothing in a sum, but a jump makes it infinite.
+const JITTER: Interval = Interval::new(-f64::MIN_POSITIVE, f64::MIN_POSITIVE);
+
 /// What an output can come to over a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outcome {
@@ -78,11 +83,13 @@ impl Output {
             let lower = Value::of(system, index, terms.lower.get(term).unwrap_or(upper))?;
             Some(Band { lower, upper: Value::of(system, index, upper)? })
         };
+        // The engine finds the continuous curve's jumps by trial, and can miss a narrow one that the bounds would count.
+        let aggregation_jumps = matches!(inference.aggregation, SNorm::DrasticSum | SNorm::NilpotentMaximum);
         let method = match inference.defuzzifier {
             _ if engine.is_faulty(index) => Method::Faulty,
             method if !method.uses_curve() => Method::Values(terms.upper.iter().enumerate().map(values).collect()),
             method => Samples::new(system, engine, index, &terms)
-                .filter(|samples| !(samples.is_continuous && seeks_maxima(method)))
+                .filter(|samples| !(samples.is_continuous && (seeks_maxima(method) || aggregation_jumps)))
                 .map_or(Method::Anywhere, Method::Curve),
         };
         let is_clamped = variable.clamp && range.is_sound();
@@ -135,6 +142,19 @@ impl Output {
     pub fn value(&self, term: usize) -> Option<&Value> {
         let Method::Values(values) = &self.method else { return None };
         Some(&values[term].as_ref()?.upper)
+    }
+
+    /// The results of an outcome as a later formula or system may get them, unless one may be undefined. Those can have
+    /// jumps, so they allow for the rounding by which the engine's result can differ.
+    pub fn passed_on(&self, outcome: Outcome) -> Option<Interval> {
+        use Defuzzifier::*;
+        let is_a_sample = matches!(self.inference.defuzzifier, Bisector | SmallestOfMaxima | LargestOfMaxima)
+            && matches!(&self.method, Method::Curve(samples) if !samples.is_continuous);
+        let widened = |results: Interval| {
+            let size = results.including(self.range.min).including(self.range.max).abs().upper;
+            results + Interval::new(-ROUNDING, ROUNDING) * if is_a_sample { 0.0 } else { size }
+        };
+        self.clamped(Outcome { fired: outcome.fired.map(widened), ..outcome }).values()
     }
 
     pub fn seeks_maxima(&self) -> bool {
@@ -323,9 +343,8 @@ impl Output {
         let is_level = |band: Band<Interval>| band.lower == Interval::ZERO && band.upper == Interval::ZERO;
         let result = match outcome.values() {
             None => return Interval::ANY,
-            Some(result) if result.is_point() || of_strengths.chain(of_values.clone()).all(is_level) => {
-                return Interval::ZERO;
-            }
+            Some(_) if of_strengths.chain(of_values.clone()).all(is_level) => return Interval::ZERO,
+            Some(result) if result.is_point() => return JITTER,
             Some(result) => result,
         };
         use Defuzzifier::*;
@@ -355,7 +374,7 @@ impl Output {
             // Where the result is not clamped it is the mean, about which the changing weights pull.
             _ => (pull(result.lower).hull(pull(result.upper)) + moving) / total,
         };
-        if is_clamped { slope.including(0.0) } else { slope }
+        (if is_clamped { slope.including(0.0) } else { slope }) + JITTER
     }
 }
 

@@ -85,7 +85,7 @@ impl Arithmetic for Pivot<'_> {
             _ if b.bounds == Interval::ZERO => Some(a.ratio),
             SNorm::ProbabilisticSum => Some(a.ratio + b.ratio * rest(a)),
             SNorm::EinsteinSum => Some((a.ratio + b.ratio) / (Interval::ONE + both)),
-            SNorm::HamacherSum => Some((a.ratio * rest(b) + b.ratio * rest(a)) / (Interval::ONE - both)),
+            SNorm::HamacherSum => Some((a.ratio * rest(b) + b.ratio * rest(a)) / (rest(a) + a.bounds * rest(b))),
             SNorm::NilpotentMaximum => (sum < 1.0).then(|| a.ratio.join(b.ratio, greater)),
             SNorm::DrasticSum => None,
         };

@@ -20,7 +20,7 @@ pub fn degrees(function: &Function, x: Interval) -> Interval {
         }
         _ => return Interval::ZERO,
     };
-    let is_exact = function.is_straight() || of_shape.is_point();
+    let is_exact = function.is_straight() || of_shape == Interval::ZERO || of_shape == Interval::ONE;
     let of_shape = if is_exact { of_shape } else { of_shape.padded() };
     Interval::between(function.shown(of_shape.lower), function.shown(of_shape.upper))
 }
@@ -69,7 +69,13 @@ fn of_curve(curve: &Curve, x: Interval) -> Interval {
     let positions = curve.roles().filter(|(role, _)| role.is_position()).map(|(_, at)| at);
     let top = (curve.kind == Kind::SemiEllipse).then(|| curve.params[0].midpoint(curve.params[1]));
     let ends = Interval::between(curve.degree(x.lower), curve.degree(x.upper));
-    positions.chain(top).filter(|&at| x.contains(at)).fold(ends, |all, at| all.including(curve.degree(at)))
+    let all = positions.chain(top).filter(|&at| x.contains(at)).fold(ends, |all, at| all.including(curve.degree(at)));
+    // Near its top, a circle rounds now to 1 and now to just below.
+    let [foot, shoulder, ..] = curve.params;
+    let is_past_shoulder =
+        curve.kind == Kind::Arc && (if foot < shoulder { x.lower >= shoulder } else { x.upper <= shoulder });
+    let flickers = matches!(curve.kind, Kind::Arc | Kind::SemiEllipse) && all == Interval::ONE && !is_past_shoulder;
+    if flickers { all.padded() } else { all }
 }
 
 fn slope_of_curve(curve: &Curve, x: Interval) -> Interval {
@@ -87,6 +93,9 @@ fn slope_of_curve(curve: &Curve, x: Interval) -> Interval {
             _ if difference.upper <= 0.0 => -slope,
             _ => slope.hull(-slope),
         };
+    }
+    if matches!(curve.kind, Kind::Arc | Kind::SemiEllipse) && y.lower > 1.0 - 1e-9 {
+        return Interval::ANY;
     }
     let (rising, falling) = (steepness(curve, x, y, true), -steepness(curve, x, y, false));
     match (curve.degree(x.upper) == y.upper, curve.degree(x.lower) == y.upper) {

@@ -69,13 +69,15 @@ impl Arithmetic for Slopes {
     }
 
     fn and(&self, norm: TNorm, a: Sloped, b: Sloped) -> Sloped {
+        let bounds = arithmetic::and(norm, a.bounds, b.bounds);
         let slope = match norm {
             TNorm::Minimum => a.slope_of_lesser(b),
             TNorm::Product => a.slope_times(b),
-            TNorm::BoundedDifference => a.plus(b).slope_of_greater(self.constant(Interval::ONE)),
+            TNorm::BoundedDifference if bounds.lower > 0.0 => a.slope + b.slope,
+            TNorm::BoundedDifference => (a.slope + b.slope).including(0.0),
             _ => a.slope_rising_with(b),
         };
-        Sloped::new(arithmetic::and(norm, a.bounds, b.bounds), slope)
+        Sloped::new(bounds, slope)
     }
 
     fn or(&self, norm: SNorm, a: Sloped, b: Sloped) -> Sloped {

@@ -126,6 +126,7 @@ impl<'a> SystemBounds<'a> {
     /// Bounds the outputs. An input has no bounds if it may be undefined, and then the system may not run at all.
     pub fn enclose(&mut self, inputs: impl Iterator<Item = Option<Interval>>) {
         self.outcomes.fill(Outcome::UNKNOWN);
+        self.variables.fill(Interval::ANY);
         self.is_known = false;
         for ((bounds, given), input) in self.variables.iter_mut().zip(inputs).zip(&self.system.inputs) {
             let Some(given) = given else { return };
@@ -154,10 +155,15 @@ impl<'a> SystemBounds<'a> {
                 ];
                 outcome.fired = Some(narrowed.into_iter().flatten().fold(fired, Interval::intersection));
             }
-            let outcome = self.outputs[index].as_ref().map_or(outcome, |output| output.clamped(outcome));
-            self.outcomes[index] = outcome;
-            self.variables[self.system.inputs.len() + index] = outcome.values().unwrap_or(Interval::ANY);
+            let Some(output) = &self.outputs[index] else { continue };
+            self.outcomes[index] = output.clamped(outcome);
+            self.variables[self.system.inputs.len() + index] = output.passed_on(outcome).unwrap_or(Interval::ANY);
         }
+    }
+
+    /// The values that an output can pass down a wire over the last box, unless one may be undefined.
+    pub fn passed_on(&self, output: usize) -> Option<Interval> {
+        Some(self.variables[self.system.inputs.len() + output]).filter(|values| values.is_finite())
     }
 
     /// Whether an output's strongest firing, which has these bounds, may be above zero and yet too weak to keep its digits.

@@ -198,12 +198,12 @@ fn follow_requests(state: &mut State, choice: &mut Option<Choice>, scene: &mut S
     for request in scene.requests {
         match *request {
             ViewRequest::ShowChanges => state.pane = Pane::Changes,
-            ViewRequest::ShowTests => state.pane = Pane::Tests,
+            ViewRequest::ShowPin(_) => state.pane = Pane::Tests,
             ViewRequest::ShowRequirement { index, is_edited } => {
                 let was_edited = state.picked.1 == Some(Picked { index, is_edited: true });
                 (state.pane, state.picked.1) =
                     (Pane::Tests, Some(Picked { index, is_edited: is_edited || was_edited }));
-                // A new requirement was made on the plot as it is.
+                // A requirement that is to be edited may just have been drawn on the plot as it is.
                 let requirement = system.requirements.get(index).filter(|_| !is_edited);
                 *choice = requirement.and_then(|it| Choice::of_requirement(chain, it)).or(*choice);
             }

@@ -1,6 +1,6 @@
 //! The one list of a design's tests: its requirements and its pins.
 
-use egui::{Color32, Frame, Label, RichText, Role, Sense, Ui, UiBuilder, vec2};
+use egui::{Color32, Frame, Label, Rect, RichText, Role, Sense, Ui, UiBuilder, vec2};
 use fuzzyforge::internal::model::{Edit, Place, Requirement};
 use fuzzyforge::internal::proof::{Judgement, Verdict, rule_name};
 
@@ -9,6 +9,7 @@ use crate::editor::ui::action::Action;
 use crate::editor::ui::command::Command;
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::theme::{RADIUS, colors};
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Icon, Named, icon_button, icon_toggle, labelled_button, layout};
 
 const MAX_LISTED: usize = 200;
@@ -42,20 +43,38 @@ pub fn show(ui: &mut Ui, picked: &mut Option<Picked>, scene: &mut Scene<'_>) {
         let judgement = document.judgement(index);
         let is_broken = judgement.is_some_and(|it| matches!(it.verdict, None | Some(Verdict::Broken(_))));
         let is_picked = picked.is_some_and(|it| it.index == index);
-        card(ui, ("requirement", index), is_broken, is_picked, |ui| contents(ui, index, requirement, picked, scene));
+        let rect = card(ui, ("requirement", index), is_broken, is_picked, |ui| {
+            contents(ui, index, requirement, picked, scene)
+        });
+        if scene
+            .requests
+            .iter()
+            .any(|it| matches!(it, ViewRequest::ShowRequirement { index: own, .. } if *own == index))
+        {
+            bring_into_view(ui, rect);
+        }
     }
     // The newest pin is first, since that is the one to fill in.
     for (index, pin) in system.pins.iter().enumerate().rev().take(MAX_LISTED) {
         let is_broken = document.broken_pins().iter().any(|fault| fault.place == Place::Pin(index));
-        card(ui, ("pin", index), is_broken, false, |ui| pins::card(ui, scene, index, pin, is_broken));
+        let rect = card(ui, ("pin", index), is_broken, false, |ui| pins::card(ui, scene, index, pin, is_broken));
+        if scene.requests.contains(&ViewRequest::ShowPin(index)) {
+            bring_into_view(ui, rect);
+        }
     }
 }
 
-fn card(ui: &mut Ui, salt: (&str, usize), is_broken: bool, is_picked: bool, contents: impl FnOnce(&mut Ui)) {
+fn card(ui: &mut Ui, salt: (&str, usize), is_broken: bool, is_picked: bool, contents: impl FnOnce(&mut Ui)) -> Rect {
     let colors = colors(ui);
     let edge = [(is_broken, colors.error), (is_picked, colors.accent)].into_iter().find(|(holds, _)| *holds);
     let frame = Frame::NONE.fill(colors.card).stroke((1.0, edge.map_or(colors.border, |(_, color)| color)));
-    frame.corner_radius(RADIUS).inner_margin(6).show(ui, |ui| ui.push_id(salt, contents));
+    frame.corner_radius(RADIUS).inner_margin(6).show(ui, |ui| ui.push_id(salt, contents)).response.rect
+}
+
+/// Scrolls to a card or, if it is too tall for that, to its top.
+fn bring_into_view(ui: &Ui, card: Rect) {
+    let top = card.with_max_y(card.bottom().min(card.top() + ui.clip_rect().height() - 16.0));
+    ui.scroll_to_rect_animation(top, None, egui::style::ScrollAnimation::none());
 }
 
 fn mark(ui: &Ui, judgement: &Judgement) -> (Icon, Color32) {
@@ -77,6 +96,7 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
                 let (icon, color) = mark(ui, judgement);
                 icon.show(ui, vec2(14.0, 14.0), color);
                 ui.colored_label(color, judgement.caption());
+                layout::short_hint(ui, format!("no. {}", index + 1));
             }
             None => {
                 ui.weak("Proving…");
@@ -90,7 +110,10 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
                 *picked = None;
             }
             if icon_toggle(ui, Icon::Edit, &format!("Edit {name}"), is_edited).clicked() {
-                *picked = Some(Picked { index, is_edited: !is_edited });
+                *picked = Some(Picked { index, is_edited: false });
+                if !is_edited {
+                    scene.out.request(ViewRequest::ShowRequirement { index, is_edited: true });
+                }
             }
         },
     );
@@ -122,7 +145,8 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
 
 /// Why a requirement is not proved, with the rules to blame.
 fn reason(ui: &mut Ui, judgement: &Judgement, scene: &mut Scene<'_>) {
-    let (chain, color) = (scene.document.chain(), mark(ui, judgement).1);
+    let is_proved = judgement.verdict == Some(Verdict::Proved);
+    let (chain, color) = (scene.document.chain(), if is_proved { colors(ui).weak } else { mark(ui, judgement).1 });
     if !judgement.reason.is_empty() {
         let words = RichText::new(layout::sentence(&judgement.reason)).small().color(color);
         let against = judgement.witness().and_then(|witness| witness.against.as_ref());
