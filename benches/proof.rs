@@ -43,14 +43,8 @@ fn speed() {
         ("Gaussians and a centroid", Defuzzifier::Centroid, Kind::Gaussian),
         ("Gaussians and a weighted average", Defuzzifier::WeightedAverage, Kind::Gaussian),
     ] {
-        if std::env::var("ONLY").is_ok_and(|it| !kind.contains(&it)) {
-            continue;
-        }
         heading(&format!("{kind}: the slowest of six bounds with 2% to spare, against 1 s at six inputs"));
         for (is_scrambled, inputs) in [false, true].into_iter().flat_map(|it| (2..=8).map(move |inputs| (it, inputs))) {
-            if std::env::var("SIX").is_ok() && inputs != 6 {
-                continue;
-            }
             let system = grid(inputs, method, shape, is_scrambled);
             let chain = Chain::from(Member::new("", system.clone()));
             let regions = [Interval::new(0.0, 1.0), Interval::new(0.1, 0.9), Interval::new(0.15, 0.6)];
@@ -70,7 +64,7 @@ fn speed() {
     }
 }
 
-/// A full grid of rules. Four inputs have three sets each, and any more have two. The conclusions rise with a weighted
+/// A full grid of rules. The first four inputs have three sets each, and any more have two. The conclusions rise with a weighted
 /// mean of the inputs or, if scrambled, go round the output's seven sets, so that neighbours can have opposite ends.
 fn grid(inputs: u32, method: Defuzzifier, shape: Kind, is_scrambled: bool) -> System {
     let mut system = full_grid(inputs, 3);
@@ -107,9 +101,6 @@ fn bound(chain: &Chain, side: Interval, sign: f64) -> (f64, bool) {
         let time = seconds(|| {
             verdict = statement(extreme + sign * 0.02).settle(chain, Effort::FULL, &Progress::default()).verdict
         });
-        if std::env::var("SHOW").is_ok() {
-            println!("   {side:?} {sign} {extreme:.3} {time:.3} {}", &format!("{verdict:?}")[..6]);
-        }
         let Verdict::Broken(witness) = &verdict else { return (time, verdict == Verdict::Proved) };
         extreme = chain.trace(&witness.at).unwrap().outputs[0];
     }
@@ -118,49 +109,12 @@ fn bound(chain: &Chain, side: Interval, sign: f64) -> (f64, bool) {
 /// Counts the verdicts on random designs. A trial panics if the engine contradicts one.
 fn survey(seeds: std::ops::Range<u64>) {
     let run = |seed: u64| {
-        if std::env::var("BOUNDS").is_ok() {
-            let mut trial = Trial::new(seed, 1000, Effort::FULL);
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| trial.check_bounds(300))).is_err() {
-                println!("FAIL {seed} {}", trial.family);
-                std::fs::write(
-                    format!("/tmp/w/und/{seed}.json"),
-                    trial.chain.members().last().unwrap().system.to_json(),
-                )
-                .unwrap();
-            }
-            return ("", vec![None; 5]);
-        }
-        if std::env::var("QUICK").is_ok() {
-            let mut trial = Trial::new(
-                seed,
-                1000,
-                Effort(Effort::FULL.0 / std::env::var("QUICK").unwrap().parse::<usize>().unwrap()),
-            );
-            if !["Centroid", "Weighted average"].contains(&trial.family) {
-                return (trial.family, vec![None; 5]);
-            }
-            let v = trial.bound(0.01);
-            if std::env::var("SHOW").is_ok() && matches!(v, Some(Verdict::Undecided(_))) {
-                println!("{seed} {} {v:?}", trial.family);
-                std::fs::write(
-                    format!("/tmp/w/und/{seed}.json"),
-                    trial.chain.members().last().unwrap().system.to_json(),
-                )
-                .unwrap();
-            }
-            return (trial.family, vec![v, None, None, None, None]);
-        }
         let mut trial = Trial::new(seed, 3000, Effort::FULL);
         trial.check_bounds(200);
         let spared = trial.bound(0.01);
         // The rest only put soundness to the test, and most of the time would go to those that stay undecided.
         let mut trial = Trial::new(seed, 3000, Effort(Effort::FULL.0 / 30));
         let others = [trial.bound(-1e-6), Some(trial.winner()), Some(trial.trend(0.02)), Some(trial.trend(-1e-6))];
-        if std::env::var("SHOW").is_ok() && matches!(spared, Some(Verdict::Undecided(_))) {
-            println!("{seed} {} {spared:?}", trial.family);
-            std::fs::write(format!("/tmp/w/und/{seed}.json"), trial.chain.members().last().unwrap().system.to_json())
-                .unwrap();
-        }
         (trial.family, [spared].into_iter().chain(others).collect::<Vec<_>>())
     };
     let results: Vec<_> = seeds.into_par_iter().map(run).collect();

@@ -23,7 +23,14 @@ use super::messages::{self, point_as_json};
 #[command(after_help = "\
 Examples:
   fuzzyforge check *.json
-  fuzzyforge check Guard.json --json")]
+  fuzzyforge check Guard.json --json
+
+Requirements are made in the editor's Analysis tab, or written under \"Editor\" in the file:
+  \"Requirements\": [
+    { \"Where\": { \"AimError\": { \"Min\": 9 } }, \"Output\": \"Fire\", \"Max\": 0.64 },
+    { \"Where\": { \"Weapon\": \"Knife\" }, \"Decision\": \"Action\", \"Never\": \"Shoot\" },
+    { \"Output\": \"Risk\", \"Rises\": \"Severity\", \"Slack\": 0.5 }
+  ]")]
 pub struct Check {
     /// Systems, or projects and scenarios, whose systems are checked too. A design's preview is checked with it
     #[arg(required = true, value_name = "FILE")]

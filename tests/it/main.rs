@@ -29,6 +29,7 @@ mod link_memory;
 mod naive;
 mod peers;
 mod pitfalls;
+mod proof;
 mod reading;
 mod round_trip;
 mod support;

@@ -39,6 +39,7 @@ mod probing;
 mod projects;
 mod random;
 mod recovery;
+mod requirements;
 mod rescaling;
 mod rule_rows;
 mod saving;

@@ -17,7 +17,7 @@ pub const NOT_ONE_SYSTEM: &str = "it holds several systems; a project lists each
 pub enum Contents {
     System(Box<Loaded>),
     /// A project with its paths usable from here, and the reader's remarks.
-    Project(Project, Vec<Diagnostic>),
+    Project(Box<Project>, Vec<Diagnostic>),
     /// The function blocks of an `.fcl` file that has several, each with a name of its own.
     Blocks(Vec<NamedSystem>),
 }
@@ -56,7 +56,7 @@ impl Contents {
         let (mut project, remarks) = Project::read(bytes).map_err(refusal)?;
         paths::resolve_sources(&mut project.systems, path);
         check_total_size(&project).map_err(refusal)?;
-        Ok(Self::Project(project, remarks))
+        Ok(Self::Project(project.into(), remarks))
     }
 
     /// Refuses a project or a file of blocks whose systems are past the limit on samples together.
@@ -123,7 +123,7 @@ pub fn read_chain(path: &Path, bytes: &[u8], prepare: impl Fn(System) -> System)
                 _ => gather(source.name(), path, Err(format!("{source} is not a file; save it, and name its file"))),
             });
             let members = members.collect();
-            (project, remarks, members)
+            (*project, remarks, members)
         }
         Contents::Blocks(blocks) => {
             let systems = blocks.iter().map(|block| Source::Unsaved(block.name.clone())).collect();

@@ -74,8 +74,8 @@ impl Goal for Lead<'_> {
         let (runner, own) = (&self.runner, &self.decision.contenders[self.contender]);
         let rivals = self.decision.contenders.iter().filter(|it| it.output != own.output && runner.contends(it));
         let best = rivals.map(|rival| runner.outputs[rival.output]).fold(f64::NEG_INFINITY, f64::max);
-        let gap = ((runner.outputs[own.output] - best) / self.span).abs().min(UNOPPOSED).max(NARROWEST);
-        let gap = if runner.contends(own) { gap } else { UNOPPOSED };
+        let gap = ((runner.outputs[own.output] - best) / self.span).abs();
+        let gap = if runner.contends(own) && !gap.is_nan() { gap.clamp(NARROWEST, UNOPPOSED) } else { UNOPPOSED };
         if (runner.winner(self.decision) == Some(own.output)) == self.seeks_loss { -gap } else { gap }
     }
 

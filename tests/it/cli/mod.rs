@@ -7,6 +7,7 @@ mod comments;
 mod controller;
 mod convert;
 mod decisions;
+mod diff;
 mod eval;
 mod forms;
 mod help;
@@ -21,6 +22,7 @@ mod preview;
 mod project;
 mod replacing;
 mod report;
+mod requirements;
 mod rule_table;
 #[cfg(unix)]
 mod saving;

@@ -1,5 +1,6 @@
 mod claims;
 mod pins;
+mod requirements;
 mod robust;
 
 use super::Folder;

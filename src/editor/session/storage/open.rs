@@ -40,7 +40,7 @@ pub fn read(path: &Path) -> Result<Read, FileError> {
         }
         Ok(Contents::Project(project, own)) => {
             remarks = own;
-            Content::Project(Arc::new(project))
+            Content::Project(project.into())
         }
         Ok(Contents::Blocks(all)) => {
             (blocks, format) = (all, Format::Fcl);
@@ -132,7 +132,7 @@ pub fn member(workspace: &mut Workspace, project: DocumentId, index: usize, even
 
 fn preset_content(preset: &Preset) -> Content {
     match built_in::project(preset) {
-        Some(project) => Content::Project(Arc::new(project)),
+        Some(project) => Content::Project(project.into()),
         None => Content::System(Arc::new(preset.system())),
     }
 }

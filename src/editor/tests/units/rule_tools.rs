@@ -257,7 +257,7 @@ fn a_contender_that_never_wins_is_found_and_one_that_wins_narrowly_is_not() {
     system.rules.make_mut().retain(|rule| !rule.is_in("Flee"));
     system.rules.make_mut().push(Rule::new("IF Health IS ANY Low THEN Flee IS Low WITH 0.05"));
     let [message] = &never_winning(&system)[..] else { panic!("expected one finding") };
-    assert!(message.starts_with("Flee never wins Action in a search of the inputs; at best it is 0.1"), "{message}");
+    assert!(message.starts_with("Flee never wins Action (proved); at best it is 0.1"), "{message}");
 
     let narrow =
         "Health IS VERY VERY Low AND Input IS VERY VERY High AND Input2 IS VERY VERY Low AND Input3 IS VERY VERY High";

@@ -22,7 +22,7 @@ fn fire_control_reaches_neither_end() {
     let system = FIRE_CONTROL.system();
     assert_eq!(
         said(&system, Code::OutputReach),
-        ["output FireAuthorization: it reaches 0.167 to 0.873, in a range of 0 to 1"]
+        ["output FireAuthorization: it reaches 0.167 to 0.873, in a range of 0 to 1 (proved)"]
     );
     let reach = findings(&system).reach.remove(0).unwrap();
     for (value, point) in [reach.least, reach.most] {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use super::slope::Sloped;
+use super::slope::{Sloped, after_rounding};
 use crate::runtime::model::Interval;
 use crate::runtime::model::formula::{Builtin, Expression};
 
@@ -82,7 +82,7 @@ pub fn slope(expression: &Expression<usize>, variables: &[Interval], slopes: &[I
     let sloped =
         |index: usize, slope| Sloped { bounds: bounds(&arguments[index], variables).unwrap_or(Interval::ANY), slope };
     let (a, b) = (|| sloped(0, of_a), || sloped(1, of_b));
-    match builtin {
+    let slope = match builtin {
         _ if of_a == Interval::ZERO && of_b == Interval::ZERO => Interval::ZERO,
         Add => of_a + of_b,
         Subtract => of_a - of_b,
@@ -101,5 +101,6 @@ pub fn slope(expression: &Expression<usize>, variables: &[Interval], slopes: &[I
             of_a * Interval::NOT_NEGATIVE
         }
         _ => Interval::ANY,
-    }
+    };
+    after_rounding(slope, [of_a, of_b])
 }

@@ -6,6 +6,14 @@
 use super::arithmetic::{self, Arithmetic};
 use crate::runtime::model::{Hedge, Interval, SNorm, TNorm, lesser};
 
+/// The slope of a number that only rounding moves. It is nothing in a sum, but a jump makes it infinite.
+pub const JITTER: Interval = Interval::new(-1e-120, 1e-120);
+
+/// The slope of arithmetic on two numbers with these slopes. Where they cancel, rounding still moves the result.
+pub fn after_rounding(slope: Interval, of_parts: [Interval; 2]) -> Interval {
+    if slope == Interval::ZERO && of_parts != [Interval::ZERO; 2] { JITTER } else { slope }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sloped {
     pub bounds: Interval,
@@ -77,7 +85,7 @@ impl Arithmetic for Slopes {
             TNorm::BoundedDifference => (a.slope + b.slope).including(0.0),
             _ => a.slope_rising_with(b),
         };
-        Sloped::new(bounds, slope)
+        Sloped::new(bounds, if norm == TNorm::Minimum { slope } else { after_rounding(slope, [a.slope, b.slope]) })
     }
 
     fn or(&self, norm: SNorm, a: Sloped, b: Sloped) -> Sloped {
@@ -88,6 +96,7 @@ impl Arithmetic for Slopes {
             SNorm::ProbabilisticSum => a.slope * (Interval::ONE - b.bounds) + b.slope * (Interval::ONE - a.bounds),
             _ => a.slope_rising_with(b),
         };
+        let slope = if norm == SNorm::Maximum { slope } else { after_rounding(slope, [a.slope, b.slope]) };
         Sloped::new(arithmetic::or(norm, a.bounds, b.bounds), slope)
     }
 

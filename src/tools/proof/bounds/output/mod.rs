@@ -1,11 +1,12 @@
 //! Bounds on one output, from the bounds on what fires for it.
 
+mod slope;
+
 use super::arithmetic::{self, Arithmetic, Plain};
 use super::curve::Samples;
 use super::defuzzify::{self, Point};
 use super::ratio::{Pivot, Ratio};
 use super::rules::{Band, Firing};
-use super::slope::{Sloped, Slopes};
 use super::values::Value;
 use crate::runtime::engine::Engine;
 use crate::runtime::engine::inspect::TermCurve;
@@ -15,13 +16,9 @@ use crate::runtime::model::{
 
 /// A curve whose heights add up to less than this may be lost to underflow, in part or wholly.
 const FAINT: f64 = 1e-280;
-/// Under this total weight, the rounding of degrees can outweigh their slopes.
-const FAINT_FOR_SLOPES: f64 = 1e-6;
 
 /// The engine's result and its bounds differ by less than this share of their size, through rounding.
 const ROUNDING: f64 = 1e-12;
-/// The slope of a result that only rounding moves. It is nothing in a sum, but a jump makes it infinite.
-const JITTER: Interval = Interval::new(-f64::MIN_POSITIVE, f64::MIN_POSITIVE);
 
 /// What an output can come to over a box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,12 +81,15 @@ impl Output {
             Some(Band { lower, upper: Value::of(system, index, upper)? })
         };
         // The engine finds the continuous curve's jumps by trial, and can miss a narrow one that the bounds would count.
-        let aggregation_jumps = matches!(inference.aggregation, SNorm::DrasticSum | SNorm::NilpotentMaximum);
+        let implication_jumps =
+            |term: &TermCurve| matches!(term.implication, Implication::DrasticProduct | Implication::NilpotentMinimum);
+        let has_jumps = matches!(inference.aggregation, SNorm::DrasticSum | SNorm::NilpotentMaximum)
+            || terms.upper.iter().any(implication_jumps);
         let method = match inference.defuzzifier {
             _ if engine.is_faulty(index) => Method::Faulty,
             method if !method.uses_curve() => Method::Values(terms.upper.iter().enumerate().map(values).collect()),
             method => Samples::new(system, engine, index, &terms)
-                .filter(|samples| !(samples.is_continuous && (seeks_maxima(method) || aggregation_jumps)))
+                .filter(|samples| !(samples.is_continuous && (seeks_maxima(method) || has_jumps)))
                 .map_or(Method::Anywhere, Method::Curve),
         };
         let is_clamped = variable.clamp && range.is_sound();
@@ -321,60 +321,6 @@ impl Output {
             (None, Defuzzifier::Bisector) => defuzzify::bisector(&points.upper),
             (None, _) => defuzzify::mean(each),
         }
-    }
-
-    /// How fast the result changes, given its `outcome` over the box and the slopes of the variables.
-    pub fn slope(
-        &self,
-        firings: &[Firing<Sloped>],
-        outcome: Outcome,
-        slopes: &[Interval],
-        context: &mut Context<'_>,
-    ) -> Interval {
-        let of_values = |firing: &Firing<Sloped>| match &self.method {
-            Method::Values(values) => values[firing.term].as_ref().map(|band| {
-                let each = Band { lower: &band.lower, upper: &band.upper };
-                each.map(|value| value.slope(firing.strength.upper.slope, context.variables, slopes))
-            }),
-            _ => Some(Band::default()),
-        };
-        let of_values = Vec::from_iter(firings.iter().filter_map(of_values));
-        let of_strengths = firings.iter().map(|firing| firing.strength.map(|strength| strength.slope));
-        let is_level = |band: Band<Interval>| band.lower == Interval::ZERO && band.upper == Interval::ZERO;
-        let result = match outcome.values() {
-            None => return Interval::ANY,
-            Some(_) if of_strengths.chain(of_values.clone()).all(is_level) => return Interval::ZERO,
-            Some(result) if result.is_point() => return JITTER,
-            Some(result) => result,
-        };
-        use Defuzzifier::*;
-        let is_smooth = matches!(self.inference.defuzzifier, Centroid | WeightedAverage | WeightedSum | SetAverage);
-        let is_clamped = self.is_clamped && (result.lower <= self.range.min || result.upper >= self.range.max);
-        if !is_smooth || outcome.fallback.is_some() || self.reduction.is_some() {
-            return Interval::ANY;
-        }
-        let [Some(points), Some(changes)] = [|it: Sloped| it.bounds, |it: Sloped| it.slope]
-            .map(|part: fn(Sloped) -> Interval| self.points(&Slopes, firings, part, context).map(|it| it.upper))
-        else {
-            return Interval::ANY;
-        };
-        let widths = match &self.method {
-            Method::Curve(samples) => samples.widths[samples.stretch(firings)].to_vec(),
-            _ => vec![1.0; points.len()],
-        };
-        let moving: Interval = points.iter().zip(&of_values).map(|(point, slope)| point.weight * slope.upper).sum();
-        let pull = |centre: f64| -> Interval {
-            let each = changes.iter().zip(&widths);
-            each.map(|(change, &width)| (change.at - Interval::exactly(centre)) * change.weight * width).sum()
-        };
-        let total: Interval = points.iter().zip(&widths).map(|(point, &width)| point.weight * width).sum();
-        let slope = match self.inference.defuzzifier {
-            WeightedSum => pull(0.0) + moving,
-            _ if total.lower < FAINT_FOR_SLOPES => Interval::ANY,
-            // Where the result is not clamped it is the mean, about which the changing weights pull.
-            _ => (pull(result.lower).hull(pull(result.upper)) + moving) / total,
-        };
-        (if is_clamped { slope.including(0.0) } else { slope }) + JITTER
     }
 }
 

@@ -1,0 +1,52 @@
+//! A requirement that held before tuning holds after it.
+
+use serde_json::json;
+
+use crate::cli::Folder;
+use crate::cli::sim::preset;
+use crate::support::{assert_mentions, assert_near, engine, fan, with};
+
+/// A table in which `Fan` is 20 + 2 Heat, far from the fan's 10 Heat.
+fn table() -> String {
+    (0..=40).fold("Heat,Fan\n".into(), |text, row| {
+        format!("{text}{},{}\n", f64::from(row) / 5.0, 20.0 + 0.4 * f64::from(row))
+    })
+}
+
+#[test]
+fn a_fit_gets_as_close_to_the_table_as_its_requirements_allow() {
+    let requirements =
+        json!([{ "Where": { "Heat": { "Min": 7 } }, "Output": "Fan", "Min": 45 }, { "Output": "Fan", "Max": 1 }]);
+    let folder = Folder::new()
+        .with("a.json", with(fan(), "/Editor/Requirements", requirements).to_string())
+        .with("t.csv", table());
+    for method in ["", " --particles 12 --iterations 30"] {
+        folder.run(&format!("tune data --system a.json --csv t.csv --move outputs --out new.json{method}"));
+        let verdicts = &folder.run("check new.json --json").json()["requirements"];
+        assert_eq!(
+            (&verdicts[0]["verdict"], &verdicts[1]["verdict"]),
+            (&json!("proved"), &json!("broken")),
+            "{method}"
+        );
+        let fitted = engine(&serde_json::from_str(&folder.read("new.json")).unwrap());
+        assert_near(fitted.trace(&[7.0]).unwrap().outputs()[0], 45.5, 0.6);
+    }
+}
+
+#[test]
+fn tuning_the_turret_keeps_a_requirement_that_it_would_otherwise_break() {
+    let free = with(serde_json::from_str(&preset("turret/FireControl")).unwrap(), "/Editor/Requirements", json!([]));
+    let strict =
+        json!([{ "Where": { "AimError": { "Min": 9 } }, "Output": "FireAuthorization", "Min": 0.16, "Max": 0.55 }]);
+    let folder = Folder::new().with("free.json", free.to_string());
+    let folder = folder.with("held.json", with(free, "/Editor/Requirements", strict.clone()).to_string());
+    for name in ["free", "held"] {
+        let options = "--set drones=20 --particles 8 --iterations 4 --runs 2";
+        let run = folder.run(&format!("tune turret --system {name}.json {options} --out {name}-new.json"));
+        assert_mentions(&run.stdout, &["Wrote the tuned"]);
+    }
+    let loose = with(serde_json::from_str(&folder.read("free-new.json")).unwrap(), "/Editor/Requirements", strict);
+    let folder = folder.with("free-new.json", loose.to_string());
+    let verdicts = &folder.run("check free-new.json held-new.json --json").json()["requirements"];
+    assert_eq!((&verdicts[0]["verdict"], &verdicts[1]["verdict"]), (&json!("broken"), &json!("proved")));
+}
