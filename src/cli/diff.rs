@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use fuzzyforge::internal::diff::Difference;
+use fuzzyforge::internal::diff::{Change, Difference};
 use fuzzyforge::internal::files;
 use fuzzyforge::internal::formats::json::layout::Object;
 use fuzzyforge::internal::model::System;
@@ -39,7 +39,8 @@ pub struct Diff {
 impl Diff {
     pub fn run(self, out: &mut impl Write) -> Result<(), Failure> {
         // `git difftool` names the file in the working tree, of which the two may be temporary copies.
-        let home = std::env::var_os("BASE").map(PathBuf::from).filter(|path| path.file_name() == self.old.file_name());
+        let is_copied = |path: &PathBuf| [&self.old, &self.new].iter().any(|own| own.file_name() == path.file_name());
+        let home = std::env::var_os("BASE").map(PathBuf::from).filter(is_copied);
         let (old, new) = (load(&self.old, home.as_deref())?, load(&self.new, home.as_deref())?);
         let difference = Difference::of(&old, &new, Effort::FULL, &Progress::default());
         if self.json {
@@ -51,11 +52,15 @@ impl Diff {
         if difference.changes.is_empty() {
             return Ok(writeln!(out, "No changes")?);
         }
+        if !difference.verdicts.is_empty() {
+            writeln!(out, "Requirements")?;
+            difference.verdicts.iter().try_for_each(|change| writeln!(out, "  {}", change.words))?;
+        }
         writeln!(out, "Changes")?;
         difference.changes.iter().try_for_each(|change| writeln!(out, "  {}", change.words))?;
         if !(difference.outputs.is_empty() && difference.decisions.is_empty()) {
             let scope = if difference.has_other_controller { " of the fuzzy part, without its controller" } else { "" };
-            writeln!(out, "Results{scope}")?;
+            writeln!(out, "Results{scope}, within the inputs' ranges")?;
         }
         let outputs = difference.outputs.iter().map(|it| (it.words(&new), (it.largest > 0.0).then_some(&it.at)));
         let decisions = difference.decisions.iter().map(|it| (it.words(&new), it.example.as_ref().map(|it| &it.at)));
@@ -100,6 +105,9 @@ fn to_json(difference: &Difference, new: &Chain) -> Object {
         let own = Object::default().put("share", change.share).merge(example.unwrap_or_default());
         all.put(&new.decisions()[change.decision].name, own)
     });
-    let changes: Value = difference.changes.iter().map(|change| change.words.as_str()).collect();
-    Object::default().put("changes", changes).put("outputs", outputs).put("decisions", decisions)
+    let sentences = |changes: &[Change]| changes.iter().map(|change| change.words.as_str()).collect::<Value>();
+    let lists = Object::default()
+        .put("changes", sentences(&difference.changes))
+        .put("requirements", sentences(&difference.verdicts));
+    lists.put("outputs", outputs).put("decisions", decisions)
 }

@@ -70,7 +70,7 @@ fn a_drag_on_the_map_makes_a_requirement_that_holds_and_its_form_changes_it() {
     editor.choose("Kind of requirement", "never rises");
     assert_eq!(
         editor.last_sentence(),
-        "Where AimError is at least 7°, FireAuthorization never rises by more than 0.01 as AimError rises"
+        "Where AimError is at least 7°, FireAuthorization never rises as AimError rises"
     );
     editor.click("Delete requirement 4");
     assert!(!editor.document().is_modified());

@@ -141,6 +141,10 @@ impl Extent {
             (Self::Between(ends), Some(input)) if input.is_discrete() => {
                 name::list(ends.choices(input).map(|index| input.sets[index].title()), "or")
             }
+            // Such an input can go past its range, where "at least" would promise more than is proved.
+            (Self::Between(Ends { min, max }), Some(input)) if !input.clamp => {
+                Ends::both(min.unwrap_or(input.range.min), max.unwrap_or(input.range.max)).words(Some(input))
+            }
             (Self::Between(ends), _) => ends.words(input),
         }
     }

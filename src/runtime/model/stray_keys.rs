@@ -95,8 +95,9 @@ const KEYS: &[Key] = {
         key("Outputs", &[Home::Preset], &["OutputVariables"], Other(|it| has(&it[0], "Range"))),
         key("Rules", &[Home::Preset], &["RuleBase", "RuleBlock"], Other(|it| is_rule(&it[0]))),
         key("Controller", &[Home::Preset], &[], Other(is_controller)),
-        key("Editor", &[Home::Preset], &[], Other(|it| has(it, "Decisions"))),
+        key("Editor", &[Home::Preset], &[], Other(|it| has(it, "Decisions") || has(it, "Requirements"))),
         key("Decisions", &[Home::Editor], &[], Other(|it| has(&it[0], "Outputs"))),
+        key("Requirements", &[Home::Editor], &[], Other(are_requirements)),
     ]
 };
 
@@ -123,6 +124,11 @@ pub fn in_declarations(system: &System) -> Vec<Diagnostic> {
 pub fn in_rules(system: &System) -> Vec<Diagnostic> {
     let rules = system.rules.iter().enumerate().filter(|(_, rule)| rule.enabled);
     faults(rules.map(|(index, rule)| (Holder::Rule(index), &rule.extras)))
+}
+
+/// Whether a value looks like a list of requirements, which would go unchecked under any other key.
+pub fn are_requirements(value: &Value) -> bool {
+    has(&value[0], "Output") || has(&value[0], "Decision")
 }
 
 /// Whether `written` is `key`, a few keystrokes away from it, or the start of it.

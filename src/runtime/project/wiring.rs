@@ -284,5 +284,9 @@ pub fn stray_keys(project: &Project) -> Vec<Diagnostic> {
         .filter(|(key, value)| stray_keys::is_slip_for(key, "Controller") && stray_keys::is_controller(value));
     let stray =
         stray.chain(controllers.map(|extra| (extra, "\"Controller\" belongs in the top level, with ProjectVersion 2")));
+    let requirements = project.extras.iter().chain(&project.editor_extras);
+    let requirements = requirements
+        .filter(|(key, value)| stray_keys::is_slip_for(key, "Requirements") && stray_keys::are_requirements(value));
+    let stray = stray.chain(requirements.map(|extra| (extra, "\"Requirements\" belongs in \"Editor\"")));
     stray.map(|((key, _), advice)| fault(format!("{} would be ignored; {advice}", name::quoted(key)))).collect()
 }

@@ -26,6 +26,8 @@ pub struct Reach {
     pub limits: Range,
     /// Whether the limits are as good as the values that were found.
     pub is_proved: bool,
+    /// Whether there may be inputs at which no rule fires, so that the output has its fallback there.
+    pub may_fall_back: bool,
 }
 
 impl Reach {
@@ -37,7 +39,7 @@ impl Reach {
     pub fn certainty(&self, range: Range) -> String {
         let step = 10f64.powi(-(range.decimals() as i32));
         let [least, most] = [(self.limits.min / step + 1e-6).floor(), (self.limits.max / step - 1e-6).ceil()];
-        match self.is_proved {
+        let certainty = match self.is_proved {
             true => "proved".into(),
             false if !self.limits.span().is_finite() => "it may go further".into(),
             false => format!(
@@ -45,6 +47,11 @@ impl Reach {
                 range.format(least * step),
                 range.format(most * step)
             ),
+        };
+        if self.may_fall_back {
+            format!("{certainty} where a rule fires; the fallback is not counted")
+        } else {
+            certainty
         }
     }
 }
@@ -66,7 +73,11 @@ pub fn search(chain: &Chain, progress: &Progress) -> Vec<Option<Reach>> {
     let reach = |output: usize| {
         let (least, min, is_least) = extreme(output, Way::Down).filter(|_| !progress.is_cancelled())?;
         let (most, max, is_most) = extreme(output, Way::Up)?;
-        Some(Reach { least, most, limits: Range::new(min, max), is_proved: is_least && is_most })
+        let mut gap = Extreme::new(chain, output, Way::Up, 0.0, Counted::Fallback);
+        let (space, any) =
+            (Space::new(&gap.bounds, &region), Aim { floor: 0.0, effort: effort / 2, effort_above_floor: 0, ..aim });
+        let may_fall_back = maximise(&mut gap, &space, any, progress).bound > 0.0;
+        Some(Reach { least, most, may_fall_back, limits: Range::new(min, max), is_proved: is_least && is_most })
     };
     (0..system.outputs.len()).map(reach).collect()
 }

@@ -6,7 +6,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{matching, rules};
-use crate::runtime::model::{Edit, Place, Side, System, Variable, name};
+use crate::runtime::model::{Edit, Place, Requirement, Side, System, Variable, name};
 use crate::runtime::project::Chain;
 
 /// The keys that only group others, and would add nothing to a sentence.
@@ -63,19 +63,35 @@ pub fn between(old: &Chain, new: &Chain) -> Vec<Change> {
 }
 
 fn of_system(old: &System, new: &System) -> Vec<Change> {
-    let (old, mut changes) = with_new_names(old, new);
+    let (mut old, mut changes) = with_new_names(old, new);
+    if old == System::default() {
+        old.settings = new.settings.clone();
+    }
     let mut walk = Walk { new, changes: Vec::new() };
     walk.compare(&[], Some(&saved(&old)), Some(&saved(new)));
     changes.extend(walk.changes);
     changes.extend(rules::between(&old, new));
-    let requirements = |system: &System| {
-        let each = system.requirements.iter().map(|it| match it.note.trim() {
-            "" => format!("the requirement \"{}\"", it.sentence(new)),
-            note => format!("the requirement \"{}\" ({})", it.sentence(new), shortened(note)),
-        });
-        Vec::from_iter(each)
+    changes.extend(of_requirements(&old, new));
+    changes
+}
+
+fn of_requirements(old: &System, new: &System) -> Vec<Change> {
+    let words = |requirement: &Requirement| match requirement.note.trim() {
+        "" => format!("\"{}\"", requirement.sentence(new)),
+        note => format!("\"{}\" ({})", requirement.sentence(new), shortened(note)),
     };
-    changes.extend(came_and_went(&requirements(&old), &requirements(new), |index| Some(Place::Requirement(index))));
+    let (mut before, after) = (old.requirements.clone(), &new.requirements);
+    let mut changes = Vec::new();
+    for (index, (then, now)) in before.iter_mut().zip(after).enumerate() {
+        if then.subject() == now.subject() && !after.contains(then) && !old.requirements.contains(now) {
+            let said = format!("requirement {} changed from {} to {}", index + 1, words(then), words(now));
+            changes.push(Change::new(said, Some(Place::Requirement(index))));
+            then.clone_from(now);
+        }
+    }
+    let [before, after] =
+        [&before, after].map(|all| Vec::from_iter(all.iter().map(|it| format!("the requirement {}", words(it)))));
+    changes.extend(came_and_went(&before, &after, |index| Some(Place::Requirement(index))));
     changes
 }
 
@@ -138,6 +154,7 @@ fn saved(system: &System) -> Value {
                 // A category's shapes and range only number its values.
                 own.retain(|key, _| key != "Function" || !variable.is_discrete());
             }
+            entry.insert("Clamp".into(), if variable.clamp { "on" } else { "off" }.into());
             entry.retain(|key, _| key != "Range" || !variable.is_discrete());
         }
     }

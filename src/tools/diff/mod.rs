@@ -6,6 +6,7 @@ mod matching;
 mod outputs;
 mod pair;
 mod rules;
+mod verdicts;
 mod winners;
 
 pub use changes::Change;
@@ -21,6 +22,8 @@ use crate::tools::proof::Effort;
 #[derive(Clone, Debug)]
 pub struct Difference {
     pub changes: Vec<Change>,
+    /// The requirements that have been broken or mended.
+    pub verdicts: Vec<Change>,
     /// The inputs that the points are in: the new version's, and then those that only the old one has.
     pub inputs: Vec<Variable>,
     /// How each output that both versions have has changed.
@@ -32,7 +35,7 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// Compares two versions. Half of the effort goes to the outputs, and half to the decisions.
+    /// Compares two versions. The outputs share half of the effort, the decisions half, and the requirements as much again.
     pub fn of(old: &Chain, new: &Chain, effort: Effort, progress: &Progress) -> Self {
         let matching = Matching::of(old, new);
         let pairs = |matches: &[Option<usize>]| {
@@ -46,6 +49,7 @@ impl Difference {
         let decision = |(pair, effort)| WinnerChange::of(chains, &matching, pair, &outputs, effort, progress);
         Self {
             changes: changes::between(old, new),
+            verdicts: verdicts::between(old, new, effort, progress),
             decisions: pairs(&matching.decisions).map(decision).collect(),
             outputs,
             has_other_controller: !old.controllers().map(|it| it.1).eq(new.controllers().map(|it| it.1)),

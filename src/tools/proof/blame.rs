@@ -21,11 +21,18 @@ pub struct Culprit {
     pub member: usize,
     /// The rule's index in its system.
     pub rule: usize,
-    /// The rule's strength at the witness or, for a trend, the greater of its two.
+    /// The rule's strength at the witness.
     pub strength: f64,
+    /// For a trend, the rule's strength at the higher point.
+    pub later_strength: Option<f64>,
 }
 
 impl Culprit {
+    /// How much part the rule has: its strength or, in a trend, how far that changes.
+    fn part(&self) -> f64 {
+        (self.strength - self.later_strength.unwrap_or(0.0)).abs()
+    }
+
     pub fn place(&self, chain: &Chain) -> Place {
         let own = Place::Rule(self.rule, None);
         if chain.is_one_system() { own } else { Place::Member(self.member, Box::new(own)) }
@@ -33,10 +40,10 @@ impl Culprit {
 }
 
 /// The rules without which the statement would be less broken, the worst first. If there are none, it is the strongest
-/// rules that bear on it.
+/// rules that bear on it. A trend is blamed only on rules whose strength changes.
 pub fn culprits(chain: &Chain, statement: &Statement, witness: &Witness, progress: &Progress) -> Vec<Culprit> {
     let mut suspects = firing(chain, statement, witness);
-    suspects.sort_by(|a, b| b.strength.total_cmp(&a.strength));
+    suspects.sort_by(|a, b| b.part().total_cmp(&a.part()));
     let rules: usize = chain.members().iter().map(|member| member.system.rules.len()).sum();
     let excess = statement.excess(chain, witness);
     let harm = |suspect: &Culprit| {
@@ -64,10 +71,18 @@ fn firing(chain: &Chain, statement: &Statement, witness: &Witness) -> Vec<Culpri
     let mut found = Vec::new();
     for (member, own) in Bounds::new(chain, statement.outputs(chain)).members() {
         for rule in own.needed_rules() {
-            let strengths = traces.iter().filter_map(|trace| Some(trace.members[member].as_ref()?.strengths()[rule]));
-            found.push(Culprit { member, rule, strength: strengths.fold(0.0, f64::max) });
+            let mut strengths =
+                traces.iter().map(|trace| trace.members[member].as_ref().map_or(0.0, |it| it.strengths()[rule]));
+            found.push(Culprit {
+                member,
+                rule,
+                strength: strengths.next().unwrap_or(0.0),
+                later_strength: strengths.next(),
+            });
         }
     }
-    found.retain(|it| it.strength > 0.0);
+    // Where no strength changes, a trend is broken by what the rules conclude.
+    let has_part = found.iter().any(|it| it.part() > 0.0);
+    found.retain(|it| if has_part { it.part() > 0.0 } else { it.strength > 0.0 });
     found
 }

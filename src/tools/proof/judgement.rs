@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 
 use super::blame::{self, Culprit};
+use super::bounds::Bounds;
 use super::extreme::{Way, span};
 use super::runner::Runner;
 use super::statement::{Assertion, Statement, Witness};
 use super::verdict::{Doubt, Effort, Verdict};
 use super::winner::UNOPPOSED;
 use crate::runtime::model::{Code, Diagnostic, Place, Requirement, System, Variable, name, number};
-use crate::runtime::project::Chain;
+use crate::runtime::project::{Chain, Feed};
 use crate::tools::progress::Progress;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,7 +52,7 @@ impl Judgement {
         };
         let verdict = statement.settle(chain, effort, progress).verdict;
         let (reason, culprits) = match &verdict {
-            Verdict::Proved => (caveat(chain, &statement).into(), Vec::new()),
+            Verdict::Proved => (caveats(chain, &statement), Vec::new()),
             Verdict::Broken(witness) => {
                 (breach(chain, &statement, witness), blame::culprits(chain, &statement, witness, progress))
             }
@@ -120,13 +121,25 @@ fn told_apart(output: &Variable, value: f64, others: &[f64]) -> String {
     if value.is_finite() { number::with_unit(&text, &output.unit) } else { "undefined".into() }
 }
 
-fn caveat(chain: &Chain, statement: &Statement) -> &'static str {
-    match statement.assertion {
-        Assertion::Winner { decision, .. } if chain.decisions()[decision].has_memory() => {
-            "this is the winner from a fresh state; in play, a margin, a least time or a cooldown can keep another"
+/// What a reader could take a proof to cover, although it does not.
+fn caveats(chain: &Chain, statement: &Statement) -> String {
+    let has_memory =
+        matches!(statement.assertion, Assertion::Winner { decision, .. } if chain.decisions()[decision].has_memory());
+    let memory =
+        "this is the winner from a fresh state; as it runs, a margin, a least time or a cooldown can keep another";
+    let (inputs, mut is_loose) = (&chain.interface().inputs, vec![false; statement.region.len()]);
+    for (member, own) in Bounds::new(chain, statement.outputs(chain)).members() {
+        for port in chain.inputs_of(member).filter(|&port| own.is_read[port.index] && !chain.input(port).clamp) {
+            if let Feed::Input(index) = chain.feed(port) {
+                let (side, input) = (statement.region[index], &inputs[index]);
+                is_loose[index] =
+                    !input.is_discrete() && (side.lower == input.range.min || side.upper == input.range.max);
+            }
         }
-        _ => "",
     }
+    let loose = name::list(inputs.iter().zip(is_loose).filter(|it| it.1).map(|(input, _)| input.title()), "or");
+    let past = format!("it says nothing of values past the range of {loose}, which are not clamped");
+    Vec::from_iter(has_memory.then_some(memory).into_iter().chain((!loose.is_empty()).then_some(&*past))).join("; ")
 }
 
 /// What the engine gives at a witness.

@@ -227,6 +227,14 @@ impl Search<'_> {
     fn climb(&mut self) {
         let space = self.space;
         let axes = Vec::from_iter((0..space.root.len()).filter(|&axis| !space.root[axis].is_point()));
+        // Under the minimum, no input gains by going to its set's top unless all the others do.
+        let snapped = |axis: usize| {
+            let (own, side, x) = (&space.axes[axis], space.root[axis], self.at[axis]);
+            let corners =
+                own.corners_within(side).iter().copied().chain([side.lower, side.upper]).filter(|_| !own.is_discrete);
+            corners.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs())).unwrap_or(x)
+        };
+        self.try_point((0..space.root.len()).map(snapped).collect());
         for share in (2..2 + CLIMB_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
             for (&axis, sign) in axes.iter().flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
                 let (own, side, from) = (&space.axes[axis], space.root[axis], self.at[axis]);

@@ -45,10 +45,11 @@ pub fn whole_extent(input: &Variable) -> Interval {
     }
 }
 
-/// A value with ever more digits, each within an interval that it lies in.
+/// Round numbers ever nearer to a value, on both sides of it, and within an interval that it lies in.
 pub fn roundings(value: f64, within: Interval) -> impl Iterator<Item = f64> {
     let usual = Range::new(within.lower, within.upper).decimals() as i32;
-    (usual - 2..usual + 6).map(move |decimals| within.clamp(number::round_to(value, 10f64.powi(-decimals))))
+    let steps = (usual - 2..usual + 6).map(|decimals| 10f64.powi(-decimals));
+    steps.flat_map(move |step| [0.0, step, -step].map(|shift| within.clamp(number::round_to(value + shift, step))))
 }
 
 impl Space {

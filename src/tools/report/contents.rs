@@ -5,7 +5,8 @@ use super::document::{Block, Document, Numbered, Table, TableLayout, calculation
 use super::rules;
 use crate::runtime::design::Design;
 use crate::runtime::model::{
-    About, ActivationMethod, Choice, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name, number,
+    About, ActivationMethod, Choice, Diagnostic, Function, Grid, Set, Shape, Side, System, SystemType, Variable, name,
+    number,
 };
 use crate::runtime::project::Chain;
 use crate::tools::analysis::{Findings, pins, project};
@@ -28,6 +29,7 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     if chain.is_one_system() {
         writer.introduction(0);
     }
+    let unproved = writer.requirements();
     chapters.table.iter().for_each(|table| writer.fit(table));
     chapters.preview.iter().for_each(|preview| writer.preview(preview));
     if !chain.is_one_system() {
@@ -39,7 +41,6 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     }
     (0..chain.members().len()).for_each(|member| writer.system(member));
     writer.surfaces();
-    writer.requirements();
     let pins = if chapters.has_pins { &chain.interface().pins[..] } else { &[] };
     let mut cases = Vec::from_iter(pins.iter().map(|pin| (pins::inputs(chain.interface(), pin), pin.note.as_str())));
     if let Some(inputs) = inputs.filter(|inputs| cases.iter().all(|(pinned, _)| pinned != inputs)) {
@@ -47,7 +48,7 @@ pub fn document(name: &str, chain: &Chain, chapters: &Chapters, progress: &Progr
     }
     writer.cases(&cases, chapters.design_inputs.as_deref());
     if !chapters.omits_findings {
-        writer.findings();
+        writer.findings(unproved);
     }
     Document { title: name.into(), blocks: writer.blocks }
 }
@@ -274,14 +275,17 @@ impl Writer<'_> {
         }
     }
 
-    fn findings(&mut self) {
+    /// Lists the findings, after the `unproved` requirements.
+    fn findings(&mut self, unproved: Vec<Diagnostic>) {
         let chain = self.chain;
         let mut found = if chain.is_one_system() {
             chain.members()[0].engine.diagnostics().to_vec()
         } else {
             project::faults(chain)
         };
-        found.extend(pins::check(chain).into_iter().chain(Findings::of_chain(chain, self.progress).diagnostics));
+        found.extend(
+            unproved.into_iter().chain(pins::check(chain)).chain(Findings::of_chain(chain, self.progress).diagnostics),
+        );
         found.sort_by_key(|diagnostic| diagnostic.severity);
         self.heading(1, "Findings");
         if found.is_empty() {

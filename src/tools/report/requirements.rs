@@ -1,28 +1,35 @@
 //! The chapter on a design's requirements.
 
 use super::contents::Writer;
+use crate::runtime::model::{Diagnostic, name};
 use crate::runtime::project::Chain;
 use crate::tools::proof::{self, Effort};
 
 impl Writer<'_> {
-    /// Lists the requirements of the whole design and of each of its systems, with their verdicts.
-    pub(super) fn requirements(&mut self) {
-        let members = self.chain.members().iter().filter(|_| !self.chain.is_one_system());
-        let own = members.map(|member| (format!("In {} alone: ", member.name), Chain::from(member.clone())));
-        let mut rows = Vec::new();
-        for (whose, chain) in [(String::new(), self.chain.clone())].into_iter().chain(own) {
+    /// Lists the requirements of the whole design and of each of its systems, with their verdicts. Returns the
+    /// diagnostics on those that are not proved.
+    pub(super) fn requirements(&mut self) -> Vec<Diagnostic> {
+        let members = self.chain.members().iter().enumerate().filter(|_| !self.chain.is_one_system());
+        let (mut rows, mut unproved) = (Vec::new(), Vec::new());
+        for owner in [None].into_iter().chain(members.map(Some)) {
+            let chain = owner.map_or_else(|| self.chain.clone(), |(_, member)| Chain::from(member.clone()));
             let (system, judgements) = (chain.interface(), proof::judge_all(&chain, Effort::FULL, self.progress));
-            rows.extend(system.requirements.iter().zip(judgements).map(|(requirement, judgement)| {
+            let whose = owner.map_or(String::new(), |(_, member)| format!("In {} alone: ", member.name));
+            for (index, (requirement, judgement)) in system.requirements.iter().zip(judgements).enumerate() {
                 let note = Some(requirement.note.trim()).filter(|note| !note.is_empty());
                 let note = note.map_or(String::new(), |note| format!(" ({note})"));
                 let reason = Some(judgement.explanation(&chain)).filter(|reason| !reason.is_empty());
                 let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
-                [format!("{whose}{}{note}", requirement.sentence(system)), format!("{}{reason}", judgement.caption())]
-            }));
+                let sentence = format!("{whose}{}{note}", requirement.sentence(system));
+                rows.push([(index + 1).to_string(), sentence, format!("{}{reason}", judgement.caption())]);
+                let attributed = |own: Diagnostic| owner.map_or(own.clone(), |(at, member)| member.attribute(at, &own));
+                unproved.extend(judgement.diagnostic(&chain, index).map(attributed));
+            }
         }
         if !rows.is_empty() {
             self.heading(1, "Requirements");
-            self.table(["Requirement", "Verdict"], rows.into_iter());
+            self.say(format!("Proved: {} of {}.", rows.len() - unproved.len(), name::count(rows.len(), "requirement")));
+            self.table(["No.", "Requirement", "Verdict"], rows.into_iter());
             let scope = if self.chain.has_controller() {
                 " They are about the fuzzy part, without the controller."
             } else {
@@ -33,5 +40,6 @@ impl Writer<'_> {
                  that it does not name takes its whole range.{scope}"
             ));
         }
+        unproved
     }
 }

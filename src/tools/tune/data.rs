@@ -26,6 +26,8 @@ pub struct DataObjective {
     spans: Vec<f64>,
     /// The name and span of the output with expected values, if there is only one.
     only: Option<(String, f64)>,
+    /// The chain's outputs that have a column, unless a controller lies between them and the table.
+    outputs: Option<Vec<usize>>,
 }
 
 /// Some of a table's rows, on which a candidate is scored.
@@ -80,6 +82,7 @@ impl DataObjective {
         let (held_out, training) = rows.split_at(rows.len() / HELD_BACK);
         let spans: Vec<f64> = system.outputs.iter().enumerate().map(|(at, it)| data.scale(at, it).span()).collect();
         let mut fitted = (0..spans.len()).filter(|&output| data.expected[output].is_some());
+        let outputs = (!chain.has_controller()).then(|| fitted.clone().collect());
         let only = fitted.next().filter(|_| fitted.next().is_none());
         let only = only.map(|output| (system.outputs[output].name.clone(), spans[output]));
         let is_sugeno = |system: &System| model::SystemType::of(system) == Some(model::SystemType::TakagiSugeno);
@@ -90,6 +93,7 @@ impl DataObjective {
             held_out: Cases::of(data, held_out, usize::MAX, are_updates),
             spans,
             only,
+            outputs,
         })
     }
 
@@ -119,6 +123,10 @@ impl DataObjective {
 }
 
 impl Objective for DataObjective {
+    fn outputs(&self) -> Option<&[usize]> {
+        self.outputs.as_deref()
+    }
+
     fn fitness(&self, candidate: &Candidate, progress: &Progress) -> Option<f64> {
         let results = self.training.results(candidate, progress)?;
         statistics::mean(self.training.scored.iter().map(|&row| self.score(&self.training.data, &results, row)))

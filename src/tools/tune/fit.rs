@@ -46,17 +46,16 @@ pub fn minimise(
     if !space.pins().is_empty() {
         stages = vec![(false, LIGHT_PINS, steps / 3), (true, LIGHT_PINS, 2 * steps / 3), (true, HEAVY_PINS, steps)];
     }
-    if !space.requirements().is_empty() {
+    if space.requirements().count() > 0 {
         let rounds = (1..=ROUNDS).map(|round| (true, HEAVY_PINS, steps / 4 + round * (steps - steps / 4) / ROUNDS));
         stages = [(false, LIGHT_PINS, steps / 8), (true, LIGHT_PINS, steps / 4)].into_iter().chain(rounds).collect();
     }
-    let mut weak_points = Vec::new();
     for (moves_sets, pin_weight, last) in stages {
-        weak_points.extend(space.requirements().weak_points(&space.design(&position, None).chain));
+        space.requirements().learn_from(&space.design(&position, None).chain, progress);
         let misses = |candidate: &Candidate| {
             let mut all = misses(candidate)?;
             let weight = pin_weight * (all.len() as f64).sqrt();
-            let of_requirements = space.requirements().misses(&candidate.chain, &weak_points);
+            let of_requirements = space.requirements().misses(&candidate.chain);
             all.extend(
                 space.pins().misses(&candidate.chain).into_iter().chain(of_requirements).map(|miss| weight * miss),
             );

@@ -111,6 +111,11 @@ pub trait Objective: Send + Sync {
         Vec::new()
     }
 
+    /// The indices of the chain's outputs that the fitness depends on, unless that may be any of them.
+    fn outputs(&self) -> Option<&[usize]> {
+        None
+    }
+
     /// Whether the candidates' controllers run, so that their gains make a difference.
     fn runs_controllers(&self) -> bool {
         true
@@ -246,20 +251,29 @@ fn explore(
     progress: &Progress,
     mut observe: impl FnMut(&Standing),
 ) -> Standing {
-    let mut bests: Vec<Candidate> = Vec::new();
+    let requirements = space.requirements();
+    // Least squares finds its own weak points, between stages, since each is one more miss for its solver.
+    let learns = !fits(space, objective);
+    let (mut last, mut sound_bests) = (None, Vec::new());
     let standing = run_method(space, objective, budget, seed, progress, |standing| {
-        if !space.requirements().is_empty() && bests.last() != Some(&standing.best) {
-            bests.push(standing.best.clone());
+        if requirements.count() > 0 && last.as_ref() != Some(&standing.best) {
+            let is_weak = learns && requirements.learn_from(&standing.best.chain, progress);
+            sound_bests.extend((!is_weak).then(|| standing.best.clone()));
+            last = Some(standing.best.clone());
         }
         observe(standing);
     });
     // A slow proof is made only of the result. Should it fail, the way back through the earlier bests takes ever longer
     // strides.
-    bests.pop_if(|last| *last == standing.best);
-    let newest_first = (1usize..).zip([&standing.best].into_iter().chain(bests.iter().rev()));
-    let mut tried = newest_first.filter(|(place, _)| place.is_power_of_two()).map(|(_, candidate)| candidate);
-    let best = tried.find(|it| space.requirements().confirm(&it.chain)).unwrap_or(space.original()).clone();
+    sound_bests.pop_if(|best| *best == standing.best);
+    let earlier = (1usize..).zip(sound_bests.iter().rev()).filter(|(place, _)| place.is_power_of_two());
+    let mut tried = [&standing.best].into_iter().chain(earlier.map(|(_, best)| best));
+    let best = tried.find(|it| requirements.hold_in(&it.chain)).unwrap_or(space.original()).clone();
     Standing { best, ..standing }
+}
+
+fn fits(space: &Space, objective: &dyn Objective) -> bool {
+    objective.method() == SearchMethod::LeastSquares && space.dimensions().len() <= fit::MAX_DIMENSIONS
 }
 
 /// Searches by the method that suits the objective.
@@ -286,7 +300,7 @@ fn run_method(
     };
     let dimensions = space.dimensions();
     match objective.method() {
-        SearchMethod::LeastSquares if dimensions.len() <= fit::MAX_DIMENSIONS => {
+        SearchMethod::LeastSquares if fits(space, objective) => {
             let (misses, mut best) = (|it: &Candidate| objective.misses(it, progress), f64::NEG_INFINITY);
             let mut note_gain = |candidate: Candidate| {
                 if let Some(fitness) = objective.fitness(&candidate, progress).filter(|&fitness| fitness > best) {

@@ -3,11 +3,14 @@
 //! Bounds always take in the present value, even those that the user gave.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::runtime::engine::Node;
 use crate::runtime::model::shape::{Linear, Role};
 use crate::runtime::model::{Function, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, name, number};
 use crate::runtime::project::Member;
+use crate::tools::proof::bounds::SystemBounds;
 use crate::tools::sim::Moving;
 
 /// A flat sigmoid may become steep enough to rise fully within a third of its variable's range.
@@ -92,6 +95,21 @@ pub fn of(original: &Member, moving: Moving) -> Vec<Parameter> {
     }
     parameters.retain(|parameter| parameter.bounds.is_sound());
     parameters
+}
+
+/// Leaves only the parameters that bear on the outputs that `bounds` is of. Nothing would hold the others in place.
+pub fn keep_bearing(parameters: &mut Vec<Parameter>, member: &Member, bounds: Option<&SystemBounds<'_>>) {
+    let base = member.engine.rules();
+    let rules: HashSet<usize> = bounds.into_iter().flat_map(SystemBounds::needed_rules).collect();
+    let conditions = base.rules.iter().filter(|rule| rules.contains(&rule.index)).map(|rule| &rule.condition);
+    let tested: HashSet<SetId> = conditions.flat_map(Node::slots).map(|slot| base.slots[slot]).collect();
+    parameters.retain(|parameter| match parameter.target {
+        Target::Weight(rule) => rules.contains(&rule),
+        Target::Set(id, _) | Target::Coefficient(id, _) | Target::LowerHeight(id) => match id.variable.side {
+            Side::Input => tested.contains(&id),
+            Side::Output => bounds.is_some_and(|bounds| bounds.needs_output(id.variable.index)),
+        },
+    });
 }
 
 /// For each of a system's sets, whether a rule uses it.

@@ -12,6 +12,7 @@ use crate::runtime::model::controller::Controller;
 use crate::runtime::model::signal::{self, Named};
 use crate::runtime::model::{Range, System, number};
 use crate::runtime::project::{Chain, Member};
+use crate::tools::proof::bounds::Bounds;
 use crate::tools::sim::{Constants, Gain, Moving};
 
 /// A gain whose bounds are so many times apart is searched by its logarithm.
@@ -89,7 +90,8 @@ impl Space {
         let own_gains =
             if moving.gains && objective.runs_controllers() { controller_gains(&chain) } else { Vec::new() };
         let gains = if moving.gains { objective.gains() } else { Vec::new() };
-        let mut space = Self::new(chain, moving, gains, objective.structure(), objective.method());
+        let mut space =
+            Self::for_outputs(chain, objective.outputs(), moving, gains, objective.structure(), objective.method());
         let at = space.dimensions.len() - space.original.gains.len();
         space.dimensions.splice(at..at, own_gains.iter().map(|(_, gain)| dimension(gain)));
         Self { own_gains, ..space }
@@ -103,8 +105,24 @@ impl Space {
         structure: Structure,
         method: SearchMethod,
     ) -> Self {
-        let of_member = |member: &Member| {
+        Self::for_outputs(chain, None, moving, gains, structure, method)
+    }
+
+    /// A space in which only what bears on some of the chain's `outputs` moves, if those are given.
+    fn for_outputs(
+        chain: Arc<Chain>,
+        outputs: Option<&[usize]>,
+        moving: Moving,
+        gains: Vec<Gain>,
+        structure: Structure,
+        method: SearchMethod,
+    ) -> Self {
+        let bearing = outputs.map(|outputs| Bounds::new(&chain, outputs.iter().copied()));
+        let of_member = |(index, member): (usize, &Member)| {
             let mut own = parameters::of(member, moving);
+            if let Some(bearing) = &bearing {
+                parameters::keep_bearing(&mut own, member, bearing.members().find(|it| it.0 == index).map(|it| it.1));
+            }
             if method == SearchMethod::LeastSquares {
                 parameters::widen_conclusions(&member.system, &mut own);
             }
@@ -115,7 +133,8 @@ impl Space {
             parameters::share_bounds(&member.system, &mut own, &ties);
             (own, ties)
         };
-        let parameters: Vec<_> = chain.members().iter().map(of_member).collect();
+        let parameters: Vec<_> = chain.members().iter().enumerate().map(of_member).collect();
+        drop(bearing);
         let free = parameters.iter().flat_map(|(own, ties)| own.iter().zip(ties)).filter(|(_, tie)| **tie == Tie::Free);
         let of_systems = free.map(|(it, _)| Dimension { start: it.start, bounds: it.bounds, role: it.role });
         let dimensions = of_systems.chain(gains.iter().map(dimension)).collect();

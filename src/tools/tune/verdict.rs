@@ -7,6 +7,7 @@ use super::remarks::{self, Rival};
 use super::requirements::HeldRequirements;
 use super::showing::Showing;
 use super::{Candidate, Objective, Standing};
+use crate::runtime::model::name;
 use crate::tools::progress::Progress;
 use crate::tools::sim::Gain;
 
@@ -84,10 +85,10 @@ fn conclude(
 
     let mut design = with_baseline_of(&found.best, original);
     let [before, mut after] = Showing::of_both([original, &design], objective, progress)?;
+    let requirements = HeldRequirements::of(&original.chain);
     let breach = match HeldPins::of(&original.chain).hold_in(&design.chain) {
         false => Some("It would break a pin"),
-        true if HeldRequirements::of(&original.chain).hold_in(&design.chain) => None,
-        true => Some("It would not keep a requirement"),
+        true => (!requirements.hold_in(&design.chain)).then_some("It would not keep a requirement"),
     };
     let verdict = if breach.is_none() { Verdict::of(&before, &after, objective) } else { Verdict::NothingBetter };
     let words = breach.filter(|_| !is_dropped(verdict)).unwrap_or(verdict.words());
@@ -111,6 +112,10 @@ fn conclude(
     }
 
     let mut remarks = remarks::all(original, &result, &after, rival.as_ref(), &found.held_back_by);
+    let has_kept = requirements.count() > 0 && breach.is_none() && result.chain != original.chain;
+    remarks.extend(
+        has_kept.then(|| format!("It keeps {} that held before.", name::count(requirements.count(), "requirement"))),
+    );
     remarks.extend(objective.advice().filter(|_| after.is_short()).map(String::from));
     Some(Judgement { verdict, summary: summary(words, &before, &after, objective), remarks, result })
 }

@@ -55,6 +55,10 @@ fn each_edit_is_one_sentence() {
             edited("/Inputs/1/Sets/0/Function", json!({ "Type": "Gaussian", "Center": 0, "Sigma": 0.3 })),
             "set ThreatPriority.Low: the shape changed from Ramp (0.7, 0.05) to Gaussian (0, 0.3)",
         ),
+        (
+            with(edited("/SchemaVersion", json!(102)), "/Inputs/2/Clamp", false),
+            "input WeaponHeat: clamp changed from on to off",
+        ),
         (renamed("WeaponHeat", "Heat"), "input WeaponHeat was renamed Heat"),
         (renamed("Marginal", "Near"), "set AimError.Marginal was renamed Near"),
         (
@@ -70,6 +74,23 @@ fn each_edit_is_one_sentence() {
     ] {
         assert_eq!(diff(&old, &new)["changes"], json!([words]));
     }
+}
+
+#[test]
+fn a_requirement_that_an_edit_breaks_mends_or_loosens_is_named() {
+    let old = parsed("turret/FireControl");
+    let wider = with(old.clone(), "/Inputs/0/Sets/0/Function/RightFoot", 30);
+    let said = |old: &Value, new: &Value, key: &str| {
+        let [only] = &diff(old, new)[key].as_array().unwrap().clone()[..] else { panic!("expected one sentence") };
+        only.as_str().unwrap().to_owned()
+    };
+    assert_mentions(
+        &said(&old, &wider, "requirements"),
+        &["requirement 1, ", "is now broken: FireAuthorization is 0.6"],
+    );
+    assert_mentions(&said(&wider, &old, "requirements"), &["was broken, and is now proved"]);
+    let loosened = with(old.clone(), "/Editor/Requirements/0/Max", 0.9);
+    assert_mentions(&said(&old, &loosened, "changes"), &["requirement 1 changed from", "at most 0.64", "at most 0.9"]);
 }
 
 #[test]

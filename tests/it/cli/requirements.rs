@@ -95,7 +95,10 @@ fn the_first_contender_wins_a_tie_and_a_veto_overrules_it() {
     assert_eq!(verdicts(&run), ["proved", "broken", "proved", "proved"]);
     assert_near(point(&run.json()["requirements"][1]["at"])[0], 4.0, 1e-9);
     let vetoed = with(rivals(), "/Editor/Decisions/0/Vetoes", json!({ "Fan": "Heat IS High" }));
-    assert_eq!(verdicts(&check(vetoed, requirements)), ["broken", "proved", "proved", "broken"]);
+    // A hair below 4 the scores still count as tied, and the veto does not yet apply.
+    let run = check(vetoed, requirements);
+    assert_eq!(verdicts(&run), ["broken", "broken", "proved", "broken"]);
+    assert!((3.999_999..4.0).contains(&point(&run.json()["requirements"][1]["at"])[0]), "{run:?}");
 }
 
 #[test]
@@ -132,9 +135,9 @@ fn a_project_is_proved_through_its_wires_and_its_systems_on_their_own() {
     assert_eq!(verdicts(&run), ["broken", "proved", "broken", "proved"]);
     assert_mentions(run.json()["requirements"][2]["reason"].as_str().unwrap(), &["Noise is 50.00 at Heat = 0.5"]);
 
-    folder.run("report p.json p.md");
+    folder.run("report p.json p.md --full");
     let rows =
-        ["In a alone: Fan is at least 1 | Broken: Fan is 0.00 at Heat = 0", "Noise never falls as Heat rises | Proved"];
+        [r"In a alone\: Fan is at least 1 | Broken\: Fan is 0.00 at Heat", "Noise never falls as Heat rises | Proved"];
     assert_mentions(&folder.read("p.md"), &rows);
 }
 
@@ -174,4 +177,29 @@ fn the_sample_has_every_kind_of_requirement_and_is_saved_as_it_was() {
     let run = Folder::new().with("a.json", text).run("check a.json --json");
     assert_eq!((run.status, verdicts(&run)), (0, vec!["proved".to_owned(); 6]), "{run:?}");
     assert_eq!(fuzzyforge::System::from_bytes(text.as_bytes()).unwrap().to_json(), text);
+}
+
+#[test]
+fn a_proof_does_not_seem_to_reach_past_the_range_of_an_input_that_is_not_clamped() {
+    let loose = with(with(fan(), "/SchemaVersion", 102), "/Inputs/0/Clamp", false);
+    let run = check(loose, json!([{ "Where": { "Heat": { "Min": 6 } }, "Output": "Fan", "Min": 59 }]));
+    assert_mentions(&run.stdout, &["Where Heat is from 6 to 8, Fan is", "nothing of values past the range of Heat"]);
+}
+
+#[test]
+fn a_reach_that_leaves_out_a_fallback_says_so() {
+    let run = check(with(fan(), "/Rules", json!(["IF Heat IS Low THEN Fan IS Off"])), json!([]));
+    assert_mentions(&run.stdout, &["it reaches only 0.00, in a range of 0 to 80 (proved where a rule fires;"]);
+}
+
+#[test]
+fn requirements_outside_the_editor_object_are_an_error() {
+    let requirements = json!([{ "Output": "Fan", "Max": 1 }]);
+    let project = json!({ "Systems": ["fan.json"], "Requirements": requirements });
+    let folder = Folder::new()
+        .with("a.json", with(fan(), "/Requirements", requirements).to_string())
+        .with("p.json", project.to_string());
+    for run in ["check a.json", "check p.json"].map(|call| folder.run(call)) {
+        assert!(run.status == 1 && run.stdout.contains("would be ignored") && run.stdout.contains("Editor"), "{run:?}");
+    }
 }

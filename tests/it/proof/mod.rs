@@ -55,16 +55,17 @@ fn sampling_contradicts_no_proof_and_the_engine_confirms_every_breach() {
 fn a_proof_that_is_cancelled_or_out_of_effort_is_undecided() {
     let system = fuzzyforge::System::load(in_repository("presets/turret/FireControl.json")).unwrap();
     let chain = Chain::from(Member::new("", system));
-    let region = vec![Interval::new(9.0, 180.0), Interval::new(0.0, 1.0), Interval::new(0.0, 1.0)];
+    let region = vec![Interval::new(0.0, 180.0), Interval::new(0.0, 1.0), Interval::new(0.0, 1.0)];
     let statement =
-        Statement { region, assertion: Assertion::Within { output: 0, ends: Ends { min: None, max: Some(0.64) } } };
+        Statement { region, assertion: Assertion::Within { output: 0, ends: Ends { min: None, max: Some(0.875) } } };
     let cancelled = Progress::default();
     cancelled.cancel();
     for (effort, progress) in [(Effort::FULL, &cancelled), (Effort(1), &Progress::default())] {
         let verdict = statement.settle(&chain, effort, progress).verdict;
         assert!(
-            matches!(verdict, Verdict::Undecided(Doubt::Effort { worst, bound, .. }) if worst < 0.64 && bound > 0.64)
+            matches!(verdict, Verdict::Undecided(Doubt::Effort { worst, bound, .. }) if worst < 0.875 && bound > 0.875),
+            "{verdict:?}"
         );
     }
-    assert_eq!(statement.settle(&chain, Effort::BRIEF, &Progress::default()).verdict, Verdict::Proved);
+    assert_eq!(statement.settle(&chain, Effort::FULL, &Progress::default()).verdict, Verdict::Proved);
 }

@@ -50,3 +50,30 @@ fn tuning_the_turret_keeps_a_requirement_that_it_would_otherwise_break() {
     let verdicts = &folder.run("check free-new.json held-new.json --json").json()["requirements"];
     assert_eq!((&verdicts[0]["verdict"], &verdicts[1]["verdict"]), (&json!("broken"), &json!("proved")));
 }
+
+#[test]
+fn a_fit_leaves_alone_what_its_outputs_do_not_depend_on() {
+    let mut system = fan();
+    system["Outputs"].as_array_mut().unwrap().push(with(fan()["Outputs"][0].clone(), "/Name", "Alarm"));
+    system["Rules"].as_array_mut().unwrap().push("IF Heat IS High THEN Alarm IS Full".into());
+    let folder = Folder::new().with("a.json", system.to_string()).with("t.csv", table());
+    folder.run("tune data --system a.json --csv t.csv --move everything --particles 12 --iterations 10 --out new.json");
+    let changes = folder.run("diff a.json new.json --json").json()["changes"].to_string();
+    assert!(changes.contains("set Fan.") && !changes.contains("Alarm"), "{changes}");
+}
+
+#[test]
+fn a_requirement_with_a_slow_proof_is_kept_too() {
+    let trend = json!([{ "Output": "FireAuthorization", "Falls": "WeaponHeat", "Slack": 0.05 }]);
+    let system = with(serde_json::from_str(&preset("turret/FireControl")).unwrap(), "/Editor/Requirements", trend);
+    let row = |n: u8| format!("{},1,{},{}\n", n % 7, f64::from(n) / 60.0, 0.3 + f64::from(n) / 120.0);
+    let table: String = ["AimError,ThreatPriority,WeaponHeat,FireAuthorization\n".to_owned()]
+        .into_iter()
+        .chain((0..60).map(row))
+        .collect();
+    let folder = Folder::new().with("a.json", system.to_string()).with("t.csv", table);
+    let run = folder
+        .run("tune data --system a.json --csv t.csv --move everything --particles 12 --iterations 12 --out new.json");
+    assert_mentions(&run.stdout, &["It keeps 1 requirement that held before.", "Wrote the tuned"]);
+    assert_mentions(&folder.run("check new.json").stdout, &["proved: new.json: requirement 1"]);
+}

@@ -2,7 +2,7 @@
 
 use egui::{Label, RichText, Role, Sense, Ui, UiBuilder};
 use fuzzyforge::internal::analysis::surface::Quantity;
-use fuzzyforge::internal::diff::Difference;
+use fuzzyforge::internal::diff::{Change, Difference};
 use fuzzyforge::internal::model::Place;
 use fuzzyforge::internal::proof::{Effort, point_in_words};
 
@@ -53,6 +53,7 @@ pub fn show(ui: &mut Ui, comparison: &mut Comparison, scene: &mut Scene<'_>) -> 
         return None;
     }
 
+    list(ui, "Requirements", &difference.verdicts, is_current, scene);
     layout::menu_heading(
         ui,
         if difference.has_other_controller { "Results, without the controller" } else { "Results" },
@@ -83,17 +84,24 @@ pub fn show(ui: &mut Ui, comparison: &mut Comparison, scene: &mut Scene<'_>) -> 
         (false, _) => drop(layout::hint(ui, "No other result was found to change")),
     }
 
-    layout::menu_heading(ui, "Edits");
-    for change in difference.changes.iter().take(MAX_LISTED) {
-        let words = layout::sentence(&document.system().message_as_typed(&change.words));
+    list(ui, "Edits", &difference.changes, is_current, scene);
+    picked
+}
+
+/// Some changes under a heading. Each leads to its place, if the list `is_current`.
+fn list(ui: &mut Ui, heading: &str, changes: &[Change], is_current: bool, scene: &mut Scene<'_>) {
+    if !changes.is_empty() {
+        layout::menu_heading(ui, heading);
+    }
+    for change in changes.iter().take(MAX_LISTED) {
+        let words = layout::sentence(&scene.document.system().message_as_typed(&change.words));
         if let (true, Some(place)) = (entry(ui, &words, None, change.place.is_some()) && is_current, &change.place) {
             scene.out.reveal(place.clone());
         }
     }
-    if difference.changes.len() > MAX_LISTED {
-        layout::hint(ui, format!("And {} more, which the diff command lists", difference.changes.len() - MAX_LISTED));
+    if changes.len() > MAX_LISTED {
+        layout::hint(ui, format!("And {} more, which the diff command lists", changes.len() - MAX_LISTED));
     }
-    picked
 }
 
 /// A sentence and a quieter one below it. Says whether it was clicked.

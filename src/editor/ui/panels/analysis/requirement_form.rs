@@ -9,6 +9,7 @@ use super::controls::quantities;
 use crate::editor::authoring::requirement::proposal;
 use crate::editor::session::document::Gesture;
 use crate::editor::ui::panels::Scene;
+use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Change, Icon, Number, dropdown, icon_button, layout, one_of, text_field};
 
 /// What can be claimed of an output.
@@ -50,6 +51,11 @@ pub fn show(ui: &mut Ui, index: usize, requirement: &Requirement, scene: &mut Sc
     });
     if let Some(note) = text_field(ui, "Requirement note", &requirement.note, "Why it matters", 1) {
         gesture = note.store(&mut changed.note);
+    }
+    // A trend can only be seen along its own input.
+    let rising = |it: &Requirement| if let Claim::Trend { input, .. } = &it.claim { Some(input.clone()) } else { None };
+    if changed.subject() != requirement.subject() || rising(&changed) != rising(requirement) {
+        scene.out.request(ViewRequest::ShowRequirement { index, is_edited: false });
     }
     if changed != *requirement {
         scene.out.edit_during(
@@ -178,7 +184,7 @@ fn of_output(ui: &mut Ui, system: &System, claim: &mut Claim) -> Option<Gesture>
         (Some(Form::Trend { rises: new }), Claim::Trend { rises, .. }) => *rises = new,
         (Some(Form::Trend { rises }), _) => {
             let input = system.names(Side::Input).next().unwrap_or_default().to_owned();
-            *claim = Claim::Trend { output: output.clone(), input, rises, slack: scale.round(scale.span() / 100.0) };
+            *claim = Claim::Trend { output: output.clone(), input, rises, slack: 0.0 };
         }
     }
     match claim {

@@ -140,11 +140,11 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
     if is_edited {
         requirement_form::show(ui, index, requirement, scene);
     }
-    judgement.into_iter().for_each(|judgement| reason(ui, judgement, scene));
+    judgement.into_iter().for_each(|judgement| reason(ui, index, judgement, scene));
 }
 
 /// Why a requirement is not proved, with the rules to blame.
-fn reason(ui: &mut Ui, judgement: &Judgement, scene: &mut Scene<'_>) {
+fn reason(ui: &mut Ui, index: usize, judgement: &Judgement, scene: &mut Scene<'_>) {
     let is_proved = judgement.verdict == Some(Verdict::Proved);
     let (chain, color) = (scene.document.chain(), if is_proved { colors(ui).weak } else { mark(ui, judgement).1 });
     if !judgement.reason.is_empty() {
@@ -153,12 +153,17 @@ fn reason(ui: &mut Ui, judgement: &Judgement, scene: &mut Scene<'_>) {
         ui.add(Label::new(words).wrap());
         if let Some(point) = against.filter(|_| ui.small_button("Probe the higher point").clicked()) {
             scene.out.reveal(Place::Point(point.clone()));
+            scene.out.request(ViewRequest::ShowRequirement { index, is_edited: false });
         }
     }
     for culprit in &judgement.culprits {
         let system = chain.members().get(culprit.member).map(|member| &member.system);
         let Some((system, rule)) = system.and_then(|it| Some((it, it.rules.get(culprit.rule)?))) else { continue };
-        let title = format!("{} fires at {:.2}", layout::sentence(&rule_name(chain, culprit)), culprit.strength);
+        let (name, strength) = (layout::sentence(&rule_name(chain, culprit)), culprit.strength);
+        let title = match culprit.later_strength {
+            Some(later) => format!("{name} goes from {strength:.2} to {later:.2}"),
+            None => format!("{name} fires at {strength:.2}"),
+        };
         if ui.link(RichText::new(title).small()).on_hover_text("Go to the rule").clicked() {
             scene.out.reveal(culprit.place(chain));
         }

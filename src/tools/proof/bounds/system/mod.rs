@@ -103,6 +103,11 @@ impl<'a> SystemBounds<'a> {
         (0..self.rules.needed.len()).map(|rule| self.rules.rule(rule).index)
     }
 
+    /// Whether the output at this index is wanted, or is read by one that is.
+    pub fn needs_output(&self, output: usize) -> bool {
+        self.outputs[output].is_some()
+    }
+
     /// The indices of the outputs that a later output's formula reads.
     pub fn outputs_in_formulas(&self) -> impl Iterator<Item = usize> {
         let mut is_read = vec![false; self.variables.len()];
