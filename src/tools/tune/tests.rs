@@ -14,6 +14,11 @@ use crate::tools::sim::worlds::turret::presets::FIRE_CONTROL;
 const LOCKED: SetId = SetId { variable: crate::runtime::model::VariableId { side: Side::Input, index: 0 }, index: 0 };
 const SMALL: Budget = Budget { particles: 10, iterations: 8 };
 
+/// FireControl without its requirements, which would keep candidates from the ends of their bounds.
+fn fire_control() -> System {
+    System { requirements: Default::default(), ..FIRE_CONTROL.system() }
+}
+
 fn space(system: System, scope: Scope) -> Space {
     Space::new(testing::chain(&system).into(), scope.into(), Vec::new(), Structure::Ignored, SearchMethod::Particles)
 }
@@ -80,7 +85,7 @@ proptest! {
         for form in Form::all() {
             let mut tried = 0;
             for defuzzifier in [Defuzzifier::Centroid, Defuzzifier::WeightedAverage, Defuzzifier::Tsukamoto] {
-                let mut system = FIRE_CONTROL.system();
+                let mut system = fire_control();
                 system.settings.defuzzifier = defuzzifier;
                 let inputs = system.inputs.iter_mut().filter(|_| !matches!(form, Form::Linear | Form::Formula));
                 for variable in inputs.chain(&mut system.outputs) {
@@ -103,7 +108,7 @@ proptest! {
 
     #[test]
     fn locks_and_bounds_are_obeyed(fractions in fractions()) {
-        let (mut system, bounded, bounds) = (FIRE_CONTROL.system(), Side::Input.at(0).set(1), Range::new(2.0, 40.0));
+        let (mut system, bounded, bounds) = (fire_control(), Side::Input.at(0).set(1), Range::new(2.0, 40.0));
         system.set_mut(LOCKED).unwrap().tuning = Tuning::Locked;
         system.set_mut(bounded).unwrap().tuning = Tuning::Within(bounds);
         system.rules.make_mut()[0].tuning = Tuning::Locked;
@@ -126,7 +131,7 @@ proptest! {
 
 #[test]
 fn the_verdict_rests_on_the_held_out_cases() {
-    let space = space(FIRE_CONTROL.system(), Scope::Sets);
+    let space = space(fire_control(), Scope::Sets);
     for (cases, verdict, words) in [
         (&[1.0, 1.1, 0.9], Verdict::Better, "Better. Eagerness on 3 unseen cases"),
         (&[1.0, -1.0, 0.5], Verdict::Unclear, "Not clearly better"),
@@ -141,7 +146,7 @@ fn the_verdict_rests_on_the_held_out_cases() {
 
 #[test]
 fn stopping_keeps_the_best_so_far() {
-    let (space, objective) = (space(FIRE_CONTROL.system(), Scope::Sets), Eager(&[1.0, 1.0]));
+    let (space, objective) = (space(fire_control(), Scope::Sets), Eager(&[1.0, 1.0]));
     let progress = Progress::default();
     let stop = |standing: &Standing| {
         if standing.history.len() == 3 {

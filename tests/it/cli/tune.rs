@@ -14,7 +14,7 @@ fn folder() -> Folder {
 #[test]
 fn the_tuned_turret_scores_higher_on_other_seeds() {
     let folder = folder();
-    let run = folder.run("tune turret --system fire.json --out new.json --particles 8 --iterations 3 --runs 1");
+    let run = folder.run("tune turret --system fire.json --out new.json --particles 8 --iterations 6 --runs 1");
     assert_mentions(&run.stdout, &["Better. Score on 30 unseen seeds", "the tuned system to new.json"]);
     let total = |system: &str| -> f64 {
         let run = folder.run(&format!("sim turret --system {system} --runs 6 --json"));

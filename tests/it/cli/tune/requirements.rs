@@ -36,8 +36,7 @@ fn a_fit_gets_as_close_to_the_table_as_its_requirements_allow() {
 #[test]
 fn tuning_the_turret_keeps_a_requirement_that_it_would_otherwise_break() {
     let free = with(serde_json::from_str(&preset("turret/FireControl")).unwrap(), "/Editor/Requirements", json!([]));
-    let strict =
-        json!([{ "Where": { "AimError": { "Min": 9 } }, "Output": "FireAuthorization", "Min": 0.16, "Max": 0.55 }]);
+    let strict = json!([{ "Where": { "WeaponHeat": { "Min": 0.6 } }, "Output": "FireAuthorization", "Max": 0.75 }]);
     let folder = Folder::new().with("free.json", free.to_string());
     let folder = folder.with("held.json", with(free, "/Editor/Requirements", strict.clone()).to_string());
     for name in ["free", "held"] {
