@@ -94,7 +94,11 @@ fn grid(inputs: u32, method: Defuzzifier, shape: Kind, is_scrambled: bool) -> Sy
 fn bound(chain: &Chain, side: Interval, sign: f64) -> (f64, bool) {
     let statement = |limit: f64| {
         let ends = if sign > 0.0 { Ends { min: None, max: Some(limit) } } else { Ends { min: Some(limit), max: None } };
-        Statement { region: vec![side; chain.input_names().len()], assertion: Assertion::Within { output: 0, ends } }
+        Statement {
+            region: vec![side; chain.input_names().len()],
+            skipped: Vec::new(),
+            assertion: Assertion::Within { output: 0, ends },
+        }
     };
     let (mut extreme, mut verdict) = (-sign, Verdict::Proved);
     loop {

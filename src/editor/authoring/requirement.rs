@@ -7,7 +7,6 @@ use fuzzyforge::internal::project::Chain;
 use fuzzyforge::internal::proof::extreme::{Counted, Extreme, Way};
 use fuzzyforge::internal::proof::runner::Runner;
 use fuzzyforge::internal::proof::search::{Aim, maximise};
-use fuzzyforge::internal::proof::space::Space;
 use fuzzyforge::internal::proof::{Effort, Statement, Verdict};
 
 /// An end of a drawn region that lies within this share of its range's end is taken to be there.
@@ -20,18 +19,19 @@ const MAX_CONTENDERS: usize = 6;
 /// The extent of an input between two values that the pointer was at. There is none if that is its whole range.
 pub fn drawn_extent(input: &Variable, from: f64, to: f64) -> Option<Extent> {
     let (least, most, range) = (from.min(to), from.max(to), input.range.or_drawable());
-    if let (true, Some(index)) = (least == most, input.choice_index(least)) {
-        return Some(Extent::Named(input.sets[index].name.clone()));
+    if input.is_discrete() {
+        let choices = Extent::Between(Ends::both(least, most)).choices(input);
+        return (choices.len() < input.sets.len()).then(|| Extent::of_choices(input, choices));
     }
-    let (step, snap) = (number::round_step(range.span() / 200.0), if input.is_discrete() { 0.0 } else { SNAP });
-    let rounded = |end: f64| if input.is_discrete() { end } else { number::round_to(end, step) };
-    let min = (range.fraction(least) > snap).then(|| rounded(least));
-    let max = (range.fraction(most) < 1.0 - snap).then(|| rounded(most));
+    let step = number::round_step(range.span() / 200.0);
+    let min = (range.fraction(least) > SNAP).then(|| number::round_to(least, step));
+    let max = (range.fraction(most) < 1.0 - SNAP).then(|| number::round_to(most, step));
     (min.is_some() || max.is_some()).then_some(Extent::Between(Ends { min, max }))
 }
 
-/// A requirement on a quantity in a region.
-pub fn proposal(chain: &Chain, quantity: Quantity, region: Vec<(String, Extent)>) -> Requirement {
+/// A requirement on a quantity in a region. If nothing is true of a winner throughout the region, it asks for the one that
+/// wins at `seen`, which is the point that the user was looking at.
+pub fn proposal(chain: &Chain, quantity: Quantity, region: Vec<(String, Extent)>, seen: &[f64]) -> Requirement {
     let with = |claim: Claim| Requirement { region: region.clone(), claim, note: String::new() };
     let claim = match quantity {
         Quantity::Output(output) | Quantity::Width(output) => {
@@ -54,7 +54,12 @@ pub fn proposal(chain: &Chain, quantity: Quantity, region: Vec<(String, Extent)>
                     |it: Statement| it.screen(chain, Effort(Effort::BRIEF.0 / 2), &Progress::default()).verdict;
                 Statement::of(chain, &with(claim.clone())).is_ok_and(|it| !matches!(settle(it), Verdict::Broken(_)))
             };
-            claims.find(seems_to_hold).unwrap_or_else(|| claim((names.clone().next().unwrap_or_default(), false)))
+            claims.find(seems_to_hold).unwrap_or_else(|| {
+                let mut runner = Runner::new(chain);
+                runner.run(seen);
+                let winner = decision.contenders.iter().find(|it| Some(it.output) == runner.winner(decision));
+                claim((winner.or(decision.contenders.first()).map_or("", |it| &it.name), true))
+            })
         }
     };
     with(claim)
@@ -66,7 +71,7 @@ fn present_ends(chain: &Chain, output: usize, statement: Option<Statement>) -> E
     let step = number::round_step(range.span() / 100.0);
     let end = |way: Way| {
         let mut goal = Extreme::new(chain, output, way, 0.0, Counted::All);
-        let space = Space::new(&goal.bounds, &statement.as_ref()?.region);
+        let space = statement.as_ref()?.space(&goal.bounds);
         let aim = Aim {
             floor: f64::NEG_INFINITY,
             precision: SPARE / 4.0,

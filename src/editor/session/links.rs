@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fuzzyforge::internal::design::Design;
-use fuzzyforge::internal::model::{Side, System, name};
+use fuzzyforge::internal::model::System;
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
 use fuzzyforge::internal::sim::load;
 
-use super::document::{Content, Document, DocumentId, Revision, inside_controller};
+use super::document::{Content, Document, DocumentId, Rescaling, Revision, inside_controller};
+use super::project_tests::TestUpdate;
 use super::renaming::Renaming;
 use crate::editor::authoring::project_edit::{Rename, follow_rename};
 
@@ -110,8 +111,15 @@ impl Links {
     }
 
     /// Keeps the wires, tests and formulas that name the inputs and outputs of the design at `source`, which were those
-    /// `before`. The scenarios that are changed in the same `step` are left as that has them.
-    pub fn follow_renames(&self, documents: &mut [Document], source: &Source, before: &Design, step: &[DocumentId]) {
+    /// `before` and have been through `rescalings`. The scenarios that are changed in the same `step` are left as that has them.
+    pub fn follow_renames(
+        &self,
+        documents: &mut [Document],
+        source: &Source,
+        before: &Design,
+        rescalings: &[Rescaling],
+        step: &[DocumentId],
+    ) {
         let Some(changed) = find(documents, source) else { return };
         // A project is linked only after this, so its design is still the old one.
         let now = match changed.project().filter(|it| it.controller.is_some()) {
@@ -120,7 +128,7 @@ impl Links {
         };
         let renaming = Renaming::between(before, &now);
         let renames = &renaming.renames;
-        let has_renames = changed.is_system() && (!renames.is_empty() || now.has_controller());
+        let is_system = changed.is_system();
         let open = documents.iter().filter(|it| it.is_system());
         let open = open.map(|it| (it.source().clone(), it.design().interface().clone()));
         let closed = self.closed.iter().filter(|_| !renames.is_empty());
@@ -142,24 +150,26 @@ impl Links {
         }
 
         for index in 0..documents.len() {
-            // Tests name the fuzzy variables, which a controller can hide from the wires.
-            if documents[index].project().is_none() || !has_renames {
-                continue;
+            let member = documents[index].project().and_then(|it| it.systems.iter().position(|own| own == source));
+            let Some(member) = member.filter(|_| is_system) else { continue };
+            if !renames.is_empty() {
+                documents[index].rewrite(|content| {
+                    let Content::Project(project) = content else { return };
+                    let Some(member) = project.systems.iter().position(|own| own == source) else { return };
+                    let systems: Vec<_> = project.systems.iter().map(|own| system(own).unwrap_or_default()).collect();
+                    renames.iter().for_each(|rename| follow_rename(Arc::make_mut(project), member, rename, &systems));
+                });
             }
-            documents[index].rewrite(|content| {
-                let Content::Project(project) = content else { return };
-                let member = project.systems.iter().position(|own| own == source);
-                let Some(member) = member.filter(|_| !renames.is_empty()) else { return };
-                let systems: Vec<_> = project.systems.iter().map(|own| system(own).unwrap_or_default()).collect();
-                renames.iter().for_each(|rename| follow_rename(Arc::make_mut(project), member, rename, &systems));
-            });
+            // Tests name the fuzzy variables, which a controller can hide from the wires.
             let Some(project) = documents[index].project() else { continue };
             let after = self.link(documents, project, Revision::Present, &[]);
-            let renames = Rename::between(documents[index].system(), after.interface());
+            let update = TestUpdate::between(documents[index].chain(), &after, member, rescalings);
             let inner = Rename::between(documents[index].inside_controller(), &inside_controller(&after));
-            if !(renames.is_empty() && inner.is_empty()) {
+            if update.is_some() || !inner.is_empty() {
                 documents[index].rewrite(|content| {
-                    rename_in_tests(content, &renames);
+                    if let (Content::Project(project), Some(update)) = (&mut *content, &update) {
+                        update.apply(project);
+                    }
                     rename_in_controller(content, &inner);
                 });
             }
@@ -182,18 +192,5 @@ fn rename_in_controller(content: &mut Content, renames: &[Rename]) {
         && let Some(controller) = &mut Arc::make_mut(project).controller
     {
         renames.iter().for_each(|Rename { old, new, .. }| controller.follow_rename(old, new));
-    }
-}
-
-fn rename_in_tests(content: &mut Content, renames: &[Rename]) {
-    let Content::Project(project) = content else { return };
-    for Rename { side, old, new } in renames {
-        let Project { pins, requirements, .. } = Arc::make_mut(project);
-        let of_pins = pins.iter_mut().flat_map(|pin| {
-            let inputs = pin.inputs.iter_mut().map(|(input, _)| (Side::Input, input));
-            inputs.chain(pin.expectations.iter_mut().map(|expected| (Side::Output, &mut expected.output)))
-        });
-        let all = of_pins.chain(requirements.iter_mut().flat_map(|it| it.variable_names_mut()));
-        all.filter(|(own, name)| own == side && name::same(name, old)).for_each(|(_, name)| name.clone_from(new));
     }
 }

@@ -19,6 +19,7 @@ pub mod log_fitting;
 pub mod pasting;
 pub mod preview;
 pub mod probing;
+mod project_tests;
 mod renaming;
 pub mod review;
 pub mod settings;

@@ -47,7 +47,7 @@ impl Renaming {
 }
 
 /// The values that have another name in one version of a category than in an earlier one.
-fn renamed_values((before, now): (&Variable, &Variable)) -> Vec<(String, String)> {
+pub(super) fn renamed_values((before, now): (&Variable, &Variable)) -> Vec<(String, String)> {
     let pairs = before.sets.iter().zip(&now.sets).filter(|_| now.is_discrete() && before.sets.len() == now.sets.len());
     let renamed = pairs.filter(|(old, new)| now.find_set(&old.name).is_none() && before.find_set(&new.name).is_none());
     renamed.map(|(old, new)| (old.name.clone(), new.name.clone())).collect()

@@ -8,7 +8,7 @@ use fuzzyforge::internal::design::Design;
 use fuzzyforge::internal::model::{Code, Place, System, name};
 use fuzzyforge::internal::project::{Chain, Member, Source};
 
-use super::document::{Change, Content, Document, DocumentId, Gesture, Origin, Revision, Tick};
+use super::document::{Change, Content, Document, DocumentId, Gesture, Origin, Rescaling, Revision, Tick};
 use super::links::{self, Links};
 use super::renaming::Renaming;
 use super::{Event, Events};
@@ -335,14 +335,16 @@ impl Workspace {
     fn change_among(&mut self, step: &[DocumentId], id: DocumentId, change: impl FnOnce(&mut Document)) {
         let Some(document) = self.get_mut(id) else { return };
         let (source, design) = (document.source().clone(), document.design().clone());
+        let rescaled_before = document.rescalings().to_vec();
         change(document);
+        let rescalings = Rescaling::between(&rescaled_before, document.rescalings());
         let (new_source, is_design) = (document.source().clone(), !document.is_scenario());
         if new_source != source {
             let owners = self.documents.iter_mut().chain(&mut self.unmade).filter(|owner| !owner.is_system());
             owners.for_each(|owner| owner.rewrite(|content| content.replace_source(&source, &new_source)));
         }
         if is_design {
-            self.links.follow_renames(&mut self.documents, &new_source, &design, step);
+            self.links.follow_renames(&mut self.documents, &new_source, &design, &rescalings, step);
         }
         self.relink();
     }

@@ -1,12 +1,20 @@
 //! Requirements in the list of tests, and the changes since another version.
 
+use std::fs;
+use std::path::Path;
+
 use egui::{Key, vec2};
-use fuzzyforge::internal::model::{Claim, Edit, Ends, Extent, InputKind, Range, Requirement, Side, System};
+use fuzzyforge::internal::model::{
+    Claim, Code, Decision, Edit, Ends, Extent, InputKind, Range, Requirement, Side, System, Variable,
+};
 use fuzzyforge::internal::project::{Project, Source};
+use fuzzyforge::internal::proof::Statement;
+use serde_json::{Value, json};
 
 use super::Editor;
 use super::fixtures::{chain, fire_control, small_system};
 use crate::editor::authoring::extraction::{Dependants, Extraction};
+use crate::editor::ui::action::Action;
 
 impl Editor {
     /// The verdict on each requirement, once all are settled.
@@ -129,28 +137,36 @@ fn the_map_of_changed_winners_marks_only_where_they_differ() {
 fn requirements_follow_a_rename_and_a_change_of_units() {
     let mut system = fire_control();
     let id = Side::Input.at(0);
+    system.requirements[1].region = vec![("AimError".into(), Extent::Named(vec!["12".into()]))];
+    assert!(system.requirements[1].sentence(&system).starts_with("Where AimError is 12°,"));
     system.inputs[0].range = Range::new(0.0, 360.0);
     Edit::All(vec![Edit::RescaleSets(id, Range::new(0.0, 180.0)), Edit::RenameVariable(id, "Miss".into())])
         .apply(&mut system);
     Edit::RenameVariable(Side::Output.at(0), "Fire".into()).apply(&mut system);
     assert_eq!(system.requirements[0].sentence(&system), "Where Miss is at least 18°, Fire is at most 0.64");
+    assert_eq!(system.requirements[1].sentence(&system), "Where Miss is 24°, Fire is at most 0.64");
 }
 
 #[test]
-fn requirements_keep_to_a_categorys_values_or_are_reported() {
+fn requirements_keep_to_a_categorys_values() {
     let (mut system, id) = (small_system(1, &["IF A IS Low THEN Y IS Low"]), Side::Input.at(0));
     Edit::SetKind(id, InputKind::Category).apply(&mut system);
     let extents = [
-        Extent::Named("Mid".into()),
+        Extent::Named(vec!["Mid".into()]),
         Extent::Value(2.0),
         Extent::Between(Ends::both(0.0, 1.0)),
         Extent::Between(Ends::both(1.0, 2.0)),
     ];
     system.requirements = extents.map(|extent| at_most("Y", 9.0, &[("A", extent)])).into();
     Edit::All(vec![Edit::MoveSet(id.set(2), 0), Edit::RenameSet(id.set(2), "Middle".into())]).apply(&mut system);
-    let sentences = Vec::from_iter(system.requirements[..3].iter().map(|it| it.sentence(&system)));
-    assert_eq!(sentences, ["Middle", "High", "Low or Middle"].map(|it| format!("Where A is {it}, Y is at most 9")));
-    assert!(fuzzyforge::internal::proof::Statement::of(&chain(&system), &system.requirements[3]).is_err());
+    let sentences = Vec::from_iter(system.requirements.iter().map(|it| it.sentence(&system)));
+    assert_eq!(
+        sentences,
+        ["Middle", "High", "Low or Middle", "Middle or High"].map(|it| format!("Where A is {it}, Y is at most 9"))
+    );
+    assert_eq!(Statement::of(&chain(&system), &system.requirements[3]).unwrap().skipped, [(0, 1.0)]);
+    Edit::RemoveSet(id.set(0)).apply(&mut system);
+    assert!(Statement::of(&chain(&system), &system.requirements[1]).unwrap_err().contains("High"));
 }
 
 #[test]
@@ -166,5 +182,85 @@ fn an_extraction_gives_each_requirement_to_the_part_that_can_prove_it() {
     assert_eq!(
         [&plan.rest.requirements[..], &plan.part.requirements, &project.requirements],
         [[own], [moved], [shared]]
+    );
+}
+
+/// Opens a project of two systems. `Legs` has the category `A`, the number `B`, a decision and a requirement of its own.
+fn open_project(folder: &Path, requirements: Value) -> Editor {
+    let mut legs = small_system(2, &["IF A IS Low THEN Y IS Low", "IF A IS NOT Low OR B IS High THEN Y IS High"]);
+    Edit::SetKind(Side::Input.at(0), InputKind::Category).apply(&mut legs);
+    legs.decisions.push(Decision::new("Gait", vec!["Y".into()]));
+    legs.requirements.push(at_most("Y", 1.0, &[]));
+    let mut arms = small_system(1, &[]);
+    Edit::All(vec![
+        Edit::RenameVariable(Side::Input.at(0), "C".into()),
+        Edit::RenameVariable(Side::Output.at(0), "Z".into()),
+    ])
+    .apply(&mut arms);
+    let project = json!({ "ProjectVersion": 1, "Systems": ["Legs.json", "Arms.json"], "Editor": { "Requirements": requirements } });
+    for (name, text) in [("Legs", legs.to_json()), ("Arms", arms.to_json()), ("Body", project.to_string())] {
+        fs::write(folder.join(format!("{name}.json")), text).unwrap();
+    }
+    Editor::start(Some(&folder.join("home")), vec![folder.join("Body.json")])
+}
+
+#[test]
+fn a_project_lists_its_systems_requirements_and_counts_the_broken_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = open_project(folder.path(), json!([{ "Output": "Y", "Max": 10 }]));
+    assert_eq!(editor.verdicts(), ["proved"]);
+    assert!(
+        editor.shows("1 of 2 tests broken")
+            && editor.document().problems().any(|it| it.code == Code::RequirementBroken)
+    );
+    editor.click("Analysis");
+    editor.click("Tests (2)");
+    editor.click("Go to: Y is at most 1");
+    assert_eq!((editor.document().name(), editor.verdicts()), ("Legs".into(), vec!["broken"]));
+}
+
+#[test]
+fn a_projects_requirements_follow_its_systems_values_units_and_decisions_and_their_undoing() {
+    let folder = tempfile::tempdir().unwrap();
+    let stated = json!([{ "Where": { "A": { "Max": 1 }, "B": { "Max": 4 } }, "Decision": "Gait", "Always": "Y" }]);
+    let mut editor = open_project(folder.path(), stated);
+    let (project, first) = (editor.document().id, editor.last_sentence());
+    let sentence = |editor: &Editor| {
+        let system = editor.app().session.workspace().get(project).unwrap().system();
+        system.requirements[0].sentence(system)
+    };
+    editor.act(Action::OpenMember(project, 0));
+    let [a, b] = [0, 1].map(|index| Side::Input.at(index));
+    let wider = Variable { range: Range::new(0.0, 1000.0), ..editor.system().inputs[1].clone() };
+    let edits = [
+        Edit::MoveSet(a.set(1), 2),
+        Edit::RenameSet(a.set(0), "Mud".into()),
+        Edit::ReplaceDecision(0, Decision::new("Move", vec!["Y".into()])),
+        Edit::ReplaceVariable(b, wider.into()),
+    ];
+    edits.into_iter().for_each(|edit| editor.apply(edit));
+    assert_eq!(sentence(&editor), "Where A is Mud or Mid and B is at most 4, Y always wins Move");
+    editor.apply(Edit::RescaleSets(b, Range::new(0.0, 10.0)));
+    assert_eq!(sentence(&editor), "Where A is Mud or Mid and B is at most 400, Y always wins Move");
+    (0..5).for_each(|_| editor.ctrl(Key::Z));
+    assert_eq!(sentence(&editor), first);
+}
+
+#[test]
+fn the_form_chooses_values_that_are_no_neighbours() {
+    let rules = ["IF A IS Mid THEN Y IS High", "IF A IS NOT Mid THEN Y IS Low"];
+    let mut editor = Editor::new();
+    let mut system = small_system(1, &rules);
+    Edit::SetKind(Side::Input.at(0), InputKind::Category).apply(&mut system);
+    system.requirements = vec![at_most("Y", 5.0, &[("A", Extent::Between(Ends::default()))])];
+    editor.apply(Edit::ReplaceSystem(system.into()));
+    assert_eq!(editor.verdicts(), ["broken"]);
+    editor.click("Analysis");
+    editor.click("Tests (1)");
+    editor.click("Edit requirement 1");
+    editor.click("A is Mid");
+    assert_eq!(
+        (editor.verdicts(), editor.last_sentence()),
+        (vec!["proved"], "Where A is Low or High, Y is at most 5".into())
     );
 }

@@ -2,7 +2,7 @@
 //! default that is one of them. So laid out, it is an ordinary input to any other tool.
 
 use super::{
-    Choice, Code, Diagnostic, Edit, Ends, Extent, Function, InputKind, Kind, Place, Range, Set, Shape, Side, System,
+    Choice, Code, Diagnostic, Edit, Extent, Function, InputKind, Kind, Place, Range, Set, Shape, Side, System,
     Variable, VariableId, name,
 };
 
@@ -63,19 +63,18 @@ impl Variable {
         self.find_set(&old.sets[set].name).map(|index| index as f64)
     }
 
-    /// The extent with the same values as `extent` had in `old`. If no extent has just those, it names none, so that the
-    /// requirement is reported and does not come to mean something else.
+    /// The extent with the same values as `extent` had in `old`. If it had none that this input has, it names none, so
+    /// that the requirement is reported and does not come to mean something else.
     fn carried_extent(&self, old: &Self, extent: &Extent) -> Extent {
+        let has_same_values = old.sets.iter().map(|set| &set.name).eq(self.sets.iter().map(|set| &set.name));
         match extent {
-            Extent::Value(value) => Extent::Value(self.carried_choice(old, *value).unwrap_or(REMOVED)),
-            Extent::Between(ends) if old.is_discrete() => {
-                let carried = ends.choices(old).filter_map(|index| self.carried_choice(old, index as f64));
-                let carried: Vec<f64> = carried.collect();
-                let run = Range::spanning(carried.iter().copied()).filter(|run| run.span() < carried.len() as f64);
-                run.map_or(Extent::Value(REMOVED), |run| Extent::Between(Ends::both(run.min, run.max)))
+            _ if old.is_discrete() && has_same_values => extent.clone(),
+            _ if old.is_discrete() => extent.by_name(old),
+            _ if let Some(value) = extent.number() => {
+                Extent::of_choices(self, self.carried_choice(old, value).map(|index| index as usize))
             }
-            Extent::Between(_) => Extent::Value(REMOVED),
-            Extent::Named(_) => extent.clone(),
+            Extent::Between(_) => Extent::Named(Vec::new()),
+            Extent::Named(_) | Extent::Value(_) => extent.clone(),
         }
     }
 }

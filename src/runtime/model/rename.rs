@@ -46,8 +46,9 @@ impl System {
         if is_meant && !old.is_empty() {
             self.rewrite_rules(new, |clause| clause.names(&variable, Some(&old)).then_some(clause.set.span));
             let extents = self.requirements.iter_mut().flat_map(|it| it.extents_mut(&variable));
-            let naming = extents.filter(|it| matches!(it, Extent::Named(text) if name::same(text, &old)));
-            naming.for_each(|extent| *extent = Extent::Named(new.to_owned()));
+            let texts =
+                extents.flat_map(|extent| if let Extent::Named(texts) = extent { &mut texts[..] } else { &mut [] });
+            texts.filter(|text| name::same(text, &old)).for_each(|text| new.clone_into(text));
         }
         Some(())
     }

@@ -17,8 +17,8 @@ pub struct Requirement {
 pub enum Extent {
     Between(Ends),
     Value(f64),
-    /// One value of a yes/no or category input, by its name.
-    Named(String),
+    /// Some values of a yes/no or category input, by their names.
+    Named(Vec<String>),
 }
 
 /// The ends of a closed range. Either may be left out.
@@ -88,8 +88,11 @@ impl Requirement {
         for extent in self.extents_mut(variable) {
             match extent {
                 Extent::Between(ends) => *ends = converted(*ends),
-                Extent::Value(value) => *value = convert(*value),
-                Extent::Named(_) => {}
+                single => {
+                    if let Some(value) = single.number() {
+                        *single = Extent::Value(convert(value));
+                    }
+                }
             }
         }
         match &mut self.claim {
@@ -133,10 +136,47 @@ impl Requirement {
 }
 
 impl Extent {
+    /// The one value of a numeric input, which a file may give in quotes.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Value(value) => Some(*value),
+            Self::Named(texts) if let [text] = &texts[..] => number::parse_in(text, number::Mark::Unknown).ok(),
+            Self::Named(_) | Self::Between(_) => None,
+        }
+    }
+
+    /// The extent of a yes/no or category input that has the values at these indices.
+    pub fn of_choices(input: &Variable, indices: impl IntoIterator<Item = usize>) -> Self {
+        Self::Named(indices.into_iter().map(|index| input.sets[index].name.clone()).collect())
+    }
+
+    /// The indices of those values of a yes/no or category input that the extent has.
+    pub fn choices(&self, input: &Variable) -> Vec<usize> {
+        match self {
+            Self::Between(ends) => ends.choices(input).collect(),
+            Self::Value(value) => input.choice_index(*value).into_iter().collect(),
+            Self::Named(texts) => texts.iter().filter_map(|text| input.find_choice(text)).collect(),
+        }
+    }
+
+    /// The extent with a category's values given by name, so that it keeps its meaning wherever they stand.
+    pub fn by_name(&self, input: &Variable) -> Self {
+        let choices = self.choices(input);
+        let is_by_index = input.is_discrete() && !matches!(self, Self::Named(_)) && !choices.is_empty();
+        if is_by_index { Self::of_choices(input, choices) } else { self.clone() }
+    }
+
     /// The values as the end of a sentence, such as "at least 9°".
     pub fn words(&self, input: Option<&Variable>) -> String {
         match (self, input) {
-            (Self::Named(text), _) => name::excerpt(text),
+            (Self::Named(_), Some(input)) if let Some(value) = self.number().filter(|_| !input.is_discrete()) => {
+                stated(value, Some(input))
+            }
+            (Self::Named(texts), _) if texts.is_empty() => "nothing".into(),
+            (Self::Named(texts), _) => {
+                let title = |text| input.and_then(|input| Some(input.sets[input.find_choice(text)?].title()));
+                name::list(texts.iter().map(|text| name::excerpt(title(text).unwrap_or(text))), "or")
+            }
             (Self::Value(value), _) => stated(*value, input),
             (Self::Between(ends), Some(input)) if input.is_discrete() => {
                 name::list(ends.choices(input).map(|index| input.sets[index].title()), "or")
@@ -156,7 +196,7 @@ impl Ends {
     }
 
     /// The indices of the values of a yes/no or category input that lie between the ends.
-    pub fn choices(self, input: &Variable) -> impl Iterator<Item = usize> + use<> {
+    fn choices(self, input: &Variable) -> impl Iterator<Item = usize> + use<> {
         (0..input.sets.len()).filter(move |&index| {
             self.min.is_none_or(|min| min <= index as f64) && self.max.is_none_or(|max| index as f64 <= max)
         })

@@ -6,7 +6,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{matching, rules};
-use crate::runtime::model::{Edit, Place, Requirement, Side, System, Variable, name};
+use crate::runtime::model::{Decision, Edit, Place, Requirement, Side, System, Variable, name};
 use crate::runtime::project::Chain;
 
 /// The keys that only group others, and would add nothing to a sentence.
@@ -54,11 +54,13 @@ pub fn between(old: &Chain, new: &Chain) -> Vec<Change> {
         Vec::from_iter(ends.map(|(from, to)| format!("the wire from {from} to {to}")))
     };
     changes.extend(came_and_went(&wires(old), &wires(new), |_| None));
-    let own = |chain: &Chain| {
-        let whole = Some(&**chain.interface()).filter(|_| !chain.is_one_system()).cloned().unwrap_or_default();
-        System { inputs: Vec::new(), outputs: Vec::new(), ..whole }
-    };
-    changes.extend(of_system(&own(old), &own(new)));
+    let whole =
+        |chain: &Chain| Some(&**chain.interface()).filter(|_| !chain.is_one_system()).cloned().unwrap_or_default();
+    let [before, after] = [old, new].map(whole);
+    let own =
+        |whole: &System| System { inputs: Vec::new(), outputs: Vec::new(), requirements: Vec::new(), ..whole.clone() };
+    changes.extend(of_system(&own(&before), &own(&after)));
+    changes.extend(of_requirements(&with_new_names(&before, &after).0, &after));
     changes
 }
 
@@ -80,10 +82,11 @@ fn of_requirements(old: &System, new: &System) -> Vec<Change> {
         "" => format!("\"{}\"", requirement.sentence(new)),
         note => format!("\"{}\" ({})", requirement.sentence(new), shortened(note)),
     };
-    let (mut before, after) = (old.requirements.clone(), &new.requirements);
+    let (original, after) = (with_named_values(old), &with_named_values(new));
+    let mut before = original.clone();
     let mut changes = Vec::new();
     for (index, (then, now)) in before.iter_mut().zip(after).enumerate() {
-        if then.subject() == now.subject() && !after.contains(then) && !old.requirements.contains(now) {
+        if then.subject() == now.subject() && !after.contains(then) && !original.contains(now) {
             let said = format!("requirement {} changed from {} to {}", index + 1, words(then), words(now));
             changes.push(Change::new(said, Some(Place::Requirement(index))));
             then.clone_from(now);
@@ -95,6 +98,17 @@ fn of_requirements(old: &System, new: &System) -> Vec<Change> {
     changes
 }
 
+/// A system's requirements with each category's values given by name, since the two versions may number them differently.
+fn with_named_values(system: &System) -> Vec<Requirement> {
+    let mut requirements = system.requirements.clone();
+    for (input, extent) in requirements.iter_mut().flat_map(|requirement| &mut requirement.region) {
+        if let Some(index) = system.find_on(Side::Input, input) {
+            *extent = extent.by_name(&system.inputs[index]);
+        }
+    }
+    requirements
+}
+
 /// Says which of some things, each given in words, were removed and which were added.
 fn came_and_went(old: &[String], new: &[String], place: impl Fn(usize) -> Option<Place>) -> Vec<Change> {
     let removed = old.iter().filter(|it| !new.contains(it)).map(|it| Change::new(format!("{it} was removed"), None));
@@ -102,7 +116,8 @@ fn came_and_went(old: &[String], new: &[String], place: impl Fn(usize) -> Option
     removed.chain(added.map(|(index, it)| Change::new(format!("{it} was added"), place(index)))).collect()
 }
 
-/// The old system with its variables and sets renamed as in the new, so that a rename is one change and not one for each rule.
+/// The old system with its variables, sets and decisions renamed as in the new, so that a rename is one change and not
+/// one for each rule.
 fn with_new_names(old: &System, new: &System) -> (System, Vec<Change>) {
     let (mut renamed, mut changes) = (old.clone(), Vec::new());
     for side in Side::BOTH {
@@ -121,6 +136,16 @@ fn with_new_names(old: &System, new: &System) -> (System, Vec<Change>) {
                     Edit::RenameSet(id.set(found), set.name.clone()).apply(&mut renamed);
                 }
             }
+        }
+    }
+    for (after, found) in
+        new.decisions.iter().zip(matching::matched(&old.decisions, &new.decisions, |it| &it.name, |_, _| true))
+    {
+        if let Some(found) = found.filter(|&found| old.decisions[found].name != after.name) {
+            changes
+                .push(Change::new(format!("decision {} was renamed {}", old.decisions[found].name, after.name), None));
+            let decision = Decision { name: after.name.clone(), ..renamed.decisions[found].clone() };
+            Edit::ReplaceDecision(found, decision).apply(&mut renamed);
         }
     }
     (renamed, changes)

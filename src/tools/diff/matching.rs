@@ -57,7 +57,7 @@ impl Matching {
 pub fn variables(old: &[Variable], new: &[Variable]) -> Vec<Option<usize>> {
     let has_same_sets =
         |a: &Variable, b: &Variable| a.sets.iter().map(|it| &it.name).eq(b.sets.iter().map(|it| &it.name));
-    matched(old, new, |it| &it.name, |a, b| has_same_sets(a, b) && a.range == b.range)
+    matched(old, new, |it| &it.name, has_same_sets)
 }
 
 /// For each new set, the index of the old one that it is.

@@ -28,12 +28,16 @@ pub fn between(old: &System, new: &System) -> Vec<Change> {
             *found = left.get_mut(&key(rule)).and_then(Vec::pop).inspect(|&found| is_left[found] = false);
         }
     }
-    // Failing those, it is one that stood in its place, just after the same rule.
+    // Failing those, it is one that stood in its place: just after the same rule, and with the same conclusion or just
+    // before the same rule.
     for index in 0..matches.len() {
         let place = index.checked_sub(1).map_or(Some(0), |before| matches[before].map(|it: usize| it + 1));
         let conclusion = |rule: &Rule| words(rule).split_off(condition(rule).len());
-        let is_it =
-            |&it: &usize| is_left.get(it) == Some(&true) && conclusion(&old.rules[it]) == conclusion(&new.rules[index]);
+        let next = matches.get(index + 1).copied().unwrap_or(Some(old.rules.len()));
+        let is_it = |&it: &usize| {
+            is_left.get(it) == Some(&true)
+                && (next == Some(it + 1) || conclusion(&old.rules[it]) == conclusion(&new.rules[index]))
+        };
         if let (None, Some(found)) = (matches[index], place.filter(is_it)) {
             (matches[index], is_left[found]) = (Some(found), false);
         }

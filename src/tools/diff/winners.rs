@@ -10,7 +10,7 @@ use rand::RngExt;
 use super::OutputChange;
 use super::matching::Matching;
 use super::pair::Pair;
-use crate::runtime::engine::Decision;
+use crate::runtime::engine::{Contender, Decision};
 use crate::runtime::model::{Interval, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
@@ -123,9 +123,12 @@ impl Survey<'_> {
     fn example(&mut self, point: &[f64]) -> Option<Example> {
         self.pair.run(point)?;
         let winners = [0, 1].map(|version| self.pair.runners[version].winner(self.decisions[version]));
+        // An old winner that has been renamed goes by its new name.
         let label = |version: usize| {
-            let mut contenders = self.decisions[version].contenders.iter();
-            contenders.find(|it| Some(it.output) == winners[version]).map(|it| it.label.clone())
+            let is_it = |it: &&Contender| version == 0 && self.is_same([winners[0], Some(it.output)]);
+            let renamed = self.decisions[1].contenders.iter().find(is_it);
+            let own = self.decisions[version].contenders.iter().find(|it| Some(it.output) == winners[version]);
+            renamed.or(own).map(|it| it.label.clone())
         };
         (!self.is_same(winners)).then(|| Example { at: point.to_vec(), winners: [0, 1].map(label) })
     }

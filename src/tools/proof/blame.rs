@@ -1,7 +1,8 @@
 //! The rules that are to blame where a requirement is broken.
 
 use super::bounds::Bounds;
-use super::statement::{Statement, Witness};
+use super::runner::Runner;
+use super::statement::{Assertion, Statement, Witness};
 use crate::runtime::model::{Place, System};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
@@ -42,6 +43,14 @@ impl Culprit {
 /// The rules without which the statement would be less broken, the worst first. If there are none, it is the strongest
 /// rules that bear on it. A trend is blamed only on rules whose strength changes.
 pub fn culprits(chain: &Chain, statement: &Statement, witness: &Witness, progress: &Progress) -> Vec<Culprit> {
+    if let Assertion::Winner { decision, contender, wins: true } = statement.assertion {
+        let mut runner = Runner::new(chain);
+        runner.run(&witness.at);
+        // No rule that fires is to blame where the one that should win is vetoed, or has no rule.
+        if !runner.contends(&chain.decisions()[decision].contenders[contender]) {
+            return Vec::new();
+        }
+    }
     let mut suspects = firing(chain, statement, witness);
     suspects.sort_by(|a, b| b.part().total_cmp(&a.part()));
     let rules: usize = chain.members().iter().map(|member| member.system.rules.len()).sum();

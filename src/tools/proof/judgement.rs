@@ -6,9 +6,10 @@ use super::blame::{self, Culprit};
 use super::bounds::Bounds;
 use super::extreme::{Way, span};
 use super::runner::Runner;
-use super::statement::{Assertion, Statement, Witness};
+use super::statement::{Assertion, Statement, TOLERANCE, Witness};
 use super::verdict::{Doubt, Effort, Verdict};
 use super::winner::UNOPPOSED;
+use crate::runtime::engine::Contender;
 use crate::runtime::model::{Code, Diagnostic, Place, Requirement, System, Variable, name, number};
 use crate::runtime::project::{Chain, Feed};
 use crate::tools::progress::Progress;
@@ -84,7 +85,7 @@ impl Judgement {
             Some(Verdict::Proved) => "Proved",
             Some(Verdict::Broken(_)) => "Broken",
             Some(Verdict::Undecided(_)) => "Undecided",
-            None => "Cannot be checked",
+            None => "Invalid",
         }
     }
 
@@ -121,12 +122,17 @@ fn told_apart(output: &Variable, value: f64, others: &[f64]) -> String {
     if value.is_finite() { number::with_unit(&text, &output.unit) } else { "undefined".into() }
 }
 
+/// A proved bound with its unit, rounded away from a value within it so that it is still true.
+fn rounded_away(output: &Variable, bound: f64, within: f64) -> String {
+    let step = 10f64.powi(-(output.range.decimals() as i32));
+    output.with_unit(step * if bound < within { (bound / step).floor() } else { (bound / step).ceil() })
+}
+
 /// What a reader could take a proof to cover, although it does not.
 fn caveats(chain: &Chain, statement: &Statement) -> String {
     let has_memory =
         matches!(statement.assertion, Assertion::Winner { decision, .. } if chain.decisions()[decision].has_memory());
-    let memory =
-        "this is the winner from a fresh state; as it runs, a margin, a least time or a cooldown can keep another";
+    let memory = "only from a fresh state; as it runs, a margin, a least time or a cooldown can keep another winner";
     let (inputs, mut is_loose) = (&chain.interface().inputs, vec![false; statement.region.len()]);
     for (member, own) in Bounds::new(chain, statement.outputs(chain)).members() {
         for port in chain.inputs_of(member).filter(|&port| own.is_read[port.index] && !chain.input(port).clamp) {
@@ -154,9 +160,29 @@ fn breach(chain: &Chain, statement: &Statement, witness: &Witness) -> String {
             let value = told_apart(variable, runner.outputs[output], &limits);
             format!("{} is {value} at {at}{}", variable.title(), cause(&runner, output))
         }
-        Assertion::Winner { decision, .. } => {
-            let winner = runner.winner(&chain.decisions()[decision]);
-            format!("{} wins at {at}", winner.map_or("nothing", |output| system.outputs[output].title()))
+        Assertion::Winner { decision, contender, wins } => {
+            let (decision, title) = (&chain.decisions()[decision], |output: usize| system.outputs[output].title());
+            let winner = runner.winner(decision);
+            let score = winner.map_or(f64::NEG_INFINITY, |output| runner.outputs[output]);
+            let why_not = |(index, own): (usize, &Contender)| {
+                let is_expected = wins && index == contender;
+                match own.veto.as_ref().filter(|_| !runner.contends(own)) {
+                    _ if !runner.fired(own.output) => {
+                        is_expected.then(|| format!("no rule fires for {}", title(own.output)))
+                    }
+                    Some(veto) if is_expected || runner.outputs[own.output] >= score => {
+                        Some(format!("{} is vetoed ({})", title(own.output), veto.words))
+                    }
+                    _ => None,
+                }
+            };
+            let mut causes = Vec::from_iter(decision.contenders.iter().enumerate().filter_map(why_not));
+            if causes.is_empty() && decision.contenders.iter().filter(|it| runner.contends(it)).count() == 1 {
+                causes.push("nothing else can".into());
+            }
+            let causes =
+                if causes.is_empty() { String::new() } else { format!(", where {}", name::list(causes, "and")) };
+            format!("{} wins at {at}{causes}", winner.map_or("nothing", title))
         }
         Assertion::Trend { output, input, way, slack } => {
             let (variable, rising) = (&system.outputs[output], &system.inputs[input]);
@@ -194,21 +220,27 @@ fn doubt_in_words(chain: &Chain, statement: &Statement, doubt: &Doubt) -> String
     match statement.assertion {
         Assertion::Within { output, ends } => {
             let limits = Vec::from_iter(ends.min.into_iter().chain(ends.max));
-            let [seen, proved] = [worst, bound].map(|value| told_apart(&outputs[output], value, &limits));
-            let proved = if bound.is_finite() { &format!("and it is proved not to pass {proved}") } else { no_bound };
-            format!("the worst value found is {seen}, {proved}")
+            let seen = told_apart(&outputs[output], worst, &limits);
+            let proved = format!("and it is proved not to pass {}", rounded_away(&outputs[output], bound, worst));
+            format!("the worst value found is {seen}, {}", if bound.is_finite() { &proved } else { no_bound })
         }
         Assertion::Trend { output, slack, .. } => {
-            let [seen, proved] = [worst, bound].map(|value| told_apart(&outputs[output], value, &[slack]));
-            let proved = if bound.is_finite() { &format!("and it is proved to be at most {proved}") } else { no_bound };
-            format!("the largest move the wrong way that was found is {seen}, {proved}")
+            let seen = match worst > TOLERANCE * span(chain, output) {
+                true => format!(
+                    "the largest move the wrong way that was found is {}",
+                    told_apart(&outputs[output], worst, &[slack])
+                ),
+                false => "no move the wrong way was found".into(),
+            };
+            let most = rounded_away(&outputs[output], bound, worst);
+            let proved = format!("and any is proved to be at most {most}; to settle it, allow more than that");
+            format!("{seen}, {}", if bound.is_finite() { &proved } else { no_bound })
         }
         Assertion::Winner { decision, contender, wins } => {
             let output = chain.decisions()[decision].contenders[contender].output;
-            let [seen, proved] = [worst, bound].map(|lead| {
-                let has_rival = lead.abs() < 0.5 * UNOPPOSED * span(chain, output);
-                has_rival.then(|| outputs[output].with_unit(lead.abs()))
-            });
+            let has_rival = |lead: f64| lead.abs() < 0.5 * UNOPPOSED * span(chain, output);
+            let seen = has_rival(worst).then(|| outputs[output].with_unit(worst.abs()));
+            let proved = has_rival(bound).then(|| rounded_away(&outputs[output], bound.abs(), 0.0));
             let (kept, broken) = if wins { ("wins", "loses") } else { ("loses", "wins") };
             let seen = seen.map_or(String::new(), |seen| format!(", by {seen} at the least"));
             let proved = proved.map_or("but the rest could not be ruled out".into(), |proved| {

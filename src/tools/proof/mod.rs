@@ -7,6 +7,7 @@ mod blame;
 pub mod bounds;
 pub mod extreme;
 mod judgement;
+mod owner;
 pub mod runner;
 pub mod search;
 pub mod space;
@@ -17,5 +18,6 @@ pub mod winner;
 
 pub use blame::Culprit;
 pub use judgement::{Judgement, judge_all, point_in_words, rule_name};
+pub use owner::{Owner, every_requirement};
 pub use statement::{Assertion, Statement, Witness};
 pub use verdict::{Doubt, Effort, Settled, Verdict};

@@ -239,7 +239,8 @@ impl Search<'_> {
             for (&axis, sign) in axes.iter().flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
                 let (own, side, from) = (&space.axes[axis], space.root[axis], self.at[axis]);
                 let step = share * side.width();
-                let to = side.clamp(from + sign * if own.is_discrete { step.ceil() } else { step });
+                let to =
+                    own.unskipped(side.clamp(from + sign * if own.is_discrete { step.ceil() } else { step }), sign);
                 let passed = own.corners_within(Interval::between(from, to)).iter().filter(|_| !own.is_discrete);
                 let corner =
                     passed.copied().filter(|&x| x != from).min_by(|a, b| (a - to).abs().total_cmp(&(b - to).abs()));

@@ -33,6 +33,8 @@ pub struct Axis {
     pub corners: Vec<f64>,
     /// The last number before each jump in one of the input's sets, in rising order.
     jumps: Vec<f64>,
+    /// The values of a discrete input that are no part of the search. No box has one at its end.
+    skipped: Vec<f64>,
 }
 
 /// The values that an input is meant to take.
@@ -59,6 +61,15 @@ impl Space {
         let mut axes = Vec::from_iter(inputs.iter().map(Axis::new));
         Self::learn(&mut axes, bounds, |input| input);
         Self::of_axes(axes, inputs, region)
+    }
+
+    /// The space without some values of its discrete inputs, which must not be at the ends of its region.
+    pub fn without(mut self, skipped: &[(usize, f64)]) -> Self {
+        skipped.iter().for_each(|&(axis, value)| self.axes[axis].skipped.push(value));
+        for (side, axis) in self.root.iter_mut().zip(&self.axes) {
+            *side = side.map(|end| axis.unskipped(end, 1.0));
+        }
+        self
     }
 
     /// Tells the axes what the members of `bounds` read. `axis_of` gives the axis of each of the chain's inputs.
@@ -155,9 +166,17 @@ impl Axis {
     /// The value that lies so far along an interval. Each value of a discrete input has an equal part of the way.
     pub fn at(&self, within: Interval, fraction: f64) -> f64 {
         within.clamp(match self.is_discrete {
-            true => (within.lower + (within.width() + 1.0) * fraction).floor(),
+            true => self.unskipped((within.lower + (within.width() + 1.0) * fraction).floor(), 1.0),
             false => Range::new(within.lower, within.upper).at(fraction),
         })
+    }
+
+    /// The first value that is not skipped, going from `value` in steps of 1 or -1.
+    pub fn unskipped(&self, mut value: f64, step: f64) -> f64 {
+        while self.skipped.contains(&value) {
+            value += step;
+        }
+        value
     }
 
     /// The corners that lie within an interval.
@@ -177,7 +196,7 @@ impl Axis {
         let corner = nearest(&self.corners, Interval::between(whole.lower + margin, whole.upper - margin));
         let at = corner.unwrap_or(middle);
         let (last, first) = match nearest(&self.jumps, Interval::new(whole.lower, whole.upper.next_down())) {
-            _ if self.is_discrete => (middle.floor(), middle.floor() + 1.0),
+            _ if self.is_discrete => (self.unskipped(middle.floor(), -1.0), self.unskipped(middle.floor() + 1.0, 1.0)),
             Some(jump) => (jump, jump.next_up()),
             None if whole.lower < at && at < whole.upper => (at, at),
             None => (whole.lower, whole.lower.next_up()),

@@ -1,11 +1,12 @@
 //! A requirement with its names resolved in one chain.
 
+use super::bounds::Bounds;
 use super::extreme::{Way, span};
 use super::runner::Runner;
 use super::search::Goal;
-use super::space::{Cell, whole_extent};
+use super::space::{Cell, Space, whole_extent};
 use super::winner::Lead;
-use crate::runtime::model::{Claim, Ends, Extent, Interval, Requirement, Side, System, Variable, limits, name, number};
+use crate::runtime::model::{Claim, Ends, Extent, Interval, Requirement, Side, System, Variable, limits, name};
 use crate::runtime::project::Chain;
 
 /// A result may pass a limit by this share of its range, which is rounding.
@@ -13,7 +14,10 @@ pub const TOLERANCE: f64 = 1e-9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
+    /// The least box that holds the region.
     pub region: Cell,
+    /// The values of categories that lie inside that box and outside the region, each after its input's index.
+    pub skipped: Vec<(usize, f64)>,
     pub assertion: Assertion,
 }
 
@@ -38,14 +42,20 @@ impl Statement {
     pub fn of(chain: &Chain, requirement: &Requirement) -> Result<Self, String> {
         let system = chain.interface();
         let mut region = Vec::from_iter(system.inputs.iter().map(whole_extent));
-        let mut named = Vec::new();
+        let (mut named, mut skipped) = (Vec::new(), Vec::new());
         for (input, extent) in &requirement.region {
             let index = find(system, Side::Input, input)?;
             if named.contains(&index) {
                 return Err(format!("it names {} twice; keep one of the two", system.inputs[index].title()));
             }
             named.push(index);
-            region[index] = values(&system.inputs[index], extent)?;
+            let input = &system.inputs[index];
+            region[index] = if input.is_discrete() { choices(input, extent)? } else { numbers(input, extent)? };
+            if input.is_discrete() {
+                let (kept, side) = (extent.choices(input), region[index]);
+                let others = (side.lower as usize..side.upper as usize).filter(|choice| !kept.contains(choice));
+                skipped.extend(others.map(|choice| (index, choice as f64)));
+            }
         }
         let assertion = match &requirement.claim {
             Claim::Unreadable { why, .. } => return Err(why.clone()),
@@ -80,7 +90,18 @@ impl Statement {
                 Assertion::Trend { output, input, way: if *rises { Way::Up } else { Way::Down }, slack: *slack }
             }
         };
-        Ok(Self { region, assertion })
+        Ok(Self { region, skipped, assertion })
+    }
+
+    /// The part of the region that matters to the outputs of `bounds`.
+    pub fn space(&self, bounds: &Bounds<'_>) -> Space {
+        Space::new(bounds, &self.region).without(&self.skipped)
+    }
+
+    /// A value of an input that lies in the region, and is `value` itself or near it.
+    pub fn nearest(&self, input: usize, value: f64) -> f64 {
+        let value = self.region[input].clamp(value);
+        if self.skipped.contains(&(input, value)) { self.region[input].lower } else { value }
     }
 
     /// The indices of the outputs that the statement is about.
@@ -125,35 +146,31 @@ fn find(system: &System, side: Side, wanted: &str) -> Result<usize, String> {
     system.find_on(side, wanted).or_else(by_label).ok_or_else(|| name::unknown(side.noun(), wanted, system.names(side)))
 }
 
-/// The values of an input that an extent stands for. An extent with none would make any claim true, so it is a fault.
-fn values(input: &Variable, extent: &Extent) -> Result<Interval, String> {
-    let (whole, title) = (whole_extent(input), name::excerpt(input.title()));
-    let found = match extent {
-        Extent::Named(text) if input.is_discrete() => Interval::exactly(input.parse_choice(text)?),
-        Extent::Named(text) => Interval::exactly(
-            number::parse_in(text, number::Mark::Unknown)
-                .map_err(|_| format!("{title} cannot be {}; give a number, or a Min and a Max", name::quoted(text)))?,
-        ),
-        Extent::Value(value) if input.is_discrete() && input.choice_index(*value).is_none() => {
-            let choices = name::list(input.sets.iter().map(|set| set.title()), "or");
-            return Err(format!("it is about a value that {title} does not have; choose {choices}"));
+/// The least interval with the values that an extent gives a yes/no or category input. An extent with none would make any
+/// claim true, so it is a fault.
+fn choices(input: &Variable, extent: &Extent) -> Result<Interval, String> {
+    if let Extent::Named(texts) = extent {
+        texts.iter().try_for_each(|text| input.parse_choice(text).map(drop))?;
+    }
+    let each = extent.choices(input).into_iter().map(|index| Interval::exactly(index as f64));
+    each.reduce(Interval::hull).ok_or_else(|| {
+        let choices = name::list(input.sets.iter().map(|set| set.title()), "or");
+        format!("none of the values of {} is in its region; choose {choices}", name::excerpt(input.title()))
+    })
+}
+
+/// The interval that an extent gives a numeric input. An empty one is a fault too.
+fn numbers(input: &Variable, extent: &Extent) -> Result<Interval, String> {
+    let (whole, title, words) = (whole_extent(input), name::excerpt(input.title()), extent.words(None));
+    let found = match (extent, extent.number()) {
+        (Extent::Between(ends), _) => Interval::new(ends.min.unwrap_or(whole.lower), ends.max.unwrap_or(whole.upper)),
+        (_, Some(value)) => Interval::exactly(value),
+        (_, None) => {
+            return Err(format!("{title} cannot be {}; give a number, or a Min and a Max", name::quoted(&words)));
         }
-        Extent::Value(value) => Interval::exactly(*value),
-        Extent::Between(ends) if input.is_discrete() => {
-            let choices = ends.choices(input).map(|index| Interval::exactly(index as f64));
-            choices
-                .reduce(Interval::hull)
-                .ok_or_else(|| format!("none of the values of {title} is in its region; name one"))?
-        }
-        Extent::Between(ends) => Interval::new(ends.min.unwrap_or(whole.lower), ends.max.unwrap_or(whole.upper)),
     };
     match found {
-        _ if found.lower > found.upper => Err(format!(
-            "no value of {title} is from {} to {}; its range is {}",
-            number::short(found.lower),
-            number::short(found.upper),
-            input.range
-        )),
+        _ if found.lower > found.upper => Err(format!("no value of {title} is {words}; its range is {}", input.range)),
         _ if found.abs().upper > limits::MAGNITUDE => Err(format!("{title} must stay within ±{:e}", limits::MAGNITUDE)),
         _ => Ok(found),
     }

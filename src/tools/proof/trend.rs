@@ -8,6 +8,7 @@ use super::extreme::{Way, span};
 use super::runner::Runner;
 use super::search::Goal;
 use super::space::{Axis, Space};
+use super::statement::Statement;
 use crate::runtime::model::{Interval, number};
 use crate::runtime::project::Chain;
 
@@ -51,9 +52,9 @@ impl Slice {
 
 impl<'a> Setback<'a> {
     /// The setbacks of an output that should go this `way` as an input rises.
-    pub fn new(chain: &'a Chain, output: usize, input: usize, way: Way, region: &[Interval]) -> Self {
+    pub fn new(chain: &'a Chain, output: usize, input: usize, way: Way, statement: &Statement) -> Self {
         let bounds = Bounds::new(chain, [output]);
-        let mut space = Space::new(&bounds, region);
+        let mut space = statement.space(&bounds);
         space.axes[input].is_swept = true;
         let scale = way.sign() / span(chain, output);
         Self { space, bounds, runner: Runner::new(chain), output, input, scale, pair: [0.0; 2] }

@@ -127,7 +127,7 @@ impl Prover<'_> {
     }
 
     fn verdict(&mut self) -> Verdict {
-        let (chain, region) = (self.chain, &self.statement.region);
+        let (chain, statement) = (self.chain, self.statement);
         let only = |found: &Found| Witness { at: found.at.clone(), against: None };
         match self.statement.assertion {
             Assertion::Within { output, ends } => {
@@ -135,7 +135,7 @@ impl Prover<'_> {
                 for (way, limit) in [(Way::Up, ends.max), (Way::Down, ends.min)] {
                     let Some(limit) = limit else { continue };
                     let mut goal = Extreme::new(chain, output, way, limit, Counted::All);
-                    let space = Space::new(&goal.bounds, region);
+                    let space = statement.space(&goal.bounds);
                     let found = self.search(&mut goal, &space, TOLERANCE);
                     match self.judge(&found, TOLERANCE, only(&found), |measure| goal.result(measure)) {
                         Verdict::Proved => {}
@@ -148,14 +148,14 @@ impl Prover<'_> {
             Assertion::Winner { decision, contender, wins } => {
                 let decision = &chain.decisions()[decision];
                 let mut goal = Lead::new(chain, decision, contender, wins);
-                let space = Space::new(&goal.bounds, region);
+                let space = statement.space(&goal.bounds);
                 let found = self.search(&mut goal, &space, 0.0);
                 self.judge(&found, 0.0, only(&found), |measure| {
                     measure * span(chain, decision.contenders[contender].output)
                 })
             }
             Assertion::Trend { output, input, way, slack } => {
-                let mut goal = Setback::new(chain, output, input, way, region);
+                let mut goal = Setback::new(chain, output, input, way, statement);
                 let (space, floor) = (goal.space.clone(), slack / span(chain, output) + TOLERANCE);
                 let found = self.search(&mut goal, &space, floor);
                 goal.value(&found.at);
@@ -173,7 +173,7 @@ impl Prover<'_> {
 
     /// An output that the statement depends on, and that may keep a value from outside the region in a running design.
     fn held_output(&mut self) -> Option<usize> {
-        let (chain, region) = (self.chain, &self.statement.region);
+        let (chain, statement) = (self.chain, self.statement);
         let own = self.statement.outputs(chain);
         let bounds = Bounds::new(chain, own.iter().copied());
         let feeds = bounds.members().flat_map(|(member, _)| chain.inputs_of(member)).map(|input| chain.feed(input));
@@ -190,7 +190,7 @@ impl Prover<'_> {
         }
         watched.into_iter().filter(|&output| chain.interface().outputs[output].output.hold).find(|&output| {
             let mut goal = Extreme::new(chain, output, Way::Up, 0.0, Counted::Fallback);
-            let space = Space::new(&goal.bounds, region);
+            let space = statement.space(&goal.bounds);
             self.search(&mut goal, &space, 0.0).bound > 0.0
         })
     }

@@ -2,19 +2,18 @@
 
 use super::contents::Writer;
 use crate::runtime::model::{Diagnostic, name};
-use crate::runtime::project::Chain;
-use crate::tools::proof::{self, Effort};
+use crate::tools::proof::{self, Effort, Owner};
 
 impl Writer<'_> {
     /// Lists the requirements of the whole design and of each of its systems, with their verdicts. Returns the
     /// diagnostics on those that are not proved.
     pub(super) fn requirements(&mut self) -> Vec<Diagnostic> {
-        let members = self.chain.members().iter().enumerate().filter(|_| !self.chain.is_one_system());
         let (mut rows, mut unproved) = (Vec::new(), Vec::new());
-        for owner in [None].into_iter().chain(members.map(Some)) {
-            let chain = owner.map_or_else(|| self.chain.clone(), |(_, member)| Chain::from(member.clone()));
+        for owner in Owner::of_requirements(self.chain) {
+            let chain = owner.part_of(self.chain);
             let (system, judgements) = (chain.interface(), proof::judge_all(&chain, Effort::FULL, self.progress));
-            let whose = owner.map_or(String::new(), |(_, member)| format!("In {} alone: ", member.name));
+            let whose =
+                owner.member().map_or(String::new(), |at| format!("In {} alone: ", self.chain.members()[at].name));
             for (index, (requirement, judgement)) in system.requirements.iter().zip(judgements).enumerate() {
                 let note = Some(requirement.note.trim()).filter(|note| !note.is_empty());
                 let note = note.map_or(String::new(), |note| format!(" ({note})"));
@@ -22,8 +21,7 @@ impl Writer<'_> {
                 let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
                 let sentence = format!("{whose}{}{note}", requirement.sentence(system));
                 rows.push([(index + 1).to_string(), sentence, format!("{}{reason}", judgement.caption())]);
-                let attributed = |own: Diagnostic| owner.map_or(own.clone(), |(at, member)| member.attribute(at, &own));
-                unproved.extend(judgement.diagnostic(&chain, index).map(attributed));
+                unproved.extend(judgement.diagnostic(&chain, index).map(|own| owner.attribute(self.chain, own)));
             }
         }
         if !rows.is_empty() {

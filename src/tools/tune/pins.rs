@@ -1,8 +1,9 @@
 //! The pins that a tuned design must keep.
 
-use crate::runtime::model::{Expectation, ExpectedWinner, Pin, Range, Side, System};
+use crate::runtime::model::{Expectation, ExpectedWinner, Pin, Range, Side};
 use crate::runtime::project::Chain;
 use crate::tools::analysis::pins;
+use crate::tools::proof::Owner;
 
 /// A solver aims so far inside a pin's range, as a share of that range, so that it ends within it.
 const MARGIN: f64 = 0.1;
@@ -16,26 +17,6 @@ struct HeldPin {
     owner: Owner,
     /// The pin without what did not hold.
     pin: Pin,
-}
-
-/// Whose test something is. For one of a project's systems, it has that member's index and its chain.
-#[derive(Clone, Debug)]
-pub struct Owner(Option<(usize, Chain)>);
-
-impl Owner {
-    /// Each of a project's systems that `has_tests`, and then the whole design.
-    pub fn all_of(chain: &Chain, has_tests: fn(&System) -> bool) -> impl Iterator<Item = Self> {
-        let members =
-            chain.members().iter().enumerate().filter(move |(_, it)| !chain.is_one_system() && has_tests(&it.system));
-        members.map(|(index, member)| Self(Some((index, Chain::from(member.clone()))))).chain([Self(None)])
-    }
-
-    /// The part of `chain` that the owner's tests are about.
-    pub fn part_of(&self, chain: &Chain) -> Chain {
-        self.0
-            .as_ref()
-            .map_or_else(|| chain.clone(), |(index, own)| own.with_members(vec![chain.members()[*index].clone()]))
-    }
 }
 
 impl HeldPins {

@@ -2,10 +2,9 @@
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
-use super::pins::Owner;
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
-use crate::tools::proof::{Effort, Settled, Statement, Verdict, Witness};
+use crate::tools::proof::{Effort, Owner, Settled, Statement, Verdict, Witness};
 
 /// A proof that takes no more work than this is made of every candidate, which gets so many times what the original took.
 const QUICK: usize = 100_000;
@@ -61,7 +60,7 @@ struct WeakPoint {
 impl HeldRequirements {
     pub fn of(chain: &Chain) -> Self {
         let mut held = Vec::new();
-        for owner in Owner::all_of(chain, |system| !system.requirements.is_empty()) {
+        for owner in Owner::of_requirements(chain) {
             let original = owner.part_of(chain);
             for statement in original.interface().requirements.iter().filter_map(|it| Statement::of(&original, it).ok())
             {

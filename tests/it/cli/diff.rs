@@ -192,3 +192,31 @@ fn it_takes_what_git_difftool_passes() {
     let run = Run::of(folder.command("diff").arg(copy.path("p.json")).arg("p.json").env("BASE", "p.json"));
     assert_mentions(&run.stdout, &["system fan was added", "the wire from fan.Fan to noise.Fan was added"]);
 }
+
+#[test]
+fn a_renamed_decision_and_an_input_with_a_new_name_and_range_are_what_they_were() {
+    let old = with(parsed("arena/Soldier"), "/Editor/Requirements", json!([{ "Decision": "Action", "Never": "Heal" }]));
+    let new = old.to_string().replace("\"Action\"", "\"Move\"").replace("Health", "Life");
+    let changes = diff(&old, &with(serde_json::from_str(&new).unwrap(), "/Inputs/0/Range/Max", 120))["changes"].clone();
+    let expected = [
+        "input Health was renamed Life",
+        "decision Action was renamed Move",
+        "input Life: range max changed from 100 to 120",
+    ];
+    assert_eq!(changes, json!(expected));
+}
+
+#[test]
+fn a_projects_difference_names_the_broken_requirements_of_its_systems() {
+    let system =
+        with(fan(), "/Editor/Requirements", json!([{ "Where": { "Heat": { "Max": 2 } }, "Output": "Fan", "Max": 30 }]));
+    let project = json!({ "ProjectVersion": 1, "Systems": ["Fan.json"] }).to_string();
+    let mut folder = Folder::new();
+    for (name, system) in [("new", with(system.clone(), "/Outputs/0/Sets/0/Function/Value", 40)), ("old", system)] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+        folder =
+            folder.with(&format!("{name}/Fan.json"), system.to_string()).with(&format!("{name}/Room.json"), &project);
+    }
+    let run = folder.run("diff old/Room.json new/Room.json");
+    assert_mentions(&run.stdout, &["equirement 1 of Fan", "is now broken: Fan is 50"]);
+}

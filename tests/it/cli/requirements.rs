@@ -106,7 +106,7 @@ fn a_proof_about_a_decision_with_memory_says_what_it_leaves_out() {
     let requirement = json!([{ "Where": { "Heat": { "Min": 5 } }, "Decision": "Action", "Never": "Rest" }]);
     let run = check(with(rivals(), "/Editor/Decisions/0/Margin", 30), requirement);
     assert_eq!(verdicts(&run), ["proved"]);
-    assert_mentions(&run.stdout, &["the winner from a fresh state"]);
+    assert_mentions(&run.stdout, &["only from a fresh state"]);
 }
 
 #[test]
@@ -150,7 +150,10 @@ fn a_requirement_that_cannot_mean_what_it_says_is_an_error_and_is_saved_as_it_wa
         (json!({ "Output": "Fan", "Rises": "Heat", "Falls": "Heat" }), "give each a requirement of its own"),
         (json!({ "Output": "Fun", "Max": 90 }), "there is no output \"Fun\""),
         (json!({ "Output": "Fan", "Min": 9, "Max": 1 }), "swap them"),
-        (json!({ "Where": { "Heat": { "Min": 9 } }, "Output": "Fan", "Max": -1 }), "no value of Heat is from 9 to 8"),
+        (
+            json!({ "Where": { "Heat": { "Min": 9 } }, "Output": "Fan", "Max": -1 }),
+            "no value of Heat is at least 9; its range is 0 to 8",
+        ),
         (json!({ "Where": { "Heat": "High" }, "Output": "Fan", "Max": 90 }), "Heat cannot be \"High\""),
         (json!({ "Decision": "Action", "Never": "Fan" }), "there is no decision"),
         (json!("The fan must be quiet"), "expected an object"),
@@ -202,4 +205,31 @@ fn requirements_outside_the_editor_object_are_an_error() {
     for run in ["check a.json", "check p.json"].map(|call| folder.run(call)) {
         assert!(run.status == 1 && run.stdout.contains("would be ignored") && run.stdout.contains("Editor"), "{run:?}");
     }
+}
+
+#[test]
+fn a_veto_is_named_as_the_cause_and_no_rule_is_blamed_for_it() {
+    let system = with(rivals(), "/Editor/Decisions/0/Vetoes", json!({ "Fan": "Heat IS High" }));
+    let hot = json!({ "Heat": { "Min": 6 } });
+    let claims = json!([{ "Where": hot, "Decision": "Action", "Always": "Fan" }, { "Where": hot, "Decision": "Action", "Never": "Rest" }]);
+    let found = check(system, claims).json();
+    let [always, never] = [0, 1].map(|index| found["requirements"][index]["reason"].as_str().unwrap());
+    assert!(always.ends_with("where Fan is vetoed (Heat is High)"), "{always}");
+    assert_mentions(never, &["Rest wins at", "where Fan is vetoed"]);
+}
+
+#[test]
+fn a_list_of_values_leaves_out_those_between_them() {
+    let value = |(at, name): (i32, &str)| json!({ "Name": name, "Function": { "Type": "Triangle", "Left": at - 1, "Peak": at, "Right": at + 1 } });
+    let values = Vec::from_iter((0..).zip(["Low", "High", "Idle", "Lost"]).map(value));
+    let mut system = with(with(fan(), "/Inputs/0/Sets", values), "/Inputs/0/Range/Max", 3);
+    system["Rules"][0] = "IF Heat IS NOT High THEN Fan IS Off".into();
+    let system = with(system, "/Editor/Variables", json!([{ "Name": "Heat", "Kind": "Category" }]));
+    let [apart, together, unknown, none] =
+        [json!(["Lost", "Low"]), json!(["Low", "High", "Lost"]), json!(["Low", "Hot"]), json!([])]
+            .map(|names| json!({ "Where": { "Heat": names }, "Output": "Fan", "Max": 1 }));
+    let trend = json!({ "Where": { "Heat": ["Low", "Idle"] }, "Output": "Fan", "Rises": "Heat" });
+    let run = check(system, json!([apart, together, unknown, none, trend]));
+    assert_eq!(verdicts(&run), ["proved", "broken", "undecided", "undecided", "proved"], "{run:?}");
+    assert_mentions(&run.stdout, &["Where Heat is Lost or Low,", "Hot", "none of the values of Heat"]);
 }

@@ -56,8 +56,11 @@ fn a_proof_that_is_cancelled_or_out_of_effort_is_undecided() {
     let system = fuzzyforge::System::load(in_repository("presets/turret/FireControl.json")).unwrap();
     let chain = Chain::from(Member::new("", system));
     let region = vec![Interval::new(0.0, 180.0), Interval::new(0.0, 1.0), Interval::new(0.0, 1.0)];
-    let statement =
-        Statement { region, assertion: Assertion::Within { output: 0, ends: Ends { min: None, max: Some(0.875) } } };
+    let statement = Statement {
+        region,
+        skipped: Vec::new(),
+        assertion: Assertion::Within { output: 0, ends: Ends { min: None, max: Some(0.875) } },
+    };
     let cancelled = Progress::default();
     cancelled.cancel();
     for (effort, progress) in [(Effort::FULL, &cancelled), (Effort(1), &Progress::default())] {

@@ -24,6 +24,8 @@ pub struct Trial {
     outputs: Vec<f64>,
     /// For each input, its sets' corners and the numbers beside them.
     corners: Vec<Vec<f64>>,
+    /// The values of a category that the last region leaves out, each after its input's index.
+    skipped: Vec<(usize, f64)>,
     /// How many points a search samples, and then climbs through.
     points: usize,
     effort: Effort,
@@ -37,7 +39,18 @@ impl Trial {
             positions.flat_map(|x| [x, x, x.next_down(), x.next_up()]).filter(|x| !x.is_subnormal()).collect()
         });
         let (scratch, outputs) = (chain.scratch(), vec![0.0; chain.output_names().len()]);
-        Self { seed, family, corners: corners.collect(), chain, random, scratch, outputs, points, effort }
+        Self {
+            seed,
+            family,
+            corners: corners.collect(),
+            skipped: Vec::new(),
+            chain,
+            random,
+            scratch,
+            outputs,
+            points,
+            effort,
+        }
     }
 
     fn output(&self) -> usize {
@@ -68,7 +81,19 @@ impl Trial {
                 [(); 2].map(|()| input.nearest_value(place(&mut self.random, Range::new(whole.lower, whole.upper))));
             region.push(if self.random.random_bool(chance) { Interval::between(a, b) } else { whole });
         }
+        self.skipped.clear();
+        for (index, (side, input)) in region.iter().zip(&self.chain.interface().inputs).enumerate() {
+            // Every other design leaves out a value, and that takes no random number.
+            let skips = input.is_discrete() && side.width() >= 2.0 && self.seed.is_multiple_of(2);
+            self.skipped.extend(skips.then_some((index, side.lower + 1.0)));
+        }
         region
+    }
+
+    /// A point with each value that is left out replaced by the one before it.
+    fn unskipped(&self, mut point: Vec<f64>) -> Vec<f64> {
+        self.skipped.iter().for_each(|&(input, value)| point[input] -= f64::from(point[input] == value));
+        point
     }
 
     fn point(&mut self, region: &[Interval]) -> Vec<f64> {
@@ -102,6 +127,7 @@ impl Trial {
                     *point = self.chain.interface().nearest_point(&Vec::from_iter(moved));
                 }
             }
+            let pair = pair.map(|point| self.unskipped(point));
             let value = Some(measure(self, &pair[0], &pair[1])).filter(|it| !it.is_nan()).unwrap_or(f64::INFINITY);
             if value > best.0 {
                 best = (value, pair);
@@ -112,12 +138,12 @@ impl Trial {
 
     /// Settles a statement. A point that breaks it must lie in its region.
     fn settle(&self, region: &[Interval], assertion: Assertion) -> Verdict {
-        let statement = Statement { region: region.to_vec(), assertion };
+        let statement = Statement { region: region.to_vec(), skipped: self.skipped.clone(), assertion };
         let verdict = statement.settle(&self.chain, self.effort, &Progress::default()).verdict;
         if let Verdict::Broken(Witness { at, against }) = &verdict {
             for point in [at].into_iter().chain(against) {
                 assert!(point.iter().zip(region).all(|(&x, side)| side.contains(x)), "seed {}: {point:?}", self.seed);
-                assert_eq!(*point, self.chain.interface().nearest_point(point), "seed {}", self.seed);
+                assert_eq!(*point, self.unskipped(self.chain.interface().nearest_point(point)), "seed {}", self.seed);
             }
         }
         verdict
@@ -208,7 +234,7 @@ impl Trial {
     pub fn winner(&mut self) -> Verdict {
         let region = self.region(0.8);
         let point = self.point(&region);
-        let wins = self.wins(&point);
+        let wins = self.wins(&self.unskipped(point));
         let verdict =
             self.settle(&region, Assertion::Winner { decision: self.chain.decisions().len() - 1, contender: 1, wins });
         match &verdict {

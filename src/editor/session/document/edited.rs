@@ -7,7 +7,7 @@ use fuzzyforge::internal::model::{Edit, Place, Side, name};
 use fuzzyforge::internal::sim::Scenario;
 
 use super::own_preview::OwnPreview;
-use super::{Change, Content, Document};
+use super::{Change, Content, Document, Rescaling};
 
 /// A document while a change is being made to it.
 struct Edited<'a> {
@@ -22,6 +22,8 @@ pub struct EditedState {
     pub place: Option<Place>,
     /// The preview in `content`.
     pub(super) preview: Option<OwnPreview>,
+    /// The changes of units that have led to `content`.
+    pub(super) rescalings: Vec<Rescaling>,
 }
 
 impl Document {
@@ -30,7 +32,12 @@ impl Document {
     /// # Errors
     /// Fails with the reason, if the result could not be opened again.
     pub fn changed(&self, change: Change) -> Result<EditedState, String> {
-        let state = EditedState { content: self.content.clone(), place: None, preview: self.preview.clone() };
+        let state = EditedState {
+            content: self.content.clone(),
+            place: None,
+            preview: self.preview.clone(),
+            rescalings: self.rescalings.clone(),
+        };
         let mut edited = Edited { document: self, state };
         edited.apply(change).map(|()| edited.state)
     }
@@ -49,6 +56,9 @@ impl Edited<'_> {
             }
             Change::System(edit) => {
                 let before = self.state.content.clone();
+                if let Content::System(system) = &before {
+                    self.state.rescalings.extend(Rescaling::in_edit(&edit, system));
+                }
                 self.change_content(edit.into())?;
                 self.follow_parameters(before.parameters());
             }

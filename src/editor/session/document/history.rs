@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Content, Selection};
+use super::{Content, Rescaling, Selection};
 
 /// The most steps that a history keeps. Snapshots share their rules, so this many are cheap.
 const MAX_STEPS: usize = 10_000;
@@ -39,6 +39,8 @@ pub struct Snapshot {
     pub content: Content,
     /// What was selected.
     pub selection: Selection,
+    /// The changes of units that had led to the content.
+    pub rescalings: Vec<Rescaling>,
 }
 
 /// A state to go back or forward to, and the name of the edit between there and here.

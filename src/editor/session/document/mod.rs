@@ -11,6 +11,7 @@ mod origin;
 mod own_preview;
 mod probe;
 mod readings;
+mod rescaling;
 mod row_order;
 mod selection;
 mod table;
@@ -24,6 +25,7 @@ pub use moment::{ProbedMoment, Update, given_to_member};
 pub use open_table::{MAX_KEPT_BYTES, OpenTable, TableOrigin, TableSource};
 pub use origin::{FileConflict, Fingerprint, Origin};
 pub use probe::{Decided, Probe, ProbePoint};
+pub use rescaling::Rescaling;
 pub use row_order::{ResultColumn, Sort};
 pub use selection::{Part, Selection};
 pub use table::{LoadedTable, MatchedColumns, Results, TableEdit, TableMatch};
@@ -39,7 +41,7 @@ use fuzzyforge::internal::export::UnrealCheck;
 use fuzzyforge::internal::formats::json::schema::Obstacle;
 use fuzzyforge::internal::model::{Diagnostic, Place, SetId, Severity, System};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
-use fuzzyforge::internal::proof::{Judgement, Witness};
+use fuzzyforge::internal::proof::{Judgement, Statement, Witness};
 use fuzzyforge::internal::sim::Scenario;
 
 use super::{Crash, Derived, Jobs};
@@ -107,6 +109,8 @@ pub struct Document {
     /// A project's members by their whole designs, if any of them has a controller.
     joined: Option<Chain>,
     history: History,
+    /// The changes of units that have led to `content`.
+    rescalings: Vec<Rescaling>,
     modified: bool,
     unreal_check: UnrealCheck,
     broken_pins: Vec<Diagnostic>,
@@ -143,6 +147,7 @@ impl Document {
             inside_controller: Arc::default(),
             joined: None,
             history: History::default(),
+            rescalings: Vec::new(),
             modified: false,
             unreal_check: UnrealCheck::default(),
             broken_pins: Vec::new(),
@@ -289,6 +294,10 @@ impl Document {
         &self.broken_pins
     }
 
+    pub(super) fn rescalings(&self) -> &[Rescaling] {
+        &self.rescalings
+    }
+
     pub fn verdicts(&self) -> &Verdicts {
         &self.verdicts
     }
@@ -296,6 +305,15 @@ impl Document {
     /// The latest judgement on the requirement at this index, once there is one.
     pub fn judgement(&self, index: usize) -> Option<&Judgement> {
         self.verdicts.judgements(&self.version()).get(index)?.as_ref()
+    }
+
+    /// The point that shows a requirement best: its worst one or, failing that, one in its region that is near the probe.
+    pub fn point_of_requirement(&self, index: usize) -> Option<Vec<f64>> {
+        if let Some(witness) = self.judgement(index).and_then(Judgement::witness) {
+            return Some(witness.at.clone());
+        }
+        let statement = Statement::of(&self.chain, self.system().requirements.get(index)?).ok()?;
+        Some(self.probe.shown().iter().enumerate().map(|(input, &value)| statement.nearest(input, value)).collect())
     }
 
     /// The broken requirement that a rule of this system is to blame for, if the probe is at its failing point.
@@ -396,7 +414,7 @@ impl Document {
         }
         new.place.iter().for_each(|place| selection.select(place, &[]));
         self.preview = new.preview;
-        self.restore(Snapshot { content: new.content, selection });
+        self.restore(Snapshot { content: new.content, selection, rescalings: new.rescalings });
         if gesture.is_none() {
             self.end_gesture();
         }
@@ -466,11 +484,15 @@ impl Document {
     }
 
     fn snapshot(&self) -> Snapshot {
-        Snapshot { content: self.content.clone(), selection: self.selection.clone() }
+        Snapshot {
+            content: self.content.clone(),
+            selection: self.selection.clone(),
+            rescalings: self.rescalings.clone(),
+        }
     }
 
     fn restore(&mut self, snapshot: Snapshot) {
-        (self.content, self.selection) = (snapshot.content, snapshot.selection);
+        (self.content, self.selection, self.rescalings) = (snapshot.content, snapshot.selection, snapshot.rescalings);
         self.modified = self.content != self.saved;
         self.read_previews();
         match &self.content {

@@ -1,10 +1,13 @@
 //! The verdicts on a document's requirements, which follow each edit in the background.
 //!
 //! Every version gets a brief effort, which keeps up with a drag. What that leaves undecided gets the full effort, which
-//! the next edit cancels.
+//! the next edit cancels. A project's own requirements come first, and then those of each of its systems.
+
+use std::sync::Arc;
 
 use fuzzyforge::internal::model::Diagnostic;
-use fuzzyforge::internal::proof::{self, Effort, Judgement};
+use fuzzyforge::internal::project::Chain;
+use fuzzyforge::internal::proof::{self, Effort, Judgement, Owner, every_requirement};
 
 use super::Version;
 use crate::editor::session::{Crash, Derived, Job, Jobs};
@@ -30,18 +33,29 @@ struct Judged {
 
 impl Judged {
     fn new(version: &Version, judgements: Vec<Option<Judgement>>) -> Self {
-        let known = judgements.iter().enumerate().filter_map(|(index, it)| Some((index, it.as_ref()?)));
-        Self { diagnostics: known.filter_map(|(index, it)| it.diagnostic(&version.0, index)).collect(), judgements }
+        let diagnostic = |((owner, chain, index), judgement): ((Owner, Arc<Chain>, usize), &Option<Judgement>)| {
+            Some(owner.attribute(&version.0, judgement.as_ref()?.diagnostic(&chain, index)?))
+        };
+        Self { diagnostics: each_requirement(&version.0).zip(&judgements).filter_map(diagnostic).collect(), judgements }
     }
+}
+
+/// For each requirement, its owner, the part of the design that it is about, and its index there.
+fn each_requirement(whole: &Chain) -> impl Iterator<Item = (Owner, Arc<Chain>, usize)> {
+    Owner::of_requirements(whole).flat_map(|owner| {
+        let chain = Arc::new(owner.part_of(whole));
+        (0..chain.interface().requirements.len()).map(move |index| (owner.clone(), chain.clone(), index))
+    })
 }
 
 impl Verdicts {
     pub(super) fn update(&mut self, jobs: &Jobs, version: &Version) {
-        if version.0.interface().requirements.is_empty() {
+        if every_requirement(&version.0).next().is_none() {
             return *self = Self::default();
         }
         self.brief.update(jobs, version.clone(), |version, progress| {
-            let each = proof::judge_all(&version.0, Effort::BRIEF, progress).into_iter();
+            let judge = |owner: Owner| proof::judge_all(&owner.part_of(&version.0), Effort::BRIEF, progress);
+            let each = Owner::of_requirements(&version.0).flat_map(judge);
             Judged::new(&version, each.map(|it| Some(it).filter(|it| !it.lacks_effort())).collect())
         });
         self.full.take_if(|(own, _)| own != version);
@@ -49,9 +63,10 @@ impl Verdicts {
             (None, Some(brief)) if brief.judgements.contains(&None) => {
                 let (known, own) = (brief.judgements.clone(), version.clone());
                 let job = jobs.spawn(move |progress| {
-                    let (chain, each) = (&own.0, known.into_iter().zip(&own.0.interface().requirements));
-                    let each = each
-                        .map(|(known, it)| known.or_else(|| Some(Judgement::of(chain, it, Effort::FULL, progress))));
+                    let each = known.into_iter().zip(each_requirement(&own.0)).map(|(known, (_, chain, index))| {
+                        let requirement = &chain.interface().requirements[index];
+                        known.or_else(|| Some(Judgement::of(&chain, requirement, Effort::FULL, progress)))
+                    });
                     Judged::new(&own, each.collect())
                 });
                 self.full = Some((version.clone(), Full::Running(job)));
@@ -85,8 +100,7 @@ impl Verdicts {
     /// The latest results, as long as they are about the requirements and the inputs of `now`.
     fn fitting(&self, now: &Version) -> Option<&Judged> {
         let (then, judged) = self.latest()?;
-        let [before, after] = [then, now].map(|version| version.0.interface());
-        let statements = [before, after].map(|system| system.requirements.iter().map(|it| (&it.region, &it.claim)));
+        let statements = [then, now].map(|version| every_requirement(&version.0).map(|it| (&it.region, &it.claim)));
         let rules = [then, now].map(|version| version.0.members().iter().map(|member| member.system.rules.len()));
         let ([old, new], [old_rules, new_rules]) = (statements, rules);
         (old.eq(new) && old_rules.eq(new_rules) && then.0.input_names().eq(now.0.input_names())).then_some(judged)
@@ -104,7 +118,7 @@ impl Verdicts {
     /// Whether there is no more work to do on this version.
     pub fn are_settled(&self, now: &Version) -> bool {
         let is_whole = |(version, judged): (&Version, &Judged)| version == now && !judged.judgements.contains(&None);
-        now.0.interface().requirements.is_empty() || self.latest().is_some_and(is_whole) || self.crash().is_some()
+        every_requirement(&now.0).next().is_none() || self.latest().is_some_and(is_whole) || self.crash().is_some()
     }
 
     /// Whether the full effort is under way.

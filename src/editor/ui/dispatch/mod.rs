@@ -179,8 +179,8 @@ impl App {
                 self.show_analysis(ViewRequest::ShowPin(*index));
             }
             Place::Requirement(index) => {
-                if let Some(witness) = document.judgement(*index).and_then(|judgement| judgement.witness()) {
-                    self.act(Action::Probe(id, ProbeAction::SetAll(witness.at.clone())));
+                if let Some(point) = document.point_of_requirement(*index).filter(|it| it != document.probe.shown()) {
+                    self.act(Action::Probe(id, ProbeAction::SetAll(point)));
                 }
                 self.show_analysis(ViewRequest::ShowRequirement { index: *index, is_edited: false });
             }

@@ -20,18 +20,31 @@ pub fn padded(fill: Color32) -> Frame {
 
 /// A scrolling column of properties at the right of a tab.
 pub fn inspector(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    inspector_panel(ui).show(ui, |ui| scrolling(ui, contents));
+}
+
+/// An [`inspector`] with a heading that stays in view. The contents get what the heading returns.
+pub fn headed_inspector<T>(ui: &mut Ui, heading: impl FnOnce(&mut Ui) -> T, contents: impl FnOnce(&mut Ui, T)) {
+    inspector_panel(ui).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let margin = egui::Margin { bottom: 0, ..MARGIN.into() };
+        let chosen = Frame::NONE.inner_margin(margin).show(ui, heading).inner;
+        scrolling(ui, |ui| contents(ui, chosen));
+    });
+}
+
+fn inspector_panel(ui: &Ui) -> Panel {
     let width = if ui.available_width() < 700.0 { 212.0 } else { 236.0 };
-    Panel::right("inspector").resizable(false).exact_size(width).frame(Frame::NONE.fill(colors(ui).canvas)).show(
-        ui,
-        |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                Frame::NONE.inner_margin(MARGIN).show(ui, |ui| {
-                    ui.spacing_mut().item_spacing.y = 4.0;
-                    contents(ui);
-                });
-            });
-        },
-    );
+    Panel::right("inspector").resizable(false).exact_size(width).frame(Frame::NONE.fill(colors(ui).canvas))
+}
+
+fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        Frame::NONE.inner_margin(MARGIN).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 4.0;
+            contents(ui);
+        });
+    });
 }
 
 /// A section's heading, with `controls` laid out from its right end.

@@ -73,14 +73,15 @@ fn take_ends(fields: &mut Fields) -> Read<Ends> {
 fn read_extent(node: Node) -> Read<Extent> {
     match node.value {
         Value::Bool(flag) => Ok(Extent::Value(f64::from(flag))),
-        Value::String(text) => Ok(Extent::Named(text)),
+        Value::String(text) => Ok(Extent::Named(vec![text])),
+        Value::Array(_) => node.each(Node::text).map(Extent::Named),
         Value::Number(_) => node.number().map(Extent::Value),
         Value::Object(_) => {
             let mut fields = node.fields()?;
             let ends = take_ends(&mut fields)?;
             fields.refuse_rest().map(|()| Extent::Between(ends))
         }
-        _ => Err(node.error("expected one value, or a range such as { \"Min\": 2, \"Max\": 5 }")),
+        _ => Err(node.error("expected one value, a list of names, or a range such as { \"Min\": 2, \"Max\": 5 }")),
     }
 }
 
@@ -88,7 +89,8 @@ pub fn write(requirement: &Requirement) -> Value {
     let extent = |extent: &Extent| match extent {
         Extent::Between(ends) => write_ends(*ends).into(),
         Extent::Value(value) => layout::number(*value),
-        Extent::Named(text) => Value::from(text.as_str()),
+        Extent::Named(texts) if let [text] = &texts[..] => Value::from(text.as_str()),
+        Extent::Named(texts) => Value::from(texts.clone()),
     };
     let region = requirement.region.iter().fold(Object::default(), |all, (input, own)| all.put(input, extent(own)));
     let object = Object::default().maybe("Where", region.non_empty());

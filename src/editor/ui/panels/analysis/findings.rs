@@ -50,7 +50,12 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
         format!("{} – {}", output.range.format(reach.least.0), output.with_unit(reach.most.0))
     });
     let numbers = ui.painter().text(rect.right_top(), Align2::RIGHT_TOP, words, theme::SMALL_NUMBER, colors.text);
-    let room = rect.with_max_x(numbers.left() - 6.0);
+    let mut room = rect.with_max_x(numbers.left() - 6.0);
+    let is_certain = reach.is_some_and(|reach| reach.is_proved && !reach.may_fall_back);
+    if is_certain {
+        let word = ui.painter().text(room.right_top(), Align2::RIGHT_TOP, "proved", theme::SMALL, colors.weak);
+        room.max.x = word.left() - 6.0;
+    }
     layout::text_in(ui.painter(), room, Align2::LEFT_TOP, output.title(), theme::SMALL, colors.text);
     let rail = Rect::from_min_size(rect.min + vec2(4.0, 19.0), vec2(rect.width() - 8.0, 4.0));
     layout::bar(ui, rail, 0.0, colors.accent);
@@ -74,5 +79,8 @@ fn reach_bar(ui: &mut Ui, scene: &mut Scene<'_>, output: &Variable, reach: Optio
             scene.out.reveal(Place::Point(inputs.clone()));
         }
     }
-    layout::hint(ui, layout::sentence(&reach.certainty(output.range)));
+    if !is_certain {
+        layout::hint(ui, layout::sentence(&reach.certainty(output.range)));
+        ui.add_space(8.0);
+    }
 }

@@ -21,9 +21,9 @@ use egui::{CentralPanel, Role, Sense, Ui};
 use fuzzyforge::internal::analysis::surface::{Quantity, Slice, Surface, main_inputs};
 use fuzzyforge::internal::diff::Matching;
 use fuzzyforge::internal::figure::Subject;
-use fuzzyforge::internal::model::{Edit, Interval, Range, Requirement, Side, System, Variable, name};
+use fuzzyforge::internal::model::{Edit, Range, Requirement, Side, System, Variable, name};
 use fuzzyforge::internal::project::Chain;
-use fuzzyforge::internal::proof::{Assertion, Statement};
+use fuzzyforge::internal::proof::{Assertion, Statement, every_requirement};
 
 use super::Scene;
 use crate::editor::authoring::requirement::proposal;
@@ -37,7 +37,7 @@ use crate::editor::ui::tracking::Tracker;
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::{Named, layout, primary_button};
 use palette::Palette;
-use region::Drawing;
+use region::{Drawing, Region};
 use test_list::Picked;
 
 #[derive(Default)]
@@ -49,6 +49,8 @@ pub struct State {
     pane: Pane,
     /// The requirement that is picked out, and the document that it is in.
     picked: (DocumentId, Option<Picked>),
+    /// The requirement whose card is to be brought into view.
+    sought: Option<usize>,
     drawing: Option<Drawing>,
     pub comparison: changes::Comparison,
     camera: relief::Camera,
@@ -139,8 +141,8 @@ struct Picture<'a> {
     path: Option<RunPath>,
     /// The loaded table, if its rows are to be drawn.
     table: Option<&'a Results>,
-    /// The region of a requirement, as an interval for each input.
-    region: Option<Vec<Interval>>,
+    /// The region of a requirement.
+    region: Option<Region>,
 }
 
 pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
@@ -162,28 +164,24 @@ pub fn show(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>) {
         state.picked = (document.id, None);
     }
     follow_requests(state, &mut choice, scene);
-    layout::inspector(ui, |ui| {
-        let count = system.pins.len() + system.requirements.len();
+    let count = system.pins.len() + every_requirement(document.chain()).count();
+    let heading = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
+            let tests = if count == 0 { "Tests".into() } else { format!("Tests ({count})") };
             ui.selectable_value(&mut state.pane, Pane::Findings, "Findings");
-            ui.selectable_value(
-                &mut state.pane,
-                Pane::Tests,
-                if count == 0 { "Tests".into() } else { format!("Tests ({count})") },
-            );
+            ui.selectable_value(&mut state.pane, Pane::Tests, tests);
             ui.selectable_value(&mut state.pane, Pane::Changes, "Changes");
         });
-        ui.add_space(4.0);
-        match state.pane {
-            Pane::Findings => findings::show(ui, scene),
-            Pane::Tests => test_list::show(ui, &mut state.picked.1, scene),
-            Pane::Changes => {
-                if let Some(quantity) = changes::show(ui, &mut state.comparison, scene) {
-                    let (across, up) = main_inputs(document.chain(), quantity).unwrap_or_default();
-                    choice =
-                        Some(choice.filter(|it| it.quantity == quantity).unwrap_or(Choice { quantity, across, up }));
-                }
+        state.pane
+    };
+    layout::headed_inspector(ui, heading, |ui, pane| match pane {
+        Pane::Findings => findings::show(ui, scene),
+        Pane::Tests => test_list::show(ui, &mut state.picked.1, &mut state.sought, scene),
+        Pane::Changes => {
+            if let Some(quantity) = changes::show(ui, &mut state.comparison, scene) {
+                let (across, up) = main_inputs(document.chain(), quantity).unwrap_or_default();
+                choice = Some(choice.filter(|it| it.quantity == quantity).unwrap_or(Choice { quantity, across, up }));
             }
         }
     });
@@ -200,6 +198,7 @@ fn follow_requests(state: &mut State, choice: &mut Option<Choice>, scene: &mut S
             ViewRequest::ShowChanges => state.pane = Pane::Changes,
             ViewRequest::ShowPin(_) => state.pane = Pane::Tests,
             ViewRequest::ShowRequirement { index, is_edited } => {
+                state.sought = Some(index);
                 let was_edited = state.picked.1 == Some(Picked { index, is_edited: true });
                 (state.pane, state.picked.1) =
                     (Pane::Tests, Some(Picked { index, is_edited: is_edited || was_edited }));
@@ -209,7 +208,10 @@ fn follow_requests(state: &mut State, choice: &mut Option<Choice>, scene: &mut S
             }
             ViewRequest::AddRequirement => {
                 let quantity = choice.map_or(Quantity::first(chain), |choice| choice.quantity);
-                scene.out.edit("Add a requirement", Edit::AddRequirement(proposal(chain, quantity, Vec::new())));
+                scene.out.edit(
+                    "Add a requirement",
+                    Edit::AddRequirement(proposal(chain, quantity, Vec::new(), scene.document.probe.shown())),
+                );
                 scene.out.request(ViewRequest::ShowRequirement { index: system.requirements.len(), is_edited: true });
             }
             _ => {}
@@ -301,7 +303,7 @@ fn plot(ui: &mut Ui, state: &mut State, choice: Choice, pane: Pane, scene: &mut 
         table: document.results().filter(|it| it.are_of_fuzzy_part() && !state.hides_rows && earlier_value.is_none()),
         region: state.drawing.as_ref().map(|drawing| drawing.region(system)).or_else(|| {
             let requirement = system.requirements.get(state.picked.1.filter(|_| pane == Pane::Tests)?.index)?;
-            Some(Statement::of(document.chain(), requirement).ok()?.region)
+            Some(Region::of(&Statement::of(document.chain(), requirement).ok()?))
         }),
     };
     let moved = match (decision, choice.up, state.in_relief) {

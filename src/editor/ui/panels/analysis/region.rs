@@ -1,8 +1,9 @@
 //! A requirement's region on the plot: showing one, and drawing one with the pointer.
 
-use egui::{Color32, Rect, Response, StrokeKind, Ui};
+use egui::{Color32, Rect, Response, Shape, StrokeKind, Ui};
 use fuzzyforge::internal::analysis::surface::Quantity;
 use fuzzyforge::internal::model::{Edit, Interval, System};
+use fuzzyforge::internal::proof::Statement;
 use fuzzyforge::internal::proof::space::whole_extent;
 
 use super::Picture;
@@ -10,6 +11,9 @@ use crate::editor::authoring::requirement::{drawn_extent, proposal};
 use crate::editor::ui::panels::Scene;
 use crate::editor::ui::view::ViewRequest;
 use crate::editor::ui::widgets::Axes;
+
+/// For each input, the stretches of it that lie in a region. Only a category can have several.
+pub struct Region(Vec<Vec<Interval>>);
 
 /// A region that the pointer is drawing.
 #[derive(Clone)]
@@ -39,7 +43,14 @@ impl Drawing {
                 let input = system.inputs.get(input)?;
                 Some((input.name.clone(), drawn_extent(input, from, to)?))
             };
-            let requirement = proposal(chain, quantity, own.sides.iter().filter_map(extent).collect());
+            let mut middle = scene.document.probe.shown().to_vec();
+            own.sides.iter().for_each(|&(input, [from, to])| middle[input] = from.midpoint(to));
+            let requirement = proposal(
+                chain,
+                quantity,
+                own.sides.iter().filter_map(extent).collect(),
+                &system.nearest_point(&middle),
+            );
             scene.out.edit("Add a requirement", Edit::AddRequirement(requirement));
             scene.out.request(ViewRequest::ShowRequirement { index: system.requirements.len(), is_edited: true });
         }
@@ -48,30 +59,61 @@ impl Drawing {
         }
     }
 
-    /// An interval for each of a system's inputs.
-    pub fn region(&self, system: &System) -> Vec<Interval> {
+    /// The region so far.
+    pub fn region(&self, system: &System) -> Region {
         let side = |(index, input)| {
             let own = self.sides.iter().find(|(own, _)| *own == index);
-            own.map_or_else(|| whole_extent(input), |&(_, [from, to])| Interval::between(from, to))
+            vec![own.map_or_else(|| whole_extent(input), |&(_, [from, to])| Interval::between(from, to))]
         };
-        system.inputs.iter().enumerate().map(side).collect()
+        Region(system.inputs.iter().enumerate().map(side).collect())
+    }
+}
+
+impl Region {
+    pub fn of(statement: &Statement) -> Self {
+        let stretches = |(input, &whole): (usize, &Interval)| {
+            let skipped = statement.skipped.iter().filter(|(own, _)| *own == input).map(|&(_, value)| value);
+            let starts = [whole.lower].into_iter().chain(skipped.clone().map(|value| value + 1.0));
+            let each = starts.zip(skipped.map(|value| value - 1.0).chain([whole.upper]));
+            each.filter(|(start, end)| start <= end).map(|(start, end)| Interval::new(start, end)).collect()
+        };
+        Self(statement.region.iter().enumerate().map(stretches).collect())
     }
 }
 
 impl Picture<'_> {
-    /// Outlines the region on show, if there is one, in two tones that show on any colour.
+    /// Outlines the region on show, if there is one, in two tones that show on any colour. The outline is dashed if an
+    /// input that is not plotted lies outside the region, since the plot then shows none of it.
     pub fn paint_region(&self, ui: &Ui, axes: &Axes) {
-        let Some(region) = &self.region else { return };
+        let Some(Region(region)) = &self.region else { return };
+        let (across, up) = (self.slice.across.0, self.slice.up.map(|(input, _)| input));
+        let mut others = (0..region.len()).filter(|&input| input != across && Some(input) != up);
+        let is_shown = others.all(|input| region[input].iter().any(|it| it.contains(self.probe.0[input])));
         let ends = |input: usize| {
             let room = if self.system.inputs[input].is_discrete() { 0.5 } else { 0.0 };
-            [region[input].lower - room, region[input].upper + room]
+            region[input].iter().map(move |it| [it.lower - room, it.upper + room])
         };
-        let [left, right] = ends(self.slice.across.0).map(|x| axes.screen_x(axes.x.clamp(x)));
-        let up = self.slice.up.map(|(input, _)| ends(input).map(|y| axes.screen_y(axes.y.clamp(y))));
-        let [bottom, top] = up.unwrap_or([axes.rect.bottom(), axes.rect.top()]);
-        let rect = Rect::from_x_y_ranges(left..=right, top..=bottom);
+        let rows = match up {
+            Some(input) => Vec::from_iter(ends(input).map(|row| row.map(|y| axes.screen_y(axes.y.clamp(y))))),
+            None => vec![[axes.rect.bottom(), axes.rect.top()]],
+        };
+        for [left, right] in ends(across).map(|column| column.map(|x| axes.screen_x(axes.x.clamp(x)))) {
+            for rect in rows.iter().map(|&[bottom, top]| Rect::from_x_y_ranges(left..=right, top..=bottom)) {
+                outline(ui, rect, is_shown);
+            }
+        }
+    }
+}
+
+fn outline(ui: &Ui, rect: Rect, is_solid: bool) {
+    let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
+    if is_solid {
         ui.painter().rect_filled(rect, 0, Color32::from_white_alpha(22));
-        ui.painter().rect_stroke(rect, 0, (3.5, Color32::from_black_alpha(170)), StrokeKind::Middle);
-        ui.painter().rect_stroke(rect, 0, (1.5, Color32::WHITE), StrokeKind::Middle);
+    }
+    for stroke in [(3.5, Color32::from_black_alpha(170)), (1.5, Color32::WHITE)] {
+        match is_solid {
+            true => drop(ui.painter().rect_stroke(rect, 0, stroke, StrokeKind::Middle)),
+            false => ui.painter().extend(Shape::dashed_line(&corners, stroke, 5.0, 5.0)),
+        }
     }
 }

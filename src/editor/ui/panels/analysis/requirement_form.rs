@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, index: usize, requirement: &Requirement, scene: &mut Sc
     let (chain, mut changed) = (scene.document.chain(), requirement.clone());
     ui.separator();
     let mut gesture = region(ui, chain.interface(), &mut changed.region);
-    subject(ui, chain, &mut changed);
+    subject(ui, chain, &mut changed, scene.document.probe.shown());
     gesture = gesture.or(match &mut changed.claim {
         Claim::Winner { decision, contender, wins } => {
             winner(ui, chain, decision, contender, wins);
@@ -76,7 +76,7 @@ fn region(ui: &mut Ui, system: &System, region: &mut Vec<(String, Extent)>) -> O
             is_kept = !icon_button(ui, Icon::Close, &format!("Let {title} take any value")).clicked()
         });
         match input {
-            Some(input) if input.is_discrete() => choice(ui, input, extent),
+            Some(input) if input.is_discrete() => choices(ui, input, extent),
             Some(input) => gesture = gesture.or(ui.push_id(&input.name, |ui| numbers(ui, input, extent)).inner),
             None => {}
         }
@@ -89,7 +89,7 @@ fn region(ui: &mut Ui, system: &System, region: &mut Vec<(String, Extent)>) -> O
         dropdown(ui, "Add a condition", caption, Some(ui.available_width()), |ui| {
             for input in free.into_iter().filter(|input| ui.selectable_label(false, input.title()).clicked()) {
                 let first =
-                    input.sets.first().filter(|_| input.is_discrete()).map(|set| Extent::Named(set.name.clone()));
+                    input.sets.first().filter(|_| input.is_discrete()).map(|set| Extent::Named(vec![set.name.clone()]));
                 region.push((input.name.clone(), first.unwrap_or(Extent::Between(Ends::default()))));
             }
         });
@@ -97,12 +97,17 @@ fn region(ui: &mut Ui, system: &System, region: &mut Vec<(String, Extent)>) -> O
     gesture
 }
 
-fn choice(ui: &mut Ui, input: &Variable, extent: &mut Extent) {
-    dropdown(ui, &format!("Value of {}", input.title()), extent.words(Some(input)), Some(ui.available_width()), |ui| {
-        input
-            .sets
-            .iter()
-            .for_each(|set| drop(ui.selectable_value(extent, Extent::Named(set.name.clone()), set.title())));
+/// A toggle for each value of a yes/no or category input. The last one that is on stays on.
+fn choices(ui: &mut Ui, input: &Variable, extent: &mut Extent) {
+    let chosen = extent.choices(input);
+    ui.horizontal_wrapped(|ui| {
+        for (index, set) in input.sets.iter().enumerate() {
+            let toggle = ui.checkbox(&mut chosen.contains(&index), set.title());
+            if toggle.accessible_name(format!("{} is {}", input.title(), set.title())).clicked() && chosen != [index] {
+                let toggled = (0..input.sets.len()).filter(|own| chosen.contains(own) != (*own == index));
+                *extent = Extent::of_choices(input, toggled);
+            }
+        }
     });
 }
 
@@ -111,8 +116,7 @@ fn numbers(ui: &mut Ui, input: &Variable, extent: &mut Extent) -> Option<Gesture
     let whole = input.range.or_drawable();
     let shown = match *extent {
         Extent::Between(Ends { min, max }) => Range::new(min.unwrap_or(whole.min), max.unwrap_or(whole.max)),
-        Extent::Value(value) => Range::new(value, value),
-        Extent::Named(_) => whole,
+        _ => extent.number().map_or(whole, |value| Range::new(value, value)),
     };
     let change = two_ends(ui, input.title(), shown, whole)?;
     let as_extent = |Range { min, max }| match min == max {
@@ -139,7 +143,7 @@ pub fn two_ends(ui: &mut Ui, title: &str, Range { min, max }: Range, scale: Rang
 }
 
 /// The output or the decision that the requirement is about. Another one starts from what it does now.
-fn subject(ui: &mut Ui, chain: &Chain, requirement: &mut Requirement) {
+fn subject(ui: &mut Ui, chain: &Chain, requirement: &mut Requirement, probed: &[f64]) {
     let current = super::subject_of(chain, requirement);
     let offered = Vec::from_iter(quantities(chain).into_iter().filter(|(it, _)| !matches!(it, Quantity::Width(_))));
     let caption = |quantity| {
@@ -148,7 +152,7 @@ fn subject(ui: &mut Ui, chain: &Chain, requirement: &mut Requirement) {
     let choices = offered.iter().map(|(quantity, _)| Some(*quantity));
     ui.add_space(2.0);
     if let Some(Some(quantity)) = one_of(ui, "What is required", current, choices, ui.available_width(), caption) {
-        requirement.claim = proposal(chain, quantity, requirement.region.clone()).claim;
+        requirement.claim = proposal(chain, quantity, requirement.region.clone(), probed).claim;
     }
 }
 

@@ -1,8 +1,8 @@
 //! The one list of a design's tests: its requirements and its pins.
 
-use egui::{Color32, Frame, Label, Rect, RichText, Role, Sense, Ui, UiBuilder, vec2};
-use fuzzyforge::internal::model::{Edit, Place, Requirement};
-use fuzzyforge::internal::proof::{Judgement, Verdict, rule_name};
+use egui::{Color32, Frame, Label, Rect, Response, RichText, Role, Sense, Ui, UiBuilder, vec2};
+use fuzzyforge::internal::model::{Edit, Place, Requirement, System};
+use fuzzyforge::internal::proof::{Judgement, Verdict, every_requirement, rule_name};
 
 use super::{pins, requirement_form};
 use crate::editor::ui::action::Action;
@@ -22,13 +22,13 @@ pub struct Picked {
     pub is_edited: bool,
 }
 
-pub fn show(ui: &mut Ui, picked: &mut Option<Picked>, scene: &mut Scene<'_>) {
+pub fn show(ui: &mut Ui, picked: &mut Option<Picked>, sought: &mut Option<usize>, scene: &mut Scene<'_>) {
     let (document, system) = (scene.document, scene.document.system());
     ui.horizontal_wrapped(|ui| {
         scene.command(ui, Command::AddRequirement, |ui| labelled_button(ui, Icon::Add, "Requirement"));
         scene.command(ui, Command::Pin, |ui| labelled_button(ui, Icon::Pin, "Pin"));
     });
-    if system.pins.is_empty() && system.requirements.is_empty() {
+    if system.pins.is_empty() && every_requirement(document.chain()).next().is_none() {
         layout::hint(
             ui,
             "A requirement is proved for every point of a region, or shown to fail. Drag a region on the plot to make one.",
@@ -41,19 +41,17 @@ pub fn show(ui: &mut Ui, picked: &mut Option<Picked>, scene: &mut Scene<'_>) {
     document.verdicts().crash().into_iter().for_each(|crash| layout::crash_banner(ui, crash));
     for (index, requirement) in system.requirements.iter().enumerate().take(MAX_LISTED) {
         let judgement = document.judgement(index);
-        let is_broken = judgement.is_some_and(|it| matches!(it.verdict, None | Some(Verdict::Broken(_))));
+        let is_broken = judgement.is_some_and(is_failing);
         let is_picked = picked.is_some_and(|it| it.index == index);
         let rect = card(ui, ("requirement", index), is_broken, is_picked, |ui| {
             contents(ui, index, requirement, picked, scene)
         });
-        if scene
-            .requests
-            .iter()
-            .any(|it| matches!(it, ViewRequest::ShowRequirement { index: own, .. } if *own == index))
-        {
+        if *sought == Some(index) {
             bring_into_view(ui, rect);
         }
     }
+    // The cards grow as their verdicts come in, which can push the sought one out of view again.
+    sought.take_if(|_| !document.verdicts().judgements(&document.version()).is_empty());
     // The newest pin is first, since that is the one to fill in.
     for (index, pin) in system.pins.iter().enumerate().rev().take(MAX_LISTED) {
         let is_broken = document.broken_pins().iter().any(|fault| fault.place == Place::Pin(index));
@@ -62,6 +60,58 @@ pub fn show(ui: &mut Ui, picked: &mut Option<Picked>, scene: &mut Scene<'_>) {
             bring_into_view(ui, rect);
         }
     }
+    of_members(ui, scene);
+}
+
+/// The requirements that a project's systems have of their own. Each is edited in its system, where a click leads.
+fn of_members(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let (document, mut next) = (scene.document, scene.document.system().requirements.len());
+    for (at, member) in document.chain().members().iter().enumerate().filter(|_| !document.is_system()) {
+        if !member.system.requirements.is_empty() {
+            layout::menu_heading(ui, &format!("In {}", member.name));
+        }
+        for (index, requirement) in member.system.requirements.iter().enumerate().take(MAX_LISTED.saturating_sub(next))
+        {
+            let judgement = document.judgement(next + index);
+            card(ui, ("requirement", next + index), judgement.is_some_and(is_failing), false, |ui| {
+                ui.horizontal(|ui| verdict(ui, index, judgement));
+                if link(ui, requirement, &member.system, true).on_hover_text(format!("Go to {}", member.name)).clicked()
+                {
+                    scene.out.reveal(Place::Member(at, Box::new(Place::Requirement(index))));
+                }
+                if let Some(judgement) = judgement.filter(|it| !it.reason.is_empty()) {
+                    layout::short_hint(ui, layout::sentence(&judgement.reason));
+                }
+            });
+        }
+        next += member.system.requirements.len();
+    }
+}
+
+fn is_failing(judgement: &Judgement) -> bool {
+    matches!(judgement.verdict, None | Some(Verdict::Broken(_)))
+}
+
+fn verdict(ui: &mut Ui, index: usize, judgement: Option<&Judgement>) {
+    let Some(judgement) = judgement else { return drop(ui.weak("Proving…")) };
+    let (icon, color) = mark(ui, judgement);
+    icon.show(ui, vec2(14.0, 14.0), color);
+    ui.colored_label(color, judgement.caption());
+    layout::short_hint(ui, format!("no. {}", index + 1));
+}
+
+/// A requirement's sentence, and perhaps its note, as one thing to click.
+fn link(ui: &mut Ui, requirement: &Requirement, system: &System, shows_note: bool) -> Response {
+    let sentence = requirement.sentence(system);
+    let words = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
+        ui.set_width(ui.available_width());
+        ui.style_mut().interaction.selectable_labels = false;
+        ui.add(Label::new(&sentence).wrap());
+        if shows_note && !requirement.note.trim().is_empty() {
+            layout::hint(ui, requirement.note.trim());
+        }
+    });
+    words.response.named(Role::Link, &format!("Go to: {sentence}")).on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
 fn card(ui: &mut Ui, salt: (&str, usize), is_broken: bool, is_picked: bool, contents: impl FnOnce(&mut Ui)) -> Rect {
@@ -91,17 +141,9 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
     let mut is_stopped = false;
     layout::sides(
         ui,
-        |ui| match judgement {
-            Some(judgement) => {
-                let (icon, color) = mark(ui, judgement);
-                icon.show(ui, vec2(14.0, 14.0), color);
-                ui.colored_label(color, judgement.caption());
-                layout::short_hint(ui, format!("no. {}", index + 1));
-            }
-            None => {
-                ui.weak("Proving…");
-                is_stopped = document.verdicts().is_proving() && ui.small_button("Stop").clicked();
-            }
+        |ui| {
+            verdict(ui, index, judgement);
+            is_stopped = judgement.is_none() && document.verdicts().is_proving() && ui.small_button("Stop").clicked();
         },
         |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -121,26 +163,23 @@ fn contents(ui: &mut Ui, index: usize, requirement: &Requirement, picked: &mut O
         scene.out.push(Action::StopProving(document.id));
     }
 
-    let sentence = requirement.sentence(document.system());
-    let words = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
-        ui.set_width(ui.available_width());
-        ui.style_mut().interaction.selectable_labels = false;
-        ui.add(Label::new(&sentence).wrap());
-        if !is_edited && !requirement.note.trim().is_empty() {
-            layout::hint(ui, requirement.note.trim());
-        }
-    });
     let hint =
         if judgement.and_then(Judgement::witness).is_some() { "Probe the worst point" } else { "Show the region" };
-    let response = words.response.named(Role::Link, &format!("Go to: {sentence}"));
-    if response.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text(hint).clicked() {
+    if link(ui, requirement, document.system(), !is_edited).on_hover_text(hint).clicked() {
         scene.out.reveal(Place::Requirement(index));
     }
     // The form comes before the reason, so that its fields stay where they are as the verdict changes.
     if is_edited {
         requirement_form::show(ui, index, requirement, scene);
     }
-    judgement.into_iter().for_each(|judgement| reason(ui, index, judgement, scene));
+    match judgement {
+        // What a proof leaves out is often the same on every card, so only the picked one gives it in full.
+        Some(Judgement { verdict: Some(Verdict::Proved), reason, .. }) if picked.is_none_or(|it| it.index != index) => {
+            (!reason.is_empty()).then(|| layout::short_hint(ui, layout::sentence(reason)));
+        }
+        Some(judgement) => reason(ui, index, judgement, scene),
+        None => {}
+    }
 }
 
 /// Why a requirement is not proved, with the rules to blame.
@@ -151,7 +190,7 @@ fn reason(ui: &mut Ui, index: usize, judgement: &Judgement, scene: &mut Scene<'_
         let words = RichText::new(layout::sentence(&judgement.reason)).small().color(color);
         let against = judgement.witness().and_then(|witness| witness.against.as_ref());
         ui.add(Label::new(words).wrap());
-        if let Some(point) = against.filter(|_| ui.small_button("Probe the higher point").clicked()) {
+        if let Some(point) = against.filter(|_| ui.small_button("Probe after the rise").clicked()) {
             scene.out.reveal(Place::Point(point.clone()));
             scene.out.request(ViewRequest::ShowRequirement { index, is_edited: false });
         }

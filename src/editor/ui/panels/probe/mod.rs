@@ -9,6 +9,7 @@ mod source;
 
 use egui::{Frame, Margin, ScrollArea, Ui};
 use fuzzyforge::internal::model::{Severity, name};
+use fuzzyforge::internal::proof::every_requirement;
 
 use crate::editor::session::Session;
 use crate::editor::session::document::Document;
@@ -142,7 +143,7 @@ fn broken_tests(ui: &mut Ui, document: &Document, out: &mut Outbox) {
         let words = format!(
             "{} of {} broken",
             broken.len(),
-            name::count(system.pins.len() + system.requirements.len(), "test")
+            name::count(system.pins.len() + every_requirement(document.chain()).count(), "test")
         );
         if ui
             .add(

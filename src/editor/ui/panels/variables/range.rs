@@ -86,7 +86,7 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
     let (mut rescaled, mut kept) = (false, false);
     layout::banner(ui, Severity::Note, &format!("The sets were made for {}", old.range), |ui| {
         ui.horizontal(|ui| {
-            let help = "The default, fallback, formulas, pins and tuning bounds follow too";
+            let help = "The default, fallback, formulas, tests and tuning bounds follow too";
             rescaled = primary_button(ui, "Rescale sets").on_hover_text(help).clicked();
             kept = ui.button("Keep").clicked();
         });
@@ -105,14 +105,18 @@ pub fn rescale_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: 
 pub fn unstretch_offer(ui: &mut Ui, state: &mut State, scene: &mut Scene<'_>, id: VariableId, now: &Variable) {
     let Some(from) = state.followed_from(scene.document, now) else { return };
     ui.horizontal_wrapped(|ui| {
-        layout::hint(ui, "The sets were stretched to the new range.");
+        let system = scene.document.system();
+        let what = if system.pins.is_empty() && system.requirements.is_empty() { "sets" } else { "sets and tests" };
+        layout::hint(ui, format!("The {what} were stretched to the new range."));
         if ui.link(egui::RichText::new(format!("Leave them on {from}")).small()).clicked() {
-            let mut system = System::clone(scene.document.system());
-            system.side_mut(id.side)[id.index].range = from;
-            Edit::RescaleSets(id, now.range).apply(&mut system);
-            let variable = &mut system.side_mut(id.side)[id.index];
+            let shrunk = Variable { range: from, ..now.clone() };
+            let mut edits = vec![Edit::ReplaceVariable(id, shrunk.into()), Edit::RescaleSets(id, now.range)];
+            let mut after = System::clone(system);
+            Edit::All(edits.clone()).apply(&mut after);
+            let mut variable = after.side(id.side)[id.index].clone();
             (variable.range, variable.default) = (now.range, now.range.clamp(variable.default));
-            scene.out.edit(format!("Leave the sets of {} on {from}", now.name), Edit::ReplaceSystem(system.into()));
+            edits.push(Edit::ReplaceVariable(id, variable.into()));
+            scene.out.edit(format!("Leave the sets of {} on {from}", now.name), Edit::All(edits));
             state.followed = None;
         }
     });
