@@ -11,7 +11,7 @@ mod trial;
 use std::collections::BTreeMap;
 
 use fuzzyforge::System;
-use fuzzyforge::internal::model::{Defuzzifier, Ends, Interval, Kind, Rule, Shape, TNorm};
+use fuzzyforge::internal::model::{Defuzzifier, Ends, Implication, Interval, Kind, Rule, SNorm, Shape, TNorm};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member};
 use fuzzyforge::internal::proof::{Assertion, Effort, Statement, Verdict, judge_all};
@@ -119,7 +119,7 @@ fn survey(seeds: std::ops::Range<u64>) {
         // The rest only put soundness to the test, and most of the time would go to those that stay undecided.
         let mut trial = Trial::new(seed, 3000, Effort(Effort::FULL.0 / 30));
         let others = [trial.bound(-1e-6), Some(trial.winner()), Some(trial.trend(0.02)), Some(trial.trend(-1e-6))];
-        (trial.family, [spared].into_iter().chain(others).collect::<Vec<_>>())
+        (trial.family, has_common_operators(&trial.chain), [spared].into_iter().chain(others).collect::<Vec<_>>())
     };
     let results: Vec<_> = seeds.into_par_iter().map(run).collect();
     let kinds = [
@@ -131,19 +131,29 @@ fn survey(seeds: std::ops::Range<u64>) {
     ];
     for (index, kind) in kinds.into_iter().enumerate() {
         heading(&format!("{kind}: proved, broken and undecided"));
-        let mut counts = BTreeMap::<&str, [usize; 3]>::new();
-        for (family, verdict) in
-            results.iter().filter_map(|(family, verdicts)| Some((*family, verdicts[index].as_ref()?)))
-        {
+        let mut counts = BTreeMap::<(bool, &str), [usize; 3]>::new();
+        for (family, is_common, verdicts) in &results {
+            let Some(verdict) = &verdicts[index] else { continue };
             let place = ["proved", "broken", "undecided"].iter().position(|key| *key == verdict.key()).unwrap();
-            ["All", family]
-                .into_iter()
-                .take(if index == 0 { 2 } else { 1 })
-                .for_each(|row| counts.entry(row).or_default()[place] += 1);
+            for row in ["All", *family].into_iter().take(if index == 0 { 2 } else { 1 }) {
+                counts.entry((false, row)).or_default()[place] += 1;
+                counts.entry((true, row)).or_default()[place] += usize::from(*is_common);
+            }
         }
-        for (family, [proved, broken, undecided]) in counts {
+        for ((only_common, family), [proved, broken, undecided]) in counts {
             let share = 100.0 * undecided as f64 / (proved + broken + undecided) as f64;
-            figure(&format!("{family}: {proved}, {broken} and {undecided}"), format!("{share:.1}%"));
+            let which = if only_common { ", common operators" } else { "" };
+            figure(&format!("{family}{which}: {proved}, {broken} and {undecided}"), format!("{share:.1}%"));
         }
     }
+}
+
+/// Whether a design has only the operators that most tools offer.
+fn has_common_operators(chain: &Chain) -> bool {
+    chain.members().iter().map(|member| &member.system.settings).all(|settings| {
+        matches!(settings.and, TNorm::Minimum | TNorm::Product)
+            && matches!(settings.or, SNorm::Maximum | SNorm::ProbabilisticSum)
+            && matches!(settings.implication, Implication::Clip | Implication::Scale)
+            && matches!(settings.aggregation, SNorm::Maximum | SNorm::ProbabilisticSum | SNorm::Sum | SNorm::BoundedSum)
+    })
 }

@@ -20,7 +20,7 @@ pub struct Effort(pub usize);
 impl Effort {
     /// The effort that a frame can spare, a few milliseconds.
     pub const BRIEF: Self = Self(2_000_000);
-    /// The effort after which a requirement is undecided, a second or two.
+    /// The effort after which a requirement is undecided, a few seconds at most.
     pub const FULL: Self = Self(600_000_000);
 }
 

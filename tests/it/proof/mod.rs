@@ -9,8 +9,9 @@ use fuzzyforge::internal::model::{Ends, Interval};
 use fuzzyforge::internal::progress::Progress;
 use fuzzyforge::internal::project::{Chain, Member};
 use fuzzyforge::internal::proof::{Assertion, Doubt, Effort, Statement, Verdict};
+use serde_json::json;
 
-use crate::support::in_repository;
+use crate::support::{assert_near, engine, fan, in_repository, with};
 use trial::Trial;
 
 const EFFORT: Effort = Effort(600_000);
@@ -34,6 +35,21 @@ fn bounds_allow_for_rounding_at_a_jump() {
         .concat()
         .into_iter()
         .for_each(|seed| Trial::new(seed, 0, EFFORT).check_bounds(300));
+}
+
+#[test]
+fn the_exact_curve_is_not_cut_off_where_a_strength_passes_1() {
+    let settings = json!({ "OrOperator": "Sum", "Implication": "Scale", "Aggregation": "Maximum",
+        "DefuzzificationMethod": "Centroid", "Sampling": "Exact" });
+    let shape = json!({ "Type": "Trapezoid", "LeftFoot": 0, "LeftShoulder": 0, "RightShoulder": 40, "RightFoot": 80 });
+    let mut system = with(with(fan(), "/SchemaVersion", 102), "/Outputs/0/Sets/1/Function", shape);
+    settings.as_object().unwrap().iter().for_each(|(key, value)| system["Settings"][key] = value.clone());
+    system["Rules"] = json!(["IF Heat IS High OR Heat IS High THEN Fan IS Full"]);
+    // Scaling a lone set leaves its centroid where it is, which is (40 × 20 + 20 × 160 / 3) / 60.
+    for heat in [2.0, 6.0, 8.0] {
+        assert_near(engine(&system).trace(&[heat]).unwrap().outputs()[0], 280.0 / 9.0, 1e-9);
+    }
+    Trial::new(31862, 0, EFFORT).check_bounds(200);
 }
 
 #[test]

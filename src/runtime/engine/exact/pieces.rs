@@ -115,6 +115,11 @@ impl Pieces<'_> {
             area_tolerance: AREA_TOLERANCE * self.area,
             negligible: if is_drastic { 0.0 } else { NEGLIGIBLE * self.area / range.span() },
             budget: BUDGET.0 + BUDGET.1 * self.parts.len(),
+            is_capped: match aggregate.aggregation {
+                SNorm::Sum => false,
+                SNorm::BoundedSum => true,
+                _ => aggregate.firings.iter().all(|firing| firing.strength <= 1.0),
+            },
             is_precise,
             visit,
         };
@@ -175,6 +180,8 @@ struct Walk<'a> {
     area_tolerance: f64,
     negligible: f64,
     budget: usize,
+    /// Whether the curve cannot pass 1. A strength can, if its rule joins conditions by the uncapped sum.
+    is_capped: bool,
     /// Whether to visit the corners, and to keep the firings that [`Piece::at`] needs.
     is_precise: bool,
     visit: &'a mut dyn FnMut(Piece<'_>),
@@ -220,7 +227,7 @@ impl Walk<'_> {
             part.ends = (!has_corner).then(|| inside.map(|x| self.aggregate.shaped(&part.firing, x)));
             floor = part.ends.map_or(floor, |[first, last]| aggregation.apply(floor, first.min(last)));
         }
-        if floor >= 1.0 - 4.0 * f64::EPSILON && aggregation != SNorm::Sum {
+        if floor >= 1.0 - 4.0 * f64::EPSILON && self.is_capped {
             return Remainder::Saturated;
         }
         // The highest goes first, since it hides most of the others under the maximum.
