@@ -3,6 +3,9 @@
 //! A grid of PIDs is first judged by the sampled loop's frequency response: each must be stable, and the one with the
 //! most integral action within the limits on sensitivity and noise is best. Trial runs, which know the drive's limits,
 //! then refine the best of them.
+//!
+//! The trials look for the least IAE over the setpoints and a load. A high peak sensitivity, an overshoot, and noise
+//! that moves the drive by more than 3% of its range all cost extra.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 

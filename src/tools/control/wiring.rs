@@ -170,6 +170,7 @@ impl Wiring {
         let outputs = || system.names(Side::Output);
         let is_increment =
             |output: &str| Feed::by_name(output) == Some(Feed::Rate) || ["du", "cu"].contains(&&*name::fold(output));
+        // Outputs such as `Kp` or `dKi`, or any three, mean a scheduled PID, and one such as `du` means a PI.
         let has_gains =
             outputs().any(|it| Use::by_name(it).is_some()) || (outputs().count() == 3 && chain.is_one_system());
         let structure = match (feeds.contains(&Feed::Rate), feeds.contains(&Feed::Integral)) {

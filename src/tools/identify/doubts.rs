@@ -64,6 +64,7 @@ pub(super) fn of(series: &Series, found: &Found, swapped: impl FnOnce() -> Optio
         );
         return vec![doubt(DoubtKind::Swapped, message)];
     }
+    // The input explains no more than chance would, or under half of an output that is not just noise.
     if !found.is_input_felt() || (misfit > MAX_MISFIT && found.unexplained() > 0.5) {
         let message = format!(
             "{input} does not explain {output}, so the model means nothing; check the columns, or log a larger step"
@@ -103,6 +104,8 @@ fn is_too_coarse(series: &Series, found: &Found) -> bool {
     !found.guess.dynamics.kind.integrates() && found.guess.dynamics.lag < series.row_step / 2.0
 }
 
+/// A log is too short if it ends within one time constant of the response, or within three while the gain or the time
+/// constant is in doubt. A longer one that leaves either in doubt is too noisy.
 fn about_gain_and_lag(series: &Series, found: &Found) -> Option<Doubt> {
     let (dynamics, uncertainty, output) = (found.guess.dynamics, found.uncertainty, &series.output.name);
     let seen = series.duration() - series.first_move() - found.guess.delay;
@@ -138,6 +141,8 @@ fn about_gain_and_lag(series: &Series, found: &Found) -> Option<Doubt> {
     Some(Doubt { kind, message })
 }
 
+/// The dead time is in doubt if it is uncertain by more than a row, 30% of itself and 20% of the time constant. A
+/// square wave from before the log cannot show a dead time of half its period.
 fn about_delay(series: &Series, found: &Found) -> Option<Doubt> {
     let (Found { guess, uncertainty, .. }, input) = (found, &series.input.name);
     if series.last_move() <= 1.5 * series.row_step {

@@ -5,6 +5,7 @@ use crate::runtime::model::{name, number};
 
 /// A cost lies in one of these bands, so that any run of a worse kind costs more than any of a
 /// better. They are far enough apart for that to hold of a mean over seeds too.
+/// From best to worst, runs keep the limits, break one or lack a measure, never arrive, are stopped, or fail.
 const WITHIN_LIMITS: f64 = 1e100;
 const OUTSIDE_LIMITS: f64 = 1e110;
 const IDLE: f64 = 1e120;

@@ -43,6 +43,7 @@ impl DriveLimit {
                 travels.push(mean(|drive| drive.travel));
             }
         }
+        // The larger swing sets the limit, which is never less than the travel of the calmer controller.
         let calmest = travels.into_iter().reduce(f64::min);
         Some(Self(allowances.into_iter().chain(calmest).reduce(f64::max).filter(|&most| most > 0.0)))
     }

@@ -43,6 +43,8 @@ impl StepLimits {
             loops.iter().map(of_loop).collect::<Option<Vec<_>>>()?.into_iter().reduce(|a, b| each(a, b, f64::max))
         };
         let calmest = controllers.iter().filter_map(worst).reduce(|a, b| each(a, b, f64::min));
+        // A step may overshoot by the user's limit or, if that is more, by the worst that the calmest controller did on
+        // it or on a small step, raised to the next multiple of the grain.
         let limits = |calmest: [f64; STEPS.len()]| {
             // A linear controller overshoots all small steps alike, so limits that differed would favour a fuzzy one.
             let of_smaller = calmest.into_iter().zip(STEPS).filter(|(_, step)| step.abs() < 1.0);

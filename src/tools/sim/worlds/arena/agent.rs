@@ -162,6 +162,7 @@ impl Fight {
         }
         let (arms, time, params) = (self.arms(index), self.time(), &self.params);
         let (Agent { body, behaviour, goal, pace, .. }, player) = (&mut self.agents[index], &mut self.player.body);
+        // An agent goes slower while it patrols, or closes in with a gun.
         let gait = match *behaviour {
             Behaviour::Patrol => 0.5,
             Behaviour::Attack if arms.weapon == Weapon::Gun => 0.7,

@@ -6,6 +6,7 @@ use super::fighter::{Arms, Fighter};
 use super::{Fight, PLAN_STEPS, Style, Supply, Weapon};
 use crate::tools::sim::Point;
 
+/// The player fires four shots a second, and reloads once it has fired so many.
 pub const MAGAZINE: usize = 12;
 const FIRE_INTERVAL: f64 = 0.25;
 const RELOAD_TIME: f64 = 1.2;

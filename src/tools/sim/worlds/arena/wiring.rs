@@ -57,6 +57,7 @@ impl Wiring {
         let chosen =
             decisions.iter().position(|it| bindings.decision.as_ref().is_some_and(|own| name::same(own, &it.name)));
         let usable = (0..decisions.len()).rev().filter(|&at| !decisions[at].contenders.is_empty());
+        // Unless the user has chosen, the agents act on the decision with the most bound actions.
         let decision = chosen.or_else(|| usable.max_by_key(|&at| behaviours(&decisions[at]).iter().flatten().count()));
 
         let feed = |input: &Variable| {

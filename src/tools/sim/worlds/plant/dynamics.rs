@@ -3,6 +3,8 @@
 //! Dry friction at rest, and a relay, drive the states back to a switch from both of its sides.
 //! Following that would take endless tiny steps. The states *slide* along the switch instead, by
 //! Filippov's mixture of the two sides' rates.
+//!
+//! They slide along one comparison at a time. The solver follows any other that chatters in short steps, which is slow.
 
 use super::delay::DelayLines;
 use super::program::{Node, Program, Slot, TIME_SLOT};

@@ -219,6 +219,7 @@ impl Run {
         let (values, step, is_first) = (&self.values, program.step, self.sample == 0);
         match node {
             Node::Step { time } if values[time].is_nan() => f64::NAN,
+            // The allowance keeps rounding from putting a step off by a sample.
             Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
             Node::Sampled(call) => call.result(values, (!is_first).then_some(self.memory[slot]), step),
             Node::Noise { sigma, stream } => {

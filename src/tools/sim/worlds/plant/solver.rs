@@ -6,6 +6,10 @@
 //!
 //! Both need smooth rates. So a *switch*, such as a comparison, keeps its value within a step, and
 //! a step at whose end one has changed is halved until it ends where that happens.
+//!
+//! The error of a run is under 1e-5 of its swing, or 1e-4 with up to ten pulses to a sample or a very short delay of a
+//! moving value. That of a swing which does not decay grows with its cycles: a frictionless pendulum that is let go at
+//! 172° is off by 2% after 500 s.
 
 use nalgebra::{DMatrix, DVectorViewMut};
 
@@ -84,7 +88,8 @@ pub enum Cause {
 }
 
 /// When switches last changed. One that turns on and off again within a step would be missed, so
-/// steps are kept shorter than the pulses that have been seen.
+/// steps are kept shorter than the pulses that have been seen. A lone pulse can still be missed, if it is shorter than
+/// a sample and than a tenth of the time since the last switch.
 #[derive(Clone, Debug, Default)]
 struct Pulses {
     last: f64,

@@ -1,4 +1,7 @@
 //! How a bully steers.
+//!
+//! A plain bully heads for its target, and stops on that spot if it can reach it. One that anticipates heads for the
+//! point one dweeb's step beyond its target.
 
 use rand::RngExt;
 

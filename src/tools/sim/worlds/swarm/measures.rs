@@ -1,4 +1,4 @@
-//! The figures of a run: deaths, and how the bullies move. `docs/swarm.md` defines each.
+//! The figures of a run: deaths, and how the bullies move. `docs/swarm.md` says what each is.
 
 use std::collections::HashMap;
 

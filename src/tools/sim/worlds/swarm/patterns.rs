@@ -1,4 +1,4 @@
-//! Measures of the patterns that fuzzy dweebs can form. `docs/swarm.md` defines each.
+//! Measures of the patterns that fuzzy dweebs can form. `docs/swarm.md` says what each is for.
 //!
 //! Distances are fractions of the arena's side.
 
@@ -8,11 +8,17 @@ use crate::tools::sim::{Point, ratio};
 
 /// Steps before this are left out, while the crowd finds its places.
 const WARM_UP: usize = 50;
+/// A dweeb is far when no bully is within this.
 const FAR: f64 = 0.25;
+/// A bully this near its target is a chase.
 const CHASED: f64 = 0.1;
+/// A dweeb this near a corner is in it.
 const IN_CORNER: f64 = 0.15;
+/// A target is on a diagonal if it is nearer to one than this, measured along an axis.
 const NEAR_DIAGONAL: f64 = 0.1;
+/// A bully visits a corner by coming this near.
 const NEAR_CORNER: f64 = 0.3;
+/// A bully crosses if its next visit is to the opposite corner, within so many steps.
 const MAX_CROSSING: usize = 200;
 /// A bully within so many of its steps is about to strike, and a dweeb that takes less than this share of a step
 /// stands still.
@@ -99,6 +105,8 @@ impl Patterns {
         let mut parts: Vec<(usize, Part)> = Vec::new();
 
         self.steps += count;
+        // This is the share of the free dweebs that are far and in a corner. A runner is marked from a lower share than
+        // `corner_watch` counts.
         let mut watching = 0.0;
         if let Some(first) = chased.clone().next() {
             watching = share(far.clone().filter(|dweeb| to_corner(dweeb.previous) <= IN_CORNER).count());

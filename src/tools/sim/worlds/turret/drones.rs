@@ -37,6 +37,7 @@ pub struct Drone {
 impl Drone {
     pub(super) fn fly(&mut self, params: &Params) {
         let (distance, outward) = (self.position.length(), self.position.unit());
+        // A drone swings from side to side once in two seconds.
         let weave = params.weave * (PI * self.age + self.phase).sin();
         self.previous = self.position;
         // Weaving changes only the bearing. A step along the tangent would carry a slow drone
@@ -88,6 +89,7 @@ impl Spawner {
             (self.wave, self.sent) = (self.wave + 1, 0);
         }
         self.sent += 1;
+        // A drone comes from any direction, after a gap of half to one and a half times the mean.
         let [bearing, speed, phase, gap]: [f64; 4] = std::array::from_fn(|_| self.random.random());
         let interval = (params.spawn_interval / params.wave_pace.powi(self.wave as i32)).max(SHORTEST_INTERVAL);
         // Time that passed with nothing left to send is not made up for if more are asked for.

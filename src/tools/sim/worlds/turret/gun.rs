@@ -108,6 +108,8 @@ impl Gun {
 
     /// Fires a shot, and says whether it hit.
     pub(super) fn fire(&mut self, time: f64, aim: Aim, params: &Params) -> bool {
+        // A shot strays by a normally distributed angle, and hits at once if it is within the angle of the drone's
+        // radius.
         let stray = self.random.sample::<f64, _>(StandardNormal) * params.spread.to_radians();
         let hit = (aim.error - stray).abs() <= (params.drone_radius / aim.distance).atan();
         self.heat = (self.heat + params.heat_per_shot).min(1.0);
