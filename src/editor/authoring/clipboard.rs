@@ -2,6 +2,7 @@
 //!
 //! Rules are plain lines, with `[Name]` above a group and a note after `#`, and a last line has their variables.
 //! Whatever lines cannot hold is a small preset whose `Copied` key says which part of it is meant.
+//! That is so for sets, variables, and rules that are switched off or have operators of their own.
 
 use std::sync::Arc;
 

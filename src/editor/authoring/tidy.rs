@@ -4,6 +4,8 @@
 //! `A AND (B OR C)`, because every AND distributes over the maximum. And where strengths are added
 //! and AND is the product, rules for all the sets of an input are one rule without that input, if
 //! those sets add up to 1 everywhere.
+//!
+//! Nothing is merged if a rule tests an output, or under an activation method, since each rule then counts by itself.
 
 use std::collections::{HashMap, HashSet};
 

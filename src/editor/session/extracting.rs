@@ -1,4 +1,6 @@
 //! Carries out an extraction: one undo step that changes a system and its projects, and makes new documents.
+//!
+//! Undo closes the documents that it made, and later changes to any of the documents must be undone first.
 
 use fuzzyforge::internal::project::{Project, Source};
 

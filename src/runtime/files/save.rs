@@ -11,6 +11,7 @@ use crate::runtime::formats::{self, json};
 
 /// Writes `bytes` beside `path` and renames the result over it, so that the file is always either
 /// the old one or the new one, whole. A symlink is followed, and permissions are kept.
+/// A read-only file is refused even for root, and a missing folder is not created.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     replace(path, bytes).map_err(|error| FileError { path: path.to_owned(), cause: Cause::Write(error) })
 }

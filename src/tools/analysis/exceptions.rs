@@ -1,5 +1,8 @@
 //! Rules that read as an exception to a more general one. Fuzzy rules have no priority, so both
 //! fire and their conclusions are blended.
+//!
+//! An exception has all of the general rule's ANDed parts, or all of one side of its OR, and more besides. The engine
+//! then confirms, where the exception holds most fully, that the general rule fires too.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 

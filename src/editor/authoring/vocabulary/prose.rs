@@ -119,6 +119,7 @@ fn without_article(words: &str) -> &str {
 }
 
 /// Whether `word` is likely a slip for `known`. Short names, and those that differ in their numbers, are taken as meant.
+/// A slip is one letter, or two in a name of nine letters or more.
 fn is_slip(word: &str, known: &str) -> bool {
     let [word, known] = [word, known].map(|it| name::fold(it).replace(|c: char| c.is_ascii_digit(), ""));
     let allowed = match word.chars().count().max(known.chars().count()) {

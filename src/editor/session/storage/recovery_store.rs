@@ -3,7 +3,7 @@
 //! Each running editor has a store: a folder whose lock it holds, and which the system releases
 //! however the editor ends. A store that nobody holds is therefore abandoned. A draft in it is an
 //! ordinary preset, project or scenario, `N.json`, with its label beside it in `N.origin`, so that it outlives damage
-//! to the label and can be opened by hand.
+//! to the label and can be opened by hand. A draft whose label is damaged comes back under the name `Recovered`.
 
 use std::fs::{self, File};
 use std::io;
