@@ -7,9 +7,11 @@ use std::net::{TcpListener, TcpStream};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use fuzzyforge::System;
+
 use support::process::{fuzzyforge, run};
-use support::systems::{Workload, preset};
-use support::{Target, by_turns, controller, figure, heading, seconds, time_ratio};
+use support::systems::{Workload, full_grid, gaussians, preset};
+use support::{Target, best_of, by_turns, controller, figure, heading, seconds, time_ratio};
 
 const ROWS: usize = 100_000;
 const RUNS: usize = 15;
@@ -20,15 +22,15 @@ const C: &str = r#"
 #include <stdio.h>
 #include <time.h>
 #include "brain.h"
-static double rows[ROWS][3];
+static double rows[ROWS][BRAIN_INPUTS];
 int main(void) {
     void (*volatile eval)(const double *, double *) = brain_eval;
     struct timespec start, end;
-    double out;
+    double out[BRAIN_OUTPUTS];
     if (fread(rows, sizeof rows, 1, fopen("rows", "rb")) != 1) return 1;
     for (int pass = 0; pass < 2; pass++) {
         clock_gettime(CLOCK_MONOTONIC, &start);
-        for (int i = 0; i < ROWS; i++) eval(rows[i], &out);
+        for (int i = 0; i < ROWS; i++) eval(rows[i], out);
         clock_gettime(CLOCK_MONOTONIC, &end);
     }
     printf("%g", (end.tv_sec - start.tv_sec + (end.tv_nsec - start.tv_nsec) * 1e-9) / ROWS);
@@ -47,6 +49,11 @@ fn main() {
     print!("{}", [(); 2].map(pass)[1]);
 }
 "#;
+/// Each language, its generated file, its program's file and source, and the command that builds those.
+const LANGUAGES: [(&str, &str, &str, &str, &str); 2] = [
+    ("C", "brain.h", "main.c", C, "cc -O2 main.c -lm -o timed"),
+    ("Rust", "brain.rs", "main.rs", RUST, "rustc -O --edition 2024 main.rs -o timed"),
+];
 /// Prints the seconds for a row of the file that its argument names: `whole` for updates, or `fuzzy` for the fuzzy part.
 const CONTROLLER: &str = r#"
 #include <stdio.h>
@@ -117,7 +124,14 @@ int main(void) {
 
 fn main() {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    generated_code(folder.path());
+    let (fire_control, raider) = (preset(FIRE_CONTROL), preset("../tests/samples/raider.json"));
+    let curves = folder.path().join("Gaussians.json");
+    gaussians("Maximum", "Centroid").save(&curves).unwrap();
+    generated_code(folder.path(), &fire_control, &Workload::fire_control(&fire_control, ROWS));
+    for file in [raider, curves] {
+        generated_code(folder.path(), &file, &Workload::new(&System::load(&file).unwrap(), ROWS));
+    }
+    compiling(folder.path());
     generated_controller(folder.path());
     round_trip();
     small_chip(folder.path());
@@ -133,24 +147,32 @@ fn output(folder: &Path, line: &str) -> Option<String> {
     Some(text)
 }
 
-fn convert(folder: &Path, arguments: &str) {
-    run(fuzzyforge().current_dir(folder).arg("convert").arg(preset(FIRE_CONTROL)).args(arguments.split(' ')));
+fn convert(folder: &Path, file: &Path, arguments: &str) {
+    run(fuzzyforge().current_dir(folder).arg("convert").arg(file).args(arguments.split(' ')).arg("--force"));
 }
 
-fn generated_code(folder: &Path) {
-    heading("FireControl's generated code, against the engine's row alone");
-    let work = Workload::fire_control(&preset(FIRE_CONTROL), ROWS);
+fn generated_code(folder: &Path, file: &Path, work: &Workload) {
+    heading(&format!("The code of {}, against the engine's row alone", file.file_name().unwrap().display()));
     std::fs::write(folder.join("rows"), Vec::from_iter(work.inputs.iter().flat_map(|it| it.to_le_bytes()))).unwrap();
-    let languages = [
-        ("C", "brain.h", "main.c", C, "cc -O2 main.c -lm -o timed"),
-        ("Rust", "brain.rs", "main.rs", RUST, "rustc -O --edition 2024 main.rs -o timed"),
-    ];
-    for (language, code, main, source, build) in languages {
-        convert(folder, code);
+    for (language, code, main, source, build) in LANGUAGES {
+        convert(folder, file, code);
         std::fs::write(folder.join(main), source.replace("ROWS", &ROWS.to_string())).unwrap();
         output(folder, build).expect("a compiler");
         let generated = || output(folder, "./timed").unwrap().parse().unwrap();
         time_ratio(language, by_turns(RUNS, generated, || work.time_alone()), Target::AtMost(1.25));
+    }
+}
+
+fn compiling(folder: &Path) {
+    heading("Compiling the code of 50,653 rules, against 4,913");
+    for (language, code, main, source, build) in LANGUAGES {
+        std::fs::write(folder.join(main), source.replace("ROWS", "1")).unwrap();
+        let times = [37, 17].map(|sets| {
+            full_grid(3, sets).save(folder.join("grid.json")).unwrap();
+            convert(folder, &folder.join("grid.json"), code);
+            best_of(2, || output(folder, build))
+        });
+        time_ratio(language, times, Target::AtMost(12.0));
     }
 }
 
@@ -226,7 +248,7 @@ fn small_chip(folder: &Path) {
         Some([sizes[0] + sizes[1], sizes[1] + sizes[2] + sent[1], sent[0]])
     };
     for options in ["--float", "--float --table 9", "--float --table 17"] {
-        convert(folder, &format!("brain.h {options}"));
+        convert(folder, &preset(FIRE_CONTROL), &format!("brain.h {options}"));
         let Some((whole, empty)) = measure("-DWHOLE").zip(measure("-DEMPTY")) else {
             return println!("  It needs avr-gcc, avr-libc and simavr.");
         };

@@ -183,9 +183,14 @@ fn scenario_names(kind: WorldKind) -> impl Iterator<Item = &'static str> {
 
 /// The constants and scenarios of every world, for `--help`.
 pub fn catalogue() -> String {
+    const HELP_WIDTH: usize = 100;
     let world = |kind: WorldKind| {
-        let line =
-            |constant: &Constant| format!("  {:<16}{} ({})\n", constant.key, constant.help, constant.domain.describe());
+        // The help is wrapped with no hanging indent, so a long line is broken here.
+        let line = |Constant { key, help, domain, .. }: &Constant| {
+            let (start, values) = (format!("  {key:<16}{help}"), domain.describe());
+            let gap = if start.len() + values.len() < HELP_WIDTH - 3 { " ".into() } else { format!("\n{:18}", "") };
+            format!("{start}{gap}({values})\n")
+        };
         let constants: String = kind.spec().constants.iter().map(line).collect();
         format!("{} scenarios: {}\n{constants}", kind.spec().caption, name::list(scenario_names(kind), "and"))
     };

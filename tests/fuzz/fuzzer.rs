@@ -6,6 +6,10 @@
 mod completion;
 #[path = "../../src/editor/authoring/labels.rs"]
 mod labels;
+#[path = "../../src/editor/authoring/naming.rs"]
+pub mod naming;
+#[path = "../../src/editor/authoring/set_rows.rs"]
+mod set_rows;
 mod targets;
 
 use std::sync::LazyLock;

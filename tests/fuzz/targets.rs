@@ -1,21 +1,27 @@
 //! What must hold for any bytes.
 
+use std::io::{Cursor, Write};
 use std::sync::{Arc, LazyLock};
 
 use fuzzyforge::Design;
-use fuzzyforge::internal::data::{self, Data, ReadOptions, Variables};
+use fuzzyforge::internal::codegen::{self, Approximation, Language};
+use fuzzyforge::internal::control::Loop;
+use fuzzyforge::internal::data::{self, Data, Log, ReadOptions, Sheet, TableFile, Variables};
+use fuzzyforge::internal::identify::{Fit, LogColumns, ModelKind};
+use fuzzyforge::internal::proof::{self, Effort};
+use fuzzyforge::internal::rule_table::RuleTable;
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::{self, Format, text};
 use fuzzyforge::internal::link::{Answerer, Served};
 use fuzzyforge::internal::model::formula::Formula;
 use fuzzyforge::internal::model::rule::Rule;
-use fuzzyforge::internal::model::{Bound, Diagnostic, Edit, Place, Shape, Side, System};
+use fuzzyforge::internal::model::{Bound, Diagnostic, Edit, Place, Range, Shape, Side, System};
 use fuzzyforge::internal::progress::Progress;
-use fuzzyforge::internal::project::{Chain, Member, Project};
-use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline};
+use fuzzyforge::internal::project::{Chain, Member, Project, Source};
+use fuzzyforge::internal::sim::{BoundChain, Scenario, Setup, Timeline, load};
 
 /// Each target's name and check.
-pub const TARGETS: [(&str, fn(&[u8])); 11] = [
+pub const TARGETS: [(&str, fn(&[u8])); 16] = [
     ("rule", rule),
     ("formula", formula),
     ("json", |bytes| file(bytes, Format::Json)),
@@ -27,6 +33,11 @@ pub const TARGETS: [(&str, fn(&[u8])); 11] = [
     ("project", project),
     ("plant", plant),
     ("link", link),
+    ("design", design),
+    ("workbook", workbook),
+    ("sheet", sheet),
+    ("transfer", |bytes| _ = Loop::new(text::decode(bytes), 1.0, Range::new(-10.0, 10.0)).proposals()),
+    ("sets", sets),
 ];
 
 /// The system that a rule, a formula or a table is tried on.
@@ -125,13 +136,80 @@ fn table(bytes: &[u8]) {
     if let Ok(read) = Data::read(bytes, &variables, &options) {
         assert!(read.inputs.iter().all(|value| value.is_finite()));
         let (mut copy, design, progress) = (Vec::new(), fuzzyforge::Design::of(&CHAIN), Progress::default());
-        let file = data::TableFile::read(bytes, &progress).unwrap();
+        let file = TableFile::read(bytes, &progress).unwrap();
         data::write_results(&file, &options, &design, true, &mut data::Writer::new(&mut copy), &progress).unwrap();
         // Headings that had to be quoted or guarded may no longer match, but no number may change.
         let options = ReadOptions { decimal_mark: Some(data::DecimalMark::Point), ..options };
         if let Ok(again) = Data::read(&copy, &variables, &options) {
             assert_eq!(again.inputs, read.inputs);
         }
+    }
+}
+
+/// A preset with a controller, decisions, requirements or a preview, taken through all that reads those.
+fn design(bytes: &[u8]) {
+    const STEPS: usize = 5;
+    let Some(loaded) = formats::read(bytes).ok().filter(|loaded| loaded.format == Format::Json) else { return };
+    exercise(&loaded.system);
+    let chain: Chain = Member::new("Fuzzed", loaded.system.clone()).into();
+    for judgement in proof::judge_all(&chain, Effort(20_000), &Progress::default()) {
+        judgement.explanation(&chain);
+    }
+    let design = Design::of(&chain);
+    if let Ok(code) = codegen::generate(&design, "brain", Language::C, Approximation::default(), |_| Ok(None)) {
+        let inputs = Vec::from_iter(design.interface().inputs.iter().map(|input| input.default));
+        code.program.update(&mut code.program.state(), 0.1, &inputs);
+    }
+    let Some(Ok(scenario)) = Scenario::of_design(&loaded.system) else { return };
+    let mut setup = Setup::stock(scenario.constants);
+    if load::assign_roles(&mut setup, &[Source::Unsaved("Fuzzed".into())], &[chain]).is_ok() {
+        let mut state = setup.start(1);
+        (0..STEPS).for_each(|_| state.step(&setup));
+    }
+}
+
+/// An `.xls` as it is, or the parts of an `.xlsx` or an `.ods`, since a change to packed bytes only breaks a checksum.
+/// Each part is a form feed, its name, a line break and its text.
+fn workbook(bytes: &[u8]) {
+    // The reader catches its crates' panics, and the fuzzer's own hook would end the run at one. Others still end it.
+    std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
+    if data::is_workbook(bytes) {
+        return table(bytes);
+    }
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for part in bytes.split(|&byte| byte == b'\x0c').skip(1) {
+        let (name, text) = part.split_at(part.iter().position(|&byte| byte == b'\n').unwrap_or(0));
+        if archive.start_file(String::from_utf8_lossy(name), options).is_ok() {
+            archive.write_all(text.trim_ascii_start()).unwrap();
+        }
+    }
+    table(&archive.finish().unwrap().into_inner());
+}
+
+/// A table as cases to learn from, as rules, and as a plant's log.
+fn sheet(bytes: &[u8]) {
+    let (options, progress) = (ReadOptions::default(), Progress::default());
+    let Ok(file) = TableFile::read(bytes, &progress) else { return };
+    drop(Sheet::of(&file, &[], &options));
+    if let Ok(rules) = RuleTable::read(&file, &options) {
+        exercise(&rules.system);
+    }
+    let fit = |log: Log| Fit::of(&log, LogColumns::guess(&log)?, Some(ModelKind::FirstOrder), &progress);
+    if let Ok(fit) = Log::read(bytes, &[], &options).and_then(fit) {
+        fit.in_words();
+        Loop::new(fit.plant(), fit.proposed_setpoint(), fit.proposed_drive()).proposals();
+    }
+}
+
+/// Typed or pasted rows of sets, entered into the host's first input.
+fn sets(bytes: &[u8]) {
+    let (text, mut system) = (text::decode(bytes), HOST.clone());
+    crate::set_rows::looks_like(&text);
+    let rows = crate::set_rows::read(&text).ok();
+    if let Some(edit) = rows.and_then(|rows| crate::set_rows::entering(&system, Side::Input.at(0), &rows)) {
+        edit.apply(&mut system);
+        exercise(&system);
     }
 }
 
@@ -166,7 +244,11 @@ fn exercise(system: &System) {
     }
 
     let saved = system.to_json();
-    let back = System::from_bytes(saved.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{saved}"));
+    let mut back = System::from_bytes(saved.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{saved}"));
+    // A system with no bands has nothing to reduce, and is saved in the lowest schema that holds the rest.
+    if !system.is_type_2() {
+        back.settings.reduction = system.settings.reduction;
+    }
     // What is wrong with a broken shape is worded by the reader, so such a system is compared as text.
     let mut curves = system.sets().flat_map(|(.., set)| [Bound::Upper, Bound::Lower].map(|it| set.function.bound(it)));
     let is_broken = curves.any(|curve| matches!(curve.shape, Shape::Unreadable { .. }));

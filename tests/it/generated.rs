@@ -1,8 +1,11 @@
 //! Generated code compiles without a warning and gives the engine's numbers.
 
+pub mod large;
+mod lean;
 pub mod memory;
 mod named;
 mod narrow_sets;
+mod python_tables;
 pub mod random_designs;
 mod reductions;
 mod test_rows;

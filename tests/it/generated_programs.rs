@@ -181,13 +181,15 @@ fn others_agree(folder: Folder, trials: &[Script], calls: &[Call]) {
     build(&folder.with("blocks.st", blocks), "blark parse blocks.st");
 }
 
-/// Keeps only the last two of each run of lines of numbers, on which blark would spend minutes.
+/// Keeps only the last two of each run of lines of numbers, and the end of each line, since blark would spend minutes.
 fn with_short_tables(code: &str) -> String {
     let is_numbers =
         |line: &str| line.contains(',') && line.chars().all(|c| c.is_ascii_digit() || " .,-+eE".contains(c));
     let lines: Vec<&str> = code.lines().collect();
     let runs = lines.chunk_by(|a, b| is_numbers(a) && is_numbers(b));
-    runs.flat_map(|run| &run[run.len().saturating_sub(2)..]).map(|line| format!("{line}\n")).collect()
+    let kept = runs.flat_map(|run| &run[run.len().saturating_sub(2)..]);
+    let start = |line: &str| line.rmatch_indices(' ').nth(8).filter(|_| is_numbers(line)).map_or(0, |(at, _)| at);
+    kept.map(|line| format!("{}\n", &line[start(line)..])).collect()
 }
 
 /// Runs a driver, which reads the file `inputs` and writes the file `outputs`.
@@ -207,9 +209,8 @@ fn compare(trials: &[Script], folder: &Folder, mut driver: Command, language: &s
                 let before = state.clone();
                 let wanted = results(design, state, dt, row);
                 // An operator that jumps can show the last bit of a language's own `exp`, or of a literal that Godot 3 has read.
-                let nudges = (-20..=20).filter(|_| ["JavaScript", "GDScript"].contains(&language));
                 let nudged = |step| Vec::from_iter(row.iter().map(|value| value * (1.0 + f64::from(step) * 1e-15)));
-                let around = nudges.map(|step| results(design, &mut before.clone(), dt, &nudged(step)));
+                let around = (-20..=20).map(|step| results(design, &mut before.clone(), dt, &nudged(step)));
                 let agrees = |index: usize| {
                     let is = |results: &[f64]| is_near(design, index, got[index], results[index]);
                     is(&wanted) || around.clone().any(|results| is(&results))

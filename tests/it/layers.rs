@@ -24,6 +24,10 @@ const WINDOW_CRATES: [&str; 5] = ["egui", "egui_plot", "eframe", "rfd", "winit"]
 const DISK: &str = "std::fs tempfile .exists .try_exists .is_dir .is_file .metadata .canonicalize .read_dir .read_link";
 const OTHER_IO: &str = "std::net std::env std::process std::io::stdin std::io::stdout std::io::stderr println eprintln
     std::time::Instant std::time::SystemTime";
+/// These call the platform's library, and `runtime::model::math` has each of them without it.
+const PLATFORM_MATHS: &str =
+    ".exp .exp2 .exp_m1 .ln .ln_1p .log2 .log10 .powf .cbrt .hypot .sin .cos .sin_cos .tan .asin
+    .acos .atan .atan2 .sinh .cosh .tanh .asinh .acosh .atanh f64::exp f64::ln f64::sin f64::cos f64::powf";
 const MAY_DO_IO: [&str; 4] = ["runtime::files", "tools::link", "editor", "cli"];
 const DRAWING: [&str; 6] = [
     "editor::ui::widgets",
@@ -128,6 +132,7 @@ impl Module {
         later
             .or(self.first_within(strangers))
             .or(self.first_within(WINDOW_CRATES).filter(|_| !self.is_in(&["editor::ui"])))
+            .or(self.first_within(PLATFORM_MATHS.split_whitespace()).filter(|_| self.is_in(&["runtime", "tools"])))
             .or(self.first_within(OTHER_IO.split_whitespace()).filter(|_| !self.is_in(&MAY_DO_IO)))
             .or(self.first_within(DISK.split_whitespace()).filter(|_| !self.is_in(&MAY_DO_IO) || self.is_in(&DRAWING)))
     }
@@ -212,6 +217,7 @@ fn a_trespass_is_found_however_it_is_spelt() {
         ("editor::session", "fn f(_: egui::Id) {}", "egui::Id"),
         ("editor::ui::action", "use super::{command::Command, dialogs::Dialog};", "editor::ui::dialogs::Dialog"),
         ("editor::ui::dialogs::path", "fn f(path: &Path) { path.is_dir(); }", ".is_dir"),
+        ("tools::sim", "fn f(x: f64) -> f64 { (x + 1.0).sin() }", ".sin"),
         ("cli::eval", "use crate::editor::session;", "editor::session"),
     ] {
         assert_eq!(Module::parse(path, code).trespass().map(String::as_str), Some(expected), "{code}");

@@ -21,7 +21,8 @@ pub struct GoalOptions {
     /// The gain margin to keep, or `none` [default: 2]
     #[arg(long, value_name = "FACTOR")]
     gain_margin: Option<String>,
-    /// Tune over each of these values of a parameter, such as Target=40,70,90. Every combination is a case
+    /// Tune over each of these values of a parameter, such as Target=40,70,90. Every combination is a case,
+    /// and `none` removes the stored ones
     #[arg(long, value_name = "KEY=VALUES")]
     over: Vec<String>,
 }

@@ -78,7 +78,7 @@ pub struct Tune {
     #[arg(long, value_name = "N", value_parser = within(Budget::ITERATIONS))]
     iterations: Option<usize>,
     /// Seeds that each candidate is trained on
-    #[arg(long, value_name = "K", value_parser = within(1..=1000))]
+    #[arg(long, value_name = "K", value_parser = within(1..=2000))]
     runs: Option<usize>,
     #[command(flatten)]
     force: Force,

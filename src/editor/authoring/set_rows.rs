@@ -60,7 +60,8 @@ pub fn entering(system: &System, id: VariableId, rows: &[Set]) -> Option<Edit> {
     let mut new = old.clone();
     let is_placeholder = Partition::of(old).is_some() && !system.clauses().any(|it| it.names(&old.name, None));
     let is_unset = is_placeholder && old.range == Range::UNIT;
-    let reshapes_one = !is_unset && matches!(rows, [only] if old.find_set(&only.name).is_some());
+    // A new variable has three sets, and a book's first row is often called Low too.
+    let reshapes_one = !is_unset && old.sets.len() > 3 && matches!(rows, [only] if old.find_set(&only.name).is_some());
     if is_placeholder && !reshapes_one {
         new.sets.clear();
     }

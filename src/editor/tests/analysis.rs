@@ -144,7 +144,7 @@ fn a_table_is_shown_probed_fitted_and_exported() {
     editor.click("Data");
     editor.until(|editor| editor.shows("RMS error") && editor.harness.query_by_label("RMS error 0").is_none());
     editor.click("Fit");
-    editor.until(|editor| editor.shows("Better. RMS error of Tip on 30 unseen rows"));
+    editor.until(|editor| editor.shows("Better. RMS error of Tip on 30 rows kept out of the fit"));
     editor.click("Apply");
 
     editor.click("Data");

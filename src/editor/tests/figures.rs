@@ -106,3 +106,16 @@ fn the_tutorial_stays_open_while_it_is_followed() {
     editor.click("A blank system");
     assert!(editor.shows("Start with an input") && editor.shows("1. Variables"));
 }
+
+#[test]
+fn each_guide_can_be_followed_in_the_tutorials_window() {
+    let mut editor = Editor::new();
+    editor.click("Help");
+    editor.click_containing("Tutorial");
+    editor.click("Next");
+    editor.click("Guide");
+    editor.click("A textbook system and its report");
+    assert!(editor.shows("How much should you tip?"));
+    editor.click("Next");
+    assert!(editor.shows("poor gaussmf") && !editor.shows("with its three bell curves"));
+}

@@ -46,6 +46,10 @@ fn the_textbook_tipper_is_built_without_leaving_the_overview() {
     assert!((editor.result() - 18.006).abs() < 0.05, "{}", editor.result());
     assert_eq!(editor.app().session.settings.tab, Tab::Overview);
     assert!(["Plot of service", "Plot of tip", "Rule 3: ", "Control surface"].iter().all(|it| editor.shows(it)));
+    editor.click("Add rule");
+    editor.enter("If the food is rancid, then the tip is average.");
+    let added = editor.system().rules.iter().map(|rule| rule.syntax().to_string()).collect::<Vec<_>>();
+    assert!(added.contains(&"IF food IS rancid THEN tip IS average".into()), "{added:?}");
 }
 
 #[test]

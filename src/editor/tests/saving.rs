@@ -21,6 +21,17 @@ fn save_as_asks_before_replacing_a_file_of_another_kind() {
 }
 
 #[test]
+fn typing_replaces_the_name_that_is_proposed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = Editor::with_loop();
+    editor.ctrl(Key::S);
+    editor.fill("Path", folder.path().join("Servo.json").to_str().unwrap());
+    editor.run("Save as");
+    editor.enter("Slower.json");
+    assert!(folder.path().join("Slower.json").exists());
+}
+
+#[test]
 fn save_takes_along_the_loop_and_the_title_is_marked_until_that_is_saved() {
     let folder = tempfile::tempdir().unwrap();
     let (system, scenario) = (folder.path().join("Servo.json"), folder.path().join("Rig.json"));

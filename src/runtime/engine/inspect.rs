@@ -8,7 +8,7 @@ pub use super::interval::{Weight, least_mean};
 use super::output::Defuzzification;
 pub use super::quotient::{TINY_WEIGHT, TINY_WEIGHT_SCALE};
 pub use super::rule_base::Term;
-pub use super::sampled::{ClippedGroup, Fitted, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
+pub use super::sampled::{Fitted, HALF_TOLERANCE, MAXIMUM_TOLERANCE};
 use super::weighted;
 use crate::runtime::model::{Function, Hedge, Implication, Range, SNorm, SetId, Side};
 
@@ -57,11 +57,10 @@ impl Engine {
         self.type_2.as_ref().is_some_and(|type_2| type_2.outputs[output].is_some())
     }
 
-    /// The sums that give an output's centroid without visiting the samples, if the engine has them.
-    pub fn centroid_shortcut(&self, output: usize) -> Option<Vec<ClippedGroup>> {
+    /// Each term of an output and each group of terms that share a sample, if its centroid is found from those.
+    pub fn overlaps(&self, output: usize) -> Option<Vec<&[usize]>> {
         match &self.outputs[output].method {
-            Defuzzification::Overlaps(overlaps) => Some(overlaps.clipped_groups()),
-            Defuzzification::Summed(summed) => Some(summed.clipped_groups()),
+            Defuzzification::Overlaps(overlaps) => Some(overlaps.groups().collect()),
             _ => None,
         }
     }

@@ -9,6 +9,7 @@ mod commitment;
 mod compile;
 mod decision;
 mod exact;
+mod formulas;
 mod index;
 mod input;
 pub mod inspect;

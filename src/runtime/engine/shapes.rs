@@ -25,7 +25,8 @@ fn common_degrees(degrees: &mut [f64], kind: Kind, params: [f64; 4], xs: &[f64])
             *degree = (kind.spec().degree)(&params, x);
         }
         true
-    }, else false; Gaussian Bell Sigmoid SShape ZShape PiShape Rectangle Concave GaussianProduct)
+    }, else false; Gaussian Bell Sigmoid SShape ZShape PiShape Rectangle Concave GaussianProduct Spike
+        SigmoidProduct SigmoidDifference)
 }
 
 /// The point at which a monotonic set has each level. Where the level is zero it may be anything.
@@ -36,7 +37,7 @@ pub fn inverses(points: &mut [f64], function: &Function, levels: &[f64]) {
     }
 }
 
-/// Fills `points` if the kind has a loop, and says so. One that needs a logarithm is quicker on the rows that fire.
+/// Fills `points` if the kind has a loop, and says so.
 #[multiversion(targets = "simd")]
 fn common_inverses(points: &mut [f64], kind: Kind, params: [f64; 4], levels: &[f64]) -> bool {
     specialised!(kind, Kind => {
@@ -45,5 +46,5 @@ fn common_inverses(points: &mut [f64], kind: Kind, params: [f64; 4], levels: &[f
             *point = inverse(&params, level.min(1.0));
         }
         true
-    }, else false; Ramp SShape ZShape Concave Arc)
+    }, else false; Ramp Sigmoid SShape ZShape Concave Arc)
 }

@@ -7,7 +7,7 @@ use super::columns::{self, Column};
 use super::exact::Exact;
 use super::output::{Levels, Quotients};
 use super::quotient::Quotient;
-use super::shapes;
+use super::{formulas, shapes};
 use crate::runtime::model::formula::Expression;
 use crate::runtime::model::{Defuzzifier, Range, SNorm, Shape, System, validate};
 
@@ -88,9 +88,7 @@ impl Weighted {
                     stood_for.fill(*constant);
                     factors.iter().for_each(|&(input, factor)| add_multiple(stood_for, factor, &values[input]));
                 }
-                Value::Formula(expression) => columns::each_above_zero(&levels[..rows], |row, _| {
-                    stood_for[row] = expression.evaluate_with(&|variable| values[variable][row]);
-                }),
+                Value::Formula(expression) => formulas::evaluate(stood_for, expression, values),
                 Value::Inverse => {
                     shapes::inverses(stood_for, &terms[term].function, &levels[..rows]);
                     stood_for.iter_mut().for_each(|x| *x = columns::unmasked(self.finite(*x)));

@@ -17,6 +17,7 @@ pub mod formula;
 mod hue;
 mod interval;
 pub mod limits;
+pub mod math;
 pub mod name;
 pub mod number;
 mod operator;

@@ -1,5 +1,7 @@
 //! Numbers as people write and read them.
 
+use crate::runtime::model::math;
+
 /// Reads a finite number as it is typed, with a decimal point or a decimal comma.
 pub fn parse(text: &str) -> Option<f64> {
     let text = text.trim();
@@ -135,7 +137,7 @@ pub fn round_to(value: f64, step: f64) -> f64 {
 
 /// The smallest of 1, 2 or 5 times a power of ten that is at least `least`.
 pub fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.log10().floor());
+    let power = math::pow(10.0, math::log10(least).floor());
     let factor = [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least * (1.0 - 1e-9));
     tidy(factor.unwrap_or(10.0) * power)
 }

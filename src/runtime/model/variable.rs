@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Function, Hue, InputKind, Kind, OutputSettings, Shape, limits, name, number};
+use crate::runtime::model::math;
 
 /// The start of the name of a formula that has none in words.
 const FORMULA: &str = "Formula";
@@ -288,7 +289,7 @@ impl Range {
 
     /// Decimals enough to tell apart a thousandth of the range.
     pub fn decimals(self) -> usize {
-        (3.0 - self.or_drawable().span().log10().floor()).max(0.0) as usize
+        (3.0 - math::log10(self.or_drawable().span()).floor()).max(0.0) as usize
     }
 
     /// `value` at the precision that suits the range.
@@ -305,7 +306,7 @@ impl Range {
         if self == Self::UNBOUNDED {
             return number::significant(value, 4);
         }
-        number::round_to(value, 10f64.powi(-(self.decimals() as i32)))
+        number::round_to(value, math::powi(10.0, -(self.decimals() as i32)))
     }
 }
 

@@ -21,7 +21,7 @@ pub use gaps::classes_with;
 pub use reach::Reach;
 
 use crate::runtime::engine::Engine;
-use crate::runtime::model::{Code, Diagnostic, Range, System};
+use crate::runtime::model::{Code, Diagnostic, Range, System, math};
 use crate::runtime::project::{Chain, Member};
 use crate::tools::progress::Progress;
 use crate::tools::proof::runner::clauses;
@@ -75,9 +75,13 @@ impl Findings {
 
 /// Points that fill a box evenly however many are taken, by Roberts's sequence.
 pub fn spread(ranges: &[Range]) -> impl Iterator<Item = Vec<f64>> {
-    let ratio = (0..30).fold(2.0f64, |x, _| (1.0 + x).powf(1.0 / (ranges.len() as f64 + 1.0)));
+    let ratio = (0..30).fold(2.0f64, |x, _| math::pow(1.0 + x, 1.0 / (ranges.len() as f64 + 1.0)));
     (0u32..).map(move |n| {
-        ranges.iter().zip(1..).map(|(range, axis)| range.at((0.5 + f64::from(n) * ratio.powi(-axis)).fract())).collect()
+        ranges
+            .iter()
+            .zip(1..)
+            .map(|(range, axis)| range.at((0.5 + f64::from(n) * math::powi(ratio, -axis)).fract()))
+            .collect()
     })
 }
 

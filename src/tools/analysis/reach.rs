@@ -1,6 +1,6 @@
 //! The values that each output really reaches. Results that are only the fallback do not count.
 
-use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System};
+use crate::runtime::model::{Code, Diagnostic, Place, Range, Side, System, math};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::proof::extreme::{Counted, Extreme, Way};
@@ -37,7 +37,7 @@ impl Reach {
 
     /// How sure it is that the output goes no further, given its range.
     pub fn certainty(&self, range: Range) -> String {
-        let step = 10f64.powi(-(range.decimals() as i32));
+        let step = math::powi(10.0, -(range.decimals() as i32));
         let [least, most] = [(self.limits.min / step + 1e-6).floor(), (self.limits.max / step - 1e-6).ceil()];
         let certainty = match self.is_proved {
             true => "proved".into(),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Math, Notation, PlainText};
 use crate::runtime::model::formula::Builtin;
-use crate::runtime::model::{Range, name, number};
+use crate::runtime::model::{Range, math, name, number};
 
 /// The significant digits of a result.
 const DIGITS: usize = 4;
@@ -128,7 +128,7 @@ fn redoable(formula: &Math, operand_least: usize, result: f64, least: usize) -> 
     let mut found = tries.filter(|_| result.is_finite()).filter_map(|(digits, operand_digits)| {
         let (numbers, shown) = (formula.with_numbers(|value| rounded(value, operand_digits)), rounded(result, digits));
         let shown_digits = (digits..17).find(|&count| number::significant(shown, count) == shown).unwrap_or(17);
-        let last_place = 10f64.powf(shown.abs().log10().floor() + 1.0 - shown_digits as f64);
+        let last_place = math::pow(10.0, math::log10(shown.abs()).floor() + 1.0 - shown_digits as f64);
         let slack = if shown == 0.0 { size * NOISE } else { last_place * 0.499 };
         ((numbers.value()? - shown).abs() <= slack).then_some((numbers, shown))
     });
@@ -136,7 +136,7 @@ fn redoable(formula: &Math, operand_least: usize, result: f64, least: usize) -> 
 }
 
 fn digits_within(range: Option<Range>, value: f64) -> usize {
-    let wanted = range.map_or(0.0, |range| value.abs().log10().floor() + 1.0 + range.decimals() as f64);
+    let wanted = range.map_or(0.0, |range| math::log10(value.abs()).floor() + 1.0 + range.decimals() as f64);
     (wanted as usize).clamp(DIGITS, 14)
 }
 
@@ -146,7 +146,7 @@ fn rounded(value: f64, digits: usize) -> f64 {
     if digits < 15 && (short - value).abs() <= value.abs() * 1e-14 {
         return short + 0.0;
     }
-    let whole_digits = Some(value.abs().log10() as usize).filter(|&it| it < 9).map_or(0, |it| it + 1);
+    let whole_digits = Some(math::log10(value.abs()) as usize).filter(|&it| it < 9).map_or(0, |it| it + 1);
     number::significant(value, digits.max(whole_digits)) + 0.0
 }
 

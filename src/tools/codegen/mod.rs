@@ -20,8 +20,8 @@ use crate::runtime::design::Design;
 use crate::runtime::engine::Engine;
 use crate::runtime::model::{Code, Diagnostic, Fallback, Grid, Place, Side, System, Variable};
 
-/// Past this many rules, the one long function is a burden on a compiler and on a small stack.
-const MANY_RULES: usize = 5_000;
+/// Past this many statements, the one long function is a burden on a compiler.
+const MANY_STATEMENTS: usize = 10_000;
 
 /// What a small chip may trade exactness for, in C only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,6 +76,11 @@ pub fn generate(
                        call update with a state for each agent, since the other entry points remember nothing";
         remarks.push(Diagnostic::note(Code::Assumed, Place::System, message));
     }
+    if program.main.body.len() > MANY_STATEMENTS {
+        let message = "the code is one long function, which is slow to compile; rules become a table only if they have \
+                       the same form, no activation method and no output in a condition";
+        remarks.push(Diagnostic::note(Code::TooLarge, Place::System, message));
+    }
     Ok(Generated { text, usage, program, remarks })
 }
 
@@ -107,11 +112,6 @@ fn remarks(system: &System, is_table: bool) -> Vec<Diagnostic> {
         if output.output.fallback == Fallback::Undefined && !is_table {
             note("generated code gives NaN when no rule fires; test for it, or set a fallback");
         }
-    }
-    let rules = system.rules.iter().filter(|rule| rule.enabled).count();
-    if rules > MANY_RULES && !is_table {
-        let message = format!("{rules} rules make one long function, which is slow to compile and needs more stack");
-        remarks.push(Diagnostic::note(Code::TooLarge, Place::System, message));
     }
     remarks
 }

@@ -1,7 +1,7 @@
 //! The small typed program that a design is lowered to, and that each language prints.
 //!
 //! It has numbers, indices, constant tables and functions of those, and a few numbers that it
-//! remembers between updates. It has no local arrays, so no language needs to allocate.
+//! remembers between updates. Only a large rule base needs arrays, whose lengths are fixed.
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -94,7 +94,7 @@ pub struct Decision {
     pub winner: Local,
 }
 
-/// A function of numbers and indices, which ends by returning one.
+/// A function of numbers, which ends by returning one.
 pub struct Function {
     /// The function's name in snake case. It need not be unique: printers make it so.
     pub name: String,
@@ -102,11 +102,11 @@ pub struct Function {
     /// Each local's name in snake case, and its type. The parameters come first.
     pub locals: Vec<(String, Type)>,
     pub parameters: usize,
-    pub returns: Type,
     pub body: Vec<Statement>,
 }
 
-/// Constant numbers, in rows of one width.
+/// Constant numbers, in rows of one width. A table of one column is printed as a plain list.
+#[derive(Default)]
 pub struct Table {
     pub name: String,
     /// Lines that say what the columns are.
@@ -114,6 +114,8 @@ pub struct Table {
     pub width: usize,
     /// The table's numbers, one row after another.
     pub cells: Vec<f64>,
+    /// A comment for each row, or none at all.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -122,6 +124,8 @@ pub enum Type {
     Index,
     /// An output's index, or none.
     Winner,
+    /// So many numbers, each of which must be written before it is read. Only `main` has arrays.
+    Array(usize),
 }
 
 /// An index into a function's locals.
@@ -148,6 +152,10 @@ pub enum Statement {
     /// Declares a local, for the rest of the block.
     Let(Local, Value),
     Set(Local, Value),
+    /// Declares a local whose type is an array.
+    LetArray(Local),
+    /// Sets one number of an array.
+    SetItem(Local, Index, Real),
     /// Adds to a local.
     Increase(Local, Value),
     /// Keeps a number for the next update.
@@ -157,7 +165,7 @@ pub enum Statement {
     For(Local, usize, Vec<Statement>),
     While(Test, Vec<Statement>),
     Break,
-    Return(Value),
+    Return(Real),
     /// Ends the update with no results, because of a faulty input or a runaway value.
     Refuse,
 }
@@ -182,11 +190,13 @@ pub enum Real {
     Remembered(MemoryId),
     /// A row and a column of a table.
     Cell(TableId, Box<Index>, usize),
+    /// One number of an array.
+    Item(Local, Box<Index>),
     /// Arithmetic or a standard function, which gives what IEEE 754 says for any arguments.
     Math(Builtin, Vec<Real>),
     /// A division whose divisor is never 0, and so needs no guard in any language.
     Quotient(Box<[Real; 2]>),
-    Call(FunctionId, Vec<Value>),
+    Call(FunctionId, Vec<Real>),
     Of(Box<Index>),
 }
 
@@ -198,19 +208,14 @@ pub enum Index {
     Sum(Box<[Index; 2]>),
     Difference(Box<[Index; 2]>),
     Product(Box<[Index; 2]>),
-    /// Half of a local, rounded down.
-    Half(Local),
     /// A number that is not negative, rounded down.
     Floor(Box<Real>),
-    Call(FunctionId, Vec<Value>),
 }
 
 /// An expression that is true or false.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
     Compare(Real, Comparison, Real),
-    /// Whether an index is above a number.
-    Exceeds(Index, usize),
     IsNan(Real),
     IsNotFinite(Real),
     All(Vec<Test>),
@@ -243,7 +248,8 @@ impl Function {
     pub fn changing_locals(&self) -> Vec<bool> {
         let mut changes = vec![false; self.locals.len()];
         visit(&self.body, &mut |statement| {
-            if let Statement::Set(local, _) | Statement::Increase(local, _) = statement {
+            if let Statement::Set(local, _) | Statement::Increase(local, _) | Statement::SetItem(local, ..) = statement
+            {
                 changes[local.0] = true;
             }
         });

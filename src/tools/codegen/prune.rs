@@ -21,6 +21,10 @@ impl Program {
         visit(&self.main.body, &mut |statement| match statement {
             Statement::Let(_, value) | Statement::Set(_, value) | Statement::Increase(_, value) => reads.value(value),
             Statement::Remember(_, real) => reads.real(real),
+            Statement::SetItem(_, index, real) => {
+                reads.index(index);
+                reads.real(real);
+            }
             Statement::If(test, _) | Statement::While(test, _) => reads.test(test),
             _ => {}
         });
@@ -33,6 +37,7 @@ fn remove_unread(block: &mut Vec<Statement>, is_read: &[bool]) -> bool {
     let (before, mut changed) = (block.len(), false);
     block.retain_mut(|statement| match statement {
         Statement::Let(local, _) | Statement::Set(local, _) | Statement::Increase(local, _) => is_read[local.0],
+        Statement::LetArray(local) | Statement::SetItem(local, ..) => is_read[local.0],
         Statement::If(_, body) | Statement::For(_, _, body) | Statement::While(_, body) => {
             changed |= remove_unread(body, is_read);
             !body.is_empty()
@@ -60,28 +65,29 @@ impl Reads {
             Real::Number(_) | Real::Input(_) | Real::Dt | Real::Setting(_) | Real::Remembered(_) => {}
             Real::Local(local) => self.local(*local),
             Real::Cell(_, index, _) | Real::Of(index) => self.index(index),
-            Real::Math(_, parts) => parts.iter().for_each(|part| self.real(part)),
+            Real::Item(array, index) => {
+                self.local(*array);
+                self.index(index);
+            }
+            Real::Math(_, parts) | Real::Call(_, parts) => parts.iter().for_each(|part| self.real(part)),
             Real::Quotient(parts) => parts.iter().for_each(|part| self.real(part)),
-            Real::Call(_, arguments) => arguments.iter().for_each(|argument| self.value(argument)),
         }
     }
 
     fn index(&mut self, index: &Index) {
         match index {
             Index::Number(_) => {}
-            Index::Local(local) | Index::Half(local) => self.local(*local),
+            Index::Local(local) => self.local(*local),
             Index::Sum(parts) | Index::Difference(parts) | Index::Product(parts) => {
                 parts.iter().for_each(|part| self.index(part));
             }
             Index::Floor(real) => self.real(real),
-            Index::Call(_, arguments) => arguments.iter().for_each(|argument| self.value(argument)),
         }
     }
 
     fn test(&mut self, test: &Test) {
         match test {
             Test::Compare(a, _, b) => [a, b].into_iter().for_each(|side| self.real(side)),
-            Test::Exceeds(index, _) => self.index(index),
             Test::IsNan(real) | Test::IsNotFinite(real) => self.real(real),
             Test::All(tests) | Test::Any(tests) => tests.iter().for_each(|test| self.test(test)),
         }

@@ -1,8 +1,9 @@
 //! Runs a program as its printed form would run, to measure it against the design.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
-use super::program::{FunctionId, Index, Program, Real, Statement, Test, Value};
+use super::program::{FunctionId, Index, Program, Real, Statement, Test, Type, Value};
 use crate::runtime::model::formula::Builtin;
 
 /// One call of a function. An index is held as a number, and no winner as NaN.
@@ -12,6 +13,8 @@ struct Frame<'a> {
     inputs: &'a [f64],
     memory: &'a [Cell<f64>],
     locals: Vec<f64>,
+    /// The numbers of each array that has been declared, by its local.
+    arrays: BTreeMap<usize, Vec<f64>>,
 }
 
 /// What a program keeps between updates.
@@ -37,7 +40,8 @@ impl Program {
     /// Runs one update, whose `dt` is finite and above 0. Gives the outputs, unless it is refused.
     pub fn update(&self, state: &mut ProgramState, dt: f64, inputs: &[f64]) -> Option<Vec<f64>> {
         let memory = Cell::from_mut(&mut state.memory[..]).as_slice_of_cells();
-        let mut frame = Frame { program: self, dt, inputs, memory, locals: vec![f64::NAN; self.main.locals.len()] };
+        let locals = vec![f64::NAN; self.main.locals.len()];
+        let mut frame = Frame { program: self, dt, inputs, memory, locals, arrays: BTreeMap::new() };
         frame.block(&self.main.body).ok()?;
         let winners = self.decisions.iter().map(|decision| frame.locals[decision.winner.0]);
         state.winners = winners.map(|winner| (!winner.is_nan()).then_some(winner as usize)).collect();
@@ -67,6 +71,14 @@ impl Frame<'_> {
                 Statement::Increase(local, value) => {
                     self.locals[local.0] = self.program.precision.round(self.locals[local.0] + self.value(value));
                 }
+                Statement::LetArray(local) => {
+                    let Type::Array(length) = self.program.main.locals[local.0].1 else { continue };
+                    self.arrays.insert(local.0, vec![f64::NAN; length]);
+                }
+                Statement::SetItem(array, index, real) => {
+                    let (index, value) = (self.index(index), self.real(real));
+                    self.arrays.entry(array.0).and_modify(|numbers| numbers[index] = value);
+                }
                 Statement::Remember(id, real) => self.memory[id.0].set(self.real(real)),
                 Statement::If(test, body) if self.test(test) => self.block(body)?,
                 Statement::If(..) => {}
@@ -80,7 +92,7 @@ impl Frame<'_> {
                 }
                 Statement::While(test, body) => while self.test(test) && self.turn(body)? {},
                 Statement::Break => return Err(Exit::Break),
-                Statement::Return(value) => return Err(Exit::Return(self.value(value))),
+                Statement::Return(value) => return Err(Exit::Return(self.real(value))),
                 Statement::Refuse => return Err(Exit::Refuse),
             }
         }
@@ -115,6 +127,7 @@ impl Frame<'_> {
                 let table = &self.program.tables[table.0];
                 table.cells[self.index(row) * table.width + column]
             }
+            Real::Item(array, index) => self.arrays[&array.0][self.index(index)],
             Real::Math(builtin, arguments) => {
                 builtin.apply(self.real(&arguments[0]), arguments.get(1).map_or(0.0, |second| self.real(second)))
             }
@@ -131,16 +144,13 @@ impl Frame<'_> {
             Index::Sum(parts) => self.index(&parts[0]) + self.index(&parts[1]),
             Index::Difference(parts) => self.index(&parts[0]) - self.index(&parts[1]),
             Index::Product(parts) => self.index(&parts[0]) * self.index(&parts[1]),
-            Index::Half(local) => self.locals[local.0] as usize / 2,
             Index::Floor(real) => self.real(real) as usize,
-            Index::Call(function, arguments) => self.call(*function, arguments) as usize,
         }
     }
 
     fn test(&self, test: &Test) -> bool {
         match test {
             Test::Compare(a, comparison, b) => comparison.builtin().apply(self.real(a), self.real(b)) > 0.0,
-            Test::Exceeds(index, number) => self.index(index) > *number,
             Test::IsNan(real) => self.real(real).is_nan(),
             Test::IsNotFinite(real) => !self.real(real).is_finite(),
             Test::All(tests) => tests.iter().all(|test| self.test(test)),
@@ -148,11 +158,11 @@ impl Frame<'_> {
         }
     }
 
-    fn call(&self, function: FunctionId, arguments: &[Value]) -> f64 {
+    fn call(&self, function: FunctionId, arguments: &[Real]) -> f64 {
         let function = &self.program.functions[function.0];
-        let mut locals: Vec<f64> = arguments.iter().map(|argument| self.value(argument)).collect();
+        let mut locals: Vec<f64> = arguments.iter().map(|argument| self.real(argument)).collect();
         locals.resize(function.locals.len(), f64::NAN);
-        match (Frame { locals, ..*self }).block(&function.body) {
+        match (Frame { locals, arrays: BTreeMap::new(), ..*self }).block(&function.body) {
             Err(Exit::Return(value)) => value,
             _ => unreachable!("every function ends by returning"),
         }

@@ -48,6 +48,6 @@ impl Program {
         let about =
             vec!["Test rows: updates in order, with the editor's results. The columns are:".into(), columns.join("; ")];
         self.test_table = Some(TestTable { table: TableId(self.tables.len()), tolerances });
-        self.tables.push(Table { name: "test_rows".into(), about, width: columns.len(), cells });
+        self.tables.push(Table { name: "test_rows".into(), about, width: columns.len(), cells, notes: Vec::new() });
     }
 }

@@ -8,7 +8,7 @@ use super::trial::{Response, Trial};
 use super::{Structure, Wiring};
 use crate::runtime::model::controller::Controller;
 use crate::runtime::model::signal::{Named, Parameter};
-use crate::runtime::model::{Range, number};
+use crate::runtime::model::{Range, math, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::simplex;
 use crate::tools::progress::Progress;
@@ -54,7 +54,7 @@ pub fn find(
     let moved = |by: &[f64]| {
         let mut controller = start.clone();
         let free = controller.parameters.iter_mut().filter(|it| is_free(it));
-        free.zip(by).for_each(|(it, by)| it.value = scaled(it.value, by.exp()));
+        free.zip(by).for_each(|(it, by)| it.value = scaled(it.value, math::exp(*by)));
         controller
     };
     // Gains that did better than the linear controller would owe that to being less robust, so that earns them nothing.
@@ -82,7 +82,7 @@ pub fn find(
             .parameters
             .iter()
             .filter(|it| is_free(it))
-            .map(|it| if is_factor(&it.name) { share.ln() } else { 0.0 })
+            .map(|it| if is_factor(&it.name) { math::ln(share) } else { 0.0 })
             .collect()
     };
     let first = cost(&shared(1.0));

@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use nalgebra::Complex;
 
-use crate::runtime::model::name;
 use crate::runtime::model::signal::Formula;
+use crate::runtime::model::{math, name};
 use crate::tools::sim::worlds::plant::definition::TransferFunction;
 use crate::tools::sim::worlds::plant::{rational, transfer};
 
@@ -119,7 +119,7 @@ impl LinearModel {
             transfer::mean_root(&self.denominator).unwrap_or(if self.delay > 0.0 { 1.0 / self.delay } else { 1.0 });
         // The half keeps a frequency from falling on an undamped pole.
         (-DECADES * PER_DECADE..DECADES * PER_DECADE)
-            .map(move |it| own * 10f64.powf((f64::from(it) + 0.5) / f64::from(PER_DECADE)))
+            .map(move |it| own * math::pow(10.0, (f64::from(it) + 0.5) / f64::from(PER_DECADE)))
     }
 
     /// About how long a steady drive of 1 takes to move the output by `distance`, without the dead time.
@@ -165,15 +165,15 @@ fn value_at(coefficients: &[f64], frequency: f64) -> Complex<f64> {
 
 /// The point of the unit circle at an angle.
 pub fn turn(angle: f64) -> Complex<f64> {
-    Complex::new(angle.cos(), angle.sin())
+    Complex::new(math::cos(angle), math::sin(angle))
 }
 
 pub fn size(value: Complex<f64>) -> f64 {
-    value.re.hypot(value.im)
+    math::hypot(value.re, value.im)
 }
 
 pub fn angle(value: Complex<f64>) -> f64 {
-    value.im.atan2(value.re)
+    math::atan2(value.im, value.re)
 }
 
 /// `angle` with the whole turns that bring it nearest to `before`.

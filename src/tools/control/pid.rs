@@ -15,7 +15,7 @@ use super::Structure;
 use super::description::Problem;
 use super::linear_model::{PER_DECADE, angle, size, turn, unwrapped};
 use super::trial::Trial;
-use crate::runtime::model::number;
+use crate::runtime::model::{math, number};
 use crate::tools::numerics::simplex;
 use crate::tools::progress::Progress;
 
@@ -85,8 +85,8 @@ pub fn design(problem: &Problem, terms: Terms, kept: Option<Pid>, progress: &Pro
     // The derivative time keeps to the grid's span, so that a useless term still has a size that can be tuned.
     let least_time = DERIVATIVE_TIMES[0] / starts[0].1;
     let moved = |by: &[f64]| {
-        let kp = start.kp * by[0].exp();
-        let [first, last] = [by[1], by[by.len() - 1]].map(|it| (by[0] + it).exp());
+        let kp = start.kp * math::exp(by[0]);
+        let [first, last] = [by[1], by[by.len() - 1]].map(|it| math::exp(by[0] + it));
         let kd = if terms == Terms::Pi { 0.0 } else { kp * (start.kd * last / kp).max(least_time) };
         analysis.filtered([kp, start.ki * first, kd].map(|gain| number::significant(gain, 3)))
     };
@@ -123,7 +123,7 @@ struct Point {
 impl<'a> Analysis<'a> {
     fn new(problem: &'a Problem, terms: Terms) -> Self {
         let step = problem.step.max(problem.proposals.step);
-        let frequency = |index: i32| PI / step * 10f64.powf(f64::from(index) / f64::from(PER_DECADE));
+        let frequency = |index: i32| PI / step * math::pow(10.0, f64::from(index) / f64::from(PER_DECADE));
         let points = (-6 * PER_DECADE..=0).map(|index| Self::point(problem, terms, step, frequency(index))).collect();
         // By Mikhailov's criterion each root turns a stable polynomial by a right angle. The plant's fastest poles do
         // part of that above the highest frequency that samples can tell.
@@ -140,7 +140,7 @@ impl<'a> Analysis<'a> {
         // Samples also see the response at each frequency that they cannot tell from this one.
         let held = |frequency: f64| {
             let half = frequency * step / 2.0;
-            model.at(frequency) * turn(-half) * (half.sin() / half)
+            model.at(frequency) * turn(-half) * (math::sin(half) / half)
         };
         let lag = turn(-frequency * step);
         // What passes straight through is seen at its full size, and up to a whole sample later.
@@ -184,7 +184,7 @@ impl<'a> Analysis<'a> {
         let first = (angles.next()? / PI).round() * PI;
         let turning = angles.fold(first, |before, it| unwrapped(it, before)) - first - angle(*distances.last()?);
         let jitter = self.problem.description.noise.unwrap_or(0.0) * variance.sqrt() / self.problem.allowed_jitter();
-        let excess = |ratio: f64| ratio.ln().max(0.0);
+        let excess = |ratio: f64| math::ln(ratio).max(0.0);
         ((turning - self.stable_turning).abs() < FRAC_PI_2)
             .then(|| 6.0 * excess(sensitivity / SENSITIVITY) + 3.0 * excess(jitter))
     }
@@ -200,7 +200,7 @@ impl<'a> Analysis<'a> {
             let factor = if self.terms == Terms::Pd { factor * integral_time.min(1.0) } else { factor };
             let pid = self.filtered(shape.map(|it| number::significant(it * factor, 3)));
             let strength = if self.terms == Terms::Pd { pid.kp } else { pid.ki };
-            Some((self.penalty(pid)? - strength.abs().ln(), point.frequency, pid))
+            Some((self.penalty(pid)? - math::ln(strength.abs()), point.frequency, pid))
         };
         let crossovers = self.points.iter().rev().skip(PER_DECADE as usize / 3).step_by(5).take(40);
         crossovers.filter_map(candidate).min_by(|a, b| a.0.total_cmp(&b.0))

@@ -8,7 +8,7 @@ use super::description::{Loop, OperatingPoint, Problem};
 use super::pid::{Pid, Terms};
 use super::preview::{Layout, PID_INTEGRAL, Timing};
 use super::quantity;
-use crate::runtime::model::number;
+use crate::runtime::model::{math, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::sim::worlds::plant::Plant;
@@ -154,10 +154,10 @@ impl Trial {
 impl Response {
     /// How badly the loop did. It is a sum of logarithms, so a difference means the same in any units.
     pub fn cost(&self) -> f64 {
-        let excess = |share: f64, free: f64| (share / free).ln().max(0.0);
+        let excess = |share: f64, free: f64| math::ln(share / free).max(0.0);
         let of_change = |it: &Stretch| {
             let [overshoot, late] = [it.overshoot(), it.late_error()].map(|error| error / it.change.abs());
-            it.absolute_error().ln()
+            math::ln(it.absolute_error())
                 + 1.5 * excess(overshoot, OVERSHOOT)
                 + 0.5 * excess(late, AT_SETPOINT)
                 + 4.0 * excess(late, SETTLING_BAND / 2.0)
@@ -169,7 +169,7 @@ impl Response {
         of_changes
             + small
             + 0.5 * left
-            + self.load.absolute_error().ln() * if self.changes.is_empty() { 1.0 } else { LOAD_WEIGHT }
+            + math::ln(self.load.absolute_error()) * if self.changes.is_empty() { 1.0 } else { LOAD_WEIGHT }
     }
 
     /// # Errors

@@ -4,6 +4,7 @@
 //! taken for a summary only if an ordinary row would hardly ever fit so well by chance.
 
 use super::{Row, Table, cell};
+use crate::runtime::model::math;
 
 /// The chance of an ordinary row fitting as well, below which a row is a summary.
 const MAX_CHANCE: f64 = 1e-3;
@@ -252,7 +253,7 @@ impl Numbers {
             }
         }
         let max_chance = MAX_CHANCE * if label == Label::None { 1.0 } else { 200.0 };
-        let is_total = misfits <= fits && beyond * MISFIT_ODDS.powi(misfits) < max_chance;
+        let is_total = misfits <= fits && beyond * math::powi(MISFIT_ODDS, misfits) < max_chance;
         // An average looks like any row, and one column may follow from another, so more is asked of it.
         let is_average = match label {
             Label::None if has_round_mean || (row > 0 && row + 2 < self.lines.len()) => false,
@@ -339,5 +340,5 @@ fn column_step(column: &[f64]) -> f64 {
 /// The place of a number's last decimal, which is 1 for a whole number.
 fn rounding_step(value: f64) -> f64 {
     let is_multiple = |step: &f64| (value / step - (value / step).round()).abs() <= 1e-12 * (value / step).abs();
-    (0..30).map(|decimals| 10f64.powi(-decimals)).find(is_multiple).unwrap_or(0.0)
+    (0..30).map(|decimals| math::powi(10.0, -decimals)).find(is_multiple).unwrap_or(0.0)
 }

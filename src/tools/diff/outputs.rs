@@ -2,7 +2,7 @@
 
 use super::matching::Matching;
 use super::pair::Pair;
-use crate::runtime::model::{Interval, number};
+use crate::runtime::model::{Interval, math, number};
 use crate::runtime::project::Chain;
 use crate::tools::progress::Progress;
 use crate::tools::proof::extreme::span;
@@ -53,15 +53,16 @@ impl OutputChange {
     /// The change in a sentence, without the point that it is at.
     pub fn words(&self, new: &Chain) -> String {
         let output = &new.interface().outputs[self.output];
-        let shown =
-            |value: f64| match self.largest < 10f64.powi(1 - output.range.decimals() as i32) && value.is_finite() {
-                true => number::with_unit(
-                    &number::exact(number::round_to(value, number::round_step(self.largest) / 100.0)),
-                    &output.unit,
-                ),
-                false if value.is_finite() => output.with_unit(value),
-                false => "undefined".into(),
-            };
+        let shown = |value: f64| match self.largest < math::powi(10.0, 1 - output.range.decimals() as i32)
+            && value.is_finite()
+        {
+            true => number::with_unit(
+                &number::exact(number::round_to(value, number::round_step(self.largest) / 100.0)),
+                &output.unit,
+            ),
+            false if value.is_finite() => output.with_unit(value),
+            false => "undefined".into(),
+        };
         let (title, [old, now]) = (output.title(), self.results);
         match self.largest {
             0.0 => format!("{title}: no change was found"),

@@ -30,6 +30,8 @@ pub struct WinnerChange {
     /// The share of the inputs' space that has another winner, from 0 to 1.
     pub share: f64,
     pub example: Option<Example>,
+    /// Whether the versions keep to a choice in different ways, which no single point can show.
+    keeps_otherwise: bool,
 }
 
 /// A point that has another winner.
@@ -94,13 +96,21 @@ impl WinnerChange {
         let mut candidates = examples.into_iter().chain(outputs.iter().map(|output| output.at.clone()));
         let found = candidates.find(|point| survey.example(point).is_some());
         let at = found.map(|point| space.rounded(point, |point| survey.example(point).is_some()));
-        Self { decision: indices[1], share: share.min(1.0), example: at.and_then(|at| survey.example(&at)) }
+        let [old, new] = decisions.map(|it| {
+            let cooldowns = it.contenders.iter().filter(|it| it.cooldown > 0.0).map(|it| (&it.name, it.cooldown));
+            (it.margin, it.min_time, Vec::from_iter(cooldowns))
+        });
+        let example = at.and_then(|at| survey.example(&at));
+        Self { decision: indices[1], share: share.min(1.0), example, keeps_otherwise: old != new }
     }
 
     /// The change in a sentence, without the point of its example.
     pub fn words(&self, new: &Chain) -> String {
         let name = &new.decisions()[self.decision].name;
-        let Some(Example { winners, .. }) = &self.example else { return format!("{name}: no other winner was found") };
+        let Some(Example { winners, .. }) = &self.example else {
+            let memory = " from a fresh state, but the new margin, least time or cooldown can change later winners";
+            return format!("{name}: no other winner was found{}", if self.keeps_otherwise { memory } else { "" });
+        };
         let [old, now] = winners.each_ref().map(|winner| winner.as_deref().unwrap_or("nothing"));
         let part = match self.share {
             0.0 => "a sliver".into(),

@@ -5,7 +5,7 @@ use rand_pcg::Pcg64;
 
 use super::reading::{Reading, Runner};
 use super::{Change, runs};
-use crate::runtime::model::{Range, System, Variable, number};
+use crate::runtime::model::{Range, System, Variable, math, number};
 use crate::runtime::project::{Chain, Feed, Port};
 
 /// The rows to spread over the ranges. Half as many again go to closing in on the worst.
@@ -105,7 +105,7 @@ pub fn search(system: &System, cost: usize, mut evaluate: impl FnMut(&[f64]) -> 
     let steps = rows / 2 / changed.len().max(1);
     for &output in &changed {
         for step in 0..steps {
-            let reach = 0.1 * 1e-4f64.powf(step as f64 / steps as f64);
+            let reach = 0.1 * math::pow(1e-4, step as f64 / steps as f64);
             let from = search.worst.changes[output].at.clone();
             search.visit(axes.iter().zip(from).map(|(axis, x)| match random.random_bool(0.6) {
                 true => axis.range.clamp(x + axis.range.span() * reach * random.random_range(-1.0..1.0)),

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::runtime::model::{Code, Diagnostic, Place, Severity, System, VariableId, name, number};
+use crate::runtime::model::{Code, Diagnostic, Place, Severity, System, VariableId, math, name, number};
 
 /// The cause that is given for a change that no loss explains.
 pub const ROUNDING: &str = "results differ where they turn on rounding, as at an edge or a tie";
@@ -117,7 +117,7 @@ impl Change {
 
 /// A value rounded up to three digits.
 fn rounded_up(value: f64) -> String {
-    let step = 10f64.powi(value.log10().floor() as i32 - 2);
+    let step = math::powi(10.0, math::log10(value).floor() as i32 - 2);
     number::short((value / step - 1e-9).ceil() * step)
 }
 

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use crate::runtime::design::Design;
-use crate::runtime::model::{Range, Variable};
+use crate::runtime::model::{Range, Variable, math};
 
 /// The updates in one run, which starts from a fresh state.
 pub const LENGTH: usize = 64;
@@ -20,7 +20,7 @@ pub fn seeded(design: &Design, count: usize) -> impl Iterator<Item = Vec<Update>
     let (mut random, steps, inputs) = (Pcg64::seed_from_u64(0), steps(design), &design.interface().inputs);
     (0..count).map(move |run| {
         let (step, is_steady) = (steps[run % steps.len()], random.random_bool(0.5));
-        let [size, pace] = [-1.0..3.0, -3.0..0.0].map(|powers| 10f64.powf(random.random_range(powers)));
+        let [size, pace] = [-1.0..3.0, -3.0..0.0].map(|powers| math::pow(10.0, random.random_range(powers)));
         let ranges: Vec<Range> = inputs.iter().map(|input| range_to_try(input, size)).collect();
         let mut shares: Vec<f64> = inputs.iter().map(|_| random.random()).collect();
         let update = |_| {

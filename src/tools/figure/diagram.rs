@@ -3,7 +3,7 @@
 use super::canvas::{Anchor, Canvas, INK, LINE, MARGIN, PAGE, Pen, Point, QUIET, SMALL, TITLE, WHITE, rectangle};
 use super::palette::{on_light, tint};
 use super::{Figure, font};
-use crate::runtime::model::Hue;
+use crate::runtime::model::{Hue, math};
 use crate::tools::sim::{LoopDiagram, PlantBlock};
 
 const WIRE: Pen = Pen::solid(INK, 0.7);
@@ -111,7 +111,7 @@ impl Block {
 /// Draws a wire with a head at its last point.
 fn arrow(canvas: &mut Canvas, points: &[Point]) {
     let [.., from, tip] = *points else { return };
-    let length = (tip[0] - from[0]).hypot(tip[1] - from[1]);
+    let length = math::hypot(tip[0] - from[0], tip[1] - from[1]);
     let [x, y] = [0, 1].map(|axis| (tip[axis] - from[axis]) / length);
     let base = [tip[0] - 5.0 * x, tip[1] - 5.0 * y];
     canvas.line(&[&points[..points.len() - 1], &[base]].concat(), WIRE);

@@ -7,7 +7,7 @@ use super::legend::{self, Sample};
 use super::palette::viridis;
 use super::scale::{self, Scale};
 use super::surface::Sampled;
-use crate::runtime::model::Variable;
+use crate::runtime::model::{Variable, math};
 
 const HEIGHT: f64 = 84.0;
 /// How far each edge of the floor climbs from the near corner: that of the first input, and of the second.
@@ -104,9 +104,15 @@ fn edge(canvas: &mut Canvas, space: &Space, axis: usize, scale: &Scale, input: &
     let slope = -CLIMBS[axis] / reach;
     let mut below = y + 18.0 + (scale.label_width() + TICK + 4.0) * slope.abs();
     for line in font::wrapped(&input.caption(), TITLE, reach.abs(), 2) {
-        canvas.turned_text([x + outward * 4.0, below], slope.atan().to_degrees(), Anchor::Middle, (TITLE, INK), &line);
+        canvas.turned_text(
+            [x + outward * 4.0, below],
+            math::atan(slope).to_degrees(),
+            Anchor::Middle,
+            (TITLE, INK),
+            &line,
+        );
         below += 1.15 * LINE;
     }
-    let overhang = font::width(&input.caption(), TITLE).min(reach.abs()) / 2.0 * slope.atan().sin().abs();
+    let overhang = font::width(&input.caption(), TITLE).min(reach.abs()) / 2.0 * math::sin(math::atan(slope)).abs();
     (below - LINE / 2.0 + overhang).max(space.near[1] + 12.0)
 }

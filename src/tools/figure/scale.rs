@@ -2,7 +2,7 @@
 
 use super::canvas::SMALL;
 use super::font;
-use crate::runtime::model::{Range, Variable, number};
+use crate::runtime::model::{Range, Variable, math, number};
 use crate::tools::numerics::digits::superscript;
 
 /// The most room that the name of a yes/no or category input's value takes.
@@ -132,7 +132,7 @@ pub fn reading(variable: &Variable, value: f64) -> String {
     if let Some(index) = variable.choice_index(value) {
         return font::shortened(variable.sets[index].title(), SMALL, NAME_WIDTH);
     }
-    let step = 10f64.powf(variable.range.or_drawable().span().log10().floor() - 3.0);
+    let step = math::pow(10.0, math::log10(variable.range.or_drawable().span()).floor() - 3.0);
     let is_short = number::round_to(value, step / 100.0) == value;
     let shown = if is_short { value } else { number::round_to(value, step) };
     if value.is_finite() { labels(&[shown]).concat() } else { "undefined".into() }
@@ -147,8 +147,8 @@ pub fn degree(value: f64) -> String {
 fn labels(values: &[f64]) -> Vec<String> {
     let size = values.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
     let is_plain = size == 0.0 || (1e-4..1e6).contains(&size);
-    let power = if is_plain { 0 } else { size.log10().floor().max(-300.0) as i32 };
-    let scaled: Vec<f64> = values.iter().map(|value| number::tidy(value / 10f64.powi(power))).collect();
+    let power = if is_plain { 0 } else { math::log10(size).floor().max(-300.0) as i32 };
+    let scaled: Vec<f64> = values.iter().map(|value| number::tidy(value / math::powi(10.0, power))).collect();
     let decimals_of = |value: &f64| value.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
     let decimals = scaled.iter().map(decimals_of).max().unwrap_or(0).min(11);
     let label = |value: f64| match value {

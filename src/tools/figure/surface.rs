@@ -6,7 +6,7 @@ use super::legend::{self, Sample};
 use super::palette::{on_light, tint, viridis};
 use super::scale::{self, Scale};
 use super::{Figure, FigureError, contour, font, relief};
-use crate::runtime::model::{Hue, Range, Variable, name, number};
+use crate::runtime::model::{Hue, Range, Variable, math, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::analysis::surface::{Quantity, Slice, Surface};
 use crate::tools::progress::Progress;
@@ -226,7 +226,7 @@ impl Sampled<'_> {
             let roomy = places.iter().filter(|&&(place, own)| own == sign && fits(place, sign, width)).map(|it| it.0);
             let roomy: Vec<Point> = roomy.collect();
             let middle = [0, 1].map(|axis| roomy.iter().map(|place| place[axis]).sum::<f64>() / roomy.len() as f64);
-            let distance = |[x, y]: &Point| (x - middle[0]).hypot(y - middle[1]);
+            let distance = |[x, y]: &Point| math::hypot(x - middle[0], y - middle[1]);
             if let Some(&place) = roomy.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
                 canvas.text(place, Anchor::Middle, SMALL, INK, name);
                 written.push((place, sign, width));

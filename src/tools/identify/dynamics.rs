@@ -1,6 +1,7 @@
 //! The exact response of a model with a gain of 1 to an input that is held between its changes.
 
 use super::ModelKind;
+use crate::runtime::model::math;
 
 /// A state below this is taken for 0, since arithmetic on subnormal numbers is slow.
 const NEGLIGIBLE: f64 = 1e-100;
@@ -39,7 +40,7 @@ impl Dynamics {
             ModelKind::FirstOrder | ModelKind::IntegratorWithLag => vec![self.lag],
             ModelKind::Underdamped => vec![self.lag; 2],
             ModelKind::SecondOrder => {
-                let larger = self.lag * (1.0 + (1.0 - self.damping.powi(-2)).max(0.0).sqrt()) / 2.0;
+                let larger = self.lag * (1.0 + (1.0 - math::powi(self.damping, -2)).max(0.0).sqrt()) / 2.0;
                 vec![larger, (self.lag / (2.0 * self.damping)).powi(2) / larger]
             }
         }
@@ -77,11 +78,11 @@ impl Dynamics {
         match self.kind {
             ModelKind::Integrator => [[1.0, 0.0, span], [0.0; 3]],
             ModelKind::FirstOrder => {
-                let gone = -(-span / lag).exp_m1();
+                let gone = -math::exp_m1(-span / lag);
                 [[1.0 - gone, 0.0, gone], [0.0; 3]]
             }
             ModelKind::IntegratorWithLag => {
-                let gone = -(-span / lag).exp_m1();
+                let gone = -math::exp_m1(-span / lag);
                 [[1.0, lag * gone, span - lag * gone], [0.0, 1.0 - gone, gone]]
             }
             ModelKind::SecondOrder => second_order(2.0 * damping / lag, damping, span),
@@ -95,11 +96,11 @@ fn second_order(frequency: f64, damping: f64, span: f64) -> Transition {
     let (decay, spread) = (damping * frequency, frequency * (damping * damping - 1.0).abs().sqrt());
     // These are the cosine and the sine over `spread`, or their hyperbolic kin, times the decay.
     let (even, odd) = if damping < 1.0 {
-        let (envelope, (sine, cosine)) = ((-decay * span).exp(), (spread * span).sin_cos());
+        let (envelope, (sine, cosine)) = (math::exp(-decay * span), math::sin_cos(spread * span));
         (envelope * cosine, envelope * sine / spread)
     } else {
-        let slow = (-frequency * frequency / (decay + spread) * span).exp();
-        let odd = slow * if spread > 0.0 { -(-2.0 * spread * span).exp_m1() / (2.0 * spread) } else { span };
+        let slow = math::exp(-frequency * frequency / (decay + spread) * span);
+        let odd = slow * if spread > 0.0 { -math::exp_m1(-2.0 * spread * span) / (2.0 * spread) } else { span };
         (slow - spread * odd, odd)
     };
     let (kept, pull) = (even + decay * odd, frequency * frequency * odd);

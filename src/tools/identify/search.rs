@@ -7,7 +7,7 @@ use super::dynamics::Dynamics;
 use super::projection::{Beginning, Guess, Solution};
 use super::scan::View;
 use super::{Model, ModelKind, Series, residuals};
-use crate::runtime::model::{Choice, Range, number};
+use crate::runtime::model::{Choice, Range, math, number};
 use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown};
 use crate::tools::progress::Progress;
 
@@ -160,7 +160,7 @@ impl Candidate {
     /// The logarithm of the mean square, and a `price` for each parameter.
     fn cost(&self, series: &Series, price: f64) -> f64 {
         let floor = (NEGLIGIBLE_MISS * series.output.range.span()).powi(2);
-        (self.solution.mean_square() + floor).ln() + price * self.complexity()
+        math::ln(self.solution.mean_square() + floor) + price * self.complexity()
     }
 
     fn variance(&self) -> f64 {
@@ -178,7 +178,7 @@ fn dimensions(kind: ModelKind) -> usize {
 }
 
 fn guess_at(kind: ModelKind, position: &[f64]) -> Guess {
-    let [lag, damping] = [1, 2].map(|at| position.get(at).map_or(1.0, |logarithm| logarithm.exp()));
+    let [lag, damping] = [1, 2].map(|at| position.get(at).map_or(1.0, |&logarithm| math::exp(logarithm)));
     Guess { dynamics: Dynamics { kind, lag, damping }, delay: position[0] }
 }
 
@@ -198,8 +198,8 @@ impl<'a> Search<'a> {
     fn unknowns(&self, guess: Guess) -> Vec<Unknown> {
         let Dynamics { kind, lag, damping } = guess.dynamics;
         let logarithm = |value: f64, range: Range| {
-            let bounds = Range::new(range.min.ln(), range.max.ln());
-            Unknown { start: bounds.clamp(value.ln()), spread: 5.0, bounds }
+            let bounds = Range::new(math::ln(range.min), math::ln(range.max));
+            Unknown { start: bounds.clamp(math::ln(value)), spread: 5.0, bounds }
         };
         let duration = self.series.duration();
         let pace = if kind == ModelKind::Integrator { duration } else { lag.clamp(self.series.row_step, duration) };

@@ -3,7 +3,7 @@
 use super::LogColumns;
 use super::dynamics::Change;
 use super::row_order::{self, Sample, median};
-use crate::runtime::model::{Range, name, number};
+use crate::runtime::model::{Range, math, name, number};
 use crate::tools::data::{Log, LogColumn, Problem, Readings};
 
 const MIN_ROWS: usize = 8;
@@ -73,7 +73,7 @@ impl Signal {
 
     /// A value without the digits that are nothing beside the range.
     pub(super) fn rounded(&self, value: f64) -> f64 {
-        number::round_to(value, 10f64.powf(self.range.span().log10().floor() - 3.0))
+        number::round_to(value, math::pow(10.0, math::log10(self.range.span()).floor() - 3.0))
     }
 
     /// The refusal of this input, which `behaves` in some way that is no move.

@@ -6,7 +6,7 @@ use super::rows::{Rows, Tally};
 use super::task::Task;
 use super::written::Written;
 use super::{Candidate, Figures, LearningMethod, Options, Outcome, Predicted, baseline, full, short, system};
-use crate::runtime::model::System;
+use crate::runtime::model::{System, math};
 use crate::tools::numerics::statistics::mean;
 use crate::tools::progress::Progress;
 
@@ -66,7 +66,7 @@ pub fn learn(
 
 /// The mean logarithm of the outputs' losses, in which each output counts by how well it is known.
 fn overall(tallies: &[Tally]) -> f64 {
-    mean(tallies.iter().map(|tally| (tally.loss() + 1e-6).ln())).unwrap_or_default()
+    mean(tallies.iter().map(|tally| math::ln(tally.loss() + 1e-6))).unwrap_or_default()
 }
 
 /// The index of the first of some candidates that is about as good as the best, given each one's validation on the

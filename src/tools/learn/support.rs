@@ -42,7 +42,8 @@ pub fn with_notes(system: &System, examples: &Examples, data: &Data, method: Lea
                     of_numbers(system, &system.outputs[variable], rule, &Vec::from_iter(values), (mean, deviation))
                 }
             };
-            let start = if by_strength { "Is the strongest for" } else { "Fires for" };
+            // The note outlives later edits and fits, so it says which numbers it is about.
+            let start = if by_strength { "As learned, is the strongest for" } else { "As learned, fires for" };
             rule.about.note = format!("{start} {} of {} rows{}", rows.len(), data.rows(), verdict.unwrap_or_default());
         }
     }

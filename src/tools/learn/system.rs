@@ -11,7 +11,7 @@ use crate::runtime::model::rule::{Clause, Statement};
 use crate::runtime::model::shape::Linear;
 use crate::runtime::model::{
     Activation, ActivationGroup, ActivationMethod, Decision, Defuzzifier, Fallback, Function, Hedge, Implication, Kind,
-    Range, Rule, SNorm, Set, Shape, Side, System, TNorm, Variable, name, number,
+    Range, Rule, SNorm, Set, Shape, Side, System, TNorm, Variable, math, name, number,
 };
 use crate::tools::numerics::statistics::mean;
 
@@ -65,7 +65,7 @@ pub fn write<'a>(
 
 /// `value` rounded to so many digits of `scale`.
 fn rounded(value: f64, scale: f64, digits: i32) -> f64 {
-    number::round_to(value, 10f64.powi(scale.log10().ceil() as i32 - digits))
+    number::round_to(value, math::powi(10.0, math::log10(scale).ceil() as i32 - digits))
 }
 
 /// Where a set of short rules holds by at least one half, in words. Other sets get no text.
@@ -76,10 +76,12 @@ fn extent(outline: Outline, range: Range) -> String {
         Outline::Hyperbola { half, .. } => [None, Some(half)],
         _ => [None; 2],
     };
-    match ends.map(|end| end.map(|share| number::exact(rounded(range.at(share), range.span(), 3)))) {
-        [Some(low), Some(high)] => format!("From {low} to {high}"),
-        [Some(low), None] => format!("Above {low}"),
-        [None, Some(high)] => format!("Below {high}"),
+    // One stray cell can widen the range so far that its digits say nothing of an edge.
+    let shown = |end: f64| number::exact(rounded(end, end.abs().clamp(range.span() / 100.0, range.span()), 3));
+    match ends.map(|end| end.map(|share| shown(range.at(share)))) {
+        [Some(low), Some(high)] => format!("As learned, from {low} to {high}"),
+        [Some(low), None] => format!("As learned, above {low}"),
+        [None, Some(high)] => format!("As learned, below {high}"),
         [None, None] => String::new(),
     }
 }

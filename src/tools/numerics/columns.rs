@@ -1,30 +1,19 @@
 //! Arithmetic on whole columns of numbers, where learning spends its time.
 
-use std::f64::consts::{LN_2, LOG2_E};
-
 use multiversion::multiversion;
 use nalgebra::DMatrix;
+
+use crate::runtime::model::math;
 
 /// So many rows are summed side by side, which the processor does at once.
 const LANES: usize = 8;
 type Lanes = [f64; LANES];
 
-/// Replaces each value, which must be below 700, with its exponential. One below -700 gives 0.
-///
-/// The platform's function takes one value at a time, and is several times slower.
+/// Replaces each value with its exponential. One below -700 gives 0, since subnormal numbers slow all later sums.
 #[multiversion(targets = "simd")]
 pub fn exponentiate(values: &mut [f64]) {
-    // Adding this rounds a number to a whole one, and leaves that in the lowest bits.
-    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
     for value in values {
-        let rounded = *value * LOG2_E + ROUNDER;
-        let rest = *value - (rounded - ROUNDER) * LN_2;
-        let mut series = 1.0;
-        for power in [12.0, 11.0, 10.0, 9.0, 8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0] {
-            series = 1.0 + series * (rest * (1.0 / power));
-        }
-        let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-        *value = if *value < -700.0 { 0.0 } else { series * power_of_two };
+        *value = math::exp(if *value < -700.0 { f64::NEG_INFINITY } else { *value });
     }
 }
 

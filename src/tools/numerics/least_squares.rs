@@ -5,7 +5,7 @@
 
 use nalgebra::{DMatrix, DMatrixView, DVector};
 
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 
 const FIRST_DAMPING: f64 = 1e-2;
 const NEAR_DAMPING: f64 = 1e-6;
@@ -151,6 +151,6 @@ impl Solver {
     /// Twice the negative log posterior, for normal noise of unknown size and a normal prior.
     fn cost(&self, position: &[f64], squares: f64) -> f64 {
         let strayed = self.unknowns.iter().zip(position).map(|(it, value)| ((value - it.start) / it.spread).powi(2));
-        self.rows * (squares / self.rows + self.min_variance).ln() + strayed.sum::<f64>()
+        self.rows * math::ln(squares / self.rows + self.min_variance) + strayed.sum::<f64>()
     }
 }

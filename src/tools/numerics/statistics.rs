@@ -1,6 +1,9 @@
 //! Paired comparisons and confidence intervals, for saying how sure a figure is.
 
-use crate::runtime::model::Range;
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+
+use crate::runtime::model::{Range, math};
 
 /// The 97.5th percentile of the normal distribution.
 const NORMAL_QUANTILE: f64 = 1.95996;
@@ -65,7 +68,7 @@ pub fn rms_interval(misses: &[f64]) -> (f64, Range) {
     let kurtosis = mean(misses.iter().map(|miss| (miss * miss / square).powi(2))).unwrap_or_default().max(3.0);
     let variance = (kurtosis - 1.0) / count;
     let margin = t_quantile(misses.len().max(2) - 1) * variance.sqrt();
-    let end = |log_factor: f64| (square * log_factor.exp()).sqrt();
+    let end = |log_factor: f64| (square * math::exp(log_factor)).sqrt();
     (square.sqrt(), Range::new(end(-margin), end(margin + 3.0 * variance)))
 }
 
@@ -77,6 +80,13 @@ fn t_quantile(freedom: usize) -> f64 {
         .get(freedom - 1)
         .copied()
         .unwrap_or(NORMAL_QUANTILE + (2.37227 + (2.8225 + 2.556 / v) / v) / v)
+}
+
+/// A draw from the standard normal distribution.
+///
+/// It has single precision, which drops the last bits that the platform's logarithm gives a draw in the tails.
+pub fn normal(random: &mut impl Rng) -> f64 {
+    random.sample::<f32, _>(StandardNormal).into()
 }
 
 #[cfg(test)]

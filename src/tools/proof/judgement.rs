@@ -10,7 +10,7 @@ use super::statement::{Assertion, Statement, TOLERANCE, Witness};
 use super::verdict::{Doubt, Effort, Verdict};
 use super::winner::UNOPPOSED;
 use crate::runtime::engine::Contender;
-use crate::runtime::model::{Code, Diagnostic, Place, Requirement, System, Variable, name, number};
+use crate::runtime::model::{Code, Diagnostic, Place, Requirement, System, Variable, math, name, number};
 use crate::runtime::project::{Chain, Feed};
 use crate::tools::progress::Progress;
 
@@ -124,7 +124,7 @@ fn told_apart(output: &Variable, value: f64, others: &[f64]) -> String {
 
 /// A proved bound with its unit, rounded away from a value within it so that it is still true.
 fn rounded_away(output: &Variable, bound: f64, within: f64) -> String {
-    let step = 10f64.powi(-(output.range.decimals() as i32));
+    let step = math::powi(10.0, -(output.range.decimals() as i32));
     output.with_unit(step * if bound < within { (bound / step).floor() } else { (bound / step).ceil() })
 }
 

@@ -11,7 +11,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::space::{Cell, Space};
-use crate::runtime::model::Interval;
+use crate::runtime::model::{Interval, math};
 use crate::tools::progress::Progress;
 
 /// What the upkeep of one box costs for each input, in units of work. It also bounds the memory that a search takes.
@@ -235,7 +235,7 @@ impl Search<'_> {
             corners.min_by(|a, b| (a - x).abs().total_cmp(&(b - x).abs())).unwrap_or(x)
         };
         self.try_point((0..space.root.len()).map(snapped).collect());
-        for share in (2..2 + CLIMB_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
+        for share in (2..2 + CLIMB_HALVINGS).map(|halvings| math::powi(0.5, halvings)) {
             for (&axis, sign) in axes.iter().flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
                 let (own, side, from) = (&space.axes[axis], space.root[axis], self.at[axis]);
                 let step = share * side.width();

@@ -2,7 +2,7 @@
 
 use super::bounds::Bounds;
 use crate::runtime::engine::edge;
-use crate::runtime::model::{Function, Interval, Range, Variable, number};
+use crate::runtime::model::{Function, Interval, Range, Variable, math, number};
 use crate::runtime::project::{Feed, Port};
 
 /// A box: an interval for each input.
@@ -50,7 +50,7 @@ pub fn whole_extent(input: &Variable) -> Interval {
 /// Round numbers ever nearer to a value, on both sides of it, and within an interval that it lies in.
 pub fn roundings(value: f64, within: Interval) -> impl Iterator<Item = f64> {
     let usual = Range::new(within.lower, within.upper).decimals() as i32;
-    let steps = (usual - 2..usual + 6).map(|decimals| 10f64.powi(-decimals));
+    let steps = (usual - 2..usual + 6).map(|decimals| math::powi(10.0, -decimals));
     steps.flat_map(move |step| [0.0, step, -step].map(|shift| within.clamp(number::round_to(value + shift, step))))
 }
 

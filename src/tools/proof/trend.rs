@@ -9,7 +9,7 @@ use super::runner::Runner;
 use super::search::Goal;
 use super::space::{Axis, Space};
 use super::statement::Statement;
-use crate::runtime::model::{Interval, number};
+use crate::runtime::model::{Interval, math, number};
 use crate::runtime::project::Chain;
 
 /// At how many even steps a line is tried, besides the sets' corners, and at how many of those at most.
@@ -130,8 +130,8 @@ impl Goal for Setback<'_> {
     }
 
     fn bound(&mut self, cell: &[Interval], enough: f64) -> f64 {
-        let others = Vec::from_iter(self.space.open_axes(cell).map(|axis| self.space.share(cell, axis).ln()));
-        let fineness = (-others.iter().sum::<f64>() / others.len() as f64).exp();
+        let others = Vec::from_iter(self.space.open_axes(cell).map(|axis| math::ln(self.space.share(cell, axis))));
+        let fineness = math::exp(-others.iter().sum::<f64>() / others.len() as f64);
         let most = match (others.is_empty(), self.space.open_axes(&self.space.root).next()) {
             (true, None) => SLICES.upper,
             // This line is one of many, which share the effort.

@@ -1,6 +1,6 @@
 //! Evenly overlapping sets over a range.
 
-use crate::runtime::model::{Choice, Kind, Range, Set, Shape, Variable, choices, name, number};
+use crate::runtime::model::{Choice, Kind, Range, Set, Shape, Variable, choices, math, name, number};
 
 choices! {
     /// The shapes of a [`Partition`].
@@ -50,7 +50,7 @@ impl Partition {
         let count = self.count.max(2);
         let last = (count - 1) as f64;
         // Fine enough that a third is still a third after rescaling, yet it clears the arithmetic's noise.
-        let precision = 10f64.powf(range.min.abs().max(range.max.abs()).log10().ceil() - 14.0);
+        let precision = math::pow(10.0, math::log10(range.min.abs().max(range.max.abs())).ceil() - 14.0);
         let at = |step: f64| match step.clamp(0.0, last) {
             0.0 => range.min,
             step if step == last => range.max,
@@ -62,7 +62,7 @@ impl Partition {
                 Shape::new(Kind::Trapezoid, &[at(i - 0.8), at(i - 0.2), at(i + 0.2), at(i + 0.8)])
             }
             PartitionStyle::Gaussians => {
-                let sigma = range.span() / last / (8.0 * 2f64.ln()).sqrt();
+                let sigma = range.span() / last / (8.0 * math::ln(2.0)).sqrt();
                 Shape::new(Kind::Gaussian, &[at(i), number::significant(sigma, 4)])
             }
             PartitionStyle::Singletons => Shape::new(Kind::Singleton, &[at(i), 0.0]),

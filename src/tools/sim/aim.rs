@@ -1,7 +1,7 @@
 //! What makes one run better than another: a measure to lower, and limits on others.
 
 use super::{Better, Measure, Outcome, RunSummary, Spec, World};
-use crate::runtime::model::{name, number};
+use crate::runtime::model::{math, name, number};
 
 /// A cost lies in one of these bands, so that any run of a worse kind costs more than any of a
 /// better. They are far enough apart for that to hold of a mean over seeds too.
@@ -89,7 +89,7 @@ impl Aim {
         let size = |key: &str| report.get(world.spec(), key).map(f64::abs);
         // Among runs that lack a value, such as those that never settle, the default measure leads the way.
         let lead = world.spec().tuning.measure.as_deref().and_then(size).unwrap_or(0.0);
-        let no_value = NO_VALUE + (lead.min(WITHIN_LIMITS) * WITHIN_LIMITS).ln_1p();
+        let no_value = NO_VALUE + math::ln_1p(lead.min(WITHIN_LIMITS) * WITHIN_LIMITS);
         if self.is_idle(world, report) {
             return IDLE * no_value;
         }
@@ -108,7 +108,7 @@ impl Aim {
     /// The excess, where a measure that has no value counts as `no_value`.
     fn excess_with(&self, spec: &Spec, report: &RunSummary, no_value: f64) -> f64 {
         let excess = |(key, limit): &(String, f64)| match report.earlier(key).or(report.get(spec, key).map(f64::abs)) {
-            Some(size) => ((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).ln_1p().min(NO_VALUE),
+            Some(size) => math::ln_1p((size - limit).max(0.0) / if *limit > 0.0 { *limit } else { 1.0 }).min(NO_VALUE),
             None => no_value,
         };
         self.limits.iter().map(excess).sum()

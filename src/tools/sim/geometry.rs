@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use crate::runtime::model::math;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f64,
@@ -15,12 +17,12 @@ impl Point {
 
     /// The unit vector at an angle in radians.
     pub fn toward(angle: f64) -> Self {
-        let (y, x) = angle.sin_cos();
+        let (y, x) = math::sin_cos(angle);
         Self { x, y }
     }
 
     pub fn angle(self) -> f64 {
-        self.y.atan2(self.x)
+        math::atan2(self.y, self.x)
     }
 
     pub fn dot(self, other: Self) -> f64 {

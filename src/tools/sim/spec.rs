@@ -2,7 +2,7 @@
 
 use super::{Constant, Constants};
 use crate::runtime::design::Design;
-use crate::runtime::model::{Range, name, number};
+use crate::runtime::model::{Range, math, name, number};
 
 /// What a world offers and needs.
 #[derive(Debug)]
@@ -63,6 +63,11 @@ pub struct TuningSpec {
     pub seeds: usize,
     /// Whether a run is won or lost, as its score is above 0 or not. Tuning can then aim at a share of wins.
     pub counts_wins: bool,
+}
+
+impl TuningSpec {
+    /// The key of the measure that is 1 for a run that neither side won, in a world that counts wins.
+    pub const TIMED_OUT: &str = "timed_out";
 }
 
 /// Something that a world measures, and offers to any input of the same name.
@@ -176,7 +181,7 @@ impl Clock {
     pub fn describe(self, steps: usize) -> String {
         match self {
             Self::Seconds(step) => {
-                let decimals = (-step.log10().floor()).max(2.0) as usize;
+                let decimals = (-math::log10(step).floor()).max(2.0) as usize;
                 format!("{} s", number::fixed(steps as f64 * step, decimals))
             }
             Self::Steps(_) => format!("step {steps}"),

@@ -165,6 +165,11 @@ impl Objective for DataObjective {
             .map_or("RMS error as a share of the ranges".into(), |(output, _)| format!("RMS error of {output}"))
     }
 
+    /// The rows need not be unseen, since the system may have been learned from them.
+    fn held_out_cases(&self, trials: usize) -> Option<String> {
+        Some(format!("{} kept out of the fit", name::count(trials, "row")))
+    }
+
     fn case(&self) -> Option<&'static str> {
         Some("row")
     }

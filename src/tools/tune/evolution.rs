@@ -4,11 +4,11 @@
 //! sets trade against each other and nearly every independent change of them makes it worse.
 
 use nalgebra::{DMatrix, DVector};
-use rand::RngExt;
-use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::space::Dimension;
+use crate::runtime::model::math;
+use crate::tools::numerics::statistics::normal;
 
 /// The most dimensions that the strategy takes. Its work grows with their square, and it learns slowly with more.
 pub const MAX_DIMENSIONS: usize = 400;
@@ -55,7 +55,7 @@ impl<'a> Strategy<'a> {
     /// So many positions to try next.
     pub fn ask(&mut self, count: usize) -> Vec<Vec<f64>> {
         let draw = |_| {
-            let independent = DVector::from_fn(self.dimensions.len(), |_, _| self.random.sample(StandardNormal));
+            let independent = DVector::from_fn(self.dimensions.len(), |_, _| normal(&mut self.random));
             Draw { shaped: &self.distribution.shape * &independent, independent }
         };
         self.draws = (0..count).map(draw).collect();
@@ -90,7 +90,7 @@ impl Distribution {
 
     /// Moves towards the draws that did best, which come in order. The rates are the published defaults.
     fn learn(&mut self, elite: &[&Draw]) {
-        let raw = DVector::from_fn(elite.len(), |rank, _| ((elite.len() as f64 + 0.5) / (rank + 1) as f64).ln());
+        let raw = DVector::from_fn(elite.len(), |rank, _| math::ln((elite.len() as f64 + 0.5) / (rank + 1) as f64));
         let weights = &raw / raw.sum();
         let (size, effective) = (self.mean.len() as f64, 1.0 / weights.norm_squared());
         let path_rate = (effective + 2.0) / (effective + size + 5.0);
@@ -110,6 +110,6 @@ impl Distribution {
         let along = &self.shape * &self.path * self.path.transpose();
         self.shape += (from_path * (along - &self.shape) + from_elite * (spread - &self.shape)) / 2.0;
         let by_chance = size.sqrt() * (1.0 - 1.0 / (4.0 * size) + 1.0 / (21.0 * size * size));
-        self.step *= (path_rate / damping * (self.path.norm() / by_chance - 1.0)).exp();
+        self.step *= math::exp(path_rate / damping * (self.path.norm() / by_chance - 1.0));
     }
 }

@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::{Audit, Limit};
-use crate::runtime::model::number;
+use crate::runtime::model::{math, number};
 use crate::tools::progress::Progress;
 use crate::tools::sim::margins::{self, Finding, GREATEST_GAIN, Margins, NEARLY, NoMargins, lasting_swing};
 use crate::tools::sim::{Setup, TuningCase};
@@ -36,7 +36,7 @@ impl GainMargin {
         Some(match (margins::growth(setup, seed, HEADROOM * self.least, progress)?, self.settles_at) {
             (Err(NoMargins::Untracked), _) => None,
             (Err(_), _) => Some((margin, 3.0 * GRADE)),
-            (Ok(growth), _) if growth >= 0.0 => Some((margin, 2.0 * GRADE + growth.ln_1p())),
+            (Ok(growth), _) if growth >= 0.0 => Some((margin, 2.0 * GRADE + math::ln_1p(growth))),
             (Ok(_), None) => None,
             (Ok(_), Some(factor)) => {
                 lasting_swing(setup, seed, factor, progress)?.map(|swing| (Limit::Settling(factor), GRADE + swing))

@@ -9,7 +9,7 @@ use super::gain_margin::{self, GainMargin};
 use super::other_steps::{Breach, StepLimits};
 use super::world::{HELD_OUT_SEEDS, SEED_GAP};
 use super::{Assessment, Audit, Baseline, Budget, Candidate, Limit, Objective, Scope, SearchMethod, Structure, Trial};
-use crate::runtime::model::{name, number};
+use crate::runtime::model::{math, name, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
@@ -232,7 +232,7 @@ impl MeasureObjective {
         if !self.is_geometric() {
             return statistics::mean(sizes);
         }
-        Some(statistics::mean(sizes.into_iter().filter(|&size| size > 0.0).map(f64::ln)).map_or(0.0, f64::exp))
+        Some(statistics::mean(sizes.into_iter().filter(|&size| size > 0.0).map(math::ln)).map_or(0.0, math::exp))
     }
 
     fn is_geometric(&self) -> bool {
@@ -278,7 +278,7 @@ impl Objective for MeasureObjective {
                 broken.extend((!broken.contains(&limit)).then_some(limit));
             }
         }
-        let of_drive = self.wildest_drive(limits, &runs).map_or(0.0, |(_, share)| share.max(1.0).ln().min(1e3));
+        let of_drive = self.wildest_drive(limits, &runs).map_or(0.0, |(_, share)| math::ln(share.max(1.0)).min(1e3));
         broken.extend((of_drive > 0.0).then(|| calm_drive(limits)));
         let sizes: Option<Vec<f64>> = runs.iter().map(|of_seed| self.size(of_seed)).collect();
         let goal = sizes.and_then(statistics::mean).filter(|_| Aim::is_sound(cost)).map(|size| -size);
@@ -291,7 +291,7 @@ impl Objective for MeasureObjective {
             return Some(assessment);
         }
         // Among loops that have no margin at all, the goal leads the way.
-        let lead = assessment.goal.map_or(1.0, |goal| (-goal * 1e100).ln_1p().min(1e3) / 1e3);
+        let lead = assessment.goal.map_or(1.0, |goal| math::ln_1p(-goal * 1e100).min(1e3) / 1e3);
         let mut breaches = Vec::new();
         if let Some(margin) = self.gain_margin {
             for (_, setup) in self.loops(candidate) {

@@ -4,7 +4,7 @@
 //! surface can also be calm for the one step that it was tuned on, and wild for any other.
 
 use super::Limit;
-use crate::runtime::model::number;
+use crate::runtime::model::{math, number};
 use crate::tools::progress::Progress;
 use crate::tools::sim::{Setup, TuningCase, margins};
 
@@ -61,7 +61,7 @@ impl StepLimits {
             let Ok(found) = margins::overshoots(setup, seed, STEPS, progress)? else {
                 breaches.push(Breach {
                     limit: limit(),
-                    excess: UNSETTLED.ln(),
+                    excess: math::ln(UNSETTLED),
                     how: format!("the loop does not settle{case}"),
                 });
                 continue;
@@ -70,7 +70,7 @@ impl StepLimits {
                 let [size, shown, allowed] = [step.abs(), number::significant(found, 3), most].map(number::brief);
                 let how =
                     format!("a step of {size} times the response's span overshoots by {shown}%{case}, over {allowed}%");
-                breaches.push(Breach { limit: limit(), excess: (found / most).ln(), how });
+                breaches.push(Breach { limit: limit(), excess: math::ln(found / most), how });
             }
         }
         Some(breaches.into_iter().max_by(|a, b| a.excess.total_cmp(&b.excess)))

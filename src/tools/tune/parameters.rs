@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use crate::runtime::engine::Node;
 use crate::runtime::model::shape::{Linear, Role};
-use crate::runtime::model::{Function, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, name, number};
+use crate::runtime::model::{
+    Function, InputKind, Kind, Range, SetId, Shape, Side, System, Tuning, Variable, math, name, number,
+};
 use crate::runtime::project::Member;
 use crate::tools::proof::bounds::SystemBounds;
 use crate::tools::sim::Moving;
@@ -244,7 +246,7 @@ pub fn moved(original: &System, parameters: &[Parameter], position: &[f64], digi
     let mut system = original.clone();
     let mut moved: Vec<SetId> = Vec::new();
     for (parameter, &value) in parameters.iter().zip(position).filter(|(parameter, value)| parameter.start != **value) {
-        let step = |digits: i32| 10f64.powf(parameter.bounds.span().log10().floor() - f64::from(digits));
+        let step = |digits: i32| math::pow(10.0, math::log10(parameter.bounds.span()).floor() - f64::from(digits));
         let value = parameter.bounds.clamp(digits.map_or(value, |digits| number::round_to(value, step(digits))));
         match parameter.target {
             Target::Weight(index) => system.rules.make_mut()[index] = system.rules[index].with_weight(value),
@@ -282,13 +284,15 @@ pub fn moved(original: &System, parameters: &[Parameter], position: &[f64], digi
 }
 
 /// Each input's index, with its coefficient and that one's bounds. A conclusion need not list an
-/// input whose coefficient is 0, but that coefficient is as free as any other.
+/// input whose coefficient is 0, but that coefficient is as free as any other. A category's index is no amount, so
+/// it gets no new coefficient.
 fn coefficients(system: &System, output: &Variable, linear: &Linear) -> impl Iterator<Item = (usize, f64, Range)> {
-    system.inputs.iter().enumerate().map(|(index, input)| {
+    system.inputs.iter().enumerate().filter_map(|(index, input)| {
         let listed = linear.coefficients.iter().find(|(named, _)| name::same(named, &input.name));
         let start = listed.map_or(0.0, |(_, factor)| *factor);
         let reach = start.abs().max(output.range.span() / input.range.span());
-        (index, start, Range::new(start - reach, start + reach))
+        (start != 0.0 || input.kind != InputKind::Category)
+            .then(|| (index, start, Range::new(start - reach, start + reach)))
     })
 }
 

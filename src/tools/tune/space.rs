@@ -10,7 +10,7 @@ use super::requirements::HeldRequirements;
 use super::{Objective, SearchMethod};
 use crate::runtime::model::controller::Controller;
 use crate::runtime::model::signal::{self, Named};
-use crate::runtime::model::{Range, System, number};
+use crate::runtime::model::{Range, System, math, number};
 use crate::runtime::project::{Chain, Member};
 use crate::tools::proof::bounds::Bounds;
 use crate::tools::sim::{Constants, Gain, Moving};
@@ -281,7 +281,7 @@ fn is_logarithmic(gain: &Gain) -> bool {
 }
 
 fn dimension(gain: &Gain) -> Dimension {
-    let scale = |value: f64| if is_logarithmic(gain) { value.abs().ln() } else { value };
+    let scale = |value: f64| if is_logarithmic(gain) { math::ln(value.abs()) } else { value };
     let bounds = Range::spanning([gain.bounds.min, gain.bounds.max].map(scale)).unwrap_or(gain.bounds);
     Dimension { start: scale(gain.value), bounds, role: DimensionRole::Other }
 }
@@ -290,10 +290,10 @@ fn dimension(gain: &Gain) -> Dimension {
 fn moved(gain: &Gain, at: f64, is_rounded: bool) -> Gain {
     let value = match is_logarithmic(gain) {
         _ if at == dimension(gain).start => return gain.clone(),
-        true if !is_rounded => at.exp().copysign(gain.value),
+        true if !is_rounded => math::exp(at).copysign(gain.value),
         false if !is_rounded => at,
-        true => number::significant(at.exp(), 4).copysign(gain.value),
-        false => number::round_to(at, 10f64.powf(gain.bounds.span().log10().floor() - 4.0)),
+        true => number::significant(math::exp(at), 4).copysign(gain.value),
+        false => number::round_to(at, math::pow(10.0, math::log10(gain.bounds.span()).floor() - 4.0)),
     };
     Gain { value: gain.bounds.clamp(value), ..gain.clone() }
 }

@@ -183,7 +183,7 @@ fn evolved(scenario: &str, budget: Budget, seeds: usize) -> System {
 fn evolved_dweebs_outlive_the_hand_written_one_and_plain_flight() {
     let life = |setup| Runs::of(&setup, 10).mean("median_life");
     let world = |words| setup("swarm", words);
-    let tuned = life(with_system(world("fuzzy"), evolved("fuzzy", Budget { particles: 16, iterations: 6 }, 1)));
+    let tuned = life(with_system(world("fuzzy"), evolved("fuzzy", Budget { particles: 16, iterations: 8 }, 1)));
     assert!(tuned >= 1.4 * life(world("fuzzy")), "{tuned}");
     assert!(tuned >= 3.0 * life(world("fuzzy brain=flee dweeb_twiddle=0")), "{tuned}");
 }

@@ -11,7 +11,7 @@ use crate::runtime::model::{name, number};
 use crate::runtime::project::Chain;
 use crate::tools::numerics::statistics;
 use crate::tools::progress::Progress;
-use crate::tools::sim::{Setup, Until};
+use crate::tools::sim::{RunSummary, Setup, TuningSpec, Until};
 
 /// A share of so many runs is good to about two points, 19 times in 20.
 const SEEDS: usize = 2000;
@@ -19,6 +19,8 @@ const SEEDS: usize = 2000;
 const TOLERANCE: f64 = 0.05;
 /// A share is measured in blocks of so many seeds, until it is clearly to one side of the one that was asked for.
 const BLOCK: usize = 100;
+/// If more of the runs than this end only at the time limit, the share of wins says little about difficulty.
+const MOST_TIMED_OUT: f64 = 0.25;
 /// The score that counts as three quarters of a win in an estimate.
 const NARROW_WIN: f64 = 0.15;
 
@@ -38,16 +40,30 @@ impl WinsObjective {
         Self { seeds: SEEDS, setup, original, wanted, seed }
     }
 
-    /// A candidate's scores on `count` seeds from `first` on. A run that fails is as lost as can be.
-    fn scores(&self, candidate: &Candidate, first: u64, count: usize, progress: &Progress) -> Option<Vec<f64>> {
+    /// A candidate's runs on `count` seeds from `first` on.
+    fn runs(&self, candidate: &Candidate, first: u64, count: usize, progress: &Progress) -> Option<Vec<RunSummary>> {
         let setup = self.setup.replacing(&self.original, &candidate.chain);
-        let score = |seed| Some(setup.run(seed, Until::Over, progress)?.values[0].unwrap_or(-1.0));
-        (first..first + count as u64).into_par_iter().map(score).collect()
+        (first..first + count as u64).into_par_iter().map(|seed| setup.run(seed, Until::Over, progress)).collect()
+    }
+
+    fn scores(&self, candidate: &Candidate, first: u64, count: usize, progress: &Progress) -> Option<Vec<f64>> {
+        Some(scores_of(&self.runs(candidate, first, count, progress)?))
+    }
+
+    /// The share of the runs that neither side won.
+    fn timed_out(&self, runs: &[RunSummary]) -> Option<f64> {
+        let measure = self.setup.spec().measures.iter().position(|it| it.key == TuningSpec::TIMED_OUT)?;
+        statistics::mean(runs.iter().filter_map(|run| run.values[measure]))
     }
 
     fn percent(share: f64) -> String {
         format!("{}%", number::short(number::significant(100.0 * share, 3)))
     }
+}
+
+/// A run that fails is as lost as can be.
+fn scores_of(runs: &[RunSummary]) -> Vec<f64> {
+    runs.iter().map(|run| run.values[0].unwrap_or(-1.0)).collect()
 }
 
 fn share_of_wins(scores: &[f64]) -> f64 {
@@ -89,10 +105,13 @@ impl Objective for WinsObjective {
 
     /// A single run is only won or lost, so all of the seeds make one trial.
     fn held_out(&self, candidate: &Candidate, progress: &Progress) -> Option<Vec<Trial>> {
-        let share = share_of_wins(&self.scores(candidate, self.seed + 2 * SEED_GAP, SEEDS, progress)?);
+        let runs = self.runs(candidate, self.seed + 2 * SEED_GAP, SEEDS, progress)?;
+        let share = share_of_wins(&scores_of(&runs));
         progress.advance();
         let miss = (share - self.wanted).abs();
         let shortfall = (miss > TOLERANCE + 1e-9).then(|| format!("not near {}", Self::percent(self.wanted)));
+        let stalemates = self.timed_out(&runs).filter(|&share| share > MOST_TIMED_OUT);
+        let shortfall = shortfall.or(stalemates.map(|share| format!("{} ran out of time", Self::percent(share))));
         // Within the tolerance, which share is nearer is a matter of chance.
         Some(vec![Trial { shortfall, figure: Some(100.0 * share), ..Trial::plain(-miss.max(TOLERANCE + 1e-9)) }])
     }
@@ -119,7 +138,7 @@ impl Objective for WinsObjective {
 
     fn advice(&self) -> Option<&'static str> {
         Some(
-            "The sets alone may be unable to reach that share. Change the rules, or the world's constants such as damage.",
+            "The sets alone may be unable to reach that share. Search for longer, or change the rules or the world's constants.",
         )
     }
 

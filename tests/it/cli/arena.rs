@@ -70,6 +70,15 @@ fn tuning_reaches_the_asked_share_of_wins_on_unseen_seeds() {
 }
 
 #[test]
+fn a_share_that_rests_on_stalemates_is_not_called_reached() {
+    // Nobody can win so short a fight.
+    let folder = Folder::new().with("drone.json", drone(bound()));
+    assert_eq!(folder.run("sim arena --system drone.json --set time_limit=1 --json").json()["timed_out"], 1.0);
+    let run = folder.run("tune arena --system drone.json --out o.json --wins 0% --set time_limit=1 --iterations 1");
+    assert_mentions(&run.stdout, &["0% (100% ran out of time) after"]);
+}
+
+#[test]
 fn a_share_that_is_out_of_reach_is_not_called_reached() {
     let mut preview = bound();
     preview["Tuning"] = json!({ "Wins": 0.5 });
@@ -78,7 +87,7 @@ fn a_share_that_is_out_of_reach_is_not_called_reached() {
         "tune arena --system drone.json --out o.json --set damage=0 --set time_limit=1 --particles 2 --iterations 1";
     assert_mentions(
         &folder.run(call).stdout,
-        &["Found nothing better", "0% (not near 50%) after", "such as damage", "unchanged"],
+        &["Found nothing better", "0% (not near 50%) after", "Search for longer", "unchanged"],
     );
 }
 

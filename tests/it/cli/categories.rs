@@ -173,6 +173,18 @@ fn fitting_never_moves_the_values() {
 }
 
 #[test]
+fn a_fit_multiplies_nothing_by_a_category() {
+    let line = json!({ "Type": "Linear", "Coefficients": { "Distance": 0.1 }, "Constant": 1 });
+    let system = with(archer(), "/Outputs/0/Sets/2/Function", line);
+    let rows: String = (0..40).map(|at| format!("Rifle,Yes,{},{}\n", at % 4, 3 + at % 4)).collect();
+    let folder = folder(&system, &format!("Weapon,HasCover,Distance,Attack\n{rows}"));
+    assert_mentions(&folder.run("tune data --system a.json --csv t.csv --out new.json").stdout, &["Better"]);
+    let fitted: Value = serde_json::from_str(&folder.read("new.json")).unwrap();
+    let factors = &fitted["Outputs"][0]["Sets"][2]["Function"]["Coefficients"];
+    assert!(factors["Distance"].is_number() && factors["Weapon"].is_null(), "{factors}");
+}
+
+#[test]
 fn a_controller_is_fitted_to_consecutive_rows() {
     let mut system = with(archer(), "/SchemaVersion", 104);
     system["Controller"] = json!({
@@ -185,7 +197,7 @@ fn a_controller_is_fitted_to_consecutive_rows() {
     let rows: String = (1..=40).map(|at| format!("Rifle,Yes,0,{}\n", 2.5 * f64::from(at))).collect();
     let folder = folder(&system, &format!("Weapon,HasCover,Metres,Damage\n{rows}"));
     let run = folder.run("tune data --system a.json --csv t.csv --out new.json");
-    assert_mentions(&run.stdout, &["Better. RMS error of Damage on 10 unseen rows"]);
+    assert_mentions(&run.stdout, &["Better. RMS error of Damage on 10 rows kept out of the fit"]);
 
     let fitted = fuzzyforge::System::load(folder.path("new.json")).unwrap();
     let rifle = fitted.outputs[0].sets[2].function.as_constant().unwrap();

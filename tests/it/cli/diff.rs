@@ -154,6 +154,18 @@ fn the_share_with_another_winner_is_that_of_an_even_sample() {
 }
 
 #[test]
+fn a_new_margin_is_not_said_to_change_no_winner() {
+    let old = parsed("arena/Soldier");
+    let said = |new: &Value| {
+        let folder = Folder::new().with("old.json", old.to_string()).with("new.json", new.to_string());
+        folder.run("diff old.json new.json").stdout.contains("can change later winners")
+    };
+    let mut new = old.clone();
+    new["Editor"]["Decisions"][0]["Margin"] = 0.4.into();
+    assert!(said(&new) && !said(&old));
+}
+
+#[test]
 fn inputs_are_matched_by_name_and_one_may_be_new() {
     let mut new = fan();
     new["Inputs"].as_array_mut().unwrap().insert(0, with(fan()["Inputs"][0].clone(), "/Name", "Damp"));

@@ -88,7 +88,7 @@ fn classes_are_named_as_the_table_spelt_them() {
     assert_mentions(&folder.run("learn t.csv --output kind_of_bird --out b.json").stdout, &["commonest class"]);
     assert_mentions(
         &folder.read("b.json"),
-        &["Fires for 20 of 60 rows, and is right for 100% of them", "Wing_mm IS Low"],
+        &["As learned, fires for 20 of 60 rows, and is right for 100% of them", "Wing_mm IS Low"],
     );
     let results = folder.run("eval b.json --csv new.csv").stdout;
     let rows: Vec<_> = csv::Reader::from_reader(results.as_bytes()).records().map(Result::unwrap).collect();

@@ -14,6 +14,7 @@ mod help;
 mod identify;
 mod learn;
 mod limits;
+mod manual;
 mod margins;
 mod new;
 mod plant;

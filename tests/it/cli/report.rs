@@ -137,6 +137,15 @@ fn pins_are_further_cases_and_names_read_as_they_were_typed() {
 }
 
 #[test]
+fn a_table_adds_how_well_the_results_match_it() {
+    let folder = Folder::new().with("days.csv", "Heat,Fan\n1,13\n2,16\n").with("bare.csv", "Heat\n1\n");
+    folder.run("report fan.json fan.md --fit days.csv").prints("");
+    // The misses are 3 and 4.
+    assert_mentions(&folder.read("fan.md"), &["2 rows of days.csv", "3.54"]);
+    folder.run("report fan.json fan.html --fit bare.csv").fails(1, &["bare.csv", "add a column headed Fan"]);
+}
+
+#[test]
 fn a_report_is_written_whole_or_not_at_all() {
     let folder = tipper().with("a-figure-3.svg", "<svg>A drawing of my own</svg>");
     folder.run("report Tipper.json a.md --full").fails(1, &["a-figure-3.svg", "--force"]);

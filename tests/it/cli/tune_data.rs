@@ -34,7 +34,10 @@ fn fitting_a_displaced_tipper_removes_three_quarters_of_its_error() {
     let rows: String = tips(&engine(&original), 0, 80).iter().map(|[a, b, tip]| format!("{a},{b},{tip}\n")).collect();
     let folder = Folder::new().with("a.json", displaced.to_string()).with("t.csv", format!("Service,Food,Tip\n{rows}"));
     let run = folder.run("tune data --system a.json --csv t.csv --out new.json");
-    assert_mentions(&run.stdout, &["Better. RMS error of Tip on 20 unseen rows", "the tuned system to new.json"]);
+    assert_mentions(
+        &run.stdout,
+        &["Better. RMS error of Tip on 20 rows kept out of the fit", "the tuned system to new.json"],
+    );
 
     let [before, after] = ["a.json", "new.json"].map(|file| {
         let [got, wanted] = [Engine::new(&System::load(folder.path(file)).unwrap()), engine(&original)]

@@ -89,7 +89,7 @@ fn the_report_on_code_comes_from_updates_in_a_row() {
 #[test]
 fn a_table_stands_for_the_fuzzy_part_alone() {
     let exported = Exported::new(&accumulating(), "out.h --table 3");
-    assert_mentions(&exported.text(), &[FORMULAS[1], FORMULAS[2], "out_results[3][1]"]);
+    assert_mentions(&exported.text(), &[FORMULAS[1], FORMULAS[2], "out_results[3] "]);
     assert_mentions(&exported.report, &["Results are unchanged"]);
     attempt(&vetoing(), "out.h --table 3").1.fails(1, &["veto", "--float alone"]);
 

@@ -94,11 +94,14 @@ pub fn as_c(text: &str, stem: &str) -> String {
             c += &format!("static {returns} {unit}({}) {{\n{returns} result;\n", parameters.join(", "));
             c += &format!("{}return result;\n}}\n", std::mem::take(&mut body));
             unit = "";
-        } else if section == "VAR CONSTANT" && line.contains("ARRAY") {
-            let (name, bounds) = line.split_once(" : ARRAY[0..").unwrap();
-            let (rows, columns) = bounds.split_once(']').unwrap().0.split_once(", 0..").unwrap();
-            let cells: String = lines.by_ref().take_while(|line| *line != "];").collect();
-            body += &format!("static const LREAL {name}[{rows} + 1][{columns} + 1] = {{{cells}}};\n");
+        } else if let Some((name, bounds)) = line.split_once(" : ARRAY[0..") {
+            let lengths = bounds.split_once(']').unwrap().0.replace(", 0..", " + 1][");
+            body += &if section == "VAR CONSTANT" {
+                let cells: String = lines.by_ref().take_while(|line| *line != "];").collect();
+                format!("static const LREAL {name}[{lengths} + 1] = {{{cells}}};\n")
+            } else {
+                format!("LREAL {name}[{lengths} + 1];\n")
+            };
         } else if let Some((name, rest)) = line.trim_end_matches(';').split_once(" : ").filter(|_| !section.is_empty())
         {
             let (kind, initial) = rest.split_once(" := ").unwrap_or((rest, "0"));
@@ -189,6 +192,11 @@ fn tables_decisions_and_intervals() {
     let read = |path| serde_json::from_slice(&std::fs::read(in_repository(path)).unwrap()).unwrap();
     let stored = ["presets/starters/Guard.json", "presets/starters/Tipper.json", "tests/samples/type-2.json"].map(read);
     agree(&[stored.as_slice(), &[fan(), unsure_fan(), tied("Bisector")]].concat());
+}
+
+#[test]
+fn rules_in_tables() {
+    agree(&crate::generated::large::grids(5));
 }
 
 #[test]

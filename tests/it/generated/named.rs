@@ -115,7 +115,7 @@ impl Caller {
 }
 
 /// A system with each kind of input, of which one is named after a keyword.
-fn archer() -> Value {
+pub fn archer() -> Value {
     let (heat, fan) = (&fan()["Inputs"][0], &fan()["Outputs"][0]);
     json!({
         "SchemaVersion": 102, "Settings": { "DefuzzificationMethod": "WeightedAverage" },

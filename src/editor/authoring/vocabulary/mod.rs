@@ -8,6 +8,14 @@ use fuzzyforge::internal::model::{Edit, Rule, Settings, Side, System, Variable, 
 use super::clipboard::{pasting_sets, pasting_variables};
 use super::labels;
 
+/// A rule with legal names, if it is worded as in a book, with articles and commas, and names nothing that is new.
+pub fn reworded(system: &System, rule: &Rule) -> Option<Rule> {
+    let mut rules = [rule.clone()];
+    let is_known = prose::invent_variables(system, &mut rules).is_empty();
+    let [rule] = rules;
+    (is_known && rule.errors().is_empty()).then_some(rule)
+}
+
 /// What makes pasted rules at home in a system.
 pub struct Vocabulary {
     /// The pasted rules, with legal names in the place of labels.

@@ -41,7 +41,6 @@ use fuzzyforge::internal::export::UnrealCheck;
 use fuzzyforge::internal::formats::json::schema::Obstacle;
 use fuzzyforge::internal::model::{Diagnostic, Place, SetId, Severity, System};
 use fuzzyforge::internal::project::{Chain, Member, Project, Source};
-use fuzzyforge::internal::proof::{Judgement, Statement, Witness};
 use fuzzyforge::internal::sim::Scenario;
 
 use super::{Crash, Derived, Jobs};
@@ -296,37 +295,6 @@ impl Document {
 
     pub(super) fn rescalings(&self) -> &[Rescaling] {
         &self.rescalings
-    }
-
-    pub fn verdicts(&self) -> &Verdicts {
-        &self.verdicts
-    }
-
-    /// The latest judgement on the requirement at this index, once there is one.
-    pub fn judgement(&self, index: usize) -> Option<&Judgement> {
-        self.verdicts.judgements(&self.version()).get(index)?.as_ref()
-    }
-
-    /// The point that shows a requirement best: its worst one or, failing that, one in its region that is near the probe.
-    pub fn point_of_requirement(&self, index: usize) -> Option<Vec<f64>> {
-        if let Some(witness) = self.judgement(index).and_then(Judgement::witness) {
-            return Some(witness.at.clone());
-        }
-        let statement = Statement::of(&self.chain, self.system().requirements.get(index)?).ok()?;
-        Some(self.probe.shown().iter().enumerate().map(|(input, &value)| statement.nearest(input, value)).collect())
-    }
-
-    /// The broken requirement that a rule of this system is to blame for, if the probe is at its failing point.
-    pub fn blamed_for(&self, rule: usize) -> Option<usize> {
-        let is_probed =
-            |witness: &Witness| [&witness.at].into_iter().chain(&witness.against).any(|it| it == self.probe.shown());
-        let blames =
-            |it: &Judgement| it.culprits.iter().any(|it| it.rule == rule) && it.witness().is_some_and(is_probed);
-        self.verdicts.judgements(&self.version()).iter().position(|judgement| judgement.as_ref().is_some_and(blames))
-    }
-
-    pub(super) fn stop_proving(&mut self) {
-        self.verdicts.stop();
     }
 
     /// The version that the document is compared with.

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::model::Diagnostic;
 use fuzzyforge::internal::project::Chain;
-use fuzzyforge::internal::proof::{self, Effort, Judgement, Owner, every_requirement};
+use fuzzyforge::internal::proof::{self, Effort, Judgement, Owner, Statement, Witness, every_requirement};
 
-use super::Version;
+use super::{Document, Version};
 use crate::editor::session::{Crash, Derived, Job, Jobs};
 
 #[derive(Default)]
@@ -128,5 +128,38 @@ impl Verdicts {
 
     pub fn crash(&self) -> Option<&Crash> {
         if let Some((_, Full::Done(Err(crash)))) = &self.full { Some(crash) } else { self.brief.crash() }
+    }
+}
+
+impl Document {
+    pub fn verdicts(&self) -> &Verdicts {
+        &self.verdicts
+    }
+
+    /// The latest judgement on the requirement at this index, once there is one.
+    pub fn judgement(&self, index: usize) -> Option<&Judgement> {
+        self.verdicts.judgements(&self.version()).get(index)?.as_ref()
+    }
+
+    /// The point that shows a requirement best: its worst one or, failing that, one in its region that is near the probe.
+    pub fn point_of_requirement(&self, index: usize) -> Option<Vec<f64>> {
+        if let Some(witness) = self.judgement(index).and_then(Judgement::witness) {
+            return Some(witness.at.clone());
+        }
+        let statement = Statement::of(&self.chain, self.system().requirements.get(index)?).ok()?;
+        Some(self.probe.shown().iter().enumerate().map(|(input, &value)| statement.nearest(input, value)).collect())
+    }
+
+    /// The broken requirement that a rule of this system is to blame for, if the probe is at its failing point.
+    pub fn blamed_for(&self, rule: usize) -> Option<usize> {
+        let is_probed =
+            |witness: &Witness| [&witness.at].into_iter().chain(&witness.against).any(|it| it == self.probe.shown());
+        let blames =
+            |it: &Judgement| it.culprits.iter().any(|it| it.rule == rule) && it.witness().is_some_and(is_probed);
+        self.verdicts.judgements(&self.version()).iter().position(|judgement| judgement.as_ref().is_some_and(blames))
+    }
+
+    pub(in crate::editor::session) fn stop_proving(&mut self) {
+        self.verdicts.stop();
     }
 }

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use crate::editor::authoring::set_rows::{entering, looks_like, read};
 use crate::editor::session::editing::add_variable;
+use fuzzyforge::internal::scaffold::Partition;
 
 fn rows(text: &str) -> Vec<(String, Kind, Vec<f64>)> {
     let sets = read(text).unwrap_or_else(|fault| panic!("{text:?}: {fault}"));
@@ -80,6 +81,18 @@ fn rows_replace_only_the_sets_that_nobody_has_shaped_or_used() {
     // A foot may lie outside the range, as it does in many papers.
     assert_eq!(enter("low [0 10 20]\nMid [10 20 30]"), ("Low High Mid".into(), Range::new(10.0, 40.0)));
     assert_eq!(system.inputs[0].sets[0].function.positions(), [0.0, 10.0, 20.0]);
+}
+
+#[test]
+fn a_first_row_called_low_replaces_a_new_variables_sets_too() {
+    let (mut system, id) = (System::default(), Side::Input.at(0));
+    add_variable(&system, Side::Input).edit.apply(&mut system);
+    let range = Range::new(3.5, 42.5);
+    (system.inputs[0].sets, system.inputs[0].range) = (Partition::of(&system.inputs[0]).unwrap().sets(range), range);
+    for row in ["low [3.5 3.5 7 15]", "moderate [10 17 26]"] {
+        entering(&system, id, &read(row).unwrap()).unwrap().apply(&mut system);
+    }
+    assert_eq!(Vec::from_iter(system.inputs[0].sets.iter().map(|set| &set.name)), ["low", "moderate"]);
 }
 
 #[test]

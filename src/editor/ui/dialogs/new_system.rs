@@ -116,12 +116,10 @@ impl NewSystem {
                 color,
             );
             response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, kind.caption()));
-            if response.on_hover_text(kind.help()).clicked() {
+            if response.on_hover_text(kind.help()).on_hover_text("Page Up and Page Down choose too").clicked() {
                 self.chosen = index;
             }
         }
-        ui.add_space(6.0);
-        layout::hint(ui, "Page Up and Page Down choose");
     }
 
     fn form(&mut self, ui: &mut Ui, template: &mut Template) {

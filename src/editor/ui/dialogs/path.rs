@@ -18,7 +18,8 @@ pub struct PathDialog {
     request: FileRequest,
     text: String,
     browser: Browser,
-    /// Whether to give the field the keyboard, with the cursor at its end.
+    /// Whether to give the field the keyboard, with the cursor at its end. A name to save under is selected, so that
+    /// typing replaces it.
     focus: bool,
 }
 
@@ -38,7 +39,10 @@ impl PathDialog {
         let response = field.response.response.clone().accessible_name("Path");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.focus) {
             response.request_focus();
-            field.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.text.chars().count()))));
+            let name = self.text.rsplit(std::path::is_separator).next().filter(|_| self.request.name.is_some());
+            let end = self.text.chars().count();
+            let start = end - name.map_or(0, |name| name.chars().count());
+            field.state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(start), CCursor::new(end))));
             field.state.store(ui.ctx(), response.id);
         }
         self.entries(ui);

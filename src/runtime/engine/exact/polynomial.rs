@@ -7,7 +7,7 @@ use std::array::from_fn;
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-use crate::runtime::model::{greater, lesser};
+use crate::runtime::model::{greater, lesser, math};
 
 const DEGREE: usize = 8;
 /// How many values determine a polynomial.
@@ -17,7 +17,8 @@ pub const NODE_COUNT: usize = DEGREE + 1;
 pub type Values = [f64; NODE_COUNT];
 
 /// Where a curve is sampled to fit it: the Chebyshev points, with both ends.
-pub static NODES: LazyLock<Values> = LazyLock::new(|| from_fn(|i| (1.0 - (PI * i as f64 / DEGREE as f64).cos()) / 2.0));
+pub static NODES: LazyLock<Values> =
+    LazyLock::new(|| from_fn(|i| (1.0 - math::cos(PI * i as f64 / DEGREE as f64)) / 2.0));
 
 /// For each node, the coefficients of the polynomial that is 1 there and 0 at the other nodes.
 static LAGRANGE: LazyLock<[Values; NODE_COUNT]> = LazyLock::new(|| {

@@ -80,16 +80,6 @@ impl Clipped {
         below
     }
 
-    /// The rows of a [`ClippedGroup`](super::ClippedGroup).
-    pub fn rows(&self) -> Vec<[f64; 5]> {
-        let starts = [0.0].into_iter().chain(self.degrees.iter().copied());
-        let rows = starts.zip(&self.splits).zip(self.degrees.iter().chain([&f64::INFINITY]));
-        // The two sides of a set give degrees that differ only by rounding, and one row serves both.
-        let wide = rows.filter(|((start, _), end)| *start < *end * (1.0 - 1e-13));
-        wide.map(|((start, Split { below, above }), _)| [start, below.area, above.area, below.moment, above.moment])
-            .collect()
-    }
-
     #[inline(always)]
     fn slice_of(&self, degree: f64) -> usize {
         ((degree * self.slices_per_degree) as u32 as usize).min(self.starts.len() - 1)

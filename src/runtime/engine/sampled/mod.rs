@@ -26,14 +26,6 @@ pub use tables::Tables;
 /// How many samples one engine keeps sorted. Sorting more would be felt when a set is dragged.
 pub const SORTED_CELLS: usize = 1 << 18;
 
-/// What some terms add to a centroid's sums, at the least of their strengths.
-pub struct ClippedGroup {
-    pub terms: Vec<usize>,
-    /// Rows of five: the strength above which the row holds, then the area's constant and its slope in
-    /// the strength, then the moment's constant and slope.
-    pub rows: Vec<[f64; 5]>,
-}
-
 /// The sums of y and of x times y over the samples of a curve.
 #[derive(Clone, Copy, Debug, Default)]
 struct Moments {

@@ -10,9 +10,9 @@
 
 use multiversion::multiversion;
 
+use super::Moments;
 use super::clipped::Clipped;
 use super::tables::{Table, Tables};
-use super::{ClippedGroup, Moments};
 use crate::runtime::engine::columns::{self, Column};
 use crate::runtime::engine::output::Quotients;
 use crate::runtime::engine::program::Joint;
@@ -80,8 +80,9 @@ impl Overlaps {
         sums.centroid()
     }
 
-    pub fn clipped_groups(&self) -> Vec<ClippedGroup> {
-        self.groups.iter().map(|it| ClippedGroup { terms: it.terms.clone(), rows: it.common.rows() }).collect()
+    /// The terms of each group.
+    pub fn groups(&self) -> impl Iterator<Item = &[usize]> {
+        self.groups.iter().map(|group| group.terms.as_slice())
     }
 
     /// Adds the moments and areas of each row of a block.

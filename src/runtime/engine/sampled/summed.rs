@@ -3,9 +3,9 @@
 //! The area and the moment of a sum of curves are the sums of their own. A scaled set's are the
 //! whole set's times the strength, and a clipped set's are one look-up in a [`Clipped`].
 
+use super::Moments;
 use super::clipped::Clipped;
 use super::tables::Tables;
-use super::{ClippedGroup, Moments};
 use crate::runtime::engine::aggregate::{Firing, TermCurve};
 use crate::runtime::engine::quotient::Quotient;
 use crate::runtime::model::Implication;
@@ -40,18 +40,6 @@ impl Summed {
         let terms = shaped.collect::<Option<_>>()?;
         *room = left;
         Some(Self { terms })
-    }
-
-    pub fn clipped_groups(&self) -> Vec<ClippedGroup> {
-        let rows = |shaped: &Shaped| match shaped {
-            Shaped::Scaled(whole) => vec![[0.0, 0.0, whole.area, 0.0, whole.moment]],
-            Shaped::Clipped(clipped) => clipped.rows(),
-        };
-        self.terms
-            .iter()
-            .enumerate()
-            .map(|(term, shaped)| ClippedGroup { terms: vec![term], rows: rows(shaped) })
-            .collect()
     }
 
     #[inline]

@@ -157,8 +157,8 @@ impl Table {
 /// A sample of the curve with one more rule's share in it.
 #[inline(always)]
 pub(super) fn aggregated(aggregation: SNorm, sum: f64, share: f64) -> f64 {
-    // This form of the probabilistic sum is quicker, and anything OR 1 is still exactly 1.
-    if aggregation == SNorm::ProbabilisticSum { sum + share * (1.0 - sum) } else { aggregation.apply(sum, share) }
+    // In this form the next share waits for two operations and not three, and anything OR 1 is still exactly 1.
+    if aggregation == SNorm::ProbabilisticSum { sum * (1.0 - share) + share } else { aggregation.apply(sum, share) }
 }
 
 #[multiversion(targets = "simd")]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::runtime::model::formula::{CONSTANTS, Expression, Formula};
 use crate::runtime::model::shape::{Curve, Linear};
-use crate::runtime::model::{Function, Kind, Range, Set, Shape, Variable, number};
+use crate::runtime::model::{Function, Kind, Range, Set, Shape, Variable, math, number};
 
 /// The range that spans the sets, and whichever ends of `written` are finite.
 pub fn derived(written: Option<Range>, sets: &[Set], inputs: &[Variable]) -> Range {
@@ -31,7 +31,7 @@ fn extent(curve: &Curve) -> Vec<f64> {
     match curve.kind {
         Kind::Gaussian => around(a, 4.0 * b),
         Kind::GaussianProduct => vec![a - 4.0 * b, c + 4.0 * d],
-        Kind::Bell => around(a, b * 999f64.powf(0.5 / c)),
+        Kind::Bell => around(a, b * math::pow(999.0, 0.5 / c)),
         Kind::Sigmoid => around(a, 9.0 / b),
         Kind::SigmoidDifference | Kind::FlooredSigmoidDifference | Kind::SigmoidProduct => {
             [around(a, 9.0 / b), around(c, 9.0 / d)].concat()

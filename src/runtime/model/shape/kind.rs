@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 
 use super::outline::Outline;
-use crate::runtime::model::choices;
+use crate::runtime::model::{choices, math};
 
 choices! {
     /// A family of curves with a few numeric parameters.
@@ -152,7 +152,7 @@ impl Kind {
             },
             Self::Bell => &Spec {
                 params: params![Center: Position, Width: Width { from: 0, reach: 1.0 }, Slope: Exponent],
-                degree: |&[centre, width, slope, _], x| 1.0 / (1.0 + power(((x - centre) / width).abs(), 2.0 * slope)),
+                degree: bell,
                 straight: false,
                 value: Some(|p| p[0]),
                 inverse: None,
@@ -164,16 +164,16 @@ impl Kind {
                 degree: |p, x| sigmoid(p[0], p[1], x),
                 straight: false,
                 value: None,
-                inverse: Some(|&[centre, slope, ..], y| centre - (1.0 / y - 1.0).ln() / slope),
+                inverse: Some(|&[centre, slope, ..], y| centre - math::ln(1.0 / y - 1.0) / slope),
                 outline: Some(|&[c, s, ..]| Outline::slope(c - RISE / 2.0 / s, c + RISE / 2.0 / s)),
                 fit: |o| [o.left().midpoint(o.right()), RISE / (o.shoulder() - o.foot()), 0.0, 0.0],
             },
             Self::JShape => &Spec {
                 params: params![Threshold: Position, Steepness: Steepness { from: 0 }],
-                degree: |&[t, k, ..], x| if x > t { -(-k * (x - t) * (x - t)).exp_m1() } else { 0.0 },
+                degree: |&[t, k, ..], x| if x > t { -math::exp_m1(-k * (x - t) * (x - t)) } else { 0.0 },
                 straight: false,
                 value: None,
-                inverse: Some(|&[t, k, ..], y| t + (-(-y).ln_1p() / k).sqrt()),
+                inverse: Some(|&[t, k, ..], y| t + (-math::ln_1p(-y) / k).sqrt()),
                 outline: Some(|&[t, k, ..]| Outline::slope(t, t + 2.0 / k.sqrt())),
                 fit: |o| [o.left(), 4.0 / (o.width() * o.width()), 0.0, 0.0],
             },
@@ -236,13 +236,13 @@ impl Kind {
             Self::Cosine => &Spec {
                 params: params![Center: Position, Width: Width { from: 0, reach: 0.5 }],
                 degree: |&[c, w, ..], x| {
-                    if (x - c).abs() < w / 2.0 { (1.0 + (TAU * (x - c) / w).cos()) / 2.0 } else { 0.0 }
+                    if (x - c).abs() < w / 2.0 { (1.0 + math::cos(TAU * (x - c) / w)) / 2.0 } else { 0.0 }
                 },
                 ..HUMP
             },
             Self::Spike => &Spec {
                 params: params![Center: Position, Width: Width { from: 0, reach: 0.1 }],
-                degree: |&[c, w, ..], x| (-(10.0 * (x - c) / w).abs()).exp(),
+                degree: |&[c, w, ..], x| math::exp(-(10.0 * (x - c) / w).abs()),
                 ..HUMP
             },
             Self::Concave => &Spec {
@@ -261,18 +261,16 @@ impl Kind {
                     RightCenter: Position,
                     RightSigma: Width { from: 2, reach: 1.0 }
                 ],
-                degree: |&[a, s, b, t], x| gaussian(a, s, x.min(a)) * gaussian(b, t, x.max(b)),
+                degree: gaussian_product,
                 straight: false,
                 value: Some(|p| p[0].midpoint(p[2])),
                 inverse: None,
                 outline: Some(|&[a, s, b, t]| Outline::sorted([a - s * SIGMAS / 2.0, a, b, b + t * SIGMAS / 2.0])),
                 fit: |o| [o.0[1], o.flanks()[0] * 2.0 / SIGMAS, o.0[2], o.flanks()[1] * 2.0 / SIGMAS],
             },
-            Self::SigmoidDifference => &Spec {
-                degree: |&[a, s, b, t], x| (sigmoid(a, s, x) - sigmoid(b, t, x)).abs(),
-                fit: |o| two_sigmoids(o, 1.0),
-                ..TWO_SIGMOIDS
-            },
+            Self::SigmoidDifference => {
+                &Spec { degree: sigmoid_difference, fit: |o| two_sigmoids(o, 1.0), ..TWO_SIGMOIDS }
+            }
             Self::SigmoidProduct => &TWO_SIGMOIDS,
             Self::FlooredSigmoidDifference => &Spec {
                 degree: |&[a, s, b, t], x| (sigmoid(a, s, x) - sigmoid(b, t, x)).max(0.0),
@@ -325,7 +323,7 @@ const TWO_SIGMOIDS: Spec = Spec {
         RightCenter: Role::Position,
         RightSlope: Role::Slope { from: 2 }
     ],
-    degree: |&[a, s, b, t], x| sigmoid(a, s, x) * sigmoid(b, t, x),
+    degree: sigmoid_product,
     straight: false,
     value: None,
     inverse: None,
@@ -365,20 +363,41 @@ fn quarter_circle(t: f64) -> f64 {
 #[inline(always)]
 fn gaussian(centre: f64, sigma: f64, x: f64) -> f64 {
     let z = (x - centre) / sigma;
-    (-0.5 * z * z).exp()
+    math::exp(-0.5 * z * z)
 }
 
 #[inline(always)]
 fn sigmoid(centre: f64, slope: f64, x: f64) -> f64 {
-    1.0 / (1.0 + (-slope * (x - centre)).exp())
+    1.0 / (1.0 + math::exp(-slope * (x - centre)))
 }
 
-/// `base` to a power. Bells mostly have a small whole exponent, for which multiplying beats `powf`.
+// These four are too long to be inlined into a column's loop as closures.
+#[inline(always)]
+fn bell(&[centre, width, slope, _]: &Params, x: f64) -> f64 {
+    1.0 / (1.0 + power(((x - centre) / width).abs(), 2.0 * slope))
+}
+
+#[inline(always)]
+fn gaussian_product(&[a, s, b, t]: &Params, x: f64) -> f64 {
+    gaussian(a, s, x.min(a)) * gaussian(b, t, x.max(b))
+}
+
+#[inline(always)]
+fn sigmoid_difference(&[a, s, b, t]: &Params, x: f64) -> f64 {
+    (sigmoid(a, s, x) - sigmoid(b, t, x)).abs()
+}
+
+#[inline(always)]
+fn sigmoid_product(&[a, s, b, t]: &Params, x: f64) -> f64 {
+    sigmoid(a, s, x) * sigmoid(b, t, x)
+}
+
+/// `base`, which is not negative, to a power. Bells mostly have a small whole exponent, for which multiplying is quicker.
 #[inline(always)]
 fn power(base: f64, exponent: f64) -> f64 {
     let whole = exponent as i32;
     if f64::from(whole) != exponent || !(0..=16).contains(&whole) {
-        return base.powf(exponent);
+        return math::exp(exponent * math::ln(base));
     }
     // This is what `powi` does, written out so that a loop over many values can be vectorised.
     let (mut product, mut square) = (1.0, base);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Curve, Function, Kind, Linear, Outline, Role, Shape};
 use crate::runtime::model::formula::Formula;
-use crate::runtime::model::{Choice, Range, number};
+use crate::runtime::model::{Choice, Range, math, number};
 
 /// The type of a shape, without its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +145,8 @@ impl Function {
     }
 
     pub(super) fn stretched(&self, position: impl Fn(f64) -> f64, factor: f64) -> Shape {
-        let scaled = |value: f64, power| if factor == 1.0 { value } else { number::tidy(value * factor.powi(power)) };
+        let scaled =
+            |value: f64, power| if factor == 1.0 { value } else { number::tidy(value * math::powi(factor, power)) };
         match &self.shape {
             Shape::Curve(curve) => Shape::Curve(curve.mapped(|role, value| match role {
                 Role::Vertex | Role::Position | Role::End => position(value),

@@ -3,7 +3,7 @@
 use super::Builder;
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Activation, ActivationMethod, Comparison};
-use crate::tools::codegen::program::{Local, Real, Test, Type, compare, is_positive};
+use crate::tools::codegen::program::{Local, Real, Test, compare, is_positive};
 
 /// A rule's strength under a method that decides rule by rule. `fired` counts the rules that have fired so far.
 pub fn admitted(builder: &mut Builder, activation: Activation, strength: Local, fired: Real) -> Real {
@@ -30,7 +30,7 @@ pub fn compared(builder: &mut Builder, activation: Activation, strengths: &[Loca
     let beats = if activation.method == ActivationMethod::Highest { Comparison::Above } else { Comparison::Below };
     let about =
         "1 if a rule's turn comes after another's. Of equals the earlier goes first, and a place below 0 is no rule.";
-    let parameters = ["strength", "place", "other", "other_place"].map(|name| (name, Type::Real));
+    let parameters = ["strength", "place", "other", "other_place"];
     let comes_after = builder.function(["comes_after", about], &parameters, |builder, given| {
         let [strength, place, other, other_place] = [given[0], given[1], given[2], given[3]];
         let is_later_equal = Test::All(vec![
@@ -46,10 +46,7 @@ pub fn compared(builder: &mut Builder, activation: Activation, strengths: &[Loca
         0.0.into()
     });
     let after = |strength: Local, place: usize, [other, other_place]: [Local; 2]| {
-        Real::Call(
-            comes_after,
-            [strength.into(), Real::Number(place as f64), other.into(), other_place.into()].map(Into::into).into(),
-        )
+        Real::Call(comes_after, vec![strength.into(), Real::Number(place as f64), other.into(), other_place.into()])
     };
     builder.comment("Each turn finds the next rule to fire. Those up to the last one found are chosen.");
     let last = [builder.declare("last_strength", 0.0), builder.declare("last_place", -1.0)];

@@ -40,7 +40,7 @@ impl Builder {
         self.blank();
         self.block.append(&mut self.kept);
         let (locals, body) = (mem::take(&mut self.locals), mem::take(&mut self.block));
-        Function { name: String::new(), about: String::new(), locals, parameters: 0, returns: Type::Real, body }
+        Function { name: String::new(), about: String::new(), locals, parameters: 0, body }
     }
 
     pub fn push(&mut self, statement: Statement) {
@@ -72,6 +72,16 @@ impl Builder {
         local
     }
 
+    pub fn declare_array(&mut self, name: &str, length: usize) -> Local {
+        let local = self.local(name, Type::Array(length));
+        self.push(Statement::LetArray(local));
+        local
+    }
+
+    pub fn set_item(&mut self, array: Local, index: Index, value: impl Into<Real>) {
+        self.push(Statement::SetItem(array, index, value.into()));
+    }
+
     pub fn set(&mut self, local: Local, value: impl Into<Value>) {
         self.push(Statement::Set(local, value.into()));
     }
@@ -97,7 +107,7 @@ impl Builder {
         self.kept.push(Statement::Remember(id, value.into()));
     }
 
-    pub fn give(&mut self, value: impl Into<Value>) {
+    pub fn give(&mut self, value: impl Into<Real>) {
         self.push(Statement::Return(value.into()));
     }
 
@@ -128,19 +138,17 @@ impl Builder {
     pub fn function(
         &mut self,
         [name, about]: [&str; 2],
-        parameters: &[(&str, Type)],
-        body: impl FnOnce(&mut Self, &[Local]) -> Value,
+        parameters: &[&str],
+        body: impl FnOnce(&mut Self, &[Local]) -> Real,
     ) -> FunctionId {
         let outer = mem::take(&mut self.locals);
-        let given: Vec<Local> = parameters.iter().map(|&(name, kind)| self.local(name, kind)).collect();
-        let mut returns = Type::Real;
+        let given: Vec<Local> = parameters.iter().map(|name| self.local(name, Type::Real)).collect();
         let body = self.nested(|builder| {
             let value = body(builder, &given);
-            returns = value.kind();
             builder.give(value);
         });
         let (name, about, locals) = (name.into(), about.into(), mem::replace(&mut self.locals, outer));
-        self.functions.push(Function { name, about, locals, parameters: given.len(), returns, body });
+        self.functions.push(Function { name, about, locals, parameters: given.len(), body });
         FunctionId(self.functions.len() - 1)
     }
 
@@ -155,7 +163,7 @@ impl Builder {
         let known = self.helpers.get(helper.name).copied();
         let function = known.unwrap_or_else(|| helper.define(self));
         self.helpers.insert(helper.name, function);
-        Real::Call(function, helper.used(arguments).map(Value::Real).collect())
+        Real::Call(function, helper.used(arguments).collect())
     }
 
     /// A call of the helper for an operator.

@@ -5,7 +5,7 @@
 
 use super::Builder;
 use super::notation::Reader;
-use crate::tools::codegen::program::{FunctionId, Local, Real, Type};
+use crate::tools::codegen::program::{FunctionId, Local, Real};
 
 /// A function of numbers.
 pub struct Helper {
@@ -22,8 +22,8 @@ pub fn find(name: &str) -> Option<&'static Helper> {
 impl Helper {
     pub fn define(&self, builder: &mut Builder) -> FunctionId {
         let names: Vec<&str> = self.used(self.parameters.split(' ')).collect();
-        let parameters: Vec<_> = names.iter().map(|&name| (name, Type::Real)).collect();
-        builder.function([self.name, ""], &parameters, |builder, given| {
+        let about = ABOUT.iter().find(|(name, _)| *name == self.name).map_or("", |(_, about)| about);
+        builder.function([self.name, about], &names, |builder, given| {
             let mut locals: Vec<(&str, Local)> = names.iter().copied().zip(given.iter().copied()).collect();
             let real = |builder: &mut Builder, locals: &[_], rest| -> Real { Reader { builder, locals, rest }.sum() };
             let (otherwise, steps) = self.steps.split_last().expect("the macro wants a step");
@@ -37,7 +37,7 @@ impl Helper {
                     builder.when(test, |builder| builder.give(result));
                 }
             }
-            real(builder, &locals, otherwise).into()
+            real(builder, &locals, otherwise)
         })
     }
 
@@ -55,6 +55,16 @@ macro_rules! helpers {
     };
 }
 
+/// The comments of the helpers whose names and parameters do not say enough.
+const ABOUT: [(&str, &str); 2] = [
+    (
+        "clipped",
+        "Sums a clipped set over the samples first to last: its area for order 0, and its moment for order 1.\n\
+         At k samples from an end, a side has the degree (lead + k) / width.",
+    ),
+    ("shortfall", "What one side of a clipped set leaves out of the rectangle under its level."),
+];
+
 const HELPERS: &[Helper] = helpers! {
     clamp("x low high"): "x < low => low", "x > high => high", "x";
     clamp_infinite("x low high"): "is_not_finite(x) => clamp(x, low, high)", "x";
@@ -67,6 +77,17 @@ const HELPERS: &[Helper] = helpers! {
     left_end_sample("i count low high"): "low + (high - low) * i / count";
     even_sample("i count low high"): "i + 1 == count => high", "low + (high - low) * i / (count - 1)";
     midpoint_sample("i count low high"): "low + (high - low) * (i + 0.5) / count";
+
+    // A centroid's sums. A level is multiplied only by whole numbers, so a subnormal one loses nothing.
+    clipped("order strength first last top left_lead left_width right_lead right_width"):
+        "strength <= 0 => 0", "level := minimum(strength, top)",
+        "left := shortfall(order, level * left_width - left_lead, left_width, first, 1)",
+        "right := shortfall(order, level * right_width - right_lead, right_width, last, -1)",
+        "order == 0 => level * (last - first + 1) - left - right",
+        "level * ((last - first + 1) * (first + last) * 0.5) - left - right";
+    shortfall("order reach width end inwards"):
+        "reach <= 0 => 0", "n := whole(reach)", "area := reach - n * 0.5", "order == 0 => (n + 1) / width * area",
+        "(n + 1) / width * (end * area + inwards * n * (reach * 0.5 - (n + 0.5) * 0.3333333333333333))";
 
     // Controllers and timers. Where its bounds are crossed, `bounded` gives the high one.
     bounded("x low high"): "minimum(high, maximum(low, x))";

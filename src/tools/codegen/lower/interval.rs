@@ -1,6 +1,6 @@
 //! Type reduction, by the engine's method: raise the weights from one end while that moves the mean.
 //!
-//! A program has no arrays. So a curve is worked out again on each pass, and a weighted output's
+//! To need no arrays, a curve is worked out again on each pass, and a weighted output's
 //! values are visited in order by looking for the next one each time.
 
 use super::output::{Output, Target, TermValue};

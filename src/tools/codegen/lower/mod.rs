@@ -5,11 +5,15 @@
 
 mod activation;
 mod builder;
+mod centroid;
+mod condition;
 mod decision;
 mod helpers;
+mod hills;
 mod interval;
 mod notation;
 mod output;
+mod rule_tables;
 mod rules;
 mod sampled;
 mod samples;

@@ -2,11 +2,12 @@
 //!
 //! It is arithmetic with comparisons, `&&` and `||`. A call is of another helper, or else of a
 //! function of formulas. `/` promises that the divisor is not 0, and `divide` does not.
+//! `whole` rounds down a number that is small and not negative.
 
 use super::{Builder, helpers};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::{Choice, Comparison};
-use crate::tools::codegen::program::{Local, Real, Test};
+use crate::tools::codegen::program::{Index, Local, Real, Test};
 
 /// Reads one expression or test. The text is our own, so a fault in it is a bug.
 pub struct Reader<'a> {
@@ -69,7 +70,10 @@ impl Reader<'_> {
         let word;
         (word, self.rest) = self.rest.split_at(end);
         if self.take("(") {
-            let arguments = self.arguments();
+            let mut arguments = self.arguments();
+            if word == "whole" {
+                return Real::Of(Index::Floor(arguments.remove(0).into()).into());
+            }
             return match Builtin::function(word).or((word == "divide").then_some(Builtin::Divide)) {
                 Some(builtin) if helpers::find(word).is_none() => self.builder.math(builtin, arguments),
                 _ => self.builder.call(word, arguments),

@@ -4,8 +4,11 @@ use super::{Builder, interval, sampled, sets, weighted};
 use crate::runtime::engine::Engine;
 use crate::runtime::engine::inspect::{self, Term};
 use crate::runtime::model::formula::Expression;
-use crate::runtime::model::{Bound, Choice, Function, Inference, Reduction, SNorm, Shape, System, Variable, validate};
-use crate::tools::codegen::program::{Local, Real, Test};
+use crate::runtime::model::{
+    Bound, Choice, Comparison, Function, Hedge, Inference, Reduction, SNorm, Shape, System, Variable, lesser, number,
+    validate,
+};
+use crate::tools::codegen::program::{Local, Real, Statement, Test, compare};
 use crate::tools::codegen::words::snake;
 
 /// One output, while its rules are written.
@@ -23,12 +26,26 @@ pub struct Output<'a> {
     pub terms: &'a [Term],
     /// What each term stands for, under a weighted method.
     pub values: Vec<TermValue>,
-    /// The engine's way to a centroid that visits no samples, where it has one.
-    pub shortcut: Option<Vec<inspect::ClippedGroup>>,
+    /// Each term, and each group of terms that share a sample, if the engine finds the centroid from those.
+    pub overlaps: Option<Vec<&'a [usize]>>,
     /// Each term that may fire and its strength, by term if they are merged and else by rule.
     pub firings: Vec<(usize, Real)>,
+    /// The strengths that tables of rules give, where rules are not merged.
+    pub lists: Vec<StrengthList>,
     /// How the rules on one term are merged into one level, if they can be.
-    merge: Option<SNorm>,
+    pub merge: Option<SNorm>,
+}
+
+/// The strengths of those rules of a table that fired, all on one term.
+#[derive(Clone, Copy)]
+pub struct StrengthList {
+    pub term: usize,
+    /// The array of strengths.
+    pub strengths: Local,
+    /// The array's length, which is the table's.
+    pub room: usize,
+    /// The number that tells how much of the array is filled.
+    pub count: Local,
 }
 
 /// What a term stands for in a weighted method.
@@ -79,7 +96,6 @@ impl<'a> Output<'a> {
             formula.map_or(TermValue::Nothing, TermValue::Formula)
         };
         let values = terms.iter().filter(|_| !inference.defuzzifier.uses_curve()).map(value).collect();
-        let shortcut = engine.centroid_shortcut(index).filter(|groups| sampled::is_small(groups));
         let has_lower = bound == Bound::Upper && engine.reduces(index);
         let lower = has_lower.then(|| Self::new(system, engine, index, Bound::Lower).into());
         Self {
@@ -91,8 +107,9 @@ impl<'a> Output<'a> {
             fitted: engine.fitted_samples(index),
             terms,
             values,
-            shortcut,
+            overlaps: engine.overlaps(index),
             firings: Vec::new(),
+            lists: Vec::new(),
             merge: engine.merge(index),
         }
     }
@@ -115,6 +132,37 @@ impl<'a> Output<'a> {
         self.fitted.map_or_else(|| self.inference.sampling.points(self.variable.range).collect(), |it| it.xs.clone())
     }
 
+    /// A term's degree at each of the output's [`points`](Self::points).
+    pub fn degrees(&self, term: usize) -> Vec<f64> {
+        let (curve, ceiling) = (self.curve(term), self.ceiling(term));
+        let degree = |x| ceiling.map_or(curve.degree(x), |upper| lesser(curve.degree(x), upper.degree(x)));
+        self.points().into_iter().map(|x| Hedge::apply_all(&self.terms[term].hedges, degree(x))).collect()
+    }
+
+    /// Whether a term's curve is made of straight lines.
+    pub fn is_straight(&self, term: usize) -> bool {
+        self.curve(term).is_straight()
+            && self.ceiling(term).is_none_or(Function::is_straight)
+            && self.terms[term].hedges.iter().all(|hedge| matches!(hedge, Hedge::Not | Hedge::Any))
+    }
+
+    /// The terms that may fire, some more than once.
+    pub fn fired_terms(&self) -> impl Iterator<Item = usize> {
+        self.firings.iter().map(|firing| firing.0).chain(self.lists.iter().map(|list| list.term))
+    }
+
+    /// Writes `body` for each firing, given its term and its strength, which may be 0.
+    pub fn each_firing(&self, builder: &mut Builder, mut body: impl FnMut(&mut Builder, usize, Real)) {
+        self.firings.iter().for_each(|(term, strength)| body(builder, *term, strength.clone()));
+        for &StrengthList { term, strengths, room, count } in &self.lists {
+            builder.repeat("place", room, |builder, place| {
+                let is_past = compare(Real::Of(place.clone().into()), Comparison::AtLeast, count);
+                builder.when(is_past, |builder| builder.push(Statement::Break));
+                body(builder, term, Real::Item(strengths, place.into()));
+            });
+        }
+    }
+
     /// The output that gathers one end of the strengths, if any does.
     pub fn gathering(&mut self, bound: Bound) -> Option<&mut Self> {
         if bound == self.bound { Some(self) } else { self.lower.as_deref_mut() }
@@ -135,10 +183,25 @@ impl<'a> Output<'a> {
         self.merge.is_some()
     }
 
+    /// Whether the output's rules may be written as tables. Type reduction of values needs each strength by name.
+    pub fn takes_tables(&self) -> bool {
+        let defuzzifier = self.inference.defuzzifier;
+        self.merges() || defuzzifier.uses_curve() || (defuzzifier.is_tsukamoto() && self.lower.is_none())
+    }
+
     /// A term as a rule would write it.
     pub fn caption(&self, term: usize) -> String {
         let Term { set, hedges, .. } = &self.terms[term];
         hedges.iter().flat_map(|hedge| [hedge.caption(), " "]).chain([self.variable.sets[*set].name.as_str()]).collect()
+    }
+
+    /// A term with the author's own numbers, for a comment beside those that are derived from them.
+    pub fn description(&self, term: usize) -> String {
+        let shape = self.curve(term).curve().map(|curve| {
+            let values = Vec::from_iter(curve.values().iter().map(|&value| number::exact(value)));
+            format!(" ({} {})", curve.kind.caption().to_lowercase(), values.join(", "))
+        });
+        self.caption(term) + &shape.unwrap_or_default()
     }
 
     /// Declares a local for each term's merged strength.
@@ -169,7 +232,7 @@ impl<'a> Output<'a> {
     /// Writes the defuzzification. `values` are the inputs and the earlier outputs.
     pub fn write(&self, builder: &mut Builder, target: Target, values: &[Local]) {
         match (&self.lower, self.inference.defuzzifier.uses_curve()) {
-            _ if self.firings.is_empty() => {}
+            _ if self.fired_terms().next().is_none() => {}
             (Some(lower), _) => interval::write(builder, lower, self, target, values),
             (None, true) => sampled::write(builder, self, target),
             (None, false) => weighted::write(builder, self, target, values),

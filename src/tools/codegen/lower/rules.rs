@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::output::Output;
 use super::sets::{self, Membership};
-use super::{Builder, activation};
+use super::{Builder, activation, condition, rule_tables};
 use crate::runtime::engine::{CompiledRule, Conclusion, Engine, Node, RuleBase, Veto};
 use crate::runtime::model::formula::Builtin;
-use crate::runtime::model::{Activation, ActivationMethod, Bound, Choice, RuleBlock, Side, System, TNorm};
+use crate::runtime::model::{Activation, ActivationMethod, Bound, RuleBlock, Side, System, TNorm};
 use crate::tools::codegen::program::{Local, Real};
 use crate::tools::codegen::words::snake;
-
-/// A longer run of ANDs or ORs is cut into steps, since compilers limit how deeply calls nest.
-const MAX_RUN: usize = 16;
 
 /// What the rules are written with.
 struct Writer<'a, 'b> {
@@ -36,7 +33,7 @@ pub fn write(
 ) {
     let (rules, bounds) =
         (engine.rules(), if engine.is_type_2() { &[Bound::Upper, Bound::Lower][..] } else { &[Bound::Upper] });
-    let (blocks, read) =
+    let (mut blocks, read) =
         live_blocks(rules, outputs, vetoes.iter().flat_map(|(veto, _)| veto.condition.slots()).collect());
     let mut degrees = BTreeMap::new();
     builder.blank();
@@ -63,6 +60,9 @@ pub fn write(
     builder.blank();
     outputs.iter_mut().for_each(|output| output.declare_levels(builder));
     builder.blank();
+    let always = blocks.iter_mut().filter(|(activation, _)| activation.is_general()).map(|(_, rules)| rules);
+    let tables = rule_tables::take(always.collect(), rules.input_slots, outputs);
+    tables.write(builder, system, bounds, &|slot, bound| degree_in(&degrees, slot, bound), outputs);
     let mut writer = Writer { builder, system, bounds, degrees, outputs };
     for (activation, rules) in &blocks {
         if activation.is_general() {
@@ -75,16 +75,21 @@ pub fn write(
 }
 
 /// A rule, with those of its conclusions that can change a result.
-struct LiveRule<'a> {
-    rule: &'a CompiledRule,
-    effects: Vec<Effect<'a>>,
+pub struct LiveRule<'a> {
+    pub rule: &'a CompiledRule,
+    pub effects: Vec<Effect<'a>>,
 }
 
-struct Effect<'a> {
-    conclusion: &'a Conclusion,
-    feeds_output: bool,
+pub struct Effect<'a> {
+    pub conclusion: &'a Conclusion,
+    pub feeds_output: bool,
     /// Whether a later rule has the concluded set in its condition.
-    feeds_rules: bool,
+    pub feeds_rules: bool,
+}
+
+/// One end of the degree in a slot. A type-1 system has only the upper, which stands for both.
+fn degree_in(degrees: &BTreeMap<(usize, Bound), Local>, slot: usize, bound: Bound) -> Real {
+    degrees.get(&(slot, bound)).copied().unwrap_or_else(|| degrees[&(slot, Bound::Upper)]).into()
 }
 
 /// The rules that matter, by block and in running order, and the slots that they read. Compilers
@@ -208,12 +213,10 @@ impl Writer<'_, '_> {
         let effects = rule.effects.iter().flat_map(|effect| self.bounds.iter().map(move |&bound| (effect, bound)));
         for (&Effect { conclusion, feeds_output, feeds_rules }, bound) in effects.collect::<Vec<_>>() {
             let feeds_output = feeds_output && self.outputs[conclusion.output].gathering(bound).is_some();
-            let hedges = &conclusion.strength_hedges;
-            let mut strength = if bound.before(hedges) == Bound::Lower { lower.clone() } else { upper.clone() };
-            if !hedges.is_empty() && (feeds_output || feeds_rules) {
-                let hedged = self.builder.hedged(hedges, strength);
-                strength = self.builder.call("only_if", [upper.clone(), hedged]);
+            if !feeds_output && !feeds_rules {
+                continue;
             }
+            let strength = condition::concluded(self.builder, &conclusion.strength_hedges, bound, [lower, upper]);
             if feeds_rules {
                 let degree = self.degrees[&(conclusion.slot.0, bound)];
                 let accumulated = self.builder.apply(conclusion.slot.1, degree, strength.clone());
@@ -226,26 +229,6 @@ impl Writer<'_, '_> {
     }
 
     fn condition(&mut self, node: &Node, bound: Bound) -> Real {
-        match node {
-            Node::Is(slot) => self.degrees[&(*slot, if self.bounds.len() > 1 { bound } else { Bound::Upper })].into(),
-            Node::Hedged(hedge, inner) => {
-                let degree = self.condition(inner, bound.before(&[*hedge]));
-                self.builder.hedged(&[*hedge], degree)
-            }
-            Node::All(and, parts) => self.joined(*and, parts, bound),
-            Node::Any(or, parts) => self.joined(*or, parts, bound),
-        }
-    }
-
-    fn joined(&mut self, operator: impl Choice, parts: &[Node], bound: Bound) -> Real {
-        let mut run = self.condition(&parts[0], bound);
-        for (index, part) in parts.iter().enumerate().skip(1) {
-            if index % MAX_RUN == 0 {
-                run = self.builder.declare("rule_part", run).into();
-            }
-            let next = self.condition(part, bound);
-            run = self.builder.apply(operator, run, next);
-        }
-        run
+        condition::degree(self.builder, node, bound, &|slot, bound| degree_in(&self.degrees, slot, bound))
     }
 }

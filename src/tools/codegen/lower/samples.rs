@@ -5,62 +5,61 @@ use std::collections::BTreeMap;
 use super::Builder;
 use super::output::Output;
 use super::sets::{self, Membership};
-use crate::runtime::model::{Bound, Grid, Hedge, TNorm, lesser, name};
-use crate::tools::codegen::program::{Index, Local, Real, Table, TableId, is_positive};
+use crate::runtime::model::{Bound, Grid, TNorm};
+use crate::tools::codegen::program::{Index, Local, Precision, Real, Table, TableId, is_positive};
 use crate::tools::codegen::words::snake;
 
-/// An output whose table would have more numbers than this works its degrees out as it goes.
-pub const MAX_CELLS: usize = 8192;
+/// An output whose lists would have more numbers than this works all its degrees out as it goes.
+const MAX_CELLS: usize = 8192;
 
 /// The sample points of one output, and its terms' degrees there.
 pub struct Samples<'a> {
     /// How many sample points there are.
     pub count: usize,
     output: &'a Output<'a>,
-    /// Each point, its width if the samples are fitted, and each term's degree unless there would be
-    /// too many. Even points with no degrees need no table.
-    table: Option<TableId>,
-    /// Each term's curve and the curve that it is cut to, where the table has no degrees.
-    memberships: BTreeMap<usize, (Membership<'a>, Option<Membership<'a>>)>,
+    /// The lists of the points and of their widths, if the samples are fitted.
+    fitted: Option<[TableId; 2]>,
+    /// The degrees of each term that may fire.
+    degrees: BTreeMap<usize, Degrees<'a>>,
+}
+
+enum Degrees<'a> {
+    Listed(TableId),
+    /// The term's curve, and the curve that it is cut to.
+    WorkedOut(Membership<'a>, Option<Membership<'a>>),
 }
 
 impl<'a> Samples<'a> {
     pub fn new(builder: &mut Builder, output: &'a Output<'a>) -> Self {
-        let (Output { variable, terms, fitted, .. }, points) = (output, output.points());
-        let (count, mut memberships) = (points.len(), BTreeMap::new());
-        let has_degrees = count * (first_degree(output) + terms.len()) <= MAX_CELLS;
-        for &(term, _) in output.firings.iter().filter(|_| !has_degrees) {
-            let mut membership = |curve| Membership::new(builder, variable, &variable.sets[terms[term].set], curve);
-            memberships
-                .entry(term)
-                .or_insert_with(|| (membership(output.curve(term)), output.ceiling(term).map(membership)));
+        let (Output { variable, terms, bound, .. }, count) = (output, output.points().len());
+        let list = |builder: &mut Builder, name: &str, about: String, cells: Vec<f64>| {
+            let name = format!("{}_{name}{}", snake(&variable.name), sets::suffix(*bound));
+            builder.table(Table { name, about: vec![about], width: 1, cells, notes: Vec::new() })
+        };
+        let fitted = output.fitted.map(|fitted| {
+            [
+                list(builder, "samples", format!("The sample points of {}.", variable.name), fitted.xs.clone()),
+                list(builder, "widths", "The width that each point stands for.".into(), fitted.widths.clone()),
+            ]
+        });
+        let mut degrees = BTreeMap::new();
+        for term in output.fired_terms() {
+            // A straight side is as quick to work out as to look up, but in single precision an edge could pass a sample.
+            let is_quick = output.is_straight(term) && builder.precision == Precision::Double;
+            degrees.entry(term).or_insert_with(|| {
+                if is_quick || count * terms.len() > MAX_CELLS {
+                    let mut membership =
+                        |curve| Membership::new(builder, variable, &variable.sets[terms[term].set], curve);
+                    return Degrees::WorkedOut(membership(output.curve(term)), output.ceiling(term).map(membership));
+                }
+                let (caption, degree) =
+                    (output.caption(term), if *bound == Bound::Lower { "lower degree" } else { "degree" });
+                let about =
+                    format!("The {degree} of {} at each sample point of {}.", output.description(term), variable.name);
+                Degrees::Listed(list(builder, &format!("{}_degrees", snake(&caption)), about, output.degrees(term)))
+            });
         }
-        if !has_degrees && fitted.is_none() {
-            return Self { count, output, table: None, memberships };
-        }
-
-        let ceilings: Vec<_> = (0..terms.len()).filter(|_| has_degrees).map(|term| output.ceiling(term)).collect();
-        let mut cells = Vec::new();
-        for (index, &x) in points.iter().enumerate() {
-            cells.extend([x].into_iter().chain(fitted.map(|fitted| fitted.widths[index])));
-            for (term, ceiling) in ceilings.iter().enumerate() {
-                let degree = output.curve(term).degree(x);
-                let degree = ceiling.map_or(degree, |upper| lesser(degree, upper.degree(x)));
-                cells.push(Hedge::apply_all(&terms[term].hedges, degree));
-            }
-        }
-        let mut about = format!("Each sample point of {}", variable.name);
-        if fitted.is_some() {
-            about += " and the width that it stands for";
-        }
-        if has_degrees {
-            let columns = name::list((0..terms.len()).map(|term| output.caption(term)), "and");
-            let degree = if output.bound == Bound::Lower { "lower degree" } else { "degree" };
-            about += &format!(", then the {degree} there of {columns}");
-        }
-        let name = format!("samples_{}{}", snake(&variable.name), sets::suffix(output.bound));
-        let table = Table { name, about: vec![about + "."], width: first_degree(output) + ceilings.len(), cells };
-        Self { count, output, table: Some(builder.table(table)), memberships }
+        Self { count, output, fitted, degrees }
     }
 
     /// A loop whose body is given each point and the aggregated curve's height there.
@@ -83,8 +82,8 @@ impl<'a> Samples<'a> {
 
     pub fn point(&self, builder: &mut Builder, index: &Index) -> Real {
         let (sampling, range) = (self.output.inference.sampling, self.output.variable.range);
-        if let Some(table) = self.table {
-            return Real::Cell(table, index.clone().into(), 0);
+        if let Some([points, _]) = self.fitted {
+            return Real::Cell(points, index.clone().into(), 0);
         }
         let helper = match sampling.grid {
             Grid::Midpoints => "midpoint_sample",
@@ -92,12 +91,13 @@ impl<'a> Samples<'a> {
             Grid::Automatic | Grid::Ends | Grid::Exact => "even_sample",
         };
         let numbers = [sampling.count as f64, range.min, range.max].map(Real::Number);
-        builder.call(helper, [Real::Of(index.clone().into())].into_iter().chain(numbers))
+        let point = builder.call(helper, [Real::Of(index.clone().into())].into_iter().chain(numbers));
+        builder.declare("x", point).into()
     }
 
     /// How much a sample counts, unless all count alike.
     pub fn width(&self, index: &Index) -> Option<Real> {
-        self.output.fitted.and(self.table).map(|table| Real::Cell(table, index.clone().into(), 1))
+        self.fitted.map(|[_, widths]| Real::Cell(widths, index.clone().into(), 0))
     }
 
     /// The height at a sample, whose point is `x`, times its width.
@@ -109,29 +109,23 @@ impl<'a> Samples<'a> {
 
     /// The aggregated curve's height at a sample, whose point is `x`.
     pub fn height(&self, builder: &mut Builder, index: &Index, x: &Real) -> Local {
-        let Output { inference, terms, firings, bound, .. } = self.output;
+        let Output { inference, terms, bound, .. } = self.output;
         let y = builder.declare(&format!("y{}", sets::suffix(*bound)), 0.0);
-        for (term, strength) in firings {
-            let degree = match self.table.filter(|_| self.memberships.is_empty()) {
-                Some(table) => Real::Cell(table, index.clone().into(), first_degree(self.output) + term),
-                None => {
-                    let (curve, ceiling) = &self.memberships[term];
+        self.output.each_firing(builder, |builder, term, strength| {
+            let degree = match &self.degrees[&term] {
+                Degrees::Listed(list) => Real::Cell(*list, index.clone().into(), 0),
+                Degrees::WorkedOut(curve, ceiling) => {
                     let mut degree = curve.at(builder, x.clone());
                     if let Some(upper) = ceiling.as_ref().map(|ceiling| ceiling.at(builder, x.clone())) {
                         degree = builder.apply(TNorm::Minimum, degree, upper);
                     }
-                    builder.hedged(&terms[*term].hedges, degree)
+                    builder.hedged(&terms[term].hedges, degree)
                 }
             };
-            let shaped = builder.apply(terms[*term].implication.norm(), strength.clone(), degree);
+            let shaped = builder.apply(terms[term].implication.norm(), strength.clone(), degree);
             let aggregated = builder.apply(inference.aggregation, y, shaped);
-            builder.when(is_positive(strength.clone()), |builder| builder.set(y, aggregated));
-        }
+            builder.when(is_positive(strength), |builder| builder.set(y, aggregated));
+        });
         y
     }
-}
-
-/// The table's column for the first term.
-fn first_degree(output: &Output<'_>) -> usize {
-    1 + usize::from(output.fitted.is_some())
 }

@@ -4,7 +4,7 @@ use super::Builder;
 use crate::runtime::model::formula::Expression;
 use crate::runtime::model::shape::Curve;
 use crate::runtime::model::{Bound, Choice, Comparison, Function, Range, Set, Shape, Variable};
-use crate::tools::codegen::program::{FunctionId, Local, Real, Type, compare};
+use crate::tools::codegen::program::{FunctionId, Local, Real, compare};
 use crate::tools::codegen::words::snake;
 
 /// `value`, brought within the variable's range if the variable asks for that.
@@ -30,14 +30,13 @@ impl<'a> Membership<'a> {
     pub fn new(builder: &mut Builder, variable: &Variable, set: &Set, function: &'a Function) -> Self {
         let Shape::Points(points) = &function.shape else { return Self { function, points: None } };
         let name = format!("points_of_{}_{}", snake(&variable.name), snake(&set.name));
-        let points = builder
-            .function([&name, ""], &[("x", Type::Real)], |builder, x| interpolation(builder, x[0], points).into());
+        let points = builder.function([&name, ""], &["x"], |builder, x| interpolation(builder, x[0], points).into());
         Self { function, points: Some(points) }
     }
 
     pub fn at(&self, builder: &mut Builder, x: Real) -> Real {
         let degree = match (self.points, self.function.curve()) {
-            (Some(points), _) => Real::Call(points, vec![x.into()]),
+            (Some(points), _) => Real::Call(points, vec![x]),
             (None, Some(curve)) => shape(builder, curve, "", x),
             (None, None) => Real::Number(0.0),
         };

@@ -9,7 +9,7 @@ use crate::runtime::model::controller::program::{DT, Instruction, Label};
 use crate::runtime::model::formula::Builtin;
 use crate::runtime::model::signal::{Sampled, Slot};
 use crate::runtime::model::{Choice, Comparison, limits};
-use crate::tools::codegen::program::{Local, MemoryId, Precision, Real, Statement, Test, Value, compare, is_positive};
+use crate::tools::codegen::program::{Local, MemoryId, Precision, Real, Statement, Test, compare, is_positive};
 use crate::tools::codegen::words::snake;
 
 /// The most values that one line tests for running away.
@@ -202,11 +202,9 @@ fn runs_away(builder: &mut Builder, value: Real) -> Test {
 
 /// How deeply the operations of an expression nest.
 fn depth(real: &Real) -> usize {
-    let of_argument = |argument: &Value| if let Value::Real(real) = argument { depth(real) } else { 0 };
     let deepest = match real {
-        Real::Math(_, parts) => parts.iter().map(depth).max(),
+        Real::Math(_, parts) | Real::Call(_, parts) => parts.iter().map(depth).max(),
         Real::Quotient(parts) => parts.iter().map(depth).max(),
-        Real::Call(_, arguments) => arguments.iter().map(of_argument).max(),
         _ => None,
     };
     deepest.map_or(0, |deepest| deepest + 1)

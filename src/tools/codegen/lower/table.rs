@@ -89,7 +89,7 @@ fn look_up(
         about.push(format!("A row ends with 1 or 0 for whether a rule fires for {names}."));
     }
     let width = system.outputs.len() + patchy.len();
-    let table = builder.table(Table { name: "results".into(), about, width, cells });
+    let table = builder.table(Table { name: "results".into(), about, width, cells, notes: Vec::new() });
 
     builder.blank();
     builder.comment("The cell that the inputs lie in, and how far across it they are.");

@@ -10,25 +10,35 @@ pub const TINY_WEIGHTS: &str = "A power of two keeps the products of tiny weight
 
 /// Writes a weighted method. `values` are the inputs and the earlier outputs.
 pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target, values: &[Local]) {
-    let with_value = |(term, strength): &(usize, Real)| {
-        let function = &output.variable.sets[output.terms[*term].set].function;
-        let value = match &output.values[*term] {
-            TermValue::Formula(formula) => sets::formula(builder, formula, values),
+    let value_of = |builder: &mut Builder, term: usize, strength: &Real| {
+        let function = &output.variable.sets[output.terms[term].set].function;
+        match &output.values[term] {
+            TermValue::Formula(formula) => Some(sets::formula(builder, formula, values)),
             TermValue::Inverse => {
-                sets::inverse(builder, function, function.curve()?, strength.clone(), output.variable.range)
+                Some(sets::inverse(builder, function, function.curve()?, strength.clone(), output.variable.range))
             }
-            TermValue::Nothing => return None,
-        };
-        Some((strength.clone(), value))
+            TermValue::Nothing => None,
+        }
     };
-    let (mut terms, stem): (Vec<(Real, Real)>, _) =
-        (output.firings.iter().filter_map(with_value).collect(), output.stem());
-    if output.inference.defuzzifier == Defuzzifier::ValueAverage {
+    let merged = (output.inference.defuzzifier == Defuzzifier::ValueAverage).then(|| {
+        let with_value =
+            |(term, strength): &(usize, Real)| Some((strength.clone(), value_of(builder, *term, strength)?));
+        let mut terms: Vec<(Real, Real)> = output.firings.iter().filter_map(with_value).collect();
         merge_equal_values(builder, output, &mut terms);
-    }
+        terms
+    });
+    let each_with_value = |builder: &mut Builder, body: &dyn Fn(&mut Builder, Real, Real)| match &merged {
+        Some(terms) => terms.iter().cloned().for_each(|(strength, value)| body(builder, strength, value)),
+        None => output.each_firing(builder, |builder, term, strength| {
+            if let Some(value) = value_of(builder, term, &strength) {
+                body(builder, strength, value);
+            }
+        }),
+    };
 
+    let stem = output.stem();
     let weight = builder.declare(&format!("{stem}_weight"), 0.0);
-    terms.iter().for_each(|(strength, _)| builder.increase(weight, strength.clone()));
+    each_with_value(builder, &|builder, strength, _| builder.increase(weight, strength));
     let is_average = !output.inference.defuzzifier.is_sum();
     let scale = (is_average && builder.precision == Precision::Double).then(|| {
         builder.comment(TINY_WEIGHTS);
@@ -38,7 +48,7 @@ pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target, values:
     });
     let scaled = |value: Real| scale.map_or(value.clone(), |scale| value * scale);
     let total = builder.declare(&format!("{stem}_total"), 0.0);
-    for (strength, value) in terms {
+    each_with_value(builder, &|builder, strength, value| {
         // A rule that does not fire adds nothing, even if its value is not finite.
         let (is_plain, part) =
             (matches!(value, Real::Number(number) if number.is_finite()), scaled(strength.clone()) * value);
@@ -47,7 +57,7 @@ pub fn write(builder: &mut Builder, output: &Output<'_>, target: Target, values:
         } else {
             builder.when(is_positive(strength), |builder| builder.increase(total, part));
         }
-    }
+    });
     let value = if is_average { total / scaled(weight.into()) } else { total.into() };
     target.when_fired(builder, is_positive(weight), |builder| builder.set(target.result, value));
 }

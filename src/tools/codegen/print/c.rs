@@ -76,8 +76,8 @@ impl C {
 
     fn kind(&self, kind: Type) -> &'static str {
         match (kind, self.precision) {
-            (Type::Real, Precision::Double) => "double",
-            (Type::Real, Precision::Single) => "float",
+            (Type::Real | Type::Array(_), Precision::Double) => "double",
+            (Type::Real | Type::Array(_), Precision::Single) => "float",
             (Type::Index | Type::Winner, _) => "int",
         }
     }
@@ -344,8 +344,12 @@ impl Printer for C {
         format!("state->{name}")
     }
 
-    fn cell(&self, table: &str, row: &str, column: usize) -> String {
-        format!("{}({table}[{row}][{column}])", self.name(Role::Constant, "read"))
+    fn row_brackets(&self) -> [&'static str; 2] {
+        ["{", "}"]
+    }
+
+    fn cell(&self, table: &str, indices: &[String]) -> String {
+        format!("{}({table}[{}])", self.name(Role::Constant, "read"), indices.join("]["))
     }
 
     fn real_of(&self, index: &str) -> String {
@@ -356,6 +360,10 @@ impl Printer for C {
         format!("{}{} {name} = {value};", if changes { "" } else { "const " }, self.kind(kind))
     }
 
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("{} {name}[{length}] = {{0}};", self.kind(Type::Real))
+    }
+
     fn count(&self, counter: &str, count: usize) -> [String; 2] {
         [format!("for (int {counter} = 0; {counter} < {count}; {counter}++) {{"), "}".into()]
     }
@@ -364,15 +372,16 @@ impl Printer for C {
         store("out", &parts.outputs, &vec![self.nan(); parts.outputs.len()]).collect::<String>() + "return 0;"
     }
 
-    fn table(&self, name: &str, width: usize, rows: &[String]) -> String {
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String {
         let (real, flash) = (self.kind(Type::Real), self.name(Role::Constant, "flash"));
-        let lines: String = rows.iter().map(|row| format!("    {{{row}}},\n")).collect();
-        format!("static const {real} {name}[{}][{width}] {flash} = {{\n{lines}}};\n", rows.len())
+        let lengths: String = lengths.iter().map(|length| format!("[{length}]")).collect();
+        format!("static const {real} {name}{lengths} {flash} = {{\n{lines}}};\n")
     }
 
-    fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
-        let parameters = listed(parameters.iter().map(|(name, kind)| format!("{} {name}", self.kind(*kind))));
-        format!("static inline {} {name}({parameters}) {{\n{body}}}\n", self.kind(*returns))
+    fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
+        let real = self.kind(Type::Real);
+        let parameters = listed(parameters.iter().map(|name| format!("{real} {name}")));
+        format!("static inline {real} {name}({parameters}) {{\n{body}}}\n")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

@@ -1,4 +1,4 @@
-//! One static class in C# 7, which allocates nothing when it is called.
+//! One static class in C# 7, which allocates nothing but a large rule base's arrays, once for each thread.
 
 use super::parts::{self, Field, FieldKind, Parts, Signature, or_minus_one};
 use super::self_test::{self, Phrases, SelfTest};
@@ -203,6 +203,8 @@ fn shared(parts: &Parts<'_>) -> Vec<String> {
         numbers_of("double[]", parts.inputs.iter().map(|it| format!("inputs[{}]", it.name)).collect()),
     ];
     members.extend(copies);
+    let arrays = parts.locals.iter().filter(|(_, kind)| matches!(kind, Type::Array(_)));
+    members.push(arrays.map(|(name, _)| format!("[System.ThreadStatic] private static double[] _{name};\n")).collect());
     members.push(block("private static Outputs AdvanceState(State state, double dt, InputNumbers inputs)", &advance));
     members.push(format!("private static Outputs WorkOut({parameters})\n{{\n{body}}}\n"));
     members
@@ -276,8 +278,16 @@ impl Printer for CSharp {
         format!("inputs.{}", parts.fields.inputs[index].name)
     }
 
-    fn cell(&self, table: &str, row: &str, column: usize) -> String {
-        format!("{table}[{row}, {column}]")
+    fn row_brackets(&self) -> [&'static str; 2] {
+        ["{ ", " }"]
+    }
+
+    fn cell(&self, table: &str, indices: &[String]) -> String {
+        format!("{table}[{}]", listed(indices))
+    }
+
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("double[] {name} = _{name} ?? (_{name} = new double[{length}]);")
     }
 
     fn declare(&self, name: &str, own: Type, _: bool, value: &str) -> String {
@@ -300,14 +310,13 @@ impl Printer for CSharp {
         "return Unknown;".into()
     }
 
-    fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
-        let lines: String = rows.iter().map(|row| format!("    {{ {row} }},\n")).collect();
-        format!("private static readonly double[,] {name} =\n{{\n{lines}}};\n")
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String {
+        format!("private static readonly double[{}] {name} =\n{{\n{lines}}};\n", ",".repeat(lengths.len() - 1))
     }
 
-    fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
-        let parameters = listed(parameters.iter().map(|(name, own)| format!("{} {name}", kind(*own))));
-        format!("private static {} {name}({parameters})\n{{\n{body}}}\n", kind(*returns))
+    fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
+        let parameters = listed(parameters.iter().map(|name| format!("double {name}")));
+        format!("private static double {name}({parameters})\n{{\n{body}}}\n")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

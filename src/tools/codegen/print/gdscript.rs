@@ -216,16 +216,16 @@ impl Printer for GdScript {
         format!("int({real})")
     }
 
-    fn half(&self, index: &str) -> String {
-        format!("{index} >> 1")
-    }
-
     fn connectives(&self) -> [&'static str; 2] {
         ["and", "or"]
     }
 
     fn declare(&self, name: &str, own: Type, _: bool, value: &str) -> String {
         format!("var {name}: {} = {value}", kind(own))
+    }
+
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("var {name}: Array = []\n{name}.resize({length})")
     }
 
     fn when(&self, test: &str) -> [String; 2] {
@@ -244,13 +244,13 @@ impl Printer for GdScript {
         "return {}".into()
     }
 
-    fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
-        format!("const {name}: Array = [\n{}]\n", rows.iter().map(|row| format!("\t[{row}],\n")).collect::<String>())
+    fn table(&self, name: &str, _: &[usize], lines: &str) -> String {
+        format!("const {name}: Array = [\n{lines}]\n")
     }
 
-    fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
-        let parameters = listed(parameters.iter().map(|(name, own)| format!("{name}: {}", kind(*own))));
-        format!("static func {name}({parameters}) -> {}:\n{body}", kind(*returns))
+    fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
+        let parameters = listed(parameters.iter().map(|name| format!("{name}: float")));
+        format!("static func {name}({parameters}) -> float:\n{body}")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

@@ -173,10 +173,6 @@ impl Printer for JavaScript {
         format!("Math.floor({real})")
     }
 
-    fn half(&self, index: &str) -> String {
-        format!("{index} >> 1")
-    }
-
     fn comparison(&self, comparison: Comparison) -> &'static str {
         match comparison {
             Comparison::Equal => "===",
@@ -189,6 +185,10 @@ impl Printer for JavaScript {
         format!("{} {name} = {value};", if changes { "let" } else { "const" })
     }
 
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("const {name} = new Float64Array({length});")
+    }
+
     fn count(&self, counter: &str, count: usize) -> [String; 2] {
         [format!("for (let {counter} = 0; {counter} < {count}; {counter}++) {{"), "}".into()]
     }
@@ -197,14 +197,13 @@ impl Printer for JavaScript {
         "return null;".into()
     }
 
-    fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
-        format!("const {name} = [\n{}];\n", rows.iter().map(|row| format!("  [{row}],\n")).collect::<String>())
+    fn table(&self, name: &str, _: &[usize], lines: &str) -> String {
+        format!("const {name} = [\n{lines}];\n")
     }
 
     fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
-        let names = parameters.iter().map(|it| &it.0);
-        let types = listed(names.clone().map(|name| format!("{name}: number")));
-        format!("/** @type {{({types}) => number}} */\nfunction {name}({}) {{\n{body}}}\n", listed(names))
+        let types = listed(parameters.iter().map(|name| format!("{name}: number")));
+        format!("/** @type {{({types}) => number}} */\nfunction {name}({}) {{\n{body}}}\n", listed(parameters))
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

@@ -2,6 +2,7 @@
 //!
 //! Such a number is written as one that fits, times a power of two. That rounds nothing.
 
+use crate::runtime::model::math;
 use crate::tools::codegen::program::Table;
 
 /// The step between exponents. Single precision reaches further than this in both directions.
@@ -17,7 +18,7 @@ pub fn split(finite: f64) -> (f64, i32) {
     let (mut scaled, mut exponent) = (finite, 0);
     while scaled.is_finite() && !fits(scaled) {
         let step = if scaled.abs() < 1.0 { -EXPONENT_STEP } else { EXPONENT_STEP };
-        (scaled, exponent) = (scaled * 2f64.powi(-step), exponent + step);
+        (scaled, exponent) = (scaled * math::powi(2.0, -step), exponent + step);
     }
     (scaled, exponent)
 }

@@ -104,12 +104,14 @@ trait Printer {
     fn is_not_finite(&self, value: &str) -> String;
     /// The statement that declares a local, with its first value.
     fn declare(&self, name: &str, kind: Type, changes: bool, value: &str) -> String;
+    /// The statements that declare an array.
+    fn declare_array(&self, name: &str, length: usize) -> String;
     /// The line that starts a loop from 0 to just below `count`, and the line that ends it.
     fn count(&self, counter: &str, count: usize) -> [String; 2];
     /// The statements that end an update with no results.
     fn refuse(&self, parts: &Parts<'_>) -> String;
-    /// A table, whose rows are each some numbers with commas between.
-    fn table(&self, name: &str, width: usize, rows: &[String]) -> String;
+    /// A table, given its length and its width unless it is a plain list, and its indented lines.
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String;
     /// A function, whose body has been indented.
     fn function(&self, signature: &Signature, body: &str) -> String;
     fn file(&self, parts: &Parts<'_>) -> String;
@@ -177,8 +179,14 @@ trait Printer {
         output.map_or("-1".into(), |index| parts.winner(index).into())
     }
 
-    fn cell(&self, table: &str, row: &str, column: usize) -> String {
-        format!("{table}[{row}][{column}]")
+    /// What goes before and after the numbers of a table's row.
+    fn row_brackets(&self) -> [&'static str; 2] {
+        ["[", "]"]
+    }
+
+    /// A number of a table, given its row and, unless the table is a plain list, its column.
+    fn cell(&self, table: &str, indices: &[String]) -> String {
+        format!("{table}[{}]", indices.join("]["))
     }
 
     /// An index as a number. The operand needs no more brackets.
@@ -189,10 +197,6 @@ trait Printer {
     /// A number that is not negative, rounded down. The operand needs no more brackets.
     fn index_of(&self, real: &str) -> String {
         format!("(int){real}")
-    }
-
-    fn half(&self, index: &str) -> String {
-        format!("{index} / 2")
     }
 
     fn comparison(&self, comparison: Comparison) -> &'static str {

@@ -106,12 +106,12 @@ pub struct Choices {
 /// What a function's first line needs.
 pub struct Signature {
     pub name: String,
-    pub parameters: Vec<(String, Type)>,
+    /// The names of the parameters, which are numbers as the result is.
+    pub parameters: Vec<String>,
     /// The function's locals, apart from its parameters.
     pub locals: Vec<(String, Type)>,
     /// The tables that the function reads, where each function declares its own.
     pub tables: Vec<String>,
-    pub returns: Type,
 }
 
 /// A description of winners, for a language that marks no winner with -1.

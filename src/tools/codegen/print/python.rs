@@ -18,20 +18,38 @@ except OverflowError:
 except ValueError:
     return sign * math.inf if a == 0.0 else math.nan";
 
+/// Reads any table through its own methods, so that neither NumPy nor pandas is imported.
+const ROWS_OF: &str = r#"def _rows_of(table: Any) -> list[list[float]]:
+    if hasattr(table, "columns"):
+        # A heading such as "Speed (m/s)" stands for the input Speed_m_s.
+        spelt = {_letters_of(heading): heading for heading in table.columns}
+        table = table[[it if it in table.columns else spelt.get(_letters_of(it), it) for it in INPUT_NAMES]].to_numpy()
+    rows = list(table.tolist() if hasattr(table, "tolist") else table)
+    for number, row in enumerate(rows):
+        if not hasattr(row, "__len__") or len(row) != INPUTS:
+            raise ValueError(f"row {number} must have a number for each of {INPUT_NAMES}")
+    return [[_number_in(cell, choices) for cell, choices in zip(row, INPUT_CHOICES)] for row in rows]
+
+
+def _letters_of(name: object) -> str:
+    return "".join(filter(str.isalnum, str(name).lower()))
+
+
+def _number_in(cell: Any, choices: str) -> float:
+    if not isinstance(cell, str):
+        return float(cell) if hasattr(cell, "__float__") else math.nan
+    word, words = cell.strip().lower(), choices.lower().split() or ["no", "yes"]
+    if choices and word not in words:
+        raise ValueError(f"{cell!r} is none of {choices.split()}")
+    return words.index(word) if word in words else float(cell)
+"#;
+
 /// The keywords, and the names that a class of fields itself uses.
 const KEYWORDS: &str = "and as assert async await bool break class continue def del elif else except finally float \
     for from global if import in int is lambda nonlocal not or pass raise return self str try while with yield";
 
 /// The type of the outputs and the winners together.
 const RESULTS: &str = "tuple[list[float], list[int | None]]";
-
-fn kind(kind: Type) -> &'static str {
-    match kind {
-        Type::Real => "float",
-        Type::Index => "int",
-        Type::Winner => "int | None",
-    }
-}
 
 fn entry(head: &str, about: &str, body: &str) -> String {
     format!("def {head}:\n{}", indented(&format!("\"\"\"{about}\"\"\"\n{body}"), "    "))
@@ -86,7 +104,7 @@ fn classes(parts: &Parts<'_>) -> [String; 3] {
     ]
 }
 
-fn updates(parts: &Parts<'_>) -> [String; 4] {
+fn updates(parts: &Parts<'_>) -> [String; 5] {
     let fields = &parts.fields;
     let given = listed(fields.inputs.iter().map(|field| format!("inputs.{}", field.name)));
     let outputs = parts.outputs.iter().map(|it| format!("outputs[{}]", it.name));
@@ -105,6 +123,11 @@ fn updates(parts: &Parts<'_>) -> [String; 4] {
             &format!("{}\n\n{}\nEvery output is then NaN.\n", parts::ABOUT_UPDATE, parts::ABOUT_REFUSAL),
             "return (_advance(state, dt, inputs) or _no_results())[0]",
         ),
+        entry(
+            "update_rows(state: State, dt: float, rows: Iterable[Any]) -> list[list[float]]",
+            "An update for each row of a table in turn, dt seconds apart.",
+            "return [update(state, dt, row) for row in _rows_of(rows)]",
+        ),
         entry("input_list(inputs: Inputs) -> list[float]", "Named inputs in order.", &format!("return [{given}]")),
         entry(
             "named_outputs(outputs: Sequence[float], winners: Sequence[int | None], is_valid: bool = True) -> Outputs",
@@ -121,6 +144,11 @@ fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
     let mut entries = vec![
         entry("evaluate_named(inputs: Inputs) -> Outputs", parts::ABOUT_EVALUATE_NAMED, named),
         entry("evaluate(inputs: Sequence[float]) -> list[float]", parts::ABOUT_EVALUATE, &evaluate),
+        entry(
+            "evaluate_rows(rows: Iterable[Any]) -> list[list[float]]",
+            "The outputs for each row of a list, a NumPy array, or a data frame with a column for each input.",
+            "return [evaluate(row) for row in _rows_of(rows)]",
+        ),
     ];
     if !parts.decisions.is_empty() {
         let head = format!("decide(inputs: Sequence[float]) -> {RESULTS}");
@@ -130,7 +158,7 @@ fn stateless_entries(parts: &Parts<'_>) -> Vec<String> {
 }
 
 /// The private functions that the entry points share. The last holds the body.
-fn shared(parts: &Parts<'_>) -> [String; 3] {
+fn shared(parts: &Parts<'_>) -> [String; 4] {
     let advance = format!(
         "results = _work_out({}) if math.isfinite(dt) and dt > 0.0 else None\n\
          if results is not None:\n    state.winners = results[1]\nreturn results",
@@ -139,6 +167,7 @@ fn shared(parts: &Parts<'_>) -> [String; 3] {
     let parameters = parts.given("state: State", "dt: float", "inputs: Sequence[float]");
     let last = format!("    return [{}], [{}]\n", listed(&parts.results), listed(&parts.winners));
     [
+        ROWS_OF.into(),
         format!("def _no_results() -> {RESULTS}:\n    return [math.nan] * OUTPUTS, [None] * DECISIONS\n"),
         format!(
             "def _advance(state: State, dt: float, inputs: Sequence[float]) -> {RESULTS} | None:\n{}",
@@ -236,16 +265,16 @@ impl Printer for Python {
         format!("int({real})")
     }
 
-    fn half(&self, index: &str) -> String {
-        format!("{index} // 2")
-    }
-
     fn connectives(&self) -> [&'static str; 2] {
         ["and", "or"]
     }
 
     fn declare(&self, name: &str, own: Type, _: bool, value: &str) -> String {
-        if own == Type::Winner { format!("{name}: {} = {value}", kind(own)) } else { self.assign(name, value) }
+        if own == Type::Winner { format!("{name}: int | None = {value}") } else { self.assign(name, value) }
+    }
+
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("{name} = [0.0] * {length}")
     }
 
     fn when(&self, test: &str) -> [String; 2] {
@@ -264,16 +293,14 @@ impl Printer for Python {
         "return None".into()
     }
 
-    fn table(&self, name: &str, _: usize, rows: &[String]) -> String {
-        format!(
-            "{name}: list[list[float]] = [\n{}]\n",
-            rows.iter().map(|row| format!("    [{row}],\n")).collect::<String>()
-        )
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String {
+        let kind = lengths.iter().fold("float".to_owned(), |item, _| format!("list[{item}]"));
+        format!("{name}: {kind} = [\n{lines}]\n")
     }
 
-    fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
-        let parameters = listed(parameters.iter().map(|(name, own)| format!("{name}: {}", kind(*own))));
-        format!("def {name}({parameters}) -> {}:\n{body}", kind(*returns))
+    fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
+        let parameters = listed(parameters.iter().map(|name| format!("{name}: float")));
+        format!("def {name}({parameters}) -> float:\n{body}")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {
@@ -283,7 +310,8 @@ impl Printer for Python {
         let code = joined(code.chain(parts.functions.iter().chain(&parts.tables).cloned()).chain(self_test), "\n\n");
         // A comment in the first two lines could name an encoding, so the author's words come later.
         let imports = format!(
-            "\"\"\"{ORIGIN}\"\"\"\n\nfrom __future__ import annotations\n\nimport math\nfrom collections.abc import Sequence\n"
+            "\"\"\"{ORIGIN}\"\"\"\n\nfrom __future__ import annotations\n\nimport math\n\
+             from collections.abc import Iterable, Sequence\nfrom typing import Any\n"
         );
         let declare = |name: &str, value| format!("{name} = {value}");
         let (constants, choices) = (parts.constants("#", declare), parts.choice_constants("#", declare));

@@ -27,14 +27,6 @@ const RESULTS: &str = "([f64; OUTPUTS], [Option<usize>; DECISIONS])";
 
 pub struct Rust;
 
-fn kind(kind: Type) -> &'static str {
-    match kind {
-        Type::Real => "f64",
-        Type::Index => "usize",
-        Type::Winner => "Option<usize>",
-    }
-}
-
 fn entry(about: &str, head: &str, body: &str) -> String {
     format!("/// {about}\n{ALLOW}\npub fn {head} {{\n{}}}\n", indented(body, "    "))
 }
@@ -196,6 +188,10 @@ impl Printer for Rust {
         format!("let {}{name} = {value};", if changes { "mut " } else { "" })
     }
 
+    fn declare_array(&self, name: &str, length: usize) -> String {
+        format!("let mut {name} = [0.0; {length}];")
+    }
+
     fn when(&self, test: &str) -> [String; 2] {
         [format!("if {test} {{"), "}".into()]
     }
@@ -216,14 +212,14 @@ impl Printer for Rust {
         "return None;".into()
     }
 
-    fn table(&self, name: &str, width: usize, rows: &[String]) -> String {
-        let lines: String = rows.iter().map(|row| format!("    [{row}],\n")).collect();
-        format!("static {name}: [[f64; {width}]; {}] = [\n{lines}];\n", rows.len())
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String {
+        let kind = lengths.iter().rfold("f64".to_owned(), |item, length| format!("[{item}; {length}]"));
+        format!("static {name}: {kind} = [\n{lines}];\n")
     }
 
-    fn function(&self, Signature { name, parameters, returns, .. }: &Signature, body: &str) -> String {
-        let parameters = listed(parameters.iter().map(|(name, own)| format!("{name}: {}", kind(*own))));
-        format!("#[inline]\nfn {name}({parameters}) -> {} {{\n{body}}}\n", kind(*returns))
+    fn function(&self, Signature { name, parameters, .. }: &Signature, body: &str) -> String {
+        let parameters = listed(parameters.iter().map(|name| format!("{name}: f64")));
+        format!("#[inline]\nfn {name}({parameters}) -> f64 {{\n{body}}}\n")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

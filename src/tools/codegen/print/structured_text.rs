@@ -176,8 +176,17 @@ fn first_value(number: f64) -> String {
     literal(if literals::fits(number) { number } else { 0.0 })
 }
 
-fn kind(kind: Type) -> &'static str {
-    if kind == Type::Real { "LREAL" } else { "DINT" }
+fn kind(kind: Type) -> String {
+    match kind {
+        Type::Real => "LREAL".into(),
+        Type::Index | Type::Winner => "DINT".into(),
+        Type::Array(length) => array(&[length]),
+    }
+}
+
+/// The type of an array with these lengths.
+fn array(lengths: &[usize]) -> String {
+    format!("ARRAY[{}] OF LREAL", listed(lengths.iter().map(|length| format!("0..{}", length - 1))))
 }
 
 /// A section of declarations, or nothing if there are no lines.
@@ -204,7 +213,7 @@ impl Printer for StructuredText {
             (Role::Remembered, _) => format!("mem_{name}"),
             (Role::Table, _) => format!("TBL_{}_{}", self.stem, pascal(name)),
             (Role::Function, _) => format!("FUN_{}_{}", self.stem, pascal(name)),
-            (Role::Local(Type::Real), _) => format!("lr_{name}"),
+            (Role::Local(Type::Real | Type::Array(_)), _) => format!("lr_{name}"),
             (Role::Local(_), _) => format!("di_{name}"),
         }
     }
@@ -282,8 +291,12 @@ impl Printer for StructuredText {
         output.map_or("-1".into(), |index| index.to_string())
     }
 
-    fn cell(&self, table: &str, row: &str, column: usize) -> String {
-        format!("{table}[{row}, {column}]")
+    fn row_brackets(&self) -> [&'static str; 2] {
+        ["", ""]
+    }
+
+    fn cell(&self, table: &str, indices: &[String]) -> String {
+        format!("{table}[{}]", listed(indices))
     }
 
     fn real_of(&self, index: &str) -> String {
@@ -308,6 +321,10 @@ impl Printer for StructuredText {
 
     fn declare(&self, name: &str, _: Type, _: bool, value: &str) -> String {
         self.assign(name, value)
+    }
+
+    fn declare_array(&self, _: &str, _: usize) -> String {
+        String::new()
     }
 
     fn assign(&self, name: &str, value: &str) -> String {
@@ -342,18 +359,14 @@ impl Printer for StructuredText {
         "is_Valid := FALSE;\nRETURN;".into()
     }
 
-    fn table(&self, name: &str, width: usize, rows: &[String]) -> String {
-        format!(
-            "{name} : ARRAY[0..{}, 0..{}] OF LREAL := [\n    {}\n];\n",
-            rows.len() - 1,
-            width - 1,
-            rows.join(",\n    ")
-        )
+    fn table(&self, name: &str, lengths: &[usize], lines: &str) -> String {
+        format!("{name} : {} := [\n{lines}];\n", array(lengths))
     }
 
-    fn function(&self, Signature { name, parameters, locals, tables, returns }: &Signature, body: &str) -> String {
-        let declarations = variables("VAR_INPUT", parameters) + &constants(tables) + &variables("VAR", locals);
-        format!("FUNCTION {name} : {}\n{declarations}{body}END_FUNCTION\n", kind(*returns))
+    fn function(&self, Signature { name, parameters, locals, tables }: &Signature, body: &str) -> String {
+        let parameters = Vec::from_iter(parameters.iter().map(|name| (name.clone(), Type::Real)));
+        let declarations = variables("VAR_INPUT", &parameters) + &constants(tables) + &variables("VAR", locals);
+        format!("FUNCTION {name} : LREAL\n{declarations}{body}END_FUNCTION\n")
     }
 
     fn file(&self, parts: &Parts<'_>) -> String {

@@ -17,6 +17,9 @@ use crate::tools::codegen::words::{Names, comment, snake};
 const NO_NAN: &str = "the language has no NaN or infinity, which an input that is not clamped or a formula needs here; \
                       clamp the inputs, and give each output a fallback and finite values";
 
+/// How many numbers of a plain list share a line. A set's degrees then mostly take one, and so does an edit of it.
+const LIST_LINE: usize = 256;
+
 /// How tightly an expression holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {
@@ -127,20 +130,19 @@ impl Writer<'_> {
     fn define(&mut self, id: FunctionId, function: &Function) {
         self.function.clone_from(&self.functions[id.0].0);
         let body = self.body(function);
-        let (parameters, locals) = (self.locals[..function.parameters].to_vec(), self.declared(function));
-        let tables = self.local_tables();
-        let signature =
-            Signature { name: self.function.clone(), parameters, locals, tables, returns: function.returns };
-        self.parts.functions.push(self.comments([&function.about]) + &self.printer.function(&signature, &body));
+        let parameters = self.locals[..function.parameters].iter().map(|(name, _)| name.clone()).collect();
+        let (locals, tables) = (self.declared(function), self.local_tables());
+        let signature = Signature { name: self.function.clone(), parameters, locals, tables };
+        self.parts.functions.push(self.comments(function.about.lines()) + &self.printer.function(&signature, &body));
     }
 
     fn define_guards(&mut self) {
         for (&builtin, (name, _)) in self.guards.iter().rev().filter(|(_, (_, is_used))| *is_used) {
             let Some(Math::Guarded(body)) = self.printer.math(builtin) else { continue };
-            let parameter = |&name| (self.printer.name(Role::Local(Type::Real), name), Type::Real);
+            let parameter = |&name| self.printer.name(Role::Local(Type::Real), name);
             let parameters = ["a", "b"][..builtin.arity()].iter().map(parameter).collect();
             let (locals, tables) = Default::default();
-            let signature = Signature { name: name.clone(), parameters, locals, tables, returns: Type::Real };
+            let signature = Signature { name: name.clone(), parameters, locals, tables };
             let body = indented(&body.replace('@', name), self.printer.indent());
             self.parts.functions.push(self.printer.function(&signature, &body));
         }
@@ -157,17 +159,28 @@ impl Writer<'_> {
 
     fn declare_table(&mut self, index: usize) -> String {
         let (table, (name, split)) = (&self.parts.program.tables[index], self.tables[index].clone());
-        let row = |row| listed(literals::split_row(row, &split).map(|cell| self.number(cell).0));
+        let count = table.cells.len() / table.width;
+        let lengths = if table.width + split.len() == 1 { vec![count] } else { vec![count, table.width + split.len()] };
+        let [open, close] = if lengths.len() == 1 { ["", ""] } else { self.printer.row_brackets() };
+        let row =
+            |row| format!("{open}{}{close}", listed(literals::split_row(row, &split).map(|it| self.number(it).0)));
         let rows: Vec<String> = table.cells.chunks(table.width).map(row).collect();
+        let rows_a_line = if table.width == 1 && table.notes.is_empty() { LIST_LINE } else { 1 };
+        let lines = rows.chunks(rows_a_line).enumerate().map(|(at, own)| {
+            let comma = if (at + 1) * rows_a_line < count { "," } else { "" };
+            let note = table.notes.get(at).map(|note| format!("  {}", self.printer.comment(&comment(note))));
+            format!("{}{}{comma}{}\n", self.printer.indent(), listed(own), note.unwrap_or_default())
+        });
+        let lines: String = lines.collect();
         let powers = (!split.is_empty()).then(|| {
             let columns = name::list(split.iter().map(usize::to_string), "and");
             format!("Each row ends with the power of two that multiplies its column {columns}, counted from 0.")
         });
-        self.comments(table.about.iter().chain(&powers)) + &self.printer.table(&name, table.width + split.len(), &rows)
+        self.comments(table.about.iter().chain(&powers)) + &self.printer.table(&name, &lengths, &lines)
     }
 
-    fn comments<'t>(&self, lines: impl IntoIterator<Item = &'t String>) -> String {
-        let lines = lines.into_iter().map(|line| comment(line)).filter(|line| !line.is_empty());
+    fn comments(&self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let lines = lines.into_iter().map(|line| comment(line.as_ref())).filter(|line| !line.is_empty());
         lines.map(|line| self.printer.comment(&line) + "\n").collect()
     }
 
@@ -185,7 +198,7 @@ impl Writer<'_> {
     fn declared(&self, function: &Function) -> Vec<(String, Type)> {
         let mut declared = Vec::new();
         visit(&function.body, &mut |statement| {
-            if let Statement::Let(local, _) | Statement::For(local, ..) = statement {
+            if let Statement::Let(local, _) | Statement::LetArray(local) | Statement::For(local, ..) = statement {
                 declared.push(self.locals[local.0].clone());
             }
         });
@@ -206,6 +219,13 @@ impl Writer<'_> {
                 Statement::Set(local, value) => {
                     alone(printer.assign(&self.locals[local.0].0.clone(), &self.value(value)))
                 }
+                Statement::LetArray(local) => {
+                    let (name, Type::Array(length)) = &self.locals[local.0] else { continue };
+                    alone(printer.declare_array(name, *length))
+                }
+                Statement::SetItem(array, index, real) => {
+                    alone(printer.assign(&self.item(*array, index), &self.real(real).0))
+                }
                 Statement::Increase(local, by) => {
                     alone(printer.increase(&self.locals[local.0].0.clone(), &self.value(by)))
                 }
@@ -217,7 +237,7 @@ impl Writer<'_> {
                 Statement::While(test, body) => (printer.repeat_while(&self.test(test)), Some(body)),
                 Statement::Break => alone(printer.leave_loop()),
                 Statement::Return(value) => {
-                    let value = self.value(value);
+                    let value = self.real(value).0;
                     alone(printer.give(&self.function, &value, depth == 1 && at + 1 == statements.len()))
                 }
                 Statement::Refuse => alone(printer.refuse(&self.parts)),
@@ -267,19 +287,27 @@ impl Writer<'_> {
             },
             Real::Remembered(id) => self.printer.remembered(&self.parts.memory[id.0].name),
             Real::Cell(table, row, column) => return self.cell(*table, row, *column),
+            Real::Item(array, index) => self.item(*array, index),
             Real::Call(function, arguments) => self.call(*function, arguments),
             Real::Of(index) => self.printer.real_of(&atom(self.index(index))),
         };
         (text, Binding::Atom)
     }
 
+    fn item(&mut self, array: Local, index: &Index) -> String {
+        let index = self.index(index).0;
+        format!("{}[{index}]", self.locals[array.0].0)
+    }
+
     fn cell(&mut self, table: TableId, row: &Index, column: usize) -> Spelt {
         self.read_tables.insert(table.0);
         let (row, (name, split_columns)) = (self.index(row).0, &self.tables[table.0]);
-        let cell = |column| self.printer.cell(name, &row, column);
+        let width = self.parts.program.tables[table.0].width;
+        let dimensions = if width + split_columns.len() == 1 { 1 } else { 2 };
+        let cell = |column: usize| self.printer.cell(name, &[row.clone(), column.to_string()][..dimensions]);
         match (split_columns.iter().position(|&it| it == column), self.printer.math(Builtin::Power)) {
             (Some(at), Some(Math::Call(power))) => {
-                let exponent = cell(self.parts.program.tables[table.0].width + at);
+                let exponent = cell(width + at);
                 (format!("{} * {power}(2.0, {exponent})", cell(column)), Binding::Product)
             }
             _ => (cell(column), Binding::Atom),
@@ -302,9 +330,9 @@ impl Writer<'_> {
         (format!("{function}({})", listed(spelt.iter().map(|it| &it.0))), Binding::Atom)
     }
 
-    fn call(&mut self, function: FunctionId, arguments: &[Value]) -> String {
+    fn call(&mut self, function: FunctionId, arguments: &[Real]) -> String {
         self.functions[function.0].1 = true;
-        let arguments = listed(arguments.iter().map(|argument| self.value(argument)));
+        let arguments = listed(arguments.iter().map(|argument| self.real(argument).0));
         format!("{}({arguments})", self.functions[function.0].0)
     }
 
@@ -315,9 +343,7 @@ impl Writer<'_> {
             Index::Sum(parts) => operation(self.index(&parts[0]), "+", self.index(&parts[1])),
             Index::Difference(parts) => operation(self.index(&parts[0]), "-", self.index(&parts[1])),
             Index::Product(parts) => operation(self.index(&parts[0]), "*", self.index(&parts[1])),
-            Index::Half(local) => (self.printer.half(&self.locals[local.0].0), Binding::Sum),
             Index::Floor(real) => (self.printer.index_of(&atom(self.real(real))), Binding::Atom),
-            Index::Call(function, arguments) => (self.call(*function, arguments), Binding::Atom),
         }
     }
 
@@ -327,7 +353,6 @@ impl Writer<'_> {
             Test::Compare(a, comparison, b) => {
                 format!("{} {} {}", self.real(a).0, self.printer.comparison(*comparison), self.real(b).0)
             }
-            Test::Exceeds(index, number) => format!("{} > {number}", self.index(index).0),
             Test::IsNan(real) => self.printer.is_nan(&self.real(real).0),
             Test::IsNotFinite(real) => self.printer.is_not_finite(&self.real(real).0),
             Test::All(tests) | Test::Any(tests) => {

@@ -7,7 +7,7 @@ use super::curve::Goal;
 use super::{Draft, DraftRule};
 use crate::runtime::engine::inspect::fixed_value;
 use crate::runtime::model::rule::Clause;
-use crate::runtime::model::{Choice, Function, Hedge, Kind, SetId, Shape};
+use crate::runtime::model::{Choice, Function, Hedge, Kind, SetId, Shape, math};
 use crate::tools::export::profile::Feature;
 
 impl Draft<'_> {
@@ -119,7 +119,7 @@ fn hedged(function: &Function, hedges: &[Hedge]) -> Option<Function> {
             _ => return None,
         };
         let shape = Shape::new(Kind::Gaussian, &[gaussian.params[0], gaussian.params[1] / power.sqrt()]);
-        Some(Function { shape, height: function.height.powf(power), ..function })
+        Some(Function { shape, height: math::pow(function.height, power), ..function })
     })
 }
 

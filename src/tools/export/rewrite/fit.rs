@@ -2,7 +2,7 @@
 
 use super::curve::Goal;
 use crate::runtime::model::shape::{Curve, Outline, Role};
-use crate::runtime::model::{Function, Kind, Range, Shape, number};
+use crate::runtime::model::{Function, Kind, Range, Shape, math, number};
 use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown, sum_of_squares};
 
 const KINDS: [Kind; 7] =
@@ -93,7 +93,7 @@ fn moved(mut curve: Curve, moves: &[f64], width: f64) -> Curve {
         curve.params[index] = match role {
             Role::Level => (value + by).clamp(0.0, 1.0),
             role if role.is_position() => value + by * width,
-            _ => value * by.exp(),
+            _ => value * math::exp(*by),
         };
     }
     let vertices = curve.roles().take_while(|(role, _)| *role == Role::Vertex).count();

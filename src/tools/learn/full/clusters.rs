@@ -1,7 +1,7 @@
 //! A rule for each cluster of rows, by subtractive clustering (Chiu, 1994).
 
 use super::model::{Conclusion, Family, Model, Rule, Set, WIDTHS};
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 use crate::tools::learn::rows::{Rows, Target, strongest};
 use crate::tools::numerics::statistics::mean;
 
@@ -97,7 +97,7 @@ fn find(points: &[Vec<f64>], count: usize) -> (Vec<usize>, f64) {
 
 /// Up to `most` centres at one radius, the strongest first. `distances` are squared.
 fn centres(distances: &[Vec<f64>], radius: f64, most: usize) -> Vec<usize> {
-    let nearness = |distance: f64, radius: f64| (-4.0 * distance / (radius * radius)).exp();
+    let nearness = |distance: f64, radius: f64| math::exp(-4.0 * distance / (radius * radius));
     let mut potentials: Vec<f64> =
         distances.iter().map(|own| own.iter().map(|&distance| nearness(distance, radius)).sum()).collect();
     let (first, mut centres) = (potentials.iter().fold(0.0, |top, &it| it.max(top)), Vec::<usize>::new());

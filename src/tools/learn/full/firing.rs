@@ -1,6 +1,7 @@
 //! A model run on a block of rows, a column at a time.
 
 use super::model::{Conclusion, Family, Model, Rule, Set};
+use crate::runtime::model::math;
 use crate::tools::learn::rows::{Rows, Tally, Target, strongest};
 use crate::tools::numerics::columns;
 
@@ -65,7 +66,7 @@ impl Membership {
                 Self { degrees: distances.map(|z| (1.0 - z.abs()).max(0.0)).collect(), log_odds: Vec::new() }
             }
             Family::Bell => {
-                let log_odds: Vec<f64> = distances.map(|z| (z * z).max(1e-30).ln() * set.slope).collect();
+                let log_odds: Vec<f64> = distances.map(|z| math::ln((z * z).max(1e-30)) * set.slope).collect();
                 let mut degrees = log_odds.clone();
                 columns::exponentiate(&mut degrees);
                 degrees.iter_mut().for_each(|odds| *odds = 1.0 / (1.0 + *odds));
@@ -151,7 +152,7 @@ impl<'a> Firing<'a> {
             let offsets = self.block.inputs[set.input].iter().map(|x| x - set.centre);
             match self.model.family {
                 Family::Gaussian => {
-                    let scale = set.width.powi(-2);
+                    let scale = math::powi(set.width, -2);
                     columns.extend(offsets.clone().zip(&pulls).map(|(offset, pull)| pull * scale * offset));
                     columns.extend(offsets.zip(&pulls).map(|(offset, pull)| pull * scale * offset * offset));
                 }

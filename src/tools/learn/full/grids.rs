@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::model::{Conclusion, Family, Model, Rule, Set, WIDTHS};
+use crate::runtime::model::math;
 use crate::tools::learn::rows::{Rows, Target, strongest};
 
 /// So many bells on each input, and a line for every combination (Jang, 1993).
@@ -31,7 +32,7 @@ pub fn visited(rows: &Rows, family: Family, counts: &[usize], most: usize, peaks
             |(input, count): (usize, &usize)| first(input) + (row[input] * (count - 1) as f64).round() as usize;
         let conditions: Vec<usize> = counts.iter().enumerate().map(nearest).collect();
         let log_strength: f64 = conditions.iter().zip(row).map(|(&set, &x)| family.log_degree(&sets[set], x)).sum();
-        cells.entry((conditions, rows.choices_of(index))).or_default().push((log_strength.exp(), target));
+        cells.entry((conditions, rows.choices_of(index))).or_default().push((math::exp(log_strength), target));
     }
     let mut cells = Vec::from_iter(cells);
     cells.sort_by_key(|(_, members)| std::cmp::Reverse(members.len()));

@@ -3,7 +3,7 @@
 //! Training needs derivatives, which the engine does not give. A test holds the two to each other.
 
 use super::firing::{Block, Firing};
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 use crate::tools::learn::rows::{Rows, Tally};
 use crate::tools::numerics::least_squares::Unknown;
 
@@ -77,8 +77,8 @@ impl Family {
         let z = (x - set.centre) / set.width;
         match self {
             Self::Gaussian => -0.5 * z * z,
-            Self::Bell => -(1.0 + (z * z).powf(set.slope)).ln(),
-            Self::Triangle => (1.0 - z.abs()).max(0.0).ln(),
+            Self::Bell => -math::ln(1.0 + math::pow(z * z, set.slope)),
+            Self::Triangle => math::ln((1.0 - z.abs()).max(0.0)),
         }
     }
 }
@@ -98,9 +98,9 @@ impl Model {
     /// The sets' numbers that training moves: each centre, and the logarithms of the width and of a bell's slope.
     pub fn unknowns(&self) -> Vec<Unknown> {
         let logarithm = |value: f64, spread: f64, bounds: Range| Unknown {
-            start: value.ln(),
+            start: math::ln(value),
             spread,
-            bounds: Range::new(bounds.min.ln(), bounds.max.ln()),
+            bounds: Range::new(math::ln(bounds.min), math::ln(bounds.max)),
         };
         // A class's sets start with the spread of its own rows, which is seldom far off.
         let width_spread = if self.has_lines() { 0.5 } else { 0.2 };
@@ -122,8 +122,8 @@ impl Model {
     pub fn moved(&self, position: &[f64]) -> Self {
         let mut model = self.clone();
         for (set, values) in model.sets.iter_mut().zip(position.chunks(self.family.unknowns())) {
-            (set.centre, set.width) = (values[0], values[1].exp());
-            set.slope = values.get(2).map_or(set.slope, |slope| slope.exp());
+            (set.centre, set.width) = (values[0], math::exp(values[1]));
+            set.slope = values.get(2).map_or(set.slope, |&slope| math::exp(slope));
         }
         model
     }

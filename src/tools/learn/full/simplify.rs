@@ -1,6 +1,7 @@
 //! Makes a model easier to read: fewer sets, fewer conditions and no idle rules.
 
 use super::model::{Model, Set};
+use crate::runtime::model::math;
 use crate::tools::learn::rows::Rows;
 
 /// Sets are compared at so many points of their input's range.
@@ -66,5 +67,5 @@ fn closest_pair(model: &Model, tolerance: f64) -> Option<(usize, usize)> {
 }
 
 fn degrees(model: &Model, set: &Set) -> [f64; POINTS] {
-    std::array::from_fn(|point| model.family.log_degree(set, point as f64 / (POINTS - 1) as f64).exp())
+    std::array::from_fn(|point| math::exp(model.family.log_degree(set, point as f64 / (POINTS - 1) as f64)))
 }

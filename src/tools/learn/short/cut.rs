@@ -3,7 +3,7 @@
 //! All rules share an input's cuts, so its sets are few, distinct and in order however the cuts are tuned.
 
 use super::sample::Axis;
-use crate::runtime::model::{InputKind, Range};
+use crate::runtime::model::{InputKind, Range, math};
 use crate::tools::numerics::columns;
 use crate::tools::numerics::least_squares::Unknown;
 
@@ -121,10 +121,10 @@ impl Cut {
             Curve::FromEnd => Range::new(self.position.min(1.0 - MAX_HYPERBOLA_SHARE), axis.quantile(1.0) - 0.01),
         };
         let widest = if axis.is_switch() { width } else { self.widest(axis, room) }.max(self.width);
-        let widths = Range::new((width / MAX_NARROWING).min(self.width).ln(), widest.ln());
+        let widths = Range::new(math::ln((width / MAX_NARROWING).min(self.width)), math::ln(widest));
         [
             (Unknown { start: position, spread: width, bounds: positions }, self.position),
-            (Unknown { start: width.ln(), spread: LOG_WIDTH_SPREAD, bounds: widths }, self.width.ln()),
+            (Unknown { start: math::ln(width), spread: LOG_WIDTH_SPREAD, bounds: widths }, math::ln(self.width)),
         ]
     }
 

@@ -2,6 +2,7 @@
 
 use super::model::{Conclusion, Model, Rule, Test};
 use super::sample::{Sample, Targets};
+use crate::runtime::model::math;
 use crate::tools::learn::draft::Line;
 use crate::tools::learn::rows::{Tally, strongest};
 
@@ -172,7 +173,7 @@ pub fn variance(results: &[f64], targets: &Targets) -> f64 {
         Targets::Classes { .. } => {
             // One logarithm serves a product of several shares.
             let product = |shares: &[f64]| shares.iter().map(|it| (it + LEAST_SHARE) / (1.0 + LEAST_SHARE)).product();
-            LEAST_DEVIANCE - 2.0 * results.chunks(32).map(product).map(f64::ln).sum::<f64>() / results.len() as f64
+            LEAST_DEVIANCE - 2.0 * results.chunks(32).map(product).map(math::ln).sum::<f64>() / results.len() as f64
         }
     }
 }

@@ -8,6 +8,7 @@ use super::sample::{Sample, Targets};
 use super::stages::Stages;
 use super::training::Solved;
 use super::{lines, splits, truth, words};
+use crate::runtime::model::math;
 use crate::tools::progress::Progress;
 
 const STEPS: usize = 10;
@@ -138,7 +139,7 @@ impl<'a> Grower<'a> {
     pub fn cost(&self, solved: &Solved<'_>) -> f64 {
         let unseen = UNSEEN_VARIANCE * solved.model.sets_of_one_value(self.sample) as f64;
         let deviance: f64 =
-            solved.outputs.iter().map(|it| self.sample.len as f64 * (it.charged_variance + unseen).ln()).sum();
+            solved.outputs.iter().map(|it| self.sample.len as f64 * math::ln(it.charged_variance + unseen)).sum();
         deviance + self.prices.of(&solved.model)
     }
 

@@ -8,6 +8,7 @@ use super::cut::Curve;
 use super::lines;
 use super::model::{Model, Style, Test};
 use super::sample::Sample;
+use crate::runtime::model::math;
 
 pub const CONDITION_PRICE: f64 = 0.8;
 /// The further price of a cut on an input that has one already.
@@ -30,7 +31,7 @@ pub struct Prices {
 
 impl Prices {
     pub fn new(sample: &Sample, styles: &[Style]) -> Self {
-        let choice = (sample.inputs.len() as f64).ln();
+        let choice = math::ln(sample.inputs.len() as f64);
         // A cut between formulas brings all their factors with it, so it overfits far sooner than one between words.
         let cut = if styles.contains(&Style::Formulas) { choice } else { 0.1 * choice };
         // Rows that are drawn around a real one have its categories, and so repeat what it shows by chance.

@@ -1,6 +1,6 @@
 //! Rows laid out by column, which is how short rules are searched for and evaluated.
 
-use crate::runtime::model::InputKind;
+use crate::runtime::model::{InputKind, math};
 use crate::tools::learn::examples::Examples;
 use crate::tools::learn::rows::Rows;
 
@@ -62,7 +62,7 @@ impl Sample {
 impl Axis {
     /// How much the best of a category's values gains by chance, beyond what one of two does, in deviance.
     pub fn gain_by_chance(&self) -> f64 {
-        2.0 * (self.choices.max(2) as f64 / 2.0).ln()
+        2.0 * math::ln(self.choices.max(2) as f64 / 2.0)
     }
 
     /// The value that has this share of the rows below it.

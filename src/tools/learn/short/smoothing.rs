@@ -3,10 +3,8 @@
 //! In a small table the classes can often be parted by one sharp cut that passes close to a few rows. Rows that are
 //! drawn as each row's neighbours vary (a smoothed bootstrap) bring in the inputs that also tell the classes apart.
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
-
 use crate::tools::learn::rows::Rows;
+use crate::tools::numerics::statistics::normal;
 use crate::tools::sim::stream;
 
 /// Only tables of up to so many rows are smoothed. They are filled up to so many times their rows, and to at most so
@@ -32,7 +30,7 @@ pub fn smoothed(rows: &Rows) -> Rows {
     for (drawn, source) in cells.chunks_mut(rows.width()).zip(sources.clone()).skip(rows.len()) {
         let near = &neighbours[source];
         let spread = ((1.0 - KEPT * KEPT) / near.len() as f64).sqrt();
-        let mut weights: Vec<f64> = near.iter().map(|_| spread * random.sample::<f64, _>(StandardNormal)).collect();
+        let mut weights: Vec<f64> = near.iter().map(|_| spread * normal(&mut random)).collect();
         // The weights then sum to what the real row leaves, so that the drawn rows are centred on the neighbours' mean.
         let shift = (1.0 - KEPT - weights.iter().sum::<f64>()) / near.len() as f64;
         weights.iter_mut().for_each(|weight| *weight += shift);

@@ -11,6 +11,7 @@ use super::prices::LONE_TERM_PRICE;
 use super::sample::Targets;
 use super::training::Solved;
 use super::truth;
+use crate::runtime::model::math;
 use crate::tools::learn::draft::Line;
 use crate::tools::numerics::stepwise;
 
@@ -129,7 +130,7 @@ fn with_terms<'a>(grower: &Grower<'a>, mut model: Model, before: &Solved<'_>) ->
         // The noisier the rows, the less is lost by holding each formula to its own.
         base.own_miss_weight =
             (before.outputs[output].variance / 2.0).min(MAX_OWN_MISS_WEIGHT).max(base.least_own_miss_weight);
-        let (term, choice) = (grower.prices.term, (base.rules.len() as f64).ln());
+        let (term, choice) = (grower.prices.term, math::ln(base.rules.len() as f64));
         let price = |input: usize| choice + if uses[input] > 1 { term } else { term.max(LONE_TERM_PRICE) };
         lines::choose_terms(base, &firing, targets, &ranked, price);
     }

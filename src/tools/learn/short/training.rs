@@ -6,7 +6,7 @@ use super::firing::{Blend, Firing, LEAST_SHARE, variance};
 use super::lines;
 use super::model::{Conclusion, Model, Style, Test};
 use super::sample::{Sample, Targets};
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 use crate::tools::numerics::columns::{cross, gram};
 use crate::tools::numerics::least_squares::{NormalEquations, Solver, Unknown};
 
@@ -79,7 +79,7 @@ impl<'a> Solved<'a> {
 
     /// The geometric mean of the outputs' variances, in which each output counts by how well it is known.
     fn mean_variance(&self) -> f64 {
-        (self.outputs.iter().map(|it| it.charged_variance.ln()).sum::<f64>() / self.outputs.len() as f64).exp()
+        math::exp(self.outputs.iter().map(|it| math::ln(it.charged_variance)).sum::<f64>() / self.outputs.len() as f64)
     }
 
     pub(super) fn squares(&self) -> f64 {
@@ -94,9 +94,9 @@ impl<'a> Solved<'a> {
             unknowns.extend(cut.unknowns(&self.firing.sample.inputs[cut.input], model.room(index)));
         }
         for base in model.bases.iter().filter(|base| base.style == Style::Words) {
-            let bounds = Range::new(WEIGHTS.min.ln(), WEIGHTS.max.ln());
-            let weight = Unknown { start: USUAL_WEIGHT.ln(), spread: LOG_WEIGHT_SPREAD, bounds };
-            unknowns.extend(base.rules.iter().map(|rule| (weight, rule.weight.ln())));
+            let bounds = Range::new(math::ln(WEIGHTS.min), math::ln(WEIGHTS.max));
+            let weight = Unknown { start: math::ln(USUAL_WEIGHT), spread: LOG_WEIGHT_SPREAD, bounds };
+            unknowns.extend(base.rules.iter().map(|rule| (weight, math::ln(rule.weight))));
             let level = |bounds: Range| Unknown { start: bounds.middle(), spread: 1.0, bounds };
             unknowns.extend(base.levels.iter().map(|it| (level(it.bounds), it.value)));
         }
@@ -107,9 +107,9 @@ impl<'a> Solved<'a> {
     pub(super) fn moved(&self, position: &[f64]) -> Model {
         let (mut model, mut values) = (self.model.clone(), position.iter().copied());
         let mut next = || values.next().unwrap_or_default();
-        model.cuts.iter_mut().for_each(|cut| (cut.position, cut.width) = (next(), next().exp()));
+        model.cuts.iter_mut().for_each(|cut| (cut.position, cut.width) = (next(), math::exp(next())));
         for base in model.bases.iter_mut().filter(|base| base.style == Style::Words) {
-            base.rules.iter_mut().for_each(|rule| rule.weight = next().exp());
+            base.rules.iter_mut().for_each(|rule| rule.weight = math::exp(next()));
             base.levels.iter_mut().for_each(|level| level.value = next());
         }
         model

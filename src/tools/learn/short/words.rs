@@ -8,7 +8,7 @@ use super::prices::CONDITION_PRICE;
 use super::sample::Targets;
 use super::training::Solved;
 use super::truth;
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 use crate::tools::learn::naming::LevelBands;
 use crate::tools::numerics::statistics::mean;
 
@@ -248,7 +248,7 @@ fn proposals(
         let is_sound =
             others.iter().all(|rule| rule.tests != new.tests) && truth::is_true(&model, &firing, output, new);
         let fit = || variance(&firing.blend(&model, output, measured).results, &sample.targets[output]);
-        is_sound.then(fit).map(|variance| (sample.len as f64 * variance.ln() + grower.prices.of(&model), model))
+        is_sound.then(fit).map(|variance| (sample.len as f64 * math::ln(variance) + grower.prices.of(&model), model))
     };
     let mut measured: Vec<(f64, Model)> =
         found.iter().take(MAX_LOOKED_AT).filter_map(measure).take(MAX_MEASURED).collect();
@@ -271,7 +271,7 @@ fn gains(
         let with = |value: f64, weight: f64| (old * total + value * weight) / (total + weight);
         match (aim, targets) {
             (Aim::Class(class, weight), Targets::Classes { rows, .. }) => {
-                2.0 * ((with(f64::from(rows[row] == class), weight) + LEAST_SHARE) / (old + LEAST_SHARE)).ln()
+                2.0 * math::ln((with(f64::from(rows[row] == class), weight) + LEAST_SHARE) / (old + LEAST_SHARE))
             }
             (Aim::Level(level), Targets::Numbers(targets)) => {
                 (targets[row] - old).powi(2) - (targets[row] - with(level, LEVEL_WEIGHT)).powi(2)

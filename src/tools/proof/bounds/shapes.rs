@@ -7,7 +7,7 @@ use std::f64::consts::TAU;
 
 use super::slope::Sloped;
 use crate::runtime::model::shape::Curve;
-use crate::runtime::model::{Function, Interval, Kind, Shape, greater, lesser};
+use crate::runtime::model::{Function, Interval, Kind, Shape, greater, lesser, math};
 
 pub fn degrees(function: &Function, x: Interval) -> Interval {
     let of_shape = match &function.shape {
@@ -129,7 +129,7 @@ fn steepness(curve: &Curve, x: Interval, y: Interval, is_rising: bool) -> Interv
         Kind::PiShape => parabolas(side([a, b], [c, d])),
         Kind::Gaussian => from_centre * y * (1.0 / (b * b)),
         Kind::Sigmoid => y * (Interval::ONE - y) * b.abs(),
-        Kind::Bell if c >= 0.5 => from_centre.map(|end| (end / b).powf(2.0 * c - 1.0)) * y * y * (2.0 * c / b),
+        Kind::Bell if c >= 0.5 => from_centre.map(|end| math::pow(end / b, 2.0 * c - 1.0)) * y * y * (2.0 * c / b),
         Kind::Cosine => (y * (Interval::ONE - y)).map(f64::sqrt) * (TAU / b),
         Kind::Spike => y * (10.0 / b),
         _ => Interval::NOT_NEGATIVE,

@@ -1,6 +1,7 @@
 //! A loop that has come to rest at its operating point.
 
 use super::{Halt, NoMargins, TappedLoop, Timing};
+use crate::runtime::model::math;
 use crate::tools::progress::Progress;
 
 /// A value is at rest once it moves by less than this share of its whole swing in an eighth of the time so far.
@@ -109,7 +110,7 @@ impl<'a> Settled<'a> {
                 other => other,
             })?;
             elapsed += window;
-            let creeping = (AT_REST * (elapsed as f64 / timing.run as f64).powi(4)).min(CREEPING);
+            let creeping = (AT_REST * math::powi(elapsed as f64 / timing.run as f64, 4)).min(CREEPING);
             let is_at_rest = |(index, (lately, whole)): (usize, (&Movement, &Movement))| {
                 let has_slowed = earlier.last().is_some_and(|(_, before)| lately.spread() < before[index].spread());
                 let is_creeping = has_slowed && lately.travel <= 1.5 * lately.spread();

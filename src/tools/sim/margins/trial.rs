@@ -8,6 +8,7 @@ use std::f64::consts::PI;
 
 use super::settled::Settled;
 use super::{Alteration, Halt, NoMargins};
+use crate::runtime::model::math;
 
 /// The push ends once the drive has moved by this share of it.
 const ANSWER: f64 = 0.25;
@@ -55,7 +56,7 @@ pub fn run(settled: &Settled<'_>, alteration: Alteration) -> Result<Trial, Halt>
         course.add(departure);
         let samples = course.changes.len();
         if departure.abs() > RUNAWAY {
-            return Ok(Trial { growth: RUNAWAY.ln() / samples as f64, answer: answer.unwrap_or(samples) });
+            return Ok(Trial { growth: math::ln(RUNAWAY) / samples as f64, answer: answer.unwrap_or(samples) });
         }
         if answer.is_none() && (departure.abs() >= ANSWER || samples >= settled.window) {
             copy.push(0.0);
@@ -77,7 +78,7 @@ pub fn run(settled: &Settled<'_>, alteration: Alteration) -> Result<Trial, Halt>
 /// The root of the mean square, weighted by Hann's window so that it hardly depends on where a swing is cut.
 fn size(changes: &[f64]) -> f64 {
     let count = changes.len() as f64;
-    let weighted = |(index, change): (usize, &f64)| (change * (PI * (index as f64 + 0.5) / count).sin()).powi(2);
+    let weighted = |(index, change): (usize, &f64)| (change * math::sin(PI * (index as f64 + 0.5) / count)).powi(2);
     (2.0 * changes.iter().enumerate().map(weighted).sum::<f64>() / count).sqrt()
 }
 
@@ -100,13 +101,13 @@ impl Course {
         self.peak = sizes.into_iter().fold(self.peak.max(size(&self.changes[..4 * answer])), f64::max);
         // Each quarter's size as a share of the peak. Below the floor there is only rounding.
         let [first, second, third, left] = sizes.map(|size| (size / self.peak).max(1e-12));
-        let (early, late) = ((third / second).ln(), (left / third).ln());
+        let (early, late) = (math::ln(third / second), math::ln(left / third));
 
         // A slow drift away has small changes too, so the drive must also have come back.
         let is_back = self.departure.abs() < 0.1 * self.farthest;
         let has_faded = (left < 1e-3 && late < 0.7) || (left < 1e-2 && early.max(late) <= 0.0);
         if left < 1e-6 || (has_faded && is_back) {
-            return Some(left.ln() / samples as f64);
+            return Some(math::ln(left) / samples as f64);
         }
         let turns = turns(&self.changes[2 * quarter..]);
         // A quarter must hold several cycles, or none, for its size to say much.
@@ -119,7 +120,7 @@ impl Course {
         }
         let is_level = turns >= 40 && early.abs().max(late.abs()) <= 0.02;
         (is_level || is_last).then(|| match left < 0.02 && late < 0.02 {
-            true => left.ln() / samples as f64,
+            true => math::ln(left) / samples as f64,
             false if left < first => (early.midpoint(late) + LEAST_DECAY) / quarter as f64,
             false => (early.midpoint(late).max(0.0) + LEAST_DECAY) / quarter as f64,
         })

@@ -87,7 +87,7 @@ fn rules(preset: &Value, rows: &[Row]) -> Vec<Rule> {
     let rules: Vec<Rule> = preset["Rules"].as_array().unwrap().iter().map(rule).collect();
     assert!((1..=12).contains(&rules.len()));
     for rule in &rules {
-        let count = format!("Fires for {} of {ROWS} rows", rule.rows.len());
+        let count = format!("As learned, fires for {} of {ROWS} rows", rule.rows.len());
         assert!(!rule.rows.is_empty() && preset.to_string().contains(&count), "{}: {count}", rule.text);
     }
     rules

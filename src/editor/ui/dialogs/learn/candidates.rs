@@ -43,6 +43,12 @@ pub fn show(ui: &mut Ui, outcome: &Outcome) -> Option<usize> {
             layout::highlight(ui, rect, &response, index == outcome.chosen);
             if index == outcome.chosen {
                 Icon::Check.paint(ui.painter(), rect.left_center() + vec2(11.0, 0.0), colors.accent);
+                // The marked row comes into view once, and then the list is the user's to scroll.
+                let (id, mark) = (ui.scope_id().with("shown mark"), (index, outcome.candidates.len()));
+                if !ui.is_sizing_pass() && ui.data(|data| data.get_temp(id)) != Some(mark) {
+                    ui.data_mut(|data| data.insert_temp(id, mark));
+                    response.scroll_to_me(None);
+                }
             }
             let (rules, inputs) = (candidate.size.rules, candidate.system.inputs.len());
             let (kind, figures) = (candidate.method.caption().to_lowercase(), candidate.figures[output]);

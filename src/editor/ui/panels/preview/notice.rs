@@ -82,9 +82,13 @@ fn hindrance(scene: &WorldScene<'_>) -> Option<(String, Option<Cure>)> {
     let mut roles =
         own_role.into_iter().chain(0..preview.roles().len()).filter(|&role| preview.switch_of(role).is_none());
     let world = preview.setup.constants.world();
-    let (role, idleness) = roles.find_map(|role| Some((role, world.idleness(role, &preview.setup)?)))?;
-    let main = preview.roles()[role].main.and_then(|id| scene.workspace.get(id));
-    let system = main.map(|it| it.name()).or_else(|| Some(preview.holder(role)?.name()))?;
+    let (system, idleness) = roles.find_map(|role| {
+        let idleness = world.idleness(role, &preview.setup)?;
+        let main = preview.roles()[role].main.and_then(|id| scene.workspace.get(id));
+        // Nobody edits a system that is not open, so it is named only if a constant is to blame.
+        let closed = || Some(preview.holder(role).filter(|_| idleness.constant.is_some())?.name());
+        Some((main.map(|it| it.name()).or_else(closed)?, idleness))
+    })?;
     Some((format!("{}, so edits to {system} have no effect", idleness.cause), idleness.constant.map(Cure::Restore)))
 }
 

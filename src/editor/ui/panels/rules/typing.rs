@@ -11,7 +11,7 @@ use super::sentence::{self, Sentence};
 use crate::editor::authoring::clipboard::Clip;
 use crate::editor::authoring::completion::parts_words;
 use crate::editor::authoring::labels;
-use crate::editor::authoring::vocabulary::Vocabulary;
+use crate::editor::authoring::vocabulary::{self, Vocabulary};
 use crate::editor::session::document::Gesture;
 use crate::editor::ui::action::UiAction;
 use crate::editor::ui::panels::Scene;
@@ -62,7 +62,8 @@ impl Typing {
 
     /// The rule with what has been typed.
     pub fn typed(&self, system: &System) -> Rule {
-        system.rules[self.rule].with_text(labels::to_names(system, self.draft.trim()))
+        let rule = system.rules[self.rule].with_text(labels::to_names(system, self.draft.trim()));
+        if rule.errors().is_empty() { rule } else { vocabulary::reworded(system, &rule).unwrap_or(rule) }
     }
 
     pub fn galley(&self, ui: &Ui, system: &System, width: f32) -> Arc<Galley> {

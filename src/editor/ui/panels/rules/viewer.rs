@@ -285,7 +285,14 @@ fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene
             } else {
                 cell.set(set, &clause.hedges, |height| height.min(degree));
             }
-            captions.push((set, format!("{}{}", if id.side == Side::Output { "if " } else { "" }, caption(clause))));
+            captions.push((
+                set,
+                format!(
+                    "{}{}",
+                    if id.side == Side::Output { "if " } else { "" },
+                    caption(clause, variable.sets[set].title())
+                ),
+            ));
         }
         for (conclusion, set) in concluded.filter_map(|it| Some((it, variable.find_set(&it.clause.set.text)?))) {
             let strength = if strength > 0.0 { Hedge::apply_all(&conclusion.strength_hedges, strength) } else { 0.0 };
@@ -300,14 +307,14 @@ fn row(ui: &Ui, band: Rect, columns: PlotLayout, index: usize, scene: &mut Scene
                     strength,
                 );
             }
-            captions.push((set, caption(&conclusion.clause)));
+            captions.push((set, caption(&conclusion.clause, variable.sets[set].title())));
         }
         cell.captions(&captions);
     }
 }
 
-fn caption(clause: &Clause) -> String {
-    clause.hedges.iter().map(|hedge| hedge.caption().to_lowercase() + " ").collect::<String>() + &clause.set.text
+fn caption(clause: &Clause, title: &str) -> String {
+    clause.hedges.iter().map(|hedge| hedge.caption().to_lowercase() + " ").collect::<String>() + title
 }
 
 /// The number that a rule gives a weighted output at the probe.

@@ -19,6 +19,8 @@ use crate::editor::ui::command::Command;
 use crate::editor::ui::theme::colors;
 use crate::editor::ui::widgets::{Change, Number, enabled_unless, layout, one_of, primary_button};
 
+const START: &str = "Start tuning";
+
 pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (tuning, frame) = (scene.session.tuning(), layout::padded(colors(ui).canvas));
     let Some(plan) = tuning.plan(scene.document) else { return };
@@ -53,7 +55,12 @@ pub fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             |ui| {
                 picked = one_of(ui, "Goal", goal, plan.goals.iter().copied(), ui.available_width().min(230.0), caption)
             },
-            |ui| starts = enabled_unless(ui, disabled_reason, |ui| primary_button(ui, "Start tuning")).clicked(),
+            |ui| {
+                // Once there is a result, the accent is for applying it.
+                let has_result = tuning.search(scene.document.id).is_some();
+                let button = |ui: &mut Ui| if has_result { ui.button(START) } else { primary_button(ui, START) };
+                starts = enabled_unless(ui, disabled_reason, button).clicked();
+            },
         );
         if let Goal::Wins(kind, share) = goal
             && let Some(Change { value, gesture }) = share_field(ui, share)

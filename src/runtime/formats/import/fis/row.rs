@@ -5,7 +5,7 @@ use crate::runtime::formats::import::rules::Reading;
 use crate::runtime::formats::import::{Remarks, number, polyline};
 use crate::runtime::formats::names::FIS_HEDGES;
 use crate::runtime::model::rule::{Clause, Conclusion, Condition, Connective, Statement};
-use crate::runtime::model::{Hedge, Set, Side, System, VariableId, limits, name};
+use crate::runtime::model::{Hedge, Set, Side, System, VariableId, limits, math, name};
 
 /// Reads a rule's row. `added_sets` counts the point lists that it adds to `system`.
 pub fn read(
@@ -98,7 +98,7 @@ fn raised_set(id: VariableId, index: f64, system: &mut System, added_sets: &mut 
         return Ok(made.name.clone());
     }
     let name = variable.unused_set_name(&format!("{}_power_{}", base.name, power.to_string().replace('.', "_")));
-    let mut set = Set::new(&name, polyline::following(variable.range, |x| base.function.degree(x).powf(power)));
+    let mut set = Set::new(&name, polyline::following(variable.range, |x| math::pow(base.function.degree(x), power)));
     set.about.note = note;
     variable.sets.push(set);
     *added_sets += 1;

@@ -5,6 +5,7 @@ use super::terrain::BODY;
 use super::wiring::FAR;
 use super::{Behaviour, Fight, PLAN_STEPS, STEP, Shot, Signal, Skill, Supply, Weapon};
 use crate::runtime::design;
+use crate::runtime::model::math;
 use crate::tools::sim::{Moment, Point};
 
 /// Allies and cover within this distance are near.
@@ -111,7 +112,7 @@ impl Fight {
 
         let winner = wiring.decision.and_then(|decision| agent.memory.commitments()[decision].winner);
         agent.pace = wiring.level(Skill::Speed, &self.outputs).unwrap_or(1.0);
-        agent.wildness = wiring.level(Skill::Aim, &self.outputs).map_or(1.0, |level| 3f64.powf(1.0 - 2.0 * level));
+        agent.wildness = wiring.level(Skill::Aim, &self.outputs).map_or(1.0, |level| math::pow(3.0, 1.0 - 2.0 * level));
         let behaviour = winner.and_then(|winner| wiring.behaviours[winner]).unwrap_or(Behaviour::Idle);
         self.record.choose(index, self.steps, winner);
         if std::mem::replace(&mut agent.behaviour, behaviour) != behaviour {

@@ -1,11 +1,11 @@
 //! What the agents and the player have in common: a body that walks, shoots and gets hurt.
 
 use rand::RngExt;
-use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::terrain::{self, BODY, Terrain};
 use super::{STEP, Weapon};
+use crate::tools::numerics::statistics::normal;
 use crate::tools::sim::Point;
 
 /// How far a blade reaches, from the middle of one body to that of the other.
@@ -116,7 +116,7 @@ impl Fighter {
         // A squad that fired in step would look like a machine.
         self.ready_at = time + arms.interval * (0.85 + 0.3 * random.random::<f64>());
         self.ammo -= usize::from(is_gun);
-        let error = if is_gun { (arms.spread * random.sample::<f64, _>(StandardNormal)).to_radians() } else { 0.0 };
+        let error = if is_gun { (arms.spread * normal(random)).to_radians() } else { 0.0 };
         let direction = Point::toward((target.position - from).angle() + error);
         let reach = terrain.reach(from, direction, 1.2 * arms.range);
         let hit = terrain::entry(from, direction, target.position, BODY).filter(|&along| along <= reach);

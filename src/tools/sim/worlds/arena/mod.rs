@@ -207,7 +207,8 @@ impl State for Fight {
     fn measures(&self) -> Vec<Option<f64>> {
         let known =
             [self.score(), self.is_won().into(), self.damage_dealt, self.survivors() as f64, number::tidy(self.time())];
-        known.map(Some).into_iter().chain([self.record.switches_per_minute()]).collect()
+        let is_timed_out = self.is_over() && !self.is_won() && self.survivors() > 0 && self.faults.is_empty();
+        known.map(Some).into_iter().chain([self.record.switches_per_minute(), Some(is_timed_out.into())]).collect()
     }
 
     fn summary(&self, seed: u64) -> RunSummary {

@@ -117,6 +117,7 @@ pub fn spec() -> Spec {
             Measure::new("survivors", "Survivors", 0, Higher),
             Measure::new("duration", "Duration, s", 1, Neither),
             Measure::new("switches_per_minute", "Switches a minute", 1, Lower),
+            Measure::of_any_size(TuningSpec::TIMED_OUT, "Out of time", "", Lower),
         ],
         pace: Pace::Played,
         clock: Clock::Seconds(STEP),

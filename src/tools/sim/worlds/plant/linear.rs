@@ -11,6 +11,7 @@ use super::delay::{STEP_TICKS, Ticks};
 use super::graph::{Graph, Variation};
 use super::program::{CompiledState, Node, Slot};
 use crate::runtime::model::formula::Builtin;
+use crate::runtime::model::math;
 
 /// Enough terms of the exponential's series for a matrix whose norm is at most a half.
 const TERMS: usize = 14;
@@ -89,8 +90,8 @@ impl LinearRates {
 fn integrated_exponential(system: &DMatrix<f64>, step: f64) -> DMatrix<f64> {
     // No eigenvalue exceeds the greatest sum of sizes in a row.
     let norm = system.abs().column_sum().max();
-    let doublings = (2.0 * norm * step).log2().ceil().clamp(0.0, 1000.0) as i32;
-    let (short, identity) = (step * 0.5f64.powi(doublings), DMatrix::identity(system.nrows(), system.ncols()));
+    let doublings = math::log2(2.0 * norm * step).ceil().clamp(0.0, 1000.0) as i32;
+    let (short, identity) = (step * math::powi(0.5, doublings), DMatrix::identity(system.nrows(), system.ncols()));
     let horner = |sum: DMatrix<f64>, term: usize| system * (short / term as f64) * sum + &identity;
     let mut integral = (2..=TERMS).rev().fold(identity.clone(), horner) * short;
     let mut growth = system * &integral;

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::delay::{DelayLines, STEP_TICKS, Ticks};
@@ -17,6 +15,7 @@ use crate::runtime::design::{self, DesignScratch};
 use crate::runtime::engine::Scratch;
 use crate::runtime::model::signal::Last;
 use crate::runtime::model::{self, number};
+use crate::tools::numerics::statistics::normal;
 use crate::tools::sim::{Channels, Clamping, Fault, Outcome, RunSummary, Setup, State, stream};
 
 /// The share of its work that the solver may do at once. The rest it earns sample by sample, so
@@ -222,9 +221,7 @@ impl Run {
             // The allowance keeps rounding from putting a step off by a sample.
             Node::Step { time } => f64::from(values[slot] == 1.0 || values[TIME_SLOT] >= values[time] - 1e-9 * step),
             Node::Sampled(call) => call.result(values, (!is_first).then_some(self.memory[slot]), step),
-            Node::Noise { sigma, stream } => {
-                values[sigma] * self.noise.get_mut(stream).map_or(0.0, |source| source.sample::<f64, _>(StandardNormal))
-            }
+            Node::Noise { sigma, stream } => values[sigma] * self.noise.get_mut(stream).map_or(0.0, normal),
             Node::System(index) => {
                 self.run_system(program, index);
                 0.0

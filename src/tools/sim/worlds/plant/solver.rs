@@ -14,7 +14,7 @@
 use nalgebra::{DMatrix, DVectorViewMut};
 
 use super::limits;
-use crate::runtime::model::Range;
+use crate::runtime::model::{Range, math};
 
 /// The error allowed in one step, as a share of the state's swing so far. The implicit method's
 /// estimate is the more cautious.
@@ -192,7 +192,7 @@ impl Solver {
                 (0..states.len()).for_each(|at| self.end[at] = self.start[at] + nudge * self.stages[0][at]);
                 error = 0.0;
             }
-            let growth = (0.9 * error.powf(if is_stiff { -1.0 / 3.0 } else { -0.2 })).clamp(0.1, 5.0);
+            let growth = (0.9 * math::pow(error, if is_stiff { -1.0 / 3.0 } else { -0.2 })).clamp(0.1, 5.0);
             if error > 1.0 {
                 if is_shortest {
                     return Err(Failure { time, state: worst, cause: Cause::BlowsUp });

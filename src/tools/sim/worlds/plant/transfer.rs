@@ -2,8 +2,8 @@
 
 use super::graph::Graph;
 use super::program::{CompiledState, Node, Slot};
-use crate::runtime::model::Range;
 use crate::runtime::model::formula::Builtin;
+use crate::runtime::model::{Range, math};
 
 /// The observer canonical form, in which the output is `z[0] + direct·input`, and
 /// `z[k]' = feedback[k]·z[0] + gain[k]·input + frequency·z[k + 1]`.
@@ -28,7 +28,7 @@ pub fn trimmed(coefficients: &[f64]) -> &[f64] {
 pub fn mean_root(coefficients: &[f64]) -> Option<f64> {
     let coefficients = trimmed(coefficients);
     let count = coefficients.iter().rposition(|&coefficient| coefficient != 0.0).filter(|&count| count > 0)?;
-    Some((coefficients[count] / coefficients[0]).abs().powf(1.0 / count as f64))
+    Some(math::pow((coefficients[count] / coefficients[0]).abs(), 1.0 / count as f64))
 }
 
 /// The observer form of a transfer function.
@@ -51,7 +51,7 @@ pub fn realise(numerator: &[f64], denominator: &[f64]) -> Result<ObserverForm, S
     let direct = padded[0] / leading;
     let lagging = padded[1..].iter().zip(rest).map(|(above, below)| above - direct * below);
     let frequency = mean_root(denominator).unwrap_or(1.0);
-    let scaled = |(index, coefficient): (usize, f64)| coefficient / leading / frequency.powi(index as i32);
+    let scaled = |(index, coefficient): (usize, f64)| coefficient / leading / math::powi(frequency, index as i32);
     let feedback: Vec<f64> = rest.iter().map(|coefficient| -coefficient).enumerate().map(scaled).collect();
     let gain: Vec<f64> = lagging.enumerate().map(scaled).collect();
     if !feedback.iter().chain(&gain).chain([&direct]).all(|value| value.is_finite()) {

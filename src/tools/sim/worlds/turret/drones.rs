@@ -6,6 +6,7 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 
 use super::{Params, STEP};
+use crate::runtime::model::math;
 use crate::tools::sim::{Point, stream};
 
 /// Drones appear at this distance.
@@ -38,7 +39,7 @@ impl Drone {
     pub(super) fn fly(&mut self, params: &Params) {
         let (distance, outward) = (self.position.length(), self.position.unit());
         // A drone swings from side to side once in two seconds.
-        let weave = params.weave * (PI * self.age + self.phase).sin();
+        let weave = params.weave * math::sin(PI * self.age + self.phase);
         self.previous = self.position;
         // Weaving changes only the bearing. A step along the tangent would carry a slow drone
         // outward as fast as it flies in, and the run would never end.
@@ -91,7 +92,7 @@ impl Spawner {
         self.sent += 1;
         // A drone comes from any direction, after a gap of half to one and a half times the mean.
         let [bearing, speed, phase, gap]: [f64; 4] = std::array::from_fn(|_| self.random.random());
-        let interval = (params.spawn_interval / params.wave_pace.powi(self.wave as i32)).max(SHORTEST_INTERVAL);
+        let interval = (params.spawn_interval / math::powi(params.wave_pace, self.wave as i32)).max(SHORTEST_INTERVAL);
         // Time that passed with nothing left to send is not made up for if more are asked for.
         self.next_time = self.next_time.max(time - STEP);
         self.next_time += if self.sent == params.drones { params.wave_pause } else { interval * (0.5 + gap) };

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use rand::RngExt;
-use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
 
 use super::{MEMORY, Params, STEP};
+use crate::runtime::model::math;
+use crate::tools::numerics::statistics::normal;
 use crate::tools::sim::{ratio, stream};
 
 #[derive(Clone, Debug)]
@@ -110,8 +110,8 @@ impl Gun {
     pub(super) fn fire(&mut self, time: f64, aim: Aim, params: &Params) -> bool {
         // A shot strays by a normally distributed angle, and hits at once if it is within the angle of the drone's
         // radius.
-        let stray = self.random.sample::<f64, _>(StandardNormal) * params.spread.to_radians();
-        let hit = (aim.error - stray).abs() <= (params.drone_radius / aim.distance).atan();
+        let stray = normal(&mut self.random) * params.spread.to_radians();
+        let hit = (aim.error - stray).abs() <= math::atan(params.drone_radius / aim.distance);
         self.heat = (self.heat + params.heat_per_shot).min(1.0);
         self.jammed = self.heat >= 1.0;
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use nalgebra::Complex;
+use nalgebra::{Complex, ComplexField};
 use rand::RngExt;
 
 use super::{plant, setup};
@@ -53,7 +53,7 @@ impl LinearLoop {
 
     /// The sampled loop's gain at `angle` radians to a sample, by the modified z-transform of each partial fraction.
     fn response(&self, angle: f64, added: f64) -> Complex<f64> {
-        let (h, z, [kp, ki, kd]) = (self.step, Complex::from_polar(1.0, angle), self.pid);
+        let (h, z, [kp, ki, kd]) = (self.step, Complex::new(0.0, angle).exp(), self.pid);
         let samples = (self.delay + added) / h;
         let late = samples.fract() * h;
         let lag = |pole: f64| {
@@ -63,7 +63,7 @@ impl LinearLoop {
         let (first, second) = self.poles;
         let plant = second.map_or(lag(first), |second| (lag(first) - lag(second)) * second / (second - first));
         let controller = kp + ki * h / (z - 1.0) + kd * (1.0 - 1.0 / z) / h;
-        controller * plant * self.gain * Complex::from_polar(1.0, -angle * samples.floor())
+        controller * plant * self.gain * Complex::new(0.0, -angle * samples.floor()).exp()
     }
 
     /// The least factor that takes the response through −1, among the crossings that are inside the unit circle.
@@ -78,14 +78,14 @@ impl LinearLoop {
     fn delay_margin(&self) -> f64 {
         (0..30).fold(0.0, |added, _| {
             let (mut low, mut high) = (1e-5, 1e-5);
-            while self.response(high, added).norm() > 1.0 {
+            while self.response(high, added).modulus() > 1.0 {
                 (low, high) = (high, 1.2 * high);
             }
             for _ in 0..30 {
                 let middle = f64::midpoint(low, high);
-                *(if self.response(middle, added).norm() > 1.0 { &mut low } else { &mut high }) = middle;
+                *(if self.response(middle, added).modulus() > 1.0 { &mut low } else { &mut high }) = middle;
             }
-            added + (-self.response(low, added)).arg() / low * self.step
+            added + (-self.response(low, added)).argument() / low * self.step
         })
     }
 }
