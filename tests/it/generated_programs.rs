@@ -185,7 +185,10 @@ fn others_agree(folder: Folder, trials: &[Script], calls: &[Call]) {
 fn with_short_tables(code: &str) -> String {
     let is_numbers =
         |line: &str| line.contains(',') && line.chars().all(|c| c.is_ascii_digit() || " .,-+eE".contains(c));
-    let lines: Vec<&str> = code.lines().collect();
+    // A row of rules ends in a comment.
+    let rows =
+        code.lines().map(|line| line.split_once("  (* ").map(|it| it.0).filter(|it| is_numbers(it)).unwrap_or(line));
+    let lines: Vec<&str> = rows.collect();
     let runs = lines.chunk_by(|a, b| is_numbers(a) && is_numbers(b));
     let kept = runs.flat_map(|run| &run[run.len().saturating_sub(2)..]);
     let start = |line: &str| line.rmatch_indices(' ').nth(8).filter(|_| is_numbers(line)).map_or(0, |(at, _)| at);

@@ -13,6 +13,7 @@ macro_rules! manual {
     };
 }
 
+const WIDTH: f32 = 256.0;
 const GUIDES: [&str; 5] =
     manual!("tutorial", "guides/first-system", "guides/controller", "guides/enemy", "guides/spreadsheet");
 
@@ -34,9 +35,13 @@ impl Tutorial {
     pub fn show(&mut self, ctx: &Context) -> bool {
         let pages: Vec<&str> = GUIDES[self.guide].split("\n## ").collect();
         let mut is_open = true;
-        let window = egui::Window::new("Tutorial").open(&mut is_open).resizable(false).pivot(Align2::RIGHT_BOTTOM);
+        let window = egui::Window::new("Tutorial")
+            .open(&mut is_open)
+            .resizable(false)
+            .default_width(WIDTH)
+            .pivot(Align2::RIGHT_BOTTOM);
         window.default_pos(ctx.content_rect().right_bottom() - vec2(4.0, 34.0)).show(ctx, |ui| {
-            ui.set_width(256.0);
+            ui.set_width(WIDTH);
             let guide = one_of(ui, "Guide", self.guide, 0..GUIDES.len(), ui.available_width(), |it| title(GUIDES[it]));
             let area = egui::ScrollArea::vertical()
                 .id_salt((self.guide, self.page))

@@ -8,13 +8,13 @@ use super::{Choice, choices, number};
 choices! {
     /// How rules are chosen. A rule of strength 0 is never chosen.
     ActivationMethod {
-        General: "All rules", "Every rule fires";
+        General: "All rules", "Every rule counts by its strength";
         Highest: "Strongest", "Only the strongest rules fire";
         Lowest: "Weakest", "Only the weakest rules above 0 fire";
         First: "First", "Only the first rules that reach the threshold fire";
         Last: "Last", "Only the last rules that reach the threshold fire";
         Threshold: "Threshold", "Only the rules whose strength passes a comparison fire";
-        Proportional: "Proportional", "Every rule fires, with the strengths scaled to add up to 1";
+        Proportional: "Proportional", "Every rule counts, with the strengths scaled to add up to 1";
     }
 }
 

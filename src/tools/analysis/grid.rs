@@ -48,9 +48,31 @@ pub struct Grid {
     cells: HashMap<Cell, Vec<Entry>>,
     covers: HashMap<Cell, usize>,
     /// Rules that lie in a cell for another choice of the fixed inputs, with that choice.
-    pub elsewhere: Vec<(usize, Vec<Option<usize>>)>,
+    pub elsewhere: Vec<(usize, Slice)>,
     /// The rules that conclude the grid's output, but that no cell can express.
     pub beside: Vec<usize>,
+}
+
+/// A choice of sets for the fixed inputs. It lists only the inputs that have one, since each rule may have its own.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slice {
+    inputs: usize,
+    /// Each such input's index, and its set's.
+    sets: Vec<(usize, usize)>,
+}
+
+impl Slice {
+    pub fn of(fixed: &[Option<usize>]) -> Self {
+        let sets = fixed.iter().enumerate().filter_map(|(input, set)| Some((input, (*set)?))).collect();
+        Self { inputs: fixed.len(), sets }
+    }
+
+    /// The choice as [`Layout::fixed`] has it.
+    pub fn fixed(&self) -> Vec<Option<usize>> {
+        let mut fixed = vec![None; self.inputs];
+        self.sets.iter().for_each(|&(input, set)| fixed[input] = Some(set));
+        fixed
+    }
 }
 
 impl Grid {
@@ -81,7 +103,7 @@ impl Grid {
                 Some((cell, sets, concluded)) if sets == fixed => {
                     grid.cells.entry(cell).or_default().push((index, concluded))
                 }
-                Some((_, sets, _)) => grid.elsewhere.push((index, sets)),
+                Some((_, sets, _)) => grid.elsewhere.push((index, Slice::of(&sets))),
                 None => grid.beside.push(index),
             }
         }
@@ -168,8 +190,8 @@ impl Layout {
             (*inputs.first()?, inputs.get(1).copied().filter(|&input| uses(input) > 0 || named.is_empty()));
         let mut layout = Self { output, across, down, fixed: vec![None; system.inputs.len()] };
         let grid = Grid::of(system, rules, &layout);
-        if let Some((_, fixed)) = grid.elsewhere.first().filter(|_| grid.cells.is_empty()) {
-            layout.fixed.clone_from(fixed);
+        if let Some((_, slice)) = grid.elsewhere.first().filter(|_| grid.cells.is_empty()) {
+            layout.fixed = slice.fixed();
         }
         Some(layout)
     }

@@ -57,9 +57,13 @@ pub fn grids(system: &System, engine: &Engine) -> (Vec<Table>, Vec<usize>) {
     let (mut tables, mut shown) = (Vec::new(), HashSet::new());
     for (index, output) in system.outputs.iter().enumerate().take(MAX_GRIDS) {
         let Some(best) = Layout::best(system, engine.rules(), index) else { continue };
-        let others: BTreeSet<_> =
-            Grid::of(system, engine.rules(), &best).elsewhere.into_iter().map(|it| it.1).collect();
-        let choices: BTreeSet<_> = others.into_iter().chain([best.fixed.clone()]).collect();
+        let mut choices = BTreeSet::from([best.fixed.clone()]);
+        for (_, slice) in Grid::of(system, engine.rules(), &best).elsewhere {
+            choices.insert(slice.fixed());
+            if choices.len() > MAX_GRIDS {
+                choices.pop_last();
+            }
+        }
         for fixed in choices.into_iter().take(MAX_GRIDS.saturating_sub(tables.len())) {
             let layout = Layout { fixed, ..best.clone() };
             let grid = Grid::of(system, engine.rules(), &layout);

@@ -53,7 +53,7 @@ pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
     let title = band.and(layout.above.last()).and_then(|(_, cells)| only(filled(&cells[..=side])));
     let title = title
         .or_else(|| only(filled(&titles.last()?.1)))
-        .filter(|it| it.split_whitespace().count() <= 3 && !it.contains(':'));
+        .filter(|it| it.split_whitespace().count() <= 3 && !it.contains([':', '=']));
     let names = [
         (Side::Input, beside.or(pair.map(|it| it.0)).or(alone), "Row"),
         (Side::Input, band.or(pair.map(|it| it.1)), "Column"),

@@ -1,8 +1,8 @@
 //! Files that would take far more memory than their size.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Folder;
+use super::{Folder, Run};
 use crate::import::FLL;
 use crate::support::{engine, fan, load, with};
 
@@ -63,6 +63,20 @@ fn finely_sampled(samples: usize) -> String {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn grids_take_no_room_for_each_rule_times_each_input() {
+    let heat = &fan()["Inputs"][0];
+    let spare = (0..990).map(|at| with(heat.clone(), "/Name", format!("X{at}")));
+    let rules =
+        (0..40_000).map(|at| format!("IF X0 IS Low AND X1 IS Low AND X{} IS High THEN Fan IS Off", 2 + at % 988));
+    let preset = with(with(fan(), "/Inputs", spare.collect::<Value>()), "/Rules", rules.collect::<Value>());
+    let folder = Folder::new().with("wide.json", preset.to_string());
+    // A place for each input in each rule would take 630 MB.
+    let script = "ulimit -d 400000; RAYON_NUM_THREADS=2 \"$0\" report wide.json wide.md --grid";
+    Run::of(&mut folder.script(script)).prints("");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn the_limit_on_samples_holds_for_all_systems_together() {
     let terms: String = (0..400).map(|at| format!("TERM t{at} := gauss 5 {};\n", 2 + at)).collect();
     let rules: String = (0..400).map(|at| format!("RULE {at} : IF x IS a THEN y IS t{at};\n")).collect();
@@ -80,7 +94,7 @@ fn the_limit_on_samples_holds_for_all_systems_together() {
     }
     for call in ["eval fine.json", "check fine.json", "eval usual.json --samples 100001", "eval blocks.fcl"] {
         // One system's tables would not fit in this much, so the refusal must come before any are made.
-        let run = super::Run::of(&mut folder.script(&format!("ulimit -v 200000; $0 {call} 1>&2")));
+        let run = Run::of(&mut folder.script(&format!("ulimit -v 200000; $0 {call} 1>&2")));
         run.fails(1, &["together", "30000000"]);
     }
     let folder = folder.with("both.json", r#"{ "World": "turret", "Systems": ["fine0.json", "fine1.json"] }"#);

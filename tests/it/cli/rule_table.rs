@@ -62,6 +62,12 @@ fn a_grid_in_any_words_keeps_its_own_order() {
 }
 
 #[test]
+fn the_line_that_gives_excel_the_separator_names_no_output() {
+    let (_, system) = convert("sep=;\ne \\ de;N;P\nN;NB;ZE\nP;ZE;PB\n");
+    assert_eq!(system[2], "Output: NB, ZE, PB");
+}
+
+#[test]
 fn merged_cells_name_a_grids_inputs_and_repeat_a_lists_conditions() {
     let mut grid = sheet("Grid", ";||Dry|Wet;|Cold|Off|Slow;|Hot|Slow|Fast");
     for (top, left, bottom, right, text) in [(0, 0, 1, 1, "Fan"), (0, 2, 0, 3, "Air"), (2, 0, 3, 0, "Heat")] {

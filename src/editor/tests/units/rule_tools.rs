@@ -1,6 +1,6 @@
 //! Filling the grid, Tidy, completion and the templates, with no window.
 
-use fuzzyforge::internal::analysis::grid::{Grid, Layout};
+use fuzzyforge::internal::analysis::grid::{Grid, Layout, Slice};
 use fuzzyforge::internal::analysis::{Findings, spread};
 use fuzzyforge::internal::engine::Engine;
 use fuzzyforge::internal::formats::json::schema;
@@ -191,7 +191,7 @@ fn painting_and_filling_touch_only_the_rules_in_cells() {
     system.rules.make_mut()[6].enabled = false;
     let (untouchable, first) = (system.rules[..8].to_vec(), grid(&system));
     assert_eq!(first.beside, [0, 1, 2, 3, 4, 5, 6]);
-    assert_eq!(first.elsewhere, [(7, vec![None, None, Some(0)])]);
+    assert_eq!(first.elsewhere, [(7, Slice::of(&[None, None, Some(0)]))]);
     assert!(first.conflicts((0, 0)) && first.empty_count() == 4);
     assert_eq!([(2, 0), (0, 2), (1, 1)].map(|cell| first.cover(cell)), [Some(0), Some(0), None]);
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use egui::{Button, EventFilter, Margin, Rect, Role, ScrollArea, Sense, Ui, vec2};
-use fuzzyforge::internal::analysis::grid::{Cell, Grid, Layout};
+use fuzzyforge::internal::analysis::grid::{Cell, Grid, Layout, Slice};
 use fuzzyforge::internal::model::{Choice, Place, Side, System, SystemType, name};
 
 use crate::editor::authoring::painting;
@@ -290,8 +290,8 @@ fn grids(ui: &mut Ui, state: &mut State, parts: &[Part], split: Option<usize>, s
 
 fn others(ui: &mut Ui, scene: &mut Scene<'_>, parts: &[Part], view: &mut View) {
     let (system, grid) = (scene.document.system(), &parts[0].grid);
-    let is_unseen = |(_, fixed): &&(usize, Vec<Option<usize>>)| parts.iter().all(|part| part.layout.fixed != *fixed);
-    let elsewhere: Vec<_> = grid.elsewhere.iter().filter(is_unseen).collect();
+    let shown: Vec<Slice> = parts.iter().map(|part| Slice::of(&part.layout.fixed)).collect();
+    let elsewhere: Vec<_> = grid.elsewhere.iter().filter(|(_, slice)| !shown.contains(slice)).collect();
     let heading = |ui: &mut Ui, count: usize, words: &str| {
         if count > 0 {
             layout::menu_heading(ui, &format!("{} {words}", name::count(count, "rule")));
@@ -304,10 +304,10 @@ fn others(ui: &mut Ui, scene: &mut Scene<'_>, parts: &[Part], view: &mut View) {
         }
     }
     heading(ui, elsewhere.len(), "in other slices of the grid");
-    for (index, fixed) in elsewhere.iter().take(MAX_LISTED) {
+    for (index, slice) in elsewhere.iter().take(MAX_LISTED) {
         if listed(ui, system, *index).clicked() {
-            view.layout.fixed.clone_from(fixed);
-            view.split = view.split.filter(|&split| fixed[split].is_some());
+            view.layout.fixed = slice.fixed();
+            view.split = view.split.filter(|&split| view.layout.fixed[split].is_some());
         }
     }
     if grid.beside.len().max(elsewhere.len()) > MAX_LISTED {

@@ -47,7 +47,7 @@ impl View {
                 fixed[input].is_some()
                     && (0..fixed.len()).all(|other| other == input || fixed[other] == layout.fixed[other])
             };
-            plain.elsewhere.iter().filter(|(_, fixed)| agrees(fixed)).count()
+            plain.elsewhere.iter().filter(|(_, slice)| agrees(&slice.fixed())).count()
                 + if layout.fixed[input].is_some() { shown } else { 0 }
         };
         let is_blank = system.rules.is_empty() && system.inputs.len() == 3;
