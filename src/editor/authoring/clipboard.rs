@@ -197,7 +197,7 @@ fn read_lines(text: &str) -> Vec<Rule> {
 }
 
 /// A line without its number and its punctuation, and with WITH for a closing `(weight 0.5)`.
-fn bare_rule(line: &str) -> String {
+pub fn bare_rule(line: &str) -> String {
     let line = line.trim_end().trim_end_matches([',', ';', '.']).trim_matches('"');
     let line = line.trim_start_matches(|c: char| c.is_ascii_digit()).trim_start_matches(['.', ')', ':']).trim();
     let starts_with_if = |text: &&str| tokens(text).next().is_some_and(|it| it.kind == TokenKind::Keyword(Keyword::If));

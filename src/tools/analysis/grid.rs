@@ -180,14 +180,15 @@ impl Layout {
     /// The layout that shows most of an output's rules, unless the system has nothing to lay out.
     pub fn best(system: &System, rules: &RuleBase, output: usize) -> Option<Self> {
         system.outputs.get(output)?;
-        let own = rules.rules.iter().filter_map(|rule| plain(system, rules, rule, output));
-        let named: Vec<Vec<Option<usize>>> = own.map(|(sets, _)| sets).collect();
-        let uses = |input: usize| named.iter().filter(|sets| sets[input].is_some()).count();
+        let mut uses = vec![0_usize; system.inputs.len()];
+        for (sets, _) in rules.rules.iter().filter_map(|rule| plain(system, rules, rule, output)) {
+            uses.iter_mut().zip(sets).for_each(|(count, set)| *count += usize::from(set.is_some()));
+        }
+        let is_empty = uses.iter().all(|&count| count == 0);
         let mut inputs: Vec<usize> =
             (0..system.inputs.len()).filter(|&input| !system.inputs[input].sets.is_empty()).collect();
-        inputs.sort_by_cached_key(|&input| std::cmp::Reverse(uses(input)));
-        let (across, down) =
-            (*inputs.first()?, inputs.get(1).copied().filter(|&input| uses(input) > 0 || named.is_empty()));
+        inputs.sort_by_key(|&input| std::cmp::Reverse(uses[input]));
+        let (across, down) = (*inputs.first()?, inputs.get(1).copied().filter(|&input| uses[input] > 0 || is_empty));
         let mut layout = Self { output, across, down, fixed: vec![None; system.inputs.len()] };
         let grid = Grid::of(system, rules, &layout);
         if let Some((_, slice)) = grid.elsewhere.first().filter(|_| grid.cells.is_empty()) {

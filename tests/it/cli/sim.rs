@@ -14,7 +14,7 @@ fn json_has_a_line_for_each_seed_with_the_promised_keys() {
     let swarm = "seed score median_life caught dweebs steps death_spots worst_ten_share killing_steps \
         single_kill_share massacres straightness bully_positions on_voronoi corner_watch on_diagonal crossings decoy \
         playing_dead alignment";
-    let arena = "seed score won damage_dealt survivors duration switches_per_minute shares";
+    let arena = "seed score won damage_dealt survivors duration switches_per_minute timed_out shares";
     let folder = Folder::new();
     for (call, keys) in [
         ("sim turret --set drones=3", turret),

@@ -5,12 +5,12 @@ mod prose;
 use fuzzyforge::Engine;
 use fuzzyforge::internal::model::{Edit, Rule, Settings, Side, System, Variable, name};
 
-use super::clipboard::{pasting_sets, pasting_variables};
+use super::clipboard::{bare_rule, pasting_sets, pasting_variables};
 use super::labels;
 
 /// A rule with legal names, if it is worded as in a book, with articles and commas, and names nothing that is new.
 pub fn reworded(system: &System, rule: &Rule) -> Option<Rule> {
-    let mut rules = [rule.clone()];
+    let mut rules = [rule.with_text(bare_rule(rule.text()))];
     let is_known = prose::invent_variables(system, &mut rules).is_empty();
     let [rule] = rules;
     (is_known && rule.errors().is_empty()).then_some(rule)
