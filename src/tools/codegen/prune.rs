@@ -1,45 +1,46 @@
 //! Removes the locals that nothing reads, since compilers warn of them.
 
+use std::collections::HashSet;
+
 use super::program::{Index, Local, Program, Real, Statement, Test, Value, visit};
 
-/// For each local of the evaluation, whether it is read.
-struct Reads(Vec<bool>);
+/// The indices of the locals that are read.
+#[derive(Default)]
+struct Reads(HashSet<usize>);
+
+/// Whether any of the statements reads the local.
+pub fn reads(statements: &[Statement], local: Local) -> bool {
+    let mut reads = Reads::default();
+    reads.statements(statements);
+    reads.0.contains(&local.0)
+}
 
 impl Program {
     pub fn prune(&mut self) {
         loop {
-            let Reads(is_read) = self.reads();
-            if !remove_unread(&mut self.main.body, &is_read) {
+            let Reads(read) = self.reads();
+            if !remove_unread(&mut self.main.body, &read) {
                 return;
             }
         }
     }
 
     fn reads(&self) -> Reads {
-        let mut reads = Reads(vec![false; self.main.locals.len()]);
+        let mut reads = Reads::default();
         self.results.iter().chain(self.decisions.iter().map(|it| &it.winner)).for_each(|&local| reads.local(local));
-        visit(&self.main.body, &mut |statement| match statement {
-            Statement::Let(_, value) | Statement::Set(_, value) | Statement::Increase(_, value) => reads.value(value),
-            Statement::Remember(_, real) => reads.real(real),
-            Statement::SetItem(_, index, real) => {
-                reads.index(index);
-                reads.real(real);
-            }
-            Statement::If(test, _) | Statement::While(test, _) => reads.test(test),
-            _ => {}
-        });
+        reads.statements(&self.main.body);
         reads
     }
 }
 
 /// Removes the statements that write unread locals, and says whether there were any.
-fn remove_unread(block: &mut Vec<Statement>, is_read: &[bool]) -> bool {
+fn remove_unread(block: &mut Vec<Statement>, read: &HashSet<usize>) -> bool {
     let (before, mut changed) = (block.len(), false);
     block.retain_mut(|statement| match statement {
-        Statement::Let(local, _) | Statement::Set(local, _) | Statement::Increase(local, _) => is_read[local.0],
-        Statement::LetArray(local) | Statement::SetItem(local, ..) => is_read[local.0],
+        Statement::Let(local, _) | Statement::Set(local, _) | Statement::Increase(local, _) => read.contains(&local.0),
+        Statement::LetArray(local) | Statement::SetItem(local, ..) => read.contains(&local.0),
         Statement::If(_, body) | Statement::For(_, _, body) | Statement::While(_, body) => {
-            changed |= remove_unread(body, is_read);
+            changed |= remove_unread(body, read);
             !body.is_empty()
         }
         _ => true,
@@ -48,8 +49,21 @@ fn remove_unread(block: &mut Vec<Statement>, is_read: &[bool]) -> bool {
 }
 
 impl Reads {
+    fn statements(&mut self, statements: &[Statement]) {
+        visit(statements, &mut |statement| match statement {
+            Statement::Let(_, value) | Statement::Set(_, value) | Statement::Increase(_, value) => self.value(value),
+            Statement::Remember(_, real) => self.real(real),
+            Statement::SetItem(_, index, real) => {
+                self.index(index);
+                self.real(real);
+            }
+            Statement::If(test, _) | Statement::While(test, _) => self.test(test),
+            _ => {}
+        });
+    }
+
     fn local(&mut self, local: Local) {
-        self.0[local.0] = true;
+        self.0.insert(local.0);
     }
 
     fn value(&mut self, value: &Value) {

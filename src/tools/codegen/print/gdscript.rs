@@ -170,6 +170,10 @@ impl Printer for GdScript {
         format!("# {words}")
     }
 
+    fn unread_counter(&self, name: &str) -> String {
+        parameter(name, true)
+    }
+
     fn end(&self) -> &'static str {
         ""
     }

@@ -147,6 +147,11 @@ trait Printer {
         None
     }
 
+    /// The name of a loop's counter that the loop's body does not read.
+    fn unread_counter(&self, name: &str) -> String {
+        name.into()
+    }
+
     /// What ends a statement.
     fn end(&self) -> &'static str {
         ";"

@@ -11,6 +11,7 @@ use crate::runtime::model::{Choice, name};
 use crate::tools::codegen::program::{
     Function, FunctionId, Index, Local, Program, Real, Statement, TableId, Test, Type, Value, visit,
 };
+use crate::tools::codegen::prune;
 use crate::tools::codegen::test_rows::TestTable;
 use crate::tools::codegen::words::{Names, comment, snake};
 
@@ -233,7 +234,14 @@ impl Writer<'_> {
                     alone(printer.assign(&printer.remembered(&self.parts.memory[id.0].name), &self.real(real).0))
                 }
                 Statement::If(test, body) => (printer.when(&self.test(test)), Some(body)),
-                Statement::For(counter, count, body) => (printer.count(&self.locals[counter.0].0, *count), Some(body)),
+                Statement::For(counter, count, body) => {
+                    let own = &self.locals[counter.0].0;
+                    let is_read = prune::reads(body, *counter);
+                    (
+                        printer.count(&if is_read { own.clone() } else { printer.unread_counter(own) }, *count),
+                        Some(body),
+                    )
+                }
                 Statement::While(test, body) => (printer.repeat_while(&self.test(test)), Some(body)),
                 Statement::Break => alone(printer.leave_loop()),
                 Statement::Return(value) => {
