@@ -127,14 +127,24 @@ fn main() {
     let (fire_control, raider) = (preset(FIRE_CONTROL), preset("../tests/samples/raider.json"));
     let curves = folder.path().join("Gaussians.json");
     gaussians("Maximum", "Centroid").save(&curves).unwrap();
+    let few_curves = folder.path().join("ThreeGaussians.json");
+    three_gaussians().save(&few_curves).unwrap();
     generated_code(folder.path(), &fire_control, &Workload::fire_control(&fire_control, ROWS));
-    for file in [raider, curves] {
+    for file in [raider, curves, few_curves] {
         generated_code(folder.path(), &file, &Workload::new(&System::load(&file).unwrap(), ROWS));
     }
     compiling(folder.path());
     generated_controller(folder.path());
     round_trip();
     small_chip(folder.path());
+}
+
+/// The Gaussians' rules with only three conclusions, for which the engine visits no samples.
+fn three_gaussians() -> System {
+    let mut system = gaussians("Maximum", "Centroid");
+    let concluded: Vec<String> = system.outputs[0].sets.iter().step_by(2).map(|set| set.name.clone()).collect();
+    system.rules.make_mut().retain(|rule| concluded.iter().any(|set| rule.text().ends_with(set)));
+    system
 }
 
 /// What a command prints on both streams, unless it is not installed.

@@ -168,9 +168,7 @@ fn scenario_fault(severity: Severity, fault: &Fault) -> Diagnostic {
 /// What keeps a scenario from running, and how it runs its systems otherwise than they ship.
 fn check_run(scenario: &Scenario) -> impl Iterator<Item = (Severity, Fault)> + use<> {
     let setup = load::setup(scenario).ok();
-    let files =
-        scenario.systems.iter().filter(|it| matches!(it, Source::File(_))).filter_map(|it| load::chain(it).ok());
-    let advice = setup.as_ref().and_then(|setup| files.into_iter().find_map(|chain| setup.ignoring(&chain)));
+    let advice = setup.as_ref().and_then(|setup| load::named_chains(scenario).find_map(|chain| setup.ignoring(&chain)));
     let departures = setup.into_iter().flat_map(|setup| setup.departures());
     let warnings = advice.into_iter().chain(departures).map(|message| (Severity::Warning, Fault::new("", message)));
     faults_in_running(scenario).into_iter().map(|fault| (Severity::Error, fault)).chain(warnings)

@@ -21,6 +21,9 @@ use serde_json::Value;
 use super::world::{self, WorldOptions};
 use super::{Failure, Force, assignment, messages};
 
+/// The extensions that would promise something other than CSV.
+const NOT_TEXT_TABLES: [&str; 4] = ["json", "xlsx", "xls", "ods"];
+
 /// Run a simulated world without a window, and print its figures
 #[derive(clap::Args)]
 #[command(after_help = examples(), after_long_help = format!("{}\n{}", world::catalogue(), examples()))]
@@ -184,8 +187,12 @@ impl Sim {
             Some(_) if self.sweep.is_some() || self.runs.is_some_and(|runs| runs > 1) => {
                 Err(Failure::Usage("--trace writes one run; choose it with --seed or --set".into()))
             }
-            Some(path) if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) => {
-                Err(Failure::Usage(format!("{}: a trace is a table; end its name in .csv", path.display())))
+            Some(path)
+                if path
+                    .extension()
+                    .is_some_and(|it| NOT_TEXT_TABLES.iter().any(|other| it.eq_ignore_ascii_case(other))) =>
+            {
+                Err(Failure::Usage(format!("{}: a trace is a table of text; end its name in .csv", path.display())))
             }
             _ => Ok(()),
         }
@@ -194,6 +201,8 @@ impl Sim {
     fn setup(&self, scenario: &Scenario) -> Result<Setup, Failure> {
         let spec = scenario.constants.world().spec();
         if self.baseline {
+            // The systems do not run, but one of them may have been meant to bring the plant.
+            self.systems.iter().try_for_each(|path| files::read(path).map(drop))?;
             let lacking = || self.options.blame(self.world, [format!("this {} has no Baseline to run", spec.key)]);
             return Setup::stock(scenario.constants.clone()).baseline().ok_or_else(lacking);
         }
@@ -211,9 +220,9 @@ impl Sim {
         let sources: Vec<Source> = self.systems.iter().cloned().map(Source::File).collect();
         load::assign_roles(&mut setup, &sources, &chains)?;
         chains.iter().for_each(|chain| self.options.take_in(&mut setup, chain));
-        let named =
-            scenario.systems.iter().filter(|it| matches!(it, Source::File(_))).filter_map(|it| load::chain(it).ok());
-        if let Some(advice) = chains.into_iter().chain(named).find_map(|chain| setup.ignoring(&chain)) {
+        if let Some(advice) =
+            chains.into_iter().chain(load::named_chains(scenario)).find_map(|chain| setup.ignoring(&chain))
+        {
             messages::say(format_args!("warning: {advice}"));
         }
         Ok(setup)

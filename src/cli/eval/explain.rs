@@ -109,6 +109,6 @@ fn reading(variable: &Variable, value: f64) -> String {
 /// A degree as a figure and a bar. A type-2 `interval` is shaded between its ends.
 fn bar(degree: f64, interval: Option<Interval>) -> String {
     let blocks = |degree: f64| (degree.min(1.0) * 10.0).ceil() as usize;
-    let (figure, sure) = interval.map_or((format!("{degree:.3}"), degree), |it| (it.format(3), it.lower));
+    let (figure, sure) = interval.map_or((number::fixed(degree, 3), degree), |it| (it.format(3), it.lower));
     format!("{figure} {:10}", "█".repeat(blocks(sure)) + &"░".repeat(blocks(degree).saturating_sub(blocks(sure))))
 }

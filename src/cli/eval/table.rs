@@ -62,8 +62,8 @@ impl EvalTable {
         if is("csv") {
             self.read(subject, path, &mut Writer::new(&mut bytes))?;
         } else {
-            let mut writer = WorkbookWriter::default();
             let unwritten = |error| Failure::Bad(format!("{} was not written: {error}", target.display()));
+            let mut writer = WorkbookWriter::new().map_err(unwritten)?;
             self.read(subject, path, &mut writer).map_err(|failure| match failure {
                 Failure::Stdout(error) => unwritten(error),
                 other => other,

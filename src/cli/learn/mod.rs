@@ -232,7 +232,7 @@ fn check(
     options: &ReadOptions,
 ) -> Result<Vec<Checked>, Failure> {
     let blame = |mut problem: Problem| {
-        // This command has no option for choosing a column.
+        // This command has neither --column nor --skip-unknown.
         problem.remedy.take_if(|remedy| matches!(remedy, Remedy::AcceptUnit(..) | Remedy::SkipUnknown));
         Failure::Bad(table_options::describe_checked(path, &problem))
     };

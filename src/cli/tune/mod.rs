@@ -172,12 +172,11 @@ impl Tune {
         for (before, after) in original.all_gains().zip(result.all_gains()).filter(|(before, after)| before != after) {
             writeln!(out, "{}: {} to {}", after.key, number::exact(before.value), number::exact(after.value))?;
         }
-        let have_gains_moved = result.gains != original.gains;
-        if have_gains_moved && !outputs.keep_the_scenario() {
+        if result.gains != original.gains && !outputs.keep_the_scenario() {
             let gains = name::list(task.baseline_gains.iter().map(|gain| &gain.key), "and");
             messages::say(format_args!("note: to keep the tuned {gains}, write the scenario with --scenario-out"));
         }
-        outputs.tell(result.chain != original.chain, have_gains_moved, out)
+        outputs.tell(&original, &result, out)
     }
 
     /// Takes the system from `--scenario` if that names a design, and tells whether a design is tuned for a measure in

@@ -67,15 +67,25 @@ impl Outputs<'_> {
         Ok(())
     }
 
-    /// Says what was written, given whether the design's numbers and the scenario's gains have moved.
-    pub fn tell(&self, has_design_moved: bool, have_gains_moved: bool, out: &mut impl Write) -> Result<(), Failure> {
+    /// Says what was written, given the design that the search started from and the one that it found.
+    pub fn tell(&self, original: &Candidate, result: &Candidate, out: &mut impl Write) -> Result<(), Failure> {
+        let (has_design_moved, have_gains_moved) = (result.chain != original.chain, result.gains != original.gains);
         let design = self.design.map(|(loaded, path)| {
             let is_tuned = has_design_moved || (have_gains_moved && self.has_own_preview);
-            (if loaded.project.is_some() { "project" } else { "system" }, is_tuned, path)
+            (
+                if loaded.project.is_some() { "project" } else { "system" },
+                is_tuned,
+                loaded.chain != *original.chain,
+                path,
+            )
         });
-        let scenario = self.scenario.map(|path| ("scenario", has_design_moved || have_gains_moved, path));
-        for (noun, is_tuned, path) in design.into_iter().chain(scenario) {
-            let what = if is_tuned { format!("the tuned {noun}") } else { format!("the {noun} unchanged") };
+        let scenario = self.scenario.map(|path| ("scenario", has_design_moved || have_gains_moved, false, path));
+        for (noun, is_tuned, is_overridden, path) in design.into_iter().chain(scenario) {
+            let what = match (is_tuned, is_overridden) {
+                (true, _) => format!("the tuned {noun}"),
+                (false, true) => format!("the untuned {noun}, with what --set or the scenario gave its controller,"),
+                (false, false) => format!("the {noun} unchanged"),
+            };
             writeln!(out, "Wrote {what} to {}", path.display())?;
         }
         Ok(())

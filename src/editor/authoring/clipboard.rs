@@ -122,11 +122,12 @@ pub fn pasting_sets(system: &System, from: &Variable, at: SetId) -> Option<Edit>
 
 /// Adds copied variables under names that are free. An output keeps its kind of conclusion.
 pub fn pasting_variables(system: &System, part: &System) -> Edit {
-    let mut taken: Vec<String> = system.variables().map(|(_, variable)| variable.name.clone()).collect();
+    let mut added = Vec::<String>::new();
     let pasted = part.variables().map(|(id, original)| {
         let mut variable = original.clone();
-        variable.name = name::unused(&original.name, |name| taken.iter().any(|other| name::same(other, name)));
-        taken.push(variable.name.clone());
+        let is_taken = |name: &str| system.has_name(name) || added.iter().any(|other| name::same(other, name));
+        variable.name = name::unused(&original.name, is_taken);
+        added.push(variable.name.clone());
         let defuzzifier = part.inference(original).defuzzifier;
         if id.side == Side::Output && defuzzifier.uses_curve() != system.inference(original).defuzzifier.uses_curve() {
             variable.output.defuzzifier = Some(defuzzifier);

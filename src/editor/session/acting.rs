@@ -267,13 +267,14 @@ impl Session {
         let at_stake = then.documents(&self.workspace);
         let unsaved: Vec<DocumentId> =
             self.workspace.modified().map(|it| it.id).filter(|id| at_stake.contains(id)).collect();
-        if let Some(document) = self.tuning.unapplied(&self.workspace).find(|id| at_stake.contains(id)) {
+        // The export comes first, since an answer to either question can quit at once.
+        if then == Then::Quit && self.storage.export.is_some() {
+            self.storage.quits_after_exports = true;
+            self.events.status("Quitting once the export is written or stopped");
+        } else if let Some(document) = self.tuning.unapplied(&self.workspace).find(|id| at_stake.contains(id)) {
             self.events.ask(Question::UnappliedTuning { document, then });
         } else if !unsaved.is_empty() {
             self.events.ask(Question::Unsaved { documents: unsaved, then });
-        } else if then == Then::Quit && self.storage.export.is_some() {
-            self.storage.quits_after_exports = true;
-            self.events.status("Quitting once the export is written or stopped");
         } else {
             self.finish(then);
         }

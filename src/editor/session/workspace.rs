@@ -20,6 +20,8 @@ pub struct Workspace {
     documents: Vec<Document>,
     /// The documents that a step made, each with that step's tick.
     made: Vec<(DocumentId, Tick)>,
+    /// The documents that such a step changed, each with that step's tick.
+    partners: Vec<(DocumentId, Tick)>,
     /// The documents whose making has been undone, which Redo brings back.
     unmade: Vec<Document>,
     links: Links,
@@ -274,6 +276,8 @@ impl Workspace {
     ) {
         self.edit_together(name, changes, None, events);
         self.made.extend(made.iter().map(|&id| (id, self.tick)));
+        let changed = self.documents.iter().filter(|it| it.has_step(Direction::Back, self.tick));
+        self.partners.extend(changed.map(|it| (it.id, self.tick)));
     }
 
     /// The cycle that a project would have with this content and does not have now, in words.
@@ -303,7 +307,13 @@ impl Workspace {
             // Such a step moves work between documents, so taking only a part of it would lose some.
             let is_behind = |it: &&Document| it.has_step(direction, latest) && !is_part(it);
             if let Some(behind) = self.documents.iter().find(is_behind) {
-                return events.status(format!("Undo the later changes to {} first", behind.title()));
+                let verb = if direction == Direction::Back { "Undo the later" } else { "Redo the earlier" };
+                return events.status(format!("{verb} changes to {} first", behind.title()));
+            }
+            let partners = self.partners.iter().filter(|(_, tick)| *tick == latest);
+            let has_lost_step = |it: &&Document| direction == Direction::Forward && !it.has_step(direction, latest);
+            if let Some(changed) = partners.filter_map(|(id, _)| self.get(*id)).find(has_lost_step) {
+                return events.status(format!("That cannot be redone, since {} has changed", changed.title()));
             }
             if let Some(open) = self.unmade.iter().filter(|it| is_part(it)).find_map(|it| self.find(it.source())) {
                 return events.status(format!("Close {} first", open.title()));
@@ -313,6 +323,7 @@ impl Workspace {
         self.tick.0 += 1;
         let (tick, parts) = (self.tick, Vec::from_iter(self.documents.iter().filter(|it| is_part(it)).map(|it| it.id)));
         self.made.iter_mut().filter(|(id, _)| made.contains(id)).for_each(|(_, own)| *own = tick);
+        self.partners.iter_mut().filter(|(_, own)| *own == latest).for_each(|(_, own)| *own = tick);
         for &id in &parts {
             self.change_among(&parts, id, |document| document.travel(direction, tick));
             events.push(Event::Changed { document: id, selects: true });

@@ -172,3 +172,23 @@ fn a_decision_and_the_inputs_of_a_conclusion_go_along() {
     let parts = [("Rest", System::clone(&plan.rest)), ("Part", System::clone(&plan.part))];
     assert_same_results(&chain(&whole), &Chain::new(parts, &[]));
 }
+
+#[test]
+fn an_extraction_is_not_redone_in_part() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = open(folder.path(), &system(&RULES));
+    let document = editor.document().id;
+    editor.ask_to_extract(4);
+    editor.key(Key::Enter);
+    let (whole_project, names) = (editor.document().id, editor.open_names());
+    editor.act(Action::Select(document, Place::System));
+    editor.ask_to_extract(0);
+    editor.enter("Front");
+    editor.ctrl(Key::Z);
+    let change = Edit::SetNote("Later".into()).into();
+    editor.act(Action::Edit { document, name: "Note".into(), change, gesture: None });
+    editor.act(Action::Select(whole_project, Place::System));
+    editor.ctrl(Key::Y);
+    assert!(editor.shows("cannot be redone, since Whole has changed"));
+    assert_eq!(editor.open_names(), names);
+}

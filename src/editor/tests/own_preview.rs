@@ -168,6 +168,17 @@ fn a_faulty_preview_is_reported_and_saved_as_it_is() {
 }
 
 #[test]
+fn giving_up_on_saving_a_preview_as_a_file_leaves_nothing_to_save() {
+    let (mut editor, folder) = with_heater();
+    editor.change(Edit::SetParameter(4, 60.0));
+    editor.choose("Scenario", "Save scenario as…");
+    editor.fill("Path", folder.path().join("Rig.json").to_str().unwrap());
+    editor.click("Cancel");
+    editor.ctrl(Key::S);
+    assert!(editor.unsaved_names().is_empty() && !editor.shows("Cancel"));
+}
+
+#[test]
 fn a_preview_goes_out_to_a_file_is_removed_and_comes_back_in() {
     let (mut editor, folder) = with_heater();
     let (path, first) = (folder.path().join("Rig.json"), editor.shown_run());

@@ -164,8 +164,13 @@ fn every_function_block_of_a_file_opens() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("plant.fcl");
     fs::write(&path, block("first", "a", "b") + &block("second", "b", "c")).unwrap();
-    let mut editor = Editor::start(None, vec![path]);
+    let mut editor = Editor::start(None, vec![path.clone()]);
     assert!(editor.shows("Open first") && editor.shows("Open second"));
+
+    fs::write(&path, block("second", "b", "c") + &block("first", "a", "b")).unwrap();
+    editor.until(|editor| editor.shows("Reloaded plant"));
+    let first = editor.document().chain().members().iter().find(|it| it.name == "first").unwrap();
+    assert_eq!(first.system.inputs[0].name, "a", "a block is known by its name, and not by its place");
     editor.save_as(&folder.path().join("plant.json"));
     assert!(Chain::load(folder.path().join("plant.json")).unwrap().input_names().eq(["a"]));
 }

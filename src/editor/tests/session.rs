@@ -12,7 +12,7 @@ use fuzzyforge::internal::tune::Budget;
 
 use crate::editor::session::document::{Change, DocumentId, ScenarioEdit};
 use crate::editor::session::preview::PreviewAction;
-use crate::editor::session::storage::{Payload, Purpose, SavePlan};
+use crate::editor::session::storage::{Payload, Purpose, SavePlan, Then};
 use crate::editor::session::tuning::{Phase, TuningAction};
 use crate::editor::session::*;
 use crate::editor::tests::fixtures::project;
@@ -163,6 +163,20 @@ fn an_export_runs_in_the_background_and_writes_nothing_once_stopped() {
     session.act(Action::StopExport);
     session.until(|_| std::sync::Arc::strong_count(&payload) == 1);
     assert!(!path.exists());
+}
+
+#[test]
+fn quitting_waits_for_an_export_before_it_asks_about_unsaved_work() {
+    let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::with_files(&[]));
+    session.edit(session.id_of("FireControl"), Edit::SetNote("Unsaved".into()));
+    let (path, payload) =
+        (folder.path().join("out.csv"), Payload::new("out".into(), "csv", |_, _| Ok(b"whole".into())));
+    session.act(Action::UseFile(Purpose::Export(payload), path.clone()));
+    session.act(Action::Proceed(Then::Quit));
+    let asks = |session: &mut Session| session.take_events().into_iter().any(|it| matches!(it, Event::Ask(_)));
+    assert!(!asks(&mut session));
+    session.until(|session| session.storage().export.is_none());
+    assert!(path.exists() && asks(&mut session) && !session.is_quitting());
 }
 
 #[test]

@@ -100,6 +100,7 @@ fn objection(old: &str, wanted: FileKind, new: Option<&str>, consent: Consent) -
         (FileKind::Code | FileKind::Foreign(_) | FileKind::Report, _) if is_edited(old, consent) => {
             Some(Objection::Edited)
         }
+        (FileKind::Code, _) if Seal::of(old).is_none() => Some(Objection::HandWritten),
         (FileKind::Recording, _) => Some(Objection::Recording),
         (FileKind::Foreign(format), _) => loss_in_foreign(old, new)
             .or((consent != Consent::Source && is_hand_written(old, format)).then_some(Objection::HandWritten)),

@@ -98,7 +98,8 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     if value.abs() >= 1e12 || decimals > 10 {
         return format!("{value:.3e}");
     }
-    let text = format!("{value:.decimals$}");
+    let is_tie = (value * math::powi(10.0, decimals as i32)).fract().abs() == 0.5;
+    let text = format!("{:.decimals$}", if is_tie { past_tie(value) } else { value });
     match text.strip_prefix('-') {
         Some(digits) if digits.bytes().all(|c| matches!(c, b'0' | b'.')) => digits.to_owned(),
         _ => text,
@@ -122,7 +123,13 @@ pub fn with_unit(number: &str, unit: &str) -> String {
 
 /// `value` rounded to `digits` significant digits.
 pub fn significant(value: f64, digits: usize) -> f64 {
-    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+    let nudged = if digits < f64::DIGITS as usize { past_tie(value) } else { value };
+    format!("{nudged:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// The next number away from zero. Formatting rounds a half to the even digit, and people round it up.
+fn past_tie(value: f64) -> f64 {
+    if value.is_normal() { value.abs().next_up().min(f64::MAX).copysign(value) } else { value }
 }
 
 /// `value` without the last digits' noise that arithmetic leaves: 0.30000000000000004 is 0.3.
@@ -181,6 +188,12 @@ mod tests {
         for text in ["1,2,3", "1 2", "nan", "", "1.2.3"] {
             assert_eq!(parse_in(text, Mark::Comma), Err(Unclear::NotANumber), "{text}");
         }
+    }
+
+    #[test]
+    fn a_half_is_rounded_up_in_every_form() {
+        assert_eq!([fixed(0.3125, 3), fixed(-2.5, 0), fixed(0.3124, 3)], ["0.313", "-3", "0.312"]);
+        assert_eq!([significant(0.3125, 3), round_to(0.3125, 0.001), significant(-12.5, 2)], [0.313, 0.313, -13.0]);
     }
 
     #[test]

@@ -71,7 +71,8 @@ pub fn generate(
     }
     let (text, usage) = language.print(&program, name).map_err(refusal)?;
     let mut remarks = chain.collect_diagnostics(|member| remarks(&member.system, is_table));
-    if design.has_memory() && !design.has_controller() && language != Language::StructuredText {
+    let remembers = if is_table { design.decisions().iter().any(|it| it.has_memory()) } else { design.has_memory() };
+    if remembers && !design.has_controller() && language != Language::StructuredText {
         let message = "only update holds an output's last value and keeps to a choice; \
                        call update with a state for each agent, since the other entry points remember nothing";
         remarks.push(Diagnostic::note(Code::Assumed, Place::System, message));

@@ -52,7 +52,7 @@ impl Reads {
     fn statements(&mut self, statements: &[Statement]) {
         visit(statements, &mut |statement| match statement {
             Statement::Let(_, value) | Statement::Set(_, value) | Statement::Increase(_, value) => self.value(value),
-            Statement::Remember(_, real) => self.real(real),
+            Statement::Remember(_, real) | Statement::Return(real) => self.real(real),
             Statement::SetItem(_, index, real) => {
                 self.index(index);
                 self.real(real);

@@ -247,6 +247,18 @@ fn an_imported_system_is_recognised_and_keeps_its_ranges() {
 }
 
 #[test]
+fn an_error_is_told_from_its_rate_whatever_it_is_the_error_of() {
+    for quantity in ["Temperature", "Velocity", "FlowRate"] {
+        let mut system = System::clone(imported(Structure::Pd, &[("Drive", 0.0, 255.0)]).interface());
+        system.inputs[0].name = format!("{quantity}Error");
+        system.inputs[1].name = format!("{quantity}ErrorChange");
+        assert_eq!(Wiring::guess(&chain_of(system.clone())).feeds, [Feed::Error, Feed::Rate], "{quantity}");
+        system.inputs.swap(0, 1);
+        assert_eq!(Wiring::guess(&chain_of(system)).feeds, [Feed::Rate, Feed::Error], "{quantity}");
+    }
+}
+
+#[test]
 fn a_gain_that_drives_the_plant_is_remarked_on() {
     let chain = imported(Structure::Pd, &[("dKp", -1.0, 1.0)]);
     let made = make_for(&chain, &Wiring::guess(&chain).with_structure(Structure::Pid, &chain), &heater()).unwrap();

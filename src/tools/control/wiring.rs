@@ -84,12 +84,13 @@ impl Feed {
 
     /// What an input's name says that it gets.
     fn by_name(input: &str) -> Option<Self> {
-        let input = name::fold(input).replace('_', "");
+        // "Temperature" has "rate" in it.
+        let input = name::fold(input).replace('_', "").replace("temperat", "temp");
         let has = |words: &[&str]| words.iter().any(|word| input.contains(word));
         let is = |words: &[&str]| words.contains(&input.as_str());
         if has(&["integ", "sum", "total"]) || is(&["ie", "ei"]) {
             Some(Self::Integral)
-        } else if has(&["rate", "change", "delta", "dot", "deriv", "δ", "veloc"]) && !has(&["temperat"])
+        } else if has(&["rate", "change", "delta", "dot", "deriv", "δ", "veloc"])
             || is(&["de", "ce", "ec", "ed", "dedt", "derr", "derror"])
         {
             Some(Self::Rate)
@@ -320,7 +321,13 @@ fn formula_of<'a>(controller: &'a Controller, wanted: &str) -> Option<&'a Formul
 fn guess_feeds(system: &System, in_order: &[Feed]) -> Vec<Feed> {
     let by_name =
         |input: &Variable| if input.is_discrete() { Some(Feed::Constant) } else { Feed::by_name(&input.name) };
-    let named: Vec<Option<Feed>> = system.inputs.iter().map(by_name).collect();
+    let mut named: Vec<Option<Feed>> = system.inputs.iter().map(by_name).collect();
+    // Of `VelocityError` and `VelocityErrorRate`, or `FlowRateError` and its change, only the longer name is a rate.
+    let rates = Vec::from_iter((0..named.len()).filter(|&index| named[index] == Some(Feed::Rate)));
+    if rates.len() > 1 && !named.contains(&Some(Feed::Error)) {
+        let shortest = rates.into_iter().min_by_key(|&index| system.inputs[index].name.len());
+        shortest.into_iter().for_each(|index| named[index] = None);
+    }
     let mut feeds: Vec<Feed> = Vec::new();
     for own in &named {
         let unclaimed = in_order.iter().copied().filter(|&feed| own.is_none() && !named.contains(&Some(feed)));

@@ -15,7 +15,7 @@ const OVERLOAD: f64 = 1e30;
 const TEXTS_TO_GIVE_UP: usize = 200;
 /// How many rows show how long the last cell of a whole row is.
 const ROWS_COMPARED: usize = 10;
-const TIME_WORDS: [&str; 12] = [
+pub(super) const TIME_WORDS: [&str; 12] = [
     "time",
     "timestamp",
     "datetime",
@@ -215,8 +215,8 @@ fn join_date_and_time(row: &mut Row, width: usize) -> bool {
 }
 
 fn switch_state(text: &str) -> Option<f64> {
-    let is_among = |words: [&str; 3]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
-    is_among(["on", "true", "yes"]).then_some(1.0).or(is_among(["off", "false", "no"]).then_some(0.0))
+    let is = |word: &str| word.eq_ignore_ascii_case(text);
+    cell::truth(text).or((is("on") || is("off")).then(|| is("on"))).map(f64::from)
 }
 
 impl Reading {

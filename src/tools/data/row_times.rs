@@ -46,7 +46,8 @@ impl TimeColumn {
         let own = unit::bare(rest.trim_start_matches(['_', ',', ' ']));
         let scale = if own.is_empty() { 1.0 } else { unit::seconds_in(own)? };
         // A capital T is more likely a temperature.
-        let is_time = ["t", "time", "timestamp", "seconds"].contains(&&*name::fold(word)) && word != "T";
+        let is_time =
+            word != "T" && ["t", "seconds"].iter().chain(&super::log::TIME_WORDS).any(|it| name::same(it, word));
         is_time.then(|| Self { heading: heading.into(), column, scale, last: None, extremes: None })
     }
 

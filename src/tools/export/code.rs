@@ -43,6 +43,10 @@ pub fn export(
             );
             report.losses.insert(1, Diagnostic::note(Code::Assumed, Place::System, message));
         }
+        if design.has_controller() && approximation.table.is_some() {
+            let message = "a loop's margins and overshoot were found with the rules, and the table's can be worse";
+            report.losses.insert(2, Diagnostic::note(Code::Assumed, Place::System, message));
+        }
         report.constant_bytes = Some(program.table_bytes());
     } else if !report.changes.is_empty() {
         report.losses.insert(0, Diagnostic::warning(Code::NotKept, Place::System, super::report::ROUNDING));

@@ -13,6 +13,8 @@ use crate::tools::numerics::statistics::mean;
 const MIN_ROWS: usize = 12;
 const MAX_INPUTS: usize = 100;
 const MAX_OUTPUTS: usize = 8;
+/// The usual stand-ins for a missing value, with either sign.
+const MISSING_CODES: [f64; 7] = [99.0, 99.9, 999.0, 999.9, 9999.0, 9999.9, 99999.0];
 
 /// What a system is learned from.
 #[derive(Debug)]
@@ -92,7 +94,9 @@ impl Examples {
         let [inputs, outputs] =
             [inputs, outputs].map(|columns| Vec::from_iter(columns.into_iter().map(|it| it.select(&complete))));
         let captions = columns.inputs.iter().chain(&columns.outputs).map(|&index| sheet.caption(index));
-        notes.extend(inputs.iter().chain(&outputs).zip(captions).filter_map(|(own, caption)| own.lone_texts(&caption)));
+        notes.extend(inputs.iter().chain(&outputs).zip(captions).filter_map(|(own, caption)| {
+            if own.texts.is_some() { own.lone_texts(&caption) } else { own.missing_code(&caption) }
+        }));
         let inputs = columns.inputs.iter().zip(inputs).map(|(&index, own)| Input::new(sheet, index, own));
         let (inputs, cells): (Vec<Input>, Vec<Vec<f64>>) = inputs.collect::<Result<_, _>>()?;
         let outputs = columns.outputs.iter().zip(outputs).map(|(&index, own)| Output::new(sheet, index, own));
@@ -158,6 +162,18 @@ impl Cleaned {
         let texts = name::list(lone.map(|(_, text)| name::quoted(text)), "and");
         (!texts.is_empty())
             .then(|| Problem::whole(format!("under {caption}, only one row has {texts}; check the spelling")))
+    }
+
+    /// A note on a number such as -999, which loggers and surveys write for a missing value, if it lies far from the rest.
+    fn missing_code(&self, caption: &str) -> Option<Problem> {
+        let is_code = |value: f64| MISSING_CODES.contains(&value.abs());
+        let others = || self.values.iter().copied().filter(|&value| !is_code(value));
+        let (least, most) = (others().reduce(f64::min)?, others().reduce(f64::max)?);
+        let is_far = |value: &f64| (least - value).max(value - most) > most - least;
+        let code = self.values.iter().copied().find(is_far)?;
+        let rows = name::count(self.values.iter().filter(|&&value| value == code).count(), "row");
+        let note = format!("under {caption}, {code} in {rows} is far from the rest, and is learned as a value");
+        Some(Problem::whole(note).followed_by("if it stands for a missing one, empty those cells"))
     }
 
     fn select(self, rows: &[usize]) -> Self {

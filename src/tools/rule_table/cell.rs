@@ -5,7 +5,7 @@ use crate::runtime::model::{Choice, Hedge, name};
 use crate::tools::scaffold::Levels;
 
 /// How a cell says that any value will do, or that nothing is concluded.
-const ANY: [&str; 12] = ["", "-", "--", "–", "—", "*", "any", "all", "n/a", "don't care", "don’t care", "dont care"];
+const ANY: [&str; 11] = ["", "-", "--", "–", "—", "*", "any", "n/a", "don't care", "don’t care", "dont care"];
 
 /// A set that a cell names.
 #[derive(Clone)]

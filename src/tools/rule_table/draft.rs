@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::RuleTable;
 use super::cell::Terms;
 use crate::runtime::model::rule::Connective;
-use crate::runtime::model::{Range, Rule, Side, System, Variable, limits, name, number};
+use crate::runtime::model::{Range, Rule, Set, Side, System, Variable, limits, name, number};
 use crate::tools::data::{self, Problem};
 use crate::tools::scaffold::{Levels, PartitionStyle, worded_variable};
 
@@ -121,6 +121,11 @@ impl Draft {
             if sets.iter().any(|known| is_same_set(known, set)) {
                 continue;
             }
+            if set.starts_with('(') || set.matches('(').count() != set.matches(')').count() {
+                let message =
+                    format!("the brackets at {} for {caption} cannot be read from a table", name::quoted(set));
+                return Err(Problem::at(line, message).followed_by("list the sets that count, as in Low or Medium"));
+            }
             let is_name = set.contains(char::is_alphabetic) && !data::is_number(set) && !set.starts_with('#');
             if !is_name || set.chars().count() > MAX_SET_LETTERS {
                 let message = format!("{} for {caption} is no name of a set", name::quoted(set));
@@ -179,15 +184,20 @@ impl DraftRule {
         let outer = if side == Side::Input { self.connective } else { Connective::And };
         let cells: Vec<_> = cells.filter(|(_, terms)| !terms.all.is_empty()).collect();
         let text = |&(variable, terms): &(&Variable, &Terms)| {
-            let clauses = terms.all.iter().filter_map(|term| {
-                let set = variable.sets.iter().find(|set| is_same_set(set.title(), &term.set))?;
-                Some(format!("{} IS {}{}", variable.name, term.hedges, set.name))
+            let clauses = terms.all.iter().map(|term| {
+                let set = variable.sets.iter().find(|set| is_same_set(words_of(set), &term.set));
+                format!("{} IS {}{}", variable.name, term.hedges, set.map_or(&term.set, |set| &set.name))
             });
             let text = Vec::from_iter(clauses).join(word(terms.connective));
             if terms.all.len() > 1 && terms.connective != outer && cells.len() > 1 { format!("({text})") } else { text }
         };
         Vec::from_iter(cells.iter().map(text)).join(word(outer))
     }
+}
+
+/// The words that a set had in the table. Its name may be numbered, as those of `A+` and `A` are.
+fn words_of(set: &Set) -> &str {
+    if set.about.label.is_empty() { &set.name } else { &set.about.label }
 }
 
 /// Whether two spellings are one set, as `Very high` and `very_high` are.

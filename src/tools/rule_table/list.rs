@@ -117,6 +117,7 @@ fn roles(layout: &Layout) -> Vec<Role> {
         side = band.and_then(|band| side_of_band(&band[at])).or(side);
         let mut cells = layout.column(at);
         let is_number = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+        let is_state = |cell: &str| is_among(cell, &["", "off", "faulty"]);
         let is_numbering = is_among(heading.trim_end_matches('.'), &NUMBERING);
         match marked(heading).0 {
             Some(side) => Role::Variable(Some(side)),
@@ -131,7 +132,7 @@ fn roles(layout: &Layout) -> Vec<Role> {
                 Role::Note
             }
             None if has_marks && heading == "Group" => Role::Group,
-            None if has_marks && heading == "State" => Role::State,
+            None if has_marks && heading == "State" && layout.column(at).all(is_state) => Role::State,
             None if has_marks && (heading == "Text" || heading == "Operators") => Role::Unreadable,
             None => Role::Variable(side),
         }

@@ -22,6 +22,11 @@ pub fn read_scenario(path: &Path, bytes: &[u8]) -> Result<Scenario, FileError> {
     Ok(scenario)
 }
 
+/// The systems and projects that a scenario names by their files, as far as they load.
+pub fn named_chains(scenario: &Scenario) -> impl Iterator<Item = Chain> {
+    scenario.systems.iter().filter(|it| matches!(it, Source::File(_))).filter_map(|it| chain(it).ok())
+}
+
 /// Loads a scenario file, or the preview of a system or a project, which then runs that design.
 pub fn scenario(path: &Path) -> Result<Scenario, FileError> {
     let bytes = files::read(path)?;

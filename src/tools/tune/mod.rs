@@ -1,6 +1,6 @@
 //! Tuning the numbers of a system or a project.
 //!
-//! The tuner knows nothing of worlds or tables: it is given an [`Objective`].
+//! A search runs no world and reads no table itself: an [`Objective`] does that.
 
 mod calm_drive;
 mod coverage;
@@ -219,20 +219,6 @@ impl Standing {
     }
 }
 
-/// Searches until the budget is spent or `progress` is cancelled, and returns the best so far.
-/// `observe` hears of each iteration. The same seed gives the same outcome on any number of threads.
-pub fn search(
-    space: &Space,
-    objective: &dyn Objective,
-    budget: Budget,
-    seed: u64,
-    progress: &Progress,
-    observe: impl FnMut(&Standing),
-) -> Standing {
-    announce(space, objective, budget, progress);
-    explore(space, objective, budget, seed, progress, observe)
-}
-
 fn evolves(space: &Space, objective: &dyn Objective) -> bool {
     objective.method() == SearchMethod::Evolution && space.dimensions().len() <= evolution::MAX_DIMENSIONS
 }
@@ -242,8 +228,9 @@ fn announce(space: &Space, objective: &dyn Objective, budget: Budget, progress: 
     progress.expect(if evolves(space, objective) { budget.candidates() } else { 0 });
 }
 
-/// A [`search`] whose work has been announced.
-fn explore(
+/// Searches until the budget is spent or `progress` is cancelled, and returns the best so far. `observe` hears of each
+/// iteration. The same seed gives the same outcome on any number of threads. The caller must [`announce`] the work.
+fn search(
     space: &Space,
     objective: &dyn Objective,
     budget: Budget,

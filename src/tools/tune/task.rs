@@ -32,7 +32,7 @@ impl Task {
         joined(self.space.original(), &self.baseline_gains)
     }
 
-    /// Searches as [`super::search`] does, and for the baseline too. That has a budget of its own, so that a short
+    /// Searches for the design, and for the baseline too. That has a budget of its own, so that a short
     /// search cannot make it look bad. Each candidate has the baseline's gains after its own.
     pub fn run(&self, budget: Budget, seed: u64, progress: &Progress, mut observe: impl FnMut(&Standing)) -> Standing {
         super::announce(&self.space, self.objective.as_ref(), budget, progress);
@@ -51,7 +51,7 @@ impl Task {
             ..own.clone()
         };
         let objective = self.objective.as_ref();
-        let own = super::explore(&self.space, objective, budget, seed, progress, |own| observe(&with_baseline(own)));
+        let own = super::search(&self.space, objective, budget, seed, progress, |own| observe(&with_baseline(own)));
         let mut standing = with_baseline(&own);
         if goes_last {
             theirs = self.tune_baseline(&mut standing, seed, progress, &mut observe);
@@ -89,7 +89,7 @@ impl Task {
             let design = Candidate { chain: Arc::new(Chain::clone(&design.chain)), ..design.clone() };
             Standing { best: joined(&design, &found.best.gains), ..standing.clone() }
         };
-        let found = super::explore(&space, objective, Budget::LOOP, seed, progress, |it| observe(&with(it)));
+        let found = super::search(&space, objective, Budget::LOOP, seed, progress, |it| observe(&with(it)));
         *standing =
             Standing { is_baseline_tuned: standing.is_baseline_tuned || !progress.is_cancelled(), ..with(&found) };
         found.history.last().copied().filter(|_| !progress.is_cancelled())

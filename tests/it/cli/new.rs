@@ -4,6 +4,7 @@ use std::process::Command;
 
 use super::{Folder, Run};
 use crate::generated_programs::build_c;
+use crate::support::assert_mentions;
 
 /// A freezer with a negative gain, which rests at -5 °C with its compressor at 20%.
 const FREEZER: &str = "new controller --plant -0.4*exp(-12*s)/(90*s+1) --rest -5 --rest-drive 20 --setpoint -22 \
@@ -83,4 +84,23 @@ fn a_loop_that_cannot_work_is_refused_and_writes_nothing() {
     run("--plant 1/s --setpoint 70C --drive -1:1").fails(2, &["with no unit"]);
     run("--plant 1/s --setpoint 1 --drive -1:1 --sets 4").fails(2, &["3, 5 or 7"]);
     assert!(!folder.path("No.json").exists());
+}
+
+#[test]
+fn a_loops_commands_do_not_pass_over_a_slip_or_an_override() {
+    let folder = Folder::new();
+    assert_eq!(
+        folder.run("new controller --plant 2.5exp(-8s)/(60s+1) --setpoint 70 --drive 0:100 --out H.json").status,
+        0
+    );
+    folder.run("sim plant --baseline --system typo.json").fails(1, &["typo.json"]);
+    folder.run("sim plant --system H.json --trace run.xlsx").fails(2, &["run.xlsx", ".csv"]);
+
+    // With the PID's gains locked, a search of two tries leaves the override as all that is new.
+    let mut design: serde_json::Value = serde_json::from_str(&folder.read("H.json")).unwrap();
+    let parameters = design["Editor"]["Preview"]["Plant"]["Parameters"].as_object_mut().unwrap();
+    parameters.values_mut().filter(|it| it.is_object()).for_each(|it| it["Locked"] = true.into());
+    let call = "tune plant --system L.json --out W.json --move gains --particles 2 --iterations 1 --gain-margin none";
+    let run = folder.with("L.json", design.to_string()).run(&format!("{call} --set ErrorGain=0.012"));
+    assert_mentions(&run.stdout, &["Found nothing better", "the untuned system, with what --set"]);
 }

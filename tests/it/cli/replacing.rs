@@ -167,3 +167,12 @@ fn hand_written_rules_are_replaced_only_by_their_own_conversion() {
         assert_eq!(folder.run(&format!("convert {name} {name}")).status, 0);
     }
 }
+
+#[test]
+fn code_that_has_lost_its_checksum_is_kept() {
+    let folder = folder();
+    assert_eq!(folder.run("convert fan.json fan.py").status, 0);
+    let code = folder.read("fan.py");
+    let edited = format!("{}\ndef mine(): pass\n", code.trim_end().rsplit_once('\n').unwrap().0);
+    assert_refused(&folder.with("fan.py", edited), "convert fan.json fan.py", "fan.py", &["no checksum"]);
+}

@@ -127,3 +127,26 @@ fn a_column_of_yes_and_no_is_a_yes_or_no_input() {
     let run = folder.run("eval o.json --csv rows.csv --activations");
     assert_eq!(Vec::from_iter(run.stdout.lines().skip(1).filter_map(|it| it.rsplit(',').next())), ["Slow", "Fast"]);
 }
+
+#[test]
+fn no_condition_is_dropped_for_its_name() {
+    let rules = |table: &str| Vec::from_iter(convert(table).1.into_iter().filter(|line| line.starts_with("IF ")));
+    assert_eq!(
+        rules("IF Grade,THEN Pay\nA+,High\nA or B,Low\n"),
+        ["IF Grade IS A THEN Pay IS High", "IF Grade IS A2 OR Grade IS B THEN Pay IS Low"]
+    );
+    assert_eq!(rules("IF Doors,THEN Fan\nNone,Fast\nAll,Off\n")[1], "IF Doors IS All THEN Fan IS Off");
+    assert_eq!(
+        rules("IF Heat,State,THEN Fan\nHigh,Running,Fast\nHigh,Off,Slow\n")[1],
+        "IF Heat IS High AND State IS Off THEN Fan IS Slow"
+    );
+}
+
+#[test]
+fn brackets_within_a_cell_are_refused() {
+    for cell in ["not (Low or High)", "(Low OR Medium) AND NOT High", "(Low) or (High)"] {
+        let (run, _) = convert(format!("IF Heat,THEN Fan\nLow,Slow\nHigh,Fast\n{cell},Off\n"));
+        run.fails(1, &["line 4", "brackets", "Low or Medium"]);
+    }
+    assert_eq!(convert("IF Heat,THEN Fan\nLow (0-5),Slow\nHigh (5-9),Fast\n").0.status, 0);
+}

@@ -27,10 +27,11 @@ import archer
 typed = pandas.DataFrame({"Heat (°)": [6, None], "class": 1, "Weapon": " bow", "Has cover": ["Yes", "no"]})
 first, blank = archer.evaluate_rows(typed.convert_dtypes())
 assert first == archer.evaluate([6, 1, 1, 1]) != archer.evaluate([6, 1, 0, 1]) and numpy.isnan(blank).all()
-try:
-    archer.evaluate_rows([[6, 1, "1", 1]])
-except ValueError as error:
-    print(error)
+for row in [[6, 1, "1", 1], ["yes", 1, 1, 1]]:
+    try:
+        archer.evaluate_rows([row])
+    except ValueError as error:
+        print(error)
 "#;
 
 #[test]
@@ -44,5 +45,5 @@ fn lists_arrays_and_data_frames_give_the_same_rows() {
     assert_eq!(folder.run("convert archer.json archer.py").status, 0);
     let refusals = [0, 0, 1].map(|row| format!("row {row} must have a number for each of ['Heat', 'Spare']\n"));
     Run::of(&mut tool(&folder, "python3 -B main.py"))
-        .prints(&(refusals.concat() + "'1' is none of ['Sword', 'Bow']\n"));
+        .prints(&(refusals.concat() + "'1' is none of ['Sword', 'Bow']\ncould not convert string to float: 'yes'\n"));
 }

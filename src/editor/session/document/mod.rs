@@ -257,8 +257,7 @@ impl Document {
     /// Whether closing the document would lose something: it differs from what was last saved or opened, or its file no
     /// longer holds that.
     pub fn is_modified(&self) -> bool {
-        let is_generated_scenario = matches!((&self.origin, &self.content), (Origin::New(_), Content::Scenario(_)));
-        self.modified || self.conflict.is_some() || is_generated_scenario
+        self.modified || self.conflict.is_some()
     }
 
     /// What a system has that Unreal's plugin cannot load, as of the last finished gesture.

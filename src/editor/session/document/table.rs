@@ -231,13 +231,14 @@ impl LoadedTable {
     ) -> impl Fn(&Progress) -> Result<Vec<u8>, String> + use<> {
         let OpenTable { source: TableSource { options, in_words, .. }, file } = self.table.clone();
         move |progress| {
-            let (design, mut text, mut workbook) = (Design::of(&chain), Vec::new(), WorkbookWriter::default());
-            let written = match as_workbook {
-                true => data::write_results(&file, &options, &design, in_words, &mut workbook, progress),
-                false => data::write_results(&file, &options, &design, in_words, &mut Writer::new(&mut text), progress),
+            let (design, mut text) = (Design::of(&chain), Vec::new());
+            let mut workbook = as_workbook.then(WorkbookWriter::new).transpose().map_err(|error| error.to_string())?;
+            let written = match &mut workbook {
+                Some(workbook) => data::write_results(&file, &options, &design, in_words, workbook, progress),
+                None => data::write_results(&file, &options, &design, in_words, &mut Writer::new(&mut text), progress),
             };
             written.map_err(|problem| problem.to_string())?;
-            if as_workbook { workbook.finish().map_err(|error| error.to_string()) } else { Ok(text) }
+            workbook.map_or(Ok(text), WorkbookWriter::finish).map_err(|error| error.to_string())
         }
     }
 

@@ -89,7 +89,7 @@ pub fn add_block(workspace: &mut Workspace, block: NamedSystem) -> Source {
 }
 
 /// Opens those of a project's members that can be. The project shows the others in their places.
-fn members(workspace: &mut Workspace, id: DocumentId) {
+pub(super) fn members(workspace: &mut Workspace, id: DocumentId) {
     let Some(project) = workspace.get(id).and_then(|document| document.project()).cloned() else { return };
     for member in &project.systems {
         if workspace.chain_of(member, Revision::Present, &[]).is_ok_and(|chain| chain.is_one_system()) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use fuzzyforge::internal::files::{self, FileError};
 use fuzzyforge::internal::formats::{Location, NamedSystem, ReadError};
+use fuzzyforge::internal::model::name;
 use fuzzyforge::internal::project::{Project, Source};
 
 use super::open::{self, Read};
@@ -73,10 +74,9 @@ fn reread(workspace: &mut Workspace, id: DocumentId) -> Result<Vec<DocumentId>, 
     let Read { mut content, blocks, format, remarks, fingerprint } = read_same_kind(document, &path)?;
     let mut documents = Vec::new();
     if !blocks.is_empty() {
-        let known = document.content(Revision::Saved).sources().to_vec();
-        let mut known = known.into_iter();
+        let members = members_of(&blocks, document.content(Revision::Saved).sources());
         let systems: Vec<Source> =
-            blocks.into_iter().map(|block| reread_block(workspace, known.next(), block)).collect();
+            blocks.into_iter().zip(members).map(|(block, known)| reread_block(workspace, known, block)).collect();
         documents.extend(systems.iter().filter_map(|source| workspace.find(source)).map(|member| member.id));
         content = Content::Project(Arc::new(Project { systems, ..Project::default() }));
     }
@@ -87,6 +87,18 @@ fn reread(workspace: &mut Workspace, id: DocumentId) -> Result<Vec<DocumentId>, 
     });
     documents.push(id);
     Ok(documents)
+}
+
+/// For each block, the one of the `known` members that it was opened as. That is numbered if its name was taken.
+fn members_of(blocks: &[NamedSystem], known: &[Source]) -> Vec<Option<Source>> {
+    let mut left = known.to_vec();
+    let mut take =
+        |is_it: &dyn Fn(&str) -> bool| left.iter().position(|it| is_it(&it.name())).map(|at| left.remove(at));
+    let exact = Vec::from_iter(blocks.iter().map(|block| take(&|it| name::same(it, &block.name))));
+    let stem = |text: &str| name::fold(text.trim_end_matches(|c: char| c.is_ascii_digit())).to_string();
+    let numbered =
+        |(exact, block): (Option<Source>, &NamedSystem)| exact.or_else(|| take(&|it| stem(it) == stem(&block.name)));
+    exact.into_iter().zip(blocks).map(numbered).collect()
 }
 
 /// Updates `known`, the member that this block was opened as, or else adds a member for the block.

@@ -42,7 +42,7 @@ pub fn restore(workspace: &mut Workspace, settings: &Settings, events: &mut Even
     }
     for (id, probe) in probes {
         // A project's file may name other members than were open, if its changes were not saved.
-        open_members(workspace, id);
+        open::members(workspace, id);
         let inputs = workspace.get_mut(id).into_iter().flat_map(|document| &mut document.probe.inputs);
         inputs.zip(probe).for_each(|(input, value)| (input.value, input.follows) = (value, value.is_none()));
     }
@@ -54,16 +54,6 @@ pub fn restore(workspace: &mut Workspace, settings: &Settings, events: &mut Even
     let scenarios: Vec<DocumentId> = scenarios.collect();
     restored.get(settings.active).into_iter().flatten().for_each(|&id| workspace.activate(id));
     scenarios.into_iter().chain(restored.into_iter().flatten()).collect()
-}
-
-fn open_members(workspace: &mut Workspace, id: DocumentId) {
-    let project = workspace.get(id).and_then(Document::project).cloned();
-    for member in project.iter().flat_map(|project| &project.systems) {
-        if workspace.chain_of(member, Revision::Present, &[]).is_ok_and(|chain| chain.is_one_system()) {
-            // The diagram says in its own place why a member cannot be opened.
-            let _ = open::source(workspace, member);
-        }
-    }
 }
 
 /// Puts the user's systems back in the places that they had in a built-in project or scenario, which

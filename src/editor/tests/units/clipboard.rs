@@ -51,6 +51,16 @@ fn a_sugeno_output_still_works_in_a_mamdani_system() {
 }
 
 #[test]
+fn a_pasted_variable_does_not_take_a_decisions_name() {
+    let part = Template::new(TemplateKind::Pd).system();
+    let mut system =
+        fuzzyforge::System::load(concat!(env!("CARGO_MANIFEST_DIR"), "/presets/arena/Soldier.json")).unwrap();
+    system.decisions[0].name = "Control".into();
+    pasting_variables(&system, &part).apply(&mut system);
+    assert_eq!(system.outputs.last().unwrap().name, "Control2");
+}
+
+#[test]
 fn a_rule_that_a_page_has_broken_is_put_together() {
     let page = "R1: If x is low and\r\nz is high,\r\nthen y is high (weight 0.65).\r\nR2: If x is high then\r\ny is low.\r\nNotes";
     let Clip::Rules(read) = Clip::from_text(page).unwrap() else { panic!("not rules") };

@@ -1,7 +1,7 @@
 //! Gives a variable evenly overlapping sets.
 
 use egui::{Align2, Ui, vec2};
-use fuzzyforge::internal::model::{Edit, Set, Severity, Variable, VariableId, name};
+use fuzzyforge::internal::model::{Edit, Rule, Set, Severity, Variable, VariableId, name};
 use fuzzyforge::internal::scaffold::Partition;
 
 use super::{buttons, title};
@@ -71,9 +71,16 @@ impl PartitionDialog {
         let lost = |clause: &&fuzzyforge::internal::model::rule::Clause| {
             clause.names(&old.name, None) && new.find_set(&clause.set.text).is_none()
         };
-        let broken = system.rules.iter().filter(|rule| rule.syntax().clauses().iter().any(lost)).count();
-        if broken > 0 {
-            let message = format!("{} will name a set that is gone, and need fixing", name::count(broken, "rule"));
+        let breaks = |rule: &&Rule| rule.syntax().clauses().iter().any(lost);
+        let rules = system.rules.iter().filter(breaks).count();
+        let vetoes = system.decisions.iter().flat_map(usage::vetoes).filter(breaks).count();
+        let broken = [
+            (rules, name::count(rules, "rule")),
+            (vetoes, if vetoes == 1 { "1 veto".into() } else { format!("{vetoes} vetoes") }),
+        ];
+        if rules + vetoes > 0 {
+            let broken = name::list(broken.into_iter().filter(|it| it.0 > 0).map(|it| it.1), "and");
+            let message = format!("{broken} will name a set that is gone, and need fixing");
             layout::banner(ui, Severity::Warning, &message, |_| {});
         }
         if buttons::confirm(ui, "Replace the sets") {

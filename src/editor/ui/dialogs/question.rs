@@ -20,7 +20,8 @@ use crate::editor::ui::widgets::layout;
 enum Answer {
     /// The way that loses nothing. Enter gives this answer.
     Keep,
-    Discard,
+    /// The way that may lose or replace something.
+    GoAhead,
     Cancel,
 }
 
@@ -70,12 +71,12 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
         Question::Unsaved { documents, .. } => {
             title(ui, "Save your changes?");
             ui.label(format!("The changes to {} will be lost unless you save them.", names(documents)));
-            buttons::choose(ui, &[save(documents), ("Don't save", Answer::Discard), CANCEL])
+            buttons::choose(ui, &[save(documents), ("Don't save", Answer::GoAhead), CANCEL])
         }
         Question::UnappliedTuning { document, .. } => {
             title(ui, "Apply the tuning?");
             ui.label(format!("What the tuner found for {} will be lost unless you apply it.", names(&[*document])));
-            buttons::choose(ui, &[("Apply", Answer::Keep), ("Don't apply", Answer::Discard), CANCEL])
+            buttons::choose(ui, &[("Apply", Answer::Keep), ("Don't apply", Answer::GoAhead), CANCEL])
         }
         Question::SaveSystemsFirst { documents, .. } => {
             title(ui, "Save the systems first");
@@ -90,7 +91,7 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
             let path = plan.next().and_then(|id| workspace.get(id)?.path()).unwrap_or("its file".as_ref());
             ui.label(format!("Another program has written {} since you opened or saved it.", path.display()));
             ui.weak("Overwriting it loses that change.");
-            buttons::choose(ui, &[elsewhere, ("Overwrite", Answer::Discard), CANCEL])
+            buttons::choose(ui, &[elsewhere, ("Overwrite", Answer::GoAhead), CANCEL])
         }
         Question::SaveOver(_, place, objection) => replace(ui, place, objection, elsewhere),
         Question::ExportOver(_, place, objection) => replace(ui, place, objection, ("Export elsewhere…", Answer::Keep)),
@@ -112,7 +113,7 @@ fn ask(ui: &mut Ui, workspace: &Workspace, question: &Question) -> Option<Answer
                     ui.label(RichText::new(format!("{target}{replaces}")).color(colors(ui).strong));
                 }
             });
-            buttons::choose(ui, &[("Don't write", Answer::Cancel), ("Allow", Answer::Discard)])
+            buttons::choose(ui, &[("Don't write", Answer::Cancel), ("Allow", Answer::GoAhead)])
         }
         Question::Recover(abandoned) => recover(ui, abandoned),
     }
@@ -122,7 +123,7 @@ fn replace(ui: &mut Ui, place: &Destination, objection: &Objection, elsewhere: (
     title(ui, &format!("Replace {}?", name::excerpt(&place.file.file_name().unwrap_or_default().to_string_lossy())));
     ui.label(format!("{place} {objection}."));
     ui.weak("Replacing it cannot be undone.");
-    buttons::choose(ui, &[elsewhere, ("Replace", Answer::Discard), CANCEL])
+    buttons::choose(ui, &[elsewhere, ("Replace", Answer::GoAhead), CANCEL])
 }
 
 fn recover(ui: &mut Ui, abandoned: &Abandoned) -> Option<Answer> {
@@ -143,7 +144,7 @@ fn recover(ui: &mut Ui, abandoned: &Abandoned) -> Option<Answer> {
             layout::sides(ui, left, |ui| drop(layout::hint(ui, written.map(age).unwrap_or_default())));
         }
     });
-    buttons::choose(ui, &[("Recover", Answer::Keep), ("Later", Answer::Cancel), ("Discard", Answer::Discard)])
+    buttons::choose(ui, &[("Recover", Answer::Keep), ("Later", Answer::Cancel), ("Discard", Answer::GoAhead)])
 }
 
 fn age(time: SystemTime) -> String {

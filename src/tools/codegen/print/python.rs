@@ -28,17 +28,19 @@ const ROWS_OF: &str = r#"def _rows_of(table: Any) -> list[list[float]]:
     for number, row in enumerate(rows):
         if not hasattr(row, "__len__") or len(row) != INPUTS:
             raise ValueError(f"row {number} must have a number for each of {INPUT_NAMES}")
-    return [[_number_in(cell, choices) for cell, choices in zip(row, INPUT_CHOICES)] for row in rows]
+    return [[_number_in(cell, index) for index, cell in enumerate(row)] for row in rows]
 
 
 def _letters_of(name: object) -> str:
     return "".join(filter(str.isalnum, str(name).lower()))
 
 
-def _number_in(cell: Any, choices: str) -> float:
+def _number_in(cell: Any, index: int) -> float:
     if not isinstance(cell, str):
         return float(cell) if hasattr(cell, "__float__") else math.nan
-    word, words = cell.strip().lower(), choices.lower().split() or ["no", "yes"]
+    yes_no_inputs: list[int] = [YES_NO]
+    choices = INPUT_CHOICES[index]
+    word, words = cell.strip().lower(), ["no", "yes"] if index in yes_no_inputs else choices.lower().split()
     if choices and word not in words:
         raise ValueError(f"{cell!r} is none of {choices.split()}")
     return words.index(word) if word in words else float(cell)
@@ -165,9 +167,10 @@ fn shared(parts: &Parts<'_>) -> [String; 4] {
         parts.given("state", "float(dt)", "inputs")
     );
     let parameters = parts.given("state: State", "dt: float", "inputs: Sequence[float]");
+    let yes_no = parts.fields.inputs.iter().enumerate().filter(|(_, it)| matches!(it.kind, FieldKind::YesNo(_)));
     let last = format!("    return [{}], [{}]\n", listed(&parts.results), listed(&parts.winners));
     [
-        ROWS_OF.into(),
+        ROWS_OF.replace("YES_NO", &listed(yes_no.map(|(index, _)| index.to_string()))),
         format!("def _no_results() -> {RESULTS}:\n    return [math.nan] * OUTPUTS, [None] * DECISIONS\n"),
         format!(
             "def _advance(state: State, dt: float, inputs: Sequence[float]) -> {RESULTS} | None:\n{}",

@@ -13,7 +13,7 @@ use crate::tools::data::{DecimalMark, Row, RowWriter, Table, decimal, unit};
 
 /// The most rows of a sheet, in Excel and in the others.
 const MAX_ROWS: u32 = 1 << 20;
-/// The most cells, all of which are held in memory.
+/// The most cells, which is as many as a sheet that we read may have.
 const MAX_CELLS: usize = 20_000_000;
 /// A spreadsheet keeps 15 digits, so a longer whole number is an id that it would spoil.
 const MAX_DIGITS: usize = 15;
@@ -22,8 +22,9 @@ const MAX_PLACES: usize = 8;
 const WIDTHS: (usize, usize) = (10, 40);
 
 /// A workbook of one sheet, whose first row has the headings.
-#[derive(Default)]
 pub struct WorkbookWriter {
+    workbook: Workbook,
+    /// The sheet keeps its finished rows in a temporary file, since a cell in memory takes about 200 bytes.
     sheet: Worksheet,
     /// The row and the column of the next cell.
     place: (u32, u16),
@@ -35,6 +36,16 @@ pub struct WorkbookWriter {
 }
 
 impl WorkbookWriter {
+    /// # Errors
+    /// Fails if no temporary file can be made.
+    pub fn new() -> io::Result<Self> {
+        let mut workbook = Workbook::new();
+        let sheet = workbook.new_worksheet_with_low_memory().map_err(|error| {
+            io::Error::other(format!("a workbook needs a temporary file ({error}); write the results as CSV"))
+        })?;
+        Ok(Self { workbook, sheet, place: (0, 0), cells: 0, widths: Vec::new(), formats: HashMap::new(), fault: None })
+    }
+
     /// The bytes of the file. The same rows always give the same bytes.
     ///
     /// # Errors
@@ -45,10 +56,10 @@ impl WorkbookWriter {
             for (column, &letters) in (0..).zip(&self.widths) {
                 self.sheet.set_column_width(column, (letters + 2).clamp(WIDTHS.0, WIDTHS.1) as f64)?;
             }
-            let mut workbook = Workbook::new();
-            workbook.set_properties(&DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(1980, 1, 1)?));
-            workbook.push_worksheet(self.sheet);
-            workbook.save_to_buffer()
+            let created = ExcelDateTime::from_ymd(1980, 1, 1)?;
+            self.workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
+            self.workbook.push_worksheet(self.sheet);
+            self.workbook.save_to_buffer()
         };
         pack().map_err(io::Error::other)
     }

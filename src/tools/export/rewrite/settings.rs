@@ -130,6 +130,8 @@ impl Draft<'_> {
             }
         }
         let shared = allowed(commonest(in_use.iter().map(|(_, it)| *it)).unwrap_or(original.settings.implication));
+        // A loss counts a place once only if its repeats come together.
+        in_use.sort_by_key(|(place, _)| if let Place::Variable(output) = place { Some(output.index) } else { None });
         if !profile.has(Feature::OwnSettings) {
             self.system.settings.implication = shared;
             in_use.iter().for_each(|(place, wanted)| self.replaced(place, "implication", *wanted, shared));

@@ -75,7 +75,7 @@ impl Movement {
 }
 
 /// Each drive, and then the controlled value.
-fn watched(tapped: &dyn TappedLoop) -> impl Iterator<Item = f64> {
+pub(super) fn watched(tapped: &dyn TappedLoop) -> impl Iterator<Item = f64> {
     (0..tapped.drive_count()).map(|index| tapped.drive(index)).chain([tapped.actual()])
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A fuzzy surface can be gentle at its zero and steep further out, which a small disturbance never meets.
 
+use super::settled::watched;
 use super::{Alteration, TappedLoop};
 use crate::runtime::model::{Range, number};
 use crate::tools::progress::Progress;
@@ -68,11 +69,7 @@ fn swing_after(quarters: usize, setup: &Setup, seed: u64, factor: f64, progress:
 /// Advances a loop by so many samples, and gives how far each drive and the controlled value moved, unless the run
 /// fails. `None` if `progress` is cancelled.
 fn spreads(tapped: &mut dyn TappedLoop, samples: usize, progress: &Progress) -> Option<Option<Vec<f64>>> {
-    let watched = |tapped: &dyn TappedLoop, index| {
-        if index < tapped.drive_count() { tapped.drive(index) } else { tapped.actual() }
-    };
-    let at_start = (0..=tapped.drive_count()).map(|index| watched(tapped, index));
-    let mut ranges: Vec<Range> = at_start.map(|value| Range::new(value, value)).collect();
+    let mut ranges: Vec<Range> = watched(tapped).map(|value| Range::new(value, value)).collect();
     for _ in 0..samples {
         if progress.is_cancelled() {
             return None;
@@ -80,8 +77,7 @@ fn spreads(tapped: &mut dyn TappedLoop, samples: usize, progress: &Progress) -> 
         if tapped.step().is_err() {
             return Some(None);
         }
-        for (index, range) in ranges.iter_mut().enumerate() {
-            let value = watched(tapped, index);
+        for (range, value) in ranges.iter_mut().zip(watched(tapped)) {
             *range = Range::new(range.min.min(value), range.max.max(value));
         }
     }

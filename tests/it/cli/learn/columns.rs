@@ -195,6 +195,18 @@ fn a_mistyped_row_is_pointed_out() {
 }
 
 #[test]
+fn a_code_for_a_missing_value_is_pointed_out() {
+    let learn = |scale: f64| {
+        let rows = table("Miles,Cost", 80, 1, |[a, _, noise], row| {
+            format!("{},{}", if row % 30 == 7 { -999.0 } else { scale * (a - 0.5) }, 300.0 * a + 10.0 * noise)
+        });
+        Folder::new().with("t.csv", rows).run("learn t.csv --output Cost --out c.json").stderr
+    };
+    assert_mentions(&learn(40.0), &["under Miles, -999 in 3 rows is far from the rest", "empty those cells"]);
+    assert!(!learn(1500.0).contains("far from the rest"));
+}
+
+#[test]
 fn next_months_rows_with_a_new_value_or_a_far_number_are_pointed_out() {
     let folder = Folder::new().with("t.csv", crops(60, 1)).with("new.csv", "Rain,Soil,Watered\n5,chalk,Y\n90,clay,N\n");
     assert_eq!(folder.run("learn t.csv --output Yield --out y.json").status, 0);

@@ -130,7 +130,7 @@ impl Compiler<'_> {
         } else if steps == 0 {
             self.fault(path("Duration"), format!("the run must last at least one step of {}", number::short(step)));
         } else if steps > limits::STEPS {
-            let (steps, limit) = (number::short((duration / step).round()), limits::STEPS);
+            let (steps, limit) = (number::exact(number::tidy((duration / step).round())), limits::STEPS);
             self.fault(
                 path("Duration"),
                 format!("this is {steps} steps, and the limit is {limit}; shorten the run or lengthen the step"),

@@ -69,6 +69,7 @@ fn each_fault_names_its_place_and_its_cause() {
         (r#""Signals": { "A": "1 + 1e9 * delay(A, 0.1)" }"#, "at t = 1.2, A blows up"),
         (r#""Step": 0, "Duration": 1"#, "Plant.Step: the step must be above 0"),
         (r#""Step": 1e-9, "Duration": 1e9"#, "Plant.Duration: this is 1e18 steps, and the limit is 1000000"),
+        (r#""Step": 1, "Duration": 1000001"#, "this is 1000001 steps, and the limit is 1000000"),
         (r#""Signals": { "A": "delay(1, 1e300)" }"#, "the delays come to more than the limit"),
     ] {
         let said = faults(keys, &[]);
