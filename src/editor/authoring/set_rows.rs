@@ -118,6 +118,14 @@ impl<'a> Row<'a> {
     }
 
     fn set(mut self) -> Result<Set, String> {
+        if let Some(cell) =
+            self.numbers.iter().find(|it| self.numbers.len() > 1 && it.starts_with('(') && it.ends_with(')'))
+        {
+            return Err(format!(
+                "the brackets in {} could mean a negative number; write a minus, or remove them",
+                name::quoted(cell)
+            ));
+        }
         let values = self.numbers.iter().map(|cell| values(cell)).collect::<Result<Vec<_>, _>>()?.concat();
         let is_mark = |c: char| c.is_whitespace() || ",;:='\"".contains(c);
         let mut shape = None;

@@ -275,9 +275,8 @@ impl Builder<'_> {
             .inputs()
             .enumerate()
             .filter_map(|(at, (_, feed))| Some(wanted(feed)?.1 / self.slope(output, at).abs()));
-        let error = self.wiring.feeds.iter().position(|&feed| feed == Feed::Error).unwrap_or(0);
-        let sense = self.slope(output, error).signum();
-        let output_gain = gain(SPARE * needs.fold(0.0, f64::max) * sense * linear.kp.signum());
+        // A rule that says to open a valve must open it, so the inputs' gains take the loop's sign.
+        let output_gain = gain(SPARE * needs.fold(0.0, f64::max));
         self.feed_inputs(|builder, index, feed| match wanted(feed) {
             Some((gain, _)) => gain / (output_gain.value * builder.slope(output, index)),
             None => builder.filling_gain(feed),
@@ -293,11 +292,9 @@ impl Builder<'_> {
         } else if self.wiring.structure == Some(Structure::Pd) {
             self.parameter(BIAS, bias.into());
             self.signal(DRIVE, format!("clamp({BIAS} + {action}, {DRIVE_MIN}, {DRIVE_MAX})"));
-        } else if self.wiring.feeds.contains(&Feed::Integral) {
-            self.limit(
-                format!("{REST_DRIVE} + {action}"),
-                &format!("{}{OUTPUT_GAIN}", if sense > 0.0 { "" } else { "-" }),
-            );
+        } else if let Some(integral) = self.wiring.feeds.iter().position(|&feed| feed == Feed::Integral) {
+            let sign = if self.slope(output, integral) > 0.0 { "" } else { "-" };
+            self.limit(format!("{REST_DRIVE} + {action}"), &format!("{sign}{INTEGRAL_GAIN}"));
         } else {
             self.parameter(INTEGRAL_GAIN, gain(linear.ki));
             self.integrate(INTEGRAL_GAIN);

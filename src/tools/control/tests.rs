@@ -247,6 +247,18 @@ fn an_imported_system_is_recognised_and_keeps_its_ranges() {
 }
 
 #[test]
+fn the_rules_output_moves_the_drive_its_own_way_whatever_the_plants_sign() {
+    for structure in [Structure::Pi, Structure::Pd, Structure::Pid] {
+        for (plant, setpoint, sign) in [(HEATER, 70.0, 1.0), ("-2.5 exp(-8s) / (60s + 1)", -70.0, -1.0)] {
+            let made = make_new(structure, &Loop::new(plant, setpoint, Range::new(0.0, 100.0))).unwrap();
+            let gain = |name| made.setup.controllers[0].chain().parameter(name).unwrap();
+            assert!(gain("OutputGain") > 0.0 && gain("ErrorGain") * sign > 0.0, "{structure:?} on {plant}");
+            assert!(measure(&made.setup, "final_error").abs() < 1.0, "{structure:?} on {plant}");
+        }
+    }
+}
+
+#[test]
 fn an_error_is_told_from_its_rate_whatever_it_is_the_error_of() {
     for quantity in ["Temperature", "Velocity", "FlowRate"] {
         let mut system = System::clone(imported(Structure::Pd, &[("Drive", 0.0, 255.0)]).interface());

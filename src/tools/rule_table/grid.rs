@@ -15,7 +15,7 @@ pub fn side_column(layout: &Layout) -> Option<usize> {
     let headings = &layout.header.1;
     let is_corner_wide =
         layout.width() > 3 && (headings[1].is_empty() || headings[0] == headings[1] || headings[0].is_empty());
-    let side = usize::from(is_corner_wide && only(layout.column(0)).is_some());
+    let side = usize::from(is_corner_wide && name_beside(layout).is_some());
     let (corner, across) = (&headings[side], &headings[side + 1..]);
     let down = || rows(layout, side).map(|(_, cells)| cells[side].as_str());
     let has_words_down =
@@ -48,12 +48,13 @@ pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
         .or_else(|| corner.split_once('/').filter(|_| !corner.contains(['(', '['])));
     let pair = pair.map(|(down, across)| (down.trim(), across.trim_start_matches('\\').trim()));
     let (alone, band) = (Some(corner).filter(|it| !it.is_empty() && pair.is_none()), band(layout, side));
-    let beside = only(layout.column(0)).filter(|_| side == 1);
+    let beside = name_beside(layout).filter(|_| side == 1);
     let titles = &layout.above[..layout.above.len() - usize::from(band.is_some())];
     let title = band.and(layout.above.last()).and_then(|(_, cells)| only(filled(&cells[..=side])));
     let title = title
         .or_else(|| only(filled(&titles.last()?.1)))
-        .filter(|it| it.split_whitespace().count() <= 3 && !it.contains([':', '=']));
+        .filter(|it| it.split_whitespace().count() <= 3 && !it.contains([':', '=']))
+        .filter(|it| !it.split_whitespace().any(|word| name::same(word, "by")));
     let names = [
         (Side::Input, beside.or(pair.map(|it| it.0)).or(alone), "Row"),
         (Side::Input, band.or(pair.map(|it| it.1)), "Column"),
@@ -68,7 +69,8 @@ pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
     let condition = |cell: &str| Terms::of_condition(cell, &|_| false);
     let mut down = Vec::new();
     for (line, cells) in &layout.body {
-        if filled(&cells[side + 1..]).next().is_none() && cells[side].split_whitespace().count() > 3 {
+        let names_a_set = (1..=3).contains(&cells[side].split_whitespace().count());
+        if filled(&cells[side + 1..]).next().is_none() && !names_a_set {
             draft.notes.push(Problem::at(*line, "the row has no conclusion, and is skipped"));
             continue;
         }
@@ -90,6 +92,11 @@ pub fn read(layout: &Layout, side: usize) -> Result<Draft, Problem> {
 /// The rows that conclude something.
 fn rows(layout: &Layout, side: usize) -> impl Iterator<Item = &Line> {
     layout.body.iter().filter(move |(_, cells)| filled(&cells[side + 1..]).next().is_some())
+}
+
+/// The name that stands in the first column, beside the sets down the side.
+fn name_beside(layout: &Layout) -> Option<&str> {
+    only(rows(layout, 0).map(|(_, cells)| cells[0].as_str()).filter(|cell| !cell.is_empty()))
 }
 
 /// The name that stands over the sets across the top.

@@ -14,6 +14,8 @@ pub struct Layout {
     pub above: Vec<Line>,
     pub header: Line,
     pub body: Vec<Line>,
+    /// The lines of the sentences under the table.
+    pub footnotes: Vec<usize>,
 }
 
 impl Layout {
@@ -22,6 +24,8 @@ impl Layout {
         // Markdown underlines its headings with dashes.
         let is_line = |cell: &String| cell.is_empty() || (cell.len() > 2 && cell.chars().all(|c| "-:".contains(c)));
         rows.retain(|(_, cells)| !cells.iter().all(is_line));
+        let table_end = rows.iter().rposition(|(_, cells)| !is_sentence(cells)).map_or(0, |last| last + 1);
+        let footnotes = rows.drain(table_end..).map(|(line, _)| line).collect();
         let used_from = |top: usize| -> Vec<usize> {
             (0..rows[top].1.len()).filter(|&at| rows[top..].iter().any(|(_, cells)| !cells[at].is_empty())).collect()
         };
@@ -46,7 +50,7 @@ impl Layout {
             }
         }
         let body = rows.split_off(top + 1);
-        Ok(Self { header: rows.remove(top), above: rows, body })
+        Ok(Self { header: rows.remove(top), above: rows, body, footnotes })
     }
 
     pub fn width(&self) -> usize {
@@ -57,6 +61,12 @@ impl Layout {
     pub fn column(&self, at: usize) -> impl Iterator<Item = &str> + Clone {
         self.body.iter().map(move |(_, cells)| cells[at].as_str()).filter(|cell| !cell.is_empty())
     }
+}
+
+/// Whether a row has only one text, which is too long for a set's name. Merged cells each have it.
+fn is_sentence(cells: &[String]) -> bool {
+    let mut filled = cells.iter().filter(|cell| !cell.is_empty());
+    filled.next().is_some_and(|first| first.split_whitespace().count() > 3 && filled.all(|cell| cell == first))
 }
 
 /// Whether no two of some cells are the same.

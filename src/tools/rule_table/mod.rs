@@ -53,10 +53,13 @@ impl RuleTable {
 
     fn of(sheet: &Worksheet) -> Result<Self, Problem> {
         let layout = Layout::of(sheet.grid()?)?;
-        let draft = match grid::side_column(&layout) {
+        let mut draft = match grid::side_column(&layout) {
             Some(side) => grid::read(&layout, side)?,
             None => list::read(&layout)?,
         };
+        draft
+            .notes
+            .extend(layout.footnotes.first().map(|&line| Problem::at(line, "the text under the table is skipped")));
         Ok(Self { sheet: sheet.name.clone(), ..draft.finish()? })
     }
 }

@@ -41,8 +41,8 @@ const SIGNED: [(f64, &str); 8] = [
 /// Words that are the middle among directions, and the least among amounts.
 const NOTHING: &str = "z ze zo zr zero none off stop stopped";
 const MIDDLE: &str = "centre center straight steady hold keep stable neutral nochange constant";
-const SCALES: [(&str, f64); 5] =
-    [("very", 1.5), ("extremely", 1.75), ("extra", 1.75), ("somewhat", 0.75), ("slightly", 0.75)];
+const SCALES: [(&str, f64); 6] =
+    [("very", 1.5), ("too", 1.6), ("extremely", 1.75), ("extra", 1.75), ("somewhat", 0.75), ("slightly", 0.75)];
 
 /// Where a word lies.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,10 +86,14 @@ impl Levels {
         levels.iter().enumerate().all(|(index, level)| level.is_some() && !levels[..index].contains(level))
     }
 
-    /// The sets' indices from the lowest to the highest. A set whose name says nothing keeps its place.
+    /// The sets' indices from the lowest to the highest. A set whose name says nothing keeps its place, or
+    /// its neighbours if the others were typed from the highest down.
     pub fn order(&self) -> Vec<usize> {
         let mut known: Vec<(usize, f64)> =
             self.of_sets.iter().enumerate().filter_map(|(index, level)| Some((index, (*level)?))).collect();
+        if known.len() > 1 && known.is_sorted_by(|a, b| a.1 > b.1) {
+            return (0..self.of_sets.len()).rev().collect();
+        }
         known.sort_by(|a, b| a.1.total_cmp(&b.1));
         let mut known = known.into_iter().map(|(index, _)| index);
         self.of_sets
@@ -122,7 +126,10 @@ fn place(word: &str) -> Option<Place> {
 
 fn amount(word: &str) -> Option<f64> {
     let scaled = |(prefix, by): &(&str, f64)| Some(amount(word.strip_prefix(prefix)?)? * by);
-    find(&AMOUNTS, word).or_else(|| SCALES.iter().find_map(scaled))
+    let at_a_pace = |(verb, sign): (&str, f64)| Some(sign * (1.0 + amount(word.strip_prefix(verb)?)? / 2.0));
+    find(&AMOUNTS, word)
+        .or_else(|| SCALES.iter().find_map(scaled))
+        .or_else(|| [("open", 1.0), ("close", -1.0)].into_iter().find_map(at_a_pace))
 }
 
 /// The level of a direction with a size before or after it, as in `NegativeBig`, `hard left` and `NVB`.
@@ -157,6 +164,8 @@ mod tests {
             "Dark,Medium,Light",
             "Light,Medium,Heavy",
             "Poor,Fair,Average,Good,Very good,Excellent",
+            "Too dry,Dry,OK,Wet,Too wet",
+            "Close fast,Close,Hold,Open slow,Open,Open fast",
             "No,Yes",
         ] {
             let sets: Vec<String> = meant.rsplit(',').map(str::to_owned).collect();
@@ -170,5 +179,6 @@ mod tests {
     fn a_name_that_says_nothing_keeps_its_place() {
         let levels = Levels::of(&["High", "Odd", "Low"].map(str::to_owned));
         assert_eq!((levels.order(), levels.are_clear()), (vec![2, 1, 0], false));
+        assert_eq!(Levels::of(&["Sodden", "Wet", "Dry", "Parched"].map(str::to_owned)).order(), [3, 2, 1, 0]);
     }
 }

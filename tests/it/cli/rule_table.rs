@@ -150,3 +150,15 @@ fn brackets_within_a_cell_are_refused() {
     }
     assert_eq!(convert("IF Heat,THEN Fan\nLow (0-5),Slow\nHigh (5-9),Fast\n").0.status, 0);
 }
+
+#[test]
+fn a_footnote_or_a_byline_changes_no_grid() {
+    let grid = ",,Trend,,\n,,Falling,Steady,Rising\nLevel,Low,Open,Open,Hold\n,High,Hold,Close,Close\n";
+    let (_, clean) = convert(grid);
+    assert_eq!((clean.len(), &*clean[3]), (9, "IF Level IS Low AND Trend IS Falling THEN Output IS Open"));
+    for footnote in ["Ask before you change this,,,,", "Rev. B,,,,", ",,,,Ask before you change this"] {
+        let (run, system) = convert(format!("{grid},,,,\n{footnote}\n"));
+        assert!(system == clean && run.stderr.contains("line 6"), "{footnote}: {run:?}");
+    }
+    assert_eq!(convert(format!("Typed by hand,,,,\n{grid}")).1, clean);
+}

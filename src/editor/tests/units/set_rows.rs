@@ -52,6 +52,7 @@ fn a_row_that_could_be_read_two_ways_is_refused_with_the_cause() {
         ("good Gaussian [1.5 5]", "write gaussmf [sigma center]"),
         ("good gaussian c=6.9, σ=0.42", "without their names"),
         ("good [1.5 5]", "2 numbers need a shape"),
+        ("Low\t(2.5)\t5\t10", "could mean a negative number"),
         ("Low [0 1,000 2,000]", "could be decimal or group thousands"),
         ("Low [0,5, 1,5, 2,5]", "could be decimal commas"),
         ("Stage 1 120 130 140\nStage 2 130 140 160", "line 2: two rows are called \"Stage\""),
