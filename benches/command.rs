@@ -48,7 +48,11 @@ fn main() {
     compare_cores("tune swarm", in_world.args(["--scenario", "fuzzy", "--iterations", "5"]));
     let expected = folder.path().join("expected.csv");
     run(few.args(["--samples", "11"]).stdout(File::create(&expected).unwrap()));
-    compare_cores("tune data", tune("data", &system, &out).arg("--csv").arg(expected).args(["--iterations", "300"]));
+    // Proving the requirements of each candidate would take most of the time, and many minutes in all.
+    let (bare, mut fire_control) = (folder.path().join("Bare.json"), fuzzyforge::System::load(&system).unwrap());
+    fire_control.requirements = Default::default();
+    fire_control.save(&bare).unwrap();
+    compare_cores("tune data", tune("data", &bare, &out).arg("--csv").arg(expected).args(["--iterations", "300"]));
 }
 
 fn tune(goal: &str, system: &Path, out: &Path) -> Command {
