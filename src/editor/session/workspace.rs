@@ -20,7 +20,7 @@ pub struct Workspace {
     documents: Vec<Document>,
     /// The documents that a step made, each with that step's tick.
     made: Vec<(DocumentId, Tick)>,
-    /// The documents that such a step changed, each with that step's tick.
+    /// The documents that were changed by a step that also made documents, each with that step's tick.
     partners: Vec<(DocumentId, Tick)>,
     /// The documents whose making has been undone, which Redo brings back.
     unmade: Vec<Document>,

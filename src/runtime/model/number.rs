@@ -127,7 +127,7 @@ pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{nudged:.*e}", digits - 1).parse().unwrap_or(value)
 }
 
-/// The next number away from zero. Formatting rounds a half to the even digit, and people round it up.
+/// The next number away from zero, so that formatting rounds a half up, as people do, and not to the even digit.
 fn past_tie(value: f64) -> f64 {
     if value.is_normal() { value.abs().next_up().min(f64::MAX).copysign(value) } else { value }
 }

@@ -84,7 +84,7 @@ impl Feed {
 
     /// What an input's name says that it gets.
     fn by_name(input: &str) -> Option<Self> {
-        // "Temperature" has "rate" in it.
+        // The letters "rate" within "temperature" must not make an input a rate.
         let input = name::fold(input).replace('_', "").replace("temperat", "temp");
         let has = |words: &[&str]| words.iter().any(|word| input.contains(word));
         let is = |words: &[&str]| words.contains(&input.as_str());

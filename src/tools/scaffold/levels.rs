@@ -86,8 +86,8 @@ impl Levels {
         levels.iter().enumerate().all(|(index, level)| level.is_some() && !levels[..index].contains(level))
     }
 
-    /// The sets' indices from the lowest to the highest. A set whose name says nothing keeps its place, or
-    /// its neighbours if the others were typed from the highest down.
+    /// The sets' indices from the lowest to the highest. A set whose name says nothing keeps its place, except
+    /// that a list which was typed from the highest down is reversed whole.
     pub fn order(&self) -> Vec<usize> {
         let mut known: Vec<(usize, f64)> =
             self.of_sets.iter().enumerate().filter_map(|(index, level)| Some((index, (*level)?))).collect();

@@ -89,7 +89,7 @@ fn reread(workspace: &mut Workspace, id: DocumentId) -> Result<Vec<DocumentId>, 
     Ok(documents)
 }
 
-/// For each block, the one of the `known` members that it was opened as. That is numbered if its name was taken.
+/// Pairs each block with the `known` member of its name. A member's name ends in a number if the block's was taken.
 fn members_of(blocks: &[NamedSystem], known: &[Source]) -> Vec<Option<Source>> {
     let mut left = known.to_vec();
     let mut take =

@@ -132,7 +132,7 @@ pub fn loops_around<'a>(workspace: &'a Workspace, document: &'a Document) -> imp
     workspace.documents().iter().filter(move |it| {
         let is_written = it.scenario(Revision::Present).is_some_and(|it| it.constants.world().model().is_some());
         let mut designs = workspace.projects_of(document).chain([document]);
-        // Saving a preview as a file leaves such a copy, if the user cancels.
+        // A cancelled "Save scenario as…" leaves a copy of the preview, which has no file and nothing to save.
         let is_spare = matches!(it.origin(), Origin::New(_)) && !it.is_modified();
         it.is_scenario() && is_written && !is_spare && designs.any(|design| it.sources().contains(design.source()))
     })
